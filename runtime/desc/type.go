@@ -1,0 +1,239 @@
+package desc
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Limits that Link enforces.
+const (
+	// MaxLength bounds the elements of an array or list and the bytes of a string.
+	MaxLength = 1<<16 - 1
+	// MaxFragmentSize bounds a fragment in memory, in bytes.
+	MaxFragmentSize = 64 << 10
+	// MaxRecordSize bounds every other record, and the fragments of a template together.
+	MaxRecordSize = 1 << 20
+	// MaxColumns bounds the columns of one fragment.
+	MaxColumns = 1024
+	// MaxDepth bounds how deeply structs nest.
+	MaxDepth = 16
+	// MaxFragments bounds the fragments of a world.
+	MaxFragments = 4096
+	// MaxSystems bounds the systems of a world.
+	MaxSystems = 4096
+	// MaxEnumValues and MaxFlags bound the names in one enum or flags type.
+	MaxEnumValues = 1 << 16
+	MaxFlags      = 64
+	// MaxCapacity bounds the rows that an archetype reserves.
+	MaxCapacity = 1 << 26
+	// MaxBufferSize bounds a buffer or asset in memory, in bytes.
+	MaxBufferSize = 1 << 30
+)
+
+// A Kind classifies a Type.
+type Kind uint8
+
+// The kinds. Those before KindStruct are scalars; vec2, vec3 and quat are structs.
+const (
+	KindBool Kind = iota + 1
+	KindInt
+	KindUint
+	KindFloat
+	KindEntity
+	KindTemplate
+	KindEnum
+	KindFlags
+	KindStruct
+	KindArray
+	KindList
+	KindString
+)
+
+// A Type is a resolved field type.
+type Type struct {
+	Kind Kind
+	// Name is "int32", "vec3" or "game.Team"; arrays and lists have none.
+	Name string
+	// Elem and Len describe an array, list or string. Len is the count or the maximum.
+	Elem   *Type
+	Len    int
+	Record *Record
+	Enum   *Enum
+	// Size and Align are those of the Go type on this platform. A list or string
+	// is a uint16 length and then, at ItemsOffset, an array.
+	Size, Align int
+	// MinWire and MaxWire bound the length of a value's wire bytes.
+	MinWire, MaxWire int
+
+	portableSize  int // Size where 64-bit values are 8-aligned, so that limits agree on every platform
+	portableAlign int
+	depth         int
+}
+
+// Scalar reports whether the type is one number of Size bytes.
+func (t *Type) Scalar() bool { return t.Kind < KindStruct }
+
+// ItemsOffset returns where the elements of a list or string start in memory.
+func (t *Type) ItemsOffset() int { return alignUp(2, t.Elem.Align) }
+
+// String returns the type as messages spell it.
+func (t *Type) String() string {
+	switch t.Kind {
+	case KindArray:
+		return fmt.Sprintf("[%d]%s", t.Len, t.Elem)
+	case KindList:
+		return fmt.Sprintf("list of up to %d %s", t.Len, t.Elem)
+	case KindString:
+		return fmt.Sprintf("string of up to %d bytes", t.Len)
+	default:
+		return t.Name
+	}
+}
+
+// A Column is one array of a fragment's storage: a scalar, array, list or
+// string field with structs flattened, or the whole of a packed fragment.
+type Column struct {
+	// Path leads from the fragment to the value. It is empty if the fragment is packed.
+	Path []*Field
+	Type *Type
+	// Offset is its position in the fragment's Go struct on this platform.
+	Offset int
+}
+
+// Name joins the path with sep: "Location.X".
+func (c Column) Name(sep string) string {
+	names := make([]string, len(c.Path))
+	for i, f := range c.Path {
+		names[i] = f.Name
+	}
+	return strings.Join(names, sep)
+}
+
+// Field returns the named field, or nil.
+func (r *Record) Field(name string) *Field {
+	if i := slices.IndexFunc(r.Fields, func(f *Field) bool { return f.Name == name }); i >= 0 {
+		return r.Fields[i]
+	}
+	return nil
+}
+
+// Shape hashes all that compiled code assumes about a linked record: its
+// layout, and its fields' names and types, however deeply nested.
+func (r *Record) Shape() uint64 { return shape(r, map[*Record]uint64{}) }
+
+func shape(r *Record, known map[*Record]uint64) uint64 {
+	if sum, ok := known[r]; ok {
+		return sum
+	}
+	b := fmt.Appendf(nil, "%t %t", r.Packed, r.Toggle)
+	for _, f := range r.Fields {
+		t := f.Type
+		if t.Elem != nil {
+			t = t.Elem
+		}
+		b = fmt.Appendf(b, ";%s %s %d %d %s ", f.Name, f.TypeName, f.Count, f.Max, f.Relation)
+		if t.Record != nil {
+			b = fmt.Append(b, shape(t.Record, known))
+		} else {
+			b = fmt.Append(b, t.Size)
+		}
+	}
+	known[r] = xxh3.Hash(b)
+	return known[r]
+}
+
+var builtins = makeBuiltins()
+
+// Builtin returns the built-in type of that name, or nil. "string" is not one,
+// because it needs a maximum.
+func Builtin(name string) *Type { return builtins[name] }
+
+func makeBuiltins() map[string]*Type {
+	types := map[string]*Type{"bool": scalar(KindBool, "bool", 1), "template": scalar(KindTemplate, "template", 4)}
+	for _, size := range []int{1, 2, 4, 8} {
+		name := fmt.Sprint("int", size*8)
+		types[name], types["u"+name] = scalar(KindInt, name, size), scalar(KindUint, "u"+name, size)
+	}
+	types["float32"], types["float64"] = scalar(KindFloat, "float32", 4), scalar(KindFloat, "float64", 8)
+	entity := scalar(KindEntity, "entity", 8)
+	entity.Align, entity.portableAlign = 4, 4 // two uint32s
+	types["entity"] = entity
+	for name, axes := range map[string]string{"vec2": "XY", "vec3": "XYZ", "quat": "XYZW"} {
+		r := &Record{Name: name}
+		for _, axis := range axes {
+			r.Fields = append(r.Fields, &Field{Name: string(axis), TypeName: "float32", Type: types["float32"]})
+		}
+		layOut(r)
+		types[name] = r.Type
+	}
+	types["quat"].Record.Field("W").Default = []byte{0, 0, 0x80, 0x3f} // the identity rotation
+	return types
+}
+
+func scalar(kind Kind, name string, size int) *Type {
+	align := min(size, reflect.TypeFor[uint64]().Align())
+	return &Type{Kind: kind, Name: name, Size: size, Align: align, MinWire: size, MaxWire: size, portableSize: size, portableAlign: size}
+}
+
+func enumType(e *Enum, kind Kind) *Type {
+	size := 1
+	for kind == KindFlags && len(e.Values) > size*8 || kind == KindEnum && len(e.Values) > 1<<(size*8) {
+		size *= 2
+	}
+	t := scalar(kind, e.Name, size)
+	t.Enum = e
+	return t
+}
+
+func sequence(kind Kind, elem *Type, n int) *Type {
+	t := &Type{
+		Kind: kind, Elem: elem, Len: n, depth: elem.depth,
+		Size: n * elem.Size, Align: elem.Align, MinWire: n * elem.MinWire, MaxWire: n * elem.MaxWire,
+		portableSize: n * elem.portableSize, portableAlign: elem.portableAlign,
+	}
+	if kind != KindArray {
+		t.Align, t.portableAlign = max(t.Align, 2), max(t.portableAlign, 2)
+		t.Size = alignUp(t.ItemsOffset()+t.Size, t.Align)
+		t.portableSize = alignUp(alignUp(2, elem.portableAlign)+t.portableSize, t.portableAlign)
+		t.MinWire, t.MaxWire = 2, 2+t.MaxWire
+	}
+	return t
+}
+
+// layOut places the fields as the Go compiler does.
+func layOut(r *Record) {
+	t := &Type{Kind: KindStruct, Name: r.Name, Record: r, Align: 1, portableAlign: 1}
+	for _, f := range r.Fields {
+		f.Offset = alignUp(t.Size, f.Type.Align)
+		t.Size, t.Align = f.Offset+f.Type.Size, max(t.Align, f.Type.Align)
+		t.portableSize = alignUp(t.portableSize, f.Type.portableAlign) + f.Type.portableSize
+		t.portableAlign = max(t.portableAlign, f.Type.portableAlign)
+		t.MinWire += f.Type.MinWire
+		t.MaxWire += f.Type.MaxWire
+		t.depth = max(t.depth, f.Type.depth+1)
+		if t.portableSize > MaxRecordSize {
+			break // refused by the caller, before a sum can overflow
+		}
+	}
+	t.Size, t.portableSize = alignUp(t.Size, t.Align), alignUp(t.portableSize, t.portableAlign)
+	r.Type = t
+}
+
+func appendColumns(columns []Column, c Column) []Column {
+	if c.Type.Kind != KindStruct {
+		return append(columns, c)
+	}
+	for _, f := range c.Type.Record.Fields {
+		if len(columns) > MaxColumns {
+			break
+		}
+		columns = appendColumns(columns, Column{append(slices.Clip(c.Path), f), f.Type, c.Offset + f.Offset})
+	}
+	return columns
+}
+
+func alignUp(n, align int) int { return (n + align - 1) / align * align }
