@@ -1,0 +1,66 @@
+package spatial
+
+import (
+	"math"
+
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+)
+
+const (
+	// worldLimit keeps sums and cell numbers far from overflow.
+	worldLimit = 1e18
+
+	// Bounds grow by this part of their magnitude, several times what float32
+	// rounding can take from them. It also makes a distant shape count as large,
+	// which keeps every cell number under 2^20.
+	padding = 0x1p-20
+
+	// minHalfSize gives even a point at the origin a size.
+	minHalfSize = 1e-9
+)
+
+// bounds is an axis-aligned box.
+type bounds struct{ lo, hi [3]float32 }
+
+// enclose sets b around a box of the given half size as it moves, and reports
+// whether the numbers were usable.
+func (b *bounds) enclose(from, to, half detmath.Vec3) bool {
+	b.lo[0], b.hi[0] = interval(from.X, to.X, half.X)
+	b.lo[1], b.hi[1] = interval(from.Y, to.Y, half.Y)
+	b.lo[2], b.hi[2] = interval(from.Z, to.Z, half.Z)
+	return half.X >= 0 &&
+		b.lo[0] >= -worldLimit && b.lo[1] >= -worldLimit && b.lo[2] >= -worldLimit &&
+		b.hi[0] <= worldLimit && b.hi[1] <= worldLimit && b.hi[2] <= worldLimit
+}
+
+func interval(from, to, half float32) (lo, hi float32) {
+	middle := float32((from + to) * 0.5)
+	half += abs(to - middle)
+	half += float32((abs(middle)+half)*padding) + minHalfSize
+	return middle - half, middle + half
+}
+
+func (b *bounds) overlaps(o *bounds) bool {
+	return b.lo[0] <= o.hi[0] && o.lo[0] <= b.hi[0] &&
+		b.lo[1] <= o.hi[1] && o.lo[1] <= b.hi[1] &&
+		b.lo[2] <= o.hi[2] && o.lo[2] <= b.hi[2]
+}
+
+// width is b's larger side on the plane.
+func (b *bounds) width(p plane) float32 {
+	return larger(b.hi[p.u]-b.lo[p.u], b.hi[p.v]-b.lo[p.v])
+}
+
+func abs(f float32) float32 { return math.Float32frombits(math.Float32bits(f) &^ (1 << 31)) }
+
+// larger is max for numbers that are not negative, without its care for NaN.
+func larger(a, b float32) float32 {
+	return math.Float32frombits(max(math.Float32bits(a), math.Float32bits(b)))
+}
+
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,128 @@
+package spatial
+
+import (
+	"math"
+	"math/bits"
+)
+
+// grid is a stack of endless square grids, each with cells four times as wide as
+// the last. A shape is filed once: under its low corner, in the finest level
+// whose cells are at least as wide as it is.
+type grid struct {
+	levels  []level  // those that hold shapes
+	starts  []uint32 // by bucket, where its entries begin
+	entries []entry  // sorted by bucket
+	places  []place  // by shape; scratch for the sort
+	cell    float64  // the width of the finest cells
+}
+
+// maxLevels spans the widths from minHalfSize to worldLimit.
+const maxLevels = 48
+
+type level struct {
+	table
+	perCell float64 // 1 / cell width
+	widest  float32 // of its shapes
+	count   uint32
+	first   uint32 // its first bucket
+}
+
+// entry is 32 bytes: what it takes to reject a shape.
+type entry struct {
+	bounds
+	row   int32 // tells it from shapes of other rows in the same bucket
+	shape uint32
+}
+
+type place struct {
+	bucket uint32
+	row    int32
+}
+
+// table folds endless rows of cells into a power of two of slots. Neighbors in a
+// row stay neighbors, and rows start a golden ratio apart, which spreads a world
+// of any outline evenly.
+type table struct{ stride, mask uint32 }
+
+func newTable(atLeast int) table {
+	size := bits.Len32(uint32(atLeast - 1))
+	return table{stride: 0x9e3779b9>>(32-size) | 1, mask: 1<<size - 1}
+}
+
+func (t table) slot(column, row int32) uint32 {
+	return (uint32(row)*t.stride + uint32(column)) & t.mask
+}
+
+// cellOf rounds a coordinate, given in cells, by pushing its fraction out of the mantissa.
+func cellOf(cells float64) int32 { return int32(math.Float64bits(float64(cells) + 0x1.8p52)) }
+
+// depthOf returns the level for a width given in the finest cells.
+func depthOf(cells float64) int {
+	if cells <= 1 {
+		return 0
+	}
+	return int(math.Float64bits(cells)>>52-1023)/2 + 1
+}
+
+func (g *grid) build(all []bounds, s survey) {
+	g.entries, g.places = resize(g.entries, len(all)), resize(g.places, len(all))
+	g.starts = resize(g.starts, 4*len(all)+1)
+
+	// Cells of half the spacing suit an even spread. Clusters need them as fine
+	// as the shapes allow, which shows in how many shapes share a bucket.
+	finest := 2 * float64(s.width)
+	g.cell = max(finest, float64(s.spacing)/2)
+	for g.count(all, s.plane) > 2*uint64(len(all)) && g.cell > finest {
+		g.cell = max(finest, g.cell/8)
+	}
+
+	starts, entries := g.starts, g.entries
+	var end uint32
+	for i, count := range starts {
+		end += count
+		starts[i] = end
+	}
+	for i, p := range g.places {
+		at := starts[p.bucket] - 1
+		starts[p.bucket] = at
+		e := &entries[at]
+		e.bounds, e.row, e.shape = all[i], p.row, uint32(i)
+	}
+}
+
+// count lays out the levels, places every shape and leaves each bucket's size in
+// starts. It returns how many pairs of shapes share a bucket.
+func (g *grid) count(all []bounds, p plane) (pairs uint64) {
+	var levels [maxLevels]level
+	places, perCell := g.places[:len(all)], 1/g.cell
+	for i := range all {
+		width := all[i].width(p)
+		depth := depthOf(float64(width) * perCell)
+		places[i].bucket = uint32(depth)
+		levels[depth].count++
+		levels[depth].widest = larger(levels[depth].widest, width)
+	}
+
+	g.levels = resize(g.levels, maxLevels)[:0]
+	var buckets uint32
+	for depth := range levels {
+		if l := &levels[depth]; l.count > 0 {
+			l.table, l.perCell, l.first = newTable(2*int(l.count)), math.Ldexp(perCell, -2*depth), buckets
+			buckets += l.mask + 1
+			g.levels = append(g.levels, *l)
+		}
+	}
+	g.starts = g.starts[:buckets+1]
+	starts := g.starts
+	clear(starts)
+
+	for i := range all {
+		b, l := &all[i], &levels[places[i].bucket]
+		row := cellOf(float64(b.lo[p.v]) * l.perCell)
+		bucket := l.first + l.slot(cellOf(float64(b.lo[p.u])*l.perCell), row)
+		places[i] = place{bucket, row}
+		pairs += uint64(starts[bucket])
+		starts[bucket]++
+	}
+	return pairs
+}

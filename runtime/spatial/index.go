@@ -1,0 +1,72 @@
+package spatial
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+)
+
+// Index holds the shapes of one step. The zero value is empty and ready. It
+// keeps its memory, so once it has held as many shapes, nothing allocates.
+//
+// After [Index.Build], queries only read: any number of goroutines may run them
+// at once, until the next change. An Index must not be copied.
+type Index struct {
+	shapes []shape
+	bounds []bounds // of each shape's whole movement
+	bases  []basis
+	stale  bool // shapes were added since Build
+
+	plane     plane
+	grid      grid
+	occupancy occupancy
+}
+
+// Reset removes every shape.
+func (ix *Index) Reset() {
+	ix.shapes, ix.bounds, ix.bases, ix.stale = ix.shapes[:0], ix.bounds[:0], ix.bases[:0], false
+}
+
+// Len returns the number of shapes.
+func (ix *Index) Len() int { return len(ix.shapes) }
+
+// add returns the new shape for the caller to finish, or nil if it is unusable.
+func (ix *Index) add(from, to, half detmath.Vec3) *shape {
+	n := len(ix.bounds)
+	ix.bounds = append(ix.bounds, bounds{})
+	if !ix.bounds[n].enclose(from, to, half) {
+		ix.bounds = ix.bounds[:n]
+		return nil
+	}
+	ix.shapes, ix.stale = append(ix.shapes, shape{}), true
+	s := &ix.shapes[n]
+	s.from, s.to = from, to
+	return s
+}
+
+// Build prepares the added shapes for queries, in time proportional to their number.
+//
+// The reach tunes [Index.Cull], which can only discard a path if its radius plus
+// half its length is at most reach; see [Paths.Reach]. It changes no hit. Pass 0
+// if you don't cull, and Build skips that part of its work.
+func (ix *Index) Build(reach float32) {
+	ix.stale = false
+	if len(ix.shapes) == 0 {
+		return
+	}
+	sampled := takeSurvey(ix.bounds)
+	ix.plane = sampled.plane
+	ix.grid.build(ix.bounds, sampled)
+	ix.occupancy.build(ix.bounds, sampled, reach)
+}
+
+// searchable reports whether there is anything to find.
+func (ix *Index) searchable() bool {
+	if ix.stale {
+		panic("spatial: query on an Index with new shapes; call Build after the last Add")
+	}
+	return len(ix.shapes) > 0
+}
+
+// resize returns n elements of any content, in s's memory if they fit.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

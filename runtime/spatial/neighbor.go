@@ -1,0 +1,77 @@
+package spatial
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+)
+
+// Neighbor is a shape near a point, where the shape ends the step.
+type Neighbor struct {
+	ID       uint64
+	Distance float32      // to the shape's surface; 0 from inside it
+	Point    detmath.Vec3 // the closest point of the solid shape
+}
+
+// Within appends the shapes that are at most radius from center, ordered by
+// distance and then by ID. The radius may be infinite. A negative or NaN radius
+// finds nothing, and so does a center that is NaN or beyond ±1e18.
+func (ix *Index) Within(dst []Neighbor, center detmath.Vec3, radius float32, mask Layers) []Neighbor {
+	before := len(dst)
+	ix.around(center, radius, mask, func(n Neighbor) { dst = append(dst, n) })
+	slices.SortFunc(dst[before:], compareNeighbors)
+	return dst
+}
+
+// Nearest returns the first of [Index.Within]'s neighbors whose ID passes accept,
+// so of two at the same distance the lower ID wins. A nil accept passes all.
+// Which IDs accept is asked about, how often and in what order is unspecified,
+// so it must not change the simulation.
+func (ix *Index) Nearest(center detmath.Vec3, radius float32, mask Layers, accept func(id uint64) bool) (nearest Neighbor, found bool) {
+	// Widen the search until it finds something, or costs as much as reading every shape.
+	step := float32(2 * ix.grid.cell)
+	for cells := 16; ; cells, step = cells*4, step*2 {
+		last := !(step < radius) || cells/4 > len(ix.shapes)
+		if last {
+			step = radius
+		}
+		ix.around(center, step, mask, func(n Neighbor) {
+			if (!found || compareNeighbors(n, nearest) < 0) && (accept == nil || accept(n.ID)) {
+				nearest, found = n, true
+			}
+		})
+		if found || last {
+			return nearest, found
+		}
+	}
+}
+
+func (ix *Index) around(center detmath.Vec3, radius float32, mask Layers, found func(Neighbor)) {
+	region := search{mask: mask}
+	if !ix.searchable() || !region.enclose(center, center, detmath.Vec3{}) || !(radius >= 0) {
+		return
+	}
+	r := min(radius, 4*worldLimit)
+	region.enclose(center, center, detmath.Vec3{X: r, Y: r, Z: r})
+	ix.visit(&region, func(s *shape) {
+		if n := ix.neighbor(center, s); n.Distance <= radius {
+			found(n)
+		}
+	})
+}
+
+func (ix *Index) neighbor(center detmath.Vec3, s *shape) Neighbor {
+	c := ix.contact(s, widen(center).sub(widen(s.to)))
+	if c.distance <= 0 {
+		return Neighbor{ID: s.id, Point: center}
+	}
+	return Neighbor{s.id, float32(c.distance), widen(s.to).add(c.point).narrow()}
+}
+
+func compareNeighbors(a, b Neighbor) int {
+	if order := cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.ID, b.ID)); order != 0 {
+		return order
+	}
+	return comparePoints(a.Point, b.Point)
+}

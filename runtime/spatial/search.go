@@ -1,0 +1,93 @@
+package spatial
+
+import "math"
+
+// search is a walk through the shapes that may touch a region.
+type search struct {
+	bounds
+	mask Layers
+	path *Path // if set, the region is only the part of bounds along it
+}
+
+// visit calls found once for each shape on s's layers that may touch its region,
+// in no useful order.
+func (ix *Index) visit(s *search, found func(*shape)) {
+	g, p := &ix.grid, ix.plane
+	for i := range g.levels {
+		l := &g.levels[i]
+		starts := g.starts[l.first : l.first+l.mask+2]
+		left, right := l.cells(float64(s.lo[p.u]), float64(s.hi[p.u]))
+		low, high := l.cells(float64(s.lo[p.v]), float64(s.hi[p.v]))
+		columns, rows := float64(right-left+1), float64(high-low+1)
+		cells := columns * rows
+		slanted := s.path != nil && columns > 4 && rows > 4
+		if slanted {
+			cells = (columns + rows) * (float64(float64(s.path.Radius)*2*l.perCell) + 2)
+		}
+		if size := float64(l.mask); cells > size || columns > size {
+			ix.scan(g.entries[starts[0]:starts[l.mask+1]], anyRow, s, found)
+			continue
+		}
+		for row := low; row <= high; row++ {
+			from, to := left, right
+			if slanted {
+				from, to = l.crossing(s.path, p, row)
+				if from, to = max(from, left), min(to, right); from > to {
+					continue
+				}
+			}
+			first, last := l.slot(from, row), l.slot(to, row)
+			if last < first {
+				ix.scan(g.entries[starts[first]:starts[l.mask+1]], row, s, found)
+				first = 0
+			}
+			if begin, end := starts[first], starts[last+1]; begin != end {
+				ix.scan(g.entries[begin:end], row, s, found)
+			}
+		}
+	}
+}
+
+const anyRow = math.MinInt32
+
+func (ix *Index) scan(entries []entry, row int32, s *search, found func(*shape)) {
+	for i := range entries {
+		if e := &entries[i]; (e.row == row || row == anyRow) && e.overlaps(&s.bounds) {
+			if candidate := &ix.shapes[e.shape]; candidate.layers&s.mask != 0 {
+				found(candidate)
+			}
+		}
+	}
+}
+
+// behind is how far a shape of this level can extend from its low corner.
+func (l *level) behind() float64 { return float64(float64(l.widest) * (1 + padding)) }
+
+// cells returns the range of cells whose shapes may overlap [lo, hi].
+func (l *level) cells(lo, hi float64) (first, last int32) {
+	return clampedCell((lo - l.behind()) * l.perCell), clampedCell(hi * l.perCell)
+}
+
+func clampedCell(cells float64) int32 {
+	const limit = 1 << 24 // beyond every shape's cell
+	if math.Abs(cells) > limit {
+		cells = math.Copysign(limit, cells)
+	}
+	return cellOf(cells)
+}
+
+// crossing returns the columns of a row whose shapes the path may touch, so that
+// a long diagonal costs its length and not its bounding box.
+func (l *level) crossing(path *Path, p plane, row int32) (first, last int32) {
+	from, move := widen(path.From).array(), widen(path.To).sub(widen(path.From)).array()
+	if move[p.v] == 0 {
+		return math.MinInt32, math.MaxInt32
+	}
+	size := math.Abs(from[p.u]) + math.Abs(from[p.v]) + math.Abs(move[p.u]) + math.Abs(move[p.v])
+	radius := float64(path.Radius) + float64(size*0x1p-40)
+	bottom := float64((float64(row)-0.501)/l.perCell) - radius
+	top := float64((float64(row)+0.501)/l.perCell) + l.behind() + radius
+	a := from[p.u] + float64((bottom-from[p.v])/move[p.v]*move[p.u])
+	b := from[p.u] + float64((top-from[p.v])/move[p.v]*move[p.u])
+	return l.cells(min(a, b)-radius, max(a, b)+radius)
+}

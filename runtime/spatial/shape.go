@@ -1,0 +1,103 @@
+package spatial
+
+import "github.com/ecsgen/ecsgen/runtime/detmath"
+
+// Layers is a set of 32 layers. A query sees a shape when its mask and the
+// shape's layers have one in common, so a zero on either side matches nothing.
+type Layers uint32
+
+// AllLayers holds every layer.
+const AllLayers = ^Layers(0)
+
+// Sphere is a ball whose center moves in a straight line during the step.
+type Sphere struct {
+	ID       uint64 // the caller's name for it; shapes may share one
+	From, To detmath.Vec3
+	Radius   float32
+	Layers   Layers
+}
+
+// Capsule is everything within Radius of a segment. Its center moves in a
+// straight line during the step, and it does not turn.
+type Capsule struct {
+	ID       uint64
+	From, To detmath.Vec3
+	HalfAxis detmath.Vec3 // from the center to one end of the segment
+	Radius   float32
+	Layers   Layers
+}
+
+// Box is a solid box that stays put.
+type Box struct {
+	ID       uint64
+	Center   detmath.Vec3
+	HalfSize detmath.Vec3 // a zero component makes a thin wall
+	Rotation detmath.Quat // of any length; zero means axis-aligned
+	Layers   Layers
+}
+
+type kind uint8
+
+const (
+	sphereKind kind = iota
+	capsuleKind
+	boxKind
+)
+
+// shape is any of the three, in 64 bytes.
+type shape struct {
+	id       uint64
+	from, to detmath.Vec3
+	half     detmath.Vec3 // a capsule's half axis or a box's half size
+	radius   float32
+	layers   Layers
+	basis    uint32 // a box's place in Index.bases
+	kind     kind
+}
+
+// AddSphere adds s. It returns false and adds nothing if the radius is negative,
+// or a number is NaN or reaches beyond ±1e18.
+func (ix *Index) AddSphere(s Sphere) bool {
+	added := ix.add(s.From, s.To, detmath.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})
+	if added == nil {
+		return false
+	}
+	added.id, added.radius, added.layers = s.ID, s.Radius, s.Layers
+	return true
+}
+
+// AddCapsule adds c, or refuses it as [Index.AddSphere] does.
+func (ix *Index) AddCapsule(c Capsule) bool {
+	if c.Radius < 0 {
+		return false
+	}
+	added := ix.add(c.From, c.To, detmath.Vec3{
+		X: abs(c.HalfAxis.X) + c.Radius, Y: abs(c.HalfAxis.Y) + c.Radius, Z: abs(c.HalfAxis.Z) + c.Radius,
+	})
+	if added == nil {
+		return false
+	}
+	added.id, added.radius, added.layers = c.ID, c.Radius, c.Layers
+	added.kind, added.half = capsuleKind, c.HalfAxis
+	return true
+}
+
+// AddBox adds b. It returns false and adds nothing if a half size is negative,
+// or a number is NaN or reaches beyond ±1e18.
+func (ix *Index) AddBox(b Box) bool {
+	if b.HalfSize.X < 0 || b.HalfSize.Y < 0 || b.HalfSize.Z < 0 {
+		return false
+	}
+	axes := basisOf(b.Rotation)
+	corner := axes.x.scale(float64(b.HalfSize.X)).abs().
+		add(axes.y.scale(float64(b.HalfSize.Y)).abs()).
+		add(axes.z.scale(float64(b.HalfSize.Z)).abs())
+	added := ix.add(b.Center, b.Center, corner.narrow())
+	if added == nil {
+		return false
+	}
+	added.id, added.layers = b.ID, b.Layers
+	added.kind, added.half, added.basis = boxKind, b.HalfSize, uint32(len(ix.bases))
+	ix.bases = append(ix.bases, axes)
+	return true
+}
