@@ -1,0 +1,3 @@
+package: projectiledata
+module: projectile
+imports: [core]
