@@ -1,0 +1,194 @@
+// Package form is the typed intermediate form of a kernel, which both back ends read.
+//
+// Every value in it is a scalar: the checker takes vectors and structs apart.
+// Expressions have no effects and cannot fail, so they may be evaluated early,
+// or for rows that do not need them.
+package form
+
+import "github.com/ecsgen/ecsgen/runtime/desc"
+
+// The types that the language itself needs.
+var (
+	Bool    = desc.Builtin("bool")
+	Int32   = desc.Builtin("int32")
+	Uint32  = desc.Builtin("uint32")
+	Uint64  = desc.Builtin("uint64")
+	Float32 = desc.Builtin("float32")
+	Float64 = desc.Builtin("float64")
+)
+
+// A Program is a kernel, or a condition with its Result.
+type Program struct {
+	// Setup defines the values that are the same for all rows.
+	Setup []*Define
+	Body  []Stmt
+	// On and Off are the columns of the toggles that decide which rows run.
+	On, Off []int
+	Result  *Expr
+}
+
+// A Source is a column or a singleton.
+type Source struct {
+	// Index is its place in the array of pointers that a kernel is given.
+	Index int
+	// Name suggests a Go name for it.
+	Name   string
+	Record *desc.Record
+	// Type is that of one row, or of the singleton.
+	Type      *desc.Type
+	Singleton bool
+}
+
+// A Step selects a struct's Field or, if that is nil, an array's element.
+type Step struct {
+	Field *desc.Field
+	Index int
+}
+
+// A Var is a local, a parameter, or the scalar at Path in a Source.
+type Var struct {
+	// Name suggests a Go name, which need not be unique.
+	Name string
+	Type *desc.Type
+	// Named is set if the kernel's author chose the name.
+	Named bool
+	// Uniform is set if all rows see the same value.
+	Uniform bool
+	Param   bool
+	Source  *Source
+	Path    []Step
+}
+
+// InRow reports whether v lives in a column.
+func (v *Var) InRow() bool { return v.Source != nil && !v.Source.Singleton }
+
+// An Op is an operation on scalars.
+type Op uint8
+
+// The operations. Their operands have one type, except for a shift's count.
+const (
+	Const Op = iota
+	Load
+	Convert
+	Neg
+	Not // of a bool, or of every bit of an integer
+	Abs
+	Floor
+	Sqrt
+	Min
+	Max
+	Add
+	Sub
+	Mul
+	Div
+	Rem
+	And // And and Or take bools or integers
+	Or
+	Xor
+	AndNot
+	Shl
+	Shr
+	Eq
+	Ne
+	Lt
+	Le
+	Gt
+	Ge
+)
+
+// An Expr is a tree of operations. No operation has only constants for operands,
+// because Go would fold it by other rules than those of run time.
+type Expr struct {
+	Op   Op
+	Type *desc.Type
+	Args []*Expr
+	// Var is what a Load reads.
+	Var *Var
+	// Bits holds a Const in its low Type.Size bytes. It is never NaN, infinite or -0.
+	Bits uint64
+	// Constant is the declaration that a Const came from, if any.
+	Constant *desc.Constant
+}
+
+// Read returns the expression that loads v.
+func Read(v *Var) *Expr { return &Expr{Op: Load, Type: v.Type, Var: v} }
+
+// Constant returns the constant of type t with the low bits of bits.
+func Constant(t *desc.Type, bits uint64) *Expr {
+	return &Expr{Op: Const, Type: t, Bits: bits & (1<<(8*t.Size) - 1)}
+}
+
+// Walk calls visit for e and everything below it.
+func (e *Expr) Walk(visit func(*Expr)) {
+	visit(e)
+	for _, arg := range e.Args {
+		arg.Walk(visit)
+	}
+}
+
+// A Stmt is a *Define, an *Assign or an *If.
+type Stmt interface{ stmt() }
+
+// A Define declares a local.
+type Define struct {
+	Var   *Var
+	Value *Expr
+}
+
+// An Assign evaluates all its Values, and then stores them in order.
+type Assign struct {
+	Targets []*Var
+	Values  []*Expr
+}
+
+// An If is a branch.
+type If struct {
+	Cond       *Expr
+	Then, Else []Stmt
+}
+
+func (*Define) stmt() {}
+func (*Assign) stmt() {}
+func (*If) stmt()     {}
+
+// Walk calls read for every expression in body, however deep, and write for the
+// target of every Assign. Either may be nil.
+func Walk(body []Stmt, read func(*Expr), write func(*Var)) {
+	if read == nil {
+		read = func(*Expr) {}
+	}
+	for _, s := range body {
+		switch s := s.(type) {
+		case *Define:
+			s.Value.Walk(read)
+		case *Assign:
+			for i, target := range s.Targets {
+				s.Values[i].Walk(read)
+				if write != nil {
+					write(target)
+				}
+			}
+		case *If:
+			s.Cond.Walk(read)
+			Walk(s.Then, read, write)
+			Walk(s.Else, read, write)
+		}
+	}
+}
+
+// Vars returns the variables that body reads or assigns and keep accepts, in order of appearance.
+func Vars(body []Stmt, keep func(*Var) bool) []*Var {
+	var vars []*Var
+	seen := map[*Var]bool{nil: true}
+	add := func(v *Var) {
+		if !seen[v] && keep(v) {
+			vars = append(vars, v)
+		}
+		seen[v] = true
+	}
+	Walk(body, func(e *Expr) { add(e.Var) }, add)
+	return vars
+}
+
+// Uniforms returns the uniform variables that the body reads.
+func (p *Program) Uniforms() []*Var { return Vars(p.Body, func(v *Var) bool { return v.Uniform }) }
