@@ -1,0 +1,8 @@
+//go:build !purego
+
+package support
+
+import "github.com/klauspost/cpuid/v2"
+
+// AVX2 reports whether kernels take their assembly path.
+var AVX2 = cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2)
