@@ -25,19 +25,20 @@ type bounds struct{ lo, hi [3]float32 }
 // enclose sets b around a box of the given half size as it moves, and reports
 // whether the numbers were usable.
 func (b *bounds) enclose(from, to, half detmath.Vec3) bool {
-	b.lo[0], b.hi[0] = interval(from.X, to.X, half.X)
-	b.lo[1], b.hi[1] = interval(from.Y, to.Y, half.Y)
-	b.lo[2], b.hi[2] = interval(from.Z, to.Z, half.Z)
-	return half.X >= 0 &&
-		b.lo[0] >= -worldLimit && b.lo[1] >= -worldLimit && b.lo[2] >= -worldLimit &&
-		b.hi[0] <= worldLimit && b.hi[1] <= worldLimit && b.hi[2] <= worldLimit
+	var x, y, z float32
+	b.lo[0], b.hi[0], x = interval(from.X, to.X, half.X)
+	b.lo[1], b.hi[1], y = interval(from.Y, to.Y, half.Y)
+	b.lo[2], b.hi[2], z = interval(from.Z, to.Z, half.Z)
+	return half.X >= 0 && x <= worldLimit && y <= worldLimit && z <= worldLimit
 }
 
-func interval(from, to, half float32) (lo, hi float32) {
+// interval covers a movement along one axis, and says how far from 0 that reaches.
+func interval(from, to, half float32) (lo, hi, magnitude float32) {
 	middle := float32((from + to) * 0.5)
 	half += abs(to - middle)
-	half += float32((abs(middle)+half)*padding) + minHalfSize
-	return middle - half, middle + half
+	magnitude = abs(middle) + half
+	half += float32(magnitude*padding) + minHalfSize
+	return middle - half, middle + half, magnitude
 }
 
 func (b *bounds) overlaps(o *bounds) bool {
@@ -47,9 +48,7 @@ func (b *bounds) overlaps(o *bounds) bool {
 }
 
 // width is b's larger side on the plane.
-func (b *bounds) width(p plane) float32 {
-	return larger(b.hi[p.u]-b.lo[p.u], b.hi[p.v]-b.lo[p.v])
-}
+func (b *bounds) width(u, v int) float32 { return larger(b.hi[u]-b.lo[u], b.hi[v]-b.lo[v]) }
 
 func abs(f float32) float32 { return math.Float32frombits(math.Float32bits(f) &^ (1 << 31)) }
 

@@ -15,15 +15,16 @@ type Paths struct {
 
 // At returns one row as a path through the whole step.
 func (p *Paths) At(row int, mask Layers) Path {
-	path := Path{
-		From: detmath.Vec3{X: p.FromX[row], Y: p.FromY[row], Z: p.FromZ[row]},
-		To:   detmath.Vec3{X: p.ToX[row], Y: p.ToY[row], Z: p.ToZ[row]},
-		Mask: mask,
-	}
+	var radius float32
 	if p.Radius != nil {
-		path.Radius = p.Radius[row]
+		radius = p.Radius[row]
 	}
-	return path
+	return Path{
+		From:   detmath.Vec3{X: p.FromX[row], Y: p.FromY[row], Z: p.FromZ[row]},
+		To:     detmath.Vec3{X: p.ToX[row], Y: p.ToY[row], Z: p.ToZ[row]},
+		Radius: radius,
+		Mask:   mask,
+	}
 }
 
 // Reach returns a reach for [Index.Build] that covers nearly all of the rows. It
@@ -58,8 +59,10 @@ func (p *Paths) rows() int {
 	return n
 }
 
-// blockSize rows are culled at a time, so that later passes find them in cache.
-const blockSize = 512
+const (
+	blockSize = 512 // rows culled at a time, so that later passes find them in cache
+	lanes     = 8   // rows in a vector
+)
 
 // block is a run of rows, with its axes in the plane's order.
 type block struct {
@@ -86,8 +89,10 @@ func (ix *Index) Cull(dst []int32, paths *Paths) []int32 {
 	from := [3][]float32{paths.FromX, paths.FromY, paths.FromZ}
 	to := [3][]float32{paths.ToX, paths.ToY, paths.ToZ}
 	var kept [blockSize]int32
-	for lo := 0; lo < rows; lo += blockSize {
-		hi := min(lo+blockSize, rows)
+	for lo, hi := 0, 0; lo < rows; lo = hi {
+		if hi = min(lo+blockSize, rows&^(lanes-1)); hi == lo {
+			hi = rows
+		}
 		b := block{
 			from[p.u][lo:hi], from[p.v][lo:hi], from[p.w][lo:hi],
 			to[p.u][lo:hi], to[p.v][lo:hi], to[p.w][lo:hi], noRadii[:hi-lo],
@@ -95,8 +100,7 @@ func (ix *Index) Cull(dst []int32, paths *Paths) []int32 {
 		if paths.Radius != nil {
 			b.radius = paths.Radius[lo:hi]
 		}
-		n := o.keepMarked(&kept, &b)
-		n = o.keepLevel(kept[:n], &b)
+		n := o.keep(&kept, &b)
 		if o.hasVast {
 			n = o.addNearVast(&kept, n, &b, p)
 		}
@@ -105,6 +109,11 @@ func (ix *Index) Cull(dst []int32, paths *Paths) []int32 {
 		}
 	}
 	return dst
+}
+
+// keepPortable lists the rows that may touch a marked shape, and counts them.
+func (o *occupancy) keepPortable(kept *[blockSize]int32, b *block) int {
+	return o.keepLevel(kept[:o.keepMarked(kept, b)], b)
 }
 
 // keepMarked lists the rows whose midpoint is on a set bit, or that are too long

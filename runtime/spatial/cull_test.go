@@ -33,6 +33,22 @@ func TestCullKeepsEveryPathThatHits(t *testing.T) {
 	})
 }
 
+func TestVectorAndPortableCullingKeepTheSameRows(t *testing.T) {
+	forEachWorld(t, func(t *testing.T, d *dice, ix *Index) {
+		var p Paths
+		for range blockSize {
+			p.add(d.path(ix))
+		}
+		from, to := [][]float32{p.FromX, p.FromY, p.FromZ}, [][]float32{p.ToX, p.ToY, p.ToZ}
+		u, v, w := ix.plane.axes()
+		b, o := block{from[u], from[v], from[w], to[u], to[v], to[w], p.Radius}, &ix.occupancy
+		var got, want [blockSize]int32
+		if got, want := got[:o.keep(&got, &b)], want[:o.keepPortable(&want, &b)]; !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
 func TestCullKeepsPathsThatOnlyJustTouch(t *testing.T) {
 	d := dice{extent: v3{X: 3000, Y: 3000}}
 	for range 3000 {
@@ -104,10 +120,9 @@ func TestCullDiscardsMostOfABattleOnAnyPlane(t *testing.T) {
 		b.index.Build(b.paths.Reach())
 		withGround := b.index.Cull(nil, &b.paths)
 		// A path sweeps π r² + 2 r l = 1.45 m² of a collider's 100.
-		if len(b.rows) > 11_000 || len(withGround) > 11_000 || len(b.hits) < 1300 || len(b.hits) > 1600 {
+		if len(b.rows) > 9000 || len(withGround) > 9000 || len(b.hits) < 1300 || len(b.hits) > 1600 {
 			t.Errorf("%v: kept %d rows, or %d above the ground, for %d hits", axes, len(b.rows), len(withGround), len(b.hits))
 		}
-		t.Log(len(b.rows), len(b.hits))
 	}
 }
 

@@ -22,7 +22,8 @@ const maxLevels = 48
 type level struct {
 	table
 	perCell float64 // 1 / cell width
-	widest  float32 // of its shapes
+	behind  float64 // how far its shapes can extend from their low corners
+	widest  float32
 	count   uint32
 	first   uint32 // its first bucket
 }
@@ -95,8 +96,9 @@ func (g *grid) build(all []bounds, s survey) {
 func (g *grid) count(all []bounds, p plane) (pairs uint64) {
 	var levels [maxLevels]level
 	places, perCell := g.places[:len(all)], 1/g.cell
+	u, v, _ := p.axes()
 	for i := range all {
-		width := all[i].width(p)
+		width := all[i].width(u, v)
 		depth := depthOf(float64(width) * perCell)
 		places[i].bucket = uint32(depth)
 		levels[depth].count++
@@ -108,6 +110,7 @@ func (g *grid) count(all []bounds, p plane) (pairs uint64) {
 	for depth := range levels {
 		if l := &levels[depth]; l.count > 0 {
 			l.table, l.perCell, l.first = newTable(2*int(l.count)), math.Ldexp(perCell, -2*depth), buckets
+			l.behind = float64(l.widest) * (1 + padding)
 			buckets += l.mask + 1
 			g.levels = append(g.levels, *l)
 		}
@@ -118,8 +121,8 @@ func (g *grid) count(all []bounds, p plane) (pairs uint64) {
 
 	for i := range all {
 		b, l := &all[i], &levels[places[i].bucket]
-		row := cellOf(float64(b.lo[p.v]) * l.perCell)
-		bucket := l.first + l.slot(cellOf(float64(b.lo[p.u])*l.perCell), row)
+		row := cellOf(float64(b.lo[v]) * l.perCell)
+		bucket := l.first + l.slot(cellOf(float64(b.lo[u])*l.perCell), row)
 		places[i] = place{bucket, row}
 		pairs += uint64(starts[bucket])
 		starts[bucket]++

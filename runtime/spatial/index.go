@@ -33,14 +33,15 @@ func (ix *Index) Len() int { return len(ix.shapes) }
 // add returns the new shape for the caller to finish, or nil if it is unusable.
 func (ix *Index) add(from, to, half detmath.Vec3) *shape {
 	n := len(ix.bounds)
+	ix.shapes = append(ix.shapes, shape{})
+	s := &ix.shapes[len(ix.shapes)-1]
+	s.from, s.to = from, to
 	ix.bounds = append(ix.bounds, bounds{})
 	if !ix.bounds[n].enclose(from, to, half) {
-		ix.bounds = ix.bounds[:n]
+		ix.shapes, ix.bounds = ix.shapes[:n], ix.bounds[:n]
 		return nil
 	}
-	ix.shapes, ix.stale = append(ix.shapes, shape{}), true
-	s := &ix.shapes[n]
-	s.from, s.to = from, to
+	ix.stale = true
 	return s
 }
 

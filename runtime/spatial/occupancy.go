@@ -6,7 +6,7 @@ import (
 )
 
 // occupancy is a bitmap of the plane, folded like the grid. A bit is set where a
-// short path's midpoint could lie if that path touched a shape. At 12 to 24 bytes
+// short path's midpoint could lie if that path touched a shape. At 16 to 32 bytes
 // a shape it stays in cache, and one bit dismisses most paths.
 type occupancy struct {
 	table
@@ -23,7 +23,7 @@ type occupancy struct {
 }
 
 const (
-	bitsPerShape = 96 // a typical shape sets 9
+	bitsPerShape = 128 // a typical shape sets 9
 	minBits      = 1 << 16
 	maxBits      = 1 << 30
 	bitsPerWrite = 56 // what a 64-bit write covers from any bit of its first byte
@@ -51,66 +51,87 @@ func (o *occupancy) build(all []bounds, s survey, reach float32) {
 
 	// A cell is half as wide as a typical shape with its margin.
 	margin := float32(reach * 1.001)
-	perCell := 1 / (s.width + margin + margin)
-	o.reach, o.perCell = reach, perCell
-
-	u, v, w := s.plane.u, s.plane.v, s.plane.w
-	t, bits, writesLeft := o.table, o.bits, int64(size)
-	floor, ceiling := float32(worldLimit), float32(-worldLimit)
-	origin := bitCell(0, 1)
-	for i := range all {
-		b := &all[i]
-		left, right := bitCell((b.lo[u]-margin)*2, perCell), bitCell((b.hi[u]+margin)*2, perCell)
-		low, high := bitCell((b.lo[v]-margin)*2, perCell), bitCell((b.hi[v]+margin)*2, perCell)
-		offset := maxBitCell - origin
-		if uint32((left+offset)|(right+offset)|(low+offset)|(high+offset)) >= 2*maxBitCell {
-			o.addVast(b)
-			continue
-		}
-		columns, rows := uint32(right-left+1), uint32(high-low+1)
-		if columns <= bitsPerWrite && rows <= 16 {
-			mark(bits, t, t.slot(left, low), columns, rows)
-		} else if !o.markLarge(left, low, columns, rows, &writesLeft) {
-			o.addVast(b)
-			continue
-		}
-		if b.lo[w] < floor {
-			floor = b.lo[w]
-		}
-		if b.hi[w] > ceiling {
-			ceiling = b.hi[w]
+	o.reach, o.perCell = reach, 1/(s.width+margin+margin)
+	o.floor, o.ceiling = worldLimit, -worldLimit
+	writesLeft := int64(size)
+	for len(all) > 0 {
+		if all = all[o.markSmall(all, s.plane, margin):]; len(all) > 0 {
+			if !o.markLarge(&all[0], s.plane, margin, &writesLeft) {
+				o.addVast(&all[0])
+			}
+			all = all[1:]
 		}
 	}
-	o.floor, o.ceiling = floor, ceiling
 
 	// Writes near the end spill into the spare bytes, which stand for the first ones.
-	for i, spilled := range bits[size:] {
-		bits[i] |= spilled
+	for i, spilled := range o.bits[size:] {
+		o.bits[i] |= spilled
 	}
 }
 
-// mark sets a rectangle of at most bitsPerWrite columns.
-func mark(bits []byte, t table, slot, columns, rows uint32) {
-	run := uint64(1)<<(columns%64) - 1
-	for range rows {
-		at := (*[8]byte)(bits[slot/8:])[:]
-		binary.LittleEndian.PutUint64(at, binary.LittleEndian.Uint64(at)|run<<(slot%8))
-		slot = (slot + t.stride) & t.mask
-	}
+// span returns the first cell and the number of cells that [lo, hi] covers with
+// its margin. It is not ok if they are too far out to be numbered.
+func span(lo, hi, margin, perCell float32) (first int32, cells uint32, ok bool) {
+	const lowest = 0x4b400000 - maxBitCell // counted from bitCellBias's bits
+	first, last := bitCell((lo-margin)*2, perCell), bitCell((hi+margin)*2, perCell)
+	return first, uint32(last-first) + 1, uint32((first-lowest)|(last-lowest)) < 2*maxBitCell
 }
 
-// markLarge sets a rectangle of any size, unless that would fill too much of the
+// markSmall marks shapes up to the first that isn't small, and counts them. With
+// no calls in it, its loop stays in registers.
+func (o *occupancy) markSmall(all []bounds, p plane, margin float32) int {
+	u, v, w := p.axes()
+	for i := range all {
+		b := &all[i]
+		left, columns, ok := span(b.lo[u], b.hi[u], margin, o.perCell)
+		if !ok || columns > bitsPerWrite {
+			return i
+		}
+		low, rows, ok := span(b.lo[v], b.hi[v], margin, o.perCell)
+		if !ok || rows > 16 {
+			return i
+		}
+		o.include(b.lo[w], b.hi[w])
+		o.mark(o.slot(left, low), columns, rows)
+	}
+	return len(all)
+}
+
+// markLarge marks a shape of any size, unless that would fill too much of the
 // bitmap or take too long.
-func (o *occupancy) markLarge(left, low int32, columns, rows uint32, writesLeft *int64) bool {
+func (o *occupancy) markLarge(b *bounds, p plane, margin float32, writesLeft *int64) bool {
+	left, columns, okU := span(b.lo[p.u], b.hi[p.u], margin, o.perCell)
+	low, rows, okV := span(b.lo[p.v], b.hi[p.v], margin, o.perCell)
 	writes := int64(columns/bitsPerWrite+1) * int64(rows)
-	if int64(columns)*int64(rows) > int64(o.mask/8) || writes > *writesLeft {
+	if !okU || !okV || int64(columns)*int64(rows) > int64(o.mask/8) || writes > *writesLeft {
 		return false
 	}
 	*writesLeft -= writes
+	o.include(b.lo[p.w], b.hi[p.w])
 	for done := uint32(0); done < columns; done += bitsPerWrite {
-		mark(o.bits, o.table, o.slot(left+int32(done), low), min(columns-done, bitsPerWrite), rows)
+		o.mark(o.slot(left+int32(done), low), min(columns-done, bitsPerWrite), rows)
 	}
 	return true
+}
+
+// mark sets a rectangle of at most bitsPerWrite columns.
+func (o *occupancy) mark(slot, columns, rows uint32) {
+	run := uint64(1)<<(columns%64) - 1
+	for ; rows > 0; rows-- {
+		i := int(slot / 8)
+		at := o.bits[i : i+8 : i+8]
+		binary.LittleEndian.PutUint64(at, binary.LittleEndian.Uint64(at)|run<<(slot%8))
+		slot = (slot + o.stride) & o.mask
+	}
+}
+
+func (o *occupancy) include(lo, hi float32) {
+	if lo < o.floor {
+		o.floor = lo
+	}
+	if hi > o.ceiling {
+		o.ceiling = hi
+	}
 }
 
 func (o *occupancy) addVast(b *bounds) {

@@ -12,38 +12,66 @@ type search struct {
 // visit calls found once for each shape on s's layers that may touch its region,
 // in no useful order.
 func (ix *Index) visit(s *search, found func(*shape)) {
+	for i := range ix.grid.levels {
+		if l := &ix.grid.levels[i]; !ix.visitSmall(l, s, found) {
+			ix.visitAny(l, s, found)
+		}
+	}
+}
+
+// visitSmall is the short way through a level for the usual region: a few cells,
+// in rows that don't wrap around the table. For any other it returns false.
+func (ix *Index) visitSmall(l *level, s *search, found func(*shape)) bool {
+	u, v, _ := ix.plane.axes()
+	left, right := float64((float64(s.lo[u])-l.behind)*l.perCell), float64(float64(s.hi[u])*l.perCell)
+	low, high := float64((float64(s.lo[v])-l.behind)*l.perCell), float64(float64(s.hi[v])*l.perCell)
+	// A region this small is close to the origin, since bounds grow with distance.
+	if right-left > 4 || high-low > 1 {
+		return false
+	}
+	column, lowRow, highRow := cellOf(left), cellOf(low), cellOf(high)
+	a, b, columns := l.slot(column, lowRow), l.slot(column, highRow), uint32(cellOf(right)-column)+1
+	if max(a, b)+columns > l.mask+1 || highRow-lowRow > 1 {
+		return false
+	}
+	starts := ix.grid.starts[l.first:]
+	ix.scan(ix.grid.entries[starts[a]:starts[a+columns]], lowRow, s, found)
+	if highRow != lowRow {
+		ix.scan(ix.grid.entries[starts[b]:starts[b+columns]], highRow, s, found)
+	}
+	return true
+}
+
+func (ix *Index) visitAny(l *level, s *search, found func(*shape)) {
 	g, p := &ix.grid, ix.plane
-	for i := range g.levels {
-		l := &g.levels[i]
-		starts := g.starts[l.first : l.first+l.mask+2]
-		left, right := l.cells(float64(s.lo[p.u]), float64(s.hi[p.u]))
-		low, high := l.cells(float64(s.lo[p.v]), float64(s.hi[p.v]))
-		columns, rows := float64(right-left+1), float64(high-low+1)
-		cells := columns * rows
-		slanted := s.path != nil && columns > 4 && rows > 4
+	starts := g.starts[l.first : l.first+l.mask+2]
+	left, right := l.cells(float64(s.lo[p.u]), float64(s.hi[p.u]))
+	low, high := l.cells(float64(s.lo[p.v]), float64(s.hi[p.v]))
+	columns, rows := float64(right-left+1), float64(high-low+1)
+	cells := columns * rows
+	slanted := s.path != nil && columns > 4 && rows > 4
+	if slanted {
+		cells = (columns + rows) * (float64(float64(s.path.Radius)*2*l.perCell) + 2)
+	}
+	if size := float64(l.mask); cells > size || columns > size {
+		ix.scan(g.entries[starts[0]:starts[l.mask+1]], anyRow, s, found)
+		return
+	}
+	for row := low; row <= high; row++ {
+		from, to := left, right
 		if slanted {
-			cells = (columns + rows) * (float64(float64(s.path.Radius)*2*l.perCell) + 2)
+			from, to = l.crossing(s.path, p, row)
+			if from, to = max(from, left), min(to, right); from > to {
+				continue
+			}
 		}
-		if size := float64(l.mask); cells > size || columns > size {
-			ix.scan(g.entries[starts[0]:starts[l.mask+1]], anyRow, s, found)
-			continue
+		first, last := l.slot(from, row), l.slot(to, row)
+		if last < first {
+			ix.scan(g.entries[starts[first]:starts[l.mask+1]], row, s, found)
+			first = 0
 		}
-		for row := low; row <= high; row++ {
-			from, to := left, right
-			if slanted {
-				from, to = l.crossing(s.path, p, row)
-				if from, to = max(from, left), min(to, right); from > to {
-					continue
-				}
-			}
-			first, last := l.slot(from, row), l.slot(to, row)
-			if last < first {
-				ix.scan(g.entries[starts[first]:starts[l.mask+1]], row, s, found)
-				first = 0
-			}
-			if begin, end := starts[first], starts[last+1]; begin != end {
-				ix.scan(g.entries[begin:end], row, s, found)
-			}
+		if begin, end := starts[first], starts[last+1]; begin != end {
+			ix.scan(g.entries[begin:end], row, s, found)
 		}
 	}
 }
@@ -60,12 +88,9 @@ func (ix *Index) scan(entries []entry, row int32, s *search, found func(*shape))
 	}
 }
 
-// behind is how far a shape of this level can extend from its low corner.
-func (l *level) behind() float64 { return float64(float64(l.widest) * (1 + padding)) }
-
 // cells returns the range of cells whose shapes may overlap [lo, hi].
 func (l *level) cells(lo, hi float64) (first, last int32) {
-	return clampedCell((lo - l.behind()) * l.perCell), clampedCell(hi * l.perCell)
+	return clampedCell((lo - l.behind) * l.perCell), clampedCell(hi * l.perCell)
 }
 
 func clampedCell(cells float64) int32 {
@@ -86,7 +111,7 @@ func (l *level) crossing(path *Path, p plane, row int32) (first, last int32) {
 	size := math.Abs(from[p.u]) + math.Abs(from[p.v]) + math.Abs(move[p.u]) + math.Abs(move[p.v])
 	radius := float64(path.Radius) + float64(size*0x1p-40)
 	bottom := float64((float64(row)-0.501)/l.perCell) - radius
-	top := float64((float64(row)+0.501)/l.perCell) + l.behind() + radius
+	top := float64((float64(row)+0.501)/l.perCell) + l.behind + radius
 	a := from[p.u] + float64((bottom-from[p.v])/move[p.v]*move[p.u])
 	b := from[p.u] + float64((top-from[p.v])/move[p.v]*move[p.u])
 	return l.cells(min(a, b)-radius, max(a, b)+radius)

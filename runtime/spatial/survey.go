@@ -9,6 +9,14 @@ import (
 // plane names the two axes that the grid divides, u and v, and the one it ignores.
 type plane struct{ u, v, w int }
 
+// axes returns u, v and w after one bounds check that spares a loop all of its own.
+func (p plane) axes() (u, v, w int) {
+	if uint(p.u) > 2 || uint(p.v) > 2 || uint(p.w) > 2 {
+		panic("spatial: a plane has an axis beyond Z")
+	}
+	return p.u, p.v, p.w
+}
+
 // survey is what a small sample says about the shapes. It steers speed alone.
 type survey struct {
 	plane   plane
@@ -43,7 +51,7 @@ func takeSurvey(all []bounds) survey {
 	}
 	var widths [sampleSize]float32
 	for i, b := range picked[:n] {
-		widths[i] = b.width(p)
+		widths[i] = b.width(p.u, p.v)
 	}
 	// Two random points on a line are typically 0.29 of its length apart.
 	area := float64(spread[p.u]) * float64(spread[p.v]) / (0.29 * 0.29)

@@ -1,0 +1,103 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+#define LESS $0x11
+#define LESS_OR_EQUAL $0x12
+
+#define SPLAT(value, x, y) MOVL value, AX; VMOVD AX, x; VPBROADCASTD x, y
+
+// func keepAVX2(o *occupancy, kept *[blockSize]int32, b *block, stride, mask uint32) int
+TEXT ·keepAVX2(SB), NOSPLIT, $8-40
+	MOVQ o+0(FP), BX
+	VBROADCASTSS occupancy_reach(BX), Y8
+	VBROADCASTSS occupancy_perCell(BX), Y9
+	VBROADCASTSS occupancy_floor(BX), Y10
+	VBROADCASTSS occupancy_ceiling(BX), Y11
+	MOVQ occupancy_bits(BX), BX
+	SPLAT(stride+24(FP), X12, Y12)
+	SPLAT(mask+28(FP), X13, Y13)
+	SPLAT($0x4b400000, X14, Y14) // bitCellBias
+	SPLAT($31, X15, Y15)
+
+	MOVQ b+16(FP), AX
+	MOVQ block_fromU(AX), R8
+	MOVQ block_fromV(AX), R9
+	MOVQ block_fromW(AX), R10
+	MOVQ block_toU(AX), R11
+	MOVQ block_toV(AX), R12
+	MOVQ block_toW(AX), R13
+	MOVQ block_radius(AX), SI
+	MOVQ (block_radius+8)(AX), AX
+	MOVQ AX, rows-8(SP)
+	MOVQ kept+8(FP), DI
+	LEAQ ·setBits(SB), DX
+	XORL CX, CX
+
+loop:
+	// Y0, Y1: the sums of the ends. Y2: the squared length.
+	VMOVUPS (R11)(CX*4), Y2
+	VMOVUPS (R12)(CX*4), Y3
+	VADDPS  (R8)(CX*4), Y2, Y0
+	VADDPS  (R9)(CX*4), Y3, Y1
+	VSUBPS  (R8)(CX*4), Y2, Y2
+	VSUBPS  (R9)(CX*4), Y3, Y3
+	VMULPS  Y2, Y2, Y2
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+
+	// Y0: the midpoint's bit, as the sign. The mask keeps any input inside the bitmap.
+	VMULPS     Y9, Y0, Y0
+	VMULPS     Y9, Y1, Y1
+	VADDPS     Y14, Y0, Y0
+	VADDPS     Y14, Y1, Y1
+	VPMULLD    Y12, Y1, Y1
+	VPADDD     Y0, Y1, Y1
+	VPAND      Y13, Y1, Y1
+	VPSRLD     $5, Y1, Y3
+	VPCMPEQD   Y4, Y4, Y4
+	VPXOR      Y0, Y0, Y0
+	VPGATHERDD Y4, (BX)(Y3*4), Y0
+	VPANDN     Y15, Y1, Y1
+	VPSLLVD    Y1, Y0, Y0
+
+	// Also keep what is too long, or has negative room.
+	VMOVUPS (SI)(CX*4), Y7
+	VSUBPS  Y7, Y8, Y3
+	VADDPS  Y3, Y3, Y3
+	VORPS   Y3, Y0, Y0
+	VMULPS  Y3, Y3, Y3
+	VCMPPS  LESS, Y2, Y3, Y3
+	VORPS   Y3, Y0, Y0
+
+	// Drop what passes below the floor or above the ceiling.
+	VMOVUPS (R10)(CX*4), Y1
+	VMAXPS  (R13)(CX*4), Y1, Y2
+	VMINPS  (R13)(CX*4), Y1, Y1
+	VSUBPS  Y7, Y10, Y3
+	VADDPS  Y7, Y11, Y4
+	VCMPPS  LESS_OR_EQUAL, Y2, Y3, Y2
+	VCMPPS  LESS_OR_EQUAL, Y4, Y1, Y1
+	VANDPS  Y2, Y1, Y1
+	VANDPS  Y1, Y0, Y0
+
+	// Write eight row numbers, the kept ones first, and advance past those.
+	VMOVMSKPS    Y0, AX
+	VPMOVZXBD    (DX)(AX*8), Y0
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVDQU      Y0, (DI)
+	POPCNTL      AX, AX
+	LEAQ         (DI)(AX*4), DI
+
+	ADDQ $8, CX
+	CMPQ CX, rows-8(SP)
+	JLT  loop
+
+	SUBQ kept+8(FP), DI
+	SHRQ $2, DI
+	MOVQ DI, ret+32(FP)
+	VZEROUPPER
+	RET

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package spatial
+
+func (o *occupancy) keep(kept *[blockSize]int32, b *block) int { return o.keepPortable(kept, b) }
