@@ -20,7 +20,7 @@ type item struct {
 	name       string // qualified
 	key, value *source.Node
 	state      state
-	depth      int // of a record's nested structs
+	depth      int // of the structs inside a record
 }
 
 type state uint8
@@ -150,6 +150,8 @@ func (b *builder) declareEntry(s section, e source.Entry) {
 		b.errs.Add(e.Key.Pos, "%s is taken by the %s %s at %s: rename one", local, first.Class, first.key.Text, first.key.Pos)
 		if first.Class != s.class {
 			b.drop(first) // or else each use of the second would seem to be of the wrong class
+		} else if !id.system {
+			b.scope.Flaw(name)
 		}
 		return
 	}
@@ -217,8 +219,8 @@ func (b *builder) blame(fault *desc.Error) (part, source.Pos) {
 		id.field = fault.Field
 		return id, b.Pos(it.Record.Field(fault.Field))
 	}
-	if id.system && len(b.Module.Systems) > desc.MaxSystems || fault.Class == desc.ClassFragment && len(b.Module.Fragments) > desc.MaxFragments {
-		return part{}, it.key.Pos // every further one would fail alike
+	if strings.HasPrefix(fault.Message, "a world ") { // a limit of the whole world: every further one would fail alike
+		return part{}, it.key.Pos
 	}
 	return id, it.key.Pos
 }

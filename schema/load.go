@@ -59,7 +59,7 @@ func load(files []source.File, opts Options, loading []string) (*Model, source.E
 			return b.Model, append(errs, b.errs...).Sorted()
 		}
 		culprit, pos := b.blame(fault)
-		errs.Add(pos, "%s", strings.ReplaceAll(fault.Error(), " "+u.name+".", " "))
+		errs.Add(pos, "%s", strings.NewReplacer(" "+u.name+".", " ", "("+u.name+".", "(").Replace(fault.Error()))
 		if culprit.name == "" || refused[culprit] || len(refused) == maxLinkFaults-1 {
 			errs = append(errs, b.errs...)
 			break

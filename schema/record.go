@@ -49,7 +49,7 @@ func (b *builder) readRecord(it *item) bool {
 		}
 	}
 	switch {
-	case it.depth > desc.MaxDepth:
+	case it.depth >= desc.MaxDepth:
 		b.errs.Add(it.key.Pos, "structs nest more than %d deep in %s: flatten them", desc.MaxDepth, it.key.Text)
 		return false
 	case it.Class != desc.ClassStruct || len(r.Fields) > 0:
@@ -103,6 +103,8 @@ func (b *builder) readFields(it *item, n *source.Node) map[string]*source.Node {
 		complete = complete && ok && !b.scope.Flawed(field.TypeName)
 		if inner := b.byName[part{name: field.TypeName}]; inner != nil && inner.Record != nil {
 			it.depth = max(it.depth, inner.depth+1)
+		} else if t := desc.Builtin(field.TypeName); t != nil && !t.Scalar() {
+			it.depth = max(it.depth, 1)
 		}
 		b.relation(it, field, f)
 		if value := f["default"].Value; value != nil {

@@ -10,6 +10,9 @@ import (
 // Linking again after a change is fine. It checks all that a world relies on,
 // because descriptors also come from files, and returns the first fault as an *Error.
 func Link(root *Module, imports ...*Module) (*Schema, error) {
+	if len(imports) >= MaxModules {
+		return nil, faultf("", "", "a world holds at most %d modules", MaxModules)
+	}
 	s := &Schema{Root: root, Modules: append([]*Module{root}, imports...), decls: map[string]Decl{}}
 	slices.SortStableFunc(s.Modules, func(a, b *Module) int { return cmp.Compare(a.Name, b.Name) })
 	for _, stage := range []func() *Error{s.declare, s.resolveTypes, s.checkFragments, s.checkTemplates, s.checkAccess, s.checkRequirements} {
@@ -87,7 +90,7 @@ func (m *Module) Records() []*Record {
 func (s *Schema) declare() *Error {
 	for i, m := range s.Modules {
 		if i > 0 && m.Name == s.Modules[i-1].Name {
-			return faultf("", "", "two modules are named %s: give one another package name", m.Name)
+			return faultf("", "", "two modules are named %s: set module: to another name in one", m.Name)
 		}
 		for _, d := range m.declarations() {
 			key := d.name
@@ -150,6 +153,7 @@ func (s *Schema) checkIDs() *Error {
 }
 
 func (s *Schema) checkFragments() *Error {
+	columns := 0
 	for _, r := range s.Fragments {
 		if r.Type.portableSize > MaxFragmentSize {
 			return faultf(ClassFragment, r.Name, "it takes %d bytes and the limit is %d: move the bulk to a buffer", r.Type.portableSize, MaxFragmentSize)
@@ -163,30 +167,48 @@ func (s *Schema) checkFragments() *Error {
 		if len(r.Columns) > MaxColumns {
 			return faultf(ClassFragment, r.Name, "it has more than %d columns: use layout: packed", MaxColumns)
 		}
+		if columns += len(r.Columns); columns > MaxWorldColumns {
+			return faultf(ClassFragment, r.Name, "a world holds at most %d columns: use layout: packed for wide fragments", MaxWorldColumns)
+		}
 	}
 	return nil
 }
 
 func (s *Schema) checkTemplates() *Error {
 	for _, t := range s.Templates {
-		if t.Capacity < 0 || t.Capacity > MaxCapacity {
-			return faultf(ClassTemplate, t.Name, "capacity must be from 0 to %d", MaxCapacity)
+		if err := s.checkTemplate(t); err != nil {
+			return err
 		}
-		size, seen := 0, map[*Record]bool{}
-		for _, p := range t.Parts {
-			r := s.Fragment(p.Fragment)
-			if r == nil || seen[r] || p.Off && !r.Toggle {
-				return faultf(ClassTemplate, t.Name, "%s is not a fragment, is listed twice, or is off without being a toggle", p.Fragment)
+	}
+	return nil
+}
+
+// CheckTemplate returns an *Error unless entities of this schema can be made from t.
+func (s *Schema) CheckTemplate(t *Template) error {
+	if err := s.checkTemplate(t); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (s *Schema) checkTemplate(t *Template) *Error {
+	if t.Capacity < 0 || t.Capacity > MaxCapacity {
+		return faultf(ClassTemplate, t.Name, "capacity must be from 0 to %d", MaxCapacity)
+	}
+	size, seen := 0, map[*Record]bool{}
+	for _, p := range t.Parts {
+		r := s.Fragment(p.Fragment)
+		if r == nil || seen[r] || p.Off && !r.Toggle {
+			return faultf(ClassTemplate, t.Name, "%s is not a fragment, is listed twice, or is off without being a toggle", p.Fragment)
+		}
+		seen[r] = true
+		if len(p.Value) > 0 {
+			if err := r.Type.Check(p.Value); err != nil {
+				return faultf(ClassTemplate, t.Name, "the value of %s: %v", p.Fragment, err)
 			}
-			seen[r] = true
-			if len(p.Value) > 0 {
-				if err := r.Type.Check(p.Value); err != nil {
-					return faultf(ClassTemplate, t.Name, "the value of %s: %v", p.Fragment, err)
-				}
-			}
-			if size += r.Type.portableSize; size > MaxRecordSize {
-				return faultf(ClassTemplate, t.Name, "an entity takes at most %d bytes: move the bulk to a buffer", MaxRecordSize)
-			}
+		}
+		if size += r.Type.portableSize; size > MaxRecordSize {
+			return faultf(ClassTemplate, t.Name, "an entity takes at most %d bytes: move the bulk to a buffer", MaxRecordSize)
 		}
 	}
 	return nil
@@ -209,6 +231,9 @@ func (s *Schema) checkAccess() *Error {
 }
 
 func (s *Schema) checkSystem(y *System) *Error {
+	if y.Every < 0 {
+		return faultf(ClassSystem, y.Name, "every must not be negative")
+	}
 	err := cmp.Or(
 		s.expect(ClassSystem, y.Name, y.Read, ClassSingleton, ClassBuffer, ClassAsset, ClassResource, ClassEvent, ClassCommand, ClassInput),
 		s.expect(ClassSystem, y.Name, y.Write, ClassSingleton, ClassBuffer, ClassResource),
@@ -236,6 +261,7 @@ func (s *Schema) expect(class Class, owner string, names []string, want ...Class
 }
 
 func (s *Schema) checkRequirements() *Error {
+	shapes := map[*Record]uint64{}
 	for _, m := range s.Modules {
 		for _, imported := range m.Imports {
 			if s.Module(imported.Name) == nil {
@@ -243,7 +269,7 @@ func (s *Schema) checkRequirements() *Error {
 			}
 		}
 		for _, need := range m.Requires {
-			if r := s.decls[need.Name].Record; r == nil || r.Shape() != need.Shape {
+			if r := s.decls[need.Name].Record; r == nil || shape(r, shapes) != need.Shape {
 				return faultf("", "", "%s has changed since module %s was generated: run go generate there", need.Name, m.Name)
 			}
 		}

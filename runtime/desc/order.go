@@ -23,24 +23,38 @@ func Phases(modules []*Module) ([]string, error) {
 		if len(order)+len(m.Phases) > MaxSystems {
 			return nil, faultf("", "", "a world has at most %d phases", MaxSystems)
 		}
-		at := slices.Index(order, PhaseUpdate) + 1
-		if i := slices.IndexFunc(m.Phases, func(p string) bool { return slices.Contains(order, p) }); i >= 0 {
-			at = slices.Index(order, m.Phases[i])
-		}
-		for _, phase := range m.Phases {
-			switch known := slices.Index(order, phase); {
-			case known < 0:
-				order = slices.Insert(order, at, phase)
-				at++
-			case known < at:
-				return nil, faultf("", "", "the phases of %s put %s after %s, but it runs before: keep to the order %s",
-					m.Name, phase, order[at-1], strings.Join(order, ", "))
-			default:
-				at = known + 1
-			}
+		var err error
+		if order, err = mergePhases(order, m); err != nil {
+			return nil, err
 		}
 	}
 	return order, nil
+}
+
+func mergePhases(order []string, m *Module) ([]string, error) {
+	index := make(map[string]int, len(order))
+	for i, phase := range order {
+		index[phase] = i
+	}
+	at := index[PhaseUpdate] + 1
+	for _, phase := range slices.Backward(m.Phases) {
+		if i, known := index[phase]; known {
+			at = i
+		}
+	}
+	merged := slices.Clone(order[:at])
+	for _, phase := range m.Phases {
+		switch i, known := index[phase]; {
+		case !known:
+			merged, index[phase] = append(merged, phase), -1
+		case i < at:
+			return nil, faultf("", "", "the phases of %s put %s after %s, but it runs before: keep to the order %s",
+				m.Name, phase, merged[len(merged)-1], strings.Join(order, ", "))
+		default:
+			merged, at = append(merged, order[at:i+1]...), i+1
+		}
+	}
+	return append(merged, order[at:]...), nil
 }
 
 // Order returns the systems as they run: by phase, then imported modules before

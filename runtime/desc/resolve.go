@@ -85,6 +85,11 @@ func (s *Schema) resolveRecord(r *Record, depth int) *Error {
 			return &Error{Class: class, Name: r.Name, Field: f.Name, Message: message}
 		}
 	}
+	for _, name := range r.Identity {
+		if !seen[name] {
+			return faultf(class, r.Name, "its identity names %s, which is not a field", name)
+		}
+	}
 	layOut(r)
 	if r.Type.depth > MaxDepth {
 		return tooDeep()

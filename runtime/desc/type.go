@@ -23,6 +23,10 @@ const (
 	MaxDepth = 16
 	// MaxFragments bounds the fragments of a world.
 	MaxFragments = 4096
+	// MaxWorldColumns bounds the columns of all fragments together.
+	MaxWorldColumns = 1 << 16
+	// MaxModules bounds the modules of a world.
+	MaxModules = 256
 	// MaxSystems bounds the systems of a world.
 	MaxSystems = 4096
 	// MaxEnumValues and MaxFlags bound the names in one enum or flags type.

@@ -22,8 +22,10 @@ func (t *Type) AppendDefault(b []byte) []byte {
 			b = f.AppendDefault(b)
 		}
 	case KindArray:
-		for range t.Len {
-			b = t.Elem.AppendDefault(b)
+		start := len(b)
+		b = t.Elem.AppendDefault(b)
+		for end := start + t.Len*(len(b)-start); len(b) < end; {
+			b = append(b, b[start:start+min(len(b)-start, end-len(b))]...)
 		}
 	default:
 		b = append(b, make([]byte, t.MinWire)...)
