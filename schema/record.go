@@ -95,7 +95,7 @@ func (b *builder) readFields(it *item, n *source.Node) map[string]*source.Node {
 			f, ok = e.Value.Fields(&b.errs, fieldKeys...)
 		}
 		field := &desc.Field{Name: names[i], Was: b.memberWas(it, f["was"].Value, keys)}
-		typed := b.fieldType(field, b.required(e.Key, f, ok, "type", "int32"), f)
+		typed := b.fieldType(field, b.required(e.Key, f, ok && field.Name != "", "type", "int32"), f)
 		if !typed || field.Name == "" || b.refused[part{name: it.name, field: field.Name}] {
 			complete = false
 			continue

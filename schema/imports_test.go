@@ -1,0 +1,114 @@
+package schema
+
+import (
+	"errors"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// A library holds generated modules by import path.
+type library struct {
+	encoded map[string][]byte
+	calls   map[string]int
+}
+
+func (l *library) load(importPath, content string) (*Model, error) {
+	l.calls = map[string]int{}
+	m, errs := Load(files(content), Options{Package: path.Base(importPath), Import: func(p string) (*desc.Module, error) {
+		if l.calls[p]++; l.encoded[p] == nil {
+			return nil, errors.New("no such package")
+		}
+		return desc.DecodeModule(l.encoded[p])
+	}})
+	return m, errs.Err()
+}
+
+// newLibrary generates pairs of an import path and a schema, in order.
+func newLibrary(t *testing.T, pairs ...string) *library {
+	t.Helper()
+	l := &library{encoded: map[string][]byte{}}
+	for ; len(pairs) > 0; pairs = pairs[2:] {
+		m, err := l.load(pairs[0], pairs[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		l.encoded[pairs[0]] = desc.EncodeModule(m.Module)
+	}
+	return l
+}
+
+func TestADiamondLinksEachModuleOnce(t *testing.T) {
+	l := newLibrary(t,
+		"x/base", `
+imports: core
+constants: {Slots: 3}
+structs: {Item: {fields: {N: uint8}}, Unused: {fields: {N: uint8}}}
+fragments: {Armor: {fields: {N: uint8}}, Spawned: {}}
+singletons: {Clock: {fields: {On: bool}}}
+input: {fields: {Go: bool}}
+archetypes: {Unit: {fragments: [core.Transform, Armor], defaults: {Armor: {N: 4}}}, Spark: {fragments: Spawned}}`,
+		"x/left", "imports: x/base", "x/right", "imports: [x/base, core]")
+	m, err := l.load("game", `
+imports: [x/right, x/left]
+fragments: {Bag: {fields: {Items: {type: base.Item, count: base.Slots}}}}
+archetypes: {Hero: {from: base.Unit, fragments: Bag}}
+systems: {Steer: {read: input, spawn: base.Spark, when: base.Clock.On}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var required []string
+	for _, r := range m.Module.Requires {
+		required = append(required, r.Name)
+	}
+	got := []any{l.calls, m.Paths["base"], m.Paths["core"], m.Module.Imports, required, m.Module.Templates[0].Parts, m.Module.Fragments[0].Type.Size}
+	want := []any{
+		map[string]int{"x/base": 1, "x/left": 1, "x/right": 1}, "x/base", generatedPath + "core",
+		[]desc.Import{{Name: "left", Path: "x/left"}, {Name: "right", Path: "x/right"}},
+		[]string{"base.Item", "base.Armor", "base.Spawned", "base.Clock", "base.Input", "core.Transform"},
+		[]desc.Part{{Fragment: "core.Transform"}, {Fragment: "base.Armor", Value: []byte{4}}, {Fragment: "game.Bag"}}, 3,
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestABadImportGivesOneError(t *testing.T) {
+	l := newLibrary(t,
+		"x/game", "", "x/back", "imports: x/game", "x/lib", "", "y/lib", "", "x/core", "",
+		"x/logic", "systems: {Think: {}}", "x/pad", "input: {fields: {Go: bool}}",
+		"x/base", "fragments: {A: {}}", "x/stale", "imports: x/base\nqueries: {Q: {with: base.A}}", "x/base", "fragments: {A: {toggle: true}}",
+		"x/steps", "constructor: New\nsystems: {A: {}, B: {after: A}}")
+	l.encoded["x/loop"] = desc.EncodeModule(&desc.Module{Name: "loop", Imports: []desc.Import{{Name: "loop", Path: "x/loop"}}})
+	for content, cause := range map[string]string{
+		"imports: x/gone\nqueries: {Q: {read: gone.A}}": "a:1:10: cannot import x/gone: no such package",
+		"imports: x/back":                            "a:1:10: import cycle: x/back imports x/game",
+		"imports: x/loop":                            "a:1:10: import cycle (x/loop imports x/loop)",
+		"imports: [x/lib, y/lib]":                    "a:1:18: two modules are named lib",
+		"imports: [core, x/core]":                    "a:1:17: two modules are named core",
+		"imports: x/logic":                           "a:1:10: module logic has systems written in Go but no constructor",
+		"imports: x/stale":                           "base.A has changed since module stale was generated",
+		"imports: x/pad\ninput: {fields: {A: bool}}": "a:2:1: module pad declares the input already",
+		"imports: x/steps\nsystems: {C: {after: steps.B, before: steps.A}}": "a:2:11: system steps.A: the order has a cycle",
+	} {
+		if m, err := l.load("game", content); m == nil || err == nil || strings.Contains(err.Error(), "\n") || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v, want %q", content, err, cause)
+		}
+	}
+}
+
+func TestBuiltInModulesLoadAsTheirOwnPackages(t *testing.T) {
+	for name, importPath := range builtinPaths {
+		m := mustLoad(t, readFile(t, "modules/"+name+".yaml"))
+		if m.Module.Name != name || m.Package != path.Base(importPath) {
+			t.Errorf("%s is module %s in package %s", name, m.Module.Name, m.Package)
+		}
+		if got := mustLoad(t, "imports: "+name).Paths[name]; got != importPath {
+			t.Errorf("%s is imported from %q", name, got)
+		}
+	}
+}
