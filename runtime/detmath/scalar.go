@@ -12,7 +12,9 @@ type integer interface {
 func Sqrt[F float](f F) F { return F(math.Sqrt(float64(f))) }
 
 // Lerp returns a + (b-a)*t. It does not clamp t.
-func Lerp[F float](a, b, t F) F { return F(a) + F((F(b)-F(a))*t) }
+func Lerp[F float](a, b, t F) F {
+	return F(a) + F((F(b)-F(a))*t) //nolint:unconvert // each conversion forbids fusing
+}
 
 // IsFinite reports whether f is neither NaN nor infinite.
 func IsFinite[F float](f F) bool { return f*0 == 0 }

@@ -89,8 +89,9 @@ func (ix *Index) Cull(dst []int32, paths *Paths) []int32 {
 	from := [3][]float32{paths.FromX, paths.FromY, paths.FromZ}
 	to := [3][]float32{paths.ToX, paths.ToY, paths.ToZ}
 	var kept [blockSize]int32
-	for lo, hi := 0, 0; lo < rows; lo = hi {
-		if hi = min(lo+blockSize, rows&^(lanes-1)); hi == lo {
+	for lo := 0; lo < rows; {
+		hi := min(lo+blockSize, rows&^(lanes-1))
+		if hi == lo {
 			hi = rows
 		}
 		b := block{
@@ -107,6 +108,7 @@ func (ix *Index) Cull(dst []int32, paths *Paths) []int32 {
 		for _, row := range kept[:n] {
 			dst = append(dst, int32(lo)+row)
 		}
+		lo = hi
 	}
 	return dst
 }

@@ -7,6 +7,8 @@ import "github.com/klauspost/cpuid/v2"
 var hasAVX2 = cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.POPCNT)
 
 // setBits lists the positions of each byte's set bits, lowest first.
+//
+//nolint:unused // read by the assembly
 var setBits = func() (positions [256][lanes]uint8) {
 	for mask := range positions {
 		n := 0
