@@ -99,3 +99,16 @@ func TestClustersFarApartGetFineCells(t *testing.T) {
 		}
 	}
 }
+
+func TestLongPathsThroughEqualShapesFindEveryHit(t *testing.T) {
+	b := newBattle(4000, v3{X: 1}, v3{Y: 1})
+	b.rebuild()
+	r := detmath.NewRand(2)
+	for i := range 400 {
+		from := v3{X: r.Range(0, 630), Y: r.Range(0, 630)}
+		path := Path{From: from, To: from.Add(v3{X: r.Range(-400, 400), Y: r.Range(-100, 100)}), Radius: float32(i % 3), Mask: 1}
+		if got, want := b.index.Sweep(nil, path), allPairs(&b.index, path); !slices.Equal(got, want) {
+			t.Fatalf("%+v:\n got %v\nwant %v", path, got, want)
+		}
+	}
+}
