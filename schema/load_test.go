@@ -194,7 +194,7 @@ func TestTenTimesTheSchemaAllocatesAboutTenTimesAsMuch(t *testing.T) {
 	for _, typeName := range []string{"int32", "Missing"} {
 		cost := func(n int) uint64 {
 			input := files(bigSchema(n, typeName))
-			return allocated(func() { Load(input, Options{Package: "game"}) })
+			return allocated(func() { _, _ = Load(input, Options{Package: "game"}) })
 		}
 		if small, large := cost(200), cost(2000); large > 14*small {
 			t.Errorf("with %s: %d bytes, then %d", typeName, small, large)
@@ -207,7 +207,9 @@ func BenchmarkLoad(b *testing.B) {
 		input := files(bigSchema(n, "int32"))
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				Load(input, Options{Package: "game"})
+				if _, errs := Load(input, Options{Package: "game"}); len(errs) > 0 {
+					b.Fatal(errs)
+				}
 			}
 		})
 	}

@@ -134,7 +134,7 @@ func (a *access) checkParallel(it *item, f source.Fields, own, lookup terms) {
 	for _, r := range own["write"] {
 		if r.Class != desc.ClassFragment {
 			refuse(r.node.Pos, "write the "+string(r.Class)+" "+r.node.Text)
-		} else if slices.ContainsFunc(r.Record.Fields, func(f *desc.Field) bool { return f.Relation != "" }) {
+		} else if r.Record.HasRelation() {
 			refuse(r.node.Pos, "write "+r.node.Text+", which holds a relation")
 		}
 	}
@@ -151,7 +151,7 @@ func (a *access) checkParallel(it *item, f source.Fields, own, lookup terms) {
 		}
 	}
 	for _, q := range s.Queries {
-		if len(q.Changed)+len(q.Added) > 0 {
+		if q.Watches() {
 			refuse(a.Pos(q), "use changed or added in the query "+q.Name)
 		}
 		if len(q.Write) > 0 {

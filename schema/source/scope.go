@@ -104,9 +104,11 @@ func (s *Scope) Resolve(n *Node, classes ...desc.Class) (string, desc.Decl, bool
 	return "", desc.Decl{}, false
 }
 
-// remedy searches all names, so it does that for the first errors only.
+// maxSearches is how many errors get a search for the name that was meant, since each reads all names.
+const maxSearches = 100
+
 func (s *Scope) remedy(name string, classes []desc.Class, otherwise string) string {
-	if len(*s.errs) > 100 {
+	if len(*s.errs) > maxSearches {
 		return otherwise
 	}
 	var candidates, locals []string
@@ -164,7 +166,11 @@ func (s *Scope) member(n *Node, t *desc.Type) (int, bool) {
 		if t.Record != nil {
 			what = "field"
 		}
-		s.errs.Add(n.Pos, "%s has no %s %s: %s", s.short(t.Name), what, n.Text, Remedy(name, m.names))
+		remedy := "check the spelling"
+		if len(*s.errs) <= maxSearches {
+			remedy = Remedy(name, m.names)
+		}
+		s.errs.Add(n.Pos, "%s has no %s %s: %s", s.short(t.Name), what, n.Text, remedy)
 	}
 	return i, found
 }

@@ -20,6 +20,15 @@ func (t *text) syntaxError(d *yaml.Decoder, err error) Error {
 			return Error{t.pos(line, i+1), "the line is indented with a tab, which YAML forbids: indent with spaces"}
 		}
 	}
+	for _, line := range []int{at.Line, opened.Line, at.Line - 1} {
+		code, _, _ := strings.Cut(string(t.line(line)), "#")
+		if before, _, found := strings.Cut(code, ":\u00a0"); found {
+			return Error{t.pos(line, len([]rune(before))+2), "a no-break space (U+00A0) follows this colon: replace it with a plain space"}
+		}
+		if code = strings.TrimSpace(code); strings.HasPrefix(code, "```") {
+			return Error{t.pos(line, 1), "this line is a Markdown fence, not YAML: remove it"}
+		}
+	}
 	has := func(part string) bool { return strings.Contains(problem, part) }
 	switch {
 	case has("unknown anchor"):
