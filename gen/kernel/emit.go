@@ -7,47 +7,71 @@ import (
 	"github.com/dave/jennifer/jen"
 	"golang.org/x/tools/imports"
 
+	"github.com/ecsgen/ecsgen/gen/kernel/internal/avx2"
 	"github.com/ecsgen/ecsgen/gen/kernel/internal/portable"
 )
 
 const (
 	portableFile = "ecs_kernels.gen.go"
+	vectorFile   = "ecs_kernels_amd64.gen.go"
+	assemblyFile = "ecs_kernels_amd64.gen.s"
+	otherFile    = "ecs_kernels_other.gen.go"
+
+	withAssembly    = "//go:build amd64 && !purego\n\n"
+	withoutAssembly = "//go:build !amd64 || purego\n\n"
 )
 
 // Emit returns the files of package pkg that hold the kernels, by name. Each
 // starts with the comment header. Without kernels there are no files, and without
 // a vectorized one there is only ecs_kernels.gen.go.
 func Emit(pkg string, header string, kernels []*Kernel) (map[string][]byte, error) {
-	files := map[string][]byte{}
-	if len(kernels) == 0 {
-		return files, nil
-	}
-	loops := newFile(pkg, header, "")
+	goFiles := map[string]*jen.File{}
+	var assembly avx2.File
 	for _, k := range kernels {
+		add := func(name string, declarations ...jen.Code) {
+			if goFiles[name] == nil {
+				goFiles[name] = jen.NewFile(pkg)
+			}
+			k.target.NameImports(goFiles[name])
+			for _, declaration := range declarations {
+				goFiles[name].Add(declaration).Line()
+			}
+		}
 		w := portable.NewWriter(k.target, k.name, k.program)
-		k.target.NameImports(loops)
-		loops.Add(w.PlainEntry()).Line()
-		loops.Add(w.Loop()).Line()
+		if k.reason != "" {
+			add(portableFile, w.PlainEntry(), w.Loop())
+			continue
+		}
+		add(portableFile, w.Loop())
+		add(otherFile, w.PlainEntry())
+		entry, stub := w.VectorEntry(avx2.Lanes, avx2.Params(k.program))
+		add(vectorFile, entry, stub)
+		if err := assembly.Add(k.name+"KernelAVX2", k.program); err != nil {
+			return nil, err
+		}
 	}
-	var err error
-	files[portableFile], err = render(portableFile, loops)
-	return files, err
-}
 
-func newFile(pkg, header, constraint string) *jen.File {
-	f := jen.NewFile(pkg)
-	f.NoFormat = true
-	f.HeaderComment(header)
-	if constraint != "" {
-		f.HeaderComment("\n//go:build " + constraint)
+	files, comment := map[string][]byte{}, "// "+header+"\n\n"
+	constraints := map[string]string{vectorFile: withAssembly, otherFile: withoutAssembly}
+	var err error
+	for name, f := range goFiles {
+		if files[name], err = render(name, comment+constraints[name], f); err != nil {
+			return nil, err
+		}
 	}
-	return f
+	if goFiles[vectorFile] != nil {
+		if files[assemblyFile], err = assembly.Text(comment + withAssembly); err != nil {
+			return nil, fmt.Errorf("writing %s: %w", assemblyFile, err)
+		}
+	}
+	return files, nil
 }
 
 // render formats f as goimports does, which also groups its imports.
-func render(name string, f *jen.File) ([]byte, error) {
-	var raw bytes.Buffer
-	if err := f.Render(&raw); err != nil {
+func render(name, preamble string, f *jen.File) ([]byte, error) {
+	raw := bytes.NewBufferString(preamble)
+	f.NoFormat = true
+	if err := f.Render(raw); err != nil {
 		return nil, fmt.Errorf("writing %s: %w", name, err)
 	}
 	text, err := imports.Process(name, raw.Bytes(), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})

@@ -13,6 +13,7 @@ package kernel
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/ecsgen/ecsgen/gen/kernel/internal/avx2"
 	"github.com/ecsgen/ecsgen/gen/kernel/internal/check"
 	"github.com/ecsgen/ecsgen/gen/kernel/internal/form"
 	"github.com/ecsgen/ecsgen/gen/kernel/internal/portable"
@@ -67,9 +68,7 @@ func Compile(spec Spec) (*Kernel, []Error) {
 		return nil, export(errs)
 	}
 	p.On, p.Off = spec.On, spec.Off
-	k := &Kernel{name: spec.Name, target: spec.target(), program: p}
-	k.reason = "there is no vector back end"
-	return k, nil
+	return &Kernel{name: spec.Name, target: spec.target(), program: p, reason: avx2.Obstacle(p)}, nil
 }
 
 // Reason says why the kernel runs as portable Go on every CPU. It is empty if
