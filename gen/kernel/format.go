@@ -35,7 +35,9 @@ func Format(source string) string {
 func scan(source string) (words []word, ok bool) {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
-	last := func(kinds ...token.Token) bool { return len(words) > 0 && slices.Contains(kinds, words[len(words)-1].tok) }
+	last := func(kinds ...token.Token) bool {
+		return len(words) > 0 && slices.Contains(kinds, words[len(words)-1].tok)
+	}
 	for {
 		_, tok, text := s.Scan()
 		switch tok {
