@@ -1,6 +1,6 @@
-//go:build !purego
+//go:build amd64 && !purego
 
-package support
+package cpu
 
 import "github.com/klauspost/cpuid/v2"
 

@@ -1,0 +1,214 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math/bits"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A Seat is a player's number, from 0 to MaxSeats-1, or Host.
+type Seat uint8
+
+const (
+	// MaxSeats is how many players a frame can hold.
+	MaxSeats = store.MaxSeats
+	// Host is the sender of commands that come from the authority itself.
+	Host Seat = 255
+)
+
+func (s Seat) String() string {
+	if s == Host {
+		return "the host"
+	}
+	return fmt.Sprint("seat ", uint8(s))
+}
+
+// A CommandID stands for a kind of command. It is hashed from its qualified name.
+type CommandID uint32
+
+// Input is the generated Input type.
+type Input interface {
+	AppendBlit(b []byte) []byte
+	IsInput()
+}
+
+// A Command is any generated command type.
+type Command interface {
+	AppendBlit(b []byte) []byte
+	CommandID() CommandID
+}
+
+var errNoInput = errors.New("the schema declares no input")
+
+// A Frame is all that enters a step from outside: an input for each seat that
+// has one, and commands in order. The zero value is empty. Reset and refill one
+// frame, and it stops allocating.
+type Frame struct {
+	seats    uint64
+	inputs   []extent // by seat
+	commands []frameCommand
+	data     []byte
+}
+
+type extent struct{ lo, hi uint32 }
+
+type frameCommand struct {
+	extent
+	id     CommandID
+	sender Seat
+}
+
+// A FrameCommand is a command as a frame holds it.
+type FrameCommand struct {
+	Sender Seat
+	ID     CommandID
+	// Wire is valid until the frame changes.
+	Wire []byte
+}
+
+// SetInput sets a seat's input in f.
+func SetInput[T Input](f *Frame, seat Seat, input T) {
+	f.setInput(seat, f.extend(input.AppendBlit(f.data)))
+}
+
+// AddCommand appends a command to f.
+func AddCommand[T Command](f *Frame, sender Seat, command T) {
+	f.addCommand(sender, command.CommandID(), f.extend(command.AppendBlit(f.data)))
+}
+
+// SetInputWire is SetInput from wire bytes, which it copies.
+func (f *Frame) SetInputWire(seat Seat, wire []byte) {
+	f.setInput(seat, f.extend(append(f.data, wire...)))
+}
+
+// AddCommandWire is AddCommand from wire bytes, which it copies.
+func (f *Frame) AddCommandWire(sender Seat, id CommandID, wire []byte) {
+	f.addCommand(sender, id, f.extend(append(f.data, wire...)))
+}
+
+func (f *Frame) extend(data []byte) extent {
+	added := extent{uint32(len(f.data)), uint32(len(data))}
+	f.data = data
+	return added
+}
+
+func (f *Frame) setInput(seat Seat, at extent) {
+	if seat >= MaxSeats {
+		panic(fmt.Sprintf("ecs: %v has no input: give a seat below %d", seat, MaxSeats))
+	}
+	if missing := int(seat) + 1 - len(f.inputs); missing > 0 {
+		f.inputs = slices.Grow(f.inputs, missing)[:seat+1]
+	}
+	f.inputs[seat] = at
+	f.seats |= 1 << seat
+}
+
+func (f *Frame) addCommand(sender Seat, id CommandID, at extent) {
+	if sender >= MaxSeats && sender != Host {
+		panic(fmt.Sprintf("ecs: %v cannot send a command: give a seat below %d, or Host", sender, MaxSeats))
+	}
+	f.commands = append(f.commands, frameCommand{at, id, sender})
+}
+
+func (f *Frame) bytes(at extent) []byte { return f.data[at.lo:at.hi:at.hi] }
+
+// Seats returns a bit for each seat that has an input.
+func (f *Frame) Seats() uint64 { return f.seats }
+
+// Input returns the wire bytes of a seat's input, valid until the frame changes.
+func (f *Frame) Input(seat Seat) (wire []byte, ok bool) {
+	if f.seats>>seat&1 == 0 {
+		return nil, false
+	}
+	return f.bytes(f.inputs[seat]), true
+}
+
+// Inputs yields the inputs by ascending seat.
+func (f *Frame) Inputs() iter.Seq2[Seat, []byte] {
+	return func(yield func(Seat, []byte) bool) {
+		for rest := f.seats; rest != 0; rest &= rest - 1 {
+			if seat := bits.TrailingZeros64(rest); !yield(Seat(seat), f.bytes(f.inputs[seat])) {
+				return
+			}
+		}
+	}
+}
+
+// CommandCount returns how many commands the frame holds.
+func (f *Frame) CommandCount() int { return len(f.commands) }
+
+// Commands yields the commands in the order that they were added.
+func (f *Frame) Commands() iter.Seq[FrameCommand] {
+	return func(yield func(FrameCommand) bool) {
+		for _, c := range f.commands {
+			if !yield(FrameCommand{c.sender, c.id, f.bytes(c.extent)}) {
+				return
+			}
+		}
+	}
+}
+
+// Reset empties the frame and keeps its memory.
+func (f *Frame) Reset() { *f = Frame{0, f.inputs[:0], f.commands[:0], f.data[:0]} }
+
+// CopyFrom makes f equal to src.
+func (f *Frame) CopyFrom(src *Frame) {
+	*f = Frame{src.seats, append(f.inputs[:0], src.inputs...), append(f.commands[:0], src.commands...), append(f.data[:0], src.data...)}
+}
+
+// Equal reports whether two frames hold the same inputs and commands.
+func (f *Frame) Equal(other *Frame) bool {
+	if f.seats != other.seats {
+		return false
+	}
+	for seat, wire := range f.Inputs() {
+		if string(wire) != string(other.bytes(other.inputs[seat])) {
+			return false
+		}
+	}
+	return slices.EqualFunc(f.commands, other.commands, func(a, b frameCommand) bool {
+		return a.id == b.id && a.sender == b.sender && string(f.bytes(a.extent)) == string(other.bytes(b.extent))
+	})
+}
+
+// AppendBinary appends the frame. The error is always nil.
+func (f *Frame) AppendBinary(b []byte) ([]byte, error) {
+	b = blit.AppendUvarint(b, f.seats)
+	for _, wire := range f.Inputs() {
+		b = append(blit.AppendUvarint(b, uint64(len(wire))), wire...)
+	}
+	b = blit.AppendUvarint(b, uint64(len(f.commands)))
+	for c := range f.Commands() {
+		b = blit.AppendUint32(append(b, byte(c.Sender)), uint32(c.ID))
+		b = append(blit.AppendUvarint(b, uint64(len(c.Wire))), c.Wire...)
+	}
+	return b, nil
+}
+
+// UnmarshalBinary reads what AppendBinary wrote, and leaves f empty on error.
+// Whether the frame fits a schema is for [World.CheckFrame] to say.
+func (f *Frame) UnmarshalBinary(data []byte) error {
+	f.Reset()
+	r := blit.NewReader(data)
+	sized := func() []byte { return r.Bytes(int(min(r.Uvarint(), uint64(len(data))))) }
+	for rest := r.Uvarint(); rest != 0; rest &= rest - 1 {
+		f.SetInputWire(Seat(bits.TrailingZeros64(rest)), sized())
+	}
+	for n := r.Uvarint(); n > 0 && r.Err() == nil; n-- {
+		if sender := Seat(r.Uint8()); sender < MaxSeats || sender == Host {
+			f.AddCommandWire(sender, CommandID(r.Uint32()), sized())
+		} else {
+			r.Invalid("seat", uint64(sender))
+		}
+	}
+	if err := r.Finish(); err != nil {
+		f.Reset()
+		return fmt.Errorf("frame: %w", err)
+	}
+	return nil
+}

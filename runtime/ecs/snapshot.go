@@ -1,0 +1,32 @@
+package ecs
+
+import "github.com/ecsgen/ecsgen/runtime/internal/store"
+
+// The kinds of error that reading a snapshot gives. Match them with errors.Is.
+var (
+	ErrNotSnapshot = store.ErrNotSnapshot
+	ErrVersion     = store.ErrVersion
+	ErrDamaged     = store.ErrDamaged
+	ErrSchema      = store.ErrSchema
+	ErrTooLarge    = store.ErrTooLarge
+)
+
+// AppendSnapshot appends the whole state, with the schema that describes it.
+// Equal states give equal bytes on every platform.
+func (w *World) AppendSnapshot(b []byte) []byte { return w.store().AppendSnapshot(b) }
+
+// Restore replaces the state, seed and tick rate with a snapshot's, which must
+// be of a schema with the same fingerprint. On error w is unchanged.
+func (w *World) Restore(snapshot []byte) error { return w.store().Restore(snapshot) }
+
+// CopyFrom makes w's state and assets those of src, which must have the same
+// schema. It is rollback's fast path: plain copies of memory.
+func (w *World) CopyFrom(src *World) { w.store().CopyFrom(src.store()) }
+
+// Clone returns a new world with w's state, assets and options. The generated
+// Bind gives its typed view.
+func (w *World) Clone() *World { return (*World)(w.store().Clone()) }
+
+// Checksum returns an xxh3 hash of the whole state. Two worlds agree on it when
+// their snapshots are equal.
+func (w *World) Checksum() uint64 { return w.store().Checksum() }

@@ -1,0 +1,37 @@
+package ecs
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A System is what every system may use, whatever it declares. Each generated
+// system type embeds it. It is valid only during the call that was given it.
+type System store.System
+
+func (s *System) world() *store.World { return (*store.System)(s).World() }
+
+// Tick returns the number of the step in progress, counted from 0.
+func (s *System) Tick() uint64 { return s.world().Tick() }
+
+// TickRate returns the ticks in a second.
+func (s *System) TickRate() int { return s.world().TickRate() }
+
+// Dt returns the length of a tick in seconds, as kernels have it.
+func (s *System) Dt() float32 { return float32(s.Dt64()) }
+
+// Dt64 is Dt as a float64.
+func (s *System) Dt64() float64 { return s.world().Dt() }
+
+// Random returns a splitmix64 stream that depends only on the world's seed, the
+// tick and the system's name, so no other system's draws can shift it. Each
+// call of a parallel system has its own.
+func (s *System) Random() *detmath.Rand { return (*store.System)(s).Random() }
+
+// Alive reports whether e was spawned and not yet despawned.
+func (s *System) Alive(e Entity) bool { return s.world().Alive(e) }
+
+// Count returns how many rows of the system's own query this call covers.
+func (s *System) Count() int { return store.Count((*store.System)(s).Spans()) }
+
+func (s *System) selection() *store.Query { return (*store.System)(s).OwnQuery() }

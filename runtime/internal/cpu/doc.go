@@ -1,0 +1,2 @@
+// Package cpu chooses the path that kernels take.
+package cpu

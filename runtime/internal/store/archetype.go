@@ -1,0 +1,193 @@
+package store
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// An Archetype spawns entities of one shape into one world.
+type Archetype struct {
+	w     *World
+	shape *shape
+	// target and staging are found on first use.
+	target, staging *table
+	// cells locate, for each column after the handles, its value in the shape's
+	// struct. A shadow column starts as zero and has a negative offset.
+	cells   []cell
+	related bool
+}
+
+// Archetype returns the spawner of a template that the schema declares.
+func (w *World) Archetype(name string) *Archetype {
+	return w.archetype(w.layout.templates[desc.ID(name)].shape)
+}
+
+func (w *World) archetype(s *shape) *Archetype {
+	a := w.archetypes[s]
+	if a == nil {
+		a = &Archetype{w: w, shape: s}
+		w.archetypes[s] = a
+	}
+	return a
+}
+
+func (a *Archetype) table() *table {
+	if a.target == nil {
+		a.target = a.w.table(a.shape.key)
+		a.plan(a.target)
+	}
+	return a.target
+}
+
+func (a *Archetype) stage() *table {
+	if a.staging == nil {
+		a.staging = a.w.table(stagingPrefix + a.shape.key)
+		a.plan(a.staging)
+	}
+	if a.staging.len == 0 {
+		a.w.staging = append(a.w.staging, a.staging)
+	}
+	return a.staging
+}
+
+func (a *Archetype) plan(t *table) {
+	a.cells = make([]cell, 0, len(t.columns)-1)
+	for _, m := range t.fragments {
+		p := a.shape.part(m.index)
+		for _, c := range m.cells {
+			a.cells = append(a.cells, cell{p.offset + c.offset, c.size})
+		}
+		if m.record.Toggle {
+			a.cells = append(a.cells, cell{p.toggle, 1})
+		}
+		for _, c := range m.columns[m.visible():] {
+			a.cells = append(a.cells, cell{-1, c.size})
+		}
+		a.related = a.related || len(m.relations) > 0
+	}
+}
+
+func (a *Archetype) destination() *table {
+	if a.w.depth > 0 {
+		return a.stage()
+	}
+	a.w.version++
+	return a.table()
+}
+
+// Spawn makes an entity from the archetype's Go struct. A relation field whose
+// target is dead starts empty.
+func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
+	w, t := a.w, a.target
+	if t == nil || w.depth > 0 {
+		t = a.destination()
+	} else {
+		w.version++
+	}
+	row := t.extend(1)
+	e := w.allocate(t.id, uint32(row))
+	w.live++
+	*entityAt(unsafe.Add(t.bases[0], 8*row)) = e
+	columns := t.columns[1:][:len(a.cells)]
+	for i, c := range a.cells {
+		if dst := unsafe.Add(columns[i].base, row*c.size); c.offset >= 0 {
+			copyValue(dst, unsafe.Add(value, c.offset), c.size)
+		} else {
+			clear(bytesAt(dst, c.size))
+		}
+	}
+	if a.related || w.stamps != nil {
+		a.born(t, row)
+	}
+	return e
+}
+
+// SpawnBatch makes n equal entities. The result is valid until the next structural change.
+func (a *Archetype) SpawnBatch(n int, value unsafe.Pointer) []Entity {
+	if n < 0 {
+		panic(fmt.Sprintf("ecs: cannot spawn %d entities: give a count of 0 or more", n))
+	}
+	if n == 0 {
+		return nil
+	}
+	w, t := a.w, a.destination()
+	lo := t.extend(n)
+	entities := t.entities()[lo:]
+	if need := w.live + n; need > cap(w.slots) {
+		w.reserveSlots(max(need, 2*cap(w.slots)))
+	}
+	w.allocateAll(entities, t.id, uint32(lo))
+	w.live += n
+	for i, c := range a.cells {
+		if rows := t.columns[1+i].rows(lo, n); c.offset >= 0 {
+			copy(rows, bytesAt(unsafe.Add(value, c.offset), c.size))
+			repeat(rows, c.size)
+		} else {
+			clear(rows)
+		}
+	}
+	if a.related || w.stamps != nil {
+		for row := lo; row < t.len; row++ {
+			a.born(t, row)
+		}
+	}
+	return entities
+}
+
+// allocateAll hands out the same handles as that many calls of allocate.
+func (w *World) allocateAll(entities []Entity, table, row uint32) {
+	for ; len(entities) > 0 && (w.free != noSlot || len(w.slots)+len(entities) > cap(w.slots)); row++ {
+		entities[0], entities = w.allocate(table, row), entities[1:]
+	}
+	first := len(w.slots)
+	w.slots = w.slots[:first+len(entities)]
+	fresh := w.slots[first:]
+	for i := range entities {
+		fresh[i], entities[i] = slot{1, table, row + uint32(i)}, Entity{uint32(first + i), 1}
+	}
+}
+
+func (a *Archetype) born(t *table, row int) {
+	w, e := a.w, t.entities()[row]
+	if w.stamps != nil {
+		w.stamp(e.index)
+	}
+	if !a.related {
+		return
+	}
+	for _, m := range t.fragments {
+		for i := range m.relations {
+			r := &m.relations[i]
+			if target := entityAt(t.columns[m.first+r.column].at(row)); r.allows(e, *target) {
+				r.link(e.index, *target)
+			} else {
+				*target = Entity{}
+			}
+		}
+	}
+}
+
+// Reserve makes room for n more entities of the template.
+func (w *World) Reserve(t *Template, n int) {
+	w.MustBeIdle("Reserve")
+	target := w.archetypeOf(t).table()
+	target.reserve(target.len + n)
+	w.reserveSlots(w.live + n)
+}
+
+func (w *World) archetypeOf(t *Template) *Archetype {
+	if t.layout.schema.Fingerprint != w.layout.schema.Fingerprint {
+		panic("ecs: the template is of another schema: get it from this world's Template")
+	}
+	return w.archetype(t.shape)
+}
+
+// Spawn makes an entity from a template.
+func (w *World) Spawn(t *Template) Entity { return w.archetypeOf(t).Spawn(t.address(0)) }
+
+// SpawnBatch makes n entities from a template. The result is valid until the next structural change.
+func (w *World) SpawnBatch(t *Template, n int) []Entity {
+	return w.archetypeOf(t).SpawnBatch(n, t.address(0))
+}

@@ -1,0 +1,59 @@
+package store
+
+// CopyFrom makes w's state and assets those of src. It gives w's tables the ids
+// that they have in src, so that slots and columns are copied as plain memory.
+func (w *World) CopyFrom(src *World) {
+	w.MustBeIdle("CopyFrom")
+	src.MustBeIdle("CopyFrom")
+	if w.layout.schema.Fingerprint != src.layout.schema.Fingerprint {
+		panic("ecs: CopyFrom a world of another schema: use AppendSnapshot and Load, which migrates")
+	}
+	if w == src {
+		return
+	}
+	w.unlinkAll()
+	for _, from := range src.tables[1:] {
+		if int(from.id) >= len(w.tables) || w.tables[from.id].key != from.key {
+			w.renumber(w.table(from.key), from.id)
+		}
+		t := w.tables[from.id]
+		if t.len = 0; from.len > t.cap {
+			t.reserve(from.cap) // so that a copy grows only when its source did
+		}
+		if t.len = from.len; t.len > 0 {
+			transferAll(t.columns, from.columns, 0, t.len)
+		}
+	}
+	for _, t := range w.tables[len(src.tables):] {
+		t.len = 0
+	}
+	w.slots = resized(w.slots, len(src.slots), cap(src.slots))
+	copy(w.slots, src.slots)
+	w.free, w.live, w.tick, w.seed, w.tickRate = src.free, src.live, src.tick, src.seed, src.tickRate
+	w.copyValues(src)
+	if src.links > 0 {
+		w.linkAll()
+	}
+	w.copyBirths(src)
+	w.setAssets(src.assets)
+	w.replaced()
+}
+
+func (w *World) copyValues(src *World) {
+	for i := range w.singletons {
+		w.singletons[i].copyFrom(&src.singletons[i])
+	}
+	for i := range w.buffers {
+		w.buffers[i].copyFrom(&src.buffers[i])
+	}
+	for i := range w.events {
+		w.events[i].copyFrom(&src.events[i])
+	}
+	for i := range w.fragments {
+		for k := range w.fragments[i].removals {
+			to, from := &w.fragments[i].removals[k], &src.fragments[i].removals[k]
+			to.entities.copyFrom(&from.entities)
+			to.values.copyFrom(&from.values)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package store
+
+import "unsafe"
+
+type opKind uint8
+
+const (
+	opDespawn opKind = iota
+	opAdd
+	opRemove
+	// Only the parts of parallel systems queue these.
+	opSpawn
+	opEmit
+)
+
+// An op is a deferred change. Its value, if any, is in the queue's payload.
+type op struct {
+	kind   opKind
+	entity Entity
+	// value is an index into the payload.
+	value int32
+	// earlier is 1 + the index of the entity's previous add or remove, or 0.
+	earlier   int32
+	fragment  *Fragment
+	archetype *Archetype
+	events    *Events
+}
+
+type opQueue struct {
+	ops     []op
+	payload []uint64
+	// latest holds, by slot, 1 + the index of the entity's last add or remove
+	// among ops[:indexed]. It is filled only once last is asked.
+	latest  []int32
+	indexed int
+}
+
+func (q *opQueue) add(o op, value unsafe.Pointer, size int) {
+	if size > 0 {
+		o.value = int32(len(q.payload))
+		n := len(q.payload) + (size+7)/8
+		if n > cap(q.payload) {
+			q.payload = append(make([]uint64, 0, max(2*n, 512)), q.payload...)
+		}
+		q.payload = q.payload[:n]
+		copyValue(q.value(&o), value, size)
+	}
+	if len(q.ops) == cap(q.ops) {
+		q.ops = append(make([]op, 0, max(2*len(q.ops), 64)), q.ops...)
+	}
+	q.ops = append(q.ops, o)
+}
+
+func (q *opQueue) value(o *op) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(q.payload)), 8*int(o.value))
+}
+
+// last returns the latest queued add or remove of f on e, or nil.
+func (q *opQueue) last(e Entity, f *Fragment) *op {
+	if n := cap(f.w.slots); len(q.latest) < n {
+		q.latest = append(q.latest, make([]int32, n-len(q.latest))...)
+	}
+	for ; q.indexed < len(q.ops); q.indexed++ {
+		o := &q.ops[q.indexed]
+		o.earlier, q.latest[o.entity.index] = q.latest[o.entity.index], int32(q.indexed+1)
+	}
+	for i := q.latest[e.index]; i > 0; i = q.ops[i-1].earlier {
+		if q.ops[i-1].fragment == f {
+			return &q.ops[i-1]
+		}
+	}
+	return nil
+}
+
+func (q *opQueue) reset() {
+	for i := range q.indexed {
+		q.latest[q.ops[i].entity.index] = 0
+	}
+	q.ops, q.payload, q.indexed = q.ops[:0], q.payload[:0], 0
+}
+
+// Enter defers structural changes until the matching Leave.
+func (w *World) Enter() { w.depth++ }
+
+// Leave ends a loop, and applies the deferred changes if it was the outermost.
+func (w *World) Leave() {
+	if w.depth == 1 && len(w.pending.ops)+len(w.staging) > 0 {
+		w.flush()
+	}
+	w.depth--
+}
+
+// flush first moves what was spawned into its tables, a run at a time, and then
+// applies the other changes in call order. Each was checked when it was queued,
+// and no slot is reused meanwhile. Despawns that relations cause join the queue.
+func (w *World) flush() {
+	for _, staged := range w.staging {
+		t := w.table(staged.target)
+		lo := t.extend(staged.len)
+		transferAll(t.columns, staged.columns, lo, staged.len)
+		w.adopt(t, lo)
+		staged.len = 0
+	}
+	w.staging = w.staging[:0]
+	w.version++
+	q := &w.pending
+	for i := 0; i < len(q.ops); i++ { //nolint:intrange // the queue grows meanwhile
+		switch o := &q.ops[i]; o.kind {
+		case opDespawn:
+			w.destroy(o.entity)
+		case opAdd:
+			if value := q.value(o); !o.fragment.closesCycle(o.entity, value) {
+				o.fragment.add(o.entity, value)
+			}
+		default:
+			o.fragment.remove(o.entity)
+		}
+	}
+	q.reset()
+}
+
+// Despawn ends e. Only the first call for an entity returns true. Inside a loop
+// the handle is dead at once, and its row goes when the loop ends.
+func (w *World) Despawn(e Entity) bool {
+	if !w.Alive(e) {
+		return false
+	}
+	w.live--
+	if w.depth == 0 && w.links == 0 {
+		w.destroy(e)
+		return true
+	}
+	w.Enter()
+	w.slots[e.index].gen = doomed
+	w.pending.add(op{kind: opDespawn, entity: e}, nil, 0)
+	w.Leave()
+	return true
+}
+
+func (w *World) destroy(e Entity) {
+	s := w.slots[e.index]
+	t, row := w.tables[s.table], int(s.row)
+	if t.hooked {
+		for _, m := range t.fragments {
+			m.leave(e, t.columns[m.first:], row)
+		}
+	}
+	if w.links > 0 {
+		for _, r := range w.relations {
+			r.orphan(e.index)
+		}
+	}
+	w.removeRow(t, row)
+	w.release(e)
+	w.version++
+}

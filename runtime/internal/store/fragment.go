@@ -1,0 +1,213 @@
+package store
+
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// A Fragment reaches one kind of fragment by handle.
+type Fragment struct {
+	w *World
+	// at holds, by table id, the address of the fragment's column addresses, or nil.
+	at    []unsafe.Pointer
+	index int
+	*fragmentLayout
+	relations []Relation
+	removals  []Removals // one for each of the layout's mourners
+}
+
+// Fragment returns the named fragment.
+func (w *World) Fragment(name string) *Fragment {
+	return &w.fragments[w.layout.schema.Fragment(name).Index]
+}
+
+// noTables is shared by new worlds. It is full, so the first append copies it.
+var noTables = []unsafe.Pointer{nil}
+
+func (f *Fragment) init(w *World, index int) {
+	f.w, f.index, f.fragmentLayout, f.at = w, index, &w.layout.fragments[index], noTables
+	for i, c := range f.record.Columns {
+		if len(c.Path) == 1 && c.Path[0].Relation != "" {
+			f.relations = append(f.relations, Relation{fragment: f, field: c.Path[0], column: i})
+		}
+	}
+	for i := range f.relations {
+		w.relations = append(w.relations, &f.relations[i])
+	}
+	for _, system := range f.mourners {
+		f.removals = append(f.removals, Removals{values: Array{codec: f.codec}, entities: Array{codec: entityCodec}, watcher: f.watcher(system)})
+	}
+}
+
+func (f *Fragment) reset() {
+	for i := range f.relations {
+		clear(f.relations[i].links)
+	}
+	for i := range f.removals {
+		f.removals[i].reset()
+	}
+}
+
+func (f *Fragment) hooked() bool { return len(f.relations)+len(f.removals) > 0 }
+
+// Find returns the addresses of the fragment's columns and e's row in them, or
+// nil if e is dead or lacks it. It is written to leave its callers inlinable.
+func (f *Fragment) Find(e Entity) (columns unsafe.Pointer, row int) {
+	if uint(e.index) < uint(len(f.w.slots)) {
+		if s := f.w.slots[e.index]; s.gen == e.gen {
+			return f.at[s.table], int(s.row)
+		}
+	}
+	return
+}
+
+// Has reports whether e is alive and has the fragment, on or off.
+func (f *Fragment) Has(e Entity) bool {
+	columns, _ := f.Find(e)
+	return columns != nil
+}
+
+// cellAt returns the address of one row of the fragment's i-th column.
+func (f *Fragment) cellAt(columns unsafe.Pointer, i, row int) unsafe.Pointer {
+	return unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(columns, i*int(unsafe.Sizeof(columns)))), row*f.columns[i].size)
+}
+
+// On reports whether e has the fragment and it is not switched off.
+func (f *Fragment) On(e Entity) bool {
+	columns, row := f.Find(e)
+	return columns != nil && !(f.record.Toggle && *(*bool)(f.cellAt(columns, len(f.cells), row)))
+}
+
+// SetOn switches a toggle. It returns false if e is dead or lacks it.
+func (f *Fragment) SetOn(e Entity, on bool) bool {
+	columns, row := f.Find(e)
+	if columns == nil || !f.record.Toggle {
+		return false
+	}
+	*(*bool)(f.cellAt(columns, len(f.cells), row)) = !on
+	return true
+}
+
+// Set overwrites the value, and keeps relations in step. It returns false, and
+// changes nothing, if e is dead or lacks the fragment or a relation is refused.
+func (f *Fragment) Set(e Entity, value unsafe.Pointer) bool {
+	columns, row := f.Find(e)
+	if columns == nil || !f.mayRelate(e, value) {
+		return false
+	}
+	for i, c := range f.cells {
+		copyValue(f.cellAt(columns, i, row), unsafe.Add(value, c.offset), c.size)
+	}
+	f.relate(e, value)
+	return true
+}
+
+// gather copies one row of the fragment's columns into its Go struct.
+func (f *Fragment) gather(value unsafe.Pointer, columns []column, row int) {
+	for i, c := range f.cells {
+		copyValue(unsafe.Add(value, c.offset), columns[i].at(row), c.size)
+	}
+}
+
+// Add gives e the fragment, or overwrites it, and switches it on. It returns
+// false if e is dead or a relation is refused.
+func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
+	w := f.w
+	if !w.Alive(e) || len(f.relations) > 0 && !f.mayRelate(e, value) {
+		return false
+	}
+	if w.depth > 0 {
+		w.pending.add(op{kind: opAdd, entity: e, fragment: f}, value, f.codec.size)
+	} else {
+		f.add(e, value)
+	}
+	return true
+}
+
+func (f *Fragment) add(e Entity, value unsafe.Pointer) {
+	w := f.w
+	s := &w.slots[e.index]
+	t, row := w.tables[s.table], int(s.row)
+	var own []column
+	if f.at[s.table] != nil {
+		own = t.columns[t.first(f):][:f.visible()]
+	} else {
+		edge := w.edge(t, f)
+		to := edge.to
+		moved := to.extend(1)
+		transfer(to.columns, t.columns[:edge.first], moved, row)
+		transfer(to.columns[edge.end:], t.columns[edge.first:], moved, row)
+		w.removeRow(t, row)
+		s.table, s.row = to.id, uint32(moved)
+		own, row = to.columns[edge.first:edge.end], moved
+		w.version++
+	}
+	for i, c := range f.cells {
+		copyValue(own[i].at(row), unsafe.Add(value, c.offset), c.size)
+	}
+	for _, c := range own[len(f.cells):] {
+		clear(c.rows(row, 1))
+	}
+	if len(f.relations) > 0 {
+		f.relate(e, value)
+	}
+}
+
+// Remove takes the fragment from e. It returns false if e is dead or lacks it;
+// inside a loop, the changes that are already deferred count.
+func (f *Fragment) Remove(e Entity) bool {
+	w := f.w
+	if !w.Alive(e) {
+		return false
+	}
+	if w.depth == 0 {
+		return f.remove(e)
+	}
+	has := f.Has(e)
+	if last := w.pending.last(e, f); last != nil {
+		has = last.kind == opAdd
+	}
+	if has {
+		w.pending.add(op{kind: opRemove, entity: e, fragment: f}, nil, 0)
+	}
+	return has
+}
+
+func (f *Fragment) remove(e Entity) bool {
+	w := f.w
+	s := &w.slots[e.index]
+	if f.at[s.table] == nil {
+		return false
+	}
+	t, row := w.tables[s.table], int(s.row)
+	edge := w.edge(t, f)
+	if t.hooked {
+		f.leave(e, t.columns[edge.first:], row)
+	}
+	to := edge.to
+	moved := to.extend(1)
+	transfer(to.columns, t.columns[:edge.first], moved, row)
+	transfer(to.columns[edge.first:], t.columns[edge.end:], moved, row)
+	w.removeRow(t, row)
+	s.table, s.row = to.id, uint32(moved)
+	w.version++
+	return true
+}
+
+// leave runs just before e loses the fragment, whose columns are given.
+func (f *Fragment) leave(e Entity, columns []column, row int) {
+	for i := range f.relations {
+		f.relations[i].unlink(e.index)
+	}
+	for i := range f.removals {
+		r := &f.removals[i]
+		if r.watcher == nil || *(*bool)(columns[r.watcher.seen].at(row)) {
+			*entityAt(r.entities.push()) = e
+			f.gather(r.values.push(), columns, row)
+		}
+	}
+}
+
+// Record describes the fragment.
+func (f *Fragment) Record() *desc.Record { return f.record }

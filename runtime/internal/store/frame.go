@@ -1,0 +1,70 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// MaxSeats is the number of players that a frame can hold.
+const MaxSeats = 64
+
+// A frame holds the decoded inputs and commands of the step in progress. It is
+// empty between steps, and so is no part of the state.
+type frame struct {
+	present  uint64
+	inputs   Array
+	commands []Commands
+}
+
+// Commands holds one kind of command of the step in progress, in the frame's order.
+type Commands struct {
+	items   Array
+	senders []uint8
+}
+
+func (f *frame) init(l *Layout) {
+	if input := l.schema.Input; input != nil {
+		f.inputs.codec = l.codecs[input.Type]
+	}
+	f.commands = make([]Commands, len(l.schema.Commands))
+	for i, r := range l.schema.Commands {
+		f.commands[i].items.codec = l.codecs[r.Type]
+	}
+}
+
+func (f *frame) reset() {
+	f.present = 0
+	for i := range f.commands {
+		c := &f.commands[i]
+		c.items.len, c.senders = 0, c.senders[:0]
+	}
+}
+
+// Command returns the command of that ID, or nil.
+func (l *Layout) Command(id uint32) *desc.Record { return l.commands[id] }
+
+// FeedInput gives the next step a seat's input, which the caller has checked.
+func (w *World) FeedInput(seat uint8, wire []byte) {
+	w.inputs.resize(MaxSeats)
+	w.inputs.codec.decodeValid(w.inputs.at(int(seat)), wire)
+	w.present |= 1 << seat
+}
+
+// FeedCommand gives the next step a command, which the caller has checked.
+func (w *World) FeedCommand(r *desc.Record, sender uint8, wire []byte) {
+	c := &w.commands[r.Index]
+	c.items.codec.decodeValid(c.items.push(), wire)
+	c.senders = append(slices.Grow(c.senders, c.items.cap-len(c.senders)), sender)
+}
+
+// Inputs returns the step's inputs by seat, and a bit for each seat that has one.
+func Inputs[T any](w *World) (inputs []T, present uint64) { return Values[T](&w.inputs), w.present }
+
+// Commands returns the named command's queue.
+func (w *World) Commands(name string) *Commands {
+	return &w.commands[w.layout.schema.Lookup(name).Record.Index]
+}
+
+// Sent returns the step's commands of one kind, and the seat that sent each.
+func Sent[T any](c *Commands) (commands []T, senders []uint8) { return Values[T](&c.items), c.senders }

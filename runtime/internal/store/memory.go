@@ -1,0 +1,110 @@
+package store
+
+import "unsafe"
+
+// allocate returns zeroed memory that is 8-aligned and that the collector does not scan.
+func allocate(size int) unsafe.Pointer {
+	return unsafe.Pointer(unsafe.SliceData(make([]uint64, max((size+7)/8, 1))))
+}
+
+func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
+
+func entityAt(p unsafe.Pointer) *Entity { return (*Entity)(p) }
+
+// copyValue avoids a call for the two sizes that most columns have.
+func copyValue(dst, src unsafe.Pointer, size int) {
+	switch size {
+	case 4:
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
+	case 8:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	default:
+		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
+	}
+}
+
+// repeat fills b with its first size bytes. It doubles the filled part up to a
+// block that stays in the first-level cache.
+func repeat(b []byte, size int) {
+	block := size
+	for done := size; done < len(b); {
+		done += copy(b[done:], b[:block])
+		if block < 4096 {
+			block = done
+		}
+	}
+}
+
+func alignUp(n, align int) int { return (n + align - 1) / align * align }
+
+// resized returns s with length n and unspecified content. If it must grow, it
+// takes at least the given capacity.
+func resized[T any](s []T, n, capacity int) []T {
+	if n > cap(s) {
+		return make([]T, n, max(n, capacity))
+	}
+	return s[:n]
+}
+
+// An Array is a run of values of one type: a singleton, buffer, asset or queue.
+type Array struct {
+	data     unsafe.Pointer
+	len, cap int
+	codec    *codec
+}
+
+// Values returns the array as a slice of its Go type.
+func Values[T any](a *Array) []T { return unsafe.Slice((*T)(a.data), a.len) }
+
+func newArray(c *codec, n int) Array {
+	a := Array{codec: c}
+	a.resize(n)
+	a.fillDefault()
+	return a
+}
+
+func (a *Array) at(i int) unsafe.Pointer { return unsafe.Add(a.data, i*a.codec.size) }
+
+func (a *Array) bytes() []byte { return bytesAt(a.data, a.len*a.codec.size) }
+
+// resize keeps the values that fit. Slices taken earlier stay readable.
+func (a *Array) resize(n int) {
+	if n > a.cap {
+		old := a.bytes()
+		a.cap = max(n, 2*a.cap)
+		a.data = allocate(a.cap * a.codec.size)
+		copy(bytesAt(a.data, len(old)), old)
+	}
+	a.len = n
+}
+
+// push appends a value with unspecified content and returns it.
+func (a *Array) push() unsafe.Pointer {
+	if a.len == a.cap {
+		n := a.len
+		a.resize(max(n+1, min(64, 4096/max(a.codec.size, 1))))
+		a.len = n
+	}
+	a.len++
+	return a.at(a.len - 1)
+}
+
+func (a *Array) dropFirst(n int) {
+	b := a.bytes()
+	copy(b, b[n*a.codec.size:])
+	a.len -= n
+}
+
+func (a *Array) fillDefault() {
+	if a.len > 0 {
+		a.codec.decodeValid(a.data, a.codec.typ.AppendDefault(nil))
+		repeat(a.bytes(), a.codec.size)
+	}
+}
+
+func (a *Array) copyFrom(src *Array) {
+	a.len = 0
+	a.resize(src.cap) // so that a copy grows only when its source did
+	a.len = src.len
+	copy(a.bytes(), src.bytes())
+}

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+)
+
+// A pool is a world's worker goroutines. It refers to the world only during a
+// run, so that an unused world is collected and its workers stop.
+type pool struct {
+	lanes []lane
+	wake  []chan struct{}
+	task  *task
+	// epoch counts runs, and done the parts finished in this one.
+	epoch, done atomic.Int64
+	failure     atomic.Pointer[string]
+}
+
+// A lane is one thread's share of the parts, so that it meets the same rows every
+// tick while they are still in its cache. It fills a cache line.
+type lane struct {
+	// claim is the end of the share in its upper half, and the next part in its lower.
+	claim atomic.Uint64
+	_     [56]byte
+}
+
+// spins is how long a worker looks for the next system before it sleeps: waking
+// a thread costs more than most systems take.
+const spins = 2000
+
+func (w *World) runParts(t *task, n int) {
+	if w.config.Workers <= 1 || n <= 1 {
+		for i := range n {
+			t.runPart(i)
+		}
+		return
+	}
+	if w.pool == nil {
+		w.pool = newPool(w.config.Workers)
+		runtime.AddCleanup(w, (*pool).stop, w.pool)
+	}
+	w.pool.run(t, n)
+}
+
+func newPool(threads int) *pool {
+	p := &pool{lanes: make([]lane, threads)}
+	for i := 1; i < threads; i++ {
+		wake := make(chan struct{}, 1)
+		p.wake = append(p.wake, wake)
+		go p.serve(i, wake)
+	}
+	return p
+}
+
+func (p *pool) stop() {
+	for _, wake := range p.wake {
+		close(wake)
+	}
+}
+
+func (p *pool) run(t *task, n int) {
+	p.task = t
+	p.done.Store(0)
+	for i := range p.lanes {
+		lo, hi := i*n/len(p.lanes), (i+1)*n/len(p.lanes)
+		p.lanes[i].claim.Store(uint64(hi)<<32 | uint64(lo))
+	}
+	p.epoch.Add(1)
+	for _, wake := range p.wake {
+		select {
+		case wake <- struct{}{}:
+		default:
+		}
+	}
+	p.drain(0)
+	for p.done.Load() < int64(n) {
+		runtime.Gosched()
+	}
+	p.task = nil
+	if failure := p.failure.Swap(nil); failure != nil {
+		panic(*failure)
+	}
+}
+
+func (p *pool) serve(lane int, wake <-chan struct{}) {
+	for range wake {
+		seen := int64(-1)
+		for idle := 0; idle < spins; idle++ {
+			if epoch := p.epoch.Load(); epoch != seen {
+				seen, idle = epoch, 0
+				p.drain(lane)
+			}
+			runtime.Gosched()
+		}
+	}
+}
+
+// drain runs the parts of its own lane, and then helps with the others.
+func (p *pool) drain(first int) {
+	for i := range p.lanes {
+		claim := &p.lanes[(first+i)%len(p.lanes)].claim
+		for {
+			old := claim.Load()
+			if uint32(old) >= uint32(old>>32) {
+				break
+			}
+			if claim.CompareAndSwap(old, old+1) {
+				p.runPart(int(uint32(old)))
+			}
+		}
+	}
+}
+
+// runPart hands a panic to the goroutine that called Step, where it can be recovered.
+func (p *pool) runPart(i int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failure := fmt.Sprintf("%v\n\nin system %s:\n%s", cause, p.task.Name, debug.Stack())
+			p.failure.CompareAndSwap(nil, &failure)
+		}
+		p.done.Add(1)
+	}()
+	p.task.runPart(i)
+}

@@ -1,0 +1,205 @@
+package store
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// A Relation indexes one entity field by its target. The index is derived from
+// the column and rebuilt with it, so its order must never show: readers sort.
+type Relation struct {
+	fragment *Fragment
+	field    *desc.Field
+	column   int
+	links    []link // by slot; empty until the first target is set
+}
+
+// A link is 16 bytes of 1 + slot index, or 0: the entity's target, the first
+// entity that targets it, and its neighbours among its target's sources.
+type link struct{ target, first, next, prev uint32 }
+
+// Relation returns the index of the named field.
+func (f *Fragment) Relation(field string) *Relation {
+	return &f.relations[slices.IndexFunc(f.relations, func(r Relation) bool { return r.field.Name == field })]
+}
+
+// Sources yields the living entities that target the given one, by ascending
+// index, as they were when the loop began. s is nil outside systems.
+func (r *Relation) Sources(s *System, target Entity) iter.Seq[Entity] {
+	return func(yield func(Entity) bool) {
+		stack, lo, hi := r.pushSources(s, target)
+		for i := lo; i < hi; i++ {
+			if e := (*stack)[i]; r.fragment.w.Alive(e) && !yield(e) {
+				break
+			}
+		}
+		*stack = (*stack)[:lo]
+	}
+}
+
+// pushSources uses the system's own stack, because parts run at the same time.
+func (r *Relation) pushSources(s *System, target Entity) (stack *[]Entity, lo, hi int) {
+	w := r.fragment.w
+	if stack = &w.handles; s != nil {
+		stack = &s.handles
+	}
+	if lo = len(*stack); w.Alive(target) {
+		*stack = r.appendSources(*stack, target.index)
+	}
+	return stack, lo, len(*stack)
+}
+
+func (r *Relation) appendSources(dst []Entity, target uint32) []Entity {
+	if int(target) >= len(r.links) {
+		return dst
+	}
+	lo := len(dst)
+	for i := r.links[target].first; i != 0; i = r.links[i-1].next {
+		dst = append(dst, r.fragment.w.occupant(i-1))
+	}
+	slices.SortFunc(dst[lo:], Entity.Compare)
+	return dst
+}
+
+func (r *Relation) target(value unsafe.Pointer) Entity {
+	return *entityAt(unsafe.Add(value, r.field.Offset))
+}
+
+func (r *Relation) allows(e, target Entity) bool {
+	return target.IsZero() || r.fragment.w.Alive(target) && !r.closesCycle(e, target)
+}
+
+func (r *Relation) closesCycle(e, target Entity) bool {
+	if r.field.Cycles || target.IsZero() {
+		return false
+	}
+	if int(max(e.index, target.index)) >= len(r.links) || r.links[e.index].first == 0 {
+		return e.index == target.index
+	}
+	for i := target.index + 1; i != 0; i = r.links[i-1].target {
+		if i-1 == e.index {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *Fragment) mayRelate(e Entity, value unsafe.Pointer) bool {
+	for i := range f.relations {
+		if r := &f.relations[i]; !r.allows(e, r.target(value)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *Fragment) closesCycle(e Entity, value unsafe.Pointer) bool {
+	for i := range f.relations {
+		if r := &f.relations[i]; r.closesCycle(e, r.target(value)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *Fragment) relate(e Entity, value unsafe.Pointer) {
+	for i := range f.relations {
+		r := &f.relations[i]
+		r.unlink(e.index)
+		r.link(e.index, r.target(value))
+	}
+}
+
+func (r *Relation) link(source uint32, target Entity) {
+	if target.IsZero() {
+		return
+	}
+	w := r.fragment.w
+	if len(r.links) < len(w.slots) {
+		r.links = append(r.links, make([]link, cap(w.slots)-len(r.links))...)
+	}
+	next := r.links[target.index].first
+	r.links[target.index].first = source + 1
+	l := &r.links[source]
+	l.target, l.next, l.prev = target.index+1, next, 0
+	if next != 0 {
+		r.links[next-1].prev = source + 1
+	}
+	w.links++
+}
+
+func (r *Relation) unlink(source uint32) {
+	if int(source) >= len(r.links) || r.links[source].target == 0 {
+		return
+	}
+	l := &r.links[source]
+	if l.prev != 0 {
+		r.links[l.prev-1].next = l.next
+	} else {
+		r.links[l.target-1].first = l.next
+	}
+	if l.next != 0 {
+		r.links[l.next-1].prev = l.prev
+	}
+	l.target, l.next, l.prev = 0, 0, 0
+	r.fragment.w.links--
+}
+
+// orphan applies the field's rule to the sources of an entity that is going.
+func (r *Relation) orphan(target uint32) {
+	if int(target) >= len(r.links) || r.links[target].first == 0 {
+		return
+	}
+	f, w := r.fragment, r.fragment.w
+	lo := len(w.handles)
+	w.handles = r.appendSources(w.handles, target)
+	for _, e := range w.handles[lo:] {
+		r.unlink(e.index)
+		if r.field.Relation == desc.RelationDespawn {
+			w.Despawn(e)
+		} else {
+			s := w.slots[e.index]
+			*entityAt(f.cellAt(f.at[s.table], r.column, int(s.row))) = Entity{}
+		}
+	}
+	w.handles = w.handles[:lo]
+}
+
+// targets yields the handles and the relation's column of each table that has it.
+func (r *Relation) targets(yield func(sources, targets []Entity) bool) {
+	f := r.fragment
+	for _, t := range f.w.sorted {
+		if columns := f.at[t.id]; columns != nil && t.len > 0 {
+			if !yield(t.entities(), unsafe.Slice(entityAt(f.cellAt(columns, r.column, 0)), t.len)) {
+				return
+			}
+		}
+	}
+}
+
+// unlinkAll empties the indexes in time that follows the related entities alone.
+func (w *World) unlinkAll() {
+	for _, r := range w.relations {
+		if w.links == 0 {
+			return
+		}
+		for sources := range r.targets {
+			for _, e := range sources {
+				r.unlink(e.index)
+			}
+		}
+	}
+}
+
+func (w *World) linkAll() {
+	for _, r := range w.relations {
+		for sources, targets := range r.targets {
+			for i, e := range sources {
+				r.link(e.index, targets[i])
+			}
+		}
+	}
+}

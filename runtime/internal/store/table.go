@@ -1,0 +1,235 @@
+package store
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// A table stores the entities that have one set of fragments. Column 0 holds
+// their handles, and the fragments' columns follow in the schema's order.
+type table struct {
+	id       uint32
+	len, cap int
+	columns  []column
+	// bases repeats the columns' addresses for generated code, with a spare
+	// element so that a last fragment without columns has an address too.
+	bases []unsafe.Pointer
+	// hooked means that removing a row has effects outside the table.
+	hooked bool
+
+	key       tableKey
+	fragments []member
+	codecs    []*codec
+	edges     []edge
+	views     []*view
+	// target is set on a staging table, which holds what loops spawn and which
+	// no query matches, so that it can grow while slices of others are in use.
+	target tableKey
+	staged bool
+}
+
+type column struct {
+	base unsafe.Pointer
+	size int
+}
+
+func (c column) at(row int) unsafe.Pointer { return unsafe.Add(c.base, row*c.size) }
+
+func (c column) rows(lo, n int) []byte { return bytesAt(c.at(lo), n*c.size) }
+
+type member struct {
+	*Fragment
+	first int
+}
+
+// An edge leads to the table with one fragment more or less. That fragment's
+// columns are [first, end) of the wider table; all others line up around them.
+type edge struct {
+	to         *table
+	first, end int
+}
+
+// A tableKey is a set of fragment indexes, ascending, in two big-endian bytes
+// each. Key order is iteration order, so that depends on no table's age.
+type tableKey string
+
+const stagingPrefix = "\xff\xff"
+
+func keyOf(indexes []int) tableKey {
+	slices.Sort(indexes)
+	b := make([]byte, 0, 2*len(indexes))
+	for _, i := range indexes {
+		b = append(b, byte(i>>8), byte(i))
+	}
+	return tableKey(b)
+}
+
+func (k tableKey) indexes() []int {
+	indexes := make([]int, len(k)/2)
+	for i := range indexes {
+		indexes[i] = int(k[2*i])<<8 | int(k[2*i+1])
+	}
+	return indexes
+}
+
+func (t *table) entities() []Entity { return unsafe.Slice((*Entity)(t.bases[0]), t.len) }
+
+// first returns the index of a fragment's first column, or -1.
+func (t *table) first(f *Fragment) int {
+	for _, m := range t.fragments {
+		if m.Fragment == f {
+			return m.first
+		}
+	}
+	return -1
+}
+
+func (w *World) table(key tableKey) *table {
+	if t := w.byKey[key]; t != nil {
+		return t
+	}
+	t := &table{id: uint32(len(w.tables)), key: key, codecs: []*codec{entityCodec}}
+	plain, staged := strings.CutPrefix(string(key), stagingPrefix)
+	t.target, t.staged = tableKey(plain), staged
+	for _, i := range t.target.indexes() {
+		f := &w.fragments[i]
+		t.fragments = append(t.fragments, member{f, len(t.codecs)})
+		t.codecs = append(t.codecs, f.columns...)
+		t.hooked = t.hooked || f.hooked()
+	}
+	t.columns, t.bases = make([]column, len(t.codecs)), make([]unsafe.Pointer, len(t.codecs)+1)
+	for i, c := range t.codecs {
+		t.columns[i].size = c.size
+	}
+	w.tables, w.byKey[key] = append(w.tables, t), t
+	for i := range w.fragments {
+		w.fragments[i].at = append(w.fragments[i].at, nil)
+	}
+	t.publish()
+	if !staged {
+		at, _ := slices.BinarySearchFunc(w.sorted, key, func(t *table, key tableKey) int { return strings.Compare(string(t.key), string(key)) })
+		w.sorted = slices.Insert(w.sorted, at, t)
+		for _, q := range w.queries {
+			q.consider(t)
+		}
+	}
+	return t
+}
+
+var entityCodec = codecs{}.of(desc.Builtin("entity"))
+
+func (t *table) publish() {
+	for _, m := range t.fragments {
+		m.at[t.id] = unsafe.Pointer(&t.bases[m.first])
+	}
+}
+
+// renumber gives t another id, by swapping with its holder. Slots are left stale.
+func (w *World) renumber(t *table, id uint32) {
+	other := w.tables[id]
+	for _, each := range [...]*table{t, other} {
+		for _, m := range each.fragments {
+			m.at[each.id] = nil
+		}
+	}
+	t.id, other.id = other.id, t.id
+	w.tables[t.id], w.tables[other.id] = t, other
+	t.publish()
+	other.publish()
+}
+
+func (w *World) edge(t *table, f *Fragment) *edge {
+	if f.index < len(t.edges) && t.edges[f.index].to != nil {
+		return &t.edges[f.index]
+	}
+	return w.newEdge(t, f)
+}
+
+func (w *World) newEdge(t *table, f *Fragment) *edge {
+	indexes := t.key.indexes()
+	if i := slices.Index(indexes, f.index); i >= 0 {
+		indexes = slices.Delete(indexes, i, i+1)
+	} else {
+		indexes = append(indexes, f.index)
+	}
+	to := w.table(keyOf(indexes))
+	first := max(t.first(f), to.first(f))
+	if f.index >= len(t.edges) {
+		t.edges = append(t.edges, make([]edge, f.index+1-len(t.edges))...)
+	}
+	t.edges[f.index] = edge{to, first, first + len(f.columns)}
+	return &t.edges[f.index]
+}
+
+// extend adds n rows with unspecified content, and returns the first.
+func (t *table) extend(n int) int {
+	if t.len+n > t.cap {
+		t.reserve(max(t.len+n, 2*t.cap))
+	}
+	t.len += n
+	return t.len - n
+}
+
+// rowGrain keeps every column 32-byte aligned for vector loads.
+const rowGrain = 32
+
+// reserve moves all columns into one new block. Its capacity is an odd number
+// of grains, which staggers the columns so that they do not share cache sets.
+func (t *table) reserve(rows int) {
+	if rows <= t.cap {
+		return
+	}
+	t.cap = ((rows+rowGrain-1)/rowGrain | 1) * rowGrain
+	width := 0
+	for _, c := range t.columns {
+		width += c.size
+	}
+	block, offset := allocate(width*t.cap), 0
+	for i, old := range t.columns {
+		moved := column{unsafe.Add(block, offset), old.size}
+		copy(moved.rows(0, t.len), old.rows(0, t.len))
+		t.columns[i], t.bases[i] = moved, moved.base
+		offset += old.size * t.cap
+	}
+	for _, v := range t.views {
+		v.refresh()
+	}
+}
+
+// removeRow swaps the last row into the hole, so it is O(columns) and changes row order.
+func (w *World) removeRow(t *table, row int) {
+	t.len--
+	if last := t.len; row != last {
+		for _, c := range t.columns {
+			copyValue(c.at(row), c.at(last), c.size)
+		}
+		w.slots[entityAt(t.columns[0].at(row)).index].row = uint32(row)
+	}
+}
+
+// transfer copies one row between columns that line up.
+func transfer(dst, src []column, to, from int) {
+	dst = dst[:len(src)]
+	for i, c := range src {
+		copyValue(dst[i].at(to), c.at(from), c.size)
+	}
+}
+
+// transferAll copies the first n rows of src to dst, from row to on.
+func transferAll(dst, src []column, to, n int) {
+	for i, c := range src {
+		copy(dst[i].rows(to, n), c.rows(0, n))
+	}
+}
+
+// adopt points the slots of rows [lo, t.len) at them.
+func (w *World) adopt(t *table, lo int) {
+	slots := w.slots
+	for i, e := range t.entities()[lo:] {
+		s := &slots[e.index]
+		s.table, s.row = t.id, uint32(lo+i)
+	}
+}

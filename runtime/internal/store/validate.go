@@ -1,0 +1,257 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/ecsgen/ecsgen/runtime/blit"
+)
+
+// A validator checks a snapshot's state without changing the world, and builds
+// its slots on the way. Faults go to its reader.
+type validator struct {
+	w     *World
+	r     blit.Reader
+	slots []slot
+	free  uint32
+	// placed counts the slots that were filled, and newTables the tables that restoring will add.
+	placed, newTables int
+	// tables is where the tables start, for checking relations once all handles are known.
+	tables        blit.Reader
+	related       bool
+	budget, spent int64
+}
+
+func (v *validator) failf(format string, args ...any) {
+	if v.r.Err() == nil {
+		v.r.Fail(fmt.Errorf(format, args...))
+	}
+}
+
+func (v *validator) overBudget() bool { return v.budget > 0 && v.spent > v.budget }
+
+func (v *validator) spend(n, size int) {
+	if v.spent += int64(n) * int64(size); v.overBudget() || v.spent > math.MaxInt {
+		v.r.Fail(ErrTooLarge)
+	}
+}
+
+func (v *validator) run() {
+	w, r := v.w, &v.r
+	r.Bytes(16) // any tick and seed
+	if rate := r.Uint32(); rate < 1 || rate > MaxTickRate {
+		r.Invalid("tick rate", uint64(rate))
+	}
+	v.slots = resized(w.spareSlots, r.Count(8), cap(w.slots))
+	clear(v.slots)
+	v.dead()
+	v.tables = *r
+	var previous []byte
+	for i := range r.Count(8) {
+		key := r.Bytes(2 * r.Count(2))
+		if i > 0 && string(key) <= string(previous) {
+			v.failf("its tables are out of order")
+		}
+		if previous = key; r.Err() != nil {
+			return
+		}
+		v.table(key)
+	}
+	if v.placed != len(v.slots) {
+		v.failf("it has %d slots but %d handles", len(v.slots), v.placed)
+	}
+	v.values()
+	if v.related && r.Err() == nil {
+		for _, relation := range w.relations {
+			v.relation(relation)
+		}
+	}
+}
+
+var errHandle = errors.New("a handle is out of range or used twice")
+
+// place fills the slot of e. An unfilled slot is all zero, which no filled one is.
+func (v *validator) place(e Entity, table, row uint32) bool {
+	if uint(e.index) >= uint(len(v.slots)) || v.slots[e.index] != (slot{}) || e.gen == doomed {
+		v.r.Fail(errHandle)
+		return false
+	}
+	v.slots[e.index] = slot{e.gen, table, row}
+	return true
+}
+
+func (v *validator) dead() {
+	n := v.r.Count(8)
+	v.free, v.placed = noSlot, n
+	link, lastRetired := &v.free, int64(-1)
+	for range n {
+		e := EntityFromBits(v.r.Uint64())
+		if lastRetired >= 0 && (e.gen != retired || int64(e.index) < lastRetired) {
+			v.r.Fail(errHandle)
+		}
+		if v.r.Err() != nil || !v.place(e, 0, noSlot) {
+			return
+		}
+		if e.gen == retired {
+			lastRetired = int64(e.index)
+		} else {
+			*link, link = e.index, &v.slots[e.index].row
+		}
+	}
+}
+
+// fragment returns the i-th fragment of a key, or nil if the key is invalid there.
+func (v *validator) fragment(key []byte, i int) *Fragment {
+	index := binary.BigEndian.Uint16(key[2*i:])
+	if int(index) >= len(v.w.fragments) || i > 0 && index <= binary.BigEndian.Uint16(key[2*i-2:]) {
+		v.r.Invalid("fragment in its place", uint64(index))
+		return nil
+	}
+	return &v.w.fragments[index]
+}
+
+func (v *validator) table(key []byte) {
+	w, r := v.w, &v.r
+	id := uint32(len(w.tables) + v.newTables)
+	if t := w.byKey[tableKey(key)]; t != nil {
+		id = t.id
+	} else {
+		v.newTables++
+		v.spend(1, 1024+16*len(w.fragments))
+	}
+	rows := r.Count(8)
+	if rows == 0 {
+		v.failf("a table is empty")
+	}
+	v.placeAll(r.Bytes(8*rows), id)
+	for i := 0; i < len(key)/2 && r.Err() == nil; i++ {
+		f := v.fragment(key, i)
+		if f == nil {
+			return
+		}
+		v.related = v.related || len(f.relations) > 0
+		for _, c := range f.columns {
+			v.spend(rows+2*rowGrain, c.size)
+			c.skip(r, rows)
+		}
+	}
+}
+
+func (v *validator) placeAll(handles []byte, table uint32) {
+	slots := v.slots
+	for row := uint32(0); len(handles) >= 8; row, handles = row+1, handles[8:] {
+		e := EntityFromBits(binary.LittleEndian.Uint64(handles))
+		if uint(e.index) >= uint(len(slots)) || slots[e.index].gen|slots[e.index].row != 0 || e.gen-1 >= doomed-1 {
+			v.r.Fail(errHandle)
+			return
+		}
+		slots[e.index] = slot{e.gen, table, row}
+		v.placed++
+	}
+}
+
+// array checks a counted run of values, and returns its length.
+func (v *validator) array(c *codec) int {
+	n := v.r.Uint32()
+	if n > math.MaxInt32 {
+		v.r.Invalid("length", uint64(n))
+		return 0
+	}
+	c.skip(&v.r, int(n))
+	if v.r.Err() == nil {
+		v.spend(int(n), max(c.size, 1))
+	}
+	return int(n)
+}
+
+func (v *validator) values() {
+	w, r := v.w, &v.r
+	for i := range w.singletons {
+		w.singletons[i].codec.skip(r, 1)
+	}
+	for i, b := range w.layout.schema.Buffers {
+		if n := v.array(w.buffers[i].codec); n > b.MaxLength() {
+			r.Invalid("buffer length", uint64(n))
+		}
+	}
+	for i := range w.events {
+		n := uint32(v.array(w.events[i].items.codec))
+		from, last := r.Uint32(), r.Uint32()
+		inOrder := from <= last
+		for range w.events[i].cursors {
+			last = max(last, r.Uint32())
+		}
+		if !inOrder || last > n {
+			v.failf("a reader of %s is past its events", w.layout.schema.Events[i].Name)
+		}
+	}
+	for i := range w.fragments {
+		f := &w.fragments[i]
+		for range f.removals {
+			n := v.array(entityCodec)
+			f.codec.skip(r, n)
+			v.spend(n, f.codec.size)
+		}
+	}
+}
+
+// relation checks that every target is alive, and that there is no cycle.
+func (v *validator) relation(relation *Relation) {
+	w, r := v.w, v.tables
+	var next []uint32 // by slot: 1 + the target's slot
+	for range r.Uint32() {
+		key := r.Bytes(2 * r.Count(2))
+		rows := r.Count(8)
+		sources := r.Bytes(8 * rows)
+		for i := range len(key) / 2 {
+			f := v.fragment(key, i)
+			for k, c := range f.columns {
+				if f != relation.fragment || k != relation.column {
+					c.skip(&r, rows)
+					continue
+				}
+				if next == nil {
+					w.marks = resized(w.marks, len(v.slots), cap(v.slots))
+					next = w.marks
+					clear(next)
+				}
+				v.targets(relation, next, sources, r.Bytes(8*rows))
+			}
+		}
+	}
+	if !relation.field.Cycles && hasCycle(next) {
+		v.failf("%s.%s has a cycle", relation.fragment.record.Name, relation.field.Name)
+	}
+}
+
+func (v *validator) targets(relation *Relation, next []uint32, sources, targets []byte) {
+	for i := 0; i < len(targets); i += 8 {
+		target := EntityFromBits(binary.LittleEndian.Uint64(targets[i:]))
+		if target.IsZero() {
+			continue
+		}
+		if uint(target.index) >= uint(len(v.slots)) || v.slots[target.index].gen != target.gen || v.slots[target.index].table == 0 {
+			v.failf("%s.%s refers to %v, which is dead", relation.fragment.record.Name, relation.field.Name, target)
+			return
+		}
+		next[binary.LittleEndian.Uint32(sources[i:])] = target.index + 1
+	}
+}
+
+// hasCycle erases each chain once it has found its end, so it is linear.
+func hasCycle(next []uint32) bool {
+	for start := range next {
+		steps := 0
+		for i := next[start]; i != 0; i = next[i-1] {
+			if steps++; steps > len(next) {
+				return true
+			}
+		}
+		for i := uint32(start + 1); i != 0; {
+			i, next[i-1] = next[i-1], 0
+		}
+	}
+	return false
+}

@@ -1,0 +1,279 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// A World is all the state of one simulation. It has no exported field, so
+// package ecs can define its own type on it.
+type World struct {
+	slots []slot
+	free  uint32
+	live  int
+	// depth counts the loops and systems in progress. Above 0, changes are deferred.
+	depth int
+	// version counts structural changes, so that queries know when their spans are stale.
+	version uint64
+	tables  []*table // by id; id 0 is the table of the dead
+	// links counts the relation fields that have a target.
+	links     int
+	relations []*Relation
+	births
+
+	tick, seed uint64
+	tickRate   int
+	singletons []Array
+	buffers    []Array
+	events     []Events
+	frame
+
+	layout     *Layout
+	config     Config
+	fragments  []Fragment
+	sorted     []*table // without staging tables, in key order
+	byKey      map[tableKey]*table
+	queries    []*Query
+	archetypes map[*shape]*Archetype
+	systems    map[*desc.System]*System
+	assets     *Assets
+	assetData  []Array
+	resources  []Resource
+	views      map[string]any // each module's generated World
+	pool       *pool
+	stepping   bool
+
+	pending opQueue
+	staging []*table
+	scratch
+}
+
+// scratch is memory that one operation at a time borrows.
+type scratch struct {
+	buffer     []byte
+	value      unsafe.Pointer // room for any fragment
+	spareSlots []slot
+	marks      []uint32
+	handles    []Entity
+	selected   []*table
+}
+
+// A Config holds what a world is made with.
+type Config struct {
+	Seed     uint64
+	TickRate int
+	Workers  int
+	// Lengths overrides the schema's buffer lengths, by qualified name.
+	Lengths map[string]int
+	Assets  []*Assets
+	// Bare leaves out reserved capacity and buffers, for a world that will be overwritten.
+	Bare bool
+}
+
+// MaxTickRate bounds ticks a second.
+const MaxTickRate = 100_000
+
+// A Resource is derived from state, and so is reset whenever state is replaced.
+type Resource interface{ Reset() }
+
+// New returns an empty world. It panics if config does not fit the schema.
+func New(l *Layout, config Config) *World {
+	s := l.schema
+	w := &World{
+		layout: l, config: config, free: noSlot, seed: config.Seed, tickRate: config.TickRate,
+		tables: []*table{{}}, byKey: map[tableKey]*table{}, archetypes: map[*shape]*Archetype{},
+		fragments: make([]Fragment, len(s.Fragments)), singletons: make([]Array, len(s.Singletons)),
+		buffers: make([]Array, len(s.Buffers)), events: make([]Events, len(s.Events)), assetData: make([]Array, len(s.Assets)),
+	}
+	for name := range config.Lengths {
+		if s.Lookup(name).Class != desc.ClassBuffer {
+			panic(fmt.Sprintf("ecs: an option sizes buffer %s, which this world lacks: import its module", name))
+		}
+	}
+	for i := range w.fragments {
+		w.fragments[i].init(w, i)
+	}
+	for i := range w.singletons {
+		w.singletons[i].codec = l.singletons[i].codec
+	}
+	for i, b := range s.Buffers {
+		w.buffers[i].codec = l.codecs[b.Type]
+	}
+	for i, r := range s.Events {
+		w.events[i] = Events{items: Array{codec: l.codecs[r.Type]}, cursors: make([]int, len(l.readers[i]))}
+	}
+	w.frame.init(l)
+	w.resetValues()
+	w.setAssets(mergeAssets(l, config.Assets))
+	if !config.Bare {
+		w.reserveArchetypes()
+	}
+	return w
+}
+
+// Clone returns a world with the same state, assets and options.
+func (w *World) Clone() *World {
+	config := w.config
+	config.Bare, config.Assets = true, nil
+	c := New(w.layout, config)
+	c.config = w.config
+	c.CopyFrom(w)
+	return c
+}
+
+func (w *World) reserveArchetypes() {
+	total := 0
+	for _, t := range w.layout.schema.Templates {
+		if t.Capacity > 0 {
+			w.Archetype(t.Name).table().reserve(t.Capacity)
+			total += t.Capacity
+		}
+	}
+	w.reserveSlots(total)
+}
+
+func (w *World) resetValues() {
+	for i := range w.singletons {
+		w.singletons[i].copyFrom(&w.layout.singletons[i])
+	}
+	for i, b := range w.layout.schema.Buffers {
+		n, ok := w.config.Lengths[b.Name]
+		switch {
+		case w.config.Bare:
+			n = 0
+		case !ok:
+			n = b.Length
+		case n < 0 || n > b.MaxLength():
+			panic(fmt.Sprintf("ecs: buffer %s cannot have length %d: give one from 0 to %d", b.Name, n, b.MaxLength()))
+		}
+		w.buffers[i].resize(n)
+		w.buffers[i].fillDefault()
+	}
+}
+
+// Reset returns the world to the state that it was made in, and keeps its memory.
+func (w *World) Reset() {
+	w.depth, w.stepping = 0, false
+	w.pending.reset()
+	w.staging, w.handles = w.staging[:0], w.handles[:0]
+	for _, t := range w.tables {
+		t.len = 0
+	}
+	w.slots, w.free, w.live, w.links = w.slots[:0], noSlot, 0, 0
+	w.tick, w.seed, w.tickRate = 0, w.config.Seed, w.config.TickRate
+	for i := range w.fragments {
+		w.fragments[i].reset()
+	}
+	for i := range w.events {
+		w.events[i].reset()
+	}
+	w.frame.reset()
+	w.resetValues()
+	w.replaced()
+}
+
+// replaced follows every change of the whole state.
+func (w *World) replaced() {
+	w.version++
+	for _, r := range w.resources {
+		r.Reset()
+	}
+}
+
+// MustBeIdle panics if what is called inside a loop or system.
+func (w *World) MustBeIdle(what string) {
+	if w.depth > 0 {
+		panic("ecs: " + what + " inside a loop or system: call it after the loop ends. If a panic left a loop, call Reset first")
+	}
+}
+
+// Layout returns what the world shares with others of its schema.
+func (w *World) Layout() *Layout { return w.layout }
+
+// Len returns how many entities are alive.
+func (w *World) Len() int { return w.live }
+
+// Tick returns how many steps have finished.
+func (w *World) Tick() uint64 { return w.tick }
+
+// Seed returns the seed of all random streams.
+func (w *World) Seed() uint64 { return w.seed }
+
+// TickRate returns the ticks in a second.
+func (w *World) TickRate() int { return w.tickRate }
+
+// View returns the generated view of a module, which bind makes the first time.
+// source is the descriptor that the module's code embeds.
+func View[T any](w *World, module, source string, bind func() *T) *T {
+	if v, ok := w.views[module].(*T); ok {
+		return v
+	}
+	if w.layout.sources[module] != source {
+		panic(fmt.Sprintf("ecs: this world was not made with module %s: import it in the schema, run go generate, and use that package's NewWorld", module))
+	}
+	v := bind()
+	if w.views == nil {
+		w.views = map[string]any{}
+	}
+	w.views[module] = v
+	return v
+}
+
+// AddResource has r reset whenever the state is replaced.
+func (w *World) AddResource(r Resource) { w.resources = append(w.resources, r) }
+
+// Singleton returns the address of a singleton, which never changes.
+func (w *World) Singleton(name string) unsafe.Pointer {
+	return w.singletons[w.layout.schema.Lookup(name).Record.Index].data
+}
+
+// Buffer returns a buffer or an asset.
+func (w *World) Buffer(name string) *Array {
+	d := w.layout.schema.Lookup(name)
+	if d.Class == desc.ClassAsset {
+		return &w.assetData[d.Buffer.Index]
+	}
+	return &w.buffers[d.Buffer.Index]
+}
+
+// A TableInfo describes the entities that have one set of fragments.
+type TableInfo struct {
+	Fragments []*desc.Record
+	// Len and Cap are in rows, and RowSize in bytes.
+	Len, Cap, RowSize int
+}
+
+// Tables describes all tables, empty ones too, in iteration order.
+func (w *World) Tables() []TableInfo {
+	infos := make([]TableInfo, len(w.sorted))
+	for i, t := range w.sorted {
+		infos[i] = TableInfo{Fragments: slices.Collect(t.records), Len: t.len, Cap: t.cap}
+		for _, c := range t.columns {
+			infos[i].RowSize += c.size
+		}
+	}
+	return infos
+}
+
+func (t *table) records(yield func(*desc.Record) bool) {
+	for _, m := range t.fragments {
+		if !yield(m.record) {
+			return
+		}
+	}
+}
+
+// An Option changes how a world is made.
+type Option func(*Layout, *Config)
+
+// Configure applies options to the defaults.
+func Configure[O ~func(*Layout, *Config)](l *Layout, options []O) Config {
+	config := Config{TickRate: 60, Workers: 1}
+	for _, apply := range options {
+		apply(l, &config)
+	}
+	return config
+}

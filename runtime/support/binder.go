@@ -1,0 +1,73 @@
+package support
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// The parts of a world that generated code holds. They are aliases rather than
+// wrappers because a wrapper would use up the accessors' inlining budget.
+type (
+	// A Fragment reaches one kind of fragment by handle.
+	Fragment = store.Fragment
+	// A Relation indexes an entity field by its target.
+	Relation = store.Relation
+	// An Archetype spawns entities from its Go struct.
+	Archetype = store.Archetype
+	// An Array is a buffer or an asset.
+	Array = store.Array
+	// Events is the queue of one kind of event.
+	Events = store.Events
+	// Commands holds the step's commands of one kind.
+	Commands = store.Commands
+	// A Span is a run of rows of one table.
+	Span = store.Span
+)
+
+// A Binder finds the parts of a world by qualified name.
+type Binder struct{ w *store.World }
+
+// World returns the world being bound.
+func (b Binder) World() *ecs.World { return (*ecs.World)(b.w) }
+
+// Fragment finds a fragment.
+func (b Binder) Fragment(name string) *Fragment { return b.w.Fragment(name) }
+
+// Relation finds the index of a fragment's field.
+func (b Binder) Relation(fragment, field string) *Relation {
+	return b.w.Fragment(fragment).Relation(field)
+}
+
+// Archetype finds an archetype.
+func (b Binder) Archetype(name string) *Archetype { return b.w.Archetype(name) }
+
+// Query finds a query of the world.
+func (b Binder) Query(name string) *ecs.Query { return (*ecs.Query)(b.w.Query(name)) }
+
+// Array finds a buffer or an asset.
+func (b Binder) Array(name string) *Array { return b.w.Buffer(name) }
+
+// Events finds an event's queue.
+func (b Binder) Events(name string) *Events { return b.w.Events(name) }
+
+// Commands finds a command's queue.
+func (b Binder) Commands(name string) *Commands { return b.w.Commands(name) }
+
+// Singleton finds a singleton, whose address never changes.
+func Singleton[T any](b Binder, name string) *T { return (*T)(b.w.Singleton(name)) }
+
+// Resource makes a zero T that the world resets whenever its state is replaced.
+func Resource[T any, P interface {
+	*T
+	Reset()
+}](b Binder) *T {
+	r := new(T)
+	b.w.AddResource(P(r))
+	return r
+}
+
+// Values returns a buffer or an asset.
+func Values[T any](a *Array) []T { return store.Values[T](a) }
+
+// Shown returns the events of the last step.
+func Shown[T any](q *Events) ecs.ReadOnly[T] { return store.Shown[T](q) }

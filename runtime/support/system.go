@@ -1,0 +1,92 @@
+package support
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A Runner is the code of one system.
+type Runner = store.Runner
+
+// Kernel returns the runner of a kernel. when is nil for no condition.
+func Kernel(name string, kernel store.Kernel, when func() bool) Runner {
+	return Runner{Name: name, Kernel: kernel, When: when}
+}
+
+// Go returns the runner of a system written in Go. when is nil for no condition.
+func Go(name string, run func(*ecs.System), when func() bool) Runner {
+	return Runner{Name: name, Run: func(s *store.System) { run((*ecs.System)(s)) }, When: when}
+}
+
+// NewSchedule orders the runners of all modules as the world's schema does.
+func NewSchedule(w *ecs.World, modules ...[]Runner) *ecs.Schedule {
+	return (*ecs.Schedule)(store.NewSchedule((*store.World)(w), slices.Concat(modules...)))
+}
+
+// Spans returns the rows of the system's own query that this call covers.
+func Spans(s *ecs.System) []Span { return (*store.System)(s).Spans() }
+
+// Query returns the system's i-th query, counting its own as the first.
+func Query(s *ecs.System, i int) *ecs.Query { return (*ecs.Query)((*store.System)(s).Query(i)) }
+
+// Part returns the queue for the effects of one call of a parallel system.
+func Part(s *ecs.System) *store.System { return (*store.System)(s) }
+
+// Sources yields the entities that target the given one. s is nil outside systems.
+func Sources(r *Relation, s *ecs.System, target ecs.Entity) iter.Seq[ecs.Entity] {
+	return r.Sources((*store.System)(s), target)
+}
+
+// Unread returns the events that the system has not seen, of the i-th kind that it reads.
+func Unread[T any](s *ecs.System, i int) ecs.ReadOnly[T] {
+	return store.Unread[T]((*store.System)(s), i)
+}
+
+// Removed yields the log of the i-th fragment whose removals the system is told of.
+func Removed[T any](s *ecs.System, i int) iter.Seq2[ecs.Entity, T] {
+	return func(yield func(ecs.Entity, T) bool) {
+		entities, values := store.Removed[T]((*store.System)(s), i)
+		for k, e := range entities {
+			if !yield(e, values[k]) {
+				return
+			}
+		}
+	}
+}
+
+// Input returns a seat's input in the step in progress.
+func Input[T any](s *ecs.System, seat ecs.Seat) (input T, ok bool) {
+	inputs, present := store.Inputs[T]((*store.System)(s).World())
+	if present>>seat&1 == 0 {
+		return input, false
+	}
+	return inputs[seat], true
+}
+
+// Inputs yields the step's inputs by ascending seat.
+func Inputs[T any](s *ecs.System) iter.Seq2[ecs.Seat, T] {
+	return func(yield func(ecs.Seat, T) bool) {
+		inputs, present := store.Inputs[T]((*store.System)(s).World())
+		for ; present != 0; present &= present - 1 {
+			if seat := bits.TrailingZeros64(present); !yield(ecs.Seat(seat), inputs[seat]) {
+				return
+			}
+		}
+	}
+}
+
+// Sent yields the step's commands of one kind with their senders, in the frame's order.
+func Sent[T any](c *Commands) iter.Seq2[ecs.Seat, T] {
+	return func(yield func(ecs.Seat, T) bool) {
+		commands, senders := store.Sent[T](c)
+		for i, sender := range senders {
+			if !yield(ecs.Seat(sender), commands[i]) {
+				return
+			}
+		}
+	}
+}
