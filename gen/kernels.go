@@ -1,0 +1,84 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ecsgen/ecsgen/gen/kernel"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+func (g *generator) compileKernels() {
+	for _, s := range g.module.Systems {
+		if s.Kernel == "" {
+			continue
+		}
+		spec := g.kernelSpec(s)
+		g.claim("", spec.Name+"Kernel", g.systemOrigin(s))
+		g.claim("", spec.Name+"KernelPortable", g.systemOrigin(s))
+		k, errs := kernel.Compile(spec)
+		for _, err := range errs {
+			g.errs.Add(g.model.KernelPos(s, err.Line, err.Col), "%s", err.Message)
+		}
+		g.kernels[s] = k
+	}
+}
+
+func (g *generator) spec(s *desc.System, source string) kernel.Spec {
+	return kernel.Spec{Name: lowerFirst(desc.Local(s.Name)), Source: source, Schema: g.schema, Module: desc.ModuleOf(s.Name), Paths: g.model.Paths}
+}
+
+// kernelSpec numbers the columns as the runtime lays them out in a support.Span.
+func (g *generator) kernelSpec(s *desc.System) kernel.Spec {
+	spec, q := g.spec(s, s.Kernel), s.Query
+	column := 1 // after the handles
+	next := func() int {
+		column++
+		return column - 1
+	}
+	for _, name := range q.Accessed() {
+		r := g.schema.Fragment(name)
+		if !slices.Contains(q.Optional, name) {
+			spec.Bindings = append(spec.Bindings, kernel.Binding{Record: r, Write: slices.Contains(q.Write, name), Column: column})
+		}
+		if column += len(r.Columns); r.Toggle {
+			column++
+		}
+		if hasHandle(q, r) {
+			column++
+		}
+	}
+	on, off := q.Toggles(g.schema)
+	for range on {
+		spec.On = append(spec.On, next())
+	}
+	if q.Watches() {
+		spec.On = append(spec.On, next())
+	}
+	for range off {
+		spec.Off = append(spec.Off, next())
+	}
+	for _, name := range s.Read {
+		spec.Bindings = append(spec.Bindings, kernel.Binding{Record: g.schema.Lookup(name).Record, Singleton: true, Column: next()})
+	}
+	return spec
+}
+
+// condition emits a system's when function, and returns the func() bool that calls it, or nil.
+func (f *file) condition(s *desc.System) jen.Code {
+	if s.When == "" {
+		return jen.Nil()
+	}
+	g := f.g
+	spec := g.spec(s, s.When)
+	for _, r := range g.schema.Singletons {
+		spec.Bindings = append(spec.Bindings, kernel.Binding{Record: r, Singleton: true})
+	}
+	code, errs := kernel.Condition(spec)
+	for _, err := range errs {
+		g.errs.Add(g.model.WhenPos(s, err.Line, err.Col), "%s", err.Message)
+	}
+	f.open("").Add(code)
+	return jen.Func().Params().Bool().Block(jen.Return(jen.Id(g.claim("", spec.Name+"When", g.systemOrigin(s))).Call(jen.Id("w"))))
+}

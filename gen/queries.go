@@ -1,0 +1,158 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+func (g *generator) emitQueries() {
+	f := g.newFile("queries")
+	for _, d := range g.module.Queries {
+		o, name := g.originOf(d, "query", d.Name), desc.Local(d.Name)
+		q := query{f, o, d, name}
+		handle := q.queryType(g.docOf(d, name+"Query", "selects the entities of "+d.Name+"."))
+		w := f.worldHost(o)
+		field := w.handle(d.Name, "Query", pointerTo(ecs("Query")), jen.Id("b").Dot("Query").Call(jen.Lit(d.Name)))
+		w.method(name, "returns the query.").Params().Id(handle.typeName).Block(jen.Return(jen.Id(handle.typeName).Values(field())))
+		untyped := jen.Id("q").Dot("Query")
+		q.emit(handle, support("Enter").Call(untyped), support("Leave").Call(untyped))
+	}
+}
+
+// A query gets a row type, a chunk type and two iterators.
+type query struct {
+	*file
+	origin origin
+	desc   *desc.Query
+	stem   string
+}
+
+func (q query) queryType(doc string) receiver {
+	name := q.stem + "Query"
+	q.typeDecl(q.origin, name, doc).Struct(pointerTo(ecs("Query")))
+	return q.receiver(q.origin, "q", name)
+}
+
+func (q query) tableType() string { return lowerFirst(q.stem) + "Table" }
+
+func (q query) optional(r *desc.Record) bool { return slices.Contains(q.desc.Optional, r.Name) }
+
+func (q query) writable(r *desc.Record) bool { return slices.Contains(q.desc.Write, r.Name) }
+
+// hasHandle reports whether the runtime puts a fragment's handle after its columns.
+func hasHandle(q *desc.Query, r *desc.Record) bool {
+	return r.HasRelation() || slices.Contains(q.Optional, r.Name)
+}
+
+// emit gives owner the iterators. They range over spans, and call leave, if any, on every way out.
+func (q query) emit(owner receiver, spans, leave jen.Code) {
+	g, table := q.g, q.tableType()
+	q.iterators(owner, spans, leave)
+	accessed := q.desc.Accessed()
+	q.typeDecl(q.origin, table, table+" is the start of a support.Span's Columns.").StructFunc(func(group *jen.Group) {
+		group.Id("entities").Add(unsafePointer())
+		for _, name := range accessed {
+			r := g.schema.Fragment(name)
+			if len(r.Columns) > 0 || r.Toggle {
+				group.Id(g.stem(name)).Id(g.columnType(q.origin, r, rawColumns))
+			}
+			if hasHandle(q.desc, r) {
+				group.Id("has" + g.stem(name)).Add(pointerTo(support("Fragment")))
+			}
+		}
+	})
+	entity := desc.Builtin("entity")
+	row := q.receiver(q.origin, "r", q.stem+"Row")
+	q.typeDecl(q.origin, row.typeName, row.typeName+" is one entity of a loop, and is valid only inside it.").Struct(jen.Id("t").Op("*").Id(table), jen.Id("i").Int())
+	row.onBehalfOf(origin{}).method("Entity", "returns the row's handle.").Params().Add(ecs("Entity")).Block(
+		jen.Return(jen.Op("*").Add(q.element(jen.Id("r").Dot("t").Dot("entities"), jen.Id("r").Dot("i"), entity))))
+	for _, name := range accessed {
+		q.rowAccessors(row, g.schema.Fragment(name), g.shortName(name, accessed))
+	}
+	chunk := q.receiver(q.origin, "c", q.stem+"Chunk")
+	q.typeDecl(q.origin, chunk.typeName, chunk.typeName+" is a contiguous run of matching rows, and is valid only inside its loop.").Struct(
+		jen.Id("t").Op("*").Id(table), jen.List(jen.Id("lo"), jen.Id("n")).Int())
+	chunk.onBehalfOf(origin{}).method("Len", "returns the length of every slice of the chunk.").Params().Int().Block(jen.Return(jen.Id("c").Dot("n")))
+	chunk.onBehalfOf(origin{}).method("Entities", "returns the rows' handles.").Params().Add(readOnly(ecs("Entity"))).Block(
+		jen.Return(q.slice(selector("c"), jen.Id("c").Dot("t").Dot("entities"), entity)))
+	for _, name := range accessed {
+		q.chunkAccessors(chunk, g.schema.Fragment(name), g.shortName(name, accessed))
+	}
+}
+
+// iterators use no defer, which would keep them from being inlined.
+func (q query) iterators(owner receiver, spans, leave jen.Code) {
+	on, off := q.desc.Toggles(q.g.schema)
+	filtered := len(on)+len(off) > 0 || q.desc.Watches()
+	span, lo, hi := selector("span"), jen.Id("lo"), jen.Id("hi")
+	iterator := func(name, doc, item string, loop ...jen.Code) {
+		owner.method(name, doc).Params().Qual("iter", "Seq").Types(jen.Id(item)).Block(
+			jen.Return(jen.Func().Params(jen.Id("yield").Func().Params(jen.Id(item)).Bool()).Block(
+				jen.For(jen.List(jen.Id("_"), span()).Op(":=").Range().Add(spans)).Block(
+					append([]jen.Code{jen.Id("t").Op(":=").Add(cast(jen.Id(q.tableType()), span().Dot("Columns")))}, loop...)...),
+				leave)))
+	}
+	stop := func(condition *jen.Statement, item string, fields ...jen.Code) *jen.Statement {
+		return jen.If(condition.Op("!").Id("yield").Call(jen.Id(item).Values(append([]jen.Code{jen.Id("t")}, fields...)...))).Block(leave, jen.Return())
+	}
+	matches := jen.Null()
+	chunks := stop(jen.Null(), q.stem+"Chunk", span().Dot("Lo"), span().Dot("Hi").Op("-").Add(span()).Dot("Lo"))
+	if filtered {
+		matches = span().Dot("Matches").Call(jen.Id("i")).Op("&&")
+		chunks = jen.For(
+			jen.List(lo, hi).Op(":=").Add(span()).Dot("Run").Call(span().Dot("Lo")), jen.Add(lo).Op("<").Add(hi), jen.List(lo, hi).Op("=").Add(span()).Dot("Run").Call(hi),
+		).Block(stop(jen.Null(), q.stem+"Chunk", lo, jen.Add(hi).Op("-").Add(lo)))
+	}
+	iterator("Rows", "yields each matching entity.", q.stem+"Row",
+		jen.For(jen.List(jen.Id("i"), hi).Op(":=").List(span().Dot("Lo"), span().Dot("Hi")), jen.Id("i").Op("<").Add(hi), jen.Id("i").Op("++")).
+			Block(stop(matches, q.stem+"Row", jen.Id("i"))))
+	iterator("Chunks", "yields the matching entities as runs of columns, which is the fastest way over them in Go.", q.stem+"Chunk", chunks)
+}
+
+func (q query) rowAccessors(row receiver, r *desc.Record, name string) {
+	table := selector("r").dot("t")
+	s := site{
+		receiver: row, at: cells{q.file, r, table.dot(q.g.stem(r.Name)), selector("r").dot("i")}, name: name, writable: q.writable(r),
+		fragment: table.dot("has" + q.g.stem(r.Name)), entity: func() *jen.Statement { return jen.Id("r").Dot("Entity").Call() },
+	}
+	if q.optional(r) {
+		present := s.fragment().Op("!=").Nil()
+		s.guard, s.missing, s.hideOff = []jen.Code{present}, "the entity lacks it", true
+		row.method("Has"+name, "reports whether the entity has the fragment.").Params().Bool().Block(jen.Return(present))
+		if r.Toggle {
+			row.method(name+"On", "reports whether the entity has the toggle and it is on.").Params().Bool().Block(
+				jen.Return(jen.Add(present).Op("&&").Op("!").Add(s.at.off())))
+		}
+	}
+	s.accessors()
+}
+
+func (q query) chunkAccessors(chunk receiver, r *desc.Record, name string) {
+	table := selector("c").dot("t")
+	columns := table.dot(q.g.stem(r.Name))
+	s := site{receiver: chunk, at: cells{record: r}}
+	if q.optional(r) {
+		present := table().Dot("has" + q.g.stem(r.Name)).Op("!=").Nil()
+		s.guard, s.missing = []jen.Code{present}, "the chunk lacks it"
+		chunk.method("Has"+name, "reports whether the chunk's entities have the fragment.").Params().Bool().Block(jen.Return(present))
+	}
+	switch {
+	case len(r.Columns) == 0:
+	case r.Packed:
+		s.getter(name, "returns the fragment's one column.", sliceType(q.goType(r.Type), q.writable(r)), q.slice(selector("c"), columns().Dot("packed"), r.Type))
+	default:
+		kind := readSlices
+		if q.writable(r) {
+			kind = writeSlices
+		}
+		typ := jen.Id(q.g.columnType(q.origin, r, kind))
+		s.getter(name, "returns the fragment's columns.", typ, jen.Add(typ).Values(jen.Op("&").Add(columns()), jen.Id("c").Dot("lo"), jen.Id("c").Dot("n")))
+	}
+	if r.Toggle && (q.optional(r) || q.writable(r)) {
+		s.getter(name+"Off", "returns the column that is true where the toggle is off.",
+			sliceType(jen.Bool(), q.writable(r)), q.slice(selector("c"), columns().Dot("off"), desc.Builtin("bool")))
+	}
+}

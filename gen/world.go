@@ -1,0 +1,64 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/schema/source"
+)
+
+// A handle is an unexported field of World, and the expression that binds it.
+type handle struct {
+	name      string
+	typ, bind jen.Code
+}
+
+// handle returns the World's field for a declaration, and has it emitted.
+func (h host) handle(name, kind string, typ, bind jen.Code) place {
+	g := h.g
+	field := lowerFirst(g.stem(name)) + kind
+	if key := kind + " " + name; !g.hasHandle[key] {
+		g.hasHandle[key] = true
+		g.handles = append(g.handles, handle{g.claim("World", field, h.origin), typ, bind})
+	}
+	return h.world.dot(field)
+}
+
+// imports returns every other module of the world, directly imported or not.
+func (g *generator) imports() []*desc.Module {
+	return slices.DeleteFunc(slices.Clone(g.schema.Modules), func(m *desc.Module) bool { return m == g.module })
+}
+
+func (g *generator) emitWorld() {
+	f := g.newFile("world")
+	for _, line := range commentLines(g.model.Doc(g.module)) {
+		f.PackageComment(line)
+	}
+	// A schema may hide the other methods of ecs.World, which stay reachable through
+	// the field. So a method that a later release adds breaks no schema.
+	g.reserve("World", "World", "Alive", "Despawn", "DespawnBatch", "Len", "Tick", "Reset", "Checksum", "AppendSnapshot", "Restore", "Spawn", "SpawnBatch", "SpawnFrom", "SpawnFromBatch")
+	fields, values := []jen.Code{pointerTo(ecs("World"))}, []jen.Code{jen.Id("World").Op(":").Id("w")}
+	for _, m := range g.imports() {
+		name := g.claim("World", source.GoName(m.Name), g.originOf(g.module, "imported module", m.Name))
+		fields = append(fields, jen.Id(name).Add(pointerTo(f.inModule(m.Name, "World"))))
+		values = append(values, jen.Id(name).Op(":").Add(f.inModule(m.Name, "Bind")).Call(jen.Id("w")))
+	}
+	fields = append(fields, jen.Line())
+	for _, h := range g.handles {
+		fields, values = append(fields, jen.Id(h.name).Add(h.typ)), append(values, jen.Id(h.name).Op(":").Add(h.bind))
+	}
+	world := pointerTo(jen.Id("World"))
+	f.typeDecl(origin{}, "World", "World is a world as module "+g.module.Name+" sees it.").Struct(fields...)
+	f.function(origin{}, "NewWorld", "returns an empty world of this schema and its imports.").Params(jen.Id("options").Op("...").Add(ecs("Option"))).Add(world).Block(
+		jen.Return(jen.Id("Bind").Call(jen.Id(moduleVar).Dot("NewWorld").Call(jen.Id("options")))))
+	f.function(origin{}, "Bind", "returns this module's view of a world that holds it, such as a clone or an importer's world.").
+		Params(jen.Id("w").Add(pointerTo(ecs("World")))).Add(world).Block(
+		jen.Return(support("Bind").Call(jen.Id(moduleVar), jen.Id("w"), jen.Func().Params(jen.Id("b").Add(support("Binder"))).Add(world).Block(
+			jen.Return(jen.Op("&").Id("World").Add(lines("{", values...)))))))
+	f.function(origin{}, "Schema", "describes this module and its imports.").Params().Add(pointerTo(jen.Qual(descPath, "Schema"))).Block(
+		jen.Return(jen.Id(moduleVar).Dot("Schema").Call()))
+	f.worldHost(origin{}).method("CopyFrom", "makes w's state that of src. It is rollback's fast path.").Params(jen.Id("src").Add(world)).Block(
+		jen.Id("w").Dot("World").Dot("CopyFrom").Call(jen.Id("src").Dot("World")))
+}
