@@ -25,7 +25,7 @@ var sections = []section{
 // The keys of each map. A test holds the JSON Schema and the reference to them.
 var (
 	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases"}, sectionKeys()...)
-	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles"}
+	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse"}
 	enumValueKeys = []string{"name", "was"}
 	lookupKeys    = []string{"read", "write"}
 	termKeys      = []string{"write", "read", "with", "without", "optional", "changed", "added"}

@@ -145,6 +145,8 @@ func (b *builder) relation(it *item, field *desc.Field, f source.Fields) {
 	switch key := f["relation"].Key; {
 	case key == nil && cycles:
 		b.errs.Add(f["cycles"].Key.Pos, "cycles belongs to a relation: add relation: clear, or remove it")
+	case key == nil && f["inverse"].Key != nil:
+		b.errs.Add(f["inverse"].Key.Pos, "inverse belongs to a relation: add relation: clear, or remove it")
 	case rule == "":
 	case field.TypeName != "entity" || field.Count+field.Max > 0:
 		b.errs.Add(key.Pos, "a relation is a single entity: use type: entity without count or max, or remove relation")
@@ -154,6 +156,11 @@ func (b *builder) relation(it *item, field *desc.Field, f source.Fields) {
 		b.errs.Add(key.Pos, "a relation needs a column of its own: remove layout: packed, or move it to another fragment")
 	default:
 		field.Relation, field.Cycles = rule, cycles
+		if name := f["inverse"].Value; name != nil && name.Text != "" {
+			field.Inverse, _ = name.Name(&b.errs)
+		} else if f["inverse"].Key != nil {
+			b.errs.Add(f["inverse"].Key.Pos, "inverse is the name of the reverse look-up: write one, such as Children, or remove it")
+		}
 	}
 }
 

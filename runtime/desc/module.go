@@ -115,6 +115,8 @@ type Field struct {
 	Relation Relation `json:"relation,omitempty"`
 	// Cycles lets a chain of this relation lead back to its start.
 	Cycles bool `json:"cycles,omitempty"`
+	// Inverse names the generated reverse look-up of a relation.
+	Inverse string `json:"inverse,omitempty"`
 
 	Type *Type `json:"-"`
 	// Offset is its position in the Go struct on this platform.

@@ -1,0 +1,7 @@
+// Package generated holds, in its subpackages, ecsgen's output for the built-in
+// modules. Their schemas are in schema/modules.
+package generated
+
+//go:generate go run ../cmd/ecsgen generate -out core ../schema/modules/core.yaml
+//go:generate go run ../cmd/ecsgen generate -out syncdata ../schema/modules/sync.yaml
+//go:generate go run ../cmd/ecsgen generate -out projectiledata ../schema/modules/projectile.yaml
