@@ -15,4 +15,24 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("projectile", ecsgenDescriptor, core.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"projectile","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"}]}]}`
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"projectile","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835"}],"constructor":"github.com/ecsgen/ecsgen/projectile.NewSystems","enums":[
+{"name":"projectile.Reason","values":[{"name":"Launch"},{"name":"Contact"},{"name":"Lifespan"},{"name":"Invalid"}]}],"fragments":[
+{"name":"projectile.Shot","fields":[{"name":"Instigator","type":"entity"},{"name":"Template","type":"template"},{"name":"Damage","type":"float32","default":"AACAPw=="},{"name":"Lifespan","type":"float32","default":"AAAgQQ=="},{"name":"Mask","type":"uint32","default":"/////w=="}],"packed":true},
+{"name":"projectile.Flight","fields":[{"name":"Velocity","type":"vec3"},{"name":"Radius","type":"float32"}]},
+{"name":"projectile.Arc","fields":[{"name":"GravityScale","type":"float32","default":"AACAPw=="}]},
+{"name":"projectile.Progress","fields":[{"name":"Previous","type":"vec3"},{"name":"TicksLeft","type":"uint32"},{"name":"Ending","type":"uint8"}]},
+{"name":"projectile.Launching"},
+{"name":"projectile.Collider","fields":[{"name":"Radius","type":"float32","default":"AAAAPw=="},{"name":"Layers","type":"uint32","default":"AQAAAA=="},{"name":"Previous","type":"vec3"},{"name":"Tracked","type":"bool"}]}],"singletons":[
+{"name":"projectile.Gravity","fields":[{"name":"Acceleration","type":"vec3","default":"AAAAAAAAAADNzBzB"}]}],"events":[
+{"name":"projectile.Spawned","fields":[{"name":"Projectile","type":"entity"},{"name":"Instigator","type":"entity"},{"name":"Victim","type":"entity"},{"name":"Template","type":"template"},{"name":"Damage","type":"float32"},{"name":"Point","type":"vec3"},{"name":"Normal","type":"vec3"},{"name":"Reason","type":"projectile.Reason"}],"identity":["Projectile"]},
+{"name":"projectile.Hit","fields":[{"name":"Projectile","type":"entity"},{"name":"Instigator","type":"entity"},{"name":"Victim","type":"entity"},{"name":"Template","type":"template"},{"name":"Damage","type":"float32"},{"name":"Point","type":"vec3"},{"name":"Normal","type":"vec3"},{"name":"Reason","type":"projectile.Reason"}],"identity":["Projectile","Victim"]},
+{"name":"projectile.Died","fields":[{"name":"Projectile","type":"entity"},{"name":"Instigator","type":"entity"},{"name":"Victim","type":"entity"},{"name":"Template","type":"template"},{"name":"Damage","type":"float32"},{"name":"Point","type":"vec3"},{"name":"Normal","type":"vec3"},{"name":"Reason","type":"projectile.Reason"}],"identity":["Projectile"]}],"resources":[
+{"name":"projectile.Colliders","goType":"github.com/ecsgen/ecsgen/runtime/spatial.Index"}],"templates":[
+{"name":"projectile.Ballistic","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Shot"},{"fragment":"projectile.Flight"},{"fragment":"projectile.Arc"},{"fragment":"projectile.Progress"},{"fragment":"projectile.Launching"}]}],"systems":[
+{"name":"projectile.ClearColliders","write":["projectile.Colliders"],"phase":"First"},
+{"name":"projectile.Launch","query":{"write":["projectile.Progress"],"read":["core.Transform","projectile.Shot","projectile.Flight"],"with":["projectile.Launching"],"optional":["projectile.Arc"]},"emit":["projectile.Spawned","projectile.Died"],"despawn":true,"remove":["projectile.Launching"],"phase":"Physics"},
+{"name":"projectile.Age","query":{"write":["projectile.Progress"],"read":["core.Transform"],"without":["projectile.Launching"]},"phase":"Physics","kernel":"Progress.Previous = Transform.Position; Progress.Ending = 0; if Progress.TicksLeft == 1 { Progress.Ending = 1 }; Progress.TicksLeft -= min(Progress.TicksLeft, 1)"},
+{"name":"projectile.Fly","query":{"write":["core.Transform","projectile.Flight","projectile.Progress"],"read":["projectile.Arc"],"without":["projectile.Launching"]},"read":["projectile.Gravity"],"phase":"Physics","kernel":"gain := (Gravity.Acceleration * dt) * Arc.GravityScale; Transform.Position += (Flight.Velocity + gain * 0.5) * dt; Flight.Velocity += gain; if ! (dot(Transform.Position, Transform.Position) <= 1e36) { Progress.Ending = 1 }"},
+{"name":"projectile.IndexColliders","query":{"write":["projectile.Collider"],"read":["core.Transform"]},"queries":[{"name":"Projectiles","read":["core.Transform","projectile.Flight","projectile.Progress"]}],"write":["projectile.Colliders"],"phase":"Physics"},
+{"name":"projectile.Sweep","query":{"write":["core.Transform"],"read":["projectile.Shot","projectile.Flight","projectile.Progress"],"without":["projectile.Launching"]},"read":["projectile.Colliders"],"emit":["projectile.Hit","projectile.Died"],"phase":"Physics","parallel":true},
+{"name":"projectile.Reap","read":["projectile.Died"],"despawn":true,"phase":"Last"}]}]}`

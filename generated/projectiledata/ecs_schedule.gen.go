@@ -11,7 +11,19 @@ import (
 
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
-type Systems interface{}
+type Systems interface {
+	// ClearColliders empties the index, so that a system that reads it early finds the same
+	// after a restore as without one.
+	ClearColliders(s ClearCollidersSystem)
+	// Launch starts each new projectile, or despawns it if its values are unusable.
+	Launch(s LaunchSystem)
+	// IndexColliders fills Colliders with each collider's movement since the last tick.
+	IndexColliders(s IndexCollidersSystem)
+	// Sweep finds each projectile's first contact along this tick's path, and then those whose time is up.
+	Sweep(s SweepSystem)
+	// Reap despawns the projectiles that died. Until then a game can look up its own fragments on them.
+	Reap(s ReapSystem)
+}
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
 // nil if every system here is a kernel.
@@ -25,5 +37,26 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 
 // EcsgenRunners is for the generated code of packages that import this one.
 func EcsgenRunners(w *World, systems Systems) []support.Runner {
-	return []support.Runner{}
+	if systems == nil {
+		panic("projectiledata: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
+	}
+	return []support.Runner{
+		support.Go("projectile.ClearColliders", func(s *ecs.System) {
+			systems.ClearColliders(ClearCollidersSystem{s, w})
+		}, nil),
+		support.Go("projectile.Launch", func(s *ecs.System) {
+			systems.Launch(LaunchSystem{s, w})
+		}, nil),
+		support.Kernel("projectile.Age", ageKernel, nil),
+		support.Kernel("projectile.Fly", flyKernel, nil),
+		support.Go("projectile.IndexColliders", func(s *ecs.System) {
+			systems.IndexColliders(IndexCollidersSystem{s, w})
+		}, nil),
+		support.Go("projectile.Sweep", func(s *ecs.System) {
+			systems.Sweep(SweepSystem{s, w})
+		}, nil),
+		support.Go("projectile.Reap", func(s *ecs.System) {
+			systems.Reap(ReapSystem{s, w})
+		}, nil),
+	}
 }
