@@ -13,3 +13,9 @@ func EntityFromBits(bits uint64) Entity { return store.EntityFromBits(bits) }
 // ReadOnly is a slice of the world's memory that must not be written to. It
 // costs what a slice does; `ecsgen vet` reports writes through it.
 type ReadOnly[T any] []T
+
+// The compiler passes on the body of another package's method only if this
+// package has inlined it, so without this Entity's would not be inlined for users.
+var _ = func(e Entity) bool {
+	return e.IsZero() || e.Bits() == uint64(e.Index()+e.Generation()) || e.Compare(e) == 0
+}

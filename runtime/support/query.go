@@ -11,7 +11,7 @@ import (
 func Enter(q *ecs.Query) []Span { return (*store.Query)(q).Enter() }
 
 // Leave ends a loop, and applies the deferred changes if it was the outermost.
-func Leave(q *ecs.Query) { (*store.Query)(q).Leave() }
+func Leave(q *ecs.Query) { (*store.Query)(q).World().Leave() }
 
 // QuerySpans returns the rows of a query of a system, which is inside a loop already.
 func QuerySpans(q *ecs.Query) []Span { return (*store.Query)(q).Spans() }

@@ -27,10 +27,7 @@ func (e Entity) IsZero() bool { return e == Entity{} }
 
 // Compare orders handles by index, then generation, for deterministic tie-breaks.
 func (e Entity) Compare(other Entity) int {
-	if e.index != other.index {
-		return cmp.Compare(e.index, other.index)
-	}
-	return cmp.Compare(e.gen, other.gen)
+	return cmp.Compare(uint64(e.index)<<32|uint64(e.gen), uint64(other.index)<<32|uint64(other.gen))
 }
 
 // String returns index and generation as "12v3", or "none".
@@ -60,22 +57,25 @@ func (w *World) Alive(e Entity) bool {
 
 // allocate takes the slot that was freed last, or a new one.
 func (w *World) allocate(table, row uint32) Entity {
-	i := w.free
-	if i == noSlot {
-		i = w.addSlot()
+	if w.free == noSlot {
+		w.addSlot()
 	}
+	return w.takeFree(table, row)
+}
+
+func (w *World) takeFree(table, row uint32) Entity {
+	i := w.free
 	s := &w.slots[i]
 	w.free, s.table, s.row = s.row, table, row
 	return Entity{i, s.gen}
 }
 
-func (w *World) addSlot() uint32 {
+func (w *World) addSlot() {
 	n := len(w.slots)
 	if n == cap(w.slots) {
 		w.reserveSlots(max(2*n, 64))
 	}
-	w.slots = append(w.slots, slot{gen: 1, row: noSlot})
-	return uint32(n)
+	w.slots, w.free = append(w.slots, slot{gen: 1, row: noSlot}), uint32(n)
 }
 
 func (w *World) reserveSlots(n int) {

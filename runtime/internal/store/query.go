@@ -180,14 +180,14 @@ func (q *Query) rebuild() {
 	}
 }
 
-// Enter begins a loop over the query, which Leave must end.
+// Enter begins a loop over the query, which World.Leave must end.
 func (q *Query) Enter() []Span {
 	q.w.depth++
 	return q.Spans()
 }
 
-// Leave ends a loop, and applies the deferred changes if it was the outermost.
-func (q *Query) Leave() { q.w.Leave() }
+// World returns the world that it selects from.
+func (q *Query) World() *World { return q.w }
 
 func (q *Query) filtered() bool { return len(q.on)+len(q.off) > 0 || q.desc.Watches() }
 
@@ -233,7 +233,7 @@ func (s Span) Run(from int) (lo, hi int) {
 
 // entities yields the living entities that match, inside a loop of its own.
 func (q *Query) entities(yield func(Entity) bool) {
-	defer q.Leave()
+	defer q.w.Leave()
 	for _, s := range q.Enter() {
 		for row, e := range s.view.table.entities() {
 			if s.Matches(row) && q.w.Alive(e) && !yield(e) {

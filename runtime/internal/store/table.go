@@ -167,11 +167,16 @@ func (w *World) newEdge(t *table, f *Fragment) *edge {
 // extend adds n rows with unspecified content, and returns the first.
 func (t *table) extend(n int) int {
 	if t.len+n > t.cap {
-		t.reserve(max(t.len+n, 2*t.cap))
+		t.grow(n)
 	}
 	t.len += n
 	return t.len - n
 }
+
+// grow is kept out of line so that extend is inlined.
+//
+//go:noinline
+func (t *table) grow(n int) { t.reserve(max(t.len+n, 2*t.cap)) }
 
 // rowGrain keeps every column 32-byte aligned for vector loads.
 const rowGrain = 32
