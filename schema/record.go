@@ -107,15 +107,25 @@ func (b *builder) readFields(it *item, n *source.Node) map[string]*source.Node {
 			it.depth = max(it.depth, 1)
 		}
 		b.relation(it, field, f)
-		if value := f["default"].Value; value != nil {
-			b.defaults = append(b.defaults, pendingDefault{field, value})
-		}
+		b.fieldDefault(it, field, f["default"].Value)
 		it.Record.Fields, b.keys[field] = append(it.Record.Fields, field), e.Key
 	}
 	if !complete {
 		b.scope.Flaw(it.name)
 	}
 	return keys
+}
+
+func (b *builder) fieldDefault(it *item, field *desc.Field, value *source.Node) {
+	switch {
+	case value == nil:
+	case field.TypeName != "template" || value.Text != "self":
+		b.defaults = append(b.defaults, pendingDefault{field, value})
+	case it.Class != desc.ClassFragment || field.Count+field.Max > 0:
+		b.errs.Add(value.Pos, "only a single template in a fragment can default to self: name a template, or write none")
+	default:
+		field.Self = true
+	}
 }
 
 func (b *builder) fieldType(field *desc.Field, n *source.Node, f source.Fields) bool {

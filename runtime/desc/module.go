@@ -111,6 +111,9 @@ type Field struct {
 	Max      int    `json:"max,omitempty"`
 	// Default is the whole field's wire bytes, or empty for its type's default.
 	Default []byte `json:"default,omitempty"`
+	// Self marks a template field of a fragment, which each template that has the
+	// fragment sets to its own ID unless its defaults name another.
+	Self bool `json:"self,omitempty"`
 	// Relation marks an entity field of a fragment that is not packed.
 	Relation Relation `json:"relation,omitempty"`
 	// Cycles lets a chain of this relation lead back to its start.

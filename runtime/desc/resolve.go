@@ -123,6 +123,9 @@ func (s *Schema) resolveField(f *Field, mayRelate bool) string {
 	if f.Relation != "" && (!mayRelate || t.Kind != KindEntity || f.Relation != RelationClear && f.Relation != RelationDespawn) {
 		return "a relation is clear or despawn, on an entity field of a fragment that is not packed"
 	}
+	if f.Self && t.Kind != KindTemplate {
+		return "only a single template can default to self"
+	}
 	if len(f.Default) > 0 {
 		if err := t.Check(f.Default); err != nil {
 			return "its default: " + err.Error()

@@ -2,8 +2,10 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
+	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
@@ -93,6 +95,9 @@ func (s *Scope) parts(t *desc.Template, fields Fields) {
 		}
 		return &t.Parts[i], d.Record
 	}
+	for i := range t.Parts {
+		s.sign(&t.Parts[i], t.Name, cmp.Or(fields["fragments"].Value, fields["from"].Value).Pos)
+	}
 	defaults, _ := fields["defaults"].Value.Entries(s.errs)
 	clear(listed)
 	for _, e := range defaults {
@@ -108,6 +113,26 @@ func (s *Scope) parts(t *desc.Template, fields Fields) {
 			} else if p != nil && !s.flawed[r.Name] {
 				s.errs.Add(item.Pos, "%s cannot be switched %s: give it toggle: true", item.Text, key)
 			}
+		}
+	}
+}
+
+// sign writes a template's ID into the fields of its part that default to self.
+func (s *Scope) sign(p *desc.Part, template string, pos Pos) {
+	r := s.Lookup(p.Fragment).Record
+	if r == nil || r.Type == nil || !slices.ContainsFunc(r.Fields, func(f *desc.Field) bool { return f.Self }) || !s.Spend(pos, r.Type.MaxWire) {
+		return
+	}
+	if len(p.Value) == 0 {
+		p.Value = r.Type.AppendDefault(nil)
+	}
+	old := blit.NewReader(p.Value)
+	p.Value = make([]byte, 0, len(p.Value)) // the old bytes may be the parent's
+	for _, f := range r.Fields {
+		if wire := f.Type.Next(&old); f.Self {
+			p.Value = f.Type.AppendBits(p.Value, uint64(desc.ID(template)))
+		} else {
+			p.Value = append(p.Value, wire...)
 		}
 	}
 }
