@@ -28,6 +28,7 @@ func DefaultBallistic() Ballistic {
 	v.Transform.Scale.X = 1
 	v.Transform.Scale.Y = 1
 	v.Transform.Scale.Z = 1
+	v.Shot.Template = BallisticTemplate
 	v.Shot.Damage = 1
 	v.Shot.Lifespan = 10
 	v.Shot.Mask = 4294967295

@@ -12,7 +12,7 @@ import (
 type Shot struct {
 	// Instigator is never hit by this shot.
 	Instigator ecs.Entity
-	// Template is passed on to the events.
+	// Template is the archetype or template that it was spawned from, and is passed on to the events.
 	Template ecs.TemplateID
 	// Damage is passed on to the events. The game applies it.
 	Damage float32

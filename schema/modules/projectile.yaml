@@ -24,8 +24,8 @@ fragments:
     fields:
       # Instigator is never hit by this shot.
       Instigator: entity
-      # Template is passed on to the events.
-      Template: template
+      # Template is the archetype or template that it was spawned from, and is passed on to the events.
+      Template: {type: template, default: self}
       # Damage is passed on to the events. The game applies it.
       Damage: {type: float32, default: 1}
       # Lifespan is read at launch and rounded to whole ticks, at least one. 0 means no limit.

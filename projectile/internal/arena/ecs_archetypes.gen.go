@@ -30,6 +30,7 @@ func DefaultShell() Shell {
 	v.Transform.Scale.X = 1
 	v.Transform.Scale.Y = 1
 	v.Transform.Scale.Z = 1
+	v.Shot.Template = ShellTemplate
 	v.Shot.Damage = 1
 	v.Shot.Lifespan = 10
 	v.Shot.Mask = 4294967295
@@ -69,6 +70,7 @@ func DefaultRocket() Rocket {
 	v.Transform.Scale.X = 1
 	v.Transform.Scale.Y = 1
 	v.Transform.Scale.Z = 1
+	v.Shot.Template = RocketTemplate
 	v.Shot.Damage = 1
 	v.Shot.Lifespan = 10
 	v.Shot.Mask = 4294967295

@@ -19,10 +19,10 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"arena","imports":[{"n
 {"name":"arena.Poison","fields":[{"name":"Dose","type":"int32"}]},
 {"name":"arena.Walker","fields":[{"name":"Velocity","type":"vec3"},{"name":"Poisoned","type":"int32"}]}],"singletons":[
 {"name":"arena.Rules","fields":[{"name":"Volley","type":"int32"},{"name":"Sighted","type":"int32"}]}],"templates":[
-{"name":"arena.Shell","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Shot"},{"fragment":"projectile.Flight"},{"fragment":"projectile.Arc"},{"fragment":"projectile.Progress"},{"fragment":"projectile.Launching"},{"fragment":"arena.Poison"}]},
-{"name":"arena.Rocket","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Shot"},{"fragment":"projectile.Flight"},{"fragment":"projectile.Arc"},{"fragment":"projectile.Progress"},{"fragment":"projectile.Launching"},{"fragment":"arena.Poison"},{"fragment":"projectile.Collider"}]},
+{"name":"arena.Shell","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Shot","value":"AAAAAAAAAACQT3yZAACAPwAAIEH/////"},{"fragment":"projectile.Flight"},{"fragment":"projectile.Arc"},{"fragment":"projectile.Progress"},{"fragment":"projectile.Launching"},{"fragment":"arena.Poison"}]},
+{"name":"arena.Rocket","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Shot","value":"AAAAAAAAAABmcPXUAACAPwAAIEH/////"},{"fragment":"projectile.Flight"},{"fragment":"projectile.Arc"},{"fragment":"projectile.Progress"},{"fragment":"projectile.Launching"},{"fragment":"arena.Poison"},{"fragment":"projectile.Collider"}]},
 {"name":"arena.Unit","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Collider"},{"fragment":"arena.Walker"}]},
-{"name":"arena.Dud","parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Shot","value":"AAAAAAAAAAAAAAAAAAAAAAAAIEH/////"},{"fragment":"projectile.Flight"},{"fragment":"projectile.Arc"},{"fragment":"projectile.Progress"},{"fragment":"projectile.Launching"},{"fragment":"arena.Poison"}]}],"queries":[
+{"name":"arena.Dud","parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Shot","value":"AAAAAAAAAACokIh6AAAAAAAAIEH/////"},{"fragment":"projectile.Flight"},{"fragment":"projectile.Arc"},{"fragment":"projectile.Progress"},{"fragment":"projectile.Launching"},{"fragment":"arena.Poison"}]}],"queries":[
 {"name":"arena.Units","read":["core.Transform","projectile.Collider"]},
 {"name":"arena.Shots","read":["core.Transform","projectile.Flight","projectile.Shot"]}],"systems":[
 {"name":"arena.Walk","query":{"write":["core.Transform"],"read":["arena.Walker"]},"kernel":"Transform.Position += Walker.Velocity * dt"},

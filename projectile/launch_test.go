@@ -1,0 +1,107 @@
+package projectile_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/arena"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+var nan, inf = float32(math.NaN()), float32(math.Inf(1))
+
+func TestALaunchIsReportedOnceWithItsOwnTemplate(t *testing.T) {
+	g, shell := newGame(), bullet(v3{X: 1}, v3{Y: 30})
+	shell.Shot.Instigator, shell.Shot.Damage = g.unit(v3{Z: 50}, v3{}), 7
+	want := []projectiledata.Spawned{
+		{
+			Projectile: g.SpawnShell(shell), Instigator: shell.Shot.Instigator, Template: arena.ShellTemplate,
+			Damage: 7, Point: v3{X: 1}, Normal: v3{Y: 1}, Reason: projectiledata.ReasonLaunch,
+		},
+		{Projectile: g.Spawn(arena.DudTemplate), Template: arena.DudTemplate},
+	}
+	for range 2 {
+		if g.Step(); !slices.Equal(g.Projectile.SpawnedEvents(), want) {
+			t.Errorf("got %+v, want %+v", g.Projectile.SpawnedEvents(), want)
+		}
+		want = nil
+	}
+}
+
+func TestALifespanIsAWholeNumberOfTicks(t *testing.T) {
+	for seconds, ticks := range map[float32]uint64{1e-9: 1, 0.1: 6, 0.11: 7, 1: 60, 100: 6000, 0: 7000, 1e18: 7000} {
+		g, shell := newGame(), bullet(v3{}, v3{})
+		shell.Shot.Lifespan = seconds
+		e := g.SpawnShell(shell)
+		for g.Alive(e) && g.Tick() < 7000 {
+			g.Step()
+		}
+		var want []projectiledata.Died
+		if ticks < 7000 {
+			want = append(want, projectiledata.Died{Projectile: e, Template: arena.ShellTemplate, Reason: projectiledata.ReasonLifespan})
+		}
+		if g.Tick() != ticks || !slices.Equal(g.Projectile.DiedEvents(), want) {
+			t.Errorf("%v s: flew %d ticks, want %d; events %+v", seconds, g.Tick(), ticks, g.Projectile.DiedEvents())
+		}
+	}
+}
+
+func TestUnusableLaunchValuesLeaveNoTraceInTheWorld(t *testing.T) {
+	var shell arena.Shell
+	at, flight := &shell.Transform, &shell.Flight
+	for i, field := range []*float32{
+		&flight.Radius, &shell.Shot.Lifespan, // these two can't be negative either
+		&at.Position.X, &at.Position.Z, &at.Rotation.Y, &at.Rotation.W, &at.Scale.Y,
+		&flight.Velocity.Y, &shell.Arc.GravityScale, &shell.Shot.Damage,
+	} {
+		values := []float32{nan, -nan, inf, -inf, math.MaxFloat32}
+		if i < 2 {
+			values = append(values, -1)
+		}
+		sums := map[uint64]bool{}
+		for _, bad := range values {
+			shell = arena.DefaultShell()
+			*field = bad
+			g := newGame()
+			g.unit(v3{}, v3{})
+			e := g.SpawnShell(shell)
+			g.Step()
+			want := []projectiledata.Died{{Projectile: e, Template: arena.ShellTemplate, Reason: projectiledata.ReasonInvalid}}
+			if p := g.Projectile; g.Alive(e) || !slices.Equal(p.DiedEvents(), want) || len(p.SpawnedEvents())+len(p.HitEvents()) > 0 {
+				t.Errorf("field %d = %v: alive %v, died %+v", i, bad, g.Alive(e), p.DiedEvents())
+			}
+			sums[g.Checksum()] = true
+		}
+		if len(sums) != 1 {
+			t.Errorf("field %d: the bad value reached the checksum", i)
+		}
+	}
+}
+
+func TestAFlightThatLeavesTheRangeEndsAtItsLastGoodPlace(t *testing.T) {
+	for name, c := range map[string]struct {
+		spoil func(game, ecs.Entity)
+		want  v3
+	}{
+		"velocity": {func(g game, e ecs.Entity) { g.Projectile.SetFlightVelocity(e, v3{Y: inf}) }, v3{X: 3}},
+		"gravity":  {func(g game, _ ecs.Entity) { g.Projectile.Gravity().Acceleration.Z = nan }, v3{X: 3}},
+		"position": {func(g game, e ecs.Entity) { g.Core.SetTransformPosition(e, v3{X: nan}) }, v3{}},
+	} {
+		g := newGame()
+		g.unit(v3{Z: 9}, v3{})
+		shells := slices.Clone(g.SpawnShellBatch(bullet(v3{X: 3}, v3{}), 11)) // a vector of rows, and a tail
+		g.Step()
+		var want []projectiledata.Died
+		for _, e := range shells {
+			c.spoil(g, e)
+			want = append(want, projectiledata.Died{Projectile: e, Template: arena.ShellTemplate, Point: c.want, Reason: projectiledata.ReasonInvalid})
+		}
+		g.Step()
+		got := slices.SortedFunc(slices.Values(g.Projectile.DiedEvents()), func(a, b projectiledata.Died) int { return a.Projectile.Compare(b.Projectile) })
+		if g.Len() != 1 || !slices.Equal(got, want) {
+			t.Errorf("%s: %d entities, and %+v", name, g.Len(), got)
+		}
+	}
+}
