@@ -18,8 +18,9 @@ func selected(q Selection) *store.Query {
 	if q == nil {
 		return nil
 	}
-	return q.selection()
+	// A system is two words, so passing one would allocate if q escaped.
+	return store.Unescaped(&q).selection()
 }
 
 // QueryOf returns the untyped query behind a selection.
-func QueryOf(q Selection) *Query { return (*Query)(q.selection()) }
+func QueryOf(q Selection) *Query { return (*Query)(selected(q)) }

@@ -35,7 +35,7 @@ func (w *World) Alive(e Entity) bool { return (*store.World)(w).Alive(e) }
 func (w *World) Despawn(e Entity) bool { return (*store.World)(w).Despawn(e) }
 
 // DespawnBatch despawns every entity that matches q, and returns how many.
-func (w *World) DespawnBatch(q Selection) int { return w.store().DespawnBatch(q.selection()) }
+func (w *World) DespawnBatch(q Selection) int { return w.store().DespawnBatch(selected(q)) }
 
 // Len returns how many entities are alive.
 func (w *World) Len() int { return w.store().Len() }
