@@ -8,14 +8,290 @@ import (
 )
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v HelloMessage) AppendBlit(b []byte) []byte {
+	b = v.Protocol.AppendBlit(b)
+	b = blit.AppendUint64(b, v.Schema)
+	b = blit.AppendUint64(b, v.Assets)
+	b = v.GameVersion.AppendBlit(b)
+	b = blit.AppendUint32(b, v.TickRate)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *HelloMessage) ReadBlit(r *blit.Reader) {
+	v.Protocol.ReadBlit(r)
+	v.Schema = r.Uint64()
+	v.Assets = r.Uint64()
+	v.GameVersion.ReadBlit(r)
+	v.TickRate = r.Uint32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v HelloMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *HelloMessage) UnmarshalBinary(data []byte) error {
+	var read HelloMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.HelloMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v WelcomeMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Seat)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *WelcomeMessage) ReadBlit(r *blit.Reader) {
+	v.Seat = r.Uint8()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v WelcomeMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *WelcomeMessage) UnmarshalBinary(data []byte) error {
+	var read WelcomeMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.WelcomeMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v StartMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Tick)
+	b = blit.AppendUint64(b, v.Checksum)
+	b = blit.AppendUint64(b, v.EndTick)
+	b = blit.AppendUint8(b, v.InputDelay)
+	b = blit.AppendUint32(b, v.ChecksumInterval)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *StartMessage) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint64()
+	v.Checksum = r.Uint64()
+	v.EndTick = r.Uint64()
+	v.InputDelay = r.Uint8()
+	v.ChecksumInterval = r.Uint32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v StartMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *StartMessage) UnmarshalBinary(data []byte) error {
+	var read StartMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.StartMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v InputMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.From)
+	b = blit.AppendUint64(b, v.To)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *InputMessage) ReadBlit(r *blit.Reader) {
+	v.From = r.Uint64()
+	v.To = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v InputMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *InputMessage) UnmarshalBinary(data []byte) error {
+	var read InputMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.InputMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v CommandMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Tick)
+	b = blit.AppendUint32(b, v.Command)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *CommandMessage) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint64()
+	v.Command = r.Uint32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v CommandMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *CommandMessage) UnmarshalBinary(data []byte) error {
+	var read CommandMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.CommandMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v FrameMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Tick)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *FrameMessage) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v FrameMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *FrameMessage) UnmarshalBinary(data []byte) error {
+	var read FrameMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.FrameMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v ChecksumMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Tick)
+	b = blit.AppendUint64(b, v.Checksum)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *ChecksumMessage) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint64()
+	v.Checksum = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v ChecksumMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *ChecksumMessage) UnmarshalBinary(data []byte) error {
+	var read ChecksumMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.ChecksumMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v DesyncMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Tick)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *DesyncMessage) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v DesyncMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *DesyncMessage) UnmarshalBinary(data []byte) error {
+	var read DesyncMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.DesyncMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Clock) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Tick)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Clock) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Clock) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Clock) UnmarshalBinary(data []byte) error {
+	var read Clock
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.Clock"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Seats) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Taken)
+	b = blit.AppendUint64(b, v.Absent)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Seats) ReadBlit(r *blit.Reader) {
 	v.Taken = r.Uint64()
+	v.Absent = r.Uint64()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -29,6 +305,66 @@ func (v *Seats) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.Seats"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v SeatChanged) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Seat)
+	b = blit.AppendUint8(b, uint8(v.Change))
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *SeatChanged) ReadBlit(r *blit.Reader) {
+	v.Seat = r.Uint8()
+	v.Change.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v SeatChanged) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *SeatChanged) UnmarshalBinary(data []byte) error {
+	var read SeatChanged
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.SeatChanged"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v ChangeSeat) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Seat)
+	b = blit.AppendUint8(b, uint8(v.Change))
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *ChangeSeat) ReadBlit(r *blit.Reader) {
+	v.Seat = r.Uint8()
+	v.Change.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v ChangeSeat) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *ChangeSeat) UnmarshalBinary(data []byte) error {
+	var read ChangeSeat
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.ChangeSeat"); err != nil {
 		return err
 	}
 	*v = read

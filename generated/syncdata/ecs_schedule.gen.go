@@ -9,7 +9,10 @@ import (
 
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
-type Systems interface{}
+type Systems interface {
+	// BeginTick sets Clock, and applies the host's ChangeSeat commands to Seats.
+	BeginTick(s BeginTickSystem)
+}
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
 // nil if every system here is a kernel.
@@ -22,5 +25,12 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 
 // EcsgenRunners is for the generated code of packages that import this one.
 func EcsgenRunners(w *World, systems Systems) []support.Runner {
-	return []support.Runner{}
+	if systems == nil {
+		panic("syncdata: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
+	}
+	return []support.Runner{
+		support.Go("sync.BeginTick", func(s *ecs.System) {
+			systems.BeginTick(BeginTickSystem{s, w})
+		}, nil),
+	}
 }

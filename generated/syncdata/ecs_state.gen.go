@@ -2,7 +2,30 @@
 
 package syncdata
 
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
+)
+
+// Clock returns the singleton, to read and write in place.
+func (w *World) Clock() *Clock {
+	return w.clockSingleton
+}
+
 // Seats returns the singleton, to read and write in place.
 func (w *World) Seats() *Seats {
 	return w.seatsSingleton
+}
+
+// EmitSeatChanged sends the event to every system that reads it, and to presentation.
+func (w *World) EmitSeatChanged(v SeatChanged) {
+	w.seatChangedEvents.Emit(unsafe.Pointer(&v))
+}
+
+// SeatChangedEvents returns the events of the last step, and those emitted just before it,
+// for presentation. It is valid until the next step.
+func (w *World) SeatChangedEvents() ecs.ReadOnly[SeatChanged] {
+	return support.Shown[SeatChanged](w.seatChangedEvents)
 }

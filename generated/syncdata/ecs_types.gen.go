@@ -2,12 +2,149 @@
 
 package syncdata
 
-// Seats records who is playing.
+import "github.com/ecsgen/ecsgen/runtime/ecs"
+
+// HelloMessage asks a host for a seat.
+type HelloMessage struct {
+	// Protocol comes first in every version, so that any host can refuse it by name.
+	Protocol    HelloMessageProtocol
+	Schema      uint64
+	Assets      uint64
+	GameVersion HelloMessageGameVersion
+	TickRate    uint32
+}
+
+// DefaultHelloMessage returns the schema's defaults.
+func DefaultHelloMessage() HelloMessage {
+	return HelloMessage{}
+}
+
+// WelcomeMessage gives a client its seat.
+type WelcomeMessage struct {
+	Seat uint8
+}
+
+// DefaultWelcomeMessage returns the schema's defaults.
+func DefaultWelcomeMessage() WelcomeMessage {
+	return WelcomeMessage{}
+}
+
+// StartMessage begins a lockstep match from the state that has this tick and checksum.
+type StartMessage struct {
+	Tick       uint64
+	Checksum   uint64
+	EndTick    uint64
+	InputDelay uint8
+	// ChecksumInterval is 0 if no checksums follow.
+	ChecksumInterval uint32
+}
+
+// DefaultStartMessage returns the schema's defaults.
+func DefaultStartMessage() StartMessage {
+	return StartMessage{}
+}
+
+// InputMessage precedes a player's input for the ticks from From up to but excluding To.
+type InputMessage struct {
+	From uint64
+	To   uint64
+}
+
+// DefaultInputMessage returns the schema's defaults.
+func DefaultInputMessage() InputMessage {
+	return InputMessage{}
+}
+
+// CommandMessage precedes a player's command, which is to run no earlier than Tick.
+type CommandMessage struct {
+	Tick    uint64
+	Command uint32
+}
+
+// DefaultCommandMessage returns the schema's defaults.
+func DefaultCommandMessage() CommandMessage {
+	return CommandMessage{}
+}
+
+// FrameMessage precedes the sealed frame of a tick.
+type FrameMessage struct {
+	Tick uint64
+}
+
+// DefaultFrameMessage returns the schema's defaults.
+func DefaultFrameMessage() FrameMessage {
+	return FrameMessage{}
+}
+
+// ChecksumMessage has the checksum of the host's world after a tick.
+type ChecksumMessage struct {
+	Tick     uint64
+	Checksum uint64
+}
+
+// DefaultChecksumMessage returns the schema's defaults.
+func DefaultChecksumMessage() ChecksumMessage {
+	return ChecksumMessage{}
+}
+
+// DesyncMessage tells the host that a client's world differed from its own after a tick.
+type DesyncMessage struct {
+	Tick uint64
+}
+
+// DefaultDesyncMessage returns the schema's defaults.
+func DefaultDesyncMessage() DesyncMessage {
+	return DesyncMessage{}
+}
+
+// Clock gives the tick to kernels and conditions.
+type Clock struct {
+	// Tick is the number of the step in progress, or between steps of the last one.
+	Tick uint64
+}
+
+// DefaultClock returns the schema's defaults.
+func DefaultClock() Clock {
+	return Clock{}
+}
+
+// Seats records who is playing. Seat n is bit n.
 type Seats struct {
+	// Taken has the seats whose players have joined and not left.
 	Taken uint64
+	// Absent has the taken seats whose players have timed out and not returned.
+	Absent uint64
 }
 
 // DefaultSeats returns the schema's defaults.
 func DefaultSeats() Seats {
 	return Seats{}
+}
+
+// SeatChanged is emitted for each change to Seats, at the start of the tick.
+type SeatChanged struct {
+	Seat   uint8
+	Change Change
+}
+
+// DefaultSeatChanged returns the schema's defaults.
+func DefaultSeatChanged() SeatChanged {
+	return SeatChanged{}
+}
+
+// ChangeSeat counts only if the host sends it. A session sends it by itself; offline, put
+// it in a frame.
+type ChangeSeat struct {
+	Seat   uint8
+	Change Change
+}
+
+// DefaultChangeSeat returns the schema's defaults.
+func DefaultChangeSeat() ChangeSeat {
+	return ChangeSeat{}
+}
+
+// CommandID returns the number that stands for sync.ChangeSeat in a frame.
+func (v ChangeSeat) CommandID() ecs.CommandID {
+	return 0x5d7a8589
 }

@@ -1,8 +1,81 @@
+# Package syncdata is generated from the built-in module sync: who is playing, and what peers say to each other.
 package: syncdata
 module: sync
+constructor: github.com/ecsgen/ecsgen/sync/seats.NewSystems
+
+enums:
+  # Change is what happened to a seat. A player who timed out keeps the seat, and has no input until it returns.
+  Change: [Joined, Left, TimedOut, Returned]
 
 singletons:
-  # Seats records who is playing.
+  # Clock gives the tick to kernels and conditions.
+  Clock:
+    fields:
+      # Tick is the number of the step in progress, or between steps of the last one.
+      Tick: uint64
+  # Seats records who is playing. Seat n is bit n.
   Seats:
     fields:
+      # Taken has the seats whose players have joined and not left.
       Taken: uint64
+      # Absent has the taken seats whose players have timed out and not returned.
+      Absent: uint64
+
+commands:
+  # ChangeSeat counts only if the host sends it. A session sends it by itself; offline, put it in a frame.
+  ChangeSeat:
+    fields: {Seat: uint8, Change: Change}
+
+events:
+  # SeatChanged is emitted for each change to Seats, at the start of the tick.
+  SeatChanged:
+    identity: [Seat, Change]
+    fields: {Seat: uint8, Change: Change}
+
+systems:
+  # BeginTick sets Clock, and applies the host's ChangeSeat commands to Seats.
+  BeginTick:
+    phase: First
+    read: [ChangeSeat]
+    write: [Clock, Seats]
+    emit: [SeatChanged]
+
+# Messages are structs that no state uses, so they stay out of a schema's fingerprint.
+# An enum or a constant would not.
+structs:
+  # HelloMessage asks a host for a seat.
+  HelloMessage:
+    fields:
+      # Protocol comes first in every version, so that any host can refuse it by name.
+      Protocol: {type: string, max: 32}
+      Schema: uint64
+      Assets: uint64
+      GameVersion: {type: string, max: 64}
+      TickRate: uint32
+  # WelcomeMessage gives a client its seat.
+  WelcomeMessage:
+    fields: {Seat: uint8}
+  # StartMessage begins a lockstep match from the state that has this tick and checksum.
+  StartMessage:
+    fields:
+      Tick: uint64
+      Checksum: uint64
+      EndTick: uint64
+      InputDelay: uint8
+      # ChecksumInterval is 0 if no checksums follow.
+      ChecksumInterval: uint32
+  # InputMessage precedes a player's input for the ticks from From up to but excluding To.
+  InputMessage:
+    fields: {From: uint64, To: uint64}
+  # CommandMessage precedes a player's command, which is to run no earlier than Tick.
+  CommandMessage:
+    fields: {Tick: uint64, Command: uint32}
+  # FrameMessage precedes the sealed frame of a tick.
+  FrameMessage:
+    fields: {Tick: uint64}
+  # ChecksumMessage has the checksum of the host's world after a tick.
+  ChecksumMessage:
+    fields: {Tick: uint64, Checksum: uint64}
+  # DesyncMessage tells the host that a client's world differed from its own after a tick.
+  DesyncMessage:
+    fields: {Tick: uint64}

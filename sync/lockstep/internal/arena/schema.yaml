@@ -1,0 +1,19 @@
+enums:
+  Stance: [Calm, Angry]
+fragments:
+  Pawn: {fields: {Seat: uint8, X: float32}}
+singletons:
+  # Tally folds in every input and command in order, so that any difference stays visible.
+  Tally: {fields: {Hash: uint64}}
+input:
+  fields: {Move: float32, Stamp: uint32, Stance: Stance}
+commands:
+  Say: {fields: {Number: uint32, Pitch: float32, Text: {type: string, max: 4000}}}
+archetypes:
+  Player: {fragments: [Pawn]}
+systems:
+  Play:
+    write: [Pawn, Tally]
+    read: [input, Say, sync.SeatChanged]
+    spawn: [Player]
+    despawn: true

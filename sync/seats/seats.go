@@ -1,0 +1,45 @@
+// Package seats implements the systems of the built-in module sync. The generated
+// schedule of every schema that has input or commands runs them.
+package seats
+
+import (
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// NewSystems returns sync's systems.
+func NewSystems() syncdata.Systems { return systems{} }
+
+type systems struct{}
+
+// BeginTick ignores a command that would change nothing, so a game sees Joined
+// and Left strictly in turn.
+func (systems) BeginTick(s syncdata.BeginTickSystem) {
+	s.Clock().Tick = s.Tick()
+	seats := s.Seats()
+	for sender, c := range s.ChangeSeatCommands() {
+		if sender != ecs.Host {
+			continue
+		}
+		if next := changed(*seats, c); next != *seats {
+			*seats = next
+			s.EmitSeatChanged(syncdata.SeatChanged(c))
+		}
+	}
+}
+
+func changed(seats syncdata.Seats, c syncdata.ChangeSeat) syncdata.Seats {
+	bit := uint64(1) << c.Seat // 0 for a seat that doesn't exist
+	switch c.Change {
+	case syncdata.ChangeJoined:
+		seats.Taken |= bit
+	case syncdata.ChangeLeft:
+		seats.Taken &^= bit
+		seats.Absent &^= bit
+	case syncdata.ChangeTimedOut:
+		seats.Absent |= bit & seats.Taken
+	case syncdata.ChangeReturned:
+		seats.Absent &^= bit
+	}
+	return seats
+}

@@ -1,0 +1,66 @@
+package session
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// FirstKind is the lowest first byte that a model may give its messages.
+const FirstKind = 16
+
+const (
+	kindHello = iota + 1
+	kindWelcome
+)
+
+func isModels(payload []byte) bool { return len(payload) > 0 && payload[0] >= FirstKind }
+
+func newHello(w *ecs.World, c Config) (syncdata.HelloMessage, error) {
+	hello := syncdata.HelloMessage{Schema: w.Schema().Fingerprint, Assets: w.Assets().Hash(), TickRate: uint32(w.TickRate())}
+	if !hello.Protocol.Set(c.Protocol) {
+		return hello, fmt.Errorf("session: protocol %q is not UTF-8 of at most %d bytes", c.Protocol, hello.Protocol.Cap())
+	}
+	if !hello.GameVersion.Set(c.GameVersion) {
+		return hello, fmt.Errorf("session: game version %q is not UTF-8 of at most %d bytes", c.GameVersion, hello.GameVersion.Cap())
+	}
+	return hello, nil
+}
+
+// refusal returns why a host cannot play with the client whose first message is
+// payload, or "" if it can.
+func refusal(host *syncdata.HelloMessage, payload []byte) string {
+	if len(payload) == 0 || payload[0] != kindHello {
+		return "the first message is not a hello"
+	}
+	var client syncdata.HelloMessage
+	// Another version may lay out the rest differently.
+	r := blit.NewReader(payload[1:])
+	if client.Protocol.ReadBlit(&r); r.Err() == nil && client.Protocol != host.Protocol {
+		return difference("protocol version", "%q", host.Protocol, client.Protocol)
+	}
+	if err := client.UnmarshalBinary(payload[1:]); err != nil {
+		return "the hello is damaged: " + err.Error()
+	}
+	var all []string
+	if client.Schema != host.Schema {
+		all = append(all, difference("schema", "%016x", host.Schema, client.Schema))
+	}
+	if client.Assets != host.Assets {
+		all = append(all, difference("asset set", "%016x", host.Assets, client.Assets))
+	}
+	if client.TickRate != host.TickRate {
+		all = append(all, difference("tick rate", "%d", host.TickRate, client.TickRate))
+	}
+	if client.GameVersion != host.GameVersion {
+		all = append(all, difference("game version", "%q", host.GameVersion, client.GameVersion))
+	}
+	return strings.Join(all, "; ")
+}
+
+func difference[T any](what, verb string, host, client T) string {
+	return fmt.Sprintf("the %s differs (host "+verb+", client "+verb+")", what, host, client)
+}
