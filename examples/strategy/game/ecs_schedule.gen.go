@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 	"github.com/ecsgen/ecsgen/runtime/support"
+	"github.com/ecsgen/ecsgen/sync/seats"
 )
 
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
@@ -32,7 +33,7 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 	return support.NewSchedule(
 		w.World,
 		core.EcsgenRunners(w.Core, hierarchy.NewSystems()),
-		syncdata.EcsgenRunners(w.Sync, nil),
+		syncdata.EcsgenRunners(w.Sync, seats.NewSystems()),
 		EcsgenRunners(w, systems),
 	)
 }
