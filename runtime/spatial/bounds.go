@@ -29,7 +29,12 @@ func (b *bounds) enclose(from, to, half detmath.Vec3) bool {
 	b.lo[0], b.hi[0], x = interval(from.X, to.X, half.X)
 	b.lo[1], b.hi[1], y = interval(from.Y, to.Y, half.Y)
 	b.lo[2], b.hi[2], z = interval(from.Z, to.Z, half.Z)
-	return half.X >= 0 && x <= worldLimit && y <= worldLimit && z <= worldLimit
+	return usable(half.X, x, y, z)
+}
+
+// usable takes a size and the magnitudes that interval returns. It is false for NaN.
+func usable(size, x, y, z float32) bool {
+	return size >= 0 && x <= worldLimit && y <= worldLimit && z <= worldLimit
 }
 
 // interval covers a movement along one axis, and says how far from 0 that reaches.

@@ -1,6 +1,10 @@
 package spatial
 
-import "github.com/ecsgen/ecsgen/runtime/detmath"
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+)
 
 // Layers is a set of 32 layers. A query sees a shape when its mask and the
 // shape's layers have one in common, so a zero on either side matches nothing.
@@ -58,11 +62,24 @@ type shape struct {
 // AddSphere adds s. It returns false and adds nothing if the radius is negative,
 // or a number is NaN or reaches beyond ±1e18.
 func (ix *Index) AddSphere(s Sphere) bool {
-	added := ix.add(s.From, s.To, detmath.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})
-	if added == nil {
+	// This is Index.add written out: most shapes are spheres, and the calls copy their vectors twice.
+	n := len(ix.bounds)
+	if n == cap(ix.bounds) || n == cap(ix.shapes) {
+		ix.shapes, ix.bounds = slices.Grow(ix.shapes, 1), slices.Grow(ix.bounds, 1)
+	}
+	b, added := &ix.bounds[:n+1][n], &ix.shapes[:n+1][n]
+	var x, y, z float32
+	b.lo[0], b.hi[0], x = interval(s.From.X, s.To.X, s.Radius)
+	b.lo[1], b.hi[1], y = interval(s.From.Y, s.To.Y, s.Radius)
+	b.lo[2], b.hi[2], z = interval(s.From.Z, s.To.Z, s.Radius)
+	if !usable(s.Radius, x, y, z) {
 		return false
 	}
-	added.id, added.radius, added.layers = s.ID, s.Radius, s.Layers
+	*added = shape{}
+	added.id, added.from, added.to, added.radius, added.layers = s.ID, s.From, s.To, s.Radius, s.Layers
+	ix.shapes = ix.shapes[:n+1]
+	ix.bounds = ix.bounds[:n+1]
+	ix.stale = true
 	return true
 }
 
