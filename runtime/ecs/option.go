@@ -37,5 +37,8 @@ func WithWorkers(n int) Option {
 // WithAssets gives the world templates and data. It may be repeated; where two
 // sets have the same name, the later one wins.
 func WithAssets(a *Assets) Option {
+	if a == nil {
+		panic("ecs: the assets are nil: check the error of the call that loaded them")
+	}
 	return func(_ *store.Layout, c *store.Config) { c.Assets = append(c.Assets, (*store.Assets)(a)) }
 }

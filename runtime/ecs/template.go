@@ -18,7 +18,18 @@ func TemplateNamed(name string) TemplateID { return TemplateID(desc.ID(name)) }
 // Change it through each fragment's generated [FragmentKey].
 type Template store.Template
 
-func (t *Template) store() *store.Template { return (*store.Template)(t) }
+func (t *Template) store() *store.Template {
+	if t == nil {
+		panic("ecs: the template is nil, as World.Template returns for an unknown ID: check its qualified name, and that the world has its assets")
+	}
+	return (*store.Template)(t)
+}
+
+// filled panics, saying what to do, if nothing was copied into t.
+func (t *Template) filled() *store.Template {
+	t.store().Schema()
+	return t.store()
+}
 
 // Template returns a copy of a template of the schema or the assets, to change
 // and spawn. It returns nil for an unknown ID.
@@ -57,11 +68,11 @@ func (w *World) SpawnBatch(id TemplateID, n int) ReadOnly[Entity] {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (w *World) SpawnFrom(t *Template) Entity { return w.store().Spawn(t.store()) }
+func (w *World) SpawnFrom(t *Template) Entity { return w.store().Spawn(t.filled()) }
 
 // SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
 func (w *World) SpawnFromBatch(t *Template, n int) ReadOnly[Entity] {
-	return w.store().SpawnBatch(t.store(), n)
+	return w.store().SpawnBatch(t.filled(), n)
 }
 
 // Reserve makes room for n more entities of a template, as an archetype's
