@@ -105,3 +105,31 @@ func TestAFlightThatLeavesTheRangeEndsAtItsLastGoodPlace(t *testing.T) {
 		}
 	}
 }
+
+// With an unusable shell among them, the others join their table one by one, not in one piece.
+func TestAVolleyKeepsItsOrderAndItsValues(t *testing.T) {
+	for _, spoiled := range []int{-1, 0, 4, 9} {
+		g := newGame()
+		var want []ecs.Entity
+		for i := range 10 {
+			shell := bullet(v3{X: float32(i)}, v3{})
+			if shell.Poison.Dose = int32(i); i == spoiled {
+				shell.Flight.Radius = nan
+				g.SpawnShell(shell)
+			} else {
+				want = append(want, g.SpawnShell(shell))
+			}
+		}
+		g.Step()
+		var got []ecs.Entity
+		for r := range g.Shots().Rows() {
+			got = append(got, r.Entity())
+			if dose, _ := g.PoisonDose(r.Entity()); r.TransformPosition().X != float32(dose) || g.Projectile.HasLaunching(r.Entity()) {
+				t.Errorf("spoiled %d: shell %d is at %v, or still launching", spoiled, dose, r.TransformPosition())
+			}
+		}
+		if err := g.Dynamic().Verify(); err != nil || !slices.Equal(got, want) {
+			t.Errorf("spoiled %d: got %v, want %v (%v)", spoiled, got, want, err)
+		}
+	}
+}

@@ -101,6 +101,26 @@ func (f *Fragment) RemoveBatch(q *Query) int {
 	return n
 }
 
+// removeRun applies the first of the deferred ops, a removal. If they go on to
+// take the fragment from every row of its table in order, it moves the table in
+// one piece, which leaves the same state and those ops with nothing to do.
+func (f *Fragment) removeRun(ops []op) {
+	w, e := f.w, ops[0].entity
+	s := w.slots[e.index]
+	t := w.tables[s.table]
+	whole := s.row == 0 && f.at[s.table] != nil && !f.hooked() && len(ops) >= t.len
+	for row := 1; whole && row < t.len; row++ {
+		o := &ops[row]
+		whole = o.kind == opRemove && o.fragment == f && o.entity == t.entities()[row]
+	}
+	if !whole {
+		f.remove(e)
+		return
+	}
+	edge := w.edge(t, f)
+	w.moveAll(t, edge.to, edge.first, edge.end, edge.first)
+}
+
 // moveAll appends all rows of from to another table, and returns the first of
 // them. The columns before split line up, as do those from each table's resume.
 func (w *World) moveAll(from, to *table, split, fromResume, toResume int) int {
