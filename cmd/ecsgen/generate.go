@@ -27,10 +27,6 @@ func generate(flags *flag.FlagSet) action {
 	return withSchema(flags, func(p *gen.Package, _, _ io.Writer) error { return p.Write() })
 }
 
-func check(flags *flag.FlagSet) action {
-	return withSchema(flags, func(*gen.Package, io.Writer, io.Writer) error { return nil })
-}
-
 func diff(flags *flag.FlagSet) action {
 	return withSchema(flags, func(p *gen.Package, stdout, stderr io.Writer) error {
 		changes, err := p.Changes()

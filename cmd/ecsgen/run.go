@@ -18,8 +18,9 @@ type action func(args []string, stdout, stderr io.Writer) error
 
 var commands = []command{
 	{"generate", "[-out DIR] FILE...", "write the Go code of a schema", generate},
-	{"check", "[-out DIR] FILE...", "validate a schema, and write nothing", check},
+	{"check", "[-out DIR] [-against OLD] FILE...", "validate a schema, and list what breaks saves or the wire", check},
 	{"diff", "[-out DIR] FILE...", "exit 1 if the generated code is stale", diff},
+	{"vet", "[-fix] [-tests] [-tags TAGS] PACKAGES", "report what makes systems nondeterministic", vetPackages},
 	{"version", "", "print the version", version},
 }
 

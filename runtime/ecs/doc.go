@@ -7,8 +7,10 @@
 //   - Spawn from data: [Template], [FragmentKey], [Assets].
 //   - Roll back: [World.CopyFrom], [World.Clone], [World.Checksum].
 //   - Keep or send the state: [World.AppendSnapshot], [World.Restore].
+//   - Save and migrate it: [World.SaveFile], [World.LoadFile], [World.Load], [BreakingChanges].
+//   - Find a desync: [Diff].
 //   - Draw it: [Sidecar].
-//   - Write a tool for any schema: [Dynamic].
+//   - Write a tool for any schema: [Open], [Dynamic].
 //
 // A world is used by one goroutine at a time.
 package ecs

@@ -24,14 +24,9 @@ func (w *World) Restore(data []byte) error {
 // bytes that the state may take in memory, which the schema's lists can make far
 // more than it takes in the snapshot.
 func (w *World) RestoreState(state []byte, budget int64) error {
-	v := validator{w: w, r: blit.NewReader(state), budget: budget}
-	v.run()
-	w.spareSlots = v.slots
-	if v.overBudget() {
-		return fmt.Errorf("%w: more than %d bytes", ErrTooLarge, budget)
-	}
-	if err := v.r.Finish(); err != nil {
-		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	slots, free, err := w.validate(state, budget)
+	if err != nil {
+		return err
 	}
 	w.unlinkAll()
 	r := blit.NewReader(state)
@@ -39,7 +34,7 @@ func (w *World) RestoreState(state []byte, budget int64) error {
 	r.Uint32() // the slots, which the validator has built
 	dead := r.Count(8)
 	r.Bytes(8 * dead)
-	w.slots, w.spareSlots, w.free, w.live = v.slots, w.slots, v.free, len(v.slots)-dead
+	w.slots, w.spareSlots, w.free, w.live = slots, w.slots, free, len(slots)-dead
 	w.restoreTables(&r)
 	w.restoreValues(&r)
 	w.linkAll()

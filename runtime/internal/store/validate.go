@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 )
@@ -18,10 +20,25 @@ type validator struct {
 	free  uint32
 	// placed counts the slots that were filled, and newTables the tables that restoring will add.
 	placed, newTables int
-	// tables is where the tables start, for checking relations once all handles are known.
-	tables        blit.Reader
-	related       bool
-	budget, spent int64
+	budget, spent     int64
+}
+
+// A relationColumn is one table's part of a relation, kept until all handles are known.
+type relationColumn struct {
+	relation         *Relation
+	sources, targets Handles
+}
+
+// validate checks all of state, and returns its slots and the first free one.
+func (w *World) validate(state []byte, budget int64) (slots []slot, free uint32, err error) {
+	v := validator{w: w, r: blit.NewReader(state), budget: budget}
+	v.run()
+	clear(w.related) // so that the world does not keep the snapshot alive
+	w.spareSlots, w.related = v.slots, w.related[:0]
+	if err = v.r.Finish(); err != nil && !errors.Is(err, ErrTooLarge) {
+		err = fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return v.slots, v.free, err
 }
 
 func (v *validator) failf(format string, args ...any) {
@@ -30,10 +47,8 @@ func (v *validator) failf(format string, args ...any) {
 	}
 }
 
-func (v *validator) overBudget() bool { return v.budget > 0 && v.spent > v.budget }
-
 func (v *validator) spend(n, size int) {
-	if v.spent += int64(n) * int64(size); v.overBudget() || v.spent > math.MaxInt {
+	if v.spent += int64(n) * int64(size); v.budget > 0 && v.spent > v.budget || v.spent > math.MaxInt {
 		v.r.Fail(ErrTooLarge)
 	}
 }
@@ -46,8 +61,8 @@ func (v *validator) run() {
 	}
 	v.slots = resized(w.spareSlots, r.Count(8), cap(w.slots))
 	clear(v.slots)
+	v.spend(len(v.slots), 16) // a slot, and a mark for finding cycles
 	v.dead()
-	v.tables = *r
 	var previous []byte
 	for i := range r.Count(8) {
 		key := r.Bytes(2 * r.Count(2))
@@ -63,11 +78,7 @@ func (v *validator) run() {
 		v.failf("it has %d slots but %d handles", len(v.slots), v.placed)
 	}
 	v.values()
-	if v.related && r.Err() == nil {
-		for _, relation := range w.relations {
-			v.relation(relation)
-		}
-	}
+	v.relations()
 }
 
 var errHandle = errors.New("a handle is out of range or used twice")
@@ -119,22 +130,28 @@ func (v *validator) table(key []byte) {
 		id = t.id
 	} else {
 		v.newTables++
-		v.spend(1, 1024+16*len(w.fragments))
+		v.spend(1, 1024+32*(len(w.fragments)+len(w.relations)))
 	}
 	rows := r.Count(8)
 	if rows == 0 {
 		v.failf("a table is empty")
 	}
-	v.placeAll(r.Bytes(8*rows), id)
+	handles := r.Bytes(8 * rows)
+	v.placeAll(handles, id)
+	v.spend(rows+2*rowGrain, 8)
 	for i := 0; i < len(key)/2 && r.Err() == nil; i++ {
 		f := v.fragment(key, i)
 		if f == nil {
 			return
 		}
-		v.related = v.related || len(f.relations) > 0
-		for _, c := range f.columns {
+		relations := f.relations
+		for k, c := range f.columns {
+			column := c.take(r, rows)
 			v.spend(rows+2*rowGrain, c.size)
-			c.skip(r, rows)
+			if len(relations) > 0 && relations[0].column == k {
+				w.related = append(w.related, relationColumn{&relations[0], handles, column})
+				relations = relations[1:]
+			}
 		}
 	}
 }
@@ -197,32 +214,24 @@ func (v *validator) values() {
 	}
 }
 
-// relation checks that every target is alive, and that there is no cycle.
-func (v *validator) relation(relation *Relation) {
-	w, r := v.w, v.tables
-	var next []uint32 // by slot: 1 + the target's slot
-	for range r.Uint32() {
-		key := r.Bytes(2 * r.Count(2))
-		rows := r.Count(8)
-		sources := r.Bytes(8 * rows)
-		for i := range len(key) / 2 {
-			f := v.fragment(key, i)
-			for k, c := range f.columns {
-				if f != relation.fragment || k != relation.column {
-					c.skip(&r, rows)
-					continue
-				}
-				if next == nil {
-					w.marks = resized(w.marks, len(v.slots), cap(v.slots))
-					next = w.marks
-					clear(next)
-				}
-				v.targets(relation, next, sources, r.Bytes(8*rows))
-			}
+// relations checks that every target is alive, and that there is no cycle.
+func (v *validator) relations() {
+	w, columns := v.w, v.w.related
+	slices.SortFunc(columns, func(a, b relationColumn) int {
+		return cmp.Or(a.relation.fragment.index-b.relation.fragment.index, a.relation.column-b.relation.column)
+	})
+	for len(columns) > 0 && v.r.Err() == nil {
+		relation := columns[0].relation
+		v.spend(len(v.slots), 16) // its index has a link for every slot
+		w.marks = resized(w.marks, len(v.slots), cap(v.slots))
+		next := w.marks // by slot: 1 + the target's slot
+		clear(next)
+		for ; len(columns) > 0 && columns[0].relation == relation; columns = columns[1:] {
+			v.targets(relation, next, columns[0].sources, columns[0].targets)
 		}
-	}
-	if !relation.field.Cycles && hasCycle(next) {
-		v.failf("%s.%s has a cycle", relation.fragment.record.Name, relation.field.Name)
+		if !relation.field.Cycles && hasCycle(next) {
+			v.failf("%s.%s has a cycle", relation.fragment.record.Name, relation.field.Name)
+		}
 	}
 }
 

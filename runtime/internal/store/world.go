@@ -57,7 +57,9 @@ type scratch struct {
 	value      unsafe.Pointer // room for any fragment
 	spareSlots []slot
 	marks      []uint32
+	related    []relationColumn
 	handles    []Entity
+	victims    []Entity
 	selected   []*table
 }
 

@@ -1,0 +1,211 @@
+package migrate
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A migration is one run of a plan.
+type migration struct {
+	*Plan
+	before, after *store.Layout
+	old, now      *store.Image
+	// budget is what the new values may still take. Once it is negative, none is made.
+	budget int64
+}
+
+// Apply returns the state that old, of the layout from, has in the world to,
+// which it leaves unchanged. Afterwards Losses tells what did not carry over.
+// It fails only if the new values could take more than budget bytes.
+func (p *Plan) Apply(old *store.Image, from *store.Layout, to *store.World, budget int64) (*store.Image, error) {
+	m := migration{Plan: p, before: from, after: to.Layout(), old: old, budget: budget}
+	m.now = &store.Image{Tick: old.Tick, Seed: old.Seed, TickRate: old.TickRate, Slots: old.Slots, Dead: old.Dead}
+	m.moveTables()
+	m.now.Singletons = m.moveRuns(p.singletons, old.Singletons, records(p.from.Singletons), records(p.to.Singletons), func(int) int { return 1 })
+	m.now.Buffers = m.moveRuns(p.buffers, old.Buffers, buffers(p.from.Buffers), buffers(p.to.Buffers), func(i int) int { return to.BufferLength(p.to.Buffers[i]) })
+	m.moveEvents()
+	m.moveRemovals()
+	if m.budget < 0 {
+		return nil, store.ErrTooLarge
+	}
+	p.enforce(m.now)
+	return m.now, nil
+}
+
+func (m *migration) afford(n, size int) bool {
+	if m.budget >= 0 {
+		m.budget -= int64(n) * int64(max(size, 1))
+	}
+	return m.budget >= 0
+}
+
+func (m *migration) convertRun(dst []byte, convert converter, from, to *desc.Type, run store.Run) []byte {
+	if !m.afford(run.Len, to.MaxWire) {
+		return dst
+	}
+	dst = slices.Grow(dst, run.Len*to.MinWire)
+	r := blit.NewReader(run.Wire)
+	for range run.Len {
+		dst = convert(dst, from.Next(&r))
+	}
+	return dst
+}
+
+// moveTables merges the tables that only removed fragments told apart, in their old order.
+func (m *migration) moveTables() {
+	tables := map[string]*store.TableImage{}
+	for _, old := range m.old.Tables {
+		var kept []store.PartImage
+		for _, part := range old.Parts {
+			if s := m.fragments[part.Record.Index]; s.to < 0 {
+				s.gone.Count += old.Entities.Len()
+			} else {
+				kept = append(kept, part)
+			}
+		}
+		heir := func(part store.PartImage) int { return m.fragments[part.Record.Index].to }
+		slices.SortFunc(kept, func(a, b store.PartImage) int { return cmp.Compare(heir(a), heir(b)) })
+		t := &store.TableImage{}
+		for _, part := range kept {
+			r := m.to.Fragments[heir(part)]
+			t.Parts = append(t.Parts, store.PartImage{Record: r, Shadows: make([]store.ShadowImage, len(m.after.Watchers(r)))})
+		}
+		key := t.Key()
+		t = cmp.Or(tables[key], t)
+		tables[key], t.Entities = t, append(t.Entities, old.Entities...)
+		for i, part := range kept {
+			m.movePart(&t.Parts[i], part, old.Entities.Len())
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(tables)) {
+		m.now.Tables = append(m.now.Tables, *tables[key])
+	}
+}
+
+func (m *migration) movePart(now *store.PartImage, old store.PartImage, rows int) {
+	s, start := m.fragments[old.Record.Index], len(now.Values)
+	now.Values = m.convertRun(now.Values, s.convert, old.Record.Type, now.Record.Type, store.Run{Len: rows, Wire: old.Values})
+	switch {
+	case s.off != nil:
+		s.off.Count += bytes.Count(old.Off, []byte{1})
+	case old.Record.Toggle:
+		now.Off = append(now.Off, old.Off...)
+	case now.Record.Toggle:
+		now.Off = append(now.Off, make([]byte, rows)...)
+	}
+	watchers := m.before.Watchers(old.Record)
+	for i, w := range m.after.Watchers(now.Record) {
+		size := 1
+		if w.Valued {
+			size += now.Record.Type.MaxWire
+		}
+		if !m.afford(rows, size) {
+			return
+		}
+		shadow, valued := store.ShadowImage{Seen: make([]byte, rows)}, false
+		if k := slices.IndexFunc(watchers, func(old store.Watcher) bool { return m.heirs[old.System] == w.System }); k >= 0 {
+			shadow, valued = old.Shadows[k], watchers[k].Valued
+		}
+		heir := &now.Shadows[i]
+		switch heir.Seen = append(heir.Seen, shadow.Seen...); {
+		case w.Valued && valued:
+			heir.Values = m.appendShadow(heir.Values, shadow, s.convert, old.Record.Type, now.Record.Type)
+		case w.Valued: // what the system has seen counts as unchanged
+			shadow.Values = now.Values[start:]
+			heir.Values = m.appendShadow(heir.Values, shadow, keep, now.Record.Type, now.Record.Type)
+		}
+	}
+}
+
+// appendShadow leaves unseen rows all zero, as a spawn does.
+func (m *migration) appendShadow(dst []byte, shadow store.ShadowImage, convert converter, from, to *desc.Type) []byte {
+	m.muted = true
+	r := blit.NewReader(shadow.Values)
+	for _, seen := range shadow.Seen {
+		if value := from.Next(&r); seen == 1 {
+			dst = convert(dst, value)
+		} else {
+			dst = append(dst, make([]byte, to.MinWire)...)
+		}
+	}
+	m.muted = false
+	return dst
+}
+
+// moveRuns moves singletons or buffers. The i-th, if new, gets length(i) defaults.
+func (m *migration) moveRuns(steps []step, old []store.Run, from, to []member, length func(i int) int) []store.Run {
+	now, moved := make([]store.Run, len(to)), make([]bool, len(to))
+	for i, s := range steps {
+		if s.to >= 0 {
+			now[s.to], moved[s.to] = store.Run{Len: old[i].Len, Wire: m.convertRun(nil, s.convert, from[i].typ, to[s.to].typ, old[i])}, true
+			continue
+		}
+		initial := from[i].typ.AppendDefault(nil)
+		for r := blit.NewReader(old[i].Wire); r.Len() > 0; {
+			if !bytes.Equal(from[i].typ.Next(&r), initial) {
+				m.lose(s.gone)
+			}
+		}
+	}
+	for i, d := range to {
+		if n := length(i); !moved[i] && m.afford(n, d.typ.MaxWire) {
+			now[i] = store.Run{Len: n, Wire: bytes.Repeat(d.typ.AppendDefault(nil), n)}
+		}
+	}
+	return now
+}
+
+// forebear returns the place among the old systems of the one that became s, or -1.
+func (m *migration) forebear(old []*desc.System, s *desc.System) int {
+	return slices.IndexFunc(old, func(o *desc.System) bool { return m.heirs[o] == s })
+}
+
+// moveEvents starts a new reader after the events of finished steps.
+func (m *migration) moveEvents() {
+	m.now.Events = make([]store.QueueImage, len(m.to.Events))
+	for i, r := range m.to.Events {
+		m.now.Events[i].Cursors = make([]int, len(m.after.Readers(r)))
+	}
+	for i, s := range m.events {
+		old, from := m.old.Events[i], m.from.Events[i]
+		if s.to < 0 {
+			s.gone.Count += old.Len - slices.Min(append([]int{old.From}, old.Cursors...))
+			continue
+		}
+		q, to := &m.now.Events[s.to], m.to.Events[s.to]
+		q.Len, q.Wire, q.From, q.To = old.Len, m.convertRun(nil, s.convert, from.Type, to.Type, old.Run), old.From, old.To
+		for k, reader := range m.after.Readers(to) {
+			q.Cursors[k] = old.To
+			if at := m.forebear(m.before.Readers(from), reader); at >= 0 {
+				q.Cursors[k] = old.Cursors[at]
+			}
+		}
+	}
+}
+
+// moveRemovals drops the log of a system that no longer asks for it.
+func (m *migration) moveRemovals() {
+	m.now.Removals = make([][]store.LogImage, len(m.to.Fragments))
+	for i, r := range m.to.Fragments {
+		m.now.Removals[i] = make([]store.LogImage, len(m.after.Mourners(r)))
+	}
+	for i, s := range m.fragments {
+		if s.to < 0 {
+			continue
+		}
+		from, to := m.from.Fragments[i], m.to.Fragments[s.to]
+		for k, mourner := range m.after.Mourners(to) {
+			if at := m.forebear(m.before.Mourners(from), mourner); at >= 0 {
+				log := m.old.Removals[i][at]
+				log.Values = m.convertRun(nil, s.convert, from.Type, to.Type, store.Run{Len: log.Entities.Len(), Wire: log.Values})
+				m.now.Removals[s.to][k] = log
+			}
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package migrate
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// This file converts numbers that stand for names: enums, flags and template IDs.
+
+func bitsOf(t *desc.Type, wire []byte) uint64 {
+	r := blit.NewReader(wire)
+	return t.Bits(&r)
+}
+
+// values pairs the names of two enums or flags types. stray is the risk to a
+// number that a program stored although the old type did not declare it.
+func (p *Plan) values(name string, from, to *desc.Type) (heirs []int, gone []*Risk, stray *Risk) {
+	heirs, gone = pair(enumValues(from.Enum), enumValues(to.Enum)), make([]*Risk, len(from.Enum.Values))
+	for i, heir := range heirs {
+		if heir < 0 {
+			gone[i] = p.risk(to.Name+"."+from.Enum.Values[i].Name, "the value was removed")
+		}
+	}
+	stray = p.risk(name, "it holds an undeclared value, which "+to.Name+" has no room for or would give a meaning")
+	stray.stray = true
+	return heirs, gone, stray
+}
+
+func (p *Plan) enum(name string, from *desc.Type, to place) converter {
+	heirs, gone, stray := p.values(name, from, to.Type)
+	return func(dst, old []byte) []byte {
+		switch v := bitsOf(from, old); {
+		case v < uint64(len(heirs)) && heirs[v] >= 0:
+			return to.AppendBits(dst, uint64(heirs[v]))
+		case v < uint64(len(heirs)):
+			p.lose(gone[v])
+		case v >= uint64(len(to.Enum.Values)) && v>>(8*to.Size) == 0:
+			return to.AppendBits(dst, v)
+		default:
+			p.lose(stray)
+		}
+		return append(dst, to.initial...)
+	}
+}
+
+func (p *Plan) flags(name string, from, to *desc.Type) converter {
+	heirs, gone, stray := p.values(name, from, to)
+	spare := ^uint64(0) >> (64 - 8*to.Size) >> len(to.Enum.Values) << len(to.Enum.Values)
+	return func(dst, old []byte) []byte {
+		v := bitsOf(from, old)
+		undeclared := v >> len(heirs) << len(heirs)
+		if undeclared&^spare != 0 {
+			p.lose(stray)
+		}
+		set := undeclared & spare
+		for i, heir := range heirs {
+			switch {
+			case v>>i&1 == 0:
+			case heir < 0:
+				p.lose(gone[i])
+			default:
+				set |= 1 << heir
+			}
+		}
+		return to.AppendBits(dst, set)
+	}
+}
+
+// template keeps an ID that neither schema knows, since it may be an asset's.
+func (p *Plan) template(t *desc.Type) converter {
+	if p.goneTemplates == nil {
+		p.goneTemplates = map[uint32]*Risk{}
+		for _, name := range p.lostTemplates {
+			p.goneTemplates[desc.ID(name)] = p.risk(name, "the template was removed, and a field may hold its ID")
+		}
+	}
+	return func(dst, old []byte) []byte {
+		id := uint32(bitsOf(t, old))
+		if heir, ok := p.templates[id]; ok {
+			id = heir
+		} else if risk := p.goneTemplates[id]; risk != nil {
+			p.lose(risk)
+			id = 0
+		}
+		return blit.AppendUint32(dst, id)
+	}
+}
