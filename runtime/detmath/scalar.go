@@ -30,7 +30,7 @@ func ToInt[I integer, F float](f F) I {
 		return ^lowest
 	}
 	if f > F(lowest) {
-		return I(f)
+		return I(f) //ecsgen:allow toint the comparisons above rule out NaN and whatever does not fit
 	}
 	if f < 0 {
 		return lowest

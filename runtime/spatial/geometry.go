@@ -76,7 +76,7 @@ func boxTime(p, d, halfSize vec, radius float64) (t float64, face vec) {
 		var axis, middle [3]float64
 		i, j, k := edge%3, (edge+1)%3, (edge+2)%3
 		axis[i] = half[i]
-		middle[j], middle[k] = half[j]*float64(edge/3%2*2-1), half[k]*float64(edge/6*2-1)
+		middle[j], middle[k] = float64(half[j]*float64(edge/3%2*2-1)), float64(half[k]*float64(edge/6*2-1))
 		t = min(t, capsuleTime(p.sub(vecOf(middle)), d, vecOf(axis), radius))
 	}
 	return t, vec{}
