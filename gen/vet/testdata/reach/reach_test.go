@@ -1,0 +1,9 @@
+package reach
+
+import (
+	"time"
+
+	"github.com/ecsgen/ecsgen/gen/vet/testdata/game"
+)
+
+func timed(game.MoveSystem) { time.Sleep(1) }
