@@ -45,7 +45,8 @@ type Config struct {
 	// is 1; a negative one compares none.
 	ChecksumInterval int
 	// EndTick ends the match on every peer when its world's Tick gets there. The
-	// default, 0, never does.
+	// default, 0, never does. Keep updating for a round trip after the end, so that
+	// the last checksums are compared.
 	EndTick uint64
 }
 

@@ -31,7 +31,8 @@ const (
 	// Desynced says that Seat's world differed from the host's after Tick. That
 	// client and the host get it, once, and the match goes on.
 	Desynced
-	// Refused tells the host of a client that got no seat, and the Reason.
+	// Refused tells the host of a client that got no seat, or lost it between the
+	// start and its first tick, and the Reason.
 	Refused
 )
 

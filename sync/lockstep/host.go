@@ -35,8 +35,6 @@ type remote struct {
 	desynced bool
 }
 
-func newHost(s *Session, net *session.Host) *host { return &host{s: s, net: net} }
-
 func (h *host) receive(now time.Time) {
 	for e, ok := h.net.Poll(now); ok; e, ok = h.net.Poll(now) {
 		i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.peer == e.Peer })
@@ -49,15 +47,21 @@ func (h *host) receive(now time.Time) {
 			}
 		case session.Left:
 			h.remotes = slices.Delete(h.remotes, i, i+1)
-			h.sealer.leave(e.Seat)
 			h.reasons[e.Seat] = e.Reason
+			if logged := h.sealer.leave(e.Seat); !logged && h.s.state != Waiting {
+				h.refused(e.Reason)
+			}
 		case session.Refused:
-			h.s.events.push(Event{Kind: Refused, Tick: h.s.world.Tick(), Seat: ecs.Host, Reason: e.Reason})
+			h.refused(e.Reason)
 		}
 	}
 	if h.s.state == Waiting && bits.OnesCount64(h.net.Taken()) == h.s.config.Players {
 		h.start(now)
 	}
+}
+
+func (h *host) refused(reason string) {
+	h.s.events.push(Event{Kind: Refused, Tick: h.s.world.Tick(), Seat: ecs.Host, Reason: reason})
 }
 
 func (h *host) start(now time.Time) {

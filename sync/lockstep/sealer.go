@@ -38,14 +38,17 @@ func (z *sealer) start(w *ecs.World) {
 }
 
 func (z *sealer) join(seat ecs.Seat, window inputWindow) {
-	z.inputs[seat] = window
+	z.inputs[seat], z.commands[seat] = window, commandQueue{}
 	z.connected |= 1 << seat
 	z.awaited |= 1 << seat
 }
 
-func (z *sealer) leave(seat ecs.Seat) {
+// leave reports whether the log will say so. It never mentions a player who is gone
+// before its first frame.
+func (z *sealer) leave(seat ecs.Seat) (logged bool) {
 	z.connected &^= 1 << seat
 	z.awaited &^= 1 << seat
+	return z.logged.Taken>>seat&1 != 0
 }
 
 // put takes a seat's input for the ticks in [from, to) that are not yet sealed. Even

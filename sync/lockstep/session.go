@@ -98,7 +98,7 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 		return nil, err
 	}
 	s := newSession(schedule, c)
-	s.role, s.state = newHost(s, net), Waiting
+	s.role, s.state = &host{s: s, net: net}, Waiting
 	if !c.Dedicated {
 		s.seat = 0
 	}

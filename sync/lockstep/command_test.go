@@ -1,0 +1,94 @@
+package lockstep
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+func TestACommandRunsWithTheNextInputAndNamesItsSender(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, InputDelay: 5, EndTick: 60}, 1)
+	host, guest := m.peers[0], m.peers[1]
+	if err := SendAsHost(host.Session, arena.Say{Number: 3}); err != nil {
+		t.Fatal(err)
+	}
+	m.run(30)
+	want := map[ecs.Seat]int{0: int(host.world.Tick()) + 5, 1: int(guest.world.Tick()) + 5, ecs.Host: 0}
+	if err := errors.Join(Send(host.Session, arena.Say{}), Send(guest.Session, arena.Say{})); err != nil {
+		t.Fatal(err)
+	}
+	m.finish(m.peers...)
+	for sender, tick := range want {
+		if _, ticks := guest.said(sender); !slices.Equal(ticks, []int{tick}) {
+			t.Errorf("the command of %v ran at %v, want %d", sender, ticks, tick)
+		}
+	}
+}
+
+func TestAFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
+	m := newMatch(t, Config{Players: 3, InputDelay: 2, EndTick: 200}, 0)
+	m.run(10)
+	flooder, other := m.peers[1], m.peers[2]
+	var sent []int
+	for range 50 {
+		for {
+			err := Send(flooder.Session, arena.Say{Number: uint32(len(sent))})
+			if errors.Is(err, ErrBusy) {
+				break
+			} else if err != nil {
+				t.Fatal(err)
+			}
+			sent = append(sent, len(sent))
+		}
+		m.run(1)
+	}
+	want := int(other.world.Tick()) + 2
+	if err := Send(other.Session, arena.Say{}); err != nil || want < 57 {
+		t.Fatalf("%v at tick %d", err, want)
+	}
+	m.finish(m.peers...)
+	if numbers, _ := other.said(1); !slices.Equal(numbers, sent) || len(sent) < 3000 {
+		t.Errorf("%d of %d commands ran", len(numbers), len(sent))
+	}
+	if _, ticks := other.said(2); !slices.Equal(ticks, []int{want}) {
+		t.Errorf("the other player's command ran at %v, want %d", ticks, want)
+	}
+}
+
+func TestABadCommandIsRefusedWhereItIsSent(t *testing.T) {
+	m := newMatch(t, Config{Players: 1, Dedicated: true, EndTick: 20}, 0)
+	m.run(5)
+	host, guest := m.peers[0].Session, m.peers[1].Session
+	var long arena.Say
+	long.Text.Set(strings.Repeat("x", 3000))
+	wantError(t, Send(guest, long), "2016 fit")
+	wantError(t, Send(guest, arena.Say{Pitch: float32(math.Inf(1))}), "field Pitch")
+	wantError(t, Send(guest, syncdata.ChangeSeat{}), "only the session")
+	wantError(t, SendAsHost(host, syncdata.ChangeSeat{}), "only the session")
+	wantError(t, SendAsHost(guest, arena.Say{}), "only the host")
+	wantError(t, Send(host, arena.Say{}), "use SendAsHost")
+	m.finish(m.peers...)
+	wantError(t, Send(guest, arena.Say{}), "after the end")
+}
+
+func TestTheLargestFrameFitsOneMessage(t *testing.T) {
+	var frame ecs.Frame
+	for seat := range ecs.Seat(ecs.MaxSeats) {
+		frame.SetInputWire(seat, make([]byte, maxInput))
+		frame.AddCommandWire(seat, 1, make([]byte, playerQuota.frame-commandOverhead))
+		ecs.AddCommand(&frame, ecs.Host, syncdata.ChangeSeat{})
+		ecs.AddCommand(&frame, ecs.Host, syncdata.ChangeSeat{})
+	}
+	frame.AddCommandWire(ecs.Host, 1, make([]byte, hostQuota.frame-commandOverhead))
+	wire, _ := frame.AppendBinary(nil)
+	if err := transport.Reliable.Check(encode(new([]byte), kindFrame, syncdata.FrameMessage{}, wire)); err != nil {
+		t.Error(err)
+	}
+}

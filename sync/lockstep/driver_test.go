@@ -1,0 +1,186 @@
+package lockstep
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+)
+
+func TestInputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
+	// A round trip takes 2*lag updates, and one more because the host updates first.
+	for _, c := range []struct{ lag, delay int }{{0, 0}, {0, 1}, {1, 3}, {5, 11}, {30, 61}} {
+		m := newMatch(t, Config{Players: 3, InputDelay: c.delay}, c.lag)
+		m.run(300)
+		for range 300 {
+			before := []uint64{m.peers[0].world.Tick(), m.peers[1].world.Tick(), m.peers[2].world.Tick()}
+			m.run(1)
+			for i, p := range m.peers {
+				if ran := p.world.Tick() - before[i]; ran != 1 {
+					t.Fatalf("%+v: peer %d ran %d ticks in an update", c, i, ran)
+				}
+			}
+		}
+	}
+}
+
+func TestASampleRunsInputDelayTicksLater(t *testing.T) {
+	const delay = 4
+	m := newMatch(t, Config{Players: 2, InputDelay: delay, EndTick: 100}, 1)
+	for _, p := range m.peers {
+		p.sample = func(ecs.Seat, uint64) arena.Input { return arena.Input{Stamp: uint32(p.world.Tick())} }
+	}
+	m.finish(m.peers...)
+	for seat := range ecs.Seat(2) {
+		for tick, stamp := range m.peers[0].stamps(seat) {
+			if tick > 20 && stamp != tick-delay {
+				t.Fatalf("%v: tick %d ran the sample from tick %d", seat, tick, stamp)
+			}
+		}
+	}
+}
+
+func TestAStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
+	m := newMatch(t, Config{Players: 3, InputDelay: 3, EndTick: 200}, 0)
+	given := map[*peer]map[uint64]int{}
+	for _, p := range m.peers {
+		given[p] = map[uint64]int{}
+		p.sample = func(_ ecs.Seat, tick uint64) arena.Input {
+			if _, again := given[p][tick]; again {
+				t.Fatalf("tick %d was sampled twice", tick)
+			}
+			given[p][tick] = p.samples
+			return arena.Input{Stamp: uint32(p.samples)}
+		}
+	}
+	m.run(30)
+	m.peers[2].frozen = true
+	m.run(600)
+	if e := m.peers[0].only(t, Stalled); e.Seat != 2 || e.Tick != m.peers[1].world.Tick() || m.peers[1].only(t, Stalled).Seat != ecs.Host {
+		t.Errorf("the host saw %v", e)
+	}
+	m.peers[2].frozen = false
+	m.finish(m.peers...)
+	m.peers[1].only(t, Resumed)
+	for seat, p := range m.peers {
+		want := 0
+		for tick, stamp := range p.stamps(ecs.Seat(seat)) {
+			if first, ok := given[p][uint64(tick)]; ok {
+				want = first
+			}
+			if stamp != want {
+				t.Fatalf("seat %d, tick %d: ran sample %d, gave %d", seat, tick, stamp, want)
+			}
+		}
+	}
+}
+
+func TestCatchUpKeepsToItsBudgetAndReusesOneSample(t *testing.T) {
+	m := newMatch(t, Config{CatchUp: 5}, 0)
+	p := m.peers[0]
+	m.run(2)
+	m.now = m.now.Add(6 * frameTime)
+	m.run(1)
+	if want := []int{0, 1, 2, 2, 2, 2, 2}; !slices.Equal(p.stamps(0), want) {
+		t.Errorf("ran the samples %v, want %v", p.stamps(0), want)
+	}
+	if m.run(1); p.world.Tick() != 10 {
+		t.Errorf("at tick %d after 10 ticks' time", p.world.Tick())
+	}
+}
+
+func TestALeaveFallsOnOneTickEverywhere(t *testing.T) {
+	for lag := range 3 {
+		m := newMatch(t, Config{Players: 3, InputDelay: 5, EndTick: 100}, lag)
+		m.run(40)
+		leaver := m.peers[1]
+		if err := Send(leaver.Session, arena.Say{Number: 9}); err != nil {
+			t.Fatal(err)
+		}
+		leaver.Close()
+		m.finish(m.peers[0], m.peers[2])
+		a, b := m.peers[0].only(t, Left), m.peers[2].only(t, Left)
+		if a.Tick != b.Tick || a.Seat != 1 || b.Seat != 1 || a.Reason == "" || m.peers[2].world.Len() != 2 {
+			t.Errorf("the host saw %v, the client %v", a, b)
+		}
+		if numbers, _ := m.peers[2].said(1); !slices.Equal(numbers, []int{9}) {
+			t.Errorf("the leaver's last commands were %v", numbers)
+		}
+	}
+}
+
+func TestATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
+	for _, lag := range []int{0, 4} {
+		m := newMatch(t, Config{Players: 3, InputDelay: 2 * lag, StallLimit: time.Second / 2, EndTick: 1200}, lag)
+		m.run(60)
+		m.peers[2].frozen = true
+		m.run(700) // more than the log's history
+		if seats := *m.peers[1].world.Sync.Seats(); seats != (syncdata.Seats{Taken: 7, Absent: 4}) || m.peers[1].world.Tick() < 650 {
+			t.Fatalf("seats %+v at tick %d", seats, m.peers[1].world.Tick())
+		}
+		m.peers[2].frozen = false
+		m.finish(m.peers...)
+		out, back := m.peers[0].only(t, TimedOut), m.peers[0].only(t, Returned)
+		for _, p := range m.peers {
+			if p.only(t, TimedOut) != out || p.only(t, Returned) != back || p.world.Sync.Seats().Absent != 0 {
+				t.Errorf("one peer saw %v, the host %v", p.seen, m.peers[0].seen)
+			}
+		}
+		for tick, stamp := range m.peers[0].stamps(2) {
+			if absent := uint64(tick) >= out.Tick && uint64(tick) < back.Tick; absent != (stamp < 0) {
+				t.Fatalf("tick %d has input %d, between %v and %v", tick, stamp, out, back)
+			}
+		}
+	}
+}
+
+func TestAClientThatStopsReadingIsDroppedAndTheLogStaysBounded(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, StallLimit: frameTime}, 0)
+	m.run(10)
+	host := m.peers[0]
+	m.peers[1].frozen = true
+	var long arena.Say
+	long.Text.Set(strings.Repeat("x", 4000))
+	for range 1000 {
+		if err := SendAsHost(host.Session, long); err != nil {
+			t.Fatal(err)
+		}
+		m.run(1)
+	}
+	if e := host.only(t, Left); !strings.Contains(e.Reason, "stopped reading") || host.log.ends.len() > history+8 || host.world.Tick() < 990 {
+		t.Errorf("%v, with %d frames held at tick %d", e, host.log.ends.len(), host.world.Tick())
+	}
+}
+
+func TestRandomFreezesAndCommandsEndOnEqualStates(t *testing.T) {
+	for seed := range uint64(30) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		m := newMatch(t, Config{
+			Players: 2 + r.IntN(3), Dedicated: r.IntN(2) == 0, InputDelay: r.IntN(8), EndTick: 400,
+			StallLimit: time.Duration(r.IntN(3)) * 100 * time.Millisecond, ChecksumInterval: r.IntN(5),
+		}, r.IntN(5))
+		sent := map[*peer][]int{}
+		for i := 0; m.peers[0].world.Tick() < 200 && i < 500; i++ {
+			p := m.peers[r.IntN(len(m.peers))]
+			if p.frozen = r.IntN(4) == 0; Send(p.Session, arena.Say{Number: uint32(i)}) == nil {
+				sent[p] = append(sent[p], i)
+			}
+			m.run(r.IntN(12))
+		}
+		for _, p := range m.peers {
+			p.frozen = false
+		}
+		m.finish(m.peers...)
+		for _, p := range m.peers {
+			seat, _ := p.Seat()
+			if numbers, _ := m.peers[0].said(seat); !slices.Equal(numbers, sent[p]) || p.world.Sync.Seats().Absent != 0 {
+				t.Fatalf("seed %d: %v sent %v, and %v ran; seats %+v", seed, seat, sent[p], numbers, *p.world.Sync.Seats())
+			}
+		}
+	}
+}

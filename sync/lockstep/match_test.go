@@ -1,0 +1,181 @@
+package lockstep
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+const frameTime = time.Second / 60
+
+// A match is peers on one hub and one virtual clock. Peer 0 is the host.
+type match struct {
+	t     testing.TB
+	now   time.Time
+	hub   *transport.Hub
+	lag   int // updates that a message takes, each way
+	peers []*peer
+}
+
+// A peer records all that its session does.
+type peer struct {
+	*Session
+	world   *arena.World
+	link    transport.Transport
+	frozen  bool
+	err     error
+	samples int
+	sample  func(ecs.Seat, uint64) arena.Input
+	frames  []*ecs.Frame
+	sums    []uint64
+	seen    []Event
+}
+
+func scripted(seat ecs.Seat, tick uint64) arena.Input {
+	return arena.Input{Move: float32(seat) + 1, Stamp: uint32(tick)}
+}
+
+func newMatch(t testing.TB, c Config, lag int) *match {
+	m := &match{t: t, hub: transport.NewHub(), lag: lag}
+	m.add(Host, m.hub, c)
+	for len(m.peers) < c.Players || c.Dedicated && len(m.peers) == c.Players {
+		m.add(Join, m.hub.Dial(), c)
+	}
+	return m
+}
+
+type installer = func(*ecs.Schedule, transport.Transport, Config) (*Session, error)
+
+func (m *match) add(install installer, link transport.Transport, c Config, options ...ecs.Option) *peer {
+	p := &peer{world: arena.NewWorld(options...), link: link, sample: scripted}
+	c.Input = Sample(func(seat ecs.Seat, tick uint64) arena.Input {
+		p.samples++
+		return p.sample(seat, tick)
+	})
+	c.OnTick = func(_ uint64, frame *ecs.Frame) {
+		kept := new(ecs.Frame)
+		kept.CopyFrom(frame)
+		p.frames, p.sums = append(p.frames, kept), append(p.sums, p.world.Checksum())
+	}
+	if m.lag > 0 {
+		link = &laggy{Transport: link, m: m}
+	}
+	var err error
+	if p.Session, err = install(arena.NewSchedule(p.world, arena.Rules{}), link, c); err != nil {
+		m.t.Fatal(err)
+	}
+	m.peers = append(m.peers, p)
+	return p
+}
+
+func (m *match) run(updates int) {
+	for range updates {
+		m.now = m.now.Add(frameTime)
+		for _, p := range m.peers {
+			if p.frozen {
+				continue
+			}
+			before := p.samples
+			p.err = p.Update(m.now)
+			if p.samples > before+1 {
+				m.t.Fatalf("one update sampled %d times", p.samples-before)
+			}
+			p.seen = slices.AppendSeq(p.seen, p.Events())
+		}
+	}
+}
+
+// finish runs until the peers have reached EndTick, and checks them against a plain
+// offline run of the host's frames.
+func (m *match) finish(peers ...*peer) {
+	m.t.Helper()
+	for i := 0; slices.ContainsFunc(peers, func(p *peer) bool { return p.State() != Ended }); i++ {
+		if m.run(1); i == 20_000 {
+			m.t.Fatalf("the match is stuck at tick %d", m.peers[0].world.Tick())
+		}
+	}
+	m.run(2*m.lag + 2)
+	for i, p := range peers {
+		if p.err != nil || p.world.Tick() != m.peers[0].config.EndTick || len(p.events(Desynced)) > 0 {
+			m.t.Fatalf("peer %d ended at tick %d with %v and events %v", i, p.world.Tick(), p.err, p.seen)
+		}
+	}
+	offline := arena.NewWorld()
+	schedule := arena.NewSchedule(offline, arena.Rules{})
+	for tick, frame := range m.peers[0].frames {
+		if err := schedule.StepFrame(frame); err != nil {
+			m.t.Fatal(err)
+		}
+		sum := offline.Checksum()
+		for i, p := range peers {
+			if !p.frames[tick].Equal(frame) || p.sums[tick] != sum {
+				m.t.Fatalf("peer %d differs from the offline run at tick %d", i, tick)
+			}
+		}
+	}
+}
+
+func (p *peer) events(kinds ...EventKind) []Event {
+	return slices.DeleteFunc(slices.Clone(p.seen), func(e Event) bool { return !slices.Contains(kinds, e.Kind) })
+}
+
+// only returns the one event of a kind.
+func (p *peer) only(t testing.TB, kind EventKind) Event {
+	t.Helper()
+	events := p.events(kind)
+	if len(events) != 1 {
+		t.Fatalf("want one event %q, got %v", kind, p.seen)
+	}
+	return events[0]
+}
+
+// stamps returns the Stamp of a seat's input by tick, or -1 where it has none.
+func (p *peer) stamps(seat ecs.Seat) (stamps []int) {
+	for _, frame := range p.frames {
+		var input arena.Input
+		if wire, ok := frame.Input(seat); ok && input.UnmarshalBinary(wire) == nil {
+			stamps = append(stamps, int(input.Stamp))
+		} else {
+			stamps = append(stamps, -1)
+		}
+	}
+	return stamps
+}
+
+// said returns the Number and the tick of each Say from a sender.
+func (p *peer) said(sender ecs.Seat) (numbers, ticks []int) {
+	for tick, frame := range p.frames {
+		for c := range frame.Commands() {
+			var say arena.Say
+			if c.Sender == sender && c.ID == say.CommandID() && say.UnmarshalBinary(c.Wire) == nil {
+				numbers, ticks = append(numbers, int(say.Number)), append(ticks, tick)
+			}
+		}
+	}
+	return numbers, ticks
+}
+
+// laggy holds back what a transport receives.
+type laggy struct {
+	transport.Transport
+	m      *match
+	held   []transport.Event
+	arrive []time.Time
+}
+
+func (l *laggy) Poll() (transport.Event, bool) {
+	for e, ok := l.Transport.Poll(); ok; e, ok = l.Transport.Poll() {
+		e.Payload = slices.Clone(e.Payload)
+		l.held, l.arrive = append(l.held, e), append(l.arrive, l.m.now.Add(time.Duration(l.m.lag)*frameTime))
+	}
+	if len(l.held) == 0 || l.arrive[0].After(l.m.now) {
+		return transport.Event{}, false
+	}
+	e := l.held[0]
+	l.held, l.arrive = l.held[1:], l.arrive[1:]
+	return e, true
+}

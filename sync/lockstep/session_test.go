@@ -1,0 +1,221 @@
+package lockstep
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/hierarchy"
+	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/seats"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got error %v, want one with %q", err, text)
+	}
+}
+
+func TestPeersMatchAnOfflineRunOfTheScript(t *testing.T) {
+	const ticks, delay = 120, 2
+	for _, players := range []int{1, 2, 3, 64} {
+		for _, dedicated := range []bool{false, true} {
+			t.Run(fmt.Sprint(players, " players, dedicated ", dedicated), func(t *testing.T) {
+				m := newMatch(t, Config{Players: players, Dedicated: dedicated, InputDelay: delay, EndTick: ticks}, 0)
+				m.finish(m.peers...)
+
+				w := arena.NewWorld()
+				schedule := arena.NewSchedule(w, arena.Rules{})
+				for tick := range uint64(ticks) {
+					var frame ecs.Frame
+					sampled := tick
+					if tick <= delay { // the first sample covers the delay
+						sampled = 0
+					}
+					for seat := range ecs.Seat(players) {
+						if tick == 0 {
+							ecs.AddCommand(&frame, ecs.Host, syncdata.ChangeSeat{Seat: uint8(seat), Change: syncdata.ChangeJoined})
+						}
+						ecs.SetInput(&frame, seat, scripted(seat, sampled))
+					}
+					if err := schedule.StepFrame(&frame); err != nil {
+						t.Fatal(err)
+					}
+				}
+				if host := m.peers[0].world; host.Checksum() != w.Checksum() || host.Len() != players {
+					t.Errorf("the match ended with %d pawns and tally %v, the script with %v", host.Len(), *host.Tally(), *w.Tally())
+				}
+			})
+		}
+	}
+}
+
+func TestSoloNeedsNoPeerAndRunsAtOnce(t *testing.T) {
+	m := &match{t: t}
+	p := m.add(Host, transport.NewSolo(), Config{})
+	m.run(10)
+	if seat, ok := p.Seat(); p.world.Tick() != 10 || seat != 0 || !ok || p.world.Sync.Clock().Tick != 9 {
+		t.Errorf("tick %d, seat %d, clock %v", p.world.Tick(), seat, *p.world.Sync.Clock())
+	}
+}
+
+func TestAMatchWaitsForAllItsPlayers(t *testing.T) {
+	m := &match{t: t, hub: transport.NewHub()}
+	c := Config{Players: 3, EndTick: 20}
+	host, quitter := m.add(Host, m.hub, c), m.add(Join, m.hub.Dial(), c)
+	if quitter.State() != Connecting {
+		t.Errorf("a new client is %v", quitter.State())
+	}
+	m.run(30)
+	if host.State() != Waiting || quitter.State() != Waiting || host.world.Tick() != 0 {
+		t.Fatalf("the host is %v, the client %v", host.State(), quitter.State())
+	}
+	quitter.Close()
+	m.finish(host, m.add(Join, m.hub.Dial(), c), m.add(Join, m.hub.Dial(), c))
+
+	late := m.add(Join, m.hub.Dial(), c)
+	m.run(3)
+	if wantError(t, late.err, "the match has started"); !errors.Is(late.err, ErrRefused) || host.only(t, Refused).Reason != "the match has started" {
+		t.Errorf("the late client got %v, and the host %v", late.err, host.seen)
+	}
+}
+
+func TestADifferentStartingStateIsRefused(t *testing.T) {
+	m := &match{t: t, hub: transport.NewHub()}
+	host, guest := m.add(Host, m.hub, Config{Players: 2}), m.add(Join, m.hub.Dial(), Config{}, ecs.WithSeed(1))
+	m.run(10)
+	wantError(t, guest.err, "the starting state differs")
+	if !strings.Contains(host.only(t, Refused).Reason, "the starting state differs") || guest.world.Tick() != 0 {
+		t.Errorf("the host saw %v, and the client ran %d ticks", host.seen, guest.world.Tick())
+	}
+}
+
+func TestAMatchFromASaveUnseatsThoseWhoAreGone(t *testing.T) {
+	first := newMatch(t, Config{Players: 3, EndTick: 30}, 0)
+	first.finish(first.peers...)
+	save := first.peers[0].world.AppendSnapshot(nil)
+
+	m := newMatch(t, Config{Players: 2}, 0)
+	for _, p := range m.peers {
+		if err := p.world.Restore(save); err != nil {
+			t.Fatal(err)
+		}
+	}
+	m.run(20)
+	for _, p := range m.peers {
+		if e := p.only(t, Left); e.Tick != 30 || e.Seat != 2 || p.world.Len() != 2 || len(p.events(Joined, Desynced)) > 0 {
+			t.Errorf("%d pawns after %v", p.world.Len(), p.seen)
+		}
+	}
+}
+
+func TestClientsRunTheRestOfTheLogWhenTheHostCloses(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, InputDelay: 6}, 1)
+	m.run(40)
+	host, guest := m.peers[0], m.peers[1]
+	host.Close()
+	m.run(20)
+	if !errors.Is(host.err, ErrClosed) || !errors.Is(guest.err, ErrDisconnected) || guest.State() != Ended || guest.world.Tick() != host.log.end() {
+		t.Errorf("host: %v; client: %v at tick %d of %d", host.err, guest.err, guest.world.Tick(), host.log.end())
+	}
+}
+
+func TestASchemaWithoutInputKeepsInStep(t *testing.T) {
+	hostEnd, guestEnd := transport.NewPair()
+	a, b := syncdata.NewWorld(), syncdata.NewWorld()
+	host, err1 := Host(syncdata.NewSchedule(a, seats.NewSystems()), hostEnd, Config{Players: 2, EndTick: 50})
+	guest, err2 := Join(syncdata.NewSchedule(b, seats.NewSystems()), guestEnd, Config{})
+	for i := range 60 {
+		now := time.Time{}.Add(time.Duration(i) * frameTime)
+		if err := errors.Join(err1, err2, host.Update(now), guest.Update(now)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if b.Tick() != 50 || a.Checksum() != b.Checksum() || *b.Seats() != (syncdata.Seats{Taken: 3}) {
+		t.Errorf("tick %d, seats %v", b.Tick(), *b.Seats())
+	}
+}
+
+func TestABadConfigSaysWhatToChange(t *testing.T) {
+	input := Sample(scripted)
+	for want, c := range map[string]Config{
+		"Config.Input is nil": {},
+		"cannot seat 65":      {Input: input, Players: 65},
+		"InputDelay is 256":   {Input: input, InputDelay: 256},
+		"InputDelay is -1":    {Input: input, InputDelay: -1},
+		"StallLimit is -1s":   {Input: input, StallLimit: -time.Second},
+		"CatchUp is -1":       {Input: input, CatchUp: -1},
+		"at most 64 bytes":    {Input: input, GameVersion: strings.Repeat("v", 65)},
+	} {
+		_, err := Host(arena.NewSchedule(arena.NewWorld(), arena.Rules{}), transport.NewSolo(), c)
+		wantError(t, err, want)
+	}
+	_, err := Host(core.NewSchedule(core.NewWorld(), hierarchy.NewSystems()), transport.NewSolo(), Config{})
+	wantError(t, err, "no input or commands")
+}
+
+func TestSteppingBehindTheSessionsBackEndsIt(t *testing.T) {
+	m := newMatch(t, Config{}, 0)
+	m.run(5)
+	m.peers[0].schedule.Step()
+	m.run(1)
+	wantError(t, m.peers[0].err, "only Update may step")
+}
+
+func TestABadSampleIsNotSentAndTheMatchGoesOn(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, InputDelay: 1, EndTick: 40}, 0)
+	m.run(10)
+	for _, p := range m.peers {
+		p.sample = func(ecs.Seat, uint64) arena.Input { return arena.Input{Move: float32(math.NaN())} }
+		m.run(1)
+		wantError(t, p.err, "field Move")
+		p.sample = scripted
+		m.run(5)
+	}
+	m.finish(m.peers...)
+}
+
+func TestASteadyTickAllocatesNothing(t *testing.T) {
+	hub := transport.NewHub()
+	c := Config{Players: 3, InputDelay: 2, Input: Sample(scripted)}
+	var all []*Session
+	for i := range c.Players {
+		install, link := installer(Host), transport.Transport(hub)
+		if i > 0 {
+			install, link = Join, hub.Dial()
+		}
+		s, err := install(arena.NewSchedule(arena.NewWorld(), arena.Rules{}), link, c)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, s)
+	}
+	var now time.Time
+	run := func(updates int) {
+		for range updates {
+			now = now.Add(frameTime)
+			for _, s := range all {
+				if err := errors.Join(Send(s, arena.Say{}), s.Update(now)); err != nil {
+					t.Fatal(err)
+				}
+				for range s.Events() {
+				}
+			}
+		}
+	}
+	// AllocsPerRun's own warm-up call is kept short, so that slow growth would show.
+	updates := 30
+	debug.FreeOSMemory()
+	if n := testing.AllocsPerRun(1, func() { run(updates); updates = 2000 }); n != 0 || all[2].world.Tick() < 2000 {
+		t.Errorf("%v allocations in %d ticks", n, all[2].world.Tick())
+	}
+}

@@ -1,0 +1,202 @@
+package session
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+var config = Config{Protocol: "test/1", GameVersion: "1.0", Seats: 3}
+
+// A room is a host and its clients, with the last event that each has seen.
+type room struct {
+	t    testing.TB
+	now  time.Time
+	hub  *transport.Hub
+	host *Host
+	last map[any]Event
+}
+
+func newRoom(t testing.TB, limits Limits) *room {
+	c, hub := config, transport.NewHub()
+	c.Limits = limits
+	host, err := NewHost(syncdata.NewWorld().World, hub, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &room{t: t, hub: hub, host: host, last: map[any]Event{}}
+}
+
+type poller interface {
+	Poll(time.Time) (Event, bool)
+}
+
+func (r *room) pump(ends ...poller) {
+	for _, end := range slices.Repeat(ends, 3) {
+		for e, ok := end.Poll(r.now); ok; e, ok = end.Poll(r.now) {
+			e.Payload = slices.Clone(e.Payload)
+			r.last[end] = e
+		}
+	}
+}
+
+func (r *room) client(w *ecs.World, c Config) *Client {
+	client, err := NewClient(w, r.hub.Dial(), c)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return client
+}
+
+func (r *room) join() *Client {
+	client := r.client(syncdata.NewWorld().World, config)
+	r.pump(r.host, client)
+	return client
+}
+
+// raw connects and sends first in place of a hello.
+func (r *room) raw(first []byte) {
+	link := r.hub.Dial()
+	link.Poll()
+	if err := link.Send(transport.Host, transport.Reliable, first); err != nil {
+		r.t.Fatal(err)
+	}
+	r.pump(r.host)
+}
+
+func (r *room) want(end poller, kind Kind, reason string) {
+	r.t.Helper()
+	if e := r.last[end]; e.Kind != kind || !strings.Contains(e.Reason, reason) {
+		r.t.Errorf("got %+v, want kind %d with %q", e, kind, reason)
+	}
+}
+
+func TestTheHandshakeNamesWhatDiffers(t *testing.T) {
+	same := syncdata.NewWorld().World
+	for _, c := range []struct {
+		world  *ecs.World
+		config Config
+		want   string
+	}{
+		{same, Config{Protocol: "test/2"}, `the protocol version differs (host "test/1", client "test/2")`},
+		{core.NewWorld().World, config, "the schema differs"},
+		{same, Config{Protocol: "test/1", GameVersion: "1.1"}, `the game version differs (host "1.0", client "1.1")`},
+		{syncdata.NewWorld(ecs.WithTickRate(30)).World, Config{Protocol: "test/1"}, "the tick rate differs (host 60, client 30); the game version"},
+	} {
+		r := newRoom(t, Limits{})
+		client := r.client(c.world, c.config)
+		r.pump(r.host, client)
+		r.want(client, Refused, c.want)
+		r.want(r.host, Refused, c.want)
+	}
+}
+
+func TestAFirstMessageThatIsNoGoodHelloIsRefused(t *testing.T) {
+	r := newRoom(t, Limits{})
+	otherAssets := r.host.hello
+	otherAssets.Assets = 1
+	for want, first := range map[string][]byte{
+		"not a hello":              {},
+		"is damaged":               r.host.hello.AppendBlit([]byte{kindHello})[:20],
+		"protocol version differs": []byte("\x01\x06\x00test/9 and a new layout"),
+		"asset set differs":        otherAssets.AppendBlit([]byte{kindHello}),
+	} {
+		r.raw(first)
+		r.want(r.host, Refused, want)
+	}
+}
+
+func TestClientsGetTheLowestFreeSeat(t *testing.T) {
+	r := newRoom(t, Limits{})
+	first, second := r.join(), r.join()
+	r.want(r.join(), Refused, "every seat is taken")
+	if r.last[first].Seat != 1 || r.last[second].Seat != 2 || r.host.Taken() != 7 {
+		t.Errorf("seats %b after %+v", r.host.Taken(), r.last)
+	}
+	first.Leave("bored")
+	r.pump(r.host, first)
+	r.want(r.host, Left, "bored")
+	r.want(first, Left, "bored")
+	r.host.Lock("not now")
+	r.want(r.join(), Refused, "not now")
+	r.host.Lock("")
+	if e := r.last[r.join()]; e.Kind != Joined || e.Seat != 1 {
+		t.Errorf("the next client got %+v", e)
+	}
+}
+
+func TestSilenceEndsAHandshakeOnBothEnds(t *testing.T) {
+	r := newRoom(t, Limits{Pending: 2})
+	for range 3 {
+		r.hub.Dial()
+	}
+	r.pump(r.host)
+	r.want(r.host, Refused, "too many connections")
+	r.now = r.now.Add(10 * time.Second)
+	r.pump(r.host)
+	if r.want(r.host, Refused, "no hello within 10s"); len(r.host.guests) != 0 {
+		t.Errorf("%d connections are left", len(r.host.guests))
+	}
+
+	client := r.client(syncdata.NewWorld().World, config)
+	r.pump(client)
+	r.now = r.now.Add(10 * time.Second)
+	r.pump(client)
+	r.want(client, Refused, "did not answer within 10s")
+}
+
+func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {
+	r := newRoom(t, Limits{BytesPerSecond: 1000})
+	steady, hasty := r.join(), r.join()
+	message := bytes.Repeat([]byte{FirstKind}, 100-messageOverhead)
+	send := func(c *Client) {
+		if err := c.Send(transport.Reliable, message); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range 11 {
+		send(hasty)
+	}
+	for range 100 {
+		r.now = r.now.Add(100 * time.Millisecond)
+		send(steady)
+		r.pump(r.host, steady, hasty)
+	}
+	r.want(hasty, Left, "more than 1000 bytes a second")
+	if e := r.last[r.host]; e.Kind != Message || e.Seat != 1 || !bytes.Equal(e.Payload, message) {
+		t.Errorf("the host last saw %+v", e)
+	}
+}
+
+func TestAClientRefusesABadWelcome(t *testing.T) {
+	for _, welcome := range [][]byte{{}, {kindWelcome}, {kindWelcome, 64}, {kindWelcome, 1, 0}, {FirstKind, 1}} {
+		r := newRoom(t, Limits{})
+		client := r.client(syncdata.NewWorld().World, config)
+		r.hub.Poll()
+		if err := r.hub.Send(1, transport.Reliable, welcome); err != nil {
+			t.Fatal(err)
+		}
+		r.pump(client)
+		r.want(client, Refused, "not a welcome")
+	}
+}
+
+func FuzzOnlyTheRightHelloGetsASeat(f *testing.F) {
+	right := newRoom(f, Limits{}).host.hello.AppendBlit([]byte{kindHello})
+	f.Add(right)
+	f.Add(right[:9])
+	f.Fuzz(func(t *testing.T, first []byte) {
+		r := newRoom(t, Limits{})
+		r.raw(first[:min(len(first), transport.MaxReliable)])
+		if joined := r.last[r.host].Kind == Joined; joined != bytes.Equal(first, right) {
+			t.Errorf("%x gave %+v", first, r.last[r.host])
+		}
+	})
+}
