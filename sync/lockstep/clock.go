@@ -27,10 +27,14 @@ func (c *clock) advance(now time.Time) {
 	c.last, c.part = now, c.part%wholeTick
 }
 
-// pace lets go of lost time beyond half a second, so that a long stall isn't
-// followed by a long rush. And since the host seals at most delay ticks ahead of
-// its own clock, it moves a slower clock up to the host's.
+// hold lets go of the time spent waiting for a tick's frame. Making it up would run
+// the delay's whole window in a burst and stall again, once every round trip.
+func (c *clock) hold(tick uint64) { c.due = tick + 1 }
+
+// pace lets go of lost time beyond half a second, so that a long pause between
+// updates isn't followed by a long rush. And since the host seals at most delay
+// ticks ahead of its own clock, it moves a slower clock up to the host's.
 func (c *clock) pace(next, sealed, delay, catchUp uint64) {
-	c.due = min(c.due, next+max(uint64(c.rate/2), delay+1, catchUp))
+	c.due = min(c.due, next+max(uint64(c.rate/2), catchUp))
 	c.due = max(c.due, sealed-min(sealed, delay))
 }

@@ -78,9 +78,10 @@ func (s *Session) step() {
 // and the state that the frame led to.
 func (s *Session) confirm(tick uint64, frame *ecs.Frame, after *ecs.World) {
 	for c := range frame.Commands() {
-		if c.Sender == ecs.Host {
+		switch c.Sender {
+		case ecs.Host:
 			s.announce(tick, c)
-		} else if c.Sender == s.seat {
+		case s.seat:
 			s.player.unsettled -= cost(c.Wire)
 		}
 	}

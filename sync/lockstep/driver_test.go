@@ -14,17 +14,22 @@ import (
 
 func TestInputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
 	// A round trip takes 2*lag updates, and one more because the host updates first.
-	for _, c := range []struct{ lag, delay int }{{0, 0}, {0, 1}, {1, 3}, {5, 11}, {30, 61}} {
+	for _, c := range []struct{ lag, delay int }{{0, 0}, {0, 1}, {1, 3}, {5, 11}, {5, 20}, {30, 61}} {
 		m := newMatch(t, Config{Players: 3, InputDelay: c.delay}, c.lag)
-		m.run(300)
-		for range 300 {
-			before := []uint64{m.peers[0].world.Tick(), m.peers[1].world.Tick(), m.peers[2].world.Tick()}
-			m.run(1)
-			for i, p := range m.peers {
-				if ran := p.world.Tick() - before[i]; ran != 1 {
-					t.Fatalf("%+v: peer %d ran %d ticks in an update", c, i, ran)
+		for _, after := range []string{"the start", "a stall"} {
+			m.run(8*c.lag + 10)
+			for range 300 {
+				before := []uint64{m.peers[0].world.Tick(), m.peers[1].world.Tick(), m.peers[2].world.Tick()}
+				m.run(1)
+				for i, p := range m.peers {
+					if ran := p.world.Tick() - before[i]; ran != 1 {
+						t.Fatalf("%+v: after %s, peer %d ran %d ticks in an update", c, after, i, ran)
+					}
 				}
 			}
+			m.peers[2].frozen = true
+			m.run(200)
+			m.peers[2].frozen = false
 		}
 	}
 }

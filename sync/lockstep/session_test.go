@@ -189,7 +189,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	c := Config{Players: 3, InputDelay: 2, Input: Sample(scripted)}
 	var all []*Session
 	for i := range c.Players {
-		install, link := installer(Host), transport.Transport(hub)
+		install, link := Host, transport.Transport(hub)
 		if i > 0 {
 			install, link = Join, hub.Dial()
 		}

@@ -16,6 +16,7 @@ func (st *stall) lasted(now time.Time, d time.Duration) bool {
 }
 
 func (s *Session) wait(now time.Time) {
+	s.clock.hold(s.next)
 	if !s.stall.active {
 		s.stall = stall{active: true, since: now}
 	}
