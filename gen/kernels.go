@@ -2,6 +2,7 @@ package gen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -19,10 +20,17 @@ func (g *generator) compileKernels() {
 		g.claim("", spec.Name+"KernelPortable", g.systemOrigin(s))
 		k, errs := kernel.Compile(spec)
 		for _, err := range errs {
-			g.errs.Add(g.model.KernelPos(s, err.Line, err.Col), "%s", err.Message)
+			g.errs.Add(g.model.KernelPos(s, err.Line, byteColumn(s.Kernel, err)), "%s", err.Message)
 		}
 		g.kernels[s] = k
 	}
+}
+
+// byteColumn converts an error's column, which counts characters.
+func byteColumn(source string, err kernel.Error) int {
+	lines := strings.Split(source, "\n")
+	line := []rune(lines[min(err.Line, len(lines))-1])
+	return len(string(line[:min(err.Col-1, len(line))])) + 1
 }
 
 func (g *generator) spec(s *desc.System, source string) kernel.Spec {
@@ -77,7 +85,7 @@ func (f *file) condition(s *desc.System) jen.Code {
 	}
 	code, errs := kernel.Condition(spec)
 	for _, err := range errs {
-		g.errs.Add(g.model.WhenPos(s, err.Line, err.Col), "%s", err.Message)
+		g.errs.Add(g.model.WhenPos(s, err.Line, byteColumn(s.When, err)), "%s", err.Message)
 	}
 	f.open("").Add(code)
 	return jen.Func().Params().Bool().Block(jen.Return(jen.Id(g.claim("", spec.Name+"When", g.systemOrigin(s))).Call(jen.Id("w"))))

@@ -15,5 +15,6 @@ var EcsgenModule = support.NewModule("core", ecsgenDescriptor)
 const ecsgenDescriptor = `{"version":1,"modules":[{"name":"core","constructor":"github.com/ecsgen/ecsgen/runtime/hierarchy.NewSystems","fragments":[
 {"name":"core.Transform","fields":[{"name":"Position","type":"vec3"},{"name":"Rotation","type":"quat"},{"name":"Scale","type":"vec3","default":"AACAPwAAgD8AAIA/"}]},
 {"name":"core.LocalTransform","fields":[{"name":"Position","type":"vec3"},{"name":"Rotation","type":"quat"},{"name":"Scale","type":"vec3","default":"AACAPwAAgD8AAIA/"}]},
-{"name":"core.Parent","fields":[{"name":"Entity","type":"entity","relation":"despawn","inverse":"Children"}]}],"systems":[
+{"name":"core.Parent","fields":[{"name":"Entity","type":"entity","relation":"despawn","inverse":"Children"}]}],"templates":[
+{"name":"core.Spatial","archetype":true,"parts":[{"fragment":"core.Transform"}]}],"systems":[
 {"name":"core.PlaceChildren","query":{"read":["core.Parent"]},"lookupRead":["core.Parent","core.LocalTransform"],"lookupWrite":["core.Transform"],"phase":"Last"}]}]}`

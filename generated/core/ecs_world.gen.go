@@ -18,6 +18,7 @@ type World struct {
 	localTransformFragment *support.Fragment
 	parentFragment         *support.Fragment
 	parentEntityRelation   *support.Relation
+	spatialArchetype       *support.Archetype
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -34,6 +35,7 @@ func Bind(w *ecs.World) *World {
 			localTransformFragment: b.Fragment("core.LocalTransform"),
 			parentFragment:         b.Fragment("core.Parent"),
 			parentEntityRelation:   b.Relation("core.Parent", "Entity"),
+			spatialArchetype:       b.Archetype("core.Spatial"),
 		}
 	})
 }

@@ -17,6 +17,10 @@ fragments:
     fields:
       Entity: {type: entity, relation: despawn, inverse: Children}
 
+archetypes:
+  # Spatial is an entity with a place and nothing else.
+  Spatial: {fragments: [Transform]}
+
 systems:
   # PlaceChildren sets the Transform of each entity that has a Parent and a LocalTransform.
   PlaceChildren:

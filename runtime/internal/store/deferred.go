@@ -92,7 +92,7 @@ func (w *World) Leave() {
 
 // flush first moves what was spawned into its tables, a run at a time, and then
 // applies the other changes in call order. Each was checked when it was queued,
-// and no slot is reused meanwhile. Despawns that relations cause join the queue.
+// and no slot is reused meanwhile.
 func (w *World) flush() {
 	for _, staged := range w.staging {
 		t := w.table(staged.target)
@@ -104,20 +104,23 @@ func (w *World) flush() {
 	w.staging = w.staging[:0]
 	w.version++
 	q := &w.pending
-	for i := 0; i < len(q.ops); i++ { //nolint:intrange // the queue grows meanwhile
-		switch o := &q.ops[i]; o.kind {
-		case opDespawn:
+	for i := range q.ops {
+		switch o := &q.ops[i]; {
+		case !w.stored(o.entity):
+		case o.kind == opDespawn:
 			w.destroy(o.entity)
-		case opAdd:
-			if value := q.value(o); !o.fragment.closesCycle(o.entity, value) {
-				o.fragment.add(o.entity, value)
-			}
-		default:
-			o.fragment.remove(o.entity)
+		case o.kind == opRemove:
+			o.fragment.removeRun(q.ops[i:])
+		case o.fragment.mayStillRelate(o.entity, q.value(o)):
+			o.fragment.add(o.entity, q.value(o))
 		}
 	}
 	q.reset()
 }
+
+// stored reports whether an entity that was alive when a change was queued still
+// has its row. Only a relation to one despawned earlier can have taken it.
+func (w *World) stored(e Entity) bool { return w.slots[e.index].table != 0 }
 
 // Despawn ends e. Only the first call for an entity returns true. Inside a loop
 // the handle is dead at once, and its row goes when the loop ends.
@@ -126,31 +129,45 @@ func (w *World) Despawn(e Entity) bool {
 		return false
 	}
 	w.live--
-	if w.depth == 0 && w.links == 0 {
+	if w.depth > 0 {
+		w.slots[e.index].gen = doomed
+		w.pending.add(op{kind: opDespawn, entity: e}, nil, 0)
+	} else {
 		w.destroy(e)
-		return true
 	}
-	w.Enter()
-	w.slots[e.index].gen = doomed
-	w.pending.add(op{kind: opDespawn, entity: e}, nil, 0)
-	w.Leave()
 	return true
 }
 
+// destroy removes e, and then those that relations take with it, nearest first.
+// They wait in a list, because a chain may be too long to recurse down.
 func (w *World) destroy(e Entity) {
-	s := w.slots[e.index]
-	t, row := w.tables[s.table], int(s.row)
-	if t.hooked {
-		for _, m := range t.fragments {
-			m.leave(e, t.columns[m.first:], row)
+	for next := 0; ; next++ {
+		s := w.slots[e.index]
+		t, row := w.tables[s.table], int(s.row)
+		if t.hooked || w.links > 0 {
+			w.detach(e, t, row)
+		}
+		w.removeRow(t, row)
+		w.release(e)
+		for next < len(w.victims) && !w.stored(w.victims[next]) {
+			next++
+		}
+		if next == len(w.victims) {
+			break
+		}
+		if e = w.victims[next]; w.Alive(e) {
+			w.live--
 		}
 	}
-	if w.links > 0 {
-		for _, r := range w.relations {
-			r.orphan(e.index)
-		}
-	}
-	w.removeRow(t, row)
-	w.release(e)
+	w.victims = w.victims[:0]
 	w.version++
+}
+
+func (w *World) detach(e Entity, t *table, row int) {
+	for _, m := range t.fragments {
+		m.leave(e, t.columns[m.first:], row)
+	}
+	for _, r := range w.relations {
+		r.orphan(e.index)
+	}
 }

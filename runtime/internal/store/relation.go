@@ -96,13 +96,15 @@ func (f *Fragment) mayRelate(e Entity, value unsafe.Pointer) bool {
 	return true
 }
 
-func (f *Fragment) closesCycle(e Entity, value unsafe.Pointer) bool {
+// mayStillRelate is mayRelate for a deferred add, whose target may be doomed by a later despawn.
+func (f *Fragment) mayStillRelate(e Entity, value unsafe.Pointer) bool {
 	for i := range f.relations {
-		if r := &f.relations[i]; r.closesCycle(e, r.target(value)) {
-			return true
+		r := &f.relations[i]
+		if target := r.target(value); !target.IsZero() && (!f.w.stored(target) || r.closesCycle(e, target)) {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 func (f *Fragment) relate(e Entity, value unsafe.Pointer) {
@@ -159,7 +161,7 @@ func (r *Relation) orphan(target uint32) {
 	for _, e := range w.handles[lo:] {
 		r.unlink(e.index)
 		if r.field.Relation == desc.RelationDespawn {
-			w.Despawn(e)
+			w.victims = append(w.victims, e)
 		} else {
 			s := w.slots[e.index]
 			*entityAt(f.cellAt(f.at[s.table], r.column, int(s.row))) = Entity{}
