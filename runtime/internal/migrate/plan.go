@@ -33,6 +33,7 @@ type Plan struct {
 	lostTemplates []string
 	// goneTemplates holds their risks, once a field is found that could hold one.
 	goneTemplates map[uint32]*Risk
+	enums         map[[2]*desc.Enum]enumPair
 	relations     []relation
 
 	risks  []*Risk
@@ -53,7 +54,7 @@ type step struct {
 // NewPlan pairs the declarations of two schemas. assetTemplates names the
 // templates that the new world has beside its schema's.
 func NewPlan(from, to *desc.Schema, assetTemplates []string) *Plan {
-	p := &Plan{from: from, to: to, heirs: map[*desc.System]*desc.System{}, byName: map[[2]string]*Risk{}}
+	p := &Plan{from: from, to: to, heirs: map[*desc.System]*desc.System{}, enums: map[[2]*desc.Enum]enumPair{}, byName: map[[2]string]*Risk{}}
 	p.pairTemplates(assetTemplates)
 	p.fragments = p.steps(desc.ClassFragment, records(from.Fragments), records(to.Fragments))
 	for i := range p.fragments {

@@ -12,18 +12,29 @@ func bitsOf(t *desc.Type, wire []byte) uint64 {
 	return t.Bits(&r)
 }
 
+// An enumPair is shared by all fields with one old and one new type, which may have 65,536 values.
+type enumPair struct {
+	heirs []int
+	gone  []*Risk
+}
+
 // values pairs the names of two enums or flags types. stray is the risk to a
 // number that a program stored although the old type did not declare it.
 func (p *Plan) values(name string, from, to *desc.Type) (heirs []int, gone []*Risk, stray *Risk) {
-	heirs, gone = pair(enumValues(from.Enum), enumValues(to.Enum)), make([]*Risk, len(from.Enum.Values))
-	for i, heir := range heirs {
-		if heir < 0 {
-			gone[i] = p.risk(to.Name+"."+from.Enum.Values[i].Name, "the value was removed")
+	key := [2]*desc.Enum{from.Enum, to.Enum}
+	paired, known := p.enums[key]
+	if !known {
+		paired = enumPair{pair(enumValues(from.Enum), enumValues(to.Enum)), make([]*Risk, len(from.Enum.Values))}
+		for i, heir := range paired.heirs {
+			if heir < 0 {
+				paired.gone[i] = p.risk(to.Name+"."+from.Enum.Values[i].Name, "the value was removed")
+			}
 		}
+		p.enums[key] = paired
 	}
 	stray = p.risk(name, "it holds an undeclared value, which "+to.Name+" has no room for or would give a meaning")
 	stray.stray = true
-	return heirs, gone, stray
+	return paired.heirs, paired.gone, stray
 }
 
 func (p *Plan) enum(name string, from *desc.Type, to place) converter {
