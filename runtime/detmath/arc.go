@@ -20,7 +20,7 @@ func otherLeg(x float64) float64 { return math.Sqrt((1 - x) * (1 + x)) }
 
 func angle(y, x float64) float64 {
 	if x == 0 || y == 0 || !IsFinite(x) || !IsFinite(y) {
-		return math.Atan2(y, x) // each of these cases is a constant
+		return math.Atan2(y, x) //ecsgen:allow math each of these cases is a constant
 	}
 	across, up := math.Abs(x), math.Abs(y)
 	high, low := atanUpToOne(float64(min(across, up) / max(across, up)))
@@ -53,7 +53,7 @@ func atanUpToOne(x float64) (high, low float64) {
 	centre := float64(i / 4)
 	t := float64((x - centre) / (1 + float64(x*centre)))
 	square := float64(t * t)
-	known := atanOfQuarters[int(i)]
+	known := atanOfQuarters[int(i)] //ecsgen:allow toint i is 0 to 4
 	high, low = twoSum(known[0], t)
 	return high, low + known[1] + float64(t*float64(square*polynomial(square, atanSeries[:])))
 }

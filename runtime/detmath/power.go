@@ -41,7 +41,7 @@ func exponential(high, low float64) float64 {
 	r, rLost := twoSum(high-float64(k*ln2High), low-float64(k*ln2Low))
 	sum, lost := twoSum(1, r)
 	tail := float64(float64(r*r) * polynomial(r, expSeries[:]))
-	return float64(math.Ldexp(sum+(lost+float64(rLost*sum)+tail), int(k)))
+	return float64(math.Ldexp(sum+(lost+float64(rLost*sum)+tail), int(k))) //ecsgen:allow toint expLimit bounds k
 }
 
 func logarithm(x float64) float64 {
@@ -90,7 +90,7 @@ func extendedLog(x float64) (high, low float64) {
 
 func power(x, y float64) float64 {
 	if x == 0 || y == 0 || x == 1 || !IsFinite(x) || !IsFinite(y) {
-		return math.Pow(x, y) // each of these cases is a constant
+		return math.Pow(x, y) //ecsgen:allow math each of these cases is a constant
 	}
 	if x < 0 {
 		if math.Trunc(y) != y {

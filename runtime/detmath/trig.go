@@ -86,6 +86,7 @@ func reduce(x float64) (quadrant uint64, r float64) {
 	k := roundEven(x * (2 / math.Pi))
 	r, lost1 := twoSum(x-float64(k*0x1.921fb54400000p+0), -k*0x1.0b4611a600000p-34)
 	r, lost2 := twoSum(r, -k*0x1.3198a2e000000p-69)
+	//ecsgen:allow toint x is finite and smaller than 1<<20
 	return uint64(int64(k)), r + (lost1 + lost2 - float64(k*0x1.b839a252049c1p-104))
 }
 

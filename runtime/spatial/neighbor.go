@@ -20,7 +20,7 @@ type Neighbor struct {
 func (ix *Index) Within(dst []Neighbor, center detmath.Vec3, radius float32, mask Layers) []Neighbor {
 	before := len(dst)
 	ix.around(center, radius, mask, func(n Neighbor) { dst = append(dst, n) })
-	slices.SortFunc(dst[before:], compareNeighbors)
+	slices.SortFunc(dst[before:], compareNeighbors) //ecsgen:allow sort it compares every field, so only equal neighbors tie
 	return dst
 }
 

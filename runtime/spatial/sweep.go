@@ -46,7 +46,7 @@ func (ix *Index) Sweep(dst []Hit, path Path) []Hit {
 		}
 	})
 	if len(dst) > before+1 {
-		slices.SortFunc(dst[before:], compareHits)
+		slices.SortFunc(dst[before:], compareHits) //ecsgen:allow sort it compares every field, so only equal hits tie
 	}
 	return dst
 }
