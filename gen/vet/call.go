@@ -49,16 +49,7 @@ func (t *tracer) call(call *ast.CallExpr) []flow {
 		}
 		results = t.applyFunc(f, args, call)
 	} else {
-		for _, f := range whole(t.value(call.Fun)) {
-			if f.Origin == fromFunc {
-				results = merge(results, t.apply(f.Name, false, types.ExprString(call.Fun), args, call)...)
-			} else if f.Origin != fromCaptured {
-				// A callback, such as the body of a loop over an iterator, may be inlined and add.
-				for _, a := range args {
-					t.sum(a.flows, t.site(call.Pos()), call.Pos())
-				}
-			}
-		}
+		results = t.callValue(t.value(call.Fun), types.ExprString(call.Fun), args, call)
 	}
 	// The declared type decides: slices.Clone of a column has a column's type, but is a copy.
 	for i := range declared.Results().Len() {
@@ -68,6 +59,33 @@ func (t *tracer) call(call *ast.CallExpr) []flow {
 		return project(results, step("0"))
 	}
 	return results
+}
+
+// callValue calls each function that a value may hold.
+func (t *tracer) callValue(callee []flow, name string, args []argument, at ast.Expr) (results []flow) {
+	if t.depth++; t.depth <= maxCallbacks {
+		for _, f := range whole(callee) {
+			if f.Origin == fromFunc {
+				results = merge(results, t.apply(f.Name, false, name, args, at)...)
+			} else if f.Origin != fromCaptured {
+				t.callUnknown(f, args, at)
+			}
+		}
+	}
+	t.depth--
+	return results
+}
+
+func (t *tracer) callUnknown(callee flow, args []argument, at ast.Expr) {
+	for i, a := range args {
+		// A callback, such as the body of a loop over an iterator, may be inlined and add.
+		t.sum(a.flows, t.site(at.Pos()), at.Pos())
+		for _, f := range a.flows {
+			if callee.Origin == fromParam && f.Origin >= fromParam {
+				grow(t, callee.Name, &t.node(callee.Name).Calls, callback{callee.Param, i, callee.From, f})
+			}
+		}
+	}
 }
 
 func (t *tracer) isFunc(id *ast.Ident) bool {
@@ -159,6 +177,15 @@ func (t *tracer) apply(key string, abstract bool, name string, args []argument, 
 			}
 			return project(args[param].flows, p)
 		}
+		translate := func(f flow) []flow {
+			switch {
+			case f.Origin == fromParam && f.Name == key:
+				return nest(part(f.Param, f.From), f.At)
+			case f.Origin != fromParam || t.enclosing(f.Name) != nil:
+				return []flow{f}
+			}
+			return nil
+		}
 		for _, n := range t.nodes(key) {
 			for _, e := range n.Sums {
 				t.sum(whole(part(e.Param, e.From)), e.Site, at.Pos())
@@ -171,13 +198,12 @@ func (t *tracer) apply(key string, abstract bool, name string, args []argument, 
 					t.storeIn(args[s.Param], s.Flow, at)
 				}
 			}
+			for _, c := range n.Calls {
+				passed := append(make([]argument, c.Arg), argument{flows: translate(c.Flow)})
+				t.callValue(part(c.Param, c.From), "a callback of "+name, passed, at)
+			}
 			for _, f := range n.Results {
-				switch {
-				case f.Origin == fromParam && f.Name == key:
-					results = merge(results, nest(part(f.Param, f.From), f.At)...)
-				case f.Origin != fromParam || t.enclosing(f.Name) != nil:
-					results = merge(results, f)
-				}
+				results = merge(results, translate(f)...)
 			}
 		}
 	}

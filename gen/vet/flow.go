@@ -7,8 +7,9 @@ import (
 
 // These bound the work on recursive types and huge functions.
 const (
-	maxDepth = 6   // steps in a path
-	maxFlows = 256 // origins of one value
+	maxDepth     = 6   // steps in a path
+	maxFlows     = 256 // origins of one value
+	maxCallbacks = 2   // callbacks within callbacks
 )
 
 // A path leads into a value. Each step ends in a slash, and is a field's name,
@@ -50,6 +51,13 @@ type effect struct {
 	From    path
 	Site    site
 	Allowed string
+}
+
+// A callback is a call of the part From of a parameter, with Flow in argument Arg.
+type callback struct {
+	Param, Arg int
+	From       path
+	Flow       flow
 }
 
 type store struct {

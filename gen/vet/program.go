@@ -29,10 +29,11 @@ type node struct {
 	Edges  []edge
 	Faults []fault
 
-	Results []flow   // what the function returns; each path starts with the result's index
-	Sums    []effect // parts of parameters that it adds to something
-	Writes  []effect // pointers in parameters that it writes through
-	Stores  []store  // products that it leaves behind pointers in parameters
+	Results []flow     // what the function returns; each path starts with the result's index
+	Sums    []effect   // parts of parameters that it adds to something
+	Writes  []effect   // pointers in parameters that it writes through
+	Calls   []callback // what it passes to functions in parameters
+	Stores  []store    // products that it leaves behind pointers in parameters
 }
 
 type edge struct {

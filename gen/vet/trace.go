@@ -16,6 +16,7 @@ type tracer struct {
 	callers map[string][]ast.Decl
 	decl    ast.Decl
 	queue   []ast.Decl
+	depth   int // of callValue
 }
 
 // A def is one assignment to a local variable or to a part of it.

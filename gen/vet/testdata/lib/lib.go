@@ -28,4 +28,10 @@ func Sum(s []float32) (sum float32) {
 	return sum
 }
 
+func Each[T any](s []T, do func(*T)) {
+	for i := range s {
+		do(&s[i])
+	}
+}
+
 var Count int

@@ -45,6 +45,7 @@ func Writes(s game.MoveSystem) {
 	h.fillOwn()
 	h.fillShared() // want "readonly"
 	typed(speed)
+	lib.Each(speed, func(p *float32) { *p = 1 }) // want "a callback of Each"
 	later := s.X()
 	for range 2 {
 		later[0] = 1 // want "readonly"
@@ -56,6 +57,8 @@ func Reads(s game.MoveSystem) {
 	speed := s.Speed()
 	copy(s.X(), speed)
 	s.X()[s.Lists()[0].Len()] = lib.Sum(speed)
+	lib.Each(speed, func(p *float32) { s.X()[0] = *p })
+	lib.Each(s.X(), func(p *float32) { *p = speed[0] })
 	list := s.Lists()[0]
 	list.Set(0, 1)
 	for _, p := range s.Points() {
