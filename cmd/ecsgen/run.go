@@ -21,6 +21,10 @@ var commands = []command{
 	{"check", "[-out DIR] [-against OLD] FILE...", "validate a schema, and list what breaks saves or the wire", check},
 	{"diff", "[-out DIR] FILE...", "exit 1 if the generated code is stale", diff},
 	{"vet", "[-fix] [-tests] [-tags TAGS] PACKAGES", "report what makes systems nondeterministic", vetPackages},
+	{"explain", "[-out DIR] FILE...", "show bytes per entity, system order, and which kernels are vectorized", explain},
+	{"init", "[-module PATH] [-replace DIR] DIR", "write a starter game as a new module", initProject},
+	{"demo", "[-replace DIR]", "generate, build and run the starter game", demo},
+	{"jsonschema", "", "print the JSON Schema of schema files, for editors", printJSONSchema},
 	{"version", "", "print the version", version},
 }
 
@@ -28,6 +32,8 @@ var commands = []command{
 type usageError string
 
 func (e usageError) Error() string { return string(e) }
+
+const errNoArguments = usageError("it takes no arguments")
 
 // errReported ends a command that has printed its own findings.
 var errReported = errors.New("reported")
@@ -100,7 +106,7 @@ func parse(flags *flag.FlagSet, args []string) (operands []string, err error) {
 func printUsage(w io.Writer) {
 	fmt.Fprint(w, "ecsgen generates an entity component system in Go from a YAML schema.\n\nusage: ecsgen COMMAND [ARGUMENTS]\n\n")
 	for _, c := range commands {
-		fmt.Fprintf(w, "  %-9s %s\n", c.name, c.summary)
+		fmt.Fprintf(w, "  %-10s %s\n", c.name, c.summary)
 	}
 	fmt.Fprint(w, "\nRun ecsgen COMMAND -h for its arguments.\n")
 }

@@ -26,7 +26,7 @@ func ownModule() debug.Module {
 func version(*flag.FlagSet) action {
 	return func(args []string, stdout, _ io.Writer) error {
 		if len(args) > 0 {
-			return usageError("it takes no arguments")
+			return errNoArguments
 		}
 		_, err := fmt.Fprintln(stdout, "ecsgen", ownModule().Version, runtime.Version(), runtime.GOOS+"/"+runtime.GOARCH)
 		return err

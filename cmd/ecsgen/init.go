@@ -1,0 +1,158 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/ecsgen/ecsgen/gen"
+	"github.com/ecsgen/ecsgen/schema"
+)
+
+// The starter's files end in .txt so that they are no part of this module's build.
+//
+//go:embed starter
+var starter embed.FS
+
+func initProject(flags *flag.FlagSet) action {
+	path := flags.String("module", "", "the new module's `PATH` (default: example.com/ and the folder's name)")
+	clone := replaceFlag(flags)
+	return func(args []string, stdout, _ io.Writer) error {
+		if len(args) != 1 {
+			return usageError("name one folder to create")
+		}
+		if err := writeStarter(args[0], *path, *clone); err != nil {
+			return err
+		}
+		fmt.Fprintf(stdout, "Wrote a starter game in %s. In that folder:\n\n", args[0])
+		if workspace, _ := goCommand(args[0], nil, "env", "GOWORK").Output(); !isOff(workspace) {
+			fmt.Fprintln(stdout, "  go work use .  add it to the workspace around it")
+		}
+		fmt.Fprint(stdout, "  go run .       play it\n  go generate    after each change to schema.yaml\n")
+		return nil
+	}
+}
+
+func isOff(setting []byte) bool {
+	text := string(bytes.TrimSpace(setting))
+	return text == "" || text == "off"
+}
+
+func replaceFlag(flags *flag.FlagSet) *string {
+	return flags.String("replace", "", "use the clone of ecsgen in `DIR` (default: where this ecsgen came from)")
+}
+
+// writeStarter makes a module that builds at once. If it fails, it leaves nothing behind.
+func writeStarter(dir, path, clone string) (err error) {
+	files, err := starterFiles(dir, path, clone)
+	if err != nil {
+		return err
+	}
+	entries, missing := os.ReadDir(dir)
+	switch {
+	case missing != nil && !errors.Is(missing, fs.ErrNotExist):
+		return missing
+	case len(entries) > 1 || len(entries) == 1 && entries[0].Name() != ".git":
+		return fmt.Errorf("%s is not empty: name a new or empty folder", dir)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			removeStarter(dir, missing != nil)
+		}
+	}()
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	p, err := gen.Load([]string{filepath.Join(dir, "schema.yaml")}, "")
+	if err != nil {
+		return err
+	}
+	if err := p.Write(); err != nil {
+		return err
+	}
+	if out, err := goCommand(dir, outsideWorkspace, "mod", "tidy").CombinedOutput(); err != nil {
+		return fmt.Errorf("go mod tidy failed (%w):\n%sIf ecsgen cannot be downloaded, name a clone of it with -replace DIR", err, out)
+	}
+	return nil
+}
+
+func removeStarter(dir string, created bool) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // the first error is the one to report
+		}
+	}
+	if created {
+		_ = os.Remove(dir)
+	}
+}
+
+var notInPath = regexp.MustCompile(`[^a-z0-9]+`)
+
+func starterFiles(dir, path, clone string) (map[string][]byte, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if path == "" {
+		name := strings.Trim(notInPath.ReplaceAllString(strings.ToLower(filepath.Base(absolute)), "-"), "-")
+		if path = "example.com/" + cmp.Or(name, "game"); module.CheckPath(path) != nil {
+			path = "example.com/game"
+		}
+	}
+	if err := module.CheckImportPath(path); err != nil {
+		return nil, usageError(err.Error())
+	}
+	from, err := findOrigin(ownModule(), clone)
+	if err != nil {
+		return nil, err
+	}
+	files, err := from.moduleFiles(path)
+	if err != nil {
+		return nil, err
+	}
+	files["ecsgen.schema.json"] = schema.JSONSchema()
+	entries, err := starter.ReadDir("starter")
+	for _, entry := range entries {
+		content, readErr := starter.ReadFile("starter/" + entry.Name())
+		files[strings.TrimSuffix(entry.Name(), ".txt")], err = content, errors.Join(err, readErr)
+	}
+	return files, err
+}
+
+var outsideWorkspace = []string{"GOWORK=off"}
+
+func goCommand(dir string, env []string, args ...string) *exec.Cmd {
+	cmd := exec.Command("go", args...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), env...)
+	return cmd
+}
+
+func printJSONSchema(*flag.FlagSet) action {
+	return func(args []string, stdout, _ io.Writer) error {
+		if len(args) > 0 {
+			return errNoArguments
+		}
+		_, err := stdout.Write(schema.JSONSchema())
+		return err
+	}
+}

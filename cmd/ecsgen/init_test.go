@@ -1,0 +1,74 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+func TestStarterWorksAtOnce(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "My Game")
+	expect(t, 0, "go run", "init", dir)
+	expect(t, 0, "^$", "diff", filepath.Join(dir, "schema.yaml"))
+	for _, args := range [][]string{{"generate"}, {"vet"}, {"test"}, {"tool", "ecsgen", "vet", "."}} {
+		if out, err := goCommand(dir, outsideWorkspace, args...).CombinedOutput(); err != nil {
+			t.Errorf("go %s: %v\n%s", args, err, out)
+		}
+	}
+	expect(t, 1, "is not empty", "init", dir)
+}
+
+func TestFailedInitLeavesNothing(t *testing.T) {
+	parent := t.TempDir()
+	expect(t, 1, "is not a clone of ecsgen", "init", "-replace", parent, filepath.Join(parent, "game"))
+	t.Setenv("GOFLAGS", "-no-such-flag")
+	expect(t, 1, "go mod tidy failed", "init", filepath.Join(parent, "game"))
+	if entries, _ := os.ReadDir(parent); len(entries) > 0 {
+		t.Errorf("%v is left", entries)
+	}
+}
+
+func TestStarterRequiresOnlyWhatCanBeHad(t *testing.T) {
+	clone, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	local := origin{version: "v0.0.0", replacement: filepath.ToSlash(clone)}
+	for name, c := range map[string]struct {
+		own  debug.Module
+		want origin
+	}{
+		"downloaded":             {debug.Module{Version: "v1.2.3", Sum: "h1:x"}, origin{version: "v1.2.3"}},
+		"go run in a clone":      {debug.Module{Version: "(devel)"}, local},
+		"go install of a clone":  {debug.Module{Version: "v0.0.0-20260101000000-0123456789ab"}, local},
+		"tool, replaced by dir":  {debug.Module{Version: "v1.2.3", Replace: &debug.Module{Path: "../ecsgen"}}, local},
+		"tool, replaced by fork": {debug.Module{Version: "v1.2.3", Replace: &debug.Module{Path: "example.com/fork", Version: "v1.0.0", Sum: "h1:x"}}, origin{"v1.2.3", "example.com/fork", "v1.0.0", nil}},
+	} {
+		got, err := findOrigin(c.own, "")
+		if err != nil || got.version != c.want.version || got.replacement != c.want.replacement || got.replacementVersion != c.want.replacementVersion {
+			t.Errorf("%s: got %v %v, %v", name, got.version, got.replacement, err)
+		}
+	}
+}
+
+var checksums = regexp.MustCompile(`peer 0 checksum ([0-9a-f]{16})\npeer 1 checksum ([0-9a-f]{16})\n`)
+
+func TestDemoGivesOneChecksumOnEveryPath(t *testing.T) {
+	said := expect(t, 0, "allocations per tick: 0\nkernel path: "+ecs.KernelPath(), "demo")
+	sums := checksums.FindStringSubmatch(said)
+	if sums == nil || sums[1] != sums[2] {
+		t.Fatal(said)
+	}
+	_, last, _ := strings.Cut(said, "tick 600 of 600: ")
+	if n, _ := strconv.Atoi(strings.Fields(last)[0]); n < 10_000 {
+		t.Errorf("%d projectiles are in flight", n)
+	}
+	t.Setenv("GOFLAGS", "-tags=purego")
+	expect(t, 0, "kernel path: portable\n"+sums[0], "demo")
+}
