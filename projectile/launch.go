@@ -1,8 +1,6 @@
 package projectile
 
 import (
-	"math"
-
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 )
@@ -51,5 +49,5 @@ func ticks(seconds float32, rate float64) uint32 {
 	if seconds == 0 {
 		return 0
 	}
-	return uint32(min(max(float64(float64(seconds)*rate)+0.5, 1), math.MaxUint32))
+	return max(detmath.ToInt[uint32](float64(float64(seconds)*rate)+0.5), 1)
 }

@@ -22,6 +22,7 @@ templates: {Plain: {}}
 // faulty holds schemas with one fault each, at the ^, and a part of its message.
 var faulty = []string{
 	"^fragmnts: {A: {}}\nqueries: {Q: {read: A}} => did you mean fragments?",
+	"commands: {Go: {}}\nsystems: {S: {read: [^Go], every: 2}} => a command lasts one tick",
 	"package: ^my-game => cannot name a package",
 	"module: ^func => cannot name a module",
 	"imports: [^cor]\nqueries: {Q: {read: core.Transform}} => did you mean core?",

@@ -37,6 +37,11 @@ func (b *builder) system(it *item) *desc.System {
 	s.Parallel, _ = f["parallel"].Value.Bool(&b.errs)
 	if every, _ := b.scope.Int(f["every"], 1, math.MaxInt32); every > 1 {
 		s.Every = every
+		for _, r := range reads {
+			if r.Class == desc.ClassCommand {
+				b.errs.Add(r.node.Pos, "a command lasts one tick, so with every this system would miss most: remove every, or read %s in another system", r.node.Text)
+			}
+		}
 	}
 	b.order(s, f)
 	s.When, b.whens[s] = b.code(f["when"], "a condition"), f["when"].Value

@@ -120,7 +120,9 @@ func essence(m *Module, used map[string]bool) *Module {
 			e.Values[i].Was = nil
 		}
 	}
-	record := func(r *Record) { r.Was, r.Fields = nil, edited(r.Fields, func(f *Field) { f.Was, f.Inverse = nil, "" }) }
+	record := func(r *Record) {
+		r.Was, r.Fields = nil, edited(r.Fields, func(f *Field) { f.Was, f.Inverse = nil, "" })
+	}
 	buffer := func(b *Buffer) { b.Was, b.Length = nil, 0 }
 	c := &Module{
 		Name: m.Name, Constants: m.Constants, Phases: m.Phases,

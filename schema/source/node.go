@@ -126,9 +126,11 @@ func (n *Node) Name(errs *Errors) (string, bool) {
 	name := GoName(n.Text)
 	switch {
 	case name != "":
-	case n.Kind == Scalar && strings.Contains(n.Text, ":"):
+	case n.Kind != Scalar:
+		errs.Add(n.Pos, "%s is not a name: write a single name here", n.describe())
+	case strings.Contains(n.Text, ":"):
 		errs.Add(n.Pos, "%s is not a name: put a space after the colon", n.describe())
-	case n.Kind == Scalar && strings.ContainsAny(n.Text, ", "):
+	case strings.ContainsAny(n.Text, ", "):
 		errs.Add(n.Pos, "%s is not a name: join its words with _, or write a list as [A, B]", n.describe())
 	default:
 		errs.Add(n.Pos, "%s is not a name: start with a letter that has a capital form, and use up to %d letters, digits and _", n.describe(), maxNameLength)

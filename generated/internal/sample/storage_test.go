@@ -227,6 +227,7 @@ func TestMisuseSaysWhatToDo(t *testing.T) {
 	w := NewWorld()
 	wantPanic(t, "implements Systems", func() { NewSchedule(w, nil) })
 	wantPanic(t, "this world's", func() { w.DespawnBatch(NewWorld().Movers()) })
+	wantPanic(t, "this world's", func() { w.AddFrozenBatch(nil) })
 	wantPanic(t, "import it in the schema", func() { Bind(core.NewWorld().World) })
 	wantPanic(t, "use AppendSnapshot and Load", func() { w.World.CopyFrom(core.NewWorld().World) })
 	wantPanic(t, "give one from 0", func() { NewWorld(WithTilesLength(-1)) })

@@ -123,10 +123,10 @@ func (c *codec) decode(r *blit.Reader, p unsafe.Pointer, n int) {
 	}
 }
 
-// check returns an error unless wire is exactly n values that decode can take.
-func (c *codec) check(wire []byte, n int) error {
+// check returns an error unless wire is exactly one value that decode can take.
+func (c *codec) check(wire []byte) error {
 	r := blit.NewReader(wire)
-	c.skip(&r, n)
+	c.skip(&r, 1)
 	return r.Finish()
 }
 

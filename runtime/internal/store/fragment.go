@@ -76,7 +76,7 @@ func (f *Fragment) cellAt(columns unsafe.Pointer, i, row int) unsafe.Pointer {
 // On reports whether e has the fragment and it is not switched off.
 func (f *Fragment) On(e Entity) bool {
 	columns, row := f.Find(e)
-	return columns != nil && !(f.record.Toggle && *(*bool)(f.cellAt(columns, len(f.cells), row)))
+	return columns != nil && (!f.record.Toggle || !*(*bool)(f.cellAt(columns, len(f.cells), row)))
 }
 
 // SetOn switches a toggle. It returns false if e is dead or lacks it.

@@ -23,7 +23,7 @@ type Commands struct {
 	senders []uint8
 }
 
-func (f *frame) init(l *Layout) {
+func (f *frame) initFrame(l *Layout) {
 	if input := l.schema.Input; input != nil {
 		f.inputs.codec = l.codecs[input.Type]
 	}
@@ -33,7 +33,7 @@ func (f *frame) init(l *Layout) {
 	}
 }
 
-func (f *frame) reset() {
+func (f *frame) resetFrame() {
 	f.present = 0
 	for i := range f.commands {
 		c := &f.commands[i]

@@ -263,7 +263,7 @@ func (w *World) Entities(q *Query, yield func(Entity) bool) {
 }
 
 func (q *Query) mustBeOf(w *World) {
-	if q.w != w {
-		panic("ecs: the query is of another world: use this world's")
+	if q == nil || q.w != w {
+		panic("ecs: the query is nil or of another world: use one of this world's")
 	}
 }

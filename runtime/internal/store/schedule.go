@@ -94,7 +94,7 @@ func (s *Schedule) Step() {
 	for i := range w.events {
 		w.events[i].endStep()
 	}
-	w.frame.reset()
+	w.resetFrame()
 	w.tick++
 	w.stepping = false
 }

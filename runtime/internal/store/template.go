@@ -186,7 +186,7 @@ func (t *Template) Remove(r *desc.Record) bool {
 // On reports whether t has the fragment and it is not switched off.
 func (t *Template) On(r *desc.Record) bool {
 	p := t.shape.part(r.Index)
-	return p != nil && !(r.Toggle && *(*bool)(t.address(p.toggle)))
+	return p != nil && (!r.Toggle || !*(*bool)(t.address(p.toggle)))
 }
 
 // SetOn switches a toggle. It returns false if t lacks it.
@@ -211,7 +211,7 @@ func (t *Template) AppendWire(b []byte, r *desc.Record) ([]byte, bool) {
 // SetWire adds or overwrites a fragment. On error t is unchanged.
 func (t *Template) SetWire(r *desc.Record, wire []byte) error {
 	c := t.layout.fragments[r.Index].codec
-	if err := c.check(wire, 1); err != nil {
+	if err := c.check(wire); err != nil {
 		return err
 	}
 	c.decodeValid(t.Add(r), wire)

@@ -35,7 +35,7 @@ func (f *Fragment) AppendWire(b []byte, e Entity) ([]byte, bool) {
 
 // PutWire is Set if e has the fragment and Add if not, from wire bytes.
 func (f *Fragment) PutWire(e Entity, wire []byte) (bool, error) {
-	if err := f.codec.check(wire, 1); err != nil {
+	if err := f.codec.check(wire); err != nil {
 		return false, err
 	}
 	w := f.w
@@ -80,7 +80,7 @@ func (a *Array) AppendWire(b []byte, i int) []byte { return a.codec.encode(b, a.
 
 // SetWire overwrites the i-th value. On error it is unchanged.
 func (a *Array) SetWire(i int, wire []byte) error {
-	err := a.codec.check(wire, 1)
+	err := a.codec.check(wire)
 	if err == nil {
 		a.codec.decodeValid(a.at(i), wire)
 	}
@@ -89,7 +89,7 @@ func (a *Array) SetWire(i int, wire []byte) error {
 
 // EmitWire is Emit from wire bytes.
 func (q *Events) EmitWire(wire []byte) error {
-	err := q.items.codec.check(wire, 1)
+	err := q.items.codec.check(wire)
 	if err == nil {
 		q.items.codec.decodeValid(q.items.push(), wire)
 	}

@@ -107,7 +107,7 @@ func New(l *Layout, config Config) *World {
 	for i, r := range s.Events {
 		w.events[i] = Events{items: Array{codec: l.codecs[r.Type]}, cursors: make([]int, len(l.readers[i]))}
 	}
-	w.frame.init(l)
+	w.initFrame(l)
 	w.resetValues()
 	w.setAssets(mergeAssets(l, config.Assets))
 	if !config.Bare {
@@ -172,7 +172,7 @@ func (w *World) Reset() {
 	for i := range w.events {
 		w.events[i].reset()
 	}
-	w.frame.reset()
+	w.resetFrame()
 	w.resetValues()
 	w.replaced()
 }
