@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func writeFiles(t *testing.T, dir string, files map[string]string) {
+func writeFiles(t testing.TB, dir string, files map[string]string) {
 	t.Helper()
 	for name, content := range files {
 		path := filepath.Join(dir, name)
@@ -21,7 +21,7 @@ func writeFiles(t *testing.T, dir string, files map[string]string) {
 	}
 }
 
-func readDir(t *testing.T, dir string) map[string]string {
+func readDir(t testing.TB, dir string) map[string]string {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -36,7 +36,7 @@ func readDir(t *testing.T, dir string) map[string]string {
 }
 
 // downstream makes the module example.com/down, which uses this checkout.
-func downstream(t *testing.T, files map[string]string) string {
+func downstream(t testing.TB, files map[string]string) string {
 	t.Helper()
 	root, err := filepath.Abs("..")
 	if err != nil {
@@ -51,7 +51,7 @@ func downstream(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func goCommand(t *testing.T, dir string, args ...string) string {
+func goCommand(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	cmd := exec.Command("go", args...)
 	cmd.Dir = dir
@@ -75,7 +75,7 @@ func generateIn(dir string) error {
 	return p.Write()
 }
 
-func mustGenerate(t *testing.T, root string, dirs ...string) {
+func mustGenerate(t testing.TB, root string, dirs ...string) {
 	t.Helper()
 	for _, dir := range dirs {
 		if err := generateIn(filepath.Join(root, dir)); err != nil {
