@@ -101,9 +101,9 @@ func TestEveryKeyReachesTheModule(t *testing.T) {
 		},
 		Queries: []*desc.Query{{Name: "arena.Awake", Read: health, Without: arena("Frozen")}},
 		Systems: []*desc.System{
-			{Name: "arena.Heal", Query: &desc.Query{Write: health}, Read: arena("Score"), After: arena("Build"), Kernel: "Health.Current += 1\n"},
+			{Name: "arena.Heal", Query: &desc.Query{Write: health}, Read: arena("Score"), After: arena("Build"), Every: 10, Kernel: "Health.Current += 1\n"},
 			{
-				Name: "arena.Build", Was: arena("Make"), Every: 10, When: "Score.Red < 10",
+				Name: "arena.Build", Was: arena("Make"), When: "Score.Red < 10",
 				Query: &desc.Query{
 					Write: health, Read: arena("Route"), With: arena("Stunned"), Without: arena("Frozen"),
 					Optional: arena("Target"), Changed: health, Added: arena("Route"),
@@ -132,7 +132,7 @@ func TestPartsKnowTheirPlaceAndComment(t *testing.T) {
 	got = append(got, m.KernelPos(heal, 1, 16).String(), m.WhenPos(build, 1, 7).String(), m.WhenPos(heal, 1, 1).String())
 	want := []string{
 		"a:2:1 Package game uses every key.", "a:24:3 Health is in points.", "a:27:7 Never negative.", "a:15:14 Blue attacks.",
-		"a:72:3 ", "a:83:7 Others are awake.", "a:2:1 ", "a:71:22", "a:92:17", "a:66:3",
+		"a:73:3 ", "a:84:7 Others are awake.", "a:2:1 ", "a:71:22", "a:92:17", "a:66:3",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -69,6 +69,7 @@ systems:
     after: [Build]
     kernel: |
       Health.Current += 1
+    every: 10
   Build:
     read: [Route, Tiles, Stops, Died, Build, input]
     write: [Health, Score, Paths]
@@ -88,7 +89,6 @@ systems:
     despawn: true
     add: [Frozen]
     remove: [Target]
-    every: 10
     when: Score.Red < 10
     was: Make
   Plan: {write: [Route], lookup: [Health], phase: Orders, before: [Heal], parallel: true}

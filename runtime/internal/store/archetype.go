@@ -11,12 +11,9 @@ import (
 type Archetype struct {
 	w     *World
 	shape *shape
-	// target and staging are found on first use.
-	target, staging *table
-	// cells locate, for each column after the handles, its value in the shape's
-	// struct. A shadow column starts as zero and has a negative offset.
-	cells   []cell
-	related bool
+	// direct and staged are planned on first use.
+	direct, staged plan
+	related        bool
 }
 
 // Archetype returns the spawner of a template that the schema declares.
@@ -33,70 +30,59 @@ func (w *World) archetype(s *shape) *Archetype {
 	return a
 }
 
-func (a *Archetype) table() *table {
-	if a.target == nil {
-		a.target = a.w.table(a.shape.key)
-		a.plan(a.target)
-	}
-	return a.target
-}
-
-func (a *Archetype) stage() *table {
-	if a.staging == nil {
-		a.staging = a.w.table(stagingPrefix + a.shape.key)
-		a.plan(a.staging)
-	}
-	if a.staging.len == 0 {
-		a.w.staging = append(a.w.staging, a.staging)
-	}
-	return a.staging
-}
-
-func (a *Archetype) plan(t *table) {
-	a.cells = make([]cell, 0, len(t.columns)-1)
+func (a *Archetype) plan(d *plan, key tableKey) {
+	t := a.w.table(key)
 	for _, m := range t.fragments {
 		p := a.shape.part(m.index)
-		for _, c := range m.cells {
-			a.cells = append(a.cells, cell{p.offset + c.offset, c.size})
-		}
-		if m.record.Toggle {
-			a.cells = append(a.cells, cell{p.toggle, 1})
-		}
-		for _, c := range m.columns[m.visible():] {
-			a.cells = append(a.cells, cell{-1, c.size})
-		}
+		d.addFragment(m, p.offset, p.toggle)
 		a.related = a.related || len(m.relations) > 0
 	}
+	d.attach(t, nil)
 }
 
-func (a *Archetype) destination() *table {
-	if a.w.depth > 0 {
-		return a.stage()
+func (a *Archetype) table() *table {
+	if a.direct.to == nil {
+		a.plan(&a.direct, a.shape.key)
 	}
-	a.w.version++
-	return a.table()
+	return a.direct.to
+}
+
+func (a *Archetype) destination() *plan {
+	w := a.w
+	if w.depth == 0 {
+		a.table()
+		w.version++
+		return &a.direct
+	}
+	if a.staged.to == nil {
+		a.plan(&a.staged, stagingPrefix+a.shape.key)
+	}
+	if a.staged.to.len == 0 {
+		w.staging = append(w.staging, a.staged.to)
+	}
+	return &a.staged
 }
 
 // Spawn makes an entity from the archetype's Go struct. A relation field whose
 // target is dead starts empty.
 func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
-	w, t := a.w, a.target
-	if t == nil || w.depth > 0 {
-		t = a.destination()
+	w, d := a.w, &a.direct
+	if d.to == nil || w.depth > 0 {
+		d = a.destination()
 	} else {
 		w.version++
 	}
+	if w.free == noSlot {
+		w.addSlot()
+	}
+	t := d.to
 	row := t.extend(1)
-	e := w.allocate(t.id, uint32(row))
+	e := w.takeFree(t.id, uint32(row))
 	w.live++
 	*entityAt(unsafe.Add(t.bases[0], 8*row)) = e
-	columns := t.columns[1:][:len(a.cells)]
-	for i, c := range a.cells {
-		if dst := unsafe.Add(columns[i].base, row*c.size); c.offset >= 0 {
-			copyValue(dst, unsafe.Add(value, c.offset), c.size)
-		} else {
-			clear(bytesAt(dst, c.size))
-		}
+	d.write(row, value)
+	if len(d.rest) > 0 {
+		d.writeRest(row, value)
 	}
 	if a.related || w.stamps != nil {
 		a.born(t, row)
@@ -112,7 +98,8 @@ func (a *Archetype) SpawnBatch(n int, value unsafe.Pointer) []Entity {
 	if n == 0 {
 		return nil
 	}
-	w, t := a.w, a.destination()
+	w, d := a.w, a.destination()
+	t := d.to
 	lo := t.extend(n)
 	entities := t.entities()[lo:]
 	if need := w.live + n; need > cap(w.slots) {
@@ -120,14 +107,7 @@ func (a *Archetype) SpawnBatch(n int, value unsafe.Pointer) []Entity {
 	}
 	w.allocateAll(entities, t.id, uint32(lo))
 	w.live += n
-	for i, c := range a.cells {
-		if rows := t.columns[1+i].rows(lo, n); c.offset >= 0 {
-			copy(rows, bytesAt(unsafe.Add(value, c.offset), c.size))
-			repeat(rows, c.size)
-		} else {
-			clear(rows)
-		}
-	}
+	d.fill(lo, n, value)
 	if a.related || w.stamps != nil {
 		for row := lo; row < t.len; row++ {
 			a.born(t, row)

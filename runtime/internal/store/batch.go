@@ -58,29 +58,17 @@ func (f *Fragment) AddBatch(q *Query, value unsafe.Pointer) int {
 	n := Count(q.Spans())
 	for _, t := range tables {
 		if first := t.first(f); first >= 0 {
-			f.fill(t.columns[first:][:f.visible()], 0, t.len, value)
+			f.overwrite(t.columns[first:], 0, t.len, value)
 		}
 	}
 	for _, t := range tables {
 		if f.at[t.id] == nil {
 			edge := w.edge(t, f)
-			lo := w.moveAll(t, edge.to, edge.first, edge.first, edge.end)
-			f.fill(edge.to.columns[edge.first:edge.end], lo, edge.to.len-lo, value)
+			lo := w.moveAll(edge)
+			edge.added.fill(lo, edge.added.to.len-lo, value)
 		}
 	}
 	return n
-}
-
-// fill sets n rows of the value columns, and zeroes the columns after them.
-func (f *Fragment) fill(columns []column, lo, n int, value unsafe.Pointer) {
-	for i, c := range f.cells {
-		rows := columns[i].rows(lo, n)
-		copy(rows, bytesAt(unsafe.Add(value, c.offset), c.size))
-		repeat(rows, c.size)
-	}
-	for _, c := range columns[len(f.cells):] {
-		clear(c.rows(lo, n))
-	}
 }
 
 // RemoveBatch calls Remove on every entity that matches q, and returns how many had it.
@@ -94,8 +82,7 @@ func (f *Fragment) RemoveBatch(q *Query) int {
 	for _, t := range tables {
 		if f.at[t.id] != nil {
 			n += t.len
-			edge := w.edge(t, f)
-			w.moveAll(t, edge.to, edge.first, edge.end, edge.first)
+			w.moveAll(w.edge(t, f))
 		}
 	}
 	return n
@@ -117,18 +104,5 @@ func (f *Fragment) removeRun(ops []op) {
 		f.remove(e)
 		return
 	}
-	edge := w.edge(t, f)
-	w.moveAll(t, edge.to, edge.first, edge.end, edge.first)
-}
-
-// moveAll appends all rows of from to another table, and returns the first of
-// them. The columns before split line up, as do those from each table's resume.
-func (w *World) moveAll(from, to *table, split, fromResume, toResume int) int {
-	lo := to.extend(from.len)
-	transferAll(to.columns, from.columns[:split], lo, from.len)
-	transferAll(to.columns[toResume:], from.columns[fromResume:], lo, from.len)
-	from.len = 0
-	w.adopt(to, lo)
-	w.version++
-	return lo
+	w.moveAll(w.edge(t, f))
 }

@@ -129,11 +129,16 @@ func (w *World) Despawn(e Entity) bool {
 		return false
 	}
 	w.live--
-	if w.depth > 0 {
-		w.slots[e.index].gen = doomed
+	s := &w.slots[e.index]
+	switch t, row := w.tables[s.table], int(s.row); {
+	case w.depth > 0:
+		s.gen = doomed
 		w.pending.add(op{kind: opDespawn, entity: e}, nil, 0)
-	} else {
+	case t.hooked || w.links > 0:
 		w.destroy(e)
+	default:
+		w.release(e)
+		w.removeRow(t, row)
 	}
 	return true
 }
@@ -160,7 +165,6 @@ func (w *World) destroy(e Entity) {
 		}
 	}
 	w.victims = w.victims[:0]
-	w.version++
 }
 
 func (w *World) detach(e Entity, t *table, row int) {

@@ -128,29 +128,33 @@ func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
 func (f *Fragment) add(e Entity, value unsafe.Pointer) {
 	w := f.w
 	s := &w.slots[e.index]
-	t, row := w.tables[s.table], int(s.row)
-	var own []column
 	if f.at[s.table] != nil {
-		own = t.columns[t.first(f):][:f.visible()]
+		t := w.tables[s.table]
+		f.overwrite(t.columns[t.first(f):], int(s.row), 1, value)
 	} else {
-		edge := w.edge(t, f)
-		to := edge.to
-		moved := to.extend(1)
-		transfer(to.columns, t.columns[:edge.first], moved, row)
-		transfer(to.columns[edge.end:], t.columns[edge.first:], moved, row)
-		w.removeRow(t, row)
-		s.table, s.row = to.id, uint32(moved)
-		own, row = to.columns[edge.first:edge.end], moved
-		w.version++
-	}
-	for i, c := range f.cells {
-		copyValue(own[i].at(row), unsafe.Add(value, c.offset), c.size)
-	}
-	for _, c := range own[len(f.cells):] {
-		clear(c.rows(row, 1))
+		edge := w.tables[s.table].cachedEdge(f)
+		if edge == nil {
+			edge = w.edge(w.tables[s.table], f)
+		}
+		row := w.move(s, edge)
+		edge.added.write(row, value)
+		if len(edge.added.rest) > 0 {
+			edge.added.writeRest(row, value)
+		}
 	}
 	if len(f.relations) > 0 {
 		f.relate(e, value)
+	}
+}
+
+// overwrite sets n rows of the fragment's value and switches them on. Shadows stay.
+func (f *Fragment) overwrite(columns []column, lo, n int, value unsafe.Pointer) {
+	for i, c := range f.cells {
+		copyValue(columns[i].at(lo), unsafe.Add(value, c.offset), c.size)
+		repeat(columns[i].rows(lo, n), c.size)
+	}
+	if f.record.Toggle {
+		clear(columns[len(f.cells)].rows(lo, n))
 	}
 }
 
@@ -180,18 +184,15 @@ func (f *Fragment) remove(e Entity) bool {
 	if f.at[s.table] == nil {
 		return false
 	}
-	t, row := w.tables[s.table], int(s.row)
-	edge := w.edge(t, f)
+	t := w.tables[s.table]
 	if t.hooked {
-		f.leave(e, t.columns[edge.first:], row)
+		f.leave(e, t.columns[t.first(f):], int(s.row))
 	}
-	to := edge.to
-	moved := to.extend(1)
-	transfer(to.columns, t.columns[:edge.first], moved, row)
-	transfer(to.columns[edge.first:], t.columns[edge.end:], moved, row)
-	w.removeRow(t, row)
-	s.table, s.row = to.id, uint32(moved)
-	w.version++
+	edge := t.cachedEdge(f)
+	if edge == nil {
+		edge = w.edge(t, f)
+	}
+	w.move(s, edge)
 	return true
 }
 

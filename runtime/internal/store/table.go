@@ -19,12 +19,16 @@ type table struct {
 	bases []unsafe.Pointer
 	// hooked means that removing a row has effects outside the table.
 	hooked bool
+	// self copies one row to another.
+	self  plan
+	edges []*edge // by fragment
 
 	key       tableKey
 	fragments []member
 	codecs    []*codec
-	edges     []edge
-	views     []*view
+	// views and plans hold the columns' addresses, and are refreshed when they move.
+	views []*view
+	plans []*plan
 	// target is set on a staging table, which holds what loops spawn and which
 	// no query matches, so that it can grow while slices of others are in use.
 	target tableKey
@@ -43,13 +47,6 @@ func (c column) rows(lo, n int) []byte { return bytesAt(c.at(lo), n*c.size) }
 type member struct {
 	*Fragment
 	first int
-}
-
-// An edge leads to the table with one fragment more or less. That fragment's
-// columns are [first, end) of the wider table; all others line up around them.
-type edge struct {
-	to         *table
-	first, end int
 }
 
 // A tableKey is a set of fragment indexes, ascending, in two big-endian bytes
@@ -104,6 +101,8 @@ func (w *World) table(key tableKey) *table {
 	for i, c := range t.codecs {
 		t.columns[i].size = c.size
 	}
+	t.self.addColumns(0, 0, len(t.columns))
+	t.self.attach(t, t)
 	w.tables, w.byKey[key] = append(w.tables, t), t
 	for i := range w.fragments {
 		w.fragments[i].at = append(w.fragments[i].at, nil)
@@ -139,29 +138,6 @@ func (w *World) renumber(t *table, id uint32) {
 	w.tables[t.id], w.tables[other.id] = t, other
 	t.publish()
 	other.publish()
-}
-
-func (w *World) edge(t *table, f *Fragment) *edge {
-	if f.index < len(t.edges) && t.edges[f.index].to != nil {
-		return &t.edges[f.index]
-	}
-	return w.newEdge(t, f)
-}
-
-func (w *World) newEdge(t *table, f *Fragment) *edge {
-	indexes := t.key.indexes()
-	if i := slices.Index(indexes, f.index); i >= 0 {
-		indexes = slices.Delete(indexes, i, i+1)
-	} else {
-		indexes = append(indexes, f.index)
-	}
-	to := w.table(keyOf(indexes))
-	first := max(t.first(f), to.first(f))
-	if f.index >= len(t.edges) {
-		t.edges = append(t.edges, make([]edge, f.index+1-len(t.edges))...)
-	}
-	t.edges[f.index] = edge{to, first, first + len(f.columns)}
-	return &t.edges[f.index]
 }
 
 // extend adds n rows with unspecified content, and returns the first.
@@ -202,24 +178,21 @@ func (t *table) reserve(rows int) {
 	for _, v := range t.views {
 		v.refresh()
 	}
+	for _, p := range t.plans {
+		p.refresh()
+	}
 }
 
 // removeRow swaps the last row into the hole, so it is O(columns) and changes row order.
 func (w *World) removeRow(t *table, row int) {
+	w.version++
 	t.len--
 	if last := t.len; row != last {
-		for _, c := range t.columns {
-			copyValue(c.at(row), c.at(last), c.size)
+		w.slots[entityAt(unsafe.Add(t.bases[0], 8*last)).index].row = uint32(row)
+		t.self.copyRow(row, last)
+		if len(t.self.rest) > 0 {
+			t.self.copyRest(row, last)
 		}
-		w.slots[entityAt(t.columns[0].at(row)).index].row = uint32(row)
-	}
-}
-
-// transfer copies one row between columns that line up.
-func transfer(dst, src []column, to, from int) {
-	dst = dst[:len(src)]
-	for i, c := range src {
-		copyValue(dst[i].at(to), c.at(from), c.size)
 	}
 }
 

@@ -1,0 +1,86 @@
+package store
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// An edge leads to the table with one fragment more or less.
+type edge struct {
+	// kept copies the columns that both tables have.
+	kept plan
+	// added fills the fragment's columns, if to is the one that has it.
+	added plan
+}
+
+func (t *table) cachedEdge(f *Fragment) *edge {
+	if uint(f.index) < uint(len(t.edges)) {
+		return t.edges[f.index]
+	}
+	return nil
+}
+
+func (w *World) edge(t *table, f *Fragment) *edge {
+	if e := t.cachedEdge(f); e != nil {
+		return e
+	}
+	indexes, first := t.key.indexes(), t.first(f)
+	if first >= 0 {
+		indexes = slices.DeleteFunc(indexes, func(i int) bool { return i == f.index })
+	} else {
+		indexes = append(indexes, f.index)
+	}
+	to := w.table(keyOf(indexes))
+	e := &edge{}
+	// Columns are in the schema's order, so the two tables line up around the fragment's.
+	if first >= 0 {
+		e.kept.addColumns(0, 0, first)
+		e.kept.addColumns(first, first+len(f.columns), len(to.columns)-first)
+	} else {
+		first = to.first(f)
+		e.kept.addColumns(0, 0, first)
+		e.kept.addColumns(first+len(f.columns), first, len(t.columns)-first)
+		e.added.addFragment(member{f, first}, 0, zeroed)
+	}
+	e.kept.attach(to, t)
+	e.added.attach(to, nil)
+	if f.index >= len(t.edges) {
+		t.edges = append(t.edges, make([]*edge, f.index+1-len(t.edges))...)
+	}
+	t.edges[f.index] = e
+	return e
+}
+
+// move takes the entity of a slot along an edge, and returns its new row. It
+// repeats removeRow to save a call.
+func (w *World) move(s *slot, e *edge) int {
+	if to := e.kept.to; to.len == to.cap {
+		to.grow(1)
+	}
+	to, from := e.kept.to, e.kept.from
+	row, moved, last := int(s.row), to.len, from.len-1
+	to.len, from.len = moved+1, last
+	w.version++
+	w.slots[entityAt(unsafe.Add(from.bases[0], 8*last)).index].row = uint32(row)
+	s.table, s.row = to.id, uint32(moved) // second, since s may be the last row's slot
+	e.kept.copyRow(moved, row)
+	if row != last {
+		from.self.copyRow(row, last)
+	}
+	if len(from.self.rest) > 0 {
+		e.kept.copyRest(moved, row)
+		from.self.copyRest(row, last)
+	}
+	return moved
+}
+
+// moveAll takes every row along an edge, and returns the first of them.
+func (w *World) moveAll(e *edge) int {
+	from, to := e.kept.from, e.kept.to
+	lo := to.extend(from.len)
+	e.kept.copyAll(lo)
+	from.len = 0
+	w.adopt(to, lo)
+	w.version++
+	return lo
+}

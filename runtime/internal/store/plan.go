@@ -1,0 +1,142 @@
+package store
+
+import "unsafe"
+
+// A plan copies a row into a table, from another row or from a Go struct. Single
+// structural changes spend their time here, so a plan sorts its columns by size
+// once, and the loops for the common sizes have no multiplication, branch or call.
+type plan struct {
+	eight, four, rest []step
+	to, from          *table
+	// pairs is what the steps are made from whenever either table's columns move.
+	pairs []pair
+}
+
+// A pair is a column of plan.to, and its source: a column of plan.from, or if
+// that is nil, an offset in the struct or zeroed.
+type pair struct{ to, from int }
+
+// zeroed is the source of a column that starts as zero.
+const zeroed = -1
+
+type step struct {
+	to, from     unsafe.Pointer
+	offset, size int
+}
+
+func (p *plan) addColumns(to, from, n int) {
+	for i := range n {
+		p.pairs = append(p.pairs, pair{to + i, from + i})
+	}
+}
+
+// addFragment fills a fragment's columns from a struct that has its value at
+// offset, and its toggle at toggle.
+func (p *plan) addFragment(m member, offset, toggle int) {
+	for i := range m.columns {
+		from := zeroed
+		if i < len(m.cells) {
+			from = offset + m.cells[i].offset
+		} else if i < m.visible() {
+			from = toggle
+		}
+		p.pairs = append(p.pairs, pair{m.first + i, from})
+	}
+}
+
+// attach finishes the plan, which must not move afterwards.
+func (p *plan) attach(to, from *table) {
+	p.to, p.from, to.plans = to, from, append(to.plans, p)
+	if from != nil && from != to {
+		from.plans = append(from.plans, p)
+	}
+	p.refresh()
+}
+
+func (p *plan) refresh() {
+	p.eight, p.four, p.rest = p.eight[:0], p.four[:0], p.rest[:0]
+	for _, c := range p.pairs {
+		s := step{to: p.to.bases[c.to], offset: c.from, size: p.to.columns[c.to].size}
+		if p.from != nil {
+			s.from = p.from.bases[c.from]
+		}
+		switch {
+		case s.size == 8 && c.from != zeroed:
+			p.eight = append(p.eight, s)
+		case s.size == 4 && c.from != zeroed:
+			p.four = append(p.four, s)
+		default:
+			p.rest = append(p.rest, s)
+		}
+	}
+}
+
+// copyRow copies the columns of 8 and 4 bytes. copyRest, which is apart so that this inlines, copies the others.
+func (p *plan) copyRow(to, from int) {
+	for _, s := range p.eight {
+		*(*[8]byte)(unsafe.Add(s.to, 8*to)) = *(*[8]byte)(unsafe.Add(s.from, 8*from))
+	}
+	for _, s := range p.four {
+		*(*[4]byte)(unsafe.Add(s.to, 4*to)) = *(*[4]byte)(unsafe.Add(s.from, 4*from))
+	}
+}
+
+//go:noinline
+func (p *plan) copyRest(to, from int) {
+	for _, s := range p.rest {
+		copyOdd(unsafe.Add(s.to, s.size*to), unsafe.Add(s.from, s.size*from), s.size)
+	}
+}
+
+// write and writeRest are copyRow and copyRest from a struct.
+func (p *plan) write(row int, value unsafe.Pointer) {
+	for _, s := range p.eight {
+		*(*[8]byte)(unsafe.Add(s.to, 8*row)) = *(*[8]byte)(unsafe.Add(value, s.offset))
+	}
+	for _, s := range p.four {
+		*(*[4]byte)(unsafe.Add(s.to, 4*row)) = *(*[4]byte)(unsafe.Add(value, s.offset))
+	}
+}
+
+func (p *plan) writeRest(row int, value unsafe.Pointer) {
+	for _, s := range p.rest {
+		switch to := unsafe.Add(s.to, s.size*row); {
+		case s.offset != zeroed:
+			copyOdd(to, unsafe.Add(value, s.offset), s.size)
+		case s.size == 1:
+			*(*byte)(to) = 0
+		default:
+			clear(bytesAt(to, s.size))
+		}
+	}
+}
+
+// fill writes n rows from one struct.
+func (p *plan) fill(lo, n int, value unsafe.Pointer) {
+	for _, c := range p.pairs {
+		if to := p.to.columns[c.to]; c.from == zeroed {
+			clear(to.rows(lo, n))
+		} else {
+			copyValue(to.at(lo), unsafe.Add(value, c.from), to.size)
+			repeat(to.rows(lo, n), to.size)
+		}
+	}
+}
+
+// copyAll copies every row of p.from.
+func (p *plan) copyAll(lo int) {
+	for _, c := range p.pairs {
+		copy(p.to.columns[c.to].rows(lo, p.from.len), p.from.columns[c.from].rows(0, p.from.len))
+	}
+}
+
+func copyOdd(dst, src unsafe.Pointer, size int) {
+	switch size {
+	case 1:
+		*(*byte)(dst) = *(*byte)(src)
+	case 2:
+		*(*[2]byte)(dst) = *(*[2]byte)(src)
+	default:
+		copy(bytesAt(dst, size), bytesAt(src, size))
+	}
+}
