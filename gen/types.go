@@ -41,6 +41,8 @@ func (f *file) record(r *desc.Record) {
 	case desc.ClassFragment:
 		f.open(name + "Key reaches " + name + " in an ecs.Template.").Var().Id(g.claim("", name+"Key", o)).Op("=").
 			Add(support("Key")).Types(jen.Id(name)).Call(jen.Lit(r.Name))
+	case desc.ClassEvent:
+		v.method("EventName", "returns the event's qualified name in the schema.").Params().String().Block(jen.Return(jen.Lit(r.Name)))
 	case desc.ClassCommand:
 		v.method("CommandID", "returns the number that stands for "+r.Name+" in a frame.").Params().Add(ecs("CommandID")).Block(jen.Return(id(r.Name)))
 	case desc.ClassInput:

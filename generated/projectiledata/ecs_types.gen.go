@@ -139,6 +139,11 @@ func DefaultSpawned() Spawned {
 	return Spawned{}
 }
 
+// EventName returns the event's qualified name in the schema.
+func (v Spawned) EventName() string {
+	return "projectile.Spawned"
+}
+
 // Hit reports a contact. Point is on the victim's surface, and Normal points out of it.
 type Hit struct {
 	Projectile ecs.Entity
@@ -156,6 +161,11 @@ func DefaultHit() Hit {
 	return Hit{}
 }
 
+// EventName returns the event's qualified name in the schema.
+func (v Hit) EventName() string {
+	return "projectile.Hit"
+}
+
 // Died reports a projectile's end. After a contact it repeats the Hit.
 type Died struct {
 	Projectile ecs.Entity
@@ -171,4 +181,9 @@ type Died struct {
 // DefaultDied returns the schema's defaults.
 func DefaultDied() Died {
 	return Died{}
+}
+
+// EventName returns the event's qualified name in the schema.
+func (v Died) EventName() string {
+	return "projectile.Died"
 }

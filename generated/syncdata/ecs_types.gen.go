@@ -132,6 +132,11 @@ func DefaultSeatChanged() SeatChanged {
 	return SeatChanged{}
 }
 
+// EventName returns the event's qualified name in the schema.
+func (v SeatChanged) EventName() string {
+	return "sync.SeatChanged"
+}
+
 // ChangeSeat counts only if the host sends it. A session sends it by itself; offline, put
 // it in a frame.
 type ChangeSeat struct {

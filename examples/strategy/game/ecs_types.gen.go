@@ -162,6 +162,11 @@ func DefaultShot() Shot {
 	return Shot{}
 }
 
+// EventName returns the event's qualified name in the schema.
+func (v Shot) EventName() string {
+	return "game.Shot"
+}
+
 // Died is an event.
 type Died struct {
 	Who ecs.Entity
@@ -171,6 +176,11 @@ type Died struct {
 // DefaultDied returns the schema's defaults.
 func DefaultDied() Died {
 	return Died{}
+}
+
+// EventName returns the event's qualified name in the schema.
+func (v Died) EventName() string {
+	return "game.Died"
 }
 
 // Move is a command.

@@ -168,8 +168,18 @@ func DefaultDied() Died {
 	return Died{}
 }
 
+// EventName returns the event's qualified name in the schema.
+func (v Died) EventName() string {
+	return "sample.Died"
+}
+
 // Ping is an event.
 type Ping struct{}
+
+// EventName returns the event's qualified name in the schema.
+func (v Ping) EventName() string {
+	return "sample.Ping"
+}
 
 // Build is a command.
 type Build struct {
