@@ -1,0 +1,75 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/ecsgen/ecsgen/runtime/blit"
+)
+
+const (
+	window = 1 << 20
+	// maxRatio is the most that Zstandard expands: a block of 128 KiB from 4 bytes.
+	maxRatio = 32 << 10
+	// slack is the spare capacity that the decoder's fast path needs.
+	slack = 16
+)
+
+var (
+	encoders = sync.Pool{New: func() any { return newEncoder() }}
+	decoder  = sync.OnceValue(func() *zstd.Decoder {
+		return must(zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxWindow(window)))
+	})
+)
+
+// newEncoder favours speed, because a snapshot is compressed between two ticks.
+func newEncoder() *zstd.Encoder {
+	return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(window), zstd.WithLowerEncoderMem(true), zstd.WithAllLitEntropyCompression(true)))
+}
+
+// must is for constructors that fail only on a bad option.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Compress appends a compressed copy of a snapshot, or of any other bytes. Another
+// release may compress the same snapshot to other bytes.
+func Compress(b, snapshot []byte) []byte {
+	encoder := encoders.Get().(*zstd.Encoder)
+	defer encoders.Put(encoder)
+	return compress(encoder, b, snapshot)
+}
+
+func compress(encoder *zstd.Encoder, b, snapshot []byte) []byte {
+	return encoder.EncodeAll(snapshot, blit.AppendUvarint(b, uint64(len(snapshot))))
+}
+
+// Decompress appends what [Compress] was given. It refuses more than limit bytes with
+// [ErrTooLarge], before it allocates them. On error it returns b as it was.
+func Decompress(b, compressed []byte, limit int) ([]byte, error) {
+	r := blit.NewReader(compressed)
+	size := r.Uvarint()
+	switch {
+	case r.Err() != nil || size > maxRatio*uint64(r.Len()):
+		return b, fmt.Errorf("%w: a compressed snapshot has an impossible length", ErrDamaged)
+	case size > uint64(max(limit, 0)):
+		return b, fmt.Errorf("%w: a snapshot has %d bytes, and the limit is %d", ErrTooLarge, size, limit)
+	}
+	start, end := len(b), len(b)+int(size)
+	grown := slices.Grow(b, int(size)+slack)
+	out, err := decoder().DecodeAll(r.Rest(), grown[start:start:end+slack])
+	switch {
+	case err != nil:
+		return b, fmt.Errorf("%w: a compressed snapshot: %w", ErrDamaged, err)
+	case len(out) != int(size):
+		return b, fmt.Errorf("%w: a compressed snapshot holds %d bytes, and claims %d", ErrDamaged, len(out), size)
+	}
+	return append(grown, out...), nil // in place, unless the decoder moved it
+}
