@@ -49,7 +49,7 @@ imports: core
 constants: {Slots: 3}
 structs: {Item: {fields: {N: uint8}}, Unused: {fields: {N: uint8}}}
 fragments: {Armor: {fields: {N: uint8}}, Spawned: {}}
-singletons: {Clock: {fields: {On: bool}}}
+singletons: {Timer: {fields: {On: bool}}}
 input: {fields: {Go: bool}}
 archetypes: {Unit: {fragments: [core.Transform, Armor], defaults: {Armor: {N: 4}}}, Spark: {fragments: Spawned}}`,
 		"x/left", "imports: x/base", "x/right", "imports: [x/base, core]")
@@ -57,7 +57,7 @@ archetypes: {Unit: {fragments: [core.Transform, Armor], defaults: {Armor: {N: 4}
 imports: [x/right, x/left]
 fragments: {Bag: {fields: {Items: {type: base.Item, count: base.Slots}}}}
 archetypes: {Hero: {from: base.Unit, fragments: Bag}}
-systems: {Steer: {read: input, spawn: base.Spark, when: base.Clock.On}}`)
+systems: {Steer: {read: input, spawn: base.Spark, when: base.Timer.On}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ systems: {Steer: {read: input, spawn: base.Spark, when: base.Clock.On}}`)
 	want := []any{
 		map[string]int{"x/base": 1, "x/left": 1, "x/right": 1}, "x/base", generatedPath + "core",
 		[]desc.Import{{Name: "left", Path: "x/left"}, {Name: "right", Path: "x/right"}},
-		[]string{"base.Item", "base.Armor", "base.Spawned", "base.Clock", "base.Input", "core.Transform"},
+		[]string{"base.Item", "base.Armor", "base.Spawned", "base.Timer", "base.Input", "core.Transform"},
 		[]desc.Part{{Fragment: "core.Transform"}, {Fragment: "base.Armor", Value: []byte{4}}, {Fragment: "game.Bag"}}, 3,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

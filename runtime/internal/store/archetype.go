@@ -79,7 +79,7 @@ func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
 	row := t.extend(1)
 	e := w.takeFree(t.id, uint32(row))
 	w.live++
-	*entityAt(unsafe.Add(t.bases[0], 8*row)) = e
+	*entityAt(unsafe.Add(t.handles, 8*row)) = e
 	d.write(row, value)
 	if len(d.rest) > 0 {
 		d.writeRest(row, value)

@@ -13,15 +13,15 @@ type edge struct {
 	added plan
 }
 
-func (t *table) cachedEdge(f *Fragment) *edge {
-	if uint(f.index) < uint(len(t.edges)) {
-		return t.edges[f.index]
+func (f *Fragment) cachedEdge(table uint32) *edge {
+	if uint(table) < uint(len(f.edges)) {
+		return f.edges[table]
 	}
 	return nil
 }
 
 func (w *World) edge(t *table, f *Fragment) *edge {
-	if e := t.cachedEdge(f); e != nil {
+	if e := f.cachedEdge(t.id); e != nil {
 		return e
 	}
 	indexes, first := t.key.indexes(), t.first(f)
@@ -44,11 +44,13 @@ func (w *World) edge(t *table, f *Fragment) *edge {
 	}
 	e.kept.attach(to, t)
 	e.added.attach(to, nil)
-	if f.index >= len(t.edges) {
-		t.edges = append(t.edges, make([]*edge, f.index+1-len(t.edges))...)
-	}
-	t.edges[f.index] = e
+	f.coverEdges()
+	f.edges[t.id] = e
 	return e
+}
+
+func (f *Fragment) coverEdges() {
+	f.edges = append(f.edges, make([]*edge, len(f.w.tables)-len(f.edges))...)
 }
 
 // move takes the entity of a slot along an edge, and returns its new row. It
@@ -61,11 +63,12 @@ func (w *World) move(s *slot, e *edge) int {
 	row, moved, last := int(s.row), to.len, from.len-1
 	to.len, from.len = moved+1, last
 	w.version++
-	w.slots[entityAt(unsafe.Add(from.bases[0], 8*last)).index].row = uint32(row)
-	s.table, s.row = to.id, uint32(moved) // second, since s may be the last row's slot
+	s.table, s.row = to.id, uint32(moved)
 	e.kept.copyRow(moved, row)
 	if row != last {
+		filler := &w.slots[entityAt(unsafe.Add(from.handles, 8*last)).index]
 		from.self.copyRow(row, last)
+		filler.row = uint32(row)
 	}
 	if len(from.self.rest) > 0 {
 		e.kept.copyRest(moved, row)

@@ -10,7 +10,9 @@ import (
 type Fragment struct {
 	w *World
 	// at holds, by table id, the address of the fragment's column addresses, or nil.
-	at    []unsafe.Pointer
+	at []unsafe.Pointer
+	// edges holds, by table id, where adding or removing the fragment leads, once that was needed.
+	edges []*edge
 	index int
 	*fragmentLayout
 	relations []Relation
@@ -114,7 +116,16 @@ func (f *Fragment) gather(value unsafe.Pointer, columns []column, row int) {
 // false if e is dead or a relation is refused.
 func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
 	w := f.w
-	if !w.Alive(e) || len(f.relations) > 0 && !f.mayRelate(e, value) {
+	if !w.Alive(e) {
+		return false
+	}
+	if table := w.slots[e.index].table; w.depth+len(f.relations) == 0 && f.at[table] == nil {
+		if edge := f.cachedEdge(table); edge != nil && len(edge.added.rest) == 0 { // the common case, with one call fewer
+			edge.added.write(w.move(&w.slots[e.index], edge), value)
+			return true
+		}
+	}
+	if !f.mayRelate(e, value) {
 		return false
 	}
 	if w.depth > 0 {
@@ -132,7 +143,7 @@ func (f *Fragment) add(e Entity, value unsafe.Pointer) {
 		t := w.tables[s.table]
 		f.overwrite(t.columns[t.first(f):], int(s.row), 1, value)
 	} else {
-		edge := w.tables[s.table].cachedEdge(f)
+		edge := f.cachedEdge(s.table)
 		if edge == nil {
 			edge = w.edge(w.tables[s.table], f)
 		}
@@ -165,9 +176,20 @@ func (f *Fragment) Remove(e Entity) bool {
 	if !w.Alive(e) {
 		return false
 	}
-	if w.depth == 0 {
-		return f.remove(e)
+	if w.depth > 0 {
+		return f.deferRemove(e)
 	}
+	if table := w.slots[e.index].table; f.at[table] != nil && !f.hooked() {
+		if edge := f.cachedEdge(table); edge != nil { // the common case, with one call fewer
+			w.move(&w.slots[e.index], edge)
+			return true
+		}
+	}
+	return f.remove(e)
+}
+
+func (f *Fragment) deferRemove(e Entity) bool {
+	w := f.w
 	has := f.Has(e)
 	if last := w.pending.last(e, f); last != nil {
 		has = last.kind == opAdd
@@ -184,13 +206,13 @@ func (f *Fragment) remove(e Entity) bool {
 	if f.at[s.table] == nil {
 		return false
 	}
-	t := w.tables[s.table]
-	if t.hooked {
+	if f.hooked() {
+		t := w.tables[s.table]
 		f.leave(e, t.columns[t.first(f):], int(s.row))
 	}
-	edge := t.cachedEdge(f)
+	edge := f.cachedEdge(s.table)
 	if edge == nil {
-		edge = w.edge(t, f)
+		edge = w.edge(w.tables[s.table], f)
 	}
 	w.move(s, edge)
 	return true

@@ -13,6 +13,7 @@ import (
 type table struct {
 	id       uint32
 	len, cap int
+	handles  unsafe.Pointer // the base of column 0
 	columns  []column
 	// bases repeats the columns' addresses for generated code, with a spare
 	// element so that a last fragment without columns has an address too.
@@ -20,8 +21,7 @@ type table struct {
 	// hooked means that removing a row has effects outside the table.
 	hooked bool
 	// self copies one row to another.
-	self  plan
-	edges []*edge // by fragment
+	self plan
 
 	key       tableKey
 	fragments []member
@@ -72,7 +72,7 @@ func (k tableKey) indexes() []int {
 	return indexes
 }
 
-func (t *table) entities() []Entity { return unsafe.Slice((*Entity)(t.bases[0]), t.len) }
+func (t *table) entities() []Entity { return unsafe.Slice((*Entity)(t.handles), t.len) }
 
 // first returns the index of a fragment's first column, or -1.
 func (t *table) first(f *Fragment) int {
@@ -134,6 +134,12 @@ func (w *World) renumber(t *table, id uint32) {
 			m.at[each.id] = nil
 		}
 	}
+	for i := range w.fragments {
+		if f := &w.fragments[i]; f.edges != nil {
+			f.coverEdges()
+			f.edges[t.id], f.edges[id] = f.edges[id], f.edges[t.id]
+		}
+	}
 	t.id, other.id = other.id, t.id
 	w.tables[t.id], w.tables[other.id] = t, other
 	t.publish()
@@ -175,6 +181,7 @@ func (t *table) reserve(rows int) {
 		t.columns[i], t.bases[i] = moved, moved.base
 		offset += old.size * t.cap
 	}
+	t.handles = block
 	for _, v := range t.views {
 		v.refresh()
 	}
@@ -188,8 +195,9 @@ func (w *World) removeRow(t *table, row int) {
 	w.version++
 	t.len--
 	if last := t.len; row != last {
-		w.slots[entityAt(unsafe.Add(t.bases[0], 8*last)).index].row = uint32(row)
+		filler := &w.slots[entityAt(unsafe.Add(t.handles, 8*last)).index]
 		t.self.copyRow(row, last)
+		filler.row = uint32(row)
 		if len(t.self.rest) > 0 {
 			t.self.copyRest(row, last)
 		}
