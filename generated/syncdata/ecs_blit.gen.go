@@ -14,6 +14,11 @@ func (v HelloMessage) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Assets)
 	b = v.GameVersion.AppendBlit(b)
 	b = blit.AppendUint32(b, v.TickRate)
+	b = blit.AppendBool(b, v.Spectate)
+	for i := range v.Token {
+		b = blit.AppendUint8(b, v.Token[i])
+	}
+	b = v.Credentials.AppendBlit(b)
 	return b
 }
 
@@ -24,6 +29,11 @@ func (v *HelloMessage) ReadBlit(r *blit.Reader) {
 	v.Assets = r.Uint64()
 	v.GameVersion.ReadBlit(r)
 	v.TickRate = r.Uint32()
+	v.Spectate = r.Bool()
+	for i := range v.Token {
+		v.Token[i] = r.Uint8()
+	}
+	v.Credentials.ReadBlit(r)
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -46,12 +56,20 @@ func (v *HelloMessage) UnmarshalBinary(data []byte) error {
 // AppendBlit appends v as packed little-endian bytes.
 func (v WelcomeMessage) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint8(b, v.Seat)
+	for i := range v.Token {
+		b = blit.AppendUint8(b, v.Token[i])
+	}
+	b = blit.AppendBool(b, v.Reclaimed)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *WelcomeMessage) ReadBlit(r *blit.Reader) {
 	v.Seat = r.Uint8()
+	for i := range v.Token {
+		v.Token[i] = r.Uint8()
+	}
+	v.Reclaimed = r.Bool()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -65,6 +83,66 @@ func (v *WelcomeMessage) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.WelcomeMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v PingMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Number)
+	b = blit.AppendUint64(b, v.Time)
+	b = blit.AppendUint64(b, v.Echo)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *PingMessage) ReadBlit(r *blit.Reader) {
+	v.Number = r.Uint32()
+	v.Time = r.Uint64()
+	v.Echo = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v PingMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *PingMessage) UnmarshalBinary(data []byte) error {
+	var read PingMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.PingMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v ReadyMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendBool(b, v.Ready)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *ReadyMessage) ReadBlit(r *blit.Reader) {
+	v.Ready = r.Bool()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v ReadyMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *ReadyMessage) UnmarshalBinary(data []byte) error {
+	var read ReadyMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.ReadyMessage"); err != nil {
 		return err
 	}
 	*v = read
@@ -138,6 +216,70 @@ func (v *InputMessage) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v SnapshotMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Size)
+	b = blit.AppendUint32(b, v.Offset)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *SnapshotMessage) ReadBlit(r *blit.Reader) {
+	v.Size = r.Uint32()
+	v.Offset = r.Uint32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v SnapshotMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *SnapshotMessage) UnmarshalBinary(data []byte) error {
+	var read SnapshotMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.SnapshotMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v PaceMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.InputDelay)
+	b = blit.AppendUint16(b, v.Speed)
+	b = blit.AppendBool(b, v.Paused)
+	b = blit.AppendUint64(b, v.PauseTick)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *PaceMessage) ReadBlit(r *blit.Reader) {
+	v.InputDelay = r.Uint8()
+	v.Speed = r.Uint16()
+	v.Paused = r.Bool()
+	v.PauseTick = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v PaceMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *PaceMessage) UnmarshalBinary(data []byte) error {
+	var read PaceMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.PaceMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v CommandMessage) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Tick)
 	b = blit.AppendUint32(b, v.Command)
@@ -161,6 +303,64 @@ func (v *CommandMessage) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.CommandMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v RejectionMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Command)
+	b = v.Reason.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *RejectionMessage) ReadBlit(r *blit.Reader) {
+	v.Command = r.Uint32()
+	v.Reason.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v RejectionMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *RejectionMessage) UnmarshalBinary(data []byte) error {
+	var read RejectionMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.RejectionMessage"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v DesyncMessage) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Tick)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *DesyncMessage) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v DesyncMessage) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *DesyncMessage) UnmarshalBinary(data []byte) error {
+	var read DesyncMessage
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.DesyncMessage"); err != nil {
 		return err
 	}
 	*v = read
@@ -219,34 +419,6 @@ func (v *ChecksumMessage) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.ChecksumMessage"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
-}
-
-// AppendBlit appends v as packed little-endian bytes.
-func (v DesyncMessage) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Tick)
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *DesyncMessage) ReadBlit(r *blit.Reader) {
-	v.Tick = r.Uint64()
-}
-
-// AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v DesyncMessage) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
-
-// UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *DesyncMessage) UnmarshalBinary(data []byte) error {
-	var read DesyncMessage
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sync.DesyncMessage"); err != nil {
 		return err
 	}
 	*v = read

@@ -91,3 +91,87 @@ func (v *HelloMessageGameVersion) AppendBlit(b []byte) []byte {
 func (v *HelloMessageGameVersion) ReadBlit(r *blit.Reader) {
 	support.Assign(&v.n, v.items[:], r.Text(64))
 }
+
+// HelloMessageCredentials is UTF-8 text of up to 2048 bytes. The zero value is empty, and
+// == compares contents.
+type HelloMessageCredentials struct {
+	n     uint16
+	items [2048]uint8
+}
+
+// Len returns the length.
+func (v *HelloMessageCredentials) Len() int {
+	return int(v.n)
+}
+
+// Cap returns the greatest length.
+func (v *HelloMessageCredentials) Cap() int {
+	return 2048
+}
+
+// String returns a copy of the text.
+func (v HelloMessageCredentials) String() string {
+	return string(v.items[:v.n:v.n])
+}
+
+// Bytes returns the text without copying it.
+func (v *HelloMessageCredentials) Bytes() ecs.ReadOnly[byte] {
+	return v.items[:v.n:v.n]
+}
+
+// Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
+func (v *HelloMessageCredentials) Set(text string) bool {
+	return support.AssignText(&v.n, v.items[:], text)
+}
+
+// AppendBlit appends the length and the text.
+func (v *HelloMessageCredentials) AppendBlit(b []byte) []byte {
+	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
+}
+
+// ReadBlit reads what AppendBlit wrote.
+func (v *HelloMessageCredentials) ReadBlit(r *blit.Reader) {
+	support.Assign(&v.n, v.items[:], r.Text(2048))
+}
+
+// RejectionMessageReason is UTF-8 text of up to 256 bytes. The zero value is empty, and ==
+// compares contents.
+type RejectionMessageReason struct {
+	n     uint16
+	items [256]uint8
+}
+
+// Len returns the length.
+func (v *RejectionMessageReason) Len() int {
+	return int(v.n)
+}
+
+// Cap returns the greatest length.
+func (v *RejectionMessageReason) Cap() int {
+	return 256
+}
+
+// String returns a copy of the text.
+func (v RejectionMessageReason) String() string {
+	return string(v.items[:v.n:v.n])
+}
+
+// Bytes returns the text without copying it.
+func (v *RejectionMessageReason) Bytes() ecs.ReadOnly[byte] {
+	return v.items[:v.n:v.n]
+}
+
+// Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
+func (v *RejectionMessageReason) Set(text string) bool {
+	return support.AssignText(&v.n, v.items[:], text)
+}
+
+// AppendBlit appends the length and the text.
+func (v *RejectionMessageReason) AppendBlit(b []byte) []byte {
+	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
+}
+
+// ReadBlit reads what AppendBlit wrote.
+func (v *RejectionMessageReason) ReadBlit(r *blit.Reader) {
+	support.Assign(&v.n, v.items[:], r.Text(256))
+}

@@ -12,6 +12,10 @@ type HelloMessage struct {
 	Assets      uint64
 	GameVersion HelloMessageGameVersion
 	TickRate    uint32
+	Spectate    bool
+	// Token is zero, or reclaims a seat.
+	Token       [16]uint8
+	Credentials HelloMessageCredentials
 }
 
 // DefaultHelloMessage returns the schema's defaults.
@@ -19,14 +23,40 @@ func DefaultHelloMessage() HelloMessage {
 	return HelloMessage{}
 }
 
-// WelcomeMessage gives a client its seat.
+// WelcomeMessage gives a client its seat and the token that reclaims it. A spectator's seat is 255.
 type WelcomeMessage struct {
-	Seat uint8
+	Seat      uint8
+	Token     [16]uint8
+	Reclaimed bool
 }
 
 // DefaultWelcomeMessage returns the schema's defaults.
 func DefaultWelcomeMessage() WelcomeMessage {
 	return WelcomeMessage{}
+}
+
+// PingMessage measures a connection, and keeps it alive.
+type PingMessage struct {
+	Number uint32
+	// Time is the sender's, in microseconds from 1.
+	Time uint64
+	// Echo is the Time of the last ping received plus how long ago that was, or 0.
+	Echo uint64
+}
+
+// DefaultPingMessage returns the schema's defaults.
+func DefaultPingMessage() PingMessage {
+	return PingMessage{}
+}
+
+// ReadyMessage says whether a player wants the match to start.
+type ReadyMessage struct {
+	Ready bool
+}
+
+// DefaultReadyMessage returns the schema's defaults.
+func DefaultReadyMessage() ReadyMessage {
+	return ReadyMessage{}
 }
 
 // StartMessage begins a lockstep match from the state that has this tick and checksum.
@@ -55,6 +85,32 @@ func DefaultInputMessage() InputMessage {
 	return InputMessage{}
 }
 
+// SnapshotMessage precedes the piece at Offset of a compressed snapshot of Size bytes.
+type SnapshotMessage struct {
+	Size   uint32
+	Offset uint32
+}
+
+// DefaultSnapshotMessage returns the schema's defaults.
+func DefaultSnapshotMessage() SnapshotMessage {
+	return SnapshotMessage{}
+}
+
+// PaceMessage has the rules that may change during a match.
+type PaceMessage struct {
+	InputDelay uint8
+	// Speed is in thousandths of the tick rate.
+	Speed  uint16
+	Paused bool
+	// PauseTick is the first tick that a pause holds back.
+	PauseTick uint64
+}
+
+// DefaultPaceMessage returns the schema's defaults.
+func DefaultPaceMessage() PaceMessage {
+	return PaceMessage{}
+}
+
 // CommandMessage precedes a player's command, which is to run no earlier than Tick.
 type CommandMessage struct {
 	Tick    uint64
@@ -64,6 +120,28 @@ type CommandMessage struct {
 // DefaultCommandMessage returns the schema's defaults.
 func DefaultCommandMessage() CommandMessage {
 	return CommandMessage{}
+}
+
+// RejectionMessage tells a player that the host did not approve a command.
+type RejectionMessage struct {
+	Command uint32
+	Reason  RejectionMessageReason
+}
+
+// DefaultRejectionMessage returns the schema's defaults.
+func DefaultRejectionMessage() RejectionMessage {
+	return RejectionMessage{}
+}
+
+// DesyncMessage tells the host that a client's world differed from its own after a tick,
+// and asks for that state.
+type DesyncMessage struct {
+	Tick uint64
+}
+
+// DefaultDesyncMessage returns the schema's defaults.
+func DefaultDesyncMessage() DesyncMessage {
+	return DesyncMessage{}
 }
 
 // FrameMessage precedes the sealed frame of a tick.
@@ -85,16 +163,6 @@ type ChecksumMessage struct {
 // DefaultChecksumMessage returns the schema's defaults.
 func DefaultChecksumMessage() ChecksumMessage {
 	return ChecksumMessage{}
-}
-
-// DesyncMessage tells the host that a client's world differed from its own after a tick.
-type DesyncMessage struct {
-	Tick uint64
-}
-
-// DefaultDesyncMessage returns the schema's defaults.
-func DefaultDesyncMessage() DesyncMessage {
-	return DesyncMessage{}
 }
 
 // Clock gives the tick to kernels and conditions.

@@ -52,9 +52,27 @@ structs:
       Assets: uint64
       GameVersion: {type: string, max: 64}
       TickRate: uint32
-  # WelcomeMessage gives a client its seat.
+      Spectate: bool
+      # Token is zero, or reclaims a seat.
+      Token: {type: uint8, count: 16}
+      Credentials: {type: string, max: 2048}
+  # WelcomeMessage gives a client its seat and the token that reclaims it. A spectator's seat is 255.
   WelcomeMessage:
-    fields: {Seat: uint8}
+    fields:
+      Seat: uint8
+      Token: {type: uint8, count: 16}
+      Reclaimed: bool
+  # PingMessage measures a connection, and keeps it alive.
+  PingMessage:
+    fields:
+      Number: uint32
+      # Time is the sender's, in microseconds from 1.
+      Time: uint64
+      # Echo is the Time of the last ping received plus how long ago that was, or 0.
+      Echo: uint64
+  # ReadyMessage says whether a player wants the match to start.
+  ReadyMessage:
+    fields: {Ready: bool}
   # StartMessage begins a lockstep match from the state that has this tick and checksum.
   StartMessage:
     fields:
@@ -67,15 +85,32 @@ structs:
   # InputMessage precedes a player's input for the ticks from From up to but excluding To.
   InputMessage:
     fields: {From: uint64, To: uint64}
+  # SnapshotMessage precedes the piece at Offset of a compressed snapshot of Size bytes.
+  SnapshotMessage:
+    fields: {Size: uint32, Offset: uint32}
+  # PaceMessage has the rules that may change during a match.
+  PaceMessage:
+    fields:
+      InputDelay: uint8
+      # Speed is in thousandths of the tick rate.
+      Speed: uint16
+      Paused: bool
+      # PauseTick is the first tick that a pause holds back.
+      PauseTick: uint64
   # CommandMessage precedes a player's command, which is to run no earlier than Tick.
   CommandMessage:
     fields: {Tick: uint64, Command: uint32}
+  # RejectionMessage tells a player that the host did not approve a command.
+  RejectionMessage:
+    fields:
+      Command: uint32
+      Reason: {type: string, max: 256}
+  # DesyncMessage tells the host that a client's world differed from its own after a tick, and asks for that state.
+  DesyncMessage:
+    fields: {Tick: uint64}
   # FrameMessage precedes the sealed frame of a tick.
   FrameMessage:
     fields: {Tick: uint64}
   # ChecksumMessage has the checksum of the host's world after a tick.
   ChecksumMessage:
     fields: {Tick: uint64, Checksum: uint64}
-  # DesyncMessage tells the host that a client's world differed from its own after a tick.
-  DesyncMessage:
-    fields: {Tick: uint64}

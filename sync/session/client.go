@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,21 +11,25 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// A Client asks a host for a seat.
+// A Client asks a host for a seat, or to watch.
 type Client struct {
-	transport transport.Transport
-	hello     syncdata.HelloMessage
-	limits    Limits
+	link   link
+	hello  syncdata.HelloMessage
+	limits Limits
+	watch  stopwatch
 
-	began                time.Time
-	seat                 ecs.Seat
-	polled, seated, over bool
+	seat           ecs.Seat
+	token          Token
+	admitted, over bool
 	// leaving is the reason given to Leave, until Poll has reported it.
 	leaving string
 }
 
 // NewClient returns a client for a game in world w.
 func NewClient(w *ecs.World, t transport.Transport, c Config) (*Client, error) {
+	if c.Spectate && c.Token != (Token{}) {
+		return nil, errors.New("session: a spectator has no seat to reclaim: set Spectate or Token, not both")
+	}
 	hello, err := newHello(w, c)
 	if err != nil {
 		return nil, err
@@ -33,76 +38,106 @@ func NewClient(w *ecs.World, t transport.Transport, c Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{transport: t, hello: hello, limits: limits}, nil
+	return &Client{link: link{transport: t, peer: transport.Host}, hello: hello, limits: limits, seat: NoSeat}, nil
 }
+
+// Token returns what reclaims the client's seat. It is zero before Joined, and for a
+// spectator.
+func (c *Client) Token() Token { return c.token }
+
+// Stats describes the connection to the host.
+func (c *Client) Stats() Stats { return c.link.stats }
 
 // Poll returns the next event, or false if none is waiting. The first call starts
 // the handshake's time limit.
 func (c *Client) Poll(now time.Time) (Event, bool) {
-	if !c.polled {
-		c.polled, c.began = true, now
-	}
+	c.watch.set(now)
 	for !c.over {
 		if c.leaving != "" {
 			return c.end(c.leaving, false), true
 		}
-		e, ok := c.transport.Poll()
-		switch {
-		case !ok && (c.seated || now.Sub(c.began) < c.limits.Handshake):
-			return Event{}, false
+		switch e, ok := c.link.transport.Poll(); {
 		case !ok:
-			c.Leave(fmt.Sprintf("the host did not answer within %v", c.limits.Handshake))
+			if c.tend(); c.leaving == "" {
+				return Event{}, false
+			}
 		case e.Peer != transport.Host:
 			c.Leave("this end is joining on a host's transport")
 		case e.Kind == transport.Connected:
 			if err := c.Send(transport.Reliable, c.hello.AppendBlit([]byte{kindHello})); err != nil {
 				// The Disconnected event that follows has the better reason.
-				c.transport.Disconnect(transport.Host, err.Error())
+				c.link.transport.Disconnect(transport.Host, err.Error())
 			}
 		case e.Kind == transport.Disconnected:
 			return c.end(e.Reason, e.Lost), true
-		case c.seated && isModels(e.Payload):
-			return Event{Kind: Message, Seat: c.seat, Delivery: e.Delivery, Payload: e.Payload}, true
-		case c.seated:
-			c.Leave("the host sent a message of an unknown kind")
-		case e.Delivery == transport.Unreliable: // it overtook the welcome
-		case c.welcome(e.Payload):
-			return Event{Kind: Joined, Seat: c.seat}, true
 		default:
-			c.Leave("the host's first message is not a welcome")
+			if event, ok := c.receive(e); ok {
+				return event, true
+			}
 		}
 	}
 	return Event{}, false
 }
 
-func (c *Client) welcome(payload []byte) bool {
+// tend does what only time calls for.
+func (c *Client) tend() {
+	switch now := c.watch.now; {
+	case !c.admitted && now >= c.limits.Handshake:
+		c.Leave(fmt.Sprintf("the host did not answer within %v", c.limits.Handshake))
+	case !c.admitted:
+	case now-c.link.heard >= c.limits.Idle:
+		c.Leave(reasonIdle)
+	default:
+		c.link.ping(now)
+	}
+}
+
+func (c *Client) receive(e transport.Event) (Event, bool) {
+	c.link.hear(c.watch.now, e.Payload)
+	switch {
+	case !c.admitted && e.Delivery == transport.Unreliable: // it overtook the welcome
+	case !c.admitted:
+		return c.welcome(e.Payload)
+	case isModels(e.Payload):
+		return Event{Kind: Message, Seat: c.seat, Delivery: e.Delivery, Payload: e.Payload}, true
+	case !c.link.pong(c.watch.now, e.Payload):
+		c.Leave("the host sent a message of an unknown kind")
+	}
+	return Event{}, false
+}
+
+func (c *Client) welcome(payload []byte) (Event, bool) {
 	var m syncdata.WelcomeMessage
-	c.seated = len(payload) > 0 && payload[0] == kindWelcome && m.UnmarshalBinary(payload[1:]) == nil && m.Seat < ecs.MaxSeats
-	c.seat = ecs.Seat(m.Seat)
-	return c.seated
+	ok := len(payload) > 0 && payload[0] == kindWelcome && m.UnmarshalBinary(payload[1:]) == nil
+	if seat := ecs.Seat(m.Seat); !ok || c.hello.Spectate && seat != NoSeat || !c.hello.Spectate && seat >= ecs.MaxSeats {
+		c.Leave("the host's first message is not a welcome")
+		return Event{}, false
+	}
+	c.admitted, c.seat, c.token = true, ecs.Seat(m.Seat), m.Token
+	return Event{Kind: Joined, Seat: c.seat, Reclaimed: m.Reclaimed}, true
 }
 
 func (c *Client) end(reason string, lost bool) Event {
 	c.over = true
 	kind := Refused
-	if c.seated {
+	if c.admitted {
 		kind = Left
 	}
-	return Event{Kind: kind, Seat: c.seat, Reason: reason, Lost: lost}
+	return Event{Kind: kind, Seat: c.seat, Reason: reason, Lost: lost || reason == reasonIdle}
 }
 
 // Send queues a message for the host. Errors are the transport's.
 func (c *Client) Send(delivery transport.Delivery, payload []byte) error {
-	return c.transport.Send(transport.Host, delivery, payload)
+	return c.link.send(delivery, payload)
 }
 
-// Leave disconnects and tells the host why. The next event is the last.
+// Leave gives up the seat, disconnects and tells the host why. The next event is the last.
 func (c *Client) Leave(reason string) {
 	if c.leaving == "" {
 		c.leaving = cmp.Or(reason, transport.ReasonClosed)
-		c.transport.Disconnect(transport.Host, c.leaving)
+		c.link.transport.Disconnect(transport.Host, c.leaving)
 	}
 }
 
 // Close closes the transport.
-func (c *Client) Close() error { return c.transport.Close() }
+func (c *Client) Close() error { return c.link.transport.Close() }

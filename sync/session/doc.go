@@ -1,13 +1,15 @@
-// Package session turns a transport's connections into seated players. It is the
-// part of a network model that doesn't depend on the model: games use package
-// lockstep, which is built on it.
+// Package session turns a transport's connections into seated players and
+// spectators. It is the part of a network model that doesn't depend on the model:
+// games use package lockstep or replicate, which are built on it.
 //
 // A [Client] opens with a HelloMessage of package syncdata. The [Host] compares its
 // protocol, schema fingerprint, asset hash, game version and tick rate with its
-// own. It answers with a WelcomeMessage that holds a seat, or disconnects with a
-// reason that names all that differs. From then on both ends pass on the model's
-// messages, and the host holds each client to its [Limits].
+// own, and asks [Config.Admit]. It answers with a WelcomeMessage that holds a seat
+// and the [Token] that reclaims it, or disconnects with a reason that names all that
+// differs. From then on both ends pass on the model's messages and exchange pings,
+// which give their [Stats], and the host holds each client to its [Limits].
 //
 // The first byte of a message is its kind. Those below [FirstKind] are this
-// package's. Neither end reads a clock or waits: the caller polls with the time.
+// package's. Neither end reads a clock or waits: the caller polls with the time,
+// until no event is left, several times a second at least.
 package session

@@ -15,35 +15,39 @@ const FirstKind = 16
 const (
 	kindHello = iota + 1
 	kindWelcome
+	kindPing
 )
 
 func isModels(payload []byte) bool { return len(payload) > 0 && payload[0] >= FirstKind }
 
 func newHello(w *ecs.World, c Config) (syncdata.HelloMessage, error) {
 	hello := syncdata.HelloMessage{Schema: w.Schema().Fingerprint, Assets: w.Assets().Hash(), TickRate: uint32(w.TickRate())}
+	hello.Spectate, hello.Token = c.Spectate, c.Token
 	if !hello.Protocol.Set(c.Protocol) {
 		return hello, fmt.Errorf("session: protocol %q is not UTF-8 of at most %d bytes", c.Protocol, hello.Protocol.Cap())
 	}
 	if !hello.GameVersion.Set(c.GameVersion) {
 		return hello, fmt.Errorf("session: game version %q is not UTF-8 of at most %d bytes", c.GameVersion, hello.GameVersion.Cap())
 	}
+	if !hello.Credentials.Set(c.Credentials) {
+		return hello, fmt.Errorf("session: the credentials are not UTF-8 of at most %d bytes", hello.Credentials.Cap())
+	}
 	return hello, nil
 }
 
-// refusal returns why a host cannot play with the client whose first message is
-// payload, or "" if it can.
-func refusal(host *syncdata.HelloMessage, payload []byte) string {
+// readHello reads a client's first message. refusal says why the host cannot play with
+// it, or is "" if it can.
+func readHello(host *syncdata.HelloMessage, payload []byte) (client syncdata.HelloMessage, refusal string) {
 	if len(payload) == 0 || payload[0] != kindHello {
-		return "the first message is not a hello"
+		return client, "the first message is not a hello"
 	}
-	var client syncdata.HelloMessage
 	// Another version may lay out the rest differently.
 	r := blit.NewReader(payload[1:])
 	if client.Protocol.ReadBlit(&r); r.Err() == nil && client.Protocol != host.Protocol {
-		return difference("protocol version", "%q", host.Protocol, client.Protocol)
+		return client, difference("protocol version", "%q", host.Protocol, client.Protocol)
 	}
 	if err := client.UnmarshalBinary(payload[1:]); err != nil {
-		return "the hello is damaged: " + err.Error()
+		return client, "the hello is damaged: " + err.Error()
 	}
 	var all []string
 	if client.Schema != host.Schema {
@@ -58,7 +62,7 @@ func refusal(host *syncdata.HelloMessage, payload []byte) string {
 	if client.GameVersion != host.GameVersion {
 		all = append(all, difference("game version", "%q", host.GameVersion, client.GameVersion))
 	}
-	return strings.Join(all, "; ")
+	return client, strings.Join(all, "; ")
 }
 
 func difference[T any](what, verb string, host, client T) string {

@@ -2,7 +2,6 @@ package session
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"time"
 
@@ -11,24 +10,30 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// A Host admits clients to seats, and drops those that break a limit.
+// A Host admits clients, and drops those that break a limit.
 type Host struct {
 	transport transport.Transport
 	hello     syncdata.HelloMessage
-	limits    Limits
-	seats     int
-	taken     uint64
+	config    Config
+	watch     stopwatch
+	seats     seating
 	locked    string
 	guests    map[transport.Peer]*guest
-	pending   []*guest // oldest first
+	// Both lists have the oldest first.
+	pending, admitted []*guest
+	// next is an event for the next Poll, if it has a kind.
+	next Event
 }
 
 type guest struct {
-	peer            transport.Peer
-	connected       time.Time
-	seat            ecs.Seat
-	seated, dropped bool
-	received        meter
+	link
+	seat                        ecs.Seat
+	admitted, dropped, forfeits bool
+	received                    meter
+}
+
+func without(guests []*guest, g *guest) []*guest {
+	return slices.DeleteFunc(guests, func(other *guest) bool { return other == g })
 }
 
 // NewHost returns the host of a game in world w.
@@ -36,125 +41,171 @@ func NewHost(w *ecs.World, t transport.Transport, c Config) (*Host, error) {
 	if c.Seats < 1 || c.Seats > ecs.MaxSeats {
 		return nil, fmt.Errorf("session: cannot seat %d players: give 1 to %d", c.Seats, ecs.MaxSeats)
 	}
+	if c.Spectators < 0 {
+		return nil, fmt.Errorf("session: cannot admit %d spectators: give 0 or more", c.Spectators)
+	}
 	hello, err := newHello(w, c)
 	if err != nil {
 		return nil, err
 	}
-	limits, err := c.Limits.withDefaults()
-	if err != nil {
+	if c.Limits, err = c.Limits.withDefaults(); err != nil {
 		return nil, err
 	}
-	h := &Host{transport: t, hello: hello, limits: limits, seats: c.Seats, guests: map[transport.Peer]*guest{}}
+	h := &Host{transport: t, hello: hello, config: c, seats: seating{count: c.Seats}, guests: map[transport.Peer]*guest{}}
 	if !c.Dedicated {
-		h.taken = 1
+		h.seats.taken = 1
 	}
 	return h, nil
 }
 
-// Taken returns a bit for each seat that has a player.
-func (h *Host) Taken() uint64 { return h.taken }
+// Taken returns a bit for each seat that has a player, or is kept for one.
+func (h *Host) Taken() uint64 { return h.seats.taken }
 
 // Lock refuses every later client with the reason. An empty reason unlocks.
 func (h *Host) Lock(reason string) { h.locked = reason }
 
+// Withhold gives no newcomer the seats whose bits are set, until the next call. A model
+// uses it while a seat's last player is still in the world.
+func (h *Host) Withhold(seats uint64) { h.seats.withheld = seats }
+
+// Release frees a seat that is kept for a lost player, with no Expired event, and
+// reports whether it was one.
+func (h *Host) Release(seat ecs.Seat) bool {
+	lost := h.seats.lost>>seat&1 != 0
+	if lost {
+		h.seats.free(seat)
+	}
+	return lost
+}
+
+// Stats describes the connection to a client, or is zero if there is none.
+func (h *Host) Stats(peer transport.Peer) Stats {
+	if g := h.guests[peer]; g != nil {
+		return g.stats
+	}
+	return Stats{}
+}
+
 // Poll returns the next event, or false if none is waiting.
 func (h *Host) Poll(now time.Time) (Event, bool) {
+	h.watch.set(now)
+	if next := h.next; next.Kind != 0 {
+		h.next = Event{}
+		return next, true
+	}
 	for {
 		e, ok := h.transport.Poll()
 		if !ok {
-			// Only now is it certain that no hello is waiting to be read.
-			if h.dropSilent(now) {
+			// Only now is it certain that a silent client has nothing waiting to be read.
+			if h.dropSilent() {
 				continue
 			}
-			return Event{}, false
+			return h.tend()
 		}
-		g := h.guests[e.Peer]
-		switch {
+		switch g := h.guests[e.Peer]; {
 		case e.Kind == transport.Connected:
-			h.connect(e.Peer, now)
+			h.connect(e.Peer)
 		case g == nil:
 		case e.Kind == transport.Disconnected:
 			return h.remove(g, e), true
-		case g.dropped:
-		case !g.received.add(now, len(e.Payload)+messageOverhead, h.limits.BytesPerSecond):
-			h.Drop(g.peer, fmt.Sprintf("the client sent more than %d bytes a second", h.limits.BytesPerSecond))
-		case !g.seated:
-			if h.admit(g, e.Payload) {
-				return Event{Kind: Joined, Peer: g.peer, Seat: g.seat}, true
+		case !g.dropped:
+			if event, ok := h.receive(g, e); ok {
+				return event, true
 			}
-		case !isModels(e.Payload):
-			h.Drop(g.peer, "the client sent a message of an unknown kind")
-		default:
-			return Event{Kind: Message, Peer: g.peer, Seat: g.seat, Delivery: e.Delivery, Payload: e.Payload}, true
 		}
 	}
 }
 
-func (h *Host) connect(peer transport.Peer, now time.Time) {
+func (h *Host) receive(g *guest, e transport.Event) (Event, bool) {
+	now, limits := h.watch.now, &h.config.Limits
+	g.hear(now, e.Payload)
+	switch {
+	case len(e.Payload) > limits.MessageBytes:
+		h.Drop(g.peer, fmt.Sprintf("the client sent a message of more than %d bytes", limits.MessageBytes))
+	case !g.received.add(now, len(e.Payload)+messageOverhead, limits.BytesPerSecond):
+		h.Drop(g.peer, fmt.Sprintf("the client sent more than %d bytes a second", limits.BytesPerSecond))
+	case !g.admitted:
+		return h.admit(g, e.Payload)
+	case isModels(e.Payload):
+		return Event{Kind: Message, Peer: g.peer, Seat: g.seat, Delivery: e.Delivery, Payload: e.Payload}, true
+	case !g.pong(now, e.Payload):
+		h.Drop(g.peer, "the client sent a message of an unknown kind")
+	}
+	return Event{}, false
+}
+
+func (h *Host) connect(peer transport.Peer) {
 	if peer == transport.Host {
 		h.transport.Disconnect(peer, "this end is hosting on a client's transport")
-	} else if len(h.pending) == h.limits.Pending {
+	} else if len(h.pending) == h.config.Limits.Pending {
 		h.Drop(h.pending[0].peer, "too many connections are waiting to say hello")
 	}
-	g := &guest{peer: peer, connected: now}
+	g := &guest{link: link{transport: h.transport, peer: peer, heard: h.watch.now}, seat: NoSeat}
 	h.guests[peer], h.pending = g, append(h.pending, g)
 }
 
-func (h *Host) dropSilent(now time.Time) bool {
-	if len(h.pending) == 0 || now.Sub(h.pending[0].connected) < h.limits.Handshake {
-		return false
+func (h *Host) dropSilent() bool {
+	limits := &h.config.Limits
+	if len(h.pending) > 0 && h.watch.now-h.pending[0].heard >= limits.Handshake {
+		h.Drop(h.pending[0].peer, fmt.Sprintf("the client said no hello within %v", limits.Handshake))
+		return true
 	}
-	h.Drop(h.pending[0].peer, fmt.Sprintf("the client said no hello within %v", h.limits.Handshake))
-	return true
-}
-
-func (h *Host) admit(g *guest, hello []byte) bool {
-	seat := bits.TrailingZeros64(^h.taken)
-	switch reason := refusal(&h.hello, hello); {
-	case reason != "":
-		h.Drop(g.peer, reason)
-	case h.locked != "":
-		h.Drop(g.peer, h.locked)
-	case seat >= h.seats:
-		h.Drop(g.peer, "every seat is taken")
-	default:
-		welcome := syncdata.WelcomeMessage{Seat: uint8(seat)}.AppendBlit([]byte{kindWelcome})
-		if err := h.transport.Send(g.peer, transport.Reliable, welcome); err != nil {
-			h.Drop(g.peer, err.Error())
-			break
+	for _, g := range h.admitted {
+		if !g.dropped && h.watch.now-g.heard >= limits.Idle {
+			h.Drop(g.peer, reasonIdle)
+			return true
 		}
-		h.settle(g)
-		g.seat, g.seated = ecs.Seat(seat), true
-		h.taken |= 1 << seat
 	}
-	return g.seated
+	return false
 }
 
-func (h *Host) settle(g *guest) {
-	h.pending = slices.DeleteFunc(h.pending, func(other *guest) bool { return other == g })
+// tend does what only time calls for.
+func (h *Host) tend() (Event, bool) {
+	limit := h.config.Limits.Reconnect
+	if seat, ok := h.seats.lostBy(h.watch.now - limit); ok {
+		h.seats.free(seat)
+		return Event{Kind: Expired, Seat: seat, Reason: fmt.Sprintf("the player did not reconnect within %v", limit)}, true
+	}
+	for _, g := range h.admitted {
+		g.ping(h.watch.now)
+	}
+	return Event{}, false
+}
+
+func (h *Host) forget(g *guest) {
+	h.pending, h.admitted = without(h.pending, g), without(h.admitted, g)
+	delete(h.guests, g.peer)
 }
 
 func (h *Host) remove(g *guest, e transport.Event) Event {
-	h.settle(g)
-	delete(h.guests, g.peer)
-	kind := Refused
-	if g.seated {
-		kind = Left
-		h.taken &^= 1 << g.seat
+	h.forget(g)
+	event := Event{Kind: Left, Peer: g.peer, Seat: g.seat, Reason: e.Reason, Lost: !g.forfeits && (e.Lost || e.Reason == reasonIdle)}
+	switch {
+	case !g.admitted:
+		event.Kind = Refused
+	case g.seat == NoSeat:
+	case event.Lost:
+		h.seats.lose(g.seat, h.watch.now)
+	default:
+		h.seats.free(g.seat)
 	}
-	return Event{Kind: kind, Peer: g.peer, Seat: g.seat, Reason: e.Reason, Lost: e.Lost}
+	return event
 }
 
 // Send queues a message for a client that has joined. Errors are the transport's.
 func (h *Host) Send(to transport.Peer, delivery transport.Delivery, payload []byte) error {
-	return h.transport.Send(to, delivery, payload)
+	if g := h.guests[to]; g != nil {
+		return g.send(delivery, payload)
+	}
+	return transport.ErrNotConnected
 }
 
-// Drop disconnects a client and tells it why. Its Left event follows.
+// Drop disconnects a client and tells it why. Its Left event follows, and its seat is
+// not kept.
 func (h *Host) Drop(peer transport.Peer, reason string) {
 	if g := h.guests[peer]; g != nil && !g.dropped {
-		g.dropped = true
-		h.settle(g)
+		g.dropped, g.forfeits = true, reason != reasonIdle
+		h.pending = without(h.pending, g)
 		h.transport.Disconnect(peer, reason)
 	}
 }

@@ -22,6 +22,7 @@ type room struct {
 	hub  *transport.Hub
 	host *Host
 	last map[any]Event
+	seen []Event // by the host
 }
 
 func newRoom(t testing.TB, limits Limits) *room {
@@ -42,7 +43,9 @@ func (r *room) pump(ends ...poller) {
 	for _, end := range slices.Repeat(ends, 3) {
 		for e, ok := end.Poll(r.now); ok; e, ok = end.Poll(r.now) {
 			e.Payload = slices.Clone(e.Payload)
-			r.last[end] = e
+			if r.last[end] = e; end == r.host {
+				r.seen = append(r.seen, e)
+			}
 		}
 	}
 }
@@ -153,7 +156,7 @@ func TestSilenceEndsAHandshakeOnBothEnds(t *testing.T) {
 }
 
 func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {
-	r := newRoom(t, Limits{BytesPerSecond: 1000})
+	r := newRoom(t, Limits{BytesPerSecond: 2000})
 	steady, hasty := r.join(), r.join()
 	message := bytes.Repeat([]byte{FirstKind}, 100-messageOverhead)
 	send := func(c *Client) {
@@ -161,7 +164,7 @@ func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for range 11 {
+	for range 21 {
 		send(hasty)
 	}
 	for range 100 {
@@ -169,14 +172,15 @@ func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {
 		send(steady)
 		r.pump(r.host, steady, hasty)
 	}
-	r.want(hasty, Left, "more than 1000 bytes a second")
+	r.want(hasty, Left, "more than 2000 bytes a second")
 	if e := r.last[r.host]; e.Kind != Message || e.Seat != 1 || !bytes.Equal(e.Payload, message) {
 		t.Errorf("the host last saw %+v", e)
 	}
 }
 
 func TestAClientRefusesABadWelcome(t *testing.T) {
-	for _, welcome := range [][]byte{{}, {kindWelcome}, {kindWelcome, 64}, {kindWelcome, 1, 0}, {FirstKind, 1}} {
+	seated := func(seat uint8) []byte { return syncdata.WelcomeMessage{Seat: seat}.AppendBlit([]byte{kindWelcome}) }
+	for _, welcome := range [][]byte{{}, {kindWelcome}, seated(64), seated(255), append(seated(1), 0), {FirstKind, 1}} {
 		r := newRoom(t, Limits{})
 		client := r.client(syncdata.NewWorld().World, config)
 		r.hub.Poll()
@@ -195,7 +199,7 @@ func FuzzOnlyTheRightHelloGetsASeat(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first []byte) {
 		r := newRoom(t, Limits{})
 		r.raw(first[:min(len(first), transport.MaxReliable)])
-		if joined := r.last[r.host].Kind == Joined; joined != bytes.Equal(first, right) {
+		if joined := r.last[r.host].Kind == Joined; joined && !bytes.HasPrefix(first, right[:len(right)-2]) || !joined && bytes.Equal(first, right) {
 			t.Errorf("%x gave %+v", first, r.last[r.host])
 		}
 	})

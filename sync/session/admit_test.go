@@ -1,0 +1,105 @@
+package session
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+func (r *room) joinWith(c Config) *Client {
+	c.Protocol, c.GameVersion = config.Protocol, config.GameVersion
+	client := r.client(syncdata.NewWorld().World, c)
+	r.pump(r.host, client)
+	return client
+}
+
+func TestTheHookAdmitsOrRefusesEachJoin(t *testing.T) {
+	r := newRoom(t, Limits{})
+	var asked []Request
+	r.host.config.Spectators = 1
+	r.host.config.Admit = func(request Request) error {
+		if asked = append(asked, request); request.Credentials != "sesame" {
+			return errors.New("wrong password")
+		}
+		return nil
+	}
+	r.want(r.join(), Refused, "wrong password")
+	player := r.joinWith(Config{Credentials: "sesame"})
+	r.want(r.joinWith(Config{Token: player.Token()}), Refused, "wrong password")
+	r.pump(player)
+	r.want(player, Joined, "")
+	watcher := r.joinWith(Config{Credentials: "sesame", Spectate: true})
+	r.want(r.joinWith(Config{Credentials: "sesame", Spectate: true}), Refused, "no room for a spectator")
+	want := []Request{{1, 1, false, ""}, {2, 1, false, "sesame"}, {3, 1, true, ""}, {4, NoSeat, false, "sesame"}}
+	if !slices.Equal(asked, want) || r.host.Taken() != 3 || r.last[watcher].Seat != NoSeat || watcher.Token() != (Token{}) {
+		t.Errorf("asked %v; seats %b", asked, r.host.Taken())
+	}
+}
+
+func TestAStoredTokenTakesItsSeatFromTheOldConnection(t *testing.T) {
+	r := newRoom(t, Limits{})
+	first, old := r.join(), r.join()
+	text, _ := old.Token().MarshalText()
+	var token Token
+	if err := token.UnmarshalText(text); err != nil || token == first.Token() || token.UnmarshalText(text[2:]) == nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	r.want(r.joinWith(Config{Token: Token{1}}), Refused, "reclaims no seat")
+	r.seen = nil
+	back := r.joinWith(Config{Token: token})
+	r.pump(old)
+	r.want(old, Left, "reclaimed the seat")
+	if e := r.seen; len(e) != 2 || e[0].Kind != Left || !e[0].Lost || !e[1].Reclaimed || r.last[back].Seat != 2 || back.Token() != token {
+		t.Errorf("the host saw %+v", e)
+	}
+	back.Leave("done")
+	r.pump(r.host)
+	r.want(r.joinWith(Config{Token: token}), Refused, "reclaims no seat")
+}
+
+func TestASilentPlayersSeatIsKeptUntilItExpires(t *testing.T) {
+	r := newRoom(t, Limits{Idle: time.Second, Reconnect: time.Minute})
+	returner, goner := r.join(), r.join()
+	r.now = r.now.Add(time.Second)
+	r.pump(r.host, returner)
+	r.want(r.join(), Refused, "every seat is taken")
+	if back := r.joinWith(Config{Token: returner.Token()}); !r.last[returner].Lost || !r.last[back].Reclaimed {
+		t.Fatalf("%+v, then %+v", r.last[returner], r.last[back])
+	}
+	r.now = r.now.Add(time.Minute)
+	r.pump(r.host)
+	r.want(r.host, Expired, "within 1m")
+	r.want(r.joinWith(Config{Token: goner.Token()}), Refused, "reclaims no seat")
+	if r.host.Taken() != 3 || r.host.Release(0) || !r.host.Release(1) {
+		t.Errorf("seats %b", r.host.Taken())
+	}
+	r.host.Withhold(2)
+	if e := r.last[r.join()]; e.Seat != 2 {
+		t.Errorf("a newcomer got %+v", e)
+	}
+}
+
+func TestAClientNoticesASilentHost(t *testing.T) {
+	r := newRoom(t, Limits{})
+	client := r.join()
+	r.now = r.now.Add(30 * time.Second)
+	r.pump(client, r.host)
+	if r.want(client, Left, "silent"); !r.last[client].Lost || !r.last[r.host].Lost {
+		t.Errorf("%+v", r.last)
+	}
+}
+
+func TestAClientWithAnOversizedMessageLosesItsSeat(t *testing.T) {
+	r := newRoom(t, Limits{})
+	client := r.join()
+	if err := client.Send(transport.Reliable, make([]byte, 16<<10+1)); err != nil {
+		t.Fatal(err)
+	}
+	r.pump(r.host, client)
+	r.want(client, Left, "more than 16384 bytes")
+	r.want(r.joinWith(Config{Token: client.Token()}), Refused, "reclaims no seat")
+}

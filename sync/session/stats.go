@@ -1,0 +1,118 @@
+package session
+
+import (
+	"math/bits"
+	"time"
+
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// Stats describe one connection, as one end sees it.
+type Stats struct {
+	// RoundTrip is smoothed, and includes the time that messages wait to be polled. It
+	// is 0 until it has been measured. Jitter is its mean deviation.
+	RoundTrip, Jitter time.Duration
+	// Loss is the share of the other end's last 64 pings that did not arrive, from 0 to 1.
+	Loss float64
+	// BytesSent and BytesReceived count messages, without the transport's own headers.
+	BytesSent, BytesReceived uint64
+}
+
+const pingInterval = 100 * time.Millisecond
+
+// reasonIdle makes a disconnect count as lost on both ends.
+const reasonIdle = "the connection was silent for too long"
+
+// A stopwatch turns the caller's times into one that never goes back or overflows.
+type stopwatch struct {
+	started bool
+	last    time.Time
+	now     time.Duration
+}
+
+func (s *stopwatch) set(now time.Time) {
+	if s.started {
+		s.now += min(max(now.Sub(s.last), 0), 24*time.Hour)
+	}
+	s.started, s.last = true, now
+}
+
+// A link is one end of a connection, which it measures.
+type link struct {
+	transport transport.Transport
+	peer      transport.Peer
+	stats     Stats
+	heard     time.Duration
+
+	nextPing time.Duration
+	pings    uint32
+	buffer   []byte
+	// newest is the other end's latest ping. Bit n of arrived is the one n before it.
+	newest   syncdata.PingMessage
+	newestAt time.Duration
+	arrived  uint64
+	expected int
+}
+
+func (l *link) send(delivery transport.Delivery, payload []byte) error {
+	err := l.transport.Send(l.peer, delivery, payload)
+	if err == nil {
+		l.stats.BytesSent += uint64(len(payload))
+	}
+	return err
+}
+
+func (l *link) hear(now time.Duration, payload []byte) {
+	l.heard = now
+	l.stats.BytesReceived += uint64(len(payload))
+}
+
+func stamp(now time.Duration) uint64 { return uint64(now.Microseconds()) + 1 }
+
+func (l *link) ping(now time.Duration) {
+	if now < l.nextPing {
+		return
+	}
+	l.nextPing, l.pings = now+pingInterval, l.pings+1
+	m := syncdata.PingMessage{Number: l.pings, Time: stamp(now)}
+	if l.newest.Time != 0 {
+		m.Echo = l.newest.Time + uint64((now - l.newestAt).Microseconds())
+	}
+	l.buffer = m.AppendBlit(append(l.buffer[:0], kindPing))
+	_ = l.send(transport.Unreliable, l.buffer) // the end of a connection arrives as an event
+}
+
+// pong takes a message if it is a ping.
+func (l *link) pong(now time.Duration, payload []byte) bool {
+	var m syncdata.PingMessage
+	if len(payload) == 0 || payload[0] != kindPing || m.UnmarshalBinary(payload[1:]) != nil {
+		return false
+	}
+	if ahead := int32(m.Number - l.newest.Number); ahead <= 0 {
+		l.arrived |= 1 << (l.newest.Number - m.Number)
+	} else {
+		l.newest, l.newestAt, l.arrived = m, now, l.arrived<<ahead|1
+		l.expected = min(l.expected+int(min(ahead, 64)), 64)
+		if m.Echo != 0 {
+			l.sample(time.Duration(stamp(now)-min(m.Echo, stamp(now))) * time.Microsecond)
+		}
+	}
+	if l.expected > 0 {
+		l.stats.Loss = 1 - float64(bits.OnesCount64(l.arrived<<(64-l.expected)))/float64(l.expected)
+	}
+	return true
+}
+
+// sample smooths as TCP does, but bounds each step: pings that waited for a paused
+// process say nothing of the network.
+func (l *link) sample(roundTrip time.Duration) {
+	s := &l.stats
+	if s.RoundTrip == 0 {
+		s.RoundTrip = roundTrip
+		return
+	}
+	off := min(roundTrip-s.RoundTrip, max(s.RoundTrip, pingInterval))
+	s.Jitter += (off.Abs() - s.Jitter) / 8
+	s.RoundTrip += off / 8
+}
