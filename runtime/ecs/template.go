@@ -117,16 +117,21 @@ func (t *Template) On(fragment *desc.Record) bool { return t.store().On(fragment
 func (t *Template) SetOn(fragment *desc.Record, on bool) bool { return t.store().SetOn(fragment, on) }
 
 // A FragmentKey reaches one fragment in templates: game.HealthKey.Set(t, health).
-type FragmentKey[T any] store.Key[T]
+type FragmentKey[T any] store.Key
 
 // Record describes the fragment in t's schema.
-func (k FragmentKey[T]) Record(t *Template) *desc.Record { return store.Key[T](k).Record(t.store()) }
+func (k FragmentKey[T]) Record(t *Template) *desc.Record { return store.Key(k).Record(t.store()) }
 
 // Get returns the fragment's value, and whether t has it.
-func (k FragmentKey[T]) Get(t *Template) (T, bool) { return store.Key[T](k).Get(t.store()) }
+func (k FragmentKey[T]) Get(t *Template) (value T, ok bool) {
+	if p := store.As[T](store.Key(k).Value(t.store())); p != nil {
+		return *p, true
+	}
+	return value, false
+}
 
 // Set adds the fragment to t, or overwrites it.
-func (k FragmentKey[T]) Set(t *Template, value T) { store.Key[T](k).Set(t.store(), value) }
+func (k FragmentKey[T]) Set(t *Template, value T) { *store.As[T](store.Key(k).Add(t.store())) = value }
 
 // Remove takes the fragment from t, and reports whether it had it.
 func (k FragmentKey[T]) Remove(t *Template) bool { return t.Remove(k.Record(t)) }

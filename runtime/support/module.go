@@ -3,6 +3,7 @@ package support
 import (
 	"fmt"
 	"sync"
+	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -78,4 +79,6 @@ func WithAsset[T any](name string, values []T) ecs.Option {
 }
 
 // Key returns the key of the named fragment.
-func Key[T any](name string) ecs.FragmentKey[T] { return ecs.FragmentKey[T](store.NewKey[T](name)) }
+func Key[T any](name string) ecs.FragmentKey[T] {
+	return ecs.FragmentKey[T](store.NewKey(name, int(unsafe.Sizeof(*new(T)))))
+}

@@ -6,29 +6,34 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
-// A Key names the fragment whose generated type is T.
-type Key[T any] struct{ name string }
+// A Key names a fragment and the size of its generated type. It is not generic,
+// because every method of a generic type is compiled once for each fragment.
+type Key struct {
+	name string
+	size int
+}
 
-// NewKey trusts that T is the type generated for the named fragment.
-func NewKey[T any](name string) Key[T] { return Key[T]{name} }
+// NewKey returns the key of the named fragment.
+func NewKey(name string, size int) Key { return Key{name, size} }
 
 // Record describes the fragment in t's schema.
-func (k Key[T]) Record(t *Template) *desc.Record {
-	var value T
+func (k Key) Record(t *Template) *desc.Record {
 	r := t.Schema().Fragment(k.name)
-	if r == nil || r.Type.Size != int(unsafe.Sizeof(value)) {
+	if r == nil || r.Type.Size != k.size {
 		panic("ecs: the template's world has no fragment " + k.name + ": import its module in the schema")
 	}
 	return r
 }
 
-// Get returns the fragment's value, and whether t has it.
-func (k Key[T]) Get(t *Template) (value T, ok bool) {
-	if p := t.Value(k.Record(t)); p != nil {
-		return *(*T)(p), true
-	}
-	return value, false
-}
+// Value is Template.Value by key.
+//
+//go:noinline
+func (k Key) Value(t *Template) unsafe.Pointer { return t.Value(k.Record(t)) }
 
-// Set adds the fragment to t, or overwrites it.
-func (k Key[T]) Set(t *Template, value T) { *(*T)(t.Add(k.Record(t))) = value }
+// Add is Template.Add by key.
+//
+//go:noinline
+func (k Key) Add(t *Template) unsafe.Pointer { return t.Add(k.Record(t)) }
+
+// As gives an address from a Key its generated type.
+func As[T any](p unsafe.Pointer) *T { return (*T)(p) }
