@@ -3,6 +3,8 @@ package transport
 import (
 	"strings"
 	"sync"
+
+	"github.com/ecsgen/ecsgen/sync/transport/internal/queue"
 )
 
 // endpoint is a hub's or a client's end of its connections.
@@ -20,7 +22,7 @@ type link struct {
 	owner     *endpoint
 	peer      Peer
 	remote    *link // nil once the connection has ended
-	inbox     queue
+	inbox     queue.Queue[Delivery]
 	announced bool // Connected was polled
 	reason    string
 
@@ -56,7 +58,7 @@ func (l *link) end(reason string) {
 
 // hangUp discards what l hasn't read, and ends both sides if they are still up.
 func (l *link) hangUp(reason string) {
-	l.inbox = queue{}
+	l.inbox = queue.Queue[Delivery]{}
 	if l.remote != nil {
 		l.remote.end(reason)
 		l.end(reason)
@@ -76,7 +78,7 @@ func (e *endpoint) Send(to Peer, delivery Delivery, payload []byte) error {
 		return ErrClosed
 	case l == nil || !l.announced || l.remote == nil:
 		return ErrNotConnected
-	case l.remote.inbox.push(delivery, payload):
+	case l.remote.inbox.Push(delivery, payload, MaxQueued):
 		l.remote.wake()
 	case delivery == Reliable:
 		return ErrQueueFull
@@ -98,15 +100,15 @@ func (e *endpoint) Poll() (Event, bool) {
 	switch {
 	case !l.announced:
 		event.Kind, l.announced = Connected, true
-	case !l.inbox.empty():
+	case !l.inbox.Empty():
 		event.Kind = Message
-		event.Delivery, event.Payload = l.inbox.pop()
+		event.Delivery, event.Payload = l.inbox.Pop()
 	default:
 		event.Kind, event.Reason = Disconnected, l.reason
 		delete(e.links, l.peer)
 		return event, true
 	}
-	if !l.inbox.empty() || l.remote == nil {
+	if !l.inbox.Empty() || l.remote == nil {
 		l.wake()
 	}
 	return event, true

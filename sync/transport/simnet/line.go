@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/sync/transport"
+	"github.com/ecsgen/ecsgen/sync/transport/internal/queue"
 )
 
 // message is an event on its way.
@@ -22,12 +23,10 @@ type line struct {
 	held     int // bytes, with framing
 }
 
-const framing = 4
-
 func (l *line) items() []message { return l.messages[l.head:] }
 
 func (l *line) fits(payload []byte) bool {
-	return l.held+framing+len(payload) <= transport.MaxQueued
+	return l.held+queue.Framing+len(payload) <= transport.MaxQueued
 }
 
 // due returns when the first message arrives, as far as is known.
@@ -45,7 +44,7 @@ func (l *line) push(m message) {
 		l.messages, l.head = l.messages[:copy(l.messages, l.items())], 0
 	}
 	l.messages = append(l.messages, m)
-	l.held += framing + len(m.payload)
+	l.held += queue.Framing + len(m.payload)
 }
 
 // insert puts m behind the messages that arrive no later.
@@ -61,7 +60,7 @@ func (l *line) insert(m message) {
 func (l *line) pop() message {
 	m := l.messages[l.head]
 	l.head++
-	l.held -= framing + len(m.payload)
+	l.held -= queue.Framing + len(m.payload)
 	return m
 }
 

@@ -1,0 +1,43 @@
+package wire
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"time"
+
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// Refusal is a failure to connect that dialing again won't mend.
+type Refusal struct{ Err error }
+
+func (r Refusal) Error() string { return r.Err.Error() }
+
+// Dial returns a client at once, and calls open in the background. The context
+// bounds the attempt alone, not the connection.
+func Dial(idle time.Duration, open func(context.Context) (Conn, error)) *Endpoint {
+	e := newEndpoint(idle, func() {})
+	ctx, abort := context.WithCancel(context.Background())
+	l := e.newLink(abort)
+	e.links[transport.Host] = l
+	l.greet()
+	e.busy.Go(func() {
+		defer abort()
+		attempt, cancel := context.WithTimeout(ctx, idle)
+		conn, err := open(attempt)
+		cancel()
+		if err == nil {
+			l.run(ctx, conn)
+			return
+		}
+		_, refused := errors.AsType[Refusal](err)
+		if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+			err, refused = untrusted, true
+		} else if errors.Is(err, context.DeadlineExceeded) {
+			err = errors.New("timed out after " + idle.String())
+		}
+		l.finish("could not connect: "+err.Error(), !refused)
+	})
+	return e
+}

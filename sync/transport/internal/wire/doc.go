@@ -1,0 +1,11 @@
+// Package wire is what the transports for real networks share: queues that never
+// make the game wait, the goroutines behind them, and one protocol over a byte stream.
+//
+// Each end reads its stream all the time, whether or not the game polls, so
+// heartbeats and goodbyes always get through. Credit bounds the queues in place of
+// the stream's own back pressure, which browsers lack: a sender may have
+// [transport.MaxQueued] bytes of each delivery that the other game has not polled.
+package wire
+
+// Protocol names this protocol and its version, for ALPN and for WebSocket's subprotocol.
+const Protocol = "ecsgen.1"
