@@ -93,6 +93,10 @@ var faulty = []string{
 	"systems: {S: {write: ^Poss, kernel: Pos.X = 1}} => did you mean Pos?",
 	"systems: {^S: {read: Score, kernel: x := 1}} => no entities",
 	"systems: {S: {write: Pos, ^kernel: ' '}} => blank",
+	"systems:\n S:\n  write: Pos\n  ^kernel:\n   Pos.X += 1\n   Pos.X *= 2 => kernel: |",
+	"systems:\n S:\n  write: Pos\n  ^kernel:\n   Pos.X += 1 // up\n   Pos.X *= 2 => kernel: |",
+	"systems:\n S:\n  write: Pos\n  ^kernel: >\n   Pos.X += 1 // up\n   Pos.X *= 2 => kernel: |",
+	"systems:\n S:\n  ^when: Score.Red > 0 // begun\n   && Score.Red < 9 => when: |",
 	"systems: {S: {write: [Pos, ^Score], kernel: x := 1}} => writes only fragments",
 	"systems: {S: {write: Pos, read: ^Died, kernel: x := 1}} => reads only",
 	"systems: {S: {write: Pos, ^despawn: true, kernel: x := 1}} => cannot have despawn",
@@ -121,6 +125,14 @@ func TestOneFaultGivesOneErrorAndStillAModel(t *testing.T) {
 		if m == nil || len(errs) != 1 || errs[0].Pos.String() != at || !strings.Contains(errs[0].Message, cause) {
 			t.Errorf("%s\ngot %q (model: %t), want it at %s", c, errs.Error(), m != nil, at)
 		}
+	}
+}
+
+func TestCodeThatLosesNothingMayBeWrapped(t *testing.T) {
+	for _, code := range []string{
+		"kernel: Pos.X +=\n   1", "kernel: >\n   Pos.X += 1 // up\n", "kernel: 'Pos.X += 1 // one\n   up'", "when: Score.Red > 0\n   && Score.Red < 9",
+	} {
+		mustLoad(t, "systems:\n S:\n  write: Pos\n  "+code, prelude)
 	}
 }
 

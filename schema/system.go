@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"go/parser"
 	"math"
 	"slices"
 	"strings"
@@ -87,6 +88,10 @@ func (b *builder) code(e source.Entry, what string) string {
 		b.errs.Add(e.Key.Pos, "%s is blank: write %s, or remove the key", e.Key.Text, what)
 		return ""
 	}
+	if ok && e.Key != nil && e.Value.Folded() && (strings.Contains(text, "//") || !isStatements(text)) {
+		b.errs.Add(e.Key.Pos, "YAML joins these lines into one: write %q and put them below it", e.Key.Text+": |")
+		return ""
+	}
 	if b.scope.Incomplete {
 		return ""
 	}
@@ -99,6 +104,11 @@ func (b *builder) code(e source.Entry, what string) string {
 		}
 	}
 	return text
+}
+
+func isStatements(text string) bool {
+	_, err := parser.ParseExpr("func() {" + text + "\n}")
+	return err == nil
 }
 
 func words(text string) []string {

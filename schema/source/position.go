@@ -30,6 +30,17 @@ func (n *Node) TextPos(line, col int) Pos {
 	return c.Pos
 }
 
+// Folded reports whether YAML has joined lines of a scalar that is unquoted or
+// starts with >. Quoted text is wrapped by programs, which mark its true line breaks.
+func (n *Node) Folded() bool {
+	text := strings.TrimRightFunc(n.Text, unicode.IsSpace)
+	if text == "" || n.style&(yaml.LiteralStyle|yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+		return false
+	}
+	breaks := strings.Count(text, "\n")
+	return n.TextPos(breaks+1, len(text)+1).Line-n.TextPos(1, 1).Line > breaks
+}
+
 // A cursor walks the source of a scalar.
 type cursor struct {
 	node *Node
