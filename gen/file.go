@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/format"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type file struct {
 // locals are the variables of generated functions, which an import must not be named as.
 var locals = []string{"yield", "systems", "options", "target", "seat", "values", "value", "text", "data", "err", "read", "span", "module"}
 
+// notInName is what jennifer drops from a folder's name to name its import.
+var notInName = regexp.MustCompile(`[^a-z0-9]`)
+
 func (g *generator) newFile(concern string) *file {
 	f := &file{File: jen.NewFile(g.model.Package), g: g, name: "ecs_" + concern + ".gen.go"}
 	f.NoFormat = true
@@ -48,11 +52,12 @@ func (g *generator) newFile(concern string) *file {
 // qual refers to a name in another package, imported under a name that no local hides.
 func (f *file) qual(importPath, name string) *jen.Statement {
 	base := path.Base(importPath)
+	alias := strings.TrimLeft(notInName.ReplaceAllString(strings.ToLower(base), ""), "0123456789")
 	switch {
 	case strings.HasPrefix(importPath, rootPath+"/") && !strings.Contains(importPath, "/internal/"):
 		f.ImportName(importPath, base)
-	case len(base) <= 2 || slices.Contains(locals, strings.ToLower(base)):
-		f.ImportAlias(importPath, base+"pkg")
+	case len(alias) <= 2 || alias == "init" || slices.Contains(locals, alias):
+		f.ImportAlias(importPath, alias+"pkg")
 	}
 	return jen.Qual(importPath, name)
 }

@@ -133,10 +133,14 @@ func TestEveryNameCompilesOrIsRefused(t *testing.T) {
 }
 
 func TestImportsNamedAsLocalsCompile(t *testing.T) {
-	files, names := map[string]string{}, []string{"w", "yield", "ecs", "values"}
+	files, names := map[string]string{}, []string{"w", "yield", "ecs", "values", "3d", "init", "_b_"}
 	game := "imports: [example.com/down/" + strings.Join(names, ", example.com/down/") + "]\nsystems:\n"
-	for _, name := range names {
-		files[name+"/s.yaml"] = "fragments: {Part: {fields: {X: int8}}}"
+	for i, folder := range names {
+		name := folder
+		if i >= 4 { // these cannot name a package
+			name = fmt.Sprint("lib", i)
+		}
+		files[folder+"/s.yaml"] = "package: " + name + "\nfragments: {Part: {fields: {X: int8}}}"
 		game += fmt.Sprintf("  Use%s: {write: [%s.Part], lookup: [%[2]s.Part], add: [%[2]s.Part]}\n", source.GoName(name), name)
 	}
 	files["game/s.yaml"] = game
