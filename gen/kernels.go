@@ -47,9 +47,7 @@ func (g *generator) kernelSpec(s *desc.System) kernel.Spec {
 	}
 	for _, name := range q.Accessed() {
 		r := g.schema.Fragment(name)
-		if !slices.Contains(q.Optional, name) {
-			spec.Bindings = append(spec.Bindings, kernel.Binding{Record: r, Write: slices.Contains(q.Write, name), Column: column})
-		}
+		spec.Bindings = append(spec.Bindings, kernel.Binding{Record: r, Write: slices.Contains(q.Write, name), Column: column})
 		if column += len(r.Columns); r.Toggle {
 			column++
 		}

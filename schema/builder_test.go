@@ -100,6 +100,7 @@ var faulty = []string{
 	"systems: {S: {write: [Pos, ^Score], kernel: x := 1}} => writes only fragments",
 	"systems: {S: {write: Pos, read: ^Died, kernel: x := 1}} => reads only",
 	"systems: {S: {write: Pos, ^despawn: true, kernel: x := 1}} => cannot have despawn",
+	"systems: {S: {write: Pos, ^optional: Link, kernel: x := Link.To}} => cannot use an optional",
 	"systems: {S: {^parallel: true}} => no rows",
 	"systems: {S: {parallel: true, write: [Pos, ^Score]}} => write the singleton",
 	"systems: {S: {parallel: true, write: ^Link}} => holds a relation",

@@ -126,6 +126,9 @@ func (a *access) checkKernel(it *item, f source.Fields, reads, writes []ref) boo
 			a.errs.Add(e.Key.Pos, "a system with a kernel cannot have %s: %s", key, remedy)
 		}
 	}
+	if e := f["optional"]; len(e.Value.Items()) > 0 {
+		a.errs.Add(e.Key.Pos, "a kernel cannot use an optional fragment: write one kernel that reads it and one without it, or write the system in Go")
+	}
 	for _, r := range reads {
 		if r.Class != desc.ClassSingleton {
 			a.errs.Add(r.node.Pos, "a kernel reads only fragments and singletons, not the %s %s: %s", r.Class, r.node.Text, remedy)
