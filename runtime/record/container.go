@@ -128,7 +128,7 @@ func (s *scanner) read() (kind, []byte, error) {
 	case n == 0 || room < 0 || length > uint64(room):
 		return 0, nil, ErrTruncated
 	case length > uint64(s.limit):
-		return 0, nil, fmt.Errorf("%w: it has %d bytes, and the limit is %d", ErrTooLarge, length, s.limit)
+		return 0, nil, fmt.Errorf("%w: it has %d bytes, and WithMemoryLimit allows %d", ErrTooLarge, length, s.limit)
 	}
 	end := 1 + n + int(length)
 	s.record = slices.Grow(s.record[:0], end+checkSize)[:end+checkSize]

@@ -13,7 +13,7 @@ import (
 
 // A Report explains a desync: how two peers' states differ after one tick.
 type Report struct {
-	// Tick is the first that left the peers with different states.
+	// Tick is the first after which the states were seen to differ.
 	Tick uint64
 	// Note is free text that is saved too, such as which peers these are.
 	Note string
