@@ -81,7 +81,7 @@ func (s *System) Writes(name string) bool {
 			return true
 		}
 	}
-	return slices.Contains(distinct(s.Write, s.LookupWrite, s.Emit, s.Add, s.Remove), name)
+	return slices.ContainsFunc([][]string{s.Write, s.LookupWrite, s.Emit, s.Add, s.Remove}, func(names []string) bool { return slices.Contains(names, name) })
 }
 
 func distinct(lists ...[]string) []string {
