@@ -80,7 +80,7 @@ type recording struct {
 func newRecording(interval int) *recording {
 	r := &recording{game: newGame(ecs.WithTickRate(25))}
 	r.writer = must(NewWriter(&r.Buffer, r.World, Config{GameVersion: "1.2", KeyframeInterval: interval}))
-	r.sizes = []int{r.Buffer.Len()}
+	r.sizes = []int{r.Len()}
 	return r
 }
 
@@ -90,7 +90,7 @@ func (r *recording) record(t testing.TB, end uint64) *recording {
 	for tick := r.Tick(); tick < end; tick++ {
 		r.runTo(tick + 1)
 		check(t, r.writer.WriteTick(frameOf(tick), r.World, r.Checksum()*(1-tick%2)))
-		r.sizes = append(r.sizes, r.Buffer.Len())
+		r.sizes = append(r.sizes, r.Len())
 	}
 	return r
 }

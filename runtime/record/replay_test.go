@@ -72,7 +72,7 @@ func TestReplayOpensWithoutTheGame(t *testing.T) {
 func TestReplayCutAtAnyBytePlaysToItsLastWholeTick(t *testing.T) {
 	plain := newRecording(-1).record(t, 12).sizes
 	rec := newRecording(5).record(t, 12)
-	for size := 1; size <= rec.Buffer.Len(); size++ {
+	for size := 1; size <= rec.Len(); size++ {
 		r, err := open(rec.Bytes()[:size])
 		if size < rec.sizes[0] {
 			if !errors.Is(err, ErrTruncated) {
@@ -96,7 +96,7 @@ func TestReplayCutAtAnyBytePlaysToItsLastWholeTick(t *testing.T) {
 
 func TestEveryChangedByteIsNoticed(t *testing.T) {
 	rec := newRecording(5).record(t, 12)
-	for i := range rec.Buffer.Len() {
+	for i := range rec.Len() {
 		data := bytes.Clone(rec.Bytes())
 		data[i] ^= 1 << (i % 8)
 		if r, err := open(data); err == nil && (r.Damage() == nil || len(ticksOf(t, r, 0)) != int(r.End())) {
@@ -172,7 +172,7 @@ func TestLongReplayIsNotLoadedWhole(t *testing.T) {
 			check(t, log.Next(&e))
 		}
 	})
-	if size := uint64(rec.Buffer.Len()); used > size/5 || e.Tick != 49_999 {
+	if size := uint64(rec.Len()); used > size/5 || e.Tick != 49_999 {
 		t.Errorf("reading %d bytes, to tick %d, allocated %d", size, e.Tick, used)
 	}
 }

@@ -146,7 +146,7 @@ func (c *Checker) first(t *trace) error {
 			previous(system)
 		}
 	})
-	defer c.schedule.Observe(previous)
+	defer func() { c.schedule.Observe(previous) }()
 	if err := c.schedule.StepFrame(&t.frame); err != nil {
 		return err
 	}
@@ -174,7 +174,7 @@ func (c *Checker) again(traces []*trace, after string) error {
 		ran   int
 		fault error
 	)
-	defer c.schedule.Observe(c.schedule.Observe(func(system *desc.System) {
+	previous := c.schedule.Observe(func(system *desc.System) {
 		if fault != nil {
 			return
 		}
@@ -182,7 +182,8 @@ func (c *Checker) again(traces []*trace, after string) error {
 			fault = divergence(c.world, system, t.stages[ran].snapshot, after)
 		}
 		ran++
-	}))
+	})
+	defer func() { c.schedule.Observe(previous) }()
 	for _, t = range traces {
 		ran = 0
 		if err := c.schedule.StepFrame(&t.frame); err != nil || fault != nil {
