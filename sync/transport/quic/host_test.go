@@ -14,6 +14,8 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport/transporttest"
 )
 
+func TestMain(m *testing.M) { wiretest.Main(m) }
+
 // listen returns a host, and the configuration with which to dial it.
 func listen(t *testing.T, config quic.Config) (*quic.Host, quic.Config) {
 	client := quic.Config{IdleTimeout: config.IdleTimeout}

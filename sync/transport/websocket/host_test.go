@@ -20,6 +20,8 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport/websocket"
 )
 
+func TestMain(m *testing.M) { wiretest.Main(m) }
+
 func listen(t *testing.T, config websocket.Config) (*websocket.Host, string) {
 	host := wiretest.Keep[*websocket.Host](t)(websocket.Listen(":0", config))
 	if !host.Addr().(*net.TCPAddr).IP.IsLoopback() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"flag"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -14,6 +15,14 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport/lan"
 	"github.com/ecsgen/ecsgen/sync/transport/transporttest"
 )
+
+// Main runs a package's tests with many at once, since they mostly wait.
+func Main(m *testing.M) {
+	if err := flag.Set("test.parallel", "16"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // End is a host or a client.
 type End interface {
