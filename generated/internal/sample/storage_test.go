@@ -92,6 +92,20 @@ func TestChangesAfterAQueuedDespawnDoNothing(t *testing.T) {
 	}
 }
 
+func TestNoMadeUpHandleReachesAnEntityWhoseDespawnIsQueued(t *testing.T) {
+	w := NewWorld()
+	e := w.SpawnMover(Mover{})
+	for range w.Movers().Rows() {
+		w.Despawn(e)
+		if madeUp := ecs.EntityFromBits(0xffffffff<<32 | uint64(e.Index())); w.Alive(madeUp) || w.Despawn(madeUp) {
+			t.Errorf("%v is alive", madeUp)
+		}
+	}
+	if err := w.Dynamic().Verify(); err != nil || w.Len() != 0 {
+		t.Errorf("%d entities are left: %v", w.Len(), err)
+	}
+}
+
 func TestDeferredAddsCannotCloseACycle(t *testing.T) {
 	w := NewWorld()
 	a, b := w.SpawnMover(Mover{}), w.SpawnMover(Mover{})

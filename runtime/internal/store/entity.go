@@ -52,7 +52,7 @@ const (
 
 // Alive reports whether e was spawned and not yet despawned.
 func (w *World) Alive(e Entity) bool {
-	return uint(e.index) < uint(len(w.slots)) && w.slots[e.index].gen == e.gen && w.slots[e.index].table != 0
+	return uint(e.index) < uint(len(w.slots)) && w.slots[e.index].gen == e.gen && w.slots[e.index].table != 0 && e.gen != doomed
 }
 
 // allocate takes the slot that was freed last, or a new one.
