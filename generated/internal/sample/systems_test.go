@@ -61,6 +61,23 @@ func TestEveryReaderSeesEachEventOnce(t *testing.T) {
 	}
 }
 
+func TestSwitchingDuringAReactionNeitherRepeatsNorLosesIt(t *testing.T) {
+	for _, stunned := range []bool{false, true} {
+		w, seen := NewWorld(), 0
+		e := w.SpawnSoldier(DefaultSoldier())
+		w.SetStunnedOn(e, stunned)
+		steps(NewSchedule(w, logic{watch: func(s WatchSystem) {
+			w.SetStunnedOn(e, !stunned && s.Tick() == 0)
+			for range s.Rows() {
+				seen++
+			}
+		}}), 4)
+		if seen != 1 {
+			t.Errorf("stunned at first: %v; the new entity was seen %d times", stunned, seen)
+		}
+	}
+}
+
 func TestSystemsReadTheFrame(t *testing.T) {
 	var got []string
 	schedule := NewSchedule(NewWorld(), logic{early: func(s EarlySystem) {

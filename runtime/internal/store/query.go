@@ -44,12 +44,17 @@ type view struct {
 	bases []unsafe.Pointer
 	// sources holds each base's column in the table, or one of the constants below.
 	sources []int
-	// A row matches if it is 0 in all of zero and not in any of nonzero. Both are parts of bases.
-	zero, nonzero []unsafe.Pointer
+	// filter is what loops test. In a query that watches it is the watch byte alone,
+	// which takes in the toggles as they were when the system began.
+	filter
+	toggles filter
 	// mask is where bases has the watch byte, and hidden marks the rows that toggles ruled out.
 	mask   int
 	hidden []byte
 }
+
+// A row passes a filter if it is 0 in all of zero and not in any of nonzero. Both are parts of a view's bases.
+type filter struct{ zero, nonzero []unsafe.Pointer }
 
 const (
 	fixed   = -1 - iota // set once: nil, a *Fragment or a singleton
@@ -139,6 +144,9 @@ func (q *Query) newView(t *table) *view {
 	}
 	v.add(fixed, nil) // a generated struct that ends in a tag's empty struct is one word longer
 	v.zero, v.nonzero = v.bases[zero:nonzero], v.bases[nonzero:end]
+	if q.desc.Watches() {
+		v.toggles, v.filter = filter{v.bases[zero:v.mask], v.nonzero}, filter{zero: v.bases[v.mask:nonzero]}
+	}
 	v.refresh()
 	return v
 }
@@ -203,13 +211,15 @@ func Count(spans []Span) int {
 }
 
 // Matches reports whether a row passes the query's toggles and watches.
-func (s Span) Matches(row int) bool {
-	for _, p := range s.view.zero {
+func (s Span) Matches(row int) bool { return s.view.passes(row) }
+
+func (f *filter) passes(row int) bool {
+	for _, p := range f.zero {
 		if *(*bool)(unsafe.Add(p, row)) {
 			return false
 		}
 	}
-	for _, p := range s.view.nonzero {
+	for _, p := range f.nonzero {
 		if !*(*bool)(unsafe.Add(p, row)) {
 			return false
 		}

@@ -7,14 +7,6 @@ func (q *Query) watch() {
 	for _, s := range q.Spans() {
 		v, t := s.view, s.view.table
 		unchanged := bytesAt(v.bases[v.mask], t.len)
-		if len(q.on)+len(q.off) > 0 {
-			clear(unchanged)
-			for row := range unchanged {
-				if v.hidden[row] = 0; !s.Matches(row) {
-					v.hidden[row] = 1
-				}
-			}
-		}
 		unchanged[0] = 1
 		repeat(unchanged, 1)
 		for i, f := range q.watched {
@@ -25,6 +17,13 @@ func (q *Query) watch() {
 			if i < len(q.desc.Changed) {
 				for k := range f.cells {
 					compare(unchanged, f.columns[k], columns[k], columns[seen+1+k])
+				}
+			}
+		}
+		if len(q.on)+len(q.off) > 0 {
+			for row := range unchanged {
+				if v.hidden[row] = 0; !v.toggles.passes(row) {
+					v.hidden[row], unchanged[row] = 1, 1
 				}
 			}
 		}
