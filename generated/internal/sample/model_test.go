@@ -14,6 +14,9 @@ type model struct {
 	things map[ecs.Entity]thing
 	tiles  [16]uint8
 	tick   int
+	paused bool
+	// unread holds, by reader, the events that it is still to see.
+	unread map[string][]Died
 	// lostHealth is what Watch is still to be told of.
 	lostHealth map[loss]int
 	condemned  []ecs.Entity
@@ -23,7 +26,8 @@ type thing struct {
 	fragments map[string]any
 	off       map[string]bool
 	// seen holds the values that Watch and Greet last saw.
-	seen map[string]any
+	seen  map[string]any
+	birth int
 }
 
 type loss struct {
@@ -31,19 +35,22 @@ type loss struct {
 	health Health
 }
 
-func newModel() *model { return &model{things: map[ecs.Entity]thing{}, lostHealth: map[loss]int{}} }
+func newModel() *model {
+	return &model{things: map[ecs.Entity]thing{}, lostHealth: map[loss]int{}, unread: map[string][]Died{}}
+}
 
 func (m *model) clone() *model {
 	c := *m
+	c.unread = maps.Clone(m.unread)
 	c.things, c.lostHealth = map[ecs.Entity]thing{}, maps.Clone(m.lostHealth)
 	for e, t := range m.things {
-		c.things[e] = thing{maps.Clone(t.fragments), maps.Clone(t.off), maps.Clone(t.seen)}
+		c.things[e] = thing{maps.Clone(t.fragments), maps.Clone(t.off), maps.Clone(t.seen), t.birth}
 	}
 	return &c
 }
 
-func (m *model) spawn(e ecs.Entity, fragments map[string]any, off ...string) {
-	m.things[e] = thing{maps.Clone(fragments), map[string]bool{}, map[string]any{}}
+func (m *model) spawn(e ecs.Entity, birth int, fragments map[string]any, off ...string) {
+	m.things[e] = thing{maps.Clone(fragments), map[string]bool{}, map[string]any{}, birth}
 	for _, name := range off {
 		m.things[e].off[name] = true
 	}
@@ -77,6 +84,9 @@ func (m *model) allows(e ecs.Entity, value any) bool {
 func (m *model) add(e ecs.Entity, name string, value any) bool {
 	if !m.alive(e) || !m.allows(e, value) {
 		return false
+	}
+	if v, _ := value.(Target); slices.Contains(m.condemned, v.Who) {
+		return true // accepted, and dropped when the loop ends, since its target goes first
 	}
 	m.things[e].fragments[name], m.things[e].off[name] = value, false
 	return true
@@ -161,11 +171,28 @@ func isShielded(t thing) bool { return t.on("Shield") && !t.on("Stunned") }
 type report struct {
 	Changed, Added []ecs.Entity
 	Lost           map[loss]int
+	Events         map[string][]Died
 }
 
-func (m *model) step() report {
+func (m *model) emit(event Died) {
+	for _, reader := range []string{"Early", "Greet", "Late", "presentation"} {
+		m.unread[reader] = append(slices.Clip(m.unread[reader]), event)
+	}
+}
+
+func (m *model) read(r report, reader string) {
+	if events := m.unread[reader]; len(events) > 0 {
+		r.Events[reader] = events
+	}
+	delete(m.unread, reader)
+}
+
+// step follows machine.step's systems. Watch emits the given event.
+func (m *model) step(event Died) report {
+	r := report{Lost: m.lostHealth, Events: map[string][]Died{}}
+	m.read(r, "Early")
 	for _, t := range m.things {
-		if isMover(t) {
+		if isMover(t) && !m.paused {
 			p, v := t.fragments["Position"].(Position), t.fragments["Velocity"].(Velocity)
 			t.fragments["Position"] = Position{p.X + v.X, p.Y + v.Y}
 		}
@@ -173,7 +200,7 @@ func (m *model) step() report {
 			t.fragments["Shield"] = Shield{t.fragments["Shield"].(Shield).Power - 0.5}
 		}
 	}
-	r := report{Lost: m.lostHealth}
+	m.emit(event)
 	m.lostHealth = map[loss]int{}
 	r.Changed = m.selectAll(func(t thing) bool {
 		return t.has("Health") && t.has("Route") && !t.on("Stunned") &&
@@ -184,11 +211,21 @@ func (m *model) step() report {
 		t.seen["Health"], t.seen["Route"] = t.fragments["Health"], t.fragments["Route"]
 	}
 	if m.tick%3 == 0 {
+		m.read(r, "Greet")
 		r.Added = m.selectAll(func(t thing) bool { return t.has("Velocity") && t.seen["Velocity"] == nil })
 		for _, e := range r.Added {
 			m.things[e].seen["Velocity"] = true
 		}
 	}
+	for e, t := range m.things {
+		if t.has("Position") && t.has("Velocity") && int(e.Index())%7 == m.tick%7 {
+			m.add(e, "Health", Health{Current: int32(m.tick)})
+		}
+	}
+	if m.read(r, "Late"); m.paused {
+		delete(r.Events, "Late")
+	}
+	m.read(r, "presentation")
 	m.tick++
 	return r
 }

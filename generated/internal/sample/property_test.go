@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -25,65 +26,6 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// A kind is one fragment's generated accessors, with its value as any.
-type kind struct {
-	name        string
-	value       func(n int, target ecs.Entity) any
-	get         func(*World, ecs.Entity) (any, bool)
-	add, set    func(*World, ecs.Entity, any) bool
-	remove      func(*World, ecs.Entity) bool
-	hasRelation bool
-}
-
-func kindOf[T any](name string, value func(int, ecs.Entity) T, get func(*World, ecs.Entity) (T, bool), add, set func(*World, ecs.Entity, T) bool, remove func(*World, ecs.Entity) bool) kind {
-	return kind{
-		name: name, remove: remove, hasRelation: name == "Target" || name == "Parent",
-		value: func(n int, target ecs.Entity) any { return value(n, target) },
-		get:   func(w *World, e ecs.Entity) (any, bool) { return get(w, e) },
-		add:   func(w *World, e ecs.Entity, v any) bool { return add(w, e, v.(T)) },
-		set:   func(w *World, e ecs.Entity, v any) bool { return set(w, e, v.(T)) },
-	}
-}
-
-func tagOf(name string, has, add, remove func(*World, ecs.Entity) bool) kind {
-	return kindOf(name, func(int, ecs.Entity) bool { return true },
-		func(w *World, e ecs.Entity) (bool, bool) { return true, has(w, e) },
-		func(w *World, e ecs.Entity, _ bool) bool { return add(w, e) },
-		func(w *World, e ecs.Entity, _ bool) bool { return has(w, e) }, remove)
-}
-
-func someRoute(n int, _ ecs.Entity) Route {
-	r := Route{Loop: n%2 == 0, Ammo: [3]uint16{1, uint16(n), 3}}
-	for range n % (MaxStops + 1) {
-		r.Stops.Append(Waypoint{Wait: uint8(n), Cost: float64(n)})
-	}
-	r.Label.Set("abcdef"[:n%7])
-	return r
-}
-
-func someOrders(n int, _ ecs.Entity) Orders {
-	o := Orders{Next: Waypoint{Wait: 1, Cost: float64(n)}, Slots: [3]uint8{uint8(n), 2, 3}}
-	o.Queue.Assign([]int16{-1, 2, -3, 4}[:n%5]...)
-	return o
-}
-
-var kinds = []kind{
-	kindOf("Position", func(n int, _ ecs.Entity) Position { return Position{float64(n), 1} }, (*World).Position, (*World).AddPosition, (*World).SetPosition, (*World).RemovePosition),
-	kindOf("Velocity", func(n int, _ ecs.Entity) Velocity { return Velocity{2, float64(n)} }, (*World).Velocity, (*World).AddVelocity, (*World).SetVelocity, (*World).RemoveVelocity),
-	kindOf("Health", func(n int, _ ecs.Entity) Health { return Health{int32(n), Team(n % 3), n%2 == 0} }, (*World).Health, (*World).AddHealth, (*World).SetHealth, (*World).RemoveHealth),
-	kindOf("Route", someRoute, (*World).Route, (*World).AddRoute, (*World).SetRoute, (*World).RemoveRoute),
-	kindOf("Orders", someOrders, (*World).Orders, (*World).AddOrders, (*World).SetOrders, (*World).RemoveOrders),
-	kindOf("Shield", func(n int, _ ecs.Entity) Shield { return Shield{float32(n)} }, (*World).Shield, (*World).AddShield, (*World).SetShield, (*World).RemoveShield),
-	kindOf("Target", func(n int, e ecs.Entity) Target { return Target{e, float32(n)} }, (*World).Target, (*World).AddTarget, (*World).SetTarget, (*World).RemoveTarget),
-	kindOf("Parent", func(_ int, e ecs.Entity) core.Parent { return core.Parent{Entity: e} },
-		func(w *World, e ecs.Entity) (core.Parent, bool) { return w.Core.Parent(e) },
-		func(w *World, e ecs.Entity, v core.Parent) bool { return w.Core.AddParent(e, v) },
-		func(w *World, e ecs.Entity, v core.Parent) bool { return w.Core.SetParent(e, v) },
-		func(w *World, e ecs.Entity) bool { return w.Core.RemoveParent(e) }),
-	tagOf("Frozen", (*World).HasFrozen, (*World).AddFrozen, (*World).RemoveFrozen),
-	tagOf("Stunned", (*World).HasStunned, (*World).AddStunned, (*World).RemoveStunned),
-}
-
 // A machine does the same to the model and to two worlds. The twin is rebuilt
 // now and then from a snapshot or a copy, into a world with another past.
 type machine struct {
@@ -93,6 +35,9 @@ type machine struct {
 	handles     []ecs.Entity
 	saved       *model
 	savedWorld  *World
+	// sprites holds each living entity's birth, as the model numbers them.
+	sprites *ecs.Sidecar[int]
+	births  int
 }
 
 // both runs f on the two worlds, and requires of each the result that the model gave.
@@ -144,7 +89,8 @@ func (m *machine) spawn(t *rapid.T) {
 		if m.model.alive(e) {
 			t.Fatalf("%v is handed out twice", e)
 		}
-		m.model.spawn(e, fragments, off...)
+		m.births++
+		m.model.spawn(e, m.births, fragments, off...)
 	}
 	m.handles = append(m.handles, spawned[:min(len(spawned), 3)]...)
 }
@@ -194,8 +140,10 @@ func (m *machine) loop(t *rapid.T) {
 		for range m.twin.Movers().Chunks() {
 			for range number(t) {
 				switch k := someKind(t); {
-				case k.hasRelation:
+				case k.name == "Target":
 					m.kill(t)
+				case k.name == "Parent": // whether a parent is refused depends on earlier changes, which are still queued
+					m.add(t, kinds[6])
 				case k.name == "Orders":
 					m.spawn(t)
 				case rapid.Bool().Draw(t, "add"):
@@ -239,30 +187,77 @@ func (m *machine) batch(t *rapid.T) {
 	both(t, m, n, change.all)
 }
 
+// step feeds a frame whose input and command each raise a tile.
 func (m *machine) step(t *rapid.T) {
-	tile := number(t)
-	m.model.tiles[tile]++
-	both(t, m, m.model.step(), func(w *World) report {
-		r := report{Lost: map[loss]int{}}
-		NewSchedule(w, logic{
-			early: func(s EarlySystem) { s.Tiles()[tile]++ },
-			watch: func(s WatchSystem) {
-				for c := range s.Chunks() {
-					r.Changed = append(r.Changed, c.Entities()...)
-				}
-				for e, health := range s.RemovedHealth() {
-					r.Lost[loss{e, health}]++
-					s.EmitDied(Died{Who: e})
-				}
-			},
-			greet: func(s GreetSystem) {
-				for row := range s.Rows() {
-					r.Added = append(r.Added, row.Entity())
-				}
-			},
-		}).Step()
-		return report{sorted(r.Changed), sorted(r.Added), r.Lost}
+	var frame ecs.Frame
+	seat, tile := ecs.Seat(number(t)), number(t)
+	ecs.SetInput(&frame, seat, Input{Held: ButtonsFire})
+	ecs.AddCommand(&frame, seat, Build{At: detmath.Vec2{X: float32(tile)}})
+	m.model.tiles[seat] += uint8(ButtonsFire)
+	m.model.tiles[tile] += uint8(seat)
+	event := Died{Who: m.entity(t), Side: TeamBlue}
+	both(t, m, m.model.step(event), func(w *World) report {
+		r := report{Lost: map[loss]int{}, Events: map[string][]Died{}}
+		if err := NewSchedule(w, r.systems(event)).StepFrame(&frame); err != nil {
+			t.Fatal(err)
+		}
+		r.note("presentation", w.DiedEvents())
+		return report{sorted(r.Changed), sorted(r.Added), r.Lost, r.Events}
 	})
+}
+
+func (r *report) note(reader string, events []Died) {
+	if len(events) > 0 {
+		r.Events[reader] = slices.Clone(events)
+	}
+}
+
+func (r *report) systems(event Died) logic {
+	return logic{
+		early: func(s EarlySystem) {
+			r.note("Early", s.DiedEvents())
+			for seat, input := range s.Inputs() {
+				s.Tiles()[seat] += uint8(input.Held)
+			}
+			for sender, build := range s.BuildCommands() {
+				s.Tiles()[int(build.At.X)] += uint8(sender)
+			}
+		},
+		watch: func(s WatchSystem) {
+			for c := range s.Chunks() {
+				r.Changed = append(r.Changed, c.Entities()...)
+			}
+			for e, health := range s.RemovedHealth() {
+				r.Lost[loss{e, health}]++
+			}
+			s.EmitDied(event)
+		},
+		greet: func(s GreetSystem) {
+			r.note("Greet", s.DiedEvents())
+			for row := range s.Rows() {
+				r.Added = append(r.Added, row.Entity())
+			}
+		},
+		work: func(s WorkSystem) {
+			for row := range s.Rows() {
+				if e := row.Entity(); uint64(e.Index())%7 == s.Tick()%7 {
+					s.AddHealth(e, Health{Current: int32(s.Tick())})
+				}
+			}
+		},
+		late: func(s LateSystem) { r.note("Late", s.DiedEvents()) },
+	}
+}
+
+// outside writes a singleton and emits an event between steps.
+func (m *machine) outside(t *rapid.T) {
+	event := Died{Who: m.entity(t)}
+	m.model.emit(event)
+	m.model.paused = rapid.Bool().Draw(t, "paused")
+	for _, w := range []*World{m.world, m.twin} {
+		w.EmitDied(event)
+		w.Rules().Paused = m.model.paused
+	}
 }
 
 func (m *machine) rebuildTwin(t *rapid.T) {
@@ -289,6 +284,15 @@ func (m *machine) check(t *rapid.T) {
 	both(t, m, nil, func(w *World) error { return w.Dynamic().Verify() })
 	both(t, m, len(m.model.things), (*World).Len)
 	both(t, m, m.model.tiles[:], (*World).Tiles)
+	both(t, m, m.model.paused, func(w *World) bool { return w.Rules().Paused })
+	if m.sprites.Sync(); m.sprites.Len() != len(m.model.things) {
+		t.Fatalf("%d sprites for %d entities", m.sprites.Len(), len(m.model.things))
+	}
+	for e, birth := range m.sprites.All() {
+		if *birth != m.model.things[e].birth {
+			t.Fatalf("%v has the sprite of another entity", e)
+		}
+	}
 	if m.world.Checksum() != m.twin.Checksum() || !bytes.Equal(m.world.AppendSnapshot(nil), m.twin.AppendSnapshot(nil)) {
 		t.Fatal("the twins differ")
 	}
@@ -333,13 +337,14 @@ func (m *machine) checkEntity(t *rapid.T, e ecs.Entity) {
 func TestWorldAgreesWithAPlainModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := &machine{
-			model: newModel(), world: NewWorld(), twin: NewWorld(), spare: NewWorld(), savedWorld: NewWorld(),
+			model: newModel(), world: NewWorld(), twin: NewWorld(ecs.WithWorkers(3)), spare: NewWorld(), savedWorld: NewWorld(),
 			handles: []ecs.Entity{{}, ecs.EntityFromBits(1<<32 | 1<<31)},
 		}
+		m.sprites = ecs.NewSidecar(m.world.World, nil, func(e ecs.Entity) int { return m.model.things[e].birth }, nil)
 		m.spare.AddHealth(m.spare.SpawnLimb(Limb{}), Health{})
 		t.Repeat(map[string]func(*rapid.T){
 			"": m.check, "spawn": m.spawn, "remove": m.remove, "set": m.set, "toggle": m.toggle, "loop": m.loop,
-			"batch": m.batch, "step": m.step, "rebuild": m.rebuildTwin, "rollBack": m.rollBack,
+			"batch": m.batch, "step": m.step, "rebuild": m.rebuildTwin, "rollBack": m.rollBack, "outside": m.outside,
 			"add":     func(t *rapid.T) { m.add(t, someKind(t)) },
 			"relate":  func(t *rapid.T) { m.add(t, kinds[rapid.IntRange(6, 7).Draw(t, "relation")]) },
 			"despawn": func(t *rapid.T) { m.kill(t); m.model.settle() },
