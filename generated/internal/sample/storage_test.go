@@ -106,6 +106,43 @@ func TestNoMadeUpHandleReachesAnEntityWhoseDespawnIsQueued(t *testing.T) {
 	}
 }
 
+// A large table that moves into an empty one takes another path than the property test's small ones.
+func TestLargeBatchEqualsSingleChanges(t *testing.T) {
+	batched, single := NewWorld(), NewWorld()
+	for round, n := range []int{1000, 5000, 300} {
+		for _, w := range []*World{batched, single} {
+			for i := range n {
+				w.SpawnMover(Mover{Position{float64(i), 1}, Velocity{2, float64(round)}})
+			}
+		}
+		for _, add := range []bool{true, false, true} {
+			if add {
+				batched.AddOrdersBatch(batched.Movers(), someOrders(3, ecs.Entity{}))
+			} else {
+				batched.RemoveOrdersBatch(batched.Movers())
+			}
+			for _, e := range slices.Collect(single.Entities(single.Movers())) {
+				if add {
+					single.AddOrders(e, someOrders(3, ecs.Entity{}))
+				} else {
+					single.RemoveOrders(e)
+				}
+			}
+			NewSchedule(batched, logic{}).Step()
+			NewSchedule(single, logic{}).Step()
+			if err := batched.Dynamic().Verify(); err != nil || batched.Checksum() != single.Checksum() {
+				t.Fatalf("%d more: %v, %v", n, err, ecs.Diff(batched.World, single.World))
+			}
+		}
+		single.CopyFrom(batched)
+	}
+	wantNoAllocations(t, func() {
+		batched.RemoveOrdersBatch(batched.Movers())
+		batched.AddOrdersBatch(batched.Movers(), Orders{})
+		single.CopyFrom(batched)
+	})
+}
+
 func TestDeferredAddsCannotCloseACycle(t *testing.T) {
 	w := NewWorld()
 	a, b := w.SpawnMover(Mover{}), w.SpawnMover(Mover{})

@@ -80,10 +80,31 @@ func (w *World) move(s *slot, e *edge) int {
 // moveAll takes every row along an edge, and returns the first of them.
 func (w *World) moveAll(e *edge) int {
 	from, to := e.kept.from, e.kept.to
+	w.version++
+	if to.len == 0 && from.len >= tradeRows && from.cap >= to.cap {
+		w.trade(e)
+		return 0
+	}
 	lo := to.extend(from.len)
 	e.kept.copyAll(lo)
 	from.len = 0
 	w.adopt(to, lo)
-	w.version++
 	return lo
+}
+
+// tradeRows is the fewest rows for which trade is cheaper than copying them.
+const tradeRows = 256
+
+// trade moves a table into an empty one without touching a row: they swap the
+// memory of the columns that both have, and their ids, so that the slots stay right.
+func (w *World) trade(e *edge) {
+	from, to := e.kept.from, e.kept.to
+	to.reserve(from.cap)
+	for _, c := range e.kept.pairs {
+		to.columns[c.to], from.columns[c.from] = from.columns[c.from], to.columns[c.to]
+	}
+	to.len, from.len = from.len, 0
+	to.columnsMoved()
+	from.columnsMoved()
+	w.renumber(to, from.id)
 }

@@ -51,6 +51,8 @@ type view struct {
 	// mask is where bases has the watch byte, and hidden marks the rows that toggles ruled out.
 	mask   int
 	hidden []byte
+	// cap is the table's when the view's own bytes were made.
+	cap int
 }
 
 // A row passes a filter if it is 0 in all of zero and not in any of nonzero. Both are parts of a view's bases.
@@ -159,16 +161,17 @@ func (v *view) add(source int, base unsafe.Pointer) {
 func (v *view) refresh() {
 	t := v.table
 	for i, source := range v.sources {
-		switch source {
-		case fixed:
-		case ownMask:
-			v.bases[i], v.hidden = allocate(t.cap), make([]byte, t.cap)
-		case allOnes:
-			v.bases[i] = unsafe.Pointer(unsafe.SliceData(bytes.Repeat([]byte{1}, t.cap)))
-		default:
+		switch {
+		case source >= 0:
 			v.bases[i] = t.bases[source]
+		case source == fixed || v.cap == t.cap && v.bases[i] != nil:
+		case source == ownMask:
+			v.bases[i], v.hidden = allocate(t.cap), make([]byte, t.cap)
+		default:
+			v.bases[i] = unsafe.Pointer(unsafe.SliceData(bytes.Repeat([]byte{1}, t.cap)))
 		}
 	}
+	v.cap = t.cap
 }
 
 // Spans returns the matching tables that have rows.

@@ -178,10 +178,17 @@ func (t *table) reserve(rows int) {
 	for i, old := range t.columns {
 		moved := column{unsafe.Add(block, offset), old.size}
 		copy(moved.rows(0, t.len), old.rows(0, t.len))
-		t.columns[i], t.bases[i] = moved, moved.base
+		t.columns[i] = moved
 		offset += old.size * t.cap
 	}
-	t.handles = block
+	t.columnsMoved()
+}
+
+func (t *table) columnsMoved() {
+	for i, c := range t.columns {
+		t.bases[i] = c.base
+	}
+	t.handles = t.bases[0]
 	for _, v := range t.views {
 		v.refresh()
 	}
