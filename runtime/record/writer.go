@@ -55,9 +55,12 @@ func NewWriter(out io.Writer, start *ecs.World, config Config) (*Writer, error) 
 
 // WriteTick appends the next tick: its sealed frame, and the state that it led to, which
 // becomes a keyframe when one is due. checksum is after's Checksum, or 0 to record none.
-// It allocates nothing once its buffers have grown.
+// A nil after puts the keyframe off. It allocates nothing once its buffers have grown.
 func (w *Writer) WriteTick(frame *ecs.Frame, after *ecs.World, checksum uint64) error {
-	if w.check(after); w.err == nil && after.Tick() != w.tick+1 {
+	if after != nil {
+		w.check(after)
+	}
+	if w.err == nil && after != nil && after.Tick() != w.tick+1 {
 		w.err = fmt.Errorf("record: tick %d is next, but the world's Tick after it is %d: record every tick, and call WriteJump after a restore", w.tick, after.Tick())
 	}
 	if w.err != nil {
@@ -69,7 +72,7 @@ func (w *Writer) WriteTick(frame *ecs.Frame, after *ecs.World, checksum uint64) 
 	}
 	w.payload, _ = frame.AppendBinary(w.payload)
 	w.add(k)
-	if w.tick++; w.interval > 0 && w.tick-w.keyframe >= uint64(w.interval) {
+	if w.tick++; after != nil && w.interval > 0 && w.tick-w.keyframe >= uint64(w.interval) {
 		w.addKeyframe(kindKeyframe, after)
 	}
 	return w.flush()

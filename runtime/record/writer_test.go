@@ -60,3 +60,14 @@ func TestSkippedTickIsRefused(t *testing.T) {
 		t.Errorf("it ends at %d with %v", r.End(), r.Damage())
 	}
 }
+
+func TestATickCanBeWrittenWithoutItsState(t *testing.T) {
+	rec := newRecording(1).record(t, 2)
+	keyframes := len(must(open(rec.Bytes())).Keyframes())
+	if err := rec.writer.WriteTick(frameOf(2), nil, 0); err != nil {
+		t.Fatal(err)
+	}
+	if r := must(open(rec.Bytes())); r.End() != 3 || len(r.Keyframes()) != keyframes {
+		t.Errorf("it ends at %d with %d keyframes", r.End(), len(r.Keyframes()))
+	}
+}
