@@ -152,9 +152,9 @@ func (v *ReadyMessage) UnmarshalBinary(data []byte) error {
 // AppendBlit appends v as packed little-endian bytes.
 func (v StartMessage) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Tick)
-	b = blit.AppendUint64(b, v.Checksum)
 	b = blit.AppendUint64(b, v.EndTick)
-	b = blit.AppendUint8(b, v.InputDelay)
+	b = blit.AppendUint8(b, v.MaxInputDelay)
+	b = blit.AppendUint8(b, v.Rollback)
 	b = blit.AppendUint32(b, v.ChecksumInterval)
 	return b
 }
@@ -162,9 +162,9 @@ func (v StartMessage) AppendBlit(b []byte) []byte {
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *StartMessage) ReadBlit(r *blit.Reader) {
 	v.Tick = r.Uint64()
-	v.Checksum = r.Uint64()
 	v.EndTick = r.Uint64()
-	v.InputDelay = r.Uint8()
+	v.MaxInputDelay = r.Uint8()
+	v.Rollback = r.Uint8()
 	v.ChecksumInterval = r.Uint32()
 }
 
@@ -179,36 +179,6 @@ func (v *StartMessage) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.StartMessage"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
-}
-
-// AppendBlit appends v as packed little-endian bytes.
-func (v InputMessage) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.From)
-	b = blit.AppendUint64(b, v.To)
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *InputMessage) ReadBlit(r *blit.Reader) {
-	v.From = r.Uint64()
-	v.To = r.Uint64()
-}
-
-// AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v InputMessage) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
-
-// UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *InputMessage) UnmarshalBinary(data []byte) error {
-	var read InputMessage
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sync.InputMessage"); err != nil {
 		return err
 	}
 	*v = read
@@ -361,64 +331,6 @@ func (v *DesyncMessage) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.DesyncMessage"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
-}
-
-// AppendBlit appends v as packed little-endian bytes.
-func (v FrameMessage) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Tick)
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *FrameMessage) ReadBlit(r *blit.Reader) {
-	v.Tick = r.Uint64()
-}
-
-// AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v FrameMessage) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
-
-// UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *FrameMessage) UnmarshalBinary(data []byte) error {
-	var read FrameMessage
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sync.FrameMessage"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
-}
-
-// AppendBlit appends v as packed little-endian bytes.
-func (v ChecksumMessage) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Tick)
-	b = blit.AppendUint64(b, v.Checksum)
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *ChecksumMessage) ReadBlit(r *blit.Reader) {
-	v.Tick = r.Uint64()
-	v.Checksum = r.Uint64()
-}
-
-// AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v ChecksumMessage) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
-
-// UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *ChecksumMessage) UnmarshalBinary(data []byte) error {
-	var read ChecksumMessage
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sync.ChecksumMessage"); err != nil {
 		return err
 	}
 	*v = read

@@ -18,15 +18,12 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"sync","constructor":"
 {"name":"sync.WelcomeMessage","fields":[{"name":"Seat","type":"uint8"},{"name":"Token","type":"uint8","count":16},{"name":"Reclaimed","type":"bool"}]},
 {"name":"sync.PingMessage","fields":[{"name":"Number","type":"uint32"},{"name":"Time","type":"uint64"},{"name":"Echo","type":"uint64"}]},
 {"name":"sync.ReadyMessage","fields":[{"name":"Ready","type":"bool"}]},
-{"name":"sync.StartMessage","fields":[{"name":"Tick","type":"uint64"},{"name":"Checksum","type":"uint64"},{"name":"EndTick","type":"uint64"},{"name":"InputDelay","type":"uint8"},{"name":"ChecksumInterval","type":"uint32"}]},
-{"name":"sync.InputMessage","fields":[{"name":"From","type":"uint64"},{"name":"To","type":"uint64"}]},
+{"name":"sync.StartMessage","fields":[{"name":"Tick","type":"uint64"},{"name":"EndTick","type":"uint64"},{"name":"MaxInputDelay","type":"uint8"},{"name":"Rollback","type":"uint8"},{"name":"ChecksumInterval","type":"uint32"}]},
 {"name":"sync.SnapshotMessage","fields":[{"name":"Size","type":"uint32"},{"name":"Offset","type":"uint32"}]},
 {"name":"sync.PaceMessage","fields":[{"name":"InputDelay","type":"uint8"},{"name":"Speed","type":"uint16"},{"name":"Paused","type":"bool"},{"name":"PauseTick","type":"uint64"}]},
 {"name":"sync.CommandMessage","fields":[{"name":"Tick","type":"uint64"},{"name":"Command","type":"uint32"}]},
 {"name":"sync.RejectionMessage","fields":[{"name":"Command","type":"uint32"},{"name":"Reason","type":"string","max":256}]},
-{"name":"sync.DesyncMessage","fields":[{"name":"Tick","type":"uint64"}]},
-{"name":"sync.FrameMessage","fields":[{"name":"Tick","type":"uint64"}]},
-{"name":"sync.ChecksumMessage","fields":[{"name":"Tick","type":"uint64"},{"name":"Checksum","type":"uint64"}]}],"singletons":[
+{"name":"sync.DesyncMessage","fields":[{"name":"Tick","type":"uint64"}]}],"singletons":[
 {"name":"sync.Clock","fields":[{"name":"Tick","type":"uint64"}]},
 {"name":"sync.Seats","fields":[{"name":"Taken","type":"uint64"},{"name":"Absent","type":"uint64"}]}],"events":[
 {"name":"sync.SeatChanged","fields":[{"name":"Seat","type":"uint8"},{"name":"Change","type":"sync.Change"}],"identity":["Seat","Change"]}],"commands":[

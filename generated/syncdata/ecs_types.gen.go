@@ -59,12 +59,13 @@ func DefaultReadyMessage() ReadyMessage {
 	return ReadyMessage{}
 }
 
-// StartMessage begins a lockstep match from the state that has this tick and checksum.
+// StartMessage brings a client into a lockstep match at Tick. It precedes the frame of the
+// tick before.
 type StartMessage struct {
-	Tick       uint64
-	Checksum   uint64
-	EndTick    uint64
-	InputDelay uint8
+	Tick          uint64
+	EndTick       uint64
+	MaxInputDelay uint8
+	Rollback      uint8
 	// ChecksumInterval is 0 if no checksums follow.
 	ChecksumInterval uint32
 }
@@ -72,17 +73,6 @@ type StartMessage struct {
 // DefaultStartMessage returns the schema's defaults.
 func DefaultStartMessage() StartMessage {
 	return StartMessage{}
-}
-
-// InputMessage precedes a player's input for the ticks from From up to but excluding To.
-type InputMessage struct {
-	From uint64
-	To   uint64
-}
-
-// DefaultInputMessage returns the schema's defaults.
-func DefaultInputMessage() InputMessage {
-	return InputMessage{}
 }
 
 // SnapshotMessage precedes the piece at Offset of a compressed snapshot of Size bytes.
@@ -142,27 +132,6 @@ type DesyncMessage struct {
 // DefaultDesyncMessage returns the schema's defaults.
 func DefaultDesyncMessage() DesyncMessage {
 	return DesyncMessage{}
-}
-
-// FrameMessage precedes the sealed frame of a tick.
-type FrameMessage struct {
-	Tick uint64
-}
-
-// DefaultFrameMessage returns the schema's defaults.
-func DefaultFrameMessage() FrameMessage {
-	return FrameMessage{}
-}
-
-// ChecksumMessage has the checksum of the host's world after a tick.
-type ChecksumMessage struct {
-	Tick     uint64
-	Checksum uint64
-}
-
-// DefaultChecksumMessage returns the schema's defaults.
-func DefaultChecksumMessage() ChecksumMessage {
-	return ChecksumMessage{}
 }
 
 // Clock gives the tick to kernels and conditions.

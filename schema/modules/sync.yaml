@@ -73,18 +73,15 @@ structs:
   # ReadyMessage says whether a player wants the match to start.
   ReadyMessage:
     fields: {Ready: bool}
-  # StartMessage begins a lockstep match from the state that has this tick and checksum.
+  # StartMessage brings a client into a lockstep match at Tick. It precedes the frame of the tick before.
   StartMessage:
     fields:
       Tick: uint64
-      Checksum: uint64
       EndTick: uint64
-      InputDelay: uint8
+      MaxInputDelay: uint8
+      Rollback: uint8
       # ChecksumInterval is 0 if no checksums follow.
       ChecksumInterval: uint32
-  # InputMessage precedes a player's input for the ticks from From up to but excluding To.
-  InputMessage:
-    fields: {From: uint64, To: uint64}
   # SnapshotMessage precedes the piece at Offset of a compressed snapshot of Size bytes.
   SnapshotMessage:
     fields: {Size: uint32, Offset: uint32}
@@ -108,9 +105,3 @@ structs:
   # DesyncMessage tells the host that a client's world differed from its own after a tick, and asks for that state.
   DesyncMessage:
     fields: {Tick: uint64}
-  # FrameMessage precedes the sealed frame of a tick.
-  FrameMessage:
-    fields: {Tick: uint64}
-  # ChecksumMessage has the checksum of the host's world after a tick.
-  ChecksumMessage:
-    fields: {Tick: uint64, Checksum: uint64}

@@ -3,7 +3,6 @@ package lockstep
 import (
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
@@ -13,8 +12,8 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// maxLogSize bounds the frames that a client holds, in bytes.
-const maxLogSize = 64 << 20
+// earlyTicks is how far past a gap a client keeps what it receives.
+const earlyTicks = 256
 
 // client sends the local player's part, and copies the host's log.
 type client struct {
@@ -22,139 +21,231 @@ type client struct {
 	net *session.Client
 	// lost is why the connection ended. The session ends when the log has run out.
 	lost error
+	// ready is what the host was last told.
+	ready bool
 
-	// unsent is the run of ticks that the current sample is for.
-	unsent syncdata.InputMessage
-	sample []byte
+	frames, checksums inbox
+	given             tickLog
+	inputs            outbox
+	pulse             pulse
+	// commands is the cost of all that were sent, and settled of those sealed or rejected.
+	commands, settled uint64
 
-	checksums comparison
-	// checked is the first tick that the host's next checksum may be for.
-	checked  uint64
-	desynced bool
-	buffer   []byte
+	download download
+	verifier verifier
+	// level is the tick at which it was last level with the match.
+	level  uint64
+	buffer []byte
 }
 
 func (c *client) receive(now time.Time) {
+	s := c.s
 	for e, ok := c.net.Poll(now); ok; e, ok = c.net.Poll(now) {
 		switch e.Kind {
 		case session.Joined:
-			c.s.state, c.s.seat = Waiting, e.Seat
+			s.state, s.seat = Waiting, e.Seat
 		case session.Message:
-			if err := c.handle(now, e.Payload); err != nil {
-				c.net.Leave(err.Error())
+			if err := c.handle(now, e); err != nil {
+				c.net.Leave("the host sent a bad message: " + err.Error())
 			}
 		case session.Left:
-			c.lost = fmt.Errorf("%w: %s", ErrDisconnected, e.Reason)
+			cause := ErrDisconnected
+			if e.Lost {
+				cause = ErrLost
+			}
+			c.lost, s.pace.Paused = fmt.Errorf("%w: %s", cause, e.Reason), false
 		case session.Refused:
 			c.lost = fmt.Errorf("%w: %s", ErrRefused, e.Reason)
 		}
 	}
+	if !s.fastForwarding {
+		c.level = s.next
+	}
+	// The host seals no further ahead of its own clock than the delay.
+	s.clock.due = max(s.clock.due, minus(c.sealed(), s.delay()+c.trail()))
 }
 
-func (c *client) handle(now time.Time, payload []byte) error {
-	r := blit.NewReader(payload[1:])
+// trail is how many ticks a spectator stays behind the host's clock, since it predicts none.
+func (c *client) trail() uint64 { return uint64(c.s.rules.Rollback) - c.s.depth }
+
+func (c *client) handle(now time.Time, e session.Event) error {
+	r := blit.NewReader(e.Payload[1:])
 	var err error
-	switch kind, started := payload[0], c.s.state != Waiting; {
-	case kind == kindStart && !started:
-		err = c.handleStart(now, &r)
-	case kind == kindFrame && started:
-		err = c.handleFrame(&r)
-	case kind == kindChecksum && started:
-		err = c.handleChecksum(&r)
+	switch kind, started := e.Payload[0], c.s.state != Waiting; {
+	case !started && e.Delivery == transport.Unreliable: // it overtook the start
+		return nil
+	case !started && kind == kindStart:
+		return c.handleStart(now, &r)
+	case !started:
+		err = fmt.Errorf("kind %d comes before the start", kind)
+	case kind == kindSnapshot:
+		return c.handleSnapshot(&r)
+	case kind == kindFrames:
+		err = c.handleFrames(&r)
+	case kind == kindRelay:
+		err = c.handleRelay(&r)
+	case kind == kindOldFrames:
+		err = c.frames.read(&r, c.takeFrame)
+	case kind == kindOldChecksums:
+		err = c.checksums.read(&r, c.takeChecksum)
+	case kind == kindPace:
+		err = c.handlePace(&r)
+	case kind == kindRejection:
+		var m syncdata.RejectionMessage
+		if m.ReadBlit(&r); r.Err() == nil {
+			c.s.rejected(ecs.CommandID(m.Command), m.Reason.String())
+		}
 	default:
-		err = fmt.Errorf("the host sent an unexpected message of kind %d", kind)
+		err = fmt.Errorf("kind %d is unexpected", kind)
 	}
-	if r.Err() != nil || errors.Is(err, blit.ErrTrailing) {
-		return fmt.Errorf("the host sent a damaged message: %w", err)
+	if err != nil {
+		return err
 	}
-	return err
+	return r.Finish()
 }
 
 func (c *client) handleStart(now time.Time, r *blit.Reader) error {
+	s := c.s
 	var m syncdata.StartMessage
-	m.ReadBlit(r)
-	if err := r.Finish(); err != nil {
-		return err
-	}
-	w := c.s.world
-	if sum := w.Checksum(); m.Tick != w.Tick() || m.Checksum != sum {
-		return fmt.Errorf("the starting state differs (host %016x at tick %d, client %016x at tick %d): give every world the same seed and setup",
-			m.Checksum, m.Tick, sum, w.Tick())
-	}
-	if m.Tick > math.MaxInt64 || m.EndTick != 0 && m.EndTick <= m.Tick {
-		return fmt.Errorf("the host's match cannot run from tick %d to %d", m.Tick, m.EndTick)
-	}
-	c.s.start(now, m)
-	c.unsent = syncdata.InputMessage{From: m.Tick, To: m.Tick}
-	return nil
-}
-
-func (c *client) handleFrame(r *blit.Reader) error {
-	var m syncdata.FrameMessage
-	m.ReadBlit(r)
-	switch log := &c.s.log; {
-	case r.Err() != nil:
+	if m.ReadBlit(r); r.Err() != nil {
 		return r.Err()
-	case m.Tick != log.end():
-		return fmt.Errorf("the host sent the frame of tick %d in place of %d", m.Tick, log.end())
-	case log.size()+r.Len() > maxLogSize:
-		return fmt.Errorf("the client fell more than %d bytes of frames behind", maxLogSize)
-	default:
-		log.append(r.Rest())
+	}
+	if m.Tick > maxTick || m.EndTick != 0 && m.EndTick < m.Tick {
+		return fmt.Errorf("a match cannot run from tick %d to %d", m.Tick, m.EndTick)
+	}
+	s.open(now, m)
+	s.state, c.level = Loading, m.Tick
+	c.frames = newInbox(m.Tick, earlyTicks, transport.MaxReliable, maxTick)
+	c.checksums = newInbox(m.Tick, earlyTicks, 8, maxTick)
+	c.given.reset(m.Tick)
+	c.inputs = newOutbox(m.Tick)
+	c.verifier.reset(m.Tick)
+	if r.Len() == 0 {
 		return nil
 	}
+	return s.coder.last.UnmarshalBinary(r.Rest())
 }
 
-func (c *client) handleChecksum(r *blit.Reader) error {
-	var m syncdata.ChecksumMessage
-	m.ReadBlit(r)
-	if err := r.Finish(); err != nil {
+func (c *client) handleSnapshot(r *blit.Reader) error {
+	s := c.s
+	if s.state != Loading && !c.verifier.asking {
+		return errors.New("a snapshot is unexpected")
+	}
+	snapshot, done, err := c.download.read(r)
+	if !done {
 		return err
 	}
-	if m.Tick < c.checked || m.Tick >= c.s.log.end() || !c.s.compares(m.Tick) {
-		return fmt.Errorf("the host sent a checksum for tick %d out of turn", m.Tick)
+	if s.state != Loading {
+		return c.explain(snapshot)
 	}
-	c.checked = m.Tick + 1
-	c.compare(&c.checksums.host, m)
+	if err := c.restore(snapshot, s.rules.Tick); err != nil {
+		return err
+	}
+	if s.start(); s.confirmed == s.end() {
+		s.state = Ended
+	}
 	return nil
 }
 
-func (c *client) checksum(m syncdata.ChecksumMessage) { c.compare(&c.checksums.own, m) }
-
-func (c *client) compare(side *queue[syncdata.ChecksumMessage], m syncdata.ChecksumMessage) {
-	if c.desynced {
-		return
+// restore gives the world the host's state of a tick.
+func (c *client) restore(snapshot []byte, tick uint64) error {
+	w := c.s.world
+	state := w.Clone()
+	if err := state.Restore(snapshot); err != nil {
+		return err
 	}
-	side.push(m)
-	if tick, found := c.checksums.mismatch(); found {
-		c.desynced = true
-		c.s.events.push(Event{Kind: Desynced, Tick: tick, Seat: c.s.seat})
-		c.send(encode(&c.buffer, kindDesync, syncdata.DesyncMessage{Tick: tick}, nil))
+	if state.Tick() != tick || state.TickRate() != w.TickRate() {
+		return fmt.Errorf("its snapshot has tick %d and tick rate %d, not %d and %d", state.Tick(), state.TickRate(), tick, w.TickRate())
 	}
+	w.CopyFrom(state)
+	c.s.restores++
+	return nil
 }
 
-// input only extends the run, since all calls of one update have the same sample.
-func (c *client) input(_, to uint64, wire []byte) {
-	c.unsent.To, c.sample = to, append(c.sample[:0], wire...)
+func (c *client) handlePace(r *blit.Reader) error {
+	var m syncdata.PaceMessage
+	switch m.ReadBlit(r); {
+	case r.Err() != nil:
+		return r.Err()
+	case m.InputDelay > c.s.rules.MaxInputDelay || m.Speed == 0 || m.Speed > 16*normalSpeed:
+		return fmt.Errorf("the pace %+v breaks the rules", m)
+	}
+	c.s.pace, c.s.clock.speed = m, int64(m.Speed)
+	return nil
+}
+
+func (c *client) handleFrames(r *blit.Reader) error {
+	s := c.s
+	due, part := readTick(r), int64(r.Uint8())*wholeTick/256
+	c.inputs.readAck(r, &c.given)
+	c.settled = max(c.settled, min(r.Uvarint(), c.commands))
+	if err := c.frames.read(r, c.takeFrame); err != nil {
+		return err
+	}
+	if !s.pace.Paused {
+		s.clock.follow(minus(due, c.trail()), part+s.clock.ticksIn(c.net.Stats().RoundTrip/2), s.delay())
+	}
+	return c.checksums.read(r, c.takeChecksum)
+}
+
+func (c *client) takeFrame(tick uint64, delta []byte) error {
+	s := c.s
+	if s.log.size() > maxLogSize {
+		return fmt.Errorf("the client fell more than %d bytes of frames behind", maxLogSize)
+	}
+	if err := s.coder.read(delta, s.world); err != nil {
+		return fmt.Errorf("the frame of tick %d is bad: %w", tick, err)
+	}
+	s.extendLog()
+	return nil
+}
+
+// input starts the stream afresh after ticks that were sealed without this player.
+func (c *client) input(tick uint64, wire []byte) {
+	if tick != c.given.end() {
+		c.given.reset(tick)
+		c.inputs = newOutbox(tick)
+	}
+	c.given.append(wire)
 }
 
 func (c *client) command(tick uint64, id ecs.CommandID, wire []byte) {
-	c.send(encode(&c.buffer, kindCommand, syncdata.CommandMessage{Tick: tick, Command: uint32(id)}, wire))
+	c.commands += uint64(cost(wire))
+	c.tell(encode(&c.buffer, kindCommand, syncdata.CommandMessage{Tick: tick, Command: uint32(id)}, wire))
 }
 
-func (c *client) flush() {
-	// An absent player stays silent until it has caught up, since the host then waits for it.
-	if c.unsent.From < c.unsent.To && c.unsent.To >= c.s.log.end() {
-		c.send(encode(&c.buffer, kindInput, c.unsent, c.sample))
-		c.unsent.From = c.unsent.To
+func (c *client) flush(now time.Time) {
+	s := c.s
+	switch {
+	case s.state == Waiting && c.ready == s.player.unready && s.seat != session.NoSeat:
+		c.ready = !c.ready
+		c.tell(encode(&c.buffer, kindReady, syncdata.ReadyMessage{Ready: c.ready}, nil))
+	case s.state > Waiting:
+		c.verify()
+		if c.inputs.hasNews(&c.given) || c.pulse.due(now, s.world.TickRate()) {
+			c.pulse.last = now
+			b := c.checksums.appendAck(c.frames.appendAck(append(c.buffer[:0], kindInputs)))
+			c.buffer = c.inputs.appendRecent(blit.AppendUvarint(b, c.verifier.next), &c.given, inputRepeats)
+			c.send(transport.Unreliable, c.buffer)
+		}
+		c.inputs.resend(&c.buffer, kindOldInputs, &c.given, c.send)
+		c.given.forget(max(c.inputs.acked, s.log.end()))
 	}
-	if c.lost != nil && c.s.state != Ended && c.s.next == c.s.log.end() {
-		c.s.fail(c.lost)
+	if c.lost != nil && s.state != Ended && (s.state != Running || s.confirmed == s.log.end()) {
+		if s.confirmed < s.next {
+			s.rollBack(s.confirmed)
+		}
+		s.fail(c.lost)
 	}
 }
 
-// send leaves the end of a connection to arrive as an event, with its reason.
-func (c *client) send(message []byte) {
+func (c *client) send(delivery transport.Delivery, message []byte) bool {
+	return c.net.Send(delivery, message) == nil
+}
+
+// tell sends what can't be sent later. It leaves the end of a connection to arrive as an
+// event, with its reason.
+func (c *client) tell(message []byte) {
 	if err := c.net.Send(transport.Reliable, message); errors.Is(err, transport.ErrQueueFull) {
 		c.net.Leave("the host stopped reading")
 	} else if errors.Is(err, transport.ErrClosed) {
@@ -162,7 +253,15 @@ func (c *client) send(message []byte) {
 	}
 }
 
+func (c *client) close() error {
+	c.inputs.wanted = c.given.end()
+	c.inputs.resend(&c.buffer, kindOldInputs, &c.given, c.send)
+	return c.net.Close()
+}
+
+func (c *client) unsettled() int       { return int(c.commands - c.settled) }
+func (c *client) sealed() uint64       { return c.frames.seen }
+func (c *client) unverified() uint64   { return c.verifier.agreed }
 func (*client) seal(time.Time)         {}
 func (*client) awaited() ecs.Seat      { return ecs.Host }
 func (*client) reason(ecs.Seat) string { return "" }
-func (c *client) close() error         { return c.net.Close() }

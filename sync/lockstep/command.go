@@ -27,18 +27,21 @@ func cost(wire []byte) int { return len(wire) + commandOverhead }
 
 // Send has a command from the local player run on every peer, on the tick of the
 // next input that it gives, or later if it sends many. A player's commands run
-// once and in order. Those sent before the start wait for it.
+// once and in order, unless [Config.Approve] rejects them. Those sent before the
+// start wait for it.
 func Send[T ecs.Command](s *Session, command T) error {
-	if s.seat == ecs.Host && s.state != Connecting && s.state != Ended {
+	switch {
+	case s.config.Spectate && !s.Authority():
+		return errors.New("lockstep: a spectator cannot send commands")
+	case s.config.Dedicated && s.Authority():
 		return errors.New("lockstep: a dedicated host has no seat: use SendAsHost")
 	}
 	p := &s.player
 	p.command = command.AppendBlit(p.command[:0])
-	if err := s.checkOwnCommand(command.CommandID(), p.command, playerQuota, p.unsettled); err != nil {
+	if err := s.checkOwnCommand(command.CommandID(), p.command, playerQuota, p.outbox.cost+s.role.unsettled()); err != nil {
 		return err
 	}
 	p.outbox.push(0, command.CommandID(), p.command)
-	p.unsettled += cost(p.command)
 	return nil
 }
 
@@ -49,13 +52,22 @@ func SendAsHost[T ecs.Command](s *Session, command T) error {
 	if !ok {
 		return errors.New("lockstep: only the host can send as the host: use Send")
 	}
-	queue := &h.sealer.hostCommands
-	h.buffer = command.AppendBlit(h.buffer[:0])
-	if err := s.checkOwnCommand(command.CommandID(), h.buffer, hostQuota, queue.cost); err != nil {
+	queue, p := &h.sealer.hostCommands, &s.player
+	p.command = command.AppendBlit(p.command[:0])
+	if err := s.checkOwnCommand(command.CommandID(), p.command, hostQuota, queue.cost); err != nil {
 		return err
 	}
-	queue.push(0, command.CommandID(), h.buffer)
+	queue.push(0, command.CommandID(), p.command)
 	return nil
+}
+
+// SendCommand is [SendAsHost] on the host and [Send] on a client, for code that knows
+// a session through an interface.
+func (s *Session) SendCommand(command ecs.Command) error {
+	if s.Authority() {
+		return SendAsHost(s, command)
+	}
+	return Send(s, command)
 }
 
 func (s *Session) checkOwnCommand(id ecs.CommandID, wire []byte, q quota, waiting int) error {

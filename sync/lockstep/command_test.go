@@ -32,7 +32,7 @@ func TestACommandRunsWithTheNextInputAndNamesItsSender(t *testing.T) {
 	}
 }
 
-func TestAFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
+func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
 	m := newMatch(t, Config{Players: 3, InputDelay: 2, EndTick: 200}, 0)
 	m.run(10)
 	flooder, other := m.peers[1], m.peers[2]
@@ -88,7 +88,34 @@ func TestTheLargestFrameFitsOneMessage(t *testing.T) {
 	}
 	frame.AddCommandWire(ecs.Host, 1, make([]byte, hostQuota.frame-commandOverhead))
 	wire, _ := frame.AppendBinary(nil)
-	if err := transport.Reliable.Check(encode(new([]byte), kindFrame, syncdata.FrameMessage{}, wire)); err != nil {
+	if err := transport.Reliable.Check(encode(new([]byte), kindStart, syncdata.StartMessage{}, wire)); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestTheHostApprovesOrRejectsEachCommand(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, InputDelay: 2, EndTick: 200, Approve: func(c ecs.FrameCommand) error {
+		var say arena.Say
+		if err := say.UnmarshalBinary(c.Wire); err != nil || say.Number != uint32(c.Sender) {
+			return errors.New("not yours")
+		}
+		return nil
+	}}, 1)
+	for range 150 { // more than a player may have waiting, so rejections must free the quota
+		for _, p := range m.peers {
+			for number := range uint32(16) {
+				if err := Send(p.Session, arena.Say{Number: number}); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		m.run(1)
+	}
+	m.finish(m.peers...)
+	for seat, p := range m.peers {
+		numbers, _ := p.said(ecs.Seat(seat))
+		if rejected := p.events(Rejected); !slices.Equal(numbers, slices.Repeat([]int{seat}, 150)) || len(rejected) != 150*15 || rejected[0].Reason != "arena.Say: not yours" {
+			t.Errorf("seat %d ran %v, and had %d rejected", seat, numbers, len(rejected))
+		}
 	}
 }

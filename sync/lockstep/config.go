@@ -3,6 +3,7 @@ package lockstep
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"time"
 
@@ -10,42 +11,86 @@ import (
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
-// Config describes a session. Host and clients can share one: a client ignores the
-// rules of the match, and is told the host's.
+// Config describes a session. Host and clients can share one: each ignores the other's
+// part, and a client is told the host's rules.
 type Config struct {
-	// Input samples the local player; make it with [Sample]. A dedicated host needs
-	// none, and nor does a schema without input.
+	// Input samples the local player; make it with [Sample]. A dedicated host and a
+	// spectator need none, and nor does a schema without input.
 	Input Sampler
-	// OnTick, if set, is called after the world has run a tick, with the frame that
-	// it ran. An update may run several, so this is the place to read the world's
-	// events. It must not change the world or the frame, or keep the frame.
+	// Predict guesses the inputs that rollback lacks; make it with [Predict]. The default
+	// repeats each seat's last.
+	Predict Predictor
+	// OnTick, if set, is called when the world has run a tick for the first time, with the
+	// frame that it ran, which under rollback may be a guess. It must not change the world
+	// or the frame, or keep the frame.
 	OnTick func(tick uint64, frame *ecs.Frame)
+	// OnConfirm, if set, is called once for each tick in order, with its sealed frame and
+	// the state that it led to. It must not change or keep either.
+	OnConfirm func(tick uint64, frame *ecs.Frame, after *ecs.World)
 	// GameVersion must be equal on all peers. Change it when the game's Go systems
 	// change, since the schema's fingerprint doesn't cover them.
 	GameVersion string
-	// CatchUp is the most ticks that one update runs. The default is 8, or an eighth
+	// CatchUp is the most new ticks that one update runs. The default is 8, or an eighth
 	// of a second's worth if that is more.
 	CatchUp int
-	// Limits bound the handshake, and what a client may send.
+	// Unready has the local player hold up the start until [Session.SetReady].
+	Unready bool
+	// Replay, if set, is written the replay of the confirmed ticks, as they happen.
+	Replay io.Writer
+	// History is the most confirmed states that are kept to explain a desync. Each is a
+	// copy of the world, kept until its checksum has been compared. The default is 128.
+	History int
+	// Limits bound connections, and what a client may send.
 	Limits session.Limits
 
-	// The rest are the rules of the match.
+	// A client's part.
 
-	// Players is how many must be seated for the match to start. The default is 1.
+	// Spectate asks to watch, without a seat.
+	Spectate bool
+	// Token, from an earlier session's [Session.Token], reclaims that seat.
+	Token session.Token
+	// Credentials are for the host's Admit, in at most 2,048 bytes.
+	Credentials string
+	// Recover takes the host's state after a desync. Otherwise the client plays on in its
+	// own, and compares no more.
+	Recover bool
+	// DesyncDir is the folder for the replays and reports of a session's first 8 desyncs.
+	// The default is os.TempDir().
+	DesyncDir string
+
+	// The host's part.
+
+	// Players is how many must be ready for the match to start. The default is 1.
 	Players int
+	// MaxPlayers is how many seats there are, for late joiners too. The default is Players.
+	MaxPlayers int
+	// Spectators is how many may watch at a time.
+	Spectators int
 	// Dedicated says that the host doesn't play. Otherwise it has seat 0.
 	Dedicated bool
+	// Admit, if set, refuses a client by returning the reason.
+	Admit func(session.Request) error
+	// Approve, if set, rejects a player's command by returning the reason. The command
+	// fits the schema, and its bytes are valid during the call.
+	Approve func(ecs.FrameCommand) error
 	// InputDelay is how many ticks pass between a sample and its tick, at most 255.
-	// The match keeps its full tick rate if they cover the longest round trip.
+	// The match keeps its full tick rate if they and Rollback cover the longest round trip.
 	InputDelay int
+	// MaxInputDelay, if it is more, has the delay follow the latency from InputDelay up to it.
+	MaxInputDelay int
+	// Rollback is how many ticks a player may predict past the last sealed one, at most 255.
+	Rollback int
 	// StallLimit is how long the match stands still for a player before it goes on
 	// with that player absent. The default, 0, waits forever.
 	StallLimit time.Duration
+	// Backlog is how many ticks of frames the host keeps for a client that is behind,
+	// before it drops it. The default is a minute's worth.
+	Backlog int
 	// ChecksumInterval is how many ticks lie between compared checksums. The default
 	// is 1; a negative one compares none.
 	ChecksumInterval int
-	// EndTick ends the match on every peer when its world's Tick gets there. The
-	// default, 0, never does. Keep updating for a round trip after the end, so that
+	// EndTick ends the match on every peer when it has confirmed the ticks before. The
+	// default, 0, never does. Keep updating for some round trips after the end, so that
 	// the last checksums are compared.
 	EndTick uint64
 }
@@ -61,24 +106,42 @@ func (c *Config) check(w *ecs.World, plays bool) error {
 		return errors.New("lockstep: the schema has input, but Config.Input is nil: set it with Sample")
 	case input == nil && c.Input != nil:
 		return errors.New("lockstep: Config.Input is set, but the schema has no input")
-	case c.CatchUp < 0:
-		return fmt.Errorf("lockstep: CatchUp is %d: give 1 or more, or 0 for the default", c.CatchUp)
+	}
+	return errors.Join(checkCount("CatchUp", c.CatchUp), checkCount("History", c.History), checkCount("Backlog", c.Backlog))
+}
+
+func checkCount(name string, n int) error {
+	if n < 0 {
+		return fmt.Errorf("lockstep: %s is %d: give 1 or more, or 0 for the default", name, n)
+	}
+	return nil
+}
+
+func checkTicks(name string, n int) error {
+	if n < 0 || n > math.MaxUint8 {
+		return fmt.Errorf("lockstep: %s is %d: give 0 to %d ticks", name, n, math.MaxUint8)
 	}
 	return nil
 }
 
 func (c *Config) checkRules(w *ecs.World) error {
 	switch {
-	case c.InputDelay < 0 || c.InputDelay > math.MaxUint8:
-		return fmt.Errorf("lockstep: InputDelay is %d: give 0 to %d ticks", c.InputDelay, math.MaxUint8)
+	case c.Players < 0 || c.MaxPlayers < c.Players:
+		return fmt.Errorf("lockstep: Players is %d: give 1 to MaxPlayers, which is %d", c.Players, c.MaxPlayers)
 	case c.StallLimit < 0:
 		return fmt.Errorf("lockstep: StallLimit is %v: give 0 to wait forever", c.StallLimit)
 	case c.EndTick != 0 && c.EndTick <= w.Tick():
 		return fmt.Errorf("lockstep: EndTick is %d, but the world is at tick %d already", c.EndTick, w.Tick())
 	}
-	return nil
+	return errors.Join(checkTicks("InputDelay", c.InputDelay), checkTicks("MaxInputDelay", c.MaxInputDelay), checkTicks("Rollback", c.Rollback))
 }
 
-func (c *Config) session() session.Config {
-	return session.Config{Protocol: protocol, GameVersion: c.GameVersion, Seats: c.Players, Dedicated: c.Dedicated, Limits: c.Limits}
+func (c *Config) session(hosts bool) session.Config {
+	config := session.Config{Protocol: protocol, GameVersion: c.GameVersion, Limits: c.Limits}
+	if hosts {
+		config.Seats, config.Spectators, config.Dedicated, config.Admit = c.MaxPlayers, c.Spectators, c.Dedicated, c.Admit
+	} else {
+		config.Spectate, config.Token, config.Credentials = c.Spectate, c.Token, c.Credentials
+	}
+	return config
 }

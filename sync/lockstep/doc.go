@@ -5,33 +5,44 @@
 // [Session.Update] with the time. Systems read inputs, commands and the singletons
 // of package syncdata just as they do offline.
 //
-//   - Input: [Config.Input] and [Sample].
-//   - Commands: [Send] and [SendAsHost].
-//   - Presentation: [Config.OnTick].
-//   - Joins, leaves, stalls and desyncs: [Session.Events].
+//   - Input: [Config.Input] and [Sample]. Rollback: [Config.Rollback] and [Predict].
+//   - Commands: [Send], [SendAsHost] and [Config.Approve].
+//   - Presentation: [Effects], [Session.Previous] and [Session.Blend].
+//   - Late joins, spectators and reconnects: [Config.MaxPlayers], [Config.Spectate],
+//     [Session.Token] and [Session.Progress].
+//   - Joins, leaves, stalls and desyncs: [Session.Events]. Figures: [Session.Stats].
+//   - Replays: [Config.Replay].
 //
 // # Protocol
 //
-// Package session does the handshake. Each later message is a kind byte and a
-// struct of package syncdata, sent reliably:
+// Package session does the handshake. Each later message starts with a kind byte. These
+// are reliable, and have a struct of package syncdata:
 //
-//	Start     host to client  every seat is taken: the first tick and the rules
-//	Input     client to host  one sample, for a run of ticks
-//	Command   client to host  a command, and the earliest tick for it
-//	Frame     host to client  the next sealed frame
-//	Checksum  host to client  the host's checksum after a tick
-//	Desync    client to host  the first tick after which the client's differed
+//	Ready      client to host  whether the player wants to start
+//	Start      host to client  the rules, the client's first tick and the frame before it
+//	Snapshot   host to client  a piece of the state: after Start, or after Desync
+//	Pace       host to client  the input delay, speed and pause
+//	Command    client to host  a command, and the earliest tick for it
+//	Rejection  host to client  a command that was not approved
+//	Desync     client to host  the first tick after which the client's checksum differed
+//
+// Inputs, frames and checksums are streams (stream.go) in these datagrams. What a
+// receiver asks for again is a reliable OldInputs, OldFrames or OldChecksums.
+//
+//	Inputs  client to host  acknowledgements, the first uncompared tick, recent inputs
+//	Frames  host to client  the clock, acknowledgements, recent frames and checksums
+//	Relay   host to client  under rollback, the inputs that are not yet sealed
 //
 // When tick n is due, a peer gives its input for tick n + InputDelay. The host
 // seals a tick's frame once it has the input of every player that it waits for,
 // with a command for each seat that changed. The frame goes into the log and never
-// changes. Every peer, the host too, runs only what is in its copy of the log.
+// changes. On every peer, the host too, a tick is confirmed once it has run on that frame.
 //
 // # Layout
 //
 // An update receives, drives and then sends. The driver (driver.go) is the same on
 // every peer: it asks the clock what is due (clock.go), gives the local input
-// (input.go), runs frames from the log (log.go) and confirms them (checksum.go).
-// Only the two roles (host.go, client.go) know of messages, and only the sealer
-// (sealer.go) decides what a frame holds.
+// (input.go), corrects its guesses (rollback.go) and runs frames from the log (log.go).
+// Only the two roles (host.go with remote.go, client.go with desync.go) know of
+// messages, and only the sealer (sealer.go) decides what a frame holds.
 package lockstep

@@ -12,12 +12,12 @@ import (
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 )
 
-func TestInputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
+func TestNetcode4InputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
 	// A round trip takes 2*lag updates, and one more because the host updates first.
 	for _, c := range []struct{ lag, delay int }{{0, 0}, {0, 1}, {1, 3}, {5, 11}, {5, 20}, {30, 61}} {
 		m := newMatch(t, Config{Players: 3, InputDelay: c.delay}, c.lag)
 		for _, after := range []string{"the start", "a stall"} {
-			m.run(8*c.lag + 10)
+			m.run(24*c.lag + 150) // for the clients' clocks to settle
 			for range 300 {
 				before := []uint64{m.peers[0].world.Tick(), m.peers[1].world.Tick(), m.peers[2].world.Tick()}
 				m.run(1)
@@ -36,21 +36,21 @@ func TestInputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
 
 func TestASampleRunsInputDelayTicksLater(t *testing.T) {
 	const delay = 4
-	m := newMatch(t, Config{Players: 2, InputDelay: delay, EndTick: 100}, 1)
+	m := newMatch(t, Config{Players: 2, InputDelay: delay, EndTick: 200}, 1)
 	for _, p := range m.peers {
 		p.sample = func(ecs.Seat, uint64) arena.Input { return arena.Input{Stamp: uint32(p.world.Tick())} }
 	}
 	m.finish(m.peers...)
 	for seat := range ecs.Seat(2) {
 		for tick, stamp := range m.peers[0].stamps(seat) {
-			if tick > 20 && stamp != tick-delay {
+			if tick > 100 && stamp != tick-delay {
 				t.Fatalf("%v: tick %d ran the sample from tick %d", seat, tick, stamp)
 			}
 		}
 	}
 }
 
-func TestAStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
+func TestNetcode2AStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
 	m := newMatch(t, Config{Players: 3, InputDelay: 3, EndTick: 200}, 0)
 	given := map[*peer]map[uint64]int{}
 	for _, p := range m.peers {
@@ -99,18 +99,21 @@ func TestCatchUpKeepsToItsBudgetAndReusesOneSample(t *testing.T) {
 	}
 }
 
-func TestALeaveFallsOnOneTickEverywhere(t *testing.T) {
-	for lag := range 3 {
-		m := newMatch(t, Config{Players: 3, InputDelay: 5, EndTick: 100}, lag)
-		m.run(40)
+func TestNetcode1ALeaveFallsOnOneTickEverywhere(t *testing.T) {
+	// Without lag or delay, the leaver has no input waiting.
+	for lag, c := range []Config{{}, {InputDelay: 5}, {InputDelay: 5}, {Rollback: 10}} {
+		c.Players, c.Spectators, c.EndTick = 3, 1, 100
+		m := newMatch(t, c, lag)
+		watcher := m.join(Config{Spectate: true})
+		m.runTo(40)
 		leaver := m.peers[1]
 		if err := Send(leaver.Session, arena.Say{Number: 9}); err != nil {
 			t.Fatal(err)
 		}
 		leaver.Close()
-		m.finish(m.peers[0], m.peers[2])
+		m.finish(m.peers[0], m.peers[2], watcher)
 		a, b := m.peers[0].only(t, Left), m.peers[2].only(t, Left)
-		if a.Tick != b.Tick || a.Seat != 1 || b.Seat != 1 || a.Reason == "" || m.peers[2].world.Len() != 2 {
+		if a.Tick != b.Tick || a.Seat != 1 || b.Seat != 1 || a.Reason == "" || watcher.only(t, Left) != b || m.peers[2].world.Len() != 2 {
 			t.Errorf("the host saw %v, the client %v", a, b)
 		}
 		if numbers, _ := m.peers[2].said(1); !slices.Equal(numbers, []int{9}) {
@@ -119,12 +122,12 @@ func TestALeaveFallsOnOneTickEverywhere(t *testing.T) {
 	}
 }
 
-func TestATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
+func TestNetcode2ATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
 	for _, lag := range []int{0, 4} {
 		m := newMatch(t, Config{Players: 3, InputDelay: 2 * lag, StallLimit: time.Second / 2, EndTick: 1200}, lag)
 		m.run(60)
 		m.peers[2].frozen = true
-		m.run(700) // more than the log's history
+		m.run(700)
 		if seats := *m.peers[1].world.Sync.Seats(); seats != (syncdata.Seats{Taken: 7, Absent: 4}) || m.peers[1].world.Tick() < 650 {
 			t.Fatalf("seats %+v at tick %d", seats, m.peers[1].world.Tick())
 		}
@@ -144,21 +147,70 @@ func TestATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
 	}
 }
 
-func TestAClientThatStopsReadingIsDroppedAndTheLogStaysBounded(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, StallLimit: frameTime}, 0)
+func TestNetcode5APeerThatLagsFarBehindCatchesUpAcrossThe16BitBoundary(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, Rollback: 4, StallLimit: frameTime, EndTick: 1<<16 + 700}, 1)
+	host, laggard := m.peers[0], m.peers[1]
+	for host.world.Tick() < 1<<16-400 {
+		host.schedule.Step()
+	}
+	m.run(60)
+	laggard.frozen = true
+	m.run(600)
+	behind := host.world.Tick() - laggard.world.Tick()
+	laggard.frozen = false
+	m.run(600)
+	if behind < 500 || laggard.world.Tick() != host.config.EndTick || laggard.world.Checksum() != host.world.Checksum() {
+		t.Errorf("%d ticks behind, and then at tick %d with %v", behind, laggard.world.Tick(), laggard.seen)
+	}
+	host.only(t, Returned)
+}
+
+func TestNetcode6ASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, InputDelay: 1, Spectators: 1, Backlog: 300, History: 16}, 0)
+	owner, watcher := m.peers[0], m.join(Config{Spectate: true})
 	m.run(10)
-	host := m.peers[0]
-	m.peers[1].frozen = true
+	watcher.frozen = true
 	var long arena.Say
 	long.Text.Set(strings.Repeat("x", 4000))
-	for range 1000 {
-		if err := SendAsHost(host.Session, long); err != nil {
+	for range 600 {
+		if err := SendAsHost(owner.Session, long); err != nil {
 			t.Fatal(err)
 		}
 		m.run(1)
+		if frames, copies := owner.role.(*host).deltas.ends.len(), len(owner.states.kept)+len(owner.states.free); frames > 310 || copies > 20 {
+			t.Fatalf("the host holds %d frames and %d states", frames, copies)
+		}
 	}
-	if e := host.only(t, Left); !strings.Contains(e.Reason, "stopped reading") || host.log.ends.len() > history+8 || host.world.Tick() < 990 {
-		t.Errorf("%v, with %d frames held at tick %d", e, host.log.ends.len(), host.world.Tick())
+	if e := owner.only(t, Disconnected); !strings.Contains(e.Reason, "stopped acknowledging") || m.peers[1].world.Tick() < 600 {
+		t.Errorf("%v, at tick %d", e, m.peers[1].world.Tick())
+	}
+}
+
+// A bot draws from a generator of its own, and reaches the simulation as commands.
+func TestNetcode9ABotOnTheHostShiftsNobodysRandomStream(t *testing.T) {
+	var pawns [2][]arena.Pawn
+	for i := range pawns {
+		m := newMatch(t, Config{Players: 2, MaxPlayers: 3, Rollback: 4, EndTick: 100}, 1)
+		if host, r := m.peers[0], rand.New(rand.NewPCG(1, 2)); i == 1 {
+			host.updated = func() {
+				if err := host.SendCommand(arena.Say{Number: r.Uint32()}); err != nil && host.State() != Ended {
+					t.Fatal(err)
+				}
+			}
+		}
+		m.runTo(30)
+		late := m.join(Config{}) // its pawn draws a random place
+		m.finish(m.peers...)
+		for e := range late.world.Entities(nil) {
+			pawn, _ := late.world.Pawn(e)
+			pawns[i] = append(pawns[i], pawn)
+		}
+		if numbers, _ := m.peers[1].said(ecs.Host); len(numbers) < 90*i {
+			t.Fatalf("the bot gave %d commands", len(numbers))
+		}
+	}
+	if !slices.Equal(pawns[0], pawns[1]) || len(pawns[0]) != 3 {
+		t.Errorf("without the bot %v, and with it %v", pawns[0], pawns[1])
 	}
 }
 
@@ -168,6 +220,7 @@ func TestRandomFreezesAndCommandsEndOnEqualStates(t *testing.T) {
 		m := newMatch(t, Config{
 			Players: 2 + r.IntN(3), Dedicated: r.IntN(2) == 0, InputDelay: r.IntN(8), EndTick: 400,
 			StallLimit: time.Duration(r.IntN(3)) * 100 * time.Millisecond, ChecksumInterval: r.IntN(5),
+			Rollback: r.IntN(3) * 4, MaxInputDelay: r.IntN(2) * 12,
 		}, r.IntN(5))
 		sent := map[*peer][]int{}
 		for i := 0; m.peers[0].world.Tick() < 200 && i < 500; i++ {

@@ -2,7 +2,6 @@ package lockstep
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -10,11 +9,13 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
-	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/session"
-	"github.com/ecsgen/ecsgen/sync/transport"
 )
+
+// loadingGrace is the least that the first tick waits for players, who have a snapshot to load.
+const loadingGrace = 10 * time.Second
 
 // host feeds the sealer, and sends the log to each client.
 type host struct {
@@ -23,209 +24,238 @@ type host struct {
 	sealer  sealer
 	remotes []*remote
 	reasons [ecs.MaxSeats]string
+	// deltas is the log as it is sent.
+	deltas tickLog
+	relay  relay
+	// entry is the state that joiners are given, while it is recent.
+	entry struct {
+		tick   uint64
+		packed []byte
+	}
+	adapted time.Time
 	buffer  []byte
 }
 
-// A remote is a client as the host knows it.
-type remote struct {
-	peer transport.Peer
-	seat ecs.Seat
-	// sent is the first tick whose frame it has not been sent.
-	sent     uint64
-	desynced bool
+func (h *host) remoteAt(seat ecs.Seat) *remote {
+	i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.seat == seat })
+	if i < 0 || seat == session.NoSeat {
+		return nil
+	}
+	return h.remotes[i]
 }
 
 func (h *host) receive(now time.Time) {
+	s := h.s
 	for e, ok := h.net.Poll(now); ok; e, ok = h.net.Poll(now) {
 		i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.peer == e.Peer })
 		switch e.Kind {
 		case session.Joined:
-			h.remotes = append(h.remotes, &remote{peer: e.Peer, seat: e.Seat})
+			h.remotes = append(h.remotes, &remote{h: h, peer: e.Peer, seat: e.Seat})
+			h.tell(Connected, e.Seat, "")
 		case session.Message:
-			if err := h.handle(h.remotes[i], e.Payload); err != nil {
+			if err := h.remotes[i].handle(e.Payload); err != nil {
 				h.net.Drop(e.Peer, "the client sent a bad message: "+err.Error())
 			}
 		case session.Left:
 			h.remotes = slices.Delete(h.remotes, i, i+1)
-			h.reasons[e.Seat] = e.Reason
-			if logged := h.sealer.leave(e.Seat); !logged && h.s.state != Waiting {
-				h.refused(e.Reason)
-			}
+			h.disconnected(e)
+		case session.Expired:
+			h.vacate(e.Seat, e.Reason)
 		case session.Refused:
-			h.refused(e.Reason)
+			h.tell(Refused, session.NoSeat, e.Reason)
 		}
 	}
-	if h.s.state == Waiting && bits.OnesCount64(h.net.Taken()) == h.s.config.Players {
+	if s.state == Waiting && bits.OnesCount64(h.ready()) >= s.config.Players {
 		h.start(now)
+	}
+	if s.state == Running {
+		// A long pause between updates isn't followed by a long rush.
+		debt := uint64(max(s.world.TickRate()/2, s.config.CatchUp))
+		s.clock.due = min(s.clock.due, s.next+uint64(s.rules.Rollback)-s.depth+debt)
+		h.adapt(now)
 	}
 }
 
-func (h *host) refused(reason string) {
-	h.s.events.push(Event{Kind: Refused, Tick: h.s.world.Tick(), Seat: ecs.Host, Reason: reason})
+func (h *host) tell(kind EventKind, seat ecs.Seat, reason string) {
+	h.s.events.push(Event{Kind: kind, Tick: h.s.world.Tick(), Seat: seat, Reason: reason})
+}
+
+// disconnected leaves a lost player's seat as it is, for StallLimit to deal with. Before
+// the start, such a seat is better given to another, unless its player is back already.
+func (h *host) disconnected(e session.Event) {
+	h.tell(Disconnected, e.Seat, e.Reason)
+	if e.Seat != session.NoSeat && (!e.Lost || h.s.state == Waiting && h.net.Release(e.Seat)) {
+		h.vacate(e.Seat, e.Reason)
+	}
+}
+
+func (h *host) vacate(seat ecs.Seat, reason string) {
+	h.reasons[seat] = reason
+	if logged := h.sealer.leave(seat); !logged && h.s.state != Waiting {
+		h.tell(Refused, session.NoSeat, reason)
+	}
+}
+
+// ready returns the seats whose players want to start.
+func (h *host) ready() (seats uint64) {
+	if !h.s.player.unready {
+		seats = 1 << h.s.seat // 0 without a seat
+	}
+	for _, r := range h.remotes {
+		if r.ready {
+			seats |= 1 << r.seat
+		}
+	}
+	return seats
 }
 
 func (h *host) start(now time.Time) {
-	w, c := h.s.world, &h.s.config
-	if err := c.checkRules(w); err != nil { // the world may have been restored since
-		h.s.fail(err)
+	s, c := h.s, &h.s.config
+	if err := c.checkRules(s.world); err != nil { // the world may have been restored since
+		s.fail(err)
 		return
 	}
-	rules := syncdata.StartMessage{
-		Tick: w.Tick(), Checksum: w.Checksum(), EndTick: c.EndTick, InputDelay: uint8(c.InputDelay),
+	s.pace.InputDelay = uint8(c.InputDelay)
+	s.open(now, syncdata.StartMessage{
+		Tick: s.world.Tick(), EndTick: c.EndTick, MaxInputDelay: uint8(max(c.InputDelay, c.MaxInputDelay)), Rollback: uint8(c.Rollback),
 		ChecksumInterval: uint32(min(max(cmp.Or(c.ChecksumInterval, 1), 0), math.MaxInt32)),
-	}
-	h.s.start(now, rules)
-	h.net.Lock("the match has started")
-	h.sealer.start(w)
-	size := 0
-	if input := w.Schema().Input; input != nil {
-		size = input.Type.MaxWire
-	}
+	})
+	s.start()
+	h.deltas.reset(s.next)
+	h.sealer.start(s.world, &s.inputs)
 	for seat := range eachSeat(h.net.Taken()) {
-		h.sealer.join(seat, newInputWindow(h.window(), size))
+		h.sealer.await(seat)
 	}
+}
+
+// adapt has the input delay cover what rollback doesn't of the longest round trip, and
+// the repeats that make up for loss. It rises at once, and falls by a tick at a time.
+func (h *host) adapt(now time.Time) {
+	s := h.s
+	if s.config.MaxInputDelay <= s.config.InputDelay || now.Sub(h.adapted).Abs() < time.Second/2 {
+		return
+	}
+	h.adapted = now
+	need := 0
 	for _, r := range h.remotes {
-		r.sent = rules.Tick
-		if err := h.net.Send(r.peer, transport.Reliable, encode(&h.buffer, kindStart, rules, nil)); err != nil {
-			h.net.Drop(r.peer, err.Error())
+		if stats := h.net.Stats(r.peer); r.seat != session.NoSeat {
+			ticks := int(min(s.clock.ticksIn(stats.RoundTrip+3*stats.Jitter)/wholeTick, math.MaxUint16)) + 2
+			if stats.Loss > 0 {
+				ticks += frameRepeats.least
+			}
+			need = max(need, ticks-s.config.Rollback)
 		}
 	}
+	delay := int(s.pace.InputDelay)
+	if need < delay-1 || need <= s.config.InputDelay {
+		delay--
+	}
+	s.pace.InputDelay = uint8(min(max(delay, need, s.config.InputDelay), s.config.MaxInputDelay))
 }
 
-// window is how many unsealed ticks a player can have given input for.
-func (h *host) window() int { return int(h.s.rules.InputDelay) + 1 }
-
-// handle takes the seat from the connection: no message names one.
-func (h *host) handle(from *remote, payload []byte) error {
-	if h.s.state == Waiting {
-		return errors.New("the match has not started")
-	}
-	r := blit.NewReader(payload[1:])
-	switch payload[0] {
-	case kindInput:
-		return h.handleInput(from, &r)
-	case kindCommand:
-		return h.handleCommand(from, &r)
-	case kindDesync:
-		return h.handleDesync(from, &r)
-	}
-	return fmt.Errorf("kind %d is not a client's", payload[0])
-}
-
-// checkLead refuses a tick that no honest player has reached.
-func (h *host) checkLead(tick uint64) error {
-	if limit := h.s.log.end() + uint64(h.window()); tick > limit {
-		return fmt.Errorf("tick %d is too far ahead of the log, which ends at %d", tick, h.s.log.end())
-	}
-	return nil
-}
-
-func (h *host) handleInput(from *remote, r *blit.Reader) error {
-	var m syncdata.InputMessage
-	m.ReadBlit(r)
-	if err := cmp.Or(r.Err(), h.checkLead(m.To)); err != nil {
-		return err
-	}
-	if m.From >= m.To {
-		return fmt.Errorf("an input is for no tick: from %d to %d", m.From, m.To)
-	}
-	if h.sealer.hasInput || r.Len() > 0 {
-		if err := h.s.world.CheckInput(r.Rest()); err != nil {
-			return err
-		}
-	}
-	h.sealer.put(from.seat, m.From, m.To, h.s.log.end(), r.Rest())
-	return nil
-}
-
-func (h *host) handleCommand(from *remote, r *blit.Reader) error {
-	var m syncdata.CommandMessage
-	m.ReadBlit(r)
-	id, wire, queue := ecs.CommandID(m.Command), r.Rest(), &h.sealer.commands[from.seat]
-	if err := cmp.Or(r.Err(), h.checkLead(m.Tick), checkCommand(h.s.world, id, wire, playerQuota)); err != nil {
-		return err
-	}
-	if queue.cost+cost(wire) > playerQuota.waiting {
-		return fmt.Errorf("more than %d bytes of commands are waiting", playerQuota.waiting)
-	}
-	queue.push(m.Tick, id, wire)
-	return nil
-}
-
-func (h *host) handleDesync(from *remote, r *blit.Reader) error {
-	var m syncdata.DesyncMessage
-	m.ReadBlit(r)
-	if err := r.Finish(); err != nil {
-		return err
-	}
-	if m.Tick >= h.s.next {
-		return fmt.Errorf("a desync is at tick %d, which the host has not run", m.Tick)
-	}
-	if !from.desynced {
-		from.desynced = true
-		h.s.events.push(Event{Kind: Desynced, Tick: m.Tick, Seat: from.seat})
-	}
-	return nil
-}
-
-func (h *host) input(from, to uint64, wire []byte) {
-	h.sealer.put(h.s.seat, from, to, h.s.log.end(), wire)
+func (h *host) input(tick uint64, _ []byte) {
+	h.sealer.await(h.s.seat)
+	h.relay.note(h.s.seat, tick)
 }
 
 func (h *host) command(tick uint64, id ecs.CommandID, wire []byte) {
-	h.sealer.commands[h.s.seat].push(tick, id, wire)
+	if err := h.propose(tick, ecs.FrameCommand{Sender: h.s.seat, ID: id, Wire: wire}); err != nil {
+		h.s.rejected(id, err.Error())
+	}
+}
+
+// propose queues a player's command, if the game approves.
+func (h *host) propose(tick uint64, c ecs.FrameCommand) error {
+	if approve := h.s.config.Approve; approve != nil {
+		if err := approve(c); err != nil {
+			return err
+		}
+	}
+	h.sealer.commands[c.Sender].push(tick, c.ID, c.Wire)
+	return nil
+}
+
+func (s *Session) rejected(id ecs.CommandID, reason string) {
+	for _, c := range s.world.Schema().Commands {
+		if ecs.CommandID(desc.ID(c.Name)) == id {
+			reason = fmt.Sprint(c.Name, ": ", reason)
+		}
+	}
+	s.events.push(Event{Kind: Rejected, Tick: s.next, Seat: s.seat, Reason: reason})
 }
 
 func (h *host) seal(now time.Time) {
 	s := h.s
-	for tick := s.log.end(); tick < s.horizon(); tick++ {
+	for tick := s.log.end(); tick < s.horizon() && (!s.pace.Paused || tick < s.pace.PauseTick); tick++ {
 		if missing := h.sealer.missing(tick); missing != 0 {
-			if tick != s.next || s.config.StallLimit == 0 || !s.stall.lasted(now, s.config.StallLimit) {
-				return
+			limit := s.config.StallLimit
+			if tick == s.rules.Tick {
+				limit = max(limit, loadingGrace)
+			}
+			if s.config.StallLimit == 0 || !s.stall.lasted(tick, now, limit) {
+				break
 			}
 			h.sealer.timeOut(missing)
 		}
-		s.log.append(h.sealer.seal(tick))
+		h.buffer = s.coder.append(h.buffer[:0], h.sealer.seal(tick))
+		h.deltas.append(h.buffer)
+		s.extendLog()
 	}
+	h.net.Withhold(h.sealer.logged.Taken)
 }
+
+func (h *host) unsettled() int              { return h.sealer.commands[h.s.seat].cost }
+func (h *host) sealed() uint64              { return h.s.log.end() }
+func (h *host) reason(seat ecs.Seat) string { return h.reasons[seat] }
 
 func (h *host) awaited() ecs.Seat {
 	return ecs.Seat(bits.TrailingZeros64(h.sealer.missing(h.s.log.end())))
 }
 
-func (h *host) reason(seat ecs.Seat) string { return h.reasons[seat] }
-
-// checksum follows the frame of its tick. A client that can't take it now misses it.
-func (h *host) checksum(m syncdata.ChecksumMessage) {
+func (h *host) unverified() uint64 {
+	tick := uint64(math.MaxUint64)
 	for _, r := range h.remotes {
-		if h.sendFrames(r); r.sent > m.Tick && !r.desynced {
-			h.send(r, encode(&h.buffer, kindChecksum, m, nil))
+		if r.started {
+			tick = min(tick, r.verified)
 		}
 	}
+	return tick
 }
 
-func (h *host) flush() {
-	for _, r := range h.remotes {
-		h.sendFrames(r)
-	}
-}
+// entryAge is for how many ticks one snapshot serves all who join.
+const entryAge = 64
 
-// sendFrames sends as much of the log as the connection takes.
-func (h *host) sendFrames(r *remote) {
-	log := &h.s.log
-	if r.sent < log.first {
-		h.net.Drop(r.peer, fmt.Sprintf("the client stopped reading, and fell more than %d ticks behind", history))
+func (h *host) flush(now time.Time) {
+	s := h.s
+	if s.state == Waiting {
 		return
 	}
-	for r.sent < log.end() && h.send(r, encode(&h.buffer, kindFrame, syncdata.FrameMessage{Tick: r.sent}, log.at(r.sent))) {
-		r.sent++
+	if s.state == Ended {
+		h.net.Lock("the match has ended")
 	}
+	if s.confirmed > h.entry.tick+entryAge {
+		h.entry.packed = nil
+	}
+	keep := minus(s.confirmed, entryAge+1)
+	for _, r := range h.remotes {
+		if r.flush(now); r.started {
+			keep = min(keep, r.frames.acked, r.checksums.acked)
+		}
+	}
+	if s.rules.Rollback > 0 {
+		h.sendRelays(now)
+	}
+	s.log.forget(minus(s.confirmed, entryAge+1))
+	s.checksums.forget(keep)
+	h.deltas.forget(keep)
 }
 
-// send needs no more than a yes or no: a full connection is tried again, and the
-// end of one arrives as an event.
-func (h *host) send(r *remote, message []byte) bool {
-	return h.net.Send(r.peer, transport.Reliable, message) == nil
+func (h *host) close() error {
+	for _, r := range h.remotes {
+		if r.started {
+			r.frames.wanted, r.checksums.wanted = h.deltas.end(), h.s.checksums.end()
+			r.resend()
+		}
+	}
+	return h.net.Close()
 }
-
-func (h *host) close() error { return h.net.Close() }

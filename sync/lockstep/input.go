@@ -27,61 +27,59 @@ type player struct {
 	sample  []byte
 	sampled bool
 	err     error
+	unready bool
 
 	outbox  commandQueue
 	command []byte
-	// unsettled is the cost of the commands that were sent and have not run.
-	unsettled int
 }
 
+// giveInput stays silent while this peer is behind the host's log, since any input makes
+// the host wait for the next. Once it has caught up, it gives one even for a sealed tick.
 func (s *Session) giveInput() {
 	p := &s.player
-	to := s.horizon()
-	if s.seat == ecs.Host || p.next >= to {
+	to, sealed := s.horizon(), s.role.sealed()
+	if s.seat == ecs.Host || p.next >= to || to < sealed {
 		return
 	}
+	from := max(p.next, min(sealed, to-1))
 	if !p.sampled && s.config.Input != nil {
-		p.sample, p.sampled = s.config.Input(p.sample[:0], s.seat, p.next), true
+		p.sample, p.sampled = s.config.Input(p.sample[:0], s.seat, from), true
 		if err := s.world.CheckInput(p.sample); err != nil {
-			p.err = fmt.Errorf("lockstep: the sample for tick %d was not sent: %w", p.next, err)
+			p.err = fmt.Errorf("lockstep: the sample for tick %d was not sent: %w", from, err)
 		}
 	}
-	if p.err == nil {
-		s.role.input(p.next, to, p.sample)
-		p.next = to
+	if p.err != nil {
+		return
 	}
+	for tick := from; tick < to; tick++ {
+		s.learn(s.seat, tick, p.sample)
+		s.role.input(tick, p.sample)
+	}
+	p.next = to
 }
 
-// An inputWindow holds one seat's inputs for the ticks that are about to be sealed.
-type inputWindow []inputSlot
-
-type inputSlot struct {
-	tick   uint64
-	filled bool
-	wire   []byte
+// learn keeps a seat's first input for a tick that is about to be sealed. A client has
+// room for twice the host's lead, as its log is behind.
+func (s *Session) learn(seat ecs.Seat, tick uint64, wire []byte) {
+	ticks := 2 * s.window()
+	if tick < s.log.end() || tick >= s.log.end()+uint64(ticks) {
+		return
+	}
+	if s.inputs[seat] == nil {
+		size := 0
+		if input := s.world.Schema().Input; input != nil {
+			size = input.Type.MaxWire
+		}
+		s.inputs[seat] = newWindow(ticks, size)
+	}
+	s.inputs[seat].put(tick, wire)
+	s.learnt = s.learnt || tick < s.next
 }
 
-func newInputWindow(ticks, size int) inputWindow {
-	window, memory := make(inputWindow, ticks), make([]byte, ticks*size)
-	for i := range window {
-		window[i].wire = memory[i*size : i*size : (i+1)*size]
+// checkInput lets a schema without input have the empty one that keeps peers in step.
+func checkInput(w *ecs.World, wire []byte) error {
+	if w.Schema().Input == nil && len(wire) == 0 {
+		return nil
 	}
-	return window
-}
-
-func (w inputWindow) slot(tick uint64) *inputSlot { return &w[tick%uint64(len(w))] }
-
-// put keeps the first input that it gets for a tick.
-func (w inputWindow) put(tick uint64, wire []byte) {
-	if slot := w.slot(tick); !slot.filled || slot.tick != tick {
-		*slot = inputSlot{tick, true, append(slot.wire[:0], wire...)}
-	}
-}
-
-func (w inputWindow) get(tick uint64) (wire []byte, ok bool) {
-	if len(w) == 0 {
-		return nil, false
-	}
-	slot := w.slot(tick)
-	return slot.wire, slot.filled && slot.tick == tick
+	return w.CheckInput(wire)
 }

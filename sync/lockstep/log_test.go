@@ -8,7 +8,7 @@ import (
 
 func TestTheLogAgreesWithAMapAcrossThe32BitBoundary(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	var log frameLog
+	var log tickLog
 	log.reset(1<<32 - 1000)
 	model := map[uint64][]byte{}
 	for i := range 5000 {

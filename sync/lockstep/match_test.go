@@ -8,16 +8,21 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/transport"
+	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
 const frameTime = time.Second / 60
 
-// A match is peers on one hub and one virtual clock. Peer 0 is the host.
+// A match is peers on one hub or simnet, and one virtual clock. Peer 0 is the host.
 type match struct {
-	t     testing.TB
-	now   time.Time
-	hub   *transport.Hub
-	lag   int // updates that a message takes, each way
+	t   testing.TB
+	now time.Time
+	hub *transport.Hub
+	lag int // updates that a message takes on the hub, each way
+	net *simnet.Network
+	// terse clients record nothing. Their sessions still compare each tick with the host.
+	terse bool
+	dir   string
 	peers []*peer
 }
 
@@ -30,8 +35,11 @@ type peer struct {
 	err     error
 	samples int
 	sample  func(ecs.Seat, uint64) arena.Input
-	frames  []*ecs.Frame
-	sums    []uint64
+	// frames and sums are by tick, and zero before a late join.
+	frames []*ecs.Frame
+	sums   []uint64
+	// updated is called after each update.
+	updated func()
 	seen    []Event
 }
 
@@ -41,11 +49,48 @@ func scripted(seat ecs.Seat, tick uint64) arena.Input {
 
 func newMatch(t testing.TB, c Config, lag int) *match {
 	m := &match{t: t, hub: transport.NewHub(), lag: lag}
-	m.add(Host, m.hub, c)
+	return m.fill(m.hub, c)
+}
+
+func newNetMatch(t testing.TB, c Config, seed uint64, link simnet.Link) *match {
+	m := &match{t: t, net: simnet.New(seed, link)}
+	return m.fill(m.net.Host(), c)
+}
+
+func (m *match) fill(hostEnd transport.Transport, c Config) *match {
+	m.add(Host, hostEnd, c)
 	for len(m.peers) < c.Players || c.Dedicated && len(m.peers) == c.Players {
-		m.add(Join, m.hub.Dial(), c)
+		m.join(c)
 	}
 	return m
+}
+
+func (m *match) join(c Config) *peer {
+	if m.net != nil {
+		return m.add(Join, m.net.Dial(), c)
+	}
+	return m.add(Join, m.hub.Dial(), c)
+}
+
+// until runs up to the update that makes done true.
+func (m *match) until(done func() bool) {
+	m.t.Helper()
+	for i := 0; !done(); i++ {
+		if m.run(1); i == 100_000 {
+			m.t.Fatalf("the match is stuck at tick %d, after %v", m.peers[0].world.Tick(), m.peers[0].seen)
+		}
+	}
+}
+
+func (m *match) runTo(tick uint64) {
+	m.t.Helper()
+	m.until(func() bool { return m.peers[0].world.Tick() >= tick })
+}
+
+// kill ends a peer's process: its connection says nothing.
+func (p *peer) kill() {
+	p.frozen = true
+	p.link.(*simnet.Client).Vanish()
 }
 
 type installer = func(*ecs.Schedule, transport.Transport, Config) (*Session, error)
@@ -54,12 +99,31 @@ func (m *match) add(install installer, link transport.Transport, c Config, optio
 	p := &peer{world: arena.NewWorld(options...), link: link, sample: scripted}
 	c.Input = Sample(func(seat ecs.Seat, tick uint64) arena.Input {
 		p.samples++
+		if m.terse {
+			tick = (tick + 5*uint64(seat)) / 24 // a player holds an input for a while
+		}
 		return p.sample(seat, tick)
 	})
-	c.OnTick = func(_ uint64, frame *ecs.Frame) {
+	c.OnConfirm = func(tick uint64, frame *ecs.Frame, after *ecs.World) {
+		if len(p.sums) == 0 {
+			p.frames, p.sums = make([]*ecs.Frame, tick), make([]uint64, tick)
+		}
+		if tick != uint64(len(p.sums)) {
+			m.t.Fatalf("tick %d was confirmed in place of %d", tick, len(p.sums))
+		}
+		if m.terse && !p.Authority() {
+			p.frames, p.sums = append(p.frames, nil), append(p.sums, 0)
+			return
+		}
 		kept := new(ecs.Frame)
 		kept.CopyFrom(frame)
-		p.frames, p.sums = append(p.frames, kept), append(p.sums, p.world.Checksum())
+		p.frames, p.sums = append(p.frames, kept), append(p.sums, after.Checksum())
+	}
+	if c.DesyncDir == "" {
+		if m.dir == "" {
+			m.dir = m.t.TempDir()
+		}
+		c.DesyncDir = m.dir
 	}
 	if m.lag > 0 {
 		link = &laggy{Transport: link, m: m}
@@ -74,7 +138,9 @@ func (m *match) add(install installer, link transport.Transport, c Config, optio
 
 func (m *match) run(updates int) {
 	for range updates {
-		m.now = m.now.Add(frameTime)
+		if m.now = m.now.Add(frameTime); m.net != nil {
+			m.net.Advance(frameTime)
+		}
 		for _, p := range m.peers {
 			if p.frozen {
 				continue
@@ -84,7 +150,9 @@ func (m *match) run(updates int) {
 			if p.samples > before+1 {
 				m.t.Fatalf("one update sampled %d times", p.samples-before)
 			}
-			p.seen = slices.AppendSeq(p.seen, p.Events())
+			if p.seen = slices.AppendSeq(p.seen, p.Events()); p.updated != nil {
+				p.updated()
+			}
 		}
 	}
 }
@@ -93,12 +161,10 @@ func (m *match) run(updates int) {
 // offline run of the host's frames.
 func (m *match) finish(peers ...*peer) {
 	m.t.Helper()
-	for i := 0; slices.ContainsFunc(peers, func(p *peer) bool { return p.State() != Ended }); i++ {
-		if m.run(1); i == 20_000 {
-			m.t.Fatalf("the match is stuck at tick %d", m.peers[0].world.Tick())
-		}
+	m.until(func() bool { return !slices.ContainsFunc(peers, func(p *peer) bool { return p.State() != Ended }) })
+	if m.run(2*m.lag + 2); m.net != nil {
+		m.run(120)
 	}
-	m.run(2*m.lag + 2)
 	for i, p := range peers {
 		if p.err != nil || p.world.Tick() != m.peers[0].config.EndTick || len(p.events(Desynced)) > 0 {
 			m.t.Fatalf("peer %d ended at tick %d with %v and events %v", i, p.world.Tick(), p.err, p.seen)
@@ -112,9 +178,14 @@ func (m *match) finish(peers ...*peer) {
 		}
 		sum := offline.Checksum()
 		for i, p := range peers {
-			if !p.frames[tick].Equal(frame) || p.sums[tick] != sum {
+			if p.frames[tick] != nil && !p.frames[tick].Equal(frame) || p.sums[tick] != 0 && p.sums[tick] != sum {
 				m.t.Fatalf("peer %d differs from the offline run at tick %d", i, tick)
 			}
+		}
+	}
+	for i, p := range peers {
+		if p.world.Checksum() != offline.Checksum() {
+			m.t.Fatalf("peer %d ends unlike the offline run", i)
 		}
 	}
 }

@@ -17,25 +17,48 @@ func commandMessage[T ecs.Command](tick uint64, c T) []byte {
 	return wire(kindCommand, syncdata.CommandMessage{Tick: tick, Command: uint32(c.CommandID())}, c.AppendBlit(nil)...)
 }
 
-func inputMessage(from, to uint64, input arena.Input) []byte {
-	return wire(kindInput, syncdata.InputMessage{From: from, To: to}, input.AppendBlit(nil)...)
+// run returns a message with one item for each tick in [from, to).
+func run(kind byte, from, to uint64, item ...byte) []byte {
+	return appendRun([]byte{kind}, from, to, func(uint64) []byte { return item })
 }
 
-// badFromClient holds messages by the reason for which a host drops their sender.
-var badFromClient = map[string][]byte{
-	"unknown kind":        {},
-	"is not a client's":   wire(kindFrame, syncdata.FrameMessage{}),
-	"ends too early":      {kindInput, 1, 2},
-	"field Move":          inputMessage(0, 1, arena.Input{Move: float32(math.NaN())}),
-	"field Stance":        inputMessage(0, 1, arena.Input{Stance: 2}),
-	"bytes are left":      append(inputMessage(0, 1, arena.Input{}), 0),
-	"too far ahead":       inputMessage(0, math.MaxUint64, arena.Input{}),
-	"is for no tick":      inputMessage(2, 1, arena.Input{}),
-	"only the session":    commandMessage(0, syncdata.ChangeSeat{Seat: 2, Change: syncdata.ChangeLeft}),
-	"field Pitch":         commandMessage(0, arena.Say{Pitch: float32(math.Inf(-1))}),
-	"tick 999 is too far": commandMessage(999, arena.Say{}),
-	"no command with ID":  wire(kindCommand, syncdata.CommandMessage{Command: 1}),
-	"has not run":         wire(kindDesync, syncdata.DesyncMessage{Tick: 999}),
+func inputMessage(from, to uint64, input arena.Input) []byte {
+	return run(kindOldInputs, from, to, input.AppendBlit(nil)...)
+}
+
+// badFromClient holds messages by the reason for which a host drops their sender, when
+// the first tick without its input is next.
+func badFromClient(next uint64) map[string][]byte {
+	return map[string][]byte{
+		"unknown kind":        {},
+		"is not a client's":   run(kindOldFrames, 0, 0),
+		"ends too early":      {kindInputs, 1, 2},
+		"field Move":          inputMessage(next, next+1, arena.Input{Move: float32(math.NaN())}),
+		"field Stance":        inputMessage(next, next+1, arena.Input{Stance: 2}),
+		"bytes are left":      append(inputMessage(0, 1, arena.Input{}), 0),
+		"too far ahead":       inputMessage(999, 1000, arena.Input{}),
+		"size":                run(kindOldInputs, 0, 1, make([]byte, maxInput+1)...),
+		"only the session":    commandMessage(0, syncdata.ChangeSeat{Seat: 2, Change: syncdata.ChangeLeft}),
+		"field Pitch":         commandMessage(0, arena.Say{Pitch: float32(math.Inf(-1))}),
+		"tick 999 is too far": commandMessage(999, arena.Say{}),
+		"no command with ID":  wire(kindCommand, syncdata.CommandMessage{Command: 1}),
+		"has not run":         wire(kindDesync, syncdata.DesyncMessage{Tick: 999}),
+	}
+}
+
+// badFromHost is badFromClient for a client whose log ends at next.
+func badFromHost(next uint64) map[string][]byte {
+	nan := arena.Input{Move: float32(math.NaN())}.AppendBlit(nil)
+	return map[string][]byte{
+		"kind 17 is unexpected":    wire(kindStart, syncdata.StartMessage{}),
+		"a snapshot is unexpected": wire(kindSnapshot, syncdata.SnapshotMessage{}),
+		"ends too early":           {kindFrames, 1},
+		"do not follow":            run(kindOldFrames, next, next+1, 8, 0),
+		"field Move":               run(kindOldFrames, next, next+1, append([]byte{0, 1}, nan...)...),
+		"input: field Move":        append([]byte{kindRelay}, run(0, next, next+1, nan...)...),
+		"breaks the rules":         wire(kindPace, syncdata.PaceMessage{InputDelay: 200, Speed: 1}),
+		"is damaged":               run(kindOldChecksums, 0, next+1, 1),
+	}
 }
 
 func inject(t testing.TB, link transport.Transport, to transport.Peer, message []byte) {
@@ -45,10 +68,10 @@ func inject(t testing.TB, link transport.Transport, to transport.Peer, message [
 }
 
 func TestAClientWithABadMessageIsDroppedAndTheMatchGoesOn(t *testing.T) {
-	for reason, message := range badFromClient {
+	for reason := range badFromClient(0) {
 		m := newMatch(t, Config{Players: 3, InputDelay: 2, EndTick: 40}, 0)
 		m.run(10)
-		inject(t, m.peers[1].link, transport.Host, message)
+		inject(t, m.peers[1].link, transport.Host, badFromClient(m.peers[1].player.next)[reason])
 		m.finish(m.peers[0], m.peers[2])
 		wantError(t, m.peers[1].err, reason)
 		if e := m.peers[0].only(t, Left); e.Seat != 1 || !strings.Contains(e.Reason, reason) {
@@ -80,22 +103,12 @@ func TestASecondInputForATickIsIgnored(t *testing.T) {
 }
 
 func TestABadMessageFromTheHostEndsTheClientWithTheCause(t *testing.T) {
-	var nan ecs.Frame
-	ecs.SetInput(&nan, 0, arena.Input{Move: float32(math.NaN())})
-	nanFrame, _ := nan.AppendBinary(nil)
-	for reason, message := range map[string]func(next uint64) []byte{
-		"unexpected message": func(uint64) []byte { return wire(kindStart, syncdata.StartMessage{}) },
-		"damaged message":    func(uint64) []byte { return []byte{kindFrame, 1} },
-		"in place of":        func(next uint64) []byte { return wire(kindFrame, syncdata.FrameMessage{Tick: next - 1}, 0, 0) },
-		"is bad: frame":      func(next uint64) []byte { return wire(kindFrame, syncdata.FrameMessage{Tick: next}, 255) },
-		"field Move":         func(next uint64) []byte { return wire(kindFrame, syncdata.FrameMessage{Tick: next}, nanFrame...) },
-		"out of turn":        func(next uint64) []byte { return wire(kindChecksum, syncdata.ChecksumMessage{Tick: next}) },
-	} {
+	for reason := range badFromHost(0) {
 		m := newMatch(t, Config{Players: 2, InputDelay: 2}, 0)
 		m.run(10)
 		host, guest := m.peers[0], m.peers[1]
 		host.frozen = true
-		inject(t, m.hub, 1, message(host.log.end()))
+		inject(t, m.hub, 1, badFromHost(host.log.end())[reason])
 		m.run(10)
 		if wantError(t, guest.err, reason); guest.State() != Ended || guest.world.Tick() != host.log.end() {
 			t.Errorf("%s: the client is %v at tick %d of %d", reason, guest.State(), guest.world.Tick(), host.log.end())
@@ -103,25 +116,55 @@ func TestABadMessageFromTheHostEndsTheClientWithTheCause(t *testing.T) {
 	}
 }
 
-func FuzzNoMessageStopsTheOtherPlayers(f *testing.F) {
-	for _, message := range badFromClient {
-		f.Add(message, false)
-		f.Add(message, true)
+func TestASpectatorCannotPlay(t *testing.T) {
+	for _, command := range []bool{false, true} {
+		m := newMatch(t, Config{Spectators: 1, Rollback: 4, EndTick: 30}, 0)
+		watcher := m.join(Config{Spectate: true})
+		m.run(10)
+		wantError(t, Send(watcher.Session, arena.Say{}), "a spectator cannot")
+		next := m.peers[0].log.end()
+		message := inputMessage(next, next+1, arena.Input{})
+		if command {
+			message = commandMessage(next, arena.Say{})
+		}
+		inject(t, watcher.link, transport.Host, message)
+		m.finish(m.peers[0])
+		wantError(t, watcher.err, "a spectator has no")
 	}
-	f.Add(wire(kindFrame, syncdata.FrameMessage{Tick: 6}, 0, 0), true)
-	f.Fuzz(func(t *testing.T, message []byte, toClient bool) {
-		m := newMatch(t, Config{Players: 3, InputDelay: 2, EndTick: 15}, 0)
-		m.run(6)
+}
+
+// Early, the client has yet to start. Desynced, it awaits a snapshot.
+func FuzzNoMessageStopsTheOtherPlayers(f *testing.F) {
+	for mode := range uint8(16) {
+		for _, message := range badFromClient(8) {
+			f.Add(message, mode&^1)
+		}
+		for _, message := range badFromHost(8) {
+			f.Add(message, mode|1)
+		}
+		packed := pack(arena.NewWorld().World)
+		f.Add(wire(kindSnapshot, syncdata.SnapshotMessage{Size: uint32(len(packed))}, packed...), mode)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, message []byte, mode uint8) {
+		toClient, rollback, early, desynced := mode&1 != 0, int(mode&2), mode&4 != 0, mode&8 != 0
+		m := newMatch(t, Config{Players: 3, InputDelay: 2, Rollback: rollback, StallLimit: frameTime, EndTick: 15, Recover: true, DesyncDir: dir}, 0)
+		if m.run(2); !early {
+			m.run(4)
+			if desynced {
+				m.peers[1].world.Tally().Hash++
+			}
+			m.run(1)
+		}
 		if message = message[:min(len(message), transport.MaxReliable)]; toClient {
 			inject(t, m.hub, 1, message)
 		} else {
 			inject(t, m.peers[1].link, transport.Host, message)
 		}
-		m.run(20)
-		for _, p := range []*peer{m.peers[0], m.peers[2]} {
-			if p.err != nil || p.world.Tick() != 15 || p.world.Checksum() != m.peers[0].world.Checksum() {
-				t.Fatalf("tick %d: %v", p.world.Tick(), p.err)
-			}
+		if m.run(8); early {
+			m.peers[1].Close()
+			m.join(Config{}) // or the match would lack a player
 		}
+		m.finish(m.peers[2])
 	})
 }

@@ -17,12 +17,11 @@ type sealer struct {
 	// that has gone keeps its seat until all that it sent has been sealed.
 	connected, awaited uint64
 
-	inputs       [ecs.MaxSeats]inputWindow
+	inputs       *[ecs.MaxSeats]window
 	commands     [ecs.MaxSeats]commandQueue
 	hostCommands commandQueue
 
-	frame   ecs.Frame
-	encoded []byte
+	frame ecs.Frame
 }
 
 func eachSeat(mask uint64) iter.Seq[ecs.Seat] {
@@ -33,12 +32,15 @@ func eachSeat(mask uint64) iter.Seq[ecs.Seat] {
 }
 
 // start takes the world's seats as they are, since it may come from a save.
-func (z *sealer) start(w *ecs.World) {
+func (z *sealer) start(w *ecs.World, inputs *[ecs.MaxSeats]window) {
+	z.inputs = inputs
 	z.hasInput, z.logged = w.Schema().Input != nil, *syncdata.Bind(w).Seats()
 }
 
-func (z *sealer) join(seat ecs.Seat, window inputWindow) {
-	z.inputs[seat], z.commands[seat] = window, commandQueue{}
+// await has frames wait for a seat's input: at the start, and whenever it sends a new
+// one. Even a late one shows that an absent player is back, and unless it is awaited
+// each of its inputs would arrive after that tick's seal.
+func (z *sealer) await(seat ecs.Seat) {
 	z.connected |= 1 << seat
 	z.awaited |= 1 << seat
 }
@@ -48,17 +50,10 @@ func (z *sealer) join(seat ecs.Seat, window inputWindow) {
 func (z *sealer) leave(seat ecs.Seat) (logged bool) {
 	z.connected &^= 1 << seat
 	z.awaited &^= 1 << seat
-	return z.logged.Taken>>seat&1 != 0
-}
-
-// put takes a seat's input for the ticks in [from, to) that are not yet sealed. Even
-// a late one shows that an absent player is back, so it is awaited again: otherwise
-// each of its inputs would arrive after that tick's seal.
-func (z *sealer) put(seat ecs.Seat, from, to, sealed uint64, wire []byte) {
-	z.awaited |= 1 << seat
-	for tick := max(from, sealed); tick < to; tick++ {
-		z.inputs[seat].put(tick, wire)
+	if logged = z.logged.Taken>>seat&1 != 0; !logged {
+		z.commands[seat] = commandQueue{}
 	}
+	return logged
 }
 
 // missing returns the awaited seats that have no input for a tick.
@@ -73,9 +68,9 @@ func (z *sealer) missing(tick uint64) (seats uint64) {
 
 func (z *sealer) timeOut(seats uint64) { z.awaited &^= seats }
 
-// seal returns the encoded frame of the next tick, valid until the next call. Its
+// seal returns the frame of the next tick, valid until the next call. Its
 // commands are the changes of seats, the host's, and then the players' by seat.
-func (z *sealer) seal(tick uint64) []byte {
+func (z *sealer) seal(tick uint64) *ecs.Frame {
 	z.frame.Reset()
 	for seat := range eachSeat(z.connected | z.logged.Taken) {
 		wire, present := z.inputs[seat].get(tick)
@@ -88,8 +83,7 @@ func (z *sealer) seal(tick uint64) []byte {
 	for seat := range eachSeat(z.logged.Taken) {
 		z.commands[seat].moveTo(&z.frame, tick, seat, playerQuota.frame)
 	}
-	z.encoded, _ = z.frame.AppendBinary(z.encoded[:0]) // it never fails
-	return z.encoded
+	return &z.frame
 }
 
 // logSeat adds the commands that bring a seat up to date.

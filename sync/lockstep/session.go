@@ -8,16 +8,20 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/effects"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
 // Errors that end a session. Update wraps them with the reason.
 var (
-	// ErrRefused says that a client got no seat.
+	// ErrRefused says that a client was not admitted.
 	ErrRefused = errors.New("lockstep: could not join")
 	// ErrDisconnected says that a client's connection ended before the match did.
 	ErrDisconnected = errors.New("lockstep: disconnected")
+	// ErrLost is an ErrDisconnected that neither end chose. Joining again with the
+	// session's Token may help.
+	ErrLost = fmt.Errorf("%w by the network", ErrDisconnected)
 	// ErrClosed follows Close.
 	ErrClosed = errors.New("lockstep: the session is closed")
 )
@@ -27,18 +31,20 @@ type State uint8
 
 // The states, in order.
 const (
-	// Connecting is a client that has no seat yet.
+	// Connecting is a client that has not been admitted yet.
 	Connecting State = iota
 	// Waiting is for the other players.
 	Waiting
-	// Running includes stalls.
+	// Loading is a client that is receiving the host's state.
+	Loading
+	// Running includes stalls, pauses and fast-forwarding.
 	Running
 	// Ended follows Config.EndTick, Close, or an error that ends the session.
 	Ended
 )
 
 func (s State) String() string {
-	return name(s, "connecting", "waiting", "running", "ended")
+	return name(s, "connecting", "waiting", "loading", "running", "ended")
 }
 
 // A Session is one peer of a match. It alone may step or change its world once the
@@ -53,47 +59,74 @@ type Session struct {
 	err   error
 	seat  ecs.Seat
 	rules syncdata.StartMessage
+	pace  syncdata.PaceMessage
 
-	// next is the first tick that has not run.
-	next   uint64
-	log    frameLog
-	frame  ecs.Frame
-	clock  clock
-	stall  stall
-	player player
-	events eventQueue
+	// The ticks before confirmed have run on sealed frames, and those from there to next
+	// on guesses, at most depth of them. The game has been told of those before told.
+	confirmed, next, depth, told uint64
+
+	// log has the sealed frames, and checksums this peer's own after them.
+	log, checksums tickLog
+	coder          deltaCoder
+	// inputs are those known for unsealed ticks. learnt says that a guess may be out of date.
+	inputs  [ecs.MaxSeats]window
+	learnt  bool
+	guesses []ecs.Frame
+	states  states
+	frame   ecs.Frame
+	buffer  []byte
+
+	clock    clock
+	stall    stall
+	player   player
+	events   eventQueue
+	effects  *effects.Tracker
+	recorder recorder
+
+	paused, fastForwarding bool
+	rolledBack             int
+	rollbacks, restores    uint64
+	previous               *ecs.World
+	previousTick           uint64
 }
 
 // A role is what differs between the host and a client.
 type role interface {
 	// receive handles all that has arrived.
 	receive(now time.Time)
-	// input takes the local player's input for the ticks in [from, to).
-	input(from, to uint64, wire []byte)
+	// input takes the local player's input for a tick.
+	input(tick uint64, wire []byte)
 	// command takes the local player's command.
 	command(tick uint64, id ecs.CommandID, wire []byte)
+	// unsettled returns the cost of those commands that are not known to be sealed.
+	unsettled() int
 	// seal extends the log as far as this peer can by itself.
 	seal(now time.Time)
+	// sealed returns where the host's log is known to end.
+	sealed() uint64
 	// awaited returns whom the log is waiting for.
 	awaited() ecs.Seat
-	// checksum takes the world's checksum after a confirmed tick.
-	checksum(m syncdata.ChecksumMessage)
+	// unverified returns the tick of the oldest state that a desync may call for.
+	unverified() uint64
 	// reason returns why a seat's player left, if this peer knows.
 	reason(seat ecs.Seat) string
 	// flush sends what the update has left to send.
-	flush()
+	flush(now time.Time)
+	// close sends reliably what is not known to have arrived, and closes the transport.
 	close() error
 }
 
-// Host installs the session that seals the frames of a match. To play alone, give
-// it [transport.NewSolo]. The session closes the transport when it is closed.
+// Host installs the session that seals the frames of a match. The match starts from
+// the state that the world is in then, be it a setup or a save. To play alone, give it
+// [transport.NewSolo]. The session closes the transport when it is closed.
 func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, error) {
 	w := schedule.World()
 	c.Players = cmp.Or(c.Players, 1)
+	c.MaxPlayers = cmp.Or(c.MaxPlayers, c.Players)
 	if err := cmp.Or(c.check(w, !c.Dedicated), c.checkRules(w)); err != nil {
 		return nil, err
 	}
-	net, err := session.NewHost(w, t, c.session())
+	net, err := session.NewHost(w, t, c.session(true))
 	if err != nil {
 		return nil, err
 	}
@@ -105,13 +138,13 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	return s, nil
 }
 
-// Join installs a client's session. When the match starts, its world must be in the
-// same state as the host's. The session closes the transport when it is closed.
+// Join installs a client's session. Whether it joins before the start or after, the
+// host's state replaces its world's. The session closes the transport when it is closed.
 func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, error) {
-	if err := c.check(schedule.World(), true); err != nil {
+	if err := c.check(schedule.World(), !c.Spectate); err != nil {
 		return nil, err
 	}
-	net, err := session.NewClient(schedule.World(), t, c.session())
+	net, err := session.NewClient(schedule.World(), t, c.session(false))
 	if err != nil {
 		return nil, err
 	}
@@ -123,26 +156,40 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 func newSession(schedule *ecs.Schedule, c Config) *Session {
 	w := schedule.World()
 	c.CatchUp = cmp.Or(c.CatchUp, max(8, w.TickRate()/8))
-	return &Session{schedule: schedule, world: w, config: c, seat: ecs.Host}
+	c.History = cmp.Or(c.History, 128)
+	c.Backlog = cmp.Or(c.Backlog, 60*w.TickRate())
+	return &Session{
+		schedule: schedule, world: w, config: c, seat: ecs.Host, player: player{unready: c.Unready},
+		pace: syncdata.PaceMessage{Speed: normalSpeed}, effects: effects.New(w.Schema(), effectDrift),
+	}
 }
 
-// Update receives, runs the ticks that are due at now and sealed, and sends. It
+// Update receives, runs the ticks that are due at now, and sends. It
 // never waits. Call it every frame, with time.Now or any other steady clock.
 //
 // After an error that ends the session, State is Ended and Update keeps returning
 // that error. The only other error is a sample that doesn't fit the schema, such as
 // a NaN: it is not sent, and the next update samples again.
 func (s *Session) Update(now time.Time) error {
+	s.effects.Clear()
 	if s.err != nil {
 		return s.err
 	}
-	s.player.sampled, s.player.err = false, nil
+	s.player.sampled, s.player.err, s.rolledBack = false, nil, 0
+	if s.state > Waiting {
+		s.clock.advance(now)
+	}
 	s.role.receive(now)
 	if s.state == Running {
 		s.drive(now)
 	}
 	if s.err == nil {
-		s.role.flush()
+		s.role.flush(now)
+	}
+	if s.state == Ended {
+		s.effects.End()
+	} else {
+		s.effects.CaughtUp()
 	}
 	return cmp.Or(s.err, s.player.err)
 }
@@ -150,12 +197,12 @@ func (s *Session) Update(now time.Time) error {
 // State returns how far the session has come.
 func (s *Session) State() State { return s.state }
 
-// Seat returns the local player's seat. ok is false on a dedicated host, and on a
-// client that has yet to get one.
+// Seat returns the local player's seat. ok is false on a dedicated host, a spectator,
+// and a client that has yet to get one.
 func (s *Session) Seat() (seat ecs.Seat, ok bool) { return s.seat, s.seat != ecs.Host }
 
-// Close leaves the match and closes the transport. If this is the host, its clients
-// run the frames that it has sealed and then end with [ErrDisconnected].
+// Close leaves the match for good and closes the transport. If this is the host, its
+// clients run the frames that it has sealed and then end with [ErrDisconnected].
 func (s *Session) Close() error {
 	if s.err != nil {
 		return nil
@@ -163,7 +210,6 @@ func (s *Session) Close() error {
 	if s.state == Running {
 		s.giveCommands()
 	}
-	s.role.flush()
 	s.state, s.err = Ended, ErrClosed
 	return s.role.close()
 }

@@ -1,8 +1,10 @@
 package lockstep
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"runtime/debug"
 	"strings"
@@ -84,18 +86,46 @@ func TestAMatchWaitsForAllItsPlayers(t *testing.T) {
 
 	late := m.add(Join, m.hub.Dial(), c)
 	m.run(3)
-	if wantError(t, late.err, "the match has started"); !errors.Is(late.err, ErrRefused) || host.only(t, Refused).Reason != "the match has started" {
+	if wantError(t, late.err, "the match has ended"); !errors.Is(late.err, ErrRefused) || host.only(t, Refused).Reason != "the match has ended" {
 		t.Errorf("the late client got %v, and the host %v", late.err, host.seen)
 	}
 }
 
-func TestADifferentStartingStateIsRefused(t *testing.T) {
+func TestAMatchStartsWhenEnoughPlayersAreReady(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, MaxPlayers: 3, Unready: true, EndTick: 20}, 0)
+	m.join(Config{})
+	if m.run(30); m.peers[0].State() != Waiting {
+		t.Fatal("the match started with one player ready")
+	}
+	m.peers[1].SetReady(true)
+	if m.finish(m.peers...); m.peers[0].world.Len() != 3 {
+		t.Errorf("%d players", m.peers[0].world.Len())
+	}
+}
+
+func TestClientsTakeTheHostsSetup(t *testing.T) {
 	m := &match{t: t, hub: transport.NewHub()}
-	host, guest := m.add(Host, m.hub, Config{Players: 2}), m.add(Join, m.hub.Dial(), Config{}, ecs.WithSeed(1))
-	m.run(10)
-	wantError(t, guest.err, "the starting state differs")
-	if !strings.Contains(host.only(t, Refused).Reason, "the starting state differs") || guest.world.Tick() != 0 {
-		t.Errorf("the host saw %v, and the client ran %d ticks", host.seen, guest.world.Tick())
+	host, guest := m.add(Host, m.hub, Config{Players: 2, EndTick: 30}, ecs.WithSeed(7)), m.join(Config{})
+	host.world.SpawnPlayer(arena.Player{Pawn: arena.Pawn{Seat: 9, X: 5}})
+	guest.world.Tally().Hash = 99
+	m.run(50)
+	if guest.world.Seed() != 7 || guest.world.Tick() != 30 || !bytes.Equal(guest.world.AppendSnapshot(nil), host.world.AppendSnapshot(nil)) {
+		t.Errorf("%v: %v", guest.err, ecs.Diff(host.world.World, guest.world.World))
+	}
+}
+
+func TestAMatchFromASaveContinuesByteForByte(t *testing.T) {
+	whole := newMatch(t, Config{Players: 2, EndTick: 60}, 0)
+	first := newMatch(t, Config{Players: 2, EndTick: 30}, 0)
+	whole.finish(whole.peers...)
+	first.finish(first.peers...)
+	second := newMatch(t, Config{Players: 2, EndTick: 60}, 0)
+	if err := second.peers[0].world.Restore(first.peers[1].world.AppendSnapshot(nil)); err != nil {
+		t.Fatal(err)
+	}
+	second.run(100)
+	if got := second.peers[1].world; !bytes.Equal(got.AppendSnapshot(nil), whole.peers[0].world.AppendSnapshot(nil)) {
+		t.Error(ecs.Diff(got.World, whole.peers[0].world.World))
 	}
 }
 
@@ -105,10 +135,8 @@ func TestAMatchFromASaveUnseatsThoseWhoAreGone(t *testing.T) {
 	save := first.peers[0].world.AppendSnapshot(nil)
 
 	m := newMatch(t, Config{Players: 2}, 0)
-	for _, p := range m.peers {
-		if err := p.world.Restore(save); err != nil {
-			t.Fatal(err)
-		}
+	if err := m.peers[0].world.Restore(save); err != nil {
+		t.Fatal(err)
 	}
 	m.run(20)
 	for _, p := range m.peers {
@@ -148,13 +176,15 @@ func TestASchemaWithoutInputKeepsInStep(t *testing.T) {
 func TestABadConfigSaysWhatToChange(t *testing.T) {
 	input := Sample(scripted)
 	for want, c := range map[string]Config{
-		"Config.Input is nil": {},
-		"cannot seat 65":      {Input: input, Players: 65},
-		"InputDelay is 256":   {Input: input, InputDelay: 256},
-		"InputDelay is -1":    {Input: input, InputDelay: -1},
-		"StallLimit is -1s":   {Input: input, StallLimit: -time.Second},
-		"CatchUp is -1":       {Input: input, CatchUp: -1},
-		"at most 64 bytes":    {Input: input, GameVersion: strings.Repeat("v", 65)},
+		"Config.Input is nil":    {},
+		"cannot seat 65":         {Input: input, Players: 65},
+		"InputDelay is 256":      {Input: input, InputDelay: 256},
+		"InputDelay is -1":       {Input: input, InputDelay: -1},
+		"Rollback is 256":        {Input: input, Rollback: 256},
+		"MaxPlayers, which is 2": {Input: input, Players: 3, MaxPlayers: 2},
+		"StallLimit is -1s":      {Input: input, StallLimit: -time.Second},
+		"CatchUp is -1":          {Input: input, CatchUp: -1},
+		"at most 64 bytes":       {Input: input, GameVersion: strings.Repeat("v", 65)},
 	} {
 		_, err := Host(arena.NewSchedule(arena.NewWorld(), arena.Rules{}), transport.NewSolo(), c)
 		wantError(t, err, want)
@@ -185,37 +215,48 @@ func TestABadSampleIsNotSentAndTheMatchGoesOn(t *testing.T) {
 }
 
 func TestASteadyTickAllocatesNothing(t *testing.T) {
-	hub := transport.NewHub()
-	c := Config{Players: 3, InputDelay: 2, Input: Sample(scripted)}
-	var all []*Session
-	for i := range c.Players {
-		install, link := Host, transport.Transport(hub)
-		if i > 0 {
-			install, link = Join, hub.Dial()
+	for name, c := range map[string]Config{
+		"lockstep": {InputDelay: 2},
+		"rollback": {Rollback: 8, Predict: Predict(func(_ ecs.Seat, _ uint64, last arena.Input) arena.Input { return last })},
+	} {
+		hub := transport.NewHub()
+		c.Players, c.Input, c.Replay = 3, Sample(scripted), io.Discard
+		var all []*Session
+		for i := range c.Players {
+			install, link := Host, transport.Transport(hub)
+			if i > 0 {
+				install, link = Join, hub.Dial()
+			}
+			s, err := install(arena.NewSchedule(arena.NewWorld(), arena.Rules{}), link, c)
+			if err != nil {
+				t.Fatal(err)
+			}
+			all = append(all, s)
 		}
-		s, err := install(arena.NewSchedule(arena.NewWorld(), arena.Rules{}), link, c)
-		if err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, s)
-	}
-	var now time.Time
-	run := func(updates int) {
-		for range updates {
-			now = now.Add(frameTime)
-			for _, s := range all {
-				if err := errors.Join(Send(s, arena.Say{}), s.Update(now)); err != nil {
-					t.Fatal(err)
-				}
-				for range s.Events() {
+		var now time.Time
+		run := func(updates int) {
+			for range updates {
+				now = now.Add(frameTime)
+				for _, s := range all {
+					if err := errors.Join(Send(s, arena.Say{}), s.Update(now)); err != nil {
+						t.Fatal(err)
+					}
+					for range s.Events() {
+					}
+					for range Effects[syncdata.SeatChanged](s) {
+					}
+					s.Previous()
 				}
 			}
 		}
-	}
-	// AllocsPerRun's own warm-up call is kept short, so that slow growth would show.
-	updates := 30
-	debug.FreeOSMemory()
-	if n := testing.AllocsPerRun(1, func() { run(updates); updates = 2000 }); n != 0 || all[2].world.Tick() < 2000 {
-		t.Errorf("%v allocations in %d ticks", n, all[2].world.Tick())
+		// AllocsPerRun's own warm-up call is kept short, so that slow growth would show.
+		updates := 100
+		debug.FreeOSMemory()
+		if n := testing.AllocsPerRun(1, func() { run(updates); updates = 1500 }); n != 0 || all[2].world.Tick() < 1500 {
+			t.Errorf("%s: %v allocations in %d ticks", name, n, all[2].world.Tick())
+		}
+		if n := all[2].Stats().Rollbacks; c.Rollback > 0 && n < 1500 {
+			t.Errorf("only %d rollbacks", n)
+		}
 	}
 }

@@ -51,7 +51,7 @@ type Request struct {
 // Limits bound what a peer may cost. A zero field takes its default.
 type Limits struct {
 	// Handshake is how long either end waits for the other's first message. The
-	// default is 10 seconds.
+	// default is 30 seconds.
 	Handshake time.Duration
 	// Idle is how long either end hears nothing before it counts the connection as
 	// lost. The default is 30 seconds.
@@ -83,7 +83,7 @@ func (l Limits) withDefaults() (Limits, error) {
 		return l, fmt.Errorf("session: MessageBytes is %d: give %d or more", l.MessageBytes, minMessageBytes)
 	}
 	return Limits{
-		Handshake:      cmp.Or(l.Handshake, 10*time.Second),
+		Handshake:      cmp.Or(l.Handshake, 30*time.Second),
 		Idle:           cmp.Or(l.Idle, 30*time.Second),
 		Reconnect:      cmp.Or(l.Reconnect, 2*time.Minute),
 		Pending:        cmp.Or(l.Pending, 256),

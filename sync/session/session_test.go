@@ -142,17 +142,17 @@ func TestSilenceEndsAHandshakeOnBothEnds(t *testing.T) {
 	}
 	r.pump(r.host)
 	r.want(r.host, Refused, "too many connections")
-	r.now = r.now.Add(10 * time.Second)
+	r.now = r.now.Add(30 * time.Second)
 	r.pump(r.host)
-	if r.want(r.host, Refused, "no hello within 10s"); len(r.host.guests) != 0 {
+	if r.want(r.host, Refused, "no hello within 30s"); len(r.host.guests) != 0 {
 		t.Errorf("%d connections are left", len(r.host.guests))
 	}
 
 	client := r.client(syncdata.NewWorld().World, config)
 	r.pump(client)
-	r.now = r.now.Add(10 * time.Second)
+	r.now = r.now.Add(30 * time.Second)
 	r.pump(client)
-	r.want(client, Refused, "did not answer within 10s")
+	r.want(client, Refused, "did not answer within 30s")
 }
 
 func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {

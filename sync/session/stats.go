@@ -70,7 +70,13 @@ func (l *link) hear(now time.Duration, payload []byte) {
 
 func stamp(now time.Duration) uint64 { return uint64(now.Microseconds()) + 1 }
 
+// ping is called when all that has arrived is read. Only the newest ping is a sample of
+// the round trip, since those that waited for a paused process say nothing of the network.
 func (l *link) ping(now time.Duration) {
+	if echo, at := l.newest.Echo, stamp(l.newestAt); echo != 0 {
+		l.sample(time.Duration(at-min(echo, at)) * time.Microsecond)
+		l.newest.Echo = 0
+	}
 	if now < l.nextPing {
 		return
 	}
@@ -94,9 +100,6 @@ func (l *link) pong(now time.Duration, payload []byte) bool {
 	} else {
 		l.newest, l.newestAt, l.arrived = m, now, l.arrived<<ahead|1
 		l.expected = min(l.expected+int(min(ahead, 64)), 64)
-		if m.Echo != 0 {
-			l.sample(time.Duration(stamp(now)-min(m.Echo, stamp(now))) * time.Microsecond)
-		}
 	}
 	if l.expected > 0 {
 		l.stats.Loss = 1 - float64(bits.OnesCount64(l.arrived<<(64-l.expected)))/float64(l.expected)
@@ -104,8 +107,7 @@ func (l *link) pong(now time.Duration, payload []byte) bool {
 	return true
 }
 
-// sample smooths as TCP does, but bounds each step: pings that waited for a paused
-// process say nothing of the network.
+// sample smooths as TCP does, but bounds each step.
 func (l *link) sample(roundTrip time.Duration) {
 	s := &l.stats
 	if s.RoundTrip == 0 {

@@ -11,7 +11,7 @@ import (
 // Rules are the game's systems.
 type Rules struct{}
 
-// Play gives each seated player a pawn, and moves it.
+// Play gives each seated player a pawn, which moves and throws rocks.
 func (Rules) Play(s PlaySystem) {
 	tally := s.Tally()
 	fold := func(seat ecs.Seat, n uint32) { tally.Hash = tally.Hash*1099511628211 + uint64(seat)<<32 + uint64(n) }
@@ -33,6 +33,10 @@ func (Rules) Play(s PlaySystem) {
 			pawn.X += input.Move
 			r.SetPawn(pawn)
 			fold(ecs.Seat(pawn.Seat), input.Stamp)
+			// Only on the tick that it is meant for, so that a repeated input throws nothing.
+			if input.Stance == StanceAngry && uint64(input.Stamp) == s.Tick() {
+				s.EmitThrew(Threw{Seat: pawn.Seat, Rock: s.SpawnRock(Rock{})})
+			}
 		}
 	}
 	for sender, say := range s.SayCommands() {

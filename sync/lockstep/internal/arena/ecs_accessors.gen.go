@@ -84,3 +84,62 @@ func (w *World) RemovePawn(e ecs.Entity) bool {
 func (w *World) RemovePawnBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.pawnFragment, q)
 }
+
+// HasShape reports whether e is alive and has the fragment.
+func (w *World) HasShape(e ecs.Entity) bool {
+	return w.shapeFragment.Has(e)
+}
+
+// Shape returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Shape(e ecs.Entity) (v Shape, ok bool) {
+	if c, i := w.shapeFragment.Find(e); c != nil {
+		return (*shapeColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetShape overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetShape(e ecs.Entity, v Shape) bool {
+	if c, i := w.shapeFragment.Find(e); c != nil {
+		(*shapeColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// ShapeSeed returns one field. ok is false if e is dead or lacks it.
+func (w *World) ShapeSeed(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := w.shapeFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*shapeColumns)(c).Seed, i*4)), true
+	}
+	return
+}
+
+// SetShapeSeed overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetShapeSeed(e ecs.Entity, v uint32) bool {
+	if c, i := w.shapeFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*shapeColumns)(c).Seed, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// AddShape gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddShape(e ecs.Entity, v Shape) bool {
+	return w.shapeFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddShapeBatch is AddShape on every entity of q, and returns how many took it.
+func (w *World) AddShapeBatch(q ecs.Selection, v Shape) int {
+	return support.AddBatch(w.shapeFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveShape takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveShape(e ecs.Entity) bool {
+	return w.shapeFragment.Remove(e)
+}
+
+// RemoveShapeBatch is RemoveShape on every entity of q, and returns how many had it.
+func (w *World) RemoveShapeBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.shapeFragment, q)
+}

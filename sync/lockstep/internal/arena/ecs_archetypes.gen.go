@@ -31,3 +31,27 @@ func (w *World) SpawnPlayer(v Player) ecs.Entity {
 func (w *World) SpawnPlayerBatch(v Player, n int) ecs.ReadOnly[ecs.Entity] {
 	return w.playerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
 }
+
+// RockTemplate is the ID of arena.Rock.
+const RockTemplate ecs.TemplateID = 0xf5421061
+
+// Rock is an archetype: the values of a new entity.
+type Rock struct {
+	Shape Shape
+}
+
+// DefaultRock returns the schema's defaults.
+func DefaultRock() Rock {
+	return Rock{}
+}
+
+// SpawnRock makes an entity. Inside a loop its handle takes writes at once, and queries see
+// it when the loop ends.
+func (w *World) SpawnRock(v Rock) ecs.Entity {
+	return w.rockArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnRockBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnRockBatch(v Rock, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.rockArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}

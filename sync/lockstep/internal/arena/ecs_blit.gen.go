@@ -4,6 +4,7 @@ package arena
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -38,6 +39,34 @@ func (v *Pawn) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Shape) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Seed)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Shape) ReadBlit(r *blit.Reader) {
+	v.Seed = r.Uint32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Shape) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Shape) UnmarshalBinary(data []byte) error {
+	var read Shape
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "arena.Shape"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Tally) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Hash)
 	return b
@@ -59,6 +88,36 @@ func (v *Tally) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "arena.Tally"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Threw) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Seat)
+	b = blit.AppendUint64(b, v.Rock.Bits())
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Threw) ReadBlit(r *blit.Reader) {
+	v.Seat = r.Uint8()
+	v.Rock = ecs.EntityFromBits(r.Uint64())
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Threw) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Threw) UnmarshalBinary(data []byte) error {
+	var read Threw
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "arena.Threw"); err != nil {
 		return err
 	}
 	*v = read

@@ -22,6 +22,21 @@ func (c *pawnColumns) set(i int, v Pawn) {
 		*(*float32)(unsafe.Add(c.X, i*4)) = v.Seat, v.X
 }
 
+// shapeColumns holds the addresses of arena.Shape in one table.
+type shapeColumns struct {
+	Seed unsafe.Pointer
+}
+
+func (c *shapeColumns) get(i int) Shape {
+	return Shape{
+		Seed: *(*uint32)(unsafe.Add(c.Seed, i*4)),
+	}
+}
+
+func (c *shapeColumns) set(i int, v Shape) {
+	*(*uint32)(unsafe.Add(c.Seed, i*4)) = v.Seed
+}
+
 // PawnSlices has one slice for each column of arena.Pawn in a chunk.
 type PawnSlices struct {
 	c     *pawnColumns

@@ -17,9 +17,12 @@ var EcsgenModule = support.NewModule("arena", ecsgenDescriptor, syncdata.EcsgenM
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
 const ecsgenDescriptor = `{"version":1,"modules":[{"name":"arena","imports":[{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"sync.SeatChanged","shape":"18338606784143189920"}],"enums":[
 {"name":"arena.Stance","values":[{"name":"Calm"},{"name":"Angry"}]}],"fragments":[
-{"name":"arena.Pawn","fields":[{"name":"Seat","type":"uint8"},{"name":"X","type":"float32"}]}],"singletons":[
-{"name":"arena.Tally","fields":[{"name":"Hash","type":"uint64"}]}],"commands":[
+{"name":"arena.Pawn","fields":[{"name":"Seat","type":"uint8"},{"name":"X","type":"float32"}]},
+{"name":"arena.Shape","fields":[{"name":"Seed","type":"uint32"}]}],"singletons":[
+{"name":"arena.Tally","fields":[{"name":"Hash","type":"uint64"}]}],"events":[
+{"name":"arena.Threw","fields":[{"name":"Seat","type":"uint8"},{"name":"Rock","type":"entity"}],"identity":["Seat"]}],"commands":[
 {"name":"arena.Say","fields":[{"name":"Number","type":"uint32"},{"name":"Pitch","type":"float32"},{"name":"Text","type":"string","max":4000}]}],"input":
 {"name":"arena.Input","fields":[{"name":"Move","type":"float32"},{"name":"Stamp","type":"uint32"},{"name":"Stance","type":"arena.Stance"}]},"templates":[
-{"name":"arena.Player","archetype":true,"parts":[{"fragment":"arena.Pawn"}]}],"systems":[
-{"name":"arena.Play","query":{"write":["arena.Pawn"]},"read":["arena.Input","arena.Say","sync.SeatChanged"],"write":["arena.Tally"],"spawn":["arena.Player"],"despawn":true}]}]}`
+{"name":"arena.Player","archetype":true,"parts":[{"fragment":"arena.Pawn"}]},
+{"name":"arena.Rock","archetype":true,"parts":[{"fragment":"arena.Shape"}]}],"systems":[
+{"name":"arena.Play","query":{"write":["arena.Pawn"]},"read":["arena.Input","arena.Say","sync.SeatChanged"],"write":["arena.Tally"],"emit":["arena.Threw"],"spawn":["arena.Player","arena.Rock"],"despawn":true}]}]}`

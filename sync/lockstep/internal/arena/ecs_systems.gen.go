@@ -42,6 +42,11 @@ func (s PlaySystem) Tally() *Tally {
 	return s.w.tallySingleton
 }
 
+// EmitThrew sends the event to every system that reads it, and to presentation.
+func (s PlaySystem) EmitThrew(v Threw) {
+	s.w.threwEvents.Emit(unsafe.Pointer(&v))
+}
+
 // SpawnPlayer makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
 func (s PlaySystem) SpawnPlayer(v Player) ecs.Entity {
@@ -51,6 +56,17 @@ func (s PlaySystem) SpawnPlayer(v Player) ecs.Entity {
 // SpawnPlayerBatch makes n equal entities. The result is valid until the next structural change.
 func (s PlaySystem) SpawnPlayerBatch(v Player, n int) ecs.ReadOnly[ecs.Entity] {
 	return s.w.playerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnRock makes an entity. Inside a loop its handle takes writes at once, and queries see
+// it when the loop ends.
+func (s PlaySystem) SpawnRock(v Rock) ecs.Entity {
+	return s.w.rockArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnRockBatch makes n equal entities. The result is valid until the next structural change.
+func (s PlaySystem) SpawnRockBatch(v Rock, n int) ecs.ReadOnly[ecs.Entity] {
+	return s.w.rockArchetype.SpawnBatch(n, unsafe.Pointer(&v))
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.

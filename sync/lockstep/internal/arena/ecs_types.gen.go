@@ -21,6 +21,19 @@ func DefaultPawn() Pawn {
 // PawnKey reaches Pawn in an ecs.Template.
 var PawnKey = support.Key[Pawn]("arena.Pawn")
 
+// Shape is a fragment.
+type Shape struct {
+	Seed uint32
+}
+
+// DefaultShape returns the schema's defaults.
+func DefaultShape() Shape {
+	return Shape{}
+}
+
+// ShapeKey reaches Shape in an ecs.Template.
+var ShapeKey = support.Key[Shape]("arena.Shape")
+
 // Tally folds in every input and command in order, so that any difference stays visible.
 type Tally struct {
 	Hash uint64
@@ -29,6 +42,22 @@ type Tally struct {
 // DefaultTally returns the schema's defaults.
 func DefaultTally() Tally {
 	return Tally{}
+}
+
+// Threw is an event.
+type Threw struct {
+	Seat uint8
+	Rock ecs.Entity
+}
+
+// DefaultThrew returns the schema's defaults.
+func DefaultThrew() Threw {
+	return Threw{}
+}
+
+// EventName returns the event's qualified name in the schema.
+func (v Threw) EventName() string {
+	return "arena.Threw"
 }
 
 // Say is a command.

@@ -15,8 +15,11 @@ type World struct {
 	Sync *syncdata.World
 
 	pawnFragment    *support.Fragment
+	shapeFragment   *support.Fragment
 	tallySingleton  *Tally
+	threwEvents     *support.Events
 	playerArchetype *support.Archetype
+	rockArchetype   *support.Archetype
 	sayCommands     *support.Commands
 }
 
@@ -32,8 +35,11 @@ func Bind(w *ecs.World) *World {
 			World:           w,
 			Sync:            syncdata.Bind(w),
 			pawnFragment:    b.Fragment("arena.Pawn"),
+			shapeFragment:   b.Fragment("arena.Shape"),
 			tallySingleton:  support.Singleton[Tally](b, "arena.Tally"),
+			threwEvents:     b.Events("arena.Threw"),
 			playerArchetype: b.Archetype("arena.Player"),
+			rockArchetype:   b.Archetype("arena.Rock"),
 			sayCommands:     b.Commands("arena.Say"),
 		}
 	})

@@ -1,0 +1,188 @@
+package lockstep
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/record"
+)
+
+const (
+	// maxSaved bounds the files that a client which keeps desyncing leaves behind.
+	maxSaved = 8
+	// maxUncompared is how many checksums a client holds for want of their counterparts.
+	maxUncompared = 1 << 20
+)
+
+// A verifier compares a client's checksums with the host's. Either peer may confirm a
+// tick first.
+type verifier struct {
+	host tickLog
+	// next is the first tick that is not compared, and agreed the Tick of the last state
+	// that was equal.
+	next, agreed uint64
+	// asking says that next differed and the host's state is awaited. local is this
+	// peer's, if it was kept.
+	asking bool
+	local  []byte
+	// remedy is the host's state of remedyTick, to be taken once the log has got there.
+	remedy     []byte
+	remedyTick uint64
+	// blind says that it differs for good.
+	blind   bool
+	desyncs int
+}
+
+func (v *verifier) reset(tick uint64) {
+	v.host.reset(tick)
+	v.next, v.agreed = tick, tick
+}
+
+func (c *client) takeChecksum(tick uint64, checksum []byte) error {
+	host := &c.verifier.host
+	if compared := c.s.compares(tick); compared && len(checksum) != 8 || host.end()-host.first > maxUncompared {
+		return fmt.Errorf("the checksum of tick %d is damaged, or out of turn", tick)
+	}
+	host.append(checksum)
+	return nil
+}
+
+func (c *client) verify() {
+	s, v := c.s, &c.verifier
+	if v.remedy != nil && s.state == Running && s.confirmed >= v.remedyTick {
+		c.recover()
+	}
+	for ; !v.asking && v.remedy == nil && v.next < min(s.confirmed, v.host.end()); v.next++ {
+		if !v.blind && !s.compares(v.next) {
+			continue
+		}
+		if !v.blind && !bytes.Equal(s.checksums.at(v.next), v.host.at(v.next)) {
+			c.desync()
+			break
+		}
+		v.agreed = v.next + 1
+	}
+	if s.confirmed > v.next+maxUncompared {
+		c.net.Leave("the host sends no checksums")
+	}
+	v.host.forget(v.next)
+	s.checksums.forget(v.next)
+	// The frames since the last equal state are for a desync's replay.
+	s.log.forget(min(v.next, max(v.agreed, minus(s.confirmed, uint64(s.config.Backlog)))))
+}
+
+func (c *client) desync() {
+	s, v := c.s, &c.verifier
+	v.asking, v.local = true, nil
+	v.desyncs++
+	if state := s.states.at(v.next + 1); state != nil {
+		v.local = state.AppendSnapshot(nil)
+	}
+	c.report(Event{Kind: Desynced}, ".replay", c.writeLeadUp)
+	c.tell(encode(&c.buffer, kindDesync, syncdata.DesyncMessage{Tick: v.next}, nil))
+}
+
+var errForgotten = errors.New("the state was no longer kept: raise Config.History")
+
+// writeLeadUp writes the ticks since the last equal state, with the host's checksum after
+// them. Verifying that replay shows whether a machine agrees with the host.
+func (c *client) writeLeadUp(out io.Writer) error {
+	s, v := c.s, &c.verifier
+	start := s.states.at(v.agreed)
+	if start == nil || v.agreed < s.log.first {
+		return errForgotten
+	}
+	w, err := record.NewWriter(out, start, record.Config{GameVersion: s.config.GameVersion})
+	for tick := v.agreed; tick <= v.next && err == nil; tick++ {
+		var checksum uint64
+		if tick == v.next {
+			checksum = binary.LittleEndian.Uint64(v.host.at(tick))
+		}
+		s.decode(tick)
+		err = w.WriteTick(&s.frame, nil, checksum)
+	}
+	return err
+}
+
+// explain takes the host's answer to a desync: its state after that tick, or a later one.
+func (c *client) explain(snapshot []byte) error {
+	s, v := c.s, &c.verifier
+	remote, err := ecs.Open(snapshot)
+	if err != nil {
+		return err
+	}
+	if remote.Tick() <= v.next {
+		return fmt.Errorf("its snapshot has tick %d, from before the desync", remote.Tick())
+	}
+	var report *record.Report
+	if err = errForgotten; v.local != nil && remote.Tick() == v.next+1 {
+		report, err = record.NewReport(v.next, v.local, snapshot)
+	}
+	c.report(Event{Kind: Explained, Report: report}, ".desync", func(out io.Writer) error {
+		if err != nil {
+			return err
+		}
+		report.Note = "The local state is a client's, and the remote one its host's."
+		file, _ := report.AppendBinary(nil) // it never fails
+		_, err := out.Write(file)
+		return err
+	})
+	if v.asking, v.local, v.blind = false, nil, !s.config.Recover; s.config.Recover {
+		v.remedy, v.remedyTick = snapshot, remote.Tick()
+	}
+	return nil
+}
+
+// recover takes the host's state. The ticks since then run again from the log.
+func (c *client) recover() {
+	s, v := c.s, &c.verifier
+	err := c.restore(v.remedy, v.remedyTick)
+	if v.remedy = nil; err != nil {
+		v.blind = true
+		c.net.Leave("the host sent a bad message: " + err.Error())
+		return
+	}
+	s.adopt()
+	v.next, v.agreed, c.level = s.next, s.next, s.next
+	s.events.push(Event{Kind: Recovered, Tick: s.next, Seat: s.seat})
+}
+
+// report tells the game of a desync, and of the file that write fills.
+func (c *client) report(e Event, extension string, write func(io.Writer) error) {
+	e.Tick, e.Seat = c.verifier.next, c.s.seat
+	var content bytes.Buffer
+	err := write(&content)
+	if err == nil && c.verifier.desyncs > maxSaved {
+		err = fmt.Errorf("only the first %d desyncs are saved", maxSaved)
+	}
+	if err == nil {
+		e.Path, err = save(c.s.config.DesyncDir, fmt.Sprintf("desync-%d-*%s", e.Tick, extension), content.Bytes())
+	}
+	if err != nil {
+		e.Reason = err.Error()
+	}
+	c.s.events.push(e)
+}
+
+func save(dir, pattern string, content []byte) (path string, err error) {
+	dir = cmp.Or(dir, os.TempDir())
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	f, err := os.CreateTemp(dir, pattern)
+	if err != nil {
+		return "", err
+	}
+	_, err = f.Write(content)
+	if err = errors.Join(err, f.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(f.Name()))
+	}
+	return f.Name(), nil
+}

@@ -1,0 +1,164 @@
+package lockstep
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/record"
+	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/transport"
+	"github.com/ecsgen/ecsgen/sync/transport/simnet"
+)
+
+// plant has one of a peer's systems flip a bit of a pawn, whenever it runs a tick.
+func (p *peer) plant(tick uint64) (victim *ecs.Entity) {
+	victim = new(ecs.Entity)
+	p.schedule.Observe(func(s *desc.System) {
+		if s.Name != "arena.Play" || p.world.Tick() != tick {
+			return
+		}
+		for *victim = range p.world.Entities(nil) {
+		}
+		pawn, _ := p.world.Pawn(*victim)
+		pawn.X = math.Float32frombits(math.Float32bits(pawn.X) ^ 1<<20)
+		p.world.SetPawn(*victim, pawn)
+	})
+	return victim
+}
+
+func TestAPlantedBitIsReportedAtItsTickEntityAndField(t *testing.T) {
+	for _, c := range []Config{{InputDelay: 16}, {Rollback: 20}} {
+		c.Players, c.EndTick, c.Recover = 3, 400, true
+		m := newNetMatch(t, c, 1, badLink)
+		host, bad, good := m.peers[0], m.peers[1], m.peers[2]
+		victim := bad.plant(100)
+		m.run(600)
+		seat, _ := bad.Seat()
+		desynced, explained := bad.only(t, Desynced), bad.only(t, Explained)
+		if host.only(t, Desynced) != (Event{Kind: Desynced, Tick: 100, Seat: seat}) || desynced.Tick != 100 || len(good.events(Desynced)) > 0 {
+			t.Fatalf("the host saw %v, and the client %v", host.seen, bad.seen)
+		}
+		saved, err := record.OpenReportFile(explained.Path)
+		if err != nil || saved.Tick != 100 || len(saved.Findings) != 1 || len(explained.Report.Findings) != 1 {
+			t.Fatal(err, explained)
+		}
+		if f := explained.Report.Findings[0]; f.Entity != *victim || f.Name+f.Path != "arena.Pawn.X" || f.A == f.B || !slices.Equal(f.Writers, []string{"arena.Play"}) {
+			t.Error(explained)
+		}
+		if start, end := replayFile(t, desynced.Path); start != 100 || end != host.sums[100] {
+			t.Errorf("the saved replay starts at %d and ends on %x", start, end)
+		}
+		if bad.only(t, Recovered).Tick != 101 || bad.world.Tick() != 400 || bad.world.Checksum() != host.world.Checksum() {
+			t.Errorf("the client is at tick %d after %v", bad.world.Tick(), bad.seen)
+		}
+	}
+}
+
+func TestNetcode8AStateIsStillThereToDiffLongAfterItsTick(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, Spectators: 1, InputDelay: 60}, 25)
+	watcher := m.join(Config{Spectate: true})
+	watcher.plant(200)
+	m.until(func() bool { return len(m.peers[0].events(Desynced)) > 0 })
+	late := m.peers[0].confirmed - 200
+	m.run(200)
+	if e := watcher.only(t, Explained); late < 50 || e.Report == nil || e.Report.Remote.Checksum() != m.peers[0].sums[200] || e.Report.Local.Checksum() != watcher.sums[200] {
+		t.Errorf("%d ticks later: %v", late, e)
+	}
+}
+
+func TestAClientRecoversEvenIfTheStateIsGone(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, Rollback: 30, History: 1, Recover: true, EndTick: 400}, 10)
+	guest := m.peers[1]
+	guest.plant(100)
+	m.run(600)
+	if e := guest.only(t, Explained); e.Report != nil || !strings.Contains(e.Reason, "Config.History") || guest.world.Checksum() != m.peers[0].world.Checksum() {
+		t.Error(guest.seen)
+	}
+}
+
+func TestADesyncIsReportedOnceAtTheFirstComparedTick(t *testing.T) {
+	for interval, want := range map[int]uint64{0: 33, 10: 39, 1000: 89, -1: 0} {
+		for lag := range 3 {
+			m := newMatch(t, Config{Players: 2, InputDelay: 6, ChecksumInterval: interval, EndTick: 90}, lag)
+			host, bad := m.peers[0], m.peers[1]
+			bad.plant(33)
+			m.run(150)
+			if interval < 0 {
+				if len(host.events(Desynced))+len(bad.events(Desynced)) > 0 {
+					t.Error("checksums were compared though they are off")
+				}
+				continue
+			}
+			e := bad.only(t, Desynced)
+			if _, end := replayFile(t, e.Path); host.only(t, Desynced).Tick != want || e.Tick != want || end != host.sums[want] || bad.only(t, Explained).Report == nil {
+				t.Errorf("interval %d: the host saw %v and the client %v", interval, host.seen, bad.seen)
+			}
+		}
+	}
+}
+
+func replayFile(t *testing.T, path string) (start, checksum uint64) {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return replay(t, file)
+}
+
+// replay simulates a recording against its checksums, and returns its first tick and last checksum.
+func replay(t *testing.T, file []byte) (start, checksum uint64) {
+	t.Helper()
+	r, err := record.OpenReplay(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := arena.NewWorld()
+	if err := errors.Join(r.Damage(), r.Restore(w.World, 0)); err != nil {
+		t.Fatal(err)
+	}
+	schedule := arena.NewSchedule(w, arena.Rules{})
+	var e record.Entry
+	for log := r.Log(r.Start()); log.Next(&e) == nil; {
+		if err := schedule.StepFrame(&e.Frame); err != nil || e.Checksum != 0 && e.Checksum != w.Checksum() {
+			t.Fatalf("the replay differs at tick %d: %v", e.Tick, err)
+		}
+	}
+	return r.Start(), e.Checksum
+}
+
+func TestWhenTheHostVanishesAClientEndsAndKeepsItsReplay(t *testing.T) {
+	m := newNetMatch(t, Config{Players: 2, MaxPlayers: 3, Rollback: 20}, 2, badLink)
+	m.runTo(100)
+	var file bytes.Buffer
+	late := m.join(Config{Replay: &file})
+	m.runTo(300)
+	m.net.SetLink(simnet.Link{Loss: 1})
+	m.run(int(11 * time.Second / frameTime))
+	if !errors.Is(late.err, ErrLost) || !errors.Is(late.err, ErrDisconnected) || late.State() != Ended || late.Stats().Predicted != 0 {
+		t.Fatalf("%v, with %+v", late.err, late.Stats())
+	}
+	if start, end := replay(t, file.Bytes()); start < 100 || end != late.world.Checksum() || end != m.peers[0].sums[late.world.Tick()-1] {
+		t.Errorf("the replay starts at %d and ends on %x", start, end)
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+func TestAFailedRecordingIsToldOnceAndTheMatchGoesOn(t *testing.T) {
+	m := &match{t: t}
+	p := m.add(Host, transport.NewSolo(), Config{Replay: fullDisk{}, EndTick: 20})
+	if m.finish(p); !strings.Contains(p.only(t, RecordingFailed).Reason, "no space left") {
+		t.Error(p.seen)
+	}
+}

@@ -1,0 +1,93 @@
+package lockstep
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/transport/simnet"
+)
+
+func TestALateJoinerLoadsAndFastForwardsWhileTheOthersPlayOn(t *testing.T) {
+	for name, c := range modes {
+		c.Players, c.MaxPlayers, c.CatchUp, c.ChecksumInterval = 2, 3, 3, 50
+		m := newNetMatch(t, c, 6, badLink)
+		host, r := m.peers[0], rand.New(rand.NewPCG(1, 2))
+		for range 12_000 { // several pieces
+			host.world.SpawnRock(arena.Rock{Shape: arena.Shape{Seed: r.Uint32()}})
+		}
+		m.runTo(100)
+		late, began, tick := m.join(Config{CatchUp: 3}), m.now, host.world.Tick()
+		var loading, forwarding []float64
+		late.updated = func() {
+			if late.State() == Loading {
+				loading = append(loading, late.Progress())
+			} else if late.FastForwarding() {
+				forwarding = append(forwarding, late.Progress())
+			}
+		}
+		m.until(func() bool { return len(late.events(Joined)) > 0 })
+		m.run(60)
+		if lost := int(m.now.Sub(began)/frameTime) - int(host.world.Tick()-tick); lost > 0 || late.Progress() != 1 || late.only(t, Joined).Seat != 2 {
+			t.Errorf("%s: the others lost %d ticks, and the joiner saw %v", name, lost, late.seen)
+		}
+		if !slices.IsSorted(loading) || len(slices.Compact(loading)) < 2 || len(forwarding) < 2 || forwarding[0] >= slices.Max(forwarding) || slices.Max(forwarding) > 1 {
+			t.Errorf("%s: progress was %v, and then %v", name, loading, forwarding)
+		}
+		if at := len(late.sums) - 10; late.sums[at] != host.sums[at] || len(late.events(Desynced)) > 0 {
+			t.Errorf("%s: the joiner differs", name)
+		}
+	}
+}
+
+func TestWithoutAStallLimitTheMatchWaitsForAReconnect(t *testing.T) {
+	for _, c := range modes {
+		c.Players, c.EndTick = 2, 300
+		m := newNetMatch(t, c, 7, badLink)
+		host, guest := m.peers[0], m.peers[1]
+		m.runTo(100)
+		guest.link.(*simnet.Client).Partition()
+		m.until(func() bool { return guest.err != nil })
+		m.run(60)
+		thief := m.join(Config{})
+		m.until(func() bool { return thief.err != nil })
+		wantError(t, thief.err, "every seat is taken")
+		m.finish(host, m.join(Config{Token: guest.Token()}))
+		if !errors.Is(guest.err, ErrLost) || len(host.events(TimedOut, Left)) > 0 || host.only(t, Stalled).Seat != 1 || slices.Contains(host.stamps(1), -1) {
+			t.Errorf("%v; the host saw %v", guest.err, host.seen)
+		}
+	}
+}
+
+func TestASeatIsFreeAgainAfterAKickOrItsPlayersTime(t *testing.T) {
+	c := Config{Players: 2, Rollback: 20, EndTick: 600, Limits: session.Limits{Idle: time.Second, Reconnect: time.Second}}
+	m := newNetMatch(t, c, 8, simnet.Link{Latency: 30 * time.Millisecond})
+	host := m.peers[0]
+	m.runTo(50)
+	m.peers[1].kill()
+	m.runTo(150)
+	second := m.join(Config{})
+	m.runTo(250)
+	wantError(t, second.Kick(0, "mutiny"), "only the host")
+	if err := host.Kick(1, "be nice"); err != nil {
+		t.Fatal(err)
+	}
+	m.runTo(300)
+	wantError(t, second.err, "be nice")
+	wantError(t, host.Kick(1, ""), "no client has seat 1")
+	m.finish(host, m.join(Config{}))
+	var kinds []EventKind
+	for _, e := range host.events(Joined, Left) {
+		if e.Seat == ecs.Seat(1) {
+			kinds = append(kinds, e.Kind)
+		}
+	}
+	if !slices.Equal(kinds, []EventKind{Joined, Left, Joined, Left, Joined}) || host.world.Len() != 2 {
+		t.Error(host.seen)
+	}
+}

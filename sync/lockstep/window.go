@@ -1,0 +1,36 @@
+package lockstep
+
+// A window holds bytes for some of the ticks in a range that moves forward.
+type window []slot
+
+type slot struct {
+	tick   uint64
+	filled bool
+	wire   []byte
+}
+
+// newWindow returns a window that takes items of up to size bytes without allocating.
+func newWindow(ticks, size int) window {
+	w, memory := make(window, ticks), make([]byte, ticks*size)
+	for i := range w {
+		w[i].wire = memory[i*size : i*size : (i+1)*size]
+	}
+	return w
+}
+
+// put keeps the first bytes that it gets for a tick.
+func (w window) put(tick uint64, wire []byte) {
+	if s := &w[tick%uint64(len(w))]; !s.filled || s.tick < tick {
+		*s = slot{tick, true, append(s.wire[:0], wire...)}
+	}
+}
+
+func (w window) get(tick uint64) (wire []byte, ok bool) {
+	if len(w) == 0 {
+		return nil, false
+	}
+	if s := &w[tick%uint64(len(w))]; s.filled && s.tick == tick {
+		return s.wire, true
+	}
+	return nil, false
+}
