@@ -13,7 +13,7 @@ import (
 // open begins the log at the rules' tick.
 func (s *Session) open(now time.Time, rules syncdata.StartMessage) {
 	s.rules, s.player.next = rules, rules.Tick
-	s.next, s.confirmed, s.told = rules.Tick, rules.Tick, rules.Tick
+	s.next, s.confirmed = rules.Tick, rules.Tick
 	s.log.reset(rules.Tick)
 	s.checksums.reset(rules.Tick)
 	s.coder.reset(s.world)
@@ -95,15 +95,15 @@ func (s *Session) drive(now time.Time) {
 			break
 		}
 		s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(s.config.CatchUp-ran)
-		s.step(true)
+		s.step()
 	}
-	s.fastForwarding = s.state == Running && min(s.clock.due, s.role.sealed()) > s.next+uint64(s.config.CatchUp)
+	s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(s.config.CatchUp)
 	s.announcePause()
 	s.forget()
 }
 
 // step runs the next tick, on its sealed frame if there is one.
-func (s *Session) step(first bool) {
+func (s *Session) step() {
 	tick, frame := s.next, &s.frame
 	sealed := tick < s.log.end()
 	if sealed {
@@ -121,7 +121,8 @@ func (s *Session) step(first bool) {
 	if s.depth > 0 || s.previous != nil || s.compares(tick) {
 		s.states.save(s.world)
 	}
-	fresh := first && tick >= s.told
+	fresh := tick >= s.ran
+	s.ran = max(s.ran, s.next)
 	if sealed {
 		s.confirm(s.world)
 	}

@@ -17,7 +17,12 @@ func TestNetcode4InputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) 
 	for _, c := range []struct{ lag, delay int }{{0, 0}, {0, 1}, {1, 3}, {5, 11}, {5, 20}, {30, 61}} {
 		m := newMatch(t, Config{Players: 3, InputDelay: c.delay}, c.lag)
 		for _, after := range []string{"the start", "a stall"} {
-			m.run(24*c.lag + 150) // for the clients' clocks to settle
+			// The host is back at its rate within a few round trips. Clients regain its clock slowly.
+			m.run(8*c.lag + 10)
+			settle, from := 100*c.lag+100, m.peers[0].world.Tick()
+			if m.run(settle); m.peers[0].world.Tick() != from+uint64(settle) {
+				t.Fatalf("%+v: after %s, %d ticks ran in %d updates", c, after, m.peers[0].world.Tick()-from, settle)
+			}
 			for range 300 {
 				before := []uint64{m.peers[0].world.Tick(), m.peers[1].world.Tick(), m.peers[2].world.Tick()}
 				m.run(1)

@@ -92,6 +92,8 @@ func (h *host) disconnected(e session.Event) {
 func (h *host) vacate(seat ecs.Seat, reason string) {
 	h.reasons[seat] = reason
 	if logged := h.sealer.leave(seat); !logged && h.s.state != Waiting {
+		// The seat's next player must not run on this one's inputs.
+		h.s.inputs[seat], h.relay.ends[seat] = nil, 0
 		h.tell(Refused, session.NoSeat, reason)
 	}
 }

@@ -88,7 +88,7 @@ func (s *Session) reconcile() {
 	if tick < s.next && s.err == nil {
 		s.rollBack(tick)
 		for s.next < head && s.state == Running {
-			s.step(false)
+			s.step()
 		}
 	}
 }

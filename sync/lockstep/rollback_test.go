@@ -11,7 +11,9 @@ import (
 )
 
 func TestNetcode3OneUpdateCorrectsAndConfirmsATickWithoutAFalseDesync(t *testing.T) {
-	m := newNetMatch(t, Config{Players: 2, Rollback: 24, EndTick: 300}, 1, simnet.Link{Latency: 150 * time.Millisecond})
+	ran := 0
+	c := Config{Players: 2, Rollback: 24, EndTick: 300, OnTick: func(uint64, *ecs.Frame) { ran++ }}
+	m := newNetMatch(t, c, 1, simnet.Link{Latency: 150 * time.Millisecond})
 	host, both, confirmed := m.peers[0], 0, 0
 	host.updated = func() {
 		if int(host.world.Tick())-1-host.Stats().RollbackDepth <= confirmed && len(host.sums) > confirmed && host.Stats().RollbackDepth > 0 {
@@ -19,8 +21,8 @@ func TestNetcode3OneUpdateCorrectsAndConfirmsATickWithoutAFalseDesync(t *testing
 		}
 		confirmed = len(host.sums)
 	}
-	if m.finish(m.peers...); both < 200 {
-		t.Errorf("only %d updates did both", both)
+	if m.finish(m.peers...); both < 200 || ran != 2*300 {
+		t.Errorf("%d updates did both, and OnTick had %d ticks", both, ran)
 	}
 }
 

@@ -62,8 +62,10 @@ type Session struct {
 	pace  syncdata.PaceMessage
 
 	// The ticks before confirmed have run on sealed frames, and those from there to next
-	// on guesses, at most depth of them. The game has been told of those before told.
-	confirmed, next, depth, told uint64
+	// on guesses, at most depth of them.
+	confirmed, next, depth uint64
+	// OnTick has had the ticks before ran, and OnConfirm those before told.
+	ran, told uint64
 
 	// log has the sealed frames, and checksums this peer's own after them.
 	log, checksums tickLog

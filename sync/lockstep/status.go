@@ -66,7 +66,7 @@ func (s *Session) Token() session.Token {
 
 // FastForwarding reports whether the world is further behind the match than one update
 // makes up, as after a late join. Skip sounds and animations then.
-func (s *Session) FastForwarding() bool { return s.fastForwarding }
+func (s *Session) FastForwarding() bool { return s.fastForwarding && s.state == Running }
 
 // Restores counts the times that the world was rolled back, or replaced by the host's.
 // When it changes, a handle from a predicted tick may be dead or another entity's.
@@ -81,7 +81,7 @@ func (s *Session) Progress() float64 {
 		return 0
 	case ok && s.state == Loading:
 		return c.download.progress()
-	case ok && s.fastForwarding:
+	case ok && s.FastForwarding():
 		return float64(minus(s.next, c.level)) / float64(max(minus(c.sealed(), c.level), 1))
 	}
 	return 1
