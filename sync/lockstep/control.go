@@ -11,22 +11,21 @@ import (
 // SetReady says whether the local player wants the match to start. See [Config.Unready].
 func (s *Session) SetReady(ready bool) { s.player.unready = !ready }
 
-// running returns the host of a match that is running.
-func (s *Session) running(action string) (*host, error) {
-	h, ok := s.role.(*host)
-	if !ok {
-		return nil, fmt.Errorf("lockstep: only the host can %s", action)
+// checkControl returns an error unless this is the host of a match that is running.
+func (s *Session) checkControl(action string) error {
+	if !s.Authority() {
+		return fmt.Errorf("lockstep: only the host can %s", action)
 	}
 	if s.state != Running {
-		return nil, fmt.Errorf("lockstep: cannot %s while the session is %v", action, s.state)
+		return fmt.Errorf("lockstep: cannot %s while the session is %v", action, s.state)
 	}
-	return h, nil
+	return nil
 }
 
 // SetPaused pauses the match or lets it go on. Every peer stops on the same tick, the
 // first that the host has not sealed or run. It fails on a client.
 func (s *Session) SetPaused(paused bool) error {
-	if _, err := s.running("pause the match"); err != nil {
+	if err := s.checkControl("pause the match"); err != nil {
 		return err
 	}
 	if paused && !s.pace.Paused {
@@ -39,7 +38,7 @@ func (s *Session) SetPaused(paused bool) error {
 // SetSpeed has ticks come so many times as fast as the tick rate, from 0.01 to 16. A
 // tick simulates the same time at any speed. It fails on a client.
 func (s *Session) SetSpeed(speed float64) error {
-	if _, err := s.running("change the speed"); err != nil {
+	if err := s.checkControl("change the speed"); err != nil {
 		return err
 	}
 	if !(speed >= 0.01 && speed <= 16) {

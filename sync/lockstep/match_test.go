@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 	"time"
@@ -22,6 +23,8 @@ type match struct {
 	net *simnet.Network
 	// terse clients record nothing. Their sessions still compare each tick with the host.
 	terse bool
+	// step is the time between updates, if it is not frameTime.
+	step  time.Duration
 	dir   string
 	peers []*peer
 }
@@ -138,8 +141,9 @@ func (m *match) add(install installer, link transport.Transport, c Config, optio
 
 func (m *match) run(updates int) {
 	for range updates {
-		if m.now = m.now.Add(frameTime); m.net != nil {
-			m.net.Advance(frameTime)
+		step := cmp.Or(m.step, frameTime)
+		if m.now = m.now.Add(step); m.net != nil {
+			m.net.Advance(step)
 		}
 		for _, p := range m.peers {
 			if p.frozen {

@@ -152,3 +152,20 @@ func TestTheInputDelayFollowsTheLatency(t *testing.T) {
 	}
 	m.finish(m.peers...)
 }
+
+func TestTheTickRateHoldsOnADedicatedHostAndAtAnyUpdateRate(t *testing.T) {
+	for name, c := range modes {
+		for _, perSecond := range []time.Duration{30, 144, 500} {
+			c.Players, c.Dedicated = 2, true
+			m := newNetMatch(t, c, 10, badLink)
+			m.runTo(60)
+			m.step = time.Second / perSecond
+			guest := m.peers[1]
+			tick, sent := guest.world.Tick(), guest.Stats().BytesReceived
+			m.run(10 * int(perSecond))
+			if ran, bytes := guest.world.Tick()-tick, guest.Stats().BytesReceived-sent; ran < 594 || bytes > 150_000 || m.peers[0].Restores() > 0 {
+				t.Errorf("%s, %d updates a second: %d ticks and %d bytes in 10 seconds", name, perSecond, ran, bytes)
+			}
+		}
+	}
+}

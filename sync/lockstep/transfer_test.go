@@ -10,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
@@ -89,5 +90,17 @@ func TestASeatIsFreeAgainAfterAKickOrItsPlayersTime(t *testing.T) {
 	}
 	if !slices.Equal(kinds, []EventKind{Joined, Left, Joined, Left, Joined}) || host.world.Len() != 2 {
 		t.Error(host.seen)
+	}
+}
+
+func TestASnapshotLargerThanAConnectionsQueueArrives(t *testing.T) {
+	m := newNetMatch(t, Config{Players: 2, InputDelay: 8, ChecksumInterval: 10, EndTick: 10}, 11, simnet.Link{Latency: 200 * time.Millisecond})
+	w, r := m.peers[0].world, rand.New(rand.NewPCG(1, 2))
+	for range 300_000 {
+		w.SpawnRock(arena.Rock{Shape: arena.Shape{Seed: r.Uint32()}})
+	}
+	m.until(func() bool { return m.peers[1].State() == Ended })
+	if guest := m.peers[1]; guest.Stats().BytesReceived <= transport.MaxQueued || guest.world.Checksum() != w.Checksum() {
+		t.Errorf("%v after %+v", guest.err, guest.Stats())
 	}
 }
