@@ -60,8 +60,9 @@ type repetition struct {
 const (
 	maxRepeats = 6
 	smallRun   = 96
-	// resendBytes bounds a reliable run, unless it has one item.
-	resendBytes = 8 << 10
+	// resendBytes bounds a reliable run, unless it has one item. It is within any
+	// Limits.MessageBytes.
+	resendBytes = 3 << 10
 )
 
 var (
