@@ -164,9 +164,20 @@ func (l *ledger) tell(e *event, status Status) {
 	l.news = append(l.news, notice{*e, status, first})
 }
 
+// roomy gives s a capacity well beyond n once n comes near it. Append alone grows a large
+// slice by a quarter, and would allocate at each small record of events in a tick.
+func roomy[T any](s []T, n int) []T {
+	if n > cap(s)/4*3 {
+		return slices.Grow(s, 3*n-len(s))
+	}
+	return s
+}
+
 func (l *ledger) clear() {
-	old := l.data
-	l.news, l.data, l.spare = l.news[:0], slices.Grow(l.spare[:0], len(old)), old
+	old, spare := l.data, l.spare
+	l.open = roomy(l.open, len(l.open)+len(l.news))
+	l.news, l.spare = roomy(l.news[:0], len(l.news)), roomy(old[:0], len(old))
+	l.data = roomy(spare[:0], len(old))
 	keep := func(e *event) {
 		shift := len(l.data) - e.start
 		l.data = append(l.data, old[e.start:e.keyEnd]...)
