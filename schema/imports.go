@@ -21,6 +21,7 @@ const generatedPath = "github.com/ecsgen/ecsgen/generated/"
 
 var builtinPaths = map[string]string{
 	"core":       generatedPath + "core",
+	"gameplay":   generatedPath + "gameplaydata",
 	"sync":       generatedPath + "syncdata",
 	"projectile": generatedPath + "projectiledata",
 }
@@ -135,7 +136,7 @@ func (im *importer) fetch(importPath string) (*desc.Module, error) {
 		return im.loadBuiltin(name)
 	}
 	if !isImportPath(importPath) || strings.HasSuffix(importPath, ".yaml") {
-		return nil, fmt.Errorf("cannot import %q: write core, sync, projectile, or the Go import path of a generated package", importPath)
+		return nil, fmt.Errorf("cannot import %q: write core, sync, gameplay, projectile, or the Go import path of a generated package", importPath)
 	}
 	var m *desc.Module
 	var err error

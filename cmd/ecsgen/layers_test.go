@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"runtime/spatial", "runtime/asset", "runtime/record"},
 	{"runtime/inspect"},
 	{"cmd"},
-	{"generated", "runtime/hierarchy"},
+	{"generated", "runtime/hierarchy", "sync/seats"},
 	{"runtime/gameplay"},
 	{"sync/transport", "sync/session"},
 	{"sync"},

@@ -297,3 +297,223 @@ func (w *World) RemoveParent(e ecs.Entity) bool {
 func (w *World) RemoveParentBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.parentFragment, q)
 }
+
+// HasActor reports whether e is alive and has the fragment.
+func (w *World) HasActor(e ecs.Entity) bool {
+	return w.actorFragment.Has(e)
+}
+
+// Actor returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Actor(e ecs.Entity) (v Actor, ok bool) {
+	if c, i := w.actorFragment.Find(e); c != nil {
+		return (*actorColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetActor overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetActor(e ecs.Entity, v Actor) bool {
+	if c, i := w.actorFragment.Find(e); c != nil {
+		(*actorColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// ActorID returns one field. ok is false if e is dead or lacks it.
+func (w *World) ActorID(e ecs.Entity) (v uint64, ok bool) {
+	if c, i := w.actorFragment.Find(e); c != nil {
+		return (*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))).ID, true
+	}
+	return
+}
+
+// SetActorID overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetActorID(e ecs.Entity, v uint64) bool {
+	if c, i := w.actorFragment.Find(e); c != nil {
+		(*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))).ID = v
+		return true
+	}
+	return false
+}
+
+// ActorClass returns a view that is valid until the next structural change. ok is false if
+// e is dead or lacks it.
+func (w *World) ActorClass(e ecs.Entity) (v *ActorClass, ok bool) {
+	if c, i := w.actorFragment.Find(e); c != nil {
+		return (&(*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))).Class), true
+	}
+	return
+}
+
+// AddActor gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddActor(e ecs.Entity, v Actor) bool {
+	return w.actorFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddActorBatch is AddActor on every entity of q, and returns how many took it.
+func (w *World) AddActorBatch(q ecs.Selection, v Actor) int {
+	return support.AddBatch(w.actorFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveActor takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveActor(e ecs.Entity) bool {
+	return w.actorFragment.Remove(e)
+}
+
+// RemoveActorBatch is RemoveActor on every entity of q, and returns how many had it.
+func (w *World) RemoveActorBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.actorFragment, q)
+}
+
+// HasPlayer reports whether e is alive and has the fragment.
+func (w *World) HasPlayer(e ecs.Entity) bool {
+	return w.playerFragment.Has(e)
+}
+
+// Player returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Player(e ecs.Entity) (v Player, ok bool) {
+	if c, i := w.playerFragment.Find(e); c != nil {
+		return (*playerColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetPlayer overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetPlayer(e ecs.Entity, v Player) bool {
+	if c, i := w.playerFragment.Find(e); c != nil {
+		(*playerColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// PlayerSeat returns one field. ok is false if e is dead or lacks it.
+func (w *World) PlayerSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := w.playerFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*playerColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// SetPlayerSeat overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPlayerSeat(e ecs.Entity, v uint8) bool {
+	if c, i := w.playerFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*playerColumns)(c).Seat, i)) = v
+		return true
+	}
+	return false
+}
+
+// PlayerPawn returns one field. ok is false if e is dead or lacks it.
+func (w *World) PlayerPawn(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.playerFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*playerColumns)(c).Pawn, i*8)), true
+	}
+	return
+}
+
+// SetPlayerPawn overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPlayerPawn(e ecs.Entity, v ecs.Entity) bool {
+	if c, i := w.playerFragment.Find(e); c != nil {
+		*(*ecs.Entity)(unsafe.Add((*playerColumns)(c).Pawn, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddPlayer gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddPlayer(e ecs.Entity, v Player) bool {
+	return w.playerFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddPlayerBatch is AddPlayer on every entity of q, and returns how many took it.
+func (w *World) AddPlayerBatch(q ecs.Selection, v Player) int {
+	return support.AddBatch(w.playerFragment, q, unsafe.Pointer(&v))
+}
+
+// RemovePlayer takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemovePlayer(e ecs.Entity) bool {
+	return w.playerFragment.Remove(e)
+}
+
+// RemovePlayerBatch is RemovePlayer on every entity of q, and returns how many had it.
+func (w *World) RemovePlayerBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.playerFragment, q)
+}
+
+// HasPossession reports whether e is alive and has the fragment.
+func (w *World) HasPossession(e ecs.Entity) bool {
+	return w.possessionFragment.Has(e)
+}
+
+// Possession returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Possession(e ecs.Entity) (v Possession, ok bool) {
+	if c, i := w.possessionFragment.Find(e); c != nil {
+		return (*possessionColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetPossession overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetPossession(e ecs.Entity, v Possession) bool {
+	if c, i := w.possessionFragment.Find(e); c != nil {
+		(*possessionColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// PossessionPlayer returns one field. ok is false if e is dead or lacks it.
+func (w *World) PossessionPlayer(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.possessionFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*possessionColumns)(c).Player, i*8)), true
+	}
+	return
+}
+
+// SetPossessionPlayer overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPossessionPlayer(e ecs.Entity, v ecs.Entity) bool {
+	if c, i := w.possessionFragment.Find(e); c != nil {
+		*(*ecs.Entity)(unsafe.Add((*possessionColumns)(c).Player, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// PossessionSeat returns one field. ok is false if e is dead or lacks it.
+func (w *World) PossessionSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := w.possessionFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*possessionColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// SetPossessionSeat overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPossessionSeat(e ecs.Entity, v uint8) bool {
+	if c, i := w.possessionFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*possessionColumns)(c).Seat, i)) = v
+		return true
+	}
+	return false
+}
+
+// AddPossession gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddPossession(e ecs.Entity, v Possession) bool {
+	return w.possessionFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddPossessionBatch is AddPossession on every entity of q, and returns how many took it.
+func (w *World) AddPossessionBatch(q ecs.Selection, v Possession) int {
+	return support.AddBatch(w.possessionFragment, q, unsafe.Pointer(&v))
+}
+
+// RemovePossession takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemovePossession(e ecs.Entity) bool {
+	return w.possessionFragment.Remove(e)
+}
+
+// RemovePossessionBatch is RemovePossession on every entity of q, and returns how many had it.
+func (w *World) RemovePossessionBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.possessionFragment, q)
+}

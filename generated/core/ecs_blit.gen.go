@@ -127,3 +127,127 @@ func (v *Parent) UnmarshalBinary(data []byte) error {
 	*v = read
 	return nil
 }
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Actor) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.ID)
+	b = v.Class.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Actor) ReadBlit(r *blit.Reader) {
+	v.ID = r.Uint64()
+	v.Class.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Actor) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Actor) UnmarshalBinary(data []byte) error {
+	var read Actor
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "core.Actor"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Player) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Seat)
+	b = blit.AppendUint64(b, v.Pawn.Bits())
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Player) ReadBlit(r *blit.Reader) {
+	v.Seat = r.Uint8()
+	v.Pawn = ecs.EntityFromBits(r.Uint64())
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Player) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Player) UnmarshalBinary(data []byte) error {
+	var read Player
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "core.Player"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Possession) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Player.Bits())
+	b = blit.AppendUint8(b, v.Seat)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Possession) ReadBlit(r *blit.Reader) {
+	v.Player = ecs.EntityFromBits(r.Uint64())
+	v.Seat = r.Uint8()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Possession) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Possession) UnmarshalBinary(data []byte) error {
+	var read Possession
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "core.Possession"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Match) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, uint32(v.Level))
+	b = blit.AppendUint32(b, v.Visit)
+	b = blit.AppendUint8(b, uint8(v.Phase))
+	b = blit.AppendUint64(b, v.Since)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Match) ReadBlit(r *blit.Reader) {
+	v.Level = ecs.TemplateID(r.Uint32())
+	v.Visit = r.Uint32()
+	v.Phase.ReadBlit(r)
+	v.Since = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Match) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Match) UnmarshalBinary(data []byte) error {
+	var read Match
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "core.Match"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}

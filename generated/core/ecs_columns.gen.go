@@ -116,6 +116,55 @@ func (c *parentColumns) get(i int) Parent {
 	}
 }
 
+// actorColumns holds the addresses of core.Actor in one table.
+type actorColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *actorColumns) get(i int) Actor {
+	return *(*Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Actor{}))))
+}
+
+func (c *actorColumns) set(i int, v Actor) {
+	*(*Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Actor{})))) = v
+}
+
+// playerColumns holds the addresses of core.Player in one table.
+type playerColumns struct {
+	Seat unsafe.Pointer
+	Pawn unsafe.Pointer
+}
+
+func (c *playerColumns) get(i int) Player {
+	return Player{
+		Seat: *(*uint8)(unsafe.Add(c.Seat, i)),
+		Pawn: *(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)),
+	}
+}
+
+func (c *playerColumns) set(i int, v Player) {
+	*(*uint8)(unsafe.Add(c.Seat, i)),
+		*(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)) = v.Seat, v.Pawn
+}
+
+// possessionColumns holds the addresses of core.Possession in one table.
+type possessionColumns struct {
+	Player unsafe.Pointer
+	Seat   unsafe.Pointer
+}
+
+func (c *possessionColumns) get(i int) Possession {
+	return Possession{
+		Player: *(*ecs.Entity)(unsafe.Add(c.Player, i*8)),
+		Seat:   *(*uint8)(unsafe.Add(c.Seat, i)),
+	}
+}
+
+func (c *possessionColumns) set(i int, v Possession) {
+	*(*ecs.Entity)(unsafe.Add(c.Player, i*8)),
+		*(*uint8)(unsafe.Add(c.Seat, i)) = v.Player, v.Seat
+}
+
 // ParentReadSlices has one slice for each column of core.Parent in a chunk.
 type ParentReadSlices struct {
 	c     *parentColumns

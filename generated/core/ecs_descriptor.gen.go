@@ -12,9 +12,14 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("core", ecsgenDescriptor)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"core","constructor":"github.com/ecsgen/ecsgen/runtime/hierarchy.NewSystems","fragments":[
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"core","constructor":"github.com/ecsgen/ecsgen/runtime/hierarchy.NewSystems","enums":[
+{"name":"core.Phase","values":[{"name":"Waiting"},{"name":"Countdown"},{"name":"Playing"},{"name":"Overtime"},{"name":"Finished"}]}],"fragments":[
 {"name":"core.Transform","fields":[{"name":"Position","type":"vec3"},{"name":"Rotation","type":"quat"},{"name":"Scale","type":"vec3","default":"AACAPwAAgD8AAIA/"}]},
 {"name":"core.LocalTransform","fields":[{"name":"Position","type":"vec3"},{"name":"Rotation","type":"quat"},{"name":"Scale","type":"vec3","default":"AACAPwAAgD8AAIA/"}]},
-{"name":"core.Parent","fields":[{"name":"Entity","type":"entity","relation":"despawn","inverse":"Children"}]}],"templates":[
+{"name":"core.Parent","fields":[{"name":"Entity","type":"entity","relation":"despawn","inverse":"Children"}]},
+{"name":"core.Actor","fields":[{"name":"ID","type":"uint64"},{"name":"Class","type":"string","max":32}],"packed":true},
+{"name":"core.Player","fields":[{"name":"Seat","type":"uint8"},{"name":"Pawn","type":"entity"}]},
+{"name":"core.Possession","fields":[{"name":"Player","type":"entity"},{"name":"Seat","type":"uint8"}]}],"singletons":[
+{"name":"core.Match","fields":[{"name":"Level","type":"template"},{"name":"Visit","type":"uint32"},{"name":"Phase","type":"core.Phase"},{"name":"Since","type":"uint64"}]}],"templates":[
 {"name":"core.Spatial","archetype":true,"parts":[{"fragment":"core.Transform"}]}],"systems":[
 {"name":"core.PlaceChildren","query":{"read":["core.Parent"]},"lookupRead":["core.Parent","core.LocalTransform"],"lookupWrite":["core.Transform"],"phase":"Last"}]}]}`

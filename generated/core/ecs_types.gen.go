@@ -60,3 +60,64 @@ func DefaultParent() Parent {
 
 // ParentKey reaches Parent in an ecs.Template.
 var ParentKey = support.Key[Parent]("core.Parent")
+
+// Actor gives an entity an actor on every peer. It takes effect in a schema that imports gameplay.
+type Actor struct {
+	// ID is the same on every peer, and never used again. Leave it 0 in a template.
+	ID    uint64
+	Class ActorClass
+}
+
+// DefaultActor returns the schema's defaults.
+func DefaultActor() Actor {
+	return Actor{}
+}
+
+// ActorKey reaches Actor in an ecs.Template.
+var ActorKey = support.Key[Actor]("core.Actor")
+
+// Player marks the state of a human or a bot.
+type Player struct {
+	// Seat is 255 for a bot.
+	Seat uint8
+	// Pawn is the entity that it last possessed, which may be dead, or none.
+	Pawn ecs.Entity
+}
+
+// DefaultPlayer returns the schema's defaults.
+func DefaultPlayer() Player {
+	return Player{}
+}
+
+// PlayerKey reaches Player in an ecs.Template.
+var PlayerKey = support.Key[Player]("core.Player")
+
+// Possession is on a pawn while a player controls it.
+type Possession struct {
+	Player ecs.Entity
+	// Seat is the player's, to look its input up by.
+	Seat uint8
+}
+
+// DefaultPossession returns the schema's defaults.
+func DefaultPossession() Possession {
+	return Possession{}
+}
+
+// PossessionKey reaches Possession in an ecs.Template.
+var PossessionKey = support.Key[Possession]("core.Possession")
+
+// Match is set by the decisions of the game mode. A game's systems only read it.
+type Match struct {
+	Level ecs.TemplateID
+	// Visit counts the level changes, the first level too.
+	Visit uint32
+	Phase Phase
+	// Since is the tick on which the phase began.
+	Since uint64
+}
+
+// DefaultMatch returns the schema's defaults.
+func DefaultMatch() Match {
+	return Match{}
+}

@@ -1,0 +1,158 @@
+package gameplay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/gameplaydata"
+	"github.com/ecsgen/ecsgen/runtime/asset"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/schema/source"
+)
+
+// ChangeLevel has every peer leave its levels and load this one, or none for 0. That
+// ends every actor but the instance, and despawns each entity that has a Transform or
+// came with a level. The mode ends at once, so that it decides nothing more.
+func (g *Game) ChangeLevel(level ecs.TemplateID) error {
+	if err := g.decideLevel(gameplaydata.VerbChangeLevel, level); err != nil {
+		return err
+	}
+	g.outbox.change = g.outbox.number
+	g.mode.end(LevelChanged)
+	if g.config.GameState == "" {
+		return nil
+	}
+	_, err := g.spawnState(g.config.GameState, nil)
+	return err
+}
+
+// StreamIn has every peer load a level beside those that it has, unless it is one of them.
+func (g *Game) StreamIn(level ecs.TemplateID) error {
+	return g.decideLevel(gameplaydata.VerbStreamIn, level)
+}
+
+// StreamOut has every peer remove all that came with a level.
+func (g *Game) StreamOut(level ecs.TemplateID) error {
+	return g.decideLevel(gameplaydata.VerbStreamOut, level)
+}
+
+// Loaded reports whether a level is in the world.
+func (g *Game) Loaded(level ecs.TemplateID) bool {
+	for r := range g.world.Levels().Rows() {
+		if r.PlacedLevel() == level {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *Game) decideLevel(verb gameplaydata.Verb, level ecs.TemplateID) error {
+	if level != 0 || verb != gameplaydata.VerbChangeLevel {
+		if err := checkLevel(g.World(), level); err != nil {
+			return fmt.Errorf("gameplay: %w", err)
+		}
+	}
+	return g.decide(&gameplaydata.Decision{Verb: verb, Template: level})
+}
+
+func checkLevel(w *ecs.World, level ecs.TemplateID) error {
+	t := w.Template(level)
+	if t == nil {
+		return errors.New(`the world has no such level: give it the assets that Levels read, and qualify the name, as in "game.Arena"`)
+	}
+	if listing, _ := gameplaydata.ListingKey.Get(t); !listing.Level {
+		return fmt.Errorf("%s is a template and no level: name a key of the section levels", t.Name())
+	}
+	return nil
+}
+
+// Levels returns the section `levels` of data files, for an [asset.Loader]. Each level
+// becomes a template, whose ID [ecs.TemplateNamed] gives, and so does each entry.
+func Levels(classes Classes) asset.Section {
+	return asset.Section{Key: "levels", Declare: func(r *asset.Reader, section *source.Node) {
+		if r.Scope.Lookup("gameplay.Listing").Record == nil {
+			r.Errors.Add(section.Pos, "levels need the module gameplay: add it to the schema's imports")
+			return
+		}
+		levels, _ := section.Entries(r.Errors)
+		for _, level := range levels {
+			declareLevel(r, classes, level)
+		}
+	}}
+}
+
+func declareLevel(r *asset.Reader, classes Classes, level source.Entry) {
+	name, ok := r.Scope.Qualify(level.Key)
+	if !ok {
+		return
+	}
+	entries, _ := level.Value.Entries(r.Errors)
+	var rest gameplaydata.Listing
+	for _, entry := range slices.Backward(entries) {
+		if suffix, ok := entry.Key.Name(r.Errors); ok {
+			declareEntry(r, classes, scalar(name+suffix, entry.Key.Pos), entry.Value, rest)
+			rest = gameplaydata.Listing{Next: ecs.TemplateNamed(name + suffix), Count: rest.Count + 1}
+		}
+	}
+	rest.Level = true
+	r.AddTemplate(level.Key, nil, func(t *desc.Template) { part(t, "gameplay.Listing").Value = rest.AppendBlit(nil) })
+}
+
+func declareEntry(r *asset.Reader, classes Classes, key, value *source.Node, rest gameplaydata.Listing) {
+	fields, _ := value.Fields(r.Errors, append(source.TemplateKeys(), "class", "at")...)
+	var actor core.Actor
+	if n := fields["class"].Value; n != nil {
+		if name, ok := n.Scalar(r.Errors, "a class"); ok {
+			switch class, err := classes.find(name); {
+			case err != nil:
+				r.Errors.Add(n.Pos, "%v", err)
+			case !class.Replicated:
+				r.Errors.Add(n.Pos, "class %s is local, but a level's actors are on every peer: set its Replicated", name)
+			case class.Template != "" && fields["from"].Value == nil:
+				fields["from"] = source.Entry{Key: n, Value: scalar(class.Template, n.Pos)}
+			}
+			actor.Class.Set(name)
+		}
+	}
+	r.AddTemplate(key, fields, func(t *desc.Template) {
+		part(t, "gameplay.Listing").Value = rest.AppendBlit(nil)
+		if actor.Class.Len() > 0 {
+			part(t, "core.Actor").Value = actor.AppendBlit(nil)
+		}
+		if at := fields["at"].Value; at != nil {
+			place(r, part(t, "core.Transform"), at)
+		}
+	})
+}
+
+func place(r *asset.Reader, p *desc.Part, at *source.Node) {
+	vec3 := desc.Builtin("vec3")
+	position, ok := r.Scope.Value(at, vec3, nil)
+	if !ok {
+		return
+	}
+	if vec3.CheckFinite(position) != nil {
+		r.Errors.Add(at.Pos, "an entry cannot be at infinity: give finite numbers")
+		return
+	}
+	if len(p.Value) == 0 {
+		p.Value = core.DefaultTransform().AppendBlit(nil)
+	}
+	p.Value = append(position, p.Value[len(position):]...) // Position is the first field
+}
+
+// part returns a fragment of t, which it adds if need be.
+func part(t *desc.Template, fragment string) *desc.Part {
+	i := slices.IndexFunc(t.Parts, func(p desc.Part) bool { return p.Fragment == fragment })
+	if i < 0 {
+		i, t.Parts = len(t.Parts), append(t.Parts, desc.Part{Fragment: fragment})
+	}
+	return &t.Parts[i]
+}
+
+func scalar(text string, pos source.Pos) *source.Node {
+	return &source.Node{Kind: source.Scalar, Text: text, Pos: pos}
+}
