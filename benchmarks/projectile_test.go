@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/benchmarks/internal/barrage"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -12,26 +13,65 @@ const barrageShells = 100_000
 
 // A whole tick, with hits, events and respawns, beside a loop that only flies.
 func BenchmarkProjectileTick(b *testing.B) {
-	b.Run("plain", plainShells(barrageShells))
-	b.Run("ecsgen", barrageTick(barrageShells, false, 1))
+	barrageBesidePlain(b, barrage.Scene{Shells: barrageShells})
 }
 
 // The broad phase's hard case: every shell stays at the height of the colliders.
 func BenchmarkProjectileTickLevel(b *testing.B) {
-	b.Run("plain", plainShells(barrageShells))
-	b.Run("ecsgen", barrageTick(barrageShells, true, 1))
+	barrageBesidePlain(b, barrage.Scene{Shells: barrageShells, Level: true})
+}
+
+// As many of each of the four modes.
+func BenchmarkProjectileTickMixed(b *testing.B) {
+	barrageBesidePlain(b, barrage.Scene{Shells: barrageShells, Mixed: true})
+}
+
+func BenchmarkProjectileTickMixedLevel(b *testing.B) {
+	barrageBesidePlain(b, barrage.Scene{Shells: barrageShells, Mixed: true, Level: true})
 }
 
 // Ten times the load at the same density.
 func BenchmarkProjectileTickTenfold(b *testing.B) {
-	b.Run("plain", plainShells(10*barrageShells))
-	b.Run("ecsgen", barrageTick(10*barrageShells, false, 1))
-	b.Run("ecsgen-2-workers", barrageTick(10*barrageShells, false, 2))
+	scene := barrage.Scene{Shells: 10 * barrageShells}
+	barrageBesidePlain(b, scene)
+	b.Run("ecsgen-2-workers", barrageTick(scene, 2))
 }
 
-func barrageTick(shells int, level bool, workers int) func(*testing.B) {
+// Going back eight ticks and running them again with a save after each, beside the eight ticks alone.
+func BenchmarkProjectileRollback(b *testing.B) {
+	const depth = 8
+	w, schedule := barrage.New(barrage.Scene{Shells: barrageShells})
+	var ring [depth + 1]*ecs.World
+	for i := range ring {
+		ring[i] = w.Clone()
+	}
+	b.Run("plain", func(b *testing.B) {
+		for b.Loop() {
+			for range depth {
+				schedule.Step()
+			}
+		}
+	})
+	b.Run("ecsgen", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			w.World.CopyFrom(ring[0])
+			for _, save := range ring[1:] {
+				schedule.Step()
+				save.CopyFrom(w.World)
+			}
+		}
+	})
+}
+
+func barrageBesidePlain(b *testing.B, scene barrage.Scene) {
+	b.Run("plain", plainShells(scene.Shells))
+	b.Run("ecsgen", barrageTick(scene, 1))
+}
+
+func barrageTick(scene barrage.Scene, workers int) func(*testing.B) {
 	return func(b *testing.B) {
-		w, schedule := barrage.New(shells, level, ecs.WithWorkers(workers))
+		w, schedule := barrage.New(scene, ecs.WithWorkers(workers))
 		hits, deaths := 0, 0
 		b.ReportAllocs()
 		for b.Loop() {
@@ -43,37 +83,39 @@ func barrageTick(shells int, level bool, workers int) func(*testing.B) {
 	}
 }
 
-func plainShells(shells int) func(*testing.B) {
+type plainShell struct {
+	at, velocity detmath.Vec3
+	life         float32
+}
+
+func plainShells(count int) func(*testing.B) {
 	return func(b *testing.B) {
-		column := func() []float32 { return make([]float32, shells) }
-		x, y, z, vx, vy, vz, life := column(), column(), column(), column(), column(), column(), column()
+		shells := make([]plainShell, count)
 		for tick := 0; b.Loop(); tick++ {
 			// Left to fall, the shells' sideways speed would decay into slow subnormal numbers.
 			if tick%100 == 0 {
-				for i := range vx {
-					vx[i], vy[i], vz[i] = 24, 31, 8
+				for i := range shells {
+					shells[i].velocity = detmath.Vec3{X: 24, Y: 31, Z: 8}
 				}
 			}
-			flyPlainShells(x, y, z, vx, vy, vz, life)
+			for i := range shells {
+				shells[i].fly()
+			}
 		}
 	}
 }
 
-// flyPlainShells applies gravity, caps the speed, moves and ages. It collides with nothing.
-func flyPlainShells(x, y, z, vx, vy, vz, life []float32) {
+// fly applies gravity, caps the speed, moves and ages. It collides with nothing.
+func (s *plainShell) fly() {
 	const dt, gravity, topSpeed = float32(1.0 / 60), 9.8, 50
-	n := len(x)
-	y, z, vx, vy, vz, life = y[:n], z[:n], vx[:n], vy[:n], vz[:n], life[:n]
-	for i := range x {
-		u, v, w := vx[i], vy[i], vz[i]-gravity*dt
-		if speed := float32(math.Sqrt(float64(float32(u*u) + float32(v*v) + float32(w*w)))); speed > topSpeed {
-			k := topSpeed / speed
-			u, v, w = u*k, v*k, w*k
-		}
-		vx[i], vy[i], vz[i] = u, v, w
-		x[i] += float32(u * dt)
-		y[i] += float32(v * dt)
-		z[i] += float32(w * dt)
-		life[i] -= dt
+	v := &s.velocity
+	v.Z -= gravity * dt
+	if speed := float32(math.Sqrt(float64(float32(v.X*v.X) + float32(v.Y*v.Y) + float32(v.Z*v.Z)))); speed > topSpeed {
+		k := topSpeed / speed
+		v.X, v.Y, v.Z = v.X*k, v.Y*k, v.Z*k
 	}
+	s.at.X += float32(v.X * dt)
+	s.at.Y += float32(v.Y * dt)
+	s.at.Z += float32(v.Z * dt)
+	s.life -= dt
 }

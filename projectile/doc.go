@@ -1,8 +1,8 @@
-// Package projectile holds the Go systems of the built-in module projectile,
-// whose fragments and events are in [projectiledata].
+// Package projectile runs the built-in module projectile, whose fragments and
+// events are in package projectiledata.
 //
-// A game does not call this package. Its schema imports the module and starts
-// its own archetypes from the module's:
+// A game's systems need not import it. The game's schema imports the module and
+// starts its own archetypes from the module's:
 //
 //	imports: [projectile]
 //	archetypes:
@@ -10,5 +10,8 @@
 //	  Tank: {fragments: [core.Transform, projectile.Collider]}
 //
 // The generated schedule then flies every Shell that the game spawns, and emits
-// [projectiledata.Spawned], [projectiledata.Hit] and [projectiledata.Died].
+// Spawned, Hit and Died.
+//
+//   - Launch from outside a system, with errors: [Spawn], [Check].
+//   - Read configs from data files: package projectile/config.
 package projectile

@@ -1,53 +1,146 @@
 package projectile
 
 import (
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
-	"github.com/ecsgen/ecsgen/runtime/detmath"
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/limits"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-// limit bounds every number of a projectile, so that its square is finite. The
-// kernel Fly holds positions to the same bound.
-const limit = 1e18
+func (systems) Launch(s pd.LaunchSystem) {
+	gravity, rate := s.Gravity().Acceleration, float64(s.TickRate())
+	for c := range s.Chunks() {
+		launchChunk(s, c, gravity, rate)
+	}
+}
 
-func (systems) Launch(s projectiledata.LaunchSystem) {
-	rate := float64(s.TickRate())
-	for r := range s.Rows() {
-		e, shot := r.Entity(), r.Shot()
-		if !usable(r) {
-			s.EmitDied(projectiledata.Died{
-				Projectile: e, Instigator: shot.Instigator, Template: shot.Template, Reason: projectiledata.ReasonInvalid,
-			})
-			s.Despawn(e)
+func (systems) Release(s pd.ReleaseSystem) { s.RemoveLaunchBatch(s) }
+
+func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, gravity vec, rate float64) {
+	launches, shots := c.Launch(), c.Shot()
+	at, flight, progress := placementsOf(c.Transform()), flightsOf(c.Flight()), progressesOf(c.Progress())
+	extras := extrasOf(c)
+	var checked limits.Check
+	for i, e := range c.Entities() {
+		st := start{launch: &launches[i], at: at.get(i), shot: shots[i], flight: flight.get(i), gravity: gravity, rate: rate}
+		p := &st.launch.Params
+		if !p.Instigator.IsZero() {
+			st.shot.Instigator = p.Instigator
+		}
+		st.shot.Mode = st.mode()
+		checked.Transform(&st.at)
+		checked.Body(&st.shot, &st.flight)
+		checked.Launch(st.launch, st.shot.Mode)
+		extras.check(&checked, i)
+		if len(checked.Take()) > 0 || st.shot.Mode > pd.ModeTracking {
+			refuse(s, e, &st.shot, vec{}, pd.ReasonInvalid)
 			continue
 		}
-		from := r.TransformPosition()
-		r.SetProgress(projectiledata.Progress{Previous: from, TicksLeft: ticks(shot.Lifespan, rate)})
-		s.EmitSpawned(projectiledata.Spawned{
-			Projectile: e, Instigator: shot.Instigator, Template: shot.Template, Damage: shot.Damage,
-			Point: from, Normal: r.FlightVelocity().Normalize(), Reason: projectiledata.ReasonLaunch,
+		st.locate(s.TransformPosition(p.TargetEntity))
+		reason := setOff(s, e, &st)
+		if reason == pd.ReasonUnreachable && !st.launch.Ballistic.Farthest {
+			refuse(s, e, &st.shot, st.at.Position, reason)
+			continue
+		}
+		size, damage := st.multipliers()
+		st.shot.Damage *= damage
+		st.flight.Radius *= size
+		st.shot.Team = team(s, &st)
+		heading := st.heading()
+		extras.apply(i, size, damage, heading)
+		progress.set(i, st.progress())
+		shots[i] = st.shot
+		flight.set(i, st.flight)
+		at.scale.set(i, st.at.Scale.Scale(size))
+		if p.Ignore.Len() > 0 {
+			var ignoring pd.Ignoring
+			ignoring.Entities.Assign(p.Ignore.Slice()...)
+			s.AddIgnoring(e, ignoring)
+		}
+		if ends := st.shot.Ends; ends&pd.EndsHit == 0 && (ends&pd.EndsSpent == 0 || extras.pierces != nil) {
+			s.AddVictims(e, pd.Victims{})
+		}
+		s.EmitSpawned(pd.Spawned{
+			Projectile: e, Instigator: st.shot.Instigator, Template: st.shot.Template, Damage: st.shot.Damage,
+			Point: st.at.Position, Normal: heading, Reason: reason,
 		})
 	}
-	s.RemoveLaunchingBatch(s)
 }
 
-func usable(r projectiledata.LaunchRow) bool {
-	turn, radius, lifespan := r.TransformRotation(), r.FlightRadius(), r.ShotLifespan()
-	gravity, _ := r.ArcGravityScale()
-	return inRange(r.TransformPosition()) && inRange(r.TransformScale()) && inRange(r.FlightVelocity()) &&
-		inRange(detmath.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}) && bounded(turn.W) &&
-		bounded(r.ShotDamage()) && bounded(gravity) &&
-		radius >= 0 && bounded(radius) && lifespan >= 0 && bounded(lifespan)
-}
-
-// inRange and bounded are false for NaN.
-func inRange(v detmath.Vec3) bool { return v.LengthSquared() <= limit*limit }
-
-func bounded(x float32) bool { return x >= -limit && x <= limit }
-
-// ticks rounds a lifespan to whole ticks, where counting down seconds would drift.
-func ticks(seconds float32, rate float64) uint32 {
-	if seconds == 0 {
-		return 0
+// setOff starts the movement of a projectile's mode.
+func setOff(s pd.LaunchSystem, e ecs.Entity, st *start) pd.Reason {
+	switch st.shot.Mode {
+	case pd.ModeStatic:
+		st.flight.Velocity = vec{}
+	case pd.ModeInterped:
+		s.AddGlide(e, st.glide(s.Random()))
+	case pd.ModeTracking:
+		s.AddHoming(e, st.homing())
+	default:
+		return st.throw()
 	}
-	return max(detmath.ToInt[uint32](float64(float64(seconds)*rate)+0.5), 1)
+	st.flight.GravityScale = 0
+	return pd.ReasonLaunch
+}
+
+func refuse(s pd.LaunchSystem, e ecs.Entity, shot *pd.Shot, at vec, reason pd.Reason) {
+	s.EmitDied(pd.Died{Projectile: e, Instigator: shot.Instigator, Template: shot.Template, Point: at, Reason: reason})
+	s.Despawn(e)
+}
+
+func team(s pd.LaunchSystem, st *start) uint8 {
+	if given := st.launch.Params.Team; given != 0 {
+		return given
+	}
+	if st.shot.Team != 0 {
+		return st.shot.Team
+	}
+	inherited, _ := s.ColliderTeam(st.shot.Instigator)
+	return inherited
+}
+
+// extras are a chunk's optional fragments, each nil if it is absent.
+type extras struct {
+	pierces   ecs.ReadOnly[pd.Pierce]
+	bounces   ecs.ReadOnly[pd.Bounce]
+	offspring ecs.ReadOnly[pd.Offspring]
+	blasts    []pd.Blast
+	beams     []pd.Beam
+}
+
+func extrasOf(c pd.LaunchChunk) (x extras) {
+	x.pierces, _ = c.Pierce()
+	x.bounces, _ = c.Bounce()
+	x.offspring, _ = c.Offspring()
+	x.blasts, _ = c.Blast()
+	x.beams, _ = c.Beam()
+	return x
+}
+
+func (x *extras) check(c *limits.Check, row int) {
+	if x.pierces != nil {
+		c.Pierce(x.pierces[row])
+	}
+	if x.bounces != nil {
+		c.Bounce(x.bounces[row])
+	}
+	if x.offspring != nil {
+		c.Offspring(x.offspring[row])
+	}
+	if x.blasts != nil {
+		c.Blast(x.blasts[row])
+	}
+	if x.beams != nil {
+		c.Beam(x.beams[row])
+	}
+}
+
+func (x *extras) apply(row int, size, damage float32, heading vec) {
+	if x.blasts != nil {
+		b := &x.blasts[row]
+		b.Damage, b.Radius, b.Inner = float32(b.Damage*damage), float32(b.Radius*size), float32(b.Inner*size)
+	}
+	if x.beams != nil {
+		b := &x.beams[row]
+		b.Damage, b.Radius, b.Direction = float32(b.Damage*damage), float32(b.Radius*size), heading
+	}
 }

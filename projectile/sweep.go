@@ -1,107 +1,179 @@
 package projectile
 
 import (
-	"bytes"
+	"math/bits"
 
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
-	"github.com/ecsgen/ecsgen/runtime/detmath"
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
-// partRows is the most rows that one call of a parallel system covers.
-const partRows = 1024
-
-// Sweep visits, in row order, only the rows that the index can't rule out and
-// those that are ending. Vector code passes over all others.
-func (systems) Sweep(s projectiledata.SweepSystem) {
-	var room [partRows]int32
+func (systems) Sweep(s pd.SweepSystem) {
 	for c := range s.Chunks() {
-		at := c.Transform()
-		sw := sweeper{
-			system: s, index: s.Colliders(), entities: c.Entities(), shots: c.Shot(),
-			paths: pathsOf(c.Progress(), c.Flight(), at.PositionX(), at.PositionY(), at.PositionZ()),
-		}
-		ending := c.Progress().Ending()
-		due := nextEnding(ending, 0)
-		for _, kept := range sw.index.Cull(room[:0], &sw.paths) {
-			row := int(kept)
-			for ; due < row; due = nextEnding(ending, due+1) {
-				sw.expire(due)
-			}
-			if sw.strike(row) && due == row {
-				due = nextEnding(ending, due+1)
-			}
-		}
-		for ; due < len(ending); due = nextEnding(ending, due+1) {
-			sw.expire(due)
-		}
+		sweepChunk(parallelSweep{s}, c, ledger{})
 	}
 }
 
-// nextEnding returns the first ending row at or after from, or else len(ending).
-func nextEnding(ending []uint8, from int) int {
-	if i := bytes.IndexByte(ending[from:], 1); i >= 0 {
-		return from + i
-	}
-	return len(ending)
-}
-
-func pathsOf(progress projectiledata.ProgressReadSlices, flight projectiledata.FlightReadSlices, x, y, z []float32) spatial.Paths {
-	return spatial.Paths{
-		FromX: progress.PreviousX(), FromY: progress.PreviousY(), FromZ: progress.PreviousZ(),
-		ToX: x, ToY: y, ToZ: z, Radius: flight.Radius(),
+func (systems) Penetrate(s pd.PenetrateSystem) {
+	for c := range s.Chunks() {
+		sweepChunk(serialSweep{s}, c, ledger{s, true})
 	}
 }
 
-// A sweeper holds the columns of one chunk. The ends of its paths are the projectiles' positions.
-type sweeper struct {
-	system   projectiledata.SweepSystem
-	index    *spatial.Index
+// sweepSystem and sweptChunk are what Sweep and Penetrate have in common.
+type sweepSystem interface {
+	Colliders() *spatial.Index
+	Gravity() pd.Gravity
+	Ground() pd.Ground
+	Dt() float32
+	ColliderTeam(ecs.Entity) (uint8, bool)
+	ColliderObstacle(ecs.Entity) (bool, bool)
+	EmitHit(pd.Hit)
+	EmitDied(pd.Died)
+	hold(ecs.Entity)
+}
+
+type (
+	parallelSweep struct{ pd.SweepSystem }
+	serialSweep   struct{ pd.PenetrateSystem }
+)
+
+func (s parallelSweep) hold(e ecs.Entity) { s.AddHeld(e, pd.Held{}) }
+func (s serialSweep) hold(e ecs.Entity)   { s.AddHeld(e, pd.Held{}) }
+
+type sweptChunk interface {
+	Entities() ecs.ReadOnly[ecs.Entity]
+	Transform() pd.CoreTransformSlices
+	Shot() []pd.Shot
+	Flight() pd.FlightSlices
+	Progress() pd.ProgressSlices
+	Ignoring() (ecs.ReadOnly[pd.Ignoring], bool)
+	Bounce() ([]pd.Bounce, bool)
+	Glide() (pd.GlideReadSlices, bool)
+	Homing() (pd.HomingReadSlices, bool)
+}
+
+// A sweeper holds the columns of one chunk. Those of absent fragments are nil.
+type sweeper[S sweepSystem] struct {
+	system S
+	index  *spatial.Index
+	ground pd.Ground
+	ledger ledger
+
 	entities ecs.ReadOnly[ecs.Entity]
-	shots    ecs.ReadOnly[projectiledata.Shot]
-	paths    spatial.Paths
+	shots    []pd.Shot
+	ignoring ecs.ReadOnly[pd.Ignoring]
+	bounces  []pd.Bounce
+	position vecs
+	goal     vecs
+	flights
+	progresses
 }
 
-// strike ends a projectile at its first contact, and reports whether it had one.
-func (sw *sweeper) strike(row int) bool {
-	shot := &sw.shots[row]
-	path := sw.paths.At(row, spatial.Layers(shot.Mask))
-	hit, found := sw.index.First(path, func(id uint64) bool {
-		return id != shot.Instigator.Bits() && id != sw.entities[row].Bits()
-	})
-	if !found {
-		return false
+// blockRows is how many rows are culled at a time.
+const blockRows = 1024
+
+// sweepChunk visits, in row order, only the rows that the index can't rule out
+// and those with a signal. Vector code passes over all others.
+func sweepChunk[S sweepSystem, C sweptChunk](s S, c C, l ledger) {
+	at := c.Transform()
+	sw := sweeper[S]{
+		system: s, index: s.Colliders(), ground: s.Ground(), ledger: l, entities: c.Entities(), shots: c.Shot(),
+		position: vecs{at.PositionX(), at.PositionY(), at.PositionZ()}, flights: flightsOf(c.Flight()), progresses: progressesOf(c.Progress()),
 	}
-	sw.place(row, path.From.Lerp(path.To, hit.Time))
-	died := sw.death(row, hit.Point, projectiledata.ReasonContact)
-	died.Victim, died.Normal, died.Damage = ecs.EntityFromBits(hit.ID), hit.Normal, shot.Damage
-	sw.system.EmitHit(projectiledata.Hit(died))
-	sw.system.EmitDied(died)
-	return true
+	sw.ignoring, _ = c.Ignoring()
+	sw.bounces, _ = c.Bounce()
+	if g, ok := c.Glide(); ok {
+		sw.goal = vecs{g.PlaceX(), g.PlaceY(), g.PlaceZ()}
+	} else if h, ok := c.Homing(); ok {
+		sw.goal = vecs{h.PlaceX(), h.PlaceY(), h.PlaceZ()}
+	}
+	var room [blockRows]int32
+	for lo := 0; lo < len(sw.entities); lo += blockRows {
+		hi := min(lo+blockRows, len(sw.entities))
+		from, to, signals := &sw.previous, &sw.position, sw.signals[:hi]
+		paths := spatial.Paths{
+			FromX: from.x[lo:hi], FromY: from.y[lo:hi], FromZ: from.z[lo:hi],
+			ToX: to.x[lo:hi], ToY: to.y[lo:hi], ToZ: to.z[lo:hi], Radius: sw.radius[lo:hi],
+		}
+		next := nextSignal(signals, lo)
+		for _, kept := range sw.index.Cull(room[:0], &paths) {
+			row := lo + int(kept)
+			for ; next < row; next = nextSignal(signals, next+1) {
+				sw.resolve(next, false)
+			}
+			if sw.resolve(row, true); next == row {
+				next = nextSignal(signals, next+1)
+			}
+		}
+		for ; next < hi; next = nextSignal(signals, next+1) {
+			sw.resolve(next, false)
+		}
+	}
 }
 
-// expire ends a projectile whose time is up or whose position has left the range.
-func (sw *sweeper) expire(row int) {
-	path := sw.paths.At(row, 0)
-	if inRange(path.To) {
-		sw.system.EmitDied(sw.death(row, path.To, projectiledata.ReasonLifespan))
+// nextSignal returns the first row at or after from that needs attention, or else len(signals).
+func nextSignal(signals []pd.Signals, from int) int {
+	const quiet = uint64(pd.SignalsOnCourse) * 0x0101010101010101
+	for ; from+8 <= len(signals); from += 8 {
+		s := signals[from : from+8 : from+8] // the compiler reads these as one word
+		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		if word &^= quiet; word != 0 {
+			return from + bits.TrailingZeros64(word)/8
+		}
+	}
+	for from < len(signals) && signals[from]&^pd.SignalsOnCourse == 0 {
+		from++
+	}
+	return from
+}
+
+// resolve finishes one projectile's tick: its contacts first, so that it can hit on
+// its last. Unless near is set, the index has ruled out its path.
+func (sw *sweeper[S]) resolve(row int, near bool) {
+	shot, signals := &sw.shots[row], sw.signals[row]
+	leg := leg{
+		Path: spatial.Path{From: sw.previous.get(row), To: sw.position.get(row), Radius: sw.radius[row], Mask: spatial.Layers(shot.Mask)},
+		end:  1, near: near,
+	}
+	if signals&pd.SignalsLost != 0 {
+		if !inRange(leg.From) {
+			leg.From = vec{}
+		}
+		sw.end(row, leg.From, pd.ReasonInvalid)
 		return
 	}
-	if !inRange(path.From) {
-		path.From = detmath.Vec3{}
+	arrives, expires := false, signals&pd.SignalsDue != 0
+	if expires && shot.Landing > 0 {
+		if arrives = signals&pd.SignalsOnCourse != 0; arrives {
+			leg.end = shot.Landing
+		}
+		expires, sw.ticksLeft[row] = shot.Spare == 1, max(shot.Spare, 1)-1
+		shot.Landing, shot.Spare = 0, 0
+	} else if signals&pd.SignalsArrived != 0 && shot.Ends&pd.EndsArrival != 0 {
+		arrives, leg.To, leg.near = true, sw.goal.get(row), true
 	}
-	sw.place(row, path.From)
-	sw.system.EmitDied(sw.death(row, path.From, projectiledata.ReasonInvalid))
+	switch sw.travel(row, &leg) {
+	case died:
+	case flew:
+		if arrives {
+			if leg.end < 1 {
+				leg.To = leg.From.Lerp(leg.To, leg.end)
+			}
+			sw.end(row, leg.To, pd.ReasonArrival)
+			return
+		}
+		fallthrough
+	default:
+		if expires {
+			sw.end(row, sw.position.get(row), pd.ReasonLifespan)
+		}
+	}
 }
 
-func (sw *sweeper) place(row int, at detmath.Vec3) {
-	sw.paths.ToX[row], sw.paths.ToY[row], sw.paths.ToZ[row] = at.X, at.Y, at.Z
-}
-
-func (sw *sweeper) death(row int, at detmath.Vec3, reason projectiledata.Reason) projectiledata.Died {
+func (sw *sweeper[S]) end(row int, at vec, reason pd.Reason) {
 	shot := &sw.shots[row]
-	return projectiledata.Died{
-		Projectile: sw.entities[row], Instigator: shot.Instigator, Template: shot.Template, Point: at, Reason: reason,
-	}
+	sw.position.set(row, at)
+	sw.system.EmitDied(pd.Died{Projectile: sw.entities[row], Instigator: shot.Instigator, Template: shot.Template, Point: at, Reason: reason})
 }

@@ -1,15 +1,20 @@
 package projectile
 
-import "github.com/ecsgen/ecsgen/generated/projectiledata"
+import pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 
 // NewSystems returns the module's Go systems. Generated schedules call it.
-func NewSystems() projectiledata.Systems { return systems{} }
+func NewSystems() pd.Systems { return systems{} }
 
 type systems struct{}
 
-func (systems) Reap(s projectiledata.ReapSystem) {
+func (systems) Reap(s pd.ReapSystem) {
 	died := s.DiedEvents()
 	for i := range died {
 		s.Despawn(died[i].Projectile)
+	}
+	for r := range s.Rows() {
+		if !s.Alive(r.OverflowProjectile()) {
+			s.Despawn(r.Entity())
+		}
 	}
 }

@@ -10,6 +10,169 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// HasLaunch reports whether e is alive and has the fragment.
+func (w *World) HasLaunch(e ecs.Entity) bool {
+	return w.launchFragment.Has(e)
+}
+
+// Launch returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Launch(e ecs.Entity) (v Launch, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (*launchColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetLaunch overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetLaunch(e ecs.Entity, v Launch) bool {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		(*launchColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// LaunchParams returns one field. ok is false if e is dead or lacks it.
+func (w *World) LaunchParams(e ecs.Entity) (v Params, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params, true
+	}
+	return
+}
+
+// SetLaunchParams overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLaunchParams(e ecs.Entity, v Params) bool {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params = v
+		return true
+	}
+	return false
+}
+
+// LaunchLifespan returns one field. ok is false if e is dead or lacks it.
+func (w *World) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Lifespan, true
+	}
+	return
+}
+
+// SetLaunchLifespan overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLaunchLifespan(e ecs.Entity, v float32) bool {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Lifespan = v
+		return true
+	}
+	return false
+}
+
+// LaunchInterped returns one field. ok is false if e is dead or lacks it.
+func (w *World) LaunchInterped(e ecs.Entity) (v InterpedMotion, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped, true
+	}
+	return
+}
+
+// SetLaunchInterped overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLaunchInterped(e ecs.Entity, v InterpedMotion) bool {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped = v
+		return true
+	}
+	return false
+}
+
+// LaunchBallistic returns one field. ok is false if e is dead or lacks it.
+func (w *World) LaunchBallistic(e ecs.Entity) (v BallisticMotion, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Ballistic, true
+	}
+	return
+}
+
+// SetLaunchBallistic overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLaunchBallistic(e ecs.Entity, v BallisticMotion) bool {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Ballistic = v
+		return true
+	}
+	return false
+}
+
+// LaunchTracking returns one field. ok is false if e is dead or lacks it.
+func (w *World) LaunchTracking(e ecs.Entity) (v TrackingMotion, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Tracking, true
+	}
+	return
+}
+
+// SetLaunchTracking overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLaunchTracking(e ecs.Entity, v TrackingMotion) bool {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Tracking = v
+		return true
+	}
+	return false
+}
+
+// LaunchParamsIgnore returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (w *World) LaunchParamsIgnore(e ecs.Entity) (v *ParamsIgnore, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params.Ignore), true
+	}
+	return
+}
+
+// LaunchInterpedForward returns a view that is valid until the next structural change. ok
+// is false if e is dead or lacks it.
+func (w *World) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:], true
+	}
+	return
+}
+
+// LaunchInterpedSide returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (w *World) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:], true
+	}
+	return
+}
+
+// LaunchInterpedUp returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (w *World) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:], true
+	}
+	return
+}
+
+// AddLaunch gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddLaunch(e ecs.Entity, v Launch) bool {
+	return w.launchFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddLaunchBatch is AddLaunch on every entity of q, and returns how many took it.
+func (w *World) AddLaunchBatch(q ecs.Selection, v Launch) int {
+	return support.AddBatch(w.launchFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveLaunch takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveLaunch(e ecs.Entity) bool {
+	return w.launchFragment.Remove(e)
+}
+
+// RemoveLaunchBatch is RemoveLaunch on every entity of q, and returns how many had it.
+func (w *World) RemoveLaunchBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.launchFragment, q)
+}
+
 // HasShot reports whether e is alive and has the fragment.
 func (w *World) HasShot(e ecs.Entity) bool {
 	return w.shotFragment.Has(e)
@@ -83,23 +246,6 @@ func (w *World) SetShotDamage(e ecs.Entity, v float32) bool {
 	return false
 }
 
-// ShotLifespan returns one field. ok is false if e is dead or lacks it.
-func (w *World) ShotLifespan(e ecs.Entity) (v float32, ok bool) {
-	if c, i := w.shotFragment.Find(e); c != nil {
-		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Lifespan, true
-	}
-	return
-}
-
-// SetShotLifespan overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetShotLifespan(e ecs.Entity, v float32) bool {
-	if c, i := w.shotFragment.Find(e); c != nil {
-		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Lifespan = v
-		return true
-	}
-	return false
-}
-
 // ShotMask returns one field. ok is false if e is dead or lacks it.
 func (w *World) ShotMask(e ecs.Entity) (v uint32, ok bool) {
 	if c, i := w.shotFragment.Find(e); c != nil {
@@ -112,6 +258,108 @@ func (w *World) ShotMask(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetShotMask(e ecs.Entity, v uint32) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mask = v
+		return true
+	}
+	return false
+}
+
+// ShotMode returns one field. ok is false if e is dead or lacks it.
+func (w *World) ShotMode(e ecs.Entity) (v Mode, ok bool) {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mode, true
+	}
+	return
+}
+
+// SetShotMode overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetShotMode(e ecs.Entity, v Mode) bool {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mode = v
+		return true
+	}
+	return false
+}
+
+// ShotTeam returns one field. ok is false if e is dead or lacks it.
+func (w *World) ShotTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Team, true
+	}
+	return
+}
+
+// SetShotTeam overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetShotTeam(e ecs.Entity, v uint8) bool {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Team = v
+		return true
+	}
+	return false
+}
+
+// ShotSides returns one field. ok is false if e is dead or lacks it.
+func (w *World) ShotSides(e ecs.Entity) (v Sides, ok bool) {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Sides, true
+	}
+	return
+}
+
+// SetShotSides overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetShotSides(e ecs.Entity, v Sides) bool {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Sides = v
+		return true
+	}
+	return false
+}
+
+// ShotEnds returns one field. ok is false if e is dead or lacks it.
+func (w *World) ShotEnds(e ecs.Entity) (v Ends, ok bool) {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Ends, true
+	}
+	return
+}
+
+// SetShotEnds overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetShotEnds(e ecs.Entity, v Ends) bool {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Ends = v
+		return true
+	}
+	return false
+}
+
+// ShotLanding returns one field. ok is false if e is dead or lacks it.
+func (w *World) ShotLanding(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Landing, true
+	}
+	return
+}
+
+// SetShotLanding overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetShotLanding(e ecs.Entity, v float32) bool {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Landing = v
+		return true
+	}
+	return false
+}
+
+// ShotSpare returns one field. ok is false if e is dead or lacks it.
+func (w *World) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Spare, true
+	}
+	return
+}
+
+// SetShotSpare overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetShotSpare(e ecs.Entity, v uint32) bool {
+	if c, i := w.shotFragment.Find(e); c != nil {
+		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Spare = v
 		return true
 	}
 	return false
@@ -199,6 +447,23 @@ func (w *World) SetFlightRadius(e ecs.Entity, v float32) bool {
 	return false
 }
 
+// FlightGravityScale returns one field. ok is false if e is dead or lacks it.
+func (w *World) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)), true
+	}
+	return
+}
+
+// SetFlightGravityScale overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetFlightGravityScale(e ecs.Entity, v float32) bool {
+	if c, i := w.flightFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)) = v
+		return true
+	}
+	return false
+}
+
 // AddFlight gives e the fragment, or overwrites it. It returns false if e is dead.
 func (w *World) AddFlight(e ecs.Entity, v Flight) bool {
 	return w.flightFragment.Add(e, unsafe.Pointer(&v))
@@ -217,65 +482,6 @@ func (w *World) RemoveFlight(e ecs.Entity) bool {
 // RemoveFlightBatch is RemoveFlight on every entity of q, and returns how many had it.
 func (w *World) RemoveFlightBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.flightFragment, q)
-}
-
-// HasArc reports whether e is alive and has the fragment.
-func (w *World) HasArc(e ecs.Entity) bool {
-	return w.arcFragment.Has(e)
-}
-
-// Arc returns the fragment. ok is false if e is dead or lacks it.
-func (w *World) Arc(e ecs.Entity) (v Arc, ok bool) {
-	if c, i := w.arcFragment.Find(e); c != nil {
-		return (*arcColumns)(c).get(i), true
-	}
-	return
-}
-
-// SetArc overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetArc(e ecs.Entity, v Arc) bool {
-	if c, i := w.arcFragment.Find(e); c != nil {
-		(*arcColumns)(c).set(i, v)
-		return true
-	}
-	return false
-}
-
-// ArcGravityScale returns one field. ok is false if e is dead or lacks it.
-func (w *World) ArcGravityScale(e ecs.Entity) (v float32, ok bool) {
-	if c, i := w.arcFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*arcColumns)(c).GravityScale, i*4)), true
-	}
-	return
-}
-
-// SetArcGravityScale overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetArcGravityScale(e ecs.Entity, v float32) bool {
-	if c, i := w.arcFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*arcColumns)(c).GravityScale, i*4)) = v
-		return true
-	}
-	return false
-}
-
-// AddArc gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddArc(e ecs.Entity, v Arc) bool {
-	return w.arcFragment.Add(e, unsafe.Pointer(&v))
-}
-
-// AddArcBatch is AddArc on every entity of q, and returns how many took it.
-func (w *World) AddArcBatch(q ecs.Selection, v Arc) int {
-	return support.AddBatch(w.arcFragment, q, unsafe.Pointer(&v))
-}
-
-// RemoveArc takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveArc(e ecs.Entity) bool {
-	return w.arcFragment.Remove(e)
-}
-
-// RemoveArcBatch is RemoveArc on every entity of q, and returns how many had it.
-func (w *World) RemoveArcBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.arcFragment, q)
 }
 
 // HasProgress reports whether e is alive and has the fragment.
@@ -340,18 +546,18 @@ func (w *World) SetProgressTicksLeft(e ecs.Entity, v uint32) bool {
 	return false
 }
 
-// ProgressEnding returns one field. ok is false if e is dead or lacks it.
-func (w *World) ProgressEnding(e ecs.Entity) (v uint8, ok bool) {
+// ProgressSignals returns one field. ok is false if e is dead or lacks it.
+func (w *World) ProgressSignals(e ecs.Entity) (v Signals, ok bool) {
 	if c, i := w.progressFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*progressColumns)(c).Ending, i)), true
+		return *(*Signals)(unsafe.Add((*progressColumns)(c).Signals, i)), true
 	}
 	return
 }
 
-// SetProgressEnding overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetProgressEnding(e ecs.Entity, v uint8) bool {
+// SetProgressSignals overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetProgressSignals(e ecs.Entity, v Signals) bool {
 	if c, i := w.progressFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*progressColumns)(c).Ending, i)) = v
+		*(*Signals)(unsafe.Add((*progressColumns)(c).Signals, i)) = v
 		return true
 	}
 	return false
@@ -377,29 +583,1122 @@ func (w *World) RemoveProgressBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.progressFragment, q)
 }
 
-// HasLaunching reports whether e is alive and has the fragment.
-func (w *World) HasLaunching(e ecs.Entity) bool {
-	return w.launchingFragment.Has(e)
+// HasGlide reports whether e is alive and has the fragment.
+func (w *World) HasGlide(e ecs.Entity) bool {
+	return w.glideFragment.Has(e)
 }
 
-// AddLaunching gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddLaunching(e ecs.Entity) bool {
-	return w.launchingFragment.Add(e, nil)
+// Glide returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Glide(e ecs.Entity) (v Glide, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return (*glideColumns)(c).get(i), true
+	}
+	return
 }
 
-// AddLaunchingBatch is AddLaunching on every entity of q, and returns how many took it.
-func (w *World) AddLaunchingBatch(q ecs.Selection) int {
-	return support.AddBatch(w.launchingFragment, q, nil)
+// SetGlide overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetGlide(e ecs.Entity, v Glide) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		(*glideColumns)(c).set(i, v)
+		return true
+	}
+	return false
 }
 
-// RemoveLaunching takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveLaunching(e ecs.Entity) bool {
-	return w.launchingFragment.Remove(e)
+// GlideTarget returns one field. ok is false if e is dead or lacks it.
+func (w *World) GlideTarget(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*glideColumns)(c).Target, i*8)), true
+	}
+	return
 }
 
-// RemoveLaunchingBatch is RemoveLaunching on every entity of q, and returns how many had it.
-func (w *World) RemoveLaunchingBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.launchingFragment, q)
+// SetGlideTarget overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetGlideTarget(e ecs.Entity, v ecs.Entity) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		*(*ecs.Entity)(unsafe.Add((*glideColumns)(c).Target, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// GlidePlace returns one field. ok is false if e is dead or lacks it.
+func (w *World) GlidePlace(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetGlidePlace overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetGlidePlace(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*glideColumns)(c).PlaceX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceY, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// GlideSpeed returns one field. ok is false if e is dead or lacks it.
+func (w *World) GlideSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*glideColumns)(c).Speed, i*4)), true
+	}
+	return
+}
+
+// SetGlideSpeed overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetGlideSpeed(e ecs.Entity, v float32) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*glideColumns)(c).Speed, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// GlidePhase returns one field. ok is false if e is dead or lacks it.
+func (w *World) GlidePhase(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*glideColumns)(c).Phase, i*4)), true
+	}
+	return
+}
+
+// SetGlidePhase overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetGlidePhase(e ecs.Entity, v float32) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*glideColumns)(c).Phase, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// GlideBulge returns one field. ok is false if e is dead or lacks it.
+func (w *World) GlideBulge(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetGlideBulge overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetGlideBulge(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*glideColumns)(c).BulgeX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).BulgeY, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).BulgeZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// GlideSkew returns one field. ok is false if e is dead or lacks it.
+func (w *World) GlideSkew(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).SkewX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).SkewY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).SkewZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetGlideSkew overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetGlideSkew(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*glideColumns)(c).SkewX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).SkewY, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).SkewZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// GlideWave returns one field. ok is false if e is dead or lacks it.
+func (w *World) GlideWave(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).WaveX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).WaveY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).WaveZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetGlideWave overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetGlideWave(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.glideFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*glideColumns)(c).WaveX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).WaveY, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).WaveZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// AddGlide gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddGlide(e ecs.Entity, v Glide) bool {
+	return w.glideFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddGlideBatch is AddGlide on every entity of q, and returns how many took it.
+func (w *World) AddGlideBatch(q ecs.Selection, v Glide) int {
+	return support.AddBatch(w.glideFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveGlide takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveGlide(e ecs.Entity) bool {
+	return w.glideFragment.Remove(e)
+}
+
+// RemoveGlideBatch is RemoveGlide on every entity of q, and returns how many had it.
+func (w *World) RemoveGlideBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.glideFragment, q)
+}
+
+// HasHoming reports whether e is alive and has the fragment.
+func (w *World) HasHoming(e ecs.Entity) bool {
+	return w.homingFragment.Has(e)
+}
+
+// Homing returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Homing(e ecs.Entity) (v Homing, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return (*homingColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetHoming overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetHoming(e ecs.Entity, v Homing) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		(*homingColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// HomingTarget returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingTarget(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*homingColumns)(c).Target, i*8)), true
+	}
+	return
+}
+
+// SetHomingTarget overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingTarget(e ecs.Entity, v ecs.Entity) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*ecs.Entity)(unsafe.Add((*homingColumns)(c).Target, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// HomingPlace returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingPlace(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceX, i*4)),
+			Y: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceY, i*4)),
+			Z: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetHomingPlace overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingPlace(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*homingColumns)(c).PlaceX, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceY, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// HomingDrift returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingDrift(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*homingColumns)(c).DriftX, i*4)),
+			Y: *(*float32)(unsafe.Add((*homingColumns)(c).DriftY, i*4)),
+			Z: *(*float32)(unsafe.Add((*homingColumns)(c).DriftZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetHomingDrift overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingDrift(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*homingColumns)(c).DriftX, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).DriftY, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).DriftZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// HomingAcceleration returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingAcceleration(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*homingColumns)(c).Acceleration, i*4)), true
+	}
+	return
+}
+
+// SetHomingAcceleration overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingAcceleration(e ecs.Entity, v float32) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*homingColumns)(c).Acceleration, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// HomingTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*homingColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// SetHomingTopSpeed overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingTopSpeed(e ecs.Entity, v float32) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*homingColumns)(c).TopSpeed, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// HomingLateral returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingLateral(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*homingColumns)(c).Lateral, i*4)), true
+	}
+	return
+}
+
+// SetHomingLateral overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingLateral(e ecs.Entity, v float32) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*homingColumns)(c).Lateral, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// HomingLead returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingLead(e ecs.Entity) (v bool, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)), true
+	}
+	return
+}
+
+// SetHomingLead overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingLead(e ecs.Entity, v bool) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)) = v
+		return true
+	}
+	return false
+}
+
+// AddHoming gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddHoming(e ecs.Entity, v Homing) bool {
+	return w.homingFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddHomingBatch is AddHoming on every entity of q, and returns how many took it.
+func (w *World) AddHomingBatch(q ecs.Selection, v Homing) int {
+	return support.AddBatch(w.homingFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveHoming takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveHoming(e ecs.Entity) bool {
+	return w.homingFragment.Remove(e)
+}
+
+// RemoveHomingBatch is RemoveHoming on every entity of q, and returns how many had it.
+func (w *World) RemoveHomingBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.homingFragment, q)
+}
+
+// HasHeld reports whether e is alive and has the fragment.
+func (w *World) HasHeld(e ecs.Entity) bool {
+	return w.heldFragment.Has(e)
+}
+
+// Held returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Held(e ecs.Entity) (v Held, ok bool) {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		return (*heldColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetHeld overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetHeld(e ecs.Entity, v Held) bool {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		(*heldColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// HeldPrevious returns one field. ok is false if e is dead or lacks it.
+func (w *World) HeldPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*heldColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*heldColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*heldColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetHeldPrevious overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHeldPrevious(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*heldColumns)(c).PreviousX, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).PreviousY, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// HeldTracked returns one field. ok is false if e is dead or lacks it.
+func (w *World) HeldTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*heldColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
+// SetHeldTracked overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHeldTracked(e ecs.Entity, v bool) bool {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*heldColumns)(c).Tracked, i)) = v
+		return true
+	}
+	return false
+}
+
+// AddHeld gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddHeld(e ecs.Entity, v Held) bool {
+	return w.heldFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddHeldBatch is AddHeld on every entity of q, and returns how many took it.
+func (w *World) AddHeldBatch(q ecs.Selection, v Held) int {
+	return support.AddBatch(w.heldFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveHeld takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveHeld(e ecs.Entity) bool {
+	return w.heldFragment.Remove(e)
+}
+
+// RemoveHeldBatch is RemoveHeld on every entity of q, and returns how many had it.
+func (w *World) RemoveHeldBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.heldFragment, q)
+}
+
+// HasIgnoring reports whether e is alive and has the fragment.
+func (w *World) HasIgnoring(e ecs.Entity) bool {
+	return w.ignoringFragment.Has(e)
+}
+
+// Ignoring returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Ignoring(e ecs.Entity) (v Ignoring, ok bool) {
+	if c, i := w.ignoringFragment.Find(e); c != nil {
+		return (*ignoringColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetIgnoring overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetIgnoring(e ecs.Entity, v Ignoring) bool {
+	if c, i := w.ignoringFragment.Find(e); c != nil {
+		(*ignoringColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// IgnoringEntities returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (w *World) IgnoringEntities(e ecs.Entity) (v *IgnoringEntities, ok bool) {
+	if c, i := w.ignoringFragment.Find(e); c != nil {
+		return (&(*Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(Ignoring{})))).Entities), true
+	}
+	return
+}
+
+// AddIgnoring gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddIgnoring(e ecs.Entity, v Ignoring) bool {
+	return w.ignoringFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddIgnoringBatch is AddIgnoring on every entity of q, and returns how many took it.
+func (w *World) AddIgnoringBatch(q ecs.Selection, v Ignoring) int {
+	return support.AddBatch(w.ignoringFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveIgnoring takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveIgnoring(e ecs.Entity) bool {
+	return w.ignoringFragment.Remove(e)
+}
+
+// RemoveIgnoringBatch is RemoveIgnoring on every entity of q, and returns how many had it.
+func (w *World) RemoveIgnoringBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.ignoringFragment, q)
+}
+
+// HasPierce reports whether e is alive and has the fragment.
+func (w *World) HasPierce(e ecs.Entity) bool {
+	return w.pierceFragment.Has(e)
+}
+
+// Pierce returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Pierce(e ecs.Entity) (v Pierce, ok bool) {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		return (*pierceColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetPierce overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetPierce(e ecs.Entity, v Pierce) bool {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		(*pierceColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// PierceBudget returns one field. ok is false if e is dead or lacks it.
+func (w *World) PierceBudget(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		return (*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Budget, true
+	}
+	return
+}
+
+// SetPierceBudget overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPierceBudget(e ecs.Entity, v uint32) bool {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Budget = v
+		return true
+	}
+	return false
+}
+
+// PierceRepeat returns one field. ok is false if e is dead or lacks it.
+func (w *World) PierceRepeat(e ecs.Entity) (v Repeat, ok bool) {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		return (*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Repeat, true
+	}
+	return
+}
+
+// SetPierceRepeat overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPierceRepeat(e ecs.Entity, v Repeat) bool {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Repeat = v
+		return true
+	}
+	return false
+}
+
+// PierceCooldown returns one field. ok is false if e is dead or lacks it.
+func (w *World) PierceCooldown(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		return (*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Cooldown, true
+	}
+	return
+}
+
+// SetPierceCooldown overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPierceCooldown(e ecs.Entity, v float32) bool {
+	if c, i := w.pierceFragment.Find(e); c != nil {
+		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Cooldown = v
+		return true
+	}
+	return false
+}
+
+// AddPierce gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddPierce(e ecs.Entity, v Pierce) bool {
+	return w.pierceFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddPierceBatch is AddPierce on every entity of q, and returns how many took it.
+func (w *World) AddPierceBatch(q ecs.Selection, v Pierce) int {
+	return support.AddBatch(w.pierceFragment, q, unsafe.Pointer(&v))
+}
+
+// RemovePierce takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemovePierce(e ecs.Entity) bool {
+	return w.pierceFragment.Remove(e)
+}
+
+// RemovePierceBatch is RemovePierce on every entity of q, and returns how many had it.
+func (w *World) RemovePierceBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.pierceFragment, q)
+}
+
+// HasVictims reports whether e is alive and has the fragment.
+func (w *World) HasVictims(e ecs.Entity) bool {
+	return w.victimsFragment.Has(e)
+}
+
+// Victims returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Victims(e ecs.Entity) (v Victims, ok bool) {
+	if c, i := w.victimsFragment.Find(e); c != nil {
+		return (*victimsColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetVictims overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetVictims(e ecs.Entity, v Victims) bool {
+	if c, i := w.victimsFragment.Find(e); c != nil {
+		(*victimsColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// VictimsNext returns one field. ok is false if e is dead or lacks it.
+func (w *World) VictimsNext(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.victimsFragment.Find(e); c != nil {
+		return (*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).Next, true
+	}
+	return
+}
+
+// SetVictimsNext overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetVictimsNext(e ecs.Entity, v ecs.Entity) bool {
+	if c, i := w.victimsFragment.Find(e); c != nil {
+		(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).Next = v
+		return true
+	}
+	return false
+}
+
+// VictimsList returns a view that is valid until the next structural change. ok is false if
+// e is dead or lacks it.
+func (w *World) VictimsList(e ecs.Entity) (v *VictimsList, ok bool) {
+	if c, i := w.victimsFragment.Find(e); c != nil {
+		return (&(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).List), true
+	}
+	return
+}
+
+// AddVictims gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddVictims(e ecs.Entity, v Victims) bool {
+	return w.victimsFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddVictimsBatch is AddVictims on every entity of q, and returns how many took it.
+func (w *World) AddVictimsBatch(q ecs.Selection, v Victims) int {
+	return support.AddBatch(w.victimsFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveVictims takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveVictims(e ecs.Entity) bool {
+	return w.victimsFragment.Remove(e)
+}
+
+// RemoveVictimsBatch is RemoveVictims on every entity of q, and returns how many had it.
+func (w *World) RemoveVictimsBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.victimsFragment, q)
+}
+
+// HasOverflow reports whether e is alive and has the fragment.
+func (w *World) HasOverflow(e ecs.Entity) bool {
+	return w.overflowFragment.Has(e)
+}
+
+// Overflow returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Overflow(e ecs.Entity) (v Overflow, ok bool) {
+	if c, i := w.overflowFragment.Find(e); c != nil {
+		return (*overflowColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetOverflow overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetOverflow(e ecs.Entity, v Overflow) bool {
+	if c, i := w.overflowFragment.Find(e); c != nil {
+		(*overflowColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// OverflowProjectile returns one field. ok is false if e is dead or lacks it.
+func (w *World) OverflowProjectile(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.overflowFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*overflowColumns)(c).Projectile, i*8)), true
+	}
+	return
+}
+
+// SetOverflowProjectile overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetOverflowProjectile(e ecs.Entity, v ecs.Entity) bool {
+	if c, i := w.overflowFragment.Find(e); c != nil {
+		*(*ecs.Entity)(unsafe.Add((*overflowColumns)(c).Projectile, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddOverflow gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddOverflow(e ecs.Entity, v Overflow) bool {
+	return w.overflowFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddOverflowBatch is AddOverflow on every entity of q, and returns how many took it.
+func (w *World) AddOverflowBatch(q ecs.Selection, v Overflow) int {
+	return support.AddBatch(w.overflowFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveOverflow takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveOverflow(e ecs.Entity) bool {
+	return w.overflowFragment.Remove(e)
+}
+
+// RemoveOverflowBatch is RemoveOverflow on every entity of q, and returns how many had it.
+func (w *World) RemoveOverflowBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.overflowFragment, q)
+}
+
+// HasBounce reports whether e is alive and has the fragment.
+func (w *World) HasBounce(e ecs.Entity) bool {
+	return w.bounceFragment.Has(e)
+}
+
+// Bounce returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Bounce(e ecs.Entity) (v Bounce, ok bool) {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		return (*bounceColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetBounce overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetBounce(e ecs.Entity, v Bounce) bool {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		(*bounceColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// BounceCount returns one field. ok is false if e is dead or lacks it.
+func (w *World) BounceCount(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		return (*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Count, true
+	}
+	return
+}
+
+// SetBounceCount overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBounceCount(e ecs.Entity, v uint32) bool {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Count = v
+		return true
+	}
+	return false
+}
+
+// BounceRestitution returns one field. ok is false if e is dead or lacks it.
+func (w *World) BounceRestitution(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		return (*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Restitution, true
+	}
+	return
+}
+
+// SetBounceRestitution overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBounceRestitution(e ecs.Entity, v float32) bool {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Restitution = v
+		return true
+	}
+	return false
+}
+
+// BounceFriction returns one field. ok is false if e is dead or lacks it.
+func (w *World) BounceFriction(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		return (*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Friction, true
+	}
+	return
+}
+
+// SetBounceFriction overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBounceFriction(e ecs.Entity, v float32) bool {
+	if c, i := w.bounceFragment.Find(e); c != nil {
+		(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Friction = v
+		return true
+	}
+	return false
+}
+
+// AddBounce gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddBounce(e ecs.Entity, v Bounce) bool {
+	return w.bounceFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddBounceBatch is AddBounce on every entity of q, and returns how many took it.
+func (w *World) AddBounceBatch(q ecs.Selection, v Bounce) int {
+	return support.AddBatch(w.bounceFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveBounce takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveBounce(e ecs.Entity) bool {
+	return w.bounceFragment.Remove(e)
+}
+
+// RemoveBounceBatch is RemoveBounce on every entity of q, and returns how many had it.
+func (w *World) RemoveBounceBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.bounceFragment, q)
+}
+
+// HasBlast reports whether e is alive and has the fragment.
+func (w *World) HasBlast(e ecs.Entity) bool {
+	return w.blastFragment.Has(e)
+}
+
+// Blast returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Blast(e ecs.Entity) (v Blast, ok bool) {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		return (*blastColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetBlast overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetBlast(e ecs.Entity, v Blast) bool {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		(*blastColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// BlastOn returns one field. ok is false if e is dead or lacks it.
+func (w *World) BlastOn(e ecs.Entity) (v Trigger, ok bool) {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).On, true
+	}
+	return
+}
+
+// SetBlastOn overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBlastOn(e ecs.Entity, v Trigger) bool {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).On = v
+		return true
+	}
+	return false
+}
+
+// BlastDamage returns one field. ok is false if e is dead or lacks it.
+func (w *World) BlastDamage(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Damage, true
+	}
+	return
+}
+
+// SetBlastDamage overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBlastDamage(e ecs.Entity, v float32) bool {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Damage = v
+		return true
+	}
+	return false
+}
+
+// BlastRadius returns one field. ok is false if e is dead or lacks it.
+func (w *World) BlastRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Radius, true
+	}
+	return
+}
+
+// SetBlastRadius overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBlastRadius(e ecs.Entity, v float32) bool {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Radius = v
+		return true
+	}
+	return false
+}
+
+// BlastInner returns one field. ok is false if e is dead or lacks it.
+func (w *World) BlastInner(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Inner, true
+	}
+	return
+}
+
+// SetBlastInner overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBlastInner(e ecs.Entity, v float32) bool {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Inner = v
+		return true
+	}
+	return false
+}
+
+// BlastFalloff returns one field. ok is false if e is dead or lacks it.
+func (w *World) BlastFalloff(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Falloff, true
+	}
+	return
+}
+
+// SetBlastFalloff overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBlastFalloff(e ecs.Entity, v float32) bool {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Falloff = v
+		return true
+	}
+	return false
+}
+
+// AddBlast gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddBlast(e ecs.Entity, v Blast) bool {
+	return w.blastFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddBlastBatch is AddBlast on every entity of q, and returns how many took it.
+func (w *World) AddBlastBatch(q ecs.Selection, v Blast) int {
+	return support.AddBatch(w.blastFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveBlast takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveBlast(e ecs.Entity) bool {
+	return w.blastFragment.Remove(e)
+}
+
+// RemoveBlastBatch is RemoveBlast on every entity of q, and returns how many had it.
+func (w *World) RemoveBlastBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.blastFragment, q)
+}
+
+// HasBeam reports whether e is alive and has the fragment.
+func (w *World) HasBeam(e ecs.Entity) bool {
+	return w.beamFragment.Has(e)
+}
+
+// Beam returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Beam(e ecs.Entity) (v Beam, ok bool) {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		return (*beamColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetBeam overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetBeam(e ecs.Entity, v Beam) bool {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		(*beamColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// BeamOn returns one field. ok is false if e is dead or lacks it.
+func (w *World) BeamOn(e ecs.Entity) (v Trigger, ok bool) {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).On, true
+	}
+	return
+}
+
+// SetBeamOn overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBeamOn(e ecs.Entity, v Trigger) bool {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).On = v
+		return true
+	}
+	return false
+}
+
+// BeamDamage returns one field. ok is false if e is dead or lacks it.
+func (w *World) BeamDamage(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Damage, true
+	}
+	return
+}
+
+// SetBeamDamage overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBeamDamage(e ecs.Entity, v float32) bool {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Damage = v
+		return true
+	}
+	return false
+}
+
+// BeamLength returns one field. ok is false if e is dead or lacks it.
+func (w *World) BeamLength(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Length, true
+	}
+	return
+}
+
+// SetBeamLength overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBeamLength(e ecs.Entity, v float32) bool {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Length = v
+		return true
+	}
+	return false
+}
+
+// BeamRadius returns one field. ok is false if e is dead or lacks it.
+func (w *World) BeamRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Radius, true
+	}
+	return
+}
+
+// SetBeamRadius overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBeamRadius(e ecs.Entity, v float32) bool {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Radius = v
+		return true
+	}
+	return false
+}
+
+// BeamDirection returns one field. ok is false if e is dead or lacks it.
+func (w *World) BeamDirection(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Direction, true
+	}
+	return
+}
+
+// SetBeamDirection overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBeamDirection(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.beamFragment.Find(e); c != nil {
+		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Direction = v
+		return true
+	}
+	return false
+}
+
+// AddBeam gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddBeam(e ecs.Entity, v Beam) bool {
+	return w.beamFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddBeamBatch is AddBeam on every entity of q, and returns how many took it.
+func (w *World) AddBeamBatch(q ecs.Selection, v Beam) int {
+	return support.AddBatch(w.beamFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveBeam takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveBeam(e ecs.Entity) bool {
+	return w.beamFragment.Remove(e)
+}
+
+// RemoveBeamBatch is RemoveBeam on every entity of q, and returns how many had it.
+func (w *World) RemoveBeamBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.beamFragment, q)
+}
+
+// HasOffspring reports whether e is alive and has the fragment.
+func (w *World) HasOffspring(e ecs.Entity) bool {
+	return w.offspringFragment.Has(e)
+}
+
+// Offspring returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Offspring(e ecs.Entity) (v Offspring, ok bool) {
+	if c, i := w.offspringFragment.Find(e); c != nil {
+		return (*offspringColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetOffspring overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetOffspring(e ecs.Entity, v Offspring) bool {
+	if c, i := w.offspringFragment.Find(e); c != nil {
+		(*offspringColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// OffspringChildren returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (w *World) OffspringChildren(e ecs.Entity) (v *OffspringChildren, ok bool) {
+	if c, i := w.offspringFragment.Find(e); c != nil {
+		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Children), true
+	}
+	return
+}
+
+// OffspringAncestors returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (w *World) OffspringAncestors(e ecs.Entity) (v *OffspringAncestors, ok bool) {
+	if c, i := w.offspringFragment.Find(e); c != nil {
+		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Ancestors), true
+	}
+	return
+}
+
+// AddOffspring gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddOffspring(e ecs.Entity, v Offspring) bool {
+	return w.offspringFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddOffspringBatch is AddOffspring on every entity of q, and returns how many took it.
+func (w *World) AddOffspringBatch(q ecs.Selection, v Offspring) int {
+	return support.AddBatch(w.offspringFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveOffspring takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveOffspring(e ecs.Entity) bool {
+	return w.offspringFragment.Remove(e)
+}
+
+// RemoveOffspringBatch is RemoveOffspring on every entity of q, and returns how many had it.
+func (w *World) RemoveOffspringBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.offspringFragment, q)
 }
 
 // HasCollider reports whether e is alive and has the fragment.
@@ -453,6 +1752,40 @@ func (w *World) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetColliderLayers(e ecs.Entity, v uint32) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (w *World) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// SetColliderTeam overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetColliderTeam(e ecs.Entity, v uint8) bool {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (w *World) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// SetColliderObstacle overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetColliderObstacle(e ecs.Entity, v bool) bool {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v
 		return true
 	}
 	return false
@@ -516,4 +1849,134 @@ func (w *World) RemoveCollider(e ecs.Entity) bool {
 // RemoveColliderBatch is RemoveCollider on every entity of q, and returns how many had it.
 func (w *World) RemoveColliderBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.colliderFragment, q)
+}
+
+// HasCapsule reports whether e is alive and has the fragment.
+func (w *World) HasCapsule(e ecs.Entity) bool {
+	return w.capsuleFragment.Has(e)
+}
+
+// Capsule returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Capsule(e ecs.Entity) (v Capsule, ok bool) {
+	if c, i := w.capsuleFragment.Find(e); c != nil {
+		return (*capsuleColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetCapsule overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetCapsule(e ecs.Entity, v Capsule) bool {
+	if c, i := w.capsuleFragment.Find(e); c != nil {
+		(*capsuleColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// CapsuleHalfAxis returns one field. ok is false if e is dead or lacks it.
+func (w *World) CapsuleHalfAxis(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.capsuleFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
+			Y: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
+			Z: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetCapsuleHalfAxis overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetCapsuleHalfAxis(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.capsuleFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
+			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
+			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// AddCapsule gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddCapsule(e ecs.Entity, v Capsule) bool {
+	return w.capsuleFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddCapsuleBatch is AddCapsule on every entity of q, and returns how many took it.
+func (w *World) AddCapsuleBatch(q ecs.Selection, v Capsule) int {
+	return support.AddBatch(w.capsuleFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveCapsule takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveCapsule(e ecs.Entity) bool {
+	return w.capsuleFragment.Remove(e)
+}
+
+// RemoveCapsuleBatch is RemoveCapsule on every entity of q, and returns how many had it.
+func (w *World) RemoveCapsuleBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.capsuleFragment, q)
+}
+
+// HasBox reports whether e is alive and has the fragment.
+func (w *World) HasBox(e ecs.Entity) bool {
+	return w.boxFragment.Has(e)
+}
+
+// Box returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Box(e ecs.Entity) (v Box, ok bool) {
+	if c, i := w.boxFragment.Find(e); c != nil {
+		return (*boxColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetBox overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetBox(e ecs.Entity, v Box) bool {
+	if c, i := w.boxFragment.Find(e); c != nil {
+		(*boxColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// BoxHalfSize returns one field. ok is false if e is dead or lacks it.
+func (w *World) BoxHalfSize(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.boxFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
+			Y: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
+			Z: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetBoxHalfSize overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBoxHalfSize(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.boxFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
+			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
+			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// AddBox gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddBox(e ecs.Entity, v Box) bool {
+	return w.boxFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddBoxBatch is AddBox on every entity of q, and returns how many took it.
+func (w *World) AddBoxBatch(q ecs.Selection, v Box) int {
+	return support.AddBatch(w.boxFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveBox takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveBox(e ecs.Entity) bool {
+	return w.boxFragment.Remove(e)
+}
+
+// RemoveBoxBatch is RemoveBox on every entity of q, and returns how many had it.
+func (w *World) RemoveBoxBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.boxFragment, q)
 }

@@ -12,12 +12,13 @@ import (
 // BallisticTemplate is the ID of projectile.Ballistic.
 const BallisticTemplate ecs.TemplateID = 0xc1f133ae
 
-// Ballistic is a projectile that flies under gravity. A game's own archetypes start from it.
+// Ballistic is a projectile that flies under gravity. A game's own archetypes start from
+// it, or from another mode's.
 type Ballistic struct {
 	Transform core.Transform
+	Launch    Launch
 	Shot      Shot
 	Flight    Flight
-	Arc       Arc
 	Progress  Progress
 }
 
@@ -28,11 +29,39 @@ func DefaultBallistic() Ballistic {
 	v.Transform.Scale.X = 1
 	v.Transform.Scale.Y = 1
 	v.Transform.Scale.Z = 1
+	v.Launch.Params.Multipliers.Static.Scale = 1
+	v.Launch.Params.Multipliers.Static.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Scale = 1
+	v.Launch.Params.Multipliers.Interped.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Speed = 1
+	v.Launch.Params.Multipliers.Interped.Offset.X = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Y = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Z = 1
+	v.Launch.Params.Multipliers.Ballistic.Scale = 1
+	v.Launch.Params.Multipliers.Ballistic.Damage = 1
+	v.Launch.Params.Multipliers.Ballistic.Speed = 1
+	v.Launch.Params.Multipliers.Ballistic.Gravity = 1
+	v.Launch.Params.Multipliers.Ballistic.Pitch = 1
+	v.Launch.Params.Multipliers.Tracking.Scale = 1
+	v.Launch.Params.Multipliers.Tracking.Damage = 1
+	v.Launch.Params.Multipliers.Tracking.Speed = 1
+	v.Launch.Params.Multipliers.Tracking.Acceleration = 1
+	v.Launch.Params.Multipliers.Tracking.Lateral = 1
+	v.Launch.Lifespan = 10
+	v.Launch.Interped.Speed = 40
+	v.Launch.Ballistic.Lead = true
+	v.Launch.Ballistic.Speed = 40
+	v.Launch.Ballistic.Pitch = 45
+	v.Launch.Tracking.Speed = 40
+	v.Launch.Tracking.Lateral = 100
+	v.Launch.Tracking.Lead = true
 	v.Shot.Template = BallisticTemplate
 	v.Shot.Damage = 1
-	v.Shot.Lifespan = 10
 	v.Shot.Mask = 4294967295
-	v.Arc.GravityScale = 1
+	v.Shot.Mode = ModeBallistic
+	v.Shot.Sides = SidesFoes
+	v.Shot.Ends = EndsArrival | EndsLifespan | EndsSpent | EndsObstacle
+	v.Flight.GravityScale = 1
 	return v
 }
 
@@ -45,4 +74,264 @@ func (w *World) SpawnBallistic(v Ballistic) ecs.Entity {
 // SpawnBallisticBatch makes n equal entities. The result is valid until the next structural change.
 func (w *World) SpawnBallisticBatch(v Ballistic, n int) ecs.ReadOnly[ecs.Entity] {
 	return w.ballisticArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// StaticTemplate is the ID of projectile.Static.
+const StaticTemplate ecs.TemplateID = 0xb57acae3
+
+// Static is a projectile that stays put, such as a mine or a field.
+type Static struct {
+	Transform core.Transform
+	Launch    Launch
+	Shot      Shot
+	Flight    Flight
+	Progress  Progress
+}
+
+// DefaultStatic returns the schema's defaults.
+func DefaultStatic() Static {
+	var v Static
+	v.Transform.Rotation.W = 1
+	v.Transform.Scale.X = 1
+	v.Transform.Scale.Y = 1
+	v.Transform.Scale.Z = 1
+	v.Launch.Params.Multipliers.Static.Scale = 1
+	v.Launch.Params.Multipliers.Static.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Scale = 1
+	v.Launch.Params.Multipliers.Interped.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Speed = 1
+	v.Launch.Params.Multipliers.Interped.Offset.X = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Y = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Z = 1
+	v.Launch.Params.Multipliers.Ballistic.Scale = 1
+	v.Launch.Params.Multipliers.Ballistic.Damage = 1
+	v.Launch.Params.Multipliers.Ballistic.Speed = 1
+	v.Launch.Params.Multipliers.Ballistic.Gravity = 1
+	v.Launch.Params.Multipliers.Ballistic.Pitch = 1
+	v.Launch.Params.Multipliers.Tracking.Scale = 1
+	v.Launch.Params.Multipliers.Tracking.Damage = 1
+	v.Launch.Params.Multipliers.Tracking.Speed = 1
+	v.Launch.Params.Multipliers.Tracking.Acceleration = 1
+	v.Launch.Params.Multipliers.Tracking.Lateral = 1
+	v.Launch.Lifespan = 10
+	v.Launch.Interped.Speed = 40
+	v.Launch.Ballistic.Lead = true
+	v.Launch.Ballistic.Speed = 40
+	v.Launch.Ballistic.Pitch = 45
+	v.Launch.Tracking.Speed = 40
+	v.Launch.Tracking.Lateral = 100
+	v.Launch.Tracking.Lead = true
+	v.Shot.Template = StaticTemplate
+	v.Shot.Damage = 1
+	v.Shot.Mask = 4294967295
+	v.Shot.Mode = ModeStatic
+	v.Shot.Sides = SidesFoes
+	v.Shot.Ends = EndsArrival | EndsLifespan | EndsSpent | EndsObstacle
+	v.Flight.GravityScale = 1
+	return v
+}
+
+// SpawnStatic makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (w *World) SpawnStatic(v Static) ecs.Entity {
+	return w.staticArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnStaticBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnStaticBatch(v Static, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.staticArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// InterpedTemplate is the ID of projectile.Interped.
+const InterpedTemplate ecs.TemplateID = 0x9373c950
+
+// Interped is a projectile that travels to its target along a curve.
+type Interped struct {
+	Transform core.Transform
+	Launch    Launch
+	Shot      Shot
+	Flight    Flight
+	Progress  Progress
+}
+
+// DefaultInterped returns the schema's defaults.
+func DefaultInterped() Interped {
+	var v Interped
+	v.Transform.Rotation.W = 1
+	v.Transform.Scale.X = 1
+	v.Transform.Scale.Y = 1
+	v.Transform.Scale.Z = 1
+	v.Launch.Params.Multipliers.Static.Scale = 1
+	v.Launch.Params.Multipliers.Static.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Scale = 1
+	v.Launch.Params.Multipliers.Interped.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Speed = 1
+	v.Launch.Params.Multipliers.Interped.Offset.X = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Y = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Z = 1
+	v.Launch.Params.Multipliers.Ballistic.Scale = 1
+	v.Launch.Params.Multipliers.Ballistic.Damage = 1
+	v.Launch.Params.Multipliers.Ballistic.Speed = 1
+	v.Launch.Params.Multipliers.Ballistic.Gravity = 1
+	v.Launch.Params.Multipliers.Ballistic.Pitch = 1
+	v.Launch.Params.Multipliers.Tracking.Scale = 1
+	v.Launch.Params.Multipliers.Tracking.Damage = 1
+	v.Launch.Params.Multipliers.Tracking.Speed = 1
+	v.Launch.Params.Multipliers.Tracking.Acceleration = 1
+	v.Launch.Params.Multipliers.Tracking.Lateral = 1
+	v.Launch.Lifespan = 10
+	v.Launch.Interped.Speed = 40
+	v.Launch.Ballistic.Lead = true
+	v.Launch.Ballistic.Speed = 40
+	v.Launch.Ballistic.Pitch = 45
+	v.Launch.Tracking.Speed = 40
+	v.Launch.Tracking.Lateral = 100
+	v.Launch.Tracking.Lead = true
+	v.Shot.Template = InterpedTemplate
+	v.Shot.Damage = 1
+	v.Shot.Mask = 4294967295
+	v.Shot.Mode = ModeInterped
+	v.Shot.Sides = SidesFoes
+	v.Shot.Ends = EndsArrival | EndsLifespan | EndsSpent | EndsObstacle
+	v.Flight.GravityScale = 1
+	return v
+}
+
+// SpawnInterped makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (w *World) SpawnInterped(v Interped) ecs.Entity {
+	return w.interpedArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnInterpedBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnInterpedBatch(v Interped, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.interpedArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// TrackingTemplate is the ID of projectile.Tracking.
+const TrackingTemplate ecs.TemplateID = 0x5789dcbf
+
+// Tracking is a projectile that steers towards its target.
+type Tracking struct {
+	Transform core.Transform
+	Launch    Launch
+	Shot      Shot
+	Flight    Flight
+	Progress  Progress
+}
+
+// DefaultTracking returns the schema's defaults.
+func DefaultTracking() Tracking {
+	var v Tracking
+	v.Transform.Rotation.W = 1
+	v.Transform.Scale.X = 1
+	v.Transform.Scale.Y = 1
+	v.Transform.Scale.Z = 1
+	v.Launch.Params.Multipliers.Static.Scale = 1
+	v.Launch.Params.Multipliers.Static.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Scale = 1
+	v.Launch.Params.Multipliers.Interped.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Speed = 1
+	v.Launch.Params.Multipliers.Interped.Offset.X = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Y = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Z = 1
+	v.Launch.Params.Multipliers.Ballistic.Scale = 1
+	v.Launch.Params.Multipliers.Ballistic.Damage = 1
+	v.Launch.Params.Multipliers.Ballistic.Speed = 1
+	v.Launch.Params.Multipliers.Ballistic.Gravity = 1
+	v.Launch.Params.Multipliers.Ballistic.Pitch = 1
+	v.Launch.Params.Multipliers.Tracking.Scale = 1
+	v.Launch.Params.Multipliers.Tracking.Damage = 1
+	v.Launch.Params.Multipliers.Tracking.Speed = 1
+	v.Launch.Params.Multipliers.Tracking.Acceleration = 1
+	v.Launch.Params.Multipliers.Tracking.Lateral = 1
+	v.Launch.Lifespan = 10
+	v.Launch.Interped.Speed = 40
+	v.Launch.Ballistic.Lead = true
+	v.Launch.Ballistic.Speed = 40
+	v.Launch.Ballistic.Pitch = 45
+	v.Launch.Tracking.Speed = 40
+	v.Launch.Tracking.Lateral = 100
+	v.Launch.Tracking.Lead = true
+	v.Shot.Template = TrackingTemplate
+	v.Shot.Damage = 1
+	v.Shot.Mask = 4294967295
+	v.Shot.Mode = ModeTracking
+	v.Shot.Sides = SidesFoes
+	v.Shot.Ends = EndsArrival | EndsLifespan | EndsSpent | EndsObstacle
+	v.Flight.GravityScale = 1
+	return v
+}
+
+// SpawnTracking makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (w *World) SpawnTracking(v Tracking) ecs.Entity {
+	return w.trackingArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnTrackingBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnTrackingBatch(v Tracking, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.trackingArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// WallTemplate is the ID of projectile.Wall.
+const WallTemplate ecs.TemplateID = 0x865164fe
+
+// Wall is a box that blocks projectiles.
+type Wall struct {
+	Transform core.Transform
+	Collider  Collider
+	Box       Box
+}
+
+// DefaultWall returns the schema's defaults.
+func DefaultWall() Wall {
+	var v Wall
+	v.Transform.Rotation.W = 1
+	v.Transform.Scale.X = 1
+	v.Transform.Scale.Y = 1
+	v.Transform.Scale.Z = 1
+	v.Collider.Radius = 0.5
+	v.Collider.Layers = 1
+	v.Collider.Obstacle = true
+	v.Box.HalfSize.X = 0.5
+	v.Box.HalfSize.Y = 0.5
+	v.Box.HalfSize.Z = 0.5
+	return v
+}
+
+// SpawnWall makes an entity. Inside a loop its handle takes writes at once, and queries see
+// it when the loop ends.
+func (w *World) SpawnWall(v Wall) ecs.Entity {
+	return w.wallArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnWallBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnWallBatch(v Wall, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.wallArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// LedgerTemplate is the ID of projectile.Ledger.
+const LedgerTemplate ecs.TemplateID = 0x45d24882
+
+// Ledger is spawned by the module when a projectile's Victims are full.
+type Ledger struct {
+	Victims  Victims
+	Overflow Overflow
+}
+
+// DefaultLedger returns the schema's defaults.
+func DefaultLedger() Ledger {
+	return Ledger{}
+}
+
+// SpawnLedger makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (w *World) SpawnLedger(v Ledger) ecs.Entity {
+	return w.ledgerArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnLedgerBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnLedgerBatch(v Ledger, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.ledgerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
 }

@@ -9,12 +9,481 @@ import (
 )
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Params) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, uint8(v.Mode))
+	b = blit.AppendUint8(b, v.Team)
+	b = blit.AppendFloat32(b, v.Target.X)
+	b = blit.AppendFloat32(b, v.Target.Y)
+	b = blit.AppendFloat32(b, v.Target.Z)
+	b = blit.AppendUint64(b, v.TargetEntity.Bits())
+	b = blit.AppendFloat32(b, v.TargetVelocity.X)
+	b = blit.AppendFloat32(b, v.TargetVelocity.Y)
+	b = blit.AppendFloat32(b, v.TargetVelocity.Z)
+	b = blit.AppendFloat32(b, v.Direction.X)
+	b = blit.AppendFloat32(b, v.Direction.Y)
+	b = blit.AppendFloat32(b, v.Direction.Z)
+	b = blit.AppendUint64(b, v.Instigator.Bits())
+	b = v.Ignore.AppendBlit(b)
+	b = blit.AppendUint32(b, v.Seed)
+	b = v.Multipliers.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Params) ReadBlit(r *blit.Reader) {
+	v.Mode.ReadBlit(r)
+	v.Team = r.Uint8()
+	v.Target.X = r.Float32()
+	v.Target.Y = r.Float32()
+	v.Target.Z = r.Float32()
+	v.TargetEntity = ecs.EntityFromBits(r.Uint64())
+	v.TargetVelocity.X = r.Float32()
+	v.TargetVelocity.Y = r.Float32()
+	v.TargetVelocity.Z = r.Float32()
+	v.Direction.X = r.Float32()
+	v.Direction.Y = r.Float32()
+	v.Direction.Z = r.Float32()
+	v.Instigator = ecs.EntityFromBits(r.Uint64())
+	v.Ignore.ReadBlit(r)
+	v.Seed = r.Uint32()
+	v.Multipliers.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Params) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Params) UnmarshalBinary(data []byte) error {
+	var read Params
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Params"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Multipliers) AppendBlit(b []byte) []byte {
+	b = v.Static.AppendBlit(b)
+	b = v.Interped.AppendBlit(b)
+	b = v.Ballistic.AppendBlit(b)
+	b = v.Tracking.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Multipliers) ReadBlit(r *blit.Reader) {
+	v.Static.ReadBlit(r)
+	v.Interped.ReadBlit(r)
+	v.Ballistic.ReadBlit(r)
+	v.Tracking.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Multipliers) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Multipliers) UnmarshalBinary(data []byte) error {
+	var read Multipliers
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Multipliers"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v StaticMultipliers) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Scale)
+	b = blit.AppendFloat32(b, v.Damage)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *StaticMultipliers) ReadBlit(r *blit.Reader) {
+	v.Scale = r.Float32()
+	v.Damage = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v StaticMultipliers) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *StaticMultipliers) UnmarshalBinary(data []byte) error {
+	var read StaticMultipliers
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.StaticMultipliers"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v InterpedMultipliers) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Scale)
+	b = blit.AppendFloat32(b, v.Damage)
+	b = blit.AppendFloat32(b, v.Speed)
+	b = blit.AppendFloat32(b, v.Offset.X)
+	b = blit.AppendFloat32(b, v.Offset.Y)
+	b = blit.AppendFloat32(b, v.Offset.Z)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *InterpedMultipliers) ReadBlit(r *blit.Reader) {
+	v.Scale = r.Float32()
+	v.Damage = r.Float32()
+	v.Speed = r.Float32()
+	v.Offset.X = r.Float32()
+	v.Offset.Y = r.Float32()
+	v.Offset.Z = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v InterpedMultipliers) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *InterpedMultipliers) UnmarshalBinary(data []byte) error {
+	var read InterpedMultipliers
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.InterpedMultipliers"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v BallisticMultipliers) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Scale)
+	b = blit.AppendFloat32(b, v.Damage)
+	b = blit.AppendFloat32(b, v.Speed)
+	b = blit.AppendFloat32(b, v.Gravity)
+	b = blit.AppendFloat32(b, v.Pitch)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *BallisticMultipliers) ReadBlit(r *blit.Reader) {
+	v.Scale = r.Float32()
+	v.Damage = r.Float32()
+	v.Speed = r.Float32()
+	v.Gravity = r.Float32()
+	v.Pitch = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v BallisticMultipliers) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *BallisticMultipliers) UnmarshalBinary(data []byte) error {
+	var read BallisticMultipliers
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.BallisticMultipliers"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v TrackingMultipliers) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Scale)
+	b = blit.AppendFloat32(b, v.Damage)
+	b = blit.AppendFloat32(b, v.Speed)
+	b = blit.AppendFloat32(b, v.Acceleration)
+	b = blit.AppendFloat32(b, v.Lateral)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *TrackingMultipliers) ReadBlit(r *blit.Reader) {
+	v.Scale = r.Float32()
+	v.Damage = r.Float32()
+	v.Speed = r.Float32()
+	v.Acceleration = r.Float32()
+	v.Lateral = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v TrackingMultipliers) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *TrackingMultipliers) UnmarshalBinary(data []byte) error {
+	var read TrackingMultipliers
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.TrackingMultipliers"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v InterpedMotion) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Speed)
+	for i := range v.Forward {
+		b = blit.AppendFloat32(b, v.Forward[i])
+	}
+	for i := range v.Side {
+		b = blit.AppendFloat32(b, v.Side[i])
+	}
+	for i := range v.Up {
+		b = blit.AppendFloat32(b, v.Up[i])
+	}
+	b = blit.AppendFloat32(b, v.Spread.X)
+	b = blit.AppendFloat32(b, v.Spread.Y)
+	b = blit.AppendFloat32(b, v.Spread.Z)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *InterpedMotion) ReadBlit(r *blit.Reader) {
+	v.Speed = r.Float32()
+	for i := range v.Forward {
+		v.Forward[i] = r.Float32()
+	}
+	for i := range v.Side {
+		v.Side[i] = r.Float32()
+	}
+	for i := range v.Up {
+		v.Up[i] = r.Float32()
+	}
+	v.Spread.X = r.Float32()
+	v.Spread.Y = r.Float32()
+	v.Spread.Z = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v InterpedMotion) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *InterpedMotion) UnmarshalBinary(data []byte) error {
+	var read InterpedMotion
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.InterpedMotion"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v BallisticMotion) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, uint8(v.Solver))
+	b = blit.AppendBool(b, v.Lead)
+	b = blit.AppendBool(b, v.Farthest)
+	b = blit.AppendFloat32(b, v.Speed)
+	b = blit.AppendFloat32(b, v.Pitch)
+	b = blit.AppendFloat32(b, v.TopSpeed)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *BallisticMotion) ReadBlit(r *blit.Reader) {
+	v.Solver.ReadBlit(r)
+	v.Lead = r.Bool()
+	v.Farthest = r.Bool()
+	v.Speed = r.Float32()
+	v.Pitch = r.Float32()
+	v.TopSpeed = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v BallisticMotion) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *BallisticMotion) UnmarshalBinary(data []byte) error {
+	var read BallisticMotion
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.BallisticMotion"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v TrackingMotion) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Speed)
+	b = blit.AppendFloat32(b, v.Acceleration)
+	b = blit.AppendFloat32(b, v.TopSpeed)
+	b = blit.AppendFloat32(b, v.Lateral)
+	b = blit.AppendBool(b, v.Lead)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *TrackingMotion) ReadBlit(r *blit.Reader) {
+	v.Speed = r.Float32()
+	v.Acceleration = r.Float32()
+	v.TopSpeed = r.Float32()
+	v.Lateral = r.Float32()
+	v.Lead = r.Bool()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v TrackingMotion) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *TrackingMotion) UnmarshalBinary(data []byte) error {
+	var read TrackingMotion
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.TrackingMotion"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Child) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, uint32(v.Template))
+	b = blit.AppendUint8(b, uint8(v.On))
+	b = blit.AppendUint16(b, v.Count)
+	b = blit.AppendFloat32(b, v.Spread.X)
+	b = blit.AppendFloat32(b, v.Spread.Y)
+	b = blit.AppendFloat32(b, v.Spread.Z)
+	b = blit.AppendFloat32(b, v.Range)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Child) ReadBlit(r *blit.Reader) {
+	v.Template = ecs.TemplateID(r.Uint32())
+	v.On.ReadBlit(r)
+	v.Count = r.Uint16()
+	v.Spread.X = r.Float32()
+	v.Spread.Y = r.Float32()
+	v.Spread.Z = r.Float32()
+	v.Range = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Child) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Child) UnmarshalBinary(data []byte) error {
+	var read Child
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Child"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Victim) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Entity.Bits())
+	b = blit.AppendUint64(b, v.Until)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Victim) ReadBlit(r *blit.Reader) {
+	v.Entity = ecs.EntityFromBits(r.Uint64())
+	v.Until = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Victim) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Victim) UnmarshalBinary(data []byte) error {
+	var read Victim
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Victim"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Launch) AppendBlit(b []byte) []byte {
+	b = v.Params.AppendBlit(b)
+	b = blit.AppendFloat32(b, v.Lifespan)
+	b = v.Interped.AppendBlit(b)
+	b = v.Ballistic.AppendBlit(b)
+	b = v.Tracking.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Launch) ReadBlit(r *blit.Reader) {
+	v.Params.ReadBlit(r)
+	v.Lifespan = r.Float32()
+	v.Interped.ReadBlit(r)
+	v.Ballistic.ReadBlit(r)
+	v.Tracking.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Launch) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Launch) UnmarshalBinary(data []byte) error {
+	var read Launch
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Launch"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Shot) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Instigator.Bits())
 	b = blit.AppendUint32(b, uint32(v.Template))
 	b = blit.AppendFloat32(b, v.Damage)
-	b = blit.AppendFloat32(b, v.Lifespan)
 	b = blit.AppendUint32(b, v.Mask)
+	b = blit.AppendUint8(b, uint8(v.Mode))
+	b = blit.AppendUint8(b, v.Team)
+	b = blit.AppendUint8(b, uint8(v.Sides))
+	b = blit.AppendUint8(b, uint8(v.Ends))
+	b = blit.AppendFloat32(b, v.Landing)
+	b = blit.AppendUint32(b, v.Spare)
 	return b
 }
 
@@ -23,8 +492,13 @@ func (v *Shot) ReadBlit(r *blit.Reader) {
 	v.Instigator = ecs.EntityFromBits(r.Uint64())
 	v.Template = ecs.TemplateID(r.Uint32())
 	v.Damage = r.Float32()
-	v.Lifespan = r.Float32()
 	v.Mask = r.Uint32()
+	v.Mode.ReadBlit(r)
+	v.Team = r.Uint8()
+	v.Sides.ReadBlit(r)
+	v.Ends.ReadBlit(r)
+	v.Landing = r.Float32()
+	v.Spare = r.Uint32()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -50,6 +524,7 @@ func (v Flight) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Velocity.Y)
 	b = blit.AppendFloat32(b, v.Velocity.Z)
 	b = blit.AppendFloat32(b, v.Radius)
+	b = blit.AppendFloat32(b, v.GravityScale)
 	return b
 }
 
@@ -59,6 +534,7 @@ func (v *Flight) ReadBlit(r *blit.Reader) {
 	v.Velocity.Y = r.Float32()
 	v.Velocity.Z = r.Float32()
 	v.Radius = r.Float32()
+	v.GravityScale = r.Float32()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -79,40 +555,12 @@ func (v *Flight) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Arc) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.GravityScale)
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Arc) ReadBlit(r *blit.Reader) {
-	v.GravityScale = r.Float32()
-}
-
-// AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Arc) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
-
-// UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Arc) UnmarshalBinary(data []byte) error {
-	var read Arc
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Arc"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
-}
-
-// AppendBlit appends v as packed little-endian bytes.
 func (v Progress) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Previous.X)
 	b = blit.AppendFloat32(b, v.Previous.Y)
 	b = blit.AppendFloat32(b, v.Previous.Z)
 	b = blit.AppendUint32(b, v.TicksLeft)
-	b = blit.AppendUint8(b, v.Ending)
+	b = blit.AppendUint8(b, uint8(v.Signals))
 	return b
 }
 
@@ -122,7 +570,7 @@ func (v *Progress) ReadBlit(r *blit.Reader) {
 	v.Previous.Y = r.Float32()
 	v.Previous.Z = r.Float32()
 	v.TicksLeft = r.Uint32()
-	v.Ending = r.Uint8()
+	v.Signals.ReadBlit(r)
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -143,24 +591,393 @@ func (v *Progress) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Launching) AppendBlit(b []byte) []byte {
+func (v Glide) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Target.Bits())
+	b = blit.AppendFloat32(b, v.Place.X)
+	b = blit.AppendFloat32(b, v.Place.Y)
+	b = blit.AppendFloat32(b, v.Place.Z)
+	b = blit.AppendFloat32(b, v.Speed)
+	b = blit.AppendFloat32(b, v.Phase)
+	b = blit.AppendFloat32(b, v.Bulge.X)
+	b = blit.AppendFloat32(b, v.Bulge.Y)
+	b = blit.AppendFloat32(b, v.Bulge.Z)
+	b = blit.AppendFloat32(b, v.Skew.X)
+	b = blit.AppendFloat32(b, v.Skew.Y)
+	b = blit.AppendFloat32(b, v.Skew.Z)
+	b = blit.AppendFloat32(b, v.Wave.X)
+	b = blit.AppendFloat32(b, v.Wave.Y)
+	b = blit.AppendFloat32(b, v.Wave.Z)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Launching) ReadBlit(r *blit.Reader) {}
+func (v *Glide) ReadBlit(r *blit.Reader) {
+	v.Target = ecs.EntityFromBits(r.Uint64())
+	v.Place.X = r.Float32()
+	v.Place.Y = r.Float32()
+	v.Place.Z = r.Float32()
+	v.Speed = r.Float32()
+	v.Phase = r.Float32()
+	v.Bulge.X = r.Float32()
+	v.Bulge.Y = r.Float32()
+	v.Bulge.Z = r.Float32()
+	v.Skew.X = r.Float32()
+	v.Skew.Y = r.Float32()
+	v.Skew.Z = r.Float32()
+	v.Wave.X = r.Float32()
+	v.Wave.Y = r.Float32()
+	v.Wave.Z = r.Float32()
+}
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Launching) AppendBinary(b []byte) ([]byte, error) {
+func (v Glide) AppendBinary(b []byte) ([]byte, error) {
 	return v.AppendBlit(b), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Launching) UnmarshalBinary(data []byte) error {
-	var read Launching
+func (v *Glide) UnmarshalBinary(data []byte) error {
+	var read Glide
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Launching"); err != nil {
+	if err := support.Finish(&r, "projectile.Glide"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Homing) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Target.Bits())
+	b = blit.AppendFloat32(b, v.Place.X)
+	b = blit.AppendFloat32(b, v.Place.Y)
+	b = blit.AppendFloat32(b, v.Place.Z)
+	b = blit.AppendFloat32(b, v.Drift.X)
+	b = blit.AppendFloat32(b, v.Drift.Y)
+	b = blit.AppendFloat32(b, v.Drift.Z)
+	b = blit.AppendFloat32(b, v.Acceleration)
+	b = blit.AppendFloat32(b, v.TopSpeed)
+	b = blit.AppendFloat32(b, v.Lateral)
+	b = blit.AppendBool(b, v.Lead)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Homing) ReadBlit(r *blit.Reader) {
+	v.Target = ecs.EntityFromBits(r.Uint64())
+	v.Place.X = r.Float32()
+	v.Place.Y = r.Float32()
+	v.Place.Z = r.Float32()
+	v.Drift.X = r.Float32()
+	v.Drift.Y = r.Float32()
+	v.Drift.Z = r.Float32()
+	v.Acceleration = r.Float32()
+	v.TopSpeed = r.Float32()
+	v.Lateral = r.Float32()
+	v.Lead = r.Bool()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Homing) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Homing) UnmarshalBinary(data []byte) error {
+	var read Homing
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Homing"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Held) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Previous.X)
+	b = blit.AppendFloat32(b, v.Previous.Y)
+	b = blit.AppendFloat32(b, v.Previous.Z)
+	b = blit.AppendBool(b, v.Tracked)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Held) ReadBlit(r *blit.Reader) {
+	v.Previous.X = r.Float32()
+	v.Previous.Y = r.Float32()
+	v.Previous.Z = r.Float32()
+	v.Tracked = r.Bool()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Held) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Held) UnmarshalBinary(data []byte) error {
+	var read Held
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Held"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Ignoring) AppendBlit(b []byte) []byte {
+	b = v.Entities.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Ignoring) ReadBlit(r *blit.Reader) {
+	v.Entities.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Ignoring) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Ignoring) UnmarshalBinary(data []byte) error {
+	var read Ignoring
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Ignoring"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Pierce) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Budget)
+	b = blit.AppendUint8(b, uint8(v.Repeat))
+	b = blit.AppendFloat32(b, v.Cooldown)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Pierce) ReadBlit(r *blit.Reader) {
+	v.Budget = r.Uint32()
+	v.Repeat.ReadBlit(r)
+	v.Cooldown = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Pierce) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Pierce) UnmarshalBinary(data []byte) error {
+	var read Pierce
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Pierce"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Victims) AppendBlit(b []byte) []byte {
+	b = v.List.AppendBlit(b)
+	b = blit.AppendUint64(b, v.Next.Bits())
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Victims) ReadBlit(r *blit.Reader) {
+	v.List.ReadBlit(r)
+	v.Next = ecs.EntityFromBits(r.Uint64())
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Victims) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Victims) UnmarshalBinary(data []byte) error {
+	var read Victims
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Victims"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Overflow) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Projectile.Bits())
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Overflow) ReadBlit(r *blit.Reader) {
+	v.Projectile = ecs.EntityFromBits(r.Uint64())
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Overflow) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Overflow) UnmarshalBinary(data []byte) error {
+	var read Overflow
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Overflow"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Bounce) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Count)
+	b = blit.AppendFloat32(b, v.Restitution)
+	b = blit.AppendFloat32(b, v.Friction)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Bounce) ReadBlit(r *blit.Reader) {
+	v.Count = r.Uint32()
+	v.Restitution = r.Float32()
+	v.Friction = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Bounce) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Bounce) UnmarshalBinary(data []byte) error {
+	var read Bounce
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Bounce"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Blast) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, uint8(v.On))
+	b = blit.AppendFloat32(b, v.Damage)
+	b = blit.AppendFloat32(b, v.Radius)
+	b = blit.AppendFloat32(b, v.Inner)
+	b = blit.AppendFloat32(b, v.Falloff)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Blast) ReadBlit(r *blit.Reader) {
+	v.On.ReadBlit(r)
+	v.Damage = r.Float32()
+	v.Radius = r.Float32()
+	v.Inner = r.Float32()
+	v.Falloff = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Blast) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Blast) UnmarshalBinary(data []byte) error {
+	var read Blast
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Blast"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Beam) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, uint8(v.On))
+	b = blit.AppendFloat32(b, v.Damage)
+	b = blit.AppendFloat32(b, v.Length)
+	b = blit.AppendFloat32(b, v.Radius)
+	b = blit.AppendFloat32(b, v.Direction.X)
+	b = blit.AppendFloat32(b, v.Direction.Y)
+	b = blit.AppendFloat32(b, v.Direction.Z)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Beam) ReadBlit(r *blit.Reader) {
+	v.On.ReadBlit(r)
+	v.Damage = r.Float32()
+	v.Length = r.Float32()
+	v.Radius = r.Float32()
+	v.Direction.X = r.Float32()
+	v.Direction.Y = r.Float32()
+	v.Direction.Z = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Beam) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Beam) UnmarshalBinary(data []byte) error {
+	var read Beam
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Beam"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Offspring) AppendBlit(b []byte) []byte {
+	b = v.Children.AppendBlit(b)
+	b = v.Ancestors.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Offspring) ReadBlit(r *blit.Reader) {
+	v.Children.ReadBlit(r)
+	v.Ancestors.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Offspring) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Offspring) UnmarshalBinary(data []byte) error {
+	var read Offspring
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Offspring"); err != nil {
 		return err
 	}
 	*v = read
@@ -171,6 +988,8 @@ func (v *Launching) UnmarshalBinary(data []byte) error {
 func (v Collider) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Radius)
 	b = blit.AppendUint32(b, v.Layers)
+	b = blit.AppendUint8(b, v.Team)
+	b = blit.AppendBool(b, v.Obstacle)
 	b = blit.AppendFloat32(b, v.Previous.X)
 	b = blit.AppendFloat32(b, v.Previous.Y)
 	b = blit.AppendFloat32(b, v.Previous.Z)
@@ -182,6 +1001,8 @@ func (v Collider) AppendBlit(b []byte) []byte {
 func (v *Collider) ReadBlit(r *blit.Reader) {
 	v.Radius = r.Float32()
 	v.Layers = r.Uint32()
+	v.Team = r.Uint8()
+	v.Obstacle = r.Bool()
 	v.Previous.X = r.Float32()
 	v.Previous.Y = r.Float32()
 	v.Previous.Z = r.Float32()
@@ -199,6 +1020,70 @@ func (v *Collider) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "projectile.Collider"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Capsule) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.HalfAxis.X)
+	b = blit.AppendFloat32(b, v.HalfAxis.Y)
+	b = blit.AppendFloat32(b, v.HalfAxis.Z)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Capsule) ReadBlit(r *blit.Reader) {
+	v.HalfAxis.X = r.Float32()
+	v.HalfAxis.Y = r.Float32()
+	v.HalfAxis.Z = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Capsule) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Capsule) UnmarshalBinary(data []byte) error {
+	var read Capsule
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Capsule"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Box) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.HalfSize.X)
+	b = blit.AppendFloat32(b, v.HalfSize.Y)
+	b = blit.AppendFloat32(b, v.HalfSize.Z)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Box) ReadBlit(r *blit.Reader) {
+	v.HalfSize.X = r.Float32()
+	v.HalfSize.Y = r.Float32()
+	v.HalfSize.Z = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Box) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Box) UnmarshalBinary(data []byte) error {
+	var read Box
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Box"); err != nil {
 		return err
 	}
 	*v = read
@@ -231,6 +1116,42 @@ func (v *Gravity) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "projectile.Gravity"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Ground) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Layers)
+	b = blit.AppendFloat32(b, v.Normal.X)
+	b = blit.AppendFloat32(b, v.Normal.Y)
+	b = blit.AppendFloat32(b, v.Normal.Z)
+	b = blit.AppendFloat32(b, v.Height)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Ground) ReadBlit(r *blit.Reader) {
+	v.Layers = r.Uint32()
+	v.Normal.X = r.Float32()
+	v.Normal.Y = r.Float32()
+	v.Normal.Z = r.Float32()
+	v.Height = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Ground) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Ground) UnmarshalBinary(data []byte) error {
+	var read Ground
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Ground"); err != nil {
 		return err
 	}
 	*v = read

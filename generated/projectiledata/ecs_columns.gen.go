@@ -10,6 +10,19 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
+// launchColumns holds the addresses of projectile.Launch in one table.
+type launchColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *launchColumns) get(i int) Launch {
+	return *(*Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Launch{}))))
+}
+
+func (c *launchColumns) set(i int, v Launch) {
+	*(*Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Launch{})))) = v
+}
+
 // shotColumns holds the addresses of projectile.Shot in one table.
 type shotColumns struct {
 	packed unsafe.Pointer
@@ -25,10 +38,11 @@ func (c *shotColumns) set(i int, v Shot) {
 
 // flightColumns holds the addresses of projectile.Flight in one table.
 type flightColumns struct {
-	VelocityX unsafe.Pointer
-	VelocityY unsafe.Pointer
-	VelocityZ unsafe.Pointer
-	Radius    unsafe.Pointer
+	VelocityX    unsafe.Pointer
+	VelocityY    unsafe.Pointer
+	VelocityZ    unsafe.Pointer
+	Radius       unsafe.Pointer
+	GravityScale unsafe.Pointer
 }
 
 func (c *flightColumns) get(i int) Flight {
@@ -38,7 +52,8 @@ func (c *flightColumns) get(i int) Flight {
 			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
 			Z: *(*float32)(unsafe.Add(c.VelocityZ, i*4)),
 		},
-		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
+		Radius:       *(*float32)(unsafe.Add(c.Radius, i*4)),
+		GravityScale: *(*float32)(unsafe.Add(c.GravityScale, i*4)),
 	}
 }
 
@@ -47,20 +62,6 @@ func (c *flightColumns) set(i int, v Flight) {
 		*(*float32)(unsafe.Add(c.VelocityY, i*4)),
 		*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
 		*(*float32)(unsafe.Add(c.Radius, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Radius
-}
-
-// arcColumns holds the addresses of projectile.Arc in one table.
-type arcColumns struct {
-	GravityScale unsafe.Pointer
-}
-
-func (c *arcColumns) get(i int) Arc {
-	return Arc{
-		GravityScale: *(*float32)(unsafe.Add(c.GravityScale, i*4)),
-	}
-}
-
-func (c *arcColumns) set(i int, v Arc) {
 	*(*float32)(unsafe.Add(c.GravityScale, i*4)) = v.GravityScale
 }
 
@@ -70,7 +71,7 @@ type progressColumns struct {
 	PreviousY unsafe.Pointer
 	PreviousZ unsafe.Pointer
 	TicksLeft unsafe.Pointer
-	Ending    unsafe.Pointer
+	Signals   unsafe.Pointer
 }
 
 func (c *progressColumns) get(i int) Progress {
@@ -81,7 +82,7 @@ func (c *progressColumns) get(i int) Progress {
 			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		},
 		TicksLeft: *(*uint32)(unsafe.Add(c.TicksLeft, i*4)),
-		Ending:    *(*uint8)(unsafe.Add(c.Ending, i)),
+		Signals:   *(*Signals)(unsafe.Add(c.Signals, i)),
 	}
 }
 
@@ -90,13 +91,261 @@ func (c *progressColumns) set(i int, v Progress) {
 		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
 		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		*(*uint32)(unsafe.Add(c.TicksLeft, i*4)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.TicksLeft
-	*(*uint8)(unsafe.Add(c.Ending, i)) = v.Ending
+	*(*Signals)(unsafe.Add(c.Signals, i)) = v.Signals
+}
+
+// glideColumns holds the addresses of projectile.Glide in one table.
+type glideColumns struct {
+	Target unsafe.Pointer
+	PlaceX unsafe.Pointer
+	PlaceY unsafe.Pointer
+	PlaceZ unsafe.Pointer
+	Speed  unsafe.Pointer
+	Phase  unsafe.Pointer
+	BulgeX unsafe.Pointer
+	BulgeY unsafe.Pointer
+	BulgeZ unsafe.Pointer
+	SkewX  unsafe.Pointer
+	SkewY  unsafe.Pointer
+	SkewZ  unsafe.Pointer
+	WaveX  unsafe.Pointer
+	WaveY  unsafe.Pointer
+	WaveZ  unsafe.Pointer
+}
+
+func (c *glideColumns) get(i int) Glide {
+	return Glide{
+		Target: *(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
+		Place: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.PlaceX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PlaceY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.PlaceZ, i*4)),
+		},
+		Speed: *(*float32)(unsafe.Add(c.Speed, i*4)),
+		Phase: *(*float32)(unsafe.Add(c.Phase, i*4)),
+		Bulge: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.BulgeX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.BulgeY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.BulgeZ, i*4)),
+		},
+		Skew: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.SkewX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.SkewY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.SkewZ, i*4)),
+		},
+		Wave: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.WaveX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.WaveY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.WaveZ, i*4)),
+		},
+	}
+}
+
+func (c *glideColumns) set(i int, v Glide) {
+	*(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
+		*(*float32)(unsafe.Add(c.PlaceX, i*4)),
+		*(*float32)(unsafe.Add(c.PlaceY, i*4)),
+		*(*float32)(unsafe.Add(c.PlaceZ, i*4)) = v.Target, v.Place.X, v.Place.Y, v.Place.Z
+	*(*float32)(unsafe.Add(c.Speed, i*4)),
+		*(*float32)(unsafe.Add(c.Phase, i*4)),
+		*(*float32)(unsafe.Add(c.BulgeX, i*4)),
+		*(*float32)(unsafe.Add(c.BulgeY, i*4)) = v.Speed, v.Phase, v.Bulge.X, v.Bulge.Y
+	*(*float32)(unsafe.Add(c.BulgeZ, i*4)),
+		*(*float32)(unsafe.Add(c.SkewX, i*4)),
+		*(*float32)(unsafe.Add(c.SkewY, i*4)),
+		*(*float32)(unsafe.Add(c.SkewZ, i*4)) = v.Bulge.Z, v.Skew.X, v.Skew.Y, v.Skew.Z
+	*(*float32)(unsafe.Add(c.WaveX, i*4)),
+		*(*float32)(unsafe.Add(c.WaveY, i*4)),
+		*(*float32)(unsafe.Add(c.WaveZ, i*4)) = v.Wave.X, v.Wave.Y, v.Wave.Z
+}
+
+// homingColumns holds the addresses of projectile.Homing in one table.
+type homingColumns struct {
+	Target       unsafe.Pointer
+	PlaceX       unsafe.Pointer
+	PlaceY       unsafe.Pointer
+	PlaceZ       unsafe.Pointer
+	DriftX       unsafe.Pointer
+	DriftY       unsafe.Pointer
+	DriftZ       unsafe.Pointer
+	Acceleration unsafe.Pointer
+	TopSpeed     unsafe.Pointer
+	Lateral      unsafe.Pointer
+	Lead         unsafe.Pointer
+}
+
+func (c *homingColumns) get(i int) Homing {
+	return Homing{
+		Target: *(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
+		Place: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.PlaceX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PlaceY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.PlaceZ, i*4)),
+		},
+		Drift: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.DriftX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.DriftY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.DriftZ, i*4)),
+		},
+		Acceleration: *(*float32)(unsafe.Add(c.Acceleration, i*4)),
+		TopSpeed:     *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		Lateral:      *(*float32)(unsafe.Add(c.Lateral, i*4)),
+		Lead:         *(*bool)(unsafe.Add(c.Lead, i)),
+	}
+}
+
+func (c *homingColumns) set(i int, v Homing) {
+	*(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
+		*(*float32)(unsafe.Add(c.PlaceX, i*4)),
+		*(*float32)(unsafe.Add(c.PlaceY, i*4)),
+		*(*float32)(unsafe.Add(c.PlaceZ, i*4)) = v.Target, v.Place.X, v.Place.Y, v.Place.Z
+	*(*float32)(unsafe.Add(c.DriftX, i*4)),
+		*(*float32)(unsafe.Add(c.DriftY, i*4)),
+		*(*float32)(unsafe.Add(c.DriftZ, i*4)),
+		*(*float32)(unsafe.Add(c.Acceleration, i*4)) = v.Drift.X, v.Drift.Y, v.Drift.Z, v.Acceleration
+	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		*(*float32)(unsafe.Add(c.Lateral, i*4)),
+		*(*bool)(unsafe.Add(c.Lead, i)) = v.TopSpeed, v.Lateral, v.Lead
+}
+
+// heldColumns holds the addresses of projectile.Held in one table.
+type heldColumns struct {
+	PreviousX unsafe.Pointer
+	PreviousY unsafe.Pointer
+	PreviousZ unsafe.Pointer
+	Tracked   unsafe.Pointer
+}
+
+func (c *heldColumns) get(i int) Held {
+	return Held{
+		Previous: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
+		},
+		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
+	}
+}
+
+func (c *heldColumns) set(i int, v Held) {
+	*(*float32)(unsafe.Add(c.PreviousX, i*4)),
+		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
+		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
+		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+}
+
+// ignoringColumns holds the addresses of projectile.Ignoring in one table.
+type ignoringColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *ignoringColumns) get(i int) Ignoring {
+	return *(*Ignoring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Ignoring{}))))
+}
+
+func (c *ignoringColumns) set(i int, v Ignoring) {
+	*(*Ignoring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Ignoring{})))) = v
+}
+
+// pierceColumns holds the addresses of projectile.Pierce in one table.
+type pierceColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *pierceColumns) get(i int) Pierce {
+	return *(*Pierce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Pierce{}))))
+}
+
+func (c *pierceColumns) set(i int, v Pierce) {
+	*(*Pierce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Pierce{})))) = v
+}
+
+// victimsColumns holds the addresses of projectile.Victims in one table.
+type victimsColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *victimsColumns) get(i int) Victims {
+	return *(*Victims)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Victims{}))))
+}
+
+func (c *victimsColumns) set(i int, v Victims) {
+	*(*Victims)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Victims{})))) = v
+}
+
+// overflowColumns holds the addresses of projectile.Overflow in one table.
+type overflowColumns struct {
+	Projectile unsafe.Pointer
+}
+
+func (c *overflowColumns) get(i int) Overflow {
+	return Overflow{
+		Projectile: *(*ecs.Entity)(unsafe.Add(c.Projectile, i*8)),
+	}
+}
+
+func (c *overflowColumns) set(i int, v Overflow) {
+	*(*ecs.Entity)(unsafe.Add(c.Projectile, i*8)) = v.Projectile
+}
+
+// bounceColumns holds the addresses of projectile.Bounce in one table.
+type bounceColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *bounceColumns) get(i int) Bounce {
+	return *(*Bounce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Bounce{}))))
+}
+
+func (c *bounceColumns) set(i int, v Bounce) {
+	*(*Bounce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Bounce{})))) = v
+}
+
+// blastColumns holds the addresses of projectile.Blast in one table.
+type blastColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *blastColumns) get(i int) Blast {
+	return *(*Blast)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Blast{}))))
+}
+
+func (c *blastColumns) set(i int, v Blast) {
+	*(*Blast)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Blast{})))) = v
+}
+
+// beamColumns holds the addresses of projectile.Beam in one table.
+type beamColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *beamColumns) get(i int) Beam {
+	return *(*Beam)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Beam{}))))
+}
+
+func (c *beamColumns) set(i int, v Beam) {
+	*(*Beam)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Beam{})))) = v
+}
+
+// offspringColumns holds the addresses of projectile.Offspring in one table.
+type offspringColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *offspringColumns) get(i int) Offspring {
+	return *(*Offspring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Offspring{}))))
+}
+
+func (c *offspringColumns) set(i int, v Offspring) {
+	*(*Offspring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Offspring{})))) = v
 }
 
 // colliderColumns holds the addresses of projectile.Collider in one table.
 type colliderColumns struct {
 	Radius    unsafe.Pointer
 	Layers    unsafe.Pointer
+	Team      unsafe.Pointer
+	Obstacle  unsafe.Pointer
 	PreviousX unsafe.Pointer
 	PreviousY unsafe.Pointer
 	PreviousZ unsafe.Pointer
@@ -105,8 +354,10 @@ type colliderColumns struct {
 
 func (c *colliderColumns) get(i int) Collider {
 	return Collider{
-		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
-		Layers: *(*uint32)(unsafe.Add(c.Layers, i*4)),
+		Radius:   *(*float32)(unsafe.Add(c.Radius, i*4)),
+		Layers:   *(*uint32)(unsafe.Add(c.Layers, i*4)),
+		Team:     *(*uint8)(unsafe.Add(c.Team, i)),
+		Obstacle: *(*bool)(unsafe.Add(c.Obstacle, i)),
 		Previous: detmath.Vec3{
 			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
 			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
@@ -119,10 +370,58 @@ func (c *colliderColumns) get(i int) Collider {
 func (c *colliderColumns) set(i int, v Collider) {
 	*(*float32)(unsafe.Add(c.Radius, i*4)),
 		*(*uint32)(unsafe.Add(c.Layers, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousX, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousY, i*4)) = v.Radius, v.Layers, v.Previous.X, v.Previous.Y
-	*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.Z, v.Tracked
+		*(*uint8)(unsafe.Add(c.Team, i)),
+		*(*bool)(unsafe.Add(c.Obstacle, i)) = v.Radius, v.Layers, v.Team, v.Obstacle
+	*(*float32)(unsafe.Add(c.PreviousX, i*4)),
+		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
+		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
+		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+}
+
+// capsuleColumns holds the addresses of projectile.Capsule in one table.
+type capsuleColumns struct {
+	HalfAxisX unsafe.Pointer
+	HalfAxisY unsafe.Pointer
+	HalfAxisZ unsafe.Pointer
+}
+
+func (c *capsuleColumns) get(i int) Capsule {
+	return Capsule{
+		HalfAxis: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.HalfAxisX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.HalfAxisY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.HalfAxisZ, i*4)),
+		},
+	}
+}
+
+func (c *capsuleColumns) set(i int, v Capsule) {
+	*(*float32)(unsafe.Add(c.HalfAxisX, i*4)),
+		*(*float32)(unsafe.Add(c.HalfAxisY, i*4)),
+		*(*float32)(unsafe.Add(c.HalfAxisZ, i*4)) = v.HalfAxis.X, v.HalfAxis.Y, v.HalfAxis.Z
+}
+
+// boxColumns holds the addresses of projectile.Box in one table.
+type boxColumns struct {
+	HalfSizeX unsafe.Pointer
+	HalfSizeY unsafe.Pointer
+	HalfSizeZ unsafe.Pointer
+}
+
+func (c *boxColumns) get(i int) Box {
+	return Box{
+		HalfSize: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.HalfSizeX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.HalfSizeY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.HalfSizeZ, i*4)),
+		},
+	}
+}
+
+func (c *boxColumns) set(i int, v Box) {
+	*(*float32)(unsafe.Add(c.HalfSizeX, i*4)),
+		*(*float32)(unsafe.Add(c.HalfSizeY, i*4)),
+		*(*float32)(unsafe.Add(c.HalfSizeZ, i*4)) = v.HalfSize.X, v.HalfSize.Y, v.HalfSize.Z
 }
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
@@ -158,197 +457,6 @@ func (c *coreTransformColumns) get(i int) core.Transform {
 			Z: *(*float32)(unsafe.Add(c.ScaleZ, i*4)),
 		},
 	}
-}
-
-// ProgressSlices has one slice for each column of projectile.Progress in a chunk.
-type ProgressSlices struct {
-	c     *progressColumns
-	lo, n int
-}
-
-// PreviousX returns the column Previous.X.
-func (v ProgressSlices) PreviousX() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v ProgressSlices) PreviousY() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v ProgressSlices) PreviousZ() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// TicksLeft returns the column TicksLeft.
-func (v ProgressSlices) TicksLeft() []uint32 {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
-}
-
-// Ending returns the column Ending.
-func (v ProgressSlices) Ending() []uint8 {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Ending, v.lo)), v.n)
-}
-
-// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
-type CoreTransformReadSlices struct {
-	c     *coreTransformColumns
-	lo, n int
-}
-
-// PositionX returns the column Position.X.
-func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
-}
-
-// PositionY returns the column Position.Y.
-func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
-}
-
-// PositionZ returns the column Position.Z.
-func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
-}
-
-// RotationX returns the column Rotation.X.
-func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
-}
-
-// RotationY returns the column Rotation.Y.
-func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
-}
-
-// RotationZ returns the column Rotation.Z.
-func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
-}
-
-// RotationW returns the column Rotation.W.
-func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
-}
-
-// ScaleX returns the column Scale.X.
-func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
-}
-
-// ScaleY returns the column Scale.Y.
-func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
-}
-
-// ScaleZ returns the column Scale.Z.
-func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
-}
-
-// FlightReadSlices has one slice for each column of projectile.Flight in a chunk.
-type FlightReadSlices struct {
-	c     *flightColumns
-	lo, n int
-}
-
-// VelocityX returns the column Velocity.X.
-func (v FlightReadSlices) VelocityX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
-}
-
-// VelocityY returns the column Velocity.Y.
-func (v FlightReadSlices) VelocityY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
-}
-
-// VelocityZ returns the column Velocity.Z.
-func (v FlightReadSlices) VelocityZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
-}
-
-// Radius returns the column Radius.
-func (v FlightReadSlices) Radius() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
-}
-
-// ArcReadSlices has one slice for each column of projectile.Arc in a chunk.
-type ArcReadSlices struct {
-	c     *arcColumns
-	lo, n int
-}
-
-// GravityScale returns the column GravityScale.
-func (v ArcReadSlices) GravityScale() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
-}
-
-// ColliderSlices has one slice for each column of projectile.Collider in a chunk.
-type ColliderSlices struct {
-	c     *colliderColumns
-	lo, n int
-}
-
-// Radius returns the column Radius.
-func (v ColliderSlices) Radius() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
-}
-
-// Layers returns the column Layers.
-func (v ColliderSlices) Layers() []uint32 {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
-}
-
-// PreviousX returns the column Previous.X.
-func (v ColliderSlices) PreviousX() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v ColliderSlices) PreviousY() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v ColliderSlices) PreviousZ() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// Tracked returns the column Tracked.
-func (v ColliderSlices) Tracked() []bool {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
-}
-
-// ProgressReadSlices has one slice for each column of projectile.Progress in a chunk.
-type ProgressReadSlices struct {
-	c     *progressColumns
-	lo, n int
-}
-
-// PreviousX returns the column Previous.X.
-func (v ProgressReadSlices) PreviousX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v ProgressReadSlices) PreviousY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v ProgressReadSlices) PreviousZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// TicksLeft returns the column TicksLeft.
-func (v ProgressReadSlices) TicksLeft() ecs.ReadOnly[uint32] {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
-}
-
-// Ending returns the column Ending.
-func (v ProgressReadSlices) Ending() ecs.ReadOnly[uint8] {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Ending, v.lo)), v.n)
 }
 
 func (c *coreTransformColumns) set(i int, v core.Transform) {
@@ -418,4 +526,567 @@ func (v CoreTransformSlices) ScaleY() []float32 {
 // ScaleZ returns the column Scale.Z.
 func (v CoreTransformSlices) ScaleZ() []float32 {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
+}
+
+// FlightSlices has one slice for each column of projectile.Flight in a chunk.
+type FlightSlices struct {
+	c     *flightColumns
+	lo, n int
+}
+
+// VelocityX returns the column Velocity.X.
+func (v FlightSlices) VelocityX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
+}
+
+// VelocityY returns the column Velocity.Y.
+func (v FlightSlices) VelocityY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
+}
+
+// VelocityZ returns the column Velocity.Z.
+func (v FlightSlices) VelocityZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
+}
+
+// Radius returns the column Radius.
+func (v FlightSlices) Radius() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// GravityScale returns the column GravityScale.
+func (v FlightSlices) GravityScale() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
+}
+
+// ProgressSlices has one slice for each column of projectile.Progress in a chunk.
+type ProgressSlices struct {
+	c     *progressColumns
+	lo, n int
+}
+
+// PreviousX returns the column Previous.X.
+func (v ProgressSlices) PreviousX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ProgressSlices) PreviousY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ProgressSlices) PreviousZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// TicksLeft returns the column TicksLeft.
+func (v ProgressSlices) TicksLeft() []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
+}
+
+// Signals returns the column Signals.
+func (v ProgressSlices) Signals() []Signals {
+	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
+}
+
+// GlideSlices has one slice for each column of projectile.Glide in a chunk.
+type GlideSlices struct {
+	c     *glideColumns
+	lo, n int
+}
+
+// Target returns the column Target.
+func (v GlideSlices) Target() []ecs.Entity {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
+}
+
+// PlaceX returns the column Place.X.
+func (v GlideSlices) PlaceX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
+}
+
+// PlaceY returns the column Place.Y.
+func (v GlideSlices) PlaceY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
+}
+
+// PlaceZ returns the column Place.Z.
+func (v GlideSlices) PlaceZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
+}
+
+// Speed returns the column Speed.
+func (v GlideSlices) Speed() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
+}
+
+// Phase returns the column Phase.
+func (v GlideSlices) Phase() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Phase, v.lo*4)), v.n)
+}
+
+// BulgeX returns the column Bulge.X.
+func (v GlideSlices) BulgeX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeX, v.lo*4)), v.n)
+}
+
+// BulgeY returns the column Bulge.Y.
+func (v GlideSlices) BulgeY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeY, v.lo*4)), v.n)
+}
+
+// BulgeZ returns the column Bulge.Z.
+func (v GlideSlices) BulgeZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeZ, v.lo*4)), v.n)
+}
+
+// SkewX returns the column Skew.X.
+func (v GlideSlices) SkewX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewX, v.lo*4)), v.n)
+}
+
+// SkewY returns the column Skew.Y.
+func (v GlideSlices) SkewY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewY, v.lo*4)), v.n)
+}
+
+// SkewZ returns the column Skew.Z.
+func (v GlideSlices) SkewZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewZ, v.lo*4)), v.n)
+}
+
+// WaveX returns the column Wave.X.
+func (v GlideSlices) WaveX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveX, v.lo*4)), v.n)
+}
+
+// WaveY returns the column Wave.Y.
+func (v GlideSlices) WaveY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveY, v.lo*4)), v.n)
+}
+
+// WaveZ returns the column Wave.Z.
+func (v GlideSlices) WaveZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
+}
+
+// HomingSlices has one slice for each column of projectile.Homing in a chunk.
+type HomingSlices struct {
+	c     *homingColumns
+	lo, n int
+}
+
+// Target returns the column Target.
+func (v HomingSlices) Target() []ecs.Entity {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
+}
+
+// PlaceX returns the column Place.X.
+func (v HomingSlices) PlaceX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
+}
+
+// PlaceY returns the column Place.Y.
+func (v HomingSlices) PlaceY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
+}
+
+// PlaceZ returns the column Place.Z.
+func (v HomingSlices) PlaceZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
+}
+
+// DriftX returns the column Drift.X.
+func (v HomingSlices) DriftX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftX, v.lo*4)), v.n)
+}
+
+// DriftY returns the column Drift.Y.
+func (v HomingSlices) DriftY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftY, v.lo*4)), v.n)
+}
+
+// DriftZ returns the column Drift.Z.
+func (v HomingSlices) DriftZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftZ, v.lo*4)), v.n)
+}
+
+// Acceleration returns the column Acceleration.
+func (v HomingSlices) Acceleration() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Acceleration, v.lo*4)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v HomingSlices) TopSpeed() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// Lateral returns the column Lateral.
+func (v HomingSlices) Lateral() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Lateral, v.lo*4)), v.n)
+}
+
+// Lead returns the column Lead.
+func (v HomingSlices) Lead() []bool {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Lead, v.lo)), v.n)
+}
+
+// ColliderSlices has one slice for each column of projectile.Collider in a chunk.
+type ColliderSlices struct {
+	c     *colliderColumns
+	lo, n int
+}
+
+// Radius returns the column Radius.
+func (v ColliderSlices) Radius() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// Layers returns the column Layers.
+func (v ColliderSlices) Layers() []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
+}
+
+// Team returns the column Team.
+func (v ColliderSlices) Team() []uint8 {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
+}
+
+// Obstacle returns the column Obstacle.
+func (v ColliderSlices) Obstacle() []bool {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
+}
+
+// PreviousX returns the column Previous.X.
+func (v ColliderSlices) PreviousX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ColliderSlices) PreviousY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ColliderSlices) PreviousZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v ColliderSlices) Tracked() []bool {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
+type CoreTransformReadSlices struct {
+	c     *coreTransformColumns
+	lo, n int
+}
+
+// PositionX returns the column Position.X.
+func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
+}
+
+// PositionY returns the column Position.Y.
+func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
+}
+
+// PositionZ returns the column Position.Z.
+func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
+}
+
+// RotationX returns the column Rotation.X.
+func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
+}
+
+// RotationY returns the column Rotation.Y.
+func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
+}
+
+// RotationZ returns the column Rotation.Z.
+func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
+}
+
+// RotationW returns the column Rotation.W.
+func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
+}
+
+// ScaleX returns the column Scale.X.
+func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
+}
+
+// ScaleY returns the column Scale.Y.
+func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
+}
+
+// ScaleZ returns the column Scale.Z.
+func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
+}
+
+// CapsuleReadSlices has one slice for each column of projectile.Capsule in a chunk.
+type CapsuleReadSlices struct {
+	c     *capsuleColumns
+	lo, n int
+}
+
+// HalfAxisX returns the column HalfAxis.X.
+func (v CapsuleReadSlices) HalfAxisX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisX, v.lo*4)), v.n)
+}
+
+// HalfAxisY returns the column HalfAxis.Y.
+func (v CapsuleReadSlices) HalfAxisY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisY, v.lo*4)), v.n)
+}
+
+// HalfAxisZ returns the column HalfAxis.Z.
+func (v CapsuleReadSlices) HalfAxisZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisZ, v.lo*4)), v.n)
+}
+
+// BoxReadSlices has one slice for each column of projectile.Box in a chunk.
+type BoxReadSlices struct {
+	c     *boxColumns
+	lo, n int
+}
+
+// HalfSizeX returns the column HalfSize.X.
+func (v BoxReadSlices) HalfSizeX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeX, v.lo*4)), v.n)
+}
+
+// HalfSizeY returns the column HalfSize.Y.
+func (v BoxReadSlices) HalfSizeY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeY, v.lo*4)), v.n)
+}
+
+// HalfSizeZ returns the column HalfSize.Z.
+func (v BoxReadSlices) HalfSizeZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeZ, v.lo*4)), v.n)
+}
+
+// FlightReadSlices has one slice for each column of projectile.Flight in a chunk.
+type FlightReadSlices struct {
+	c     *flightColumns
+	lo, n int
+}
+
+// VelocityX returns the column Velocity.X.
+func (v FlightReadSlices) VelocityX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
+}
+
+// VelocityY returns the column Velocity.Y.
+func (v FlightReadSlices) VelocityY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
+}
+
+// VelocityZ returns the column Velocity.Z.
+func (v FlightReadSlices) VelocityZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
+}
+
+// Radius returns the column Radius.
+func (v FlightReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// GravityScale returns the column GravityScale.
+func (v FlightReadSlices) GravityScale() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
+}
+
+// ProgressReadSlices has one slice for each column of projectile.Progress in a chunk.
+type ProgressReadSlices struct {
+	c     *progressColumns
+	lo, n int
+}
+
+// PreviousX returns the column Previous.X.
+func (v ProgressReadSlices) PreviousX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ProgressReadSlices) PreviousY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ProgressReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// TicksLeft returns the column TicksLeft.
+func (v ProgressReadSlices) TicksLeft() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
+}
+
+// Signals returns the column Signals.
+func (v ProgressReadSlices) Signals() ecs.ReadOnly[Signals] {
+	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
+}
+
+// GlideReadSlices has one slice for each column of projectile.Glide in a chunk.
+type GlideReadSlices struct {
+	c     *glideColumns
+	lo, n int
+}
+
+// Target returns the column Target.
+func (v GlideReadSlices) Target() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
+}
+
+// PlaceX returns the column Place.X.
+func (v GlideReadSlices) PlaceX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
+}
+
+// PlaceY returns the column Place.Y.
+func (v GlideReadSlices) PlaceY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
+}
+
+// PlaceZ returns the column Place.Z.
+func (v GlideReadSlices) PlaceZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
+}
+
+// Speed returns the column Speed.
+func (v GlideReadSlices) Speed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
+}
+
+// Phase returns the column Phase.
+func (v GlideReadSlices) Phase() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Phase, v.lo*4)), v.n)
+}
+
+// BulgeX returns the column Bulge.X.
+func (v GlideReadSlices) BulgeX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeX, v.lo*4)), v.n)
+}
+
+// BulgeY returns the column Bulge.Y.
+func (v GlideReadSlices) BulgeY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeY, v.lo*4)), v.n)
+}
+
+// BulgeZ returns the column Bulge.Z.
+func (v GlideReadSlices) BulgeZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeZ, v.lo*4)), v.n)
+}
+
+// SkewX returns the column Skew.X.
+func (v GlideReadSlices) SkewX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewX, v.lo*4)), v.n)
+}
+
+// SkewY returns the column Skew.Y.
+func (v GlideReadSlices) SkewY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewY, v.lo*4)), v.n)
+}
+
+// SkewZ returns the column Skew.Z.
+func (v GlideReadSlices) SkewZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewZ, v.lo*4)), v.n)
+}
+
+// WaveX returns the column Wave.X.
+func (v GlideReadSlices) WaveX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveX, v.lo*4)), v.n)
+}
+
+// WaveY returns the column Wave.Y.
+func (v GlideReadSlices) WaveY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveY, v.lo*4)), v.n)
+}
+
+// WaveZ returns the column Wave.Z.
+func (v GlideReadSlices) WaveZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
+}
+
+// HomingReadSlices has one slice for each column of projectile.Homing in a chunk.
+type HomingReadSlices struct {
+	c     *homingColumns
+	lo, n int
+}
+
+// Target returns the column Target.
+func (v HomingReadSlices) Target() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
+}
+
+// PlaceX returns the column Place.X.
+func (v HomingReadSlices) PlaceX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
+}
+
+// PlaceY returns the column Place.Y.
+func (v HomingReadSlices) PlaceY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
+}
+
+// PlaceZ returns the column Place.Z.
+func (v HomingReadSlices) PlaceZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
+}
+
+// DriftX returns the column Drift.X.
+func (v HomingReadSlices) DriftX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftX, v.lo*4)), v.n)
+}
+
+// DriftY returns the column Drift.Y.
+func (v HomingReadSlices) DriftY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftY, v.lo*4)), v.n)
+}
+
+// DriftZ returns the column Drift.Z.
+func (v HomingReadSlices) DriftZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftZ, v.lo*4)), v.n)
+}
+
+// Acceleration returns the column Acceleration.
+func (v HomingReadSlices) Acceleration() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Acceleration, v.lo*4)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v HomingReadSlices) TopSpeed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// Lateral returns the column Lateral.
+func (v HomingReadSlices) Lateral() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Lateral, v.lo*4)), v.n)
+}
+
+// Lead returns the column Lead.
+func (v HomingReadSlices) Lead() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Lead, v.lo)), v.n)
+}
+
+// OverflowReadSlices has one slice for each column of projectile.Overflow in a chunk.
+type OverflowReadSlices struct {
+	c     *overflowColumns
+	lo, n int
+}
+
+// Projectile returns the column Projectile.
+func (v OverflowReadSlices) Projectile() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Projectile, v.lo*8)), v.n)
 }

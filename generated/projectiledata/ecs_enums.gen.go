@@ -7,6 +7,89 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// Mode is how a projectile moves.
+type Mode uint8
+
+// The values of Mode.
+const (
+	// In Params, the template's mode. In a Shot, Ballistic.
+	ModeDefault Mode = iota
+	// It stays put.
+	ModeStatic
+	// It travels to its target along a curve.
+	ModeInterped
+	// It falls under Gravity.
+	ModeBallistic
+	// It steers towards its target.
+	ModeTracking
+)
+
+// String returns the value's name in the schema.
+func (v Mode) String() string {
+	return support.EnumString("Mode", uint64(v), "Default", "Static", "Interped", "Ballistic", "Tracking")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Mode) ReadBlit(r *blit.Reader) {
+	*v = Mode(r.Uint8())
+	if int(*v) >= 5 {
+		r.Invalid("Mode", uint64(*v))
+	}
+}
+
+// Solver is how a ballistic projectile gets its velocity.
+type Solver uint8
+
+// The values of Solver.
+const (
+	// The quickest arc to the target at Speed.
+	SolverLowArc Solver = iota
+	// The slowest arc to the target at Speed.
+	SolverHighArc
+	// The arc to the target that starts at Pitch.
+	SolverPitch
+	// Speed along the Direction, with no place to arrive at.
+	SolverDirect
+)
+
+// String returns the value's name in the schema.
+func (v Solver) String() string {
+	return support.EnumString("Solver", uint64(v), "LowArc", "HighArc", "Pitch", "Direct")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Solver) ReadBlit(r *blit.Reader) {
+	*v = Solver(r.Uint8())
+	if int(*v) >= 4 {
+		r.Invalid("Solver", uint64(*v))
+	}
+}
+
+// Repeat is when a projectile may hit the same victim again.
+type Repeat uint8
+
+// The values of Repeat.
+const (
+	RepeatNever Repeat = iota
+	// After a tick in which they did not touch.
+	RepeatPerOverlap
+	// After its Cooldown.
+	RepeatCooldown
+)
+
+// String returns the value's name in the schema.
+func (v Repeat) String() string {
+	return support.EnumString("Repeat", uint64(v), "Never", "PerOverlap", "Cooldown")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Repeat) ReadBlit(r *blit.Reader) {
+	*v = Repeat(r.Uint8())
+	if int(*v) >= 3 {
+		r.Invalid("Repeat", uint64(*v))
+	}
+}
+
 // Reason says what caused an event.
 type Reason uint8
 
@@ -14,23 +97,155 @@ type Reason uint8
 const (
 	// The projectile was spawned.
 	ReasonLaunch Reason = iota
-	// It touched a collider.
+	// It touched a victim.
 	ReasonContact
 	// Its time ran out.
 	ReasonLifespan
-	// One of its numbers was NaN, infinite or out of range.
+	// One of its numbers was NaN, infinite or out of range, or it would have been its own descendant.
 	ReasonInvalid
+	// It reached its target.
+	ReasonArrival
+	// It hit a victim with no pierce budget left.
+	ReasonSpent
+	// It touched an obstacle or the ground.
+	ReasonObstacle
+	// No arc leads to its target.
+	ReasonUnreachable
+	// The victim was within its Blast.
+	ReasonBlast
+	// The victim was in its Beam.
+	ReasonBeam
 )
 
 // String returns the value's name in the schema.
 func (v Reason) String() string {
-	return support.EnumString("Reason", uint64(v), "Launch", "Contact", "Lifespan", "Invalid")
+	return support.EnumString("Reason", uint64(v), "Launch", "Contact", "Lifespan", "Invalid", "Arrival", "Spent", "Obstacle", "Unreachable", "Blast", "Beam")
 }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Reason) ReadBlit(r *blit.Reader) {
 	*v = Reason(r.Uint8())
-	if int(*v) >= 4 {
+	if int(*v) >= 10 {
 		r.Invalid("Reason", uint64(*v))
+	}
+}
+
+// Ends is what removes a projectile.
+type Ends uint8
+
+// The values of Ends.
+const (
+	EndsArrival Ends = 1 << iota
+	EndsLifespan
+	EndsSpent
+	EndsObstacle
+	EndsHit
+)
+
+// Has reports whether all of the given flags are set.
+func (v Ends) Has(flags Ends) bool {
+	return v&flags == flags
+}
+
+// String joins the names of the set flags with "|".
+func (v Ends) String() string {
+	return support.FlagsString(uint64(v), "Arrival", "Lifespan", "Spent", "Obstacle", "Hit")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Ends) ReadBlit(r *blit.Reader) {
+	*v = Ends(r.Uint8())
+	if *v>>5 != 0 {
+		r.Invalid("Ends", uint64(*v))
+	}
+}
+
+// Sides is whom a projectile hits. Friends share a team other than 0.
+type Sides uint8
+
+// The values of Sides.
+const (
+	SidesFoes Sides = 1 << iota
+	SidesFriends
+)
+
+// Has reports whether all of the given flags are set.
+func (v Sides) Has(flags Sides) bool {
+	return v&flags == flags
+}
+
+// String joins the names of the set flags with "|".
+func (v Sides) String() string {
+	return support.FlagsString(uint64(v), "Foes", "Friends")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Sides) ReadBlit(r *blit.Reader) {
+	*v = Sides(r.Uint8())
+	if *v>>2 != 0 {
+		r.Invalid("Sides", uint64(*v))
+	}
+}
+
+// Trigger is when an effect happens. Hit is any contact, with an obstacle too.
+type Trigger uint8
+
+// The values of Trigger.
+const (
+	TriggerSpawn Trigger = 1 << iota
+	TriggerHit
+	TriggerDeath
+)
+
+// Has reports whether all of the given flags are set.
+func (v Trigger) Has(flags Trigger) bool {
+	return v&flags == flags
+}
+
+// String joins the names of the set flags with "|".
+func (v Trigger) String() string {
+	return support.FlagsString(uint64(v), "Spawn", "Hit", "Death")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Trigger) ReadBlit(r *blit.Reader) {
+	*v = Trigger(r.Uint8())
+	if *v>>3 != 0 {
+		r.Invalid("Trigger", uint64(*v))
+	}
+}
+
+// Signals is what the movers tell the sweep.
+type Signals uint8
+
+// The values of Signals.
+const (
+	// TicksLeft ran out on this tick.
+	SignalsDue Signals = 1 << iota
+	// It is within a step of its target.
+	SignalsArrived
+	// Its position is NaN or out of range.
+	SignalsLost
+	// It is in touch with the ground.
+	SignalsGrounded
+	// It is still on the arc that was solved at launch.
+	SignalsOnCourse
+)
+
+// Has reports whether all of the given flags are set.
+func (v Signals) Has(flags Signals) bool {
+	return v&flags == flags
+}
+
+// String joins the names of the set flags with "|".
+func (v Signals) String() string {
+	return support.FlagsString(uint64(v), "Due", "Arrived", "Lost", "Grounded", "OnCourse")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Signals) ReadBlit(r *blit.Reader) {
+	*v = Signals(r.Uint8())
+	if *v>>5 != 0 {
+		r.Invalid("Signals", uint64(*v))
 	}
 }

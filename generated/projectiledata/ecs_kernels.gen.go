@@ -5,6 +5,7 @@ package projectiledata
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -18,7 +19,7 @@ func ageKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	progressPreviousY := support.KernelColumn[float32](cols, 2, lo, rows)
 	progressPreviousZ := support.KernelColumn[float32](cols, 3, lo, rows)
 	progressTicksLeft := support.KernelColumn[uint32](cols, 4, lo, rows)
-	progressEnding := support.KernelColumn[uint8](cols, 5, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 5, lo, rows)
 	transformPositionX := support.KernelColumn[float32](cols, 6, lo, rows)
 	transformPositionY := support.KernelColumn[float32](cols, 7, lo, rows)
 	transformPositionZ := support.KernelColumn[float32](cols, 8, lo, rows)
@@ -26,9 +27,9 @@ func ageKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		progressPreviousX[i] = transformPositionX[i]
 		progressPreviousY[i] = transformPositionY[i]
 		progressPreviousZ[i] = transformPositionZ[i]
-		progressEnding[i] = 0
+		progressSignals[i] &= SignalsOnCourse
 		if progressTicksLeft[i] == 1 {
-			progressEnding[i] = 1
+			progressSignals[i] |= SignalsDue
 		}
 		progressTicksLeft[i] -= min(progressTicksLeft[i], 1)
 	}
@@ -46,16 +47,16 @@ func flyKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	flightVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
 	flightVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
 	flightVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
-	progressEnding := support.KernelColumn[uint8](cols, 19, lo, rows)
-	arcGravityScale := support.KernelColumn[float32](cols, 20, lo, rows)
+	flightGravityScale := support.KernelColumn[float32](cols, 15, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 20, lo, rows)
 	gravity := support.KernelSingleton[Gravity](cols, 21)
 	u := float32(gravity.Acceleration.X * dt)
 	u2 := float32(gravity.Acceleration.Y * dt)
 	u3 := float32(gravity.Acceleration.Z * dt)
 	for i := range rows {
-		gainX := float32(u * arcGravityScale[i])
-		gainY := float32(u2 * arcGravityScale[i])
-		gainZ := float32(u3 * arcGravityScale[i])
+		gainX := float32(u * flightGravityScale[i])
+		gainY := float32(u2 * flightGravityScale[i])
+		gainZ := float32(u3 * flightGravityScale[i])
 		transformPositionX[i] += float32((flightVelocityX[i] + float32(gainX*0.5)) * dt)
 		transformPositionY[i] += float32((flightVelocityY[i] + float32(gainY*0.5)) * dt)
 		transformPositionZ[i] += float32((flightVelocityZ[i] + float32(gainZ*0.5)) * dt)
@@ -63,7 +64,235 @@ func flyKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		flightVelocityY[i] += gainY
 		flightVelocityZ[i] += gainZ
 		if !(float32(transformPositionX[i]*transformPositionX[i])+float32(transformPositionY[i]*transformPositionY[i])+float32(transformPositionZ[i]*transformPositionZ[i]) <= 1e+36) {
-			progressEnding[i] = 1
+			progressSignals[i] |= SignalsLost
+		}
+	}
+}
+
+// interpolateKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func interpolateKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
+	flightVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
+	flightVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
+	flightVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 20, lo, rows)
+	glidePlaceX := support.KernelColumn[float32](cols, 22, lo, rows)
+	glidePlaceY := support.KernelColumn[float32](cols, 23, lo, rows)
+	glidePlaceZ := support.KernelColumn[float32](cols, 24, lo, rows)
+	glideSpeed := support.KernelColumn[float32](cols, 25, lo, rows)
+	glidePhase := support.KernelColumn[float32](cols, 26, lo, rows)
+	glideBulgeX := support.KernelColumn[float32](cols, 27, lo, rows)
+	glideBulgeY := support.KernelColumn[float32](cols, 28, lo, rows)
+	glideBulgeZ := support.KernelColumn[float32](cols, 29, lo, rows)
+	glideSkewX := support.KernelColumn[float32](cols, 30, lo, rows)
+	glideSkewY := support.KernelColumn[float32](cols, 31, lo, rows)
+	glideSkewZ := support.KernelColumn[float32](cols, 32, lo, rows)
+	glideWaveX := support.KernelColumn[float32](cols, 33, lo, rows)
+	glideWaveY := support.KernelColumn[float32](cols, 34, lo, rows)
+	glideWaveZ := support.KernelColumn[float32](cols, 35, lo, rows)
+	t := float32(1 / dt)
+	for i := range rows {
+		u := glidePhase[i] - 0.5
+		t2 := 0.25 - float32(u*u)
+		offsetX := float32((glideBulgeX[i] + float32((glideSkewX[i]+float32(glideWaveX[i]*u))*u)) * t2)
+		offsetY := float32((glideBulgeY[i] + float32((glideSkewY[i]+float32(glideWaveY[i]*u))*u)) * t2)
+		offsetZ := float32((glideBulgeZ[i] + float32((glideSkewZ[i]+float32(glideWaveZ[i]*u))*u)) * t2)
+		restX := glidePlaceX[i] - (transformPositionX[i] - offsetX)
+		restY := glidePlaceY[i] - (transformPositionY[i] - offsetY)
+		restZ := glidePlaceZ[i] - (transformPositionZ[i] - offsetZ)
+		gap := detmath.Sqrt(float32(restX*restX) + float32(restY*restY) + float32(restZ*restZ))
+		step := float32(glideSpeed[i] * dt)
+		left := 1 - float32(step/gap)
+		if gap <= step {
+			left = 0
+			progressSignals[i] |= SignalsArrived
+		}
+		glidePhase[i] = 1 - float32((1-glidePhase[i])*left)
+		u = glidePhase[i] - 0.5
+		t3 := 0.25 - float32(u*u)
+		atX := glidePlaceX[i] - float32(restX*left) + float32((glideBulgeX[i]+float32((glideSkewX[i]+float32(glideWaveX[i]*u))*u))*t3)
+		atY := glidePlaceY[i] - float32(restY*left) + float32((glideBulgeY[i]+float32((glideSkewY[i]+float32(glideWaveY[i]*u))*u))*t3)
+		atZ := glidePlaceZ[i] - float32(restZ*left) + float32((glideBulgeZ[i]+float32((glideSkewZ[i]+float32(glideWaveZ[i]*u))*u))*t3)
+		flightVelocityX[i] = float32((atX - transformPositionX[i]) * t)
+		flightVelocityY[i] = float32((atY - transformPositionY[i]) * t)
+		flightVelocityZ[i] = float32((atZ - transformPositionZ[i]) * t)
+		transformPositionX[i] = atX
+		transformPositionY[i] = atY
+		transformPositionZ[i] = atZ
+		if !(float32(atX*atX)+float32(atY*atY)+float32(atZ*atZ) <= 1e+36) {
+			progressSignals[i] |= SignalsLost
+		}
+	}
+}
+
+// steerKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
+	flightVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
+	flightVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
+	flightVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 20, lo, rows)
+	homingPlaceX := support.KernelColumn[float32](cols, 22, lo, rows)
+	homingPlaceY := support.KernelColumn[float32](cols, 23, lo, rows)
+	homingPlaceZ := support.KernelColumn[float32](cols, 24, lo, rows)
+	homingDriftX := support.KernelColumn[float32](cols, 25, lo, rows)
+	homingDriftY := support.KernelColumn[float32](cols, 26, lo, rows)
+	homingDriftZ := support.KernelColumn[float32](cols, 27, lo, rows)
+	homingAcceleration := support.KernelColumn[float32](cols, 28, lo, rows)
+	homingTopSpeed := support.KernelColumn[float32](cols, 29, lo, rows)
+	homingLateral := support.KernelColumn[float32](cols, 30, lo, rows)
+	homingLead := support.KernelColumn[bool](cols, 31, lo, rows)
+	for i := range rows {
+		sightX := homingPlaceX[i] - transformPositionX[i]
+		sightY := homingPlaceY[i] - transformPositionY[i]
+		sightZ := homingPlaceZ[i] - transformPositionZ[i]
+		gap := detmath.Sqrt(float32(sightX*sightX) + float32(sightY*sightY) + float32(sightZ*sightZ))
+		speed := detmath.Sqrt(float32(flightVelocityX[i]*flightVelocityX[i]) + float32(flightVelocityY[i]*flightVelocityY[i]) + float32(flightVelocityZ[i]*flightVelocityZ[i]))
+		t := float32(1 / max(gap, 1e-12))
+		sightX = float32(sightX * t)
+		sightY = float32(sightY * t)
+		sightZ = float32(sightZ * t)
+		t2 := float32(1 / speed)
+		headingX := float32(flightVelocityX[i] * t2)
+		headingY := float32(flightVelocityY[i] * t2)
+		headingZ := float32(flightVelocityZ[i] * t2)
+		if speed < 1e-06 {
+			headingX = sightX
+			headingY = sightY
+			headingZ = sightZ
+			speed = 1e-06
+		}
+		receding := float32(homingDriftX[i]*sightX) + float32(homingDriftY[i]*sightY) + float32(homingDriftZ[i]*sightZ)
+		if gap <= float32((speed-min(receding, 0))*dt) {
+			progressSignals[i] |= SignalsArrived
+		}
+		var acrossX float32
+		var acrossY float32
+		var acrossZ float32
+		if homingLead[i] {
+			acrossX = homingDriftX[i] - float32(sightX*receding)
+			acrossY = homingDriftY[i] - float32(sightY*receding)
+			acrossZ = homingDriftZ[i] - float32(sightZ*receding)
+		}
+		t3 := detmath.Sqrt(max(float32(speed*speed)-(float32(acrossX*acrossX)+float32(acrossY*acrossY)+float32(acrossZ*acrossZ)), float32(float32(speed*speed)*0.25)))
+		wantX := float32(sightX*t3) + acrossX
+		wantY := float32(sightY*t3) + acrossY
+		wantZ := float32(sightZ*t3) + acrossZ
+		along := float32(wantX*headingX) + float32(wantY*headingY) + float32(wantZ*headingZ)
+		sideX := wantX - float32(headingX*along)
+		sideY := wantY - float32(headingY*along)
+		sideZ := wantZ - float32(headingZ*along)
+		off := detmath.Sqrt(float32(sideX*sideX) + float32(sideY*sideY) + float32(sideZ*sideZ))
+		turn := float32(float32(homingLateral[i]*dt) / speed)
+		tight := float32(speed*off) > float32(float32(0.4*homingLateral[i])*gap) && homingLateral[i] > 0
+		if along < 0 && off <= float32(speed*0.0001) {
+			sideX = -headingY
+			sideY = headingX
+			sideZ = 0
+			off = 1
+			if support.Abs32(headingZ) > 0.9 {
+				sideX = 0
+				sideY = -headingZ
+				sideZ = headingY
+			}
+		}
+		if along > 0 && off <= float32(turn*along) {
+			headingX = wantX
+			headingY = wantY
+			headingZ = wantZ
+		} else if along > 0 || !tight {
+			t4 := float32(min(turn, 1e+06) / max(off, 1e-20))
+			headingX += float32(sideX * t4)
+			headingY += float32(sideY * t4)
+			headingZ += float32(sideZ * t4)
+		}
+		if !tight {
+			speed += float32(homingAcceleration[i] * dt)
+		}
+		t5 := float32(min(speed, homingTopSpeed[i]) / max(detmath.Sqrt(float32(headingX*headingX)+float32(headingY*headingY)+float32(headingZ*headingZ)), 1e-20))
+		flightVelocityX[i] = float32(headingX * t5)
+		flightVelocityY[i] = float32(headingY * t5)
+		flightVelocityZ[i] = float32(headingZ * t5)
+		transformPositionX[i] += float32(flightVelocityX[i] * dt)
+		transformPositionY[i] += float32(flightVelocityY[i] * dt)
+		transformPositionZ[i] += float32(flightVelocityZ[i] * dt)
+		if !(float32(transformPositionX[i]*transformPositionX[i])+float32(transformPositionY[i]*transformPositionY[i])+float32(transformPositionZ[i]*transformPositionZ[i]) <= 1e+36) {
+			progressSignals[i] |= SignalsLost
+		}
+	}
+}
+
+// holdKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func holdKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	flightVelocityX := support.KernelColumn[float32](cols, 1, lo, rows)
+	flightVelocityY := support.KernelColumn[float32](cols, 2, lo, rows)
+	flightVelocityZ := support.KernelColumn[float32](cols, 3, lo, rows)
+	progressPreviousX := support.KernelColumn[float32](cols, 6, lo, rows)
+	progressPreviousY := support.KernelColumn[float32](cols, 7, lo, rows)
+	progressPreviousZ := support.KernelColumn[float32](cols, 8, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 10, lo, rows)
+	heldPreviousX := support.KernelColumn[float32](cols, 11, lo, rows)
+	heldPreviousY := support.KernelColumn[float32](cols, 12, lo, rows)
+	heldPreviousZ := support.KernelColumn[float32](cols, 13, lo, rows)
+	heldTracked := support.KernelColumn[bool](cols, 14, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 15, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 16, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 17, lo, rows)
+	for i := range rows {
+		if heldTracked[i] {
+			progressPreviousX[i] = heldPreviousX[i]
+			progressPreviousY[i] = heldPreviousY[i]
+			progressPreviousZ[i] = heldPreviousZ[i]
+		}
+		heldPreviousX[i] = transformPositionX[i]
+		heldPreviousY[i] = transformPositionY[i]
+		heldPreviousZ[i] = transformPositionZ[i]
+		heldTracked[i] = true
+		flightVelocityX[i] = 0
+		flightVelocityY[i] = 0
+		flightVelocityZ[i] = 0
+		progressSignals[i] &^= SignalsOnCourse
+		if !(float32(transformPositionX[i]*transformPositionX[i])+float32(transformPositionY[i]*transformPositionY[i])+float32(transformPositionZ[i]*transformPositionZ[i]) <= 1e+36) {
+			progressSignals[i] |= SignalsLost
+		}
+	}
+}
+
+// landKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func landKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	progressSignals := support.KernelColumn[Signals](cols, 5, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 6, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 7, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 8, lo, rows)
+	flightRadius := support.KernelColumn[float32](cols, 19, lo, rows)
+	ground := support.KernelSingleton[Ground](cols, 21)
+	groundNormalX := ground.Normal.X
+	groundNormalY := ground.Normal.Y
+	groundNormalZ := ground.Normal.Z
+	groundHeight := ground.Height
+	for i := range rows {
+		if float32(transformPositionX[i]*groundNormalX)+float32(transformPositionY[i]*groundNormalY)+float32(transformPositionZ[i]*groundNormalZ)-groundHeight <= flightRadius[i] {
+			progressSignals[i] |= SignalsGrounded
 		}
 	}
 }

@@ -41,3 +41,65 @@ func flyKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 //
 //go:noescape
 func flyKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32, u2 float32, u3 float32)
+
+// interpolateKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func interpolateKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
+		t := float32(1 / dt)
+		interpolateKernelAVX2(cols, lo, lo+rows, dt, t)
+		lo += rows
+	}
+	interpolateKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// interpolateKernelAVX2 needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func interpolateKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32)
+
+// steerKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func steerKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
+		steerKernelAVX2(cols, lo, lo+rows, dt)
+		lo += rows
+	}
+	steerKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// steerKernelAVX2 needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func steerKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float32)
+
+// holdKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func holdKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
+		holdKernelAVX2(cols, lo, lo+rows)
+		lo += rows
+	}
+	holdKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// holdKernelAVX2 needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func holdKernelAVX2(cols unsafe.Pointer, lo, hi int)
+
+// landKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func landKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
+		ground := support.KernelSingleton[Ground](cols, 21)
+		groundNormalX := ground.Normal.X
+		groundNormalY := ground.Normal.Y
+		groundNormalZ := ground.Normal.Z
+		groundHeight := ground.Height
+		landKernelAVX2(cols, lo, lo+rows, groundNormalX, groundNormalY, groundNormalZ, groundHeight)
+		lo += rows
+	}
+	landKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// landKernelAVX2 needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func landKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32, u2 float32, u3 float32)

@@ -15,3 +15,23 @@ func ageKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 func flyKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	flyKernelPortable(cols, lo, hi, dt, dt64)
 }
+
+// interpolateKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func interpolateKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	interpolateKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// steerKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func steerKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	steerKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// holdKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func holdKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	holdKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// landKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func landKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	landKernelPortable(cols, lo, hi, dt, dt64)
+}

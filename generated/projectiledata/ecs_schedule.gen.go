@@ -15,13 +15,27 @@ type Systems interface {
 	// ClearColliders empties the index, so that a system that reads it early finds the same
 	// after a restore as without one.
 	ClearColliders(s ClearCollidersSystem)
-	// Launch starts each new projectile, or despawns it if its values are unusable.
+	// Launch starts each new projectile, or despawns it if its values are unusable or its
+	// target is out of reach.
 	Launch(s LaunchSystem)
+	// Release removes Launch. Apart from the additions, that moves whole tables.
+	Release(s ReleaseSystem)
+	// FollowGlide notes where each interped projectile's target is.
+	FollowGlide(s FollowGlideSystem)
+	// FollowHoming notes where each tracking projectile's target is, and how it moves.
+	FollowHoming(s FollowHomingSystem)
 	// IndexColliders fills Colliders with each collider's movement since the last tick.
 	IndexColliders(s IndexCollidersSystem)
-	// Sweep finds each projectile's first contact along this tick's path, and then those whose time is up.
+	// Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
 	Sweep(s SweepSystem)
-	// Reap despawns the projectiles that died. Until then a game can look up its own fragments on them.
+	// Penetrate is Sweep for the projectiles that can survive a hit.
+	Penetrate(s PenetrateSystem)
+	// Detonate sets off blasts and beams.
+	Detonate(s DetonateSystem)
+	// Breed spawns children, which start on the next tick.
+	Breed(s BreedSystem)
+	// Reap despawns the projectiles that died, and their ledgers. Until then a game can look up
+	// its own fragments on them.
 	Reap(s ReapSystem)
 }
 
@@ -47,16 +61,46 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("projectile.Launch", func(s *ecs.System) {
 			systems.Launch(LaunchSystem{s, w})
 		}, nil),
+		support.Go("projectile.Release", func(s *ecs.System) {
+			systems.Release(ReleaseSystem{s, w})
+		}, nil),
+		support.Go("projectile.FollowGlide", func(s *ecs.System) {
+			systems.FollowGlide(FollowGlideSystem{s, w})
+		}, nil),
+		support.Go("projectile.FollowHoming", func(s *ecs.System) {
+			systems.FollowHoming(FollowHomingSystem{s, w})
+		}, nil),
 		support.Kernel("projectile.Age", ageKernel, nil),
 		support.Kernel("projectile.Fly", flyKernel, nil),
+		support.Kernel("projectile.Interpolate", interpolateKernel, nil),
+		support.Kernel("projectile.Steer", steerKernel, nil),
+		support.Kernel("projectile.Hold", holdKernel, nil),
+		support.Kernel("projectile.Land", landKernel, func() bool {
+			return landWhen(w)
+		}),
 		support.Go("projectile.IndexColliders", func(s *ecs.System) {
 			systems.IndexColliders(IndexCollidersSystem{s, w})
 		}, nil),
 		support.Go("projectile.Sweep", func(s *ecs.System) {
 			systems.Sweep(SweepSystem{s, w})
 		}, nil),
+		support.Go("projectile.Penetrate", func(s *ecs.System) {
+			systems.Penetrate(PenetrateSystem{s, w})
+		}, nil),
+		support.Go("projectile.Detonate", func(s *ecs.System) {
+			systems.Detonate(DetonateSystem{s, w})
+		}, nil),
+		support.Go("projectile.Breed", func(s *ecs.System) {
+			systems.Breed(BreedSystem{s, w})
+		}, nil),
 		support.Go("projectile.Reap", func(s *ecs.System) {
 			systems.Reap(ReapSystem{s, w})
 		}, nil),
 	}
+}
+
+// landWhen reports whether the system is to run.
+func landWhen(w *World) bool {
+	ground := w.Ground()
+	return ground.Layers != 0
 }

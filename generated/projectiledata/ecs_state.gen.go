@@ -15,11 +15,23 @@ func (w *World) Gravity() *Gravity {
 	return w.gravitySingleton
 }
 
+// Ground returns the singleton, to read and write in place.
+func (w *World) Ground() *Ground {
+	return w.groundSingleton
+}
+
 // Colliders returns the resource, which every restore and copy resets.
 //
 // Colliders holds every collider under its entity's Bits, from IndexColliders to the end of the tick.
 func (w *World) Colliders() *spatial.Index {
 	return w.collidersResource
+}
+
+// Found returns the resource, which every restore and copy resets.
+//
+// Found is room for the results of queries, for any system that is not parallel.
+func (w *World) Found() *spatial.Results {
+	return w.foundResource
 }
 
 // EmitSpawned sends the event to every system that reads it, and to presentation.

@@ -30,6 +30,126 @@ type LaunchSystem struct {
 	w *World
 }
 
+// Gravity returns a copy of the singleton.
+func (s LaunchSystem) Gravity() Gravity {
+	return *s.w.gravitySingleton
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s LaunchSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s LaunchSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HasCollider reports whether e is alive and has the fragment.
+func (s LaunchSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.colliderFragment.Has(e)
+}
+
+// Collider returns the fragment. ok is false if e is dead or lacks it.
+func (s LaunchSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return (*colliderColumns)(c).get(i), true
+	}
+	return
+}
+
+// ColliderRadius returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// ColliderLayers returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	}
+	return
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// ColliderTracked returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
 // EmitSpawned sends the event to every system that reads it, and to presentation.
 func (s LaunchSystem) EmitSpawned(v Spawned) {
 	s.w.spawnedEvents.Emit(unsafe.Pointer(&v))
@@ -40,14 +160,44 @@ func (s LaunchSystem) EmitDied(v Died) {
 	s.w.diedEvents.Emit(unsafe.Pointer(&v))
 }
 
-// RemoveLaunching takes the fragment from e. It returns false if e is dead or lacks it.
-func (s LaunchSystem) RemoveLaunching(e ecs.Entity) bool {
-	return s.w.launchingFragment.Remove(e)
+// AddGlide gives e the fragment, or overwrites it. It returns false if e is dead.
+func (s LaunchSystem) AddGlide(e ecs.Entity, v Glide) bool {
+	return s.w.glideFragment.Add(e, unsafe.Pointer(&v))
 }
 
-// RemoveLaunchingBatch is RemoveLaunching on every entity of q, and returns how many had it.
-func (s LaunchSystem) RemoveLaunchingBatch(q ecs.Selection) int {
-	return support.RemoveBatch(s.w.launchingFragment, q)
+// AddGlideBatch is AddGlide on every entity of q, and returns how many took it.
+func (s LaunchSystem) AddGlideBatch(q ecs.Selection, v Glide) int {
+	return support.AddBatch(s.w.glideFragment, q, unsafe.Pointer(&v))
+}
+
+// AddHoming gives e the fragment, or overwrites it. It returns false if e is dead.
+func (s LaunchSystem) AddHoming(e ecs.Entity, v Homing) bool {
+	return s.w.homingFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddHomingBatch is AddHoming on every entity of q, and returns how many took it.
+func (s LaunchSystem) AddHomingBatch(q ecs.Selection, v Homing) int {
+	return support.AddBatch(s.w.homingFragment, q, unsafe.Pointer(&v))
+}
+
+// AddIgnoring gives e the fragment, or overwrites it. It returns false if e is dead.
+func (s LaunchSystem) AddIgnoring(e ecs.Entity, v Ignoring) bool {
+	return s.w.ignoringFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddIgnoringBatch is AddIgnoring on every entity of q, and returns how many took it.
+func (s LaunchSystem) AddIgnoringBatch(q ecs.Selection, v Ignoring) int {
+	return support.AddBatch(s.w.ignoringFragment, q, unsafe.Pointer(&v))
+}
+
+// AddVictims gives e the fragment, or overwrites it. It returns false if e is dead.
+func (s LaunchSystem) AddVictims(e ecs.Entity, v Victims) bool {
+	return s.w.victimsFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddVictimsBatch is AddVictims on every entity of q, and returns how many took it.
+func (s LaunchSystem) AddVictimsBatch(q ecs.Selection, v Victims) int {
+	return support.AddBatch(s.w.victimsFragment, q, unsafe.Pointer(&v))
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
@@ -89,12 +239,21 @@ func (s LaunchSystem) Chunks() iter.Seq[LaunchChunk] {
 // launchTable is the start of a support.Span's Columns.
 type launchTable struct {
 	entities      unsafe.Pointer
-	Progress      progressColumns
 	CoreTransform coreTransformColumns
 	Shot          shotColumns
 	Flight        flightColumns
-	Arc           arcColumns
-	hasArc        *support.Fragment
+	Progress      progressColumns
+	Blast         blastColumns
+	hasBlast      *support.Fragment
+	Beam          beamColumns
+	hasBeam       *support.Fragment
+	Launch        launchColumns
+	Pierce        pierceColumns
+	hasPierce     *support.Fragment
+	Bounce        bounceColumns
+	hasBounce     *support.Fragment
+	Offspring     offspringColumns
+	hasOffspring  *support.Fragment
 }
 
 // LaunchRow is one entity of a loop, and is valid only inside it.
@@ -106,6 +265,222 @@ type LaunchRow struct {
 // Entity returns the row's handle.
 func (r LaunchRow) Entity() ecs.Entity {
 	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Transform returns the fragment.
+func (r LaunchRow) Transform() core.Transform {
+	return r.t.CoreTransform.get(r.i)
+}
+
+// SetTransform overwrites the fragment.
+func (r LaunchRow) SetTransform(v core.Transform) {
+	r.t.CoreTransform.set(r.i, v)
+}
+
+// TransformPosition returns one field.
+func (r LaunchRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// SetTransformPosition overwrites one field.
+func (r LaunchRow) SetTransformPosition(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// TransformRotation returns one field.
+func (r LaunchRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// SetTransformRotation overwrites one field.
+func (r LaunchRow) SetTransformRotation(v detmath.Quat) {
+	*(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+}
+
+// TransformScale returns one field.
+func (r LaunchRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// SetTransformScale overwrites one field.
+func (r LaunchRow) SetTransformScale(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// Shot returns the fragment.
+func (r LaunchRow) Shot() Shot {
+	return r.t.Shot.get(r.i)
+}
+
+// SetShot overwrites the fragment.
+func (r LaunchRow) SetShot(v Shot) {
+	r.t.Shot.set(r.i, v)
+}
+
+// ShotInstigator returns one field.
+func (r LaunchRow) ShotInstigator() ecs.Entity {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator
+}
+
+// SetShotInstigator overwrites one field.
+func (r LaunchRow) SetShotInstigator(v ecs.Entity) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator = v
+}
+
+// ShotTemplate returns one field.
+func (r LaunchRow) ShotTemplate() ecs.TemplateID {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template
+}
+
+// SetShotTemplate overwrites one field.
+func (r LaunchRow) SetShotTemplate(v ecs.TemplateID) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template = v
+}
+
+// ShotDamage returns one field.
+func (r LaunchRow) ShotDamage() float32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage
+}
+
+// SetShotDamage overwrites one field.
+func (r LaunchRow) SetShotDamage(v float32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage = v
+}
+
+// ShotMask returns one field.
+func (r LaunchRow) ShotMask() uint32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask
+}
+
+// SetShotMask overwrites one field.
+func (r LaunchRow) SetShotMask(v uint32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask = v
+}
+
+// ShotMode returns one field.
+func (r LaunchRow) ShotMode() Mode {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode
+}
+
+// SetShotMode overwrites one field.
+func (r LaunchRow) SetShotMode(v Mode) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode = v
+}
+
+// ShotTeam returns one field.
+func (r LaunchRow) ShotTeam() uint8 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team
+}
+
+// SetShotTeam overwrites one field.
+func (r LaunchRow) SetShotTeam(v uint8) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team = v
+}
+
+// ShotSides returns one field.
+func (r LaunchRow) ShotSides() Sides {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides
+}
+
+// SetShotSides overwrites one field.
+func (r LaunchRow) SetShotSides(v Sides) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides = v
+}
+
+// ShotEnds returns one field.
+func (r LaunchRow) ShotEnds() Ends {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends
+}
+
+// SetShotEnds overwrites one field.
+func (r LaunchRow) SetShotEnds(v Ends) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends = v
+}
+
+// ShotLanding returns one field.
+func (r LaunchRow) ShotLanding() float32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing
+}
+
+// SetShotLanding overwrites one field.
+func (r LaunchRow) SetShotLanding(v float32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing = v
+}
+
+// ShotSpare returns one field.
+func (r LaunchRow) ShotSpare() uint32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare
+}
+
+// SetShotSpare overwrites one field.
+func (r LaunchRow) SetShotSpare(v uint32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare = v
+}
+
+// Flight returns the fragment.
+func (r LaunchRow) Flight() Flight {
+	return r.t.Flight.get(r.i)
+}
+
+// SetFlight overwrites the fragment.
+func (r LaunchRow) SetFlight(v Flight) {
+	r.t.Flight.set(r.i, v)
+}
+
+// FlightVelocity returns one field.
+func (r LaunchRow) FlightVelocity() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
+	}
+}
+
+// SetFlightVelocity overwrites one field.
+func (r LaunchRow) SetFlightVelocity(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// FlightRadius returns one field.
+func (r LaunchRow) FlightRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
+}
+
+// SetFlightRadius overwrites one field.
+func (r LaunchRow) SetFlightRadius(v float32) {
+	*(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) = v
+}
+
+// FlightGravityScale returns one field.
+func (r LaunchRow) FlightGravityScale() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
+}
+
+// SetFlightGravityScale overwrites one field.
+func (r LaunchRow) SetFlightGravityScale(v float32) {
+	*(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)) = v
 }
 
 // Progress returns the fragment.
@@ -144,115 +519,381 @@ func (r LaunchRow) SetProgressTicksLeft(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4)) = v
 }
 
-// ProgressEnding returns one field.
-func (r LaunchRow) ProgressEnding() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Progress.Ending, r.i))
+// ProgressSignals returns one field.
+func (r LaunchRow) ProgressSignals() Signals {
+	return *(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i))
 }
 
-// SetProgressEnding overwrites one field.
-func (r LaunchRow) SetProgressEnding(v uint8) {
-	*(*uint8)(unsafe.Add(r.t.Progress.Ending, r.i)) = v
+// SetProgressSignals overwrites one field.
+func (r LaunchRow) SetProgressSignals(v Signals) {
+	*(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i)) = v
 }
 
-// Transform returns the fragment.
-func (r LaunchRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
+// HasBlast reports whether the entity has the fragment.
+func (r LaunchRow) HasBlast() bool {
+	return r.t.hasBlast != nil
 }
 
-// TransformPosition returns one field.
-func (r LaunchRow) TransformPosition() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
-	}
-}
-
-// TransformRotation returns one field.
-func (r LaunchRow) TransformRotation() detmath.Quat {
-	return detmath.Quat{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
-		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
-	}
-}
-
-// TransformScale returns one field.
-func (r LaunchRow) TransformScale() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
-	}
-}
-
-// Shot returns the fragment.
-func (r LaunchRow) Shot() Shot {
-	return r.t.Shot.get(r.i)
-}
-
-// ShotInstigator returns one field.
-func (r LaunchRow) ShotInstigator() ecs.Entity {
-	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator
-}
-
-// ShotTemplate returns one field.
-func (r LaunchRow) ShotTemplate() ecs.TemplateID {
-	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template
-}
-
-// ShotDamage returns one field.
-func (r LaunchRow) ShotDamage() float32 {
-	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage
-}
-
-// ShotLifespan returns one field.
-func (r LaunchRow) ShotLifespan() float32 {
-	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Lifespan
-}
-
-// ShotMask returns one field.
-func (r LaunchRow) ShotMask() uint32 {
-	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask
-}
-
-// Flight returns the fragment.
-func (r LaunchRow) Flight() Flight {
-	return r.t.Flight.get(r.i)
-}
-
-// FlightVelocity returns one field.
-func (r LaunchRow) FlightVelocity() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
-	}
-}
-
-// FlightRadius returns one field.
-func (r LaunchRow) FlightRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
-}
-
-// HasArc reports whether the entity has the fragment.
-func (r LaunchRow) HasArc() bool {
-	return r.t.hasArc != nil
-}
-
-// Arc returns the fragment. ok is false if the entity lacks it.
-func (r LaunchRow) Arc() (v Arc, ok bool) {
-	if r.t.hasArc != nil {
-		return r.t.Arc.get(r.i), true
+// Blast returns the fragment. ok is false if the entity lacks it.
+func (r LaunchRow) Blast() (v Blast, ok bool) {
+	if r.t.hasBlast != nil {
+		return r.t.Blast.get(r.i), true
 	}
 	return
 }
 
-// ArcGravityScale returns one field. ok is false if the entity lacks it.
-func (r LaunchRow) ArcGravityScale() (v float32, ok bool) {
-	if r.t.hasArc != nil {
-		return *(*float32)(unsafe.Add(r.t.Arc.GravityScale, r.i*4)), true
+// SetBlast overwrites the fragment. It returns false if the entity lacks it.
+func (r LaunchRow) SetBlast(v Blast) bool {
+	if r.t.hasBlast != nil {
+		r.t.Blast.set(r.i, v)
+		return true
+	}
+	return false
+}
+
+// BlastOn returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BlastOn() (v Trigger, ok bool) {
+	if r.t.hasBlast != nil {
+		return (*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).On, true
+	}
+	return
+}
+
+// SetBlastOn overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBlastOn(v Trigger) bool {
+	if r.t.hasBlast != nil {
+		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).On = v
+		return true
+	}
+	return false
+}
+
+// BlastDamage returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BlastDamage() (v float32, ok bool) {
+	if r.t.hasBlast != nil {
+		return (*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Damage, true
+	}
+	return
+}
+
+// SetBlastDamage overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBlastDamage(v float32) bool {
+	if r.t.hasBlast != nil {
+		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Damage = v
+		return true
+	}
+	return false
+}
+
+// BlastRadius returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BlastRadius() (v float32, ok bool) {
+	if r.t.hasBlast != nil {
+		return (*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Radius, true
+	}
+	return
+}
+
+// SetBlastRadius overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBlastRadius(v float32) bool {
+	if r.t.hasBlast != nil {
+		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Radius = v
+		return true
+	}
+	return false
+}
+
+// BlastInner returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BlastInner() (v float32, ok bool) {
+	if r.t.hasBlast != nil {
+		return (*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Inner, true
+	}
+	return
+}
+
+// SetBlastInner overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBlastInner(v float32) bool {
+	if r.t.hasBlast != nil {
+		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Inner = v
+		return true
+	}
+	return false
+}
+
+// BlastFalloff returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BlastFalloff() (v float32, ok bool) {
+	if r.t.hasBlast != nil {
+		return (*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Falloff, true
+	}
+	return
+}
+
+// SetBlastFalloff overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBlastFalloff(v float32) bool {
+	if r.t.hasBlast != nil {
+		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Falloff = v
+		return true
+	}
+	return false
+}
+
+// HasBeam reports whether the entity has the fragment.
+func (r LaunchRow) HasBeam() bool {
+	return r.t.hasBeam != nil
+}
+
+// Beam returns the fragment. ok is false if the entity lacks it.
+func (r LaunchRow) Beam() (v Beam, ok bool) {
+	if r.t.hasBeam != nil {
+		return r.t.Beam.get(r.i), true
+	}
+	return
+}
+
+// SetBeam overwrites the fragment. It returns false if the entity lacks it.
+func (r LaunchRow) SetBeam(v Beam) bool {
+	if r.t.hasBeam != nil {
+		r.t.Beam.set(r.i, v)
+		return true
+	}
+	return false
+}
+
+// BeamOn returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BeamOn() (v Trigger, ok bool) {
+	if r.t.hasBeam != nil {
+		return (*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).On, true
+	}
+	return
+}
+
+// SetBeamOn overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBeamOn(v Trigger) bool {
+	if r.t.hasBeam != nil {
+		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).On = v
+		return true
+	}
+	return false
+}
+
+// BeamDamage returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BeamDamage() (v float32, ok bool) {
+	if r.t.hasBeam != nil {
+		return (*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Damage, true
+	}
+	return
+}
+
+// SetBeamDamage overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBeamDamage(v float32) bool {
+	if r.t.hasBeam != nil {
+		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Damage = v
+		return true
+	}
+	return false
+}
+
+// BeamLength returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BeamLength() (v float32, ok bool) {
+	if r.t.hasBeam != nil {
+		return (*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Length, true
+	}
+	return
+}
+
+// SetBeamLength overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBeamLength(v float32) bool {
+	if r.t.hasBeam != nil {
+		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Length = v
+		return true
+	}
+	return false
+}
+
+// BeamRadius returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BeamRadius() (v float32, ok bool) {
+	if r.t.hasBeam != nil {
+		return (*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Radius, true
+	}
+	return
+}
+
+// SetBeamRadius overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBeamRadius(v float32) bool {
+	if r.t.hasBeam != nil {
+		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Radius = v
+		return true
+	}
+	return false
+}
+
+// BeamDirection returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BeamDirection() (v detmath.Vec3, ok bool) {
+	if r.t.hasBeam != nil {
+		return (*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Direction, true
+	}
+	return
+}
+
+// SetBeamDirection overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBeamDirection(v detmath.Vec3) bool {
+	if r.t.hasBeam != nil {
+		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Direction = v
+		return true
+	}
+	return false
+}
+
+// Launch returns the fragment.
+func (r LaunchRow) Launch() Launch {
+	return r.t.Launch.get(r.i)
+}
+
+// LaunchParams returns one field.
+func (r LaunchRow) LaunchParams() Params {
+	return (*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Params
+}
+
+// LaunchLifespan returns one field.
+func (r LaunchRow) LaunchLifespan() float32 {
+	return (*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Lifespan
+}
+
+// LaunchInterped returns one field.
+func (r LaunchRow) LaunchInterped() InterpedMotion {
+	return (*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Interped
+}
+
+// LaunchBallistic returns one field.
+func (r LaunchRow) LaunchBallistic() BallisticMotion {
+	return (*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Ballistic
+}
+
+// LaunchTracking returns one field.
+func (r LaunchRow) LaunchTracking() TrackingMotion {
+	return (*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Tracking
+}
+
+// LaunchParamsIgnore returns a view that is valid until the next structural change.
+func (r LaunchRow) LaunchParamsIgnore() ecs.ReadOnly[ecs.Entity] {
+	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Params.Ignore).Slice()
+}
+
+// LaunchInterpedForward returns a view that is valid until the next structural change.
+func (r LaunchRow) LaunchInterpedForward() ecs.ReadOnly[float32] {
+	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:]
+}
+
+// LaunchInterpedSide returns a view that is valid until the next structural change.
+func (r LaunchRow) LaunchInterpedSide() ecs.ReadOnly[float32] {
+	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:]
+}
+
+// LaunchInterpedUp returns a view that is valid until the next structural change.
+func (r LaunchRow) LaunchInterpedUp() ecs.ReadOnly[float32] {
+	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:]
+}
+
+// HasPierce reports whether the entity has the fragment.
+func (r LaunchRow) HasPierce() bool {
+	return r.t.hasPierce != nil
+}
+
+// Pierce returns the fragment. ok is false if the entity lacks it.
+func (r LaunchRow) Pierce() (v Pierce, ok bool) {
+	if r.t.hasPierce != nil {
+		return r.t.Pierce.get(r.i), true
+	}
+	return
+}
+
+// PierceBudget returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) PierceBudget() (v uint32, ok bool) {
+	if r.t.hasPierce != nil {
+		return (*Pierce)(unsafe.Add(r.t.Pierce.packed, r.i*int(unsafe.Sizeof(Pierce{})))).Budget, true
+	}
+	return
+}
+
+// PierceRepeat returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) PierceRepeat() (v Repeat, ok bool) {
+	if r.t.hasPierce != nil {
+		return (*Pierce)(unsafe.Add(r.t.Pierce.packed, r.i*int(unsafe.Sizeof(Pierce{})))).Repeat, true
+	}
+	return
+}
+
+// PierceCooldown returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) PierceCooldown() (v float32, ok bool) {
+	if r.t.hasPierce != nil {
+		return (*Pierce)(unsafe.Add(r.t.Pierce.packed, r.i*int(unsafe.Sizeof(Pierce{})))).Cooldown, true
+	}
+	return
+}
+
+// HasBounce reports whether the entity has the fragment.
+func (r LaunchRow) HasBounce() bool {
+	return r.t.hasBounce != nil
+}
+
+// Bounce returns the fragment. ok is false if the entity lacks it.
+func (r LaunchRow) Bounce() (v Bounce, ok bool) {
+	if r.t.hasBounce != nil {
+		return r.t.Bounce.get(r.i), true
+	}
+	return
+}
+
+// BounceCount returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BounceCount() (v uint32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Count, true
+	}
+	return
+}
+
+// BounceRestitution returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BounceRestitution() (v float32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Restitution, true
+	}
+	return
+}
+
+// BounceFriction returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BounceFriction() (v float32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Friction, true
+	}
+	return
+}
+
+// HasOffspring reports whether the entity has the fragment.
+func (r LaunchRow) HasOffspring() bool {
+	return r.t.hasOffspring != nil
+}
+
+// Offspring returns the fragment. ok is false if the entity lacks it.
+func (r LaunchRow) Offspring() (v Offspring, ok bool) {
+	if r.t.hasOffspring != nil {
+		return r.t.Offspring.get(r.i), true
+	}
+	return
+}
+
+// OffspringChildren returns a view that is valid until the next structural change. ok is
+// false if the entity lacks it.
+func (r LaunchRow) OffspringChildren() (v ecs.ReadOnly[Child], ok bool) {
+	if r.t.hasOffspring != nil {
+		return (&(*Offspring)(unsafe.Add(r.t.Offspring.packed, r.i*int(unsafe.Sizeof(Offspring{})))).Children).Slice(), true
+	}
+	return
+}
+
+// OffspringAncestors returns a view that is valid until the next structural change. ok is
+// false if the entity lacks it.
+func (r LaunchRow) OffspringAncestors() (v ecs.ReadOnly[ecs.TemplateID], ok bool) {
+	if r.t.hasOffspring != nil {
+		return (&(*Offspring)(unsafe.Add(r.t.Offspring.packed, r.i*int(unsafe.Sizeof(Offspring{})))).Ancestors).Slice(), true
 	}
 	return
 }
@@ -273,37 +914,606 @@ func (c LaunchChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }
 
+// Transform returns the fragment's columns.
+func (c LaunchChunk) Transform() CoreTransformSlices {
+	return CoreTransformSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Shot returns the fragment's one column.
+func (c LaunchChunk) Shot() []Shot {
+	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
+}
+
+// Flight returns the fragment's columns.
+func (c LaunchChunk) Flight() FlightSlices {
+	return FlightSlices{&c.t.Flight, c.lo, c.n}
+}
+
 // Progress returns the fragment's columns.
 func (c LaunchChunk) Progress() ProgressSlices {
 	return ProgressSlices{&c.t.Progress, c.lo, c.n}
 }
 
-// Transform returns the fragment's columns.
-func (c LaunchChunk) Transform() CoreTransformReadSlices {
-	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+// HasBlast reports whether the chunk's entities have the fragment.
+func (c LaunchChunk) HasBlast() bool {
+	return c.t.hasBlast != nil
 }
 
-// Shot returns the fragment's one column.
-func (c LaunchChunk) Shot() ecs.ReadOnly[Shot] {
-	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
-}
-
-// Flight returns the fragment's columns.
-func (c LaunchChunk) Flight() FlightReadSlices {
-	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
-}
-
-// HasArc reports whether the chunk's entities have the fragment.
-func (c LaunchChunk) HasArc() bool {
-	return c.t.hasArc != nil
-}
-
-// Arc returns the fragment's columns. ok is false if the chunk lacks it.
-func (c LaunchChunk) Arc() (v ArcReadSlices, ok bool) {
-	if c.t.hasArc != nil {
-		return ArcReadSlices{&c.t.Arc, c.lo, c.n}, true
+// Blast returns the fragment's one column. ok is false if the chunk lacks it.
+func (c LaunchChunk) Blast() (v []Blast, ok bool) {
+	if c.t.hasBlast != nil {
+		return unsafe.Slice((*Blast)(unsafe.Add(c.t.Blast.packed, c.lo*int(unsafe.Sizeof(Blast{})))), c.n), true
 	}
 	return
+}
+
+// HasBeam reports whether the chunk's entities have the fragment.
+func (c LaunchChunk) HasBeam() bool {
+	return c.t.hasBeam != nil
+}
+
+// Beam returns the fragment's one column. ok is false if the chunk lacks it.
+func (c LaunchChunk) Beam() (v []Beam, ok bool) {
+	if c.t.hasBeam != nil {
+		return unsafe.Slice((*Beam)(unsafe.Add(c.t.Beam.packed, c.lo*int(unsafe.Sizeof(Beam{})))), c.n), true
+	}
+	return
+}
+
+// Launch returns the fragment's one column.
+func (c LaunchChunk) Launch() ecs.ReadOnly[Launch] {
+	return unsafe.Slice((*Launch)(unsafe.Add(c.t.Launch.packed, c.lo*int(unsafe.Sizeof(Launch{})))), c.n)
+}
+
+// HasPierce reports whether the chunk's entities have the fragment.
+func (c LaunchChunk) HasPierce() bool {
+	return c.t.hasPierce != nil
+}
+
+// Pierce returns the fragment's one column. ok is false if the chunk lacks it.
+func (c LaunchChunk) Pierce() (v ecs.ReadOnly[Pierce], ok bool) {
+	if c.t.hasPierce != nil {
+		return unsafe.Slice((*Pierce)(unsafe.Add(c.t.Pierce.packed, c.lo*int(unsafe.Sizeof(Pierce{})))), c.n), true
+	}
+	return
+}
+
+// HasBounce reports whether the chunk's entities have the fragment.
+func (c LaunchChunk) HasBounce() bool {
+	return c.t.hasBounce != nil
+}
+
+// Bounce returns the fragment's one column. ok is false if the chunk lacks it.
+func (c LaunchChunk) Bounce() (v ecs.ReadOnly[Bounce], ok bool) {
+	if c.t.hasBounce != nil {
+		return unsafe.Slice((*Bounce)(unsafe.Add(c.t.Bounce.packed, c.lo*int(unsafe.Sizeof(Bounce{})))), c.n), true
+	}
+	return
+}
+
+// HasOffspring reports whether the chunk's entities have the fragment.
+func (c LaunchChunk) HasOffspring() bool {
+	return c.t.hasOffspring != nil
+}
+
+// Offspring returns the fragment's one column. ok is false if the chunk lacks it.
+func (c LaunchChunk) Offspring() (v ecs.ReadOnly[Offspring], ok bool) {
+	if c.t.hasOffspring != nil {
+		return unsafe.Slice((*Offspring)(unsafe.Add(c.t.Offspring.packed, c.lo*int(unsafe.Sizeof(Offspring{})))), c.n), true
+	}
+	return
+}
+
+// ReleaseSystem offers what the schema declares for Release.
+type ReleaseSystem struct {
+	*ecs.System
+	w *World
+}
+
+// RemoveLaunch takes the fragment from e. It returns false if e is dead or lacks it.
+func (s ReleaseSystem) RemoveLaunch(e ecs.Entity) bool {
+	return s.w.launchFragment.Remove(e)
+}
+
+// RemoveLaunchBatch is RemoveLaunch on every entity of q, and returns how many had it.
+func (s ReleaseSystem) RemoveLaunchBatch(q ecs.Selection) int {
+	return support.RemoveBatch(s.w.launchFragment, q)
+}
+
+// Rows yields each matching entity.
+func (s ReleaseSystem) Rows() iter.Seq[ReleaseRow] {
+	return func(yield func(ReleaseRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*releaseTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(ReleaseRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s ReleaseSystem) Chunks() iter.Seq[ReleaseChunk] {
+	return func(yield func(ReleaseChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*releaseTable)(span.Columns)
+			if !yield(ReleaseChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// releaseTable is the start of a support.Span's Columns.
+type releaseTable struct {
+	entities unsafe.Pointer
+}
+
+// ReleaseRow is one entity of a loop, and is valid only inside it.
+type ReleaseRow struct {
+	t *releaseTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r ReleaseRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// ReleaseChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type ReleaseChunk struct {
+	t     *releaseTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c ReleaseChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c ReleaseChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// FollowGlideSystem offers what the schema declares for FollowGlide. The system is called
+// once for each part of its rows, from several threads at once.
+type FollowGlideSystem struct {
+	*ecs.System
+	w *World
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s FollowGlideSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s FollowGlideSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s FollowGlideSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s FollowGlideSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s FollowGlideSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// Rows yields each matching entity.
+func (s FollowGlideSystem) Rows() iter.Seq[FollowGlideRow] {
+	return func(yield func(FollowGlideRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*followGlideTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(FollowGlideRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s FollowGlideSystem) Chunks() iter.Seq[FollowGlideChunk] {
+	return func(yield func(FollowGlideChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*followGlideTable)(span.Columns)
+			if !yield(FollowGlideChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// followGlideTable is the start of a support.Span's Columns.
+type followGlideTable struct {
+	entities unsafe.Pointer
+	Glide    glideColumns
+}
+
+// FollowGlideRow is one entity of a loop, and is valid only inside it.
+type FollowGlideRow struct {
+	t *followGlideTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r FollowGlideRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Glide returns the fragment.
+func (r FollowGlideRow) Glide() Glide {
+	return r.t.Glide.get(r.i)
+}
+
+// SetGlide overwrites the fragment.
+func (r FollowGlideRow) SetGlide(v Glide) {
+	r.t.Glide.set(r.i, v)
+}
+
+// GlideTarget returns one field.
+func (r FollowGlideRow) GlideTarget() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.Glide.Target, r.i*8))
+}
+
+// SetGlideTarget overwrites one field.
+func (r FollowGlideRow) SetGlideTarget(v ecs.Entity) {
+	*(*ecs.Entity)(unsafe.Add(r.t.Glide.Target, r.i*8)) = v
+}
+
+// GlidePlace returns one field.
+func (r FollowGlideRow) GlidePlace() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Glide.PlaceX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Glide.PlaceY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Glide.PlaceZ, r.i*4)),
+	}
+}
+
+// SetGlidePlace overwrites one field.
+func (r FollowGlideRow) SetGlidePlace(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Glide.PlaceX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.PlaceY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.PlaceZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// GlideSpeed returns one field.
+func (r FollowGlideRow) GlideSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4))
+}
+
+// SetGlideSpeed overwrites one field.
+func (r FollowGlideRow) SetGlideSpeed(v float32) {
+	*(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4)) = v
+}
+
+// GlidePhase returns one field.
+func (r FollowGlideRow) GlidePhase() float32 {
+	return *(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4))
+}
+
+// SetGlidePhase overwrites one field.
+func (r FollowGlideRow) SetGlidePhase(v float32) {
+	*(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4)) = v
+}
+
+// GlideBulge returns one field.
+func (r FollowGlideRow) GlideBulge() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Glide.BulgeX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Glide.BulgeY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Glide.BulgeZ, r.i*4)),
+	}
+}
+
+// SetGlideBulge overwrites one field.
+func (r FollowGlideRow) SetGlideBulge(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Glide.BulgeX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.BulgeY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.BulgeZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// GlideSkew returns one field.
+func (r FollowGlideRow) GlideSkew() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Glide.SkewX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Glide.SkewY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Glide.SkewZ, r.i*4)),
+	}
+}
+
+// SetGlideSkew overwrites one field.
+func (r FollowGlideRow) SetGlideSkew(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Glide.SkewX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.SkewY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.SkewZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// GlideWave returns one field.
+func (r FollowGlideRow) GlideWave() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Glide.WaveX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Glide.WaveY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Glide.WaveZ, r.i*4)),
+	}
+}
+
+// SetGlideWave overwrites one field.
+func (r FollowGlideRow) SetGlideWave(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Glide.WaveX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.WaveY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Glide.WaveZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// FollowGlideChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type FollowGlideChunk struct {
+	t     *followGlideTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c FollowGlideChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c FollowGlideChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Glide returns the fragment's columns.
+func (c FollowGlideChunk) Glide() GlideSlices {
+	return GlideSlices{&c.t.Glide, c.lo, c.n}
+}
+
+// FollowHomingSystem offers what the schema declares for FollowHoming. The system is called
+// once for each part of its rows, from several threads at once.
+type FollowHomingSystem struct {
+	*ecs.System
+	w *World
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s FollowHomingSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// Rows yields each matching entity.
+func (s FollowHomingSystem) Rows() iter.Seq[FollowHomingRow] {
+	return func(yield func(FollowHomingRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*followHomingTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(FollowHomingRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s FollowHomingSystem) Chunks() iter.Seq[FollowHomingChunk] {
+	return func(yield func(FollowHomingChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*followHomingTable)(span.Columns)
+			if !yield(FollowHomingChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// followHomingTable is the start of a support.Span's Columns.
+type followHomingTable struct {
+	entities unsafe.Pointer
+	Homing   homingColumns
+}
+
+// FollowHomingRow is one entity of a loop, and is valid only inside it.
+type FollowHomingRow struct {
+	t *followHomingTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r FollowHomingRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Homing returns the fragment.
+func (r FollowHomingRow) Homing() Homing {
+	return r.t.Homing.get(r.i)
+}
+
+// SetHoming overwrites the fragment.
+func (r FollowHomingRow) SetHoming(v Homing) {
+	r.t.Homing.set(r.i, v)
+}
+
+// HomingTarget returns one field.
+func (r FollowHomingRow) HomingTarget() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.Homing.Target, r.i*8))
+}
+
+// SetHomingTarget overwrites one field.
+func (r FollowHomingRow) SetHomingTarget(v ecs.Entity) {
+	*(*ecs.Entity)(unsafe.Add(r.t.Homing.Target, r.i*8)) = v
+}
+
+// HomingPlace returns one field.
+func (r FollowHomingRow) HomingPlace() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Homing.PlaceX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Homing.PlaceY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Homing.PlaceZ, r.i*4)),
+	}
+}
+
+// SetHomingPlace overwrites one field.
+func (r FollowHomingRow) SetHomingPlace(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Homing.PlaceX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Homing.PlaceY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Homing.PlaceZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// HomingDrift returns one field.
+func (r FollowHomingRow) HomingDrift() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Homing.DriftX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Homing.DriftY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Homing.DriftZ, r.i*4)),
+	}
+}
+
+// SetHomingDrift overwrites one field.
+func (r FollowHomingRow) SetHomingDrift(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Homing.DriftX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Homing.DriftY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Homing.DriftZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// HomingAcceleration returns one field.
+func (r FollowHomingRow) HomingAcceleration() float32 {
+	return *(*float32)(unsafe.Add(r.t.Homing.Acceleration, r.i*4))
+}
+
+// SetHomingAcceleration overwrites one field.
+func (r FollowHomingRow) SetHomingAcceleration(v float32) {
+	*(*float32)(unsafe.Add(r.t.Homing.Acceleration, r.i*4)) = v
+}
+
+// HomingTopSpeed returns one field.
+func (r FollowHomingRow) HomingTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.Homing.TopSpeed, r.i*4))
+}
+
+// SetHomingTopSpeed overwrites one field.
+func (r FollowHomingRow) SetHomingTopSpeed(v float32) {
+	*(*float32)(unsafe.Add(r.t.Homing.TopSpeed, r.i*4)) = v
+}
+
+// HomingLateral returns one field.
+func (r FollowHomingRow) HomingLateral() float32 {
+	return *(*float32)(unsafe.Add(r.t.Homing.Lateral, r.i*4))
+}
+
+// SetHomingLateral overwrites one field.
+func (r FollowHomingRow) SetHomingLateral(v float32) {
+	*(*float32)(unsafe.Add(r.t.Homing.Lateral, r.i*4)) = v
+}
+
+// HomingLead returns one field.
+func (r FollowHomingRow) HomingLead() bool {
+	return *(*bool)(unsafe.Add(r.t.Homing.Lead, r.i))
+}
+
+// SetHomingLead overwrites one field.
+func (r FollowHomingRow) SetHomingLead(v bool) {
+	*(*bool)(unsafe.Add(r.t.Homing.Lead, r.i)) = v
+}
+
+// FollowHomingChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type FollowHomingChunk struct {
+	t     *followHomingTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c FollowHomingChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c FollowHomingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Homing returns the fragment's columns.
+func (c FollowHomingChunk) Homing() HomingSlices {
+	return HomingSlices{&c.t.Homing, c.lo, c.n}
 }
 
 // IndexCollidersSystem offers what the schema declares for IndexColliders.
@@ -348,6 +1558,10 @@ type indexCollidersTable struct {
 	entities      unsafe.Pointer
 	Collider      colliderColumns
 	CoreTransform coreTransformColumns
+	Capsule       capsuleColumns
+	hasCapsule    *support.Fragment
+	Box           boxColumns
+	hasBox        *support.Fragment
 }
 
 // IndexCollidersRow is one entity of a loop, and is valid only inside it.
@@ -389,6 +1603,26 @@ func (r IndexCollidersRow) ColliderLayers() uint32 {
 // SetColliderLayers overwrites one field.
 func (r IndexCollidersRow) SetColliderLayers(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4)) = v
+}
+
+// ColliderTeam returns one field.
+func (r IndexCollidersRow) ColliderTeam() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i))
+}
+
+// SetColliderTeam overwrites one field.
+func (r IndexCollidersRow) SetColliderTeam(v uint8) {
+	*(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) = v
+}
+
+// ColliderObstacle returns one field.
+func (r IndexCollidersRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i))
+}
+
+// SetColliderObstacle overwrites one field.
+func (r IndexCollidersRow) SetColliderObstacle(v bool) {
+	*(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i)) = v
 }
 
 // ColliderPrevious returns one field.
@@ -450,6 +1684,56 @@ func (r IndexCollidersRow) TransformScale() detmath.Vec3 {
 	}
 }
 
+// HasCapsule reports whether the entity has the fragment.
+func (r IndexCollidersRow) HasCapsule() bool {
+	return r.t.hasCapsule != nil
+}
+
+// Capsule returns the fragment. ok is false if the entity lacks it.
+func (r IndexCollidersRow) Capsule() (v Capsule, ok bool) {
+	if r.t.hasCapsule != nil {
+		return r.t.Capsule.get(r.i), true
+	}
+	return
+}
+
+// CapsuleHalfAxis returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) CapsuleHalfAxis() (v detmath.Vec3, ok bool) {
+	if r.t.hasCapsule != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasBox reports whether the entity has the fragment.
+func (r IndexCollidersRow) HasBox() bool {
+	return r.t.hasBox != nil
+}
+
+// Box returns the fragment. ok is false if the entity lacks it.
+func (r IndexCollidersRow) Box() (v Box, ok bool) {
+	if r.t.hasBox != nil {
+		return r.t.Box.get(r.i), true
+	}
+	return
+}
+
+// BoxHalfSize returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) BoxHalfSize() (v detmath.Vec3, ok bool) {
+	if r.t.hasBox != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Box.HalfSizeX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Box.HalfSizeY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Box.HalfSizeZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
 // IndexCollidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type IndexCollidersChunk struct {
 	t     *indexCollidersTable
@@ -474,6 +1758,32 @@ func (c IndexCollidersChunk) Collider() ColliderSlices {
 // Transform returns the fragment's columns.
 func (c IndexCollidersChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// HasCapsule reports whether the chunk's entities have the fragment.
+func (c IndexCollidersChunk) HasCapsule() bool {
+	return c.t.hasCapsule != nil
+}
+
+// Capsule returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexCollidersChunk) Capsule() (v CapsuleReadSlices, ok bool) {
+	if c.t.hasCapsule != nil {
+		return CapsuleReadSlices{&c.t.Capsule, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasBox reports whether the chunk's entities have the fragment.
+func (c IndexCollidersChunk) HasBox() bool {
+	return c.t.hasBox != nil
+}
+
+// Box returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexCollidersChunk) Box() (v BoxReadSlices, ok bool) {
+	if c.t.hasBox != nil {
+		return BoxReadSlices{&c.t.Box, c.lo, c.n}, true
+	}
+	return
 }
 
 // IndexCollidersProjectilesQuery is the query Projectiles of IndexColliders.
@@ -583,6 +1893,11 @@ func (r IndexCollidersProjectilesRow) FlightRadius() float32 {
 	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
 }
 
+// FlightGravityScale returns one field.
+func (r IndexCollidersProjectilesRow) FlightGravityScale() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
+}
+
 // Progress returns the fragment.
 func (r IndexCollidersProjectilesRow) Progress() Progress {
 	return r.t.Progress.get(r.i)
@@ -602,9 +1917,9 @@ func (r IndexCollidersProjectilesRow) ProgressTicksLeft() uint32 {
 	return *(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4))
 }
 
-// ProgressEnding returns one field.
-func (r IndexCollidersProjectilesRow) ProgressEnding() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Progress.Ending, r.i))
+// ProgressSignals returns one field.
+func (r IndexCollidersProjectilesRow) ProgressSignals() Signals {
+	return *(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i))
 }
 
 // IndexCollidersProjectilesChunk is a contiguous run of matching rows, and is valid only
@@ -651,6 +1966,81 @@ func (s SweepSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
 
+// Gravity returns a copy of the singleton.
+func (s SweepSystem) Gravity() Gravity {
+	return *s.w.gravitySingleton
+}
+
+// Ground returns a copy of the singleton.
+func (s SweepSystem) Ground() Ground {
+	return *s.w.groundSingleton
+}
+
+// HasCollider reports whether e is alive and has the fragment.
+func (s SweepSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.colliderFragment.Has(e)
+}
+
+// Collider returns the fragment. ok is false if e is dead or lacks it.
+func (s SweepSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return (*colliderColumns)(c).get(i), true
+	}
+	return
+}
+
+// ColliderRadius returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// ColliderLayers returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	}
+	return
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// ColliderTracked returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
 // EmitHit sends the event to every system that reads it, and to presentation.
 func (s SweepSystem) EmitHit(v Hit) {
 	support.Part(s.System).QueueEmit(s.w.hitEvents, unsafe.Pointer(&v))
@@ -659,6 +2049,11 @@ func (s SweepSystem) EmitHit(v Hit) {
 // EmitDied sends the event to every system that reads it, and to presentation.
 func (s SweepSystem) EmitDied(v Died) {
 	support.Part(s.System).QueueEmit(s.w.diedEvents, unsafe.Pointer(&v))
+}
+
+// AddHeld gives e the fragment, or overwrites it, when the system ends.
+func (s SweepSystem) AddHeld(e ecs.Entity, v Held) {
+	support.Part(s.System).QueueAdd(s.w.heldFragment, e, unsafe.Pointer(&v))
 }
 
 // Rows yields each matching entity.
@@ -694,6 +2089,14 @@ type sweepTable struct {
 	Shot          shotColumns
 	Flight        flightColumns
 	Progress      progressColumns
+	Bounce        bounceColumns
+	hasBounce     *support.Fragment
+	Ignoring      ignoringColumns
+	hasIgnoring   *support.Fragment
+	Glide         glideColumns
+	hasGlide      *support.Fragment
+	Homing        homingColumns
+	hasHoming     *support.Fragment
 }
 
 // SweepRow is one entity of a loop, and is valid only inside it.
@@ -772,9 +2175,19 @@ func (r SweepRow) Shot() Shot {
 	return r.t.Shot.get(r.i)
 }
 
+// SetShot overwrites the fragment.
+func (r SweepRow) SetShot(v Shot) {
+	r.t.Shot.set(r.i, v)
+}
+
 // ShotInstigator returns one field.
 func (r SweepRow) ShotInstigator() ecs.Entity {
 	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator
+}
+
+// SetShotInstigator overwrites one field.
+func (r SweepRow) SetShotInstigator(v ecs.Entity) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator = v
 }
 
 // ShotTemplate returns one field.
@@ -782,14 +2195,19 @@ func (r SweepRow) ShotTemplate() ecs.TemplateID {
 	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template
 }
 
+// SetShotTemplate overwrites one field.
+func (r SweepRow) SetShotTemplate(v ecs.TemplateID) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template = v
+}
+
 // ShotDamage returns one field.
 func (r SweepRow) ShotDamage() float32 {
 	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage
 }
 
-// ShotLifespan returns one field.
-func (r SweepRow) ShotLifespan() float32 {
-	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Lifespan
+// SetShotDamage overwrites one field.
+func (r SweepRow) SetShotDamage(v float32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage = v
 }
 
 // ShotMask returns one field.
@@ -797,9 +2215,79 @@ func (r SweepRow) ShotMask() uint32 {
 	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask
 }
 
+// SetShotMask overwrites one field.
+func (r SweepRow) SetShotMask(v uint32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask = v
+}
+
+// ShotMode returns one field.
+func (r SweepRow) ShotMode() Mode {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode
+}
+
+// SetShotMode overwrites one field.
+func (r SweepRow) SetShotMode(v Mode) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode = v
+}
+
+// ShotTeam returns one field.
+func (r SweepRow) ShotTeam() uint8 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team
+}
+
+// SetShotTeam overwrites one field.
+func (r SweepRow) SetShotTeam(v uint8) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team = v
+}
+
+// ShotSides returns one field.
+func (r SweepRow) ShotSides() Sides {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides
+}
+
+// SetShotSides overwrites one field.
+func (r SweepRow) SetShotSides(v Sides) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides = v
+}
+
+// ShotEnds returns one field.
+func (r SweepRow) ShotEnds() Ends {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends
+}
+
+// SetShotEnds overwrites one field.
+func (r SweepRow) SetShotEnds(v Ends) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends = v
+}
+
+// ShotLanding returns one field.
+func (r SweepRow) ShotLanding() float32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing
+}
+
+// SetShotLanding overwrites one field.
+func (r SweepRow) SetShotLanding(v float32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing = v
+}
+
+// ShotSpare returns one field.
+func (r SweepRow) ShotSpare() uint32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare
+}
+
+// SetShotSpare overwrites one field.
+func (r SweepRow) SetShotSpare(v uint32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare = v
+}
+
 // Flight returns the fragment.
 func (r SweepRow) Flight() Flight {
 	return r.t.Flight.get(r.i)
+}
+
+// SetFlight overwrites the fragment.
+func (r SweepRow) SetFlight(v Flight) {
+	r.t.Flight.set(r.i, v)
 }
 
 // FlightVelocity returns one field.
@@ -811,14 +2299,41 @@ func (r SweepRow) FlightVelocity() detmath.Vec3 {
 	}
 }
 
+// SetFlightVelocity overwrites one field.
+func (r SweepRow) SetFlightVelocity(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
 // FlightRadius returns one field.
 func (r SweepRow) FlightRadius() float32 {
 	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
 }
 
+// SetFlightRadius overwrites one field.
+func (r SweepRow) SetFlightRadius(v float32) {
+	*(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) = v
+}
+
+// FlightGravityScale returns one field.
+func (r SweepRow) FlightGravityScale() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
+}
+
+// SetFlightGravityScale overwrites one field.
+func (r SweepRow) SetFlightGravityScale(v float32) {
+	*(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)) = v
+}
+
 // Progress returns the fragment.
 func (r SweepRow) Progress() Progress {
 	return r.t.Progress.get(r.i)
+}
+
+// SetProgress overwrites the fragment.
+func (r SweepRow) SetProgress(v Progress) {
+	r.t.Progress.set(r.i, v)
 }
 
 // ProgressPrevious returns one field.
@@ -830,14 +2345,288 @@ func (r SweepRow) ProgressPrevious() detmath.Vec3 {
 	}
 }
 
+// SetProgressPrevious overwrites one field.
+func (r SweepRow) SetProgressPrevious(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
 // ProgressTicksLeft returns one field.
 func (r SweepRow) ProgressTicksLeft() uint32 {
 	return *(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4))
 }
 
-// ProgressEnding returns one field.
-func (r SweepRow) ProgressEnding() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Progress.Ending, r.i))
+// SetProgressTicksLeft overwrites one field.
+func (r SweepRow) SetProgressTicksLeft(v uint32) {
+	*(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4)) = v
+}
+
+// ProgressSignals returns one field.
+func (r SweepRow) ProgressSignals() Signals {
+	return *(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i))
+}
+
+// SetProgressSignals overwrites one field.
+func (r SweepRow) SetProgressSignals(v Signals) {
+	*(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i)) = v
+}
+
+// HasBounce reports whether the entity has the fragment.
+func (r SweepRow) HasBounce() bool {
+	return r.t.hasBounce != nil
+}
+
+// Bounce returns the fragment. ok is false if the entity lacks it.
+func (r SweepRow) Bounce() (v Bounce, ok bool) {
+	if r.t.hasBounce != nil {
+		return r.t.Bounce.get(r.i), true
+	}
+	return
+}
+
+// SetBounce overwrites the fragment. It returns false if the entity lacks it.
+func (r SweepRow) SetBounce(v Bounce) bool {
+	if r.t.hasBounce != nil {
+		r.t.Bounce.set(r.i, v)
+		return true
+	}
+	return false
+}
+
+// BounceCount returns one field. ok is false if the entity lacks it.
+func (r SweepRow) BounceCount() (v uint32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Count, true
+	}
+	return
+}
+
+// SetBounceCount overwrites one field. It returns false if the entity lacks it.
+func (r SweepRow) SetBounceCount(v uint32) bool {
+	if r.t.hasBounce != nil {
+		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Count = v
+		return true
+	}
+	return false
+}
+
+// BounceRestitution returns one field. ok is false if the entity lacks it.
+func (r SweepRow) BounceRestitution() (v float32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Restitution, true
+	}
+	return
+}
+
+// SetBounceRestitution overwrites one field. It returns false if the entity lacks it.
+func (r SweepRow) SetBounceRestitution(v float32) bool {
+	if r.t.hasBounce != nil {
+		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Restitution = v
+		return true
+	}
+	return false
+}
+
+// BounceFriction returns one field. ok is false if the entity lacks it.
+func (r SweepRow) BounceFriction() (v float32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Friction, true
+	}
+	return
+}
+
+// SetBounceFriction overwrites one field. It returns false if the entity lacks it.
+func (r SweepRow) SetBounceFriction(v float32) bool {
+	if r.t.hasBounce != nil {
+		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Friction = v
+		return true
+	}
+	return false
+}
+
+// HasIgnoring reports whether the entity has the fragment.
+func (r SweepRow) HasIgnoring() bool {
+	return r.t.hasIgnoring != nil
+}
+
+// Ignoring returns the fragment. ok is false if the entity lacks it.
+func (r SweepRow) Ignoring() (v Ignoring, ok bool) {
+	if r.t.hasIgnoring != nil {
+		return r.t.Ignoring.get(r.i), true
+	}
+	return
+}
+
+// IgnoringEntities returns a view that is valid until the next structural change. ok is
+// false if the entity lacks it.
+func (r SweepRow) IgnoringEntities() (v ecs.ReadOnly[ecs.Entity], ok bool) {
+	if r.t.hasIgnoring != nil {
+		return (&(*Ignoring)(unsafe.Add(r.t.Ignoring.packed, r.i*int(unsafe.Sizeof(Ignoring{})))).Entities).Slice(), true
+	}
+	return
+}
+
+// HasGlide reports whether the entity has the fragment.
+func (r SweepRow) HasGlide() bool {
+	return r.t.hasGlide != nil
+}
+
+// Glide returns the fragment. ok is false if the entity lacks it.
+func (r SweepRow) Glide() (v Glide, ok bool) {
+	if r.t.hasGlide != nil {
+		return r.t.Glide.get(r.i), true
+	}
+	return
+}
+
+// GlideTarget returns one field. ok is false if the entity lacks it.
+func (r SweepRow) GlideTarget() (v ecs.Entity, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*ecs.Entity)(unsafe.Add(r.t.Glide.Target, r.i*8)), true
+	}
+	return
+}
+
+// GlidePlace returns one field. ok is false if the entity lacks it.
+func (r SweepRow) GlidePlace() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.PlaceX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.PlaceY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.PlaceZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSpeed returns one field. ok is false if the entity lacks it.
+func (r SweepRow) GlideSpeed() (v float32, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4)), true
+	}
+	return
+}
+
+// GlidePhase returns one field. ok is false if the entity lacks it.
+func (r SweepRow) GlidePhase() (v float32, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4)), true
+	}
+	return
+}
+
+// GlideBulge returns one field. ok is false if the entity lacks it.
+func (r SweepRow) GlideBulge() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.BulgeX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.BulgeY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.BulgeZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSkew returns one field. ok is false if the entity lacks it.
+func (r SweepRow) GlideSkew() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.SkewX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.SkewY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.SkewZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideWave returns one field. ok is false if the entity lacks it.
+func (r SweepRow) GlideWave() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.WaveX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.WaveY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.WaveZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasHoming reports whether the entity has the fragment.
+func (r SweepRow) HasHoming() bool {
+	return r.t.hasHoming != nil
+}
+
+// Homing returns the fragment. ok is false if the entity lacks it.
+func (r SweepRow) Homing() (v Homing, ok bool) {
+	if r.t.hasHoming != nil {
+		return r.t.Homing.get(r.i), true
+	}
+	return
+}
+
+// HomingTarget returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingTarget() (v ecs.Entity, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*ecs.Entity)(unsafe.Add(r.t.Homing.Target, r.i*8)), true
+	}
+	return
+}
+
+// HomingPlace returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingPlace() (v detmath.Vec3, ok bool) {
+	if r.t.hasHoming != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Homing.PlaceX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Homing.PlaceY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Homing.PlaceZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HomingDrift returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingDrift() (v detmath.Vec3, ok bool) {
+	if r.t.hasHoming != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Homing.DriftX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Homing.DriftY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Homing.DriftZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HomingAcceleration returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingAcceleration() (v float32, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*float32)(unsafe.Add(r.t.Homing.Acceleration, r.i*4)), true
+	}
+	return
+}
+
+// HomingTopSpeed returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingTopSpeed() (v float32, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*float32)(unsafe.Add(r.t.Homing.TopSpeed, r.i*4)), true
+	}
+	return
+}
+
+// HomingLateral returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingLateral() (v float32, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*float32)(unsafe.Add(r.t.Homing.Lateral, r.i*4)), true
+	}
+	return
+}
+
+// HomingLead returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingLead() (v bool, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*bool)(unsafe.Add(r.t.Homing.Lead, r.i)), true
+	}
+	return
 }
 
 // SweepChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -862,18 +2651,2210 @@ func (c SweepChunk) Transform() CoreTransformSlices {
 }
 
 // Shot returns the fragment's one column.
-func (c SweepChunk) Shot() ecs.ReadOnly[Shot] {
+func (c SweepChunk) Shot() []Shot {
 	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
 }
 
 // Flight returns the fragment's columns.
-func (c SweepChunk) Flight() FlightReadSlices {
-	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
+func (c SweepChunk) Flight() FlightSlices {
+	return FlightSlices{&c.t.Flight, c.lo, c.n}
 }
 
 // Progress returns the fragment's columns.
-func (c SweepChunk) Progress() ProgressReadSlices {
-	return ProgressReadSlices{&c.t.Progress, c.lo, c.n}
+func (c SweepChunk) Progress() ProgressSlices {
+	return ProgressSlices{&c.t.Progress, c.lo, c.n}
+}
+
+// HasBounce reports whether the chunk's entities have the fragment.
+func (c SweepChunk) HasBounce() bool {
+	return c.t.hasBounce != nil
+}
+
+// Bounce returns the fragment's one column. ok is false if the chunk lacks it.
+func (c SweepChunk) Bounce() (v []Bounce, ok bool) {
+	if c.t.hasBounce != nil {
+		return unsafe.Slice((*Bounce)(unsafe.Add(c.t.Bounce.packed, c.lo*int(unsafe.Sizeof(Bounce{})))), c.n), true
+	}
+	return
+}
+
+// HasIgnoring reports whether the chunk's entities have the fragment.
+func (c SweepChunk) HasIgnoring() bool {
+	return c.t.hasIgnoring != nil
+}
+
+// Ignoring returns the fragment's one column. ok is false if the chunk lacks it.
+func (c SweepChunk) Ignoring() (v ecs.ReadOnly[Ignoring], ok bool) {
+	if c.t.hasIgnoring != nil {
+		return unsafe.Slice((*Ignoring)(unsafe.Add(c.t.Ignoring.packed, c.lo*int(unsafe.Sizeof(Ignoring{})))), c.n), true
+	}
+	return
+}
+
+// HasGlide reports whether the chunk's entities have the fragment.
+func (c SweepChunk) HasGlide() bool {
+	return c.t.hasGlide != nil
+}
+
+// Glide returns the fragment's columns. ok is false if the chunk lacks it.
+func (c SweepChunk) Glide() (v GlideReadSlices, ok bool) {
+	if c.t.hasGlide != nil {
+		return GlideReadSlices{&c.t.Glide, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasHoming reports whether the chunk's entities have the fragment.
+func (c SweepChunk) HasHoming() bool {
+	return c.t.hasHoming != nil
+}
+
+// Homing returns the fragment's columns. ok is false if the chunk lacks it.
+func (c SweepChunk) Homing() (v HomingReadSlices, ok bool) {
+	if c.t.hasHoming != nil {
+		return HomingReadSlices{&c.t.Homing, c.lo, c.n}, true
+	}
+	return
+}
+
+// PenetrateSystem offers what the schema declares for Penetrate.
+type PenetrateSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Colliders returns the resource, which every restore and copy resets.
+func (s PenetrateSystem) Colliders() *spatial.Index {
+	return s.w.collidersResource
+}
+
+// Gravity returns a copy of the singleton.
+func (s PenetrateSystem) Gravity() Gravity {
+	return *s.w.gravitySingleton
+}
+
+// Ground returns a copy of the singleton.
+func (s PenetrateSystem) Ground() Ground {
+	return *s.w.groundSingleton
+}
+
+// Found returns the resource, which every restore and copy resets.
+func (s PenetrateSystem) Found() *spatial.Results {
+	return s.w.foundResource
+}
+
+// HasCollider reports whether e is alive and has the fragment.
+func (s PenetrateSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.colliderFragment.Has(e)
+}
+
+// Collider returns the fragment. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return (*colliderColumns)(c).get(i), true
+	}
+	return
+}
+
+// ColliderRadius returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// ColliderLayers returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	}
+	return
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// ColliderTracked returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
+// HasPierce reports whether e is alive and has the fragment.
+func (s PenetrateSystem) HasPierce(e ecs.Entity) bool {
+	return s.w.pierceFragment.Has(e)
+}
+
+// Pierce returns the fragment. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) Pierce(e ecs.Entity) (v Pierce, ok bool) {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		return (*pierceColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetPierce overwrites the fragment. It returns false if e is dead or lacks it.
+func (s PenetrateSystem) SetPierce(e ecs.Entity, v Pierce) bool {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		(*pierceColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// PierceBudget returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) PierceBudget(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		return (*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Budget, true
+	}
+	return
+}
+
+// SetPierceBudget overwrites one field. It returns false if e is dead or lacks it.
+func (s PenetrateSystem) SetPierceBudget(e ecs.Entity, v uint32) bool {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Budget = v
+		return true
+	}
+	return false
+}
+
+// PierceRepeat returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) PierceRepeat(e ecs.Entity) (v Repeat, ok bool) {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		return (*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Repeat, true
+	}
+	return
+}
+
+// SetPierceRepeat overwrites one field. It returns false if e is dead or lacks it.
+func (s PenetrateSystem) SetPierceRepeat(e ecs.Entity, v Repeat) bool {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Repeat = v
+		return true
+	}
+	return false
+}
+
+// PierceCooldown returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) PierceCooldown(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		return (*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Cooldown, true
+	}
+	return
+}
+
+// SetPierceCooldown overwrites one field. It returns false if e is dead or lacks it.
+func (s PenetrateSystem) SetPierceCooldown(e ecs.Entity, v float32) bool {
+	if c, i := s.w.pierceFragment.Find(e); c != nil {
+		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Cooldown = v
+		return true
+	}
+	return false
+}
+
+// HasVictims reports whether e is alive and has the fragment.
+func (s PenetrateSystem) HasVictims(e ecs.Entity) bool {
+	return s.w.victimsFragment.Has(e)
+}
+
+// Victims returns the fragment. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) Victims(e ecs.Entity) (v Victims, ok bool) {
+	if c, i := s.w.victimsFragment.Find(e); c != nil {
+		return (*victimsColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetVictims overwrites the fragment. It returns false if e is dead or lacks it.
+func (s PenetrateSystem) SetVictims(e ecs.Entity, v Victims) bool {
+	if c, i := s.w.victimsFragment.Find(e); c != nil {
+		(*victimsColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// VictimsNext returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) VictimsNext(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.victimsFragment.Find(e); c != nil {
+		return (*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).Next, true
+	}
+	return
+}
+
+// SetVictimsNext overwrites one field. It returns false if e is dead or lacks it.
+func (s PenetrateSystem) SetVictimsNext(e ecs.Entity, v ecs.Entity) bool {
+	if c, i := s.w.victimsFragment.Find(e); c != nil {
+		(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).Next = v
+		return true
+	}
+	return false
+}
+
+// VictimsList returns a view that is valid until the next structural change. ok is false if
+// e is dead or lacks it.
+func (s PenetrateSystem) VictimsList(e ecs.Entity) (v *VictimsList, ok bool) {
+	if c, i := s.w.victimsFragment.Find(e); c != nil {
+		return (&(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).List), true
+	}
+	return
+}
+
+// EmitHit sends the event to every system that reads it, and to presentation.
+func (s PenetrateSystem) EmitHit(v Hit) {
+	s.w.hitEvents.Emit(unsafe.Pointer(&v))
+}
+
+// EmitDied sends the event to every system that reads it, and to presentation.
+func (s PenetrateSystem) EmitDied(v Died) {
+	s.w.diedEvents.Emit(unsafe.Pointer(&v))
+}
+
+// SpawnLedger makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (s PenetrateSystem) SpawnLedger(v Ledger) ecs.Entity {
+	return s.w.ledgerArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnLedgerBatch makes n equal entities. The result is valid until the next structural change.
+func (s PenetrateSystem) SpawnLedgerBatch(v Ledger, n int) ecs.ReadOnly[ecs.Entity] {
+	return s.w.ledgerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// AddHeld gives e the fragment, or overwrites it. It returns false if e is dead.
+func (s PenetrateSystem) AddHeld(e ecs.Entity, v Held) bool {
+	return s.w.heldFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddHeldBatch is AddHeld on every entity of q, and returns how many took it.
+func (s PenetrateSystem) AddHeldBatch(q ecs.Selection, v Held) int {
+	return support.AddBatch(s.w.heldFragment, q, unsafe.Pointer(&v))
+}
+
+// Rows yields each matching entity.
+func (s PenetrateSystem) Rows() iter.Seq[PenetrateRow] {
+	return func(yield func(PenetrateRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*penetrateTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(PenetrateRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s PenetrateSystem) Chunks() iter.Seq[PenetrateChunk] {
+	return func(yield func(PenetrateChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*penetrateTable)(span.Columns)
+			if !yield(PenetrateChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// penetrateTable is the start of a support.Span's Columns.
+type penetrateTable struct {
+	entities      unsafe.Pointer
+	CoreTransform coreTransformColumns
+	Shot          shotColumns
+	Flight        flightColumns
+	Progress      progressColumns
+	Bounce        bounceColumns
+	hasBounce     *support.Fragment
+	Ignoring      ignoringColumns
+	hasIgnoring   *support.Fragment
+	Glide         glideColumns
+	hasGlide      *support.Fragment
+	Homing        homingColumns
+	hasHoming     *support.Fragment
+}
+
+// PenetrateRow is one entity of a loop, and is valid only inside it.
+type PenetrateRow struct {
+	t *penetrateTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r PenetrateRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Transform returns the fragment.
+func (r PenetrateRow) Transform() core.Transform {
+	return r.t.CoreTransform.get(r.i)
+}
+
+// SetTransform overwrites the fragment.
+func (r PenetrateRow) SetTransform(v core.Transform) {
+	r.t.CoreTransform.set(r.i, v)
+}
+
+// TransformPosition returns one field.
+func (r PenetrateRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// SetTransformPosition overwrites one field.
+func (r PenetrateRow) SetTransformPosition(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// TransformRotation returns one field.
+func (r PenetrateRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// SetTransformRotation overwrites one field.
+func (r PenetrateRow) SetTransformRotation(v detmath.Quat) {
+	*(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+}
+
+// TransformScale returns one field.
+func (r PenetrateRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// SetTransformScale overwrites one field.
+func (r PenetrateRow) SetTransformScale(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// Shot returns the fragment.
+func (r PenetrateRow) Shot() Shot {
+	return r.t.Shot.get(r.i)
+}
+
+// SetShot overwrites the fragment.
+func (r PenetrateRow) SetShot(v Shot) {
+	r.t.Shot.set(r.i, v)
+}
+
+// ShotInstigator returns one field.
+func (r PenetrateRow) ShotInstigator() ecs.Entity {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator
+}
+
+// SetShotInstigator overwrites one field.
+func (r PenetrateRow) SetShotInstigator(v ecs.Entity) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator = v
+}
+
+// ShotTemplate returns one field.
+func (r PenetrateRow) ShotTemplate() ecs.TemplateID {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template
+}
+
+// SetShotTemplate overwrites one field.
+func (r PenetrateRow) SetShotTemplate(v ecs.TemplateID) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template = v
+}
+
+// ShotDamage returns one field.
+func (r PenetrateRow) ShotDamage() float32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage
+}
+
+// SetShotDamage overwrites one field.
+func (r PenetrateRow) SetShotDamage(v float32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage = v
+}
+
+// ShotMask returns one field.
+func (r PenetrateRow) ShotMask() uint32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask
+}
+
+// SetShotMask overwrites one field.
+func (r PenetrateRow) SetShotMask(v uint32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask = v
+}
+
+// ShotMode returns one field.
+func (r PenetrateRow) ShotMode() Mode {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode
+}
+
+// SetShotMode overwrites one field.
+func (r PenetrateRow) SetShotMode(v Mode) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode = v
+}
+
+// ShotTeam returns one field.
+func (r PenetrateRow) ShotTeam() uint8 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team
+}
+
+// SetShotTeam overwrites one field.
+func (r PenetrateRow) SetShotTeam(v uint8) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team = v
+}
+
+// ShotSides returns one field.
+func (r PenetrateRow) ShotSides() Sides {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides
+}
+
+// SetShotSides overwrites one field.
+func (r PenetrateRow) SetShotSides(v Sides) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides = v
+}
+
+// ShotEnds returns one field.
+func (r PenetrateRow) ShotEnds() Ends {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends
+}
+
+// SetShotEnds overwrites one field.
+func (r PenetrateRow) SetShotEnds(v Ends) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends = v
+}
+
+// ShotLanding returns one field.
+func (r PenetrateRow) ShotLanding() float32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing
+}
+
+// SetShotLanding overwrites one field.
+func (r PenetrateRow) SetShotLanding(v float32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing = v
+}
+
+// ShotSpare returns one field.
+func (r PenetrateRow) ShotSpare() uint32 {
+	return (*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare
+}
+
+// SetShotSpare overwrites one field.
+func (r PenetrateRow) SetShotSpare(v uint32) {
+	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare = v
+}
+
+// Flight returns the fragment.
+func (r PenetrateRow) Flight() Flight {
+	return r.t.Flight.get(r.i)
+}
+
+// SetFlight overwrites the fragment.
+func (r PenetrateRow) SetFlight(v Flight) {
+	r.t.Flight.set(r.i, v)
+}
+
+// FlightVelocity returns one field.
+func (r PenetrateRow) FlightVelocity() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
+	}
+}
+
+// SetFlightVelocity overwrites one field.
+func (r PenetrateRow) SetFlightVelocity(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// FlightRadius returns one field.
+func (r PenetrateRow) FlightRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
+}
+
+// SetFlightRadius overwrites one field.
+func (r PenetrateRow) SetFlightRadius(v float32) {
+	*(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) = v
+}
+
+// FlightGravityScale returns one field.
+func (r PenetrateRow) FlightGravityScale() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
+}
+
+// SetFlightGravityScale overwrites one field.
+func (r PenetrateRow) SetFlightGravityScale(v float32) {
+	*(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)) = v
+}
+
+// Progress returns the fragment.
+func (r PenetrateRow) Progress() Progress {
+	return r.t.Progress.get(r.i)
+}
+
+// SetProgress overwrites the fragment.
+func (r PenetrateRow) SetProgress(v Progress) {
+	r.t.Progress.set(r.i, v)
+}
+
+// ProgressPrevious returns one field.
+func (r PenetrateRow) ProgressPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)),
+	}
+}
+
+// SetProgressPrevious overwrites one field.
+func (r PenetrateRow) SetProgressPrevious(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// ProgressTicksLeft returns one field.
+func (r PenetrateRow) ProgressTicksLeft() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4))
+}
+
+// SetProgressTicksLeft overwrites one field.
+func (r PenetrateRow) SetProgressTicksLeft(v uint32) {
+	*(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4)) = v
+}
+
+// ProgressSignals returns one field.
+func (r PenetrateRow) ProgressSignals() Signals {
+	return *(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i))
+}
+
+// SetProgressSignals overwrites one field.
+func (r PenetrateRow) SetProgressSignals(v Signals) {
+	*(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i)) = v
+}
+
+// HasBounce reports whether the entity has the fragment.
+func (r PenetrateRow) HasBounce() bool {
+	return r.t.hasBounce != nil
+}
+
+// Bounce returns the fragment. ok is false if the entity lacks it.
+func (r PenetrateRow) Bounce() (v Bounce, ok bool) {
+	if r.t.hasBounce != nil {
+		return r.t.Bounce.get(r.i), true
+	}
+	return
+}
+
+// SetBounce overwrites the fragment. It returns false if the entity lacks it.
+func (r PenetrateRow) SetBounce(v Bounce) bool {
+	if r.t.hasBounce != nil {
+		r.t.Bounce.set(r.i, v)
+		return true
+	}
+	return false
+}
+
+// BounceCount returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) BounceCount() (v uint32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Count, true
+	}
+	return
+}
+
+// SetBounceCount overwrites one field. It returns false if the entity lacks it.
+func (r PenetrateRow) SetBounceCount(v uint32) bool {
+	if r.t.hasBounce != nil {
+		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Count = v
+		return true
+	}
+	return false
+}
+
+// BounceRestitution returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) BounceRestitution() (v float32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Restitution, true
+	}
+	return
+}
+
+// SetBounceRestitution overwrites one field. It returns false if the entity lacks it.
+func (r PenetrateRow) SetBounceRestitution(v float32) bool {
+	if r.t.hasBounce != nil {
+		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Restitution = v
+		return true
+	}
+	return false
+}
+
+// BounceFriction returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) BounceFriction() (v float32, ok bool) {
+	if r.t.hasBounce != nil {
+		return (*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Friction, true
+	}
+	return
+}
+
+// SetBounceFriction overwrites one field. It returns false if the entity lacks it.
+func (r PenetrateRow) SetBounceFriction(v float32) bool {
+	if r.t.hasBounce != nil {
+		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Friction = v
+		return true
+	}
+	return false
+}
+
+// HasIgnoring reports whether the entity has the fragment.
+func (r PenetrateRow) HasIgnoring() bool {
+	return r.t.hasIgnoring != nil
+}
+
+// Ignoring returns the fragment. ok is false if the entity lacks it.
+func (r PenetrateRow) Ignoring() (v Ignoring, ok bool) {
+	if r.t.hasIgnoring != nil {
+		return r.t.Ignoring.get(r.i), true
+	}
+	return
+}
+
+// IgnoringEntities returns a view that is valid until the next structural change. ok is
+// false if the entity lacks it.
+func (r PenetrateRow) IgnoringEntities() (v ecs.ReadOnly[ecs.Entity], ok bool) {
+	if r.t.hasIgnoring != nil {
+		return (&(*Ignoring)(unsafe.Add(r.t.Ignoring.packed, r.i*int(unsafe.Sizeof(Ignoring{})))).Entities).Slice(), true
+	}
+	return
+}
+
+// HasGlide reports whether the entity has the fragment.
+func (r PenetrateRow) HasGlide() bool {
+	return r.t.hasGlide != nil
+}
+
+// Glide returns the fragment. ok is false if the entity lacks it.
+func (r PenetrateRow) Glide() (v Glide, ok bool) {
+	if r.t.hasGlide != nil {
+		return r.t.Glide.get(r.i), true
+	}
+	return
+}
+
+// GlideTarget returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) GlideTarget() (v ecs.Entity, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*ecs.Entity)(unsafe.Add(r.t.Glide.Target, r.i*8)), true
+	}
+	return
+}
+
+// GlidePlace returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) GlidePlace() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.PlaceX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.PlaceY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.PlaceZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSpeed returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) GlideSpeed() (v float32, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4)), true
+	}
+	return
+}
+
+// GlidePhase returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) GlidePhase() (v float32, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4)), true
+	}
+	return
+}
+
+// GlideBulge returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) GlideBulge() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.BulgeX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.BulgeY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.BulgeZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSkew returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) GlideSkew() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.SkewX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.SkewY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.SkewZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideWave returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) GlideWave() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.WaveX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.WaveY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.WaveZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasHoming reports whether the entity has the fragment.
+func (r PenetrateRow) HasHoming() bool {
+	return r.t.hasHoming != nil
+}
+
+// Homing returns the fragment. ok is false if the entity lacks it.
+func (r PenetrateRow) Homing() (v Homing, ok bool) {
+	if r.t.hasHoming != nil {
+		return r.t.Homing.get(r.i), true
+	}
+	return
+}
+
+// HomingTarget returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingTarget() (v ecs.Entity, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*ecs.Entity)(unsafe.Add(r.t.Homing.Target, r.i*8)), true
+	}
+	return
+}
+
+// HomingPlace returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingPlace() (v detmath.Vec3, ok bool) {
+	if r.t.hasHoming != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Homing.PlaceX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Homing.PlaceY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Homing.PlaceZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HomingDrift returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingDrift() (v detmath.Vec3, ok bool) {
+	if r.t.hasHoming != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Homing.DriftX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Homing.DriftY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Homing.DriftZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HomingAcceleration returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingAcceleration() (v float32, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*float32)(unsafe.Add(r.t.Homing.Acceleration, r.i*4)), true
+	}
+	return
+}
+
+// HomingTopSpeed returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingTopSpeed() (v float32, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*float32)(unsafe.Add(r.t.Homing.TopSpeed, r.i*4)), true
+	}
+	return
+}
+
+// HomingLateral returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingLateral() (v float32, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*float32)(unsafe.Add(r.t.Homing.Lateral, r.i*4)), true
+	}
+	return
+}
+
+// HomingLead returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingLead() (v bool, ok bool) {
+	if r.t.hasHoming != nil {
+		return *(*bool)(unsafe.Add(r.t.Homing.Lead, r.i)), true
+	}
+	return
+}
+
+// PenetrateChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PenetrateChunk struct {
+	t     *penetrateTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c PenetrateChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c PenetrateChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Transform returns the fragment's columns.
+func (c PenetrateChunk) Transform() CoreTransformSlices {
+	return CoreTransformSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Shot returns the fragment's one column.
+func (c PenetrateChunk) Shot() []Shot {
+	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
+}
+
+// Flight returns the fragment's columns.
+func (c PenetrateChunk) Flight() FlightSlices {
+	return FlightSlices{&c.t.Flight, c.lo, c.n}
+}
+
+// Progress returns the fragment's columns.
+func (c PenetrateChunk) Progress() ProgressSlices {
+	return ProgressSlices{&c.t.Progress, c.lo, c.n}
+}
+
+// HasBounce reports whether the chunk's entities have the fragment.
+func (c PenetrateChunk) HasBounce() bool {
+	return c.t.hasBounce != nil
+}
+
+// Bounce returns the fragment's one column. ok is false if the chunk lacks it.
+func (c PenetrateChunk) Bounce() (v []Bounce, ok bool) {
+	if c.t.hasBounce != nil {
+		return unsafe.Slice((*Bounce)(unsafe.Add(c.t.Bounce.packed, c.lo*int(unsafe.Sizeof(Bounce{})))), c.n), true
+	}
+	return
+}
+
+// HasIgnoring reports whether the chunk's entities have the fragment.
+func (c PenetrateChunk) HasIgnoring() bool {
+	return c.t.hasIgnoring != nil
+}
+
+// Ignoring returns the fragment's one column. ok is false if the chunk lacks it.
+func (c PenetrateChunk) Ignoring() (v ecs.ReadOnly[Ignoring], ok bool) {
+	if c.t.hasIgnoring != nil {
+		return unsafe.Slice((*Ignoring)(unsafe.Add(c.t.Ignoring.packed, c.lo*int(unsafe.Sizeof(Ignoring{})))), c.n), true
+	}
+	return
+}
+
+// HasGlide reports whether the chunk's entities have the fragment.
+func (c PenetrateChunk) HasGlide() bool {
+	return c.t.hasGlide != nil
+}
+
+// Glide returns the fragment's columns. ok is false if the chunk lacks it.
+func (c PenetrateChunk) Glide() (v GlideReadSlices, ok bool) {
+	if c.t.hasGlide != nil {
+		return GlideReadSlices{&c.t.Glide, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasHoming reports whether the chunk's entities have the fragment.
+func (c PenetrateChunk) HasHoming() bool {
+	return c.t.hasHoming != nil
+}
+
+// Homing returns the fragment's columns. ok is false if the chunk lacks it.
+func (c PenetrateChunk) Homing() (v HomingReadSlices, ok bool) {
+	if c.t.hasHoming != nil {
+		return HomingReadSlices{&c.t.Homing, c.lo, c.n}, true
+	}
+	return
+}
+
+// DetonateSystem offers what the schema declares for Detonate.
+type DetonateSystem struct {
+	*ecs.System
+	w *World
+}
+
+// SpawnedEvents returns the events emitted since the system last began, in order.
+func (s DetonateSystem) SpawnedEvents() ecs.ReadOnly[Spawned] {
+	return support.Unread[Spawned](s.System, 0)
+}
+
+// HitEvents returns the events emitted since the system last began, in order.
+func (s DetonateSystem) HitEvents() ecs.ReadOnly[Hit] {
+	return support.Unread[Hit](s.System, 1)
+}
+
+// DiedEvents returns the events emitted since the system last began, in order.
+func (s DetonateSystem) DiedEvents() ecs.ReadOnly[Died] {
+	return support.Unread[Died](s.System, 2)
+}
+
+// Colliders returns the resource, which every restore and copy resets.
+func (s DetonateSystem) Colliders() *spatial.Index {
+	return s.w.collidersResource
+}
+
+// Ground returns a copy of the singleton.
+func (s DetonateSystem) Ground() Ground {
+	return *s.w.groundSingleton
+}
+
+// Found returns the resource, which every restore and copy resets.
+func (s DetonateSystem) Found() *spatial.Results {
+	return s.w.foundResource
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HasShot reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasShot(e ecs.Entity) bool {
+	return s.w.shotFragment.Has(e)
+}
+
+// Shot returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Shot(e ecs.Entity) (v Shot, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*shotColumns)(c).get(i), true
+	}
+	return
+}
+
+// ShotInstigator returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotInstigator(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Instigator, true
+	}
+	return
+}
+
+// ShotTemplate returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotTemplate(e ecs.Entity) (v ecs.TemplateID, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Template, true
+	}
+	return
+}
+
+// ShotDamage returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotDamage(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Damage, true
+	}
+	return
+}
+
+// ShotMask returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotMask(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mask, true
+	}
+	return
+}
+
+// ShotMode returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotMode(e ecs.Entity) (v Mode, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mode, true
+	}
+	return
+}
+
+// ShotTeam returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Team, true
+	}
+	return
+}
+
+// ShotSides returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotSides(e ecs.Entity) (v Sides, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Sides, true
+	}
+	return
+}
+
+// ShotEnds returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotEnds(e ecs.Entity) (v Ends, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Ends, true
+	}
+	return
+}
+
+// ShotLanding returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotLanding(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Landing, true
+	}
+	return
+}
+
+// ShotSpare returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Spare, true
+	}
+	return
+}
+
+// HasFlight reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasFlight(e ecs.Entity) bool {
+	return s.w.flightFragment.Has(e)
+}
+
+// Flight returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Flight(e ecs.Entity) (v Flight, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return (*flightColumns)(c).get(i), true
+	}
+	return
+}
+
+// FlightVelocity returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+			Z: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// FlightRadius returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// FlightGravityScale returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)), true
+	}
+	return
+}
+
+// HasIgnoring reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasIgnoring(e ecs.Entity) bool {
+	return s.w.ignoringFragment.Has(e)
+}
+
+// Ignoring returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Ignoring(e ecs.Entity) (v Ignoring, ok bool) {
+	if c, i := s.w.ignoringFragment.Find(e); c != nil {
+		return (*ignoringColumns)(c).get(i), true
+	}
+	return
+}
+
+// IgnoringEntities returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s DetonateSystem) IgnoringEntities(e ecs.Entity) (v ecs.ReadOnly[ecs.Entity], ok bool) {
+	if c, i := s.w.ignoringFragment.Find(e); c != nil {
+		return (&(*Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(Ignoring{})))).Entities).Slice(), true
+	}
+	return
+}
+
+// HasBlast reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasBlast(e ecs.Entity) bool {
+	return s.w.blastFragment.Has(e)
+}
+
+// Blast returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Blast(e ecs.Entity) (v Blast, ok bool) {
+	if c, i := s.w.blastFragment.Find(e); c != nil {
+		return (*blastColumns)(c).get(i), true
+	}
+	return
+}
+
+// BlastOn returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BlastOn(e ecs.Entity) (v Trigger, ok bool) {
+	if c, i := s.w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).On, true
+	}
+	return
+}
+
+// BlastDamage returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BlastDamage(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Damage, true
+	}
+	return
+}
+
+// BlastRadius returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BlastRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Radius, true
+	}
+	return
+}
+
+// BlastInner returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BlastInner(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Inner, true
+	}
+	return
+}
+
+// BlastFalloff returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BlastFalloff(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Falloff, true
+	}
+	return
+}
+
+// HasBeam reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasBeam(e ecs.Entity) bool {
+	return s.w.beamFragment.Has(e)
+}
+
+// Beam returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Beam(e ecs.Entity) (v Beam, ok bool) {
+	if c, i := s.w.beamFragment.Find(e); c != nil {
+		return (*beamColumns)(c).get(i), true
+	}
+	return
+}
+
+// BeamOn returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BeamOn(e ecs.Entity) (v Trigger, ok bool) {
+	if c, i := s.w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).On, true
+	}
+	return
+}
+
+// BeamDamage returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BeamDamage(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Damage, true
+	}
+	return
+}
+
+// BeamLength returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BeamLength(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Length, true
+	}
+	return
+}
+
+// BeamRadius returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BeamRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Radius, true
+	}
+	return
+}
+
+// BeamDirection returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BeamDirection(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.beamFragment.Find(e); c != nil {
+		return (*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Direction, true
+	}
+	return
+}
+
+// HasCollider reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.colliderFragment.Has(e)
+}
+
+// Collider returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return (*colliderColumns)(c).get(i), true
+	}
+	return
+}
+
+// ColliderRadius returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// ColliderLayers returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	}
+	return
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// ColliderTracked returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
+// EmitHit sends the event to every system that reads it, and to presentation.
+func (s DetonateSystem) EmitHit(v Hit) {
+	s.w.hitEvents.Emit(unsafe.Pointer(&v))
+}
+
+// DetonateBlastsQuery is the query Blasts of Detonate.
+type DetonateBlastsQuery struct {
+	*ecs.Query
+}
+
+// Blasts returns the query.
+func (s DetonateSystem) Blasts() DetonateBlastsQuery {
+	return DetonateBlastsQuery{support.Query(s.System, 0)}
+}
+
+// Rows yields each matching entity.
+func (q DetonateBlastsQuery) Rows() iter.Seq[DetonateBlastsRow] {
+	return func(yield func(DetonateBlastsRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*detonateBlastsTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(DetonateBlastsRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q DetonateBlastsQuery) Chunks() iter.Seq[DetonateBlastsChunk] {
+	return func(yield func(DetonateBlastsChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*detonateBlastsTable)(span.Columns)
+			if !yield(DetonateBlastsChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// detonateBlastsTable is the start of a support.Span's Columns.
+type detonateBlastsTable struct {
+	entities unsafe.Pointer
+}
+
+// DetonateBlastsRow is one entity of a loop, and is valid only inside it.
+type DetonateBlastsRow struct {
+	t *detonateBlastsTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r DetonateBlastsRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// DetonateBlastsChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type DetonateBlastsChunk struct {
+	t     *detonateBlastsTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c DetonateBlastsChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c DetonateBlastsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// DetonateBeamsQuery is the query Beams of Detonate.
+type DetonateBeamsQuery struct {
+	*ecs.Query
+}
+
+// Beams returns the query.
+func (s DetonateSystem) Beams() DetonateBeamsQuery {
+	return DetonateBeamsQuery{support.Query(s.System, 1)}
+}
+
+// Rows yields each matching entity.
+func (q DetonateBeamsQuery) Rows() iter.Seq[DetonateBeamsRow] {
+	return func(yield func(DetonateBeamsRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*detonateBeamsTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(DetonateBeamsRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q DetonateBeamsQuery) Chunks() iter.Seq[DetonateBeamsChunk] {
+	return func(yield func(DetonateBeamsChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*detonateBeamsTable)(span.Columns)
+			if !yield(DetonateBeamsChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// detonateBeamsTable is the start of a support.Span's Columns.
+type detonateBeamsTable struct {
+	entities unsafe.Pointer
+}
+
+// DetonateBeamsRow is one entity of a loop, and is valid only inside it.
+type DetonateBeamsRow struct {
+	t *detonateBeamsTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r DetonateBeamsRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// DetonateBeamsChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type DetonateBeamsChunk struct {
+	t     *detonateBeamsTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c DetonateBeamsChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c DetonateBeamsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// BreedSystem offers what the schema declares for Breed.
+type BreedSystem struct {
+	*ecs.System
+	w *World
+}
+
+// SpawnedEvents returns the events emitted since the system last began, in order.
+func (s BreedSystem) SpawnedEvents() ecs.ReadOnly[Spawned] {
+	return support.Unread[Spawned](s.System, 0)
+}
+
+// HitEvents returns the events emitted since the system last began, in order.
+func (s BreedSystem) HitEvents() ecs.ReadOnly[Hit] {
+	return support.Unread[Hit](s.System, 1)
+}
+
+// DiedEvents returns the events emitted since the system last began, in order.
+func (s BreedSystem) DiedEvents() ecs.ReadOnly[Died] {
+	return support.Unread[Died](s.System, 2)
+}
+
+// HasShot reports whether e is alive and has the fragment.
+func (s BreedSystem) HasShot(e ecs.Entity) bool {
+	return s.w.shotFragment.Has(e)
+}
+
+// Shot returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Shot(e ecs.Entity) (v Shot, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*shotColumns)(c).get(i), true
+	}
+	return
+}
+
+// ShotInstigator returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotInstigator(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Instigator, true
+	}
+	return
+}
+
+// ShotTemplate returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotTemplate(e ecs.Entity) (v ecs.TemplateID, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Template, true
+	}
+	return
+}
+
+// ShotDamage returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotDamage(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Damage, true
+	}
+	return
+}
+
+// ShotMask returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotMask(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mask, true
+	}
+	return
+}
+
+// ShotMode returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotMode(e ecs.Entity) (v Mode, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mode, true
+	}
+	return
+}
+
+// ShotTeam returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Team, true
+	}
+	return
+}
+
+// ShotSides returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotSides(e ecs.Entity) (v Sides, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Sides, true
+	}
+	return
+}
+
+// ShotEnds returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotEnds(e ecs.Entity) (v Ends, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Ends, true
+	}
+	return
+}
+
+// ShotLanding returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotLanding(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Landing, true
+	}
+	return
+}
+
+// ShotSpare returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.shotFragment.Find(e); c != nil {
+		return (*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Spare, true
+	}
+	return
+}
+
+// HasFlight reports whether e is alive and has the fragment.
+func (s BreedSystem) HasFlight(e ecs.Entity) bool {
+	return s.w.flightFragment.Has(e)
+}
+
+// Flight returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Flight(e ecs.Entity) (v Flight, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return (*flightColumns)(c).get(i), true
+	}
+	return
+}
+
+// FlightVelocity returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+			Z: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// FlightRadius returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// FlightGravityScale returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)), true
+	}
+	return
+}
+
+// HasGlide reports whether e is alive and has the fragment.
+func (s BreedSystem) HasGlide(e ecs.Entity) bool {
+	return s.w.glideFragment.Has(e)
+}
+
+// Glide returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Glide(e ecs.Entity) (v Glide, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return (*glideColumns)(c).get(i), true
+	}
+	return
+}
+
+// GlideTarget returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) GlideTarget(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*glideColumns)(c).Target, i*8)), true
+	}
+	return
+}
+
+// GlidePlace returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) GlidePlace(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSpeed returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) GlideSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*glideColumns)(c).Speed, i*4)), true
+	}
+	return
+}
+
+// GlidePhase returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) GlidePhase(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*glideColumns)(c).Phase, i*4)), true
+	}
+	return
+}
+
+// GlideBulge returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) GlideBulge(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSkew returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) GlideSkew(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).SkewX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).SkewY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).SkewZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideWave returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) GlideWave(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.glideFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*glideColumns)(c).WaveX, i*4)),
+			Y: *(*float32)(unsafe.Add((*glideColumns)(c).WaveY, i*4)),
+			Z: *(*float32)(unsafe.Add((*glideColumns)(c).WaveZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HasHoming reports whether e is alive and has the fragment.
+func (s BreedSystem) HasHoming(e ecs.Entity) bool {
+	return s.w.homingFragment.Has(e)
+}
+
+// Homing returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Homing(e ecs.Entity) (v Homing, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return (*homingColumns)(c).get(i), true
+	}
+	return
+}
+
+// HomingTarget returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingTarget(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*homingColumns)(c).Target, i*8)), true
+	}
+	return
+}
+
+// HomingPlace returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingPlace(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceX, i*4)),
+			Y: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceY, i*4)),
+			Z: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HomingDrift returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingDrift(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*homingColumns)(c).DriftX, i*4)),
+			Y: *(*float32)(unsafe.Add((*homingColumns)(c).DriftY, i*4)),
+			Z: *(*float32)(unsafe.Add((*homingColumns)(c).DriftZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HomingAcceleration returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingAcceleration(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*homingColumns)(c).Acceleration, i*4)), true
+	}
+	return
+}
+
+// HomingTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*homingColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// HomingLateral returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingLateral(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*homingColumns)(c).Lateral, i*4)), true
+	}
+	return
+}
+
+// HomingLead returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingLead(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)), true
+	}
+	return
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s BreedSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		(*coreTransformColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+		return true
+	}
+	return false
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// HasLaunch reports whether e is alive and has the fragment.
+func (s BreedSystem) HasLaunch(e ecs.Entity) bool {
+	return s.w.launchFragment.Has(e)
+}
+
+// Launch returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Launch(e ecs.Entity) (v Launch, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (*launchColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetLaunch overwrites the fragment. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetLaunch(e ecs.Entity, v Launch) bool {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		(*launchColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// LaunchParams returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) LaunchParams(e ecs.Entity) (v Params, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params, true
+	}
+	return
+}
+
+// SetLaunchParams overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetLaunchParams(e ecs.Entity, v Params) bool {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params = v
+		return true
+	}
+	return false
+}
+
+// LaunchLifespan returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Lifespan, true
+	}
+	return
+}
+
+// SetLaunchLifespan overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetLaunchLifespan(e ecs.Entity, v float32) bool {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Lifespan = v
+		return true
+	}
+	return false
+}
+
+// LaunchInterped returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) LaunchInterped(e ecs.Entity) (v InterpedMotion, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped, true
+	}
+	return
+}
+
+// SetLaunchInterped overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetLaunchInterped(e ecs.Entity, v InterpedMotion) bool {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped = v
+		return true
+	}
+	return false
+}
+
+// LaunchBallistic returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) LaunchBallistic(e ecs.Entity) (v BallisticMotion, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Ballistic, true
+	}
+	return
+}
+
+// SetLaunchBallistic overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetLaunchBallistic(e ecs.Entity, v BallisticMotion) bool {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Ballistic = v
+		return true
+	}
+	return false
+}
+
+// LaunchTracking returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) LaunchTracking(e ecs.Entity) (v TrackingMotion, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Tracking, true
+	}
+	return
+}
+
+// SetLaunchTracking overwrites one field. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetLaunchTracking(e ecs.Entity, v TrackingMotion) bool {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Tracking = v
+		return true
+	}
+	return false
+}
+
+// LaunchParamsIgnore returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s BreedSystem) LaunchParamsIgnore(e ecs.Entity) (v *ParamsIgnore, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params.Ignore), true
+	}
+	return
+}
+
+// LaunchInterpedForward returns a view that is valid until the next structural change. ok
+// is false if e is dead or lacks it.
+func (s BreedSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:], true
+	}
+	return
+}
+
+// LaunchInterpedSide returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s BreedSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:], true
+	}
+	return
+}
+
+// LaunchInterpedUp returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s BreedSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.launchFragment.Find(e); c != nil {
+		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:], true
+	}
+	return
+}
+
+// HasOffspring reports whether e is alive and has the fragment.
+func (s BreedSystem) HasOffspring(e ecs.Entity) bool {
+	return s.w.offspringFragment.Has(e)
+}
+
+// Offspring returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Offspring(e ecs.Entity) (v Offspring, ok bool) {
+	if c, i := s.w.offspringFragment.Find(e); c != nil {
+		return (*offspringColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetOffspring overwrites the fragment. It returns false if e is dead or lacks it.
+func (s BreedSystem) SetOffspring(e ecs.Entity, v Offspring) bool {
+	if c, i := s.w.offspringFragment.Find(e); c != nil {
+		(*offspringColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// OffspringChildren returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s BreedSystem) OffspringChildren(e ecs.Entity) (v *OffspringChildren, ok bool) {
+	if c, i := s.w.offspringFragment.Find(e); c != nil {
+		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Children), true
+	}
+	return
+}
+
+// OffspringAncestors returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s BreedSystem) OffspringAncestors(e ecs.Entity) (v *OffspringAncestors, ok bool) {
+	if c, i := s.w.offspringFragment.Find(e); c != nil {
+		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Ancestors), true
+	}
+	return
+}
+
+// EmitDied sends the event to every system that reads it, and to presentation.
+func (s BreedSystem) EmitDied(v Died) {
+	s.w.diedEvents.Emit(unsafe.Pointer(&v))
+}
+
+// Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
+func (s BreedSystem) Spawn(id ecs.TemplateID) ecs.Entity {
+	return s.w.World.Spawn(id)
+}
+
+// SpawnBatch is Spawn n times. The result is valid until the next structural change.
+func (s BreedSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
+	return s.w.World.SpawnBatch(id, n)
+}
+
+// CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
+// resource, so that its memory is reused.
+func (s BreedSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
+	return s.w.World.CopyTemplate(t, id)
+}
+
+// SpawnFrom makes an entity from a template that code may have changed.
+func (s BreedSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
+	return s.w.World.SpawnFrom(t)
+}
+
+// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
+func (s BreedSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
+	return s.w.World.SpawnFromBatch(t, n)
+}
+
+// Rows yields each matching entity.
+func (s BreedSystem) Rows() iter.Seq[BreedRow] {
+	return func(yield func(BreedRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*breedTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(BreedRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s BreedSystem) Chunks() iter.Seq[BreedChunk] {
+	return func(yield func(BreedChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*breedTable)(span.Columns)
+			if !yield(BreedChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// breedTable is the start of a support.Span's Columns.
+type breedTable struct {
+	entities unsafe.Pointer
+}
+
+// BreedRow is one entity of a loop, and is valid only inside it.
+type BreedRow struct {
+	t *breedTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r BreedRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// BreedChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type BreedChunk struct {
+	t     *breedTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c BreedChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c BreedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }
 
 // ReapSystem offers what the schema declares for Reap.
@@ -895,4 +4876,78 @@ func (s ReapSystem) Despawn(e ecs.Entity) bool {
 // DespawnBatch despawns every entity of q, and returns how many.
 func (s ReapSystem) DespawnBatch(q ecs.Selection) int {
 	return s.w.World.DespawnBatch(q)
+}
+
+// Rows yields each matching entity.
+func (s ReapSystem) Rows() iter.Seq[ReapRow] {
+	return func(yield func(ReapRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*reapTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(ReapRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s ReapSystem) Chunks() iter.Seq[ReapChunk] {
+	return func(yield func(ReapChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*reapTable)(span.Columns)
+			if !yield(ReapChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// reapTable is the start of a support.Span's Columns.
+type reapTable struct {
+	entities unsafe.Pointer
+	Overflow overflowColumns
+}
+
+// ReapRow is one entity of a loop, and is valid only inside it.
+type ReapRow struct {
+	t *reapTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r ReapRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Overflow returns the fragment.
+func (r ReapRow) Overflow() Overflow {
+	return r.t.Overflow.get(r.i)
+}
+
+// OverflowProjectile returns one field.
+func (r ReapRow) OverflowProjectile() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.Overflow.Projectile, r.i*8))
+}
+
+// ReapChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type ReapChunk struct {
+	t     *reapTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c ReapChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c ReapChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Overflow returns the fragment's columns.
+func (c ReapChunk) Overflow() OverflowReadSlices {
+	return OverflowReadSlices{&c.t.Overflow, c.lo, c.n}
 }

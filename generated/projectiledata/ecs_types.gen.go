@@ -8,60 +8,362 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// Params holds every parameter of one spawn. Start from DefaultParams.
+type Params struct {
+	// Mode replaces the template's, unless it is Default.
+	Mode Mode
+	// Team replaces the template's, unless it is 0. If both are 0, it is that of the
+	// instigator's Collider.
+	Team uint8
+	// Target is the place to go to.
+	Target detmath.Vec3
+	// TargetEntity replaces Target, if it is alive and has a Transform.
+	TargetEntity ecs.Entity
+	// TargetVelocity is what a ballistic shot leads by. A tracking one measures it after the first tick.
+	TargetVelocity detmath.Vec3
+	// Direction is where a tracking shot, a direct one or a beam first points. Zero means at the target.
+	Direction detmath.Vec3
+	// Instigator is never hit, and is passed on to the events.
+	Instigator ecs.Entity
+	// Ignore lists more entities that are never hit.
+	Ignore ParamsIgnore
+	// Seed fixes an interped shot's spread. With 0 it is drawn from the world's seed.
+	Seed        uint32
+	Multipliers Multipliers
+}
+
+// DefaultParams returns the schema's defaults.
+func DefaultParams() Params {
+	var v Params
+	v.Multipliers.Static.Scale = 1
+	v.Multipliers.Static.Damage = 1
+	v.Multipliers.Interped.Scale = 1
+	v.Multipliers.Interped.Damage = 1
+	v.Multipliers.Interped.Speed = 1
+	v.Multipliers.Interped.Offset.X = 1
+	v.Multipliers.Interped.Offset.Y = 1
+	v.Multipliers.Interped.Offset.Z = 1
+	v.Multipliers.Ballistic.Scale = 1
+	v.Multipliers.Ballistic.Damage = 1
+	v.Multipliers.Ballistic.Speed = 1
+	v.Multipliers.Ballistic.Gravity = 1
+	v.Multipliers.Ballistic.Pitch = 1
+	v.Multipliers.Tracking.Scale = 1
+	v.Multipliers.Tracking.Damage = 1
+	v.Multipliers.Tracking.Speed = 1
+	v.Multipliers.Tracking.Acceleration = 1
+	v.Multipliers.Tracking.Lateral = 1
+	return v
+}
+
+// Multipliers scale a template's values. Only those of the projectile's mode apply.
+type Multipliers struct {
+	Static    StaticMultipliers
+	Interped  InterpedMultipliers
+	Ballistic BallisticMultipliers
+	Tracking  TrackingMultipliers
+}
+
+// DefaultMultipliers returns the schema's defaults.
+func DefaultMultipliers() Multipliers {
+	var v Multipliers
+	v.Static.Scale = 1
+	v.Static.Damage = 1
+	v.Interped.Scale = 1
+	v.Interped.Damage = 1
+	v.Interped.Speed = 1
+	v.Interped.Offset.X = 1
+	v.Interped.Offset.Y = 1
+	v.Interped.Offset.Z = 1
+	v.Ballistic.Scale = 1
+	v.Ballistic.Damage = 1
+	v.Ballistic.Speed = 1
+	v.Ballistic.Gravity = 1
+	v.Ballistic.Pitch = 1
+	v.Tracking.Scale = 1
+	v.Tracking.Damage = 1
+	v.Tracking.Speed = 1
+	v.Tracking.Acceleration = 1
+	v.Tracking.Lateral = 1
+	return v
+}
+
+// StaticMultipliers apply in mode Static.
+type StaticMultipliers struct {
+	// Scale applies to Transform's Scale, and to the radius of the projectile, its Blast and its Beam.
+	Scale float32
+	// Damage applies to that of the Shot, the Blast and the Beam.
+	Damage float32
+}
+
+// DefaultStaticMultipliers returns the schema's defaults.
+func DefaultStaticMultipliers() StaticMultipliers {
+	var v StaticMultipliers
+	v.Scale = 1
+	v.Damage = 1
+	return v
+}
+
+// InterpedMultipliers apply in mode Interped.
+type InterpedMultipliers struct {
+	Scale  float32
+	Damage float32
+	Speed  float32
+	// Offset applies to the curves and the spread: forward, side and up.
+	Offset detmath.Vec3
+}
+
+// DefaultInterpedMultipliers returns the schema's defaults.
+func DefaultInterpedMultipliers() InterpedMultipliers {
+	var v InterpedMultipliers
+	v.Scale = 1
+	v.Damage = 1
+	v.Speed = 1
+	v.Offset.X = 1
+	v.Offset.Y = 1
+	v.Offset.Z = 1
+	return v
+}
+
+// BallisticMultipliers apply in mode Ballistic.
+type BallisticMultipliers struct {
+	Scale   float32
+	Damage  float32
+	Speed   float32
+	Gravity float32
+	Pitch   float32
+}
+
+// DefaultBallisticMultipliers returns the schema's defaults.
+func DefaultBallisticMultipliers() BallisticMultipliers {
+	var v BallisticMultipliers
+	v.Scale = 1
+	v.Damage = 1
+	v.Speed = 1
+	v.Gravity = 1
+	v.Pitch = 1
+	return v
+}
+
+// TrackingMultipliers apply in mode Tracking.
+type TrackingMultipliers struct {
+	Scale  float32
+	Damage float32
+	// Speed applies to the top speed too.
+	Speed        float32
+	Acceleration float32
+	Lateral      float32
+}
+
+// DefaultTrackingMultipliers returns the schema's defaults.
+func DefaultTrackingMultipliers() TrackingMultipliers {
+	var v TrackingMultipliers
+	v.Scale = 1
+	v.Damage = 1
+	v.Speed = 1
+	v.Acceleration = 1
+	v.Lateral = 1
+	return v
+}
+
+// InterpedMotion sets up mode Interped. Each curve is a smooth offset from the straight
+// line, in metres, which is
+// 0 at both ends and has the given values at a quarter, half and three quarters of the way.
+type InterpedMotion struct {
+	// Speed is along the straight line.
+	Speed   float32
+	Forward [3]float32
+	// Side is to the left.
+	Side [3]float32
+	Up   [3]float32
+	// Spread is the most that chance adds to or takes from each curve at half way: forward, side and up.
+	Spread detmath.Vec3
+}
+
+// DefaultInterpedMotion returns the schema's defaults.
+func DefaultInterpedMotion() InterpedMotion {
+	var v InterpedMotion
+	v.Speed = 40
+	return v
+}
+
+// BallisticMotion sets up mode Ballistic. A projectile that is spawned with a velocity
+// keeps that instead.
+type BallisticMotion struct {
+	Solver Solver
+	// Lead aims at where the target will be.
+	Lead bool
+	// Farthest fires as far as it can towards a target that is out of reach.
+	Farthest bool
+	Speed    float32
+	// Pitch is in degrees above the horizon, between -90 and 90.
+	Pitch float32
+	// TopSpeed limits the solver Pitch. 0 means no limit.
+	TopSpeed float32
+}
+
+// DefaultBallisticMotion returns the schema's defaults.
+func DefaultBallisticMotion() BallisticMotion {
+	var v BallisticMotion
+	v.Lead = true
+	v.Speed = 40
+	v.Pitch = 45
+	return v
+}
+
+// TrackingMotion sets up mode Tracking.
+type TrackingMotion struct {
+	// Speed is the first speed.
+	Speed        float32
+	Acceleration float32
+	// TopSpeed limits the speed. 0 means no limit.
+	TopSpeed float32
+	// Lateral limits the acceleration across the direction of flight.
+	Lateral float32
+	// Lead steers for a collision, and not at where the target is.
+	Lead bool
+}
+
+// DefaultTrackingMotion returns the schema's defaults.
+func DefaultTrackingMotion() TrackingMotion {
+	var v TrackingMotion
+	v.Speed = 40
+	v.Lateral = 100
+	v.Lead = true
+	return v
+}
+
+// Child is what a projectile spawns.
+type Child struct {
+	Template ecs.TemplateID
+	On       Trigger
+	Count    uint16
+	// Spread is the most that chance adds to or takes from each axis of the parent's unit direction.
+	Spread detmath.Vec3
+	// Range is how far along that direction its target is, unless the parent follows an entity.
+	Range float32
+}
+
+// DefaultChild returns the schema's defaults.
+func DefaultChild() Child {
+	var v Child
+	v.On = TriggerDeath
+	v.Count = 1
+	v.Range = 10
+	return v
+}
+
+// Victim is an entity that a projectile has hit.
+type Victim struct {
+	Entity ecs.Entity
+	// Until is the first tick on which it may be hit again.
+	Until uint64
+}
+
+// DefaultVictim returns the schema's defaults.
+func DefaultVictim() Victim {
+	return Victim{}
+}
+
+// Launch holds all that is needed only to start a projectile, and is removed when it starts.
+type Launch struct {
+	Params Params
+	// Lifespan is rounded to whole ticks, at least one. 0 means no limit.
+	Lifespan  float32
+	Interped  InterpedMotion
+	Ballistic BallisticMotion
+	Tracking  TrackingMotion
+}
+
+// DefaultLaunch returns the schema's defaults.
+func DefaultLaunch() Launch {
+	var v Launch
+	v.Params.Multipliers.Static.Scale = 1
+	v.Params.Multipliers.Static.Damage = 1
+	v.Params.Multipliers.Interped.Scale = 1
+	v.Params.Multipliers.Interped.Damage = 1
+	v.Params.Multipliers.Interped.Speed = 1
+	v.Params.Multipliers.Interped.Offset.X = 1
+	v.Params.Multipliers.Interped.Offset.Y = 1
+	v.Params.Multipliers.Interped.Offset.Z = 1
+	v.Params.Multipliers.Ballistic.Scale = 1
+	v.Params.Multipliers.Ballistic.Damage = 1
+	v.Params.Multipliers.Ballistic.Speed = 1
+	v.Params.Multipliers.Ballistic.Gravity = 1
+	v.Params.Multipliers.Ballistic.Pitch = 1
+	v.Params.Multipliers.Tracking.Scale = 1
+	v.Params.Multipliers.Tracking.Damage = 1
+	v.Params.Multipliers.Tracking.Speed = 1
+	v.Params.Multipliers.Tracking.Acceleration = 1
+	v.Params.Multipliers.Tracking.Lateral = 1
+	v.Lifespan = 10
+	v.Interped.Speed = 40
+	v.Ballistic.Lead = true
+	v.Ballistic.Speed = 40
+	v.Ballistic.Pitch = 45
+	v.Tracking.Speed = 40
+	v.Tracking.Lateral = 100
+	v.Tracking.Lead = true
+	return v
+}
+
+// LaunchKey reaches Launch in an ecs.Template.
+var LaunchKey = support.Key[Launch]("projectile.Launch")
+
 // Shot is who fired a projectile and what it does. A tick in which it passes nothing does not read it.
 type Shot struct {
-	// Instigator is never hit by this shot.
+	// Instigator is never hit by this shot. Params replace it, unless theirs is none.
 	Instigator ecs.Entity
 	// Template is the archetype or template that it was spawned from, and is passed on to the events.
 	Template ecs.TemplateID
-	// Damage is passed on to the events. The game applies it.
+	// Damage is that of a contact. The game applies it.
 	Damage float32
-	// Lifespan is read at launch and rounded to whole ticks, at least one. 0 means no limit.
-	Lifespan float32
 	// Mask has a bit for each layer of colliders that it can hit.
 	Mask uint32
+	// Mode is read at launch.
+	Mode  Mode
+	Team  uint8
+	Sides Sides
+	// Ends is read at launch, and may not lose values after it.
+	Ends Ends
+	// Landing is set by the module: above 0, TicksLeft counts down to the end of an arc, at
+	// this part of the tick.
+	Landing float32
+	// Spare is set by the module: what TicksLeft would be on that tick if it counted the lifespan.
+	Spare uint32
 }
 
 // DefaultShot returns the schema's defaults.
 func DefaultShot() Shot {
 	var v Shot
 	v.Damage = 1
-	v.Lifespan = 10
 	v.Mask = 4294967295
+	v.Mode = ModeBallistic
+	v.Sides = SidesFoes
+	v.Ends = EndsArrival | EndsLifespan | EndsSpent | EndsObstacle
 	return v
 }
 
 // ShotKey reaches Shot in an ecs.Template.
 var ShotKey = support.Key[Shot]("projectile.Shot")
 
-// Flight is a projectile's velocity and size. The game may change both at any time.
+// Flight is a projectile's velocity, size and weight. The game may change them at any time.
 type Flight struct {
 	Velocity detmath.Vec3
 	Radius   float32
+	// GravityScale becomes 0 at launch in every mode but Ballistic.
+	GravityScale float32
 }
 
 // DefaultFlight returns the schema's defaults.
 func DefaultFlight() Flight {
-	return Flight{}
-}
-
-// FlightKey reaches Flight in an ecs.Template.
-var FlightKey = support.Key[Flight]("projectile.Flight")
-
-// Arc makes a projectile move by its velocity and fall under Gravity.
-type Arc struct {
-	GravityScale float32
-}
-
-// DefaultArc returns the schema's defaults.
-func DefaultArc() Arc {
-	var v Arc
+	var v Flight
 	v.GravityScale = 1
 	return v
 }
 
-// ArcKey reaches Arc in an ecs.Template.
-var ArcKey = support.Key[Arc]("projectile.Arc")
+// FlightKey reaches Flight in an ecs.Template.
+var FlightKey = support.Key[Flight]("projectile.Flight")
 
 // Progress is set at launch and kept up by the module.
 type Progress struct {
@@ -69,8 +371,7 @@ type Progress struct {
 	Previous detmath.Vec3
 	// TicksLeft is how many more ticks it flies. 0 means no limit.
 	TicksLeft uint32
-	// Ending is 1 during its last tick, and otherwise 0.
-	Ending uint8
+	Signals   Signals
 }
 
 // DefaultProgress returns the schema's defaults.
@@ -81,18 +382,220 @@ func DefaultProgress() Progress {
 // ProgressKey reaches Progress in an ecs.Template.
 var ProgressKey = support.Key[Progress]("projectile.Progress")
 
-// Launching marks a projectile from its spawn until Launch has seen it.
-type Launching struct{}
+// Glide is added at launch in mode Interped.
+type Glide struct {
+	// Target is followed while it lives, and Place is where it was last seen.
+	Target ecs.Entity
+	Place  detmath.Vec3
+	Speed  float32
+	// Phase is the part of the way that is done.
+	Phase float32
+	// At phase p, with u = p - 0.5, the offset is p(1-p) * (Bulge + u*Skew + u*u*Wave).
+	Bulge detmath.Vec3
+	Skew  detmath.Vec3
+	Wave  detmath.Vec3
+}
 
-// LaunchingKey reaches Launching in an ecs.Template.
-var LaunchingKey = support.Key[Launching]("projectile.Launching")
+// DefaultGlide returns the schema's defaults.
+func DefaultGlide() Glide {
+	return Glide{}
+}
 
-// Collider is a sphere around an entity's position that projectiles hit. Transform's Scale
-// does not change it.
+// GlideKey reaches Glide in an ecs.Template.
+var GlideKey = support.Key[Glide]("projectile.Glide")
+
+// Homing is added at launch in mode Tracking.
+type Homing struct {
+	// Target is followed while it lives, and Place is where it was last seen.
+	Target ecs.Entity
+	Place  detmath.Vec3
+	// Drift is the target's velocity.
+	Drift        detmath.Vec3
+	Acceleration float32
+	TopSpeed     float32
+	Lateral      float32
+	Lead         bool
+}
+
+// DefaultHoming returns the schema's defaults.
+func DefaultHoming() Homing {
+	return Homing{}
+}
+
+// HomingKey reaches Homing in an ecs.Template.
+var HomingKey = support.Key[Homing]("projectile.Homing")
+
+// Held stops a projectile's mover and clears its velocity. It still ages, and hits along
+// the way that it is moved.
+type Held struct {
+	// Previous is where it was on the last tick, if Tracked.
+	Previous detmath.Vec3
+	Tracked  bool
+}
+
+// DefaultHeld returns the schema's defaults.
+func DefaultHeld() Held {
+	return Held{}
+}
+
+// HeldKey reaches Held in an ecs.Template.
+var HeldKey = support.Key[Held]("projectile.Held")
+
+// Ignoring is added at launch if Params list entities to ignore.
+type Ignoring struct {
+	Entities IgnoringEntities
+}
+
+// DefaultIgnoring returns the schema's defaults.
+func DefaultIgnoring() Ignoring {
+	return Ignoring{}
+}
+
+// IgnoringKey reaches Ignoring in an ecs.Template.
+var IgnoringKey = support.Key[Ignoring]("projectile.Ignoring")
+
+// Pierce lets a projectile pass through victims. It must be there at launch.
+type Pierce struct {
+	// Budget is how many more victims it passes through. It is spent on the one after those.
+	Budget uint32
+	Repeat Repeat
+	// Cooldown is rounded to whole ticks, at least one.
+	Cooldown float32
+}
+
+// DefaultPierce returns the schema's defaults.
+func DefaultPierce() Pierce {
+	var v Pierce
+	v.Cooldown = 1
+	return v
+}
+
+// PierceKey reaches Pierce in an ecs.Template.
+var PierceKey = support.Key[Pierce]("projectile.Pierce")
+
+// Victims is added at launch to a projectile that can survive a hit, and lists whom it may
+// not hit again.
+type Victims struct {
+	List VictimsList
+	// Next is a Ledger that continues the list.
+	Next ecs.Entity
+}
+
+// DefaultVictims returns the schema's defaults.
+func DefaultVictims() Victims {
+	return Victims{}
+}
+
+// VictimsKey reaches Victims in an ecs.Template.
+var VictimsKey = support.Key[Victims]("projectile.Victims")
+
+// Overflow ties a Ledger to its projectile.
+type Overflow struct {
+	Projectile ecs.Entity
+}
+
+// DefaultOverflow returns the schema's defaults.
+func DefaultOverflow() Overflow {
+	return Overflow{}
+}
+
+// OverflowKey reaches Overflow in an ecs.Template.
+var OverflowKey = support.Key[Overflow]("projectile.Overflow")
+
+// Bounce makes a projectile rebound from obstacles and the ground.
+type Bounce struct {
+	// Count is how many more times it does. After that an obstacle ends it, or else it comes to
+	// rest and is Held.
+	Count uint32
+	// Restitution is the part of its speed into the surface that it keeps.
+	Restitution float32
+	// Friction is the part of its speed along the surface that it loses.
+	Friction float32
+}
+
+// DefaultBounce returns the schema's defaults.
+func DefaultBounce() Bounce {
+	var v Bounce
+	v.Count = 1
+	v.Restitution = 0.5
+	return v
+}
+
+// BounceKey reaches Bounce in an ecs.Template.
+var BounceKey = support.Key[Bounce]("projectile.Bounce")
+
+// Blast damages everything within a radius.
+type Blast struct {
+	On     Trigger
+	Damage float32
+	// Radius is measured to a victim's surface.
+	Radius float32
+	// Inner is the radius within which the damage is full.
+	Inner float32
+	// Falloff is the part of the damage that is lost, evenly, from Inner to Radius.
+	Falloff float32
+}
+
+// DefaultBlast returns the schema's defaults.
+func DefaultBlast() Blast {
+	var v Blast
+	v.On = TriggerDeath
+	v.Damage = 1
+	v.Radius = 1
+	v.Falloff = 1
+	return v
+}
+
+// BlastKey reaches Blast in an ecs.Template.
+var BlastKey = support.Key[Blast]("projectile.Blast")
+
+// Beam damages everything along the direction of flight, up to the first obstacle.
+type Beam struct {
+	On     Trigger
+	Damage float32
+	Length float32
+	Radius float32
+	// Direction is set at launch, and applies while the projectile is at rest.
+	Direction detmath.Vec3
+}
+
+// DefaultBeam returns the schema's defaults.
+func DefaultBeam() Beam {
+	var v Beam
+	v.On = TriggerDeath
+	v.Damage = 1
+	v.Length = 10
+	return v
+}
+
+// BeamKey reaches Beam in an ecs.Template.
+var BeamKey = support.Key[Beam]("projectile.Beam")
+
+// Offspring makes a projectile spawn others.
+type Offspring struct {
+	Children OffspringChildren
+	// Ancestors is set by the module, which refuses a child that is among them.
+	Ancestors OffspringAncestors
+}
+
+// DefaultOffspring returns the schema's defaults.
+func DefaultOffspring() Offspring {
+	return Offspring{}
+}
+
+// OffspringKey reaches Offspring in an ecs.Template.
+var OffspringKey = support.Key[Offspring]("projectile.Offspring")
+
+// Collider is what projectiles hit: a sphere around the entity's position, unless it has a
+// Capsule or a Box.
+// Transform's Scale does not change it.
 type Collider struct {
 	Radius float32
 	// Layers has a bit for each layer that it is on.
 	Layers uint32
+	Team   uint8
+	// Obstacle blocks shots of every team, whatever their pierce budget.
+	Obstacle bool
 	// Previous is where it was last indexed, if Tracked.
 	Previous detmath.Vec3
 	// Tracked is set by the module. Clear it after a teleport, or the collider is hit along the way.
@@ -110,7 +613,40 @@ func DefaultCollider() Collider {
 // ColliderKey reaches Collider in an ecs.Template.
 var ColliderKey = support.Key[Collider]("projectile.Collider")
 
-// Gravity pulls on every projectile that has an Arc.
+// Capsule stretches a Collider along a segment, which Transform's Rotation turns.
+type Capsule struct {
+	// HalfAxis leads from the position to one end.
+	HalfAxis detmath.Vec3
+}
+
+// DefaultCapsule returns the schema's defaults.
+func DefaultCapsule() Capsule {
+	var v Capsule
+	v.HalfAxis.Z = 0.5
+	return v
+}
+
+// CapsuleKey reaches Capsule in an ecs.Template.
+var CapsuleKey = support.Key[Capsule]("projectile.Capsule")
+
+// Box makes a Collider a box, which Transform's Rotation turns. Its movement is not swept.
+type Box struct {
+	HalfSize detmath.Vec3
+}
+
+// DefaultBox returns the schema's defaults.
+func DefaultBox() Box {
+	var v Box
+	v.HalfSize.X = 0.5
+	v.HalfSize.Y = 0.5
+	v.HalfSize.Z = 0.5
+	return v
+}
+
+// BoxKey reaches Box in an ecs.Template.
+var BoxKey = support.Key[Box]("projectile.Box")
+
+// Gravity pulls on ballistic projectiles. Up is its opposite, or Z if it is zero.
 type Gravity struct {
 	Acceleration detmath.Vec3
 }
@@ -119,6 +655,22 @@ type Gravity struct {
 func DefaultGravity() Gravity {
 	var v Gravity
 	v.Acceleration.Z = -9.8
+	return v
+}
+
+// Ground is an endless obstacle: all points p for which dot(p, Normal) is at most Height.
+type Ground struct {
+	// Layers has a bit for each layer that it is on. With none there is no ground.
+	Layers uint32
+	// Normal has length 1.
+	Normal detmath.Vec3
+	Height float32
+}
+
+// DefaultGround returns the schema's defaults.
+func DefaultGround() Ground {
+	var v Ground
+	v.Normal.Z = 1
 	return v
 }
 
@@ -144,7 +696,7 @@ func (v Spawned) EventName() string {
 	return "projectile.Spawned"
 }
 
-// Hit reports a contact. Point is on the victim's surface, and Normal points out of it.
+// Hit reports damage. Point is on the victim, and Normal points out of it.
 type Hit struct {
 	Projectile ecs.Entity
 	Instigator ecs.Entity
@@ -166,7 +718,7 @@ func (v Hit) EventName() string {
 	return "projectile.Hit"
 }
 
-// Died reports a projectile's end. After a contact it repeats the Hit.
+// Died reports a projectile's end. After a contact it repeats the Hit, with a Reason of its own.
 type Died struct {
 	Projectile ecs.Entity
 	Instigator ecs.Entity

@@ -2,6 +2,7 @@ package asset
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/schema/source"
 )
 
@@ -31,6 +32,12 @@ func newReader(schema *desc.Schema) *Reader {
 		r.ids[desc.ID(t.Name)] = t.Name
 	}
 	return r
+}
+
+// Template returns the template of that ID in the schema or the files, or nil. Its
+// Parts are complete in a Section's Read.
+func (r *Reader) Template(id ecs.TemplateID) *desc.Template {
+	return r.Scope.Lookup(r.ids[uint32(id)]).Template
 }
 
 // claim reports whether key is the first in all files to give name.

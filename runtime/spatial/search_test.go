@@ -48,7 +48,7 @@ func TestSweepsFindWhatAnAllPairsSearchFinds(t *testing.T) {
 			if got := ix.Sweep([]Hit{{Time: 9}}, path); got[0].Time != 9 || !slices.Equal(got[1:], want) {
 				t.Fatalf("%+v:\n got %v\nwant %v", path, got[1:], want)
 			}
-			first, found := ix.First(path, even)
+			first, found := ix.First(path, func(hit Hit) bool { return even(hit.ID) })
 			if at := slices.IndexFunc(want, func(h Hit) bool { return even(h.ID) }); found != (at >= 0) || found && first != want[at] {
 				t.Fatalf("%+v: the first even hit is %v, %v among %v", path, first, found, want)
 			}

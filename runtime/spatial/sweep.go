@@ -51,22 +51,22 @@ func (ix *Index) Sweep(dst []Hit, path Path) []Hit {
 	return dst
 }
 
-// First returns the first of [Index.Sweep]'s hits whose ID passes accept; a nil
-// accept passes all. Which IDs accept is asked about, and in what order, is
+// First returns the first of [Index.Sweep]'s hits that passes accept; a nil
+// accept passes all. Which hits accept is asked about, and in what order, is
 // unspecified, so it must not change the simulation.
-func (ix *Index) First(path Path, accept func(id uint64) bool) (first Hit, found bool) {
+func (ix *Index) First(path Path, accept func(Hit) bool) (first Hit, found bool) {
 	ix.along(&path, func(s *shape) {
 		hit, ok := ix.impact(&path, s)
-		if ok && (!found || compareHits(hit, first) < 0) && (accept == nil || accept(s.id)) {
+		if ok && (!found || compareHits(hit, first) < 0) && (accept == nil || accept(hit)) {
 			first, found = hit, true
 		}
 	})
 	return first, found
 }
 
-// Ray is [Index.First] for a segment, with the shapes where they end the step.
+// Ray is [Index.First] for a segment, with the shapes where they end the step. Its accept is asked about IDs.
 func (ix *Index) Ray(from, to detmath.Vec3, mask Layers, accept func(id uint64) bool) (Hit, bool) {
-	return ix.First(Path{From: from, To: to, Mask: mask, Start: 1}, accept)
+	return ix.First(Path{From: from, To: to, Mask: mask, Start: 1}, func(hit Hit) bool { return accept == nil || accept(hit.ID) })
 }
 
 func (ix *Index) along(path *Path, found func(*shape)) {

@@ -6,41 +6,229 @@ imports: [core]
 constructor: github.com/ecsgen/ecsgen/projectile.NewSystems
 
 enums:
+  # Mode is how a projectile moves.
+  Mode:
+    # In Params, the template's mode. In a Shot, Ballistic.
+    - Default
+    # It stays put.
+    - Static
+    # It travels to its target along a curve.
+    - Interped
+    # It falls under Gravity.
+    - Ballistic
+    # It steers towards its target.
+    - Tracking
+  # Solver is how a ballistic projectile gets its velocity.
+  Solver:
+    # The quickest arc to the target at Speed.
+    - LowArc
+    # The slowest arc to the target at Speed.
+    - HighArc
+    # The arc to the target that starts at Pitch.
+    - Pitch
+    # Speed along the Direction, with no place to arrive at.
+    - Direct
+  # Repeat is when a projectile may hit the same victim again.
+  Repeat:
+    - Never
+    # After a tick in which they did not touch.
+    - PerOverlap
+    # After its Cooldown.
+    - Cooldown
   # Reason says what caused an event.
   Reason:
     # The projectile was spawned.
     - Launch
-    # It touched a collider.
+    # It touched a victim.
     - Contact
     # Its time ran out.
     - Lifespan
-    # One of its numbers was NaN, infinite or out of range.
+    # One of its numbers was NaN, infinite or out of range, or it would have been its own descendant.
     - Invalid
+    # It reached its target.
+    - Arrival
+    # It hit a victim with no pierce budget left.
+    - Spent
+    # It touched an obstacle or the ground.
+    - Obstacle
+    # No arc leads to its target.
+    - Unreachable
+    # The victim was within its Blast.
+    - Blast
+    # The victim was in its Beam.
+    - Beam
+
+flags:
+  # Ends is what removes a projectile.
+  Ends: [Arrival, Lifespan, Spent, Obstacle, Hit]
+  # Sides is whom a projectile hits. Friends share a team other than 0.
+  Sides: [Foes, Friends]
+  # Trigger is when an effect happens. Hit is any contact, with an obstacle too.
+  Trigger: [Spawn, Hit, Death]
+  # Signals is what the movers tell the sweep.
+  Signals:
+    # TicksLeft ran out on this tick.
+    - Due
+    # It is within a step of its target.
+    - Arrived
+    # Its position is NaN or out of range.
+    - Lost
+    # It is in touch with the ground.
+    - Grounded
+    # It is still on the arc that was solved at launch.
+    - OnCourse
+
+structs:
+  # Params holds every parameter of one spawn. Start from DefaultParams.
+  Params:
+    fields:
+      # Mode replaces the template's, unless it is Default.
+      Mode: Mode
+      # Team replaces the template's, unless it is 0. If both are 0, it is that of the instigator's Collider.
+      Team: uint8
+      # Target is the place to go to.
+      Target: vec3
+      # TargetEntity replaces Target, if it is alive and has a Transform.
+      TargetEntity: entity
+      # TargetVelocity is what a ballistic shot leads by. A tracking one measures it after the first tick.
+      TargetVelocity: vec3
+      # Direction is where a tracking shot, a direct one or a beam first points. Zero means at the target.
+      Direction: vec3
+      # Instigator is never hit, and is passed on to the events.
+      Instigator: entity
+      # Ignore lists more entities that are never hit.
+      Ignore: {type: entity, max: 8}
+      # Seed fixes an interped shot's spread. With 0 it is drawn from the world's seed.
+      Seed: uint32
+      Multipliers: Multipliers
+  # Multipliers scale a template's values. Only those of the projectile's mode apply.
+  Multipliers:
+    fields:
+      Static: StaticMultipliers
+      Interped: InterpedMultipliers
+      Ballistic: BallisticMultipliers
+      Tracking: TrackingMultipliers
+  # StaticMultipliers apply in mode Static.
+  StaticMultipliers:
+    fields:
+      # Scale applies to Transform's Scale, and to the radius of the projectile, its Blast and its Beam.
+      Scale: &one {type: float32, default: 1}
+      # Damage applies to that of the Shot, the Blast and the Beam.
+      Damage: *one
+  # InterpedMultipliers apply in mode Interped.
+  InterpedMultipliers:
+    fields:
+      Scale: *one
+      Damage: *one
+      Speed: *one
+      # Offset applies to the curves and the spread: forward, side and up.
+      Offset: {type: vec3, default: [1, 1, 1]}
+  # BallisticMultipliers apply in mode Ballistic.
+  BallisticMultipliers:
+    fields: {Scale: *one, Damage: *one, Speed: *one, Gravity: *one, Pitch: *one}
+  # TrackingMultipliers apply in mode Tracking.
+  TrackingMultipliers:
+    fields:
+      Scale: *one
+      Damage: *one
+      # Speed applies to the top speed too.
+      Speed: *one
+      Acceleration: *one
+      Lateral: *one
+  # InterpedMotion sets up mode Interped. Each curve is a smooth offset from the straight line, in metres, which is
+  # 0 at both ends and has the given values at a quarter, half and three quarters of the way.
+  InterpedMotion:
+    fields:
+      # Speed is along the straight line.
+      Speed: &speed {type: float32, default: 40}
+      Forward: &curve {type: float32, count: 3}
+      # Side is to the left.
+      Side: *curve
+      Up: *curve
+      # Spread is the most that chance adds to or takes from each curve at half way: forward, side and up.
+      Spread: vec3
+  # BallisticMotion sets up mode Ballistic. A projectile that is spawned with a velocity keeps that instead.
+  BallisticMotion:
+    fields:
+      Solver: Solver
+      # Lead aims at where the target will be.
+      Lead: {type: bool, default: true}
+      # Farthest fires as far as it can towards a target that is out of reach.
+      Farthest: bool
+      Speed: *speed
+      # Pitch is in degrees above the horizon, between -90 and 90.
+      Pitch: {type: float32, default: 45}
+      # TopSpeed limits the solver Pitch. 0 means no limit.
+      TopSpeed: float32
+  # TrackingMotion sets up mode Tracking.
+  TrackingMotion:
+    fields:
+      # Speed is the first speed.
+      Speed: *speed
+      Acceleration: float32
+      # TopSpeed limits the speed. 0 means no limit.
+      TopSpeed: float32
+      # Lateral limits the acceleration across the direction of flight.
+      Lateral: {type: float32, default: 100}
+      # Lead steers for a collision, and not at where the target is.
+      Lead: {type: bool, default: true}
+  # Child is what a projectile spawns.
+  Child:
+    fields:
+      Template: template
+      On: {type: Trigger, default: Death}
+      Count: {type: uint16, default: 1}
+      # Spread is the most that chance adds to or takes from each axis of the parent's unit direction.
+      Spread: vec3
+      # Range is how far along that direction its target is, unless the parent follows an entity.
+      Range: {type: float32, default: 10}
+  # Victim is an entity that a projectile has hit.
+  Victim:
+    fields:
+      Entity: entity
+      # Until is the first tick on which it may be hit again.
+      Until: uint64
 
 fragments:
+  # Launch holds all that is needed only to start a projectile, and is removed when it starts.
+  Launch:
+    layout: packed
+    fields:
+      Params: Params
+      # Lifespan is rounded to whole ticks, at least one. 0 means no limit.
+      Lifespan: {type: float32, default: 10}
+      Interped: InterpedMotion
+      Ballistic: BallisticMotion
+      Tracking: TrackingMotion
   # Shot is who fired a projectile and what it does. A tick in which it passes nothing does not read it.
   Shot:
     layout: packed
     fields:
-      # Instigator is never hit by this shot.
+      # Instigator is never hit by this shot. Params replace it, unless theirs is none.
       Instigator: entity
       # Template is the archetype or template that it was spawned from, and is passed on to the events.
       Template: {type: template, default: self}
-      # Damage is passed on to the events. The game applies it.
-      Damage: {type: float32, default: 1}
-      # Lifespan is read at launch and rounded to whole ticks, at least one. 0 means no limit.
-      Lifespan: {type: float32, default: 10}
+      # Damage is that of a contact. The game applies it.
+      Damage: *one
       # Mask has a bit for each layer of colliders that it can hit.
       Mask: {type: uint32, default: 0xffffffff}
-  # Flight is a projectile's velocity and size. The game may change both at any time.
+      # Mode is read at launch.
+      Mode: {type: Mode, default: Ballistic}
+      Team: uint8
+      Sides: {type: Sides, default: Foes}
+      # Ends is read at launch, and may not lose values after it.
+      Ends: {type: Ends, default: [Arrival, Lifespan, Spent, Obstacle]}
+      # Landing is set by the module: above 0, TicksLeft counts down to the end of an arc, at this part of the tick.
+      Landing: float32
+      # Spare is set by the module: what TicksLeft would be on that tick if it counted the lifespan.
+      Spare: uint32
+  # Flight is a projectile's velocity, size and weight. The game may change them at any time.
   Flight:
     fields:
       Velocity: vec3
       Radius: float32
-  # Arc makes a projectile move by its velocity and fall under Gravity.
-  Arc:
-    fields:
-      GravityScale: {type: float32, default: 1}
+      # GravityScale becomes 0 at launch in every mode but Ballistic.
+      GravityScale: *one
   # Progress is set at launch and kept up by the module.
   Progress:
     fields:
@@ -48,26 +236,138 @@ fragments:
       Previous: vec3
       # TicksLeft is how many more ticks it flies. 0 means no limit.
       TicksLeft: uint32
-      # Ending is 1 during its last tick, and otherwise 0.
-      Ending: uint8
-  # Launching marks a projectile from its spawn until Launch has seen it.
-  Launching: {}
-  # Collider is a sphere around an entity's position that projectiles hit. Transform's Scale does not change it.
+      Signals: Signals
+  # Glide is added at launch in mode Interped.
+  Glide:
+    fields:
+      # Target is followed while it lives, and Place is where it was last seen.
+      Target: entity
+      Place: vec3
+      Speed: float32
+      # Phase is the part of the way that is done.
+      Phase: float32
+      # At phase p, with u = p - 0.5, the offset is p(1-p) * (Bulge + u*Skew + u*u*Wave).
+      Bulge: vec3
+      Skew: vec3
+      Wave: vec3
+  # Homing is added at launch in mode Tracking.
+  Homing:
+    fields:
+      # Target is followed while it lives, and Place is where it was last seen.
+      Target: entity
+      Place: vec3
+      # Drift is the target's velocity.
+      Drift: vec3
+      Acceleration: float32
+      TopSpeed: float32
+      Lateral: float32
+      Lead: bool
+  # Held stops a projectile's mover and clears its velocity. It still ages, and hits along the way that it is moved.
+  Held:
+    fields:
+      # Previous is where it was on the last tick, if Tracked.
+      Previous: vec3
+      Tracked: bool
+  # Ignoring is added at launch if Params list entities to ignore.
+  Ignoring:
+    layout: packed
+    fields:
+      Entities: {type: entity, max: 8}
+  # Pierce lets a projectile pass through victims. It must be there at launch.
+  Pierce:
+    layout: packed
+    fields:
+      # Budget is how many more victims it passes through. It is spent on the one after those.
+      Budget: uint32
+      Repeat: Repeat
+      # Cooldown is rounded to whole ticks, at least one.
+      Cooldown: *one
+  # Victims is added at launch to a projectile that can survive a hit, and lists whom it may not hit again.
+  Victims:
+    layout: packed
+    fields:
+      List: {type: Victim, max: 8}
+      # Next is a Ledger that continues the list.
+      Next: entity
+  # Overflow ties a Ledger to its projectile.
+  Overflow:
+    fields: {Projectile: entity}
+  # Bounce makes a projectile rebound from obstacles and the ground.
+  Bounce:
+    layout: packed
+    fields:
+      # Count is how many more times it does. After that an obstacle ends it, or else it comes to rest and is Held.
+      Count: {type: uint32, default: 1}
+      # Restitution is the part of its speed into the surface that it keeps.
+      Restitution: {type: float32, default: 0.5}
+      # Friction is the part of its speed along the surface that it loses.
+      Friction: float32
+  # Blast damages everything within a radius.
+  Blast:
+    layout: packed
+    fields:
+      On: {type: Trigger, default: Death}
+      Damage: *one
+      # Radius is measured to a victim's surface.
+      Radius: *one
+      # Inner is the radius within which the damage is full.
+      Inner: float32
+      # Falloff is the part of the damage that is lost, evenly, from Inner to Radius.
+      Falloff: *one
+  # Beam damages everything along the direction of flight, up to the first obstacle.
+  Beam:
+    layout: packed
+    fields:
+      On: {type: Trigger, default: Death}
+      Damage: *one
+      Length: {type: float32, default: 10}
+      Radius: float32
+      # Direction is set at launch, and applies while the projectile is at rest.
+      Direction: vec3
+  # Offspring makes a projectile spawn others.
+  Offspring:
+    layout: packed
+    fields:
+      Children: {type: Child, max: 4}
+      # Ancestors is set by the module, which refuses a child that is among them.
+      Ancestors: {type: template, max: 8}
+  # Collider is what projectiles hit: a sphere around the entity's position, unless it has a Capsule or a Box.
+  # Transform's Scale does not change it.
   Collider:
     fields:
       Radius: {type: float32, default: 0.5}
       # Layers has a bit for each layer that it is on.
       Layers: {type: uint32, default: 1}
+      Team: uint8
+      # Obstacle blocks shots of every team, whatever their pierce budget.
+      Obstacle: bool
       # Previous is where it was last indexed, if Tracked.
       Previous: vec3
       # Tracked is set by the module. Clear it after a teleport, or the collider is hit along the way.
       Tracked: bool
+  # Capsule stretches a Collider along a segment, which Transform's Rotation turns.
+  Capsule:
+    fields:
+      # HalfAxis leads from the position to one end.
+      HalfAxis: {type: vec3, default: [0, 0, 0.5]}
+  # Box makes a Collider a box, which Transform's Rotation turns. Its movement is not swept.
+  Box:
+    fields:
+      HalfSize: {type: vec3, default: [0.5, 0.5, 0.5]}
 
 singletons:
-  # Gravity pulls on every projectile that has an Arc.
+  # Gravity pulls on ballistic projectiles. Up is its opposite, or Z if it is zero.
   Gravity:
     fields:
       Acceleration: {type: vec3, default: [0, 0, -9.8]}
+  # Ground is an endless obstacle: all points p for which dot(p, Normal) is at most Height.
+  Ground:
+    fields:
+      # Layers has a bit for each layer that it is on. With none there is no ground.
+      Layers: uint32
+      # Normal has length 1.
+      Normal: {type: vec3, default: [0, 0, 1]}
+      Height: float32
 
 events:
   # Spawned reports a launch, from Point and in the direction Normal.
@@ -82,11 +382,11 @@ events:
       Point: vec3
       Normal: vec3
       Reason: Reason
-  # Hit reports a contact. Point is on the victim's surface, and Normal points out of it.
+  # Hit reports damage. Point is on the victim, and Normal points out of it.
   Hit:
-    identity: [Projectile, Victim]
+    identity: [Projectile, Victim, Reason]
     fields: *report
-  # Died reports a projectile's end. After a contact it repeats the Hit.
+  # Died reports a projectile's end. After a contact it repeats the Hit, with a Reason of its own.
   Died:
     identity: [Projectile]
     fields: *report
@@ -94,70 +394,229 @@ events:
 resources:
   # Colliders holds every collider under its entity's Bits, from IndexColliders to the end of the tick.
   Colliders: {type: github.com/ecsgen/ecsgen/runtime/spatial.Index}
+  # Found is room for the results of queries, for any system that is not parallel.
+  Found: {type: github.com/ecsgen/ecsgen/runtime/spatial.Results}
 
 archetypes:
-  # Ballistic is a projectile that flies under gravity. A game's own archetypes start from it.
+  # Ballistic is a projectile that flies under gravity. A game's own archetypes start from it, or from another mode's.
   Ballistic:
-    fragments: [core.Transform, Shot, Flight, Arc, Progress, Launching]
+    fragments: [core.Transform, Launch, Shot, Flight, Progress]
+  # Static is a projectile that stays put, such as a mine or a field.
+  Static: {from: Ballistic, defaults: {Shot: {Mode: Static}}}
+  # Interped is a projectile that travels to its target along a curve.
+  Interped: {from: Ballistic, defaults: {Shot: {Mode: Interped}}}
+  # Tracking is a projectile that steers towards its target.
+  Tracking: {from: Ballistic, defaults: {Shot: {Mode: Tracking}}}
+  # Wall is a box that blocks projectiles.
+  Wall:
+    fragments: [core.Transform, Collider, Box]
+    defaults: {Collider: {Obstacle: true}}
+  # Ledger is spawned by the module when a projectile's Victims are full.
+  Ledger: {fragments: [Victims, Overflow]}
 
 systems:
   # ClearColliders empties the index, so that a system that reads it early finds the same after a restore as without one.
   ClearColliders:
     phase: First
     write: [Colliders]
-  # Launch starts each new projectile, or despawns it if its values are unusable.
+  # Launch starts each new projectile, or despawns it if its values are unusable or its target is out of reach.
   Launch:
     phase: Physics
-    with: [Launching]
-    read: [core.Transform, Shot, Flight]
-    optional: [Arc]
-    write: [Progress]
+    read: [Launch, Pierce, Bounce, Offspring, Gravity]
+    write: [core.Transform, Shot, Flight, Progress, Blast, Beam]
+    optional: [Pierce, Bounce, Offspring, Blast, Beam]
+    lookup: [core.Transform, Collider]
     emit: [Spawned, Died]
     despawn: true
-    remove: [Launching]
+    add: [Glide, Homing, Ignoring, Victims]
+  # Release removes Launch. Apart from the additions, that moves whole tables.
+  Release:
+    phase: Physics
+    with: [Launch, Shot]
+    remove: [Launch]
+  # FollowGlide notes where each interped projectile's target is.
+  FollowGlide:
+    phase: Physics
+    parallel: true
+    write: [Glide]
+    lookup: [core.Transform]
+  # FollowHoming notes where each tracking projectile's target is, and how it moves.
+  FollowHoming:
+    phase: Physics
+    parallel: true
+    write: [Homing]
+    lookup: [core.Transform]
   # Age begins each projectile's path for this tick, and counts its life down.
   Age:
     phase: Physics
     read: [core.Transform]
     write: [Progress]
-    without: [Launching]
     kernel: |
       Progress.Previous = Transform.Position
-      Progress.Ending = 0
+      Progress.Signals &= SignalsOnCourse
       if Progress.TicksLeft == 1 {
-        Progress.Ending = 1
+        Progress.Signals |= SignalsDue
       }
       Progress.TicksLeft -= min(Progress.TicksLeft, 1)
   # Fly moves by the tick's mean velocity, so a projectile stays on its parabola at any tick rate.
   Fly:
     phase: Physics
-    read: [Arc, Gravity]
+    read: [Gravity]
     write: [core.Transform, Flight, Progress]
-    without: [Launching]
+    without: [Glide, Homing, Held]
     kernel: |
-      gain := (Gravity.Acceleration * dt) * Arc.GravityScale
+      gain := (Gravity.Acceleration * dt) * Flight.GravityScale
       Transform.Position += (Flight.Velocity + gain*0.5) * dt
       Flight.Velocity += gain
       if !(dot(Transform.Position, Transform.Position) <= 1e36) {
-        Progress.Ending = 1
+        Progress.Signals |= SignalsLost
+      }
+  # Interpolate moves a point straight towards the target, and the projectile beside it by the curves.
+  Interpolate:
+    phase: Physics
+    write: [core.Transform, Flight, Progress, Glide]
+    without: [Held]
+    kernel: |
+      u := Glide.Phase - 0.5
+      offset := (Glide.Bulge + (Glide.Skew + Glide.Wave*u)*u) * (0.25 - u*u)
+      rest := Glide.Place - (Transform.Position - offset)
+      gap, step := length(rest), Glide.Speed * dt
+      left := 1 - step/gap
+      if gap <= step {
+        left = 0
+        Progress.Signals |= SignalsArrived
+      }
+      Glide.Phase = 1 - (1-Glide.Phase)*left
+      u = Glide.Phase - 0.5
+      at := Glide.Place - rest*left + (Glide.Bulge + (Glide.Skew + Glide.Wave*u)*u) * (0.25 - u*u)
+      Flight.Velocity = (at - Transform.Position) * (1 / dt)
+      Transform.Position = at
+      if !(dot(at, at) <= 1e36) {
+        Progress.Signals |= SignalsLost
+      }
+  # Steer turns towards the target within the lateral limit. While the turn is too tight it holds its speed, and if the
+  # target is also behind it, it flies straight to gain room: turning at once would orbit the target.
+  Steer:
+    phase: Physics
+    read: [Homing]
+    write: [core.Transform, Flight, Progress]
+    without: [Held]
+    kernel: |
+      sight := Homing.Place - Transform.Position
+      gap, speed := length(sight), length(Flight.Velocity)
+      sight *= 1 / max(gap, 1e-12)
+      heading := Flight.Velocity * (1 / speed)
+      if speed < 1e-6 {
+        heading, speed = sight, 1e-6
+      }
+      receding := dot(Homing.Drift, sight)
+      if gap <= (speed - min(receding, 0)) * dt {
+        Progress.Signals |= SignalsArrived
+      }
+      across := vec3{}
+      if Homing.Lead {
+        across = Homing.Drift - sight*receding
+      }
+      want := sight*sqrt(max(speed*speed - dot(across, across), speed*speed*0.25)) + across
+      along := dot(want, heading)
+      side := want - heading*along
+      off, turn := length(side), Homing.Lateral * dt / speed
+      tight := speed*off > 0.4*Homing.Lateral*gap && Homing.Lateral > 0
+      if along < 0 && off <= speed*1e-4 {
+        side, off = vec3(-heading.Y, heading.X, 0), 1
+        if abs(heading.Z) > 0.9 {
+          side = vec3(0, -heading.Z, heading.Y)
+        }
+      }
+      if along > 0 && off <= turn*along {
+        heading = want
+      } else if along > 0 || !tight {
+        heading += side * (min(turn, 1e6) / max(off, 1e-20))
+      }
+      if !tight {
+        speed += Homing.Acceleration * dt
+      }
+      Flight.Velocity = heading * (min(speed, Homing.TopSpeed) / max(length(heading), 1e-20))
+      Transform.Position += Flight.Velocity * dt
+      if !(dot(Transform.Position, Transform.Position) <= 1e36) {
+        Progress.Signals |= SignalsLost
+      }
+  # Hold makes the path of a held projectile the way that it was moved.
+  Hold:
+    phase: Physics
+    read: [core.Transform]
+    write: [Flight, Progress, Held]
+    kernel: |
+      if Held.Tracked {
+        Progress.Previous = Held.Previous
+      }
+      Held.Previous, Held.Tracked, Flight.Velocity = Transform.Position, true, vec3{}
+      Progress.Signals &^= SignalsOnCourse
+      if !(dot(Transform.Position, Transform.Position) <= 1e36) {
+        Progress.Signals |= SignalsLost
+      }
+  # Land marks the projectiles that end the tick in touch with the ground.
+  Land:
+    phase: Physics
+    when: Ground.Layers != 0
+    read: [core.Transform, Flight, Ground]
+    write: [Progress]
+    kernel: |
+      if dot(Transform.Position, Ground.Normal) - Ground.Height <= Flight.Radius {
+        Progress.Signals |= SignalsGrounded
       }
   # IndexColliders fills Colliders with each collider's movement since the last tick.
   IndexColliders:
     phase: Physics
-    read: [core.Transform]
+    read: [core.Transform, Capsule, Box]
+    optional: [Capsule, Box]
     write: [Collider, Colliders]
     queries:
       Projectiles: {read: [core.Transform, Flight, Progress]}
-  # Sweep finds each projectile's first contact along this tick's path, and then those whose time is up.
+  # Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
   Sweep:
     phase: Physics
     parallel: true
-    read: [Shot, Flight, Progress, Colliders]
-    write: [core.Transform]
-    without: [Launching]
+    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground]
+    write: [core.Transform, Shot, Flight, Progress, Bounce]
+    optional: [Ignoring, Glide, Homing, Bounce]
+    without: [Victims]
+    lookup: [Collider]
     emit: [Hit, Died]
-  # Reap despawns the projectiles that died. Until then a game can look up its own fragments on them.
+    add: [Held]
+  # Penetrate is Sweep for the projectiles that can survive a hit.
+  Penetrate:
+    phase: Physics
+    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground]
+    write: [core.Transform, Shot, Flight, Progress, Bounce, Found]
+    optional: [Ignoring, Glide, Homing, Bounce]
+    with: [Victims]
+    lookup: {read: [Collider], write: [Pierce, Victims]}
+    emit: [Hit, Died]
+    add: [Held]
+    spawn: [Ledger]
+  # Detonate sets off blasts and beams.
+  Detonate:
+    phase: Physics
+    read: [Spawned, Hit, Died, Colliders, Ground]
+    write: [Found]
+    queries:
+      Blasts: {with: [Blast]}
+      Beams: {with: [Beam]}
+    lookup: [core.Transform, Shot, Flight, Ignoring, Blast, Beam, Collider]
+    emit: [Hit]
+  # Breed spawns children, which start on the next tick.
+  Breed:
+    phase: Physics
+    read: [Spawned, Hit, Died]
+    with: [Offspring]
+    lookup:
+      read: [Shot, Flight, Glide, Homing]
+      write: [core.Transform, Launch, Offspring]
+    emit: [Died]
+    spawn: [template]
+  # Reap despawns the projectiles that died, and their ledgers. Until then a game can look up its own fragments on them.
   Reap:
     phase: Last
-    read: [Died]
+    read: [Died, Overflow]
     despawn: true

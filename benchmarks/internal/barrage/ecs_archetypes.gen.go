@@ -16,9 +16,9 @@ const ShellTemplate ecs.TemplateID = 0x93d7b970
 // Shell is an archetype: the values of a new entity.
 type Shell struct {
 	Transform core.Transform
+	Launch    projectiledata.Launch
 	Shot      projectiledata.Shot
 	Flight    projectiledata.Flight
-	Arc       projectiledata.Arc
 	Progress  projectiledata.Progress
 }
 
@@ -29,11 +29,39 @@ func DefaultShell() Shell {
 	v.Transform.Scale.X = 1
 	v.Transform.Scale.Y = 1
 	v.Transform.Scale.Z = 1
+	v.Launch.Params.Multipliers.Static.Scale = 1
+	v.Launch.Params.Multipliers.Static.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Scale = 1
+	v.Launch.Params.Multipliers.Interped.Damage = 1
+	v.Launch.Params.Multipliers.Interped.Speed = 1
+	v.Launch.Params.Multipliers.Interped.Offset.X = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Y = 1
+	v.Launch.Params.Multipliers.Interped.Offset.Z = 1
+	v.Launch.Params.Multipliers.Ballistic.Scale = 1
+	v.Launch.Params.Multipliers.Ballistic.Damage = 1
+	v.Launch.Params.Multipliers.Ballistic.Speed = 1
+	v.Launch.Params.Multipliers.Ballistic.Gravity = 1
+	v.Launch.Params.Multipliers.Ballistic.Pitch = 1
+	v.Launch.Params.Multipliers.Tracking.Scale = 1
+	v.Launch.Params.Multipliers.Tracking.Damage = 1
+	v.Launch.Params.Multipliers.Tracking.Speed = 1
+	v.Launch.Params.Multipliers.Tracking.Acceleration = 1
+	v.Launch.Params.Multipliers.Tracking.Lateral = 1
+	v.Launch.Lifespan = 10
+	v.Launch.Interped.Speed = 40
+	v.Launch.Ballistic.Lead = true
+	v.Launch.Ballistic.Speed = 40
+	v.Launch.Ballistic.Pitch = 45
+	v.Launch.Tracking.Speed = 40
+	v.Launch.Tracking.Lateral = 100
+	v.Launch.Tracking.Lead = true
 	v.Shot.Template = ShellTemplate
 	v.Shot.Damage = 1
-	v.Shot.Lifespan = 10
 	v.Shot.Mask = 4294967295
-	v.Arc.GravityScale = 1
+	v.Shot.Mode = projectiledata.ModeBallistic
+	v.Shot.Sides = projectiledata.SidesFoes
+	v.Shot.Ends = projectiledata.EndsArrival | projectiledata.EndsLifespan | projectiledata.EndsSpent | projectiledata.EndsObstacle
+	v.Flight.GravityScale = 1
 	return v
 }
 

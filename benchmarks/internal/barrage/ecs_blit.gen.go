@@ -41,6 +41,7 @@ func (v *Walker) UnmarshalBinary(data []byte) error {
 func (v Field) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Half)
 	b = blit.AppendBool(b, v.Level)
+	b = blit.AppendBool(b, v.Mixed)
 	return b
 }
 
@@ -48,6 +49,7 @@ func (v Field) AppendBlit(b []byte) []byte {
 func (v *Field) ReadBlit(r *blit.Reader) {
 	v.Half = r.Float32()
 	v.Level = r.Bool()
+	v.Mixed = r.Bool()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.

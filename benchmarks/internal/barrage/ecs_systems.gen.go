@@ -3,6 +3,7 @@
 package barrage
 
 import (
+	"iter"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
@@ -26,6 +27,99 @@ func (s ReloadSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
 	return support.Unread[projectiledata.Died](s.System, 0)
 }
 
+// HasShot reports whether e is alive and has the fragment.
+func (s ReloadSystem) HasShot(e ecs.Entity) bool {
+	return s.w.projectileShotFragment.Has(e)
+}
+
+// Shot returns the fragment. ok is false if e is dead or lacks it.
+func (s ReloadSystem) Shot(e ecs.Entity) (v projectiledata.Shot, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectileShotColumns)(c).get(i), true
+	}
+	return
+}
+
+// ShotInstigator returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotInstigator(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Instigator, true
+	}
+	return
+}
+
+// ShotTemplate returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotTemplate(e ecs.Entity) (v ecs.TemplateID, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Template, true
+	}
+	return
+}
+
+// ShotDamage returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotDamage(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Damage, true
+	}
+	return
+}
+
+// ShotMask returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotMask(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Mask, true
+	}
+	return
+}
+
+// ShotMode returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotMode(e ecs.Entity) (v projectiledata.Mode, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Mode, true
+	}
+	return
+}
+
+// ShotTeam returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Team, true
+	}
+	return
+}
+
+// ShotSides returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotSides(e ecs.Entity) (v projectiledata.Sides, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Sides, true
+	}
+	return
+}
+
+// ShotEnds returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotEnds(e ecs.Entity) (v projectiledata.Ends, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Ends, true
+	}
+	return
+}
+
+// ShotLanding returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotLanding(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Landing, true
+	}
+	return
+}
+
+// ShotSpare returns one field. ok is false if e is dead or lacks it.
+func (s ReloadSystem) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.projectileShotFragment.Find(e); c != nil {
+		return (*projectiledata.Shot)(unsafe.Add((*projectileShotColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Shot{})))).Spare, true
+	}
+	return
+}
+
 // SpawnShell makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
 func (s ReloadSystem) SpawnShell(v Shell) ecs.Entity {
@@ -35,4 +129,72 @@ func (s ReloadSystem) SpawnShell(v Shell) ecs.Entity {
 // SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
 func (s ReloadSystem) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
 	return s.w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// ReloadUnitsQuery is the query Units of Reload.
+type ReloadUnitsQuery struct {
+	*ecs.Query
+}
+
+// Units returns the query.
+func (s ReloadSystem) Units() ReloadUnitsQuery {
+	return ReloadUnitsQuery{support.Query(s.System, 0)}
+}
+
+// Rows yields each matching entity.
+func (q ReloadUnitsQuery) Rows() iter.Seq[ReloadUnitsRow] {
+	return func(yield func(ReloadUnitsRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*reloadUnitsTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(ReloadUnitsRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q ReloadUnitsQuery) Chunks() iter.Seq[ReloadUnitsChunk] {
+	return func(yield func(ReloadUnitsChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*reloadUnitsTable)(span.Columns)
+			if !yield(ReloadUnitsChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// reloadUnitsTable is the start of a support.Span's Columns.
+type reloadUnitsTable struct {
+	entities unsafe.Pointer
+}
+
+// ReloadUnitsRow is one entity of a loop, and is valid only inside it.
+type ReloadUnitsRow struct {
+	t *reloadUnitsTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r ReloadUnitsRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// ReloadUnitsChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type ReloadUnitsChunk struct {
+	t     *reloadUnitsTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c ReloadUnitsChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c ReloadUnitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }

@@ -26,6 +26,8 @@ type Field struct {
 	Half float32
 	// Level keeps every shell at the height of the units.
 	Level bool
+	// Mixed fires the four modes in equal numbers.
+	Mixed bool
 }
 
 // DefaultField returns the schema's defaults.

@@ -16,10 +16,11 @@ type World struct {
 	Core       *core.World
 	Projectile *projectiledata.World
 
-	walkerFragment *support.Fragment
-	fieldSingleton *Field
-	shellArchetype *support.Archetype
-	unitArchetype  *support.Archetype
+	walkerFragment         *support.Fragment
+	fieldSingleton         *Field
+	shellArchetype         *support.Archetype
+	unitArchetype          *support.Archetype
+	projectileShotFragment *support.Fragment
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -31,13 +32,14 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:          w,
-			Core:           core.Bind(w),
-			Projectile:     projectiledata.Bind(w),
-			walkerFragment: b.Fragment("barrage.Walker"),
-			fieldSingleton: support.Singleton[Field](b, "barrage.Field"),
-			shellArchetype: b.Archetype("barrage.Shell"),
-			unitArchetype:  b.Archetype("barrage.Unit"),
+			World:                  w,
+			Core:                   core.Bind(w),
+			Projectile:             projectiledata.Bind(w),
+			walkerFragment:         b.Fragment("barrage.Walker"),
+			fieldSingleton:         support.Singleton[Field](b, "barrage.Field"),
+			shellArchetype:         b.Archetype("barrage.Shell"),
+			unitArchetype:          b.Archetype("barrage.Unit"),
+			projectileShotFragment: b.Fragment("projectile.Shot"),
 		}
 	})
 }

@@ -5,6 +5,7 @@ package barrage
 //go:generate go run ../../../cmd/ecsgen generate schema.yaml
 
 import (
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -18,25 +19,36 @@ const (
 	// climb lifts a shell from the units' feet and lands it there as its life ends.
 	climb = 9.8 * lifespan / 2
 	feet  = -0.5
+	// apex is the top of that arc.
+	apex = climb * lifespan / 4
 )
 
-// New returns a battle in its steady state. Its shells fly in low arcs, or if
-// level is set, stay at the height of the units, where none is culled by height.
-func New(shells int, level bool, options ...ecs.Option) (*World, *ecs.Schedule) {
+// A Scene says what is fired.
+type Scene struct {
+	Shells int
+	// Level keeps the shells at the height of the units, where none is culled by height.
+	// Otherwise ballistic and interped ones fly in low arcs, and tracking ones start at their apex.
+	Level bool
+	// Mixed fires as many of each mode. Static shells lie among the units, and each
+	// interped or tracking one follows a unit that is chosen at random.
+	Mixed bool
+}
+
+// New returns a battle in its steady state.
+func New(scene Scene, options ...ecs.Option) (*World, *ecs.Schedule) {
 	w, random := NewWorld(options...), detmath.NewRand(1)
-	field := Field{Half: detmath.Sqrt(float32(shells)*10) / 2, Level: level}
+	field := Field{Half: detmath.Sqrt(float32(scene.Shells)*10) / 2, Level: scene.Level, Mixed: scene.Mixed}
 	*w.Field() = field
-	unit := DefaultUnit()
-	for range shells / 10 {
+	unit, units := DefaultUnit(), make([]ecs.Entity, scene.Shells/10)
+	for i := range units {
 		unit.Transform.Position, unit.Walker.Velocity = field.place(&random), heading(&random).Scale(unitSpeed)
-		w.SpawnUnit(unit)
+		units[i] = w.SpawnUnit(unit)
 	}
-	schedule := NewSchedule(w, systems{})
+	schedule, shell := NewSchedule(w, systems{}), field.shell()
 	for tick := range 2 * lifeTicks {
-		if tick < lifeTicks {
-			for range shells / lifeTicks {
-				w.SpawnShell(field.shell(&random))
-			}
+		for i := 0; tick < lifeTicks && i < scene.Shells/lifeTicks; i++ {
+			field.aim(&shell, projectiledata.ModeStatic+projectiledata.Mode(i%4), units, &random)
+			w.SpawnShell(shell)
 		}
 		schedule.Step()
 	}
@@ -46,24 +58,54 @@ func New(shells int, level bool, options ...ecs.Option) (*World, *ecs.Schedule) 
 type systems struct{}
 
 func (systems) Reload(s ReloadSystem) {
-	field, random := s.Field(), s.Random()
-	for range len(s.DiedEvents()) {
-		s.SpawnShell(field.shell(random))
+	var units []ecs.Entity
+	for c := range s.Units().Chunks() {
+		units = c.Entities()
+	}
+	field, died := s.Field(), s.DiedEvents()
+	shell := field.shell()
+	for i := range died {
+		mode, _ := s.ShotMode(died[i].Projectile)
+		field.aim(&shell, mode, units, s.Random())
+		s.SpawnShell(shell)
 	}
 }
 
-func (f Field) shell(random *detmath.Rand) Shell {
-	shell, velocity := DefaultShell(), detmath.Vec3{}
-	shell.Transform.Position, shell.Shot.Lifespan = f.place(random), lifespan
+func (f Field) shell() Shell {
+	shell := DefaultShell()
+	shell.Launch.Lifespan = lifespan
 	if f.Level {
-		shell.Arc.GravityScale = 0
+		shell.Flight.GravityScale = 0
 	} else {
-		shell.Transform.Position.Z, velocity.Z = feet, climb
+		shell.Launch.Interped.Up = [3]float32{0.75 * apex, apex, 0.75 * apex}
 	}
-	across := heading(random).Scale(detmath.Sqrt(shellSpeed*shellSpeed - float32(velocity.Z*velocity.Z)))
-	velocity.X, velocity.Y = across.X, across.Y
-	shell.Flight.Velocity = velocity
 	return shell
+}
+
+func (f Field) aim(shell *Shell, mode projectiledata.Mode, units []ecs.Entity, random *detmath.Rand) {
+	if !f.Mixed {
+		mode = projectiledata.ModeBallistic
+	}
+	at, velocity, params := f.place(random), detmath.Vec3{}, &shell.Launch.Params
+	params.Mode, params.TargetEntity = mode, ecs.Entity{}
+	switch mode {
+	case projectiledata.ModeBallistic:
+		if !f.Level {
+			at.Z, velocity.Z = feet, climb
+		}
+		across := heading(random).Scale(detmath.Sqrt(shellSpeed*shellSpeed - float32(velocity.Z*velocity.Z)))
+		velocity.X, velocity.Y = across.X, across.Y
+	case projectiledata.ModeTracking:
+		if !f.Level {
+			at.Z = apex
+		}
+		first := heading(random)
+		params.Direction = detmath.Vec3{X: first.X, Y: first.Y}
+		fallthrough
+	case projectiledata.ModeInterped:
+		params.TargetEntity = units[random.IntN(len(units))]
+	}
+	shell.Transform.Position, shell.Flight.Velocity = at, velocity
 }
 
 func (f Field) place(random *detmath.Rand) detmath.Vec3 {

@@ -10,6 +10,8 @@ singletons:
       Half: float32
       # Level keeps every shell at the height of the units.
       Level: bool
+      # Mixed fires the four modes in equal numbers.
+      Mixed: bool
 
 archetypes:
   Shell: {from: projectile.Ballistic}
@@ -26,7 +28,11 @@ systems:
       }
       Transform.Position.X += Walker.Velocity.X * dt
       Transform.Position.Y += Walker.Velocity.Y * dt
-  # Reload launches a shell for each that died.
+  # Reload launches a shell for each that died, in the same mode.
   Reload:
+    phase: Physics
     read: [Field, projectile.Died]
+    queries:
+      Units: {with: [Walker]}
+    lookup: [projectile.Shot]
     spawn: [Shell]

@@ -73,6 +73,7 @@ func (v *Walker) UnmarshalBinary(data []byte) error {
 func (v Rules) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint32(b, uint32(v.Volley))
 	b = blit.AppendUint32(b, uint32(v.Sighted))
+	b = blit.AppendUint32(b, uint32(v.Near))
 	return b
 }
 
@@ -80,6 +81,7 @@ func (v Rules) AppendBlit(b []byte) []byte {
 func (v *Rules) ReadBlit(r *blit.Reader) {
 	v.Volley = int32(r.Uint32())
 	v.Sighted = int32(r.Uint32())
+	v.Near = int32(r.Uint32())
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.

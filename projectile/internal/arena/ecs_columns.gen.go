@@ -70,6 +70,8 @@ type coreTransformColumns struct {
 type projectileColliderColumns struct {
 	Radius    unsafe.Pointer
 	Layers    unsafe.Pointer
+	Team      unsafe.Pointer
+	Obstacle  unsafe.Pointer
 	PreviousX unsafe.Pointer
 	PreviousY unsafe.Pointer
 	PreviousZ unsafe.Pointer
@@ -99,8 +101,10 @@ func (c *coreTransformColumns) get(i int) core.Transform {
 
 func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
 	return projectiledata.Collider{
-		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
-		Layers: *(*uint32)(unsafe.Add(c.Layers, i*4)),
+		Radius:   *(*float32)(unsafe.Add(c.Radius, i*4)),
+		Layers:   *(*uint32)(unsafe.Add(c.Layers, i*4)),
+		Team:     *(*uint8)(unsafe.Add(c.Team, i)),
+		Obstacle: *(*bool)(unsafe.Add(c.Obstacle, i)),
 		Previous: detmath.Vec3{
 			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
 			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
@@ -182,6 +186,16 @@ func (v ProjectileColliderReadSlices) Layers() ecs.ReadOnly[uint32] {
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
 }
 
+// Team returns the column Team.
+func (v ProjectileColliderReadSlices) Team() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
+}
+
+// Obstacle returns the column Obstacle.
+func (v ProjectileColliderReadSlices) Obstacle() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
+}
+
 // PreviousX returns the column Previous.X.
 func (v ProjectileColliderReadSlices) PreviousX() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
@@ -204,10 +218,11 @@ func (v ProjectileColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
 
 // projectileFlightColumns holds the addresses of projectile.Flight in one table.
 type projectileFlightColumns struct {
-	VelocityX unsafe.Pointer
-	VelocityY unsafe.Pointer
-	VelocityZ unsafe.Pointer
-	Radius    unsafe.Pointer
+	VelocityX    unsafe.Pointer
+	VelocityY    unsafe.Pointer
+	VelocityZ    unsafe.Pointer
+	Radius       unsafe.Pointer
+	GravityScale unsafe.Pointer
 }
 
 // projectileShotColumns holds the addresses of projectile.Shot in one table.
@@ -222,7 +237,8 @@ func (c *projectileFlightColumns) get(i int) projectiledata.Flight {
 			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
 			Z: *(*float32)(unsafe.Add(c.VelocityZ, i*4)),
 		},
-		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
+		Radius:       *(*float32)(unsafe.Add(c.Radius, i*4)),
+		GravityScale: *(*float32)(unsafe.Add(c.GravityScale, i*4)),
 	}
 }
 
@@ -254,4 +270,35 @@ func (v ProjectileFlightReadSlices) VelocityZ() ecs.ReadOnly[float32] {
 // Radius returns the column Radius.
 func (v ProjectileFlightReadSlices) Radius() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// GravityScale returns the column GravityScale.
+func (v ProjectileFlightReadSlices) GravityScale() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
+}
+
+func (c *coreTransformColumns) set(i int, v core.Transform) {
+	*(*float32)(unsafe.Add(c.PositionX, i*4)),
+		*(*float32)(unsafe.Add(c.PositionY, i*4)),
+		*(*float32)(unsafe.Add(c.PositionZ, i*4)),
+		*(*float32)(unsafe.Add(c.RotationX, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Rotation.X
+	*(*float32)(unsafe.Add(c.RotationY, i*4)),
+		*(*float32)(unsafe.Add(c.RotationZ, i*4)),
+		*(*float32)(unsafe.Add(c.RotationW, i*4)),
+		*(*float32)(unsafe.Add(c.ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
+	*(*float32)(unsafe.Add(c.ScaleY, i*4)),
+		*(*float32)(unsafe.Add(c.ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
+}
+
+// projectileLaunchColumns holds the addresses of projectile.Launch in one table.
+type projectileLaunchColumns struct {
+	packed unsafe.Pointer
+}
+
+func (c *projectileLaunchColumns) get(i int) projectiledata.Launch {
+	return *(*projectiledata.Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Launch{}))))
+}
+
+func (c *projectileLaunchColumns) set(i int, v projectiledata.Launch) {
+	*(*projectiledata.Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))) = v
 }

@@ -119,6 +119,16 @@ func (r UnitsRow) ColliderLayers() uint32 {
 	return *(*uint32)(unsafe.Add(r.t.ProjectileCollider.Layers, r.i*4))
 }
 
+// ColliderTeam returns one field.
+func (r UnitsRow) ColliderTeam() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.ProjectileCollider.Team, r.i))
+}
+
+// ColliderObstacle returns one field.
+func (r UnitsRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Obstacle, r.i))
+}
+
 // ColliderPrevious returns one field.
 func (r UnitsRow) ColliderPrevious() detmath.Vec3 {
 	return detmath.Vec3{
@@ -270,6 +280,11 @@ func (r ShotsRow) FlightRadius() float32 {
 	return *(*float32)(unsafe.Add(r.t.ProjectileFlight.Radius, r.i*4))
 }
 
+// FlightGravityScale returns one field.
+func (r ShotsRow) FlightGravityScale() float32 {
+	return *(*float32)(unsafe.Add(r.t.ProjectileFlight.GravityScale, r.i*4))
+}
+
 // Shot returns the fragment.
 func (r ShotsRow) Shot() projectiledata.Shot {
 	return r.t.ProjectileShot.get(r.i)
@@ -290,14 +305,39 @@ func (r ShotsRow) ShotDamage() float32 {
 	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Damage
 }
 
-// ShotLifespan returns one field.
-func (r ShotsRow) ShotLifespan() float32 {
-	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Lifespan
-}
-
 // ShotMask returns one field.
 func (r ShotsRow) ShotMask() uint32 {
 	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Mask
+}
+
+// ShotMode returns one field.
+func (r ShotsRow) ShotMode() projectiledata.Mode {
+	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Mode
+}
+
+// ShotTeam returns one field.
+func (r ShotsRow) ShotTeam() uint8 {
+	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Team
+}
+
+// ShotSides returns one field.
+func (r ShotsRow) ShotSides() projectiledata.Sides {
+	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Sides
+}
+
+// ShotEnds returns one field.
+func (r ShotsRow) ShotEnds() projectiledata.Ends {
+	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Ends
+}
+
+// ShotLanding returns one field.
+func (r ShotsRow) ShotLanding() float32 {
+	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Landing
+}
+
+// ShotSpare returns one field.
+func (r ShotsRow) ShotSpare() uint32 {
+	return (*projectiledata.Shot)(unsafe.Add(r.t.ProjectileShot.packed, r.i*int(unsafe.Sizeof(projectiledata.Shot{})))).Spare
 }
 
 // ShotsChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -329,4 +369,76 @@ func (c ShotsChunk) Flight() ProjectileFlightReadSlices {
 // Shot returns the fragment's one column.
 func (c ShotsChunk) Shot() ecs.ReadOnly[projectiledata.Shot] {
 	return unsafe.Slice((*projectiledata.Shot)(unsafe.Add(c.t.ProjectileShot.packed, c.lo*int(unsafe.Sizeof(projectiledata.Shot{})))), c.n)
+}
+
+// LedgersQuery selects the entities of arena.Ledgers.
+type LedgersQuery struct {
+	*ecs.Query
+}
+
+// Ledgers returns the query.
+func (w *World) Ledgers() LedgersQuery {
+	return LedgersQuery{w.ledgersQuery}
+}
+
+// Rows yields each matching entity.
+func (q LedgersQuery) Rows() iter.Seq[LedgersRow] {
+	return func(yield func(LedgersRow) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*ledgersTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(LedgersRow{t, i}) {
+					support.Leave(q.Query)
+					return
+				}
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q LedgersQuery) Chunks() iter.Seq[LedgersChunk] {
+	return func(yield func(LedgersChunk) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*ledgersTable)(span.Columns)
+			if !yield(LedgersChunk{t, span.Lo, span.Hi - span.Lo}) {
+				support.Leave(q.Query)
+				return
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// ledgersTable is the start of a support.Span's Columns.
+type ledgersTable struct {
+	entities unsafe.Pointer
+}
+
+// LedgersRow is one entity of a loop, and is valid only inside it.
+type LedgersRow struct {
+	t *ledgersTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r LedgersRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// LedgersChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type LedgersChunk struct {
+	t     *ledgersTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c LedgersChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c LedgersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }

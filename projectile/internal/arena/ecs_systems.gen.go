@@ -3,8 +3,10 @@
 package arena
 
 import (
+	"iter"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -28,6 +30,242 @@ func (s FireSystem) Rules() *Rules {
 	return s.w.rulesSingleton
 }
 
+// HasTransform reports whether e is alive and has the fragment.
+func (s FireSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s FireSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		(*coreTransformColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+		return true
+	}
+	return false
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// HasLaunch reports whether e is alive and has the fragment.
+func (s FireSystem) HasLaunch(e ecs.Entity) bool {
+	return s.w.projectileLaunchFragment.Has(e)
+}
+
+// Launch returns the fragment. ok is false if e is dead or lacks it.
+func (s FireSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectileLaunchColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetLaunch overwrites the fragment. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunch(e ecs.Entity, v projectiledata.Launch) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectileLaunchColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// LaunchParams returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchParams(e ecs.Entity) (v projectiledata.Params, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params, true
+	}
+	return
+}
+
+// SetLaunchParams overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchParams(e ecs.Entity, v projectiledata.Params) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params = v
+		return true
+	}
+	return false
+}
+
+// LaunchLifespan returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Lifespan, true
+	}
+	return
+}
+
+// SetLaunchLifespan overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchLifespan(e ecs.Entity, v float32) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Lifespan = v
+		return true
+	}
+	return false
+}
+
+// LaunchInterped returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchInterped(e ecs.Entity) (v projectiledata.InterpedMotion, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped, true
+	}
+	return
+}
+
+// SetLaunchInterped overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchInterped(e ecs.Entity, v projectiledata.InterpedMotion) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped = v
+		return true
+	}
+	return false
+}
+
+// LaunchBallistic returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchBallistic(e ecs.Entity) (v projectiledata.BallisticMotion, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Ballistic, true
+	}
+	return
+}
+
+// SetLaunchBallistic overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchBallistic(e ecs.Entity, v projectiledata.BallisticMotion) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Ballistic = v
+		return true
+	}
+	return false
+}
+
+// LaunchTracking returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchTracking(e ecs.Entity) (v projectiledata.TrackingMotion, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Tracking, true
+	}
+	return
+}
+
+// SetLaunchTracking overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchTracking(e ecs.Entity, v projectiledata.TrackingMotion) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Tracking = v
+		return true
+	}
+	return false
+}
+
+// LaunchParamsIgnore returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s FireSystem) LaunchParamsIgnore(e ecs.Entity) (v *projectiledata.ParamsIgnore, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params.Ignore), true
+	}
+	return
+}
+
+// LaunchInterpedForward returns a view that is valid until the next structural change. ok
+// is false if e is dead or lacks it.
+func (s FireSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Forward)[:], true
+	}
+	return
+}
+
+// LaunchInterpedSide returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s FireSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Side)[:], true
+	}
+	return
+}
+
+// LaunchInterpedUp returns a view that is valid until the next structural change. ok is
+// false if e is dead or lacks it.
+func (s FireSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Up)[:], true
+	}
+	return
+}
+
 // SpawnShell makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
 func (s FireSystem) SpawnShell(v Shell) ecs.Entity {
@@ -39,6 +277,184 @@ func (s FireSystem) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
 	return s.w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
 }
 
+// Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
+func (s FireSystem) Spawn(id ecs.TemplateID) ecs.Entity {
+	return s.w.World.Spawn(id)
+}
+
+// SpawnBatch is Spawn n times. The result is valid until the next structural change.
+func (s FireSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
+	return s.w.World.SpawnBatch(id, n)
+}
+
+// CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
+// resource, so that its memory is reused.
+func (s FireSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
+	return s.w.World.CopyTemplate(t, id)
+}
+
+// SpawnFrom makes an entity from a template that code may have changed.
+func (s FireSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
+	return s.w.World.SpawnFrom(t)
+}
+
+// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
+func (s FireSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
+	return s.w.World.SpawnFromBatch(t, n)
+}
+
+// FireUnitsQuery is the query Units of Fire.
+type FireUnitsQuery struct {
+	*ecs.Query
+}
+
+// Units returns the query.
+func (s FireSystem) Units() FireUnitsQuery {
+	return FireUnitsQuery{support.Query(s.System, 0)}
+}
+
+// Rows yields each matching entity.
+func (q FireUnitsQuery) Rows() iter.Seq[FireUnitsRow] {
+	return func(yield func(FireUnitsRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*fireUnitsTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(FireUnitsRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q FireUnitsQuery) Chunks() iter.Seq[FireUnitsChunk] {
+	return func(yield func(FireUnitsChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*fireUnitsTable)(span.Columns)
+			if !yield(FireUnitsChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// fireUnitsTable is the start of a support.Span's Columns.
+type fireUnitsTable struct {
+	entities           unsafe.Pointer
+	CoreTransform      coreTransformColumns
+	ProjectileCollider projectileColliderColumns
+}
+
+// FireUnitsRow is one entity of a loop, and is valid only inside it.
+type FireUnitsRow struct {
+	t *fireUnitsTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r FireUnitsRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Transform returns the fragment.
+func (r FireUnitsRow) Transform() core.Transform {
+	return r.t.CoreTransform.get(r.i)
+}
+
+// TransformPosition returns one field.
+func (r FireUnitsRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r FireUnitsRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r FireUnitsRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// Collider returns the fragment.
+func (r FireUnitsRow) Collider() projectiledata.Collider {
+	return r.t.ProjectileCollider.get(r.i)
+}
+
+// ColliderRadius returns one field.
+func (r FireUnitsRow) ColliderRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.Radius, r.i*4))
+}
+
+// ColliderLayers returns one field.
+func (r FireUnitsRow) ColliderLayers() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.ProjectileCollider.Layers, r.i*4))
+}
+
+// ColliderTeam returns one field.
+func (r FireUnitsRow) ColliderTeam() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.ProjectileCollider.Team, r.i))
+}
+
+// ColliderObstacle returns one field.
+func (r FireUnitsRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Obstacle, r.i))
+}
+
+// ColliderPrevious returns one field.
+func (r FireUnitsRow) ColliderPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousZ, r.i*4)),
+	}
+}
+
+// ColliderTracked returns one field.
+func (r FireUnitsRow) ColliderTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i))
+}
+
+// FireUnitsChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type FireUnitsChunk struct {
+	t     *fireUnitsTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c FireUnitsChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c FireUnitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Transform returns the fragment's columns.
+func (c FireUnitsChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Collider returns the fragment's columns.
+func (c FireUnitsChunk) Collider() ProjectileColliderReadSlices {
+	return ProjectileColliderReadSlices{&c.t.ProjectileCollider, c.lo, c.n}
+}
+
 // EnvenomSystem offers what the schema declares for Envenom.
 type EnvenomSystem struct {
 	*ecs.System
@@ -48,6 +464,21 @@ type EnvenomSystem struct {
 // HitEvents returns the events emitted since the system last began, in order.
 func (s EnvenomSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
 	return support.Unread[projectiledata.Hit](s.System, 0)
+}
+
+// Colliders returns the resource, which every restore and copy resets.
+func (s EnvenomSystem) Colliders() *spatial.Index {
+	return s.w.Projectile.Colliders()
+}
+
+// Rules returns the singleton, to read and write in place.
+func (s EnvenomSystem) Rules() *Rules {
+	return s.w.rulesSingleton
+}
+
+// Found returns the resource, which every restore and copy resets.
+func (s EnvenomSystem) Found() *spatial.Results {
+	return s.w.Projectile.Found()
 }
 
 // HasPoison reports whether e is alive and has the fragment.

@@ -36,10 +36,12 @@ var WalkerKey = support.Key[Walker]("arena.Walker")
 
 // Rules is a singleton.
 type Rules struct {
-	// Volley is how many shells Fire launches in a tick.
+	// Volley is how many projectiles Fire launches in a tick.
 	Volley int32
 	// Sighted sums the colliders that Fire finds in the index, before it is built.
 	Sighted int32
+	// Near is how many colliders Envenom last found within 5 m of the origin.
+	Near int32
 }
 
 // DefaultRules returns the schema's defaults.

@@ -16,14 +16,17 @@ type World struct {
 	Core       *core.World
 	Projectile *projectiledata.World
 
-	poisonFragment  *support.Fragment
-	walkerFragment  *support.Fragment
-	rulesSingleton  *Rules
-	shellArchetype  *support.Archetype
-	rocketArchetype *support.Archetype
-	unitArchetype   *support.Archetype
-	unitsQuery      *ecs.Query
-	shotsQuery      *ecs.Query
+	poisonFragment           *support.Fragment
+	walkerFragment           *support.Fragment
+	rulesSingleton           *Rules
+	shellArchetype           *support.Archetype
+	rocketArchetype          *support.Archetype
+	unitArchetype            *support.Archetype
+	unitsQuery               *ecs.Query
+	shotsQuery               *ecs.Query
+	ledgersQuery             *ecs.Query
+	coreTransformFragment    *support.Fragment
+	projectileLaunchFragment *support.Fragment
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -35,17 +38,20 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:           w,
-			Core:            core.Bind(w),
-			Projectile:      projectiledata.Bind(w),
-			poisonFragment:  b.Fragment("arena.Poison"),
-			walkerFragment:  b.Fragment("arena.Walker"),
-			rulesSingleton:  support.Singleton[Rules](b, "arena.Rules"),
-			shellArchetype:  b.Archetype("arena.Shell"),
-			rocketArchetype: b.Archetype("arena.Rocket"),
-			unitArchetype:   b.Archetype("arena.Unit"),
-			unitsQuery:      b.Query("arena.Units"),
-			shotsQuery:      b.Query("arena.Shots"),
+			World:                    w,
+			Core:                     core.Bind(w),
+			Projectile:               projectiledata.Bind(w),
+			poisonFragment:           b.Fragment("arena.Poison"),
+			walkerFragment:           b.Fragment("arena.Walker"),
+			rulesSingleton:           support.Singleton[Rules](b, "arena.Rules"),
+			shellArchetype:           b.Archetype("arena.Shell"),
+			rocketArchetype:          b.Archetype("arena.Rocket"),
+			unitArchetype:            b.Archetype("arena.Unit"),
+			unitsQuery:               b.Query("arena.Units"),
+			shotsQuery:               b.Query("arena.Shots"),
+			ledgersQuery:             b.Query("arena.Ledgers"),
+			coreTransformFragment:    b.Fragment("core.Transform"),
+			projectileLaunchFragment: b.Fragment("projectile.Launch"),
 		}
 	})
 }

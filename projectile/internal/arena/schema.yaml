@@ -7,10 +7,12 @@ fragments:
 singletons:
   Rules:
     fields:
-      # Volley is how many shells Fire launches in a tick.
+      # Volley is how many projectiles Fire launches in a tick.
       Volley: int32
       # Sighted sums the colliders that Fire finds in the index, before it is built.
       Sighted: int32
+      # Near is how many colliders Envenom last found within 5 m of the origin.
+      Near: int32
 
 archetypes:
   Shell: {from: projectile.Ballistic, fragments: [Poison]}
@@ -18,11 +20,25 @@ archetypes:
   Rocket: {from: Shell, fragments: [projectile.Collider]}
   Unit: {fragments: [core.Transform, projectile.Collider, Walker]}
 templates:
-  Dud: {from: Shell, defaults: {projectile.Shot: {Damage: 0}}}
+  Dud: {from: Shell, defaults: {projectile.Shot: {Damage: 0, Mode: Static}}}
+  # Cluster uses every optional fragment.
+  Cluster:
+    from: Shell
+    fragments: [projectile.Pierce, projectile.Bounce, projectile.Blast, projectile.Beam, projectile.Offspring]
+    defaults:
+      projectile.Launch:
+        Lifespan: 0.5
+        Interped: {Up: [1, 2, 1], Spread: [1, 1, 1]}
+      projectile.Flight: {Radius: 6}
+      projectile.Pierce: {Budget: 12}
+      projectile.Beam: {On: Spawn}
+      projectile.Offspring: {Children: [{Template: Splinter, Count: 2, Spread: [1, 1, 0]}]}
+  Splinter: {from: Shell, defaults: {projectile.Launch: {Lifespan: 0.2}}}
 
 queries:
   Units: {read: [core.Transform, projectile.Collider]}
   Shots: {read: [core.Transform, projectile.Flight, projectile.Shot]}
+  Ledgers: {with: [projectile.Overflow]}
 
 systems:
   Walk:
@@ -32,8 +48,11 @@ systems:
   Fire:
     read: [projectile.Colliders]
     write: [Rules]
-    spawn: [Shell]
+    queries: {Units: Units}
+    lookup: {write: [core.Transform, projectile.Launch]}
+    spawn: [Shell, template]
   Envenom:
     phase: Physics
-    read: [projectile.Hit]
+    read: [projectile.Hit, projectile.Colliders]
+    write: [Rules, projectile.Found]
     lookup: {read: [Poison], write: [Walker]}

@@ -1,0 +1,202 @@
+package projectile
+
+import (
+	"slices"
+
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
+)
+
+// A leg is a straight part of a tick's path. Each bounce begins another.
+type leg struct {
+	spatial.Path
+	end  float32 // contacts after this part of the way don't count
+	near bool    // a collider may be on it
+}
+
+// An outcome is how a leg ended.
+type outcome uint8
+
+const (
+	flew outcome = iota
+	died
+	bounced
+	rested
+)
+
+// maxLegs bounds the bounces of one tick. A projectile with more waits at the last for the next tick.
+const maxLegs = 8
+
+// travel follows a path through all of its bounces. It returns flew only if there was none.
+func (sw *sweeper[S]) travel(row int, l *leg) outcome {
+	for legs := 1; ; legs++ {
+		result := sw.follow(row, l)
+		switch {
+		case result == flew && legs > 1:
+			return bounced
+		case result != bounced:
+			return result
+		case legs == maxLegs:
+			sw.position.set(row, l.From)
+			return bounced
+		}
+	}
+}
+
+// follow meets what is on one leg, in order, up to the first thing that stops or turns the projectile.
+func (sw *sweeper[S]) follow(row int, l *leg) outcome {
+	f := filter{self: sw.entities[row], shot: &sw.shots[row]}
+	if sw.ignoring != nil {
+		f.ignored = sw.ignoring[row].Entities.Slice()
+	}
+	solid := f.shot.Ends&pd.EndsObstacle != 0 || sw.bounces != nil
+	ground, grounded := spatial.Hit{}, false
+	if solid && sw.ground.Layers&f.shot.Mask != 0 {
+		ground, grounded = touchGround(sw.ground, &l.Path)
+		grounded = grounded && ground.Time <= l.end
+	}
+	end := l.end
+	if grounded {
+		end = ground.Time
+	}
+	counts := func(hit spatial.Hit) bool {
+		e := ecs.EntityFromBits(hit.ID)
+		if hit.Time > end || f.spares(e) {
+			return false
+		}
+		if obstacle, _ := sw.system.ColliderObstacle(e); obstacle {
+			// One that starts in touch with an obstacle may leave it.
+			return solid && (hit.Time > 0 || l.To.Sub(l.From).Dot(hit.Normal) < 0)
+		}
+		team, _ := sw.system.ColliderTeam(e)
+		return f.harms(team)
+	}
+	switch {
+	case !l.near:
+	case sw.ledger.kept:
+		found := sw.ledger.system.Found()
+		found.Hits = sw.index.Sweep(found.Hits[:0], l.Path)
+		for _, hit := range found.Hits {
+			if counts(hit) {
+				if result := sw.meet(row, l, hit); result != flew {
+					return result
+				}
+			}
+		}
+	default:
+		if hit, ok := sw.index.First(l.Path, counts); ok {
+			return sw.meet(row, l, hit)
+		}
+	}
+	if grounded {
+		return sw.block(row, l, ground)
+	}
+	return flew
+}
+
+// touchGround returns a path's contact with the ground, if it heads into it.
+func touchGround(g pd.Ground, p *spatial.Path) (spatial.Hit, bool) {
+	from, to := p.From.Dot(g.Normal)-g.Height, p.To.Dot(g.Normal)-g.Height
+	if !(to <= p.Radius && to < from) {
+		return spatial.Hit{}, false
+	}
+	t := max(float32((from-p.Radius)/(from-to)), 0)
+	center := p.From.Lerp(p.To, t)
+	point := center.Sub(g.Normal.Scale(center.Dot(g.Normal) - g.Height))
+	return spatial.Hit{Time: t, Point: point, Normal: g.Normal}, inRange(point)
+}
+
+func (sw *sweeper[S]) meet(row int, l *leg, hit spatial.Hit) outcome {
+	victim := ecs.EntityFromBits(hit.ID)
+	if obstacle, _ := sw.system.ColliderObstacle(victim); obstacle {
+		return sw.block(row, l, hit)
+	}
+	spent := true
+	if sw.ledger.kept {
+		var fresh bool
+		if fresh, spent = sw.ledger.record(sw.entities[row], victim); !fresh {
+			return flew
+		}
+	}
+	report, ends := sw.report(row, hit, pd.ReasonContact), sw.shots[row].Ends
+	sw.system.EmitHit(report)
+	if ends&pd.EndsHit == 0 {
+		if !spent || ends&pd.EndsSpent == 0 {
+			return flew
+		}
+		report.Reason = pd.ReasonSpent
+	}
+	sw.position.set(row, l.From.Lerp(l.To, hit.Time))
+	sw.system.EmitDied(pd.Died(report))
+	return died
+}
+
+func (sw *sweeper[S]) report(row int, hit spatial.Hit, reason pd.Reason) pd.Hit {
+	shot := &sw.shots[row]
+	return pd.Hit{
+		Projectile: sw.entities[row], Instigator: shot.Instigator, Victim: ecs.EntityFromBits(hit.ID), Template: shot.Template,
+		Damage: shot.Damage, Point: hit.Point, Normal: hit.Normal, Reason: reason,
+	}
+}
+
+// block meets an obstacle or the ground.
+func (sw *sweeper[S]) block(row int, l *leg, hit spatial.Hit) outcome {
+	report, at := sw.report(row, hit, pd.ReasonObstacle), l.From.Lerp(l.To, hit.Time)
+	sw.system.EmitHit(report)
+	sw.signals[row] &^= pd.SignalsOnCourse
+	switch {
+	case sw.bounces != nil && sw.bounces[row].Count > 0:
+		sw.rebound(row, l, hit, lift(at, hit.Normal))
+		return bounced
+	case sw.shots[row].Ends&pd.EndsObstacle != 0:
+		sw.position.set(row, at)
+		sw.system.EmitDied(pd.Died(report))
+		return died
+	}
+	sw.position.set(row, lift(at, hit.Normal))
+	sw.velocity.set(row, vec{})
+	sw.system.hold(sw.entities[row])
+	return rested
+}
+
+// rebound makes l the rest of the tick's path.
+func (sw *sweeper[S]) rebound(row int, l *leg, hit spatial.Hit, at vec) {
+	b := &sw.bounces[row]
+	b.Count--
+	start := min(l.Start+float32((1-l.Start)*hit.Time), 1)
+	seconds := float32((1 - start) * sw.system.Dt())
+	// The mover has added the whole tick's gravity. What comes after the contact must not rebound.
+	gain := sw.system.Gravity().Acceleration.Scale(sw.gravity[row] * seconds)
+	v := sw.velocity.get(row).Sub(gain)
+	into := v.Dot(hit.Normal)
+	v = v.Sub(hit.Normal.Scale(into)).Scale(1 - b.Friction).Add(hit.Normal.Scale(max(into, -into*b.Restitution)))
+	to := at.Add(v.Add(gain.Scale(0.5)).Scale(seconds))
+	if !inRange(to) { // the game has written a bad number since the launch
+		to, v, gain = at, vec{}, vec{}
+	}
+	l.From, l.To, l.Start, l.end, l.near = at, to, start, 1, true
+	sw.position.set(row, to)
+	sw.velocity.set(row, v.Add(gain))
+}
+
+// lift moves a point off a surface by more than rounding can undo, so that it is not on the far side of a thin wall.
+func lift(at, normal vec) vec { return at.Add(normal.Scale(1e-4 + float32(at.Length()*1e-6))) }
+
+// A filter says whom a projectile can damage.
+type filter struct {
+	self    ecs.Entity
+	shot    *pd.Shot
+	ignored []ecs.Entity
+}
+
+func (f *filter) spares(e ecs.Entity) bool {
+	return e == f.self || e == f.shot.Instigator || slices.Contains(f.ignored, e)
+}
+
+func (f *filter) harms(team uint8) bool {
+	if team != 0 && team == f.shot.Team {
+		return f.shot.Sides&pd.SidesFriends != 0
+	}
+	return f.shot.Sides&pd.SidesFoes != 0
+}

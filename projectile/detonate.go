@@ -1,0 +1,79 @@
+package projectile
+
+import (
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
+)
+
+func (systems) Detonate(s pd.DetonateSystem) {
+	if s.Blasts().Count()+s.Beams().Count() == 0 {
+		return
+	}
+	eachTrigger(s, func(trigger pd.Trigger, cause pd.Hit) {
+		blast, _ := s.Blast(cause.Projectile)
+		beam, _ := s.Beam(cause.Projectile)
+		if (blast.On|beam.On)&trigger == 0 {
+			return
+		}
+		shot, _ := s.Shot(cause.Projectile)
+		ignoring, _ := s.Ignoring(cause.Projectile)
+		f := filter{self: cause.Projectile, shot: &shot, ignored: ignoring.Entities.Slice()}
+		if blast.On&trigger != 0 {
+			explode(s, &f, cause, blast)
+		}
+		if beam.On&trigger != 0 {
+			shine(s, &f, cause, beam, origin(trigger, &cause))
+		}
+	})
+}
+
+// explode reports each victim, nearest first.
+func explode(s pd.DetonateSystem, f *filter, report pd.Hit, b pd.Blast) {
+	center, found := report.Point, s.Found()
+	found.Neighbors = s.Colliders().Within(found.Neighbors[:0], center, b.Radius, spatial.Layers(f.shot.Mask))
+	for _, n := range found.Neighbors {
+		victim := ecs.EntityFromBits(n.ID)
+		if c, _ := s.Collider(victim); f.spares(victim) || !c.Obstacle && !f.harms(c.Team) {
+			continue
+		}
+		report.Victim, report.Damage, report.Point, report.Reason = victim, b.Damage, n.Point, pd.ReasonBlast
+		if n.Distance > b.Inner {
+			report.Damage = b.Damage * (1 - float32(b.Falloff*((n.Distance-b.Inner)/(b.Radius-b.Inner))))
+		}
+		// On the surface or inside it, the nearest point gives no direction.
+		const touching = 0.01
+		from := n.Point
+		if n.Distance < touching {
+			from, _ = s.TransformPosition(victim)
+		}
+		report.Normal = center.Sub(from).Normalize()
+		s.EmitHit(report)
+	}
+}
+
+// shine reports each victim in order along the beam, and the obstacle that stops it.
+func shine(s pd.DetonateSystem, f *filter, report pd.Hit, b pd.Beam, from vec) {
+	direction, found := b.Direction, s.Found()
+	if velocity, _ := s.FlightVelocity(report.Projectile); velocity != (vec{}) {
+		direction = velocity.Normalize()
+	}
+	path := spatial.Path{From: from, To: from.Add(direction.Scale(b.Length)), Radius: b.Radius, Mask: spatial.Layers(f.shot.Mask), Start: 1}
+	end := float32(1)
+	if ground, ok := touchGround(s.Ground(), &path); ok && s.Ground().Layers&f.shot.Mask != 0 {
+		end = ground.Time
+	}
+	found.Hits = s.Colliders().Sweep(found.Hits[:0], path)
+	for _, hit := range found.Hits {
+		victim := ecs.EntityFromBits(hit.ID)
+		c, _ := s.Collider(victim)
+		leaves := c.Obstacle && hit.Time == 0 && direction.Dot(hit.Normal) >= 0
+		if hit.Time > end || leaves || f.spares(victim) || !c.Obstacle && !f.harms(c.Team) {
+			continue
+		}
+		report.Victim, report.Damage, report.Point, report.Normal, report.Reason = victim, b.Damage, hit.Point, hit.Normal, pd.ReasonBeam
+		if s.EmitHit(report); c.Obstacle {
+			return
+		}
+	}
+}
