@@ -1,6 +1,7 @@
 package gameplay
 
 import (
+	"errors"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/core"
@@ -126,7 +127,12 @@ func (a *Actor) Add(c Component) {
 
 // Destroy ends a local actor at once. A replicated one ends on every peer, this one
 // too, when the decision has run. Destroying twice does nothing.
-func (a *Actor) Destroy() error { return a.destroy(Destroyed) }
+func (a *Actor) Destroy() error {
+	if a == a.game.instance {
+		return errors.New("gameplay: the instance lasts as long as the game: call Close")
+	}
+	return a.destroy(Destroyed)
+}
 
 func (a *Actor) destroy(reason Reason) error {
 	if a.id == 0 || a.state == ended {

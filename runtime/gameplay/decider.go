@@ -36,8 +36,8 @@ func (d *decider) run(c *gameplaydata.Decision) {
 		d.setPhase(c.Phase)
 	case gameplaydata.VerbSpawn:
 		d.gather()
-		t := new(ecs.Template)
-		if d.s.CopyTemplate(t, c.Template) && t.ApplyOverrides(c.Overrides.Slice()) == nil && d.mayPlay(t) {
+		t, overrides := new(ecs.Template), c.Overrides // a copy, or every decision would escape to the heap
+		if d.s.CopyTemplate(t, c.Template) && t.ApplyOverrides(overrides.Slice()) == nil && d.mayPlay(t) {
 			d.spawn(t, c.Number)
 		}
 	case gameplaydata.VerbEnd:

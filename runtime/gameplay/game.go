@@ -82,7 +82,7 @@ func (g *Game) Update(dt time.Duration) error {
 		panic("gameplay: Update was called from a hook, or after a hook panicked: call it from the game's loop")
 	}
 	g.updating = true
-	g.keep(&g.instance, true, g.config.Instance, instanceOrder, nil)
+	g.Instance()
 	g.follow()
 	g.tick(dt)
 	g.collect()
@@ -125,8 +125,12 @@ func (g *Game) World() *ecs.World { return g.world.World }
 // Logger returns where components put their warnings.
 func (g *Game) Logger() *slog.Logger { return g.config.Logger }
 
-// Instance returns the actor whose components are the subsystems, once the game has started.
-func (g *Game) Instance() *Actor { return g.instance }
+// Instance returns the actor whose components are the subsystems. It begins play in
+// the first call or update.
+func (g *Game) Instance() *Actor {
+	g.keep(&g.instance, true, g.config.Instance, instanceOrder, nil)
+	return g.instance
+}
 
 // Mode returns the game mode. It is nil on a client, and while the level changes.
 func (g *Game) Mode() *Actor { return g.mode.Ref().Get() }

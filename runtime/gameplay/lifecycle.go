@@ -39,6 +39,7 @@ func (g *Game) SpawnDeferred(class string, at core.Transform) (*Actor, error) {
 	case !at.Position.IsFinite() || !at.Rotation.IsFinite() || !at.Scale.IsFinite():
 		return nil, fmt.Errorf("gameplay: cannot spawn %s at a NaN or an infinity: %v", class, at)
 	}
+	g.Instance() // subsystems begin before any other actor
 	a := g.newActor(class, c, at)
 	if c.Replicated {
 		a.template = g.world.Template(c.template(g.World()))

@@ -127,11 +127,8 @@ func (g *Game) depart(decided uint64) {
 }
 
 func (g *Game) arrive() {
-	if g.closed {
-		return
-	}
 	var actors []*Actor
-	for i := range g.view.arrivals {
+	for i := 0; i < len(g.view.arrivals) && !g.closed; i++ {
 		life := &g.view.arrivals[i]
 		a := g.replicated[life.ID]
 		if a == nil {
@@ -143,7 +140,7 @@ func (g *Game) arrive() {
 		actors = append(actors, a)
 	}
 	for _, original := range g.view.originals {
-		if original.id == 0 && !original.role {
+		if original.id == 0 && !original.role && !g.closed {
 			a := g.newActor(original.class, g.config.Classes[original.class], original.transform)
 			a.duplicate(original)
 			actors = append(actors, a)
