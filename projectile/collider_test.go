@@ -1,6 +1,14 @@
 package projectile_test
 
-import "testing"
+import (
+	"math"
+	"slices"
+	"testing"
+
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
 
 func TestAColliderIsHitWhereItPassesBetweenTicks(t *testing.T) {
 	g := newGame()
@@ -37,5 +45,36 @@ func TestAnUnusableColliderIsLeftOutUntilItIsMended(t *testing.T) {
 	g.Core.SetTransformPosition(unit, v3{})
 	if g.Step(); g.Alive(mine) {
 		t.Error("the mended collider was not hit")
+	}
+}
+
+func TestCapsulesAndBoxesTurnWithTheirEntities(t *testing.T) {
+	for name, shape := range map[string]func(game, ecs.Entity){
+		"capsule": func(g game, e ecs.Entity) { g.Projectile.AddCapsule(e, pd.Capsule{HalfAxis: v3{Z: 3}}) },
+		"box":     func(g game, e ecs.Entity) { g.Projectile.AddBox(e, pd.Box{HalfSize: v3{X: 0.5, Y: 0.5, Z: 3}}) },
+	} {
+		g := newGame()
+		unit := g.unit(v3{X: 10}, v3{})
+		shape(g, unit)
+		high, wide := bullet(v3{Z: 2.5}, v3{X: 99}), bullet(v3{Y: 2.5}, v3{X: 99})
+		for _, turned := range []bool{false, true} {
+			if turned {
+				g.Core.SetTransformRotation(unit, detmath.QuatAxisAngle(v3{X: 1}, math.Pi/2))
+				high, wide = wide, high
+			}
+			hit, miss := g.fly(high), g.fly(wide)
+			if !slices.Equal(hit.victims(), []ecs.Entity{unit}) || !near(hit.end.Point.X, 9.5, 1e-4) || miss.hits != nil {
+				t.Errorf("%s, turned %v: got %+v and %+v", name, turned, hit.hits, miss.hits)
+			}
+		}
+	}
+}
+
+func TestAMovingCapsuleIsSwept(t *testing.T) {
+	g := newGame()
+	runner := g.unit(v3{X: -15}, v3{X: 600})
+	g.Projectile.AddCapsule(runner, pd.Capsule{HalfAxis: v3{Z: 3}})
+	if s := g.fly(bullet(v3{Z: 3}, v3{})); s.end.Victim != runner {
+		t.Errorf("got %+v", s.end)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/arena"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -16,15 +16,16 @@ func TestAFastShotOnItsLastTickHitsTheFirstColliderButNotItsShooter(t *testing.T
 	g, shell := newGame(ecs.WithTickRate(64)), bullet(v3{}, v3{X: 64 * 128})
 	g.unit(v3{X: 90}, v3{})
 	near, shooter := g.unit(v3{X: 32.5}, v3{}), g.unit(v3{}, v3{})
-	shell.Shot.Instigator, shell.Shot.Damage, shell.Shot.Lifespan, shell.Poison.Dose = shooter, 12, 1.0/64, 5
+	shell.Shot.Instigator, shell.Shot.Damage, shell.Launch.Lifespan, shell.Poison.Dose = shooter, 12, 1.0/64, 5
 	e := g.SpawnShell(shell)
 	g.Step()
-	want := projectiledata.Hit{
+	want := pd.Hit{
 		Projectile: e, Instigator: shooter, Victim: near, Template: arena.ShellTemplate,
-		Damage: 12, Point: v3{X: 32}, Normal: v3{X: -1}, Reason: projectiledata.ReasonContact,
+		Damage: 12, Point: v3{X: 32}, Normal: v3{X: -1}, Reason: pd.ReasonContact,
 	}
-	hits, died := g.Projectile.HitEvents(), g.Projectile.DiedEvents()
-	if g.Alive(e) || !slices.Equal(hits, []projectiledata.Hit{want}) || !slices.Equal(died, []projectiledata.Died{projectiledata.Died(want)}) {
+	hits, died, end := g.Projectile.HitEvents(), g.Projectile.DiedEvents(), pd.Died(want)
+	end.Reason = pd.ReasonSpent
+	if g.Alive(e) || !slices.Equal(hits, []pd.Hit{want}) || !slices.Equal(died, []pd.Died{end}) {
 		t.Errorf("alive %v, hit %+v, died %+v", g.Alive(e), hits, died)
 	}
 	if dose, _ := g.WalkerPoisoned(near); dose != 5 {
@@ -47,7 +48,9 @@ func TestTheNextOwnerOfTheShootersSlotCanBeHit(t *testing.T) {
 
 func TestAProjectileWithAColliderIsHitByOthersOnly(t *testing.T) {
 	g := newGame()
-	rocket := g.SpawnRocket(arena.DefaultRocket())
+	idle := arena.DefaultRocket()
+	idle.Shot.Mode = pd.ModeStatic
+	rocket := g.SpawnRocket(idle)
 	g.run(2)
 	g.SpawnShell(bullet(v3{X: -1}, v3{X: 60}))
 	g.Step()
@@ -77,7 +80,7 @@ func offset(a, b v3) [3]float64 {
 // allPairs returns each shot's victim. before has the positions of a tick ago.
 func allPairs(g game, before map[ecs.Entity]v3) map[ecs.Entity]ecs.Entity {
 	type ball struct {
-		projectiledata.Collider
+		pd.Collider
 		entity   ecs.Entity
 		from, to v3
 	}
@@ -94,7 +97,7 @@ func allPairs(g game, before map[ecs.Entity]v3) map[ecs.Entity]ecs.Entity {
 		first, from := math.Inf(1), before[r.Entity()]
 		for _, b := range balls {
 			when, ok := touch(offset(from, b.from), offset(r.TransformPosition(), b.to), float64(r.FlightRadius())+float64(b.Radius))
-			ok = ok && b.Layers&r.ShotMask() != 0 && b.entity != r.ShotInstigator()
+			ok = ok && b.Layers&r.ShotMask() != 0 && b.entity != r.ShotInstigator() && (b.Team == 0 || b.Team != r.ShotTeam())
 			if ok && (when < first || when == first && b.entity.Bits() < victims[r.Entity()].Bits()) {
 				first, victims[r.Entity()] = when, b.entity
 			}
@@ -105,7 +108,7 @@ func allPairs(g game, before map[ecs.Entity]v3) map[ecs.Entity]ecs.Entity {
 
 func TestHitsAreThoseOfAnAllPairsSearch(t *testing.T) {
 	total := 0
-	for seed := range uint64(10) {
+	for seed := range uint64(12) {
 		w, random := arena.NewWorld(), detmath.NewRand(seed)
 		schedule := arena.NewSchedule(w, logic{})
 		g, before := game{w, schedule.Step}, map[ecs.Entity]v3{}
@@ -114,7 +117,7 @@ func TestHitsAreThoseOfAnAllPairsSearch(t *testing.T) {
 			want  map[ecs.Entity]ecs.Entity
 		)
 		schedule.Observe(func(s *desc.System) {
-			if s.Name == "projectile.Fly" {
+			if s.Name == "projectile.Hold" {
 				want = allPairs(g, before)
 			}
 		})
@@ -122,7 +125,7 @@ func TestHitsAreThoseOfAnAllPairsSearch(t *testing.T) {
 		for tick := range 20 {
 			for range 8 {
 				e := g.unit(scatter(&random, 60, 2), scatter(&random, 30, 1))
-				g.Projectile.SetCollider(e, projectiledata.Collider{Radius: random.Range(0, 2), Layers: 1 << random.IntN(3)})
+				g.Projectile.SetCollider(e, pd.Collider{Radius: random.Range(0, 2), Layers: 1 << random.IntN(3), Team: uint8(random.IntN(3))})
 				units = append(units, e)
 			}
 			g.Despawn(units[random.IntN(len(units))])
@@ -133,7 +136,10 @@ func TestHitsAreThoseOfAnAllPairsSearch(t *testing.T) {
 					shell.Flight.Velocity = shell.Flight.Velocity.Scale(100)
 				}
 				shell.Flight.Radius, shell.Shot.Mask = random.Range(0, 0.3), uint32(random.IntN(8))
-				shell.Shot.Instigator, shell.Shot.Lifespan = units[random.IntN(len(units))], float32(life)/60
+				shell.Shot.Instigator, shell.Launch.Lifespan = units[random.IntN(len(units))], float32(life)/60
+				params := &shell.Launch.Params
+				params.Mode, params.Target, params.Team = pd.Mode(random.IntN(5)), scatter(&random, 60, 2), uint8(random.IntN(3))
+				shell.Launch.Interped.Spread, shell.Shot.Ends = v3{Y: 2, Z: 2}, pd.EndsLifespan|pd.EndsHit
 				e := g.SpawnShell(shell)
 				before[e], deadline[e] = shell.Transform.Position, tick+life-1
 			}

@@ -196,7 +196,7 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		sideZ := wantZ - float32(headingZ*along)
 		off := detmath.Sqrt(float32(sideX*sideX) + float32(sideY*sideY) + float32(sideZ*sideZ))
 		turn := float32(float32(homingLateral[i]*dt) / speed)
-		tight := float32(speed*off) > float32(float32(0.4*homingLateral[i])*gap) && homingLateral[i] > 0
+		tight := float32(speed*off) > float32(float32(0.4*homingLateral[i])*gap)
 		if along < 0 && off <= float32(speed*0.0001) {
 			sideX = -headingY
 			sideY = headingX
@@ -218,7 +218,7 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			headingY += float32(sideY * t4)
 			headingZ += float32(sideZ * t4)
 		}
-		if !tight {
+		if along >= 0 && !tight || homingLateral[i] == 0 {
 			speed += float32(homingAcceleration[i] * dt)
 		}
 		t5 := float32(min(speed, homingTopSpeed[i]) / max(detmath.Sqrt(float32(headingX*headingX)+float32(headingY*headingY)+float32(headingZ*headingZ)), 1e-20))

@@ -361,7 +361,7 @@ GLOBL interpolateKernelAVX2Constants<>(SB), RODATA|NOPTR, $256
 
 // func steerKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
 // Requires: AVX2
-TEXT ·steerKernelAVX2(SB), $320-28
+TEXT ·steerKernelAVX2(SB), $352-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
@@ -501,88 +501,92 @@ loop:
 	VDIVPS    Y8, Y14, Y14
 	VMOVUPS   Y4, 192(DI)
 	VMULPS    Y12, Y8, Y4
-	VMOVUPS   Y2, 224(DI)
-	VMULPS    steerKernelAVX2Constants<>+192(SB), Y13, Y2
-	VMULPS    128(DI), Y2, Y2
-	VCMPPS    $0x1e, Y2, Y4, Y4
-	VCMPPS    $0x1e, Y3, Y13, Y13
-	VANDPS    Y13, Y4, Y4
-	VCMPPS    $0x11, Y3, Y1, Y2
-	VMULPS    steerKernelAVX2Constants<>+224(SB), Y8, Y13
-	VCMPPS    $0x12, Y13, Y12, Y13
-	VANDPS    Y13, Y2, Y2
-	VXORPS    steerKernelAVX2Constants<>+256(SB), Y9, Y13
+	VMOVUPS   Y13, 224(DI)
+	VMULPS    steerKernelAVX2Constants<>+192(SB), Y13, Y13
+	VMULPS    128(DI), Y13, Y13
+	VCMPPS    $0x1e, Y13, Y4, Y4
+	VCMPPS    $0x11, Y3, Y1, Y13
 	VMOVUPS   Y8, 128(DI)
-	VANDPS    steerKernelAVX2Constants<>+288(SB), Y10, Y8
-	VCMPPS    $0x1e, steerKernelAVX2Constants<>+320(SB), Y8, Y8
-	VMOVUPS   Y0, 256(DI)
+	VMULPS    steerKernelAVX2Constants<>+224(SB), Y8, Y8
+	VCMPPS    $0x12, Y8, Y12, Y8
+	VANDPS    Y8, Y13, Y13
+	VXORPS    steerKernelAVX2Constants<>+256(SB), Y9, Y8
+	VMOVUPS   Y2, 256(DI)
+	VANDPS    steerKernelAVX2Constants<>+288(SB), Y10, Y2
+	VCMPPS    $0x1e, steerKernelAVX2Constants<>+320(SB), Y2, Y2
+	VMOVUPS   Y0, 288(DI)
 	VXORPS    steerKernelAVX2Constants<>+256(SB), Y10, Y0
-	VBLENDVPS Y8, Y3, Y13, Y13
-	VBLENDVPS Y8, Y0, Y7, Y0
-	VBLENDVPS Y8, Y9, Y3, Y8
-	VBLENDVPS Y2, Y13, Y5, Y5
-	VBLENDVPS Y2, Y0, Y6, Y6
-	VBLENDVPS Y2, Y8, Y11, Y11
-	VBLENDVPS Y2, steerKernelAVX2Constants<>+32(SB), Y12, Y12
-	VCMPPS    $0x1e, Y3, Y1, Y3
-	VMULPS    Y1, Y14, Y1
-	VCMPPS    $0x12, Y1, Y12, Y1
-	VANDPS    Y1, Y3, Y1
-	VXORPS    steerKernelAVX2Constants<>+352(SB), Y1, Y0
-	VTESTPS   Y0, Y0
+	VBLENDVPS Y2, Y3, Y8, Y8
+	VBLENDVPS Y2, Y0, Y7, Y0
+	VBLENDVPS Y2, Y9, Y3, Y2
+	VBLENDVPS Y13, Y8, Y5, Y5
+	VBLENDVPS Y13, Y0, Y6, Y6
+	VBLENDVPS Y13, Y2, Y11, Y11
+	VBLENDVPS Y13, steerKernelAVX2Constants<>+32(SB), Y12, Y12
+	VCMPPS    $0x1e, Y3, Y1, Y0
+	VMULPS    Y1, Y14, Y2
+	VCMPPS    $0x12, Y2, Y12, Y2
+	VANDPS    Y2, Y0, Y2
+	VXORPS    steerKernelAVX2Constants<>+352(SB), Y2, Y8
+	VTESTPS   Y8, Y8
 	JEQ       skip2
-	VXORPS    steerKernelAVX2Constants<>+352(SB), Y4, Y2
-	VORPS     Y2, Y3, Y3
-	VANDPS    Y0, Y3, Y2
-	VTESTPS   Y2, Y2
+	VXORPS    steerKernelAVX2Constants<>+352(SB), Y4, Y13
+	VORPS     Y13, Y0, Y0
+	VANDPS    Y8, Y0, Y13
+	VTESTPS   Y13, Y13
 	JEQ       skip1
-	VMOVUPS   steerKernelAVX2Constants<>+384(SB), Y2
-	VMINPS    Y14, Y2, Y2
-	VMOVUPS   steerKernelAVX2Constants<>+416(SB), Y8
-	VMAXPS    Y12, Y8, Y12
-	VDIVPS    Y12, Y2, Y2
-	VMULPS    Y2, Y5, Y5
+	VMOVUPS   steerKernelAVX2Constants<>+384(SB), Y13
+	VMINPS    Y14, Y13, Y13
+	VMOVUPS   steerKernelAVX2Constants<>+416(SB), Y14
+	VMAXPS    Y12, Y14, Y12
+	VDIVPS    Y12, Y13, Y13
+	VMULPS    Y13, Y5, Y5
 	VADDPS    Y5, Y7, Y5
-	VMULPS    Y2, Y6, Y6
+	VMULPS    Y13, Y6, Y6
 	VADDPS    Y6, Y9, Y6
-	VMULPS    Y2, Y11, Y11
+	VMULPS    Y13, Y11, Y11
 	VADDPS    Y11, Y10, Y11
-	VBLENDVPS Y3, Y5, Y7, Y5
-	VBLENDVPS Y3, Y6, Y9, Y6
-	VBLENDVPS Y3, Y11, Y10, Y11
+	VBLENDVPS Y0, Y5, Y7, Y5
+	VBLENDVPS Y0, Y6, Y9, Y6
+	VBLENDVPS Y0, Y11, Y10, Y11
 
 join1:
-	VBLENDVPS Y0, Y5, Y7, Y7
-	VBLENDVPS Y0, Y6, Y9, Y9
-	VBLENDVPS Y0, Y11, Y10, Y10
+	VBLENDVPS Y8, Y5, Y7, Y7
+	VBLENDVPS Y8, Y6, Y9, Y9
+	VBLENDVPS Y8, Y11, Y10, Y10
 
 join2:
-	VBLENDVPS    Y1, 256(DI), Y7, Y7
-	VBLENDVPS    Y1, 224(DI), Y9, Y9
-	VBLENDVPS    Y1, 192(DI), Y10, Y10
+	VBLENDVPS    Y2, 288(DI), Y7, Y7
+	VBLENDVPS    Y2, 256(DI), Y9, Y9
+	VBLENDVPS    Y2, 192(DI), Y10, Y10
+	VCMPPS       $0x1d, Y3, Y1, Y1
 	VXORPS       steerKernelAVX2Constants<>+352(SB), Y4, Y4
+	VANDPS       Y4, Y1, Y1
+	VMOVUPS      224(DI), Y0
+	VCMPPS       $0x00, Y3, Y0, Y0
+	VORPS        Y0, Y1, Y1
 	MOVQ         224(SI), AX
 	VMOVUPS      (AX)(CX*4), Y0
 	VMULPS       96(DI), Y0, Y0
-	VMOVUPS      128(DI), Y1
-	VADDPS       Y0, Y1, Y0
-	VBLENDVPS    Y4, Y0, Y1, Y1
+	VMOVUPS      128(DI), Y2
+	VADDPS       Y0, Y2, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y2
 	MOVQ         232(SI), AX
 	VMOVUPS      (AX)(CX*4), Y0
-	VMINPS       Y0, Y1, Y2
-	VMINPS       Y1, Y0, Y0
-	VORPS        Y0, Y2, Y2
+	VMINPS       Y0, Y2, Y1
+	VMINPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y1
 	VMULPS       Y7, Y7, Y0
-	VMULPS       Y9, Y9, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       Y10, Y10, Y1
-	VADDPS       Y1, Y0, Y0
+	VMULPS       Y9, Y9, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y10, Y10, Y2
+	VADDPS       Y2, Y0, Y0
 	VSQRTPS      Y0, Y0
-	VMAXPS       Y0, Y8, Y8
-	VDIVPS       Y8, Y2, Y2
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y9, Y9
-	VMULPS       Y2, Y10, Y10
+	VMAXPS       Y0, Y14, Y14
+	VDIVPS       Y14, Y1, Y1
+	VMULPS       Y1, Y7, Y7
+	VMULPS       Y1, Y9, Y9
+	VMULPS       Y1, Y10, Y10
 	VMOVUPS      Y7, (R10)(CX*4)
 	VMOVUPS      Y9, (R11)(CX*4)
 	VMOVUPS      Y10, (R12)(CX*4)
@@ -624,11 +628,11 @@ skip1:
 	VMOVAPS Y10, Y11
 	VMOVAPS Y9, Y6
 	VMOVAPS Y7, Y5
-	VMOVUPS steerKernelAVX2Constants<>+416(SB), Y8
+	VMOVUPS steerKernelAVX2Constants<>+416(SB), Y14
 	JMP     join1
 
 skip2:
-	VMOVUPS steerKernelAVX2Constants<>+416(SB), Y8
+	VMOVUPS steerKernelAVX2Constants<>+416(SB), Y14
 	JMP     join2
 
 DATA steerKernelAVX2Constants<>+0(SB)/8, $0x2b8cbccc2b8cbccc

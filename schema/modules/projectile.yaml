@@ -494,8 +494,8 @@ systems:
       if !(dot(at, at) <= 1e36) {
         Progress.Signals |= SignalsLost
       }
-  # Steer turns towards the target within the lateral limit. While the turn is too tight it holds its speed, and if the
-  # target is also behind it, it flies straight to gain room: turning at once would orbit the target.
+  # Steer turns towards the target within the lateral limit. It holds its speed while the target is behind it or the
+  # turn is too tight. If both, it flies straight to gain room: turning at once would orbit the target.
   Steer:
     phase: Physics
     read: [Homing]
@@ -521,7 +521,7 @@ systems:
       along := dot(want, heading)
       side := want - heading*along
       off, turn := length(side), Homing.Lateral * dt / speed
-      tight := speed*off > 0.4*Homing.Lateral*gap && Homing.Lateral > 0
+      tight := speed*off > 0.4*Homing.Lateral*gap
       if along < 0 && off <= speed*1e-4 {
         side, off = vec3(-heading.Y, heading.X, 0), 1
         if abs(heading.Z) > 0.9 {
@@ -533,7 +533,7 @@ systems:
       } else if along > 0 || !tight {
         heading += side * (min(turn, 1e6) / max(off, 1e-20))
       }
-      if !tight {
+      if along >= 0 && !tight || Homing.Lateral == 0 {
         speed += Homing.Acceleration * dt
       }
       Flight.Velocity = heading * (min(speed, Homing.TopSpeed) / max(length(heading), 1e-20))
