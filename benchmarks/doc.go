@@ -1,3 +1,4 @@
-// Package benchmarks measures ecsgen beside plain Go. Each benchmark has the
-// sub-benchmarks plain and ecsgen; docs/performance.md gives their ratios.
+// Package benchmarks measures ecsgen beside plain Go. The command in run
+// records the suite in docs/performance.md; go test -bench runs the same
+// cases one side at a time, which suits profiling.
 package benchmarks

@@ -266,3 +266,763 @@ func (w *World) RemoveBody(e ecs.Entity) bool {
 func (w *World) RemoveBodyBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.bodyFragment, q)
 }
+
+// HasC1 reports whether e is alive and has the fragment.
+func (w *World) HasC1(e ecs.Entity) bool {
+	return w.c1Fragment.Has(e)
+}
+
+// C1 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C1(e ecs.Entity) (v C1, ok bool) {
+	if c, i := w.c1Fragment.Find(e); c != nil {
+		return (*c1Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC1 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC1(e ecs.Entity, v C1) bool {
+	if c, i := w.c1Fragment.Find(e); c != nil {
+		(*c1Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C1X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C1X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c1Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c1Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC1X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC1X(e ecs.Entity, v float64) bool {
+	if c, i := w.c1Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c1Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C1Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C1Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c1Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c1Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC1Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC1Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c1Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c1Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC1 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC1(e ecs.Entity, v C1) bool {
+	return w.c1Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC1Batch is AddC1 on every entity of q, and returns how many took it.
+func (w *World) AddC1Batch(q ecs.Selection, v C1) int {
+	return support.AddBatch(w.c1Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC1 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC1(e ecs.Entity) bool {
+	return w.c1Fragment.Remove(e)
+}
+
+// RemoveC1Batch is RemoveC1 on every entity of q, and returns how many had it.
+func (w *World) RemoveC1Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c1Fragment, q)
+}
+
+// HasC2 reports whether e is alive and has the fragment.
+func (w *World) HasC2(e ecs.Entity) bool {
+	return w.c2Fragment.Has(e)
+}
+
+// C2 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C2(e ecs.Entity) (v C2, ok bool) {
+	if c, i := w.c2Fragment.Find(e); c != nil {
+		return (*c2Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC2 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC2(e ecs.Entity, v C2) bool {
+	if c, i := w.c2Fragment.Find(e); c != nil {
+		(*c2Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C2X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C2X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c2Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c2Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC2X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC2X(e ecs.Entity, v float64) bool {
+	if c, i := w.c2Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c2Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C2Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C2Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c2Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c2Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC2Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC2Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c2Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c2Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC2 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC2(e ecs.Entity, v C2) bool {
+	return w.c2Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC2Batch is AddC2 on every entity of q, and returns how many took it.
+func (w *World) AddC2Batch(q ecs.Selection, v C2) int {
+	return support.AddBatch(w.c2Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC2 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC2(e ecs.Entity) bool {
+	return w.c2Fragment.Remove(e)
+}
+
+// RemoveC2Batch is RemoveC2 on every entity of q, and returns how many had it.
+func (w *World) RemoveC2Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c2Fragment, q)
+}
+
+// HasC3 reports whether e is alive and has the fragment.
+func (w *World) HasC3(e ecs.Entity) bool {
+	return w.c3Fragment.Has(e)
+}
+
+// C3 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C3(e ecs.Entity) (v C3, ok bool) {
+	if c, i := w.c3Fragment.Find(e); c != nil {
+		return (*c3Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC3 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC3(e ecs.Entity, v C3) bool {
+	if c, i := w.c3Fragment.Find(e); c != nil {
+		(*c3Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C3X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C3X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c3Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c3Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC3X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC3X(e ecs.Entity, v float64) bool {
+	if c, i := w.c3Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c3Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C3Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C3Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c3Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c3Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC3Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC3Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c3Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c3Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC3 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC3(e ecs.Entity, v C3) bool {
+	return w.c3Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC3Batch is AddC3 on every entity of q, and returns how many took it.
+func (w *World) AddC3Batch(q ecs.Selection, v C3) int {
+	return support.AddBatch(w.c3Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC3 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC3(e ecs.Entity) bool {
+	return w.c3Fragment.Remove(e)
+}
+
+// RemoveC3Batch is RemoveC3 on every entity of q, and returns how many had it.
+func (w *World) RemoveC3Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c3Fragment, q)
+}
+
+// HasC4 reports whether e is alive and has the fragment.
+func (w *World) HasC4(e ecs.Entity) bool {
+	return w.c4Fragment.Has(e)
+}
+
+// C4 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C4(e ecs.Entity) (v C4, ok bool) {
+	if c, i := w.c4Fragment.Find(e); c != nil {
+		return (*c4Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC4 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC4(e ecs.Entity, v C4) bool {
+	if c, i := w.c4Fragment.Find(e); c != nil {
+		(*c4Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C4X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C4X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c4Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c4Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC4X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC4X(e ecs.Entity, v float64) bool {
+	if c, i := w.c4Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c4Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C4Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C4Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c4Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c4Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC4Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC4Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c4Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c4Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC4 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC4(e ecs.Entity, v C4) bool {
+	return w.c4Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC4Batch is AddC4 on every entity of q, and returns how many took it.
+func (w *World) AddC4Batch(q ecs.Selection, v C4) int {
+	return support.AddBatch(w.c4Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC4 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC4(e ecs.Entity) bool {
+	return w.c4Fragment.Remove(e)
+}
+
+// RemoveC4Batch is RemoveC4 on every entity of q, and returns how many had it.
+func (w *World) RemoveC4Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c4Fragment, q)
+}
+
+// HasC5 reports whether e is alive and has the fragment.
+func (w *World) HasC5(e ecs.Entity) bool {
+	return w.c5Fragment.Has(e)
+}
+
+// C5 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C5(e ecs.Entity) (v C5, ok bool) {
+	if c, i := w.c5Fragment.Find(e); c != nil {
+		return (*c5Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC5 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC5(e ecs.Entity, v C5) bool {
+	if c, i := w.c5Fragment.Find(e); c != nil {
+		(*c5Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C5X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C5X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c5Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c5Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC5X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC5X(e ecs.Entity, v float64) bool {
+	if c, i := w.c5Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c5Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C5Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C5Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c5Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c5Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC5Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC5Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c5Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c5Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC5 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC5(e ecs.Entity, v C5) bool {
+	return w.c5Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC5Batch is AddC5 on every entity of q, and returns how many took it.
+func (w *World) AddC5Batch(q ecs.Selection, v C5) int {
+	return support.AddBatch(w.c5Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC5 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC5(e ecs.Entity) bool {
+	return w.c5Fragment.Remove(e)
+}
+
+// RemoveC5Batch is RemoveC5 on every entity of q, and returns how many had it.
+func (w *World) RemoveC5Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c5Fragment, q)
+}
+
+// HasC6 reports whether e is alive and has the fragment.
+func (w *World) HasC6(e ecs.Entity) bool {
+	return w.c6Fragment.Has(e)
+}
+
+// C6 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C6(e ecs.Entity) (v C6, ok bool) {
+	if c, i := w.c6Fragment.Find(e); c != nil {
+		return (*c6Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC6 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC6(e ecs.Entity, v C6) bool {
+	if c, i := w.c6Fragment.Find(e); c != nil {
+		(*c6Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C6X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C6X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c6Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c6Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC6X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC6X(e ecs.Entity, v float64) bool {
+	if c, i := w.c6Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c6Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C6Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C6Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c6Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c6Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC6Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC6Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c6Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c6Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC6 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC6(e ecs.Entity, v C6) bool {
+	return w.c6Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC6Batch is AddC6 on every entity of q, and returns how many took it.
+func (w *World) AddC6Batch(q ecs.Selection, v C6) int {
+	return support.AddBatch(w.c6Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC6 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC6(e ecs.Entity) bool {
+	return w.c6Fragment.Remove(e)
+}
+
+// RemoveC6Batch is RemoveC6 on every entity of q, and returns how many had it.
+func (w *World) RemoveC6Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c6Fragment, q)
+}
+
+// HasC7 reports whether e is alive and has the fragment.
+func (w *World) HasC7(e ecs.Entity) bool {
+	return w.c7Fragment.Has(e)
+}
+
+// C7 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C7(e ecs.Entity) (v C7, ok bool) {
+	if c, i := w.c7Fragment.Find(e); c != nil {
+		return (*c7Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC7 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC7(e ecs.Entity, v C7) bool {
+	if c, i := w.c7Fragment.Find(e); c != nil {
+		(*c7Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C7X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C7X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c7Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c7Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC7X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC7X(e ecs.Entity, v float64) bool {
+	if c, i := w.c7Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c7Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C7Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C7Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c7Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c7Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC7Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC7Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c7Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c7Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC7 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC7(e ecs.Entity, v C7) bool {
+	return w.c7Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC7Batch is AddC7 on every entity of q, and returns how many took it.
+func (w *World) AddC7Batch(q ecs.Selection, v C7) int {
+	return support.AddBatch(w.c7Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC7 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC7(e ecs.Entity) bool {
+	return w.c7Fragment.Remove(e)
+}
+
+// RemoveC7Batch is RemoveC7 on every entity of q, and returns how many had it.
+func (w *World) RemoveC7Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c7Fragment, q)
+}
+
+// HasC8 reports whether e is alive and has the fragment.
+func (w *World) HasC8(e ecs.Entity) bool {
+	return w.c8Fragment.Has(e)
+}
+
+// C8 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C8(e ecs.Entity) (v C8, ok bool) {
+	if c, i := w.c8Fragment.Find(e); c != nil {
+		return (*c8Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC8 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC8(e ecs.Entity, v C8) bool {
+	if c, i := w.c8Fragment.Find(e); c != nil {
+		(*c8Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C8X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C8X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c8Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c8Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC8X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC8X(e ecs.Entity, v float64) bool {
+	if c, i := w.c8Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c8Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C8Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C8Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c8Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c8Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC8Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC8Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c8Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c8Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC8 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC8(e ecs.Entity, v C8) bool {
+	return w.c8Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC8Batch is AddC8 on every entity of q, and returns how many took it.
+func (w *World) AddC8Batch(q ecs.Selection, v C8) int {
+	return support.AddBatch(w.c8Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC8 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC8(e ecs.Entity) bool {
+	return w.c8Fragment.Remove(e)
+}
+
+// RemoveC8Batch is RemoveC8 on every entity of q, and returns how many had it.
+func (w *World) RemoveC8Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c8Fragment, q)
+}
+
+// HasC9 reports whether e is alive and has the fragment.
+func (w *World) HasC9(e ecs.Entity) bool {
+	return w.c9Fragment.Has(e)
+}
+
+// C9 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C9(e ecs.Entity) (v C9, ok bool) {
+	if c, i := w.c9Fragment.Find(e); c != nil {
+		return (*c9Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC9 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC9(e ecs.Entity, v C9) bool {
+	if c, i := w.c9Fragment.Find(e); c != nil {
+		(*c9Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C9X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C9X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c9Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c9Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC9X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC9X(e ecs.Entity, v float64) bool {
+	if c, i := w.c9Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c9Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C9Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C9Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c9Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c9Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC9Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC9Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c9Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c9Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC9 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC9(e ecs.Entity, v C9) bool {
+	return w.c9Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC9Batch is AddC9 on every entity of q, and returns how many took it.
+func (w *World) AddC9Batch(q ecs.Selection, v C9) int {
+	return support.AddBatch(w.c9Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC9 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC9(e ecs.Entity) bool {
+	return w.c9Fragment.Remove(e)
+}
+
+// RemoveC9Batch is RemoveC9 on every entity of q, and returns how many had it.
+func (w *World) RemoveC9Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c9Fragment, q)
+}
+
+// HasC10 reports whether e is alive and has the fragment.
+func (w *World) HasC10(e ecs.Entity) bool {
+	return w.c10Fragment.Has(e)
+}
+
+// C10 returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) C10(e ecs.Entity) (v C10, ok bool) {
+	if c, i := w.c10Fragment.Find(e); c != nil {
+		return (*c10Columns)(c).get(i), true
+	}
+	return
+}
+
+// SetC10 overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetC10(e ecs.Entity, v C10) bool {
+	if c, i := w.c10Fragment.Find(e); c != nil {
+		(*c10Columns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// C10X returns one field. ok is false if e is dead or lacks it.
+func (w *World) C10X(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c10Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c10Columns)(c).X, i*8)), true
+	}
+	return
+}
+
+// SetC10X overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC10X(e ecs.Entity, v float64) bool {
+	if c, i := w.c10Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c10Columns)(c).X, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// C10Y returns one field. ok is false if e is dead or lacks it.
+func (w *World) C10Y(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.c10Fragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*c10Columns)(c).Y, i*8)), true
+	}
+	return
+}
+
+// SetC10Y overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetC10Y(e ecs.Entity, v float64) bool {
+	if c, i := w.c10Fragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*c10Columns)(c).Y, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// AddC10 gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddC10(e ecs.Entity, v C10) bool {
+	return w.c10Fragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddC10Batch is AddC10 on every entity of q, and returns how many took it.
+func (w *World) AddC10Batch(q ecs.Selection, v C10) int {
+	return support.AddBatch(w.c10Fragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveC10 takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveC10(e ecs.Entity) bool {
+	return w.c10Fragment.Remove(e)
+}
+
+// RemoveC10Batch is RemoveC10 on every entity of q, and returns how many had it.
+func (w *World) RemoveC10Batch(q ecs.Selection) int {
+	return support.RemoveBatch(w.c10Fragment, q)
+}

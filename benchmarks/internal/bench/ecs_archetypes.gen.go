@@ -8,6 +8,30 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
+// MarkerTemplate is the ID of bench.Marker.
+const MarkerTemplate ecs.TemplateID = 0xc17c4708
+
+// Marker is an archetype: the values of a new entity.
+type Marker struct {
+	Position Position
+}
+
+// DefaultMarker returns the schema's defaults.
+func DefaultMarker() Marker {
+	return Marker{}
+}
+
+// SpawnMarker makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (w *World) SpawnMarker(v Marker) ecs.Entity {
+	return w.markerArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnMarkerBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnMarkerBatch(v Marker, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.markerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
 // MoverTemplate is the ID of bench.Mover.
 const MoverTemplate ecs.TemplateID = 0x4911ec31
 
@@ -55,4 +79,71 @@ func (w *World) SpawnShell(v Shell) ecs.Entity {
 // SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
 func (w *World) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
 	return w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// WideTemplate is the ID of bench.Wide.
+const WideTemplate ecs.TemplateID = 0x9b96006a
+
+// Wide is an archetype: the values of a new entity.
+type Wide struct {
+	C1  C1
+	C2  C2
+	C3  C3
+	C4  C4
+	C5  C5
+	C6  C6
+	C7  C7
+	C8  C8
+	C9  C9
+	C10 C10
+}
+
+// DefaultWide returns the schema's defaults.
+func DefaultWide() Wide {
+	return Wide{}
+}
+
+// SpawnWide makes an entity. Inside a loop its handle takes writes at once, and queries see
+// it when the loop ends.
+func (w *World) SpawnWide(v Wide) ecs.Entity {
+	return w.wideArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnWideBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnWideBatch(v Wide, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.wideArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// WideMarkerTemplate is the ID of bench.WideMarker.
+const WideMarkerTemplate ecs.TemplateID = 0x1e7a8ab2
+
+// WideMarker is an archetype: the values of a new entity.
+type WideMarker struct {
+	C1       C1
+	C2       C2
+	C3       C3
+	C4       C4
+	C5       C5
+	C6       C6
+	C7       C7
+	C8       C8
+	C9       C9
+	C10      C10
+	Position Position
+}
+
+// DefaultWideMarker returns the schema's defaults.
+func DefaultWideMarker() WideMarker {
+	return WideMarker{}
+}
+
+// SpawnWideMarker makes an entity. Inside a loop its handle takes writes at once, and
+// queries see it when the loop ends.
+func (w *World) SpawnWideMarker(v WideMarker) ecs.Entity {
+	return w.wideMarkerArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnWideMarkerBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnWideMarkerBatch(v WideMarker, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.wideMarkerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
 }

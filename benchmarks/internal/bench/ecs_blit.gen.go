@@ -106,3 +106,303 @@ func (v *Body) UnmarshalBinary(data []byte) error {
 	*v = read
 	return nil
 }
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C1) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C1) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C1) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C1) UnmarshalBinary(data []byte) error {
+	var read C1
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C1"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C2) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C2) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C2) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C2) UnmarshalBinary(data []byte) error {
+	var read C2
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C2"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C3) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C3) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C3) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C3) UnmarshalBinary(data []byte) error {
+	var read C3
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C3"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C4) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C4) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C4) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C4) UnmarshalBinary(data []byte) error {
+	var read C4
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C4"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C5) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C5) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C5) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C5) UnmarshalBinary(data []byte) error {
+	var read C5
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C5"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C6) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C6) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C6) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C6) UnmarshalBinary(data []byte) error {
+	var read C6
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C6"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C7) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C7) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C7) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C7) UnmarshalBinary(data []byte) error {
+	var read C7
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C7"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C8) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C8) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C8) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C8) UnmarshalBinary(data []byte) error {
+	var read C8
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C8"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C9) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C9) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C9) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C9) UnmarshalBinary(data []byte) error {
+	var read C9
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C9"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v C10) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat64(b, v.X)
+	b = blit.AppendFloat64(b, v.Y)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *C10) ReadBlit(r *blit.Reader) {
+	v.X = r.Float64()
+	v.Y = r.Float64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v C10) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *C10) UnmarshalBinary(data []byte) error {
+	var read C10
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "bench.C10"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}

@@ -82,6 +82,186 @@ func (c *bodyColumns) set(i int, v Body) {
 		*(*float32)(unsafe.Add(c.Life, i*4)) = v.Motion.Y, v.Motion.Z, v.Life
 }
 
+// c1Columns holds the addresses of bench.C1 in one table.
+type c1Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c1Columns) get(i int) C1 {
+	return C1{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c1Columns) set(i int, v C1) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c2Columns holds the addresses of bench.C2 in one table.
+type c2Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c2Columns) get(i int) C2 {
+	return C2{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c2Columns) set(i int, v C2) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c3Columns holds the addresses of bench.C3 in one table.
+type c3Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c3Columns) get(i int) C3 {
+	return C3{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c3Columns) set(i int, v C3) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c4Columns holds the addresses of bench.C4 in one table.
+type c4Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c4Columns) get(i int) C4 {
+	return C4{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c4Columns) set(i int, v C4) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c5Columns holds the addresses of bench.C5 in one table.
+type c5Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c5Columns) get(i int) C5 {
+	return C5{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c5Columns) set(i int, v C5) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c6Columns holds the addresses of bench.C6 in one table.
+type c6Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c6Columns) get(i int) C6 {
+	return C6{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c6Columns) set(i int, v C6) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c7Columns holds the addresses of bench.C7 in one table.
+type c7Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c7Columns) get(i int) C7 {
+	return C7{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c7Columns) set(i int, v C7) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c8Columns holds the addresses of bench.C8 in one table.
+type c8Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c8Columns) get(i int) C8 {
+	return C8{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c8Columns) set(i int, v C8) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c9Columns holds the addresses of bench.C9 in one table.
+type c9Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c9Columns) get(i int) C9 {
+	return C9{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c9Columns) set(i int, v C9) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
+// c10Columns holds the addresses of bench.C10 in one table.
+type c10Columns struct {
+	X unsafe.Pointer
+	Y unsafe.Pointer
+}
+
+func (c *c10Columns) get(i int) C10 {
+	return C10{
+		X: *(*float64)(unsafe.Add(c.X, i*8)),
+		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
+	}
+}
+
+func (c *c10Columns) set(i int, v C10) {
+	*(*float64)(unsafe.Add(c.X, i*8)),
+		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
+}
+
 // PositionSlices has one slice for each column of bench.Position in a chunk.
 type PositionSlices struct {
 	c     *positionColumns
@@ -111,5 +291,21 @@ func (v VelocityReadSlices) X() ecs.ReadOnly[float64] {
 
 // Y returns the column Y.
 func (v VelocityReadSlices) Y() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
+}
+
+// PositionReadSlices has one slice for each column of bench.Position in a chunk.
+type PositionReadSlices struct {
+	c     *positionColumns
+	lo, n int
+}
+
+// X returns the column X.
+func (v PositionReadSlices) X() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
+}
+
+// Y returns the column Y.
+func (v PositionReadSlices) Y() ecs.ReadOnly[float64] {
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }

@@ -15,10 +15,25 @@ var EcsgenModule = support.NewModule("bench", ecsgenDescriptor)
 const ecsgenDescriptor = `{"version":1,"modules":[{"name":"bench","fragments":[
 {"name":"bench.Position","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
 {"name":"bench.Velocity","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
-{"name":"bench.Body","fields":[{"name":"At","type":"vec3"},{"name":"Motion","type":"vec3"},{"name":"Life","type":"float32"}]}],"buffers":[
+{"name":"bench.Body","fields":[{"name":"At","type":"vec3"},{"name":"Motion","type":"vec3"},{"name":"Life","type":"float32"}]},
+{"name":"bench.C1","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C2","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C3","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C4","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C5","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C6","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C7","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C8","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C9","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]},
+{"name":"bench.C10","fields":[{"name":"X","type":"float64"},{"name":"Y","type":"float64"}]}],"buffers":[
 {"name":"bench.Tiles","type":"uint8"}],"templates":[
+{"name":"bench.Marker","archetype":true,"parts":[{"fragment":"bench.Position"}]},
 {"name":"bench.Mover","archetype":true,"parts":[{"fragment":"bench.Position"},{"fragment":"bench.Velocity"}]},
-{"name":"bench.Shell","archetype":true,"parts":[{"fragment":"bench.Body"}]}],"queries":[
-{"name":"bench.Movers","write":["bench.Position"],"read":["bench.Velocity"]}],"systems":[
+{"name":"bench.Shell","archetype":true,"parts":[{"fragment":"bench.Body"}]},
+{"name":"bench.Wide","archetype":true,"parts":[{"fragment":"bench.C1"},{"fragment":"bench.C2"},{"fragment":"bench.C3"},{"fragment":"bench.C4"},{"fragment":"bench.C5"},{"fragment":"bench.C6"},{"fragment":"bench.C7"},{"fragment":"bench.C8"},{"fragment":"bench.C9"},{"fragment":"bench.C10"}]},
+{"name":"bench.WideMarker","archetype":true,"parts":[{"fragment":"bench.C1"},{"fragment":"bench.C2"},{"fragment":"bench.C3"},{"fragment":"bench.C4"},{"fragment":"bench.C5"},{"fragment":"bench.C6"},{"fragment":"bench.C7"},{"fragment":"bench.C8"},{"fragment":"bench.C9"},{"fragment":"bench.C10"},{"fragment":"bench.Position"}]}],"queries":[
+{"name":"bench.Movers","write":["bench.Position"],"read":["bench.Velocity"]},
+{"name":"bench.Placed","read":["bench.Position"]},
+{"name":"bench.Wides","with":["bench.C1"]}],"systems":[
 {"name":"bench.Move","query":{"write":["bench.Position"],"read":["bench.Velocity"]},"kernel":"Position.X += Velocity.X; Position.Y += Velocity.Y"},
-{"name":"bench.Fall","query":{"write":["bench.Body"]},"kernel":"Body.Motion.Z -= 9.8 * dt; if speed := length(Body.Motion); speed > 50 { Body.Motion *= 50 / speed }; Body.At += Body.Motion * dt; Body.Life -= dt"}]}]}`
+{"name":"bench.Fly","query":{"write":["bench.Body"]},"kernel":"Body.Motion.Z -= 9.8 * dt; if speed := length(Body.Motion); speed > 50 { Body.Motion *= 50 / speed }; Body.At += Body.Motion * dt; Body.Life -= dt"}]}]}`

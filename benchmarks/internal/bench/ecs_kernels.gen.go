@@ -25,8 +25,8 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	}
 }
 
-// fallKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
-func fallKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+// flyKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func flyKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	rows := hi - lo
 	if rows <= 0 {
 		return

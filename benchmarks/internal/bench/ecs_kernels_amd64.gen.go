@@ -24,17 +24,17 @@ func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 //go:noescape
 func moveKernelAVX2(cols unsafe.Pointer, lo, hi int)
 
-// fallKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
-func fallKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+// flyKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func flyKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
 		u := float32(9.8 * dt)
-		fallKernelAVX2(cols, lo, lo+rows, u, dt)
+		flyKernelAVX2(cols, lo, lo+rows, u, dt)
 		lo += rows
 	}
-	fallKernelPortable(cols, lo, hi, dt, dt64)
+	flyKernelPortable(cols, lo, hi, dt, dt64)
 }
 
-// fallKernelAVX2 needs hi-lo to be a positive multiple of 8.
+// flyKernelAVX2 needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func fallKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32)
+func flyKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32)

@@ -37,9 +37,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func fallKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32)
+// func flyKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32)
 // Requires: AVX2
-TEXT ·fallKernelAVX2(SB), NOSPLIT, $0-32
+TEXT ·flyKernelAVX2(SB), NOSPLIT, $0-32
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
@@ -51,7 +51,7 @@ TEXT ·fallKernelAVX2(SB), NOSPLIT, $0-32
 	MOVQ         24(SI), R12
 	MOVQ         56(SI), R13
 	VBROADCASTSS u1+28(FP), Y0
-	VMOVUPS      fallKernelAVX2Constants<>+0(SB), Y1
+	VMOVUPS      flyKernelAVX2Constants<>+0(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2
 	PCALIGN      $0x20
 
@@ -101,8 +101,8 @@ next:
 	VZEROUPPER
 	RET
 
-DATA fallKernelAVX2Constants<>+0(SB)/8, $0x4248000042480000
-DATA fallKernelAVX2Constants<>+8(SB)/8, $0x4248000042480000
-DATA fallKernelAVX2Constants<>+16(SB)/8, $0x4248000042480000
-DATA fallKernelAVX2Constants<>+24(SB)/8, $0x4248000042480000
-GLOBL fallKernelAVX2Constants<>(SB), RODATA|NOPTR, $32
+DATA flyKernelAVX2Constants<>+0(SB)/8, $0x4248000042480000
+DATA flyKernelAVX2Constants<>+8(SB)/8, $0x4248000042480000
+DATA flyKernelAVX2Constants<>+16(SB)/8, $0x4248000042480000
+DATA flyKernelAVX2Constants<>+24(SB)/8, $0x4248000042480000
+GLOBL flyKernelAVX2Constants<>(SB), RODATA|NOPTR, $32

@@ -11,7 +11,7 @@ func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	moveKernelPortable(cols, lo, hi, dt, dt64)
 }
 
-// fallKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
-func fallKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
-	fallKernelPortable(cols, lo, hi, dt, dt64)
+// flyKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func flyKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	flyKernelPortable(cols, lo, hi, dt, dt64)
 }

@@ -138,3 +138,168 @@ func (c MoversChunk) Position() PositionSlices {
 func (c MoversChunk) Velocity() VelocityReadSlices {
 	return VelocityReadSlices{&c.t.Velocity, c.lo, c.n}
 }
+
+// PlacedQuery selects the entities of bench.Placed.
+type PlacedQuery struct {
+	*ecs.Query
+}
+
+// Placed returns the query.
+func (w *World) Placed() PlacedQuery {
+	return PlacedQuery{w.placedQuery}
+}
+
+// Rows yields each matching entity.
+func (q PlacedQuery) Rows() iter.Seq[PlacedRow] {
+	return func(yield func(PlacedRow) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*placedTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(PlacedRow{t, i}) {
+					support.Leave(q.Query)
+					return
+				}
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q PlacedQuery) Chunks() iter.Seq[PlacedChunk] {
+	return func(yield func(PlacedChunk) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*placedTable)(span.Columns)
+			if !yield(PlacedChunk{t, span.Lo, span.Hi - span.Lo}) {
+				support.Leave(q.Query)
+				return
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// placedTable is the start of a support.Span's Columns.
+type placedTable struct {
+	entities unsafe.Pointer
+	Position positionColumns
+}
+
+// PlacedRow is one entity of a loop, and is valid only inside it.
+type PlacedRow struct {
+	t *placedTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r PlacedRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Position returns the fragment.
+func (r PlacedRow) Position() Position {
+	return r.t.Position.get(r.i)
+}
+
+// PositionX returns one field.
+func (r PlacedRow) PositionX() float64 {
+	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
+}
+
+// PositionY returns one field.
+func (r PlacedRow) PositionY() float64 {
+	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
+}
+
+// PlacedChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PlacedChunk struct {
+	t     *placedTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c PlacedChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c PlacedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Position returns the fragment's columns.
+func (c PlacedChunk) Position() PositionReadSlices {
+	return PositionReadSlices{&c.t.Position, c.lo, c.n}
+}
+
+// WidesQuery selects the entities of bench.Wides.
+type WidesQuery struct {
+	*ecs.Query
+}
+
+// Wides returns the query.
+func (w *World) Wides() WidesQuery {
+	return WidesQuery{w.widesQuery}
+}
+
+// Rows yields each matching entity.
+func (q WidesQuery) Rows() iter.Seq[WidesRow] {
+	return func(yield func(WidesRow) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*widesTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(WidesRow{t, i}) {
+					support.Leave(q.Query)
+					return
+				}
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q WidesQuery) Chunks() iter.Seq[WidesChunk] {
+	return func(yield func(WidesChunk) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*widesTable)(span.Columns)
+			if !yield(WidesChunk{t, span.Lo, span.Hi - span.Lo}) {
+				support.Leave(q.Query)
+				return
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// widesTable is the start of a support.Span's Columns.
+type widesTable struct {
+	entities unsafe.Pointer
+}
+
+// WidesRow is one entity of a loop, and is valid only inside it.
+type WidesRow struct {
+	t *widesTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r WidesRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// WidesChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type WidesChunk struct {
+	t     *widesTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c WidesChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c WidesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}

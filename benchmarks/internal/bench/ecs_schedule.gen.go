@@ -24,6 +24,6 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
 		support.Kernel("bench.Move", moveKernel, nil),
-		support.Kernel("bench.Fall", fallKernel, nil),
+		support.Kernel("bench.Fly", flyKernel, nil),
 	}
 }

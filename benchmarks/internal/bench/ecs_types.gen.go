@@ -49,3 +49,143 @@ func DefaultBody() Body {
 
 // BodyKey reaches Body in an ecs.Template.
 var BodyKey = support.Key[Body]("bench.Body")
+
+// C1 is a fragment.
+type C1 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC1 returns the schema's defaults.
+func DefaultC1() C1 {
+	return C1{}
+}
+
+// C1Key reaches C1 in an ecs.Template.
+var C1Key = support.Key[C1]("bench.C1")
+
+// C2 is a fragment.
+type C2 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC2 returns the schema's defaults.
+func DefaultC2() C2 {
+	return C2{}
+}
+
+// C2Key reaches C2 in an ecs.Template.
+var C2Key = support.Key[C2]("bench.C2")
+
+// C3 is a fragment.
+type C3 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC3 returns the schema's defaults.
+func DefaultC3() C3 {
+	return C3{}
+}
+
+// C3Key reaches C3 in an ecs.Template.
+var C3Key = support.Key[C3]("bench.C3")
+
+// C4 is a fragment.
+type C4 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC4 returns the schema's defaults.
+func DefaultC4() C4 {
+	return C4{}
+}
+
+// C4Key reaches C4 in an ecs.Template.
+var C4Key = support.Key[C4]("bench.C4")
+
+// C5 is a fragment.
+type C5 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC5 returns the schema's defaults.
+func DefaultC5() C5 {
+	return C5{}
+}
+
+// C5Key reaches C5 in an ecs.Template.
+var C5Key = support.Key[C5]("bench.C5")
+
+// C6 is a fragment.
+type C6 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC6 returns the schema's defaults.
+func DefaultC6() C6 {
+	return C6{}
+}
+
+// C6Key reaches C6 in an ecs.Template.
+var C6Key = support.Key[C6]("bench.C6")
+
+// C7 is a fragment.
+type C7 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC7 returns the schema's defaults.
+func DefaultC7() C7 {
+	return C7{}
+}
+
+// C7Key reaches C7 in an ecs.Template.
+var C7Key = support.Key[C7]("bench.C7")
+
+// C8 is a fragment.
+type C8 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC8 returns the schema's defaults.
+func DefaultC8() C8 {
+	return C8{}
+}
+
+// C8Key reaches C8 in an ecs.Template.
+var C8Key = support.Key[C8]("bench.C8")
+
+// C9 is a fragment.
+type C9 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC9 returns the schema's defaults.
+func DefaultC9() C9 {
+	return C9{}
+}
+
+// C9Key reaches C9 in an ecs.Template.
+var C9Key = support.Key[C9]("bench.C9")
+
+// C10 is a fragment.
+type C10 struct {
+	X float64
+	Y float64
+}
+
+// DefaultC10 returns the schema's defaults.
+func DefaultC10() C10 {
+	return C10{}
+}
+
+// C10Key reaches C10 in an ecs.Template.
+var C10Key = support.Key[C10]("bench.C10")

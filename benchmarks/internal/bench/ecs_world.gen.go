@@ -12,13 +12,28 @@ import (
 type World struct {
 	*ecs.World
 
-	positionFragment *support.Fragment
-	velocityFragment *support.Fragment
-	bodyFragment     *support.Fragment
-	tilesArray       *support.Array
-	moverArchetype   *support.Archetype
-	shellArchetype   *support.Archetype
-	moversQuery      *ecs.Query
+	positionFragment    *support.Fragment
+	velocityFragment    *support.Fragment
+	bodyFragment        *support.Fragment
+	c1Fragment          *support.Fragment
+	c2Fragment          *support.Fragment
+	c3Fragment          *support.Fragment
+	c4Fragment          *support.Fragment
+	c5Fragment          *support.Fragment
+	c6Fragment          *support.Fragment
+	c7Fragment          *support.Fragment
+	c8Fragment          *support.Fragment
+	c9Fragment          *support.Fragment
+	c10Fragment         *support.Fragment
+	tilesArray          *support.Array
+	markerArchetype     *support.Archetype
+	moverArchetype      *support.Archetype
+	shellArchetype      *support.Archetype
+	wideArchetype       *support.Archetype
+	wideMarkerArchetype *support.Archetype
+	moversQuery         *ecs.Query
+	placedQuery         *ecs.Query
+	widesQuery          *ecs.Query
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -30,14 +45,29 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:            w,
-			positionFragment: b.Fragment("bench.Position"),
-			velocityFragment: b.Fragment("bench.Velocity"),
-			bodyFragment:     b.Fragment("bench.Body"),
-			tilesArray:       b.Array("bench.Tiles"),
-			moverArchetype:   b.Archetype("bench.Mover"),
-			shellArchetype:   b.Archetype("bench.Shell"),
-			moversQuery:      b.Query("bench.Movers"),
+			World:               w,
+			positionFragment:    b.Fragment("bench.Position"),
+			velocityFragment:    b.Fragment("bench.Velocity"),
+			bodyFragment:        b.Fragment("bench.Body"),
+			c1Fragment:          b.Fragment("bench.C1"),
+			c2Fragment:          b.Fragment("bench.C2"),
+			c3Fragment:          b.Fragment("bench.C3"),
+			c4Fragment:          b.Fragment("bench.C4"),
+			c5Fragment:          b.Fragment("bench.C5"),
+			c6Fragment:          b.Fragment("bench.C6"),
+			c7Fragment:          b.Fragment("bench.C7"),
+			c8Fragment:          b.Fragment("bench.C8"),
+			c9Fragment:          b.Fragment("bench.C9"),
+			c10Fragment:         b.Fragment("bench.C10"),
+			tilesArray:          b.Array("bench.Tiles"),
+			markerArchetype:     b.Archetype("bench.Marker"),
+			moverArchetype:      b.Archetype("bench.Mover"),
+			shellArchetype:      b.Archetype("bench.Shell"),
+			wideArchetype:       b.Archetype("bench.Wide"),
+			wideMarkerArchetype: b.Archetype("bench.WideMarker"),
+			moversQuery:         b.Query("bench.Movers"),
+			placedQuery:         b.Query("bench.Placed"),
+			widesQuery:          b.Query("bench.Wides"),
 		}
 	})
 }
