@@ -25,8 +25,12 @@ func (g *generator) emitDescriptor() {
 	for _, imported := range g.module.Imports {
 		args = append(args, f.inModule(imported.Name, moduleVar))
 	}
+	module := support("NewModule").Call(args...)
+	if g.module.Replication != nil {
+		module.Dot("WithCoders").Call(jen.Id(codersVar))
+	}
 	f.open(moduleVar + " is for the generated code of packages that import this one.").
-		Var().Id(g.claim("", moduleVar, origin{})).Op("=").Add(support("NewModule")).Call(args...)
+		Var().Id(g.claim("", moduleVar, origin{})).Op("=").Add(module)
 	// One declaration a line keeps diffs short. Quotes inside JSON strings are escaped, so only structure matches.
 	declaration := `{"name":"` + g.module.Name + "."
 	text := strings.NewReplacer(declaration, "\n"+declaration, "`", `\u0060`, "\ufeff", `\ufeff`).Replace(string(desc.EncodeModule(g.module)))

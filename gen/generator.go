@@ -77,6 +77,7 @@ func (g *generator) emit() {
 	g.emitSchedule()
 	g.emitColumns()
 	g.emitWorld()
+	g.emitReplicate()
 	g.emitDescriptor()
 }
 

@@ -88,6 +88,9 @@ func (b *builder) build() error {
 	m.Systems = collect(b, desc.ClassSystem, b.system)
 	b.dropUnplaced()
 	b.readConstructor()
+	if err := b.readReplication(); err != nil {
+		return err
+	}
 	m.Requires = b.requirements()
 	if err := b.checkSize(); err != nil {
 		return err

@@ -24,10 +24,13 @@ var sections = []section{
 
 // The keys of each map. A test holds the JSON Schema and the reference to them.
 var (
-	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases"}, sectionKeys()...)
+	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases", "replicate"}, sectionKeys()...)
 	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse"}
 	enumValueKeys = []string{"name", "was"}
 	lookupKeys    = []string{"read", "write"}
+	replicateKeys = []string{"owner", "position", "predict", "fragments", "singletons", "events"}
+	markKeys      = []string{"to", "subject", "fields"}
+	fieldMarkKeys = []string{"to", "range", "precision", "interpolate", "teleport"}
 	termKeys      = []string{"write", "read", "with", "without", "optional", "changed", "added"}
 	// goOnlyKeys are those that a system with a kernel cannot have.
 	goOnlyKeys = []string{"removed", "queries", "lookup", "emit", "spawn", "despawn", "add", "remove"}

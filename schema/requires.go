@@ -29,6 +29,11 @@ func (b *builder) requirements() []desc.Requirement {
 		}
 		maps.Copy(mentioned, set(words(s.When)))
 	}
+	if m.Replication != nil {
+		for _, mark := range m.Replication.Marks {
+			use(mark.Record)
+		}
+	}
 	for _, r := range b.Schema.Singletons {
 		used[r.Name] = used[r.Name] || mentioned[desc.Local(r.Name)]
 	}

@@ -15,7 +15,7 @@ var layers = [][]string{
 	{"schema"},
 	{"gen"},
 	{"runtime/internal"},
-	{"runtime/ecs", "runtime/support"},
+	{"runtime/ecs", "runtime/delta", "runtime/support"},
 	{"runtime/spatial", "runtime/asset", "runtime/record"},
 	{"runtime/inspect"},
 	{"cmd"},

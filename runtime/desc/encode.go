@@ -125,7 +125,7 @@ func essence(m *Module, used map[string]bool) *Module {
 	}
 	buffer := func(b *Buffer) { b.Was, b.Length = nil, 0 }
 	c := &Module{
-		Name: m.Name, Constants: m.Constants, Phases: m.Phases,
+		Name: m.Name, Constants: m.Constants, Phases: m.Phases, Replication: m.Replication,
 		Enums: edited(m.Enums, enum), Flags: edited(m.Flags, enum),
 		Structs:   slices.DeleteFunc(edited(m.Structs, record), func(r *Record) bool { return !used[r.Name] }),
 		Fragments: edited(m.Fragments, record), Singletons: edited(m.Singletons, record),

@@ -40,6 +40,8 @@ type Module struct {
 	// Phases are unqualified, and shared by all modules. See [Order].
 	Phases  []string  `json:"phases,omitempty"`
 	Systems []*System `json:"systems,omitempty"`
+	// Replication is nil for a module without marks.
+	Replication *Replication `json:"replication,omitempty"`
 }
 
 // An Import names another module and the Go package generated from it.

@@ -19,6 +19,8 @@ type Schema struct {
 	Templates       []*Template
 	// Systems are in the order that they run.
 	Systems []*System
+	// Replication is nil if no module has one.
+	Replication *Replication
 
 	// Fingerprint is equal for two schemas if they store the same state and run
 	// the same kernels in the same order. It hashes Encoded.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
@@ -15,6 +16,7 @@ type Module struct {
 	name, descriptor string
 	imports          []*Module
 	layout           func() *store.Layout
+	coders           []delta.Coder
 }
 
 // NewModule does no work until a world or the schema is asked for.
@@ -27,9 +29,26 @@ func NewModule(name, descriptor string, imports ...*Module) *Module {
 		if err != nil {
 			panic(fmt.Sprintf("ecs: module %s does not fit its imports; run go generate: %v", name, err))
 		}
-		return store.NewLayout(schema, sources)
+		layout := store.NewLayout(schema, sources)
+		layout.Coders = m.findCoders()
+		return layout
 	})
 	return m
+}
+
+// WithCoders gives m the coders of its replication, and returns it.
+func (m *Module) WithCoders(coders []delta.Coder) *Module {
+	m.coders = coders
+	return m
+}
+
+func (m *Module) findCoders() []delta.Coder {
+	for _, imported := range m.imports {
+		if coders := imported.findCoders(); coders != nil {
+			return coders
+		}
+	}
+	return m.coders
 }
 
 func (m *Module) decode(modules []*desc.Module, sources map[string]string) []*desc.Module {

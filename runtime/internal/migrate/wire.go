@@ -57,5 +57,17 @@ func essentials(s *desc.Schema) (order []declaration, encoded map[declaration]st
 			order, encoded[key] = append(order, key), string(text)
 		}
 	}
+	if r := s.Replication; r != nil {
+		rules := *r
+		rules.Marks = nil
+		text, _ := json.Marshal(rules)
+		key := declaration{"replicate section", s.Root.Name}
+		order, encoded[key] = append(order, key), string(text)
+		for _, m := range r.Marks {
+			text, _ = json.Marshal(m)
+			key = declaration{"replication mark", m.Record}
+			order, encoded[key] = append(order, key), string(text)
+		}
+	}
 	return order, encoded
 }

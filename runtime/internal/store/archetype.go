@@ -132,7 +132,7 @@ func (w *World) allocateAll(entities []Entity, table, row uint32) {
 func (a *Archetype) born(t *table, row int) {
 	w, e := a.w, t.entities()[row]
 	if w.stamps != nil {
-		w.stamp(e.index)
+		w.stamp(e.index, a.shape.origin)
 	}
 	if !a.related {
 		return

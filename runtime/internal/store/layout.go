@@ -19,6 +19,8 @@ type Layout struct {
 	templates map[uint32]*Template
 	// singletons hold their defaults.
 	singletons []Array
+	// Coders is the generated []delta.Coder, whose package is above this one.
+	Coders any
 }
 
 // A fragmentLayout lists a fragment's columns: its values, its toggle byte if

@@ -15,6 +15,8 @@ type shape struct {
 	parts []part
 	size  int
 	key   tableKey
+	// origin is the ID of the template that it is, or was derived from.
+	origin uint32
 	// neighbours caches the shapes with one fragment more or less, so that
 	// editing a template allocates only the first time. Worlds share shapes.
 	mu         sync.Mutex
@@ -70,7 +72,7 @@ func (s *shape) neighbour(r *desc.Record) *shape {
 	} else {
 		next = newShape(records)
 	}
-	if s.neighbours == nil {
+	if next.origin = s.origin; s.neighbours == nil {
 		s.neighbours = map[int]*shape{}
 	}
 	s.neighbours[r.Index] = next
@@ -92,6 +94,7 @@ func (l *Layout) newTemplate(d *desc.Template) *Template {
 	}
 	t := &Template{layout: l, name: d.Name}
 	t.setShape(newShape(records))
+	t.shape.origin = desc.ID(d.Name)
 	for i, p := range t.shape.parts {
 		wire := d.Parts[i].Value
 		if len(wire) == 0 {

@@ -107,6 +107,9 @@ func New(l *Layout, config Config) *World {
 	for i, r := range s.Events {
 		w.events[i] = Events{items: Array{codec: l.codecs[r.Type]}, cursors: make([]int, len(l.readers[i]))}
 	}
+	if s.Replication != nil {
+		w.TrackBirths()
+	}
 	w.initFrame(l)
 	w.resetValues()
 	w.setAssets(mergeAssets(l, config.Assets))

@@ -1,0 +1,39 @@
+package delta
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A Scan finds the replicated entities that are new, or whose position or owner has
+// changed, by comparing columns with a copy. Its one method is Changes.
+type Scan = store.Scan
+
+// A Sighting is an Entity as a Scan found it: its Owner or 255, and where it is At if it is Placed.
+type Sighting = store.Sighting
+
+// NewScan returns a scan to which every entity is new.
+func NewScan(w *ecs.World) *Scan { return store.NewScan((*store.World)(w)) }
+
+// Origin returns a number that only this life of e has, and the template that it was
+// spawned from. The number is 0 if e is dead, and the template if a restore lost it.
+func Origin(w *ecs.World, e ecs.Entity) (birth uint64, template ecs.TemplateID) {
+	birth, id := (*store.World)(w).Origin(e)
+	return birth, ecs.TemplateID(id)
+}
+
+// Show sets the tick of a world that mirrors another and drops its events and
+// removals. The events that emit then emits become those of the last step.
+func Show(w *ecs.World, tick uint64, emit func()) { (*store.World)(w).Show(tick, emit) }
+
+// Rehearse runs some of a schedule's systems as the given tick, with one seat's
+// checked input, which may be nil.
+func Rehearse(s *ecs.Schedule, systems []*desc.System, tick uint64, seat ecs.Seat, input []byte) {
+	schedule := (*store.Schedule)(s)
+	schedule.MustBeReady()
+	if input != nil {
+		schedule.World().FeedInput(uint8(seat), input)
+	}
+	schedule.Rehearse(systems, tick)
+}

@@ -1,0 +1,43 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// Show sets the tick of a world that mirrors another and is never stepped. It drops
+// the events and removals that wait for systems, and shows the events that emit emits.
+func (w *World) Show(tick uint64, emit func()) {
+	w.MustBeIdle("Update")
+	w.tick = tick
+	for i := range w.fragments {
+		for k := range w.fragments[i].removals {
+			w.fragments[i].removals[k].reset()
+		}
+	}
+	for i := range w.events {
+		w.events[i].reset()
+	}
+	emit()
+	for i := range w.events {
+		q := &w.events[i]
+		q.endStep()
+		for k := range q.cursors {
+			q.cursors[k] = q.to
+		}
+	}
+}
+
+// Rehearse is Step for some of the systems, as the given tick, and unobserved.
+func (s *Schedule) Rehearse(systems []*desc.System, tick uint64) {
+	w := s.w
+	w.tick, w.stepping = tick, true
+	for i := range s.tasks {
+		if t := &s.tasks[i]; slices.Contains(systems, t.system.desc) && tick%uint64(max(t.system.desc.Every, 1)) == 0 {
+			t.run()
+		}
+	}
+	w.resetFrame()
+	w.stepping = false
+}

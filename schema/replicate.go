@@ -1,0 +1,184 @@
+package schema
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/schema/source"
+)
+
+func (b *builder) readReplication() error {
+	var section source.Entry
+	for _, f := range b.unit.files {
+		if e := f["replicate"]; e.Key != nil && section.Key != nil {
+			b.errs.Add(e.Key.Pos, "replicate is at %s already: merge them", section.Key.Pos)
+		} else if e.Key != nil {
+			section = e
+		}
+	}
+	if section.Key == nil {
+		return nil
+	}
+	err := b.link() // so that the systems are known
+	if err == nil {
+		b.replication(section)
+	}
+	return err
+}
+
+// replication checks each entry by itself, so that each fault is reported at its line.
+func (b *builder) replication(section source.Entry) {
+	if b.Schema.Replication != nil {
+		b.errs.Add(section.Key.Pos, "an imported module has a replicate section, and a world has one: keep only the game's")
+		return
+	}
+	f, _ := section.Value.Fields(&b.errs, replicateKeys...)
+	r := &desc.Replication{Owner: b.member(f["owner"].Value), Position: b.member(f["position"].Value)}
+	if r.Position != nil && !b.replicates(f["position"].Value, desc.Replication{Position: r.Position}) {
+		r.Position = nil
+	}
+	if f["owner"].Key != nil && (r.Owner == nil || !b.replicates(f["owner"].Value, desc.Replication{Owner: r.Owner})) {
+		return // or else all that needs an owner would fail too
+	}
+	for _, n := range f["predict"].Value.Items() {
+		if name, _, ok := b.scope.Resolve(n, desc.ClassSystem); ok && r.Owner == nil {
+			b.replicates(n, desc.Replication{Predict: []string{name}})
+		} else if ok && !slices.Contains(r.Predict, name) {
+			r.Predict = append(r.Predict, name)
+		}
+	}
+	for _, class := range []desc.Class{desc.ClassFragment, desc.ClassSingleton, desc.ClassEvent} {
+		entries, _ := f[string(class)+"s"].Value.Entries(&b.errs)
+		for _, e := range entries {
+			if m := b.mark(r, class, e); m != nil {
+				r.Marks, b.keys[m] = append(r.Marks, m), e.Key
+			}
+		}
+	}
+	if len(b.errs) == 0 && b.replicates(section.Key, desc.Replication{Owner: r.Owner, Marks: r.Marks}) {
+		b.Module.Replication = r
+	}
+}
+
+// replicates reports the fault of r, if it has one, at n.
+func (b *builder) replicates(n *source.Node, r desc.Replication) bool {
+	err := b.Schema.CheckReplication(&r)
+	if err != nil {
+		b.errs.Add(n.Pos, "%s", strings.ReplaceAll(" "+err.Error(), " "+b.Module.Name+".", " ")[1:])
+	}
+	return err == nil
+}
+
+// member reads Fragment.Field or module.Fragment.Field.
+func (b *builder) member(n *source.Node) *desc.Member {
+	text, ok := n.Scalar(&b.errs, "a fragment and its field")
+	if n == nil || !ok {
+		return nil
+	}
+	words, cut := strings.Split(text, "."), 1
+	if len(words) > 1 && b.Schema.Module(words[0]) != nil {
+		cut = 2
+	}
+	head := *n
+	head.Text = strings.Join(words[:cut], ".")
+	name, _, ok := b.scope.Resolve(&head, desc.ClassFragment)
+	if !ok || b.scope.Flawed(name) {
+		return nil
+	}
+	return &desc.Member{Fragment: name, Path: goPath(words[cut:])}
+}
+
+func goPath(words []string) string {
+	for i, word := range words {
+		if name := source.GoName(word); name != "" {
+			words[i] = name
+		}
+	}
+	return strings.Join(words, ".")
+}
+
+func (b *builder) mark(r *desc.Replication, class desc.Class, e source.Entry) *desc.Mark {
+	name, _, ok := b.scope.Resolve(e.Key, class)
+	f, complete := e.Value.Fields(&b.errs, markKeys...)
+	if !ok || !complete || b.scope.Flawed(name) {
+		return nil
+	}
+	if slices.ContainsFunc(r.Marks, func(m *desc.Mark) bool { return m.Record == name }) {
+		b.errs.Add(e.Key.Pos, "%s is marked twice: remove one", e.Key.Text)
+		return nil
+	}
+	m := desc.Mark{Record: name, Private: b.choice(f["to"], "everyone", "owner") == "owner"}
+	if n := f["subject"].Value; n != nil {
+		if m.Subject, ok = n.Name(&b.errs); !ok {
+			return nil
+		}
+	}
+	valid := func(n *source.Node, fields ...*desc.FieldMark) bool {
+		trial := m
+		trial.Fields = fields
+		return b.replicates(n, desc.Replication{Owner: r.Owner, Marks: []*desc.Mark{&trial}})
+	}
+	entries, _ := f["fields"].Value.Entries(&b.errs)
+	if len(entries) == 0 && !valid(e.Key) {
+		return nil
+	}
+	for _, entry := range entries {
+		field := b.fieldMark(entry)
+		if field != nil && slices.ContainsFunc(m.Fields, func(other *desc.FieldMark) bool { return other.Path == field.Path }) {
+			b.errs.Add(entry.Key.Pos, "%s is marked twice: remove one", entry.Key.Text)
+		} else if field != nil && valid(entry.Key, field) {
+			m.Fields = append(m.Fields, field)
+		}
+	}
+	return &m
+}
+
+func (b *builder) fieldMark(e source.Entry) *desc.FieldMark {
+	before := len(b.errs)
+	f, _ := e.Value.Fields(&b.errs, fieldMarkKeys...)
+	m := &desc.FieldMark{
+		Path: goPath(strings.Split(e.Key.Text, ".")), Private: b.choice(f["to"], "everyone", "owner") == "owner",
+		Precision: b.positive(f["precision"]), Teleport: b.positive(f["teleport"]),
+	}
+	if way := b.choice(f["interpolate"], "none", "linear", "angle", "quaternion"); way != "none" {
+		m.Interpolate = desc.Interpolation(way)
+	}
+	for _, n := range f["range"].Value.Items() {
+		m.Range = append(m.Range, b.float(n))
+	}
+	if len(b.errs) > before {
+		return nil
+	}
+	return m
+}
+
+// float reads a number or a constant, or two with a slash between. It gives NaN for a fault.
+func (b *builder) float(n *source.Node) float64 {
+	if above, below, ok := strings.Cut(n.Text, "/"); ok {
+		x, y := *n, *n
+		x.Text, y.Text = strings.TrimSpace(above), strings.TrimSpace(below)
+		return b.float(&x) / b.float(&y)
+	}
+	t := desc.Builtin("float64")
+	wire, ok := b.scope.Value(n, t, nil)
+	if !ok {
+		return math.NaN()
+	}
+	v, _ := strconv.ParseFloat(t.Format(wire), 64) // Format keeps every digit
+	return v
+}
+
+func (b *builder) positive(e source.Entry) float64 {
+	if e.Value == nil {
+		return 0
+	}
+	before := len(b.errs)
+	v := b.float(e.Value)
+	if len(b.errs) == before && (!(v > 0) || math.IsInf(v, 1)) {
+		b.errs.Add(e.Value.Pos, "%s must be finite and above 0: write a number such as 0.01 or 1/512", e.Key.Text)
+	}
+	return v
+}
