@@ -1,0 +1,157 @@
+package replicate
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// ErrBusy says that too many of the sender's commands have yet to run. Send the
+// command again after some ticks.
+var ErrBusy = errors.New("replicate: too many commands are waiting")
+
+// A command costs its bytes and an overhead. These bound one sender's cost in a frame,
+// and waiting for one, as in lockstep.
+const (
+	commandOverhead            = 32
+	playerFrame, playerWaiting = 2 << 10, 64 << 10
+	hostFrame, hostWaiting     = 48 << 10, 1 << 20
+)
+
+// Send has the host run a command from the local player. A player's commands run once and
+// in order. Handles in it are this peer's, and arrive as none unless the player sees their entity.
+func Send[T ecs.Command](s *Session, command T) error {
+	s.command = command.AppendBlit(s.command[:0])
+	id, c := command.CommandID(), s.client
+	switch {
+	case s.seat == ecs.Host && s.host != nil:
+		return errors.New("replicate: a dedicated host has no seat: use SendAsHost")
+	case s.host != nil:
+		return s.enqueue(&s.host.own, id, playerFrame, playerWaiting)
+	case s.config.Spectate:
+		return errors.New("replicate: a spectator cannot send commands")
+	}
+	if err := s.admitCommand(id, c.unsettled, playerFrame, playerWaiting); err != nil {
+		return err
+	}
+	c.toNetwork(s.codec.commands[id], s.command)
+	c.outbox.push(id, s.command)
+	c.unsettled += len(s.command) + commandOverhead
+	c.sendCommands()
+	return nil
+}
+
+// SendAsHost is Send for the authority: systems see [ecs.Host] as the sender. It fails on a client.
+func SendAsHost[T ecs.Command](s *Session, command T) error {
+	if s.host == nil {
+		return errors.New("replicate: only the host can send as the host: use Send")
+	}
+	s.command = command.AppendBlit(s.command[:0])
+	return s.enqueue(&s.host.orders, command.CommandID(), hostFrame, hostWaiting)
+}
+
+// SendCommand is [SendAsHost] on the host and [Send] on a client, for code that knows
+// a session through an interface.
+func (s *Session) SendCommand(command ecs.Command) error {
+	if s.host == nil {
+		return Send(s, command)
+	}
+	return SendAsHost(s, command)
+}
+
+func (s *Session) enqueue(q *commands, id ecs.CommandID, frame, waiting int) error {
+	err := s.admitCommand(id, q.cost(), frame, waiting)
+	if err == nil {
+		q.push(id, s.command)
+	}
+	return err
+}
+
+// admitCommand checks s.command, from a sender whose waiting commands have the given cost.
+func (s *Session) admitCommand(id ecs.CommandID, cost, frame, waiting int) error {
+	size := len(s.command) + commandOverhead
+	switch err := s.world.CheckCommand(id, s.command); {
+	case s.state == Ended:
+		return errors.New("replicate: the session has ended, so it sends no command")
+	case err != nil:
+		return fmt.Errorf("replicate: %w", err)
+	case id == syncdata.ChangeSeat{}.CommandID():
+		return errors.New("replicate: only the session sends ChangeSeat")
+	case size > frame:
+		return fmt.Errorf("replicate: the command takes %d bytes, and %d fit", len(s.command), frame-commandOverhead)
+	case cost+size > waiting:
+		return ErrBusy
+	}
+	return nil
+}
+
+func (c *client) sendCommands() {
+	for c.state != Connecting && c.outbox.heads.len() > 0 {
+		id, wire := c.outbox.pop()
+		c.buffer = append(message(c.buffer, kindCommand, uint64(id)), wire...)
+		if err := c.net.Send(transport.Reliable, c.buffer); err != nil {
+			c.net.Leave(err.Error())
+		}
+	}
+}
+
+// commands holds one sender's, in order.
+type commands struct {
+	heads fifo[commandHead]
+	wires fifo[byte]
+}
+
+type commandHead struct {
+	id   ecs.CommandID
+	size int
+}
+
+func (q *commands) cost() int { return q.wires.len() + q.heads.len()*commandOverhead }
+
+func (q *commands) push(id ecs.CommandID, wire []byte) {
+	q.heads.push(commandHead{id, len(wire)})
+	q.wires.push(wire...)
+}
+
+func (q *commands) pop() (ecs.CommandID, []byte) {
+	head := q.heads.take(1)[0]
+	return head.id, q.wires.take(head.size)
+}
+
+// moveTo adds commands to a frame as far as the budget lasts, and returns their cost.
+func (q *commands) moveTo(frame *ecs.Frame, sender ecs.Seat, budget int) int {
+	before := q.cost()
+	for q.heads.len() > 0 && before-q.cost()+q.heads.front().size+commandOverhead <= budget {
+		id, wire := q.pop()
+		frame.AddCommandWire(sender, id, wire)
+	}
+	return before - q.cost()
+}
+
+// translate replaces each entity in the valid value that wire starts with, and returns the rest.
+func translate(t *desc.Type, wire []byte, to func(uint64) uint64) []byte {
+	n := t.Len
+	switch t.Kind {
+	case desc.KindEntity:
+		binary.LittleEndian.PutUint64(wire, to(binary.LittleEndian.Uint64(wire)))
+	case desc.KindStruct:
+		for _, f := range t.Record.Fields {
+			wire = translate(f.Type, wire, to)
+		}
+		return wire
+	case desc.KindList, desc.KindString:
+		n, wire = int(binary.LittleEndian.Uint16(wire)), wire[2:]
+	}
+	if t.Scalar() {
+		return wire[t.Size:]
+	}
+	for range n {
+		wire = translate(t.Elem, wire, to)
+	}
+	return wire
+}

@@ -1,0 +1,130 @@
+package replicate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/ecsgen/ecsgen/runtime/delta"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
+)
+
+// Config describes a session. Host and clients can share one: each ignores the other's part.
+type Config struct {
+	// Input samples the local player; make it with [Sample]. A dedicated host needs
+	// none, and nor does a spectator or a schema without input.
+	Input Sampler
+	// OnTick, if set, is the place to read the world's events. A host calls it after each
+	// tick, with the frame that ran. A client calls it once in each update that shows a
+	// later tick, with an empty frame. It must not change the world or keep the frame.
+	OnTick func(tick uint64, frame *ecs.Frame)
+	// GameVersion must be equal on all peers.
+	GameVersion string
+	// CatchUp is the most ticks that one update runs. The default is 8, or an eighth
+	// of a second's worth if that is more.
+	CatchUp int
+	// Limits bound the handshake, and what a client may send.
+	Limits session.Limits
+
+	// These are a client's.
+
+	// Spectate asks for no seat.
+	Spectate bool
+	// Token, unless it is zero, reclaims the seat that [Session.Token] was read on.
+	Token session.Token
+	// Credentials are for the host's Admit.
+	Credentials string
+	// InterpolationDelay is how far the world is shown behind the newest update, at most
+	// 32 updates. The default is two updates and a tick, which hides one lost update.
+	InterpolationDelay time.Duration
+	// ExtrapolationLimit is how long an entity moves on when its updates are late. The
+	// default is 100 ms; a negative one holds it still.
+	ExtrapolationLimit time.Duration
+
+	// The rest are the host's.
+
+	// Players is how many must be seated for the match to start. The default is 1.
+	Players int
+	// MaxPlayers is how many seats there are, for late joiners too. The default is Players.
+	MaxPlayers int
+	// Spectators is how many clients without a seat are admitted.
+	Spectators int
+	// Dedicated says that the host doesn't play. Otherwise it has seat 0.
+	Dedicated bool
+	// Admit, if set, refuses a client by returning the reason.
+	Admit func(session.Request) error
+	// Approve, if set, rejects a player's command by returning the reason. The command
+	// fits the schema and has the host's handles, and its bytes are valid during the call.
+	Approve func(ecs.FrameCommand) error
+
+	// UpdateRate is how many updates a second each client gets, rounded to one every
+	// whole number of ticks. The default is 20.
+	UpdateRate int
+	// BytesPerSecond is each client's budget. The default is 128 KiB.
+	BytesPerSecond int
+	// ViewRadius is how far a client sees from each of its viewpoints. The default, 0,
+	// sets no limit. Entities that it owns, and those without a position, are always in range.
+	ViewRadius float32
+	// Viewpoints appends the places that a seat sees from; a spectator's seat is [ecs.Host].
+	// Without it they are the entities that the seat owns, and a spectator's range has no limit.
+	Viewpoints func(dst []detmath.Vec3, seat ecs.Seat) []detmath.Vec3
+	// Visible, if set, is asked about each entity in range that the seat does not own.
+	Visible func(seat ecs.Seat, e ecs.Entity) bool
+	// Priority, if set, weighs an entity when a client's budget is short. 1 is normal, and
+	// the result is kept between 1/64 and 64.
+	Priority func(seat ecs.Seat, e ecs.Entity) float32
+}
+
+// A Sampler appends the wire bytes of the local player's input. See [Sample].
+type Sampler func(b []byte, seat ecs.Seat, tick uint64) []byte
+
+// Sample returns the Sampler that calls read for the schema's Input. An update calls it
+// at most once, and only if a tick is due. On a client, tick is an estimate.
+func Sample[T ecs.Input](read func(seat ecs.Seat, tick uint64) T) Sampler {
+	return func(b []byte, seat ecs.Seat, tick uint64) []byte { return read(seat, tick).AppendBlit(b) }
+}
+
+// complete checks c and fills in its defaults.
+func (c *Config) complete(w *ecs.World, plays bool) error {
+	s := w.Schema()
+	c.Players = cmp.Or(c.Players, 1)
+	c.MaxPlayers, c.CatchUp = cmp.Or(c.MaxPlayers, c.Players), cmp.Or(c.CatchUp, max(8, w.TickRate()/8))
+	c.UpdateRate, c.BytesPerSecond = cmp.Or(c.UpdateRate, 20), cmp.Or(c.BytesPerSecond, 128<<10)
+	c.ExtrapolationLimit = max(cmp.Or(c.ExtrapolationLimit, 100*time.Millisecond), 0)
+	switch {
+	case s.Module("sync") == nil:
+		return errors.New("replicate: the schema has no input or commands: declare some, or import sync")
+	case s.Replication == nil:
+		return errors.New("replicate: the schema marks nothing: add a replicate section")
+	case len(delta.Coders(w)) != len(s.Replication.Pieces):
+		return errors.New("replicate: the world has no coders: make it with the generated NewWorld, after go generate")
+	case s.Input == nil && c.Input != nil:
+		return errors.New("replicate: Config.Input is set, but the schema has no input")
+	case s.Input != nil && plays && c.Input == nil:
+		return errors.New("replicate: the schema has input, but Config.Input is nil: set it with Sample")
+	case s.Input != nil && s.Input.Type.MaxWire > maxInput:
+		return fmt.Errorf("replicate: the input takes up to %d bytes, and %d fit: move the bulk to a command", s.Input.Type.MaxWire, maxInput)
+	case min(c.CatchUp, c.UpdateRate, c.BytesPerSecond, c.Players) < 0 || c.InterpolationDelay < 0 || !(c.ViewRadius >= 0):
+		return errors.New("replicate: CatchUp, UpdateRate, BytesPerSecond, Players, InterpolationDelay or ViewRadius is negative: give 0 for the default")
+	case c.MaxPlayers < c.Players:
+		return fmt.Errorf("replicate: MaxPlayers is %d: give at least Players, which is %d", c.MaxPlayers, c.Players)
+	case c.BytesPerSecond < 64*min(c.UpdateRate, w.TickRate()):
+		return fmt.Errorf("replicate: BytesPerSecond is %d: give at least 64 for each update", c.BytesPerSecond)
+	case c.ViewRadius > 0 && s.Replication.Position == nil:
+		return errors.New("replicate: ViewRadius is set, but entities have no position: add position to the replicate section")
+	case c.ViewRadius > 0 && s.Replication.Owner == nil && c.Viewpoints == nil:
+		return errors.New("replicate: ViewRadius is set, but nobody has a viewpoint: set Viewpoints, or add owner to the replicate section")
+	}
+	return nil
+}
+
+func (c *Config) session() session.Config {
+	return session.Config{
+		Protocol: protocol, GameVersion: c.GameVersion, Limits: c.Limits,
+		Seats: c.MaxPlayers, Spectators: c.Spectators, Dedicated: c.Dedicated, Admit: c.Admit,
+		Spectate: c.Spectate, Token: c.Token, Credentials: c.Credentials,
+	}
+}

@@ -1,0 +1,13 @@
+// Package replicate is state sync: the host alone simulates, and each client's world
+// mirrors the part of it that the schema marks and that the client may see.
+//
+// It runs the same schema and systems as package lockstep, under the same names:
+//
+//   - [Host] and [Join] install a [Session], and [Session.Update] pumps it.
+//   - [Sample] gives it the player's input, and [Send] and [SendAsHost] commands.
+//   - [Config.ViewRadius], [Config.Viewpoints] and [Config.Visible] say who sees what.
+//   - [Config.BytesPerSecond] and [Config.Priority] share out the bandwidth.
+//   - [Session.NetworkID] and [Session.Entity] name entities across peers, whose handles differ.
+//
+// docs/state-sync.md has the rules, and docs/schema.md the marks.
+package replicate

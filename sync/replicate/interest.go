@@ -1,0 +1,184 @@
+package replicate
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/delta"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
+)
+
+// An interest finds what each client sees. Entities at rest have an index that is seldom
+// built, so that each update pays only for those that move or are in view.
+type interest struct {
+	registry
+	scan            *delta.Scan
+	resting, moving spatial.Index
+	// restless lists the entries that moving holds, and special those that are owned or always in range.
+	restless, special []uint32
+	// waste is the work that building resting again would have saved.
+	waste int
+
+	everywhere []uint32
+	owned      [ecs.MaxSeats][]uint32
+
+	// pass counts the looks. The rest is of the last one.
+	pass       uint64
+	visible    []uint32
+	viewpoints []detmath.Vec3
+	unlimited  bool
+	near       []spatial.Neighbor
+}
+
+// calmRounds is how long an entity must not move to count as at rest.
+const calmRounds = 10
+
+// refresh begins a round.
+func (in *interest) refresh() {
+	in.round++
+	in.states = in.states[:0]
+	in.scan.Changes(in.note)
+
+	in.everywhere = in.everywhere[:0]
+	for seat := range in.owned {
+		in.owned[seat] = in.owned[seat][:0]
+	}
+	kept := in.special[:0]
+	for _, i := range in.special {
+		en := &in.entries[i]
+		if en.special = in.world.Alive(en.entity) && (!en.placed || en.owner < ecs.MaxSeats); !en.special {
+			continue
+		}
+		if kept = append(kept, i); !en.placed {
+			in.everywhere = append(in.everywhere, i)
+		}
+		if en.owner < ecs.MaxSeats {
+			in.owned[en.owner] = append(in.owned[en.owner], i)
+		}
+	}
+	in.special = kept
+
+	if in.waste > 2*len(in.entries) {
+		in.settle()
+	}
+	in.moving.Reset()
+	kept = in.restless[:0]
+	for _, i := range in.restless {
+		en := &in.entries[i]
+		if en.restless = en.placed && !en.resting && in.world.Alive(en.entity); en.restless {
+			kept = append(kept, i)
+			if add(&in.moving, i, en); en.moved+calmRounds < in.round {
+				in.waste++
+			}
+		}
+	}
+	in.restless = kept
+	in.moving.Build(0)
+}
+
+func add(index *spatial.Index, i uint32, en *entry) {
+	index.AddSphere(spatial.Sphere{ID: uint64(i), From: en.at, To: en.at, Layers: 1})
+}
+
+func (in *interest) note(s delta.Sighting) {
+	en := in.entryOf(s.Entity)
+	en.at, en.owner = detmath.Vec3{X: s.At[0], Y: s.At[1], Z: s.At[2]}, ecs.Seat(s.Owner)
+	en.placed, en.resting, en.moved = s.Placed && in.config.ViewRadius > 0, false, in.round
+	if en.placed && !en.restless {
+		en.restless, in.restless = true, append(in.restless, s.Entity.Index())
+	}
+	if (!en.placed || en.owner < ecs.MaxSeats) && !en.special {
+		en.special, in.special = true, append(in.special, s.Entity.Index())
+	}
+}
+
+func (in *interest) settle() {
+	in.resting.Reset()
+	for i := range in.entries {
+		en := &in.entries[i]
+		if en.resting = en.placed && en.moved+calmRounds < in.round && in.world.Alive(en.entity); en.resting {
+			add(&in.resting, uint32(i), en)
+		}
+	}
+	in.resting.Build(0)
+	in.waste = 0
+}
+
+// An entity's priority grows by its weight in each update that it waits.
+const (
+	ownWeight = 64
+	// nearWeight is added at a viewpoint, and falls to nothing at the edge of the view.
+	nearWeight = 3
+)
+
+// look finds and captures the entities that a seat sees.
+func (in *interest) look(seat ecs.Seat) {
+	in.pass++
+	in.visible, in.viewpoints = in.visible[:0], in.viewpoints[:0]
+	radius, custom := in.config.ViewRadius, in.config.Viewpoints
+	in.unlimited = radius == 0 || seat == ecs.Host && custom == nil
+	if seat != ecs.Host {
+		for _, i := range in.owned[seat] {
+			if in.admit(seat, i, ownWeight); in.entries[i].placed && custom == nil {
+				in.viewpoints = append(in.viewpoints, in.entries[i].at)
+			}
+		}
+	}
+	for _, i := range in.everywhere {
+		in.admit(seat, i, 1)
+	}
+	if custom != nil && radius > 0 {
+		in.viewpoints = custom(in.viewpoints, seat)
+	}
+	for i := 0; in.unlimited && radius > 0 && i < len(in.entries); i++ {
+		in.admit(seat, uint32(i), 1)
+	}
+	for _, at := range in.viewpoints {
+		in.near = in.resting.Within(in.near[:0], at, radius, 1)
+		atRest := len(in.near)
+		in.near = in.moving.Within(in.near, at, radius, 1)
+		for k, n := range in.near {
+			if en := &in.entries[n.ID]; k < atRest && !(en.resting && in.world.Alive(en.entity)) {
+				in.waste++
+			} else {
+				in.admit(seat, uint32(n.ID), 1+float32(nearWeight*(1-n.Distance/radius)))
+			}
+		}
+	}
+}
+
+func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
+	en := &in.entries[i]
+	if en.seen == in.pass || !in.world.Alive(en.entity) {
+		return
+	}
+	if visible := in.config.Visible; visible != nil && !en.ownedBy(seat) && !visible(seat, en.entity) {
+		return
+	}
+	if en = &in.entries[i]; in.capture(en) { // the game's rule may have asked for an ID, and moved the entries
+		en.seen, en.weight = in.pass, weight
+		in.visible = append(in.visible, i)
+	}
+}
+
+func (en *entry) ownedBy(seat ecs.Seat) bool { return en.owner == seat && seat != ecs.Host }
+
+// inRange reports whether the last look reached a place.
+func (in *interest) inRange(at detmath.Vec3) bool {
+	for _, from := range in.viewpoints {
+		if from.Distance(at) <= in.config.ViewRadius {
+			return true
+		}
+	}
+	return in.unlimited
+}
+
+// seenID returns the ID of a handle's entity if the last look saw it, or else 0.
+func (in *interest) seenID(handle uint64) uint64 {
+	e := ecs.EntityFromBits(handle)
+	if uint(e.Index()) < uint(len(in.entries)) {
+		if en := &in.entries[e.Index()]; en.seen == in.pass && en.entity == e {
+			return uint64(en.id)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,72 @@
+package replicate
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+
+	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// protocol must change when a released message does.
+const protocol = "replicate/1"
+
+// A message is its kind and then these parts. Numbers are uvarints, so none wraps.
+const (
+	// kindState is sealed: number, tick, inputs run, count, and that many records as bits.
+	kindState = session.FirstKind + iota
+	// kindInput is sealed: the newest state's number, a bit for each of the 64 up to it
+	// that is missing, the first input's number, and each input as its size and bytes, or
+	// as 0 if it repeats the one before.
+	kindInput
+	// kindStart: ticks between updates, taken seats, absent seats, tick.
+	kindStart
+	// kindSeat: tick, seat, change, taken seats, absent seats.
+	kindSeat
+	// kindEvents: tick, count, and that many events as bits.
+	kindEvents
+	// kindCommand: the command's ID, and its bytes.
+	kindCommand
+	// kindSettled: the cost of the commands that have run or were rejected since the last.
+	kindSettled
+	// kindRejection: tick, the command's ID, and the reason.
+	kindRejection
+)
+
+const (
+	maxInput = 1024
+	// maxBits is the room for records in a datagram.
+	maxBits = 8 * (transport.MaxUnreliable - 40)
+	// maxBurst bounds the datagrams of one update, and those between two acknowledgements.
+	maxBurst = 32
+	// inputWindow is how many inputs may wait on either end.
+	inputWindow = 64
+	// maxUnconfirmed is how often an entity may be sent again before an acknowledgement
+	// comes too late to make a baseline. A client keeps more states than that.
+	maxUnconfirmed = 64
+	// horizonSeconds is the age at which both ends give up on a datagram.
+	horizonSeconds = 4
+	// maxCounter bounds ticks and other counters from a peer, so that sums don't overflow
+	// and floats hold them.
+	maxCounter = 1 << 50
+)
+
+func message(b []byte, kind byte, numbers ...uint64) []byte {
+	b = append(b[:0], kind)
+	for _, n := range numbers {
+		b = binary.AppendUvarint(b, n)
+	}
+	return b
+}
+
+// seal lets the receiver drop a damaged datagram, whatever the transport checks.
+func seal(b []byte) []byte { return binary.LittleEndian.AppendUint32(b, crc32.ChecksumIEEE(b)) }
+
+// unseal returns what follows the kind, or nothing if the datagram is damaged.
+func unseal(b []byte) []byte {
+	n := len(b) - 4
+	if n < 1 || crc32.ChecksumIEEE(b[:n]) != binary.LittleEndian.Uint32(b[n:]) {
+		return nil
+	}
+	return b[1:n]
+}

@@ -1,0 +1,117 @@
+package replicate
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// A mirror is the entity map, and writes states into the client's world.
+type mirror struct {
+	// replicas ascend by ID.
+	replicas, spare []*replica
+	// names is indexed by handle.
+	names  []name
+	doomed []ecs.Entity
+
+	local    state
+	restored []byte
+}
+
+func (c *client) idOf(e ecs.Entity) NetworkID {
+	if c.world.Alive(e) && int(e.Index()) < len(c.names) && c.names[e.Index()].entity == e {
+		return c.names[e.Index()].id
+	}
+	return 0
+}
+
+// handleOf returns the handle that is shown for an ID, or none.
+func (c *client) handleOf(id uint64) uint64 {
+	if r := c.replica(NetworkID(id)); r != nil {
+		return r.entity.Bits()
+	}
+	return 0
+}
+
+// clearWorld removes what a shared set-up or an earlier session left of the host's entities.
+func (c *client) clearWorld() {
+	d := c.world.Dynamic()
+	for e := range c.world.Entities(nil) {
+		for r := range d.Fragments(e) {
+			if slices.ContainsFunc(c.world.Schema().Replication.Pieces, func(p *desc.Piece) bool { return p.Record == r }) {
+				c.world.Despawn(e)
+				break
+			}
+		}
+	}
+}
+
+func (c *client) spawn(r *replica) {
+	t := &c.codec.templates[r.template]
+	e := c.world.Spawn(t.id)
+	r.entity, r.latest, r.shown, r.stale = e, e, append(r.shown[:0], t.state...), true
+	if missing := int(e.Index()) + 1 - len(c.names); missing > 0 {
+		c.names = append(c.names, make([]name, missing)...)
+	}
+	c.names[e.Index()] = name{r.id, e}
+}
+
+// show writes the pieces of s that differ from those shown. References are looked up
+// each time, so one follows its target into view and out of it.
+func (c *client) show(r *replica, s state) {
+	c.local = c.codec.appendView(c.local[:0], s, true, c.handleOf)
+	if !r.stale && slices.Equal(c.local, r.shown) {
+		return
+	}
+	same, refused := c.codec.sameShape(c.local, r.shown), false
+	if !same {
+		c.withdraw(r)
+	}
+	for at := 0; at < len(c.local); {
+		p, lanes, end := c.codec.next(c.local, at)
+		if r.stale || !same || !slices.Equal(lanes, r.shown[at+1:end]) {
+			refused = !c.put(r, p, lanes, c.local[at]&1 == 0) || refused
+		}
+		at = end
+	}
+	r.shown, r.stale = append(r.shown[:0], c.local...), refused
+}
+
+// withdraw undoes the shown pieces that c.local lacks.
+func (c *client) withdraw(r *replica) {
+	for at := 0; at < len(r.shown); {
+		p, _, end := c.codec.next(r.shown, at)
+		if at = end; c.codec.find(c.local, p) >= 0 {
+			continue
+		}
+		// Of a record's two pieces the owner's comes second, and never without the first.
+		i := int(p.header >> 1)
+		partly := i > 0 && c.codec.pieces[i-1].Record == p.Record && c.codec.find(c.local, &c.codec.pieces[i-1]) >= 0
+		if partly || r.id == 0 {
+			c.put(r, p, c.codec.lanesOf(c.codec.origin(r.id, r.template, true), p), true)
+		} else {
+			c.world.Dynamic().RemoveFragment(r.entity, p.Record)
+		}
+	}
+}
+
+// put writes one piece. It fails only if a relation would close a cycle, until the other updates arrive.
+func (c *client) put(r *replica, p *piece, lanes []uint64, on bool) bool {
+	d, k := c.world.Dynamic(), c.codec
+	if r.id == 0 {
+		k.wire = d.AppendValue(k.wire[:0], p.Record.Name, 0)
+		c.restored = p.Restore(c.restored[:0], k.wire, lanes)
+		return d.SetValue(p.Record.Name, 0, c.restored) == nil
+	}
+	var has bool
+	if k.wire, has = d.AppendFragment(k.wire[:0], r.entity, p.Record); !has {
+		k.wire = append(k.wire, p.blank...)
+	}
+	c.restored = p.Restore(c.restored[:0], k.wire, lanes)
+	ok, err := d.SetFragment(r.entity, p.Record, c.restored)
+	if p.Record.Toggle {
+		d.SetOn(r.entity, p.Record, on)
+	}
+	return ok && err == nil
+}

@@ -1,0 +1,132 @@
+package replicate
+
+import (
+	"encoding/binary"
+
+	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// news are the singletons of this update and the events since the last, quantized once for all clients.
+type news struct {
+	singletons, happenings []item
+	words                  state
+	view                   state
+}
+
+// An item is one singleton or event, and whom it concerns.
+type item struct {
+	state state
+	// subject is the kind of that field, or 0.
+	subject desc.Kind
+	entity  ecs.Entity
+	seat    ecs.Seat
+	at      detmath.Vec3
+}
+
+func (n *news) reset() {
+	n.singletons, n.happenings, n.words = n.singletons[:0], n.happenings[:0], n.words[:0]
+}
+
+func (h *host) gatherEvents()     { h.happenings = h.gather(h.happenings, desc.ClassEvent) }
+func (h *host) gatherSingletons() { h.singletons = h.gather(h.singletons, desc.ClassSingleton) }
+
+func (h *host) gather(items []item, class desc.Class) []item {
+	c, d := h.codec, h.world.Dynamic()
+	for i := range c.pieces {
+		p := &c.pieces[i]
+		if p.Class != class || i > 0 && c.pieces[i-1].Record == p.Record {
+			continue
+		}
+		for k := range d.Len(p.Record.Name) {
+			c.wire = d.AppendValue(c.wire[:0], p.Record.Name, k)
+			start := len(h.words)
+			for j := i; j < len(c.pieces) && c.pieces[j].Record == p.Record; j++ {
+				h.words = h.quantize(h.words, &c.pieces[j], true)
+			}
+			items = append(items, newItem(h.words[start:], p.Piece, c.wire))
+		}
+	}
+	return items
+}
+
+func newItem(s state, p *desc.Piece, wire []byte) item {
+	it := item{state: s}
+	if p.Mark.Subject == "" {
+		return it
+	}
+	value := fieldOf(p.Record, p.Mark.Subject, wire)
+	switch it.subject = p.Record.Field(p.Mark.Subject).Type.Kind; it.subject {
+	case desc.KindEntity:
+		it.entity = ecs.EntityFromBits(binary.LittleEndian.Uint64(value))
+	case desc.KindUint:
+		it.seat = ecs.Seat(value[0])
+	default:
+		r := blit.NewReader(value)
+		if it.at.X, it.at.Y = r.Float32(), r.Float32(); r.Len() > 0 {
+			it.at.Z = r.Float32()
+		}
+	}
+	return it
+}
+
+// witnessed returns the ghost of an entity that the client sees, or saw until it died in this update.
+func (h *host) witnessed(r *remote, e ecs.Entity) *ghost {
+	if g := r.ghost(h.lastKnown(e)); g != nil && (!g.leaving || g.since == h.tick && !h.world.Alive(e)) {
+		return g
+	}
+	return nil
+}
+
+// audience reports whether a client may have an item at all, and its owner's pieces.
+func (h *host) audience(r *remote, it *item) (sees, owns bool) {
+	switch it.subject {
+	case desc.KindEntity:
+		g := h.witnessed(r, it.entity)
+		return g != nil, g != nil && g.owned
+	case desc.KindUint:
+		return true, it.seat == r.seat && r.seat != ecs.Host
+	case desc.KindStruct:
+		return h.inRange(it.at), false
+	default:
+		return true, false
+	}
+}
+
+func (h *host) singletonsFor(r *remote) state {
+	start := len(h.views)
+	for i := range h.singletons {
+		if sees, owns := h.audience(r, &h.singletons[i]); sees {
+			h.views = h.codec.appendView(h.views, h.singletons[i].state, owns, h.seenID)
+		}
+	}
+	return h.views[start:]
+}
+
+// sendEvents returns the bytes that it sent.
+func (h *host) sendEvents(r *remote) (bytes int) {
+	s, count := &h.codec.stream, uint64(0)
+	id := func(handle uint64) uint64 {
+		if g := h.witnessed(r, ecs.EntityFromBits(handle)); g != nil {
+			return uint64(g.id)
+		}
+		return 0
+	}
+	s.Write()
+	for i := range h.happenings {
+		if sees, owns := h.audience(r, &h.happenings[i]); sees {
+			if h.view = h.codec.appendView(h.view[:0], h.happenings[i].state, owns, id); len(h.view) > 0 {
+				h.codec.write(nil, nil, h.view)
+				count++
+			}
+		}
+		if count > 0 && (s.Len() > maxBits || i == len(h.happenings)-1) {
+			h.tell(r, append(message(h.buffer, kindEvents, h.tick, count), s.Bytes()...))
+			bytes, count = bytes+len(h.buffer), 0
+			s.Write()
+		}
+	}
+	return bytes
+}

@@ -1,0 +1,174 @@
+package replicate
+
+import (
+	"cmp"
+
+	"github.com/ecsgen/ecsgen/runtime/delta"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// playback shows the host's world a little in the past.
+type playback struct {
+	// time is the tick that is shown, and drift how far it is behind where it should be.
+	time, drift float64
+	shownTick   uint64
+	showing     bool
+	blended     state
+
+	// happenings are the events that wait for their tick, and words their states.
+	happenings fifo[happening]
+	words      fifo[uint64]
+	noFrame    ecs.Frame
+}
+
+type happening struct {
+	tick  uint64
+	words int
+}
+
+// maxEventWords bounds the events that wait, to 32 MiB.
+const maxEventWords = 1 << 22
+
+func (c *client) delay() float64 {
+	return min(cmp.Or(c.ticks(c.config.InterpolationDelay), float64(2*c.interval+1)), float64(32*c.interval))
+}
+
+// advance runs up to a tenth faster or slower to follow the host, and stops where extrapolation does.
+func (c *client) advance(elapsed float64) {
+	correction := min(max(c.drift, -elapsed/10), elapsed/10)
+	c.drift -= correction
+	c.time = max(c.time, min(c.time+elapsed+correction, float64(c.newestTick)+c.ticks(c.config.ExtrapolationLimit)))
+}
+
+// steer takes note of the arrival of a new tick.
+func (c *client) steer(tick uint64) {
+	behind := float64(tick) - c.delay() - c.time
+	if c.drift += (behind - c.drift) / 8; c.newestTick == 0 || behind > float64(c.rate)/2 {
+		c.time, c.drift = c.time+behind, 0
+	}
+}
+
+// reached returns the index of the last sample whose time has come, or -1.
+func (c *client) reached(r *replica) int {
+	i := len(r.samples) - 1
+	for i >= 0 && float64(r.samples[i].tick) > c.time {
+		i--
+	}
+	return i
+}
+
+// present spawns first and despawns last, so that references resolve, and no relation
+// takes along an entity that is still in view.
+func (c *client) present() {
+	c.doomed = c.doomed[:0]
+	kept := c.replicas[:0]
+	for _, r := range c.replicas {
+		if c.cast(r); r.entity.IsZero() && r.newest().gone && r.newest().tick+horizonSeconds*c.rate < c.newestTick {
+			c.spare = append(c.spare, r)
+		} else {
+			kept = append(kept, r)
+		}
+	}
+	c.replicas = kept
+	for _, r := range c.replicas {
+		if i := c.reached(r); i >= 0 && !r.predicted && !r.samples[i].gone && (r.id == 0 || !r.entity.IsZero()) {
+			c.show(r, c.sampleAt(r, i))
+			c.showing = true
+		}
+	}
+	c.predict()
+	for _, e := range c.doomed {
+		c.world.Despawn(e)
+	}
+	if tick := uint64(max(c.time, 0)); tick > c.shownTick && c.showing {
+		c.shownTick, c.sync.Clock().Tick = tick, tick-1
+		if delta.Show(c.world, tick, c.emitEvents); c.config.OnTick != nil {
+			c.config.OnTick(tick-1, &c.noFrame)
+		}
+	}
+}
+
+// cast decides whether a replica is in the world, and whether it is predicted.
+func (c *client) cast(r *replica) {
+	if r.id == 0 {
+		return
+	}
+	newest, i := r.newest(), c.reached(r)
+	if !newest.gone {
+		r.predicted = c.predicts(newest)
+	}
+	present := i >= 0 && !r.samples[i].gone || i < 0 && !r.entity.IsZero()
+	if r.predicted {
+		present = !newest.gone
+	}
+	switch {
+	case present && !c.world.Alive(r.entity):
+		c.spawn(r)
+		c.outdated = c.outdated || r.predicted
+	case !present && !r.entity.IsZero():
+		c.doomed, r.entity = append(c.doomed, r.entity), ecs.Entity{}
+	}
+}
+
+// sampleAt returns a replica's state at the shown time, which sample i is the last before.
+func (c *client) sampleAt(r *replica, i int) state {
+	now, to := &r.samples[i], i+1
+	time := c.time
+	if to == len(r.samples) || r.samples[to].gone {
+		if now.still || i == 0 || r.samples[i-1].gone {
+			return now.state
+		}
+		to, time = i, min(time, float64(now.tick)+c.ticks(c.config.ExtrapolationLimit))
+	}
+	a, b := &r.samples[to-1], &r.samples[to]
+	span := float64(b.tick - a.tick)
+	if a.still { // it began to move in the last update before b
+		span = min(span, float64(c.interval))
+	}
+	part := max(1+(time-float64(b.tick))/span, 0)
+	c.blended = c.codec.appendBlend(c.blended[:0], now.state, a.state, b.state, part, max(span/float64(c.interval), 1))
+	return c.blended
+}
+
+func (c *client) takeEvents(tick, count uint64, bits []byte) bool {
+	s := &c.codec.stream
+	s.Read(bits)
+	for range count {
+		c.decoded = c.codec.read(c.decoded[:0], nil, nil)
+		if s.Failed() || !c.codec.valid(c.decoded, desc.ClassEvent) || c.words.len() > maxEventWords {
+			return false
+		}
+		c.happenings.push(happening{tick, len(c.decoded)})
+		c.words.push(c.decoded...)
+	}
+	return s.Done()
+}
+
+// emitEvents emits those whose time has come. One waits up to half a second for the
+// entities that it names, and may name one that has just been despawned.
+func (c *client) emitEvents() {
+	for c.happenings.len() > 0 && c.happenings.front().tick <= c.shownTick {
+		next, early := *c.happenings.front(), false
+		c.local = c.codec.appendView(c.local[:0], c.words.from(c.words.first)[:next.words], true, func(id uint64) uint64 {
+			r := c.replica(NetworkID(id))
+			if r == nil || r.latest.IsZero() {
+				early = early || r == nil || !r.newest().gone
+				return 0
+			}
+			return r.latest.Bits()
+		})
+		if early && c.shownTick < next.tick+c.rate/2 {
+			return
+		}
+		c.happenings.take(1)
+		c.words.take(next.words)
+		first := &c.codec.pieces[c.local[0]>>1]
+		c.restored = append(c.restored[:0], first.blank...)
+		for at := 0; at < len(c.local); {
+			p, lanes, end := c.codec.next(c.local, at)
+			c.restored, c.codec.wire, at = p.Restore(c.codec.wire[:0], c.restored, lanes), c.restored, end
+		}
+		_ = c.world.Dynamic().Emit(first.Record, c.restored) // valid has checked all that it does
+	}
+}

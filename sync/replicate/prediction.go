@@ -1,0 +1,110 @@
+package replicate
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/delta"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// prediction replays the inputs that the host has yet to run. The systems run in the
+// client's world, which is then put back, so that nothing stays of what they did but the
+// marked fields of the entities that the player owns.
+type prediction struct {
+	systems []*desc.System
+	saved   *ecs.World
+	own     []*replica
+	// outdated says that an input or a datagram has come since the last replay.
+	outdated bool
+}
+
+func (c *client) predicts(s *sample) bool {
+	for at := 0; s.owned && at < len(s.state); {
+		p, _, end := c.codec.next(s.state, at)
+		if at = end; p.predicted {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *client) predict() {
+	c.own = c.own[:0]
+	for _, r := range c.replicas {
+		if r.predicted && !r.entity.IsZero() {
+			c.own = append(c.own, r)
+		}
+	}
+	if len(c.own) == 0 {
+		c.stats.Predicted = 0
+	} else if c.outdated {
+		c.replay()
+	}
+	c.outdated = false
+	for _, r := range c.own {
+		c.blended = c.codec.appendBlend(c.blended[:0], r.to, r.from, r.to, c.fraction(), 1)
+		c.show(r, c.blended)
+	}
+}
+
+// resumes returns the first input that a replica's newest state does not reflect.
+func (c *client) resumes(r *replica) uint64 {
+	confirmed := r.newest().confirmed
+	if r.newest().still {
+		confirmed = max(confirmed, c.confirmed)
+	}
+	return max(confirmed, c.sampled-min(c.sampled, inputWindow))
+}
+
+func (c *client) replay() {
+	if c.saved == nil {
+		c.saved = c.world.Clone()
+		for _, name := range c.world.Schema().Replication.Predict {
+			c.systems = append(c.systems, c.world.Schema().System(name))
+		}
+	}
+	first := c.sampled
+	for _, r := range c.own {
+		first = min(first, c.resumes(r))
+		r.from, r.to = append(r.from[:0], r.newest().state...), append(r.to[:0], r.newest().state...)
+		c.show(r, r.to)
+	}
+	c.stats.Predicted = int(c.sampled - first)
+	c.saved.CopyFrom(c.world)
+	for n := first; n < c.sampled; n++ {
+		for _, r := range c.own {
+			if n > first && n == c.resumes(r) { // its state is newer than another's
+				r.stale = true
+				c.show(r, r.to)
+			}
+			if n+1 == c.sampled && n >= c.resumes(r) {
+				c.recapture(r, r.from)
+			}
+		}
+		delta.Rehearse(c.schedule, c.systems, max(c.newestTick+n, c.confirmed)-c.confirmed, c.seat, c.inputs[n%inputWindow])
+	}
+	for _, r := range c.own {
+		if c.resumes(r) < c.sampled {
+			c.recapture(r, r.to)
+		}
+		r.stale = true
+	}
+	c.world.CopyFrom(c.saved)
+}
+
+// recapture overwrites the predicted pieces of s from the world. References stay the host's,
+// since a predicted one may name an entity that only the replay made.
+func (c *client) recapture(r *replica, s state) {
+	d, k := c.world.Dynamic(), c.codec
+	for at := 0; at < len(s); {
+		p, lanes, end := k.next(s, at)
+		var has bool
+		if k.wire, has = d.AppendFragment(k.wire[:0], r.entity, p.Record); has && p.predicted {
+			c.local, _ = p.appendTo(c.local[:0], k.wire, d.On(r.entity, p.Record))
+			for _, i := range p.refs {
+				c.local[1+i] = lanes[i]
+			}
+			copy(s[at:end], c.local)
+		}
+		at = end
+	}
+}

@@ -1,0 +1,141 @@
+package replicate
+
+import (
+	"math/bits"
+
+	"github.com/ecsgen/ecsgen/runtime/delta"
+)
+
+// A record is what one datagram says about one entity. ID 0 stands for the singletons.
+type record struct {
+	id NetworkID
+	manner
+	// guessed says that lanes are sent as their distance from where the two baselines lead.
+	guessed  bool
+	template int
+	state    state
+}
+
+// A manner is the part of a record that neighbours tend to share.
+type manner struct {
+	// gone ends the entity. still says that it is at rest, and so must not be extrapolated.
+	gone, still, owned bool
+	// age is how many ticks old the baseline is, or 0 if that is the template. span is how
+	// much older the baseline before it is, or 0 if there is none.
+	age, span uint64
+}
+
+// A listing is the memory of a datagram's run of records, which ascend by ID.
+type listing struct {
+	next NetworkID
+	manner
+	gaps, templates delta.Size
+}
+
+// head writes or reads all of r but its state.
+func (c *codec) head(l *listing, r *record) {
+	s := &c.stream
+	r.id = l.next + NetworkID(s.Number(uint64(r.id-l.next), &l.gaps))
+	if !s.Bool(r.manner == l.manner) {
+		l.manner = manner{s.Bool(r.gone), s.Bool(r.still), s.Bool(r.owned), s.Number(r.age, nil), s.Number(r.span, nil)}
+	}
+	if r.id < l.next || r.id > maxCounter || max(l.age, l.span) > maxCounter || l.age == 0 && l.span > 0 || l.gone && (r.id == 0 || l.age > 0) {
+		s.Fail()
+	}
+	r.manner, l.next = l.manner, r.id+1
+	r.guessed = r.span > 0 && s.Bool(r.guessed)
+	if r.age == 0 && r.id != 0 && !r.gone {
+		index := s.Number(uint64(r.template), &l.templates)
+		if r.template = int(index); index >= uint64(len(c.templates)) {
+			s.Fail()
+		}
+	}
+}
+
+// origin returns the baseline of an entity that has none.
+func (c *codec) origin(id NetworkID, template int, owned bool) state {
+	switch {
+	case id == 0:
+		return nil
+	case owned:
+		return c.templates[template].state
+	default:
+		return c.templates[template].public
+	}
+}
+
+// write codes to against base. guess has base's shape.
+func (c *codec) write(base, guess, to state) {
+	s := &c.stream
+	same := s.Bool(c.sameShape(base, to))
+	if !same {
+		for at := 0; at < len(to); _, _, at = c.next(to, at) {
+			s.Bool(true)
+			s.Number(to[at], nil)
+		}
+		s.Bool(false)
+	}
+	c.lanes(base, guess, to, same)
+}
+
+// read appends to dst the state that write coded.
+func (c *codec) read(dst, base, guess state) state {
+	s, start := &c.stream, len(dst)
+	same := s.Bool(false)
+	if same {
+		dst = append(dst, base...)
+	}
+	for least := uint64(0); !same && s.Bool(false); {
+		header := s.Number(0, nil)
+		if header < least || header>>1 >= uint64(len(c.pieces)) {
+			s.Fail()
+			break
+		}
+		dst, least = append(append(dst, header), c.pieces[header>>1].defaults...), header&^1+2
+	}
+	c.lanes(base, guess, dst[start:], same)
+	return dst
+}
+
+func (c *codec) lanes(base, guess, to state, same bool) {
+	for at := 0; at < len(to); {
+		p, lanes, end := c.next(to, at)
+		switch {
+		case len(lanes) == 0:
+		case same:
+			c.stream.Piece(p.Code, &p.model, base[at+1:end], guess[at+1:end], lanes)
+		default:
+			c.stream.Piece(p.Code, &p.model, c.lanesOf(base, p), c.lanesOf(guess, p), lanes)
+		}
+		at = end
+	}
+}
+
+// appendGuess appends base with its quantized floats moved on as they moved from older,
+// which has its shape. It is in integers, so both ends agree.
+func (c *codec) appendGuess(dst, base, older state, m manner) state {
+	start, ratio := len(dst), int64(m.age<<8/m.span)
+	dst = append(dst, base...)
+	for at := 0; at < len(base); {
+		p, lanes, end := c.next(dst[start:], at)
+		for _, i := range p.smooth {
+			lanes[i] += uint64((delta.Signed(lanes[i]-older[at+1+i], p.Lanes[i].Bits())*ratio + 128) >> 8)
+		}
+		at = end
+	}
+	return dst
+}
+
+// estimate returns roughly the bits that a record will take.
+func estimate(base, guess, to state) int {
+	total := 8
+	for i, v := range to {
+		if len(base) == len(to) && v != base[i] {
+			d := int64(v - guess[i])
+			total += bits.Len64(uint64(d^d>>63)) + 3
+		} else if len(base) != len(to) && v != 0 {
+			total += bits.Len64(v) + 3
+		}
+	}
+	return total
+}

@@ -1,0 +1,183 @@
+package replicate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// A remote is the host's side of one client.
+type remote struct {
+	peer     transport.Peer
+	seat     ecs.Seat
+	inputs   inputs
+	commands commands
+	// settled is the cost of the commands that are done, until the client is told.
+	settled int
+
+	// ghosts ascend by ID, from that of the singletons.
+	ghosts []*ghost
+	// credit is the bytes that may be sent, or that are owed.
+	credit float64
+
+	// flights are the datagrams that may yet be acknowledged, parcels their records, and words the records' states.
+	flights fifo[flight]
+	parcels fifo[parcel]
+	words   fifo[uint64]
+	// heardTick is when an acknowledgement last brought news, and newestTick the latest that one was for.
+	heardTick, newestTick uint64
+}
+
+// A ghost is what the host knows about a client's copy of an entity.
+type ghost struct {
+	name
+	template int
+	// leaving says that the client is to drop it, and dropped that it has.
+	leaving, dropped bool
+	// dirty has it sent whatever its state. moving says that the last record was not still.
+	dirty, moving, owned, sentOwned bool
+	priority                        float32
+	// since is when it last came into view or left it. Nothing sent earlier is a baseline.
+	since uint64
+
+	// base is the newest state that the client has acknowledged, and older the one before. Their ticks are 0 for none.
+	base, older         state
+	baseTick, olderTick uint64
+	// last was sent at sentTick, and first at changedTick.
+	last                  state
+	sentTick, changedTick uint64
+	sends                 uint64
+}
+
+type flight struct {
+	tick, firstParcel, firstWord uint64
+	parcels, words               int
+	acknowledged                 bool
+}
+
+type parcel struct {
+	ghost *ghost
+	id    NetworkID
+	// send is the ghost's count with this one.
+	send  uint64
+	words int
+}
+
+func newRemote(peer transport.Peer, seat ecs.Seat) *remote {
+	return &remote{peer: peer, seat: seat, ghosts: []*ghost{{dirty: true}}}
+}
+
+func (r *remote) ghost(id NetworkID) *ghost {
+	if i, ok := slices.BinarySearchFunc(r.ghosts, id, func(g *ghost, id NetworkID) int { return cmp.Compare(g.id, id) }); ok && id != 0 {
+		return r.ghosts[i]
+	}
+	return nil
+}
+
+// handleOf returns the handle for an ID from the client, or none if it may not see that entity.
+func (r *remote) handleOf(id uint64) uint64 {
+	if g := r.ghost(NetworkID(id)); g != nil && !g.leaving {
+		return g.entity.Bits()
+	}
+	return 0
+}
+
+// turn starts a ghost's time in view, or its leaving.
+func (g *ghost) turn(leaving bool, tick uint64) {
+	g.leaving, g.dropped, g.dirty, g.moving = leaving, leaving && g.sends == 0, true, false
+	g.since, g.baseTick, g.olderTick = tick, 0, 0
+}
+
+// acknowledge makes baselines of the states in one datagram.
+func (r *remote) acknowledge(number, now uint64) {
+	if number < r.flights.first || r.flights.from(number)[0].acknowledged {
+		return
+	}
+	f := &r.flights.from(number)[0]
+	f.acknowledged, r.heardTick, r.newestTick = true, now, max(r.newestTick, f.tick)
+	words := r.words.from(f.firstWord)
+	for _, p := range r.parcels.from(f.firstParcel)[:f.parcels] {
+		switch g := p.ghost; {
+		case g.id != p.id || f.tick < g.since || f.tick <= g.baseTick:
+		case g.leaving:
+			g.dropped = true
+		case g.sends-p.send < maxUnconfirmed:
+			g.base, g.older = append(g.older[:0], words[:p.words]...), g.base
+			g.baseTick, g.olderTick = f.tick, g.baseTick
+		}
+		words = words[p.words:]
+	}
+}
+
+// forget drops the flights that are acknowledged or taken for lost.
+func (r *remote) forget(now, rate uint64) {
+	for r.flights.len() > 0 {
+		f := r.flights.front()
+		if !f.acknowledged && f.tick+rate/4 >= r.newestTick && f.tick+horizonSeconds*rate >= now {
+			return
+		}
+		r.parcels.take(f.parcels)
+		r.words.take(f.words)
+		r.flights.take(1)
+	}
+}
+
+// reconcile makes a client's ghosts those of the last look.
+func (h *host) reconcile(r *remote) {
+	kept := r.ghosts[:1]
+	for _, g := range r.ghosts[1:] {
+		en := &h.entries[g.entity.Index()]
+		visible := en.seen == h.pass && en.id == g.id
+		if visible == g.leaving {
+			g.turn(!visible, h.tick)
+		}
+		if visible {
+			en.known, g.owned = h.pass, en.ownedBy(r.seat)
+		}
+		if g.dropped && g.since != h.tick { // this update's events may still name it
+			h.spare = append(h.spare, g)
+		} else {
+			kept = append(kept, g)
+		}
+	}
+	h.arrivals = h.arrivals[:0]
+	for _, i := range h.visible {
+		if en := &h.entries[i]; en.known != h.pass {
+			h.arrivals = append(h.arrivals, h.newGhost(en, r.seat))
+		}
+	}
+	slices.SortFunc(h.arrivals, func(a, b *ghost) int { return cmp.Compare(a.id, b.id) })
+	r.ghosts = append(kept, h.arrivals...)
+	for old, fresh := len(kept), len(h.arrivals); fresh > 0; {
+		if at := old + fresh - 1; r.ghosts[old-1].id > h.arrivals[fresh-1].id {
+			old--
+			r.ghosts[at] = r.ghosts[old]
+		} else {
+			fresh--
+			r.ghosts[at] = h.arrivals[fresh]
+		}
+	}
+}
+
+// newGhost makes ghosts in batches, so that they lie together and a changing view seldom allocates.
+func (h *host) newGhost(en *entry, seat ecs.Seat) *ghost {
+	if len(h.spare) == 0 {
+		n := len(en.state)
+		batch := make([]ghost, min(max(h.made/4, 16), 1024))
+		words := make(state, 3*n*len(batch))
+		h.made += len(batch)
+		h.spare = slices.Grow(h.spare, h.made)
+		for i := range slices.Backward(batch) {
+			g, own := &batch[i], words[3*n*i:]
+			g.base, g.older, g.last = own[:0:n], own[n:n:2*n], own[2*n:2*n:3*n]
+			h.spare = append(h.spare, g)
+		}
+	}
+	g := h.spare[len(h.spare)-1]
+	h.spare = h.spare[:len(h.spare)-1]
+	*g = ghost{name: en.name, template: en.template, owned: en.ownedBy(seat), base: g.base, older: g.older, last: g.last}
+	g.turn(false, h.tick)
+	return g
+}

@@ -1,0 +1,107 @@
+package replicate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// A replica is a client's copy of an entity, or with ID 0 of the singletons. It outlives
+// the entity until no datagram from before its end can be accepted.
+type replica struct {
+	id       NetworkID
+	template int
+	// entity is zero while it is not shown, and latest is the last handle that it had.
+	entity, latest ecs.Entity
+	// samples ascend by tick. They are the baselines and the interpolation buffer.
+	samples []sample
+	// baseTick and olderTick are the baselines of the newest sample. The host uses no earlier ones.
+	baseTick, olderTick uint64
+
+	// shown is what the world has, with this peer's handles. stale says that it may differ.
+	shown state
+	stale bool
+	// predicted says that from and to are its states before and after the last predicted tick.
+	predicted bool
+	from, to  state
+}
+
+type sample struct {
+	tick uint64
+	// confirmed is how many of the player's inputs had run.
+	confirmed          uint64
+	gone, still, owned bool
+	state              state
+}
+
+const (
+	// spareSamples are kept before the baselines, for datagrams that are overtaken.
+	spareSamples = 3
+	maxSamples   = maxUnconfirmed + 8
+)
+
+func (c *client) search(id NetworkID) (int, bool) {
+	return slices.BinarySearchFunc(c.replicas, id, func(r *replica, id NetworkID) int { return cmp.Compare(r.id, id) })
+}
+
+func (c *client) replica(id NetworkID) *replica {
+	if i, ok := c.search(id); ok {
+		return c.replicas[i]
+	}
+	return nil
+}
+
+func (r *replica) newest() *sample { return &r.samples[len(r.samples)-1] }
+
+func (r *replica) stateAt(tick uint64) (state, bool) {
+	if r != nil {
+		for _, s := range slices.Backward(r.samples) {
+			if s.tick == tick {
+				return s.state, !s.gone
+			}
+		}
+	}
+	return nil, false
+}
+
+// keep files a record under its tick.
+func (c *client) keep(rec *record, tick, confirmed uint64) {
+	i, known := c.search(rec.id)
+	if !known {
+		if len(c.spare) == 0 {
+			c.spare = append(c.spare, new(replica))
+		}
+		r := c.spare[len(c.spare)-1]
+		*r = replica{id: rec.id, samples: r.samples[:0], shown: r.shown[:0], from: r.from, to: r.to, stale: true}
+		c.replicas, c.spare = slices.Insert(c.replicas, i, r), c.spare[:len(c.spare)-1]
+	}
+	r := c.replicas[i]
+	at, repeated := slices.BinarySearchFunc(r.samples, tick, func(s sample, tick uint64) int { return cmp.Compare(s.tick, tick) })
+	if repeated {
+		return
+	}
+	if rec.age == 0 && !rec.gone {
+		r.template = rec.template
+	} else if rec.age > 0 && at == len(r.samples) {
+		r.baseTick, r.olderTick = tick-rec.age, tick-rec.age-rec.span
+	}
+	r.samples = slices.Grow(r.samples, 1)
+	memory := r.samples[:len(r.samples)+1][len(r.samples)].state
+	r.samples = slices.Insert(r.samples, at, sample{tick, confirmed, rec.gone, rec.still, rec.owned, append(memory[:0], rec.state...)})
+
+	for len(r.samples) > spareSamples+1 && r.samples[spareSamples].tick < r.olderTick && float64(r.samples[2].tick) <= c.time {
+		r.drop(0)
+	}
+	if len(r.samples) > maxSamples {
+		r.drop(slices.IndexFunc(r.samples, func(s sample) bool { return s.tick != r.baseTick && s.tick != r.olderTick }))
+	}
+}
+
+// drop leaves the sample's memory just past the end, for the next.
+func (r *replica) drop(i int) {
+	dropped, last := r.samples[i], len(r.samples)-1
+	copy(r.samples[i:], r.samples[i+1:])
+	r.samples[last] = dropped
+	r.samples = r.samples[:last]
+}

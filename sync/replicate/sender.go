@@ -1,0 +1,176 @@
+package replicate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// A sender is the memory that the host's clients use in turn.
+type sender struct {
+	spare, arrivals []*ghost
+	made            int
+
+	waiting []candidate
+	// views holds the states and guesses of waiting.
+	views   state
+	listing listing
+	flight  flight
+}
+
+// A candidate is a record that is due.
+type candidate struct {
+	record
+	ghost       *ghost
+	base, guess state
+	changed     bool
+	bits        int
+}
+
+// sendState sends what the budget allows, after events took some of it.
+func (h *host) sendState(r *remote, spent int) {
+	r.forget(h.tick, h.rate)
+	link := h.net.Stats(r.peer)
+	// patience is how long an acknowledgement may take.
+	patience := uint64(h.ticks(link.RoundTrip*5/4+2*link.Jitter)) + h.interval + 1
+	allowance := float64(h.config.BytesPerSecond) * float64(h.interval) / float64(h.rate)
+	// Events take at most half, so that they cannot starve the state.
+	r.credit = min(min(r.credit, 0)+allowance-min(float64(spent), allowance/2), maxBurst*maxBits/8)
+
+	h.waiting, h.views = h.waiting[:0], h.views[:0]
+	if h.tick < r.heardTick+h.rate+patience { // or else only empty datagrams go out, until one is acknowledged
+		total := 0
+		for _, g := range r.ghosts {
+			total += h.consider(r, g, patience)
+		}
+		if room := int(r.credit)*8 - 128; total > room {
+			h.choose(r, room)
+		}
+	}
+	h.open(r)
+	for i := range h.waiting {
+		c := &h.waiting[i]
+		before := h.codec.stream.Len()
+		if h.write(c); h.codec.stream.Len() > maxBits && before > 0 {
+			h.codec.stream.Rewind(before)
+			h.dispatch(r)
+			h.open(r)
+			h.write(c)
+		}
+		h.commit(r, c)
+	}
+	h.dispatch(r)
+}
+
+// consider lists a ghost if it is due, and returns its likely size.
+func (h *host) consider(r *remote, g *ghost, patience uint64) int {
+	var now state
+	switch {
+	case g.dropped:
+		return 0
+	case g.leaving:
+	case g.id == 0:
+		now = h.singletonsFor(r)
+	default:
+		en := &h.entries[g.entity.Index()]
+		if now = en.state; !en.plain {
+			start := len(h.views)
+			h.views = h.codec.appendView(h.views, now, g.owned, h.seenID)
+			now = h.views[start:]
+		}
+	}
+	changed := g.dirty || !g.leaving && (g.owned != g.sentOwned || !slices.Equal(now, g.last))
+	// Prediction starts from what a client owns, so that is repeated until it has arrived.
+	if !changed && !g.moving && (g.baseTick >= g.changedTick || !g.owned && h.tick < g.sentTick+patience) {
+		return 0
+	}
+	h.waiting = append(h.waiting, candidate{ghost: g, changed: changed, bits: 16})
+	c := &h.waiting[len(h.waiting)-1]
+	if c.id, c.gone = g.id, g.leaving; !g.leaving {
+		c.still, c.owned, c.template, c.state = g.dirty || !changed, g.owned, g.template, now
+		h.baseline(c)
+	}
+	return c.bits
+}
+
+// baseline picks what a candidate is coded against.
+func (h *host) baseline(c *candidate) {
+	g := c.ghost
+	if c.base = g.base; g.baseTick == 0 {
+		c.base = h.codec.origin(g.id, g.template, g.owned)
+	} else if c.age = h.tick - g.baseTick; g.olderTick != 0 {
+		c.span = g.baseTick - g.olderTick
+	}
+	c.guess, c.bits = c.base, estimate(c.base, c.base, c.state)
+	if c.span > 0 && h.codec.sameShape(g.base, g.older) {
+		start := len(h.views)
+		h.views = h.codec.appendGuess(h.views, g.base, g.older, c.manner)
+		if bits := estimate(c.base, h.views[start:], c.state); bits < c.bits {
+			c.guessed, c.guess, c.bits = true, h.views[start:], bits
+		}
+	}
+}
+
+// choose keeps the most urgent candidates. The last may overdraw the credit, so that none is too large.
+func (h *host) choose(r *remote, room int) {
+	for i := range h.waiting {
+		g, weight := h.waiting[i].ghost, float32(1+nearWeight)
+		if g.id != 0 && !g.leaving {
+			if weight = h.entries[g.entity.Index()].weight; h.config.Priority != nil {
+				if p := h.config.Priority(r.seat, g.entity); !math.IsNaN(float64(p)) {
+					weight *= min(max(p, 1.0/64), 64)
+				}
+			}
+		}
+		g.priority += weight
+	}
+	slices.SortFunc(h.waiting, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.ghost.priority, a.ghost.priority), cmp.Compare(a.id, b.id))
+	})
+	n := 0
+	for ; n < len(h.waiting) && room > 0; n++ {
+		room -= h.waiting[n].bits
+	}
+	h.stats.Deferred += uint64(len(h.waiting) - n)
+	h.waiting = h.waiting[:n]
+	slices.SortFunc(h.waiting, func(a, b candidate) int { return cmp.Compare(a.id, b.id) })
+}
+
+func (h *host) open(r *remote) {
+	h.codec.stream.Write()
+	h.listing, h.flight = listing{}, flight{tick: h.tick, firstParcel: r.parcels.end(), firstWord: r.words.end()}
+}
+
+func (h *host) write(c *candidate) {
+	if h.codec.head(&h.listing, &c.record); !c.gone {
+		h.codec.write(c.base, c.guess, c.state)
+	}
+}
+
+func (h *host) commit(r *remote, c *candidate) {
+	g := c.ghost
+	if c.changed || g.moving {
+		g.changedTick, g.last = h.tick, append(g.last[:0], c.state...)
+	}
+	g.dirty, g.moving, g.sentOwned = false, !c.still && !c.gone, g.owned
+	g.priority, g.sentTick, g.sends = 0, h.tick, g.sends+1
+	r.parcels.push(parcel{g, g.id, g.sends, len(c.state)})
+	r.words.push(c.state...)
+	h.flight.parcels++
+	h.flight.words += len(c.state)
+}
+
+// dispatch sends a datagram. One that holds a single entity too large for that goes reliably.
+func (h *host) dispatch(r *remote) {
+	r.flights.push(h.flight)
+	h.buffer = message(h.buffer, kindState, r.flights.end(), h.tick, r.inputs.next, uint64(h.flight.parcels))
+	h.buffer = seal(append(h.buffer, h.codec.stream.Bytes()...))
+	delivery := transport.Unreliable
+	if len(h.buffer) > transport.MaxUnreliable {
+		delivery = transport.Reliable
+	}
+	r.credit -= float64(len(h.buffer))
+	_ = h.net.Send(r.peer, delivery, h.buffer) // a failure is a loss, and the end of a connection arrives as an event
+}

@@ -1,0 +1,133 @@
+package replicate
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
+)
+
+// Stats describe a session as of its last update.
+type Stats struct {
+	// Stats is of a client's connection. A host has the worst round trip, jitter and loss
+	// among its clients, and the sum of their bytes.
+	session.Stats
+	// Predicted is how many ticks of input a client replays.
+	Predicted int
+	// Clamped counts the values that a host found outside their range, or NaN, each once an update.
+	Clamped uint64
+	// Deferred counts the times that a host put an entity off for want of budget.
+	Deferred uint64
+	// Damaged counts the datagrams that were dropped as damaged or malformed.
+	Damaged uint64
+	// Late counts those that a client dropped because they, or their baselines, were too old.
+	Late uint64
+}
+
+// Stats returns the figures as of the last update.
+func (s *Session) Stats() Stats {
+	stats := s.stats
+	if s.client != nil {
+		stats.Stats = s.client.net.Stats()
+		return stats
+	}
+	for _, r := range s.host.remotes {
+		link := s.host.net.Stats(r.peer)
+		stats.Stats = session.Stats{
+			RoundTrip: max(stats.RoundTrip, link.RoundTrip), Jitter: max(stats.Jitter, link.Jitter), Loss: max(stats.Loss, link.Loss),
+			BytesSent: stats.BytesSent + link.BytesSent, BytesReceived: stats.BytesReceived + link.BytesReceived,
+		}
+	}
+	return stats
+}
+
+// SeatStats describes the host's connection to a player. ok is false if this peer has none.
+func (s *Session) SeatStats(seat ecs.Seat) (stats session.Stats, ok bool) {
+	if r := s.seated(seat); r != nil {
+		return s.host.net.Stats(r.peer), true
+	}
+	return stats, false
+}
+
+func (s *Session) seated(seat ecs.Seat) *remote {
+	if s.host != nil && seat != ecs.Host {
+		for _, r := range s.host.remotes {
+			if r.seat == seat {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// State returns how far the session has come.
+func (s *Session) State() State { return s.state }
+
+// Seat returns the local player's seat. ok is false on a dedicated host, for a spectator,
+// and on a client that has yet to get one.
+func (s *Session) Seat() (seat ecs.Seat, ok bool) { return s.seat, s.seat != ecs.Host }
+
+// Authority reports whether this peer is the host.
+func (s *Session) Authority() bool { return s.host != nil }
+
+// Token returns what reclaims a client's seat, as [Config.Token]. It is zero until State is Waiting.
+func (s *Session) Token() session.Token {
+	if s.client == nil {
+		return session.Token{}
+	}
+	return s.client.net.Token()
+}
+
+// FastForwarding reports whether a running client has yet to show the host's world.
+func (s *Session) FastForwarding() bool {
+	return s.client != nil && s.state == Running && !s.client.showing
+}
+
+// Restores counts the times that the world was replaced by the host's: once on a client
+// that has started. Prediction keeps every handle, so it does not count.
+func (s *Session) Restores() uint64 {
+	if s.client != nil && s.client.interval > 0 {
+		return 1
+	}
+	return 0
+}
+
+// Blend returns how far the time of the last update is from [Session.Previous] to the
+// world, from 0 to 1. It is 1 on a client, whose world is already interpolated.
+func (s *Session) Blend() float32 {
+	if s.client != nil || s.state != Running {
+		return 1
+	}
+	return float32(s.fraction())
+}
+
+// Previous returns a host's world as it was before the last tick, to read. The first
+// call starts the copying. On a client it is the world itself.
+func (s *Session) Previous() *ecs.World {
+	if s.client != nil {
+		return s.world
+	}
+	if s.host.previous == nil {
+		s.host.previous = s.world.Clone()
+	}
+	return s.host.previous
+}
+
+// A NetworkID names an entity on every peer. The host never gives one out twice, or 0.
+type NetworkID uint64
+
+// NetworkID returns the ID of a replicated entity, or 0 if e is not one.
+func (s *Session) NetworkID(e ecs.Entity) NetworkID {
+	if s.host != nil {
+		return s.host.registry.idOf(e)
+	}
+	return s.client.idOf(e)
+}
+
+// Entity returns this peer's handle for an ID. ok is false if it has no such entity now.
+func (s *Session) Entity(id NetworkID) (e ecs.Entity, ok bool) {
+	if s.host != nil {
+		e = s.host.registry.entityOf(id)
+	} else if r := s.client.replica(id); r != nil && s.world.Alive(r.entity) {
+		e = r.entity
+	}
+	return e, !e.IsZero()
+}
