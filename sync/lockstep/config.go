@@ -81,7 +81,7 @@ type Config struct {
 	// Rollback is how many ticks a player may predict past the last sealed one, at most 255.
 	Rollback int
 	// StallLimit is how long the match stands still for a player before it goes on
-	// with that player absent. The default, 0, waits forever.
+	// with that player absent. One who keeps stalling it is dropped. The default, 0, waits forever.
 	StallLimit time.Duration
 	// Backlog is how many ticks of frames the host keeps for a client that is behind,
 	// before it drops it. The default is a minute's worth.

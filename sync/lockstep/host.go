@@ -32,8 +32,9 @@ type host struct {
 		tick   uint64
 		packed []byte
 	}
-	adapted time.Time
-	buffer  []byte
+	adapted  time.Time
+	patience patience
+	buffer   []byte
 }
 
 func (h *host) remoteAt(seat ecs.Seat) *remote {
@@ -73,6 +74,7 @@ func (h *host) receive(now time.Time) {
 		debt := uint64(max(s.world.TickRate()/2, s.config.CatchUp))
 		s.clock.due = min(s.clock.due, s.next+uint64(s.rules.Rollback)-s.depth+debt)
 		h.adapt(now)
+		h.chargeStall(now)
 	}
 }
 
@@ -90,7 +92,7 @@ func (h *host) disconnected(e session.Event) {
 }
 
 func (h *host) vacate(seat ecs.Seat, reason string) {
-	h.reasons[seat] = reason
+	h.reasons[seat], h.patience.spent[seat] = reason, 0
 	if logged := h.sealer.leave(seat); !logged && h.s.state != Waiting {
 		// The seat's next player must not run on this one's inputs.
 		h.s.inputs[seat], h.relay.ends[seat] = nil, 0
