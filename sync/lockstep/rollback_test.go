@@ -110,3 +110,25 @@ func TestAnEffectThatWasGuessedWronglyIsCancelled(t *testing.T) {
 		t.Errorf("%+v", told)
 	}
 }
+
+func TestClosingCancelsTheEffectsThatWerePredicted(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, Rollback: 12}, 4)
+	guest, open := m.peers[1], 0
+	guest.sample = func(_ ecs.Seat, tick uint64) arena.Input {
+		return arena.Input{Stamp: uint32(tick), Stance: arena.StanceAngry}
+	}
+	guest.updated = func() {
+		for e := range Effects[arena.Threw](guest.Session) {
+			if e.Status == Predicted {
+				open++
+			} else if !e.First {
+				open--
+			}
+		}
+	}
+	m.runTo(60)
+	before, err := open, guest.Close()
+	if m.run(3); err != nil || before == 0 || open != 0 {
+		t.Errorf("%d of %d predictions are open after %v", open, before, err)
+	}
+}

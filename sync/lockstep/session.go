@@ -175,6 +175,7 @@ func newSession(schedule *ecs.Schedule, c Config) *Session {
 func (s *Session) Update(now time.Time) error {
 	s.effects.Clear()
 	if s.err != nil {
+		s.effects.End() // Close may have left predictions open
 		return s.err
 	}
 	s.player.sampled, s.player.err, s.rolledBack = false, nil, 0
@@ -204,7 +205,8 @@ func (s *Session) State() State { return s.state }
 func (s *Session) Seat() (seat ecs.Seat, ok bool) { return s.seat, s.seat != ecs.Host }
 
 // Close leaves the match for good and closes the transport. If this is the host, its
-// clients run the frames that it has sealed and then end with [ErrDisconnected].
+// clients run the frames that it has sealed and then end with [ErrDisconnected]. One more
+// Update cancels the effects that are still predicted.
 func (s *Session) Close() error {
 	if s.err != nil {
 		return nil
