@@ -31,7 +31,7 @@ type Config struct {
 	// change, since the schema's fingerprint doesn't cover them.
 	GameVersion string
 	// CatchUp is the most new ticks that one update runs. The default is 8, or an eighth
-	// of a second's worth if that is more.
+	// of a second's worth at the present speed if that is more.
 	CatchUp int
 	// Unready has the local player hold up the start until [Session.SetReady].
 	Unready bool

@@ -68,3 +68,19 @@ func TestBlendingFromThePreviousStateMovesEvenly(t *testing.T) {
 		t.Errorf("the pawn is at %v", last)
 	}
 }
+
+func TestTheTopSpeedIsReachedAndALateJoinerStillCatchesUp(t *testing.T) {
+	m := newMatch(t, Config{MaxPlayers: 2, InputDelay: 40}, 0)
+	host := m.peers[0]
+	m.run(5)
+	if err := host.SetSpeed(16); err != nil {
+		t.Fatal(err)
+	}
+	from := host.world.Tick()
+	m.run(60)
+	ran := host.world.Tick() - from
+	m.join(Config{})
+	if m.run(30); ran < 950 || len(host.events(Joined)) != 2 {
+		t.Errorf("%d of 960 ticks ran in a second, and the host saw %v", ran, host.seen)
+	}
+}

@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -71,6 +72,12 @@ func (s *Session) reach(depth uint64) uint64 {
 	return s.log.end() + depth
 }
 
+// catchUp returns the most new ticks of one update. The default follows the speed, which
+// it would otherwise cap.
+func (s *Session) catchUp() int {
+	return cmp.Or(s.config.CatchUp, max(8, s.world.TickRate()*max(int(s.pace.Speed), normalSpeed)/normalSpeed/8))
+}
+
 // drive gives input before each tick and after the last, so that a frame which
 // arrives just in time costs no update.
 func (s *Session) drive(now time.Time) {
@@ -81,23 +88,24 @@ func (s *Session) drive(now time.Time) {
 	if s.pace.Paused {
 		s.clock.due = min(s.clock.due, s.pace.PauseTick)
 	}
+	budget := s.catchUp()
 	for ran := 0; s.state == Running; ran++ {
 		s.giveCommands()
 		s.giveInput()
 		s.role.seal(now)
 		s.resume()
 		s.reconcile()
-		if s.state != Running || ran == s.config.CatchUp || s.next >= s.clock.due {
+		if s.state != Running || ran == budget || s.next >= s.clock.due {
 			break
 		}
 		if s.next >= min(s.reach(s.depth), s.end()) {
 			s.wait(now)
 			break
 		}
-		s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(s.config.CatchUp-ran)
+		s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(budget-ran)
 		s.step()
 	}
-	s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(s.config.CatchUp)
+	s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(budget)
 	s.announcePause()
 	s.forget()
 }

@@ -71,7 +71,7 @@ func (h *host) receive(now time.Time) {
 	}
 	if s.state == Running {
 		// A long pause between updates isn't followed by a long rush.
-		debt := uint64(max(s.world.TickRate()/2, s.config.CatchUp))
+		debt := uint64(max(s.world.TickRate()/2, s.catchUp()))
 		s.clock.due = min(s.clock.due, s.next+uint64(s.rules.Rollback)-s.depth+debt)
 		h.adapt(now)
 		h.chargeStall(now)

@@ -157,7 +157,6 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 
 func newSession(schedule *ecs.Schedule, c Config) *Session {
 	w := schedule.World()
-	c.CatchUp = cmp.Or(c.CatchUp, max(8, w.TickRate()/8))
 	c.History = cmp.Or(c.History, 128)
 	c.Backlog = cmp.Or(c.Backlog, 60*w.TickRate())
 	return &Session{
