@@ -226,7 +226,8 @@ func (h *host) unverified() uint64 {
 	return tick
 }
 
-// entryAge is for how many ticks one snapshot serves all who join.
+// entryAge is for how many ticks one snapshot serves all who join, unless that would
+// use up much of their Backlog.
 const entryAge = 64
 
 func (h *host) flush(now time.Time) {
@@ -237,7 +238,7 @@ func (h *host) flush(now time.Time) {
 	if s.state == Ended {
 		h.net.Lock("the match has ended")
 	}
-	if s.confirmed > h.entry.tick+entryAge {
+	if s.confirmed > h.entry.tick+uint64(min(entryAge, s.config.Backlog/4)) {
 		h.entry.packed = nil
 	}
 	keep := minus(s.confirmed, entryAge+1)

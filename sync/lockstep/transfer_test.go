@@ -104,3 +104,11 @@ func TestASnapshotLargerThanAConnectionsQueueArrives(t *testing.T) {
 		t.Errorf("%v after %+v", guest.err, guest.Stats())
 	}
 }
+
+func TestASecondJoinerIsNotGivenASnapshotOlderThanTheBacklog(t *testing.T) {
+	m := newMatch(t, Config{Spectators: 2, Backlog: 30, EndTick: 200}, 1)
+	m.join(Config{Spectate: true})
+	m.runTo(50)
+	m.join(Config{Spectate: true})
+	m.finish(m.peers...)
+}
