@@ -98,9 +98,11 @@ type meter struct {
 	at    time.Duration
 }
 
-// add reports whether n more bytes keep within the rate.
-func (m *meter) add(now time.Duration, n, rate int) bool {
-	drained := float64((now - m.at).Seconds() * float64(rate))
-	m.level, m.at = max(m.level-drained, 0)+float64(n), now
+// add reports whether n more bytes keep within the rate. What is read after a long gap
+// between polls was sent over all of it, so the bucket is that much deeper then.
+func (m *meter) add(watch *stopwatch, n, rate int) bool {
+	drained := float64((watch.now - m.at).Seconds() * float64(rate))
+	bottom := float64(min(time.Second-watch.step, 0).Seconds() * float64(rate))
+	m.level, m.at = max(m.level-drained, bottom)+float64(n), watch.now
 	return m.level <= float64(rate)
 }

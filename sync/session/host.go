@@ -122,7 +122,7 @@ func (h *Host) receive(g *guest, e transport.Event) (Event, bool) {
 	switch {
 	case len(e.Payload) > limits.MessageBytes:
 		h.Drop(g.peer, fmt.Sprintf("the client sent a message of more than %d bytes", limits.MessageBytes))
-	case !g.received.add(now, len(e.Payload)+messageOverhead, limits.BytesPerSecond):
+	case !g.received.add(&h.watch, len(e.Payload)+messageOverhead, limits.BytesPerSecond):
 		h.Drop(g.peer, fmt.Sprintf("the client sent more than %d bytes a second", limits.BytesPerSecond))
 	case !g.admitted:
 		return h.admit(g, e.Payload)

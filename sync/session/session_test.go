@@ -204,3 +204,22 @@ func FuzzOnlyTheRightHelloGetsASeat(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatPiledUpWhileTheHostWasBusyIsNoFlood(t *testing.T) {
+	r := newRoom(t, Limits{BytesPerSecond: 2000})
+	steady, hasty := r.join(), r.join()
+	message := bytes.Repeat([]byte{FirstKind}, 100-messageOverhead)
+	for client, messages := range map[*Client]int{steady: 5 * 15, hasty: 5 * 25} {
+		for range messages {
+			if err := client.Send(transport.Reliable, message); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for _, wait := range []time.Duration{5 * time.Second, 100 * time.Millisecond} {
+		r.now = r.now.Add(wait)
+		r.pump(r.host, steady, hasty)
+	}
+	r.want(steady, Joined, "")
+	r.want(hasty, Left, "more than 2000 bytes a second")
+}

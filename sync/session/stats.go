@@ -29,11 +29,13 @@ type stopwatch struct {
 	started bool
 	last    time.Time
 	now     time.Duration
+	// step is how far it last moved.
+	step time.Duration
 }
 
 func (s *stopwatch) set(now time.Time) {
-	if s.started {
-		s.now += min(max(now.Sub(s.last), 0), 24*time.Hour)
+	if step := min(now.Sub(s.last), 24*time.Hour); s.started && step > 0 {
+		s.now, s.step = s.now+step, step
 	}
 	s.started, s.last = true, now
 }
