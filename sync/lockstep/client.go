@@ -55,7 +55,9 @@ func (c *client) receive(now time.Time) {
 			}
 			c.lost, s.pace.Paused = fmt.Errorf("%w: %s", cause, e.Reason), false
 		case session.Refused:
-			c.lost = fmt.Errorf("%w: %s", ErrRefused, e.Reason)
+			if c.lost = fmt.Errorf("%w: %s", ErrRefused, e.Reason); e.Lost {
+				c.lost = unreachableError{c.lost}
+			}
 		}
 	}
 	if !s.fastForwarding {
@@ -64,6 +66,11 @@ func (c *client) receive(now time.Time) {
 	// The host seals no further ahead of its own clock than the delay.
 	s.clock.due = max(s.clock.due, minus(c.sealed(), s.delay()+c.trail()))
 }
+
+// An unreachableError is an ErrRefused that is the network's doing, and so also ErrLost.
+type unreachableError struct{ error }
+
+func (e unreachableError) Unwrap() []error { return []error{e.error, ErrLost} }
 
 // trail is how many ticks a spectator stays behind the host's clock, since it predicts none.
 func (c *client) trail() uint64 { return uint64(c.s.rules.Rollback) - c.s.depth }

@@ -15,7 +15,8 @@ import (
 
 // Errors that end a session. Update wraps them with the reason.
 var (
-	// ErrRefused says that a client was not admitted.
+	// ErrRefused says that a client was not admitted. If it could not reach the host,
+	// the error is also ErrLost.
 	ErrRefused = errors.New("lockstep: could not join")
 	// ErrDisconnected says that a client's connection ended before the match did.
 	ErrDisconnected = errors.New("lockstep: disconnected")

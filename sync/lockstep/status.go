@@ -56,7 +56,7 @@ func (s *Session) Authority() bool {
 }
 
 // Token returns what reclaims a client's seat after a lost connection or a crash: store
-// it, and give it in [Config.Token]. It is zero until the client has a seat.
+// it, and give it in [Config.Token]. Until the client has a seat, it is Config.Token.
 func (s *Session) Token() session.Token {
 	if c, ok := s.role.(*client); ok {
 		return c.net.Token()

@@ -112,3 +112,22 @@ func TestASecondJoinerIsNotGivenASnapshotOlderThanTheBacklog(t *testing.T) {
 	m.join(Config{Spectate: true})
 	m.finish(m.peers...)
 }
+
+func TestAFailedReconnectSaysWhetherToTryAgainAndKeepsTheToken(t *testing.T) {
+	m := newNetMatch(t, Config{Players: 2, InputDelay: 4, EndTick: 100}, 1, simnet.Link{})
+	m.runTo(20)
+	m.peers[1].kill()
+	token := m.peers[1].Token()
+	for _, limits := range []session.Limits{{}, {Handshake: time.Second}} {
+		cut := m.join(Config{Token: token, Limits: limits})
+		cut.link.(*simnet.Client).Partition()
+		m.until(func() bool { return cut.State() == Ended })
+		if !errors.Is(cut.err, ErrRefused) || !errors.Is(cut.err, ErrLost) || cut.Token() != token {
+			t.Errorf("%v, with the token %x", cut.err, cut.Token())
+		}
+	}
+	stale := m.join(Config{Token: session.Token{1}})
+	if m.finish(m.peers[0], m.join(Config{Token: token})); !errors.Is(stale.err, ErrRefused) || errors.Is(stale.err, ErrLost) {
+		t.Error(stale.err)
+	}
+}

@@ -21,6 +21,8 @@ type Client struct {
 	seat           ecs.Seat
 	token          Token
 	admitted, over bool
+	// unanswered says that the handshake ran out of time.
+	unanswered bool
 	// leaving is the reason given to Leave, until Poll has reported it.
 	leaving string
 }
@@ -38,11 +40,11 @@ func NewClient(w *ecs.World, t transport.Transport, c Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{link: link{transport: t, peer: transport.Host}, hello: hello, limits: limits, seat: NoSeat}, nil
+	return &Client{link: link{transport: t, peer: transport.Host}, hello: hello, limits: limits, seat: NoSeat, token: c.Token}, nil
 }
 
-// Token returns what reclaims the client's seat. It is zero before Joined, and for a
-// spectator.
+// Token returns what reclaims the client's seat. Before Joined it is Config.Token, and for
+// a spectator zero.
 func (c *Client) Token() Token { return c.token }
 
 // Stats describes the connection to the host.
@@ -54,7 +56,7 @@ func (c *Client) Poll(now time.Time) (Event, bool) {
 	c.watch.set(now)
 	for !c.over {
 		if c.leaving != "" {
-			return c.end(c.leaving, false), true
+			return c.end(c.leaving, c.unanswered), true
 		}
 		switch e, ok := c.link.transport.Poll(); {
 		case !ok:
@@ -83,6 +85,7 @@ func (c *Client) Poll(now time.Time) (Event, bool) {
 func (c *Client) tend() {
 	switch now := c.watch.now; {
 	case !c.admitted && now >= c.limits.Handshake:
+		c.unanswered = true
 		c.Leave(fmt.Sprintf("the host did not answer within %v", c.limits.Handshake))
 	case !c.admitted:
 	case now-c.link.heard >= c.limits.Idle:
