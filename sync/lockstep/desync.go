@@ -17,6 +17,8 @@ import (
 const (
 	// maxSaved bounds the files that a client which keeps desyncing leaves behind.
 	maxSaved = 8
+	// maxReportText bounds what the host is told of a report. It is within any Limits.MessageBytes.
+	maxReportText = 3 << 10
 	// maxUncompared is how many checksums a client holds for want of their counterparts.
 	maxUncompared = 1 << 20
 )
@@ -134,10 +136,24 @@ func (c *client) explain(snapshot []byte) error {
 		_, err := out.Write(file)
 		return err
 	})
+	c.tellReport(report, err)
 	if v.asking, v.local, v.blind = false, nil, !s.config.Recover; s.config.Recover {
 		v.remedy, v.remedyTick = snapshot, remote.Tick()
 	}
 	return nil
+}
+
+// tellReport sends the host a report's text, or why there is none. Its states would break
+// the limits on a client's traffic.
+func (c *client) tellReport(report *record.Report, err error) {
+	var text string
+	if err != nil {
+		text = err.Error()
+	} else {
+		text = report.String()
+	}
+	c.buffer = append(append(c.buffer[:0], kindReport), text[:min(len(text), maxReportText)]...)
+	c.tell(c.buffer)
 }
 
 // recover takes the host's state. The ticks since then run again from the log.

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
@@ -160,5 +161,31 @@ func TestAFailedRecordingIsToldOnceAndTheMatchGoesOn(t *testing.T) {
 	p := m.add(Host, transport.NewSolo(), Config{Replay: fullDisk{}, EndTick: 20})
 	if m.finish(p); !strings.Contains(p.only(t, RecordingFailed).Reason, "no space left") {
 		t.Error(p.seen)
+	}
+}
+
+func TestTheHostIsToldWhatTheReportSays(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, InputDelay: 4, EndTick: 200}, 1)
+	host, bad := m.peers[0], m.peers[1]
+	bad.plant(30)
+	m.run(150)
+	want := Event{Kind: Explained, Tick: 30, Seat: 1, Reason: bad.only(t, Explained).Report.String()}
+	if got := host.only(t, Explained); got != want || !strings.Contains(got.Reason, "arena.Pawn.X") {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	inject(t, bad.link, transport.Host, []byte{kindReport})
+	m.run(5)
+	wantError(t, bad.err, "a report is out of turn")
+}
+
+func TestAClientsReportReachesTheHostAsPlainText(t *testing.T) {
+	m := newMatch(t, Config{Players: 2, InputDelay: 4}, 0)
+	m.run(10)
+	m.peers[1].frozen = true
+	inject(t, m.peers[1].link, transport.Host, wire(kindDesync, syncdata.DesyncMessage{Tick: 1}))
+	inject(t, m.peers[1].link, transport.Host, append([]byte{kindReport}, "a\x1b\r\nb"...))
+	m.run(2)
+	if e := m.peers[0].only(t, Explained); e.Reason != "a\nb" {
+		t.Errorf("%q", e.Reason)
 	}
 }

@@ -36,8 +36,8 @@ const (
 	// Refused tells the host of a client that was not admitted, or left between the
 	// start and its first tick, and the Reason.
 	Refused
-	// Explained follows a client's Desynced, with the Report and its Path. Reason says
-	// why either is missing.
+	// Explained follows Desynced. The client has the Report and its Path, and Reason says
+	// why either is missing. The host has the report's text in Reason, in the client's words.
 	Explained
 	// Recovered says that a client has taken the host's state of Tick.
 	Recovered

@@ -25,6 +25,7 @@ const (
 	kindOldInputs
 	kindOldFrames
 	kindOldChecksums
+	kindReport
 )
 
 // maxTick leaves room to add to any tick that a peer names.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
@@ -36,6 +37,8 @@ type remote struct {
 	desync uint64
 	asked  bool
 	served time.Time
+	// owesReport says that it has yet to explain that desync.
+	owesReport bool
 }
 
 // handle takes the seat from the connection: no message names one.
@@ -60,6 +63,8 @@ func (r *remote) handle(payload []byte) error {
 		return r.handleCommand(&in)
 	case kind == kindDesync:
 		err = r.handleDesync(&in)
+	case kind == kindReport:
+		return r.handleReport(in.Rest())
 	default:
 		err = fmt.Errorf("kind %d is not a client's", kind)
 	}
@@ -135,8 +140,24 @@ func (r *remote) handleDesync(in *blit.Reader) error {
 	case r.asked || r.upload.active() || m.Tick < r.desync:
 		return fmt.Errorf("a desync at tick %d is out of turn", m.Tick)
 	}
-	r.desync, r.asked = m.Tick+1, true
+	r.desync, r.asked, r.owesReport = m.Tick+1, true, true
 	r.h.s.events.push(Event{Kind: Desynced, Tick: m.Tick, Seat: r.seat})
+	return nil
+}
+
+// handleReport drops control characters, since the text is likely to be printed.
+func (r *remote) handleReport(text []byte) error {
+	if !r.owesReport || len(text) > maxReportText {
+		return errors.New("a report is out of turn, or too long")
+	}
+	r.owesReport = false
+	plain := strings.Map(func(c rune) rune {
+		if c != '\n' && !unicode.IsPrint(c) {
+			return -1
+		}
+		return c
+	}, string(text))
+	r.h.s.events.push(Event{Kind: Explained, Tick: r.desync - 1, Seat: r.seat, Reason: plain})
 	return nil
 }
 
