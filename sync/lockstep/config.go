@@ -55,7 +55,7 @@ type Config struct {
 	// own, and compares no more.
 	Recover bool
 	// DesyncDir is the folder for the replays and reports of a session's first 8 desyncs.
-	// The default is os.TempDir().
+	// The default is ecsgen/desyncs in os.UserCacheDir().
 	DesyncDir string
 
 	// The host's part.

@@ -2,12 +2,12 @@ package lockstep
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -188,7 +188,13 @@ func (c *client) report(e Event, extension string, write func(io.Writer) error) 
 }
 
 func save(dir, pattern string, content []byte) (path string, err error) {
-	dir = cmp.Or(dir, os.TempDir())
+	if dir == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("%w: set Config.DesyncDir", err)
+		}
+		dir = filepath.Join(cache, "ecsgen", "desyncs")
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -187,5 +188,23 @@ func TestAClientsReportReachesTheHostAsPlainText(t *testing.T) {
 	m.run(2)
 	if e := m.peers[0].only(t, Explained); e.Reason != "a\nb" {
 		t.Errorf("%q", e.Reason)
+	}
+}
+
+func TestDesyncFilesGoToTheUsersCacheByDefault(t *testing.T) {
+	home := t.TempDir()
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(name, home)
+	}
+	cache, _ := os.UserCacheDir()
+	m := newMatch(t, Config{Players: 2, InputDelay: 4}, 0)
+	bad := m.peers[1]
+	bad.config.DesyncDir = ""
+	bad.plant(30)
+	m.run(150)
+	for _, e := range []Event{bad.only(t, Desynced), bad.only(t, Explained)} {
+		if _, err := os.Stat(e.Path); err != nil || filepath.Dir(e.Path) != filepath.Join(cache, "ecsgen", "desyncs") {
+			t.Error(e, err)
+		}
 	}
 }
