@@ -74,9 +74,9 @@ func (c *Config) check(w *ecs.World) error {
 	}
 	role := func(field, name string, replicated bool) {
 		if class, err := c.Classes.find(name); name != "" && err != nil {
-			errs = append(errs, fmt.Errorf("Config.%s: %w", field, err))
+			errs = append(errs, fmt.Errorf("in Config.%s: %w", field, err))
 		} else if name != "" && class.Replicated != replicated {
-			errs = append(errs, fmt.Errorf("Config.%s: class %s needs Replicated: %v", field, name, replicated))
+			errs = append(errs, fmt.Errorf("in Config.%s: class %s needs Replicated: %v", field, name, replicated))
 		}
 	}
 	role("Instance", c.Instance, false)

@@ -7,7 +7,7 @@
 // begins and ends only when no rollback can undo that.
 //
 //   - Start: [New], with a [Config] of classes, and [Game.Update] every frame.
-//   - Offline: [Game.Fill] before each step. Online: [Game.SetSession].
+//   - Offline: [Game.Fill] before each step. Online: [Game.SetSession]. Replays: [Playback].
 //   - Actors: [Game.Spawn], [Game.SpawnDeferred], [Actor.Destroy], [Find], [Ref].
 //   - Hooks: the optional interfaces listed at [Component].
 //   - Levels: [Levels], [Game.ChangeLevel], [Game.StreamIn], [Game.StreamOut].

@@ -71,7 +71,7 @@ func TestABadLevelFileIsRefusedWithFileLineAndRemedy(t *testing.T) {
 	for entry, want := range map[string]string{
 		"{class: Dor}":                       "a.yaml:3:16: unknown class \"Dor\": did you mean Door",
 		"{class: Spark}":                     "a.yaml:3:16: class Spark is local, but a level's actors are on every peer: set its Replicated",
-		"{clas: Door}":                       "did you mean class",
+		"{clsas: Door}":                      "did you mean class",
 		"{class: [Door]}":                    "a class",
 		"{from: Knigt}":                      "did you mean Knight",
 		"{at: [1, 2]}":                       "a.yaml:3:13",

@@ -105,8 +105,9 @@ func (g *Game) followPlayers() {
 	}
 	for _, p := range g.players {
 		if body, _ := g.world.Core.PlayerPawn(p.state.Entity()); p.pawn == nil && !p.left && !body.IsZero() {
-			if pawn := g.ActorOf(body); pawn.Playing() && pawn.player == nil {
-				p.pawn, pawn.player = pawn, p
+			// Not ActorOf, which would miss a pawn that is despawned but has yet to end.
+			if i := slices.IndexFunc(g.actors, func(a *Actor) bool { return a.body == body && a.Playing() && a.player == nil }); i >= 0 {
+				p.pawn, g.actors[i].player = g.actors[i], p
 				p.tell(PossessionWatcher.Possessed)
 			}
 		}

@@ -59,6 +59,14 @@ func TestAPlayersStateAndControllerOutliveItsPawn(t *testing.T) {
 	equal(t, probeOf(human.State()).hooks(), spawned)
 }
 
+func TestAPawnThatEndsOnTheTickOfItsPossessionHearsOfIt(t *testing.T) {
+	p := started(t)
+	brief := p.spawn("Ghost")
+	check(t, errors.Join(p.LocalPlayer().Possess(brief), brief.Destroy()))
+	p.run(1)
+	equal(t, p.only("Ghost").heard("possessed"), "possessed:0 unpossessed:0")
+}
+
 func TestABotLeavesWithItsState(t *testing.T) {
 	p, _, bot := withBot(t)
 	pawn := bot.Pawn()

@@ -1,6 +1,7 @@
 package gameplay
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,6 +24,19 @@ type Session interface {
 	// Restores counts the times that the world was rolled back or replaced.
 	Restores() uint64
 }
+
+// Playback returns a [Session] for a world that a replay steps: it has no seat, and
+// decides nothing. Give the game a new one after each seek.
+func Playback() Session { return new(playback) }
+
+// A playback has a size, so that two of them differ.
+type playback struct{ _ byte }
+
+func (*playback) Seat() (ecs.Seat, bool)        { return ecs.Host, false }
+func (*playback) Authority() bool               { return false }
+func (*playback) SendCommand(ecs.Command) error { return ErrNotAuthority }
+func (*playback) FastForwarding() bool          { return false }
+func (*playback) Restores() uint64              { return 0 }
 
 // maxCommand bounds a queued command, so that none is too large ever to be sent.
 const maxCommand = 32 << 10
@@ -105,7 +119,7 @@ func (g *Game) post(c *command) error {
 	case err != nil:
 		return fmt.Errorf("gameplay: %w", err)
 	case c.id == (syncdata.ChangeSeat{}).CommandID() && g.session != nil:
-		return fmt.Errorf("gameplay: only the session sends %T", syncdata.ChangeSeat{})
+		return errors.New("gameplay: only the session sends ChangeSeat")
 	case len(c.wire) > maxCommand:
 		return fmt.Errorf("gameplay: the command takes %d bytes, and %d fit: split it", len(c.wire), maxCommand)
 	}

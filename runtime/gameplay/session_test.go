@@ -2,6 +2,7 @@ package gameplay_test
 
 import (
 	"errors"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -250,9 +251,44 @@ func TestDecisionsWaitInOrderForABusySession(t *testing.T) {
 	p, s := started(t), &script{room: 1}
 	p.SetSession(s)
 	check(t, errors.Join(p.SetPhase(core.PhaseCountdown), p.SetPhase(core.PhasePlaying), p.SetPhase(core.PhaseOvertime)))
-	equal(t, errors.Is(s.run(p), errFull) && errors.Is(s.run(p), errFull), true)
+	for range 2 {
+		equal(t, s.run(p), errFull)
+	}
 	check(t, errors.Join(s.run(p), s.run(p)))
 	equal(t, strings.Join(p.only("Mode").news, " "), "joined:0 Countdown Playing Overtime")
+}
+
+func TestASteadyFrameInASessionAllocatesNothing(t *testing.T) {
+	p, s := started(t), &script{room: 9}
+	p.SetSession(s)
+	frames := func() {
+		for range 1000 {
+			check(t, gameplay.Send(p.Game, duel.Push{Pawn: p.LocalPlayer().Pawn().Entity(), By: 1}))
+			check(t, s.run(p))
+		}
+	}
+	debug.FreeOSMemory()
+	equal(t, testing.AllocsPerRun(1, frames), 0)
+}
+
+func TestAPlaybackFollowsTheFramesAlsoAfterASeek(t *testing.T) {
+	p, viewer := newPeer(t), newPeer(t)
+	viewer.SetSession(gameplay.Playback())
+	both := func(frames int) {
+		for range frames {
+			p.run(1)
+			check(t, errors.Join(viewer.schedule.StepFrame(&p.frame), viewer.Update(frameTime)))
+		}
+	}
+	both(5)
+	keyframe, cast := p.world.AppendSnapshot(nil), p.cast()
+	p.input.Hold = true
+	both(duel.Fatal + 1)
+	equal(t, viewer.cast() == p.cast() && viewer.cast() != cast && viewer.Mode() == nil && viewer.LocalPlayer() == nil, true)
+	check(t, viewer.world.Restore(keyframe))
+	viewer.SetSession(gameplay.Playback())
+	check(t, viewer.Update(frameTime))
+	equal(t, viewer.cast(), cast)
 }
 
 func TestRecoveringFromAnOlderStateRepeatsNoHook(t *testing.T) {

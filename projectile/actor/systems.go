@@ -1,0 +1,101 @@
+package actor
+
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/projectile/actor/bindingdata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// keptSeconds is how long a report is kept, at least.
+const keptSeconds = 10
+
+// NewSystems returns the systems of the module binding. Generated schedules call it.
+func NewSystems() bindingdata.Systems { return systems{} }
+
+type systems struct{}
+
+// A link is a binding as one tick's orders leave it, which queries don't yet show.
+type link struct {
+	id         uint64
+	projectile ecs.Entity
+}
+
+func (systems) Obey(s bindingdata.ObeySystem) {
+	var links []link
+	gathered, counters := false, s.Counters()
+	for sender, o := range s.OrderCommands() {
+		if sender != ecs.Host || o.Number <= counters.Ordered {
+			continue
+		}
+		if !gathered {
+			for r := range s.Rows() {
+				links = append(links, link{r.Binding().Key.ID, r.Entity()})
+			}
+		}
+		gathered, counters.Ordered = true, o.Number
+		links = obey(s, &o, links)
+	}
+}
+
+func obey(s bindingdata.ObeySystem, o *bindingdata.Order, links []link) []link {
+	switch o.Verb {
+	case bindingdata.VerbSpawn:
+		t := new(ecs.Template)
+		if s.CopyTemplate(t, o.Template) && t.ApplyOverrides(o.Overrides.Slice()) == nil {
+			bindingdata.BindingKey.Set(t, bindingdata.Binding{Key: o.Key})
+			return append(links, link{o.Key.ID, s.SpawnFrom(t)})
+		}
+	case bindingdata.VerbBind:
+		if s.HasShot(o.Projectile) {
+			s.AddBinding(o.Projectile, bindingdata.Binding{Key: o.Key})
+			links = slices.DeleteFunc(links, func(l link) bool { return l.projectile == o.Projectile })
+			return append(links, link{o.Key.ID, o.Projectile})
+		}
+	case bindingdata.VerbUnbind, bindingdata.VerbDespawn:
+		for _, l := range links {
+			if l.id == o.Key.ID && o.Verb == bindingdata.VerbUnbind {
+				s.RemoveBinding(l.projectile)
+			} else if l.id == o.Key.ID {
+				s.Despawn(l.projectile)
+			}
+		}
+	}
+	return links
+}
+
+func (systems) Witness(s bindingdata.WitnessSystem) {
+	for r := range s.Rows() {
+		if tick := r.ReportTick(); tick < s.Ledger().Sealed && s.Tick()-tick > keptSeconds*uint64(s.TickRate()) {
+			s.Despawn(r.Entity())
+		}
+	}
+	watched := s.Bindings().Count() > 0
+	for range s.RemovedBinding() {
+		watched = true
+	}
+	if !watched {
+		return
+	}
+	for _, hit := range s.HitEvents() {
+		report(s, bindingdata.Impact(hit), false)
+	}
+	for _, died := range s.DiedEvents() {
+		report(s, bindingdata.Impact(died), true)
+	}
+}
+
+func report(s bindingdata.WitnessSystem, impact bindingdata.Impact, died bool) {
+	b, bound := s.Binding(impact.Projectile)
+	if !s.Alive(impact.Projectile) { // it was refused at launch, or the game despawned it
+		for e, last := range s.RemovedBinding() {
+			if e == impact.Projectile {
+				b, bound = last, true
+			}
+		}
+	}
+	if bound {
+		s.Counters().Reported++
+		s.SpawnNote(bindingdata.Note{Report: bindingdata.Report{Key: b.Key, Serial: s.Counters().Reported, Tick: s.Tick(), Died: died, Impact: impact}})
+	}
+}
