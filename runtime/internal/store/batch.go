@@ -75,6 +75,15 @@ func (f *Fragment) AddBatch(q *Query, value unsafe.Pointer) int {
 func (f *Fragment) RemoveBatch(q *Query) int {
 	w := f.w
 	tables, ok := q.wholeTables(w)
+	if w.depth > 0 && len(w.pending.ops) == 0 { // no earlier change can bear on these, so none is looked up
+		return q.each(func(e Entity) bool {
+			has := f.Has(e)
+			if has {
+				w.pending.add(op{kind: opRemove, entity: e, fragment: f}, nil, 0)
+			}
+			return has
+		})
+	}
 	if !ok || f.hooked() {
 		return q.each(f.Remove)
 	}
