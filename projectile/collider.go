@@ -16,31 +16,44 @@ func (systems) IndexColliders(s pd.IndexCollidersSystem) {
 	index.Build(reach(s.Projectiles()))
 }
 
+// batchRows is how many spheres are added at a time.
+const batchRows = 512
+
 func addColliders(index *spatial.Index, c pd.IndexCollidersChunk) {
-	at, collider := c.Transform(), c.Collider()
+	at, collider, entities := c.Transform(), c.Collider(), c.Entities()
 	now := vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
 	before := vecs{collider.PreviousX(), collider.PreviousY(), collider.PreviousZ()}
 	radius, layers, tracked := collider.Radius(), collider.Layers(), collider.Tracked()
 	shaped := c.HasBox() || c.HasCapsule()
-	for i, e := range c.Entities() {
-		to := now.get(i)
-		from := to
+	var ids [batchRows]uint64
+	for i := 0; i < len(entities); {
+		// Spheres that are tracked, which is nearly all, go in as columns.
+		n := 0
+		for most := min(batchRows, len(entities)-i); !shaped && n < most && tracked[i+n]; n++ {
+			ids[n] = entities[i+n].Bits()
+		}
+		if n > 0 {
+			moves := pathsOf(&before, &now, radius, i, i+n)
+			n = index.AddSpheres(ids[:n], &moves, layers[i:i+n])
+			copy(moves.FromX[:n], moves.ToX)
+			copy(moves.FromY[:n], moves.ToY)
+			copy(moves.FromZ[:n], moves.ToZ)
+			if i += n; n > 0 {
+				continue
+			}
+		}
+		s := spatial.Sphere{ID: entities[i].Bits(), From: now.get(i), To: now.get(i), Radius: radius[i], Layers: spatial.Layers(layers[i])}
 		if tracked[i] {
-			from = before.get(i)
+			s.From = before.get(i)
 		}
-		sphere := spatial.Sphere{ID: e.Bits(), From: from, To: to, Radius: radius[i], Layers: spatial.Layers(layers[i])}
-		if shaped {
-			tracked[i] = addShape(index, c, i, sphere)
-		} else {
-			tracked[i] = index.AddSphere(sphere)
+		if tracked[i] = addShape(index, c, i, s); tracked[i] {
+			before.set(i, s.To)
 		}
-		if tracked[i] {
-			before.set(i, to)
-		}
+		i++
 	}
 }
 
-// addShape adds a row's box or capsule in place of its sphere.
+// addShape adds a row's box or capsule, or else its sphere.
 func addShape(index *spatial.Index, c pd.IndexCollidersChunk, i int, s spatial.Sphere) bool {
 	at := c.Transform()
 	turn := detmath.Quat{X: at.RotationX()[i], Y: at.RotationY()[i], Z: at.RotationZ()[i], W: at.RotationW()[i]}
@@ -48,7 +61,10 @@ func addShape(index *spatial.Index, c pd.IndexCollidersChunk, i int, s spatial.S
 		half := vec{X: box.HalfSizeX()[i], Y: box.HalfSizeY()[i], Z: box.HalfSizeZ()[i]}
 		return index.AddBox(spatial.Box{ID: s.ID, Center: s.To, HalfSize: half, Rotation: turn, Layers: s.Layers})
 	}
-	capsule, _ := c.Capsule()
+	capsule, ok := c.Capsule()
+	if !ok {
+		return index.AddSphere(s)
+	}
 	half := turn.Normalize().Rotate(vec{X: capsule.HalfAxisX()[i], Y: capsule.HalfAxisY()[i], Z: capsule.HalfAxisZ()[i]})
 	return index.AddCapsule(spatial.Capsule{ID: s.ID, From: s.From, To: s.To, HalfAxis: half, Radius: s.Radius, Layers: s.Layers})
 }
@@ -67,10 +83,8 @@ func reach(projectiles pd.IndexCollidersProjectilesQuery) float32 {
 	for c := range projectiles.Chunks() {
 		if c.Len() >= most/rareShare {
 			at, progress := c.Transform(), c.Progress()
-			paths := spatial.Paths{
-				FromX: progress.PreviousX(), FromY: progress.PreviousY(), FromZ: progress.PreviousZ(),
-				ToX: at.PositionX(), ToY: at.PositionY(), ToZ: at.PositionZ(), Radius: c.Flight().Radius(),
-			}
+			from, to := vecs{progress.PreviousX(), progress.PreviousY(), progress.PreviousZ()}, vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
+			paths := pathsOf(&from, &to, c.Flight().Radius(), 0, c.Len())
 			longest = max(longest, paths.Reach())
 		}
 	}

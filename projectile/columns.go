@@ -5,6 +5,7 @@ import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/limits"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
 type vec = detmath.Vec3
@@ -18,6 +19,13 @@ type vecs struct{ x, y, z []float32 }
 
 func (c *vecs) get(i int) vec    { return vec{X: c.x[i], Y: c.y[i], Z: c.z[i]} }
 func (c *vecs) set(i int, v vec) { c.x[i], c.y[i], c.z[i] = v.X, v.Y, v.Z }
+
+func pathsOf(from, to *vecs, radius []float32, lo, hi int) spatial.Paths {
+	return spatial.Paths{
+		FromX: from.x[lo:hi], FromY: from.y[lo:hi], FromZ: from.z[lo:hi],
+		ToX: to.x[lo:hi], ToY: to.y[lo:hi], ToZ: to.z[lo:hi], Radius: radius[lo:hi],
+	}
+}
 
 type placements struct {
 	position, axis, scale vecs

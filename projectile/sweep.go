@@ -59,6 +59,7 @@ type sweeper[S sweepSystem] struct {
 	index  *spatial.Index
 	ground pd.Ground
 	ledger ledger
+	warmed uint32 // keeps the compiler from dropping reads that only fill the cache
 
 	entities ecs.ReadOnly[ecs.Entity]
 	shots    []pd.Shot
@@ -88,28 +89,36 @@ func sweepChunk[S sweepSystem, C sweptChunk](s S, c C, l ledger) {
 	} else if h, ok := c.Homing(); ok {
 		sw.goal = vecs{h.PlaceX(), h.PlaceY(), h.PlaceZ()}
 	}
-	var room [blockRows]int32
+	var near, rows [blockRows]int32
 	for lo := 0; lo < len(sw.entities); lo += blockRows {
 		hi := min(lo+blockRows, len(sw.entities))
-		from, to, signals := &sw.previous, &sw.position, sw.signals[:hi]
-		paths := spatial.Paths{
-			FromX: from.x[lo:hi], FromY: from.y[lo:hi], FromZ: from.z[lo:hi],
-			ToX: to.x[lo:hi], ToY: to.y[lo:hi], ToZ: to.z[lo:hi], Radius: sw.radius[lo:hi],
+		paths := pathsOf(&sw.previous, &sw.position, sw.radius, lo, hi)
+		kept := sw.index.Cull(near[:0], &paths)
+		due := withSignals(rows[:0], kept, sw.signals[lo:hi])
+		for _, row := range due { // these columns are cold: read together, their cache misses overlap
+			sw.warmed |= sw.shots[lo+int(row)].Mask | sw.entities[lo+int(row)].Index()
 		}
-		next := nextSignal(signals, lo)
-		for _, kept := range sw.index.Cull(room[:0], &paths) {
-			row := lo + int(kept)
-			for ; next < row; next = nextSignal(signals, next+1) {
-				sw.resolve(next, false)
+		for _, row := range due {
+			isNear := len(kept) > 0 && kept[0] == row
+			if isNear {
+				kept = kept[1:]
 			}
-			if sw.resolve(row, true); next == row {
-				next = nextSignal(signals, next+1)
-			}
-		}
-		for ; next < hi; next = nextSignal(signals, next+1) {
-			sw.resolve(next, false)
+			sw.resolve(lo+int(row), isNear)
 		}
 	}
+}
+
+// withSignals appends, in ascending order, the kept rows and those that need attention.
+func withSignals(rows, kept []int32, signals []pd.Signals) []int32 {
+	for next := nextSignal(signals, 0); next < len(signals); next = nextSignal(signals, next+1) {
+		for ; len(kept) > 0 && int(kept[0]) <= next; kept = kept[1:] {
+			if int(kept[0]) < next {
+				rows = append(rows, kept[0])
+			}
+		}
+		rows = append(rows, int32(next))
+	}
+	return append(rows, kept...)
 }
 
 // nextSignal returns the first row at or after from that needs attention, or else len(signals).

@@ -105,7 +105,7 @@ func (ix *Index) Cull(dst []int32, paths *Paths) []int32 {
 		if o.hasVast {
 			n = o.addNearVast(&kept, n, &b, p)
 		}
-		for _, row := range kept[:n] {
+		for _, row := range kept[:ix.refine(kept[:n], &b)] {
 			dst = append(dst, int32(lo)+row)
 		}
 		lo = hi

@@ -4,7 +4,7 @@ package spatial
 
 import "github.com/klauspost/cpuid/v2"
 
-var hasAVX2 = cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.POPCNT)
+var hasAVX2 = cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.POPCNT, cpuid.BMI2)
 
 // setBits lists the positions of each byte's set bits, lowest first.
 //
@@ -31,3 +31,15 @@ func (o *occupancy) keep(kept *[blockSize]int32, b *block) int {
 //
 //go:noescape
 func keepAVX2(o *occupancy, kept *[blockSize]int32, b *block, stride, mask uint32) int
+
+func overlapping(probes []probe, entries []entry) uint32 {
+	if hasAVX2 {
+		return overlappingAVX2(probes, entries)
+	}
+	return overlappingPortable(probes, entries)
+}
+
+// overlappingAVX2 is overlappingPortable, for one probe or more.
+//
+//go:noescape
+func overlappingAVX2(probes []probe, entries []entry) uint32

@@ -101,3 +101,56 @@ loop:
 	MOVQ DI, ret+32(FP)
 	VZEROUPPER
 	RET
+
+// func overlappingAVX2(probes []probe, entries []entry) uint32
+TEXT ·overlappingAVX2(SB), NOSPLIT, $0-52
+	MOVQ probes_base+0(FP), SI
+	MOVQ entries_base+24(FP), DI
+	XORL CX, CX
+	XORL R13, R13
+
+next:
+	// A probe and an entry both begin with their bounds. The fourth lane is ignored.
+	VMOVUPS bounds_lo(SI), X0
+	VMOVUPS bounds_hi(SI), X1
+
+	// One loop covers both runs: AX jumps from the end of the first, R8, to the start of the second, R9.
+	MOVL    probe_runs(SI), AX
+	MOVL    (probe_runs+4)(SI), R8
+	MOVL    (probe_runs+8)(SI), R9
+	MOVL    (probe_runs+12)(SI), DX
+	ADDL    R8, DX
+	SUBL    R9, DX
+	SUBL    R8, R9
+	XORL    R12, R12
+	CMPL    AX, DX
+	JCC     scanned
+
+scan:
+	LEAL      (AX)(R9*1), BX
+	CMPL      AX, R8
+	CMOVLCS   AX, BX
+	SHLQ      $5, BX // entry__size
+	VMOVUPS   bounds_lo(DI)(BX*1), X2
+	VCMPPS    LESS_OR_EQUAL, X1, X2, X2
+	VCMPPS    LESS_OR_EQUAL, bounds_hi(DI)(BX*1), X0, X3
+	VANDPS    X2, X3, X2
+	VMOVMSKPS X2, BX
+	ANDL      $7, BX
+	INCL      BX
+	ORL       BX, R12 // 8 only if all three axes overlap
+	INCL      AX
+	CMPL      AX, DX
+	JCS       scan
+
+scanned:
+	SHRL  $3, R12
+	SHLXL CX, R12, R12
+	ORL   R12, R13
+	ADDQ  $probe__size, SI
+	INCL  CX
+	CMPQ  CX, probes_len+8(FP)
+	JLT   next
+
+	MOVL R13, ret+48(FP)
+	RET

@@ -120,7 +120,7 @@ func TestCullDiscardsMostOfABattleOnAnyPlane(t *testing.T) {
 		b.index.Build(b.paths.Reach())
 		withGround := b.index.Cull(nil, &b.paths)
 		// A path sweeps π r² + 2 r l = 1.45 m² of a collider's 100.
-		if len(b.rows) > 9000 || len(withGround) > 9000 || len(b.hits) < 1300 || len(b.hits) > 1600 {
+		if len(b.rows) > 3000 || len(withGround) > 3000 || len(b.hits) < 1300 || len(b.hits) > 1600 {
 			t.Errorf("%v: kept %d rows, or %d above the ground, for %d hits", axes, len(b.rows), len(withGround), len(b.hits))
 		}
 	}

@@ -3,8 +3,8 @@
 //
 // An [Index] describes one step of the simulation and is rebuilt for the next:
 //
-//   - Rebuild: [Index.Reset], then [Index.AddSphere], [Index.AddCapsule] and
-//     [Index.AddBox], then [Index.Build].
+//   - Rebuild: [Index.Reset], then [Index.AddSphere] or [Index.AddSpheres],
+//     [Index.AddCapsule] and [Index.AddBox], then [Index.Build].
 //   - Sweep: [Index.Sweep] for every hit, [Index.First] for the earliest. For many
 //     paths, [Index.Cull] first discards those that pass nothing.
 //   - Look around, at the end of the step: [Index.Within], [Index.Nearest], [Index.Ray].

@@ -27,6 +27,7 @@ const (
 	minBits      = 1 << 16
 	maxBits      = 1 << 30
 	bitsPerWrite = 56 // what a 64-bit write covers from any bit of its first byte
+	smallRows    = 16
 
 	// Adding bitCellBias leaves a rounded cell number in a float32's low bits, as
 	// long as the number is within maxBitCell.
@@ -77,9 +78,9 @@ func span(lo, hi, margin, perCell float32) (first int32, cells uint32, ok bool) 
 	return first, uint32(last-first) + 1, uint32((first-lowest)|(last-lowest)) < 2*maxBitCell
 }
 
-// markSmall marks shapes up to the first that isn't small, and counts them. With
+// markSmallPortable marks shapes up to the first that isn't small, and counts them. With
 // no calls in it, its loop stays in registers.
-func (o *occupancy) markSmall(all []bounds, p plane, margin float32) int {
+func (o *occupancy) markSmallPortable(all []bounds, p plane, margin float32) int {
 	u, v, w := p.axes()
 	for i := range all {
 		b := &all[i]
@@ -88,7 +89,7 @@ func (o *occupancy) markSmall(all []bounds, p plane, margin float32) int {
 			return i
 		}
 		low, rows, ok := span(b.lo[v], b.hi[v], margin, o.perCell)
-		if !ok || rows > 16 {
+		if !ok || rows > smallRows {
 			return i
 		}
 		o.include(b.lo[w], b.hi[w])

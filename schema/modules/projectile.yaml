@@ -463,7 +463,7 @@ systems:
     phase: Physics
     read: [Gravity]
     write: [core.Transform, Flight, Progress]
-    without: [Glide, Homing, Held]
+    without: [Glide, Homing, Held, Launch]
     kernel: |
       gain := (Gravity.Acceleration * dt) * Flight.GravityScale
       Transform.Position += (Flight.Velocity + gain*0.5) * dt
@@ -580,7 +580,7 @@ systems:
     read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground]
     write: [core.Transform, Shot, Flight, Progress, Bounce]
     optional: [Ignoring, Glide, Homing, Bounce]
-    without: [Victims]
+    without: [Victims, Launch]
     lookup: [Collider]
     emit: [Hit, Died]
     add: [Held]

@@ -108,3 +108,12 @@ func (w *World) SpawnUnit(v Unit) ecs.Entity {
 func (w *World) SpawnUnitBatch(v Unit, n int) ecs.ReadOnly[ecs.Entity] {
 	return w.unitArchetype.SpawnBatch(n, unsafe.Pointer(&v))
 }
+
+// MineTemplate is the ID of barrage.Mine.
+const MineTemplate ecs.TemplateID = 0x1b79e172
+
+// DartTemplate is the ID of barrage.Dart.
+const DartTemplate ecs.TemplateID = 0x61f9372c
+
+// MissileTemplate is the ID of barrage.Missile.
+const MissileTemplate ecs.TemplateID = 0x24d1e26e

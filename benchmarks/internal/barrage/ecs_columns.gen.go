@@ -5,7 +5,6 @@ package barrage
 import (
 	"unsafe"
 
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 )
 
@@ -27,13 +26,4 @@ func (c *walkerColumns) get(i int) Walker {
 func (c *walkerColumns) set(i int, v Walker) {
 	*(*float32)(unsafe.Add(c.VelocityX, i*4)),
 		*(*float32)(unsafe.Add(c.VelocityY, i*4)) = v.Velocity.X, v.Velocity.Y
-}
-
-// projectileShotColumns holds the addresses of projectile.Shot in one table.
-type projectileShotColumns struct {
-	packed unsafe.Pointer
-}
-
-func (c *projectileShotColumns) get(i int) projectiledata.Shot {
-	return *(*projectiledata.Shot)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Shot{}))))
 }

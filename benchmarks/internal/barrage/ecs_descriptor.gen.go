@@ -19,6 +19,9 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"barrage","imports":[{
 {"name":"barrage.Walker","fields":[{"name":"Velocity","type":"vec2"}]}],"singletons":[
 {"name":"barrage.Field","fields":[{"name":"Half","type":"float32"},{"name":"Level","type":"bool"},{"name":"Mixed","type":"bool"}]}],"templates":[
 {"name":"barrage.Shell","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Launch"},{"fragment":"projectile.Shot","value":"AAAAAAAAAABwudeTAACAP/////8DAAEPAAAAAAAAAAA="},{"fragment":"projectile.Flight"},{"fragment":"projectile.Progress"}]},
-{"name":"barrage.Unit","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Collider"},{"fragment":"barrage.Walker"}]}],"systems":[
+{"name":"barrage.Unit","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Collider"},{"fragment":"barrage.Walker"}]},
+{"name":"barrage.Mine","parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Launch"},{"fragment":"projectile.Shot","value":"AAAAAAAAAABy4XkbAACAP/////8DAAEPAAAAAAAAAAA="},{"fragment":"projectile.Flight"},{"fragment":"projectile.Progress"}]},
+{"name":"barrage.Dart","parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Launch"},{"fragment":"projectile.Shot","value":"AAAAAAAAAAAsN/lhAACAP/////8DAAEPAAAAAAAAAAA="},{"fragment":"projectile.Flight"},{"fragment":"projectile.Progress"}]},
+{"name":"barrage.Missile","parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Launch"},{"fragment":"projectile.Shot","value":"AAAAAAAAAABu4tEkAACAP/////8DAAEPAAAAAAAAAAA="},{"fragment":"projectile.Flight"},{"fragment":"projectile.Progress"}]}],"systems":[
 {"name":"barrage.Walk","query":{"write":["core.Transform","barrage.Walker"]},"read":["barrage.Field"],"kernel":"if abs(Transform.Position.X) > Field.Half || abs(Transform.Position.Y) > Field.Half { Walker.Velocity = - Walker.Velocity }; Transform.Position.X += Walker.Velocity.X * dt; Transform.Position.Y += Walker.Velocity.Y * dt"},
-{"name":"barrage.Reload","queries":[{"name":"Units","with":["barrage.Walker"]}],"read":["barrage.Field","projectile.Died"],"lookupRead":["projectile.Shot"],"spawn":["barrage.Shell"],"phase":"Physics"}]}]}`
+{"name":"barrage.Reload","queries":[{"name":"Units","with":["barrage.Walker"]}],"read":["barrage.Field","projectile.Died"],"spawn":["barrage.Shell"]}]}]}`

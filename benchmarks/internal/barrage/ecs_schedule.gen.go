@@ -14,7 +14,7 @@ import (
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
-	// Reload launches a shell for each that died, in the same mode.
+	// Reload launches a shell for each that died, of the same kind.
 	Reload(s ReloadSystem)
 }
 

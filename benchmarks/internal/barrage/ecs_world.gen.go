@@ -16,11 +16,10 @@ type World struct {
 	Core       *core.World
 	Projectile *projectiledata.World
 
-	walkerFragment         *support.Fragment
-	fieldSingleton         *Field
-	shellArchetype         *support.Archetype
-	unitArchetype          *support.Archetype
-	projectileShotFragment *support.Fragment
+	walkerFragment *support.Fragment
+	fieldSingleton *Field
+	shellArchetype *support.Archetype
+	unitArchetype  *support.Archetype
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -32,14 +31,13 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:                  w,
-			Core:                   core.Bind(w),
-			Projectile:             projectiledata.Bind(w),
-			walkerFragment:         b.Fragment("barrage.Walker"),
-			fieldSingleton:         support.Singleton[Field](b, "barrage.Field"),
-			shellArchetype:         b.Archetype("barrage.Shell"),
-			unitArchetype:          b.Archetype("barrage.Unit"),
-			projectileShotFragment: b.Fragment("projectile.Shot"),
+			World:          w,
+			Core:           core.Bind(w),
+			Projectile:     projectiledata.Bind(w),
+			walkerFragment: b.Fragment("barrage.Walker"),
+			fieldSingleton: support.Singleton[Field](b, "barrage.Field"),
+			shellArchetype: b.Archetype("barrage.Shell"),
+			unitArchetype:  b.Archetype("barrage.Unit"),
 		}
 	})
 }

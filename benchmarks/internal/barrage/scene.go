@@ -23,6 +23,8 @@ const (
 	apex = climb * lifespan / 4
 )
 
+var kinds = [...]ecs.TemplateID{MineTemplate, DartTemplate, ShellTemplate, MissileTemplate}
+
 // A Scene says what is fired.
 type Scene struct {
 	Shells int
@@ -47,7 +49,7 @@ func New(scene Scene, options ...ecs.Option) (*World, *ecs.Schedule) {
 	schedule, shell := NewSchedule(w, systems{}), field.shell()
 	for tick := range 2 * lifeTicks {
 		for i := 0; tick < lifeTicks && i < scene.Shells/lifeTicks; i++ {
-			field.aim(&shell, projectiledata.ModeStatic+projectiledata.Mode(i%4), units, &random)
+			field.aim(&shell, kinds[i%len(kinds)], units, &random)
 			w.SpawnShell(shell)
 		}
 		schedule.Step()
@@ -65,8 +67,7 @@ func (systems) Reload(s ReloadSystem) {
 	field, died := s.Field(), s.DiedEvents()
 	shell := field.shell()
 	for i := range died {
-		mode, _ := s.ShotMode(died[i].Projectile)
-		field.aim(&shell, mode, units, s.Random())
+		field.aim(&shell, died[i].Template, units, s.Random())
 		s.SpawnShell(shell)
 	}
 }
@@ -82,28 +83,31 @@ func (f Field) shell() Shell {
 	return shell
 }
 
-func (f Field) aim(shell *Shell, mode projectiledata.Mode, units []ecs.Entity, random *detmath.Rand) {
+func (f Field) aim(shell *Shell, kind ecs.TemplateID, units []ecs.Entity, random *detmath.Rand) {
 	if !f.Mixed {
-		mode = projectiledata.ModeBallistic
+		kind = ShellTemplate
 	}
 	at, velocity, params := f.place(random), detmath.Vec3{}, &shell.Launch.Params
-	params.Mode, params.TargetEntity = mode, ecs.Entity{}
-	switch mode {
-	case projectiledata.ModeBallistic:
+	shell.Shot.Template, params.TargetEntity = kind, ecs.Entity{}
+	switch kind {
+	case MineTemplate:
+		params.Mode = projectiledata.ModeStatic
+	case ShellTemplate:
+		params.Mode = projectiledata.ModeBallistic
 		if !f.Level {
 			at.Z, velocity.Z = feet, climb
 		}
 		across := heading(random).Scale(detmath.Sqrt(shellSpeed*shellSpeed - float32(velocity.Z*velocity.Z)))
 		velocity.X, velocity.Y = across.X, across.Y
-	case projectiledata.ModeTracking:
+	case MissileTemplate:
 		if !f.Level {
 			at.Z = apex
 		}
 		first := heading(random)
 		params.Direction = detmath.Vec3{X: first.X, Y: first.Y}
-		fallthrough
-	case projectiledata.ModeInterped:
-		params.TargetEntity = units[random.IntN(len(units))]
+		params.Mode, params.TargetEntity = projectiledata.ModeTracking, units[random.IntN(len(units))]
+	case DartTemplate:
+		params.Mode, params.TargetEntity = projectiledata.ModeInterped, units[random.IntN(len(units))]
 	}
 	shell.Transform.Position, shell.Flight.Velocity = at, velocity
 }

@@ -17,6 +17,11 @@ archetypes:
   Shell: {from: projectile.Ballistic}
   Unit: {fragments: [core.Transform, projectile.Collider, Walker]}
 
+templates:
+  Mine: {from: Shell}
+  Dart: {from: Shell}
+  Missile: {from: Shell}
+
 systems:
   # Walk turns back at the edges of the field.
   Walk:
@@ -28,11 +33,9 @@ systems:
       }
       Transform.Position.X += Walker.Velocity.X * dt
       Transform.Position.Y += Walker.Velocity.Y * dt
-  # Reload launches a shell for each that died, in the same mode.
+  # Reload launches a shell for each that died, of the same kind.
   Reload:
-    phase: Physics
     read: [Field, projectile.Died]
     queries:
       Units: {with: [Walker]}
-    lookup: [projectile.Shot]
     spawn: [Shell]
