@@ -24,6 +24,12 @@ func (ix *Index) Within(dst []Neighbor, center detmath.Vec3, radius float32, mas
 	return dst
 }
 
+// Around calls found for each of [Index.Within]'s neighbors, and saves the sorting.
+// The order is unspecified, so the simulation must not depend on it.
+func (ix *Index) Around(center detmath.Vec3, radius float32, mask Layers, found func(Neighbor)) {
+	ix.around(center, radius, mask, found)
+}
+
 // Nearest returns the first of [Index.Within]'s neighbors whose ID passes accept,
 // so of two at the same distance the lower ID wins. A nil accept passes all.
 // Which IDs accept is asked about, how often and in what order is unspecified,

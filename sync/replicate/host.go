@@ -26,7 +26,7 @@ type host struct {
 	// tick follows the world's, except that it never goes back when the game restores that.
 	tick, interval, sentTick uint64
 	// frame gathers the next tick's inputs and commands.
-	frame       ecs.Frame
+	frame, ran  ecs.Frame
 	own, orders commands
 	seats       syncdata.Seats
 	// leaving has the seats whose Left is in frame.
@@ -102,6 +102,7 @@ func (h *host) handle(e session.Event) {
 		h.receive(h.remotes[i], e)
 	case session.Left:
 		r := h.remotes[i]
+		h.spare = append(h.spare, r.ghosts[1:]...)
 		if h.remotes = slices.Delete(h.remotes, i, i+1); h.state != Running {
 			h.net.Release(e.Seat)
 		} else if r.commands.moveTo(&h.frame, r.seat, playerWaiting); e.Lost {
@@ -206,12 +207,12 @@ func (h *host) step(input []byte) {
 		return
 	}
 	h.gatherEvents()
-	if h.tick++; h.config.OnTick != nil {
-		h.config.OnTick(h.tick-1, &h.frame)
-	}
+	h.frame, h.ran, h.leaving = h.ran, h.frame, 0 // OnTick may kick a player, which goes in the next frame
 	h.frame.Reset()
-	h.leaving = 0
 	h.net.Withhold(0)
+	if h.tick++; h.config.OnTick != nil {
+		h.config.OnTick(h.tick-1, &h.ran)
+	}
 }
 
 func (h *host) broadcast() {
@@ -226,5 +227,5 @@ func (h *host) broadcast() {
 			r.settled = 0
 		}
 	}
-	h.news.reset()
+	h.clearNews()
 }

@@ -21,6 +21,8 @@ type interest struct {
 	everywhere []uint32
 	owned      [ecs.MaxSeats][]uint32
 
+	// earlierPass is the last pass before the round.
+	earlierPass uint64
 	// pass counts the looks. The rest is of the last one.
 	pass       uint64
 	visible    []uint32
@@ -65,13 +67,15 @@ func (in *interest) refresh() {
 	for _, i := range in.restless {
 		en := &in.entries[i]
 		if en.restless = en.placed && !en.resting && in.world.Alive(en.entity); en.restless {
-			kept = append(kept, i)
+			if kept = append(kept, i); en.seen > in.earlierPass {
+				in.capture(en) // it is likely to be seen again, and here memory is read in order
+			}
 			if add(&in.moving, i, en); en.moved+calmRounds < in.round {
 				in.waste++
 			}
 		}
 	}
-	in.restless = kept
+	in.restless, in.earlierPass = kept, in.pass
 	in.moving.Build(0)
 }
 
@@ -133,11 +137,13 @@ func (in *interest) look(seat ecs.Seat) {
 		in.admit(seat, uint32(i), 1)
 	}
 	for _, at := range in.viewpoints {
-		in.near = in.resting.Within(in.near[:0], at, radius, 1)
+		in.near = in.near[:0]
+		collect := func(n spatial.Neighbor) { in.near = append(in.near, n) }
+		in.resting.Around(at, radius, 1, collect)
 		atRest := len(in.near)
-		in.near = in.moving.Within(in.near, at, radius, 1)
+		in.moving.Around(at, radius, 1, collect)
 		for k, n := range in.near {
-			if en := &in.entries[n.ID]; k < atRest && !(en.resting && in.world.Alive(en.entity)) {
+			if en := &in.entries[n.ID]; k < atRest && (!en.resting || !in.alive(en)) {
 				in.waste++
 			} else {
 				in.admit(seat, uint32(n.ID), 1+float32(nearWeight*(1-n.Distance/radius)))
@@ -146,9 +152,14 @@ func (in *interest) look(seat ecs.Seat) {
 	}
 }
 
+// alive spares a look at the world for an entity that this round has captured.
+func (in *interest) alive(en *entry) bool {
+	return en.captured == in.round && len(en.state) > 0 || in.world.Alive(en.entity)
+}
+
 func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
 	en := &in.entries[i]
-	if en.seen == in.pass || !in.world.Alive(en.entity) {
+	if en.seen == in.pass || !in.alive(en) {
 		return
 	}
 	if visible := in.config.Visible; visible != nil && !en.ownedBy(seat) && !visible(seat, en.entity) {

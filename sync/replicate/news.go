@@ -26,7 +26,7 @@ type item struct {
 	at      detmath.Vec3
 }
 
-func (n *news) reset() {
+func (n *news) clearNews() {
 	n.singletons, n.happenings, n.words = n.singletons[:0], n.happenings[:0], n.words[:0]
 }
 

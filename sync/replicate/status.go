@@ -117,7 +117,7 @@ type NetworkID uint64
 // NetworkID returns the ID of a replicated entity, or 0 if e is not one.
 func (s *Session) NetworkID(e ecs.Entity) NetworkID {
 	if s.host != nil {
-		return s.host.registry.idOf(e)
+		return s.host.idOf(e)
 	}
 	return s.client.idOf(e)
 }
@@ -125,7 +125,7 @@ func (s *Session) NetworkID(e ecs.Entity) NetworkID {
 // Entity returns this peer's handle for an ID. ok is false if it has no such entity now.
 func (s *Session) Entity(id NetworkID) (e ecs.Entity, ok bool) {
 	if s.host != nil {
-		e = s.host.registry.entityOf(id)
+		e = s.host.entityOf(id)
 	} else if r := s.client.replica(id); r != nil && s.world.Alive(r.entity) {
 		e = r.entity
 	}

@@ -5,6 +5,7 @@ package field
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -465,6 +466,125 @@ func (w *World) RemoveEssay(e ecs.Entity) bool {
 // RemoveEssayBatch is RemoveEssay on every entity of q, and returns how many had it.
 func (w *World) RemoveEssayBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.essayFragment, q)
+}
+
+// HasRack reports whether e is alive and has the fragment.
+func (w *World) HasRack(e ecs.Entity) bool {
+	return w.rackFragment.Has(e)
+}
+
+// Rack returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Rack(e ecs.Entity) (v Rack, ok bool) {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		return (*rackColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetRack overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetRack(e ecs.Entity, v Rack) bool {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		(*rackColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// RackPose returns one field. ok is false if e is dead or lacks it.
+func (w *World) RackPose(e ecs.Entity) (v Stop, ok bool) {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		return Stop{
+			At: detmath.Vec2{
+				X: *(*float32)(unsafe.Add((*rackColumns)(c).PoseAtX, i*4)),
+				Y: *(*float32)(unsafe.Add((*rackColumns)(c).PoseAtY, i*4)),
+			},
+			Host: *(*ecs.Entity)(unsafe.Add((*rackColumns)(c).PoseHost, i*8)),
+		}, true
+	}
+	return
+}
+
+// SetRackPose overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetRackPose(e ecs.Entity, v Stop) bool {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtX, i*4)),
+			*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtY, i*4)),
+			*(*ecs.Entity)(unsafe.Add((*rackColumns)(c).PoseHost, i*8)) = v.At.X, v.At.Y, v.Host
+		return true
+	}
+	return false
+}
+
+// RackHeat returns one field. ok is false if e is dead or lacks it.
+func (w *World) RackHeat(e ecs.Entity) (v float64, ok bool) {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		return *(*float64)(unsafe.Add((*rackColumns)(c).Heat, i*8)), true
+	}
+	return
+}
+
+// SetRackHeat overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetRackHeat(e ecs.Entity, v float64) bool {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		*(*float64)(unsafe.Add((*rackColumns)(c).Heat, i*8)) = v
+		return true
+	}
+	return false
+}
+
+// RackLit returns one field. ok is false if e is dead or lacks it.
+func (w *World) RackLit(e ecs.Entity) (v bool, ok bool) {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*rackColumns)(c).Lit, i)), true
+	}
+	return
+}
+
+// SetRackLit overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetRackLit(e ecs.Entity, v bool) bool {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*rackColumns)(c).Lit, i)) = v
+		return true
+	}
+	return false
+}
+
+// RackAmmo returns a view that is valid until the next structural change. ok is false if e
+// is dead or lacks it.
+func (w *World) RackAmmo(e ecs.Entity) (v []int16, ok bool) {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		return (*[2]int16)(unsafe.Add((*rackColumns)(c).Ammo, i*int(unsafe.Sizeof([2]int16{}))))[:], true
+	}
+	return
+}
+
+// RackSpare returns a view that is valid until the next structural change. ok is false if e
+// is dead or lacks it.
+func (w *World) RackSpare(e ecs.Entity) (v []Stop, ok bool) {
+	if c, i := w.rackFragment.Find(e); c != nil {
+		return (*[2]Stop)(unsafe.Add((*rackColumns)(c).Spare, i*int(unsafe.Sizeof([2]Stop{}))))[:], true
+	}
+	return
+}
+
+// AddRack gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddRack(e ecs.Entity, v Rack) bool {
+	return w.rackFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddRackBatch is AddRack on every entity of q, and returns how many took it.
+func (w *World) AddRackBatch(q ecs.Selection, v Rack) int {
+	return support.AddBatch(w.rackFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveRack takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveRack(e ecs.Entity) bool {
+	return w.rackFragment.Remove(e)
+}
+
+// RemoveRackBatch is RemoveRack on every entity of q, and returns how many had it.
+func (w *World) RemoveRackBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.rackFragment, q)
 }
 
 // HasSkin reports whether e is alive and has the fragment.

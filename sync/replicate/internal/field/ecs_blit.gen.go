@@ -225,6 +225,50 @@ func (v *Essay) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Rack) AppendBlit(b []byte) []byte {
+	for i := range v.Ammo {
+		b = blit.AppendUint16(b, uint16(v.Ammo[i]))
+	}
+	for i := range v.Spare {
+		b = v.Spare[i].AppendBlit(b)
+	}
+	b = v.Pose.AppendBlit(b)
+	b = blit.AppendFloat64(b, v.Heat)
+	b = blit.AppendBool(b, v.Lit)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Rack) ReadBlit(r *blit.Reader) {
+	for i := range v.Ammo {
+		v.Ammo[i] = int16(r.Uint16())
+	}
+	for i := range v.Spare {
+		v.Spare[i].ReadBlit(r)
+	}
+	v.Pose.ReadBlit(r)
+	v.Heat = r.Float64()
+	v.Lit = r.Bool()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Rack) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Rack) UnmarshalBinary(data []byte) error {
+	var read Rack
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "field.Rack"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Skin) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint8(b, v.Color)
 	return b

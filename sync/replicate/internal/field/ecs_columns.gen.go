@@ -116,6 +116,43 @@ func (c *essayColumns) set(i int, v Essay) {
 	*(*EssayWords)(unsafe.Add(c.Words, i*int(unsafe.Sizeof(EssayWords{})))) = v.Words
 }
 
+// rackColumns holds the addresses of field.Rack in one table.
+type rackColumns struct {
+	Ammo     unsafe.Pointer
+	Spare    unsafe.Pointer
+	PoseAtX  unsafe.Pointer
+	PoseAtY  unsafe.Pointer
+	PoseHost unsafe.Pointer
+	Heat     unsafe.Pointer
+	Lit      unsafe.Pointer
+}
+
+func (c *rackColumns) get(i int) Rack {
+	return Rack{
+		Ammo:  *(*[2]int16)(unsafe.Add(c.Ammo, i*int(unsafe.Sizeof([2]int16{})))),
+		Spare: *(*[2]Stop)(unsafe.Add(c.Spare, i*int(unsafe.Sizeof([2]Stop{})))),
+		Pose: Stop{
+			At: detmath.Vec2{
+				X: *(*float32)(unsafe.Add(c.PoseAtX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.PoseAtY, i*4)),
+			},
+			Host: *(*ecs.Entity)(unsafe.Add(c.PoseHost, i*8)),
+		},
+		Heat: *(*float64)(unsafe.Add(c.Heat, i*8)),
+		Lit:  *(*bool)(unsafe.Add(c.Lit, i)),
+	}
+}
+
+func (c *rackColumns) set(i int, v Rack) {
+	*(*[2]int16)(unsafe.Add(c.Ammo, i*int(unsafe.Sizeof([2]int16{})))),
+		*(*[2]Stop)(unsafe.Add(c.Spare, i*int(unsafe.Sizeof([2]Stop{})))),
+		*(*float32)(unsafe.Add(c.PoseAtX, i*4)),
+		*(*float32)(unsafe.Add(c.PoseAtY, i*4)) = v.Ammo, v.Spare, v.Pose.At.X, v.Pose.At.Y
+	*(*ecs.Entity)(unsafe.Add(c.PoseHost, i*8)),
+		*(*float64)(unsafe.Add(c.Heat, i*8)),
+		*(*bool)(unsafe.Add(c.Lit, i)) = v.Pose.Host, v.Heat, v.Lit
+}
+
 // skinColumns holds the addresses of field.Skin in one table.
 type skinColumns struct {
 	Color unsafe.Pointer

@@ -304,6 +304,83 @@ func codeEssay(s *delta.Stream) {
 	}
 }
 
+// quantizeRack fills q with the replicated fields of field.Rack, and counts those that it clamped.
+func quantizeRack(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	for i0 := range 2 {
+		q[0+i0] = c.Clamp(c.Int(2), -5.0, 1.0, 10)
+	}
+	c.Skip(32)
+	q[2] = c.Clamp(c.Float(4), -0.0, 0.5, 16)
+	c.Skip(4)
+	c.Skip(8)
+	q[3] = c.Bits(8)
+	q[4] = c.Bits(1)
+	return c.Clamped
+}
+
+// restoreRack appends wire with the replicated fields of field.Rack taken from q.
+func restoreRack(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(4)
+	for i0 := range 2 {
+		c.PutInt(2, q[0+i0], -5)
+	}
+	c.Keep(32)
+	c.Skip(4)
+	c.PutFloat(4, q[2], -0.0, 0.5)
+	c.Keep(4)
+	c.Keep(8)
+	c.Skip(8)
+	c.PutBits(8, q[3])
+	c.Skip(1)
+	c.PutBits(1, q[4])
+	return c.Out
+}
+
+// codeRack writes or reads the changes to the replicated fields of field.Rack.
+func codeRack(s *delta.Stream) {
+	for i0 := range 2 {
+		s.Lane(0+i0, 4)
+	}
+	s.Lane(2, 5)
+	s.Lane(3, 64)
+	s.Lane(4, 1)
+}
+
+// quantizeRackForOwner fills q with the owner's fields of field.Rack, and counts those that
+// it clamped.
+func quantizeRackForOwner(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	c.Skip(4)
+	c.Skip(32)
+	c.Skip(4)
+	q[0] = c.Bits(4)
+	c.Skip(8)
+	c.Skip(8)
+	c.Skip(1)
+	return c.Clamped
+}
+
+// restoreRackForOwner appends wire with the owner's fields of field.Rack taken from q.
+func restoreRackForOwner(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Keep(4)
+	c.Keep(32)
+	c.Keep(4)
+	c.Skip(4)
+	c.PutBits(4, q[0])
+	c.Keep(8)
+	c.Keep(8)
+	c.Keep(1)
+	return c.Out
+}
+
+// codeRackForOwner writes or reads the changes to the owner's fields of field.Rack.
+func codeRackForOwner(s *delta.Stream) {
+	s.Lane(0, 32)
+}
+
 // quantizeFrozen fills q with the replicated fields of field.Frozen, and counts those that it clamped.
 func quantizeFrozen(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
@@ -482,6 +559,8 @@ var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizePurseForOwner, Restore: restorePurseForOwner, Code: codePurseForOwner},
 	{Quantize: quantizeRoute, Restore: restoreRoute, Code: codeRoute},
 	{Quantize: quantizeEssay, Restore: restoreEssay, Code: codeEssay},
+	{Quantize: quantizeRack, Restore: restoreRack, Code: codeRack},
+	{Quantize: quantizeRackForOwner, Restore: restoreRackForOwner, Code: codeRackForOwner},
 	{Quantize: quantizeFrozen, Restore: restoreFrozen, Code: codeFrozen},
 	{Quantize: quantizeStunned, Restore: restoreStunned, Code: codeStunned},
 	{Quantize: quantizeScore, Restore: restoreScore, Code: codeScore},

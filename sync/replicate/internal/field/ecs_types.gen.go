@@ -107,6 +107,23 @@ func DefaultEssay() Essay {
 // EssayKey reaches Essay in an ecs.Template.
 var EssayKey = support.Key[Essay]("field.Essay")
 
+// Rack is a fragment.
+type Rack struct {
+	Ammo  [2]int16
+	Spare [2]Stop
+	Pose  Stop
+	Heat  float64
+	Lit   bool
+}
+
+// DefaultRack returns the schema's defaults.
+func DefaultRack() Rack {
+	return Rack{}
+}
+
+// RackKey reaches Rack in an ecs.Template.
+var RackKey = support.Key[Rack]("field.Rack")
+
 // Skin is a fragment.
 type Skin struct {
 	Color uint8

@@ -24,6 +24,7 @@ type World struct {
 	purseFragment   *support.Fragment
 	routeFragment   *support.Fragment
 	essayFragment   *support.Fragment
+	rackFragment    *support.Fragment
 	skinFragment    *support.Fragment
 	frozenFragment  *support.Fragment
 	stunnedFragment *support.Fragment
@@ -60,6 +61,7 @@ func Bind(w *ecs.World) *World {
 			purseFragment:   b.Fragment("field.Purse"),
 			routeFragment:   b.Fragment("field.Route"),
 			essayFragment:   b.Fragment("field.Essay"),
+			rackFragment:    b.Fragment("field.Rack"),
 			skinFragment:    b.Fragment("field.Skin"),
 			frozenFragment:  b.Fragment("field.Frozen"),
 			stunnedFragment: b.Fragment("field.Stunned"),

@@ -20,6 +20,13 @@ fragments:
       Stops: {type: Stop, max: 3}
       Name: {type: string, max: 12}
   Essay: {fields: {Words: {type: uint64, max: 200}}}
+  Rack:
+    fields:
+      Ammo: {type: int16, count: 2}
+      Spare: {type: Stop, count: 2}
+      Pose: Stop
+      Heat: float64
+      Lit: bool
   Skin: {fields: {Color: uint8}}
   Frozen: {}
   Stunned: {toggle: true}
@@ -81,6 +88,13 @@ replicate:
         Stops: {range: [-100, 100], precision: 1/4}
         Name:
     Essay:
+    Rack:
+      fields:
+        Ammo: {range: [-5, 5], interpolate: linear}
+        Pose.At: {range: [0, 8], precision: 1/2}
+        Pose.At.Y: {to: owner}
+        Heat: {interpolate: linear}
+        Lit:
     Frozen:
     Stunned:
   singletons:
