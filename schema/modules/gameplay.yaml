@@ -1,5 +1,5 @@
-# Package gameplaydata is generated from the built-in module gameplay: how the authority's decisions about actors, levels
-# and players reach the simulation. Games use it through package runtime/gameplay, and read the results in module core.
+# Package gameplaydata is generated from the built-in module gameplay: how the authority's decisions reach the simulation.
+# Games use it through package runtime/gameplay, and read the results in module core.
 package: gameplaydata
 module: gameplay
 imports: [core]

@@ -1,5 +1,5 @@
-# Package bindingdata is generated from the module binding, which ties projectiles to actors. A game's schema imports it
-# by this package's path, and its code uses package projectile/actor.
+# Package bindingdata is generated from the module binding, which ties projectiles to actors.
+# A game's schema imports it by this package's path, and its code uses package projectile/actor.
 package: bindingdata
 module: binding
 imports: [gameplay, projectile]
