@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/generated/core"
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
@@ -43,7 +42,7 @@ func (m *match) describe(w *field.World, e ecs.Entity, p *peer) string {
 	purse, hasPurse := w.Purse(e)
 	route, hasRoute := w.Route(e)
 	parent, hasParent := w.Core.ParentEntity(e)
-	flight, flies := w.Projectile.Flight(e)
+	offset, attached := w.Core.LocalTransform(e)
 	essay, _ := w.Essay(e)
 	seat, piloted := w.PilotSeat(e)
 	turn := math.Mod(math.Floor((float64(body.Yaw)+math.Pi)/(2*math.Pi)*1024+0.5)+1024*1024, 1024)
@@ -56,9 +55,9 @@ func (m *match) describe(w *field.World, e ecs.Entity, p *peer) string {
 		}
 		at := &transform.Position
 		at.X, at.Y = rounded(at.X, 4096, 512), rounded(at.Y, 4096, 512)
-		if speed := flight.Velocity.X; flies {
-			flight = projectiledata.DefaultFlight()
-			flight.Velocity.X = rounded(speed, 64, 16)
+		if x := offset.Position.X; attached {
+			offset = core.DefaultLocalTransform()
+			offset.Position.X = rounded(x, 64, 16)
 		}
 		health.Current, health.Secret, body.Speed, parent = min(max(health.Current, -10), 1000), 0, 0, ref(parent)
 		if !piloted || ecs.Seat(seat) != p.seat {
@@ -70,7 +69,7 @@ func (m *match) describe(w *field.World, e ecs.Entity, p *peer) string {
 		}
 	}
 	return fmt.Sprintln(placed, transform, hasBody, turn, body.Speed, hasHealth, health, hasPurse, purse, hasRoute, route, hasParent, parent,
-		flies, flight, essay.Words.Slice(), piloted, seat, value(w.SkinColor(e)), w.HasFrozen(e), w.HasStunned(e), w.StunnedOn(e))
+		attached, offset, essay.Words.Slice(), piloted, seat, value(w.SkinColor(e)), w.HasFrozen(e), w.HasStunned(e), w.StunnedOn(e))
 }
 
 // agree checks that each client has the host's quantized, visible state, and nothing else.
@@ -144,7 +143,9 @@ func (m *match) meddle(r *rand.Rand) {
 	case 10:
 		*w.Score(), *w.Turn() = field.Score{Points: r.Int32(), Leader: e}, field.Turn{Seat: uint8(r.IntN(3)), Card: uint16(r.Uint32())}
 	case 11:
-		w.Projectile.AddFlight(e, projectiledata.Flight{Velocity: detmath.Vec3{X: 2 * coordinate()}, Radius: 1})
+		offset := core.DefaultLocalTransform()
+		offset.Position.X = 2 * coordinate()
+		w.Core.AddLocalTransform(e, offset)
 	case 12:
 		var essay field.Essay
 		for range r.IntN(200) * (r.IntN(5) / 4) { // some are too large for a datagram

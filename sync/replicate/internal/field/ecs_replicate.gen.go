@@ -64,32 +64,33 @@ func codeCoreParent(s *delta.Stream) {
 	s.Lane(0, 64)
 }
 
-// quantizeProjectileFlight fills q with the replicated fields of projectile.Flight, and
+// quantizeCoreLocalTransform fills q with the replicated fields of core.LocalTransform, and
 // counts those that it clamped.
-func quantizeProjectileFlight(wire []byte, q []uint64) int {
+func quantizeCoreLocalTransform(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
 	q[0] = c.Clamp(c.Float(4), -64.0, 0.0625, 2048)
 	q[1] = c.Clamp(c.Float(4), -64.0, 0.0625, 2048)
 	q[2] = c.Clamp(c.Float(4), -64.0, 0.0625, 2048)
-	c.Skip(4)
-	c.Skip(4)
+	c.Skip(16)
+	c.Skip(12)
 	return c.Clamped
 }
 
-// restoreProjectileFlight appends wire with the replicated fields of projectile.Flight taken from q.
-func restoreProjectileFlight(b, wire []byte, q []uint64) []byte {
+// restoreCoreLocalTransform appends wire with the replicated fields of core.LocalTransform
+// taken from q.
+func restoreCoreLocalTransform(b, wire []byte, q []uint64) []byte {
 	c := delta.NewCursor(b, wire)
 	c.Skip(12)
 	c.PutFloat(4, q[0], -64.0, 0.0625)
 	c.PutFloat(4, q[1], -64.0, 0.0625)
 	c.PutFloat(4, q[2], -64.0, 0.0625)
-	c.Keep(4)
-	c.Keep(4)
+	c.Keep(16)
+	c.Keep(12)
 	return c.Out
 }
 
-// codeProjectileFlight writes or reads the changes to the replicated fields of projectile.Flight.
-func codeProjectileFlight(s *delta.Stream) {
+// codeCoreLocalTransform writes or reads the changes to the replicated fields of core.LocalTransform.
+func codeCoreLocalTransform(s *delta.Stream) {
 	s.Lane(0, 12)
 	s.Lane(1, 12)
 	s.Lane(2, 12)
@@ -551,7 +552,7 @@ func codeBell(s *delta.Stream) {}
 var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
 	{Quantize: quantizeCoreParent, Restore: restoreCoreParent, Code: codeCoreParent},
-	{Quantize: quantizeProjectileFlight, Restore: restoreProjectileFlight, Code: codeProjectileFlight},
+	{Quantize: quantizeCoreLocalTransform, Restore: restoreCoreLocalTransform, Code: codeCoreLocalTransform},
 	{Quantize: quantizeBody, Restore: restoreBody, Code: codeBody},
 	{Quantize: quantizePilot, Restore: restorePilot, Code: codePilot},
 	{Quantize: quantizeHealth, Restore: restoreHealth, Code: codeHealth},

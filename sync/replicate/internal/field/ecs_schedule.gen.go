@@ -4,9 +4,7 @@ package field
 
 import (
 	"github.com/ecsgen/ecsgen/generated/core"
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
-	"github.com/ecsgen/ecsgen/projectile"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -26,7 +24,6 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 	return support.NewSchedule(
 		w.World,
 		core.EcsgenRunners(w.Core, hierarchy.NewSystems()),
-		projectiledata.EcsgenRunners(w.Projectile, projectile.NewSystems()),
 		syncdata.EcsgenRunners(w.Sync, seats.NewSystems()),
 		EcsgenRunners(w, systems),
 	)

@@ -4,7 +4,6 @@ package field
 
 import (
 	"github.com/ecsgen/ecsgen/generated/core"
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -14,9 +13,8 @@ import (
 // World is a world as module field sees it.
 type World struct {
 	*ecs.World
-	Core       *core.World
-	Projectile *projectiledata.World
-	Sync       *syncdata.World
+	Core *core.World
+	Sync *syncdata.World
 
 	bodyFragment    *support.Fragment
 	pilotFragment   *support.Fragment
@@ -53,7 +51,6 @@ func Bind(w *ecs.World) *World {
 		return &World{
 			World:           w,
 			Core:            core.Bind(w),
-			Projectile:      projectiledata.Bind(w),
 			Sync:            syncdata.Bind(w),
 			bodyFragment:    b.Fragment("field.Body"),
 			pilotFragment:   b.Fragment("field.Pilot"),

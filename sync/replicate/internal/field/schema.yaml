@@ -1,4 +1,4 @@
-imports: [core, projectile]
+imports: [core]
 enums:
   Mood: [Calm, Angry, Afraid]
 structs:
@@ -70,9 +70,9 @@ replicate:
         Position: {range: [-4096, 4096], precision: 1/512, interpolate: linear, teleport: 5}
         Rotation: {interpolate: quaternion}
     core.Parent:
-    projectile.Flight:
+    core.LocalTransform:
       fields:
-        Velocity: {range: [-64, 64], precision: 1/16}
+        Position: {range: [-64, 64], precision: 1/16}
     Body:
       fields:
         Yaw: {interpolate: angle, precision: 1/1024}
