@@ -32,14 +32,14 @@ func (o *occupancy) keep(kept *[blockSize]int32, b *block) int {
 //go:noescape
 func keepAVX2(o *occupancy, kept *[blockSize]int32, b *block, stride, mask uint32) int
 
-func overlapping(probes []probe, entries []entry) uint32 {
+func (ix *Index) overlapping(probes []probe) uint32 {
 	if hasAVX2 {
-		return overlappingAVX2(probes, entries)
+		return overlappingAVX2(probes, ix.grid.entries, ix.shapes)
 	}
-	return overlappingPortable(probes, entries)
+	return overlappingPortable(probes, ix.grid.entries)
 }
 
 // overlappingAVX2 is overlappingPortable, for one probe or more.
 //
 //go:noescape
-func overlappingAVX2(probes []probe, entries []entry) uint32
+func overlappingAVX2(probes []probe, entries []entry, shapes []shape) uint32

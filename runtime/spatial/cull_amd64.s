@@ -7,6 +7,7 @@
 #define LESS_OR_EQUAL $0x12
 
 #define SPLAT(value, x, y) MOVL value, AX; VMOVD AX, x; VPBROADCASTD x, y
+#define AHEAD(column) PREFETCHT1 (4*const_blockSize)(column)(CX*4)
 
 // func keepAVX2(o *occupancy, kept *[blockSize]int32, b *block, stride, mask uint32) int
 TEXT ·keepAVX2(SB), NOSPLIT, $8-40
@@ -36,6 +37,20 @@ TEXT ·keepAVX2(SB), NOSPLIT, $8-40
 	XORL CX, CX
 
 loop:
+	// The next block's rows arrive while this one's are swept.
+	AHEAD(R8); AHEAD(R9); AHEAD(R10); AHEAD(R11); AHEAD(R12); AHEAD(R13); AHEAD(SI)
+
+	// Y6: the rows that pass neither below the floor nor above the ceiling.
+	VMOVUPS (SI)(CX*4), Y7
+	VMOVUPS (R10)(CX*4), Y1
+	VMAXPS  (R13)(CX*4), Y1, Y2
+	VMINPS  (R13)(CX*4), Y1, Y1
+	VSUBPS  Y7, Y10, Y3
+	VADDPS  Y7, Y11, Y4
+	VCMPPS  LESS_OR_EQUAL, Y2, Y3, Y2
+	VCMPPS  LESS_OR_EQUAL, Y4, Y1, Y1
+	VANDPS  Y2, Y1, Y6
+
 	// Y0, Y1: the sums of the ends. Y2: the squared length.
 	VMOVUPS (R11)(CX*4), Y2
 	VMOVUPS (R12)(CX*4), Y3
@@ -56,6 +71,7 @@ loop:
 	VPADDD     Y0, Y1, Y1
 	VPAND      Y13, Y1, Y1
 	VPSRLD     $5, Y1, Y3
+	VPAND      Y6, Y3, Y3 // the other rows read word 0, which is in cache
 	VPCMPEQD   Y4, Y4, Y4
 	VPXOR      Y0, Y0, Y0
 	VPGATHERDD Y4, (BX)(Y3*4), Y0
@@ -63,24 +79,13 @@ loop:
 	VPSLLVD    Y1, Y0, Y0
 
 	// Also keep what is too long, or has negative room.
-	VMOVUPS (SI)(CX*4), Y7
 	VSUBPS  Y7, Y8, Y3
 	VADDPS  Y3, Y3, Y3
 	VORPS   Y3, Y0, Y0
 	VMULPS  Y3, Y3, Y3
 	VCMPPS  LESS, Y2, Y3, Y3
 	VORPS   Y3, Y0, Y0
-
-	// Drop what passes below the floor or above the ceiling.
-	VMOVUPS (R10)(CX*4), Y1
-	VMAXPS  (R13)(CX*4), Y1, Y2
-	VMINPS  (R13)(CX*4), Y1, Y1
-	VSUBPS  Y7, Y10, Y3
-	VADDPS  Y7, Y11, Y4
-	VCMPPS  LESS_OR_EQUAL, Y2, Y3, Y2
-	VCMPPS  LESS_OR_EQUAL, Y4, Y1, Y1
-	VANDPS  Y2, Y1, Y1
-	VANDPS  Y1, Y0, Y0
+	VANDPS  Y6, Y0, Y0
 
 	// Write eight row numbers, the kept ones first, and advance past those.
 	VMOVMSKPS    Y0, AX
@@ -102,11 +107,12 @@ loop:
 	VZEROUPPER
 	RET
 
-// func overlappingAVX2(probes []probe, entries []entry) uint32
-TEXT ·overlappingAVX2(SB), NOSPLIT, $0-52
+// func overlappingAVX2(probes []probe, entries []entry, shapes []shape) uint32
+TEXT ·overlappingAVX2(SB), NOSPLIT, $0-76
 	MOVQ probes_base+0(FP), SI
 	MOVQ entries_base+24(FP), DI
 	XORL CX, CX
+	MOVQ shapes_base+48(FP), R11
 	XORL R13, R13
 
 next:
@@ -135,10 +141,18 @@ scan:
 	VCMPPS    LESS_OR_EQUAL, X1, X2, X2
 	VCMPPS    LESS_OR_EQUAL, bounds_hi(DI)(BX*1), X0, X3
 	VANDPS    X2, X3, X2
+	MOVL      entry_shape(DI)(BX*1), R10
 	VMOVMSKPS X2, BX
 	ANDL      $7, BX
 	INCL      BX
 	ORL       BX, R12 // 8 only if all three axes overlap
+
+	// Fetch the shape of an entry that overlaps, for the sweep that will follow.
+	SHRL       $3, BX
+	IMULQ      BX, R10
+	SHLQ       $6, R10 // shape__size
+	PREFETCHT0 (R11)(R10*1)
+
 	INCL      AX
 	CMPL      AX, DX
 	JCS       scan
@@ -152,5 +166,5 @@ scanned:
 	CMPQ  CX, probes_len+8(FP)
 	JLT   next
 
-	MOVL R13, ret+48(FP)
+	MOVL R13, ret+72(FP)
 	RET

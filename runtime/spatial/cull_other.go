@@ -4,4 +4,6 @@ package spatial
 
 func (o *occupancy) keep(kept *[blockSize]int32, b *block) int { return o.keepPortable(kept, b) }
 
-func overlapping(probes []probe, entries []entry) uint32 { return overlappingPortable(probes, entries) }
+func (ix *Index) overlapping(probes []probe) uint32 {
+	return overlappingPortable(probes, ix.grid.entries)
+}

@@ -13,6 +13,7 @@ type grid struct {
 	starts  []uint32 // by bucket, where its entries begin
 	entries []entry  // sorted by bucket
 	places  []place  // by shape; scratch for the sort
+	sorted  []filed  // by entry; scratch for the sort
 	cell    float64  // the width of the finest cells
 }
 
@@ -32,6 +33,11 @@ type level struct {
 type entry struct {
 	bounds
 	row   int32 // tells it from shapes of other rows in the same bucket
+	shape uint32
+}
+
+type filed struct {
+	row   int32
 	shape uint32
 }
 
@@ -83,11 +89,17 @@ func (g *grid) build(all []bounds, s survey) {
 		end += count
 		starts[i] = end
 	}
+	// Scattered reads overlap better than scattered writes, so only the small records are scattered.
+	g.sorted = resize(g.sorted, len(all))
+	sorted := g.sorted
 	for i, p := range g.places {
 		at := starts[p.bucket] - 1
 		starts[p.bucket] = at
-		e := &entries[at]
-		e.bounds, e.row, e.shape = all[i], p.row, uint32(i)
+		sorted[at] = filed{p.row, uint32(i)}
+	}
+	for i, f := range sorted {
+		e := &entries[i]
+		e.bounds, e.row, e.shape = all[f.shape], f.row, f.shape
 	}
 }
 

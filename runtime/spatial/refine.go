@@ -44,7 +44,7 @@ func cover(from, to, radius float32) (lo, hi float32) {
 // probeLevel returns a bit for each probe that overlaps an entry, or covers too many cells to tell.
 func (ix *Index) probeLevel(l *level, probes []probe) (touching uint32) {
 	u, v, _ := ix.plane.axes()
-	starts, entries := ix.grid.starts[l.first:], ix.grid.entries
+	starts := ix.grid.starts[l.first:]
 	for k := range probes {
 		p := &probes[k]
 		left, right := float64((float64(p.lo[u])-l.behind)*l.perCell), float64(float64(p.hi[u])*l.perCell)
@@ -58,7 +58,7 @@ func (ix *Index) probeLevel(l *level, probes []probe) (touching uint32) {
 		}
 		p.runs[0][0], p.runs[0][1], p.runs[1][0], p.runs[1][1] = starts[a], starts[a+columns], starts[b], starts[b+columns*more]
 	}
-	return touching | overlapping(probes, entries)
+	return touching | ix.overlapping(probes)
 }
 
 func overlappingPortable(probes []probe, entries []entry) (touching uint32) {
