@@ -36,11 +36,8 @@ type entry struct {
 	name
 	// seen and known are the last passes whose client saw the entity, and had a ghost of it.
 	seen, known uint64
-	// state is of the round captured. It is plain if all clients get the same.
-	captured uint64
-	state    state
-	plain    bool
-	weight   float32
+	capturing
+	weight float32
 
 	owner                              ecs.Seat
 	placed, resting, restless, special bool
@@ -51,6 +48,13 @@ type entry struct {
 	birth    uint64
 	// former had the slot before, and may still be named by an event.
 	former name
+}
+
+// A capturing is an entity's state in the round captured. It is plain if all clients get the same.
+type capturing struct {
+	captured uint64
+	state    state
+	plain    bool
 }
 
 // entryOf returns the entry of a living entity, and makes it if need be.
@@ -174,14 +178,16 @@ func (g *registry) current(n name) bool {
 	return birth != 0 && en.name == n && en.birth == birth
 }
 
+// idOf may be called by the game's hooks during a round, and so leaves what that has captured.
 func (g *registry) idOf(e ecs.Entity) NetworkID {
 	if !g.world.Alive(e) {
 		return 0
 	}
 	en, start, stats := g.entryOf(e), len(g.states), g.stats
+	before := en.capturing
 	en.captured = 0
 	replicated := g.capture(en)
-	if en.captured, g.states, g.stats = 0, g.states[:start], stats; !replicated {
+	if en.capturing, g.states, g.stats = before, g.states[:start], stats; !replicated {
 		return 0
 	}
 	return en.id
