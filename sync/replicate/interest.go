@@ -165,7 +165,8 @@ func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
 	if visible := in.config.Visible; visible != nil && !en.ownedBy(seat) && !visible(seat, en.entity) {
 		return
 	}
-	if en = &in.entries[i]; in.capture(en) { // the game's rule may have asked for an ID, and moved the entries
+	en = &in.entries[i] // the game's rule may have asked for an ID, and moved the entries
+	if in.capture(en) && (en.public || en.ownedBy(seat)) {
 		en.seen, en.weight = in.pass, weight
 		in.visible = append(in.visible, i)
 	}

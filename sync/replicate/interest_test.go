@@ -34,3 +34,18 @@ func TestHooksMayAskForNetworkIDs(t *testing.T) {
 	m.run(60)
 	m.agree(p)
 }
+
+func TestAnEntityWithOnlyOwnersFragmentsIsHiddenFromOthers(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{})
+	p := m.join(Config{})
+	e, bystander := m.spawn(field.WalkerTemplate, 0, 0), m.spawn(field.UnitTemplate, 1, 0)
+	m.w.AddPurse(e, field.Purse{Coins: 5})
+	m.run(30)
+	m.w.RemoveBody(e)
+	m.w.Core.RemoveTransform(e)
+	m.place(bystander, 2, 0)
+	m.run(60)
+	if at := position(p.w, m.copyOf(p, bystander)); p.w.Len() != 1 || at.X != 2 || p.Stats().Damaged > 0 {
+		t.Errorf("the client has %d entities, the other one at %v, and %d damaged datagrams", p.w.Len(), at, p.Stats().Damaged)
+	}
+}

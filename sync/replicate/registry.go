@@ -50,11 +50,12 @@ type entry struct {
 	former name
 }
 
-// A capturing is an entity's state in the round captured. It is plain if all clients get the same.
+// A capturing is an entity's state in the round captured. It is plain if all clients get
+// the same, and public if there is any for those who don't own it.
 type capturing struct {
-	captured uint64
-	state    state
-	plain    bool
+	captured      uint64
+	state         state
+	plain, public bool
 }
 
 // entryOf returns the entry of a living entity, and makes it if need be.
@@ -87,7 +88,7 @@ func (g *registry) capture(en *entry) bool {
 		en.rename(en.entity)
 	}
 	c, d, start := g.codec, g.world.Dynamic(), len(g.states)
-	en.captured, en.birth, en.plain = g.round, birth, true
+	en.captured, en.birth, en.plain, en.public = g.round, birth, true, false
 	for i := 0; birth != 0 && i < len(c.pieces); i++ {
 		p, has := &c.pieces[i], false
 		if p.Class == desc.ClassFragment {
@@ -95,7 +96,7 @@ func (g *registry) capture(en *entry) bool {
 		}
 		if has {
 			g.states = g.quantize(g.states, p, !p.Record.Toggle || d.On(en.entity, p.Record))
-			en.plain = en.plain && !p.Private && p.refs == nil
+			en.plain, en.public = en.plain && !p.Private && p.refs == nil, en.public || !p.Private
 		}
 	}
 	if en.state = g.states[start:]; len(en.state) > 0 && en.id == 0 {
