@@ -122,8 +122,9 @@ func (in *interest) look(seat ecs.Seat) {
 	in.unlimited = radius == 0 || seat == ecs.Host && custom == nil
 	if seat != ecs.Host {
 		for _, i := range in.owned[seat] {
-			if in.admit(seat, i, ownWeight); in.entries[i].placed && custom == nil {
-				in.viewpoints = append(in.viewpoints, in.entries[i].at)
+			in.admit(seat, i, ownWeight)
+			if en := &in.entries[i]; en.seen == in.pass && en.placed && custom == nil {
+				in.viewpoints = append(in.viewpoints, en.at)
 			}
 		}
 	}

@@ -49,3 +49,18 @@ func TestAnEntityWithOnlyOwnersFragmentsIsHiddenFromOthers(t *testing.T) {
 		t.Errorf("the client has %d entities, the other one at %v, and %d damaged datagrams", p.w.Len(), at, p.Stats().Damaged)
 	}
 }
+
+func TestAnEntityThatIsNoLongerReplicatedGivesNoView(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{ViewRadius: 10})
+	p := m.join(Config{})
+	scout := m.spawn(field.WalkerTemplate, 0, 0)
+	m.w.AddPilot(scout, field.Pilot{Seat: uint8(p.seat)})
+	m.spawn(field.UnitTemplate, 1, 0)
+	m.run(30)
+	m.w.RemovePilot(scout)
+	m.w.RemoveBody(scout)
+	m.w.Core.RemoveTransform(scout)
+	if m.run(30); p.w.Len() != 0 {
+		t.Errorf("a client that owns nothing sees %d entities", p.w.Len())
+	}
+}
