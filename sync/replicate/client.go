@@ -97,8 +97,8 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		if r.Finish() != nil {
 			return false
 		}
-		c.interval, *c.sync.Seats() = first, seats
 		c.clearWorld()
+		c.interval, *c.sync.Seats() = first, seats
 		c.start(tick)
 	case kind == kindSeat && running:
 		seat, change, seats := r.Uvarint(), r.Uvarint(), syncdata.Seats{Taken: r.Uvarint(), Absent: r.Uvarint()}

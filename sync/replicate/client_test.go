@@ -294,3 +294,16 @@ func TestADamagedDatagramIsDroppedWhole(t *testing.T) {
 	m.run(60)
 	m.agree(p)
 }
+
+func TestAReusedWorldKeepsNoSingletonOfItsLastSession(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{})
+	p := m.join(Config{})
+	*m.w.Turn() = field.Turn{Seat: 0, Card: 7}
+	m.run(30)
+	p.link.Vanish()
+	p.frozen = true
+	*m.w.Turn() = field.Turn{Seat: 1, Card: 8}
+	back := m.joinIn(p.w, Config{Token: p.Token()})
+	m.run(30)
+	m.agree(back)
+}

@@ -34,8 +34,14 @@ func (c *client) handleOf(id uint64) uint64 {
 	return 0
 }
 
-// clearWorld removes what a shared set-up or an earlier session left of the host's entities.
+// clearWorld removes what a shared set-up or an earlier session left of the host's entities and
+// singletons. The host says nothing of a singleton that the client may not have.
 func (c *client) clearWorld() {
+	for i := range c.codec.pieces {
+		if p := &c.codec.pieces[i]; p.Class == desc.ClassSingleton {
+			c.put(&replica{}, p, p.defaults, true)
+		}
+	}
 	d := c.world.Dynamic()
 	for e := range c.world.Entities(nil) {
 		for r := range d.Fragments(e) {
