@@ -48,7 +48,8 @@ type ghost struct {
 	// last was sent at sentTick, and first at changedTick.
 	last                  state
 	sentTick, changedTick uint64
-	sends                 uint64
+	// sends counts its records, and sendsBefore those before since.
+	sends, sendsBefore uint64
 }
 
 type flight struct {
@@ -87,7 +88,18 @@ func (r *remote) handleOf(id uint64) uint64 {
 // turn starts a ghost's time in view, or its leaving.
 func (g *ghost) turn(leaving bool, tick uint64) {
 	g.leaving, g.dropped, g.dirty, g.moving = leaving, leaving && g.sends == 0, true, false
-	g.since, g.baseTick, g.olderTick = tick, 0, 0
+	g.since, g.sendsBefore, g.baseTick, g.olderTick = tick, g.sends, 0, 0
+}
+
+// A client that answers, but has ignored an entity's end this often and this long, is
+// dropped. Otherwise it could have the host keep a ghost of all that it ever saw.
+const (
+	maxFarewells    = 128
+	farewellSeconds = 30
+)
+
+func (g *ghost) ignored(now, rate uint64) bool {
+	return g.leaving && g.sends-g.sendsBefore > maxFarewells && now > g.since+farewellSeconds*rate
 }
 
 // acknowledge makes baselines of the states in one datagram.

@@ -70,6 +70,8 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 	switch {
 	case g.dropped:
 		return 0
+	case g.ignored(h.tick, h.rate):
+		h.net.Drop(r.peer, "the client does not acknowledge its updates")
 	case g.leaving:
 	case g.id == 0:
 		now = h.singletonsFor(r)
