@@ -264,7 +264,8 @@ func TestAHostPlaysAlone(t *testing.T) {
 func TestBadConfigsAreRefused(t *testing.T) {
 	for want, c := range map[string]Config{
 		"Config.Input is nil": {}, "negative": {Dedicated: true, ViewRadius: -1}, "at least Players": {Dedicated: true, Players: 3, MaxPlayers: 2},
-		"64 for each update": {Dedicated: true, BytesPerSecond: 100},
+		"64 for each update":            {Dedicated: true, BytesPerSecond: 100},
+		"field.Boom happens at a place": {Dedicated: true, Visible: func(ecs.Seat, ecs.Entity) bool { return true }},
 	} {
 		if _, err := Host(field.NewSchedule(field.NewWorld(), field.Rules{}), transport.NewSolo(), c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

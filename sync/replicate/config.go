@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/delta"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -73,6 +74,9 @@ type Config struct {
 	Viewpoints func(dst []detmath.Vec3, seat ecs.Seat) []detmath.Vec3
 	// Visible, if set, is asked about each entity in range that the seat does not own.
 	Visible func(seat ecs.Seat, e ecs.Entity) bool
+	// VisiblePlace, if set, is asked about each event in range whose subject is a place.
+	// A schema that marks such an event needs it whenever Visible is set.
+	VisiblePlace func(seat ecs.Seat, at detmath.Vec3) bool
 	// Priority, if set, weighs an entity when a client's budget is short. 1 is normal, and
 	// the result is kept between 1/64 and 64.
 	Priority func(seat ecs.Seat, e ecs.Entity) float32
@@ -117,6 +121,16 @@ func (c *Config) complete(w *ecs.World, plays bool) error {
 		return errors.New("replicate: ViewRadius is set, but entities have no position: add position to the replicate section")
 	case c.ViewRadius > 0 && s.Replication.Owner == nil && c.Viewpoints == nil:
 		return errors.New("replicate: ViewRadius is set, but nobody has a viewpoint: set Viewpoints, or add owner to the replicate section")
+	}
+	return c.checkPlaces(s.Replication)
+}
+
+// checkPlaces keeps events from giving away what Visible hides.
+func (c *Config) checkPlaces(r *desc.Replication) error {
+	for _, p := range r.Pieces {
+		if f := p.Record.Field(p.Mark.Subject); f != nil && f.Type.Kind == desc.KindStruct && c.Visible != nil && c.VisiblePlace == nil {
+			return fmt.Errorf("replicate: Visible hides entities, but %s happens at a place: set VisiblePlace too", p.Record.Name)
+		}
 	}
 	return nil
 }

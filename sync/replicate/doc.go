@@ -5,7 +5,7 @@
 //
 //   - [Host] and [Join] install a [Session], and [Session.Update] pumps it.
 //   - [Sample] gives it the player's input, and [Send] and [SendAsHost] commands.
-//   - [Config.ViewRadius], [Config.Viewpoints] and [Config.Visible] say who sees what.
+//   - [Config.ViewRadius], [Config.Viewpoints], [Config.Visible] and [Config.VisiblePlace] say who sees what.
 //   - [Config.BytesPerSecond] and [Config.Priority] share out the bandwidth.
 //   - [Session.NetworkID] and [Session.Entity] name entities across peers, whose handles differ.
 //

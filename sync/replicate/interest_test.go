@@ -2,8 +2,10 @@ package replicate
 
 import (
 	"math"
+	"slices"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
 )
@@ -62,5 +64,27 @@ func TestAnEntityThatIsNoLongerReplicatedGivesNoView(t *testing.T) {
 	m.w.Core.RemoveTransform(scout)
 	if m.run(30); p.w.Len() != 0 {
 		t.Errorf("a client that owns nothing sees %d entities", p.w.Len())
+	}
+}
+
+func TestAnEventAtAPlaceFollowsTheGamesRule(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{ViewRadius: 10, VisiblePlace: func(seat ecs.Seat, at detmath.Vec3) bool {
+		return at.X > 0 || seat == 1
+	}})
+	got := map[ecs.Seat][]float32{}
+	for range 2 {
+		p := m.join(Config{})
+		m.hero(p, 0, 0)
+		p.onTick = func() {
+			for _, boom := range p.w.BoomEvents() {
+				got[p.seat] = append(got[p.seat], boom.At.X)
+			}
+		}
+	}
+	for _, x := range []float32{-5, 5, 50} {
+		m.w.EmitBoom(field.Boom{At: detmath.Vec3{X: x}})
+	}
+	if m.run(60); !slices.Equal(got[0], []float32{5}) || !slices.Equal(got[1], []float32{-5, 5}) {
+		t.Errorf("the seats saw events at %v", got)
 	}
 }

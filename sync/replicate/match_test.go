@@ -73,6 +73,9 @@ func (t *tap) Send(to transport.Peer, d transport.Delivery, payload []byte) erro
 
 func newMatch(t testing.TB, seed uint64, link simnet.Link, c Config) *match {
 	c.Dedicated, c.MaxPlayers, c.Spectators = true, 4, 2
+	if c.Visible != nil && c.VisiblePlace == nil {
+		c.VisiblePlace = func(ecs.Seat, detmath.Vec3) bool { return true }
+	}
 	m := &match{TB: t, net: simnet.New(seed, link), w: field.NewWorld(), config: c}
 	var err error
 	if m.host, err = Host(field.NewSchedule(m.w, field.Rules{}), m.net.Host(), c); err != nil {

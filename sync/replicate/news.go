@@ -89,7 +89,8 @@ func (h *host) audience(r *remote, it *item) (sees, owns bool) {
 	case desc.KindUint:
 		return true, it.seat == r.seat && r.seat != ecs.Host
 	case desc.KindStruct:
-		return h.inRange(it.at), false
+		rule := h.config.VisiblePlace
+		return h.inRange(it.at) && (rule == nil || rule(r.seat, it.at)), false
 	default:
 		return true, false
 	}
