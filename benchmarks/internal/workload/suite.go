@@ -32,7 +32,7 @@ func Targets() []trial.Case {
 		{Name: "MoveChunks", Title: "move, by chunk", Against: plainLoop, Limit: 1.1, Baseline: movePlain, Work: moveByChunk(oneTable)},
 		{Name: "MoveRows", Title: "move, by row", Against: plainLoop, Limit: 1.8, Baseline: movePlain, Work: moveByRow(oneTable)},
 		{Name: "ReadByHandle", Title: "read by handle", Against: plainMap, Limit: 0.3, Baseline: readMap, Work: readByHandle},
-		{Name: "ReadCell", Title: "read a cell of a 512 by 512 buffer", Against: "slice in a struct", Limit: 1.2, Baseline: readPlainCells, Work: readCells},
+		{Name: "ReadCell", Title: "read a cell of a 512 by 512 buffer", Against: "slice in a struct", Limit: 1.1, Baseline: readPlainCells, Work: readCells},
 		{Name: "RemoveAdd", Title: "remove and add a fragment", Against: plainMap, Limit: 0.7, Baseline: churnMap, Work: removeAndAdd},
 		{Name: "DespawnSpawn", Title: "despawn and spawn", Against: plainMap, Limit: 0.35, Baseline: churnMap, Work: despawnAndSpawn},
 		{Name: "CopyFrom", Title: "CopyFrom", Against: plainCopy, Limit: 1.3, Baseline: copyState, Work: copyFrom},

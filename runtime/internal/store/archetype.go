@@ -47,47 +47,86 @@ func (a *Archetype) table() *table {
 	return a.direct.to
 }
 
+// destination returns the plan for a spawn now, which inside a loop is to a staging table.
 func (a *Archetype) destination() *plan {
-	w := a.w
-	if w.depth == 0 {
+	if a.w.depth == 0 {
 		a.table()
-		w.version++
 		return &a.direct
 	}
 	if a.staged.to == nil {
 		a.plan(&a.staged, stagingPrefix+a.shape.key)
-	}
-	if a.staged.to.len == 0 {
-		w.staging = append(w.staging, a.staged.to)
 	}
 	return &a.staged
 }
 
 // Spawn makes an entity from the archetype's Go struct. A relation field whose
 // target is dead starts empty.
+//
+// Its calls are all its last act, so that it keeps nothing on the stack. It loads
+// before it stores, since some processors hold a load until all earlier stores have addresses.
 func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
 	w, d := a.w, &a.direct
-	if d.to == nil || w.depth > 0 {
-		d = a.destination()
-	} else {
-		w.version++
+	if w.depth > 0 {
+		d = &a.staged
 	}
-	if w.free == noSlot {
-		w.addSlot()
+	t, slots, index := d.to, w.slots, w.free
+	if t == nil || t.len == t.cap {
+		return a.spawnWithRoom(value)
 	}
-	t := d.to
-	row := t.extend(1)
-	e := w.takeFree(t.id, uint32(row))
-	w.live++
-	*entityAt(unsafe.Add(t.handles, 8*row)) = e
-	d.write(row, value)
+	var old slot
+	switch n := len(slots); {
+	case uint(index) < uint(n):
+		old = slots[index]
+	case n < cap(slots):
+		w.slots = w.slots[:n+1]
+		slots, index, old = slots[:n+1], uint32(n), slot{gen: 1, row: noSlot}
+	default:
+		return a.spawnWithRoom(value)
+	}
+	row, id := t.len, t.id
+	e, handle := Entity{index, old.gen}, entityAt(unsafe.Add(t.handles, 8*row))
+	special := len(d.rest) > 0 || w.depth > 0 || a.related || w.stamps != nil
+	w.free, w.live, t.len = old.row, w.live+1, row+1
+	slots[index], *handle = slot{e.gen, id, uint32(row)}, e
+	d.eight.write(row, value)
+	d.four.write(row, value)
+	if special {
+		return a.finish(d, row, value)
+	}
+	w.version++
+	return e
+}
+
+// spawnWithRoom is Spawn, after making sure of a plan, a row and a slot.
+func (a *Archetype) spawnWithRoom(value unsafe.Pointer) Entity {
+	if t := a.destination().to; t.len == t.cap {
+		t.grow(1)
+	}
+	if a.w.free == noSlot {
+		a.w.growSlots(1)
+	}
+	return a.Spawn(value)
+}
+
+func (a *Archetype) finish(d *plan, row int, value unsafe.Pointer) Entity {
 	if len(d.rest) > 0 {
 		d.writeRest(row, value)
 	}
-	if a.related || w.stamps != nil {
+	a.announce(d.to, row)
+	return *entityAt(unsafe.Add(d.to.handles, 8*row))
+}
+
+// announce tells the world of the new rows of t, from lo on.
+func (a *Archetype) announce(t *table, lo int) {
+	w := a.w
+	if w.depth == 0 {
+		w.version++
+	} else if lo == 0 {
+		w.staging = append(w.staging, t)
+	}
+	for row := lo; (a.related || w.stamps != nil) && row < t.len; row++ {
 		a.born(t, row)
 	}
-	return e
 }
 
 // SpawnBatch makes n equal entities. The result is valid until the next structural change.
@@ -102,26 +141,19 @@ func (a *Archetype) SpawnBatch(n int, value unsafe.Pointer) []Entity {
 	t := d.to
 	lo := t.extend(n)
 	entities := t.entities()[lo:]
-	if need := w.live + n; need > cap(w.slots) {
-		w.reserveSlots(max(need, 2*cap(w.slots)))
-	}
 	w.allocateAll(entities, t.id, uint32(lo))
 	w.live += n
 	d.fill(lo, n, value)
-	if a.related || w.stamps != nil {
-		for row := lo; row < t.len; row++ {
-			a.born(t, row)
-		}
-	}
+	a.announce(t, lo)
 	return entities
 }
 
-// allocateAll hands out the same handles as that many calls of allocate.
+// allocateAll hands out the same handles as that many single spawns.
 func (w *World) allocateAll(entities []Entity, table, row uint32) {
-	for ; len(entities) > 0 && (w.free != noSlot || len(w.slots)+len(entities) > cap(w.slots)); row++ {
-		entities[0], entities = w.allocate(table, row), entities[1:]
-	}
+	reused := w.reuseSlots(entities, table, row)
+	entities, row = entities[reused:], row+uint32(reused)
 	first := len(w.slots)
+	w.growSlots(len(entities))
 	w.slots = w.slots[:first+len(entities)]
 	fresh := w.slots[first:]
 	for i := range entities {

@@ -38,9 +38,7 @@ func (w *World) DespawnBatch(q *Query) int {
 	}
 	n := 0
 	for _, t := range tables {
-		for _, e := range t.entities() {
-			w.release(e)
-		}
+		w.releaseAll(t.entities())
 		n, t.len = n+t.len, 0
 	}
 	w.live -= n

@@ -1,5 +1,7 @@
 package store
 
+import "unsafe"
+
 // CopyFrom makes w's state and assets those of src. It gives w's tables the ids
 // that they have in src, so that slots and columns are copied as plain memory.
 func (w *World) CopyFrom(src *World) {
@@ -12,6 +14,10 @@ func (w *World) CopyFrom(src *World) {
 		return
 	}
 	w.unlinkAll()
+	transfer := func(to, from []byte) { copy(to, from) }
+	if len(w.systems) == 0 && src.rowBytes() >= streamedSave { // a world without a schedule is a save
+		transfer = stream
+	}
 	for _, from := range src.tables[1:] {
 		if int(from.id) >= len(w.tables) || w.tables[from.id].key != from.key {
 			w.renumber(w.table(from.key), from.id)
@@ -21,14 +27,16 @@ func (w *World) CopyFrom(src *World) {
 			t.reserve(from.cap) // so that a copy grows only when its source did
 		}
 		if t.len = from.len; t.len > 0 {
-			transferAll(t.columns, from.columns, 0, t.len)
+			for i, c := range from.columns {
+				transfer(t.columns[i].rows(0, t.len), c.rows(0, t.len))
+			}
 		}
 	}
 	for _, t := range w.tables[len(src.tables):] {
 		t.len = 0
 	}
 	w.slots = resized(w.slots, len(src.slots), cap(src.slots))
-	copy(w.slots, src.slots)
+	transfer(slotBytes(w.slots), slotBytes(src.slots))
 	w.free, w.live, w.tick, w.seed, w.tickRate = src.free, src.live, src.tick, src.seed, src.tickRate
 	w.copyValues(src)
 	if src.links > 0 {
@@ -37,6 +45,19 @@ func (w *World) CopyFrom(src *World) {
 	w.copyBirths(src)
 	w.setAssets(src.assets)
 	w.replaced()
+}
+
+// rowBytes returns the size of all rows.
+func (w *World) rowBytes() int {
+	n := 0
+	for _, t := range w.sorted {
+		n += t.len * t.width
+	}
+	return n
+}
+
+func slotBytes(slots []slot) []byte {
+	return bytesAt(unsafe.Pointer(unsafe.SliceData(slots)), len(slots)*int(unsafe.Sizeof(slot{})))
 }
 
 func (w *World) copyValues(src *World) {

@@ -128,17 +128,35 @@ func (w *World) Despawn(e Entity) bool {
 	if !w.Alive(e) {
 		return false
 	}
-	w.live--
 	s := &w.slots[e.index]
-	switch t, row := w.tables[s.table], int(s.row); {
-	case w.depth > 0:
+	t, row := w.tables[s.table], int(s.row)
+	if w.depth > 0 || t.hooked || w.links > 0 {
+		return w.despawnWithCare(e, s)
+	}
+	// This is release and removeRow, in the order that Spawn explains.
+	last := t.len - 1
+	filler := &w.slots[entityAt(unsafe.Add(t.handles, 8*last)).index]
+	vacant, free := vacated(e, w.free)
+	w.free, w.live, w.version, t.len = free, w.live-1, w.version+1, last
+	if row == last {
+		*s = vacant
+		return true
+	}
+	t.self.eight.copyRow(row, last)
+	t.self.four.copyRow(row, last)
+	*s, filler.row = vacant, uint32(row)
+	if len(t.self.rest) > 0 {
+		t.self.copyRest(row, last)
+	}
+	return true
+}
+
+func (w *World) despawnWithCare(e Entity, s *slot) bool {
+	if w.live--; w.depth > 0 {
 		s.gen = doomed
 		w.pending.add(op{kind: opDespawn, entity: e}, nil, 0)
-	case t.hooked || w.links > 0:
+	} else {
 		w.destroy(e)
-	default:
-		w.release(e)
-		w.removeRow(t, row)
 	}
 	return true
 }

@@ -64,10 +64,12 @@ func (w *World) move(s *slot, e *edge) int {
 	to.len, from.len = moved+1, last
 	w.version++
 	s.table, s.row = to.id, uint32(moved)
-	e.kept.copyRow(moved, row)
+	e.kept.eight.copyRow(moved, row)
+	e.kept.four.copyRow(moved, row)
 	if row != last {
 		filler := &w.slots[entityAt(unsafe.Add(from.handles, 8*last)).index]
-		from.self.copyRow(row, last)
+		from.self.eight.copyRow(row, last)
+		from.self.four.copyRow(row, last)
 		filler.row = uint32(row)
 	}
 	if len(from.self.rest) > 0 {

@@ -55,42 +55,50 @@ func (w *World) Alive(e Entity) bool {
 	return uint(e.index) < uint(len(w.slots)) && w.slots[e.index].gen == e.gen && w.slots[e.index].table != 0 && e.gen != doomed
 }
 
-// allocate takes the slot that was freed last, or a new one.
-func (w *World) allocate(table, row uint32) Entity {
-	if w.free == noSlot {
-		w.addSlot()
+// reuseSlots gives free slots, the last freed first, to consecutive rows, and returns how many it had.
+func (w *World) reuseSlots(entities []Entity, table, row uint32) int {
+	slots, free, n := w.slots, w.free, 0
+	for ; n < len(entities) && uint(free) < uint(len(slots)); n++ {
+		s := &slots[free]
+		entities[n], free = Entity{free, s.gen}, s.row
+		s.table, s.row = table, row+uint32(n)
 	}
-	return w.takeFree(table, row)
+	w.free = free
+	return n
 }
 
-func (w *World) takeFree(table, row uint32) Entity {
-	i := w.free
-	s := &w.slots[i]
-	w.free, s.table, s.row = s.row, table, row
-	return Entity{i, s.gen}
-}
-
-func (w *World) addSlot() {
-	n := len(w.slots)
-	if n == cap(w.slots) {
-		w.reserveSlots(max(2*n, 64))
+// growSlots makes room for n new slots.
+func (w *World) growSlots(n int) {
+	if need := len(w.slots) + n; need > cap(w.slots) {
+		w.reserveSlots(max(need, 2*cap(w.slots), 64))
 	}
-	w.slots, w.free = append(w.slots, slot{gen: 1, row: noSlot}), uint32(n)
 }
 
 func (w *World) reserveSlots(n int) {
 	if n > cap(w.slots) {
-		w.slots = append(make([]slot, 0, n), w.slots...)
+		old := w.slots
+		grown := make([]slot, n)
+		copy(grown, old) // right after make, so that Go does not clear this part first
+		w.slots = grown[:len(old)]
 	}
 }
 
-func (w *World) release(e Entity) {
+// vacated returns the slot that e leaves, and the head of the free list with it.
+func vacated(e Entity, free uint32) (slot, uint32) {
 	if e.gen+1 == doomed {
-		w.slots[e.index] = slot{gen: retired}
-		return
+		return slot{gen: retired}, free
 	}
-	w.slots[e.index] = slot{gen: e.gen + 1, row: w.free}
-	w.free = e.index
+	return slot{gen: e.gen + 1, row: free}, e.index
+}
+
+func (w *World) release(e Entity) { w.slots[e.index], w.free = vacated(e, w.free) }
+
+func (w *World) releaseAll(entities []Entity) {
+	slots, free := w.slots, w.free
+	for _, e := range entities {
+		slots[e.index], free = vacated(e, free)
+	}
+	w.free = free
 }
 
 // occupant returns the handle stored with a slot's row, also if it is doomed.

@@ -121,7 +121,9 @@ func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
 	}
 	if table := w.slots[e.index].table; w.depth+len(f.relations) == 0 && f.at[table] == nil {
 		if edge := f.cachedEdge(table); edge != nil && len(edge.added.rest) == 0 { // the common case, with one call fewer
-			edge.added.write(w.move(&w.slots[e.index], edge), value)
+			row := w.move(&w.slots[e.index], edge)
+			edge.added.eight.write(row, value)
+			edge.added.four.write(row, value)
 			return true
 		}
 	}
@@ -148,7 +150,8 @@ func (f *Fragment) add(e Entity, value unsafe.Pointer) {
 			edge = w.edge(w.tables[s.table], f)
 		}
 		row := w.move(s, edge)
-		edge.added.write(row, value)
+		edge.added.eight.write(row, value)
+		edge.added.four.write(row, value)
 		if len(edge.added.rest) > 0 {
 			edge.added.writeRest(row, value)
 		}

@@ -35,6 +35,13 @@ func repeat(b []byte, size int) {
 	}
 }
 
+// Writes larger than these would push more from the caches than they could leave there.
+const (
+	// streamedSave counts on some ten saves being kept.
+	streamedSave = 4 << 20
+	streamedFill = 16 << 20
+)
+
 func alignUp(n, align int) int { return (n + align - 1) / align * align }
 
 // resized returns s with length n and unspecified content. If it must grow, it
@@ -48,13 +55,18 @@ func resized[T any](s []T, n, capacity int) []T {
 
 // An Array is a run of values of one type: a singleton, buffer, asset or queue.
 type Array struct {
+	// The first three fields are laid out as a slice.
 	data     unsafe.Pointer
 	len, cap int
 	codec    *codec
 }
 
 // Values returns the array as a slice of its Go type.
-func Values[T any](a *Array) []T { return unsafe.Slice((*T)(a.data), a.len) }
+// It is on the path of every read of a buffer, so it avoids the checks of unsafe.Slice.
+func Values[T any](a *Array) []T {
+	s := *(*[]T)(unsafe.Pointer(a))
+	return s[:len(s):len(s)]
+}
 
 func newArray(c *codec, n int) Array {
 	a := Array{codec: c}

@@ -6,8 +6,10 @@ import "unsafe"
 // structural changes spend their time here, so a plan sorts its columns by size
 // once, and the loops for the common sizes have no multiplication, branch or call.
 type plan struct {
-	eight, four, rest []step
-	to, from          *table
+	eight    eights
+	four     fours
+	rest     []step
+	to, from *table
 	// pairs is what the steps are made from whenever either table's columns move.
 	pairs []pair
 }
@@ -22,6 +24,24 @@ const zeroed = -1
 type step struct {
 	to, from     unsafe.Pointer
 	offset, size int
+}
+
+// A twin is two steps of one size that load before either stores, which is faster where
+// a load waits for the addresses of earlier stores. An odd step is its own twin.
+type twin struct{ a, b step }
+
+// The columns of 8 and of 4 bytes have a method each for a row, so that both inline.
+type (
+	eights []twin
+	fours  []twin
+)
+
+func appendStep(twins []twin, s step) []twin {
+	if last := len(twins) - 1; last >= 0 && twins[last].a == twins[last].b {
+		twins[last].b = s
+		return twins
+	}
+	return append(twins, twin{s, s})
 }
 
 func (p *plan) addColumns(to, from, n int) {
@@ -62,22 +82,40 @@ func (p *plan) refresh() {
 		}
 		switch {
 		case s.size == 8 && c.from != zeroed:
-			p.eight = append(p.eight, s)
+			p.eight = appendStep(p.eight, s)
 		case s.size == 4 && c.from != zeroed:
-			p.four = append(p.four, s)
+			p.four = appendStep(p.four, s)
 		default:
 			p.rest = append(p.rest, s)
 		}
 	}
 }
 
-// copyRow copies the columns of 8 and 4 bytes. copyRest, which is apart so that this inlines, copies the others.
-func (p *plan) copyRow(to, from int) {
-	for _, s := range p.eight {
-		*(*[8]byte)(unsafe.Add(s.to, 8*to)) = *(*[8]byte)(unsafe.Add(s.from, 8*from))
+func (twins eights) copyRow(to, from int) {
+	for i := range twins {
+		t := &twins[i]
+		*(*uint64)(unsafe.Add(t.a.to, 8*to)), *(*uint64)(unsafe.Add(t.b.to, 8*to)) = *(*uint64)(unsafe.Add(t.a.from, 8*from)), *(*uint64)(unsafe.Add(t.b.from, 8*from))
 	}
-	for _, s := range p.four {
-		*(*[4]byte)(unsafe.Add(s.to, 4*to)) = *(*[4]byte)(unsafe.Add(s.from, 4*from))
+}
+
+func (twins eights) write(row int, value unsafe.Pointer) {
+	for i := range twins {
+		t := &twins[i]
+		*(*uint64)(unsafe.Add(t.a.to, 8*row)), *(*uint64)(unsafe.Add(t.b.to, 8*row)) = *(*uint64)(unsafe.Add(value, t.a.offset)), *(*uint64)(unsafe.Add(value, t.b.offset))
+	}
+}
+
+func (twins fours) copyRow(to, from int) {
+	for i := range twins {
+		t := &twins[i]
+		*(*uint32)(unsafe.Add(t.a.to, 4*to)), *(*uint32)(unsafe.Add(t.b.to, 4*to)) = *(*uint32)(unsafe.Add(t.a.from, 4*from)), *(*uint32)(unsafe.Add(t.b.from, 4*from))
+	}
+}
+
+func (twins fours) write(row int, value unsafe.Pointer) {
+	for i := range twins {
+		t := &twins[i]
+		*(*uint32)(unsafe.Add(t.a.to, 4*row)), *(*uint32)(unsafe.Add(t.b.to, 4*row)) = *(*uint32)(unsafe.Add(value, t.a.offset)), *(*uint32)(unsafe.Add(value, t.b.offset))
 	}
 }
 
@@ -85,16 +123,6 @@ func (p *plan) copyRow(to, from int) {
 func (p *plan) copyRest(to, from int) {
 	for _, s := range p.rest {
 		copyOdd(unsafe.Add(s.to, s.size*to), unsafe.Add(s.from, s.size*from), s.size)
-	}
-}
-
-// write and writeRest are copyRow and copyRest from a struct.
-func (p *plan) write(row int, value unsafe.Pointer) {
-	for _, s := range p.eight {
-		*(*[8]byte)(unsafe.Add(s.to, 8*row)) = *(*[8]byte)(unsafe.Add(value, s.offset))
-	}
-	for _, s := range p.four {
-		*(*[4]byte)(unsafe.Add(s.to, 4*row)) = *(*[4]byte)(unsafe.Add(value, s.offset))
 	}
 }
 
@@ -113,11 +141,20 @@ func (p *plan) writeRest(row int, value unsafe.Pointer) {
 
 // fill writes n rows from one struct.
 func (p *plan) fill(lo, n int, value unsafe.Pointer) {
+	width := 0
 	for _, c := range p.pairs {
-		if to := p.to.columns[c.to]; c.from == zeroed {
+		width += p.to.columns[c.to].size
+	}
+	for _, c := range p.pairs {
+		to := p.to.columns[c.to]
+		if c.from == zeroed {
 			clear(to.rows(lo, n))
+			continue
+		}
+		copyValue(to.at(lo), unsafe.Add(value, c.from), to.size)
+		if n*width >= streamedFill {
+			streamRepeat(to.rows(lo, n), to.size)
 		} else {
-			copyValue(to.at(lo), unsafe.Add(value, c.from), to.size)
 			repeat(to.rows(lo, n), to.size)
 		}
 	}

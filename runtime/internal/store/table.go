@@ -23,6 +23,7 @@ type table struct {
 	// self copies one row to another.
 	self plan
 
+	width     int // of a row, in bytes
 	key       tableKey
 	fragments []member
 	codecs    []*codec
@@ -100,6 +101,7 @@ func (w *World) table(key tableKey) *table {
 	t.columns, t.bases = make([]column, len(t.codecs)), make([]unsafe.Pointer, len(t.codecs)+1)
 	for i, c := range t.codecs {
 		t.columns[i].size = c.size
+		t.width += c.size
 	}
 	t.self.addColumns(0, 0, len(t.columns))
 	t.self.attach(t, t)
@@ -170,11 +172,7 @@ func (t *table) reserve(rows int) {
 		return
 	}
 	t.cap = ((rows+rowGrain-1)/rowGrain | 1) * rowGrain
-	width := 0
-	for _, c := range t.columns {
-		width += c.size
-	}
-	block, offset := allocate(width*t.cap), 0
+	block, offset := allocate(t.width*t.cap), 0
 	for i, old := range t.columns {
 		moved := column{unsafe.Add(block, offset), old.size}
 		copy(moved.rows(0, t.len), old.rows(0, t.len))
@@ -203,7 +201,8 @@ func (w *World) removeRow(t *table, row int) {
 	t.len--
 	if last := t.len; row != last {
 		filler := &w.slots[entityAt(unsafe.Add(t.handles, 8*last)).index]
-		t.self.copyRow(row, last)
+		t.self.eight.copyRow(row, last)
+		t.self.four.copyRow(row, last)
 		filler.row = uint32(row)
 		if len(t.self.rest) > 0 {
 			t.self.copyRest(row, last)

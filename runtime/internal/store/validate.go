@@ -156,17 +156,32 @@ func (v *validator) table(key []byte) {
 	}
 }
 
+// placeAll reads four handles before it places any, so that no read waits for the address of a slot.
 func (v *validator) placeAll(handles []byte, table uint32) {
-	slots := v.slots
-	for row := uint32(0); len(handles) >= 8; row, handles = row+1, handles[8:] {
-		e := EntityFromBits(binary.LittleEndian.Uint64(handles))
-		if uint(e.index) >= uint(len(slots)) || slots[e.index].gen|slots[e.index].row != 0 || e.gen-1 >= doomed-1 {
+	slots, row, le := v.slots, uint32(0), binary.LittleEndian
+	v.placed += len(handles) / 8
+	for ; len(handles) >= 32; row, handles = row+4, handles[32:] {
+		a, b, c, d := le.Uint64(handles), le.Uint64(handles[8:]), le.Uint64(handles[16:]), le.Uint64(handles[24:])
+		if !placeLiving(slots, a, table, row) || !placeLiving(slots, b, table, row+1) || !placeLiving(slots, c, table, row+2) || !placeLiving(slots, d, table, row+3) {
 			v.r.Fail(errHandle)
 			return
 		}
-		slots[e.index] = slot{e.gen, table, row}
-		v.placed++
 	}
+	for ; len(handles) >= 8; row, handles = row+1, handles[8:] {
+		if !placeLiving(slots, le.Uint64(handles), table, row) {
+			v.r.Fail(errHandle)
+			return
+		}
+	}
+}
+
+func placeLiving(slots []slot, bits uint64, table, row uint32) bool {
+	index, gen := uint(uint32(bits)), uint32(bits>>32)
+	if index >= uint(len(slots)) || slots[index].gen|slots[index].row != 0 || gen-1 >= doomed-1 {
+		return false
+	}
+	slots[index] = slot{gen, table, row}
+	return true
 }
 
 // array checks a counted run of values, and returns its length.

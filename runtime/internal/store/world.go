@@ -255,10 +255,7 @@ type TableInfo struct {
 func (w *World) Tables() []TableInfo {
 	infos := make([]TableInfo, len(w.sorted))
 	for i, t := range w.sorted {
-		infos[i] = TableInfo{Fragments: slices.Collect(t.records), Len: t.len, Cap: t.cap}
-		for _, c := range t.columns {
-			infos[i].RowSize += c.size
-		}
+		infos[i] = TableInfo{Fragments: slices.Collect(t.records), Len: t.len, Cap: t.cap, RowSize: t.width}
 	}
 	return infos
 }

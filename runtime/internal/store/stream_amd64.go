@@ -1,0 +1,49 @@
+//go:build !purego
+
+package store
+
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/cpu"
+)
+
+const cacheLine = 64
+
+// stream is copy for bytes that will not be read soon. It writes past the caches,
+// which spares reading dst and leaves src in them. The two have one length, and do not overlap.
+func stream(dst, src []byte) {
+	head, body := wholeLines(dst)
+	if body == 0 || !cpu.AVX2 {
+		copy(dst, src)
+		return
+	}
+	copy(dst[:head], src)
+	streamLines(&dst[head], &src[head:][:body][0], body, cacheLine)
+	copy(dst[head+body:], src[head+body:])
+}
+
+// streamRepeat is repeat in the manner of stream.
+func streamRepeat(b []byte, size int) {
+	head, body := wholeLines(b)
+	if cacheLine%size != 0 || body < 4*cacheLine || !cpu.AVX2 {
+		repeat(b, size)
+		return
+	}
+	// A size that divides a line makes every line the same as the first whole one.
+	next, end := head+cacheLine, head+body
+	repeat(b[:next], size)
+	streamLines(&b[next], &b[head], end-next, 0)
+	copy(b[end:], b[head:next])
+}
+
+// wholeLines returns how many bytes of b come before its first whole cache line, and how many are in whole lines.
+func wholeLines(b []byte) (head, body int) {
+	head = min(int(-uintptr(unsafe.Pointer(unsafe.SliceData(b)))%cacheLine), len(b))
+	return head, (len(b) - head) &^ (cacheLine - 1)
+}
+
+// streamLines writes n bytes, a positive multiple of a line, to an aligned dst. src advances by stride for each line.
+//
+//go:noescape
+func streamLines(dst, src *byte, n, stride int)
