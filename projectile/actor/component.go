@@ -140,6 +140,13 @@ func (c *Component) BeginPlay(a *gameplay.Actor) {
 	}
 }
 
+// PreEndPlay implements [gameplay.PreEnder]. It tells the events that are still waiting.
+func (c *Component) PreEndPlay(*gameplay.Actor) {
+	if c.owner != nil {
+		c.registry.tellLast(c)
+	}
+}
+
 // EndPlay implements [gameplay.Ender]. It despawns the projectile, in a session by the
 // authority's command, and unbinds.
 func (c *Component) EndPlay(*gameplay.Actor, gameplay.Reason) {

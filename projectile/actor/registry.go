@@ -123,7 +123,8 @@ func (c *Component) accepts(id uint64) bool {
 	return id >= c.id || c.registry.session == nil && c.Entity().IsZero()
 }
 
-func (r *registry) tell() {
+// untold returns the confirmed reports that have yet to be told, in order.
+func (r *registry) untold() []bindingdata.Report {
 	r.reports = r.reports[:0]
 	for row := range r.world.Reports().Rows() {
 		// Offline nothing is rolled back, but reports are kept until they are confirmed.
@@ -132,11 +133,26 @@ func (r *registry) tell() {
 		}
 	}
 	slices.SortFunc(r.reports, func(a, b bindingdata.Report) int { return cmp.Compare(a.Serial, b.Serial) })
-	for i := range r.reports {
-		report := &r.reports[i]
+	return r.reports
+}
+
+func (r *registry) tell() {
+	reports := r.untold()
+	for i := range reports {
+		report := &reports[i]
 		r.told = report.Serial
 		if c := r.owner(report.Key); c != nil {
 			c.deliver(report)
+		}
+	}
+}
+
+// tellLast tells one component's reports out of turn. It ends next, so none is told twice.
+func (r *registry) tellLast(c *Component) {
+	reports := r.untold()
+	for i := range reports {
+		if r.owner(reports[i].Key) == c {
+			c.deliver(&reports[i])
 		}
 	}
 }

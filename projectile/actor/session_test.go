@@ -271,3 +271,22 @@ func TestABoundProjectileSurvivesAReconnect(t *testing.T) {
 		equal(t, back.of(brief).heard(), "initialized died:Arrival")
 	})
 }
+
+// The authority destroys an owner when it hears of the death, so a slow peer learns of both at once.
+func TestAnOwnerHearsItsLastEventsBeforeItEnds(t *testing.T) {
+	inBothModes(t, func(t *testing.T, m *table) {
+		r := m.host.spawn("Shared", towards(vec{X: 12}))
+		m.run(60)
+		own := m.guest.of(r)
+		for range 120 { // the guest's session goes on, but it draws no frame
+			m.net.Advance(frameTime)
+			check(t, errors.Join(m.host.session.Update(m.net.Now()), m.host.Update(frameTime), m.guest.session.Update(m.net.Now())))
+			if strings.Contains(r.heard(), "died") {
+				check(t, r.actor.Destroy())
+			}
+		}
+		m.run(1)
+		equal(t, own.actor.Playing(), false)
+		equal(t, own.heard(), "initialized died:Arrival")
+	})
+}

@@ -8,8 +8,8 @@ import (
 )
 
 // A Component is a part of an actor: any Go value, usually a pointer. It gets the hooks
-// of whichever it implements of [Stager], [Beginner], [Ticker], [Orderer], [Ender],
-// [PhaseWatcher], [PlayerWatcher] and [PossessionWatcher].
+// of whichever it implements of [Stager], [Beginner], [Ticker], [Orderer], [PreEnder],
+// [Ender], [PhaseWatcher], [PlayerWatcher] and [PossessionWatcher].
 type Component any
 
 // A Stage is a step on an actor's way into play or out of it.
@@ -71,6 +71,13 @@ type Ticker interface {
 // controllers -200, the camera 200, the HUD 300 and any other actor 0.
 type Orderer interface {
 	TickOrder() int
+}
+
+// A PreEnder is told that its replicated actor has ended in the world, while it is still
+// in play. A peer may learn in one update of an actor's last ticks and of its end, and
+// then gives it no further Tick.
+type PreEnder interface {
+	PreEndPlay(a *Actor)
 }
 
 // An Ender is told once that play has ended, if it began. Components end last to first.

@@ -51,10 +51,16 @@ func (g *Game) follow() {
 		phase := ledger.Recent[v.phases%recent]
 		tellAll(g, func(c PhaseWatcher, a *Actor) { c.PhaseChanged(a, phase) })
 	}
-	for _, life := range v.arrivals {
-		if g.over(&life) {
-			g.replicated[life.ID].end(life.Reason)
-		}
+	g.bury(slices.DeleteFunc(v.arrivals, func(life gameplaydata.Life) bool { return !g.over(&life) }))
+}
+
+// bury ends actors, all of which are still in play for each one's PreEndPlay.
+func (g *Game) bury(lives []gameplaydata.Life) {
+	for _, life := range lives {
+		tell(g.replicated[life.ID], PreEnder.PreEndPlay)
+	}
+	for _, life := range lives {
+		g.replicated[life.ID].end(life.Reason)
 	}
 }
 
@@ -115,9 +121,7 @@ func (g *Game) depart(decided uint64) {
 		reason = LevelChanged
 		g.mode.end(reason)
 	}
-	for _, life := range v.losses {
-		g.replicated[life.ID].end(life.Reason)
-	}
+	g.bury(v.losses)
 	for _, a := range g.actors {
 		vanished := a.id != 0 && a.seen != v.pass && (a.state != awaited || a.id <= decided)
 		if vanished || travelled && a.id == 0 && a != g.instance {
