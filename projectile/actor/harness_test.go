@@ -81,9 +81,12 @@ type peer struct {
 	schedule *ecs.Schedule
 	frame    ecs.Frame
 	warnings bytes.Buffer
+	// spawned counts the rigs that it has made.
+	spawned int
 }
 
-func parts() []gameplay.Component {
+func (p *peer) parts() []gameplay.Component {
+	p.spawned++
 	c, e := actor.New(hangar.MissileTemplate), new(ear)
 	c.OnInitialized = func(*actor.Component) { e.heard = append(e.heard, "initialized") }
 	return []gameplay.Component{e, c}
@@ -94,7 +97,7 @@ func newPeer(t testing.TB) *peer {
 	p.schedule = hangar.NewSchedule(p.world, hangar.Rules{})
 	var err error
 	p.Game, err = gameplay.New(p.world.World, gameplay.Config{
-		Classes: gameplay.Classes{"Local": {Components: parts}, "Shared": {Components: parts, Replicated: true}},
+		Classes: gameplay.Classes{"Local": {Components: p.parts}, "Shared": {Components: p.parts, Replicated: true}},
 		Logger:  slog.New(slog.NewTextHandler(&p.warnings, nil)),
 	})
 	check(t, err)

@@ -10,8 +10,9 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-// A Session steps the world together with other peers, as *lockstep.Session does. It
-// must run the authority's commands in order, and only on ticks that it never rolls back.
+// A Session steps the world together with other peers, as *lockstep.Session does, or
+// mirrors it, as *replicate.Session does. It must run the authority's commands in order,
+// and only on ticks that it never rolls back.
 type Session interface {
 	// Seat returns the local human's, if there is one.
 	Seat() (seat ecs.Seat, ok bool)
@@ -69,8 +70,8 @@ func (o *outbox) next() *command {
 }
 
 // SetSession has the game play in a session on its world, or offline if s is nil. After
-// a reconnect, give it the new one: the actors go on. Decisions that the last session
-// did not run are dropped.
+// a reconnect, give it the new one: the actors go on, except under state sync. Decisions
+// that the last session did not run are dropped.
 func (g *Game) SetSession(s Session) {
 	if s == g.session {
 		return

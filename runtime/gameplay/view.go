@@ -87,7 +87,9 @@ func (g *Game) scan(joining bool) {
 		life := r.Life()
 		switch a, over := g.replicated[life.ID], g.over(&life); {
 		case a == nil:
-			if told := over && (joining || life.Died <= v.sealed); !told && g.Confirmed(life.Born-1) {
+			// Under state sync a record may come before its entity, which may also be out of view.
+			present := life.Died != 0 || g.world.Alive(life.Body)
+			if told := over && (joining || life.Died <= v.sealed); !told && present && g.Confirmed(life.Born-1) {
 				v.arrivals = append(v.arrivals, life)
 			}
 		case a.class != string(life.Class.Bytes()) || a.state != awaited && a.born != life.Born:

@@ -1,0 +1,103 @@
+package actor_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ecsgen/ecsgen/projectile/actor"
+	"github.com/ecsgen/ecsgen/projectile/actor/internal/hangar"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/replicate"
+	"github.com/ecsgen/ecsgen/sync/transport/simnet"
+)
+
+// A mirrored match is a host and its clients under state sync, with losses.
+type mirrored struct {
+	t        *testing.T
+	net      *simnet.Network
+	peers    []*peer
+	sessions []*replicate.Session
+}
+
+func newMirrored(t *testing.T, c replicate.Config) (m *mirrored, host, guest *peer) {
+	m = &mirrored{t: t, net: simnet.New(3, simnet.Link{Latency: 50 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.2})}
+	host, guest = newPeer(t), newPeer(t)
+	c.MaxPlayers = 3
+	m.seat(host, c)
+	m.seat(guest, replicate.Config{})
+	m.run(120)
+	return m, host, guest
+}
+
+func (m *mirrored) seat(p *peer, c replicate.Config) {
+	c.Input = replicate.Sample(func(ecs.Seat, uint64) hangar.Input { return hangar.Input{} })
+	var s *replicate.Session
+	var err error
+	if len(m.peers) == 0 {
+		s, err = replicate.Host(p.schedule, m.net.Host(), c)
+	} else {
+		s, err = replicate.Join(p.schedule, m.net.Dial(), c)
+	}
+	check(m.t, err)
+	p.SetSession(s)
+	m.peers, m.sessions = append(m.peers, p), append(m.sessions, s)
+}
+
+func (m *mirrored) run(frames int) {
+	for range frames {
+		m.net.Advance(frameTime)
+		for i, p := range m.peers {
+			check(m.t, errors.Join(m.sessions[i].Update(m.net.Now()), p.Update(frameTime)))
+		}
+	}
+}
+
+func TestUnderStateSyncAnActorBeginsWhenItsEntityHasCome(t *testing.T) {
+	m, host, guest := newMirrored(t, replicate.Config{})
+	for range 100 { // more than a datagram holds
+		host.spawn("Shared", manual)
+	}
+	for range 120 {
+		m.run(1)
+		for a := range guest.Actors() {
+			if a.Replicated() && a.Entity().IsZero() {
+				t.Fatalf("actor %d plays without its entity", a.ID())
+			}
+		}
+	}
+	equal(t, guest.spawned, 100)
+	equal(t, len(slices.Collect(guest.Players())), 2)
+}
+
+func TestUnderStateSyncAnActorLastsWhileItsEntityIsOutOfView(t *testing.T) {
+	var eye vec
+	m, host, guest := newMirrored(t, replicate.Config{ViewRadius: 10, Viewpoints: func(dst []vec, _ ecs.Seat) []vec { return append(dst, eye) }})
+	r := host.spawn("Shared")
+	m.run(60)
+	own := rigOf(guest.Actor(r.actor.ID()))
+	eye.X = 100
+	m.run(60)
+	equal(t, own.actor.Playing() && own.actor.Entity().IsZero() && own.Entity().IsZero(), true)
+	eye.X = 0
+	m.run(60)
+	equal(t, guest.ActorOf(own.actor.Entity()) == own.actor && actor.Of(guest.Game, own.Entity()) == own.Component, true)
+	check(t, host.ChangeLevel(0))
+	m.run(90)
+	equal(t, !own.actor.Playing() && guest.projectiles() == 0 && guest.LocalPlayer() != nil, true)
+}
+
+func TestUnderStateSyncAReconnectRebuildsTheActors(t *testing.T) {
+	m, host, guest := newMirrored(t, replicate.Config{})
+	r := host.spawn("Shared", towards(vec{X: 80}))
+	m.run(60)
+	token := m.sessions[1].Token()
+	m.peers, m.sessions = m.peers[:1], m.sessions[:1]
+	m.run(60)
+	m.seat(guest, replicate.Config{Token: token})
+	m.run(480)
+	equal(t, strings.HasSuffix(rigOf(guest.Actor(r.actor.ID())).heard(), "initialized died:Arrival"), true)
+	equal(t, guest.LocalPlayer() != nil, true)
+}
