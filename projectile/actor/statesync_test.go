@@ -2,14 +2,17 @@ package actor_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/projectile/actor"
 	"github.com/ecsgen/ecsgen/projectile/actor/internal/hangar"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/sync/replicate"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
@@ -55,6 +58,11 @@ func (m *mirrored) run(frames int) {
 	}
 }
 
+// A diary records the phases that it is told of.
+type diary []core.Phase
+
+func (d *diary) PhaseChanged(_ *gameplay.Actor, phase core.Phase) { *d = append(*d, phase) }
+
 func TestUnderStateSyncAnActorBeginsWhenItsEntityHasCome(t *testing.T) {
 	m, host, guest := newMirrored(t, replicate.Config{})
 	for range 100 { // more than a datagram holds
@@ -70,6 +78,25 @@ func TestUnderStateSyncAnActorBeginsWhenItsEntityHasCome(t *testing.T) {
 	}
 	equal(t, guest.spawned, 100)
 	equal(t, len(slices.Collect(guest.Players())), 2)
+}
+
+func TestUnderStateSyncALateJoinerIsBoundAndHearsNoHistory(t *testing.T) {
+	m, host, _ := newMirrored(t, replicate.Config{})
+	flying, gone := host.spawn("Shared", towards(vec{X: 50})), host.spawn("Shared", manual)
+	check(t, errors.Join(gone.actor.Destroy(), host.SetPhase(core.PhaseCountdown), host.SetPhase(core.PhasePlaying)))
+	m.run(60)
+	late, phases := newPeer(t), new(diary)
+	late.Instance().Add(phases)
+	m.seat(late, replicate.Config{})
+	m.run(120)
+	own := rigOf(late.Actor(flying.actor.ID()))
+	equal(t, own.ID(), flying.ID())
+	equal(t, own.actor.Transform().Position == late.place(own.Entity()).Position && own.actor.Transform().Position.X > 10, true)
+	check(t, host.SetPhase(core.PhaseFinished))
+	m.run(240)
+	equal(t, own.heard(), "initialized died:Arrival")
+	equal(t, fmt.Sprint(*phases), "[Finished]")
+	equal(t, late.spawned, 1)
 }
 
 func TestUnderStateSyncAnActorLastsWhileItsEntityIsOutOfView(t *testing.T) {

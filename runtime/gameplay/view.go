@@ -12,9 +12,10 @@ import (
 // A view is how much of the world's confirmed past the actors have been told.
 type view struct {
 	// pass counts the scans of the world.
-	pass             uint64
-	sealed, phases   uint64
-	visit            uint32
+	pass           uint64
+	sealed, phases uint64
+	visit          uint32
+	// restores is the session's count when it was set.
 	restores         uint64
 	arrivals, losses []gameplaydata.Life
 	// mayRewind says that the session is new, so that an earlier state is another match.
@@ -70,10 +71,9 @@ func (g *Game) joining() bool {
 	if g.session == nil {
 		return v.pass == 0
 	}
-	restores := v.restores
-	v.restores = g.session.Restores()
 	// In a match's first second, the first decision may also come with a mere rollback.
-	loaded := v.sealed == 0 && v.restores != restores && g.world.Tick() > uint64(g.world.TickRate())
+	// Under state sync it comes some updates after the restore.
+	loaded := v.sealed == 0 && v.restores != g.session.Restores() && g.world.Tick() > uint64(g.world.TickRate())
 	return v.pass == 0 || loaded
 }
 
