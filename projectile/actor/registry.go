@@ -140,6 +140,9 @@ func (r *registry) tell() {
 	reports := r.untold()
 	for i := range reports {
 		report := &reports[i]
+		if !r.game.Authority() && report.Serial > max(r.told, r.world.Counters().Forgotten)+1 {
+			return // under state sync, it has overtaken one that is still on its way
+		}
 		r.told = report.Serial
 		if c := r.owner(report.Key); c != nil {
 			c.deliver(report)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/actor"
 	"github.com/ecsgen/ecsgen/projectile/actor/internal/hangar"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -99,6 +100,20 @@ func TestUnderStateSyncALateJoinerIsBoundAndHearsNoHistory(t *testing.T) {
 	equal(t, late.spawned, 1)
 }
 
+func TestUnderStateSyncEventsThatOvertakeEachOtherAreAllTold(t *testing.T) {
+	m, host, guest := newMirrored(t, replicate.Config{})
+	var rigs []rig
+	for i := range 60 {
+		rigs = append(rigs, host.spawn("Shared", func(c *actor.Component) {
+			c.Params.Mode, c.Params.Target = pd.ModeInterped, vec{X: 20 + float32(i/10)/2}
+		}))
+	}
+	m.run(300)
+	for _, r := range rigs {
+		equal(t, rigOf(guest.Actor(r.actor.ID())).heard(), "initialized died:Arrival")
+	}
+}
+
 func TestUnderStateSyncAnActorLastsWhileItsEntityIsOutOfView(t *testing.T) {
 	var eye vec
 	m, host, guest := newMirrored(t, replicate.Config{ViewRadius: 10, Viewpoints: func(dst []vec, _ ecs.Seat) []vec { return append(dst, eye) }})
@@ -127,4 +142,15 @@ func TestUnderStateSyncAReconnectRebuildsTheActors(t *testing.T) {
 	m.run(480)
 	equal(t, strings.HasSuffix(rigOf(guest.Actor(r.actor.ID())).heard(), "initialized died:Arrival"), true)
 	equal(t, guest.LocalPlayer() != nil, true)
+}
+
+func TestAReportThatWasForgottenHoldsUpNoLaterOne(t *testing.T) {
+	m, host, _ := newMirrored(t, replicate.Config{})
+	host.spawn("Shared", towards(vec{X: 1}))
+	m.run(720)
+	late := newPeer(t)
+	m.seat(late, replicate.Config{})
+	r := host.spawn("Shared", towards(vec{X: 20}))
+	m.run(180)
+	equal(t, rigOf(late.Actor(r.actor.ID())).heard(), "initialized died:Arrival")
 }

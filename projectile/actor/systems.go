@@ -67,6 +67,7 @@ func obey(s bindingdata.ObeySystem, o *bindingdata.Order, links []link) []link {
 func (systems) Witness(s bindingdata.WitnessSystem) {
 	for r := range s.Rows() {
 		if tick := r.ReportTick(); tick < s.Ledger().Sealed && s.Tick()-tick > keptSeconds*uint64(s.TickRate()) {
+			s.Counters().Forgotten = max(s.Counters().Forgotten, r.ReportSerial())
 			s.Despawn(r.Entity())
 		}
 	}

@@ -158,6 +158,7 @@ func (v *Report) UnmarshalBinary(data []byte) error {
 func (v Counters) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Ordered)
 	b = blit.AppendUint64(b, v.Reported)
+	b = blit.AppendUint64(b, v.Forgotten)
 	return b
 }
 
@@ -165,6 +166,7 @@ func (v Counters) AppendBlit(b []byte) []byte {
 func (v *Counters) ReadBlit(r *blit.Reader) {
 	v.Ordered = r.Uint64()
 	v.Reported = r.Uint64()
+	v.Forgotten = r.Uint64()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.

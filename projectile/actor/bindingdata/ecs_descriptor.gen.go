@@ -23,7 +23,7 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"binding","imports":[{
 {"name":"binding.Key","fields":[{"name":"ID","type":"uint64"},{"name":"Actor","type":"uint64"},{"name":"Slot","type":"uint32"}]}],"fragments":[
 {"name":"binding.Binding","fields":[{"name":"Key","type":"binding.Key"}],"packed":true},
 {"name":"binding.Report","fields":[{"name":"Key","type":"binding.Key"},{"name":"Serial","type":"uint64"},{"name":"Tick","type":"uint64"},{"name":"Died","type":"bool"},{"name":"Impact","type":"binding.Impact"}],"packed":true}],"singletons":[
-{"name":"binding.Counters","fields":[{"name":"Ordered","type":"uint64"},{"name":"Reported","type":"uint64"}]}],"commands":[
+{"name":"binding.Counters","fields":[{"name":"Ordered","type":"uint64"},{"name":"Reported","type":"uint64"},{"name":"Forgotten","type":"uint64"}]}],"commands":[
 {"name":"binding.Order","fields":[{"name":"Number","type":"uint64"},{"name":"Verb","type":"binding.Verb"},{"name":"Key","type":"binding.Key"},{"name":"Projectile","type":"entity"},{"name":"Template","type":"template"},{"name":"Overrides","type":"uint8","max":4096}]}],"templates":[
 {"name":"binding.Note","archetype":true,"parts":[{"fragment":"binding.Report"}]}],"queries":[
 {"name":"binding.Bindings","read":["binding.Binding"]},

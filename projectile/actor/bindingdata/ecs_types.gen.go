@@ -71,10 +71,12 @@ func DefaultReport() Report {
 // ReportKey reaches Report in an ecs.Template.
 var ReportKey = support.Key[Report]("binding.Report")
 
-// Counters has the Number of the last order, and the Serial of the last report.
+// Counters has the Number of the last order, and the Serials of the last report made and
+// the last removed.
 type Counters struct {
-	Ordered  uint64
-	Reported uint64
+	Ordered   uint64
+	Reported  uint64
+	Forgotten uint64
 }
 
 // DefaultCounters returns the schema's defaults.

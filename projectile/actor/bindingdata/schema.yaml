@@ -46,9 +46,9 @@ fragments:
       Impact: Impact
 
 singletons:
-  # Counters has the Number of the last order, and the Serial of the last report.
+  # Counters has the Number of the last order, and the Serials of the last report made and the last removed.
   Counters:
-    fields: {Ordered: uint64, Reported: uint64}
+    fields: {Ordered: uint64, Reported: uint64, Forgotten: uint64}
 
 commands:
   # Order counts only if the host sends it.

@@ -397,15 +397,17 @@ func quantizeBindingCounters(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
 	q[0] = c.Bits(8)
 	q[1] = c.Bits(8)
+	q[2] = c.Bits(8)
 	return c.Clamped
 }
 
 // restoreBindingCounters appends wire with the replicated fields of binding.Counters taken from q.
 func restoreBindingCounters(b, wire []byte, q []uint64) []byte {
 	c := delta.NewCursor(b, wire)
-	c.Skip(16)
+	c.Skip(24)
 	c.PutBits(8, q[0])
 	c.PutBits(8, q[1])
+	c.PutBits(8, q[2])
 	return c.Out
 }
 
@@ -413,6 +415,7 @@ func restoreBindingCounters(b, wire []byte, q []uint64) []byte {
 func codeBindingCounters(s *delta.Stream) {
 	s.Lane(0, 64)
 	s.Lane(1, 64)
+	s.Lane(2, 64)
 }
 
 // ecsgenCoders has the coder of each desc.Piece.
