@@ -59,9 +59,9 @@ func (h host) singleton(r *desc.Record, writable bool) {
 }
 
 func (h host) array(b *desc.Buffer, writable bool) {
-	array := h.handle(b.Name, "Array", pointerTo(support("Array")), jen.Id("b").Dot("Array").Call(jen.Lit(b.Name)))
+	array := h.handle(b.Name, "Array", jen.Index().Add(h.goType(b.Type)), nil)
 	h.method(h.name(b.Name), h.documented(b, "returns the "+string(h.g.schema.Lookup(b.Name).Class)+". Ask again after a restore or copy.")).
-		Params().Add(sliceType(h.goType(b.Type), writable)).Block(jen.Return(support("Values").Types(h.goType(b.Type)).Call(array())))
+		Params().Add(sliceType(h.goType(b.Type), writable)).Block(jen.Return(array()))
 }
 
 func (h host) resource(r *desc.Resource) {

@@ -10,9 +10,10 @@ import (
 )
 
 // A handle is an unexported field of World, and the expression that binds it.
+// One without an expression is a slice that the runtime keeps.
 type handle struct {
-	name      string
-	typ, bind jen.Code
+	name, declaration string
+	typ, bind         jen.Code
 }
 
 // handle returns the World's field for a declaration, and has it emitted.
@@ -21,7 +22,7 @@ func (h host) handle(name, kind string, typ, bind jen.Code) place {
 	field := lowerFirst(g.stem(name)) + kind
 	if key := kind + " " + name; !g.hasHandle[key] {
 		g.hasHandle[key] = true
-		g.handles = append(g.handles, handle{g.claim("World", field, h.origin), typ, bind})
+		g.handles = append(g.handles, handle{g.claim("World", field, h.origin), name, typ, bind})
 	}
 	return h.world.dot(field)
 }
@@ -46,8 +47,18 @@ func (g *generator) emitWorld() {
 		values = append(values, jen.Id(name).Op(":").Add(f.inModule(m.Name, "Bind")).Call(jen.Id("w")))
 	}
 	fields = append(fields, jen.Line())
+	var keeps []jen.Code
 	for _, h := range g.handles {
-		fields, values = append(fields, jen.Id(h.name).Add(h.typ)), append(values, jen.Id(h.name).Op(":").Add(h.bind))
+		if fields = append(fields, jen.Id(h.name).Add(h.typ)); h.bind != nil {
+			values = append(values, jen.Id(h.name).Op(":").Add(h.bind))
+		} else {
+			keeps = append(keeps, support("Keep").Call(jen.Id("b"), jen.Lit(h.declaration), jen.Op("&").Id("v").Dot(h.name)))
+		}
+	}
+	view := jen.Op("&").Id("World").Add(lines("{", values...))
+	bind := []jen.Code{jen.Return(view)}
+	if keeps != nil {
+		bind = slices.Concat([]jen.Code{jen.Id("v").Op(":=").Add(view)}, keeps, []jen.Code{jen.Return(jen.Id("v"))})
 	}
 	world := pointerTo(jen.Id("World"))
 	f.typeDecl(origin{}, "World", "World is a world as module "+g.module.Name+" sees it.").Struct(fields...)
@@ -55,8 +66,7 @@ func (g *generator) emitWorld() {
 		jen.Return(jen.Id("Bind").Call(jen.Id(moduleVar).Dot("NewWorld").Call(jen.Id("options")))))
 	f.function(origin{}, "Bind", "returns this module's view of a world that holds it, such as a clone or an importer's world.").
 		Params(jen.Id("w").Add(pointerTo(ecs("World")))).Add(world).Block(
-		jen.Return(support("Bind").Call(jen.Id(moduleVar), jen.Id("w"), jen.Func().Params(jen.Id("b").Add(support("Binder"))).Add(world).Block(
-			jen.Return(jen.Op("&").Id("World").Add(lines("{", values...)))))))
+		jen.Return(support("Bind").Call(jen.Id(moduleVar), jen.Id("w"), jen.Func().Params(jen.Id("b").Add(support("Binder"))).Add(world).Block(bind...))))
 	f.function(origin{}, "Schema", "describes this module and its imports.").Params().Add(pointerTo(jen.Qual(descPath, "Schema"))).Block(
 		jen.Return(jen.Id(moduleVar).Dot("Schema").Call()))
 	f.worldHost(origin{}).method("CopyFrom", "makes w's state that of src. It is rollback's fast path.").Params(jen.Id("src").Add(world)).Block(

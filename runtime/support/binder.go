@@ -14,8 +14,6 @@ type (
 	Relation = store.Relation
 	// An Archetype spawns entities from its Go struct.
 	Archetype = store.Archetype
-	// An Array is a buffer or an asset.
-	Array = store.Array
 	// Events is the queue of one kind of event.
 	Events = store.Events
 	// Commands holds the step's commands of one kind.
@@ -44,8 +42,8 @@ func (b Binder) Archetype(name string) *Archetype { return b.w.Archetype(name) }
 // Query finds a query of the world.
 func (b Binder) Query(name string) *ecs.Query { return (*ecs.Query)(b.w.Query(name)) }
 
-// Array finds a buffer or an asset.
-func (b Binder) Array(name string) *Array { return b.w.Buffer(name) }
+// Keep makes *slice a buffer or an asset for good, so that reading it costs what any slice does.
+func Keep[T any](b Binder, name string, slice *[]T) { store.Keep(b.w, name, slice) }
 
 // Events finds an event's queue.
 func (b Binder) Events(name string) *Events { return b.w.Events(name) }
@@ -65,9 +63,6 @@ func Resource[T any, P interface {
 	b.w.AddResource(P(r))
 	return r
 }
-
-// Values returns a buffer or an asset.
-func Values[T any](a *Array) []T { return store.Values[T](a) }
 
 // Shown returns the events of the last step.
 func Shown[T any](q *Events) ecs.ReadOnly[T] { return store.Shown[T](q) }

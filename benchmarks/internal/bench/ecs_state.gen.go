@@ -9,7 +9,7 @@ import (
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
-	return support.Values[uint8](w.tilesArray)
+	return w.tilesArray
 }
 
 // WithTilesLength makes a world whose Tiles has n elements.

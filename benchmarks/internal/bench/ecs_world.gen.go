@@ -25,7 +25,7 @@ type World struct {
 	c8Fragment          *support.Fragment
 	c9Fragment          *support.Fragment
 	c10Fragment         *support.Fragment
-	tilesArray          *support.Array
+	tilesArray          []uint8
 	markerArchetype     *support.Archetype
 	moverArchetype      *support.Archetype
 	shellArchetype      *support.Archetype
@@ -44,7 +44,7 @@ func NewWorld(options ...ecs.Option) *World {
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
+		v := &World{
 			World:               w,
 			positionFragment:    b.Fragment("bench.Position"),
 			velocityFragment:    b.Fragment("bench.Velocity"),
@@ -59,7 +59,6 @@ func Bind(w *ecs.World) *World {
 			c8Fragment:          b.Fragment("bench.C8"),
 			c9Fragment:          b.Fragment("bench.C9"),
 			c10Fragment:         b.Fragment("bench.C10"),
-			tilesArray:          b.Array("bench.Tiles"),
 			markerArchetype:     b.Archetype("bench.Marker"),
 			moverArchetype:      b.Archetype("bench.Mover"),
 			shellArchetype:      b.Archetype("bench.Shell"),
@@ -69,6 +68,8 @@ func Bind(w *ecs.World) *World {
 			placedQuery:         b.Query("bench.Placed"),
 			widesQuery:          b.Query("bench.Wides"),
 		}
+		support.Keep(b, "bench.Tiles", &v.tilesArray)
+		return v
 	})
 }
 

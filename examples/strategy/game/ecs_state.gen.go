@@ -16,7 +16,7 @@ func (w *World) Match() *Match {
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (w *World) Walls() []bool {
-	return support.Values[bool](w.wallsArray)
+	return w.wallsArray
 }
 
 // WithWallsLength makes a world whose Walls has n elements.
@@ -28,7 +28,7 @@ func WithWallsLength(n int) ecs.Option {
 //
 // Visible is the fog: each cell has a bit for each player who sees it.
 func (w *World) Visible() []uint8 {
-	return support.Values[uint8](w.visibleArray)
+	return w.visibleArray
 }
 
 // WithVisibleLength makes a world whose Visible has n elements.
@@ -38,7 +38,7 @@ func WithVisibleLength(n int) ecs.Option {
 
 // Terrain returns the asset. Ask again after a restore or copy.
 func (w *World) Terrain() ecs.ReadOnly[Ground] {
-	return support.Values[Ground](w.terrainArray)
+	return w.terrainArray
 }
 
 // WithTerrain makes a world whose asset Terrain is a copy of values.
@@ -50,7 +50,7 @@ func WithTerrain(values []Ground) ecs.Option {
 //
 // Homes are where each player's recruits appear.
 func (w *World) Homes() ecs.ReadOnly[Cell] {
-	return support.Values[Cell](w.homesArray)
+	return w.homesArray
 }
 
 // WithHomes makes a world whose asset Homes is a copy of values.
@@ -62,7 +62,7 @@ func WithHomes(values []Cell) ecs.Option {
 //
 // Roster lists what players may recruit.
 func (w *World) Roster() ecs.ReadOnly[ecs.TemplateID] {
-	return support.Values[ecs.TemplateID](w.rosterArray)
+	return w.rosterArray
 }
 
 // WithRoster makes a world whose asset Roster is a copy of values.

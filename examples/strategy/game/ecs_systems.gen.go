@@ -25,12 +25,12 @@ func (s EnlistSystem) RecruitCommands() iter.Seq2[ecs.Seat, Recruit] {
 
 // Roster returns the asset. Ask again after a restore or copy.
 func (s EnlistSystem) Roster() ecs.ReadOnly[ecs.TemplateID] {
-	return support.Values[ecs.TemplateID](s.w.rosterArray)
+	return s.w.rosterArray
 }
 
 // Homes returns the asset. Ask again after a restore or copy.
 func (s EnlistSystem) Homes() ecs.ReadOnly[Cell] {
-	return support.Values[Cell](s.w.homesArray)
+	return s.w.homesArray
 }
 
 // Match returns the singleton, to read and write in place.
@@ -209,12 +209,12 @@ func (s FortifySystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s FortifySystem) Visible() ecs.ReadOnly[uint8] {
-	return support.Values[uint8](s.w.visibleArray)
+	return s.w.visibleArray
 }
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (s FortifySystem) Walls() []bool {
-	return support.Values[bool](s.w.wallsArray)
+	return s.w.wallsArray
 }
 
 // Paths returns the resource, which every restore and copy resets.
@@ -654,12 +654,12 @@ type SteerSystem struct {
 
 // Terrain returns the asset. Ask again after a restore or copy.
 func (s SteerSystem) Terrain() ecs.ReadOnly[Ground] {
-	return support.Values[Ground](s.w.terrainArray)
+	return s.w.terrainArray
 }
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (s SteerSystem) Walls() ecs.ReadOnly[bool] {
-	return support.Values[bool](s.w.wallsArray)
+	return s.w.wallsArray
 }
 
 // Paths returns the resource, which every restore and copy resets.
@@ -856,7 +856,7 @@ type ScoutSystem struct {
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s ScoutSystem) Visible() []uint8 {
-	return support.Values[uint8](s.w.visibleArray)
+	return s.w.visibleArray
 }
 
 // Rows yields each matching entity.
@@ -997,7 +997,7 @@ type AimSystem struct {
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s AimSystem) Visible() ecs.ReadOnly[uint8] {
-	return support.Values[uint8](s.w.visibleArray)
+	return s.w.visibleArray
 }
 
 // AddTarget gives e the fragment, or overwrites it, when the system ends.

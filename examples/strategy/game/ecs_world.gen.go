@@ -26,11 +26,11 @@ type World struct {
 	targetWhoRelation        *support.Relation
 	mountFragment            *support.Fragment
 	matchSingleton           *Match
-	wallsArray               *support.Array
-	visibleArray             *support.Array
-	terrainArray             *support.Array
-	homesArray               *support.Array
-	rosterArray              *support.Array
+	wallsArray               []bool
+	visibleArray             []uint8
+	terrainArray             []Ground
+	homesArray               []Cell
+	rosterArray              []ecs.TemplateID
 	pathsResource            *PathCache
 	shotEvents               *support.Events
 	diedEvents               *support.Events
@@ -53,7 +53,7 @@ func NewWorld(options ...ecs.Option) *World {
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
+		v := &World{
 			World:                    w,
 			Core:                     core.Bind(w),
 			Sync:                     syncdata.Bind(w),
@@ -67,11 +67,6 @@ func Bind(w *ecs.World) *World {
 			targetWhoRelation:        b.Relation("game.Target", "Who"),
 			mountFragment:            b.Fragment("game.Mount"),
 			matchSingleton:           support.Singleton[Match](b, "game.Match"),
-			wallsArray:               b.Array("game.Walls"),
-			visibleArray:             b.Array("game.Visible"),
-			terrainArray:             b.Array("game.Terrain"),
-			homesArray:               b.Array("game.Homes"),
-			rosterArray:              b.Array("game.Roster"),
 			pathsResource:            support.Resource[PathCache](b),
 			shotEvents:               b.Events("game.Shot"),
 			diedEvents:               b.Events("game.Died"),
@@ -85,6 +80,12 @@ func Bind(w *ecs.World) *World {
 			coreParentFragment:       b.Fragment("core.Parent"),
 			coreParentEntityRelation: b.Relation("core.Parent", "Entity"),
 		}
+		support.Keep(b, "game.Walls", &v.wallsArray)
+		support.Keep(b, "game.Visible", &v.visibleArray)
+		support.Keep(b, "game.Terrain", &v.terrainArray)
+		support.Keep(b, "game.Homes", &v.homesArray)
+		support.Keep(b, "game.Roster", &v.rosterArray)
+		return v
 	})
 }
 

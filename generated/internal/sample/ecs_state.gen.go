@@ -16,7 +16,7 @@ func (w *World) Rules() *Rules {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
-	return support.Values[uint8](w.tilesArray)
+	return w.tilesArray
 }
 
 // WithTilesLength makes a world whose Tiles has n elements.
@@ -26,7 +26,7 @@ func WithTilesLength(n int) ecs.Option {
 
 // Beacons returns the buffer. Ask again after a restore or copy.
 func (w *World) Beacons() []Waypoint {
-	return support.Values[Waypoint](w.beaconsArray)
+	return w.beaconsArray
 }
 
 // WithBeaconsLength makes a world whose Beacons has n elements.
@@ -36,7 +36,7 @@ func WithBeaconsLength(n int) ecs.Option {
 
 // Terrain returns the asset. Ask again after a restore or copy.
 func (w *World) Terrain() ecs.ReadOnly[float32] {
-	return support.Values[float32](w.terrainArray)
+	return w.terrainArray
 }
 
 // WithTerrain makes a world whose asset Terrain is a copy of values.

@@ -40,7 +40,7 @@ func (s EarlySystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (s EarlySystem) Tiles() []uint8 {
-	return support.Values[uint8](s.w.tilesArray)
+	return s.w.tilesArray
 }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
@@ -279,7 +279,7 @@ func (s WorkSystem) RulesWinners() ecs.ReadOnly[Team] {
 
 // Terrain returns the asset. Ask again after a restore or copy.
 func (s WorkSystem) Terrain() ecs.ReadOnly[float32] {
-	return support.Values[float32](s.w.terrainArray)
+	return s.w.terrainArray
 }
 
 // HasHealth reports whether e is alive and has the fragment.

@@ -27,9 +27,9 @@ type World struct {
 	targetFragment           *support.Fragment
 	targetWhoRelation        *support.Relation
 	rulesSingleton           *Rules
-	tilesArray               *support.Array
-	beaconsArray             *support.Array
-	terrainArray             *support.Array
+	tilesArray               []uint8
+	beaconsArray             []Waypoint
+	terrainArray             []float32
 	cacheResource            *Cache
 	diedEvents               *support.Events
 	pingEvents               *support.Events
@@ -54,7 +54,7 @@ func NewWorld(options ...ecs.Option) *World {
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
+		v := &World{
 			World:                    w,
 			Core:                     core.Bind(w),
 			Sync:                     syncdata.Bind(w),
@@ -69,9 +69,6 @@ func Bind(w *ecs.World) *World {
 			targetFragment:           b.Fragment("sample.Target"),
 			targetWhoRelation:        b.Relation("sample.Target", "Who"),
 			rulesSingleton:           support.Singleton[Rules](b, "sample.Rules"),
-			tilesArray:               b.Array("sample.Tiles"),
-			beaconsArray:             b.Array("sample.Beacons"),
-			terrainArray:             b.Array("sample.Terrain"),
 			cacheResource:            support.Resource[Cache](b),
 			diedEvents:               b.Events("sample.Died"),
 			pingEvents:               b.Events("sample.Ping"),
@@ -87,6 +84,10 @@ func Bind(w *ecs.World) *World {
 			coreParentFragment:       b.Fragment("core.Parent"),
 			coreParentEntityRelation: b.Relation("core.Parent", "Entity"),
 		}
+		support.Keep(b, "sample.Tiles", &v.tilesArray)
+		support.Keep(b, "sample.Beacons", &v.beaconsArray)
+		support.Keep(b, "sample.Terrain", &v.terrainArray)
+		return v
 	})
 }
 

@@ -35,7 +35,7 @@ func (w *World) CopyFrom(src *World) {
 	for _, t := range w.tables[len(src.tables):] {
 		t.len = 0
 	}
-	w.slots = resized(w.slots, len(src.slots), cap(src.slots))
+	w.setSlots(resizedSlots(w.slots, len(src.slots), cap(src.slots)))
 	transfer(slotBytes(w.slots), slotBytes(src.slots))
 	w.free, w.live, w.tick, w.seed, w.tickRate = src.free, src.live, src.tick, src.seed, src.tickRate
 	w.copyValues(src)

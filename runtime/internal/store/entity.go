@@ -79,8 +79,22 @@ func (w *World) reserveSlots(n int) {
 		old := w.slots
 		grown := make([]slot, n)
 		copy(grown, old) // right after make, so that Go does not clear this part first
-		w.slots = grown[:len(old)]
+		w.setSlots(grown[:len(old)])
 	}
+}
+
+// setSlots replaces the slots. Those between their length and capacity must be zero.
+func (w *World) setSlots(slots []slot) {
+	w.slots = slots
+	for i := range w.fragments {
+		w.fragments[i].slots = slots[:cap(slots)]
+	}
+}
+
+// resizedSlots is resized, and clears the slots that it cuts off.
+func resizedSlots(slots []slot, n, capacity int) []slot {
+	clear(slots[min(n, len(slots)):])
+	return resized(slots, n, capacity)
 }
 
 // vacated returns the slot that e leaves, and the head of the free list with it.

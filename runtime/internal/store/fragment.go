@@ -8,7 +8,9 @@ import (
 
 // A Fragment reaches one kind of fragment by handle.
 type Fragment struct {
-	w *World
+	// slots is the world's, up to its capacity, which saves Find a load and Spawn an update.
+	slots []slot
+	w     *World
 	// at holds, by table id, the address of the fragment's column addresses, or nil.
 	at []unsafe.Pointer
 	// edges holds, by table id, where adding or removing the fragment leads, once that was needed.
@@ -56,8 +58,8 @@ func (f *Fragment) hooked() bool { return len(f.relations)+len(f.removals) > 0 }
 // Find returns the addresses of the fragment's columns and e's row in them, or
 // nil if e is dead or lacks it. It is written to leave its callers inlinable.
 func (f *Fragment) Find(e Entity) (columns unsafe.Pointer, row int) {
-	if uint(e.index) < uint(len(f.w.slots)) {
-		if s := f.w.slots[e.index]; s.gen == e.gen {
+	if uint(e.index) < uint(len(f.slots)) {
+		if s := f.slots[e.index]; s.gen == e.gen {
 			return f.at[s.table], int(s.row)
 		}
 	}

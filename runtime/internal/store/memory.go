@@ -55,18 +55,13 @@ func resized[T any](s []T, n, capacity int) []T {
 
 // An Array is a run of values of one type: a singleton, buffer, asset or queue.
 type Array struct {
-	// The first three fields are laid out as a slice.
 	data     unsafe.Pointer
 	len, cap int
 	codec    *codec
 }
 
 // Values returns the array as a slice of its Go type.
-// It is on the path of every read of a buffer, so it avoids the checks of unsafe.Slice.
-func Values[T any](a *Array) []T {
-	s := *(*[]T)(unsafe.Pointer(a))
-	return s[:len(s):len(s)]
-}
+func Values[T any](a *Array) []T { return unsafe.Slice((*T)(a.data), a.len) }
 
 func newArray(c *codec, n int) Array {
 	a := Array{codec: c}

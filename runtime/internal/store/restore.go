@@ -34,7 +34,8 @@ func (w *World) RestoreState(state []byte, budget int64) error {
 	r.Uint32() // the slots, which the validator has built
 	dead := r.Count(8)
 	r.Bytes(8 * dead)
-	w.slots, w.spareSlots, w.free, w.live = slots, w.slots, free, len(slots)-dead
+	w.spareSlots, w.free, w.live = w.slots, free, len(slots)-dead
+	w.setSlots(slots)
 	w.restoreTables(&r)
 	w.restoreValues(&r)
 	w.linkAll()

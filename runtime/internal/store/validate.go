@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -18,6 +19,8 @@ type validator struct {
 	r     blit.Reader
 	slots []slot
 	free  uint32
+	// seen has a 1 for each slot that was filled.
+	seen []byte
 	// placed counts the slots that were filled, and newTables the tables that restoring will add.
 	placed, newTables int
 	budget, spent     int64
@@ -59,8 +62,10 @@ func (v *validator) run() {
 	if rate := r.Uint32(); rate < 1 || rate > MaxTickRate {
 		r.Invalid("tick rate", uint64(rate))
 	}
-	v.slots = resized(w.spareSlots, r.Count(8), cap(w.slots))
-	clear(v.slots)
+	v.slots = resizedSlots(w.spareSlots, r.Count(8), cap(w.slots))
+	w.seen = resized(w.seen, len(v.slots), cap(v.slots))
+	v.seen = w.seen
+	clear(v.seen)
 	v.spend(len(v.slots), 16) // a slot, and a mark for finding cycles
 	v.dead()
 	var previous []byte
@@ -77,19 +82,22 @@ func (v *validator) run() {
 	if v.placed != len(v.slots) {
 		v.failf("it has %d slots but %d handles", len(v.slots), v.placed)
 	}
+	if bytes.IndexByte(v.seen, 0) >= 0 { // there are as many handles as slots, so another was used twice
+		r.Fail(errHandle)
+	}
 	v.values()
 	v.relations()
 }
 
 var errHandle = errors.New("a handle is out of range or used twice")
 
-// place fills the slot of e. An unfilled slot is all zero, which no filled one is.
+// place fills the slot of e.
 func (v *validator) place(e Entity, table, row uint32) bool {
-	if uint(e.index) >= uint(len(v.slots)) || v.slots[e.index] != (slot{}) || e.gen == doomed {
+	if uint(e.index) >= uint(len(v.slots)) || e.gen == doomed {
 		v.r.Fail(errHandle)
 		return false
 	}
-	v.slots[e.index] = slot{e.gen, table, row}
+	v.slots[e.index], v.seen[e.index] = slot{e.gen, table, row}, 1
 	return true
 }
 
@@ -158,29 +166,30 @@ func (v *validator) table(key []byte) {
 
 // placeAll reads four handles before it places any, so that no read waits for the address of a slot.
 func (v *validator) placeAll(handles []byte, table uint32) {
-	slots, row, le := v.slots, uint32(0), binary.LittleEndian
+	slots, seen, row, le := v.slots, v.seen[:len(v.slots)], uint32(0), binary.LittleEndian
 	v.placed += len(handles) / 8
 	for ; len(handles) >= 32; row, handles = row+4, handles[32:] {
 		a, b, c, d := le.Uint64(handles), le.Uint64(handles[8:]), le.Uint64(handles[16:]), le.Uint64(handles[24:])
-		if !placeLiving(slots, a, table, row) || !placeLiving(slots, b, table, row+1) || !placeLiving(slots, c, table, row+2) || !placeLiving(slots, d, table, row+3) {
+		if !placeLiving(slots, seen, a, table, row) || !placeLiving(slots, seen, b, table, row+1) ||
+			!placeLiving(slots, seen, c, table, row+2) || !placeLiving(slots, seen, d, table, row+3) {
 			v.r.Fail(errHandle)
 			return
 		}
 	}
 	for ; len(handles) >= 8; row, handles = row+1, handles[8:] {
-		if !placeLiving(slots, le.Uint64(handles), table, row) {
+		if !placeLiving(slots, seen, le.Uint64(handles), table, row) {
 			v.r.Fail(errHandle)
 			return
 		}
 	}
 }
 
-func placeLiving(slots []slot, bits uint64, table, row uint32) bool {
+func placeLiving(slots []slot, seen []byte, bits uint64, table, row uint32) bool {
 	index, gen := uint(uint32(bits)), uint32(bits>>32)
-	if index >= uint(len(slots)) || slots[index].gen|slots[index].row != 0 || gen-1 >= doomed-1 {
+	if index >= uint(len(slots)) || gen-1 >= doomed-1 {
 		return false
 	}
-	slots[index] = slot{gen, table, row}
+	slots[index], seen[index] = slot{gen, table, row}, 1
 	return true
 }
 

@@ -42,6 +42,7 @@ type World struct {
 	assets     *Assets
 	assetData  []Array
 	resources  []Resource
+	keepers    []func()       // each brings a generated World's slice up to date
 	views      map[string]any // each module's generated World
 	pool       *pool
 	stepping   bool
@@ -56,11 +57,13 @@ type scratch struct {
 	buffer     []byte
 	value      unsafe.Pointer // room for any fragment
 	spareSlots []slot
+	seen       []byte
 	marks      []uint32
 	related    []relationColumn
 	handles    []Entity
 	victims    []Entity
 	selected   []*table
+	warmed     byte // keeps the compiler from dropping reads that only fill the cache
 }
 
 // A Config holds what a world is made with.
@@ -167,7 +170,7 @@ func (w *World) Reset() {
 	for _, t := range w.tables {
 		t.len = 0
 	}
-	w.slots, w.free, w.live, w.links = w.slots[:0], noSlot, 0, 0
+	w.slots, w.free, w.live, w.links = resizedSlots(w.slots, 0, 0), noSlot, 0, 0
 	w.tick, w.seed, w.tickRate = 0, w.config.Seed, w.config.TickRate
 	for i := range w.fragments {
 		w.fragments[i].reset()
@@ -183,6 +186,9 @@ func (w *World) Reset() {
 // replaced follows every change of the whole state.
 func (w *World) replaced() {
 	w.version++
+	for _, keep := range w.keepers {
+		keep()
+	}
 	for _, r := range w.resources {
 		r.Reset()
 	}
@@ -242,6 +248,14 @@ func (w *World) Buffer(name string) *Array {
 		return &w.assetData[d.Buffer.Index]
 	}
 	return &w.buffers[d.Buffer.Index]
+}
+
+// Keep makes *slice a buffer or an asset, now and whenever the state is replaced.
+func Keep[T any](w *World, name string, slice *[]T) {
+	array := w.Buffer(name)
+	keep := func() { *slice = Values[T](array) }
+	w.keepers = append(w.keepers, keep)
+	keep()
 }
 
 // A TableInfo describes the entities that have one set of fragments.

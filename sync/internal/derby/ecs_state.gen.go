@@ -16,7 +16,7 @@ func (w *World) Tally() *Tally {
 
 // Scorch returns the buffer. Ask again after a restore or copy.
 func (w *World) Scorch() []uint16 {
-	return support.Values[uint16](w.scorchArray)
+	return w.scorchArray
 }
 
 // WithScorchLength makes a world whose Scorch has n elements.

@@ -365,7 +365,7 @@ type BurstSystem struct {
 
 // Scorch returns the buffer. Ask again after a restore or copy.
 func (s BurstSystem) Scorch() []uint16 {
-	return support.Values[uint16](s.w.scorchArray)
+	return s.w.scorchArray
 }
 
 // EmitHit sends the event to every system that reads it, and to presentation.

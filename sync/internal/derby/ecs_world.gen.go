@@ -22,7 +22,7 @@ type World struct {
 	trailFragment  *support.Fragment
 	dazedFragment  *support.Fragment
 	tallySingleton *Tally
-	scorchArray    *support.Array
+	scorchArray    []uint16
 	firedEvents    *support.Events
 	hitEvents      *support.Events
 	racerArchetype *support.Archetype
@@ -40,7 +40,7 @@ func NewWorld(options ...ecs.Option) *World {
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
+		v := &World{
 			World:          w,
 			Core:           core.Bind(w),
 			Sync:           syncdata.Bind(w),
@@ -50,7 +50,6 @@ func Bind(w *ecs.World) *World {
 			trailFragment:  b.Fragment("derby.Trail"),
 			dazedFragment:  b.Fragment("derby.Dazed"),
 			tallySingleton: support.Singleton[Tally](b, "derby.Tally"),
-			scorchArray:    b.Array("derby.Scorch"),
 			firedEvents:    b.Events("derby.Fired"),
 			hitEvents:      b.Events("derby.Hit"),
 			racerArchetype: b.Archetype("derby.Racer"),
@@ -59,6 +58,8 @@ func Bind(w *ecs.World) *World {
 			enterCommands:  b.Commands("derby.Enter"),
 			blowCommands:   b.Commands("derby.Blow"),
 		}
+		support.Keep(b, "derby.Scorch", &v.scorchArray)
+		return v
 	})
 }
 
