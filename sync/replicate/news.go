@@ -110,7 +110,8 @@ func (h *host) singletonsFor(r *remote) state {
 func (h *host) sendEvents(r *remote) (bytes int) {
 	s, count := &h.codec.stream, uint64(0)
 	id := func(handle uint64) uint64 {
-		if g := h.witnessed(r, ecs.EntityFromBits(handle)); g != nil {
+		// The client holds events back for an entity that they name, so one that died unsent is none.
+		if g := h.witnessed(r, ecs.EntityFromBits(handle)); g != nil && !g.dropped {
 			return uint64(g.id)
 		}
 		return 0
