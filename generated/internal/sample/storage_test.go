@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"unsafe"
@@ -141,6 +142,29 @@ func TestLargeBatchEqualsSingleChanges(t *testing.T) {
 		batched.AddOrdersBatch(batched.Movers(), Orders{})
 		single.CopyFrom(batched)
 	})
+}
+
+func TestDespawnsInALoopLeaveTheStateOfSingleOnes(t *testing.T) {
+	deferred, single := NewWorld(), NewWorld()
+	var victims []ecs.Entity
+	for i := range 2000 {
+		e := deferred.SpawnMover(Mover{Position: Position{X: float64(i)}})
+		if i%700 != 0 {
+			deferred.AddOrders(e, someOrders(i, e))
+		}
+		victims = append(victims, e)
+	}
+	single.CopyFrom(deferred)
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(victims), func(i, k int) { victims[i], victims[k] = victims[k], victims[i] })
+	for range deferred.Movers().Chunks() {
+		for _, e := range victims[:1500] {
+			deferred.Despawn(e)
+			single.Despawn(e)
+		}
+	}
+	if err := deferred.Dynamic().Verify(); err != nil || deferred.Checksum() != single.Checksum() {
+		t.Error(err, ecs.Diff(deferred.World, single.World))
+	}
 }
 
 func TestDeferredAddsCannotCloseACycle(t *testing.T) {
