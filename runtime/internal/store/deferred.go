@@ -104,11 +104,11 @@ func (w *World) flush() {
 	w.staging = w.staging[:0]
 	w.version++
 	q := &w.pending
-	for i := 0; i < len(q.ops); i++ {
+	for i := range q.ops {
 		switch o := &q.ops[i]; {
 		case !w.stored(o.entity):
 		case o.kind == opDespawn:
-			i += w.despawnRun(q.ops[i:]) - 1
+			w.destroy(o.entity)
 		case o.kind == opRemove:
 			o.fragment.removeRun(q.ops[i:])
 		case o.fragment.mayStillRelate(o.entity, q.value(o)):

@@ -63,7 +63,6 @@ type scratch struct {
 	handles    []Entity
 	victims    []Entity
 	selected   []*table
-	warmed     byte // keeps the compiler from dropping reads that only fill the cache
 }
 
 // A Config holds what a world is made with.
