@@ -308,3 +308,20 @@ func TestAReusedWorldKeepsNoSingletonOfItsLastSession(t *testing.T) {
 	m.run(30)
 	m.agree(back)
 }
+
+func TestARestoredEntityArrivesAsTheTemplateThatItNames(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{})
+	crate, chest := m.spawn(field.CrateTemplate, 0, 0), m.spawn(field.ChestTemplate, 0, 0)
+	m.w.SetSkinColor(crate, 9) // so that each is as like the other's template as its own
+	m.w.SetSkinColor(chest, 0)
+	if err := m.w.Restore(m.w.AppendSnapshot(nil)); err != nil {
+		t.Fatal(err)
+	}
+	p := m.join(Config{})
+	m.run(30)
+	for e, want := range map[ecs.Entity]ecs.TemplateID{crate: field.CrateTemplate, chest: field.ChestTemplate} {
+		if got := value(p.w.KindTemplate(m.copyOf(p, e))); got != want {
+			t.Errorf("%v arrived as %v, want %v", e, got, want)
+		}
+	}
+}

@@ -646,6 +646,65 @@ func (w *World) RemoveSkinBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.skinFragment, q)
 }
 
+// HasKind reports whether e is alive and has the fragment.
+func (w *World) HasKind(e ecs.Entity) bool {
+	return w.kindFragment.Has(e)
+}
+
+// Kind returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Kind(e ecs.Entity) (v Kind, ok bool) {
+	if c, i := w.kindFragment.Find(e); c != nil {
+		return (*kindColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetKind overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetKind(e ecs.Entity, v Kind) bool {
+	if c, i := w.kindFragment.Find(e); c != nil {
+		(*kindColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// KindTemplate returns one field. ok is false if e is dead or lacks it.
+func (w *World) KindTemplate(e ecs.Entity) (v ecs.TemplateID, ok bool) {
+	if c, i := w.kindFragment.Find(e); c != nil {
+		return *(*ecs.TemplateID)(unsafe.Add((*kindColumns)(c).Template, i*4)), true
+	}
+	return
+}
+
+// SetKindTemplate overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetKindTemplate(e ecs.Entity, v ecs.TemplateID) bool {
+	if c, i := w.kindFragment.Find(e); c != nil {
+		*(*ecs.TemplateID)(unsafe.Add((*kindColumns)(c).Template, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// AddKind gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddKind(e ecs.Entity, v Kind) bool {
+	return w.kindFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddKindBatch is AddKind on every entity of q, and returns how many took it.
+func (w *World) AddKindBatch(q ecs.Selection, v Kind) int {
+	return support.AddBatch(w.kindFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveKind takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveKind(e ecs.Entity) bool {
+	return w.kindFragment.Remove(e)
+}
+
+// RemoveKindBatch is RemoveKind on every entity of q, and returns how many had it.
+func (w *World) RemoveKindBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.kindFragment, q)
+}
+
 // HasFrozen reports whether e is alive and has the fragment.
 func (w *World) HasFrozen(e ecs.Entity) bool {
 	return w.frozenFragment.Has(e)

@@ -111,5 +111,40 @@ func (w *World) SpawnHeroBatch(v Hero, n int) ecs.ReadOnly[ecs.Entity] {
 	return w.heroArchetype.SpawnBatch(n, unsafe.Pointer(&v))
 }
 
+// CrateTemplate is the ID of field.Crate.
+const CrateTemplate ecs.TemplateID = 0xd8d169af
+
+// Crate is an archetype: the values of a new entity.
+type Crate struct {
+	Transform core.Transform
+	Kind      Kind
+	Skin      Skin
+}
+
+// DefaultCrate returns the schema's defaults.
+func DefaultCrate() Crate {
+	var v Crate
+	v.Transform.Rotation.W = 1
+	v.Transform.Scale.X = 1
+	v.Transform.Scale.Y = 1
+	v.Transform.Scale.Z = 1
+	v.Kind.Template = CrateTemplate
+	return v
+}
+
+// SpawnCrate makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (w *World) SpawnCrate(v Crate) ecs.Entity {
+	return w.crateArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnCrateBatch makes n equal entities. The result is valid until the next structural change.
+func (w *World) SpawnCrateBatch(v Crate, n int) ecs.ReadOnly[ecs.Entity] {
+	return w.crateArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// ChestTemplate is the ID of field.Chest.
+const ChestTemplate ecs.TemplateID = 0x309513f0
+
 // VeteranTemplate is the ID of field.Veteran.
 const VeteranTemplate ecs.TemplateID = 0x2b488565

@@ -297,6 +297,34 @@ func (v *Skin) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Kind) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, uint32(v.Template))
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Kind) ReadBlit(r *blit.Reader) {
+	v.Template = ecs.TemplateID(r.Uint32())
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Kind) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Kind) UnmarshalBinary(data []byte) error {
+	var read Kind
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "field.Kind"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Frozen) AppendBlit(b []byte) []byte {
 	return b
 }

@@ -168,6 +168,21 @@ func (c *skinColumns) set(i int, v Skin) {
 	*(*uint8)(unsafe.Add(c.Color, i)) = v.Color
 }
 
+// kindColumns holds the addresses of field.Kind in one table.
+type kindColumns struct {
+	Template unsafe.Pointer
+}
+
+func (c *kindColumns) get(i int) Kind {
+	return Kind{
+		Template: *(*ecs.TemplateID)(unsafe.Add(c.Template, i*4)),
+	}
+}
+
+func (c *kindColumns) set(i int, v Kind) {
+	*(*ecs.TemplateID)(unsafe.Add(c.Template, i*4)) = v.Template
+}
+
 // stunnedColumns holds the addresses of field.Stunned in one table.
 type stunnedColumns struct {
 	off unsafe.Pointer

@@ -27,6 +27,7 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"field","imports":[{"n
 {"name":"field.Essay","fields":[{"name":"Words","type":"uint64","max":200}]},
 {"name":"field.Rack","fields":[{"name":"Ammo","type":"int16","count":2},{"name":"Spare","type":"field.Stop","count":2},{"name":"Pose","type":"field.Stop"},{"name":"Heat","type":"float64"},{"name":"Lit","type":"bool"}]},
 {"name":"field.Skin","fields":[{"name":"Color","type":"uint8"}]},
+{"name":"field.Kind","fields":[{"name":"Template","type":"template","self":true}]},
 {"name":"field.Frozen"},
 {"name":"field.Stunned","toggle":true}],"singletons":[
 {"name":"field.Score","fields":[{"name":"Points","type":"int32"},{"name":"Leader","type":"entity"}]},
@@ -41,6 +42,8 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"field","imports":[{"n
 {"name":"field.Walker","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"field.Body"}]},
 {"name":"field.Unit","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"field.Body"},{"fragment":"field.Health"},{"fragment":"field.Skin"},{"fragment":"field.Stunned","off":true}]},
 {"name":"field.Hero","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"field.Body"},{"fragment":"field.Health"},{"fragment":"field.Skin"},{"fragment":"field.Stunned","off":true},{"fragment":"field.Pilot"},{"fragment":"field.Purse"}]},
+{"name":"field.Crate","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"field.Kind","value":"r2nR2A=="},{"fragment":"field.Skin"}]},
+{"name":"field.Chest","parts":[{"fragment":"core.Transform"},{"fragment":"field.Kind","value":"8BOVMA=="},{"fragment":"field.Skin","value":"CQ=="}]},
 {"name":"field.Veteran","parts":[{"fragment":"core.Transform"},{"fragment":"field.Body"},{"fragment":"field.Health","value":"UAAAAAAAAAAAAAAAAAAA"},{"fragment":"field.Skin","value":"Bw=="},{"fragment":"field.Stunned","off":true}]}],"queries":[
 {"name":"field.Walkers","write":["core.Transform","field.Body"]}],"systems":[
 {"name":"field.Drive","query":{"write":["core.Transform"],"read":["field.Pilot"]},"read":["field.Input"],"write":["field.Heard"],"emit":["field.Bell"],"spawn":["field.Walker"]},

@@ -137,6 +137,19 @@ func DefaultSkin() Skin {
 // SkinKey reaches Skin in an ecs.Template.
 var SkinKey = support.Key[Skin]("field.Skin")
 
+// Kind is a fragment.
+type Kind struct {
+	Template ecs.TemplateID
+}
+
+// DefaultKind returns the schema's defaults.
+func DefaultKind() Kind {
+	return Kind{}
+}
+
+// KindKey reaches Kind in an ecs.Template.
+var KindKey = support.Key[Kind]("field.Kind")
+
 // Frozen is a fragment.
 type Frozen struct{}
 

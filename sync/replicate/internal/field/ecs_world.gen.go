@@ -24,6 +24,7 @@ type World struct {
 	essayFragment   *support.Fragment
 	rackFragment    *support.Fragment
 	skinFragment    *support.Fragment
+	kindFragment    *support.Fragment
 	frozenFragment  *support.Fragment
 	stunnedFragment *support.Fragment
 	scoreSingleton  *Score
@@ -36,6 +37,7 @@ type World struct {
 	walkerArchetype *support.Archetype
 	unitArchetype   *support.Archetype
 	heroArchetype   *support.Archetype
+	crateArchetype  *support.Archetype
 	walkersQuery    *ecs.Query
 	orderCommands   *support.Commands
 }
@@ -60,6 +62,7 @@ func Bind(w *ecs.World) *World {
 			essayFragment:   b.Fragment("field.Essay"),
 			rackFragment:    b.Fragment("field.Rack"),
 			skinFragment:    b.Fragment("field.Skin"),
+			kindFragment:    b.Fragment("field.Kind"),
 			frozenFragment:  b.Fragment("field.Frozen"),
 			stunnedFragment: b.Fragment("field.Stunned"),
 			scoreSingleton:  support.Singleton[Score](b, "field.Score"),
@@ -72,6 +75,7 @@ func Bind(w *ecs.World) *World {
 			walkerArchetype: b.Archetype("field.Walker"),
 			unitArchetype:   b.Archetype("field.Unit"),
 			heroArchetype:   b.Archetype("field.Hero"),
+			crateArchetype:  b.Archetype("field.Crate"),
 			walkersQuery:    b.Query("field.Walkers"),
 			orderCommands:   b.Commands("field.Order"),
 		}

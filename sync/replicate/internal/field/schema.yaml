@@ -28,6 +28,7 @@ fragments:
       Heat: float64
       Lit: bool
   Skin: {fields: {Color: uint8}}
+  Kind: {fields: {Template: {type: template, default: self}}}
   Frozen: {}
   Stunned: {toggle: true}
 singletons:
@@ -47,7 +48,9 @@ archetypes:
   Walker: {fragments: [core.Transform, Body]}
   Unit: {from: Walker, fragments: [Health, Skin, Stunned], off: [Stunned]}
   Hero: {from: Unit, fragments: [Pilot, Purse]}
+  Crate: {fragments: [core.Transform, Kind, Skin]}
 templates:
+  Chest: {from: Crate, defaults: {Skin: {Color: 9}}}
   Veteran: {from: Unit, defaults: {Skin: {Color: 7}, Health: {Current: 80}}}
 queries:
   Walkers: {write: [core.Transform, Body]}
