@@ -80,7 +80,9 @@ func (c *client) replay() {
 				c.recapture(r, r.from)
 			}
 		}
-		delta.Rehearse(c.schedule, c.systems, max(c.newestTick+n, c.confirmed)-c.confirmed, c.seat, c.inputs[n%inputWindow])
+		tick := max(c.newestTick+n, c.confirmed) - c.confirmed
+		c.sync.Clock().Tick = tick
+		delta.Rehearse(c.schedule, c.systems, tick, c.seat, c.inputs[n%inputWindow])
 	}
 	for _, r := range c.own {
 		if c.resumes(r) < c.sampled {
