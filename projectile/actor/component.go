@@ -44,7 +44,10 @@ type Component struct {
 	id uint64
 	// dropped is the last that it unbound, which a session's world may still have.
 	dropped uint64
-	entity  ecs.Entity
+	// awaited is the serial of the last report before the owner's end, once that is
+	// known, and early that of the last one that it was told out of turn.
+	awaited, early uint64
+	entity         ecs.Entity
 	// announced is the last binding that OnInitialized was told of.
 	announced       sighting
 	offset          core.LocalTransform
@@ -140,11 +143,10 @@ func (c *Component) BeginPlay(a *gameplay.Actor) {
 	}
 }
 
-// PreEndPlay implements [gameplay.PreEnder]. It tells the events that are still waiting.
-func (c *Component) PreEndPlay(*gameplay.Actor) {
-	if c.owner != nil {
-		c.registry.tellLast(c)
-	}
+// PreEndPlay implements [gameplay.PreEnder]. It tells the events that are still waiting,
+// and is not ready while state sync has yet to bring one.
+func (c *Component) PreEndPlay(*gameplay.Actor) (ready bool) {
+	return c.owner == nil || c.registry.tellLast(c)
 }
 
 // EndPlay implements [gameplay.Ender]. It despawns the projectile, in a session by the

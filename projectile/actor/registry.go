@@ -144,20 +144,36 @@ func (r *registry) tell() {
 			return // under state sync, it has overtaken one that is still on its way
 		}
 		r.told = report.Serial
-		if c := r.owner(report.Key); c != nil {
+		if c := r.owner(report.Key); c != nil && report.Serial > c.early {
 			c.deliver(report)
 		}
 	}
 }
 
-// tellLast tells one component's reports out of turn. It ends next, so none is told twice.
-func (r *registry) tellLast(c *Component) {
+// tellLast tells one component's reports out of turn, unless some have yet to come.
+func (r *registry) tellLast(c *Component) (done bool) {
+	if c.awaited = cmp.Or(c.awaited, r.world.Counters().Reported); !r.hasUpTo(c.awaited) {
+		return false
+	}
 	reports := r.untold()
 	for i := range reports {
-		if r.owner(reports[i].Key) == c {
-			c.deliver(&reports[i])
+		if report := &reports[i]; r.owner(report.Key) == c && report.Serial > c.early {
+			c.early = report.Serial
+			c.deliver(report)
 		}
 	}
+	return true
+}
+
+// hasUpTo reports whether each report up to a serial is told, forgotten or in the world.
+func (r *registry) hasUpTo(serial uint64) bool {
+	past, present := max(r.told, r.world.Counters().Forgotten), uint64(0)
+	for row := range r.world.Reports().Rows() {
+		if n := row.ReportSerial(); past < n && n <= serial {
+			present++
+		}
+	}
+	return past+present >= serial || r.game.Authority()
 }
 
 func (c *Component) deliver(report *bindingdata.Report) {

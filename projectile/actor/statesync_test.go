@@ -154,3 +154,19 @@ func TestAReportThatWasForgottenHoldsUpNoLaterOne(t *testing.T) {
 	m.run(180)
 	equal(t, rigOf(late.Actor(r.actor.ID())).heard(), "initialized died:Arrival")
 }
+
+func TestUnderStateSyncAnOwnersEndWaitsForItsLastEvents(t *testing.T) {
+	delayed := func(ecs.Entity) bool { return false }
+	m, host, guest := newMirrored(t, replicate.Config{Visible: func(_ ecs.Seat, e ecs.Entity) bool { return !delayed(e) }})
+	delayed = host.world.Binding.HasReport
+	r := host.spawn("Shared", towards(vec{X: 12}))
+	m.run(60)
+	own := rigOf(guest.Actor(r.actor.ID()))
+	m.run(60)
+	check(t, r.actor.Destroy())
+	m.run(60)
+	delayed = func(ecs.Entity) bool { return false }
+	m.run(60)
+	equal(t, own.heard(), "initialized died:Arrival")
+	equal(t, own.actor.Playing(), false)
+}

@@ -75,9 +75,10 @@ type Orderer interface {
 
 // A PreEnder is told that its replicated actor has ended in the world, while it is still
 // in play. A peer may learn in one update of an actor's last ticks and of its end, and
-// then gives it no further Tick.
+// then gives it no further Tick. If it is not ready, the actor plays on and it is asked
+// again in the next update, for as long as the world remembers the actor.
 type PreEnder interface {
-	PreEndPlay(a *Actor)
+	PreEndPlay(a *Actor) (ready bool)
 }
 
 // An Ender is told once that play has ended, if it began. Components end last to first.

@@ -55,11 +55,12 @@ func (g *Game) follow() {
 	g.bury(slices.DeleteFunc(v.arrivals, func(life gameplaydata.Life) bool { return !g.over(&life) }))
 }
 
-// bury ends actors, all of which are still in play for each one's PreEndPlay.
+// bury ends the actors that are ready, all of which are still in play for each one's PreEndPlay.
 func (g *Game) bury(lives []gameplaydata.Life) {
-	for _, life := range lives {
-		tell(g.replicated[life.ID], PreEnder.PreEndPlay)
-	}
+	lives = slices.DeleteFunc(lives, func(life gameplaydata.Life) (waits bool) {
+		tell(g.replicated[life.ID], func(c PreEnder, a *Actor) { waits = !c.PreEndPlay(a) || waits })
+		return waits
+	})
 	for _, life := range lives {
 		g.replicated[life.ID].end(life.Reason)
 	}
