@@ -20,6 +20,8 @@ func main() {}
 func Hot(w *World, e ecs.Entity) {
 	p, _ := w.Position(e)
 	w.SetPosition(e, p)
+	at, _ := w.BodyAt(e)
+	w.SetBodyLife(e, at.X+at.Y+at.Z)
 	life, _ := w.BodyLife(e)
 	w.SetBodyLife(e, life)
 	if w.HasBody(e) && w.Alive(e) && !e.IsZero() { w.Tiles()[e.Index()]++ }

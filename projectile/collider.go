@@ -13,7 +13,7 @@ func (systems) IndexColliders(s pd.IndexCollidersSystem) {
 	for c := range s.Chunks() {
 		addColliders(index, c)
 	}
-	index.Build(reach(s.Projectiles()))
+	index.BuildIn(s.System, reach(s.Projectiles()))
 }
 
 // batchRows is how many spheres are added at a time.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // Index holds the shapes of one step. The zero value is empty and ready. It
@@ -20,6 +22,11 @@ type Index struct {
 	plane     plane
 	grid      grid
 	occupancy occupancy
+
+	// What a build's parts share. part is buildPart, kept so that sharing it allocates once.
+	sampled survey
+	reach   float32
+	part    func(int)
 }
 
 // Reset removes every shape.
@@ -51,14 +58,42 @@ func (ix *Index) add(from, to, half detmath.Vec3) *shape {
 // half its length is at most reach; see [Paths.Reach]. It changes no hit. Pass 0
 // if you don't cull, and Build skips that part of its work.
 func (ix *Index) Build(reach float32) {
-	ix.stale = false
-	if len(ix.shapes) == 0 {
+	for i := range ix.beginBuild(reach) {
+		ix.buildPart(i)
+	}
+}
+
+// sharedShapes is the fewest shapes whose build is worth a second thread.
+const sharedShapes = 2048
+
+// BuildIn is [Index.Build] for use in a system. It shares the work among the world's workers.
+func (ix *Index) BuildIn(s *ecs.System, reach float32) {
+	if len(ix.shapes) < sharedShapes {
+		ix.Build(reach)
 		return
 	}
-	sampled := takeSurvey(ix.bounds)
-	ix.plane = sampled.plane
-	ix.grid.build(ix.bounds, sampled)
-	ix.occupancy.build(ix.bounds, sampled, reach)
+	if ix.part == nil {
+		ix.part = ix.buildPart
+	}
+	(*store.System)(s).Share(ix.beginBuild(reach), ix.part)
+}
+
+// beginBuild returns how many parts are left to do.
+func (ix *Index) beginBuild(reach float32) int {
+	if ix.stale = false; len(ix.shapes) == 0 {
+		return 0
+	}
+	ix.sampled, ix.reach = takeSurvey(ix.bounds), reach
+	ix.plane = ix.sampled.plane
+	return 2
+}
+
+func (ix *Index) buildPart(i int) {
+	if i == 0 {
+		ix.grid.build(ix.bounds, ix.sampled)
+	} else {
+		ix.occupancy.build(ix.bounds, ix.sampled, ix.reach)
+	}
 }
 
 // searchable reports whether there is anything to find.

@@ -60,7 +60,8 @@ func ticks(scene barrage.Scene, workers, count int) func(int) trial.Side {
 	return func(n int) trial.Side {
 		scene.Shells = n
 		w, schedule := barrage.New(scene, ecs.WithWorkers(workers))
-		start, entities, deaths := w.Tick(), w.Len(), 0
+		population := func() int { return w.Len() + len(w.Projectile.DiedEvents()) } // the dead return on the next tick
+		start, entities, deaths := w.Tick(), population(), 0
 		return trial.Side{
 			Run: func() {
 				for range count {
@@ -69,7 +70,7 @@ func ticks(scene barrage.Scene, workers, count int) func(int) trial.Side {
 				}
 			},
 			Check: func(runs int) error {
-				return errors.Join(expect("ticks", int(w.Tick()-start), runs*count), expect("entities", w.Len(), entities), expect("shells died", deaths > 0, true))
+				return errors.Join(expect("ticks", int(w.Tick()-start), runs*count), expect("entities", population(), entities), expect("shells died", deaths > 0, true))
 			},
 		}
 	}

@@ -1,6 +1,11 @@
 package sample
 
-import "testing"
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
 
 // A batch or a save of many megabytes is written by other code than a small one.
 func TestLargeBatchesAndSavesAreExact(t *testing.T) {
@@ -21,5 +26,34 @@ func TestLargeBatchesAndSavesAreExact(t *testing.T) {
 	save.CopyFrom(single)
 	if got, _ := save.Velocity(last); got != mover.Velocity || save.Checksum() != single.Checksum() {
 		t.Errorf("the save differs from its source: its last velocity is %v", got)
+	}
+}
+
+func TestWorkersShareLargeStructuralChangesExactly(t *testing.T) {
+	const n = 12_000
+	shared, single := NewWorld(ecs.WithWorkers(3)), NewWorld()
+	for _, w := range []*World{shared, single} {
+		var victims []ecs.Entity
+		w.SpawnMover(Mover{})
+		for range w.Movers().Chunks() {
+			for i := range n {
+				victims = append(victims, w.SpawnMover(Mover{Position: Position{X: float64(i)}}))
+			}
+		}
+		w.AddOrders(victims[0], Orders{}) // so that the batch cannot just trade columns
+		w.AddOrdersBatch(w.Movers(), someOrders(1, ecs.Entity{}))
+		w.RemoveOrders(victims[1]) // and so that a victim is in another table
+		for i, e := range victims[2:] {
+			w.SetOrders(e, someOrders(i, e))
+		}
+		rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, k int) { victims[i], victims[k] = victims[k], victims[i] })
+		for range w.Movers().Chunks() {
+			for _, e := range victims[:n*9/10] {
+				w.Despawn(e)
+			}
+		}
+	}
+	if err := shared.Dynamic().Verify(); err != nil || shared.Len() != 1+n/10 || shared.Checksum() != single.Checksum() {
+		t.Error(err, shared.Len(), ecs.Diff(shared.World, single.World))
 	}
 }

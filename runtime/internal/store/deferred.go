@@ -97,7 +97,7 @@ func (w *World) flush() {
 	for _, staged := range w.staging {
 		t := w.table(staged.target)
 		lo := t.extend(staged.len)
-		transferAll(t.columns, staged.columns, lo, staged.len)
+		w.copyRows(t, staged, nil, lo)
 		w.adopt(t, lo)
 		staged.len = 0
 	}
@@ -108,7 +108,7 @@ func (w *World) flush() {
 		switch o := &q.ops[i]; {
 		case !w.stored(o.entity):
 		case o.kind == opDespawn:
-			w.destroy(o.entity)
+			w.despawnRun(q.ops[i:])
 		case o.kind == opRemove:
 			o.fragment.removeRun(q.ops[i:])
 		case o.fragment.mayStillRelate(o.entity, q.value(o)):

@@ -88,7 +88,7 @@ func (w *World) moveAll(e *edge) int {
 		return 0
 	}
 	lo := to.extend(from.len)
-	e.kept.copyAll(lo)
+	w.copyRows(to, from, e.kept.pairs, lo)
 	from.len = 0
 	w.adopt(to, lo)
 	return lo

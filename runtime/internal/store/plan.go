@@ -160,13 +160,6 @@ func (p *plan) fill(lo, n int, value unsafe.Pointer) {
 	}
 }
 
-// copyAll copies every row of p.from.
-func (p *plan) copyAll(lo int) {
-	for _, c := range p.pairs {
-		copy(p.to.columns[c.to].rows(lo, p.from.len), p.from.columns[c.from].rows(0, p.from.len))
-	}
-}
-
 func copyOdd(dst, src unsafe.Pointer, size int) {
 	switch size {
 	case 1:

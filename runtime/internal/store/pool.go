@@ -12,10 +12,30 @@ import (
 type pool struct {
 	lanes []lane
 	wake  []chan struct{}
-	task  *task
+	job   job
+	// name is that of the system that the job is for, to report a panic.
+	name string
 	// epoch counts runs, and done the parts finished in this one.
 	epoch, done atomic.Int64
 	failure     atomic.Pointer[string]
+}
+
+// A job has parts that may run at once.
+type job interface{ runPart(i int) }
+
+type jobFunc func(i int)
+
+func (f jobFunc) runPart(i int) { f(i) }
+
+// Share calls part with each of 0 to n-1, on the world's workers unless they are busy with the system's rows.
+func (s *System) Share(n int, part func(i int)) {
+	if !s.desc.Parallel {
+		s.w.runParts(jobFunc(part), n, s.desc.Name)
+		return
+	}
+	for i := range n {
+		part(i)
+	}
 }
 
 // A lane is one thread's share of the parts, so that it meets the same rows every
@@ -30,10 +50,10 @@ type lane struct {
 // a thread costs more than most systems take.
 const spins = 2000
 
-func (w *World) runParts(t *task, n int) {
+func (w *World) runParts(j job, n int, name string) {
 	if w.config.Workers <= 1 || n <= 1 {
 		for i := range n {
-			t.runPart(i)
+			j.runPart(i)
 		}
 		return
 	}
@@ -41,7 +61,7 @@ func (w *World) runParts(t *task, n int) {
 		w.pool = newPool(w.config.Workers)
 		runtime.AddCleanup(w, (*pool).stop, w.pool)
 	}
-	w.pool.run(t, n)
+	w.pool.run(j, n, name)
 }
 
 func newPool(threads int) *pool {
@@ -60,8 +80,8 @@ func (p *pool) stop() {
 	}
 }
 
-func (p *pool) run(t *task, n int) {
-	p.task = t
+func (p *pool) run(j job, n int, name string) {
+	p.job, p.name = j, name
 	p.done.Store(0)
 	for i := range p.lanes {
 		lo, hi := i*n/len(p.lanes), (i+1)*n/len(p.lanes)
@@ -78,7 +98,7 @@ func (p *pool) run(t *task, n int) {
 	for p.done.Load() < int64(n) {
 		runtime.Gosched()
 	}
-	p.task = nil
+	p.job = nil
 	if failure := p.failure.Swap(nil); failure != nil {
 		panic(*failure)
 	}
@@ -117,10 +137,10 @@ func (p *pool) drain(first int) {
 func (p *pool) runPart(i int) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			failure := fmt.Sprintf("%v\n\nin system %s:\n%s", cause, p.task.Name, debug.Stack())
+			failure := fmt.Sprintf("%v\n\nin system %s:\n%s", cause, p.name, debug.Stack())
 			p.failure.CompareAndSwap(nil, &failure)
 		}
 		p.done.Add(1)
 	}()
-	p.task.runPart(i)
+	p.job.runPart(i)
 }

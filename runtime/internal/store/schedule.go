@@ -153,13 +153,13 @@ func (t *task) call() {
 			rows += span.Hi
 		}
 		if w.config.Workers > 1 && rows >= 2*kernelRows {
-			w.runParts(t, s.split(kernelRows))
+			w.runParts(t, s.split(kernelRows), t.Name)
 		} else {
 			t.runKernel(s.spans)
 		}
 	case s.desc.Parallel:
 		n := s.split(partRows)
-		w.runParts(t, n)
+		w.runParts(t, n, t.Name)
 		for _, part := range s.parts[:n] {
 			part.merge()
 		}

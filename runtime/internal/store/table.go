@@ -210,13 +210,6 @@ func (w *World) removeRow(t *table, row int) {
 	}
 }
 
-// transferAll copies the first n rows of src to dst, from row to on.
-func transferAll(dst, src []column, to, n int) {
-	for i, c := range src {
-		copy(dst[i].rows(to, n), c.rows(0, n))
-	}
-}
-
 // adopt points the slots of rows [lo, t.len) at them.
 func (w *World) adopt(t *table, lo int) {
 	slots := w.slots

@@ -62,6 +62,8 @@ type scratch struct {
 	related    []relationColumn
 	handles    []Entity
 	victims    []Entity
+	rowCopy    rowCopy
+	refill     refill
 	selected   []*table
 }
 
