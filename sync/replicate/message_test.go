@@ -1,28 +1,44 @@
 package replicate
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
-// busyMatch is the same each time, so that its next datagrams fit a fresh copy.
-func busyMatch(t testing.TB) (*match, *peer) {
-	m, r := newMatch(t, 1, simnet.Link{}, Config{}), rand.New(rand.NewPCG(1, 2))
-	p := m.join(Config{})
+// recordBusyMatch returns a match whose connections are closed, and the datagrams that its client got.
+func recordBusyMatch(f *testing.F) (m *match, p *peer, datagrams [][]byte) {
+	m, r := newMatch(f, 1, simnet.Link{}, Config{}), rand.New(rand.NewPCG(1, 2))
+	p = m.join(Config{})
+	m.host.host.remotes[0].ghosts[0].turn(false, m.w.Tick()+1) // so that the singletons need no earlier datagram
+	parent, hero := m.spawn(field.WalkerTemplate, 3, 4), m.hero(p, 1, 2)
+	p.tap.pass = func(b []byte) bool { datagrams = append(datagrams, slices.Clone(b)); return true }
 	m.each = func() {
-		for range 12 {
-			m.meddle(r)
+		var route field.Route
+		route.Name.Set("巡逻")
+		route.Stops.Append(field.Stop{Host: hero})
+		m.place(hero, float32(m.w.Tick()), 0)
+		m.w.AddRack(parent, field.Rack{Heat: r.Float64()})
+		if e := m.spawn(field.UnitTemplate, r.Float32(), 0); m.w.Tick()%3 == 0 {
+			m.w.AddRoute(e, route)
+			m.w.Core.AddParent(e, core.Parent{Entity: parent})
+		} else {
+			m.w.Despawn(m.w.Score().Leader)
+			m.w.Score().Leader = e
 		}
-		m.w.EmitDied(field.Died{})
 	}
-	m.run(12)
-	return m, p
+	m.run(15)
+	if err := errors.Join(m.host.host.net.Close(), p.client.net.Close()); err != nil {
+		f.Fatal(err)
+	}
+	return m, p, datagrams
 }
 
 // The fuzzers seal their datagrams, or none would get past the seal.
@@ -34,28 +50,47 @@ func received(kind byte, body []byte) session.Event {
 	return e
 }
 
+// Each run of a fuzzer resets one peer, since a match of its own would take a hundred times as long.
+
 func FuzzClientMessages(f *testing.F) {
-	m, p := busyMatch(f)
-	p.tap.pass = func(b []byte) bool { f.Add(b[0], slices.Clone(unseal(b))); return false }
-	m.run(9)
-	c := m.host.codec
-	c.stream.Write()
-	died := &c.pieces[slices.IndexFunc(c.pieces, func(p piece) bool { return p.Record.Name == "field.Died" })]
-	c.write(nil, nil, state{died.header, 1, 2})
-	f.Add(byte(kindEvents), append([]byte{1, 1}, c.stream.Bytes()...))
+	m, p, datagrams := recordBusyMatch(f)
+	for _, b := range datagrams {
+		f.Add(b[0], unseal(b))
+	}
+	k := m.host.codec
+	k.stream.Write()
+	died := &k.pieces[slices.IndexFunc(k.pieces, func(p piece) bool { return p.Record.Name == "field.Died" })]
+	k.write(nil, nil, state{died.header, 1, 2})
+	f.Add(byte(kindEvents), append([]byte{1, 1}, k.stream.Bytes()...))
 	for kind := range byte(8) {
 		f.Add(kindState+kind, []byte{1, 1, 1, 1, 1})
 	}
+	c, empty := p.client, field.NewWorld()
+	old := *c
+	samples := func() (n int) {
+		for _, r := range c.replicas {
+			n += len(r.samples)
+		}
+		return n
+	}
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
-		m, p := busyMatch(t)
-		replicas, arrived := len(p.client.replicas), p.client.arrived
-		p.client.handle(received(kind, body))
-		if p.stats.Damaged+p.stats.Late > 0 && (len(p.client.replicas) != replicas || p.client.arrived != arrived) {
+		p.w.CopyFrom(empty)
+		*c = client{Session: c.Session, net: c.net, sync: c.sync, interval: old.interval, inputs: old.inputs, sampled: old.sampled}
+		c.stats, c.saved, c.systems = Stats{}, old.saved, old.systems
+		for _, b := range datagrams[:3] {
+			c.takeState(unseal(b))
+		}
+		before, arrived := samples(), c.arrived
+		if c.stats.Damaged+c.stats.Late > 0 || before == 0 {
+			t.Fatal("the baselines were not taken")
+		}
+		c.handle(received(kind, body))
+		if c.stats.Damaged+c.stats.Late > 0 && (samples() != before || c.arrived != arrived) {
 			t.Fatal("a dropped datagram left a trace")
 		}
-		for range 20 {
-			m.net.Advance(frameTime)
-			_ = p.Update(m.net.Now()) // a malformed message ends the session
+		for range 4 {
+			c.advance(4.5)
+			c.present()
 		}
 		if err := p.w.Dynamic().Verify(); err != nil {
 			t.Fatal(err)
@@ -65,19 +100,28 @@ func FuzzClientMessages(f *testing.F) {
 
 func FuzzHostMessages(f *testing.F) {
 	input := field.Input{Fire: true}.AppendBlit(nil)
-	f.Add(byte(kindInput), slices.Concat([]byte{4, 0, 20, byte(len(input))}, input, []byte{0, 0}))
+	f.Add(byte(kindInput), slices.Concat([]byte{2, 0, 0, byte(len(input))}, input, []byte{0, 0}))
 	var order field.Order
 	order.Stops.Append(field.Stop{})
 	f.Add(byte(kindCommand), order.AppendBlit(message(nil, 0, uint64(order.CommandID()))[1:]))
 	f.Add(byte(kindState), []byte{1, 1, 0, 0})
+	m, p, _ := recordBusyMatch(f)
+	h, saved, r := m.host.host, field.NewWorld(), m.host.host.remotes[0]
+	saved.CopyFrom(m.w)
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
-		m, p := busyMatch(t)
-		e := received(kind, body)
-		e.Peer, p.frozen = p.link.Peer(), true
-		m.host.host.handle(e)
-		tick := m.w.Tick()
-		if m.run(9); m.w.Tick() != tick+9 {
-			t.Fatal("the host stopped")
+		m.w.CopyFrom(saved)
+		h.spare = append(h.spare, r.ghosts[1:]...)
+		*r = *newRemote(r.peer, p.seat)
+		r.heardTick = h.tick
+		for i := range 4 {
+			if i == 2 {
+				h.receive(r, received(kind, body))
+			}
+			h.step(nil)
+			h.broadcast()
+		}
+		if h.err != nil || m.w.Tick() != saved.Tick()+4 {
+			t.Fatal("the host stopped:", h.err)
 		}
 	})
 }
