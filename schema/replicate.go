@@ -121,7 +121,14 @@ func (b *builder) mark(r *desc.Replication, class desc.Class, e source.Entry) *d
 		trial.Fields = fields
 		return b.replicates(n, desc.Replication{Owner: r.Owner, Marks: []*desc.Mark{&trial}})
 	}
+	before := len(b.errs)
 	entries, _ := f["fields"].Value.Entries(&b.errs)
+	// Fields leaves out a key without a value. Taking that for all fields would give away secrets.
+	keys, _ := e.Value.Entries(&b.errs)
+	if i := slices.IndexFunc(keys, func(k source.Entry) bool { return k.Key.Text == "fields" }); i >= 0 && len(entries) == 0 && len(b.errs) == before {
+		b.errs.Add(keys[i].Key.Pos, "fields is empty: name those to send, or remove it to send all")
+		return nil
+	}
 	if len(entries) == 0 && !valid(e.Key) {
 		return nil
 	}
