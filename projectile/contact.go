@@ -46,10 +46,7 @@ func (sw *sweeper[S]) travel(row int, l *leg) outcome {
 
 // follow meets what is on one leg, in order, up to the first thing that stops or turns the projectile.
 func (sw *sweeper[S]) follow(row int, l *leg) outcome {
-	f := filter{self: sw.entities[row], shot: &sw.shots[row]}
-	if sw.ignoring != nil {
-		f.ignored = sw.ignoring[row].Entities.Slice()
-	}
+	f := sw.filter(row)
 	solid := f.shot.Ends&pd.EndsObstacle != 0 || sw.bounces != nil
 	ground, grounded := spatial.Hit{}, false
 	if solid && sw.ground.Layers&f.shot.Mask != 0 {
@@ -142,7 +139,12 @@ func (sw *sweeper[S]) report(row int, hit spatial.Hit, reason pd.Reason) pd.Hit 
 
 // block meets an obstacle or the ground.
 func (sw *sweeper[S]) block(row int, l *leg, hit spatial.Hit) outcome {
-	report, at := sw.report(row, hit, pd.ReasonObstacle), l.From.Lerp(l.To, hit.Time)
+	at := l.From.Lerp(l.To, hit.Time)
+	if l.near && (hit.ID != 0 || sw.bounces != nil) {
+		back := sw.retreat(row, l, hit, at)
+		at, hit.Point = at.Sub(back), hit.Point.Sub(back)
+	}
+	report := sw.report(row, hit, pd.ReasonObstacle)
 	sw.system.EmitHit(report)
 	sw.signals[row] &^= pd.SignalsOnCourse
 	switch {
@@ -158,6 +160,28 @@ func (sw *sweeper[S]) block(row int, l *leg, hit spatial.Hit) outcome {
 	sw.velocity.set(row, vec{})
 	sw.system.hold(sw.entities[row])
 	return rested
+}
+
+// retreat returns how far back along its leg a contact must move, so that lifting it
+// from a corner does not leave it on or beyond a second thin wall. That is nearly always zero.
+func (sw *sweeper[S]) retreat(row int, l *leg, hit spatial.Hit, at vec) (back vec) {
+	way, step := at.Sub(l.From), margin(at)
+	if l.Radius > 2*step { // its center is clear of every surface
+		return back
+	}
+	f := sw.filter(row)
+	second := func(other spatial.Hit) bool {
+		e := ecs.EntityFromBits(other.ID)
+		obstacle, _ := sw.system.ColliderObstacle(e)
+		return obstacle && other.ID != hit.ID && other.Time > 0 && !f.spares(e)
+	}
+	for range 6 {
+		if _, met := sw.index.First(spatial.Path{From: l.From, To: lift(at.Sub(back), hit.Normal), Mask: l.Mask, Start: 1}, second); !met {
+			break
+		}
+		back, step = way.Normalize().Scale(min(step, way.Length())), step*2
+	}
+	return back
 }
 
 // rebound makes l the rest of the tick's path.
@@ -181,13 +205,23 @@ func (sw *sweeper[S]) rebound(row int, l *leg, hit spatial.Hit, at vec) {
 }
 
 // lift moves a point off a surface by more than rounding can undo, so that it is not on the far side of a thin wall.
-func lift(at, normal vec) vec { return at.Add(normal.Scale(1e-4 + float32(at.Length()*1e-6))) }
+func lift(at, normal vec) vec { return at.Add(normal.Scale(margin(at))) }
+
+func margin(at vec) float32 { return 1e-4 + float32(at.Length()*1e-6) }
 
 // A filter says whom a projectile can damage.
 type filter struct {
 	self    ecs.Entity
 	shot    *pd.Shot
 	ignored []ecs.Entity
+}
+
+func (sw *sweeper[S]) filter(row int) filter {
+	f := filter{self: sw.entities[row], shot: &sw.shots[row]}
+	if sw.ignoring != nil {
+		f.ignored = sw.ignoring[row].Entities.Slice()
+	}
+	return f
 }
 
 func (f *filter) spares(e ecs.Entity) bool {

@@ -120,3 +120,29 @@ func TestAShotBouncesSeveralTimesInATickAndNeverThroughAThinWall(t *testing.T) {
 		}
 	}
 }
+
+func TestAShotIntoTheCornerOfThinWallsStaysInsideAndSoDoItsChildren(t *testing.T) {
+	for _, bounces := range []uint32{0, 1000} {
+		for _, velocity := range []v3{{X: 50, Y: 50}, {X: -50, Y: 50}, {X: 50, Y: -50}, {X: -50, Y: -50}, {X: 700, Y: 700, Z: 700}} {
+			g := gameWith(t, "projectiles: {Shard: {ballistic: {Solver: Direct}, gravity: 0}}")
+			for _, side := range []float32{-5, 5} {
+				g.wall(v3{X: side}, v3{Y: 9, Z: 9})
+				g.wall(v3{Y: side}, v3{X: 9, Z: 9})
+				g.wall(v3{Z: side}, v3{X: 9, Y: 9})
+			}
+			e := g.SpawnShell(bullet(v3{}, velocity))
+			var offspring pd.Offspring
+			offspring.Children.Append(pd.Child{Template: ecs.TemplateNamed("arena.Shard"), On: pd.TriggerDeath, Count: 20, Spread: v3{X: 2, Y: 2, Z: 2}})
+			g.Projectile.AddOffspring(e, offspring)
+			g.Projectile.AddBounce(e, pd.Bounce{Count: bounces, Restitution: 1})
+			for range 60 {
+				g.Step()
+				for shot := range g.Entities(nil) {
+					if at, _ := g.Core.TransformPosition(shot); max(at.X, -at.X, at.Y, -at.Y, at.Z, -at.Z) > 5 {
+						t.Fatalf("with %d bounces at %v, one got out to %v", bounces, velocity, at)
+					}
+				}
+			}
+		}
+	}
+}
