@@ -2,7 +2,6 @@ package actor_test
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -96,7 +95,7 @@ func TestUnderStateSyncALateJoinerIsBoundAndHearsNoHistory(t *testing.T) {
 	check(t, host.SetPhase(core.PhaseFinished))
 	m.run(240)
 	equal(t, own.heard(), "initialized died:Arrival")
-	equal(t, fmt.Sprint(*phases), "[Finished]")
+	equal(t, slices.Equal(*phases, diary{core.PhaseFinished}), true)
 	equal(t, late.spawned, 1)
 }
 
