@@ -1,17 +1,23 @@
 package store
 
 import (
+	"errors"
+	"slices"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
-func TestSlotRetiresInsteadOfRepeatingAGeneration(t *testing.T) {
+func emptyWorld(t *testing.T) *World {
 	schema, err := desc.Link(&desc.Module{Name: "m", Templates: []*desc.Template{{Name: "m.Empty"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := New(NewLayout(schema, nil), Config{TickRate: 60})
+	return New(NewLayout(schema, nil), Config{TickRate: 60})
+}
+
+func TestSlotRetiresInsteadOfRepeatingAGeneration(t *testing.T) {
+	w := emptyWorld(t)
 	spawn := func(w *World) Entity { return w.Archetype("m.Empty").Spawn(nil) }
 	w.Despawn(spawn(w))
 	w.slots[0].gen = doomed - 1
@@ -26,5 +32,20 @@ func TestSlotRetiresInsteadOfRepeatingAGeneration(t *testing.T) {
 		if next := spawn(w); next != (Entity{1, 1}) || w.Alive(last) || w.Alive(Entity{}) || w.Verify() != nil {
 			t.Errorf("after %v comes %v: %v", last, next, w.Verify())
 		}
+	}
+}
+
+func TestRestoreRefusesABadHandleInAnyRow(t *testing.T) {
+	const rows = 11
+	w := emptyWorld(t)
+	handles := slices.Clone(w.Archetype("m.Empty").SpawnBatch(rows, nil))
+	for row, e := range handles {
+		for _, bad := range []Entity{handles[(row+1)%rows], {rows, 1}, {noSlot, 1}, {e.index, retired}, {e.index, doomed}} {
+			w.tables[1].entities()[row] = bad
+			if err := New(w.layout, w.config).Restore(w.AppendSnapshot(nil)); !errors.Is(err, errHandle) {
+				t.Errorf("%v in row %d: got %v", bad, row, err)
+			}
+		}
+		w.tables[1].entities()[row] = e
 	}
 }

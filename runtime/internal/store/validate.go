@@ -164,34 +164,39 @@ func (v *validator) table(key []byte) {
 	}
 }
 
-// placeAll reads four handles before it places any, so that no read waits for the address of a slot.
+// placeAll fills the slots of a table's rows.
 func (v *validator) placeAll(handles []byte, table uint32) {
-	slots, seen, row, le := v.slots, v.seen[:len(v.slots)], uint32(0), binary.LittleEndian
 	v.placed += len(handles) / 8
-	for ; len(handles) >= 32; row, handles = row+4, handles[32:] {
-		a, b, c, d := le.Uint64(handles), le.Uint64(handles[8:]), le.Uint64(handles[16:]), le.Uint64(handles[24:])
-		if !placeLiving(slots, seen, a, table, row) || !placeLiving(slots, seen, b, table, row+1) ||
-			!placeLiving(slots, seen, c, table, row+2) || !placeLiving(slots, seen, d, table, row+3) {
-			v.r.Fail(errHandle)
-			return
-		}
-	}
-	for ; len(handles) >= 8; row, handles = row+1, handles[8:] {
-		if !placeLiving(slots, seen, le.Uint64(handles), table, row) {
+	for row := placeFours(v.slots, v.seen, handles, table); row < len(handles)/8; row++ {
+		if e := EntityFromBits(binary.LittleEndian.Uint64(handles[8*row:])); e.gen == retired || !v.place(e, table, uint32(row)) {
 			v.r.Fail(errHandle)
 			return
 		}
 	}
 }
 
-func placeLiving(slots []slot, seen []byte, bits uint64, table, row uint32) bool {
-	index, gen := uint(uint32(bits)), uint32(bits>>32)
-	if index >= uint(len(slots)) || gen-1 >= doomed-1 {
-		return false
+// placeFours is placeAll up to the last or the first faulty group of four, and returns how many it
+// placed. It reads a group before it places any, so that no read waits for the address of a slot.
+func placeFours(slots []slot, seen, handles []byte, table uint32) int {
+	seen = seen[:len(slots)]
+	le, row := binary.LittleEndian, 0
+	for n := uint(len(slots)); row < len(handles)/32*4; row += 4 {
+		group := (*[32]byte)(handles[8*row:])
+		a, b, c, d := le.Uint64(group[:]), le.Uint64(group[8:]), le.Uint64(group[16:]), le.Uint64(group[24:])
+		i, j, k, l := uint(uint32(a)), uint(uint32(b)), uint(uint32(c)), uint(uint32(d))
+		if i >= n || j >= n || k >= n || l >= n || !mayLive(a) || !mayLive(b) || !mayLive(c) || !mayLive(d) {
+			break
+		}
+		slots[i], seen[i] = slot{uint32(a >> 32), table, uint32(row)}, 1
+		slots[j], seen[j] = slot{uint32(b >> 32), table, uint32(row + 1)}, 1
+		slots[k], seen[k] = slot{uint32(c >> 32), table, uint32(row + 2)}, 1
+		slots[l], seen[l] = slot{uint32(d >> 32), table, uint32(row + 3)}, 1
 	}
-	slots[index], seen[index] = slot{gen, table, row}, 1
-	return true
+	return row
 }
+
+// mayLive reports whether a handle's generation is neither retired nor doomed.
+func mayLive(bits uint64) bool { return uint32(bits>>32)-1 < doomed-1 }
 
 // array checks a counted run of values, and returns its length.
 func (v *validator) array(c *codec) int {
