@@ -74,9 +74,15 @@ func TestDiamondOfModulesSharesOneWorld(t *testing.T) {
 func TestHundredsOfFragmentsStayApart(t *testing.T) {
 	var schema, adds, checks strings.Builder
 	for i := range 260 {
+		fmt.Fprintf(&checks, "if !w.HasF%d(all) || w.HasF%[1]d(one) != (%[1]d == 256) { println(%[1]d) }\n", i)
+		if i%64 > 1 { // tags compile quickly, so only those at the likely boundaries have a value
+			fmt.Fprintf(&schema, "  F%d: {}\n", i)
+			fmt.Fprintf(&adds, "w.AddF%d(all)\n", i)
+			continue
+		}
 		fmt.Fprintf(&schema, "  F%d: {fields: {V: int16}}\n", i)
 		fmt.Fprintf(&adds, "w.AddF%d(all, F%[1]d{%[1]d})\n", i)
-		fmt.Fprintf(&checks, "if v, _ := w.F%dV(all); v != %[1]d || w.HasF%[1]d(one) != (%[1]d == 256) { println(%[1]d) }\n", i)
+		fmt.Fprintf(&checks, "if v, _ := w.F%dV(all); v != %[1]d { println(%[1]d) }\n", i)
 	}
 	dir := downstream(t, map[string]string{
 		"s.yaml": "fragments:\n" + schema.String() + "archetypes: {One: {fragments: [F256]}}\nqueries: {Q: {read: [F256], without: [F0, F64]}}",
