@@ -7,13 +7,12 @@ import (
 )
 
 func (systems) Launch(s pd.LaunchSystem) {
+	s.RemoveLaunchBatch(s) // first, so that it moves whole tables and the additions need not carry the wide fragment
 	gravity, rate := s.Gravity().Acceleration, float64(s.TickRate())
 	for c := range s.Chunks() {
 		launchChunk(s, c, gravity, rate)
 	}
 }
-
-func (systems) Release(s pd.ReleaseSystem) { s.RemoveLaunchBatch(s) }
 
 func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, gravity vec, rate float64) {
 	launches, shots := c.Launch(), c.Shot()

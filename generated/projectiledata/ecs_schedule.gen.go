@@ -18,8 +18,6 @@ type Systems interface {
 	// Launch starts each new projectile, or despawns it if its values are unusable or its
 	// target is out of reach.
 	Launch(s LaunchSystem)
-	// Release removes Launch. Apart from the additions, that moves whole tables.
-	Release(s ReleaseSystem)
 	// FollowGlide notes where each interped projectile's target is.
 	FollowGlide(s FollowGlideSystem)
 	// FollowHoming notes where each tracking projectile's target is, and how it moves.
@@ -60,9 +58,6 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		}, nil),
 		support.Go("projectile.Launch", func(s *ecs.System) {
 			systems.Launch(LaunchSystem{s, w})
-		}, nil),
-		support.Go("projectile.Release", func(s *ecs.System) {
-			systems.Release(ReleaseSystem{s, w})
 		}, nil),
 		support.Go("projectile.FollowGlide", func(s *ecs.System) {
 			systems.FollowGlide(FollowGlideSystem{s, w})

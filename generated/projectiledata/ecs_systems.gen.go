@@ -200,6 +200,16 @@ func (s LaunchSystem) AddVictimsBatch(q ecs.Selection, v Victims) int {
 	return support.AddBatch(s.w.victimsFragment, q, unsafe.Pointer(&v))
 }
 
+// RemoveLaunch takes the fragment from e. It returns false if e is dead or lacks it.
+func (s LaunchSystem) RemoveLaunch(e ecs.Entity) bool {
+	return s.w.launchFragment.Remove(e)
+}
+
+// RemoveLaunchBatch is RemoveLaunch on every entity of q, and returns how many had it.
+func (s LaunchSystem) RemoveLaunchBatch(q ecs.Selection) int {
+	return support.RemoveBatch(s.w.launchFragment, q)
+}
+
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
 func (s LaunchSystem) Despawn(e ecs.Entity) bool {
 	return s.w.World.Despawn(e)
@@ -1002,80 +1012,6 @@ func (c LaunchChunk) Offspring() (v ecs.ReadOnly[Offspring], ok bool) {
 		return unsafe.Slice((*Offspring)(unsafe.Add(c.t.Offspring.packed, c.lo*int(unsafe.Sizeof(Offspring{})))), c.n), true
 	}
 	return
-}
-
-// ReleaseSystem offers what the schema declares for Release.
-type ReleaseSystem struct {
-	*ecs.System
-	w *World
-}
-
-// RemoveLaunch takes the fragment from e. It returns false if e is dead or lacks it.
-func (s ReleaseSystem) RemoveLaunch(e ecs.Entity) bool {
-	return s.w.launchFragment.Remove(e)
-}
-
-// RemoveLaunchBatch is RemoveLaunch on every entity of q, and returns how many had it.
-func (s ReleaseSystem) RemoveLaunchBatch(q ecs.Selection) int {
-	return support.RemoveBatch(s.w.launchFragment, q)
-}
-
-// Rows yields each matching entity.
-func (s ReleaseSystem) Rows() iter.Seq[ReleaseRow] {
-	return func(yield func(ReleaseRow) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*releaseTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(ReleaseRow{t, i}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (s ReleaseSystem) Chunks() iter.Seq[ReleaseChunk] {
-	return func(yield func(ReleaseChunk) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*releaseTable)(span.Columns)
-			if !yield(ReleaseChunk{t, span.Lo, span.Hi - span.Lo}) {
-				return
-			}
-		}
-	}
-}
-
-// releaseTable is the start of a support.Span's Columns.
-type releaseTable struct {
-	entities unsafe.Pointer
-}
-
-// ReleaseRow is one entity of a loop, and is valid only inside it.
-type ReleaseRow struct {
-	t *releaseTable
-	i int
-}
-
-// Entity returns the row's handle.
-func (r ReleaseRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
-
-// ReleaseChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type ReleaseChunk struct {
-	t     *releaseTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c ReleaseChunk) Len() int {
-	return c.n
-}
-
-// Entities returns the rows' handles.
-func (c ReleaseChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }
 
 // FollowGlideSystem offers what the schema declares for FollowGlide. The system is called

@@ -429,10 +429,6 @@ systems:
     emit: [Spawned, Died]
     despawn: true
     add: [Glide, Homing, Ignoring, Victims]
-  # Release removes Launch. Apart from the additions, that moves whole tables.
-  Release:
-    phase: Physics
-    with: [Launch, Shot]
     remove: [Launch]
   # FollowGlide notes where each interped projectile's target is.
   FollowGlide:
