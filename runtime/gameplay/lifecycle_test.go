@@ -88,7 +88,7 @@ func TestEachWayOutEndsPlayOnceWithItsReason(t *testing.T) {
 	for reason, leave := range map[gameplay.Reason]func(*peer, *gameplay.Actor) error{
 		gameplay.Destroyed:    func(_ *peer, a *gameplay.Actor) error { return errors.Join(a.Destroy(), a.Destroy()) },
 		gameplay.LevelChanged: func(p *peer, _ *gameplay.Actor) error { return p.ChangeLevel(field) },
-		gameplay.Expired:      func(_ *peer, a *gameplay.Actor) error { a.SetLifespan(frameTime); return nil },
+		gameplay.Expired:      func(_ *peer, a *gameplay.Actor) error { a.SetLifespan(frameTime); return nil }, //nolint:unparam // the table fixes the signature
 		gameplay.Quit:         func(p *peer, _ *gameplay.Actor) error { return p.Close() },
 	} {
 		for _, class := range []string{"Spark", "Ghost"} {

@@ -79,7 +79,7 @@ func (p *Program) Stop() error {
 	if p.process != nil {
 		p.err, p.process = errors.Join(p.err, p.input.Close(), p.process.Wait()), nil
 		if want := workload.Flown(p.ticks); p.err == nil && (p.height != want.At.Z || p.life != want.Life) {
-			p.err = fmt.Errorf("C++ reached height %v and life %v, but Go %v and %v", p.height, p.life, want.At.Z, want.Life)
+			p.err = fmt.Errorf("the C++ side reached height %v and life %v, but Go %v and %v", p.height, p.life, want.At.Z, want.Life)
 		}
 	}
 	return p.err
