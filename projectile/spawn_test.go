@@ -10,6 +10,7 @@ import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile"
 	"github.com/ecsgen/ecsgen/projectile/internal/arena"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -104,7 +105,7 @@ func TestSpawnDoesNotAllocate(t *testing.T) {
 	g := newGame()
 	template, params := g.Template(arena.ClusterTemplate), pd.DefaultParams()
 	params.Target, params.TargetVelocity = v3{X: 50}, v3{Y: 3}
-	if n := testing.AllocsPerRun(1, func() {
+	if n := alloctest.Steady(func() {
 		for range 1000 {
 			if e, err := projectile.Spawn(g.Projectile, template, core.DefaultTransform(), params); err != nil || !g.Despawn(e) {
 				t.Fatal(err)

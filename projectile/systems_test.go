@@ -2,12 +2,12 @@ package projectile_test
 
 import (
 	"bytes"
-	"runtime/debug"
 	"slices"
 	"testing"
 
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/arena"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
@@ -201,8 +201,7 @@ func TestASteadyBattleDoesNotAllocate(t *testing.T) {
 		g.run(100)
 		g.Rules().Volley = 32
 		g.run(100)
-		debug.FreeOSMemory()
-		if n := testing.AllocsPerRun(1, func() { g.run(1000) }); n != 0 {
+		if n := alloctest.Steady(func() { g.run(1000) }); n != 0 {
 			t.Errorf("%d workers: %v allocations in 1,000 ticks", workers, n)
 		}
 	}

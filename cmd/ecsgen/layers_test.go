@@ -9,7 +9,7 @@ import (
 
 // layers is the table in docs/architecture.md. A package is in the row of its longest prefix.
 var layers = [][]string{
-	{"runtime/blit", "runtime/detmath"},
+	{"runtime/blit", "runtime/detmath", "runtime/alloctest"},
 	{"runtime/desc"},
 	{"schema/source"},
 	{"schema"},

@@ -2,12 +2,12 @@ package strategy
 
 import (
 	"bytes"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/examples/strategy/game"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -292,8 +292,7 @@ func TestSteadyTicksDoNotAllocate(t *testing.T) {
 	for range 5 {
 		thousand()
 	}
-	debug.FreeOSMemory()
-	if mallocs := testing.AllocsPerRun(1, thousand); mallocs != 0 || deaths < 50 {
+	if mallocs := alloctest.Steady(thousand); mallocs != 0 || deaths < 50 {
 		t.Errorf("%v mallocs in 1,000 ticks with %d deaths", mallocs, deaths)
 	}
 }

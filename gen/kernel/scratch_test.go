@@ -32,7 +32,7 @@ type job struct {
 
 type outcome struct {
 	Changed [][2]map[int][]byte
-	Allocs  float64
+	Allocs  int
 	When    []bool
 	AVX2    bool
 }

@@ -3,7 +3,6 @@ package actor_test
 import (
 	"errors"
 	"math"
-	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/projectile"
 	"github.com/ecsgen/ecsgen/projectile/actor"
 	"github.com/ecsgen/ecsgen/projectile/actor/internal/hangar"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 )
@@ -221,7 +221,6 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	follower := p.spawn("Shared", towards(vec{X: 1000}))
 	p.spawn("Local", func(c *actor.Component) { c.Position = actor.ActorToEntity })
 	p.run(10)
-	debug.FreeOSMemory()
-	equal(t, testing.AllocsPerRun(1, func() { p.run(1000) }), 0)
+	equal(t, alloctest.Steady(func() { p.run(1000) }), 0)
 	equal(t, follower.actor.Transform().Position.X > 250 && p.projectiles() == 2, true)
 }

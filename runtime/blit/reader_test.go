@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 )
 
 type sample struct {
@@ -88,7 +90,7 @@ func TestPrefixedDataReadsUpToItsLimit(t *testing.T) {
 
 func TestWritingAndReadingDoNotAllocate(t *testing.T) {
 	buf := make([]byte, 0, 64)
-	if n := testing.AllocsPerRun(1, func() {
+	if n := alloctest.Steady(func() {
 		for range 1000 {
 			r := NewReader(sample{U64: 1}.appendTo(buf))
 			readSample(&r)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 )
 
@@ -20,7 +21,7 @@ func TestDefaultsNestAndFormat(t *testing.T) {
 	if r := blit.NewReader(append(wire, 9)); len(unit.Next(&r)) != len(wire) || r.Len() != 1 {
 		t.Error("Next does not stop at the end of the value")
 	}
-	if n := testing.AllocsPerRun(1, func() {
+	if n := alloctest.Steady(func() {
 		for range 1000 {
 			if err := unit.Check(wire); err != nil {
 				t.Fatal(err)

@@ -1,13 +1,17 @@
 package ecs
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
+)
 
 func TestASelectionOfTwoWordsDoesNotAllocate(t *testing.T) {
 	wide := struct {
 		*Query
 		w *World
 	}{Query: new(Query)}
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := alloctest.Steady(func() {
 		for range 1000 {
 			if QueryOf(wide) != wide.Query {
 				t.Error("got another query")

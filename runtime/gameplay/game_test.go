@@ -2,13 +2,13 @@ package gameplay_test
 
 import (
 	"errors"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/runtime/gameplay/internal/duel"
@@ -152,7 +152,6 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		}
 	}
 	p.run(10)
-	debug.FreeOSMemory()
-	equal(t, testing.AllocsPerRun(1, func() { p.run(1000) }), 0)
+	equal(t, alloctest.Steady(func() { p.run(1000) }), 0)
 	equal(t, bot.Player().Pawn().Transform().Position.X > 2000, true)
 }

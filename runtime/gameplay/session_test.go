@@ -2,13 +2,13 @@ package gameplay_test
 
 import (
 	"errors"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/runtime/gameplay/internal/duel"
@@ -267,8 +267,7 @@ func TestASteadyFrameInASessionAllocatesNothing(t *testing.T) {
 			check(t, s.run(p))
 		}
 	}
-	debug.FreeOSMemory()
-	equal(t, testing.AllocsPerRun(1, frames), 0)
+	equal(t, alloctest.Steady(frames), 0)
 }
 
 func TestAPlaybackFollowsTheFramesAlsoAfterASeek(t *testing.T) {

@@ -3,16 +3,16 @@ package record
 import (
 	"errors"
 	"io"
-	"runtime/debug"
 	"strings"
 	"testing"
+
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 )
 
 func TestSteadyTicksAndKeyframesAllocateNothing(t *testing.T) {
 	g, frame := newGame(), frameOf(3)
 	w := must(NewWriter(io.Discard, g.World, Config{KeyframeInterval: 100}))
-	debug.FreeOSMemory()
-	if n := testing.AllocsPerRun(1, func() {
+	if n := alloctest.Steady(func() {
 		for range 1000 {
 			g.schedule.Step()
 			check(t, w.WriteTick(frame, g.World, g.Checksum()))

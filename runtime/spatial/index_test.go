@@ -2,12 +2,12 @@ package spatial
 
 import (
 	"math"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 )
 
@@ -84,10 +84,7 @@ func TestMisuseSaysWhatToDo(t *testing.T) {
 func TestAWarmIndexDoesNotAllocate(t *testing.T) {
 	b := newBattle(100, v3{X: 1}, v3{Y: 1})
 	var near []Neighbor
-	// The count is process-wide, and the runtime allocates while it gives back
-	// what earlier tests used. Let it finish first.
-	debug.FreeOSMemory()
-	mallocs := testing.AllocsPerRun(1, func() {
+	mallocs := alloctest.Steady(func() {
 		for i := range uint64(1000) {
 			b.colliders[i%100].Radius = float32(i%7) + 0.5
 			b.tick()

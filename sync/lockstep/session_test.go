@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
@@ -249,10 +249,9 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 				}
 			}
 		}
-		// AllocsPerRun's own warm-up call is kept short, so that slow growth would show.
+		// The warm-up call is kept short, so that slow growth would show.
 		updates := 100
-		debug.FreeOSMemory()
-		if n := testing.AllocsPerRun(1, func() { run(updates); updates = 1500 }); n != 0 || all[2].world.Tick() < 1500 {
+		if n := alloctest.Steady(func() { run(updates); updates = 1500 }); n != 0 || all[2].world.Tick() < 1500 {
 			t.Errorf("%s: %v allocations in %d ticks", name, n, all[2].world.Tick())
 		}
 		if n := all[2].Stats().Rollbacks; c.Rollback > 0 && n < 1500 {

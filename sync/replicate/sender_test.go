@@ -3,10 +3,10 @@ package replicate
 import (
 	"math"
 	"math/rand/v2"
-	"runtime/debug"
 	"slices"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
@@ -137,8 +137,7 @@ func TestSteadyTicksDoNotAllocate(t *testing.T) {
 		}
 	}
 	m.run(6000)
-	debug.FreeOSMemory()
-	if n := testing.AllocsPerRun(1, func() { m.run(1000) }); n != 0 {
+	if n := alloctest.Steady(func() { m.run(1000) }); n != 0 {
 		t.Errorf("1,000 ticks make %v allocations", n)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/transporttest"
 )
@@ -133,7 +134,7 @@ func exchange(tb testing.TB) func() {
 
 func TestSteadyTrafficDoesNotAllocate(t *testing.T) {
 	tick := exchange(t)
-	if mallocs := testing.AllocsPerRun(1, func() {
+	if mallocs := alloctest.Steady(func() {
 		for range 1000 {
 			tick()
 		}

@@ -1,9 +1,9 @@
 package barrage
 
 import (
-	"runtime/debug"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -14,8 +14,7 @@ func TestWorkersGiveTheSameBattleAndAllocateNothing(t *testing.T) {
 	single, alone := New(scene)
 	shared, together := New(scene, ecs.WithWorkers(2))
 	hits := 0
-	debug.FreeOSMemory()
-	mallocs := testing.AllocsPerRun(1, func() {
+	mallocs := alloctest.Steady(func() {
 		for range ticks {
 			alone.Step()
 			together.Step()

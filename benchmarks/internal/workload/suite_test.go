@@ -1,10 +1,10 @@
 package workload
 
 import (
-	"runtime/debug"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/benchmarks/internal/trial"
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 )
 
 // testSize is past every threshold at which storage changes its method, and leaves kernels a tail.
@@ -44,8 +44,7 @@ func TestSteadyWorkAllocatesNothing(t *testing.T) {
 			return
 		}
 		work := c.Work(testSize)
-		debug.FreeOSMemory() // or the scavenger may allocate meanwhile
-		if n := testing.AllocsPerRun(1, func() { repeat(work, 1000) }); n != 0 {
+		if n := alloctest.Steady(func() { repeat(work, 1000) }); n != 0 {
 			t.Errorf("%v mallocs in 1,000 runs", n)
 		}
 	})

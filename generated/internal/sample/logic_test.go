@@ -1,10 +1,10 @@
 package sample
 
 import (
-	"runtime/debug"
 	"strings"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -49,8 +49,7 @@ func wantPanic(t *testing.T, want string, f func()) {
 // wantNoAllocations counts over 1,000 ticks, after as many to warm up, so that a slow leak shows.
 func wantNoAllocations(t *testing.T, tick func()) {
 	t.Helper()
-	debug.FreeOSMemory() // or the runtime's scavenger may allocate meanwhile
-	if n := testing.AllocsPerRun(1, func() {
+	if n := alloctest.Steady(func() {
 		for range 1000 {
 			tick()
 		}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"runtime/debug"
 	"slices"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/derby"
 )
@@ -134,8 +134,7 @@ func TestAllFieldsIdentifyWhereNoneAreDeclaredAndDuplicatesCount(t *testing.T) {
 func TestSteadyRollbacksAllocateNothing(t *testing.T) {
 	r, seen := newRig(2), map[Status]int{}
 	r.runTo(8)
-	debug.FreeOSMemory()
-	n := testing.AllocsPerRun(1, func() {
+	n := alloctest.Steady(func() {
 		for range 1000 {
 			head := r.w.Tick()
 			r.Clear()

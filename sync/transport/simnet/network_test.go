@@ -3,11 +3,11 @@ package simnet_test
 import (
 	"encoding/binary"
 	"math"
-	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 	"github.com/ecsgen/ecsgen/sync/transport/transporttest"
@@ -233,8 +233,7 @@ func TestSteadyTrafficDoesNotAllocate(t *testing.T) {
 	for range 10_000 {
 		tick()
 	}
-	debug.FreeOSMemory()
-	if mallocs := testing.AllocsPerRun(1, func() {
+	if mallocs := alloctest.Steady(func() {
 		for range 1000 {
 			tick()
 		}

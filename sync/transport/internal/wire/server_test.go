@@ -7,12 +7,12 @@ import (
 	"io"
 	"net"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wiretest"
 )
@@ -178,8 +178,7 @@ func TestSteadyTrafficDoesNotAllocate(t *testing.T) {
 			}
 		}
 	}
-	debug.FreeOSMemory()
-	if mallocs := testing.AllocsPerRun(1, ticks); mallocs != 0 {
+	if mallocs := alloctest.Steady(ticks); mallocs != 0 {
 		t.Errorf("%v allocations for 1,000 messages", mallocs)
 	}
 }
