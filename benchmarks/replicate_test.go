@@ -13,6 +13,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
@@ -51,7 +52,11 @@ func newCrowdMatch(b *testing.B, entities int) *crowdMatch {
 		}
 	}
 	config := replicate.Config{
-		Players: crowdClients, Dedicated: true, ViewRadius: crowdRadius,
+		Config: session.Config{
+			Players:   crowdClients,
+			Dedicated: true,
+		},
+		ViewRadius: crowdRadius,
 		Viewpoints: func(dst []detmath.Vec3, seat ecs.Seat) []detmath.Vec3 {
 			return append(dst, detmath.Vec3{X: float32(seat%8)*115 - 402, Y: float32(seat/8)*115 - 402})
 		},

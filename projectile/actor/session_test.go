@@ -14,6 +14,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/sync/lockstep"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
@@ -57,7 +58,7 @@ func inBothModes(t *testing.T, test func(*testing.T, *table)) {
 // seat makes the host, and after that clients.
 func (m *table) seat(p *peer, c lockstep.Config) *member {
 	one := &member{peer: p, holds: func(uint64) bool { return false }, after: func() {}}
-	c.Input = lockstep.Sample(func(_ ecs.Seat, tick uint64) hangar.Input { return hangar.Input{Hold: one.holds(tick)} })
+	c.Input = session.Sample(func(_ ecs.Seat, tick uint64) hangar.Input { return hangar.Input{Hold: one.holds(tick)} })
 	c.DesyncDir = m.t.TempDir()
 	var err error
 	if m.host == nil {
@@ -78,7 +79,7 @@ func (m *table) run(frames int) {
 		for _, p := range m.present {
 			check(m.t, errors.Join(p.session.Update(m.net.Now()), p.Update(frameTime)))
 			for e := range p.session.Events() {
-				if e.Kind == lockstep.Desynced {
+				if e.Kind == session.Desynced {
 					m.t.Fatal(e)
 				}
 			}
@@ -263,7 +264,7 @@ func TestABoundProjectileSurvivesAReconnect(t *testing.T) {
 		m.present = slices.Delete(m.present, 1, 2)
 		check(t, brief.Initialize())
 		m.run(180)
-		back := m.seat(m.guest.peer, lockstep.Config{Token: m.guest.session.Token()})
+		back := m.seat(m.guest.peer, lockstep.Config{Config: session.Config{Token: m.guest.session.Token()}})
 		m.run(120)
 		m.bound(lasting)
 		equal(t, back.of(lasting).Component == own.Component && own.Scale == actor.EntityToActor, true)

@@ -14,6 +14,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/sync/replicate"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
@@ -36,7 +37,7 @@ func newMirrored(t *testing.T, c replicate.Config) (m *mirrored, host, guest *pe
 }
 
 func (m *mirrored) seat(p *peer, c replicate.Config) {
-	c.Input = replicate.Sample(func(ecs.Seat, uint64) hangar.Input { return hangar.Input{} })
+	c.Input = session.Sample(func(ecs.Seat, uint64) hangar.Input { return hangar.Input{} })
 	var s *replicate.Session
 	var err error
 	if len(m.peers) == 0 {
@@ -137,7 +138,7 @@ func TestUnderStateSyncAReconnectRebuildsTheActors(t *testing.T) {
 	token := m.sessions[1].Token()
 	m.peers, m.sessions = m.peers[:1], m.sessions[:1]
 	m.run(60)
-	m.seat(guest, replicate.Config{Token: token})
+	m.seat(guest, replicate.Config{Config: session.Config{Token: token}})
 	m.run(480)
 	equal(t, strings.HasSuffix(rigOf(guest.Actor(r.actor.ID())).heard(), "initialized died:Arrival"), true)
 	equal(t, guest.LocalPlayer() != nil, true)

@@ -10,8 +10,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-// A Session steps the world together with other peers, as *lockstep.Session does, or
-// mirrors it, as *replicate.Session does. It must run the authority's commands in order,
+// A Session steps the world together with other peers, or mirrors it. Any
+// session.Session is one. It must run the authority's commands in order,
 // and only on ticks that it never rolls back.
 type Session interface {
 	// Seat returns the local human's, if there is one.

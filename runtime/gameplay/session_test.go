@@ -13,6 +13,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/runtime/gameplay/internal/duel"
 	"github.com/ecsgen/ecsgen/sync/lockstep"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
@@ -61,7 +62,7 @@ func play(t *testing.T, c lockstep.Config, test func(*testing.T, *match)) {
 
 func (m *match) connect(p *peer, install func(*ecs.Schedule, transport.Transport, lockstep.Config) (*lockstep.Session, error), link transport.Transport, c lockstep.Config) *member {
 	one := &member{peer: p, link: link, sums: map[uint64]uint64{}, script: func(uint64) duel.Input { return p.input }}
-	c.Input = lockstep.Sample(func(_ ecs.Seat, tick uint64) duel.Input { return one.script(tick) })
+	c.Input = session.Sample(func(_ ecs.Seat, tick uint64) duel.Input { return one.script(tick) })
 	c.OnConfirm = func(tick uint64, _ *ecs.Frame, after *ecs.World) { one.sums[tick] = after.Checksum() }
 	c.DesyncDir = m.t.TempDir()
 	var err error
@@ -110,7 +111,7 @@ func TestTheModeAndEveryDecisionAreTheAuthoritys(t *testing.T) {
 
 func TestEveryPeerSeesTheStatesButOnlyItsOwnInstanceAndController(t *testing.T) {
 	inBothModes(t, func(t *testing.T, m *match) {
-		watcher := m.join(newPeer(t), lockstep.Config{Spectate: true})
+		watcher := m.join(newPeer(t), lockstep.Config{Config: session.Config{Spectate: true}})
 		bot, err := m.host.AddBot()
 		check(t, err)
 		m.run(120)
@@ -200,7 +201,7 @@ func TestActorsGoOnThroughAReconnect(t *testing.T) {
 		check(t, m.host.only("Door").actor.Destroy())
 		m.host.spawn("Ghost")
 		m.run(180)
-		m.join(guest, lockstep.Config{Token: m.guest.session.Token()})
+		m.join(guest, lockstep.Config{Config: session.Config{Token: m.guest.session.Token()}})
 		m.run(180)
 		equal(t, guest.LocalPlayer().Pawn(), pawn)
 		equal(t, probeOf(pawn).hooks(), spawned)

@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -18,7 +19,7 @@ const earlyTicks = 256
 // client sends the local player's part, and copies the host's log.
 type client struct {
 	s   *Session
-	net *session.Client
+	net *gate.Client
 	// lost is why the connection ended. The session ends when the log has run out.
 	lost error
 	// ready is what the host was last told.
@@ -42,22 +43,16 @@ func (c *client) receive(now time.Time) {
 	s := c.s
 	for e, ok := c.net.Poll(now); ok; e, ok = c.net.Poll(now) {
 		switch e.Kind {
-		case session.Joined:
-			s.state, s.seat = Waiting, e.Seat
-		case session.Message:
+		case gate.Joined:
+			s.state, s.seat = session.Waiting, e.Seat
+		case gate.Message:
 			if err := c.handle(now, e); err != nil {
 				c.net.Leave("the host sent a bad message: " + err.Error())
 			}
-		case session.Left:
-			cause := ErrDisconnected
-			if e.Lost {
-				cause = ErrLost
-			}
-			c.lost, s.pace.Paused = fmt.Errorf("%w: %s", cause, e.Reason), false
-		case session.Refused:
-			if c.lost = fmt.Errorf("%w: %s", ErrRefused, e.Reason); e.Lost {
-				c.lost = unreachableError{c.lost}
-			}
+		case gate.Left:
+			c.lost, s.pace.Paused = e.Err(), false
+		case gate.Refused:
+			c.lost = e.Err()
 		}
 	}
 	if !s.fastForwarding {
@@ -67,18 +62,13 @@ func (c *client) receive(now time.Time) {
 	s.clock.due = max(s.clock.due, minus(c.sealed(), s.delay()+c.trail()))
 }
 
-// An unreachableError is an ErrRefused that is the network's doing, and so also ErrLost.
-type unreachableError struct{ error }
-
-func (e unreachableError) Unwrap() []error { return []error{e.error, ErrLost} }
-
 // trail is how many ticks a spectator stays behind the host's clock, since it predicts none.
 func (c *client) trail() uint64 { return uint64(c.s.rules.Rollback) - c.s.depth }
 
-func (c *client) handle(now time.Time, e session.Event) error {
+func (c *client) handle(now time.Time, e gate.Event) error {
 	r := blit.NewReader(e.Payload[1:])
 	var err error
-	switch kind, started := e.Payload[0], c.s.state != Waiting; {
+	switch kind, started := e.Payload[0], c.s.state != session.Waiting; {
 	case !started && e.Delivery == transport.Unreliable: // it overtook the start
 		return nil
 	case !started && kind == kindStart:
@@ -121,7 +111,7 @@ func (c *client) handleStart(now time.Time, r *blit.Reader) error {
 		return fmt.Errorf("a match cannot run from tick %d to %d", m.Tick, m.EndTick)
 	}
 	s.open(now, m)
-	s.state, c.level = Loading, m.Tick
+	s.state, c.level = session.Loading, m.Tick
 	c.frames = newInbox(m.Tick, earlyTicks, transport.MaxReliable, maxTick)
 	c.checksums = newInbox(m.Tick, earlyTicks, 8, maxTick)
 	c.given.reset(m.Tick)
@@ -135,21 +125,21 @@ func (c *client) handleStart(now time.Time, r *blit.Reader) error {
 
 func (c *client) handleSnapshot(r *blit.Reader) error {
 	s := c.s
-	if s.state != Loading && !c.verifier.asking {
+	if s.state != session.Loading && !c.verifier.asking {
 		return errors.New("a snapshot is unexpected")
 	}
 	snapshot, done, err := c.download.read(r)
 	if !done {
 		return err
 	}
-	if s.state != Loading {
+	if s.state != session.Loading {
 		return c.explain(snapshot)
 	}
 	if err := c.restore(snapshot, s.rules.Tick); err != nil {
 		return err
 	}
 	if s.start(); s.confirmed == s.end() {
-		s.state = Ended
+		s.state = session.Ended
 	}
 	return nil
 }
@@ -224,10 +214,10 @@ func (c *client) command(tick uint64, id ecs.CommandID, wire []byte) {
 func (c *client) flush(now time.Time) {
 	s := c.s
 	switch {
-	case s.state == Waiting && c.ready == s.player.unready && s.seat != session.NoSeat:
+	case s.state == session.Waiting && c.ready == s.player.unready && s.seat != session.NoSeat:
 		c.ready = !c.ready
 		c.tell(encode(&c.buffer, kindReady, syncdata.ReadyMessage{Ready: c.ready}, nil))
-	case s.state > Waiting:
+	case s.state > session.Waiting:
 		c.verify()
 		if c.inputs.hasNews(&c.given) || c.pulse.due(now, s.world.TickRate()) {
 			c.pulse.last = now
@@ -238,7 +228,7 @@ func (c *client) flush(now time.Time) {
 		c.inputs.resend(&c.buffer, kindOldInputs, &c.given, c.send)
 		c.given.forget(max(c.inputs.acked, s.log.end()))
 	}
-	if c.lost != nil && s.state != Ended && (s.state != Running || s.confirmed == s.log.end()) {
+	if c.lost != nil && s.state != session.Ended && (s.state != session.Running || s.confirmed == s.log.end()) {
 		if s.confirmed < s.next {
 			s.rollBack(s.confirmed)
 		}

@@ -6,11 +6,8 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
-
-// ErrBusy says that too many of the sender's commands have yet to run. Send the
-// command again after some ticks.
-var ErrBusy = errors.New("lockstep: too many commands are waiting")
 
 // A quota bounds the cost of one sender's commands, in a frame and waiting for one.
 // A full frame of 64 players and the host fits one reliable message.
@@ -25,60 +22,51 @@ const commandOverhead = 32
 
 func cost(wire []byte) int { return len(wire) + commandOverhead }
 
-// Send has a command from the local player run on every peer, on the tick of the
-// next input that it gives, or later if it sends many. A player's commands run
-// once and in order, unless [Config.Approve] rejects them. Those sent before the
-// start wait for it.
-func Send[T ecs.Command](s *Session, command T) error {
+func (s *Session) send(id ecs.CommandID, wire []byte) error {
 	switch {
 	case s.config.Spectate && !s.Authority():
 		return errors.New("lockstep: a spectator cannot send commands")
 	case s.config.Dedicated && s.Authority():
-		return errors.New("lockstep: a dedicated host has no seat: use SendAsHost")
+		return errors.New("lockstep: a dedicated host has no seat: use session.SendAsHost")
 	}
 	p := &s.player
-	p.command = command.AppendBlit(p.command[:0])
-	if err := s.checkOwnCommand(command.CommandID(), p.command, playerQuota, p.outbox.cost+s.role.unsettled()); err != nil {
+	if err := s.checkOwnCommand(id, wire, playerQuota, p.outbox.cost+s.role.unsettled()); err != nil {
 		return err
 	}
-	p.outbox.push(0, command.CommandID(), p.command)
+	p.outbox.push(0, id, wire)
 	return nil
 }
 
-// SendAsHost is Send for the authority: the command runs in the next frame to be
-// sealed, and systems see [ecs.Host] as its sender. It fails on a client.
-func SendAsHost[T ecs.Command](s *Session, command T) error {
+func (s *Session) sendAsHost(id ecs.CommandID, wire []byte) error {
 	h, ok := s.role.(*host)
 	if !ok {
-		return errors.New("lockstep: only the host can send as the host: use Send")
+		return errors.New("lockstep: only the host can send as the host: use session.Send")
 	}
-	queue, p := &h.sealer.hostCommands, &s.player
-	p.command = command.AppendBlit(p.command[:0])
-	if err := s.checkOwnCommand(command.CommandID(), p.command, hostQuota, queue.cost); err != nil {
+	queue := &h.sealer.hostCommands
+	if err := s.checkOwnCommand(id, wire, hostQuota, queue.cost); err != nil {
 		return err
 	}
-	queue.push(0, command.CommandID(), p.command)
+	queue.push(0, id, wire)
 	return nil
 }
 
-// SendCommand is [SendAsHost] on the host and [Send] on a client, for code that knows
-// a session through an interface.
+// SendCommand is [session.SendAsHost] on the host and [session.Send] on a client.
 func (s *Session) SendCommand(command ecs.Command) error {
 	if s.Authority() {
-		return SendAsHost(s, command)
+		return session.SendAsHost(s, command)
 	}
-	return Send(s, command)
+	return session.Send(s, command)
 }
 
 func (s *Session) checkOwnCommand(id ecs.CommandID, wire []byte, q quota, waiting int) error {
-	if s.state == Ended {
+	if s.state == session.Ended {
 		return errors.New("lockstep: cannot send a command after the end of the match")
 	}
 	if err := checkCommand(s.world, id, wire, q); err != nil {
 		return fmt.Errorf("lockstep: %w", err)
 	}
 	if waiting+cost(wire) > q.waiting {
-		return ErrBusy
+		return session.ErrBusy
 	}
 	return nil
 }

@@ -10,18 +10,19 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
 func TestACommandRunsWithTheNextInputAndNamesItsSender(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 5, EndTick: 60}, 1)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 5, EndTick: 60}, 1)
 	host, guest := m.peers[0], m.peers[1]
-	if err := SendAsHost(host.Session, arena.Say{Number: 3}); err != nil {
+	if err := session.SendAsHost(host.Session, arena.Say{Number: 3}); err != nil {
 		t.Fatal(err)
 	}
 	m.run(30)
 	want := map[ecs.Seat]int{0: int(host.world.Tick()) + 5, 1: int(guest.world.Tick()) + 5, ecs.Host: 0}
-	if err := errors.Join(Send(host.Session, arena.Say{}), Send(guest.Session, arena.Say{})); err != nil {
+	if err := errors.Join(session.Send(host.Session, arena.Say{}), session.Send(guest.Session, arena.Say{})); err != nil {
 		t.Fatal(err)
 	}
 	m.finish(m.peers...)
@@ -33,14 +34,14 @@ func TestACommandRunsWithTheNextInputAndNamesItsSender(t *testing.T) {
 }
 
 func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
-	m := newMatch(t, Config{Players: 3, InputDelay: 2, EndTick: 200}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 2, EndTick: 200}, 0)
 	m.run(10)
 	flooder, other := m.peers[1], m.peers[2]
 	var sent []int
 	for range 50 {
 		for {
-			err := Send(flooder.Session, arena.Say{Number: uint32(len(sent))})
-			if errors.Is(err, ErrBusy) {
+			err := session.Send(flooder.Session, arena.Say{Number: uint32(len(sent))})
+			if errors.Is(err, session.ErrBusy) {
 				break
 			} else if err != nil {
 				t.Fatal(err)
@@ -50,7 +51,7 @@ func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
 		m.run(1)
 	}
 	want := int(other.world.Tick()) + 2
-	if err := Send(other.Session, arena.Say{}); err != nil || want < 57 {
+	if err := session.Send(other.Session, arena.Say{}); err != nil || want < 57 {
 		t.Fatalf("%v at tick %d", err, want)
 	}
 	m.finish(m.peers...)
@@ -63,19 +64,19 @@ func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
 }
 
 func TestABadCommandIsRefusedWhereItIsSent(t *testing.T) {
-	m := newMatch(t, Config{Players: 1, Dedicated: true, EndTick: 20}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 1, Dedicated: true}, EndTick: 20}, 0)
 	m.run(5)
 	host, guest := m.peers[0].Session, m.peers[1].Session
 	var long arena.Say
 	long.Text.Set(strings.Repeat("x", 3000))
-	wantError(t, Send(guest, long), "2016 fit")
-	wantError(t, Send(guest, arena.Say{Pitch: float32(math.Inf(1))}), "field Pitch")
-	wantError(t, Send(guest, syncdata.ChangeSeat{}), "only the session")
-	wantError(t, SendAsHost(host, syncdata.ChangeSeat{}), "only the session")
-	wantError(t, SendAsHost(guest, arena.Say{}), "only the host")
-	wantError(t, Send(host, arena.Say{}), "use SendAsHost")
+	wantError(t, session.Send(guest, long), "2016 fit")
+	wantError(t, session.Send(guest, arena.Say{Pitch: float32(math.Inf(1))}), "field Pitch")
+	wantError(t, session.Send(guest, syncdata.ChangeSeat{}), "only the session")
+	wantError(t, session.SendAsHost(host, syncdata.ChangeSeat{}), "only the session")
+	wantError(t, session.SendAsHost(guest, arena.Say{}), "only the host")
+	wantError(t, session.Send(host, arena.Say{}), "use session.SendAsHost")
 	m.finish(m.peers...)
-	wantError(t, Send(guest, arena.Say{}), "after the end")
+	wantError(t, session.Send(guest, arena.Say{}), "after the end")
 }
 
 func TestTheLargestFrameFitsOneMessage(t *testing.T) {
@@ -94,17 +95,17 @@ func TestTheLargestFrameFitsOneMessage(t *testing.T) {
 }
 
 func TestTheHostApprovesOrRejectsEachCommand(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 2, EndTick: 200, Approve: func(c ecs.FrameCommand) error {
+	m := newMatch(t, Config{Config: session.Config{Players: 2, Approve: func(c ecs.FrameCommand) error {
 		var say arena.Say
 		if err := say.UnmarshalBinary(c.Wire); err != nil || say.Number != uint32(c.Sender) {
 			return errors.New("not yours")
 		}
 		return nil
-	}}, 1)
+	}}, InputDelay: 2, EndTick: 200}, 1)
 	for range 150 { // more than a player may have waiting, so rejections must free the quota
 		for _, p := range m.peers {
 			for number := range uint32(16) {
-				if err := Send(p.Session, arena.Say{Number: number}); err != nil {
+				if err := session.Send(p.Session, arena.Say{Number: number}); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -114,7 +115,7 @@ func TestTheHostApprovesOrRejectsEachCommand(t *testing.T) {
 	m.finish(m.peers...)
 	for seat, p := range m.peers {
 		numbers, _ := p.said(ecs.Seat(seat))
-		if rejected := p.events(Rejected); !slices.Equal(numbers, slices.Repeat([]int{seat}, 150)) || len(rejected) != 150*15 || rejected[0].Reason != "arena.Say: not yours" {
+		if rejected := p.events(session.Rejected); !slices.Equal(numbers, slices.Repeat([]int{seat}, 150)) || len(rejected) != 150*15 || rejected[0].Reason != "arena.Say: not yours" {
 			t.Errorf("seat %d ran %v, and had %d rejected", seat, numbers, len(rejected))
 		}
 	}

@@ -14,25 +14,15 @@ import (
 // Config describes a session. Host and clients can share one: each ignores the other's
 // part, and a client is told the host's rules.
 type Config struct {
-	// Input samples the local player; make it with [Sample]. A dedicated host and a
-	// spectator need none, and nor does a schema without input.
-	Input Sampler
+	// Config has what every model shares.
+	session.Config
+
 	// Predict guesses the inputs that rollback lacks; make it with [Predict]. The default
 	// repeats each seat's last.
 	Predict Predictor
-	// OnTick, if set, is called when the world has run a tick for the first time, with the
-	// frame that it ran, which under rollback may be a guess. It must not change the world
-	// or the frame, or keep the frame.
-	OnTick func(tick uint64, frame *ecs.Frame)
 	// OnConfirm, if set, is called once for each tick in order, with its sealed frame and
 	// the state that it led to. It must not change or keep either.
 	OnConfirm func(tick uint64, frame *ecs.Frame, after *ecs.World)
-	// GameVersion must be equal on all peers. Change it when the game's Go systems
-	// change, since the schema's fingerprint doesn't cover them.
-	GameVersion string
-	// CatchUp is the most new ticks that one update runs. The default is 8, or an eighth
-	// of a second's worth at the present speed if that is more.
-	CatchUp int
 	// Unready has the local player hold up the start until [Session.SetReady].
 	Unready bool
 	// Replay, if set, is written the replay of the confirmed ticks, as they happen.
@@ -40,17 +30,9 @@ type Config struct {
 	// History is the most confirmed states that are kept to explain a desync. Each is a
 	// copy of the world, kept until its checksum has been compared. The default is 128.
 	History int
-	// Limits bound connections, and what a client may send.
-	Limits session.Limits
 
 	// A client's part.
 
-	// Spectate asks to watch, without a seat.
-	Spectate bool
-	// Token, from an earlier session's [Session.Token], reclaims that seat.
-	Token session.Token
-	// Credentials are for the host's Admit, in at most 2,048 bytes.
-	Credentials string
 	// Recover takes the host's state after a desync. Otherwise the client plays on in its
 	// own, and compares no more.
 	Recover bool
@@ -60,19 +42,6 @@ type Config struct {
 
 	// The host's part.
 
-	// Players is how many must be ready for the match to start. The default is 1.
-	Players int
-	// MaxPlayers is how many seats there are, for late joiners too. The default is Players.
-	MaxPlayers int
-	// Spectators is how many may watch at a time.
-	Spectators int
-	// Dedicated says that the host doesn't play. Otherwise it has seat 0.
-	Dedicated bool
-	// Admit, if set, refuses a client by returning the reason.
-	Admit func(session.Request) error
-	// Approve, if set, rejects a player's command by returning the reason. The command
-	// fits the schema, and its bytes are valid during the call.
-	Approve func(ecs.FrameCommand) error
 	// InputDelay is how many ticks pass between a sample and its tick, at most 255.
 	// The match keeps its full tick rate if they and Rollback cover the longest round trip.
 	InputDelay int
@@ -103,7 +72,7 @@ func (c *Config) check(w *ecs.World, plays bool) error {
 	case input != nil && input.Type.MaxWire > maxInput:
 		return fmt.Errorf("lockstep: the input takes up to %d bytes, and %d fit: move the bulk to a command", input.Type.MaxWire, maxInput)
 	case input != nil && plays && c.Input == nil:
-		return errors.New("lockstep: the schema has input, but Config.Input is nil: set it with Sample")
+		return errors.New("lockstep: the schema has input, but Config.Input is nil: set it with session.Sample")
 	case input == nil && c.Input != nil:
 		return errors.New("lockstep: Config.Input is set, but the schema has no input")
 	}
@@ -134,14 +103,4 @@ func (c *Config) checkRules(w *ecs.World) error {
 		return fmt.Errorf("lockstep: EndTick is %d, but the world is at tick %d already", c.EndTick, w.Tick())
 	}
 	return errors.Join(checkTicks("InputDelay", c.InputDelay), checkTicks("MaxInputDelay", c.MaxInputDelay), checkTicks("Rollback", c.Rollback))
-}
-
-func (c *Config) session(hosts bool) session.Config {
-	config := session.Config{Protocol: protocol, GameVersion: c.GameVersion, Limits: c.Limits}
-	if hosts {
-		config.Seats, config.Spectators, config.Dedicated, config.Admit = c.MaxPlayers, c.Spectators, c.Dedicated, c.Admit
-	} else {
-		config.Spectate, config.Token, config.Credentials = c.Spectate, c.Token, c.Credentials
-	}
-	return config
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // SetReady says whether the local player wants the match to start. See [Config.Unready].
@@ -16,7 +17,7 @@ func (s *Session) checkControl(action string) error {
 	if !s.Authority() {
 		return fmt.Errorf("lockstep: only the host can %s", action)
 	}
-	if s.state != Running {
+	if s.state != session.Running {
 		return fmt.Errorf("lockstep: cannot %s while the session is %v", action, s.state)
 	}
 	return nil
@@ -72,10 +73,10 @@ func (s *Session) Kick(seat ecs.Seat, reason string) error {
 
 func (s *Session) announcePause() {
 	if paused := s.pace.Paused && s.next >= s.pace.PauseTick; paused != s.paused {
-		kind := Unpaused
+		kind := session.Unpaused
 		if s.paused = paused; paused {
-			kind = Paused
+			kind = session.Paused
 		}
-		s.events.push(Event{Kind: kind, Tick: s.pace.PauseTick, Seat: s.seat})
+		s.events.push(session.Event{Kind: kind, Tick: s.pace.PauseTick, Seat: s.seat})
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -14,7 +15,7 @@ func TestEveryPeerPausesOnOneTickAndFollowsTheSpeed(t *testing.T) {
 	for name, c := range modes {
 		c.Players, c.Spectators, c.EndTick = 3, 1, 1800
 		m := newNetMatch(t, c, 9, badLink)
-		m.join(Config{Spectate: true})
+		m.join(Config{Config: session.Config{Spectate: true}})
 		host := m.peers[0]
 		wantError(t, host.SetPaused(true), "while the session is waiting")
 		m.runTo(100)
@@ -25,7 +26,7 @@ func TestEveryPeerPausesOnOneTickAndFollowsTheSpeed(t *testing.T) {
 		}
 		m.run(3000) // longer than a connection may be idle
 		for _, p := range m.peers {
-			if p.only(t, Paused).Tick != host.world.Tick() || p.world.Checksum() != host.world.Checksum() {
+			if p.only(t, session.Paused).Tick != host.world.Tick() || p.world.Checksum() != host.world.Checksum() {
 				t.Fatalf("%s: a peer stopped at %d and the host at %d", name, p.world.Tick(), host.world.Tick())
 			}
 		}
@@ -41,7 +42,7 @@ func TestEveryPeerPausesOnOneTickAndFollowsTheSpeed(t *testing.T) {
 			}
 		}
 		m.finish(m.peers...)
-		m.peers[3].only(t, Unpaused)
+		m.peers[3].only(t, session.Unpaused)
 	}
 }
 
@@ -70,7 +71,7 @@ func TestBlendingFromThePreviousStateMovesEvenly(t *testing.T) {
 }
 
 func TestTheTopSpeedIsReachedAndALateJoinerStillCatchesUp(t *testing.T) {
-	m := newMatch(t, Config{MaxPlayers: 2, InputDelay: 40}, 0)
+	m := newMatch(t, Config{Config: session.Config{MaxPlayers: 2}, InputDelay: 40}, 0)
 	host := m.peers[0]
 	m.run(5)
 	if err := host.SetSpeed(16); err != nil {
@@ -80,7 +81,7 @@ func TestTheTopSpeedIsReachedAndALateJoinerStillCatchesUp(t *testing.T) {
 	m.run(60)
 	ran := host.world.Tick() - from
 	m.join(Config{})
-	if m.run(30); ran < 950 || len(host.events(Joined)) != 2 {
+	if m.run(30); ran < 950 || len(host.events(session.Joined)) != 2 {
 		t.Errorf("%d of 960 ticks ran in a second, and the host saw %v", ran, host.seen)
 	}
 }

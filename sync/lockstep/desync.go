@@ -12,6 +12,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 const (
@@ -58,7 +59,7 @@ func (c *client) takeChecksum(tick uint64, checksum []byte) error {
 
 func (c *client) verify() {
 	s, v := c.s, &c.verifier
-	if v.remedy != nil && s.state == Running && s.confirmed >= v.remedyTick {
+	if v.remedy != nil && s.state == session.Running && s.confirmed >= v.remedyTick {
 		c.recover()
 	}
 	for ; !v.asking && v.remedy == nil && v.next < min(s.confirmed, v.host.end()); v.next++ {
@@ -87,7 +88,7 @@ func (c *client) desync() {
 	if state := s.states.at(v.next + 1); state != nil {
 		v.local = state.AppendSnapshot(nil)
 	}
-	c.report(Event{Kind: Desynced}, ".replay", c.writeLeadUp)
+	c.report(session.Event{Kind: session.Desynced}, ".replay", c.writeLeadUp)
 	c.tell(encode(&c.buffer, kindDesync, syncdata.DesyncMessage{Tick: v.next}, nil))
 }
 
@@ -127,7 +128,7 @@ func (c *client) explain(snapshot []byte) error {
 	if err = errForgotten; v.local != nil && remote.Tick() == v.next+1 {
 		report, err = record.NewReport(v.next, v.local, snapshot)
 	}
-	c.report(Event{Kind: Explained, Report: report}, ".desync", func(out io.Writer) error {
+	c.report(session.Event{Kind: session.Explained, Report: report}, ".desync", func(out io.Writer) error {
 		if err != nil {
 			return err
 		}
@@ -167,11 +168,11 @@ func (c *client) recover() {
 	}
 	s.adopt()
 	v.next, v.agreed, c.level = s.next, s.next, s.next
-	s.events.push(Event{Kind: Recovered, Tick: s.next, Seat: s.seat})
+	s.events.push(session.Event{Kind: session.Recovered, Tick: s.next, Seat: s.seat})
 }
 
 // report tells the game of a desync, and of the file that write fills.
-func (c *client) report(e Event, extension string, write func(io.Writer) error) {
+func (c *client) report(e session.Event, extension string, write func(io.Writer) error) {
 	e.Tick, e.Seat = c.verifier.next, c.s.seat
 	var content bytes.Buffer
 	err := write(&content)

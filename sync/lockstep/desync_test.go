@@ -16,6 +16,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
@@ -44,8 +45,8 @@ func TestAPlantedBitIsReportedAtItsTickEntityAndField(t *testing.T) {
 		victim := bad.plant(100)
 		m.run(600)
 		seat, _ := bad.Seat()
-		desynced, explained := bad.only(t, Desynced), bad.only(t, Explained)
-		if host.only(t, Desynced) != (Event{Kind: Desynced, Tick: 100, Seat: seat}) || desynced.Tick != 100 || len(good.events(Desynced)) > 0 {
+		desynced, explained := bad.only(t, session.Desynced), bad.only(t, session.Explained)
+		if host.only(t, session.Desynced) != (session.Event{Kind: session.Desynced, Tick: 100, Seat: seat}) || desynced.Tick != 100 || len(good.events(session.Desynced)) > 0 {
 			t.Fatalf("the host saw %v, and the client %v", host.seen, bad.seen)
 		}
 		saved, err := record.OpenReportFile(explained.Path)
@@ -58,30 +59,30 @@ func TestAPlantedBitIsReportedAtItsTickEntityAndField(t *testing.T) {
 		if start, end := replayFile(t, desynced.Path); start != 100 || end != host.sums[100] {
 			t.Errorf("the saved replay starts at %d and ends on %x", start, end)
 		}
-		if bad.only(t, Recovered).Tick != 101 || bad.world.Tick() != 400 || bad.world.Checksum() != host.world.Checksum() {
+		if bad.only(t, session.Recovered).Tick != 101 || bad.world.Tick() != 400 || bad.world.Checksum() != host.world.Checksum() {
 			t.Errorf("the client is at tick %d after %v", bad.world.Tick(), bad.seen)
 		}
 	}
 }
 
 func TestNetcode8AStateIsStillThereToDiffLongAfterItsTick(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, Spectators: 1, InputDelay: 60}, 25)
-	watcher := m.join(Config{Spectate: true})
+	m := newMatch(t, Config{Config: session.Config{Players: 2, Spectators: 1}, InputDelay: 60}, 25)
+	watcher := m.join(Config{Config: session.Config{Spectate: true}})
 	watcher.plant(200)
-	m.until(func() bool { return len(m.peers[0].events(Desynced)) > 0 })
+	m.until(func() bool { return len(m.peers[0].events(session.Desynced)) > 0 })
 	late := m.peers[0].confirmed - 200
 	m.run(200)
-	if e := watcher.only(t, Explained); late < 50 || e.Report == nil || e.Report.Remote.Checksum() != m.peers[0].sums[200] || e.Report.Local.Checksum() != watcher.sums[200] {
+	if e := watcher.only(t, session.Explained); late < 50 || e.Report == nil || e.Report.Remote.Checksum() != m.peers[0].sums[200] || e.Report.Local.Checksum() != watcher.sums[200] {
 		t.Errorf("%d ticks later: %v", late, e)
 	}
 }
 
 func TestAClientRecoversEvenIfTheStateIsGone(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, Rollback: 30, History: 1, Recover: true, EndTick: 400}, 10)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 30, History: 1, Recover: true, EndTick: 400}, 10)
 	guest := m.peers[1]
 	guest.plant(100)
 	m.run(600)
-	if e := guest.only(t, Explained); e.Report != nil || !strings.Contains(e.Reason, "Config.History") || guest.world.Checksum() != m.peers[0].world.Checksum() {
+	if e := guest.only(t, session.Explained); e.Report != nil || !strings.Contains(e.Reason, "Config.History") || guest.world.Checksum() != m.peers[0].world.Checksum() {
 		t.Error(guest.seen)
 	}
 }
@@ -89,18 +90,18 @@ func TestAClientRecoversEvenIfTheStateIsGone(t *testing.T) {
 func TestADesyncIsReportedOnceAtTheFirstComparedTick(t *testing.T) {
 	for interval, want := range map[int]uint64{0: 33, 10: 39, 1000: 89, -1: 0} {
 		for lag := range 3 {
-			m := newMatch(t, Config{Players: 2, InputDelay: 6, ChecksumInterval: interval, EndTick: 90}, lag)
+			m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 6, ChecksumInterval: interval, EndTick: 90}, lag)
 			host, bad := m.peers[0], m.peers[1]
 			bad.plant(33)
 			m.run(150)
 			if interval < 0 {
-				if len(host.events(Desynced))+len(bad.events(Desynced)) > 0 {
+				if len(host.events(session.Desynced))+len(bad.events(session.Desynced)) > 0 {
 					t.Error("checksums were compared though they are off")
 				}
 				continue
 			}
-			e := bad.only(t, Desynced)
-			if _, end := replayFile(t, e.Path); host.only(t, Desynced).Tick != want || e.Tick != want || end != host.sums[want] || bad.only(t, Explained).Report == nil {
+			e := bad.only(t, session.Desynced)
+			if _, end := replayFile(t, e.Path); host.only(t, session.Desynced).Tick != want || e.Tick != want || end != host.sums[want] || bad.only(t, session.Explained).Report == nil {
 				t.Errorf("interval %d: the host saw %v and the client %v", interval, host.seen, bad.seen)
 			}
 		}
@@ -138,14 +139,14 @@ func replay(t *testing.T, file []byte) (start, checksum uint64) {
 }
 
 func TestWhenTheHostVanishesAClientEndsAndKeepsItsReplay(t *testing.T) {
-	m := newNetMatch(t, Config{Players: 2, MaxPlayers: 3, Rollback: 20}, 2, badLink)
+	m := newNetMatch(t, Config{Config: session.Config{Players: 2, MaxPlayers: 3}, Rollback: 20}, 2, badLink)
 	m.runTo(100)
 	var file bytes.Buffer
 	late := m.join(Config{Replay: &file})
 	m.runTo(300)
 	m.net.SetLink(simnet.Link{Loss: 1})
 	m.run(int(11 * time.Second / frameTime))
-	if !errors.Is(late.err, ErrLost) || !errors.Is(late.err, ErrDisconnected) || late.State() != Ended || late.Stats().Predicted != 0 {
+	if !errors.Is(late.err, session.ErrLost) || !errors.Is(late.err, session.ErrDisconnected) || late.State() != session.Ended || late.Stats().Predicted != 0 {
 		t.Fatalf("%v, with %+v", late.err, late.Stats())
 	}
 	if start, end := replay(t, file.Bytes()); start < 100 || end != late.world.Checksum() || end != m.peers[0].sums[late.world.Tick()-1] {
@@ -160,18 +161,18 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left
 func TestAFailedRecordingIsToldOnceAndTheMatchGoesOn(t *testing.T) {
 	m := &match{t: t}
 	p := m.add(Host, transport.NewSolo(), Config{Replay: fullDisk{}, EndTick: 20})
-	if m.finish(p); !strings.Contains(p.only(t, RecordingFailed).Reason, "no space left") {
+	if m.finish(p); !strings.Contains(p.only(t, session.RecordingFailed).Reason, "no space left") {
 		t.Error(p.seen)
 	}
 }
 
 func TestTheHostIsToldWhatTheReportSays(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 4, EndTick: 200}, 1)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4, EndTick: 200}, 1)
 	host, bad := m.peers[0], m.peers[1]
 	bad.plant(30)
 	m.run(150)
-	want := Event{Kind: Explained, Tick: 30, Seat: 1, Reason: bad.only(t, Explained).Report.String()}
-	if got := host.only(t, Explained); got != want || !strings.Contains(got.Reason, "arena.Pawn.X") {
+	want := session.Event{Kind: session.Explained, Tick: 30, Seat: 1, Reason: bad.only(t, session.Explained).Report.String()}
+	if got := host.only(t, session.Explained); got != want || !strings.Contains(got.Reason, "arena.Pawn.X") {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	inject(t, bad.link, transport.Host, []byte{kindReport})
@@ -180,13 +181,13 @@ func TestTheHostIsToldWhatTheReportSays(t *testing.T) {
 }
 
 func TestAClientsReportReachesTheHostAsPlainText(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 4}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4}, 0)
 	m.run(10)
 	m.peers[1].frozen = true
 	inject(t, m.peers[1].link, transport.Host, wire(kindDesync, syncdata.DesyncMessage{Tick: 1}))
 	inject(t, m.peers[1].link, transport.Host, append([]byte{kindReport}, "a\x1b\r\nb"...))
 	m.run(2)
-	if e := m.peers[0].only(t, Explained); e.Reason != "a\nb" {
+	if e := m.peers[0].only(t, session.Explained); e.Reason != "a\nb" {
 		t.Errorf("%q", e.Reason)
 	}
 }
@@ -197,12 +198,12 @@ func TestDesyncFilesGoToTheUsersCacheByDefault(t *testing.T) {
 		t.Setenv(name, home)
 	}
 	cache, _ := os.UserCacheDir()
-	m := newMatch(t, Config{Players: 2, InputDelay: 4}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4}, 0)
 	bad := m.peers[1]
 	bad.config.DesyncDir = ""
 	bad.plant(30)
 	m.run(150)
-	for _, e := range []Event{bad.only(t, Desynced), bad.only(t, Explained)} {
+	for _, e := range []session.Event{bad.only(t, session.Desynced), bad.only(t, session.Explained)} {
 		if _, err := os.Stat(e.Path); err != nil || filepath.Dir(e.Path) != filepath.Join(cache, "ecsgen", "desyncs") {
 			t.Error(e, err)
 		}

@@ -5,17 +5,17 @@
 // [Session.Update] with the time. Systems read inputs, commands and the singletons
 // of package syncdata just as they do offline.
 //
-//   - Input: [Config.Input] and [Sample]. Rollback: [Config.Rollback] and [Predict].
-//   - Commands: [Send], [SendAsHost] and [Config.Approve].
-//   - Presentation: [Effects], [Session.Previous] and [Session.Blend].
-//   - Late joins, spectators and reconnects: [Config.MaxPlayers], [Config.Spectate],
-//     [Session.Token] and [Session.Progress].
-//   - Joins, leaves, stalls and desyncs: [Session.Events]. Figures: [Session.Stats].
-//   - Replays: [Config.Replay].
+// Package session has all that other models share: input, commands, events, effects and
+// figures. These are lockstep's own:
+//
+//   - Latency: [Config.InputDelay], [Config.Rollback] and [Predict].
+//   - The host's controls: [Session.SetPaused], [Session.SetSpeed] and [Config.StallLimit].
+//   - The start and the end: [Session.SetReady] and [Config.EndTick].
+//   - Replays and desyncs: [Config.Replay], [Config.Recover] and [Config.DesyncDir].
 //
 // # Protocol
 //
-// Package session does the handshake. Each later message starts with a kind byte. These
+// After the handshake, each message starts with a kind byte. These
 // are reliable, and have a struct of package syncdata:
 //
 //	Ready      client to host  whether the player wants to start

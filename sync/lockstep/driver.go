@@ -9,6 +9,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // open begins the log at the rules' tick.
@@ -27,9 +28,9 @@ func (s *Session) open(now time.Time, rules syncdata.StartMessage) {
 
 // start runs the match from the state that the world is in.
 func (s *Session) start() {
-	s.state = Running
+	s.state = session.Running
 	s.adopt()
-	s.events.push(Event{Kind: Started, Tick: s.next, Seat: s.seat})
+	s.events.push(session.Event{Kind: session.Started, Tick: s.next, Seat: s.seat})
 }
 
 // adopt takes the world's state as confirmed.
@@ -89,13 +90,13 @@ func (s *Session) drive(now time.Time) {
 		s.clock.due = min(s.clock.due, s.pace.PauseTick)
 	}
 	budget := s.catchUp()
-	for ran := 0; s.state == Running; ran++ {
+	for ran := 0; s.state == session.Running; ran++ {
 		s.giveCommands()
 		s.giveInput()
 		s.role.seal(now)
 		s.resume()
 		s.reconcile()
-		if s.state != Running || ran == budget || s.next >= s.clock.due {
+		if s.state != session.Running || ran == budget || s.next >= s.clock.due {
 			break
 		}
 		if s.next >= min(s.reach(s.depth), s.end()) {
@@ -165,7 +166,7 @@ func (s *Session) confirm(after *ecs.World) {
 	s.effects.Confirm(tick)
 	s.recordTick(after, checksum)
 	if s.confirmed == s.end() {
-		s.state = Ended
+		s.state = session.Ended
 	}
 	// Between compared ticks, only a rollback or Previous needs a state, and not this far back.
 	if old := tick - 1; tick > s.rules.Tick+1 && !s.compares(old-1) {

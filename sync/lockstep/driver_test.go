@@ -10,12 +10,13 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 func TestNetcode4InputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
 	// A round trip takes 2*lag updates, and one more because the host updates first.
 	for _, c := range []struct{ lag, delay int }{{0, 0}, {0, 1}, {1, 3}, {5, 11}, {5, 20}, {30, 61}} {
-		m := newMatch(t, Config{Players: 3, InputDelay: c.delay}, c.lag)
+		m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: c.delay}, c.lag)
 		for _, after := range []string{"the start", "a stall"} {
 			// The host is back at its rate within a few round trips. Clients regain its clock slowly.
 			m.run(8*c.lag + 10)
@@ -41,7 +42,7 @@ func TestNetcode4InputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) 
 
 func TestASampleRunsInputDelayTicksLater(t *testing.T) {
 	const delay = 4
-	m := newMatch(t, Config{Players: 2, InputDelay: delay, EndTick: 200}, 1)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: delay, EndTick: 200}, 1)
 	for _, p := range m.peers {
 		p.sample = func(ecs.Seat, uint64) arena.Input { return arena.Input{Stamp: uint32(p.world.Tick())} }
 	}
@@ -56,7 +57,7 @@ func TestASampleRunsInputDelayTicksLater(t *testing.T) {
 }
 
 func TestNetcode2AStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
-	m := newMatch(t, Config{Players: 3, InputDelay: 3, EndTick: 200}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 3, EndTick: 200}, 0)
 	given := map[*peer]map[uint64]int{}
 	for _, p := range m.peers {
 		given[p] = map[uint64]int{}
@@ -71,12 +72,12 @@ func TestNetcode2AStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
 	m.run(30)
 	m.peers[2].frozen = true
 	m.run(600)
-	if e := m.peers[0].only(t, Stalled); e.Seat != 2 || e.Tick != m.peers[1].world.Tick() || m.peers[1].only(t, Stalled).Seat != ecs.Host {
+	if e := m.peers[0].only(t, session.Stalled); e.Seat != 2 || e.Tick != m.peers[1].world.Tick() || m.peers[1].only(t, session.Stalled).Seat != ecs.Host {
 		t.Errorf("the host saw %v", e)
 	}
 	m.peers[2].frozen = false
 	m.finish(m.peers...)
-	m.peers[1].only(t, Resumed)
+	m.peers[1].only(t, session.Resumed)
 	for seat, p := range m.peers {
 		want := 0
 		for tick, stamp := range p.stamps(ecs.Seat(seat)) {
@@ -91,7 +92,7 @@ func TestNetcode2AStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
 }
 
 func TestCatchUpKeepsToItsBudgetAndReusesOneSample(t *testing.T) {
-	m := newMatch(t, Config{CatchUp: 5}, 0)
+	m := newMatch(t, Config{Config: session.Config{CatchUp: 5}}, 0)
 	p := m.peers[0]
 	m.run(2)
 	m.now = m.now.Add(6 * frameTime)
@@ -109,16 +110,16 @@ func TestNetcode1ALeaveFallsOnOneTickEverywhere(t *testing.T) {
 	for lag, c := range []Config{{}, {InputDelay: 5}, {InputDelay: 5}, {Rollback: 10}} {
 		c.Players, c.Spectators, c.EndTick = 3, 1, 100
 		m := newMatch(t, c, lag)
-		watcher := m.join(Config{Spectate: true})
+		watcher := m.join(Config{Config: session.Config{Spectate: true}})
 		m.runTo(40)
 		leaver := m.peers[1]
-		if err := Send(leaver.Session, arena.Say{Number: 9}); err != nil {
+		if err := session.Send(leaver.Session, arena.Say{Number: 9}); err != nil {
 			t.Fatal(err)
 		}
 		leaver.Close()
 		m.finish(m.peers[0], m.peers[2], watcher)
-		a, b := m.peers[0].only(t, Left), m.peers[2].only(t, Left)
-		if a.Tick != b.Tick || a.Seat != 1 || b.Seat != 1 || a.Reason == "" || watcher.only(t, Left) != b || m.peers[2].world.Len() != 2 {
+		a, b := m.peers[0].only(t, session.Left), m.peers[2].only(t, session.Left)
+		if a.Tick != b.Tick || a.Seat != 1 || b.Seat != 1 || a.Reason == "" || watcher.only(t, session.Left) != b || m.peers[2].world.Len() != 2 {
 			t.Errorf("the host saw %v, the client %v", a, b)
 		}
 		if numbers, _ := m.peers[2].said(1); !slices.Equal(numbers, []int{9}) {
@@ -129,7 +130,7 @@ func TestNetcode1ALeaveFallsOnOneTickEverywhere(t *testing.T) {
 
 func TestNetcode2ATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
 	for _, lag := range []int{0, 4} {
-		m := newMatch(t, Config{Players: 3, InputDelay: 2 * lag, StallLimit: time.Second / 2, EndTick: 1200}, lag)
+		m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 2 * lag, StallLimit: time.Second / 2, EndTick: 1200}, lag)
 		m.run(60)
 		m.peers[2].frozen = true
 		m.run(700)
@@ -138,9 +139,9 @@ func TestNetcode2ATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
 		}
 		m.peers[2].frozen = false
 		m.finish(m.peers...)
-		out, back := m.peers[0].only(t, TimedOut), m.peers[0].only(t, Returned)
+		out, back := m.peers[0].only(t, session.TimedOut), m.peers[0].only(t, session.Returned)
 		for _, p := range m.peers {
-			if p.only(t, TimedOut) != out || p.only(t, Returned) != back || p.world.Sync.Seats().Absent != 0 {
+			if p.only(t, session.TimedOut) != out || p.only(t, session.Returned) != back || p.world.Sync.Seats().Absent != 0 {
 				t.Errorf("one peer saw %v, the host %v", p.seen, m.peers[0].seen)
 			}
 		}
@@ -153,7 +154,7 @@ func TestNetcode2ATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
 }
 
 func TestNetcode5APeerThatLagsFarBehindCatchesUpAcrossThe16BitBoundary(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, Rollback: 4, StallLimit: frameTime, EndTick: 1<<16 + 700}, 1)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 4, StallLimit: frameTime, EndTick: 1<<16 + 700}, 1)
 	host, laggard := m.peers[0], m.peers[1]
 	for host.world.Tick() < 1<<16-400 {
 		host.schedule.Step()
@@ -167,18 +168,18 @@ func TestNetcode5APeerThatLagsFarBehindCatchesUpAcrossThe16BitBoundary(t *testin
 	if behind < 500 || laggard.world.Tick() != host.config.EndTick || laggard.world.Checksum() != host.world.Checksum() {
 		t.Errorf("%d ticks behind, and then at tick %d with %v", behind, laggard.world.Tick(), laggard.seen)
 	}
-	host.only(t, Returned)
+	host.only(t, session.Returned)
 }
 
 func TestNetcode6ASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 1, Spectators: 1, Backlog: 300, History: 16}, 0)
-	owner, watcher := m.peers[0], m.join(Config{Spectate: true})
+	m := newMatch(t, Config{Config: session.Config{Players: 2, Spectators: 1}, InputDelay: 1, Backlog: 300, History: 16}, 0)
+	owner, watcher := m.peers[0], m.join(Config{Config: session.Config{Spectate: true}})
 	m.run(10)
 	watcher.frozen = true
 	var long arena.Say
 	long.Text.Set(strings.Repeat("x", 4000))
 	for range 600 {
-		if err := SendAsHost(owner.Session, long); err != nil {
+		if err := session.SendAsHost(owner.Session, long); err != nil {
 			t.Fatal(err)
 		}
 		m.run(1)
@@ -186,7 +187,7 @@ func TestNetcode6ASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(
 			t.Fatalf("the host holds %d frames and %d states", frames, copies)
 		}
 	}
-	if e := owner.only(t, Disconnected); !strings.Contains(e.Reason, "stopped acknowledging") || m.peers[1].world.Tick() < 600 {
+	if e := owner.only(t, session.Disconnected); !strings.Contains(e.Reason, "stopped acknowledging") || m.peers[1].world.Tick() < 600 {
 		t.Errorf("%v, at tick %d", e, m.peers[1].world.Tick())
 	}
 }
@@ -195,10 +196,10 @@ func TestNetcode6ASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(
 func TestNetcode9ABotOnTheHostShiftsNobodysRandomStream(t *testing.T) {
 	var pawns [2][]arena.Pawn
 	for i := range pawns {
-		m := newMatch(t, Config{Players: 2, MaxPlayers: 3, Rollback: 4, EndTick: 100}, 1)
+		m := newMatch(t, Config{Config: session.Config{Players: 2, MaxPlayers: 3}, Rollback: 4, EndTick: 100}, 1)
 		if host, r := m.peers[0], rand.New(rand.NewPCG(1, 2)); i == 1 {
 			host.updated = func() {
-				if err := host.SendCommand(arena.Say{Number: r.Uint32()}); err != nil && host.State() != Ended {
+				if err := host.SendCommand(arena.Say{Number: r.Uint32()}); err != nil && host.State() != session.Ended {
 					t.Fatal(err)
 				}
 			}
@@ -223,14 +224,21 @@ func TestRandomFreezesAndCommandsEndOnEqualStates(t *testing.T) {
 	for seed := range uint64(30) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		m := newMatch(t, Config{
-			Players: 2 + r.IntN(3), Dedicated: r.IntN(2) == 0, InputDelay: r.IntN(8), EndTick: 400,
-			StallLimit: time.Duration(r.IntN(3)) * 100 * time.Millisecond, ChecksumInterval: r.IntN(5),
-			Rollback: r.IntN(3) * 4, MaxInputDelay: r.IntN(2) * 12,
+			Config: session.Config{
+				Players:   2 + r.IntN(3),
+				Dedicated: r.IntN(2) == 0,
+			},
+			InputDelay:       r.IntN(8),
+			EndTick:          400,
+			StallLimit:       time.Duration(r.IntN(3)) * 100 * time.Millisecond,
+			ChecksumInterval: r.IntN(5),
+			Rollback:         r.IntN(3) * 4,
+			MaxInputDelay:    r.IntN(2) * 12,
 		}, r.IntN(5))
 		sent := map[*peer][]int{}
 		for i := 0; m.peers[0].world.Tick() < 200 && i < 500; i++ {
 			p := m.peers[r.IntN(len(m.peers))]
-			if p.frozen = r.IntN(4) == 0; Send(p.Session, arena.Say{Number: uint32(i)}) == nil {
+			if p.frozen = r.IntN(4) == 0; session.Send(p.Session, arena.Say{Number: uint32(i)}) == nil {
 				sent[p] = append(sent[p], i)
 			}
 			m.run(r.IntN(12))

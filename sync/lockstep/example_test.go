@@ -9,18 +9,21 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
 // Two peers play 600 ticks in one process, on a clock that the loop moves.
 func Example() {
 	config := lockstep.Config{
-		Players:    2,
+		Config: session.Config{
+			Players: 2,
+			Input: session.Sample(func(seat ecs.Seat, tick uint64) arena.Input {
+				return arena.Input{Move: float32(seat), Stamp: uint32(tick)}
+			}),
+		},
 		InputDelay: 3,
 		EndTick:    600,
-		Input: lockstep.Sample(func(seat ecs.Seat, tick uint64) arena.Input {
-			return arena.Input{Move: float32(seat), Stamp: uint32(tick)}
-		}),
 	}
 	a, b := arena.NewWorld(), arena.NewWorld()
 	hostEnd, guestEnd := transport.NewPair()
@@ -35,10 +38,10 @@ func Example() {
 	}
 	defer guest.Close()
 
-	if err := lockstep.Send(guest, arena.Say{Number: 7}); err != nil {
+	if err := session.Send(guest, arena.Say{Number: 7}); err != nil {
 		log.Fatal(err)
 	}
-	for now := time.Now(); host.State() != lockstep.Ended || guest.State() != lockstep.Ended; now = now.Add(time.Second / 60) {
+	for now := time.Now(); host.State() != session.Ended || guest.State() != session.Ended; now = now.Add(time.Second / 60) {
 		if err := errors.Join(host.Update(now), guest.Update(now)); err != nil {
 			log.Fatal(err)
 		}

@@ -2,15 +2,14 @@ package lockstep
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
-	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
@@ -20,7 +19,7 @@ const loadingGrace = 10 * time.Second
 // host feeds the sealer, and sends the log to each client.
 type host struct {
 	s       *Session
-	net     *session.Host
+	net     *gate.Host
 	sealer  sealer
 	remotes []*remote
 	reasons [ecs.MaxSeats]string
@@ -50,26 +49,26 @@ func (h *host) receive(now time.Time) {
 	for e, ok := h.net.Poll(now); ok; e, ok = h.net.Poll(now) {
 		i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.peer == e.Peer })
 		switch e.Kind {
-		case session.Joined:
+		case gate.Joined:
 			h.remotes = append(h.remotes, &remote{h: h, peer: e.Peer, seat: e.Seat})
-			h.tell(Connected, e.Seat, "")
-		case session.Message:
+			h.tell(session.Connected, e.Seat, "")
+		case gate.Message:
 			if err := h.remotes[i].handle(e.Payload); err != nil {
 				h.net.Drop(e.Peer, "the client sent a bad message: "+err.Error())
 			}
-		case session.Left:
+		case gate.Left:
 			h.remotes = slices.Delete(h.remotes, i, i+1)
 			h.disconnected(e)
-		case session.Expired:
+		case gate.Expired:
 			h.vacate(e.Seat, e.Reason)
-		case session.Refused:
-			h.tell(Refused, session.NoSeat, e.Reason)
+		case gate.Refused:
+			h.tell(session.Refused, session.NoSeat, e.Reason)
 		}
 	}
-	if s.state == Waiting && bits.OnesCount64(h.ready()) >= s.config.Players {
+	if s.state == session.Waiting && bits.OnesCount64(h.ready()) >= s.config.Players {
 		h.start(now)
 	}
-	if s.state == Running {
+	if s.state == session.Running {
 		// A long pause between updates isn't followed by a long rush.
 		debt := uint64(max(s.world.TickRate()/2, s.catchUp()))
 		s.clock.due = min(s.clock.due, s.next+uint64(s.rules.Rollback)-s.depth+debt)
@@ -78,25 +77,25 @@ func (h *host) receive(now time.Time) {
 	}
 }
 
-func (h *host) tell(kind EventKind, seat ecs.Seat, reason string) {
-	h.s.events.push(Event{Kind: kind, Tick: h.s.world.Tick(), Seat: seat, Reason: reason})
+func (h *host) tell(kind session.EventKind, seat ecs.Seat, reason string) {
+	h.s.events.push(session.Event{Kind: kind, Tick: h.s.world.Tick(), Seat: seat, Reason: reason})
 }
 
 // disconnected leaves a lost player's seat as it is, for StallLimit to deal with. Before
 // the start, such a seat is better given to another, unless its player is back already.
-func (h *host) disconnected(e session.Event) {
-	h.tell(Disconnected, e.Seat, e.Reason)
-	if e.Seat != session.NoSeat && (!e.Lost || h.s.state == Waiting && h.net.Release(e.Seat)) {
+func (h *host) disconnected(e gate.Event) {
+	h.tell(session.Disconnected, e.Seat, e.Reason)
+	if e.Seat != session.NoSeat && (!e.Lost || h.s.state == session.Waiting && h.net.Release(e.Seat)) {
 		h.vacate(e.Seat, e.Reason)
 	}
 }
 
 func (h *host) vacate(seat ecs.Seat, reason string) {
 	h.reasons[seat], h.patience.spent[seat] = reason, 0
-	if logged := h.sealer.leave(seat); !logged && h.s.state != Waiting {
+	if logged := h.sealer.leave(seat); !logged && h.s.state != session.Waiting {
 		// The seat's next player must not run on this one's inputs.
 		h.s.inputs[seat], h.relay.ends[seat] = nil, 0
-		h.tell(Refused, session.NoSeat, reason)
+		h.tell(session.Refused, session.NoSeat, reason)
 	}
 }
 
@@ -180,12 +179,7 @@ func (h *host) propose(tick uint64, c ecs.FrameCommand) error {
 }
 
 func (s *Session) rejected(id ecs.CommandID, reason string) {
-	for _, c := range s.world.Schema().Commands {
-		if ecs.CommandID(desc.ID(c.Name)) == id {
-			reason = fmt.Sprint(c.Name, ": ", reason)
-		}
-	}
-	s.events.push(Event{Kind: Rejected, Tick: s.next, Seat: s.seat, Reason: reason})
+	s.events.push(gate.Rejection(s.world, s.next, s.seat, id, reason))
 }
 
 func (h *host) seal(now time.Time) {
@@ -232,10 +226,10 @@ const entryAge = 64
 
 func (h *host) flush(now time.Time) {
 	s := h.s
-	if s.state == Waiting {
+	if s.state == session.Waiting {
 		return
 	}
-	if s.state == Ended {
+	if s.state == session.Ended {
 		h.net.Lock("the match has ended")
 	}
 	if s.confirmed > h.entry.tick+uint64(min(entryAge, s.config.Backlog/4)) {

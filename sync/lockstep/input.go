@@ -9,16 +9,6 @@ import (
 // maxInput lets an input fit a datagram.
 const maxInput = 1024
 
-// A Sampler appends the wire bytes of the local player's input. See [Sample].
-type Sampler func(b []byte, seat ecs.Seat, tick uint64) []byte
-
-// Sample returns the Sampler that calls read for the schema's Input. An update calls
-// it at most once, and only if input is due. The result is the input of the given
-// tick, and of each later one that the same update gives input for.
-func Sample[T ecs.Input](read func(seat ecs.Seat, tick uint64) T) Sampler {
-	return func(b []byte, seat ecs.Seat, tick uint64) []byte { return read(seat, tick).AppendBlit(b) }
-}
-
 // player is the local one.
 type player struct {
 	// next is the first tick without input. It only grows, so no input is given twice.
@@ -29,8 +19,7 @@ type player struct {
 	err     error
 	unready bool
 
-	outbox  commandQueue
-	command []byte
+	outbox commandQueue
 }
 
 // giveInput stays silent while this peer is behind the host's log, since any input makes

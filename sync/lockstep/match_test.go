@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
@@ -43,7 +44,7 @@ type peer struct {
 	sums   []uint64
 	// updated is called after each update.
 	updated func()
-	seen    []Event
+	seen    []session.Event
 }
 
 func scripted(seat ecs.Seat, tick uint64) arena.Input {
@@ -100,7 +101,7 @@ type installer = func(*ecs.Schedule, transport.Transport, Config) (*Session, err
 
 func (m *match) add(install installer, link transport.Transport, c Config, options ...ecs.Option) *peer {
 	p := &peer{world: arena.NewWorld(options...), link: link, sample: scripted}
-	c.Input = Sample(func(seat ecs.Seat, tick uint64) arena.Input {
+	c.Input = session.Sample(func(seat ecs.Seat, tick uint64) arena.Input {
 		p.samples++
 		if m.terse {
 			tick = (tick + 5*uint64(seat)) / 24 // a player holds an input for a while
@@ -165,12 +166,14 @@ func (m *match) run(updates int) {
 // offline run of the host's frames.
 func (m *match) finish(peers ...*peer) {
 	m.t.Helper()
-	m.until(func() bool { return !slices.ContainsFunc(peers, func(p *peer) bool { return p.State() != Ended }) })
+	m.until(func() bool {
+		return !slices.ContainsFunc(peers, func(p *peer) bool { return p.State() != session.Ended })
+	})
 	if m.run(2*m.lag + 2); m.net != nil {
 		m.run(120)
 	}
 	for i, p := range peers {
-		if p.err != nil || p.world.Tick() != m.peers[0].config.EndTick || len(p.events(Desynced)) > 0 {
+		if p.err != nil || p.world.Tick() != m.peers[0].config.EndTick || len(p.events(session.Desynced)) > 0 {
 			m.t.Fatalf("peer %d ended at tick %d with %v and events %v", i, p.world.Tick(), p.err, p.seen)
 		}
 	}
@@ -194,12 +197,12 @@ func (m *match) finish(peers ...*peer) {
 	}
 }
 
-func (p *peer) events(kinds ...EventKind) []Event {
-	return slices.DeleteFunc(slices.Clone(p.seen), func(e Event) bool { return !slices.Contains(kinds, e.Kind) })
+func (p *peer) events(kinds ...session.EventKind) []session.Event {
+	return slices.DeleteFunc(slices.Clone(p.seen), func(e session.Event) bool { return !slices.Contains(kinds, e.Kind) })
 }
 
 // only returns the one event of a kind.
-func (p *peer) only(t testing.TB, kind EventKind) Event {
+func (p *peer) only(t testing.TB, kind session.EventKind) session.Event {
 	t.Helper()
 	events := p.events(kind)
 	if len(events) != 1 {

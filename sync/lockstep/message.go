@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 )
 
 // protocol changes whenever a message does, the handshake's included.
@@ -12,7 +12,7 @@ const protocol = "lockstep/1"
 
 // The package's doc says what follows each kind.
 const (
-	kindReady = session.FirstKind + iota
+	kindReady = gate.FirstKind + iota
 	kindStart
 	kindSnapshot
 	kindPace

@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -69,19 +70,19 @@ func inject(t testing.TB, link transport.Transport, to transport.Peer, message [
 
 func TestAClientWithABadMessageIsDroppedAndTheMatchGoesOn(t *testing.T) {
 	for reason := range badFromClient(0) {
-		m := newMatch(t, Config{Players: 3, InputDelay: 2, EndTick: 40}, 0)
+		m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 2, EndTick: 40}, 0)
 		m.run(10)
 		inject(t, m.peers[1].link, transport.Host, badFromClient(m.peers[1].player.next)[reason])
 		m.finish(m.peers[0], m.peers[2])
 		wantError(t, m.peers[1].err, reason)
-		if e := m.peers[0].only(t, Left); e.Seat != 1 || !strings.Contains(e.Reason, reason) {
+		if e := m.peers[0].only(t, session.Left); e.Seat != 1 || !strings.Contains(e.Reason, reason) {
 			t.Errorf("want %q in %v", reason, e)
 		}
 	}
 }
 
 func TestAClientThatOverfillsItsCommandQueueIsDropped(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, EndTick: 100}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, EndTick: 100}, 0)
 	m.run(10)
 	for range 2000 {
 		inject(t, m.peers[1].link, transport.Host, commandMessage(0, arena.Say{}))
@@ -91,7 +92,7 @@ func TestAClientThatOverfillsItsCommandQueueIsDropped(t *testing.T) {
 }
 
 func TestASecondInputForATickIsIgnored(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 4, EndTick: 30}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4, EndTick: 30}, 0)
 	m.run(10)
 	inject(t, m.peers[1].link, transport.Host, inputMessage(0, m.peers[1].player.next, arena.Input{Stamp: 777}))
 	m.finish(m.peers...)
@@ -104,13 +105,13 @@ func TestASecondInputForATickIsIgnored(t *testing.T) {
 
 func TestABadMessageFromTheHostEndsTheClientWithTheCause(t *testing.T) {
 	for reason := range badFromHost(0) {
-		m := newMatch(t, Config{Players: 2, InputDelay: 2}, 0)
+		m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 2}, 0)
 		m.run(10)
 		host, guest := m.peers[0], m.peers[1]
 		host.frozen = true
 		inject(t, m.hub, 1, badFromHost(host.log.end())[reason])
 		m.run(10)
-		if wantError(t, guest.err, reason); guest.State() != Ended || guest.world.Tick() != host.log.end() {
+		if wantError(t, guest.err, reason); guest.State() != session.Ended || guest.world.Tick() != host.log.end() {
 			t.Errorf("%s: the client is %v at tick %d of %d", reason, guest.State(), guest.world.Tick(), host.log.end())
 		}
 	}
@@ -118,10 +119,10 @@ func TestABadMessageFromTheHostEndsTheClientWithTheCause(t *testing.T) {
 
 func TestASpectatorCannotPlay(t *testing.T) {
 	for _, command := range []bool{false, true} {
-		m := newMatch(t, Config{Spectators: 1, Rollback: 4, EndTick: 30}, 0)
-		watcher := m.join(Config{Spectate: true})
+		m := newMatch(t, Config{Config: session.Config{Spectators: 1}, Rollback: 4, EndTick: 30}, 0)
+		watcher := m.join(Config{Config: session.Config{Spectate: true}})
 		m.run(10)
-		wantError(t, Send(watcher.Session, arena.Say{}), "a spectator cannot")
+		wantError(t, session.Send(watcher.Session, arena.Say{}), "a spectator cannot")
 		next := m.peers[0].log.end()
 		message := inputMessage(next, next+1, arena.Input{})
 		if command {
@@ -148,7 +149,7 @@ func FuzzNoMessageStopsTheOtherPlayers(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, message []byte, mode uint8) {
 		toClient, rollback, early, desynced := mode&1 != 0, int(mode&2), mode&4 != 0, mode&8 != 0
-		m := newMatch(t, Config{Players: 3, InputDelay: 2, Rollback: rollback, StallLimit: frameTime, EndTick: 15, Recover: true, DesyncDir: dir}, 0)
+		m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 2, Rollback: rollback, StallLimit: frameTime, EndTick: 15, Recover: true, DesyncDir: dir}, 0)
 		if m.run(2); !early {
 			m.run(4)
 			if desynced {

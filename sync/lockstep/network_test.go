@@ -9,6 +9,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
@@ -30,12 +31,12 @@ func TestALongMatchOnABadNetworkKeepsItsRateAndEndsOnEqualChecksums(t *testing.T
 		for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 			m := newNetMatch(t, c, seed, badLink)
 			m.terse = true
-			m.join(Config{Spectate: true})
-			m.until(func() bool { return m.peers[0].State() == Running })
+			m.join(Config{Config: session.Config{Spectate: true}})
+			m.until(func() bool { return m.peers[0].State() == session.Running })
 			began := m.now
 			m.runTo(2000)
 			m.join(Config{})
-			m.join(Config{Spectate: true})
+			m.join(Config{Config: session.Config{Spectate: true}})
 			for _, p := range m.peers {
 				p.updated = func() { deepest = max(deepest, p.Stats().Predicted) }
 			}
@@ -47,9 +48,9 @@ func TestALongMatchOnABadNetworkKeepsItsRateAndEndsOnEqualChecksums(t *testing.T
 			host, dead := m.peers[0], m.peers[3]
 			dead.kill()
 			m.runTo(crash + 100)
-			back := m.join(Config{Token: dead.Token()})
+			back := m.join(Config{Config: session.Config{Token: dead.Token()}})
 			m.finish(slices.Concat(m.peers[:3], m.peers[4:])...)
-			if seats := *host.world.Sync.Seats(); seats.Taken != 255 || seats.Absent != 0 || back.seat != dead.seat || host.only(t, TimedOut).Tick < crash-30 {
+			if seats := *host.world.Sync.Seats(); seats.Taken != 255 || seats.Absent != 0 || back.seat != dead.seat || host.only(t, session.TimedOut).Tick < crash-30 {
 				t.Fatalf("%s, seed %d: seats %+v after %v", name, seed, seats, host.seen)
 			}
 		}
@@ -64,7 +65,7 @@ func TestADreadfulNetworkStillEndsOnEqualChecksums(t *testing.T) {
 		c.Players, c.Spectators, c.EndTick = 8, 1, 600
 		m := newNetMatch(t, c, *firstSeed, simnet.Link{Latency: time.Second, Jitter: 30 * time.Millisecond, Loss: 0.25, Duplicate: 0.05, Reorder: 0.05})
 		m.net.Timeout = time.Minute
-		m.join(Config{Spectate: true})
+		m.join(Config{Config: session.Config{Spectate: true}})
 		m.finish(m.peers...)
 	}
 }
@@ -84,7 +85,7 @@ func Test64PlayersFinishAMatchOnABadNetwork(t *testing.T) {
 func TestAHostSendsUnder20KilobytesASecondWhateverTheEntityCount(t *testing.T) {
 	const seconds, packetHeaders = 20, 28
 	measure := func(entities int, random bool) (most int64) {
-		m := newNetMatch(t, Config{Players: 8, InputDelay: 24}, 3, badLink)
+		m := newNetMatch(t, Config{Config: session.Config{Players: 8}, InputDelay: 24}, 3, badLink)
 		r := rand.New(rand.NewPCG(1, 2))
 		for range entities {
 			m.peers[0].world.SpawnRock(arena.Rock{Shape: arena.Shape{Seed: r.Uint32()}})
@@ -120,7 +121,7 @@ func TestAHostSendsUnder20KilobytesASecondWhateverTheEntityCount(t *testing.T) {
 }
 
 func TestStatsMeasureTheNetwork(t *testing.T) {
-	m := newNetMatch(t, Config{Players: 2, InputDelay: 20}, 4, badLink)
+	m := newNetMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 20}, 4, badLink)
 	guest, loss := m.peers[1], 0.0
 	m.run(600)
 	for range 100 {
@@ -139,7 +140,7 @@ func TestStatsMeasureTheNetwork(t *testing.T) {
 func near(got uint64, want int64) bool { return max(int64(got)-want, want-int64(got)) < want/30 }
 
 func TestTheInputDelayFollowsTheLatency(t *testing.T) {
-	m := newNetMatch(t, Config{Players: 3, InputDelay: 1, MaxInputDelay: 40, EndTick: 4500}, 5, simnet.Link{})
+	m := newNetMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 1, MaxInputDelay: 40, EndTick: 4500}, 5, simnet.Link{})
 	for _, ms := range []int{20, 200, 50} {
 		m.net.SetLink(simnet.Link{Latency: time.Duration(ms) * time.Millisecond})
 		m.run(1100)

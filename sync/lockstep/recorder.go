@@ -3,6 +3,7 @@ package lockstep
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // A recorder writes Config.Replay. Its failure doesn't end the match.
@@ -33,6 +34,6 @@ func (s *Session) recordTick(after *ecs.World, checksum uint64) {
 func (s *Session) recorded(err error) {
 	if err != nil {
 		s.recorder = recorder{failed: true}
-		s.events.push(Event{Kind: RecordingFailed, Tick: s.confirmed, Seat: s.seat, Reason: err.Error()})
+		s.events.push(session.Event{Kind: session.RecordingFailed, Tick: s.confirmed, Seat: s.seat, Reason: err.Error()})
 	}
 }

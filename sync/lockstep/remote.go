@@ -141,7 +141,7 @@ func (r *remote) handleDesync(in *blit.Reader) error {
 		return fmt.Errorf("a desync at tick %d is out of turn", m.Tick)
 	}
 	r.desync, r.asked, r.owesReport = m.Tick+1, true, true
-	r.h.s.events.push(Event{Kind: Desynced, Tick: m.Tick, Seat: r.seat})
+	r.h.s.events.push(session.Event{Kind: session.Desynced, Tick: m.Tick, Seat: r.seat})
 	return nil
 }
 
@@ -157,7 +157,7 @@ func (r *remote) handleReport(text []byte) error {
 		}
 		return c
 	}, string(text))
-	r.h.s.events.push(Event{Kind: Explained, Tick: r.desync - 1, Seat: r.seat, Reason: plain})
+	r.h.s.events.push(session.Event{Kind: session.Explained, Tick: r.desync - 1, Seat: r.seat, Reason: plain})
 	return nil
 }
 

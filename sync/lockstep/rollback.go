@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // A Predictor appends the wire bytes of a guess at a seat's input. See [Predict].
@@ -87,7 +88,7 @@ func (s *Session) reconcile() {
 	}
 	if tick < s.next && s.err == nil {
 		s.rollBack(tick)
-		for s.next < head && s.state == Running {
+		for s.next < head && s.state == session.Running {
 			s.step()
 		}
 	}

@@ -7,12 +7,13 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
 func TestNetcode3OneUpdateCorrectsAndConfirmsATickWithoutAFalseDesync(t *testing.T) {
 	ran := 0
-	c := Config{Players: 2, Rollback: 24, EndTick: 300, OnTick: func(uint64, *ecs.Frame) { ran++ }}
+	c := Config{Config: session.Config{Players: 2, OnTick: func(uint64, *ecs.Frame) { ran++ }}, Rollback: 24, EndTick: 300}
 	m := newNetMatch(t, c, 1, simnet.Link{Latency: 150 * time.Millisecond})
 	host, both, confirmed := m.peers[0], 0, 0
 	host.updated = func() {
@@ -28,7 +29,7 @@ func TestNetcode3OneUpdateCorrectsAndConfirmsATickWithoutAFalseDesync(t *testing
 
 func TestHostAndGuestRollBackEquallyFar(t *testing.T) {
 	for _, ms := range []int{10, 40, 75, 100, 140} {
-		m := newNetMatch(t, Config{Players: 2, Rollback: 24}, 1, simnet.Link{Latency: time.Duration(ms) * time.Millisecond})
+		m := newNetMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 24}, 1, simnet.Link{Latency: time.Duration(ms) * time.Millisecond})
 		m.run(300)
 		for range 300 {
 			m.run(1)
@@ -50,7 +51,7 @@ func TestAGoodGuessNeedsNoRollback(t *testing.T) {
 		predict Predictor
 		sample  func(ecs.Seat, uint64) arena.Input
 	}{{nil, still}, {unfit, still}, {counts, scripted}} {
-		m := newMatch(t, Config{Players: 2, Rollback: 12, Predict: c.predict, EndTick: 400}, 4)
+		m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 12, Predict: c.predict, EndTick: 400}, 4)
 		host, guest := m.peers[0], m.peers[1]
 		host.sample, guest.sample = c.sample, c.sample
 		m.runTo(200)
@@ -63,8 +64,8 @@ func TestAGoodGuessNeedsNoRollback(t *testing.T) {
 }
 
 func TestNetcode7ARollbackAcrossASpawnKeepsHandlesAndShowsTheEffectOnce(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, Rollback: 12, EndTick: 200}, 4)
-	told := map[*peer][]Effect[arena.Threw]{}
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 12, EndTick: 200}, 4)
+	told := map[*peer][]session.Effect[arena.Threw]{}
 	for seat, p := range m.peers {
 		// Each throws before it has heard of the other's throw, and so guesses the wrong handle.
 		p.sample = func(_ ecs.Seat, tick uint64) arena.Input {
@@ -73,7 +74,7 @@ func TestNetcode7ARollbackAcrossASpawnKeepsHandlesAndShowsTheEffectOnce(t *testi
 			}
 			return arena.Input{Stamp: uint32(tick)}
 		}
-		p.updated = func() { told[p] = slices.AppendSeq(told[p], Effects[arena.Threw](p.Session)) }
+		p.updated = func() { told[p] = slices.AppendSeq(told[p], session.Effects[arena.Threw](p.Session)) }
 	}
 	m.finish(m.peers...)
 	for _, p := range m.peers {
@@ -82,11 +83,11 @@ func TestNetcode7ARollbackAcrossASpawnKeepsHandlesAndShowsTheEffectOnce(t *testi
 			if e.First {
 				shown = append(shown, e.Event)
 			}
-			if e.Status == Confirmed && p.world.Alive(e.Event.Rock) {
+			if e.Status == session.Confirmed && p.world.Alive(e.Event.Rock) {
 				confirmed = append(confirmed, e.Event)
 			}
 		}
-		if len(shown) != 2 || len(confirmed) != 2 || len(told[p]) > 4 || told[p][0].Status != Predicted || p.world.Len() != 4 {
+		if len(shown) != 2 || len(confirmed) != 2 || len(told[p]) > 4 || told[p][0].Status != session.Predicted || p.world.Len() != 4 {
 			t.Fatalf("%+v", told[p])
 		}
 		if moved := shown[0].Rock != confirmed[p.seat].Rock; moved != (p.seat == 1) {
@@ -102,24 +103,24 @@ func TestAnEffectThatWasGuessedWronglyIsCancelled(t *testing.T) {
 		}
 		return arena.Input{}
 	})
-	m := newMatch(t, Config{Players: 2, Rollback: 12, Predict: throws, EndTick: 200}, 4)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 12, Predict: throws, EndTick: 200}, 4)
 	host := m.peers[0]
-	var told []Effect[arena.Threw]
-	host.updated = func() { told = slices.AppendSeq(told, Effects[arena.Threw](host.Session)) }
-	if m.finish(m.peers...); len(told) != 2 || told[0].Status != Predicted || told[1].Status != Cancelled || told[0].ID != told[1].ID {
+	var told []session.Effect[arena.Threw]
+	host.updated = func() { told = slices.AppendSeq(told, session.Effects[arena.Threw](host.Session)) }
+	if m.finish(m.peers...); len(told) != 2 || told[0].Status != session.Predicted || told[1].Status != session.Cancelled || told[0].ID != told[1].ID {
 		t.Errorf("%+v", told)
 	}
 }
 
 func TestClosingCancelsTheEffectsThatWerePredicted(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, Rollback: 12}, 4)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 12}, 4)
 	guest, open := m.peers[1], 0
 	guest.sample = func(_ ecs.Seat, tick uint64) arena.Input {
 		return arena.Input{Stamp: uint32(tick), Stance: arena.StanceAngry}
 	}
 	guest.updated = func() {
-		for e := range Effects[arena.Threw](guest.Session) {
-			if e.Status == Predicted {
+		for e := range session.Effects[arena.Threw](guest.Session) {
+			if e.Status == session.Predicted {
 				open++
 			} else if !e.First {
 				open--

@@ -36,7 +36,7 @@ type actor struct {
 	gone, planted bool
 	thaw          int
 	sent          []int
-	told          map[uint64]EffectStatus
+	told          map[uint64]session.EffectStatus
 	throws        map[[2]uint64]bool
 }
 
@@ -45,10 +45,20 @@ func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choic
 func newScenario(t *testing.T, seed uint64) *scenario {
 	r := rand.New(rand.NewPCG(seed, 4))
 	c := Config{
-		Players: 2, MaxPlayers: 4, Spectators: 2, Dedicated: r.IntN(3) == 0, Recover: true, EndTick: 900,
-		InputDelay: pick(r, 0, 2, 10), MaxInputDelay: pick(r, 0, 30), Rollback: pick(r, 0, 1, 8, 20),
-		StallLimit: pick(r, 0, 300*time.Millisecond, time.Second), ChecksumInterval: pick(r, 1, 1, 7),
-		Limits: session.Limits{Reconnect: 5 * time.Second},
+		Config: session.Config{
+			Players:    2,
+			MaxPlayers: 4,
+			Spectators: 2,
+			Dedicated:  r.IntN(3) == 0,
+			Limits:     session.Limits{Reconnect: 5 * time.Second},
+		},
+		Recover:          true,
+		EndTick:          900,
+		InputDelay:       pick(r, 0, 2, 10),
+		MaxInputDelay:    pick(r, 0, 30),
+		Rollback:         pick(r, 0, 1, 8, 20),
+		StallLimit:       pick(r, 0, 300*time.Millisecond, time.Second),
+		ChecksumInterval: pick(r, 1, 1, 7),
 	}
 	latency := pick[time.Duration](r, 2, 30, 75) * time.Millisecond
 	link := simnet.Link{Latency: latency, Jitter: latency / 4, Loss: pick(r, 0, 0.1, 0.2), Duplicate: 0.05, Reorder: 0.05}
@@ -61,7 +71,7 @@ func newScenario(t *testing.T, seed uint64) *scenario {
 }
 
 func (s *scenario) enter(c Config) {
-	a := &actor{told: map[uint64]EffectStatus{}, throws: map[[2]uint64]bool{}}
+	a := &actor{told: map[uint64]session.EffectStatus{}, throws: map[[2]uint64]bool{}}
 	if c.Replay = &a.replay; len(s.actors) == 0 {
 		a.peer = s.add(Host, s.net.Host(), c)
 	} else {
@@ -75,13 +85,13 @@ func (s *scenario) enter(c Config) {
 }
 
 func (s *scenario) watch(a *actor) {
-	for e := range Effects[arena.Threw](a.Session) {
+	for e := range session.Effects[arena.Threw](a.Session) {
 		last, known := a.told[e.ID]
-		if known == e.First || known && (last != Predicted || e.Status == Predicted) {
+		if known == e.First || known && (last != session.Predicted || e.Status == session.Predicted) {
 			s.t.Fatalf("the effect %+v follows %v", e, last)
 		}
 		a.told[e.ID] = e.Status
-		if key := [2]uint64{e.Tick, uint64(e.Event.Seat)}; e.Status == Confirmed {
+		if key := [2]uint64{e.Tick, uint64(e.Event.Seat)}; e.Status == session.Confirmed {
 			if a.throws[key] {
 				s.t.Fatalf("the effect %+v was confirmed twice", e)
 			}
@@ -92,13 +102,13 @@ func (s *scenario) watch(a *actor) {
 
 func (s *scenario) act(update int) {
 	r, host, a := s.random, s.actors[0], pick(s.random, s.actors...)
-	if a.gone || a.frozen || a.State() == Ended {
+	if a.gone || a.frozen || a.State() == session.Ended {
 		return
 	}
 	c := s.config
 	switch n := r.IntN(400); {
 	case n < 60:
-		if s.said++; Send(a.Session, arena.Say{Number: s.said}) == nil {
+		if s.said++; session.Send(a.Session, arena.Say{Number: s.said}) == nil {
 			a.sent = append(a.sent, int(s.said))
 		}
 	case n < 63:
@@ -120,12 +130,12 @@ func (s *scenario) act(update int) {
 	case n < 73:
 		a.gone = true
 		_ = a.Close()
-	case n < 74 && a.State() == Running:
+	case n < 74 && a.State() == session.Running:
 		a.gone = host.Kick(a.seat, "") == nil
-	case n < 77 && a.State() == Running && a.next == a.confirmed && a.depth == 0:
+	case n < 77 && a.State() == session.Running && a.next == a.confirmed && a.depth == 0:
 		a.planted = true
 		a.world.Tally().Hash ^= 1 << r.IntN(64)
-	case n < 77 && a.State() == Running && a.depth > 0:
+	case n < 77 && a.State() == session.Running && a.depth > 0:
 		a.planted = true
 		a.world.Tally().Hash ^= 1
 		for _, state := range a.states.kept[a.states.count(a.confirmed):] {
@@ -155,7 +165,7 @@ func (s *scenario) play() (vanished bool) {
 		}
 	}
 	s.until(func() bool {
-		return !slices.ContainsFunc(s.actors, func(a *actor) bool { return !a.frozen && a.State() != Ended })
+		return !slices.ContainsFunc(s.actors, func(a *actor) bool { return !a.frozen && a.State() != session.Ended })
 	})
 	s.run(240)
 	return vanished
@@ -163,11 +173,11 @@ func (s *scenario) play() (vanished bool) {
 
 func (s *scenario) check(i int, a *actor, vanished bool) error {
 	host := s.actors[0]
-	stayed := !a.gone && !vanished && !errors.Is(a.err, ErrRefused)
+	stayed := !a.gone && !vanished && !errors.Is(a.err, session.ErrRefused)
 	if stayed && (a.err != nil || a.world.Checksum() != host.world.Checksum()) {
 		return fmt.Errorf("it ended at tick %d with %w, unlike the host", a.world.Tick(), a.err)
 	}
-	if i > 0 && !a.planted && len(a.events(Desynced)) > 0 {
+	if i > 0 && !a.planted && len(a.events(session.Desynced)) > 0 {
 		return errors.New("it has a false desync")
 	}
 	var all []int
@@ -193,7 +203,7 @@ func (s *scenario) check(i int, a *actor, vanished bool) error {
 		}
 	}
 	for id, status := range a.told {
-		if status == Predicted && !a.frozen {
+		if status == session.Predicted && !a.frozen {
 			return fmt.Errorf("effect %d was never settled", id)
 		}
 	}

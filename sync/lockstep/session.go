@@ -3,60 +3,32 @@ package lockstep
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/effects"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/internal/model"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// Errors that end a session. Update wraps them with the reason.
-var (
-	// ErrRefused says that a client was not admitted. If it could not reach the host,
-	// the error is also ErrLost.
-	ErrRefused = errors.New("lockstep: could not join")
-	// ErrDisconnected says that a client's connection ended before the match did.
-	ErrDisconnected = errors.New("lockstep: disconnected")
-	// ErrLost is an ErrDisconnected that neither end chose. Joining again with the
-	// session's Token may help.
-	ErrLost = fmt.Errorf("%w by the network", ErrDisconnected)
-	// ErrClosed follows Close.
-	ErrClosed = errors.New("lockstep: the session is closed")
-)
+// base is an alias so that the embedded field is not exported.
+type base = model.Base
 
-// State is how far a session has come.
-type State uint8
+var _ session.Session = (*Session)(nil)
 
-// The states, in order.
-const (
-	// Connecting is a client that has not been admitted yet.
-	Connecting State = iota
-	// Waiting is for the other players.
-	Waiting
-	// Loading is a client that is receiving the host's state.
-	Loading
-	// Running includes stalls, pauses and fast-forwarding.
-	Running
-	// Ended follows Config.EndTick, Close, or an error that ends the session.
-	Ended
-)
-
-func (s State) String() string {
-	return name(s, "connecting", "waiting", "loading", "running", "ended")
-}
-
-// A Session is one peer of a match. It alone may step or change its world once the
-// match has started. Use it from one goroutine at a time.
+// A Session is one peer of a match, and a [session.Session]. It alone may step or change
+// its world once the match has started. Use it from one goroutine at a time.
 type Session struct {
+	base
 	schedule *ecs.Schedule
 	world    *ecs.World
 	config   Config
 	role     role
 
-	state State
+	state session.State
 	err   error
 	seat  ecs.Seat
 	rules syncdata.StartMessage
@@ -129,12 +101,12 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err := cmp.Or(c.check(w, !c.Dedicated), c.checkRules(w)); err != nil {
 		return nil, err
 	}
-	net, err := session.NewHost(w, t, c.session(true))
+	net, err := gate.NewHost(w, t, gate.HostConfig(protocol, c.Config))
 	if err != nil {
 		return nil, err
 	}
 	s := newSession(schedule, c)
-	s.role, s.state = &host{s: s, net: net}, Waiting
+	s.role, s.state = &host{s: s, net: net}, session.Waiting
 	if !c.Dedicated {
 		s.seat = 0
 	}
@@ -147,7 +119,7 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err := c.check(schedule.World(), !c.Spectate); err != nil {
 		return nil, err
 	}
-	net, err := session.NewClient(schedule.World(), t, c.session(false))
+	net, err := gate.NewClient(schedule.World(), t, gate.ClientConfig(protocol, c.Config))
 	if err != nil {
 		return nil, err
 	}
@@ -156,14 +128,19 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	return s, nil
 }
 
+// effectDrift is how many ticks a rollback may move an event that stays the same one.
+const effectDrift = 4
+
 func newSession(schedule *ecs.Schedule, c Config) *Session {
 	w := schedule.World()
 	c.History = cmp.Or(c.History, 128)
 	c.Backlog = cmp.Or(c.Backlog, 60*w.TickRate())
-	return &Session{
+	s := &Session{
 		schedule: schedule, world: w, config: c, seat: ecs.Host, player: player{unready: c.Unready},
 		pace: syncdata.PaceMessage{Speed: normalSpeed}, effects: effects.New(w.Schema(), effectDrift),
 	}
+	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
+	return s
 }
 
 // Update receives, runs the ticks that are due at now, and sends. It
@@ -179,17 +156,17 @@ func (s *Session) Update(now time.Time) error {
 		return s.err
 	}
 	s.player.sampled, s.player.err, s.rolledBack = false, nil, 0
-	if s.state > Waiting {
+	if s.state > session.Waiting {
 		s.clock.advance(now)
 	}
 	s.role.receive(now)
-	if s.state == Running {
+	if s.state == session.Running {
 		s.drive(now)
 	}
 	if s.err == nil {
 		s.role.flush(now)
 	}
-	if s.state == Ended {
+	if s.state == session.Ended {
 		s.effects.End()
 	} else {
 		s.effects.CaughtUp()
@@ -198,39 +175,32 @@ func (s *Session) Update(now time.Time) error {
 }
 
 // State returns how far the session has come.
-func (s *Session) State() State { return s.state }
+func (s *Session) State() session.State { return s.state }
 
 // Seat returns the local player's seat. ok is false on a dedicated host, a spectator,
 // and a client that has yet to get one.
 func (s *Session) Seat() (seat ecs.Seat, ok bool) { return s.seat, s.seat != ecs.Host }
 
 // Close leaves the match for good and closes the transport. If this is the host, its
-// clients run the frames that it has sealed and then end with [ErrDisconnected]. One more
+// clients run the frames that it has sealed and then end with [session.ErrDisconnected]. One more
 // Update cancels the effects that are still predicted.
 func (s *Session) Close() error {
 	if s.err != nil {
 		return nil
 	}
-	if s.state == Running {
+	if s.state == session.Running {
 		s.giveCommands()
 	}
-	s.state, s.err = Ended, ErrClosed
+	s.state, s.err = session.Ended, session.ErrClosed
 	return s.role.close()
 }
 
 // fail ends the session, unless an error has ended it already.
 func (s *Session) fail(err error) {
 	if s.err == nil {
-		s.state, s.err = Ended, err
+		s.state, s.err = session.Ended, err
 		if err := s.role.close(); err != nil {
 			s.err = errors.Join(s.err, err)
 		}
 	}
-}
-
-func name[T ~uint8](value T, names ...string) string {
-	if int(value) < len(names) {
-		return names[value]
-	}
-	return fmt.Sprint(uint8(value))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/seats"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -32,7 +33,7 @@ func TestPeersMatchAnOfflineRunOfTheScript(t *testing.T) {
 	for _, players := range []int{1, 2, 3, 64} {
 		for _, dedicated := range []bool{false, true} {
 			t.Run(fmt.Sprint(players, " players, dedicated ", dedicated), func(t *testing.T) {
-				m := newMatch(t, Config{Players: players, Dedicated: dedicated, InputDelay: delay, EndTick: ticks}, 0)
+				m := newMatch(t, Config{Config: session.Config{Players: players, Dedicated: dedicated}, InputDelay: delay, EndTick: ticks}, 0)
 				m.finish(m.peers...)
 
 				w := arena.NewWorld()
@@ -72,13 +73,13 @@ func TestSoloNeedsNoPeerAndRunsAtOnce(t *testing.T) {
 
 func TestAMatchWaitsForAllItsPlayers(t *testing.T) {
 	m := &match{t: t, hub: transport.NewHub()}
-	c := Config{Players: 3, EndTick: 20}
+	c := Config{Config: session.Config{Players: 3}, EndTick: 20}
 	host, quitter := m.add(Host, m.hub, c), m.add(Join, m.hub.Dial(), c)
-	if quitter.State() != Connecting {
+	if quitter.State() != session.Connecting {
 		t.Errorf("a new client is %v", quitter.State())
 	}
 	m.run(30)
-	if host.State() != Waiting || quitter.State() != Waiting || host.world.Tick() != 0 {
+	if host.State() != session.Waiting || quitter.State() != session.Waiting || host.world.Tick() != 0 {
 		t.Fatalf("the host is %v, the client %v", host.State(), quitter.State())
 	}
 	quitter.Close()
@@ -86,15 +87,15 @@ func TestAMatchWaitsForAllItsPlayers(t *testing.T) {
 
 	late := m.add(Join, m.hub.Dial(), c)
 	m.run(3)
-	if wantError(t, late.err, "the match has ended"); !errors.Is(late.err, ErrRefused) || host.only(t, Refused).Reason != "the match has ended" {
+	if wantError(t, late.err, "the match has ended"); !errors.Is(late.err, session.ErrRefused) || host.only(t, session.Refused).Reason != "the match has ended" {
 		t.Errorf("the late client got %v, and the host %v", late.err, host.seen)
 	}
 }
 
 func TestAMatchStartsWhenEnoughPlayersAreReady(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, MaxPlayers: 3, Unready: true, EndTick: 20}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 2, MaxPlayers: 3}, Unready: true, EndTick: 20}, 0)
 	m.join(Config{})
-	if m.run(30); m.peers[0].State() != Waiting {
+	if m.run(30); m.peers[0].State() != session.Waiting {
 		t.Fatal("the match started with one player ready")
 	}
 	m.peers[1].SetReady(true)
@@ -105,7 +106,7 @@ func TestAMatchStartsWhenEnoughPlayersAreReady(t *testing.T) {
 
 func TestClientsTakeTheHostsSetup(t *testing.T) {
 	m := &match{t: t, hub: transport.NewHub()}
-	host, guest := m.add(Host, m.hub, Config{Players: 2, EndTick: 30}, ecs.WithSeed(7)), m.join(Config{})
+	host, guest := m.add(Host, m.hub, Config{Config: session.Config{Players: 2}, EndTick: 30}, ecs.WithSeed(7)), m.join(Config{})
 	host.world.SpawnPlayer(arena.Player{Pawn: arena.Pawn{Seat: 9, X: 5}})
 	guest.world.Tally().Hash = 99
 	m.run(50)
@@ -115,11 +116,11 @@ func TestClientsTakeTheHostsSetup(t *testing.T) {
 }
 
 func TestAMatchFromASaveContinuesByteForByte(t *testing.T) {
-	whole := newMatch(t, Config{Players: 2, EndTick: 60}, 0)
-	first := newMatch(t, Config{Players: 2, EndTick: 30}, 0)
+	whole := newMatch(t, Config{Config: session.Config{Players: 2}, EndTick: 60}, 0)
+	first := newMatch(t, Config{Config: session.Config{Players: 2}, EndTick: 30}, 0)
 	whole.finish(whole.peers...)
 	first.finish(first.peers...)
-	second := newMatch(t, Config{Players: 2, EndTick: 60}, 0)
+	second := newMatch(t, Config{Config: session.Config{Players: 2}, EndTick: 60}, 0)
 	if err := second.peers[0].world.Restore(first.peers[1].world.AppendSnapshot(nil)); err != nil {
 		t.Fatal(err)
 	}
@@ -130,29 +131,29 @@ func TestAMatchFromASaveContinuesByteForByte(t *testing.T) {
 }
 
 func TestAMatchFromASaveUnseatsThoseWhoAreGone(t *testing.T) {
-	first := newMatch(t, Config{Players: 3, EndTick: 30}, 0)
+	first := newMatch(t, Config{Config: session.Config{Players: 3}, EndTick: 30}, 0)
 	first.finish(first.peers...)
 	save := first.peers[0].world.AppendSnapshot(nil)
 
-	m := newMatch(t, Config{Players: 2}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}}, 0)
 	if err := m.peers[0].world.Restore(save); err != nil {
 		t.Fatal(err)
 	}
 	m.run(20)
 	for _, p := range m.peers {
-		if e := p.only(t, Left); e.Tick != 30 || e.Seat != 2 || p.world.Len() != 2 || len(p.events(Joined, Desynced)) > 0 {
+		if e := p.only(t, session.Left); e.Tick != 30 || e.Seat != 2 || p.world.Len() != 2 || len(p.events(session.Joined, session.Desynced)) > 0 {
 			t.Errorf("%d pawns after %v", p.world.Len(), p.seen)
 		}
 	}
 }
 
 func TestClientsRunTheRestOfTheLogWhenTheHostCloses(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 6}, 1)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 6}, 1)
 	m.run(40)
 	host, guest := m.peers[0], m.peers[1]
 	host.Close()
 	m.run(20)
-	if !errors.Is(host.err, ErrClosed) || !errors.Is(guest.err, ErrDisconnected) || guest.State() != Ended || guest.world.Tick() != host.log.end() {
+	if !errors.Is(host.err, session.ErrClosed) || !errors.Is(guest.err, session.ErrDisconnected) || guest.State() != session.Ended || guest.world.Tick() != host.log.end() {
 		t.Errorf("host: %v; client: %v at tick %d of %d", host.err, guest.err, guest.world.Tick(), host.log.end())
 	}
 }
@@ -160,7 +161,7 @@ func TestClientsRunTheRestOfTheLogWhenTheHostCloses(t *testing.T) {
 func TestASchemaWithoutInputKeepsInStep(t *testing.T) {
 	hostEnd, guestEnd := transport.NewPair()
 	a, b := syncdata.NewWorld(), syncdata.NewWorld()
-	host, err1 := Host(syncdata.NewSchedule(a, seats.NewSystems()), hostEnd, Config{Players: 2, EndTick: 50})
+	host, err1 := Host(syncdata.NewSchedule(a, seats.NewSystems()), hostEnd, Config{Config: session.Config{Players: 2}, EndTick: 50})
 	guest, err2 := Join(syncdata.NewSchedule(b, seats.NewSystems()), guestEnd, Config{})
 	for i := range 60 {
 		now := time.Time{}.Add(time.Duration(i) * frameTime)
@@ -174,17 +175,17 @@ func TestASchemaWithoutInputKeepsInStep(t *testing.T) {
 }
 
 func TestABadConfigSaysWhatToChange(t *testing.T) {
-	input := Sample(scripted)
+	input := session.Sample(scripted)
 	for want, c := range map[string]Config{
 		"Config.Input is nil":    {},
-		"cannot seat 65":         {Input: input, Players: 65},
-		"InputDelay is 256":      {Input: input, InputDelay: 256},
-		"InputDelay is -1":       {Input: input, InputDelay: -1},
-		"Rollback is 256":        {Input: input, Rollback: 256},
-		"MaxPlayers, which is 2": {Input: input, Players: 3, MaxPlayers: 2},
-		"StallLimit is -1s":      {Input: input, StallLimit: -time.Second},
-		"CatchUp is -1":          {Input: input, CatchUp: -1},
-		"at most 64 bytes":       {Input: input, GameVersion: strings.Repeat("v", 65)},
+		"cannot seat 65":         {Config: session.Config{Input: input, Players: 65}},
+		"InputDelay is 256":      {Config: session.Config{Input: input}, InputDelay: 256},
+		"InputDelay is -1":       {Config: session.Config{Input: input}, InputDelay: -1},
+		"Rollback is 256":        {Config: session.Config{Input: input}, Rollback: 256},
+		"MaxPlayers, which is 2": {Config: session.Config{Input: input, Players: 3, MaxPlayers: 2}},
+		"StallLimit is -1s":      {Config: session.Config{Input: input}, StallLimit: -time.Second},
+		"CatchUp is -1":          {Config: session.Config{Input: input, CatchUp: -1}},
+		"at most 64 bytes":       {Config: session.Config{Input: input, GameVersion: strings.Repeat("v", 65)}},
 	} {
 		_, err := Host(arena.NewSchedule(arena.NewWorld(), arena.Rules{}), transport.NewSolo(), c)
 		wantError(t, err, want)
@@ -202,7 +203,7 @@ func TestSteppingBehindTheSessionsBackEndsIt(t *testing.T) {
 }
 
 func TestABadSampleIsNotSentAndTheMatchGoesOn(t *testing.T) {
-	m := newMatch(t, Config{Players: 2, InputDelay: 1, EndTick: 40}, 0)
+	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 1, EndTick: 40}, 0)
 	m.run(10)
 	for _, p := range m.peers {
 		p.sample = func(ecs.Seat, uint64) arena.Input { return arena.Input{Move: float32(math.NaN())} }
@@ -220,7 +221,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		"rollback": {Rollback: 8, Predict: Predict(func(_ ecs.Seat, _ uint64, last arena.Input) arena.Input { return last })},
 	} {
 		hub := transport.NewHub()
-		c.Players, c.Input, c.Replay = 3, Sample(scripted), io.Discard
+		c.Players, c.Input, c.Replay = 3, session.Sample(scripted), io.Discard
 		var all []*Session
 		for i := range c.Players {
 			install, link := Host, transport.Transport(hub)
@@ -238,12 +239,12 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 			for range updates {
 				now = now.Add(frameTime)
 				for _, s := range all {
-					if err := errors.Join(Send(s, arena.Say{}), s.Update(now)); err != nil {
+					if err := errors.Join(session.Send(s, arena.Say{}), s.Update(now)); err != nil {
 						t.Fatal(err)
 					}
 					for range s.Events() {
 					}
-					for range Effects[syncdata.SeatChanged](s) {
+					for range session.Effects[syncdata.SeatChanged](s) {
 					}
 					s.Previous()
 				}

@@ -1,6 +1,10 @@
 package lockstep
 
-import "time"
+import (
+	"time"
+
+	"github.com/ecsgen/ecsgen/sync/session"
+)
 
 // stallNotice keeps ordinary jitter out of the events.
 const stallNotice = 250 * time.Millisecond
@@ -32,7 +36,7 @@ func (s *Session) wait(now time.Time) {
 	}
 	if !s.stall.reported && s.stall.lasted(s.log.end(), now, stallNotice) {
 		s.stall.reported = true
-		s.events.push(Event{Kind: Stalled, Tick: s.stall.tick, Seat: s.role.awaited()})
+		s.events.push(session.Event{Kind: session.Stalled, Tick: s.stall.tick, Seat: s.role.awaited()})
 	}
 }
 
@@ -40,7 +44,7 @@ func (s *Session) wait(now time.Time) {
 func (s *Session) resume() {
 	if s.stall.active && s.stall.tick < s.log.end() {
 		if s.stall.reported {
-			s.events.push(Event{Kind: Resumed, Tick: s.stall.tick, Seat: s.seat})
+			s.events.push(session.Event{Kind: session.Resumed, Tick: s.stall.tick, Seat: s.seat})
 		}
 		s.stall = stall{}
 	}

@@ -4,49 +4,32 @@ import (
 	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
-// Stats describe how a session is doing.
-type Stats struct {
-	// Stats is of a client's connection. A host has the worst round trip, jitter and loss
-	// among its clients, and the sum of their bytes.
-	session.Stats
-	// InputDelay is the present one, in ticks.
-	InputDelay int
-	// Predicted is how many ticks the world is past the last confirmed one.
-	Predicted int
-	// RollbackDepth is how many ticks the last update rolled back, and Rollbacks how often
-	// the session has.
-	RollbackDepth int
-	Rollbacks     uint64
-}
-
 // Stats returns the figures as of the last update.
-func (s *Session) Stats() Stats {
-	stats := Stats{InputDelay: int(s.pace.InputDelay), Predicted: int(s.next - s.confirmed), RollbackDepth: s.rolledBack, Rollbacks: s.rollbacks}
+func (s *Session) Stats() session.Stats {
+	stats := session.Stats{InputDelay: int(s.pace.InputDelay), Predicted: int(s.next - s.confirmed), RollbackDepth: s.rolledBack, Rollbacks: s.rollbacks}
 	switch role := s.role.(type) {
 	case *client:
-		stats.Stats = role.net.Stats()
+		stats.LinkStats = role.net.Stats()
 	case *host:
 		for _, r := range role.remotes {
-			one := role.net.Stats(r.peer)
-			stats.RoundTrip, stats.Jitter, stats.Loss = max(stats.RoundTrip, one.RoundTrip), max(stats.Jitter, one.Jitter), max(stats.Loss, one.Loss)
-			stats.BytesSent += one.BytesSent
-			stats.BytesReceived += one.BytesReceived
+			stats.LinkStats = gate.MergeStats(stats.LinkStats, role.net.Stats(r.peer))
 		}
 	}
 	return stats
 }
 
 // SeatStats describes a host's connection to one player. ok is false if there is none.
-func (s *Session) SeatStats(seat ecs.Seat) (stats session.Stats, ok bool) {
+func (s *Session) SeatStats(seat ecs.Seat) (stats session.LinkStats, ok bool) {
 	if h, ok := s.role.(*host); ok {
 		if r := h.remoteAt(seat); r != nil {
 			return h.net.Stats(r.peer), true
 		}
 	}
-	return session.Stats{}, false
+	return session.LinkStats{}, false
 }
 
 // Authority reports whether this is the host.
@@ -56,7 +39,7 @@ func (s *Session) Authority() bool {
 }
 
 // Token returns what reclaims a client's seat after a lost connection or a crash: store
-// it, and give it in [Config.Token]. Until the client has a seat, it is Config.Token.
+// it, and give it in [session.Config.Token]. Until the client has a seat, it is Config.Token.
 func (s *Session) Token() session.Token {
 	if c, ok := s.role.(*client); ok {
 		return c.net.Token()
@@ -66,7 +49,7 @@ func (s *Session) Token() session.Token {
 
 // FastForwarding reports whether the world is further behind the match than one update
 // makes up, as after a late join. Skip sounds and animations then.
-func (s *Session) FastForwarding() bool { return s.fastForwarding && s.state == Running }
+func (s *Session) FastForwarding() bool { return s.fastForwarding && s.state == session.Running }
 
 // Restores counts the times that the world was rolled back, or replaced by the host's.
 // When it changes, a handle from a predicted tick may be dead or another entity's.
@@ -77,9 +60,9 @@ func (s *Session) Restores() uint64 { return s.restores }
 func (s *Session) Progress() float64 {
 	c, ok := s.role.(*client)
 	switch {
-	case s.state < Loading:
+	case s.state < session.Loading:
 		return 0
-	case ok && s.state == Loading:
+	case ok && s.state == session.Loading:
 		return c.download.progress()
 	case ok && s.FastForwarding():
 		return float64(minus(s.next, c.level)) / float64(max(minus(c.sealed(), c.level), 1))
@@ -90,7 +73,7 @@ func (s *Session) Progress() float64 {
 // Blend returns how far the time of the last update is from [Session.Previous] to the
 // world, from 0 to 1. It is 1 while the match stands still or catches up.
 func (s *Session) Blend() float32 {
-	if s.state != Running || s.paused || s.stall.active || s.next != s.clock.due {
+	if s.state != session.Running || s.paused || s.stall.active || s.next != s.clock.due {
 		return 1
 	}
 	return float32(s.clock.part) / float32(wholeTick)
@@ -103,7 +86,7 @@ func (s *Session) Previous() *ecs.World {
 	if s.previous == nil {
 		s.previous, s.previousTick = s.world.Clone(), math.MaxUint64
 	}
-	if s.state < Running || s.previousTick != s.next {
+	if s.state < session.Running || s.previousTick != s.next {
 		from := s.states.at(minus(s.next, 1))
 		if from == nil {
 			from = s.world

@@ -3,7 +3,6 @@ package replicate
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -20,7 +20,7 @@ type client struct {
 	mirror
 	playback
 	prediction
-	net  *session.Client
+	net  *gate.Client
 	sync *syncdata.World
 	// interval is the ticks between updates, or 0 before the start.
 	interval uint64
@@ -48,7 +48,7 @@ func (c *client) update(now time.Time, elapsed float64) {
 	for e, ok := c.net.Poll(now); ok && c.err == nil; e, ok = c.net.Poll(now) {
 		c.handle(e)
 	}
-	if c.state != Running {
+	if c.state != session.Running {
 		return
 	}
 	ticks, input := c.due(c.newestTick + c.sampled - c.confirmed)
@@ -62,12 +62,12 @@ func (c *client) update(now time.Time, elapsed float64) {
 	c.present()
 }
 
-func (c *client) handle(e session.Event) {
+func (c *client) handle(e gate.Event) {
 	switch e.Kind {
-	case session.Joined:
-		c.state, c.seat = Waiting, e.Seat
+	case gate.Joined:
+		c.state, c.seat = session.Waiting, e.Seat
 		c.sendCommands()
-	case session.Message:
+	case gate.Message:
 		if e.Payload[0] == kindState {
 			c.takeState(unseal(e.Payload))
 		} else if e.Delivery == transport.Unreliable {
@@ -76,10 +76,7 @@ func (c *client) handle(e session.Event) {
 			c.net.Leave("the host sent a malformed message")
 		}
 	default:
-		why := fmt.Errorf("%w: %s", ErrDisconnected, e.Reason)
-		if e.Kind == session.Refused {
-			why = fmt.Errorf("%w: %s", ErrRefused, e.Reason)
-		}
+		why := e.Err()
 		if err := c.end(why); err != nil {
 			c.err = errors.Join(why, err)
 		}
@@ -88,7 +85,7 @@ func (c *client) handle(e session.Event) {
 
 func (c *client) takeNotice(kind byte, payload []byte) bool {
 	r := blit.NewReader(payload)
-	first, running := r.Uvarint(), c.state == Running
+	first, running := r.Uvarint(), c.state == session.Running
 	switch {
 	case r.Err() != nil || first > maxCounter:
 		return false
@@ -106,14 +103,14 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 			return false
 		}
 		*c.sync.Seats() = seats
-		c.announce(Event{Kind: seatEvents[syncdata.Change(change)], Tick: first, Seat: ecs.Seat(seat)})
+		c.announce(session.Event{Kind: seatEvents[syncdata.Change(change)], Tick: first, Seat: ecs.Seat(seat)})
 	case kind == kindEvents && running:
 		count := r.Uvarint()
 		return r.Err() == nil && c.takeEvents(first, count, r.Rest())
 	case kind == kindSettled && first <= uint64(c.unsettled):
 		c.unsettled -= int(first)
 	case kind == kindRejection:
-		c.announce(Event{Kind: Rejected, Tick: first, Seat: c.seat, Command: ecs.CommandID(r.Uvarint()), Reason: string(r.Rest())})
+		c.announce(gate.Rejection(c.world, first, c.seat, ecs.CommandID(r.Uvarint()), string(r.Rest())))
 	default:
 		return false
 	}
@@ -128,7 +125,7 @@ func (c *client) takeState(payload []byte) {
 	case r.Err() != nil || number == 0 || tick == 0 || max(number, tick) > maxCounter || confirmed > c.sampled:
 		c.stats.Damaged++
 		return
-	case c.state != Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
+	case c.state != session.Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
 		return
 	case number < c.newest && behind >= 64, tick+horizonSeconds*c.rate < c.newestTick:
 		c.stats.Late++

@@ -14,6 +14,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
@@ -165,12 +166,12 @@ func TestEventsReachOnlyTheirAudienceOnce(t *testing.T) {
 }
 
 func TestInputsAndCommandsNameOnlyWhatTheirSenderSees(t *testing.T) {
-	m := newMatch(t, 1, steady, Config{ViewRadius: 10, Approve: func(c ecs.FrameCommand) error {
+	m := newMatch(t, 1, steady, Config{Config: session.Config{Approve: func(c ecs.FrameCommand) error {
 		if len(c.Wire) == 2 {
 			return errors.New("no stops")
 		}
 		return nil
-	}})
+	}}, ViewRadius: 10})
 	p := m.join(Config{})
 	m.spawn(field.UnitTemplate, 60, 0) // so that the two ends' handles differ
 	hidden, target := m.spawn(field.UnitTemplate, 50, 0), m.spawn(field.UnitTemplate, 1, 0)
@@ -180,13 +181,13 @@ func TestInputsAndCommandsNameOnlyWhatTheirSenderSees(t *testing.T) {
 	order.Stops.Append(field.Stop{})
 	order.Stops.Append(field.Stop{Host: m.copyOf(p, target)})
 	p.input.Point = m.copyOf(p, target)
-	if err := errors.Join(Send(p.Session, order), p.SendCommand(field.Order{})); err != nil {
+	if err := errors.Join(session.Send(p.Session, order), p.SendCommand(field.Order{})); err != nil {
 		t.Fatal(err)
 	}
 	if m.run(20); *m.w.Heard() != (field.Heard{Pointed: target, Ordered: target, Orders: 1}) || p.input.Point == target {
 		t.Errorf("for %v, which the client calls %v, the host heard %v", target, p.input.Point, *m.w.Heard())
 	}
-	if events := slices.Collect(p.Events()); !strings.HasSuffix(events[len(events)-1].String(), "a command was rejected: no stops") {
+	if events := slices.Collect(p.Events()); !strings.HasSuffix(events[len(events)-1].String(), "a command was rejected: field.Order: no stops") {
 		t.Error(events)
 	}
 	order.Stops.Set(1, field.Stop{Host: ecs.EntityFromBits(uint64(m.host.NetworkID(hidden)))})
@@ -210,7 +211,7 @@ func TestAPlayerReconnectsIntoItsOldWorld(t *testing.T) {
 	if m.run(700); witness.w.Sync.Seats().Absent != 1 {
 		t.Errorf("the seats are %v", *witness.w.Sync.Seats())
 	}
-	back := m.joinIn(p.w, Config{Token: p.Token()})
+	back := m.joinIn(p.w, Config{Config: session.Config{Token: p.Token()}})
 	m.run(30)
 	m.agree(back, witness)
 	back.frozen = true
@@ -218,12 +219,12 @@ func TestAPlayerReconnectsIntoItsOldWorld(t *testing.T) {
 		t.Fatal(err)
 	}
 	m.run(30)
-	var kinds []EventKind
+	var kinds []session.EventKind
 	for e := range witness.Events() {
 		kinds = append(kinds, e.Kind)
 	}
-	if err := back.Update(m.net.Now()); !errors.Is(err, ErrDisconnected) || *witness.w.Sync.Seats() != *m.w.Sync.Seats() ||
-		!slices.Equal(kinds, []EventKind{Started, Joined, TimedOut, Returned, Left}) {
+	if err := back.Update(m.net.Now()); !errors.Is(err, session.ErrDisconnected) || *witness.w.Sync.Seats() != *m.w.Sync.Seats() ||
+		!slices.Equal(kinds, []session.EventKind{session.Started, session.Joined, session.TimedOut, session.Returned, session.Left}) {
 		t.Error(err, kinds, witness.w.Sync.Seats())
 	}
 }
@@ -247,14 +248,16 @@ func TestAHostPlaysAlone(t *testing.T) {
 	w := field.NewWorld()
 	hero := w.Spawn(field.HeroTemplate)
 	s, err := Host(field.NewSchedule(w, field.Rules{}), transport.NewSolo(), Config{
-		Input: Sample(func(ecs.Seat, uint64) field.Input { return field.Input{Move: detmath.Vec2{X: 1}} }),
+		Config: session.Config{
+			Input: session.Sample(func(ecs.Seat, uint64) field.Input { return field.Input{Move: detmath.Vec2{X: 1}} }),
+		},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	previous := field.Bind(s.Previous())
 	for i := range 8 {
-		err = errors.Join(err, Send(s, field.Order{}), s.Update(time.Unix(0, 0).Add(time.Duration(i)*frameTime)))
+		err = errors.Join(err, session.Send(s, field.Order{}), s.Update(time.Unix(0, 0).Add(time.Duration(i)*frameTime)))
 	}
 	if e, _ := s.Entity(s.NetworkID(hero)); err != nil || e != hero || position(w, hero).X != 1 || position(previous, hero).X != 0.875 || w.Heard().Orders != 8 {
 		t.Error(err, e, position(w, hero), w.Heard())
@@ -263,9 +266,9 @@ func TestAHostPlaysAlone(t *testing.T) {
 
 func TestBadConfigsAreRefused(t *testing.T) {
 	for want, c := range map[string]Config{
-		"Config.Input is nil": {}, "negative": {Dedicated: true, ViewRadius: -1}, "at least Players": {Dedicated: true, Players: 3, MaxPlayers: 2},
-		"64 for each update":            {Dedicated: true, BytesPerSecond: 100},
-		"field.Boom happens at a place": {Dedicated: true, Visible: func(ecs.Seat, ecs.Entity) bool { return true }},
+		"Config.Input is nil": {}, "negative": {Config: session.Config{Dedicated: true}, ViewRadius: -1}, "at least Players": {Config: session.Config{Dedicated: true, Players: 3, MaxPlayers: 2}},
+		"64 for each update":            {Config: session.Config{Dedicated: true}, BytesPerSecond: 100},
+		"field.Boom happens at a place": {Config: session.Config{Dedicated: true}, Visible: func(ecs.Seat, ecs.Entity) bool { return true }},
 	} {
 		if _, err := Host(field.NewSchedule(field.NewWorld(), field.Rules{}), transport.NewSolo(), c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -304,7 +307,7 @@ func TestAReusedWorldKeepsNoSingletonOfItsLastSession(t *testing.T) {
 	p.link.Vanish()
 	p.frozen = true
 	*m.w.Turn() = field.Turn{Seat: 1, Card: 8}
-	back := m.joinIn(p.w, Config{Token: p.Token()})
+	back := m.joinIn(p.w, Config{Config: session.Config{Token: p.Token()}})
 	m.run(30)
 	m.agree(back)
 }

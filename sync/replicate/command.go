@@ -8,12 +8,9 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
-
-// ErrBusy says that too many of the sender's commands have yet to run. Send the
-// command again after some ticks.
-var ErrBusy = errors.New("replicate: too many commands are waiting")
 
 // A command costs its bytes and an overhead. These bound one sender's cost in a frame,
 // and waiting for one, as in lockstep.
@@ -23,14 +20,12 @@ const (
 	hostFrame, hostWaiting     = 48 << 10, 1 << 20
 )
 
-// Send has the host run a command from the local player. A player's commands run once and
-// in order. Handles in it are this peer's, and arrive as none unless the player sees their entity.
-func Send[T ecs.Command](s *Session, command T) error {
-	s.command = command.AppendBlit(s.command[:0])
-	id, c := command.CommandID(), s.client
+func (s *Session) send(id ecs.CommandID, wire []byte) error {
+	s.command = append(s.command[:0], wire...)
+	c := s.client
 	switch {
 	case s.seat == ecs.Host && s.host != nil:
-		return errors.New("replicate: a dedicated host has no seat: use SendAsHost")
+		return errors.New("replicate: a dedicated host has no seat: use session.SendAsHost")
 	case s.host != nil:
 		return s.enqueue(&s.host.own, id, playerFrame, playerWaiting)
 	case s.config.Spectate:
@@ -46,22 +41,20 @@ func Send[T ecs.Command](s *Session, command T) error {
 	return nil
 }
 
-// SendAsHost is Send for the authority: systems see [ecs.Host] as the sender. It fails on a client.
-func SendAsHost[T ecs.Command](s *Session, command T) error {
+func (s *Session) sendAsHost(id ecs.CommandID, wire []byte) error {
 	if s.host == nil {
-		return errors.New("replicate: only the host can send as the host: use Send")
+		return errors.New("replicate: only the host can send as the host: use session.Send")
 	}
-	s.command = command.AppendBlit(s.command[:0])
-	return s.enqueue(&s.host.orders, command.CommandID(), hostFrame, hostWaiting)
+	s.command = append(s.command[:0], wire...)
+	return s.enqueue(&s.host.orders, id, hostFrame, hostWaiting)
 }
 
-// SendCommand is [SendAsHost] on the host and [Send] on a client, for code that knows
-// a session through an interface.
+// SendCommand is [session.SendAsHost] on the host and [session.Send] on a client.
 func (s *Session) SendCommand(command ecs.Command) error {
 	if s.host == nil {
-		return Send(s, command)
+		return session.Send(s, command)
 	}
-	return SendAsHost(s, command)
+	return session.SendAsHost(s, command)
 }
 
 func (s *Session) enqueue(q *commands, id ecs.CommandID, frame, waiting int) error {
@@ -76,7 +69,7 @@ func (s *Session) enqueue(q *commands, id ecs.CommandID, frame, waiting int) err
 func (s *Session) admitCommand(id ecs.CommandID, cost, frame, waiting int) error {
 	size := len(s.command) + commandOverhead
 	switch err := s.world.CheckCommand(id, s.command); {
-	case s.state == Ended:
+	case s.state == session.Ended:
 		return errors.New("replicate: the session has ended, so it sends no command")
 	case err != nil:
 		return fmt.Errorf("replicate: %w", err)
@@ -85,13 +78,13 @@ func (s *Session) admitCommand(id ecs.CommandID, cost, frame, waiting int) error
 	case size > frame:
 		return fmt.Errorf("replicate: the command takes %d bytes, and %d fit", len(s.command), frame-commandOverhead)
 	case cost+size > waiting:
-		return ErrBusy
+		return session.ErrBusy
 	}
 	return nil
 }
 
 func (c *client) sendCommands() {
-	for c.state != Connecting && c.outbox.heads.len() > 0 {
+	for c.state != session.Connecting && c.outbox.heads.len() > 0 {
 		id, wire := c.outbox.pop()
 		c.buffer = append(message(c.buffer, kindCommand, uint64(id)), wire...)
 		if err := c.net.Send(transport.Reliable, c.buffer); err != nil {

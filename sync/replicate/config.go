@@ -15,29 +15,11 @@ import (
 
 // Config describes a session. Host and clients can share one: each ignores the other's part.
 type Config struct {
-	// Input samples the local player; make it with [Sample]. A dedicated host needs
-	// none, and nor does a spectator or a schema without input.
-	Input Sampler
-	// OnTick, if set, is the place to read the world's events. A host calls it after each
-	// tick, with the frame that ran. A client calls it once in each update that shows a
-	// later tick, with an empty frame. It must not change the world or keep the frame.
-	OnTick func(tick uint64, frame *ecs.Frame)
-	// GameVersion must be equal on all peers.
-	GameVersion string
-	// CatchUp is the most ticks that one update runs. The default is 8, or an eighth
-	// of a second's worth if that is more.
-	CatchUp int
-	// Limits bound the handshake, and what a client may send.
-	Limits session.Limits
+	// Config has what every model shares.
+	session.Config
 
 	// These are a client's.
 
-	// Spectate asks for no seat.
-	Spectate bool
-	// Token, unless it is zero, reclaims the seat that [Session.Token] was read on.
-	Token session.Token
-	// Credentials are for the host's Admit.
-	Credentials string
 	// InterpolationDelay is how far the world is shown behind the newest update, at most
 	// 32 updates. The default is two updates and a tick, which hides one lost update.
 	InterpolationDelay time.Duration
@@ -46,20 +28,6 @@ type Config struct {
 	ExtrapolationLimit time.Duration
 
 	// The rest are the host's.
-
-	// Players is how many must be seated for the match to start. The default is 1.
-	Players int
-	// MaxPlayers is how many seats there are, for late joiners too. The default is Players.
-	MaxPlayers int
-	// Spectators is how many clients without a seat are admitted.
-	Spectators int
-	// Dedicated says that the host doesn't play. Otherwise it has seat 0.
-	Dedicated bool
-	// Admit, if set, refuses a client by returning the reason.
-	Admit func(session.Request) error
-	// Approve, if set, rejects a player's command by returning the reason. The command
-	// fits the schema and has the host's handles, and its bytes are valid during the call.
-	Approve func(ecs.FrameCommand) error
 
 	// UpdateRate is how many updates a second each client gets, rounded to one every
 	// whole number of ticks. The default is 20.
@@ -82,15 +50,6 @@ type Config struct {
 	Priority func(seat ecs.Seat, e ecs.Entity) float32
 }
 
-// A Sampler appends the wire bytes of the local player's input. See [Sample].
-type Sampler func(b []byte, seat ecs.Seat, tick uint64) []byte
-
-// Sample returns the Sampler that calls read for the schema's Input. An update calls it
-// at most once, and only if a tick is due. On a client, tick is an estimate.
-func Sample[T ecs.Input](read func(seat ecs.Seat, tick uint64) T) Sampler {
-	return func(b []byte, seat ecs.Seat, tick uint64) []byte { return read(seat, tick).AppendBlit(b) }
-}
-
 // complete checks c and fills in its defaults.
 func (c *Config) complete(w *ecs.World, plays bool) error {
 	s := w.Schema()
@@ -108,7 +67,7 @@ func (c *Config) complete(w *ecs.World, plays bool) error {
 	case s.Input == nil && c.Input != nil:
 		return errors.New("replicate: Config.Input is set, but the schema has no input")
 	case s.Input != nil && plays && c.Input == nil:
-		return errors.New("replicate: the schema has input, but Config.Input is nil: set it with Sample")
+		return errors.New("replicate: the schema has input, but Config.Input is nil: set it with session.Sample")
 	case s.Input != nil && s.Input.Type.MaxWire > maxInput:
 		return fmt.Errorf("replicate: the input takes up to %d bytes, and %d fit: move the bulk to a command", s.Input.Type.MaxWire, maxInput)
 	case min(c.CatchUp, c.UpdateRate, c.BytesPerSecond, c.Players) < 0 || c.InterpolationDelay < 0 || !(c.ViewRadius >= 0):
@@ -133,12 +92,4 @@ func (c *Config) checkPlaces(r *desc.Replication) error {
 		}
 	}
 	return nil
-}
-
-func (c *Config) session() session.Config {
-	return session.Config{
-		Protocol: protocol, GameVersion: c.GameVersion, Limits: c.Limits,
-		Seats: c.MaxPlayers, Spectators: c.Spectators, Dedicated: c.Dedicated, Admit: c.Admit,
-		Spectate: c.Spectate, Token: c.Token, Credentials: c.Credentials,
-	}
 }

@@ -1,10 +1,10 @@
 // Package replicate is state sync: the host alone simulates, and each client's world
 // mirrors the part of it that the schema marks and that the client may see.
 //
-// It runs the same schema and systems as package lockstep, under the same names:
+// It runs the same schema and systems as package lockstep, and package session has what
+// the two share.
 //
 //   - [Host] and [Join] install a [Session], and [Session.Update] pumps it.
-//   - [Sample] gives it the player's input, and [Send] and [SendAsHost] commands.
 //   - [Config.ViewRadius], [Config.Viewpoints], [Config.Visible] and [Config.VisiblePlace] say who sees what.
 //   - [Config.BytesPerSecond] and [Config.Priority] share out the bandwidth.
 //   - [Session.NetworkID] and [Session.Entity] name entities across peers, whose handles differ.

@@ -12,6 +12,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -20,7 +21,7 @@ type host struct {
 	interest
 	sender
 	news
-	net     *session.Host
+	net     *gate.Host
 	remotes []*remote
 
 	// tick follows the world's, except that it never goes back when the game restores that.
@@ -35,7 +36,7 @@ type host struct {
 	asked    []byte
 }
 
-func newHost(s *Session, net *session.Host) *host {
+func newHost(s *Session, net *gate.Host) *host {
 	h := &host{net: net, interval: uint64(max(math.Round(float64(s.rate)/float64(s.config.UpdateRate)), 1))}
 	h.Session, h.scan, h.round = s, delta.NewScan(s.world), 1
 	return h
@@ -45,10 +46,10 @@ func (h *host) update(now time.Time) {
 	for e, ok := h.net.Poll(now); ok; e, ok = h.net.Poll(now) {
 		h.handle(e)
 	}
-	if h.state == Waiting && bits.OnesCount64(h.net.Taken()) >= h.config.Players {
+	if h.state == session.Waiting && bits.OnesCount64(h.net.Taken()) >= h.config.Players {
 		h.begin()
 	}
-	if h.state != Running {
+	if h.state != session.Running {
 		return
 	}
 	ticks, input := h.due(h.tick)
@@ -85,12 +86,13 @@ func (h *host) tell(r *remote, payload []byte) {
 	}
 }
 
-func (h *host) handle(e session.Event) {
+func (h *host) handle(e gate.Event) {
 	i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.peer == e.Peer })
 	switch e.Kind {
-	case session.Joined:
+	case gate.Joined:
+		h.announce(session.Event{Kind: session.Connected, Tick: h.tick, Seat: e.Seat})
 		r := newRemote(e.Peer, e.Seat)
-		if h.remotes = append(h.remotes, r); h.state != Running {
+		if h.remotes = append(h.remotes, r); h.state != session.Running {
 			return
 		}
 		if h.welcome(r); h.seats.Taken>>e.Seat&1 != 0 {
@@ -98,22 +100,23 @@ func (h *host) handle(e session.Event) {
 		} else {
 			h.changeSeat(e.Seat, syncdata.ChangeJoined, "")
 		}
-	case session.Message:
+	case gate.Message:
 		h.receive(h.remotes[i], e)
-	case session.Left:
+	case gate.Left:
+		h.announce(session.Event{Kind: session.Disconnected, Tick: h.tick, Seat: e.Seat, Reason: e.Reason})
 		r := h.remotes[i]
 		h.spare = append(h.spare, r.ghosts[1:]...)
-		if h.remotes = slices.Delete(h.remotes, i, i+1); h.state != Running {
+		if h.remotes = slices.Delete(h.remotes, i, i+1); h.state != session.Running {
 			h.net.Release(e.Seat)
 		} else if r.commands.moveTo(&h.frame, r.seat, playerWaiting); e.Lost {
 			h.changeSeat(e.Seat, syncdata.ChangeTimedOut, e.Reason)
 		} else {
 			h.changeSeat(e.Seat, syncdata.ChangeLeft, e.Reason)
 		}
-	case session.Expired:
+	case gate.Expired:
 		h.changeSeat(e.Seat, syncdata.ChangeLeft, e.Reason)
-	case session.Refused:
-		h.announce(Event{Kind: Refused, Tick: h.tick, Seat: ecs.Host, Reason: e.Reason})
+	case gate.Refused:
+		h.announce(session.Event{Kind: session.Refused, Tick: h.tick, Seat: ecs.Host, Reason: e.Reason})
 	}
 }
 
@@ -131,7 +134,7 @@ func (h *host) changeSeat(seat ecs.Seat, change syncdata.Change, reason string) 
 		h.net.Withhold(h.leaving)
 	}
 	ecs.AddCommand(&h.frame, ecs.Host, syncdata.ChangeSeat{Seat: uint8(seat), Change: change})
-	h.announce(Event{Kind: seatEvents[change], Tick: h.tick, Seat: seat, Reason: reason})
+	h.announce(session.Event{Kind: seatEvents[change], Tick: h.tick, Seat: seat, Reason: reason})
 	for _, r := range h.remotes {
 		h.tell(r, message(h.buffer, kindSeat, h.tick, uint64(seat), uint64(change), h.seats.Taken, h.seats.Absent))
 	}
@@ -150,7 +153,7 @@ func (s *Session) Kick(seat ecs.Seat, reason string) error {
 	return nil
 }
 
-func (h *host) receive(r *remote, e session.Event) {
+func (h *host) receive(r *remote, e gate.Event) {
 	switch kind := e.Payload[0]; {
 	case kind == kindInput && h.takeInput(r, unseal(e.Payload)):
 	case e.Delivery == transport.Unreliable:
@@ -207,6 +210,7 @@ func (h *host) step(input []byte) {
 		return
 	}
 	h.gatherEvents()
+	h.effects.Happened(h.world, h.tick)
 	h.frame, h.ran, h.leaving = h.ran, h.frame, 0 // OnTick may kick a player, which goes in the next frame
 	h.frame.Reset()
 	h.net.Withhold(0)

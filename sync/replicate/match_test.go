@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
@@ -94,7 +95,7 @@ func (m *match) joinIn(w *field.World, c Config) *peer {
 	m.Helper()
 	p := &peer{w: w, link: m.net.Dial()}
 	p.tap = &tap{Transport: p.link}
-	c.Input = Sample(func(ecs.Seat, uint64) field.Input { return p.input })
+	c.Input = session.Sample(func(ecs.Seat, uint64) field.Input { return p.input })
 	c.OnTick = func(uint64, *ecs.Frame) {
 		if p.onTick != nil {
 			p.onTick()
@@ -105,7 +106,7 @@ func (m *match) joinIn(w *field.World, c Config) *peer {
 		m.Fatal(err)
 	}
 	m.clients = append(m.clients, p)
-	for frames := 0; p.State() != Running || p.FastForwarding(); frames++ {
+	for frames := 0; p.State() != session.Running || p.FastForwarding(); frames++ {
 		if m.run(1); frames > 600 {
 			m.Fatalf("the client is still %v", p.State())
 		}

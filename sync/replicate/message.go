@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 
-	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -14,7 +14,7 @@ const protocol = "replicate/1"
 // A message is its kind and then these parts. Numbers are uvarints, so none wraps.
 const (
 	// kindState is sealed: number, tick, inputs run, count, and that many records as bits.
-	kindState = session.FirstKind + iota
+	kindState = gate.FirstKind + iota
 	// kindInput is sealed: the newest state's number, a bit for each of the 64 up to it
 	// that is missing, the first input's number, and each input as its size and bytes, or
 	// as 0 if it repeats the one before.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -42,8 +43,8 @@ func recordBusyMatch(f *testing.F) (m *match, p *peer, datagrams [][]byte) {
 }
 
 // The fuzzers seal their datagrams, or none would get past the seal.
-func received(kind byte, body []byte) session.Event {
-	e := session.Event{Kind: session.Message, Payload: append([]byte{max(kind, session.FirstKind)}, body...)}
+func received(kind byte, body []byte) gate.Event {
+	e := gate.Event{Kind: gate.Message, Payload: append([]byte{max(kind, gate.FirstKind)}, body...)}
 	if kind == kindState || kind == kindInput {
 		e.Delivery, e.Payload = transport.Unreliable, seal(e.Payload)
 	}
@@ -76,7 +77,7 @@ func FuzzClientMessages(f *testing.F) {
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		p.w.CopyFrom(empty)
 		*c = client{Session: c.Session, net: c.net, sync: c.sync, interval: old.interval, inputs: old.inputs, sampled: old.sampled}
-		c.stats, c.saved, c.systems = Stats{}, old.saved, old.systems
+		c.stats, c.saved, c.systems = session.Stats{}, old.saved, old.systems
 		for _, b := range datagrams[:3] {
 			c.takeState(unseal(b))
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 func rounded(v float32, limit, steps float64) float32 {
@@ -174,7 +175,7 @@ func TestReplicasEqualTheQuantizedVisibleStateOnceChangesStop(t *testing.T) {
 				}
 			}
 			m.each = meddle
-			for _, c := range []Config{{}, {Spectate: true}, {}} {
+			for _, c := range []Config{{}, {Config: session.Config{Spectate: true}}, {}} {
 				m.join(c)
 				m.each = meddle
 				m.run(150)

@@ -83,7 +83,8 @@ func (c *client) present() {
 	}
 	if tick := uint64(max(c.time, 0)); tick > c.shownTick && c.showing {
 		c.shownTick, c.sync.Clock().Tick = tick, tick-1
-		if delta.Show(c.world, tick, c.emitEvents); c.config.OnTick != nil {
+		delta.Show(c.world, tick, c.emitEvents)
+		if c.effects.Happened(c.world, tick-1); c.config.OnTick != nil {
 			c.config.OnTick(tick-1, &c.noFrame)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 type watchedRules struct {
@@ -21,7 +22,7 @@ func TestPredictedSystemsSeeTheClockOfTheirTick(t *testing.T) {
 			t.Fatalf("in tick %d the clock says %d", w.Tick(), w.Sync.Clock().Tick)
 		}
 	}}
-	s, err := Join(field.NewSchedule(w, rules), m.net.Dial(), Config{Input: Sample(func(ecs.Seat, uint64) field.Input { return field.Input{} })})
+	s, err := Join(field.NewSchedule(w, rules), m.net.Dial(), Config{Config: session.Config{Input: session.Sample(func(ecs.Seat, uint64) field.Input { return field.Input{} })}})
 	if err != nil {
 		t.Fatal(err)
 	}

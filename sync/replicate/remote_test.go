@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 func TestNetcode6AClientThatAcknowledgesOnlyEmptyDatagramsIsDisconnected(t *testing.T) {
@@ -25,7 +26,7 @@ func TestNetcode6AClientThatAcknowledgesOnlyEmptyDatagramsIsDisconnected(t *test
 		m.run(1)
 		err = p.Update(m.net.Now())
 	}
-	if !errors.Is(err, ErrDisconnected) || !strings.Contains(err.Error(), "does not acknowledge") {
+	if !errors.Is(err, session.ErrDisconnected) || !strings.Contains(err.Error(), "does not acknowledge") {
 		t.Fatalf("after 100 seconds the client has %v, and the host keeps %d ghosts", err, len(m.host.host.remotes[0].ghosts))
 	}
 	m.each = nil

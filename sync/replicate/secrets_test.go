@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // A sight is what a seat might see at a tick. The value says whether it owned the entity.
@@ -78,7 +79,7 @@ func TestNoSecretIsSentAcrossRestoresReconnectsAndTinyBudgets(t *testing.T) {
 				if old := players[0]; frame == 200 {
 					old.link.Vanish()
 					old.frozen = true
-					players[0] = m.joinIn(old.w, Config{Token: old.Token()})
+					players[0] = m.joinIn(old.w, Config{Config: session.Config{Token: old.Token()}})
 				}
 				m.run(1)
 				for _, p := range players {

@@ -10,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // stroll moves every walker for a tick. steer sets its speed and its turning, in radians a second.
@@ -131,7 +132,7 @@ func TestSteadyTicksDoNotAllocate(t *testing.T) {
 			m.w.EmitDied(field.Died{Who: shots[tick/4%16], By: hero})
 			m.w.Despawn(shots[tick/4%16])
 			shots[tick/4%16] = m.spawn(field.WalkerTemplate, 0, 0)
-			if err := Send(p.Session, field.Order{}); err != nil {
+			if err := session.Send(p.Session, field.Order{}); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -181,7 +182,7 @@ func TestNetcode5ALongLagAndALongIdleWrapNoCounter(t *testing.T) {
 
 func TestNetcode6ASilentSpectatorCostsBoundedMemoryAndPlayersGoOn(t *testing.T) {
 	m := newMatch(t, 1, steady, Config{})
-	player, spectator := m.join(Config{}), m.join(Config{Spectate: true})
+	player, spectator := m.join(Config{}), m.join(Config{Config: session.Config{Spectate: true}})
 	m.crowd(20, rand.New(rand.NewPCG(1, 2)))
 	m.each = func() { m.stroll(func(*field.Body) {}) }
 	m.run(30)
@@ -200,21 +201,21 @@ func TestNetcode6ASilentSpectatorCostsBoundedMemoryAndPlayersGoOn(t *testing.T) 
 
 func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
 	ran := map[ecs.Seat]int{}
-	m := newMatch(t, 1, steady, Config{OnTick: func(_ uint64, f *ecs.Frame) {
+	m := newMatch(t, 1, steady, Config{Config: session.Config{OnTick: func(_ uint64, f *ecs.Frame) {
 		if f.CommandCount() > playerFrame/commandOverhead+1 {
 			t.Errorf("a frame has %d commands", f.CommandCount())
 		}
 		for c := range f.Commands() {
 			ran[c.Sender]++
 		}
-	}})
+	}}})
 	flooder, quiet := m.join(Config{}), m.join(Config{})
 	accepted := 0
 	for range 60 {
-		for Send(flooder.Session, field.Order{}) == nil {
+		for session.Send(flooder.Session, field.Order{}) == nil {
 			accepted++
 		}
-		if err := Send(quiet.Session, field.Order{}); err != nil {
+		if err := session.Send(quiet.Session, field.Order{}); err != nil {
 			t.Fatal(err)
 		}
 		m.run(1)

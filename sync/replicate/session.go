@@ -2,45 +2,26 @@ package replicate
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/effects"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/internal/model"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// Errors that end a session. Update wraps them with the reason.
-var (
-	// ErrRefused says that a client was not admitted.
-	ErrRefused = errors.New("replicate: could not join")
-	// ErrDisconnected says that a client's connection ended.
-	ErrDisconnected = errors.New("replicate: disconnected")
-	// ErrClosed follows Close.
-	ErrClosed = errors.New("replicate: the session is closed")
-)
+// base is an alias so that the embedded field is not exported.
+type base = model.Base
 
-// State is how far a session has come.
-type State uint8
+var _ session.Session = (*Session)(nil)
 
-// The states, in order.
-const (
-	// Connecting is a client that has not been admitted yet.
-	Connecting State = iota
-	// Waiting is for the other players.
-	Waiting
-	// Running is a host that steps, or a client that mirrors it.
-	Running
-	// Ended follows Close, or an error that ends the session.
-	Ended
-)
-
-func (s State) String() string { return named(uint8(s), "connecting", "waiting", "running", "ended") }
-
-// A Session is one peer of a match. Use it from one goroutine at a time.
+// A Session is one peer of a match, and a [session.Session]. Use it from one goroutine at a time.
 type Session struct {
+	base
 	schedule *ecs.Schedule
 	world    *ecs.World
 	config   Config
@@ -49,11 +30,12 @@ type Session struct {
 	host   *host
 	client *client
 
-	state  State
-	err    error
-	seat   ecs.Seat
-	events fifo[Event]
-	stats  Stats
+	state   session.State
+	err     error
+	seat    ecs.Seat
+	events  fifo[session.Event]
+	stats   session.Stats
+	effects *effects.Tracker
 
 	rate uint64
 	last time.Time
@@ -76,11 +58,11 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	net, err := session.NewHost(s.world, t, s.config.session())
+	net, err := gate.NewHost(s.world, t, gate.HostConfig(protocol, s.config.Config))
 	if err != nil {
 		return nil, err
 	}
-	if s.state, s.host = Waiting, newHost(s, net); !c.Dedicated {
+	if s.state, s.host = session.Waiting, newHost(s, net); !c.Dedicated {
 		s.seat = 0
 	}
 	return s, nil
@@ -94,7 +76,7 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	net, err := session.NewClient(s.world, t, s.config.session())
+	net, err := gate.NewClient(s.world, t, gate.ClientConfig(protocol, s.config.Config))
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +89,12 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 	if err := c.complete(w, plays); err != nil {
 		return nil, err
 	}
-	return &Session{schedule: schedule, world: w, config: c, codec: newCodec(w), seat: ecs.Host, rate: uint64(w.TickRate())}, nil
+	s := &Session{
+		schedule: schedule, world: w, config: c, codec: newCodec(w), seat: ecs.Host,
+		effects: effects.New(w.Schema(), 0), rate: uint64(w.TickRate()),
+	}
+	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
+	return s, nil
 }
 
 // Update receives and sends, and never waits. A host runs the ticks that are due at now.
@@ -117,11 +104,12 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 // error. The only other error is a sample that doesn't fit the schema, such as a NaN: it
 // is not used, and the next update samples again.
 func (s *Session) Update(now time.Time) error {
+	s.effects.Clear()
 	if s.err != nil {
 		return s.err
 	}
 	var elapsed int64
-	if s.state == Running {
+	if s.state == session.Running {
 		elapsed = int64(min(max(now.Sub(s.last), 0), time.Minute)) * int64(s.rate)
 	}
 	s.last, s.badSample = now, nil
@@ -136,8 +124,8 @@ func (s *Session) Update(now time.Time) error {
 
 // start makes a tick due, and half the next, so that a loop at the tick rate gets one each time.
 func (s *Session) start(tick uint64) {
-	s.state, s.owed = Running, wholeTick*3/2
-	s.announce(Event{Kind: Started, Tick: tick})
+	s.state, s.owed = session.Running, wholeTick*3/2
+	s.announce(session.Event{Kind: session.Started, Tick: tick})
 }
 
 // due takes the ticks to run in this update, and samples the input for them if there is any.
@@ -159,14 +147,14 @@ func (s *Session) fraction() float64 { return min(float64(s.owed)/float64(wholeT
 
 func (s *Session) ticks(d time.Duration) float64 { return d.Seconds() * float64(s.rate) }
 
-// Close leaves the match and closes the transport. A host's clients end with [ErrDisconnected].
-func (s *Session) Close() error { return s.end(ErrClosed) }
+// Close leaves the match and closes the transport. A host's clients end with [session.ErrDisconnected].
+func (s *Session) Close() error { return s.end(session.ErrClosed) }
 
 func (s *Session) end(why error) error {
 	if s.err != nil {
 		return nil
 	}
-	if s.state, s.err = Ended, why; s.host != nil {
+	if s.state, s.err = session.Ended, why; s.host != nil {
 		return s.host.net.Close()
 	}
 	return s.client.net.Close()

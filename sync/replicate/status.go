@@ -2,45 +2,25 @@ package replicate
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
-// Stats describe a session as of its last update.
-type Stats struct {
-	// Stats is of a client's connection. A host has the worst round trip, jitter and loss
-	// among its clients, and the sum of their bytes.
-	session.Stats
-	// Predicted is how many ticks of input a client replays.
-	Predicted int
-	// Clamped counts the values that a host found outside their range, or NaN, each once an update.
-	Clamped uint64
-	// Deferred counts the times that a host put an entity off for want of budget.
-	Deferred uint64
-	// Damaged counts the datagrams that were dropped as damaged or malformed.
-	Damaged uint64
-	// Late counts those that a client dropped because they, or their baselines, were too old.
-	Late uint64
-}
-
 // Stats returns the figures as of the last update.
-func (s *Session) Stats() Stats {
+func (s *Session) Stats() session.Stats {
 	stats := s.stats
 	if s.client != nil {
-		stats.Stats = s.client.net.Stats()
+		stats.LinkStats = s.client.net.Stats()
 		return stats
 	}
 	for _, r := range s.host.remotes {
-		link := s.host.net.Stats(r.peer)
-		stats.Stats = session.Stats{
-			RoundTrip: max(stats.RoundTrip, link.RoundTrip), Jitter: max(stats.Jitter, link.Jitter), Loss: max(stats.Loss, link.Loss),
-			BytesSent: stats.BytesSent + link.BytesSent, BytesReceived: stats.BytesReceived + link.BytesReceived,
-		}
+		stats.LinkStats = gate.MergeStats(stats.LinkStats, s.host.net.Stats(r.peer))
 	}
 	return stats
 }
 
 // SeatStats describes the host's connection to a player. ok is false if this peer has none.
-func (s *Session) SeatStats(seat ecs.Seat) (stats session.Stats, ok bool) {
+func (s *Session) SeatStats(seat ecs.Seat) (stats session.LinkStats, ok bool) {
 	if r := s.seated(seat); r != nil {
 		return s.host.net.Stats(r.peer), true
 	}
@@ -59,7 +39,7 @@ func (s *Session) seated(seat ecs.Seat) *remote {
 }
 
 // State returns how far the session has come.
-func (s *Session) State() State { return s.state }
+func (s *Session) State() session.State { return s.state }
 
 // Seat returns the local player's seat. ok is false on a dedicated host, for a spectator,
 // and on a client that has yet to get one.
@@ -68,7 +48,7 @@ func (s *Session) Seat() (seat ecs.Seat, ok bool) { return s.seat, s.seat != ecs
 // Authority reports whether this peer is the host.
 func (s *Session) Authority() bool { return s.host != nil }
 
-// Token returns what reclaims a client's seat, as [Config.Token]. It is zero until State is Waiting.
+// Token returns what reclaims a client's seat, as [session.Config.Token].
 func (s *Session) Token() session.Token {
 	if s.client == nil {
 		return session.Token{}
@@ -78,7 +58,15 @@ func (s *Session) Token() session.Token {
 
 // FastForwarding reports whether a running client has yet to show the host's world.
 func (s *Session) FastForwarding() bool {
-	return s.client != nil && s.state == Running && !s.client.showing
+	return s.client != nil && s.state == session.Running && !s.client.showing
+}
+
+// Progress is 0 until the world shows the match, and then 1.
+func (s *Session) Progress() float64 {
+	if s.state < session.Running || s.FastForwarding() {
+		return 0
+	}
+	return 1
 }
 
 // Restores counts the times that the world was replaced by the host's: once on a client
@@ -93,7 +81,7 @@ func (s *Session) Restores() uint64 {
 // Blend returns how far the time of the last update is from [Session.Previous] to the
 // world, from 0 to 1. It is 1 on a client, whose world is already interpolated.
 func (s *Session) Blend() float32 {
-	if s.client != nil || s.state != Running {
+	if s.client != nil || s.state != session.Running {
 		return 1
 	}
 	return float32(s.fraction())

@@ -1,42 +1,72 @@
 package session
 
 import (
-	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// Config is what both ends of a session are made from. Each ignores the other's part.
+// Config is the part of a session's settings that every model has. Host and clients can
+// share one: each ignores the other's part.
 type Config struct {
-	// Protocol names the model and the version of its messages, such as "lockstep/1",
-	// in at most 32 bytes.
-	Protocol string
-	// GameVersion stands for the game's Go code, which no fingerprint covers, in at
-	// most 64 bytes.
+	// Input samples the local player; make it with [Sample]. A dedicated host and a
+	// spectator need none, and nor does a schema without input.
+	Input Sampler
+	// OnTick, if set, is called when the world has run a tick for the first time, with the
+	// frame that it ran, which under rollback may be a guess. A state-sync client calls it
+	// once in each update that shows a later tick, with an empty frame. It must not change
+	// the world or the frame, or keep the frame.
+	OnTick func(tick uint64, frame *ecs.Frame)
+	// GameVersion must be equal on all peers, and takes at most 64 bytes. Change it when
+	// the game's Go systems change, since the schema's fingerprint doesn't cover them.
 	GameVersion string
-	Limits      Limits
+	// CatchUp is the most new ticks that one update runs. The default is 8, or an eighth
+	// of a second's worth at the present speed if that is more.
+	CatchUp int
+	// Limits bound connections, and what a client may send.
+	Limits Limits
 
-	// Seats is how many players a host admits, counting its own.
-	Seats int
-	// Spectators is how many clients without a seat a host admits.
-	Spectators int
-	// Dedicated says that a host doesn't play. Otherwise it has seat 0.
-	Dedicated bool
-	// Admit, if set, has the last word on each client that the host would admit. The
-	// text of its error is the reason that the client is given.
-	Admit func(Request) error
+	// A client's part.
 
-	// Spectate has a client ask for no seat.
+	// Spectate asks to watch, without a seat.
 	Spectate bool
-	// Token, unless it is zero, has a client reclaim the seat that it was given with.
+	// Token, from an earlier session, reclaims that seat.
 	Token Token
-	// Credentials are a client's words for Admit, such as a password or a signed
-	// ticket, in at most 2,048 bytes of UTF-8.
+	// Credentials are for the host's Admit, such as a password or a signed ticket, in at
+	// most 2,048 bytes of UTF-8.
 	Credentials string
+
+	// The host's part.
+
+	// Players is how many the match waits for before it starts. The default is 1.
+	Players int
+	// MaxPlayers is how many seats there are, for late joiners too. The default is Players.
+	MaxPlayers int
+	// Spectators is how many may watch at a time.
+	Spectators int
+	// Dedicated says that the host doesn't play. Otherwise it has seat 0.
+	Dedicated bool
+	// Admit, if set, refuses a client by returning the reason.
+	Admit func(Request) error
+	// Approve, if set, rejects a player's command by returning the reason. The command
+	// fits the schema and has the host's handles, and its bytes are valid during the call.
+	Approve func(ecs.FrameCommand) error
 }
+
+// A Sampler appends the wire bytes of the local player's input. See [Sample].
+type Sampler func(b []byte, seat ecs.Seat, tick uint64) []byte
+
+// Sample returns the Sampler that calls read for the schema's Input. An update calls
+// it at most once, and only if input is due. The result is the input of the given
+// tick, and of each later one that the same update gives input for. On a state-sync
+// client the tick is an estimate.
+func Sample[T ecs.Input](read func(seat ecs.Seat, tick uint64) T) Sampler {
+	return func(b []byte, seat ecs.Seat, tick uint64) []byte { return read(seat, tick).AppendBlit(b) }
+}
+
+// NoSeat is the seat of a spectator.
+const NoSeat = ecs.Host
 
 // A Request is a client that wants to join.
 type Request struct {
@@ -68,41 +98,4 @@ type Limits struct {
 	// BytesPerSecond is how much a client may send, on average and in one burst. A
 	// message counts as 16 bytes more than its length. The default is 1 MiB.
 	BytesPerSecond int
-}
-
-const (
-	messageOverhead = 16
-	minMessageBytes = 4 << 10
-)
-
-func (l Limits) withDefaults() (Limits, error) {
-	if min(l.Handshake, l.Idle, l.Reconnect) < 0 || min(l.Pending, l.MessageBytes, l.BytesPerSecond) < 0 {
-		return l, fmt.Errorf("session: a limit is negative in %+v: give 0 for the default", l)
-	}
-	if l.MessageBytes != 0 && l.MessageBytes < minMessageBytes {
-		return l, fmt.Errorf("session: MessageBytes is %d: give %d or more", l.MessageBytes, minMessageBytes)
-	}
-	return Limits{
-		Handshake:      cmp.Or(l.Handshake, 30*time.Second),
-		Idle:           cmp.Or(l.Idle, 30*time.Second),
-		Reconnect:      cmp.Or(l.Reconnect, 2*time.Minute),
-		Pending:        cmp.Or(l.Pending, 256),
-		MessageBytes:   cmp.Or(l.MessageBytes, 16<<10),
-		BytesPerSecond: cmp.Or(l.BytesPerSecond, 1<<20),
-	}, nil
-}
-
-// A meter is a leaky bucket that holds one second's worth of bytes.
-type meter struct {
-	level float64
-	at    time.Duration
-}
-
-// add reports whether n more bytes keep within the rate. What is read after a long gap
-// between polls was sent over all of it, so the bucket is that much deeper then.
-func (m *meter) add(watch *stopwatch, n, rate int) bool {
-	drained := float64((watch.now - m.at).Seconds() * float64(rate))
-	bottom := float64(min(time.Second-watch.step, 0).Seconds() * float64(rate))
-	m.level, m.at = max(m.level-drained, bottom)+float64(n), watch.now
-	return m.level <= float64(rate)
 }

@@ -1,15 +1,13 @@
-// Package session turns a transport's connections into seated players and
-// spectators. It is the part of a network model that doesn't depend on the model:
-// games use package lockstep or replicate, which are built on it.
+// Package session is what every network model has in common, so that a game's loop is
+// written once. Host and Join of package lockstep or replicate return a [Session].
 //
-// A [Client] opens with a HelloMessage of package syncdata. The [Host] compares its
-// protocol, schema fingerprint, asset hash, game version and tick rate with its
-// own, and asks [Config.Admit]. It answers with a WelcomeMessage that holds a seat
-// and the [Token] that reclaims it, or disconnects with a reason that names all that
-// differs. From then on both ends pass on the model's messages and exchange pings,
-// which give their [Stats], and the host holds each client to its [Limits].
+//   - Setting up: [Config], which each model's own embeds, with [Sample] and [Limits].
+//   - The loop: [Session], its [State], and the errors that end it.
+//   - Commands: [Send], [SendAsHost] and [Config.Approve].
+//   - Presentation: [Effects], and the session's Previous and Blend.
+//   - Joins, leaves, stalls and desyncs: [Event]. Figures: [Stats].
+//   - Admission and reconnects: [Config.Admit] and [Token].
 //
-// The first byte of a message is its kind. Those below [FirstKind] are this
-// package's. Neither end reads a clock or waits: the caller polls with the time,
-// until no event is left, several times a second at least.
+// A host admits a client only if their models, schema fingerprints, asset hashes, game
+// versions and tick rates are equal. Otherwise it names all that differs.
 package session

@@ -1,15 +1,38 @@
 package session
 
-import (
-	"math/bits"
-	"time"
+import "time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
-	"github.com/ecsgen/ecsgen/sync/transport"
-)
-
-// Stats describe one connection, as one end sees it.
+// Stats describe how a session is doing. A figure that its model lacks is 0.
 type Stats struct {
+	// LinkStats is of a client's connection. A host has the worst round trip, jitter and
+	// loss among its clients, and the sum of their bytes.
+	LinkStats
+	// Predicted is how many ticks this peer has simulated past the host's last word.
+	Predicted int
+
+	// Under lockstep.
+
+	// InputDelay is the present one, in ticks.
+	InputDelay int
+	// RollbackDepth is how many ticks the last update rolled back.
+	RollbackDepth int
+	// Rollbacks counts the times that the session has rolled back.
+	Rollbacks uint64
+
+	// Under state sync.
+
+	// Clamped counts the values that a host found outside their range, or NaN, each once an update.
+	Clamped uint64
+	// Deferred counts the times that a host put an entity off for want of budget.
+	Deferred uint64
+	// Damaged counts the datagrams that were dropped as damaged or malformed.
+	Damaged uint64
+	// Late counts those that a client dropped because they, or their baselines, were too old.
+	Late uint64
+}
+
+// LinkStats describe one connection, as one end sees it.
+type LinkStats struct {
 	// RoundTrip is smoothed, and includes the time that messages wait to be polled. It
 	// is 0 until it has been measured. Jitter is its mean deviation.
 	RoundTrip, Jitter time.Duration
@@ -17,106 +40,4 @@ type Stats struct {
 	Loss float64
 	// BytesSent and BytesReceived count messages, without the transport's own headers.
 	BytesSent, BytesReceived uint64
-}
-
-const pingInterval = 100 * time.Millisecond
-
-// reasonIdle makes a disconnect count as lost on both ends.
-const reasonIdle = "the connection was silent for too long"
-
-// A stopwatch turns the caller's times into one that never goes back or overflows.
-type stopwatch struct {
-	started bool
-	last    time.Time
-	now     time.Duration
-	// step is how far it last moved.
-	step time.Duration
-}
-
-func (s *stopwatch) set(now time.Time) {
-	if step := min(now.Sub(s.last), 24*time.Hour); s.started && step > 0 {
-		s.now, s.step = s.now+step, step
-	}
-	s.started, s.last = true, now
-}
-
-// A link is one end of a connection, which it measures.
-type link struct {
-	transport transport.Transport
-	peer      transport.Peer
-	stats     Stats
-	heard     time.Duration
-
-	nextPing time.Duration
-	pings    uint32
-	buffer   []byte
-	// newest is the other end's latest ping. Bit n of arrived is the one n before it.
-	newest   syncdata.PingMessage
-	newestAt time.Duration
-	arrived  uint64
-	expected int
-}
-
-func (l *link) send(delivery transport.Delivery, payload []byte) error {
-	err := l.transport.Send(l.peer, delivery, payload)
-	if err == nil {
-		l.stats.BytesSent += uint64(len(payload))
-	}
-	return err
-}
-
-func (l *link) hear(now time.Duration, payload []byte) {
-	l.heard = now
-	l.stats.BytesReceived += uint64(len(payload))
-}
-
-func stamp(now time.Duration) uint64 { return uint64(now.Microseconds()) + 1 }
-
-// ping is called when all that has arrived is read. Only the newest ping is a sample of
-// the round trip, since those that waited for a paused process say nothing of the network.
-func (l *link) ping(now time.Duration) {
-	if echo, at := l.newest.Echo, stamp(l.newestAt); echo != 0 {
-		l.sample(time.Duration(at-min(echo, at)) * time.Microsecond)
-		l.newest.Echo = 0
-	}
-	if now < l.nextPing {
-		return
-	}
-	l.nextPing, l.pings = now+pingInterval, l.pings+1
-	m := syncdata.PingMessage{Number: l.pings, Time: stamp(now)}
-	if l.newest.Time != 0 {
-		m.Echo = l.newest.Time + uint64((now - l.newestAt).Microseconds())
-	}
-	l.buffer = m.AppendBlit(append(l.buffer[:0], kindPing))
-	_ = l.send(transport.Unreliable, l.buffer) // the end of a connection arrives as an event
-}
-
-// pong takes a message if it is a ping.
-func (l *link) pong(now time.Duration, payload []byte) bool {
-	var m syncdata.PingMessage
-	if len(payload) == 0 || payload[0] != kindPing || m.UnmarshalBinary(payload[1:]) != nil {
-		return false
-	}
-	if ahead := int32(m.Number - l.newest.Number); ahead <= 0 {
-		l.arrived |= 1 << (l.newest.Number - m.Number)
-	} else {
-		l.newest, l.newestAt, l.arrived = m, now, l.arrived<<ahead|1
-		l.expected = min(l.expected+int(min(ahead, 64)), 64)
-	}
-	if l.expected > 0 {
-		l.stats.Loss = 1 - float64(bits.OnesCount64(l.arrived<<(64-l.expected)))/float64(l.expected)
-	}
-	return true
-}
-
-// sample smooths as TCP does, but bounds each step.
-func (l *link) sample(roundTrip time.Duration) {
-	s := &l.stats
-	if s.RoundTrip == 0 {
-		s.RoundTrip = roundTrip
-		return
-	}
-	off := min(roundTrip-s.RoundTrip, max(s.RoundTrip, pingInterval))
-	s.Jitter += (off.Abs() - s.Jitter) / 8
-	s.RoundTrip += off / 8
 }

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"crypto/rand"
-	"crypto/subtle"
 	"encoding/hex"
 	"fmt"
 )
@@ -11,13 +9,6 @@ import (
 // player has the seat, so a process can store it once, and give it in [Config.Token]
 // after a restart. The zero Token is none.
 type Token [16]byte
-
-func newToken() (t Token) {
-	_, _ = rand.Read(t[:]) // it never fails
-	return t
-}
-
-func (t Token) equal(other Token) bool { return subtle.ConstantTimeCompare(t[:], other[:]) == 1 }
 
 // MarshalText returns 32 hexadecimal digits. The error is always nil.
 func (t Token) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, t[:]), nil }

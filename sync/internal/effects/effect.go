@@ -27,19 +27,13 @@ func (s Status) String() string {
 	return [...]string{"predicted", "confirmed", "cancelled"}[s-Predicted]
 }
 
-// An Effect is news of one event, for presentation.
+// An Effect is a session.Effect.
 type Effect[T any] struct {
-	// Event and Tick are as last simulated. Between a prediction and its outcome, the
-	// tick and the fields outside the event's identity can change.
 	Event  T
 	Tick   uint64
 	Status Status
-	// First is set the first time that the event is told: when it is predicted, or
-	// when it is confirmed without a prediction. Start a sound or an animation then.
-	First bool
-	// ID is the same for a prediction and its outcome, and differs between events.
-	// It is never 0, and means nothing on another peer.
-	ID uint64
+	First  bool
+	ID     uint64
 }
 
 // Event is a pointer to a generated event type. Go infers it from T.

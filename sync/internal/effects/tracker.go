@@ -74,6 +74,15 @@ func (t *Tracker) Simulated(w *ecs.World) {
 	}
 }
 
+// Happened takes the events that w shows as confirmed ones of tick. A model that never
+// rolls back calls only this and Clear.
+func (t *Tracker) Happened(w *ecs.World, tick uint64) {
+	for i := range t.kinds {
+		t.kinds[i].simulated(w.Dynamic(), tick, 0)
+		t.kinds[i].confirm(tick)
+	}
+}
+
 // Rollback says that the world is back before tick, whose events and all later ones are
 // in doubt until they are simulated again.
 func (t *Tracker) Rollback(tick uint64) {

@@ -124,12 +124,18 @@ func play(o orders) error {
 	}
 	var s *lockstep.Session
 	config := lockstep.Config{
-		Players: players, InputDelay: 3, Rollback: o.Rollback, EndTick: endTick, Token: o.Token, DesyncDir: o.DesyncDir,
-		// The process is in the seed, so a restarted peer can't repeat its inputs by luck.
-		Input: lockstep.Sample(func(_ ecs.Seat, tick uint64) derby.Input {
-			random := detmath.Stream(1, tick, uint64(os.Getpid()))
-			return derby.Input{Steer: random.Range(-1, 1), Held: derby.Pedals(random.IntN(4))}
-		}),
+		Config: session.Config{
+			Players: players,
+			Token:   o.Token,
+			Input: session.Sample(func(_ ecs.Seat, tick uint64) derby.Input {
+				random := detmath.Stream(1, tick, uint64(os.Getpid()))
+				return derby.Input{Steer: random.Range(-1, 1), Held: derby.Pedals(random.IntN(4))}
+			}),
+		},
+		InputDelay: 3,
+		Rollback:   o.Rollback,
+		EndTick:    endTick,
+		DesyncDir:  o.DesyncDir,
 		OnConfirm: func(tick uint64, frame *ecs.Frame, after *ecs.World) {
 			seat, _ := s.Seat()
 			reports <- report{Tick: tick, Checksum: after.Checksum(), Inputs: frame.Seats(), Seat: seat, Token: s.Token()}
@@ -143,7 +149,7 @@ func play(o orders) error {
 		return err
 	}
 	if o.Token == (session.Token{}) {
-		if err := lockstep.Send(s, derby.Enter{}); err != nil {
+		if err := session.Send(s, derby.Enter{}); err != nil {
 			return err
 		}
 	}
@@ -168,9 +174,9 @@ func loop(s *lockstep.Session, w *derby.World) error {
 		for event := range s.Events() {
 			log.Print(event)
 			switch event.Kind {
-			case lockstep.Desynced:
+			case session.Desynced:
 				return errors.New(event.String())
-			case lockstep.Connected:
+			case session.Connected:
 				connections++
 			}
 		}

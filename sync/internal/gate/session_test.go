@@ -1,4 +1,4 @@
-package session
+package gate
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -25,7 +26,7 @@ type room struct {
 	seen []Event // by the host
 }
 
-func newRoom(t testing.TB, limits Limits) *room {
+func newRoom(t testing.TB, limits session.Limits) *room {
 	c, hub := config, transport.NewHub()
 	c.Limits = limits
 	host, err := NewHost(syncdata.NewWorld().World, hub, c)
@@ -93,7 +94,7 @@ func TestTheHandshakeNamesWhatDiffers(t *testing.T) {
 		{same, Config{Protocol: "test/1", GameVersion: "1.1"}, `the game version differs (host "1.0", client "1.1")`},
 		{syncdata.NewWorld(ecs.WithTickRate(30)).World, Config{Protocol: "test/1"}, "the tick rate differs (host 60, client 30); the game version"},
 	} {
-		r := newRoom(t, Limits{})
+		r := newRoom(t, session.Limits{})
 		client := r.client(c.world, c.config)
 		r.pump(r.host, client)
 		r.want(client, Refused, c.want)
@@ -102,7 +103,7 @@ func TestTheHandshakeNamesWhatDiffers(t *testing.T) {
 }
 
 func TestAFirstMessageThatIsNoGoodHelloIsRefused(t *testing.T) {
-	r := newRoom(t, Limits{})
+	r := newRoom(t, session.Limits{})
 	otherAssets := r.host.hello
 	otherAssets.Assets = 1
 	for want, first := range map[string][]byte{
@@ -117,7 +118,7 @@ func TestAFirstMessageThatIsNoGoodHelloIsRefused(t *testing.T) {
 }
 
 func TestClientsGetTheLowestFreeSeat(t *testing.T) {
-	r := newRoom(t, Limits{})
+	r := newRoom(t, session.Limits{})
 	first, second := r.join(), r.join()
 	r.want(r.join(), Refused, "every seat is taken")
 	if r.last[first].Seat != 1 || r.last[second].Seat != 2 || r.host.Taken() != 7 {
@@ -136,7 +137,7 @@ func TestClientsGetTheLowestFreeSeat(t *testing.T) {
 }
 
 func TestSilenceEndsAHandshakeOnBothEnds(t *testing.T) {
-	r := newRoom(t, Limits{Pending: 2})
+	r := newRoom(t, session.Limits{Pending: 2})
 	for range 3 {
 		r.hub.Dial()
 	}
@@ -156,7 +157,7 @@ func TestSilenceEndsAHandshakeOnBothEnds(t *testing.T) {
 }
 
 func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {
-	r := newRoom(t, Limits{BytesPerSecond: 2000})
+	r := newRoom(t, session.Limits{BytesPerSecond: 2000})
 	steady, hasty := r.join(), r.join()
 	message := bytes.Repeat([]byte{FirstKind}, 100-messageOverhead)
 	send := func(c *Client) {
@@ -181,7 +182,7 @@ func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {
 func TestAClientRefusesABadWelcome(t *testing.T) {
 	seated := func(seat uint8) []byte { return syncdata.WelcomeMessage{Seat: seat}.AppendBlit([]byte{kindWelcome}) }
 	for _, welcome := range [][]byte{{}, {kindWelcome}, seated(64), seated(255), append(seated(1), 0), {FirstKind, 1}} {
-		r := newRoom(t, Limits{})
+		r := newRoom(t, session.Limits{})
 		client := r.client(syncdata.NewWorld().World, config)
 		r.hub.Poll()
 		if err := r.hub.Send(1, transport.Reliable, welcome); err != nil {
@@ -193,11 +194,11 @@ func TestAClientRefusesABadWelcome(t *testing.T) {
 }
 
 func FuzzOnlyTheRightHelloGetsASeat(f *testing.F) {
-	right := newRoom(f, Limits{}).host.hello.AppendBlit([]byte{kindHello})
+	right := newRoom(f, session.Limits{}).host.hello.AppendBlit([]byte{kindHello})
 	f.Add(right)
 	f.Add(right[:9])
 	f.Fuzz(func(t *testing.T, first []byte) {
-		r := newRoom(t, Limits{})
+		r := newRoom(t, session.Limits{})
 		r.raw(first[:min(len(first), transport.MaxReliable)])
 		if joined := r.last[r.host].Kind == Joined; joined && !bytes.HasPrefix(first, right[:len(right)-2]) || !joined && bytes.Equal(first, right) {
 			t.Errorf("%x gave %+v", first, r.last[r.host])
@@ -206,7 +207,7 @@ func FuzzOnlyTheRightHelloGetsASeat(f *testing.F) {
 }
 
 func TestWhatPiledUpWhileTheHostWasBusyIsNoFlood(t *testing.T) {
-	r := newRoom(t, Limits{BytesPerSecond: 2000})
+	r := newRoom(t, session.Limits{BytesPerSecond: 2000})
 	steady, hasty := r.join(), r.join()
 	message := bytes.Repeat([]byte{FirstKind}, 100-messageOverhead)
 	for client, messages := range map[*Client]int{steady: 5 * 15, hasty: 5 * 25} {

@@ -1,4 +1,4 @@
-package session
+package gate
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -15,11 +16,11 @@ import (
 type Client struct {
 	link   link
 	hello  syncdata.HelloMessage
-	limits Limits
+	limits session.Limits
 	watch  stopwatch
 
 	seat           ecs.Seat
-	token          Token
+	token          session.Token
 	admitted, over bool
 	// unanswered says that the handshake ran out of time.
 	unanswered bool
@@ -29,26 +30,26 @@ type Client struct {
 
 // NewClient returns a client for a game in world w.
 func NewClient(w *ecs.World, t transport.Transport, c Config) (*Client, error) {
-	if c.Spectate && c.Token != (Token{}) {
-		return nil, errors.New("session: a spectator has no seat to reclaim: set Spectate or Token, not both")
+	if c.Spectate && c.Token != (session.Token{}) {
+		return nil, errors.New("session: a spectator has no seat to reclaim: set Spectate or session.Token, not both")
 	}
 	hello, err := newHello(w, c)
 	if err != nil {
 		return nil, err
 	}
-	limits, err := c.Limits.withDefaults()
+	limits, err := withDefaults(c.Limits)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{link: link{transport: t, peer: transport.Host}, hello: hello, limits: limits, seat: NoSeat, token: c.Token}, nil
+	return &Client{link: link{transport: t, peer: transport.Host}, hello: hello, limits: limits, seat: session.NoSeat, token: c.Token}, nil
 }
 
 // Token returns what reclaims the client's seat. Before Joined it is Config.Token, and for
 // a spectator zero.
-func (c *Client) Token() Token { return c.token }
+func (c *Client) Token() session.Token { return c.token }
 
 // Stats describes the connection to the host.
-func (c *Client) Stats() Stats { return c.link.stats }
+func (c *Client) Stats() session.LinkStats { return c.link.stats }
 
 // Poll returns the next event, or false if none is waiting. The first call starts
 // the handshake's time limit.
@@ -112,7 +113,7 @@ func (c *Client) receive(e transport.Event) (Event, bool) {
 func (c *Client) welcome(payload []byte) (Event, bool) {
 	var m syncdata.WelcomeMessage
 	ok := len(payload) > 0 && payload[0] == kindWelcome && m.UnmarshalBinary(payload[1:]) == nil
-	if seat := ecs.Seat(m.Seat); !ok || c.hello.Spectate && seat != NoSeat || !c.hello.Spectate && seat >= ecs.MaxSeats {
+	if seat := ecs.Seat(m.Seat); !ok || c.hello.Spectate && seat != session.NoSeat || !c.hello.Spectate && seat >= ecs.MaxSeats {
 		c.Leave("the host's first message is not a welcome")
 		return Event{}, false
 	}

@@ -1,4 +1,4 @@
-package session
+package gate
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -18,10 +19,10 @@ func (r *room) joinWith(c Config) *Client {
 }
 
 func TestTheHookAdmitsOrRefusesEachJoin(t *testing.T) {
-	r := newRoom(t, Limits{})
-	var asked []Request
+	r := newRoom(t, session.Limits{})
+	var asked []session.Request
 	r.host.config.Spectators = 1
-	r.host.config.Admit = func(request Request) error {
+	r.host.config.Admit = func(request session.Request) error {
 		if asked = append(asked, request); request.Credentials != "sesame" {
 			return errors.New("wrong password")
 		}
@@ -34,21 +35,26 @@ func TestTheHookAdmitsOrRefusesEachJoin(t *testing.T) {
 	r.want(player, Joined, "")
 	watcher := r.joinWith(Config{Credentials: "sesame", Spectate: true})
 	r.want(r.joinWith(Config{Credentials: "sesame", Spectate: true}), Refused, "no room for a spectator")
-	want := []Request{{1, 1, false, ""}, {2, 1, false, "sesame"}, {3, 1, true, ""}, {4, NoSeat, false, "sesame"}}
-	if !slices.Equal(asked, want) || r.host.Taken() != 3 || r.last[watcher].Seat != NoSeat || watcher.Token() != (Token{}) {
+	want := []session.Request{
+		{Peer: 1, Seat: 1},
+		{Peer: 2, Seat: 1, Credentials: "sesame"},
+		{Peer: 3, Seat: 1, Reclaimed: true},
+		{Peer: 4, Seat: session.NoSeat, Credentials: "sesame"},
+	}
+	if !slices.Equal(asked, want) || r.host.Taken() != 3 || r.last[watcher].Seat != session.NoSeat || watcher.Token() != (session.Token{}) {
 		t.Errorf("asked %v; seats %b", asked, r.host.Taken())
 	}
 }
 
 func TestAStoredTokenTakesItsSeatFromTheOldConnection(t *testing.T) {
-	r := newRoom(t, Limits{})
+	r := newRoom(t, session.Limits{})
 	first, old := r.join(), r.join()
 	text, _ := old.Token().MarshalText()
-	var token Token
+	var token session.Token
 	if err := token.UnmarshalText(text); err != nil || token == first.Token() || token.UnmarshalText(text[2:]) == nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	r.want(r.joinWith(Config{Token: Token{1}}), Refused, "reclaims no seat")
+	r.want(r.joinWith(Config{Token: session.Token{1}}), Refused, "reclaims no seat")
 	r.seen = nil
 	back := r.joinWith(Config{Token: token})
 	r.pump(old)
@@ -62,7 +68,7 @@ func TestAStoredTokenTakesItsSeatFromTheOldConnection(t *testing.T) {
 }
 
 func TestASilentPlayersSeatIsKeptUntilItExpires(t *testing.T) {
-	r := newRoom(t, Limits{Idle: time.Second, Reconnect: time.Minute})
+	r := newRoom(t, session.Limits{Idle: time.Second, Reconnect: time.Minute})
 	returner, goner := r.join(), r.join()
 	r.now = r.now.Add(time.Second)
 	r.pump(r.host, returner)
@@ -84,7 +90,7 @@ func TestASilentPlayersSeatIsKeptUntilItExpires(t *testing.T) {
 }
 
 func TestAClientNoticesASilentHost(t *testing.T) {
-	r := newRoom(t, Limits{})
+	r := newRoom(t, session.Limits{})
 	client := r.join()
 	r.now = r.now.Add(30 * time.Second)
 	r.pump(client, r.host)
@@ -94,7 +100,7 @@ func TestAClientNoticesASilentHost(t *testing.T) {
 }
 
 func TestAClientWithAnOversizedMessageLosesItsSeat(t *testing.T) {
-	r := newRoom(t, Limits{})
+	r := newRoom(t, session.Limits{})
 	client := r.join()
 	if err := client.Send(transport.Reliable, make([]byte, 16<<10+1)); err != nil {
 		t.Fatal(err)

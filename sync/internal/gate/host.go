@@ -1,4 +1,4 @@
-package session
+package gate
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -48,7 +49,7 @@ func NewHost(w *ecs.World, t transport.Transport, c Config) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Limits, err = c.Limits.withDefaults(); err != nil {
+	if c.Limits, err = withDefaults(c.Limits); err != nil {
 		return nil, err
 	}
 	h := &Host{transport: t, hello: hello, config: c, seats: seating{count: c.Seats}, guests: map[transport.Peer]*guest{}}
@@ -79,11 +80,11 @@ func (h *Host) Release(seat ecs.Seat) bool {
 }
 
 // Stats describes the connection to a client, or is zero if there is none.
-func (h *Host) Stats(peer transport.Peer) Stats {
+func (h *Host) Stats(peer transport.Peer) session.LinkStats {
 	if g := h.guests[peer]; g != nil {
 		return g.stats
 	}
-	return Stats{}
+	return session.LinkStats{}
 }
 
 // Poll returns the next event, or false if none is waiting.
@@ -140,7 +141,7 @@ func (h *Host) connect(peer transport.Peer) {
 	} else if len(h.pending) == h.config.Limits.Pending {
 		h.Drop(h.pending[0].peer, "too many connections are waiting to say hello")
 	}
-	g := &guest{link: link{transport: h.transport, peer: peer, heard: h.watch.now}, seat: NoSeat}
+	g := &guest{link: link{transport: h.transport, peer: peer, heard: h.watch.now}, seat: session.NoSeat}
 	h.guests[peer], h.pending = g, append(h.pending, g)
 }
 
@@ -183,7 +184,7 @@ func (h *Host) remove(g *guest, e transport.Event) Event {
 	switch {
 	case !g.admitted:
 		event.Kind = Refused
-	case g.seat == NoSeat:
+	case g.seat == session.NoSeat:
 	case event.Lost:
 		h.seats.lose(g.seat, h.watch.now)
 	default:

@@ -1,10 +1,13 @@
-package session
+package gate
 
 import (
+	"crypto/rand"
+	"crypto/subtle"
 	"math/bits"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // seating is who has which seat. Its masks have a bit for each.
@@ -12,7 +15,7 @@ type seating struct {
 	count int
 	// taken includes lost, the seats that are kept for their players' return.
 	taken, lost, withheld uint64
-	tokens                [ecs.MaxSeats]Token
+	tokens                [ecs.MaxSeats]session.Token
 	lostAt                [ecs.MaxSeats]time.Duration
 }
 
@@ -22,16 +25,16 @@ func (s *seating) lowestFree() (ecs.Seat, bool) {
 }
 
 // find returns the seat of a token that is not zero.
-func (s *seating) find(token Token) (ecs.Seat, bool) {
+func (s *seating) find(token session.Token) (ecs.Seat, bool) {
 	for seat := range s.count {
-		if s.tokens[seat].equal(token) {
+		if sameToken(s.tokens[seat], token) {
 			return ecs.Seat(seat), true
 		}
 	}
-	return NoSeat, false
+	return session.NoSeat, false
 }
 
-func (s *seating) take(seat ecs.Seat, token Token) {
+func (s *seating) take(seat ecs.Seat, token session.Token) {
 	s.taken |= 1 << seat
 	s.lost &^= 1 << seat
 	s.tokens[seat] = token
@@ -45,7 +48,7 @@ func (s *seating) lose(seat ecs.Seat, now time.Duration) {
 func (s *seating) free(seat ecs.Seat) {
 	s.taken &^= 1 << seat
 	s.lost &^= 1 << seat
-	s.tokens[seat] = Token{}
+	s.tokens[seat] = session.Token{}
 }
 
 // lostBy returns a seat that has been lost since the given time or longer.
@@ -55,5 +58,12 @@ func (s *seating) lostBy(then time.Duration) (ecs.Seat, bool) {
 			return ecs.Seat(seat), true
 		}
 	}
-	return NoSeat, false
+	return session.NoSeat, false
 }
+
+func newToken() (t session.Token) {
+	_, _ = rand.Read(t[:]) // it never fails
+	return t
+}
+
+func sameToken(t, other session.Token) bool { return subtle.ConstantTimeCompare(t[:], other[:]) == 1 }

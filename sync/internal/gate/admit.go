@@ -1,10 +1,11 @@
-package session
+package gate
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -14,7 +15,7 @@ const reasonReplaced = "another connection reclaimed the seat"
 // connection, the event is that one's Left, and Joined comes next.
 func (h *Host) admit(g *guest, payload []byte) (Event, bool) {
 	hello, reason := readHello(&h.hello, payload)
-	var request Request
+	var request session.Request
 	if reason == "" {
 		request, reason = h.place(g.peer, &hello)
 	}
@@ -43,13 +44,13 @@ func (h *Host) admit(g *guest, payload []byte) (Event, bool) {
 }
 
 // place finds a client its seat, or the reason why there is none.
-func (h *Host) place(peer transport.Peer, hello *syncdata.HelloMessage) (r Request, reason string) {
-	r = Request{Peer: peer, Seat: NoSeat, Credentials: hello.Credentials.String()}
+func (h *Host) place(peer transport.Peer, hello *syncdata.HelloMessage) (r session.Request, reason string) {
+	r = session.Request{Peer: peer, Seat: session.NoSeat, Credentials: hello.Credentials.String()}
 	var ok bool
 	switch {
 	case h.locked != "":
 		return r, h.locked
-	case hello.Token != Token{}:
+	case hello.Token != session.Token{}:
 		r.Seat, r.Reclaimed = h.seats.find(hello.Token)
 		// A player who is being dropped has forfeited the seat.
 		ok = r.Reclaimed && !slices.ContainsFunc(h.admitted, func(g *guest) bool { return g.seat == r.Seat && g.forfeits })
@@ -68,15 +69,15 @@ func (h *Host) place(peer transport.Peer, hello *syncdata.HelloMessage) (r Reque
 
 func (h *Host) spectators() (n int) {
 	for _, g := range h.admitted {
-		if g.seat == NoSeat {
+		if g.seat == session.NoSeat {
 			n++
 		}
 	}
 	return n
 }
 
-func (h *Host) welcome(g *guest, r Request, token Token) (reason string) {
-	if r.Seat != NoSeat && !r.Reclaimed {
+func (h *Host) welcome(g *guest, r session.Request, token session.Token) (reason string) {
+	if r.Seat != session.NoSeat && !r.Reclaimed {
 		token = newToken()
 	}
 	m := syncdata.WelcomeMessage{Seat: uint8(r.Seat), Token: token, Reclaimed: r.Reclaimed}
@@ -84,7 +85,7 @@ func (h *Host) welcome(g *guest, r Request, token Token) (reason string) {
 		return err.Error()
 	}
 	h.pending, h.admitted = without(h.pending, g), append(h.admitted, g)
-	if g.seat, g.admitted = r.Seat, true; r.Seat != NoSeat {
+	if g.seat, g.admitted = r.Seat, true; r.Seat != session.NoSeat {
 		h.seats.take(r.Seat, token)
 	}
 	return ""

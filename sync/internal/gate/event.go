@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// Kind tells events apart.
+type Kind uint8
+
+// A client yields Joined, its messages and then Left, or else Refused alone.
+const (
+	Joined Kind = iota + 1
+	Message
+	Left
+	Refused
+	// Expired tells a host that the player of a Lost seat did not come back within
+	// Limits.Reconnect. The seat is free again. The event has no Peer.
+	Expired
+)
+
+// An Event is something that happened to one client. Its own end and the host
+// both see it.
+type Event struct {
+	Kind Kind
+	Peer transport.Peer
+	// Seat is the client's, or NoSeat.
+	Seat ecs.Seat
+
+	// Reclaimed belongs to Joined, and says that the client came back with its token.
+	// A host has had the Left event of the earlier connection.
+	Reclaimed bool
+
+	// Delivery and Payload belong to a Message. The payload starts with a kind of
+	// at least FirstKind, and is valid until the next Poll.
+	Delivery transport.Delivery
+	Payload  []byte
+
+	// Reason and Lost belong to Left and Refused. Lost says that neither end chose to
+	// leave. The host then keeps the seat, for its token to reclaim.
+	Reason string
+	Lost   bool
+}
+
+// Err returns the error that ends a client's session after its Left or Refused.
+func (e Event) Err() error {
+	switch {
+	case e.Kind == Refused && e.Lost:
+		return unreachableError{fmt.Errorf("%w: %s", session.ErrRefused, e.Reason)}
+	case e.Kind == Refused:
+		return fmt.Errorf("%w: %s", session.ErrRefused, e.Reason)
+	case e.Lost:
+		return fmt.Errorf("%w: %s", session.ErrLost, e.Reason)
+	}
+	return fmt.Errorf("%w: %s", session.ErrDisconnected, e.Reason)
+}
+
+// An unreachableError is an ErrRefused that is the network's doing, and so also ErrLost.
+type unreachableError struct{ error }
+
+func (e unreachableError) Unwrap() []error { return []error{e.error, session.ErrLost} }
+
+// Rejection returns the event that tells a player why the host did not approve a command.
+func Rejection(w *ecs.World, tick uint64, seat ecs.Seat, id ecs.CommandID, reason string) session.Event {
+	for _, c := range w.Schema().Commands {
+		if ecs.CommandID(desc.ID(c.Name)) == id {
+			reason = fmt.Sprint(c.Name, ": ", reason)
+		}
+	}
+	return session.Event{Kind: session.Rejected, Tick: tick, Seat: seat, Command: id, Reason: reason}
+}

@@ -1,0 +1,28 @@
+// Package model is the way from package session's generic functions into a network
+// model, and keeps other packages from implementing session.Session.
+package model
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/effects"
+)
+
+// A Session embeds a Base.
+type Session interface{ hooks() *Hooks }
+
+// Base has no exported member, so embedding it adds nothing to a model's API.
+type Base struct{ h Hooks }
+
+func (b *Base) hooks() *Hooks { return &b.h }
+
+// Hooks are what a model sets when it makes a session.
+type Hooks struct {
+	Effects *effects.Tracker
+	// Send and SendAsHost may change wire, and must not keep it.
+	Send, SendAsHost func(id ecs.CommandID, wire []byte) error
+	// Wire is scratch memory for their callers.
+	Wire []byte
+}
+
+// Of returns the hooks of s.
+func Of(s Session) *Hooks { return s.hooks() }
