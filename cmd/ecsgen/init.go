@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
@@ -56,25 +57,29 @@ func replaceFlag(flags *flag.FlagSet) *string {
 
 // writeStarter makes a module that builds at once. If it fails, it leaves nothing behind.
 func writeStarter(dir, path, clone string) (err error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return fmt.Errorf("the starter needs the go command: install Go, or add it to PATH (%w)", err)
+	}
 	files, err := starterFiles(dir, path, clone)
 	if err != nil {
 		return err
 	}
-	entries, missing := os.ReadDir(dir)
-	switch {
-	case missing != nil && !errors.Is(missing, fs.ErrNotExist):
-		return missing
-	case len(entries) > 1 || len(entries) == 1 && entries[0].Name() != ".git":
-		return fmt.Errorf("%s is not empty: name a new or empty folder", dir)
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
+	if i := slices.IndexFunc(entries, isVisible); i >= 0 {
+		return fmt.Errorf("%s is not empty, since it holds %s: name a new or empty folder", dir, entries[i].Name())
+	}
+	created := missingFolders(dir)
+	defer func() {
+		if err != nil {
+			removeStarter(dir, created)
+		}
+	}()
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	defer func() {
-		if err != nil {
-			removeStarter(dir, missing != nil)
-		}
-	}()
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
 			return err
@@ -93,15 +98,30 @@ func writeStarter(dir, path, clone string) (err error) {
 	return nil
 }
 
-func removeStarter(dir string, created bool) {
+// isVisible is false for what git, editors and file managers put in a folder that its owner thinks empty.
+func isVisible(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), ".") }
+
+// missingFolders returns dir and its parents, innermost first, as far as they do not exist.
+func missingFolders(dir string) (missing []string) {
+	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, dir)
+	}
+	return missing
+}
+
+// removeStarter drops its errors, because the one that led here is the one to report.
+func removeStarter(dir string, created []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !entry.IsDir() {
-			_ = os.Remove(filepath.Join(dir, entry.Name())) // the first error is the one to report
+		if isVisible(entry) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
-	if created {
-		_ = os.Remove(dir)
+	for _, folder := range created {
+		_ = os.Remove(folder)
 	}
 }
 
@@ -121,7 +141,7 @@ func starterFiles(dir, path, clone string) (map[string][]byte, error) {
 	if err := module.CheckImportPath(path); err != nil {
 		return nil, usageError(err.Error())
 	}
-	from, err := findOrigin(ownModule(), clone)
+	from, err := findOrigin(ownModule(), builtInClone(), clone)
 	if err != nil {
 		return nil, err
 	}

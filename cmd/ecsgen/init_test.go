@@ -27,10 +27,16 @@ func TestStarterWorksAtOnce(t *testing.T) {
 func TestFailedInitLeavesNothing(t *testing.T) {
 	parent := t.TempDir()
 	expect(t, 1, "is not a clone of ecsgen", "init", "-replace", parent, filepath.Join(parent, "game"))
+	if err := os.WriteFile(filepath.Join(parent, ".gitignore"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
 	t.Setenv("GOFLAGS", "-no-such-flag")
-	expect(t, 1, "go mod tidy failed", "init", filepath.Join(parent, "game"))
-	if entries, _ := os.ReadDir(parent); len(entries) > 0 {
-		t.Errorf("%v is left", entries)
+	expect(t, 1, "go mod tidy failed", "init", filepath.Join(parent, "games", "game"))
+	expect(t, 1, "go mod tidy failed", "init", parent)
+	t.Setenv("PATH", parent)
+	expect(t, 1, "needs the go command", "init", filepath.Join(parent, "game"))
+	if entries, _ := os.ReadDir(parent); len(entries) != 1 || entries[0].Name() != ".gitignore" {
+		t.Errorf("the folder holds %v", entries)
 	}
 }
 
@@ -41,16 +47,18 @@ func TestStarterRequiresOnlyWhatCanBeHad(t *testing.T) {
 	}
 	local := origin{version: "v0.0.0", replacement: filepath.ToSlash(clone)}
 	for name, c := range map[string]struct {
-		own  debug.Module
-		want origin
+		own     debug.Module
+		inClone bool
+		want    origin
 	}{
-		"downloaded":             {debug.Module{Version: "v1.2.3", Sum: "h1:x"}, origin{version: "v1.2.3"}},
-		"go run in a clone":      {debug.Module{Version: "(devel)"}, local},
-		"go install of a clone":  {debug.Module{Version: "v0.0.0-20260101000000-0123456789ab"}, local},
-		"tool, replaced by dir":  {debug.Module{Version: "v1.2.3", Replace: &debug.Module{Path: "../ecsgen"}}, local},
-		"tool, replaced by fork": {debug.Module{Version: "v1.2.3", Replace: &debug.Module{Path: "example.com/fork", Version: "v1.0.0", Sum: "h1:x"}}, origin{"v1.2.3", "example.com/fork", "v1.0.0", nil}},
+		"downloaded":             {debug.Module{Version: "v1.2.3", Sum: "h1:x"}, false, origin{version: "v1.2.3"}},
+		"vendored":               {debug.Module{Version: "v1.2.3"}, false, origin{version: "v1.2.3"}},
+		"go run in a clone":      {debug.Module{Version: "(devel)"}, false, local},
+		"go install of a clone":  {debug.Module{Version: "v0.0.0-20260101000000-0123456789ab"}, true, local},
+		"tool, replaced by dir":  {debug.Module{Version: "v1.2.3", Replace: &debug.Module{Path: "../ecsgen", Version: "(devel)"}}, false, local},
+		"tool, replaced by fork": {debug.Module{Version: "v1.2.3", Replace: &debug.Module{Path: "example.com/fork", Version: "v1.0.0"}}, false, origin{"v1.2.3", "example.com/fork", "v1.0.0", nil}},
 	} {
-		got, err := findOrigin(c.own, "")
+		got, err := findOrigin(c.own, c.inClone, "")
 		if err != nil || got.version != c.want.version || got.replacement != c.want.replacement || got.replacementVersion != c.want.replacementVersion {
 			t.Errorf("%s: got %v %v, %v", name, got.version, got.replacement, err)
 		}

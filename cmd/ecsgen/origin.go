@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
 )
 
 // An origin is where a new module gets ecsgen from.
@@ -20,20 +22,24 @@ type origin struct {
 	sums []byte
 }
 
-// findOrigin prefers a version that the go command downloaded, which is one with
-// a sum. `go install` from a clone stamps a version too, but nobody can download that.
-func findOrigin(own debug.Module, clone string) (origin, error) {
+// findOrigin prefers a version that the go command can download. A build in a clone has a
+// version too, but nobody can download that. A sum does not tell them apart: a vendored build has none.
+func findOrigin(own debug.Module, inClone bool, clone string) (origin, error) {
 	switch {
 	case clone != "":
 		return cloneAt(clone)
-	case own.Replace != nil && own.Replace.Sum != "":
+	case own.Replace != nil && semver.IsValid(own.Replace.Version):
 		return origin{version: own.Version, replacement: own.Replace.Path, replacementVersion: own.Replace.Version}, nil
-	case own.Replace == nil && own.Sum != "":
+	case own.Replace == nil && semver.IsValid(own.Version) && !inClone:
 		return origin{version: own.Version}, nil
 	}
 	_, source, _, _ := runtime.Caller(0) // relative, and so useless, after -trimpath
 	working, _ := os.Getwd()
-	for _, dir := range []string{filepath.Dir(source), working} {
+	places := []string{filepath.Dir(source), working}
+	if own.Replace != nil {
+		places = slices.Insert(places, 0, filepath.Clean(own.Replace.Path))
+	}
+	for _, dir := range places {
 		for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if found, err := cloneAt(dir); err == nil {
 				return found, nil
@@ -41,6 +47,12 @@ func findOrigin(own debug.Module, clone string) (origin, error) {
 		}
 	}
 	return origin{}, errors.New("this ecsgen was built from a clone that it cannot find: name the clone with -replace DIR")
+}
+
+// builtInClone reports whether the go command made this build's version up from a git checkout.
+func builtInClone() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs" })
 }
 
 func cloneAt(dir string) (origin, error) {
