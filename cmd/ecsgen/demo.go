@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -9,6 +10,11 @@ import (
 	"os/exec"
 	"path/filepath"
 )
+
+// demoMain replaces the starter's main.go, which is kept free of stopwatches so that it reads well.
+//
+//go:embed demo_main.go.txt
+var demoMain []byte
 
 func demo(flags *flag.FlagSet) action {
 	clone := replaceFlag(flags)
@@ -23,6 +29,9 @@ func demo(flags *flag.FlagSet) action {
 		defer os.RemoveAll(dir)
 		fmt.Fprintln(stdout, "generating the starter game (ecsgen init DIR writes one to keep)")
 		if err := writeStarter(dir, "example.com/demo", *clone); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, "main.go"), demoMain, 0o666); err != nil {
 			return err
 		}
 		fmt.Fprintln(stdout, "building it")
