@@ -87,6 +87,8 @@ func (c *client) handle(now time.Time, e gate.Event) error {
 		err = c.checksums.read(&r, c.takeChecksum)
 	case kind == kindPace:
 		err = c.handlePace(&r)
+	case kind == kindEnd:
+		err = c.handleEnd(&r)
 	case kind == kindRejection:
 		var m syncdata.RejectionMessage
 		if m.ReadBlit(&r); r.Err() == nil {
@@ -169,6 +171,17 @@ func (c *client) handlePace(r *blit.Reader) error {
 	}
 	c.s.pace, c.s.clock.speed = m, int64(m.Speed)
 	return nil
+}
+
+func (c *client) handleEnd(r *blit.Reader) error {
+	tick := readTick(r)
+	if r.Err() == nil && tick < c.s.log.end() {
+		return fmt.Errorf("the match cannot end before tick %d, which is sealed", tick)
+	}
+	if r.Err() == nil {
+		c.s.cutAt(tick)
+	}
+	return r.Err()
 }
 
 func (c *client) handleFrames(r *blit.Reader) error {

@@ -3,7 +3,6 @@ package lockstep
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"time"
 
@@ -25,8 +24,6 @@ type Config struct {
 	OnConfirm func(tick uint64, frame *ecs.Frame, after *ecs.World)
 	// Unready has the local player hold up the start until [Session.SetReady].
 	Unready bool
-	// Replay, if set, is written the replay of the confirmed ticks, as they happen.
-	Replay io.Writer
 	// History is the most confirmed states that are kept to explain a desync. Each is a
 	// copy of the world, kept until its checksum has been compared. The default is 128.
 	History int

@@ -36,6 +36,16 @@ func (s *Session) SetPaused(paused bool) error {
 	return nil
 }
 
+// End ends the match on every peer before the first tick that the host has not sealed or
+// run. It fails on a client.
+func (s *Session) End() error {
+	if err := s.checkControl("end the match"); err != nil {
+		return err
+	}
+	s.cutAt(min(max(s.next, s.log.end()), s.end()))
+	return nil
+}
+
 // SetSpeed has ticks come so many times as fast as the tick rate, from 0.01 to 16. A
 // tick simulates the same time at any speed. It fails on a client.
 func (s *Session) SetSpeed(speed float64) error {

@@ -142,7 +142,7 @@ func TestWhenTheHostVanishesAClientEndsAndKeepsItsReplay(t *testing.T) {
 	m := newNetMatch(t, Config{Config: session.Config{Players: 2, MaxPlayers: 3}, Rollback: 20}, 2, badLink)
 	m.runTo(100)
 	var file bytes.Buffer
-	late := m.join(Config{Replay: &file})
+	late := m.join(Config{Config: session.Config{Replay: &file}})
 	m.runTo(300)
 	m.net.SetLink(simnet.Link{Loss: 1})
 	m.run(int(11 * time.Second / frameTime))
@@ -160,7 +160,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left
 
 func TestAFailedRecordingIsToldOnceAndTheMatchGoesOn(t *testing.T) {
 	m := &match{t: t}
-	p := m.add(Host, transport.NewSolo(), Config{Replay: fullDisk{}, EndTick: 20})
+	p := m.add(Host, transport.NewSolo(), Config{Config: session.Config{Replay: fullDisk{}}, EndTick: 20})
 	if m.finish(p); !strings.Contains(p.only(t, session.RecordingFailed).Reason, "no space left") {
 		t.Error(p.seen)
 	}

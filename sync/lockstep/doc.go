@@ -26,6 +26,7 @@
 //	Rejection  host to client  a command that was not approved
 //	Desync     client to host  the first tick after which the client's checksum differed
 //	Report     client to host  the text of that desync's report, with no struct
+//	End        host to client  the tick before which End stopped the match, with no struct
 //
 // Inputs, frames and checksums are streams (stream.go) in these datagrams. What a
 // receiver asks for again is a reliable OldInputs, OldFrames or OldChecksums.

@@ -59,9 +59,22 @@ func (s *Session) horizon() uint64 {
 
 func (s *Session) end() uint64 {
 	if s.rules.EndTick == 0 {
-		return maxTick
+		return s.cut
 	}
-	return s.rules.EndTick
+	return min(s.rules.EndTick, s.cut)
+}
+
+// cutAt ends the match before a tick that is not confirmed.
+func (s *Session) cutAt(tick uint64) {
+	if s.cut = tick; s.state != session.Running {
+		return
+	}
+	if s.next > tick {
+		s.rollBack(tick)
+	}
+	if s.confirmed == tick {
+		s.state = session.Ended
+	}
 }
 
 // reach returns the first tick that can't run with so many predicted. Prediction needs

@@ -26,6 +26,7 @@ const (
 	kindOldFrames
 	kindOldChecksums
 	kindReport
+	kindEnd
 )
 
 // maxTick leaves room to add to any tick that a peer names.

@@ -21,6 +21,8 @@ type remote struct {
 	peer           transport.Peer
 	seat           ecs.Seat
 	ready, started bool
+	// warned says that it has been told where End stopped the match.
+	warned bool
 
 	frames, checksums outbox
 	inputs            inbox
@@ -214,6 +216,10 @@ func (r *remote) flush(now time.Time) {
 
 func (r *remote) resend() {
 	h := r.h
+	if h.s.cut != maxTick && !r.warned {
+		h.buffer = blit.AppendUvarint(append(h.buffer[:0], kindEnd), h.s.cut)
+		r.warned = r.send(transport.Reliable, h.buffer)
+	}
 	r.frames.resend(&h.buffer, kindOldFrames, &h.deltas, r.send)
 	r.checksums.resend(&h.buffer, kindOldChecksums, &h.s.checksums, r.send)
 }

@@ -88,7 +88,7 @@ func (s *Session) reconcile() {
 	}
 	if tick < s.next && s.err == nil {
 		s.rollBack(tick)
-		for s.next < head && s.state == session.Running {
+		for s.next < min(head, s.end()) && s.state == session.Running {
 			s.step()
 		}
 	}

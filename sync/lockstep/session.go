@@ -33,6 +33,9 @@ type Session struct {
 	seat  ecs.Seat
 	rules syncdata.StartMessage
 	pace  syncdata.PaceMessage
+	// cut is the tick before which End stopped the match, or maxTick. It is apart from the
+	// rules, which say what is compared, since a client may learn of it after that tick.
+	cut uint64
 
 	// The ticks before confirmed have run on sealed frames, and those from there to next
 	// on guesses, at most depth of them.
@@ -136,7 +139,7 @@ func newSession(schedule *ecs.Schedule, c Config) *Session {
 	c.History = cmp.Or(c.History, 128)
 	c.Backlog = cmp.Or(c.Backlog, 60*w.TickRate())
 	s := &Session{
-		schedule: schedule, world: w, config: c, seat: ecs.Host, player: player{unready: c.Unready},
+		schedule: schedule, world: w, config: c, seat: ecs.Host, cut: maxTick, player: player{unready: c.Unready},
 		pace: syncdata.PaceMessage{Speed: normalSpeed}, effects: effects.New(w.Schema(), effectDrift),
 	}
 	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}

@@ -45,7 +45,7 @@ type client struct {
 
 func (c *client) update(now time.Time, elapsed float64) {
 	c.advance(elapsed)
-	for e, ok := c.net.Poll(now); ok && c.err == nil; e, ok = c.net.Poll(now) {
+	for e, ok := c.net.Poll(now); ok && c.state != session.Ended; e, ok = c.net.Poll(now) {
 		c.handle(e)
 	}
 	if c.state != session.Running {
@@ -107,6 +107,12 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 	case kind == kindEvents && running:
 		count := r.Uvarint()
 		return r.Err() == nil && c.takeEvents(first, count, r.Rest())
+	case kind == kindEnd && running && first > 0:
+		// It skips the interpolation delay or takes back an extrapolation, and drops the inputs that will never run.
+		c.shownTick = min(c.shownTick, first-1)
+		c.time, c.sampled, c.outdated = float64(first), c.confirmed, true
+		c.present()
+		c.state = session.Ended
 	case kind == kindSettled && first <= uint64(c.unsettled):
 		c.unsettled -= int(first)
 	case kind == kindRejection:

@@ -12,7 +12,9 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	recording "github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/replay"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -34,6 +36,9 @@ type host struct {
 	leaving  uint64
 	previous *ecs.World
 	asked    []byte
+	// ending says that the next update is the last.
+	ending   bool
+	recorder *replay.Recorder
 }
 
 func newHost(s *Session, net *gate.Host) *host {
@@ -56,15 +61,40 @@ func (h *host) update(now time.Time) {
 	for i := 0; i < ticks && h.err == nil; i++ {
 		h.step(input)
 	}
-	if h.tick/h.interval != h.sentTick/h.interval && h.err == nil {
+	last := h.ending && ticks > 0
+	if (last || h.tick/h.interval != h.sentTick/h.interval) && h.err == nil {
 		h.sentTick = h.tick
 		h.broadcast()
 	}
+	if last && h.err == nil {
+		h.state = session.Ended
+		h.net.Lock("the match has ended")
+		for _, r := range h.remotes {
+			h.tell(r, message(h.buffer, kindEnd, h.tick))
+		}
+	}
+}
+
+// End ends the match after the next update that runs a tick. That update goes reliably, as
+// far as a client's budget allows, and each client ends on it. It fails on a client.
+func (s *Session) End() error {
+	switch {
+	case s.host == nil:
+		return errors.New("replicate: only the host can end the match")
+	case s.state != session.Running:
+		return fmt.Errorf("replicate: cannot end the match while the session is %v", s.state)
+	}
+	s.host.ending = true
+	return nil
 }
 
 func (h *host) begin() {
 	h.tick, h.sentTick = h.world.Tick(), h.world.Tick()
-	h.start(h.tick)
+	if h.start(h.tick); h.config.Replay != nil {
+		var err error
+		h.recorder, err = replay.NewRecorder(h.config.Replay, h.schedule, recording.Config{GameVersion: h.config.GameVersion})
+		h.recorded(err)
+	}
 	for _, r := range h.remotes {
 		h.welcome(r)
 	}
@@ -155,6 +185,7 @@ func (s *Session) Kick(seat ecs.Seat, reason string) error {
 
 func (h *host) receive(r *remote, e gate.Event) {
 	switch kind := e.Payload[0]; {
+	case h.state == session.Ended:
 	case kind == kindInput && h.takeInput(r, unseal(e.Payload)):
 	case e.Delivery == transport.Unreliable:
 		h.stats.Damaged++
@@ -205,7 +236,7 @@ func (h *host) step(input []byte) {
 	if h.previous != nil {
 		h.previous.CopyFrom(h.world)
 	}
-	if err := h.schedule.StepFrame(&h.frame); err != nil {
+	if err := h.stepFrame(); err != nil {
 		h.err = errors.Join(err, h.end(err))
 		return
 	}
@@ -216,6 +247,27 @@ func (h *host) step(input []byte) {
 	h.net.Withhold(0)
 	if h.tick++; h.config.OnTick != nil {
 		h.config.OnTick(h.tick-1, &h.ran)
+	}
+}
+
+// stepFrame runs the frame, and records it if it can: a failed write doesn't end the match.
+func (h *host) stepFrame() error {
+	if h.recorder == nil {
+		return h.schedule.StepFrame(&h.frame)
+	}
+	before := h.world.Tick()
+	err := h.recorder.StepFrame(&h.frame)
+	if h.world.Tick() == before {
+		return err
+	}
+	h.recorded(err)
+	return nil
+}
+
+func (h *host) recorded(err error) {
+	if err != nil {
+		h.recorder = nil
+		h.announce(session.Event{Kind: session.RecordingFailed, Tick: h.tick, Seat: h.seat, Reason: err.Error()})
 	}
 }
 

@@ -31,6 +31,8 @@ const (
 	kindSettled
 	// kindRejection: tick, the command's ID, and the reason.
 	kindRejection
+	// kindEnd: the tick of the last state, which came reliably before it.
+	kindEnd
 )
 
 const (

@@ -35,12 +35,15 @@ func (h *host) sendState(r *remote, spent int) {
 	link := h.net.Stats(r.peer)
 	// patience is how long an acknowledgement may take.
 	patience := uint64(h.ticks(link.RoundTrip*5/4+2*link.Jitter)) + h.interval + 1
+	if h.ending { // there is no later update to make up for a loss
+		patience = 0
+	}
 	allowance := float64(h.config.BytesPerSecond) * float64(h.interval) / float64(h.rate)
 	// Events take at most half, so that they cannot starve the state.
 	r.credit = min(min(r.credit, 0)+allowance-min(float64(spent), allowance/2), maxBurst*maxBits/8)
 
 	h.waiting, h.views = h.waiting[:0], h.views[:0]
-	if h.tick < r.heardTick+h.rate+patience { // or else only empty datagrams go out, until one is acknowledged
+	if h.ending || h.tick < r.heardTick+h.rate+patience { // or else only empty datagrams go out, until one is acknowledged
 		total := 0
 		for _, g := range r.ghosts {
 			total += h.consider(r, g, patience)
@@ -164,13 +167,14 @@ func (h *host) commit(r *remote, c *candidate) {
 	h.flight.words += len(c.state)
 }
 
-// dispatch sends a datagram. One that holds a single entity too large for that goes reliably.
+// dispatch sends a datagram. One that holds a single entity too large for that goes
+// reliably, as does the last update.
 func (h *host) dispatch(r *remote) {
 	r.flights.push(h.flight)
 	h.buffer = message(h.buffer, kindState, r.flights.end(), h.tick, r.inputs.next, uint64(h.flight.parcels))
 	h.buffer = seal(append(h.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable
-	if len(h.buffer) > transport.MaxUnreliable {
+	if len(h.buffer) > transport.MaxUnreliable || h.ending {
 		delivery = transport.Reliable
 	}
 	r.credit -= float64(len(h.buffer))

@@ -2,6 +2,7 @@ package replicate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -72,6 +73,9 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 // world that has a marked fragment; the host's take their place. The session closes the
 // transport when it is closed.
 func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, error) {
+	if c.Replay != nil {
+		return nil, errors.New("replicate: a client sees only part of the match, and cannot record it: set Replay on the host")
+	}
 	s, err := newSession(schedule, c, !c.Spectate)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"io"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -24,6 +25,9 @@ type Config struct {
 	// CatchUp is the most new ticks that one update runs. The default is 8, or an eighth
 	// of a second's worth at the present speed if that is more.
 	CatchUp int
+	// Replay, if set, is written the replay of the confirmed ticks, as they happen. A
+	// state-sync client runs none, and so cannot have one.
+	Replay io.Writer
 	// Limits bound connections, and what a client may send.
 	Limits Limits
 

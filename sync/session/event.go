@@ -33,6 +33,8 @@ const (
 	// Disconnected tells the host the Reason why that connection ended. If it was lost,
 	// the seat is kept, and Left comes only when its time is up.
 	Disconnected
+	// RecordingFailed has the Reason why nothing more is written to the replay.
+	RecordingFailed
 
 	// The rest come only under lockstep.
 
@@ -54,13 +56,11 @@ const (
 	Explained
 	// Recovered says that a client has taken the host's state of Tick.
 	Recovered
-	// RecordingFailed has the Reason why nothing more is written to the replay.
-	RecordingFailed
 )
 
 func (k EventKind) String() string {
 	return name(k, "0", "started", "joined", "left", "timed out", "returned", "refused", "rejected", "connected", "disconnected",
-		"stalled", "resumed", "paused", "unpaused", "desynced", "explained", "recovered", "recording failed")
+		"recording failed", "stalled", "resumed", "paused", "unpaused", "desynced", "explained", "recovered")
 }
 
 // An Event is news for the game's interface or its log. Systems read

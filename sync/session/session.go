@@ -27,6 +27,10 @@ type Session interface {
 	// Events yields each event once, oldest first. The session keeps the latest 1,024
 	// that have not been read.
 	Events() iter.Seq[Event]
+	// End has the host end a running match at once, as on a winning score. Every peer then
+	// comes to Ended after the same tick, without an error, so go on updating until State
+	// says so. Commands that are still waiting may never run. It fails on a client.
+	End() error
 	// Close leaves the match for good and closes the transport. A host's clients end
 	// with [ErrDisconnected].
 	Close() error

@@ -32,7 +32,7 @@ const (
 	Loading
 	// Running includes stalls, pauses and fast-forwarding.
 	Running
-	// Ended follows Close, an error that ends the session, or lockstep's EndTick.
+	// Ended follows the host's End, Close, an error that ends the session, or lockstep's EndTick.
 	Ended
 )
 
