@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"errors"
 	"slices"
 )
@@ -62,6 +63,15 @@ func (m *merged) Close() error {
 	var err error
 	for _, host := range m.hosts {
 		err = errors.Join(err, host.Close())
+	}
+	return err
+}
+
+// Shutdown is for [Shutdown].
+func (m *merged) Shutdown(ctx context.Context) error {
+	err := m.Close() // first, so that the hosts say goodbye at the same time
+	for _, host := range m.hosts {
+		err = errors.Join(err, Shutdown(ctx, host))
 	}
 	return err
 }

@@ -1,6 +1,8 @@
 package transport_test
 
 import (
+	"context"
+	"errors"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -28,4 +30,24 @@ func TestMergingAClientPanics(t *testing.T) {
 	}()
 	_, client := transport.NewPair()
 	transport.Merge(client).Poll()
+}
+
+// A silent host has a peer that never takes the last messages.
+type silent struct{ *transport.Hub }
+
+func (silent) Shutdown(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }
+
+func TestShutdownClosesAndWaitsForEachMergedHost(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	hub := transport.NewHub()
+	if err := transport.Shutdown(ctx, transport.Merge(hub, silent{transport.NewHub()})); !errors.Is(err, context.Canceled) {
+		t.Errorf("a merged host was not waited for: %v", err)
+	}
+	if err := hub.Send(1, transport.Reliable, []byte{1}); !errors.Is(err, transport.ErrClosed) {
+		t.Errorf("a merged host is still open: %v", err)
+	}
+	if err := transport.Shutdown(ctx, hub); err != nil {
+		t.Errorf("a closed transport gave %v", err)
+	}
 }
