@@ -105,16 +105,16 @@ func declareEntry(r *asset.Reader, classes Classes, key, value *source.Node, res
 	fields, _ := value.Fields(r.Errors, append(source.TemplateKeys(), "class", "at")...)
 	var actor core.Actor
 	if n := fields["class"].Value; n != nil {
-		if name, ok := n.Scalar(r.Errors, "a class"); ok {
-			switch class, err := classes.find(name); {
-			case err != nil:
-				r.Errors.Add(n.Pos, "%v", err)
-			case !class.Replicated:
-				r.Errors.Add(n.Pos, "class %s is local, but a level's actors are on every peer: set its Replicated", name)
-			case class.Template != "" && fields["from"].Value == nil:
-				fields["from"] = source.Entry{Key: n, Value: scalar(class.Template, n.Pos)}
-			}
-			actor.Class.Set(name)
+		class, ok := readClass(r, classes, n)
+		switch actor.Class.Set(n.Text); {
+		case fields["from"].Value != nil:
+		case !ok:
+			// Without the class's template, these would be refused for fragments that it has.
+			delete(fields, "defaults")
+			delete(fields, "on")
+			delete(fields, "off")
+		case class.Template != "":
+			fields["from"] = source.Entry{Key: n, Value: scalar(class.Template, n.Pos)}
 		}
 	}
 	r.AddTemplate(key, fields, func(t *desc.Template) {
@@ -126,6 +126,20 @@ func declareEntry(r *asset.Reader, classes Classes, key, value *source.Node, res
 			place(r, part(t, "core.Transform"), at)
 		}
 	})
+}
+
+func readClass(r *asset.Reader, classes Classes, n *source.Node) (Class, bool) {
+	name, ok := n.Scalar(r.Errors, "a class")
+	if !ok {
+		return Class{}, false
+	}
+	class, err := classes.find(name)
+	if err != nil {
+		r.Errors.Add(n.Pos, "%v", err)
+	} else if !class.Replicated {
+		r.Errors.Add(n.Pos, "class %s is local, but a level's actors are on every peer: set its Replicated", name)
+	}
+	return class, class.Replicated
 }
 
 func place(r *asset.Reader, p *desc.Part, at *source.Node) {

@@ -69,16 +69,17 @@ func loadLevels(schema *desc.Schema, text string) (*ecs.Assets, error) {
 
 func TestABadLevelFileIsRefusedWithFileLineAndRemedy(t *testing.T) {
 	for entry, want := range map[string]string{
-		"{class: Dor}":                       "a.yaml:3:16: unknown class \"Dor\": did you mean Door",
-		"{class: Spark}":                     "a.yaml:3:16: class Spark is local, but a level's actors are on every peer: set its Replicated",
-		"{clsas: Door}":                      "did you mean class",
-		"{class: [Door]}":                    "a class",
-		"{from: Knigt}":                      "did you mean Knight",
-		"{at: [1, 2]}":                       "a.yaml:3:13",
-		"{at: [1, 2, .inf]}":                 "give finite numbers",
-		"{class: Door, defaults: {Score: }}": "add it to fragments",
-		"Door":                               "a.yaml:3:8",
-		"{}\n  AB: {}":                       "given twice",
+		"{class: Dor}":                         "a.yaml:3:16: unknown class \"Dor\": did you mean Door",
+		"{class: Spark}":                       "a.yaml:3:16: class Spark is local, but a level's actors are on every peer: set its Replicated",
+		"{class: Knigt, defaults: {Health: }}": "did you mean Knight",
+		"{clsas: Door}":                        "did you mean class",
+		"{class: [Door]}":                      "a class",
+		"{from: Knigt}":                        "did you mean Knight",
+		"{at: [1, 2]}":                         "a.yaml:3:13",
+		"{at: [1, 2, .inf]}":                   "give finite numbers",
+		"{class: Door, defaults: {Score: }}":   "add it to fragments",
+		"Door":                                 "a.yaml:3:8",
+		"{}\n  AB: {}":                         "given twice",
 	} {
 		_, err := loadLevels(duel.Schema(), "levels:\n  A:\n    B: "+entry)
 		if err == nil || !strings.HasPrefix(err.Error(), "a.yaml:") || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
