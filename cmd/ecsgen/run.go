@@ -22,6 +22,7 @@ var commands = []command{
 	{"diff", "[-out DIR] FILE...", "exit 1 if the generated code is stale", diff},
 	{"vet", "[-fix] [-tests] [-tags TAGS] PACKAGES", "report what makes systems nondeterministic", vetPackages},
 	{"explain", "[-out DIR] FILE...", "show bytes per entity, system order, and which kernels are vectorized", explain},
+	{"inspect", "[-serve [-port N]] [-tick N] [-search TERMS] [-limit N] [-memory MIB] FILE", "print or serve a save, a replay or a desync report", inspectFile},
 	{"init", "[-module PATH] [-replace DIR] DIR", "write a starter game as a new module", initProject},
 	{"demo", "[-replace DIR]", "generate, build and run the starter game", demo},
 	{"jsonschema", "", "print the JSON Schema of schema files, for editors", printJSONSchema},

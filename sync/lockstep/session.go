@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/effects"
+	"github.com/ecsgen/ecsgen/sync/internal/figures"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/internal/model"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -143,6 +144,7 @@ func newSession(schedule *ecs.Schedule, c Config) *Session {
 		pace: syncdata.PaceMessage{Speed: normalSpeed}, effects: effects.New(w.Schema(), effectDrift),
 	}
 	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
+	figures.Lockstep(schedule, s)
 	return s
 }
 

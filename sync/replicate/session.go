@@ -9,6 +9,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/effects"
+	"github.com/ecsgen/ecsgen/sync/internal/figures"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/internal/model"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -98,6 +99,7 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 		effects: effects.New(w.Schema(), 0), rate: uint64(w.TickRate()),
 	}
 	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
+	figures.StateSync(schedule, s)
 	return s, nil
 }
 

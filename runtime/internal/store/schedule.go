@@ -25,6 +25,7 @@ type Schedule struct {
 	w        *World
 	tasks    []task
 	observer func(*desc.System)
+	inspection
 }
 
 type task struct {
@@ -87,12 +88,21 @@ func (s *Schedule) Step() {
 		if d.Every > 1 && w.tick%uint64(d.Every) != 0 {
 			continue
 		}
-		if t.run() && s.observer != nil {
+		var ran bool
+		if s.profile == nil {
+			ran = t.run()
+		} else {
+			ran = s.profile.run(i, t)
+		}
+		if ran && s.observer != nil {
 			s.observer(d)
 		}
 	}
 	for i := range w.events {
 		w.events[i].endStep()
+	}
+	if s.profile != nil {
+		s.profile.Steps++
 	}
 	w.resetFrame()
 	w.tick++

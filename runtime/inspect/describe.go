@@ -1,0 +1,66 @@
+package inspect
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/record"
+)
+
+type replayStatus struct {
+	GameVersion string `json:"gameVersion"`
+	End         uint64 `json:"end,string"`
+	// Keyframes has their ticks.
+	Keyframes []string `json:"keyframes"`
+	Damage    string   `json:"damage"`
+}
+
+func describeReplay(r *record.Replay) *replayStatus {
+	s := &replayStatus{GameVersion: r.Header().GameVersion, End: r.End()}
+	for _, k := range r.Keyframes() {
+		s.Keyframes = append(s.Keyframes, strconv.FormatUint(k.Tick, 10))
+	}
+	if err := r.Damage(); err != nil {
+		s.Damage = err.Error()
+	}
+	return s
+}
+
+type reportStatus struct {
+	Tick     uint64    `json:"tick,string"`
+	Note     string    `json:"note"`
+	Findings []finding `json:"findings"`
+	Omitted  int       `json:"omitted"`
+}
+
+type finding struct {
+	Kind   ecs.DiffKind `json:"kind"`
+	Entity string       `json:"entity"`
+	// Name is the declaration that Where begins with.
+	Name     string   `json:"name"`
+	Where    string   `json:"where"`
+	Local    string   `json:"local"`
+	Remote   string   `json:"remote"`
+	Suspects []string `json:"suspects"`
+}
+
+func describeReport(r *record.Report) *reportStatus {
+	s := &reportStatus{Tick: r.Tick, Note: r.Note, Omitted: r.Omitted}
+	for _, d := range r.Findings {
+		f := finding{Kind: d.Kind, Name: d.Name, Where: d.Name + d.Path, Local: d.A, Remote: d.B}
+		if !d.Entity.IsZero() {
+			f.Entity = d.Entity.String()
+		}
+		if d.System != "" {
+			f.Where += " for " + d.System
+		}
+		for i, systems := range [][]string{d.Writers, d.Spawners, d.Despawners} {
+			if len(systems) > 0 {
+				f.Suspects = append(f.Suspects, [...]string{"written", "spawned", "despawned"}[i]+" by "+strings.Join(systems, ", "))
+			}
+		}
+		s.Findings = append(s.Findings, f)
+	}
+	return s
+}

@@ -1,0 +1,195 @@
+package view
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// A term is one condition of a search. Given a table, it returns the test for that table's
+// rows, or nil and the answer for all of them.
+type term func(t ecs.TableInfo) (test func(ecs.Entity) bool, all bool)
+
+const (
+	maxTerms = 16
+	operator = `(!=|<=|>=|=|<|>|~)`
+	literal  = `("(?:[^"\\]|\\.)*"|[^\s"]*)`
+)
+
+// termSyntax has the groups: negation, table, name, operator, literal.
+var termSyntax = regexp.MustCompile(`^(!?)(?:(\{[^}]*\})|([^\s!=<>~{}"]+)(?:\s*` + operator + `\s*` + literal + `)?)(?:\s+|$)`)
+
+// parse reads the language that docs/inspector.md describes.
+func (w *World) parse(search string) ([]term, error) {
+	var terms []term
+	for rest := strings.TrimSpace(search); rest != ""; {
+		m := termSyntax.FindStringSubmatch(rest)
+		if m == nil {
+			return nil, fmt.Errorf(`cannot read %q: write terms such as Health, !Frozen, Health.Points<50, Name~"a b" or 12v3`, rest)
+		}
+		if len(terms) == maxTerms {
+			return nil, fmt.Errorf("a search has at most %d terms", maxTerms)
+		}
+		t, err := w.term(m[2], m[3], m[4], m[5])
+		if err != nil {
+			return nil, err
+		}
+		if m[1] != "" {
+			t = negated(t)
+		}
+		terms, rest = append(terms, t), rest[len(m[0]):]
+	}
+	return terms, nil
+}
+
+func (w *World) term(table, name, operator, literal string) (term, error) {
+	switch {
+	case table != "":
+		return w.tableTerm(table), nil
+	case operator != "":
+		return w.fieldTerm(name, operator, literal)
+	case '0' <= name[0] && name[0] <= '9':
+		wanted, err := w.ParseEntity(name)
+		return func(ecs.TableInfo) (func(ecs.Entity) bool, bool) {
+			return func(e ecs.Entity) bool { return e == wanted }, false
+		}, err
+	default:
+		return w.fragmentTerm(name)
+	}
+}
+
+func negated(t term) term {
+	return func(table ecs.TableInfo) (func(ecs.Entity) bool, bool) {
+		test, all := t(table)
+		if test == nil {
+			return nil, !all
+		}
+		return func(e ecs.Entity) bool { return !test(e) }, false
+	}
+}
+
+func either(tests []func(ecs.Entity) bool) func(ecs.Entity) bool {
+	if len(tests) == 0 {
+		return nil
+	}
+	return func(e ecs.Entity) bool {
+		return slices.ContainsFunc(tests, func(test func(ecs.Entity) bool) bool { return test(e) })
+	}
+}
+
+func (w *World) tableTerm(text string) term {
+	names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("{}, ", r) })
+	return func(t ecs.TableInfo) (func(ecs.Entity) bool, bool) {
+		return nil, len(names) == len(t.Fragments) && !slices.ContainsFunc(t.Fragments, func(r *desc.Record) bool {
+			return !slices.Contains(names, r.Name) && !slices.Contains(names, w.short(r.Name))
+		})
+	}
+}
+
+// fragmentTerm takes part of a name too, so that results come while the name is typed.
+func (w *World) fragmentTerm(name string) (term, error) {
+	for _, fits := range []func(string, string) bool{endsIn, contains} {
+		if !slices.ContainsFunc(w.schema.Fragments, func(r *desc.Record) bool { return fits(r.Name, name) }) {
+			continue
+		}
+		return func(t ecs.TableInfo) (func(ecs.Entity) bool, bool) {
+			var tests []func(ecs.Entity) bool
+			for _, r := range t.Fragments {
+				switch {
+				case !fits(r.Name, name):
+				case !r.Toggle:
+					return nil, true
+				default:
+					tests = append(tests, func(e ecs.Entity) bool { return w.world.Dynamic().On(e, r) })
+				}
+			}
+			return either(tests), false
+		}, nil
+	}
+	return nil, fmt.Errorf("no fragment has %q in its name; to test a field, add an operator and a value", name)
+}
+
+func (w *World) fieldTerm(name, operator, literal string) (term, error) {
+	if literal == "" {
+		return nil, fmt.Errorf("give a value after %s%s", name, operator)
+	}
+	if literal[0] == '"' {
+		text, err := strconv.Unquote(literal)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the string %s: escape it as in Go", literal)
+		}
+		literal = text
+	}
+	// Of the fields that share a name, those count that the literal suits.
+	tests, refusal := map[*desc.Record][]func(ecs.Entity) bool{}, fmt.Errorf("no fragment has a field %q that holds a single value or a list of them", name)
+	for _, f := range w.allFields() {
+		if !endsIn(f.name, name) {
+			continue
+		}
+		test, err := w.comparison(f, operator, literal)
+		if err != nil {
+			refusal = errors.New(w.short(f.name) + ": " + err.Error())
+			continue
+		}
+		tests[f.fragment] = append(tests[f.fragment], func(e ecs.Entity) bool {
+			return some(f.fragment.Type, w.fragment(e, f.fragment), f.path, test)
+		})
+	}
+	if len(tests) == 0 {
+		return nil, refusal
+	}
+	return func(t ecs.TableInfo) (func(ecs.Entity) bool, bool) {
+		var present []func(ecs.Entity) bool
+		for _, r := range t.Fragments {
+			present = append(present, tests[r]...)
+		}
+		return either(present), false
+	}, nil
+}
+
+// matches returns those entities of the i-th table that meet all terms. Do not change them.
+func (w *World) matches(terms []term, i int) []ecs.Entity {
+	entities := w.store.TableEntities(i)
+	for _, t := range terms {
+		if len(entities) == 0 {
+			break
+		}
+		test, all := t(w.tables[i])
+		if test != nil {
+			entities = slices.DeleteFunc(slices.Clone(entities), func(e ecs.Entity) bool { return !test(e) })
+		} else if !all {
+			return nil
+		}
+	}
+	return entities
+}
+
+// Results is a page of the entities that a search matches.
+type Results struct {
+	Total  int      `json:"total"`
+	Offset int      `json:"offset"`
+	Items  []Entity `json:"items"`
+}
+
+// Search returns up to limit entities, in the order that queries visit them.
+func (w *World) Search(search string, offset, limit int) (*Results, error) {
+	terms, err := w.parse(search)
+	if err != nil {
+		return nil, err
+	}
+	results, size := &Results{Offset: offset}, 0
+	for i, t := range w.tables {
+		entities := w.matches(terms, i)
+		for row := max(offset-results.Total, 0); row < len(entities) && len(results.Items) < limit && size < pageBytes; row++ {
+			results.Items, size = append(results.Items, w.Entity(entities[row])), size+t.RowSize
+		}
+		results.Total += len(entities)
+	}
+	return results, nil
+}

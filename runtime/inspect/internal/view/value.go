@@ -1,0 +1,160 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
+
+// A Node is a named value: Text, or else its Parts.
+type Node struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Text string `json:"text,omitempty"`
+	// Link says that Text is a living entity, and Dead that it was one.
+	Link bool `json:"link,omitempty"`
+	Dead bool `json:"dead,omitempty"`
+	// Toggle is "on" or "off" for a fragment that is one.
+	Toggle string `json:"toggle,omitempty"`
+	List   bool   `json:"list,omitempty"`
+	Parts  []Node `json:"parts,omitempty"`
+}
+
+func (w *World) node(name string, t *desc.Type, wire []byte) Node {
+	n, r := Node{Name: name, Type: w.short(t.String())}, blit.NewReader(wire)
+	switch t.Kind {
+	case desc.KindStruct:
+		n.Parts = make([]Node, len(t.Record.Fields))
+		for i, f := range t.Record.Fields {
+			n.Parts[i] = w.node(f.Name, f.Type, f.Type.Next(&r))
+		}
+	case desc.KindArray, desc.KindList:
+		n.List, n.Parts = true, make([]Node, t.Elements(&r))
+		for i := range n.Parts {
+			n.Parts[i] = w.node(strconv.Itoa(i), t.Elem, t.Elem.Next(&r))
+		}
+	case desc.KindEntity:
+		e := ecs.EntityFromBits(t.Bits(&r))
+		n.Text, n.Link = e.String(), w.world.Alive(e)
+		n.Dead = !n.Link && !e.IsZero()
+	default:
+		n.Text = w.text(t, wire)
+	}
+	return n
+}
+
+// text spells a scalar or a string. Strings are quoted, with what cannot be printed escaped.
+func (w *World) text(t *desc.Type, wire []byte) string {
+	if r := blit.NewReader(wire); t.Kind == desc.KindTemplate {
+		if template := w.store.Template(r.Uint32()); template != nil {
+			return w.short(template.Name())
+		}
+	}
+	return t.Format(wire)
+}
+
+// String returns the value in YAML's flow style, without its name.
+func (n Node) String() string {
+	var b strings.Builder
+	n.write(&b)
+	return b.String()
+}
+
+func (n Node) write(b *strings.Builder) {
+	if n.Toggle != "" {
+		b.WriteString("(" + n.Toggle + ") ")
+	}
+	if n.Text != "" {
+		b.WriteString(n.Text)
+		if n.Dead {
+			b.WriteString(" (dead)")
+		}
+		return
+	}
+	brackets := "{}"
+	if n.List {
+		brackets = "[]"
+	}
+	b.WriteByte(brackets[0])
+	for i, part := range n.Parts {
+		if i > 0 {
+			b.WriteString(", ")
+		}
+		if !n.List {
+			b.WriteString(part.Name + ": ")
+		}
+		part.write(b)
+	}
+	b.WriteByte(brackets[1])
+}
+
+// An Entity has no Fragments unless it is Alive.
+type Entity struct {
+	ID        string `json:"id"`
+	Alive     bool   `json:"alive"`
+	Fragments []Node `json:"fragments"`
+}
+
+// Entity returns all the values of e.
+func (w *World) Entity(e ecs.Entity) Entity {
+	d := w.world.Dynamic()
+	entity := Entity{ID: e.String(), Alive: w.world.Alive(e)}
+	for r := range d.Fragments(e) {
+		n := w.node(w.short(r.Name), r.Type, w.fragment(e, r))
+		if r.Toggle {
+			if n.Toggle = "off"; d.On(e, r) {
+				n.Toggle = "on"
+			}
+		}
+		entity.Fragments = append(entity.Fragments, n)
+	}
+	return entity
+}
+
+// ParseEntity reads a handle as "12v3", or an index as "12", which stands for its present owner.
+func (w *World) ParseEntity(text string) (ecs.Entity, error) {
+	before, after, whole := strings.Cut(text, "v")
+	index, err := strconv.ParseUint(before, 10, 32)
+	if err == nil && !whole {
+		return w.store.EntityAt(uint32(index)), nil
+	}
+	generation, other := strconv.ParseUint(after, 10, 32)
+	if err != nil || other != nil {
+		return ecs.Entity{}, fmt.Errorf("%q is not an entity: give one as 12v3, or its index as 12", text)
+	}
+	return ecs.EntityFromBits(generation<<32 | index), nil
+}
+
+// pageBytes ends a page of large values early.
+const pageBytes = 32 << 10
+
+// Values is a page of a [Global].
+type Values struct {
+	Total  int    `json:"total"`
+	Offset int    `json:"offset"`
+	Items  []Node `json:"items"`
+}
+
+// Values returns up to limit values of a global.
+func (w *World) Values(name string, offset, limit int) (*Values, error) {
+	var t *desc.Type
+	switch d := w.schema.Lookup(name); d.Class {
+	case desc.ClassSingleton, desc.ClassEvent:
+		t = d.Record.Type
+	case desc.ClassBuffer, desc.ClassAsset:
+		t = d.Buffer.Type
+	default:
+		return nil, fmt.Errorf("%q is not a singleton, event, buffer or asset", name)
+	}
+	d := w.world.Dynamic()
+	v := &Values{Total: d.Len(name), Offset: offset}
+	for i, size := offset, 0; i < v.Total && len(v.Items) < limit && size < pageBytes; i++ {
+		w.wire = d.AppendValue(w.wire[:0], name, i)
+		v.Items, size = append(v.Items, w.node(strconv.Itoa(i), t, w.wire)), size+len(w.wire)
+	}
+	return v, nil
+}

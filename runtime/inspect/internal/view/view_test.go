@@ -1,0 +1,217 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/inspect/internal/reef"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func of(g *reef.Game) *World { return Of(g.World.World, g.World.World) }
+
+func TestEveryKindOfFieldIsSpeltWhole(t *testing.T) {
+	g := reef.New(0)
+	w := of(g)
+	for e, want := range map[ecs.Entity]string{
+		g.Shark: `{Motion: {Velocity: {X: 0, Y: 0, Z: 0}}, Body: {Position: {X: 8, Y: 4, Z: 0}, Length: 0.1}, Health: {Points: 100}, ` +
+			`Mind: {Mood: Hungry, Senses: [Sight, Smell]}, Hunter: {Name: "Old Notch", Target: 0v1, Diet: Fish, ` +
+			`Meals: [{Prey: 1v1 (dead), At: {X: 1.5, Y: -2}}], Teeth: [48, 44, 12]}, Asleep: (off) {}}`,
+		g.Buoy: `{Body: {Position: {X: 100, Y: 100, Z: 0}, Length: 0.1}, ` +
+			`Tracker: {Serial: 18446744073709551615, Offset: -9223372036854775807, Reading: NaN, Working: true}}`,
+		g.Eaten: `{}`,
+	} {
+		if got := (Node{Parts: w.Entity(e).Fragments}).String(); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+	if target := w.Entity(g.Shark).Fragments[4].Parts[1]; !target.Link || w.Entity(g.Eaten).Alive {
+		t.Errorf("a living target is %+v, or the eaten fish is alive", target)
+	}
+}
+
+func TestATemplateOfAnAssetIsFoundByName(t *testing.T) {
+	const name = "reef.Minnow"
+	assets := must(ecs.NewAssets(reef.Schema(), []*desc.Template{{Name: name}}, nil))
+	live, shark := reef.NewWorld(ecs.WithAssets(assets)), reef.DefaultShark()
+	shark.Hunter.Diet = ecs.TemplateNamed(name)
+	live.SpawnShark(shark)
+	saved := must(ecs.Open(live.AppendSnapshot(nil)))
+	for w, want := range map[*ecs.World]string{live.Clone(): "Minnow", saved: fmt.Sprintf("%#08x", desc.ID(name))} {
+		found := must(Of(w, w).Search("Diet=Minnow", 0, 1))
+		if found.Total != 1 || found.Items[0].Fragments[4].Parts[2].Text != want {
+			t.Errorf("got %+v, want the diet %s", found, want)
+		}
+	}
+}
+
+func TestSearchAgreesWithTypedAccessors(t *testing.T) {
+	g := reef.New(250)
+	only := func(wanted ...ecs.Entity) func(ecs.Entity) bool {
+		return func(e ecs.Entity) bool { return slices.Contains(wanted, e) }
+	}
+	points := func(test func(int32) bool) func(ecs.Entity) bool {
+		return func(e ecs.Entity) bool { p, ok := g.HealthPoints(e); return ok && test(p) }
+	}
+	all := slices.Collect(g.Entities(nil))
+	for search, matches := range map[string]func(ecs.Entity) bool{
+		"  ":                            g.Alive,
+		"Length=0.1":                    g.Alive,
+		"health":                        g.HasHealth,
+		"reef.Root":                     g.HasRooted,
+		"{Rooted, reef.Body}":           g.HasRooted,
+		"{Body}":                        only(),
+		"!Health !Rooted":               only(g.Buoy),
+		"Asleep":                        only(g.Sleeper),
+		"Hunter !Asleep":                only(g.Shark),
+		"1":                             only(g.Shark),
+		"1v2":                           only(g.Shark),
+		"1v1":                           only(),
+		"999999":                        only(),
+		"Points<50":                     points(func(p int32) bool { return p < 50 }),
+		"Health.Points >= 7 points<=9":  points(func(p int32) bool { return 7 <= p && p <= 9 }),
+		"Points>98.5 Points!=100":       points(func(p int32) bool { return p == 99 }),
+		"Serial=18446744073709551615":   only(g.Buoy),
+		"Serial=18446744073709551614":   only(),
+		"Serial>-1":                     only(g.Buoy),
+		"Offset>-9223372036854775808":   only(g.Buoy),
+		"Reading=NaN":                   only(g.Buoy),
+		"Reading!=0 !Reading<0":         only(g.Buoy),
+		"Working=true":                  only(g.Buoy),
+		"Mood=afraid":                   only(g.Prey),
+		"Mood!=Calm":                    only(g.Prey, g.Shark),
+		"Senses=Sight Senses!=Smell":    only(g.Prey),
+		`Name="Old Notch"`:              only(g.Shark),
+		`Name=""`:                       only(),
+		`Name~"<IMG src"`:               only(g.Sleeper),
+		"Target=0v1":                    only(g.Shark),
+		"Target=none":                   only(g.Sleeper),
+		"Diet=fish":                     only(g.Shark),
+		"Meals.At.Y=-2 Meals.Prey=1v1":  only(g.Shark),
+		"Teeth=12":                      only(g.Shark, g.Sleeper),
+		"Position.X<=-100 Position.Y<0": only(g.Sleeper),
+	} {
+		var got, want []string
+		for _, e := range all {
+			if matches(e) {
+				want = append(want, e.String())
+			}
+		}
+		for more := true; more; {
+			page := must(of(g).Search(search, len(got), 7))
+			for _, e := range page.Items {
+				got = append(got, e.ID)
+			}
+			if more = len(page.Items) > 0; page.Total != len(want) || len(page.Items) > 7 {
+				t.Fatalf("%s: %d of %d, want 7 of %d", search, len(page.Items), page.Total, len(want))
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", search, got, want)
+		}
+	}
+}
+
+func TestABadSearchSaysWhy(t *testing.T) {
+	w := of(reef.New(0))
+	for search, want := range map[string]string{
+		"Mana":        `no fragment has "Mana"`,
+		"Speed>1":     `no fragment has a field "Speed"`,
+		"Points<":     "give a value",
+		"Points<many": `Health.Points: "many" is not a number`,
+		"Mood=Glad":   `"Glad" is not a value of Mood`,
+		"Mood<Calm":   "compare it with =",
+		"Working=yes": "neither true nor false",
+		"Target=Bob":  "not an entity",
+		`Name="open`:  "cannot read",
+		`Name="\q"`:   "escape it",
+		"{Body":       "cannot read",
+		"3x":          "not an entity",
+
+		strings.Repeat("Body ", 17): "at most 16",
+	} {
+		if _, err := w.Search(search, 0, 1); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", search, err, want)
+		}
+	}
+}
+
+func TestGlobalsComeInPages(t *testing.T) {
+	g := reef.New(0)
+	g.Schedule.Step()
+	for name, want := range map[string]string{"reef.Tide": "{Height: 0, Bites: 1}", "reef.Bitten": "{Who: 0v1}"} {
+		if v := must(of(g).Values(name, 0, 50)); v.Total != 1 || v.Items[0].String() != want {
+			t.Errorf("%s: got %v", name, v)
+		}
+	}
+	if v := must(of(g).Values("reef.Depths", 118, 50)); v.Total != 120 || fmt.Sprint(v.Items) != "[1118 1119]" || v.Items[0].Name != "118" {
+		t.Errorf("got %v", v)
+	}
+}
+
+func TestThePositionIsFoundByItself(t *testing.T) {
+	g := reef.New(10)
+	if a := of(g).Axes(); a.X != "Body.Position.X" || a.Y != "Body.Position.Y" || !slices.Contains(a.Fields, "Health.Points") || slices.Contains(a.Fields, "Hunter.Teeth") {
+		t.Errorf("got %+v", a)
+	}
+	for e := range g.Entities(nil) {
+		p, _ := g.BodyPosition(e)
+		g.SetBodyPosition(e, detmath.Vec3{X: p.X, Y: 1, Z: p.Y})
+	}
+	if a := of(g).Axes(); a.Y != "Body.Position.Z" {
+		t.Errorf("where Y is up, got %+v", a)
+	}
+	for want, fields := range map[string][]string{"Unit.PosX Unit.PosY": {"VelocityX", "VelocityY", "PosX", "PosY"}, " ": {"Gold", "X"}} {
+		unit := &desc.Record{Name: "g.Unit"}
+		for _, name := range fields {
+			unit.Fields = append(unit.Fields, &desc.Field{Name: name, TypeName: "int16"})
+		}
+		w := ecs.NewWorld(must(desc.Link(&desc.Module{
+			Name: "g", Fragments: []*desc.Record{unit}, Templates: []*desc.Template{{Name: "g.One", Parts: []desc.Part{{Fragment: "g.Unit"}}}},
+		})))
+		w.Spawn(ecs.TemplateNamed("g.One"))
+		if a := Of(w, w).Axes(); a.X+" "+a.Y != want {
+			t.Errorf("got %+v, want %s", a, want)
+		}
+	}
+}
+
+func TestACrowdIsThinnedAndZoomingShowsAll(t *testing.T) {
+	g := reef.New(2 * maxDots)
+	g.SetBodyPosition(g.Prey, detmath.Vec3{X: float32(math.NaN())})
+	plot := func(box *Box) (p *Plot, drawn map[string][2]float64) {
+		p, drawn = must(of(g).Plot("", "Body.Position.X", "Body.Position.Y", box, g.Buoy)), map[string][2]float64{}
+		for _, l := range p.Layers {
+			for i, id := range l.IDs {
+				drawn[id] = [2]float64{l.X[i], l.Y[i]}
+			}
+		}
+		return p, drawn
+	}
+	p, drawn := plot(nil)
+	if p.Bounds != (Box{-100, -100, 100, 100}) || p.Unplaced != 1 || p.Placed != g.Len()-1 || p.Drawn != len(drawn) || p.Drawn > maxDots || p.Drawn < 1000 {
+		t.Errorf("bounds %v, %d placed, %d not, %d drawn", p.Bounds, p.Placed, p.Unplaced, p.Drawn)
+	}
+	if drawn[g.Shark.String()] != [2]float64{8, 4} || !slices.Equal(p.Selected, []float64{100, 100}) {
+		t.Errorf("the shark is at %v, and the selection at %v", drawn[g.Shark.String()], p.Selected)
+	}
+	_, drawn = plot(&Box{0, 0, 30, 30})
+	for e := range g.Entities(nil) {
+		at, _ := g.BodyPosition(e)
+		if _, ok := drawn[e.String()]; ok != (at.X >= 0 && at.X <= 30 && at.Y >= 0 && at.Y <= 30) {
+			t.Fatalf("%v at %v: drawn is %t", e, at, ok)
+		}
+	}
+}

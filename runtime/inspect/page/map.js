@@ -1,0 +1,173 @@
+// The map. The inspector sends the dots of the part in view, and they are redrawn here while it moves.
+'use strict';
+
+const map = {
+  // camera has the centre, and pixels for each unit. It is null until there is something to fit.
+  camera: null,
+  plot: null,
+  x: '', y: '',
+  // The size of style.css's palette. A table keeps the colour that it was first given.
+  palette: 10, hues: new Map(),
+};
+
+function hueOf(table) {
+  if (!map.hues.has(table)) map.hues.set(table, map.hues.size % map.palette);
+  return map.hues.get(table);
+}
+
+const swatch = table => h('i.swatch.hue' + hueOf(table));
+const colour = name => getComputedStyle(document.documentElement).getPropertyValue('--' + name);
+const stageSize = () => [$('stage').clientWidth, $('stage').clientHeight];
+
+function toScreen(x, y, [width, height]) {
+  const c = map.camera;
+  return [(x - c.x) * c.scale + width / 2, height / 2 - (y - c.y) * c.scale];
+}
+
+function toWorld(x, y, [width, height]) {
+  const c = map.camera;
+  return [(x - width / 2) / c.scale + c.x, (height / 2 - y) / c.scale + c.y];
+}
+
+function fit({left, bottom, right, top}) {
+  const [width, height] = stageSize().map(side => Math.max(side, 1));
+  const scale = 0.9 * Math.min(width / (right - left), height / (top - bottom));
+  map.camera = {x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 20};
+}
+
+// boxInView has a margin, so that a drag shows dots before the next answer.
+function boxInView() {
+  if (!map.camera) return '';
+  const size = stageSize(), margin = 60;
+  return [toWorld(-margin, size[1] + margin, size), toWorld(size[0] + margin, -margin, size)].join();
+}
+
+async function chooseAxes() {
+  const axes = await get('axes'), fields = axes.fields ?? [];
+  for (const id of ['x', 'y']) {
+    if (!fields.includes(map[id])) Object.assign(map, {[id]: axes[id], camera: null});
+    show($(id), h('option', {value: '', disabled: ''}, 'choose a field'), fields.map(name => h('option', {value: name}, name)));
+    if ($(id).value !== map[id]) $(id).value = map[id];
+  }
+}
+
+async function showMap(search) {
+  await chooseAxes();
+  const {x, y} = map, box = boxInView();
+  const plot = x && y && search !== null ? await get('map', {x, y, search, box, selected: ui.selected}) : null;
+  if (x !== map.x || y !== map.y) return;
+  map.plot = plot;
+  if (!map.camera && plot?.placed > 0) fit(plot.bounds);
+  drawMap();
+  if (!plot) return show($('legend'), search !== null && h('span.dim', null, 'No position was found. Choose two fields to plot.'));
+  show($('legend'),
+    (plot.layers ?? []).map(l => h('button', {...act('search', l.table), title: l.table}, swatch(l.table), h('b', null, count(l.count)), l.table)),
+    plot.drawn < plot.inside && h('span.dim', null, `${count(plot.drawn)} of ${count(plot.inside)} are drawn: zoom in for the rest`),
+    plot.unplaced > 0 && h('span.bad', null, `${count(plot.unplaced)} cannot be drawn: NaN, infinite or too far away`),
+    !plot.layers && h('span.dim', null, 'No entity of this search has both fields.'));
+}
+
+function drawMap() {
+  const canvas = $('map'), size = stageSize(), pen = canvas.getContext('2d');
+  [canvas.width, canvas.height] = size.map(side => side * devicePixelRatio);
+  if (!map.camera) return;
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  drawGrid(pen, size);
+  const crowded = map.plot?.drawn > 5000, radius = crowded ? 1.25 : map.plot?.drawn > 400 ? 2.25 : 4;
+  for (const layer of [...map.plot?.layers ?? []].sort((a, b) => b.count - a.count)) {
+    const r = layer.count <= 50 ? 4 : radius;
+    pen.fillStyle = colour('hue' + hueOf(layer.table));
+    layer.x?.forEach((_, i) => {
+      const [x, y] = toScreen(layer.x[i], layer.y[i], size);
+      if (r < 2) return pen.fillRect(x - r, y - r, 2 * r, 2 * r);
+      pen.beginPath();
+      pen.arc(x, y, r, 0, 2 * Math.PI);
+      pen.fill();
+    });
+  }
+  if (map.plot?.selected) {
+    const [x, y] = toScreen(...map.plot.selected, size);
+    Object.assign(pen, {strokeStyle: colour('text'), fillStyle: colour('text'), lineWidth: 2, font: 'bold 12px ' + colour('mono')});
+    pen.beginPath();
+    pen.arc(x, y, 9, 0, 2 * Math.PI);
+    pen.stroke();
+    pen.fillText(ui.selected, x + 13, y - 8);
+  }
+}
+
+function drawGrid(pen, size) {
+  const least = 80 / map.camera.scale, power = 10 ** Math.floor(Math.log10(least));
+  const step = [1, 2, 5, 10].map(n => n * power).find(step => step >= least);
+  const [left, bottom] = toWorld(0, size[1], size).map(v => Math.floor(v / step));
+  const label = n => String(Number((n * step).toPrecision(12)));
+  pen.font = '10px ' + colour('mono');
+  for (let i = 0; i <= Math.max(...size) / 80 + 1; i++) {
+    const [x, y] = toScreen((left + i) * step, (bottom + i) * step, size).map(Math.round);
+    pen.fillStyle = colour('grid');
+    pen.fillRect(x, 0, 1, size[1]);
+    pen.fillRect(0, y, size[0], 1);
+    pen.fillStyle = colour('dim');
+    pen.fillText(label(left + i), x + 4, size[1] - 5);
+    if (y < size[1] - 16) pen.fillText(label(bottom + i), 4, y - 4);
+  }
+}
+
+function pick(px, py) {
+  const size = stageSize();
+  let nearest = 14;
+  for (const layer of map.plot?.layers ?? []) {
+    layer.ids?.forEach((id, i) => {
+      const [x, y] = toScreen(layer.x[i], layer.y[i], size), distance = Math.hypot(x - px, y - py);
+      if (distance < nearest) [nearest, ui.selected] = [distance, id];
+    });
+  }
+}
+
+function zoom(event) {
+  event.preventDefault();
+  if (!map.camera) return;
+  const c = map.camera, at = () => toWorld(event.offsetX, event.offsetY, stageSize()), before = at();
+  const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+  c.scale = Math.min(Math.max(c.scale * Math.exp(-pixels / 500), 1e-300), 1e300);
+  const after = at();
+  c.x += before[0] - after[0];
+  c.y += before[1] - after[1];
+  drawMap();
+  refresh();
+}
+
+function installMap() {
+  const canvas = $('map');
+  let drag = null;
+  canvas.addEventListener('pointerdown', event => {
+    if (!map.camera || event.button !== 0) return;
+    drag = {x: event.clientX, y: event.clientY, from: {...map.camera}, moved: false};
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener('pointermove', event => {
+    if (!drag) return;
+    const dx = event.clientX - drag.x, dy = event.clientY - drag.y, {x, y, scale} = drag.from;
+    if (drag.moved ||= Math.hypot(dx, dy) > 4) {
+      map.camera = {x: x - dx / scale, y: y + dy / scale, scale};
+      drawMap();
+    }
+  });
+  canvas.addEventListener('pointerup', event => {
+    if (drag && !drag.moved && map.camera) pick(event.offsetX, event.offsetY);
+    drag = null;
+    refresh();
+  });
+  canvas.addEventListener('pointercancel', () => drag = null);
+  canvas.addEventListener('wheel', zoom, {passive: false});
+  new ResizeObserver(() => { drawMap(); refresh(); }).observe($('stage'));
+  for (const id of ['x', 'y']) {
+    $(id).addEventListener('change', () => {
+      const {value} = $(id), partner = value.replace(/X$/, 'Y');
+      if (id === 'x' && partner !== value && [...$('y').options].some(option => option.value === partner)) map.y = partner;
+      Object.assign(map, {[id]: value, camera: null});
+      refresh();
+    });
+  }
+}
+
+actions.fit = () => map.plot?.placed > 0 && fit(map.plot.bounds);

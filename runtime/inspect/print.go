@@ -1,0 +1,202 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode/utf8"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
+)
+
+// A PrintConfig chooses what [File.Print] writes.
+type PrintConfig struct {
+	// Tick chooses a replay's last keyframe that is not after it, or else the first.
+	// Other files refuse any but 0.
+	Tick uint64
+	// Search chooses entities as the page's search box does. With it, only they are
+	// printed, and from both states of a report.
+	Search string
+	// Limit bounds the entities, findings and keyframes, and the values of each buffer
+	// and event. The default is 20.
+	Limit int
+}
+
+// Print writes the file as text for people, in a layout that may change. All that a
+// terminal would act on is escaped, in the text and in the error.
+func (f *File) Print(w io.Writer, c PrintConfig) error {
+	p := &printer{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), c}
+	if c.Limit <= 0 {
+		p.Limit = 20
+	}
+	if err := errors.Join(f.print(p), p.out.Flush()); err != nil {
+		return printableError{err}
+	}
+	return nil
+}
+
+func (f *File) print(p *printer) error {
+	if p.Tick != 0 && f.replay == nil {
+		return fmt.Errorf("%s is a %s, and only a replay has ticks to choose from", f.about.Name, f.about.Kind)
+	}
+	p.line("%s: %s", f.about.Name, f.about.Kind)
+	state := func(at int) error { return f.read(context.Background(), at, p.world) }
+	switch {
+	case f.replay != nil:
+		p.replay(f.about.Replay)
+		return state(max(f.replay.KeyframeAt(p.Tick), 0))
+	case f.report == nil:
+		return state(0)
+	case p.Search == "":
+		p.report(f.about.Report)
+		return nil
+	}
+	for at, side := range []string{"LOCAL", "REMOTE"} {
+		p.row()
+		p.row(side)
+		if err := state(at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type printer struct {
+	out *tabwriter.Writer
+	PrintConfig
+}
+
+// row is the only way out, so that nothing from the file is written as it is.
+func (p *printer) row(cells ...string) {
+	for i := range cells {
+		cells[i] = printable(cells[i])
+	}
+	fmt.Fprintln(p.out, strings.Join(cells, "\t"))
+}
+
+func (p *printer) line(format string, args ...any) { p.row(fmt.Sprintf(format, args...)) }
+
+func (p *printer) more(indent string, n int) {
+	if n > 0 {
+		p.line("%sand %d more", indent, n)
+	}
+}
+
+func (p *printer) replay(r *replayStatus) {
+	p.line("game version %q, ticks %s to %d", r.GameVersion, r.Keyframes[0], r.End)
+	shown := r.Keyframes[:min(len(r.Keyframes), p.Limit)]
+	p.line("keyframes at %s", strings.Join(shown, ", "))
+	p.more("  ", len(r.Keyframes)-len(shown))
+	if r.Damage != "" {
+		p.line("it ends early: %s", r.Damage)
+	}
+}
+
+func (p *printer) report(r *reportStatus) {
+	p.line("after tick %d, note %q", r.Tick, r.Note)
+	if len(r.Findings) == 0 {
+		p.line("the two states are equal")
+		return
+	}
+	p.row()
+	p.row("KIND", "ENTITY", "WHERE", "LOCAL", "REMOTE", "SUSPECTS")
+	shown := r.Findings[:min(len(r.Findings), p.Limit)]
+	for _, f := range shown {
+		p.row(string(f.Kind), f.Entity, f.Where, f.Local, f.Remote, strings.Join(f.Suspects, "; "))
+	}
+	p.more("", len(r.Findings)-len(shown)+r.Omitted)
+}
+
+func (p *printer) world(w *view.World) error {
+	page, err := w.Search(p.Search, 0, p.Limit)
+	if err != nil {
+		return err
+	}
+	s := w.Summary()
+	p.line("module %s, fingerprint %s", s.Module, s.Fingerprint)
+	p.line("tick %d, %d a second, seed %d, checksum %s", s.Tick, s.TickRate, s.Seed, s.Checksum)
+	if p.Search == "" {
+		p.tables(s.Tables)
+		if err := p.globals(w, s.Globals); err != nil {
+			return err
+		}
+	}
+	p.row()
+	p.line("%d of %d entities", page.Total, s.Entities)
+	for len(page.Items) > 0 {
+		for _, e := range page.Items {
+			p.row(e.ID)
+			for _, n := range e.Fragments {
+				p.row("  "+n.Name, n.String())
+			}
+		}
+		next := page.Offset + len(page.Items)
+		if page, err = w.Search(p.Search, next, p.Limit-next); err != nil {
+			return err
+		}
+	}
+	p.more("", page.Total-page.Offset)
+	return nil
+}
+
+func (p *printer) tables(tables []view.Table) {
+	p.row()
+	p.row("ENTITIES", "BYTES EACH", "TABLE")
+	for _, t := range tables {
+		p.row(strconv.Itoa(t.Rows), strconv.Itoa(t.RowSize), t.Name)
+	}
+}
+
+func (p *printer) globals(w *view.World, globals []view.Global) error {
+	p.row()
+	for _, g := range globals {
+		if g.Len == 0 {
+			continue
+		}
+		var texts []string
+		for len(texts) < min(g.Len, p.Limit) {
+			page, err := w.Values(g.Name, len(texts), p.Limit-len(texts))
+			if err != nil {
+				return err
+			}
+			for _, n := range page.Items {
+				texts = append(texts, n.String())
+			}
+		}
+		if more := g.Len - len(texts); more > 0 {
+			texts = append(texts, fmt.Sprintf("and %d more", more))
+		}
+		text := strings.Join(texts, ", ")
+		if g.Class != desc.ClassSingleton {
+			text = "[" + text + "]"
+		}
+		p.row(string(g.Class), g.Name, text)
+	}
+	return nil
+}
+
+// printable escapes control characters, those that reorder text, and bytes that are not UTF-8.
+func printable(text string) string {
+	var b strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError || !strconv.IsPrint(r) {
+			b.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))
+		} else {
+			b.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return b.String()
+}
+
+// A printableError may quote names from a file.
+type printableError struct{ cause error }
+
+func (e printableError) Error() string { return printable(e.cause.Error()) }
+func (e printableError) Unwrap() error { return e.cause }
