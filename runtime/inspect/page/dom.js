@@ -49,16 +49,19 @@ function patch(parent, model) {
   for (const old of existing.slice(wanted.length)) old.remove();
 }
 
-// A Refusal is the inspector's own answer, as opposed to no answer.
+// A Refusal is an error that the inspector sent, and Silence is no answer.
 class Refusal extends Error {}
+class Silence extends Error {}
 
 async function request(query, method) {
-  const response = await fetch('?' + new URLSearchParams(query), {method});
-  if (!response.ok) throw new Refusal((await response.text()).trim());
-  return response;
+  const silence = () => { throw new Silence(); };
+  const response = await fetch('?' + new URLSearchParams(query), {method}).catch(silence);
+  const text = await response.text().catch(silence);
+  if (!response.ok) throw new Refusal(text.trim());
+  return text;
 }
 
-const get = async (what, query) => (await request({get: what, at: ui.at, ...query}, 'GET')).json();
+const get = async (what, query) => JSON.parse(await request({get: what, at: ui.at, ...query}, 'GET'));
 
 const count = n => n.toLocaleString('en-US');
 const plural = (n, one, many = one + 's') => `${count(n)} ${n === 1 ? one : many}`;

@@ -11,12 +11,13 @@ actions.search = text => {
   Object.assign(ui, {offset: 0, tab: 'entities'});
 };
 
-// resultRow leads with the fragments that the search names.
+// resultRow leads with the fragments that the search names, then those with a string, then the position.
 function resultRow(entity, search) {
   const fragments = entity.fragments ?? [], names = fragments.map(f => f.name);
   const words = search.toLowerCase().match(/\w+/g) ?? [];
-  const named = f => Number([f, ...f.parts ?? []].some(node => words.includes(node.name.toLowerCase())));
-  const valued = fragments.filter(f => f.parts).sort((a, b) => named(b) - named(a));
+  const rank = f => 4 * [f, ...f.parts].some(node => words.includes(node.name.toLowerCase())) +
+    2 * f.parts.some(node => node.text?.startsWith('"')) + map.x.startsWith(f.name + '.');
+  const valued = fragments.filter(f => f.parts).sort((a, b) => rank(b) - rank(a));
   return h('button.result', {...act('select', entity.id), 'aria-current': entity.id === ui.selected && 'true'},
     h('span', null, swatch(`{${names.join(', ')}}`), h('b', null, entity.id), names.join(' ')),
     h('code', null, valued.slice(0, 3).map(f => line(f, 60).slice(1, -1)).join(' · ') || 'no values'));
@@ -47,6 +48,6 @@ async function showEntity() {
 
 async function showEntities() {
   const search = $('search').value;
-  await showEntity();
+  await Promise.all([showEntity(), chooseAxes()]);
   await showMap(await showResults(search) ? search : null);
 }

@@ -89,9 +89,12 @@ async function refresh() {
 
 function fail(error) {
   if (error instanceof Refusal) return notify(error.message);
-  console.error(error);
+  if (!(error instanceof Silence)) {
+    console.error(error);
+    return notify('The page has failed: ' + error.message);
+  }
   showMode('disconnected', 'bad');
-  notify(`The inspector cannot be reached, so this may be out of date. (${error.message})`);
+  notify('The inspector cannot be reached, so this may be out of date.');
 }
 
 async function run(element) {

@@ -52,7 +52,6 @@ async function chooseAxes() {
 }
 
 async function showMap(search) {
-  await chooseAxes();
   const {x, y} = map, box = boxInView();
   const plot = x && y && search !== null ? await get('map', {x, y, search, box, selected: ui.selected}) : null;
   if (x !== map.x || y !== map.y) return;

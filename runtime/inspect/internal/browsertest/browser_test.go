@@ -1,0 +1,183 @@
+package browsertest
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+)
+
+var screenshots = flag.String("screenshots", "", "write pictures of the page into this folder")
+
+// One browser serves all tests, since starting it takes longer than they do.
+var (
+	stopBrowser  = func() {}
+	startBrowser = sync.OnceValues(func() (context.Context, error) {
+		options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
+			chromedp.ExecPath(chromium()), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+		allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+		browser, cancel := chromedp.NewContext(allocator)
+		stopBrowser = func() { cancel(); release() }
+		return browser, chromedp.Do(browser)
+	})
+)
+
+func TestMain(m *testing.M) {
+	m.Run()
+	stopBrowser()
+}
+
+func chromium() string {
+	for _, name := range []string{"chromium", "chromium-browser"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// A tab shows a handler's page. Any exception or breach of the content policy fails its test.
+type tab struct {
+	t      *testing.T
+	ctx    context.Context
+	server *httptest.Server
+}
+
+func visit(t *testing.T, page http.Handler) *tab {
+	t.Helper()
+	if chromium() == "" {
+		t.Skip("this test needs chromium on PATH")
+	}
+	browser, err := startBrowser()
+	if err != nil {
+		t.Fatal(err)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/debug/ecs/", page)
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+
+	ctx, closeTab := chromedp.NewContext(browser)
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	var console sync.WaitGroup
+	t.Cleanup(func() { closeTab(); cancel(); console.Wait() })
+	b := &tab{t, ctx, server}
+	b.do(chromedp.EmulateViewport(1360, 800))
+	messages := chromedp.Console(ctx)
+	console.Go(func() {
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if m.Type == "error" && m.Source != "network" || m.IsException() {
+				t.Errorf("the page logged: %v", m)
+			}
+		}
+	})
+	b.do(chromedp.Navigate(server.URL + "/debug/ecs"))
+	return b
+}
+
+func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, actions...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func evaluate[T any](b *tab, format string, args ...any) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...)))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+// until polls, and fails with what check last said.
+func (b *tab) until(check func() (ok bool, said string)) {
+	b.t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		if ok, said := check(); ok {
+			return
+		} else if time.Now().After(deadline) {
+			b.t.Fatal(said)
+		}
+	}
+}
+
+// see waits until the visible text of a selector's elements matches, with each run of white space as one.
+func (b *tab) see(selector, pattern string) (match []string) {
+	b.t.Helper()
+	b.until(func() (bool, string) {
+		text := evaluate[string](b, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.innerText).join(' ').replace(/\s+/g, ' ').trim()`, selector)
+		match = regexp.MustCompile(pattern).FindStringSubmatch(text)
+		return match != nil, fmt.Sprintf("%s shows %q, and not %q", selector, text, pattern)
+	})
+	return match
+}
+
+type box struct{ X, Y, Width, Height float64 }
+
+func (r box) centre() (x, y float64) { return r.X + r.Width/2, r.Y + r.Height/2 }
+
+// find waits for a selector's first element that holds a text.
+func (b *tab) find(selector, text string) (r box) {
+	b.t.Helper()
+	b.until(func() (bool, string) {
+		r = evaluate[box](b, `(e => {
+			e?.scrollIntoView({block: 'nearest'});
+			const r = e?.getBoundingClientRect();
+			return {X: r?.x, Y: r?.y, Width: r?.width, Height: r?.height};
+		})([...document.querySelectorAll(%q)].find(e => e.checkVisibility() && e.textContent.includes(%q)))`, selector, text)
+		return r.Width > 0, fmt.Sprintf("there is no %s with %q", selector, text)
+	})
+	return r
+}
+
+func (b *tab) click(selector, text string) {
+	b.t.Helper()
+	b.do(chromedp.MouseClickXY(b.find(selector, text).centre()))
+}
+
+// search types over what the search box holds.
+func (b *tab) search(text string) {
+	b.t.Helper()
+	x, y := b.find("#search", "").centre()
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(3)), chromedp.KeyEvent("\b"+text))
+}
+
+func (b *tab) wheel(x, y, down float64) {
+	b.t.Helper()
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseWheel, x, y, func(p *input.DispatchMouseEventParams) {
+		p.DeltaX, p.DeltaY = 1, down // the browser wants both, and the driver leaves a 0 out
+	}))
+}
+
+func (b *tab) picture(name string) {
+	b.t.Helper()
+	if *screenshots == "" {
+		return
+	}
+	png, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(*screenshots, name+".png"), png, 0o666)
+	}
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
