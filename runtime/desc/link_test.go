@@ -27,6 +27,7 @@ func TestLinkRefusesWhatAWorldCannotRelyOn(t *testing.T) {
 		"not of module g":     func(m *Module) { m.Buffers[0].Name = "h.Tiles" },
 		"contains itself":     func(m *Module) { m.Structs[1].Fields[1].TypeName = "g.Leg" },
 		"needs a field":       func(m *Module) { m.Structs[1].Fields = nil },
+		"name has 1025 bytes": func(m *Module) { m.Structs[1].Fields[1].Name = strings.Repeat("x", 1025) },
 		"int is not a type":   func(m *Module) { m.Structs[1].Fields[1].TypeName = "int" },
 		"declared twice":      func(m *Module) { m.Structs[1].Fields[1].Name = "Side" },
 		"either count or max": func(m *Module) { m.Structs[1].Fields[1].Count = math.MaxInt },
