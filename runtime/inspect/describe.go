@@ -17,7 +17,7 @@ type replayStatus struct {
 }
 
 func describeReplay(r *record.Replay) *replayStatus {
-	s := &replayStatus{GameVersion: r.Header().GameVersion, End: r.End()}
+	s := &replayStatus{GameVersion: printable(r.Header().GameVersion), End: r.End()}
 	for _, k := range r.Keyframes() {
 		s.Keyframes = append(s.Keyframes, strconv.FormatUint(k.Tick, 10))
 	}
@@ -46,7 +46,7 @@ type finding struct {
 }
 
 func describeReport(r *record.Report) *reportStatus {
-	s := &reportStatus{Tick: r.Tick, Note: r.Note, Omitted: r.Omitted}
+	s := &reportStatus{Tick: r.Tick, Note: printable(r.Note), Omitted: r.Omitted}
 	for _, d := range r.Findings {
 		f := finding{Kind: d.Kind, Name: d.Name, Where: d.Name + d.Path, Local: d.A, Remote: d.B}
 		if !d.Entity.IsZero() {

@@ -51,6 +51,11 @@ func TestASaveIsPrinted(t *testing.T) {
 		`3001 +42 +{Motion, Body, Health, Mind}`, `singleton +reef.Tide +{Height: 0, Bites: 1}`, `event +reef.Bitten +\[{Who: 0v1}\]`,
 		`\[1000, 1001, .*1019, and 100 more\]`, "3044 of 3044 entities", "and 3024 more\n$")
 	printed(t, f, PrintConfig{Search: "Asleep"}, "1 of 3044 entities", regexp.QuoteMeta(`<b>\x1b[2J\u202e"`), `Asleep +\(on\)`)
+	closed, pipe := io.Pipe()
+	closed.Close()
+	if err := f.Print(pipe, PrintConfig{}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("printing to a closed pipe gave %v", err)
+	}
 	printed(t, f, PrintConfig{Limit: 3043}, "1118, 1119]", "and 1 more\n$")
 	if err := f.Print(io.Discard, PrintConfig{Tick: 5}); err == nil || !strings.Contains(err.Error(), "only a replay") {
 		t.Errorf("got %v", err)

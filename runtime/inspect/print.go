@@ -1,8 +1,8 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -30,11 +30,12 @@ type PrintConfig struct {
 // Print writes the file as text for people, in a layout that may change. All that a
 // terminal would act on is escaped, in the text and in the error.
 func (f *File) Print(w io.Writer, c PrintConfig) error {
-	p := &printer{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), c}
+	p := &printer{out: tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), PrintConfig: c}
 	if c.Limit <= 0 {
 		p.Limit = 20
 	}
-	if err := errors.Join(f.print(p), p.out.Flush()); err != nil {
+	err := f.print(p)
+	if err = cmp.Or(err, p.err, p.out.Flush()); err != nil {
 		return printableError{err}
 	}
 	return nil
@@ -69,6 +70,8 @@ func (f *File) print(p *printer) error {
 type printer struct {
 	out *tabwriter.Writer
 	PrintConfig
+	// err is the first that writing gave.
+	err error
 }
 
 // row is the only way out, so that nothing from the file is written as it is.
@@ -76,7 +79,9 @@ func (p *printer) row(cells ...string) {
 	for i := range cells {
 		cells[i] = printable(cells[i])
 	}
-	fmt.Fprintln(p.out, strings.Join(cells, "\t"))
+	if _, err := fmt.Fprintln(p.out, strings.Join(cells, "\t")); p.err == nil {
+		p.err = err
+	}
 }
 
 func (p *printer) line(format string, args ...any) { p.row(fmt.Sprintf(format, args...)) }
@@ -88,7 +93,7 @@ func (p *printer) more(indent string, n int) {
 }
 
 func (p *printer) replay(r *replayStatus) {
-	p.line("game version %q, ticks %s to %d", r.GameVersion, r.Keyframes[0], r.End)
+	p.line(`game version "%s", ticks %s to %d`, r.GameVersion, r.Keyframes[0], r.End)
 	shown := r.Keyframes[:min(len(r.Keyframes), p.Limit)]
 	p.line("keyframes at %s", strings.Join(shown, ", "))
 	p.more("  ", len(r.Keyframes)-len(shown))
@@ -98,7 +103,7 @@ func (p *printer) replay(r *replayStatus) {
 }
 
 func (p *printer) report(r *reportStatus) {
-	p.line("after tick %d, note %q", r.Tick, r.Note)
+	p.line(`after tick %d, note "%s"`, r.Tick, r.Note)
 	if len(r.Findings) == 0 {
 		p.line("the two states are equal")
 		return
@@ -113,7 +118,7 @@ func (p *printer) report(r *reportStatus) {
 }
 
 func (p *printer) world(w *view.World) error {
-	page, err := w.Search(p.Search, 0, p.Limit)
+	total, entities, err := w.Find(p.Search, 0)
 	if err != nil {
 		return err
 	}
@@ -127,20 +132,18 @@ func (p *printer) world(w *view.World) error {
 		}
 	}
 	p.row()
-	p.line("%d of %d entities", page.Total, s.Entities)
-	for len(page.Items) > 0 {
-		for _, e := range page.Items {
-			p.row(e.ID)
-			for _, n := range e.Fragments {
-				p.row("  "+n.Name, n.String())
-			}
+	p.line("%d of %d entities", total, s.Entities)
+	shown := 0
+	for e := range entities {
+		p.row(e.ID)
+		for _, n := range e.Fragments {
+			p.row("  "+n.Name, n.String())
 		}
-		next := page.Offset + len(page.Items)
-		if page, err = w.Search(p.Search, next, p.Limit-next); err != nil {
-			return err
+		if shown++; shown == p.Limit {
+			break
 		}
 	}
-	p.more("", page.Total-page.Offset)
+	p.more("", total-shown)
 	return nil
 }
 

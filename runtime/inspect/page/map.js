@@ -90,6 +90,8 @@ function drawMap() {
     pen.beginPath();
     pen.arc(x, y, 9, 0, 2 * Math.PI);
     pen.stroke();
+    Object.assign(pen, {strokeStyle: colour('back'), lineWidth: 5, lineJoin: 'round'});
+    pen.strokeText(ui.selected, x + 13, y - 8);
     pen.fillText(ui.selected, x + 13, y - 8);
   }
 }

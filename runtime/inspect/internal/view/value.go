@@ -24,19 +24,24 @@ type Node struct {
 	Parts  []Node `json:"parts,omitempty"`
 }
 
+const (
+	// A node takes about nodeSize bytes beside its strings. A page ends after pageBytes of
+	// nodes, and one entity or value is cut off after maxBytes.
+	nodeSize  = 128
+	pageBytes = 1 << 20
+	maxBytes  = 32 << 20
+)
+
 func (w *World) node(name string, t *desc.Type, wire []byte) Node {
 	n, r := Node{Name: name, Type: w.short(t.String())}, blit.NewReader(wire)
 	switch t.Kind {
 	case desc.KindStruct:
-		n.Parts = make([]Node, len(t.Record.Fields))
-		for i, f := range t.Record.Fields {
-			n.Parts[i] = w.node(f.Name, f.Type, f.Type.Next(&r))
-		}
+		n.Parts = w.parts(len(t.Record.Fields), func(i int) Node {
+			f := t.Record.Fields[i]
+			return w.node(f.Name, f.Type, f.Type.Next(&r))
+		})
 	case desc.KindArray, desc.KindList:
-		n.List, n.Parts = true, make([]Node, t.Elements(&r))
-		for i := range n.Parts {
-			n.Parts[i] = w.node(strconv.Itoa(i), t.Elem, t.Elem.Next(&r))
-		}
+		n.List, n.Parts = true, w.parts(t.Elements(&r), func(i int) Node { return w.node(strconv.Itoa(i), t.Elem, t.Elem.Next(&r)) })
 	case desc.KindEntity:
 		e := ecs.EntityFromBits(t.Bits(&r))
 		n.Text, n.Link = e.String(), w.world.Alive(e)
@@ -44,7 +49,18 @@ func (w *World) node(name string, t *desc.Type, wire []byte) Node {
 	default:
 		n.Text = w.text(t, wire)
 	}
+	w.spent += nodeSize + len(n.Name) + len(n.Type) + len(n.Text)
 	return n
+}
+
+func (w *World) parts(n int, part func(i int) Node) (parts []Node) {
+	for i := range n {
+		if w.spent > maxBytes {
+			return append(parts, Node{Name: "…", Text: fmt.Sprintf("%d more, too many to show", n-i)})
+		}
+		parts = append(parts, part(i))
+	}
+	return parts
 }
 
 // text spells a scalar or a string. Strings are quoted, with what cannot be printed escaped.
@@ -102,6 +118,7 @@ type Entity struct {
 // Entity returns all the values of e.
 func (w *World) Entity(e ecs.Entity) Entity {
 	d := w.world.Dynamic()
+	w.spent = 0
 	entity := Entity{ID: e.String(), Alive: w.world.Alive(e)}
 	for r := range d.Fragments(e) {
 		n := w.node(w.short(r.Name), r.Type, w.fragment(e, r))
@@ -129,9 +146,6 @@ func (w *World) ParseEntity(text string) (ecs.Entity, error) {
 	return ecs.EntityFromBits(generation<<32 | index), nil
 }
 
-// pageBytes ends a page of large values early.
-const pageBytes = 32 << 10
-
 // Values is a page of a [Global].
 type Values struct {
 	Total  int    `json:"total"`
@@ -153,8 +167,9 @@ func (w *World) Values(name string, offset, limit int) (*Values, error) {
 	d := w.world.Dynamic()
 	v := &Values{Total: d.Len(name), Offset: offset}
 	for i, size := offset, 0; i < v.Total && len(v.Items) < limit && size < pageBytes; i++ {
-		w.wire = d.AppendValue(w.wire[:0], name, i)
-		v.Items, size = append(v.Items, w.node(strconv.Itoa(i), t, w.wire)), size+len(w.wire)
+		w.wire, w.spent = d.AppendValue(w.wire[:0], name, i), 0
+		v.Items = append(v.Items, w.node(strconv.Itoa(i), t, w.wire))
+		size += w.spent
 	}
 	return v, nil
 }

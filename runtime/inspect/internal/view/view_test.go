@@ -215,3 +215,21 @@ func TestACrowdIsThinnedAndZoomingShowsAll(t *testing.T) {
 		}
 	}
 }
+
+func TestHugeValuesShortenAPageAndAreCutOff(t *testing.T) {
+	m := &desc.Module{Name: "g", Templates: []*desc.Template{{Name: "g.Giant"}}}
+	for i := range 5 {
+		r := &desc.Record{Name: fmt.Sprint("g.F", i), Fields: []*desc.Field{{Name: "Cells", TypeName: "uint8", Count: 65535}}}
+		m.Fragments, m.Templates[0].Parts = append(m.Fragments, r), append(m.Templates[0].Parts, desc.Part{Fragment: r.Name})
+	}
+	w := ecs.NewWorld(must(desc.Link(m)))
+	w.Spawn(ecs.TemplateNamed("g.Giant"))
+	w.Spawn(ecs.TemplateNamed("g.Giant"))
+	page := must(Of(w, w).Search("", 0, 50))
+	if page.Total != 2 || len(page.Items) != 1 {
+		t.Fatalf("the page has %d of %d", len(page.Items), page.Total)
+	}
+	if f := page.Items[0].Fragments; len(f[0].Parts[0].Parts) != 65535 || !strings.Contains(f[4].String(), "too many to show") {
+		t.Errorf("the first fragment has %d cells, and the last is %.40s", len(f[0].Parts[0].Parts), f[4])
+	}
+}

@@ -22,6 +22,8 @@ type World struct {
 	memory store.Memory
 	fields []*field // made on demand
 	wire   []byte
+	// spent is about the size of the nodes made for the present answer.
+	spent int
 }
 
 // Of returns a view of state. It takes capacities from original, of which state may be a copy.
