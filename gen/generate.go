@@ -78,17 +78,17 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, limit))
 }
 
-// Portable returns why a kernel system of the package runs as portable Go on
+// PortableReason returns why a kernel system of the package runs as portable Go on
 // every CPU, or "" if it is vectorized.
-func (p *Package) Portable(s *desc.System) string {
+func (p *Package) PortableReason(s *desc.System) string {
 	if k := p.g.kernels[s]; k != nil {
-		return k.Reason()
+		return k.PortableReason()
 	}
 	k, errs := kernel.Compile(p.g.kernelSpec(s))
 	if len(errs) > 0 {
 		return errs[0].Message
 	}
-	return k.Reason()
+	return k.PortableReason()
 }
 
 // Files returns the generated files by name. The same schema always gives the same bytes.

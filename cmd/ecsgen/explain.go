@@ -66,7 +66,7 @@ func explainSystems(out io.Writer, p *gen.Package) {
 		notes := []string{"Go"}
 		if s.Kernel != "" {
 			notes[0] = "kernel, vectorized"
-			if reason := p.Portable(s); reason != "" {
+			if reason := p.PortableReason(s); reason != "" {
 				notes[0] = "kernel, not vectorized: " + reason
 			}
 		} else if s.Parallel {

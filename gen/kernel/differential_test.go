@@ -65,7 +65,7 @@ func TestRandomKernelsMatchAnInterpreterOnBothPaths(t *testing.T) {
 			s.Source = kernel.Format(s.Source)
 		}
 		k, memory := compile(t, s), randomMemory(rng)
-		if k.Reason() == "" {
+		if k.PortableReason() == "" {
 			vectorized++
 		}
 		sources, kernels = append(sources, body.text), append(kernels, k)

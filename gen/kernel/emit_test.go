@@ -105,7 +105,7 @@ func TestReasonNamesWhatPreventsVectorizing(t *testing.T) {
 		"Out.Int64A += Rules.Int64A * Rules.Int64B":        "",
 		"Out.Int64A = Out.Int64A>>3 + int64(Gear.Ammo[1])": "",
 	} {
-		if got := compile(t, spec("k", source)).Reason(); !strings.Contains(got, want) || (got == "") != (want == "") {
+		if got := compile(t, spec("k", source)).PortableReason(); !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s: the reason is %q, want %q", source, got, want)
 		}
 	}

@@ -71,9 +71,9 @@ func Compile(spec Spec) (*Kernel, []Error) {
 	return &Kernel{name: spec.Name, target: spec.target(), program: p, reason: avx2.Obstacle(p)}, nil
 }
 
-// Reason says why the kernel runs as portable Go on every CPU. It is empty if
+// PortableReason says why the kernel runs as portable Go on every CPU. It is empty if
 // the kernel is vectorized.
-func (k *Kernel) Reason() string { return k.reason }
+func (k *Kernel) PortableReason() string { return k.reason }
 
 // Condition checks a boolean expression over singletons, which every Binding must
 // be. It returns the declaration of func <Name>When(w *World) bool, which reads

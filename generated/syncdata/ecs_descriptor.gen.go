@@ -13,17 +13,7 @@ var EcsgenModule = support.NewModule("sync", ecsgenDescriptor)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
 const ecsgenDescriptor = `{"version":1,"modules":[{"name":"sync","constructor":"github.com/ecsgen/ecsgen/sync/seats.NewSystems","enums":[
-{"name":"sync.Change","values":[{"name":"Joined"},{"name":"Left"},{"name":"TimedOut"},{"name":"Returned"}]}],"structs":[
-{"name":"sync.HelloMessage","fields":[{"name":"Protocol","type":"string","max":32},{"name":"Schema","type":"uint64"},{"name":"Assets","type":"uint64"},{"name":"GameVersion","type":"string","max":64},{"name":"TickRate","type":"uint32"},{"name":"Spectate","type":"bool"},{"name":"Token","type":"uint8","count":16},{"name":"Credentials","type":"string","max":2048}]},
-{"name":"sync.WelcomeMessage","fields":[{"name":"Seat","type":"uint8"},{"name":"Token","type":"uint8","count":16},{"name":"Reclaimed","type":"bool"}]},
-{"name":"sync.PingMessage","fields":[{"name":"Number","type":"uint32"},{"name":"Time","type":"uint64"},{"name":"Echo","type":"uint64"}]},
-{"name":"sync.ReadyMessage","fields":[{"name":"Ready","type":"bool"}]},
-{"name":"sync.StartMessage","fields":[{"name":"Tick","type":"uint64"},{"name":"EndTick","type":"uint64"},{"name":"MaxInputDelay","type":"uint8"},{"name":"Rollback","type":"uint8"},{"name":"ChecksumInterval","type":"uint32"}]},
-{"name":"sync.SnapshotMessage","fields":[{"name":"Size","type":"uint32"},{"name":"Offset","type":"uint32"}]},
-{"name":"sync.PaceMessage","fields":[{"name":"InputDelay","type":"uint8"},{"name":"Speed","type":"uint16"},{"name":"Paused","type":"bool"},{"name":"PauseTick","type":"uint64"}]},
-{"name":"sync.CommandMessage","fields":[{"name":"Tick","type":"uint64"},{"name":"Command","type":"uint32"}]},
-{"name":"sync.RejectionMessage","fields":[{"name":"Command","type":"uint32"},{"name":"Reason","type":"string","max":256}]},
-{"name":"sync.DesyncMessage","fields":[{"name":"Tick","type":"uint64"}]}],"singletons":[
+{"name":"sync.Change","values":[{"name":"Joined"},{"name":"Left"},{"name":"TimedOut"},{"name":"Returned"}]}],"singletons":[
 {"name":"sync.Clock","fields":[{"name":"Tick","type":"uint64"}]},
 {"name":"sync.Seats","fields":[{"name":"Taken","type":"uint64"},{"name":"Absent","type":"uint64"}]}],"events":[
 {"name":"sync.SeatChanged","fields":[{"name":"Seat","type":"uint8"},{"name":"Change","type":"sync.Change"}],"identity":["Seat","Change"]}],"commands":[

@@ -7,14 +7,26 @@ import (
 )
 
 // A Scan finds the replicated entities that are new, or whose position or owner has
-// changed, by comparing columns with a copy. Its one method is Changes.
-type Scan = store.Scan
+// changed, by comparing columns with a copy.
+type Scan store.Scan
 
-// A Sighting is an Entity as a Scan found it: its Owner or 255, and where it is At if it is Placed.
-type Sighting = store.Sighting
+// A Sighting is an entity as a Scan found it.
+type Sighting struct {
+	Entity ecs.Entity
+	// At is its position, if it is Placed.
+	At     [3]float32
+	Placed bool
+	// Owner is its seat, or 255.
+	Owner uint8
+}
 
 // NewScan returns a scan to which every entity is new.
-func NewScan(w *ecs.World) *Scan { return store.NewScan((*store.World)(w)) }
+func NewScan(w *ecs.World) *Scan { return (*Scan)(store.NewScan((*store.World)(w))) }
+
+// Changes calls found for each entity that is new or has changed since the last call.
+func (s *Scan) Changes(found func(Sighting)) {
+	(*store.Scan)(s).Changes(func(seen store.Sighting) { found(Sighting(seen)) })
+}
 
 // Origin returns a number that only this life of e has, and the template that it was
 // spawned from. The number is 0 if e is dead, and the template if a restore lost it.

@@ -15,12 +15,22 @@ type Dynamic struct{ w *store.World }
 // Dynamic returns the world's untyped face.
 func (w *World) Dynamic() Dynamic { return Dynamic{w.store()} }
 
-// A TableInfo describes the entities that have one set of Fragments: their
-// number Len, the room for them Cap, and the bytes that each takes, RowSize.
-type TableInfo = store.TableInfo
+// A TableInfo describes the entities that have one set of fragments.
+type TableInfo struct {
+	Fragments []*desc.Record
+	// Len is their number, Cap the room for them, and RowSize the bytes that each takes.
+	Len, Cap, RowSize int
+}
 
 // Tables describes all tables, empty ones too, in iteration order.
-func (d Dynamic) Tables() []TableInfo { return d.w.Tables() }
+func (d Dynamic) Tables() []TableInfo {
+	tables := d.w.Tables()
+	infos := make([]TableInfo, len(tables))
+	for i, t := range tables {
+		infos[i] = TableInfo{Fragments: t.Fragments, Len: t.Len, Cap: t.Cap, RowSize: t.RowSize}
+	}
+	return infos
+}
 
 // Fragments yields the fragments of e in the schema's order, or none if it is dead.
 func (d Dynamic) Fragments(e Entity) iter.Seq[*desc.Record] {
@@ -29,13 +39,13 @@ func (d Dynamic) Fragments(e Entity) iter.Seq[*desc.Record] {
 
 // AppendFragment appends a fragment's wire bytes, if e is alive and has it.
 func (d Dynamic) AppendFragment(b []byte, e Entity, fragment *desc.Record) ([]byte, bool) {
-	return d.w.FragmentOf(fragment).AppendWire(b, e)
+	return store.AppendFragment(d.w.FragmentOf(fragment), b, e)
 }
 
 // SetFragment overwrites a fragment of e, or adds it. It returns false if e is
 // dead or a relation is refused, and an error if wire is not such a fragment.
 func (d Dynamic) SetFragment(e Entity, fragment *desc.Record, wire []byte) (bool, error) {
-	return d.w.FragmentOf(fragment).PutWire(e, wire)
+	return store.PutFragment(d.w.FragmentOf(fragment), e, wire)
 }
 
 // RemoveFragment reports whether e was alive and had the fragment.
@@ -48,7 +58,7 @@ func (d Dynamic) On(e Entity, fragment *desc.Record) bool { return d.w.FragmentO
 
 // SetOn switches a toggle. It returns false if e is dead or has no such toggle.
 func (d Dynamic) SetOn(e Entity, fragment *desc.Record, on bool) bool {
-	return d.w.FragmentOf(fragment).SetOn(e, on)
+	return store.SetOn(d.w.FragmentOf(fragment), e, on)
 }
 
 // Len returns how many values a qualified name has: 1 for a singleton, the
@@ -75,7 +85,7 @@ func (d Dynamic) SetValue(name string, i int, wire []byte) error {
 
 // Emit appends an event from its wire bytes.
 func (d Dynamic) Emit(event *desc.Record, wire []byte) error {
-	return d.w.Events(event.Name).EmitWire(wire)
+	return store.EmitWire(d.w.Events(event.Name), wire)
 }
 
 func (d Dynamic) array(name string) store.Array {

@@ -2,7 +2,7 @@ package ecs
 
 import "github.com/ecsgen/ecsgen/runtime/internal/store"
 
-// The kinds of error that reading a snapshot gives. Match them with errors.Is.
+// The kinds of error that reading a snapshot, a replay or a report gives. Match them with errors.Is.
 var (
 	ErrNotSnapshot = store.ErrNotSnapshot
 	ErrVersion     = store.ErrVersion

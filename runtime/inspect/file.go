@@ -60,7 +60,7 @@ func (f *File) open(path string) (err error) {
 	case info.Size() == 0:
 		return fmt.Errorf("%s is empty", path)
 	}
-	limit := record.WithMemoryLimit(int(min(f.config.memory, math.MaxInt)))
+	limit := record.WithMemoryLimit(f.config.memory)
 	if f.replay, err = record.OpenReplayFile(path, limit); err == nil {
 		f.about.Kind, f.about.Replay = "replay", describeReplay(f.replay)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 const (
@@ -52,24 +53,24 @@ func compress(encoder *zstd.Encoder, b, snapshot []byte) []byte {
 }
 
 // Decompress appends what [Compress] was given. It refuses more than limit bytes with
-// [ErrTooLarge], before it allocates them. On error it returns b as it was.
+// [ecs.ErrTooLarge], before it allocates them. On error it returns b as it was.
 func Decompress(b, compressed []byte, limit int) ([]byte, error) {
 	r := blit.NewReader(compressed)
 	size := r.Uvarint()
 	switch {
 	case r.Err() != nil || size > maxRatio*uint64(r.Len()):
-		return b, fmt.Errorf("%w: a compressed snapshot has an impossible length", ErrDamaged)
+		return b, fmt.Errorf("%w: a compressed snapshot has an impossible length", ecs.ErrDamaged)
 	case size > uint64(max(limit, 0)):
-		return b, fmt.Errorf("%w: a snapshot has %d bytes, and the limit is %d", ErrTooLarge, size, limit)
+		return b, fmt.Errorf("%w: a snapshot has %d bytes, and the limit is %d", ecs.ErrTooLarge, size, limit)
 	}
 	start, end := len(b), len(b)+int(size)
 	grown := slices.Grow(b, int(size)+slack)
 	out, err := decoder().DecodeAll(r.Rest(), grown[start:start:end+slack])
 	switch {
 	case err != nil:
-		return b, fmt.Errorf("%w: a compressed snapshot: %w", ErrDamaged, err)
+		return b, fmt.Errorf("%w: a compressed snapshot: %w", ecs.ErrDamaged, err)
 	case len(out) != int(size):
-		return b, fmt.Errorf("%w: a compressed snapshot holds %d bytes, and claims %d", ErrDamaged, len(out), size)
+		return b, fmt.Errorf("%w: a compressed snapshot holds %d bytes, and claims %d", ecs.ErrDamaged, len(out), size)
 	}
 	return append(grown, out...), nil // in place, unless the decoder moved it
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 func allocated(f func()) uint64 {
@@ -26,7 +27,7 @@ func TestCompressionRoundTripsAtItsLimit(t *testing.T) {
 		if got, err := Decompress([]byte("cd"), compressed, len(data)); err != nil || string(got) != "cd"+string(data) {
 			t.Errorf("%d bytes came back as %d: %v", len(data), len(got)-2, err)
 		}
-		if _, err := Decompress(nil, compressed, len(data)-1); len(data) > 0 && !errors.Is(err, ErrTooLarge) {
+		if _, err := Decompress(nil, compressed, len(data)-1); len(data) > 0 && !errors.Is(err, ecs.ErrTooLarge) {
 			t.Errorf("%d bytes, with one less allowed, gave %v", len(data), err)
 		}
 	}
@@ -43,7 +44,7 @@ func TestLyingLengthCostsLittleMemory(t *testing.T) {
 		append(blit.AppendUvarint(nil, 200<<20), Compress(nil, []byte("tiny"))[1:]...),
 	} {
 		var err error
-		if used := allocated(func() { _, err = Decompress(nil, bomb, 256<<20) }); used > 2<<20 || !errors.Is(err, ErrDamaged) {
+		if used := allocated(func() { _, err = Decompress(nil, bomb, 256<<20) }); used > 2<<20 || !errors.Is(err, ecs.ErrDamaged) {
 			t.Errorf("it allocated %d bytes, and gave %v", used, err)
 		}
 	}

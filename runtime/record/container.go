@@ -12,16 +12,15 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-// The kinds of error that reading gives. Match them with errors.Is.
+// The kinds of error that reading gives, beside [ecs.ErrVersion], [ecs.ErrDamaged] and
+// [ecs.ErrTooLarge]. Match them with errors.Is.
 var (
 	ErrNotReplay = errors.New("not an ecsgen replay")
 	ErrNotReport = errors.New("not an ecsgen desync report")
-	ErrVersion   = errors.New("the file is of a newer format")
 	ErrTruncated = errors.New("the file is cut short")
-	ErrDamaged   = errors.New("the data is damaged")
-	ErrTooLarge  = errors.New("the data needs too much memory")
 )
 
 // A format is a kind of file: a preamble, and then records that each carry a check.
@@ -72,9 +71,9 @@ func (f format) check(in io.ReaderAt, size int64) error {
 	}
 	switch version := binary.LittleEndian.Uint32(preamble[len(f.magic):]); {
 	case version == 0:
-		return fmt.Errorf("%w: its version is 0", ErrDamaged)
+		return fmt.Errorf("%w: its version is 0", ecs.ErrDamaged)
 	case version > f.version:
-		return fmt.Errorf("%w: it has version %d, and this ecsgen reads up to %d; upgrade it", ErrVersion, version, f.version)
+		return fmt.Errorf("%w: it has version %d, and this ecsgen reads up to %d; upgrade it", ecs.ErrVersion, version, f.version)
 	}
 	return nil
 }
@@ -124,11 +123,11 @@ func (s *scanner) read() (kind, []byte, error) {
 	length, n := binary.Uvarint(head[1:])
 	switch room := s.size - s.offset - int64(1+n+checkSize); {
 	case n < 0:
-		return 0, nil, fmt.Errorf("%w: its length is not a number", ErrDamaged)
+		return 0, nil, fmt.Errorf("%w: its length is not a number", ecs.ErrDamaged)
 	case n == 0 || room < 0 || length > uint64(room):
 		return 0, nil, ErrTruncated
 	case length > uint64(s.limit):
-		return 0, nil, fmt.Errorf("%w: it has %d bytes, and WithMemoryLimit allows %d", ErrTooLarge, length, s.limit)
+		return 0, nil, fmt.Errorf("%w: it has %d bytes, and WithMemoryLimit allows %d", ecs.ErrTooLarge, length, s.limit)
 	}
 	end := 1 + n + int(length)
 	s.record = slices.Grow(s.record[:0], end+checkSize)[:end+checkSize]
@@ -136,7 +135,7 @@ func (s *scanner) read() (kind, []byte, error) {
 		return 0, nil, truncation(err)
 	}
 	if binary.LittleEndian.Uint32(s.record[end:]) != checkOf(s.record[:end], s.offset) {
-		return 0, nil, fmt.Errorf("%w: its check does not match", ErrDamaged)
+		return 0, nil, fmt.Errorf("%w: its check does not match", ecs.ErrDamaged)
 	}
 	s.start, s.offset = s.offset, s.offset+int64(len(s.record))
 	return kind(s.record[0]), s.record[1+n : end : end], nil
@@ -153,7 +152,7 @@ func (s *scanner) expect(want kind) ([]byte, error) {
 
 // damaged describes the last record, whose check matched but whose content is wrong.
 func (s *scanner) damaged(why string) error {
-	return fmt.Errorf("%w: the record at byte %d %s", ErrDamaged, s.start, why)
+	return fmt.Errorf("%w: the record at byte %d %s", ecs.ErrDamaged, s.start, why)
 }
 
 func truncation(err error) error {

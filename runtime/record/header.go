@@ -36,7 +36,7 @@ func readHeader(payload []byte) (Header, error) {
 		r.Invalid("tick rate", uint64(h.TickRate))
 	}
 	if err := r.Finish(); err != nil {
-		return Header{}, fmt.Errorf("%w: the header: %w", ErrDamaged, err)
+		return Header{}, fmt.Errorf("%w: the header: %w", ecs.ErrDamaged, err)
 	}
 	return h, nil
 }

@@ -69,7 +69,7 @@ func (l *Log) read(e *Entry) error {
 		return l.scanner.damaged("has changed since it was opened")
 	}
 	if err := e.Frame.UnmarshalBinary(payload); err != nil {
-		return fmt.Errorf("%w: tick %d: %w", ErrDamaged, l.tick, err)
+		return fmt.Errorf("%w: tick %d: %w", ecs.ErrDamaged, l.tick, err)
 	}
 	l.tick++
 	return nil

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -13,11 +14,11 @@ type limits struct{ memory int }
 
 // WithMemoryLimit bounds the bytes of each record, each snapshot once it is
 // decompressed, and each world that is built from one. The default is 256 MiB.
-func WithMemoryLimit(limit int) Option {
+func WithMemoryLimit(limit int64) Option {
 	if limit < 1 {
 		panic(fmt.Sprintf("record: a memory limit cannot be %d bytes: give 1 or more", limit))
 	}
-	return func(l *limits) { l.memory = limit }
+	return func(l *limits) { l.memory = int(min(limit, math.MaxInt)) }
 }
 
 func configure(options []Option) limits {

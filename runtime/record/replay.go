@@ -56,7 +56,7 @@ func OpenReplay(in io.ReaderAt, size int64, options ...Option) (*Replay, error) 
 	switch {
 	case len(r.keyframes) == 0:
 		return nil, truncation(err)
-	case errors.Is(err, ErrTruncated), errors.Is(err, ErrDamaged):
+	case errors.Is(err, ErrTruncated), errors.Is(err, ecs.ErrDamaged):
 		r.damage = err
 	case !errors.Is(err, io.EOF):
 		return nil, err
@@ -127,7 +127,7 @@ func (r *Replay) Start() uint64 { return r.keyframes[0].Tick }
 func (r *Replay) End() uint64 { return r.keyframes[len(r.keyframes)-1].End }
 
 // Damage returns why the replay ends before its file does, or nil. It matches
-// [ErrTruncated], which is what a crash leaves, or [ErrDamaged].
+// [ErrTruncated], which is what a crash leaves, or [ecs.ErrDamaged].
 func (r *Replay) Damage() error { return r.damage }
 
 // Keyframes returns at least one keyframe, by ascending tick. Do not change them.
@@ -160,7 +160,7 @@ func (r *Replay) World(i int) (*ecs.World, error) {
 	}
 	w, err := ecs.Open(snapshot, r.limits.load())
 	if err == nil && (w.Tick() != r.keyframes[i].Tick || w.Schema().Fingerprint != r.header.Fingerprint) {
-		w, err = nil, fmt.Errorf("%w: it holds another tick or schema", ErrDamaged)
+		w, err = nil, fmt.Errorf("%w: it holds another tick or schema", ecs.ErrDamaged)
 	}
 	return w, r.keyframes[i].explain(err)
 }
@@ -179,7 +179,7 @@ func (r *Replay) Restore(w *ecs.World, i int) error {
 	case r.header.Fingerprint != w.Schema().Fingerprint:
 		err = ecs.ErrSchema
 	case string(descriptor) != string(w.Schema().Encoded) || len(state) < 8 || binary.LittleEndian.Uint64(state) != at.Tick:
-		err = fmt.Errorf("%w: it holds another tick or schema", ErrDamaged)
+		err = fmt.Errorf("%w: it holds another tick or schema", ecs.ErrDamaged)
 	default:
 		err = w.Load(snapshot, r.limits.load()) // which, unlike Restore, bounds memory
 	}

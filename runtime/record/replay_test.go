@@ -111,7 +111,7 @@ func TestLostRecordsAndZerosEndAReplay(t *testing.T) {
 	rec := newRecording(-1).record(t, 6)
 	head := rec.Bytes()[:rec.sizes[3]]
 	for _, tail := range [][]byte{rec.Bytes()[rec.sizes[4]:], make([]byte, 4096)} {
-		if r := must(open(slices.Concat(head, tail))); r.End() != 3 || !errors.Is(r.Damage(), ErrDamaged) {
+		if r := must(open(slices.Concat(head, tail))); r.End() != 3 || !errors.Is(r.Damage(), ecs.ErrDamaged) {
 			t.Errorf("it ends at %d with %v", r.End(), r.Damage())
 		}
 	}
@@ -146,9 +146,9 @@ func TestOptionalRecordsAreSkipped(t *testing.T) {
 func TestOtherFilesAreRefusedByKind(t *testing.T) {
 	rec := newRecording(-1)
 	for want, data := range map[error][]byte{
-		ErrNotReplay: rec.AppendSnapshot(nil),
-		ErrVersion:   blit.AppendUint32([]byte("ECSGRPLY"), 2),
-		ErrTooLarge:  rec.Bytes(),
+		ErrNotReplay:    rec.AppendSnapshot(nil),
+		ecs.ErrVersion:  blit.AppendUint32([]byte("ECSGRPLY"), 2),
+		ecs.ErrTooLarge: rec.Bytes(),
 	} {
 		if _, err := open(data, WithMemoryLimit(100)); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
@@ -216,7 +216,7 @@ func FuzzOpenReplay(f *testing.F) {
 				next, ticks = k.End, ticks+k.End-k.Tick
 			}
 			for log := r.Log(0); err == nil; ticks-- {
-				if err = log.Next(&e); errors.Is(err, io.EOF) != (ticks == 0) && !errors.Is(err, ErrDamaged) {
+				if err = log.Next(&e); errors.Is(err, io.EOF) != (ticks == 0) && !errors.Is(err, ecs.ErrDamaged) {
 					t.Fatalf("with %d ticks left the log gave %v", ticks, err)
 				}
 			}

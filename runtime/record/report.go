@@ -96,7 +96,7 @@ func OpenReport(in io.ReaderAt, size int64, options ...Option) (*Report, error) 
 	header := blit.NewReader(payload)
 	tick, note := header.Uint64(), string(header.Bytes(header.Count(1)))
 	if err := header.Finish(); err != nil {
-		return nil, fmt.Errorf("%w: the header: %w", ErrDamaged, err)
+		return nil, fmt.Errorf("%w: the header: %w", ecs.ErrDamaged, err)
 	}
 	var snapshots [2][]byte
 	for i := range snapshots {

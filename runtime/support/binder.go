@@ -6,12 +6,11 @@ import (
 )
 
 // The parts of a world that generated code holds. They are aliases rather than
-// wrappers because a wrapper would use up the accessors' inlining budget.
+// wrappers because a wrapper would use up the accessors' inlining budget. So each of
+// their exported methods is permanent, and store gives its other callers functions.
 type (
 	// A Fragment reaches one kind of fragment by handle.
 	Fragment = store.Fragment
-	// A Relation indexes an entity field by its target.
-	Relation = store.Relation
 	// An Archetype spawns entities from its Go struct.
 	Archetype = store.Archetype
 	// Events is the queue of one kind of event.
@@ -22,18 +21,18 @@ type (
 	Span = store.Span
 )
 
+// A Relation indexes an entity field by its target.
+type Relation store.Relation
+
 // A Binder finds the parts of a world by qualified name.
 type Binder struct{ w *store.World }
-
-// World returns the world being bound.
-func (b Binder) World() *ecs.World { return (*ecs.World)(b.w) }
 
 // Fragment finds a fragment.
 func (b Binder) Fragment(name string) *Fragment { return b.w.Fragment(name) }
 
 // Relation finds the index of a fragment's field.
 func (b Binder) Relation(fragment, field string) *Relation {
-	return b.w.Fragment(fragment).Relation(field)
+	return (*Relation)(store.RelationOf(b.w.Fragment(fragment), field))
 }
 
 // Archetype finds an archetype.

@@ -18,10 +18,10 @@ func QuerySpans(q *ecs.Query) []Span { return (*store.Query)(q).Spans() }
 
 // AddBatch adds a fragment to every entity that matches q.
 func AddBatch(f *Fragment, q ecs.Selection, value unsafe.Pointer) int {
-	return f.AddBatch((*store.Query)(ecs.QueryOf(q)), value)
+	return store.AddBatch(f, (*store.Query)(ecs.QueryOf(q)), value)
 }
 
 // RemoveBatch removes a fragment from every entity that matches q.
 func RemoveBatch(f *Fragment, q ecs.Selection) int {
-	return f.RemoveBatch((*store.Query)(ecs.QueryOf(q)))
+	return store.RemoveBatch(f, (*store.Query)(ecs.QueryOf(q)))
 }

@@ -4,27 +4,32 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // A Runner is the code of one system.
-type Runner = store.Runner
+type Runner struct{ r store.Runner }
 
 // Kernel returns the runner of a kernel. when is nil for no condition.
-func Kernel(name string, kernel store.Kernel, when func() bool) Runner {
-	return Runner{Name: name, Kernel: kernel, When: when}
+func Kernel(name string, kernel func(columns unsafe.Pointer, lo, hi int, dt float32, dt64 float64), when func() bool) Runner {
+	return Runner{store.Runner{Name: name, Kernel: kernel, When: when}}
 }
 
 // Go returns the runner of a system written in Go. when is nil for no condition.
 func Go(name string, run func(*ecs.System), when func() bool) Runner {
-	return Runner{Name: name, Run: func(s *store.System) { run((*ecs.System)(s)) }, When: when}
+	return Runner{store.Runner{Name: name, Run: func(s *store.System) { run((*ecs.System)(s)) }, When: when}}
 }
 
 // NewSchedule orders the runners of all modules as the world's schema does.
 func NewSchedule(w *ecs.World, modules ...[]Runner) *ecs.Schedule {
-	return (*ecs.Schedule)(store.NewSchedule((*store.World)(w), slices.Concat(modules...)))
+	var runners []store.Runner
+	for _, runner := range slices.Concat(modules...) {
+		runners = append(runners, runner.r)
+	}
+	return (*ecs.Schedule)(store.NewSchedule((*store.World)(w), runners))
 }
 
 // Spans returns the rows of the system's own query that this call covers.
@@ -33,12 +38,9 @@ func Spans(s *ecs.System) []Span { return (*store.System)(s).Spans() }
 // Query returns the system's i-th query, counting its own as the first.
 func Query(s *ecs.System, i int) *ecs.Query { return (*ecs.Query)((*store.System)(s).Query(i)) }
 
-// Part returns the queue for the effects of one call of a parallel system.
-func Part(s *ecs.System) *store.System { return (*store.System)(s) }
-
 // Sources yields the entities that target the given one. s is nil outside systems.
 func Sources(r *Relation, s *ecs.System, target ecs.Entity) iter.Seq[ecs.Entity] {
-	return r.Sources((*store.System)(s), target)
+	return (*store.Relation)(r).Sources((*store.System)(s), target)
 }
 
 // Unread returns the events that the system has not seen, of the i-th kind that it reads.

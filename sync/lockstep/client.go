@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -90,7 +90,7 @@ func (c *client) handle(now time.Time, e gate.Event) error {
 	case kind == kindEnd:
 		err = c.handleEnd(&r)
 	case kind == kindRejection:
-		var m syncdata.RejectionMessage
+		var m messages.Rejection
 		if m.ReadBlit(&r); r.Err() == nil {
 			c.s.rejected(ecs.CommandID(m.Command), m.Reason.String())
 		}
@@ -105,7 +105,7 @@ func (c *client) handle(now time.Time, e gate.Event) error {
 
 func (c *client) handleStart(now time.Time, r *blit.Reader) error {
 	s := c.s
-	var m syncdata.StartMessage
+	var m messages.Start
 	if m.ReadBlit(r); r.Err() != nil {
 		return r.Err()
 	}
@@ -162,7 +162,7 @@ func (c *client) restore(snapshot []byte, tick uint64) error {
 }
 
 func (c *client) handlePace(r *blit.Reader) error {
-	var m syncdata.PaceMessage
+	var m messages.Pace
 	switch m.ReadBlit(r); {
 	case r.Err() != nil:
 		return r.Err()
@@ -221,7 +221,7 @@ func (c *client) input(tick uint64, wire []byte) {
 
 func (c *client) command(tick uint64, id ecs.CommandID, wire []byte) {
 	c.commands += uint64(cost(wire))
-	c.tell(encode(&c.buffer, kindCommand, syncdata.CommandMessage{Tick: tick, Command: uint32(id)}, wire))
+	c.tell(encode(&c.buffer, kindCommand, messages.Command{Tick: tick, Command: uint32(id)}, wire))
 }
 
 func (c *client) flush(now time.Time) {
@@ -229,7 +229,7 @@ func (c *client) flush(now time.Time) {
 	switch {
 	case s.state == session.Waiting && c.ready == s.player.unready && s.seat != session.NoSeat:
 		c.ready = !c.ready
-		c.tell(encode(&c.buffer, kindReady, syncdata.ReadyMessage{Ready: c.ready}, nil))
+		c.tell(encode(&c.buffer, kindReady, messages.Ready{Ready: c.ready}, nil))
 	case s.state > session.Waiting:
 		c.verify()
 		if c.inputs.hasNews(&c.given) || c.pulse.due(now, s.world.TickRate()) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -89,7 +90,7 @@ func TestTheLargestFrameFitsOneMessage(t *testing.T) {
 	}
 	frame.AddCommandWire(ecs.Host, 1, make([]byte, hostQuota.frame-commandOverhead))
 	wire, _ := frame.AppendBinary(nil)
-	if err := transport.Reliable.Check(encode(new([]byte), kindStart, syncdata.StartMessage{}, wire)); err != nil {
+	if err := transport.Reliable.Check(encode(new([]byte), kindStart, messages.Start{}, wire)); err != nil {
 		t.Error(err)
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
@@ -89,7 +89,7 @@ func (c *client) desync() {
 		v.local = state.AppendSnapshot(nil)
 	}
 	c.report(session.Event{Kind: session.Desynced}, ".replay", c.writeLeadUp)
-	c.tell(encode(&c.buffer, kindDesync, syncdata.DesyncMessage{Tick: v.next}, nil))
+	c.tell(encode(&c.buffer, kindDesync, messages.Desync{Tick: v.next}, nil))
 }
 
 var errForgotten = errors.New("the state was no longer kept: raise Config.History")

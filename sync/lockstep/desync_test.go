@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -184,7 +184,7 @@ func TestAClientsReportReachesTheHostAsPlainText(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4}, 0)
 	m.run(10)
 	m.peers[1].frozen = true
-	inject(t, m.peers[1].link, transport.Host, wire(kindDesync, syncdata.DesyncMessage{Tick: 1}))
+	inject(t, m.peers[1].link, transport.Host, wire(kindDesync, messages.Desync{Tick: 1}))
 	inject(t, m.peers[1].link, transport.Host, append([]byte{kindReport}, "a\x1b\r\nb"...))
 	m.run(2)
 	if e := m.peers[0].only(t, session.Explained); e.Reason != "a\nb" {

@@ -16,7 +16,7 @@
 // # Protocol
 //
 // After the handshake, each message starts with a kind byte. These
-// are reliable, and have a struct of package syncdata:
+// are reliable, and have a struct of package messages:
 //
 //	Ready      client to host  whether the player wants to start
 //	Start      host to client  the rules, the client's first tick and the frame before it

@@ -6,14 +6,14 @@ import (
 	"math"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // open begins the log at the rules' tick.
-func (s *Session) open(now time.Time, rules syncdata.StartMessage) {
+func (s *Session) open(now time.Time, rules messages.Start) {
 	s.rules, s.player.next = rules, rules.Tick
 	s.next, s.confirmed = rules.Tick, rules.Tick
 	s.log.reset(rules.Tick)

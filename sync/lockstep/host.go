@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
@@ -119,7 +119,7 @@ func (h *host) start(now time.Time) {
 		return
 	}
 	s.pace.InputDelay = uint8(c.InputDelay)
-	s.open(now, syncdata.StartMessage{
+	s.open(now, messages.Start{
 		Tick: s.world.Tick(), EndTick: c.EndTick, MaxInputDelay: uint8(max(c.InputDelay, c.MaxInputDelay)), Rollback: uint8(c.Rollback),
 		ChecksumInterval: uint32(min(max(cmp.Or(c.ChecksumInterval, 1), 0), math.MaxInt32)),
 	})

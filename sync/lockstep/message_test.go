@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -15,7 +16,7 @@ import (
 func wire[M message](kind byte, m M, tail ...byte) []byte { return encode(new([]byte), kind, m, tail) }
 
 func commandMessage[T ecs.Command](tick uint64, c T) []byte {
-	return wire(kindCommand, syncdata.CommandMessage{Tick: tick, Command: uint32(c.CommandID())}, c.AppendBlit(nil)...)
+	return wire(kindCommand, messages.Command{Tick: tick, Command: uint32(c.CommandID())}, c.AppendBlit(nil)...)
 }
 
 // run returns a message with one item for each tick in [from, to).
@@ -42,8 +43,8 @@ func badFromClient(next uint64) map[string][]byte {
 		"only the session":    commandMessage(0, syncdata.ChangeSeat{Seat: 2, Change: syncdata.ChangeLeft}),
 		"field Pitch":         commandMessage(0, arena.Say{Pitch: float32(math.Inf(-1))}),
 		"tick 999 is too far": commandMessage(999, arena.Say{}),
-		"no command with ID":  wire(kindCommand, syncdata.CommandMessage{Command: 1}),
-		"has not run":         wire(kindDesync, syncdata.DesyncMessage{Tick: 999}),
+		"no command with ID":  wire(kindCommand, messages.Command{Command: 1}),
+		"has not run":         wire(kindDesync, messages.Desync{Tick: 999}),
 	}
 }
 
@@ -51,13 +52,13 @@ func badFromClient(next uint64) map[string][]byte {
 func badFromHost(next uint64) map[string][]byte {
 	nan := arena.Input{Move: float32(math.NaN())}.AppendBlit(nil)
 	return map[string][]byte{
-		"kind 17 is unexpected":    wire(kindStart, syncdata.StartMessage{}),
-		"a snapshot is unexpected": wire(kindSnapshot, syncdata.SnapshotMessage{}),
+		"kind 17 is unexpected":    wire(kindStart, messages.Start{}),
+		"a snapshot is unexpected": wire(kindSnapshot, messages.Snapshot{}),
 		"ends too early":           {kindFrames, 1},
 		"do not follow":            run(kindOldFrames, next, next+1, 8, 0),
 		"field Move":               run(kindOldFrames, next, next+1, append([]byte{0, 1}, nan...)...),
 		"input: field Move":        append([]byte{kindRelay}, run(0, next, next+1, nan...)...),
-		"breaks the rules":         wire(kindPace, syncdata.PaceMessage{InputDelay: 200, Speed: 1}),
+		"breaks the rules":         wire(kindPace, messages.Pace{InputDelay: 200, Speed: 1}),
 		"is damaged":               run(kindOldChecksums, 0, next+1, 1),
 	}
 }
@@ -144,7 +145,7 @@ func FuzzNoMessageStopsTheOtherPlayers(f *testing.F) {
 			f.Add(message, mode|1)
 		}
 		packed := pack(arena.NewWorld().World)
-		f.Add(wire(kindSnapshot, syncdata.SnapshotMessage{Size: uint32(len(packed))}, packed...), mode)
+		f.Add(wire(kindSnapshot, messages.Snapshot{Size: uint32(len(packed))}, packed...), mode)
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, message []byte, mode uint8) {

@@ -8,9 +8,9 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -28,7 +28,7 @@ type remote struct {
 	inputs            inbox
 	pulse             pulse
 	// pace is what it was last told.
-	pace syncdata.PaceMessage
+	pace messages.Pace
 	// commands is the cost of all that it has sent.
 	commands uint64
 
@@ -49,7 +49,7 @@ func (r *remote) handle(payload []byte) error {
 	var err error
 	switch kind := payload[0]; {
 	case kind == kindReady:
-		var m syncdata.ReadyMessage
+		var m messages.Ready
 		m.ReadBlit(&in)
 		r.ready = m.Ready
 	case !r.started:
@@ -109,7 +109,7 @@ func (r *remote) waiting() uint64 {
 
 func (r *remote) handleCommand(in *blit.Reader) error {
 	h, s := r.h, r.h.s
-	var m syncdata.CommandMessage
+	var m messages.Command
 	m.ReadBlit(in)
 	c := ecs.FrameCommand{Sender: r.seat, ID: ecs.CommandID(m.Command), Wire: in.Rest()}
 	switch err := cmp.Or(in.Err(), checkCommand(s.world, c.ID, c.Wire, playerQuota)); {
@@ -124,7 +124,7 @@ func (r *remote) handleCommand(in *blit.Reader) error {
 	}
 	r.commands += uint64(cost(c.Wire))
 	if err := h.propose(m.Tick, c); err != nil {
-		rejection, reason := syncdata.RejectionMessage{Command: m.Command}, err.Error()
+		rejection, reason := messages.Rejection{Command: m.Command}, err.Error()
 		rejection.Reason.Set(strings.ToValidUTF8(reason[:min(len(reason), rejection.Reason.Cap())], ""))
 		r.send(transport.Reliable, encode(&h.buffer, kindRejection, rejection, nil))
 	}
@@ -132,7 +132,7 @@ func (r *remote) handleCommand(in *blit.Reader) error {
 }
 
 func (r *remote) handleDesync(in *blit.Reader) error {
-	var m syncdata.DesyncMessage
+	var m messages.Desync
 	m.ReadBlit(in)
 	switch s := r.h.s; {
 	case in.Err() != nil:

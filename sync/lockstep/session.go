@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/effects"
 	"github.com/ecsgen/ecsgen/sync/internal/figures"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/internal/model"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -32,8 +32,8 @@ type Session struct {
 	state session.State
 	err   error
 	seat  ecs.Seat
-	rules syncdata.StartMessage
-	pace  syncdata.PaceMessage
+	rules messages.Start
+	pace  messages.Pace
 	// cut is the tick before which End stopped the match, or maxTick. It is apart from the
 	// rules, which say what is compared, since a client may learn of it after that tick.
 	cut uint64
@@ -141,7 +141,7 @@ func newSession(schedule *ecs.Schedule, c Config) *Session {
 	c.Backlog = cmp.Or(c.Backlog, 60*w.TickRate())
 	s := &Session{
 		schedule: schedule, world: w, config: c, seat: ecs.Host, cut: maxTick, player: player{unready: c.Unready},
-		pace: syncdata.PaceMessage{Speed: normalSpeed}, effects: effects.New(w.Schema(), effectDrift),
+		pace: messages.Pace{Speed: normalSpeed}, effects: effects.New(w.Schema(), effectDrift),
 	}
 	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
 	figures.Lockstep(schedule, s)

@@ -3,10 +3,10 @@ package lockstep
 import (
 	"fmt"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -32,7 +32,7 @@ func (u *upload) active() bool { return u.packed != nil }
 func (u *upload) proceed(buffer *[]byte, send func(transport.Delivery, []byte) bool) {
 	for i := 0; i < piecesPerUpdate && u.active(); i++ {
 		end := min(u.sent+pieceSize, len(u.packed))
-		m := syncdata.SnapshotMessage{Size: uint32(len(u.packed)), Offset: uint32(u.sent)}
+		m := messages.Snapshot{Size: uint32(len(u.packed)), Offset: uint32(u.sent)}
 		if !send(transport.Reliable, encode(buffer, kindSnapshot, m, u.packed[u.sent:end])) {
 			return
 		}
@@ -53,7 +53,7 @@ func (d *download) progress() float64 { return float64(len(d.packed)) / float64(
 
 // read takes a piece, and returns the snapshot if it was the last.
 func (d *download) read(r *blit.Reader) (snapshot []byte, done bool, err error) {
-	var m syncdata.SnapshotMessage
+	var m messages.Snapshot
 	m.ReadBlit(r)
 	switch have := len(d.packed); {
 	case r.Err() != nil:

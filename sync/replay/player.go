@@ -24,7 +24,7 @@ type Player struct {
 
 // NewPlayer gives the schedule's world the replay's first state, with its seed and tick
 // rate. It refuses a replay of another schema, asset set or game version: the error names
-// each, and matches [ErrSchema], [ErrAssets] or [ErrGameVersion].
+// each, and matches [ecs.ErrSchema], [ErrAssets] or [ErrGameVersion].
 func NewPlayer(r *record.Replay, schedule *ecs.Schedule, gameVersion string) (*Player, error) {
 	p := &Player{replay: r, schedule: schedule, world: schedule.World()}
 	if err := refusal(r, p.world, gameVersion); err != nil {
@@ -76,7 +76,7 @@ func (p *Player) run() error {
 	}
 	if err := p.schedule.StepFrame(&e.Frame); err != nil {
 		p.log = p.replay.Log(p.tick) // so that the next call does not skip it
-		return fmt.Errorf("replay: %w: the frame of tick %d: %w", record.ErrDamaged, e.Tick, err)
+		return fmt.Errorf("replay: %w: the frame of tick %d: %w", ecs.ErrDamaged, e.Tick, err)
 	}
 	if p.tick++; e.Checksum != 0 && e.Checksum != p.world.Checksum() {
 		return &DesyncError{Tick: e.Tick}

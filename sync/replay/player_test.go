@@ -94,7 +94,7 @@ func TestOtherSchemaAssetsOrVersionAreRefusedByName(t *testing.T) {
 	r := open(t, newMatch(t, -1).play(t, 3).file.Bytes())
 	assets, err := ecs.NewAssets(derby.Schema(), []*desc.Template{{Name: "derby.Wreck"}}, nil)
 	check(t, err)
-	reasons := []error{replay.ErrSchema, replay.ErrAssets, replay.ErrGameVersion}
+	reasons := []error{ecs.ErrSchema, replay.ErrAssets, replay.ErrGameVersion}
 	for i, c := range []struct {
 		schedule      *ecs.Schedule
 		version, text string
@@ -156,7 +156,7 @@ func TestVerifyAcceptsACutButNotDamage(t *testing.T) {
 		t.Errorf("it played to tick %d", schedule.World().Tick())
 	}
 	data[len(data)-1] ^= 1
-	if err := replay.Verify(open(t, data), schedule, version); !errors.Is(err, record.ErrDamaged) {
+	if err := replay.Verify(open(t, data), schedule, version); !errors.Is(err, ecs.ErrDamaged) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -185,7 +185,7 @@ func FuzzFrames(f *testing.F) {
 			schedule.Step()
 		}
 		check(t, writer.WriteTick(&frame, schedule.World(), schedule.World().Checksum()))
-		if err := replay.Verify(open(t, file.Bytes()), schedule, ""); refused != (err != nil) || refused != errors.Is(err, record.ErrDamaged) {
+		if err := replay.Verify(open(t, file.Bytes()), schedule, ""); refused != (err != nil) || refused != errors.Is(err, ecs.ErrDamaged) {
 			t.Fatalf("the frame was refused: %v; verifying gave %v", refused, err)
 		}
 	})

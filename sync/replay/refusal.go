@@ -9,9 +9,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/record"
 )
 
-// The reasons that a replay cannot be simulated. Match them with errors.Is.
+// The reasons that a replay cannot be simulated, beside [ecs.ErrSchema]. Match them with errors.Is.
 var (
-	ErrSchema      = errors.New("replay: it was recorded with another schema")
 	ErrAssets      = errors.New("replay: it was recorded with another asset set")
 	ErrGameVersion = errors.New("replay: it was recorded with another game version")
 )
@@ -20,7 +19,7 @@ func refusal(r *record.Replay, w *ecs.World, gameVersion string) error {
 	var all []error
 	h := r.Header()
 	if own := w.Schema().Fingerprint; h.Fingerprint != own {
-		all = append(all, fmt.Errorf("%w (%016x, and this is %016x)%s", ErrSchema, h.Fingerprint, own, changes(r, w)))
+		all = append(all, fmt.Errorf("replay: %w (%016x, and this is %016x)%s", ecs.ErrSchema, h.Fingerprint, own, changes(r, w)))
 	}
 	if own := w.Assets().Hash(); h.Assets != own {
 		all = append(all, fmt.Errorf("%w (%016x, and this is %016x)", ErrAssets, h.Assets, own))

@@ -37,7 +37,7 @@ func TestSendingWaitsForTheConnectedEvent(t *testing.T) {
 	if err := client.Send(transport.Host, transport.Reliable, nil); err != nil {
 		t.Errorf("after Poll: %v", err)
 	}
-	for _, want := range []transport.Kind{transport.Connected, transport.Message} {
+	for _, want := range []transport.EventKind{transport.Connected, transport.Message} {
 		if event, _ := host.Poll(); event.Kind != want || event.Peer != 1 {
 			t.Errorf("got %+v, want kind %d from peer 1", event, want)
 		}

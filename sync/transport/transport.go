@@ -101,19 +101,19 @@ func (d Delivery) Check(payload []byte) error {
 	return nil
 }
 
-// Kind tells events apart.
-type Kind uint8
+// EventKind tells events apart.
+type EventKind uint8
 
 // The kinds of event, in the order in which a peer yields them.
 const (
-	Connected Kind = iota + 1
+	Connected EventKind = iota + 1
 	Message
 	Disconnected
 )
 
 // Event is something that happened on one connection.
 type Event struct {
-	Kind Kind
+	Kind EventKind
 	Peer Peer
 
 	// Delivery and Payload belong to a Message. The payload stays valid until the

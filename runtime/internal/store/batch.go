@@ -47,7 +47,7 @@ func (w *World) DespawnBatch(q *Query) int {
 }
 
 // AddBatch calls Add on every entity that matches q, and returns how many took it.
-func (f *Fragment) AddBatch(q *Query, value unsafe.Pointer) int {
+func AddBatch(f *Fragment, q *Query, value unsafe.Pointer) int {
 	w := f.w
 	tables, ok := q.wholeTables(w)
 	if !ok || len(f.relations) > 0 {
@@ -70,7 +70,7 @@ func (f *Fragment) AddBatch(q *Query, value unsafe.Pointer) int {
 }
 
 // RemoveBatch calls Remove on every entity that matches q, and returns how many had it.
-func (f *Fragment) RemoveBatch(q *Query) int {
+func RemoveBatch(f *Fragment, q *Query) int {
 	w := f.w
 	tables, ok := q.wholeTables(w)
 	if w.depth > 0 && len(w.pending.ops) == 0 { // no earlier change can bear on these, so none is looked up

@@ -2,8 +2,6 @@ package store
 
 import (
 	"unsafe"
-
-	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
 // A Fragment reaches one kind of fragment by handle.
@@ -84,7 +82,7 @@ func (f *Fragment) On(e Entity) bool {
 }
 
 // SetOn switches a toggle. It returns false if e is dead or lacks it.
-func (f *Fragment) SetOn(e Entity, on bool) bool {
+func SetOn(f *Fragment, e Entity, on bool) bool {
 	columns, row := f.Find(e)
 	if columns == nil || !f.record.Toggle {
 		return false
@@ -236,6 +234,3 @@ func (f *Fragment) leave(e Entity, columns []column, row int) {
 		}
 	}
 }
-
-// Record describes the fragment.
-func (f *Fragment) Record() *desc.Record { return f.record }

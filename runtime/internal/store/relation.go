@@ -21,8 +21,8 @@ type Relation struct {
 // entity that targets it, and its neighbours among its target's sources.
 type link struct{ target, first, next, prev uint32 }
 
-// Relation returns the index of the named field.
-func (f *Fragment) Relation(field string) *Relation {
+// RelationOf returns the index of the named field.
+func RelationOf(f *Fragment, field string) *Relation {
 	return &f.relations[slices.IndexFunc(f.relations, func(r Relation) bool { return r.field.Name == field })]
 }
 

@@ -20,10 +20,10 @@ const (
 // The kinds of error that reading a snapshot gives.
 var (
 	ErrNotSnapshot = errors.New("not an ecsgen snapshot")
-	ErrVersion     = errors.New("the snapshot is of a newer format")
-	ErrDamaged     = errors.New("the snapshot is damaged")
-	ErrSchema      = errors.New("the snapshot is of another schema")
-	ErrTooLarge    = errors.New("the snapshot needs too much memory")
+	ErrVersion     = errors.New("the data is of a newer format")
+	ErrDamaged     = errors.New("the data is damaged")
+	ErrSchema      = errors.New("the data was made with another schema")
+	ErrTooLarge    = errors.New("the data needs too much memory")
 )
 
 // An encoder writes the state. For a checksum it writes each run of values as

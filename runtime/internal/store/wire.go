@@ -21,8 +21,8 @@ func (w *World) Fragments(e Entity, yield func(*desc.Record) bool) {
 	}
 }
 
-// AppendWire appends the fragment's wire bytes, if e is alive and has it.
-func (f *Fragment) AppendWire(b []byte, e Entity) ([]byte, bool) {
+// AppendFragment appends the fragment's wire bytes, if e is alive and has it.
+func AppendFragment(f *Fragment, b []byte, e Entity) ([]byte, bool) {
 	columns, row := f.Find(e)
 	if columns == nil {
 		return b, false
@@ -33,8 +33,8 @@ func (f *Fragment) AppendWire(b []byte, e Entity) ([]byte, bool) {
 	return b, true
 }
 
-// PutWire is Set if e has the fragment and Add if not, from wire bytes.
-func (f *Fragment) PutWire(e Entity, wire []byte) (bool, error) {
+// PutFragment is Set if e has the fragment and Add if not, from wire bytes.
+func PutFragment(f *Fragment, e Entity, wire []byte) (bool, error) {
 	if err := f.codec.check(wire); err != nil {
 		return false, err
 	}
@@ -88,7 +88,7 @@ func (a *Array) SetWire(i int, wire []byte) error {
 }
 
 // EmitWire is Emit from wire bytes.
-func (q *Events) EmitWire(wire []byte) error {
+func EmitWire(q *Events, wire []byte) error {
 	err := q.items.codec.check(wire)
 	if err == nil {
 		q.items.codec.decodeValid(q.items.push(), wire)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -44,7 +44,7 @@ func (h *Host) admit(g *guest, payload []byte) (Event, bool) {
 }
 
 // place finds a client its seat, or the reason why there is none.
-func (h *Host) place(peer transport.Peer, hello *syncdata.HelloMessage) (r session.Request, reason string) {
+func (h *Host) place(peer transport.Peer, hello *messages.Hello) (r session.Request, reason string) {
 	r = session.Request{Peer: peer, Seat: session.NoSeat, Credentials: hello.Credentials.String()}
 	var ok bool
 	switch {
@@ -80,7 +80,7 @@ func (h *Host) welcome(g *guest, r session.Request, token session.Token) (reason
 	if r.Seat != session.NoSeat && !r.Reclaimed {
 		token = newToken()
 	}
-	m := syncdata.WelcomeMessage{Seat: uint8(r.Seat), Token: token, Reclaimed: r.Reclaimed}
+	m := messages.Welcome{Seat: uint8(r.Seat), Token: token, Reclaimed: r.Reclaimed}
 	if err := g.send(transport.Reliable, m.AppendBlit([]byte{kindWelcome})); err != nil {
 		return err.Error()
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -15,7 +15,7 @@ import (
 // A Client asks a host for a seat, or to watch.
 type Client struct {
 	link   link
-	hello  syncdata.HelloMessage
+	hello  messages.Hello
 	limits session.Limits
 	watch  stopwatch
 
@@ -111,7 +111,7 @@ func (c *Client) receive(e transport.Event) (Event, bool) {
 }
 
 func (c *Client) welcome(payload []byte) (Event, bool) {
-	var m syncdata.WelcomeMessage
+	var m messages.Welcome
 	ok := len(payload) > 0 && payload[0] == kindWelcome && m.UnmarshalBinary(payload[1:]) == nil
 	if seat := ecs.Seat(m.Seat); !ok || c.hello.Spectate && seat != session.NoSeat || !c.hello.Spectate && seat >= ecs.MaxSeats {
 		c.Leave("the host's first message is not a welcome")

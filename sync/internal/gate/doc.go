@@ -1,9 +1,9 @@
 // Package gate turns a transport's connections into seated players and spectators.
 // It is the part of a network model that doesn't depend on the model.
 //
-// A [Client] opens with a HelloMessage of package syncdata. The [Host] compares its
+// A [Client] opens with a Hello of package messages. The [Host] compares its
 // protocol, schema fingerprint, asset hash, game version and tick rate with its
-// own, and asks [Config.Admit]. It answers with a WelcomeMessage that holds a seat
+// own, and asks [Config.Admit]. It answers with a Welcome that holds a seat
 // and the [session.Token] that reclaims it, or disconnects with a reason that names all that
 // differs. From then on both ends pass on the model's messages and exchange pings,
 // which give their [session.LinkStats], and the host holds each client to its [session.Limits].

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 )
 
 // FirstKind is the lowest first byte that a model may give its messages.
@@ -20,8 +20,8 @@ const (
 
 func isModels(payload []byte) bool { return len(payload) > 0 && payload[0] >= FirstKind }
 
-func newHello(w *ecs.World, c Config) (syncdata.HelloMessage, error) {
-	hello := syncdata.HelloMessage{Schema: w.Schema().Fingerprint, Assets: w.Assets().Hash(), TickRate: uint32(w.TickRate())}
+func newHello(w *ecs.World, c Config) (messages.Hello, error) {
+	hello := messages.Hello{Schema: w.Schema().Fingerprint, Assets: w.Assets().Hash(), TickRate: uint32(w.TickRate())}
 	hello.Spectate, hello.Token = c.Spectate, c.Token
 	if !hello.Protocol.Set(c.Protocol) {
 		return hello, fmt.Errorf("session: protocol %q is not UTF-8 of at most %d bytes", c.Protocol, hello.Protocol.Cap())
@@ -37,7 +37,7 @@ func newHello(w *ecs.World, c Config) (syncdata.HelloMessage, error) {
 
 // readHello reads a client's first message. refusal says why the host cannot play with
 // it, or is "" if it can.
-func readHello(host *syncdata.HelloMessage, payload []byte) (client syncdata.HelloMessage, refusal string) {
+func readHello(host *messages.Hello, payload []byte) (client messages.Hello, refusal string) {
 	if len(payload) == 0 || payload[0] != kindHello {
 		return client, "the first message is not a hello"
 	}

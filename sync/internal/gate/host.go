@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -14,7 +14,7 @@ import (
 // A Host admits clients, and drops those that break a limit.
 type Host struct {
 	transport transport.Transport
-	hello     syncdata.HelloMessage
+	hello     messages.Hello
 	config    Config
 	watch     stopwatch
 	seats     seating

@@ -10,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -180,7 +181,7 @@ func TestOnlyAClientOverTheRateIsDropped(t *testing.T) {
 }
 
 func TestAClientRefusesABadWelcome(t *testing.T) {
-	seated := func(seat uint8) []byte { return syncdata.WelcomeMessage{Seat: seat}.AppendBlit([]byte{kindWelcome}) }
+	seated := func(seat uint8) []byte { return messages.Welcome{Seat: seat}.AppendBlit([]byte{kindWelcome}) }
 	for _, welcome := range [][]byte{{}, {kindWelcome}, seated(64), seated(255), append(seated(1), 0), {FirstKind, 1}} {
 		r := newRoom(t, session.Limits{})
 		client := r.client(syncdata.NewWorld().World, config)

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -41,7 +41,7 @@ type link struct {
 	pings    uint32
 	buffer   []byte
 	// newest is the other end's latest ping. Bit n of arrived is the one n before it.
-	newest   syncdata.PingMessage
+	newest   messages.Ping
 	newestAt time.Duration
 	arrived  uint64
 	expected int
@@ -73,7 +73,7 @@ func (l *link) ping(now time.Duration) {
 		return
 	}
 	l.nextPing, l.pings = now+pingInterval, l.pings+1
-	m := syncdata.PingMessage{Number: l.pings, Time: stamp(now)}
+	m := messages.Ping{Number: l.pings, Time: stamp(now)}
 	if l.newest.Time != 0 {
 		m.Echo = l.newest.Time + uint64((now - l.newestAt).Microseconds())
 	}
@@ -83,7 +83,7 @@ func (l *link) ping(now time.Duration) {
 
 // pong takes a message if it is a ping.
 func (l *link) pong(now time.Duration, payload []byte) bool {
-	var m syncdata.PingMessage
+	var m messages.Ping
 	if len(payload) == 0 || payload[0] != kindPing || m.UnmarshalBinary(payload[1:]) != nil {
 		return false
 	}

@@ -9,7 +9,7 @@ import (
 
 // message is an event on its way.
 type message struct {
-	kind    transport.Kind
+	kind    transport.EventKind
 	payload []byte
 	at      time.Duration // when the last packet that got through arrives
 	missing int           // bytes to send again; an empty message counts as one

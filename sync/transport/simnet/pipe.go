@@ -65,7 +65,7 @@ func (p *pipe) sendUnreliable(now time.Duration, payload []byte) {
 	}
 }
 
-func (p *pipe) sendReliable(now time.Duration, kind transport.Kind, payload []byte) {
+func (p *pipe) sendReliable(now time.Duration, kind transport.EventKind, payload []byte) {
 	m := message{kind: kind, missing: max(1, len(payload)), payload: p.client.network.buffers.clone(payload)}
 	p.attempt(now, &m)
 	if !p.abandoned {

@@ -55,7 +55,7 @@ func Network(host transport.Transport, dial func() transport.Transport) transpor
 }
 
 // Await returns the next event, which must be of that kind.
-func Await(t *testing.T, end transport.Transport, kind transport.Kind) transport.Event {
+func Await(t *testing.T, end transport.Transport, kind transport.EventKind) transport.Event {
 	t.Helper()
 	for range 30_000 {
 		if event, ok := end.Poll(); ok {

@@ -1,0 +1,3 @@
+package messages
+
+//go:generate go run ../../../cmd/ecsgen generate schema.yaml
