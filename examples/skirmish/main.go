@@ -1,0 +1,85 @@
+// Skirmish is an arena battle of thousands of drones, for the desktop and the browser.
+// Without flags it plays against bots.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/ecsgen/ecsgen/examples/skirmish/link"
+	"github.com/ecsgen/ecsgen/examples/skirmish/match"
+	"github.com/ecsgen/ecsgen/examples/skirmish/view"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+var (
+	host     = flag.String("host", "", "host a match at this `address`; :7000 admits this machine, and 0.0.0.0:7000 all")
+	join     = flag.String("join", "", "join the match at this `address`, as its host logged it")
+	spectate = flag.Bool("spectate", false, "with -join, watch and don't play")
+	watch    = flag.String("watch", "", "play this replay `file`")
+	inspect  = flag.String("inspect", "", "serve the inspector at this `address`, such as localhost:7001")
+)
+
+func main() {
+	options := match.Defaults()
+	options.Flags(flag.CommandLine)
+	flag.Parse()
+	if err := run(options); err != nil {
+		fmt.Fprintln(os.Stderr, "skirmish:", err)
+		os.Exit(1)
+	}
+}
+
+func run(o match.Options) error {
+	switch {
+	case flag.NArg() > 0:
+		return fmt.Errorf("%q is no flag: see -help", flag.Arg(0))
+	case *host != "" && *join != "", *watch != "" && *host+*join+o.Record != "":
+		return errors.New("give one of -host, -join and -watch, and no -record with -watch")
+	case *spectate && *join == "":
+		return errors.New("-spectate needs -join")
+	case o.Players > 1 && *host == "":
+		return errors.New("-players needs -host")
+	}
+	v := new(view.View)
+	if o.OnTick = v.Observe; !*spectate {
+		o.Controls = v.Controls
+	}
+	ebiten.SetWindowTitle("Skirmish")
+	ebiten.SetWindowSize(1280, 720)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetTPS(ebiten.SyncWithFPS) // the session has its own clock
+
+	if *watch != "" {
+		return watchReplay(*watch, v)
+	}
+	m, err := open(o)
+	if err != nil {
+		return err
+	}
+	return play(m, o.Mode, v)
+}
+
+func open(o match.Options) (*match.Match, error) {
+	switch {
+	case *join != "":
+		t, err := link.Dial(*join)
+		if err != nil {
+			return nil, err
+		}
+		return match.Join(t, o)
+	case *host != "":
+		t, address, err := link.Listen(*host, nil)
+		if err != nil {
+			return nil, err
+		}
+		slog.Info("hosting", "mode", o.Mode, "join", address)
+		return match.Host(t, o)
+	}
+	return match.Host(transport.NewSolo(), o)
+}

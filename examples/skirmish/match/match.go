@@ -1,0 +1,172 @@
+// Package match joins a world and its actors to a session or a replay. The game, the server
+// and the tests all run it, and it reads no clock.
+package match
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"time"
+
+	"github.com/ecsgen/ecsgen/examples/skirmish/actors"
+	"github.com/ecsgen/ecsgen/examples/skirmish/game"
+	"github.com/ecsgen/ecsgen/examples/skirmish/sim"
+	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/gameplay"
+	"github.com/ecsgen/ecsgen/sync/lockstep"
+	"github.com/ecsgen/ecsgen/sync/replicate"
+	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/transport"
+)
+
+// version stands for package sim, which the schema's fingerprint does not cover. Change it with that.
+const version = "skirmish 1"
+
+// A Stage is a world with its actors: what both a match and a replay play on.
+type Stage struct {
+	World    *game.World
+	Schedule *ecs.Schedule
+	Actors   *gameplay.Game
+	last     time.Time
+}
+
+func newStage(seed uint64) (s Stage, err error) {
+	if s.World, s.Schedule, err = sim.New(seed); err == nil {
+		s.Actors, err = actors.New(s.World)
+	}
+	return s, err
+}
+
+// lap returns the time since the last call.
+func (s *Stage) lap(now time.Time) time.Duration {
+	dt := now.Sub(cmp.Or(s.last, now))
+	s.last = now
+	return dt
+}
+
+// A Match is one peer of a match.
+type Match struct {
+	Stage
+	Session session.Session
+	options Options
+	link    transport.Transport
+	file    *os.File
+	over    bool
+}
+
+// Host opens a match to the clients of a transport, which it will close.
+func Host(link transport.Transport, o Options) (*Match, error) { return open(link, o, true) }
+
+// Join joins the host of a transport, which it will close.
+func Join(link transport.Transport, o Options) (*Match, error) { return open(link, o, false) }
+
+func open(link transport.Transport, o Options, hosts bool) (*Match, error) {
+	m := &Match{options: o, link: link}
+	if err := m.install(hosts); err != nil {
+		return nil, errors.Join(err, m.release())
+	}
+	m.Actors.SetSession(m.Session)
+	return m, nil
+}
+
+func (m *Match) install(hosts bool) (err error) {
+	o := m.options
+	if m.Stage, err = newStage(cmp.Or(o.Seed, rand.Uint64())); err != nil {
+		return err
+	}
+	*m.World.Rules() = o.Rules
+	common := session.Config{
+		GameVersion: version, Admit: o.Admit, Dedicated: o.Controls == nil, Spectate: o.Controls == nil,
+		Players: int(o.Players), MaxPlayers: int(max(o.Players, o.Rules.Ships)), Spectators: 8,
+		Limits: session.Limits{Reconnect: time.Second}, // then a bot takes over
+	}
+	if o.Controls != nil {
+		common.Input = session.Sample(func(ecs.Seat, uint64) game.Input { return game.Input{Controls: o.Controls()} })
+	}
+	if o.OnTick != nil {
+		common.OnTick = func(uint64, *ecs.Frame) { o.OnTick(m.World) }
+	}
+	if o.Record != "" {
+		if o.Mode == State && !hosts { // before the file is replaced
+			return errors.New("under state sync only the host can record")
+		}
+		if m.file, err = os.Create(o.Record); err != nil {
+			return err
+		}
+		common.Replay = m.file
+	}
+
+	// This is all that differs between the models.
+	mirrored := replicate.Config{Config: common, UpdateRate: 15, BytesPerSecond: 512 << 10}
+	locked := lockstep.Config{Config: common, MaxInputDelay: 12, StallLimit: o.Patience, Recover: true}
+	if o.Mode == Rollback {
+		locked.Rollback = 6
+	}
+	switch {
+	case o.Mode == State && hosts:
+		m.Session, err = replicate.Host(m.Schedule, m.link, mirrored)
+	case o.Mode == State:
+		m.Session, err = replicate.Join(m.Schedule, m.link, mirrored)
+	case hosts:
+		m.Session, err = lockstep.Host(m.Schedule, m.link, locked)
+	default:
+		m.Session, err = lockstep.Join(m.Schedule, m.link, locked)
+	}
+	return err
+}
+
+// Update brings the match up to now. Call it every frame.
+func (m *Match) Update(now time.Time) error {
+	err := m.Session.Update(now)
+	for e := range m.Session.Events() {
+		m.options.Log.Info(e.Kind.String(), "tick", e.Tick, "detail", e.String())
+	}
+	if err != nil {
+		return err
+	}
+	if m.Session.State() == session.Ended && !m.over {
+		m.over = true
+		m.logResult()
+	}
+	if m.Session.State() != session.Running {
+		return nil
+	}
+	if err := m.Actors.Update(m.lap(now)); err != nil {
+		return err
+	}
+	// The last explosions get half a second.
+	if match := m.Actors.Match(); m.Session.Authority() && match.Phase == core.PhaseFinished && m.World.Tick() >= match.Since+game.TickRate/2 {
+		err = m.Session.End()
+	}
+	return err
+}
+
+// Over reports whether the match has come to its end, as opposed to an error.
+func (m *Match) Over() bool { return m.over }
+
+func (m *Match) logResult() {
+	log, points := m.options.Log, m.World.Score().Points
+	if m.options.Mode != State || m.Session.Authority() { // a mirror has only part of the state
+		log = log.With("checksum", fmt.Sprintf("%016x", m.World.Checksum()))
+	}
+	log.Info("match over", "tick", m.World.Tick(), "cyan", points[game.SideCyan], "amber", points[game.SideAmber])
+}
+
+// Close leaves the match, and gives the other peers a moment to hear of it.
+func (m *Match) Close() error { return errors.Join(m.Session.Close(), m.release()) }
+
+func (m *Match) release() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	if err := transport.Shutdown(ctx, m.link); err != nil {
+		m.options.Log.Warn("a peer may have missed the last messages", "err", err)
+	}
+	if m.file != nil {
+		return m.file.Close()
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package sim
+
+import (
+	"cmp"
+
+	"github.com/ecsgen/ecsgen/examples/skirmish/game"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+)
+
+// shipBounty is what a side scores for a ship that it downs.
+const shipBounty = 25
+
+func (systems) Hurt(s game.HurtSystem) {
+	burst := func(at detmath.Vec3, radius float32, side game.Side) {
+		s.EmitBurst(game.Burst{At: detmath.Vec2{X: at.X, Y: at.Y}, Radius: radius, Side: side})
+	}
+	for _, died := range s.DiedEvents() {
+		if radius, ok := s.BlastRadius(died.Projectile); ok {
+			team, _ := s.ShotTeam(died.Projectile)
+			burst(died.Point, radius, SideOf(team))
+		}
+	}
+	for _, hit := range s.HitEvents() {
+		unit, ok := s.Unit(hit.Victim)
+		if !ok {
+			continue // an earlier hit destroyed it
+		}
+		if s.SetUnitHealth(hit.Victim, unit.Health-hit.Damage); unit.Health > hit.Damage {
+			continue
+		}
+		if kills, ok := s.ShipKills(hit.Instigator); ok {
+			s.SetShipKills(hit.Instigator, kills+1)
+		}
+		if !s.HasShip(hit.Victim) {
+			burst(hit.Point, 1, unit.Side)
+			s.Despawn(hit.Victim)
+			continue
+		}
+		// A ship starts again from home, and is not hit on the way there.
+		burst(hit.Point, 14, unit.Side)
+		s.Score().Points[foe(unit.Side)] += shipBounty
+		s.SetUnitHealth(hit.Victim, game.ShipHealth)
+		s.SetTransformPosition(hit.Victim, Home(unit.Side))
+		s.SetColliderTracked(hit.Victim, false)
+	}
+}
+
+func (systems) Capture(s game.CaptureSystem) {
+	for beacon := range s.Rows() {
+		count := func(side game.Side) int {
+			found := s.Found()
+			found.Neighbors = s.Colliders().Within(found.Neighbors[:0], beacon.TransformPosition(), game.BeaconRadius, layer(side))
+			return len(found.Neighbors)
+		}
+		lead := float32(cmp.Compare(count(game.SideAmber), count(game.SideCyan)))
+		charge := min(max(beacon.BeaconCharge()+float32(lead/8), -1), 1)
+		beacon.SetBeaconCharge(charge)
+		if side, held := Holder(charge); held {
+			s.Score().Points[side]++
+		}
+	}
+}
+
+// Holder returns the side that a beacon's charge leans to, and whether it is enough to score.
+func Holder(charge float32) (side game.Side, held bool) {
+	if charge > 0 {
+		side = game.SideAmber
+	}
+	return side, max(charge, -charge) >= 0.5
+}
