@@ -164,10 +164,12 @@ func patch(text, diff string) (string, error) {
 	return text, nil
 }
 
-func TestTutorial(t *testing.T) {
+func TestTutorialFromTheModuleZip(t *testing.T) {
 	term := newTerminal(t, install, "install")
 	t.Parallel()
 	follow(term, "tutorial.md", "")
+	term.expect("go tool ecsgen version", "ecsgen "+stranger.release.Version+" ")
+	term.expect("go list -m "+modulePath, modulePath+" "+stranger.release.Version+"\n")
 	term.run(`test -z "$(gofmt -l .)"`)
 }
 

@@ -10,10 +10,7 @@ import (
 	"testing"
 )
 
-const (
-	command    = modulePath + "/cmd/ecsgen"
-	firstSteps = "Start a game"
-)
+const command = modulePath + "/cmd/ecsgen"
 
 // initStarter leaves the terminal in a new starter, where the tutorial's first steps end.
 func (term *terminal) initStarter() {
@@ -31,21 +28,13 @@ func TestInstallFromGit(t *testing.T) {
 		}
 	}
 	forget()
-	follow(term, "tutorial.md", firstSteps)
+	follow(term, "tutorial.md", "Start a game")
 	term.run("go generate")
 	term.expect("go mod download -json "+stranger.release.String(), `"VCS": "git"`)
 
 	// The zip must match the sum that the repository left in go.sum.
 	forget()
 	term.with("GOPRIVATE=").run("go mod download " + modulePath)
-}
-
-func TestInstallFromZip(t *testing.T) {
-	term := newTerminal(t, install, "install")
-	t.Parallel()
-	follow(term, "tutorial.md", firstSteps)
-	term.expect("go tool ecsgen version", "ecsgen "+stranger.release.Version+" ")
-	term.expect(`go list -m -f '{{.Version}} {{.Replace}}' `+modulePath, stranger.release.Version+" <nil>")
 }
 
 func TestInitFromAClone(t *testing.T) {
@@ -153,8 +142,7 @@ func TestEveryPackageTypeChecksForWindowsAndMacOS(t *testing.T) {
 	term := newTerminal(t, install, "install")
 	t.Parallel()
 	term.initStarter()
-	term.run("go install " + command)
 	for _, platform := range [][]string{{"GOOS=windows", "GOARCH=amd64"}, {"GOOS=darwin", "GOARCH=arm64"}} {
-		term.with(platform...).with("GOFLAGS=-mod=mod -modcacherw").run("ecsgen vet . " + modulePath + "/...")
+		term.with(platform...).with("GOFLAGS=-mod=mod -modcacherw").run(`"$(go tool -n ecsgen)" vet . ` + modulePath + "/...")
 	}
 }
