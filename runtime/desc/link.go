@@ -21,7 +21,7 @@ func Link(root *Module, imports ...*Module) (*Schema, error) {
 		}
 	}
 	var err error
-	if s.Systems, err = Order(s.Modules); err != nil {
+	if s.Systems, err = order(s.Modules); err != nil {
 		return nil, err
 	}
 	s.encode()

@@ -37,7 +37,7 @@ type Module struct {
 	Resources []*Resource `json:"resources,omitempty"`
 	Templates []*Template `json:"templates,omitempty"`
 	Queries   []*Query    `json:"queries,omitempty"`
-	// Phases are unqualified, and shared by all modules. See [Order].
+	// Phases are unqualified, and shared by all modules. See [Phases].
 	Phases  []string  `json:"phases,omitempty"`
 	Systems []*System `json:"systems,omitempty"`
 	// Replication is nil for a module without marks.

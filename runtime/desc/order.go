@@ -57,10 +57,10 @@ func mergePhases(order []string, m *Module) ([]string, error) {
 	return append(merged, order[at:]...), nil
 }
 
-// Order returns the systems as they run: by phase, then imported modules before
+// order returns the systems as they run: by phase, then imported modules before
 // their importers, then as declared. A system that must precede an earlier one
 // moves up to just before it. Modules need not be linked. Errors are *Error.
-func Order(modules []*Module) ([]*System, error) {
+func order(modules []*Module) ([]*System, error) {
 	phases, err := Phases(modules)
 	if err != nil {
 		return nil, err

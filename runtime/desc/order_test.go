@@ -41,7 +41,7 @@ func TestSystemsRunByPhaseThenImportsThenAsDeclared(t *testing.T) {
 	} {
 		own := []*System{{Name: "g.A"}, {Name: "g.B"}, {Name: "g.C"}}
 		edit(own[0], own[1], own[2])
-		order, err := Order([]*Module{{Name: "g", Imports: []Import{{Name: "z"}}, Systems: own}, {Name: "z", Systems: []*System{{Name: "z.Z"}}}})
+		order, err := order([]*Module{{Name: "g", Imports: []Import{{Name: "z"}}, Systems: own}, {Name: "z", Systems: []*System{{Name: "z.Z"}}}})
 		var names []string
 		for _, s := range order {
 			names = append(names, s.Name)

@@ -17,13 +17,14 @@ import (
 )
 
 // base is an alias so that the embedded field is not exported.
-type base = model.Base
+type base = model.Base //nolint:unused // model.Of calls its method
 
 var _ session.Session = (*Session)(nil)
 
 // A Session is one peer of a match, and a [session.Session]. Use it from one goroutine at a time.
 type Session struct {
-	base
+	base //nolint:unused // model.Of calls its method
+
 	schedule *ecs.Schedule
 	world    *ecs.World
 	config   Config

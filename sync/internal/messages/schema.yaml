@@ -1,4 +1,3 @@
-# Package messages is what peers say to each other.
 package: messages
 
 structs:
