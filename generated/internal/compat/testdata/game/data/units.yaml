@@ -1,0 +1,9 @@
+templates:
+  Tank:
+    from: Unit
+    defaults:
+      core.Transform: {Position: [10, 20, 0]}
+      Health: {Current: 7, Side: Blue}
+      projectile.Collider: {Team: 1}
+assets:
+  Costs: [3, 5, 7, 9]
