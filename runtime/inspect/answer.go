@@ -53,7 +53,7 @@ var questions = map[string]func(*view.World, url.Values) (any, error){
 		}
 		return w.Values(query.Get("name"), offset, pageSize)
 	},
-	"axes": func(w *view.World, _ url.Values) (any, error) { return w.Axes(), nil },
+	"axes": func(w *view.World, _ url.Values) (any, error) { return w.Axes(), nil }, //nolint:unparam // it must fit the map
 	"map": func(w *view.World, query url.Values) (any, error) {
 		box, err := boxOf(query.Get("box"))
 		if err != nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
 )
 
-func play(t *testing.T, g *reef.Game, in *Inspector) (stop func()) {
-	return loop(t, func() {
+func play(t *testing.T, g *reef.Game, in *Inspector) {
+	loop(t, func() {
 		if in.MayStep() {
 			g.Schedule.Step()
 		}

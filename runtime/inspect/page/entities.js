@@ -14,12 +14,13 @@ actions.search = text => {
 // resultRow leads with the fragments that the search names, then those with a string, then the position.
 function resultRow(entity, search) {
   const fragments = entity.fragments ?? [], names = fragments.map(f => f.name);
+  const label = [...names].sort((a, b) => isImported(a) - isImported(b)).map(localName).join(' ');
   const words = search.toLowerCase().match(/\w+/g) ?? [];
   const rank = f => 4 * [f, ...f.parts].some(node => words.includes(node.name.toLowerCase())) +
     2 * f.parts.some(node => node.text?.startsWith('"')) + map.x.startsWith(f.name + '.');
   const valued = fragments.filter(f => f.parts).sort((a, b) => rank(b) - rank(a));
   return h('button.result', {...act('select', entity.id), 'aria-current': entity.id === ui.selected && 'true'},
-    h('span', null, swatch(`{${names.join(', ')}}`), h('b', null, entity.id), names.join(' ')),
+    h('span', null, swatch(`{${names.join(', ')}}`), h('b', null, entity.id), label),
     h('code', null, valued.slice(0, 3).map(f => line(f, 60).slice(1, -1)).join(' · ') || 'no values'));
 }
 

@@ -51,6 +51,17 @@ async function chooseAxes() {
   }
 }
 
+// legend names each table by its two fragments that the fewest others have, since whole names are long.
+function legend(layers) {
+  const fragmentsOf = layer => layer.table.slice(1, -1).split(', '), holders = new Map();
+  for (const name of layers.flatMap(fragmentsOf)) holders.set(name, (holders.get(name) ?? 0) + 1);
+  return layers.map(layer => {
+    const rare = fragmentsOf(layer).sort((a, b) => holders.get(a) - holders.get(b) || isImported(a) - isImported(b));
+    return h('button', {...act('search', layer.table), title: layer.table},
+      swatch(layer.table), h('b', null, count(layer.count)), rare.slice(0, 2).map(localName).join(' '));
+  });
+}
+
 async function showMap(search) {
   const {x, y} = map, box = boxInView();
   const plot = x && y && search !== null ? await get('map', {x, y, search, box, selected: ui.selected}) : null;
@@ -60,7 +71,7 @@ async function showMap(search) {
   drawMap();
   if (!plot) return show($('legend'), search !== null && h('span.dim', null, 'No position was found. Choose two fields to plot.'));
   show($('legend'),
-    (plot.layers ?? []).map(l => h('button', {...act('search', l.table), title: l.table}, swatch(l.table), h('b', null, count(l.count)), l.table)),
+    legend(plot.layers ?? []),
     plot.drawn < plot.inside && h('span.dim', null, `${count(plot.drawn)} of ${count(plot.inside)} are drawn: zoom in for the rest`),
     plot.unplaced > 0 && h('span.bad', null, `${count(plot.unplaced)} cannot be drawn: NaN, infinite or too far away`),
     !plot.layers && h('span.dim', null, 'No entity of this search has both fields.'));

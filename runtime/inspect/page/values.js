@@ -1,6 +1,10 @@
 // Values as trees and as single lines, and the tab of singletons, events, buffers and assets.
 'use strict';
 
+// The game's own fragments are sent without their module.
+const isImported = name => name.includes('.');
+const localName = name => name.slice(name.indexOf('.') + 1);
+
 const isVector = node => /^(vec2|vec3|quat)$/.test(node.type);
 
 // line spells a node briefly, and stops soon after room characters.

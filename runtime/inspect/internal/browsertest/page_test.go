@@ -85,9 +85,9 @@ func TestARunningGame(t *testing.T) {
 	b.see("#found", "^1 entity$")
 	b.click(".result", g.Shark.String())
 	b.see("#entity", `Mood Hungry Senses \[Sight, Smell\] .*Name "Old Notch" Target 0v1 Diet Fish .*Prey 1v1 ?dead .*Asleep ?off`)
-	b.search("Position.Y>-90 !Asleep")
-	b.see("#found", "3,03. entities")
-	b.see("#legend", "3,001 ?{Motion")
+	b.search("!Asleep")
+	b.see("#found", "3,043 entities")
+	b.see("#legend", "3,001 ?Motion Health")
 	b.picture("inspector")
 	b.click("#entity .link", g.Prey.String())
 	before := must(strconv.Atoi(b.see("#entity", `Entity 0v1 .*Points (-?\d+)`)[1]))
@@ -133,7 +133,7 @@ func TestARunningGame(t *testing.T) {
 func TestTheMapOfASave(t *testing.T) {
 	g := reef.New(0)
 	b := visitFile(t, g.AppendSnapshot(nil))
-	b.see("#legend", "40 ?{Body, Rooted}")
+	b.see("#legend", "40 ?Rooted Body")
 	// The reef reaches from -100 to 100, and is fitted into nine tenths of the map.
 	stage := b.find("#map", "")
 	x, y := stage.centre()
@@ -161,7 +161,7 @@ func TestTheMapOfASave(t *testing.T) {
 	choose(x-100*scale, y+100*scale, g.Sleeper)
 
 	b.do(chromedp.Focus(chromedp.CSS("#y")), chromedp.KeyEvent(kb.End))
-	b.see("#legend", `^1 ?{Body, Tracker} 1 cannot be drawn`)
+	b.see("#legend", `^1 ?Body Tracker 1 cannot be drawn`)
 
 	b.click("nav button", "buffers")
 	b.see("#globals", "Height 0 Bites 0")

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -24,18 +25,22 @@ func (w *World) matches(terms []term, i int) []ecs.Entity {
 	return entities
 }
 
-// Find counts the entities that a search matches, and yields them from an offset on, in
-// the order that queries visit them.
+// Find counts the entities that a search matches, and yields them from an offset on.
+// Those with a fragment of the game's own come before the bookkeeping of imported modules.
 func (w *World) Find(search string, offset int) (total int, entities iter.Seq[Entity], err error) {
 	terms, err := w.parse(search)
 	if err != nil {
 		return 0, nil, err
 	}
 	var runs [][]ecs.Entity
-	for i := range w.tables {
-		run := w.matches(terms, i)
-		runs = append(runs, run[min(max(offset-total, 0), len(run)):])
-		total += len(run)
+	for _, own := range []bool{true, false} {
+		for i, t := range w.tables {
+			if own == slices.ContainsFunc(t.Fragments, func(r *desc.Record) bool { return w.short(r.Name) != r.Name }) {
+				run := w.matches(terms, i)
+				runs = append(runs, run[min(max(offset-total, 0), len(run)):])
+				total += len(run)
+			}
+		}
 	}
 	return total, func(yield func(Entity) bool) {
 		for _, run := range runs {

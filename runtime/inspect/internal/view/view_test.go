@@ -233,3 +233,20 @@ func TestHugeValuesShortenAPageAndAreCutOff(t *testing.T) {
 		t.Errorf("the first fragment has %d cells, and the last is %.40s", len(f[0].Parts[0].Parts), f[4])
 	}
 }
+
+func TestTheGamesOwnEntitiesComeFirst(t *testing.T) {
+	module := func(name string) *desc.Module {
+		return &desc.Module{
+			Name: name, Fragments: []*desc.Record{{Name: name + ".Mark"}},
+			Templates: []*desc.Template{{Name: name + ".One", Parts: []desc.Part{{Fragment: name + ".Mark"}}}},
+		}
+	}
+	w := ecs.NewWorld(must(desc.Link(module("game"), module("aid"))))
+	w.Spawn(ecs.TemplateNamed("aid.One"))
+	w.Spawn(ecs.TemplateNamed("game.One"))
+	for offset, want := range []string{"Mark", "aid.Mark"} {
+		if got := must(Of(w, w).Search("Mark", offset, 1)).Items[0].Fragments[0].Name; got != want {
+			t.Errorf("result %d has %s, want %s", offset, got, want)
+		}
+	}
+}
