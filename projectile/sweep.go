@@ -124,18 +124,29 @@ func withSignals(rows, kept []int32, signals []pd.Signals) []int32 {
 // nextSignal returns the first row at or after from that needs attention, or else len(signals).
 func nextSignal(signals []pd.Signals, from int) int {
 	const quiet = uint64(pd.SignalsOnCourse) * 0x0101010101010101
+	if from < len(signals) && signals[from]&^pd.SignalsOnCourse != 0 { // a salvo expires together
+		return from
+	}
+	for ; from+32 <= len(signals); from += 32 {
+		if s := (*[32]pd.Signals)(signals[from : from+32]); (word(s[:8])|word(s[8:16])|word(s[16:24])|word(s[24:]))&^quiet != 0 {
+			break
+		}
+	}
 	for ; from+8 <= len(signals); from += 8 {
-		s := signals[from : from+8 : from+8] // the compiler reads these as one word
-		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		if word &^= quiet; word != 0 {
-			return from + bits.TrailingZeros64(word)/8
+		if loud := word(signals[from:from+8]) &^ quiet; loud != 0 {
+			return from + bits.TrailingZeros64(loud)/8
 		}
 	}
 	for from < len(signals) && signals[from]&^pd.SignalsOnCourse == 0 {
 		from++
 	}
 	return from
+}
+
+// word joins eight signals, which the compiler reads at once.
+func word(s []pd.Signals) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // resolve finishes one projectile's tick: its contacts first, so that it can hit on

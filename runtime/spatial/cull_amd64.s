@@ -38,7 +38,7 @@ TEXT ·keepAVX2(SB), NOSPLIT, $8-40
 
 loop:
 	// The next block's rows arrive while this one's are swept.
-	AHEAD(R8); AHEAD(R9); AHEAD(R10); AHEAD(R11); AHEAD(R12); AHEAD(R13); AHEAD(SI)
+	AHEAD(R10); AHEAD(R13); AHEAD(SI)
 
 	// Y6: the rows that pass neither below the floor nor above the ceiling.
 	VMOVUPS (SI)(CX*4), Y7
@@ -50,6 +50,9 @@ loop:
 	VCMPPS  LESS_OR_EQUAL, Y2, Y3, Y2
 	VCMPPS  LESS_OR_EQUAL, Y4, Y1, Y1
 	VANDPS  Y2, Y1, Y6
+	VTESTPS Y6, Y6
+	JEQ     next // rows that were fired together stay together, so this is well predicted
+	AHEAD(R8); AHEAD(R9); AHEAD(R11); AHEAD(R12)
 
 	// Y0, Y1: the sums of the ends. Y2: the squared length.
 	VMOVUPS (R11)(CX*4), Y2
@@ -97,6 +100,7 @@ loop:
 	POPCNTL      AX, AX
 	LEAQ         (DI)(AX*4), DI
 
+next:
 	ADDQ $8, CX
 	CMPQ CX, rows-8(SP)
 	JLT  loop
