@@ -13,7 +13,7 @@ type grid struct {
 	starts  []uint32 // by bucket, where its entries begin
 	entries []entry  // sorted by bucket
 	places  []place  // by shape; scratch for the sort
-	sorted  []filed  // by entry; scratch for the sort
+	wide    []uint32 // the shapes that are too wide for the finest level; scratch too
 	cell    float64  // the width of the finest cells
 }
 
@@ -36,14 +36,10 @@ type entry struct {
 	shape uint32
 }
 
-type filed struct {
-	row   int32
-	shape uint32
-}
-
 type place struct {
 	bucket uint32
 	row    int32
+	rank   uint32 // among the shapes of its bucket
 }
 
 // table folds endless rows of cells into a power of two of slots. Neighbors in a
@@ -73,7 +69,7 @@ func depthOf(cells float64) int {
 
 func (g *grid) build(all []bounds, s survey) {
 	g.entries, g.places = resize(g.entries, len(all)), resize(g.places, len(all))
-	g.starts = resize(g.starts, 4*len(all)+1)
+	g.starts, g.wide = resize(g.starts, 8*len(all)+1), resize(g.wide, len(all))
 
 	// Cells of half the spacing suit an even spread. Clusters need them as fine
 	// as the shapes allow, which shows in how many shapes share a bucket.
@@ -84,32 +80,69 @@ func (g *grid) build(all []bounds, s survey) {
 	}
 
 	starts, entries := g.starts, g.entries
-	var end uint32
+	var start uint32
 	for i, count := range starts {
-		end += count
-		starts[i] = end
+		starts[i] = start
+		start += count
 	}
-	// Scattered reads overlap better than scattered writes, so only the small records are scattered.
-	g.sorted = resize(g.sorted, len(all))
-	sorted := g.sorted
-	for i, p := range g.places {
-		at := starts[p.bucket] - 1
-		starts[p.bucket] = at
-		sorted[at] = filed{p.row, uint32(i)}
-	}
-	for i, f := range sorted {
-		e := &entries[i]
-		e.bounds, e.row, e.shape = all[f.shape], f.row, f.shape
+	for i, p := range g.places[:len(all)] {
+		e := &entries[starts[p.bucket]+p.rank]
+		e.bounds, e.row, e.shape = all[i], p.row, uint32(i)
 	}
 }
 
 // count lays out the levels, places every shape and leaves each bucket's size in
 // starts. It returns how many pairs of shapes share a bucket.
-func (g *grid) count(all []bounds, p plane) (pairs uint64) {
-	var levels [maxLevels]level
-	places, perCell := g.places[:len(all)], 1/g.cell
+func (g *grid) count(all []bounds, p plane) uint64 {
+	// At least the typical shape is in the finest level, so that one is laid out before it is counted.
+	finest := level{table: newTable(2 * len(all)), perCell: 1 / g.cell}
+	g.starts, g.levels = g.starts[:finest.mask+2], resize(g.levels, maxLevels)[:0]
+	clear(g.starts)
+	pairs := g.countFinest(all, p, &finest)
+	g.keep(&finest)
+	if len(g.wide) > 0 {
+		pairs += g.countWide(all, p)
+	}
+	return pairs
+}
+
+func (g *grid) keep(l *level) {
+	l.behind = float64(l.widest) * (1 + padding)
+	g.levels = append(g.levels, *l)
+}
+
+// countFinest places the shapes that fit its cells, and lists the others in wide.
+func (g *grid) countFinest(all []bounds, p plane, l *level) (pairs uint64) {
+	places, starts, t, perCell := g.places[:len(all)], g.starts, l.table, l.perCell
 	u, v, _ := p.axes()
+	g.wide = g.wide[:0]
+	var widest float32
 	for i := range all {
+		b := &all[i]
+		if width := b.width(u, v); width > widest {
+			if depthOf(float64(width)*perCell) > 0 {
+				g.wide = g.wide[:len(g.wide)+1]
+				g.wide[len(g.wide)-1] = uint32(i)
+				continue
+			}
+			widest = width
+		}
+		row := cellOf(float64(b.lo[v]) * perCell)
+		bucket := t.slot(cellOf(float64(b.lo[u])*perCell), row)
+		rank := starts[bucket]
+		places[i], starts[bucket] = place{bucket, row, rank}, rank+1
+		pairs += uint64(rank)
+	}
+	l.widest = widest
+	return pairs
+}
+
+// countWide adds the coarser levels.
+func (g *grid) countWide(all []bounds, p plane) (pairs uint64) {
+	var levels [maxLevels]level
+	places, perCell := g.places, 1/g.cell
+	u, v, _ := p.axes()
+	for _, i := range g.wide {
 		width := all[i].width(u, v)
 		depth := depthOf(float64(width) * perCell)
 		places[i].bucket = uint32(depth)
@@ -117,25 +150,24 @@ func (g *grid) count(all []bounds, p plane) (pairs uint64) {
 		levels[depth].widest = larger(levels[depth].widest, width)
 	}
 
-	g.levels = resize(g.levels, maxLevels)[:0]
-	var buckets uint32
+	used := len(g.starts)
+	buckets := uint32(used - 1)
 	for depth := range levels {
 		if l := &levels[depth]; l.count > 0 {
 			l.table, l.perCell, l.first = newTable(2*int(l.count)), math.Ldexp(perCell, -2*depth), buckets
-			l.behind = float64(l.widest) * (1 + padding)
 			buckets += l.mask + 1
-			g.levels = append(g.levels, *l)
+			g.keep(l)
 		}
 	}
 	g.starts = g.starts[:buckets+1]
 	starts := g.starts
-	clear(starts)
+	clear(starts[used:])
 
-	for i := range all {
+	for _, i := range g.wide {
 		b, l := &all[i], &levels[places[i].bucket]
 		row := cellOf(float64(b.lo[v]) * l.perCell)
 		bucket := l.first + l.slot(cellOf(float64(b.lo[u])*l.perCell), row)
-		places[i] = place{bucket, row}
+		places[i] = place{bucket, row, starts[bucket]}
 		pairs += uint64(starts[bucket])
 		starts[bucket]++
 	}
