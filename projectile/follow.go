@@ -7,46 +7,52 @@ import (
 
 // A target that has died is dropped, and the projectile goes on to its last known place.
 
-func (systems) FollowGlide(s pd.FollowGlideSystem) {
+func (m systems) FollowGlide(s pd.FollowGlideSystem) {
 	for c := range s.Chunks() {
-		followGlide(s, c.Glide())
+		followGlide(s, c.Glide(), m.targets.byIndex)
 	}
 }
 
-func followGlide(s pd.FollowGlideSystem, g pd.GlideSlices) {
-	targets := g.Target()
-	x, y, z := g.PlaceX()[:len(targets)], g.PlaceY()[:len(targets)], g.PlaceZ()[:len(targets)]
-	for i, target := range targets {
-		if target.IsZero() {
+func followGlide(s pd.FollowGlideSystem, g pd.GlideSlices, known []target) {
+	followed := g.Target()
+	x, y, z := g.PlaceX()[:len(followed)], g.PlaceY()[:len(followed)], g.PlaceZ()[:len(followed)]
+	for i, e := range followed {
+		if index := uint(e.Index()); index < uint(len(known)) && known[index].is(e) {
+			at := &known[index].at
+			x[i], y[i], z[i] = at.X, at.Y, at.Z
+		} else if e.IsZero() {
 			continue
-		}
-		if at, ok := s.TransformPosition(target); ok && inRange(at) {
+		} else if at, ok := s.TransformPosition(e); ok && inRange(at) {
 			x[i], y[i], z[i] = at.X, at.Y, at.Z
 		} else {
-			targets[i] = ecs.Entity{}
+			followed[i] = ecs.Entity{}
 		}
 	}
 }
 
-func (systems) FollowHoming(s pd.FollowHomingSystem) {
+func (m systems) FollowHoming(s pd.FollowHomingSystem) {
 	for c := range s.Chunks() {
-		followHoming(s, c.Homing())
+		followHoming(s, c.Homing(), m.targets.byIndex)
 	}
 }
 
-func followHoming(s pd.FollowHomingSystem, h pd.HomingSlices) {
-	targets, rate := h.Target(), float32(s.TickRate())
-	x, y, z := h.PlaceX()[:len(targets)], h.PlaceY()[:len(targets)], h.PlaceZ()[:len(targets)]
-	dx, dy, dz := h.DriftX()[:len(targets)], h.DriftY()[:len(targets)], h.DriftZ()[:len(targets)]
-	for i, target := range targets {
-		if target.IsZero() {
+func followHoming(s pd.FollowHomingSystem, h pd.HomingSlices, known []target) {
+	followed, rate := h.Target(), float32(s.TickRate())
+	x, y, z := h.PlaceX()[:len(followed)], h.PlaceY()[:len(followed)], h.PlaceZ()[:len(followed)]
+	dx, dy, dz := h.DriftX()[:len(followed)], h.DriftY()[:len(followed)], h.DriftZ()[:len(followed)]
+	for i, e := range followed {
+		var at vec
+		if index := uint(e.Index()); index < uint(len(known)) && known[index].is(e) {
+			at = known[index].at
+		} else if e.IsZero() {
+			continue
+		} else if found, ok := s.TransformPosition(e); ok && inRange(found) {
+			at = found
+		} else {
+			followed[i], dx[i], dy[i], dz[i] = ecs.Entity{}, 0, 0, 0
 			continue
 		}
-		if at, ok := s.TransformPosition(target); ok && inRange(at) {
-			dx[i], dy[i], dz[i] = (at.X-x[i])*rate, (at.Y-y[i])*rate, (at.Z-z[i])*rate
-			x[i], y[i], z[i] = at.X, at.Y, at.Z
-		} else {
-			targets[i], dx[i], dy[i], dz[i] = ecs.Entity{}, 0, 0, 0
-		}
+		dx[i], dy[i], dz[i] = (at.X-x[i])*rate, (at.Y-y[i])*rate, (at.Z-z[i])*rate
+		x[i], y[i], z[i] = at.X, at.Y, at.Z
 	}
 }

@@ -6,15 +6,15 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-func (systems) Launch(s pd.LaunchSystem) {
+func (m systems) Launch(s pd.LaunchSystem) {
 	s.RemoveLaunchBatch(s) // first, so that it moves whole tables and the additions need not carry the wide fragment
 	gravity, rate := s.Gravity().Acceleration, float64(s.TickRate())
 	for c := range s.Chunks() {
-		launchChunk(s, c, gravity, rate)
+		launchChunk(s, c, m.targets, gravity, rate)
 	}
 }
 
-func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, gravity vec, rate float64) {
+func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, known *targets, gravity vec, rate float64) {
 	launches, shots := c.Launch(), c.Shot()
 	at, flight, progress := placementsOf(c.Transform()), flightsOf(c.Flight()), progressesOf(c.Progress())
 	extras := extrasOf(c)
@@ -34,7 +34,11 @@ func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, gravity vec, rate float64)
 			refuse(s, e, &st.shot, vec{}, pd.ReasonInvalid)
 			continue
 		}
-		st.locate(s.TransformPosition(p.TargetEntity))
+		target, found := known.position(p.TargetEntity)
+		if !found {
+			target, found = s.TransformPosition(p.TargetEntity)
+		}
+		st.locate(target, found)
 		reason := setOff(s, e, &st)
 		if reason == pd.ReasonUnreachable && !st.launch.Ballistic.Farthest {
 			refuse(s, e, &st.shot, st.at.Position, reason)

@@ -3,9 +3,9 @@ package projectile
 import pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 
 // NewSystems returns the module's Go systems. Generated schedules call it.
-func NewSystems() pd.Systems { return systems{} }
+func NewSystems() pd.Systems { return systems{new(targets)} }
 
-type systems struct{}
+type systems struct{ targets *targets }
 
 func (systems) Reap(s pd.ReapSystem) {
 	died := s.DiedEvents()

@@ -459,6 +459,62 @@ func (c *coreTransformColumns) get(i int) core.Transform {
 	}
 }
 
+// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
+type CoreTransformReadSlices struct {
+	c     *coreTransformColumns
+	lo, n int
+}
+
+// PositionX returns the column Position.X.
+func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
+}
+
+// PositionY returns the column Position.Y.
+func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
+}
+
+// PositionZ returns the column Position.Z.
+func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
+}
+
+// RotationX returns the column Rotation.X.
+func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
+}
+
+// RotationY returns the column Rotation.Y.
+func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
+}
+
+// RotationZ returns the column Rotation.Z.
+func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
+}
+
+// RotationW returns the column Rotation.W.
+func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
+}
+
+// ScaleX returns the column Scale.X.
+func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
+}
+
+// ScaleY returns the column Scale.Y.
+func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
+}
+
+// ScaleZ returns the column Scale.Z.
+func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
+}
+
 func (c *coreTransformColumns) set(i int, v core.Transform) {
 	*(*float32)(unsafe.Add(c.PositionX, i*4)),
 		*(*float32)(unsafe.Add(c.PositionY, i*4)),
@@ -776,62 +832,6 @@ func (v ColliderSlices) PreviousZ() []float32 {
 // Tracked returns the column Tracked.
 func (v ColliderSlices) Tracked() []bool {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
-}
-
-// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
-type CoreTransformReadSlices struct {
-	c     *coreTransformColumns
-	lo, n int
-}
-
-// PositionX returns the column Position.X.
-func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
-}
-
-// PositionY returns the column Position.Y.
-func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
-}
-
-// PositionZ returns the column Position.Z.
-func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
-}
-
-// RotationX returns the column Rotation.X.
-func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
-}
-
-// RotationY returns the column Rotation.Y.
-func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
-}
-
-// RotationZ returns the column Rotation.Z.
-func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
-}
-
-// RotationW returns the column Rotation.W.
-func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
-}
-
-// ScaleX returns the column Scale.X.
-func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
-}
-
-// ScaleY returns the column Scale.Y.
-func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
-}
-
-// ScaleZ returns the column Scale.Z.
-func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
 // CapsuleReadSlices has one slice for each column of projectile.Capsule in a chunk.

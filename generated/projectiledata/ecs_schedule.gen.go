@@ -15,6 +15,9 @@ type Systems interface {
 	// ClearColliders empties the index, so that a system that reads it early finds the same
 	// after a restore as without one.
 	ClearColliders(s ClearCollidersSystem)
+	// GatherTargets notes where the colliders are for the next three systems, if there are as
+	// many projectiles that follow.
+	GatherTargets(s GatherTargetsSystem)
 	// Launch starts each new projectile, or despawns it if its values are unusable or its
 	// target is out of reach.
 	Launch(s LaunchSystem)
@@ -55,6 +58,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
 		support.Go("projectile.ClearColliders", func(s *ecs.System) {
 			systems.ClearColliders(ClearCollidersSystem{s, w})
+		}, nil),
+		support.Go("projectile.GatherTargets", func(s *ecs.System) {
+			systems.GatherTargets(GatherTargetsSystem{s, w})
 		}, nil),
 		support.Go("projectile.Launch", func(s *ecs.System) {
 			systems.Launch(LaunchSystem{s, w})

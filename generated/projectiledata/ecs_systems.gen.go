@@ -24,6 +24,313 @@ func (s ClearCollidersSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
 
+// GatherTargetsSystem offers what the schema declares for GatherTargets.
+type GatherTargetsSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Rows yields each matching entity.
+func (s GatherTargetsSystem) Rows() iter.Seq[GatherTargetsRow] {
+	return func(yield func(GatherTargetsRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*gatherTargetsTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(GatherTargetsRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s GatherTargetsSystem) Chunks() iter.Seq[GatherTargetsChunk] {
+	return func(yield func(GatherTargetsChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*gatherTargetsTable)(span.Columns)
+			if !yield(GatherTargetsChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// gatherTargetsTable is the start of a support.Span's Columns.
+type gatherTargetsTable struct {
+	entities      unsafe.Pointer
+	CoreTransform coreTransformColumns
+}
+
+// GatherTargetsRow is one entity of a loop, and is valid only inside it.
+type GatherTargetsRow struct {
+	t *gatherTargetsTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r GatherTargetsRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Transform returns the fragment.
+func (r GatherTargetsRow) Transform() core.Transform {
+	return r.t.CoreTransform.get(r.i)
+}
+
+// TransformPosition returns one field.
+func (r GatherTargetsRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r GatherTargetsRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r GatherTargetsRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// GatherTargetsChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type GatherTargetsChunk struct {
+	t     *gatherTargetsTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c GatherTargetsChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c GatherTargetsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Transform returns the fragment's columns.
+func (c GatherTargetsChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// GatherTargetsGlidersQuery is the query Gliders of GatherTargets.
+type GatherTargetsGlidersQuery struct {
+	*ecs.Query
+}
+
+// Gliders returns the query.
+func (s GatherTargetsSystem) Gliders() GatherTargetsGlidersQuery {
+	return GatherTargetsGlidersQuery{support.Query(s.System, 1)}
+}
+
+// Rows yields each matching entity.
+func (q GatherTargetsGlidersQuery) Rows() iter.Seq[GatherTargetsGlidersRow] {
+	return func(yield func(GatherTargetsGlidersRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*gatherTargetsGlidersTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(GatherTargetsGlidersRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q GatherTargetsGlidersQuery) Chunks() iter.Seq[GatherTargetsGlidersChunk] {
+	return func(yield func(GatherTargetsGlidersChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*gatherTargetsGlidersTable)(span.Columns)
+			if !yield(GatherTargetsGlidersChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// gatherTargetsGlidersTable is the start of a support.Span's Columns.
+type gatherTargetsGlidersTable struct {
+	entities unsafe.Pointer
+}
+
+// GatherTargetsGlidersRow is one entity of a loop, and is valid only inside it.
+type GatherTargetsGlidersRow struct {
+	t *gatherTargetsGlidersTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r GatherTargetsGlidersRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// GatherTargetsGlidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type GatherTargetsGlidersChunk struct {
+	t     *gatherTargetsGlidersTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c GatherTargetsGlidersChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c GatherTargetsGlidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// GatherTargetsHomersQuery is the query Homers of GatherTargets.
+type GatherTargetsHomersQuery struct {
+	*ecs.Query
+}
+
+// Homers returns the query.
+func (s GatherTargetsSystem) Homers() GatherTargetsHomersQuery {
+	return GatherTargetsHomersQuery{support.Query(s.System, 2)}
+}
+
+// Rows yields each matching entity.
+func (q GatherTargetsHomersQuery) Rows() iter.Seq[GatherTargetsHomersRow] {
+	return func(yield func(GatherTargetsHomersRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*gatherTargetsHomersTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(GatherTargetsHomersRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q GatherTargetsHomersQuery) Chunks() iter.Seq[GatherTargetsHomersChunk] {
+	return func(yield func(GatherTargetsHomersChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*gatherTargetsHomersTable)(span.Columns)
+			if !yield(GatherTargetsHomersChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// gatherTargetsHomersTable is the start of a support.Span's Columns.
+type gatherTargetsHomersTable struct {
+	entities unsafe.Pointer
+}
+
+// GatherTargetsHomersRow is one entity of a loop, and is valid only inside it.
+type GatherTargetsHomersRow struct {
+	t *gatherTargetsHomersTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r GatherTargetsHomersRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// GatherTargetsHomersChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type GatherTargetsHomersChunk struct {
+	t     *gatherTargetsHomersTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c GatherTargetsHomersChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c GatherTargetsHomersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// GatherTargetsPlacedQuery is the query Placed of GatherTargets.
+type GatherTargetsPlacedQuery struct {
+	*ecs.Query
+}
+
+// Placed returns the query.
+func (s GatherTargetsSystem) Placed() GatherTargetsPlacedQuery {
+	return GatherTargetsPlacedQuery{support.Query(s.System, 3)}
+}
+
+// Rows yields each matching entity.
+func (q GatherTargetsPlacedQuery) Rows() iter.Seq[GatherTargetsPlacedRow] {
+	return func(yield func(GatherTargetsPlacedRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*gatherTargetsPlacedTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(GatherTargetsPlacedRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q GatherTargetsPlacedQuery) Chunks() iter.Seq[GatherTargetsPlacedChunk] {
+	return func(yield func(GatherTargetsPlacedChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*gatherTargetsPlacedTable)(span.Columns)
+			if !yield(GatherTargetsPlacedChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// gatherTargetsPlacedTable is the start of a support.Span's Columns.
+type gatherTargetsPlacedTable struct {
+	entities unsafe.Pointer
+}
+
+// GatherTargetsPlacedRow is one entity of a loop, and is valid only inside it.
+type GatherTargetsPlacedRow struct {
+	t *gatherTargetsPlacedTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r GatherTargetsPlacedRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// GatherTargetsPlacedChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type GatherTargetsPlacedChunk struct {
+	t     *gatherTargetsPlacedTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c GatherTargetsPlacedChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c GatherTargetsPlacedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
 // LaunchSystem offers what the schema declares for Launch.
 type LaunchSystem struct {
 	*ecs.System

@@ -419,6 +419,15 @@ systems:
   ClearColliders:
     phase: First
     write: [Colliders]
+  # GatherTargets notes where the colliders are for the next three systems, if there are as many projectiles that follow.
+  GatherTargets:
+    phase: Physics
+    read: [core.Transform]
+    with: [Collider]
+    queries:
+      Gliders: {with: [Glide]}
+      Homers: {with: [Homing]}
+      Placed: {with: [core.Transform]}
   # Launch starts each new projectile, or despawns it if its values are unusable or its target is out of reach.
   Launch:
     phase: Physics
