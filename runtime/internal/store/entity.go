@@ -79,6 +79,7 @@ func (w *World) reserveSlots(n int) {
 		old := w.slots
 		grown := make([]slot, n)
 		copy(grown, old) // right after make, so that Go does not clear this part first
+		adviseHuge(slotBytes(grown))
 		w.setSlots(grown[:len(old)])
 	}
 }

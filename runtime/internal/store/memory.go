@@ -4,7 +4,9 @@ import "unsafe"
 
 // allocate returns zeroed memory that is 8-aligned and that the collector does not scan.
 func allocate(size int) unsafe.Pointer {
-	return unsafe.Pointer(unsafe.SliceData(make([]uint64, max((size+7)/8, 1))))
+	p := unsafe.Pointer(unsafe.SliceData(make([]uint64, max((size+7)/8, 1))))
+	adviseHuge(bytesAt(p, size))
+	return p
 }
 
 func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
