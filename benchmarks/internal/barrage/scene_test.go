@@ -4,13 +4,14 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 // The scene has enough colliders for the workers to share the index's build.
 func TestWorkersGiveTheSameBattleAndAllocateNothing(t *testing.T) {
 	const ticks = 100
-	scene := Scene{Shells: 25_000}
+	scene := Scene{Shells: 25_000, Mixed: true}
 	single, alone := New(scene)
 	shared, together := New(scene, ecs.WithWorkers(2))
 	hits := 0
@@ -23,5 +24,20 @@ func TestWorkersGiveTheSameBattleAndAllocateNothing(t *testing.T) {
 	})
 	if mallocs != 0 || hits == 0 || shared.Checksum() != single.Checksum() {
 		t.Errorf("%v mallocs, %d hits, and these differences: %v", mallocs, hits, ecs.Diff(shared.World, single.World))
+	}
+}
+
+// An observer has each of the movers finish before the next begins.
+func TestMoversThatRunTogetherGiveTheSameBattle(t *testing.T) {
+	together, chained := New(Scene{Shells: 25_000, Mixed: true})
+	inTurn := Bind(together.Clone())
+	observed := NewSchedule(inTurn, systems{})
+	observed.Observe(func(*desc.System) {})
+	for range 20 {
+		chained.Step()
+		observed.Step()
+	}
+	if together.Checksum() != inTurn.Checksum() {
+		t.Error(ecs.Diff(together.World, inTurn.World))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -29,31 +30,81 @@ func TestLargeBatchesAndSavesAreExact(t *testing.T) {
 	}
 }
 
-func TestWorkersShareLargeStructuralChangesExactly(t *testing.T) {
+// Many deferred changes are applied a table or a column at a time, and shared among workers.
+func TestLargeDeferredChangesOnWorkersEqualImmediateOnes(t *testing.T) {
 	const n = 12_000
-	shared, single := NewWorld(ecs.WithWorkers(3)), NewWorld()
-	for _, w := range []*World{shared, single} {
-		var victims []ecs.Entity
-		w.SpawnMover(Mover{})
-		for range w.Movers().Chunks() {
-			for i := range n {
-				victims = append(victims, w.SpawnMover(Mover{Position: Position{X: float64(i)}}))
+	run := func(w *World, deferred bool) *World {
+		change := func(f func()) {
+			if !deferred {
+				f()
+				return
+			}
+			for range w.Planners().Chunks() {
+				f()
 			}
 		}
-		w.AddOrders(victims[0], Orders{}) // so that the batch cannot just trade columns
-		w.AddOrdersBatch(w.Movers(), someOrders(1, ecs.Entity{}))
-		w.RemoveOrders(victims[1]) // and so that a victim is in another table
-		for i, e := range victims[2:] {
-			w.SetOrders(e, someOrders(i, e))
-		}
-		rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, k int) { victims[i], victims[k] = victims[k], victims[i] })
-		for range w.Movers().Chunks() {
-			for _, e := range victims[:n*9/10] {
-				w.Despawn(e)
+		w.Spawn(VeteranTemplate) // the one row that change loops over
+		for round := range 3 {   // the movers' table is empty in the first two
+			var victims []ecs.Entity
+			change(func() {
+				for i := range n >> round {
+					victims = append(victims, w.SpawnMover(Mover{Position: Position{X: float64(i)}}))
+				}
+			})
+			if round == 0 {
+				w.AddOrders(victims[0], Orders{}) // so that the batch cannot just trade columns
+				w.AddOrdersBatch(w.Movers(), someOrders(1, ecs.Entity{}))
+				for i, e := range victims {
+					w.SetOrders(e, someOrders(i, e))
+				}
 			}
+			w.AddShield(victims[1], Shield{}) // so that a victim is in another table
+			rand.New(rand.NewPCG(1, 2)).Shuffle(len(victims), func(i, k int) { victims[i], victims[k] = victims[k], victims[i] })
+			change(func() {
+				for _, e := range victims[:len(victims)*9/10] {
+					w.Despawn(e)
+				}
+			})
+		}
+		return w
+	}
+	want := run(NewWorld(), false)
+	for _, workers := range []int{1, 3} {
+		got := run(NewWorld(ecs.WithWorkers(workers)), true)
+		if err := got.Dynamic().Verify(); err != nil || got.Len() != 1+n*7/40 || got.Checksum() != want.Checksum() {
+			t.Error(workers, err, got.Len(), ecs.Diff(got.World, want.World))
 		}
 	}
-	if err := shared.Dynamic().Verify(); err != nil || shared.Len() != 1+n/10 || shared.Checksum() != single.Checksum() {
-		t.Error(err, shared.Len(), ecs.Diff(shared.World, single.World))
+}
+
+// An observer has each kernel finish before the next begins.
+func TestKernelsThatRunTogetherOnWorkersEqualThoseThatRunInTurn(t *testing.T) {
+	run := func(observe bool, workers int) *World {
+		w := NewWorld(ecs.WithWorkers(workers))
+		for i := range 30_001 {
+			e := w.SpawnMover(Mover{Velocity: Velocity{X: float64(i), Y: 1}})
+			if i%3 == 0 {
+				w.AddShield(e, Shield{Power: 100})
+				w.SetShieldOn(e, i%2 == 0)
+			}
+			if i%7 == 0 {
+				w.AddFrozen(e)
+			}
+		}
+		s := NewSchedule(w, logic{})
+		if observe {
+			s.Observe(func(*desc.System) {})
+		}
+		for tick := range 4 {
+			w.Rules().Paused, w.Rules().Drag = tick == 2, 3
+			s.Step()
+		}
+		return w
+	}
+	want := run(true, 1)
+	for _, workers := range []int{1, 2} {
+		if got := run(false, workers); got.Checksum() != want.Checksum() {
+			t.Error(workers, ecs.Diff(got.World, want.World))
+		}
 	}
 }

@@ -97,8 +97,8 @@ func RemoveBatch(f *Fragment, q *Query) int {
 
 // removeRun applies the first of the deferred ops, a removal. If they go on to
 // take the fragment from every row of its table in order, it moves the table in
-// one piece, which leaves the same state and those ops with nothing to do.
-func (f *Fragment) removeRun(ops []op) {
+// one piece, which leaves the same state. It returns how many ops it applied.
+func (f *Fragment) removeRun(ops []op) int {
 	w, e := f.w, ops[0].entity
 	s := w.slots[e.index]
 	t := w.tables[s.table]
@@ -109,7 +109,9 @@ func (f *Fragment) removeRun(ops []op) {
 	}
 	if !whole {
 		f.remove(e)
-		return
+		return 1
 	}
+	n := t.len
 	w.moveAll(w.edge(t, f))
+	return n
 }

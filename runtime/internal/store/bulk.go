@@ -1,5 +1,7 @@
 package store
 
+import "unsafe"
+
 // bulkRows is the fewest rows whose structural change is worth sharing among workers, a column each.
 const bulkRows = 2048
 
@@ -48,24 +50,47 @@ type refill struct {
 type rowMove struct{ to, from uint32 }
 
 func (r *refill) runPart(i int) {
-	c := r.columns[i]
-	for _, m := range r.moves {
-		copyValue(c.at(int(m.to)), c.at(int(m.from)), c.size)
+	switch c := r.columns[i]; c.size {
+	case 1:
+		moveRows[uint8](c.base, r.moves)
+	case 4:
+		moveRows[uint32](c.base, r.moves)
+	case 8:
+		moveRows[uint64](c.base, r.moves)
+	default:
+		for _, m := range r.moves {
+			copy(c.rows(int(m.to), 1), c.rows(int(m.from), 1))
+		}
 	}
 }
 
-// despawnRun applies the first of the deferred ops, a despawn. With several workers
-// it takes along those that follow in the same table, which then have nothing to do.
-func (w *World) despawnRun(ops []op) {
+func moveRows[T uint8 | uint32 | uint64](base unsafe.Pointer, moves []rowMove) {
+	size := unsafe.Sizeof(T(0))
+	for _, m := range moves {
+		*(*T)(unsafe.Add(base, uintptr(m.to)*size)) = *(*T)(unsafe.Add(base, uintptr(m.from)*size))
+	}
+}
+
+// runRows is the fewest despawns that are quicker column by column than row by row.
+const runRows = 16
+
+// despawnRun applies the first of the deferred ops, a despawn, with those that
+// follow in the same table, and returns how many.
+func (w *World) despawnRun(ops []op) int {
 	id := w.slots[ops[0].entity.index].table
-	t := w.tables[id]
-	if w.config.Workers <= 1 || len(ops) < bulkRows || t.hooked || w.links > 0 {
-		w.destroy(ops[0].entity)
-		return
+	t, n := w.tables[id], 1
+	for !t.hooked && w.links == 0 && n < len(ops) && ops[n].kind == opDespawn && w.slots[ops[n].entity.index].table == id {
+		n++
+	}
+	if n < runRows {
+		for i := range n {
+			w.destroy(ops[i].entity)
+		}
+		return n
 	}
 	r, handles := &w.refill, t.entities()
-	r.columns, r.moves = t.columns[1:], r.moves[:0]
-	for i := 0; i < len(ops) && ops[i].kind == opDespawn && w.slots[ops[i].entity.index].table == id; i++ {
+	r.columns, r.moves = t.columns[1:], resized(r.moves, n, cap(w.pending.ops))[:0]
+	for i := range n {
 		e := ops[i].entity
 		t.len--
 		if row := w.slots[e.index].row; int(row) != t.len {
@@ -77,4 +102,5 @@ func (w *World) despawnRun(ops []op) {
 	}
 	w.version++
 	w.runColumns(r, len(r.columns), len(r.moves))
+	return n
 }

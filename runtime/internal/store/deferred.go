@@ -95,27 +95,41 @@ func (w *World) Leave() {
 // and no slot is reused meanwhile.
 func (w *World) flush() {
 	for _, staged := range w.staging {
-		t := w.table(staged.target)
-		lo := t.extend(staged.len)
-		w.copyRows(t, staged, nil, lo)
-		w.adopt(t, lo)
-		staged.len = 0
+		w.admit(staged)
 	}
 	w.staging = w.staging[:0]
 	w.version++
 	q := &w.pending
-	for i := range q.ops {
+	for i := 0; i < len(q.ops); {
+		done := 1
 		switch o := &q.ops[i]; {
 		case !w.stored(o.entity):
 		case o.kind == opDespawn:
-			w.despawnRun(q.ops[i:])
+			done = w.despawnRun(q.ops[i:])
 		case o.kind == opRemove:
-			o.fragment.removeRun(q.ops[i:])
+			done = o.fragment.removeRun(q.ops[i:])
 		case o.fragment.mayStillRelate(o.entity, q.value(o)):
 			o.fragment.add(o.entity, q.value(o))
 		}
+		i += done
 	}
 	q.reset()
+}
+
+// admit empties a staging table into its target. If that is empty and of a like
+// size, they swap their memory, and their ids so that the slots stay right.
+func (w *World) admit(staged *table) {
+	t := w.table(staged.target)
+	if t.len > 0 || staged.len < tradeRows || t.cap > 4*staged.cap {
+		lo := t.extend(staged.len)
+		w.copyRows(t, staged, nil, lo)
+		w.adopt(t, lo)
+		staged.len = 0
+		return
+	}
+	t.reserve(staged.cap)
+	staged.reserve(t.cap)
+	w.trade(t, staged, t.self.pairs)
 }
 
 // stored reports whether an entity that was alive when a change was queued still

@@ -84,7 +84,8 @@ func (w *World) moveAll(e *edge) int {
 	from, to := e.kept.from, e.kept.to
 	w.version++
 	if to.len == 0 && from.len >= tradeRows && from.cap >= to.cap {
-		w.trade(e)
+		to.reserve(from.cap)
+		w.trade(to, from, e.kept.pairs)
 		return 0
 	}
 	lo := to.extend(from.len)
@@ -97,12 +98,10 @@ func (w *World) moveAll(e *edge) int {
 // tradeRows is the fewest rows for which trade is cheaper than copying them.
 const tradeRows = 256
 
-// trade moves a table into an empty one without touching a row: they swap the
+// trade moves a table into an empty one of its capacity without touching a row: they swap the
 // memory of the columns that both have, and their ids, so that the slots stay right.
-func (w *World) trade(e *edge) {
-	from, to := e.kept.from, e.kept.to
-	to.reserve(from.cap)
-	for _, c := range e.kept.pairs {
+func (w *World) trade(to, from *table, pairs []pair) {
+	for _, c := range pairs {
 		to.columns[c.to], from.columns[c.from] = from.columns[c.from], to.columns[c.to]
 	}
 	to.len, from.len = from.len, 0

@@ -31,6 +31,8 @@ type Schedule struct {
 type task struct {
 	Runner
 	system *System
+	// chain is set on the first of consecutive kernels.
+	chain *chain
 }
 
 const (
@@ -53,7 +55,13 @@ func NewSchedule(w *World, runners []Runner) *Schedule {
 		if !ok {
 			panic(fmt.Sprintf("ecs: the schedule lacks system %s: call the NewSchedule of the package that made the world, and run go generate there", d.Name))
 		}
-		s.tasks = append(s.tasks, task{r, w.system(d)})
+		s.tasks = append(s.tasks, task{Runner: r, system: w.system(d)})
+	}
+	for i := 0; i < len(s.tasks); i++ {
+		if c := chainOf(w, s.tasks[i:]); c != nil {
+			s.tasks[i].chain = c
+			i += len(c.tasks) - 1
+		}
 	}
 	return s
 }
@@ -82,10 +90,14 @@ func (s *Schedule) Step() {
 	for i := range w.events {
 		w.events[i].beginStep()
 	}
-	for i := range s.tasks {
+	for i := 0; i < len(s.tasks); i++ {
 		t := &s.tasks[i]
-		d := t.system.desc
-		if d.Every > 1 && w.tick%uint64(d.Every) != 0 {
+		if t.chain != nil && w.live >= chainEntities && s.observer == nil && s.profile == nil {
+			t.chain.run()
+			i += len(t.chain.tasks) - 1
+			continue
+		}
+		if !t.due() {
 			continue
 		}
 		var ran bool
@@ -95,7 +107,7 @@ func (s *Schedule) Step() {
 			ran = s.profile.run(i, t)
 		}
 		if ran && s.observer != nil {
-			s.observer(d)
+			s.observer(t.system.desc)
 		}
 	}
 	for i := range w.events {
@@ -107,6 +119,11 @@ func (s *Schedule) Step() {
 	w.resetFrame()
 	w.tick++
 	w.stepping = false
+}
+
+func (t *task) due() bool {
+	every := t.system.desc.Every
+	return every <= 1 || t.system.w.tick%uint64(every) == 0
 }
 
 // run reports whether the system's condition held. If not, it misses its events,
