@@ -2,6 +2,7 @@ package sample
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -105,6 +106,46 @@ func TestKernelsThatRunTogetherOnWorkersEqualThoseThatRunInTurn(t *testing.T) {
 	for _, workers := range []int{1, 2} {
 		if got := run(false, workers); got.Checksum() != want.Checksum() {
 			t.Error(workers, ecs.Diff(got.World, want.World))
+		}
+	}
+}
+
+func TestABatchRemovalInALoopEqualsSingleOnes(t *testing.T) {
+	sequels := map[string]func(w *World, e ecs.Entity) bool{
+		"nothing":   func(*World, ecs.Entity) bool { return true },
+		"a spawn":   func(w *World, _ ecs.Entity) bool { return w.Alive(w.SpawnMover(Mover{})) },
+		"a despawn": func(w *World, e ecs.Entity) bool { return w.Despawn(e) && w.RemovePositionBatch(w.Movers()) == 0 },
+		"an add and two removals": func(w *World, e ecs.Entity) bool {
+			return w.AddPosition(e, Position{}) && w.RemovePosition(e) && !w.RemovePosition(e)
+		},
+	}
+	for name, sequel := range sequels {
+		var worlds [2]*World
+		for batch := range worlds {
+			w := NewWorld()
+			w.Spawn(VeteranTemplate) // the one row to loop over
+			for i := range 600 {
+				if e := w.SpawnMover(Mover{Velocity: Velocity{X: float64(i)}}); i%5 == 0 {
+					w.AddShield(e, Shield{})
+				}
+			}
+			movers := slices.Collect(w.Entities(w.Movers()))
+			for range w.Planners().Chunks() {
+				if batch == 0 {
+					for _, e := range movers {
+						w.RemovePosition(e)
+					}
+				} else if n := w.RemovePositionBatch(w.Movers()); n != len(movers) {
+					t.Errorf("removed %d", n)
+				}
+				if !sequel(w, movers[7]) {
+					t.Errorf("batch %d, then %s: a call gave the wrong answer", batch, name)
+				}
+			}
+			worlds[batch] = w
+		}
+		if err := worlds[1].Dynamic().Verify(); err != nil || worlds[0].Checksum() != worlds[1].Checksum() {
+			t.Errorf("then %s: %v, %v", name, err, ecs.Diff(worlds[0].World, worlds[1].World))
 		}
 	}
 }

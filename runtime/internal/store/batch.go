@@ -1,6 +1,9 @@
 package store
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // wholeTables returns the query's tables if a batch can move each in one piece:
 // no loop is running, every row matches, and no row needs attention of its own.
@@ -73,14 +76,15 @@ func AddBatch(f *Fragment, q *Query, value unsafe.Pointer) int {
 func RemoveBatch(f *Fragment, q *Query) int {
 	w := f.w
 	tables, ok := q.wholeTables(w)
-	if w.depth > 0 && len(w.pending.ops) == 0 { // no earlier change can bear on these, so none is looked up
-		return q.each(func(e Entity) bool {
-			has := f.Has(e)
-			if has {
-				w.pending.add(op{kind: opRemove, entity: e, fragment: f}, nil, 0)
+	if w.depth > 0 && w.pending.empty() && !q.filtered() && !f.hooked() { // no earlier change can bear on these
+		n := 0
+		for _, s := range q.Spans() {
+			if t := s.view.table; f.at[t.id] != nil {
+				w.pending.strips = append(w.pending.strips, strip{t, t.len, f})
+				n += t.len
 			}
-			return has
-		})
+		}
+		return n
 	}
 	if !ok || f.hooked() {
 		return q.each(f.Remove)
@@ -93,6 +97,38 @@ func RemoveBatch(f *Fragment, q *Query) int {
 		}
 	}
 	return n
+}
+
+// A strip is a deferred removal of a fragment from the first rows of a table, which were all that it had.
+type strip struct {
+	table    *table
+	rows     int
+	fragment *Fragment
+}
+
+// spellOut turns the strips into an op for each row, ahead of the other ops.
+func (q *opQueue) spellOut() {
+	later := len(q.ops)
+	for _, s := range q.strips {
+		for _, e := range s.table.entities()[:s.rows] {
+			q.add(op{kind: opRemove, entity: e, fragment: s.fragment}, nil, 0)
+		}
+	}
+	slices.Reverse(q.ops[:later])
+	slices.Reverse(q.ops[later:])
+	slices.Reverse(q.ops)
+	q.strips = q.strips[:0]
+}
+
+// applyStrips moves their tables whole, unless a spawn has added rows that must keep the fragment.
+func (w *World) applyStrips() {
+	q := &w.pending
+	if slices.ContainsFunc(q.strips, func(s strip) bool { return s.table.len != s.rows }) {
+		q.spellOut()
+	}
+	for _, s := range q.strips {
+		w.moveAll(w.edge(s.table, s.fragment))
+	}
 }
 
 // removeRun applies the first of the deferred ops, a removal. If they go on to

@@ -27,6 +27,8 @@ type op struct {
 }
 
 type opQueue struct {
+	// strips come before all ops.
+	strips  []strip
 	ops     []op
 	payload []uint64
 	// latest holds, by slot, 1 + the index of the entity's last add or remove
@@ -34,6 +36,8 @@ type opQueue struct {
 	latest  []int32
 	indexed int
 }
+
+func (q *opQueue) empty() bool { return len(q.ops)+len(q.strips) == 0 }
 
 func (q *opQueue) add(o op, value unsafe.Pointer, size int) {
 	if size > 0 {
@@ -57,6 +61,9 @@ func (q *opQueue) value(o *op) unsafe.Pointer {
 
 // last returns the latest queued add or remove of f on e, or nil.
 func (q *opQueue) last(e Entity, f *Fragment) *op {
+	if len(q.strips) > 0 {
+		q.spellOut()
+	}
 	if n := cap(f.w.slots); len(q.latest) < n {
 		q.latest = append(q.latest, make([]int32, n-len(q.latest))...)
 	}
@@ -76,7 +83,7 @@ func (q *opQueue) reset() {
 	for i := range q.indexed {
 		q.latest[q.ops[i].entity.index] = 0
 	}
-	q.ops, q.payload, q.indexed = q.ops[:0], q.payload[:0], 0
+	q.strips, q.ops, q.payload, q.indexed = q.strips[:0], q.ops[:0], q.payload[:0], 0
 }
 
 // Enter defers structural changes until the matching Leave.
@@ -84,7 +91,7 @@ func (w *World) Enter() { w.depth++ }
 
 // Leave ends a loop, and applies the deferred changes if it was the outermost.
 func (w *World) Leave() {
-	if w.depth == 1 && len(w.pending.ops)+len(w.staging) > 0 {
+	if w.depth == 1 && len(w.pending.ops)+len(w.pending.strips)+len(w.staging) > 0 {
 		w.flush()
 	}
 	w.depth--
@@ -99,6 +106,7 @@ func (w *World) flush() {
 	}
 	w.staging = w.staging[:0]
 	w.version++
+	w.applyStrips()
 	q := &w.pending
 	for i := 0; i < len(q.ops); {
 		done := 1
