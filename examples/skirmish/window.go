@@ -65,7 +65,7 @@ func play(m *match.Match, mode match.Mode, v *view.View) (err error) {
 		err := m.Update(time.Now())
 		inspector.Poll()
 		scene.Blend, scene.Notice = m.Session.Blend(), ""
-		scene.Caption = fmt.Sprintf("%s  %d ms  %.0f fps", mode, m.Session.Stats().RoundTrip.Milliseconds(), ebiten.ActualFPS())
+		scene.Caption = fmt.Sprintf("%s  %d ms", mode, m.Session.Stats().RoundTrip.Milliseconds())
 		switch state := m.Session.State(); {
 		case state == session.Waiting:
 			scene.Notice = "waiting for players"

@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/actor"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 )
 
@@ -31,9 +32,21 @@ func (l *launcher) Tick(a *gameplay.Actor, _ time.Duration) {
 		c.Params.Mode, c.Params.Instigator = projectiledata.ModeTracking, a.Entity()
 		c.Params.Target = detmath.Vec3{X: ship.Controls.Aim.X, Y: ship.Controls.Aim.Y}
 		c.Params.Direction, _ = l.w.MotionVelocity(a.Entity())
+		c.Params.TargetEntity = l.lock(a.Entity(), c.Params.Target)
 		err = missile.Finish()
 	}
 	warn(a, err)
+}
+
+// lock returns a foe's ship near the aim, for the missile to follow, or none.
+func (l *launcher) lock(own ecs.Entity, aim detmath.Vec3) ecs.Entity {
+	side, _ := l.w.UnitSide(own)
+	for r := range l.w.Ships().Rows() {
+		if r.UnitSide() != side && r.TransformPosition().Distance(aim) < 10 {
+			return r.Entity()
+		}
+	}
+	return ecs.Entity{}
 }
 
 // A warhead hears what becomes of its actor's projectile, once on every peer.

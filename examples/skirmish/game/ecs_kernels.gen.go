@@ -26,6 +26,12 @@ func swarmKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	droneGoalZ := support.KernelColumn[float32](cols, 20, lo, rows)
 	droneOrbit := support.KernelColumn[float32](cols, 21, lo, rows)
 	droneSpin := support.KernelColumn[float32](cols, 22, lo, rows)
+	innerX := float32(88)
+	innerY := float32(46)
+	var innerZ float32
+	u := -innerX
+	u2 := -innerY
+	u3 := -innerZ
 	for i := range rows {
 		sightX := droneGoalX[i] - transformPositionX[i]
 		sightY := droneGoalY[i] - transformPositionY[i]
@@ -48,6 +54,9 @@ func swarmKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		motionWantX[i] = float32(aheadX*t) + float32(-aheadY*t2)
 		motionWantY[i] = float32(aheadY*t) + float32(aheadX*t2)
 		motionWantZ[i] = float32(aheadZ*t) + float32(0*t2)
+		motionWantX[i] += float32((min(max(transformPositionX[i], u), innerX) - transformPositionX[i]) * 3)
+		motionWantY[i] += float32((min(max(transformPositionY[i], u2), innerY) - transformPositionY[i]) * 3)
+		motionWantZ[i] += float32((min(max(transformPositionZ[i], u3), innerZ) - transformPositionZ[i]) * 3)
 	}
 }
 

@@ -13,7 +13,13 @@ import (
 // swarmKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func swarmKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		swarmKernelAVX2(cols, lo, lo+rows)
+		innerX := float32(88)
+		innerY := float32(46)
+		var innerZ float32
+		u := -innerX
+		u2 := -innerY
+		u3 := -innerZ
+		swarmKernelAVX2(cols, lo, lo+rows, u, innerX, u2, innerY, u3, innerZ)
 		lo += rows
 	}
 	swarmKernelPortable(cols, lo, hi, dt, dt64)
@@ -22,7 +28,7 @@ func swarmKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // swarmKernelAVX2 needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func swarmKernelAVX2(cols unsafe.Pointer, lo, hi int)
+func swarmKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32)
 
 // moveKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {

@@ -4,76 +4,125 @@
 
 #include "textflag.h"
 
-// func swarmKernelAVX2(cols unsafe.Pointer, lo int, hi int)
+// func swarmKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32)
 // Requires: AVX2
-TEXT ·swarmKernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    144(SI), BX
-	MOVQ    56(SI), R8
-	MOVQ    152(SI), R9
-	MOVQ    64(SI), R10
-	MOVQ    160(SI), R11
-	MOVQ    72(SI), R12
-	MOVQ    168(SI), R13
-	VMOVUPS swarmKernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS swarmKernelAVX2Constants<>+32(SB), Y1
-	VMOVUPS swarmKernelAVX2Constants<>+64(SB), Y2
-	VMOVUPS swarmKernelAVX2Constants<>+96(SB), Y3
-	VMOVUPS swarmKernelAVX2Constants<>+128(SB), Y4
-	VMOVUPS swarmKernelAVX2Constants<>+160(SB), Y5
-	VMOVUPS swarmKernelAVX2Constants<>+192(SB), Y6
-	PCALIGN $0x20
+TEXT ·swarmKernelAVX2(SB), $160-48
+	MOVQ         cols+0(FP), SI
+	MOVQ         lo+8(FP), CX
+	MOVQ         hi+16(FP), DX
+	MOVQ         144(SI), BX
+	MOVQ         56(SI), R8
+	MOVQ         152(SI), R9
+	MOVQ         64(SI), R10
+	MOVQ         160(SI), R11
+	MOVQ         72(SI), R12
+	MOVQ         168(SI), R13
+	LEAQ         31(SP), DI
+	ANDQ         $-32, DI
+	VMOVUPS      swarmKernelAVX2Constants<>+192(SB), Y0
+	VBROADCASTSS u0+24(FP), Y1
+	VMOVUPS      swarmKernelAVX2Constants<>+224(SB), Y2
+	VBROADCASTSS u2+32(FP), Y3
+	VBROADCASTSS u4+40(FP), Y15
+	VMOVUPS      Y15, 64(DI)
+	VBROADCASTSS u1+28(FP), Y15
+	VMOVUPS      Y15, (DI)
+	VBROADCASTSS u3+36(FP), Y15
+	VMOVUPS      Y15, 32(DI)
+	VBROADCASTSS u5+44(FP), Y15
+	VMOVUPS      Y15, 96(DI)
+	PCALIGN      $0x20
 
 loop:
-	VMOVUPS   (BX)(CX*4), Y7
-	VSUBPS    (R8)(CX*4), Y7, Y7
-	VMOVUPS   (R9)(CX*4), Y8
-	VSUBPS    (R10)(CX*4), Y8, Y8
-	VMOVUPS   (R11)(CX*4), Y9
-	VSUBPS    (R12)(CX*4), Y9, Y9
-	VMULPS    Y7, Y7, Y10
-	VMULPS    Y8, Y8, Y11
+	VMOVUPS   (BX)(CX*4), Y4
+	VMOVUPS   (R8)(CX*4), Y5
+	VSUBPS    Y5, Y4, Y4
+	VMOVUPS   (R9)(CX*4), Y6
+	VMOVUPS   (R10)(CX*4), Y7
+	VSUBPS    Y7, Y6, Y6
+	VMOVUPS   (R11)(CX*4), Y8
+	VMOVUPS   (R12)(CX*4), Y9
+	VSUBPS    Y9, Y8, Y8
+	VMULPS    Y4, Y4, Y10
+	VMULPS    Y6, Y6, Y11
 	VADDPS    Y11, Y10, Y10
-	VMULPS    Y9, Y9, Y11
+	VMULPS    Y8, Y8, Y11
 	VADDPS    Y11, Y10, Y10
 	VSQRTPS   Y10, Y10
 	VCMPPS    $0x04, Y0, Y10, Y11
 	VTESTPS   Y11, Y11
 	JEQ       skip1
-	VDIVPS    Y10, Y7, Y7
+	VDIVPS    Y10, Y4, Y4
+	VDIVPS    Y10, Y6, Y6
 	VDIVPS    Y10, Y8, Y8
-	VDIVPS    Y10, Y9, Y9
-	VBLENDVPS Y11, Y7, Y0, Y7
+	VBLENDVPS Y11, Y4, Y0, Y4
+	VBLENDVPS Y11, Y6, Y0, Y6
 	VBLENDVPS Y11, Y8, Y0, Y8
-	VBLENDVPS Y11, Y9, Y0, Y9
 
 join1:
 	VSUBPS  (R13)(CX*4), Y10, Y10
-	VMULPS  Y1, Y10, Y10
-	VMAXPS  Y10, Y2, Y10
-	VMINPS  Y10, Y3, Y10
-	VMULPS  Y4, Y10, Y10
+	VMULPS  swarmKernelAVX2Constants<>+0(SB), Y10, Y10
+	VMOVUPS swarmKernelAVX2Constants<>+32(SB), Y11
+	VMAXPS  Y10, Y11, Y11
+	VMOVUPS swarmKernelAVX2Constants<>+64(SB), Y10
+	VMINPS  Y11, Y10, Y10
+	VMULPS  swarmKernelAVX2Constants<>+96(SB), Y10, Y10
 	MOVQ    176(SI), AX
 	VMOVUPS (AX)(CX*4), Y11
-	VMULPS  Y5, Y11, Y11
-	VMULPS  Y10, Y7, Y12
-	VXORPS  Y6, Y8, Y13
+	VMULPS  swarmKernelAVX2Constants<>+128(SB), Y11, Y11
+	VMULPS  Y10, Y4, Y12
+	VXORPS  swarmKernelAVX2Constants<>+160(SB), Y6, Y13
 	VMULPS  Y11, Y13, Y13
 	VADDPS  Y13, Y12, Y12
+	VMULPS  Y10, Y6, Y6
+	VMULPS  Y11, Y4, Y4
+	VADDPS  Y4, Y6, Y6
 	VMULPS  Y10, Y8, Y8
-	VMULPS  Y11, Y7, Y7
-	VADDPS  Y7, Y8, Y8
-	VMULPS  Y10, Y9, Y9
 	VMULPS  Y0, Y11, Y11
-	VADDPS  Y11, Y9, Y9
+	VADDPS  Y11, Y8, Y8
+	VMAXPS  Y1, Y5, Y4
+	VMAXPS  Y5, Y1, Y10
+	VANDPS  Y10, Y4, Y4
+	VCMPPS  $0x03, Y1, Y5, Y10
+	VORPS   Y10, Y4, Y4
+	VMINPS  (DI), Y4, Y10
+	VMOVUPS (DI), Y11
+	VMINPS  Y4, Y11, Y11
+	VORPS   Y11, Y10, Y10
+	VSUBPS  Y5, Y10, Y10
+	VMULPS  Y2, Y10, Y10
+	VADDPS  Y10, Y12, Y12
+	VMAXPS  Y3, Y7, Y4
+	VMAXPS  Y7, Y3, Y5
+	VANDPS  Y5, Y4, Y4
+	VCMPPS  $0x03, Y3, Y7, Y5
+	VORPS   Y5, Y4, Y4
+	VMINPS  32(DI), Y4, Y5
+	VMOVUPS 32(DI), Y10
+	VMINPS  Y4, Y10, Y10
+	VORPS   Y10, Y5, Y5
+	VSUBPS  Y7, Y5, Y5
+	VMULPS  Y2, Y5, Y5
+	VADDPS  Y5, Y6, Y6
+	VMAXPS  64(DI), Y9, Y4
+	VMOVUPS 64(DI), Y5
+	VMAXPS  Y9, Y5, Y7
+	VANDPS  Y7, Y4, Y4
+	VCMPPS  $0x03, Y5, Y9, Y5
+	VORPS   Y5, Y4, Y4
+	VMINPS  96(DI), Y4, Y5
+	VMOVUPS 96(DI), Y7
+	VMINPS  Y4, Y7, Y7
+	VORPS   Y7, Y5, Y5
+	VSUBPS  Y9, Y5, Y5
+	VMULPS  Y2, Y5, Y5
+	VADDPS  Y5, Y8, Y8
 	MOVQ    32(SI), AX
 	VMOVUPS Y12, (AX)(CX*4)
 	MOVQ    40(SI), AX
-	VMOVUPS Y8, (AX)(CX*4)
+	VMOVUPS Y6, (AX)(CX*4)
 	MOVQ    48(SI), AX
-	VMOVUPS Y9, (AX)(CX*4)
+	VMOVUPS Y8, (AX)(CX*4)
 
 next:
 	ADDQ $0x08, CX
@@ -83,40 +132,44 @@ next:
 	RET
 
 skip1:
-	VMOVAPS Y0, Y9
 	VMOVAPS Y0, Y8
-	VMOVAPS Y0, Y7
+	VMOVAPS Y0, Y6
+	VMOVAPS Y0, Y4
 	JMP     join1
 
-DATA swarmKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
-DATA swarmKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000
-DATA swarmKernelAVX2Constants<>+16(SB)/8, $0x0000000000000000
-DATA swarmKernelAVX2Constants<>+24(SB)/8, $0x0000000000000000
-DATA swarmKernelAVX2Constants<>+32(SB)/8, $0x3e4ccccd3e4ccccd
-DATA swarmKernelAVX2Constants<>+40(SB)/8, $0x3e4ccccd3e4ccccd
-DATA swarmKernelAVX2Constants<>+48(SB)/8, $0x3e4ccccd3e4ccccd
-DATA swarmKernelAVX2Constants<>+56(SB)/8, $0x3e4ccccd3e4ccccd
-DATA swarmKernelAVX2Constants<>+64(SB)/8, $0xbf800000bf800000
-DATA swarmKernelAVX2Constants<>+72(SB)/8, $0xbf800000bf800000
-DATA swarmKernelAVX2Constants<>+80(SB)/8, $0xbf800000bf800000
-DATA swarmKernelAVX2Constants<>+88(SB)/8, $0xbf800000bf800000
-DATA swarmKernelAVX2Constants<>+96(SB)/8, $0x3f8000003f800000
-DATA swarmKernelAVX2Constants<>+104(SB)/8, $0x3f8000003f800000
-DATA swarmKernelAVX2Constants<>+112(SB)/8, $0x3f8000003f800000
-DATA swarmKernelAVX2Constants<>+120(SB)/8, $0x3f8000003f800000
-DATA swarmKernelAVX2Constants<>+128(SB)/8, $0x4140000041400000
-DATA swarmKernelAVX2Constants<>+136(SB)/8, $0x4140000041400000
-DATA swarmKernelAVX2Constants<>+144(SB)/8, $0x4140000041400000
-DATA swarmKernelAVX2Constants<>+152(SB)/8, $0x4140000041400000
-DATA swarmKernelAVX2Constants<>+160(SB)/8, $0x4100000041000000
-DATA swarmKernelAVX2Constants<>+168(SB)/8, $0x4100000041000000
-DATA swarmKernelAVX2Constants<>+176(SB)/8, $0x4100000041000000
-DATA swarmKernelAVX2Constants<>+184(SB)/8, $0x4100000041000000
-DATA swarmKernelAVX2Constants<>+192(SB)/8, $0x8000000080000000
-DATA swarmKernelAVX2Constants<>+200(SB)/8, $0x8000000080000000
-DATA swarmKernelAVX2Constants<>+208(SB)/8, $0x8000000080000000
-DATA swarmKernelAVX2Constants<>+216(SB)/8, $0x8000000080000000
-GLOBL swarmKernelAVX2Constants<>(SB), RODATA|NOPTR, $224
+DATA swarmKernelAVX2Constants<>+0(SB)/8, $0x3e4ccccd3e4ccccd
+DATA swarmKernelAVX2Constants<>+8(SB)/8, $0x3e4ccccd3e4ccccd
+DATA swarmKernelAVX2Constants<>+16(SB)/8, $0x3e4ccccd3e4ccccd
+DATA swarmKernelAVX2Constants<>+24(SB)/8, $0x3e4ccccd3e4ccccd
+DATA swarmKernelAVX2Constants<>+32(SB)/8, $0xbf800000bf800000
+DATA swarmKernelAVX2Constants<>+40(SB)/8, $0xbf800000bf800000
+DATA swarmKernelAVX2Constants<>+48(SB)/8, $0xbf800000bf800000
+DATA swarmKernelAVX2Constants<>+56(SB)/8, $0xbf800000bf800000
+DATA swarmKernelAVX2Constants<>+64(SB)/8, $0x3f8000003f800000
+DATA swarmKernelAVX2Constants<>+72(SB)/8, $0x3f8000003f800000
+DATA swarmKernelAVX2Constants<>+80(SB)/8, $0x3f8000003f800000
+DATA swarmKernelAVX2Constants<>+88(SB)/8, $0x3f8000003f800000
+DATA swarmKernelAVX2Constants<>+96(SB)/8, $0x4140000041400000
+DATA swarmKernelAVX2Constants<>+104(SB)/8, $0x4140000041400000
+DATA swarmKernelAVX2Constants<>+112(SB)/8, $0x4140000041400000
+DATA swarmKernelAVX2Constants<>+120(SB)/8, $0x4140000041400000
+DATA swarmKernelAVX2Constants<>+128(SB)/8, $0x4100000041000000
+DATA swarmKernelAVX2Constants<>+136(SB)/8, $0x4100000041000000
+DATA swarmKernelAVX2Constants<>+144(SB)/8, $0x4100000041000000
+DATA swarmKernelAVX2Constants<>+152(SB)/8, $0x4100000041000000
+DATA swarmKernelAVX2Constants<>+160(SB)/8, $0x8000000080000000
+DATA swarmKernelAVX2Constants<>+168(SB)/8, $0x8000000080000000
+DATA swarmKernelAVX2Constants<>+176(SB)/8, $0x8000000080000000
+DATA swarmKernelAVX2Constants<>+184(SB)/8, $0x8000000080000000
+DATA swarmKernelAVX2Constants<>+192(SB)/8, $0x0000000000000000
+DATA swarmKernelAVX2Constants<>+200(SB)/8, $0x0000000000000000
+DATA swarmKernelAVX2Constants<>+208(SB)/8, $0x0000000000000000
+DATA swarmKernelAVX2Constants<>+216(SB)/8, $0x0000000000000000
+DATA swarmKernelAVX2Constants<>+224(SB)/8, $0x4040000040400000
+DATA swarmKernelAVX2Constants<>+232(SB)/8, $0x4040000040400000
+DATA swarmKernelAVX2Constants<>+240(SB)/8, $0x4040000040400000
+DATA swarmKernelAVX2Constants<>+248(SB)/8, $0x4040000040400000
+GLOBL swarmKernelAVX2Constants<>(SB), RODATA|NOPTR, $256
 
 // func moveKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32, u6 float32, u7 float32)
 // Requires: AVX2

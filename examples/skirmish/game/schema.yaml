@@ -123,7 +123,7 @@ systems:
     read: [input, Steer, core.Possession]
     write: [Ship, Motion]
     lookup: {write: [Ship]}
-  # Swarm has each drone close in on its orbit, and then circle.
+  # Swarm has each drone close in on its orbit, circle, and keep off the walls.
   Swarm:
     read: [core.Transform, Drone]
     write: [Motion]
@@ -132,6 +132,8 @@ systems:
       ahead := normalize(sight)
       closing := clamp((length(sight) - Drone.Orbit) * 0.2, -1, 1)
       Motion.Want = ahead*(closing*12) + vec3(-ahead.Y, ahead.X, 0)*(Drone.Spin*8)
+      inner := vec3(HalfWidth-8, HalfHeight-8, 0)
+      Motion.Want += (clamp(Transform.Position, -inner, inner) - Transform.Position) * 3
   # Move flies ships and drones, and keeps them in the arena.
   Move:
     write: [core.Transform, Motion]

@@ -1,5 +1,5 @@
-// Package link makes transports from addresses. A native game joins by QUIC or WebSocket, and
-// a browser by WebSocket.
+// Package link turns the flags' addresses into transports, and into a served inspector. A
+// native game joins by QUIC or WebSocket, and a browser by WebSocket.
 package link
 
 import (

@@ -25,15 +25,15 @@ func (systems) Muster(s game.MusterSystem) {
 	random, quota := s.Random(), int(s.Rules().Drones/2)
 	for side := game.SideCyan; side <= game.SideAmber; side++ {
 		// The first drones are all there at once. The rest trickle in.
-		missing, spread := quota-alive[side], float32(50)
+		missing, centre, spread := quota-alive[side], Home(side).Scale(0.7), float32(32)
 		if s.Match().Phase != core.PhaseCountdown {
-			missing, spread = min(missing, 1+quota/200), 5
+			missing, centre, spread = min(missing, 1+quota/200), Home(side), 5
 		}
 		for range missing {
 			d := game.DefaultSwarmer()
 			d.Unit.Side, d.Collider = side, Collider(side, d.Collider.Radius)
 			angle, distance := random.Range(0, 6.283), float32(spread*detmath.Sqrt(random.Float32()))
-			d.Transform.Position = Home(side).Add(detmath.Vec3{X: detmath.Cos(angle), Y: detmath.Sin(angle)}.Scale(distance))
+			d.Transform.Position = centre.Add(detmath.Vec3{X: detmath.Cos(angle), Y: detmath.Sin(angle)}.Scale(distance))
 			d.Drone = game.Drone{
 				Post: post(s, side, random), Goal: d.Transform.Position,
 				Spin: random.Range(-1, 1), Heavy: random.IntN(16) == 0,

@@ -64,14 +64,14 @@ func (v *View) drawGauges(ship game.Ship, size vec) {
 	v.text(fmt.Sprint(ship.Kills, " kills"), at.Add(vec{Y: 6}), 14, fromLeft, white.times(0.8))
 
 	if hud, ok := gameplay.Find[*actors.HUD](v.Actors.LocalPlayer().HUD()); ok {
-		v.text(hud.News, vec{X: size.X / 2, Y: 78}, 16, centred, white.times(min(max(2.5-float32(hud.Age.Seconds()), 0), 1)))
+		v.text(hud.News, at.Add(vec{X: 220, Y: 6}), 14, fromLeft, colors[unit.Side].times(min(max(2.5-float32(hud.Age.Seconds()), 0), 1)))
 	}
 }
 
 func (v *View) banner(size vec, title, detail string, l light) {
-	v.panel(size.X, size.Y/2-80, 160)
-	v.text(title, vec{X: size.X / 2, Y: size.Y/2 - 52}, 60, centred, l)
-	v.text(detail, vec{X: size.X / 2, Y: size.Y/2 + 38}, min(12, size.X/float32(len(detail)+4)), centred, white.times(0.8))
+	v.panel(size.X, 110, 160)
+	v.text(title, vec{X: size.X / 2, Y: 138}, 60, centred, l)
+	v.text(detail, vec{X: size.X / 2, Y: 228}, min(12, size.X/float32(len(detail)+4)), centred, white.times(0.8))
 }
 
 func (v *View) bar(at vec, length, full float32, l light) {

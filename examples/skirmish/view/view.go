@@ -20,7 +20,7 @@ type Scene struct {
 	Actors *gameplay.Game
 	// Blend is how far the frame is from the last tick but one to the last, from 0 to 1.
 	Blend float32
-	// Notice, if set, stands in the middle. Caption and Help stand at the bottom.
+	// Notice, if set, stands in a banner. Caption and Help stand at the bottom.
 	Notice, Caption, Help string
 }
 
