@@ -37,12 +37,16 @@ func (s *Session) SetPaused(paused bool) error {
 }
 
 // End ends the match on every peer before the first tick that the host has not sealed or
-// run. It fails on a client.
+// run. The ticks that it has predicted wait at most a second for missing inputs. It fails
+// on a client.
 func (s *Session) End() error {
 	if err := s.checkControl("end the match"); err != nil {
 		return err
 	}
-	s.cutAt(min(max(s.next, s.log.end()), s.end()))
+	if s.cut == maxTick { // clients are told one tick, and a second call within a rollback would choose an earlier one
+		s.cutAt(min(max(s.next, s.log.end()), s.end()))
+		s.cutTime = s.clock.last
+	}
 	return nil
 }
 

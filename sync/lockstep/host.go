@@ -13,8 +13,12 @@ import (
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
-// loadingGrace is the least that the first tick waits for players, who have a snapshot to load.
-const loadingGrace = 10 * time.Second
+const (
+	// loadingGrace is the least that the first tick waits for players, who have a snapshot to load.
+	loadingGrace = 10 * time.Second
+	// endingGrace is the most that End waits for the inputs of the ticks that the host has predicted.
+	endingGrace = time.Second
+)
 
 // host feeds the sealer, and sends the log to each client.
 type host struct {
@@ -186,11 +190,7 @@ func (h *host) seal(now time.Time) {
 	s := h.s
 	for tick := s.log.end(); tick < s.horizon() && (!s.pace.Paused || tick < s.pace.PauseTick); tick++ {
 		if missing := h.sealer.missing(tick); missing != 0 {
-			limit := s.config.StallLimit
-			if tick == s.rules.Tick {
-				limit = max(limit, loadingGrace)
-			}
-			if s.config.StallLimit == 0 || !s.stall.lasted(tick, now, limit) {
+			if !h.waitedEnough(tick, now) {
 				break
 			}
 			h.sealer.timeOut(missing)
@@ -200,6 +200,18 @@ func (h *host) seal(now time.Time) {
 		s.extendLog()
 	}
 	h.net.Withhold(h.sealer.logged.Taken)
+}
+
+// waitedEnough reports whether a tick is to be sealed without the inputs that it lacks.
+func (h *host) waitedEnough(tick uint64, now time.Time) bool {
+	s, limit := h.s, h.s.config.StallLimit
+	if s.cut != maxTick && now.Sub(s.cutTime).Abs() >= endingGrace {
+		return true
+	}
+	if tick == s.rules.Tick {
+		limit = max(limit, loadingGrace)
+	}
+	return s.config.StallLimit != 0 && s.stall.lasted(tick, now, limit)
 }
 
 func (h *host) unsettled() int              { return h.sealer.commands[h.s.seat].cost }

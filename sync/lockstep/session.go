@@ -37,7 +37,8 @@ type Session struct {
 	pace  messages.Pace
 	// cut is the tick before which End stopped the match, or maxTick. It is apart from the
 	// rules, which say what is compared, since a client may learn of it after that tick.
-	cut uint64
+	cut     uint64
+	cutTime time.Time
 
 	// The ticks before confirmed have run on sealed frames, and those from there to next
 	// on guesses, at most depth of them.

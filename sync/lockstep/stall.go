@@ -24,7 +24,7 @@ func (st *stall) lasted(tick uint64, now time.Time, d time.Duration) bool {
 // whole window in a burst and stall again, once every round trip. So the host lets go
 // of it, and a client without rollback regains the host's clock gradually.
 func (s *Session) wait(now time.Time) {
-	reach := s.reach(uint64(s.rules.Rollback))
+	reach := min(s.reach(uint64(s.rules.Rollback)), s.end())
 	if s.clock.due <= reach {
 		return
 	}

@@ -75,8 +75,9 @@ func (h *host) update(now time.Time) {
 	}
 }
 
-// End ends the match after the next update that runs a tick. That update goes reliably, as
-// far as a client's budget allows, and each client ends on it. It fails on a client.
+// End ends the match after the next update that runs a tick. That update goes reliably, with
+// the singletons and as many entities as a client's budget allows, and each client ends on
+// it. It fails on a client.
 func (s *Session) End() error {
 	switch {
 	case s.host == nil:

@@ -129,7 +129,9 @@ func (h *host) choose(r *remote, room int) {
 				}
 			}
 		}
-		g.priority += weight
+		if g.priority += weight; h.ending && g.id == 0 { // the singletons hold the outcome, and get no later turn
+			g.priority, room = math.MaxFloat32, max(room, 1)
+		}
 	}
 	slices.SortFunc(h.waiting, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.ghost.priority, a.ghost.priority), cmp.Compare(a.id, b.id))

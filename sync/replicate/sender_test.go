@@ -269,3 +269,21 @@ func TestMarksReachIntoArraysAndStructs(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLastUpdateHasTheSingletonsHoweverShortTheBudget(t *testing.T) {
+	for wait := range 6 {
+		m := newMatch(t, 1, steady, Config{BytesPerSecond: 2000})
+		p := m.join(Config{})
+		for range 3000 {
+			m.w.SpawnWalker(field.DefaultWalker())
+		}
+		m.run(30 + wait)
+		m.w.Score().Points = 7
+		if err := m.host.End(); err != nil {
+			t.Fatal(err)
+		}
+		if m.run(30); p.State() != session.Ended || p.w.Score().Points != 7 || p.w.Len() == m.w.Len() {
+			t.Errorf("the client is %v with %d points and %d entities", p.State(), p.w.Score().Points, p.w.Len())
+		}
+	}
+}

@@ -29,7 +29,8 @@ type Session interface {
 	Events() iter.Seq[Event]
 	// End has the host end a running match at once, as on a winning score. Every peer then
 	// comes to Ended after the same tick, without an error, so go on updating until State
-	// says so. Commands that are still waiting may never run. It fails on a client.
+	// says so, and then Close. Until then, calling it again changes nothing. Commands that
+	// are still waiting may never run. It fails on a client.
 	End() error
 	// Close leaves the match for good and closes the transport. A host's clients end
 	// with [ErrDisconnected].
