@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// A gate is all the say that the page has over a game. It works only through a loop that asks it.
+// A gate is all the say that the page has over a game. It works only through a loop or a session that asks it.
 type gate struct {
 	offered atomic.Bool
 	// credit is 0 while the game runs, and otherwise 1 more than the steps that it may still take.

@@ -42,7 +42,8 @@ type Inspector struct {
 }
 
 // New returns an inspector of the schedule's world. If a lockstep or state sync session is
-// installed on the schedule, before or after, the page shows its figures and is read-only.
+// installed on the schedule, before or after, the page shows its figures. It is then
+// read-only, unless the session plays alone on transport.NewSolo.
 func New(schedule *ecs.Schedule, options ...Option) *Inspector {
 	return &Inspector{
 		config: configure(options), schedule: (*store.Schedule)(schedule), world: schedule.World(),
@@ -68,14 +69,14 @@ func (in *Inspector) Poll() {
 
 // MayStep is [Inspector.Poll] for a loop that can be paused. Call it before each tick, and
 // run the tick only if it returns true; keep calling it, at the loop's usual pace, while it
-// does not. In a networked session it always returns true.
+// does not. With a session it always returns true: one that plays alone pauses by itself.
 func (in *Inspector) MayStep() bool {
 	if in == nil {
 		return true
 	}
-	in.gate.offer(in.schedule.Network() == nil)
+	in.gate.offer(!in.schedule.Shared())
 	in.Poll()
-	return in.gate.pass()
+	return in.schedule.Network() != nil || in.gate.pass()
 }
 
 func (in *Inspector) attend() {
@@ -102,7 +103,8 @@ func (in *Inspector) capture(now time.Time) {
 	in.view = view.Of(in.copy, in.world)
 	in.report = gameStatus{Timing: in.timer.read()}
 	if figures := in.schedule.Network(); figures != nil {
-		in.gate.offer(false)
+		in.gate.offer(!in.schedule.Shared())
+		in.schedule.SetGate(in.gate.pass)
 		in.report.Network = cardsOf(figures())
 	}
 	// However large the world and however many pages are open, copying takes at most a tenth of the loop's time.

@@ -116,6 +116,10 @@ func (s *Session) drive(now time.Time) {
 			s.wait(now)
 			break
 		}
+		if s.held = s.cut == maxTick && !s.mayStep(); s.held {
+			s.clock.due = s.next
+			break
+		}
 		s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(budget-ran)
 		s.step()
 	}

@@ -63,6 +63,9 @@ type Session struct {
 	events   eventQueue
 	effects  *effects.Tracker
 	recorder recorder
+	// held says that mayStep, which is an inspector's, refused the last tick that was due.
+	mayStep func() bool
+	held    bool
 
 	paused, fastForwarding bool
 	rolledBack             int
@@ -111,7 +114,7 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	s := newSession(schedule, c)
+	s := newSession(schedule, t, c)
 	s.role, s.state = &host{s: s, net: net}, session.Waiting
 	if !c.Dedicated {
 		s.seat = 0
@@ -129,7 +132,7 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	s := newSession(schedule, c)
+	s := newSession(schedule, t, c)
 	s.role = &client{s: s, net: net}
 	return s, nil
 }
@@ -137,7 +140,7 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 // effectDrift is how many ticks a rollback may move an event that stays the same one.
 const effectDrift = 4
 
-func newSession(schedule *ecs.Schedule, c Config) *Session {
+func newSession(schedule *ecs.Schedule, t transport.Transport, c Config) *Session {
 	w := schedule.World()
 	c.History = cmp.Or(c.History, 128)
 	c.Backlog = cmp.Or(c.Backlog, 60*w.TickRate())
@@ -146,7 +149,7 @@ func newSession(schedule *ecs.Schedule, c Config) *Session {
 		pace: messages.Pace{Speed: normalSpeed}, effects: effects.New(w.Schema(), effectDrift),
 	}
 	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
-	figures.Lockstep(schedule, s)
+	s.mayStep = figures.Lockstep(schedule, s, t)
 	return s
 }
 

@@ -73,7 +73,7 @@ func (s *Session) Progress() float64 {
 // Blend returns how far the time of the last update is from [Session.Previous] to the
 // world, from 0 to 1. It is 1 while the match stands still or catches up.
 func (s *Session) Blend() float32 {
-	if s.state != session.Running || s.paused || s.stall.active || s.next != s.clock.due {
+	if s.state != session.Running || s.paused || s.held || s.stall.active || s.next != s.clock.due {
 		return 1
 	}
 	return float32(s.clock.part) / float32(wholeTick)

@@ -39,6 +39,9 @@ type host struct {
 	// ending says that the next update is the last.
 	ending   bool
 	recorder *replay.Recorder
+	// held says that mayStep, which is an inspector's, refused the last tick that was due.
+	mayStep func() bool
+	held    bool
 }
 
 func newHost(s *Session, net *gate.Host) *host {
@@ -59,7 +62,9 @@ func (h *host) update(now time.Time) {
 	}
 	ticks, input := h.due(h.tick)
 	for i := 0; i < ticks && h.err == nil; i++ {
-		h.step(input)
+		if h.held = !h.ending && !h.mayStep(); !h.held {
+			h.step(input)
+		}
 	}
 	last := h.ending && ticks > 0
 	if (last || h.tick/h.interval != h.sentTick/h.interval) && h.err == nil {

@@ -75,6 +75,51 @@ func shown(t *testing.T, in *inspect.Inspector) map[string]string {
 	return figures
 }
 
+func TestAnInspectorPausesAndStepsASessionThatPlaysAlone(t *testing.T) {
+	for _, mode := range []string{"lockstep", "rollback", "state"} {
+		t.Run(mode, func(t *testing.T) {
+			w, now := field.NewWorld(), time.Now()
+			schedule := field.NewSchedule(w, field.Rules{})
+			s, err := installOn(mode, true, schedule, transport.NewSolo(), session.Config{Input: restless})
+			if err != nil {
+				t.Fatal(err)
+			}
+			in := inspect.New(schedule)
+			shown(t, in)
+			// after returns the ticks of two seconds that follow some requests, at two for each update.
+			after := func(actions ...string) uint64 {
+				for _, action := range actions {
+					if w := call(in, "POST", "do="+action); w.Code != http.StatusNoContent {
+						t.Fatalf("%s gave %d", action, w.Code)
+					}
+				}
+				before := w.Tick()
+				for range 60 {
+					if now = now.Add(time.Second/30 + 1); !in.MayStep() || s.Update(now) != nil {
+						t.Fatal("the session was not updated")
+					}
+				}
+				return w.Tick() - before
+			}
+			after()
+			if n := after("pause"); n != 0 || s.Blend() != 1 {
+				t.Errorf("it ran %d ticks while paused, and blends at %v", n, s.Blend())
+			}
+			if n := after("step", "step", "step"); n != 3 {
+				t.Errorf("3 steps ran %d ticks", n)
+			}
+			if n := after("resume"); n != 120 {
+				t.Errorf("two seconds after the pause had %d ticks", n)
+			}
+			after("pause")
+			err = s.End()
+			if after(); err != nil || s.State() != session.Ended {
+				t.Errorf("End left the paused session %v, with %v", s.State(), err)
+			}
+		})
+	}
+}
+
 func TestAnInspectorFindsTheSessionAndCannotHoldIt(t *testing.T) {
 	for name, install := range models {
 		t.Run(name, func(t *testing.T) {

@@ -20,7 +20,11 @@ import (
 var _ gameplay.Session = session.Session(nil)
 
 func install(mode string, hosts bool, w *field.World, t transport.Transport, c session.Config) (session.Session, error) {
-	schedule, locked := field.NewSchedule(w, field.Rules{}), lockstep.Config{Config: c, InputDelay: 8}
+	return installOn(mode, hosts, field.NewSchedule(w, field.Rules{}), t, c)
+}
+
+func installOn(mode string, hosts bool, schedule *ecs.Schedule, t transport.Transport, c session.Config) (session.Session, error) {
+	locked := lockstep.Config{Config: c, InputDelay: 8}
 	if mode == "rollback" {
 		locked.InputDelay, locked.Rollback = 0, 12
 	}

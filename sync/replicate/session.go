@@ -68,6 +68,7 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if s.state, s.host = session.Waiting, newHost(s, net); !c.Dedicated {
 		s.seat = 0
 	}
+	s.host.mayStep = figures.StateSync(schedule, s, t)
 	return s, nil
 }
 
@@ -87,6 +88,7 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 		return nil, err
 	}
 	s.client = &client{Session: s, net: net, sync: syncdata.Bind(s.world)}
+	figures.StateSync(schedule, s, t)
 	return s, nil
 }
 
@@ -100,7 +102,6 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 		effects: effects.New(w.Schema(), 0), rate: uint64(w.TickRate()),
 	}
 	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
-	figures.StateSync(schedule, s)
 	return s, nil
 }
 

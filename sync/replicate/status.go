@@ -81,7 +81,7 @@ func (s *Session) Restores() uint64 {
 // Blend returns how far the time of the last update is from [Session.Previous] to the
 // world, from 0 to 1. It is 1 on a client, whose world is already interpolated.
 func (s *Session) Blend() float32 {
-	if s.client != nil || s.state != session.Running {
+	if s.client != nil || s.state != session.Running || s.host.held {
 		return 1
 	}
 	return float32(s.fraction())

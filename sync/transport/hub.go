@@ -24,8 +24,13 @@ func NewPair() (host, client Transport) {
 	return hub, hub.Dial()
 }
 
-// NewSolo returns a host that nobody can dial, for playing alone.
-func NewSolo() Transport { return &NewHub().endpoint }
+// NewSolo returns a host that nobody can dial, for playing alone. An inspector can pause a session on it.
+func NewSolo() Transport { return solo{&NewHub().endpoint} }
+
+type solo struct{ *endpoint }
+
+// Solo tells a session that no other peer will ever wait for it.
+func (solo) Solo() {}
 
 // Dial returns a new client. Both ends get a Connected event, unless the hub has
 // closed: then the client gets only Disconnected.

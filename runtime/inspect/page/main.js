@@ -36,7 +36,7 @@ function showHeader({world, game, file, fault}) {
   if (file) showMode(file.kind, '');
   else if (game.stalled) showMode('not answering', 'bad');
   else if (game.paused) showMode('paused', 'off');
-  else showMode(game.network ? 'networked, read-only' : game.pausable ? 'running' : 'live, read-only', 'on');
+  else showMode(game.pausable ? 'running' : game.network ? 'networked, read-only' : 'live, read-only', 'on');
   $('controls').hidden = !game?.pausable;
   $('pause').dataset.next = game?.paused ? 'resume' : 'pause';
   show($('pause'), game?.paused ? 'Resume' : 'Pause');

@@ -10,6 +10,9 @@ import (
 type inspection struct {
 	profile *Profile
 	network func() []slog.Attr
+	// alone says that nobody can join the session, which therefore heeds gate.
+	alone bool
+	gate  func() bool
 }
 
 // A Profile adds up the time of each system. An observer could not: it is not told when a step begins.
@@ -41,8 +44,19 @@ func (s *Schedule) SetProfile(p *Profile) { s.profile = p }
 // Profile returns what SetProfile was given.
 func (s *Schedule) Profile() *Profile { return s.profile }
 
-// SetNetwork says that a network session steps the schedule, and how to get its figures.
-func (s *Schedule) SetNetwork(figures func() []slog.Attr) { s.network = figures }
+// SetNetwork says that a session steps the schedule, and how to get its figures.
+func (s *Schedule) SetNetwork(figures func() []slog.Attr, alone bool) {
+	s.network, s.alone = figures, alone
+}
+
+// Shared reports whether a session that other peers can join steps the schedule.
+func (s *Schedule) Shared() bool { return s.network != nil && !s.alone }
+
+// SetGate gives MayStep its answers.
+func (s *Schedule) SetGate(pass func() bool) { s.gate = pass }
+
+// MayStep is what a session asks before each new tick.
+func (s *Schedule) MayStep() bool { return !s.alone || s.gate == nil || s.gate() }
 
 // Network returns what SetNetwork was given, or nil.
 func (s *Schedule) Network() func() []slog.Attr { return s.network }

@@ -7,25 +7,31 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// Lockstep claims the schedule for a lockstep session.
-func Lockstep(schedule *ecs.Schedule, s session.Session) {
-	delta.Claim(schedule, func() []slog.Attr {
+// Lockstep claims the schedule for a lockstep session, as [delta.Claim] does.
+func Lockstep(schedule *ecs.Schedule, s session.Session, over transport.Transport) (mayStep func() bool) {
+	return delta.Claim(schedule, alone(over), func() []slog.Attr {
 		t := s.Stats()
 		return cards("lockstep", s, t,
 			slog.Int("input delay, ticks", t.InputDelay), slog.Int("last rollback, ticks", t.RollbackDepth), slog.Uint64("rollbacks", t.Rollbacks))
 	})
 }
 
-// StateSync claims the schedule for a state sync session.
-func StateSync(schedule *ecs.Schedule, s session.Session) {
-	delta.Claim(schedule, func() []slog.Attr {
+// StateSync is Lockstep for state sync.
+func StateSync(schedule *ecs.Schedule, s session.Session, over transport.Transport) (mayStep func() bool) {
+	return delta.Claim(schedule, alone(over), func() []slog.Attr {
 		t := s.Stats()
 		return cards("state sync", s, t,
 			slog.Uint64("values clamped", t.Clamped), slog.Uint64("entities deferred", t.Deferred),
 			slog.Uint64("datagrams damaged", t.Damaged), slog.Uint64("datagrams late", t.Late))
 	})
+}
+
+func alone(t transport.Transport) bool {
+	_, ok := t.(interface{ Solo() })
+	return ok
 }
 
 func cards(model string, s session.Session, t session.Stats, own ...slog.Attr) []slog.Attr {
