@@ -10,7 +10,7 @@ func (m systems) Launch(s pd.LaunchSystem) {
 	s.RemoveLaunchBatch(s) // first, so that it moves whole tables and the additions need not carry the wide fragment
 	gravity, rate := s.Gravity().Acceleration, float64(s.TickRate())
 	for c := range s.Chunks() {
-		launchChunk(s, c, m.targets, gravity, rate)
+		launchChunk(s, c, m.targets, gravity, rate) //ecsgen:allow outside it only takes despawned entities out of this tick's targets
 	}
 }
 
@@ -31,7 +31,7 @@ func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, known *targets, gravity ve
 		checked.Launch(st.launch, st.shot.Mode)
 		extras.check(&checked, i)
 		if len(checked.Take()) > 0 || st.shot.Mode > pd.ModeTracking {
-			refuse(s, e, &st.shot, vec{}, pd.ReasonInvalid)
+			refuse(s, known, e, &st.shot, vec{}, pd.ReasonInvalid)
 			continue
 		}
 		target, found := known.position(p.TargetEntity)
@@ -41,7 +41,7 @@ func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, known *targets, gravity ve
 		st.locate(target, found)
 		reason := setOff(s, e, &st)
 		if reason == pd.ReasonUnreachable && !st.launch.Ballistic.Farthest {
-			refuse(s, e, &st.shot, st.at.Position, reason)
+			refuse(s, known, e, &st.shot, st.at.Position, reason)
 			continue
 		}
 		size, damage := st.multipliers()
@@ -85,9 +85,10 @@ func setOff(s pd.LaunchSystem, e ecs.Entity, st *start) pd.Reason {
 	return pd.ReasonLaunch
 }
 
-func refuse(s pd.LaunchSystem, e ecs.Entity, shot *pd.Shot, at vec, reason pd.Reason) {
+func refuse(s pd.LaunchSystem, known *targets, e ecs.Entity, shot *pd.Shot, at vec, reason pd.Reason) {
 	s.EmitDied(pd.Died{Projectile: e, Instigator: shot.Instigator, Template: shot.Template, Point: at, Reason: reason})
 	s.Despawn(e)
+	known.forget(e)
 }
 
 func team(s pd.LaunchSystem, st *start) uint8 {

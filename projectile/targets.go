@@ -1,8 +1,12 @@
 package projectile
 
 import (
+	"slices"
+
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // targets holds this tick's positions of colliders by their handles' indexes. That is one
@@ -36,7 +40,7 @@ func (m systems) GatherTargets(s pd.GatherTargetsSystem) {
 func (t *targets) gather(s pd.GatherTargetsSystem) {
 	t.clear()
 	colliders := s.Count()
-	if s.Gliders().Count()+s.Homers().Count() < colliders {
+	if s.Gliders().Count()+s.Homers().Count() < colliders || interrupted(support.Schema(s.System).Systems) {
 		return
 	}
 	// These sizes follow the number of entities, which settles, and not their indexes, which wander.
@@ -48,6 +52,20 @@ func (t *targets) gather(s pd.GatherTargetsSystem) {
 	for c := range s.Chunks() {
 		at := c.Transform()
 		t.fill(c.Entities(), at.PositionX(), at.PositionY(), at.PositionZ())
+	}
+}
+
+// interrupted reports whether another system runs between GatherTargets and the last of
+// the three that read it. That one might move or despawn a collider.
+func interrupted(systems []*desc.System) bool {
+	i := slices.IndexFunc(systems, func(s *desc.System) bool { return s.Name == "projectile.GatherTargets" })
+	return systems[i+3].Name != "projectile.FollowHoming"
+}
+
+// forget is for an entity that is despawned after it was gathered.
+func (t *targets) forget(e ecs.Entity) {
+	if _, ok := t.position(e); ok {
+		t.byIndex[e.Index()].owner = 0
 	}
 }
 

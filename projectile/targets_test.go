@@ -4,8 +4,16 @@ import (
 	"math"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/generated/core"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile"
+	"github.com/ecsgen/ecsgen/projectile/internal/arena"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/hierarchy"
+	"github.com/ecsgen/ecsgen/runtime/support"
+	"github.com/ecsgen/ecsgen/schema"
+	"github.com/ecsgen/ecsgen/schema/source"
 )
 
 // Targets are gathered only while there are as many followers as colliders.
@@ -40,5 +48,50 @@ func TestAShotFliesTheSameWhetherOrNotTargetsAreGathered(t *testing.T) {
 				t.Errorf("%v, with a target that %s: at %v if gathered, else %v", mode, name, ends[0], ends[1])
 			}
 		}
+	}
+}
+
+func TestAFollowerSeesWhatAGameDidJustBeforeIt(t *testing.T) {
+	for _, next := range []string{"GatherTargets", "Launch", "FollowGlide", "FollowHoming"} {
+		text := "imports: [projectile]\nsystems: {Drag: {phase: Physics, before: [projectile." + next + "], write: [core.Transform]}}"
+		model, errs := schema.Load([]source.File{{Name: "schema.yaml", Data: []byte(text)}}, schema.Options{Package: "game"})
+		if err := errs.Err(); err != nil {
+			t.Fatal(err)
+		}
+		w := pd.Bind(support.NewModule("game", string(desc.EncodeModule(model.Module)), pd.EcsgenModule).NewWorld(nil))
+		target, shell := w.SpawnBallistic(pd.DefaultBallistic()), pd.DefaultBallistic()
+		w.RemoveLaunch(target)
+		w.RemoveProgress(target)
+		w.AddCollider(target, pd.DefaultCollider())
+		w.Core.SetTransformPosition(target, v3{X: 100})
+		shell.Launch.Params.Mode, shell.Launch.Params.TargetEntity = pd.ModeTracking, target
+		e, at := w.SpawnBallistic(shell), v3{X: 100}
+		drag := support.Go("game.Drag", func(*ecs.System) {
+			at.Y++
+			w.Core.SetTransformPosition(target, at)
+		}, nil)
+		schedule := support.NewSchedule(w.World,
+			core.EcsgenRunners(w.Core, hierarchy.NewSystems()), pd.EcsgenRunners(w, projectile.NewSystems()), []support.Runner{drag})
+		for range 3 {
+			schedule.Step()
+		}
+		if place, _ := w.HomingPlace(e); place != at {
+			t.Errorf("a target was moved to %v before %s, and is followed to %v", at, next, place)
+		}
+	}
+}
+
+func TestATargetThatFailsToLaunchIsGoneAtOnce(t *testing.T) {
+	g, rocket := newGame(), arena.DefaultRocket()
+	rocket.Transform.Position, rocket.Launch.Lifespan = v3{X: 100}, float32(math.NaN())
+	shell := aimed(pd.ModeTracking, v3{})
+	shell.Launch.Params.TargetEntity = g.unit(v3{X: 100}, v3{})
+	e := g.SpawnShell(shell)
+	g.run(1)
+	g.Despawn(shell.Launch.Params.TargetEntity)
+	g.Projectile.SetHomingTarget(e, g.SpawnRocket(rocket))
+	g.run(1)
+	if target, ok := g.Projectile.HomingTarget(e); !ok || !target.IsZero() {
+		t.Errorf("the shot follows %v (%v)", target, ok)
 	}
 }

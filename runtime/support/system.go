@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -31,6 +32,9 @@ func NewSchedule(w *ecs.World, modules ...[]Runner) *ecs.Schedule {
 	}
 	return (*ecs.Schedule)(store.NewSchedule((*store.World)(w), runners))
 }
+
+// Schema returns that of the system's world.
+func Schema(s *ecs.System) *desc.Schema { return (*store.System)(s).World().Layout().Schema() }
 
 // Spans returns the rows of the system's own query that this call covers.
 func Spans(s *ecs.System) []Span { return (*store.System)(s).Spans() }
