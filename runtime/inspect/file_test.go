@@ -51,6 +51,7 @@ func TestASaveIsPrinted(t *testing.T) {
 		`3001 +42 +{Motion, Body, Health, Mind}`, `singleton +reef.Tide +{Height: 0, Bites: 1}`, `event +reef.Bitten +\[{Who: 0v1}\]`,
 		`\[1000, 1001, .*1019, and 100 more\]`, "3044 of 3044 entities", "and 3024 more\n$")
 	printed(t, f, PrintConfig{Search: "Asleep"}, "1 of 3044 entities", regexp.QuoteMeta(`<b>\x1b[2J\u202e"`), `Asleep +\(on\)`)
+	printed(t, f, PrintConfig{Search: "Asleep", Limit: 2}, `Teeth: \[48, 44, and 1 more\]`)
 	closed, pipe := io.Pipe()
 	closed.Close()
 	if err := f.Print(pipe, PrintConfig{}); !errors.Is(err, io.ErrClosedPipe) {

@@ -22,8 +22,8 @@ type PrintConfig struct {
 	// Search chooses entities as the page's search box does. With it, only they are
 	// printed, and from both states of a report.
 	Search string
-	// Limit bounds the entities, findings and keyframes, and the values of each buffer
-	// and event. The default is 20.
+	// Limit bounds the entities, findings and keyframes, the values of each buffer and
+	// event, and the items of each list and array in a field. The default is 20.
 	Limit int
 }
 
@@ -137,7 +137,7 @@ func (p *printer) world(w *view.World) error {
 	for e := range entities {
 		p.row(e.ID)
 		for _, n := range e.Fragments {
-			p.row("  "+n.Name, n.String())
+			p.row("  "+n.Name, p.shortened(n).String())
 		}
 		if shown++; shown == p.Limit {
 			break
@@ -145,6 +145,17 @@ func (p *printer) world(w *view.World) error {
 	}
 	p.more("", total-shown)
 	return nil
+}
+
+// shortened cuts the lists in n, in place.
+func (p *printer) shortened(n view.Node) view.Node {
+	if more := len(n.Parts) - p.Limit; n.List && more > 0 {
+		n.Parts = append(n.Parts[:p.Limit], view.Node{Text: fmt.Sprintf("and %d more", more)})
+	}
+	for i, part := range n.Parts {
+		n.Parts[i] = p.shortened(part)
+	}
+	return n
 }
 
 func (p *printer) tables(tables []view.Table) {
@@ -168,7 +179,7 @@ func (p *printer) globals(w *view.World, globals []view.Global) error {
 				return err
 			}
 			for _, n := range page.Items {
-				texts = append(texts, n.String())
+				texts = append(texts, p.shortened(n).String())
 			}
 		}
 		if more := g.Len - len(texts); more > 0 {
