@@ -34,10 +34,13 @@ func (rules) Control(s ControlSystem) {
 	}
 }
 
+// Movers that stand at crowdX freeze by chance.
+const crowdX = -1000
+
 func (rules) Freeze(s FreezeSystem) {
 	for c := range s.Chunks() {
 		for i, x := range c.Position().X() {
-			if x >= 11 {
+			if x >= 11 || x == crowdX && s.Random().IntN(16) == 0 {
 				s.AddFrozen(c.Entities()[i])
 			}
 		}

@@ -22,6 +22,8 @@ func TestRecord(t *testing.T) {
 		Bind(clone).SetHealthCurrent(hero, 99)
 	})
 	wantEnd(t, w)
+	_, schedule = setUpLong(t)
+	compat.RecordLong(t, schedule, frameOf, longEnd)
 }
 
 func TestEveryFileOpensWhole(t *testing.T) {
