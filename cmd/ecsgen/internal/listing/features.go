@@ -95,7 +95,7 @@ func (l *lister) named(name string, t *types.Named) {
 		return
 	case *types.Struct:
 		l.add("%s struct", head)
-		if types.Comparable(t) {
+		if types.Comparable(t) && !mayGrowIncomparable(name, t, u) {
 			l.add("%s struct, comparable", head)
 		}
 		l.fields(head, t, u, map[*types.Struct]bool{})
@@ -119,6 +119,17 @@ func (l *lister) named(name string, t *types.Named) {
 			l.add("method (%s) %s%s", receiver, f.Name(), l.signature(f.Signature()))
 		}
 	}
+}
+
+// mayGrowIncomparable is true of settings, which may gain a hook or a list, and of objects,
+// which hold pointers and are used only through one: their private fields must stay free to change.
+func mayGrowIncomparable(name string, t *types.Named, s *types.Struct) bool {
+	points := slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool {
+		_, ok := f.Type().Underlying().(*types.Pointer)
+		return ok
+	})
+	byPointer := types.NewMethodSet(t).Len() == 0 && types.NewMethodSet(types.NewPointer(t)).Len() > 0
+	return points && byPointer || strings.HasSuffix(name, "Config")
 }
 
 // fields lists those of s, and of the structs that it embeds, that a selector on outer reaches.

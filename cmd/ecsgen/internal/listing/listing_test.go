@@ -117,6 +117,20 @@ func TestOnlyAdditionsCanBeAccepted(t *testing.T) {
 	}
 }
 
+func TestSettingsAndObjectsMayGainAnyField(t *testing.T) {
+	more := map[string]string{"p/q.go": `package p
+type DialConfig struct{ Port int }
+type Conn struct{ box *Box }
+func (*Conn) Close() {}`}
+	got, err := list(t, "", "", more)
+	text := strings.Join(got, "\n")
+	for _, name := range []string{"DialConfig", "Conn"} {
+		if err != nil || !strings.Contains(text, name+" struct") || strings.Contains(text, name+" struct, comparable") {
+			t.Errorf("%s is listed wrongly (%v):\n%s", name, err, text)
+		}
+	}
+}
+
 func TestKeysFollowReferences(t *testing.T) {
 	got, err := Keys([]byte(`{"additionalProperties": false,
 		"properties": {"parts": {"additionalProperties": {"anyOf": [{"$ref": "#/definitions/part"}]}}},
