@@ -6,7 +6,7 @@
 //
 //	go test ./cmd/ecsgen/internal/manual -install          # installations, tutorial and how-tos
 //	go test ./cmd/ecsgen/internal/manual -install -update  # also rewrite the pages' stale output
-//	go test ./cmd/ecsgen/internal/manual -cross            # build for Windows and macOS
+//	go test ./cmd/ecsgen/internal/manual -full             # also build the command vendored, and for Windows and macOS
 //
 // They use no network. Other modules come from the module cache, which
 // "go mod tidy -diff" fills and they only read.

@@ -7,6 +7,7 @@ import (
 	"debug/pe"
 	"errors"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -17,6 +18,12 @@ func (term *terminal) initStarter() {
 	term.t.Helper()
 	term.run("go run " + command + "@latest init mygame")
 	term.cd("mygame")
+}
+
+// tool returns the program that `go tool ecsgen` runs in the terminal's module.
+func (term *terminal) tool() string {
+	term.t.Helper()
+	return strings.TrimSpace(term.run("go tool -n ecsgen"))
 }
 
 // It is not parallel, because the other tests get the same version from its zip into the same module cache.
@@ -87,16 +94,27 @@ func TestVendoredGameGeneratesAndBuildsOffline(t *testing.T) {
 	t.Parallel()
 	term.writeLibrary()
 	term.initStarter()
+	compiled := term.tool()
 	term.useLibrary()
 	term.run("go mod edit -require example.com/armor@v0.0.0 -replace example.com/armor=../armor && go mod tidy && go mod vendor")
 
 	offline := term.with("GOPROXY=off", "GOMODCACHE="+filepath.Join(term.dir, "..", "no modules"))
-	offline.run("rm -r ecs_*.gen.* ../armor && go generate")
+	offline.run("rm -r ecs_*.gen.* ../armor")
+	if *full {
+		offline.run("go generate")
+	} else {
+		// Compiling the vendored command would add a third to the time of all these tests. So see
+		// that it is all there, and run the copy that is compiled already.
+		offline.expect("go list -deps tool", command)
+		offline.with("ECSGEN=" + compiled).run(`"$ECSGEN" generate schema.yaml`)
+	}
 	offline.expect("go run .", "7 true")
 
-	term.run("go tool ecsgen init ../second")
-	term.cd("../second")
-	term.expect("go list -m "+modulePath, modulePath+" "+stranger.release.Version+"\n")
+	if *full {
+		term.run("go tool ecsgen init ../second")
+		term.cd("../second")
+		term.expect("go list -m "+modulePath, modulePath+" "+stranger.release.Version+"\n")
+	}
 }
 
 func TestWorkspace(t *testing.T) {
@@ -114,7 +132,7 @@ func TestWorkspace(t *testing.T) {
 }
 
 func TestCrossCompile(t *testing.T) {
-	term := newTerminal(t, cross, "cross")
+	term := newTerminal(t, full, "full")
 	t.Parallel()
 	term.initStarter()
 	follow(term, "install.md", "For other platforms")
@@ -142,7 +160,8 @@ func TestEveryPackageTypeChecksForWindowsAndMacOS(t *testing.T) {
 	term := newTerminal(t, install, "install")
 	t.Parallel()
 	term.initStarter()
-	for _, platform := range [][]string{{"GOOS=windows", "GOARCH=amd64"}, {"GOOS=darwin", "GOARCH=arm64"}} {
-		term.with(platform...).with("GOFLAGS=-mod=mod -modcacherw").run(`"$(go tool -n ecsgen)" vet . ` + modulePath + "/...")
+	term = term.with("ECSGEN="+term.tool(), "GOFLAGS=-mod=mod -modcacherw")
+	for _, platform := range []string{"GOOS=windows GOARCH=amd64", "GOOS=darwin GOARCH=arm64"} {
+		term.run(platform + ` "$ECSGEN" vet . ` + modulePath + "/...")
 	}
 }

@@ -24,7 +24,7 @@ import (
 
 var (
 	install = flag.Bool("install", false, "install ecsgen outside the checkout, and follow the tutorial and the how-tos")
-	cross   = flag.Bool("cross", false, "build the command and the starter for Windows and macOS")
+	full    = flag.Bool("full", false, "as -install, and compile the command three more times: vendored, for Windows and for macOS")
 )
 
 // A machine is a stranger's computer, on which the checkout is a published release. It has its own
@@ -51,7 +51,7 @@ var setUp = sync.OnceValue(stranger.setUp)
 // newTerminal opens a terminal in a new folder of the stranger's machine, if the flag asks for it.
 func newTerminal(t *testing.T, asked *bool, flagName string) *terminal {
 	t.Helper()
-	if !*asked {
+	if !*asked && !*full {
 		t.Skipf("it compiles ecsgen anew: pass -%s", flagName)
 	}
 	if err := setUp(); err != nil {
