@@ -79,11 +79,27 @@ func (ix *Index) visitAny(l *level, s *search, found func(*shape)) {
 const anyRow = math.MinInt32
 
 func (ix *Index) scan(entries []entry, row int32, s *search, found func(*shape)) {
+	if s.path == nil {
+		ix.scanLayers(entries, row, s, found)
+		return
+	}
 	for i := range entries {
 		if e := &entries[i]; (e.row == row || row == anyRow) && e.overlaps(&s.bounds) {
 			if candidate := &ix.shapes[e.shape]; candidate.layers&s.mask != 0 {
 				found(candidate)
 			}
+		}
+	}
+}
+
+// scanLayers is scan for a search around a point. That overlaps most of the entries
+// that it reads, so their layers are the quicker test.
+func (ix *Index) scanLayers(entries []entry, row int32, s *search, found func(*shape)) {
+	shapes, mask := ix.shapes, s.mask
+	for i := range entries {
+		e := &entries[i]
+		if candidate := &shapes[e.shape]; candidate.layers&mask != 0 && (e.row == row || row == anyRow) && e.overlaps(&s.bounds) {
+			found(candidate)
 		}
 	}
 }
