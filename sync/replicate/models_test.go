@@ -127,3 +127,21 @@ func TestOneLoopPlaysUnderEveryModel(t *testing.T) {
 		})
 	}
 }
+
+func TestAClientOfTheOtherModelIsToldSoWithItsWorldUntouched(t *testing.T) {
+	config := session.Config{Dedicated: true, Spectate: true, Spectators: 1}
+	for mode, other := range map[string]string{"lockstep": "state", "state": "lockstep"} {
+		net, w := simnet.New(1, simnet.Link{}), field.NewWorld()
+		w.SpawnHero(field.DefaultHero())
+		before := w.Checksum()
+		host, hostErr := install(mode, true, field.NewWorld(), net.Host(), config)
+		guest, err := install(other, false, w, net.Dial(), config)
+		for i := 0; i < 100 && err == nil && hostErr == nil; i++ {
+			net.Advance(time.Second / 60)
+			hostErr, err = host.Update(net.Now()), guest.Update(net.Now())
+		}
+		if !errors.Is(err, session.ErrModel) || !errors.Is(err, session.ErrRefused) || errors.Is(err, session.ErrLost) || hostErr != nil || w.Checksum() != before {
+			t.Errorf("joining a %s host gave %v, and the host %v", mode, err, hostErr)
+		}
+	}
+}

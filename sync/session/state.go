@@ -10,6 +10,9 @@ var (
 	// ErrRefused says that a client was not admitted. If it could not reach the host,
 	// the error is also ErrLost.
 	ErrRefused = errors.New("session: could not join")
+	// ErrModel is an ErrRefused by a host that runs state sync where the client has
+	// lockstep, or the reverse. The client's world is untouched, so it may join with the other.
+	ErrModel = fmt.Errorf("%w under this network model", ErrRefused)
 	// ErrDisconnected says that a client's connection ended before the match did.
 	ErrDisconnected = errors.New("session: disconnected")
 	// ErrLost is an ErrDisconnected that neither end chose. Joining again with the

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -51,6 +52,8 @@ func (e Event) Err() error {
 	switch {
 	case e.Kind == Refused && e.Lost:
 		return unreachableError{fmt.Errorf("%w: %s", session.ErrRefused, e.Reason)}
+	case e.Kind == Refused && strings.HasPrefix(e.Reason, otherModel):
+		return fmt.Errorf("%w: %s", session.ErrModel, e.Reason)
 	case e.Kind == Refused:
 		return fmt.Errorf("%w: %s", session.ErrRefused, e.Reason)
 	case e.Lost:

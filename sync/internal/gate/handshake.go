@@ -18,6 +18,9 @@ const (
 	kindPing
 )
 
+// otherModel starts the refusal that a client turns into session.ErrModel, so it is part of the protocol.
+const otherModel = "the host's model is "
+
 func isModels(payload []byte) bool { return len(payload) > 0 && payload[0] >= FirstKind }
 
 func newHello(w *ecs.World, c Config) (messages.Hello, error) {
@@ -44,6 +47,10 @@ func readHello(host *messages.Hello, payload []byte) (client messages.Hello, ref
 	// Another version may lay out the rest differently.
 	r := blit.NewReader(payload[1:])
 	if client.Protocol.ReadBlit(&r); r.Err() == nil && client.Protocol != host.Protocol {
+		ours, _, _ := strings.Cut(host.Protocol.String(), "/")
+		if theirs, _, _ := strings.Cut(client.Protocol.String(), "/"); theirs != ours {
+			return client, fmt.Sprintf("%s%q, and the client %q", otherModel, ours, theirs)
+		}
 		return client, difference("protocol version", "%q", host.Protocol, client.Protocol)
 	}
 	if err := client.UnmarshalBinary(payload[1:]); err != nil {
