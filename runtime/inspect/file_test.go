@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"text/tabwriter"
 	"unicode"
 
 	"github.com/zeebo/xxh3"
@@ -112,6 +113,15 @@ func TestAReportHasItsFindingsAndBothStates(t *testing.T) {
 		if e := get[view.Entity](t, f, "entity", "id", g.Buoy.String(), "at", strconv.Itoa(at)); e.Alive != alive {
 			t.Errorf("side %d has %+v", at, e)
 		}
+	}
+}
+
+func TestAWideFindingPadsNoOtherRow(t *testing.T) {
+	var out strings.Builder
+	p, wide := &printer{out: tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)}, strings.Repeat("w", 500)
+	p.columns([][]string{{"LOCAL", "REMOTE"}, {wide, "1"}, {"é\a", "2"}})
+	if err, want := p.out.Flush(), "LOCAL  REMOTE\n"+wide+"  1\né\\a    2\n"; err != nil || out.String() != want {
+		t.Errorf("got %v and\n%s", err, &out)
 	}
 }
 

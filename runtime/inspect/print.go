@@ -86,6 +86,28 @@ func (p *printer) row(cells ...string) {
 
 func (p *printer) line(format string, args ...any) { p.row(fmt.Sprintf(format, args...)) }
 
+// widestColumn is the most that a column is padded to.
+const widestColumn = 48
+
+// columns aligns rows of equal length. A very wide cell shifts the rest of its own row, and no other.
+func (p *printer) columns(rows [][]string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			if n := utf8.RuneCountInString(printable(cell)); n <= widestColumn {
+				widths[i] = max(widths[i], n)
+			}
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			fmt.Fprintf(&line, "%-*s  ", widths[i], printable(cell))
+		}
+		p.row(strings.TrimRight(line.String(), " "))
+	}
+}
+
 func (p *printer) more(indent string, n int) {
 	if n > 0 {
 		p.line("%sand %d more", indent, n)
@@ -109,11 +131,12 @@ func (p *printer) report(r *reportStatus) {
 		return
 	}
 	p.row()
-	p.row("KIND", "ENTITY", "WHERE", "LOCAL", "REMOTE", "SUSPECTS")
+	rows := [][]string{{"KIND", "ENTITY", "WHERE", "LOCAL", "REMOTE", "SUSPECTS"}}
 	shown := r.Findings[:min(len(r.Findings), p.Limit)]
 	for _, f := range shown {
-		p.row(string(f.Kind), f.Entity, f.Where, f.Local, f.Remote, strings.Join(f.Suspects, "; "))
+		rows = append(rows, []string{string(f.Kind), f.Entity, f.Where, f.Local, f.Remote, strings.Join(f.Suspects, "; ")})
 	}
+	p.columns(rows)
 	p.more("", len(r.Findings)-len(shown)+r.Omitted)
 }
 
