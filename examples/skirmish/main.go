@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -43,6 +44,8 @@ func run(o match.Options) error {
 		return errors.New("give one of -host, -join and -watch, and no -record with -watch")
 	case *spectate && *join == "":
 		return errors.New("-spectate needs -join")
+	case *join+*watch != "" && hostsFlag() != "":
+		return fmt.Errorf("-%s is the host's to choose: leave it out with -join and -watch", hostsFlag())
 	case o.Players > 1 && *host == "":
 		return errors.New("-players needs -host")
 	}
@@ -62,17 +65,23 @@ func run(o match.Options) error {
 	if err != nil {
 		return err
 	}
-	return play(m, o.Mode, v)
+	return play(m, v)
+}
+
+// hostsFlag returns the name of a flag that was given and that only a host heeds, or "".
+func hostsFlag() (name string) {
+	flag.Visit(func(f *flag.Flag) {
+		if slices.Contains([]string{"seed", "patience", "players", "ships", "drones", "seconds"}, f.Name) {
+			name = f.Name
+		}
+	})
+	return name
 }
 
 func open(o match.Options) (*match.Match, error) {
 	switch {
 	case *join != "":
-		t, err := link.Dial(*join)
-		if err != nil {
-			return nil, err
-		}
-		return match.Join(t, o)
+		return match.Join(func() (transport.Transport, error) { return link.Dial(*join) }, o)
 	case *host != "":
 		t, address, err := link.Listen(*host, nil)
 		if err != nil {

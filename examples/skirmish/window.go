@@ -51,7 +51,7 @@ func (w *window) Layout(width, height int) (int, int) {
 	return max(int(float64(width)*scale), 1), max(int(float64(height)*scale), 1)
 }
 
-func play(m *match.Match, mode match.Mode, v *view.View) (err error) {
+func play(m *match.Match, v *view.View) (err error) {
 	defer func() { err = errors.Join(err, m.Close()) }()
 	inspector, err := link.Inspect(*inspect, m.Schedule)
 	if err != nil {
@@ -64,9 +64,11 @@ func play(m *match.Match, mode match.Mode, v *view.View) (err error) {
 	return show(v, m.Stage, help, func(scene *view.Scene) error {
 		err := m.Update(time.Now())
 		inspector.Poll()
-		scene.Blend, scene.Notice = m.Session.Blend(), ""
-		scene.Caption = fmt.Sprintf("%s  %d ms", mode, m.Session.Stats().RoundTrip.Milliseconds())
+		scene.Actors, scene.Blend, scene.Notice = m.Actors, m.Session.Blend(), "" // a reconnect may replace the actors
+		scene.Caption = fmt.Sprintf("%s  %d ms", m.Mode(), m.Session.Stats().RoundTrip.Milliseconds())
 		switch state := m.Session.State(); {
+		case m.Reconnecting():
+			scene.Notice = "reconnecting"
 		case state == session.Waiting:
 			scene.Notice = "waiting for players"
 		case state < session.Running:

@@ -2,7 +2,6 @@ package link
 
 import (
 	"log/slog"
-	"net"
 	"net/http"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -15,7 +14,7 @@ func Inspect(address string, schedule *ecs.Schedule) (*inspect.Inspector, error)
 	if address == "" {
 		return nil, nil
 	}
-	listener, err := net.Listen("tcp", address)
+	listener, err := ListenTCP(address)
 	if err != nil {
 		return nil, err
 	}

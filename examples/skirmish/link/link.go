@@ -4,7 +4,9 @@ package link
 
 import (
 	"fmt"
+	"net"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -13,6 +15,14 @@ import (
 
 // IdleTimeout is how long a WebSocket may be silent. A page is, while a slow device draws its first frame.
 const IdleTimeout = 30 * time.Second
+
+// ListenTCP listens for HTTP. As for every transport, an address without a host admits only this machine.
+func ListenTCP(address string) (net.Listener, error) {
+	if strings.HasPrefix(address, ":") {
+		address = "127.0.0.1" + address
+	}
+	return net.Listen("tcp", address)
+}
 
 // Dial connects to ws://HOST/play, wss://HOST/play or quic://HOST:PORT. After a # comes the
 // fingerprint of a certificate that no authority has signed.

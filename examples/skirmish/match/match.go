@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"time"
 
 	"github.com/ecsgen/ecsgen/examples/skirmish/actors"
@@ -54,35 +53,35 @@ type Match struct {
 	Session session.Session
 	options Options
 	link    transport.Transport
-	file    *os.File
-	over    bool
+	// guest is nil on the host.
+	guest     *guest
+	recording recording
+	over      bool
 }
 
 // Host opens a match to the clients of a transport, which it will close.
-func Host(link transport.Transport, o Options) (*Match, error) { return open(link, o, true) }
+func Host(link transport.Transport, o Options) (*Match, error) {
+	return open(&Match{options: o, link: link})
+}
 
-// Join joins the host of a transport, which it will close.
-func Join(link transport.Transport, o Options) (*Match, error) { return open(link, o, false) }
-
-func open(link transport.Transport, o Options, hosts bool) (*Match, error) {
-	m := &Match{options: o, link: link}
-	if err := m.install(hosts); err != nil {
+func open(m *Match) (_ *Match, err error) {
+	if m.Stage, err = newStage(cmp.Or(m.options.Seed, rand.Uint64())); err == nil {
+		*m.World.Rules() = m.options.Rules
+		err = m.install(session.Token{})
+	}
+	if err != nil {
 		return nil, errors.Join(err, m.release())
 	}
-	m.Actors.SetSession(m.Session)
 	return m, nil
 }
 
-func (m *Match) install(hosts bool) (err error) {
-	o := m.options
-	if m.Stage, err = newStage(cmp.Or(o.Seed, rand.Uint64())); err != nil {
-		return err
-	}
-	*m.World.Rules() = o.Rules
+// install makes a session on the link. After an error, the old one is still in place.
+func (m *Match) install(token session.Token) (err error) {
+	o, hosts := m.options, m.guest == nil
 	common := session.Config{
 		GameVersion: version, Admit: o.Admit, Dedicated: o.Controls == nil, Spectate: o.Controls == nil,
 		Players: int(o.Players), MaxPlayers: int(max(o.Players, o.Rules.Ships)), Spectators: 8,
-		Limits: session.Limits{Reconnect: time.Second}, // then a bot takes over
+		Token: token, Limits: session.Limits{Reconnect: grace}, // then a bot takes over
 	}
 	if o.Controls != nil {
 		common.Input = session.Sample(func(ecs.Seat, uint64) game.Input { return game.Input{Controls: o.Controls()} })
@@ -91,13 +90,13 @@ func (m *Match) install(hosts bool) (err error) {
 		common.OnTick = func(uint64, *ecs.Frame) { o.OnTick(m.World) }
 	}
 	if o.Record != "" {
-		if o.Mode == State && !hosts { // before the file is replaced
+		if o.Mode == State && !hosts {
 			return errors.New("under state sync only the host can record")
 		}
-		if m.file, err = os.Create(o.Record); err != nil {
+		if err := m.recording.begin(o.Record); err != nil {
 			return err
 		}
-		common.Replay = m.file
+		common.Replay = &m.recording
 	}
 
 	// This is all that differs between the models.
@@ -106,18 +105,26 @@ func (m *Match) install(hosts bool) (err error) {
 	if o.Mode == Rollback {
 		locked.Rollback = 6
 	}
+	var s session.Session
 	switch {
 	case o.Mode == State && hosts:
-		m.Session, err = replicate.Host(m.Schedule, m.link, mirrored)
+		s, err = replicate.Host(m.Schedule, m.link, mirrored)
 	case o.Mode == State:
-		m.Session, err = replicate.Join(m.Schedule, m.link, mirrored)
+		s, err = replicate.Join(m.Schedule, m.link, mirrored)
 	case hosts:
-		m.Session, err = lockstep.Host(m.Schedule, m.link, locked)
+		s, err = lockstep.Host(m.Schedule, m.link, locked)
 	default:
-		m.Session, err = lockstep.Join(m.Schedule, m.link, locked)
+		s, err = lockstep.Join(m.Schedule, m.link, locked)
+	}
+	if err == nil {
+		m.Session = s
+		m.Actors.SetSession(s)
 	}
 	return err
 }
+
+// Mode returns the network model, which a client learns from its host.
+func (m *Match) Mode() Mode { return m.options.Mode }
 
 // Update brings the match up to now. Call it every frame.
 func (m *Match) Update(now time.Time) error {
@@ -125,10 +132,13 @@ func (m *Match) Update(now time.Time) error {
 	for e := range m.Session.Events() {
 		m.options.Log.Info(e.Kind.String(), "tick", e.Tick, "detail", e.String())
 	}
+	if m.guest != nil {
+		err = m.stayConnected(now, err)
+	}
 	if err != nil {
 		return err
 	}
-	if m.Session.State() == session.Ended && !m.over {
+	if m.Session.State() == session.Ended && !m.over && !m.Reconnecting() {
 		m.over = true
 		m.logResult()
 	}
@@ -165,8 +175,5 @@ func (m *Match) release() error {
 	if err := transport.Shutdown(ctx, m.link); err != nil {
 		m.options.Log.Warn("a peer may have missed the last messages", "err", err)
 	}
-	if m.file != nil {
-		return m.file.Close()
-	}
-	return nil
+	return m.recording.close()
 }

@@ -35,6 +35,8 @@ type table struct {
 	net   *simnet.Network
 	peers []*match.Match
 	log   bytes.Buffer
+	// link is the last that was dialled.
+	link *simnet.Client
 }
 
 func newTable(t *testing.T, mode match.Mode) (*table, match.Options) {
@@ -52,6 +54,11 @@ func newTable(t *testing.T, mode match.Mode) (*table, match.Options) {
 		}
 	})
 	return b, o
+}
+
+func (b *table) dial() (transport.Transport, error) {
+	b.link = b.net.Dial()
+	return b.link, nil
 }
 
 func (b *table) add(m *match.Match, err error) *match.Match {
@@ -97,16 +104,16 @@ func TestEveryModePlaysToTheEndWithLatecomersAndAReplay(t *testing.T) {
 		t.Run(string(mode), func(t *testing.T) {
 			b, o := newTable(t, mode)
 			o.Players = 2
-			guest := b.add(match.Join(b.net.Dial(), o))
+			guest := b.add(match.Join(b.dial, o))
 			recording := o
 			recording.Record = filepath.Join(t.TempDir(), "match.replay")
 			host := b.add(match.Host(b.net.Host(), recording))
 			b.until("a countdown", func() bool { return guest.Actors.Match().Phase == core.PhaseCountdown })
 			b.until("the guest's missile", func() bool { return strings.HasPrefix(news(guest), "missile hit") })
 
-			late, bursts := b.add(match.Join(b.net.Dial(), o)), 0
+			late, bursts := b.add(match.Join(b.dial, o)), 0
 			o.Controls, o.OnTick = nil, func(w *game.World) { bursts += len(w.BurstEvents()) }
-			spectator := b.add(match.Join(b.net.Dial(), o))
+			spectator := b.add(match.Join(b.dial, o))
 			b.until("the latecomer's missile", func() bool { return strings.HasPrefix(news(late), "missile hit") })
 			b.until("the end", func() bool { return guest.Over() && late.Over() && spectator.Over() })
 
@@ -157,13 +164,13 @@ func TestABotTakesOverFromAPlayerWhoVanishes(t *testing.T) {
 	for _, mode := range []match.Mode{match.Lockstep, match.State} {
 		b, o := newTable(t, mode)
 		o.Rules.Seconds = 60
-		host, link := b.add(match.Host(b.net.Host(), o)), b.net.Dial()
-		b.add(match.Join(link, o))
+		host := b.add(match.Host(b.net.Host(), o))
+		b.add(match.Join(b.dial, o))
 		has := func(wanted int) func() bool {
 			return func() bool { sides, humans := crew(host.World); return sides == [2]int{2, 2} && humans == wanted }
 		}
 		b.until("two humans", has(2))
-		link.Vanish()
+		b.link.Vanish()
 		b.peers = b.peers[:1]
 		b.until("a bot in the place of one", has(1))
 	}
@@ -191,13 +198,15 @@ func TestMistakesAreNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	o.Mode, o.Record = match.State, precious
-	_, mirror := match.Join(transport.NewSolo(), o)
+	_, mirror := match.Join(func() (transport.Transport, error) { return transport.NewSolo(), nil }, o)
+	_, exists := match.Host(transport.NewSolo(), o)
 	_, notReplay := match.Watch(precious, nil)
 	_, missing := match.Watch(precious+"s", nil)
 	for want, err := range map[string]error{
 		"give lockstep, rollback or state": flags.Parse([]string{"-mode", "fast"}),
 		"from 1 to 16":                     flags.Parse([]string{"-ships", "300"}),
 		"only the host can record":         mirror,
+		"exists already":                   exists,
 		"not an ecsgen replay":             notReplay,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

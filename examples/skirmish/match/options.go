@@ -36,8 +36,9 @@ func (m *Mode) Set(name string) error {
 
 // Options describe one peer. Start from [Defaults].
 type Options struct {
+	// Mode is the host's choice. A client tries it first.
 	Mode Mode
-	// Record names a file for the replay, which is replaced.
+	// Record names a file for the replay, which must not exist.
 	Record string
 	// Controls samples the local player. A host without it is dedicated, and a client a spectator.
 	Controls func() game.Controls
@@ -64,8 +65,8 @@ func Defaults() Options {
 
 // Flags declares the flags that the game and its server share.
 func (o *Options) Flags(f *flag.FlagSet) {
-	f.Var(&o.Mode, "mode", "the network `model`: lockstep, rollback or state")
-	f.StringVar(&o.Record, "record", "", "write the replay to this `file`")
+	f.Var(&o.Mode, "mode", "the host's network `model`: lockstep, rollback or state")
+	f.StringVar(&o.Record, "record", "", "write the replay to this new `file`")
 	f.Uint64Var(&o.Seed, "seed", 0, "the host's random seed (default random)")
 	f.DurationVar(&o.Patience, "patience", o.Patience, "how long the host waits for a player's input; 0 is for ever")
 	count(f, &o.Players, "players", 1, 16, "how many humans the host waits for")

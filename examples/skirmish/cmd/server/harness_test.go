@@ -18,6 +18,7 @@ import (
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
 	"github.com/ecsgen/ecsgen/examples/skirmish/link"
 	"github.com/ecsgen/ecsgen/examples/skirmish/match"
+	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
 // patience is generous, since software WebGL on a busy machine is slow.
@@ -128,9 +129,7 @@ func dial(t *testing.T, address string, mode match.Mode) *match.Match {
 	o := match.Defaults()
 	o.Mode, o.Log = mode, slog.New(slog.DiscardHandler)
 	o.Controls = func() game.Controls { return game.Controls{Fire: game.WeaponsGun} }
-	transport, err := link.Dial(address)
-	check(t, err)
-	m, err := match.Join(transport, o)
+	m, err := match.Join(func() (transport.Transport, error) { return link.Dial(address) }, o)
 	check(t, err)
 	t.Cleanup(func() { check(t, m.Close()) })
 	return m

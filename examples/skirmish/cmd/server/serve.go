@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"log/slog"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -22,11 +21,7 @@ import (
 
 // serve hosts a match for browsers and native games together. Once terminated is done, it drains.
 func serve(terminated context.Context, o match.Options) (err error) {
-	address := *listen
-	if strings.HasPrefix(address, ":") { // as for every transport, no host means loopback
-		address = "localhost" + address
-	}
-	listener, err := net.Listen("tcp", address)
+	listener, err := link.ListenTCP(*listen)
 	if err != nil {
 		return err
 	}
@@ -46,12 +41,12 @@ func serve(terminated context.Context, o match.Options) (err error) {
 	if err != nil {
 		return err
 	}
-	natives, join, err := link.Listen(address, secure)
+	natives, join, err := link.Listen(*listen, secure)
 	if err != nil {
 		return err
 	}
-	o.Admit = func(session.Request) error {
-		if terminated.Err() != nil {
+	o.Admit = func(r session.Request) error {
+		if terminated.Err() != nil && !r.Reclaimed {
 			return errors.New("the server is shutting down")
 		}
 		return nil
