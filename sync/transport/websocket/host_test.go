@@ -116,6 +116,12 @@ func TestAnotherProtocolIsRefused(t *testing.T) {
 	}
 }
 
+func TestAPageInPlaceOfTheSocketIsNamed(t *testing.T) {
+	pages := httptest.NewServer(http.FileServer(http.Dir(t.TempDir())))
+	defer pages.Close()
+	wiretest.AwaitEnd(t, dial(t, "ws"+strings.TrimPrefix(pages.URL, "http"), websocket.Config{}), "check the URL's path", false)
+}
+
 func TestAPendingConnectionTakesRoomUntilItTimesOut(t *testing.T) {
 	t.Parallel()
 	host, url := listen(t, websocket.Config{MaxConnections: 1, IdleTimeout: time.Second})

@@ -4,6 +4,7 @@ package websocket
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -38,6 +39,8 @@ func opener(target string, config Config) (func(context.Context) (wire.Conn, err
 			return wire.Conn{}, wire.Refusal{Err: fmt.Errorf("the server doesn't speak %s", wire.Protocol)}
 		case response == nil || response.StatusCode == http.StatusSwitchingProtocols:
 			return wire.Conn{}, err
+		case response.StatusCode == http.StatusOK:
+			return wire.Conn{}, wire.Refusal{Err: errors.New("the server answered with a page, and not a WebSocket: check the URL's path")}
 		}
 		body, _ := io.ReadAll(io.LimitReader(response.Body, 200)) // the status is enough without it
 		err = fmt.Errorf("the server answered %s: %s", response.Status, strings.TrimSpace(string(body)))

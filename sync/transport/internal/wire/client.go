@@ -3,7 +3,9 @@ package wire
 import (
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -13,6 +15,11 @@ import (
 type Refusal struct{ Err error }
 
 func (r Refusal) Error() string { return r.Err.Error() }
+
+// unpinned reports whether verification failed as it does for a self-signed certificate.
+func unpinned(err error) bool {
+	return errors.As(err, new(x509.UnknownAuthorityError)) || errors.As(err, new(x509.HostnameError))
+}
 
 // Dial returns a client at once, and calls open in the background. The context
 // bounds the attempt alone, not the connection.
@@ -33,7 +40,9 @@ func Dial(idle time.Duration, open func(context.Context) (Conn, error)) *Endpoin
 		}
 		_, refused := errors.AsType[Refusal](err)
 		if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-			err, refused = untrusted, true
+			if err, refused = untrusted, true; unpinned(untrusted) {
+				err = fmt.Errorf("%w; if the host made its own certificate, give its fingerprint", err)
+			}
 		} else if errors.Is(err, context.DeadlineExceeded) {
 			err = errors.New("timed out after " + idle.String())
 		}

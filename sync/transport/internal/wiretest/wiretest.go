@@ -103,7 +103,7 @@ func Trust(t *testing.T, connect func(t *testing.T, host, client *tls.Config, fi
 		"Pinned":            {own, nil, fingerprint, ""},
 		"PinnedAsPasted":    {own, nil, spelled, ""},
 		"WrongPin":          {own, nil, other, "the host's fingerprint is " + fingerprint + ", not the pinned " + other},
-		"NoPin":             {own, nil, "", "failed to verify certificate"},
+		"NoPin":             {own, nil, "", "give its fingerprint"},
 		"Authority":         {signed, &tls.Config{RootCAs: roots}, "", ""},
 		"UnknownAuthority":  {signed, &tls.Config{RootCAs: x509.NewCertPool()}, "", "unknown authority"},
 		"WrongName":         {signed, &tls.Config{RootCAs: roots, ServerName: "game.test"}, "", "game.test"},
