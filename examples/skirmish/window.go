@@ -88,6 +88,11 @@ func watchReplay(path string, v *view.View) error {
 	if err != nil {
 		return err
 	}
+	end := "the replay ends here"
+	if err := r.Damage(); err != nil {
+		slog.Warn("only the start of the replay can be played", "err", err)
+		end = "the rest of the replay is damaged or missing"
+	}
 	paused := false
 	r.MayStep = func() bool { return !paused && inspector.MayStep() }
 	return show(v, r.Stage, "space: pause    left, right: skip 10 seconds", func(scene *view.Scene) (err error) {
@@ -102,6 +107,9 @@ func watchReplay(path string, v *view.View) error {
 		err = errors.Join(err, r.Update(time.Now()))
 		inspector.Poll()
 		scene.Blend, scene.Caption = r.Blend(), fmt.Sprint("replay  tick ", r.World.Tick())
+		if scene.Notice = ""; r.Over() {
+			scene.Notice = end
+		}
 		return err
 	})
 }

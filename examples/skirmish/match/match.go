@@ -65,7 +65,9 @@ func Host(link transport.Transport, o Options) (*Match, error) {
 }
 
 func open(m *Match) (_ *Match, err error) {
-	if m.Stage, err = newStage(cmp.Or(m.options.Seed, rand.Uint64())); err == nil {
+	m.recording.path = m.options.Record
+	m.Stage, err = newStage(cmp.Or(m.options.Seed, rand.Uint64()))
+	if err = cmp.Or(err, m.recording.check()); err == nil {
 		*m.World.Rules() = m.options.Rules
 		err = m.install(session.Token{})
 	}
@@ -93,7 +95,7 @@ func (m *Match) install(token session.Token) (err error) {
 		if o.Mode == State && !hosts {
 			return errors.New("under state sync only the host can record")
 		}
-		if err := m.recording.begin(o.Record); err != nil {
+		if err := m.recording.close(); err != nil { // a replay is of one session
 			return err
 		}
 		common.Replay = &m.recording

@@ -138,6 +138,15 @@ func TestEveryModePlaysToTheEndWithLatecomersAndAReplay(t *testing.T) {
 				t.Fatal(err)
 			}
 			watch(t, recording.Record, want.Checksum())
+
+			if err := os.Truncate(recording.Record, must(os.Stat(recording.Record)).Size()-1); err != nil {
+				t.Fatal(err)
+			}
+			cut := must(match.Watch(recording.Record, nil))
+			defer cut.Close()
+			if cut.Damage() == nil {
+				t.Error("a replay that was cut short passes for whole")
+			}
 		})
 	}
 }
@@ -198,8 +207,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	o.Mode, o.Record = match.State, precious
-	_, mirror := match.Join(func() (transport.Transport, error) { return transport.NewSolo(), nil }, o)
 	_, exists := match.Host(transport.NewSolo(), o)
+	o.Record += "s"
+	_, mirror := match.Join(func() (transport.Transport, error) { return transport.NewSolo(), nil }, o)
 	_, notReplay := match.Watch(precious, nil)
 	_, missing := match.Watch(precious+"s", nil)
 	for want, err := range map[string]error{

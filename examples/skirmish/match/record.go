@@ -8,51 +8,47 @@ import (
 	"strings"
 )
 
-// A recording is the file of a replay. It never replaces one.
+// A recording writes a replay, and never replaces a file. It makes its own at the first
+// write, so that a match which never starts leaves nothing in the way of the next.
 type recording struct {
+	path string
 	file *os.File
-	// written says that the file has a replay in it.
-	written bool
-	// parts counts the files. A replay is of one session, so each reconnect begins another.
-	parts int
 }
 
-func (r *recording) Write(p []byte) (int, error) {
-	r.written = true
+func create(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+}
+
+// check finds out before the match whether it can be recorded.
+func (r *recording) check() error {
+	if r.path == "" {
+		return nil
+	}
+	file, err := create(r.path)
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%s exists already: move it, or record to another file", r.path)
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(file.Close(), os.Remove(r.path))
+}
+
+// Write goes to match.2.replay, and so on, if match.replay is taken by now, as after a reconnect.
+func (r *recording) Write(p []byte) (_ int, err error) {
+	name, extension := r.path, filepath.Ext(r.path)
+	for part := 2; r.file == nil; part++ {
+		if r.file, err = create(name); err != nil && !errors.Is(err, os.ErrExist) {
+			return 0, err
+		}
+		name = fmt.Sprintf("%s.%d%s", strings.TrimSuffix(r.path, extension), part, extension)
+	}
 	return r.file.Write(p)
 }
 
-// begin has an empty file ready: at first path, and then match.2.replay for match.replay, and so on.
-func (r *recording) begin(path string) (err error) {
-	if r.file != nil && !r.written {
-		return nil
+// close ends the file. The next write begins another.
+func (r *recording) close() (err error) {
+	if r.file != nil {
+		err, r.file = r.file.Close(), nil
 	}
-	if err := r.close(); err != nil {
-		return err
-	}
-	for r.parts++; ; r.parts++ {
-		name, extension := path, filepath.Ext(path)
-		if r.parts > 1 {
-			name = fmt.Sprintf("%s.%d%s", strings.TrimSuffix(path, extension), r.parts, extension)
-		}
-		switch r.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); {
-		case !errors.Is(err, os.ErrExist):
-			return err
-		case r.parts == 1:
-			return fmt.Errorf("%s exists already: move it, or record to another file", path)
-		}
-	}
-}
-
-// close leaves no empty file behind, which would be in the way of the next try.
-func (r *recording) close() error {
-	if r.file == nil {
-		return nil
-	}
-	err := r.file.Close()
-	if !r.written {
-		err = errors.Join(err, os.Remove(r.file.Name()))
-	}
-	r.file, r.written = nil, false
 	return err
 }

@@ -72,5 +72,8 @@ func (r *Replay) Blend() float32 { return float32(r.owed) / float32(tickTime) }
 // Over reports whether the last tick has been played.
 func (r *Replay) Over() bool { return r.World.Tick() == r.recorded.End() }
 
+// Damage returns why the replay stops short, as after a crash, or nil.
+func (r *Replay) Damage() error { return r.recorded.Damage() }
+
 // Close closes the file.
 func (r *Replay) Close() error { return r.recorded.Close() }

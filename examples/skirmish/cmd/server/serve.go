@@ -45,12 +45,7 @@ func serve(terminated context.Context, o match.Options) (err error) {
 	if err != nil {
 		return err
 	}
-	o.Admit = func(r session.Request) error {
-		if terminated.Err() != nil && !r.Reclaimed {
-			return errors.New("the server is shutting down")
-		}
-		return nil
-	}
+	o.Admit = admit(terminated)
 	m, err := match.Host(transport.Merge(natives, browsers), o)
 	if err != nil {
 		return err
@@ -64,6 +59,16 @@ func serve(terminated context.Context, o match.Options) (err error) {
 	}()
 	slog.Info("listening", "mode", o.Mode, "page", page, "join", join)
 	return run(terminated, m)
+}
+
+// admit lets only lost players into a match that is draining.
+func admit(terminated context.Context) func(session.Request) error {
+	return func(r session.Request) error {
+		if terminated.Err() != nil && !r.Reclaimed {
+			return errors.New("the server is shutting down")
+		}
+		return nil
+	}
 }
 
 func routes(terminated context.Context, browsers http.Handler, mode match.Mode) http.Handler {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ecsgen/ecsgen/examples/skirmish/link"
 	"github.com/ecsgen/ecsgen/examples/skirmish/match"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -58,6 +60,21 @@ func TestADrainingServerRefusesNewcomersAndPlaysOnUntilItsPlayersLeave(t *testin
 	p.players = nil
 	check(t, m.Close())
 	p.exitsCleanly()
+}
+
+func TestADrainingServerTakesBackALostPlayer(t *testing.T) {
+	terminated, stop := context.WithCancel(t.Context())
+	stop()
+	check(t, admit(terminated)(session.Request{Reclaimed: true}))
+}
+
+func TestAnAddressWithoutAHostAdmitsOnlyThisMachine(t *testing.T) {
+	listener, err := link.ListenTCP(":0")
+	check(t, err)
+	defer listener.Close()
+	if !strings.HasPrefix(listener.Addr().String(), "127.0.0.1:") {
+		t.Error(listener.Addr())
+	}
 }
 
 func TestAtTheDeadlineTheMatchIsFinishedAndRecorded(t *testing.T) {
