@@ -82,6 +82,10 @@ func TestPortableLoopKeepsTheKernelsShape(t *testing.T) {
 
 func TestAssemblyTouchesOnlyWhatItNeeds(t *testing.T) {
 	_, loop, _ := strings.Cut(string(emit(t, fly)["ecs_kernels_amd64.gen.s"]), "loop:")
+	loop, ahead, _ := strings.Cut(loop, "ahead:")
+	if n := strings.Count(ahead, "PREFETCHT0"); n != 7 {
+		t.Errorf("%d prefetches for 7 columns", n)
+	}
 	stores := len(regexp.MustCompile(`\(CX\*4\)\n`).FindAllString(loop, -1))
 	if loads := strings.Count(loop, "(CX*4)") - stores; loads != 7 || stores != 7 {
 		t.Errorf("%d loads and %d stores for 7 columns", loads, stores)

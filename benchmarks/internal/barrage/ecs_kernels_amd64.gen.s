@@ -21,6 +21,10 @@ TEXT ·walkKernelAVX2(SB), NOSPLIT, $0-32
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS   (BX)(CX*4), Y4
 	VANDPS    Y0, Y4, Y5
 	VCMPPS    $0x1e, Y1, Y5, Y5
@@ -49,6 +53,13 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	PREFETCHT0 2048(R8)(CX*4)
+	PREFETCHT0 2048(R9)(CX*4)
+	PREFETCHT0 2048(R10)(CX*4)
+	JMP        rows
 
 DATA walkKernelAVX2Constants<>+0(SB)/8, $0x7fffffff7fffffff
 DATA walkKernelAVX2Constants<>+8(SB)/8, $0x7fffffff7fffffff

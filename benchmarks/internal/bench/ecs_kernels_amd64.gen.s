@@ -17,6 +17,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-24
 	PCALIGN $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS (BX)(CX*8), Y0
 	VMOVUPS 32(BX)(CX*8), Y1
 	VADDPD  (R9)(CX*8), Y0, Y0
@@ -37,6 +41,13 @@ next:
 	VZEROUPPER
 	RET
 
+ahead:
+	PREFETCHT0 2048(BX)(CX*8)
+	PREFETCHT0 2048(R9)(CX*8)
+	PREFETCHT0 2048(R8)(CX*8)
+	PREFETCHT0 2048(R10)(CX*8)
+	JMP        rows
+
 // func flyKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32)
 // Requires: AVX2
 TEXT ·flyKernelAVX2(SB), NOSPLIT, $0-32
@@ -56,6 +67,10 @@ TEXT ·flyKernelAVX2(SB), NOSPLIT, $0-32
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS   (BX)(CX*4), Y3
 	VSUBPS    Y2, Y3, Y3
 	VMOVUPS   (R8)(CX*4), Y4
@@ -100,6 +115,16 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	PREFETCHT0 2048(R8)(CX*4)
+	PREFETCHT0 2048(R9)(CX*4)
+	PREFETCHT0 2048(R10)(CX*4)
+	PREFETCHT0 2048(R11)(CX*4)
+	PREFETCHT0 2048(R12)(CX*4)
+	PREFETCHT0 2048(R13)(CX*4)
+	JMP        rows
 
 DATA flyKernelAVX2Constants<>+0(SB)/8, $0x4248000042480000
 DATA flyKernelAVX2Constants<>+8(SB)/8, $0x4248000042480000

@@ -22,6 +22,10 @@ TEXT ·circleKernelAVX2(SB), NOSPLIT, $0-28
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS (BX)(CX*4), Y4
 	VMULPS  Y0, Y4, Y5
 	VMOVUPS (R8)(CX*4), Y6
@@ -48,6 +52,14 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	PREFETCHT0 2048(R8)(CX*4)
+	PREFETCHT0 2048(R9)(CX*4)
+	PREFETCHT0 2048(R10)(CX*4)
+	PREFETCHT0 2048(R11)(CX*4)
+	JMP        rows
 
 DATA circleKernelAVX2Constants<>+0(SB)/8, $0x3f7fd8143f7fd814
 DATA circleKernelAVX2Constants<>+8(SB)/8, $0x3f7fd8143f7fd814

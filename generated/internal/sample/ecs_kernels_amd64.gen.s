@@ -17,6 +17,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-24
 	PCALIGN $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS (BX)(CX*8), Y0
 	VMOVUPS 32(BX)(CX*8), Y1
 	VADDPD  (R9)(CX*8), Y0, Y0
@@ -37,6 +41,13 @@ next:
 	VZEROUPPER
 	RET
 
+ahead:
+	PREFETCHT0 2048(BX)(CX*8)
+	PREFETCHT0 2048(R9)(CX*8)
+	PREFETCHT0 2048(R8)(CX*8)
+	PREFETCHT0 2048(R10)(CX*8)
+	JMP        rows
+
 // func drainKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
 // Requires: AVX2
 TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
@@ -52,6 +63,10 @@ TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VPMOVZXBD (R8)(CX*1), Y3
 	VPCMPEQD  Y0, Y3, Y3
 	VPMOVZXBD (R9)(CX*1), Y4
@@ -71,6 +86,10 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	JMP        rows
 
 DATA drainKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
 DATA drainKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000

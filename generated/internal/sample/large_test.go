@@ -82,7 +82,7 @@ func TestLargeDeferredChangesOnWorkersEqualImmediateOnes(t *testing.T) {
 func TestKernelsThatRunTogetherOnWorkersEqualThoseThatRunInTurn(t *testing.T) {
 	run := func(observe bool, workers int) *World {
 		w := NewWorld(ecs.WithWorkers(workers))
-		for i := range 30_001 {
+		for i := range 60_001 {
 			e := w.SpawnMover(Mover{Velocity: Velocity{X: float64(i), Y: 1}})
 			if i%3 == 0 {
 				w.AddShield(e, Shield{Power: 100})
@@ -103,6 +103,11 @@ func TestKernelsThatRunTogetherOnWorkersEqualThoseThatRunInTurn(t *testing.T) {
 		return w
 	}
 	want := run(true, 1)
+	for r := range want.Movers().Rows() { // their table is large enough for kernels to read ahead
+		if p, v := r.Position(), r.Velocity(); p != (Position{X: 3 * v.X, Y: 3}) {
+			t.Fatalf("three moves by %v led to %v", v, p)
+		}
+	}
 	for _, workers := range []int{1, 2} {
 		if got := run(false, workers); got.Checksum() != want.Checksum() {
 			t.Error(workers, ecs.Diff(got.World, want.World))

@@ -20,7 +20,15 @@ func walkKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	walkerVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
 	walkerVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
 	walkerVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
-	for i := range rows {
+	for i := 0; i < len(transformPositionX)-1; i += 2 {
+		transformPositionX[i] += float32(walkerVelocityX[i] * dt)
+		transformPositionY[i] += float32(walkerVelocityY[i] * dt)
+		transformPositionZ[i] += float32(walkerVelocityZ[i] * dt)
+		transformPositionX[i+1] += float32(walkerVelocityX[i+1] * dt)
+		transformPositionY[i+1] += float32(walkerVelocityY[i+1] * dt)
+		transformPositionZ[i+1] += float32(walkerVelocityZ[i+1] * dt)
+	}
+	if i := len(transformPositionX) - 1; i%2 == 0 {
 		transformPositionX[i] += float32(walkerVelocityX[i] * dt)
 		transformPositionY[i] += float32(walkerVelocityY[i] * dt)
 		transformPositionZ[i] += float32(walkerVelocityZ[i] * dt)

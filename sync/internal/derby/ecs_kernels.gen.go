@@ -50,7 +50,11 @@ func burnKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 		return
 	}
 	fuseLeft := support.KernelColumn[int32](cols, 1, lo, rows)
-	for i := range rows {
+	for i := 0; i < len(fuseLeft)-1; i += 2 {
+		fuseLeft[i]--
+		fuseLeft[i+1]--
+	}
+	if i := len(fuseLeft) - 1; i%2 == 0 {
 		fuseLeft[i]--
 	}
 }

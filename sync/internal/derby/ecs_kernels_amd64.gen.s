@@ -23,6 +23,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-32
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS   (BX)(CX*4), Y6
 	VMULPS    Y2, Y6, Y6
 	VMOVUPS   (R8)(CX*4), Y7
@@ -73,6 +77,13 @@ next:
 	VZEROUPPER
 	RET
 
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	PREFETCHT0 2048(R8)(CX*4)
+	PREFETCHT0 2048(R9)(CX*4)
+	PREFETCHT0 2048(R10)(CX*4)
+	JMP        rows
+
 skip1:
 	VMOVAPS Y1, Y13
 	VMOVAPS Y1, Y10
@@ -107,6 +118,10 @@ TEXT ·burnKernelAVX2(SB), NOSPLIT, $0-24
 	PCALIGN $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS (BX)(CX*4), Y1
 	VPSUBD  Y0, Y1, Y1
 	VMOVUPS Y1, (BX)(CX*4)
@@ -117,6 +132,10 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	JMP        rows
 
 DATA burnKernelAVX2Constants<>+0(SB)/8, $0x0000000100000001
 DATA burnKernelAVX2Constants<>+8(SB)/8, $0x0000000100000001

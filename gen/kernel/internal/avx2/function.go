@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/gotypes"
@@ -96,6 +97,7 @@ func (a *allocator) placeInvariants(c *code, params []*form.Var, args []operand.
 func (a *allocator) loop(c *code) {
 	c.emit("PCALIGN", operand.U8(32))
 	c.label(loopLabel)
+	ahead := a.prefetch(c)
 	c.lines = append(c.lines, a.lines...)
 	c.label(nextLabel)
 	c.emit("ADDQ", operand.U8(Lanes), rowRegister)
@@ -103,5 +105,5 @@ func (a *allocator) loop(c *code) {
 	c.emit("JLT", operand.LabelRef(loopLabel))
 	c.emit("VZEROUPPER")
 	c.emit("RET")
-	c.lines = append(c.lines, a.detours.lines...)
+	c.lines = slices.Concat(c.lines, ahead.lines, a.detours.lines)
 }

@@ -137,7 +137,7 @@ func (w *Writer) variable(v *form.Var) *jen.Statement {
 	}
 	code := jen.Id(w.source(v.Source))
 	if v.InRow() {
-		code.Index(jen.Id("i"))
+		code.Index(w.row)
 	}
 	for _, step := range v.Path {
 		if step.Field != nil {

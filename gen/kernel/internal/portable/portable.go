@@ -20,13 +20,15 @@ type Writer struct {
 	namer   *namer
 	locals  map[*form.Var]string
 	sources map[*form.Source]string
+	// row is the index of the row whose statements are being written.
+	row jen.Code
 }
 
 // NewWriter returns a writer of functions whose names start with stem.
 func NewWriter(target Target, stem string, p *form.Program) *Writer {
 	w := &Writer{
 		Target: target, stem: stem, program: p, namer: newNamer(target, stem),
-		locals: map[*form.Var]string{}, sources: map[*form.Source]string{},
+		locals: map[*form.Var]string{}, sources: map[*form.Source]string{}, row: jen.Id("i"),
 	}
 	for _, v := range form.Vars(slices.Concat(w.setup(), p.Body), func(v *form.Var) bool { return v.Named }) {
 		w.local(v) // the author's names have first pick
@@ -117,8 +119,33 @@ func (w *Writer) Loop() jen.Code {
 		row = append(row, jen.If(jen.Id(toggle).Index(jen.Id("i")).Op(skip).Lit(0)).Block(jen.Continue()))
 	}
 	code = append(code, w.prologue()...)
-	code = append(code, jen.For(jen.Id("i").Op(":=").Range().Id("rows")).Block(append(row, w.block(p.Body)...)...))
+	if body := w.block(p.Body); len(row) == 0 && isShort(p.Body, len(body)) {
+		code = append(code, w.inPairs(body)...)
+	} else {
+		code = append(code, jen.For(jen.Id("i").Op(":=").Range().Id("rows")).Block(append(row, body...)...))
+	}
 	return function(name, "runs the kernel on rows [lo, hi), and defines its meaning.", code...)
+}
+
+// isShort reports whether a body of so many lines only assigns, and so little that the loop itself would show in its time.
+func isShort(body []form.Stmt, lines int) bool {
+	return lines <= 3 && !slices.ContainsFunc(body, func(s form.Stmt) bool {
+		_, assigns := s.(*form.Assign)
+		return !assigns
+	})
+}
+
+// inPairs returns a loop that runs two rows in a pass, and then the odd one.
+func (w *Writer) inPairs(body []jen.Code) []jen.Code {
+	// Go drops the bounds checks of i+1 only if the limit is spelt as a length.
+	i, last := jen.Id("i"), jen.Len(jen.Id(w.source(sourcesOf(w.program.Body)[0]))).Op("-").Lit(1)
+	w.row = i.Clone().Op("+").Lit(1)
+	next := w.block(w.program.Body)
+	w.row = i
+	return []jen.Code{
+		jen.For(i.Clone().Op(":=").Lit(0), i.Clone().Op("<").Add(last), i.Clone().Op("+=").Lit(2)).Block(slices.Concat(body, next)...),
+		jen.If(i.Clone().Op(":=").Add(last), i.Clone().Op("%").Lit(2).Op("==").Lit(0)).Block(body...),
+	}
 }
 
 func (w *Writer) callLoop() jen.Code {

@@ -21,7 +21,15 @@ func circleKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 floa
 	bodyPositionY := support.KernelColumn[float32](cols, 5, lo, rows)
 	var k float32
 	u := float32(k * 0.02)
-	for i := range rows {
+	for i := 0; i < len(motionVelocityX)-1; i += 2 {
+		motionVelocityX[i] = float32(-bodyPositionY[i] * 0.02)
+		motionVelocityY[i] = float32(bodyPositionX[i] * 0.02)
+		motionVelocityZ[i] = u
+		motionVelocityX[i+1] = float32(-bodyPositionY[i+1] * 0.02)
+		motionVelocityY[i+1] = float32(bodyPositionX[i+1] * 0.02)
+		motionVelocityZ[i+1] = u
+	}
+	if i := len(motionVelocityX) - 1; i%2 == 0 {
 		motionVelocityX[i] = float32(-bodyPositionY[i] * 0.02)
 		motionVelocityY[i] = float32(bodyPositionX[i] * 0.02)
 		motionVelocityZ[i] = u

@@ -21,6 +21,10 @@ TEXT ·circleKernelAVX2(SB), NOSPLIT, $0-28
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS (BX)(CX*4), Y3
 	VXORPS  Y1, Y3, Y3
 	VMULPS  Y0, Y3, Y3
@@ -36,6 +40,14 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	PREFETCHT0 2048(R8)(CX*4)
+	PREFETCHT0 2048(R9)(CX*4)
+	PREFETCHT0 2048(R10)(CX*4)
+	PREFETCHT0 2048(R11)(CX*4)
+	JMP        rows
 
 DATA circleKernelAVX2Constants<>+0(SB)/8, $0x3ca3d70a3ca3d70a
 DATA circleKernelAVX2Constants<>+8(SB)/8, $0x3ca3d70a3ca3d70a
@@ -66,6 +78,10 @@ TEXT ·swimKernelAVX2(SB), NOSPLIT, $0-28
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VPMOVZXBD (R10)(CX*1), Y3
 	VPCMPEQD  Y1, Y3, Y3
 	VPXOR     Y2, Y3, Y3
@@ -96,6 +112,15 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	PREFETCHT0 2048(R11)(CX*4)
+	PREFETCHT0 2048(R8)(CX*4)
+	PREFETCHT0 2048(R12)(CX*4)
+	PREFETCHT0 2048(R9)(CX*4)
+	PREFETCHT0 2048(R13)(CX*4)
+	JMP        rows
 
 DATA swimKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
 DATA swimKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000
