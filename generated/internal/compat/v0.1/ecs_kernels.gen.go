@@ -19,7 +19,13 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	positionY := support.KernelColumn[float64](cols, 2, lo, rows)
 	velocityX := support.KernelColumn[float64](cols, 3, lo, rows)
 	velocityY := support.KernelColumn[float64](cols, 4, lo, rows)
-	for i := range rows {
+	for i := 0; i < len(positionX)-1; i += 2 {
+		positionX[i] += float64(velocityX[i] * dt64)
+		positionY[i] += float64(velocityY[i] * dt64)
+		positionX[i+1] += float64(velocityX[i+1] * dt64)
+		positionY[i+1] += float64(velocityY[i+1] * dt64)
+	}
+	if i := len(positionX) - 1; i%2 == 0 {
 		positionX[i] += float64(velocityX[i] * dt64)
 		positionY[i] += float64(velocityY[i] * dt64)
 	}

@@ -18,6 +18,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-32
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VMOVUPS (R9)(CX*8), Y1
 	VMOVUPS 32(R9)(CX*8), Y2
 	VMULPD  Y0, Y1, Y1
@@ -42,6 +46,13 @@ next:
 	VZEROUPPER
 	RET
 
+ahead:
+	PREFETCHT0 2048(BX)(CX*8)
+	PREFETCHT0 2048(R9)(CX*8)
+	PREFETCHT0 2048(R8)(CX*8)
+	PREFETCHT0 2048(R10)(CX*8)
+	JMP        rows
+
 // func drainKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
 // Requires: AVX2
 TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
@@ -59,6 +70,10 @@ TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
 	PCALIGN      $0x20
 
 loop:
+	CMPQ DX, $0x00006000
+	JGT  ahead
+
+rows:
 	VPMOVZXBD  (R9)(CX*1), Y5
 	VPCMPEQD   Y0, Y5, Y5
 	VTESTPS    Y5, Y5
@@ -94,6 +109,11 @@ next:
 	JLT  loop
 	VZEROUPPER
 	RET
+
+ahead:
+	PREFETCHT0 2048(BX)(CX*4)
+	PREFETCHT0 2048(R8)(CX*4)
+	JMP        rows
 
 skip1:
 	VMOVAPS Y8, Y9
