@@ -116,10 +116,10 @@ func quantizing(c *desc.Coding, at laneIndex) []jen.Code {
 	case !t.Scalar():
 		return []jen.Code{at.loop(c, onCursor("List", jen.Id("q").Index(at.code(), at.plus(c.Width).code())), quantizing)}
 	case l.Interpolate == desc.InterpolateAngle:
-		value = onCursor("Wrap", onCursor("Float", size), jen.Lit(l.Low), jen.Lit(l.Step), laneMax(l))
+		value = onCursor("Wrap", onCursor("Float", size), lowOf(l), jen.Lit(l.Step), laneMax(l))
 	case l.Step != 0:
 		read := map[desc.Kind]string{desc.KindFloat: "Float", desc.KindInt: "Int", desc.KindUint: "Uint"}[t.Kind]
-		value = onCursor("Clamp", onCursor(read, size), jen.Lit(l.Low), jen.Lit(l.Step), laneMax(l))
+		value = onCursor("Clamp", onCursor(read, size), lowOf(l), jen.Lit(l.Step), laneMax(l))
 	default:
 		value = onCursor("Bits", size)
 	}
@@ -144,7 +144,7 @@ func restoring(c *desc.Coding, at laneIndex, old bool) []jen.Code {
 	case !t.Scalar():
 		return []jen.Code{onCursor("PutBits", jen.Lit(2), at.lane()), at.loop(c, jen.Int().Call(at.lane()), again)}
 	case l.Step != 0 && t.Kind == desc.KindFloat:
-		return []jen.Code{onCursor("PutFloat", jen.Lit(t.Size), at.lane(), jen.Lit(l.Low), jen.Lit(l.Step))}
+		return []jen.Code{onCursor("PutFloat", jen.Lit(t.Size), at.lane(), lowOf(l), jen.Lit(l.Step))}
 	case l.Step != 0:
 		return []jen.Code{onCursor("PutInt", jen.Lit(t.Size), at.lane(), jen.Id(fmt.Sprint(int64(l.Low))))}
 	default:
@@ -179,3 +179,6 @@ func coding(c *desc.Coding, at laneIndex) (code []jen.Code) {
 	}
 	return code
 }
+
+// lowOf adds zero to turn a negative zero, which Go cannot spell, into the other.
+func lowOf(l desc.Lane) jen.Code { return jen.Lit(l.Low + 0) }

@@ -312,7 +312,7 @@ func quantizeRack(wire []byte, q []uint64) int {
 		q[0+i0] = c.Clamp(c.Int(2), -5.0, 1.0, 10)
 	}
 	c.Skip(32)
-	q[2] = c.Clamp(c.Float(4), -0.0, 0.5, 16)
+	q[2] = c.Clamp(c.Float(4), 0.0, 0.5, 16)
 	c.Skip(4)
 	c.Skip(8)
 	q[3] = c.Bits(8)
@@ -329,7 +329,7 @@ func restoreRack(b, wire []byte, q []uint64) []byte {
 	}
 	c.Keep(32)
 	c.Skip(4)
-	c.PutFloat(4, q[2], -0.0, 0.5)
+	c.PutFloat(4, q[2], 0.0, 0.5)
 	c.Keep(4)
 	c.Keep(8)
 	c.Skip(8)
