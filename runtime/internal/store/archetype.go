@@ -112,8 +112,31 @@ func (a *Archetype) finish(d *plan, row int, value unsafe.Pointer) Entity {
 	if len(d.rest) > 0 {
 		d.writeRest(row, value)
 	}
+	if len(a.w.slots) >= coldSlots {
+		a.w.prefetchSpawns(d.to, row)
+	}
 	a.announce(d.to, row)
 	return *entityAt(unsafe.Add(d.to.handles, 8*row))
+}
+
+// coldSlots is the size of a world whose tick pushes the free slots and rows out of the cache.
+const coldSlots = 1 << 18
+
+// prefetchSpawns fetches the slot and the rows that the spawns after row will take.
+func (w *World) prefetchSpawns(t *table, row int) {
+	const run = 16
+	next := w.free
+	if n := len(w.freed); n > run {
+		next, w.freed = w.freed[n-run], w.freed[:n-1]
+	}
+	if uint(next) < uint(len(w.slots)) {
+		prefetch(unsafe.Pointer(&w.slots[next]), int(unsafe.Sizeof(slot{})))
+	}
+	if row%run == 0 && row+3*run <= t.cap {
+		for _, c := range t.columns {
+			prefetch(c.at(row+2*run), run*c.size)
+		}
+	}
 }
 
 // announce tells the world of the new rows of t, from lo on.

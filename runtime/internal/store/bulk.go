@@ -90,9 +90,10 @@ func (w *World) despawnRun(ops []op) int {
 	}
 	r, handles := &w.refill, t.entities()
 	r.columns, r.moves = t.columns[1:], resized(r.moves, n, cap(w.pending.ops))[:0]
+	w.freed = resized(w.freed, n, cap(w.pending.ops))
 	for i := range n {
 		e := ops[i].entity
-		t.len--
+		t.len, w.freed[i] = t.len-1, e.index
 		if row := w.slots[e.index].row; int(row) != t.len {
 			filler := handles[t.len]
 			handles[row], w.slots[filler.index].row = filler, row

@@ -6,6 +6,8 @@ package store
 type chain struct {
 	w     *World
 	tasks []task
+	// follower may be nil.
+	follower *follower
 	// waiting holds, for each task, the spans that are not yet in a part.
 	waiting [][]Span
 	passes  []pass
@@ -34,10 +36,14 @@ func chainOf(w *World, tasks []task) *chain {
 	for n < len(tasks) && tasks[n].Kernel != nil && !tasks[n].system.desc.Query.Watches() {
 		n++
 	}
-	if n < 2 {
+	if n == 0 {
 		return nil
 	}
-	return &chain{w: w, tasks: tasks[:n], waiting: make([][]Span, n)}
+	c := &chain{w: w, tasks: tasks[:n], follower: followerOf(tasks[:n], tasks[n:]), waiting: make([][]Span, n)}
+	if n == 1 && c.follower == nil {
+		return nil
+	}
+	return c
 }
 
 func (c *chain) run() {
@@ -55,18 +61,28 @@ func (c *chain) run() {
 				c.passes, c.waiting[i] = append(c.passes, pass{c.tasks[i].Kernel, spans[0]}), spans[1:]
 			}
 		}
-		for lo := 0; lo < t.len && len(c.passes) > first; lo += kernelRows {
-			c.parts = append(c.parts, chainPart{first, len(c.passes), lo, min(lo+kernelRows, t.len)})
+		switch {
+		case len(c.passes) == first:
+		case c.follower.takes(t):
+			c.w.debts = append(c.w.debts, debt{t, c.passes[first:]})
+		default:
+			for lo := 0; lo < t.len; lo += kernelRows {
+				c.parts = append(c.parts, chainPart{first, len(c.passes), lo, min(lo+kernelRows, t.len)})
+			}
 		}
 	}
 	c.w.runParts(c, len(c.parts), c.tasks[0].Name)
 }
 
 func (c *chain) runPart(i int) {
-	part, dt := c.parts[i], c.w.Dt()
-	for lo := part.lo; lo < part.hi; lo += blockRows {
-		for _, p := range c.passes[part.first:part.end] {
-			p.kernel(p.span.Columns, lo, min(lo+blockRows, part.hi), float32(dt), dt)
+	part := c.parts[i]
+	c.w.runPasses(c.passes[part.first:part.end], part.lo, part.hi)
+}
+
+func (w *World) runPasses(passes []pass, lo, hi int) {
+	for dt := w.Dt(); lo < hi; lo += blockRows {
+		for _, p := range passes {
+			p.kernel(p.span.Columns, lo, min(lo+blockRows, hi), float32(dt), dt)
 		}
 	}
 }

@@ -8,9 +8,8 @@ const (
 	opDespawn opKind = iota
 	opAdd
 	opRemove
-	// Only the parts of parallel systems queue these.
+	// Only the parts of parallel systems queue this one.
 	opSpawn
-	opEmit
 )
 
 // An op is a deferred change. Its value, if any, is in the queue's payload.
@@ -23,7 +22,6 @@ type op struct {
 	earlier   int32
 	fragment  *Fragment
 	archetype *Archetype
-	events    *Events
 }
 
 type opQueue struct {

@@ -90,12 +90,28 @@ func (a *Array) resize(n int) {
 // push appends a value with unspecified content and returns it.
 func (a *Array) push() unsafe.Pointer {
 	if a.len == a.cap {
-		n := a.len
-		a.resize(max(n+1, min(64, 4096/max(a.codec.size, 1))))
-		a.len = n
+		a.grow(1)
 	}
 	a.len++
 	return a.at(a.len - 1)
+}
+
+func (a *Array) pushAll(src *Array) {
+	if src.len == 0 {
+		return
+	}
+	if a.len+src.len > a.cap {
+		a.grow(src.len)
+	}
+	copy(bytesAt(a.at(a.len), src.len*a.codec.size), src.bytes())
+	a.len += src.len
+}
+
+// grow makes room for n more values, and for a few dozen at first.
+func (a *Array) grow(n int) {
+	length := a.len
+	a.resize(max(length+n, min(64, 4096/max(a.codec.size, 1))))
+	a.len = length
 }
 
 func (a *Array) dropFirst(n int) {

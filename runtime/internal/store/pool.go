@@ -17,6 +17,7 @@ type pool struct {
 	name string
 	// epoch counts runs, and done the parts finished in this one.
 	epoch, done atomic.Int64
+	stepping    atomic.Bool
 	failure     atomic.Pointer[string]
 }
 
@@ -46,9 +47,19 @@ type lane struct {
 	_     [56]byte
 }
 
-// spins is how long a worker looks for the next system before it sleeps: waking
-// a thread costs more than most systems take.
-const spins = 2000
+// A worker looks so many times for the next job before it sleeps: waking a thread costs more
+// than most systems take. That is about 0.2 ms, or 2 ms during a step, when more is likely to come.
+const (
+	spins     = 2000
+	stepSpins = 10 * spins
+)
+
+// setStepping also tells the workers, if there are any yet.
+func (w *World) setStepping(on bool) {
+	if w.stepping = on; w.pool != nil {
+		w.pool.stepping.Store(on)
+	}
+}
 
 func (w *World) runParts(j job, n int, name string) {
 	if w.config.Workers <= 1 || n <= 1 {
@@ -107,7 +118,7 @@ func (p *pool) run(j job, n int, name string) {
 func (p *pool) serve(lane int, wake <-chan struct{}) {
 	for range wake {
 		seen := int64(-1)
-		for idle := 0; idle < spins; idle++ {
+		for idle := 0; idle < spins || idle < stepSpins && p.stepping.Load(); idle++ {
 			if epoch := p.epoch.Load(); epoch != seen {
 				seen, idle = epoch, 0
 				p.drain(lane)

@@ -90,9 +90,12 @@ func (w *World) fragmentsNamed(names []string) []*Fragment {
 	return fragments
 }
 
+func (q *Query) matches(t *table) bool {
+	return !slices.ContainsFunc(q.without, t.has) && !slices.ContainsFunc(q.required, func(f *Fragment) bool { return !t.has(f) })
+}
+
 func (q *Query) consider(t *table) {
-	has := func(f *Fragment) bool { return f.at[t.id] != nil }
-	if slices.ContainsFunc(q.without, has) || slices.ContainsFunc(q.required, func(f *Fragment) bool { return !has(f) }) {
+	if !q.matches(t) {
 		return
 	}
 	v := q.newView(t)

@@ -86,7 +86,7 @@ func (s *Schedule) MustBeReady() {
 // Step runs one tick on what the world was fed.
 func (s *Schedule) Step() {
 	w := s.w
-	w.stepping = true
+	w.setStepping(true)
 	for i := range w.events {
 		w.events[i].beginStep()
 	}
@@ -118,7 +118,7 @@ func (s *Schedule) Step() {
 	}
 	w.resetFrame()
 	w.tick++
-	w.stepping = false
+	w.setStepping(false)
 }
 
 func (t *task) due() bool {
@@ -187,6 +187,7 @@ func (t *task) call() {
 	case s.desc.Parallel:
 		n := s.split(partRows)
 		w.runParts(t, n, t.Name)
+		w.debts = w.debts[:0]
 		for _, part := range s.parts[:n] {
 			part.merge()
 		}
@@ -212,8 +213,8 @@ func (t *task) runPart(i int) {
 		t.runKernel(part.spans)
 		return
 	}
-	part.effects.reset()
-	part.handles = part.handles[:0]
+	w.settle(part.span[0])
+	part.resetPart()
 	part.rand = detmath.Stream(w.seed, w.tick, part.key+uint64(i))
 	t.Run(part)
 }
@@ -236,8 +237,6 @@ func (s *System) split(rows int) int {
 // addParts adds enough for a half more rows, so that slow growth seldom allocates.
 func (s *System) addParts() {
 	for range len(s.parts)/2 + 1 {
-		part := &System{w: s.w, access: s.access}
-		part.spans = part.span[:]
-		s.parts = append(s.parts, part)
+		s.parts = append(s.parts, s.newPart())
 	}
 }

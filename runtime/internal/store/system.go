@@ -22,6 +22,32 @@ type System struct {
 	// A part has one span, and queues its effects until all parts are done.
 	span    [1]Span
 	effects opQueue
+	emitted []outbox // as desc.System.Emit
+}
+
+// An outbox holds the events of one kind that a part has emitted.
+type outbox struct {
+	to    *Events
+	items Array
+}
+
+func (s *System) newPart() *System {
+	part := &System{w: s.w, access: s.access, emitted: make([]outbox, len(s.desc.Emit))}
+	part.spans = part.span[:]
+	for i, name := range s.desc.Emit {
+		to := s.w.Events(name)
+		part.emitted[i] = outbox{to, Array{codec: to.items.codec}}
+		part.emitted[i].items.grow(1)
+	}
+	return part
+}
+
+func (s *System) resetPart() {
+	s.effects.reset()
+	s.handles = s.handles[:0]
+	for i := range s.emitted {
+		s.emitted[i].items.len = 0
+	}
 }
 
 // access is what the parts of a system share.
@@ -107,11 +133,19 @@ func (s *System) QueueRemove(f *Fragment, e Entity) {
 
 // QueueEmit is Events.Emit for a part.
 func (s *System) QueueEmit(q *Events, value unsafe.Pointer) {
-	s.effects.add(op{kind: opEmit, events: q}, value, q.items.codec.size)
+	for i := range s.emitted {
+		if box := &s.emitted[i]; box.to == q {
+			copyValue(box.items.push(), value, q.items.codec.size)
+			return
+		}
+	}
 }
 
 // merge makes the calls that a part queued.
 func (s *System) merge() {
+	for i := range s.emitted {
+		s.emitted[i].to.items.pushAll(&s.emitted[i].items)
+	}
 	q := &s.effects
 	for i := range q.ops {
 		switch o := &q.ops[i]; {
@@ -121,8 +155,6 @@ func (s *System) merge() {
 			o.fragment.Add(o.entity, q.value(o))
 		case o.kind == opRemove:
 			o.fragment.Remove(o.entity)
-		case o.kind == opEmit:
-			o.events.Emit(q.value(o))
 		case o.archetype != nil:
 			o.archetype.Spawn(q.value(o))
 		default:

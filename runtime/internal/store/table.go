@@ -75,6 +75,8 @@ func (k tableKey) indexes() []int {
 
 func (t *table) entities() []Entity { return unsafe.Slice((*Entity)(t.handles), t.len) }
 
+func (t *table) has(f *Fragment) bool { return f.at[t.id] != nil }
+
 // first returns the index of a fragment's first column, or -1.
 func (t *table) first(f *Fragment) int {
 	for _, m := range t.fragments {

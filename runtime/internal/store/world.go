@@ -46,6 +46,8 @@ type World struct {
 	views      map[string]any // each module's generated World
 	pool       *pool
 	stepping   bool
+	// debts are settled by the next parallel Go system.
+	debts []debt
 
 	pending opQueue
 	staging []*table
@@ -64,6 +66,8 @@ type scratch struct {
 	victims    []Entity
 	rowCopy    rowCopy
 	refill     refill
+	// freed holds the slots of the last long run of despawns. It is a hint of the free list, for prefetching.
+	freed []uint32
 	selected   []*table
 }
 
@@ -165,7 +169,7 @@ func (w *World) resetValues() {
 
 // Reset returns the world to the state that it was made in, and keeps its memory.
 func (w *World) Reset() {
-	w.depth, w.stepping = 0, false
+	w.depth, w.stepping, w.debts = 0, false, w.debts[:0]
 	w.pending.reset()
 	w.staging, w.handles = w.staging[:0], w.handles[:0]
 	for _, t := range w.tables {
