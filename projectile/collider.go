@@ -3,44 +3,42 @@ package projectile
 import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
 func (systems) ClearColliders(s pd.ClearCollidersSystem) { s.Colliders().Reset() }
 
-func (systems) IndexColliders(s pd.IndexCollidersSystem) {
+func (m systems) IndexColliders(s pd.IndexCollidersSystem) {
 	index := s.Colliders()
 	for c := range s.Chunks() {
-		addColliders(index, c)
+		addColliders(s.System, index, c)
 	}
-	index.BuildIn(s.System, reach(s.Projectiles()))
+	index.BuildIn(s.System, *m.reach)
 }
 
-// batchRows is how many spheres are added at a time.
-const batchRows = 512
+// waryRows is how many spheres are added at a time once one was refused, which wastes the work on those after it.
+const waryRows = 512
 
-func addColliders(index *spatial.Index, c pd.IndexCollidersChunk) {
+func addColliders(system *ecs.System, index *spatial.Index, c pd.IndexCollidersChunk) {
 	at, collider, entities := c.Transform(), c.Collider(), c.Entities()
 	now := vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
 	before := vecs{collider.PreviousX(), collider.PreviousY(), collider.PreviousZ()}
 	radius, layers, tracked := collider.Radius(), collider.Layers(), collider.Tracked()
-	shaped := c.HasBox() || c.HasCapsule()
-	var ids [batchRows]uint64
+	shaped, most := c.HasBox() || c.HasCapsule(), len(entities)
 	for i := 0; i < len(entities); {
 		// Spheres that are tracked, which is nearly all, go in as columns.
-		n := 0
-		for most := min(batchRows, len(entities)-i); !shaped && n < most && tracked[i+n]; n++ {
-			ids[n] = entities[i+n].Bits()
-		}
-		if n > 0 {
-			moves := pathsOf(&before, &now, radius, i, i+n)
-			n = index.AddSpheres(ids[:n], &moves, layers[i:i+n])
+		if !shaped && tracked[i] {
+			run := leadingTrue(tracked[i:min(i+most, len(tracked))])
+			moves := pathsOf(&before, &now, radius, i, i+run)
+			n := index.AddSpheresIn(system, entities[i:i+run], &moves, layers[i:i+run])
 			copy(moves.FromX[:n], moves.ToX)
 			copy(moves.FromY[:n], moves.ToY)
 			copy(moves.FromZ[:n], moves.ToZ)
-			if i += n; n > 0 {
+			if i += n; n == run {
 				continue
 			}
+			most = waryRows
 		}
 		s := spatial.Sphere{ID: entities[i].Bits(), From: now.get(i), To: now.get(i), Radius: radius[i], Layers: spatial.Layers(layers[i])}
 		if tracked[i] {
@@ -51,6 +49,18 @@ func addColliders(index *spatial.Index, c pd.IndexCollidersChunk) {
 		}
 		i++
 	}
+}
+
+// leadingTrue counts the flags before the first false one, many at a time.
+func leadingTrue(flags []bool) int {
+	all, n := [16]bool{true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true}, 0
+	for n+len(all) <= len(flags) && [16]bool(flags[n:]) == all {
+		n += len(all)
+	}
+	for n < len(flags) && flags[n] {
+		n++
+	}
+	return n
 }
 
 // addShape adds a row's box or capsule, or else its sphere.
@@ -67,26 +77,4 @@ func addShape(index *spatial.Index, c pd.IndexCollidersChunk, i int, s spatial.S
 	}
 	half := turn.Normalize().Rotate(vec{X: capsule.HalfAxisX()[i], Y: capsule.HalfAxisY()[i], Z: capsule.HalfAxisZ()[i]})
 	return index.AddCapsule(spatial.Capsule{ID: s.ID, From: s.From, To: s.To, HalfAxis: half, Radius: s.Radius, Layers: s.Layers})
-}
-
-// rareShare is how many times smaller than the largest table another may be and
-// still set the reach. A few very fast shots would blur the bitmap for all.
-const rareShare = 16
-
-// reach tunes the index to this tick's paths. It changes no hit.
-func reach(projectiles pd.IndexCollidersProjectilesQuery) float32 {
-	most := 0
-	for c := range projectiles.Chunks() {
-		most = max(most, c.Len())
-	}
-	var longest float32
-	for c := range projectiles.Chunks() {
-		if c.Len() >= most/rareShare {
-			at, progress := c.Transform(), c.Progress()
-			from, to := vecs{progress.PreviousX(), progress.PreviousY(), progress.PreviousZ()}, vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
-			paths := pathsOf(&from, &to, c.Flight().Radius(), 0, c.Len())
-			longest = max(longest, paths.Reach())
-		}
-	}
-	return longest
 }

@@ -78,3 +78,29 @@ func TestAMovingCapsuleIsSwept(t *testing.T) {
 		t.Errorf("got %+v", s.end)
 	}
 }
+
+func TestWorkersIndexEveryUsableColliderOfACrowd(t *testing.T) {
+	const crowd = 5000
+	for _, spoiled := range [][]int{nil, {0}, {1023, 1024, 4999}, {2500, 2501, 3100}} {
+		g, units := newGame(ecs.WithWorkers(4)), make([]ecs.Entity, crowd)
+		for i := range units {
+			units[i] = g.unit(v3{X: float32(3 * i)}, v3{})
+		}
+		g.Step()
+		for i := range units {
+			g.SpawnShell(bullet(v3{X: float32(3 * i)}, v3{}))
+		}
+		for _, i := range slices.Backward(spoiled) {
+			g.Core.SetTransformPosition(units[i], v3{X: nan})
+			units = slices.Delete(units, i, i+1)
+		}
+		g.Step()
+		var victims []ecs.Entity
+		for _, hit := range g.Projectile.HitEvents() {
+			victims = append(victims, hit.Victim)
+		}
+		if !slices.Equal(victims, units) {
+			t.Errorf("without %v: %d were hit, want the %d others in order", spoiled, len(victims), len(units))
+		}
+	}
+}

@@ -3,81 +3,114 @@ package projectile
 import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/limits"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 func (m systems) Launch(s pd.LaunchSystem) {
 	s.RemoveLaunchBatch(s) // first, so that it moves whole tables and the additions need not carry the wide fragment
-	gravity, rate := s.Gravity().Acceleration, float64(s.TickRate())
 	for c := range s.Chunks() {
-		launchChunk(s, c, m.targets, gravity, rate) //ecsgen:allow outside it only takes despawned entities out of this tick's targets
+		m.launcher.launch(s, c, m.targets) //ecsgen:allow outside it is scratch memory, and takes despawned entities out of this tick's targets
 	}
 }
 
-func launchChunk(s pd.LaunchSystem, c pd.LaunchChunk, known *targets, gravity vec, rate float64) {
-	launches, shots := c.Launch(), c.Shot()
+// A launcher starts the rows of a chunk on all workers, and then announces them in order on one.
+type launcher struct {
+	system pd.LaunchSystem
+	chunk  pd.LaunchChunk
+	known  *targets
+	// These are by row. Only a projectile of that mode has a glide or a homing.
+	outcomes []launchOutcome
+	glides   []pd.Glide
+	homings  []pd.Homing
+	// part is startPart, kept so that sharing it allocates once.
+	part func(int)
+}
+
+// A launchOutcome is what is left to do for a row. The report of a refused one is its Died.
+type launchOutcome struct {
+	report                     pd.Spawned
+	mode                       pd.Mode
+	refused, ignores, survives bool
+}
+
+const launchRows = 256
+
+func (l *launcher) launch(s pd.LaunchSystem, c pd.LaunchChunk, known *targets) {
+	n := c.Len()
+	if n > len(l.outcomes) {
+		room := max(2*n, 64)
+		l.outcomes, l.glides, l.homings, l.part = make([]launchOutcome, room), make([]pd.Glide, room), make([]pd.Homing, room), l.startPart
+	}
+	l.system, l.chunk, l.known = s, c, known
+	support.Share(s.System, (n+launchRows-1)/launchRows, l.part)
+	for i := range n {
+		l.announce(i)
+	}
+}
+
+// startPart writes only its own rows, and of their Transform not the position, which others look up.
+func (l *launcher) startPart(part int) {
+	s, c := l.system, l.chunk
+	gravity, rate := s.Gravity().Acceleration, float64(s.TickRate())
+	entities, launches, shots := c.Entities(), c.Launch(), c.Shot()
 	at, flight, progress := placementsOf(c.Transform()), flightsOf(c.Flight()), progressesOf(c.Progress())
 	extras := extrasOf(c)
 	var checked limits.Check
-	for i, e := range c.Entities() {
+	for i := part * launchRows; i < min((part+1)*launchRows, len(entities)); i++ {
 		st := start{launch: &launches[i], at: at.get(i), shot: shots[i], flight: flight.get(i), gravity: gravity, rate: rate}
 		p := &st.launch.Params
 		if !p.Instigator.IsZero() {
 			st.shot.Instigator = p.Instigator
 		}
 		st.shot.Mode = st.mode()
+		out := &l.outcomes[i]
+		*out = launchOutcome{}
+		report := &out.report
+		report.Projectile, report.Instigator, report.Template = entities[i], st.shot.Instigator, st.shot.Template
 		checked.Transform(&st.at)
 		checked.Body(&st.shot, &st.flight)
 		checked.Launch(st.launch, st.shot.Mode)
 		extras.check(&checked, i)
 		if len(checked.Take()) > 0 || st.shot.Mode > pd.ModeTracking {
-			refuse(s, known, e, &st.shot, vec{}, pd.ReasonInvalid)
+			out.refused, report.Reason = true, pd.ReasonInvalid
 			continue
 		}
-		target, found := known.position(p.TargetEntity)
+		target, found := l.known.position(p.TargetEntity)
 		if !found {
 			target, found = s.TransformPosition(p.TargetEntity)
 		}
 		st.locate(target, found)
-		reason := setOff(s, e, &st)
-		if reason == pd.ReasonUnreachable && !st.launch.Ballistic.Farthest {
-			refuse(s, known, e, &st.shot, st.at.Position, reason)
+		report.Point, report.Reason = st.at.Position, l.setOff(i, entities[i], &st)
+		if out.refused = report.Reason == pd.ReasonUnreachable && !st.launch.Ballistic.Farthest; out.refused {
 			continue
 		}
 		size, damage := st.multipliers()
 		st.shot.Damage *= damage
 		st.flight.Radius *= size
 		st.shot.Team = team(s, &st)
-		heading := st.heading()
-		extras.apply(i, size, damage, heading)
+		report.Damage, report.Normal = st.shot.Damage, st.heading()
+		extras.apply(i, size, damage, report.Normal)
 		progress.set(i, st.progress())
 		shots[i] = st.shot
 		flight.set(i, st.flight)
 		at.scale.set(i, st.at.Scale.Scale(size))
-		if p.Ignore.Len() > 0 {
-			var ignoring pd.Ignoring
-			ignoring.Entities.Assign(p.Ignore.Slice()...)
-			s.AddIgnoring(e, ignoring)
-		}
-		if ends := st.shot.Ends; ends&pd.EndsHit == 0 && (ends&pd.EndsSpent == 0 || extras.pierces != nil) {
-			s.AddVictims(e, pd.Victims{})
-		}
-		s.EmitSpawned(pd.Spawned{
-			Projectile: e, Instigator: st.shot.Instigator, Template: st.shot.Template, Damage: st.shot.Damage,
-			Point: st.at.Position, Normal: heading, Reason: reason,
-		})
+		out.mode, out.ignores = st.shot.Mode, p.Ignore.Len() > 0
+		out.survives = st.shot.Ends&pd.EndsHit == 0 && (st.shot.Ends&pd.EndsSpent == 0 || extras.pierces != nil)
 	}
 }
 
 // setOff starts the movement of a projectile's mode.
-func setOff(s pd.LaunchSystem, e ecs.Entity, st *start) pd.Reason {
+func (l *launcher) setOff(row int, e ecs.Entity, st *start) pd.Reason {
 	switch st.shot.Mode {
 	case pd.ModeStatic:
 		st.flight.Velocity = vec{}
 	case pd.ModeInterped:
-		s.AddGlide(e, st.glide(s.Random()))
+		random := detmath.Stream(l.system.Random().State(), 0, e.Bits()) // its own, since parts run in any order
+		l.glides[row] = st.glide(&random)
 	case pd.ModeTracking:
-		s.AddHoming(e, st.homing())
+		l.homings[row] = st.homing()
 	default:
 		return st.throw()
 	}
@@ -85,10 +118,29 @@ func setOff(s pd.LaunchSystem, e ecs.Entity, st *start) pd.Reason {
 	return pd.ReasonLaunch
 }
 
-func refuse(s pd.LaunchSystem, known *targets, e ecs.Entity, shot *pd.Shot, at vec, reason pd.Reason) {
-	s.EmitDied(pd.Died{Projectile: e, Instigator: shot.Instigator, Template: shot.Template, Point: at, Reason: reason})
-	s.Despawn(e)
-	known.forget(e)
+func (l *launcher) announce(row int) {
+	s, out := l.system, &l.outcomes[row]
+	e := out.report.Projectile
+	if out.refused {
+		s.EmitDied(pd.Died(out.report))
+		s.Despawn(e)
+		l.known.forget(e)
+		return
+	}
+	if out.mode == pd.ModeInterped {
+		s.AddGlide(e, l.glides[row])
+	} else if out.mode == pd.ModeTracking {
+		s.AddHoming(e, l.homings[row])
+	}
+	if out.ignores {
+		var ignoring pd.Ignoring
+		ignoring.Entities.Assign(l.chunk.Launch()[row].Params.Ignore.Slice()...)
+		s.AddIgnoring(e, ignoring)
+	}
+	if out.survives {
+		s.AddVictims(e, pd.Victims{})
+	}
+	s.EmitSpawned(out.report)
 }
 
 func team(s pd.LaunchSystem, st *start) uint8 {
@@ -100,51 +152,4 @@ func team(s pd.LaunchSystem, st *start) uint8 {
 	}
 	inherited, _ := s.ColliderTeam(st.shot.Instigator)
 	return inherited
-}
-
-// extras are a chunk's optional fragments, each nil if it is absent.
-type extras struct {
-	pierces   ecs.ReadOnly[pd.Pierce]
-	bounces   ecs.ReadOnly[pd.Bounce]
-	offspring ecs.ReadOnly[pd.Offspring]
-	blasts    []pd.Blast
-	beams     []pd.Beam
-}
-
-func extrasOf(c pd.LaunchChunk) (x extras) {
-	x.pierces, _ = c.Pierce()
-	x.bounces, _ = c.Bounce()
-	x.offspring, _ = c.Offspring()
-	x.blasts, _ = c.Blast()
-	x.beams, _ = c.Beam()
-	return x
-}
-
-func (x *extras) check(c *limits.Check, row int) {
-	if x.pierces != nil {
-		c.Pierce(x.pierces[row])
-	}
-	if x.bounces != nil {
-		c.Bounce(x.bounces[row])
-	}
-	if x.offspring != nil {
-		c.Offspring(x.offspring[row])
-	}
-	if x.blasts != nil {
-		c.Blast(x.blasts[row])
-	}
-	if x.beams != nil {
-		c.Beam(x.beams[row])
-	}
-}
-
-func (x *extras) apply(row int, size, damage float32, heading vec) {
-	if x.blasts != nil {
-		b := &x.blasts[row]
-		b.Damage, b.Radius, b.Inner = float32(b.Damage*damage), float32(b.Radius*size), float32(b.Inner*size)
-	}
-	if x.beams != nil {
-		b := &x.beams[row]
-		b.Damage, b.Radius, b.Direction = float32(b.Damage*damage), float32(b.Radius*size), heading
-	}
 }

@@ -134,3 +134,60 @@ func TestAnUnusableShellSpoilsNoOtherOfItsVolley(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkersLaunchASalvoAsItsShotsWouldBeLaunchedAlone(t *testing.T) {
+	shellOf := func(i int) arena.Shell {
+		shell := aimed(pd.Mode(1+i%4), v3{X: float32(10 + i%300), Y: 5}) // the farthest are out of an arc's reach
+		shell.Launch.Params.Seed, shell.Launch.Interped.Spread = uint32(1+i), v3{Y: 3}
+		if i%7 == 0 {
+			shell.Flight.Radius = nan
+		}
+		return shell
+	}
+	salvo, shots := newGame(ecs.WithWorkers(4)), make([]ecs.Entity, 1500)
+	for i := range shots {
+		shots[i] = salvo.SpawnShell(shellOf(i))
+	}
+	salvo.Step()
+	alone := newGame()
+	var spawned []pd.Spawned
+	var died []pd.Died
+	for i, e := range shots {
+		single := alone.SpawnShell(shellOf(i))
+		alone.Step()
+		for _, event := range alone.Projectile.SpawnedEvents() {
+			event.Projectile = e
+			spawned = append(spawned, event)
+		}
+		for _, event := range alone.Projectile.DiedEvents() {
+			event.Projectile = e
+			died = append(died, event)
+		}
+		got, _ := salvo.Core.TransformPosition(e)
+		if want, _ := alone.Core.TransformPosition(single); got != want {
+			t.Fatalf("shot %d is at %v, want %v", i, got, want)
+		}
+		alone.Despawn(single)
+	}
+	if len(died) < 250 || !slices.Equal(salvo.Projectile.SpawnedEvents(), spawned) || !slices.Equal(salvo.Projectile.DiedEvents(), died) {
+		t.Errorf("the events differ from the %d and %d of single shots", len(spawned), len(died))
+	}
+}
+
+func TestUnseededShotsOfASalvoSpreadApartAndAlikeOnAnyWorkers(t *testing.T) {
+	var sums []uint64
+	for _, workers := range []int{1, 4} {
+		g, shell := newGame(ecs.WithWorkers(workers)), aimed(pd.ModeInterped, v3{X: 100})
+		shell.Launch.Interped.Spread = v3{Y: 3, Z: 3}
+		shots := slices.Clone(g.SpawnShellBatch(shell, 1000))
+		g.Step()
+		bulges := map[v3]bool{}
+		for _, e := range shots {
+			bulge, _ := g.Projectile.GlideBulge(e)
+			bulges[bulge] = true
+		}
+		if sums = append(sums, g.Checksum()); len(bulges) != len(shots) || sums[0] != g.Checksum() {
+			t.Errorf("%d workers: %d different curves, and the checksums %x", workers, len(bulges), sums)
+		}
+	}
+}

@@ -1,16 +1,37 @@
 package projectile
 
-import pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+import (
+	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+)
 
 // NewSystems returns the module's Go systems. Generated schedules call it.
-func NewSystems() pd.Systems { return systems{new(targets)} }
+func NewSystems() pd.Systems { return systems{new(targets), new(launcher), new(float32)} }
 
-type systems struct{ targets *targets }
+// systems holds only what one tick fills before it reads.
+type systems struct {
+	targets  *targets
+	launcher *launcher
+	reach    *float32
+}
+
+const reapBatch = 128
 
 func (systems) Reap(s pd.ReapSystem) {
 	died := s.DiedEvents()
-	for i := range died {
-		s.Despawn(died[i].Projectile)
+	// Looking at some before despawning them lets their cache misses overlap.
+	for ; len(died) > 0; died = died[min(reapBatch, len(died)):] {
+		var living [reapBatch]ecs.Entity
+		n := 0
+		for i := range min(reapBatch, len(died)) {
+			if e := died[i].Projectile; s.Alive(e) {
+				living[n] = e
+				n++
+			}
+		}
+		for _, e := range living[:n] {
+			s.Despawn(e)
+		}
 	}
 	for r := range s.Rows() {
 		if !s.Alive(r.OverflowProjectile()) {

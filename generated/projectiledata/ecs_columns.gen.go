@@ -788,6 +788,68 @@ func (v HomingSlices) Lead() []bool {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Lead, v.lo)), v.n)
 }
 
+// FlightReadSlices has one slice for each column of projectile.Flight in a chunk.
+type FlightReadSlices struct {
+	c     *flightColumns
+	lo, n int
+}
+
+// VelocityX returns the column Velocity.X.
+func (v FlightReadSlices) VelocityX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
+}
+
+// VelocityY returns the column Velocity.Y.
+func (v FlightReadSlices) VelocityY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
+}
+
+// VelocityZ returns the column Velocity.Z.
+func (v FlightReadSlices) VelocityZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
+}
+
+// Radius returns the column Radius.
+func (v FlightReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// GravityScale returns the column GravityScale.
+func (v FlightReadSlices) GravityScale() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
+}
+
+// ProgressReadSlices has one slice for each column of projectile.Progress in a chunk.
+type ProgressReadSlices struct {
+	c     *progressColumns
+	lo, n int
+}
+
+// PreviousX returns the column Previous.X.
+func (v ProgressReadSlices) PreviousX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ProgressReadSlices) PreviousY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ProgressReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// TicksLeft returns the column TicksLeft.
+func (v ProgressReadSlices) TicksLeft() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
+}
+
+// Signals returns the column Signals.
+func (v ProgressReadSlices) Signals() ecs.ReadOnly[Signals] {
+	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
+}
+
 // ColliderSlices has one slice for each column of projectile.Collider in a chunk.
 type ColliderSlices struct {
 	c     *colliderColumns
@@ -874,68 +936,6 @@ func (v BoxReadSlices) HalfSizeY() ecs.ReadOnly[float32] {
 // HalfSizeZ returns the column HalfSize.Z.
 func (v BoxReadSlices) HalfSizeZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeZ, v.lo*4)), v.n)
-}
-
-// FlightReadSlices has one slice for each column of projectile.Flight in a chunk.
-type FlightReadSlices struct {
-	c     *flightColumns
-	lo, n int
-}
-
-// VelocityX returns the column Velocity.X.
-func (v FlightReadSlices) VelocityX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
-}
-
-// VelocityY returns the column Velocity.Y.
-func (v FlightReadSlices) VelocityY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
-}
-
-// VelocityZ returns the column Velocity.Z.
-func (v FlightReadSlices) VelocityZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
-}
-
-// Radius returns the column Radius.
-func (v FlightReadSlices) Radius() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
-}
-
-// GravityScale returns the column GravityScale.
-func (v FlightReadSlices) GravityScale() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
-}
-
-// ProgressReadSlices has one slice for each column of projectile.Progress in a chunk.
-type ProgressReadSlices struct {
-	c     *progressColumns
-	lo, n int
-}
-
-// PreviousX returns the column Previous.X.
-func (v ProgressReadSlices) PreviousX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v ProgressReadSlices) PreviousY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v ProgressReadSlices) PreviousZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// TicksLeft returns the column TicksLeft.
-func (v ProgressReadSlices) TicksLeft() ecs.ReadOnly[uint32] {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
-}
-
-// Signals returns the column Signals.
-func (v ProgressReadSlices) Signals() ecs.ReadOnly[Signals] {
-	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
 }
 
 // GlideReadSlices has one slice for each column of projectile.Glide in a chunk.

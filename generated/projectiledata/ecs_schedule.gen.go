@@ -25,6 +25,9 @@ type Systems interface {
 	FollowGlide(s FollowGlideSystem)
 	// FollowHoming notes where each tracking projectile's target is, and how it moves.
 	FollowHoming(s FollowHomingSystem)
+	// EstimateReach tunes the index to this tick's paths. It comes before the movers so that
+	// they can run together with Sweep.
+	EstimateReach(s EstimateReachSystem)
 	// IndexColliders fills Colliders with each collider's movement since the last tick.
 	IndexColliders(s IndexCollidersSystem)
 	// Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
@@ -70,6 +73,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		}, nil),
 		support.Go("projectile.FollowHoming", func(s *ecs.System) {
 			systems.FollowHoming(FollowHomingSystem{s, w})
+		}, nil),
+		support.Go("projectile.EstimateReach", func(s *ecs.System) {
+			systems.EstimateReach(EstimateReachSystem{s, w})
 		}, nil),
 		support.Kernel("projectile.Age", ageKernel, nil),
 		support.Kernel("projectile.Fly", flyKernel, nil),

@@ -1759,6 +1759,174 @@ func (c FollowHomingChunk) Homing() HomingSlices {
 	return HomingSlices{&c.t.Homing, c.lo, c.n}
 }
 
+// EstimateReachSystem offers what the schema declares for EstimateReach.
+type EstimateReachSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Gravity returns a copy of the singleton.
+func (s EstimateReachSystem) Gravity() Gravity {
+	return *s.w.gravitySingleton
+}
+
+// Rows yields each matching entity.
+func (s EstimateReachSystem) Rows() iter.Seq[EstimateReachRow] {
+	return func(yield func(EstimateReachRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*estimateReachTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(EstimateReachRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s EstimateReachSystem) Chunks() iter.Seq[EstimateReachChunk] {
+	return func(yield func(EstimateReachChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*estimateReachTable)(span.Columns)
+			if !yield(EstimateReachChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// estimateReachTable is the start of a support.Span's Columns.
+type estimateReachTable struct {
+	entities      unsafe.Pointer
+	CoreTransform coreTransformColumns
+	Flight        flightColumns
+	Progress      progressColumns
+}
+
+// EstimateReachRow is one entity of a loop, and is valid only inside it.
+type EstimateReachRow struct {
+	t *estimateReachTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r EstimateReachRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Transform returns the fragment.
+func (r EstimateReachRow) Transform() core.Transform {
+	return r.t.CoreTransform.get(r.i)
+}
+
+// TransformPosition returns one field.
+func (r EstimateReachRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r EstimateReachRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r EstimateReachRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// Flight returns the fragment.
+func (r EstimateReachRow) Flight() Flight {
+	return r.t.Flight.get(r.i)
+}
+
+// FlightVelocity returns one field.
+func (r EstimateReachRow) FlightVelocity() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
+	}
+}
+
+// FlightRadius returns one field.
+func (r EstimateReachRow) FlightRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
+}
+
+// FlightGravityScale returns one field.
+func (r EstimateReachRow) FlightGravityScale() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
+}
+
+// Progress returns the fragment.
+func (r EstimateReachRow) Progress() Progress {
+	return r.t.Progress.get(r.i)
+}
+
+// ProgressPrevious returns one field.
+func (r EstimateReachRow) ProgressPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)),
+	}
+}
+
+// ProgressTicksLeft returns one field.
+func (r EstimateReachRow) ProgressTicksLeft() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4))
+}
+
+// ProgressSignals returns one field.
+func (r EstimateReachRow) ProgressSignals() Signals {
+	return *(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i))
+}
+
+// EstimateReachChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type EstimateReachChunk struct {
+	t     *estimateReachTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c EstimateReachChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c EstimateReachChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Transform returns the fragment's columns.
+func (c EstimateReachChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Flight returns the fragment's columns.
+func (c EstimateReachChunk) Flight() FlightReadSlices {
+	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
+}
+
+// Progress returns the fragment's columns.
+func (c EstimateReachChunk) Progress() ProgressReadSlices {
+	return ProgressReadSlices{&c.t.Progress, c.lo, c.n}
+}
+
 // IndexCollidersSystem offers what the schema declares for IndexColliders.
 type IndexCollidersSystem struct {
 	*ecs.System
@@ -2027,174 +2195,6 @@ func (c IndexCollidersChunk) Box() (v BoxReadSlices, ok bool) {
 		return BoxReadSlices{&c.t.Box, c.lo, c.n}, true
 	}
 	return
-}
-
-// IndexCollidersProjectilesQuery is the query Projectiles of IndexColliders.
-type IndexCollidersProjectilesQuery struct {
-	*ecs.Query
-}
-
-// Projectiles returns the query.
-func (s IndexCollidersSystem) Projectiles() IndexCollidersProjectilesQuery {
-	return IndexCollidersProjectilesQuery{support.Query(s.System, 1)}
-}
-
-// Rows yields each matching entity.
-func (q IndexCollidersProjectilesQuery) Rows() iter.Seq[IndexCollidersProjectilesRow] {
-	return func(yield func(IndexCollidersProjectilesRow) bool) {
-		for _, span := range support.QuerySpans(q.Query) {
-			t := (*indexCollidersProjectilesTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(IndexCollidersProjectilesRow{t, i}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (q IndexCollidersProjectilesQuery) Chunks() iter.Seq[IndexCollidersProjectilesChunk] {
-	return func(yield func(IndexCollidersProjectilesChunk) bool) {
-		for _, span := range support.QuerySpans(q.Query) {
-			t := (*indexCollidersProjectilesTable)(span.Columns)
-			if !yield(IndexCollidersProjectilesChunk{t, span.Lo, span.Hi - span.Lo}) {
-				return
-			}
-		}
-	}
-}
-
-// indexCollidersProjectilesTable is the start of a support.Span's Columns.
-type indexCollidersProjectilesTable struct {
-	entities      unsafe.Pointer
-	CoreTransform coreTransformColumns
-	Flight        flightColumns
-	Progress      progressColumns
-}
-
-// IndexCollidersProjectilesRow is one entity of a loop, and is valid only inside it.
-type IndexCollidersProjectilesRow struct {
-	t *indexCollidersProjectilesTable
-	i int
-}
-
-// Entity returns the row's handle.
-func (r IndexCollidersProjectilesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
-
-// Transform returns the fragment.
-func (r IndexCollidersProjectilesRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
-
-// TransformPosition returns one field.
-func (r IndexCollidersProjectilesRow) TransformPosition() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
-	}
-}
-
-// TransformRotation returns one field.
-func (r IndexCollidersProjectilesRow) TransformRotation() detmath.Quat {
-	return detmath.Quat{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
-		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
-	}
-}
-
-// TransformScale returns one field.
-func (r IndexCollidersProjectilesRow) TransformScale() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
-	}
-}
-
-// Flight returns the fragment.
-func (r IndexCollidersProjectilesRow) Flight() Flight {
-	return r.t.Flight.get(r.i)
-}
-
-// FlightVelocity returns one field.
-func (r IndexCollidersProjectilesRow) FlightVelocity() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
-	}
-}
-
-// FlightRadius returns one field.
-func (r IndexCollidersProjectilesRow) FlightRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
-}
-
-// FlightGravityScale returns one field.
-func (r IndexCollidersProjectilesRow) FlightGravityScale() float32 {
-	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
-}
-
-// Progress returns the fragment.
-func (r IndexCollidersProjectilesRow) Progress() Progress {
-	return r.t.Progress.get(r.i)
-}
-
-// ProgressPrevious returns one field.
-func (r IndexCollidersProjectilesRow) ProgressPrevious() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)),
-	}
-}
-
-// ProgressTicksLeft returns one field.
-func (r IndexCollidersProjectilesRow) ProgressTicksLeft() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4))
-}
-
-// ProgressSignals returns one field.
-func (r IndexCollidersProjectilesRow) ProgressSignals() Signals {
-	return *(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i))
-}
-
-// IndexCollidersProjectilesChunk is a contiguous run of matching rows, and is valid only
-// inside its loop.
-type IndexCollidersProjectilesChunk struct {
-	t     *indexCollidersProjectilesTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c IndexCollidersProjectilesChunk) Len() int {
-	return c.n
-}
-
-// Entities returns the rows' handles.
-func (c IndexCollidersProjectilesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// Transform returns the fragment's columns.
-func (c IndexCollidersProjectilesChunk) Transform() CoreTransformReadSlices {
-	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
-}
-
-// Flight returns the fragment's columns.
-func (c IndexCollidersProjectilesChunk) Flight() FlightReadSlices {
-	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
-}
-
-// Progress returns the fragment's columns.
-func (c IndexCollidersProjectilesChunk) Progress() ProgressReadSlices {
-	return ProgressReadSlices{&c.t.Progress, c.lo, c.n}
 }
 
 // SweepSystem offers what the schema declares for Sweep. The system is called once for each

@@ -2,17 +2,11 @@
 
 package spatial
 
-import "slices"
-
-func (ix *Index) addSpheres(ids []uint64, moves *Paths, layers []uint32) int {
+func fillSpheres(shapes []shape, all []bounds, ids []uint64, moves *Paths, layers []uint32) int {
 	if !hasAVX2 || moves.Radius == nil || len(ids) == 0 {
-		return ix.addSpheresPortable(ids, moves, layers)
+		return fillSpheresPortable(shapes, all, ids, moves, layers)
 	}
-	n := len(ix.shapes)
-	shapes, all := slices.Grow(ix.shapes, len(ids))[:n+len(ids)], slices.Grow(ix.bounds, len(ids))[:n+len(ids)]
-	added := fillSpheresAVX2(&shapes[n], &all[n], ids, moves, &layers[0])
-	ix.shapes, ix.bounds, ix.stale = shapes[:n+added], all[:n+added], ix.stale || added > 0
-	return added
+	return fillSpheresAVX2(&shapes[0], &all[0], ids, moves, &layers[0])
 }
 
 // fillSpheresAVX2 writes what AddSphere does, bit for bit, for one row or more.

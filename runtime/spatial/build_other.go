@@ -2,8 +2,8 @@
 
 package spatial
 
-func (ix *Index) addSpheres(ids []uint64, moves *Paths, layers []uint32) int {
-	return ix.addSpheresPortable(ids, moves, layers)
+func fillSpheres(shapes []shape, all []bounds, ids []uint64, moves *Paths, layers []uint32) int {
+	return fillSpheresPortable(shapes, all, ids, moves, layers)
 }
 
 func (o *occupancy) markSmall(all []bounds, p plane, margin float32) int {

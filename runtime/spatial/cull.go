@@ -50,6 +50,14 @@ func (p *Paths) Reach() float32 {
 	return float32(min(longest, 2*usual)*1.125) + 2*minHalfSize
 }
 
+func (p *Paths) slice(lo, hi int) Paths {
+	part := Paths{p.FromX[lo:hi], p.FromY[lo:hi], p.FromZ[lo:hi], p.ToX[lo:hi], p.ToY[lo:hi], p.ToZ[lo:hi], nil}
+	if p.Radius != nil {
+		part.Radius = p.Radius[lo:hi]
+	}
+	return part
+}
+
 func (p *Paths) rows() int {
 	n := len(p.FromX)
 	if len(p.FromY) != n || len(p.FromZ) != n || len(p.ToX) != n || len(p.ToY) != n || len(p.ToZ) != n ||

@@ -67,8 +67,9 @@ func depthOf(cells float64) int {
 	return int(math.Float64bits(cells)>>52-1023)/2 + 1
 }
 
-func (g *grid) build(all []bounds, s survey) {
-	g.entries, g.places = resize(g.entries, len(all)), resize(g.places, len(all))
+// layOut gives every shape a place, for file to put it in.
+func (g *grid) layOut(all []bounds, s survey) {
+	g.places = resize(g.places, len(all))
 	g.starts, g.wide = resize(g.starts, 8*len(all)+1), resize(g.wide, len(all))
 
 	// Cells of half the spacing suit an even spread. Clusters need them as fine
@@ -79,13 +80,25 @@ func (g *grid) build(all []bounds, s survey) {
 		g.cell = max(finest, g.cell/8)
 	}
 
-	starts, entries := g.starts, g.entries
+	starts := g.starts
 	var start uint32
 	for i, count := range starts {
 		starts[i] = start
 		start += count
 	}
-	for i, p := range g.places[:len(all)] {
+}
+
+// makeRoom sizes the entries. Clearing them in order fetches them faster than file's scattered writes would.
+func (g *grid) makeRoom(n int) {
+	g.entries = resize(g.entries, n)
+	clear(g.entries)
+}
+
+// file writes the entries of shapes [lo, hi).
+func (g *grid) file(all []bounds, lo, hi int) {
+	starts, entries := g.starts, g.entries
+	for i := lo; i < hi; i++ {
+		p := g.places[i]
 		e := &entries[starts[p.bucket]+p.rank]
 		e.bounds, e.row, e.shape = all[i], p.row, uint32(i)
 	}

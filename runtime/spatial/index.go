@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // Index holds the shapes of one step. The zero value is empty and ready. It
@@ -23,10 +21,8 @@ type Index struct {
 	grid      grid
 	occupancy occupancy
 
-	// What a build's parts share. part is buildPart, kept so that sharing it allocates once.
-	sampled survey
-	reach   float32
-	part    func(int)
+	builder builder
+	batch   batch
 }
 
 // Reset removes every shape.
@@ -50,50 +46,6 @@ func (ix *Index) add(from, to, half detmath.Vec3) *shape {
 	}
 	ix.stale = true
 	return s
-}
-
-// Build prepares the added shapes for queries, in time proportional to their number.
-//
-// The reach tunes [Index.Cull], which can only discard a path if its radius plus
-// half its length is at most reach; see [Paths.Reach]. It changes no hit. Pass 0
-// if you don't cull, and Build skips that part of its work.
-func (ix *Index) Build(reach float32) {
-	for i := range ix.beginBuild(reach) {
-		ix.buildPart(i)
-	}
-}
-
-// sharedShapes is the fewest shapes whose build is worth a second thread.
-const sharedShapes = 2048
-
-// BuildIn is [Index.Build] for use in a system. It shares the work among the world's workers.
-func (ix *Index) BuildIn(s *ecs.System, reach float32) {
-	if len(ix.shapes) < sharedShapes {
-		ix.Build(reach)
-		return
-	}
-	if ix.part == nil {
-		ix.part = ix.buildPart
-	}
-	(*store.System)(s).Share(ix.beginBuild(reach), ix.part)
-}
-
-// beginBuild returns how many parts are left to do.
-func (ix *Index) beginBuild(reach float32) int {
-	if ix.stale = false; len(ix.shapes) == 0 {
-		return 0
-	}
-	ix.sampled, ix.reach = takeSurvey(ix.bounds), reach
-	ix.plane = ix.sampled.plane
-	return 2
-}
-
-func (ix *Index) buildPart(i int) {
-	if i == 0 {
-		ix.grid.build(ix.bounds, ix.sampled)
-	} else {
-		ix.occupancy.build(ix.bounds, ix.sampled, ix.reach)
-	}
 }
 
 // searchable reports whether there is anything to find.

@@ -26,7 +26,13 @@ func TestAddSpheresAddsWhatAddSphereDoesAndStopsAtABadRow(t *testing.T) {
 			var got, want Index
 			got.AddBox(Box{})
 			want.AddBox(Box{})
-			if n, m := got.AddSpheres(ids, &moves, layers), want.addSpheresPortable(ids, &moves, layers); n != m || !slices.Equal(got.shapes, want.shapes) || !slices.Equal(got.bounds, want.bounds) {
+			m := 0
+			for ; m < len(ids); m++ {
+				if move := moves.At(m, 0); !want.AddSphere(Sphere{ids[m], move.From, move.To, move.Radius, Layers(layers[m])}) {
+					break
+				}
+			}
+			if n := got.AddSpheres(ids, &moves, layers); n != m || !slices.Equal(got.shapes, want.shapes) || !slices.Equal(got.bounds, want.bounds) {
 				t.Fatalf("with %v: added %d, want %d, or they differ", bad, n, m)
 			}
 			*spoiled = good

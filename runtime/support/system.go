@@ -36,6 +36,10 @@ func NewSchedule(w *ecs.World, modules ...[]Runner) *ecs.Schedule {
 // Schema returns that of the system's world.
 func Schema(s *ecs.System) *desc.Schema { return (*store.System)(s).World().Layout().Schema() }
 
+// Share calls part with each of 0 to n-1, from several threads at once if the world has workers.
+// The parts may read what the system may, but each writes only rows of its own.
+func Share(s *ecs.System, n int, part func(i int)) { (*store.System)(s).Share(n, part) }
+
 // Spans returns the rows of the system's own query that this call covers.
 func Spans(s *ecs.System) []Span { return (*store.System)(s).Spans() }
 

@@ -451,6 +451,10 @@ systems:
     parallel: true
     write: [Homing]
     lookup: [core.Transform]
+  # EstimateReach tunes the index to this tick's paths. It comes before the movers so that they can run together with Sweep.
+  EstimateReach:
+    phase: Physics
+    read: [core.Transform, Flight, Progress, Gravity]
   # Age begins each projectile's path for this tick, and counts its life down.
   Age:
     phase: Physics
@@ -576,8 +580,6 @@ systems:
     read: [core.Transform, Capsule, Box]
     optional: [Capsule, Box]
     write: [Collider, Colliders]
-    queries:
-      Projectiles: {read: [core.Transform, Flight, Progress]}
   # Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
   Sweep:
     phase: Physics
