@@ -1,9 +1,8 @@
 package spatial
 
 import (
-	"slices"
-
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // Layers is a set of 32 layers. A query sees a shape when its mask and the
@@ -65,7 +64,7 @@ func (ix *Index) AddSphere(s Sphere) bool {
 	// This is Index.add written out: most shapes are spheres, and the calls copy their vectors twice.
 	n := len(ix.bounds)
 	if n == cap(ix.bounds) || n == cap(ix.shapes) {
-		ix.shapes, ix.bounds = slices.Grow(ix.shapes, 1), slices.Grow(ix.bounds, 1)
+		ix.shapes, ix.bounds = store.Grow(ix.shapes, 1), store.Grow(ix.bounds, 1)
 	}
 	b, added := &ix.bounds[:n+1][n], &ix.shapes[:n+1][n]
 	var x, y, z float32

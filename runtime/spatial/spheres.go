@@ -1,8 +1,6 @@
 package spatial
 
 import (
-	"slices"
-
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -59,7 +57,7 @@ func (ix *Index) room(n int, moves *Paths, layers []uint32) ([]shape, []bounds) 
 	if moves.rows() != n || len(layers) != n {
 		panic("spatial: the columns of the spheres differ in length; slice them all to the same rows")
 	}
-	ix.shapes, ix.bounds = slices.Grow(ix.shapes, n), slices.Grow(ix.bounds, n)
+	ix.shapes, ix.bounds = store.Grow(ix.shapes, n), store.Grow(ix.bounds, n)
 	first := len(ix.shapes)
 	return ix.shapes[first : first+n], ix.bounds[first : first+n]
 }

@@ -5,8 +5,6 @@ import (
 	"unsafe"
 )
 
-const hugePage = 2 << 20
-
 // adviseHuge asks for huge pages for a large block, before it is first written. With small
 // ones, a tick of a million projectiles spends a tenth of its time on translating addresses.
 func adviseHuge(b []byte) {

@@ -213,6 +213,10 @@ func (t *task) runPart(i int) {
 		t.runKernel(part.spans)
 		return
 	}
+	if parts := t.system.parts; i+2 < len(parts) { // a tick of many parts pushes them out of the cache
+		prefetch(unsafe.Pointer(parts[i+2]), int(unsafe.Sizeof(*part)))
+		parts[i+1].prefetchOutboxes()
+	}
 	w.settle(part.span[0])
 	part.resetPart()
 	part.rand = detmath.Stream(w.seed, w.tick, part.key+uint64(i))

@@ -42,6 +42,10 @@ func (s *System) newPart() *System {
 	return part
 }
 
+func (s *System) prefetchOutboxes() {
+	prefetch(unsafe.Pointer(unsafe.SliceData(s.emitted)), len(s.emitted)*int(unsafe.Sizeof(outbox{})))
+}
+
 func (s *System) resetPart() {
 	s.effects.reset()
 	s.handles = s.handles[:0]
