@@ -1,6 +1,10 @@
 package store
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
 
 // A follower is the parallel Go system that comes next after a chain. Where nothing can look
 // at a table in the meantime, the chain leaves its work there to the follower's parts. They
@@ -26,7 +30,7 @@ func followerOf(kernels, later []task) *follower {
 	for i := range later {
 		t := &later[i]
 		s, d := t.system, t.system.desc
-		if t.Kernel != nil {
+		if t.Kernel != nil || !imported(s.w.layout.schema, d) {
 			return nil
 		}
 		f.lookups = append(f.lookups, s.w.fragmentsNamed(slices.Concat(d.LookupRead, d.LookupWrite))...)
@@ -44,6 +48,12 @@ func followerOf(kernels, later []task) *follower {
 		f.queries = append(f.queries, s.queries...)
 	}
 	return nil
+}
+
+// imported reports whether a system is of an imported module. Its constructor takes no arguments, so the
+// schema declares all that it can reach. A game's own systems may hold the world, and reach anything.
+func imported(s *desc.Schema, system *desc.System) bool {
+	return desc.ModuleOf(system.Name) != s.Root.Name
 }
 
 // takes reports whether this tick's passes over t can wait for the follower, which may be nil.

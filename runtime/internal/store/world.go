@@ -67,8 +67,8 @@ type scratch struct {
 	rowCopy    rowCopy
 	refill     refill
 	// freed holds the slots of the last long run of despawns. It is a hint of the free list, for prefetching.
-	freed []uint32
-	selected   []*table
+	freed    []uint32
+	selected []*table
 }
 
 // A Config holds what a world is made with.
