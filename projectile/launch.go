@@ -20,7 +20,9 @@ type launcher struct {
 	system pd.LaunchSystem
 	chunk  pd.LaunchChunk
 	known  *targets
-	// These are by row. Only a projectile of that mode has a glide or a homing.
+	// Rows [lo, hi) are in hand.
+	lo, hi int
+	// These are by row, from lo. Only a projectile of that mode has a glide or a homing.
 	outcomes []launchOutcome
 	glides   []pd.Glide
 	homings  []pd.Homing
@@ -35,18 +37,25 @@ type launchOutcome struct {
 	refused, ignores, survives bool
 }
 
-const launchRows = 256
+const (
+	// launchWindow bounds the memory of outcomes. It is part of the simulation: a refused
+	// projectile is gone for the look-ups of later windows.
+	launchWindow = 16384
+	launchRows   = 256
+)
 
 func (l *launcher) launch(s pd.LaunchSystem, c pd.LaunchChunk, known *targets) {
-	n := c.Len()
-	if n > len(l.outcomes) {
-		room := max(2*n, 64)
+	if n := min(c.Len(), launchWindow); n > len(l.outcomes) {
+		room := min(max(2*n, 64), launchWindow)
 		l.outcomes, l.glides, l.homings, l.part = make([]launchOutcome, room), make([]pd.Glide, room), make([]pd.Homing, room), l.startPart
 	}
 	l.system, l.chunk, l.known = s, c, known
-	support.Share(s.System, (n+launchRows-1)/launchRows, l.part)
-	for i := range n {
-		l.announce(i)
+	for l.lo = 0; l.lo < c.Len(); l.lo = l.hi {
+		l.hi = min(l.lo+launchWindow, c.Len())
+		support.Share(s.System, (l.hi-l.lo+launchRows-1)/launchRows, l.part)
+		for i := range l.hi - l.lo {
+			l.announce(i)
+		}
 	}
 }
 
@@ -58,14 +67,15 @@ func (l *launcher) startPart(part int) {
 	at, flight, progress := placementsOf(c.Transform()), flightsOf(c.Flight()), progressesOf(c.Progress())
 	extras := extrasOf(c)
 	var checked limits.Check
-	for i := part * launchRows; i < min((part+1)*launchRows, len(entities)); i++ {
+	first := l.lo + part*launchRows
+	for i := first; i < min(first+launchRows, l.hi); i++ {
 		st := start{launch: &launches[i], at: at.get(i), shot: shots[i], flight: flight.get(i), gravity: gravity, rate: rate}
 		p := &st.launch.Params
 		if !p.Instigator.IsZero() {
 			st.shot.Instigator = p.Instigator
 		}
 		st.shot.Mode = st.mode()
-		out := &l.outcomes[i]
+		out := &l.outcomes[i-l.lo]
 		*out = launchOutcome{}
 		report := &out.report
 		report.Projectile, report.Instigator, report.Template = entities[i], st.shot.Instigator, st.shot.Template
@@ -82,7 +92,7 @@ func (l *launcher) startPart(part int) {
 			target, found = s.TransformPosition(p.TargetEntity)
 		}
 		st.locate(target, found)
-		report.Point, report.Reason = st.at.Position, l.setOff(i, entities[i], &st)
+		report.Point, report.Reason = st.at.Position, l.setOff(i-l.lo, entities[i], &st)
 		if out.refused = report.Reason == pd.ReasonUnreachable && !st.launch.Ballistic.Farthest; out.refused {
 			continue
 		}
@@ -127,14 +137,15 @@ func (l *launcher) announce(row int) {
 		l.known.forget(e)
 		return
 	}
-	if out.mode == pd.ModeInterped {
+	switch out.mode {
+	case pd.ModeInterped:
 		s.AddGlide(e, l.glides[row])
-	} else if out.mode == pd.ModeTracking {
+	case pd.ModeTracking:
 		s.AddHoming(e, l.homings[row])
 	}
 	if out.ignores {
 		var ignoring pd.Ignoring
-		ignoring.Entities.Assign(l.chunk.Launch()[row].Params.Ignore.Slice()...)
+		ignoring.Entities.Assign(l.chunk.Launch()[l.lo+row].Params.Ignore.Slice()...)
 		s.AddIgnoring(e, ignoring)
 	}
 	if out.survives {

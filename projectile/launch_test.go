@@ -142,9 +142,10 @@ func TestWorkersLaunchASalvoAsItsShotsWouldBeLaunchedAlone(t *testing.T) {
 		if i%7 == 0 {
 			shell.Flight.Radius = nan
 		}
+		shell.Launch.Params.Ignore.Assign(ecs.EntityFromBits(1<<40 + uint64(i)))
 		return shell
 	}
-	salvo, shots := newGame(ecs.WithWorkers(4)), make([]ecs.Entity, 1500)
+	salvo, shots := newGame(ecs.WithWorkers(4)), make([]ecs.Entity, 17_000) // more than are launched at a time
 	for i := range shots {
 		shots[i] = salvo.SpawnShell(shellOf(i))
 	}
@@ -167,9 +168,13 @@ func TestWorkersLaunchASalvoAsItsShotsWouldBeLaunchedAlone(t *testing.T) {
 		if want, _ := alone.Core.TransformPosition(single); got != want {
 			t.Fatalf("shot %d is at %v, want %v", i, got, want)
 		}
+		ignored, _ := salvo.Projectile.Ignoring(e)
+		if want, _ := alone.Projectile.Ignoring(single); ignored != want {
+			t.Fatalf("shot %d ignores %v, want %v", i, ignored, want)
+		}
 		alone.Despawn(single)
 	}
-	if len(died) < 250 || !slices.Equal(salvo.Projectile.SpawnedEvents(), spawned) || !slices.Equal(salvo.Projectile.DiedEvents(), died) {
+	if len(died) < len(shots)/7 || !slices.Equal(salvo.Projectile.SpawnedEvents(), spawned) || !slices.Equal(salvo.Projectile.DiedEvents(), died) {
 		t.Errorf("the events differ from the %d and %d of single shots", len(spawned), len(died))
 	}
 }

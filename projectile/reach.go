@@ -27,11 +27,7 @@ func (m systems) EstimateReach(s pd.EstimateReachSystem) {
 	*m.reach = longest //ecsgen:allow outside it is set before it is read in every tick, and changes no hit
 }
 
-// reachOf guesses the next paths of a sample: each is as long as its last, or as its velocity will make it.
 func reachOf(c pd.EstimateReachChunk, gravity vec, dt float32) float32 {
-	at, flight, progress := c.Transform(), c.Flight(), c.Progress()
-	velocity := vecs{flight.VelocityX(), flight.VelocityY(), flight.VelocityZ()}
-	from, to := vecs{progress.PreviousX(), progress.PreviousY(), progress.PreviousZ()}, vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
 	var (
 		zero, length, radius [reachSamples]float32
 		random               detmath.Rand
@@ -39,10 +35,27 @@ func reachOf(c pd.EstimateReachChunk, gravity vec, dt float32) float32 {
 	n := min(c.Len(), reachSamples)
 	for i := range n {
 		row := random.IntN(c.Len())
-		next := velocity.get(row).Add(gravity.Scale(flight.GravityScale()[row] * dt)).Scale(dt)
-		length[i], radius[i] = max(next.Length(), from.get(row).Distance(to.get(row))), flight.Radius()[row]
+		length[i], radius[i] = nextStep(c, row, gravity, dt), c.Flight().Radius()[row]
 	}
 	none := zero[:n]
 	sample := spatial.Paths{FromX: none, FromY: none, FromZ: none, ToX: length[:n], ToY: none, ToZ: none, Radius: radius[:n]}
 	return sample.Reach()
+}
+
+// nextStep guesses the length of a row's path in this tick.
+func nextStep(c pd.EstimateReachChunk, row int, gravity vec, dt float32) float32 {
+	t, f := c.Transform(), c.Flight()
+	at := vec{X: t.PositionX()[row], Y: t.PositionY()[row], Z: t.PositionZ()[row]}
+	if h, ok := c.Held(); ok {
+		if !h.Tracked()[row] {
+			return 0
+		}
+		return at.Distance(vec{X: h.PreviousX()[row], Y: h.PreviousY()[row], Z: h.PreviousZ()[row]})
+	}
+	velocity := vec{X: f.VelocityX()[row], Y: f.VelocityY()[row], Z: f.VelocityZ()[row]}
+	step := velocity.Add(gravity.Scale(f.GravityScale()[row] * dt)).Scale(dt).Length()
+	if g, ok := c.Glide(); ok { // it stops at its target
+		return min(step, at.Distance(vec{X: g.PlaceX()[row], Y: g.PlaceY()[row], Z: g.PlaceZ()[row]}))
+	}
+	return step
 }

@@ -819,35 +819,111 @@ func (v FlightReadSlices) GravityScale() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
 }
 
-// ProgressReadSlices has one slice for each column of projectile.Progress in a chunk.
-type ProgressReadSlices struct {
-	c     *progressColumns
+// GlideReadSlices has one slice for each column of projectile.Glide in a chunk.
+type GlideReadSlices struct {
+	c     *glideColumns
+	lo, n int
+}
+
+// Target returns the column Target.
+func (v GlideReadSlices) Target() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
+}
+
+// PlaceX returns the column Place.X.
+func (v GlideReadSlices) PlaceX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
+}
+
+// PlaceY returns the column Place.Y.
+func (v GlideReadSlices) PlaceY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
+}
+
+// PlaceZ returns the column Place.Z.
+func (v GlideReadSlices) PlaceZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
+}
+
+// Speed returns the column Speed.
+func (v GlideReadSlices) Speed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
+}
+
+// Phase returns the column Phase.
+func (v GlideReadSlices) Phase() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Phase, v.lo*4)), v.n)
+}
+
+// BulgeX returns the column Bulge.X.
+func (v GlideReadSlices) BulgeX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeX, v.lo*4)), v.n)
+}
+
+// BulgeY returns the column Bulge.Y.
+func (v GlideReadSlices) BulgeY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeY, v.lo*4)), v.n)
+}
+
+// BulgeZ returns the column Bulge.Z.
+func (v GlideReadSlices) BulgeZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeZ, v.lo*4)), v.n)
+}
+
+// SkewX returns the column Skew.X.
+func (v GlideReadSlices) SkewX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewX, v.lo*4)), v.n)
+}
+
+// SkewY returns the column Skew.Y.
+func (v GlideReadSlices) SkewY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewY, v.lo*4)), v.n)
+}
+
+// SkewZ returns the column Skew.Z.
+func (v GlideReadSlices) SkewZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewZ, v.lo*4)), v.n)
+}
+
+// WaveX returns the column Wave.X.
+func (v GlideReadSlices) WaveX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveX, v.lo*4)), v.n)
+}
+
+// WaveY returns the column Wave.Y.
+func (v GlideReadSlices) WaveY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveY, v.lo*4)), v.n)
+}
+
+// WaveZ returns the column Wave.Z.
+func (v GlideReadSlices) WaveZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
+}
+
+// HeldReadSlices has one slice for each column of projectile.Held in a chunk.
+type HeldReadSlices struct {
+	c     *heldColumns
 	lo, n int
 }
 
 // PreviousX returns the column Previous.X.
-func (v ProgressReadSlices) PreviousX() ecs.ReadOnly[float32] {
+func (v HeldReadSlices) PreviousX() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
 }
 
 // PreviousY returns the column Previous.Y.
-func (v ProgressReadSlices) PreviousY() ecs.ReadOnly[float32] {
+func (v HeldReadSlices) PreviousY() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
 }
 
 // PreviousZ returns the column Previous.Z.
-func (v ProgressReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+func (v HeldReadSlices) PreviousZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
 }
 
-// TicksLeft returns the column TicksLeft.
-func (v ProgressReadSlices) TicksLeft() ecs.ReadOnly[uint32] {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
-}
-
-// Signals returns the column Signals.
-func (v ProgressReadSlices) Signals() ecs.ReadOnly[Signals] {
-	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
+// Tracked returns the column Tracked.
+func (v HeldReadSlices) Tracked() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
 }
 
 // ColliderSlices has one slice for each column of projectile.Collider in a chunk.
@@ -936,87 +1012,6 @@ func (v BoxReadSlices) HalfSizeY() ecs.ReadOnly[float32] {
 // HalfSizeZ returns the column HalfSize.Z.
 func (v BoxReadSlices) HalfSizeZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeZ, v.lo*4)), v.n)
-}
-
-// GlideReadSlices has one slice for each column of projectile.Glide in a chunk.
-type GlideReadSlices struct {
-	c     *glideColumns
-	lo, n int
-}
-
-// Target returns the column Target.
-func (v GlideReadSlices) Target() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
-}
-
-// PlaceX returns the column Place.X.
-func (v GlideReadSlices) PlaceX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
-}
-
-// PlaceY returns the column Place.Y.
-func (v GlideReadSlices) PlaceY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
-}
-
-// PlaceZ returns the column Place.Z.
-func (v GlideReadSlices) PlaceZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
-}
-
-// Speed returns the column Speed.
-func (v GlideReadSlices) Speed() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
-}
-
-// Phase returns the column Phase.
-func (v GlideReadSlices) Phase() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Phase, v.lo*4)), v.n)
-}
-
-// BulgeX returns the column Bulge.X.
-func (v GlideReadSlices) BulgeX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeX, v.lo*4)), v.n)
-}
-
-// BulgeY returns the column Bulge.Y.
-func (v GlideReadSlices) BulgeY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeY, v.lo*4)), v.n)
-}
-
-// BulgeZ returns the column Bulge.Z.
-func (v GlideReadSlices) BulgeZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeZ, v.lo*4)), v.n)
-}
-
-// SkewX returns the column Skew.X.
-func (v GlideReadSlices) SkewX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewX, v.lo*4)), v.n)
-}
-
-// SkewY returns the column Skew.Y.
-func (v GlideReadSlices) SkewY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewY, v.lo*4)), v.n)
-}
-
-// SkewZ returns the column Skew.Z.
-func (v GlideReadSlices) SkewZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewZ, v.lo*4)), v.n)
-}
-
-// WaveX returns the column Wave.X.
-func (v GlideReadSlices) WaveX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveX, v.lo*4)), v.n)
-}
-
-// WaveY returns the column Wave.Y.
-func (v GlideReadSlices) WaveY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveY, v.lo*4)), v.n)
-}
-
-// WaveZ returns the column Wave.Z.
-func (v GlideReadSlices) WaveZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
 }
 
 // HomingReadSlices has one slice for each column of projectile.Homing in a chunk.

@@ -1801,7 +1801,10 @@ type estimateReachTable struct {
 	entities      unsafe.Pointer
 	CoreTransform coreTransformColumns
 	Flight        flightColumns
-	Progress      progressColumns
+	Glide         glideColumns
+	hasGlide      *support.Fragment
+	Held          heldColumns
+	hasHeld       *support.Fragment
 }
 
 // EstimateReachRow is one entity of a loop, and is valid only inside it.
@@ -1872,28 +1875,122 @@ func (r EstimateReachRow) FlightGravityScale() float32 {
 	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
 }
 
-// Progress returns the fragment.
-func (r EstimateReachRow) Progress() Progress {
-	return r.t.Progress.get(r.i)
+// HasGlide reports whether the entity has the fragment.
+func (r EstimateReachRow) HasGlide() bool {
+	return r.t.hasGlide != nil
 }
 
-// ProgressPrevious returns one field.
-func (r EstimateReachRow) ProgressPrevious() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)),
+// Glide returns the fragment. ok is false if the entity lacks it.
+func (r EstimateReachRow) Glide() (v Glide, ok bool) {
+	if r.t.hasGlide != nil {
+		return r.t.Glide.get(r.i), true
 	}
+	return
 }
 
-// ProgressTicksLeft returns one field.
-func (r EstimateReachRow) ProgressTicksLeft() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4))
+// GlideTarget returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) GlideTarget() (v ecs.Entity, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*ecs.Entity)(unsafe.Add(r.t.Glide.Target, r.i*8)), true
+	}
+	return
 }
 
-// ProgressSignals returns one field.
-func (r EstimateReachRow) ProgressSignals() Signals {
-	return *(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i))
+// GlidePlace returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) GlidePlace() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.PlaceX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.PlaceY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.PlaceZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSpeed returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) GlideSpeed() (v float32, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4)), true
+	}
+	return
+}
+
+// GlidePhase returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) GlidePhase() (v float32, ok bool) {
+	if r.t.hasGlide != nil {
+		return *(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4)), true
+	}
+	return
+}
+
+// GlideBulge returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) GlideBulge() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.BulgeX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.BulgeY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.BulgeZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideSkew returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) GlideSkew() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.SkewX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.SkewY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.SkewZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// GlideWave returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) GlideWave() (v detmath.Vec3, ok bool) {
+	if r.t.hasGlide != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Glide.WaveX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Glide.WaveY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Glide.WaveZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasHeld reports whether the entity has the fragment.
+func (r EstimateReachRow) HasHeld() bool {
+	return r.t.hasHeld != nil
+}
+
+// Held returns the fragment. ok is false if the entity lacks it.
+func (r EstimateReachRow) Held() (v Held, ok bool) {
+	if r.t.hasHeld != nil {
+		return r.t.Held.get(r.i), true
+	}
+	return
+}
+
+// HeldPrevious returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) HeldPrevious() (v detmath.Vec3, ok bool) {
+	if r.t.hasHeld != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Held.PreviousX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Held.PreviousY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Held.PreviousZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HeldTracked returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) HeldTracked() (v bool, ok bool) {
+	if r.t.hasHeld != nil {
+		return *(*bool)(unsafe.Add(r.t.Held.Tracked, r.i)), true
+	}
+	return
 }
 
 // EstimateReachChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -1922,9 +2019,30 @@ func (c EstimateReachChunk) Flight() FlightReadSlices {
 	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
 }
 
-// Progress returns the fragment's columns.
-func (c EstimateReachChunk) Progress() ProgressReadSlices {
-	return ProgressReadSlices{&c.t.Progress, c.lo, c.n}
+// HasGlide reports whether the chunk's entities have the fragment.
+func (c EstimateReachChunk) HasGlide() bool {
+	return c.t.hasGlide != nil
+}
+
+// Glide returns the fragment's columns. ok is false if the chunk lacks it.
+func (c EstimateReachChunk) Glide() (v GlideReadSlices, ok bool) {
+	if c.t.hasGlide != nil {
+		return GlideReadSlices{&c.t.Glide, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasHeld reports whether the chunk's entities have the fragment.
+func (c EstimateReachChunk) HasHeld() bool {
+	return c.t.hasHeld != nil
+}
+
+// Held returns the fragment's columns. ok is false if the chunk lacks it.
+func (c EstimateReachChunk) Held() (v HeldReadSlices, ok bool) {
+	if c.t.hasHeld != nil {
+		return HeldReadSlices{&c.t.Held, c.lo, c.n}, true
+	}
+	return
 }
 
 // IndexCollidersSystem offers what the schema declares for IndexColliders.

@@ -454,7 +454,9 @@ systems:
   # EstimateReach tunes the index to this tick's paths. It comes before the movers so that they can run together with Sweep.
   EstimateReach:
     phase: Physics
-    read: [core.Transform, Flight, Progress, Gravity]
+    read: [core.Transform, Flight, Glide, Held, Gravity]
+    optional: [Glide, Held]
+    with: [Progress]
   # Age begins each projectile's path for this tick, and counts its life down.
   Age:
     phase: Physics
