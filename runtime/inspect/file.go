@@ -13,6 +13,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/runtime/record"
 )
 
@@ -88,7 +89,7 @@ func openSave(path string, size, limit int64) (*ecs.World, error) {
 		return nil, err
 	}
 	defer file.Close()
-	const magic = "ECSGSNAP"
+	const magic = store.SnapshotMagic
 	head := make([]byte, min(size, int64(len(magic))))
 	if _, err := io.ReadFull(file, head); err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func AddBatch(f *Fragment, q *Query, value unsafe.Pointer) int {
 		}
 	}
 	for _, t := range tables {
-		if f.at[t.id] == nil {
+		if !t.has(f) {
 			edge := w.edge(t, f)
 			lo := w.moveAll(edge)
 			edge.added.fill(lo, edge.added.to.len-lo, value)
@@ -79,7 +79,7 @@ func RemoveBatch(f *Fragment, q *Query) int {
 	if w.depth > 0 && w.pending.empty() && !q.filtered() && !f.hooked() { // no earlier change can bear on these
 		n := 0
 		for _, s := range q.Spans() {
-			if t := s.view.table; f.at[t.id] != nil {
+			if t := s.view.table; t.has(f) {
 				w.pending.strips = append(w.pending.strips, strip{t, t.len, f})
 				n += t.len
 			}
@@ -91,7 +91,7 @@ func RemoveBatch(f *Fragment, q *Query) int {
 	}
 	n := 0
 	for _, t := range tables {
-		if f.at[t.id] != nil {
+		if t.has(f) {
 			n += t.len
 			w.moveAll(w.edge(t, f))
 		}

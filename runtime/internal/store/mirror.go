@@ -32,12 +32,13 @@ func (w *World) Show(tick uint64, emit func()) {
 // Rehearse is Step for some of the systems, as the given tick, and unobserved.
 func (s *Schedule) Rehearse(systems []*desc.System, tick uint64) {
 	w := s.w
-	w.tick, w.stepping = tick, true
+	w.tick = tick
+	w.setStepping(true)
 	for i := range s.tasks {
-		if t := &s.tasks[i]; slices.Contains(systems, t.system.desc) && tick%uint64(max(t.system.desc.Every, 1)) == 0 {
+		if t := &s.tasks[i]; slices.Contains(systems, t.system.desc) && t.due() {
 			t.run()
 		}
 	}
 	w.resetFrame()
-	w.stepping = false
+	w.setStepping(false)
 }

@@ -13,7 +13,8 @@ import (
 
 // The snapshot format is specified in docs/formats.md.
 const (
-	snapshotMagic   = "ECSGSNAP"
+	// SnapshotMagic begins every snapshot and save.
+	SnapshotMagic   = "ECSGSNAP"
 	snapshotVersion = 1
 )
 
@@ -56,7 +57,7 @@ func (e *encoder) array(a *Array) {
 func (w *World) AppendSnapshot(b []byte) []byte {
 	w.MustBeIdle("AppendSnapshot")
 	start, encoded := len(b), w.layout.schema.Encoded
-	e := encoder{b: blit.AppendUint32(append(slices.Grow(b, w.minSnapshotSize()), snapshotMagic...), snapshotVersion)}
+	e := encoder{b: blit.AppendUint32(append(slices.Grow(b, w.minSnapshotSize()), SnapshotMagic...), snapshotVersion)}
 	e.count(len(encoded))
 	e.b = append(e.b, encoded...)
 	w.encode(&e)
@@ -155,7 +156,7 @@ func (w *World) encodeTables(e *encoder) {
 // OpenSnapshot checks the envelope of a snapshot, and returns its descriptor and state.
 func OpenSnapshot(data []byte) (descriptor, state []byte, err error) {
 	r := blit.NewReader(data)
-	if string(r.Bytes(len(snapshotMagic))) != snapshotMagic {
+	if string(r.Bytes(len(SnapshotMagic))) != SnapshotMagic {
 		return nil, nil, ErrNotSnapshot
 	}
 	version := r.Uint32()

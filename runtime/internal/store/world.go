@@ -169,7 +169,8 @@ func (w *World) resetValues() {
 
 // Reset returns the world to the state that it was made in, and keeps its memory.
 func (w *World) Reset() {
-	w.depth, w.stepping, w.debts = 0, false, w.debts[:0]
+	w.depth, w.debts = 0, w.debts[:0]
+	w.setStepping(false)
 	w.pending.reset()
 	w.staging, w.handles = w.staging[:0], w.handles[:0]
 	for _, t := range w.tables {
