@@ -5,15 +5,9 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
-
-var seatEvents = [...]session.EventKind{
-	syncdata.ChangeJoined:   session.Joined,
-	syncdata.ChangeLeft:     session.Left,
-	syncdata.ChangeTimedOut: session.TimedOut,
-	syncdata.ChangeReturned: session.Returned,
-}
 
 // announce makes an event of a command that changes a seat.
 func (s *Session) announce(tick uint64, c ecs.FrameCommand) {
@@ -21,7 +15,7 @@ func (s *Session) announce(tick uint64, c ecs.FrameCommand) {
 	if c.Sender != ecs.Host || c.ID != change.CommandID() || change.UnmarshalBinary(c.Wire) != nil {
 		return
 	}
-	e := session.Event{Kind: seatEvents[change.Change], Tick: tick, Seat: ecs.Seat(change.Seat)}
+	e := session.Event{Kind: gate.SeatEvents[change.Change], Tick: tick, Seat: ecs.Seat(change.Seat)}
 	if e.Kind == session.Left {
 		e.Reason = s.role.reason(e.Seat)
 	}

@@ -99,11 +99,11 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		c.start(tick)
 	case kind == kindSeat && running:
 		seat, change, seats := r.Uvarint(), r.Uvarint(), syncdata.Seats{Taken: r.Uvarint(), Absent: r.Uvarint()}
-		if r.Finish() != nil || seat >= ecs.MaxSeats || change >= uint64(len(seatEvents)) {
+		if r.Finish() != nil || seat >= ecs.MaxSeats || change >= uint64(len(gate.SeatEvents)) {
 			return false
 		}
 		*c.sync.Seats() = seats
-		c.announce(session.Event{Kind: seatEvents[syncdata.Change(change)], Tick: first, Seat: ecs.Seat(seat)})
+		c.announce(session.Event{Kind: gate.SeatEvents[change], Tick: first, Seat: ecs.Seat(seat)})
 	case kind == kindEvents && running:
 		count := r.Uvarint()
 		return r.Err() == nil && c.takeEvents(first, count, r.Rest())

@@ -21,22 +21,21 @@ const (
 )
 
 func (s *Session) send(id ecs.CommandID, wire []byte) error {
-	s.command = append(s.command[:0], wire...)
 	c := s.client
 	switch {
 	case s.seat == ecs.Host && s.host != nil:
 		return errors.New("replicate: a dedicated host has no seat: use session.SendAsHost")
 	case s.host != nil:
-		return s.enqueue(&s.host.own, id, playerFrame, playerWaiting)
+		return s.enqueue(&s.host.own, id, wire, playerFrame, playerWaiting)
 	case s.config.Spectate:
 		return errors.New("replicate: a spectator cannot send commands")
 	}
-	if err := s.admitCommand(id, c.unsettled, playerFrame, playerWaiting); err != nil {
+	if err := s.admitCommand(id, wire, c.unsettled, playerFrame, playerWaiting); err != nil {
 		return err
 	}
-	c.toNetwork(s.codec.commands[id], s.command)
-	c.outbox.push(id, s.command)
-	c.unsettled += len(s.command) + commandOverhead
+	c.toNetwork(s.codec.commands[id], wire)
+	c.outbox.push(id, wire)
+	c.unsettled += len(wire) + commandOverhead
 	c.sendCommands()
 	return nil
 }
@@ -45,8 +44,7 @@ func (s *Session) sendAsHost(id ecs.CommandID, wire []byte) error {
 	if s.host == nil {
 		return errors.New("replicate: only the host can send as the host: use session.Send")
 	}
-	s.command = append(s.command[:0], wire...)
-	return s.enqueue(&s.host.orders, id, hostFrame, hostWaiting)
+	return s.enqueue(&s.host.orders, id, wire, hostFrame, hostWaiting)
 }
 
 // SendCommand is [session.SendAsHost] on the host and [session.Send] on a client.
@@ -57,18 +55,18 @@ func (s *Session) SendCommand(command ecs.Command) error {
 	return session.SendAsHost(s, command)
 }
 
-func (s *Session) enqueue(q *commands, id ecs.CommandID, frame, waiting int) error {
-	err := s.admitCommand(id, q.cost(), frame, waiting)
+func (s *Session) enqueue(q *commands, id ecs.CommandID, wire []byte, frame, waiting int) error {
+	err := s.admitCommand(id, wire, q.cost(), frame, waiting)
 	if err == nil {
-		q.push(id, s.command)
+		q.push(id, wire)
 	}
 	return err
 }
 
-// admitCommand checks s.command, from a sender whose waiting commands have the given cost.
-func (s *Session) admitCommand(id ecs.CommandID, cost, frame, waiting int) error {
-	size := len(s.command) + commandOverhead
-	switch err := s.world.CheckCommand(id, s.command); {
+// admitCommand checks a command from a sender whose waiting commands have the given cost.
+func (s *Session) admitCommand(id ecs.CommandID, wire []byte, cost, frame, waiting int) error {
+	size := len(wire) + commandOverhead
+	switch err := s.world.CheckCommand(id, wire); {
 	case s.state == session.Ended:
 		return errors.New("replicate: the session has ended, so it sends no command")
 	case err != nil:
@@ -76,7 +74,7 @@ func (s *Session) admitCommand(id ecs.CommandID, cost, frame, waiting int) error
 	case id == syncdata.ChangeSeat{}.CommandID():
 		return errors.New("replicate: only the session sends ChangeSeat")
 	case size > frame:
-		return fmt.Errorf("replicate: the command takes %d bytes, and %d fit", len(s.command), frame-commandOverhead)
+		return fmt.Errorf("replicate: the command takes %d bytes, and %d fit", len(wire), frame-commandOverhead)
 	case cost+size > waiting:
 		return session.ErrBusy
 	}

@@ -3,13 +3,8 @@ package replicate
 import (
 	"iter"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
-
-var seatEvents = map[syncdata.Change]session.EventKind{
-	syncdata.ChangeJoined: session.Joined, syncdata.ChangeLeft: session.Left, syncdata.ChangeTimedOut: session.TimedOut, syncdata.ChangeReturned: session.Returned,
-}
 
 func (s *Session) announce(e session.Event) {
 	if s.events.push(e); s.events.len() > 1024 {

@@ -170,7 +170,7 @@ func (h *host) changeSeat(seat ecs.Seat, change syncdata.Change, reason string) 
 		h.net.Withhold(h.leaving)
 	}
 	ecs.AddCommand(&h.frame, ecs.Host, syncdata.ChangeSeat{Seat: uint8(seat), Change: change})
-	h.announce(session.Event{Kind: seatEvents[change], Tick: h.tick, Seat: seat, Reason: reason})
+	h.announce(session.Event{Kind: gate.SeatEvents[change], Tick: h.tick, Seat: seat, Reason: reason})
 	for _, r := range h.remotes {
 		h.tell(r, message(h.buffer, kindSeat, h.tick, uint64(seat), uint64(change), h.seats.Taken, h.seats.Absent))
 	}
@@ -207,13 +207,11 @@ func (h *host) receive(r *remote, e gate.Event) {
 func (h *host) takeCommand(r *remote, payload []byte) error {
 	reader := blit.NewReader(payload)
 	id := ecs.CommandID(min(reader.Uvarint(), math.MaxUint32))
-	h.command = append(h.command[:0], reader.Rest()...)
-	if err := h.admitCommand(id, r.commands.cost(), playerFrame, playerWaiting); err != nil {
+	h.asked = append(h.asked[:0], reader.Rest()...)
+	if err := h.admitCommand(id, h.asked, r.commands.cost(), playerFrame, playerWaiting); err != nil {
 		return err
 	}
-	translate(h.codec.commands[id], h.command, r.handleOf)
-	// The hook may send a command of its own, and so must not be given the scratch memory for that.
-	h.asked = append(h.asked[:0], h.command...)
+	translate(h.codec.commands[id], h.asked, r.handleOf)
 	if approve := h.config.Approve; approve != nil {
 		if err := approve(ecs.FrameCommand{Sender: r.seat, ID: id, Wire: h.asked}); err != nil {
 			r.settled += len(h.asked) + commandOverhead

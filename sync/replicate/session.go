@@ -49,7 +49,7 @@ type Session struct {
 	sample    []byte
 	badSample error
 	// Scratch memory.
-	command, buffer []byte
+	buffer []byte
 }
 
 const wholeTick = int64(time.Second)

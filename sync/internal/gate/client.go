@@ -31,7 +31,7 @@ type Client struct {
 // NewClient returns a client for a game in world w.
 func NewClient(w *ecs.World, t transport.Transport, c Config) (*Client, error) {
 	if c.Spectate && c.Token != (session.Token{}) {
-		return nil, errors.New("session: a spectator has no seat to reclaim: set Spectate or session.Token, not both")
+		return nil, errors.New("session: a spectator has no seat to reclaim: set Spectate or Token, not both")
 	}
 	hello, err := newHello(w, c)
 	if err != nil {

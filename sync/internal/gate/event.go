@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -66,6 +67,14 @@ func (e Event) Err() error {
 type unreachableError struct{ error }
 
 func (e unreachableError) Unwrap() []error { return []error{e.error, session.ErrLost} }
+
+// SeatEvents has the event that tells the game of each change of a seat.
+var SeatEvents = [...]session.EventKind{
+	syncdata.ChangeJoined:   session.Joined,
+	syncdata.ChangeLeft:     session.Left,
+	syncdata.ChangeTimedOut: session.TimedOut,
+	syncdata.ChangeReturned: session.Returned,
+}
 
 // Rejection returns the event that tells a player why the host did not approve a command.
 func Rejection(w *ecs.World, tick uint64, seat ecs.Seat, id ecs.CommandID, reason string) session.Event {
