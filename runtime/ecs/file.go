@@ -1,11 +1,13 @@
 package ecs
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/atomicfile"
+	"github.com/ecsgen/ecsgen/runtime/internal/plainfile"
 )
 
 // SaveFile writes a snapshot to a file, and returns once it is on the disk. A
@@ -20,12 +22,12 @@ func (w *World) SaveFile(path string) error {
 
 // LoadFile is [World.Load] on a file. If there is none, the error matches fs.ErrNotExist.
 func (w *World) LoadFile(path string, options ...LoadOption) error {
-	info, err := os.Stat(path)
+	info, err := plainfile.Stat(path)
+	if errors.Is(err, plainfile.ErrOther) {
+		return fmt.Errorf("%s: %w: %w", path, ErrNotSnapshot, err)
+	}
 	if err != nil {
 		return err
-	}
-	if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s: %w: it is not a regular file", path, ErrNotSnapshot)
 	}
 	if c := configureLoad(info.Size(), options); info.Size() > c.limit {
 		return fmt.Errorf("%s: %w", path, c.explain(ErrTooLarge))

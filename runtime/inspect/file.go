@@ -13,6 +13,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
+	"github.com/ecsgen/ecsgen/runtime/internal/plainfile"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/runtime/record"
 )
@@ -52,12 +53,12 @@ func OpenFile(path string, options ...Option) (*File, error) {
 
 // open tries each reader in turn. Each looks at the first bytes before it reads on.
 func (f *File) open(path string) (err error) {
-	info, err := os.Stat(path)
+	info, err := plainfile.Stat(path)
 	switch {
+	case errors.Is(err, plainfile.ErrOther):
+		return fmt.Errorf("%s is not a regular file: name a save, a replay or a desync report", path)
 	case err != nil:
 		return err
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a regular file: name a save, a replay or a desync report", path)
 	case info.Size() == 0:
 		return fmt.Errorf("%s is empty", path)
 	}

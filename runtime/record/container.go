@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -164,17 +163,4 @@ func truncation(err error) error {
 
 func appendSized[T string | []byte](b []byte, value T) []byte {
 	return append(blit.AppendUint32(b, uint32(len(value))), value...)
-}
-
-// openFile refuses pipes and devices, on which a read could wait forever.
-func openFile(path string, f format) (*os.File, int64, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, 0, fmt.Errorf("%s: %w: it is not a regular file", path, f.other)
-	}
-	file, err := os.Open(path)
-	return file, info.Size(), err
 }

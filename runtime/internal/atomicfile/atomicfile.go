@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/plainfile"
 )
 
 // Write replaces the file at path with what write produces, and returns once
@@ -31,8 +33,7 @@ func replace(path string, write func(io.Writer) error) error {
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	dir := filepath.Dir(path)
-	f, err := os.OpenFile(filepath.Join(dir, ".ecsgen-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err := os.OpenFile(folder(path)+".ecsgen-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -50,29 +51,60 @@ func replace(path string, write func(io.Writer) error) error {
 	return commit(f.Name(), path)
 }
 
-// resolve follows links, also to a file that does not exist yet. old is nil then.
+// folder returns path up to its last separator. filepath.Dir and Join would
+// drop a ".." together with the name before it, which may be a link.
+func folder(path string) string {
+	dir, _ := filepath.Split(path)
+	return dir
+}
+
+// resolve returns the name to replace, and the file that has it now, or nil.
 func resolve(path string) (target string, old fs.FileInfo, err error) {
-	const maxLinks = 40
+	if path == "" {
+		return "", nil, errors.New("the path is empty")
+	}
+	old, err = plainfile.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", nil, err
+	}
+	target, found, err := followLinks(path)
+	// Windows reads a ".." in a path by its spelling, and in a link by where the link really is.
+	if err == nil && target != path && old != nil && !os.SameFile(old, found) {
+		return "", nil, fmt.Errorf("its symbolic link names %s, but opens another file: give the path of the file itself", target)
+	}
+	return target, old, err
+}
+
+// followLinks follows the last element of path until it is no symbolic link, or
+// does not exist. It leaves the folders on the way to the operating system:
+// filepath.EvalSymlinks fails on those below a Windows junction.
+func followLinks(path string) (target string, found fs.FileInfo, err error) {
+	const maxLinks = 64
 	for range maxLinks {
-		dir, name := filepath.Split(path)
-		if dir, err = filepath.EvalSymlinks(dir + "."); err != nil {
-			return "", nil, err
-		}
-		path = filepath.Join(dir, name)
-		switch old, err = os.Lstat(path); {
-		case errors.Is(err, fs.ErrNotExist):
+		found, err = os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) {
 			return path, nil, nil
-		case err != nil || old.Mode().IsRegular():
-			return path, old, err
-		case old.Mode()&fs.ModeSymlink == 0:
-			return "", nil, errors.New("it is not a regular file")
 		}
-		if path, err = os.Readlink(path); err != nil {
+		if err != nil || found.Mode()&fs.ModeSymlink == 0 {
+			return path, found, err
+		}
+		link, err := os.Readlink(path)
+		if err != nil {
 			return "", nil, err
 		}
-		if !filepath.IsAbs(path) {
-			path = dir + string(filepath.Separator) + path // Join would drop a ".." that follows a link
-		}
+		path = besideLink(path, link)
 	}
 	return "", nil, errors.New("its symbolic links form a loop")
+}
+
+// besideLink returns the path that the link at path means by target.
+func besideLink(path, target string) string {
+	switch {
+	case filepath.IsAbs(target):
+		return target
+	case target != "" && os.IsPathSeparator(target[0]): // on Windows, the root of the link's drive
+		return filepath.VolumeName(path) + target
+	default:
+		return folder(path) + target
+	}
 }

@@ -64,3 +64,29 @@ func TestWriteKeepsLinksAndPermissions(t *testing.T) {
 		t.Error("wrote through a loop of links")
 	}
 }
+
+func TestWriteFollowsALinkUpFromALinkedFolder(t *testing.T) {
+	root := t.TempDir()
+	t.Chdir(root)
+	if err := errors.Join(os.MkdirAll("disk/saves", 0o700), os.Symlink("disk/saves", "saves"), os.Symlink("../slot", "disk/saves/latest")); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"saves/latest", "saves/latest", "saves/../slot"} {
+		if err := Write(path, text(path)); err != nil {
+			t.Fatal(err)
+		}
+		want(t, filepath.Join(root, "disk", "slot"), path, 2)
+	}
+}
+
+func TestWriteRefusesAPipeAndALinkToOne(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(syscall.Mkfifo("pipe", 0o600), os.Symlink("pipe", "link")); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"pipe", "link"} {
+		if err := Write(path, text("x")); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
