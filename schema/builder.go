@@ -50,6 +50,8 @@ type builder struct {
 	phasesLost bool
 	unplaced   map[string]bool // systems
 	goSystems  int
+	// resourceReads holds where this module's systems list the resources that they read.
+	resourceReads map[resourceRead]source.Pos
 }
 
 func newBuilder(u *unit, refused map[part]bool) *builder {
@@ -60,6 +62,7 @@ func newBuilder(u *unit, refused map[part]bool) *builder {
 			kernels: map[*desc.System]*source.Node{}, whens: map[*desc.System]*source.Node{},
 		},
 		unit: u, refused: refused, byName: map[part]*item{}, oldNames: map[part]*source.Node{}, unplaced: map[string]bool{},
+		resourceReads: map[resourceRead]source.Pos{},
 	}
 	b.scope = source.NewScope(&b.errs, u.name, u.imports.modules...)
 	b.scope.Incomplete = u.imports.failed
@@ -95,7 +98,11 @@ func (b *builder) build() error {
 	if err := b.checkSize(); err != nil {
 		return err
 	}
-	return b.link()
+	if err := b.link(); err != nil {
+		return err
+	}
+	b.checkResources()
+	return nil
 }
 
 func (b *builder) link() (err error) {

@@ -28,6 +28,11 @@ func (b *builder) system(it *item) *desc.System {
 	if s.Query != nil {
 		b.keys[s.Query] = it.key
 	}
+	for _, r := range reads {
+		if r.Class == desc.ClassResource {
+			b.resourceReads[resourceRead{s.Name, r.name}] = r.node.Pos
+		}
+	}
 	s.Queries = b.systemQueries(f["queries"].Value)
 	lookup := a.lookup(f["lookup"])
 	s.LookupRead, s.LookupWrite = names(lookup["read"]), names(lookup["write"])

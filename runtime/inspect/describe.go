@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
@@ -48,17 +47,12 @@ type finding struct {
 func describeReport(r *record.Report) *reportStatus {
 	s := &reportStatus{Tick: r.Tick, Note: printable(r.Note), Omitted: r.Omitted}
 	for _, d := range r.Findings {
-		f := finding{Kind: d.Kind, Name: d.Name, Where: d.Name + d.Path, Local: d.A, Remote: d.B}
+		f := finding{Kind: d.Kind, Name: d.Name, Where: d.Name + d.Path, Local: d.A, Remote: d.B, Suspects: d.Suspects()}
 		if !d.Entity.IsZero() {
 			f.Entity = d.Entity.String()
 		}
 		if d.System != "" {
 			f.Where += " for " + d.System
-		}
-		for i, systems := range [][]string{d.Writers, d.Spawners, d.Despawners} {
-			if len(systems) > 0 {
-				f.Suspects = append(f.Suspects, [...]string{"written", "spawned", "despawned"}[i]+" by "+strings.Join(systems, ", "))
-			}
 		}
 		s.Findings = append(s.Findings, f)
 	}

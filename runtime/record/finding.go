@@ -10,7 +10,7 @@ import (
 )
 
 // A Finding is a difference, and the systems that the schema allows to have caused it.
-// Each list holds qualified names, in the order that they run. Findings share lists.
+// Each list holds qualified names, in the order that the systems run. Findings share lists.
 type Finding struct {
 	ecs.Difference
 	// Writers change the value, emit the event, or add or remove the fragment.
@@ -19,16 +19,23 @@ type Finding struct {
 	Spawners []string
 	// Despawners are listed where an entity is missing, or rows or handles are out of order.
 	Despawners []string
+	// Resources are those that these systems read or write. One that holds more than
+	// can be derived from the state differs on a peer that has rolled back or joined late.
+	Resources []string
+}
+
+// Suspects returns a phrase for each list that has names, such as "written by game.Move".
+func (f Finding) Suspects() (phrases []string) {
+	for i, names := range [][]string{f.Writers, f.Spawners, f.Despawners, f.Resources} {
+		if len(names) > 0 {
+			phrases = append(phrases, [...]string{"written by ", "spawned by ", "despawned by ", "resources read: "}[i]+strings.Join(names, ", "))
+		}
+	}
+	return phrases
 }
 
 func (f Finding) String() string {
-	text := f.Difference.String()
-	for i, systems := range [][]string{f.Writers, f.Spawners, f.Despawners} {
-		if len(systems) > 0 {
-			text += "; " + [...]string{"written", "spawned", "despawned"}[i] + " by " + strings.Join(systems, ", ")
-		}
-	}
-	return text
+	return strings.Join(append([]string{f.Difference.String()}, f.Suspects()...), "; ")
 }
 
 func blame(s *desc.Schema, differences []ecs.Difference) []Finding {
@@ -52,12 +59,32 @@ func blame(s *desc.Schema, differences []ecs.Difference) []Finding {
 		f, ok := known[at]
 		if !ok {
 			f = suspects(s, at.kind, at.name, removable)
+			f.Resources = resourcesOf(s, slices.Concat(f.Writers, f.Spawners, f.Despawners))
 			known[at] = f
 		}
 		f.Difference = d
 		findings[i] = f
 	}
 	return findings
+}
+
+// resourcesOf counts those under write too, since a cache is read by the system that fills it.
+func resourcesOf(s *desc.Schema, systems []string) (resources []string) {
+	suspect, listed := map[string]bool{}, map[string]bool{}
+	for _, name := range systems {
+		suspect[name] = true
+	}
+	for _, system := range s.Systems {
+		if !suspect[system.Name] {
+			continue
+		}
+		for _, name := range slices.Concat(system.Read, system.Write) {
+			if !listed[name] && s.Lookup(name).Class == desc.ClassResource {
+				listed[name], resources = true, append(resources, name)
+			}
+		}
+	}
+	return resources
 }
 
 // table returns value if it is a list of fragments in braces, as a diff spells an entity.

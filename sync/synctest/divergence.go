@@ -2,6 +2,7 @@ package synctest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -12,6 +13,8 @@ import (
 type DivergenceError struct {
 	Tick   uint64
 	System string
+	// Resources are those that the system reads or writes.
+	Resources []string
 	// Differences has up to 20 entries, with the first run's value as A and the later run's as B.
 	Differences ecs.Differences
 
@@ -19,9 +22,13 @@ type DivergenceError struct {
 }
 
 func (e *DivergenceError) Error() string {
-	return fmt.Sprintf("synctest: system %s did something else when tick %d ran again after %s, so it reads state outside the world, "+
+	text := fmt.Sprintf("synctest: system %s did something else when tick %d ran again after %s, so it reads state outside the world, "+
 		"such as a variable, a resource that outlives Reset, the clock or map order (first run != second):\n  %s",
 		e.System, e.Tick, e.after, strings.ReplaceAll(e.Differences.String(), "\n", "\n  "))
+	if len(e.Resources) > 0 {
+		text += "\n  resources read: " + strings.Join(e.Resources, ", ")
+	}
+	return text
 }
 
 func divergence(w *ecs.World, system *desc.System, expected []byte, after string) error {
@@ -29,5 +36,8 @@ func divergence(w *ecs.World, system *desc.System, expected []byte, after string
 	if err := first.Restore(expected); err != nil {
 		return fmt.Errorf("synctest: the state after system %s on tick %d: %w", system.Name, w.Tick(), err)
 	}
-	return &DivergenceError{w.Tick(), system.Name, ecs.Diff(first, w, ecs.WithMaxEntries(20)), after}
+	resources := slices.DeleteFunc(slices.Concat(system.Read, system.Write), func(name string) bool {
+		return w.Schema().Lookup(name).Class != desc.ClassResource
+	})
+	return &DivergenceError{w.Tick(), system.Name, resources, ecs.Diff(first, w, ecs.WithMaxEntries(20)), after}
 }
