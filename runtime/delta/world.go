@@ -29,10 +29,10 @@ func (s *Scan) Changes(found func(Sighting)) {
 }
 
 // Origin returns a number that only this life of e has, and the template that it was
-// spawned from. The number is 0 if e is dead, and the template if a restore lost it.
+// spawned from. The number is 0 if e is dead, and the template if a save did not say.
 func Origin(w *ecs.World, e ecs.Entity) (birth uint64, template ecs.TemplateID) {
-	birth, id := (*store.World)(w).Origin(e)
-	return birth, ecs.TemplateID(id)
+	s := (*store.World)(w)
+	return s.Birth(e), ecs.TemplateID(s.TemplateOf(e))
 }
 
 // Show sets the tick of a world that mirrors another and drops its events and

@@ -18,7 +18,7 @@ func (c Change) String() string { return c.Name + ": " + c.Reason }
 // which [World.Load] refuses a save that holds such data. wire lists those that
 // change the fingerprint, so that the two builds cannot share a match or a replay.
 func BreakingChanges(from, to *desc.Schema) (saves, wire []Change) {
-	for _, r := range migrate.NewPlan(from, to, nil).Risks() {
+	for _, r := range migrate.NewPlan(from, to, migrate.DataFiles{}).Risks() {
 		saves = append(saves, Change{r.Name, r.Reason})
 	}
 	migrate.WireChanges(from, to, func(name, reason string) { wire = append(wire, Change{name, reason}) })

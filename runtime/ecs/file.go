@@ -29,8 +29,8 @@ func (w *World) LoadFile(path string, options ...LoadOption) error {
 	if err != nil {
 		return err
 	}
-	if c := configureLoad(info.Size(), options); info.Size() > c.limit {
-		return fmt.Errorf("%s: %w", path, c.explain(ErrTooLarge))
+	if limit := configureLoad(options).untrustedLimit(info.Size()); info.Size() > limit {
+		return fmt.Errorf("%s: %w", path, explainLimit(ErrTooLarge, limit))
 	}
 	snapshot, err := os.ReadFile(path)
 	if err != nil {

@@ -1,8 +1,6 @@
 package ecs
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,58 +9,14 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-// A LoadOption changes how [World.Load], [World.LoadFile] or [Open] reads a snapshot.
-type LoadOption func(*loadConfig)
-
-type loadConfig struct {
-	allowed  []string
-	allowAll bool
-	limit    int64
-}
-
-// AllowLoss lets Load lose the data of these names, as a [LossError] spells
-// them. A name covers all below it: "game.Health" covers "game.Health.Armor".
-func AllowLoss(names ...string) LoadOption {
-	return func(c *loadConfig) { c.allowed = append(c.allowed, names...) }
-}
-
-// AllowAnyLoss lets Load lose whatever does not fit.
-func AllowAnyLoss() LoadOption { return func(c *loadConfig) { c.allowAll = true } }
-
-// WithMemoryLimit bounds the bytes that a snapshot's schema and state may take
-// in memory. The default is 256 MiB or 16 times the snapshot's size, whichever is more.
-func WithMemoryLimit(limit int64) LoadOption {
-	if limit < 1 {
-		panic(fmt.Sprintf("ecs: a memory limit cannot be %d bytes: give 1 or more", limit))
-	}
-	return func(c *loadConfig) { c.limit = limit }
-}
-
-func configureLoad(size int64, options []LoadOption) *loadConfig {
-	c := &loadConfig{limit: max(256<<20, 16*size)}
-	for _, apply := range options {
-		apply(c)
-	}
-	return c
-}
-
-func (c *loadConfig) allows(name string) bool {
-	return c.allowAll || slices.ContainsFunc(c.allowed, func(allowed string) bool { return strings.HasPrefix(name+".", allowed+".") })
-}
-
-// explain adds the remedy to ErrTooLarge.
-func (c *loadConfig) explain(err error) error {
-	if errors.Is(err, ErrTooLarge) {
-		return fmt.Errorf("%w: more than %d bytes; if you trust it, raise the limit with WithMemoryLimit", err, c.limit)
-	}
-	return err
-}
-
 // A Loss is data of a snapshot that a schema has no place for.
 type Loss struct {
 	Change
 	// Count is how many values it affects.
 	Count int
+	// Ambiguous says that the data is what entities would gain, had the snapshot named
+	// their template. [ChooseTemplate] settles it.
+	Ambiguous bool
 }
 
 // A LossError lists all that Load would have lost and was not allowed to.
@@ -70,70 +24,106 @@ type LossError struct{ Losses []Loss }
 
 func (e *LossError) Error() string {
 	var b strings.Builder
-	b.WriteString("loading would lose data; if a name changed add `was:` to the schema, or else pass it to AllowLoss:")
+	b.WriteString("loading would lose data; if a name changed add `was:` to the schema or data file, or else pass it to AllowLoss:")
 	for _, l := range e.Losses {
 		fmt.Fprintf(&b, "\n  %v (%d in this save)", l.Change, l.Count)
+	}
+	if slices.ContainsFunc(e.Losses, func(l Loss) bool { return l.Ambiguous }) {
+		b.WriteString("\nwhere the save does not say, decide with ChooseTemplate")
 	}
 	return b.String()
 }
 
 // Load replaces the state, seed and tick rate with those of a snapshot of any
-// schema, which it migrates; handles stay valid. If data would be lost that no
-// option allows, it returns a *[LossError]. On error w is unchanged.
+// schema, which it migrates: handles stay valid, and entities gain what their
+// templates have gained. If data would be lost that no option allows, it returns
+// a *[LossError]. On error w is unchanged.
 func (w *World) Load(snapshot []byte, options ...LoadOption) error {
 	w.store().MustBeIdle("Load")
-	c := configureLoad(int64(len(snapshot)), options)
-	descriptor, state, err := store.OpenSnapshot(snapshot)
-	if err == nil && !bytes.Equal(descriptor, w.Schema().Encoded) {
-		state, err = w.migrate(descriptor, state, c)
+	c := configureLoad(options)
+	s, err := store.OpenSnapshot(snapshot)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = w.store().RestoreState(state, c.limit)
+	limits := c.limits(w, int64(len(snapshot)))
+	var old *World
+	if c.hooks != nil || c.choose != nil && !w.store().Fits(s) {
+		if old, err = open(s, limits.schema, limits.old); err != nil {
+			return err
+		}
 	}
-	return c.explain(err)
+	if !w.store().Fits(s) {
+		if s, err = w.migrate(s, old, c, limits); err != nil {
+			return err
+		}
+	}
+	if c.hooks == nil {
+		return explainLimit(w.store().RestoreState(s, limits.state), limits.state)
+	}
+	now := w.Clone()
+	if err := now.store().RestoreState(s, limits.state); err != nil {
+		return explainLimit(err, limits.state)
+	}
+	for _, hook := range c.hooks {
+		if err := hook(old, now); err != nil {
+			return err
+		}
+	}
+	w.CopyFrom(now)
+	return nil
 }
 
-// migrate returns the state in w's schema.
-func (w *World) migrate(descriptor, state []byte, c *loadConfig) ([]byte, error) {
-	source, budget, err := store.OpenDescriptor(descriptor, c.limit)
+// migrate returns the snapshot in w's schema. old is its world, if an option needs that.
+func (w *World) migrate(s store.Snapshot, old *World, c *loadConfig, limits memoryLimits) (store.Snapshot, error) {
+	source, _, err := store.OpenEmpty(s, limits.schema)
 	if err != nil {
-		return nil, err
+		return s, explainLimit(err, limits.schema)
 	}
-	image, err := source.ReadImage(state, budget)
+	image, err := source.ReadImage(s, limits.old)
 	if err != nil {
-		return nil, err
+		return s, explainLimit(err, limits.old)
 	}
-	plan := migrate.NewPlan(source.Layout().Schema(), w.Schema(), w.Assets().TemplateNames())
-	if image, err = plan.Apply(image, source.Layout(), w.store(), budget); err != nil {
-		return nil, err
+	from := source.Layout().Schema()
+	files := migrate.DataFiles{Unlisted: !s.ListsTemplates(), New: w.store().Assets().DescribeTemplates()}
+	for _, t := range source.Catalog().Templates[len(from.Templates):] {
+		files.Old = append(files.Old, t.Name)
+	}
+	plan := migrate.NewPlan(from, w.Schema(), files)
+	if image, err = plan.Apply(image, source, w.store(), limits.state, c.chooser(old)); err != nil {
+		return s, explainLimit(err, limits.state)
 	}
 	var refused []Loss
 	for _, l := range plan.Losses() {
 		if !c.allows(l.Name) {
-			refused = append(refused, Loss{Change{l.Name, l.Reason}, l.Count})
+			refused = append(refused, Loss{Change{l.Name, l.Reason}, l.Count, l.Ambiguous})
 		}
 	}
 	if refused != nil {
-		return nil, &LossError{refused}
+		return s, &LossError{refused}
 	}
-	return image.AppendState(make([]byte, 0, len(state))), nil
+	return image.Snapshot(w.store()), nil
 }
 
 // Open builds a world from a snapshot alone, for tools that lack the game's
 // code. The world has no assets, and no generated package binds to it: reach
 // its state through [World.Dynamic].
 func Open(snapshot []byte, options ...LoadOption) (*World, error) {
-	c := configureLoad(int64(len(snapshot)), options)
-	descriptor, state, err := store.OpenSnapshot(snapshot)
+	s, err := store.OpenSnapshot(snapshot)
 	if err != nil {
 		return nil, err
 	}
-	w, budget, err := store.OpenDescriptor(descriptor, c.limit)
-	if err == nil {
-		err = w.RestoreState(state, budget)
-	}
+	limit := configureLoad(options).untrustedLimit(int64(len(snapshot)))
+	return open(s, limit, limit)
+}
+
+// open bounds the schema's memory, and that of schema and state together.
+func open(s store.Snapshot, schemaLimit, limit int64) (*World, error) {
+	w, left, err := store.OpenEmpty(s, schemaLimit)
 	if err != nil {
-		return nil, c.explain(err)
+		return nil, explainLimit(err, schemaLimit)
+	}
+	if err := w.RestoreState(s, limit-(schemaLimit-left)); err != nil {
+		return nil, explainLimit(err, limit)
 	}
 	return (*World)(w), nil
 }

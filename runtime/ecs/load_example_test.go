@@ -66,7 +66,7 @@ func ExampleAllowLoss() {
 	fmt.Println(w.Load(save, ecs.AllowLoss("game.Health.Armor")))
 	printHealth(w, hero)
 	// Output:
-	// loading would lose data; if a name changed add `was:` to the schema, or else pass it to AllowLoss:
+	// loading would lose data; if a name changed add `was:` to the schema or data file, or else pass it to AllowLoss:
 	//   game.Health.Armor: the field was removed (1 in this save)
 	// <nil>
 	// 0v1 {Hp: 80}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -234,12 +236,13 @@ func TestEveryWayToReadASnapshotGivesItsBytes(t *testing.T) {
 }
 
 func TestSnapshotHasTheDocumentedBytes(t *testing.T) {
-	w := worldOf(t, `
+	const text = `
 fragments: {A: {toggle: true, fields: {X: int8, S: {type: string, max: 3}}}}
 singletons: {G: {fields: {N: {type: uint16, default: 5}}}}
 buffers: {B: {type: uint8, length: 2}}
 events: {E: {fields: {V: uint8}}}
-systems: {S: {changed: [A], removed: [A], read: [E]}}`, ecs.WithSeed(9))
+systems: {S: {changed: [A], removed: [A], read: [E]}}`
+	w := worldOf(t, text, ecs.WithSeed(9))
 	a, b, c := w.set(w.spawn(), "A", int8(1), "x"), w.set(w.spawn(), "A", int8(2), ""), w.set(w.spawn(), "A", int8(3), "z")
 	w.step(nil)
 	w.Despawn(c)
@@ -256,8 +259,14 @@ systems: {S: {changed: [A], removed: [A], read: [E]}}`, ecs.WithSeed(9))
 		[]uint32{1, 2}, []byte{0, 0, 0, 1}, uint32(2), a, b, []int8{1, 4}, "x", "yy", []bool{true, false},
 		[]bool{true, true}, []int8{1, 2}, "x", "", // the shadow
 		uint16(5), uint32(2), []byte{0, 0}, uint32(1), uint8(7), []uint32{0, 0, 0}, uint32(1), c, int8(3), "z")
-	if want := sealSnapshot([]byte(descriptor), state); !bytes.Equal(w.save(), want) {
+	want := wireOf([]byte("ECSGSNAP"), []uint32{2, uint32(len(descriptor))}, []byte(descriptor), []uint32{4, 0, 2}, uint16(1), state)
+	if want = wireOf(want, xxh3.Hash(want)); !bytes.Equal(w.save(), want) {
 		t.Errorf("got  %q\nwant %q", w.save(), want)
+	}
+	released := worldOf(t, text)
+	released.check(released.Load(sealSnapshot([]byte(descriptor), state)))
+	if !bytes.Equal(released.save(), want) {
+		t.Errorf("version 1 loads as %q", released.save())
 	}
 }
 

@@ -95,15 +95,21 @@ func (w yamlWorld) step(code map[string]func(*store.System)) {
 
 func (w yamlWorld) save() []byte { return w.AppendSnapshot(nil) }
 
-// sealSnapshot and splitSnapshot follow docs/formats.md.
+// sealSnapshot and splitSnapshot follow docs/formats.md. The first writes version 1, as the first release did.
 func sealSnapshot(descriptor, state []byte) []byte {
 	b := bytes.Join([][]byte{[]byte("ECSGSNAP"), wireOf(uint32(1), uint32(len(descriptor))), descriptor, state}, nil)
 	return binary.LittleEndian.AppendUint64(b, xxh3.Hash(b))
 }
 
 func splitSnapshot(b []byte) (descriptor, state []byte) {
-	end := 16 + binary.LittleEndian.Uint32(b[12:])
-	return b[16:end], b[end : len(b)-8]
+	sized := func() (section []byte) {
+		end := 4 + binary.LittleEndian.Uint32(b)
+		section, b = b[4:end], b[end:]
+		return section
+	}
+	b = b[12 : len(b)-8]
+	descriptor, _, _ = sized(), sized(), sized()
+	return descriptor, b
 }
 
 const busySchema = `

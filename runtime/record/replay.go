@@ -173,12 +173,12 @@ func (r *Replay) Restore(w *ecs.World, i int) error {
 	if err != nil {
 		return err
 	}
-	descriptor, state, err := store.OpenSnapshot(snapshot)
+	s, err := store.OpenSnapshot(snapshot)
 	switch {
 	case err != nil:
 	case r.header.Fingerprint != w.Schema().Fingerprint:
 		err = ecs.ErrSchema
-	case string(descriptor) != string(w.Schema().Encoded) || len(state) < 8 || binary.LittleEndian.Uint64(state) != at.Tick:
+	case string(s.Descriptor) != string(w.Schema().Encoded) || len(s.State) < 8 || binary.LittleEndian.Uint64(s.State) != at.Tick:
 		err = fmt.Errorf("%w: it holds another tick or schema", ecs.ErrDamaged)
 	default:
 		err = w.Load(snapshot, r.limits.load()) // which, unlike Restore, bounds memory

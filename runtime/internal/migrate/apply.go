@@ -16,15 +16,19 @@ type migration struct {
 	*Plan
 	before, after *store.Layout
 	old, now      *store.Image
+	// catalog numbers the new world's templates.
+	catalog *store.Catalog
+	ancestry
 	// budget is what the new values may still take. Once it is negative, none is made.
 	budget int64
 }
 
-// Apply returns the state that old, of the layout from, has in the world to,
+// Apply returns the state that old, read by the world from, has in the world to,
 // which it leaves unchanged. Afterwards Losses tells what did not carry over.
-// It fails only if the new values could take more than budget bytes.
-func (p *Plan) Apply(old *store.Image, from *store.Layout, to *store.World, budget int64) (*store.Image, error) {
-	m := migration{Plan: p, before: from, after: to.Layout(), old: old, budget: budget}
+// It fails only if the new values could take more than budget bytes. choose may be nil.
+func (p *Plan) Apply(old *store.Image, from, to *store.World, budget int64, choose Chooser) (*store.Image, error) {
+	m := migration{Plan: p, before: from.Layout(), after: to.Layout(), old: old, catalog: to.Catalog(), budget: budget}
+	m.traceTemplates(from.Catalog(), choose)
 	m.now = &store.Image{Tick: old.Tick, Seed: old.Seed, TickRate: old.TickRate, Slots: old.Slots, Dead: old.Dead}
 	m.moveTables()
 	m.now.Singletons = m.moveRuns(p.singletons, old.Singletons, records(p.from.Singletons), records(p.to.Singletons), func(int) int { return 1 })
@@ -57,30 +61,27 @@ func (m *migration) convertRun(dst []byte, convert converter, from, to *desc.Typ
 	return dst
 }
 
-// moveTables merges the tables that only removed fragments told apart, in their old order.
+// moveTables moves rows in their old order, also where tables merge or split.
 func (m *migration) moveTables() {
 	tables := map[string]*store.TableImage{}
 	for _, old := range m.old.Tables {
-		var kept []store.PartImage
 		for _, part := range old.Parts {
 			if s := m.fragments[part.Record.Index]; s.to < 0 {
 				s.gone.Count += old.Entities.Len()
-			} else {
-				kept = append(kept, part)
 			}
 		}
-		heir := func(part store.PartImage) int { return m.fragments[part.Record.Index].to }
-		slices.SortFunc(kept, func(a, b store.PartImage) int { return cmp.Compare(heir(a), heir(b)) })
-		t := &store.TableImage{}
-		for _, part := range kept {
-			r := m.to.Fragments[heir(part)]
-			t.Parts = append(t.Parts, store.PartImage{Record: r, Shadows: make([]store.ShadowImage, len(m.after.Watchers(r)))})
-		}
-		key := t.Key()
-		t = cmp.Or(tables[key], t)
-		tables[key], t.Entities = t, append(t.Entities, old.Entities...)
-		for i, part := range kept {
-			m.movePart(&t.Parts[i], part, old.Entities.Len())
+		routes := map[*lineage]*route{}
+		for lineages := m.lineages(&old); len(lineages) > 0 && m.budget >= 0; {
+			l, n := lineages[0], 1
+			for n < len(lineages) && lineages[n] == l {
+				n++
+			}
+			if routes[l] == nil {
+				routes[l] = m.route(&old, l)
+				routes[l].table = tableFor(tables, m.after, routes[l].parts)
+			}
+			m.moveRows(routes[l], old.Cut(n))
+			lineages = lineages[n:]
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(tables)) {
@@ -88,9 +89,90 @@ func (m *migration) moveTables() {
 	}
 }
 
-func (m *migration) movePart(now *store.PartImage, old store.PartImage, rows int) {
+// A route takes the rows of one old table and one lineage to their new table.
+type route struct {
+	origin store.Origin
+	// parts are in the new schema's order.
+	parts []routePart
+	table *store.TableImage
+}
+
+// A routePart fills one fragment: from the old table's part at that place, or if that is -1, from the template.
+type routePart struct {
+	record  *desc.Record
+	from    int
+	convert converter
+	gained  desc.Part
+}
+
+func (m *migration) route(old *store.TableImage, l *lineage) *route {
+	r, has := &route{}, map[*desc.Record]bool{}
+	if l.heir != nil && !l.anonymous {
+		r.origin = m.catalog.Origin(desc.ID(l.heir.Name))
+	}
+	for i, part := range old.Parts {
+		if s := m.fragments[part.Record.Index]; s.to >= 0 {
+			now := m.to.Fragments[s.to]
+			r.parts, has[now] = append(r.parts, routePart{record: now, from: i, convert: m.converterFor(l, part.Record, now)}), true
+		}
+	}
+	for _, part := range l.gained {
+		if now := m.to.Fragment(part.Fragment); !has[now] {
+			r.parts = append(r.parts, routePart{record: now, from: -1, gained: part})
+		}
+	}
+	slices.SortFunc(r.parts, func(a, b routePart) int { return cmp.Compare(a.record.Index, b.record.Index) })
+	m.afford(len(r.parts)+1, 128)
+	return r
+}
+
+func tableFor(tables map[string]*store.TableImage, layout *store.Layout, parts []routePart) *store.TableImage {
+	t := &store.TableImage{}
+	for _, p := range parts {
+		t.Parts = append(t.Parts, store.PartImage{Record: p.record, Shadows: make([]store.ShadowImage, len(layout.Watchers(p.record)))})
+	}
+	key := t.Key()
+	tables[key] = cmp.Or(tables[key], t)
+	return tables[key]
+}
+
+func (m *migration) moveRows(r *route, old store.TableImage) {
+	t, rows := r.table, old.Entities.Len()
+	t.Entities = append(t.Entities, old.Entities...)
+	for range rows {
+		t.Origins = append(t.Origins, r.origin)
+	}
+	for i, p := range r.parts {
+		if p.from >= 0 {
+			m.movePart(&t.Parts[i], old.Parts[p.from], p.convert, rows)
+		} else {
+			m.gainPart(&t.Parts[i], p.gained, rows)
+		}
+	}
+}
+
+// gainPart fills rows as a spawn would, so systems see the fragment as added.
+func (m *migration) gainPart(now *store.PartImage, part desc.Part, rows int) {
+	typ, watchers := now.Record.Type, m.after.Watchers(now.Record)
+	if !m.afford(rows, (1+len(watchers))*(1+typ.MaxWire)) {
+		return
+	}
+	now.Values = append(now.Values, bytes.Repeat(valueOf(part, now.Record), rows)...)
+	if now.Record.Toggle {
+		now.Off = append(now.Off, bytes.Repeat(blit.AppendBool(nil, part.Off), rows)...)
+	}
+	for i, w := range watchers {
+		shadow := &now.Shadows[i]
+		shadow.Seen = append(shadow.Seen, make([]byte, rows)...)
+		if w.Valued {
+			shadow.Values = append(shadow.Values, make([]byte, rows*typ.MinWire)...)
+		}
+	}
+}
+
+func (m *migration) movePart(now *store.PartImage, old store.PartImage, convert converter, rows int) {
 	s, start := m.fragments[old.Record.Index], len(now.Values)
-	now.Values = m.convertRun(now.Values, s.convert, old.Record.Type, now.Record.Type, store.Run{Len: rows, Wire: old.Values})
+	now.Values = m.convertRun(now.Values, convert, old.Record.Type, now.Record.Type, store.Run{Len: rows, Wire: old.Values})
 	switch {
 	case s.off != nil:
 		s.off.Count += bytes.Count(old.Off, []byte{1})
@@ -115,7 +197,7 @@ func (m *migration) movePart(now *store.PartImage, old store.PartImage, rows int
 		heir := &now.Shadows[i]
 		switch heir.Seen = append(heir.Seen, shadow.Seen...); {
 		case w.Valued && valued:
-			heir.Values = m.appendShadow(heir.Values, shadow, s.convert, old.Record.Type, now.Record.Type)
+			heir.Values = m.appendShadow(heir.Values, shadow, convert, old.Record.Type, now.Record.Type)
 		case w.Valued: // what the system has seen counts as unchanged
 			shadow.Values = now.Values[start:]
 			heir.Values = m.appendShadow(heir.Values, shadow, keep, now.Record.Type, now.Record.Type)

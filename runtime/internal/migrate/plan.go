@@ -17,8 +17,10 @@ type Risk struct {
 	Name, Reason string
 	// Count is how many values Apply lost this way.
 	Count int
-	// stray marks a risk only to values that no schema declares.
+	// stray marks a risk that depends on what a save holds beyond its schema, which check cannot list.
 	stray bool
+	// Ambiguous marks a doubt about which template entities came from, in a save that does not say.
+	Ambiguous bool
 }
 
 // A Plan converts one state. It is not safe for concurrent use.
@@ -28,8 +30,9 @@ type Plan struct {
 	fragments, singletons, buffers, events []step
 	// heirs maps old systems to new ones.
 	heirs map[*desc.System]*desc.System
-	// templates maps old IDs to new ones, and lostTemplates lists those without an heir.
-	templates     map[uint32]uint32
+	files DataFiles
+	// templates maps IDs, old and new, to the new templates, and lostTemplates lists the old ones without an heir.
+	templates     map[uint32]*desc.Template
 	lostTemplates []string
 	// goneTemplates holds their risks, once a field is found that could hold one.
 	goneTemplates map[uint32]*Risk
@@ -51,11 +54,18 @@ type step struct {
 	gone, off *Risk
 }
 
-// NewPlan pairs the declarations of two schemas. assetTemplates names the
-// templates that the new world has beside its schema's.
-func NewPlan(from, to *desc.Schema, assetTemplates []string) *Plan {
-	p := &Plan{from: from, to: to, heirs: map[*desc.System]*desc.System{}, enums: map[[2]*desc.Enum]enumPair{}, byName: map[[2]string]*Risk{}}
-	p.pairTemplates(assetTemplates)
+// DataFiles holds the templates that the two builds have beside their schemas'.
+type DataFiles struct {
+	// Old names those of the old build, unless Unlisted: a save of version 1 does not say.
+	Old      []string
+	Unlisted bool
+	New      []*desc.Template
+}
+
+// NewPlan pairs the declarations of two schemas.
+func NewPlan(from, to *desc.Schema, files DataFiles) *Plan {
+	p := &Plan{from: from, to: to, files: files, heirs: map[*desc.System]*desc.System{}, enums: map[[2]*desc.Enum]enumPair{}, byName: map[[2]string]*Risk{}}
+	p.pairTemplates()
 	p.fragments = p.steps(desc.ClassFragment, records(from.Fragments), records(to.Fragments))
 	for i := range p.fragments {
 		if s, old := &p.fragments[i], from.Fragments[i]; s.to >= 0 {
@@ -115,25 +125,22 @@ func (p *Plan) steps(class desc.Class, old, now []member) []step {
 	return steps
 }
 
-func (p *Plan) pairTemplates(assets []string) {
-	now := templates(p.to.Templates)
-	for _, name := range assets {
-		now = append(now, member{name: name})
-	}
-	now = p.rerooted(now)
-	// Every old name counts, for a save may hold the ID of an asset, which its descriptor does not list.
-	p.templates = map[uint32]uint32{}
-	for _, t := range now {
+func (p *Plan) pairTemplates() {
+	all := slices.Concat(p.to.Templates, p.files.New)
+	// Every old name counts, for a save may hold the ID of a template that it does not list.
+	p.templates = map[uint32]*desc.Template{}
+	for i, t := range p.rerooted(templates(all)) {
 		for _, name := range t.was {
-			p.templates[desc.ID(name)] = desc.ID(t.name)
+			p.templates[desc.ID(name)] = all[i]
 		}
 	}
-	for _, t := range now {
-		p.templates[desc.ID(t.name)] = desc.ID(t.name)
+	for _, t := range all {
+		p.templates[desc.ID(t.Name)] = t
 	}
-	for _, t := range p.from.Templates {
-		if p.templates[desc.ID(t.Name)] == 0 {
-			p.lostTemplates = append(p.lostTemplates, t.Name)
+	old := slices.Concat(templates(p.from.Templates), members(p.files.Old, func(name string) member { return member{name: name} }))
+	for _, t := range old {
+		if p.templates[desc.ID(t.name)] == nil {
+			p.lostTemplates = append(p.lostTemplates, t.name)
 		}
 	}
 }

@@ -77,7 +77,8 @@ func (p *Plan) flags(name string, from, to *desc.Type) converter {
 	}
 }
 
-// template keeps an ID that neither schema knows, since it may be an asset's.
+// template follows renames. An ID that nothing answers to is lost, unless the old build is known
+// to have had no such template either: whatever a game stored must load again.
 func (p *Plan) template(t *desc.Type) converter {
 	if p.goneTemplates == nil {
 		p.goneTemplates = map[uint32]*Risk{}
@@ -87,9 +88,11 @@ func (p *Plan) template(t *desc.Type) converter {
 	}
 	return func(dst, old []byte) []byte {
 		id := uint32(bitsOf(t, old))
-		if heir, ok := p.templates[id]; ok {
-			id = heir
-		} else if risk := p.goneTemplates[id]; risk != nil {
+		risk := p.goneTemplates[id]
+		if heir := p.templates[id]; heir != nil {
+			return blit.AppendUint32(dst, desc.ID(heir.Name))
+		}
+		if risk != nil {
 			p.lose(risk)
 			id = 0
 		}

@@ -14,6 +14,7 @@ type Archetype struct {
 	// direct and staged are planned on first use.
 	direct, staged plan
 	related        bool
+	origin         Origin
 }
 
 // Archetype returns the spawner of a template that the schema declares.
@@ -24,7 +25,7 @@ func (w *World) Archetype(name string) *Archetype {
 func (w *World) archetype(s *shape) *Archetype {
 	a := w.archetypes[s]
 	if a == nil {
-		a = &Archetype{w: w, shape: s}
+		a = &Archetype{w: w, shape: s, origin: w.catalog.numbers[s.template]}
 		w.archetypes[s] = a
 	}
 	return a
@@ -38,6 +39,7 @@ func (a *Archetype) plan(d *plan, key tableKey) {
 		a.related = a.related || len(m.relations) > 0
 	}
 	d.attach(t, nil)
+	t.allowOrigins(only(a.origin))
 }
 
 func (a *Archetype) table() *table {
@@ -83,11 +85,11 @@ func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
 	default:
 		return a.spawnWithRoom(value)
 	}
-	row, id := t.len, t.id
+	row, id, origin := t.len, t.id, a.origin
 	e, handle := Entity{index, old.gen}, entityAt(unsafe.Add(t.handles, 8*row))
 	special := len(d.rest) > 0 || w.depth > 0 || a.related || w.stamps != nil
 	w.free, w.live, t.len = old.row, w.live+1, row+1
-	slots[index], *handle = slot{e.gen, id, uint32(row)}, e
+	slots[index], *handle = slot{e.gen, id, origin, uint32(row)}, e
 	d.eight.write(row, value)
 	d.four.write(row, value)
 	if special {
@@ -164,7 +166,7 @@ func (a *Archetype) SpawnBatch(n int, value unsafe.Pointer) []Entity {
 	t := d.to
 	lo := t.extend(n)
 	entities := t.entities()[lo:]
-	w.allocateAll(entities, t.id, uint32(lo))
+	w.allocateAll(entities, t.id, a.origin, uint32(lo))
 	w.live += n
 	d.fill(lo, n, value)
 	a.announce(t, lo)
@@ -172,22 +174,22 @@ func (a *Archetype) SpawnBatch(n int, value unsafe.Pointer) []Entity {
 }
 
 // allocateAll hands out the same handles as that many single spawns.
-func (w *World) allocateAll(entities []Entity, table, row uint32) {
-	reused := w.reuseSlots(entities, table, row)
+func (w *World) allocateAll(entities []Entity, table tableID, origin Origin, row uint32) {
+	reused := w.reuseSlots(entities, table, origin, row)
 	entities, row = entities[reused:], row+uint32(reused)
 	first := len(w.slots)
 	w.growSlots(len(entities))
 	w.slots = w.slots[:first+len(entities)]
 	fresh := w.slots[first:]
 	for i := range entities {
-		fresh[i], entities[i] = slot{1, table, row + uint32(i)}, Entity{uint32(first + i), 1}
+		fresh[i], entities[i] = slot{1, table, origin, row + uint32(i)}, Entity{uint32(first + i), 1}
 	}
 }
 
 func (a *Archetype) born(t *table, row int) {
 	w, e := a.w, t.entities()[row]
 	if w.stamps != nil {
-		w.stamp(e.index, a.shape.origin)
+		w.stamp(e.index)
 	}
 	if !a.related {
 		return

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,6 +21,8 @@ type Assets struct {
 	// fingerprint is that of the schema they were checked against.
 	fingerprint uint64
 	hash        uint64
+	// catalog is nil if there are no templates.
+	catalog *Catalog
 }
 
 var noAssets = &Assets{}
@@ -61,6 +64,7 @@ func NewAssets(l *Layout, templates []*desc.Template, data map[string][]byte) (*
 		}
 		a.data[name] = array
 	}
+	a.catalog = l.catalogOf(a.templates)
 	a.seal()
 	return a, nil
 }
@@ -102,6 +106,7 @@ func mergeAssets(l *Layout, sets []*Assets) *Assets {
 		}
 		maps.Copy(merged.data, a.data)
 	}
+	merged.catalog = l.catalogOf(merged.templates)
 	merged.seal()
 	return merged
 }
@@ -134,6 +139,15 @@ func (a *Assets) TemplateNames() []string {
 	return names
 }
 
+// DescribeTemplates returns its templates, sorted by name.
+func (a *Assets) DescribeTemplates() []*desc.Template {
+	var all []*desc.Template
+	for _, name := range a.TemplateNames() {
+		all = append(all, a.templates[desc.ID(name)].describe())
+	}
+	return all
+}
+
 // Assets returns all that the world was given.
 func (w *World) Assets() *Assets { return w.assets }
 
@@ -142,6 +156,7 @@ func (w *World) setAssets(a *Assets) {
 		return
 	}
 	w.assets = a
+	w.setCatalog(cmp.Or(a.catalog, w.layout.catalog))
 	for i, d := range w.layout.schema.Assets {
 		w.assetData[i] = a.data[d.Name]
 	}

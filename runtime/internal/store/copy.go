@@ -27,6 +27,7 @@ func (w *World) CopyFrom(src *World) {
 			t.reserve(from.cap) // so that a copy grows only when its source did
 		}
 		if t.len = from.len; t.len > 0 {
+			t.allowOrigins(from.origins)
 			for i, c := range from.columns {
 				transfer(t.columns[i].rows(0, t.len), c.rows(0, t.len))
 			}
@@ -44,6 +45,7 @@ func (w *World) CopyFrom(src *World) {
 	}
 	w.copyBirths(src)
 	w.setAssets(src.assets)
+	w.setCatalog(src.catalog)
 	w.replaced()
 }
 

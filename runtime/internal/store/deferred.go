@@ -126,6 +126,7 @@ func (w *World) flush() {
 // size, they swap their memory, and their ids so that the slots stay right.
 func (w *World) admit(staged *table) {
 	t := w.table(staged.target)
+	t.allowOrigins(staged.origins)
 	if t.len > 0 || staged.len < tradeRows || t.cap > 4*staged.cap {
 		lo := t.extend(staged.len)
 		w.copyRows(t, staged, nil, lo)

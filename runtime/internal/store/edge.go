@@ -13,7 +13,7 @@ type edge struct {
 	added plan
 }
 
-func (f *Fragment) cachedEdge(table uint32) *edge {
+func (f *Fragment) cachedEdge(table tableID) *edge {
 	if uint(table) < uint(len(f.edges)) {
 		return f.edges[table]
 	}
@@ -44,6 +44,7 @@ func (w *World) edge(t *table, f *Fragment) *edge {
 	}
 	e.kept.attach(to, t)
 	e.added.attach(to, nil)
+	to.allowOrigins(t.origins)
 	f.coverEdges()
 	f.edges[t.id] = e
 	return e

@@ -40,7 +40,13 @@ func (e Entity) String() string {
 
 // A slot locates an entity, in 12 bytes. A dead slot has table 0, which has no
 // columns, the generation of its next owner, and the next free slot as its row.
-type slot struct{ gen, table, row uint32 }
+type slot struct {
+	gen   uint32
+	table tableID
+	// origin numbers, in the world's catalog, the template that the entity was spawned from.
+	origin Origin
+	row    uint32
+}
 
 const (
 	noSlot = math.MaxUint32
@@ -56,12 +62,12 @@ func (w *World) Alive(e Entity) bool {
 }
 
 // reuseSlots gives free slots, the last freed first, to consecutive rows, and returns how many it had.
-func (w *World) reuseSlots(entities []Entity, table, row uint32) int {
+func (w *World) reuseSlots(entities []Entity, table tableID, origin Origin, row uint32) int {
 	slots, free, n := w.slots, w.free, 0
 	for ; n < len(entities) && uint(free) < uint(len(slots)); n++ {
 		s := &slots[free]
 		entities[n], free = Entity{free, s.gen}, s.row
-		s.table, s.row = table, row+uint32(n)
+		s.table, s.origin, s.row = table, origin, row+uint32(n)
 	}
 	w.free = free
 	return n

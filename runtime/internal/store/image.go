@@ -41,7 +41,9 @@ type Run struct {
 // A TableImage holds the entities that have one set of fragments, in row order.
 type TableImage struct {
 	Entities Handles
-	Parts    []PartImage
+	// Origins is by row. Only ReadImage fills it in.
+	Origins []Origin
+	Parts   []PartImage
 }
 
 // A PartImage holds one fragment of every row of a table.
@@ -111,13 +113,52 @@ func (w *World) Image() *Image {
 	return w.layout.readImage(e.b)
 }
 
-// ReadImage checks state as RestoreState does, and takes it apart. The image
-// shares memory with state, and w is unchanged.
-func (w *World) ReadImage(state []byte, budget int64) (*Image, error) {
-	if _, _, err := w.validate(state, budget); err != nil {
+// ReadImage checks a snapshot as RestoreState does, and takes it apart. The image
+// shares memory with the snapshot, and w is unchanged.
+func (w *World) ReadImage(s Snapshot, budget int64) (*Image, error) {
+	slots, _, err := w.validate(s, budget)
+	if err != nil {
 		return nil, err
 	}
-	return w.layout.readImage(state), nil
+	m := w.layout.readImage(s.State)
+	for i := range m.Tables {
+		t := &m.Tables[i]
+		t.Origins = make([]Origin, t.Entities.Len())
+		for row := range t.Origins {
+			t.Origins[row] = slots[t.Entities.At(row).index].origin
+		}
+	}
+	return m, nil
+}
+
+// Cut takes the first n rows off t and returns them.
+func (t *TableImage) Cut(n int) TableImage {
+	cut := func(b *[]byte, size int) []byte {
+		head := (*b)[:min(size, len(*b))] // a column that the fragment lacks is empty
+		*b = (*b)[len(head):]
+		return head
+	}
+	values := func(b *[]byte, typ *desc.Type) []byte {
+		if typ.MinWire == typ.MaxWire || len(*b) == 0 {
+			return cut(b, n*typ.MinWire)
+		}
+		r := blit.NewReader(*b)
+		for range n {
+			typ.Next(&r)
+		}
+		return cut(b, len(*b)-r.Len())
+	}
+	head := TableImage{Entities: t.Entities[:8*n], Origins: t.Origins[:n], Parts: make([]PartImage, len(t.Parts))}
+	t.Entities, t.Origins = t.Entities[8*n:], t.Origins[n:]
+	for i := range t.Parts {
+		p := &t.Parts[i]
+		head.Parts[i] = PartImage{Record: p.Record, Values: values(&p.Values, p.Record.Type), Off: cut(&p.Off, n)}
+		for k := range p.Shadows {
+			s := &p.Shadows[k]
+			head.Parts[i].Shadows = append(head.Parts[i].Shadows, ShadowImage{cut(&s.Seen, n), values(&s.Values, p.Record.Type)})
+		}
+	}
+	return head
 }
 
 // readImage trusts state.
@@ -196,8 +237,17 @@ func (f *fragmentLayout) readColumns(r *blit.Reader, rows int) []byte {
 	return values
 }
 
-// AppendState appends the image as RestoreState reads it. Tables must be in key order.
-func (m *Image) AppendState(b []byte) []byte {
+// Snapshot returns the image as w's RestoreState reads it. Its tables must be in key order,
+// and its origins numbered as in w's catalog.
+func (m *Image) Snapshot(w *World) Snapshot {
+	s := Snapshot{Descriptor: w.layout.schema.Encoded, State: m.appendState(nil), templates: w.catalog.encoded}
+	for _, t := range m.Tables {
+		s.origins = appendRowOrigins(s.origins, len(t.Origins), func(row int) Origin { return t.Origins[row] })
+	}
+	return s
+}
+
+func (m *Image) appendState(b []byte) []byte {
 	put := func(n int, wire []byte) { b = append(blit.AppendUint32(b, uint32(n)), wire...) }
 	b = blit.AppendUint64(blit.AppendUint64(b, m.Tick), m.Seed)
 	put(m.TickRate, nil)

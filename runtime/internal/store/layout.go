@@ -17,6 +17,8 @@ type Layout struct {
 	readers   [][]*desc.System
 	commands  map[uint32]*desc.Record
 	templates map[uint32]*Template
+	// catalog is that of a world without data files.
+	catalog *Catalog
 	// singletons hold their defaults.
 	singletons []Array
 	// Coders is the generated []delta.Coder, whose package is above this one.
@@ -75,6 +77,7 @@ func NewLayout(s *desc.Schema, sources map[string]string) *Layout {
 	for _, t := range s.Templates {
 		l.templates[desc.ID(t.Name)] = l.newTemplate(t)
 	}
+	l.catalog = l.catalogOf(nil)
 	return l
 }
 

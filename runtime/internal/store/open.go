@@ -33,6 +33,42 @@ func OpenDescriptor(descriptor []byte, budget int64) (w *World, left int64, err 
 	return New(l, config), left, nil
 }
 
+// OpenEmpty is OpenDescriptor for a snapshot, whose catalog the world gets in place of assets.
+func OpenEmpty(s Snapshot, budget int64) (w *World, left int64, err error) {
+	if w, left, err = OpenDescriptor(s.Descriptor, budget); err != nil {
+		return nil, 0, err
+	}
+	const catalogCost = 16 // for each byte of its encoding
+	if left -= catalogCost * int64(len(s.templates)); left <= 0 {
+		return nil, 0, ErrTooLarge
+	}
+	c, err := w.layout.readCatalog(s.templates)
+	if err != nil {
+		return nil, 0, err
+	}
+	w.setCatalog(c)
+	return w, left, nil
+}
+
+// Expansion bounds the bytes of memory that one byte of a snapshot takes in w, where an empty
+// list of 2 bytes has room for its maximum, and an entity of 8 can gain a whole template.
+func (w *World) Expansion() int64 {
+	most := 0
+	for _, c := range w.layout.codecs {
+		most = max(most, c.size/2)
+	}
+	for _, t := range w.catalog.Templates {
+		size := 0
+		for _, r := range t.Fragments {
+			for _, c := range w.fragments[r.Index].columns {
+				size += c.size
+			}
+		}
+		most = max(most, size/4) // its tables have spare rows too
+	}
+	return int64(most) + 16
+}
+
 // layoutCost bounds the bytes that a layout and an empty world take beyond
 // their descriptor, in which a few bytes can name a large type again and again.
 func layoutCost(s *desc.Schema) (cost int64) {

@@ -9,27 +9,27 @@ import (
 // Restore replaces the state with a snapshot of the same schema. On error w is unchanged.
 func (w *World) Restore(data []byte) error {
 	w.MustBeIdle("Restore")
-	descriptor, state, err := OpenSnapshot(data)
+	s, err := OpenSnapshot(data)
 	if err != nil {
 		return err
 	}
-	if string(descriptor) != string(w.layout.schema.Encoded) {
+	if string(s.Descriptor) != string(w.layout.schema.Encoded) {
 		return fmt.Errorf("%w: use Load, which migrates", ErrSchema)
 	}
-	return w.RestoreState(state, 0)
+	return w.RestoreState(s, 0)
 }
 
-// RestoreState is Restore on the state that OpenSnapshot returned. It reads it
+// RestoreState is Restore on a snapshot that is known to be of w's schema. It reads it
 // twice: first to check all of it, then to apply it. A budget above 0 bounds the
 // bytes that the state may take in memory, which the schema's lists can make far
 // more than it takes in the snapshot.
-func (w *World) RestoreState(state []byte, budget int64) error {
-	slots, free, err := w.validate(state, budget)
+func (w *World) RestoreState(s Snapshot, budget int64) error {
+	slots, free, err := w.validate(s, budget)
 	if err != nil {
 		return err
 	}
 	w.unlinkAll()
-	r := blit.NewReader(state)
+	r := blit.NewReader(s.State)
 	w.tick, w.seed, w.tickRate = r.Uint64(), r.Uint64(), int(r.Uint32())
 	r.Uint32() // the slots, which the validator has built
 	dead := r.Count(8)
@@ -48,16 +48,17 @@ func (w *World) restoreTables(r *blit.Reader) {
 	for _, t := range w.sorted {
 		t.len = 0
 	}
-	for range r.Uint32() {
+	for i := range r.Uint32() {
 		key := r.Bytes(2 * r.Count(2))
 		t := w.byKey[tableKey(key)]
 		if t == nil {
 			t = w.table(tableKey(key))
 		}
 		t.extend(int(r.Uint32()))
-		for i, c := range t.columns {
-			t.codecs[i].decode(r, c.base, t.len)
+		for k, c := range t.columns {
+			t.codecs[k].decode(r, c.base, t.len)
 		}
+		t.allowOrigins(w.restored[i])
 	}
 }
 

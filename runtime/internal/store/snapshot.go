@@ -15,7 +15,7 @@ import (
 const (
 	// SnapshotMagic begins every snapshot and save.
 	SnapshotMagic   = "ECSGSNAP"
-	snapshotVersion = 1
+	snapshotVersion = 2
 )
 
 // The kinds of error that reading a snapshot gives.
@@ -60,14 +60,19 @@ func (w *World) AppendSnapshot(b []byte) []byte {
 	e := encoder{b: blit.AppendUint32(append(slices.Grow(b, w.minSnapshotSize()), SnapshotMagic...), snapshotVersion)}
 	e.count(len(encoded))
 	e.b = append(e.b, encoded...)
+	e.count(len(w.catalog.encoded))
+	e.b = w.appendOrigins(append(e.b, w.catalog.encoded...))
 	w.encode(&e)
 	return blit.AppendUint64(e.b, xxh3.Hash(e.b[start:]))
 }
 
 // minSnapshotSize is most of a snapshot, so that a fresh buffer seldom grows twice.
 func (w *World) minSnapshotSize() int {
-	size := len(w.layout.schema.Encoded) + 8*(len(w.slots)-w.live)
+	size := len(w.layout.schema.Encoded) + len(w.catalog.encoded) + 8*(len(w.slots)-w.live)
 	for _, t := range w.sorted {
+		if t.origins.mixed() {
+			size += 2 * t.len
+		}
 		for _, c := range t.codecs {
 			size += t.len * c.typ.MinWire
 		}
@@ -153,24 +158,38 @@ func (w *World) encodeTables(e *encoder) {
 	}
 }
 
-// OpenSnapshot checks the envelope of a snapshot, and returns its descriptor and state.
-func OpenSnapshot(data []byte) (descriptor, state []byte, err error) {
+// A Snapshot is the sections of one, which are not yet checked.
+type Snapshot struct {
+	Descriptor, State []byte
+	// templates lists those of the data files, and origins has each entity's. Both are nil in version 1.
+	templates, origins []byte
+}
+
+// ListsTemplates reports whether the snapshot says which templates the data files had.
+func (s Snapshot) ListsTemplates() bool { return s.templates != nil }
+
+// OpenSnapshot checks the envelope of a snapshot, and takes it apart.
+func OpenSnapshot(data []byte) (Snapshot, error) {
 	r := blit.NewReader(data)
 	if string(r.Bytes(len(SnapshotMagic))) != SnapshotMagic {
-		return nil, nil, ErrNotSnapshot
+		return Snapshot{}, ErrNotSnapshot
 	}
 	version := r.Uint32()
 	if version > snapshotVersion {
-		return nil, nil, fmt.Errorf("%w: it has version %d, and this ecsgen reads up to %d; upgrade it", ErrVersion, version, snapshotVersion)
+		return Snapshot{}, fmt.Errorf("%w: it has version %d, and this ecsgen reads up to %d; upgrade it", ErrVersion, version, snapshotVersion)
 	}
-	descriptor = r.Bytes(r.Count(1))
-	state = r.Bytes(r.Len() - 8)
+	s := Snapshot{Descriptor: r.Bytes(r.Count(1))}
+	if version >= 2 {
+		s.templates = r.Bytes(r.Count(1))
+		s.origins = r.Bytes(r.Count(1))
+	}
+	s.State = r.Bytes(r.Len() - 8)
 	sum := r.Uint64()
 	switch {
 	case r.Err() != nil:
-		return nil, nil, fmt.Errorf("%w: %w", ErrDamaged, r.Err())
+		return Snapshot{}, fmt.Errorf("%w: %w", ErrDamaged, r.Err())
 	case sum != xxh3.Hash(data[:len(data)-8]) || version == 0:
-		return nil, nil, fmt.Errorf("%w: its checksum does not match, so it was changed or cut short", ErrDamaged)
+		return Snapshot{}, fmt.Errorf("%w: its checksum does not match, so it was changed or cut short", ErrDamaged)
 	}
-	return descriptor, state, nil
+	return s, nil
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -11,7 +13,7 @@ import (
 // A table stores the entities that have one set of fragments. Column 0 holds
 // their handles, and the fragments' columns follow in the schema's order.
 type table struct {
-	id       uint32
+	id       tableID
 	len, cap int
 	handles  unsafe.Pointer // the base of column 0
 	columns  []column
@@ -34,7 +36,15 @@ type table struct {
 	// no query matches, so that it can grow while slices of others are in use.
 	target tableKey
 	staged bool
+	// origins bounds those of its rows, so that a snapshot seldom has to look at each.
+	origins originBound
 }
+
+// A tableID is 16 bits wide so that a slot has room for an origin beside it.
+type tableID uint16
+
+// MaxTables bounds the tables of a world. A set of fragments takes one, and a second if a loop spawns it.
+const MaxTables = math.MaxUint16
 
 type column struct {
 	base unsafe.Pointer
@@ -91,7 +101,10 @@ func (w *World) table(key tableKey) *table {
 	if t := w.byKey[key]; t != nil {
 		return t
 	}
-	t := &table{id: uint32(len(w.tables)), key: key, codecs: []*codec{entityCodec}}
+	if len(w.tables) > MaxTables {
+		panic(fmt.Sprintf("ecs: entities have had more than %d sets of fragments: give the tags that come and go toggle: true, and switch them", MaxTables))
+	}
+	t := &table{id: tableID(len(w.tables)), key: key, codecs: []*codec{entityCodec}}
 	plain, staged := strings.CutPrefix(string(key), stagingPrefix)
 	t.target, t.staged = tableKey(plain), staged
 	for _, i := range t.target.indexes() {
@@ -131,7 +144,7 @@ func (t *table) publish() {
 }
 
 // renumber gives t another id, by swapping with its holder. Slots are left stale.
-func (w *World) renumber(t *table, id uint32) {
+func (w *World) renumber(t *table, id tableID) {
 	other := w.tables[id]
 	for _, each := range [...]*table{t, other} {
 		for _, m := range each.fragments {

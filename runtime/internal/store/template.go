@@ -15,8 +15,8 @@ type shape struct {
 	parts []part
 	size  int
 	key   tableKey
-	// origin is the ID of the template that it is, or was derived from.
-	origin uint32
+	// template is the ID of the template that it is, or was derived from.
+	template uint32
 	// neighbours caches the shapes with one fragment more or less, so that
 	// editing a template allocates only the first time. Worlds share shapes.
 	mu         sync.Mutex
@@ -72,7 +72,7 @@ func (s *shape) neighbour(r *desc.Record) *shape {
 	} else {
 		next = newShape(records)
 	}
-	if next.origin = s.origin; s.neighbours == nil {
+	if next.template = s.template; s.neighbours == nil {
 		s.neighbours = map[int]*shape{}
 	}
 	s.neighbours[r.Index] = next
@@ -85,6 +85,8 @@ type Template struct {
 	name   string
 	shape  *shape
 	values []uint64
+	// was holds the earlier names of a template as it was declared. A copy has none.
+	was []string
 }
 
 func (l *Layout) newTemplate(d *desc.Template) *Template {
@@ -92,9 +94,9 @@ func (l *Layout) newTemplate(d *desc.Template) *Template {
 	for i, p := range d.Parts {
 		records[i] = l.schema.Fragment(p.Fragment)
 	}
-	t := &Template{layout: l, name: d.Name}
+	t := &Template{layout: l, name: d.Name, was: slices.Clone(d.Was)}
 	t.setShape(newShape(records))
-	t.shape.origin = desc.ID(d.Name)
+	t.shape.template = desc.ID(d.Name)
 	for i, p := range t.shape.parts {
 		wire := d.Parts[i].Value
 		if len(wire) == 0 {
@@ -219,6 +221,16 @@ func (t *Template) SetWire(r *desc.Record, wire []byte) error {
 	}
 	c.decodeValid(t.Add(r), wire)
 	return nil
+}
+
+// describe is the inverse of newTemplate.
+func (t *Template) describe() *desc.Template {
+	d := &desc.Template{Name: t.name, Was: t.was}
+	for r := range t.Fragments {
+		value, _ := t.AppendWire(nil, r)
+		d.Parts = append(d.Parts, desc.Part{Fragment: r.Name, Value: value, Off: !t.On(r)})
+	}
+	return d
 }
 
 // appendCanonical appends all that tells one template from another, for hashing.

@@ -15,10 +15,11 @@ import (
 // A validator checks a snapshot's state without changing the world, and builds
 // its slots on the way. Faults go to its reader.
 type validator struct {
-	w     *World
-	r     blit.Reader
-	slots []slot
-	free  uint32
+	w       *World
+	r       blit.Reader
+	origins originReader
+	slots   []slot
+	free    uint32
 	// seen has a 1 for each slot that was filled.
 	seen []byte
 	// placed counts the slots that were filled, and newTables the tables that restoring will add.
@@ -32,10 +33,17 @@ type relationColumn struct {
 	sources, targets Handles
 }
 
-// validate checks all of state, and returns its slots and the first free one.
-func (w *World) validate(state []byte, budget int64) (slots []slot, free uint32, err error) {
-	v := validator{w: w, r: blit.NewReader(state), budget: budget}
+// validate checks all of a snapshot, and returns its slots and the first free one.
+func (w *World) validate(s Snapshot, budget int64) (slots []slot, free uint32, err error) {
+	v := validator{w: w, r: blit.NewReader(s.State), budget: budget}
+	if v.origins, err = w.readOrigins(s); err != nil {
+		return nil, 0, err
+	}
+	w.restored = w.restored[:0]
 	v.run()
+	if err := v.origins.r.Finish(); err != nil {
+		v.failf("its entities' templates: %w", err)
+	}
 	clear(w.related) // so that the world does not keep the snapshot alive
 	w.spareSlots, w.related = v.slots, w.related[:0]
 	if err = v.r.Finish(); err != nil && !errors.Is(err, ErrTooLarge) {
@@ -92,12 +100,12 @@ func (v *validator) run() {
 var errHandle = errors.New("a handle is out of range or used twice")
 
 // place fills the slot of e.
-func (v *validator) place(e Entity, table, row uint32) bool {
+func (v *validator) place(e Entity, table tableID, origin Origin, row uint32) bool {
 	if uint(e.index) >= uint(len(v.slots)) || e.gen == doomed {
 		v.r.Fail(errHandle)
 		return false
 	}
-	v.slots[e.index], v.seen[e.index] = slot{e.gen, table, row}, 1
+	v.slots[e.index], v.seen[e.index] = slot{e.gen, table, origin, row}, 1
 	return true
 }
 
@@ -110,7 +118,7 @@ func (v *validator) dead() {
 		if lastRetired >= 0 && (e.gen != retired || int64(e.index) < lastRetired) {
 			v.r.Fail(errHandle)
 		}
-		if v.r.Err() != nil || !v.place(e, 0, noSlot) {
+		if v.r.Err() != nil || !v.place(e, 0, 0, noSlot) {
 			return
 		}
 		if e.gen == retired {
@@ -133,10 +141,13 @@ func (v *validator) fragment(key []byte, i int) *Fragment {
 
 func (v *validator) table(key []byte) {
 	w, r := v.w, &v.r
-	id := uint32(len(w.tables) + v.newTables)
+	id := tableID(len(w.tables) + v.newTables)
 	if t := w.byKey[tableKey(key)]; t != nil {
 		id = t.id
 	} else {
+		if len(w.tables)+v.newTables > MaxTables {
+			r.Fail(ErrTooLarge)
+		}
 		v.newTables++
 		v.spend(1, 1024+32*(len(w.fragments)+len(w.relations)))
 	}
@@ -145,7 +156,9 @@ func (v *validator) table(key []byte) {
 		v.failf("a table is empty")
 	}
 	handles := r.Bytes(8 * rows)
-	v.placeAll(handles, id)
+	origins := v.origins.next(rows)
+	v.placeAll(handles, id, origins)
+	w.restored = append(w.restored, origins.bound)
 	v.spend(rows+2*rowGrain, 8)
 	for i := 0; i < len(key)/2 && r.Err() == nil; i++ {
 		f := v.fragment(key, i)
@@ -165,10 +178,14 @@ func (v *validator) table(key []byte) {
 }
 
 // placeAll fills the slots of a table's rows.
-func (v *validator) placeAll(handles []byte, table uint32) {
+func (v *validator) placeAll(handles []byte, table tableID, origins tableOrigins) {
 	v.placed += len(handles) / 8
-	for row := placeFours(v.slots, v.seen, handles, table); row < len(handles)/8; row++ {
-		if e := EntityFromBits(binary.LittleEndian.Uint64(handles[8*row:])); e.gen == retired || !v.place(e, table, uint32(row)) {
+	row := 0
+	if !origins.bound.mixed() {
+		row = placeFours(v.slots, v.seen, handles, table, origins.at(0))
+	}
+	for ; row < len(handles)/8; row++ {
+		if e := EntityFromBits(binary.LittleEndian.Uint64(handles[8*row:])); e.gen == retired || !v.place(e, table, origins.at(row), uint32(row)) {
 			v.r.Fail(errHandle)
 			return
 		}
@@ -177,7 +194,7 @@ func (v *validator) placeAll(handles []byte, table uint32) {
 
 // placeFours is placeAll up to the last or the first faulty group of four, and returns how many it
 // placed. It reads a group before it places any, so that no read waits for the address of a slot.
-func placeFours(slots []slot, seen, handles []byte, table uint32) int {
+func placeFours(slots []slot, seen, handles []byte, table tableID, origin Origin) int {
 	seen = seen[:len(slots)]
 	le, row := binary.LittleEndian, 0
 	for n := uint(len(slots)); row < len(handles)/32*4; row += 4 {
@@ -187,10 +204,10 @@ func placeFours(slots []slot, seen, handles []byte, table uint32) int {
 		if i >= n || j >= n || k >= n || l >= n || !mayLive(a) || !mayLive(b) || !mayLive(c) || !mayLive(d) {
 			break
 		}
-		slots[i], seen[i] = slot{uint32(a >> 32), table, uint32(row)}, 1
-		slots[j], seen[j] = slot{uint32(b >> 32), table, uint32(row + 1)}, 1
-		slots[k], seen[k] = slot{uint32(c >> 32), table, uint32(row + 2)}, 1
-		slots[l], seen[l] = slot{uint32(d >> 32), table, uint32(row + 3)}, 1
+		slots[i], seen[i] = slot{uint32(a >> 32), table, origin, uint32(row)}, 1
+		slots[j], seen[j] = slot{uint32(b >> 32), table, origin, uint32(row + 1)}, 1
+		slots[k], seen[k] = slot{uint32(c >> 32), table, origin, uint32(row + 2)}, 1
+		slots[l], seen[l] = slot{uint32(d >> 32), table, origin, uint32(row + 3)}, 1
 	}
 	return row
 }

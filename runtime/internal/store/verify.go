@@ -10,7 +10,7 @@ func (w *World) Verify() error {
 			return fmt.Errorf("table %d has id %d, or holds staged rows", id+1, t.id)
 		}
 		for row, e := range t.entities() {
-			if w.slots[e.index] != (slot{e.gen, t.id, uint32(row)}) {
+			if s := w.slots[e.index]; s != (slot{e.gen, t.id, s.origin, uint32(row)}) || t.origins.with(only(s.origin)) != t.origins {
 				return fmt.Errorf("%v is in row %d of table %d, but its slot is %v", e, row, t.id, w.slots[e.index])
 			}
 		}

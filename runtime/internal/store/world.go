@@ -40,6 +40,7 @@ type World struct {
 	archetypes map[*shape]*Archetype
 	systems    map[*desc.System]*System
 	assets     *Assets
+	catalog    *Catalog
 	assetData  []Array
 	resources  []Resource
 	keepers    []func()       // each brings a generated World's slice up to date
@@ -62,6 +63,7 @@ type scratch struct {
 	seen       []byte
 	marks      []uint32
 	related    []relationColumn
+	restored   []originBound // of each table of the snapshot that was last validated
 	handles    []Entity
 	victims    []Entity
 	rowCopy    rowCopy
