@@ -130,7 +130,7 @@ func (b *builder) fieldDefault(it *item, field *desc.Field, value *source.Node) 
 
 func (b *builder) fieldType(field *desc.Field, n *source.Node, f source.Fields) bool {
 	var named, counted, bounded bool
-	field.Count, counted = b.scope.Int(f["count"], 1, desc.MaxLength)
+	counted = b.count(field, f["count"])
 	field.Max, bounded = b.scope.Int(f["max"], 1, desc.MaxLength)
 	if n != nil {
 		field.TypeName, named = b.typeName(n)
@@ -147,6 +147,22 @@ func (b *builder) fieldType(field *desc.Field, n *source.Node, f source.Fields) 
 		return true
 	}
 	return false
+}
+
+// count reads the length of an array: a number, a constant, or the enum that indexes it.
+func (b *builder) count(field *desc.Field, e source.Entry) (ok bool) {
+	if e.Value != nil && source.GoName(desc.Local(e.Value.Text)) != "" {
+		name, d, found := b.scope.Resolve(e.Value, desc.ClassConstant, desc.ClassEnum)
+		if !found {
+			return false
+		}
+		if d.Enum != nil {
+			field.IndexName, field.Count = name, len(d.Enum.Values)
+			return true
+		}
+	}
+	field.Count, ok = b.scope.Int(e, 1, desc.MaxLength)
+	return ok
 }
 
 func (b *builder) relation(it *item, field *desc.Field, f source.Fields) {

@@ -50,7 +50,7 @@ type Import struct {
 	Path string `json:"path,omitempty"`
 }
 
-// A Requirement is the [Record.Shape] that an imported record must have.
+// A Requirement is the [Record.Shape] or [Enum.Shape] that an imported type must have.
 type Requirement struct {
 	Name  string `json:"name"`
 	Shape uint64 `json:"shape,string"`
@@ -111,6 +111,9 @@ type Field struct {
 	TypeName string `json:"type"`
 	Count    int    `json:"count,omitempty"`
 	Max      int    `json:"max,omitempty"`
+	// IndexName is the qualified enum that indexes an array, if one does. Count is
+	// then the number of its values.
+	IndexName string `json:"index,omitempty"`
 	// Default is the whole field's wire bytes, or empty for its type's default.
 	Default []byte `json:"default,omitempty"`
 	// Self marks a template field of a fragment, which each template that has the

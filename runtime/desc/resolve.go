@@ -119,6 +119,13 @@ func (s *Schema) resolveField(f *Field, mayRelate bool) string {
 	case f.Max > 0:
 		t = sequence(kind, t, n)
 	}
+	if f.IndexName != "" {
+		index := s.decls[f.IndexName]
+		if index.Class != ClassEnum || len(index.Enum.Values) != f.Count {
+			return fmt.Sprintf("its index %s is not an enum of %d values", f.IndexName, f.Count)
+		}
+		t.Index = index.Enum
+	}
 	f.Type = t
 	if f.Relation != "" && (!mayRelate || t.Kind != KindEntity || f.Relation != RelationClear && f.Relation != RelationDespawn) {
 		return "a relation is clear or despawn, on an entity field of a fragment that is not packed"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -67,6 +68,8 @@ type Type struct {
 	Len    int
 	Record *Record
 	Enum   *Enum
+	// Index is the enum whose values name the elements of an array, or nil.
+	Index *Enum
 	// Size and Align are those of the Go type on this platform. A list or string
 	// is a uint16 length and then, at ItemsOffset, an array.
 	Size, Align int
@@ -84,10 +87,21 @@ func (t *Type) Scalar() bool { return t.Kind < KindStruct }
 // ItemsOffset returns where the elements of a list or string start in memory.
 func (t *Type) ItemsOffset() int { return alignUp(2, t.Elem.Align) }
 
+// ElementName returns the index of an element as text: its number, or its name if an enum indexes the array.
+func (t *Type) ElementName(i int) string {
+	if t.Index != nil {
+		return t.Index.Values[i].Name
+	}
+	return strconv.Itoa(i)
+}
+
 // String returns the type as messages spell it.
 func (t *Type) String() string {
 	switch t.Kind {
 	case KindArray:
+		if t.Index != nil {
+			return fmt.Sprintf("[%s]%s", t.Index.Name, t.Elem)
+		}
 		return fmt.Sprintf("[%d]%s", t.Len, t.Elem)
 	case KindList:
 		return fmt.Sprintf("list of up to %d %s", t.Len, t.Elem)
@@ -139,7 +153,7 @@ func shape(r *Record, known map[*Record]uint64) uint64 {
 		if t.Elem != nil {
 			t = t.Elem
 		}
-		b = fmt.Appendf(b, ";%s %s %d %d %s ", f.Name, f.TypeName, f.Count, f.Max, f.Relation)
+		b = fmt.Appendf(b, ";%s %s %d%s %d %s ", f.Name, f.TypeName, f.Count, f.IndexName, f.Max, f.Relation)
 		if t.Record != nil {
 			b = fmt.Append(b, shape(t.Record, known))
 		} else {
@@ -148,6 +162,15 @@ func shape(r *Record, known map[*Record]uint64) uint64 {
 	}
 	known[r] = xxh3.Hash(b)
 	return known[r]
+}
+
+// Shape hashes the names of the values in order, whose numbers compiled code and stored values hold.
+func (e *Enum) Shape() uint64 {
+	var b []byte
+	for _, v := range e.Values {
+		b = append(append(b, v.Name...), ';')
+	}
+	return xxh3.Hash(b)
 }
 
 var builtins = makeBuiltins()

@@ -129,7 +129,7 @@ func (t *Type) check(r *blit.Reader, finite bool) string {
 	case KindArray, KindList:
 		for i := range t.Elements(r) {
 			if path := t.Elem.check(r, finite); r.Err() != nil {
-				return fmt.Sprintf("[%d]%s", i, path)
+				return "[" + t.ElementName(i) + "]" + path
 			}
 		}
 	case KindString:
@@ -174,6 +174,12 @@ func (t *Type) format(r *blit.Reader) string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case KindArray, KindList:
+		if t.Index != nil {
+			for _, v := range t.Index.Values {
+				parts = append(parts, v.Name+": "+t.Elem.format(r))
+			}
+			return "{" + strings.Join(parts, ", ") + "}"
+		}
 		for range t.Elements(r) {
 			parts = append(parts, t.Elem.format(r))
 		}

@@ -67,7 +67,11 @@ func (w *writer) value(n *Node, t *desc.Type, base []byte) {
 	case desc.KindStruct:
 		w.record(n, t, base)
 	case desc.KindArray, desc.KindList:
-		w.sequence(n, t, base)
+		if t.Index != nil && n.Kind != List {
+			w.enumArray(n, t, base)
+		} else {
+			w.sequence(n, t, base)
+		}
 	case desc.KindString:
 		w.text(n, t)
 	default:
@@ -88,25 +92,47 @@ func (w *writer) record(n *Node, t *desc.Type, base []byte) {
 	case vector && n.Kind == Scalar && !n.Empty():
 		w.fail(n.Pos, "%s is not a %s: write [%s]", n.describe(), t.Name, strings.ToLower(strings.Join(w.membersOf(t).names, ", ")))
 	default:
-		entries, ok := n.Entries(w.errs)
-		w.require(ok)
-		for _, e := range entries {
-			if i, ok := w.member(e.Key, t); !w.require(ok) {
-				continue
-			} else if given[i] != nil {
-				w.fail(e.Key.Pos, "%s is set twice: remove one", fields[i].Name)
-			} else {
-				given[i] = e.Value
-			}
-		}
+		given = w.byMember(n, t)
 	}
 	r := blit.NewReader(base)
 	for i, f := range fields {
-		if old := f.Type.Next(&r); given[i] != nil {
-			w.value(given[i], f.Type, old)
-		} else {
-			w.out = append(w.out, old...)
+		w.over(given[i], f.Type, f.Type.Next(&r))
+	}
+}
+
+// enumArray reads a map of some of the elements of an array that an enum indexes.
+func (w *writer) enumArray(n *Node, t *desc.Type, base []byte) {
+	r := blit.NewReader(base)
+	for _, given := range w.byMember(n, t.Index.Type) {
+		w.over(given, t.Elem, t.Elem.Next(&r))
+	}
+}
+
+// byMember returns what a map gives each field of a struct, or each value of an enum. That is nil where it gives nothing.
+func (w *writer) byMember(n *Node, t *desc.Type) []*Node {
+	names := w.membersOf(t).names
+	given := make([]*Node, len(names))
+	entries, ok := n.Entries(w.errs)
+	w.require(ok)
+	for _, e := range entries {
+		i, ok := w.member(e.Key, t)
+		switch {
+		case !w.require(ok):
+		case given[i] != nil:
+			w.fail(e.Key.Pos, "%s is set twice: remove one", names[i])
+		default:
+			given[i] = e.Value
 		}
+	}
+	return given
+}
+
+// over appends n, or base if n is nil.
+func (w *writer) over(n *Node, t *desc.Type, base []byte) {
+	if n == nil {
+		w.out = append(w.out, base...)
+	} else {
+		w.value(n, t, base)
 	}
 }
 
@@ -141,6 +167,8 @@ func (w *writer) hasLength(n *Node, t, elem *desc.Type, least, most int) bool {
 	}
 	fits := len(n.items) >= least && len(n.items) <= most
 	switch {
+	case n.Kind == Map && t.Kind == desc.KindArray:
+		w.fail(n.Pos, "expected a list, not a map: write it in [brackets], or make the field's count an enum")
 	case n.Kind != List && !n.Empty():
 		w.fail(n.Pos, "expected a list, not %s: write it in [brackets]", n.describe())
 	case tight > 0 && elem.Kind == desc.KindFloat && (spaced || len(n.items) > most):

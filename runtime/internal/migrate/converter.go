@@ -48,6 +48,9 @@ func (p *Plan) converter(name string, from, to place) converter {
 	case isNumber(from.Type) && isNumber(to.Type):
 		return p.number(name, from.Type, to.Type)
 	case sequence(from) && sequence(to):
+		if byName := p.enumArray(name, from, to); byName != nil {
+			return byName
+		}
 		return p.sequence(name, from, to)
 	case from.Kind != to.Kind:
 		return p.replacement(name, from, to)
