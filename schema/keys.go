@@ -48,7 +48,7 @@ var (
 		desc.ClassBuffer:    {"type", "length", "was"},
 		desc.ClassAsset:     {"type", "was"},
 		desc.ClassResource:  {"type"},
-		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity", "was"),
+		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity"),
 		desc.ClassQuery:     termKeys,
 		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"phase", "after", "before", "every", "when", "parallel", "kernel", "was"}),
 	}

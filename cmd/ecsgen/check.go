@@ -22,13 +22,14 @@ func check(flags *flag.FlagSet) action {
 		if len(against) == 0 {
 			return nil
 		}
-		old, err := oldSchema(against, p.Dir)
+		old, save, err := oldSchema(against, p.Dir)
 		if err != nil {
 			return err
 		}
 		saves, wire := ecs.BreakingChanges(old, p.Schema)
+		saves = append(saves, ambiguities(save, p.Schema)...)
 		printChanges(stdout, "Saves load without loss.", "Saves that hold this data would lose it:", saves)
-		printChanges(stdout, "The wire is unchanged.", "The wire breaks, so old builds and replays cannot play with this one:", wire)
+		printChanges(stdout, "The wire is unchanged.", "The wire breaks, so old builds cannot play with this one, nor their replays be verified:", wire)
 		if len(saves) == 0 {
 			return nil
 		}
@@ -38,28 +39,44 @@ func check(flags *flag.FlagSet) action {
 }
 
 // oldSchema reads schema files as if they were in dir, so that a copy kept
-// elsewhere has the same package name and imports.
-func oldSchema(paths []string, dir string) (*desc.Schema, error) {
+// elsewhere has the same package name and imports. save is set if the path is one.
+func oldSchema(paths []string, dir string) (old *desc.Schema, save []byte, err error) {
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		switch w, err := ecs.Open(data); {
 		case errors.Is(err, ecs.ErrNotSnapshot):
 		case err != nil:
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, nil, fmt.Errorf("%s: %w", path, err)
 		case len(paths) > 1:
-			return nil, usageError(path + " is a save, which holds a whole schema: give -against once")
+			return nil, nil, usageError(path + " is a save, which holds a whole schema: give -against once")
 		default:
-			return w.Schema(), nil
+			return w.Schema(), data, nil
 		}
 	}
 	p, err := gen.Load(paths, dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return p.Schema, nil
+	return p.Schema, nil, nil
+}
+
+// ambiguities returns the entities of a save whose template Load cannot tell. The other losses
+// of this load depend on data files, which check does not have.
+func ambiguities(save []byte, schema *desc.Schema) (changes []ecs.Change) {
+	if save == nil {
+		return nil
+	}
+	if refusal, ok := errors.AsType[*ecs.LossError](ecs.NewWorld(schema).Load(save)); ok {
+		for _, l := range refusal.Losses {
+			if l.Ambiguous {
+				changes = append(changes, ecs.Change{Name: l.Name, Reason: l.Reason + ": decide with ecs.ChooseTemplate"})
+			}
+		}
+	}
+	return changes
 }
 
 func printChanges(w io.Writer, none, some string, changes []ecs.Change) {

@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/gen"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -33,7 +35,7 @@ func TestCheckAgainstListsWhatBreaksSavesAndTheWire(t *testing.T) {
 	}
 	const (
 		safe   = "Saves load without loss.\n"
-		broken = "The wire breaks, so old builds and replays cannot play with this one:\n  game.Health: the fragment changed\n"
+		broken = "The wire breaks, so old builds cannot play with this one, nor their replays be verified:\n  game.Health: the fragment changed\n"
 	)
 	check := func(args string, wantCode int, want string) {
 		var stdout, stderr bytes.Buffer
@@ -50,4 +52,31 @@ func TestCheckAgainstListsWhatBreaksSavesAndTheWire(t *testing.T) {
 	check("lossy.yaml", 0, "")
 	check("-against missing.yaml same.yaml", 1, "")
 	check("-against old.sav -against old.yaml same.yaml", 2, "")
+}
+
+func TestCheckAgainstASaveNamesTheTemplatesThatAreInDoubt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const text = "package: game\nfragments: {Body: {}, Morale: {}}\ntemplates: {Rock: {fragments: [Body]}, Unit: {fragments: [Body]}}"
+	patched := strings.Replace(text, "[Body]}}", "[Body, Morale]}}", 1)
+	if err := errors.Join(os.WriteFile("old.yaml", []byte(text), 0o600), os.WriteFile("new.yaml", []byte(patched), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	old, err := gen.Load([]string{"old.yaml"}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Restoring it without its data files leaves the entity's template unknown, as a save of format 1 does.
+	assets, err := ecs.NewAssets(old.Schema, []*desc.Template{{Name: "game.Boulder", Parts: []desc.Part{{Fragment: "game.Body"}}}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, w := ecs.NewWorld(old.Schema, ecs.WithAssets(assets)), ecs.NewWorld(old.Schema)
+	source.Spawn(ecs.TemplateNamed("game.Boulder"))
+	if err := errors.Join(w.Restore(source.AppendSnapshot(nil)), w.SaveFile("old.sav")); err != nil {
+		t.Fatal(err)
+	}
+	var stdout, stderr bytes.Buffer
+	if code := run(strings.Fields("check -against old.sav new.yaml"), &stdout, &stderr); code != 1 || !strings.Contains(stdout.String(), "game.Rock or game.Unit") {
+		t.Errorf("exit %d\n%s%s", code, &stdout, &stderr)
+	}
 }

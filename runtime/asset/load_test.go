@@ -167,6 +167,8 @@ func TestEachFaultGivesOneErrorWithItsPlaceAndRemedy(t *testing.T) {
 		{"templates: {A: {from: Veterna, off: Health}}", "templates: {Veteran: {}}", "a.yaml:1:23", "did you mean Veteran?"},
 		{"templates: {A: {from: 3x}}", "", "a.yaml:1:23", "not a name"},
 		{"templates: {A: {capacity: 3}}", "", "a.yaml:1:17", "unknown key"},
+		{"templates: {A: {was: B}}", "templates: {B: {}}", "a.yaml:1:22", "still declared"},
+		{"templates: {A: {was: C}}", "templates: {B: {was: C}}", "b.yaml:1:22", "already an old name"},
 		{"assets: {Shop: [{What: Chets}]}", "templates: {Chest: {}}", "a.yaml:1:24", "did you mean Chest?"},
 		{"assets: {Shop: [{Cost: 256}]}", "", "a.yaml:1:24", "0 to 255"},
 		{"assets: {Shops: []}", "", "a.yaml:1:10", "did you mean Shop?"},

@@ -67,6 +67,7 @@ func (r *Reader) mayDeclare(name string, key *source.Node) bool {
 // completeTemplates reads each draft after the one that it starts from.
 func (r *Reader) completeTemplates() []*desc.Template {
 	r.complete = true
+	r.readOldNames()
 	waiting := make(map[*desc.Template]*draft, len(r.drafts))
 	var templates []*desc.Template
 	for _, d := range r.drafts {
@@ -87,6 +88,30 @@ func (r *Reader) completeTemplates() []*desc.Template {
 		}
 	}
 	return templates
+}
+
+// readOldNames gives each old name one heir, so that a save loads in only one way.
+func (r *Reader) readOldNames() {
+	heirs := map[string]string{}
+	for _, t := range r.schema.Templates {
+		for _, name := range t.Was {
+			heirs[name] = t.Name
+		}
+	}
+	for _, d := range r.drafts {
+		for _, n := range d.Fields["was"].Value.Items() {
+			name, ok := r.Scope.Qualify(n)
+			switch {
+			case !ok:
+			case r.Scope.Lookup(name).Template != nil:
+				r.Errors.Add(n.Pos, "%s is still declared, so a save could mean either: rename it, or remove it from was", n.Text)
+			case heirs[name] != "":
+				r.Errors.Add(n.Pos, "%s is already an old name of %s: remove one was", n.Text, heirs[name])
+			default:
+				heirs[name], d.Template.Was = d.Template.Name, append(d.Template.Was, name)
+			}
+		}
+	}
 }
 
 func (r *Reader) parent(d *draft) *desc.Template {

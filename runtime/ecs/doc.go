@@ -7,7 +7,7 @@
 //   - Spawn from data: [Template], [FragmentKey], [Assets].
 //   - Roll back: [World.CopyFrom], [World.Clone], [World.Checksum].
 //   - Keep or send the state: [World.AppendSnapshot], [World.Restore].
-//   - Save and migrate it: [World.SaveFile], [World.LoadFile], [World.Load], [BreakingChanges].
+//   - Save and migrate it: [World.SaveFile], [World.LoadFile], [World.Load], [WithMigration], [BreakingChanges].
 //   - Find a desync: [Diff].
 //   - Draw it: [Sidecar].
 //   - Write a tool for any schema: [Open], [Dynamic].

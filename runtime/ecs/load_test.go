@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -260,7 +258,7 @@ systems: {S: {changed: [A], removed: [A], read: [E]}}`
 		[]bool{true, true}, []int8{1, 2}, "x", "", // the shadow
 		uint16(5), uint32(2), []byte{0, 0}, uint32(1), uint8(7), []uint32{0, 0, 0}, uint32(1), c, int8(3), "z")
 	want := wireOf([]byte("ECSGSNAP"), []uint32{2, uint32(len(descriptor))}, []byte(descriptor), []uint32{4, 0, 2}, uint16(1), state)
-	if want = wireOf(want, xxh3.Hash(want)); !bytes.Equal(w.save(), want) {
+	if want = resealed(want); !bytes.Equal(w.save(), want) {
 		t.Errorf("got  %q\nwant %q", w.save(), want)
 	}
 	released := worldOf(t, text)

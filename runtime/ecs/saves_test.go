@@ -97,9 +97,10 @@ func (w yamlWorld) save() []byte { return w.AppendSnapshot(nil) }
 
 // sealSnapshot and splitSnapshot follow docs/formats.md. The first writes version 1, as the first release did.
 func sealSnapshot(descriptor, state []byte) []byte {
-	b := bytes.Join([][]byte{[]byte("ECSGSNAP"), wireOf(uint32(1), uint32(len(descriptor))), descriptor, state}, nil)
-	return binary.LittleEndian.AppendUint64(b, xxh3.Hash(b))
+	return resealed(bytes.Join([][]byte{[]byte("ECSGSNAP"), wireOf(uint32(1), uint32(len(descriptor))), descriptor, state}, nil))
 }
+
+func resealed(b []byte) []byte { return binary.LittleEndian.AppendUint64(b, xxh3.Hash(b)) }
 
 func splitSnapshot(b []byte) (descriptor, state []byte) {
 	sized := func() (section []byte) {

@@ -28,5 +28,5 @@ func (w *World) CopyFrom(src *World) { w.store().CopyFrom(src.store()) }
 func (w *World) Clone() *World { return (*World)(w.store().Clone()) }
 
 // Checksum returns an xxh3 hash of the whole state. Two worlds agree on it when
-// their snapshots are equal.
+// their [Diff] is empty.
 func (w *World) Checksum() uint64 { return w.store().Checksum() }

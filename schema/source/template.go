@@ -12,8 +12,8 @@ import (
 // partCost is what a part counts against MaxValueBytes, beside its value.
 const partCost = 256
 
-// TemplateKeys returns the keys that [Scope.Templates] reads.
-func TemplateKeys() []string { return []string{"from", "fragments", "defaults", "off", "on"} }
+// TemplateKeys returns the keys that every template takes. [Scope.Templates] reads all but "was".
+func TemplateKeys() []string { return []string{"from", "fragments", "defaults", "off", "on", "was"} }
 
 // A Draft is a named template, and the map that describes its parts.
 type Draft struct {

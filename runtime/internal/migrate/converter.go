@@ -65,7 +65,7 @@ func (p *Plan) converter(name string, from, to place) converter {
 	case desc.KindFlags:
 		return p.flags(name, from.Type, to.Type)
 	case desc.KindTemplate:
-		return p.template(to.Type)
+		return p.template(name, to.Type)
 	default:
 		return keep
 	}

@@ -79,21 +79,25 @@ func (p *Plan) flags(name string, from, to *desc.Type) converter {
 
 // template follows renames. An ID that nothing answers to is lost, unless the old build is known
 // to have had no such template either: whatever a game stored must load again.
-func (p *Plan) template(t *desc.Type) converter {
+func (p *Plan) template(name string, t *desc.Type) converter {
 	if p.goneTemplates == nil {
 		p.goneTemplates = map[uint32]*Risk{}
 		for _, name := range p.lostTemplates {
 			p.goneTemplates[desc.ID(name)] = p.risk(name, "the template was removed, and a field may hold its ID")
 		}
 	}
+	unknown := p.risk(name, "it holds the ID of a template that neither the schema nor the data files have")
+	unknown.stray = true
 	return func(dst, old []byte) []byte {
 		id := uint32(bitsOf(t, old))
-		risk := p.goneTemplates[id]
-		if heir := p.templates[id]; heir != nil {
-			return blit.AppendUint32(dst, desc.ID(heir.Name))
-		}
-		if risk != nil {
-			p.lose(risk)
+		switch heir, gone := p.templates[id], p.goneTemplates[id]; {
+		case heir != nil:
+			id = desc.ID(heir.Name)
+		case gone != nil:
+			p.lose(gone)
+			id = 0
+		case id != 0 && p.files.Unlisted:
+			p.lose(unknown)
 			id = 0
 		}
 		return blit.AppendUint32(dst, id)

@@ -83,7 +83,7 @@ func appendRowOrigins(b []byte, rows int, at func(row int) Origin) []byte {
 	b = blit.AppendUint16(b, uint16(severalOrigins))
 	for row := range rows {
 		origin := at(row)
-		b, differences = blit.AppendUint16(b, uint16(origin)), differences|origin^first
+		b, differences = blit.AppendUint16(b, uint16(origin)), differences|(origin^first)
 	}
 	if differences == 0 {
 		return blit.AppendUint16(b[:start], uint16(first))
