@@ -29,9 +29,9 @@ func (systems) Count(s CountSystem) { s.Runs().Count++ }
 		"left/s.yaml":  "imports: [example.com/down/base]\nsystems: {Heal: {write: [base.Health], kernel: Health.Points += 1}}",
 		"right/s.yaml": "imports: [example.com/down/base]\nsystems: {Double: {write: [base.Health], kernel: Health.Points *= 2}}",
 		"game/a.yaml": `imports: [example.com/down/right, example.com/down/left]
-fragments: {Health: {fields: {Side: {type: base.Team, default: Blue}, Tag: base.Tag, Bonus: int32}}}`,
+fragments: {Health: {fields: {Side: {type: base.Team, default: Blue}, Tag: base.Tag, Bonus: {type: int32, count: base.Team, default: {Red: 3}}}}}`,
 		"game/b.yaml": `archetypes: {Hero: {from: base.Unit, fragments: [Health]}}
-systems: {Reward: {write: [Health], read: [base.Health], before: [right.Double], kernel: Health.Bonus = base.Health.Points}}`,
+systems: {Reward: {write: [Health], read: [base.Health], before: [right.Double], kernel: "Health.Bonus[base.TeamBlue] = base.Health.Points"}}`,
 		"game/main.go": `package main
 import "fmt"
 func main() {
@@ -57,7 +57,7 @@ func TestDiamondOfModulesSharesOneWorld(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := goCommand(t, dir, "run", "./game"), fmt.Sprint("{10} 22 Blue hi 11 1 true ", p.Schema.Fingerprint); got != want {
+	if got, want := goCommand(t, dir, "run", "./game"), fmt.Sprint("{10} 22 Blue hi [3 11] 1 true ", p.Schema.Fingerprint); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -30,7 +31,10 @@ func (f *file) record(r *desc.Record) {
 	f.typeDecl(o, name, g.docOf(r, name, classDocs[class])).StructFunc(func(group *jen.Group) {
 		for _, field := range r.Fields {
 			addComment(group, g.model.Doc(field))
-			group.Id(g.claim(name, field.Name, g.fieldOrigin(r, field))).Add(f.goType(field.Type))
+			line := group.Id(g.claim(name, field.Name, g.fieldOrigin(r, field))).Add(f.goType(field.Type))
+			if field.IndexName != "" {
+				line.Comment("indexed by " + strings.TrimPrefix(field.IndexName, g.module.Name+"."))
+			}
 		}
 	})
 	if len(r.Fields) > 0 {

@@ -40,7 +40,11 @@ func (f *file) assignments(to place, t *desc.Type, wire []byte) []jen.Code {
 		}
 		r = bytecursor.NewReader(wire)
 		for i := range t.Len {
-			all = append(all, f.assignments(to.index(jen.Lit(i)), t.Elem, t.Elem.Next(&r))...)
+			index := jen.Lit(i)
+			if t.Index != nil {
+				index = f.literal(t.Index.Type, uint64(i))
+			}
+			all = append(all, f.assignments(to.index(index), t.Elem, t.Elem.Next(&r))...)
 		}
 	case desc.KindList:
 		for i := range t.Elements(&r) {

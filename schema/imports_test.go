@@ -2,6 +2,7 @@ package schema
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 	"testing"
@@ -69,7 +70,7 @@ systems: {Steer: {read: input, spawn: base.Spark, when: base.Timer.On}}`)
 	want := []any{
 		map[string]int{"x/base": 1, "x/left": 1, "x/right": 1}, "x/base", generatedPath + "core",
 		[]desc.Import{{Name: "left", Path: "x/left"}, {Name: "right", Path: "x/right"}},
-		[]string{"base.Item", "base.Armor", "base.Spawned", "base.Timer", "base.Input", "core.Transform"},
+		[]string{"base.Item", "base.Armor", "base.Spawned", "base.Timer", "base.Input", "core.Transform", "base.Slots"},
 		[]desc.Part{{Fragment: "core.Transform"}, {Fragment: "base.Armor", Value: []byte{4}}, {Fragment: "game.Bag"}}, 3,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -97,6 +98,42 @@ func TestABadImportGivesOneError(t *testing.T) {
 	} {
 		if m, err := l.load("game", content); m == nil || err == nil || strings.Contains(err.Error(), "\n") || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want %q", content, err, cause)
+		}
+	}
+}
+
+func TestAnImporterIsStaleOnceAnEnumThatItUsesChanges(t *testing.T) {
+	const base = "enums: {Item: [%s]}\nfragments: {Load: {fields: {Kind: Item}}, Bag: {fields: {N: {type: int8, count: Item}}}, Age: {fields: {N: uint8}}}"
+	for importer, uses := range map[string]bool{
+		"singletons: {Bank: {fields: {Stock: {type: int8, count: base.Item}}}}":         true,
+		"singletons: {Bank: {fields: {Best: {type: base.Item, default: Gas}}}}":         true,
+		"templates: {Cart: {fragments: base.Load, defaults: {base.Load: {Kind: Gas}}}}": true,
+		"queries: {Bags: {read: base.Bag}}":                                             true,
+		"systems: {S: {write: base.Age, kernel: Age.N = uint8(base.item_gas)}}":         true,
+		"queries: {Aged: {read: base.Age}}":                                             false,
+	} {
+		for _, values := range []string{"Gas, Ore", "Wood, Ore, Gas"} {
+			l := newLibrary(t, "x/base", fmt.Sprintf(base, "Ore, Gas"), "x/user", "imports: x/base\n"+importer, "x/base", fmt.Sprintf(base, values))
+			_, err := l.load("game", "imports: x/user")
+			if uses != (err != nil) || uses && !strings.Contains(err.Error(), "base.Item has changed since module user was generated") {
+				t.Errorf("%s, then [%s]: got %v", importer, values, err)
+			}
+		}
+	}
+}
+
+func TestAnImporterIsStaleOnceAConstantThatItUsesChanges(t *testing.T) {
+	const age = "\nfragments: {Age: {fields: {N: uint8}}}"
+	for importer, uses := range map[string]bool{
+		"singletons: {Bank: {fields: {Stock: {type: int8, count: base.Most}}}}":  true,
+		"singletons: {Bank: {fields: {Open: {type: bool, default: base.Hard}}}}": true,
+		"systems: {S: {write: base.Age, kernel: Age.N = base.most}}":             true,
+		"queries: {Aged: {read: base.Age}}":                                      false,
+	} {
+		l := newLibrary(t, "x/base", "constants: {Most: 2, Hard: true}"+age, "x/user", "imports: x/base\n"+importer, "x/base", "constants: {Most: 3, Hard: false}"+age)
+		_, err := l.load("game", "imports: x/user")
+		if uses != (err != nil) || uses && !strings.Contains(err.Error(), "has changed since module user was generated") {
+			t.Errorf("%s: got %v", importer, err)
 		}
 	}
 }

@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/schema/source"
 )
 
-// requirements pins the imported records that the module's generated code can touch.
+// requirements pins the imported records, enums and constants that the module's generated code can touch.
 func (b *builder) requirements() []desc.Requirement {
 	m, used, mentioned := b.Module, map[string]bool{}, map[string]bool{}
 	use := func(names ...string) { maps.Copy(used, set(names)) }
@@ -27,7 +28,9 @@ func (b *builder) requirements() []desc.Requirement {
 		for _, q := range s.AllQueries() {
 			use(fragmentsOf(q)...)
 		}
-		maps.Copy(mentioned, set(words(s.When)))
+		for _, word := range words(s.When) {
+			mentioned[source.GoName(word)] = true
+		}
 	}
 	if m.Replication != nil {
 		for _, mark := range m.Replication.Marks {
@@ -51,6 +54,60 @@ func (b *builder) requirements() []desc.Requirement {
 		for _, r := range other.Records() {
 			if other != m && used[r.Name] {
 				out = append(out, desc.Requirement{Name: r.Name, Shape: r.Shape()})
+			}
+		}
+	}
+	return append(out, b.requiredValues(used)...)
+}
+
+// requiredValues pins the imported enums, flags and constants whose numbers the module may
+// hold: those inside the used types, and those that its values and kernels name.
+func (b *builder) requiredValues(used map[string]bool) []desc.Requirement {
+	inside := map[string]bool{}
+	var visit func(name string)
+	visit = func(name string) {
+		if inside[name] {
+			return
+		}
+		inside[name] = true
+		switch d := b.Schema.Lookup(name); {
+		case d.Buffer != nil:
+			visit(d.Buffer.TypeName)
+		case d.Record != nil:
+			for _, f := range d.Record.Fields {
+				visit(f.TypeName)
+				visit(f.IndexName)
+			}
+		}
+	}
+	for name, isUsed := range used {
+		if isUsed {
+			visit(name)
+		}
+	}
+	for _, r := range b.Module.Records() {
+		visit(r.Name)
+	}
+	named := map[string]bool{}
+	for _, s := range b.Module.Systems {
+		for _, word := range words(s.Kernel + " " + s.When) {
+			named[source.GoName(word)] = true
+		}
+	}
+	var out []desc.Requirement
+	for _, other := range b.Schema.Modules {
+		if other == b.Module {
+			continue
+		}
+		for _, c := range other.Constants {
+			if b.scope.Used(c) || named[desc.Local(c.Name)] {
+				out = append(out, desc.Requirement{Name: c.Name, Shape: c.Shape()})
+			}
+		}
+		for _, e := range slices.Concat(other.Enums, other.Flags) {
+			isNamed := func(v desc.EnumValue) bool { return named[desc.Local(e.Name)+v.Name] }
+			if inside[e.Name] || slices.ContainsFunc(e.Values, isNamed) {
+				out = append(out, desc.Requirement{Name: e.Name, Shape: e.Shape()})
 			}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"github.com/ecsgen/ecsgen/gen/kernel/internal/check"
 )
 
 type word struct {
@@ -34,12 +36,13 @@ func Format(source string) string {
 // scan returns the tokens of source, without the separators that layout adds.
 func scan(source string) (words []word, ok bool) {
 	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
+	file := token.NewFileSet().AddFile("", -1, len(source))
+	s.Init(file, []byte(check.EscapeKeywords(source)), nil, 0)
 	last := func(kinds ...token.Token) bool {
 		return len(words) > 0 && slices.Contains(kinds, words[len(words)-1].tok)
 	}
 	for {
-		_, tok, text := s.Scan()
+		pos, tok, text := s.Scan()
 		switch tok {
 		case token.SEMICOLON:
 			if len(words) == 0 || last(token.SEMICOLON, token.LBRACE) {
@@ -53,7 +56,9 @@ func scan(source string) (words []word, ok bool) {
 		if tok == token.EOF {
 			return words, s.ErrorCount == 0
 		}
-		if !tok.IsLiteral() {
+		if tok == token.IDENT {
+			text = source[file.Offset(pos):][:len(text)] // an escaped keyword as it was written
+		} else if !tok.IsLiteral() {
 			text = tok.String()
 		}
 		words = append(words, word{tok, text})

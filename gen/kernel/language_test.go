@@ -48,6 +48,7 @@ var examples = []struct{ source, before, changed string }{
 	    Out.Int32A = min(lo+hi+cols+rows+support+unsafe+u+t+g+bodyLife+float32_+TeamRed_+min+length, 999) + k18KernelPortable + k18KernelAVX2 + AX
 	    Body.Life = i + detmath
 	  }`, "Body.Life=1 In.Solid.Z=2 Rules.Int32A=1000", "Out.Int32A=3105 Body.Life=3"},
+	{"range, Range := Target.range, 2\nvar type int32\ntype++\nBody.Life = range\nOut.Int32A = Range*10 + type", "Target.Range=3", "Body.Life=3 Out.Int32A=21"},
 	{"unused := Body.Motion; Body.Life = Body.Life", "", ""},
 }
 

@@ -15,7 +15,7 @@ func Link(root *Module, imports ...*Module) (*Schema, error) {
 	}
 	s := &Schema{Root: root, Modules: append([]*Module{root}, imports...), decls: map[string]Decl{}}
 	slices.SortStableFunc(s.Modules, func(a, b *Module) int { return cmp.Compare(a.Name, b.Name) })
-	for _, stage := range []func() *Error{s.checkNames, s.declare, s.checkRequiredEnums, s.resolveTypes, s.checkRequirements, s.checkFragments, s.checkTemplates, s.checkAccess, s.linkReplication} {
+	for _, stage := range []func() *Error{s.checkNames, s.declare, s.checkRequiredValues, s.resolveTypes, s.checkRequirements, s.checkFragments, s.checkTemplates, s.checkAccess, s.linkReplication} {
 		if err := stage(); err != nil {
 			return nil, err
 		}
@@ -255,47 +255,6 @@ func (s *Schema) expect(class Class, owner string, names []string, want ...Class
 	for _, name := range names {
 		if !slices.Contains(want, s.decls[name].Class) {
 			return faultf(class, owner, "%s is not a %s", name, want[0])
-		}
-	}
-	return nil
-}
-
-// checkRequiredEnums comes before the types are resolved, which a changed enum would make fail for an obscure reason.
-func (s *Schema) checkRequiredEnums() *Error {
-	shapes := map[*Enum]uint64{}
-	for _, m := range s.Modules {
-		for _, need := range m.Requires {
-			e := s.decls[need.Name].Enum
-			if e == nil {
-				continue
-			}
-			if _, known := shapes[e]; !known {
-				shapes[e] = e.Shape()
-			}
-			if shapes[e] != need.Shape {
-				return stale(m, need)
-			}
-		}
-	}
-	return nil
-}
-
-func stale(m *Module, need Requirement) *Error {
-	return faultf("", "", "%s has changed since module %s was generated: run go generate there", need.Name, m.Name)
-}
-
-func (s *Schema) checkRequirements() *Error {
-	shapes := map[*Record]uint64{}
-	for _, m := range s.Modules {
-		for _, imported := range m.Imports {
-			if s.Module(imported.Name) == nil {
-				return faultf("", "", "module %s imports %s, which is missing", m.Name, imported.Name)
-			}
-		}
-		for _, need := range m.Requires {
-			if d := s.decls[need.Name]; d.Enum == nil && (d.Record == nil || shape(d.Record, shapes) != need.Shape) {
-				return stale(m, need)
-			}
 		}
 	}
 	return nil

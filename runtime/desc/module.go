@@ -16,7 +16,7 @@ type Module struct {
 	// Name is the qualifier of its declarations, unique in a world.
 	Name    string   `json:"name"`
 	Imports []Import `json:"imports,omitempty"`
-	// Requires pins the imported types that its generated code was compiled against.
+	// Requires pins the imported declarations that its generated code was compiled against.
 	Requires []Requirement `json:"requires,omitempty"`
 	// Constructor names the func() Systems that importers call: "NewSystems" in
 	// the generated package, or "import/path.NewSystems".
@@ -50,7 +50,7 @@ type Import struct {
 	Path string `json:"path,omitempty"`
 }
 
-// A Requirement is the [Record.Shape] or [Enum.Shape] that an imported type must have.
+// A Requirement is the Shape that an imported [Record], [Enum] or [Constant] must have.
 type Requirement struct {
 	Name  string `json:"name"`
 	Shape uint64 `json:"shape,string"`

@@ -173,6 +173,9 @@ func (e *Enum) Shape() uint64 {
 	return xxh3.Hash(b)
 }
 
+// Shape hashes the type and the value, which compiled kernels, lengths and stored values hold.
+func (c *Constant) Shape() uint64 { return xxh3.HashString(c.TypeName + " " + c.Value) }
+
 var builtins = makeBuiltins()
 
 // Builtin returns the built-in type of that name, or nil. "string" is not one,

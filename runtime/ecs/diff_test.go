@@ -38,6 +38,15 @@ func TestDiffNamesTheValueWithBothSides(t *testing.T) {
 	}
 }
 
+func TestDiffNamesAnElementByItsEnumValue(t *testing.T) {
+	a := worldOf(t, "enums: {Item: [Ore, Gas]}\nsingletons: {Bank: {fields: {Stock: {type: int8, count: Item}}}}")
+	b := yamlWorld{a.Clone(), t}
+	b.check(b.Dynamic().SetValue("game.Bank", 0, []byte{0, 5}))
+	if got, want := ecs.Diff(a.World, b.World).String(), "singleton game.Bank.Stock[Gas]: 0 != 5"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestDiffNamesBookkeepingAndStopsAtItsLimit(t *testing.T) {
 	a, _ := busyWorld(t)
 	b := yamlWorld{a.Clone(), t}

@@ -43,8 +43,10 @@ func (d Difference) field(name string) Difference {
 	return d
 }
 
-func (d Difference) index(i int) Difference {
-	d.Path += "[" + strconv.Itoa(i) + "]"
+func (d Difference) index(i int) Difference { return d.element(strconv.Itoa(i)) }
+
+func (d Difference) element(name string) Difference {
+	d.Path += "[" + name + "]"
 	return d
 }
 
@@ -93,7 +95,13 @@ func (d *differ) value(at Difference, t *desc.Type, a, b []byte) {
 				d.value(at.field(f.Name), f.Type, p, q)
 			}
 		}
-	case desc.KindArray, desc.KindList:
+	case desc.KindArray:
+		for i := range t.Len {
+			if p, q := t.Elem.Next(&x), t.Elem.Next(&y); !bytes.Equal(p, q) {
+				d.value(at.element(t.ElementName(i)), t.Elem, p, q)
+			}
+		}
+	case desc.KindList:
 		m, n := t.Elements(&x), t.Elements(&y)
 		d.run(at, t.Elem, store.Run{Len: m, Wire: x.Rest()}, store.Run{Len: n, Wire: y.Rest()})
 	default:

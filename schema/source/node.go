@@ -46,10 +46,10 @@ type Fields map[string]Entry
 
 // Empty reports whether the value is missing, ~ or null.
 func (n *Node) Empty() bool {
-	return n == nil || n.Kind == Scalar && n.style&^yaml.TaggedStyle == 0 && (n.Text == "" || n.Text == "~" || n.Text == "null")
+	return n == nil || n.Kind == Scalar && n.style == 0 && (n.Text == "" || n.Text == "~" || n.Text == "null")
 }
 
-func (n *Node) isMerge() bool { return n.Text == "<<" && n.style&^yaml.TaggedStyle == 0 }
+func (n *Node) isMerge() bool { return n.Text == "<<" && n.style == 0 }
 
 // Items returns the items of a list. Any other value counts as a list of one,
 // unless it is empty.

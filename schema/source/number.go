@@ -68,6 +68,7 @@ func (s *Scope) numberConstant(n *Node) (string, bool) {
 	if !ok {
 		return "", false
 	}
+	s.used[d.Constant] = true
 	text := d.Constant.Value
 	v, err := strconv.ParseFloat(text, 32)
 	if errors.Is(err, strconv.ErrSyntax) {

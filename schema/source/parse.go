@@ -22,7 +22,7 @@ const (
 
 var tooDeep = fmt.Sprintf("maps and lists nest more than %d deep: flatten them", MaxNesting)
 
-// A File is YAML in UTF-8 or UTF-16, and the name that messages give it.
+// A File is YAML in UTF-8, or in UTF-16 with a byte order mark, and the name that messages give it.
 type File struct {
 	Name string
 	Data []byte
@@ -42,7 +42,7 @@ func Parse(f File, errs *Errors) (*Node, bool) {
 	}
 	p := parser{text: t, errs: errs, anchors: map[*yaml.Node]*Node{}}
 	root := &Node{Kind: Scalar, Pos: start, text: t}
-	for d := yaml.NewDecoder(strings.NewReader(content)); ; {
+	for d := yaml.NewDecoder(strings.NewReader(forYAMLv3(content))); ; {
 		var document yaml.Node
 		if err := d.Decode(&document); errors.Is(err, io.EOF) {
 			return root, true
@@ -88,12 +88,17 @@ func (p *parser) node(y *yaml.Node, depth int) *Node {
 		return p.alias(y, n, depth)
 	case p.hasCustomTag(y):
 		p.fail(n.Pos, "YAML reads a leading ! as a tag: put the value in quotes")
+	case y.Tag == "!!binary":
+		p.fail(n.Pos, "!!binary is not read: write the text itself, or a list of numbers")
 	case y.Kind == yaml.MappingNode:
 		p.mapping(y, n, depth)
 	case y.Kind == yaml.SequenceNode:
 		p.list(y, n, depth)
 	default:
 		n.Text = y.Value
+		if y.Tag != "!!str" {
+			n.style &^= yaml.TaggedStyle // only !!str changes a meaning, as quotes do: that of null
+		}
 	}
 	if y.Anchor != "" {
 		p.anchors[y] = n
@@ -146,6 +151,7 @@ func (p *parser) mapping(y *yaml.Node, n *Node, depth int) {
 	var entries []Entry
 	merges := false
 	for i := 0; i < len(y.Content) && !p.failed; i += 2 {
+		trimColon(y, y.Content[i], y.Content[i+1])
 		key, value := p.child(n, y.Content[i], depth), p.child(n, y.Content[i+1], depth)
 		key.Doc = p.comment(y.Content[i], y.Content[i+1])
 		if value.Kind == Scalar && value.Text == "" {

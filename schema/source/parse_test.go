@@ -49,7 +49,7 @@ func TestFilesReadAlikeHoweverSaved(t *testing.T) {
 	for name, content := range map[string]string{
 		"clean": clean, "BOM": "\ufeff" + clean, "CRLF": crlf, "CR": strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16LE": toUTF16(binary.LittleEndian, "\ufeff"+crlf), "UTF-16BE": toUTF16(binary.BigEndian, "\ufeff"+crlf),
-		"bare UTF-16LE": toUTF16(binary.LittleEndian, clean), "bare UTF-16BE": toUTF16(binary.BigEndian, clean),
+		"YAML 1.2": "# top\n\n%YAML 1.2\n---\n" + clean, "YAML 1.1": "%YAML 1.1\n---\n" + clean,
 		"markers": "---\n" + clean + "---\n# end\n...\n", "no last newline": strings.TrimSpace(clean),
 		"quotes":     strings.NewReplacer("x: 1", `"x": '1'`, " b]", ` "b"]`).Replace(clean),
 		"blank tab":  strings.Replace(clean, "\n\n", "\n\t\n", 1),
@@ -63,6 +63,27 @@ func TestFilesReadAlikeHoweverSaved(t *testing.T) {
 				t.Errorf("got %s, want %s", got, want)
 			}
 		})
+	}
+}
+
+func TestFormsThatYAMLv3PredatesAreRead(t *testing.T) {
+	for content, want := range map[string]string{
+		"a: {X:, Y:}":                        "{a={X= Y=}}",
+		`a: {"X:", b: "c:"}`:                 "{a={X:= b=c:}}",
+		`{"a\/b": "\uD83D\ude00\u00e9\/\""}`: `{a/b=😀é/"}`,
+		`{"a": "\\/ \\ud83d\\ude00"}`:        `{a=\/ \ud83d\ude00}`,
+		`a: up\/down`:                        `{a=up\/down}`,
+		"a: |\n  %YAML 1.2":                  "{a=%YAML 1.2}",
+		"a: \ufffd":                          "{a=\ufffd}",
+	} {
+		if got := dump(mustParse(t, content)); got != want {
+			t.Errorf("%s: got %s, want %s", content, got, want)
+		}
+	}
+	for content, want := range map[string]bool{"!!str null": false, "'null'": false, "!!null null": true, "null": true} {
+		if got := mustParse(t, "["+content+"]").items[0].Empty(); got != want {
+			t.Errorf("%s: Empty is %t", content, got)
+		}
 	}
 }
 
@@ -114,7 +135,25 @@ func TestBadFilesAreLocatedWithTheirCause(t *testing.T) {
 		{"when: ! Game.Over", "1:7", "quotes"},
 		{"a: {{b: 1}}", "1:5", "key must be text"},
 		{"a: 1\n# Sant\xe9", "2:7", "UTF-8"},
-		{toUTF16(binary.LittleEndian, "a: 1") + "x", "1:5", "UTF-16"},
+		{toUTF16(binary.LittleEndian, "\ufeffa: 1") + "x", "1:5", "not valid UTF-8 or UTF-16"},
+		{toUTF16(binary.BigEndian, "\ufeffa: b") + "\xd8\x3d\x00c", "1:5", "not valid UTF-8 or UTF-16"},
+		{toUTF16(binary.LittleEndian, "a: 1"), "1:2", "UTF-16 with a byte order mark"},
+		{"x: 0\na: {b: Ready?}", "2:13", "? between brackets or braces"},
+		{"a: [b, why? not]", "1:11", "quote the whole value"},
+		{"a: {b:[1, 2]}", "1:7", "space after the colon"},
+		{"a: [:b]", "1:5", "quote the value"},
+		{"{\"a\"\n  : 1}", "2:3", "line of its key"},
+		{`a: "up\/down"`, "1:7", `escape \/`},
+		{`a: "C:\maps"`, "1:7", "backslash"},
+		{`a: "C:\Users"`, "1:9", "backslash"},
+		{`a: "\ud83d\ude00"`, "1:7", "surrogate pair"},
+		{`{"a": "\ud83d"}`, "1:10", "surrogate pair"},
+		{`{"a": "\/\ud83d\ude00", "a": 1}`, "1:25", "duplicate key"},
+		{"%YAML 1.3\n---\na: 1", "1:1", "%YAML 1.2"},
+		{"%FOO bar\n---\na: 1", "1:1", "directive"},
+		{"%YAML 1.2\na: 1", "2:1", "line of ---"},
+		{"a: &base.stats {x: 1}", "1:9", "rename the anchor"},
+		{"a: !!binary aGk=", "1:4", "!!binary"},
 		{"a: 1\nb: \x1b", "2:4", "U+001B"},
 		{strings.Repeat("[", 100) + strings.Repeat("]", 100), "1:66", "64 deep"},
 		{strings.Repeat("[", 100_000), "1:10001", "64 deep"},

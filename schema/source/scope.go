@@ -21,6 +21,7 @@ type Scope struct {
 	decls   map[symbol]desc.Decl
 	names   map[desc.Class][]string
 	flawed  map[string]bool
+	used    map[*desc.Constant]bool
 	members map[*desc.Type]*members
 	spent   int
 }
@@ -37,6 +38,7 @@ func NewScope(errs *Errors, module string, modules ...*desc.Module) *Scope {
 	s := &Scope{
 		errs: errs, module: module, modules: map[string]bool{module: true}, decls: map[symbol]desc.Decl{},
 		names: map[desc.Class][]string{}, flawed: map[string]bool{}, members: map[*desc.Type]*members{},
+		used: map[*desc.Constant]bool{},
 	}
 	for _, m := range modules {
 		s.modules[m.Name] = true
@@ -68,6 +70,9 @@ func (s *Scope) Flaw(name string) { s.flawed[name] = true }
 
 // Flawed reports whether a declaration other than a system was dropped or lost a member.
 func (s *Scope) Flawed(name string) bool { return s.flawed[name] }
+
+// Used reports whether a value or number that was read so far named the constant.
+func (s *Scope) Used(c *desc.Constant) bool { return s.used[c] }
 
 // Lookup returns the declaration, other than a system, of a qualified name, or the zero Decl.
 func (s *Scope) Lookup(name string) desc.Decl { return s.decls[symbol{name: name}] }

@@ -30,7 +30,27 @@ func (t *text) syntaxError(d *yaml.Decoder, err error) Error {
 		}
 	}
 	has := func(part string) bool { return strings.Contains(problem, part) }
-	switch {
+	switch here := t.at(at.Line, at.Col); {
+	case here == '?' && (has("expected ',' or") || has("expected node content")):
+		return Error{at, "a ? between brackets or braces is read only inside quotes: quote the whole value"}
+	case has("expected ',' or") && t.at(at.Line, at.Col-1) == ':':
+		return Error{at, "the colon touches this " + string(here) + ": put a space after the colon"}
+	case here == ':' && has("expected node content"):
+		return Error{at, "a key is missing before this colon, or a value starts with one: add the key, or quote the value"}
+	case here == ':' && has("expected ',' or") && len(t.indent(at.Line)) == at.Col-1:
+		return Error{at, "this colon is not on the line of its key: move it up"}
+	case has("unknown escape") && t.at(at.Line, at.Col+1) == '/':
+		return Error{at, `the escape \/ is read only in a file that is all JSON: write / alone`}
+	case has("unknown escape"), has("expected hexdecimal"):
+		return Error{at, `a backslash between double quotes starts an escape, and this is none: write \\, or use single quotes`}
+	case has("invalid Unicode character escape"):
+		return Error{at, `this escape is no character, or half of a surrogate pair: write the character itself, or \U and its eight digits`}
+	case has("incompatible YAML document"), has("directive"):
+		return Error{t.pos(at.Line, 1), "a line that starts with % is a directive, and only %YAML 1.1, %YAML 1.2 and %TAG are read: remove it"}
+	case t.at(at.Line-1, 1) == '%' && !strings.HasPrefix(string(t.line(at.Line)), "---"):
+		return Error{t.pos(at.Line, 1), "a directive such as %YAML needs a line of --- after it: add one, or remove the directive"}
+	case has("expected alphabetic or numeric"):
+		return Error{at, "the name after & or * can hold only ASCII letters, digits, - and _: rename the anchor, or quote a value that starts with & or *"}
 	case has("unknown anchor"):
 		return Error{t.mark(d, "event", "start_mark"), problem + ": define it with & before this line, or quote a value that starts with *"}
 	case has("exceeded max depth"):
@@ -47,7 +67,7 @@ func (t *text) syntaxError(d *yaml.Decoder, err error) Error {
 		return Error{at, "this does not fit the lines above: line it up with its neighbours, and check for a stray bracket, quote or comma"}
 	case has("expected node content"):
 		return Error{at, "a value is missing here: check for a stray comma or an open bracket"}
-	case t.at(at.Line, at.Col) == '\t':
+	case here == '\t':
 		return Error{at, "YAML forbids a tab here: use spaces"}
 	default:
 		return Error{at, "invalid YAML (" + problem + "): quote text that holds punctuation"}

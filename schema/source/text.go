@@ -1,28 +1,34 @@
 package source
 
 import (
-	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A text is a file's characters, by line.
 type text struct {
 	name  string
 	lines [][]rune
+	// validUTF8 says that a U+FFFD was in the file, and does not stand for damaged bytes.
+	validUTF8 bool
 }
 
 // decode returns a file as UTF-8 with plain newlines, or false after reporting
 // a character that YAML cannot hold.
 func decode(f File, errs *Errors) (*text, string, bool) {
-	content := strings.TrimLeft(toUTF8(f.Data), "\ufeff")
-	content = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(content)
+	decoded, _, err := transform.Bytes(encodings.BOMOverride(transform.Nop), f.Data)
+	if err != nil {
+		errs.Add(Pos{f.Name, 1, 1}, "the text cannot be decoded (%v): save the file as UTF-8", err)
+		return nil, "", false
+	}
+	content := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(decoded))
 	lines := strings.Split(content, "\n")
-	t := &text{name: f.Name, lines: make([][]rune, len(lines))}
+	t := &text{name: f.Name, lines: make([][]rune, len(lines)), validUTF8: utf8.Valid(f.Data)}
 	for i, line := range lines {
 		if strings.TrimSpace(line) == "" {
 			lines[i] = "" // yaml.v3 refuses a tab on a blank line
@@ -36,59 +42,15 @@ func decode(f File, errs *Errors) (*text, string, bool) {
 	return t, strings.Join(lines, "\n"), true
 }
 
-// toUTF8 converts UTF-16, and turns what is not valid in it into a byte that is
-// not valid UTF-8 either.
-func toUTF8(data []byte) string {
-	order := utf16Order(data)
-	if order == nil {
-		return string(data)
-	}
-	var out []byte
-	for ; len(data) >= 2; data = data[2:] {
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) {
-			if len(data) < 4 {
-				break
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))); r == utf8.RuneError {
-				break
-			}
-			data = data[2:]
-		}
-		out = utf8.AppendRune(out, r)
-	}
-	if len(data) > 0 {
-		out = append(out, 0xff)
-	}
-	return string(out)
-}
-
-// utf16Order returns nil for UTF-8. Without a byte order mark it goes by the
-// first two characters: YAML starts with ASCII, whose high bytes are zero.
-func utf16Order(data []byte) binary.ByteOrder {
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		return binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return binary.BigEndian
-	case len(data) < 2:
-		return nil
-	case data[0] == 0:
-		return binary.BigEndian
-	case data[1] == 0:
-		return binary.LittleEndian
-	default:
-		return nil
-	}
-}
-
 func (t *text) checkCharacters(number int, line string, errs *Errors) bool {
 	col, indenting := 0, true
-	for i, r := range line {
+	for _, r := range line {
 		col++
 		switch {
-		case r == utf8.RuneError && !strings.HasPrefix(line[i:], "\ufffd"):
+		case r == utf8.RuneError && !t.validUTF8:
 			errs.Add(t.pos(number, col), "the text is not valid UTF-8 or UTF-16 here: save the file as UTF-8")
+		case r == 0:
+			errs.Add(t.pos(number, col), "the control character U+0000 is not allowed: save the file as UTF-8, or as UTF-16 with a byte order mark")
 		case unicode.IsControl(r) && r != '\t', r == '\u2028', r == '\u2029', r == '\ufeff', r == '\ufffe', r == '\uffff':
 			errs.Add(t.pos(number, col), "the control character %U is not allowed: remove it, and save the file as UTF-8 text", r)
 		case indenting && r > unicode.MaxASCII && unicode.IsSpace(r):

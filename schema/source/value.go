@@ -231,7 +231,7 @@ func (s *Scope) boolBits(n *Node) (uint64, bool) {
 	if n.isName() && !isBool(text) {
 		name, ok := s.Qualify(n)
 		if c := s.Lookup(name).Constant; c != nil {
-			text = c.Value
+			text, s.used[c] = c.Value, true
 		} else if !ok || s.flawed[name] {
 			return 0, false
 		}

@@ -30,6 +30,7 @@ func testSchema(t *testing.T) *desc.Schema {
 		Fragments: []*desc.Record{
 			{Name: "g.All", Fields: append(fields,
 				&desc.Field{Name: "Array", TypeName: "g.Stop", Count: 2}, &desc.Field{Name: "List", TypeName: "g.Stop", Max: 2},
+				&desc.Field{Name: "ByTeam", TypeName: "g.Stop", Count: 3, IndexName: "g.Team"},
 				&desc.Field{Name: "Ints", TypeName: "uint8", Max: 4}, &desc.Field{Name: "Text", TypeName: "string", Max: 4})},
 			{Name: "g.Health", Toggle: true, Fields: []*desc.Field{{Name: "Now", TypeName: "uint8"}, {Name: "Most", TypeName: "uint8", Default: []byte{9}}}},
 			{Name: "g.Tag"},
@@ -51,6 +52,27 @@ func readField(t *testing.T, s *desc.Schema, entry string, base []byte) ([]byte,
 		t.Errorf("%s: ok is %t with errors %v", entry, ok, errs)
 	}
 	return wire, errs
+}
+
+func TestAnEnumArrayIsAPartialMapOverWhatItReplaces(t *testing.T) {
+	s, base := testSchema(t), []byte{1, 2, 0, 3, 4, 0, 5, 6, 0}
+	for value, want := range map[string]string{
+		"":                             "{Red: {A: 1, B: 2}, Blue: {A: 3, B: 4}, Null: {A: 5, B: 6}}",
+		"{null: {A: 9}, blue: {B: 8}}": "{Red: {A: 1, B: 2}, Blue: {A: 3, B: 8}, Null: {A: 9, B: 6}}",
+		"[{A: 9}, {}, {B: 8}]":         "{Red: {A: 9, B: 2}, Blue: {A: 3, B: 4}, Null: {A: 5, B: 8}}",
+		"{Bleu: {}}":                   "f:1:10: Team has no value Bleu: did you mean Blue?",
+		"{Red: {}, red: {}}":           "f:1:19: Red is set twice: remove one",
+		"[{}]":                         "f:1:9: [g.Team]g.Stop takes 3 values, not 1: give them all",
+	} {
+		wire, errs := readField(t, s, "ByTeam: "+value, base)
+		got := errs.Error()
+		if errs == nil {
+			got = s.Fragment("g.All").Field("ByTeam").Type.Format(wire)
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", value, got, want)
+		}
+	}
 }
 
 func TestValuesEncodeAsEncodingBinaryDoes(t *testing.T) {

@@ -108,7 +108,7 @@ func (c *checker) parseBody() *ast.BlockStmt {
 	}
 	files := token.NewFileSet()
 	c.start = token.Pos(files.Base() + len(prefix))
-	file, err := parser.ParseFile(files, "", prefix+c.source+"\n}", parser.SkipObjectResolution)
+	file, err := parser.ParseFile(files, "", prefix+EscapeKeywords(c.source)+"\n}", parser.SkipObjectResolution)
 	if err != nil {
 		c.syntaxErrors(err, len(prefix))
 		return nil
@@ -117,6 +117,7 @@ func (c *checker) parseBody() *ast.BlockStmt {
 	if !c.shallow(body) {
 		return nil
 	}
+	c.unescape(body)
 	return body
 }
 
@@ -126,7 +127,7 @@ func (c *checker) parseExpr() ast.Expr {
 	}
 	files := token.NewFileSet()
 	c.start = token.Pos(files.Base())
-	e, err := parser.ParseExprFrom(files, "", c.source, parser.SkipObjectResolution)
+	e, err := parser.ParseExprFrom(files, "", escapeEveryKeyword(c.source), parser.SkipObjectResolution)
 	if err != nil {
 		c.syntaxErrors(err, 0)
 		return nil
@@ -134,6 +135,7 @@ func (c *checker) parseExpr() ast.Expr {
 	if !c.shallow(e) {
 		return nil
 	}
+	c.unescape(e)
 	return e
 }
 

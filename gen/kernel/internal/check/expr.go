@@ -111,6 +111,9 @@ func (c *checker) index(e *ast.IndexExpr) value {
 		return c.load(e.X, v) // which refuses lists and strings
 	case v.typ == nil || v.typ.Kind != desc.KindArray:
 		return c.errorf(e, "%s is %s, not an array: remove the index", c.text(e.X), v.typeName())
+	case v.typ.Index != nil && (i.typ != v.typ.Index.Type || i.leaves[0].Op != form.Const):
+		enum := v.typ.Index
+		return c.errorf(e.Index, "the index of %s must be a constant of type %s: write one such as %[2]s%s", c.text(e.X), c.spell(enum.Name), enum.Values[0].Name)
 	case i.number != nil:
 		if i = c.represent(e.Index, i, form.Int32); !i.valid() {
 			return i

@@ -52,7 +52,7 @@ func isNumeric(t *desc.Type) bool { return isNumber(t) || t.Enum != nil }
 func isVector(t *desc.Type) bool  { return t != nil && (t.Name == "vec2" || t.Name == "vec3") }
 
 func sameType(a, b *desc.Type) bool {
-	return a == b || a.Kind == desc.KindArray && b.Kind == desc.KindArray && a.Len == b.Len && a.Elem == b.Elem
+	return a == b || a.Kind == desc.KindArray && b.Kind == desc.KindArray && a.Len == b.Len && a.Elem == b.Elem && a.Index == b.Index
 }
 
 // leafCount returns how many scalars t holds, or more than maxLeaves if a kernel cannot hold it.

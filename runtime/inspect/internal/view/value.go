@@ -41,7 +41,8 @@ func (w *World) node(name string, t *desc.Type, wire []byte) Node {
 			return w.node(f.Name, f.Type, f.Type.Next(&r))
 		})
 	case desc.KindArray, desc.KindList:
-		n.List, n.Parts = true, w.parts(t.Elements(&r), func(i int) Node { return w.node(strconv.Itoa(i), t.Elem, t.Elem.Next(&r)) })
+		n.List = t.Index == nil // named elements are shown as fields are
+		n.Parts = w.parts(t.Elements(&r), func(i int) Node { return w.node(t.ElementName(i), t.Elem, t.Elem.Next(&r)) })
 	case desc.KindEntity:
 		e := ecs.EntityFromBits(t.Bits(&r))
 		n.Text, n.Link = e.String(), w.world.Alive(e)

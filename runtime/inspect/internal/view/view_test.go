@@ -42,6 +42,18 @@ func TestEveryKindOfFieldIsSpeltWhole(t *testing.T) {
 	}
 }
 
+func TestTheElementsOfAnEnumArrayHaveTheirNames(t *testing.T) {
+	stock := &desc.Field{Name: "Stock", TypeName: "int8", Count: 2, IndexName: "g.Item", Default: []byte{3, 4}}
+	w := ecs.NewWorld(must(desc.Link(&desc.Module{
+		Name:       "g",
+		Enums:      []*desc.Enum{{Name: "g.Item", Values: []desc.EnumValue{{Name: "Ore"}, {Name: "Gas"}}}},
+		Singletons: []*desc.Record{{Name: "g.Bank", Fields: []*desc.Field{stock}}},
+	})))
+	if got, want := must(Of(w, w).Values("g.Bank", 0, 1)).Items[0].String(), "{Stock: {Ore: 3, Gas: 4}}"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestATemplateOfAnAssetIsFoundByName(t *testing.T) {
 	const name = "reef.Minnow"
 	assets := must(ecs.NewAssets(reef.Schema(), []*desc.Template{{Name: name}}, nil))
