@@ -10,11 +10,59 @@ import (
 func (systems) ClearColliders(s pd.ClearCollidersSystem) { s.Colliders().Reset() }
 
 func (m systems) IndexColliders(s pd.IndexCollidersSystem) {
-	index := s.Colliders()
+	index, rule := s.Colliders(), teleportRuleOf(s.System, s.Teleport())
 	for c := range s.Chunks() {
+		skipTeleports(rule, c)
 		addColliders(s.System, index, c)
 	}
 	index.BuildIn(s.System, *m.reach)
+}
+
+func (systems) NoteColliders(s pd.NoteCollidersSystem) {
+	tick := uint32(s.Tick())
+	for c := range s.Chunks() {
+		at, collider := c.Transform(), c.Collider()
+		now := vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
+		before := vecs{collider.PreviousX(), collider.PreviousY(), collider.PreviousZ()}
+		tracked, strides := collider.Tracked(), stridesOf(collider)
+		for i := leadingTrue(tracked); i < len(tracked); i += 1 + leadingTrue(tracked[i+1:]) {
+			if inRange(now.get(i)) {
+				before.set(i, now.get(i))
+				strides.set(i, current(strides.get(i), tick))
+			}
+		}
+	}
+}
+
+// skipTeleports makes each collider that has teleported begin the tick where it ends it.
+func skipTeleports(rule teleportRule, c pd.IndexCollidersChunk) {
+	if c.HasBox() {
+		return
+	}
+	at, collider := c.Transform(), c.Collider()
+	now := vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
+	before := vecs{collider.PreviousX(), collider.PreviousY(), collider.PreviousZ()}
+	tracked, topSpeed, strides := collider.Tracked(), collider.TopSpeed(), stridesOf(collider)
+	flight, flies := c.Flight()
+	for i := nextFast(&before, &now, 0, rule.slow); i < c.Len(); i = nextFast(&before, &now, i+1, rule.slow) {
+		to, stride := now.get(i), strides.get(i)
+		if !inRange(to) {
+			continue
+		}
+		move, speed := to.Sub(before.get(i)), topSpeed[i]
+		if flies {
+			speed = max(speed, vec{X: flight.VelocityX()[i], Y: flight.VelocityY()[i], Z: flight.VelocityZ()[i]}.Length())
+		}
+		switch {
+		case tracked[i]:
+			if rule.teleports(&stride, move, speed) {
+				before.set(i, to)
+			}
+		case stride.Tick == rule.tick: // NoteColliders saw where it began
+			stride = rule.jumped(stride, move)
+		}
+		strides.set(i, stride)
+	}
 }
 
 // waryRows is how many spheres are added at a time once one was refused, which wastes the work on those after it.

@@ -59,7 +59,7 @@ func (sw *sweeper[S]) follow(row int, l *leg) outcome {
 	}
 	counts := func(hit spatial.Hit) bool {
 		e := ecs.EntityFromBits(hit.ID)
-		if hit.Time > end || f.spares(e) {
+		if hit.Time > end || spares(sw.system, &f, e) {
 			return false
 		}
 		if obstacle, _ := sw.system.ColliderObstacle(e); obstacle {
@@ -69,11 +69,12 @@ func (sw *sweeper[S]) follow(row int, l *leg) outcome {
 		team, _ := sw.system.ColliderTeam(e)
 		return f.harms(team)
 	}
+	walls := f.solid(sw.ground, func(id uint64) bool { return sw.blocks(&f, id) })
 	switch {
 	case !l.near:
 	case sw.ledger.kept:
 		found := sw.ledger.system.Found()
-		found.Hits = sw.index.Sweep(found.Hits[:0], l.Path)
+		found.Hits = sw.index.SweepSolid(found.Hits[:0], l.Path, &walls)
 		for _, hit := range found.Hits {
 			if counts(hit) {
 				if result := sw.meet(row, l, hit); result != flew {
@@ -82,7 +83,7 @@ func (sw *sweeper[S]) follow(row int, l *leg) outcome {
 			}
 		}
 	default:
-		if hit, ok := sw.index.First(l.Path, counts); ok {
+		if hit, ok := sw.index.FirstSolid(l.Path, &walls, counts); ok {
 			return sw.meet(row, l, hit)
 		}
 	}
@@ -90,6 +91,13 @@ func (sw *sweeper[S]) follow(row int, l *leg) outcome {
 		return sw.block(row, l, ground)
 	}
 	return flew
+}
+
+// blocks reports whether a collider is an obstacle for a projectile.
+func (sw *sweeper[S]) blocks(f *filter, id uint64) bool {
+	e := ecs.EntityFromBits(id)
+	obstacle, _ := sw.system.ColliderObstacle(e)
+	return obstacle && !spares(sw.system, f, e)
 }
 
 // touchGround returns a path's contact with the ground, if it heads into it.
@@ -144,7 +152,10 @@ func (sw *sweeper[S]) block(row int, l *leg, hit spatial.Hit) outcome {
 		back := sw.retreat(row, l, hit, at)
 		at, hit.Point = at.Sub(back), hit.Point.Sub(back)
 	}
-	report := sw.report(row, hit, pd.ReasonObstacle)
+	report, f := sw.report(row, hit, pd.ReasonObstacle), sw.filter(row)
+	if team, _ := sw.system.ColliderTeam(report.Victim); !f.harms(team) {
+		report.Damage = 0
+	}
 	sw.system.EmitHit(report)
 	sw.signals[row] &^= pd.SignalsOnCourse
 	switch {
@@ -170,13 +181,11 @@ func (sw *sweeper[S]) retreat(row int, l *leg, hit spatial.Hit, at vec) (back ve
 		return back
 	}
 	f := sw.filter(row)
-	second := func(other spatial.Hit) bool {
-		e := ecs.EntityFromBits(other.ID)
-		obstacle, _ := sw.system.ColliderObstacle(e)
-		return obstacle && other.ID != hit.ID && other.Time > 0 && !f.spares(e)
-	}
+	walls := f.solid(sw.ground, func(id uint64) bool { return sw.blocks(&f, id) })
+	second := func(other spatial.Hit) bool { return other.ID != hit.ID && other.Time > 0 && sw.blocks(&f, other.ID) }
 	for range 6 {
-		if _, met := sw.index.First(spatial.Path{From: l.From, To: lift(at.Sub(back), hit.Normal), Mask: l.Mask, Start: 1}, second); !met {
+		path := spatial.Path{From: l.From, To: lift(at.Sub(back), hit.Normal), Mask: l.Mask, Start: 1}
+		if _, met := sw.index.FirstSolid(path, &walls, second); !met {
 			break
 		}
 		back, step = way.Normalize().Scale(min(step, way.Length())), step*2
@@ -214,18 +223,42 @@ type filter struct {
 	self    ecs.Entity
 	shot    *pd.Shot
 	ignored []ecs.Entity
+	// attached is false if no collider has a parent, which saves looking for one.
+	attached bool
 }
 
 func (sw *sweeper[S]) filter(row int) filter {
-	f := filter{self: sw.entities[row], shot: &sw.shots[row]}
+	f := filter{self: sw.entities[row], shot: &sw.shots[row], attached: sw.attached}
 	if sw.ignoring != nil {
 		f.ignored = sw.ignoring[row].Entities.Slice()
 	}
 	return f
 }
 
-func (f *filter) spares(e ecs.Entity) bool {
-	return e == f.self || e == f.shot.Instigator || slices.Contains(f.ignored, e)
+type parentReader interface {
+	ParentEntity(ecs.Entity) (ecs.Entity, bool)
+}
+
+// spares reports whether e is the projectile, its instigator or one that it ignores, or is attached to one of those.
+func spares[S parentReader](s S, f *filter, e ecs.Entity) bool {
+	for !e.IsZero() {
+		if e == f.self || e == f.shot.Instigator || slices.Contains(f.ignored, e) {
+			return true
+		}
+		if !f.attached {
+			break
+		}
+		e, _ = s.ParentEntity(e)
+	}
+	return false
+}
+
+// solid returns the obstacles and the ground as the projectile meets them.
+func (f *filter) solid(ground pd.Ground, blocks func(id uint64) bool) spatial.Solid {
+	if ground.Layers&f.shot.Mask == 0 {
+		return spatial.Solid{Has: blocks}
+	}
+	return spatial.Solid{Has: blocks, GroundNormal: ground.Normal, GroundHeight: ground.Height}
 }
 
 func (f *filter) harms(team uint8) bool {

@@ -18,7 +18,7 @@ func (systems) Detonate(s pd.DetonateSystem) {
 		}
 		shot, _ := s.Shot(cause.Projectile)
 		ignoring, _ := s.Ignoring(cause.Projectile)
-		f := filter{self: cause.Projectile, shot: &shot, ignored: ignoring.Entities.Slice()}
+		f := filter{self: cause.Projectile, shot: &shot, ignored: ignoring.Entities.Slice(), attached: s.Attached().Colliders}
 		if blast.On&trigger != 0 {
 			explode(s, &f, cause, blast)
 		}
@@ -34,7 +34,7 @@ func explode(s pd.DetonateSystem, f *filter, report pd.Hit, b pd.Blast) {
 	found.Neighbors = s.Colliders().Within(found.Neighbors[:0], center, b.Radius, spatial.Layers(f.shot.Mask))
 	for _, n := range found.Neighbors {
 		victim := ecs.EntityFromBits(n.ID)
-		if c, _ := s.Collider(victim); f.spares(victim) || !c.Obstacle && !f.harms(c.Team) {
+		if team, _ := s.ColliderTeam(victim); spares(s, f, victim) || !f.harms(team) {
 			continue
 		}
 		report.Victim, report.Damage, report.Point, report.Reason = victim, b.Damage, n.Point, pd.ReasonBlast
@@ -63,16 +63,24 @@ func shine(s pd.DetonateSystem, f *filter, report pd.Hit, b pd.Beam, from vec) {
 	if ground, ok := touchGround(s.Ground(), &path); ok && s.Ground().Layers&f.shot.Mask != 0 {
 		end = ground.Time
 	}
-	found.Hits = s.Colliders().Sweep(found.Hits[:0], path)
+	walls := f.solid(s.Ground(), func(id uint64) bool {
+		obstacle, _ := s.ColliderObstacle(ecs.EntityFromBits(id))
+		return obstacle && !spares(s, f, ecs.EntityFromBits(id))
+	})
+	found.Hits = s.Colliders().SweepSolid(found.Hits[:0], path, &walls)
 	for _, hit := range found.Hits {
 		victim := ecs.EntityFromBits(hit.ID)
 		c, _ := s.Collider(victim)
 		leaves := c.Obstacle && hit.Time == 0 && direction.Dot(hit.Normal) >= 0
-		if hit.Time > end || leaves || f.spares(victim) || !c.Obstacle && !f.harms(c.Team) {
+		if hit.Time > end || leaves || spares(s, f, victim) || !c.Obstacle && !f.harms(c.Team) {
 			continue
 		}
 		report.Victim, report.Damage, report.Point, report.Normal, report.Reason = victim, b.Damage, hit.Point, hit.Normal, pd.ReasonBeam
-		if s.EmitHit(report); c.Obstacle {
+		if !f.harms(c.Team) {
+			report.Damage = 0
+		}
+		s.EmitHit(report)
+		if c.Obstacle {
 			return
 		}
 	}

@@ -37,7 +37,7 @@ func (m systems) FollowHoming(s pd.FollowHomingSystem) {
 }
 
 func followHoming(s pd.FollowHomingSystem, h pd.HomingSlices, known []target) {
-	followed, rate := h.Target(), float32(s.TickRate())
+	followed, rate, rule := h.Target(), float32(s.TickRate()), teleportRuleOf(s.System, s.Teleport())
 	x, y, z := h.PlaceX()[:len(followed)], h.PlaceY()[:len(followed)], h.PlaceZ()[:len(followed)]
 	dx, dy, dz := h.DriftX()[:len(followed)], h.DriftY()[:len(followed)], h.DriftZ()[:len(followed)]
 	for i, e := range followed {
@@ -52,7 +52,18 @@ func followHoming(s pd.FollowHomingSystem, h pd.HomingSlices, known []target) {
 			followed[i], dx[i], dy[i], dz[i] = ecs.Entity{}, 0, 0, 0
 			continue
 		}
-		dx[i], dy[i], dz[i] = (at.X-x[i])*rate, (at.Y-y[i])*rate, (at.Z-z[i])*rate
+		move := vec{X: at.X - x[i], Y: at.Y - y[i], Z: at.Z - z[i]}
 		x[i], y[i], z[i] = at.X, at.Y, at.Z
+		if move.LengthSquared() <= rule.slow || !targetTeleports(s, rule, h, i, move) {
+			dx[i], dy[i], dz[i] = move.X*rate, move.Y*rate, move.Z*rate
+		}
 	}
+}
+
+func targetTeleports(s pd.FollowHomingSystem, rule teleportRule, h pd.HomingSlices, row int, move vec) bool {
+	strides := stridesOf(h)
+	stride := strides.get(row)
+	teleports := rule.teleports(&stride, move, declaredSpeed(s, h.Target()[row]))
+	strides.set(row, stride)
+	return teleports
 }

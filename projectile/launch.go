@@ -120,7 +120,7 @@ func (l *launcher) setOff(row int, e ecs.Entity, st *start) pd.Reason {
 		random := detmath.Stream(l.system.Random().State(), 0, e.Bits()) // its own, since parts run in any order
 		l.glides[row] = st.glide(&random)
 	case pd.ModeTracking:
-		l.homings[row] = st.homing()
+		l.homings[row] = st.homing(uint32(l.system.Tick()))
 	default:
 		return st.throw()
 	}

@@ -150,17 +150,21 @@ func scatter(random *detmath.Rand, most vec) vec {
 	return vec{X: random.Range(-1, 1), Y: random.Range(-1, 1), Z: random.Range(-1, 1)}.Mul(most)
 }
 
-func (s *start) homing() pd.Homing {
+func (s *start) homing(tick uint32) pd.Homing {
 	m, by := &s.launch.Tracking, &s.launch.Params.Multipliers.Tracking
 	top := float32(limits.Farthest)
 	if m.TopSpeed > 0 {
 		top = m.TopSpeed * by.Speed
 	}
 	s.flight.Velocity = s.direction().Scale(min(m.Speed*by.Speed, top))
-	return pd.Homing{
+	h := pd.Homing{
 		Target: s.followed, Place: s.seen(s.launch.Params.TargetVelocity), Lead: m.Lead,
 		Acceleration: m.Acceleration * by.Acceleration, TopSpeed: top, Lateral: m.Lateral * by.Lateral,
 	}
+	if !s.followed.IsZero() { // the velocity that was given is no teleport, however high
+		h.Stride = pd.Stride{Tick: tick, Length: s.target.Distance(h.Place)}
+	}
+	return h
 }
 
 // progress counts down to the end of the arc or of the lifespan, whichever comes first.

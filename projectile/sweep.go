@@ -22,6 +22,8 @@ func (systems) Penetrate(s pd.PenetrateSystem) {
 
 // sweepSystem and sweptChunk are what Sweep and Penetrate have in common.
 type sweepSystem interface {
+	parentReader
+	Attached() pd.Attached
 	Colliders() *spatial.Index
 	Gravity() pd.Gravity
 	Ground() pd.Ground
@@ -55,11 +57,12 @@ type sweptChunk interface {
 
 // A sweeper holds the columns of one chunk. Those of absent fragments are nil.
 type sweeper[S sweepSystem] struct {
-	system S
-	index  *spatial.Index
-	ground pd.Ground
-	ledger ledger
-	warmed uint32 // keeps the compiler from dropping reads that only fill the cache
+	system   S
+	index    *spatial.Index
+	ground   pd.Ground
+	attached bool
+	ledger   ledger
+	warmed   uint32 // keeps the compiler from dropping reads that only fill the cache
 
 	entities ecs.ReadOnly[ecs.Entity]
 	shots    []pd.Shot
@@ -84,6 +87,7 @@ func sweepChunk[S sweepSystem, C sweptChunk](s S, c C, l ledger) {
 	}
 	sw.ignoring, _ = c.Ignoring()
 	sw.bounces, _ = c.Bounce()
+	sw.attached = s.Attached().Colliders
 	if g, ok := c.Glide(); ok {
 		sw.goal = vecs{g.PlaceX(), g.PlaceY(), g.PlaceZ()}
 	} else if h, ok := c.Homing(); ok {

@@ -3,16 +3,20 @@ package projectile
 import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 )
 
 // NewSystems returns the module's Go systems. Generated schedules call it.
-func NewSystems() pd.Systems { return systems{new(targets), new(launcher), new(float32)} }
+func NewSystems() pd.Systems {
+	return systems{new(targets), new(launcher), new(float32), new(hierarchy.Placer)}
+}
 
 // systems holds only what one tick fills before it reads.
 type systems struct {
 	targets  *targets
 	launcher *launcher
 	reach    *float32
+	placer   *hierarchy.Placer
 }
 
 const reapBatch = 128

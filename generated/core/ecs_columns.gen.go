@@ -164,14 +164,3 @@ func (c *possessionColumns) set(i int, v Possession) {
 	*(*ecs.Entity)(unsafe.Add(c.Player, i*8)),
 		*(*uint8)(unsafe.Add(c.Seat, i)) = v.Player, v.Seat
 }
-
-// ParentReadSlices has one slice for each column of core.Parent in a chunk.
-type ParentReadSlices struct {
-	c     *parentColumns
-	lo, n int
-}
-
-// Entity returns the column Entity.
-func (v ParentReadSlices) Entity() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Entity, v.lo*8)), v.n)
-}

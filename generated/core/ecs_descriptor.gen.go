@@ -22,4 +22,4 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"core","constructor":"
 {"name":"core.Possession","fields":[{"name":"Player","type":"entity"},{"name":"Seat","type":"uint8"}]}],"singletons":[
 {"name":"core.Match","fields":[{"name":"Level","type":"template"},{"name":"Visit","type":"uint32"},{"name":"Phase","type":"core.Phase"},{"name":"Since","type":"uint64"}]}],"templates":[
 {"name":"core.Spatial","archetype":true,"parts":[{"fragment":"core.Transform"}]}],"systems":[
-{"name":"core.PlaceChildren","query":{"read":["core.Parent"]},"lookupRead":["core.Parent","core.LocalTransform"],"lookupWrite":["core.Transform"],"phase":"Last"}]}]}`
+{"name":"core.PlaceChildren","query":{"with":["core.Parent"]},"lookupRead":["core.Parent","core.LocalTransform"],"lookupWrite":["core.Transform"],"phase":"Last"}]}]}`

@@ -10,7 +10,8 @@ import (
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
-	// PlaceChildren sets the Transform of each entity that has a Parent and a LocalTransform.
+	// PlaceChildren sets the Transform of each entity that has a Parent and a LocalTransform,
+	// from its ancestors' matrices.
 	PlaceChildren(s PlaceChildrenSystem)
 }
 

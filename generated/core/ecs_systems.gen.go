@@ -214,9 +214,7 @@ func (s PlaceChildrenSystem) Chunks() iter.Seq[PlaceChildrenChunk] {
 
 // placeChildrenTable is the start of a support.Span's Columns.
 type placeChildrenTable struct {
-	entities  unsafe.Pointer
-	Parent    parentColumns
-	hasParent *support.Fragment
+	entities unsafe.Pointer
 }
 
 // PlaceChildrenRow is one entity of a loop, and is valid only inside it.
@@ -228,16 +226,6 @@ type PlaceChildrenRow struct {
 // Entity returns the row's handle.
 func (r PlaceChildrenRow) Entity() ecs.Entity {
 	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
-
-// Parent returns the fragment.
-func (r PlaceChildrenRow) Parent() Parent {
-	return r.t.Parent.get(r.i)
-}
-
-// ParentEntity returns one field.
-func (r PlaceChildrenRow) ParentEntity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.Parent.Entity, r.i*8))
 }
 
 // PlaceChildrenChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -254,9 +242,4 @@ func (c PlaceChildrenChunk) Len() int {
 // Entities returns the rows' handles.
 func (c PlaceChildrenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// Parent returns the fragment's columns.
-func (c PlaceChildrenChunk) Parent() ParentReadSlices {
-	return ParentReadSlices{&c.t.Parent, c.lo, c.n}
 }

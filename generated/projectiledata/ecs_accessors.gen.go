@@ -921,6 +921,35 @@ func (w *World) SetHomingLead(e ecs.Entity, v bool) bool {
 	return false
 }
 
+// HomingStride returns one field. ok is false if e is dead or lacks it.
+func (w *World) HomingStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// SetHomingStride overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHomingStride(e ecs.Entity, v Stride) bool {
+	if c, i := w.homingFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpX, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		return true
+	}
+	return false
+}
+
 // AddHoming gives e the fragment, or overwrites it. It returns false if e is dead.
 func (w *World) AddHoming(e ecs.Entity, v Homing) bool {
 	return w.homingFragment.Add(e, unsafe.Pointer(&v))
@@ -998,6 +1027,35 @@ func (w *World) HeldTracked(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetHeldTracked(e ecs.Entity, v bool) bool {
 	if c, i := w.heldFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*heldColumns)(c).Tracked, i)) = v
+		return true
+	}
+	return false
+}
+
+// HeldStride returns one field. ok is false if e is dead or lacks it.
+func (w *World) HeldStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// SetHeldStride overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHeldStride(e ecs.Entity, v Stride) bool {
+	if c, i := w.heldFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpX, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
 		return true
 	}
 	return false
@@ -1826,6 +1884,52 @@ func (w *World) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetColliderTracked(e ecs.Entity, v bool) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (w *World) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// SetColliderTopSpeed overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (w *World) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetColliderStride(e ecs.Entity, v Stride) bool {
+	if c, i := w.colliderFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
 		return true
 	}
 	return false

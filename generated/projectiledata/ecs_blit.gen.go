@@ -437,6 +437,42 @@ func (v *Victim) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Stride) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint32(b, v.Tick)
+	b = blit.AppendFloat32(b, v.Length)
+	b = blit.AppendFloat32(b, v.Jump.X)
+	b = blit.AppendFloat32(b, v.Jump.Y)
+	b = blit.AppendFloat32(b, v.Jump.Z)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Stride) ReadBlit(r *blit.Reader) {
+	v.Tick = r.Uint32()
+	v.Length = r.Float32()
+	v.Jump.X = r.Float32()
+	v.Jump.Y = r.Float32()
+	v.Jump.Z = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Stride) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Stride) UnmarshalBinary(data []byte) error {
+	var read Stride
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Stride"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Launch) AppendBlit(b []byte) []byte {
 	b = v.Params.AppendBlit(b)
 	b = blit.AppendFloat32(b, v.Lifespan)
@@ -659,6 +695,7 @@ func (v Homing) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.TopSpeed)
 	b = blit.AppendFloat32(b, v.Lateral)
 	b = blit.AppendBool(b, v.Lead)
+	b = v.Stride.AppendBlit(b)
 	return b
 }
 
@@ -675,6 +712,7 @@ func (v *Homing) ReadBlit(r *blit.Reader) {
 	v.TopSpeed = r.Float32()
 	v.Lateral = r.Float32()
 	v.Lead = r.Bool()
+	v.Stride.ReadBlit(r)
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -700,6 +738,7 @@ func (v Held) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Previous.Y)
 	b = blit.AppendFloat32(b, v.Previous.Z)
 	b = blit.AppendBool(b, v.Tracked)
+	b = v.Stride.AppendBlit(b)
 	return b
 }
 
@@ -709,6 +748,7 @@ func (v *Held) ReadBlit(r *blit.Reader) {
 	v.Previous.Y = r.Float32()
 	v.Previous.Z = r.Float32()
 	v.Tracked = r.Bool()
+	v.Stride.ReadBlit(r)
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -994,6 +1034,8 @@ func (v Collider) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Previous.Y)
 	b = blit.AppendFloat32(b, v.Previous.Z)
 	b = blit.AppendBool(b, v.Tracked)
+	b = blit.AppendFloat32(b, v.TopSpeed)
+	b = v.Stride.AppendBlit(b)
 	return b
 }
 
@@ -1007,6 +1049,8 @@ func (v *Collider) ReadBlit(r *blit.Reader) {
 	v.Previous.Y = r.Float32()
 	v.Previous.Z = r.Float32()
 	v.Tracked = r.Bool()
+	v.TopSpeed = r.Float32()
+	v.Stride.ReadBlit(r)
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -1152,6 +1196,64 @@ func (v *Ground) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "projectile.Ground"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Teleport) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Distance)
+	b = blit.AppendFloat32(b, v.Speed)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Teleport) ReadBlit(r *blit.Reader) {
+	v.Distance = r.Float32()
+	v.Speed = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Teleport) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Teleport) UnmarshalBinary(data []byte) error {
+	var read Teleport
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Teleport"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Attached) AppendBlit(b []byte) []byte {
+	b = blit.AppendBool(b, v.Colliders)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Attached) ReadBlit(r *blit.Reader) {
+	v.Colliders = r.Bool()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Attached) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Attached) UnmarshalBinary(data []byte) error {
+	var read Attached
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "projectile.Attached"); err != nil {
 		return err
 	}
 	*v = read

@@ -172,6 +172,11 @@ type homingColumns struct {
 	TopSpeed     unsafe.Pointer
 	Lateral      unsafe.Pointer
 	Lead         unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
 }
 
 func (c *homingColumns) get(i int) Homing {
@@ -191,6 +196,15 @@ func (c *homingColumns) get(i int) Homing {
 		TopSpeed:     *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
 		Lateral:      *(*float32)(unsafe.Add(c.Lateral, i*4)),
 		Lead:         *(*bool)(unsafe.Add(c.Lead, i)),
+		Stride: Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
 	}
 }
 
@@ -205,15 +219,25 @@ func (c *homingColumns) set(i int, v Homing) {
 		*(*float32)(unsafe.Add(c.Acceleration, i*4)) = v.Drift.X, v.Drift.Y, v.Drift.Z, v.Acceleration
 	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
 		*(*float32)(unsafe.Add(c.Lateral, i*4)),
-		*(*bool)(unsafe.Add(c.Lead, i)) = v.TopSpeed, v.Lateral, v.Lead
+		*(*bool)(unsafe.Add(c.Lead, i)),
+		*(*uint32)(unsafe.Add(c.StrideTick, i*4)) = v.TopSpeed, v.Lateral, v.Lead, v.Stride.Tick
+	*(*float32)(unsafe.Add(c.StrideLength, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Length, v.Stride.Jump.X, v.Stride.Jump.Y, v.Stride.Jump.Z
 }
 
 // heldColumns holds the addresses of projectile.Held in one table.
 type heldColumns struct {
-	PreviousX unsafe.Pointer
-	PreviousY unsafe.Pointer
-	PreviousZ unsafe.Pointer
-	Tracked   unsafe.Pointer
+	PreviousX    unsafe.Pointer
+	PreviousY    unsafe.Pointer
+	PreviousZ    unsafe.Pointer
+	Tracked      unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
 }
 
 func (c *heldColumns) get(i int) Held {
@@ -224,6 +248,15 @@ func (c *heldColumns) get(i int) Held {
 			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		},
 		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
+		Stride: Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
 	}
 }
 
@@ -232,6 +265,11 @@ func (c *heldColumns) set(i int, v Held) {
 		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
 		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+	*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpY, i*4)) = v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X, v.Stride.Jump.Y
+	*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Z
 }
 
 // ignoringColumns holds the addresses of projectile.Ignoring in one table.
@@ -342,14 +380,20 @@ func (c *offspringColumns) set(i int, v Offspring) {
 
 // colliderColumns holds the addresses of projectile.Collider in one table.
 type colliderColumns struct {
-	Radius    unsafe.Pointer
-	Layers    unsafe.Pointer
-	Team      unsafe.Pointer
-	Obstacle  unsafe.Pointer
-	PreviousX unsafe.Pointer
-	PreviousY unsafe.Pointer
-	PreviousZ unsafe.Pointer
-	Tracked   unsafe.Pointer
+	Radius       unsafe.Pointer
+	Layers       unsafe.Pointer
+	Team         unsafe.Pointer
+	Obstacle     unsafe.Pointer
+	PreviousX    unsafe.Pointer
+	PreviousY    unsafe.Pointer
+	PreviousZ    unsafe.Pointer
+	Tracked      unsafe.Pointer
+	TopSpeed     unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
 }
 
 func (c *colliderColumns) get(i int) Collider {
@@ -363,7 +407,17 @@ func (c *colliderColumns) get(i int) Collider {
 			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
 			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		},
-		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
+		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
+		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		Stride: Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
 	}
 }
 
@@ -376,6 +430,12 @@ func (c *colliderColumns) set(i int, v Collider) {
 		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
 		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
+	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
 }
 
 // capsuleColumns holds the addresses of projectile.Capsule in one table.
@@ -459,6 +519,82 @@ func (c *coreTransformColumns) get(i int) core.Transform {
 	}
 }
 
+// ColliderSlices has one slice for each column of projectile.Collider in a chunk.
+type ColliderSlices struct {
+	c     *colliderColumns
+	lo, n int
+}
+
+// Radius returns the column Radius.
+func (v ColliderSlices) Radius() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// Layers returns the column Layers.
+func (v ColliderSlices) Layers() []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
+}
+
+// Team returns the column Team.
+func (v ColliderSlices) Team() []uint8 {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
+}
+
+// Obstacle returns the column Obstacle.
+func (v ColliderSlices) Obstacle() []bool {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
+}
+
+// PreviousX returns the column Previous.X.
+func (v ColliderSlices) PreviousX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ColliderSlices) PreviousY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ColliderSlices) PreviousZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v ColliderSlices) Tracked() []bool {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v ColliderSlices) TopSpeed() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v ColliderSlices) StrideTick() []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v ColliderSlices) StrideLength() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v ColliderSlices) StrideJumpX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v ColliderSlices) StrideJumpY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v ColliderSlices) StrideJumpZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
 // CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
 type CoreTransformReadSlices struct {
 	c     *coreTransformColumns
@@ -515,6 +651,52 @@ func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
+// coreParentColumns holds the addresses of core.Parent in one table.
+type coreParentColumns struct {
+	Entity unsafe.Pointer
+}
+
+func (c *coreParentColumns) get(i int) core.Parent {
+	return core.Parent{
+		Entity: *(*ecs.Entity)(unsafe.Add(c.Entity, i*8)),
+	}
+}
+
+// coreLocalTransformColumns holds the addresses of core.LocalTransform in one table.
+type coreLocalTransformColumns struct {
+	PositionX unsafe.Pointer
+	PositionY unsafe.Pointer
+	PositionZ unsafe.Pointer
+	RotationX unsafe.Pointer
+	RotationY unsafe.Pointer
+	RotationZ unsafe.Pointer
+	RotationW unsafe.Pointer
+	ScaleX    unsafe.Pointer
+	ScaleY    unsafe.Pointer
+	ScaleZ    unsafe.Pointer
+}
+
+func (c *coreLocalTransformColumns) get(i int) core.LocalTransform {
+	return core.LocalTransform{
+		Position: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.PositionZ, i*4)),
+		},
+		Rotation: detmath.Quat{
+			X: *(*float32)(unsafe.Add(c.RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add(c.RotationW, i*4)),
+		},
+		Scale: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.ScaleZ, i*4)),
+		},
+	}
+}
+
 func (c *coreTransformColumns) set(i int, v core.Transform) {
 	*(*float32)(unsafe.Add(c.PositionX, i*4)),
 		*(*float32)(unsafe.Add(c.PositionY, i*4)),
@@ -526,6 +708,57 @@ func (c *coreTransformColumns) set(i int, v core.Transform) {
 		*(*float32)(unsafe.Add(c.ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
 	*(*float32)(unsafe.Add(c.ScaleY, i*4)),
 		*(*float32)(unsafe.Add(c.ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
+}
+
+// HeldSlices has one slice for each column of projectile.Held in a chunk.
+type HeldSlices struct {
+	c     *heldColumns
+	lo, n int
+}
+
+// PreviousX returns the column Previous.X.
+func (v HeldSlices) PreviousX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v HeldSlices) PreviousY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v HeldSlices) PreviousZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v HeldSlices) Tracked() []bool {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v HeldSlices) StrideTick() []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v HeldSlices) StrideLength() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v HeldSlices) StrideJumpX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v HeldSlices) StrideJumpY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v HeldSlices) StrideJumpZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
 // CoreTransformSlices has one slice for each column of core.Transform in a chunk.
@@ -788,6 +1021,31 @@ func (v HomingSlices) Lead() []bool {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Lead, v.lo)), v.n)
 }
 
+// StrideTick returns the column Stride.Tick.
+func (v HomingSlices) StrideTick() []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v HomingSlices) StrideLength() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v HomingSlices) StrideJumpX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v HomingSlices) StrideJumpY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v HomingSlices) StrideJumpZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
 // FlightReadSlices has one slice for each column of projectile.Flight in a chunk.
 type FlightReadSlices struct {
 	c     *flightColumns
@@ -926,50 +1184,29 @@ func (v HeldReadSlices) Tracked() ecs.ReadOnly[bool] {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
 }
 
-// ColliderSlices has one slice for each column of projectile.Collider in a chunk.
-type ColliderSlices struct {
-	c     *colliderColumns
-	lo, n int
+// StrideTick returns the column Stride.Tick.
+func (v HeldReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
 }
 
-// Radius returns the column Radius.
-func (v ColliderSlices) Radius() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+// StrideLength returns the column Stride.Length.
+func (v HeldReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
 }
 
-// Layers returns the column Layers.
-func (v ColliderSlices) Layers() []uint32 {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
+// StrideJumpX returns the column Stride.Jump.X.
+func (v HeldReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
 }
 
-// Team returns the column Team.
-func (v ColliderSlices) Team() []uint8 {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v HeldReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
 }
 
-// Obstacle returns the column Obstacle.
-func (v ColliderSlices) Obstacle() []bool {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
-}
-
-// PreviousX returns the column Previous.X.
-func (v ColliderSlices) PreviousX() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v ColliderSlices) PreviousY() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v ColliderSlices) PreviousZ() []float32 {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// Tracked returns the column Tracked.
-func (v ColliderSlices) Tracked() []bool {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v HeldReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
 // CapsuleReadSlices has one slice for each column of projectile.Capsule in a chunk.
@@ -1073,6 +1310,31 @@ func (v HomingReadSlices) Lateral() ecs.ReadOnly[float32] {
 // Lead returns the column Lead.
 func (v HomingReadSlices) Lead() ecs.ReadOnly[bool] {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Lead, v.lo)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v HomingReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v HomingReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v HomingReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v HomingReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v HomingReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
 // OverflowReadSlices has one slice for each column of projectile.Overflow in a chunk.

@@ -251,9 +251,9 @@ func holdKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	heldPreviousY := support.KernelColumn[float32](cols, 12, lo, rows)
 	heldPreviousZ := support.KernelColumn[float32](cols, 13, lo, rows)
 	heldTracked := support.KernelColumn[bool](cols, 14, lo, rows)
-	transformPositionX := support.KernelColumn[float32](cols, 15, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 16, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 17, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 20, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 21, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 22, lo, rows)
 	for i := range rows {
 		if heldTracked[i] {
 			progressPreviousX[i] = heldPreviousX[i]

@@ -839,11 +839,11 @@ rows:
 	VMOVUPS      Y6, (R8)(CX*4)
 	VMOVUPS      Y7, (R9)(CX*4)
 	VMOVUPS      Y8, (R10)(CX*4)
-	MOVQ         120(SI), AX
+	MOVQ         160(SI), AX
 	VMOVUPS      (AX)(CX*4), Y5
-	MOVQ         128(SI), AX
+	MOVQ         168(SI), AX
 	VMOVUPS      (AX)(CX*4), Y6
-	MOVQ         136(SI), AX
+	MOVQ         176(SI), AX
 	VMOVUPS      (AX)(CX*4), Y7
 	VMOVUPS      Y5, (R11)(CX*4)
 	VMOVUPS      Y6, (R12)(CX*4)
@@ -890,11 +890,11 @@ ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       120(SI), AX
+	MOVQ       160(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       128(SI), AX
+	MOVQ       168(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       136(SI), AX
+	MOVQ       176(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       8(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)

@@ -15,6 +15,12 @@ type Systems interface {
 	// ClearColliders empties the index, so that a system that reads it early finds the same
 	// after a restore as without one.
 	ClearColliders(s ClearCollidersSystem)
+	// NoteColliders notes where new colliders begin the tick, so that the speed of their first
+	// move is known.
+	NoteColliders(s NoteCollidersSystem)
+	// PlaceChildren does what core's does, so that children are launched, aimed at and followed
+	// where they are on this tick.
+	PlaceChildren(s PlaceChildrenSystem)
 	// GatherTargets notes where the colliders are for the next three systems, if there are as
 	// many projectiles that follow.
 	GatherTargets(s GatherTargetsSystem)
@@ -28,7 +34,10 @@ type Systems interface {
 	// EstimateReach tunes the index to this tick's paths. It comes before the movers so that
 	// they can run together with Sweep.
 	EstimateReach(s EstimateReachSystem)
-	// IndexColliders fills Colliders with each collider's movement since the last tick.
+	// PlaceColliders places children again, since their parents may be projectiles that have just moved.
+	PlaceColliders(s PlaceCollidersSystem)
+	// IndexColliders fills Colliders with each collider's movement since the last tick, unless
+	// that is a teleport.
 	IndexColliders(s IndexCollidersSystem)
 	// Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
 	Sweep(s SweepSystem)
@@ -62,6 +71,12 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("projectile.ClearColliders", func(s *ecs.System) {
 			systems.ClearColliders(ClearCollidersSystem{s, w})
 		}, nil),
+		support.Go("projectile.NoteColliders", func(s *ecs.System) {
+			systems.NoteColliders(NoteCollidersSystem{s, w})
+		}, nil),
+		support.Go("projectile.PlaceChildren", func(s *ecs.System) {
+			systems.PlaceChildren(PlaceChildrenSystem{s, w})
+		}, nil),
 		support.Go("projectile.GatherTargets", func(s *ecs.System) {
 			systems.GatherTargets(GatherTargetsSystem{s, w})
 		}, nil),
@@ -84,6 +99,11 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Kernel("projectile.Hold", holdKernel, nil),
 		support.Kernel("projectile.Land", landKernel, func() bool {
 			return landWhen(w)
+		}),
+		support.Go("projectile.PlaceColliders", func(s *ecs.System) {
+			systems.PlaceColliders(PlaceCollidersSystem{s, w})
+		}, func() bool {
+			return placeCollidersWhen(w)
 		}),
 		support.Go("projectile.IndexColliders", func(s *ecs.System) {
 			systems.IndexColliders(IndexCollidersSystem{s, w})
@@ -110,4 +130,10 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 func landWhen(w *World) bool {
 	ground := w.Ground()
 	return ground.Layers != 0
+}
+
+// placeCollidersWhen reports whether the system is to run.
+func placeCollidersWhen(w *World) bool {
+	attached := w.Attached()
+	return attached.Colliders
 }

@@ -20,6 +20,16 @@ func (w *World) Ground() *Ground {
 	return w.groundSingleton
 }
 
+// Teleport returns the singleton, to read and write in place.
+func (w *World) Teleport() *Teleport {
+	return w.teleportSingleton
+}
+
+// Attached returns the singleton, to read and write in place.
+func (w *World) Attached() *Attached {
+	return w.attachedSingleton
+}
+
 // Colliders returns the resource, which every restore and copy resets.
 //
 // Colliders holds every collider under its entity's Bits, from IndexColliders to the end of the tick.

@@ -24,6 +24,835 @@ func (s ClearCollidersSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
 
+// NoteCollidersSystem offers what the schema declares for NoteColliders.
+type NoteCollidersSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Rows yields each matching entity.
+func (s NoteCollidersSystem) Rows() iter.Seq[NoteCollidersRow] {
+	return func(yield func(NoteCollidersRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*noteCollidersTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(NoteCollidersRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s NoteCollidersSystem) Chunks() iter.Seq[NoteCollidersChunk] {
+	return func(yield func(NoteCollidersChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*noteCollidersTable)(span.Columns)
+			if !yield(NoteCollidersChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// noteCollidersTable is the start of a support.Span's Columns.
+type noteCollidersTable struct {
+	entities      unsafe.Pointer
+	Collider      colliderColumns
+	CoreTransform coreTransformColumns
+}
+
+// NoteCollidersRow is one entity of a loop, and is valid only inside it.
+type NoteCollidersRow struct {
+	t *noteCollidersTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r NoteCollidersRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Collider returns the fragment.
+func (r NoteCollidersRow) Collider() Collider {
+	return r.t.Collider.get(r.i)
+}
+
+// SetCollider overwrites the fragment.
+func (r NoteCollidersRow) SetCollider(v Collider) {
+	r.t.Collider.set(r.i, v)
+}
+
+// ColliderRadius returns one field.
+func (r NoteCollidersRow) ColliderRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4))
+}
+
+// SetColliderRadius overwrites one field.
+func (r NoteCollidersRow) SetColliderRadius(v float32) {
+	*(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4)) = v
+}
+
+// ColliderLayers returns one field.
+func (r NoteCollidersRow) ColliderLayers() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4))
+}
+
+// SetColliderLayers overwrites one field.
+func (r NoteCollidersRow) SetColliderLayers(v uint32) {
+	*(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4)) = v
+}
+
+// ColliderTeam returns one field.
+func (r NoteCollidersRow) ColliderTeam() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i))
+}
+
+// SetColliderTeam overwrites one field.
+func (r NoteCollidersRow) SetColliderTeam(v uint8) {
+	*(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) = v
+}
+
+// ColliderObstacle returns one field.
+func (r NoteCollidersRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i))
+}
+
+// SetColliderObstacle overwrites one field.
+func (r NoteCollidersRow) SetColliderObstacle(v bool) {
+	*(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i)) = v
+}
+
+// ColliderPrevious returns one field.
+func (r NoteCollidersRow) ColliderPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)),
+	}
+}
+
+// SetColliderPrevious overwrites one field.
+func (r NoteCollidersRow) SetColliderPrevious(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// ColliderTracked returns one field.
+func (r NoteCollidersRow) ColliderTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i))
+}
+
+// SetColliderTracked overwrites one field.
+func (r NoteCollidersRow) SetColliderTracked(v bool) {
+	*(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i)) = v
+}
+
+// ColliderTopSpeed returns one field.
+func (r NoteCollidersRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4))
+}
+
+// SetColliderTopSpeed overwrites one field.
+func (r NoteCollidersRow) SetColliderTopSpeed(v float32) {
+	*(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4)) = v
+}
+
+// ColliderStride returns one field.
+func (r NoteCollidersRow) ColliderStride() Stride {
+	return Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// SetColliderStride overwrites one field.
+func (r NoteCollidersRow) SetColliderStride(v Stride) {
+	*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+	*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
+}
+
+// Transform returns the fragment.
+func (r NoteCollidersRow) Transform() core.Transform {
+	return r.t.CoreTransform.get(r.i)
+}
+
+// TransformPosition returns one field.
+func (r NoteCollidersRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r NoteCollidersRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r NoteCollidersRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// NoteCollidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type NoteCollidersChunk struct {
+	t     *noteCollidersTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c NoteCollidersChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c NoteCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Collider returns the fragment's columns.
+func (c NoteCollidersChunk) Collider() ColliderSlices {
+	return ColliderSlices{&c.t.Collider, c.lo, c.n}
+}
+
+// Transform returns the fragment's columns.
+func (c NoteCollidersChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// PlaceChildrenSystem offers what the schema declares for PlaceChildren.
+type PlaceChildrenSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Teleport returns a copy of the singleton.
+func (s PlaceChildrenSystem) Teleport() Teleport {
+	return *s.w.teleportSingleton
+}
+
+// Attached returns the singleton, to read and write in place.
+func (s PlaceChildrenSystem) Attached() *Attached {
+	return s.w.attachedSingleton
+}
+
+// HasParent reports whether e is alive and has the fragment.
+func (s PlaceChildrenSystem) HasParent(e ecs.Entity) bool {
+	return s.w.coreParentFragment.Has(e)
+}
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s PlaceChildrenSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
+}
+
+// HasLocalTransform reports whether e is alive and has the fragment.
+func (s PlaceChildrenSystem) HasLocalTransform(e ecs.Entity) bool {
+	return s.w.coreLocalTransformFragment.Has(e)
+}
+
+// LocalTransform returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) LocalTransform(e ecs.Entity) (v core.LocalTransform, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return (*coreLocalTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// LocalTransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) LocalTransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) LocalTransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformScale returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HasCollider reports whether e is alive and has the fragment.
+func (s PlaceChildrenSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.colliderFragment.Has(e)
+}
+
+// Collider returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return (*colliderColumns)(c).get(i), true
+	}
+	return
+}
+
+// ColliderRadius returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// ColliderLayers returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	}
+	return
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// ColliderTracked returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// HasFlight reports whether e is alive and has the fragment.
+func (s PlaceChildrenSystem) HasFlight(e ecs.Entity) bool {
+	return s.w.flightFragment.Has(e)
+}
+
+// Flight returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) Flight(e ecs.Entity) (v Flight, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return (*flightColumns)(c).get(i), true
+	}
+	return
+}
+
+// FlightVelocity returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+			Z: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// FlightRadius returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// FlightGravityScale returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)), true
+	}
+	return
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s PlaceChildrenSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
+func (s PlaceChildrenSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		(*coreTransformColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceChildrenSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceChildrenSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+		return true
+	}
+	return false
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s PlaceChildrenSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceChildrenSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// Rows yields each matching entity.
+func (s PlaceChildrenSystem) Rows() iter.Seq[PlaceChildrenRow] {
+	return func(yield func(PlaceChildrenRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*placeChildrenTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(PlaceChildrenRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s PlaceChildrenSystem) Chunks() iter.Seq[PlaceChildrenChunk] {
+	return func(yield func(PlaceChildrenChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*placeChildrenTable)(span.Columns)
+			if !yield(PlaceChildrenChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// placeChildrenTable is the start of a support.Span's Columns.
+type placeChildrenTable struct {
+	entities unsafe.Pointer
+}
+
+// PlaceChildrenRow is one entity of a loop, and is valid only inside it.
+type PlaceChildrenRow struct {
+	t *placeChildrenTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r PlaceChildrenRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// PlaceChildrenChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PlaceChildrenChunk struct {
+	t     *placeChildrenTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c PlaceChildrenChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c PlaceChildrenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// PlaceChildrenHitboxesQuery is the query Hitboxes of PlaceChildren.
+type PlaceChildrenHitboxesQuery struct {
+	*ecs.Query
+}
+
+// Hitboxes returns the query.
+func (s PlaceChildrenSystem) Hitboxes() PlaceChildrenHitboxesQuery {
+	return PlaceChildrenHitboxesQuery{support.Query(s.System, 1)}
+}
+
+// Rows yields each matching entity.
+func (q PlaceChildrenHitboxesQuery) Rows() iter.Seq[PlaceChildrenHitboxesRow] {
+	return func(yield func(PlaceChildrenHitboxesRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*placeChildrenHitboxesTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(PlaceChildrenHitboxesRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q PlaceChildrenHitboxesQuery) Chunks() iter.Seq[PlaceChildrenHitboxesChunk] {
+	return func(yield func(PlaceChildrenHitboxesChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*placeChildrenHitboxesTable)(span.Columns)
+			if !yield(PlaceChildrenHitboxesChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// placeChildrenHitboxesTable is the start of a support.Span's Columns.
+type placeChildrenHitboxesTable struct {
+	entities unsafe.Pointer
+}
+
+// PlaceChildrenHitboxesRow is one entity of a loop, and is valid only inside it.
+type PlaceChildrenHitboxesRow struct {
+	t *placeChildrenHitboxesTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r PlaceChildrenHitboxesRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// PlaceChildrenHitboxesChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PlaceChildrenHitboxesChunk struct {
+	t     *placeChildrenHitboxesTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c PlaceChildrenHitboxesChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c PlaceChildrenHitboxesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// PlaceChildrenCarriedQuery is the query Carried of PlaceChildren.
+type PlaceChildrenCarriedQuery struct {
+	*ecs.Query
+}
+
+// Carried returns the query.
+func (s PlaceChildrenSystem) Carried() PlaceChildrenCarriedQuery {
+	return PlaceChildrenCarriedQuery{support.Query(s.System, 2)}
+}
+
+// Rows yields each matching entity.
+func (q PlaceChildrenCarriedQuery) Rows() iter.Seq[PlaceChildrenCarriedRow] {
+	return func(yield func(PlaceChildrenCarriedRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*placeChildrenCarriedTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(PlaceChildrenCarriedRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q PlaceChildrenCarriedQuery) Chunks() iter.Seq[PlaceChildrenCarriedChunk] {
+	return func(yield func(PlaceChildrenCarriedChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*placeChildrenCarriedTable)(span.Columns)
+			if !yield(PlaceChildrenCarriedChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// placeChildrenCarriedTable is the start of a support.Span's Columns.
+type placeChildrenCarriedTable struct {
+	entities      unsafe.Pointer
+	Held          heldColumns
+	CoreTransform coreTransformColumns
+}
+
+// PlaceChildrenCarriedRow is one entity of a loop, and is valid only inside it.
+type PlaceChildrenCarriedRow struct {
+	t *placeChildrenCarriedTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r PlaceChildrenCarriedRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Held returns the fragment.
+func (r PlaceChildrenCarriedRow) Held() Held {
+	return r.t.Held.get(r.i)
+}
+
+// SetHeld overwrites the fragment.
+func (r PlaceChildrenCarriedRow) SetHeld(v Held) {
+	r.t.Held.set(r.i, v)
+}
+
+// HeldPrevious returns one field.
+func (r PlaceChildrenCarriedRow) HeldPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Held.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Held.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Held.PreviousZ, r.i*4)),
+	}
+}
+
+// SetHeldPrevious overwrites one field.
+func (r PlaceChildrenCarriedRow) SetHeldPrevious(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Held.PreviousX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Held.PreviousY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Held.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// HeldTracked returns one field.
+func (r PlaceChildrenCarriedRow) HeldTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.Held.Tracked, r.i))
+}
+
+// SetHeldTracked overwrites one field.
+func (r PlaceChildrenCarriedRow) SetHeldTracked(v bool) {
+	*(*bool)(unsafe.Add(r.t.Held.Tracked, r.i)) = v
+}
+
+// HeldStride returns one field.
+func (r PlaceChildrenCarriedRow) HeldStride() Stride {
+	return Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Held.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Held.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Held.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// SetHeldStride overwrites one field.
+func (r PlaceChildrenCarriedRow) SetHeldStride(v Stride) {
+	*(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Held.StrideJumpX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Held.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+	*(*float32)(unsafe.Add(r.t.Held.StrideJumpZ, r.i*4)) = v.Jump.Z
+}
+
+// Transform returns the fragment.
+func (r PlaceChildrenCarriedRow) Transform() core.Transform {
+	return r.t.CoreTransform.get(r.i)
+}
+
+// TransformPosition returns one field.
+func (r PlaceChildrenCarriedRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r PlaceChildrenCarriedRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r PlaceChildrenCarriedRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// PlaceChildrenCarriedChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PlaceChildrenCarriedChunk struct {
+	t     *placeChildrenCarriedTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c PlaceChildrenCarriedChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c PlaceChildrenCarriedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Held returns the fragment's columns.
+func (c PlaceChildrenCarriedChunk) Held() HeldSlices {
+	return HeldSlices{&c.t.Held, c.lo, c.n}
+}
+
+// Transform returns the fragment's columns.
+func (c PlaceChildrenCarriedChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
 // GatherTargetsSystem offers what the schema declares for GatherTargets.
 type GatherTargetsSystem struct {
 	*ecs.System
@@ -453,6 +1282,30 @@ func (s LaunchSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 func (s LaunchSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -1553,6 +2406,11 @@ type FollowHomingSystem struct {
 	w *World
 }
 
+// Teleport returns a copy of the singleton.
+func (s FollowHomingSystem) Teleport() Teleport {
+	return *s.w.teleportSingleton
+}
+
 // HasTransform reports whether e is alive and has the fragment.
 func (s FollowHomingSystem) HasTransform(e ecs.Entity) bool {
 	return s.w.coreTransformFragment.Has(e)
@@ -1599,6 +2457,162 @@ func (s FollowHomingSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok boo
 			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
 			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
 		}, true
+	}
+	return
+}
+
+// HasParent reports whether e is alive and has the fragment.
+func (s FollowHomingSystem) HasParent(e ecs.Entity) bool {
+	return s.w.coreParentFragment.Has(e)
+}
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s FollowHomingSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
+}
+
+// HasCollider reports whether e is alive and has the fragment.
+func (s FollowHomingSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.colliderFragment.Has(e)
+}
+
+// Collider returns the fragment. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return (*colliderColumns)(c).get(i), true
+	}
+	return
+}
+
+// ColliderRadius returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// ColliderLayers returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	}
+	return
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// ColliderTracked returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// HasFlight reports whether e is alive and has the fragment.
+func (s FollowHomingSystem) HasFlight(e ecs.Entity) bool {
+	return s.w.flightFragment.Has(e)
+}
+
+// Flight returns the fragment. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) Flight(e ecs.Entity) (v Flight, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return (*flightColumns)(c).get(i), true
+	}
+	return
+}
+
+// FlightVelocity returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+			Z: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// FlightRadius returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// FlightGravityScale returns one field. ok is false if e is dead or lacks it.
+func (s FollowHomingSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)), true
 	}
 	return
 }
@@ -1736,6 +2750,28 @@ func (r FollowHomingRow) HomingLead() bool {
 // SetHomingLead overwrites one field.
 func (r FollowHomingRow) SetHomingLead(v bool) {
 	*(*bool)(unsafe.Add(r.t.Homing.Lead, r.i)) = v
+}
+
+// HomingStride returns one field.
+func (r FollowHomingRow) HomingStride() Stride {
+	return Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// SetHomingStride overwrites one field.
+func (r FollowHomingRow) SetHomingStride(v Stride) {
+	*(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Homing.StrideJumpX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Homing.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+	*(*float32)(unsafe.Add(r.t.Homing.StrideJumpZ, r.i*4)) = v.Jump.Z
 }
 
 // FollowHomingChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -1993,6 +3029,22 @@ func (r EstimateReachRow) HeldTracked() (v bool, ok bool) {
 	return
 }
 
+// HeldStride returns one field. ok is false if the entity lacks it.
+func (r EstimateReachRow) HeldStride() (v Stride, ok bool) {
+	if r.t.hasHeld != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
+			Length: *(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(r.t.Held.StrideJumpX, r.i*4)),
+				Y: *(*float32)(unsafe.Add(r.t.Held.StrideJumpY, r.i*4)),
+				Z: *(*float32)(unsafe.Add(r.t.Held.StrideJumpZ, r.i*4)),
+			},
+		}, true
+	}
+	return
+}
+
 // EstimateReachChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type EstimateReachChunk struct {
 	t     *estimateReachTable
@@ -2045,10 +3097,538 @@ func (c EstimateReachChunk) Held() (v HeldReadSlices, ok bool) {
 	return
 }
 
+// PlaceCollidersSystem offers what the schema declares for PlaceColliders.
+type PlaceCollidersSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Teleport returns a copy of the singleton.
+func (s PlaceCollidersSystem) Teleport() Teleport {
+	return *s.w.teleportSingleton
+}
+
+// HasParent reports whether e is alive and has the fragment.
+func (s PlaceCollidersSystem) HasParent(e ecs.Entity) bool {
+	return s.w.coreParentFragment.Has(e)
+}
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s PlaceCollidersSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
+}
+
+// HasLocalTransform reports whether e is alive and has the fragment.
+func (s PlaceCollidersSystem) HasLocalTransform(e ecs.Entity) bool {
+	return s.w.coreLocalTransformFragment.Has(e)
+}
+
+// LocalTransform returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) LocalTransform(e ecs.Entity) (v core.LocalTransform, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return (*coreLocalTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// LocalTransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) LocalTransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) LocalTransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformScale returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HasFlight reports whether e is alive and has the fragment.
+func (s PlaceCollidersSystem) HasFlight(e ecs.Entity) bool {
+	return s.w.flightFragment.Has(e)
+}
+
+// Flight returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) Flight(e ecs.Entity) (v Flight, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return (*flightColumns)(c).get(i), true
+	}
+	return
+}
+
+// FlightVelocity returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+			Z: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// FlightRadius returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// FlightGravityScale returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.flightFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)), true
+	}
+	return
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s PlaceCollidersSystem) HasTransform(e ecs.Entity) bool {
+	return s.w.coreTransformFragment.Has(e)
+}
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		(*coreTransformColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+		return true
+	}
+	return false
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// HasCollider reports whether e is alive and has the fragment.
+func (s PlaceCollidersSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.colliderFragment.Has(e)
+}
+
+// Collider returns the fragment. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return (*colliderColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetCollider overwrites the fragment. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetCollider(e ecs.Entity, v Collider) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		(*colliderColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// ColliderRadius returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// SetColliderRadius overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderRadius(e ecs.Entity, v float32) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderLayers returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	}
+	return
+}
+
+// SetColliderLayers overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderLayers(e ecs.Entity, v uint32) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderTeam returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	}
+	return
+}
+
+// SetColliderTeam overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderTeam(e ecs.Entity, v uint8) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	}
+	return
+}
+
+// SetColliderObstacle overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderObstacle(e ecs.Entity, v bool) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetColliderPrevious overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// ColliderTracked returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	}
+	return
+}
+
+// SetColliderTracked overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderTracked(e ecs.Entity, v bool) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// SetColliderTopSpeed overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s PlaceCollidersSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
+func (s PlaceCollidersSystem) SetColliderStride(e ecs.Entity, v Stride) bool {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		return true
+	}
+	return false
+}
+
+// Rows yields each matching entity.
+func (s PlaceCollidersSystem) Rows() iter.Seq[PlaceCollidersRow] {
+	return func(yield func(PlaceCollidersRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*placeCollidersTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(PlaceCollidersRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s PlaceCollidersSystem) Chunks() iter.Seq[PlaceCollidersChunk] {
+	return func(yield func(PlaceCollidersChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*placeCollidersTable)(span.Columns)
+			if !yield(PlaceCollidersChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// placeCollidersTable is the start of a support.Span's Columns.
+type placeCollidersTable struct {
+	entities unsafe.Pointer
+}
+
+// PlaceCollidersRow is one entity of a loop, and is valid only inside it.
+type PlaceCollidersRow struct {
+	t *placeCollidersTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r PlaceCollidersRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// PlaceCollidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PlaceCollidersChunk struct {
+	t     *placeCollidersTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c PlaceCollidersChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c PlaceCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// PlaceCollidersHitboxesQuery is the query Hitboxes of PlaceColliders.
+type PlaceCollidersHitboxesQuery struct {
+	*ecs.Query
+}
+
+// Hitboxes returns the query.
+func (s PlaceCollidersSystem) Hitboxes() PlaceCollidersHitboxesQuery {
+	return PlaceCollidersHitboxesQuery{support.Query(s.System, 1)}
+}
+
+// Rows yields each matching entity.
+func (q PlaceCollidersHitboxesQuery) Rows() iter.Seq[PlaceCollidersHitboxesRow] {
+	return func(yield func(PlaceCollidersHitboxesRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*placeCollidersHitboxesTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(PlaceCollidersHitboxesRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q PlaceCollidersHitboxesQuery) Chunks() iter.Seq[PlaceCollidersHitboxesChunk] {
+	return func(yield func(PlaceCollidersHitboxesChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*placeCollidersHitboxesTable)(span.Columns)
+			if !yield(PlaceCollidersHitboxesChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// placeCollidersHitboxesTable is the start of a support.Span's Columns.
+type placeCollidersHitboxesTable struct {
+	entities unsafe.Pointer
+}
+
+// PlaceCollidersHitboxesRow is one entity of a loop, and is valid only inside it.
+type PlaceCollidersHitboxesRow struct {
+	t *placeCollidersHitboxesTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r PlaceCollidersHitboxesRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// PlaceCollidersHitboxesChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PlaceCollidersHitboxesChunk struct {
+	t     *placeCollidersHitboxesTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c PlaceCollidersHitboxesChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c PlaceCollidersHitboxesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
 // IndexCollidersSystem offers what the schema declares for IndexColliders.
 type IndexCollidersSystem struct {
 	*ecs.System
 	w *World
+}
+
+// Teleport returns a copy of the singleton.
+func (s IndexCollidersSystem) Teleport() Teleport {
+	return *s.w.teleportSingleton
 }
 
 // Colliders returns the resource, which every restore and copy resets.
@@ -2091,6 +3671,8 @@ type indexCollidersTable struct {
 	hasCapsule    *support.Fragment
 	Box           boxColumns
 	hasBox        *support.Fragment
+	Flight        flightColumns
+	hasFlight     *support.Fragment
 }
 
 // IndexCollidersRow is one entity of a loop, and is valid only inside it.
@@ -2180,6 +3762,38 @@ func (r IndexCollidersRow) SetColliderTracked(v bool) {
 	*(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i)) = v
 }
 
+// ColliderTopSpeed returns one field.
+func (r IndexCollidersRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4))
+}
+
+// SetColliderTopSpeed overwrites one field.
+func (r IndexCollidersRow) SetColliderTopSpeed(v float32) {
+	*(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4)) = v
+}
+
+// ColliderStride returns one field.
+func (r IndexCollidersRow) ColliderStride() Stride {
+	return Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// SetColliderStride overwrites one field.
+func (r IndexCollidersRow) SetColliderStride(v Stride) {
+	*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+	*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
+}
+
 // Transform returns the fragment.
 func (r IndexCollidersRow) Transform() core.Transform {
 	return r.t.CoreTransform.get(r.i)
@@ -2263,6 +3877,47 @@ func (r IndexCollidersRow) BoxHalfSize() (v detmath.Vec3, ok bool) {
 	return
 }
 
+// HasFlight reports whether the entity has the fragment.
+func (r IndexCollidersRow) HasFlight() bool {
+	return r.t.hasFlight != nil
+}
+
+// Flight returns the fragment. ok is false if the entity lacks it.
+func (r IndexCollidersRow) Flight() (v Flight, ok bool) {
+	if r.t.hasFlight != nil {
+		return r.t.Flight.get(r.i), true
+	}
+	return
+}
+
+// FlightVelocity returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) FlightVelocity() (v detmath.Vec3, ok bool) {
+	if r.t.hasFlight != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// FlightRadius returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) FlightRadius() (v float32, ok bool) {
+	if r.t.hasFlight != nil {
+		return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)), true
+	}
+	return
+}
+
+// FlightGravityScale returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) FlightGravityScale() (v float32, ok bool) {
+	if r.t.hasFlight != nil {
+		return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)), true
+	}
+	return
+}
+
 // IndexCollidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type IndexCollidersChunk struct {
 	t     *indexCollidersTable
@@ -2315,6 +3970,19 @@ func (c IndexCollidersChunk) Box() (v BoxReadSlices, ok bool) {
 	return
 }
 
+// HasFlight reports whether the chunk's entities have the fragment.
+func (c IndexCollidersChunk) HasFlight() bool {
+	return c.t.hasFlight != nil
+}
+
+// Flight returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexCollidersChunk) Flight() (v FlightReadSlices, ok bool) {
+	if c.t.hasFlight != nil {
+		return FlightReadSlices{&c.t.Flight, c.lo, c.n}, true
+	}
+	return
+}
+
 // SweepSystem offers what the schema declares for Sweep. The system is called once for each
 // part of its rows, from several threads at once.
 type SweepSystem struct {
@@ -2335,6 +4003,11 @@ func (s SweepSystem) Gravity() Gravity {
 // Ground returns a copy of the singleton.
 func (s SweepSystem) Ground() Ground {
 	return *s.w.groundSingleton
+}
+
+// Attached returns a copy of the singleton.
+func (s SweepSystem) Attached() Attached {
+	return *s.w.attachedSingleton
 }
 
 // HasCollider reports whether e is alive and has the fragment.
@@ -2400,6 +4073,56 @@ func (s SweepSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
 	}
 	return
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// HasParent reports whether e is alive and has the fragment.
+func (s SweepSystem) HasParent(e ecs.Entity) bool {
+	return s.w.coreParentFragment.Has(e)
+}
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s SweepSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s SweepSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
 }
 
 // EmitHit sends the event to every system that reads it, and to presentation.
@@ -2990,6 +4713,22 @@ func (r SweepRow) HomingLead() (v bool, ok bool) {
 	return
 }
 
+// HomingStride returns one field. ok is false if the entity lacks it.
+func (r SweepRow) HomingStride() (v Stride, ok bool) {
+	if r.t.hasHoming != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
+			Length: *(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpX, r.i*4)),
+				Y: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpY, r.i*4)),
+				Z: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpZ, r.i*4)),
+			},
+		}, true
+	}
+	return
+}
+
 // SweepChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type SweepChunk struct {
 	t     *sweepTable
@@ -3099,6 +4838,11 @@ func (s PenetrateSystem) Ground() Ground {
 	return *s.w.groundSingleton
 }
 
+// Attached returns a copy of the singleton.
+func (s PenetrateSystem) Attached() Attached {
+	return *s.w.attachedSingleton
+}
+
 // Found returns the resource, which every restore and copy resets.
 func (s PenetrateSystem) Found() *spatial.Results {
 	return s.w.foundResource
@@ -3167,6 +4911,56 @@ func (s PenetrateSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
 	}
 	return
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// HasParent reports whether e is alive and has the fragment.
+func (s PenetrateSystem) HasParent(e ecs.Entity) bool {
+	return s.w.coreParentFragment.Has(e)
+}
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s PenetrateSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
 }
 
 // HasPierce reports whether e is alive and has the fragment.
@@ -3894,6 +5688,22 @@ func (r PenetrateRow) HomingLead() (v bool, ok bool) {
 	return
 }
 
+// HomingStride returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) HomingStride() (v Stride, ok bool) {
+	if r.t.hasHoming != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
+			Length: *(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpX, r.i*4)),
+				Y: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpY, r.i*4)),
+				Z: *(*float32)(unsafe.Add(r.t.Homing.StrideJumpZ, r.i*4)),
+			},
+		}, true
+	}
+	return
+}
+
 // PenetrateChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type PenetrateChunk struct {
 	t     *penetrateTable
@@ -4011,6 +5821,11 @@ func (s DetonateSystem) Colliders() *spatial.Index {
 // Ground returns a copy of the singleton.
 func (s DetonateSystem) Ground() Ground {
 	return *s.w.groundSingleton
+}
+
+// Attached returns a copy of the singleton.
+func (s DetonateSystem) Attached() Attached {
+	return *s.w.attachedSingleton
 }
 
 // Found returns the resource, which every restore and copy resets.
@@ -4393,6 +6208,56 @@ func (s DetonateSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
 	}
 	return
+}
+
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.colliderFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// HasParent reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasParent(e ecs.Entity) bool {
+	return s.w.coreParentFragment.Has(e)
+}
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s DetonateSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
 }
 
 // EmitHit sends the event to every system that reads it, and to presentation.
@@ -4849,6 +6714,22 @@ func (s BreedSystem) HomingLateral(e ecs.Entity) (v float32, ok bool) {
 func (s BreedSystem) HomingLead(e ecs.Entity) (v bool, ok bool) {
 	if c, i := s.w.homingFragment.Find(e); c != nil {
 		return *(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)), true
+	}
+	return
+}
+
+// HomingStride returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) HomingStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := s.w.homingFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
 	}
 	return
 }

@@ -23,9 +23,9 @@ type Params struct {
 	TargetVelocity detmath.Vec3
 	// Direction is where a tracking shot, a direct one or a beam first points. Zero means at the target.
 	Direction detmath.Vec3
-	// Instigator is never hit, and is passed on to the events.
+	// Instigator is never hit, nor are its children, and it is passed on to the events.
 	Instigator ecs.Entity
-	// Ignore lists more entities that are never hit.
+	// Ignore lists more entities that are never hit, with their children.
 	Ignore ParamsIgnore
 	// Seed fixes an interped shot's spread. With 0 it is drawn from the world's seed.
 	Seed        uint32
@@ -265,6 +265,22 @@ func DefaultVictim() Victim {
 	return Victim{}
 }
 
+// Stride is what the module remembers of something fast, to tell its next move from a teleport.
+type Stride struct {
+	// Tick is the low half of the tick whose move is compared with the rest. On any other, the
+	// rest counts as zero.
+	Tick uint32
+	// Length is that of the last move that was no teleport.
+	Length float32
+	// Jump is the last tick's move, if that was taken for a teleport.
+	Jump detmath.Vec3
+}
+
+// DefaultStride returns the schema's defaults.
+func DefaultStride() Stride {
+	return Stride{}
+}
+
 // Launch holds all that is needed only to start a projectile, and is removed when it starts.
 type Launch struct {
 	Params Params
@@ -409,12 +425,14 @@ type Homing struct {
 	// Target is followed while it lives, and Place is where it was last seen.
 	Target ecs.Entity
 	Place  detmath.Vec3
-	// Drift is the target's velocity.
+	// Drift is the target's velocity, which a teleport leaves as it was.
 	Drift        detmath.Vec3
 	Acceleration float32
 	TopSpeed     float32
 	Lateral      float32
 	Lead         bool
+	// Stride is the target's.
+	Stride Stride
 }
 
 // DefaultHoming returns the schema's defaults.
@@ -431,6 +449,8 @@ type Held struct {
 	// Previous is where it was on the last tick, if Tracked.
 	Previous detmath.Vec3
 	Tracked  bool
+	// Stride is set by the module while a parent carries it.
+	Stride Stride
 }
 
 // DefaultHeld returns the schema's defaults.
@@ -594,12 +614,17 @@ type Collider struct {
 	// Layers has a bit for each layer that it is on.
 	Layers uint32
 	Team   uint8
-	// Obstacle blocks shots of every team, whatever their pierce budget.
+	// Obstacle blocks shots of every team, whatever their pierce budget. Only those whose Sides
+	// include it damage it.
 	Obstacle bool
 	// Previous is where it was last indexed, if Tracked.
 	Previous detmath.Vec3
-	// Tracked is set by the module. Clear it after a teleport, or the collider is hit along the way.
+	// Tracked is set by the module. Clearing it makes the next move a teleport, however short it is.
 	Tracked bool
+	// TopSpeed is a speed that it can reach at once. No move within that is taken for a teleport.
+	TopSpeed float32
+	// Stride is set by the module.
+	Stride Stride
 }
 
 // DefaultCollider returns the schema's defaults.
@@ -672,6 +697,34 @@ func DefaultGround() Ground {
 	var v Ground
 	v.Normal.Z = 1
 	return v
+}
+
+// Teleport says how far a collider or a target may go in one tick from rest. A longer move
+// is a teleport,
+// unless it was moving about as fast already.
+type Teleport struct {
+	Distance float32
+	// Speed allows a longer move where ticks are long.
+	Speed float32
+}
+
+// DefaultTeleport returns the schema's defaults.
+func DefaultTeleport() Teleport {
+	var v Teleport
+	v.Distance = 2
+	v.Speed = 20
+	return v
+}
+
+// Attached is set by the module.
+type Attached struct {
+	// Colliders says whether any collider has a parent on this tick.
+	Colliders bool
+}
+
+// DefaultAttached returns the schema's defaults.
+func DefaultAttached() Attached {
+	return Attached{}
 }
 
 // Spawned reports a launch, from Point and in the direction Normal.

@@ -52,10 +52,11 @@ func (c *Component) sync(write bool) {
 	follows := func(f Flow) bool { return f == EntityToActor || f == ActorToEntity && rules }
 	actor := c.owner.Transform()
 	if by := c.offset.Scale; follows(c.Scale) {
-		actor.Scale = detmath.Vec3{X: entity.Scale.X / by.X, Y: entity.Scale.Y / by.Y, Z: entity.Scale.Z / by.Z}
+		scale := detmath.Vec3{X: entity.Scale.X / by.X, Y: entity.Scale.Y / by.Y, Z: entity.Scale.Z / by.Z}
+		actor.Scale = turned(scale, c.offset.Rotation.Conjugate()).Scale
 	}
 	if follows(c.Rotation) {
-		actor.Rotation = entity.Rotation.Mul(c.offset.Rotation.Conjugate())
+		actor.Rotation = entity.Rotation.Mul(turned(actor.Scale, c.offset.Rotation).Rotation.Conjugate())
 	}
 	if follows(c.Position) {
 		actor.Position = entity.Position.Sub(actor.Rotation.Rotate(c.offset.Position.Mul(actor.Scale)))
@@ -64,6 +65,13 @@ func (c *Component) sync(write bool) {
 	if write && session == nil {
 		c.drive(e, entity, hierarchy.Compose(actor, c.offset))
 	}
+}
+
+// turned returns what a rotation becomes under a scale, which may mirror it or swap its axes.
+func turned(scale detmath.Vec3, rotation detmath.Quat) core.Transform {
+	parent, local := core.DefaultTransform(), core.DefaultLocalTransform()
+	parent.Scale, local.Rotation = scale, rotation
+	return hierarchy.Compose(parent, local)
 }
 
 func (c *Component) drive(e ecs.Entity, entity, wanted core.Transform) {

@@ -86,3 +86,19 @@ func TestAnOwnerAtANaNNeverMovesItsProjectile(t *testing.T) {
 	near(t, p.place(r.Entity()).Position, vec{Z: 1})
 	equal(t, strings.Count(p.warnings.String(), "NaN"), 1)
 }
+
+func TestAMirroredOwnerIsFoundAgainFromItsProjectile(t *testing.T) {
+	for degrees, scale := range map[float32]vec{30: {X: -1, Y: 1, Z: 1}, 90: {X: -2, Y: 1, Z: 3}} {
+		p, owner := newPeer(t), turned(vec{X: 4}, 20, 1)
+		r := p.spawn("Local", flows(actor.ActorToEntity, actor.ActorToEntity, actor.ActorToEntity), func(c *actor.Component) {
+			c.Offset = core.LocalTransform(turned(vec{X: 2}, degrees, 2))
+		})
+		owner.Scale = scale
+		r.actor.SetTransform(owner)
+		r.Sync()
+		r.actor.SetTransform(core.DefaultTransform())
+		flows(actor.EntityToActor, actor.EntityToActor, actor.EntityToActor)(r.Component)
+		r.Sync()
+		same(t, r.actor.Transform(), owner)
+	}
+}

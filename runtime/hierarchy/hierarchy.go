@@ -3,50 +3,88 @@
 package hierarchy
 
 import (
+	"slices"
+
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 // NewSystems returns core's systems.
-func NewSystems() core.Systems { return systems{} }
+func NewSystems() core.Systems { return systems{new(Placer)} }
 
-type systems struct{}
+type systems struct{ placer *Placer }
 
-// PlaceChildren descends from the children of each root, so that a chain of any
-// depth is right in one tick whatever the order of its rows.
-func (systems) PlaceChildren(s core.PlaceChildrenSystem) {
-	for r := range s.Rows() {
-		parent := r.ParentEntity()
-		if above, _ := s.ParentEntity(parent); parent.IsZero() || !above.IsZero() {
+func (m systems) PlaceChildren(s core.PlaceChildrenSystem) {
+	for c := range s.Chunks() {
+		Place(m.placer, coreTree{s}, c.Entities()) //ecsgen:allow outside it is scratch memory
+	}
+}
+
+type coreTree struct{ core.PlaceChildrenSystem }
+
+func (t coreTree) AppendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
+	return slices.AppendSeq(dst, t.Children(e))
+}
+
+// A Tree is a system with the look-ups of core's PlaceChildren, for a module that must
+// place children earlier in the tick. It appends them because an iterator that is
+// returned through an interface allocates.
+type Tree interface {
+	ParentEntity(ecs.Entity) (ecs.Entity, bool)
+	AppendChildren(dst []ecs.Entity, parent ecs.Entity) []ecs.Entity
+	LocalTransform(ecs.Entity) (core.LocalTransform, bool)
+	Transform(ecs.Entity) (core.Transform, bool)
+	SetTransform(ecs.Entity, core.Transform) bool
+}
+
+// A Placer is the memory that [Place] works in. Its zero value is ready.
+type Placer struct {
+	// waiting is a stack of entities to place.
+	waiting []ecs.Entity
+	// parents has an element for each parent that has children waiting.
+	parents []parent
+}
+
+type parent struct {
+	frame frame
+	// first is where its children begin in waiting.
+	first int
+}
+
+// Place descends from those of the entities whose parent is a root. Given every entity that
+// has a Parent, it places a chain of any depth, whatever the order of its rows.
+func Place[T Tree](p *Placer, tree T, entities []ecs.Entity) {
+	for _, e := range entities {
+		root, _ := tree.ParentEntity(e)
+		if above, _ := tree.ParentEntity(root); root.IsZero() || !above.IsZero() {
 			continue
 		}
-		frame, ok := s.Transform(parent)
+		at, ok := tree.Transform(root)
 		if !ok {
-			frame = core.DefaultTransform()
+			at = core.DefaultTransform()
 		}
-		place(s, r.Entity(), frame)
+		p.waiting, p.parents = append(p.waiting[:0], e), append(p.parents[:0], parent{frame: frame{Transform: at}})
+		for len(p.waiting) > 0 {
+			placeNext(p, tree)
+		}
 	}
 }
 
-// place passes its parent's frame on through an entity that has neither transform.
-func place(s core.PlaceChildrenSystem, e ecs.Entity, frame core.Transform) {
-	if local, ok := s.LocalTransform(e); ok {
-		frame = Compose(frame, local)
-		s.SetTransform(e, frame)
-	} else if own, ok := s.Transform(e); ok {
-		frame = own
+// placeNext passes its parent's frame on through an entity that has neither transform.
+func placeNext[T Tree](p *Placer, tree T) {
+	last, above := len(p.waiting)-1, &p.parents[len(p.parents)-1]
+	e, f := p.waiting[last], above.frame
+	if above.first == last {
+		p.parents = p.parents[:len(p.parents)-1]
 	}
-	for child := range s.Children(e) {
-		place(s, child, frame)
+	if local, ok := tree.LocalTransform(e); ok {
+		f.descend(local)
+		tree.SetTransform(e, f.Transform)
+	} else if own, ok := tree.Transform(e); ok {
+		f = frame{Transform: own}
 	}
-}
-
-// Compose returns where something placed at local, relative to parent, is in the
-// world. Scales multiply by axis, so a rotated child is never sheared.
-func Compose(parent core.Transform, local core.LocalTransform) core.Transform {
-	return core.Transform{
-		Position: parent.Position.Add(parent.Rotation.Rotate(local.Position.Mul(parent.Scale))),
-		Rotation: parent.Rotation.Mul(local.Rotation),
-		Scale:    parent.Scale.Mul(local.Scale),
+	p.waiting = tree.AppendChildren(p.waiting[:last], e)
+	if len(p.waiting) > last {
+		p.parents = append(p.parents, parent{f, last})
 	}
 }

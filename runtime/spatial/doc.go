@@ -6,7 +6,8 @@
 //   - Rebuild: [Index.Reset], then [Index.AddSphere] or [Index.AddSpheres],
 //     [Index.AddCapsule] and [Index.AddBox], then [Index.Build].
 //   - Sweep: [Index.Sweep] for every hit, [Index.First] for the earliest. For many
-//     paths, [Index.Cull] first discards those that pass nothing.
+//     paths, [Index.Cull] first discards those that pass nothing. [Index.SweepSolid] and
+//     [Index.FirstSolid] take boxes that touch as one [Solid].
 //   - Look around, at the end of the step: [Index.Within], [Index.Nearest], [Index.Ray].
 //
 // Hits and neighbors depend on the set of shapes and the query alone: not on the

@@ -105,10 +105,7 @@ func (ix *Index) AddBox(b Box) bool {
 		return false
 	}
 	axes := basisOf(b.Rotation)
-	corner := axes.x.scale(float64(b.HalfSize.X)).abs().
-		add(axes.y.scale(float64(b.HalfSize.Y)).abs()).
-		add(axes.z.scale(float64(b.HalfSize.Z)).abs())
-	added := ix.add(b.Center, b.Center, corner.narrow())
+	added := ix.add(b.Center, b.Center, axes.extent(b.HalfSize))
 	if added == nil {
 		return false
 	}
@@ -116,4 +113,9 @@ func (ix *Index) AddBox(b Box) bool {
 	added.kind, added.half, added.basis = boxKind, b.HalfSize, uint32(len(ix.bases))
 	ix.bases = append(ix.bases, axes)
 	return true
+}
+
+// extent returns the half size of the bounds of a box with these axes.
+func (b *basis) extent(half detmath.Vec3) detmath.Vec3 {
+	return b.x.scale(float64(half.X)).abs().add(b.y.scale(float64(half.Y)).abs()).add(b.z.scale(float64(half.Z)).abs()).narrow()
 }

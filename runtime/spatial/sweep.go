@@ -38,10 +38,13 @@ type Hit struct {
 
 // Sweep appends a hit for each shape that the path touches, ordered by time and
 // then by ID.
-func (ix *Index) Sweep(dst []Hit, path Path) []Hit {
+func (ix *Index) Sweep(dst []Hit, path Path) []Hit { return ix.SweepSolid(dst, path, nil) }
+
+// SweepSolid is [Index.Sweep] without the faces that are hidden inside solid, which may be nil.
+func (ix *Index) SweepSolid(dst []Hit, path Path, solid *Solid) []Hit {
 	before := len(dst)
 	ix.along(&path, func(s *shape) {
-		if hit, ok := ix.impact(&path, s); ok {
+		if hit, ok := ix.meet(&path, s, solid); ok {
 			dst = append(dst, hit)
 		}
 	})
@@ -55,8 +58,13 @@ func (ix *Index) Sweep(dst []Hit, path Path) []Hit {
 // accept passes all. Which hits accept is asked about, and in what order, is
 // unspecified, so it must not change the simulation.
 func (ix *Index) First(path Path, accept func(Hit) bool) (first Hit, found bool) {
+	return ix.FirstSolid(path, nil, accept)
+}
+
+// FirstSolid is [Index.First] for the hits of [Index.SweepSolid].
+func (ix *Index) FirstSolid(path Path, solid *Solid, accept func(Hit) bool) (first Hit, found bool) {
 	ix.along(&path, func(s *shape) {
-		hit, ok := ix.impact(&path, s)
+		hit, ok := ix.meet(&path, s, solid)
 		if ok && (!found || compareHits(hit, first) < 0) && (accept == nil || accept(hit)) {
 			first, found = hit, true
 		}
@@ -74,6 +82,13 @@ func (ix *Index) along(path *Path, found func(*shape)) {
 	if ix.searchable() && s.enclose(path.From, path.To, detmath.Vec3{X: r, Y: r, Z: r}) && path.Start >= 0 && path.Start <= 1 {
 		ix.visit(&s, found)
 	}
+}
+
+func (ix *Index) meet(path *Path, s *shape, solid *Solid) (Hit, bool) {
+	if s.kind == boxKind && solid != nil {
+		return ix.solidImpact(path, s, solid)
+	}
+	return ix.impact(path, s)
 }
 
 // impact is the exact test, made from the moving shape's point of view.

@@ -57,8 +57,8 @@ archetypes:
   Spatial: {fragments: [Transform]}
 
 systems:
-  # PlaceChildren sets the Transform of each entity that has a Parent and a LocalTransform.
+  # PlaceChildren sets the Transform of each entity that has a Parent and a LocalTransform, from its ancestors' matrices.
   PlaceChildren:
     phase: Last
-    read: [Parent]
+    with: [Parent]
     lookup: {read: [Parent, LocalTransform], write: [Transform]}

@@ -94,9 +94,9 @@ structs:
       TargetVelocity: vec3
       # Direction is where a tracking shot, a direct one or a beam first points. Zero means at the target.
       Direction: vec3
-      # Instigator is never hit, and is passed on to the events.
+      # Instigator is never hit, nor are its children, and it is passed on to the events.
       Instigator: entity
-      # Ignore lists more entities that are never hit.
+      # Ignore lists more entities that are never hit, with their children.
       Ignore: {type: entity, max: 8}
       # Seed fixes an interped shot's spread. With 0 it is drawn from the world's seed.
       Seed: uint32
@@ -188,6 +188,15 @@ structs:
       Entity: entity
       # Until is the first tick on which it may be hit again.
       Until: uint64
+  # Stride is what the module remembers of something fast, to tell its next move from a teleport.
+  Stride:
+    fields:
+      # Tick is the low half of the tick whose move is compared with the rest. On any other, the rest counts as zero.
+      Tick: uint32
+      # Length is that of the last move that was no teleport.
+      Length: float32
+      # Jump is the last tick's move, if that was taken for a teleport.
+      Jump: vec3
 
 fragments:
   # Launch holds all that is needed only to start a projectile, and is removed when it starts.
@@ -256,18 +265,22 @@ fragments:
       # Target is followed while it lives, and Place is where it was last seen.
       Target: entity
       Place: vec3
-      # Drift is the target's velocity.
+      # Drift is the target's velocity, which a teleport leaves as it was.
       Drift: vec3
       Acceleration: float32
       TopSpeed: float32
       Lateral: float32
       Lead: bool
+      # Stride is the target's.
+      Stride: Stride
   # Held stops a projectile's mover and clears its velocity. It still ages, and hits along the way that it is moved.
   Held:
     fields:
       # Previous is where it was on the last tick, if Tracked.
       Previous: vec3
       Tracked: bool
+      # Stride is set by the module while a parent carries it.
+      Stride: Stride
   # Ignoring is added at launch if Params list entities to ignore.
   Ignoring:
     layout: packed
@@ -339,12 +352,16 @@ fragments:
       # Layers has a bit for each layer that it is on.
       Layers: {type: uint32, default: 1}
       Team: uint8
-      # Obstacle blocks shots of every team, whatever their pierce budget.
+      # Obstacle blocks shots of every team, whatever their pierce budget. Only those whose Sides include it damage it.
       Obstacle: bool
       # Previous is where it was last indexed, if Tracked.
       Previous: vec3
-      # Tracked is set by the module. Clear it after a teleport, or the collider is hit along the way.
+      # Tracked is set by the module. Clearing it makes the next move a teleport, however short it is.
       Tracked: bool
+      # TopSpeed is a speed that it can reach at once. No move within that is taken for a teleport.
+      TopSpeed: float32
+      # Stride is set by the module.
+      Stride: Stride
   # Capsule stretches a Collider along a segment, which Transform's Rotation turns.
   Capsule:
     fields:
@@ -368,6 +385,18 @@ singletons:
       # Normal has length 1.
       Normal: {type: vec3, default: [0, 0, 1]}
       Height: float32
+  # Teleport says how far a collider or a target may go in one tick from rest. A longer move is a teleport,
+  # unless it was moving about as fast already.
+  Teleport:
+    fields:
+      Distance: {type: float32, default: 2}
+      # Speed allows a longer move where ticks are long.
+      Speed: {type: float32, default: 20}
+  # Attached is set by the module.
+  Attached:
+    fields:
+      # Colliders says whether any collider has a parent on this tick.
+      Colliders: bool
 
 events:
   # Spawned reports a launch, from Point and in the direction Normal.
@@ -419,6 +448,22 @@ systems:
   ClearColliders:
     phase: First
     write: [Colliders]
+  # NoteColliders notes where new colliders begin the tick, so that the speed of their first move is known.
+  NoteColliders:
+    phase: First
+    read: [core.Transform]
+    write: [Collider]
+    without: [core.LocalTransform]
+  # PlaceChildren does what core's does, so that children are launched, aimed at and followed where they are on this tick.
+  PlaceChildren:
+    phase: Physics
+    with: [core.Parent]
+    read: [Teleport]
+    write: [Attached]
+    queries:
+      Hitboxes: {with: [Collider, core.Parent]}
+      Carried: {read: [core.Transform], write: [Held], with: [core.LocalTransform, core.Parent]}
+    lookup: {read: [core.Parent, core.LocalTransform, Collider, Flight], write: [core.Transform]}
   # GatherTargets notes where the colliders are for the next three systems, if there are as many projectiles that follow.
   GatherTargets:
     phase: Physics
@@ -449,8 +494,9 @@ systems:
   FollowHoming:
     phase: Physics
     parallel: true
+    read: [Teleport]
     write: [Homing]
-    lookup: [core.Transform]
+    lookup: [core.Transform, core.Parent, Collider, Flight]
   # EstimateReach tunes the index to this tick's paths. It comes before the movers so that they can run together with Sweep.
   EstimateReach:
     phase: Physics
@@ -576,43 +622,52 @@ systems:
       if dot(Transform.Position, Ground.Normal) - Ground.Height <= Flight.Radius {
         Progress.Signals |= SignalsGrounded
       }
-  # IndexColliders fills Colliders with each collider's movement since the last tick.
+  # PlaceColliders places children again, since their parents may be projectiles that have just moved.
+  PlaceColliders:
+    phase: Physics
+    when: Attached.Colliders
+    with: [core.Parent]
+    read: [Teleport]
+    queries:
+      Hitboxes: {with: [Collider, core.LocalTransform, core.Parent]}
+    lookup: {read: [core.Parent, core.LocalTransform, Flight], write: [core.Transform, Collider]}
+  # IndexColliders fills Colliders with each collider's movement since the last tick, unless that is a teleport.
   IndexColliders:
     phase: Physics
-    read: [core.Transform, Capsule, Box]
-    optional: [Capsule, Box]
+    read: [core.Transform, Capsule, Box, Flight, Teleport]
+    optional: [Capsule, Box, Flight]
     write: [Collider, Colliders]
   # Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
   Sweep:
     phase: Physics
     parallel: true
-    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground]
+    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground, Attached]
     write: [core.Transform, Shot, Flight, Progress, Bounce]
     optional: [Ignoring, Glide, Homing, Bounce]
     without: [Victims, Launch]
-    lookup: [Collider]
+    lookup: [Collider, core.Parent]
     emit: [Hit, Died]
     add: [Held]
   # Penetrate is Sweep for the projectiles that can survive a hit.
   Penetrate:
     phase: Physics
-    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground]
+    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground, Attached]
     write: [core.Transform, Shot, Flight, Progress, Bounce, Found]
     optional: [Ignoring, Glide, Homing, Bounce]
     with: [Victims]
-    lookup: {read: [Collider], write: [Pierce, Victims]}
+    lookup: {read: [Collider, core.Parent], write: [Pierce, Victims]}
     emit: [Hit, Died]
     add: [Held]
     spawn: [Ledger]
   # Detonate sets off blasts and beams.
   Detonate:
     phase: Physics
-    read: [Spawned, Hit, Died, Colliders, Ground]
+    read: [Spawned, Hit, Died, Colliders, Ground, Attached]
     write: [Found]
     queries:
       Blasts: {with: [Blast]}
       Beams: {with: [Beam]}
-    lookup: [core.Transform, Shot, Flight, Ignoring, Blast, Beam, Collider]
+    lookup: [core.Transform, Shot, Flight, Ignoring, Blast, Beam, Collider, core.Parent]
     emit: [Hit]
   # Breed spawns children, which start on the next tick.
   Breed:

@@ -685,14 +685,20 @@ func (c *projectileBlastColumns) get(i int) projectiledata.Blast {
 
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.
 type projectileColliderColumns struct {
-	Radius    unsafe.Pointer
-	Layers    unsafe.Pointer
-	Team      unsafe.Pointer
-	Obstacle  unsafe.Pointer
-	PreviousX unsafe.Pointer
-	PreviousY unsafe.Pointer
-	PreviousZ unsafe.Pointer
-	Tracked   unsafe.Pointer
+	Radius       unsafe.Pointer
+	Layers       unsafe.Pointer
+	Team         unsafe.Pointer
+	Obstacle     unsafe.Pointer
+	PreviousX    unsafe.Pointer
+	PreviousY    unsafe.Pointer
+	PreviousZ    unsafe.Pointer
+	Tracked      unsafe.Pointer
+	TopSpeed     unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
 }
 
 func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
@@ -706,7 +712,17 @@ func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
 			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
 			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		},
-		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
+		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
+		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		Stride: projectiledata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
 	}
 }
 
@@ -719,6 +735,12 @@ func (c *projectileColliderColumns) set(i int, v projectiledata.Collider) {
 		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
 		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
+	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
 }
 
 // BeaconSlices has one slice for each column of game.Beacon in a chunk.

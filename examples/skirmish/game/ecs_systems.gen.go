@@ -2580,6 +2580,52 @@ func (s HurtSystem) SetColliderTracked(e ecs.Entity, v bool) bool {
 	return false
 }
 
+// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
+func (s HurtSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*projectileColliderColumns)(c).TopSpeed, i*4)), true
+	}
+	return
+}
+
+// SetColliderTopSpeed overwrites one field. It returns false if e is dead or lacks it.
+func (s HurtSystem) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
+	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).TopSpeed, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// ColliderStride returns one field. ok is false if e is dead or lacks it.
+func (s HurtSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
+	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
+		return projectiledata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*projectileColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
+func (s HurtSystem) SetColliderStride(e ecs.Entity, v projectiledata.Stride) bool {
+	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpX, i*4)),
+			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		return true
+	}
+	return false
+}
+
 // EmitBurst sends the event to every system that reads it, and to presentation.
 func (s HurtSystem) EmitBurst(v Burst) {
 	s.w.burstEvents.Emit(unsafe.Pointer(&v))

@@ -36,12 +36,11 @@ func (systems) Hurt(s game.HurtSystem) {
 			s.Despawn(hit.Victim)
 			continue
 		}
-		// A ship starts again from home, and is not hit on the way there.
+		// A ship starts again from home.
 		burst(hit.Point, 14, unit.Side)
 		s.Score().Points[foe(unit.Side)] += shipBounty
 		s.SetUnitHealth(hit.Victim, game.ShipHealth)
 		s.SetTransformPosition(hit.Victim, Home(unit.Side))
-		s.SetColliderTracked(hit.Victim, false)
 	}
 }
 

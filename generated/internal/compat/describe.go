@@ -3,7 +3,10 @@ package compat
 import (
 	"bytes"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -17,23 +20,39 @@ func describe(b *bytes.Buffer, w *ecs.World, schema *desc.Schema) {
 		fragment := w.Schema().Fragment(old.Name)
 		for e := range w.Entities(nil) {
 			if wire, ok := d.AppendFragment(nil, e, fragment); ok {
-				fmt.Fprintf(b, "\t%s of %dv%d, on %v: %s\n", old.Name, e.Index(), e.Generation(), d.On(e, fragment), fragment.Type.Format(wire))
+				fmt.Fprintf(b, "\t%s of %dv%d, on %v: %s\n", old.Name, e.Index(), e.Generation(), d.On(e, fragment), format(old.Type, fragment.Type, wire))
 			}
 		}
 	}
-	values := func(name string, t *desc.Type) {
+	values := func(name string, old, t *desc.Type) {
 		for i := range d.Len(name) {
-			fmt.Fprintf(b, "\t%s %d: %s\n", name, i, t.Format(d.AppendValue(nil, name, i)))
+			fmt.Fprintf(b, "\t%s %d: %s\n", name, i, format(old, t, d.AppendValue(nil, name, i)))
 		}
 	}
 	for _, records := range [][]*desc.Record{schema.Singletons, schema.Events} {
 		for _, r := range records {
-			values(r.Name, w.Schema().Lookup(r.Name).Record.Type)
+			values(r.Name, r.Type, w.Schema().Lookup(r.Name).Record.Type)
 		}
 	}
 	for _, buffer := range schema.Buffers {
-		values(buffer.Name, w.Schema().Lookup(buffer.Name).Buffer.Type)
+		values(buffer.Name, buffer.Type, w.Schema().Lookup(buffer.Name).Buffer.Type)
 	}
+}
+
+// format spells a value of type t without the fields that it has gained since it was old.
+func format(old, t *desc.Type, wire []byte) string {
+	if old.Kind != desc.KindStruct || t.Kind != desc.KindStruct {
+		return t.Format(wire)
+	}
+	var parts []string
+	r := blit.NewReader(wire)
+	for _, f := range t.Record.Fields {
+		value := f.Type.Next(&r)
+		if i := slices.IndexFunc(old.Record.Fields, func(o *desc.Field) bool { return o.Name == f.Name }); i >= 0 {
+			parts = append(parts, f.Name+": "+format(old.Record.Fields[i].Type, f.Type, value))
+		}
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
 }
 
 // describeWhole adds the checksum, which covers what has no line: free handles, readers'

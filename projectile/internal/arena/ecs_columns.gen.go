@@ -68,14 +68,20 @@ type coreTransformColumns struct {
 
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.
 type projectileColliderColumns struct {
-	Radius    unsafe.Pointer
-	Layers    unsafe.Pointer
-	Team      unsafe.Pointer
-	Obstacle  unsafe.Pointer
-	PreviousX unsafe.Pointer
-	PreviousY unsafe.Pointer
-	PreviousZ unsafe.Pointer
-	Tracked   unsafe.Pointer
+	Radius       unsafe.Pointer
+	Layers       unsafe.Pointer
+	Team         unsafe.Pointer
+	Obstacle     unsafe.Pointer
+	PreviousX    unsafe.Pointer
+	PreviousY    unsafe.Pointer
+	PreviousZ    unsafe.Pointer
+	Tracked      unsafe.Pointer
+	TopSpeed     unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
 }
 
 func (c *coreTransformColumns) get(i int) core.Transform {
@@ -110,7 +116,17 @@ func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
 			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
 			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		},
-		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
+		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
+		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		Stride: projectiledata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
 	}
 }
 
@@ -214,6 +230,36 @@ func (v ProjectileColliderReadSlices) PreviousZ() ecs.ReadOnly[float32] {
 // Tracked returns the column Tracked.
 func (v ProjectileColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v ProjectileColliderReadSlices) TopSpeed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v ProjectileColliderReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v ProjectileColliderReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v ProjectileColliderReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v ProjectileColliderReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v ProjectileColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
 // projectileFlightColumns holds the addresses of projectile.Flight in one table.

@@ -143,6 +143,24 @@ func (r UnitsRow) ColliderTracked() bool {
 	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i))
 }
 
+// ColliderTopSpeed returns one field.
+func (r UnitsRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4))
+}
+
+// ColliderStride returns one field.
+func (r UnitsRow) ColliderStride() projectiledata.Stride {
+	return projectiledata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
 // UnitsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type UnitsChunk struct {
 	t     *unitsTable

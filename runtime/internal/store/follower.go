@@ -15,6 +15,9 @@ type follower struct {
 	// follower, but for the follower's own query.
 	queries []*Query
 	lookups []*Fragment
+	// unless is the condition of the system right after the chain, if it has one. The
+	// chain leaves work only on ticks when that system is skipped, whatever it can reach.
+	unless func() bool
 }
 
 // A debt is the passes that a chain has yet to make over a table.
@@ -32,6 +35,10 @@ func followerOf(kernels, later []task) *follower {
 		s, d := t.system, t.system.desc
 		if t.Kernel != nil || !imported(s.w.layout.schema, d) {
 			return nil
+		}
+		if i == 0 && t.When != nil && !d.Parallel {
+			f.unless = t.When
+			continue
 		}
 		f.lookups = append(f.lookups, s.w.fragmentsNamed(slices.Concat(d.LookupRead, d.LookupWrite))...)
 		if d.Parallel {
@@ -58,7 +65,7 @@ func imported(s *desc.Schema, system *desc.System) bool {
 
 // takes reports whether this tick's passes over t can wait for the follower, which may be nil.
 func (f *follower) takes(t *table) bool {
-	return f != nil && t.len >= kernelRows && f.due() && f.system.queries[0].matches(t) &&
+	return f != nil && t.len >= kernelRows && f.due() && (f.unless == nil || !f.unless()) && f.system.queries[0].matches(t) &&
 		!slices.ContainsFunc(f.queries, func(q *Query) bool { return q.matches(t) }) &&
 		!slices.ContainsFunc(f.lookups, t.has)
 }

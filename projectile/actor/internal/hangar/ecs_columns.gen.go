@@ -41,14 +41,20 @@ func (c *shieldColumns) set(i int, v Shield) {
 
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.
 type projectileColliderColumns struct {
-	Radius    unsafe.Pointer
-	Layers    unsafe.Pointer
-	Team      unsafe.Pointer
-	Obstacle  unsafe.Pointer
-	PreviousX unsafe.Pointer
-	PreviousY unsafe.Pointer
-	PreviousZ unsafe.Pointer
-	Tracked   unsafe.Pointer
+	Radius       unsafe.Pointer
+	Layers       unsafe.Pointer
+	Team         unsafe.Pointer
+	Obstacle     unsafe.Pointer
+	PreviousX    unsafe.Pointer
+	PreviousY    unsafe.Pointer
+	PreviousZ    unsafe.Pointer
+	Tracked      unsafe.Pointer
+	TopSpeed     unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
 }
 
 func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
@@ -62,7 +68,17 @@ func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
 			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
 			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		},
-		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
+		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
+		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		Stride: projectiledata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
 	}
 }
 
@@ -75,6 +91,12 @@ func (c *projectileColliderColumns) set(i int, v projectiledata.Collider) {
 		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
 		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
+	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
 }
 
 // ShieldSlices has one slice for each column of hangar.Shield in a chunk.
@@ -132,4 +154,34 @@ func (v ProjectileColliderSlices) PreviousZ() []float32 {
 // Tracked returns the column Tracked.
 func (v ProjectileColliderSlices) Tracked() []bool {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v ProjectileColliderSlices) TopSpeed() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v ProjectileColliderSlices) StrideTick() []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v ProjectileColliderSlices) StrideLength() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v ProjectileColliderSlices) StrideJumpX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v ProjectileColliderSlices) StrideJumpY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v ProjectileColliderSlices) StrideJumpZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }

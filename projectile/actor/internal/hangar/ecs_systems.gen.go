@@ -168,6 +168,38 @@ func (r SpringRow) SetColliderTracked(v bool) {
 	*(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i)) = v
 }
 
+// ColliderTopSpeed returns one field.
+func (r SpringRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4))
+}
+
+// SetColliderTopSpeed overwrites one field.
+func (r SpringRow) SetColliderTopSpeed(v float32) {
+	*(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4)) = v
+}
+
+// ColliderStride returns one field.
+func (r SpringRow) ColliderStride() projectiledata.Stride {
+	return projectiledata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// SetColliderStride overwrites one field.
+func (r SpringRow) SetColliderStride(v projectiledata.Stride) {
+	*(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+	*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)) = v.Jump.Z
+}
+
 // SpringChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type SpringChunk struct {
 	t     *springTable
