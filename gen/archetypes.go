@@ -55,7 +55,9 @@ func (f *file) archetype(o origin, t *desc.Template) {
 	f.defaultFunc(o, name, defaults)
 }
 
-const batchResult = " The result is valid until the next structural change."
+const untilNextStep = " The slice is valid until the next step begins."
+
+func handleSlice() *jen.Statement { return jen.Index().Add(ecs("Entity")) }
 
 func (h host) spawn(t *desc.Template) {
 	name, value := "Spawn"+h.name(t.Name), jen.Id("v").Add(h.named(t.Name))
@@ -66,6 +68,14 @@ func (h host) spawn(t *desc.Template) {
 	}
 	h.method(name, "makes an entity. Inside a loop its handle takes writes at once, and queries see it when the loop ends.").
 		Params(value).Add(ecs("Entity")).Block(jen.Return(archetype().Dot("Spawn").Call(addressOf("v"))))
-	h.method(name+"Batch", "makes n equal entities."+batchResult).Params(value, jen.Id("n").Int()).Add(readOnly(ecs("Entity"))).Block(
-		jen.Return(archetype().Dot("SpawnBatch").Call(jen.Id("n"), addressOf("v"))))
+	count := jen.Id("n").Int()
+	if h.system != nil {
+		h.method(name+"Batch", "makes n equal entities."+untilNextStep).Params(value, count).Add(handleSlice()).Block(
+			jen.Return(archetype().Dot("SpawnBatchInStep").Call(jen.Id("n"), addressOf("v"))))
+		return
+	}
+	h.method(name+"Batch", "makes n equal entities. The slice is the caller's. For up to 4,096 handles it allocates only if the caller keeps it.").
+		Params(value, count).Add(handleSlice()).Block(jen.Return(archetype().Dot("SpawnBatch").Call(jen.Id("n"), addressOf("v"))))
+	h.method(name+"BatchInto", "is "+name+"Batch into dst, which is nil or has a length of at least n.").
+		Params(jen.Id("dst").Add(handleSlice()), value, count).Block(archetype().Dot("SpawnBatchInto").Call(jen.Id("dst"), jen.Id("n"), addressOf("v")))
 }

@@ -116,17 +116,21 @@ func (h host) systemChanges(s *desc.System) {
 }
 
 func (h host) spawnAny() {
-	id, n, template := param{"id", ecs("TemplateID")}, param{"n", jen.Int()}, param{"t", pointerTo(ecs("Template"))}
+	id, template := param{"id", ecs("TemplateID")}, param{"t", pointerTo(ecs("Template"))}
 	if h.parallel {
 		h.method("Spawn", "makes an entity from a template"+whenPartsAreDone+" It reports whether the ID is known.").Params(jen.Id(id.name).Add(id.typ)).Bool().Block(
 			jen.Return(h.part().Dot("QueueTemplate").Call(jen.Uint32().Call(jen.Id(id.name)))))
 		return
 	}
 	h.forward("Spawn", "makes an entity from a template, or returns the zero Entity for an unknown ID.", ecs("Entity"), id)
-	h.forward("SpawnBatch", "is Spawn n times."+batchResult, readOnly(ecs("Entity")), id, n)
+	batch := func(single string, what param) {
+		h.method(single+"Batch", "is "+single+" n times."+untilNextStep).Params(jen.Id(what.name).Add(what.typ), jen.Id("n").Int()).Add(handleSlice()).Block(
+			jen.Return(support(single+"Batch").Call(h.system(), jen.Id(what.name), jen.Id("n"))))
+	}
+	batch("Spawn", id)
 	h.forward("CopyTemplate", "copies a template into t, to change and pass to SpawnFrom. Keep t in a resource, so that its memory is reused.", jen.Bool(), template, id)
 	h.forward("SpawnFrom", "makes an entity from a template that code may have changed.", ecs("Entity"), template)
-	h.forward("SpawnFromBatch", "is SpawnFrom n times."+batchResult, readOnly(ecs("Entity")), template, n)
+	batch("SpawnFrom", template)
 }
 
 type param struct {

@@ -32,7 +32,13 @@ func (w *World) SpawnSpatial(v Spatial) ecs.Entity {
 	return w.spatialArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnSpatialBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnSpatialBatch(v Spatial, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnSpatialBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnSpatialBatch(v Spatial, n int) []ecs.Entity {
 	return w.spatialArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnSpatialBatchInto is SpawnSpatialBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnSpatialBatchInto(dst []ecs.Entity, v Spatial, n int) {
+	w.spatialArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

@@ -27,9 +27,15 @@ func (w *World) SpawnRecord(v Record) ecs.Entity {
 	return w.recordArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRecordBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnRecordBatch(v Record, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnRecordBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnRecordBatch(v Record, n int) []ecs.Entity {
 	return w.recordArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnRecordBatchInto is SpawnRecordBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnRecordBatchInto(dst []ecs.Entity, v Record, n int) {
+	w.recordArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // BareTemplate is the ID of gameplay.Bare.

@@ -315,9 +315,9 @@ func (s DecideSystem) SpawnRecord(v Record) ecs.Entity {
 	return s.w.recordArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRecordBatch makes n equal entities. The result is valid until the next structural change.
-func (s DecideSystem) SpawnRecordBatch(v Record, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.recordArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnRecordBatch makes n equal entities. The slice is valid until the next step begins.
+func (s DecideSystem) SpawnRecordBatch(v Record, n int) []ecs.Entity {
+	return s.w.recordArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // AddPossession gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -345,9 +345,9 @@ func (s DecideSystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s DecideSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s DecideSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -361,9 +361,9 @@ func (s DecideSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s DecideSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s DecideSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
@@ -656,9 +656,9 @@ func (s CensusSystem) SpawnRecord(v Record) ecs.Entity {
 	return s.w.recordArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRecordBatch makes n equal entities. The result is valid until the next structural change.
-func (s CensusSystem) SpawnRecordBatch(v Record, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.recordArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnRecordBatch makes n equal entities. The slice is valid until the next step begins.
+func (s CensusSystem) SpawnRecordBatch(v Record, n int) []ecs.Entity {
+	return s.w.recordArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // RemovePossession takes the fragment from e. It returns false if e is dead or lacks it.

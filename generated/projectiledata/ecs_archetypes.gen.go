@@ -71,9 +71,15 @@ func (w *World) SpawnBallistic(v Ballistic) ecs.Entity {
 	return w.ballisticArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnBallisticBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnBallisticBatch(v Ballistic, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnBallisticBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnBallisticBatch(v Ballistic, n int) []ecs.Entity {
 	return w.ballisticArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnBallisticBatchInto is SpawnBallisticBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnBallisticBatchInto(dst []ecs.Entity, v Ballistic, n int) {
+	w.ballisticArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // StaticTemplate is the ID of projectile.Static.
@@ -137,9 +143,15 @@ func (w *World) SpawnStatic(v Static) ecs.Entity {
 	return w.staticArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnStaticBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnStaticBatch(v Static, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnStaticBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnStaticBatch(v Static, n int) []ecs.Entity {
 	return w.staticArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnStaticBatchInto is SpawnStaticBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnStaticBatchInto(dst []ecs.Entity, v Static, n int) {
+	w.staticArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // InterpedTemplate is the ID of projectile.Interped.
@@ -203,9 +215,15 @@ func (w *World) SpawnInterped(v Interped) ecs.Entity {
 	return w.interpedArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnInterpedBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnInterpedBatch(v Interped, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnInterpedBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnInterpedBatch(v Interped, n int) []ecs.Entity {
 	return w.interpedArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnInterpedBatchInto is SpawnInterpedBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnInterpedBatchInto(dst []ecs.Entity, v Interped, n int) {
+	w.interpedArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // TrackingTemplate is the ID of projectile.Tracking.
@@ -269,9 +287,15 @@ func (w *World) SpawnTracking(v Tracking) ecs.Entity {
 	return w.trackingArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnTrackingBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnTrackingBatch(v Tracking, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnTrackingBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnTrackingBatch(v Tracking, n int) []ecs.Entity {
 	return w.trackingArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnTrackingBatchInto is SpawnTrackingBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnTrackingBatchInto(dst []ecs.Entity, v Tracking, n int) {
+	w.trackingArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // WallTemplate is the ID of projectile.Wall.
@@ -306,9 +330,15 @@ func (w *World) SpawnWall(v Wall) ecs.Entity {
 	return w.wallArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnWallBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnWallBatch(v Wall, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnWallBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnWallBatch(v Wall, n int) []ecs.Entity {
 	return w.wallArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnWallBatchInto is SpawnWallBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnWallBatchInto(dst []ecs.Entity, v Wall, n int) {
+	w.wallArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // LedgerTemplate is the ID of projectile.Ledger.
@@ -331,7 +361,13 @@ func (w *World) SpawnLedger(v Ledger) ecs.Entity {
 	return w.ledgerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnLedgerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnLedgerBatch(v Ledger, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnLedgerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnLedgerBatch(v Ledger, n int) []ecs.Entity {
 	return w.ledgerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnLedgerBatchInto is SpawnLedgerBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnLedgerBatchInto(dst []ecs.Entity, v Ledger, n int) {
+	w.ledgerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

@@ -5100,9 +5100,9 @@ func (s PenetrateSystem) SpawnLedger(v Ledger) ecs.Entity {
 	return s.w.ledgerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnLedgerBatch makes n equal entities. The result is valid until the next structural change.
-func (s PenetrateSystem) SpawnLedgerBatch(v Ledger, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.ledgerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnLedgerBatch makes n equal entities. The slice is valid until the next step begins.
+func (s PenetrateSystem) SpawnLedgerBatch(v Ledger, n int) []ecs.Entity {
+	return s.w.ledgerArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // AddHeld gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -7020,9 +7020,9 @@ func (s BreedSystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s BreedSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s BreedSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -7036,9 +7036,9 @@ func (s BreedSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s BreedSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s BreedSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // Rows yields each matching entity.

@@ -22,13 +22,15 @@ type Sidecar[T any] struct {
 	// positions holds, by entity index, 1 + its place in entries, or 0.
 	positions []int32
 	arrivals  []Entity
+	// spare holds the memory of destroyed values. Values lie apart from entries so that they never move.
+	spare []*T
 }
 
 type sidecarEntry[T any] struct {
 	entity  Entity
 	birth   uint64
 	matched bool
-	value   T
+	value   *T
 }
 
 // NewSidecar follows the entities that match q, or all of them if q is nil.
@@ -53,7 +55,7 @@ func (s *Sidecar[T]) Sync() {
 	s.sweep()
 	for _, e := range s.arrivals {
 		if birth := s.w.Birth(e); birth != 0 { // unless a callback despawned it
-			s.add(sidecarEntry[T]{entity: e, birth: birth, value: s.create(e)})
+			s.add(sidecarEntry[T]{entity: e, birth: birth, value: s.keep(s.create(e))})
 		}
 	}
 }
@@ -74,9 +76,24 @@ func (s *Sidecar[T]) sweep() {
 		s.entries[i], s.entries[last] = s.entries[last], sidecarEntry[T]{}
 		s.entries = s.entries[:last]
 		if s.destroy != nil {
-			s.destroy(gone.entity, gone.value)
+			s.destroy(gone.entity, *gone.value)
+		}
+		var zero T
+		*gone.value, s.spare = zero, append(s.spare, gone.value)
+	}
+}
+
+func (s *Sidecar[T]) keep(value T) *T {
+	if len(s.spare) == 0 {
+		block := make([]T, len(s.entries)/2+1)
+		for i := range block {
+			s.spare = append(s.spare, &block[i])
 		}
 	}
+	last := len(s.spare) - 1
+	place := s.spare[last]
+	*place, s.spare = value, s.spare[:last]
+	return place
 }
 
 func (s *Sidecar[T]) add(entry sidecarEntry[T]) {
@@ -97,10 +114,10 @@ func (s *Sidecar[T]) find(e Entity) *sidecarEntry[T] {
 	return nil
 }
 
-// Get returns e's value, valid until the next Sync, or nil if e is dead or has none yet.
+// Get returns e's value, or nil if e is dead or has none yet. The pointer is valid until that value is destroyed.
 func (s *Sidecar[T]) Get(e Entity) *T {
 	if entry := s.find(e); entry != nil {
-		return &entry.value
+		return entry.value
 	}
 	return nil
 }
@@ -109,7 +126,7 @@ func (s *Sidecar[T]) Get(e Entity) *T {
 func (s *Sidecar[T]) All() iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
 		for i := range s.entries {
-			if entry := &s.entries[i]; entry.birth == s.w.Birth(entry.entity) && !yield(entry.entity, &entry.value) {
+			if entry := &s.entries[i]; entry.birth == s.w.Birth(entry.entity) && !yield(entry.entity, entry.value) {
 				return
 			}
 		}

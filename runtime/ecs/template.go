@@ -18,18 +18,9 @@ func TemplateNamed(name string) TemplateID { return TemplateID(desc.ID(name)) }
 // Change it through each fragment's generated [FragmentKey].
 type Template store.Template
 
-func (t *Template) store() *store.Template {
-	if t == nil {
-		panic("ecs: the template is nil, as World.Template returns for an unknown ID: check its qualified name, and that the world has its assets")
-	}
-	return (*store.Template)(t)
-}
+func (t *Template) store() *store.Template { return (*store.Template)(t).NonNil() }
 
-// filled panics, saying what to do, if nothing was copied into t.
-func (t *Template) filled() *store.Template {
-	t.store().Schema()
-	return t.store()
-}
+func (t *Template) filled() *store.Template { return (*store.Template)(t).Filled() }
 
 // Template returns a copy of a template of the schema or the assets, to change
 // and spawn. It returns nil for an unknown ID.
@@ -59,20 +50,43 @@ func (w *World) Spawn(id TemplateID) Entity {
 	return Entity{}
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (w *World) SpawnBatch(id TemplateID, n int) ReadOnly[Entity] {
-	if t := w.store().Template(uint32(id)); t != nil {
-		return w.store().SpawnBatch(t, n)
+// SpawnBatch is Spawn n times, and returns nil for an unknown ID. The slice is the
+// caller's. For up to 4,096 handles it allocates only if the caller keeps it.
+func (w *World) SpawnBatch(id TemplateID, n int) []Entity {
+	return store.Inlined(func() []Entity {
+		handles := store.NewHandles(n)
+		if !w.SpawnBatchInto(handles, id, n) {
+			return nil
+		}
+		return handles
+	})
+}
+
+// SpawnBatchInto is SpawnBatch into dst, which is nil or has a length of at least n.
+// It reports whether the ID is known.
+func (w *World) SpawnBatchInto(dst []Entity, id TemplateID, n int) bool {
+	t := w.store().Template(uint32(id))
+	if t != nil {
+		w.store().SpawnBatchInto(dst, t, n)
 	}
-	return nil
+	return t != nil
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
 func (w *World) SpawnFrom(t *Template) Entity { return w.store().Spawn(t.filled()) }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (w *World) SpawnFromBatch(t *Template, n int) ReadOnly[Entity] {
-	return w.store().SpawnBatch(t.filled(), n)
+// SpawnFromBatch is SpawnFrom n times. The slice is the caller's, as that of [World.SpawnBatch] is.
+func (w *World) SpawnFromBatch(t *Template, n int) []Entity {
+	return store.Inlined(func() []Entity {
+		handles := store.NewHandles(n)
+		w.SpawnFromBatchInto(handles, t, n)
+		return handles
+	})
+}
+
+// SpawnFromBatchInto is SpawnFromBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnFromBatchInto(dst []Entity, t *Template, n int) {
+	w.store().SpawnBatchInto(dst, t.filled(), n)
 }
 
 // Reserve makes room for n more entities of a template, as an archetype's

@@ -51,6 +51,20 @@ func Sources(r *Relation, s *ecs.System, target ecs.Entity) iter.Seq[ecs.Entity]
 	return (*store.Relation)(r).Sources((*store.System)(s), target)
 }
 
+// SpawnBatch is ecs.World.SpawnBatch for a system. The handles lie in memory that the next step reuses.
+func SpawnBatch(s *ecs.System, id ecs.TemplateID, n int) []ecs.Entity {
+	w := (*store.System)(s).World()
+	if t := w.Template(uint32(id)); t != nil {
+		return w.SpawnBatchInStep(t, n)
+	}
+	return nil
+}
+
+// SpawnFromBatch is SpawnBatch for a template that code may have changed.
+func SpawnFromBatch(s *ecs.System, t *ecs.Template, n int) []ecs.Entity {
+	return (*store.System)(s).World().SpawnBatchInStep((*store.Template)(t).Filled(), n)
+}
+
 // Unread returns the events that the system has not seen, of the i-th kind that it reads.
 func Unread[T any](s *ecs.System, i int) ecs.ReadOnly[T] {
 	return store.Unread[T]((*store.System)(s), i)

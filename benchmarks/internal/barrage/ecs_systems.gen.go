@@ -33,9 +33,9 @@ func (s ReloadSystem) SpawnShell(v Shell) ecs.Entity {
 	return s.w.shellArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
-func (s ReloadSystem) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnShellBatch makes n equal entities. The slice is valid until the next step begins.
+func (s ReloadSystem) SpawnShellBatch(v Shell, n int) []ecs.Entity {
+	return s.w.shellArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // ReloadUnitsQuery is the query Units of Reload.

@@ -27,9 +27,15 @@ func (w *World) SpawnMarker(v Marker) ecs.Entity {
 	return w.markerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnMarkerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnMarkerBatch(v Marker, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnMarkerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnMarkerBatch(v Marker, n int) []ecs.Entity {
 	return w.markerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnMarkerBatchInto is SpawnMarkerBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnMarkerBatchInto(dst []ecs.Entity, v Marker, n int) {
+	w.markerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // MoverTemplate is the ID of bench.Mover.
@@ -52,9 +58,15 @@ func (w *World) SpawnMover(v Mover) ecs.Entity {
 	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnMoverBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnMoverBatch(v Mover, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnMoverBatch(v Mover, n int) []ecs.Entity {
 	return w.moverArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnMoverBatchInto is SpawnMoverBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnMoverBatchInto(dst []ecs.Entity, v Mover, n int) {
+	w.moverArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // ShellTemplate is the ID of bench.Shell.
@@ -76,9 +88,15 @@ func (w *World) SpawnShell(v Shell) ecs.Entity {
 	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnShellBatch(v Shell, n int) []ecs.Entity {
 	return w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnShellBatchInto is SpawnShellBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnShellBatchInto(dst []ecs.Entity, v Shell, n int) {
+	w.shellArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // WideTemplate is the ID of bench.Wide.
@@ -109,9 +127,15 @@ func (w *World) SpawnWide(v Wide) ecs.Entity {
 	return w.wideArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnWideBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnWideBatch(v Wide, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnWideBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnWideBatch(v Wide, n int) []ecs.Entity {
 	return w.wideArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnWideBatchInto is SpawnWideBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnWideBatchInto(dst []ecs.Entity, v Wide, n int) {
+	w.wideArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // WideMarkerTemplate is the ID of bench.WideMarker.
@@ -143,7 +167,14 @@ func (w *World) SpawnWideMarker(v WideMarker) ecs.Entity {
 	return w.wideMarkerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnWideMarkerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnWideMarkerBatch(v WideMarker, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnWideMarkerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnWideMarkerBatch(v WideMarker, n int) []ecs.Entity {
 	return w.wideMarkerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnWideMarkerBatchInto is SpawnWideMarkerBatch into dst, which is nil or has a length
+// of at least n.
+func (w *World) SpawnWideMarkerBatchInto(dst []ecs.Entity, v WideMarker, n int) {
+	w.wideMarkerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

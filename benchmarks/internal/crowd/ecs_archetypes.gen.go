@@ -27,9 +27,15 @@ func (w *World) SpawnIdler(v Idler) ecs.Entity {
 	return w.idlerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnIdlerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnIdlerBatch(v Idler, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnIdlerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnIdlerBatch(v Idler, n int) []ecs.Entity {
 	return w.idlerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnIdlerBatchInto is SpawnIdlerBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnIdlerBatchInto(dst []ecs.Entity, v Idler, n int) {
+	w.idlerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // MoverTemplate is the ID of crowd.Mover.
@@ -52,7 +58,13 @@ func (w *World) SpawnMover(v Mover) ecs.Entity {
 	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnMoverBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnMoverBatch(v Mover, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnMoverBatch(v Mover, n int) []ecs.Entity {
 	return w.moverArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnMoverBatchInto is SpawnMoverBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnMoverBatchInto(dst []ecs.Entity, v Mover, n int) {
+	w.moverArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

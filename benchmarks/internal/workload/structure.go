@@ -2,7 +2,6 @@ package workload
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/ecsgen/ecsgen/benchmarks/internal/bench"
 	"github.com/ecsgen/ecsgen/benchmarks/internal/trial"
@@ -31,7 +30,7 @@ func structural() []change {
 // A kind is an archetype that is created and deleted.
 type kind struct {
 	spawnEach  func(*bench.World, []ecs.Entity)
-	spawnBatch func(*bench.World, int) []ecs.Entity
+	spawnBatch func(w *bench.World, handles []ecs.Entity, n int)
 	all        func(*bench.World) ecs.Selection
 }
 
@@ -42,7 +41,7 @@ var (
 				handles[i] = w.SpawnMover(bench.Mover{})
 			}
 		},
-		spawnBatch: func(w *bench.World, n int) []ecs.Entity { return w.SpawnMoverBatch(bench.Mover{}, n) },
+		spawnBatch: func(w *bench.World, handles []ecs.Entity, n int) { w.SpawnMoverBatchInto(handles, bench.Mover{}, n) },
 		all:        func(w *bench.World) ecs.Selection { return w.Movers() },
 	}
 	large = kind{
@@ -51,7 +50,7 @@ var (
 				handles[i] = w.SpawnWide(bench.Wide{})
 			}
 		},
-		spawnBatch: func(w *bench.World, n int) []ecs.Entity { return w.SpawnWideBatch(bench.Wide{}, n) },
+		spawnBatch: func(w *bench.World, handles []ecs.Entity, n int) { w.SpawnWideBatchInto(handles, bench.Wide{}, n) },
 		all:        func(w *bench.World) ecs.Selection { return w.Wides() },
 	}
 )
@@ -72,17 +71,17 @@ func (k kind) create(n int) trial.Side {
 
 func (k kind) createBatch(n int) trial.Side {
 	w := bench.NewWorld()
-	return k.cycle(w, n, func() { w.DespawnBatch(k.all(w)) }, func() { k.spawnBatch(w, n) })
+	return k.cycle(w, n, func() { w.DespawnBatch(k.all(w)) }, func() { k.spawnBatch(w, nil, n) })
 }
 
 func (k kind) delete(n int) trial.Side {
 	w, handles := bench.NewWorld(), make([]ecs.Entity, n)
-	return k.cycle(w, 0, func() { copy(handles, k.spawnBatch(w, n)) }, func() { despawnEach(w, handles) })
+	return k.cycle(w, 0, func() { k.spawnBatch(w, handles, n) }, func() { despawnEach(w, handles) })
 }
 
 func (k kind) deleteBatch(n int) trial.Side {
 	w := bench.NewWorld()
-	return k.cycle(w, 0, func() { k.spawnBatch(w, n) }, func() { w.DespawnBatch(k.all(w)) })
+	return k.cycle(w, 0, func() { k.spawnBatch(w, nil, n) }, func() { w.DespawnBatch(k.all(w)) })
 }
 
 // growing runs fill in a new world that has room for 1,024 entities.
@@ -104,7 +103,7 @@ func (k kind) grow(n int) trial.Side {
 }
 
 func (k kind) growBatch(n int) trial.Side {
-	return k.growing(n, func(w *bench.World) { k.spawnBatch(w, n) })
+	return k.growing(n, func(w *bench.World) { k.spawnBatch(w, nil, n) })
 }
 
 //go:noinline
@@ -137,7 +136,7 @@ func removeEach(w *bench.World, handles []ecs.Entity) (removed int) {
 // changing is a side whose run makes two changes to each of n entities, and counts them.
 func changing(id ecs.TemplateID, n int, run func(*bench.World, []ecs.Entity) int) trial.Side {
 	w, changes := bench.NewWorld(), 0
-	handles := slices.Clone(w.SpawnBatch(id, n))
+	handles := w.SpawnBatch(id, n)
 	movers := w.Movers().Count()
 	return trial.Side{Run: func() { changes = run(w, handles) }, Check: func(int) error {
 		return errors.Join(expect("changes", changes, 2*n), expect("movers", w.Movers().Count(), movers), expect("entities", w.Placed().Count(), n))

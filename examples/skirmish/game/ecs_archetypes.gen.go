@@ -41,9 +41,15 @@ func (w *World) SpawnSwarmer(v Swarmer) ecs.Entity {
 	return w.swarmerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnSwarmerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnSwarmerBatch(v Swarmer, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnSwarmerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnSwarmerBatch(v Swarmer, n int) []ecs.Entity {
 	return w.swarmerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnSwarmerBatchInto is SpawnSwarmerBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnSwarmerBatchInto(dst []ecs.Entity, v Swarmer, n int) {
+	w.swarmerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // FlagshipTemplate is the ID of game.Flagship.

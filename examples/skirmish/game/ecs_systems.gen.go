@@ -36,9 +36,9 @@ func (s MusterSystem) SpawnSwarmer(v Swarmer) ecs.Entity {
 	return s.w.swarmerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnSwarmerBatch makes n equal entities. The result is valid until the next structural change.
-func (s MusterSystem) SpawnSwarmerBatch(v Swarmer, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.swarmerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnSwarmerBatch makes n equal entities. The slice is valid until the next step begins.
+func (s MusterSystem) SpawnSwarmerBatch(v Swarmer, n int) []ecs.Entity {
+	return s.w.swarmerArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Rows yields each matching entity.
@@ -1095,9 +1095,9 @@ func (s ShootSystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s ShootSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s ShootSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -1111,9 +1111,9 @@ func (s ShootSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s ShootSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s ShootSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // Rows yields each matching entity.
@@ -1775,9 +1775,9 @@ func (s HuntSystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s HuntSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s HuntSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -1791,9 +1791,9 @@ func (s HuntSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s HuntSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s HuntSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // Rows yields each matching entity.

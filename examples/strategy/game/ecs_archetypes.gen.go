@@ -43,9 +43,15 @@ func (w *World) SpawnUnit(v Unit) ecs.Entity {
 	return w.unitArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnUnitBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnUnitBatch(v Unit, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnUnitBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnUnitBatch(v Unit, n int) []ecs.Entity {
 	return w.unitArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnUnitBatchInto is SpawnUnitBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnUnitBatchInto(dst []ecs.Entity, v Unit, n int) {
+	w.unitArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // TurretTemplate is the ID of game.Turret.

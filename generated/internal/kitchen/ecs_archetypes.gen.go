@@ -29,9 +29,15 @@ func (w *World) SpawnPot(v Pot) ecs.Entity {
 	return w.potArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnPotBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnPotBatch(v Pot, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnPotBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnPotBatch(v Pot, n int) []ecs.Entity {
 	return w.potArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnPotBatchInto is SpawnPotBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnPotBatchInto(dst []ecs.Entity, v Pot, n int) {
+	w.potArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // StoneTemplate is the ID of kitchen.Stone.
@@ -53,7 +59,13 @@ func (w *World) SpawnStone(v Stone) ecs.Entity {
 	return w.stoneArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnStoneBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnStoneBatch(v Stone, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnStoneBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnStoneBatch(v Stone, n int) []ecs.Entity {
 	return w.stoneArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnStoneBatchInto is SpawnStoneBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnStoneBatchInto(dst []ecs.Entity, v Stone, n int) {
+	w.stoneArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

@@ -594,9 +594,9 @@ func (s SpawnSystem) SpawnPot(v Pot) ecs.Entity {
 	return s.w.potArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnPotBatch makes n equal entities. The result is valid until the next structural change.
-func (s SpawnSystem) SpawnPotBatch(v Pot, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.potArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnPotBatch makes n equal entities. The slice is valid until the next step begins.
+func (s SpawnSystem) SpawnPotBatch(v Pot, n int) []ecs.Entity {
+	return s.w.potArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Read5System offers what the schema declares for Read5. The system is called once for each

@@ -29,9 +29,15 @@ func (w *World) SpawnMover(v Mover) ecs.Entity {
 	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnMoverBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnMoverBatch(v Mover, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnMoverBatch(v Mover, n int) []ecs.Entity {
 	return w.moverArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnMoverBatchInto is SpawnMoverBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnMoverBatchInto(dst []ecs.Entity, v Mover, n int) {
+	w.moverArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // SoldierTemplate is the ID of sample.Soldier.
@@ -68,9 +74,15 @@ func (w *World) SpawnSoldier(v Soldier) ecs.Entity {
 	return w.soldierArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnSoldierBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnSoldierBatch(v Soldier, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnSoldierBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnSoldierBatch(v Soldier, n int) []ecs.Entity {
 	return w.soldierArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnSoldierBatchInto is SpawnSoldierBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnSoldierBatchInto(dst []ecs.Entity, v Soldier, n int) {
+	w.soldierArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // LimbTemplate is the ID of sample.Limb.
@@ -103,9 +115,15 @@ func (w *World) SpawnLimb(v Limb) ecs.Entity {
 	return w.limbArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnLimbBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnLimbBatch(v Limb, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnLimbBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnLimbBatch(v Limb, n int) []ecs.Entity {
 	return w.limbArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnLimbBatchInto is SpawnLimbBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnLimbBatchInto(dst []ecs.Entity, v Limb, n int) {
+	w.limbArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // NothingTemplate is the ID of sample.Nothing.
@@ -125,9 +143,15 @@ func (w *World) SpawnNothing(v Nothing) ecs.Entity {
 	return w.nothingArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnNothingBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnNothingBatch(v Nothing, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnNothingBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnNothingBatch(v Nothing, n int) []ecs.Entity {
 	return w.nothingArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnNothingBatchInto is SpawnNothingBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnNothingBatchInto(dst []ecs.Entity, v Nothing, n int) {
+	w.nothingArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // VeteranTemplate is the ID of sample.Veteran.

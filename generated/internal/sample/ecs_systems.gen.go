@@ -49,9 +49,9 @@ func (s EarlySystem) SpawnMover(v Mover) ecs.Entity {
 	return s.w.moverArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnMoverBatch makes n equal entities. The result is valid until the next structural change.
-func (s EarlySystem) SpawnMoverBatch(v Mover, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.moverArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnMoverBatch makes n equal entities. The slice is valid until the next step begins.
+func (s EarlySystem) SpawnMoverBatch(v Mover, n int) []ecs.Entity {
+	return s.w.moverArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
@@ -59,9 +59,9 @@ func (s EarlySystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s EarlySystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s EarlySystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -75,9 +75,9 @@ func (s EarlySystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s EarlySystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s EarlySystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // WatchSystem offers what the schema declares for Watch.

@@ -66,7 +66,7 @@ func (m *machine) spawn(t *rapid.T) {
 	case 0:
 		mover := Mover{Position{1, float64(n)}, Velocity{float64(n), 2}}
 		fragments, off = map[string]any{"Position": mover.Position, "Velocity": mover.Velocity}, nil
-		spawn = func(w *World) []ecs.Entity { return slices.Clone(w.SpawnMoverBatch(mover, n*n)) }
+		spawn = func(w *World) []ecs.Entity { return w.SpawnMoverBatch(mover, n*n) }
 	case 1:
 		fragments["Health"], fragments["Orders"] = Health{Current: 80, Side: TeamRed}, Orders{}
 		spawn = func(w *World) []ecs.Entity { return []ecs.Entity{w.Spawn(VeteranTemplate)} }
@@ -78,7 +78,7 @@ func (m *machine) spawn(t *rapid.T) {
 			HealthKey.Remove(template)
 			VelocityKey.Set(template, Velocity{X: 3})
 			ShieldKey.SetOn(template, false)
-			return slices.Clone(w.SpawnFromBatch(template, n%3))
+			return w.SpawnFromBatch(template, n%3)
 		}
 	}
 	spawned := spawn(m.world)

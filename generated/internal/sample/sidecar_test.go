@@ -73,3 +73,17 @@ func TestSidecarTellsApartEntitiesWithOneHandle(t *testing.T) {
 	}
 	s.want(t, "[-2 -1 +4]")
 }
+
+func TestAKeptPointerStaysWithItsEntitysValue(t *testing.T) {
+	w := NewWorld()
+	values := ecs.NewSidecar(w.World, nil, func(e ecs.Entity) ecs.Entity { return e }, nil)
+	movers := w.SpawnMoverBatch(Mover{}, 3)
+	values.Sync()
+	kept := values.Get(movers[2])
+	w.Despawn(movers[0])
+	w.SpawnMoverBatch(Mover{}, 100)
+	values.Sync()
+	if kept != values.Get(movers[2]) || *kept != movers[2] {
+		t.Errorf("the pointer to the value of %v leads to that of %v", movers[2], *kept)
+	}
+}

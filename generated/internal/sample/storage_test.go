@@ -199,7 +199,7 @@ func scene(dirt byte) *World {
 	}
 	way.Wait, way.At.X, way.At.Y, way.Cost = 1, 2, 3, 4
 	w.Beacons()[1] = way
-	soldiers := slices.Clone(w.SpawnSoldierBatch(DefaultSoldier(), 5))
+	soldiers := w.SpawnSoldierBatch(DefaultSoldier(), 5)
 	stops, _ := w.RouteStops(soldiers[1])
 	stops.Append(way)
 	stops.Append(Waypoint{Wait: dirt})

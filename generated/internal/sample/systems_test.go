@@ -171,7 +171,7 @@ func churn(s WorkSystem) {
 func TestWorkersNeverChangeTheResult(t *testing.T) {
 	run := func(workers int) (sums []uint64) {
 		w := NewWorld(ecs.WithWorkers(workers))
-		movers := slices.Clone(w.SpawnMoverBatch(Mover{Velocity: Velocity{1, 2}}, 20_000))
+		movers := w.SpawnMoverBatch(Mover{Velocity: Velocity{1, 2}}, 20_000)
 		for i := range 100 {
 			w.AddTarget(movers[i], Target{Who: movers[i*100]})
 		}
@@ -192,7 +192,7 @@ func TestWorkersNeverChangeTheResult(t *testing.T) {
 
 func TestParallelEventsComeInRowOrder(t *testing.T) {
 	w := NewWorld(ecs.WithWorkers(4))
-	want := slices.Clone(w.SpawnMoverBatch(Mover{}, 5000))
+	want := w.SpawnMoverBatch(Mover{}, 5000)
 	NewSchedule(w, logic{work: func(s WorkSystem) {
 		for r := range s.Rows() {
 			s.EmitDied(Died{Who: r.Entity()})

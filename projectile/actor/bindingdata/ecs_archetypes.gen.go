@@ -27,7 +27,13 @@ func (w *World) SpawnNote(v Note) ecs.Entity {
 	return w.noteArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnNoteBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnNoteBatch(v Note, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnNoteBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnNoteBatch(v Note, n int) []ecs.Entity {
 	return w.noteArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnNoteBatchInto is SpawnNoteBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnNoteBatchInto(dst []ecs.Entity, v Note, n int) {
+	w.noteArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

@@ -147,9 +147,9 @@ func (s ObeySystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s ObeySystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s ObeySystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -163,9 +163,9 @@ func (s ObeySystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s ObeySystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s ObeySystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
@@ -316,9 +316,9 @@ func (s WitnessSystem) SpawnNote(v Note) ecs.Entity {
 	return s.w.noteArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnNoteBatch makes n equal entities. The result is valid until the next structural change.
-func (s WitnessSystem) SpawnNoteBatch(v Note, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.noteArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnNoteBatch makes n equal entities. The slice is valid until the next step begins.
+func (s WitnessSystem) SpawnNoteBatch(v Note, n int) []ecs.Entity {
+	return s.w.noteArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.

@@ -72,9 +72,15 @@ func (w *World) SpawnShell(v Shell) ecs.Entity {
 	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnShellBatch(v Shell, n int) []ecs.Entity {
 	return w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnShellBatchInto is SpawnShellBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnShellBatchInto(dst []ecs.Entity, v Shell, n int) {
+	w.shellArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // RocketTemplate is the ID of arena.Rocket.
@@ -142,9 +148,15 @@ func (w *World) SpawnRocket(v Rocket) ecs.Entity {
 	return w.rocketArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRocketBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnRocketBatch(v Rocket, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnRocketBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnRocketBatch(v Rocket, n int) []ecs.Entity {
 	return w.rocketArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnRocketBatchInto is SpawnRocketBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnRocketBatchInto(dst []ecs.Entity, v Rocket, n int) {
+	w.rocketArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // UnitTemplate is the ID of arena.Unit.
@@ -175,9 +187,15 @@ func (w *World) SpawnUnit(v Unit) ecs.Entity {
 	return w.unitArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnUnitBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnUnitBatch(v Unit, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnUnitBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnUnitBatch(v Unit, n int) []ecs.Entity {
 	return w.unitArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnUnitBatchInto is SpawnUnitBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnUnitBatchInto(dst []ecs.Entity, v Unit, n int) {
+	w.unitArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // DudTemplate is the ID of arena.Dud.

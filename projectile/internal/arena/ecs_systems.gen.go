@@ -272,9 +272,9 @@ func (s FireSystem) SpawnShell(v Shell) ecs.Entity {
 	return s.w.shellArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
-func (s FireSystem) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnShellBatch makes n equal entities. The slice is valid until the next step begins.
+func (s FireSystem) SpawnShellBatch(v Shell, n int) []ecs.Entity {
+	return s.w.shellArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
@@ -282,9 +282,9 @@ func (s FireSystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s FireSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s FireSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -298,9 +298,9 @@ func (s FireSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s FireSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s FireSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // FireUnitsQuery is the query Units of Fire.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -154,25 +153,6 @@ func (a *Archetype) announce(t *table, lo int) {
 	}
 }
 
-// SpawnBatch makes n equal entities. The result is valid until the next structural change.
-func (a *Archetype) SpawnBatch(n int, value unsafe.Pointer) []Entity {
-	if n < 0 {
-		panic(fmt.Sprintf("ecs: cannot spawn %d entities: give a count of 0 or more", n))
-	}
-	if n == 0 {
-		return nil
-	}
-	w, d := a.w, a.destination()
-	t := d.to
-	lo := t.extend(n)
-	entities := t.entities()[lo:]
-	w.allocateAll(entities, t.id, a.origin, uint32(lo))
-	w.live += n
-	d.fill(lo, n, value)
-	a.announce(t, lo)
-	return entities
-}
-
 // allocateAll hands out the same handles as that many single spawns.
 func (w *World) allocateAll(entities []Entity, table tableID, origin Origin, row uint32) {
 	reused := w.reuseSlots(entities, table, origin, row)
@@ -223,8 +203,3 @@ func (w *World) archetypeOf(t *Template) *Archetype {
 
 // Spawn makes an entity from a template.
 func (w *World) Spawn(t *Template) Entity { return w.archetypeOf(t).Spawn(t.address(0)) }
-
-// SpawnBatch makes n entities from a template. The result is valid until the next structural change.
-func (w *World) SpawnBatch(t *Template, n int) []Entity {
-	return w.archetypeOf(t).SpawnBatch(n, t.address(0))
-}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"slices"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -38,7 +37,7 @@ func TestSlotRetiresInsteadOfRepeatingAGeneration(t *testing.T) {
 func TestRestoreRefusesABadHandleInAnyRow(t *testing.T) {
 	const rows = 11
 	w := emptyWorld(t)
-	handles := slices.Clone(w.Archetype("m.Empty").SpawnBatch(rows, nil))
+	handles := w.Archetype("m.Empty").SpawnBatch(rows, nil)
 	for row, e := range handles {
 		for _, bad := range []Entity{handles[(row+1)%rows], {rows, 1}, {noSlot, 1}, {e.index, retired}, {e.index, doomed}} {
 			w.tables[1].entities()[row] = bad

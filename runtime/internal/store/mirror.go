@@ -33,7 +33,7 @@ func (w *World) Show(tick uint64, emit func()) {
 func (s *Schedule) Rehearse(systems []*desc.System, tick uint64) {
 	w := s.w
 	w.tick = tick
-	w.setStepping(true)
+	w.beginStep()
 	for i := range s.tasks {
 		if t := &s.tasks[i]; slices.Contains(systems, t.system.desc) && t.due() {
 			t.run()

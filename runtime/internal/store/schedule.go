@@ -86,7 +86,7 @@ func (s *Schedule) MustBeReady() {
 // Step runs one tick on what the world was fed.
 func (s *Schedule) Step() {
 	w := s.w
-	w.setStepping(true)
+	w.beginStep()
 	for i := range w.events {
 		w.events[i].beginStep()
 	}
@@ -119,6 +119,11 @@ func (s *Schedule) Step() {
 	w.resetFrame()
 	w.tick++
 	w.setStepping(false)
+}
+
+func (w *World) beginStep() {
+	w.setStepping(true)
+	w.spawned = w.spawned[:0]
 }
 
 func (t *task) due() bool {

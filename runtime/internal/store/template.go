@@ -242,3 +242,17 @@ func (t *Template) appendCanonical(b []byte) []byte {
 	}
 	return b
 }
+
+// NonNil returns t, or panics with the usual cause of a nil template.
+func (t *Template) NonNil() *Template {
+	if t == nil {
+		panic("ecs: the template is nil, as World.Template returns for an unknown ID: check its qualified name, and that the world has its assets")
+	}
+	return t
+}
+
+// Filled returns t, or panics, saying what to do, if nothing was copied into it.
+func (t *Template) Filled() *Template {
+	t.NonNil().Schema()
+	return t
+}

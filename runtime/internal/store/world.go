@@ -52,6 +52,8 @@ type World struct {
 
 	pending opQueue
 	staging []*table
+	// spawned holds the handles that systems have got from batch spawns in the latest step.
+	spawned []Entity
 	scratch
 }
 

@@ -36,9 +36,15 @@ func (w *World) SpawnRacer(v Racer) ecs.Entity {
 	return w.racerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRacerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnRacerBatch(v Racer, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnRacerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnRacerBatch(v Racer, n int) []ecs.Entity {
 	return w.racerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnRacerBatchInto is SpawnRacerBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnRacerBatchInto(dst []ecs.Entity, v Racer, n int) {
+	w.racerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // FlagTemplate is the ID of derby.Flag.
@@ -71,9 +77,15 @@ func (w *World) SpawnFlag(v Flag) ecs.Entity {
 	return w.flagArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnFlagBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnFlagBatch(v Flag, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnFlagBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnFlagBatch(v Flag, n int) []ecs.Entity {
 	return w.flagArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnFlagBatchInto is SpawnFlagBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnFlagBatchInto(dst []ecs.Entity, v Flag, n int) {
+	w.flagArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // ShellTemplate is the ID of derby.Shell.
@@ -96,7 +108,13 @@ func (w *World) SpawnShell(v Shell) ecs.Entity {
 	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnShellBatch(v Shell, n int) []ecs.Entity {
 	return w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnShellBatchInto is SpawnShellBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnShellBatchInto(dst []ecs.Entity, v Shell, n int) {
+	w.shellArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

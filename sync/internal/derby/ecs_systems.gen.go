@@ -39,9 +39,9 @@ func (s ObeySystem) SpawnRacer(v Racer) ecs.Entity {
 	return s.w.racerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRacerBatch makes n equal entities. The result is valid until the next structural change.
-func (s ObeySystem) SpawnRacerBatch(v Racer, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.racerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnRacerBatch makes n equal entities. The slice is valid until the next step begins.
+func (s ObeySystem) SpawnRacerBatch(v Racer, n int) []ecs.Entity {
+	return s.w.racerArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // SpawnFlag makes an entity. Inside a loop its handle takes writes at once, and queries see
@@ -50,9 +50,9 @@ func (s ObeySystem) SpawnFlag(v Flag) ecs.Entity {
 	return s.w.flagArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnFlagBatch makes n equal entities. The result is valid until the next structural change.
-func (s ObeySystem) SpawnFlagBatch(v Flag, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.flagArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnFlagBatch makes n equal entities. The slice is valid until the next step begins.
+func (s ObeySystem) SpawnFlagBatch(v Flag, n int) []ecs.Entity {
+	return s.w.flagArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // DriveSystem offers what the schema declares for Drive.
@@ -82,9 +82,9 @@ func (s DriveSystem) SpawnShell(v Shell) ecs.Entity {
 	return s.w.shellArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
-func (s DriveSystem) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnShellBatch makes n equal entities. The slice is valid until the next step begins.
+func (s DriveSystem) SpawnShellBatch(v Shell, n int) []ecs.Entity {
+	return s.w.shellArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Rows yields each matching entity.

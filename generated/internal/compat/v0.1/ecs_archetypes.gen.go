@@ -30,9 +30,15 @@ func (w *World) SpawnMover(v Mover) ecs.Entity {
 	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnMoverBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnMoverBatch(v Mover, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnMoverBatch(v Mover, n int) []ecs.Entity {
 	return w.moverArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnMoverBatchInto is SpawnMoverBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnMoverBatchInto(dst []ecs.Entity, v Mover, n int) {
+	w.moverArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // HeroTemplate is the ID of game.Hero.
@@ -73,9 +79,15 @@ func (w *World) SpawnHero(v Hero) ecs.Entity {
 	return w.heroArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnHeroBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnHeroBatch(v Hero, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnHeroBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnHeroBatch(v Hero, n int) []ecs.Entity {
 	return w.heroArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnHeroBatchInto is SpawnHeroBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnHeroBatchInto(dst []ecs.Entity, v Hero, n int) {
+	w.heroArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // LimbTemplate is the ID of game.Limb.
@@ -108,9 +120,15 @@ func (w *World) SpawnLimb(v Limb) ecs.Entity {
 	return w.limbArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnLimbBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnLimbBatch(v Limb, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnLimbBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnLimbBatch(v Limb, n int) []ecs.Entity {
 	return w.limbArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnLimbBatchInto is SpawnLimbBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnLimbBatchInto(dst []ecs.Entity, v Limb, n int) {
+	w.limbArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // ShellTemplate is the ID of game.Shell.
@@ -174,9 +192,15 @@ func (w *World) SpawnShell(v Shell) ecs.Entity {
 	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnShellBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnShellBatch(v Shell, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnShellBatch(v Shell, n int) []ecs.Entity {
 	return w.shellArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnShellBatchInto is SpawnShellBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnShellBatchInto(dst []ecs.Entity, v Shell, n int) {
+	w.shellArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // UnitTemplate is the ID of game.Unit.

@@ -66,9 +66,9 @@ func (s ControlSystem) SpawnMover(v Mover) ecs.Entity {
 	return s.w.moverArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnMoverBatch makes n equal entities. The result is valid until the next structural change.
-func (s ControlSystem) SpawnMoverBatch(v Mover, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.moverArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnMoverBatch makes n equal entities. The slice is valid until the next step begins.
+func (s ControlSystem) SpawnMoverBatch(v Mover, n int) []ecs.Entity {
+	return s.w.moverArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Rows yields each matching entity.

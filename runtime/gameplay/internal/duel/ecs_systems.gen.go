@@ -181,9 +181,9 @@ func (s WalkSystem) Spawn(id ecs.TemplateID) ecs.Entity {
 	return s.w.World.Spawn(id)
 }
 
-// SpawnBatch is Spawn n times. The result is valid until the next structural change.
-func (s WalkSystem) SpawnBatch(id ecs.TemplateID, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnBatch(id, n)
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s WalkSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
 }
 
 // CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
@@ -197,9 +197,9 @@ func (s WalkSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
 	return s.w.World.SpawnFrom(t)
 }
 
-// SpawnFromBatch is SpawnFrom n times. The result is valid until the next structural change.
-func (s WalkSystem) SpawnFromBatch(t *ecs.Template, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.World.SpawnFromBatch(t, n)
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s WalkSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.

@@ -33,9 +33,15 @@ func (w *World) SpawnFish(v Fish) ecs.Entity {
 	return w.fishArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnFishBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnFishBatch(v Fish, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnFishBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnFishBatch(v Fish, n int) []ecs.Entity {
 	return w.fishArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnFishBatchInto is SpawnFishBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnFishBatchInto(dst []ecs.Entity, v Fish, n int) {
+	w.fishArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // SharkTemplate is the ID of reef.Shark.
@@ -69,9 +75,15 @@ func (w *World) SpawnShark(v Shark) ecs.Entity {
 	return w.sharkArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnSharkBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnSharkBatch(v Shark, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnSharkBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnSharkBatch(v Shark, n int) []ecs.Entity {
 	return w.sharkArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnSharkBatchInto is SpawnSharkBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnSharkBatchInto(dst []ecs.Entity, v Shark, n int) {
+	w.sharkArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // CoralTemplate is the ID of reef.Coral.
@@ -95,9 +107,15 @@ func (w *World) SpawnCoral(v Coral) ecs.Entity {
 	return w.coralArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnCoralBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnCoralBatch(v Coral, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnCoralBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnCoralBatch(v Coral, n int) []ecs.Entity {
 	return w.coralArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnCoralBatchInto is SpawnCoralBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnCoralBatchInto(dst []ecs.Entity, v Coral, n int) {
+	w.coralArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // BuoyTemplate is the ID of reef.Buoy.
@@ -122,7 +140,13 @@ func (w *World) SpawnBuoy(v Buoy) ecs.Entity {
 	return w.buoyArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnBuoyBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnBuoyBatch(v Buoy, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnBuoyBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnBuoyBatch(v Buoy, n int) []ecs.Entity {
 	return w.buoyArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnBuoyBatchInto is SpawnBuoyBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnBuoyBatchInto(dst []ecs.Entity, v Buoy, n int) {
+	w.buoyArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

@@ -27,9 +27,15 @@ func (w *World) SpawnPlayer(v Player) ecs.Entity {
 	return w.playerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnPlayerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnPlayerBatch(v Player, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnPlayerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnPlayerBatch(v Player, n int) []ecs.Entity {
 	return w.playerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnPlayerBatchInto is SpawnPlayerBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnPlayerBatchInto(dst []ecs.Entity, v Player, n int) {
+	w.playerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // RockTemplate is the ID of arena.Rock.
@@ -51,7 +57,13 @@ func (w *World) SpawnRock(v Rock) ecs.Entity {
 	return w.rockArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRockBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnRockBatch(v Rock, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnRockBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnRockBatch(v Rock, n int) []ecs.Entity {
 	return w.rockArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnRockBatchInto is SpawnRockBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnRockBatchInto(dst []ecs.Entity, v Rock, n int) {
+	w.rockArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }

@@ -53,9 +53,9 @@ func (s PlaySystem) SpawnPlayer(v Player) ecs.Entity {
 	return s.w.playerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnPlayerBatch makes n equal entities. The result is valid until the next structural change.
-func (s PlaySystem) SpawnPlayerBatch(v Player, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.playerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnPlayerBatch makes n equal entities. The slice is valid until the next step begins.
+func (s PlaySystem) SpawnPlayerBatch(v Player, n int) []ecs.Entity {
+	return s.w.playerArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // SpawnRock makes an entity. Inside a loop its handle takes writes at once, and queries see
@@ -64,9 +64,9 @@ func (s PlaySystem) SpawnRock(v Rock) ecs.Entity {
 	return s.w.rockArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnRockBatch makes n equal entities. The result is valid until the next structural change.
-func (s PlaySystem) SpawnRockBatch(v Rock, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.rockArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnRockBatch makes n equal entities. The slice is valid until the next step begins.
+func (s PlaySystem) SpawnRockBatch(v Rock, n int) []ecs.Entity {
+	return s.w.rockArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.

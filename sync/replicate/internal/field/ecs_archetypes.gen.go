@@ -34,9 +34,15 @@ func (w *World) SpawnWalker(v Walker) ecs.Entity {
 	return w.walkerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnWalkerBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnWalkerBatch(v Walker, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnWalkerBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnWalkerBatch(v Walker, n int) []ecs.Entity {
 	return w.walkerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnWalkerBatchInto is SpawnWalkerBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnWalkerBatchInto(dst []ecs.Entity, v Walker, n int) {
+	w.walkerArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // UnitTemplate is the ID of field.Unit.
@@ -69,9 +75,15 @@ func (w *World) SpawnUnit(v Unit) ecs.Entity {
 	return w.unitArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnUnitBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnUnitBatch(v Unit, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnUnitBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnUnitBatch(v Unit, n int) []ecs.Entity {
 	return w.unitArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnUnitBatchInto is SpawnUnitBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnUnitBatchInto(dst []ecs.Entity, v Unit, n int) {
+	w.unitArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // HeroTemplate is the ID of field.Hero.
@@ -106,9 +118,15 @@ func (w *World) SpawnHero(v Hero) ecs.Entity {
 	return w.heroArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnHeroBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnHeroBatch(v Hero, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnHeroBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnHeroBatch(v Hero, n int) []ecs.Entity {
 	return w.heroArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnHeroBatchInto is SpawnHeroBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnHeroBatchInto(dst []ecs.Entity, v Hero, n int) {
+	w.heroArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // CrateTemplate is the ID of field.Crate.
@@ -138,9 +156,15 @@ func (w *World) SpawnCrate(v Crate) ecs.Entity {
 	return w.crateArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnCrateBatch makes n equal entities. The result is valid until the next structural change.
-func (w *World) SpawnCrateBatch(v Crate, n int) ecs.ReadOnly[ecs.Entity] {
+// SpawnCrateBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnCrateBatch(v Crate, n int) []ecs.Entity {
 	return w.crateArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnCrateBatchInto is SpawnCrateBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnCrateBatchInto(dst []ecs.Entity, v Crate, n int) {
+	w.crateArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
 // ChestTemplate is the ID of field.Chest.

@@ -44,9 +44,9 @@ func (s DriveSystem) SpawnWalker(v Walker) ecs.Entity {
 	return s.w.walkerArchetype.Spawn(unsafe.Pointer(&v))
 }
 
-// SpawnWalkerBatch makes n equal entities. The result is valid until the next structural change.
-func (s DriveSystem) SpawnWalkerBatch(v Walker, n int) ecs.ReadOnly[ecs.Entity] {
-	return s.w.walkerArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+// SpawnWalkerBatch makes n equal entities. The slice is valid until the next step begins.
+func (s DriveSystem) SpawnWalkerBatch(v Walker, n int) []ecs.Entity {
+	return s.w.walkerArchetype.SpawnBatchInStep(n, unsafe.Pointer(&v))
 }
 
 // Rows yields each matching entity.
