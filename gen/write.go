@@ -31,7 +31,9 @@ func (p *Package) Changes() ([]Change, error) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if ext := filepath.Ext(name); wanted[name] == nil && entry.Type().IsRegular() && (ext == ".go" || ext == ".s") {
+		// Windows calls a file that a cloud drive keeps irregular.
+		isFile := entry.Type()&^fs.ModeIrregular == 0
+		if ext := filepath.Ext(name); wanted[name] == nil && isFile && (ext == ".go" || ext == ".s") {
 			if start, err := readAtMost(filepath.Join(p.Dir, name), 64); err == nil && hasHeader(start) {
 				wanted[name] = nil
 			}

@@ -27,6 +27,8 @@ var rules = []rule{
 	{fuseRule, "report products and quotients that may fuse with a sum", checkComplex},
 	{mathRule, "report math functions whose results differ by platform", checkMath},
 	{toIntRule, "report unguarded conversions from float to integer", checkToInt},
+	{intSizeRule, "report results that depend on whether int has 32 or 64 bits", checkIntSize},
+	{capacityRule, "report results that depend on how append grows a slice", checkCapacity},
 	{mapRule, "report iteration in map order", checkMapOrder},
 	{clockRule, "report wall clocks and timers", checkClock},
 	{randomRule, "report random numbers from outside the world", checkRandom},

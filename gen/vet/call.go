@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // An argument is what a call gives to a parameter.
@@ -21,7 +22,7 @@ func (t *tracer) call(call *ast.CallExpr) []flow {
 	case callee.IsType():
 		// A conversion to a float rounds, and one from a string copies.
 		if isBasic(callee.Type, types.IsNumeric) {
-			return nil
+			return t.convertWord(call)
 		}
 		if is[*types.Array](callee.Type) && is[*types.Slice](t.info.TypeOf(call.Args[0])) {
 			return project(t.value(call.Args[0]), deref)
@@ -48,6 +49,9 @@ func (t *tracer) call(call *ast.CallExpr) []flow {
 			}
 		}
 		results = t.applyFunc(f, args, call)
+		if v := t.accessed(call); v != nil {
+			results = slices.Concat(results, nest(t.local(v, call.Pos()), step("0")))
+		}
 	} else {
 		results = t.callValue(t.value(call.Fun), types.ExprString(call.Fun), args, call)
 	}
@@ -70,6 +74,9 @@ func (t *tracer) callValue(callee []flow, name string, args []argument, at ast.E
 			} else if f.Origin != fromCaptured {
 				t.callUnknown(f, args, at)
 			}
+			if f.Origin == fromParam {
+				results = merge(results, project([]flow{f}, called)...)
+			}
 		}
 	}
 	t.depth--
@@ -81,7 +88,7 @@ func (t *tracer) callUnknown(callee flow, args []argument, at ast.Expr) {
 		// A callback, such as the body of a loop over an iterator, may be inlined and add.
 		t.sum(a.flows, t.site(at.Pos()), at.Pos())
 		for _, f := range a.flows {
-			if callee.Origin == fromParam && f.Origin >= fromParam {
+			if callee.Origin == fromParam && (f.Origin >= fromParam || f.Origin == fromInteger || f.Origin == fromOverflow) {
 				grow(t, callee.Name, &t.node(callee.Name).Calls, callback{callee.Param, i, callee.From, f})
 			}
 		}
@@ -151,8 +158,9 @@ func (t *tracer) applyFunc(f *types.Func, args []argument, at ast.Expr) []flow {
 	if i, ok := writtenByLibrary(f); ok && i < len(args) {
 		t.write(args[i].flows, effect{Site: t.site(at.Pos())}, f.Name())
 	}
+	known := nest(t.callLibrary(f, args, at), step("0"))
 	if aliasedByLibrary(f) && len(args) > 1 {
-		return nest(args[1].flows, step("0"))
+		return append(known, nest(args[1].flows, step("0"))...)
 	}
 	receiver := f.Signature().Recv()
 	if params := f.Signature().Params(); f.Pkg() != nil {
@@ -162,25 +170,23 @@ func (t *tracer) applyFunc(f *types.Func, args []argument, at ast.Expr) []flow {
 			}
 		}
 	}
-	return t.apply(funcKey(f), receiver != nil && types.IsInterface(receiver.Type()), f.Name(), args, at)
+	return append(known, t.apply(funcKey(f), receiver != nil && types.IsInterface(receiver.Type()), f.Name(), args, at)...)
 }
 
 // apply does to the arguments what the function's summary says, and returns its results.
 func (t *tracer) apply(key string, abstract bool, name string, args []argument, at ast.Expr) (results []flow) {
 	for _, key := range t.targets(key, abstract) {
-		if !slices.Contains(t.callers[key], t.decl) {
-			t.callers[key] = append(t.callers[key], t.decl)
-		}
+		t.dependOn(key)
 		part := func(param int, p path) []flow {
 			if param >= len(args) {
 				return nil
 			}
-			return project(args[param].flows, p)
+			return t.follow(args[param].flows, p)
 		}
 		translate := func(f flow) []flow {
 			switch {
 			case f.Origin == fromParam && f.Name == key:
-				return nest(part(f.Param, f.From), f.At)
+				return nest(t.multipliedBy(f, part(f.Param, f.From)), f.At)
 			case f.Origin != fromParam || t.enclosing(f.Name) != nil:
 				return []flow{f}
 			}
@@ -190,12 +196,15 @@ func (t *tracer) apply(key string, abstract bool, name string, args []argument, 
 			for _, e := range n.Sums {
 				t.sum(whole(part(e.Param, e.From)), e.Site, at.Pos())
 			}
+			for _, f := range n.Exposes {
+				t.expose(translate(f), at.Pos())
+			}
 			for _, e := range n.Writes {
 				t.write(part(e.Param, e.From), effect{Site: t.site(at.Pos()), Allowed: e.Allowed}, name+", at "+brief(e.Site)+",")
 			}
 			for _, s := range n.Stores {
 				if s.Param < len(args) && args[s.Param].place != nil {
-					t.storeIn(args[s.Param], s.Flow, at)
+					t.storeIn(args[s.Param], products(translate(s.Flow)), at)
 				}
 			}
 			for _, c := range n.Calls {
@@ -210,6 +219,36 @@ func (t *tracer) apply(key string, abstract bool, name string, args []argument, 
 	return results
 }
 
+// dependOn has the declaration in hand traced again when the summary of key grows.
+func (t *tracer) dependOn(key string) {
+	if !slices.Contains(t.callers[key], t.decl) {
+		t.callers[key] = append(t.callers[key], t.decl)
+	}
+}
+
+// follow is project for a path that may lead into the results of a callback.
+func (t *tracer) follow(flows []flow, p path) []flow {
+	part := project(flows, p)
+	function, result, ok := strings.Cut(string(p), string(called))
+	if !ok {
+		return part
+	}
+	for _, f := range whole(project(flows, path(function))) {
+		if f.Origin != fromFunc {
+			continue
+		}
+		t.dependOn(f.Name)
+		for _, n := range t.nodes(f.Name) {
+			for _, r := range t.follow(n.Results, path(result)) {
+				if r.Origin != fromParam || t.enclosing(r.Name) != nil {
+					part = merge(part, r)
+				}
+			}
+		}
+	}
+	return part
+}
+
 // enclosing returns the function in hand or one around it, if key names it.
 func (t *tracer) enclosing(key string) *function {
 	f := t.fn
@@ -219,8 +258,7 @@ func (t *tracer) enclosing(key string) *function {
 	return f
 }
 
-func (t *tracer) storeIn(a argument, f flow, call ast.Expr) {
-	flows := []flow{f}
+func (t *tracer) storeIn(a argument, flows []flow, call ast.Expr) {
 	if a.byRef {
 		flows = project(flows, deref)
 	}
@@ -241,6 +279,8 @@ func (t *tracer) builtin(call *ast.CallExpr) []flow {
 			first = nil
 		}
 		t.write(first, at, id.Name)
+		t.checkSharedAppend(call, first)
+		first = merge(first, flow{Origin: fromAppend})
 		for _, arg := range call.Args[1:] {
 			added := t.value(arg)
 			if call.Ellipsis.IsValid() {
@@ -249,6 +289,15 @@ func (t *tracer) builtin(call *ast.CallExpr) []flow {
 			first = merge(first, nest(added, deref)...)
 		}
 		return first
+	case "real", "imag":
+		return first
+	case "complex":
+		return slices.Concat(first, t.value(call.Args[len(call.Args)-1]))
+	case "min", "max":
+		if len(call.Args) == 1 {
+			return first
+		}
+		return t.extremeWord(call)
 	case "new":
 		return nest(first, deref)
 	case "Add", "Slice", "SliceData": // of package unsafe

@@ -44,7 +44,9 @@ func TestFindingsAreExactlyThoseWanted(t *testing.T) {
 	t.Parallel()
 	var patterns []string
 	for _, dir := range fixtures(t, "*") {
-		patterns = append(patterns, "./"+filepath.ToSlash(dir))
+		if filepath.Base(dir) != "corpus" { // it has a test of its own
+			patterns = append(patterns, "./"+filepath.ToSlash(dir))
+		}
 	}
 	findings, err := Check(Config{}, patterns...)
 	if err != nil {

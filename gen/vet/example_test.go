@@ -12,5 +12,5 @@ func ExampleAnalyzers() {
 		fmt.Print(analyzer.Name, " ")
 	}
 	// Output:
-	// allow reach fuse math toint maporder clock random goroutine sort readonly outside
+	// allow reach fuse math toint intsize capacity maporder clock random goroutine sort readonly outside
 }

@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"go/format"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 )
 
-// Fix mends the findings that have a fix and lie under dir, outside any vendor
-// folder, and returns the others. Positions in a mended file go stale, so check again.
+// Fix mends the findings that have a fix and lie in the module whose root is dir,
+// and returns the others. Positions in a mended file go stale, so check again.
 func Fix(dir string, findings []Finding) (left []Finding, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
@@ -39,19 +40,25 @@ func Fix(dir string, findings []Finding) (left []Finding, err error) {
 	return left, nil
 }
 
-// owned reports whether a file is the user's to change: the module cache's are read-only.
+// owned reports whether a file is a writable one of the module in dir. A link
+// may lead anywhere, so a file behind one is not. Links above dir do not matter.
 func owned(dir, name string) bool {
 	relative, err := filepath.Rel(dir, name)
 	if err != nil || !filepath.IsLocal(relative) {
 		return false
 	}
-	for p := relative; p != "."; p = filepath.Dir(p) {
-		if filepath.Base(p) == "vendor" {
+	for p := filepath.Dir(relative); p != "."; p = filepath.Dir(p) {
+		// To Lstat, neither a symbolic link nor a Windows junction is a folder.
+		info, err := os.Lstat(filepath.Join(dir, p))
+		if err != nil || !info.IsDir() || filepath.Base(p) == "vendor" {
+			return false
+		}
+		if _, err := os.Stat(filepath.Join(dir, p, "go.mod")); err == nil {
 			return false
 		}
 	}
-	info, err := os.Stat(name)
-	return err == nil && info.Mode()&0o200 != 0
+	info, err := os.Lstat(name)
+	return err == nil && info.Mode()&fs.ModeSymlink == 0 && info.Mode()&0o200 != 0
 }
 
 func edited(name string, edits []edit) ([]byte, error) {
@@ -76,10 +83,6 @@ func edited(name string, edits []edit) ([]byte, error) {
 
 // replace leaves the old file whole if it fails.
 func replace(name string, content []byte) error {
-	name, err := filepath.EvalSymlinks(name)
-	if err != nil {
-		return err
-	}
 	info, err := os.Stat(name)
 	if err != nil {
 		return err
@@ -90,7 +93,7 @@ func replace(name string, content []byte) error {
 	}
 	defer os.Remove(temp.Name())
 	_, err = temp.Write(content)
-	if err = errors.Join(err, temp.Close(), os.Chmod(temp.Name(), info.Mode())); err != nil {
+	if err = errors.Join(err, temp.Close(), os.Chmod(temp.Name(), info.Mode().Perm())); err != nil {
 		return err
 	}
 	return os.Rename(temp.Name(), name)

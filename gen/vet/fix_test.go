@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// copyFixtures returns a module with the fuse fixture and what it imports.
-func copyFixtures(t *testing.T) string {
+// copyFixtures returns a module named game that uses ecsgen, with a copy of each named fixture.
+func copyFixtures(t *testing.T, names ...string) string {
 	t.Helper()
 	const module = "github.com/ecsgen/ecsgen"
 	repository, err := filepath.Abs("../..")
@@ -20,16 +20,17 @@ func copyFixtures(t *testing.T) string {
 	manifest := strings.Replace(read(t, "../../go.mod"), "module "+module, "module game", 1)
 	write(t, filepath.Join(dir, "go.mod"), manifest+"\nrequire "+module+" v0.0.0\nreplace "+module+" => "+strconv.Quote(repository)+"\n")
 	write(t, filepath.Join(dir, "go.sum"), read(t, "../../go.sum"))
-	for _, name := range []string{"fuse", "game", "lib", "deep"} {
-		file := filepath.Join(name, name+".go")
-		write(t, filepath.Join(dir, file), strings.ReplaceAll(read(t, filepath.Join("testdata", file)), module+"/gen/vet/testdata", "game"))
+	for _, name := range names {
+		for _, file := range fixtures(t, name+"/*.go") {
+			write(t, filepath.Join(dir, name, filepath.Base(file)), strings.ReplaceAll(read(t, file), module+"/gen/vet/testdata", "game"))
+		}
 	}
 	return dir
 }
 
 func TestFixRoundsEveryProduct(t *testing.T) {
 	t.Parallel()
-	dir := copyFixtures(t)
+	dir := copyFixtures(t, "fuse", "game", "lib", "deep")
 	findings, err := Check(Config{Dir: dir}, "./fuse")
 	if err != nil {
 		t.Fatal(err)
@@ -54,5 +55,31 @@ func TestFixRoundsEveryProduct(t *testing.T) {
 	}
 	if entries, err := os.ReadDir(filepath.Join(dir, "fuse")); err != nil || len(entries) != 1 {
 		t.Errorf("files after the fix: %v, %v", entries, err)
+	}
+}
+
+func TestFixChangesOnlyTheModulesOwnFiles(t *testing.T) {
+	t.Parallel()
+	const source = "package p\n\nvar x = a\n"
+	top := t.TempDir()
+	for _, name := range []string{"real/m/own.go", "real/m/sub/own.go", "real/m/vendor/a.go", "real/m/nested/a.go", "real/m/nested/go.mod", "other/a.go"} {
+		write(t, filepath.Join(top, name), source)
+	}
+	for link, target := range map[string]string{"above": "real", "real/m/folder": "other", "real/m/file.go": "other/a.go"} {
+		if err := os.Symlink(filepath.Join(top, target), filepath.Join(top, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	dir := filepath.Join(top, "above", "m")
+	for name, changes := range map[string]bool{
+		"own.go": true, "sub/own.go": true, "vendor/a.go": false, "nested/a.go": false, "folder/a.go": false, "file.go": false,
+	} {
+		at := strings.LastIndex(source, "a")
+		finding := Finding{edits: []edit{{at, at + 1, "b"}}}
+		finding.Position.Filename = filepath.Join(dir, name)
+		left, err := Fix(dir, []Finding{finding})
+		if changed := read(t, finding.Position.Filename) != source; err != nil || changed != changes || changes != (len(left) == 0) {
+			t.Errorf("%s: changed is %v, with %d findings left: %v", name, changed, len(left), err)
+		}
 	}
 }

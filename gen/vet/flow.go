@@ -13,11 +13,14 @@ const (
 )
 
 // A path leads into a value. Each step ends in a slash, and is a field's name,
-// a result's index, or deref. An array's elements share the array's path.
+// a result's index, deref or called. An array's elements share the array's path.
 type path string
 
 // deref steps to what a pointer, slice or map refers to.
 const deref path = "*/"
+
+// called steps to what a function returns.
+const called path = "()/"
 
 func step(name string) path { return path(name + "/") }
 
@@ -27,6 +30,9 @@ type origin uint8
 
 const (
 	fromProduct  origin = iota // an unrounded product or quotient
+	fromInteger                // an int or uint that holds a number of Bits bits
+	fromOverflow               // an int or uint that may need over 32 bits; Name is its expression
+	fromAppend                 // a slice with whatever spare capacity append gave it
 	fromFunc                   // the function Name
 	fromParam                  // the part From of parameter Param of the function Name; a receiver is 0
 	fromGlobal                 // the package variable Name, whose node is Owner
@@ -43,6 +49,10 @@ type flow struct {
 	From        path
 	Site        site
 	Open, Close edit // round a product
+
+	// Bits is explained by fromInteger and by anyBitDiffers. A parameter has
+	// multipliedBits once it is multiplied, by the expression Owner at Site.
+	Bits int
 }
 
 // An effect is something that a function does to the part From of a parameter.
@@ -73,6 +83,14 @@ func merge[T comparable](set []T, more ...T) []T {
 		}
 	}
 	return set
+}
+
+// appendNew is merge without a limit.
+func appendNew[T comparable](set []T, more T) []T {
+	if slices.Contains(set, more) {
+		return set
+	}
+	return append(set, more)
 }
 
 // project returns the flows of the part p of a value.

@@ -12,6 +12,8 @@ import (
 
 const fuseRule = "fuse"
 
+const inexact = types.IsFloat | types.IsComplex
+
 func brief(s site) string { return fmt.Sprintf("%s:%d", filepath.Base(s.File), s.Line) }
 
 func checkComplex(s *scan, n ast.Node) {
@@ -37,6 +39,10 @@ func (t *tracer) product(e *ast.BinaryExpr) []flow {
 	if e.Op != token.MUL && e.Op != token.QUO || !isBasic(t.info.TypeOf(e), types.IsFloat) {
 		return nil
 	}
+	return t.unrounded(e)
+}
+
+func (t *tracer) unrounded(e ast.Expr) []flow {
 	f := flow{Origin: fromProduct, Name: types.ExprString(e), Site: t.site(e.Pos())}
 	if name, ok := t.typeName(t.info.TypeOf(e), e.Pos()); ok {
 		end := t.site(e.End()).Offset
@@ -68,6 +74,10 @@ func (t *tracer) assignedProduct(n *ast.AssignStmt) []flow {
 func (t *tracer) unlessAllowed(product flow) []flow {
 	if allows(t.allowedAt(product.Site), fuseRule) {
 		return nil
+	}
+	// Its generator would undo a fix.
+	if t.generated[product.Site.File] {
+		product.Open, product.Close = edit{}, edit{}
 	}
 	return []flow{product}
 }
@@ -107,7 +117,7 @@ func (t *tracer) typeName(of types.Type, pos token.Pos) (string, bool) {
 
 func (t *tracer) sumOperands(pos token.Pos, operands ...ast.Expr) {
 	for _, e := range operands {
-		if isBasic(t.info.TypeOf(e), types.IsFloat) {
+		if isBasic(t.info.TypeOf(e), inexact) {
 			t.sum(whole(t.value(e)), t.site(pos), pos)
 		}
 	}
@@ -122,7 +132,7 @@ func (t *tracer) sum(flows []flow, adder site, pos token.Pos) {
 	for _, f := range flows {
 		switch f.Origin {
 		case fromParam:
-			if n := t.node(f.Name); !hasEffect(n.Sums, f, "") {
+			if n := t.node(f.Name); f.Bits == 0 && !hasEffect(n.Sums, f, "") {
 				grow(t, f.Name, &n.Sums, effect{Param: f.Param, From: f.From, Site: adder})
 			}
 		case fromProduct:
@@ -140,15 +150,20 @@ func (t *tracer) sum(flows []flow, adder site, pos token.Pos) {
 	}
 }
 
+func products(flows []flow) []flow {
+	return slices.DeleteFunc(slices.Clone(flows), func(f flow) bool { return f.Origin != fromProduct })
+}
+
 func hasEffect(effects []effect, on flow, allowed string) bool {
 	return slices.ContainsFunc(effects, func(e effect) bool { return e.Param == on.Param && e.From == on.From && e.Allowed == allowed })
 }
 
 // leaveProducts notes the products that are stored behind a parameter v, where
-// the caller's next load may take them straight from a register.
-func (t *tracer) leaveProducts(v *types.Var, pos token.Pos, stored []flow) {
+// the caller's next load may take them straight from a register. With params
+// set, what a parameter holds may be such a product, as it is in a setter.
+func (t *tracer) leaveProducts(v *types.Var, pos token.Pos, stored []flow, params bool) {
 	for _, f := range stored {
-		if f.Origin != fromProduct || !strings.HasPrefix(string(f.At), string(deref)) {
+		if f.Origin != fromProduct && (!params || f.Origin != fromParam) || !strings.HasPrefix(string(f.At), string(deref)) {
 			continue
 		}
 		for _, p := range whole(t.local(v, pos)) {

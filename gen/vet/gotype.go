@@ -128,7 +128,7 @@ func plain(t types.Type) bool {
 	return false
 }
 
-func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Pkg().Scope().Lookup(v.Name()) == v }
+func isGlobal(v types.Object) bool { return v.Pkg() != nil && v.Pkg().Scope().Lookup(v.Name()) == v }
 
 func funcKey(f *types.Func) string { return f.Origin().FullName() }
 
@@ -139,6 +139,8 @@ func varKey(v *types.Var) string {
 	}
 	return "var " + v.Pkg().Path() + "." + v.Name()
 }
+
+func constKey(c *types.Const) string { return "const " + c.Pkg().Path() + "." + c.Name() }
 
 // split returns a function's package path, its receiver's type name if it has one, and its name.
 func split(f *types.Func) (path, receiver, name string) {

@@ -1,6 +1,10 @@
 package vet
 
-import "go/ast"
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+)
 
 // The rules that need only a name or a keyword.
 const (
@@ -24,6 +28,8 @@ var mathRemedies = map[string]string{
 func checkMath(s *scan, n ast.Node) {
 	path, receiver, name := s.named(n)
 	switch {
+	case s.isForeignFloat(n):
+		s.fault(mathRule, n, "a float from C or assembly may differ by platform: compute it in Go")
 	case path == "math" && among(name, "Sin Cos Tan Asin Acos Atan Atan2 Exp Log Pow"):
 		s.fault(mathRule, n, "math.%s differs by platform: use detmath.%[1]s", name)
 	case path == "math" && mathRemedies[name] != "":
@@ -33,6 +39,23 @@ func checkMath(s *scan, n ast.Node) {
 		among(path, "math/rand math/rand/v2") && (receiver == "Zipf" || receiver == "Rand" && among(name, "NormFloat64 ExpFloat64")):
 		s.fault(mathRule, n, "%s.%s differs by platform: build it from detmath's functions, or use a table in an asset", path, name)
 	}
+}
+
+// isForeignFloat reports whether n declares a function without a body, or names one of C, that returns a float.
+func (s *scan) isForeignFloat(n ast.Node) bool {
+	var object types.Object
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		if n.Body == nil {
+			object = s.info.Defs[n.Name]
+		}
+	case *ast.Ident:
+		if strings.HasPrefix(n.Name, "_Cfunc_") {
+			object = s.info.Uses[n]
+		}
+	}
+	f, ok := object.(*types.Func)
+	return ok && f.Signature().Results().Len() > 0 && isBasic(f.Signature().Results().At(0).Type(), inexact)
 }
 
 func checkClock(s *scan, n ast.Node) {

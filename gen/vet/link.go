@@ -43,12 +43,16 @@ func (s *scan) linkName(id *ast.Ident) {
 	case *types.Func:
 		e.To = funcKey(o)
 	case *types.Var:
-		if isGlobal(o) || o.IsField() && holdsFuncs(o.Type()) {
+		if isGlobal(o) || o.IsField() && (holdsFuncs(o.Type()) || s.systemFields[o]) {
 			e.To = varKey(o)
+		}
+	case *types.Const:
+		if isGlobal(o) {
+			e.To = constKey(o)
 		}
 	}
 	if e.To != "" {
-		if e.Site = s.site(id.Pos()); object.Pkg() != s.pass.Pkg {
+		if e.Site = s.site(id.Pos()); object.Pkg() != s.pass.Pkg || s.generated[s.site(object.Pos()).File] {
 			e.Allowed = s.allowedAt(e.Site)
 		}
 		s.addEdge(s.fn.key, e)

@@ -31,15 +31,16 @@ type node struct {
 
 	Results []flow     // what the function returns; each path starts with the result's index
 	Sums    []effect   // parts of parameters that it adds to something
+	Exposes []flow     // parts of parameters whose high bits show, if they are ints
 	Writes  []effect   // pointers in parameters that it writes through
 	Calls   []callback // what it passes to functions in parameters
-	Stores  []store    // products that it leaves behind pointers in parameters
+	Stores  []store    // products and float parameters that it leaves behind pointers in parameters
 }
 
 type edge struct {
 	To      string
 	Site    site
-	Allowed string // the rules silenced beyond a reference to another package
+	Allowed string // the rules silenced beyond it
 }
 
 type fault struct {

@@ -18,8 +18,11 @@ func checkToInt(s *scan, n ast.Node) {
 	}
 	to, from := s.info.TypeOf(call), s.info.Types[call.Args[0]]
 	if from.Value == nil && isBasic(from.Type, types.IsFloat) && isBasic(to, types.IsInteger) && !s.guarded(call) {
-		s.fault(toIntRule, n, "%s differs by platform for NaN and values out of range: use detmath.ToInt[%s]",
-			types.ExprString(call), types.ExprString(call.Fun))
+		sized := types.ExprString(call.Fun)
+		if isWord(to) {
+			sized = "int32"
+		}
+		s.fault(toIntRule, n, "%s differs by platform for NaN and values out of range: use detmath.ToInt[%s]", types.ExprString(call), sized)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A tracer follows values through a package until its summaries stop growing.
@@ -17,6 +18,9 @@ type tracer struct {
 	decl    ast.Decl
 	queue   []ast.Decl
 	depth   int // of callValue
+
+	accessors map[accessor]*types.Var
+	setups    []setup
 }
 
 // A def is one assignment to a local variable or to a part of it.
@@ -26,13 +30,15 @@ type def struct {
 	flows []flow
 }
 
-func trace(s *scan, decls []ast.Decl) {
-	t := &tracer{scan: s, defs: map[*types.Var][]*def{}, callers: map[string][]ast.Decl{}, queue: decls}
+// trace also returns the writes that may prepare something for the systems.
+func trace(s *scan, decls []ast.Decl) []setup {
+	t := &tracer{scan: s, defs: map[*types.Var][]*def{}, callers: map[string][]ast.Decl{}, queue: decls, accessors: map[accessor]*types.Var{}}
 	for len(t.queue) > 0 {
 		t.decl, t.queue = t.queue[0], t.queue[1:]
 		t.values = map[ast.Expr][]flow{}
 		s.visit(t.decl, t.enter, t.leave)
 	}
+	return t.setups
 }
 
 func (t *tracer) again(decls ...ast.Decl) {
@@ -101,10 +107,10 @@ func (t *tracer) leave(n ast.Node) {
 		case token.ASSIGN, token.DEFINE:
 			t.assignAll(n.Lhs, n.Rhs, n.End())
 		case token.MUL_ASSIGN, token.QUO_ASSIGN:
-			t.assign(n.Lhs[0], n.End(), t.assignedProduct(n))
+			t.assign(n.Lhs[0], n.End(), append(t.assignedProduct(n), t.assignedWord(n)...))
 		default:
 			t.sumOperands(n.Pos(), n.Lhs[0], n.Rhs[0])
-			t.assign(n.Lhs[0], n.End(), nil)
+			t.assign(n.Lhs[0], n.End(), t.assignedWord(n))
 		}
 	case *ast.ValueSpec:
 		names := make([]ast.Expr, len(n.Names))
@@ -116,10 +122,19 @@ func (t *tracer) leave(n ast.Node) {
 		}
 	case *ast.IncDecStmt:
 		t.sumOperands(n.Pos(), n.X)
-		t.assign(n.X, n.End(), nil)
+		t.assign(n.X, n.End(), integers(t.value(n.X)))
 	case *ast.BinaryExpr:
 		if n.Op == token.ADD || n.Op == token.SUB {
 			t.sumOperands(n.OpPos, n.X, n.Y)
+		}
+		t.value(n)
+	case *ast.SwitchStmt:
+		if n.Tag != nil {
+			t.expose(t.value(n.Tag), n.Tag.Pos())
+		}
+	case *ast.IndexExpr:
+		if is[*types.Map](t.info.TypeOf(n.X)) {
+			t.expose(t.value(n.Index), n.Index.Pos())
 		}
 	case *ast.SendStmt:
 		t.write(t.value(n.Chan), effect{Site: t.site(n.Pos())}, "")
@@ -159,34 +174,52 @@ func (t *tracer) nth(list []ast.Expr, i, n int) []flow {
 
 func (t *tracer) assignAll(places, values []ast.Expr, end token.Pos) {
 	for i, place := range places {
-		t.assign(place, end, t.nth(values, i, len(places)))
+		flows := t.nth(values, i, len(places))
+		if len(values) == len(places) {
+			flows = slices.Concat(flows, t.compounded(place, values[i]))
+		}
+		t.assign(place, end, flows)
 	}
 }
 
 // assign writes a value to a place, with effect from end on.
 func (t *tracer) assign(place ast.Expr, end token.Pos, flows []flow) {
 	t.write(t.address(place), effect{Site: t.site(place.Pos())}, "")
+	t.checkStalePointer(place)
 	t.put(place, "", end, flows, true)
 }
 
 // put notes that the part p of a place now holds a value, which may replace the old one.
 func (t *tracer) put(place ast.Expr, p path, end token.Pos, flows []flow, replace bool) {
+	of := t.info.TypeOf(place)
+	_, generic := of.(*types.TypeParam)
+	holdsFloat := generic || isBasic(of, inexact)
 	for {
 		outer, steps := t.outer(place)
 		if outer == nil {
 			break
 		}
 		if selector, ok := ast.Unparen(place).(*ast.SelectorExpr); ok {
-			t.hold(t.info.Uses[selector.Sel].(*types.Var), flows, place)
+			field := t.info.Uses[selector.Sel].(*types.Var)
+			t.hold(field, flows, place)
+			t.noteSetup(field, place.Pos())
+			// Another system may read it, and values are not followed that far.
+			if p == "" && strings.HasPrefix(string(steps), string(deref)) {
+				t.expose(whole(flows), place.Pos())
+			}
 		}
 		place, p, replace = outer, steps+p, false
 	}
 	v := t.variable(place)
 	if v == nil {
+		v = t.accessed(place)
+	}
+	if v == nil {
 		return
 	}
 	if isGlobal(v) {
 		t.hold(v, flows, place)
+		t.expose(flows, place.Pos())
 		return
 	}
 	var block ast.Node
@@ -196,9 +229,10 @@ func (t *tracer) put(place ast.Expr, p path, end token.Pos, flows []flow, replac
 			block = nil
 		}
 	}
+	t.putThroughAlias(v, p, end, flows)
 	flows = nest(flows, p)
 	t.define(v, end, block, flows)
-	t.leaveProducts(v, place.Pos(), flows)
+	t.leaveProducts(v, place.Pos(), flows, holdsFloat)
 }
 
 func (t *tracer) define(v *types.Var, end token.Pos, block ast.Node, flows []flow) {

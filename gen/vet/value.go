@@ -23,7 +23,8 @@ func (t *tracer) value(e ast.Expr) []flow {
 	if tv := t.info.Types[e]; tv.Value == nil && !tv.IsType() {
 		flows = slices.Clip(t.evaluate(e))
 		if tv.Type != nil {
-			if b, ok := tv.Type.Underlying().(*types.Basic); ok && b.Info()&types.IsFloat == 0 && b.Kind() != types.UnsafePointer {
+			b, ok := tv.Type.Underlying().(*types.Basic)
+			if ok && b.Info()&inexact == 0 && b.Kind() != types.UnsafePointer && !isWord(b) {
 				flows = nil
 			}
 		}
@@ -62,11 +63,11 @@ func (t *tracer) evaluate(e ast.Expr) []flow {
 		switch e.Op {
 		case token.AND:
 			return t.address(e.X)
-		case token.ADD, token.SUB:
-			return t.value(e.X)
+		case token.ADD, token.SUB, token.XOR:
+			return slices.Concat(t.value(e.X), t.invertedWord(e))
 		}
 	case *ast.BinaryExpr:
-		return t.product(e)
+		return append(t.product(e), t.wordOperation(e.X, e.Op, e.Y, t.info.TypeOf(e))...)
 	case *ast.FuncLit:
 		return []flow{{Origin: fromFunc, Name: t.literalKey(e)}}
 	case *ast.CompositeLit:
@@ -82,6 +83,7 @@ func (t *tracer) literal(lit *ast.CompositeLit) (flows []flow) {
 		part := t.value(value)
 		if field != nil {
 			t.hold(field, part, value)
+			t.noteSetup(field, value.Pos())
 			part = nest(part, step(field.Name()))
 		}
 		flows = merge(flows, part...)

@@ -36,6 +36,7 @@ func (t *tracer) write(pointer []flow, at effect, by string) {
 		case fromColumn:
 			fail(readOnlyRule, "read-only memory of the world", "")
 		case fromGlobal:
+			t.setups = appendNew(t.setups, setup{f.Owner, t.decl, t.pos(at.Site)})
 			fail(outsideRule, "the package variable "+f.Name+", which no snapshot holds", "")
 		case fromCaptured:
 			// If a system runs the function that declares the variable, it ends with that call.

@@ -49,7 +49,7 @@ func (r *Rand) IntN(n int) int {
 	for {
 		result, low := bits.Mul64(r.Uint64(), bound)
 		if low >= bound || low >= -bound%bound {
-			return int(result)
+			return int(result) //ecsgen:allow intsize it is less than n
 		}
 	}
 }

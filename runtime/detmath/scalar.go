@@ -25,7 +25,7 @@ func IsFinite[F float](f F) bool { return f*0 == 0 }
 func ToInt[I integer, F float](f F) I {
 	// Only the sign bit of I is negative. The compiler folds this to a constant.
 	bit := uint64(1)
-	lowest := min(I(bit<<7), I(bit<<15), I(bit<<31), I(bit<<63), 0)
+	lowest := min(I(bit<<7), I(bit<<15), I(bit<<31), I(bit<<63), 0) //ecsgen:allow intsize a call with int or uint is judged where it is made
 	if f >= F(^lowest) {
 		return ^lowest
 	}

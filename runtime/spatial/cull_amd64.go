@@ -4,7 +4,7 @@ package spatial
 
 import "github.com/klauspost/cpuid/v2"
 
-var hasAVX2 = cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.POPCNT, cpuid.BMI2)
+var hasAVX2 = cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.POPCNT, cpuid.BMI2) //ecsgen:allow intsize the assembly gives the results of the portable code
 
 // setBits lists the positions of each byte's set bits, lowest first.
 //

@@ -64,7 +64,7 @@ func depthOf(cells float64) int {
 	if cells <= 1 {
 		return 0
 	}
-	return int(math.Float64bits(cells)>>52-1023)/2 + 1
+	return int(math.Float64bits(float64(cells))>>52-1023)/2 + 1
 }
 
 // layOut gives every shape a place, for file to put it in.
@@ -120,7 +120,7 @@ func (g *grid) count(all []bounds, p plane) uint64 {
 }
 
 func (g *grid) keep(l *level) {
-	l.behind = float64(l.widest) * (1 + padding)
+	l.behind = float64(float64(l.widest) * (1 + padding))
 	g.levels = append(g.levels, *l)
 }
 
@@ -167,7 +167,7 @@ func (g *grid) countWide(all []bounds, p plane) (pairs uint64) {
 	buckets := uint32(used - 1)
 	for depth := range levels {
 		if l := &levels[depth]; l.count > 0 {
-			l.table, l.perCell, l.first = newTable(2*int(l.count)), math.Ldexp(perCell, -2*depth), buckets
+			l.table, l.perCell, l.first = newTable(2*int(l.count)), math.Ldexp(float64(perCell), -2*depth), buckets
 			buckets += l.mask + 1
 			g.keep(l)
 		}
