@@ -124,11 +124,16 @@ func (t *tracer) isNegative(e ast.Expr) bool {
 	return value != nil && constant.Sign(value) < 0
 }
 
-// isBoundsCheck reports whether a comparison is with a length, or is the half of
-// such a check that compares with zero.
+// isBoundsCheck reports whether a comparison is with a length, is the half of
+// such a check that compares with zero, or ends a loop that counts.
 func (t *tracer) isBoundsCheck(x, y ast.Expr) bool {
 	if t.isLength(x) || t.isLength(y) {
 		return true
+	}
+	if loop, ok := t.stack[len(t.stack)-1].(*ast.ForStmt); ok {
+		if post, ok := loop.Post.(*ast.IncDecStmt); ok && post.Tok == token.INC && types.ExprString(post.X) == types.ExprString(x) {
+			return true
+		}
 	}
 	if value := t.info.Types[y].Value; value == nil || constant.Sign(value) != 0 {
 		return false

@@ -40,6 +40,9 @@ func (t *tracer) callLibrary(f *types.Func, args []argument, at ast.Expr) []flow
 		if path != "slices" || !isWord(declared) { // else it is an index or a length
 			t.expose(flows, at.Pos())
 		}
+		if is[*types.Signature](declared) { // such as the comparison of a sort
+			t.expose(t.follow(flows, called+step("0")), at.Pos())
+		}
 		if among(name, neverAdds[path]) {
 			continue
 		}

@@ -81,6 +81,12 @@ func DiffersPacked(in *Input) uint64 { return uint64(int(in.H)<<24 | int(in.K)) 
 
 func DiffersText(in *Input) uint64 { return uint64(len(strconv.Itoa(int(in.I) * 1000))) }
 
+func DiffersSortedByDifference(in *Input) uint64 {
+	list := []int32{in.I, in.J}
+	slices.SortStableFunc(list, func(a, b int32) int { return int(a) - int(b) })
+	return uint64(list[0])
+}
+
 func DiffersMaxInt(in *Input) uint64 { return math.MaxInt }
 
 const wordBits = 32 << (^uint(0) >> 63)
@@ -128,7 +134,7 @@ func SameGrid(in *Input) uint64 {
 
 func SameLoopBound(in *Input) uint64 {
 	n := 0
-	for i := 0; i < int(in.Small); i++ {
+	for i := 0; i < int(uint32(in.Small)); i++ {
 		n++
 	}
 	return uint64(n + int(in.Small) - 1)
