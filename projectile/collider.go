@@ -1,6 +1,9 @@
 package projectile
 
 import (
+	"bytes"
+	"unsafe"
+
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -101,12 +104,10 @@ func addColliders(system *ecs.System, index *spatial.Index, c pd.IndexCollidersC
 
 // leadingTrue counts the flags before the first false one, many at a time.
 func leadingTrue(flags []bool) int {
-	all, n := [16]bool{true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true}, 0
-	for n+len(all) <= len(flags) && [16]bool(flags[n:]) == all {
-		n += len(all)
-	}
-	for n < len(flags) && flags[n] {
-		n++
+	// Go compares bools one by one, and searches bytes with vector instructions.
+	n := bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), 0)
+	if n < 0 {
+		return len(flags)
 	}
 	return n
 }

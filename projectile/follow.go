@@ -38,26 +38,51 @@ func (m systems) FollowHoming(s pd.FollowHomingSystem) {
 
 func followHoming(s pd.FollowHomingSystem, h pd.HomingSlices, known []target) {
 	followed, rate, rule := h.Target(), float32(s.TickRate()), teleportRuleOf(s.System, s.Teleport())
-	x, y, z := h.PlaceX()[:len(followed)], h.PlaceY()[:len(followed)], h.PlaceZ()[:len(followed)]
-	dx, dy, dz := h.DriftX()[:len(followed)], h.DriftY()[:len(followed)], h.DriftZ()[:len(followed)]
-	for i, e := range followed {
-		var at vec
-		if index := uint(e.Index()); index < uint(len(known)) && known[index].is(e) {
-			at = known[index].at
-		} else if e.IsZero() {
-			continue
-		} else if found, ok := s.TransformPosition(e); ok && inRange(found) {
-			at = found
-		} else {
-			followed[i], dx[i], dy[i], dz[i] = ecs.Entity{}, 0, 0, 0
+	place, drift := vecs{h.PlaceX(), h.PlaceY(), h.PlaceZ()}, vecs{h.DriftX(), h.DriftY(), h.DriftZ()}
+	for i := 0; i < len(followed); i++ {
+		if len(known) > 0 {
+			i = followSlow(followed, i, known, &place, &drift, rate, rule.slow)
+		}
+		if i == len(followed) || followed[i].IsZero() {
 			continue
 		}
-		move := vec{X: at.X - x[i], Y: at.Y - y[i], Z: at.Z - z[i]}
-		x[i], y[i], z[i] = at.X, at.Y, at.Z
+		at, ok := s.TransformPosition(followed[i])
+		if !ok || !inRange(at) {
+			followed[i] = ecs.Entity{}
+			drift.set(i, vec{})
+			continue
+		}
+		move := at.Sub(place.get(i))
+		place.set(i, at)
 		if move.LengthSquared() <= rule.slow || !targetTeleports(s, rule, h, i, move) {
-			dx[i], dy[i], dz[i] = move.X*rate, move.Y*rate, move.Z*rate
+			drift.set(i, move.Scale(rate))
 		}
 	}
+}
+
+// followSlow is followHoming for the rows from i whose targets were gathered and are slow, which is nearly
+// all. It returns the first other row. Its loop makes no call, so its values stay in registers.
+func followSlow(followed []ecs.Entity, i int, known []target, place, drift *vecs, rate, slow float32) int {
+	n := len(followed)
+	x, y, z, dx, dy, dz := place.x[:n], place.y[:n], place.z[:n], drift.x[:n], drift.y[:n], drift.z[:n]
+	for ; uint(i) < uint(n); i++ {
+		e := followed[i]
+		index := uint(e.Index())
+		if index >= uint(len(known)) || !known[index].is(e) {
+			if e.IsZero() {
+				continue
+			}
+			break
+		}
+		at := &known[index].at
+		mx, my, mz := at.X-x[i], at.Y-y[i], at.Z-z[i]
+		if !(float32(mx*mx)+float32(my*my)+float32(mz*mz) <= slow) {
+			break
+		}
+		x[i], y[i], z[i] = at.X, at.Y, at.Z
+		dx[i], dy[i], dz[i] = mx*rate, my*rate, mz*rate
+	}
+	return i
 }
 
 func targetTeleports(s pd.FollowHomingSystem, rule teleportRule, h pd.HomingSlices, row int, move vec) bool {
