@@ -88,13 +88,14 @@ func watchReplay(path string, v *view.View) error {
 	if err != nil {
 		return err
 	}
-	end := "the replay ends here"
 	if err := r.Damage(); err != nil {
-		slog.Warn("only the start of the replay can be played", "err", err)
-		end = "the rest of the replay is damaged or missing"
+		slog.Warn("not all of the replay can be played", "err", err)
+	}
+	if err := r.Player.OtherBuild(); err != nil {
+		slog.Warn("the replay is of another build", "compared", r.Player.Comparison(), "err", err)
 	}
 	paused := false
-	r.MayStep = func() bool { return !paused && inspector.MayStep() }
+	r.Player.MayStep = func() bool { return !paused && inspector.MayStep() }
 	return show(v, r.Stage, "space: pause    left, right: skip 10 seconds", func(scene *view.Scene) (err error) {
 		switch {
 		case inpututil.IsKeyJustPressed(ebiten.KeySpace):
@@ -106,10 +107,8 @@ func watchReplay(path string, v *view.View) error {
 		}
 		err = errors.Join(err, r.Update(time.Now()))
 		inspector.Poll()
-		scene.Blend, scene.Caption = r.Blend(), fmt.Sprint("replay  tick ", r.World.Tick())
-		if scene.Notice = ""; r.Over() {
-			scene.Notice = end
-		}
+		scene.Blend, scene.Caption = r.Player.Blend(), fmt.Sprint("replay  tick ", r.World.Tick())
+		scene.Notice = r.Notice()
 		return err
 	})
 }

@@ -20,8 +20,11 @@ func describeReplay(r *record.Replay) *replayStatus {
 	for _, k := range r.Keyframes() {
 		s.Keyframes = append(s.Keyframes, strconv.FormatUint(k.Tick, 10))
 	}
-	if err := r.Damage(); err != nil {
-		s.Damage = err.Error()
+	switch err := r.Damage(); {
+	case len(r.Gaps()) > 0:
+		s.Damage = "has gaps: " + err.Error()
+	case err != nil:
+		s.Damage = "ends early: " + err.Error()
 	}
 	return s
 }

@@ -42,7 +42,7 @@ type fileStatus struct {
 }
 
 // OpenFile opens a file of any schema, which need not be trusted, and tells its kind from
-// its content. A replay that is cut short or damaged opens as far as it is whole.
+// its content. A replay that is cut short or damaged opens with what is intact.
 func OpenFile(path string, options ...Option) (*File, error) {
 	f := &File{config: configure(options), about: fileStatus{Name: filepath.Base(path)}}
 	if err := f.open(path); err != nil {

@@ -170,7 +170,7 @@ func TestBadFilesAreRefusedByNameAndCause(t *testing.T) {
 		write(t, replay[:100]):               "cut short",
 		write(t, report[:len(report)-1]):     "cut short",
 		changed(snapshot, 200):               "damaged",
-		changed(replay, 200):                 "damaged",
+		changed(replay, len(replay)*3/4):     "damaged",
 		changed(report, 200):                 "damaged",
 		changed(snapshot, 8):                 "newer format",
 		changed(replay, 8):                   "newer format",

@@ -120,7 +120,7 @@ func (p *printer) replay(r *replayStatus) {
 	p.line("keyframes at %s", strings.Join(shown, ", "))
 	p.more("  ", len(r.Keyframes)-len(shown))
 	if r.Damage != "" {
-		p.line("it ends early: %s", r.Damage)
+		p.line("it %s", r.Damage)
 	}
 }
 

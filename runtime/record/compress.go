@@ -1,7 +1,10 @@
 package record
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 
@@ -9,6 +12,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 const (
@@ -64,7 +68,11 @@ func Decompress(b, compressed []byte, limit int) ([]byte, error) {
 		return b, fmt.Errorf("%w: a snapshot has %d bytes, and the limit is %d", ecs.ErrTooLarge, size, limit)
 	}
 	start, end := len(b), len(b)+int(size)
-	grown := slices.Grow(b, int(size)+slack)
+	grown := b
+	if len(b) == 0 && cap(b) < end+slack {
+		grown = make([]byte, 0, end+slack) // which, unlike Grow, touches no page that a false length claims
+	}
+	grown = slices.Grow(grown, int(size)+slack)
 	out, err := decoder().DecodeAll(r.Rest(), grown[start:start:end+slack])
 	switch {
 	case err != nil:
@@ -73,4 +81,20 @@ func Decompress(b, compressed []byte, limit int) ([]byte, error) {
 		return b, fmt.Errorf("%w: a compressed snapshot holds %d bytes, and claims %d", ecs.ErrDamaged, len(out), size)
 	}
 	return append(grown, out...), nil // in place, unless the decoder moved it
+}
+
+// peekDescriptor returns the descriptor of a compressed snapshot, or nil. It decompresses no more than that.
+func peekDescriptor(compressed []byte) []byte {
+	const maxDescriptor = 16 << 20
+	r := blit.NewReader(compressed)
+	r.Uvarint()
+	stream := must(zstd.NewReader(bytes.NewReader(r.Rest()), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window)))
+	defer stream.Close()
+	head := make([]byte, len(store.SnapshotMagic)+8) // with the version and the descriptor's length
+	if _, err := io.ReadFull(stream, head); err != nil {
+		return nil
+	}
+	length := binary.LittleEndian.Uint32(head[len(head)-4:])
+	descriptor, _ := io.ReadAll(io.LimitReader(stream, int64(min(length, maxDescriptor)))) // a part of one matches no schema
+	return descriptor
 }

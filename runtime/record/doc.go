@@ -2,7 +2,8 @@
 // schema, so a tool opens them without the game's code. docs/formats.md specifies them.
 //
 //   - Record a match: [NewWriter].
-//   - Read its log and keyframes: [OpenReplay]. Package sync/replay simulates it.
+//   - Read its log and keyframes: [OpenReplay].
+//   - Bring them into a world of this build: [NewLoader]. Package sync/replay simulates them.
 //   - Explain a desync: [NewReport], [Report.SaveFile], [OpenReport].
 //   - Shrink a snapshot: [Compress], [Decompress].
 //

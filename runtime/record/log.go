@@ -12,7 +12,7 @@ import (
 type Entry struct {
 	Tick  uint64
 	Frame ecs.Frame
-	// Checksum is the world's after the tick, or 0 if none was recorded.
+	// Checksum is the world's after the tick, or 0 if none was recorded. See [Replay.ChecksumsFit].
 	Checksum uint64
 }
 
@@ -28,15 +28,20 @@ type Log struct {
 
 // Log returns a reader of the recorded ticks from the given one on.
 func (r *Replay) Log(from uint64) *Log {
-	l := &Log{replay: r, from: from}
-	l.enter(max(r.KeyframeAt(from), 0))
+	l := &Log{replay: r, scanner: r.newScanner()}
+	l.Restart(from)
 	return l
 }
 
+// Restart makes the log go on from the given tick, also after an error.
+func (l *Log) Restart(from uint64) {
+	l.from, l.err = from, nil
+	l.enter(max(l.replay.KeyframeAt(from), 0))
+}
+
 func (l *Log) enter(keyframe int) {
-	r, at := l.replay, l.replay.keyframes[keyframe]
-	l.keyframe, l.tick = keyframe, at.Tick
-	l.scanner = newScanner(r.in, at.logOffset, r.size, r.limits.memory)
+	at := l.replay.keyframes[keyframe]
+	l.keyframe, l.tick, l.scanner.offset = keyframe, at.Tick, at.logOffset
 }
 
 // Next fills e with the next tick, and reuses its memory. Ticks rise by one, except

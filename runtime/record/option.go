@@ -1,19 +1,36 @@
 package record
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/compiled"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // An Option changes how a replay or a report is read.
 type Option func(*limits)
 
+// The default limits on what a few bytes of a file can make a reader allocate.
+const (
+	// strangerLimit is for a schema that only the file vouches for.
+	strangerLimit = 256 << 20
+	// gameLimit is for the program's own schema, and for a state that is loaded into its world.
+	gameLimit = min(4<<30, math.MaxInt/2)
+	// Either is raised to this many times the size of what is read.
+	growth = 16
+)
+
+// limits has a memory of 0 for the defaults.
 type limits struct{ memory int }
 
-// WithMemoryLimit bounds the bytes of each record, each snapshot once it is
-// decompressed, and each world that is built from one. The default is 256 MiB.
+// WithMemoryLimit bounds the bytes of each record, each snapshot or asset set once it is
+// decompressed, and each world that is built from one. docs/limits.md has the defaults.
 func WithMemoryLimit(limit int64) Option {
 	if limit < 1 {
 		panic(fmt.Sprintf("record: a memory limit cannot be %d bytes: give 1 or more", limit))
@@ -21,12 +38,42 @@ func WithMemoryLimit(limit int64) Option {
 	return func(l *limits) { l.memory = int(min(limit, math.MaxInt)) }
 }
 
-func configure(options []Option) limits {
-	l := limits{memory: 256 << 20}
+func configure(options []Option) (l limits) {
 	for _, apply := range options {
 		apply(&l)
 	}
 	return l
 }
 
-func (l limits) load() ecs.LoadOption { return ecs.WithMemoryLimit(int64(l.memory)) }
+// record is generous, since a record takes no more than it does in the file, and only once its check has matched.
+func (l limits) record() int { return cmp.Or(l.memory, math.MaxInt/2) }
+
+// of returns the limit for what is made of size bytes, whose default is at least least.
+func (l limits) of(least, size int) int {
+	return cmp.Or(l.memory, max(least, growth*min(size, math.MaxInt/2/growth)))
+}
+
+// decompress is [Decompress] within the limit. forGame says that the result is for the program's own world.
+func (l limits) decompress(b, compressed []byte, forGame bool) ([]byte, error) {
+	out, err := Decompress(b, compressed, l.of(strangerLimit, len(compressed)))
+	if errors.Is(err, ecs.ErrTooLarge) && l.memory == 0 && (forGame || compiled.Has(xxh3.Hash(peekDescriptor(compressed)))) {
+		out, err = Decompress(b, compressed, l.of(gameLimit, len(compressed)))
+	}
+	if errors.Is(err, ecs.ErrTooLarge) {
+		err = fmt.Errorf("%w; if you trust it, raise the limit with WithMemoryLimit", err)
+	}
+	return out, err
+}
+
+// open is [ecs.Open] within the limit.
+func (l limits) open(snapshot []byte) (*ecs.World, error) {
+	s, err := store.OpenSnapshot(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	least := strangerLimit
+	if compiled.Has(xxh3.Hash(s.Descriptor)) {
+		least = gameLimit
+	}
+	return ecs.Open(snapshot, ecs.WithMemoryLimit(int64(l.of(least, len(snapshot)))))
+}

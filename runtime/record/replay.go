@@ -1,15 +1,13 @@
 package record
 
 import (
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"sort"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // A Replay is a recorded match of any schema. It keeps the header and an index of the
@@ -17,11 +15,18 @@ import (
 type Replay struct {
 	in        io.ReaderAt
 	file      io.Closer
-	size      int64 // of the part that is whole
+	size      int64
 	limits    limits
 	header    Header
 	keyframes []Keyframe
-	damage    error
+	// assets holds the offset of each asset set, by its hash.
+	assets map[uint64]int64
+	// checked says that a tick has a checksum, and checksums is their method.
+	checked   bool
+	checksums uint32
+	gaps      []Gap
+	// cut is why the last record is not whole, or nil.
+	cut error
 }
 
 // A Keyframe is a state that a replay holds, and the ticks that follow it.
@@ -30,38 +35,47 @@ type Keyframe struct {
 	// keyframe's Tick, unless that is a jump ahead.
 	Tick, End uint64
 	// Jump says that the state does not follow from the log before it. That is so for
-	// the first, and where the recording peer reconnected or recovered.
+	// the first, where the recording peer reconnected or recovered, and after a [Gap].
 	Jump bool
 
 	offset, logOffset int64
+	// assets is the hash of those that its ticks ran with.
+	assets uint64
 }
 
 // OpenReplay checks every record of a replay of size bytes, which need not be trusted.
-// One that is cut short or damaged after its first keyframe opens, up to the last whole
-// tick before the fault: see [Replay.Damage].
+// One that is cut short or damaged opens if any keyframe is intact: see [Replay.Damage].
 func OpenReplay(in io.ReaderAt, size int64, options ...Option) (*Replay, error) {
-	if err := replayFormat.check(in, size); err != nil {
+	version, err := replayFormat.check(in, size)
+	if err != nil && !errors.Is(err, ecs.ErrDamaged) {
 		return nil, err
 	}
-	r := &Replay{in: in, limits: configure(options)}
-	s := newScanner(in, preambleSize, size, r.limits.memory)
-	payload, err := s.expect(kindHeader)
-	if err == nil {
-		r.header, err = readHeader(payload)
+	r := &Replay{in: in, size: size, limits: configure(options), header: Header{Partial: true}, assets: map[uint64]int64{}}
+	if version == 1 {
+		r.checksums = 1
 	}
-	for err == nil {
-		r.size = s.offset
-		err = r.index(s)
+	x := indexer{Replay: r, search: search{scanner: r.newScanner()}}
+	if err != nil {
+		x.lose(0, err)
+	}
+	if err := x.run(); err != nil {
+		return nil, err
 	}
 	switch {
+	case len(r.keyframes) == 0 && len(r.gaps) > 0:
+		return nil, fmt.Errorf("%w; no keyframe is intact", r.gaps[0].cause)
 	case len(r.keyframes) == 0:
-		return nil, truncation(err)
-	case errors.Is(err, ErrTruncated), errors.Is(err, ecs.ErrDamaged):
-		r.damage = err
-	case !errors.Is(err, io.EOF):
-		return nil, err
+		return nil, cmp.Or(r.cut, ErrTruncated)
+	case r.header.TickRate == 0:
+		if err := r.rebuildHeader(); err != nil {
+			return nil, errors.Join(r.Damage(), err)
+		}
 	}
 	return r, nil
+}
+
+func (r *Replay) newScanner() *scanner {
+	return newScanner(r.in, preambleSize, r.size, r.limits.record())
 }
 
 // OpenReplayFile is [OpenReplay] on a file, which stays open until [Replay.Close].
@@ -76,37 +90,6 @@ func OpenReplayFile(path string, options ...Option) (*Replay, error) {
 	}
 	r.file = file
 	return r, nil
-}
-
-// index takes in the next record.
-func (r *Replay) index(s *scanner) error {
-	k, payload, err := s.next()
-	switch {
-	case err != nil:
-		return err
-	case k < kindJump || k > kindCheckedTick || k != kindJump && len(r.keyframes) == 0:
-		return s.damaged("is out of place")
-	case k != kindTick && len(payload) < 8:
-		return s.damaged("is too short")
-	case k >= kindTick && r.End() == math.MaxUint64:
-		return s.damaged("follows the last possible tick")
-	case k >= kindTick:
-		r.keyframes[len(r.keyframes)-1].End++
-		return nil
-	}
-	tick := binary.LittleEndian.Uint64(payload)
-	if k == kindKeyframe && (tick != r.End() || tick == r.keyframes[len(r.keyframes)-1].Tick) {
-		return s.damaged("is a keyframe of another tick than the log's")
-	}
-	n := len(r.keyframes)
-	for n > 0 && r.keyframes[n-1].Tick >= tick {
-		n--
-	}
-	if n > 0 {
-		r.keyframes[n-1].End = min(r.keyframes[n-1].End, tick)
-	}
-	r.keyframes = append(r.keyframes[:n], Keyframe{tick, tick, k == kindJump, s.start, s.offset})
-	return nil
 }
 
 // Close closes the file of [OpenReplayFile]. Other replays need no closing.
@@ -126,10 +109,6 @@ func (r *Replay) Start() uint64 { return r.keyframes[0].Tick }
 // End returns a world's Tick after the last frame.
 func (r *Replay) End() uint64 { return r.keyframes[len(r.keyframes)-1].End }
 
-// Damage returns why the replay ends before its file does, or nil. It matches
-// [ErrTruncated], which is what a crash leaves, or [ecs.ErrDamaged].
-func (r *Replay) Damage() error { return r.damage }
-
 // Keyframes returns at least one keyframe, by ascending tick. Do not change them.
 func (r *Replay) Keyframes() ecs.ReadOnly[Keyframe] { return r.keyframes }
 
@@ -141,16 +120,24 @@ func (r *Replay) KeyframeAt(tick uint64) int {
 // AppendSnapshot appends the snapshot of the i-th keyframe.
 func (r *Replay) AppendSnapshot(b []byte, i int) ([]byte, error) {
 	at := r.keyframes[i]
-	s := newScanner(r.in, at.offset, at.logOffset, r.limits.memory)
-	_, payload, err := s.next()
-	if err == nil && len(payload) < 8 {
-		err = s.damaged("has changed since it was opened")
-	}
-	if err == nil {
-		b, err = Decompress(b, payload[8:], r.limits.memory)
-	}
-	return b, at.explain(truncation(err))
+	b, err := r.unpack(b, r.newScanner(), at.offset, false)
+	return b, at.explain(err)
 }
+
+// unpack appends what the keyframe or the asset set at offset holds. forGame is as for decompress.
+func (r *Replay) unpack(b []byte, s *scanner, offset int64, forGame bool) ([]byte, error) {
+	s.offset = offset
+	_, payload, err := s.next()
+	switch {
+	case err != nil:
+		return b, truncation(err)
+	case len(payload) < 8:
+		return b, s.damaged("has changed since it was opened")
+	}
+	return r.limits.decompress(b, payload[8:], forGame)
+}
+
+var errMisfit = fmt.Errorf("%w: it holds another tick or schema", ecs.ErrDamaged)
 
 // World builds the i-th keyframe without the game's code, as [ecs.Open] does.
 func (r *Replay) World(i int) (*ecs.World, error) {
@@ -158,32 +145,23 @@ func (r *Replay) World(i int) (*ecs.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := ecs.Open(snapshot, r.limits.load())
+	w, err := r.limits.open(snapshot)
 	if err == nil && (w.Tick() != r.keyframes[i].Tick || w.Schema().Fingerprint != r.header.Fingerprint) {
-		w, err = nil, fmt.Errorf("%w: it holds another tick or schema", ecs.ErrDamaged)
+		w, err = nil, errMisfit
 	}
 	return w, r.keyframes[i].explain(err)
 }
 
-// Restore makes the i-th keyframe the state of w, which must be of the replay's schema.
-// On error w is unchanged.
+// Restore is [Loader.Load] for a world of the replay's schema and game version.
 func (r *Replay) Restore(w *ecs.World, i int) error {
-	at := r.keyframes[i]
-	snapshot, err := r.AppendSnapshot(nil, i)
+	if r.header.Fingerprint != w.Schema().Fingerprint {
+		return r.keyframes[i].explain(ecs.ErrSchema)
+	}
+	l, err := NewLoader(r, w, r.header.GameVersion)
 	if err != nil {
 		return err
 	}
-	s, err := store.OpenSnapshot(snapshot)
-	switch {
-	case err != nil:
-	case r.header.Fingerprint != w.Schema().Fingerprint:
-		err = ecs.ErrSchema
-	case string(s.Descriptor) != string(w.Schema().Encoded) || len(s.State) < 8 || binary.LittleEndian.Uint64(s.State) != at.Tick:
-		err = fmt.Errorf("%w: it holds another tick or schema", ecs.ErrDamaged)
-	default:
-		err = w.Load(snapshot, r.limits.load()) // which, unlike Restore, bounds memory
-	}
-	return at.explain(err)
+	return l.Load(w, i)
 }
 
 func (k Keyframe) explain(err error) error {

@@ -94,29 +94,6 @@ func TestReplayCutAtAnyBytePlaysToItsLastWholeTick(t *testing.T) {
 	}
 }
 
-func TestEveryChangedByteIsNoticed(t *testing.T) {
-	rec := newRecording(5).record(t, 12)
-	for i := range rec.Len() {
-		data := bytes.Clone(rec.Bytes())
-		data[i] ^= 1 << (i % 8)
-		if r, err := open(data); err == nil && (r.Damage() == nil || len(ticksOf(t, r, 0)) != int(r.End())) {
-			t.Fatalf("a change of byte %d went unnoticed", i)
-		} else if err != nil && i >= rec.sizes[0] {
-			t.Fatalf("a change of byte %d lost the ticks before it: %v", i, err)
-		}
-	}
-}
-
-func TestLostRecordsAndZerosEndAReplay(t *testing.T) {
-	rec := newRecording(-1).record(t, 6)
-	head := rec.Bytes()[:rec.sizes[3]]
-	for _, tail := range [][]byte{rec.Bytes()[rec.sizes[4]:], make([]byte, 4096)} {
-		if r := must(open(slices.Concat(head, tail))); r.End() != 3 || !errors.Is(r.Damage(), ecs.ErrDamaged) {
-			t.Errorf("it ends at %d with %v", r.End(), r.Damage())
-		}
-	}
-}
-
 func TestJumpsSkipOrReplaceTicks(t *testing.T) {
 	for to, want := range map[uint64][]uint64{40: slices.Concat(span(0, 25), span(40, 45)), 25: span(0, 45), 20: span(0, 45), 13: span(0, 45), 0: span(0, 45)} {
 		rec := newRecording(10).record(t, 25)
@@ -147,7 +124,7 @@ func TestOtherFilesAreRefusedByKind(t *testing.T) {
 	rec := newRecording(-1)
 	for want, data := range map[error][]byte{
 		ErrNotReplay:    rec.AppendSnapshot(nil),
-		ecs.ErrVersion:  blit.AppendUint32([]byte("ECSGRPLY"), 2),
+		ecs.ErrVersion:  blit.AppendUint32([]byte("ECSGRPLY"), 3),
 		ecs.ErrTooLarge: rec.Bytes(),
 	} {
 		if _, err := open(data, WithMemoryLimit(100)); !errors.Is(err, want) {

@@ -27,12 +27,12 @@ type Report struct {
 
 // NewReport compares two snapshots that were taken after tick. They need not be trusted.
 func NewReport(tick uint64, local, remote []byte, options ...Option) (*Report, error) {
-	r, limit := &Report{Tick: tick}, configure(options).load()
+	r, limits := &Report{Tick: tick}, configure(options)
 	var err error
-	if r.Local, err = ecs.Open(local, limit); err != nil {
+	if r.Local, err = limits.open(local); err != nil {
 		return nil, fmt.Errorf("the local state: %w", err)
 	}
-	if r.Remote, err = ecs.Open(remote, limit); err != nil {
+	if r.Remote, err = limits.open(remote); err != nil {
 		return nil, fmt.Errorf("the remote state: %w", err)
 	}
 	diff := ecs.Diff(r.Local, r.Remote)
@@ -84,11 +84,11 @@ func (r *Report) SaveFile(path string) error {
 
 // OpenReport reads a report of size bytes, which need not be trusted.
 func OpenReport(in io.ReaderAt, size int64, options ...Option) (*Report, error) {
-	if err := reportFormat.check(in, size); err != nil {
+	if _, err := reportFormat.check(in, size); err != nil {
 		return nil, err
 	}
-	limit := configure(options).memory
-	s := newScanner(in, preambleSize, size, limit)
+	limits := configure(options)
+	s := newScanner(in, preambleSize, size, limits.record())
 	payload, err := s.expect(kindHeader)
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func OpenReport(in io.ReaderAt, size int64, options ...Option) (*Report, error) 
 		if payload, err = s.expect(kindSnapshot); err != nil {
 			return nil, err
 		}
-		if snapshots[i], err = Decompress(nil, payload, limit); err != nil {
+		if snapshots[i], err = limits.decompress(nil, payload, false); err != nil {
 			return nil, err
 		}
 	}

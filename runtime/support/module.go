@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/compiled"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -29,6 +30,7 @@ func NewModule(name, descriptor string, imports ...*Module) *Module {
 		if err != nil {
 			panic(fmt.Sprintf("ecs: module %s does not fit its imports; run go generate: %v", name, err))
 		}
+		compiled.Add(schema.Fingerprint)
 		layout := store.NewLayout(schema, sources)
 		layout.Coders = m.findCoders()
 		return layout

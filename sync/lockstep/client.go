@@ -149,8 +149,8 @@ func (c *client) handleSnapshot(r *blit.Reader) error {
 // restore gives the world the host's state of a tick.
 func (c *client) restore(snapshot []byte, tick uint64) error {
 	w := c.s.world
-	state := w.Clone()
-	if err := state.Restore(snapshot); err != nil {
+	state, err := c.open(snapshot)
+	if err != nil {
 		return err
 	}
 	if state.Tick() != tick || state.TickRate() != w.TickRate() {
@@ -159,6 +159,12 @@ func (c *client) restore(snapshot []byte, tick uint64) error {
 	w.CopyFrom(state)
 	c.s.restores++
 	return nil
+}
+
+// open builds the host's state. Load, unlike Restore, bounds its memory.
+func (c *client) open(snapshot []byte) (*ecs.World, error) {
+	state := c.s.world.Clone()
+	return state, state.Load(snapshot)
 }
 
 func (c *client) handlePace(r *blit.Reader) error {

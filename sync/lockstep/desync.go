@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -117,7 +116,7 @@ func (c *client) writeLeadUp(out io.Writer) error {
 // explain takes the host's answer to a desync: its state after that tick, or a later one.
 func (c *client) explain(snapshot []byte) error {
 	s, v := c.s, &c.verifier
-	remote, err := ecs.Open(snapshot)
+	remote, err := c.open(snapshot)
 	if err != nil {
 		return err
 	}

@@ -74,6 +74,7 @@ func (s *Session) cutAt(tick uint64) {
 	}
 	if s.confirmed == tick {
 		s.state = session.Ended
+		s.recordEnd()
 	}
 }
 
@@ -184,6 +185,7 @@ func (s *Session) confirm(after *ecs.World) {
 	s.recordTick(after, checksum)
 	if s.confirmed == s.end() {
 		s.state = session.Ended
+		s.recordEnd()
 	}
 	// Between compared ticks, only a rollback or Previous needs a state, and not this far back.
 	if old := tick - 1; tick > s.rules.Tick+1 && !s.compares(old-1) {

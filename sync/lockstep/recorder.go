@@ -31,6 +31,13 @@ func (s *Session) recordTick(after *ecs.World, checksum uint64) {
 	}
 }
 
+// recordEnd lets the ticks since the last checksum be verified.
+func (s *Session) recordEnd() {
+	if w := s.recorder.writer; w != nil {
+		s.recorded(w.WriteEnd(s.confirmedState()))
+	}
+}
+
 func (s *Session) recorded(err error) {
 	if err != nil {
 		s.recorder = recorder{failed: true}

@@ -214,7 +214,11 @@ func (s *scenario) check(i int, a *actor, vanished bool) error {
 	if err != nil {
 		return err
 	}
-	return replays.Verify(recorded, arena.NewSchedule(arena.NewWorld(), arena.Rules{}), "")
+	err = replays.Verify(recorded, arena.NewSchedule(arena.NewWorld(), arena.Rules{}), "")
+	if errors.Is(err, replays.ErrUnverified) && (recorded.Start() == recorded.End() || a.State() != session.Ended) {
+		return nil // it left before its first tick, or stopped as in a crash
+	}
+	return err
 }
 
 func TestRandomScenariosKeepStatesCommandsEffectsAndReplaysWhole(t *testing.T) {

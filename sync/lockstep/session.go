@@ -202,6 +202,7 @@ func (s *Session) Close() error {
 		s.giveCommands()
 	}
 	s.state, s.err = session.Ended, session.ErrClosed
+	s.recordEnd()
 	return s.role.close()
 }
 
@@ -209,6 +210,7 @@ func (s *Session) Close() error {
 func (s *Session) fail(err error) {
 	if s.err == nil {
 		s.state, s.err = session.Ended, err
+		s.recordEnd()
 		if err := s.role.close(); err != nil {
 			s.err = errors.Join(s.err, err)
 		}

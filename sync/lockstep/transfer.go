@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	// maxSnapshot bounds a snapshot, compressed or not.
+	// maxSnapshot bounds a snapshot as it is sent, and maxState once it is decompressed.
 	maxSnapshot = 256 << 20
+	maxState    = min(4<<30, math.MaxInt/2)
 	pieceSize   = 16 << 10
 	// piecesPerUpdate keeps a transfer from taking an update's time.
 	piecesPerUpdate = 8
@@ -66,7 +68,7 @@ func (d *download) read(r *blit.Reader) (snapshot []byte, done bool, err error) 
 	if d.packed, d.size = append(d.packed, r.Rest()...), m.Size; len(d.packed) < int(d.size) {
 		return nil, false, nil
 	}
-	snapshot, err = record.Decompress(nil, d.packed, maxSnapshot)
+	snapshot, err = record.Decompress(nil, d.packed, maxState)
 	*d = download{}
 	return snapshot, err == nil, err
 }

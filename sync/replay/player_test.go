@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ecsgen/ecsgen/generated/core"
-	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/derby"
@@ -90,33 +88,6 @@ func TestChangedWorldIsMendedBySeek(t *testing.T) {
 	}
 }
 
-func TestOtherSchemaAssetsOrVersionAreRefusedByName(t *testing.T) {
-	r := open(t, newMatch(t, -1).play(t, 3).file.Bytes())
-	assets, err := ecs.NewAssets(derby.Schema(), []*desc.Template{{Name: "derby.Wreck"}}, nil)
-	check(t, err)
-	reasons := []error{ecs.ErrSchema, replay.ErrAssets, replay.ErrGameVersion}
-	for i, c := range []struct {
-		schedule      *ecs.Schedule
-		version, text string
-	}{
-		{core.NewSchedule(core.NewWorld(), idle{}), version, "derby"},
-		{newSchedule(ecs.WithAssets(assets)), version, "asset set"},
-		{newSchedule(), "derby 2", `("derby 1", and this is "derby 2")`},
-	} {
-		before := c.schedule.World().Checksum()
-		err := replay.Verify(r, c.schedule, c.version)
-		for k, reason := range reasons {
-			if errors.Is(err, reason) != (k == i) || !strings.Contains(err.Error(), c.text) || c.schedule.World().Checksum() != before {
-				t.Fatalf("got %v, want only %v", err, reasons[i])
-			}
-		}
-	}
-}
-
-type idle struct{}
-
-func (idle) PlaceChildren(core.PlaceChildrenSystem) {}
-
 // patched differs from the recorded game by one bit, on tick 33.
 type patched struct{ derby.Rules }
 
@@ -189,4 +160,53 @@ func FuzzFrames(f *testing.F) {
 			t.Fatalf("the frame was refused: %v; verifying gave %v", refused, err)
 		}
 	})
+}
+
+func TestVerifyPassesOnlyWhatItCompared(t *testing.T) {
+	for _, c := range []struct {
+		ticks, checked uint64
+		interval       int
+		want           string
+	}{
+		{0, 0, -1, "no ticks"}, {30, 0, -1, "ticks 0 to 29"}, {30, 0, 20, "ticks 20 to 29"}, {30, 25, 20, "ticks 25 to 29"},
+		{30, 30, -1, ""}, {40, 0, 20, ""},
+	} {
+		var file bytes.Buffer
+		schedule := newSchedule()
+		w := schedule.World()
+		writer, err := record.NewWriter(&file, w, record.Config{KeyframeInterval: c.interval})
+		check(t, err)
+		for w.Tick() < c.ticks {
+			schedule.Step()
+			var checksum uint64
+			if w.Tick() == c.checked {
+				checksum = w.Checksum()
+			}
+			check(t, writer.WriteTick(&ecs.Frame{}, w, checksum))
+		}
+		err = replay.Verify(open(t, file.Bytes()), newSchedule(), "")
+		if (err == nil) != (c.want == "") || err != nil && (!errors.Is(err, replay.ErrUnverified) || !strings.Contains(err.Error(), c.want)) {
+			t.Errorf("%+v gave %v", c, err)
+		}
+	}
+}
+
+func TestPlaybackGoesOnAfterDamage(t *testing.T) {
+	m := newMatch(t, 20).play(t, 25)
+	at := m.file.Len() + 10 // in tick 25
+	m.play(t, 70).file.Bytes()[at] ^= 4
+	p, w := m.player(t)
+	steps := 0
+	for ; !p.Ended(); steps++ {
+		check(t, p.Step())
+		if w.Checksum() != m.checksums[w.Tick()] || (len(p.Skipped()) == 1) != (w.Tick() >= 25) {
+			t.Fatalf("tick %d has another state, or has skipped %v", w.Tick(), p.Skipped())
+		}
+	}
+	if got := p.Skipped()[0].String(); steps != 55 || got != "ticks 25 to 39 are skipped" {
+		t.Errorf("it took %d steps, and %s", steps, got)
+	}
+	if err := replay.Verify(open(t, m.file.Bytes()), newSchedule(), version); !errors.Is(err, ecs.ErrDamaged) || !strings.Contains(err.Error(), "ticks 25 to 39") {
+		t.Errorf("verifying gave %v", err)
+	}
 }

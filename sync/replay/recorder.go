@@ -13,16 +13,17 @@ import (
 type Recorder struct {
 	schedule *ecs.Schedule
 	writer   *record.Writer
-	checksum uint64
+	// checksum and assets are the world's after the last tick.
+	checksum, assets uint64
 }
 
-// NewRecorder begins a replay with the present state of the schedule's world.
+// NewRecorder begins a replay with the present state and the assets of the schedule's world.
 func NewRecorder(out io.Writer, schedule *ecs.Schedule, config record.Config) (*Recorder, error) {
 	writer, err := record.NewWriter(out, schedule.World(), config)
 	if err != nil {
 		return nil, err
 	}
-	return &Recorder{schedule, writer, schedule.World().Checksum()}, nil
+	return &Recorder{schedule, writer, schedule.World().Checksum(), schedule.World().Assets().Hash()}, nil
 }
 
 // StepFrame is [ecs.Schedule.StepFrame], and records the tick. A frame that does not fit
@@ -30,8 +31,8 @@ func NewRecorder(out io.Writer, schedule *ecs.Schedule, config record.Config) (*
 // each call returns that error.
 func (r *Recorder) StepFrame(frame *ecs.Frame) error {
 	w := r.schedule.World()
-	if now := w.Checksum(); now != r.checksum {
-		r.checksum = now
+	if now := w.Checksum(); now != r.checksum || w.Assets().Hash() != r.assets {
+		r.checksum, r.assets = now, w.Assets().Hash()
 		_ = r.writer.WriteJump(w) // WriteTick repeats the error
 	}
 	if err := r.schedule.StepFrame(frame); err != nil {

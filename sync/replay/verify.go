@@ -1,13 +1,18 @@
 package replay
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 )
+
+// ErrUnverified says that nothing differed, but that the replay has ticks whose result
+// no checksum or keyframe shows.
+var ErrUnverified = errors.New("replay: not all of it could be compared")
 
 // A DesyncError says that the simulation left the recording.
 type DesyncError struct {
@@ -26,51 +31,67 @@ func (e *DesyncError) Error() string {
 	return text
 }
 
-// Verify simulates all of a replay, and compares every checksum and keyframe. It returns
-// the errors of [NewPlayer], a *[DesyncError], or the replay's Damage unless that is
-// only a cut. On success the schedule's world has the last state.
+// Verify simulates all of a replay with its assets, and compares every checksum and keyframe. It
+// returns nil only if the result of every tick was compared. Otherwise it returns why the
+// replay is of another build, as [Player.OtherBuild] does, a *[DesyncError], the replay's Damage unless
+// that is only a cut, or [ErrUnverified]. The schedule's world keeps its own assets, and on
+// success has the last state.
 func Verify(r *record.Replay, schedule *ecs.Schedule, gameVersion string) error {
-	p, err := NewPlayer(r, schedule, gameVersion)
+	p, err := newPlayer(r, schedule, gameVersion, nil)
 	if err != nil {
 		return err
 	}
-	for i, keyframe := range r.Keyframes() {
-		if keyframe.Jump && i > 0 {
-			if err := p.restore(i); err != nil {
-				return err
-			}
-		}
+	var damage error
+	if len(r.Gaps()) > 0 {
+		damage = fmt.Errorf("replay: %w", r.Damage())
+	}
+	if p.otherBuild != nil {
+		return errors.Join(p.otherBuild, damage)
+	}
+	defer p.Close()
+	var uncompared error
+	if r.Start() == r.End() {
+		uncompared = fmt.Errorf("%w: it has no ticks", ErrUnverified)
+	}
+	for i := range r.Keyframes() {
 		if err := p.verify(i); err != nil {
+			if damage != nil {
+				return errors.Join(err, damage)
+			}
 			return err
 		}
+		if agreed := p.comparer.agreed; agreed != p.tick && uncompared == nil {
+			uncompared = fmt.Errorf("%w: ticks %d to %d are followed by no keyframe, and no checksum that this release can compare", ErrUnverified, agreed, p.tick-1)
+		}
 	}
-	if err := r.Damage(); err != nil && !errors.Is(err, record.ErrTruncated) {
-		return fmt.Errorf("replay: it is right up to tick %d, but then: %w", r.End(), err)
-	}
-	return nil
+	return cmp.Or(damage, uncompared)
 }
 
 // verify plays the ticks after a keyframe, and compares the result with the next one.
 func (p *Player) verify(keyframe int) error {
-	keyframes := p.replay.Keyframes()
-	var first *DesyncError
-	for p.tick < keyframes[keyframe].End {
-		err := p.Step()
-		if desync, ok := errors.AsType[*DesyncError](err); ok && first == nil {
-			first = desync
-		} else if !ok && err != nil {
+	at := p.replay.Keyframes()[keyframe]
+	if at.Jump {
+		if err := p.restore(keyframe); err != nil {
 			return err
 		}
 	}
-	if next := keyframe + 1; next < len(keyframes) && !keyframes[next].Jump {
-		report, err := p.compare(next)
+	p.keyframe = keyframe
+	var first *DesyncError
+	for p.tick < at.End {
+		err := p.run()
+		if desync, ok := errors.AsType[*DesyncError](err); ok {
+			first = cmp.Or(first, desync)
+		} else if err != nil {
+			return err
+		}
+	}
+	if next, reached := p.reachedKeyframe(); reached {
+		report, err := p.report(next)
 		if err != nil {
-			return fmt.Errorf("replay: %w", err)
+			return err
 		}
 		if report != nil {
-			if first == nil {
-				first = &DesyncError{Tick: report.Tick}
-			}
+			first = cmp.Or(first, &DesyncError{Tick: report.Tick})
 			first.Report = report
 		}
 	}
@@ -80,16 +101,17 @@ func (p *Player) verify(keyframe int) error {
 	return nil
 }
 
-// compare returns nil if the world is in a keyframe's state.
-func (p *Player) compare(keyframe int) (*record.Report, error) {
-	recorded, err := p.replay.AppendSnapshot(nil, keyframe)
-	simulated := p.world.AppendSnapshot(nil)
-	if err != nil || bytes.Equal(simulated, recorded) {
+// report returns nil if the world is in a keyframe's state.
+func (p *Player) report(keyframe int) (*record.Report, error) {
+	same, err := p.compareKeyframe(keyframe)
+	if same || err != nil {
 		return nil, err
 	}
-	report, err := record.NewReport(p.tick-1, simulated, recorded)
-	if err == nil {
-		report.Note = "this run against the next keyframe"
+	// Both states are in memory already, so no limit protects anything.
+	report, err := record.NewReport(p.tick-1, p.world.AppendSnapshot(nil), p.comparer.recorded.AppendSnapshot(nil), record.WithMemoryLimit(math.MaxInt64))
+	if err != nil {
+		return nil, fmt.Errorf("replay: %w", err)
 	}
-	return report, err
+	report.Note = "this run against the next keyframe"
+	return report, nil
 }

@@ -157,10 +157,10 @@ func watch(t *testing.T, path string, checksum uint64) {
 	now := time.Unix(1, 0)
 	for _, skip := range []time.Duration{-time.Hour, -5 * time.Second} {
 		err := r.Skip(skip)
-		if r.Over() {
+		if r.Player.Ended() {
 			t.Error("the replay did not go back")
 		}
-		for ; err == nil && !r.Over(); now = now.Add(time.Second / 10) {
+		for ; err == nil && !r.Player.Ended(); now = now.Add(time.Second / 10) {
 			err = r.Update(now)
 		}
 		if err != nil || r.World.Checksum() != checksum {

@@ -5,23 +5,17 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/replay"
 )
 
-const tickTime = time.Second / game.TickRate
-
-// A Replay plays a recorded match, and checks each tick against its checksum.
+// A Replay plays a recorded match to its actors.
 type Replay struct {
 	Stage
-	// MayStep, if set, is asked before each tick. While it says no, the replay stands still.
-	MayStep  func() bool
-	onTick   func(*game.World)
+	Player   *replay.Player
 	recorded *record.Replay
-	player   *replay.Player
-	// owed is the time that has yet to be played.
-	owed time.Duration
 }
 
 // Watch opens a replay. onTick is as in [Options].
@@ -30,12 +24,16 @@ func Watch(path string, onTick func(*game.World)) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{Stage: stage, onTick: onTick}
+	r := &Replay{Stage: stage}
 	if r.recorded, err = record.OpenReplayFile(path); err != nil {
 		return nil, err
 	}
-	if r.player, err = replay.NewPlayer(r.recorded, r.Schedule, version); err != nil {
+	// Watching changes no file, so what this build has no place for may go.
+	if r.Player, err = replay.NewPlayer(r.recorded, r.Schedule, version, ecs.AllowAnyLoss()); err != nil {
 		return nil, errors.Join(err, r.Close())
+	}
+	if onTick != nil {
+		r.Player.OnTick = func(uint64, *ecs.Frame) { onTick(r.World) }
 	}
 	r.Actors.SetSession(gameplay.Playback())
 	return r, nil
@@ -43,36 +41,34 @@ func Watch(path string, onTick func(*game.World)) (*Replay, error) {
 
 // Update plays the ticks that are due at now.
 func (r *Replay) Update(now time.Time) error {
-	dt := r.lap(now)
-	for r.owed = min(r.owed+dt, 8*tickTime); r.owed >= tickTime; r.owed -= tickTime {
-		if r.Over() || r.MayStep != nil && !r.MayStep() {
-			r.owed = tickTime
-			break
-		}
-		if err := r.player.Step(); err != nil {
-			return err
-		}
-		if r.onTick != nil {
-			r.onTick(r.World)
-		}
+	if err := r.Player.Update(now); err != nil {
+		return err
 	}
-	return r.Actors.Update(dt)
+	return r.Actors.Update(r.lap(now))
 }
 
 // Skip goes forwards or backwards, as far as the replay does.
 func (r *Replay) Skip(by time.Duration) error {
 	r.Actors.SetSession(gameplay.Playback())
-	tick := max(int64(r.World.Tick())+int64(by/tickTime), int64(r.recorded.Start()))
-	return r.player.Seek(min(uint64(tick), r.recorded.End()))
+	tick := max(int64(r.World.Tick())+int64(by*game.TickRate/time.Second), int64(r.recorded.Start()))
+	return r.Player.Seek(min(uint64(tick), r.recorded.End()))
 }
 
-// Blend returns how far the last update was from one tick to the next.
-func (r *Replay) Blend() float32 { return float32(r.owed) / float32(tickTime) }
+// Notice returns what the viewer should be told, or "".
+func (r *Replay) Notice() string {
+	switch {
+	case r.Player.Ended() && r.Damage() != nil:
+		return "the replay ends here; part of it is damaged or missing"
+	case r.Player.Ended():
+		return "the replay ends here"
+	case len(r.Player.Drifts()) > 0:
+		return "this build plays the match differently"
+	default:
+		return ""
+	}
+}
 
-// Over reports whether the last tick has been played.
-func (r *Replay) Over() bool { return r.World.Tick() == r.recorded.End() }
-
-// Damage returns why the replay stops short, as after a crash, or nil.
+// Damage says what of the replay cannot be played, as after a crash, or is nil.
 func (r *Replay) Damage() error { return r.recorded.Damage() }
 
 // Close closes the file.

@@ -57,9 +57,35 @@ func Check(t *testing.T, schedule *ecs.Schedule) {
 			same(t, w, stored)
 		}
 	}
+	checkPlayback(t, r, schedule, refusal)
+	if diff := cmp.Diff(sortedLines(end, end.Schema()), sortedLines(w, end.Schema())); diff != "" {
+		t.Errorf("the replay ends in another state (-stored +watched):\n%s", diff)
+	}
+}
+
+// checkPlayback verifies a replay, which must give refusal, and watches it to its end with the default options.
+func checkPlayback(t *testing.T, r *record.Replay, schedule *ecs.Schedule, refusal error) {
+	w := schedule.World()
+	if last := r.Keyframes()[len(r.Keyframes())-1]; refusal == nil && !r.ChecksumsFit(w) && last.End > last.Tick {
+		refusal = replay.ErrUnverified
+	}
 	if err := replay.Verify(r, schedule, gameVersion); !errors.Is(err, refusal) {
 		t.Errorf("verifying the replay gives %v, want %v", err, refusal)
 	}
+	player, err := replay.NewPlayer(r, schedule, gameVersion)
+	must(t, err)
+	defer player.Close()
+	for tick := r.Start(); tick < r.End(); tick++ {
+		must(t, player.Step())
+		must(t, w.Dynamic().Verify())
+	}
+	if err := player.Step(); !errors.Is(err, io.EOF) || w.Tick() != r.End() || len(player.Skipped()) > 0 {
+		t.Errorf("the replay ends at tick %d of %d with %v, and skipped %v", w.Tick(), r.End(), err, player.Skipped())
+	}
+	if migrated := errors.Is(refusal, ecs.ErrSchema); migrated != errors.Is(player.OtherBuild(), ecs.ErrSchema) || !migrated && len(player.Drifts()) > 0 {
+		t.Errorf("the player has the drifts %v, and says of the build: %v", player.Drifts(), player.OtherBuild())
+	}
+	t.Logf("compared by %s, with the drifts %v", player.Comparison(), player.Drifts())
 }
 
 // checkContents writes the recorded text again from the files, and returns the keyframes.

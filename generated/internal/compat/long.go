@@ -2,7 +2,6 @@ package compat
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"testing"
 
@@ -26,7 +25,7 @@ func RecordLong(t *testing.T, schedule *ecs.Schedule, frameOf func(uint64) *ecs.
 	must(t, os.WriteFile(longReplay, file.Bytes(), 0o666))
 }
 
-// CheckLong verifies the long match, which must be refused instead if a module has grown.
+// CheckLong watches the long match to its end, and verifies it unless a module has grown.
 func CheckLong(t *testing.T, schedule *ecs.Schedule) {
 	r, err := record.OpenReplayFile(longReplay)
 	must(t, err)
@@ -38,7 +37,5 @@ func CheckLong(t *testing.T, schedule *ecs.Schedule) {
 	if grown(t, first.Schema(), schedule.World().Schema()) {
 		refusal = ecs.ErrSchema
 	}
-	if err := replay.Verify(r, schedule, gameVersion); !errors.Is(err, refusal) {
-		t.Errorf("verifying the long match gives %v, want %v", err, refusal)
-	}
+	checkPlayback(t, r, schedule, refusal)
 }

@@ -49,7 +49,7 @@ function showHeader({world, game, file, fault}) {
   }
   notify(fault ||
     game?.stalled && 'The game\'s loop is stuck or has ended. This is the last state that it gave.' ||
-    file?.replay?.damage && 'The replay ends early: ' + file.replay.damage);
+    file?.replay?.damage && 'The replay ' + file.replay.damage);
 }
 
 // update draws all that is in view, and reports whether it may change by itself.
