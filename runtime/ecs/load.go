@@ -40,6 +40,7 @@ func (e *LossError) Error() string {
 // a *[LossError]. On error w is unchanged.
 func (w *World) Load(snapshot []byte, options ...LoadOption) error {
 	w.store().MustBeIdle("Load")
+	w.store().ReturnAssets() // a save is migrated to the game's own, and not to a replay's
 	c := configureLoad(options)
 	s, err := store.OpenSnapshot(snapshot)
 	if err != nil {

@@ -90,19 +90,49 @@ func declareLevel(r *asset.Reader, classes Classes, level source.Entry) {
 		return
 	}
 	entries, _ := level.Value.Entries(r.Errors)
+	own, names := source.Fields{}, []string{name}
+	// An entry is a map or empty, so one that is named was is still an entry.
+	if i := slices.IndexFunc(entries, func(e source.Entry) bool { return e.Key.Text == "was" && e.Value.Kind != source.Map && len(e.Value.Items()) > 0 }); i >= 0 {
+		own["was"], entries = entries[i], slices.Delete(slices.Clone(entries), i, i+1)
+		for _, n := range own["was"].Value.Items() {
+			if old, ok := r.Scope.Qualify(n); ok {
+				names = append(names, old)
+			}
+		}
+	}
 	var rest gameplaydata.Listing
 	for _, entry := range slices.Backward(entries) {
 		if suffix, ok := entry.Key.Name(r.Errors); ok {
-			declareEntry(r, classes, scalar(name+suffix, entry.Key.Pos), entry.Value, rest)
+			declareEntry(r, classes, names, scalar(suffix, entry.Key.Pos), entry.Value, rest)
 			rest = gameplaydata.Listing{Next: ecs.TemplateNamed(name + suffix), Count: rest.Count + 1}
 		}
 	}
 	rest.Level = true
-	r.AddTemplate(level.Key, nil, func(t *desc.Template) { part(t, "gameplay.Listing").Value = rest.AppendBlit(nil) })
+	r.AddTemplate(level.Key, own, func(t *desc.Template) { part(t, "gameplay.Listing").Value = rest.AppendBlit(nil) })
 }
 
-func declareEntry(r *asset.Reader, classes Classes, key, value *source.Node, rest gameplaydata.Listing) {
+// oldNames joins each name that a level has had with each that its entry has had, but for today's two.
+func oldNames(r *asset.Reader, levels []string, entry string, was *source.Node) []string {
+	suffixes := []string{entry}
+	for _, n := range was.Items() {
+		if suffix, ok := n.Name(r.Errors); ok {
+			suffixes = append(suffixes, suffix)
+		}
+	}
+	var all []string
+	for _, level := range levels {
+		for _, suffix := range suffixes {
+			all = append(all, level+suffix)
+		}
+	}
+	return all[1:]
+}
+
+// declareEntry takes the qualified names of its level, today's first.
+func declareEntry(r *asset.Reader, classes Classes, levels []string, key, value *source.Node, rest gameplaydata.Listing) {
 	fields, _ := value.Fields(r.Errors, append(source.TemplateKeys(), "class", "at")...)
+	was := oldNames(r, levels, key.Text, fields["was"].Value)
+	delete(fields, "was")
 	var actor core.Actor
 	if n := fields["class"].Value; n != nil {
 		class, ok := readClass(r, classes, n)
@@ -117,8 +147,8 @@ func declareEntry(r *asset.Reader, classes Classes, key, value *source.Node, res
 			fields["from"] = source.Entry{Key: n, Value: scalar(class.Template, n.Pos)}
 		}
 	}
-	r.AddTemplate(key, fields, func(t *desc.Template) {
-		part(t, "gameplay.Listing").Value = rest.AppendBlit(nil)
+	r.AddTemplate(scalar(levels[0]+key.Text, key.Pos), fields, func(t *desc.Template) {
+		t.Was, part(t, "gameplay.Listing").Value = was, rest.AppendBlit(nil)
 		if actor.Class.Len() > 0 {
 			part(t, "core.Actor").Value = actor.AppendBlit(nil)
 		}

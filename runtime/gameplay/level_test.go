@@ -97,3 +97,15 @@ func TestPeersWithOtherLevelsHaveOtherAssets(t *testing.T) {
 	check(t, errors.Join(errA, errB))
 	equal(t, a.Hash() != b.Hash(), true)
 }
+
+func TestASaveFollowsARenamedLevelAndItsEntries(t *testing.T) {
+	before, errBefore := loadLevels(duel.Schema(), "levels: {Arena: {Gate: {from: core.Spatial}, Rock: {}, was: {}}}")
+	after, errAfter := loadLevels(duel.Schema(), "levels: {Pit: {was: Arena, Door: {was: Gate, from: Knight}, Rock: {}}}")
+	check(t, errors.Join(errBefore, errAfter))
+	old, w := duel.NewWorld(ecs.WithAssets(before)), duel.NewWorld(ecs.WithAssets(after))
+	old.Core.Match().Level = ecs.TemplateNamed("duel.Arena")
+	gate := old.Spawn(ecs.TemplateNamed("duel.ArenaGate"))
+	check(t, w.Load(old.AppendSnapshot(nil)))
+	equal(t, w.Core.Match().Level, ecs.TemplateNamed("duel.Pit"))
+	equal(t, w.HasHealth(gate), true)
+}

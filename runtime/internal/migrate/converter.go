@@ -92,14 +92,20 @@ func (p *Plan) record(name string, from, to place) converter {
 			converters[heir] = p.converter(name+"."+to.Record.Fields[heir].Name, before[i], after[heir])
 		}
 	}
+	return p.rearrange(heirs, before, after, converters, gone)
+}
+
+// rearrange moves each part of a value to its heir, or else risks it as gone. converters is by
+// new part, and nil for one that starts from its default.
+func (p *Plan) rearrange(heirs []int, before, after []place, converters []converter, gone []*Risk) converter {
 	values := make([][]byte, len(after))
 	return func(dst, old []byte) []byte {
 		r := blit.NewReader(old)
-		for i, heir := range heirs {
-			if value := before[i].Next(&r); heir >= 0 {
-				values[heir] = value
+		for i, risk := range gone {
+			if value := before[i].Next(&r); risk == nil {
+				values[heirs[i]] = value
 			} else if !bytes.Equal(value, before[i].initial) {
-				p.lose(gone[i])
+				p.lose(risk)
 			}
 		}
 		for i, convert := range converters {

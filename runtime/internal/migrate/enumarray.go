@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
@@ -58,24 +57,5 @@ func (p *Plan) enumArray(name string, from, to place) converter {
 			converters[heirs[i]], last = p.converter(name, before[i], after[heirs[i]]), i
 		}
 	}
-	values := make([][]byte, len(after))
-	return func(dst, old []byte) []byte {
-		r := blit.NewReader(old)
-		for i, risk := range gone {
-			value := from.Elem.Next(&r)
-			if risk == nil {
-				values[heirs[i]] = value
-			} else if !bytes.Equal(value, before[i].initial) {
-				p.lose(risk)
-			}
-		}
-		for i, convert := range converters {
-			if convert == nil {
-				dst = append(dst, after[i].initial...)
-			} else {
-				dst = convert(dst, values[i])
-			}
-		}
-		return dst
-	}
+	return p.rearrange(heirs, before, after, converters, gone)
 }
