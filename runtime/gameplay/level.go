@@ -92,7 +92,9 @@ func declareLevel(r *asset.Reader, classes Classes, level source.Entry) {
 	entries, _ := level.Value.Entries(r.Errors)
 	own, names := source.Fields{}, []string{name}
 	// An entry is a map or empty, so one that is named was is still an entry.
-	if i := slices.IndexFunc(entries, func(e source.Entry) bool { return e.Key.Text == "was" && e.Value.Kind != source.Map && len(e.Value.Items()) > 0 }); i >= 0 {
+	if i := slices.IndexFunc(entries, func(e source.Entry) bool {
+		return e.Key.Text == "was" && e.Value.Kind != source.Map && len(e.Value.Items()) > 0
+	}); i >= 0 {
 		own["was"], entries = entries[i], slices.Delete(slices.Clone(entries), i, i+1)
 		for _, n := range own["was"].Value.Items() {
 			if old, ok := r.Scope.Qualify(n); ok {
