@@ -40,6 +40,17 @@ func (h host) fragment(r *desc.Record) place {
 	return h.handle(r.Name, "Fragment", pointerTo(support("Fragment")), jen.Id("b").Dot("Fragment").Call(jen.Lit(r.Name)))
 }
 
+// ifDebug guards a statement that only builds with the tag ecsdebug have.
+func ifDebug(statement jen.Code) *jen.Statement { return jen.If(support("Debug")).Block(statement) }
+
+// returnSlice is the body of a method that returns a slice of the world. A system's expires with its call.
+func (h host) returnSlice(slice jen.Code, writable bool) []jen.Code {
+	if h.system == nil {
+		return []jen.Code{jen.Return(slice)}
+	}
+	return []jen.Code{ifDebug(jen.Return(support("LendSlice").Call(h.system(), slice, jen.Lit(writable)))), jen.Return(slice)}
+}
+
 // lookup emits the accessors by handle.
 func (h host) lookup(r *desc.Record, writable bool) {
 	name, fragment := h.name(r.Name), h.fragment(r)
@@ -50,11 +61,16 @@ func (h host) lookup(r *desc.Record, writable bool) {
 			jen.Return(fragment().Dot("On").Call(jen.Id("e"))))
 	}
 	columns := func() *jen.Statement { return cast(jen.Id(h.g.columnType(h.origin, r, rawColumns)), jen.Id("c")) }
+	system, viewsEnd := jen.Nil(), "the next structural change"
+	if h.system != nil {
+		system, viewsEnd = h.system(), "the system returns"
+	}
 	site{
 		receiver: h.receiver, at: cells{h.file, r, columns, selector("i")}, name: name, writable: writable,
 		params:  []jen.Code{entityParam()},
 		guard:   []jen.Code{jen.List(jen.Id("c"), jen.Id("i")).Op(":=").Add(fragment()).Dot("Find").Call(jen.Id("e")), jen.Id("c").Op("!=").Nil()},
-		missing: "e is dead or lacks it", fragment: fragment, entity: selector("e"),
+		missing: "e is dead or lacks it", fragment: fragment, entity: selector("e"), viewsEnd: viewsEnd,
+		lend: ifDebug(jen.Id("c").Op("=").Add(support("LendColumns")).Call(fragment(), system, jen.Id("e"), jen.Lit(writable))),
 	}.accessors()
 	for _, field := range r.Fields {
 		if field.Relation != "" {

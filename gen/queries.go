@@ -115,7 +115,7 @@ func (q query) iterators(owner receiver, spans, leave jen.Code) {
 func (q query) rowAccessors(row receiver, r *desc.Record, name string) {
 	table := selector("r").dot("t")
 	s := site{
-		receiver: row, at: cells{q.file, r, table.dot(q.g.stem(r.Name)), selector("r").dot("i")}, name: name, writable: q.writable(r),
+		receiver: row, at: cells{q.file, r, table.dot(q.g.stem(r.Name)), selector("r").dot("i")}, name: name, writable: q.writable(r), viewsEnd: "the loop ends",
 		fragment: table.dot("has" + q.g.stem(r.Name)), entity: func() *jen.Statement { return jen.Id("r").Dot("Entity").Call() },
 	}
 	if q.optional(r) {

@@ -58,6 +58,6 @@ func (f *file) runner(s *desc.System) jen.Code {
 		return support("Kernel").Call(jen.Lit(s.Name), jen.Id(lowerFirst(name)+"Kernel"), f.condition(s))
 	}
 	run := jen.Func().Params(jen.Id("s").Add(pointerTo(ecs("System")))).Block(
-		jen.Id("systems").Dot(name).Call(jen.Id(name+"System").Values(jen.Id("s"), jen.Id("w"))))
+		jen.Id("systems").Dot(name).Call(jen.Id(name+"System").Values(jen.Id("s"), support("Lend").Call(jen.Id("s"), jen.Id("w")))))
 	return support("Go").Call(jen.Lit(s.Name), run, f.condition(s))
 }

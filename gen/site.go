@@ -25,6 +25,10 @@ type site struct {
 	hideOff bool
 	// fragment and entity are what a fragment with a relation is set through.
 	fragment, entity place
+	// viewsEnd says when a view of a field expires, for doc comments.
+	viewsEnd string
+	// lend, if any, comes after the guard in an accessor that returns a view.
+	lend jen.Code
 }
 
 func (s site) accessors() {
@@ -42,7 +46,7 @@ func (s site) accessors() {
 	}
 	for _, l := range sequences(r) {
 		typ, value := s.view(l.typ(), s.at.pointer(l), s.writable)
-		s.forField(l[0]).getter(s.name+l.name(), "returns a view that is valid until the next structural change.", typ, value)
+		s.forField(l[0]).getter(s.name+l.name(), "returns a view that is valid until "+s.viewsEnd+".", typ, value, s.lend)
 	}
 	if r.Toggle && s.writable {
 		s.setter("Set"+s.name+"On", "switches the toggle at once.", jen.Id("on").Bool(), s.at.off().Op("=").Op("!").Id("on"))
@@ -105,7 +109,7 @@ func (s site) field(field *desc.Field) {
 
 func (s site) with(param jen.Code) []jen.Code { return append(slices.Clip(s.params), param) }
 
-func (s site) getter(name, doc string, typ, value jen.Code) {
+func (s site) getter(name, doc string, typ, value jen.Code, first ...jen.Code) {
 	if s.guard == nil {
 		s.method(name, doc).Params(s.params...).Add(typ).Block(jen.Return(value))
 		return
@@ -115,7 +119,7 @@ func (s site) getter(name, doc string, typ, value jen.Code) {
 		found, missing = jen.Op("!").Add(s.at.off()), missing+" or it is off"
 	}
 	s.method(name, doc+" ok is false if "+missing+".").Params(s.params...).Params(jen.Id("v").Add(typ), jen.Id("ok").Bool()).Block(
-		jen.If(s.guard...).Block(jen.Return(value, found)), jen.Return())
+		jen.If(s.guard...).Block(append(first, jen.Return(value, found))...), jen.Return())
 }
 
 func (s site) setter(name, doc string, param jen.Code, body ...jen.Code) {

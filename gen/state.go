@@ -54,14 +54,14 @@ func (h host) singleton(r *desc.Record, writable bool) {
 	h.method(name, "returns a copy of the singleton.").Params().Add(typ).Block(jen.Return(jen.Op("*").Add(value())))
 	for _, l := range sequences(r) {
 		viewType, view := h.view(l.typ(), l.in(value()), false)
-		h.method(name+l.name(), "returns a view of the field.").Params().Add(viewType).Block(jen.Return(view))
+		h.method(name+l.name(), "returns a view of the field.").Params().Add(viewType).Block(h.returnSlice(view, false)...)
 	}
 }
 
 func (h host) array(b *desc.Buffer, writable bool) {
 	array := h.handle(b.Name, "Array", jen.Index().Add(h.goType(b.Type)), nil)
 	h.method(h.name(b.Name), h.documented(b, "returns the "+string(h.g.schema.Lookup(b.Name).Class)+". Ask again after a restore or copy.")).
-		Params().Add(sliceType(h.goType(b.Type), writable)).Block(jen.Return(array()))
+		Params().Add(sliceType(h.goType(b.Type), writable)).Block(h.returnSlice(array(), writable)...)
 }
 
 func (h host) resource(r *desc.Resource) {

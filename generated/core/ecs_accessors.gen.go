@@ -341,6 +341,9 @@ func (w *World) SetActorID(e ecs.Entity, v uint64) bool {
 // e is dead or lacks it.
 func (w *World) ActorClass(e ecs.Entity) (v *ActorClass, ok bool) {
 	if c, i := w.actorFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.actorFragment, nil, e, true)
+		}
 		return (&(*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))).Class), true
 	}
 	return

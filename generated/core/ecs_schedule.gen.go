@@ -31,7 +31,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("core.PlaceChildren", func(s *ecs.System) {
-			systems.PlaceChildren(PlaceChildrenSystem{s, w})
+			systems.PlaceChildren(PlaceChildrenSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -188,6 +188,9 @@ func (w *World) SetLifeSeat(e ecs.Entity, v uint8) bool {
 // is dead or lacks it.
 func (w *World) LifeClass(e ecs.Entity) (v *LifeClass, ok bool) {
 	if c, i := w.lifeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.lifeFragment, nil, e, true)
+		}
 		return (&(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Class), true
 	}
 	return

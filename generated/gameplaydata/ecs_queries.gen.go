@@ -117,7 +117,7 @@ func (r LivesRow) LifeSeat() uint8 {
 	return (*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Seat
 }
 
-// LifeClass returns a view that is valid until the next structural change.
+// LifeClass returns a view that is valid until the loop ends.
 func (r LivesRow) LifeClass() ecs.ReadOnly[byte] {
 	return (&(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Class).Bytes()
 }

@@ -38,10 +38,10 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("gameplay.Decide", func(s *ecs.System) {
-			systems.Decide(DecideSystem{s, w})
+			systems.Decide(DecideSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("gameplay.Census", func(s *ecs.System) {
-			systems.Census(CensusSystem{s, w})
+			systems.Census(CensusSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

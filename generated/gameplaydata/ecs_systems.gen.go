@@ -239,10 +239,13 @@ func (s DecideSystem) SetLifeSeat(e ecs.Entity, v uint8) bool {
 	return false
 }
 
-// LifeClass returns a view that is valid until the next structural change. ok is false if e
-// is dead or lacks it.
+// LifeClass returns a view that is valid until the system returns. ok is false if e is dead
+// or lacks it.
 func (s DecideSystem) LifeClass(e ecs.Entity) (v *LifeClass, ok bool) {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.lifeFragment, s.System, e, true)
+		}
 		return (&(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Class), true
 	}
 	return
@@ -612,10 +615,13 @@ func (s CensusSystem) ActorID(e ecs.Entity) (v uint64, ok bool) {
 	return
 }
 
-// ActorClass returns a view that is valid until the next structural change. ok is false if
-// e is dead or lacks it.
+// ActorClass returns a view that is valid until the system returns. ok is false if e is
+// dead or lacks it.
 func (s CensusSystem) ActorClass(e ecs.Entity) (v ecs.ReadOnly[byte], ok bool) {
 	if c, i := s.w.coreActorFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.coreActorFragment, s.System, e, false)
+		}
 		return (&(*core.Actor)(unsafe.Add((*coreActorColumns)(c).packed, i*int(unsafe.Sizeof(core.Actor{})))).Class).Bytes(), true
 	}
 	return
@@ -824,7 +830,7 @@ func (r CensusRow) SetLifeSeat(v uint8) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Seat = v
 }
 
-// LifeClass returns a view that is valid until the next structural change.
+// LifeClass returns a view that is valid until the loop ends.
 func (r CensusRow) LifeClass() *LifeClass {
 	return (&(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Class)
 }
@@ -923,7 +929,7 @@ func (r CensusActorsRow) SetActorID(v uint64) {
 	(*core.Actor)(unsafe.Add(r.t.CoreActor.packed, r.i*int(unsafe.Sizeof(core.Actor{})))).ID = v
 }
 
-// ActorClass returns a view that is valid until the next structural change.
+// ActorClass returns a view that is valid until the loop ends.
 func (r CensusActorsRow) ActorClass() *core.ActorClass {
 	return (&(*core.Actor)(unsafe.Add(r.t.CoreActor.packed, r.i*int(unsafe.Sizeof(core.Actor{})))).Class)
 }

@@ -121,6 +121,9 @@ func (w *World) SetLaunchTracking(e ecs.Entity, v TrackingMotion) bool {
 // false if e is dead or lacks it.
 func (w *World) LaunchParamsIgnore(e ecs.Entity) (v *ParamsIgnore, ok bool) {
 	if c, i := w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.launchFragment, nil, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params.Ignore), true
 	}
 	return
@@ -130,6 +133,9 @@ func (w *World) LaunchParamsIgnore(e ecs.Entity) (v *ParamsIgnore, ok bool) {
 // is false if e is dead or lacks it.
 func (w *World) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.launchFragment, nil, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:], true
 	}
 	return
@@ -139,6 +145,9 @@ func (w *World) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
 // false if e is dead or lacks it.
 func (w *World) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.launchFragment, nil, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:], true
 	}
 	return
@@ -148,6 +157,9 @@ func (w *World) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 // false if e is dead or lacks it.
 func (w *World) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.launchFragment, nil, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:], true
 	}
 	return
@@ -1107,6 +1119,9 @@ func (w *World) SetIgnoring(e ecs.Entity, v Ignoring) bool {
 // false if e is dead or lacks it.
 func (w *World) IgnoringEntities(e ecs.Entity) (v *IgnoringEntities, ok bool) {
 	if c, i := w.ignoringFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.ignoringFragment, nil, e, true)
+		}
 		return (&(*Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(Ignoring{})))).Entities), true
 	}
 	return
@@ -1268,6 +1283,9 @@ func (w *World) SetVictimsNext(e ecs.Entity, v ecs.Entity) bool {
 // e is dead or lacks it.
 func (w *World) VictimsList(e ecs.Entity) (v *VictimsList, ok bool) {
 	if c, i := w.victimsFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.victimsFragment, nil, e, true)
+		}
 		return (&(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).List), true
 	}
 	return
@@ -1725,6 +1743,9 @@ func (w *World) SetOffspring(e ecs.Entity, v Offspring) bool {
 // false if e is dead or lacks it.
 func (w *World) OffspringChildren(e ecs.Entity) (v *OffspringChildren, ok bool) {
 	if c, i := w.offspringFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.offspringFragment, nil, e, true)
+		}
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Children), true
 	}
 	return
@@ -1734,6 +1755,9 @@ func (w *World) OffspringChildren(e ecs.Entity) (v *OffspringChildren, ok bool) 
 // false if e is dead or lacks it.
 func (w *World) OffspringAncestors(e ecs.Entity) (v *OffspringAncestors, ok bool) {
 	if c, i := w.offspringFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.offspringFragment, nil, e, true)
+		}
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Ancestors), true
 	}
 	return

@@ -69,28 +69,28 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("projectile.ClearColliders", func(s *ecs.System) {
-			systems.ClearColliders(ClearCollidersSystem{s, w})
+			systems.ClearColliders(ClearCollidersSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.NoteColliders", func(s *ecs.System) {
-			systems.NoteColliders(NoteCollidersSystem{s, w})
+			systems.NoteColliders(NoteCollidersSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.PlaceChildren", func(s *ecs.System) {
-			systems.PlaceChildren(PlaceChildrenSystem{s, w})
+			systems.PlaceChildren(PlaceChildrenSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.GatherTargets", func(s *ecs.System) {
-			systems.GatherTargets(GatherTargetsSystem{s, w})
+			systems.GatherTargets(GatherTargetsSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.Launch", func(s *ecs.System) {
-			systems.Launch(LaunchSystem{s, w})
+			systems.Launch(LaunchSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.FollowGlide", func(s *ecs.System) {
-			systems.FollowGlide(FollowGlideSystem{s, w})
+			systems.FollowGlide(FollowGlideSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.FollowHoming", func(s *ecs.System) {
-			systems.FollowHoming(FollowHomingSystem{s, w})
+			systems.FollowHoming(FollowHomingSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.EstimateReach", func(s *ecs.System) {
-			systems.EstimateReach(EstimateReachSystem{s, w})
+			systems.EstimateReach(EstimateReachSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Kernel("projectile.Age", ageKernel, nil),
 		support.Kernel("projectile.Fly", flyKernel, nil),
@@ -101,27 +101,27 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 			return landWhen(w)
 		}),
 		support.Go("projectile.PlaceColliders", func(s *ecs.System) {
-			systems.PlaceColliders(PlaceCollidersSystem{s, w})
+			systems.PlaceColliders(PlaceCollidersSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return placeCollidersWhen(w)
 		}),
 		support.Go("projectile.IndexColliders", func(s *ecs.System) {
-			systems.IndexColliders(IndexCollidersSystem{s, w})
+			systems.IndexColliders(IndexCollidersSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.Sweep", func(s *ecs.System) {
-			systems.Sweep(SweepSystem{s, w})
+			systems.Sweep(SweepSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.Penetrate", func(s *ecs.System) {
-			systems.Penetrate(PenetrateSystem{s, w})
+			systems.Penetrate(PenetrateSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.Detonate", func(s *ecs.System) {
-			systems.Detonate(DetonateSystem{s, w})
+			systems.Detonate(DetonateSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.Breed", func(s *ecs.System) {
-			systems.Breed(BreedSystem{s, w})
+			systems.Breed(BreedSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("projectile.Reap", func(s *ecs.System) {
-			systems.Reap(ReapSystem{s, w})
+			systems.Reap(ReapSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -1943,22 +1943,22 @@ func (r LaunchRow) LaunchTracking() TrackingMotion {
 	return (*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Tracking
 }
 
-// LaunchParamsIgnore returns a view that is valid until the next structural change.
+// LaunchParamsIgnore returns a view that is valid until the loop ends.
 func (r LaunchRow) LaunchParamsIgnore() ecs.ReadOnly[ecs.Entity] {
 	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Params.Ignore).Slice()
 }
 
-// LaunchInterpedForward returns a view that is valid until the next structural change.
+// LaunchInterpedForward returns a view that is valid until the loop ends.
 func (r LaunchRow) LaunchInterpedForward() ecs.ReadOnly[float32] {
 	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:]
 }
 
-// LaunchInterpedSide returns a view that is valid until the next structural change.
+// LaunchInterpedSide returns a view that is valid until the loop ends.
 func (r LaunchRow) LaunchInterpedSide() ecs.ReadOnly[float32] {
 	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:]
 }
 
-// LaunchInterpedUp returns a view that is valid until the next structural change.
+// LaunchInterpedUp returns a view that is valid until the loop ends.
 func (r LaunchRow) LaunchInterpedUp() ecs.ReadOnly[float32] {
 	return (&(*Launch)(unsafe.Add(r.t.Launch.packed, r.i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:]
 }
@@ -2050,8 +2050,8 @@ func (r LaunchRow) Offspring() (v Offspring, ok bool) {
 	return
 }
 
-// OffspringChildren returns a view that is valid until the next structural change. ok is
-// false if the entity lacks it.
+// OffspringChildren returns a view that is valid until the loop ends. ok is false if the
+// entity lacks it.
 func (r LaunchRow) OffspringChildren() (v ecs.ReadOnly[Child], ok bool) {
 	if r.t.hasOffspring != nil {
 		return (&(*Offspring)(unsafe.Add(r.t.Offspring.packed, r.i*int(unsafe.Sizeof(Offspring{})))).Children).Slice(), true
@@ -2059,8 +2059,8 @@ func (r LaunchRow) OffspringChildren() (v ecs.ReadOnly[Child], ok bool) {
 	return
 }
 
-// OffspringAncestors returns a view that is valid until the next structural change. ok is
-// false if the entity lacks it.
+// OffspringAncestors returns a view that is valid until the loop ends. ok is false if the
+// entity lacks it.
 func (r LaunchRow) OffspringAncestors() (v ecs.ReadOnly[ecs.TemplateID], ok bool) {
 	if r.t.hasOffspring != nil {
 		return (&(*Offspring)(unsafe.Add(r.t.Offspring.packed, r.i*int(unsafe.Sizeof(Offspring{})))).Ancestors).Slice(), true
@@ -4542,8 +4542,8 @@ func (r SweepRow) Ignoring() (v Ignoring, ok bool) {
 	return
 }
 
-// IgnoringEntities returns a view that is valid until the next structural change. ok is
-// false if the entity lacks it.
+// IgnoringEntities returns a view that is valid until the loop ends. ok is false if the
+// entity lacks it.
 func (r SweepRow) IgnoringEntities() (v ecs.ReadOnly[ecs.Entity], ok bool) {
 	if r.t.hasIgnoring != nil {
 		return (&(*Ignoring)(unsafe.Add(r.t.Ignoring.packed, r.i*int(unsafe.Sizeof(Ignoring{})))).Entities).Slice(), true
@@ -5075,10 +5075,13 @@ func (s PenetrateSystem) SetVictimsNext(e ecs.Entity, v ecs.Entity) bool {
 	return false
 }
 
-// VictimsList returns a view that is valid until the next structural change. ok is false if
-// e is dead or lacks it.
+// VictimsList returns a view that is valid until the system returns. ok is false if e is
+// dead or lacks it.
 func (s PenetrateSystem) VictimsList(e ecs.Entity) (v *VictimsList, ok bool) {
 	if c, i := s.w.victimsFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.victimsFragment, s.System, e, true)
+		}
 		return (&(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).List), true
 	}
 	return
@@ -5517,8 +5520,8 @@ func (r PenetrateRow) Ignoring() (v Ignoring, ok bool) {
 	return
 }
 
-// IgnoringEntities returns a view that is valid until the next structural change. ok is
-// false if the entity lacks it.
+// IgnoringEntities returns a view that is valid until the loop ends. ok is false if the
+// entity lacks it.
 func (r PenetrateRow) IgnoringEntities() (v ecs.ReadOnly[ecs.Entity], ok bool) {
 	if r.t.hasIgnoring != nil {
 		return (&(*Ignoring)(unsafe.Add(r.t.Ignoring.packed, r.i*int(unsafe.Sizeof(Ignoring{})))).Entities).Slice(), true
@@ -6030,10 +6033,13 @@ func (s DetonateSystem) Ignoring(e ecs.Entity) (v Ignoring, ok bool) {
 	return
 }
 
-// IgnoringEntities returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// IgnoringEntities returns a view that is valid until the system returns. ok is false if e
+// is dead or lacks it.
 func (s DetonateSystem) IgnoringEntities(e ecs.Entity) (v ecs.ReadOnly[ecs.Entity], ok bool) {
 	if c, i := s.w.ignoringFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.ignoringFragment, s.System, e, false)
+		}
 		return (&(*Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(Ignoring{})))).Entities).Slice(), true
 	}
 	return
@@ -6934,37 +6940,49 @@ func (s BreedSystem) SetLaunchTracking(e ecs.Entity, v TrackingMotion) bool {
 	return false
 }
 
-// LaunchParamsIgnore returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// LaunchParamsIgnore returns a view that is valid until the system returns. ok is false if
+// e is dead or lacks it.
 func (s BreedSystem) LaunchParamsIgnore(e ecs.Entity) (v *ParamsIgnore, ok bool) {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params.Ignore), true
 	}
 	return
 }
 
-// LaunchInterpedForward returns a view that is valid until the next structural change. ok
-// is false if e is dead or lacks it.
+// LaunchInterpedForward returns a view that is valid until the system returns. ok is false
+// if e is dead or lacks it.
 func (s BreedSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:], true
 	}
 	return
 }
 
-// LaunchInterpedSide returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// LaunchInterpedSide returns a view that is valid until the system returns. ok is false if
+// e is dead or lacks it.
 func (s BreedSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:], true
 	}
 	return
 }
 
-// LaunchInterpedUp returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// LaunchInterpedUp returns a view that is valid until the system returns. ok is false if e
+// is dead or lacks it.
 func (s BreedSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
+		}
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:], true
 	}
 	return
@@ -6992,19 +7010,25 @@ func (s BreedSystem) SetOffspring(e ecs.Entity, v Offspring) bool {
 	return false
 }
 
-// OffspringChildren returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// OffspringChildren returns a view that is valid until the system returns. ok is false if e
+// is dead or lacks it.
 func (s BreedSystem) OffspringChildren(e ecs.Entity) (v *OffspringChildren, ok bool) {
 	if c, i := s.w.offspringFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.offspringFragment, s.System, e, true)
+		}
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Children), true
 	}
 	return
 }
 
-// OffspringAncestors returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// OffspringAncestors returns a view that is valid until the system returns. ok is false if
+// e is dead or lacks it.
 func (s BreedSystem) OffspringAncestors(e ecs.Entity) (v *OffspringAncestors, ok bool) {
 	if c, i := s.w.offspringFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.offspringFragment, s.System, e, true)
+		}
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Ancestors), true
 	}
 	return

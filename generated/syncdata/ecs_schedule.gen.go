@@ -30,7 +30,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("sync.BeginTick", func(s *ecs.System) {
-			systems.BeginTick(BeginTickSystem{s, w})
+			systems.BeginTick(BeginTickSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -54,6 +54,8 @@ func ofProgram(stack []uintptr) (found bool) {
 		switch name := frame.Function; {
 		case strings.HasSuffix(name, "/alloctest.profiled"):
 			return false
+		case strings.Contains(name, "/runtime/internal/borrow."), strings.Contains(name, "/runtime/internal/store.(*Lender)."):
+			return false // the checks of a build with the tag ecsdebug
 		case name == "runtime.buildTypeAssertCache", name == "runtime.buildInterfaceSwitchCache":
 			return false // made once for each type, at a random moment
 		case name != "" && !strings.HasPrefix(name, "runtime.") && !strings.HasPrefix(name, "internal/"):

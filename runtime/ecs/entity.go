@@ -11,7 +11,8 @@ type Entity = store.Entity
 func EntityFromBits(bits uint64) Entity { return store.EntityFromBits(bits) }
 
 // ReadOnly is a slice of the world's memory that must not be written to. It
-// costs what a slice does; `ecsgen vet` reports writes through it.
+// costs what a slice does; `ecsgen vet` reports writes through it, and in a build
+// with the tag ecsdebug they panic.
 type ReadOnly[T any] []T
 
 // The compiler passes on the body of another package's method only if this

@@ -60,8 +60,19 @@ func Resource[T any, P interface {
 }](b Binder) *T {
 	r := new(T)
 	b.w.AddResource(P(r))
+	var spare *T
+	b.w.AddSwap(func() {
+		if spare == nil {
+			spare = new(T)
+		}
+		*r, *spare = *spare, *r
+	})
 	return r
 }
+
+// SwapResources sets a world's resources aside, and a second call puts them back. The
+// sync test thereby rolls a world back without resetting those of its first runs.
+func SwapResources(w *ecs.World) { (*store.World)(w).SwapResources() }
 
 // Shown returns the events of the last step.
 func Shown[T any](q *Events) ecs.ReadOnly[T] { return store.Shown[T](q) }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // An Option changes how ticks are checked.
@@ -93,6 +94,9 @@ func (c *Checker) StepFrame(frame *ecs.Frame) error {
 		c.history = nil // a snapshot with a bad value may not restore
 		return err
 	}
+	// The first runs keep their resources, as a peer does that never rolls back.
+	support.SwapResources(c.world)
+	defer support.SwapResources(c.world)
 	c.world.CopyFrom(c.history[0].before)
 	err := c.again(c.history, "a rollback")
 	if err == nil {

@@ -37,7 +37,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
 		support.Kernel("barrage.Walk", walkKernel, nil),
 		support.Go("barrage.Reload", func(s *ecs.System) {
-			systems.Reload(ReloadSystem{s, w})
+			systems.Reload(ReloadSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -57,33 +57,33 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("game.Muster", func(s *ecs.System) {
-			systems.Muster(MusterSystem{s, w})
+			systems.Muster(MusterSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return musterWhen(w)
 		}),
 		support.Go("game.Pilot", func(s *ecs.System) {
-			systems.Pilot(PilotSystem{s, w})
+			systems.Pilot(PilotSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Kernel("game.Swarm", swarmKernel, nil),
 		support.Kernel("game.Move", moveKernel, nil),
 		support.Go("game.Shoot", func(s *ecs.System) {
-			systems.Shoot(ShootSystem{s, w})
+			systems.Shoot(ShootSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return shootWhen(w)
 		}),
 		support.Go("game.Scan", func(s *ecs.System) {
-			systems.Scan(ScanSystem{s, w})
+			systems.Scan(ScanSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Hunt", func(s *ecs.System) {
-			systems.Hunt(HuntSystem{s, w})
+			systems.Hunt(HuntSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Hurt", func(s *ecs.System) {
-			systems.Hurt(HurtSystem{s, w})
+			systems.Hurt(HurtSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return hurtWhen(w)
 		}),
 		support.Go("game.Capture", func(s *ecs.System) {
-			systems.Capture(CaptureSystem{s, w})
+			systems.Capture(CaptureSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return captureWhen(w)
 		}),

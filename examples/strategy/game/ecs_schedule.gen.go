@@ -45,38 +45,38 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("game.Enlist", func(s *ecs.System) {
-			systems.Enlist(EnlistSystem{s, w})
+			systems.Enlist(EnlistSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Fortify", func(s *ecs.System) {
-			systems.Fortify(FortifySystem{s, w})
+			systems.Fortify(FortifySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Direct", func(s *ecs.System) {
-			systems.Direct(DirectSystem{s, w})
+			systems.Direct(DirectSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Equip", func(s *ecs.System) {
-			systems.Equip(EquipSystem{s, w})
+			systems.Equip(EquipSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Steer", func(s *ecs.System) {
-			systems.Steer(SteerSystem{s, w})
+			systems.Steer(SteerSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Kernel("game.Walk", walkKernel, nil),
 		support.Go("game.Scout", func(s *ecs.System) {
-			systems.Scout(ScoutSystem{s, w})
+			systems.Scout(ScoutSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Aim", func(s *ecs.System) {
-			systems.Aim(AimSystem{s, w})
+			systems.Aim(AimSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Fire", func(s *ecs.System) {
-			systems.Fire(FireSystem{s, w})
+			systems.Fire(FireSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Bury", func(s *ecs.System) {
-			systems.Bury(BurySystem{s, w})
+			systems.Bury(BurySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Census", func(s *ecs.System) {
-			systems.Census(CensusSystem{s, w})
+			systems.Census(CensusSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Disarm", func(s *ecs.System) {
-			systems.Disarm(DisarmSystem{s, w})
+			systems.Disarm(DisarmSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return disarmWhen(w)
 		}),

@@ -25,11 +25,17 @@ func (s EnlistSystem) RecruitCommands() iter.Seq2[ecs.Seat, Recruit] {
 
 // Roster returns the asset. Ask again after a restore or copy.
 func (s EnlistSystem) Roster() ecs.ReadOnly[ecs.TemplateID] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.rosterArray, false)
+	}
 	return s.w.rosterArray
 }
 
 // Homes returns the asset. Ask again after a restore or copy.
 func (s EnlistSystem) Homes() ecs.ReadOnly[Cell] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.homesArray, false)
+	}
 	return s.w.homesArray
 }
 
@@ -209,11 +215,17 @@ func (s FortifySystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s FortifySystem) Visible() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.visibleArray, false)
+	}
 	return s.w.visibleArray
 }
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (s FortifySystem) Walls() []bool {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.wallsArray, true)
+	}
 	return s.w.wallsArray
 }
 
@@ -654,11 +666,17 @@ type SteerSystem struct {
 
 // Terrain returns the asset. Ask again after a restore or copy.
 func (s SteerSystem) Terrain() ecs.ReadOnly[Ground] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.terrainArray, false)
+	}
 	return s.w.terrainArray
 }
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (s SteerSystem) Walls() ecs.ReadOnly[bool] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.wallsArray, false)
+	}
 	return s.w.wallsArray
 }
 
@@ -856,6 +874,9 @@ type ScoutSystem struct {
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s ScoutSystem) Visible() []uint8 {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.visibleArray, true)
+	}
 	return s.w.visibleArray
 }
 
@@ -997,6 +1018,9 @@ type AimSystem struct {
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s AimSystem) Visible() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.visibleArray, false)
+	}
 	return s.w.visibleArray
 }
 

@@ -299,6 +299,9 @@ func (w *World) SetRouteLoop(e ecs.Entity, v bool) bool {
 // e is dead or lacks it.
 func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Stops), true
 	}
 	return
@@ -308,6 +311,9 @@ func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 // is dead or lacks it.
 func (w *World) RouteAmmo(e ecs.Entity) (v []uint16, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Ammo)[:], true
 	}
 	return
@@ -317,6 +323,9 @@ func (w *World) RouteAmmo(e ecs.Entity) (v []uint16, ok bool) {
 // e is dead or lacks it.
 func (w *World) RouteLabel(e ecs.Entity) (v *RouteLabel, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Label), true
 	}
 	return
@@ -395,6 +404,9 @@ func (w *World) SetOrdersNext(e ecs.Entity, v Waypoint) bool {
 // e is dead or lacks it.
 func (w *World) OrdersQueue(e ecs.Entity) (v *OrdersQueue, ok bool) {
 	if c, i := w.ordersFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.ordersFragment, nil, e, true)
+		}
 		return (*OrdersQueue)(unsafe.Add((*ordersColumns)(c).Queue, i*int(unsafe.Sizeof(OrdersQueue{})))), true
 	}
 	return
@@ -404,6 +416,9 @@ func (w *World) OrdersQueue(e ecs.Entity) (v *OrdersQueue, ok bool) {
 // e is dead or lacks it.
 func (w *World) OrdersSlots(e ecs.Entity) (v []uint8, ok bool) {
 	if c, i := w.ordersFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.ordersFragment, nil, e, true)
+		}
 		return (*[3]uint8)(unsafe.Add((*ordersColumns)(c).Slots, i*int(unsafe.Sizeof([3]uint8{}))))[:], true
 	}
 	return

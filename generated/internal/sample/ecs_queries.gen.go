@@ -460,8 +460,7 @@ func (r LivingRow) RouteLoop() (v bool, ok bool) {
 	return
 }
 
-// RouteStops returns a view that is valid until the next structural change. ok is false if
-// the entity lacks it.
+// RouteStops returns a view that is valid until the loop ends. ok is false if the entity lacks it.
 func (r LivingRow) RouteStops() (v ecs.ReadOnly[Waypoint], ok bool) {
 	if r.t.hasRoute != nil {
 		return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Stops).Slice(), true
@@ -469,8 +468,7 @@ func (r LivingRow) RouteStops() (v ecs.ReadOnly[Waypoint], ok bool) {
 	return
 }
 
-// RouteAmmo returns a view that is valid until the next structural change. ok is false if
-// the entity lacks it.
+// RouteAmmo returns a view that is valid until the loop ends. ok is false if the entity lacks it.
 func (r LivingRow) RouteAmmo() (v ecs.ReadOnly[uint16], ok bool) {
 	if r.t.hasRoute != nil {
 		return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Ammo)[:], true
@@ -478,8 +476,7 @@ func (r LivingRow) RouteAmmo() (v ecs.ReadOnly[uint16], ok bool) {
 	return
 }
 
-// RouteLabel returns a view that is valid until the next structural change. ok is false if
-// the entity lacks it.
+// RouteLabel returns a view that is valid until the loop ends. ok is false if the entity lacks it.
 func (r LivingRow) RouteLabel() (v ecs.ReadOnly[byte], ok bool) {
 	if r.t.hasRoute != nil {
 		return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Label).Bytes(), true
@@ -644,17 +641,17 @@ func (r PlannersRow) SetRouteLoop(v bool) {
 	(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Loop = v
 }
 
-// RouteStops returns a view that is valid until the next structural change.
+// RouteStops returns a view that is valid until the loop ends.
 func (r PlannersRow) RouteStops() *RouteStops {
 	return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Stops)
 }
 
-// RouteAmmo returns a view that is valid until the next structural change.
+// RouteAmmo returns a view that is valid until the loop ends.
 func (r PlannersRow) RouteAmmo() []uint16 {
 	return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Ammo)[:]
 }
 
-// RouteLabel returns a view that is valid until the next structural change.
+// RouteLabel returns a view that is valid until the loop ends.
 func (r PlannersRow) RouteLabel() *RouteLabel {
 	return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Label)
 }
@@ -689,12 +686,12 @@ func (r PlannersRow) SetOrdersNext(v Waypoint) {
 		*(*float64)(unsafe.Add(r.t.Orders.NextCost, r.i*8)) = v.Wait, v.At.X, v.At.Y, v.Cost
 }
 
-// OrdersQueue returns a view that is valid until the next structural change.
+// OrdersQueue returns a view that is valid until the loop ends.
 func (r PlannersRow) OrdersQueue() *OrdersQueue {
 	return (*OrdersQueue)(unsafe.Add(r.t.Orders.Queue, r.i*int(unsafe.Sizeof(OrdersQueue{}))))
 }
 
-// OrdersSlots returns a view that is valid until the next structural change.
+// OrdersSlots returns a view that is valid until the loop ends.
 func (r PlannersRow) OrdersSlots() []uint8 {
 	return (*[3]uint8)(unsafe.Add(r.t.Orders.Slots, r.i*int(unsafe.Sizeof([3]uint8{}))))[:]
 }

@@ -43,19 +43,19 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		}),
 		support.Kernel("sample.Drain", drainKernel, nil),
 		support.Go("sample.Early", func(s *ecs.System) {
-			systems.Early(EarlySystem{s, w})
+			systems.Early(EarlySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("sample.Watch", func(s *ecs.System) {
-			systems.Watch(WatchSystem{s, w})
+			systems.Watch(WatchSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("sample.Greet", func(s *ecs.System) {
-			systems.Greet(GreetSystem{s, w})
+			systems.Greet(GreetSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("sample.Work", func(s *ecs.System) {
-			systems.Work(WorkSystem{s, w})
+			systems.Work(WorkSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("sample.Late", func(s *ecs.System) {
-			systems.Late(LateSystem{s, w})
+			systems.Late(LateSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return lateWhen(w)
 		}),

@@ -40,7 +40,15 @@ func (s EarlySystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (s EarlySystem) Tiles() []uint8 {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.tilesArray, true)
+	}
 	return s.w.tilesArray
+}
+
+// Cache returns the resource, which every restore and copy resets.
+func (s EarlySystem) Cache() *Cache {
+	return s.w.cacheResource
 }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
@@ -274,12 +282,23 @@ func (s WorkSystem) Rules() Rules {
 
 // RulesWinners returns a view of the field.
 func (s WorkSystem) RulesWinners() ecs.ReadOnly[Team] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.rulesSingleton.Winners.Slice(), false)
+	}
 	return s.w.rulesSingleton.Winners.Slice()
 }
 
 // Terrain returns the asset. Ask again after a restore or copy.
 func (s WorkSystem) Terrain() ecs.ReadOnly[float32] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.terrainArray, false)
+	}
 	return s.w.terrainArray
+}
+
+// Cache returns the resource, which every restore and copy resets.
+func (s WorkSystem) Cache() *Cache {
+	return s.w.cacheResource
 }
 
 // HasHealth reports whether e is alive and has the fragment.
@@ -649,28 +668,37 @@ func (s LateSystem) RouteLoop(e ecs.Entity) (v bool, ok bool) {
 	return
 }
 
-// RouteStops returns a view that is valid until the next structural change. ok is false if
-// e is dead or lacks it.
+// RouteStops returns a view that is valid until the system returns. ok is false if e is
+// dead or lacks it.
 func (s LateSystem) RouteStops(e ecs.Entity) (v ecs.ReadOnly[Waypoint], ok bool) {
 	if c, i := s.w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.routeFragment, s.System, e, false)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Stops).Slice(), true
 	}
 	return
 }
 
-// RouteAmmo returns a view that is valid until the next structural change. ok is false if e
-// is dead or lacks it.
+// RouteAmmo returns a view that is valid until the system returns. ok is false if e is dead
+// or lacks it.
 func (s LateSystem) RouteAmmo(e ecs.Entity) (v ecs.ReadOnly[uint16], ok bool) {
 	if c, i := s.w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.routeFragment, s.System, e, false)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Ammo)[:], true
 	}
 	return
 }
 
-// RouteLabel returns a view that is valid until the next structural change. ok is false if
-// e is dead or lacks it.
+// RouteLabel returns a view that is valid until the system returns. ok is false if e is
+// dead or lacks it.
 func (s LateSystem) RouteLabel(e ecs.Entity) (v ecs.ReadOnly[byte], ok bool) {
 	if c, i := s.w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.routeFragment, s.System, e, false)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Label).Bytes(), true
 	}
 	return
@@ -725,19 +753,25 @@ func (s LateSystem) SetOrdersNext(e ecs.Entity, v Waypoint) bool {
 	return false
 }
 
-// OrdersQueue returns a view that is valid until the next structural change. ok is false if
-// e is dead or lacks it.
+// OrdersQueue returns a view that is valid until the system returns. ok is false if e is
+// dead or lacks it.
 func (s LateSystem) OrdersQueue(e ecs.Entity) (v *OrdersQueue, ok bool) {
 	if c, i := s.w.ordersFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.ordersFragment, s.System, e, true)
+		}
 		return (*OrdersQueue)(unsafe.Add((*ordersColumns)(c).Queue, i*int(unsafe.Sizeof(OrdersQueue{})))), true
 	}
 	return
 }
 
-// OrdersSlots returns a view that is valid until the next structural change. ok is false if
-// e is dead or lacks it.
+// OrdersSlots returns a view that is valid until the system returns. ok is false if e is
+// dead or lacks it.
 func (s LateSystem) OrdersSlots(e ecs.Entity) (v []uint8, ok bool) {
 	if c, i := s.w.ordersFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.ordersFragment, s.System, e, true)
+		}
 		return (*[3]uint8)(unsafe.Add((*ordersColumns)(c).Slots, i*int(unsafe.Sizeof([3]uint8{}))))[:], true
 	}
 	return

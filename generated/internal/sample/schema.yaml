@@ -94,7 +94,7 @@ systems:
   Early:
     phase: First
     read: [Died, input, Build]
-    write: [Tiles]
+    write: [Tiles, Cache]
     spawn: [Mover, template]
   Watch:
     changed: [Health, Route]
@@ -110,7 +110,7 @@ systems:
   Work:
     parallel: true
     write: [Velocity]
-    read: [Position, Rules, Terrain]
+    read: [Position, Rules, Terrain, Cache]
     lookup: [Health, Target]
     queries: {Others: {read: [Health]}}
     emit: [Died, Ping]

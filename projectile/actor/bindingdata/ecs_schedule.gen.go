@@ -44,10 +44,10 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("binding.Obey", func(s *ecs.System) {
-			systems.Obey(ObeySystem{s, w})
+			systems.Obey(ObeySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("binding.Witness", func(s *ecs.System) {
-			systems.Witness(WitnessSystem{s, w})
+			systems.Witness(WitnessSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -275,6 +275,9 @@ func (s WitnessSystem) Ledger() gameplaydata.Ledger {
 
 // LedgerRecent returns a view of the field.
 func (s WitnessSystem) LedgerRecent() ecs.ReadOnly[core.Phase] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.gameplayLedgerSingleton.Recent[:], false)
+	}
 	return s.w.gameplayLedgerSingleton.Recent[:]
 }
 

@@ -37,10 +37,10 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
 		support.Kernel("arena.Walk", walkKernel, nil),
 		support.Go("arena.Fire", func(s *ecs.System) {
-			systems.Fire(FireSystem{s, w})
+			systems.Fire(FireSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("arena.Envenom", func(s *ecs.System) {
-			systems.Envenom(EnvenomSystem{s, w})
+			systems.Envenom(EnvenomSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

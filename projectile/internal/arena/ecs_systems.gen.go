@@ -230,37 +230,49 @@ func (s FireSystem) SetLaunchTracking(e ecs.Entity, v projectiledata.TrackingMot
 	return false
 }
 
-// LaunchParamsIgnore returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// LaunchParamsIgnore returns a view that is valid until the system returns. ok is false if
+// e is dead or lacks it.
 func (s FireSystem) LaunchParamsIgnore(e ecs.Entity) (v *projectiledata.ParamsIgnore, ok bool) {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params.Ignore), true
 	}
 	return
 }
 
-// LaunchInterpedForward returns a view that is valid until the next structural change. ok
-// is false if e is dead or lacks it.
+// LaunchInterpedForward returns a view that is valid until the system returns. ok is false
+// if e is dead or lacks it.
 func (s FireSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Forward)[:], true
 	}
 	return
 }
 
-// LaunchInterpedSide returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// LaunchInterpedSide returns a view that is valid until the system returns. ok is false if
+// e is dead or lacks it.
 func (s FireSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Side)[:], true
 	}
 	return
 }
 
-// LaunchInterpedUp returns a view that is valid until the next structural change. ok is
-// false if e is dead or lacks it.
+// LaunchInterpedUp returns a view that is valid until the system returns. ok is false if e
+// is dead or lacks it.
 func (s FireSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Up)[:], true
 	}
 	return

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // An Archetype spawns entities of one shape into one world.
@@ -66,6 +67,9 @@ func (a *Archetype) destination() *plan {
 // Its calls are all its last act, so that it keeps nothing on the stack. It loads
 // before it stores, since some processors hold a load until all earlier stores have addresses.
 func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
+	if borrow.Checked {
+		a.w.lender.spawning()
+	}
 	w, d := a.w, &a.direct
 	if w.depth > 0 {
 		d = &a.staged
@@ -189,6 +193,9 @@ func (a *Archetype) born(t *table, row int) {
 // Reserve makes room for n more entities of the template.
 func (w *World) Reserve(t *Template, n int) {
 	w.MustBeIdle("Reserve")
+	if borrow.Checked {
+		w.lender.changing()
+	}
 	target := w.archetypeOf(t).table()
 	target.reserve(target.len + n)
 	w.reserveSlots(w.live + n)

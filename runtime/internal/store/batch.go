@@ -3,12 +3,17 @@ package store
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // wholeTables returns the query's tables if a batch can move each in one piece:
 // no loop is running, every row matches, and no row needs attention of its own.
 func (q *Query) wholeTables(w *World) (tables []*table, ok bool) {
 	q.mustBeOf(w)
+	if borrow.Checked {
+		w.lender.changing()
+	}
 	if w.depth > 0 || q.filtered() {
 		return nil, false
 	}

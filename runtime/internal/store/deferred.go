@@ -1,6 +1,10 @@
 package store
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+)
 
 type opKind uint8
 
@@ -89,6 +93,9 @@ func (w *World) Enter() { w.depth++ }
 
 // Leave ends a loop, and applies the deferred changes if it was the outermost.
 func (w *World) Leave() {
+	if borrow.Checked && w.depth == 1 {
+		w.lender.End(borrow.UntilLoopEnds)
+	}
 	if w.depth == 1 && len(w.pending.ops)+len(w.pending.strips)+len(w.staging) > 0 {
 		w.flush()
 	}
@@ -99,6 +106,10 @@ func (w *World) Leave() {
 // applies the other changes in call order. Each was checked when it was queued,
 // and no slot is reused meanwhile.
 func (w *World) flush() {
+	if borrow.Checked {
+		w.lender.End(borrow.UntilChange)
+		w.lender.End(borrow.UntilSpawn)
+	}
 	for _, staged := range w.staging {
 		w.admit(staged)
 	}
@@ -146,6 +157,9 @@ func (w *World) stored(e Entity) bool { return w.slots[e.index].table != 0 }
 // Despawn ends e. Only the first call for an entity returns true. Inside a loop
 // the handle is dead at once, and its row goes when the loop ends.
 func (w *World) Despawn(e Entity) bool {
+	if borrow.Checked {
+		w.lender.changing()
+	}
 	if !w.Alive(e) {
 		return false
 	}

@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // Events queues one kind of event. Each reading system sees each event once, and
@@ -14,6 +16,7 @@ type Events struct {
 	cursors []int
 	// Presentation sees items[from:to].
 	from, to int
+	w        *World
 }
 
 // Events returns the queue of the named event.
@@ -25,7 +28,12 @@ func (w *World) Events(name string) *Events {
 func (q *Events) Emit(value unsafe.Pointer) { copyValue(q.items.push(), value, q.items.codec.size) }
 
 // Shown returns the events of the last step as a slice of their Go type.
-func Shown[T any](q *Events) []T { return Values[T](&q.items)[q.from:q.to:q.to] }
+func Shown[T any](q *Events) []T {
+	if borrow.Checked {
+		return LendSlice(q.w.lender, borrow.UntilStep, Values[T](&q.items)[q.from:q.to], false)
+	}
+	return Values[T](&q.items)[q.from:q.to:q.to]
+}
 
 func (q *Events) beginStep() {
 	done := q.to

@@ -2,6 +2,8 @@ package store
 
 import (
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // A Fragment reaches one kind of fragment by handle.
@@ -115,6 +117,9 @@ func (f *Fragment) gather(value unsafe.Pointer, columns []column, row int) {
 // Add gives e the fragment, or overwrites it, and switches it on. It returns
 // false if e is dead or a relation is refused.
 func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
+	if borrow.Checked {
+		f.w.lender.changing()
+	}
 	w := f.w
 	if !w.Alive(e) {
 		return false
@@ -175,6 +180,9 @@ func (f *Fragment) overwrite(columns []column, lo, n int, value unsafe.Pointer) 
 // Remove takes the fragment from e. It returns false if e is dead or lacks it;
 // inside a loop, the changes that are already deferred count.
 func (f *Fragment) Remove(e Entity) bool {
+	if borrow.Checked {
+		f.w.lender.changing()
+	}
 	w := f.w
 	if !w.Alive(e) {
 		return false

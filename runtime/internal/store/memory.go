@@ -81,7 +81,7 @@ func (a *Array) resize(n int) {
 	if n > a.cap {
 		old := a.bytes()
 		a.cap = max(n, 2*a.cap)
-		a.data = allocate(a.cap * a.codec.size)
+		a.data = allocateLendable(a.cap * a.codec.size)
 		copy(bytesAt(a.data, len(old)), old)
 	}
 	a.len = n

@@ -4,12 +4,16 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // Show sets the tick of a world that mirrors another and is never stepped. It drops
 // the events and removals that wait for systems, and shows the events that emit emits.
 func (w *World) Show(tick uint64, emit func()) {
 	w.MustBeIdle("Update")
+	if borrow.Checked {
+		w.lender.End(borrow.UntilStep)
+	}
 	w.tick = tick
 	for i := range w.fragments {
 		for k := range w.fragments[i].removals {

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // A pool is a world's worker goroutines. It refers to the world only during a
@@ -116,6 +118,9 @@ func (p *pool) run(j job, n int, name string) {
 }
 
 func (p *pool) serve(lane int, wake <-chan struct{}) {
+	if borrow.Checked {
+		borrow.PanicOnFault()
+	}
 	for range wake {
 		seen := int64(-1)
 		for idle := 0; idle < spins || idle < stepSpins && p.stepping.Load(); idle++ {
@@ -148,6 +153,9 @@ func (p *pool) drain(first int) {
 func (p *pool) runPart(i int) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			if borrow.Checked {
+				cause = borrow.Explain(cause)
+			}
 			failure := fmt.Sprintf("%v\n\nin system %s:\n%s", cause, p.name, debug.Stack())
 			p.failure.CompareAndSwap(nil, &failure)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // A Kernel runs rows [lo, hi) of a span's columns.
@@ -124,6 +125,9 @@ func (s *Schedule) Step() {
 func (w *World) beginStep() {
 	w.setStepping(true)
 	w.spawned = w.spawned[:0]
+	if borrow.Checked {
+		w.lender.End(borrow.UntilStep)
+	}
 }
 
 func (t *task) due() bool {
@@ -142,7 +146,11 @@ func (t *task) run() bool {
 	if runs {
 		w.Enter()
 		t.begin()
-		t.call()
+		if borrow.Checked {
+			t.callChecked()
+		} else {
+			t.call()
+		}
 		t.end()
 		w.Leave()
 	}

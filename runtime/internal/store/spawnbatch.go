@@ -4,11 +4,16 @@ import (
 	"fmt"
 	"slices"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // spawnRows makes n equal entities. It returns their part of the table's handle
 // column, which the next structural change rewrites, so callers pass on only copies.
 func (a *Archetype) spawnRows(n int, value unsafe.Pointer) []Entity {
+	if borrow.Checked {
+		a.w.lender.spawning()
+	}
 	if n < 0 {
 		panic(fmt.Sprintf("ecs: cannot spawn %d entities: give a count of 0 or more", n))
 	}
@@ -74,6 +79,9 @@ func Inlined(body func() []Entity) []Entity { return body() }
 func (a *Archetype) SpawnBatchInStep(n int, value unsafe.Pointer) []Entity {
 	w, lo := a.w, len(a.w.spawned)
 	w.spawned = append(w.spawned, a.spawnRows(n, value)...)
+	if borrow.Checked {
+		return w.lender.handles(w.spawned[lo:])
+	}
 	return slices.Clip(w.spawned[lo:])
 }
 

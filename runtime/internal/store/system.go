@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // A System is what one call of a system's function runs with: the whole system,
@@ -89,25 +90,52 @@ func (w *World) system(d *desc.System) *System {
 }
 
 // World returns the world that it runs on.
-func (s *System) World() *World { return s.w }
+func (s *System) World() *World {
+	if borrow.Checked {
+		s.mustBeRunning()
+	}
+	return s.w
+}
 
 // Spans returns the rows of the system's own query that this call covers.
-func (s *System) Spans() []Span { return s.spans }
+func (s *System) Spans() []Span {
+	if borrow.Checked && s.desc.Query != nil {
+		return s.w.lender.Spans(s.queries[0], s.spans)
+	}
+	return s.spans
+}
 
 // Query returns the i-th of desc.System.AllQueries.
-func (s *System) Query(i int) *Query { return s.queries[i] }
+func (s *System) Query(i int) *Query {
+	if borrow.Checked {
+		s.mustBeRunning()
+	}
+	return s.queries[i]
+}
 
 // Random returns the stream of this call.
-func (s *System) Random() *detmath.Rand { return &s.rand }
+func (s *System) Random() *detmath.Rand {
+	if borrow.Checked {
+		own := unsafe.Pointer(&s.rand)
+		return (*detmath.Rand)(s.World().lender.Copy(borrow.UntilLoopEnds, own, own, int(unsafe.Sizeof(s.rand)), true))
+	}
+	return &s.rand
+}
 
 // Unread returns the events of the system's i-th reader that it has not seen.
 func Unread[T any](s *System, i int) []T {
 	r := &s.readers[i]
+	if borrow.Checked {
+		return LendSlice(s.World().lender, borrow.UntilLoopEnds, Values[T](&r.events.items)[*r.cursor:r.end], false)
+	}
 	return Values[T](&r.events.items)[*r.cursor:r.end:r.end]
 }
 
 // Removed returns the log of the i-th of desc.System.Removed.
 func Removed[T any](s *System, i int) ([]Entity, []T) {
+	if borrow.Checked {
+		s.mustBeRunning()
+	}
 	return Values[Entity](&s.removals[i].entities), Values[T](&s.removals[i].values)
 }
 
@@ -118,12 +146,20 @@ func (s *System) QueueSpawn(a *Archetype, value unsafe.Pointer) {
 
 // QueueTemplate is World.Spawn for a part. It reports whether the template exists.
 func (s *System) QueueTemplate(id uint32) bool {
+	if borrow.Checked {
+		s.mustBeRunning()
+	}
 	s.effects.add(op{kind: opSpawn, entity: Entity{index: id}}, nil, 0)
 	return s.w.Template(id) != nil
 }
 
 // QueueDespawn is World.Despawn for a part.
-func (s *System) QueueDespawn(e Entity) { s.effects.add(op{kind: opDespawn, entity: e}, nil, 0) }
+func (s *System) QueueDespawn(e Entity) {
+	if borrow.Checked {
+		s.mustBeRunning()
+	}
+	s.effects.add(op{kind: opDespawn, entity: e}, nil, 0)
+}
 
 // QueueAdd is Fragment.Add for a part.
 func (s *System) QueueAdd(f *Fragment, e Entity, value unsafe.Pointer) {

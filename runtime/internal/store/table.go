@@ -187,7 +187,7 @@ func (t *table) reserve(rows int) {
 		return
 	}
 	t.cap = ((rows+rowGrain-1)/rowGrain | 1) * rowGrain
-	block, offset := allocate(t.width*t.cap), 0
+	block, offset := allocateLendable(t.width*t.cap), 0
 	for i, old := range t.columns {
 		moved := column{unsafe.Add(block, offset), old.size}
 		copy(moved.rows(0, t.len), old.rows(0, t.len))

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 )
 
 // A World is all the state of one simulation. It has no exported field, so
@@ -43,6 +44,7 @@ type World struct {
 	catalog    *Catalog
 	assetData  []Array
 	resources  []Resource
+	swaps      []func()       // each exchanges a resource with a spare
 	keepers    []func()       // each brings a generated World's slice up to date
 	views      map[string]any // each module's generated World
 	pool       *pool
@@ -55,6 +57,7 @@ type World struct {
 	// spawned holds the handles that systems have got from batch spawns in the latest step.
 	spawned []Entity
 	scratch
+	lender *Lender
 }
 
 // scratch is memory that one operation at a time borrows.
@@ -102,6 +105,9 @@ func New(l *Layout, config Config) *World {
 		fragments: make([]Fragment, len(s.Fragments)), singletons: make([]Array, len(s.Singletons)),
 		buffers: make([]Array, len(s.Buffers)), events: make([]Events, len(s.Events)), assetData: make([]Array, len(s.Assets)),
 	}
+	if borrow.Checked {
+		w.lender = &Lender{Loans: borrow.New(w), w: w}
+	}
 	for name := range config.Lengths {
 		if s.Lookup(name).Class != desc.ClassBuffer {
 			panic(fmt.Sprintf("ecs: an option sizes buffer %s, which this world lacks: import its module", name))
@@ -117,7 +123,7 @@ func New(l *Layout, config Config) *World {
 		w.buffers[i].codec = l.codecs[b.Type]
 	}
 	for i, r := range s.Events {
-		w.events[i] = Events{items: Array{codec: l.codecs[r.Type]}, cursors: make([]int, len(l.readers[i]))}
+		w.events[i] = Events{w: w, items: Array{codec: l.codecs[r.Type]}, cursors: make([]int, len(l.readers[i]))}
 	}
 	if s.Replication != nil {
 		w.TrackBirths()
@@ -195,6 +201,9 @@ func (w *World) Reset() {
 
 // replaced follows every change of the whole state.
 func (w *World) replaced() {
+	if borrow.Checked {
+		w.lender.EndAll()
+	}
 	w.version++
 	for _, keep := range w.keepers {
 		keep()
@@ -246,6 +255,16 @@ func View[T any](w *World, module, source string, bind func() *T) *T {
 // AddResource has r reset whenever the state is replaced.
 func (w *World) AddResource(r Resource) { w.resources = append(w.resources, r) }
 
+// AddSwap has SwapResources call swap, which exchanges a resource's value with a spare one.
+func (w *World) AddSwap(swap func()) { w.swaps = append(w.swaps, swap) }
+
+// SwapResources exchanges the value of every resource with a spare, which starts as the zero value.
+func (w *World) SwapResources() {
+	for _, swap := range w.swaps {
+		swap()
+	}
+}
+
 // Singleton returns the address of a singleton, which never changes.
 func (w *World) Singleton(name string) unsafe.Pointer {
 	return w.singletons[w.layout.schema.Lookup(name).Record.Index].data
@@ -263,7 +282,12 @@ func (w *World) Buffer(name string) *Array {
 // Keep makes *slice a buffer or an asset, now and whenever the state is replaced.
 func Keep[T any](w *World, name string, slice *[]T) {
 	array := w.Buffer(name)
-	keep := func() { *slice = Values[T](array) }
+	keep := func() {
+		*slice = Values[T](array)
+		if borrow.Checked {
+			*slice = LendSlice(w.lender, borrow.UntilRestore, *slice, w.layout.schema.Lookup(name).Class == desc.ClassBuffer)
+		}
+	}
 	w.keepers = append(w.keepers, keep)
 	keep()
 }

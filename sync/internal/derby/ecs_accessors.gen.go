@@ -357,6 +357,9 @@ func (w *World) SetTrailStamp(e ecs.Entity, v uint64) bool {
 // e is dead or lacks it.
 func (w *World) TrailPoints(e ecs.Entity) (v *TrailPoints, ok bool) {
 	if c, i := w.trailFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.trailFragment, nil, e, true)
+		}
 		return (&(*Trail)(unsafe.Add((*trailColumns)(c).packed, i*int(unsafe.Sizeof(Trail{})))).Points), true
 	}
 	return
@@ -366,6 +369,9 @@ func (w *World) TrailPoints(e ecs.Entity) (v *TrailPoints, ok bool) {
 // is dead or lacks it.
 func (w *World) TrailName(e ecs.Entity) (v *TrailName, ok bool) {
 	if c, i := w.trailFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.trailFragment, nil, e, true)
+		}
 		return (&(*Trail)(unsafe.Add((*trailColumns)(c).packed, i*int(unsafe.Sizeof(Trail{})))).Name), true
 	}
 	return

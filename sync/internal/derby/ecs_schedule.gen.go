@@ -38,18 +38,18 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("derby.Obey", func(s *ecs.System) {
-			systems.Obey(ObeySystem{s, w})
+			systems.Obey(ObeySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("derby.Drive", func(s *ecs.System) {
-			systems.Drive(DriveSystem{s, w})
+			systems.Drive(DriveSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Kernel("derby.Move", moveKernel, nil),
 		support.Kernel("derby.Burn", burnKernel, nil),
 		support.Go("derby.Burst", func(s *ecs.System) {
-			systems.Burst(BurstSystem{s, w})
+			systems.Burst(BurstSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("derby.Recover", func(s *ecs.System) {
-			systems.Recover(RecoverSystem{s, w})
+			systems.Recover(RecoverSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -251,12 +251,12 @@ func (r DriveRow) SetTrailStamp(v uint64) {
 	(*Trail)(unsafe.Add(r.t.Trail.packed, r.i*int(unsafe.Sizeof(Trail{})))).Stamp = v
 }
 
-// TrailPoints returns a view that is valid until the next structural change.
+// TrailPoints returns a view that is valid until the loop ends.
 func (r DriveRow) TrailPoints() *TrailPoints {
 	return (&(*Trail)(unsafe.Add(r.t.Trail.packed, r.i*int(unsafe.Sizeof(Trail{})))).Points)
 }
 
-// TrailName returns a view that is valid until the next structural change.
+// TrailName returns a view that is valid until the loop ends.
 func (r DriveRow) TrailName() *TrailName {
 	return (&(*Trail)(unsafe.Add(r.t.Trail.packed, r.i*int(unsafe.Sizeof(Trail{})))).Name)
 }
@@ -365,6 +365,9 @@ type BurstSystem struct {
 
 // Scorch returns the buffer. Ask again after a restore or copy.
 func (s BurstSystem) Scorch() []uint16 {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.scorchArray, true)
+	}
 	return s.w.scorchArray
 }
 

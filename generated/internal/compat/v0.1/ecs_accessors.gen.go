@@ -281,6 +281,9 @@ func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 // e is dead or lacks it.
 func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Stops), true
 	}
 	return
@@ -290,6 +293,9 @@ func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 // is dead or lacks it.
 func (w *World) RouteAmmo(e ecs.Entity) (v []uint16, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Ammo)[:], true
 	}
 	return
@@ -299,6 +305,9 @@ func (w *World) RouteAmmo(e ecs.Entity) (v []uint16, ok bool) {
 // e is dead or lacks it.
 func (w *World) RouteLabel(e ecs.Entity) (v *RouteLabel, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Label), true
 	}
 	return

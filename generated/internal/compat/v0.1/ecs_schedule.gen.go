@@ -49,26 +49,26 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("game.Control", func(s *ecs.System) {
-			systems.Control(ControlSystem{s, w})
+			systems.Control(ControlSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Kernel("game.Move", moveKernel, func() bool {
 			return moveWhen(w)
 		}),
 		support.Kernel("game.Drain", drainKernel, nil),
 		support.Go("game.Freeze", func(s *ecs.System) {
-			systems.Freeze(FreezeSystem{s, w})
+			systems.Freeze(FreezeSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Listen", func(s *ecs.System) {
-			systems.Listen(ListenSystem{s, w})
+			systems.Listen(ListenSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Hurt", func(s *ecs.System) {
-			systems.Hurt(HurtSystem{s, w})
+			systems.Hurt(HurtSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Bury", func(s *ecs.System) {
-			systems.Bury(BurySystem{s, w})
+			systems.Bury(BurySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("game.Mourn", func(s *ecs.System) {
-			systems.Mourn(MournSystem{s, w})
+			systems.Mourn(MournSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

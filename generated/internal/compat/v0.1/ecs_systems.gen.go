@@ -37,6 +37,9 @@ func (s ControlSystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
 
 // Costs returns the asset. Ask again after a restore or copy.
 func (s ControlSystem) Costs() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.costsArray, false)
+	}
 	return s.w.costsArray
 }
 
@@ -47,6 +50,9 @@ func (s ControlSystem) SeatChangedEvents() ecs.ReadOnly[syncdata.SeatChanged] {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (s ControlSystem) Tiles() []uint8 {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.tilesArray, true)
+	}
 	return s.w.tilesArray
 }
 

@@ -45,7 +45,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("hangar.Spring", func(s *ecs.System) {
-			systems.Spring(SpringSystem{s, w})
+			systems.Spring(SpringSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

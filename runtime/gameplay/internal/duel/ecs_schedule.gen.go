@@ -39,10 +39,10 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("duel.Obey", func(s *ecs.System) {
-			systems.Obey(ObeySystem{s, w})
+			systems.Obey(ObeySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("duel.Walk", func(s *ecs.System) {
-			systems.Walk(WalkSystem{s, w})
+			systems.Walk(WalkSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -352,6 +352,9 @@ func (w *World) SetHunterDiet(e ecs.Entity, v ecs.TemplateID) bool {
 // e is dead or lacks it.
 func (w *World) HunterName(e ecs.Entity) (v *HunterName, ok bool) {
 	if c, i := w.hunterFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.hunterFragment, nil, e, true)
+		}
 		return (&(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Name), true
 	}
 	return
@@ -361,6 +364,9 @@ func (w *World) HunterName(e ecs.Entity) (v *HunterName, ok bool) {
 // e is dead or lacks it.
 func (w *World) HunterMeals(e ecs.Entity) (v *HunterMeals, ok bool) {
 	if c, i := w.hunterFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.hunterFragment, nil, e, true)
+		}
 		return (&(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Meals), true
 	}
 	return
@@ -370,6 +376,9 @@ func (w *World) HunterMeals(e ecs.Entity) (v *HunterMeals, ok bool) {
 // e is dead or lacks it.
 func (w *World) HunterTeeth(e ecs.Entity) (v []uint8, ok bool) {
 	if c, i := w.hunterFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.hunterFragment, nil, e, true)
+		}
 		return (&(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Teeth)[:], true
 	}
 	return

@@ -31,7 +31,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Kernel("reef.Circle", circleKernel, nil),
 		support.Kernel("reef.Swim", swimKernel, nil),
 		support.Go("reef.Hunt", func(s *ecs.System) {
-			systems.Hunt(HuntSystem{s, w})
+			systems.Hunt(HuntSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

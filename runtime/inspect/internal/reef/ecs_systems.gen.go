@@ -123,17 +123,17 @@ func (r HuntRow) HunterDiet() ecs.TemplateID {
 	return (*Hunter)(unsafe.Add(r.t.Hunter.packed, r.i*int(unsafe.Sizeof(Hunter{})))).Diet
 }
 
-// HunterName returns a view that is valid until the next structural change.
+// HunterName returns a view that is valid until the loop ends.
 func (r HuntRow) HunterName() ecs.ReadOnly[byte] {
 	return (&(*Hunter)(unsafe.Add(r.t.Hunter.packed, r.i*int(unsafe.Sizeof(Hunter{})))).Name).Bytes()
 }
 
-// HunterMeals returns a view that is valid until the next structural change.
+// HunterMeals returns a view that is valid until the loop ends.
 func (r HuntRow) HunterMeals() ecs.ReadOnly[Meal] {
 	return (&(*Hunter)(unsafe.Add(r.t.Hunter.packed, r.i*int(unsafe.Sizeof(Hunter{})))).Meals).Slice()
 }
 
-// HunterTeeth returns a view that is valid until the next structural change.
+// HunterTeeth returns a view that is valid until the loop ends.
 func (r HuntRow) HunterTeeth() ecs.ReadOnly[uint8] {
 	return (&(*Hunter)(unsafe.Add(r.t.Hunter.packed, r.i*int(unsafe.Sizeof(Hunter{})))).Teeth)[:]
 }

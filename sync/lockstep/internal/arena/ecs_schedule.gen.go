@@ -32,7 +32,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("arena.Play", func(s *ecs.System) {
-			systems.Play(PlaySystem{s, w})
+			systems.Play(PlaySystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

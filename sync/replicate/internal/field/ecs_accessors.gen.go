@@ -374,6 +374,9 @@ func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 // is dead or lacks it.
 func (w *World) RouteNote(e ecs.Entity) (v *RouteNote, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Note), true
 	}
 	return
@@ -383,6 +386,9 @@ func (w *World) RouteNote(e ecs.Entity) (v *RouteNote, ok bool) {
 // e is dead or lacks it.
 func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Stops), true
 	}
 	return
@@ -392,6 +398,9 @@ func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 // is dead or lacks it.
 func (w *World) RouteName(e ecs.Entity) (v *RouteName, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.routeFragment, nil, e, true)
+		}
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Name), true
 	}
 	return
@@ -443,6 +452,9 @@ func (w *World) SetEssay(e ecs.Entity, v Essay) bool {
 // e is dead or lacks it.
 func (w *World) EssayWords(e ecs.Entity) (v *EssayWords, ok bool) {
 	if c, i := w.essayFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.essayFragment, nil, e, true)
+		}
 		return (*EssayWords)(unsafe.Add((*essayColumns)(c).Words, i*int(unsafe.Sizeof(EssayWords{})))), true
 	}
 	return
@@ -553,6 +565,9 @@ func (w *World) SetRackLit(e ecs.Entity, v bool) bool {
 // is dead or lacks it.
 func (w *World) RackAmmo(e ecs.Entity) (v []int16, ok bool) {
 	if c, i := w.rackFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.rackFragment, nil, e, true)
+		}
 		return (*[2]int16)(unsafe.Add((*rackColumns)(c).Ammo, i*int(unsafe.Sizeof([2]int16{}))))[:], true
 	}
 	return
@@ -562,6 +577,9 @@ func (w *World) RackAmmo(e ecs.Entity) (v []int16, ok bool) {
 // is dead or lacks it.
 func (w *World) RackSpare(e ecs.Entity) (v []Stop, ok bool) {
 	if c, i := w.rackFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.rackFragment, nil, e, true)
+		}
 		return (*[2]Stop)(unsafe.Add((*rackColumns)(c).Spare, i*int(unsafe.Sizeof([2]Stop{}))))[:], true
 	}
 	return

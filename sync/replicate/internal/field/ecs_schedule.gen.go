@@ -36,10 +36,10 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	return []support.Runner{
 		support.Go("field.Drive", func(s *ecs.System) {
-			systems.Drive(DriveSystem{s, w})
+			systems.Drive(DriveSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("field.Obey", func(s *ecs.System) {
-			systems.Obey(ObeySystem{s, w})
+			systems.Obey(ObeySystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }
