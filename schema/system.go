@@ -112,7 +112,7 @@ func (b *builder) code(e source.Entry, what string) string {
 }
 
 func isStatements(text string) bool {
-	_, err := parser.ParseExpr("func() {" + text + "\n}")
+	_, err := parser.ParseExpr("func() {" + source.EscapeKeywords(text) + "\n}")
 	return err == nil
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ecsgen/ecsgen/gen/kernel/internal/check"
+	"github.com/ecsgen/ecsgen/schema/source"
 )
 
 type word struct {
@@ -33,11 +33,11 @@ func Format(source string) string {
 	return out.String()
 }
 
-// scan returns the tokens of source, without the separators that layout adds.
-func scan(source string) (words []word, ok bool) {
+// scan returns the tokens of code, without the separators that layout adds.
+func scan(code string) (words []word, ok bool) {
 	var s scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(source))
-	s.Init(file, []byte(check.EscapeKeywords(source)), nil, 0)
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	s.Init(file, []byte(source.EscapeKeywords(code)), nil, 0)
 	last := func(kinds ...token.Token) bool {
 		return len(words) > 0 && slices.Contains(kinds, words[len(words)-1].tok)
 	}
@@ -57,7 +57,7 @@ func scan(source string) (words []word, ok bool) {
 			return words, s.ErrorCount == 0
 		}
 		if tok == token.IDENT {
-			text = source[file.Offset(pos):][:len(text)] // an escaped keyword as it was written
+			text = code[file.Offset(pos):][:len(text)] // an escaped keyword as it was written
 		} else if !tok.IsLiteral() {
 			text = tok.String()
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/gen/kernel/internal/form"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/schema/source"
 )
 
 // Limits, which keep the generator's time and memory small whatever it is given.
@@ -108,7 +109,7 @@ func (c *checker) parseBody() *ast.BlockStmt {
 	}
 	files := token.NewFileSet()
 	c.start = token.Pos(files.Base() + len(prefix))
-	file, err := parser.ParseFile(files, "", prefix+EscapeKeywords(c.source)+"\n}", parser.SkipObjectResolution)
+	file, err := parser.ParseFile(files, "", prefix+source.EscapeKeywords(c.source)+"\n}", parser.SkipObjectResolution)
 	if err != nil {
 		c.syntaxErrors(err, len(prefix))
 		return nil
@@ -127,7 +128,7 @@ func (c *checker) parseExpr() ast.Expr {
 	}
 	files := token.NewFileSet()
 	c.start = token.Pos(files.Base())
-	e, err := parser.ParseExprFrom(files, "", escapeEveryKeyword(c.source), parser.SkipObjectResolution)
+	e, err := parser.ParseExprFrom(files, "", source.EscapeEveryKeyword(c.source), parser.SkipObjectResolution)
 	if err != nil {
 		c.syntaxErrors(err, 0)
 		return nil
