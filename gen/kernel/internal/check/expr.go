@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/gen/kernel/internal/form"
@@ -165,11 +166,19 @@ func (c *checker) composite(e *ast.CompositeLit) value {
 	v := value{typ: t}
 	for _, f := range t.Record.Fields {
 		if !given[f].valid() {
+			if hasDefault(f) {
+				return c.errorf(e, "this leaves out %s, which would be zero and not its default: give it a value", f.Name)
+			}
 			given[f] = zero(f.Type)
 		}
 		v.leaves = append(v.leaves, given[f].leaves...)
 	}
 	return v
+}
+
+// hasDefault reports whether a field starts as anything but zero.
+func hasDefault(f *desc.Field) bool {
+	return f.Self || slices.ContainsFunc(f.AppendDefault(nil), func(b byte) bool { return b != 0 })
 }
 
 func isKeyed(e ast.Expr) bool {
