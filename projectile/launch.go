@@ -107,7 +107,7 @@ func (l *launcher) startPart(part int) {
 		flight.set(i, st.flight)
 		at.scale.set(i, st.at.Scale.Scale(size))
 		out.mode, out.ignores = st.shot.Mode, p.Ignore.Len() > 0
-		out.survives = st.shot.Ends&pd.EndsHit == 0 && (st.shot.Ends&pd.EndsSpent == 0 || extras.pierces != nil)
+		out.survives = survivesHits(st.shot.Ends, extras.pierces != nil)
 	}
 }
 

@@ -78,3 +78,37 @@ func TestAFieldRemembersACrowdAndLeavesNothingBehind(t *testing.T) {
 		t.Errorf("%d entities are left", g.Len())
 	}
 }
+
+func TestAShotThatLearnsToPierceInFlightHitsEachVictimOnce(t *testing.T) {
+	for name, change := range map[string]func(game, ecs.Entity){
+		"a Pierce":   func(g game, e ecs.Entity) { g.Projectile.AddPierce(e, pd.Pierce{Budget: 5}) },
+		"fewer Ends": func(g game, e ecs.Entity) { g.Projectile.SetShotEnds(e, pd.EndsObstacle) },
+	} {
+		for _, speed := range []float32{12, 600} { // several ticks in each victim, and all in one tick
+			for _, crowd := range []int{0, 17_000} {
+				g := newGame()
+				want := []ecs.Entity{g.unit(v3{X: 12}, v3{}), g.unit(v3{X: 14}, v3{}), g.wall(v3{X: 16}, v3{Y: 1, Z: 1})}
+				e := g.SpawnShell(bullet(v3{}, v3{X: speed}))
+				g.SpawnShellBatch(bullet(v3{Z: 99}, v3{}), crowd)
+				g.Step()
+				change(g, e)
+				if s := g.watch(e, 99); !slices.Equal(s.victims(), want) || s.end.Reason != pd.ReasonObstacle {
+					t.Errorf("%s at %v m/s among %d: hit %v, want %v, and ended by %v", name, speed, crowd, s.victims(), want, s.end.Reason)
+				}
+			}
+		}
+	}
+}
+
+func TestAnEndThatIsTakenAwayInFlightDoesNotCome(t *testing.T) {
+	for ends, want := range map[pd.Ends]pd.Reason{pd.EndsArrival: pd.ReasonArrival, pd.EndsLifespan: pd.ReasonLifespan, 0: 0} {
+		g, shell := newGame(), aimed(pd.ModeBallistic, v3{X: 10})
+		shell.Launch.Lifespan = 1
+		e := g.SpawnShell(shell)
+		g.Step()
+		g.Projectile.SetShotEnds(e, ends|pd.EndsSpent)
+		if s := g.watch(e, 99); s.end.Reason != want || g.Alive(e) != (ends == 0) {
+			t.Errorf("with %v it ends by %v after %d ticks", ends, s.end.Reason, s.ticks)
+		}
+	}
+}

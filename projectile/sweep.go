@@ -10,13 +10,14 @@ import (
 
 func (systems) Sweep(s pd.SweepSystem) {
 	for c := range s.Chunks() {
-		sweepChunk(parallelSweep{s}, c, ledger{})
+		_, pierces := c.Pierce()
+		sweepChunk(parallelSweep{s}, c, ledger{}, pierces)
 	}
 }
 
 func (systems) Penetrate(s pd.PenetrateSystem) {
 	for c := range s.Chunks() {
-		sweepChunk(serialSweep{s}, c, ledger{s, true})
+		sweepChunk(serialSweep{s}, c, ledger{s, true}, true)
 	}
 }
 
@@ -33,6 +34,8 @@ type sweepSystem interface {
 	EmitHit(pd.Hit)
 	EmitDied(pd.Died)
 	hold(ecs.Entity)
+	// penetrate leaves a projectile to Penetrate, from this tick on.
+	penetrate(ecs.Entity)
 }
 
 type (
@@ -42,6 +45,14 @@ type (
 
 func (s parallelSweep) hold(e ecs.Entity) { s.AddHeld(e, pd.Held{}) }
 func (s serialSweep) hold(e ecs.Entity)   { s.AddHeld(e, pd.Held{}) }
+
+func (s parallelSweep) penetrate(e ecs.Entity) { s.AddVictims(e, pd.Victims{}) }
+func (serialSweep) penetrate(ecs.Entity)       {}
+
+// survivesHits reports whether a projectile can fly on after a victim.
+func survivesHits(ends pd.Ends, pierces bool) bool {
+	return ends&pd.EndsHit == 0 && (ends&pd.EndsSpent == 0 || pierces)
+}
 
 type sweptChunk interface {
 	Entities() ecs.ReadOnly[ecs.Entity]
@@ -61,6 +72,7 @@ type sweeper[S sweepSystem] struct {
 	index    *spatial.Index
 	ground   pd.Ground
 	attached bool
+	pierces  bool
 	ledger   ledger
 	warmed   uint32 // keeps the compiler from dropping reads that only fill the cache
 
@@ -79,10 +91,10 @@ const blockRows = 1024
 
 // sweepChunk visits, in row order, only the rows that the index can't rule out
 // and those with a signal. Vector code passes over all others.
-func sweepChunk[S sweepSystem, C sweptChunk](s S, c C, l ledger) {
+func sweepChunk[S sweepSystem, C sweptChunk](s S, c C, l ledger, pierces bool) {
 	at := c.Transform()
 	sw := sweeper[S]{
-		system: s, index: s.Colliders(), ground: s.Ground(), ledger: l, entities: c.Entities(), shots: c.Shot(),
+		system: s, index: s.Colliders(), ground: s.Ground(), ledger: l, pierces: pierces, entities: c.Entities(), shots: c.Shot(),
 		position: vecs{at.PositionX(), at.PositionY(), at.PositionZ()}, flights: flightsOf(c.Flight()), progresses: progressesOf(c.Progress()),
 	}
 	sw.ignoring, _ = c.Ignoring()
@@ -168,9 +180,13 @@ func (sw *sweeper[S]) resolve(row int, near bool) {
 		sw.end(row, leg.From, pd.ReasonInvalid)
 		return
 	}
+	if !sw.ledger.kept && survivesHits(shot.Ends, sw.pierces) && sw.eventful(&leg, signals) {
+		sw.system.penetrate(sw.entities[row]) // the game has changed it since its launch
+		return
+	}
 	arrives, expires := false, signals&pd.SignalsDue != 0
 	if expires && shot.Landing > 0 {
-		if arrives = signals&pd.SignalsOnCourse != 0; arrives {
+		if arrives = signals&pd.SignalsOnCourse != 0 && shot.Ends&pd.EndsArrival != 0; arrives {
 			leg.end = shot.Landing
 		}
 		expires, sw.ticksLeft[row] = shot.Spare == 1, max(shot.Spare, 1)-1
@@ -190,10 +206,16 @@ func (sw *sweeper[S]) resolve(row int, near bool) {
 		}
 		fallthrough
 	default:
-		if expires {
+		if expires && shot.Ends&pd.EndsLifespan != 0 {
 			sw.end(row, sw.position.get(row), pd.ReasonLifespan)
 		}
 	}
+}
+
+// eventful reports whether anything happens on a leg. Unlike leg.near, it does not depend on how the index is tuned.
+func (sw *sweeper[S]) eventful(l *leg, signals pd.Signals) bool {
+	_, touches := sw.index.First(l.Path, func(spatial.Hit) bool { return true })
+	return touches || signals&^pd.SignalsOnCourse != 0
 }
 
 func (sw *sweeper[S]) end(row int, at vec, reason pd.Reason) {

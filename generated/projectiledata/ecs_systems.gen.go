@@ -4140,6 +4140,11 @@ func (s SweepSystem) AddHeld(e ecs.Entity, v Held) {
 	support.Part(s.System).QueueAdd(s.w.heldFragment, e, unsafe.Pointer(&v))
 }
 
+// AddVictims gives e the fragment, or overwrites it, when the system ends.
+func (s SweepSystem) AddVictims(e ecs.Entity, v Victims) {
+	support.Part(s.System).QueueAdd(s.w.victimsFragment, e, unsafe.Pointer(&v))
+}
+
 // Rows yields each matching entity.
 func (s SweepSystem) Rows() iter.Seq[SweepRow] {
 	return func(yield func(SweepRow) bool) {
@@ -4181,6 +4186,8 @@ type sweepTable struct {
 	hasGlide      *support.Fragment
 	Homing        homingColumns
 	hasHoming     *support.Fragment
+	Pierce        pierceColumns
+	hasPierce     *support.Fragment
 }
 
 // SweepRow is one entity of a loop, and is valid only inside it.
@@ -4729,6 +4736,43 @@ func (r SweepRow) HomingStride() (v Stride, ok bool) {
 	return
 }
 
+// HasPierce reports whether the entity has the fragment.
+func (r SweepRow) HasPierce() bool {
+	return r.t.hasPierce != nil
+}
+
+// Pierce returns the fragment. ok is false if the entity lacks it.
+func (r SweepRow) Pierce() (v Pierce, ok bool) {
+	if r.t.hasPierce != nil {
+		return r.t.Pierce.get(r.i), true
+	}
+	return
+}
+
+// PierceBudget returns one field. ok is false if the entity lacks it.
+func (r SweepRow) PierceBudget() (v uint32, ok bool) {
+	if r.t.hasPierce != nil {
+		return (*Pierce)(unsafe.Add(r.t.Pierce.packed, r.i*int(unsafe.Sizeof(Pierce{})))).Budget, true
+	}
+	return
+}
+
+// PierceRepeat returns one field. ok is false if the entity lacks it.
+func (r SweepRow) PierceRepeat() (v Repeat, ok bool) {
+	if r.t.hasPierce != nil {
+		return (*Pierce)(unsafe.Add(r.t.Pierce.packed, r.i*int(unsafe.Sizeof(Pierce{})))).Repeat, true
+	}
+	return
+}
+
+// PierceCooldown returns one field. ok is false if the entity lacks it.
+func (r SweepRow) PierceCooldown() (v float32, ok bool) {
+	if r.t.hasPierce != nil {
+		return (*Pierce)(unsafe.Add(r.t.Pierce.packed, r.i*int(unsafe.Sizeof(Pierce{})))).Cooldown, true
+	}
+	return
+}
+
 // SweepChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type SweepChunk struct {
 	t     *sweepTable
@@ -4813,6 +4857,19 @@ func (c SweepChunk) HasHoming() bool {
 func (c SweepChunk) Homing() (v HomingReadSlices, ok bool) {
 	if c.t.hasHoming != nil {
 		return HomingReadSlices{&c.t.Homing, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasPierce reports whether the chunk's entities have the fragment.
+func (c SweepChunk) HasPierce() bool {
+	return c.t.hasPierce != nil
+}
+
+// Pierce returns the fragment's one column. ok is false if the chunk lacks it.
+func (c SweepChunk) Pierce() (v ecs.ReadOnly[Pierce], ok bool) {
+	if c.t.hasPierce != nil {
+		return unsafe.Slice((*Pierce)(unsafe.Add(c.t.Pierce.packed, c.lo*int(unsafe.Sizeof(Pierce{})))), c.n), true
 	}
 	return
 }

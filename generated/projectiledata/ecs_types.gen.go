@@ -340,7 +340,8 @@ type Shot struct {
 	Mode  Mode
 	Team  uint8
 	Sides Sides
-	// Ends is read at launch, and may not lose values after it.
+	// Ends may change in flight. The lifespan, and the end of an arc, are counted only if it
+	// has them at launch.
 	Ends Ends
 	// Landing is set by the module: above 0, TicksLeft counts down to the end of an arc, at
 	// this part of the tick.
@@ -474,7 +475,7 @@ func DefaultIgnoring() Ignoring {
 // IgnoringKey reaches Ignoring in an ecs.Template.
 var IgnoringKey = support.Key[Ignoring]("projectile.Ignoring")
 
-// Pierce lets a projectile pass through victims. It must be there at launch.
+// Pierce lets a projectile pass through victims.
 type Pierce struct {
 	// Budget is how many more victims it passes through. It is spent on the one after those.
 	Budget uint32
@@ -493,8 +494,8 @@ func DefaultPierce() Pierce {
 // PierceKey reaches Pierce in an ecs.Template.
 var PierceKey = support.Key[Pierce]("projectile.Pierce")
 
-// Victims is added at launch to a projectile that can survive a hit, and lists whom it may
-// not hit again.
+// Victims is added by the module to a projectile that can survive a hit, and lists whom it
+// may not hit again.
 type Victims struct {
 	List VictimsList
 	// Next is a Ledger that continues the list.

@@ -225,7 +225,7 @@ fragments:
       Mode: {type: Mode, default: Ballistic}
       Team: uint8
       Sides: {type: Sides, default: Foes}
-      # Ends is read at launch, and may not lose values after it.
+      # Ends may change in flight. The lifespan, and the end of an arc, are counted only if it has them at launch.
       Ends: {type: Ends, default: [Arrival, Lifespan, Spent, Obstacle]}
       # Landing is set by the module: above 0, TicksLeft counts down to the end of an arc, at this part of the tick.
       Landing: float32
@@ -286,7 +286,7 @@ fragments:
     layout: packed
     fields:
       Entities: {type: entity, max: 8}
-  # Pierce lets a projectile pass through victims. It must be there at launch.
+  # Pierce lets a projectile pass through victims.
   Pierce:
     layout: packed
     fields:
@@ -295,7 +295,7 @@ fragments:
       Repeat: Repeat
       # Cooldown is rounded to whole ticks, at least one.
       Cooldown: *one
-  # Victims is added at launch to a projectile that can survive a hit, and lists whom it may not hit again.
+  # Victims is added by the module to a projectile that can survive a hit, and lists whom it may not hit again.
   Victims:
     layout: packed
     fields:
@@ -643,11 +643,11 @@ systems:
     parallel: true
     read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground, Attached]
     write: [core.Transform, Shot, Flight, Progress, Bounce]
-    optional: [Ignoring, Glide, Homing, Bounce]
+    optional: [Ignoring, Glide, Homing, Bounce, Pierce]
     without: [Victims, Launch]
     lookup: [Collider, core.Parent]
     emit: [Hit, Died]
-    add: [Held]
+    add: [Held, Victims]
   # Penetrate is Sweep for the projectiles that can survive a hit.
   Penetrate:
     phase: Physics
