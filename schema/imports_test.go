@@ -70,7 +70,7 @@ systems: {Steer: {read: input, spawn: base.Spark, when: base.Timer.On}}`)
 	want := []any{
 		map[string]int{"x/base": 1, "x/left": 1, "x/right": 1}, "x/base", generatedPath + "core",
 		[]desc.Import{{Name: "left", Path: "x/left"}, {Name: "right", Path: "x/right"}},
-		[]string{"base.Item", "base.Armor", "base.Spawned", "base.Timer", "base.Input", "core.Transform", "base.Slots"},
+		[]string{"base.Item", "base.Armor", "base.Spawned", "base.Timer", "base.Input", "base.Unit", "core.Transform", "base.Slots"},
 		[]desc.Part{{Fragment: "core.Transform"}, {Fragment: "base.Armor", Value: []byte{4}}, {Fragment: "game.Bag"}}, 3,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -133,6 +133,25 @@ func TestAnImporterIsStaleOnceAConstantThatItUsesChanges(t *testing.T) {
 		l := newLibrary(t, "x/base", "constants: {Most: 2, Hard: true}"+age, "x/user", "imports: x/base\n"+importer, "x/base", "constants: {Most: 3, Hard: false}"+age)
 		_, err := l.load("game", "imports: x/user")
 		if uses != (err != nil) || uses && !strings.Contains(err.Error(), "has changed since module user was generated") {
+			t.Errorf("%s: got %v", importer, err)
+		}
+	}
+}
+
+func TestAnImporterIsStaleOnceAValueThatItCopiedChanges(t *testing.T) {
+	const base = `
+structs: {Plate: {fields: {Depth: {type: uint8, default: %d}, Age: uint8}}}
+fragments: {Armor: {fields: {Front: Plate, N: uint8}}, Load: {fields: {N: uint8}}}
+templates: {Cart: {fragments: Load, defaults: {Load: {N: %[1]d}}}}`
+	for importer, stale := range map[string]string{
+		"templates: {Wagon: {from: base.Cart}}":                                      "base.Cart",
+		"templates: {Tank: {fragments: base.Armor, defaults: {base.Armor: {N: 1}}}}": "base.Armor",
+		"singletons: {Spare: {fields: {Of: {type: base.Plate, default: {Age: 1}}}}}": "base.Plate",
+		"queries: {Armored: {read: base.Armor}}":                                     "",
+	} {
+		l := newLibrary(t, "x/base", fmt.Sprintf(base, 1), "x/user", "imports: x/base\n"+importer, "x/base", fmt.Sprintf(base, 2))
+		_, err := l.load("game", "imports: x/user")
+		if (stale != "") != (err != nil) || err != nil && !strings.Contains(err.Error(), stale+" has changed since module user was generated") {
 			t.Errorf("%s: got %v", importer, err)
 		}
 	}

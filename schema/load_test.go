@@ -57,7 +57,7 @@ func TestEveryKeyReachesTheModule(t *testing.T) {
 	want := &desc.Module{
 		Name: "arena", Constructor: "NewSystems", Phases: []string{"Orders", "Update"},
 		Imports:  []desc.Import{{Name: "core", Path: generatedPath + "core"}, {Name: "sync", Path: generatedPath + "syncdata"}},
-		Requires: []desc.Requirement{{Name: "core.Transform", Shape: m.Schema.Fragment("core.Transform").Shape()}},
+		Requires: []desc.Requirement{{Name: "core.Transform", Shape: m.Schema.Fragment("core.Transform").Shape(), Defaults: m.Schema.Fragment("core.Transform").DefaultsShape()}},
 		Constants: []*desc.Constant{
 			{Name: "arena.MaxStops", Value: "8"}, {Name: "arena.Half", Value: "2.0"}, {Name: "arena.Debug", Value: "false"},
 			{Name: "arena.Gravity", TypeName: "float32", Value: "9.8"},

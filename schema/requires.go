@@ -8,7 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/schema/source"
 )
 
-// requirements pins the imported records, enums and constants that the module's generated code can touch.
+// requirements pins the imported records, templates, enums and constants that the module's generated code can touch.
 func (b *builder) requirements() []desc.Requirement {
 	m, used, mentioned := b.Module, map[string]bool{}, map[string]bool{}
 	use := func(names ...string) { maps.Copy(used, set(names)) }
@@ -50,14 +50,44 @@ func (b *builder) requirements() []desc.Requirement {
 		}
 	}
 	var out []desc.Requirement
+	copied := copiedDefaults(m)
 	for _, other := range b.Schema.Modules {
+		if other == m {
+			continue
+		}
 		for _, r := range other.Records() {
-			if other != m && used[r.Name] {
-				out = append(out, desc.Requirement{Name: r.Name, Shape: r.Shape()})
+			if !used[r.Name] {
+				continue
+			}
+			need := desc.Requirement{Name: r.Name, Shape: r.Shape()}
+			if copied[r.Name] {
+				need.Defaults = r.DefaultsShape()
+			}
+			out = append(out, need)
+		}
+		for _, t := range other.Templates {
+			if b.scope.Inherited(t) {
+				out = append(out, desc.Requirement{Name: t.Name, Shape: t.Shape()})
 			}
 		}
 	}
 	return append(out, b.requiredValues(used)...)
+}
+
+// copiedDefaults names the records whose defaults the module's own values and Default functions can hold.
+func copiedDefaults(m *desc.Module) map[string]bool {
+	copied := map[string]bool{}
+	for _, r := range m.Records() {
+		for _, f := range r.Fields {
+			copied[f.TypeName] = true
+		}
+	}
+	for _, t := range m.Templates {
+		for _, p := range t.Parts {
+			copied[p.Fragment] = true
+		}
+	}
+	return copied
 }
 
 // requiredValues pins the imported enums, flags and constants whose numbers the module may

@@ -63,7 +63,7 @@ func TestDamagedDescriptorsAreRefused(t *testing.T) {
 
 func FuzzDecodeSchema(f *testing.F) {
 	f.Add(mustLink(f, game()).Encoded)
-	f.Add(encode([]*Module{{Name: "a", Imports: []Import{{Name: "g"}}, Phases: []string{"A", "Last"}, Requires: []Requirement{{"g.Tag", 1}}}, game()}))
+	f.Add(encode([]*Module{{Name: "a", Imports: []Import{{Name: "g"}}, Phases: []string{"A", "Last"}, Requires: []Requirement{{Name: "g.Tag", Shape: 1}}}, game()}))
 	f.Add(EncodeModule(wideModule(100)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var before, after runtime.MemStats

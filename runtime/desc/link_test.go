@@ -43,7 +43,7 @@ func TestLinkRefusesWhatAWorldCannotRelyOn(t *testing.T) {
 		"not a fragment":      func(m *Module) { m.Systems[0].Query.Read = []string{"g.Died"} },
 		"every":               func(m *Module) { m.Systems[0].Every = -1 },
 		"which is missing":    func(m *Module) { m.Imports = []Import{{Name: "core"}} },
-		"run go generate":     func(m *Module) { m.Requires = []Requirement{{"g.Unit", 1}} },
+		"run go generate":     func(m *Module) { m.Requires = []Requirement{{Name: "g.Unit", Shape: 1}} },
 		"65536 columns":       func(m *Module) { *m = *wideModule(MaxFragments) },
 	} {
 		m := game()

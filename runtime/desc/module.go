@@ -50,10 +50,12 @@ type Import struct {
 	Path string `json:"path,omitempty"`
 }
 
-// A Requirement is the Shape that an imported [Record], [Enum] or [Constant] must have.
+// A Requirement is the Shape that an imported [Record], [Enum], [Constant] or [Template] must have.
 type Requirement struct {
 	Name  string `json:"name"`
 	Shape uint64 `json:"shape,string"`
+	// Defaults is the record's [Record.DefaultsShape] if the module holds copies of its defaults, and otherwise 0.
+	Defaults uint64 `json:"defaults,string,omitempty"`
 }
 
 // A Constant is a named bool or number.

@@ -22,6 +22,7 @@ type Scope struct {
 	names   map[desc.Class][]string
 	flawed  map[string]bool
 	used    map[*desc.Constant]bool
+	parents map[*desc.Template]bool
 	members map[*desc.Type]*members
 	spent   int
 }
@@ -38,7 +39,7 @@ func NewScope(errs *Errors, module string, modules ...*desc.Module) *Scope {
 	s := &Scope{
 		errs: errs, module: module, modules: map[string]bool{module: true}, decls: map[symbol]desc.Decl{},
 		names: map[desc.Class][]string{}, flawed: map[string]bool{}, members: map[*desc.Type]*members{},
-		used: map[*desc.Constant]bool{},
+		used: map[*desc.Constant]bool{}, parents: map[*desc.Template]bool{},
 	}
 	for _, m := range modules {
 		s.modules[m.Name] = true
@@ -73,6 +74,9 @@ func (s *Scope) Flawed(name string) bool { return s.flawed[name] }
 
 // Used reports whether a value or number that was read so far named the constant.
 func (s *Scope) Used(c *desc.Constant) bool { return s.used[c] }
+
+// Inherited reports whether a template that was read so far starts from t.
+func (s *Scope) Inherited(t *desc.Template) bool { return s.parents[t] }
 
 // Lookup returns the declaration, other than a system, of a qualified name, or the zero Decl.
 func (s *Scope) Lookup(name string) desc.Decl { return s.decls[symbol{name: name}] }

@@ -59,6 +59,7 @@ func (s *Scope) Templates(drafts ...Draft) {
 
 // inherit copies the parts, and reports whether those are all that parent was meant to have.
 func (s *Scope) inherit(t, parent *desc.Template, pos Pos) bool {
+	s.parents[parent] = true
 	size := 0
 	for _, p := range parent.Parts {
 		size += partCost + len(p.Value)

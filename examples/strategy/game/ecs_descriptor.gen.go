@@ -16,7 +16,7 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("game", ecsgenDescriptor, core.EcsgenModule, syncdata.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"game","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835"},{"name":"core.LocalTransform","shape":"15195857526972929835"},{"name":"core.Parent","shape":"11268718952934870185"},{"name":"core.Match","shape":"6398945319077671346"},{"name":"core.Phase","shape":"1956151709261478307"}],"constants":[
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"game","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Parent","shape":"11268718952934870185","defaults":"10848674661096819580"},{"name":"core.Match","shape":"6398945319077671346"},{"name":"core.Phase","shape":"1956151709261478307"}],"constants":[
 {"name":"game.Players","value":"2"},
 {"name":"game.Width","value":"12"},
 {"name":"game.Cells","value":"144"},

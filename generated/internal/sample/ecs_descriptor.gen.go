@@ -16,7 +16,7 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("sample", ecsgenDescriptor, core.EcsgenModule, syncdata.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"sample","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835"},{"name":"core.LocalTransform","shape":"15195857526972929835"},{"name":"core.Parent","shape":"11268718952934870185"}],"constants":[
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"sample","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Parent","shape":"11268718952934870185","defaults":"10848674661096819580"}],"constants":[
 {"name":"sample.MaxStops","value":"3"}],"enums":[
 {"name":"sample.Team","values":[{"name":"Neutral"},{"name":"Red"},{"name":"Blue"}]}],"flags":[
 {"name":"sample.Buttons","values":[{"name":"Jump"},{"name":"Fire"}]}],"structs":[

@@ -16,7 +16,7 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("derby", ecsgenDescriptor, core.EcsgenModule, syncdata.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"derby","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835"},{"name":"core.LocalTransform","shape":"15195857526972929835"},{"name":"core.Parent","shape":"11268718952934870185"}],"flags":[
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"derby","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Parent","shape":"11268718952934870185","defaults":"10848674661096819580"}],"flags":[
 {"name":"derby.Pedals","values":[{"name":"Gas"},{"name":"Fire"}]}],"fragments":[
 {"name":"derby.Car","fields":[{"name":"Seat","type":"uint8"},{"name":"Heading","type":"float32"},{"name":"Odometer","type":"float64"},{"name":"Score","type":"int64"}]},
 {"name":"derby.Body","fields":[{"name":"At","type":"vec2"},{"name":"Velocity","type":"vec2"}]},

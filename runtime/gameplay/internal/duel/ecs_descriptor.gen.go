@@ -16,7 +16,7 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("duel", ecsgenDescriptor, gameplaydata.EcsgenModule, syncdata.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"duel","imports":[{"name":"gameplay","path":"github.com/ecsgen/ecsgen/generated/gameplaydata"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835"},{"name":"core.Actor","shape":"14848897659761546738"},{"name":"core.Possession","shape":"18092903468408403971"}],"fragments":[
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"duel","imports":[{"name":"gameplay","path":"github.com/ecsgen/ecsgen/generated/gameplaydata"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Actor","shape":"14848897659761546738","defaults":"10211159226615442581"},{"name":"core.Possession","shape":"18092903468408403971"}],"fragments":[
 {"name":"duel.Health","fields":[{"name":"Points","type":"int32","default":"ZAAAAA=="},{"name":"Held","type":"uint8"}]},
 {"name":"duel.Score","fields":[{"name":"Points","type":"int32"}]}],"commands":[
 {"name":"duel.Award","fields":[{"name":"To","type":"entity"},{"name":"Points","type":"int32"}]},

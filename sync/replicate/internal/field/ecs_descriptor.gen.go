@@ -16,7 +16,7 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("field", ecsgenDescriptor, core.EcsgenModule, syncdata.EcsgenModule).WithCoders(ecsgenCoders)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"field","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835"},{"name":"core.LocalTransform","shape":"15195857526972929835"},{"name":"core.Parent","shape":"11268718952934870185"}],"enums":[
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"field","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835"},{"name":"core.Parent","shape":"11268718952934870185"}],"enums":[
 {"name":"field.Mood","values":[{"name":"Calm"},{"name":"Angry"},{"name":"Afraid"}]}],"structs":[
 {"name":"field.Stop","fields":[{"name":"At","type":"vec2"},{"name":"Host","type":"entity"}]}],"fragments":[
 {"name":"field.Body","fields":[{"name":"Yaw","type":"float32"},{"name":"Speed","type":"float32"},{"name":"Turn","type":"float32"}]},
