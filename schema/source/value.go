@@ -102,6 +102,10 @@ func (w *writer) record(n *Node, t *desc.Type, base []byte) {
 
 // enumArray reads a map of some of the elements of an array that an enum indexes.
 func (w *writer) enumArray(n *Node, t *desc.Type, base []byte) {
+	if n.Kind == Scalar && !n.Empty() {
+		w.fail(n.Pos, "%s is one value, and this array has one for each %s: write a map such as {%s: ...}, or a list", n.describe(), desc.Local(t.Index.Name), t.Index.Values[0].Name)
+		return
+	}
 	r := blit.NewReader(base)
 	for _, given := range w.byMember(n, t.Index.Type) {
 		w.over(given, t.Elem, t.Elem.Next(&r))
