@@ -99,8 +99,7 @@ func (c *loadConfig) limits(w *World, size int64) memoryLimits {
 	if c.limit > 0 {
 		return memoryLimits{untrusted, untrusted, untrusted}
 	}
-	m := w.store().Memory()
-	ceiling := max(4<<30, untrusted, 2*(m.Tables.Reserved+m.Handles.Reserved+m.Values.Reserved+m.Queues.Reserved))
+	ceiling := max(4<<30, untrusted, 2*w.store().Reserved())
 	return memoryLimits{untrusted, ceiling, min(ceiling, untrusted+size*w.store().Expansion())}
 }
 

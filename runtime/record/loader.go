@@ -40,12 +40,15 @@ type Loader struct {
 // given version of the game. The options decide for assets and frames as they do for keyframes.
 func NewLoader(r *Replay, w *ecs.World, gameVersion string, options ...ecs.LoadOption) (*Loader, error) {
 	l := &Loader{
-		replay: r, options: slices.Clone(options), scanner: r.newScanner(),
+		replay: r, scanner: r.newScanner(),
 		layout: (*store.World)(w).Layout(), own: (*store.World)(w).OwnAssets(), patched: gameVersion != r.header.GameVersion,
 	}
-	if r.limits.memory > 0 {
-		l.options = slices.Insert(l.options, 0, ecs.WithMemoryLimit(int64(r.limits.memory)))
+	// The limit is set once: Load's own grows with the snapshot and the world, and a file could raise both.
+	limit := r.limits.ceiling(r.size)
+	if r.limits.memory == 0 {
+		limit = max(limit, 2*(*store.World)(w).Reserved())
 	}
+	l.options = append([]ecs.LoadOption{ecs.WithMemoryLimit(limit)}, options...)
 	if r.header.Fingerprint != w.Schema().Fingerprint {
 		old, _, err := store.OpenDescriptor(r.header.Descriptor, int64(r.limits.of(strangerLimit, 0)))
 		if err != nil {

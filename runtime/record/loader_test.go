@@ -226,3 +226,19 @@ func TestAReportOfAStateThatIsLargeInMemoryOpensInItsOwnGame(t *testing.T) {
 		t.Errorf("it has %d entities", r.Remote.Len())
 	}
 }
+
+// Each unit takes 64 KiB in a world and 10 bytes in the file, so the state is past every default limit.
+func TestAKeyframeIsBoundedByItsFile(t *testing.T) {
+	const descriptor = `{"version":1,"modules":[{"name":"big","fragments":[{"name":"big.Route","fields":[{"name":"Stops","type":"quat","max":%d}]}],
+"templates":[{"name":"big.Unit","parts":[{"fragment":"big.Route"}]}]}]}`
+	small := worldOf(fmt.Sprintf(descriptor, 1), nil)
+	small.SpawnBatch(ecs.TemplateNamed("big.Unit"), 80_000)
+	w := worldOf(fmt.Sprintf(descriptor, 4000), nil)
+	err := must(NewLoader(must(open(recordStates(t, small))), w, "")).Load(w, 0)
+	if !errors.Is(err, ecs.ErrTooLarge) || !strings.Contains(err.Error(), fmt.Sprint(gameLimit)) {
+		t.Errorf("got %v", err)
+	}
+	if got := (limits{}).ceiling(130 << 10); got != gameLimit {
+		t.Errorf("a small file may take %d bytes", got)
+	}
+}

@@ -65,8 +65,14 @@ func (l limits) decompress(b, compressed []byte, forGame bool) ([]byte, error) {
 	return out, err
 }
 
-// open is [ecs.Open] within the limit.
-func (l limits) open(snapshot []byte) (*ecs.World, error) {
+// ceiling bounds a world that comes from a file of size bytes. What its snapshot decompresses to
+// must not raise that, or the two ratios would multiply.
+func (l limits) ceiling(size int64) int64 {
+	return int64(l.of(gameLimit, int(min(size, math.MaxInt))))
+}
+
+// open is [ecs.Open] within the limit, for a snapshot that came from size bytes.
+func (l limits) open(snapshot []byte, size int64) (*ecs.World, error) {
 	s, err := store.OpenSnapshot(snapshot)
 	if err != nil {
 		return nil, err
@@ -75,5 +81,5 @@ func (l limits) open(snapshot []byte) (*ecs.World, error) {
 	if compiled.Has(xxh3.Hash(s.Descriptor)) {
 		least = gameLimit
 	}
-	return ecs.Open(snapshot, ecs.WithMemoryLimit(int64(l.of(least, len(snapshot)))))
+	return ecs.Open(snapshot, ecs.WithMemoryLimit(min(int64(l.of(least, len(snapshot))), l.ceiling(size))))
 }

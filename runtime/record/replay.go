@@ -145,7 +145,7 @@ func (r *Replay) World(i int) (*ecs.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := r.limits.open(snapshot)
+	w, err := r.limits.open(snapshot, r.size)
 	if err == nil && (w.Tick() != r.keyframes[i].Tick || w.Schema().Fingerprint != r.header.Fingerprint) {
 		w, err = nil, errMisfit
 	}

@@ -27,12 +27,17 @@ type Report struct {
 
 // NewReport compares two snapshots that were taken after tick. They need not be trusted.
 func NewReport(tick uint64, local, remote []byte, options ...Option) (*Report, error) {
-	r, limits := &Report{Tick: tick}, configure(options)
+	return newReport(tick, local, remote, configure(options), int64(max(len(local), len(remote))))
+}
+
+// newReport is given the size of what the snapshots came from.
+func newReport(tick uint64, local, remote []byte, limits limits, size int64) (*Report, error) {
+	r := &Report{Tick: tick}
 	var err error
-	if r.Local, err = limits.open(local); err != nil {
+	if r.Local, err = limits.open(local, size); err != nil {
 		return nil, fmt.Errorf("the local state: %w", err)
 	}
-	if r.Remote, err = limits.open(remote); err != nil {
+	if r.Remote, err = limits.open(remote, size); err != nil {
 		return nil, fmt.Errorf("the remote state: %w", err)
 	}
 	diff := ecs.Diff(r.Local, r.Remote)
@@ -107,7 +112,7 @@ func OpenReport(in io.ReaderAt, size int64, options ...Option) (*Report, error) 
 			return nil, err
 		}
 	}
-	r, err := NewReport(tick, snapshots[0], snapshots[1], options...)
+	r, err := newReport(tick, snapshots[0], snapshots[1], limits, size)
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,12 @@ func (w *World) Expansion() int64 {
 	return int64(most) + 16
 }
 
+// Reserved returns the bytes that w has set aside for its state.
+func (w *World) Reserved() int64 {
+	m := w.Memory()
+	return m.Tables.Reserved + m.Handles.Reserved + m.Values.Reserved + m.Queues.Reserved
+}
+
 // layoutCost bounds the bytes that a layout and an empty world take beyond
 // their descriptor, in which a few bytes can name a large type again and again.
 func layoutCost(s *desc.Schema) (cost int64) {
