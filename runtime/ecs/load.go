@@ -40,8 +40,11 @@ func (e *LossError) Error() string {
 // a *[LossError]. On error w is unchanged.
 func (w *World) Load(snapshot []byte, options ...LoadOption) error {
 	w.store().MustBeIdle("Load")
-	w.store().ReturnAssets() // a save is migrated to the game's own, and not to a replay's
-	c := configureLoad(options)
+	// A save is migrated to the game's own assets, and not to a replay's.
+	return w.store().WithOwnAssets(func() error { return w.load(snapshot, configureLoad(options)) })
+}
+
+func (w *World) load(snapshot []byte, c *loadConfig) error {
 	s, err := store.OpenSnapshot(snapshot)
 	if err != nil {
 		return err

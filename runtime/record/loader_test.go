@@ -86,13 +86,17 @@ func TestEachKeyframeLendsItsAssetsUntilTheStateIsReplaced(t *testing.T) {
 			t.Errorf("keyframe %d has other assets or another state", i)
 		}
 	}
-	for name, end := range map[string]func(){"Reset": w.Reset, "Restore": func() { check(t, w.Restore(save)) }, "ReturnAssets": func() { ReturnAssets(w) }} {
+	for name, end := range map[string]func(){"Reset": w.Reset, "Restore": func() { check(t, w.Restore(save)) }, "Load": func() { check(t, w.Load(save)) }, "ReturnAssets": func() { ReturnAssets(w) }} {
 		check(t, l.Load(w, 0))
 		if end(); w.Assets() != own || w.Dynamic().AppendValue(nil, "game.Prices", 0)[0] != 99 {
 			t.Errorf("after %s the world still has the replay's assets", name)
 		}
 	}
 	check(t, l.Load(w, 0))
+	refuse := ecs.WithMigration(func(_, _ *ecs.World) error { return errors.ErrUnsupported })
+	if lent := w.Assets(); w.Load(save, refuse) == nil || w.Assets() != lent {
+		t.Error("a load that failed took the replay's assets away")
+	}
 	ReturnAssets(w)
 	if w.Checksum() != states[0].Checksum() || (*store.World)(w).TemplateOf(tank) != desc.ID("game.Tank") {
 		t.Error("returning the assets changed the state")

@@ -50,6 +50,21 @@ func (w *World) BorrowAssets(a *Assets, load func() error) error {
 	return nil
 }
 
+// WithOwnAssets calls load, which replaces the state, with w's own assets, unless it is
+// BorrowAssets that is loading. If load fails, a loan goes on.
+func (w *World) WithOwnAssets(load func() error) error {
+	l := w.loan()
+	if l == nil || l.loading || l.lent != w.assets {
+		return load()
+	}
+	w.setAssets(l.own)
+	err := load()
+	if err != nil {
+		w.setAssets(l.lent)
+	}
+	return err
+}
+
 // ReturnAssets gives w its own assets back, and keeps its state.
 func (w *World) ReturnAssets() {
 	l := w.loan()
