@@ -95,11 +95,11 @@ func (d *differ) entities(x, y *census) {
 			d.fragments(a, b)
 			continue
 		}
-		if a.table != nil && !d.omit() {
-			d.add(Difference{Kind: DiffEntity, Entity: a.entity}, a.table.name(), absent)
+		if at := (Difference{Kind: DiffEntity, Entity: a.entity}); a.table != nil && !d.omit(at) {
+			d.add(at, a.table.name(), absent)
 		}
-		if b.table != nil && !d.omit() {
-			d.add(Difference{Kind: DiffEntity, Entity: b.entity}, absent, b.table.name())
+		if at := (Difference{Kind: DiffEntity, Entity: b.entity}); b.table != nil && !d.omit(at) {
+			d.add(at, absent, b.table.name())
 		}
 	}
 }

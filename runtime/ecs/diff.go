@@ -103,6 +103,9 @@ func WithMaxEntries(n int) DiffOption {
 	return func(d *differ) { d.limit = n }
 }
 
+// WithFilter has [Diff] name and count only the differences that keep accepts. It is asked before A and B are set.
+func WithFilter(keep func(Difference) bool) DiffOption { return func(d *differ) { d.keep = keep } }
+
 // Diff names all that differs between two worlds, bit for bit. The result is
 // empty exactly when their snapshots, and so their checksums, are equal.
 func Diff(a, b *World, options ...DiffOption) Differences {

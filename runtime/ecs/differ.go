@@ -17,11 +17,16 @@ const absent = "absent"
 type differ struct {
 	Differences
 	limit int
+	// keep is nil for all.
+	keep  func(Difference) bool
 	world *store.World
 }
 
-// omit counts a difference, and reports true, if there is no room to name it.
-func (d *differ) omit() bool {
+// omit reports whether a difference goes unnamed, and counts it if that is for lack of room.
+func (d *differ) omit(at Difference) bool {
+	if d.keep != nil && !d.keep(at) {
+		return true
+	}
 	full := len(d.Entries) == d.limit
 	if full {
 		d.Omitted++
@@ -30,7 +35,7 @@ func (d *differ) omit() bool {
 }
 
 func (d *differ) add(at Difference, a, b string) {
-	if a != b && !d.omit() {
+	if a != b && !d.omit(at) {
 		at.A, at.B = a, b
 		d.Entries = append(d.Entries, at)
 	}
@@ -105,7 +110,7 @@ func (d *differ) value(at Difference, t *desc.Type, a, b []byte) {
 		m, n := t.Elements(&x), t.Elements(&y)
 		d.run(at, t.Elem, store.Run{Len: m, Wire: x.Rest()}, store.Run{Len: n, Wire: y.Rest()})
 	default:
-		if d.omit() {
+		if d.omit(at) {
 			return
 		}
 		p, q := d.format(t, a), d.format(t, b)
@@ -139,7 +144,7 @@ func (d *differ) run(at Difference, t *desc.Type, a, b store.Run) {
 			if !bytes.Equal(p, q) {
 				d.value(at.index(i), t, p, q)
 			}
-		case d.omit():
+		case d.omit(at.index(i)):
 		case i < a.Len:
 			d.add(at.index(i), d.format(t, p), absent)
 		default:

@@ -20,6 +20,8 @@ type Loader struct {
 	layout  *store.Layout
 	// old is an empty world of the replay's schema, or nil if that is this build's.
 	old *ecs.World
+	// additions are what this build's schema has gained since.
+	additions migrate.Additions
 	// own are this build's assets. patched says that its systems may need some that the replay lacks.
 	own     *store.Assets
 	patched bool
@@ -55,6 +57,7 @@ func NewLoader(r *Replay, w *ecs.World, gameVersion string, options ...ecs.LoadO
 			return nil, fmt.Errorf("the replay's schema: %w", err)
 		}
 		l.old, l.patched = (*ecs.World)(old), true
+		l.additions = migrate.NewAdditions(l.Schema(), w.Schema())
 	}
 	return l, nil
 }
@@ -65,6 +68,12 @@ func (l *Loader) Schema() *desc.Schema {
 		return l.layout.Schema()
 	}
 	return l.old.Schema()
+}
+
+// Records reports whether the replay's schema has the value that d is about. If not, a migrated
+// keyframe holds only a default for it.
+func (l *Loader) Records(d ecs.Difference) bool {
+	return !l.additions.Covers(d.Name+d.Path) && !l.additions[d.System]
 }
 
 // HasAssets reports whether every keyframe can be given the assets that it was recorded with:

@@ -119,14 +119,17 @@ func (p *Player) compareKeyframe(keyframe int) (same bool, err error) {
 	}
 	err = p.loader.Load(c.recorded, keyframe)
 	c.unloadable = err != nil
-	switch {
-	case err != nil:
+	if err != nil {
 		return false, fmt.Errorf("replay: %w", err)
-	case c.recorded.Checksum() == p.world.Checksum():
-		c.agree(p.tick)
-		return true, nil
-	case !c.astray:
-		c.disagree(p.tick, ecs.Diff(p.world, c.recorded, ecs.WithMaxEntries(shown)))
 	}
-	return false, nil
+	if c.recorded.Checksum() != p.world.Checksum() {
+		differences := ecs.Diff(p.world, c.recorded, ecs.WithMaxEntries(shown), ecs.WithFilter(p.loader.Records))
+		// Only a migrated keyframe may lack something. Otherwise the checksums have the last word.
+		if !differences.Empty() || p.replay.Header().Fingerprint == p.world.Schema().Fingerprint {
+			c.disagree(p.tick, differences)
+			return false, nil
+		}
+	}
+	c.agree(p.tick)
+	return true, nil
 }

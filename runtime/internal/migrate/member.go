@@ -80,7 +80,7 @@ func templates(list []*desc.Template) []member {
 }
 
 func fields(r *desc.Record) []member {
-	return members(r.Fields, func(f *desc.Field) member { return member{name: f.Name, was: f.Was} })
+	return members(r.Fields, func(f *desc.Field) member { return member{f.Name, f.Was, f.Type} })
 }
 
 func enumValues(e *desc.Enum) []member {
