@@ -84,6 +84,9 @@ func (l *Loader) HasAssets() bool {
 	})
 }
 
+// ShortAssets names the assets of the last keyframe that was loaded which have fewer elements than this build's.
+func (l *Loader) ShortAssets() []string { return cmp.Or(l.assets, l.own).Shorter(l.own) }
+
 func (r *Replay) carries(assets uint64) bool {
 	return r.assets[assets] != 0 || assets == 0 && !r.header.Partial
 }

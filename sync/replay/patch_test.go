@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -66,4 +67,24 @@ func TestANewFieldIsNoDriftAndKeepsItsValue(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnAssetThatIsTooShortForThisBuildIsAnError(t *testing.T) {
+	schedule := shop(t, cash, []byte{1, 2}, func(d ecs.Dynamic) { d.AppendValue(nil, "shop.Costs", 1) })
+	own := schedule.World().Assets()
+	p, err := replay.NewPlayer(recordShop(t), schedule, "2")
+	check(t, err)
+	if err := p.Step(); !errors.Is(err, replay.ErrShortAssets) || !strings.Contains(err.Error(), "(shop.Costs)") || schedule.World().Assets() != own {
+		t.Errorf("got %v", err)
+	}
+	check(t, p.Seek(10))
+
+	p, err = replay.NewPlayer(recordShop(t), shop(t, cash, []byte{7}, func(ecs.Dynamic) { panic("a bug") }), "2")
+	check(t, err)
+	defer func() {
+		if cause := recover(); cause != "a bug" {
+			t.Errorf("a game's own panic became %v", cause)
+		}
+	}()
+	t.Error(p.Step())
 }

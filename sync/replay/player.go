@@ -4,10 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 )
+
+// ErrShortAssets says that a system panicked on a replay whose assets have fewer elements than this
+// build's. The world has then been reset.
+var ErrShortAssets = errors.New("a system panicked, and the replay has fewer elements of an asset than this build")
 
 // A Player runs a replay on a world. Between its calls, read the world but do not change it.
 type Player struct {
@@ -127,8 +132,8 @@ func (p *Player) run() error {
 	if frame == nil {
 		return p.refuseFrame(loss)
 	}
-	if err := p.schedule.StepFrame(frame); err != nil {
-		return p.refuseFrame(fmt.Errorf("%w: %w", ecs.ErrDamaged, err))
+	if err := p.simulate(frame); err != nil {
+		return p.refuseFrame(err)
 	}
 	p.frame = frame
 	p.tick++
@@ -137,6 +142,30 @@ func (p *Player) run() error {
 		return errors.Join(fmt.Errorf("replay: the frame of tick %d: %w", e.Tick, loss), err)
 	}
 	return err
+}
+
+// simulate takes one step. Systems may index an asset by what only this build has, such as a new
+// value of an enum. The recorded list is not filled up for them, since its length may mean something.
+func (p *Player) simulate(frame *ecs.Frame) (err error) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		short := p.loader.ShortAssets()
+		if len(short) == 0 {
+			return
+		}
+		if cause := recover(); cause != nil {
+			p.world.Reset()
+			err = fmt.Errorf("%w (%s): %v", ErrShortAssets, strings.Join(short, ", "), cause)
+		}
+	}()
+	err = p.schedule.StepFrame(frame)
+	if returned = true; err != nil {
+		return fmt.Errorf("%w: %w", ecs.ErrDamaged, err)
+	}
+	return nil
 }
 
 func (p *Player) refuseFrame(why error) error {

@@ -111,3 +111,14 @@ func checkElements(d desc.Decl, elements []byte) error {
 	}
 	return nil
 }
+
+// Shorter names the assets of which a has fewer elements than other.
+func (a *Assets) Shorter(other *Assets) (names []string) {
+	for name, array := range other.data {
+		if own, ok := a.data[name]; array.len > 0 && (!ok || own.len < array.len) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
