@@ -231,7 +231,7 @@ func TestAReportOfAStateThatIsLargeInMemoryOpensInItsOwnGame(t *testing.T) {
 	}
 }
 
-// Each unit takes 64 KiB in a world and 10 bytes in the file, so the state is past every default limit.
+// Each unit takes 64 KB in the patched world and a few bytes in the file, so the state is past the limit.
 func TestAKeyframeIsBoundedByItsFile(t *testing.T) {
 	const descriptor = `{"version":1,"modules":[{"name":"big","fragments":[{"name":"big.Route","fields":[{"name":"Stops","type":"quat","max":%d}]}],
 "templates":[{"name":"big.Unit","parts":[{"fragment":"big.Route"}]}]}]}`
@@ -244,5 +244,38 @@ func TestAKeyframeIsBoundedByItsFile(t *testing.T) {
 	}
 	if got := (limits{}).ceiling(130 << 10); got != gameLimit {
 		t.Errorf("a small file may take %d bytes", got)
+	}
+}
+
+func TestTheOverridesOfASpawnMigrate(t *testing.T) {
+	with := func(descriptor, module, command string) string {
+		return strings.Replace(descriptor, `"modules":[{"name":"game",`, fmt.Sprintf(`"modules":[{"name":%[1]q,"commands":[{"name":"%[1]s.%[2]s",
+"fields":[{"name":"Template","type":"template"},{"name":"Overrides","type":"uint8","max":64}]}]},{"name":"game","imports":[{"name":%[1]q}],`, module, command), 1)
+	}
+	for module, command := range map[string]string{"gameplay": "Decision", "binding": "Order"} {
+		id, tank := ecs.CommandID(desc.ID(module+"."+command)), ecs.TemplateNamed("game.Tank")
+		old := worldOf(with(firstRelease, module, command), nil, &desc.Template{Name: "game.Tank", Parts: []desc.Part{{Fragment: "game.Health"}, {Fragment: "game.Flag"}}})
+		w := worldOf(with(secondRelease, module, command), nil, &desc.Template{Name: "game.Tank", Parts: []desc.Part{{Fragment: "game.Health", Value: []byte{5, 99, 0}}}})
+		l := must(NewLoader(must(open(recordStates(t, old))), w, ""))
+		check(t, l.Load(w, 0))
+		migrated := func(overrides []byte) (*ecs.Template, error) {
+			var frame ecs.Frame
+			frame.AddCommandWire(ecs.Host, id, append(blit.AppendUint16(blit.AppendUint32(nil, uint32(tank)), uint16(len(overrides))), overrides...))
+			now, template := must(l.Frame(&frame)), w.Template(tank)
+			check(t, w.CheckFrame(now))
+			return template, template.ApplyOverrides(slices.Collect(now.Commands())[0].Wire[6:])
+		}
+		changed := old.Template(tank)
+		check(t, changed.SetWire(old.Schema().Fragment("game.Health"), []byte{42}))
+		changed.Remove(old.Schema().Fragment("game.Flag"))
+		overrides := must(old.AppendOverrides(nil, changed))
+		if got := spell(w, w.SpawnFrom(must(migrated(overrides)))); got != "game.Health{Armor: 5, Hp: 42}" {
+			t.Errorf("%s spawns %s", command, got)
+		}
+		for _, bad := range [][]byte{overrides[:3], {9, 0, 1}, {0, 0, 3}} {
+			if _, err := migrated(bad); err == nil {
+				t.Errorf("the overrides %v became valid", bad)
+			}
+		}
 	}
 }

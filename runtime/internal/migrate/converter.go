@@ -47,6 +47,8 @@ func (p *Plan) converter(name string, from, to place) converter {
 	switch {
 	case isNumber(from.Type) && isNumber(to.Type):
 		return p.number(name, from.Type, to.Type)
+	case holdsOverrides(name, from.Type, to.Type):
+		return p.overrides(name, from.Type, to.Type)
 	case sequence(from) && sequence(to):
 		if byName := p.enumArray(name, from, to); byName != nil {
 			return byName

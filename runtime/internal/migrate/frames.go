@@ -12,7 +12,8 @@ type Frames struct {
 
 type command struct {
 	step
-	id uint32
+	old *desc.Record
+	id  uint32
 }
 
 // NewFrames pairs the inputs and the commands of two schemas. templates are those of the data
@@ -21,7 +22,7 @@ func NewFrames(from, to *desc.Schema, templates []*desc.Template) *Frames {
 	p := NewPlan(from, to, DataFiles{New: templates})
 	f := &Frames{plan: p, commands: map[uint32]command{}}
 	for i, s := range p.steps(desc.ClassCommand, records(from.Commands), records(to.Commands)) {
-		c := command{step: s}
+		c := command{step: s, old: from.Commands[i]}
 		if s.to >= 0 {
 			c.id = desc.ID(to.Commands[s.to].Name)
 		}
@@ -55,6 +56,7 @@ func (f *Frames) AppendCommand(dst []byte, id uint32, old []byte) (wire []byte, 
 		f.plan.lose(c.gone)
 		return dst, 0
 	}
+	f.plan.spawned = f.plan.templateIn(c.old, old)
 	return c.convert(dst, old), c.id
 }
 

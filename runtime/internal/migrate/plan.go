@@ -41,6 +41,8 @@ type Plan struct {
 
 	risks  []*Risk
 	byName map[[2]string]*Risk
+	// spawned is the template of the command that is being converted, if it names one.
+	spawned *desc.Template
 	// muted is set while converting copies of values, whose losses are none of the game's.
 	muted bool
 }
