@@ -58,7 +58,7 @@ func TestANewFieldIsNoDriftAndKeepsItsValue(t *testing.T) {
 		for check(t, err); !p.Ended(); {
 			check(t, p.Step())
 		}
-		if got := fmt.Sprint(schedule.World().Dynamic().AppendValue(nil, "shop.Tills", 0), len(p.Drifts())); got != want {
+		if got := fmt.Sprintf("%d %d", schedule.World().Dynamic().AppendValue(nil, "shop.Tills", 0), len(p.Drifts())); got != want {
 			t.Errorf("at a price of %d the till and the drifts are %s, want %s", price, got, want)
 		}
 		for _, d := range p.Drifts() {
