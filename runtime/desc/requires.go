@@ -8,7 +8,7 @@ import (
 
 // This file refuses a module that was generated against other versions of its imports.
 
-// checkRequiredValues checks enums, constants and templates. It comes before the types are
+// checkRequiredValues checks enums and constants. It comes before the types are
 // resolved, which a changed enum would make fail for an obscure reason.
 func (s *Schema) checkRequiredValues() *Error {
 	shapes := map[string]uint64{}
@@ -20,8 +20,6 @@ func (s *Schema) checkRequiredValues() *Error {
 					shapes[need.Name] = d.Enum.Shape()
 				case d.Constant != nil:
 					shapes[need.Name] = d.Constant.Shape()
-				case d.Template != nil:
-					shapes[need.Name] = d.Template.Shape()
 				default:
 					continue
 				}
@@ -48,6 +46,26 @@ func (s *Schema) checkRequirements() *Error {
 			case d.Enum != nil, d.Constant != nil, d.Template != nil:
 			case d.Record == nil || shape(d.Record, shapes) != need.Shape,
 				need.Defaults != 0 && defaultsShape(d.Record, defaults) != need.Defaults:
+				return stale(m, need)
+			}
+		}
+	}
+	return s.checkRequiredTemplates()
+}
+
+// checkRequiredTemplates comes last, because a changed fragment changes its templates too, and is the cause to name.
+func (s *Schema) checkRequiredTemplates() *Error {
+	shapes := map[*Template]uint64{}
+	for _, m := range s.Modules {
+		for _, need := range m.Requires {
+			t := s.decls[need.Name].Template
+			if t == nil {
+				continue
+			}
+			if _, known := shapes[t]; !known {
+				shapes[t] = t.Shape()
+			}
+			if shapes[t] != need.Shape {
 				return stale(m, need)
 			}
 		}
