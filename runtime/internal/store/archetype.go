@@ -88,11 +88,11 @@ func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
 	default:
 		return a.spawnWithRoom(value)
 	}
-	row, id, origin := t.len, t.id, a.origin
+	row, at := t.len, homeOf(t.id, a.origin)
 	e, handle := Entity{index, old.gen}, entityAt(unsafe.Add(t.handles, 8*row))
 	special := len(d.rest) > 0 || w.depth > 0 || a.related || w.stamps != nil
 	w.free, w.live, t.len = old.row, w.live+1, row+1
-	slots[index], *handle = slot{e.gen, id, origin, uint32(row)}, e
+	slots[index], *handle = slot{e.gen, at, uint32(row)}, e
 	d.eight.write(row, value)
 	d.four.write(row, value)
 	if special {
@@ -158,15 +158,15 @@ func (a *Archetype) announce(t *table, lo int) {
 }
 
 // allocateAll hands out the same handles as that many single spawns.
-func (w *World) allocateAll(entities []Entity, table tableID, origin Origin, row uint32) {
-	reused := w.reuseSlots(entities, table, origin, row)
+func (w *World) allocateAll(entities []Entity, at home, row uint32) {
+	reused := w.reuseSlots(entities, at, row)
 	entities, row = entities[reused:], row+uint32(reused)
 	first := len(w.slots)
 	w.growSlots(len(entities))
 	w.slots = w.slots[:first+len(entities)]
 	fresh := w.slots[first:]
 	for i := range entities {
-		fresh[i], entities[i] = slot{1, table, origin, row + uint32(i)}, Entity{uint32(first + i), 1}
+		fresh[i], entities[i] = slot{1, at, row + uint32(i)}, Entity{uint32(first + i), 1}
 	}
 }
 

@@ -142,8 +142,8 @@ func (w *World) applyStrips() {
 func (f *Fragment) removeRun(ops []op) int {
 	w, e := f.w, ops[0].entity
 	s := w.slots[e.index]
-	t := w.tables[s.table]
-	whole := s.row == 0 && f.at[s.table] != nil && !f.hooked() && len(ops) >= t.len
+	t := w.tables[s.table()]
+	whole := s.row == 0 && f.at[s.table()] != nil && !f.hooked() && len(ops) >= t.len
 	for row := 1; whole && row < t.len; row++ {
 		o := &ops[row]
 		whole = o.kind == opRemove && o.fragment == f && o.entity == t.entities()[row]

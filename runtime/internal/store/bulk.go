@@ -77,9 +77,9 @@ const runRows = 16
 // despawnRun applies the first of the deferred ops, a despawn, with those that
 // follow in the same table, and returns how many.
 func (w *World) despawnRun(ops []op) int {
-	id := w.slots[ops[0].entity.index].table
+	id := w.slots[ops[0].entity.index].table()
 	t, n := w.tables[id], 1
-	for !t.hooked && w.links == 0 && n < len(ops) && ops[n].kind == opDespawn && w.slots[ops[n].entity.index].table == id {
+	for !t.hooked && w.links == 0 && n < len(ops) && ops[n].kind == opDespawn && w.slots[ops[n].entity.index].table() == id {
 		n++
 	}
 	if n < runRows {

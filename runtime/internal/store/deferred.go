@@ -152,7 +152,7 @@ func (w *World) admit(staged *table) {
 
 // stored reports whether an entity that was alive when a change was queued still
 // has its row. Only a relation to one despawned earlier can have taken it.
-func (w *World) stored(e Entity) bool { return w.slots[e.index].table != 0 }
+func (w *World) stored(e Entity) bool { return w.slots[e.index].table() != 0 }
 
 // Despawn ends e. Only the first call for an entity returns true. Inside a loop
 // the handle is dead at once, and its row goes when the loop ends.
@@ -164,7 +164,7 @@ func (w *World) Despawn(e Entity) bool {
 		return false
 	}
 	s := &w.slots[e.index]
-	t, row := w.tables[s.table], int(s.row)
+	t, row := w.tables[s.table()], int(s.row)
 	if w.depth > 0 || t.hooked || w.links > 0 {
 		return w.despawnWithCare(e, s)
 	}
@@ -201,7 +201,7 @@ func (w *World) despawnWithCare(e Entity, s *slot) bool {
 func (w *World) destroy(e Entity) {
 	for next := 0; ; next++ {
 		s := w.slots[e.index]
-		t, row := w.tables[s.table], int(s.row)
+		t, row := w.tables[s.table()], int(s.row)
 		if t.hooked || w.links > 0 {
 			w.detach(e, t, row)
 		}

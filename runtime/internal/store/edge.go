@@ -64,7 +64,7 @@ func (w *World) move(s *slot, e *edge) int {
 	row, moved, last := int(s.row), to.len, from.len-1
 	to.len, from.len = moved+1, last
 	w.version++
-	s.table, s.row = to.id, uint32(moved)
+	s.moveTo(to.id, moved)
 	e.kept.eight.copyRow(moved, row)
 	e.kept.four.copyRow(moved, row)
 	if row != last {

@@ -41,12 +41,22 @@ func (e Entity) String() string {
 // A slot locates an entity, in 12 bytes. A dead slot has table 0, which has no
 // columns, the generation of its next owner, and the next free slot as its row.
 type slot struct {
-	gen   uint32
-	table tableID
-	// origin numbers, in the world's catalog, the template that the entity was spawned from.
-	origin Origin
-	row    uint32
+	gen  uint32
+	home home
+	row  uint32
 }
+
+// A home is a table and the origin of an entity in it. It is one word so that one store writes
+// both: as two fields they made restoring and batch despawns a fifth slower.
+type home uint32
+
+func homeOf(table tableID, origin Origin) home { return home(origin)<<16 | home(table) }
+
+func (s slot) table() tableID { return tableID(s.home) }
+func (s slot) origin() Origin { return Origin(s.home >> 16) }
+
+// moveTo keeps the origin.
+func (s *slot) moveTo(table tableID, row int) { s.home, s.row = homeOf(table, s.origin()), uint32(row) }
 
 const (
 	noSlot = math.MaxUint32
@@ -58,16 +68,16 @@ const (
 
 // Alive reports whether e was spawned and not yet despawned.
 func (w *World) Alive(e Entity) bool {
-	return uint(e.index) < uint(len(w.slots)) && w.slots[e.index].gen == e.gen && w.slots[e.index].table != 0 && e.gen != doomed
+	return uint(e.index) < uint(len(w.slots)) && w.slots[e.index].gen == e.gen && w.slots[e.index].home != 0 && e.gen != doomed
 }
 
 // reuseSlots gives free slots, the last freed first, to consecutive rows, and returns how many it had.
-func (w *World) reuseSlots(entities []Entity, table tableID, origin Origin, row uint32) int {
+func (w *World) reuseSlots(entities []Entity, at home, row uint32) int {
 	slots, free, n := w.slots, w.free, 0
 	for ; n < len(entities) && uint(free) < uint(len(slots)); n++ {
 		s := &slots[free]
 		entities[n], free = Entity{free, s.gen}, s.row
-		s.table, s.origin, s.row = table, origin, row+uint32(n)
+		s.home, s.row = at, row+uint32(n)
 	}
 	w.free = free
 	return n
@@ -125,5 +135,5 @@ func (w *World) releaseAll(entities []Entity) {
 // occupant returns the handle stored with a slot's row, also if it is doomed.
 func (w *World) occupant(index uint32) Entity {
 	s := w.slots[index]
-	return w.tables[s.table].entities()[s.row]
+	return w.tables[s.table()].entities()[s.row]
 }

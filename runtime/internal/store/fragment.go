@@ -60,7 +60,7 @@ func (f *Fragment) hooked() bool { return len(f.relations)+len(f.removals) > 0 }
 func (f *Fragment) Find(e Entity) (columns unsafe.Pointer, row int) {
 	if uint(e.index) < uint(len(f.slots)) {
 		if s := f.slots[e.index]; s.gen == e.gen {
-			return f.at[s.table], int(s.row)
+			return f.at[tableID(s.home)], int(s.row)
 		}
 	}
 	return
@@ -124,7 +124,7 @@ func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
 	if !w.Alive(e) {
 		return false
 	}
-	if table := w.slots[e.index].table; w.depth+len(f.relations) == 0 && f.at[table] == nil {
+	if table := w.slots[e.index].table(); w.depth+len(f.relations) == 0 && f.at[table] == nil {
 		if edge := f.cachedEdge(table); edge != nil && len(edge.added.rest) == 0 { // the common case, with one call fewer
 			row := w.move(&w.slots[e.index], edge)
 			edge.added.eight.write(row, value)
@@ -146,13 +146,13 @@ func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
 func (f *Fragment) add(e Entity, value unsafe.Pointer) {
 	w := f.w
 	s := &w.slots[e.index]
-	if f.at[s.table] != nil {
-		t := w.tables[s.table]
+	if f.at[s.table()] != nil {
+		t := w.tables[s.table()]
 		f.overwrite(t.columns[t.first(f):], int(s.row), 1, value)
 	} else {
-		edge := f.cachedEdge(s.table)
+		edge := f.cachedEdge(s.table())
 		if edge == nil {
-			edge = w.edge(w.tables[s.table], f)
+			edge = w.edge(w.tables[s.table()], f)
 		}
 		row := w.move(s, edge)
 		edge.added.eight.write(row, value)
@@ -190,7 +190,7 @@ func (f *Fragment) Remove(e Entity) bool {
 	if w.depth > 0 {
 		return f.deferRemove(e)
 	}
-	if table := w.slots[e.index].table; f.at[table] != nil && !f.hooked() {
+	if table := w.slots[e.index].table(); f.at[table] != nil && !f.hooked() {
 		if edge := f.cachedEdge(table); edge != nil { // the common case, with one call fewer
 			w.move(&w.slots[e.index], edge)
 			return true
@@ -214,16 +214,16 @@ func (f *Fragment) deferRemove(e Entity) bool {
 func (f *Fragment) remove(e Entity) bool {
 	w := f.w
 	s := &w.slots[e.index]
-	if f.at[s.table] == nil {
+	if f.at[s.table()] == nil {
 		return false
 	}
 	if f.hooked() {
-		t := w.tables[s.table]
+		t := w.tables[s.table()]
 		f.leave(e, t.columns[t.first(f):], int(s.row))
 	}
-	edge := f.cachedEdge(s.table)
+	edge := f.cachedEdge(s.table())
 	if edge == nil {
-		edge = w.edge(w.tables[s.table], f)
+		edge = w.edge(w.tables[s.table()], f)
 	}
 	w.move(s, edge)
 	return true

@@ -125,7 +125,7 @@ func (w *World) ReadImage(s Snapshot, budget int64) (*Image, error) {
 		t := &m.Tables[i]
 		t.Origins = make([]Origin, t.Entities.Len())
 		for row := range t.Origins {
-			t.Origins[row] = slots[t.Entities.At(row).index].origin
+			t.Origins[row] = slots[t.Entities.At(row).index].origin()
 		}
 	}
 	return m, nil

@@ -94,7 +94,7 @@ func LendColumns(f *Fragment, e Entity, ofSystem, writable bool) unsafe.Pointer 
 }
 
 func (l *Lender) columnsOf(f *Fragment, e Entity, ofSystem, writable bool) unsafe.Pointer {
-	t, term := l.w.tables[l.w.slots[e.index].table], borrow.UntilChange
+	t, term := l.w.tables[l.w.slots[e.index].table()], borrow.UntilChange
 	if t.staged {
 		term = borrow.UntilSpawn
 	} else if ofSystem {

@@ -18,10 +18,10 @@ const severalOrigins Origin = math.MaxUint16
 
 // TemplateOf returns the ID of the template that e was spawned from, or 0 if e is dead or that is unknown.
 func (w *World) TemplateOf(e Entity) uint32 {
-	if !w.Alive(e) || w.slots[e.index].origin == 0 {
+	if !w.Alive(e) || w.slots[e.index].origin() == 0 {
 		return 0
 	}
-	return desc.ID(w.catalog.Templates[w.slots[e.index].origin-1].Name)
+	return desc.ID(w.catalog.Templates[w.slots[e.index].origin()-1].Name)
 }
 
 // An originBound is the origins that a table's rows may have: none yet, one, or several.
@@ -68,7 +68,7 @@ func (w *World) appendOrigins(b []byte) []byte {
 		switch slots, entities := w.slots, t.entities(); {
 		case t.len == 0:
 		case t.origins.mixed():
-			b = appendRowOrigins(b, t.len, func(row int) Origin { return slots[entities[row].index].origin })
+			b = appendRowOrigins(b, t.len, func(row int) Origin { return slots[entities[row].index].origin() })
 		default:
 			b = blit.AppendUint16(b, uint16(t.origins.origin))
 		}

@@ -164,7 +164,7 @@ func (r *Relation) orphan(target uint32) {
 			w.victims = append(w.victims, e)
 		} else {
 			s := w.slots[e.index]
-			*entityAt(f.cellAt(f.at[s.table], r.column, int(s.row))) = Entity{}
+			*entityAt(f.cellAt(f.at[s.table()], r.column, int(s.row))) = Entity{}
 		}
 	}
 	w.handles = w.handles[:lo]

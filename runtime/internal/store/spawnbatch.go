@@ -24,7 +24,7 @@ func (a *Archetype) spawnRows(n int, value unsafe.Pointer) []Entity {
 	t := d.to
 	lo := t.extend(n)
 	entities := t.entities()[lo:]
-	w.allocateAll(entities, t.id, a.origin, uint32(lo))
+	w.allocateAll(entities, homeOf(t.id, a.origin), uint32(lo))
 	w.live += n
 	d.fill(lo, n, value)
 	a.announce(t, lo)

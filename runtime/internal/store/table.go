@@ -230,6 +230,6 @@ func (w *World) adopt(t *table, lo int) {
 	slots := w.slots
 	for i, e := range t.entities()[lo:] {
 		s := &slots[e.index]
-		s.table, s.row = t.id, uint32(lo+i)
+		s.moveTo(t.id, lo+i)
 	}
 }

@@ -100,12 +100,12 @@ func (v *validator) run() {
 var errHandle = errors.New("a handle is out of range or used twice")
 
 // place fills the slot of e.
-func (v *validator) place(e Entity, table tableID, origin Origin, row uint32) bool {
+func (v *validator) place(e Entity, at home, row uint32) bool {
 	if uint(e.index) >= uint(len(v.slots)) || e.gen == doomed {
 		v.r.Fail(errHandle)
 		return false
 	}
-	v.slots[e.index], v.seen[e.index] = slot{e.gen, table, origin, row}, 1
+	v.slots[e.index], v.seen[e.index] = slot{e.gen, at, row}, 1
 	return true
 }
 
@@ -118,7 +118,7 @@ func (v *validator) dead() {
 		if lastRetired >= 0 && (e.gen != retired || int64(e.index) < lastRetired) {
 			v.r.Fail(errHandle)
 		}
-		if v.r.Err() != nil || !v.place(e, 0, 0, noSlot) {
+		if v.r.Err() != nil || !v.place(e, 0, noSlot) {
 			return
 		}
 		if e.gen == retired {
@@ -182,10 +182,10 @@ func (v *validator) placeAll(handles []byte, table tableID, origins tableOrigins
 	v.placed += len(handles) / 8
 	row := 0
 	if !origins.bound.mixed() {
-		row = placeFours(v.slots, v.seen, handles, table, origins.at(0))
+		row = placeFours(v.slots, v.seen, handles, homeOf(table, origins.at(0)))
 	}
 	for ; row < len(handles)/8; row++ {
-		if e := EntityFromBits(binary.LittleEndian.Uint64(handles[8*row:])); e.gen == retired || !v.place(e, table, origins.at(row), uint32(row)) {
+		if e := EntityFromBits(binary.LittleEndian.Uint64(handles[8*row:])); e.gen == retired || !v.place(e, homeOf(table, origins.at(row)), uint32(row)) {
 			v.r.Fail(errHandle)
 			return
 		}
@@ -194,7 +194,7 @@ func (v *validator) placeAll(handles []byte, table tableID, origins tableOrigins
 
 // placeFours is placeAll up to the last or the first faulty group of four, and returns how many it
 // placed. It reads a group before it places any, so that no read waits for the address of a slot.
-func placeFours(slots []slot, seen, handles []byte, table tableID, origin Origin) int {
+func placeFours(slots []slot, seen, handles []byte, at home) int {
 	seen = seen[:len(slots)]
 	le, row := binary.LittleEndian, 0
 	for n := uint(len(slots)); row < len(handles)/32*4; row += 4 {
@@ -204,10 +204,10 @@ func placeFours(slots []slot, seen, handles []byte, table tableID, origin Origin
 		if i >= n || j >= n || k >= n || l >= n || !mayLive(a) || !mayLive(b) || !mayLive(c) || !mayLive(d) {
 			break
 		}
-		slots[i], seen[i] = slot{uint32(a >> 32), table, origin, uint32(row)}, 1
-		slots[j], seen[j] = slot{uint32(b >> 32), table, origin, uint32(row + 1)}, 1
-		slots[k], seen[k] = slot{uint32(c >> 32), table, origin, uint32(row + 2)}, 1
-		slots[l], seen[l] = slot{uint32(d >> 32), table, origin, uint32(row + 3)}, 1
+		slots[i], seen[i] = slot{uint32(a >> 32), at, uint32(row)}, 1
+		slots[j], seen[j] = slot{uint32(b >> 32), at, uint32(row + 1)}, 1
+		slots[k], seen[k] = slot{uint32(c >> 32), at, uint32(row + 2)}, 1
+		slots[l], seen[l] = slot{uint32(d >> 32), at, uint32(row + 3)}, 1
 	}
 	return row
 }
@@ -287,7 +287,7 @@ func (v *validator) targets(relation *Relation, next []uint32, sources, targets 
 		if target.IsZero() {
 			continue
 		}
-		if uint(target.index) >= uint(len(v.slots)) || v.slots[target.index].gen != target.gen || v.slots[target.index].table == 0 {
+		if uint(target.index) >= uint(len(v.slots)) || v.slots[target.index].gen != target.gen || v.slots[target.index].table() == 0 {
 			v.failf("%s.%s refers to %v, which is dead", relation.fragment.record.Name, relation.field.Name, target)
 			return
 		}

@@ -10,7 +10,7 @@ func (w *World) Verify() error {
 			return fmt.Errorf("table %d has id %d, or holds staged rows", id+1, t.id)
 		}
 		for row, e := range t.entities() {
-			if s := w.slots[e.index]; s != (slot{e.gen, t.id, s.origin, uint32(row)}) || t.origins.with(only(s.origin)) != t.origins {
+			if s := w.slots[e.index]; s != (slot{e.gen, homeOf(t.id, s.origin()), uint32(row)}) || t.origins.with(only(s.origin())) != t.origins {
 				return fmt.Errorf("%v is in row %d of table %d, but its slot is %v", e, row, t.id, w.slots[e.index])
 			}
 		}
@@ -18,7 +18,7 @@ func (w *World) Verify() error {
 	}
 	dead := 0
 	for i := w.free; i != noSlot; i = w.slots[i].row {
-		if dead++; dead > len(w.slots) || w.slots[i].table != 0 {
+		if dead++; dead > len(w.slots) || w.slots[i].table() != 0 {
 			return fmt.Errorf("the free list loops, or holds the living slot %d", i)
 		}
 	}

@@ -17,7 +17,7 @@ func (w *World) FragmentOf(r *desc.Record) *Fragment {
 // Fragments yields the fragments of e in the schema's order, or none if it is dead.
 func (w *World) Fragments(e Entity, yield func(*desc.Record) bool) {
 	if w.Alive(e) {
-		w.tables[w.slots[e.index].table].records(yield)
+		w.tables[w.slots[e.index].table()].records(yield)
 	}
 }
 
