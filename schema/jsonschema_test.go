@@ -37,7 +37,7 @@ func keysByDefinition() map[string][]string {
 	for class, known := range classKeys {
 		name := string(class)
 		switch class {
-		case desc.ClassStruct, desc.ClassSingleton, desc.ClassInput, desc.ClassCommand:
+		case desc.ClassStruct, desc.ClassInput, desc.ClassCommand:
 			name = "record"
 		case desc.ClassFlags:
 			name = "enum"

@@ -41,7 +41,7 @@ var (
 		desc.ClassFlags:     {"values", "was"},
 		desc.ClassStruct:    {"fields", "was"},
 		desc.ClassFragment:  {"fields", "layout", "toggle", "was"},
-		desc.ClassSingleton: {"fields", "was"},
+		desc.ClassSingleton: {"fields", "unchecked", "was"},
 		desc.ClassEvent:     {"fields", "identity", "was"},
 		desc.ClassInput:     {"fields", "was"},
 		desc.ClassCommand:   {"fields", "was"},

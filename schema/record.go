@@ -33,6 +33,7 @@ func (b *builder) readRecord(it *item) bool {
 	f, _ := b.fields(it)
 	r.Was = b.was(it, f)
 	var ok bool
+	r.Unchecked, _ = f["unchecked"].Value.Bool(&b.errs)
 	if r.Toggle, ok = f["toggle"].Value.Bool(&b.errs); !ok {
 		b.scope.Flaw(it.name)
 	}

@@ -8,6 +8,36 @@ import (
 )
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Key) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Low)
+	b = blit.AppendUint64(b, v.High)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Key) ReadBlit(r *blit.Reader) {
+	v.Low = r.Uint64()
+	v.High = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Key) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Key) UnmarshalBinary(data []byte) error {
+	var read Key
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.Key"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Clock) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Tick)
 	return b
@@ -59,6 +89,34 @@ func (v *Seats) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.Seats"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Claims) AppendBlit(b []byte) []byte {
+	b = v.Keys.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Claims) ReadBlit(r *blit.Reader) {
+	v.Keys.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Claims) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Claims) UnmarshalBinary(data []byte) error {
+	var read Claims
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.Claims"); err != nil {
 		return err
 	}
 	*v = read
@@ -119,6 +177,36 @@ func (v *ChangeSeat) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "sync.ChangeSeat"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v ClaimSeat) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Seat)
+	b = v.Key.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *ClaimSeat) ReadBlit(r *blit.Reader) {
+	v.Seat = r.Uint8()
+	v.Key.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v ClaimSeat) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *ClaimSeat) UnmarshalBinary(data []byte) error {
+	var read ClaimSeat
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "sync.ClaimSeat"); err != nil {
 		return err
 	}
 	*v = read

@@ -13,9 +13,12 @@ var EcsgenModule = support.NewModule("sync", ecsgenDescriptor)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
 const ecsgenDescriptor = `{"version":1,"modules":[{"name":"sync","constructor":"github.com/ecsgen/ecsgen/sync/seats.NewSystems","enums":[
-{"name":"sync.Change","values":[{"name":"Joined"},{"name":"Left"},{"name":"TimedOut"},{"name":"Returned"}]}],"singletons":[
+{"name":"sync.Change","values":[{"name":"Joined"},{"name":"Left"},{"name":"TimedOut"},{"name":"Returned"},{"name":"Reassigned"}]}],"structs":[
+{"name":"sync.Key","fields":[{"name":"Low","type":"uint64"},{"name":"High","type":"uint64"}]}],"singletons":[
 {"name":"sync.Clock","fields":[{"name":"Tick","type":"uint64"}]},
-{"name":"sync.Seats","fields":[{"name":"Taken","type":"uint64"},{"name":"Absent","type":"uint64"}]}],"events":[
+{"name":"sync.Seats","fields":[{"name":"Taken","type":"uint64"},{"name":"Absent","type":"uint64"}]},
+{"name":"sync.Claims","fields":[{"name":"Keys","type":"sync.Key","max":64}],"unchecked":true}],"events":[
 {"name":"sync.SeatChanged","fields":[{"name":"Seat","type":"uint8"},{"name":"Change","type":"sync.Change"}],"identity":["Seat","Change"]}],"commands":[
-{"name":"sync.ChangeSeat","fields":[{"name":"Seat","type":"uint8"},{"name":"Change","type":"sync.Change"}]}],"systems":[
-{"name":"sync.BeginTick","read":["sync.ChangeSeat"],"write":["sync.Clock","sync.Seats"],"emit":["sync.SeatChanged"],"phase":"First"}]}]}`
+{"name":"sync.ChangeSeat","fields":[{"name":"Seat","type":"uint8"},{"name":"Change","type":"sync.Change"}]},
+{"name":"sync.ClaimSeat","fields":[{"name":"Seat","type":"uint8"},{"name":"Key","type":"sync.Key"}]}],"systems":[
+{"name":"sync.BeginTick","read":["sync.ChangeSeat","sync.ClaimSeat"],"write":["sync.Clock","sync.Seats","sync.Claims"],"emit":["sync.SeatChanged"],"phase":"First"}]}]}`

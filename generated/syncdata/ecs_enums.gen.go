@@ -9,6 +9,7 @@ import (
 
 // Change is what happened to a seat. A player who timed out keeps the seat, and has no
 // input until it returns.
+// A seat that is reassigned has a new player, who takes over what the last one had.
 type Change uint8
 
 // The values of Change.
@@ -17,17 +18,18 @@ const (
 	ChangeLeft
 	ChangeTimedOut
 	ChangeReturned
+	ChangeReassigned
 )
 
 // String returns the value's name in the schema.
 func (v Change) String() string {
-	return support.EnumString("Change", uint64(v), "Joined", "Left", "TimedOut", "Returned")
+	return support.EnumString("Change", uint64(v), "Joined", "Left", "TimedOut", "Returned", "Reassigned")
 }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Change) ReadBlit(r *blit.Reader) {
 	*v = Change(r.Uint8())
-	if int(*v) >= 4 {
+	if int(*v) >= 5 {
 		r.Invalid("Change", uint64(*v))
 	}
 }

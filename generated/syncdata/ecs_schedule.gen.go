@@ -10,7 +10,7 @@ import (
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
-	// BeginTick sets Clock, and applies the host's ChangeSeat commands to Seats.
+	// BeginTick sets Clock, and applies the host's commands to Seats and Claims.
 	BeginTick(s BeginTickSystem)
 }
 

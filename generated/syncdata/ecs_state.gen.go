@@ -19,6 +19,11 @@ func (w *World) Seats() *Seats {
 	return w.seatsSingleton
 }
 
+// Claims returns the singleton, to read and write in place.
+func (w *World) Claims() *Claims {
+	return w.claimsSingleton
+}
+
 // EmitSeatChanged sends the event to every system that reads it, and to presentation.
 func (w *World) EmitSeatChanged(v SeatChanged) {
 	w.seatChangedEvents.Emit(unsafe.Pointer(&v))

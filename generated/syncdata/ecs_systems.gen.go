@@ -21,6 +21,11 @@ func (s BeginTickSystem) ChangeSeatCommands() iter.Seq2[ecs.Seat, ChangeSeat] {
 	return support.Sent[ChangeSeat](s.w.changeSeatCommands)
 }
 
+// ClaimSeatCommands yields this tick's commands with their senders, in the frame's order.
+func (s BeginTickSystem) ClaimSeatCommands() iter.Seq2[ecs.Seat, ClaimSeat] {
+	return support.Sent[ClaimSeat](s.w.claimSeatCommands)
+}
+
 // Clock returns the singleton, to read and write in place.
 func (s BeginTickSystem) Clock() *Clock {
 	return s.w.clockSingleton
@@ -29,6 +34,11 @@ func (s BeginTickSystem) Clock() *Clock {
 // Seats returns the singleton, to read and write in place.
 func (s BeginTickSystem) Seats() *Seats {
 	return s.w.seatsSingleton
+}
+
+// Claims returns the singleton, to read and write in place.
+func (s BeginTickSystem) Claims() *Claims {
+	return s.w.claimsSingleton
 }
 
 // EmitSeatChanged sends the event to every system that reads it, and to presentation.

@@ -4,6 +4,17 @@ package syncdata
 
 import "github.com/ecsgen/ecsgen/runtime/ecs"
 
+// Key is the hash of a player's token. It recognizes the token, and does not reveal it.
+type Key struct {
+	Low  uint64
+	High uint64
+}
+
+// DefaultKey returns the schema's defaults.
+func DefaultKey() Key {
+	return Key{}
+}
+
 // Clock gives the tick to kernels and conditions.
 type Clock struct {
 	// Tick is the number of the step in progress, or between steps of the last one.
@@ -28,7 +39,19 @@ func DefaultSeats() Seats {
 	return Seats{}
 }
 
-// SeatChanged is emitted for each change to Seats, at the start of the tick.
+// Claims lets a saved match give each player its seat back. Tokens are random, so checksums
+// leave it out.
+type Claims struct {
+	// Keys is by seat, and zero for a seat that no token reclaims.
+	Keys ClaimsKeys
+}
+
+// DefaultClaims returns the schema's defaults.
+func DefaultClaims() Claims {
+	return Claims{}
+}
+
+// SeatChanged is emitted for each change of a seat, at the start of the tick.
 type SeatChanged struct {
 	Seat   uint8
 	Change Change
@@ -59,4 +82,20 @@ func DefaultChangeSeat() ChangeSeat {
 // CommandID returns the number that stands for sync.ChangeSeat in a frame.
 func (v ChangeSeat) CommandID() ecs.CommandID {
 	return 0x5d7a8589
+}
+
+// ClaimSeat gives a taken seat the key of its new player. It too counts only if the host sends it.
+type ClaimSeat struct {
+	Seat uint8
+	Key  Key
+}
+
+// DefaultClaimSeat returns the schema's defaults.
+func DefaultClaimSeat() ClaimSeat {
+	return ClaimSeat{}
+}
+
+// CommandID returns the number that stands for sync.ClaimSeat in a frame.
+func (v ClaimSeat) CommandID() ecs.CommandID {
+	return 0x3a1f3d98
 }

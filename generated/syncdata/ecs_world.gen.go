@@ -15,8 +15,10 @@ type World struct {
 
 	clockSingleton     *Clock
 	seatsSingleton     *Seats
+	claimsSingleton    *Claims
 	seatChangedEvents  *support.Events
 	changeSeatCommands *support.Commands
+	claimSeatCommands  *support.Commands
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -31,8 +33,10 @@ func Bind(w *ecs.World) *World {
 			World:              w,
 			clockSingleton:     support.Singleton[Clock](b, "sync.Clock"),
 			seatsSingleton:     support.Singleton[Seats](b, "sync.Seats"),
+			claimsSingleton:    support.Singleton[Claims](b, "sync.Claims"),
 			seatChangedEvents:  b.Events("sync.SeatChanged"),
 			changeSeatCommands: b.Commands("sync.ChangeSeat"),
+			claimSeatCommands:  b.Commands("sync.ClaimSeat"),
 		}
 	})
 }

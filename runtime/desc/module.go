@@ -92,6 +92,8 @@ type Record struct {
 	Packed bool `json:"packed,omitempty"`
 	// Toggle lets a fragment be switched off without moving its entity.
 	Toggle bool `json:"toggle,omitempty"`
+	// Unchecked leaves a singleton out of checksums and diffs. Snapshots and copies still hold it.
+	Unchecked bool `json:"unchecked,omitempty"`
 	// Identity lists the fields that tell one event from another after a rollback.
 	Identity []string `json:"identity,omitempty"`
 

@@ -62,7 +62,9 @@ func (d *differ) images(a, b *store.Image) {
 	d.add(Difference{Kind: DiffSeed}, fmt.Sprint(a.Seed), fmt.Sprint(b.Seed))
 	d.number(Difference{Kind: DiffTickRate}, a.TickRate, b.TickRate)
 	for i, r := range s.Singletons {
-		d.value(Difference{Kind: DiffSingleton, Name: r.Name}, r.Type, a.Singletons[i].Wire, b.Singletons[i].Wire)
+		if !r.Unchecked {
+			d.value(Difference{Kind: DiffSingleton, Name: r.Name}, r.Type, a.Singletons[i].Wire, b.Singletons[i].Wire)
+		}
 	}
 	x, y := newCensus(a), newCensus(b)
 	d.entities(x, y)

@@ -4,15 +4,12 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/session"
-	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
 func TestACommandRunsWithTheNextInputAndNamesItsSender(t *testing.T) {
@@ -68,9 +65,6 @@ func TestABadCommandIsRefusedWhereItIsSent(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 1, Dedicated: true}, EndTick: 20}, 0)
 	m.run(5)
 	host, guest := m.peers[0].Session, m.peers[1].Session
-	var long arena.Say
-	long.Text.Set(strings.Repeat("x", 3000))
-	wantError(t, session.Send(guest, long), "2016 fit")
 	wantError(t, session.Send(guest, arena.Say{Pitch: float32(math.Inf(1))}), "field Pitch")
 	wantError(t, session.Send(guest, syncdata.ChangeSeat{}), "only the session")
 	wantError(t, session.SendAsHost(host, syncdata.ChangeSeat{}), "only the session")
@@ -78,21 +72,6 @@ func TestABadCommandIsRefusedWhereItIsSent(t *testing.T) {
 	wantError(t, session.Send(host, arena.Say{}), "use session.SendAsHost")
 	m.finish(m.peers...)
 	wantError(t, session.Send(guest, arena.Say{}), "after the end")
-}
-
-func TestTheLargestFrameFitsOneMessage(t *testing.T) {
-	var frame ecs.Frame
-	for seat := range ecs.Seat(ecs.MaxSeats) {
-		frame.SetInputWire(seat, make([]byte, maxInput))
-		frame.AddCommandWire(seat, 1, make([]byte, playerQuota.frame-commandOverhead))
-		ecs.AddCommand(&frame, ecs.Host, syncdata.ChangeSeat{})
-		ecs.AddCommand(&frame, ecs.Host, syncdata.ChangeSeat{})
-	}
-	frame.AddCommandWire(ecs.Host, 1, make([]byte, hostQuota.frame-commandOverhead))
-	wire, _ := frame.AppendBinary(nil)
-	if err := transport.Reliable.Check(encode(new([]byte), kindStart, messages.Start{}, wire)); err != nil {
-		t.Error(err)
-	}
 }
 
 func TestTheHostApprovesOrRejectsEachCommand(t *testing.T) {

@@ -61,19 +61,8 @@ type Config struct {
 	EndTick uint64
 }
 
-func (c *Config) check(w *ecs.World, plays bool) error {
-	input := w.Schema().Input
-	switch {
-	case w.Schema().Module("sync") == nil:
-		return errors.New("lockstep: the schema has no input or commands: declare some, or import sync")
-	case input != nil && input.Type.MaxWire > maxInput:
-		return fmt.Errorf("lockstep: the input takes up to %d bytes, and %d fit: move the bulk to a command", input.Type.MaxWire, maxInput)
-	case input != nil && plays && c.Input == nil:
-		return errors.New("lockstep: the schema has input, but Config.Input is nil: set it with session.Sample")
-	case input == nil && c.Input != nil:
-		return errors.New("lockstep: Config.Input is set, but the schema has no input")
-	}
-	return errors.Join(checkCount("CatchUp", c.CatchUp), checkCount("History", c.History), checkCount("Backlog", c.Backlog))
+func (c *Config) check() error {
+	return errors.Join(checkCount("History", c.History), checkCount("Backlog", c.Backlog))
 }
 
 func checkCount(name string, n int) error {
@@ -92,8 +81,6 @@ func checkTicks(name string, n int) error {
 
 func (c *Config) checkRules(w *ecs.World) error {
 	switch {
-	case c.Players < 0 || c.MaxPlayers < c.Players:
-		return fmt.Errorf("lockstep: Players is %d: give 1 to MaxPlayers, which is %d", c.Players, c.MaxPlayers)
 	case c.StallLimit < 0:
 		return fmt.Errorf("lockstep: StallLimit is %v: give 0 to wait forever", c.StallLimit)
 	case c.EndTick != 0 && c.EndTick <= w.Tick():

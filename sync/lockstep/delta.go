@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
 
 // A deltaCoder writes each frame as what changed since the one before: which seats
@@ -38,7 +39,7 @@ func (d *deltaCoder) append(b []byte, f *ecs.Frame) []byte {
 		}
 	}
 	b = blit.AppendUvarint(blit.AppendUvarint(b, f.Seats()^d.last.Seats()), changed)
-	for seat := range eachSeat(changed) {
+	for seat := range peer.EachSeat(changed) {
 		if wire, _ := f.Input(seat); d.size < 0 {
 			b = appendSized(b, wire)
 		} else {
@@ -61,10 +62,10 @@ func (d *deltaCoder) read(delta []byte, w *ecs.World) error {
 	if changed&^seats != 0 || seats&^changed&^d.last.Seats() != 0 {
 		return fmt.Errorf("its seats %b do not follow from the frame before", seats)
 	}
-	for seat := range eachSeat(seats) {
+	for seat := range peer.EachSeat(seats) {
 		wire, _ := d.last.Input(seat)
 		if fresh := changed>>seat&1 != 0; fresh && d.size < 0 {
-			wire = readBytes(&r, r.Uvarint(), maxInput)
+			wire = readBytes(&r, r.Uvarint(), peer.MaxInput)
 		} else if fresh {
 			wire = r.Bytes(d.size)
 		}
@@ -72,7 +73,7 @@ func (d *deltaCoder) read(delta []byte, w *ecs.World) error {
 	}
 	for r.Len() > 0 && r.Err() == nil {
 		if sender := ecs.Seat(r.Uint8()); sender < ecs.MaxSeats || sender == ecs.Host {
-			f.AddCommandWire(sender, ecs.CommandID(r.Uint32()), readBytes(&r, r.Uvarint(), hostQuota.frame))
+			f.AddCommandWire(sender, ecs.CommandID(r.Uint32()), readBytes(&r, r.Uvarint(), r.Len()))
 		} else {
 			r.Invalid("seat", uint64(sender))
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 )
 
@@ -23,7 +24,7 @@ func TestDeltasRebuildEachFrame(t *testing.T) {
 		out, in := newCoder(w, sized), newCoder(w, sized)
 		for i := range 500 {
 			var f ecs.Frame
-			for seat := range eachSeat(r.Uint64() | r.Uint64()) {
+			for seat := range peer.EachSeat(r.Uint64() | r.Uint64()) {
 				ecs.SetInput(&f, seat, arena.Input{Stamp: r.Uint32N(2)})
 			}
 			for range r.IntN(3) {

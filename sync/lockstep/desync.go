@@ -11,6 +11,8 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
+	"github.com/ecsgen/ecsgen/sync/internal/timeline"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
@@ -26,7 +28,7 @@ const (
 // A verifier compares a client's checksums with the host's. Either peer may confirm a
 // tick first.
 type verifier struct {
-	host tickLog
+	host timeline.Log
 	// next is the first tick that is not compared, and agreed the Tick of the last state
 	// that was equal.
 	next, agreed uint64
@@ -43,52 +45,52 @@ type verifier struct {
 }
 
 func (v *verifier) reset(tick uint64) {
-	v.host.reset(tick)
+	v.host.Reset(tick)
 	v.next, v.agreed = tick, tick
 }
 
 func (c *client) takeChecksum(tick uint64, checksum []byte) error {
 	host := &c.verifier.host
-	if compared := c.s.compares(tick); compared && len(checksum) != 8 || host.end()-host.first > maxUncompared {
+	if compared := c.s.compares(tick); compared && len(checksum) != 8 || host.End()-host.First() > maxUncompared {
 		return fmt.Errorf("the checksum of tick %d is damaged, or out of turn", tick)
 	}
-	host.append(checksum)
+	host.Append(checksum)
 	return nil
 }
 
 func (c *client) verify() {
 	s, v := c.s, &c.verifier
-	if v.remedy != nil && s.state == session.Running && s.confirmed >= v.remedyTick {
+	if v.remedy != nil && s.peer.State == session.Running && s.line.Confirmed() >= v.remedyTick {
 		c.recover()
 	}
-	for ; !v.asking && v.remedy == nil && v.next < min(s.confirmed, v.host.end()); v.next++ {
+	for ; !v.asking && v.remedy == nil && v.next < min(s.line.Confirmed(), v.host.End()); v.next++ {
 		if !v.blind && !s.compares(v.next) {
 			continue
 		}
-		if !v.blind && !bytes.Equal(s.checksums.at(v.next), v.host.at(v.next)) {
+		if !v.blind && !bytes.Equal(s.checksums.At(v.next), v.host.At(v.next)) {
 			c.desync()
 			break
 		}
 		v.agreed = v.next + 1
 	}
-	if s.confirmed > v.next+maxUncompared {
-		c.net.Leave("the host sends no checksums")
+	if s.line.Confirmed() > v.next+maxUncompared {
+		c.core.Net.Leave("the host sends no checksums")
 	}
-	v.host.forget(v.next)
-	s.checksums.forget(v.next)
+	v.host.Forget(v.next)
+	s.checksums.Forget(v.next)
 	// The frames since the last equal state are for a desync's replay.
-	s.log.forget(min(v.next, max(v.agreed, minus(s.confirmed, uint64(s.config.Backlog)))))
+	s.line.Log.Forget(min(v.next, max(v.agreed, minus(s.line.Confirmed(), uint64(s.config.Backlog)))))
 }
 
 func (c *client) desync() {
 	s, v := c.s, &c.verifier
 	v.asking, v.local = true, nil
 	v.desyncs++
-	if state := s.states.at(v.next + 1); state != nil {
+	if state := s.line.State(v.next + 1); state != nil {
 		v.local = state.AppendSnapshot(nil)
 	}
 	c.report(session.Event{Kind: session.Desynced}, ".replay", c.writeLeadUp)
-	c.tell(encode(&c.buffer, kindDesync, messages.Desync{Tick: v.next}, nil))
+	c.core.Tell(peer.Encode(&c.buffer, kindDesync, messages.Desync{Tick: v.next}, nil))
 }
 
 var errForgotten = errors.New("the state was no longer kept: raise Config.History")
@@ -97,18 +99,17 @@ var errForgotten = errors.New("the state was no longer kept: raise Config.Histor
 // them. Verifying that replay shows whether a machine agrees with the host.
 func (c *client) writeLeadUp(out io.Writer) error {
 	s, v := c.s, &c.verifier
-	start := s.states.at(v.agreed)
-	if start == nil || v.agreed < s.log.first {
+	start := s.line.State(v.agreed)
+	if start == nil || v.agreed < s.line.Log.First() {
 		return errForgotten
 	}
 	w, err := record.NewWriter(out, start, record.Config{GameVersion: s.config.GameVersion})
 	for tick := v.agreed; tick <= v.next && err == nil; tick++ {
 		var checksum uint64
 		if tick == v.next {
-			checksum = binary.LittleEndian.Uint64(v.host.at(tick))
+			checksum = binary.LittleEndian.Uint64(v.host.At(tick))
 		}
-		s.decode(tick)
-		err = w.WriteTick(&s.frame, nil, checksum)
+		err = w.WriteTick(s.line.Frame(tick), nil, checksum)
 	}
 	return err
 }
@@ -153,7 +154,7 @@ func (c *client) tellReport(report *record.Report, err error) {
 		text = report.String()
 	}
 	c.buffer = append(append(c.buffer[:0], kindReport), text[:min(len(text), maxReportText)]...)
-	c.tell(c.buffer)
+	c.core.Tell(c.buffer)
 }
 
 // recover takes the host's state. The ticks since then run again from the log.
@@ -162,17 +163,17 @@ func (c *client) recover() {
 	err := c.restore(v.remedy, v.remedyTick)
 	if v.remedy = nil; err != nil {
 		v.blind = true
-		c.net.Leave("the host sent a bad message: " + err.Error())
+		c.core.Net.Leave("the host sent a bad message: " + err.Error())
 		return
 	}
 	s.adopt()
-	v.next, v.agreed, c.level = s.next, s.next, s.next
-	s.events.push(session.Event{Kind: session.Recovered, Tick: s.next, Seat: s.seat})
+	v.next, v.agreed, c.level = s.line.Next(), s.line.Next(), s.line.Next()
+	s.peer.Tell(session.Event{Kind: session.Recovered, Tick: s.line.Next(), Seat: s.peer.Seat})
 }
 
 // report tells the game of a desync, and of the file that write fills.
 func (c *client) report(e session.Event, extension string, write func(io.Writer) error) {
-	e.Tick, e.Seat = c.verifier.next, c.s.seat
+	e.Tick, e.Seat = c.verifier.next, c.s.peer.Seat
 	var content bytes.Buffer
 	err := write(&content)
 	if err == nil && c.verifier.desyncs > maxSaved {
@@ -184,7 +185,7 @@ func (c *client) report(e session.Event, extension string, write func(io.Writer)
 	if err != nil {
 		e.Reason = err.Error()
 	}
-	c.s.events.push(e)
+	c.s.peer.Tell(e)
 }
 
 func save(dir, pattern string, content []byte) (path string, err error) {

@@ -22,9 +22,9 @@ import (
 )
 
 // plant has one of a peer's systems flip a bit of a pawn, whenever it runs a tick.
-func (p *peer) plant(tick uint64) (victim *ecs.Entity) {
+func (p *node) plant(tick uint64) (victim *ecs.Entity) {
 	victim = new(ecs.Entity)
-	p.schedule.Observe(func(s *desc.System) {
+	p.peer.Schedule.Observe(func(s *desc.System) {
 		if s.Name != "arena.Play" || p.world.Tick() != tick {
 			return
 		}
@@ -70,7 +70,7 @@ func TestNetcode8AStateIsStillThereToDiffLongAfterItsTick(t *testing.T) {
 	watcher := m.join(Config{Config: session.Config{Spectate: true}})
 	watcher.plant(200)
 	m.until(func() bool { return len(m.peers[0].events(session.Desynced)) > 0 })
-	late := m.peers[0].confirmed - 200
+	late := m.peers[0].line.Confirmed() - 200
 	m.run(200)
 	if e := watcher.only(t, session.Explained); late < 50 || e.Report == nil || e.Report.Remote.Checksum() != m.peers[0].sums[200] || e.Report.Local.Checksum() != watcher.sums[200] {
 		t.Errorf("%d ticks later: %v", late, e)

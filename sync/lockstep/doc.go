@@ -5,25 +5,20 @@
 // [Session.Update] with the time. Systems read inputs, commands and the singletons
 // of package syncdata just as they do offline.
 //
-// Package session has all that other models share: input, commands, events, effects and
-// figures. These are lockstep's own:
+// Package session has all that other models share: input, commands, readiness, pause, speed, events,
+// effects and figures. These are lockstep's own:
 //
 //   - Latency: [Config.InputDelay], [Config.Rollback] and [Predict].
-//   - The host's controls: [Session.SetPaused], [Session.SetSpeed] and [Config.StallLimit].
-//   - The start and the end: [Session.SetReady] and [Config.EndTick].
+//   - Stalls and the end: [Config.StallLimit] and [Config.EndTick].
 //   - Replays and desyncs: [Config.Replay], [Config.Recover] and [Config.DesyncDir].
 //
 // # Protocol
 //
-// After the handshake, each message starts with a kind byte. These
-// are reliable, and have a struct of package messages:
+// After the handshake, each message starts with a kind byte. Beside those of package
+// peer, these are reliable, and have a struct of package messages:
 //
-//	Ready      client to host  whether the player wants to start
 //	Start      host to client  the rules, the client's first tick and the frame before it
 //	Snapshot   host to client  a piece of the state: after Start, or after Desync
-//	Pace       host to client  the input delay, speed and pause
-//	Command    client to host  a command, and the earliest tick for it
-//	Rejection  host to client  a command that was not approved
 //	Desync     client to host  the first tick after which the client's checksum differed
 //	Report     client to host  the text of that desync's report, with no struct
 //	End        host to client  the tick before which End stopped the match, with no struct
@@ -43,8 +38,7 @@
 // # Layout
 //
 // An update receives, drives and then sends. The driver (driver.go) is the same on
-// every peer: it asks the clock what is due (clock.go), gives the local input
-// (input.go), corrects its guesses (rollback.go) and runs frames from the log (log.go).
-// Only the two roles (host.go with remote.go, client.go with desync.go) know of
-// messages, and only the sealer (sealer.go) decides what a frame holds.
+// every peer: it asks the clock what is due, gives the local input, and has package timeline
+// run frames and correct its guesses. Only the two roles (host.go with remote.go, client.go
+// with desync.go) know of messages. Seats, commands and the clock are package peer's.
 package lockstep

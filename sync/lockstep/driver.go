@@ -1,60 +1,56 @@
 package lockstep
 
 import (
-	"cmp"
-	"fmt"
-	"math"
-	"time"
-
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // open begins the log at the rules' tick.
-func (s *Session) open(now time.Time, rules messages.Start) {
-	s.rules, s.player.next = rules, rules.Tick
-	s.next, s.confirmed = rules.Tick, rules.Tick
-	s.log.reset(rules.Tick)
-	s.checksums.reset(rules.Tick)
-	s.coder.reset(s.world)
-	s.clock.start(now, rules.Tick, s.world.TickRate())
-	if s.seat != ecs.Host {
-		s.depth = uint64(rules.Rollback)
+func (s *Session) open(rules messages.Start) {
+	s.rules, s.given = rules, rules.Tick
+	depth := int(rules.Rollback)
+	if s.peer.Seat == session.NoSeat {
+		depth = 0
 	}
-	s.guesses = make([]ecs.Frame, s.depth+1)
+	// A client needs room for twice the host's lead, as its log is behind.
+	s.line.Open(rules.Tick, depth, 2*s.window())
+	s.checksums.Reset(rules.Tick)
+	s.coder.reset(s.peer.World)
+	s.peer.StartClock(rules.Tick)
 }
 
 // start runs the match from the state that the world is in.
 func (s *Session) start() {
-	s.state = session.Running
 	s.adopt()
-	s.events.push(session.Event{Kind: session.Started, Tick: s.next, Seat: s.seat})
+	s.peer.Start(s.line.Next())
 }
 
 // adopt takes the world's state as confirmed.
 func (s *Session) adopt() {
-	tick := s.world.Tick()
-	s.next, s.confirmed, s.previousTick = tick, tick, math.MaxUint64
-	s.checksums.reset(tick)
-	s.states.drop(0, math.MaxUint64)
-	s.states.save(s.world)
-	s.effects.Replaced(tick)
-	s.recordState()
+	s.line.Adopt()
+	s.checksums.Reset(s.line.Next())
+	s.peer.RecordState()
 }
 
-func (s *Session) delay() uint64 { return uint64(s.pace.InputDelay) }
+func (s *Session) delay() uint64 { return uint64(s.peer.Pace.InputDelay) }
 
 // window is how many unsealed ticks a player can have given input for.
 func (s *Session) window() int { return int(s.rules.MaxInputDelay) + int(s.rules.Rollback) + 1 }
+
+// unpredicted is how many ticks this peer stays behind those who predict: all of them, if it has no seat.
+func (s *Session) unpredicted() uint64 { return uint64(s.rules.Rollback) - s.line.Depth() }
+
+// unsealed returns the first tick that this peer has neither sealed nor run.
+func (s *Session) unsealed() uint64 { return max(s.line.Next(), s.line.Sealed()) }
 
 // horizon returns the first tick that is too early to give input for, or to seal.
 // It moves with the ticks that have run, so a stall doesn't lengthen the delay. A
 // dedicated host predicts nothing, but seals as if it did.
 func (s *Session) horizon() uint64 {
-	unpredicted := uint64(s.rules.Rollback) - s.depth
-	return min(min(s.clock.due, s.next+1+unpredicted)+s.delay(), s.end())
+	return min(min(s.peer.Clock.Due, s.line.Next()+1+s.unpredicted())+s.delay(), s.end())
 }
 
 func (s *Session) end() uint64 {
@@ -64,142 +60,118 @@ func (s *Session) end() uint64 {
 	return min(s.rules.EndTick, s.cut)
 }
 
+// limit returns the first tick that may not run for now.
+func (s *Session) limit() uint64 {
+	switch p := s.peer; {
+	case p.Err != nil:
+		return 0
+	case p.Pace.Paused:
+		return min(p.Pace.PauseTick, s.end())
+	default:
+		return s.end()
+	}
+}
+
 // cutAt ends the match before a tick that is not confirmed.
 func (s *Session) cutAt(tick uint64) {
-	if s.cut = tick; s.state != session.Running {
-		return
-	}
-	if s.next > tick {
-		s.rollBack(tick)
-	}
-	if s.confirmed == tick {
-		s.state = session.Ended
-		s.recordEnd()
+	if s.cut = tick; s.peer.State == session.Running {
+		s.line.RollBack(tick)
+		s.finishIfDone()
 	}
 }
 
-// reach returns the first tick that can't run with so many predicted. Prediction needs
-// a sealed frame to go by.
-func (s *Session) reach(depth uint64) uint64 {
-	if s.log.end() == s.rules.Tick {
-		return s.log.end()
+func (s *Session) finishIfDone() {
+	if s.line.Confirmed() == s.end() {
+		s.peer.State = session.Ended
+		s.peer.RecordEnd(s.line.ConfirmedState())
 	}
-	return s.log.end() + depth
-}
-
-// catchUp returns the most new ticks of one update. The default follows the speed, which
-// it would otherwise cap.
-func (s *Session) catchUp() int {
-	return cmp.Or(s.config.CatchUp, max(8, s.world.TickRate()*max(int(s.pace.Speed), normalSpeed)/normalSpeed/8))
 }
 
 // drive gives input before each tick and after the last, so that a frame which
 // arrives just in time costs no update.
-func (s *Session) drive(now time.Time) {
-	if tick := s.world.Tick(); tick != s.next {
-		s.fail(fmt.Errorf("lockstep: the world is at tick %d, and its session at %d: only Update may step or restore it", tick, s.next))
+func (s *Session) drive() {
+	p, line := s.peer, s.line
+	if tick := p.World.Tick(); tick != line.Next() {
+		p.Fail(p.Errorf("the world is at tick %d, and its session at %d: only Update may step or restore it", tick, line.Next()))
 		return
 	}
-	if s.pace.Paused {
-		s.clock.due = min(s.clock.due, s.pace.PauseTick)
-	}
-	budget := s.catchUp()
-	for ran := 0; s.state == session.Running; ran++ {
-		s.giveCommands()
+	p.HoldForPause()
+	budget := p.CatchUp()
+	for ran := 0; p.State == session.Running; ran++ {
+		p.GiveCommands(s.given)
 		s.giveInput()
-		s.role.seal(now)
+		s.role.seal()
 		s.resume()
-		s.reconcile()
-		if s.state != session.Running || ran == budget || s.next >= s.clock.due {
+		s.check(line.Reconcile(s.limit))
+		if p.State != session.Running || ran == budget || line.Next() >= p.Clock.Due {
 			break
 		}
-		if s.next >= min(s.reach(s.depth), s.end()) {
-			s.wait(now)
+		if line.Next() >= min(line.Reach(line.Depth()), s.end()) {
+			s.wait()
 			break
 		}
-		if s.held = s.cut == maxTick && !s.mayStep(); s.held {
-			s.clock.due = s.next
+		if s.held = s.cut == peer.MaxTick && !p.MayStep(); s.held {
+			p.Clock.Due = line.Next()
 			break
 		}
-		s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(budget-ran)
-		s.step()
+		s.fastForwarding = s.behind() > uint64(budget-ran)
+		s.check(line.Step())
 	}
-	s.fastForwarding = min(s.clock.due, s.role.sealed()) > s.next+uint64(budget)
-	s.announcePause()
-	s.forget()
+	s.fastForwarding = s.behind() > uint64(budget)
+	p.AnnouncePause(line.Next())
+	line.Forget(s.role.unverified(), s.config.History)
 }
 
-// step runs the next tick, on its sealed frame if there is one.
-func (s *Session) step() {
-	tick, frame := s.next, &s.frame
-	sealed := tick < s.log.end()
-	if sealed {
-		s.decode(tick)
-	} else {
-		frame = s.guess(tick)
-		s.predict(frame, tick)
+// behind returns how many ticks are sealed and due, and have not run.
+func (s *Session) behind() uint64 {
+	return minus(min(s.peer.Clock.Due, s.role.sealed()), s.line.Next())
+}
+
+func (s *Session) check(err error) {
+	if err != nil {
+		s.peer.Fail(s.peer.Errorf("%w", err))
 	}
-	if err := s.schedule.StepFrame(frame); err != nil {
-		s.fail(fmt.Errorf("lockstep: the frame of tick %d is bad: %w", tick, err))
+}
+
+// giveInput stays silent while this peer is behind the host's log, since any input makes
+// the host wait for the next. Once it has caught up, it gives one even for a sealed tick.
+func (s *Session) giveInput() {
+	to, sealed := s.horizon(), s.role.sealed()
+	if s.given >= to || to < sealed {
 		return
 	}
-	s.next++
-	s.effects.Simulated(s.world)
-	if s.depth > 0 || s.previous != nil || s.compares(tick) {
-		s.states.save(s.world)
-	}
-	fresh := tick >= s.ran
-	s.ran = max(s.ran, s.next)
-	if sealed {
-		s.confirm(s.world)
-	}
-	if fresh && s.config.OnTick != nil {
-		s.config.OnTick(tick, frame)
+	for tick := max(s.given, min(sealed, to-1)); tick < to; tick++ {
+		wire, ok := s.peer.Input(tick)
+		if !ok {
+			return
+		}
+		s.line.Learn(s.peer.Seat, tick, wire)
+		s.role.input(tick, wire)
+		s.given = tick + 1
 	}
 }
 
-// decode makes s.frame the sealed frame of a tick.
-func (s *Session) decode(tick uint64) {
-	_ = s.frame.UnmarshalBinary(s.log.at(tick)) // this peer encoded it
-}
-
-// extendLog seals the coder's last frame into the log.
-func (s *Session) extendLog() {
-	s.buffer, _ = s.coder.last.AppendBinary(s.buffer[:0]) // it never fails
-	s.log.append(s.buffer)
-	s.learnt = true
-}
-
-// confirm makes the first unconfirmed tick final, given the state that s.frame, its
-// sealed frame, led to.
-func (s *Session) confirm(after *ecs.World) {
-	tick := s.confirmed
-	s.confirmed++
+// confirm does all that follows when a tick has become final.
+func (s *Session) confirm(tick uint64, frame *ecs.Frame, after *ecs.World) {
 	var checksum uint64
 	if s.buffer = s.buffer[:0]; s.compares(tick) {
 		checksum = after.Checksum()
 		s.buffer = blit.AppendUint64(s.buffer, checksum)
 	}
-	s.checksums.append(s.buffer)
-	s.effects.Confirm(tick)
-	s.recordTick(after, checksum)
-	if s.confirmed == s.end() {
-		s.state = session.Ended
-		s.recordEnd()
-	}
-	// Between compared ticks, only a rollback or Previous needs a state, and not this far back.
-	if old := tick - 1; tick > s.rules.Tick+1 && !s.compares(old-1) {
-		s.states.drop(old, tick)
-	}
+	s.checksums.Append(s.buffer)
+	s.peer.RecordTick(frame, after, checksum)
+	s.finishIfDone()
 	if tick < s.told {
 		return // it runs again after a recovery
 	}
-	s.told = s.confirmed
-	for c := range s.frame.Commands() {
-		s.announce(tick, c)
+	s.told = tick + 1
+	for c := range frame.Commands() {
+		if change, ok := peer.SeatChange(c); ok {
+			s.peer.TellSeat(tick, change)
+		}
 	}
 	if s.config.OnConfirm != nil {
-		s.config.OnConfirm(tick, &s.frame, after)
+		s.config.OnConfirm(tick, frame, after)
 	}
 }
 
@@ -208,19 +180,4 @@ func (s *Session) confirm(after *ecs.World) {
 func (s *Session) compares(tick uint64) bool {
 	interval := uint64(s.rules.ChecksumInterval)
 	return interval != 0 && ((tick+1)%interval == 0 || tick+1 == s.rules.EndTick)
-}
-
-// forget lets go of the states that nobody will ask for.
-func (s *Session) forget() {
-	needed := minus(s.confirmed, 1)
-	s.states.drop(0, min(needed, s.role.unverified()))
-	s.states.limit(s.config.History, needed)
-}
-
-// confirmedState returns the world after the last confirmed tick.
-func (s *Session) confirmedState() *ecs.World {
-	if s.confirmed == s.next {
-		return s.world
-	}
-	return s.states.at(s.confirmed)
 }

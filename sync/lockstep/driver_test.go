@@ -58,7 +58,7 @@ func TestASampleRunsInputDelayTicksLater(t *testing.T) {
 
 func TestNetcode2AStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 3, EndTick: 200}, 0)
-	given := map[*peer]map[uint64]int{}
+	given := map[*node]map[uint64]int{}
 	for _, p := range m.peers {
 		given[p] = map[uint64]int{}
 		p.sample = func(_ ecs.Seat, tick uint64) arena.Input {
@@ -157,7 +157,7 @@ func TestNetcode5APeerThatLagsFarBehindCatchesUpAcrossThe16BitBoundary(t *testin
 	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 4, StallLimit: frameTime, EndTick: 1<<16 + 700}, 1)
 	host, laggard := m.peers[0], m.peers[1]
 	for host.world.Tick() < 1<<16-400 {
-		host.schedule.Step()
+		host.peer.Schedule.Step()
 	}
 	m.run(60)
 	laggard.frozen = true
@@ -183,7 +183,7 @@ func TestNetcode6ASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(
 			t.Fatal(err)
 		}
 		m.run(1)
-		if frames, copies := owner.role.(*host).deltas.ends.len(), len(owner.states.kept)+len(owner.states.free); frames > 310 || copies > 20 {
+		if frames, copies := owner.role.(*host).deltas.End()-owner.role.(*host).deltas.First(), owner.line.Copies(); frames > 310 || copies > 20 {
 			t.Fatalf("the host holds %d frames and %d states", frames, copies)
 		}
 	}
@@ -235,7 +235,7 @@ func TestRandomFreezesAndCommandsEndOnEqualStates(t *testing.T) {
 			Rollback:         r.IntN(3) * 4,
 			MaxInputDelay:    r.IntN(2) * 12,
 		}, r.IntN(5))
-		sent := map[*peer][]int{}
+		sent := map[*node][]int{}
 		for i := 0; m.peers[0].world.Tick() < 200 && i < 500; i++ {
 			p := m.peers[r.IntN(len(m.peers))]
 			if p.frozen = r.IntN(4) == 0; session.Send(p.Session, arena.Say{Number: uint32(i)}) == nil {
@@ -253,5 +253,18 @@ func TestRandomFreezesAndCommandsEndOnEqualStates(t *testing.T) {
 				t.Fatalf("seed %d: %v sent %v, and %v ran; seats %+v", seed, seat, sent[p], numbers, *p.world.Sync.Seats())
 			}
 		}
+	}
+}
+
+func TestAClockThatJumpsLosesAtMostTheJump(t *testing.T) {
+	m := newMatch(t, Config{}, 0)
+	m.run(10)
+	m.now = m.now.Add(-time.Hour)
+	if m.run(10); m.peers[0].world.Tick() != 19 {
+		t.Errorf("tick %d after a jump back", m.peers[0].world.Tick())
+	}
+	m.now = m.now.AddDate(500, 0, 0)
+	if m.run(11); m.peers[0].world.Tick() != 19+30+10 {
+		t.Errorf("tick %d after a jump ahead, of which half a second is made up", m.peers[0].world.Tick())
 	}
 }

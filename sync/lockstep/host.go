@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
+	"github.com/ecsgen/ecsgen/sync/internal/timeline"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
@@ -20,15 +23,16 @@ const (
 	endingGrace = time.Second
 )
 
-// host feeds the sealer, and sends the log to each client.
+// host seals the frames, and sends the log to each client. It is a [peer.HostModel].
 type host struct {
 	s       *Session
-	net     *gate.Host
-	sealer  sealer
+	core    *peer.Host
 	remotes []*remote
-	reasons [ecs.MaxSeats]string
+	// expected has a bit for each seat whose input a frame waits for.
+	expected uint64
+	frame    ecs.Frame
 	// deltas is the log as it is sent.
-	deltas tickLog
+	deltas timeline.Log
 	relay  relay
 	// entry is the state that joiners are given, while it is recent.
 	entry struct {
@@ -40,172 +44,161 @@ type host struct {
 	buffer   []byte
 }
 
-func (h *host) remoteAt(seat ecs.Seat) *remote {
-	i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.seat == seat })
-	if i < 0 || seat == session.NoSeat {
-		return nil
-	}
-	return h.remotes[i]
+func (h *host) remoteOf(g *peer.Guest) *remote {
+	return h.remotes[slices.IndexFunc(h.remotes, func(r *remote) bool { return r.Guest == g })]
 }
 
-func (h *host) receive(now time.Time) {
-	s := h.s
-	for e, ok := h.net.Poll(now); ok; e, ok = h.net.Poll(now) {
-		i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.peer == e.Peer })
-		switch e.Kind {
-		case gate.Joined:
-			h.remotes = append(h.remotes, &remote{h: h, peer: e.Peer, seat: e.Seat})
-			h.tell(session.Connected, e.Seat, "")
-		case gate.Message:
-			if err := h.remotes[i].handle(e.Payload); err != nil {
-				h.net.Drop(e.Peer, "the client sent a bad message: "+err.Error())
-			}
-		case gate.Left:
-			h.remotes = slices.Delete(h.remotes, i, i+1)
-			h.disconnected(e)
-		case gate.Expired:
-			h.vacate(e.Seat, e.Reason)
-		case gate.Refused:
-			h.tell(session.Refused, session.NoSeat, e.Reason)
-		}
-	}
-	if s.state == session.Waiting && bits.OnesCount64(h.ready()) >= s.config.Players {
-		h.start(now)
-	}
-	if s.state == session.Running {
-		// A long pause between updates isn't followed by a long rush.
-		debt := uint64(max(s.world.TickRate()/2, s.catchUp()))
-		s.clock.due = min(s.clock.due, s.next+uint64(s.rules.Rollback)-s.depth+debt)
-		h.adapt(now)
-		h.chargeStall(now)
+func (h *host) Tick() uint64     { return h.s.peer.World.Tick() }
+func (h *host) Unsealed() uint64 { return h.s.unsealed() }
+
+func (h *host) Connected(g *peer.Guest) { h.remotes = append(h.remotes, &remote{Guest: g, h: h}) }
+
+// Disconnected leaves a lost player's seat as it is, for StallLimit to deal with.
+func (h *host) Disconnected(g *peer.Guest) {
+	h.remotes = slices.DeleteFunc(h.remotes, func(r *remote) bool { return r.Guest == g })
+}
+
+func (h *host) Vacated(seat ecs.Seat, logged bool) {
+	h.expected &^= 1 << seat
+	h.patience.spent[seat] = 0
+	if !logged { // the seat's next player must not run on this one's inputs
+		h.s.line.Unlearn(seat)
+		h.relay.ends[seat] = 0
 	}
 }
 
-func (h *host) tell(kind session.EventKind, seat ecs.Seat, reason string) {
-	h.s.events.push(session.Event{Kind: kind, Tick: h.s.world.Tick(), Seat: seat, Reason: reason})
+func (h *host) Handle(g *peer.Guest, e gate.Event) error { return h.remoteOf(g).handle(e.Payload) }
+
+func (h *host) Import(_ *peer.Guest, earliest uint64, _ ecs.CommandID, _ []byte) error {
+	if sealed := h.sealed(); earliest > sealed+uint64(h.s.window()) {
+		return fmt.Errorf("tick %d is too far ahead of the log, which ends at %d", earliest, sealed)
+	}
+	return nil
 }
 
-// disconnected leaves a lost player's seat as it is, for StallLimit to deal with. Before
-// the start, such a seat is better given to another, unless its player is back already.
-func (h *host) disconnected(e gate.Event) {
-	h.tell(session.Disconnected, e.Seat, e.Reason)
-	if e.Seat != session.NoSeat && (!e.Lost || h.s.state == session.Waiting && h.net.Release(e.Seat)) {
-		h.vacate(e.Seat, e.Reason)
-	}
-}
-
-func (h *host) vacate(seat ecs.Seat, reason string) {
-	h.reasons[seat], h.patience.spent[seat] = reason, 0
-	if logged := h.sealer.leave(seat); !logged && h.s.state != session.Waiting {
-		// The seat's next player must not run on this one's inputs.
-		h.s.inputs[seat], h.relay.ends[seat] = nil, 0
-		h.tell(session.Refused, session.NoSeat, reason)
-	}
-}
-
-// ready returns the seats whose players want to start.
-func (h *host) ready() (seats uint64) {
-	if !h.s.player.unready {
-		seats = 1 << h.s.seat // 0 without a seat
-	}
+func (h *host) Closing() {
+	h.s.closing()
 	for _, r := range h.remotes {
-		if r.ready {
-			seats |= 1 << r.seat
+		if r.started {
+			r.frames.wanted, r.checksums.wanted = h.deltas.End(), h.s.checksums.End()
+			r.resend()
 		}
 	}
-	return seats
 }
 
-func (h *host) start(now time.Time) {
-	s, c := h.s, &h.s.config
-	if err := c.checkRules(s.world); err != nil { // the world may have been restored since
-		s.fail(err)
+func (h *host) receive() {
+	s, p := h.s, h.s.peer
+	h.core.Receive()
+	if h.core.Ready() {
+		h.start()
+	}
+	if p.State == session.Running {
+		p.Clock.Due = min(p.Clock.Due, s.line.Next()+s.unpredicted()+p.MostOwed())
+		h.adapt()
+		h.chargeStall()
+	}
+}
+
+func (h *host) start() {
+	s, p, c := h.s, h.s.peer, &h.s.config
+	if err := c.checkRules(p.World); err != nil { // the world may have been restored since
+		p.Fail(err)
 		return
 	}
-	s.pace.InputDelay = uint8(c.InputDelay)
-	s.open(now, messages.Start{
-		Tick: s.world.Tick(), EndTick: c.EndTick, MaxInputDelay: uint8(max(c.InputDelay, c.MaxInputDelay)), Rollback: uint8(c.Rollback),
+	p.Pace.InputDelay = uint8(c.InputDelay)
+	s.open(messages.Start{
+		Tick: p.World.Tick(), EndTick: c.EndTick, MaxInputDelay: uint8(max(c.InputDelay, c.MaxInputDelay)), Rollback: uint8(c.Rollback),
 		ChecksumInterval: uint32(min(max(cmp.Or(c.ChecksumInterval, 1), 0), math.MaxInt32)),
 	})
 	s.start()
-	h.deltas.reset(s.next)
-	h.sealer.start(s.world, &s.inputs)
-	for seat := range eachSeat(h.net.Taken()) {
-		h.sealer.await(seat)
-	}
+	h.deltas.Reset(s.line.Next())
+	h.core.Begin()
+	h.expected = h.core.Connections()
 }
 
 // adapt has the input delay cover what rollback doesn't of the longest round trip, and
 // the repeats that make up for loss. It rises at once, and falls by a tick at a time.
-func (h *host) adapt(now time.Time) {
-	s := h.s
-	if s.config.MaxInputDelay <= s.config.InputDelay || now.Sub(h.adapted).Abs() < time.Second/2 {
+func (h *host) adapt() {
+	s, p := h.s, h.s.peer
+	if s.config.MaxInputDelay <= s.config.InputDelay || p.Now.Sub(h.adapted).Abs() < time.Second/2 {
 		return
 	}
-	h.adapted = now
+	h.adapted = p.Now
 	need := 0
 	for _, r := range h.remotes {
-		if stats := h.net.Stats(r.peer); r.seat != session.NoSeat {
-			ticks := int(min(s.clock.ticksIn(stats.RoundTrip+3*stats.Jitter)/wholeTick, math.MaxUint16)) + 2
+		if stats := h.core.Net.Stats(r.Peer); r.Seat != session.NoSeat {
+			ticks := int(min(p.Clock.TicksIn(stats.RoundTrip+3*stats.Jitter)/peer.WholeTick, math.MaxUint16)) + 2
 			if stats.Loss > 0 {
 				ticks += frameRepeats.least
 			}
 			need = max(need, ticks-s.config.Rollback)
 		}
 	}
-	delay := int(s.pace.InputDelay)
+	delay := int(p.Pace.InputDelay)
 	if need < delay-1 || need <= s.config.InputDelay {
 		delay--
 	}
-	s.pace.InputDelay = uint8(min(max(delay, need, s.config.InputDelay), s.config.MaxInputDelay))
+	p.Pace.InputDelay = uint8(min(max(delay, need, s.config.InputDelay), s.config.MaxInputDelay))
 }
 
 func (h *host) input(tick uint64, _ []byte) {
-	h.sealer.await(h.s.seat)
-	h.relay.note(h.s.seat, tick)
+	h.await(h.s.peer.Seat)
+	h.relay.note(h.s.peer.Seat, tick)
 }
 
-func (h *host) command(tick uint64, id ecs.CommandID, wire []byte) {
-	if err := h.propose(tick, ecs.FrameCommand{Sender: h.s.seat, ID: id, Wire: wire}); err != nil {
-		h.s.rejected(id, err.Error())
-	}
+// await has frames wait for a seat's input, whenever it sends a new one. Even a late one shows that
+// an absent player is back, and unless it is awaited each of its inputs would arrive after that tick's seal.
+func (h *host) await(seat ecs.Seat) {
+	h.core.Enter(seat)
+	h.expected |= 1 << seat
 }
 
-// propose queues a player's command, if the game approves.
-func (h *host) propose(tick uint64, c ecs.FrameCommand) error {
-	if approve := h.s.config.Approve; approve != nil {
-		if err := approve(c); err != nil {
-			return err
+// missing returns the awaited seats that have no input for a tick.
+func (h *host) missing(tick uint64) (seats uint64) {
+	for seat := range peer.EachSeat(h.expected) {
+		if _, ok := h.s.line.Input(seat, tick); !ok {
+			seats |= 1 << seat
 		}
 	}
-	h.sealer.commands[c.Sender].push(tick, c.ID, c.Wire)
-	return nil
+	return seats
 }
 
-func (s *Session) rejected(id ecs.CommandID, reason string) {
-	s.events.push(gate.Rejection(s.world, s.next, s.seat, id, reason))
-}
-
-func (h *host) seal(now time.Time) {
+func (h *host) seal() {
 	s := h.s
-	for tick := s.log.end(); tick < s.horizon() && (!s.pace.Paused || tick < s.pace.PauseTick); tick++ {
-		if missing := h.sealer.missing(tick); missing != 0 {
-			if !h.waitedEnough(tick, now) {
+	for tick := h.sealed(); tick < min(s.horizon(), s.limit()); tick++ {
+		if missing := h.missing(tick); missing != 0 {
+			if !h.waitedEnough(tick) {
 				break
 			}
-			h.sealer.timeOut(missing)
+			h.expected &^= missing
 		}
-		h.buffer = s.coder.append(h.buffer[:0], h.sealer.seal(tick))
-		h.deltas.append(h.buffer)
-		s.extendLog()
+		h.compose(tick)
+		h.buffer = s.coder.append(h.buffer[:0], &h.frame)
+		h.deltas.Append(h.buffer)
+		s.line.Seal(&h.frame)
 	}
-	h.net.Withhold(h.sealer.logged.Taken)
+}
+
+// compose makes h.frame that of a tick. A player who has gone still has the inputs that it sent.
+func (h *host) compose(tick uint64) {
+	h.frame.Reset()
+	var present uint64
+	for seat := range peer.EachSeat(h.core.Members() | h.core.Seats().Taken) {
+		wire, ok := h.s.line.Input(seat, tick)
+		if !ok {
+			continue
+		}
+		if present |= 1 << seat; h.s.peer.World.Schema().Input != nil {
+			h.frame.SetInputWire(seat, wire)
+		}
+	}
+	h.core.Compose(&h.frame, tick, present)
 }
 
 // waitedEnough reports whether a tick is to be sealed without the inputs that it lacks.
-func (h *host) waitedEnough(tick uint64, now time.Time) bool {
-	s, limit := h.s, h.s.config.StallLimit
-	if s.cut != maxTick && now.Sub(s.cutTime).Abs() >= endingGrace {
+func (h *host) waitedEnough(tick uint64) bool {
+	s, now, limit := h.s, h.s.peer.Now, h.s.config.StallLimit
+	if s.cut != peer.MaxTick && now.Sub(s.cutTime) >= endingGrace {
 		return true
 	}
 	if tick == s.rules.Tick {
@@ -214,13 +207,9 @@ func (h *host) waitedEnough(tick uint64, now time.Time) bool {
 	return s.config.StallLimit != 0 && s.stall.lasted(tick, now, limit)
 }
 
-func (h *host) unsettled() int              { return h.sealer.commands[h.s.seat].cost }
-func (h *host) sealed() uint64              { return h.s.log.end() }
-func (h *host) reason(seat ecs.Seat) string { return h.reasons[seat] }
+func (h *host) sealed() uint64 { return h.s.line.Sealed() }
 
-func (h *host) awaited() ecs.Seat {
-	return ecs.Seat(bits.TrailingZeros64(h.sealer.missing(h.s.log.end())))
-}
+func (h *host) awaited() ecs.Seat { return ecs.Seat(bits.TrailingZeros64(h.missing(h.sealed()))) }
 
 func (h *host) unverified() uint64 {
 	tick := uint64(math.MaxUint64)
@@ -236,37 +225,25 @@ func (h *host) unverified() uint64 {
 // use up much of their Backlog.
 const entryAge = 64
 
-func (h *host) flush(now time.Time) {
-	s := h.s
-	if s.state == session.Waiting {
+func (h *host) flush() {
+	s, confirmed := h.s, h.s.line.Confirmed()
+	if s.peer.State == session.Waiting {
 		return
 	}
-	if s.state == session.Ended {
-		h.net.Lock("the match has ended")
-	}
-	if s.confirmed > h.entry.tick+uint64(min(entryAge, s.config.Backlog/4)) {
+	h.core.Flush()
+	if confirmed > h.entry.tick+uint64(min(entryAge, s.config.Backlog/4)) {
 		h.entry.packed = nil
 	}
-	keep := minus(s.confirmed, entryAge+1)
+	keep := minus(confirmed, entryAge+1)
+	s.line.Log.Forget(keep)
 	for _, r := range h.remotes {
-		if r.flush(now); r.started {
+		if r.flush(); r.started {
 			keep = min(keep, r.frames.acked, r.checksums.acked)
 		}
 	}
 	if s.rules.Rollback > 0 {
-		h.sendRelays(now)
+		h.sendRelays()
 	}
-	s.log.forget(minus(s.confirmed, entryAge+1))
-	s.checksums.forget(keep)
-	h.deltas.forget(keep)
-}
-
-func (h *host) close() error {
-	for _, r := range h.remotes {
-		if r.started {
-			r.frames.wanted, r.checksums.wanted = h.deltas.end(), h.s.checksums.end()
-			r.resend()
-		}
-	}
-	return h.net.Close()
+	s.checksums.Forget(keep)
+	h.deltas.Forget(keep)
 }

@@ -27,11 +27,11 @@ type match struct {
 	// step is the time between updates, if it is not frameTime.
 	step  time.Duration
 	dir   string
-	peers []*peer
+	peers []*node
 }
 
 // A peer records all that its session does.
-type peer struct {
+type node struct {
 	*Session
 	world   *arena.World
 	link    transport.Transport
@@ -69,7 +69,7 @@ func (m *match) fill(hostEnd transport.Transport, c Config) *match {
 	return m
 }
 
-func (m *match) join(c Config) *peer {
+func (m *match) join(c Config) *node {
 	if m.net != nil {
 		return m.add(Join, m.net.Dial(), c)
 	}
@@ -92,15 +92,15 @@ func (m *match) runTo(tick uint64) {
 }
 
 // kill ends a peer's process: its connection says nothing.
-func (p *peer) kill() {
+func (p *node) kill() {
 	p.frozen = true
 	p.link.(*simnet.Client).Vanish()
 }
 
 type installer = func(*ecs.Schedule, transport.Transport, Config) (*Session, error)
 
-func (m *match) add(install installer, link transport.Transport, c Config, options ...ecs.Option) *peer {
-	p := &peer{world: arena.NewWorld(options...), link: link, sample: scripted}
+func (m *match) add(install installer, link transport.Transport, c Config, options ...ecs.Option) *node {
+	p := &node{world: arena.NewWorld(options...), link: link, sample: scripted}
 	c.Input = session.Sample(func(seat ecs.Seat, tick uint64) arena.Input {
 		p.samples++
 		if m.terse {
@@ -164,10 +164,10 @@ func (m *match) run(updates int) {
 
 // finish runs until the peers have reached EndTick, and checks them against a plain
 // offline run of the host's frames.
-func (m *match) finish(peers ...*peer) {
+func (m *match) finish(peers ...*node) {
 	m.t.Helper()
 	m.until(func() bool {
-		return !slices.ContainsFunc(peers, func(p *peer) bool { return p.State() != session.Ended })
+		return !slices.ContainsFunc(peers, func(p *node) bool { return p.State() != session.Ended })
 	})
 	if m.run(2*m.lag + 2); m.net != nil {
 		m.run(120)
@@ -197,12 +197,12 @@ func (m *match) finish(peers ...*peer) {
 	}
 }
 
-func (p *peer) events(kinds ...session.EventKind) []session.Event {
+func (p *node) events(kinds ...session.EventKind) []session.Event {
 	return slices.DeleteFunc(slices.Clone(p.seen), func(e session.Event) bool { return !slices.Contains(kinds, e.Kind) })
 }
 
 // only returns the one event of a kind.
-func (p *peer) only(t testing.TB, kind session.EventKind) session.Event {
+func (p *node) only(t testing.TB, kind session.EventKind) session.Event {
 	t.Helper()
 	events := p.events(kind)
 	if len(events) != 1 {
@@ -212,7 +212,7 @@ func (p *peer) only(t testing.TB, kind session.EventKind) session.Event {
 }
 
 // stamps returns the Stamp of a seat's input by tick, or -1 where it has none.
-func (p *peer) stamps(seat ecs.Seat) (stamps []int) {
+func (p *node) stamps(seat ecs.Seat) (stamps []int) {
 	for _, frame := range p.frames {
 		var input arena.Input
 		if wire, ok := frame.Input(seat); ok && input.UnmarshalBinary(wire) == nil {
@@ -225,7 +225,7 @@ func (p *peer) stamps(seat ecs.Seat) (stamps []int) {
 }
 
 // said returns the Number and the tick of each Say from a sender.
-func (p *peer) said(sender ecs.Seat) (numbers, ticks []int) {
+func (p *node) said(sender ecs.Seat) (numbers, ticks []int) {
 	for tick, frame := range p.frames {
 		for c := range frame.Commands() {
 			var say arena.Say

@@ -1,23 +1,18 @@
 package lockstep
 
 import (
-	"math"
-
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
 
 // protocol changes whenever a message does, the handshake's included.
-const protocol = "lockstep/1"
+const protocol = "lockstep/2"
 
 // The package's doc says what follows each kind.
 const (
-	kindReady = gate.FirstKind + iota
-	kindStart
+	kindStart = peer.FirstKind + iota
 	kindSnapshot
-	kindPace
-	kindCommand
-	kindRejection
 	kindDesync
 	kindInputs
 	kindFrames
@@ -29,25 +24,11 @@ const (
 	kindEnd
 )
 
-// maxTick leaves room to add to any tick that a peer names.
-const maxTick = math.MaxInt64 >> 1
+// maxLogSize bounds the frames that a peer holds for later, in bytes.
+const maxLogSize = 64 << 20
 
-type message interface{ AppendBlit(b []byte) []byte }
-
-// encode overwrites *buffer with a message and the bytes that it precedes.
-func encode[M message](buffer *[]byte, kind byte, m M, tail []byte) []byte {
-	*buffer = append(m.AppendBlit(append((*buffer)[:0], kind)), tail...)
-	return *buffer
-}
-
-func readTick(r *blit.Reader) uint64 {
-	tick := r.Uvarint()
-	if tick > maxTick {
-		r.Invalid("tick", tick)
-		return 0
-	}
-	return tick
-}
+// longestMessage bounds a host's, which holds one large frame or several small ones.
+func longestMessage(w *ecs.World) int { return peer.LongestFrame(w) + resendBytes }
 
 func readBytes(r *blit.Reader, size uint64, limit int) []byte {
 	if size > uint64(limit) {

@@ -8,15 +8,18 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-func wire[M message](kind byte, m M, tail ...byte) []byte { return encode(new([]byte), kind, m, tail) }
+func wire[M peer.Message](kind byte, m M, tail ...byte) []byte {
+	return peer.Encode(new([]byte), kind, m, tail)
+}
 
 func commandMessage[T ecs.Command](tick uint64, c T) []byte {
-	return wire(kindCommand, messages.Command{Tick: tick, Command: uint32(c.CommandID())}, c.AppendBlit(nil)...)
+	return wire(peer.KindCommand, messages.Command{Tick: tick, Command: uint32(c.CommandID())}, c.AppendBlit(nil)...)
 }
 
 // run returns a message with one item for each tick in [from, to).
@@ -39,11 +42,11 @@ func badFromClient(next uint64) map[string][]byte {
 		"field Stance":        inputMessage(next, next+1, arena.Input{Stance: 2}),
 		"bytes are left":      append(inputMessage(0, 1, arena.Input{}), 0),
 		"too far ahead":       inputMessage(999, 1000, arena.Input{}),
-		"size":                run(kindOldInputs, 0, 1, make([]byte, maxInput+1)...),
+		"size":                run(kindOldInputs, 0, 1, make([]byte, peer.MaxInput+1)...),
 		"only the session":    commandMessage(0, syncdata.ChangeSeat{Seat: 2, Change: syncdata.ChangeLeft}),
 		"field Pitch":         commandMessage(0, arena.Say{Pitch: float32(math.Inf(-1))}),
 		"tick 999 is too far": commandMessage(999, arena.Say{}),
-		"no command with ID":  wire(kindCommand, messages.Command{Command: 1}),
+		"no command with ID":  wire(peer.KindCommand, messages.Command{Command: 1}),
 		"has not run":         wire(kindDesync, messages.Desync{Tick: 999}),
 	}
 }
@@ -52,13 +55,13 @@ func badFromClient(next uint64) map[string][]byte {
 func badFromHost(next uint64) map[string][]byte {
 	nan := arena.Input{Move: float32(math.NaN())}.AppendBlit(nil)
 	return map[string][]byte{
-		"kind 17 is unexpected":    wire(kindStart, messages.Start{}),
+		"kind 21 is unexpected":    wire(kindStart, messages.Start{}),
 		"a snapshot is unexpected": wire(kindSnapshot, messages.Snapshot{}),
 		"ends too early":           {kindFrames, 1},
 		"do not follow":            run(kindOldFrames, next, next+1, 8, 0),
 		"field Move":               run(kindOldFrames, next, next+1, append([]byte{0, 1}, nan...)...),
 		"input: field Move":        append([]byte{kindRelay}, run(0, next, next+1, nan...)...),
-		"breaks the rules":         wire(kindPace, messages.Pace{InputDelay: 200, Speed: 1}),
+		"breaks the rules":         wire(peer.KindPace, messages.Pace{InputDelay: 200, Speed: 1}),
 		"is damaged":               run(kindOldChecksums, 0, next+1, 1),
 	}
 }
@@ -73,7 +76,7 @@ func TestAClientWithABadMessageIsDroppedAndTheMatchGoesOn(t *testing.T) {
 	for reason := range badFromClient(0) {
 		m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 2, EndTick: 40}, 0)
 		m.run(10)
-		inject(t, m.peers[1].link, transport.Host, badFromClient(m.peers[1].player.next)[reason])
+		inject(t, m.peers[1].link, transport.Host, badFromClient(m.peers[1].given)[reason])
 		m.finish(m.peers[0], m.peers[2])
 		wantError(t, m.peers[1].err, reason)
 		if e := m.peers[0].only(t, session.Left); e.Seat != 1 || !strings.Contains(e.Reason, reason) {
@@ -95,7 +98,7 @@ func TestAClientThatOverfillsItsCommandQueueIsDropped(t *testing.T) {
 func TestASecondInputForATickIsIgnored(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4, EndTick: 30}, 0)
 	m.run(10)
-	inject(t, m.peers[1].link, transport.Host, inputMessage(0, m.peers[1].player.next, arena.Input{Stamp: 777}))
+	inject(t, m.peers[1].link, transport.Host, inputMessage(0, m.peers[1].given, arena.Input{Stamp: 777}))
 	m.finish(m.peers...)
 	for tick, stamp := range m.peers[0].stamps(1) {
 		if stamp == 777 {
@@ -110,10 +113,10 @@ func TestABadMessageFromTheHostEndsTheClientWithTheCause(t *testing.T) {
 		m.run(10)
 		host, guest := m.peers[0], m.peers[1]
 		host.frozen = true
-		inject(t, m.hub, 1, badFromHost(host.log.end())[reason])
+		inject(t, m.hub, 1, badFromHost(host.line.Sealed())[reason])
 		m.run(10)
-		if wantError(t, guest.err, reason); guest.State() != session.Ended || guest.world.Tick() != host.log.end() {
-			t.Errorf("%s: the client is %v at tick %d of %d", reason, guest.State(), guest.world.Tick(), host.log.end())
+		if wantError(t, guest.err, reason); guest.State() != session.Ended || guest.world.Tick() != host.line.Sealed() {
+			t.Errorf("%s: the client is %v at tick %d of %d", reason, guest.State(), guest.world.Tick(), host.line.Sealed())
 		}
 	}
 }
@@ -124,7 +127,7 @@ func TestASpectatorCannotPlay(t *testing.T) {
 		watcher := m.join(Config{Config: session.Config{Spectate: true}})
 		m.run(10)
 		wantError(t, session.Send(watcher.Session, arena.Say{}), "a spectator cannot")
-		next := m.peers[0].log.end()
+		next := m.peers[0].line.Sealed()
 		message := inputMessage(next, next+1, arena.Input{})
 		if command {
 			message = commandMessage(next, arena.Say{})

@@ -41,7 +41,7 @@ func TestALongMatchOnABadNetworkKeepsItsRateAndEndsOnEqualChecksums(t *testing.T
 				p.updated = func() { deepest = max(deepest, p.Stats().Predicted) }
 			}
 			m.until(func() bool {
-				return !slices.ContainsFunc(m.peers, func(p *peer) bool { return p.world.Tick() < crash })
+				return !slices.ContainsFunc(m.peers, func(p *node) bool { return p.world.Tick() < crash })
 			})
 			worst = min(worst, crash/float64(m.now.Sub(began)/frameTime))
 
@@ -50,7 +50,7 @@ func TestALongMatchOnABadNetworkKeepsItsRateAndEndsOnEqualChecksums(t *testing.T
 			m.runTo(crash + 100)
 			back := m.join(Config{Config: session.Config{Token: dead.Token()}})
 			m.finish(slices.Concat(m.peers[:3], m.peers[4:])...)
-			if seats := *host.world.Sync.Seats(); seats.Taken != 255 || seats.Absent != 0 || back.seat != dead.seat || host.only(t, session.TimedOut).Tick < crash-30 {
+			if seats := *host.world.Sync.Seats(); seats.Taken != 255 || seats.Absent != 0 || back.peer.Seat != dead.peer.Seat || host.only(t, session.TimedOut).Tick < crash-30 {
 				t.Fatalf("%s, seed %d: seats %+v after %v", name, seed, seats, host.seen)
 			}
 		}

@@ -21,7 +21,7 @@ func TestAPlayerWhoKeepsHoldingUpTheMatchIsDropped(t *testing.T) {
 			if i == 25 {
 				t.Fatalf("after %d stalls of %d updates the match is at tick %d", i, updates, host.world.Tick())
 			}
-			next := host.log.end()
+			next := host.line.Sealed()
 			inject(t, slow.link, transport.Host, inputMessage(next, next+1, arena.Input{}))
 			m.run(updates)
 		}

@@ -65,7 +65,7 @@ func TestAGoodGuessNeedsNoRollback(t *testing.T) {
 
 func TestNetcode7ARollbackAcrossASpawnKeepsHandlesAndShowsTheEffectOnce(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 12, EndTick: 200}, 4)
-	told := map[*peer][]session.Effect[arena.Threw]{}
+	told := map[*node][]session.Effect[arena.Threw]{}
 	for seat, p := range m.peers {
 		// Each throws before it has heard of the other's throw, and so guesses the wrong handle.
 		p.sample = func(_ ecs.Seat, tick uint64) arena.Input {
@@ -90,8 +90,8 @@ func TestNetcode7ARollbackAcrossASpawnKeepsHandlesAndShowsTheEffectOnce(t *testi
 		if len(shown) != 2 || len(confirmed) != 2 || len(told[p]) > 4 || told[p][0].Status != session.Predicted || p.world.Len() != 4 {
 			t.Fatalf("%+v", told[p])
 		}
-		if moved := shown[0].Rock != confirmed[p.seat].Rock; moved != (p.seat == 1) {
-			t.Errorf("%v showed %v, and confirmed %v", p.seat, shown, confirmed)
+		if moved := shown[0].Rock != confirmed[p.peer.Seat].Rock; moved != (p.peer.Seat == 1) {
+			t.Errorf("%v showed %v, and confirmed %v", p.peer.Seat, shown, confirmed)
 		}
 	}
 }

@@ -31,7 +31,7 @@ type scenario struct {
 
 // An actor is a peer, and what was done to it.
 type actor struct {
-	*peer
+	*node
 	replay        bytes.Buffer
 	gone, planted bool
 	thaw          int
@@ -73,9 +73,9 @@ func newScenario(t *testing.T, seed uint64) *scenario {
 func (s *scenario) enter(c Config) {
 	a := &actor{told: map[uint64]session.EffectStatus{}, throws: map[[2]uint64]bool{}}
 	if c.Replay = &a.replay; len(s.actors) == 0 {
-		a.peer = s.add(Host, s.net.Host(), c)
+		a.node = s.add(Host, s.net.Host(), c)
 	} else {
-		a.peer = s.join(c)
+		a.node = s.join(c)
 	}
 	a.sample = func(_ ecs.Seat, tick uint64) arena.Input {
 		return arena.Input{Move: float32(tick / 9 % 3), Stamp: uint32(tick), Stance: arena.Stance(s.random.IntN(12) / 11)}
@@ -112,7 +112,7 @@ func (s *scenario) act(update int) {
 			a.sent = append(a.sent, int(s.said))
 		}
 	case n < 63:
-		_ = host.SetPaused(!host.pace.Paused && n == 60) // it fails before the start
+		_ = host.SetPaused(!host.peer.Pace.Paused && n == 60) // it fails before the start
 	case n < 64:
 		_ = host.SetSpeed(pick(r, 0.5, 1, 3))
 	case n < 67:
@@ -131,15 +131,15 @@ func (s *scenario) act(update int) {
 		a.gone = true
 		_ = a.Close()
 	case n < 74 && a.State() == session.Running:
-		a.gone = host.Kick(a.seat, "") == nil
-	case n < 77 && a.State() == session.Running && a.next == a.confirmed && a.depth == 0:
+		a.gone = host.Kick(a.peer.Seat, "") == nil
+	case n < 77 && a.State() == session.Running && a.line.Next() == a.line.Confirmed() && a.line.Depth() == 0:
 		a.planted = true
 		a.world.Tally().Hash ^= 1 << r.IntN(64)
-	case n < 77 && a.State() == session.Running && a.depth > 0:
+	case n < 77 && a.State() == session.Running && a.line.Depth() > 0:
 		a.planted = true
 		a.world.Tally().Hash ^= 1
-		for _, state := range a.states.kept[a.states.count(a.confirmed):] {
-			arena.Bind(state).Tally().Hash ^= 1
+		for tick := a.line.Confirmed(); tick <= a.line.Next(); tick++ {
+			arena.Bind(a.line.State(tick)).Tally().Hash ^= 1
 		}
 	}
 }

@@ -115,33 +115,44 @@ func TestClientsTakeTheHostsSetup(t *testing.T) {
 	}
 }
 
-func TestAMatchFromASaveContinuesByteForByte(t *testing.T) {
-	whole := newMatch(t, Config{Config: session.Config{Players: 2}, EndTick: 60}, 0)
-	first := newMatch(t, Config{Config: session.Config{Players: 2}, EndTick: 30}, 0)
-	whole.finish(whole.peers...)
-	first.finish(first.peers...)
-	second := newMatch(t, Config{Config: session.Config{Players: 2}, EndTick: 60}, 0)
-	if err := second.peers[0].world.Restore(first.peers[1].world.AppendSnapshot(nil)); err != nil {
+// resume hosts a save, with a peer for each of the given ones' tokens. The first is the host.
+func resume(t *testing.T, c Config, save *arena.World, players ...*node) *match {
+	m := &match{t: t, hub: transport.NewHub()}
+	c.Token = players[0].Token()
+	if err := m.add(Host, m.hub, c).world.Restore(save.AppendSnapshot(nil)); err != nil {
 		t.Fatal(err)
 	}
+	for _, p := range players[1:] {
+		c.Token = p.Token()
+		m.join(c)
+	}
+	return m
+}
+
+func TestAMatchFromASaveContinuesExactlyWhoeverHostsIt(t *testing.T) {
+	c := Config{Config: session.Config{Players: 2}, EndTick: 60}
+	whole, first := newMatch(t, c, 0), newMatch(t, Config{Config: c.Config, EndTick: 30}, 0)
+	whole.finish(whole.peers...)
+	first.finish(first.peers...)
+	second := resume(t, c, first.peers[1].world, first.peers[1], first.peers[0])
 	second.run(100)
-	if got := second.peers[1].world; !bytes.Equal(got.AppendSnapshot(nil), whole.peers[0].world.AppendSnapshot(nil)) {
-		t.Error(ecs.Diff(got.World, whole.peers[0].world.World))
+	if diff := ecs.Diff(second.peers[1].world.World, whole.peers[0].world.World); !diff.Empty() {
+		t.Error(diff)
+	}
+	if seat, _ := second.peers[0].Seat(); seat != 1 {
+		t.Errorf("the new host has %v", seat)
 	}
 }
 
-func TestAMatchFromASaveUnseatsThoseWhoAreGone(t *testing.T) {
+func TestAMatchFromASaveKeepsTheSeatsOfThoseWhoAreGoneForAWhile(t *testing.T) {
 	first := newMatch(t, Config{Config: session.Config{Players: 3}, EndTick: 30}, 0)
 	first.finish(first.peers...)
-	save := first.peers[0].world.AppendSnapshot(nil)
-
-	m := newMatch(t, Config{Config: session.Config{Players: 2}}, 0)
-	if err := m.peers[0].world.Restore(save); err != nil {
-		t.Fatal(err)
-	}
-	m.run(20)
+	c := Config{Config: session.Config{Players: 2, Limits: session.Limits{Reconnect: time.Second}}}
+	m := resume(t, c, first.peers[0].world, first.peers[:2]...)
+	m.run(100)
 	for _, p := range m.peers {
-		if e := p.only(t, session.Left); e.Tick != 30 || e.Seat != 2 || p.world.Len() != 2 || len(p.events(session.Joined, session.Desynced)) > 0 {
+		absent, left := p.only(t, session.TimedOut), p.only(t, session.Left)
+		if absent.Tick != 30 || left.Tick < 89 || left.Seat != 2 || p.world.Len() != 2 || len(p.events(session.Joined, session.Reassigned, session.Desynced)) > 0 {
 			t.Errorf("%d pawns after %v", p.world.Len(), p.seen)
 		}
 	}
@@ -153,8 +164,8 @@ func TestClientsRunTheRestOfTheLogWhenTheHostCloses(t *testing.T) {
 	host, guest := m.peers[0], m.peers[1]
 	host.Close()
 	m.run(20)
-	if !errors.Is(host.err, session.ErrClosed) || !errors.Is(guest.err, session.ErrDisconnected) || guest.State() != session.Ended || guest.world.Tick() != host.log.end() {
-		t.Errorf("host: %v; client: %v at tick %d of %d", host.err, guest.err, guest.world.Tick(), host.log.end())
+	if !errors.Is(host.err, session.ErrClosed) || !errors.Is(guest.err, session.ErrDisconnected) || guest.State() != session.Ended || guest.world.Tick() != host.line.Sealed() {
+		t.Errorf("host: %v; client: %v at tick %d of %d", host.err, guest.err, guest.world.Tick(), host.line.Sealed())
 	}
 }
 
@@ -197,7 +208,7 @@ func TestABadConfigSaysWhatToChange(t *testing.T) {
 func TestSteppingBehindTheSessionsBackEndsIt(t *testing.T) {
 	m := newMatch(t, Config{}, 0)
 	m.run(5)
-	m.peers[0].schedule.Step()
+	m.peers[0].peer.Schedule.Step()
 	m.run(1)
 	wantError(t, m.peers[0].err, "only Update may step")
 }
@@ -252,8 +263,8 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		}
 		// The warm-up call is kept short, so that slow growth would show.
 		updates := 100
-		if n := alloctest.Steady(func() { run(updates); updates = 1500 }); n != 0 || all[2].world.Tick() < 1500 {
-			t.Errorf("%s: %v allocations in %d ticks", name, n, all[2].world.Tick())
+		if n := alloctest.Steady(func() { run(updates); updates = 1500 }); n != 0 || all[2].peer.World.Tick() < 1500 {
+			t.Errorf("%s: %v allocations in %d ticks", name, n, all[2].peer.World.Tick())
 		}
 		if n := all[2].Stats().Rollbacks; c.Rollback > 0 && n < 1500 {
 			t.Errorf("only %d rollbacks", n)

@@ -23,28 +23,29 @@ func (st *stall) lasted(tick uint64, now time.Time, d time.Duration) bool {
 // wait notes a stall if there is one. Making up its time at once would run the delay's
 // whole window in a burst and stall again, once every round trip. So the host lets go
 // of it, and a client without rollback regains the host's clock gradually.
-func (s *Session) wait(now time.Time) {
-	reach := min(s.reach(uint64(s.rules.Rollback)), s.end())
-	if s.clock.due <= reach {
+func (s *Session) wait() {
+	now := s.peer.Now
+	reach := min(s.line.Reach(uint64(s.rules.Rollback)), s.end())
+	if s.peer.Clock.Due <= reach {
 		return
 	}
 	if s.Authority() || s.rules.Rollback == 0 {
-		s.clock.due = reach + 1
+		s.peer.Clock.Due = reach + 1
 	}
 	if !s.stall.active {
-		s.stall = stall{active: true, tick: s.log.end(), since: now}
+		s.stall = stall{active: true, tick: s.line.Sealed(), since: now}
 	}
-	if !s.stall.reported && s.stall.lasted(s.log.end(), now, stallNotice) {
+	if !s.stall.reported && s.stall.lasted(s.line.Sealed(), now, stallNotice) {
 		s.stall.reported = true
-		s.events.push(session.Event{Kind: session.Stalled, Tick: s.stall.tick, Seat: s.role.awaited()})
+		s.peer.Tell(session.Event{Kind: session.Stalled, Tick: s.stall.tick, Seat: s.role.awaited()})
 	}
 }
 
 // resume ends a stall whose frame has come.
 func (s *Session) resume() {
-	if s.stall.active && s.stall.tick < s.log.end() {
+	if s.stall.active && s.stall.tick < s.line.Sealed() {
 		if s.stall.reported {
-			s.events.push(session.Event{Kind: session.Resumed, Tick: s.stall.tick, Seat: s.seat})
+			s.peer.Tell(session.Event{Kind: session.Resumed, Tick: s.stall.tick, Seat: s.peer.Seat})
 		}
 		s.stall = stall{}
 	}

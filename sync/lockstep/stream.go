@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
+	"github.com/ecsgen/ecsgen/sync/internal/timeline"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -32,8 +34,8 @@ func appendRun(b []byte, from, to uint64, at func(tick uint64) []byte) []byte {
 
 // readRun passes take each item, of at most limit bytes, and returns the run's ticks.
 func readRun(r *blit.Reader, limit int, take func(tick uint64, item []byte) error) (from, to uint64, err error) {
-	from = readTick(r)
-	to = from + readTick(r)
+	from = peer.ReadTick(r)
+	to = from + peer.ReadTick(r)
 	var item []byte
 	for tick := from; tick < to && r.Err() == nil && err == nil; tick++ {
 		if size := r.Uvarint(); size > 0 {
@@ -82,21 +84,24 @@ type outbox struct {
 
 func newOutbox(tick uint64) outbox { return outbox{acked: tick} }
 
-func (o *outbox) hasNews(log *tickLog) bool { return log.end() > o.ends[0] }
+// runSize bounds what the items of [from, to) take in a run that fits a datagram.
+func runSize(log *timeline.Log, from, to uint64) int { return log.Bytes(from, to) + 2*int(to-from) }
 
-func (o *outbox) readAck(r *blit.Reader, log *tickLog) {
-	have := readTick(r)
-	wanted := have + readTick(r)
-	o.acked, o.wanted = max(o.acked, min(have, log.end())), max(o.wanted, min(wanted, log.end()))
+func (o *outbox) hasNews(log *timeline.Log) bool { return log.End() > o.ends[0] }
+
+func (o *outbox) readAck(r *blit.Reader, log *timeline.Log) {
+	have := peer.ReadTick(r)
+	wanted := have + peer.ReadTick(r)
+	o.acked, o.wanted = max(o.acked, min(have, log.End())), max(o.wanted, min(wanted, log.End()))
 }
 
 // appendRecent appends the run for the next datagram.
-func (o *outbox) appendRecent(b []byte, log *tickLog, p repetition) []byte {
-	end := log.end()
+func (o *outbox) appendRecent(b []byte, log *timeline.Log, p repetition) []byte {
+	end := log.End()
 	from := end
 	for i, earlier := range o.ends[:p.most] {
-		earlier = max(earlier, o.acked, o.wanted, log.first)
-		if size := log.runSize(earlier, end); size > p.room || i >= p.least && size > smallRun {
+		earlier = max(earlier, o.acked, o.wanted, log.First())
+		if size := runSize(log, earlier, end); size > p.room || i >= p.least && size > smallRun {
 			if i == 0 {
 				o.wanted = end
 			}
@@ -106,17 +111,17 @@ func (o *outbox) appendRecent(b []byte, log *tickLog, p repetition) []byte {
 	}
 	copy(o.ends[1:], o.ends[:])
 	o.ends[0] = end
-	return appendRun(b, from, end, log.at)
+	return appendRun(b, from, end, log.At)
 }
 
 // resend sends what the receiver is owed, for as long as send takes it.
-func (o *outbox) resend(buffer *[]byte, kind byte, log *tickLog, send func(transport.Delivery, []byte) bool) {
-	for from := max(o.resent, o.acked, log.first); from < o.wanted; from = o.resent {
+func (o *outbox) resend(buffer *[]byte, kind byte, log *timeline.Log, send func(transport.Delivery, []byte) bool) {
+	for from := max(o.resent, o.acked, log.First()); from < o.wanted; from = o.resent {
 		to := from + 1
-		for to < o.wanted && log.runSize(from, to+1) <= resendBytes {
+		for to < o.wanted && runSize(log, from, to+1) <= resendBytes {
 			to++
 		}
-		*buffer = appendRun(append((*buffer)[:0], kind), from, to, log.at)
+		*buffer = appendRun(append((*buffer)[:0], kind), from, to, log.At)
 		if !send(transport.Reliable, *buffer) {
 			return
 		}
@@ -129,14 +134,14 @@ type inbox struct {
 	// All before have is delivered. Some before wanted will not come unasked. The
 	// sender has all before seen.
 	have, wanted, seen uint64
-	early              window
+	early              timeline.Window
 	// itemSize and lead bound an item, and how far past have a run may end.
 	itemSize int
 	lead     uint64
 }
 
 func newInbox(tick uint64, ticks, itemSize int, lead uint64) inbox {
-	return inbox{have: tick, seen: tick, early: make(window, ticks), itemSize: itemSize, lead: lead}
+	return inbox{have: tick, seen: tick, early: make(timeline.Window, ticks), itemSize: itemSize, lead: lead}
 }
 
 func (in *inbox) appendAck(b []byte) []byte {
@@ -153,7 +158,7 @@ func (in *inbox) read(r *blit.Reader, deliver func(tick uint64, item []byte) err
 			in.have++
 			return deliver(tick, item)
 		case tick < in.have+uint64(len(in.early)):
-			in.early.put(tick, item)
+			in.early.Put(tick, item)
 		default:
 			in.wanted = max(in.wanted, tick+1)
 		}
@@ -169,7 +174,7 @@ func (in *inbox) read(r *blit.Reader, deliver func(tick uint64, item []byte) err
 		in.wanted = max(in.wanted, from)
 	}
 	in.seen = max(in.seen, to)
-	for item, ok := in.early.get(in.have); ok && err == nil; item, ok = in.early.get(in.have) {
+	for item, ok := in.early.Get(in.have); ok && err == nil; item, ok = in.early.Get(in.have) {
 		in.have++
 		err = deliver(in.have-1, item)
 	}

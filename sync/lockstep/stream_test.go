@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
+	"github.com/ecsgen/ecsgen/sync/internal/timeline"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -14,9 +16,9 @@ func TestAStreamDeliversEachItemOnceAndInOrderWhateverIsLost(t *testing.T) {
 	for seed := range uint64(40) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		const first = 1<<32 - 100
-		var log tickLog
-		log.reset(first)
-		out, in := newOutbox(first), newInbox(first, 1+r.IntN(20), 2000, maxTick)
+		var log timeline.Log
+		log.Reset(first)
+		out, in := newOutbox(first), newInbox(first, 1+r.IntN(20), 2000, peer.MaxTick)
 		loss, largest := r.Float64()*0.8, []int{3, 100, 2000}[seed%3]
 		var sent, got, flying [][]byte
 		receive := func(run []byte) {
@@ -28,7 +30,7 @@ func TestAStreamDeliversEachItemOnceAndInOrderWhateverIsLost(t *testing.T) {
 		for step := range 700 {
 			for n := r.IntN(3); n > 0 && step < 500; n-- {
 				sent = append(sent, bytes.Repeat([]byte{byte(r.IntN(2))}, r.IntN(largest)))
-				log.append(sent[len(sent)-1])
+				log.Append(sent[len(sent)-1])
 			}
 			if run := out.appendRecent(nil, &log, inputRepeats); len(run) > inputRepeats.room+20 {
 				t.Fatalf("a run of %d bytes", len(run))
@@ -43,7 +45,7 @@ func TestAStreamDeliversEachItemOnceAndInOrderWhateverIsLost(t *testing.T) {
 			}
 			if ack := blit.NewReader(in.appendAck(nil)); r.Float64() > loss {
 				out.readAck(&ack, &log)
-				log.forget(out.acked)
+				log.Forget(out.acked)
 			}
 			out.resend(new([]byte), 0, &log, func(_ transport.Delivery, message []byte) bool {
 				room := r.IntN(4) > 0

@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -35,7 +36,7 @@ func (u *upload) proceed(buffer *[]byte, send func(transport.Delivery, []byte) b
 	for i := 0; i < piecesPerUpdate && u.active(); i++ {
 		end := min(u.sent+pieceSize, len(u.packed))
 		m := messages.Snapshot{Size: uint32(len(u.packed)), Offset: uint32(u.sent)}
-		if !send(transport.Reliable, encode(buffer, kindSnapshot, m, u.packed[u.sent:end])) {
+		if !send(transport.Reliable, peer.Encode(buffer, kindSnapshot, m, u.packed[u.sent:end])) {
 			return
 		}
 		if u.sent = end; end == len(u.packed) {

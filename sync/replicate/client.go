@@ -3,14 +3,15 @@ package replicate
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
-	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -20,7 +21,7 @@ type client struct {
 	mirror
 	playback
 	prediction
-	net  *gate.Client
+	core *peer.Client
 	sync *syncdata.World
 	// interval is the ticks between updates, or 0 before the start.
 	interval uint64
@@ -35,57 +36,73 @@ type client struct {
 	inputs  [inputWindow][]byte
 	sampled uint64
 
-	outbox    commands
-	unsettled int
+	// ticked counts the ticks of its own clock, from 0.
+	ticked uint64
 
 	records []record
 	decoded state
 	guess   state
 }
 
-func (c *client) update(now time.Time, elapsed float64) {
-	c.advance(elapsed)
-	for e, ok := c.net.Poll(now); ok && c.state != session.Ended; e, ok = c.net.Poll(now) {
-		c.handle(e)
+func (c *client) update(elapsed float64) {
+	p := c.peer
+	if p.State == session.Running {
+		c.advance(elapsed)
 	}
-	if c.state != session.Running {
+	if p.State != session.Ended {
+		c.core.Receive()
+	}
+	if c.core.Lost != nil && p.State != session.Ended {
+		p.Fail(c.core.Lost)
+	}
+	if p.State != session.Running {
 		return
 	}
-	ticks, input := c.due(c.newestTick + c.sampled - c.confirmed)
-	for i := 0; i < ticks && len(input) > 0; i++ {
-		slot := &c.inputs[c.sampled%inputWindow]
-		*slot, c.sampled, c.outdated = append((*slot)[:0], input...), c.sampled+1, true
+	p.GiveCommands(0)
+	if p.Pace.Paused {
+		p.Clock.Due = c.ticked
 	}
-	if c.unacknowledged > 0 || len(input) > 0 {
+	sampled := c.sampled
+	for range c.due(c.ticked) {
+		c.ticked++
+		if input, ok := p.Input(c.newestTick + c.sampled - c.confirmed); ok && len(input) > 0 {
+			slot := &c.inputs[c.sampled%inputWindow]
+			*slot, c.sampled, c.outdated = append((*slot)[:0], input...), c.sampled+1, true
+		}
+	}
+	if c.unacknowledged > 0 || c.sampled > sampled {
 		c.sendInput()
 	}
 	c.present()
+	p.AnnouncePause(c.shownTick)
 }
 
-func (c *client) handle(e gate.Event) {
-	switch e.Kind {
-	case gate.Joined:
-		c.state, c.seat = session.Waiting, e.Seat
-		c.sendCommands()
-	case gate.Message:
-		if e.Payload[0] == kindState {
-			c.takeState(unseal(e.Payload))
-		} else if e.Delivery == transport.Unreliable {
-			c.stats.Damaged++
-		} else if !c.takeNotice(e.Payload[0], e.Payload[1:]) {
-			c.net.Leave("the host sent a malformed message")
-		}
-	default:
-		why := e.Err()
-		if err := c.end(why); err != nil {
-			c.err = errors.Join(why, err)
-		}
+func (c *client) Tick() uint64 { return c.shownTick }
+
+func (c *client) Closing() {
+	if c.peer.State == session.Running {
+		c.peer.GiveCommands(0)
 	}
+}
+
+func (c *client) Export(id ecs.CommandID, wire []byte) { c.toNetwork(c.codec.commands[id], wire) }
+
+func (c *client) Handle(e gate.Event) error {
+	switch {
+	case c.peer.State == session.Ended:
+	case e.Payload[0] == kindState:
+		c.takeState(unseal(e.Payload))
+	case e.Delivery == transport.Unreliable:
+		c.stats.Damaged++
+	case !c.takeNotice(e.Payload[0], e.Payload[1:]):
+		return errors.New("it is malformed")
+	}
+	return nil
 }
 
 func (c *client) takeNotice(kind byte, payload []byte) bool {
 	r := blit.NewReader(payload)
-	first, running := r.Uvarint(), c.state == session.Running
+	first, running := r.Uvarint(), c.peer.State == session.Running
 	switch {
 	case r.Err() != nil || first > maxCounter:
 		return false
@@ -96,14 +113,15 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		}
 		c.clearWorld()
 		c.interval, *c.sync.Seats() = first, seats
-		c.start(tick)
+		c.peer.StartClock(0)
+		c.peer.Start(tick)
 	case kind == kindSeat && running:
 		seat, change, seats := r.Uvarint(), r.Uvarint(), syncdata.Seats{Taken: r.Uvarint(), Absent: r.Uvarint()}
-		if r.Finish() != nil || seat >= ecs.MaxSeats || change >= uint64(len(gate.SeatEvents)) {
+		if r.Finish() != nil || max(seat, change) > math.MaxUint8 {
 			return false
 		}
 		*c.sync.Seats() = seats
-		c.announce(session.Event{Kind: gate.SeatEvents[change], Tick: first, Seat: ecs.Seat(seat)})
+		return c.peer.TellSeat(first, syncdata.ChangeSeat{Seat: uint8(seat), Change: syncdata.Change(change)})
 	case kind == kindEvents && running:
 		count := r.Uvarint()
 		return r.Err() == nil && c.takeEvents(first, count, r.Rest())
@@ -112,11 +130,7 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		c.shownTick = min(c.shownTick, first-1)
 		c.time, c.sampled, c.outdated = float64(first), c.confirmed, true
 		c.present()
-		c.state = session.Ended
-	case kind == kindSettled && first <= uint64(c.unsettled):
-		c.unsettled -= int(first)
-	case kind == kindRejection:
-		c.announce(gate.Rejection(c.world, first, c.seat, ecs.CommandID(r.Uvarint()), string(r.Rest())))
+		c.peer.State = session.Ended
 	default:
 		return false
 	}
@@ -131,7 +145,7 @@ func (c *client) takeState(payload []byte) {
 	case r.Err() != nil || number == 0 || tick == 0 || max(number, tick) > maxCounter || confirmed > c.sampled:
 		c.stats.Damaged++
 		return
-	case c.state != session.Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
+	case c.peer.State != session.Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
 		return
 	case number < c.newest && behind >= 64, tick+horizonSeconds*c.rate < c.newestTick:
 		c.stats.Late++
@@ -218,7 +232,7 @@ func (c *client) sendInput() {
 			break
 		}
 	}
-	b := message(c.buffer, kindInput, c.newest, ^c.arrived, first)
+	b := peer.Numbers(c.buffer, kindInput, c.newest, ^c.arrived, first)
 	for n := first; n < c.sampled; n++ {
 		if n > first && slices.Equal(input(n), input(n-1)) {
 			b = append(b, 0)
@@ -228,7 +242,7 @@ func (c *client) sendInput() {
 		c.toNetwork(c.world.Schema().Input.Type, b[len(b)-len(input(n)):])
 	}
 	c.buffer, c.unacknowledged = seal(b), 0
-	_ = c.net.Send(transport.Unreliable, c.buffer) // a failure is a loss, and the end of a connection arrives as an event
+	c.core.Offer(transport.Unreliable, c.buffer)
 }
 
 // toNetwork replaces the handles in a value with IDs.

@@ -13,6 +13,8 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/messages"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -142,7 +144,7 @@ func TestEventsReachOnlyTheirAudienceOnce(t *testing.T) {
 	hero, sniper, victim := m.hero(a, 0, 0), m.hero(far, 100, 0), m.spawn(field.UnitTemplate, 2, 0)
 	m.hero(b, 1, 0)
 	m.run(120)
-	got, want := map[*peer]string{}, map[*peer]string{}
+	got, want := map[*node]string{}, map[*node]string{}
 	for _, p := range m.clients {
 		p.onTick = func() {
 			if events := fmt.Sprint(p.w.DiedEvents(), p.w.PaidEvents(), p.w.BoomEvents()); events != "[] [] []" {
@@ -160,7 +162,7 @@ func TestEventsReachOnlyTheirAudienceOnce(t *testing.T) {
 	m.run(180)
 	for _, p := range m.clients {
 		if got[p] != want[p] {
-			t.Errorf("%v got %s, want %s", p.seat, got[p], want[p])
+			t.Errorf("%v got %s, want %s", p.peer.Seat, got[p], want[p])
 		}
 	}
 }
@@ -191,9 +193,7 @@ func TestInputsAndCommandsNameOnlyWhatTheirSenderSees(t *testing.T) {
 		t.Error(events)
 	}
 	order.Stops.Set(1, field.Stop{Host: ecs.EntityFromBits(uint64(m.host.NetworkID(hidden)))})
-	p.client.outbox.push(order.CommandID(), order.AppendBlit(nil))
-	p.client.unsettled += 1000
-	p.client.sendCommands()
+	p.client.core.Tell(peer.Encode(new([]byte), peer.KindCommand, messages.Command{Command: uint32(order.CommandID())}, order.AppendBlit(nil)))
 	if m.run(20); m.w.Heard().Orders != 2 || !m.w.Heard().Ordered.IsZero() {
 		t.Errorf("for a guessed ID the host heard %v", *m.w.Heard())
 	}
@@ -266,7 +266,7 @@ func TestAHostPlaysAlone(t *testing.T) {
 
 func TestBadConfigsAreRefused(t *testing.T) {
 	for want, c := range map[string]Config{
-		"Config.Input is nil": {}, "negative": {Config: session.Config{Dedicated: true}, ViewRadius: -1}, "at least Players": {Config: session.Config{Dedicated: true, Players: 3, MaxPlayers: 2}},
+		"Config.Input is nil": {}, "negative": {Config: session.Config{Dedicated: true}, ViewRadius: -1}, "1 to MaxPlayers": {Config: session.Config{Dedicated: true, Players: 3, MaxPlayers: 2}},
 		"64 for each update":            {Config: session.Config{Dedicated: true}, BytesPerSecond: 100},
 		"field.Boom happens at a place": {Config: session.Config{Dedicated: true}, Visible: func(ecs.Seat, ecs.Entity) bool { return true }},
 	} {

@@ -18,6 +18,9 @@ type Config struct {
 	// Config has what every model shares.
 	session.Config
 
+	// Unready has the local player hold up the start until SetReady.
+	Unready bool
+
 	// These are a client's.
 
 	// InterpolationDelay is how far the world is shown behind the newest update, at most
@@ -51,29 +54,17 @@ type Config struct {
 }
 
 // complete checks c and fills in its defaults.
-func (c *Config) complete(w *ecs.World, plays bool) error {
+func (c *Config) complete(w *ecs.World) error {
 	s := w.Schema()
-	c.Players = cmp.Or(c.Players, 1)
-	c.MaxPlayers, c.CatchUp = cmp.Or(c.MaxPlayers, c.Players), cmp.Or(c.CatchUp, max(8, w.TickRate()/8))
 	c.UpdateRate, c.BytesPerSecond = cmp.Or(c.UpdateRate, 20), cmp.Or(c.BytesPerSecond, 128<<10)
 	c.ExtrapolationLimit = max(cmp.Or(c.ExtrapolationLimit, 100*time.Millisecond), 0)
 	switch {
-	case s.Module("sync") == nil:
-		return errors.New("replicate: the schema has no input or commands: declare some, or import sync")
 	case s.Replication == nil:
 		return errors.New("replicate: the schema marks nothing: add a replicate section")
 	case len(delta.Coders(w)) != len(s.Replication.Pieces):
 		return errors.New("replicate: the world has no coders: make it with the generated NewWorld, after go generate")
-	case s.Input == nil && c.Input != nil:
-		return errors.New("replicate: Config.Input is set, but the schema has no input")
-	case s.Input != nil && plays && c.Input == nil:
-		return errors.New("replicate: the schema has input, but Config.Input is nil: set it with session.Sample")
-	case s.Input != nil && s.Input.Type.MaxWire > maxInput:
-		return fmt.Errorf("replicate: the input takes up to %d bytes, and %d fit: move the bulk to a command", s.Input.Type.MaxWire, maxInput)
-	case min(c.CatchUp, c.UpdateRate, c.BytesPerSecond, c.Players) < 0 || c.InterpolationDelay < 0 || !(c.ViewRadius >= 0):
-		return errors.New("replicate: CatchUp, UpdateRate, BytesPerSecond, Players, InterpolationDelay or ViewRadius is negative: give 0 for the default")
-	case c.MaxPlayers < c.Players:
-		return fmt.Errorf("replicate: MaxPlayers is %d: give at least Players, which is %d", c.MaxPlayers, c.Players)
+	case min(c.UpdateRate, c.BytesPerSecond) < 0 || c.InterpolationDelay < 0 || !(c.ViewRadius >= 0):
+		return errors.New("replicate: UpdateRate, BytesPerSecond, InterpolationDelay or ViewRadius is negative: give 0 for the default")
 	case c.BytesPerSecond < 64*min(c.UpdateRate, w.TickRate()):
 		return fmt.Errorf("replicate: BytesPerSecond is %d: give at least 64 for each update", c.BytesPerSecond)
 	case c.ViewRadius > 0 && s.Replication.Position == nil:

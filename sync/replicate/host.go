@@ -2,276 +2,221 @@ package replicate
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"math/bits"
 	"slices"
-	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
-	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	recording "github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
-	"github.com/ecsgen/ecsgen/sync/replay"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
+// host runs the ticks, and sends each client what it sees. It is a [peer.HostModel].
 type host struct {
 	interest
 	sender
 	news
-	net     *gate.Host
+	core    *peer.Host
 	remotes []*remote
 
 	// tick follows the world's, except that it never goes back when the game restores that.
 	tick, interval, sentTick uint64
-	// frame gathers the next tick's inputs and commands.
-	frame, ran  ecs.Frame
-	own, orders commands
-	seats       syncdata.Seats
-	// leaving has the seats whose Left is in frame.
-	leaving  uint64
-	previous *ecs.World
-	asked    []byte
-	// ending says that the next update is the last.
-	ending   bool
-	recorder *replay.Recorder
-	// held says that mayStep, which is an inspector's, refused the last tick that was due.
-	mayStep func() bool
-	held    bool
+	frame                    ecs.Frame
+	previous                 *ecs.World
+	// checksum and assets are the world's after the last tick that was recorded.
+	checksum, assets uint64
+	// ending says that the next update is the last, and held that an inspector refused the last tick that was due.
+	ending, held bool
 }
 
-func newHost(s *Session, net *gate.Host) *host {
-	h := &host{net: net, interval: uint64(max(math.Round(float64(s.rate)/float64(s.config.UpdateRate)), 1))}
+func newHost(s *Session) *host {
+	h := &host{interval: uint64(max(math.Round(float64(s.rate)/float64(s.config.UpdateRate)), 1))}
 	h.Session, h.scan, h.round = s, delta.NewScan(s.world), 1
 	return h
 }
 
-func (h *host) update(now time.Time) {
-	for e, ok := h.net.Poll(now); ok; e, ok = h.net.Poll(now) {
-		h.handle(e)
-	}
-	if h.state == session.Waiting && bits.OnesCount64(h.net.Taken()) >= h.config.Players {
+func (h *host) update() {
+	p := h.peer
+	h.core.Receive()
+	if h.core.Ready() {
 		h.begin()
 	}
-	if h.state != session.Running {
+	if p.State != session.Running {
 		return
 	}
-	ticks, input := h.due(h.tick)
-	for i := 0; i < ticks && h.err == nil; i++ {
-		if h.held = !h.ending && !h.mayStep(); !h.held {
-			h.step(input)
-		}
+	if h.ending { // the last update needs a tick
+		p.Pace.Paused = false
 	}
+	p.HoldForPause()
+	ticks := h.due(h.tick)
+	for i := 0; i < ticks && p.Err == nil && (!p.Pace.Paused || h.tick < p.Pace.PauseTick); i++ {
+		if h.held = !h.ending && !p.MayStep(); h.held {
+			p.Clock.Due = h.tick
+			break
+		}
+		h.step()
+	}
+	if p.Err != nil {
+		return
+	}
+	p.AnnouncePause(h.tick)
 	last := h.ending && ticks > 0
-	if (last || h.tick/h.interval != h.sentTick/h.interval) && h.err == nil {
+	if last || h.tick/h.interval != h.sentTick/h.interval || p.Paused && h.sentTick != h.tick {
 		h.sentTick = h.tick
 		h.broadcast()
 	}
-	if last && h.err == nil {
-		h.state = session.Ended
-		h.net.Lock("the match has ended")
+	if last {
+		p.State = session.Ended
 		for _, r := range h.remotes {
-			h.tell(r, message(h.buffer, kindEnd, h.tick))
+			h.tell(r, peer.Numbers(h.buffer, kindEnd, h.tick))
 		}
 	}
+	h.core.Flush()
 }
 
 // End ends the match after the next update that runs a tick. That update goes reliably, with
 // the singletons and as many entities as a client's budget allows, and each client ends on
 // it. It fails on a client.
 func (s *Session) End() error {
-	switch {
-	case s.host == nil:
-		return errors.New("replicate: only the host can end the match")
-	case s.state != session.Running:
-		return fmt.Errorf("replicate: cannot end the match while the session is %v", s.state)
+	err := s.peer.CheckControl("end the match")
+	if err == nil {
+		s.host.ending = true
 	}
-	s.host.ending = true
-	return nil
+	return err
 }
 
 func (h *host) begin() {
 	h.tick, h.sentTick = h.world.Tick(), h.world.Tick()
-	if h.start(h.tick); h.config.Replay != nil {
-		var err error
-		h.recorder, err = replay.NewRecorder(h.config.Replay, h.schedule, recording.Config{GameVersion: h.config.GameVersion})
-		h.recorded(err)
-	}
+	h.peer.StartClock(h.tick)
+	h.peer.Start(h.tick)
+	h.recordState()
+	h.core.Begin()
 	for _, r := range h.remotes {
 		h.welcome(r)
-	}
-	for taken := h.net.Taken(); taken != 0; taken &= taken - 1 {
-		h.changeSeat(ecs.Seat(bits.TrailingZeros64(taken)), syncdata.ChangeJoined, "")
 	}
 }
 
 func (h *host) welcome(r *remote) {
+	seats := h.core.Seats()
 	r.heardTick = h.tick
-	h.tell(r, message(h.buffer, kindStart, h.interval, h.seats.Taken, h.seats.Absent, h.tick))
+	h.tell(r, peer.Numbers(h.buffer, kindStart, h.interval, seats.Taken, seats.Absent, h.tick))
 }
 
 // tell sends a message that must arrive.
 func (h *host) tell(r *remote, payload []byte) {
 	h.buffer = payload
-	if err := h.net.Send(r.peer, transport.Reliable, payload); errors.Is(err, transport.ErrQueueFull) {
-		h.net.Drop(r.peer, "the client is not keeping up")
+	h.core.Tell(r.Guest, payload)
+}
+
+func (h *host) remoteOf(g *peer.Guest) *remote {
+	return h.remotes[slices.IndexFunc(h.remotes, func(r *remote) bool { return r.Guest == g })]
+}
+
+func (h *host) Tick() uint64         { return h.tick }
+func (h *host) Unsealed() uint64     { return h.tick }
+func (*host) Vacated(ecs.Seat, bool) {}
+func (*host) Closing()               {}
+
+func (h *host) Connected(g *peer.Guest) {
+	r := newRemote(g)
+	h.remotes = append(h.remotes, r)
+	if h.peer.State == session.Running {
+		h.core.Enter(g.Seat)
+		h.welcome(r)
 	}
 }
 
-func (h *host) handle(e gate.Event) {
-	i := slices.IndexFunc(h.remotes, func(r *remote) bool { return r.peer == e.Peer })
-	switch e.Kind {
-	case gate.Joined:
-		h.announce(session.Event{Kind: session.Connected, Tick: h.tick, Seat: e.Seat})
-		r := newRemote(e.Peer, e.Seat)
-		if h.remotes = append(h.remotes, r); h.state != session.Running {
-			return
-		}
-		if h.welcome(r); h.seats.Taken>>e.Seat&1 != 0 {
-			h.changeSeat(e.Seat, syncdata.ChangeReturned, "")
-		} else {
-			h.changeSeat(e.Seat, syncdata.ChangeJoined, "")
-		}
-	case gate.Message:
-		h.receive(h.remotes[i], e)
-	case gate.Left:
-		h.announce(session.Event{Kind: session.Disconnected, Tick: h.tick, Seat: e.Seat, Reason: e.Reason})
-		r := h.remotes[i]
-		h.spare = append(h.spare, r.ghosts[1:]...)
-		if h.remotes = slices.Delete(h.remotes, i, i+1); h.state != session.Running {
-			h.net.Release(e.Seat)
-		} else if r.commands.moveTo(&h.frame, r.seat, playerWaiting); e.Lost {
-			h.changeSeat(e.Seat, syncdata.ChangeTimedOut, e.Reason)
-		} else {
-			h.changeSeat(e.Seat, syncdata.ChangeLeft, e.Reason)
-		}
-	case gate.Expired:
-		h.changeSeat(e.Seat, syncdata.ChangeLeft, e.Reason)
-	case gate.Refused:
-		h.announce(session.Event{Kind: session.Refused, Tick: h.tick, Seat: ecs.Host, Reason: e.Reason})
-	}
+func (h *host) Disconnected(g *peer.Guest) {
+	h.spare = append(h.spare, h.remoteOf(g).ghosts[1:]...)
+	h.remotes = slices.DeleteFunc(h.remotes, func(r *remote) bool { return r.Guest == g })
 }
 
-func (h *host) changeSeat(seat ecs.Seat, change syncdata.Change, reason string) {
-	if seat == session.NoSeat {
-		return
-	}
-	bit := uint64(1) << seat
-	h.seats.Taken, h.seats.Absent = h.seats.Taken|bit, h.seats.Absent&^bit
-	switch change {
-	case syncdata.ChangeTimedOut:
-		h.seats.Absent |= bit
-	case syncdata.ChangeLeft:
-		h.seats.Taken, h.leaving = h.seats.Taken&^bit, h.leaving|bit
-		h.net.Withhold(h.leaving)
-	}
-	ecs.AddCommand(&h.frame, ecs.Host, syncdata.ChangeSeat{Seat: uint8(seat), Change: change})
-	h.announce(session.Event{Kind: gate.SeatEvents[change], Tick: h.tick, Seat: seat, Reason: reason})
-	for _, r := range h.remotes {
-		h.tell(r, message(h.buffer, kindSeat, h.tick, uint64(seat), uint64(change), h.seats.Taken, h.seats.Absent))
-	}
-}
-
-// Kick has the host drop a player and free its seat, also one that is kept for a reconnect.
-func (s *Session) Kick(seat ecs.Seat, reason string) error {
-	switch r := s.seated(seat); {
-	case r != nil:
-		s.host.net.Drop(r.peer, reason)
-	case s.host != nil && s.host.net.Release(seat):
-		s.host.changeSeat(seat, syncdata.ChangeLeft, reason)
-	default:
-		return fmt.Errorf("replicate: this peer hosts no client on %v", seat)
-	}
-	return nil
-}
-
-func (h *host) receive(r *remote, e gate.Event) {
-	switch kind := e.Payload[0]; {
-	case h.state == session.Ended:
-	case kind == kindInput && h.takeInput(r, unseal(e.Payload)):
+func (h *host) Handle(g *peer.Guest, e gate.Event) error {
+	switch {
+	case h.peer.State == session.Ended:
+	case e.Payload[0] == kindInput && h.takeInput(h.remoteOf(g), unseal(e.Payload)):
 	case e.Delivery == transport.Unreliable:
 		h.stats.Damaged++
-	case kind != kindCommand || r.seat == session.NoSeat:
-		h.net.Drop(r.peer, "the client sent a message that is not its to send")
 	default:
-		if err := h.takeCommand(r, e.Payload[1:]); err != nil {
-			h.net.Drop(r.peer, err.Error())
-		}
+		return errors.New("it is not a client's to send")
 	}
-}
-
-func (h *host) takeCommand(r *remote, payload []byte) error {
-	reader := blit.NewReader(payload)
-	id := ecs.CommandID(min(reader.Uvarint(), math.MaxUint32))
-	h.asked = append(h.asked[:0], reader.Rest()...)
-	if err := h.admitCommand(id, h.asked, r.commands.cost(), playerFrame, playerWaiting); err != nil {
-		return err
-	}
-	translate(h.codec.commands[id], h.asked, r.handleOf)
-	if approve := h.config.Approve; approve != nil {
-		if err := approve(ecs.FrameCommand{Sender: r.seat, ID: id, Wire: h.asked}); err != nil {
-			r.settled += len(h.asked) + commandOverhead
-			h.tell(r, fmt.Appendf(message(h.buffer, kindRejection, h.tick, uint64(id)), "%.256s", err))
-			return nil
-		}
-	}
-	r.commands.push(id, h.asked)
 	return nil
 }
 
-func (h *host) step(input []byte) {
-	if input != nil {
-		h.frame.SetInputWire(h.seat, input)
+// Import turns the IDs in a command into handles. It runs as soon as it can, so it names no tick.
+func (h *host) Import(g *peer.Guest, earliest uint64, id ecs.CommandID, wire []byte) error {
+	if earliest != 0 {
+		return errors.New("a command names a tick")
 	}
-	h.orders.moveTo(&h.frame, ecs.Host, hostFrame)
-	h.own.moveTo(&h.frame, h.seat, playerFrame)
+	translate(h.codec.commands[id], wire, h.remoteOf(g).handleOf)
+	return nil
+}
+
+// compose makes h.frame that of the next tick.
+func (h *host) compose() {
+	p := h.peer
+	h.frame.Reset()
+	if wire, ok := p.Input(h.tick); ok && h.world.Schema().Input != nil {
+		h.frame.SetInputWire(p.Seat, wire)
+	}
 	for _, r := range h.remotes {
 		if wire := r.inputs.take(h.rate); wire != nil {
 			h.buffer = append(h.buffer[:0], wire...)
 			translate(h.world.Schema().Input.Type, h.buffer, r.handleOf)
-			h.frame.SetInputWire(r.seat, h.buffer)
+			h.frame.SetInputWire(r.Seat, h.buffer)
 		}
-		r.settled += r.commands.moveTo(&h.frame, r.seat, playerFrame)
 	}
+	p.GiveCommands(0)
+	h.core.ReadSeats() // the game may have restored its world
+	h.core.Compose(&h.frame, h.tick, h.core.Connections())
+}
+
+func (h *host) step() {
+	p := h.peer
+	h.compose()
 	if h.previous != nil {
 		h.previous.CopyFrom(h.world)
 	}
-	if err := h.stepFrame(); err != nil {
-		h.err = errors.Join(err, h.end(err))
+	if p.Recording() && (h.world.Checksum() != h.checksum || h.world.Assets().Hash() != h.assets) {
+		h.recordState()
+	}
+	if err := p.Schedule.StepFrame(&h.frame); err != nil {
+		p.Fail(err)
 		return
 	}
+	if p.Recording() {
+		h.checksum = h.world.Checksum()
+		p.RecordTick(&h.frame, h.world, h.checksum)
+	}
+	h.tellSeats()
 	h.gatherEvents()
-	h.effects.Happened(h.world, h.tick)
-	h.frame, h.ran, h.leaving = h.ran, h.frame, 0 // OnTick may kick a player, which goes in the next frame
-	h.frame.Reset()
-	h.net.Withhold(0)
+	p.Effects.Happened(h.world, h.tick)
 	if h.tick++; h.config.OnTick != nil {
-		h.config.OnTick(h.tick-1, &h.ran)
+		h.config.OnTick(h.tick-1, &h.frame)
 	}
 }
 
-// stepFrame runs the frame, and records it if it can: a failed write doesn't end the match.
-func (h *host) stepFrame() error {
-	if h.recorder == nil {
-		return h.schedule.StepFrame(&h.frame)
+// recordState records the first state, or one that the game has changed between ticks.
+func (h *host) recordState() {
+	if h.peer.RecordState(); h.peer.Recording() {
+		h.checksum, h.assets = h.world.Checksum(), h.world.Assets().Hash()
 	}
-	before := h.world.Tick()
-	err := h.recorder.StepFrame(&h.frame)
-	if h.world.Tick() == before {
-		return err
-	}
-	h.recorded(err)
-	return nil
 }
 
-func (h *host) recorded(err error) {
-	if err != nil {
-		h.recorder = nil
-		h.announce(session.Event{Kind: session.RecordingFailed, Tick: h.tick, Seat: h.seat, Reason: err.Error()})
+// tellSeats tells every peer of the frame's changes of seats.
+func (h *host) tellSeats() {
+	for c := range h.frame.Commands() {
+		change, ok := peer.SeatChange(c)
+		if !ok {
+			continue
+		}
+		h.peer.TellSeat(h.tick, change)
+		seats := h.core.Seats()
+		for _, r := range h.remotes {
+			h.tell(r, peer.Numbers(h.buffer, kindSeat, h.tick, uint64(change.Seat), uint64(change.Change), seats.Taken, seats.Absent))
+		}
 	}
 }
 
@@ -279,13 +224,9 @@ func (h *host) broadcast() {
 	h.refresh()
 	h.gatherSingletons()
 	for _, r := range h.remotes {
-		h.look(r.seat)
+		h.look(r.Seat)
 		h.reconcile(r)
 		h.sendState(r, h.sendEvents(r))
-		if r.settled > 0 {
-			h.tell(r, message(h.buffer, kindSettled, uint64(r.settled)))
-			r.settled = 0
-		}
 	}
 	h.clearNews()
 }

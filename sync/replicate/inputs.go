@@ -3,6 +3,7 @@ package replicate
 import (
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
 
 // inputs are a player's, by number. The host runs one a tick, so a client gains nothing by sending faster.
@@ -61,7 +62,7 @@ func (h *host) takeInput(r *remote, payload []byte) bool {
 	n := 0
 	for ; reader.Err() == nil && reader.Len() > 0; n++ {
 		size := reader.Uvarint()
-		if n == len(wires) || size > maxInput || n == 0 && size == 0 || r.seat == ecs.Host {
+		if n == len(wires) || size > peer.MaxInput || n == 0 && size == 0 || r.Seat == ecs.Host {
 			return false
 		}
 		if size == 0 {
@@ -70,7 +71,7 @@ func (h *host) takeInput(r *remote, payload []byte) bool {
 			return false
 		}
 	}
-	if reader.Err() != nil || newest > r.flights.end() || first > maxCounter {
+	if reader.Err() != nil || newest > r.flights.End() || first > maxCounter {
 		return false
 	}
 	for i, wire := range wires[:n] {

@@ -56,7 +56,7 @@ func TestAnEntityThatIsNoLongerReplicatedGivesNoView(t *testing.T) {
 	m := newMatch(t, 1, steady, Config{ViewRadius: 10})
 	p := m.join(Config{})
 	scout := m.spawn(field.WalkerTemplate, 0, 0)
-	m.w.AddPilot(scout, field.Pilot{Seat: uint8(p.seat)})
+	m.w.AddPilot(scout, field.Pilot{Seat: uint8(p.peer.Seat)})
 	m.spawn(field.UnitTemplate, 1, 0)
 	m.run(30)
 	m.w.RemovePilot(scout)
@@ -77,7 +77,7 @@ func TestAnEventAtAPlaceFollowsTheGamesRule(t *testing.T) {
 		m.hero(p, 0, 0)
 		p.onTick = func() {
 			for _, boom := range p.w.BoomEvents() {
-				got[p.seat] = append(got[p.seat], boom.At.X)
+				got[p.peer.Seat] = append(got[p.peer.Seat], boom.At.X)
 			}
 		}
 	}

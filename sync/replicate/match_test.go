@@ -26,12 +26,12 @@ type match struct {
 	w       *field.World
 	host    *Session
 	config  Config
-	clients []*peer
+	clients []*node
 	// each runs before every frame.
 	each func()
 }
 
-type peer struct {
+type node struct {
 	*Session
 	w      *field.World
 	link   *simnet.Client
@@ -86,14 +86,14 @@ func newMatch(t testing.TB, seed uint64, link simnet.Link, c Config) *match {
 }
 
 // join returns a client once it shows the world.
-func (m *match) join(c Config) *peer {
+func (m *match) join(c Config) *node {
 	m.Helper()
 	return m.joinIn(field.NewWorld(), c)
 }
 
-func (m *match) joinIn(w *field.World, c Config) *peer {
+func (m *match) joinIn(w *field.World, c Config) *node {
 	m.Helper()
-	p := &peer{w: w, link: m.net.Dial()}
+	p := &node{w: w, link: m.net.Dial()}
 	p.tap = &tap{Transport: p.link}
 	c.Input = session.Sample(func(ecs.Seat, uint64) field.Input { return p.input })
 	c.OnTick = func(uint64, *ecs.Frame) {
@@ -139,9 +139,9 @@ func (m *match) spawn(template ecs.TemplateID, x, y float32) ecs.Entity {
 	return e
 }
 
-func (m *match) hero(p *peer, x, y float32) ecs.Entity {
+func (m *match) hero(p *node, x, y float32) ecs.Entity {
 	e := m.spawn(field.HeroTemplate, x, y)
-	m.w.SetPilotSeat(e, uint8(p.seat))
+	m.w.SetPilotSeat(e, uint8(p.peer.Seat))
 	return e
 }
 
@@ -150,7 +150,7 @@ func (m *match) place(e ecs.Entity, x, y float32) {
 }
 
 // copyOf returns a client's handle for one of the host's, or none.
-func (m *match) copyOf(p *peer, e ecs.Entity) ecs.Entity {
+func (m *match) copyOf(p *node, e ecs.Entity) ecs.Entity {
 	local, _ := p.Entity(m.host.NetworkID(e))
 	return local
 }

@@ -4,17 +4,17 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 
-	"github.com/ecsgen/ecsgen/sync/internal/gate"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
 // protocol must change when a released message does.
-const protocol = "replicate/1"
+const protocol = "replicate/2"
 
 // A message is its kind and then these parts. Numbers are uvarints, so none wraps.
 const (
 	// kindState is sealed: number, tick, inputs run, count, and that many records as bits.
-	kindState = gate.FirstKind + iota
+	kindState = peer.FirstKind + iota
 	// kindInput is sealed: the newest state's number, a bit for each of the 64 up to it
 	// that is missing, the first input's number, and each input as its size and bytes, or
 	// as 0 if it repeats the one before.
@@ -25,18 +25,11 @@ const (
 	kindSeat
 	// kindEvents: tick, count, and that many events as bits.
 	kindEvents
-	// kindCommand: the command's ID, and its bytes.
-	kindCommand
-	// kindSettled: the cost of the commands that have run or were rejected since the last.
-	kindSettled
-	// kindRejection: tick, the command's ID, and the reason.
-	kindRejection
 	// kindEnd: the tick of the last state, which came reliably before it.
 	kindEnd
 )
 
 const (
-	maxInput = 1024
 	// maxBits is the room for records in a datagram.
 	maxBits = 8 * (transport.MaxUnreliable - 40)
 	// maxBurst bounds the datagrams of one update, and those between two acknowledgements.
@@ -52,14 +45,6 @@ const (
 	// and floats hold them.
 	maxCounter = 1 << 50
 )
-
-func message(b []byte, kind byte, numbers ...uint64) []byte {
-	b = append(b[:0], kind)
-	for _, n := range numbers {
-		b = binary.AppendUvarint(b, n)
-	}
-	return b
-}
 
 // seal lets the receiver drop a damaged datagram, whatever the transport checks.
 func seal(b []byte) []byte { return binary.LittleEndian.AppendUint32(b, crc32.ChecksumIEEE(b)) }

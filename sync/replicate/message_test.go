@@ -15,7 +15,7 @@ import (
 )
 
 // recordBusyMatch returns a match whose connections are closed, and the datagrams that its client got.
-func recordBusyMatch(f *testing.F) (m *match, p *peer, datagrams [][]byte) {
+func recordBusyMatch(f *testing.F) (m *match, p *node, datagrams [][]byte) {
 	m, r := newMatch(f, 1, simnet.Link{}, Config{}), rand.New(rand.NewPCG(1, 2))
 	p = m.join(Config{})
 	m.host.host.remotes[0].ghosts[0].turn(false, m.w.Tick()+1) // so that the singletons need no earlier datagram
@@ -36,7 +36,7 @@ func recordBusyMatch(f *testing.F) (m *match, p *peer, datagrams [][]byte) {
 		}
 	}
 	m.run(15)
-	if err := errors.Join(m.host.host.net.Close(), p.client.net.Close()); err != nil {
+	if err := errors.Join(m.host.host.core.Net.Close(), p.client.core.Net.Close()); err != nil {
 		f.Fatal(err)
 	}
 	return m, p, datagrams
@@ -76,7 +76,8 @@ func FuzzClientMessages(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		p.w.CopyFrom(empty)
-		*c = client{Session: c.Session, net: c.net, sync: c.sync, interval: old.interval, inputs: old.inputs, sampled: old.sampled}
+		*c = client{Session: c.Session, core: c.core, sync: c.sync, interval: old.interval, inputs: old.inputs, sampled: old.sampled}
+		c.peer.State = session.Running
 		c.stats, c.saved, c.systems = session.Stats{}, old.saved, old.systems
 		for _, b := range datagrams[:3] {
 			c.takeState(unseal(b))
@@ -85,7 +86,7 @@ func FuzzClientMessages(f *testing.F) {
 		if c.stats.Damaged+c.stats.Late > 0 || before == 0 {
 			t.Fatal("the baselines were not taken")
 		}
-		c.handle(received(kind, body))
+		_ = c.Handle(received(kind, body))
 		if c.stats.Damaged+c.stats.Late > 0 && (samples() != before || c.arrived != arrived) {
 			t.Fatal("a dropped datagram left a trace")
 		}
@@ -102,27 +103,24 @@ func FuzzClientMessages(f *testing.F) {
 func FuzzHostMessages(f *testing.F) {
 	input := field.Input{Fire: true}.AppendBlit(nil)
 	f.Add(byte(kindInput), slices.Concat([]byte{2, 0, 0, byte(len(input))}, input, []byte{0, 0}))
-	var order field.Order
-	order.Stops.Append(field.Stop{})
-	f.Add(byte(kindCommand), order.AppendBlit(message(nil, 0, uint64(order.CommandID()))[1:]))
 	f.Add(byte(kindState), []byte{1, 1, 0, 0})
-	m, p, _ := recordBusyMatch(f)
+	m, _, _ := recordBusyMatch(f)
 	h, saved, r := m.host.host, field.NewWorld(), m.host.host.remotes[0]
 	saved.CopyFrom(m.w)
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		m.w.CopyFrom(saved)
 		h.spare = append(h.spare, r.ghosts[1:]...)
-		*r = *newRemote(r.peer, p.seat)
+		*r = *newRemote(r.Guest)
 		r.heardTick = h.tick
 		for i := range 4 {
 			if i == 2 {
-				h.receive(r, received(kind, body))
+				_ = h.Handle(r.Guest, received(kind, body))
 			}
-			h.step(nil)
+			h.step()
 			h.broadcast()
 		}
-		if h.err != nil || m.w.Tick() != saved.Tick()+4 {
-			t.Fatal("the host stopped:", h.err)
+		if h.peer.Err != nil || m.w.Tick() != saved.Tick()+4 {
+			t.Fatal("the host stopped:", h.peer.Err)
 		}
 	})
 }

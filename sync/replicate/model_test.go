@@ -19,16 +19,16 @@ func rounded(v float32, limit, steps float64) float32 {
 }
 
 // sees is the rule of sight, by comparing all pairs.
-func (m *match) sees(p *peer, e ecs.Entity) bool {
-	if seat, ok := m.w.PilotSeat(e); !m.w.Alive(e) || ok && ecs.Seat(seat) == p.seat {
+func (m *match) sees(p *node, e ecs.Entity) bool {
+	if seat, ok := m.w.PilotSeat(e); !m.w.Alive(e) || ok && ecs.Seat(seat) == p.peer.Seat {
 		return m.w.Alive(e)
 	}
-	if m.config.Visible != nil && !m.config.Visible(p.seat, e) {
+	if m.config.Visible != nil && !m.config.Visible(p.peer.Seat, e) {
 		return false
 	}
-	near := m.config.ViewRadius == 0 || p.seat == ecs.Host || !m.w.Core.HasTransform(e)
+	near := m.config.ViewRadius == 0 || p.peer.Seat == ecs.Host || !m.w.Core.HasTransform(e)
 	for eye := range m.w.Entities(nil) {
-		if seat, ok := m.w.PilotSeat(eye); ok && ecs.Seat(seat) == p.seat && m.w.Core.HasTransform(eye) {
+		if seat, ok := m.w.PilotSeat(eye); ok && ecs.Seat(seat) == p.peer.Seat && m.w.Core.HasTransform(eye) {
 			near = near || position(m.w, eye).Distance(position(m.w, e)) <= m.config.ViewRadius
 		}
 	}
@@ -36,7 +36,7 @@ func (m *match) sees(p *peer, e ecs.Entity) bool {
 }
 
 // describe spells out an entity. Given a client, it spells what that should have of it by the schema's marks.
-func (m *match) describe(w *field.World, e ecs.Entity, p *peer) string {
+func (m *match) describe(w *field.World, e ecs.Entity, p *node) string {
 	transform, placed := w.Core.Transform(e)
 	body, hasBody := w.Body(e)
 	health, hasHealth := w.Health(e)
@@ -61,7 +61,7 @@ func (m *match) describe(w *field.World, e ecs.Entity, p *peer) string {
 			offset.Position.X = rounded(x, 64, 16)
 		}
 		health.Current, health.Secret, body.Speed, parent = min(max(health.Current, -10), 1000), 0, 0, ref(parent)
-		if !piloted || ecs.Seat(seat) != p.seat {
+		if !piloted || ecs.Seat(seat) != p.peer.Seat {
 			health.Armor, purse, hasPurse = 0, field.Purse{}, false
 		}
 		route.Note.Set("")
@@ -74,29 +74,29 @@ func (m *match) describe(w *field.World, e ecs.Entity, p *peer) string {
 }
 
 // agree checks that each client has the host's quantized, visible state, and nothing else.
-func (m *match) agree(clients ...*peer) {
+func (m *match) agree(clients ...*node) {
 	m.Helper()
 	for _, p := range clients {
 		seen := 0
 		for e := range m.w.Entities(nil) {
 			local := m.copyOf(p, e)
 			if m.sees(p, e) == local.IsZero() {
-				m.Fatalf("%v: entity %v is visible: %t, but has the copy %v", p.seat, e, m.sees(p, e), local)
+				m.Fatalf("%v: entity %v is visible: %t, but has the copy %v", p.peer.Seat, e, m.sees(p, e), local)
 			}
 			if local.IsZero() {
 				continue
 			}
 			seen++
 			if got, want := m.describe(p.w, local, nil), m.describe(m.w, e, p); got != want {
-				m.Fatalf("%v: entity %v is\n%swant\n%s", p.seat, e, got, want)
+				m.Fatalf("%v: entity %v is\n%swant\n%s", p.peer.Seat, e, got, want)
 			}
 		}
 		score, turn := *m.w.Score(), *m.w.Turn()
-		if score.Leader = m.copyOf(p, score.Leader); ecs.Seat(turn.Seat) != p.seat {
+		if score.Leader = m.copyOf(p, score.Leader); ecs.Seat(turn.Seat) != p.peer.Seat {
 			turn = field.Turn{}
 		}
 		if p.w.Len() != seen || *p.w.Score() != score || *p.w.Turn() != turn {
-			m.Fatalf("%v has %d entities, %v and %v; want %d, %v and %v", p.seat, p.w.Len(), *p.w.Score(), *p.w.Turn(), seen, score, turn)
+			m.Fatalf("%v has %d entities, %v and %v; want %d, %v and %v", p.peer.Seat, p.w.Len(), *p.w.Score(), *p.w.Turn(), seen, score, turn)
 		}
 		if err := p.w.Dynamic().Verify(); err != nil || p.Stats().Damaged+m.host.Stats().Damaged > 0 {
 			m.Fatal(err, p.Stats(), m.host.Stats())

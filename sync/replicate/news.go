@@ -7,6 +7,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
 
 // news are the singletons of this update and the events since the last, quantized once for all clients.
@@ -87,10 +88,10 @@ func (h *host) audience(r *remote, it *item) (sees, owns bool) {
 		g := h.witnessed(r, it.entity)
 		return g != nil, g != nil && g.owned
 	case desc.KindUint:
-		return true, it.seat == r.seat && r.seat != ecs.Host
+		return true, it.seat == r.Seat && r.Seat != ecs.Host
 	case desc.KindStruct:
 		rule := h.config.VisiblePlace
-		return h.inRange(it.at) && (rule == nil || rule(r.seat, it.at)), false
+		return h.inRange(it.at) && (rule == nil || rule(r.Seat, it.at)), false
 	default:
 		return true, false
 	}
@@ -125,7 +126,7 @@ func (h *host) sendEvents(r *remote) (bytes int) {
 			}
 		}
 		if count > 0 && (s.Len() > maxBits || i == len(h.happenings)-1) {
-			h.tell(r, append(message(h.buffer, kindEvents, h.tick, count), s.Bytes()...))
+			h.tell(r, append(peer.Numbers(h.buffer, kindEvents, h.tick, count), s.Bytes()...))
 			bytes, count = bytes+len(h.buffer), 0
 			s.Write()
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/fifo"
 )
 
 // playback shows the host's world a little in the past.
@@ -17,8 +18,8 @@ type playback struct {
 	blended     state
 
 	// happenings are the events that wait for their tick, and words their states.
-	happenings fifo[happening]
-	words      fifo[uint64]
+	happenings fifo.Queue[happening]
+	words      fifo.Queue[uint64]
 	noFrame    ecs.Frame
 }
 
@@ -38,7 +39,11 @@ func (c *client) delay() float64 {
 func (c *client) advance(elapsed float64) {
 	correction := min(max(c.drift, -elapsed/10), elapsed/10)
 	c.drift -= correction
-	c.time = max(c.time, min(c.time+elapsed+correction, float64(c.newestTick)+c.ticks(c.config.ExtrapolationLimit)))
+	limit := float64(c.newestTick) + c.ticks(c.config.ExtrapolationLimit)
+	if pace := c.peer.Pace; pace.Paused {
+		limit = min(limit, float64(pace.PauseTick))
+	}
+	c.time = max(c.time, min(c.time+elapsed+correction, limit))
 }
 
 // steer takes note of the arrival of a new tick.
@@ -84,7 +89,7 @@ func (c *client) present() {
 	if tick := uint64(max(c.time, 0)); tick > c.shownTick && c.showing {
 		c.shownTick, c.sync.Clock().Tick = tick, tick-1
 		delta.Show(c.world, tick, c.emitEvents)
-		if c.effects.Happened(c.world, tick-1); c.config.OnTick != nil {
+		if c.peer.Effects.Happened(c.world, tick-1); c.config.OnTick != nil {
 			c.config.OnTick(tick-1, &c.noFrame)
 		}
 	}
@@ -137,11 +142,11 @@ func (c *client) takeEvents(tick, count uint64, bits []byte) bool {
 	s.Read(bits)
 	for range count {
 		c.decoded = c.codec.read(c.decoded[:0], nil, nil)
-		if s.Failed() || !c.codec.valid(c.decoded, desc.ClassEvent) || c.words.len() > maxEventWords {
+		if s.Failed() || !c.codec.valid(c.decoded, desc.ClassEvent) || c.words.Len() > maxEventWords {
 			return false
 		}
-		c.happenings.push(happening{tick, len(c.decoded)})
-		c.words.push(c.decoded...)
+		c.happenings.Push(happening{tick, len(c.decoded)})
+		c.words.Push(c.decoded...)
 	}
 	return s.Done()
 }
@@ -149,9 +154,9 @@ func (c *client) takeEvents(tick, count uint64, bits []byte) bool {
 // emitEvents emits those whose time has come. One waits up to half a second for the
 // entities that it names, and may name one that has just been despawned.
 func (c *client) emitEvents() {
-	for c.happenings.len() > 0 && c.happenings.front().tick <= c.shownTick {
-		next, early := *c.happenings.front(), false
-		c.local = c.codec.appendView(c.local[:0], c.words.from(c.words.first)[:next.words], true, func(id uint64) uint64 {
+	for c.happenings.Len() > 0 && c.happenings.Front().tick <= c.shownTick {
+		next, early := *c.happenings.Front(), false
+		c.local = c.codec.appendView(c.local[:0], c.words.From(c.words.First())[:next.words], true, func(id uint64) uint64 {
 			r := c.replica(NetworkID(id))
 			if r == nil || r.latest.IsZero() {
 				early = early || r == nil || !r.newest().gone
@@ -162,8 +167,8 @@ func (c *client) emitEvents() {
 		if early && c.shownTick < next.tick+c.rate/2 {
 			return
 		}
-		c.happenings.take(1)
-		c.words.take(next.words)
+		c.happenings.Take(1)
+		c.words.Take(next.words)
 		first := &c.codec.pieces[c.local[0]>>1]
 		c.restored = append(c.restored[:0], first.blank...)
 		for at := 0; at < len(c.local); {

@@ -41,7 +41,7 @@ func (c *client) predict() {
 	}
 	c.outdated = false
 	for _, r := range c.own {
-		c.blended = c.codec.appendBlend(c.blended[:0], r.to, r.from, r.to, c.fraction(), 1)
+		c.blended = c.codec.appendBlend(c.blended[:0], r.to, r.from, r.to, c.fraction(c.ticked), 1)
 		c.show(r, c.blended)
 	}
 }
@@ -82,7 +82,7 @@ func (c *client) replay() {
 		}
 		tick := max(c.newestTick+n, c.confirmed) - c.confirmed
 		c.sync.Clock().Tick = tick
-		delta.Rehearse(c.schedule, c.systems, tick, c.seat, c.inputs[n%inputWindow])
+		delta.Rehearse(c.peer.Schedule, c.systems, tick, c.peer.Seat, c.inputs[n%inputWindow])
 	}
 	for _, r := range c.own {
 		if c.resumes(r) < c.sampled {

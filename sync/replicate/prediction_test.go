@@ -26,7 +26,7 @@ func TestPredictedSystemsSeeTheClockOfTheirTick(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.clients = append(m.clients, &peer{Session: s})
+	m.clients = append(m.clients, &node{Session: s})
 	m.spawn(field.HeroTemplate, 0, 0)
 	if m.run(60); runs == 0 || w.Sync.Clock().Tick != w.Tick()-1 {
 		t.Errorf("after %d replayed ticks the world is at %d, and its clock at %d", runs, w.Tick(), w.Sync.Clock().Tick)

@@ -5,17 +5,14 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/sync/transport"
+	"github.com/ecsgen/ecsgen/sync/internal/fifo"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
 
 // A remote is the host's side of one client.
 type remote struct {
-	peer     transport.Peer
-	seat     ecs.Seat
-	inputs   inputs
-	commands commands
-	// settled is the cost of the commands that are done, until the client is told.
-	settled int
+	*peer.Guest
+	inputs inputs
 
 	// ghosts ascend by ID, from that of the singletons.
 	ghosts []*ghost
@@ -23,9 +20,9 @@ type remote struct {
 	credit float64
 
 	// flights are the datagrams that may yet be acknowledged, parcels their records, and words the records' states.
-	flights fifo[flight]
-	parcels fifo[parcel]
-	words   fifo[uint64]
+	flights fifo.Queue[flight]
+	parcels fifo.Queue[parcel]
+	words   fifo.Queue[uint64]
 	// heardTick is when an acknowledgement last brought news, and newestTick the latest that one was for.
 	heardTick, newestTick uint64
 }
@@ -66,8 +63,8 @@ type parcel struct {
 	words int
 }
 
-func newRemote(peer transport.Peer, seat ecs.Seat) *remote {
-	return &remote{peer: peer, seat: seat, ghosts: []*ghost{{dirty: true}}}
+func newRemote(g *peer.Guest) *remote {
+	return &remote{Guest: g, ghosts: []*ghost{{dirty: true}}}
 }
 
 func (r *remote) ghost(id NetworkID) *ghost {
@@ -104,13 +101,13 @@ func (g *ghost) ignored(now, rate uint64) bool {
 
 // acknowledge makes baselines of the states in one datagram.
 func (r *remote) acknowledge(number, now uint64) {
-	if number < r.flights.first || r.flights.from(number)[0].acknowledged {
+	if number < r.flights.First() || r.flights.From(number)[0].acknowledged {
 		return
 	}
-	f := &r.flights.from(number)[0]
+	f := &r.flights.From(number)[0]
 	f.acknowledged, r.heardTick, r.newestTick = true, now, max(r.newestTick, f.tick)
-	words := r.words.from(f.firstWord)
-	for _, p := range r.parcels.from(f.firstParcel)[:f.parcels] {
+	words := r.words.From(f.firstWord)
+	for _, p := range r.parcels.From(f.firstParcel)[:f.parcels] {
 		switch g := p.ghost; {
 		case g.id != p.id || f.tick < g.since || f.tick <= g.baseTick:
 		case g.leaving:
@@ -125,14 +122,14 @@ func (r *remote) acknowledge(number, now uint64) {
 
 // forget drops the flights that are acknowledged or taken for lost.
 func (r *remote) forget(now, rate uint64) {
-	for r.flights.len() > 0 {
-		f := r.flights.front()
+	for r.flights.Len() > 0 {
+		f := r.flights.Front()
 		if !f.acknowledged && f.tick+rate/4 >= r.newestTick && f.tick+horizonSeconds*rate >= now {
 			return
 		}
-		r.parcels.take(f.parcels)
-		r.words.take(f.words)
-		r.flights.take(1)
+		r.parcels.Take(f.parcels)
+		r.words.Take(f.words)
+		r.flights.Take(1)
 	}
 }
 
@@ -146,7 +143,7 @@ func (h *host) reconcile(r *remote) {
 			g.turn(!visible, h.tick)
 		}
 		if visible {
-			en.known, g.owned = h.pass, en.ownedBy(r.seat)
+			en.known, g.owned = h.pass, en.ownedBy(r.Seat)
 		}
 		if g.dropped && g.since != h.tick { // this update's events may still name it
 			h.spare = append(h.spare, g)
@@ -157,7 +154,7 @@ func (h *host) reconcile(r *remote) {
 	h.arrivals = h.arrivals[:0]
 	for _, i := range h.visible {
 		if en := &h.entries[i]; en.known != h.pass {
-			h.arrivals = append(h.arrivals, h.newGhost(en, r.seat))
+			h.arrivals = append(h.arrivals, h.newGhost(en, r.Seat))
 		}
 	}
 	slices.SortFunc(h.arrivals, func(a, b *ghost) int { return cmp.Compare(a.id, b.id) })

@@ -19,21 +19,21 @@ type moment struct {
 	tick uint64
 }
 
-func (m *match) sightOf(p *peer) sight {
+func (m *match) sightOf(p *node) sight {
 	s := sight{}
 	for e := range m.w.Entities(nil) {
 		if seat, ok := m.w.PilotSeat(e); m.sees(p, e) {
-			s[m.host.NetworkID(e)] = ok && ecs.Seat(seat) == p.seat
+			s[m.host.NetworkID(e)] = ok && ecs.Seat(seat) == p.peer.Seat
 		}
 	}
 	return s
 }
 
 // audit checks all that a client has decoded, shown or not, against what it might see then.
-func (m *match) audit(p *peer, sights map[moment]sight) {
+func (m *match) audit(p *node, sights map[moment]sight) {
 	for _, r := range p.client.replicas {
 		s := r.newest()
-		allowed, known := sights[moment{p.seat, s.tick}]
+		allowed, known := sights[moment{p.peer.Seat, s.tick}]
 		if !known || s.gone {
 			continue
 		}
@@ -41,11 +41,11 @@ func (m *match) audit(p *peer, sights map[moment]sight) {
 		for at := 0; at < len(s.state); {
 			piece, lanes, end := p.codec.next(s.state, at)
 			if at = end; piece.Class == desc.ClassFragment && (!visible || piece.Private && !owned) {
-				m.Fatalf("%v was sent %s of %d at tick %d", p.seat, piece.Record.Name, r.id, s.tick)
+				m.Fatalf("%v was sent %s of %d at tick %d", p.peer.Seat, piece.Record.Name, r.id, s.tick)
 			}
 			for _, i := range piece.refs {
 				if _, ok := allowed[NetworkID(lanes[i])]; !ok && lanes[i] != 0 {
-					m.Fatalf("%v was sent the ID %d at tick %d", p.seat, lanes[i], s.tick)
+					m.Fatalf("%v was sent the ID %d at tick %d", p.peer.Seat, lanes[i], s.tick)
 				}
 			}
 		}
@@ -60,7 +60,7 @@ func TestNoSecretIsSentAcrossRestoresReconnectsAndTinyBudgets(t *testing.T) {
 				ViewRadius: 30, BytesPerSecond: []int{0, 1280, 6000}[seed%3], UpdateRate: []int{20, 10}[seed%2],
 				Visible: func(seat ecs.Seat, e ecs.Entity) bool { return !m.w.HasFrozen(e) || seat == 1 },
 			})
-			players := []*peer{m.join(Config{}), m.join(Config{})}
+			players := []*node{m.join(Config{}), m.join(Config{})}
 			r, sights, saved := rand.New(rand.NewPCG(seed, 2)), map[moment]sight{}, field.NewWorld()
 			for frame := range 400 {
 				for range 4 {
@@ -84,7 +84,7 @@ func TestNoSecretIsSentAcrossRestoresReconnectsAndTinyBudgets(t *testing.T) {
 				m.run(1)
 				for _, p := range players {
 					if h := m.host.host; h.sentTick == h.tick {
-						sights[moment{p.seat, h.tick}] = m.sightOf(p)
+						sights[moment{p.peer.Seat, h.tick}] = m.sightOf(p)
 					}
 					m.audit(p, sights)
 				}

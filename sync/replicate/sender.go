@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -32,7 +33,7 @@ type candidate struct {
 // sendState sends what the budget allows, after events took some of it.
 func (h *host) sendState(r *remote, spent int) {
 	r.forget(h.tick, h.rate)
-	link := h.net.Stats(r.peer)
+	link := h.core.Net.Stats(r.Peer)
 	// patience is how long an acknowledgement may take.
 	patience := uint64(h.ticks(link.RoundTrip*5/4+2*link.Jitter)) + h.interval + 1
 	if h.ending { // there is no later update to make up for a loss
@@ -74,7 +75,7 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 	case g.dropped:
 		return 0
 	case g.ignored(h.tick, h.rate):
-		h.net.Drop(r.peer, "the client does not acknowledge its updates")
+		h.core.Net.Drop(r.Peer, "the client does not acknowledge its updates")
 	case g.leaving:
 	case g.id == 0:
 		now = h.singletonsFor(r)
@@ -124,7 +125,7 @@ func (h *host) choose(r *remote, room int) {
 		g, weight := h.waiting[i].ghost, float32(1+nearWeight)
 		if g.id != 0 && !g.leaving {
 			if weight = h.entries[g.entity.Index()].weight; h.config.Priority != nil {
-				if p := h.config.Priority(r.seat, g.entity); !math.IsNaN(float64(p)) {
+				if p := h.config.Priority(r.Seat, g.entity); !math.IsNaN(float64(p)) {
 					weight *= min(max(p, 1.0/64), 64)
 				}
 			}
@@ -147,7 +148,7 @@ func (h *host) choose(r *remote, room int) {
 
 func (h *host) open(r *remote) {
 	h.codec.stream.Write()
-	h.listing, h.flight = listing{}, flight{tick: h.tick, firstParcel: r.parcels.end(), firstWord: r.words.end()}
+	h.listing, h.flight = listing{}, flight{tick: h.tick, firstParcel: r.parcels.End(), firstWord: r.words.End()}
 }
 
 func (h *host) write(c *candidate) {
@@ -163,8 +164,8 @@ func (h *host) commit(r *remote, c *candidate) {
 	}
 	g.dirty, g.moving, g.sentOwned = false, !c.still && !c.gone, g.owned
 	g.priority, g.sentTick, g.sends = 0, h.tick, g.sends+1
-	r.parcels.push(parcel{g, g.id, g.sends, len(c.state)})
-	r.words.push(c.state...)
+	r.parcels.Push(parcel{g, g.id, g.sends, len(c.state)})
+	r.words.Push(c.state...)
 	h.flight.parcels++
 	h.flight.words += len(c.state)
 }
@@ -172,13 +173,13 @@ func (h *host) commit(r *remote, c *candidate) {
 // dispatch sends a datagram. One that holds a single entity too large for that goes
 // reliably, as does the last update.
 func (h *host) dispatch(r *remote) {
-	r.flights.push(h.flight)
-	h.buffer = message(h.buffer, kindState, r.flights.end(), h.tick, r.inputs.next, uint64(h.flight.parcels))
+	r.flights.Push(h.flight)
+	h.buffer = peer.Numbers(h.buffer, kindState, r.flights.End(), h.tick, r.inputs.next, uint64(h.flight.parcels))
 	h.buffer = seal(append(h.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable
 	if len(h.buffer) > transport.MaxUnreliable || h.ending {
 		delivery = transport.Reliable
 	}
 	r.credit -= float64(len(h.buffer))
-	_ = h.net.Send(r.peer, delivery, h.buffer) // a failure is a loss, and the end of a connection arrives as an event
+	_ = h.core.Net.Send(r.Peer, delivery, h.buffer) // a failure is a loss, and the end of a connection arrives as an event
 }

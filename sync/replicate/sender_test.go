@@ -32,7 +32,7 @@ func (m *match) crowd(n int, r *rand.Rand) {
 }
 
 // bytesPerUpdate counts all that the host sends, and 60 bytes a packet for IP, UDP and QUIC.
-func (m *match) bytesPerUpdate(p *peer) float64 {
+func (m *match) bytesPerUpdate(p *node) float64 {
 	m.run(90)
 	_, before := p.link.Traffic()
 	m.run(180)
@@ -188,8 +188,8 @@ func TestNetcode6ASilentSpectatorCostsBoundedMemoryAndPlayersGoOn(t *testing.T) 
 	m.run(30)
 	spectator.tap.mute = true
 	m.run(3000)
-	if r := m.host.host.remotes[1]; r.flights.len() > 20*horizonSeconds+2 || r.words.len() > 0 || cap(r.words.items) > 50_000 {
-		t.Errorf("the host keeps %d datagrams and room for %d words", r.flights.len(), cap(r.words.items))
+	if r := m.host.host.remotes[1]; r.flights.Len() > 20*horizonSeconds+2 || r.words.Len() > 0 || r.words.Cap() > 50_000 {
+		t.Errorf("the host keeps %d datagrams and room for %d words", r.flights.Len(), r.words.Cap())
 	}
 	m.each = nil
 	m.run(30)
@@ -202,7 +202,7 @@ func TestNetcode6ASilentSpectatorCostsBoundedMemoryAndPlayersGoOn(t *testing.T) 
 func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
 	ran := map[ecs.Seat]int{}
 	m := newMatch(t, 1, steady, Config{Config: session.Config{OnTick: func(_ uint64, f *ecs.Frame) {
-		if f.CommandCount() > playerFrame/commandOverhead+1 {
+		if f.CommandCount() > 2048/32+1 {
 			t.Errorf("a frame has %d commands", f.CommandCount())
 		}
 		for c := range f.Commands() {
@@ -220,11 +220,11 @@ func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
 		}
 		m.run(1)
 	}
-	if m.run(5); ran[quiet.seat] != 60 {
-		t.Errorf("%d of the other player's 60 commands have run", ran[quiet.seat])
+	if m.run(5); ran[quiet.peer.Seat] != 60 {
+		t.Errorf("%d of the other player's 60 commands have run", ran[quiet.peer.Seat])
 	}
-	if m.run(60); ran[flooder.seat] != accepted {
-		t.Errorf("%d of %d accepted commands have run", ran[flooder.seat], accepted)
+	if m.run(60); ran[flooder.peer.Seat] != accepted {
+		t.Errorf("%d of %d accepted commands have run", ran[flooder.peer.Seat], accepted)
 	}
 }
 
@@ -262,10 +262,10 @@ func TestMarksReachIntoArraysAndStructs(t *testing.T) {
 	pose := field.Stop{At: detmath.Vec2{X: 1.3, Y: 1.3}, Host: e}
 	m.w.SetRack(e, field.Rack{Ammo: [2]int16{-9, 4}, Spare: [2]field.Stop{pose}, Pose: pose, Heat: 0.1, Lit: true})
 	m.run(30)
-	for p, y := range map[*peer]float32{owner: 1.3, other: 0} {
+	for p, y := range map[*node]float32{owner: 1.3, other: 0} {
 		want := field.Rack{Ammo: [2]int16{-5, 4}, Pose: field.Stop{At: detmath.Vec2{X: 1.5, Y: y}}, Heat: 0.1, Lit: true}
 		if got := value(p.w.Rack(m.copyOf(p, e))); got != want {
-			t.Errorf("%v has %v, want %v", p.seat, got, want)
+			t.Errorf("%v has %v, want %v", p.peer.Seat, got, want)
 		}
 	}
 }

@@ -1,58 +1,39 @@
 package replicate
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/sync/internal/effects"
-	"github.com/ecsgen/ecsgen/sync/internal/figures"
-	"github.com/ecsgen/ecsgen/sync/internal/gate"
-	"github.com/ecsgen/ecsgen/sync/internal/model"
+	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// base is an alias so that the embedded field is not exported.
-type base = model.Base //nolint:unused // model.Of calls its method
+// controls is an alias so that the embedded field is not exported.
+type controls = peer.Controls
 
 var _ session.Session = (*Session)(nil)
 
-// A Session is one peer of a match, and a [session.Session]. Use it from one goroutine at a time.
+// A Session is one peer of a match, with all the methods of a [session.Session]. Use it from one goroutine at a time.
 type Session struct {
-	base //nolint:unused // model.Of calls its method
+	controls
 
-	schedule *ecs.Schedule
-	world    *ecs.World
-	config   Config
-	codec    *codec
+	peer   *peer.Peer
+	world  *ecs.World
+	config Config
+	codec  *codec
 	// One of these is nil.
 	host   *host
 	client *client
 
-	state   session.State
-	err     error
-	seat    ecs.Seat
-	events  fifo[session.Event]
-	stats   session.Stats
-	effects *effects.Tracker
-
-	rate uint64
-	last time.Time
-	// owed is the time that has yet to be run, in billionths of a tick.
-	owed int64
-
-	// sample is this update's input, and badSample says what is wrong with it.
-	sample    []byte
-	badSample error
+	stats session.Stats
+	rate  uint64
 	// Scratch memory.
 	buffer []byte
 }
-
-const wholeTick = int64(time.Second)
 
 // Host installs the session that simulates a match. Between updates the game may change
 // its world. The session closes the transport when it is closed.
@@ -61,14 +42,12 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	net, err := gate.NewHost(s.world, t, gate.HostConfig(protocol, s.config.Config))
-	if err != nil {
+	s.host = newHost(s)
+	if err := s.peer.Listen(t, s.host); err != nil {
 		return nil, err
 	}
-	if s.state, s.host = session.Waiting, newHost(s, net); !c.Dedicated {
-		s.seat = 0
-	}
-	s.host.mayStep = figures.StateSync(schedule, s, t)
+	s.host.core = s.peer.Host
+	s.claim(t)
 	return s, nil
 }
 
@@ -83,26 +62,34 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	net, err := gate.NewClient(s.world, t, gate.ClientConfig(protocol, s.config.Config))
-	if err != nil {
+	s.client = &client{Session: s, sync: syncdata.Bind(s.world)}
+	if err := s.peer.Dial(t, s.client, transport.MaxReliable); err != nil {
 		return nil, err
 	}
-	s.client = &client{Session: s, net: net, sync: syncdata.Bind(s.world)}
-	figures.StateSync(schedule, s, t)
+	s.client.core = s.peer.Client
+	s.claim(t)
 	return s, nil
 }
 
 func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) {
-	w := schedule.World()
-	if err := c.complete(w, plays); err != nil {
+	p, err := peer.New(schedule, c.Config, peer.Options{Name: "replicate", Protocol: protocol, Plays: plays, Unready: c.Unready})
+	if err != nil {
 		return nil, err
 	}
-	s := &Session{
-		schedule: schedule, world: w, config: c, codec: newCodec(w), seat: ecs.Host,
-		effects: effects.New(w.Schema(), 0), rate: uint64(w.TickRate()),
+	c.Config = p.Config
+	if err := c.complete(p.World); err != nil {
+		return nil, err
 	}
-	*model.Of(s) = model.Hooks{Effects: s.effects, Send: s.send, SendAsHost: s.sendAsHost}
-	return s, nil
+	return &Session{controls: peer.NewControls(p), peer: p, world: p.World, config: c, codec: newCodec(p.World), rate: uint64(p.World.TickRate())}, nil
+}
+
+func (s *Session) claim(t transport.Transport) {
+	s.peer.Claim(s, t, "state sync", func(t session.Stats) []slog.Attr {
+		return []slog.Attr{
+			slog.Uint64("values clamped", t.Clamped), slog.Uint64("entities deferred", t.Deferred),
+			slog.Uint64("datagrams damaged", t.Damaged), slog.Uint64("datagrams late", t.Late),
+		}
+	})
 }
 
 // Update receives and sends, and never waits. A host runs the ticks that are due at now.
@@ -112,58 +99,31 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 // error. The only other error is a sample that doesn't fit the schema, such as a NaN: it
 // is not used, and the next update samples again.
 func (s *Session) Update(now time.Time) error {
-	s.effects.Clear()
-	if s.err != nil {
-		return s.err
+	p := s.peer
+	before := p.Now
+	switch p.BeginUpdate(now); {
+	case p.Err != nil:
+	case s.host != nil:
+		s.host.update()
+	default:
+		s.client.update(float64(p.Clock.TicksIn(p.Now.Sub(before))) / float64(peer.WholeTick))
 	}
-	var elapsed int64
-	if s.state == session.Running {
-		elapsed = int64(min(max(now.Sub(s.last), 0), time.Minute)) * int64(s.rate)
-	}
-	s.last, s.badSample = now, nil
-	s.owed = min(s.owed+elapsed, int64(max(int(s.rate/2), s.config.CatchUp)+1)*wholeTick)
-	if s.host != nil {
-		s.host.update(now)
-	} else {
-		s.client.update(now, float64(elapsed)/float64(wholeTick))
-	}
-	return cmp.Or(s.err, s.badSample)
+	return p.UpdateError()
 }
 
-// start makes a tick due, and half the next, so that a loop at the tick rate gets one each time.
-func (s *Session) start(tick uint64) {
-	s.state, s.owed = session.Running, wholeTick*3/2
-	s.announce(session.Event{Kind: session.Started, Tick: tick})
+// due returns how many ticks to run in this update, after those before next.
+func (s *Session) due(next uint64) int {
+	p := s.peer
+	p.Clock.Due = max(min(p.Clock.Due, next+p.MostOwed()), next)
+	return min(int(p.Clock.Due-next), p.CatchUp())
 }
 
-// due takes the ticks to run in this update, and samples the input for them if there is any.
-func (s *Session) due(tick uint64) (ticks int, input []byte) {
-	ticks = min(int(s.owed/wholeTick), s.config.CatchUp)
-	if s.owed -= int64(ticks) * wholeTick; ticks == 0 || s.seat == ecs.Host || s.config.Input == nil {
-		return ticks, nil
+// fraction returns how far time is from the tick before next to that one.
+func (s *Session) fraction(next uint64) float64 {
+	if p := s.peer; next == p.Clock.Due && !p.Paused {
+		return p.Clock.Fraction()
 	}
-	s.sample = s.config.Input(s.sample[:0], s.seat, tick)
-	if err := s.world.CheckInput(s.sample); err != nil {
-		s.badSample = fmt.Errorf("replicate: the sample for tick %d was not used: %w", tick, err)
-		return ticks, nil
-	}
-	return ticks, s.sample
+	return 1
 }
-
-// fraction returns how far time is from the last tick to the next.
-func (s *Session) fraction() float64 { return min(float64(s.owed)/float64(wholeTick), 1) }
 
 func (s *Session) ticks(d time.Duration) float64 { return d.Seconds() * float64(s.rate) }
-
-// Close leaves the match and closes the transport. A host's clients end with [session.ErrDisconnected].
-func (s *Session) Close() error { return s.end(session.ErrClosed) }
-
-func (s *Session) end(why error) error {
-	if s.err != nil {
-		return nil
-	}
-	if s.state, s.err = session.Ended, why; s.host != nil {
-		return s.host.net.Close()
-	}
-	return s.client.net.Close()
-}

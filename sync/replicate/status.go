@@ -2,68 +2,24 @@ package replicate
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/sync/internal/gate"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 // Stats returns the figures as of the last update.
 func (s *Session) Stats() session.Stats {
 	stats := s.stats
-	if s.client != nil {
-		stats.LinkStats = s.client.net.Stats()
-		return stats
-	}
-	for _, r := range s.host.remotes {
-		stats.LinkStats = gate.MergeStats(stats.LinkStats, s.host.net.Stats(r.peer))
-	}
+	stats.LinkStats = s.peer.LinkStats()
 	return stats
-}
-
-// SeatStats describes the host's connection to a player. ok is false if this peer has none.
-func (s *Session) SeatStats(seat ecs.Seat) (stats session.LinkStats, ok bool) {
-	if r := s.seated(seat); r != nil {
-		return s.host.net.Stats(r.peer), true
-	}
-	return stats, false
-}
-
-func (s *Session) seated(seat ecs.Seat) *remote {
-	if s.host != nil && seat != ecs.Host {
-		for _, r := range s.host.remotes {
-			if r.seat == seat {
-				return r
-			}
-		}
-	}
-	return nil
-}
-
-// State returns how far the session has come.
-func (s *Session) State() session.State { return s.state }
-
-// Seat returns the local player's seat. ok is false on a dedicated host, for a spectator,
-// and on a client that has yet to get one.
-func (s *Session) Seat() (seat ecs.Seat, ok bool) { return s.seat, s.seat != ecs.Host }
-
-// Authority reports whether this peer is the host.
-func (s *Session) Authority() bool { return s.host != nil }
-
-// Token returns what reclaims a client's seat, as [session.Config.Token].
-func (s *Session) Token() session.Token {
-	if s.client == nil {
-		return session.Token{}
-	}
-	return s.client.net.Token()
 }
 
 // FastForwarding reports whether a running client has yet to show the host's world.
 func (s *Session) FastForwarding() bool {
-	return s.client != nil && s.state == session.Running && !s.client.showing
+	return s.client != nil && s.peer.State == session.Running && !s.client.showing
 }
 
 // Progress is 0 until the world shows the match, and then 1.
 func (s *Session) Progress() float64 {
-	if s.state < session.Running || s.FastForwarding() {
+	if s.peer.State < session.Running || s.FastForwarding() {
 		return 0
 	}
 	return 1
@@ -81,10 +37,10 @@ func (s *Session) Restores() uint64 {
 // Blend returns how far the time of the last update is from [Session.Previous] to the
 // world, from 0 to 1. It is 1 on a client, whose world is already interpolated.
 func (s *Session) Blend() float32 {
-	if s.client != nil || s.state != session.Running || s.host.held {
+	if s.client != nil || s.peer.State != session.Running || s.host.held {
 		return 1
 	}
-	return float32(s.fraction())
+	return float32(s.fraction(s.host.tick))
 }
 
 // Previous returns a host's world as it was before the last tick, to read. The first

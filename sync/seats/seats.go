@@ -21,11 +21,28 @@ func (systems) BeginTick(s syncdata.BeginTickSystem) {
 		if sender != ecs.Host {
 			continue
 		}
-		if next := changed(*seats, c); next != *seats {
-			*seats = next
-			s.EmitSeatChanged(syncdata.SeatChanged(c))
+		next := changed(*seats, c)
+		if next == *seats && (c.Change != syncdata.ChangeReassigned || seats.Taken>>c.Seat&1 == 0) {
+			continue
+		}
+		*seats = next
+		if c.Change == syncdata.ChangeLeft {
+			claim(s.Claims(), c.Seat, syncdata.Key{})
+		}
+		s.EmitSeatChanged(syncdata.SeatChanged(c))
+	}
+	for sender, c := range s.ClaimSeatCommands() {
+		if sender == ecs.Host && seats.Taken>>c.Seat&1 != 0 {
+			claim(s.Claims(), c.Seat, c.Key)
 		}
 	}
+}
+
+func claim(claims *syncdata.Claims, seat uint8, key syncdata.Key) {
+	for claims.Keys.Len() <= int(seat) {
+		claims.Keys.Append(syncdata.Key{})
+	}
+	claims.Keys.Set(int(seat), key)
 }
 
 func changed(seats syncdata.Seats, c syncdata.ChangeSeat) syncdata.Seats {

@@ -12,7 +12,8 @@ import (
 var ErrBusy = errors.New("session: too many commands are waiting")
 
 // Send has a command from the local player run. A player's commands run once and in
-// order, unless [Config.Approve] rejects them. Those sent before the start wait for it.
+// order, each whole on one tick whatever its size, unless [Config.Approve] rejects them.
+// Those sent before the start wait for it.
 //
 // Under lockstep it runs on every peer, on the tick of the next input that the player gives,
 // or later if the player sends many. Under state sync it runs on the host: handles in it are

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/model"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -35,7 +36,8 @@ type Config struct {
 
 	// Spectate asks to watch, without a seat.
 	Spectate bool
-	// Token, from an earlier session, reclaims that seat.
+	// Token, from an earlier session, reclaims that seat, also in a match that is resumed
+	// from a save. There it seats the host too.
 	Token Token
 	// Credentials are for the host's Admit, such as a password or a signed ticket, in at
 	// most 2,048 bytes of UTF-8.
@@ -49,9 +51,9 @@ type Config struct {
 	MaxPlayers int
 	// Spectators is how many may watch at a time.
 	Spectators int
-	// Dedicated says that the host doesn't play. Otherwise it has seat 0.
+	// Dedicated says that the host doesn't play. Otherwise it has seat 0, or that of its Token.
 	Dedicated bool
-	// Admit, if set, refuses a client by returning the reason.
+	// Admit, if set, refuses a client by returning the reason. It may also [Request.Assign] a seat.
 	Admit func(Request) error
 	// Approve, if set, rejects a player's command by returning the reason. The command
 	// fits the schema and has the host's handles, and its bytes are valid during the call.
@@ -75,12 +77,23 @@ const NoSeat = ecs.Host
 // A Request is a client that wants to join.
 type Request struct {
 	Peer transport.Peer
-	// Seat is the one that it would get, or NoSeat if it wants to watch.
-	Seat ecs.Seat
+	// Seat is the one that it would get. It is NoSeat if it wants to watch, and for a player who
+	// is refused unless it is assigned a seat: none is free, or its token reclaims none.
+	Seat     ecs.Seat
+	Spectate bool
 	// Reclaimed says that it has shown the token of that seat.
 	Reclaimed   bool
 	Credentials string
+	// Kept has a bit for each seat that waits for its player's token: the connection was lost,
+	// or the match was resumed from a save.
+	Kept uint64
+
+	model.Assignment
 }
+
+// Assign gives a player that seat in place of Seat, if Admit returns nil. Unless the player has
+// shown its token, whoever had the seat loses it, with its token and any connection.
+func (r Request) Assign(seat ecs.Seat) { model.Assign(r.Assignment, seat) }
 
 // Limits bound what a peer may cost. A zero field takes its default.
 type Limits struct {
@@ -96,7 +109,7 @@ type Limits struct {
 	// Pending is how many connections a host keeps that have yet to say hello. One
 	// more displaces the oldest. The default is 256.
 	Pending int
-	// MessageBytes is the size of the largest message that a client may send. The
+	// MessageBytes is the size of the largest message that a client may send; a longer command goes in pieces. The
 	// default is 16 KiB, and the least 4 KiB.
 	MessageBytes int
 	// BytesPerSecond is how much a client may send, on average and in one burst. A

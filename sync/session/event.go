@@ -36,7 +36,7 @@ const (
 	// RecordingFailed has the Reason why nothing more is written to the replay.
 	RecordingFailed
 
-	// The rest come only under lockstep.
+	// Stalled and Resumed, and Desynced, Explained and Recovered, come only under lockstep.
 
 	// Stalled says that this peer has waited a quarter of a second for Tick. On the
 	// host, Seat is the first whose input is missing; a client waits for ecs.Host.
@@ -56,11 +56,14 @@ const (
 	Explained
 	// Recovered says that a client has taken the host's state of Tick.
 	Recovered
+	// Reassigned says that from Tick on Seat has a player who did not show the token of the last
+	// one, and takes over what that had. Every peer gets it with the same tick.
+	Reassigned
 )
 
 func (k EventKind) String() string {
 	return name(k, "0", "started", "joined", "left", "timed out", "returned", "refused", "rejected", "connected", "disconnected",
-		"recording failed", "stalled", "resumed", "paused", "unpaused", "desynced", "explained", "recovered")
+		"recording failed", "stalled", "resumed", "paused", "unpaused", "desynced", "explained", "recovered", "reassigned")
 }
 
 // An Event is news for the game's interface or its log. Systems read

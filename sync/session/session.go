@@ -41,12 +41,23 @@ type Session interface {
 	Seat() (seat ecs.Seat, ok bool)
 	// Authority reports whether this is the host.
 	Authority() bool
-	// Token returns what reclaims a client's seat after a lost connection or a crash: store
-	// it, and give it in [Config.Token]. Until the client has a seat, it is Config.Token.
+	// Token returns what reclaims the local player's seat after a lost connection or a crash, or in a
+	// saved match: store it, and give it in [Config.Token]. Until a client has a seat, it is Config.Token.
 	Token() Token
 	// Kick frees a client's seat, whether it is connected or kept for its return, and
 	// tells it the reason. It fails on a client.
 	Kick(seat ecs.Seat, reason string) error
+	// SetReady says whether the local player wants the match to start. It does from the
+	// outset, unless the model's Config sets Unready.
+	SetReady(ready bool)
+	// SetPaused pauses the match or lets it go on. Every peer stops on the same tick, the
+	// first that the host has not sealed or run. It fails on a client.
+	SetPaused(paused bool) error
+	// SetSpeed has ticks come so many times as fast as the tick rate, from 0.01 to 16. A
+	// tick simulates the same time at any speed. It fails on a client.
+	SetSpeed(speed float64) error
+	// Speed returns what the host last gave SetSpeed, to a thousandth, or 1.
+	Speed() float64
 	// SendCommand is [SendAsHost] on the host and [Send] on a client. Package gameplay
 	// sends its decisions with it.
 	SendCommand(command ecs.Command) error

@@ -96,8 +96,10 @@ func (w *World) encode(e *encoder) {
 	e.count(len(w.slots))
 	w.encodeDead(e)
 	w.encodeTables(e)
-	for i := range w.singletons {
-		e.values(w.singletons[i].codec, w.singletons[i].data, 1)
+	for i, r := range w.layout.schema.Singletons {
+		if !e.digest || !r.Unchecked {
+			e.values(w.singletons[i].codec, w.singletons[i].data, 1)
+		}
 	}
 	for i := range w.buffers {
 		e.array(&w.buffers[i])

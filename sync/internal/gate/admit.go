@@ -2,9 +2,12 @@ package gate
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
+	"github.com/ecsgen/ecsgen/sync/internal/model"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -17,12 +20,7 @@ func (h *Host) admit(g *guest, payload []byte) (Event, bool) {
 	hello, reason := readHello(&h.hello, payload)
 	var request session.Request
 	if reason == "" {
-		request, reason = h.place(g.peer, &hello)
-	}
-	if reason == "" && h.config.Admit != nil {
-		if err := h.config.Admit(request); err != nil {
-			reason = cmp.Or(err.Error(), "the host said no")
-		}
+		request, reason = h.decide(g.peer, &hello)
 	}
 	if reason == "" {
 		reason = h.welcome(g, request, hello.Token)
@@ -31,8 +29,8 @@ func (h *Host) admit(g *guest, payload []byte) (Event, bool) {
 		h.Drop(g.peer, reason)
 		return Event{}, false
 	}
-	joined := Event{Kind: Joined, Peer: g.peer, Seat: g.seat, Reclaimed: request.Reclaimed}
-	i := slices.IndexFunc(h.admitted, func(old *guest) bool { return request.Reclaimed && old != g && old.seat == g.seat })
+	joined := Event{Kind: Joined, Peer: g.peer, Seat: g.seat, Reclaimed: request.Reclaimed, Ready: hello.Ready}
+	i := slices.IndexFunc(h.admitted, func(old *guest) bool { return g.seat != session.NoSeat && old != g && old.seat == g.seat })
 	if i < 0 {
 		return joined, true
 	}
@@ -43,28 +41,56 @@ func (h *Host) admit(g *guest, payload []byte) (Event, bool) {
 	return Event{Kind: Left, Peer: old.peer, Seat: old.seat, Reason: reasonReplaced, Lost: true}, true
 }
 
-// place finds a client its seat, or the reason why there is none.
-func (h *Host) place(peer transport.Peer, hello *messages.Hello) (r session.Request, reason string) {
-	r = session.Request{Peer: peer, Seat: session.NoSeat, Credentials: hello.Credentials.String()}
-	var ok bool
-	switch {
-	case h.locked != "":
+// decide finds a client its seat and asks the game, or returns the reason why it has none.
+func (h *Host) decide(peer transport.Peer, hello *messages.Hello) (r session.Request, reason string) {
+	if h.locked != "" {
 		return r, h.locked
-	case hello.Token != session.Token{}:
-		r.Seat, r.Reclaimed = h.seats.find(hello.Token)
-		// A player who is being dropped has forfeited the seat.
-		ok = r.Reclaimed && !slices.ContainsFunc(h.admitted, func(g *guest) bool { return g.seat == r.Seat && g.forfeits })
-		reason = "the token reclaims no seat: it has expired, or is of another match"
+	}
+	r, reason = h.place(peer, hello)
+	// The game can still seat a player who has no place, if a seat waits for somebody.
+	if h.config.Admit == nil || reason != "" && (r.Spectate || r.Kept == 0) {
+		return r, reason
+	}
+	assigned := r.Seat
+	r.Assignment = model.AssignTo(&assigned)
+	switch err := h.config.Admit(r); {
+	case err != nil:
+		return r, cmp.Or(err.Error(), "the host said no")
+	case assigned == r.Seat:
+		return r, reason
+	case r.Spectate || r.Reclaimed:
+		return r, "the host assigned a seat to a spectator, or to a player who has one"
+	case assigned == h.own || int(assigned) >= h.seats.count && h.seats.taken>>assigned&1 == 0:
+		return r, fmt.Sprintf("the host assigned seat %d, which is its own or does not exist", assigned)
+	}
+	r.Seat = assigned
+	return r, ""
+}
+
+// place is decide without the game.
+func (h *Host) place(peer transport.Peer, hello *messages.Hello) (r session.Request, reason string) {
+	r = session.Request{Peer: peer, Seat: session.NoSeat, Spectate: hello.Spectate, Credentials: hello.Credentials.String(), Kept: h.seats.kept()}
+	switch {
+	case hello.Spectate && h.spectators() >= h.config.Spectators:
+		return r, "there is no room for a spectator"
 	case hello.Spectate:
-		ok, reason = h.spectators() < h.config.Spectators, "there is no room for a spectator"
+	case hello.Token != session.Token{}:
+		seat, ok := h.seats.find(keyOf(hello.Token))
+		// A player who is being dropped has forfeited the seat.
+		if !ok || seat == h.own || slices.ContainsFunc(h.admitted, func(g *guest) bool { return g.seat == seat && g.forfeits }) {
+			return r, "the token reclaims no seat: it has expired, or is of another match"
+		}
+		r.Seat, r.Reclaimed = seat, true
 	default:
-		r.Seat, ok = h.seats.lowestFree()
-		reason = "every seat is taken"
+		seat, ok := h.seats.lowestFree()
+		if !ok && h.seats.saved != 0 {
+			return r, "every seat is taken, or kept for a player of the saved match: join with that player's token"
+		} else if !ok {
+			return r, "every seat is taken"
+		}
+		r.Seat = seat
 	}
-	if ok {
-		reason = ""
-	}
-	return r, reason
+	return r, ""
 }
 
 func (h *Host) spectators() (n int) {
@@ -80,13 +106,13 @@ func (h *Host) welcome(g *guest, r session.Request, token session.Token) (reason
 	if r.Seat != session.NoSeat && !r.Reclaimed {
 		token = newToken()
 	}
-	m := messages.Welcome{Seat: uint8(r.Seat), Token: token, Reclaimed: r.Reclaimed}
+	m := messages.Welcome{Seat: uint8(r.Seat), Token: token, Reclaimed: r.Reclaimed, BytesPerSecond: uint32(min(h.config.Limits.BytesPerSecond, math.MaxInt32))}
 	if err := g.send(transport.Reliable, m.AppendBlit([]byte{kindWelcome})); err != nil {
 		return err.Error()
 	}
 	h.pending, h.admitted = without(h.pending, g), append(h.admitted, g)
 	if g.seat, g.admitted = r.Seat, true; r.Seat != session.NoSeat {
-		h.seats.take(r.Seat, token)
+		h.seats.take(r.Seat, keyOf(token))
 	}
 	return ""
 }

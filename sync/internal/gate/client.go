@@ -17,7 +17,7 @@ type Client struct {
 	link   link
 	hello  messages.Hello
 	limits session.Limits
-	watch  stopwatch
+	watch  Stopwatch
 
 	seat           ecs.Seat
 	token          session.Token
@@ -41,12 +41,20 @@ func NewClient(w *ecs.World, t transport.Transport, c Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{link: link{transport: t, peer: transport.Host}, hello: hello, limits: limits, seat: session.NoSeat, token: c.Token}, nil
+	return &Client{link: link{transport: t, peer: transport.Host, piece: clientPiece, longest: c.Longest}, hello: hello, limits: limits, seat: session.NoSeat, token: c.Token}, nil
 }
 
 // Token returns what reclaims the client's seat. Before Joined it is Config.Token, and for
 // a spectator zero.
 func (c *Client) Token() session.Token { return c.token }
+
+// SetReady has the hello say whether the player is ready. It reports whether that is still to be sent.
+func (c *Client) SetReady(ready bool) bool {
+	if c.link.stats.BytesSent == 0 {
+		c.hello.Ready = ready
+	}
+	return c.link.stats.BytesSent == 0
+}
 
 // Stats describes the connection to the host.
 func (c *Client) Stats() session.LinkStats { return c.link.stats }
@@ -54,7 +62,7 @@ func (c *Client) Stats() session.LinkStats { return c.link.stats }
 // Poll returns the next event, or false if none is waiting. The first call starts
 // the handshake's time limit.
 func (c *Client) Poll(now time.Time) (Event, bool) {
-	c.watch.set(now)
+	c.watch.Set(now)
 	for !c.over {
 		if c.leaving != "" {
 			return c.end(c.leaving, c.unanswered), true
@@ -84,28 +92,32 @@ func (c *Client) Poll(now time.Time) (Event, bool) {
 
 // tend does what only time calls for.
 func (c *Client) tend() {
-	switch now := c.watch.now; {
-	case !c.admitted && now >= c.limits.Handshake:
+	switch awake := c.watch.awake; {
+	case !c.admitted && awake >= c.limits.Handshake:
 		c.unanswered = true
 		c.Leave(fmt.Sprintf("the host did not answer within %v", c.limits.Handshake))
 	case !c.admitted:
-	case now-c.link.heard >= c.limits.Idle:
-		c.Leave(reasonIdle)
+	case awake-c.link.heard >= c.limits.Idle:
+		c.Leave(lostPrefix + reasonIdle)
 	default:
-		c.link.ping(now)
+		c.link.ping(c.watch.now)
+		c.link.flush(c.watch.now)
 	}
 }
 
 func (c *Client) receive(e transport.Event) (Event, bool) {
-	c.link.hear(c.watch.now, e.Payload)
+	c.link.hear(c.watch.awake, e.Payload)
 	switch {
 	case !c.admitted && e.Delivery == transport.Unreliable: // it overtook the welcome
 	case !c.admitted:
 		return c.welcome(e.Payload)
-	case isModels(e.Payload):
-		return Event{Kind: Message, Seat: c.seat, Delivery: e.Delivery, Payload: e.Payload}, true
-	case !c.link.pong(c.watch.now, e.Payload):
-		c.Leave("the host sent a message of an unknown kind")
+	default:
+		message, err := c.link.take(c.watch.now, e)
+		if err != nil {
+			c.Leave("the host sent " + err.Error())
+		} else if message != nil {
+			return Event{Kind: Message, Seat: c.seat, Delivery: e.Delivery, Payload: message}, true
+		}
 	}
 	return Event{}, false
 }
@@ -118,6 +130,7 @@ func (c *Client) welcome(payload []byte) (Event, bool) {
 		return Event{}, false
 	}
 	c.admitted, c.seat, c.token = true, ecs.Seat(m.Seat), m.Token
+	c.link.rate = max(int64(m.BytesPerSecond)/2, 1)
 	return Event{Kind: Joined, Seat: c.seat, Reclaimed: m.Reclaimed}, true
 }
 
@@ -127,13 +140,16 @@ func (c *Client) end(reason string, lost bool) Event {
 	if c.admitted {
 		kind = Left
 	}
-	return Event{Kind: kind, Seat: c.seat, Reason: reason, Lost: lost || reason == reasonIdle}
+	return Event{Kind: kind, Seat: c.seat, Reason: reason, Lost: isLost(lost, reason)}
 }
 
-// Send queues a message for the host. Errors are the transport's.
+// Send queues a message for the host. A reliable one may have any size. Errors are the transport's.
 func (c *Client) Send(delivery transport.Delivery, payload []byte) error {
 	return c.link.send(delivery, payload)
 }
+
+// Backlog returns the bytes of reliable messages that the transport has yet to take.
+func (c *Client) Backlog() int { return c.link.waiting.Len() }
 
 // Leave gives up the seat, disconnects and tells the host why. The next event is the last.
 func (c *Client) Leave(reason string) {
@@ -144,4 +160,7 @@ func (c *Client) Leave(reason string) {
 }
 
 // Close closes the transport.
-func (c *Client) Close() error { return c.link.transport.Close() }
+func (c *Client) Close() error {
+	c.link.flush(c.watch.now + time.Second) // which is as much as the host takes in a burst
+	return c.link.transport.Close()
+}

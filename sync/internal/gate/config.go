@@ -10,38 +10,12 @@ import (
 
 // Config is what both ends are made from. Each ignores the other's part.
 type Config struct {
+	session.Config
 	// Protocol names the model and the version of its messages, such as "lockstep/1",
 	// in at most 32 bytes.
 	Protocol string
-	// GameVersion takes at most 64 bytes.
-	GameVersion string
-	Limits      session.Limits
-
-	// Seats is how many players a host admits, counting its own.
-	Seats int
-	// The rest are as in [session.Config].
-	Spectators  int
-	Dedicated   bool
-	Admit       func(session.Request) error
-	Spectate    bool
-	Token       session.Token
-	Credentials string
-}
-
-// HostConfig takes the host's part of c.
-func HostConfig(protocol string, c session.Config) Config {
-	return Config{
-		Protocol: protocol, GameVersion: c.GameVersion, Limits: c.Limits,
-		Seats: c.MaxPlayers, Spectators: c.Spectators, Dedicated: c.Dedicated, Admit: c.Admit,
-	}
-}
-
-// ClientConfig takes a client's part of c.
-func ClientConfig(protocol string, c session.Config) Config {
-	return Config{
-		Protocol: protocol, GameVersion: c.GameVersion, Limits: c.Limits,
-		Spectate: c.Spectate, Token: c.Token, Credentials: c.Credentials,
-	}
+	// Longest is the most bytes that the other end may send in pieces, as one message.
+	Longest int
 }
 
 const (
@@ -74,7 +48,7 @@ type meter struct {
 
 // add reports whether n more bytes keep within the rate. What is read after a long gap
 // between polls was sent over all of it, so the bucket is that much deeper then.
-func (m *meter) add(watch *stopwatch, n, rate int) bool {
+func (m *meter) add(watch *Stopwatch, n, rate int) bool {
 	drained := float64((watch.now - m.at).Seconds() * float64(rate))
 	bottom := float64(min(time.Second-watch.step, 0).Seconds() * float64(rate))
 	m.level, m.at = max(m.level-drained, bottom)+float64(n), watch.now

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
-	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -34,8 +32,8 @@ type Event struct {
 	Seat ecs.Seat
 
 	// Reclaimed belongs to Joined, and says that the client came back with its token.
-	// A host has had the Left event of the earlier connection.
-	Reclaimed bool
+	// A host has had the Left event of the seat's earlier connection. Ready is a player's first word on that.
+	Reclaimed, Ready bool
 
 	// Delivery and Payload belong to a Message. The payload starts with a kind of
 	// at least FirstKind, and is valid until the next Poll.
@@ -46,6 +44,15 @@ type Event struct {
 	// leave. The host then keeps the seat, for its token to reclaim.
 	Reason string
 	Lost   bool
+}
+
+// lostPrefix makes a disconnect count as lost on both ends, so it is part of the protocol.
+const lostPrefix = "the connection was lost: "
+
+const reasonIdle = "it was silent for too long"
+
+func isLost(byTransport bool, reason string) bool {
+	return byTransport || strings.HasPrefix(reason, lostPrefix)
 }
 
 // Err returns the error that ends a client's session after its Left or Refused.
@@ -67,21 +74,3 @@ func (e Event) Err() error {
 type unreachableError struct{ error }
 
 func (e unreachableError) Unwrap() []error { return []error{e.error, session.ErrLost} }
-
-// SeatEvents has the event that tells the game of each change of a seat.
-var SeatEvents = [...]session.EventKind{
-	syncdata.ChangeJoined:   session.Joined,
-	syncdata.ChangeLeft:     session.Left,
-	syncdata.ChangeTimedOut: session.TimedOut,
-	syncdata.ChangeReturned: session.Returned,
-}
-
-// Rejection returns the event that tells a player why the host did not approve a command.
-func Rejection(w *ecs.World, tick uint64, seat ecs.Seat, id ecs.CommandID, reason string) session.Event {
-	for _, c := range w.Schema().Commands {
-		if ecs.CommandID(desc.ID(c.Name)) == id {
-			reason = fmt.Sprint(c.Name, ": ", reason)
-		}
-	}
-	return session.Event{Kind: session.Rejected, Tick: tick, Seat: seat, Command: id, Reason: reason}
-}

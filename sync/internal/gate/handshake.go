@@ -16,6 +16,9 @@ const (
 	kindHello = iota + 1
 	kindWelcome
 	kindPing
+	// A long message is sent as pieces, each behind one of these.
+	kindPiece
+	kindLastPiece
 )
 
 // otherModel starts the refusal that a client turns into session.ErrModel, so it is part of the protocol.

@@ -15,7 +15,7 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-var config = Config{Protocol: "test/1", GameVersion: "1.0", Seats: 3}
+var config = Config{Protocol: "test/1", Longest: 100 << 10, Config: session.Config{GameVersion: "1.0", MaxPlayers: 3}}
 
 // A room is a host and its clients, with the last event that each has seen.
 type room struct {
@@ -49,6 +49,14 @@ func (r *room) pump(ends ...poller) {
 				r.seen = append(r.seen, e)
 			}
 		}
+	}
+}
+
+// wait lets time pass, in which only these ends poll.
+func (r *room) wait(d time.Duration, ends ...poller) {
+	for range d / time.Second {
+		r.now = r.now.Add(time.Second)
+		r.pump(ends...)
 	}
 }
 
@@ -92,7 +100,7 @@ func TestTheHandshakeNamesWhatDiffers(t *testing.T) {
 	}{
 		{same, Config{Protocol: "test/2"}, `the protocol version differs (host "test/1", client "test/2")`},
 		{core.NewWorld().World, config, "the schema differs"},
-		{same, Config{Protocol: "test/1", GameVersion: "1.1"}, `the game version differs (host "1.0", client "1.1")`},
+		{same, Config{Protocol: "test/1", Config: session.Config{GameVersion: "1.1"}}, `the game version differs (host "1.0", client "1.1")`},
 		{syncdata.NewWorld(ecs.WithTickRate(30)).World, Config{Protocol: "test/1"}, "the tick rate differs (host 60, client 30); the game version"},
 	} {
 		r := newRoom(t, session.Limits{})
@@ -144,16 +152,14 @@ func TestSilenceEndsAHandshakeOnBothEnds(t *testing.T) {
 	}
 	r.pump(r.host)
 	r.want(r.host, Refused, "too many connections")
-	r.now = r.now.Add(30 * time.Second)
-	r.pump(r.host)
+	r.wait(30*time.Second, r.host)
 	if r.want(r.host, Refused, "no hello within 30s"); len(r.host.guests) != 0 {
 		t.Errorf("%d connections are left", len(r.host.guests))
 	}
 
 	client := r.client(syncdata.NewWorld().World, config)
 	r.pump(client)
-	r.now = r.now.Add(30 * time.Second)
-	r.pump(client)
+	r.wait(30*time.Second, client)
 	r.want(client, Refused, "did not answer within 30s")
 }
 

@@ -11,55 +11,6 @@ import (
 
 const pingInterval = 100 * time.Millisecond
 
-// reasonIdle makes a disconnect count as lost on both ends.
-const reasonIdle = "the connection was silent for too long"
-
-// A stopwatch turns the caller's times into one that never goes back or overflows.
-type stopwatch struct {
-	started bool
-	last    time.Time
-	now     time.Duration
-	// step is how far it last moved.
-	step time.Duration
-}
-
-func (s *stopwatch) set(now time.Time) {
-	if step := min(now.Sub(s.last), 24*time.Hour); s.started && step > 0 {
-		s.now, s.step = s.now+step, step
-	}
-	s.started, s.last = true, now
-}
-
-// A link is one end of a connection, which it measures.
-type link struct {
-	transport transport.Transport
-	peer      transport.Peer
-	stats     session.LinkStats
-	heard     time.Duration
-
-	nextPing time.Duration
-	pings    uint32
-	buffer   []byte
-	// newest is the other end's latest ping. Bit n of arrived is the one n before it.
-	newest   messages.Ping
-	newestAt time.Duration
-	arrived  uint64
-	expected int
-}
-
-func (l *link) send(delivery transport.Delivery, payload []byte) error {
-	err := l.transport.Send(l.peer, delivery, payload)
-	if err == nil {
-		l.stats.BytesSent += uint64(len(payload))
-	}
-	return err
-}
-
-func (l *link) hear(now time.Duration, payload []byte) {
-	l.heard = now
-	l.stats.BytesReceived += uint64(len(payload))
-}
-
 func stamp(now time.Duration) uint64 { return uint64(now.Microseconds()) + 1 }
 
 // ping is called when all that has arrived is read. Only the newest ping is a sample of

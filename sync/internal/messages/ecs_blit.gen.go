@@ -15,6 +15,7 @@ func (v Hello) AppendBlit(b []byte) []byte {
 	b = v.GameVersion.AppendBlit(b)
 	b = blit.AppendUint32(b, v.TickRate)
 	b = blit.AppendBool(b, v.Spectate)
+	b = blit.AppendBool(b, v.Ready)
 	for i := range v.Token {
 		b = blit.AppendUint8(b, v.Token[i])
 	}
@@ -30,6 +31,7 @@ func (v *Hello) ReadBlit(r *blit.Reader) {
 	v.GameVersion.ReadBlit(r)
 	v.TickRate = r.Uint32()
 	v.Spectate = r.Bool()
+	v.Ready = r.Bool()
 	for i := range v.Token {
 		v.Token[i] = r.Uint8()
 	}
@@ -60,6 +62,7 @@ func (v Welcome) AppendBlit(b []byte) []byte {
 		b = blit.AppendUint8(b, v.Token[i])
 	}
 	b = blit.AppendBool(b, v.Reclaimed)
+	b = blit.AppendUint32(b, v.BytesPerSecond)
 	return b
 }
 
@@ -70,6 +73,7 @@ func (v *Welcome) ReadBlit(r *blit.Reader) {
 		v.Token[i] = r.Uint8()
 	}
 	v.Reclaimed = r.Bool()
+	v.BytesPerSecond = r.Uint32()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -273,6 +277,34 @@ func (v *Command) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "messages.Command"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Settled) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Cost)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Settled) ReadBlit(r *blit.Reader) {
+	v.Cost = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Settled) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Settled) UnmarshalBinary(data []byte) error {
+	var read Settled
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "messages.Settled"); err != nil {
 		return err
 	}
 	*v = read

@@ -13,13 +13,14 @@ var EcsgenModule = support.NewModule("messages", ecsgenDescriptor)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
 const ecsgenDescriptor = `{"version":1,"modules":[{"name":"messages","structs":[
-{"name":"messages.Hello","fields":[{"name":"Protocol","type":"string","max":32},{"name":"Schema","type":"uint64"},{"name":"Assets","type":"uint64"},{"name":"GameVersion","type":"string","max":64},{"name":"TickRate","type":"uint32"},{"name":"Spectate","type":"bool"},{"name":"Token","type":"uint8","count":16},{"name":"Credentials","type":"string","max":2048}]},
-{"name":"messages.Welcome","fields":[{"name":"Seat","type":"uint8"},{"name":"Token","type":"uint8","count":16},{"name":"Reclaimed","type":"bool"}]},
+{"name":"messages.Hello","fields":[{"name":"Protocol","type":"string","max":32},{"name":"Schema","type":"uint64"},{"name":"Assets","type":"uint64"},{"name":"GameVersion","type":"string","max":64},{"name":"TickRate","type":"uint32"},{"name":"Spectate","type":"bool"},{"name":"Ready","type":"bool"},{"name":"Token","type":"uint8","count":16},{"name":"Credentials","type":"string","max":2048}]},
+{"name":"messages.Welcome","fields":[{"name":"Seat","type":"uint8"},{"name":"Token","type":"uint8","count":16},{"name":"Reclaimed","type":"bool"},{"name":"BytesPerSecond","type":"uint32"}]},
 {"name":"messages.Ping","fields":[{"name":"Number","type":"uint32"},{"name":"Time","type":"uint64"},{"name":"Echo","type":"uint64"}]},
 {"name":"messages.Ready","fields":[{"name":"Ready","type":"bool"}]},
 {"name":"messages.Start","fields":[{"name":"Tick","type":"uint64"},{"name":"EndTick","type":"uint64"},{"name":"MaxInputDelay","type":"uint8"},{"name":"Rollback","type":"uint8"},{"name":"ChecksumInterval","type":"uint32"}]},
 {"name":"messages.Snapshot","fields":[{"name":"Size","type":"uint32"},{"name":"Offset","type":"uint32"}]},
 {"name":"messages.Pace","fields":[{"name":"InputDelay","type":"uint8"},{"name":"Speed","type":"uint16"},{"name":"Paused","type":"bool"},{"name":"PauseTick","type":"uint64"}]},
 {"name":"messages.Command","fields":[{"name":"Tick","type":"uint64"},{"name":"Command","type":"uint32"}]},
+{"name":"messages.Settled","fields":[{"name":"Cost","type":"uint64"}]},
 {"name":"messages.Rejection","fields":[{"name":"Command","type":"uint32"},{"name":"Reason","type":"string","max":256}]},
 {"name":"messages.Desync","fields":[{"name":"Tick","type":"uint64"}]}]}]}`

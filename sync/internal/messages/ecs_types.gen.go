@@ -11,6 +11,8 @@ type Hello struct {
 	GameVersion HelloGameVersion
 	TickRate    uint32
 	Spectate    bool
+	// Ready is as in that message.
+	Ready bool
 	// Token is zero, or reclaims a seat.
 	Token       [16]uint8
 	Credentials HelloCredentials
@@ -26,6 +28,8 @@ type Welcome struct {
 	Seat      uint8
 	Token     [16]uint8
 	Reclaimed bool
+	// BytesPerSecond is the most that the host lets a client send.
+	BytesPerSecond uint32
 }
 
 // DefaultWelcome returns the schema's defaults.
@@ -85,6 +89,7 @@ func DefaultSnapshot() Snapshot {
 
 // Pace has the rules that may change during a match.
 type Pace struct {
+	// InputDelay is 0 under state sync.
 	InputDelay uint8
 	// Speed is in thousandths of the tick rate.
 	Speed  uint16
@@ -107,6 +112,16 @@ type Command struct {
 // DefaultCommand returns the schema's defaults.
 func DefaultCommand() Command {
 	return Command{}
+}
+
+// Settled has the cost of all of a player's commands that are in a frame, or were rejected.
+type Settled struct {
+	Cost uint64
+}
+
+// DefaultSettled returns the schema's defaults.
+func DefaultSettled() Settled {
+	return Settled{}
 }
 
 // Rejection tells a player that the host did not approve a command.

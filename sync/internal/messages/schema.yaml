@@ -11,6 +11,8 @@ structs:
       GameVersion: {type: string, max: 64}
       TickRate: uint32
       Spectate: bool
+      # Ready is as in that message.
+      Ready: bool
       # Token is zero, or reclaims a seat.
       Token: {type: uint8, count: 16}
       Credentials: {type: string, max: 2048}
@@ -20,6 +22,8 @@ structs:
       Seat: uint8
       Token: {type: uint8, count: 16}
       Reclaimed: bool
+      # BytesPerSecond is the most that the host lets a client send.
+      BytesPerSecond: uint32
   # Ping measures a connection, and keeps it alive.
   Ping:
     fields:
@@ -46,6 +50,7 @@ structs:
   # Pace has the rules that may change during a match.
   Pace:
     fields:
+      # InputDelay is 0 under state sync.
       InputDelay: uint8
       # Speed is in thousandths of the tick rate.
       Speed: uint16
@@ -55,6 +60,9 @@ structs:
   # Command precedes a player's command, which is to run no earlier than Tick.
   Command:
     fields: {Tick: uint64, Command: uint32}
+  # Settled has the cost of all of a player's commands that are in a frame, or were rejected.
+  Settled:
+    fields: {Cost: uint64}
   # Rejection tells a player that the host did not approve a command.
   Rejection:
     fields:

@@ -26,3 +26,16 @@ type Hooks struct {
 
 // Of returns the hooks of s.
 func Of(s Session) *Hooks { return s.hooks() }
+
+// An Assignment is where a session.Request notes the seat that Admit assigns.
+type Assignment struct{ seat *ecs.Seat }
+
+// AssignTo returns an Assignment that writes to seat.
+func AssignTo(seat *ecs.Seat) Assignment { return Assignment{seat} }
+
+// Assign notes a seat. It does nothing to a request that no host made, as in a test of an Admit.
+func Assign(a Assignment, seat ecs.Seat) {
+	if a.seat != nil {
+		*a.seat = seat
+	}
+}

@@ -15,7 +15,7 @@ const _ = support.GeneratedV1
 var EcsgenModule = support.NewModule("arena", ecsgenDescriptor, syncdata.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"arena","imports":[{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"sync.SeatChanged","shape":"18338606784143189920"},{"name":"sync.Change","shape":"2579917751378138532"}],"enums":[
+const ecsgenDescriptor = `{"version":1,"modules":[{"name":"arena","imports":[{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"sync.SeatChanged","shape":"18338606784143189920"},{"name":"sync.Change","shape":"279767243617073972"}],"enums":[
 {"name":"arena.Stance","values":[{"name":"Calm"},{"name":"Angry"}]}],"fragments":[
 {"name":"arena.Pawn","fields":[{"name":"Seat","type":"uint8"},{"name":"X","type":"float32"}]},
 {"name":"arena.Shape","fields":[{"name":"Seed","type":"uint32"}]}],"singletons":[

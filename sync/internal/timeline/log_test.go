@@ -1,4 +1,4 @@
-package lockstep
+package timeline
 
 import (
 	"bytes"
@@ -8,18 +8,18 @@ import (
 
 func TestTheLogAgreesWithAMapAcrossThe32BitBoundary(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	var log tickLog
-	log.reset(1<<32 - 1000)
+	var log Log
+	log.Reset(1<<32 - 1000)
 	model := map[uint64][]byte{}
 	for i := range 5000 {
 		frame := bytes.Repeat([]byte{byte(i)}, r.IntN(2000))
-		model[log.end()] = frame
-		log.append(frame)
-		if tick := log.first + r.Uint64N(log.end()-log.first); !bytes.Equal(log.at(tick), model[tick]) {
+		model[log.End()] = frame
+		log.Append(frame)
+		if tick := log.first + r.Uint64N(log.End()-log.first); !bytes.Equal(log.At(tick), model[tick]) {
 			t.Fatalf("the frame of tick %d changed", tick)
 		}
 		if r.IntN(100) == 0 {
-			log.forget(log.first + r.Uint64N(log.end()-log.first+1))
+			log.Forget(log.first + r.Uint64N(log.End()-log.first+1))
 		}
 	}
 }

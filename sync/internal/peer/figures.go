@@ -1,5 +1,4 @@
-// Package figures tells an inspector about a session.
-package figures
+package peer
 
 import (
 	"log/slog"
@@ -10,31 +9,17 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// Lockstep claims the schedule for a lockstep session, as [delta.Claim] does.
-func Lockstep(schedule *ecs.Schedule, s session.Session, over transport.Transport) (mayStep func() bool) {
-	return delta.Claim(schedule, alone(over), func() []slog.Attr {
+// Claim marks the schedule as stepped by s, and gives an inspector its figures under a title,
+// with those that own picks from its Stats.
+func (p *Peer) Claim(s session.Session, over transport.Transport, title string, own func(session.Stats) []slog.Attr) {
+	_, alone := over.(interface{ Solo() })
+	p.MayStep = delta.Claim(p.Schedule, alone, func() []slog.Attr {
 		t := s.Stats()
-		return cards("lockstep", s, t,
-			slog.Int("input delay, ticks", t.InputDelay), slog.Int("last rollback, ticks", t.RollbackDepth), slog.Uint64("rollbacks", t.Rollbacks))
+		return cards(title, s, t, own(t))
 	})
 }
 
-// StateSync is Lockstep for state sync.
-func StateSync(schedule *ecs.Schedule, s session.Session, over transport.Transport) (mayStep func() bool) {
-	return delta.Claim(schedule, alone(over), func() []slog.Attr {
-		t := s.Stats()
-		return cards("state sync", s, t,
-			slog.Uint64("values clamped", t.Clamped), slog.Uint64("entities deferred", t.Deferred),
-			slog.Uint64("datagrams damaged", t.Damaged), slog.Uint64("datagrams late", t.Late))
-	})
-}
-
-func alone(t transport.Transport) bool {
-	_, ok := t.(interface{ Solo() })
-	return ok
-}
-
-func cards(model string, s session.Session, t session.Stats, own ...slog.Attr) []slog.Attr {
+func cards(model string, s session.Session, t session.Stats, own []slog.Attr) []slog.Attr {
 	role, peers, seated := "client", "to the host", "none"
 	if s.Authority() {
 		role, peers = "host", "all clients: the worst, and the sum"

@@ -1,4 +1,4 @@
-package lockstep
+package timeline
 
 import (
 	"slices"
