@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"cmd"},
 	{"generated", "runtime/hierarchy", "sync/seats"},
 	{"runtime/gameplay"},
-	{"sync/transport", "sync/session", "sync/internal/gate", "sync/internal/messages", "sync/internal/model", "sync/internal/effects"},
+	{"sync/transport", "sync/session", "sync/internal/fifo", "sync/internal/gate", "sync/internal/messages", "sync/internal/model", "sync/internal/effects"},
 	{"sync"},
 	{"projectile"},
 	{"benchmarks", "examples", "generated/internal"},

@@ -88,12 +88,15 @@ type Request struct {
 	// or the match was resumed from a save.
 	Kept uint64
 
-	model.Assignment
+	assignment
 }
+
+// assignment is an alias so that the embedded field is not exported.
+type assignment = model.Assignment
 
 // Assign gives a player that seat in place of Seat, if Admit returns nil. Unless the player has
 // shown its token, whoever had the seat loses it, with its token and any connection.
-func (r Request) Assign(seat ecs.Seat) { model.Assign(r.Assignment, seat) }
+func (r Request) Assign(seat ecs.Seat) { model.Assign(r.assignment, seat) }
 
 // Limits bound what a peer may cost. A zero field takes its default.
 type Limits struct {

@@ -52,7 +52,7 @@ func (h *Host) decide(peer transport.Peer, hello *messages.Hello) (r session.Req
 		return r, reason
 	}
 	assigned := r.Seat
-	r.Assignment = model.AssignTo(&assigned)
+	model.AssignTo(&r, &assigned)
 	switch err := h.config.Admit(r); {
 	case err != nil:
 		return r, cmp.Or(err.Error(), "the host said no")

@@ -25,7 +25,7 @@ func TestTheHookAdmitsOrRefusesEachJoin(t *testing.T) {
 	var asked []session.Request
 	r.host.config.Spectators = 1
 	r.host.config.Admit = func(request session.Request) error {
-		request.Assignment = model.Assignment{}
+		model.AssignTo(&request, nil)
 		if asked = append(asked, request); request.Credentials != "sesame" {
 			return errors.New("wrong password")
 		}

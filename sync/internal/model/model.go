@@ -30,8 +30,10 @@ func Of(s Session) *Hooks { return s.hooks() }
 // An Assignment is where a session.Request notes the seat that Admit assigns.
 type Assignment struct{ seat *ecs.Seat }
 
-// AssignTo returns an Assignment that writes to seat.
-func AssignTo(seat *ecs.Seat) Assignment { return Assignment{seat} }
+func (a *Assignment) noteIn(seat *ecs.Seat) { a.seat = seat }
+
+// AssignTo has a request, which embeds an Assignment, note its seat there.
+func AssignTo(request interface{ noteIn(*ecs.Seat) }, seat *ecs.Seat) { request.noteIn(seat) }
 
 // Assign notes a seat. It does nothing to a request that no host made, as in a test of an Admit.
 func Assign(a Assignment, seat ecs.Seat) {
