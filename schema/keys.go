@@ -25,7 +25,7 @@ var sections = []section{
 // The keys of each map. A test holds the JSON Schema and the reference to them.
 var (
 	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases", "replicate"}, sectionKeys()...)
-	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse"}
+	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse", "pulse"}
 	enumValueKeys = []string{"name", "was"}
 	lookupKeys    = []string{"read", "write"}
 	replicateKeys = []string{"owner", "position", "predict", "fragments", "singletons", "events"}

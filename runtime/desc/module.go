@@ -129,6 +129,8 @@ type Field struct {
 	Cycles bool `json:"cycles,omitempty"`
 	// Inverse names the generated reverse look-up of a relation.
 	Inverse string `json:"inverse,omitempty"`
+	// Pulse marks a field of the input whose every press reaches exactly one tick.
+	Pulse bool `json:"pulse,omitempty"`
 
 	Type *Type `json:"-"`
 	// Offset is its position in the Go struct on this platform.

@@ -78,6 +78,9 @@ func (s *Schema) resolveRecord(r *Record, depth int) *Error {
 			}
 		}
 		message := s.resolveField(f, class == ClassFragment && !r.Packed)
+		if message == "" && f.Pulse {
+			message = pulseFault(class, f)
+		}
 		if seen[f.Name] {
 			message = "it is declared twice"
 		}

@@ -50,6 +50,7 @@ var errNoInput = errors.New("the schema declares no input")
 // frame, and it stops allocating.
 type Frame struct {
 	seats    uint64
+	standIns uint64
 	inputs   []extent // by seat
 	commands []frameCommand
 	data     []byte
@@ -120,6 +121,13 @@ func (f *Frame) bytes(at extent) []byte { return f.data[at.lo:at.hi:at.hi] }
 // Seats returns a bit for each seat that has an input.
 func (f *Frame) Seats() uint64 { return f.seats }
 
+// SetStandIn marks the input that a seat has in f as a stand-in: the host made it up because the
+// player's own had not arrived. It does nothing for a seat without one.
+func (f *Frame) SetStandIn(seat Seat) { f.standIns |= f.seats & (1 << seat) }
+
+// StandIns returns a bit for each seat whose input is a stand-in.
+func (f *Frame) StandIns() uint64 { return f.standIns }
+
 // Input returns the wire bytes of a seat's input, valid until the frame changes.
 func (f *Frame) Input(seat Seat) (wire []byte, ok bool) {
 	if f.seats>>seat&1 == 0 {
@@ -154,16 +162,16 @@ func (f *Frame) Commands() iter.Seq[FrameCommand] {
 }
 
 // Reset empties the frame and keeps its memory.
-func (f *Frame) Reset() { *f = Frame{0, f.inputs[:0], f.commands[:0], f.data[:0]} }
+func (f *Frame) Reset() { *f = Frame{0, 0, f.inputs[:0], f.commands[:0], f.data[:0]} }
 
 // CopyFrom makes f equal to src.
 func (f *Frame) CopyFrom(src *Frame) {
-	*f = Frame{src.seats, append(f.inputs[:0], src.inputs...), append(f.commands[:0], src.commands...), append(f.data[:0], src.data...)}
+	*f = Frame{src.seats, src.standIns, append(f.inputs[:0], src.inputs...), append(f.commands[:0], src.commands...), append(f.data[:0], src.data...)}
 }
 
-// Equal reports whether two frames hold the same inputs and commands.
+// Equal reports whether two frames hold the same inputs, stand-ins and commands.
 func (f *Frame) Equal(other *Frame) bool {
-	if f.seats != other.seats {
+	if f.seats != other.seats || f.standIns != other.standIns {
 		return false
 	}
 	for seat, wire := range f.Inputs() {
@@ -187,6 +195,9 @@ func (f *Frame) AppendBinary(b []byte) ([]byte, error) {
 		b = blit.AppendUint32(append(b, byte(c.Sender)), uint32(c.ID))
 		b = append(blit.AppendUvarint(b, uint64(len(c.Wire))), c.Wire...)
 	}
+	if f.standIns != 0 {
+		b = blit.AppendUvarint(b, f.standIns)
+	}
 	return b, nil
 }
 
@@ -204,6 +215,12 @@ func (f *Frame) UnmarshalBinary(data []byte) error {
 			f.AddCommandWire(sender, CommandID(r.Uint32()), sized())
 		} else {
 			r.Invalid("seat", uint64(sender))
+		}
+	}
+	if r.Len() > 0 {
+		f.standIns = r.Uvarint()
+		if f.standIns == 0 || f.standIns&^f.seats != 0 {
+			r.Invalid("set of stand-ins", f.standIns)
 		}
 	}
 	if err := r.Finish(); err != nil {

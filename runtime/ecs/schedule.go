@@ -32,6 +32,7 @@ func (s *Schedule) StepFrame(f *Frame) error {
 	for seat, wire := range f.Inputs() {
 		w.FeedInput(uint8(seat), wire)
 	}
+	w.FeedStandIns(f.StandIns())
 	for c := range f.Commands() {
 		w.FeedCommand(w.Layout().Command(uint32(c.ID)), uint8(c.Sender), c.Wire)
 	}

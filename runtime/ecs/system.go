@@ -28,6 +28,10 @@ func (s *System) Dt64() float64 { return s.world().Dt() }
 // call of a parallel system has its own.
 func (s *System) Random() *detmath.Rand { return (*store.System)(s).Random() }
 
+// StandIn reports whether a seat's input for this tick was made up by a state-sync host, because
+// the player's own had not arrived. It repeats the last one, without its pulses.
+func (s *System) StandIn(seat Seat) bool { return s.world().StandIns()>>seat&1 != 0 }
+
 // Alive reports whether e was spawned and not yet despawned.
 func (s *System) Alive(e Entity) bool { return s.world().Alive(e) }
 

@@ -177,6 +177,9 @@ func (l *Loader) Frame(recorded *ecs.Frame) (*ecs.Frame, error) {
 		if kept {
 			l.frame.SetInputWire(seat, wire)
 		}
+		if recorded.StandIns()>>seat&1 != 0 {
+			l.frame.SetStandIn(seat)
+		}
 		l.wire = wire
 	}
 	for c := range recorded.Commands() {

@@ -13,6 +13,7 @@ const MaxSeats = 64
 // empty between steps, and so is no part of the state.
 type frame struct {
 	present  uint64
+	standIns uint64
 	inputs   Array
 	commands []Commands
 }
@@ -34,7 +35,7 @@ func (f *frame) initFrame(l *Layout) {
 }
 
 func (f *frame) resetFrame() {
-	f.present = 0
+	f.present, f.standIns = 0, 0
 	for i := range f.commands {
 		c := &f.commands[i]
 		c.items.len, c.senders = 0, c.senders[:0]
@@ -50,6 +51,12 @@ func (w *World) FeedInput(seat uint8, wire []byte) {
 	w.inputs.codec.decodeValid(w.inputs.at(int(seat)), wire)
 	w.present |= 1 << seat
 }
+
+// FeedStandIns gives the next step a bit for each seat whose input is a stand-in.
+func (w *World) FeedStandIns(seats uint64) { w.standIns = seats }
+
+// StandIns returns what FeedStandIns was given for this step.
+func (w *World) StandIns() uint64 { return w.standIns }
 
 // FeedCommand gives the next step a command, which the caller has checked.
 func (w *World) FeedCommand(r *desc.Record, sender uint8, wire []byte) {
