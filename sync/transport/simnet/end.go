@@ -103,9 +103,9 @@ type side struct {
 
 // next takes the event of a side that has one.
 func (s *side) next(now time.Duration) transport.Event {
-	from, delivery := &s.in.reliable, transport.Reliable
+	from := &s.in.reliable
 	if other := &s.in.unreliable; s.announced && other.ready(now) && other.due() < from.due() {
-		from, delivery = other, transport.Unreliable
+		from = other
 	}
 	if !from.ready(now) {
 		return *s.ending
@@ -119,7 +119,7 @@ func (s *side) next(now time.Duration) transport.Event {
 		s.in.abandon()
 		return *s.ending
 	}
-	return transport.Event{Kind: m.kind, Peer: s.peer, Delivery: delivery, Payload: m.payload}
+	return transport.Event{Kind: m.kind, Peer: s.peer, Delivery: m.delivery, Payload: m.payload}
 }
 
 func (s *side) hangUp(now time.Duration, reason string) {

@@ -9,11 +9,13 @@ import (
 
 // message is an event on its way.
 type message struct {
-	kind    transport.EventKind
-	payload []byte
-	at      time.Duration // when the last packet that got through arrives
-	missing int           // bytes to send again; an empty message counts as one
-	retryAt time.Duration
+	kind     transport.EventKind
+	delivery transport.Delivery
+	leaves   time.Duration // when its last packet has passed the bottleneck
+	payload  []byte
+	at       time.Duration // when the last packet that got through arrives
+	missing  int           // bytes to send again; an empty message counts as one
+	retryAt  time.Duration
 }
 
 // line is a queue of messages in which only the first can be read.

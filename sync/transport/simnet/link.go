@@ -24,12 +24,26 @@ type Link struct {
 	// Reorder is the chance that an unreliable message is held back, for up to
 	// Latency plus 50 ms more, while later ones pass it.
 	Reorder float64
+
+	// Bandwidth is the bytes that pass in a second, or zero for no limit. Each
+	// packet counts 50 bytes more than its payload. Reliable and unreliable messages
+	// wait in a queue each, and get half of the bandwidth while both have some.
+	Bandwidth int
+
+	// Queue is the longest that an unreliable message waits for its turn at
+	// Bandwidth. One that would wait longer is lost. Zero means 100 ms.
+	Queue time.Duration
+
+	// Stream sends unreliable messages as it does reliable ones and in one queue
+	// with them, like TCP through a proxy with a large buffer. They are late instead
+	// of lost, until [transport.MaxQueued] bytes are under way.
+	Stream bool
 }
 
 func (l Link) check() {
 	chance := func(p float64) bool { return p >= 0 && p <= 1 }
-	if l.Latency < 0 || l.Jitter < 0 || !chance(l.Loss) || !chance(l.Duplicate) || !chance(l.Reorder) {
-		panic(fmt.Sprintf("simnet: a Link needs durations that aren't negative and chances from 0 to 1, not %+v", l))
+	if l.Latency < 0 || l.Jitter < 0 || l.Bandwidth < 0 || l.Queue < 0 || !chance(l.Loss) || !chance(l.Duplicate) || !chance(l.Reorder) {
+		panic(fmt.Sprintf("simnet: a Link needs durations and a bandwidth that aren't negative and chances from 0 to 1, not %+v", l))
 	}
 }
 
@@ -40,5 +54,5 @@ func (l Link) check() {
 type Traffic struct {
 	Packets int64
 	Bytes   int64 // of payload: add the headers of your transport for each packet
-	Lost    int64 // packets
+	Lost    int64 // packets, with those that a full queue dropped
 }

@@ -24,7 +24,8 @@ type pipe struct {
 	reliable   line // in the order of sending
 	unreliable line // in the order of arrival
 	retryAt    time.Duration
-	abandoned  bool // the receiver has left
+	bottleneck
+	abandoned bool // the receiver has left
 }
 
 func (p *pipe) chance(of float64) bool { return of > 0 && p.random.Float64() < of }
@@ -49,7 +50,18 @@ func (p *pipe) transmit(size int) bool {
 }
 
 func (p *pipe) sendUnreliable(now time.Duration, payload []byte) {
+	if p.link.Stream {
+		if p.reliable.fits(payload) {
+			p.sendInOrder(now, message{kind: transport.Message, delivery: transport.Unreliable}, payload)
+		}
+		return
+	}
 	if !p.transmit(len(payload)) || p.abandoned {
+		return
+	}
+	leaves, ok := p.queueDatagram(now, len(payload))
+	if !ok {
+		p.traffic.Lost++
 		return
 	}
 	copies := 1
@@ -57,16 +69,21 @@ func (p *pipe) sendUnreliable(now time.Duration, payload []byte) {
 		copies++
 	}
 	for ; copies > 0 && p.unreliable.fits(payload); copies-- {
-		at := now + p.delay()
+		at := leaves + p.delay()
 		if p.chance(p.link.Reorder) {
 			at += p.upTo(p.link.Latency + holdBack)
 		}
-		p.unreliable.insert(message{kind: transport.Message, at: at, payload: p.client.network.buffers.clone(payload)})
+		p.unreliable.insert(message{kind: transport.Message, delivery: transport.Unreliable, at: at, payload: p.client.network.buffers.clone(payload)})
 	}
 }
 
 func (p *pipe) sendReliable(now time.Duration, kind transport.EventKind, payload []byte) {
-	m := message{kind: kind, missing: max(1, len(payload)), payload: p.client.network.buffers.clone(payload)}
+	p.sendInOrder(now, message{kind: kind, delivery: transport.Reliable}, payload)
+}
+
+func (p *pipe) sendInOrder(now time.Duration, m message, payload []byte) {
+	m.missing, m.payload = max(1, len(payload)), p.client.network.buffers.clone(payload)
+	m.leaves = p.idleAt
 	p.attempt(now, &m)
 	if !p.abandoned {
 		p.reliable.push(m)
@@ -79,7 +96,8 @@ func (p *pipe) attempt(now time.Duration, m *message) {
 		size := min(left, packetSize)
 		if p.transmit(min(size, len(m.payload))) {
 			m.missing -= size
-			m.at = max(m.at, now+p.delay())
+			p.queuePacket(now, m, size)
+			m.at = max(m.at, m.leaves+p.delay())
 		}
 	}
 	if m.missing > 0 {
