@@ -26,7 +26,7 @@ func (g *generator) emitDescriptor() {
 		args = append(args, f.inModule(imported.Name, moduleVar))
 	}
 	module := support("NewModule").Call(args...)
-	if g.module.Replication != nil {
+	if g.schema.Replication != nil {
 		module.Dot("WithCoders").Call(jen.Id(codersVar))
 	}
 	f.open(moduleVar + " is for the generated code of packages that import this one.").

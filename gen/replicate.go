@@ -18,13 +18,13 @@ func delta(name string) *jen.Statement { return jen.Qual(deltaPath, name) }
 // emitReplicate writes coders that work on wire bytes, so that they serve imported
 // records and templates alike.
 func (g *generator) emitReplicate() {
-	if g.module.Replication == nil {
+	if g.schema.Replication == nil {
 		return
 	}
 	f := g.newFile("replicate")
 	f.ImportName(deltaPath, "delta")
 	var coders []jen.Code
-	for _, p := range g.module.Replication.Pieces {
+	for _, p := range g.schema.Replication.Pieces {
 		coders = append(coders, f.coder(p))
 	}
 	f.open(codersVar + " has the coder of each desc.Piece.").Var().Id(g.claim("", codersVar, origin{})).Op("=").Index().Add(delta("Coder")).Add(lines("{", coders...))

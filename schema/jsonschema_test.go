@@ -33,7 +33,7 @@ func corpus(t testing.TB) []string {
 // keysByDefinition gives the parser's keys for each map of the JSON Schema.
 func keysByDefinition() map[string][]string {
 	keys := map[string][]string{"": fileKeys, "field": fieldKeys, "enumValue": enumValueKeys, "lookup": lookupKeys, "systemQuery": termKeys,
-		"replicate": replicateKeys, "mark": markKeys, "fieldMark": fieldMarkKeys}
+		"replicate": replicateKeys, "moduleMarks": marksKeys, "mark": markKeys, "fieldMark": fieldMarkKeys}
 	for class, known := range classKeys {
 		name := string(class)
 		switch class {

@@ -24,12 +24,13 @@ var sections = []section{
 
 // The keys of each map. A test holds the JSON Schema and the reference to them.
 var (
-	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases", "replicate"}, sectionKeys()...)
+	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases", "replicate", "marks"}, sectionKeys()...)
 	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse", "pulse"}
 	enumValueKeys = []string{"name", "was"}
 	lookupKeys    = []string{"read", "write"}
-	replicateKeys = []string{"owner", "position", "predict", "fragments", "singletons", "events"}
-	markKeys      = []string{"to", "subject", "fields"}
+	replicateKeys = append([]string{"owner", "position", "predict"}, marksKeys...)
+	marksKeys     = []string{"extents", "fragments", "singletons", "events"}
+	markKeys      = []string{"to", "subject", "always", "fields"}
 	fieldMarkKeys = []string{"to", "range", "precision", "interpolate", "teleport"}
 	termKeys      = []string{"write", "read", "with", "without", "optional", "changed", "added"}
 	// goOnlyKeys are those that a system with a kernel cannot have.

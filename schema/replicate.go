@@ -10,32 +10,63 @@ import (
 	"github.com/ecsgen/ecsgen/schema/source"
 )
 
+// readReplication reads the marks and replicate sections, and links them.
 func (b *builder) readReplication() error {
-	var section source.Entry
+	marks, replicate := b.onlySection("marks"), b.onlySection("replicate")
+	if marks.Key == nil && replicate.Key == nil && b.Schema.Replication == nil {
+		return nil
+	}
+	err := b.link() // so that the systems are known
+	if err != nil {
+		return err
+	}
+	if marks.Key != nil {
+		b.moduleMarks(marks)
+	}
+	if replicate.Key != nil {
+		b.replication(replicate)
+	}
+	err = b.link()
+	if err == nil && b.Schema.Replication != nil {
+		b.Module.Coded = b.Schema.Replication.Shape()
+	}
+	return err
+}
+
+// onlySection returns a section that one of the module's files may have.
+func (b *builder) onlySection(key string) (section source.Entry) {
 	for _, f := range b.unit.files {
-		if e := f["replicate"]; e.Key != nil && section.Key != nil {
-			b.errs.Add(e.Key.Pos, "replicate is at %s already: merge them", section.Key.Pos)
+		if e := f[key]; e.Key != nil && section.Key != nil {
+			b.errs.Add(e.Key.Pos, "%s is at %s already: merge them", key, section.Key.Pos)
 		} else if e.Key != nil {
 			section = e
 		}
 	}
-	if section.Key == nil {
-		return nil
+	return section
+}
+
+// A marksCheck reports the fault of some marks, if they have one, at n.
+type marksCheck func(n *source.Node, m desc.Marks) bool
+
+func (b *builder) moduleMarks(section source.Entry) {
+	f, _ := section.Value.Fields(&b.errs, marksKeys...)
+	check := func(n *source.Node, m desc.Marks) bool { return b.passes(n, b.Schema.CheckMarks(&m)) }
+	m := b.marks(f, check)
+	if len(b.errs) == 0 && check(section.Key, m) {
+		b.Module.Marks = &m
 	}
-	err := b.link() // so that the systems are known
-	if err == nil {
-		b.replication(section)
-	}
-	return err
 }
 
 // replication checks each entry by itself, so that each fault is reported at its line.
 func (b *builder) replication(section source.Entry) {
 	if b.Schema.Replication != nil {
-		b.errs.Add(section.Key.Pos, "an imported module has a replicate section, and a world has one: keep only the game's")
+		b.errs.Add(section.Key.Pos, "an imported module has a replicate section, and a world has one: keep only the game's, and give a library a marks section")
 		return
 	}
 	f, _ := section.Value.Fields(&b.errs, replicateKeys...)
+	if !b.replicates(section.Key, desc.Replication{}) {
+		return // the imports' marks do not fit together
+	}
 	r := &desc.Replication{Owner: b.member(f["owner"].Value), Position: b.member(f["position"].Value)}
 	if r.Position != nil && !b.replicates(f["position"].Value, desc.Replication{Position: r.Position}) {
 		r.Position = nil
@@ -50,22 +81,40 @@ func (b *builder) replication(section source.Entry) {
 			r.Predict = append(r.Predict, name)
 		}
 	}
-	for _, class := range []desc.Class{desc.ClassFragment, desc.ClassSingleton, desc.ClassEvent} {
-		entries, _ := f[string(class)+"s"].Value.Entries(&b.errs)
-		for _, e := range entries {
-			if m := b.mark(r, class, e); m != nil {
-				r.Marks, b.keys[m] = append(r.Marks, m), e.Key
-			}
-		}
+	check := func(n *source.Node, m desc.Marks) bool {
+		return b.replicates(n, desc.Replication{Owner: r.Owner, Marks: m.Marks, Extents: m.Extents})
 	}
-	if len(b.errs) == 0 && b.replicates(section.Key, desc.Replication{Owner: r.Owner, Marks: r.Marks}) {
+	m := b.marks(f, check)
+	if len(b.errs) == 0 && check(section.Key, m) {
+		r.Marks, r.Extents = m.Marks, m.Extents
 		b.Module.Replication = r
 	}
 }
 
-// replicates reports the fault of r, if it has one, at n.
+// marks reads the keys that the two sections share.
+func (b *builder) marks(f source.Fields, check marksCheck) (all desc.Marks) {
+	for _, n := range f["extents"].Value.Items() {
+		if m := b.member(n); m != nil && check(n, desc.Marks{Extents: []desc.Member{*m}}) {
+			all.Extents = append(all.Extents, *m)
+		}
+	}
+	for _, class := range []desc.Class{desc.ClassFragment, desc.ClassSingleton, desc.ClassEvent} {
+		entries, _ := f[string(class)+"s"].Value.Entries(&b.errs)
+		for _, e := range entries {
+			if m := b.mark(all.Marks, class, e, check); m != nil {
+				all.Marks, b.keys[m] = append(all.Marks, m), e.Key
+			}
+		}
+	}
+	return all
+}
+
 func (b *builder) replicates(n *source.Node, r desc.Replication) bool {
-	err := b.Schema.CheckReplication(&r)
+	return b.passes(n, b.Schema.CheckReplication(&r))
+}
+
+// passes reports err, if there is one, at n.
+func (b *builder) passes(n *source.Node, err error) bool {
 	if err != nil {
 		b.errs.Add(n.Pos, "%s", strings.ReplaceAll(" "+err.Error(), " "+b.Module.Name+".", " ")[1:])
 	}
@@ -100,17 +149,18 @@ func goPath(words []string) string {
 	return strings.Join(words, ".")
 }
 
-func (b *builder) mark(r *desc.Replication, class desc.Class, e source.Entry) *desc.Mark {
+func (b *builder) mark(earlier []*desc.Mark, class desc.Class, e source.Entry, check marksCheck) *desc.Mark {
 	name, _, ok := b.scope.Resolve(e.Key, class)
 	f, complete := e.Value.Fields(&b.errs, markKeys...)
 	if !ok || !complete || b.scope.Flawed(name) {
 		return nil
 	}
-	if slices.ContainsFunc(r.Marks, func(m *desc.Mark) bool { return m.Record == name }) {
+	if slices.ContainsFunc(earlier, func(m *desc.Mark) bool { return m.Record == name }) {
 		b.errs.Add(e.Key.Pos, "%s is marked twice: remove one", e.Key.Text)
 		return nil
 	}
 	m := desc.Mark{Record: name, Private: b.choice(f["to"], "everyone", "owner") == "owner"}
+	m.Always, _ = f["always"].Value.Bool(&b.errs)
 	if n := f["subject"].Value; n != nil {
 		if m.Subject, ok = n.Name(&b.errs); !ok {
 			return nil
@@ -119,7 +169,7 @@ func (b *builder) mark(r *desc.Replication, class desc.Class, e source.Entry) *d
 	valid := func(n *source.Node, fields ...*desc.FieldMark) bool {
 		trial := m
 		trial.Fields = fields
-		return b.replicates(n, desc.Replication{Owner: r.Owner, Marks: []*desc.Mark{&trial}})
+		return check(n, desc.Marks{Marks: []*desc.Mark{&trial}})
 	}
 	before := len(b.errs)
 	entries, _ := f["fields"].Value.Entries(&b.errs)
@@ -150,6 +200,7 @@ func (b *builder) fieldMark(e source.Entry) *desc.FieldMark {
 		Path: goPath(strings.Split(e.Key.Text, ".")), Private: b.choice(f["to"], "everyone", "owner") == "owner",
 		Precision: b.positive(f["precision"]), Teleport: b.positive(f["teleport"]),
 	}
+	m.Public = f["to"].Value != nil && !m.Private
 	if way := b.choice(f["interpolate"], "none", "linear", "angle", "quaternion"); way != "none" {
 		m.Interpolate = desc.Interpolation(way)
 	}

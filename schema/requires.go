@@ -32,8 +32,8 @@ func (b *builder) requirements() []desc.Requirement {
 			mentioned[source.GoName(word)] = true
 		}
 	}
-	if m.Replication != nil {
-		for _, mark := range m.Replication.Marks {
+	if r := b.Schema.Replication; r != nil {
+		for _, mark := range r.Marks {
 			use(mark.Record)
 		}
 	}

@@ -16,6 +16,8 @@ type Sighting struct {
 	// At is its position, if it is Placed.
 	At     [3]float32
 	Placed bool
+	// Always says that it is in range for everyone.
+	Always bool
 	// Owner is its seat, or 255.
 	Owner uint8
 }

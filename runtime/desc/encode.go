@@ -102,10 +102,10 @@ func (s *Schema) encode() {
 	for _, b := range slices.Concat(s.Buffers, s.Assets) {
 		use(b.Type)
 	}
-	modules := []*Module{essence(s.Root, used)}
+	modules := []*Module{s.essence(s.Root, used)}
 	for _, m := range s.Modules {
 		if m != s.Root {
-			modules = append(modules, essence(m, used))
+			modules = append(modules, s.essence(m, used))
 		}
 	}
 	s.Encoded = encode(modules)
@@ -113,7 +113,7 @@ func (s *Schema) encode() {
 }
 
 // essence copies the parts of m that can affect a simulation.
-func essence(m *Module, used map[string]bool) *Module {
+func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 	enum := func(e *Enum) {
 		e.Was, e.Values = nil, slices.Clone(e.Values)
 		for i := range e.Values {
@@ -134,6 +134,9 @@ func essence(m *Module, used map[string]bool) *Module {
 		Resources: edited(m.Resources, func(r *Resource) { r.GoType = "" }),
 		Templates: edited(m.Templates, func(t *Template) { t.Was, t.Capacity = nil, 0 }),
 		Systems:   edited(m.Systems, func(s *System) { s.Was = nil }),
+	}
+	if s.Replication != nil {
+		c.Marks = m.Marks
 	}
 	if m.Input != nil {
 		c.Input = edited([]*Record{m.Input}, record)[0]

@@ -40,8 +40,11 @@ type Module struct {
 	// Phases are unqualified, and shared by all modules. See [Phases].
 	Phases  []string  `json:"phases,omitempty"`
 	Systems []*System `json:"systems,omitempty"`
-	// Replication is nil for a module without marks.
+	// Replication is nil for a module that does not ask for state sync.
 	Replication *Replication `json:"replication,omitempty"`
+	Marks       *Marks       `json:"marks,omitempty"`
+	// Coded is the [Replication.Shape] that its coders were generated for, or 0.
+	Coded uint64 `json:"coded,string,omitempty"`
 }
 
 // An Import names another module and the Go package generated from it.

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// A Replication says what state sync sends. One module in a world may have it.
+// A Replication says what state sync sends. One module in a world may have it, which is
+// how a game asks for state sync.
 type Replication struct {
 	// Owner is the uint8 that holds the seat which owns an entity.
 	Owner *Member `json:"owner,omitempty"`
@@ -16,6 +17,8 @@ type Replication struct {
 	// Predict names the systems that a client runs ahead of the server.
 	Predict []string `json:"predict,omitempty"`
 	Marks   []*Mark  `json:"marks,omitempty"`
+	// Extents are the radii and half sizes that add up to how far an entity reaches from its position.
+	Extents []Member `json:"extents,omitempty"`
 
 	// Pieces are in the order of Marks, the public piece of each first.
 	Pieces []*Piece `json:"-"`
@@ -36,6 +39,8 @@ type Mark struct {
 	// Subject is the field of a singleton or event that says whom it concerns: an
 	// entity, a seat or, in an event, a place.
 	Subject string `json:"subject,omitempty"`
+	// Always has an entity with this fragment in range for everyone.
+	Always bool `json:"always,omitempty"`
 	// Fields is empty if all are sent, exactly.
 	Fields []*FieldMark `json:"fields,omitempty"`
 }
@@ -44,6 +49,8 @@ type Mark struct {
 type FieldMark struct {
 	Path    string `json:"path"`
 	Private bool   `json:"private,omitempty"`
+	// Public sends it to everyone, although an imported module's mark does not.
+	Public bool `json:"public,omitempty"`
 	// Range is empty, or the least and the greatest value.
 	Range       []float64     `json:"range,omitempty"`
 	Precision   float64       `json:"precision,omitempty"`
@@ -92,94 +99,120 @@ func (t *Type) Axes() []*Field {
 	return axes
 }
 
-func (s *Schema) linkReplication() *Error {
-	for _, m := range s.Modules {
-		if m.Replication == nil {
-			continue
-		}
-		if s.Replication != nil {
-			return faultf("", "", "two modules have a replicate section, and a world has one: merge them in the game's schema")
-		}
-		s.Replication = m.Replication
-		if err := s.CheckReplication(m.Replication); err != nil {
-			return faultf("", "", "replicate: %v", err)
-		}
+// memberType returns nil if there is no such member.
+func (s *Schema) memberType(m Member) *Type {
+	if record := s.Fragment(m.Fragment); record != nil {
+		t, _ := record.At(m.Path)
+		return t
 	}
 	return nil
 }
 
-// CheckReplication returns the first fault of r in this schema, and fills in its Pieces.
-func (s *Schema) CheckReplication(r *Replication) error {
-	member := func(m *Member) *Type {
-		if record := s.Fragment(m.Fragment); record != nil {
-			t, _ := record.At(m.Path)
-			return t
-		}
+func (s *Schema) linkReplication() *Error {
+	asking := slices.DeleteFunc(slices.Clone(s.Modules), func(m *Module) bool { return m.Replication == nil })
+	if len(asking) == 0 {
 		return nil
 	}
+	if len(asking) > 1 {
+		return faultf("", "", "two modules have a replicate section, and a world has one: merge them in the game's schema")
+	}
+	var err error
+	s.Replication, err = s.replication(*asking[0].Replication, s.markings(asking[0]))
+	if err != nil {
+		return faultf("", "", "replicate: %v", err)
+	}
+	if coded := s.Root.Coded; coded != 0 && coded != s.Replication.Shape() {
+		return faultf("", "", "the marks of a module that %s imports have changed: run go generate", s.Root.Name)
+	}
+	return nil
+}
+
+// CheckReplication returns the first fault that r would have as the root's replicate section.
+func (s *Schema) CheckReplication(r *Replication) error {
+	_, err := s.replication(*r, append(s.markings(s.Root), marking{s.Root.Name, Marks{r.Marks, r.Extents}, true}))
+	return err
+}
+
+// CheckMarks returns the first fault that m would have as the root's marks section.
+func (s *Schema) CheckMarks(m *Marks) error {
+	_, err := s.replication(Replication{}, append(s.markings(s.Root), marking{s.Root.Name, *m, false}))
+	return err
+}
+
+// replication returns r with the marks and extents of all the markings, cut into pieces.
+func (s *Schema) replication(r Replication, markings []marking) (*Replication, error) {
 	switch {
-	case r.Owner != nil && member(r.Owner) != Builtin("uint8"):
-		return errors.New("owner must name a uint8 field of a fragment, such as Pilot.Seat")
-	case r.Position != nil && member(r.Position).Axes() == nil:
-		return errors.New("position must name a vec2 or vec3 field of a fragment, or a fragment with the floats X and Y")
+	case r.Owner != nil && s.memberType(*r.Owner) != Builtin("uint8"):
+		return nil, errors.New("owner must name a uint8 field of a fragment, such as Pilot.Seat")
+	case r.Position != nil && s.memberType(*r.Position).Axes() == nil:
+		return nil, errors.New("position must name a vec2 or vec3 field of a fragment, or a fragment with the floats X and Y")
 	case len(r.Predict) > 0 && r.Owner == nil:
-		return errors.New("a client predicts the entities that it owns: add owner, such as owner: Pilot.Seat")
+		return nil, errors.New("a client predicts the entities that it owns: add owner, such as owner: Pilot.Seat")
 	}
 	for _, name := range r.Predict {
 		if s.System(name) == nil {
-			return fmt.Errorf("%s is not a system", name)
+			return nil, fmt.Errorf("%s is not a system", name)
 		}
 	}
-	r.Pieces = nil
-	lanes, seen := 0, map[string]bool{}
+	err := s.merge(&r, markings)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range r.Extents {
+		if t := s.memberType(m); t == nil || t.Kind != KindFloat && t.Axes() == nil {
+			return nil, errors.New("an extent must name a field of a fragment: a float radius, or a vec2 or vec3 half size")
+		}
+	}
+	lanes := 0
 	for _, m := range r.Marks {
-		if m == nil || slices.Contains(m.Fields, nil) {
-			return errors.New("a mark is missing")
-		}
-		if seen[m.Record] {
-			return fmt.Errorf("%s is marked twice: remove one", m.Record)
-		}
-		seen[m.Record] = true
-		if err := s.checkMark(r, m); err != nil {
-			return err
-		}
 		pieces, err := cut(s.decls[m.Record], m)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, p := range pieces {
 			if lanes += len(p.Lanes) + 1; lanes > MaxLanes {
-				return errTooManyLanes
+				return nil, errTooManyLanes
 			}
 		}
 		r.Pieces = append(r.Pieces, pieces...)
 	}
-	return nil
+	return &r, nil
 }
 
-func (s *Schema) checkMark(r *Replication, m *Mark) error {
-	d := s.decls[m.Record]
+// checkNames returns a fault unless the record and fields that m names exist.
+func (m *Mark) checkNames(d Decl) error {
 	if d.Class != ClassFragment && d.Class != ClassSingleton && d.Class != ClassEvent {
 		return fmt.Errorf("%s is not a fragment, singleton or event", m.Record)
 	}
-	private := m.Private
 	for _, f := range m.Fields {
 		if t, _ := d.Record.At(f.Path); t == nil || f.Path == "" {
 			return fmt.Errorf("%s has no field %s: name a field, or one inside a struct such as Position.X", m.Record, f.Path)
 		}
-		private = private || f.Private
 	}
+	return nil
+}
+
+// anyPrivate reports whether some of the record goes to its owner alone.
+func (m *Mark) anyPrivate() bool {
+	return m.Private || slices.ContainsFunc(m.Fields, func(f *FieldMark) bool { return f.Private })
+}
+
+// checkAudience returns a fault unless it is clear who gets the record.
+func (m *Mark) checkAudience(d Decl, lacksOwner bool) error {
+	private := m.anyPrivate()
 	subject, _ := d.Record.At(m.Subject)
 	entity, seat := subject == Builtin("entity"), subject == Builtin("uint8")
 	place := d.Class == ClassEvent && (subject == Builtin("vec2") || subject == Builtin("vec3"))
 	switch {
+	case m.Always && d.Class != ClassFragment:
+		return errors.New("only an entity can be out of range: remove always, or move it to a fragment's mark")
 	case m.Subject != "" && d.Class == ClassFragment:
 		return errors.New("a fragment concerns its entity: remove subject")
 	case m.Subject != "" && (strings.Contains(m.Subject, ".") || !entity && !seat && !place):
 		return fmt.Errorf("the subject of %s must be one of its fields: an entity, a uint8 seat, or in an event a vec2 or vec3", m.Record)
 	case private && d.Class != ClassFragment && !entity && !seat:
 		return fmt.Errorf("%s has no owner: add subject, with the name of an entity or seat field", m.Record)
-	case private && !seat && r.Owner == nil:
+	case private && !seat && lacksOwner:
 		return fmt.Errorf("%s goes to an owner, and entities have none: add owner, such as owner: Pilot.Seat", m.Record)
 	}
 	return nil

@@ -19,7 +19,7 @@ type Schema struct {
 	Templates       []*Template
 	// Systems are in the order that they run.
 	Systems []*System
-	// Replication is nil if no module has one.
+	// Replication is nil if no module has one. It includes the Marks of every module.
 	Replication *Replication
 
 	// Fingerprint is equal for two schemas if they store the same state and run

@@ -32,7 +32,7 @@ func NewModule(name, descriptor string, imports ...*Module) *Module {
 		}
 		compiled.Add(schema.Fingerprint)
 		layout := store.NewLayout(schema, sources)
-		layout.Coders = m.findCoders()
+		layout.Coders = m.coders
 		return layout
 	})
 	return m
@@ -42,15 +42,6 @@ func NewModule(name, descriptor string, imports ...*Module) *Module {
 func (m *Module) WithCoders(coders []delta.Coder) *Module {
 	m.coders = coders
 	return m
-}
-
-func (m *Module) findCoders() []delta.Coder {
-	for _, imported := range m.imports {
-		if coders := imported.findCoders(); coders != nil {
-			return coders
-		}
-	}
-	return m.coders
 }
 
 func (m *Module) decode(modules []*desc.Module, sources map[string]string) []*desc.Module {

@@ -47,10 +47,10 @@ func (in *interest) refresh() {
 	kept := in.special[:0]
 	for _, i := range in.special {
 		en := &in.entries[i]
-		if en.special = in.world.Alive(en.entity) && (!en.placed || en.owner < ecs.MaxSeats); !en.special {
+		if en.special = in.world.Alive(en.entity) && (!en.placed || en.always || en.owner < ecs.MaxSeats); !en.special {
 			continue
 		}
-		if kept = append(kept, i); !en.placed {
+		if kept = append(kept, i); !en.placed || en.always {
 			in.everywhere = append(in.everywhere, i)
 		}
 		if en.owner < ecs.MaxSeats {
@@ -87,10 +87,11 @@ func (in *interest) note(s delta.Sighting) {
 	en := in.entryOf(s.Entity)
 	en.at, en.owner = detmath.Vec3{X: s.At[0], Y: s.At[1], Z: s.At[2]}, ecs.Seat(s.Owner)
 	en.placed, en.resting, en.moved = s.Placed && in.config.ViewRadius > 0, false, in.round
+	en.always = s.Always
 	if en.placed && !en.restless {
 		en.restless, in.restless = true, append(in.restless, s.Entity.Index())
 	}
-	if (!en.placed || en.owner < ecs.MaxSeats) && !en.special {
+	if (!en.placed || en.always || en.owner < ecs.MaxSeats) && !en.special {
 		en.special, in.special = true, append(in.special, s.Entity.Index())
 	}
 }

@@ -41,6 +41,7 @@ type entry struct {
 
 	owner                              ecs.Seat
 	placed, resting, restless, special bool
+	always                             bool
 	at                                 detmath.Vec3
 	moved                              uint64
 

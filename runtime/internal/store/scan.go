@@ -20,6 +20,8 @@ type Sighting struct {
 	Entity Entity
 	At     [3]float32
 	Placed bool
+	// Always says that it is in range for everyone.
+	Always bool
 	// Owner is 255 if it has none.
 	Owner uint8
 }
@@ -31,6 +33,7 @@ type scanned struct {
 	rows    int
 	axes    []probe
 	owner   []probe
+	always  bool
 }
 
 // A probe is a scalar inside a column.
@@ -86,7 +89,7 @@ func (c *scanned) same(t *table, lo, n int) bool {
 
 func (c *scanned) sighting(t *table, row int) Sighting {
 	at := func(p probe) unsafe.Pointer { return unsafe.Add(t.columns[p.column].at(row), p.offset) }
-	s := Sighting{Entity: t.entities()[row], Placed: c.axes != nil, Owner: 255}
+	s := Sighting{Entity: t.entities()[row], Placed: c.axes != nil, Always: c.always, Owner: 255}
 	for i, p := range c.axes {
 		if p.size == 4 {
 			s.At[i] = *(*float32)(at(p))
@@ -108,6 +111,7 @@ func (s *Scan) watch(t *table) *scanned {
 		return c
 	}
 	c.columns = []int{0}
+	c.always = slices.ContainsFunc(r.Marks, func(m *desc.Mark) bool { return m.Always && t.first(s.w.Fragment(m.Record)) >= 0 })
 	if m := r.Position; m != nil {
 		f := s.w.Fragment(m.Fragment)
 		place, offset := f.record.At(m.Path)
