@@ -70,6 +70,10 @@ func (h host) systemState(s *desc.System) {
 				jen.Return(support("Sent").Types(h.named(name)).Call(commands())))
 		case desc.ClassInput:
 			h.input(h.named(name))
+			if buttons := h.g.schema.Edges; buttons != nil && s.Every <= 1 { // with every, it would miss most
+				h.edges("Pressed", "holds now and did not in the last tick.", h.named(buttons.Name))
+				h.edges("Released", "held in the last tick and does not now. A seat without an input holds none.", h.named(buttons.Name))
+			}
 		}
 	}
 	for _, name := range slices.Concat(s.LookupRead, s.LookupWrite) {
@@ -87,6 +91,11 @@ func (h host) input(typ jen.Code) {
 		jen.Return(support("Input").Types(typ).Call(h.system(), jen.Id("seat"))))
 	h.method("Inputs", "yields this tick's inputs by ascending seat.").Params().Add(seq2(ecs("Seat"), typ)).Block(
 		jen.Return(support("Inputs").Types(typ).Call(h.system())))
+}
+
+func (h host) edges(name, doc string, typ jen.Code) {
+	h.method(name, "returns the buttons that a seat "+doc).Params(jen.Id("seat").Add(ecs("Seat"))).Add(typ).Block(
+		jen.Return(support(name).Types(typ).Call(h.system(), jen.Id("seat"))))
 }
 
 func (h host) systemChanges(s *desc.System) {

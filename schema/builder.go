@@ -79,6 +79,7 @@ func (b *builder) build() error {
 	m.Singletons, m.Events = collect(b, desc.ClassSingleton, b.record), collect(b, desc.ClassEvent, b.record)
 	m.Commands = collect(b, desc.ClassCommand, b.record)
 	b.readInput()
+	b.declareEdges()
 	m.Buffers, m.Assets = collect(b, desc.ClassBuffer, b.buffer), collect(b, desc.ClassAsset, b.buffer)
 	m.Resources = collect(b, desc.ClassResource, b.resource)
 	if err := b.link(); err != nil {

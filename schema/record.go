@@ -109,6 +109,7 @@ func (b *builder) readFields(it *item, n *source.Node) map[string]*source.Node {
 		}
 		b.relation(it, field, f)
 		field.Pulse, _ = f["pulse"].Value.Bool(&b.errs)
+		field.Edges, _ = f["edges"].Value.Bool(&b.errs)
 		b.fieldDefault(it, field, f["default"].Value)
 		it.Record.Fields, b.keys[field] = append(it.Record.Fields, field), e.Key
 	}

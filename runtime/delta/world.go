@@ -42,10 +42,14 @@ func Origin(w *ecs.World, e ecs.Entity) (birth uint64, template ecs.TemplateID) 
 func Show(w *ecs.World, tick uint64, emit func()) { (*store.World)(w).Show(tick, emit) }
 
 // Rehearse runs some of a schedule's systems as the given tick, with one seat's
-// checked input, which may be nil.
-func Rehearse(s *ecs.Schedule, systems []*desc.System, tick uint64, seat ecs.Seat, input []byte) {
+// checked input. Its edges are those since the input before. Either may be nil.
+func Rehearse(s *ecs.Schedule, systems []*desc.System, tick uint64, seat ecs.Seat, before, input []byte) {
 	schedule := (*store.Schedule)(s)
 	schedule.MustBeReady()
+	if before != nil {
+		schedule.World().FeedInput(uint8(seat), before)
+	}
+	schedule.World().EndInputs()
 	if input != nil {
 		schedule.World().FeedInput(uint8(seat), input)
 	}

@@ -15,7 +15,7 @@ func Link(root *Module, imports ...*Module) (*Schema, error) {
 	}
 	s := &Schema{Root: root, Modules: append([]*Module{root}, imports...), decls: map[string]Decl{}}
 	slices.SortStableFunc(s.Modules, func(a, b *Module) int { return cmp.Compare(a.Name, b.Name) })
-	for _, stage := range []func() *Error{s.checkNames, s.declare, s.checkRequiredValues, s.resolveTypes, s.checkRequirements, s.checkFragments, s.checkTemplates, s.checkAccess, s.linkReplication} {
+	for _, stage := range []func() *Error{s.checkNames, s.declare, s.checkRequiredValues, s.resolveTypes, s.linkEdges, s.checkRequirements, s.checkFragments, s.checkTemplates, s.checkAccess, s.linkReplication} {
 		if err := stage(); err != nil {
 			return nil, err
 		}

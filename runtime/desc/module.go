@@ -134,6 +134,8 @@ type Field struct {
 	Inverse string `json:"inverse,omitempty"`
 	// Pulse marks a field of the input whose every press reaches exactly one tick.
 	Pulse bool `json:"pulse,omitempty"`
+	// Edges marks a field of the input whose presses and releases systems can ask for. See [EdgeRecords].
+	Edges bool `json:"edges,omitempty"`
 
 	Type *Type `json:"-"`
 	// Offset is its position in the Go struct on this platform.

@@ -13,10 +13,10 @@ func (s *Schema) HasPulses() bool {
 }
 
 // Pulses yields the bytes of each pulse field in a checked input, as parts of wire. Each bit that is
-// set in them is one press, and every input yields as many bytes.
+// set in them is one press, and every input yields as many bytes. An empty wire yields none.
 func (s *Schema) Pulses(wire []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		if !s.HasPulses() {
+		if len(wire) == 0 || !s.HasPulses() {
 			return
 		}
 		r := blit.NewReader(wire)

@@ -81,6 +81,9 @@ func (s *Schema) resolveRecord(r *Record, depth int) *Error {
 		if message == "" && f.Pulse {
 			message = pulseFault(class, f)
 		}
+		if message == "" && f.Edges {
+			message = edgesFault(class, f)
+		}
 		if seen[f.Name] {
 			message = "it is declared twice"
 		}

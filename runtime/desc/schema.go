@@ -14,7 +14,9 @@ type Schema struct {
 
 	Fragments, Singletons, Events, Commands []*Record
 	// Input is nil if no module declares it.
-	Input           *Record
+	Input *Record
+	// Edges and Held are the struct and the singleton of [EdgeRecords], or nil.
+	Edges, Held     *Record
 	Buffers, Assets []*Buffer
 	Templates       []*Template
 	// Systems are in the order that they run.

@@ -103,6 +103,18 @@ func Inputs[T any](s *ecs.System) iter.Seq2[ecs.Seat, T] {
 	}
 }
 
+// Pressed returns the buttons of a seat that went down in this step.
+func Pressed[T any](s *ecs.System, seat ecs.Seat) T {
+	pressed, _ := store.Edges[T]((*store.System)(s).World(), uint8(seat))
+	return pressed
+}
+
+// Released returns the buttons of a seat that went up in this step.
+func Released[T any](s *ecs.System, seat ecs.Seat) T {
+	_, released := store.Edges[T]((*store.System)(s).World(), uint8(seat))
+	return released
+}
+
 // Sent yields the step's commands of one kind with their senders, in the frame's order.
 func Sent[T any](c *Commands) iter.Seq2[ecs.Seat, T] {
 	return func(yield func(ecs.Seat, T) bool) {

@@ -145,6 +145,7 @@ func (s *Session) giveInput() {
 		if !ok {
 			return
 		}
+		s.trackPulses(tick, wire)
 		s.line.Learn(s.peer.Seat, tick, wire)
 		s.role.input(tick, wire)
 		s.given = tick + 1

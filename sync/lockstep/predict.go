@@ -12,6 +12,7 @@ type Predictor func(b []byte, seat ecs.Seat, tick uint64, last []byte) []byte
 // Predict returns the Predictor that calls guess with the seat's input of the tick
 // before, which may be a guess itself. It is asked about a tick many times, and should
 // depend on its arguments alone. A guess that doesn't fit the schema is replaced by last.
+// No guess carries a pulse.
 func Predict[T ecs.Input, P interface {
 	*T
 	UnmarshalBinary([]byte) error

@@ -36,6 +36,8 @@ type Session struct {
 
 	// given is the first tick without the local player's input. It only grows, so no input is given twice.
 	given uint64
+	// pulses has those inputs until their ticks are sealed, if the schema has pulses.
+	pulses timeline.Window
 	// told is the first tick that OnConfirm has not had.
 	told uint64
 	// checksums has this peer's own after each confirmed tick.
@@ -115,7 +117,7 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 	c.Config, c.History, c.Backlog = p.Config, cmp.Or(c.History, 128), cmp.Or(c.Backlog, 60*p.World.TickRate())
 	s := &Session{controls: peer.NewControls(p), peer: p, config: c, cut: peer.MaxTick}
 	s.line = timeline.New(timeline.Config{
-		Schedule: schedule, Effects: p.Effects, Predict: c.Predict, Confirm: s.confirm, FirstRun: c.OnTick, Keeps: s.compares,
+		Schedule: schedule, Effects: p.Effects, Predict: c.Predict, Sealed: s.checkPulses, Confirm: s.confirm, FirstRun: c.OnTick, Keeps: s.compares,
 	})
 	return s, nil
 }
@@ -151,7 +153,7 @@ func (s *Session) Update(now time.Time) error {
 	} else {
 		p.Effects.CaughtUp()
 	}
-	return p.UpdateError()
+	return p.EndUpdate()
 }
 
 // End ends the match on every peer before the first tick that the host has not sealed or

@@ -82,7 +82,7 @@ func (c *client) replay() {
 		}
 		tick := max(c.newestTick+n, c.confirmed) - c.confirmed
 		c.sync.Clock().Tick = tick
-		delta.Rehearse(c.peer.Schedule, c.systems, tick, c.peer.Seat, c.inputs[n%inputWindow])
+		delta.Rehearse(c.peer.Schedule, c.systems, tick, c.peer.Seat, c.inputBefore(n), c.inputs[n%inputWindow])
 	}
 	for _, r := range c.own {
 		if c.resumes(r) < c.sampled {
@@ -91,6 +91,19 @@ func (c *client) replay() {
 		r.stale = true
 	}
 	c.world.CopyFrom(c.saved)
+}
+
+// inputBefore returns the input that the edges of input n are measured from. If the window
+// has lost it, that is n itself, which gives none.
+func (c *client) inputBefore(n uint64) []byte {
+	switch {
+	case n == 0:
+		return nil
+	case c.sampled-n < inputWindow:
+		return c.inputs[(n-1)%inputWindow]
+	default:
+		return c.inputs[n%inputWindow]
+	}
 }
 
 // recapture overwrites the predicted pieces of s from the world. References stay the host's,

@@ -108,7 +108,7 @@ func (s *Session) Update(now time.Time) error {
 	default:
 		s.client.update(float64(p.Clock.TicksIn(p.Now.Sub(before))) / float64(peer.WholeTick))
 	}
-	return p.UpdateError()
+	return p.EndUpdate()
 }
 
 // due returns how many ticks to run in this update, after those before next.

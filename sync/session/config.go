@@ -67,6 +67,10 @@ type Sampler func(b []byte, seat ecs.Seat, tick uint64) []byte
 // it at most once, and only if input is due. The result is the input of the given
 // tick, and of each later one that the same update gives input for. On a state-sync
 // client the tick is an estimate.
+//
+// If the input has a field with pulse: true, every update calls it while the match runs
+// and is not paused, so several calls may name one tick. Set a pulse in one call for each
+// press. The session counts them, up to 64 for each pulse, and gives each to one tick.
 func Sample[T ecs.Input](read func(seat ecs.Seat, tick uint64) T) Sampler {
 	return func(b []byte, seat ecs.Seat, tick uint64) []byte { return read(seat, tick).AppendBlit(b) }
 }

@@ -16,6 +16,7 @@ type frame struct {
 	standIns uint64
 	inputs   Array
 	commands []Commands
+	buttons  []button
 }
 
 // Commands holds one kind of command of the step in progress, in the frame's order.
@@ -28,6 +29,7 @@ func (f *frame) initFrame(l *Layout) {
 	if input := l.schema.Input; input != nil {
 		f.inputs.codec = l.codecs[input.Type]
 	}
+	f.buttons = buttonsOf(l.schema)
 	f.commands = make([]Commands, len(l.schema.Commands))
 	for i, r := range l.schema.Commands {
 		f.commands[i].items.codec = l.codecs[r.Type]

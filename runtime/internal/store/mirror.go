@@ -43,6 +43,6 @@ func (s *Schedule) Rehearse(systems []*desc.System, tick uint64) {
 			t.run()
 		}
 	}
-	w.resetFrame()
+	w.EndInputs()
 	w.setStepping(false)
 }

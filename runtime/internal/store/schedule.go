@@ -117,7 +117,7 @@ func (s *Schedule) Step() {
 	if s.profile != nil {
 		s.profile.Steps++
 	}
-	w.resetFrame()
+	w.EndInputs()
 	w.tick++
 	w.setStepping(false)
 }

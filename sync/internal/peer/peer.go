@@ -108,8 +108,11 @@ func (p *Peer) BeginUpdate(now time.Time) {
 	}
 }
 
-// UpdateError returns what Update does.
-func (p *Peer) UpdateError() error { return cmp.Or(p.Err, p.player.err) }
+// EndUpdate returns what Update does.
+func (p *Peer) EndUpdate() error {
+	p.samplePulses()
+	return cmp.Or(p.Err, p.player.err)
+}
 
 // Start has the match run from a tick.
 func (p *Peer) Start(tick uint64) {

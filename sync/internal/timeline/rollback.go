@@ -57,18 +57,19 @@ func (t *Timeline) predict(f *ecs.Frame, tick uint64) {
 		wire, known := t.Input(seat, tick)
 		if !known {
 			wire = t.predictInput(seat, tick, last)
+			t.world.Schema().ClearPulses(wire)
 		}
 		f.SetInputWire(seat, wire)
 	}
 }
 
+// predictInput returns a guess in t.buffer.
 func (t *Timeline) predictInput(seat ecs.Seat, tick uint64, last []byte) []byte {
-	if t.config.Predict == nil {
-		return last
+	if t.config.Predict != nil {
+		t.buffer = t.config.Predict(t.buffer[:0], seat, tick, last)
 	}
-	t.buffer = t.config.Predict(t.buffer[:0], seat, tick, last)
-	if t.world.CheckInput(t.buffer) != nil {
-		return last
+	if t.config.Predict == nil || t.world.CheckInput(t.buffer) != nil {
+		t.buffer = append(t.buffer[:0], last...)
 	}
 	return t.buffer
 }

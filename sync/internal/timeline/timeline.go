@@ -21,8 +21,10 @@ import (
 type Config struct {
 	Schedule *ecs.Schedule
 	Effects  *effects.Tracker
-	// Predict appends a guess at a seat's input. The default repeats last.
+	// Predict appends a guess at a seat's input. The default repeats last. Its pulses are cleared.
 	Predict func(b []byte, seat ecs.Seat, tick uint64, last []byte) []byte
+	// Sealed is called for each tick once, with the frame that Seal was given.
+	Sealed func(tick uint64, frame *ecs.Frame)
 	// Confirm is called for each tick in order when it is final, and again if an Adopt goes back before it.
 	Confirm func(tick uint64, frame *ecs.Frame, after *ecs.World)
 	// FirstRun is called when a tick has run for the first time, perhaps on a guess.
@@ -94,6 +96,9 @@ func (t *Timeline) Reach(depth uint64) uint64 {
 
 // Seal makes a frame that of the tick Sealed, for good.
 func (t *Timeline) Seal(frame *ecs.Frame) {
+	if t.config.Sealed != nil {
+		t.config.Sealed(t.Sealed(), frame)
+	}
 	t.last.CopyFrom(frame)
 	t.buffer, _ = frame.AppendBinary(t.buffer[:0]) // it never fails
 	t.Log.Append(t.buffer)
