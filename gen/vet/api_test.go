@@ -37,8 +37,11 @@ func TestASystemMayUseAllOfTheSimulationAPI(t *testing.T) {
 	var params []string
 	variable := func(of types.Type) string {
 		name := types.TypeString(of, (*types.Package).Name)
-		if _, generic := of.(*types.TypeParam); generic {
+		if param, generic := of.(*types.TypeParam); generic {
 			name = "float32"
+			if param.Underlying().(*types.Interface).IsMethodSet() {
+				name = types.TypeString(param.Constraint(), (*types.Package).Name)
+			}
 		}
 		params = appendNew(params, name)
 		return fmt.Sprint("v", slices.Index(params, name))
