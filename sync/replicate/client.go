@@ -1,10 +1,9 @@
 package replicate
 
 import (
-	"encoding/binary"
 	"errors"
 	"math"
-	"slices"
+	"time"
 
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
@@ -23,19 +22,22 @@ type client struct {
 	prediction
 	core *peer.Client
 	sync *syncdata.World
-	// interval is the ticks between updates, or 0 before the start.
-	interval uint64
+	// normalInterval is the ticks between updates, or 0 before the start, and interval the same at the present speed.
+	normalInterval, interval uint64
 
 	// newest is the number of the latest datagram. Bit n of arrived is the one n before it.
 	newest, arrived uint64
 	unacknowledged  int
-	// newestTick is the latest that the host has sent, when it had run confirmed inputs.
-	newestTick, confirmed uint64
+	// newestTick is the latest stamp that the host has sent. A datagram from before horizon is too old.
+	newestTick, horizon uint64
+	updates             moments
+	// tick is the one that the world shows.
+	tick uint64
+	// ending says that it is shown the last update.
+	ending bool
 
-	// inputs holds the latest of the sampled ones, with this peer's handles.
-	inputs  [inputWindow][]byte
-	sampled uint64
-
+	inputs outbox
+	pacer  pacer
 	// ticked counts the ticks of its own clock, from 0.
 	ticked uint64
 
@@ -59,25 +61,50 @@ func (c *client) update(elapsed float64) {
 		return
 	}
 	p.GiveCommands(0)
-	if p.Pace.Paused {
-		p.Clock.Due = c.ticked
-	}
-	sampled := c.sampled
-	for range c.due(c.ticked) {
-		c.ticked++
-		if input, ok := p.Input(c.newestTick + c.sampled - c.confirmed); ok && len(input) > 0 {
-			slot := &c.inputs[c.sampled%inputWindow]
-			*slot, c.sampled, c.outdated = append((*slot)[:0], input...), c.sampled+1, true
-		}
-	}
-	if c.unacknowledged > 0 || c.sampled > sampled {
+	c.interval = c.intervalAt(c.normalInterval)
+	c.runClock(elapsed)
+	if c.unacknowledged > 0 || c.inputs.due() {
 		c.sendInput()
 	}
+	c.announcePause()
 	c.present()
-	p.AnnouncePause(c.shownTick)
 }
 
-func (c *client) Tick() uint64 { return c.shownTick }
+// runClock makes an input for each tick that is due. It makes up no more than one update may run:
+// the host has gone on without the others, so they would only wait there.
+func (c *client) runClock(elapsed float64) {
+	p := c.peer
+	if p.Pace.Paused {
+		p.Clock.Due, c.pacer.measuring = c.ticked, false
+		return
+	}
+	p.Clock.Shift(c.pacer.shift(&c.inputs, elapsed))
+	ticks := c.due(c.ticked)
+	for range ticks {
+		c.sample()
+	}
+	c.ticked += uint64(ticks)
+	p.Clock.Due = c.ticked
+}
+
+// announcePause tells the game of a pause once an update from within it is shown.
+func (c *client) announcePause() {
+	p, was := c.peer, c.peer.Paused
+	passed, _ := c.updates.reach(uint64(max(c.time, 0)))
+	p.AnnouncePause(passed)
+	c.outdated = c.outdated || p.Paused != was
+}
+
+// predictionEnd returns the input that prediction stops before. A client that is paused or has ended shows
+// the host's own state.
+func (c *client) predictionEnd() uint64 {
+	if c.peer.Paused || c.ending {
+		return c.inputs.confirmed
+	}
+	return c.inputs.sampled
+}
+
+func (c *client) Tick() uint64 { return c.tick }
 
 func (c *client) Closing() {
 	if c.peer.State == session.Running {
@@ -112,8 +139,8 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 			return false
 		}
 		c.clearWorld()
-		c.interval, *c.sync.Seats() = first, seats
-		c.peer.StartClock(0)
+		c.normalInterval, c.interval, *c.sync.Seats() = first, c.intervalAt(first), seats
+		c.peer.StartClock(1) // so that the first update makes an input to spare
 		c.peer.Start(tick)
 	case kind == kindSeat && running:
 		seat, change, seats := r.Uvarint(), r.Uvarint(), syncdata.Seats{Taken: r.Uvarint(), Absent: r.Uvarint()}
@@ -127,8 +154,10 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		return r.Err() == nil && c.takeEvents(first, count, r.Rest())
 	case kind == kindEnd && running && first > 0:
 		// It skips the interpolation delay or takes back an extrapolation, and drops the inputs that will never run.
-		c.shownTick = min(c.shownTick, first-1)
-		c.time, c.sampled, c.outdated = float64(first), c.confirmed, true
+		c.shownTick, c.ending = min(c.shownTick, first-1), true
+		c.time, c.outdated = float64(first), true
+		c.peer.Pace.Paused = false
+		c.peer.AnnouncePause(c.tick)
 		c.present()
 		c.peer.State = session.Ended
 	default:
@@ -140,14 +169,15 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 // takeState keeps and acknowledges all of a datagram, or nothing.
 func (c *client) takeState(payload []byte) {
 	r := blit.NewReader(payload)
-	number, tick, confirmed, count := r.Uvarint(), r.Uvarint(), r.Uvarint(), r.Uvarint()
+	number, tick, paused := r.Uvarint(), r.Uvarint(), r.Uvarint()
+	confirmed, waiting, count := r.Uvarint(), r.Uvarint(), r.Uvarint()
 	switch behind := c.newest - number; {
-	case r.Err() != nil || number == 0 || tick == 0 || max(number, tick) > maxCounter || confirmed > c.sampled:
+	case r.Err() != nil || number == 0 || tick == 0 || max(number, tick, confirmed, waiting) > maxCounter || paused > tick || confirmed+waiting > c.inputs.sent:
 		c.stats.Damaged++
 		return
 	case c.peer.State != session.Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
 		return
-	case number < c.newest && behind >= 64, tick+horizonSeconds*c.rate < c.newestTick:
+	case number < c.newest && behind >= 64, tick < c.horizon:
 		c.stats.Late++
 		return
 	}
@@ -163,12 +193,21 @@ func (c *client) takeState(payload []byte) {
 	}
 	c.arrived |= 1 << (c.newest - number)
 	if c.outdated = true; tick > c.newestTick {
-		c.steer(tick)
-		c.newestTick, c.confirmed = tick, confirmed
+		c.takeUpdate(moment{tick, tick - paused}, confirmed, waiting)
 	}
 	if c.unacknowledged++; c.unacknowledged >= maxBurst {
 		c.sendInput()
 	}
+}
+
+// takeUpdate follows the host to an update that is newer than all before.
+func (c *client) takeUpdate(m moment, confirmed, waiting uint64) {
+	c.steer(m.stamp)
+	c.updates.add(m)
+	c.newestTick, c.horizon = m.stamp, max(c.horizon, m.stamp-min(m.stamp, horizonSeconds*c.second()))
+	o := &c.inputs
+	o.confirmed, o.received = max(o.confirmed, confirmed), max(o.received, confirmed+waiting)
+	c.pacer.observe(o, m.stamp, c.wholeTicks(time.Second/2+c.core.Net.Stats().RoundTrip), c.ticks(time.Second))
 }
 
 // decode fills c.records, or returns the counter of the fault that it found.
@@ -218,31 +257,6 @@ func (c *client) baselines(r *record, tick uint64) (base, guess state, ok bool) 
 	}
 	c.guess = c.codec.appendGuess(c.guess[:0], base, older, r.manner)
 	return base, c.guess, true
-}
-
-// sendInput acknowledges, and repeats as many of the inputs that have yet to run as fit.
-func (c *client) sendInput() {
-	input := func(n uint64) []byte { return c.inputs[n%inputWindow] }
-	first := c.sampled
-	for size := 0; first > c.confirmed && c.sampled-first < inputWindow; first-- {
-		if size += 2; first == c.sampled || !slices.Equal(input(first-1), input(first)) {
-			size += len(input(first - 1))
-		}
-		if size > maxBits/8 {
-			break
-		}
-	}
-	b := peer.Numbers(c.buffer, kindInput, c.newest, ^c.arrived, first)
-	for n := first; n < c.sampled; n++ {
-		if n > first && slices.Equal(input(n), input(n-1)) {
-			b = append(b, 0)
-			continue
-		}
-		b = append(binary.AppendUvarint(b, uint64(len(input(n)))), input(n)...)
-		c.toNetwork(c.world.Schema().Input.Type, b[len(b)-len(input(n)):])
-	}
-	c.buffer, c.unacknowledged = seal(b), 0
-	c.core.Offer(transport.Unreliable, c.buffer)
 }
 
 // toNetwork replaces the handles in a value with IDs.

@@ -35,7 +35,8 @@ type Config struct {
 	// UpdateRate is how many updates a second each client gets, rounded to one every
 	// whole number of ticks. The default is 20.
 	UpdateRate int
-	// BytesPerSecond is each client's budget. The default is 128 KiB.
+	// BytesPerSecond is the most that each client is sent. One whose link delivers less gets
+	// less. The default is 128 KiB.
 	BytesPerSecond int
 	// ViewRadius is how far a client sees from each of its viewpoints. The default, 0,
 	// sets no limit. Entities that it owns, and those without a position, are always in range.
@@ -65,7 +66,7 @@ func (c *Config) complete(w *ecs.World) error {
 		return errors.New("replicate: the world has no coders: make it with the generated NewWorld, after go generate")
 	case min(c.UpdateRate, c.BytesPerSecond) < 0 || c.InterpolationDelay < 0 || !(c.ViewRadius >= 0):
 		return errors.New("replicate: UpdateRate, BytesPerSecond, InterpolationDelay or ViewRadius is negative: give 0 for the default")
-	case c.BytesPerSecond < 64*min(c.UpdateRate, w.TickRate()):
+	case c.BytesPerSecond < leastUpdate*min(c.UpdateRate, w.TickRate()):
 		return fmt.Errorf("replicate: BytesPerSecond is %d: give at least 64 for each update", c.BytesPerSecond)
 	case c.ViewRadius > 0 && s.Replication.Position == nil:
 		return errors.New("replicate: ViewRadius is set, but entities have no position: add position to the replicate section")

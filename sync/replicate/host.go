@@ -21,18 +21,22 @@ type host struct {
 	core    *peer.Host
 	remotes []*remote
 
-	// tick follows the world's, except that it never goes back when the game restores that.
-	tick, interval, sentTick uint64
-	frame                    ecs.Frame
-	previous                 *ecs.World
+	// tick is the present stamp, and paused how much of it was spent in pauses. The rest follows the
+	// world's tick, except that it never goes back when the game restores that.
+	tick, paused uint64
+	// interval is the ticks between updates at the present speed, and sent the moment of the last.
+	interval uint64
+	sent     moment
+	frame    ecs.Frame
+	previous *ecs.World
 	// checksum and assets are the world's after the last tick that was recorded.
 	checksum, assets uint64
-	// ending says that the next update is the last, and held that an inspector refused the last tick that was due.
+	// ending says that the next update is the last, and held that the last tick that was due did not run.
 	ending, held bool
 }
 
 func newHost(s *Session) *host {
-	h := &host{interval: uint64(max(math.Round(float64(s.rate)/float64(s.config.UpdateRate)), 1))}
+	h := &host{}
 	h.Session, h.scan, h.round = s, delta.NewScan(s.world), 1
 	return h
 }
@@ -49,22 +53,19 @@ func (h *host) update() {
 	if h.ending { // the last update needs a tick
 		p.Pace.Paused = false
 	}
-	p.HoldForPause()
+	h.interval = h.intervalAt(h.normalInterval())
 	ticks := h.due(h.tick)
-	for i := 0; i < ticks && p.Err == nil && (!p.Pace.Paused || h.tick < p.Pace.PauseTick); i++ {
-		if h.held = !h.ending && !p.MayStep(); h.held {
-			p.Clock.Due = h.tick
-			break
-		}
-		h.step()
+	if p.Pace.Paused {
+		h.wait(uint64(ticks))
+	} else {
+		h.run(ticks)
 	}
 	if p.Err != nil {
 		return
 	}
-	p.AnnouncePause(h.tick)
+	p.AnnouncePause(h.Tick())
 	last := h.ending && ticks > 0
-	if last || h.tick/h.interval != h.sentTick/h.interval || p.Paused && h.sentTick != h.tick {
-		h.sentTick = h.tick
+	if last || h.tick/h.interval != h.sent.stamp/h.interval {
 		h.broadcast()
 	}
 	if last {
@@ -74,6 +75,31 @@ func (h *host) update() {
 		}
 	}
 	h.core.Flush()
+}
+
+func (h *host) normalInterval() uint64 {
+	return uint64(max(math.Round(float64(h.rate)/float64(h.config.UpdateRate)), 1))
+}
+
+// run runs ticks until the game pauses or an inspector holds it.
+func (h *host) run(ticks int) {
+	p := h.peer
+	for i := 0; i < ticks && p.Err == nil && (!p.Pace.Paused || h.Tick() < p.Pace.PauseTick); i++ {
+		h.held = !h.ending && !p.MayStep()
+		if h.held {
+			p.Clock.Due = h.tick
+			return
+		}
+		h.step()
+	}
+}
+
+// wait lets the ticks of a pause pass. The last tick before them gets an update of its own.
+func (h *host) wait(ticks uint64) {
+	if h.sent.tick != h.Tick() {
+		h.broadcast()
+	}
+	h.tick, h.paused, h.held = h.tick+ticks, h.paused+ticks, true
 }
 
 // End ends the match after the next update that runs a tick. That update goes reliably, with
@@ -88,7 +114,8 @@ func (s *Session) End() error {
 }
 
 func (h *host) begin() {
-	h.tick, h.sentTick = h.world.Tick(), h.world.Tick()
+	h.tick = h.world.Tick()
+	h.sent = moment{h.tick, h.tick}
 	h.peer.StartClock(h.tick)
 	h.peer.Start(h.tick)
 	h.recordState()
@@ -101,7 +128,7 @@ func (h *host) begin() {
 func (h *host) welcome(r *remote) {
 	seats := h.core.Seats()
 	r.heardTick = h.tick
-	h.tell(r, peer.Numbers(h.buffer, kindStart, h.interval, seats.Taken, seats.Absent, h.tick))
+	h.tell(r, peer.Numbers(h.buffer, kindStart, h.normalInterval(), seats.Taken, seats.Absent, h.Tick()))
 }
 
 // tell sends a message that must arrive.
@@ -114,13 +141,13 @@ func (h *host) remoteOf(g *peer.Guest) *remote {
 	return h.remotes[slices.IndexFunc(h.remotes, func(r *remote) bool { return r.Guest == g })]
 }
 
-func (h *host) Tick() uint64         { return h.tick }
-func (h *host) Unsealed() uint64     { return h.tick }
+func (h *host) Tick() uint64         { return h.tick - h.paused }
+func (h *host) Unsealed() uint64     { return h.Tick() }
 func (*host) Vacated(ecs.Seat, bool) {}
 func (*host) Closing()               {}
 
 func (h *host) Connected(g *peer.Guest) {
-	r := newRemote(g)
+	r := newRemote(g, h.config.BytesPerSecond)
 	h.remotes = append(h.remotes, r)
 	if h.peer.State == session.Running {
 		h.core.Enter(g.Seat)
@@ -129,6 +156,7 @@ func (h *host) Connected(g *peer.Guest) {
 }
 
 func (h *host) Disconnected(g *peer.Guest) {
+	h.stats.LostInputs += h.remoteOf(g).inputs.waiting()
 	h.spare = append(h.spare, h.remoteOf(g).ghosts[1:]...)
 	h.remotes = slices.DeleteFunc(h.remotes, func(r *remote) bool { return r.Guest == g })
 }
@@ -158,19 +186,15 @@ func (h *host) Import(g *peer.Guest, earliest uint64, id ecs.CommandID, wire []b
 func (h *host) compose() {
 	p := h.peer
 	h.frame.Reset()
-	if wire, ok := p.Input(h.tick); ok && h.world.Schema().Input != nil {
+	if wire, ok := p.Input(h.Tick()); ok && h.world.Schema().Input != nil {
 		h.frame.SetInputWire(p.Seat, wire)
 	}
 	for _, r := range h.remotes {
-		if wire := r.inputs.take(h.rate); wire != nil {
-			h.buffer = append(h.buffer[:0], wire...)
-			translate(h.world.Schema().Input.Type, h.buffer, r.handleOf)
-			h.frame.SetInputWire(r.Seat, h.buffer)
-		}
+		h.composeInput(r)
 	}
 	p.GiveCommands(0)
 	h.core.ReadSeats() // the game may have restored its world
-	h.core.Compose(&h.frame, h.tick, h.core.Connections())
+	h.core.Compose(&h.frame, h.Tick(), h.core.Connections())
 }
 
 func (h *host) step() {
@@ -192,9 +216,9 @@ func (h *host) step() {
 	}
 	h.tellSeats()
 	h.gatherEvents()
-	p.Effects.Happened(h.world, h.tick)
+	p.Effects.Happened(h.world, h.Tick())
 	if h.tick++; h.config.OnTick != nil {
-		h.config.OnTick(h.tick-1, &h.frame)
+		h.config.OnTick(h.Tick()-1, &h.frame)
 	}
 }
 
@@ -212,15 +236,16 @@ func (h *host) tellSeats() {
 		if !ok {
 			continue
 		}
-		h.peer.TellSeat(h.tick, change)
+		h.peer.TellSeat(h.Tick(), change)
 		seats := h.core.Seats()
 		for _, r := range h.remotes {
-			h.tell(r, peer.Numbers(h.buffer, kindSeat, h.tick, uint64(change.Seat), uint64(change.Change), seats.Taken, seats.Absent))
+			h.tell(r, peer.Numbers(h.buffer, kindSeat, h.Tick(), uint64(change.Seat), uint64(change.Change), seats.Taken, seats.Absent))
 		}
 	}
 }
 
 func (h *host) broadcast() {
+	h.sent = moment{h.tick, h.Tick()}
 	h.refresh()
 	h.gatherSingletons()
 	for _, r := range h.remotes {

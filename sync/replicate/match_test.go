@@ -29,6 +29,8 @@ type match struct {
 	clients []*node
 	// each runs before every frame.
 	each func()
+	// ahead is how far the host's clock is from the network's.
+	ahead time.Duration
 }
 
 type node struct {
@@ -39,6 +41,7 @@ type node struct {
 	input  field.Input
 	frozen bool
 	onTick func()
+	ahead  time.Duration
 }
 
 // A tap lets a test hold back, change or add the messages that reach a client.
@@ -119,17 +122,24 @@ func (m *match) run(frames int) {
 		if m.net.Advance(frameTime); m.each != nil {
 			m.each()
 		}
-		if err := m.host.Update(m.net.Now()); err != nil {
+		if err := m.host.Update(m.net.Now().Add(m.ahead)); err != nil {
 			m.Fatal(err)
 		}
 		for _, p := range m.clients {
 			if p.frozen {
 				continue
 			}
-			if err := p.Update(m.net.Now()); err != nil {
+			if err := p.Update(m.net.Now().Add(p.ahead)); err != nil {
 				m.Fatal(err)
 			}
 		}
+	}
+}
+
+func (m *match) must(err error) {
+	m.Helper()
+	if err != nil {
+		m.Fatal(err)
 	}
 }
 

@@ -13,29 +13,31 @@ const protocol = "replicate/2"
 
 // A message is its kind and then these parts. Numbers are uvarints, so none wraps.
 const (
-	// kindState is sealed: number, tick, inputs run, count, and that many records as bits.
+	// kindState is sealed: number, stamp, ticks left out by pauses, inputs run, inputs that wait,
+	// count, and that many records as bits.
 	kindState = peer.FirstKind + iota
 	// kindInput is sealed: the newest state's number, a bit for each of the 64 up to it
-	// that is missing, the first input's number, and each input as its size and bytes, or
-	// as 0 if it repeats the one before.
+	// that is missing, the ticks that got no input, the first input's number, and each input as
+	// its size and bytes, or as 0 if it repeats the one before.
 	kindInput
-	// kindStart: ticks between updates, taken seats, absent seats, tick.
+	// kindStart: ticks between updates at the normal speed, taken seats, absent seats, tick.
 	kindStart
 	// kindSeat: tick, seat, change, taken seats, absent seats.
 	kindSeat
 	// kindEvents: tick, count, and that many events as bits.
 	kindEvents
-	// kindEnd: the tick of the last state, which came reliably before it.
+	// kindEnd: the stamp of the last state, which came reliably before it.
 	kindEnd
 )
 
 const (
 	// maxBits is the room for records in a datagram.
-	maxBits = 8 * (transport.MaxUnreliable - 40)
+	maxBits = 8 * (transport.MaxUnreliable - 48)
 	// maxBurst bounds the datagrams of one update, and those between two acknowledgements.
 	maxBurst = 32
-	// inputWindow is how many inputs may wait on either end.
-	inputWindow = 64
+	// maxInputs is how many inputs may wait on either end, and maxPredicted how many a client replays.
+	maxInputs    = 1024
+	maxPredicted = 64
 	// maxUnconfirmed is how often an entity may be sent again before an acknowledgement
 	// comes too late to make a baseline. A client keeps more states than that.
 	maxUnconfirmed = 64

@@ -76,7 +76,7 @@ func FuzzClientMessages(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		p.w.CopyFrom(empty)
-		*c = client{Session: c.Session, core: c.core, sync: c.sync, interval: old.interval, inputs: old.inputs, sampled: old.sampled}
+		*c = client{Session: c.Session, core: c.core, sync: c.sync, normalInterval: old.interval, interval: old.interval, inputs: old.inputs}
 		c.peer.State = session.Running
 		c.stats, c.saved, c.systems = session.Stats{}, old.saved, old.systems
 		for _, b := range datagrams[:3] {
@@ -102,7 +102,7 @@ func FuzzClientMessages(f *testing.F) {
 
 func FuzzHostMessages(f *testing.F) {
 	input := field.Input{Fire: true}.AppendBlit(nil)
-	f.Add(byte(kindInput), slices.Concat([]byte{2, 0, 0, byte(len(input))}, input, []byte{0, 0}))
+	f.Add(byte(kindInput), slices.Concat([]byte{2, 0, 0, 0, byte(len(input))}, input, []byte{0, 0}))
 	f.Add(byte(kindState), []byte{1, 1, 0, 0})
 	m, _, _ := recordBusyMatch(f)
 	h, saved, r := m.host.host, field.NewWorld(), m.host.host.remotes[0]
@@ -110,7 +110,7 @@ func FuzzHostMessages(f *testing.F) {
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		m.w.CopyFrom(saved)
 		h.spare = append(h.spare, r.ghosts[1:]...)
-		*r = *newRemote(r.Guest)
+		*r = *newRemote(r.Guest, h.config.BytesPerSecond)
 		r.heardTick = h.tick
 		for i := range 4 {
 			if i == 2 {

@@ -2,6 +2,7 @@ package replicate
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -40,8 +41,8 @@ func (c *client) advance(elapsed float64) {
 	correction := min(max(c.drift, -elapsed/10), elapsed/10)
 	c.drift -= correction
 	limit := float64(c.newestTick) + c.ticks(c.config.ExtrapolationLimit)
-	if pace := c.peer.Pace; pace.Paused {
-		limit = min(limit, float64(pace.PauseTick))
+	if c.peer.Pace.Paused {
+		limit = float64(c.newestTick)
 	}
 	c.time = max(c.time, min(c.time+elapsed+correction, limit))
 }
@@ -49,7 +50,7 @@ func (c *client) advance(elapsed float64) {
 // steer takes note of the arrival of a new tick.
 func (c *client) steer(tick uint64) {
 	behind := float64(tick) - c.delay() - c.time
-	if c.drift += (behind - c.drift) / 8; c.newestTick == 0 || behind > float64(c.rate)/2 {
+	if c.drift += (behind - c.drift) / 8; c.newestTick == 0 || behind > max(c.ticks(time.Second/4), float64(2*c.interval)) {
 		c.time, c.drift = c.time+behind, 0
 	}
 }
@@ -69,7 +70,7 @@ func (c *client) present() {
 	c.doomed = c.doomed[:0]
 	kept := c.replicas[:0]
 	for _, r := range c.replicas {
-		if c.cast(r); r.entity.IsZero() && r.newest().gone && r.newest().tick+horizonSeconds*c.rate < c.newestTick {
+		if c.cast(r); r.entity.IsZero() && r.newest().gone && r.newest().tick < c.horizon {
 			c.spare = append(c.spare, r)
 		} else {
 			kept = append(kept, r)
@@ -86,12 +87,24 @@ func (c *client) present() {
 	for _, e := range c.doomed {
 		c.world.Despawn(e)
 	}
-	if tick := uint64(max(c.time, 0)); tick > c.shownTick && c.showing {
-		c.shownTick, c.sync.Clock().Tick = tick, tick-1
-		delta.Show(c.world, tick, c.emitEvents)
-		if c.peer.Effects.Happened(c.world, tick-1); c.config.OnTick != nil {
-			c.config.OnTick(tick-1, &c.noFrame)
-		}
+	if stamp := uint64(max(c.time, 0)); stamp > c.shownTick && c.showing {
+		c.shownTick = stamp
+		c.showTick()
+	}
+}
+
+// showTick brings the world to the tick of the shown stamp. A paused tick is shown again for events that come late.
+func (c *client) showTick() {
+	_, tick := c.updates.reach(c.shownTick)
+	late := (c.peer.Paused || c.ending) && c.happenings.Len() > 0 && c.happenings.Front().tick <= c.shownTick
+	if tick == 0 || tick <= c.tick && !late {
+		return
+	}
+	c.tick, c.sync.Clock().Tick = tick, tick-1
+	delta.Show(c.world, tick, c.emitEvents)
+	c.peer.Effects.Happened(c.world, tick-1)
+	if c.config.OnTick != nil {
+		c.config.OnTick(tick-1, &c.noFrame)
 	}
 }
 
@@ -133,7 +146,7 @@ func (c *client) sampleAt(r *replica, i int) state {
 		span = min(span, float64(c.interval))
 	}
 	part := max(1+(time-float64(b.tick))/span, 0)
-	c.blended = c.codec.appendBlend(c.blended[:0], now.state, a.state, b.state, part, max(span/float64(c.interval), 1))
+	c.blended = c.codec.appendBlend(c.blended[:0], now.state, a.state, b.state, part, max(span/float64(c.normalInterval), 1))
 	return c.blended
 }
 
@@ -164,7 +177,7 @@ func (c *client) emitEvents() {
 			}
 			return r.latest.Bits()
 		})
-		if early && c.shownTick < next.tick+c.rate/2 {
+		if early && c.shownTick < next.tick+c.second()/2 {
 			return
 		}
 		c.happenings.Take(1)

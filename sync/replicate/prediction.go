@@ -50,9 +50,9 @@ func (c *client) predict() {
 func (c *client) resumes(r *replica) uint64 {
 	confirmed := r.newest().confirmed
 	if r.newest().still {
-		confirmed = max(confirmed, c.confirmed)
+		confirmed = max(confirmed, c.inputs.confirmed)
 	}
-	return max(confirmed, c.sampled-min(c.sampled, inputWindow))
+	return max(confirmed, c.predictionEnd()-min(c.predictionEnd(), maxPredicted))
 }
 
 func (c *client) replay() {
@@ -62,30 +62,30 @@ func (c *client) replay() {
 			c.systems = append(c.systems, c.world.Schema().System(name))
 		}
 	}
-	first := c.sampled
+	first := c.predictionEnd()
 	for _, r := range c.own {
 		first = min(first, c.resumes(r))
 		r.from, r.to = append(r.from[:0], r.newest().state...), append(r.to[:0], r.newest().state...)
 		c.show(r, r.to)
 	}
-	c.stats.Predicted = int(c.sampled - first)
+	c.stats.Predicted = int(c.predictionEnd() - first)
 	c.saved.CopyFrom(c.world)
-	for n := first; n < c.sampled; n++ {
+	for n := first; n < c.predictionEnd(); n++ {
 		for _, r := range c.own {
 			if n > first && n == c.resumes(r) { // its state is newer than another's
 				r.stale = true
 				c.show(r, r.to)
 			}
-			if n+1 == c.sampled && n >= c.resumes(r) {
+			if n+1 == c.predictionEnd() && n >= c.resumes(r) {
 				c.recapture(r, r.from)
 			}
 		}
-		tick := max(c.newestTick+n, c.confirmed) - c.confirmed
+		tick := c.tickOf(n)
 		c.sync.Clock().Tick = tick
-		delta.Rehearse(c.peer.Schedule, c.systems, tick, c.peer.Seat, c.inputBefore(n), c.inputs[n%inputWindow])
+		delta.Rehearse(c.peer.Schedule, c.systems, tick, c.peer.Seat, c.inputBefore(n), c.inputs.ring.at(n))
 	}
 	for _, r := range c.own {
-		if c.resumes(r) < c.sampled {
+		if c.resumes(r) < c.predictionEnd() {
 			c.recapture(r, r.to)
 		}
 		r.stale = true
@@ -93,17 +93,12 @@ func (c *client) replay() {
 	c.world.CopyFrom(c.saved)
 }
 
-// inputBefore returns the input that the edges of input n are measured from. If the window
-// has lost it, that is n itself, which gives none.
+// inputBefore returns the input that the edges of input n are measured from.
 func (c *client) inputBefore(n uint64) []byte {
-	switch {
-	case n == 0:
+	if n == 0 {
 		return nil
-	case c.sampled-n < inputWindow:
-		return c.inputs[(n-1)%inputWindow]
-	default:
-		return c.inputs[n%inputWindow]
 	}
+	return c.inputs.ring.at(n - 1)
 }
 
 // recapture overwrites the predicted pieces of s from the world. References stay the host's,

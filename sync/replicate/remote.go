@@ -3,6 +3,7 @@ package replicate
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/fifo"
@@ -12,12 +13,13 @@ import (
 // A remote is the host's side of one client.
 type remote struct {
 	*peer.Guest
-	inputs inputs
+	inputs inputQueue
 
 	// ghosts ascend by ID, from that of the singletons.
 	ghosts []*ghost
 	// credit is the bytes that may be sent, or that are owed.
 	credit float64
+	budget budget
 
 	// flights are the datagrams that may yet be acknowledged, parcels their records, and words the records' states.
 	flights fifo.Queue[flight]
@@ -53,6 +55,7 @@ type flight struct {
 	tick, firstParcel, firstWord uint64
 	parcels, words               int
 	acknowledged                 bool
+	departure                    departure
 }
 
 type parcel struct {
@@ -63,8 +66,8 @@ type parcel struct {
 	words int
 }
 
-func newRemote(g *peer.Guest) *remote {
-	return &remote{Guest: g, ghosts: []*ghost{{dirty: true}}}
+func newRemote(g *peer.Guest, bytesPerSecond int) *remote {
+	return &remote{Guest: g, budget: newBudget(bytesPerSecond), ghosts: []*ghost{{dirty: true}}}
 }
 
 func (r *remote) ghost(id NetworkID) *ghost {
@@ -88,24 +91,25 @@ func (g *ghost) turn(leaving bool, tick uint64) {
 	g.since, g.sendsBefore, g.baseTick, g.olderTick = tick, g.sends, 0, 0
 }
 
-// A client that answers, but has ignored an entity's end this often and this long, is
-// dropped. Otherwise it could have the host keep a ghost of all that it ever saw.
+// A client that answers, but has ignored an entity's end this often and this long, loses its
+// connection. Otherwise it could have the host keep a ghost of all that it ever saw.
 const (
 	maxFarewells    = 128
 	farewellSeconds = 30
 )
 
-func (g *ghost) ignored(now, rate uint64) bool {
-	return g.leaving && g.sends-g.sendsBefore > maxFarewells && now > g.since+farewellSeconds*rate
+func (g *ghost) ignored(now, second uint64) bool {
+	return g.leaving && g.sends-g.sendsBefore > maxFarewells && now > g.since+farewellSeconds*second
 }
 
 // acknowledge makes baselines of the states in one datagram.
-func (r *remote) acknowledge(number, now uint64) {
+func (r *remote) acknowledge(number, now uint64, at time.Time) {
 	if number < r.flights.First() || r.flights.From(number)[0].acknowledged {
 		return
 	}
 	f := &r.flights.From(number)[0]
 	f.acknowledged, r.heardTick, r.newestTick = true, now, max(r.newestTick, f.tick)
+	r.budget.acknowledge(f.departure, at)
 	words := r.words.From(f.firstWord)
 	for _, p := range r.parcels.From(f.firstParcel)[:f.parcels] {
 		switch g := p.ghost; {
@@ -121,12 +125,13 @@ func (r *remote) acknowledge(number, now uint64) {
 }
 
 // forget drops the flights that are acknowledged or taken for lost.
-func (r *remote) forget(now, rate uint64) {
+func (r *remote) forget(now, second uint64) {
 	for r.flights.Len() > 0 {
 		f := r.flights.Front()
-		if !f.acknowledged && f.tick+rate/4 >= r.newestTick && f.tick+horizonSeconds*rate >= now {
+		if !f.acknowledged && f.tick+second/4 >= r.newestTick && f.tick+horizonSeconds*second >= now {
 			return
 		}
+		r.budget.conclude(f.departure, f.acknowledged)
 		r.parcels.Take(f.parcels)
 		r.words.Take(f.words)
 		r.flights.Take(1)

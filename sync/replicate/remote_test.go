@@ -13,7 +13,7 @@ import (
 func TestNetcode6AClientThatAcknowledgesOnlyEmptyDatagramsIsDisconnected(t *testing.T) {
 	m := newMatch(t, 1, steady, Config{})
 	p, other := m.join(Config{}), m.join(Config{})
-	p.frozen, p.tap.pass = true, func(b []byte) bool { return len(b) < 13 }
+	p.frozen, p.tap.pass = true, func(b []byte) bool { return len(b) < 15 }
 	var shot ecs.Entity
 	m.each = func() {
 		if m.w.Tick()%12 == 0 {
@@ -26,7 +26,7 @@ func TestNetcode6AClientThatAcknowledgesOnlyEmptyDatagramsIsDisconnected(t *test
 		m.run(1)
 		err = p.Update(m.net.Now())
 	}
-	if !errors.Is(err, session.ErrDisconnected) || !strings.Contains(err.Error(), "does not acknowledge") {
+	if !errors.Is(err, session.ErrLost) || !strings.Contains(err.Error(), "does not acknowledge") {
 		t.Fatalf("after 100 seconds the client has %v, and the host keeps %d ghosts", err, len(m.host.host.remotes[0].ghosts))
 	}
 	m.each = nil

@@ -14,7 +14,7 @@ import (
 // A sight is what a seat might see at a tick. The value says whether it owned the entity.
 type sight map[NetworkID]bool
 
-type moment struct {
+type sighting struct {
 	seat ecs.Seat
 	tick uint64
 }
@@ -30,10 +30,10 @@ func (m *match) sightOf(p *node) sight {
 }
 
 // audit checks all that a client has decoded, shown or not, against what it might see then.
-func (m *match) audit(p *node, sights map[moment]sight) {
+func (m *match) audit(p *node, sights map[sighting]sight) {
 	for _, r := range p.client.replicas {
 		s := r.newest()
-		allowed, known := sights[moment{p.peer.Seat, s.tick}]
+		allowed, known := sights[sighting{p.peer.Seat, s.tick}]
 		if !known || s.gone {
 			continue
 		}
@@ -61,7 +61,7 @@ func TestNoSecretIsSentAcrossRestoresReconnectsAndTinyBudgets(t *testing.T) {
 				Visible: func(seat ecs.Seat, e ecs.Entity) bool { return !m.w.HasFrozen(e) || seat == 1 },
 			})
 			players := []*node{m.join(Config{}), m.join(Config{})}
-			r, sights, saved := rand.New(rand.NewPCG(seed, 2)), map[moment]sight{}, field.NewWorld()
+			r, sights, saved := rand.New(rand.NewPCG(seed, 2)), map[sighting]sight{}, field.NewWorld()
 			for frame := range 400 {
 				for range 4 {
 					m.meddle(r)
@@ -83,8 +83,8 @@ func TestNoSecretIsSentAcrossRestoresReconnectsAndTinyBudgets(t *testing.T) {
 				}
 				m.run(1)
 				for _, p := range players {
-					if h := m.host.host; h.sentTick == h.tick {
-						sights[moment{p.peer.Seat, h.tick}] = m.sightOf(p)
+					if h := m.host.host; h.sent.stamp == h.tick {
+						sights[sighting{p.peer.Seat, h.tick}] = m.sightOf(p)
 					}
 					m.audit(p, sights)
 				}

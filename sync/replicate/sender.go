@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -19,6 +20,9 @@ type sender struct {
 	views   state
 	listing listing
 	flight  flight
+	// leading says that the next datagram is the first of an update, and follows eventBytes of events.
+	leading    bool
+	eventBytes int
 }
 
 // A candidate is a record that is due.
@@ -32,19 +36,22 @@ type candidate struct {
 
 // sendState sends what the budget allows, after events took some of it.
 func (h *host) sendState(r *remote, spent int) {
-	r.forget(h.tick, h.rate)
+	r.forget(h.tick, h.second())
 	link := h.core.Net.Stats(r.Peer)
 	// patience is how long an acknowledgement may take.
 	patience := uint64(h.ticks(link.RoundTrip*5/4+2*link.Jitter)) + h.interval + 1
 	if h.ending { // there is no later update to make up for a loss
 		patience = 0
 	}
-	allowance := float64(h.config.BytesPerSecond) * float64(h.interval) / float64(h.rate)
-	// Events take at most half, so that they cannot starve the state.
-	r.credit = min(min(r.credit, 0)+allowance-min(float64(spent), allowance/2), maxBurst*maxBits/8)
+	period := time.Duration(float64(h.interval) / h.ticks(time.Second) * float64(time.Second))
+	allowance := r.budget.grant(h.peer.Now, period, link.Jitter)
+	// Events are charged in full on a thin link, but cannot starve the state.
+	charge := min(float64(spent), r.budget.limit*period.Seconds()/2, allowance*7/8)
+	r.credit = min(min(r.credit, 0)+allowance-charge, maxBurst*maxBits/8)
+	h.leading, h.eventBytes = true, spent
 
 	h.waiting, h.views = h.waiting[:0], h.views[:0]
-	if h.ending || h.tick < r.heardTick+h.rate+patience { // or else only empty datagrams go out, until one is acknowledged
+	if h.ending || h.tick < r.heardTick+h.second()+patience { // or else only empty datagrams go out, until one is acknowledged
 		total := 0
 		for _, g := range r.ghosts {
 			total += h.consider(r, g, patience)
@@ -74,8 +81,8 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 	switch {
 	case g.dropped:
 		return 0
-	case g.ignored(h.tick, h.rate):
-		h.core.Net.Drop(r.Peer, "the client does not acknowledge its updates")
+	case g.ignored(h.tick, h.second()):
+		h.core.Net.Lose(r.Peer, "the client does not acknowledge its updates")
 	case g.leaving:
 	case g.id == 0:
 		now = h.singletonsFor(r)
@@ -173,13 +180,15 @@ func (h *host) commit(r *remote, c *candidate) {
 // dispatch sends a datagram. One that holds a single entity too large for that goes
 // reliably, as does the last update.
 func (h *host) dispatch(r *remote) {
-	r.flights.Push(h.flight)
-	h.buffer = peer.Numbers(h.buffer, kindState, r.flights.End(), h.tick, r.inputs.next, uint64(h.flight.parcels))
+	h.buffer = peer.Numbers(h.buffer, kindState, r.flights.End()+1, h.tick, h.paused, r.inputs.next, r.inputs.waiting(), uint64(h.flight.parcels))
 	h.buffer = seal(append(h.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable
 	if len(h.buffer) > transport.MaxUnreliable || h.ending {
 		delivery = transport.Reliable
 	}
+	h.flight.departure = r.budget.depart(h.peer.Now, h.eventBytes+len(h.buffer), h.leading)
+	h.leading, h.eventBytes = false, 0
+	r.flights.Push(h.flight)
 	r.credit -= float64(len(h.buffer))
 	_ = h.core.Net.Send(r.Peer, delivery, h.buffer) // a failure is a loss, and the end of a connection arrives as an event
 }

@@ -88,6 +88,7 @@ func (s *Session) claim(t transport.Transport) {
 		return []slog.Attr{
 			slog.Uint64("values clamped", t.Clamped), slog.Uint64("entities deferred", t.Deferred),
 			slog.Uint64("datagrams damaged", t.Damaged), slog.Uint64("datagrams late", t.Late),
+			slog.Uint64("inputs lost", t.LostInputs), slog.Uint64("stand-ins", t.StandIns), slog.Int("least budget, bytes a second", t.Budget),
 		}
 	})
 }
@@ -125,5 +126,3 @@ func (s *Session) fraction(next uint64) float64 {
 	}
 	return 1
 }
-
-func (s *Session) ticks(d time.Duration) float64 { return d.Seconds() * float64(s.rate) }

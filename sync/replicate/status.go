@@ -9,6 +9,12 @@ import (
 func (s *Session) Stats() session.Stats {
 	stats := s.stats
 	stats.LinkStats = s.peer.LinkStats()
+	if s.host != nil && len(s.host.remotes) > 0 {
+		stats.Budget = s.config.BytesPerSecond
+		for _, r := range s.host.remotes {
+			stats.Budget = min(stats.Budget, int(r.budget.rate))
+		}
+	}
 	return stats
 }
 

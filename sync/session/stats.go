@@ -29,6 +29,13 @@ type Stats struct {
 	Damaged uint64
 	// Late counts those that a client dropped because they, or their baselines, were too old.
 	Late uint64
+	// LostInputs counts the ticks of a player's clock whose input never ran, as in a long outage. A client
+	// counts its own, and a host those of all players.
+	LostInputs uint64
+	// StandIns counts the times that a host repeated a player's input, because the next was late.
+	StandIns uint64
+	// Budget is the bytes a second that a host now allows the client with the thinnest link.
+	Budget int
 }
 
 // LinkStats describe one connection, as one end sees it.

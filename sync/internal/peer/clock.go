@@ -53,6 +53,9 @@ func (c *Clock) Advance(now time.Time) {
 	c.move(step + paid)
 }
 
+// Shift moves the clock by a number of ticks, which need not be whole.
+func (c *Clock) Shift(ticks float64) { c.move(int64(ticks * float64(WholeTick))) }
+
 func (c *Clock) move(by int64) {
 	c.Part += by
 	ticks := c.Part / WholeTick

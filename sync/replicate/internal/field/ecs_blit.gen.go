@@ -619,6 +619,7 @@ func (v Input) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Move.Y)
 	b = blit.AppendBool(b, v.Fire)
 	b = blit.AppendUint64(b, v.Point.Bits())
+	b = blit.AppendBool(b, v.Jump)
 	return b
 }
 
@@ -628,6 +629,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 	v.Move.Y = r.Float32()
 	v.Fire = r.Bool()
 	v.Point = ecs.EntityFromBits(r.Uint64())
+	v.Jump = r.Bool()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.

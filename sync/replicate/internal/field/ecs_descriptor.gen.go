@@ -38,7 +38,7 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"field","imports":[{"n
 {"name":"field.Boom","fields":[{"name":"At","type":"vec3"}]},
 {"name":"field.Bell"}],"commands":[
 {"name":"field.Order","fields":[{"name":"Stops","type":"field.Stop","max":3}]}],"input":
-{"name":"field.Input","fields":[{"name":"Move","type":"vec2"},{"name":"Fire","type":"bool"},{"name":"Point","type":"entity"}]},"templates":[
+{"name":"field.Input","fields":[{"name":"Move","type":"vec2"},{"name":"Fire","type":"bool"},{"name":"Point","type":"entity"},{"name":"Jump","type":"bool","pulse":true}]},"templates":[
 {"name":"field.Walker","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"field.Body"}]},
 {"name":"field.Unit","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"field.Body"},{"fragment":"field.Health"},{"fragment":"field.Skin"},{"fragment":"field.Stunned","off":true}]},
 {"name":"field.Hero","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"field.Body"},{"fragment":"field.Health"},{"fragment":"field.Skin"},{"fragment":"field.Stunned","off":true},{"fragment":"field.Pilot"},{"fragment":"field.Purse"}]},

@@ -272,6 +272,7 @@ type Input struct {
 	Move  detmath.Vec2
 	Fire  bool
 	Point ecs.Entity
+	Jump  bool
 }
 
 // DefaultInput returns the schema's defaults.

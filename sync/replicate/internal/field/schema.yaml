@@ -41,7 +41,7 @@ events:
   Boom: {fields: {At: vec3}}
   Bell: {}
 input:
-  fields: {Move: vec2, Fire: bool, Point: entity}
+  fields: {Move: vec2, Fire: bool, Point: entity, Jump: {type: bool, pulse: true}}
 commands:
   Order: {fields: {Stops: {type: Stop, max: 3}}}
 archetypes:
