@@ -351,12 +351,14 @@ func (v *Steer) UnmarshalBinary(data []byte) error {
 // AppendBlit appends v as packed little-endian bytes.
 func (v Input) AppendBlit(b []byte) []byte {
 	b = v.Controls.AppendBlit(b)
+	b = blit.AppendUint8(b, uint8(v.Pulled))
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Input) ReadBlit(r *blit.Reader) {
 	v.Controls.ReadBlit(r)
+	v.Pulled.ReadBlit(r)
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.

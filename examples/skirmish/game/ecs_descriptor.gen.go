@@ -37,7 +37,7 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"game","imports":[{"na
 {"name":"game.Score","fields":[{"name":"Points","type":"uint32","count":2}]}],"events":[
 {"name":"game.Burst","fields":[{"name":"At","type":"vec2"},{"name":"Radius","type":"float32"},{"name":"Side","type":"game.Side"}]}],"commands":[
 {"name":"game.Steer","fields":[{"name":"Ship","type":"entity"},{"name":"Controls","type":"game.Controls"}]}],"input":
-{"name":"game.Input","fields":[{"name":"Controls","type":"game.Controls"}]},"resources":[
+{"name":"game.Input","fields":[{"name":"Controls","type":"game.Controls"},{"name":"Pulled","type":"game.Weapons","pulse":true}]},"resources":[
 {"name":"game.Radar","goType":"Radar"}],"templates":[
 {"name":"game.Swarmer","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Collider","value":"mpkZPwEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="},{"fragment":"game.Unit","value":"AAAAgEA="},{"fragment":"game.Motion"},{"fragment":"game.Drone"}]},
 {"name":"game.Flagship","parts":[{"fragment":"core.Transform"},{"fragment":"projectile.Collider"},{"fragment":"game.Unit"},{"fragment":"game.Motion"},{"fragment":"game.Ship"}]}],"queries":[

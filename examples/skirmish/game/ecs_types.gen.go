@@ -167,6 +167,8 @@ func (v Steer) CommandID() ecs.CommandID {
 // Input is one player's input for one tick.
 type Input struct {
 	Controls Controls
+	// Pulled has each trigger once for each pull, so that a tap between two ticks fires too.
+	Pulled Weapons
 }
 
 // DefaultInput returns the schema's defaults.

@@ -30,7 +30,10 @@ structs:
       Fire: Weapons
 
 input:
-  fields: {Controls: Controls}
+  fields:
+    Controls: Controls
+    # Pulled has each trigger once for each pull, so that a tap between two ticks fires too.
+    Pulled: {type: Weapons, pulse: true}
 
 commands:
   # Steer stands in for the input of a bot, which has no seat. Only the host's counts.

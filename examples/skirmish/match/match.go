@@ -77,6 +77,17 @@ func open(m *Match) (_ *Match, err error) {
 	return m, nil
 }
 
+// sampler reads the controls in every frame, and reports a trigger as pulled in the one where it goes down.
+func sampler(controls func() game.Controls) session.Sampler {
+	var held game.Weapons
+	return session.Sample(func(ecs.Seat, uint64) game.Input {
+		c := controls()
+		pulled := c.Fire &^ held
+		held = c.Fire
+		return game.Input{Controls: c, Pulled: pulled}
+	})
+}
+
 // install makes a session on the link. After an error, the old one is still in place.
 func (m *Match) install(token session.Token) (err error) {
 	o, hosts := m.options, m.guest == nil
@@ -86,7 +97,7 @@ func (m *Match) install(token session.Token) (err error) {
 		Token: token, Limits: session.Limits{Reconnect: grace}, // then a bot takes over
 	}
 	if o.Controls != nil {
-		common.Input = session.Sample(func(ecs.Seat, uint64) game.Input { return game.Input{Controls: o.Controls()} })
+		common.Input = sampler(o.Controls)
 	}
 	if o.OnTick != nil {
 		common.OnTick = func(uint64, *ecs.Frame) { o.OnTick(m.World) }

@@ -19,6 +19,7 @@ func (systems) Pilot(s game.PilotSystem) {
 		if seat := ecs.Seat(ship.PossessionSeat()); seat != ecs.Host {
 			input, _ := s.Input(seat) // zero while the player is away
 			c = input.Controls
+			c.Fire |= input.Pulled
 		}
 		// A peer may send any finite numbers.
 		c.Aim = clamp(c.Aim, game.HalfWidth, game.HalfHeight)

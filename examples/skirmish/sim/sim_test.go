@@ -202,3 +202,13 @@ func BenchmarkTick(b *testing.B) {
 		a.run(1, blazing)
 	}
 }
+
+func TestATriggerThatWasOnlyTappedFires(t *testing.T) {
+	a := newArena(t, 0)
+	a.ship(cyan, 1, 0)
+	ecs.SetInput(&a.frame, 1, game.Input{Pulled: game.WeaponsMine})
+	a.run(60, game.Controls{})
+	if a.Shots().Count() != 1 {
+		t.Errorf("there are %d mines", a.Shots().Count())
+	}
+}
