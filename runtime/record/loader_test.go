@@ -279,3 +279,15 @@ func TestTheOverridesOfASpawnMigrate(t *testing.T) {
 		}
 	}
 }
+
+func TestAMigratedFrameKeepsItsStandIns(t *testing.T) {
+	w := worldOf(secondRelease, nil)
+	loader := must(NewLoader(must(open(recordStates(t, worldOf(firstRelease, nil)))), w, ""))
+	var recorded ecs.Frame
+	recorded.SetInputWire(0, []byte{1})
+	recorded.SetInputWire(3, []byte{2})
+	recorded.SetStandIn(3)
+	if got := must(loader.Frame(&recorded)).StandIns(); got != 1<<3 {
+		t.Errorf("the stand-ins are %b", got)
+	}
+}
