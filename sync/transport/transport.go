@@ -84,7 +84,8 @@ type Delivery uint8
 const (
 	// Reliable messages arrive once and in order, for as long as the connection lasts.
 	Reliable Delivery = iota
-	// Unreliable messages may be lost, repeated or reordered.
+	// Unreliable messages may be lost, repeated or reordered. A transport that has
+	// fallen behind drops them, so that those which arrive are recent.
 	Unreliable
 )
 

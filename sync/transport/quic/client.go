@@ -19,7 +19,12 @@ type Client struct{ *endpoint }
 
 // Dial starts to connect to "host:port", or to ":port" on loopback, and returns at
 // once. Its error is about the arguments: a failure to connect is a Disconnected event.
+// It tries every address of a name, and keeps the first that connects.
 func Dial(address string, config Config) (*Client, error) {
+	return dial(net.DefaultResolver, address, config)
+}
+
+func dial(resolver *net.Resolver, address string, config Config) (*Client, error) {
 	address, addressErr := wire.Address(address)
 	secure, tlsErr := wire.ClientTLS(config.TLS, config.Fingerprint)
 	if err := cmp.Or(addressErr, tlsErr, wire.CheckLimits(&config.IdleTimeout, &config.MaxConnections)); err != nil {
@@ -28,7 +33,9 @@ func Dial(address string, config Config) (*Client, error) {
 	name, _, _ := net.SplitHostPort(address) // wire.Address has joined it
 	secure.ServerName, secure.NextProtos = cmp.Or(secure.ServerName, name), []string{wire.Protocol}
 	return &Client{wire.Dial(config.IdleTimeout, func(ctx context.Context) (wire.Conn, error) {
-		return open(ctx, address, secure, config)
+		return wire.Race(ctx, resolver, address, func(ctx context.Context, address string) (wire.Conn, error) {
+			return open(ctx, address, secure, config)
+		}, func(conn wire.Conn) { conn.Close() })
 	})}, nil
 }
 
@@ -69,7 +76,9 @@ func explain(err error) error {
 	switch {
 	case silent:
 		return context.DeadlineExceeded
-	case untrusted || !refused:
+	case untrusted:
+		return wire.Refusal{Err: err}
+	case !refused || failure.ErrorCode == quicgo.InternalError && !failure.Remote: // such as no route to the address
 		return err
 	case failure.ErrorCode == quicgo.ConnectionRefused:
 		return wire.ErrFull

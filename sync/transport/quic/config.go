@@ -18,7 +18,8 @@ import (
 // Config holds the settings of either end.
 type Config struct {
 	// TLS has a host's certificate. On a client it may be nil, to trust the system's
-	// authorities; InsecureSkipVerify is refused. NextProtos is replaced.
+	// authorities; InsecureSkipVerify is refused. NextProtos is replaced, also in
+	// what GetConfigForClient returns.
 	TLS *tls.Config
 
 	// Fingerprint makes a client accept only the certificate with this SHA-256, in
@@ -38,8 +39,15 @@ type endpoint = wire.Endpoint
 
 func (c Config) quic(incomingStreams int64) *quicgo.Config {
 	return &quicgo.Config{
-		// The protocol on the stream notices silence first, and reports it the same way everywhere.
-		MaxIdleTimeout:             2 * c.IdleTimeout,
+		// The protocol on the stream notices silence. QUIC's own timeout reads the clock,
+		// so it would blame the peer for the time that this process was suspended.
+		MaxIdleTimeout: 365 * 24 * time.Hour,
+
+		// Every path that QUIC may use passes 1,200 bytes. Larger packets would save little,
+		// and stop arriving if the route moved into a tunnel.
+		InitialPacketSize:       1200,
+		DisablePathMTUDiscovery: true,
+
 		HandshakeIdleTimeout:       c.IdleTimeout,
 		MaxIncomingStreams:         incomingStreams,
 		MaxIncomingUniStreams:      -1,

@@ -35,11 +35,10 @@ func listen(address string, config Config) (*Host, error) {
 	if err := wire.CheckLimits(&config.IdleTimeout, &config.MaxConnections); err != nil {
 		return nil, err
 	}
-	secure, err := wire.HostTLS(config.TLS)
+	secure, err := wire.HostTLS(config.TLS, func([]string) []string { return []string{wire.Protocol} })
 	if err != nil {
 		return nil, err
 	}
-	secure.NextProtos = []string{wire.Protocol}
 	if address, err = wire.Address(address); err != nil {
 		return nil, err
 	}

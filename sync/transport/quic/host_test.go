@@ -2,6 +2,7 @@ package quic_test
 
 import (
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net"
 	"sync/atomic"
@@ -78,7 +79,7 @@ func TestAFullHostSaysSo(t *testing.T) {
 }
 
 // relay passes packets between one client and the host, if pass says so.
-func relay(t *testing.T, host net.Addr, pass func() bool) net.Addr {
+func relay(t *testing.T, host net.Addr, pass func(size int) bool) net.Addr {
 	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -92,7 +93,7 @@ func relay(t *testing.T, host net.Addr, pass func() bool) net.Addr {
 			if from.String() != host.String() {
 				client, to = from, host
 			}
-			if pass() {
+			if pass(n) {
 				_, _ = socket.WriteTo(packet[:n], to)
 			}
 		}
@@ -104,7 +105,7 @@ func TestSendGoesOnWhenAPeerFallsSilentAndBothEndsTimeOut(t *testing.T) {
 	t.Parallel()
 	host, config := listen(t, quic.Config{IdleTimeout: time.Second})
 	var cut atomic.Bool
-	client := dial(t, relay(t, host.Addr(), func() bool { return !cut.Load() }), config)
+	client := dial(t, relay(t, host.Addr(), func(int) bool { return !cut.Load() }), config)
 	peer := wiretest.Await(t, host, transport.Connected).Peer
 	wiretest.Await(t, client, transport.Connected)
 	cut.Store(true)
@@ -117,17 +118,73 @@ func TestSendGoesOnWhenAPeerFallsSilentAndBothEndsTimeOut(t *testing.T) {
 	wiretest.AwaitEnd(t, client, "timed out", true)
 }
 
+func TestTheLargestMessagesCrossAnMTUOf1280(t *testing.T) {
+	t.Parallel()
+	host, config := listen(t, quic.Config{})
+	const ipv6AndUDP = 40 + 8 // IPv4's header is shorter
+	client := dial(t, relay(t, host.Addr(), func(size int) bool { return ipv6AndUDP+size <= 1280 }), config)
+	peer := wiretest.Await(t, host, transport.Connected).Peer
+	wiretest.Await(t, client, transport.Connected)
+	for delivery, size := range []int{transport.Reliable: transport.MaxReliable, transport.Unreliable: transport.MaxUnreliable} {
+		payload := make([]byte, size)
+		if err := errors.Join(host.Send(peer, transport.Delivery(delivery), payload), client.Send(transport.Host, transport.Delivery(delivery), payload)); err != nil {
+			t.Fatal(err)
+		}
+		for _, end := range []transport.Transport{host, client} {
+			if got := len(wiretest.Await(t, end, transport.Message).Payload); got != size {
+				t.Errorf("%d bytes of %d arrived", got, size)
+			}
+		}
+	}
+}
+
+func TestANameConnectsAtWhicheverAddressHasTheHost(t *testing.T) {
+	for _, address := range []string{"127.0.0.1", "::1"} {
+		t.Run(address, func(t *testing.T) {
+			t.Parallel()
+			secure, fingerprint := wiretest.Certificate(t)
+			host := wiretest.Keep[*quic.Host](t)(quic.Listen(net.JoinHostPort(loopback(t, address), "0"), quic.Config{TLS: secure}))
+			port := fmt.Sprint(host.Addr().(*net.UDPAddr).Port)
+			other := map[string]string{"127.0.0.1": "::1", "::1": "127.0.0.1"}[address]
+			silent, err := net.ListenPacket("udp", net.JoinHostPort(other, port))
+			if err != nil {
+				t.Skip(err)
+			}
+			defer silent.Close()
+			client := wiretest.Keep[*quic.Client](t)(quic.DialWith(wiretest.Resolver(other, address), "game.test.:"+port, quic.Config{Fingerprint: fingerprint}))
+			wiretest.Await(t, client, transport.Connected)
+		})
+	}
+}
+
+// loopback skips the test on a machine that lacks the address.
+func loopback(t *testing.T, address string) string {
+	socket, err := net.ListenPacket("udp", net.JoinHostPort(address, "0"))
+	if err != nil {
+		t.Skip(err)
+	}
+	socket.Close()
+	return address
+}
+
+func TestASuspendedProcessKeepsItsPeers(t *testing.T) {
+	wiretest.Suspend(t, func(idle time.Duration) (transport.Transport, transport.Transport) {
+		host, config := listen(t, quic.Config{IdleTimeout: idle})
+		return host, dial(t, host.Addr(), config)
+	})
+}
+
 func TestADialThatIsNotAnsweredTimesOut(t *testing.T) {
 	t.Parallel()
 	host, config := listen(t, quic.Config{IdleTimeout: 100 * time.Millisecond})
-	wiretest.AwaitEnd(t, dial(t, relay(t, host.Addr(), func() bool { return false }), config), "could not connect: timed out after 100ms", true)
+	wiretest.AwaitEnd(t, dial(t, relay(t, host.Addr(), func(int) bool { return false }), config), "could not connect: timed out after 100ms", true)
 }
 
 func TestTheLastMessagesAndTheReasonSurviveLoss(t *testing.T) {
 	t.Parallel()
 	host, config := listen(t, quic.Config{IdleTimeout: 2 * time.Second})
 	packets := 0
-	client := dial(t, relay(t, host.Addr(), func() bool { packets++; return packets%7 != 0 }), config)
+	client := dial(t, relay(t, host.Addr(), func(int) bool { packets++; return packets%7 != 0 }), config)
 	peer := wiretest.Await(t, host, transport.Connected).Peer
 	if err := host.Send(peer, transport.Reliable, make([]byte, 50_000)); err != nil {
 		t.Fatal(err)

@@ -2,7 +2,7 @@
 // networks that pass only HTTP. [Dial] also works with GOOS=js; a host is native.
 //
 // Both deliveries share one TCP connection, so an unreliable message waits behind
-// a lost packet like any other, and is lost only when the peer falls behind.
+// a lost packet like any other, and is dropped only when the connection is behind.
 package websocket
 
 import (

@@ -96,7 +96,7 @@ func listen(address string, config Config) (*Host, error) {
 func bind(address string, config Config) (net.Listener, error) {
 	address, err := wire.Address(address)
 	if err == nil && config.TLS != nil {
-		config.TLS, err = wire.HostTLS(config.TLS)
+		config.TLS, err = wire.HostTLS(config.TLS, withoutHTTP2)
 	}
 	if err != nil {
 		return nil, err
@@ -108,10 +108,14 @@ func bind(address string, config Config) (net.Listener, error) {
 	// Twice the limit leaves sockets on which to say that the host is full.
 	listener = netutil.LimitListener(listener, 2*config.MaxConnections)
 	if config.TLS != nil {
-		config.TLS.NextProtos = slices.DeleteFunc(slices.Clone(config.TLS.NextProtos), func(name string) bool { return name == "h2" })
 		listener = tls.NewListener(listener, config.TLS)
 	}
 	return listener, nil
+}
+
+// withoutHTTP2 keeps clients on HTTP/1.1, which alone can upgrade to a WebSocket.
+func withoutHTTP2(protocols []string) []string {
+	return slices.DeleteFunc(protocols, func(name string) bool { return name == "h2" })
 }
 
 // Addr returns the address that [Listen] listens on, or nil after [NewHost].

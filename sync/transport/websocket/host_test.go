@@ -166,6 +166,38 @@ func TestAServerThatIsNoHostIsNamed(t *testing.T) {
 	}
 }
 
+func TestOnlyATemporaryStatusIsWorthDialingAgain(t *testing.T) {
+	for status, lost := range map[int]bool{400: false, 401: false, 403: false, 408: true, 425: true, 429: true, 500: true, 501: false, 502: true, 504: true} {
+		url := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+		wiretest.AwaitEnd(t, dial(t, url, websocket.Config{}), http.StatusText(status), lost)
+	}
+}
+
+func TestAConfigForTheClientDoesNotOfferHTTP2(t *testing.T) {
+	chosen, fingerprint := wiretest.Certificate(t)
+	chosen.NextProtos = []string{"h2", "http/1.1"}
+	host, _ := listen(t, websocket.Config{TLS: &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return chosen, nil }}})
+	browser, err := wire.ClientTLS(&tls.Config{NextProtos: []string{"h2", "http/1.1"}}, fingerprint)
+	if err != nil {
+		t.Fatal(err)
+	}
+	conn, err := tls.Dial("tcp", host.Addr().String(), browser)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	if got := conn.ConnectionState().NegotiatedProtocol; got != "http/1.1" || chosen.NextProtos[0] != "h2" {
+		t.Errorf("negotiated %q, and the caller's list is %q", got, chosen.NextProtos)
+	}
+}
+
+func TestASuspendedProcessKeepsItsPeers(t *testing.T) {
+	wiretest.Suspend(t, func(idle time.Duration) (transport.Transport, transport.Transport) {
+		host, url := listen(t, websocket.Config{IdleTimeout: idle})
+		return host, dial(t, url, websocket.Config{IdleTimeout: idle})
+	})
+}
+
 func TestBadArgumentsAreNamed(t *testing.T) {
 	host, url := listen(t, websocket.Config{})
 	_, fingerprint := wiretest.Certificate(t)

@@ -4,9 +4,11 @@ package websocket
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 
@@ -21,16 +23,8 @@ func opener(target string, config Config) (func(context.Context) (wire.Conn, err
 		return nil, err
 	}
 	secure.NextProtos = nil
-	options := &ws.DialOptions{
-		Subprotocols: []string{wire.Protocol},
-		HTTPClient: &http.Client{
-			Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: secure, DisableKeepAlives: true},
-			// A redirect could lead from wss to ws. Browsers follow none either.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
-	}
 	return func(ctx context.Context) (wire.Conn, error) {
-		conn, response, err := ws.Dial(ctx, target, options)
+		conn, response, err := ws.Dial(ctx, target, &ws.DialOptions{Subprotocols: []string{wire.Protocol}, HTTPClient: httpClient(ctx, secure)})
 		switch {
 		case err == nil && conn.Subprotocol() == wire.Protocol:
 			return stream(conn), nil
@@ -44,11 +38,37 @@ func opener(target string, config Config) (func(context.Context) (wire.Conn, err
 		}
 		body, _ := io.ReadAll(io.LimitReader(response.Body, 200)) // the status is enough without it
 		err = fmt.Errorf("the server answered %s: %s", response.Status, strings.TrimSpace(string(body)))
-		if response.StatusCode < http.StatusInternalServerError {
+		if !temporary(response.StatusCode) {
 			err = wire.Refusal{Err: err}
 		}
 		return wire.Conn{}, err
 	}, nil
+}
+
+// httpClient returns a client for one attempt, which ctx bounds.
+func httpClient(ctx context.Context, secure *tls.Config) *http.Client {
+	// net.Dialer alone would wait out a dead address before the next of its family.
+	dial := func(_ context.Context, network, address string) (net.Conn, error) {
+		return wire.Race(ctx, net.DefaultResolver, address, func(ctx context.Context, address string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, address)
+		}, func(conn net.Conn) { conn.Close() })
+	}
+	return &http.Client{
+		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dial, TLSClientConfig: secure, DisableKeepAlives: true},
+		// A redirect could lead from wss to ws. Browsers follow none either.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// temporary reports whether the same request may get another status later.
+func temporary(status int) bool {
+	switch status {
+	case http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests:
+		return true
+	case http.StatusNotImplemented, http.StatusHTTPVersionNotSupported:
+		return false
+	}
+	return status >= http.StatusInternalServerError
 }
 
 // stream reads messages as they come, so their size doesn't matter.

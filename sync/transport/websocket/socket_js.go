@@ -138,7 +138,8 @@ func (s *socket) Read(buffer []byte) (int, error) {
 	return s.unread.Read(buffer)
 }
 
-// Write never blocks. Credit bounds what the browser holds.
+// Write never blocks. The window counts what the browser holds (its bufferedAmount)
+// as on its way, and so keeps that small.
 func (s *socket) Write(frames []byte) (n int, err error) {
 	defer catch(&err)
 	array := js.Global().Get("Uint8Array").New(len(frames))

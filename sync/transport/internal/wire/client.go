@@ -16,6 +16,8 @@ type Refusal struct{ Err error }
 
 func (r Refusal) Error() string { return r.Err.Error() }
 
+func (r Refusal) Unwrap() error { return r.Err }
+
 // unpinned reports whether verification failed as it does for a self-signed certificate.
 func unpinned(err error) bool {
 	return errors.As(err, new(x509.UnknownAuthorityError)) || errors.As(err, new(x509.HostnameError))

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"time"
 )
@@ -39,12 +40,28 @@ func Address(address string) (string, error) {
 	return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), nil
 }
 
-// HostTLS returns a copy of a configuration that has a certificate.
-func HostTLS(config *tls.Config) (*tls.Config, error) {
+// HostTLS returns a copy of a configuration that has a certificate. protocols edits the
+// NextProtos of the copy, and of every configuration that GetConfigForClient returns.
+func HostTLS(config *tls.Config, protocols func([]string) []string) (*tls.Config, error) {
 	if config == nil || len(config.Certificates) == 0 && config.GetCertificate == nil && config.GetConfigForClient == nil {
 		return nil, errors.New("the host needs a certificate in Config.TLS; lan.NewCertificate makes one")
 	}
-	return config.Clone(), nil
+	edited := func(config *tls.Config) *tls.Config {
+		config = config.Clone()
+		config.NextProtos = protocols(slices.Clone(config.NextProtos))
+		return config
+	}
+	config = edited(config)
+	if choose := config.GetConfigForClient; choose != nil {
+		config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+			chosen, err := choose(hello)
+			if chosen == nil || err != nil {
+				return nil, err
+			}
+			return edited(chosen), nil
+		}
+	}
+	return config, nil
 }
 
 // ClientTLS returns a copy of config, which may be nil, that verifies the host: by

@@ -4,8 +4,10 @@
 // Each end reads its stream all the time, whether or not the game polls, so
 // heartbeats and goodbyes always get through. Credit bounds the queues in place of
 // the stream's own back pressure, which browsers lack: a sender may have
-// [transport.MaxQueued] bytes of each delivery that the other game has not polled.
+// [transport.MaxQueued] bytes of reliable messages that the other game has not polled.
+// A window keeps the queues on the way short: reliable messages wait for it, and
+// unreliable ones that find it full are dropped.
 package wire
 
 // Protocol names this protocol and its version, for ALPN and for WebSocket's subprotocol.
-const Protocol = "ecsgen.1"
+const Protocol = "ecsgen.2"

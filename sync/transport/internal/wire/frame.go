@@ -11,7 +11,7 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
-// A frame is the unsigned varint number<<3 | kind. For messages and goodbyes, that
+// A frame is the unsigned varint number<<3 | kind. For messages, parts and goodbyes, that
 // number of bytes follows.
 type frame struct {
 	kind    kind
@@ -22,23 +22,27 @@ type frame struct {
 type kind uint8
 
 const (
-	reliable         kind = iota // equal to transport.Reliable
-	unreliable                   // equal to transport.Unreliable
-	reliableCredit               // bytes that the game has polled; with zero, a heartbeat
-	unreliableCredit             // the same, of unreliable messages that came on the stream
-	hello                        // each end's first frame: its idle timeout in milliseconds
-	goodbye                      // the last frame: a reason. The receiver closes the connection.
-	kindBits         = 3
+	reliable   kind = iota // a message, or the end of one that began in parts
+	unreliable             // a message
+	credit                 // reliable bytes that the game has polled; with zero, a heartbeat
+	part                   // a piece of a reliable message, with more to come
+	hello                  // each end's first frame: its idle timeout in milliseconds
+	goodbye                // the last frame: a reason. The receiver closes the connection.
+	mark                   // a point in the sender's traffic, counted from 1; see [window]
+	receipt                // the newest mark that was read
+	kindBits   = 3
 )
 
 // largest is the limit of each kind's number.
-var largest = [...]uint64{
-	reliable:         transport.MaxReliable,
-	unreliable:       transport.MaxUnreliable,
-	reliableCredit:   transport.MaxQueued,
-	unreliableCredit: transport.MaxQueued,
-	hello:            math.MaxInt32,
-	goodbye:          transport.MaxReason,
+var largest = [1 << kindBits]uint64{
+	reliable:   transport.MaxReliable,
+	unreliable: transport.MaxUnreliable,
+	credit:     transport.MaxQueued,
+	part:       transport.MaxReliable,
+	hello:      math.MaxInt32,
+	goodbye:    transport.MaxReason,
+	mark:       math.MaxInt,
+	receipt:    math.MaxInt,
 }
 
 // violation is something that no correct peer sends.
@@ -54,6 +58,25 @@ func appendPayload(buffer []byte, k kind, payload []byte) []byte {
 	return append(appendNumber(buffer, k, len(payload)), payload...)
 }
 
+func parseHeader(header uint64) (frame, error) {
+	k, number := kind(header&(1<<kindBits-1)), header>>kindBits
+	if number > largest[k] {
+		return frame{}, violation(fmt.Sprintf("a frame of kind %d counts %d, and the limit is %d", k, number, largest[k]))
+	}
+	return frame{kind: k, number: int(number)}, nil
+}
+
+// parseDatagram reads a datagram, which is one unreliable message or one mark.
+func parseDatagram(datagram []byte) (frame, bool) {
+	header, size := binary.Uvarint(datagram)
+	f, err := parseHeader(header)
+	if size <= 0 || err != nil {
+		return frame{}, false
+	}
+	f.payload = datagram[size:]
+	return f, f.kind == mark || f.kind == unreliable && f.number == len(f.payload)
+}
+
 type decoder struct {
 	stream  *bufio.Reader
 	scratch []byte
@@ -65,15 +88,11 @@ func (d *decoder) next() (frame, error) {
 	if err != nil {
 		return frame{}, err
 	}
-	k, number := kind(header&(1<<kindBits-1)), header>>kindBits
-	switch {
-	case int(k) >= len(largest):
-		return frame{}, violation(fmt.Sprintf("a frame of unknown kind %d", k))
-	case number > largest[k]:
-		return frame{}, violation(fmt.Sprintf("a frame of kind %d counts %d, and the limit is %d", k, number, largest[k]))
+	f, err := parseHeader(header)
+	if err != nil {
+		return frame{}, err
 	}
-	f := frame{kind: k, number: int(number)}
-	if k == reliable || k == unreliable || k == goodbye {
+	if k := f.kind; k == reliable || k == unreliable || k == part || k == goodbye {
 		d.scratch = slices.Grow(d.scratch[:0], f.number)[:f.number]
 		f.payload = d.scratch
 		_, err = io.ReadFull(d.stream, f.payload)

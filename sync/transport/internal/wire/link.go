@@ -8,14 +8,8 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport/internal/queue"
 )
 
-const (
-	// creditStep is how many polled bytes are worth a frame before the next heartbeat.
-	creditStep = transport.MaxQueued / 16
-
-	// maxDatagrams is how many bytes of datagrams wait for a congested network. More
-	// would only be stale when they left.
-	maxDatagrams = 128 << 10
-)
+// creditStep is how many polled bytes are worth a frame before the next heartbeat.
+const creditStep = transport.MaxQueued / 16
 
 // link is the state of one connection. Its methods need the owner's lock.
 type link struct {
@@ -33,18 +27,28 @@ type link struct {
 	heartbeat time.Duration
 
 	inbox  queue.Queue[transport.Delivery]
-	polled [2]int // bytes to credit, by delivery
+	parts  []byte // the start of a reliable message
+	polled int    // reliable bytes to credit
 
-	outbox    []byte                           // frames
-	queued    [2]int                           // bytes in outbox, by delivery
-	written   [2]int                           // bytes that have left it and await credit
-	datagrams *queue.Queue[transport.Delivery] // nil where they go on the stream
+	// The newest mark that came each way, and the newest that was answered.
+	streamMark, datagramMark, receipted int
+
+	backlog    queue.Queue[transport.Delivery] // reliable messages that wait for the window
+	rest       []byte                          // of the one that is leaving in parts
+	uncredited int                             // reliable bytes that the peer has yet to poll
+	window     window
+	outbox     []byte                           // frames for the stream
+	datagrams  *queue.Queue[transport.Delivery] // frames; nil where there is only the stream
+	scratch    []byte
 
 	wakeStream, wakeDatagrams chan struct{}
 }
 
 func (e *Endpoint) newLink(abort context.CancelFunc) *link {
-	return &link{owner: e, abort: abort, heartbeat: e.idle / 4, wakeStream: make(chan struct{}, 1), wakeDatagrams: make(chan struct{}, 1)}
+	return &link{
+		owner: e, abort: abort, heartbeat: e.idle / 4, window: window{size: initialWindow},
+		wakeStream: make(chan struct{}, 1), wakeDatagrams: make(chan struct{}, 1),
+	}
 }
 
 func signal(c chan struct{}) {
@@ -70,10 +74,11 @@ func (l *link) next() transport.Event {
 	case !l.inbox.Empty():
 		event.Kind = transport.Message
 		event.Delivery, event.Payload = l.inbox.Pop()
-		if l.streams(event.Delivery) {
-			if l.polled[event.Delivery] += queue.Framing + len(event.Payload); l.polled[event.Delivery] >= creditStep {
-				signal(l.wakeStream)
-			}
+		if event.Delivery == transport.Reliable {
+			l.polled += queue.Framing + len(event.Payload)
+		}
+		if l.polled >= creditStep {
+			signal(l.wakeStream)
 		}
 	default:
 		event.Kind, event.Reason, event.Lost = transport.Disconnected, l.reason, l.lost
@@ -85,43 +90,9 @@ func (l *link) next() transport.Event {
 	return event
 }
 
-func (l *link) streams(delivery transport.Delivery) bool {
-	return delivery == transport.Reliable || l.datagrams == nil
-}
-
-func (l *link) send(delivery transport.Delivery, payload []byte) error {
-	size := queue.Framing + len(payload)
-	switch {
-	case !l.streams(delivery):
-		l.datagrams.Push(delivery, payload, maxDatagrams)
-		signal(l.wakeDatagrams)
-	case l.queued[delivery]+l.written[delivery]+size <= transport.MaxQueued:
-		l.queued[delivery] += size
-		l.outbox = appendPayload(l.outbox, kind(delivery), payload)
-		signal(l.wakeStream)
-	case delivery == transport.Reliable:
-		return transport.ErrQueueFull
-	}
-	return nil
-}
-
 func (l *link) greet() {
 	l.outbox = appendNumber(l.outbox, hello, int(l.owner.idle.Milliseconds()))
 	signal(l.wakeStream)
-}
-
-// take swaps an empty buffer for the frames to write, with any credit that is due.
-func (l *link) take(empty []byte, beat bool) []byte {
-	frames := l.outbox
-	l.outbox = empty
-	for d := range l.queued {
-		l.written[d], l.queued[d] = l.written[d]+l.queued[d], 0
-		if l.greeted && !l.ended && (beat || l.polled[d] >= creditStep) {
-			credit := min(l.polled[d], transport.MaxQueued)
-			frames, l.polled[d] = appendNumber(frames, reliableCredit+kind(d), credit), l.polled[d]-credit
-		}
-	}
-	return frames
 }
 
 // receive applies a frame that isn't a goodbye.
@@ -138,20 +109,70 @@ func (l *link) receive(f frame) error {
 		}
 		l.greeted = true
 		l.heartbeat = min(l.owner.idle, max(time.Duration(f.number)*time.Millisecond, minIdle)) / 4
+		l.sendMark() // measures the round trip while nothing is queued
 		signal(l.wakeStream)
 		l.wake()
-	case f.kind == reliableCredit || f.kind == unreliableCredit:
-		written := &l.written[f.kind-reliableCredit]
-		if f.number > *written {
+	case f.kind == credit:
+		if f.number > l.uncredited {
 			return violation("credit for bytes that were never sent")
 		}
-		*written -= f.number
-	case l.inbox.Push(transport.Delivery(f.kind), f.payload, transport.MaxQueued):
-		l.wake()
-	case f.kind == reliable:
+		l.uncredited -= f.number
+	case f.kind == mark:
+		l.streamMark = f.number
+		signal(l.wakeStream)
+	case f.kind == receipt:
+		signal(l.wakeStream)
+		return l.window.confirm(f.number)
+	case f.kind == unreliable:
+		l.deliver(transport.Unreliable, f.payload)
+	default:
+		return l.receiveReliable(f)
+	}
+	return nil
+}
+
+func (l *link) receiveReliable(f frame) error {
+	if len(l.parts)+len(f.payload) > transport.MaxReliable {
+		return violation("the parts of a message add up to more than the limit")
+	}
+	l.parts = append(l.parts, f.payload...)
+	if f.kind == part {
+		return nil
+	}
+	message := l.parts
+	l.parts = l.parts[:0]
+	if !l.deliver(transport.Reliable, message) {
 		return violation("more reliable messages than there was credit for")
 	}
 	return nil
+}
+
+func (l *link) receiveDatagram(f frame) {
+	switch {
+	case l.ended:
+	case f.kind == mark:
+		l.datagramMark = max(l.datagramMark, f.number)
+		signal(l.wakeStream)
+	case l.greeted:
+		l.deliver(transport.Unreliable, f.payload)
+	}
+}
+
+// deliver reports whether the inbox had room.
+func (l *link) deliver(delivery transport.Delivery, payload []byte) bool {
+	fits := l.inbox.Push(delivery, payload, transport.MaxQueued)
+	if fits {
+		l.wake()
+	}
+	return fits
+}
+
+// markRead returns the newest mark that has come by every way.
+func (l *link) markRead() int {
+	if l.datagrams == nil {
+		return l.streamMark
+	}
+	return min(l.streamMark, l.datagramMark)
 }
 
 func (l *link) end(reason string, lost bool) {
@@ -171,6 +192,9 @@ func (l *link) sayGoodbye(reason string) {
 	switch {
 	case l.ended:
 	case l.greeted:
+		for l.hasBacklog() { // nothing is left for it to hold up
+			l.releasePiece(transport.MaxReliable)
+		}
 		l.outbox = appendPayload(l.outbox, goodbye, []byte(reason))
 		signal(l.wakeStream)
 	default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -126,13 +127,15 @@ func (p *pump) writeStream(ctx context.Context) {
 	for beat := false; ; {
 		p.mu.Lock()
 		frames = p.link.take(frames[:0], beat)
-		if period != p.link.heartbeat {
-			period = p.link.heartbeat
+		if next := p.link.beatPeriod(); next != period {
+			period = next
 			ticker.Reset(period)
 		}
+		step := p.link.window.markStep()
 		p.mu.Unlock()
-		if len(frames) > 0 {
-			if _, err := p.conn.Stream.Write(frames); err != nil {
+		// A browser hands over each write only when all of it has come, so a long one would delay its first marks.
+		for piece := range slices.Chunk(frames, step) {
+			if _, err := p.conn.Stream.Write(piece); err != nil {
 				return
 			}
 		}
@@ -154,12 +157,11 @@ func (p *pump) readDatagrams(ctx context.Context) {
 			return
 		}
 		p.heard.Store(true)
-		p.mu.Lock()
-		if l := p.link; l.greeted && !l.ended && len(payload) <= transport.MaxUnreliable &&
-			l.inbox.Push(transport.Unreliable, payload, transport.MaxQueued) {
-			l.wake()
+		if f, ok := parseDatagram(payload); ok {
+			p.mu.Lock()
+			p.link.receiveDatagram(f)
+			p.mu.Unlock()
 		}
-		p.mu.Unlock()
 	}
 }
 

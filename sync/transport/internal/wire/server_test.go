@@ -61,11 +61,12 @@ func last(end transport.Transport) (event transport.Event) {
 func TestAPeerThatBreaksTheProtocolIsToldWhyAndDropped(t *testing.T) {
 	for words, stream := range map[string][]byte{
 		"only once":            greeting,
-		"unknown kind 7":       {7},
+		"awaits none":          appendNumber(nil, receipt, 2),
+		"parts of a message":   bytes.Repeat(appendPayload(nil, part, make([]byte, transport.MaxReliable/2)), 3),
 		"the limit is 262144":  appendNumber(nil, reliable, transport.MaxReliable+1),
 		"the limit is 1100":    appendNumber(nil, unreliable, transport.MaxUnreliable+1),
 		"the limit is 512":     appendNumber(nil, goodbye, transport.MaxReason+1),
-		"never sent":           appendNumber(nil, reliableCredit, 1),
+		"never sent":           appendNumber(nil, credit, 1),
 		"there was credit for": bytes.Repeat(appendPayload(nil, reliable, make([]byte, transport.MaxReliable)), 4),
 	} {
 		onVirtualTime(t, func(t *testing.T, s *Server) {
@@ -139,7 +140,7 @@ func TestShutdownGivesUpOnAPeerThatTalksButNeverReads(t *testing.T) {
 	onVirtualTime(t, func(t *testing.T, s *Server) {
 		far := plug(t, s)
 		go func() {
-			for _, err := far.Write(greeting); err == nil; _, err = far.Write(appendNumber(nil, reliableCredit, 0)) {
+			for _, err := far.Write(greeting); err == nil; _, err = far.Write(appendNumber(nil, credit, 0)) {
 				time.Sleep(time.Second)
 			}
 		}()

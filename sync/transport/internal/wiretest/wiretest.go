@@ -96,11 +96,17 @@ func Trust(t *testing.T, connect func(t *testing.T, host, client *tls.Config, fi
 	signed, roots := &tls.Config{Certificates: web.TLS.Certificates}, x509.NewCertPool()
 	roots.AddCert(web.Certificate())
 	spelled := strings.ToUpper(fingerprint[:2]+":"+fingerprint[2:]) + "\n"
+	chosen := &tls.Config{Certificates: own.Certificates, NextProtos: []string{"h2"}}
+	choosing := &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return chosen, nil }}
+	declining := own.Clone()
+	declining.GetConfigForClient = func(*tls.ClientHelloInfo) (*tls.Config, error) { return nil, nil }
 	for name, c := range map[string]struct {
 		host, client         *tls.Config
 		fingerprint, refusal string
 	}{
 		"Pinned":            {own, nil, fingerprint, ""},
+		"ConfigForClient":   {choosing, nil, fingerprint, ""},
+		"NoConfigForClient": {declining, nil, fingerprint, ""},
 		"PinnedAsPasted":    {own, nil, spelled, ""},
 		"WrongPin":          {own, nil, other, "the host's fingerprint is " + fingerprint + ", not the pinned " + other},
 		"NoPin":             {own, nil, "", "give its fingerprint"},
