@@ -35,6 +35,8 @@ type client struct {
 	tick uint64
 	// ending says that it is shown the last update.
 	ending bool
+	// unannounced is the first tick at which a pause would be news.
+	unannounced uint64
 
 	inputs outbox
 	pacer  pacer
@@ -91,7 +93,15 @@ func (c *client) runClock(elapsed float64) {
 func (c *client) announcePause() {
 	p, was := c.peer, c.peer.Paused
 	passed, _ := c.updates.reach(uint64(max(c.time, 0)))
+	if pace := &p.Pace; !pace.Paused && pace.PauseTick >= c.unannounced && passed >= pace.PauseTick {
+		pace.Paused = true // it was over before it could be shown
+		p.AnnouncePause(passed)
+		pace.Paused = false
+	}
 	p.AnnouncePause(passed)
+	if passed >= p.Pace.PauseTick {
+		c.unannounced = max(c.unannounced, p.Pace.PauseTick+1)
+	}
 	c.outdated = c.outdated || p.Paused != was
 }
 
@@ -142,6 +152,7 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		c.normalInterval, c.interval, *c.sync.Seats() = first, c.intervalAt(first), seats
 		c.peer.StartClock(1) // so that the first update makes an input to spare
 		c.peer.Start(tick)
+		c.unannounced = max(tick, 1)
 	case kind == kindSeat && running:
 		seat, change, seats := r.Uvarint(), r.Uvarint(), syncdata.Seats{Taken: r.Uvarint(), Absent: r.Uvarint()}
 		if r.Finish() != nil || max(seat, change) > math.MaxUint8 {

@@ -155,8 +155,12 @@ func (c *client) takeEvents(tick, count uint64, bits []byte) bool {
 	s.Read(bits)
 	for range count {
 		c.decoded = c.codec.read(c.decoded[:0], nil, nil)
-		if s.Failed() || !c.codec.valid(c.decoded, desc.ClassEvent) || c.words.Len() > maxEventWords {
+		if s.Failed() || !c.codec.valid(c.decoded, desc.ClassEvent) {
 			return false
+		}
+		if c.words.Len() > maxEventWords { // as when those of an outage arrive at once
+			c.core.Net.Lose("too many events are waiting to be shown")
+			return true
 		}
 		c.happenings.Push(happening{tick, len(c.decoded)})
 		c.words.Push(c.decoded...)

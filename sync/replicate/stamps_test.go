@@ -75,6 +75,22 @@ func TestEveryClientShowsThePausedTick(t *testing.T) {
 	}
 }
 
+func TestAPauseWithinAnOutageIsStillTold(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{})
+	p := m.join(Config{})
+	p.link.Partition()
+	for _, paused := range []bool{true, false} {
+		m.must(m.host.SetPaused(paused))
+		m.run(10)
+	}
+	p.link.Heal()
+	later := m.join(Config{})
+	m.run(120)
+	if got, late := pauses(p.Session), pauses(later.Session); !slices.Equal(got, []session.EventKind{session.Paused, session.Unpaused}) || late != nil {
+		t.Errorf("the client got %v, and one that joined later %v", got, late)
+	}
+}
+
 func TestMotionIsSmoothAndUpdatesKeepTheirRateAtAnySpeed(t *testing.T) {
 	m := newMatch(t, 1, steady, Config{})
 	p := m.join(Config{})

@@ -98,7 +98,7 @@ func (c *Client) tend() {
 		c.Leave(fmt.Sprintf("the host did not answer within %v", c.limits.Handshake))
 	case !c.admitted:
 	case awake-c.link.heard >= c.limits.Idle:
-		c.Leave(lostPrefix + reasonIdle)
+		c.Lose(reasonIdle)
 	default:
 		c.link.ping(c.watch.now)
 		c.link.flush(c.watch.now)
@@ -158,6 +158,9 @@ func (c *Client) Leave(reason string) {
 		c.link.transport.Disconnect(transport.Host, c.leaving)
 	}
 }
+
+// Lose is Leave for what is the network's fault. Both ends count the connection as lost, so the seat is kept.
+func (c *Client) Lose(reason string) { c.Leave(lostPrefix + reason) }
 
 // Close closes the transport.
 func (c *Client) Close() error {

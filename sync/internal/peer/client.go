@@ -100,7 +100,7 @@ func (c *Client) handle(e gate.Event) error {
 // event, with its reason.
 func (c *Client) Tell(message []byte) {
 	if err := c.Net.Send(transport.Reliable, message); errors.Is(err, transport.ErrQueueFull) {
-		c.Net.Leave("the host stopped reading")
+		c.Net.Lose("the host stopped reading")
 	} else if errors.Is(err, transport.ErrClosed) {
 		c.Net.Leave("the transport was closed")
 	}
