@@ -6,7 +6,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-// A Scan finds the replicated entities that are new, or whose position or owner has
+// A Scan finds the replicated entities that are new, or whose position, extent or owner has
 // changed, by comparing columns with a copy.
 type Scan store.Scan
 
@@ -18,6 +18,10 @@ type Sighting struct {
 	Placed bool
 	// Always says that it is in range for everyone.
 	Always bool
+	// Radius and HalfSize are the sums of its extents. Rotation turns the latter, and is zero if it is not known.
+	Radius   float32
+	HalfSize [3]float32
+	Rotation [4]float32
 	// Owner is its seat, or 255.
 	Owner uint8
 }
@@ -29,6 +33,9 @@ func NewScan(w *ecs.World) *Scan { return (*Scan)(store.NewScan((*store.World)(w
 func (s *Scan) Changes(found func(Sighting)) {
 	(*store.Scan)(s).Changes(func(seen store.Sighting) { found(Sighting(seen)) })
 }
+
+// Any reports whether some entity has a fragment.
+func (s *Scan) Any(fragment *desc.Record) bool { return (*store.Scan)(s).Any(fragment) }
 
 // Origin returns a number that only this life of e has, and the template that it was
 // spawned from. The number is 0 if e is dead, and the template if a save did not say.

@@ -20,6 +20,8 @@ type Replication struct {
 	// Extents are the radii and half sizes that add up to how far an entity reaches from its position.
 	Extents []Member `json:"extents,omitempty"`
 
+	// Rotation is the only quat beside Position, if there is one. It turns the half sizes.
+	Rotation *Member `json:"-"`
 	// Pieces are in the order of Marks, the public piece of each first.
 	Pieces []*Piece `json:"-"`
 }
@@ -163,6 +165,9 @@ func (s *Schema) replication(r Replication, markings []marking) (*Replication, e
 			return nil, errors.New("an extent must name a field of a fragment: a float radius, or a vec2 or vec3 half size")
 		}
 	}
+	if r.Position != nil {
+		r.Rotation = s.rotationBeside(*r.Position)
+	}
 	lanes := 0
 	for _, m := range r.Marks {
 		pieces, err := cut(s.decls[m.Record], m)
@@ -177,6 +182,21 @@ func (s *Schema) replication(r Replication, markings []marking) (*Replication, e
 		r.Pieces = append(r.Pieces, pieces...)
 	}
 	return &r, nil
+}
+
+// rotationBeside returns the quat in the same record as a position, or nil if there is none or several.
+func (s *Schema) rotationBeside(position Member) (rotation *Member) {
+	prefix := position.Path[:strings.LastIndexByte(position.Path, '.')+1]
+	for _, f := range s.memberType(Member{position.Fragment, strings.TrimSuffix(prefix, ".")}).Record.Fields {
+		if f.Type != Builtin("quat") {
+			continue
+		}
+		if rotation != nil {
+			return nil
+		}
+		rotation = &Member{position.Fragment, prefix + f.Name}
+	}
+	return rotation
 }
 
 // checkNames returns a fault unless the record and fields that m names exist.

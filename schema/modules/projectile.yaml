@@ -443,6 +443,9 @@ archetypes:
   # Ledger is spawned by the module when a projectile's Victims are full.
   Ledger: {fragments: [Victims, Overflow]}
 
+marks:
+  extents: [Collider.Radius, Capsule.HalfAxis, Box.HalfSize]
+
 systems:
   # ClearColliders empties the index, so that a system that reads it early finds the same after a restore as without one.
   ClearColliders:

@@ -39,12 +39,14 @@ type Config struct {
 	// less. The default is 128 KiB.
 	BytesPerSecond int
 	// ViewRadius is how far a client sees from each of its viewpoints. The default, 0,
-	// sets no limit. Entities that it owns, and those without a position, are always in range.
+	// sets no limit. An entity is in range if any of its extent is. Those that the client owns, that are
+	// marked always, or that have neither a position nor a parent, are always in range.
 	ViewRadius float32
 	// Viewpoints appends the places that a seat sees from; a spectator's seat is [ecs.Host].
-	// Without it they are the entities that the seat owns, and a spectator's range has no limit.
+	// Without it they are the entities that the seat owns, or owned last, and a spectator's range has no limit.
 	Viewpoints func(dst []detmath.Vec3, seat ecs.Seat) []detmath.Vec3
-	// Visible, if set, is asked about each entity in range that the seat does not own.
+	// Visible, if set, is asked about each entity in range that the seat does not own, and about
+	// those that it is attached to. What it hides, it hides with all that is attached to it.
 	Visible func(seat ecs.Seat, e ecs.Entity) bool
 	// VisiblePlace, if set, is asked about each event in range whose subject is a place.
 	// A schema that marks such an event needs it whenever Visible is set.

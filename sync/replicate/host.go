@@ -237,6 +237,7 @@ func (h *host) tellSeats() {
 			continue
 		}
 		h.peer.TellSeat(h.Tick(), change)
+		h.seatChanged(change)
 		seats := h.core.Seats()
 		for _, r := range h.remotes {
 			h.tell(r, peer.Numbers(h.buffer, kindSeat, h.Tick(), uint64(change.Seat), uint64(change.Change), seats.Taken, seats.Absent))

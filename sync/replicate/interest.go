@@ -1,6 +1,7 @@
 package replicate
 
 import (
+	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -13,6 +14,9 @@ type interest struct {
 	registry
 	scan            *delta.Scan
 	resting, moving spatial.Index
+	// extents is indexed like entries, and valid for those that are extended.
+	extents []extent
+	family  family
 	// restless lists the entries that moving holds, and special those that are owned or always in range.
 	restless, special []uint32
 	// waste is the work that building resting again would have saved.
@@ -20,6 +24,8 @@ type interest struct {
 
 	everywhere []uint32
 	owned      [ecs.MaxSeats][]uint32
+	// eyes are the places of what each seat owns, or owned last.
+	eyes [ecs.MaxSeats][]detmath.Vec3
 
 	// earlierPass is the last pass before the round.
 	earlierPass uint64
@@ -58,6 +64,8 @@ func (in *interest) refresh() {
 		}
 	}
 	in.special = kept
+	in.refreshEyes()
+	in.refreshFamily()
 
 	if in.waste > 2*len(in.entries) {
 		in.settle()
@@ -70,7 +78,8 @@ func (in *interest) refresh() {
 			if kept = append(kept, i); en.seen > in.earlierPass {
 				in.capture(en) // it is likely to be seen again, and here memory is read in order
 			}
-			if add(&in.moving, i, en); en.moved+calmRounds < in.round {
+			in.add(&in.moving, i)
+			if en.moved+calmRounds < in.round {
 				in.waste++
 			}
 		}
@@ -79,15 +88,39 @@ func (in *interest) refresh() {
 	in.moving.Build(0)
 }
 
-func add(index *spatial.Index, i uint32, en *entry) {
-	index.AddSphere(spatial.Sphere{ID: uint64(i), From: en.at, To: en.at, Layers: 1})
+// refreshEyes serves absent players too, who return to where they last had something.
+func (in *interest) refreshEyes() {
+	if in.config.Viewpoints != nil {
+		return
+	}
+	for seat := range in.owned {
+		eyes := in.eyes[seat][:0]
+		for _, i := range in.owned[seat] {
+			if en := &in.entries[i]; en.placed && in.capture(en) {
+				eyes = append(eyes, en.at)
+			}
+		}
+		if len(eyes) > 0 {
+			in.eyes[seat] = eyes
+		}
+	}
+}
+
+// seatChanged keeps a new player from inheriting the last one's view.
+func (in *interest) seatChanged(c syncdata.ChangeSeat) {
+	if c.Change != syncdata.ChangeTimedOut && c.Change != syncdata.ChangeReturned && c.Seat < ecs.MaxSeats {
+		in.eyes[c.Seat] = in.eyes[c.Seat][:0]
+	}
 }
 
 func (in *interest) note(s delta.Sighting) {
 	en := in.entryOf(s.Entity)
 	en.at, en.owner = detmath.Vec3{X: s.At[0], Y: s.At[1], Z: s.At[2]}, ecs.Seat(s.Owner)
 	en.placed, en.resting, en.moved = s.Placed && in.config.ViewRadius > 0, false, in.round
-	en.always = s.Always
+	en.always, en.extended = s.Always, en.placed && (s.Radius != 0 || s.HalfSize != [3]float32{})
+	if en.extended {
+		in.noteExtent(s)
+	}
 	if en.placed && !en.restless {
 		en.restless, in.restless = true, append(in.restless, s.Entity.Index())
 	}
@@ -101,7 +134,7 @@ func (in *interest) settle() {
 	for i := range in.entries {
 		en := &in.entries[i]
 		if en.resting = en.placed && en.moved+calmRounds < in.round && in.world.Alive(en.entity); en.resting {
-			add(&in.resting, uint32(i), en)
+			in.add(&in.resting, uint32(i))
 		}
 	}
 	in.resting.Build(0)
@@ -124,13 +157,13 @@ func (in *interest) look(seat ecs.Seat) {
 	if seat != ecs.Host {
 		for _, i := range in.owned[seat] {
 			in.admit(seat, i, ownWeight)
-			if en := &in.entries[i]; en.seen == in.pass && en.placed && custom == nil {
-				in.viewpoints = append(in.viewpoints, en.at)
-			}
 		}
+		in.viewpoints = append(in.viewpoints, in.eyes[seat]...)
 	}
 	for _, i := range in.everywhere {
-		in.admit(seat, i, 1)
+		if in.unlimited || in.entries[i].always || in.parentOf(i) == noParent {
+			in.admit(seat, i, 1)
+		}
 	}
 	if custom != nil && radius > 0 {
 		in.viewpoints = custom(in.viewpoints, seat)
@@ -152,6 +185,9 @@ func (in *interest) look(seat ecs.Seat) {
 			}
 		}
 	}
+	if in.family.any && !in.unlimited {
+		in.admitChildren(seat)
+	}
 }
 
 // alive spares a look at the world for an entity that this round has captured.
@@ -164,14 +200,25 @@ func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
 	if en.seen == in.pass || !in.alive(en) {
 		return
 	}
-	if visible := in.config.Visible; visible != nil && !en.ownedBy(seat) && !visible(seat, en.entity) {
-		return
+	var above lineage
+	if in.family.any {
+		above = in.lineageOf(seat, in.parentOf(i))
 	}
-	en = &in.entries[i] // the game's rule may have asked for an ID, and moved the entries
-	if in.capture(en) && (en.public || en.ownedBy(seat)) {
-		en.seen, en.weight = in.pass, weight
+	if in.allows(seat, i, above) {
+		en = &in.entries[i] // the game's rule may have asked for an ID, and moved the entries
+		en.seen, en.weight, en.carrier = in.pass, weight, above.carrier
 		in.visible = append(in.visible, i)
 	}
+}
+
+// allows reports whether a seat may see a living entity that is in range, and if so captures it.
+func (in *interest) allows(seat ecs.Seat, i uint32, above lineage) bool {
+	owned := in.entries[i].ownedBy(seat)
+	if visible := in.config.Visible; !owned && (above.hidden || visible != nil && !visible(seat, in.entries[i].entity)) {
+		return false
+	}
+	en := &in.entries[i]
+	return in.capture(en) && (en.public || owned)
 }
 
 func (en *entry) ownedBy(seat ecs.Seat) bool { return en.owner == seat && seat != ecs.Host }

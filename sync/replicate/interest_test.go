@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
+	"github.com/ecsgen/ecsgen/sync/session"
 )
 
 func TestPositionsThatAreNotFiniteHideNothingElse(t *testing.T) {
@@ -58,12 +59,13 @@ func TestAnEntityThatIsNoLongerReplicatedGivesNoView(t *testing.T) {
 	scout := m.spawn(field.WalkerTemplate, 0, 0)
 	m.w.AddPilot(scout, field.Pilot{Seat: uint8(p.peer.Seat)})
 	m.spawn(field.UnitTemplate, 1, 0)
+	m.hero(p, 100, 0)
 	m.run(30)
 	m.w.RemovePilot(scout)
 	m.w.RemoveBody(scout)
 	m.w.Core.RemoveTransform(scout)
-	if m.run(30); p.w.Len() != 0 {
-		t.Errorf("a client that owns nothing sees %d entities", p.w.Len())
+	if m.run(30); p.w.Len() != 1 {
+		t.Errorf("a client with a lone hero sees %d entities", p.w.Len())
 	}
 }
 
@@ -86,5 +88,90 @@ func TestAnEventAtAPlaceFollowsTheGamesRule(t *testing.T) {
 	}
 	if m.run(60); !slices.Equal(got[0], []float32{5}) || !slices.Equal(got[1], []float32{-5, 5}) {
 		t.Errorf("the seats saw events at %v", got)
+	}
+}
+
+// shows fails unless a client has copies of just these entities.
+func (m *match) shows(p *node, want ...ecs.Entity) {
+	m.Helper()
+	for e := range m.w.Entities(nil) {
+		if has := !m.copyOf(p, e).IsZero(); has != slices.Contains(want, e) {
+			m.Errorf("%v has entity %v at %v: %t", p.peer.Seat, e, position(m.w, e), has)
+		}
+	}
+}
+
+func TestAnEntityIsInViewWhileAnyOfItsExtentIsInRange(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{ViewRadius: 10})
+	p := m.join(Config{})
+	hero := m.hero(p, 0, 0)
+	bulky := func(x, y float32, b field.Bulk) ecs.Entity {
+		e := m.spawn(field.WalkerTemplate, x, y)
+		m.w.AddBulk(e, b)
+		return e
+	}
+	nan, inf := float32(math.NaN()), float32(math.Inf(1))
+	floor, sky := bulky(505, 0, field.Bulk{Half: detmath.Vec3{X: 500, Y: 500}}), bulky(4000, 0, field.Bulk{Radius: inf})
+	ball, wall := bulky(0, 30, field.Bulk{Radius: 19}), bulky(0, 100, field.Bulk{Half: detmath.Vec3{X: -90}, Radius: 1})
+	odd := bulky(9, 0, field.Bulk{Radius: nan, Half: detmath.Vec3{Y: nan}})
+	m.run(120) // until they are at rest
+	m.shows(p, hero, floor, sky, odd)
+
+	m.w.SetBulkRadius(ball, 21)
+	m.w.Core.SetTransformRotation(wall, detmath.QuatAxisAngle(detmath.Vec3{Z: 1}, math.Pi/2))
+	m.place(floor, 511, 0)
+	m.run(30)
+	m.shows(p, hero, sky, odd, ball, wall)
+
+	m.w.RemoveBulk(ball)
+	m.run(120)
+	m.shows(p, hero, sky, odd, wall)
+}
+
+func TestAnAlwaysMarkReachesEveryoneWhomTheGameLets(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{ViewRadius: 10, Visible: func(seat ecs.Seat, _ ecs.Entity) bool { return seat == 0 }})
+	p, barred := m.join(Config{}), m.join(Config{})
+	flag := m.spawn(field.WalkerTemplate, 900, 0)
+	m.spawn(field.WalkerTemplate, 901, 0)
+	m.w.AddBeacon(flag)
+	m.run(30)
+	m.shows(p, flag)
+	m.shows(barred)
+	m.w.SetBeaconOn(flag, false)
+	m.run(30)
+	m.shows(p)
+}
+
+func TestAPlayerWhoOwnsNothingKeepsItsLastViewpointAndPassesItToNobody(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{ViewRadius: 10})
+	here, there := m.spawn(field.UnitTemplate, 1, 0), m.spawn(field.UnitTemplate, 101, 0)
+	p := m.join(Config{})
+	m.run(30)
+	m.shows(p)
+	hero := m.hero(p, 0, 0)
+	m.run(30)
+	m.w.Despawn(hero)
+	m.run(30)
+	m.shows(p, here)
+
+	p.link.Vanish()
+	p.frozen = true
+	m.run(700)
+	hero = m.hero(p, 100, 0)
+	m.run(30)
+	m.w.Despawn(hero)
+	back := m.join(Config{Config: session.Config{Token: p.Token()}})
+	m.run(30)
+	m.shows(back, there)
+
+	back.frozen = true
+	if err := m.host.Kick(0, "bye"); err != nil {
+		t.Fatal(err)
+	}
+	m.run(30)
+	next := m.join(Config{})
+	m.run(30)
+	if next.peer.Seat != 0 || next.w.Len() != 0 {
+		t.Errorf("the next player has %v and sees %d entities", next.peer.Seat, next.w.Len())
 	}
 }

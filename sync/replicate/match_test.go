@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
@@ -31,6 +30,7 @@ type match struct {
 	each func()
 	// ahead is how far the host's clock is from the network's.
 	ahead time.Duration
+	views views
 }
 
 type node struct {
@@ -125,6 +125,7 @@ func (m *match) run(frames int) {
 		if err := m.host.Update(m.net.Now().Add(m.ahead)); err != nil {
 			m.Fatal(err)
 		}
+		m.noteEyes()
 		for _, p := range m.clients {
 			if p.frozen {
 				continue
@@ -166,7 +167,7 @@ func (m *match) copyOf(p *node, e ecs.Entity) ecs.Entity {
 }
 
 func position(w *field.World, e ecs.Entity) detmath.Vec3 {
-	at, _ := core.Bind(w.World).TransformPosition(e)
+	at, _ := w.Core.TransformPosition(e)
 	return at
 }
 

@@ -18,23 +18,6 @@ func rounded(v float32, limit, steps float64) float32 {
 	return float32(math.Floor(min(max(float64(v), -limit), limit)*steps+0.5) / steps)
 }
 
-// sees is the rule of sight, by comparing all pairs.
-func (m *match) sees(p *node, e ecs.Entity) bool {
-	if seat, ok := m.w.PilotSeat(e); !m.w.Alive(e) || ok && ecs.Seat(seat) == p.peer.Seat {
-		return m.w.Alive(e)
-	}
-	if m.config.Visible != nil && !m.config.Visible(p.peer.Seat, e) {
-		return false
-	}
-	near := m.config.ViewRadius == 0 || p.peer.Seat == ecs.Host || !m.w.Core.HasTransform(e)
-	for eye := range m.w.Entities(nil) {
-		if seat, ok := m.w.PilotSeat(eye); ok && ecs.Seat(seat) == p.peer.Seat && m.w.Core.HasTransform(eye) {
-			near = near || position(m.w, eye).Distance(position(m.w, e)) <= m.config.ViewRadius
-		}
-	}
-	return near
-}
-
 // describe spells out an entity. Given a client, it spells what that should have of it by the schema's marks.
 func (m *match) describe(w *field.World, e ecs.Entity, p *node) string {
 	transform, placed := w.Core.Transform(e)

@@ -84,6 +84,7 @@ func (c *client) present() {
 		}
 	}
 	c.predict()
+	c.placeAttached()
 	for _, e := range c.doomed {
 		c.world.Despawn(e)
 	}

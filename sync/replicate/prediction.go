@@ -15,6 +15,7 @@ type prediction struct {
 	own     []*replica
 	// outdated says that an input or a datagram has come since the last replay.
 	outdated bool
+	placer   placer
 }
 
 func (c *client) predicts(s *sample) bool {

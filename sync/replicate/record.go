@@ -23,6 +23,8 @@ type manner struct {
 	// age is how many ticks old the baseline is, or 0 if that is the template. span is how
 	// much older the baseline before it is, or 0 if there is none.
 	age, span uint64
+	// carrier is the nearest entity above it that the client owns, or 0.
+	carrier NetworkID
 }
 
 // A listing is the memory of a datagram's run of records, which ascend by ID.
@@ -37,7 +39,7 @@ func (c *codec) head(l *listing, r *record) {
 	s := &c.stream
 	r.id = l.next + NetworkID(s.Number(uint64(r.id-l.next), &l.gaps))
 	if !s.Bool(r.manner == l.manner) {
-		l.manner = manner{s.Bool(r.gone), s.Bool(r.still), s.Bool(r.owned), s.Number(r.age, nil), s.Number(r.span, nil)}
+		l.manner = manner{s.Bool(r.gone), s.Bool(r.still), s.Bool(r.owned), s.Number(r.age, nil), s.Number(r.span, nil), NetworkID(s.Number(uint64(r.carrier), nil))}
 	}
 	if r.id < l.next || r.id > maxCounter || max(l.age, l.span) > maxCounter || l.age == 0 && l.span > 0 || l.gone && (r.id == 0 || l.age > 0) {
 		s.Fail()

@@ -38,10 +38,12 @@ type entry struct {
 	seen, known uint64
 	capturing
 	weight float32
+	// carrier is the nearest entity above it that the last pass's client owns, or 0.
+	carrier NetworkID
 
 	owner                              ecs.Seat
 	placed, resting, restless, special bool
-	always                             bool
+	always, extended                   bool
 	at                                 detmath.Vec3
 	moved                              uint64
 
@@ -67,7 +69,7 @@ func (g *registry) entryOf(e ecs.Entity) *entry {
 	en := &g.entries[e.Index()]
 	if en.entity != e {
 		en.rename(e)
-		en.owner, en.placed, en.resting = ecs.Host, false, false
+		en.owner, en.placed, en.resting, en.always = ecs.Host, false, false, false
 	}
 	return en
 }

@@ -38,6 +38,8 @@ type ghost struct {
 	// dirty has it sent whatever its state. moving says that the last record was not still.
 	dirty, moving, owned, sentOwned bool
 	priority                        float32
+	// carrier is that of the last record.
+	carrier NetworkID
 	// since is when it last came into view or left it. Nothing sent earlier is a baseline.
 	since uint64
 

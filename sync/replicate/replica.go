@@ -25,6 +25,8 @@ type replica struct {
 	// predicted says that from and to are its states before and after the last predicted tick.
 	predicted bool
 	from, to  state
+
+	attachment attachment
 }
 
 type sample struct {
@@ -32,6 +34,7 @@ type sample struct {
 	// confirmed is how many of the player's inputs had run.
 	confirmed          uint64
 	gone, still, owned bool
+	carrier            NetworkID
 	state              state
 }
 
@@ -88,7 +91,7 @@ func (c *client) keep(rec *record, tick, confirmed uint64) {
 	}
 	r.samples = slices.Grow(r.samples, 1)
 	memory := r.samples[:len(r.samples)+1][len(r.samples)].state
-	r.samples = slices.Insert(r.samples, at, sample{tick, confirmed, rec.gone, rec.still, rec.owned, append(memory[:0], rec.state...)})
+	r.samples = slices.Insert(r.samples, at, sample{tick, confirmed, rec.gone, rec.still, rec.owned, rec.carrier, append(memory[:0], rec.state...)})
 
 	for len(r.samples) > spareSamples+1 && r.samples[spareSamples].tick < r.olderTick && float64(r.samples[2].tick) <= c.time {
 		r.drop(0)

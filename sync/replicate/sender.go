@@ -78,6 +78,7 @@ func (h *host) sendState(r *remote, spent int) {
 // consider lists a ghost if it is due, and returns its likely size.
 func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 	var now state
+	var carrier NetworkID
 	switch {
 	case g.dropped:
 		return 0
@@ -88,13 +89,14 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 		now = h.singletonsFor(r)
 	default:
 		en := &h.entries[g.entity.Index()]
+		carrier = en.carrier
 		if now = en.state; !en.plain {
 			start := len(h.views)
 			h.views = h.codec.appendView(h.views, now, g.owned, h.seenID)
 			now = h.views[start:]
 		}
 	}
-	changed := g.dirty || !g.leaving && (g.owned != g.sentOwned || !slices.Equal(now, g.last))
+	changed := g.dirty || !g.leaving && (g.owned != g.sentOwned || carrier != g.carrier || !slices.Equal(now, g.last))
 	// Prediction starts from what a client owns, so that is repeated until it has arrived.
 	if !changed && !g.moving && (g.baseTick >= g.changedTick || !g.owned && h.tick < g.sentTick+patience) {
 		return 0
@@ -103,6 +105,7 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 	c := &h.waiting[len(h.waiting)-1]
 	if c.id, c.gone = g.id, g.leaving; !g.leaving {
 		c.still, c.owned, c.template, c.state = g.dirty || !changed, g.owned, g.template, now
+		c.carrier = carrier
 		h.baseline(c)
 	}
 	return c.bits
@@ -170,6 +173,7 @@ func (h *host) commit(r *remote, c *candidate) {
 		g.changedTick, g.last = h.tick, append(g.last[:0], c.state...)
 	}
 	g.dirty, g.moving, g.sentOwned = false, !c.still && !c.gone, g.owned
+	g.carrier = c.carrier
 	g.priority, g.sentTick, g.sends = 0, h.tick, g.sends+1
 	r.parcels.Push(parcel{g, g.id, g.sends, len(c.state)})
 	r.words.Push(c.state...)

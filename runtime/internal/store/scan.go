@@ -1,14 +1,15 @@
 package store
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
-// A Scan finds the replicated entities that are new in their row, or whose position or
-// owner has changed. It compares columns with a copy, a block at a time, so writers pay
+// A Scan finds the replicated entities that are new in their row, or whose position,
+// extent or owner has changed. It compares columns with a copy, a block at a time, so writers pay
 // nothing and an idle entity costs a comparison of some 20 bytes.
 type Scan struct {
 	w      *World
@@ -22,6 +23,10 @@ type Sighting struct {
 	Placed bool
 	// Always says that it is in range for everyone.
 	Always bool
+	// Radius and HalfSize are the sums of its extents. Rotation turns the latter, and is zero if it is not known.
+	Radius   float32
+	HalfSize [3]float32
+	Rotation [4]float32
 	// Owner is 255 if it has none.
 	Owner uint8
 }
@@ -31,9 +36,12 @@ type scanned struct {
 	columns []int
 	copies  [][]byte
 	rows    int
-	axes    []probe
-	owner   []probe
-	always  bool
+	// The probes of what the table lacks are nil.
+	axes, rotation, radii, owner []probe
+	halfSizes                    [][]probe
+	// always says that every row is always in range, and alwaysOff holds the toggles that make a row so while they are on.
+	always    bool
+	alwaysOff []probe
 }
 
 // A probe is a scalar inside a column.
@@ -87,18 +95,52 @@ func (c *scanned) same(t *table, lo, n int) bool {
 	return true
 }
 
+// Any reports whether some entity has a fragment.
+func (s *Scan) Any(fragment *desc.Record) bool {
+	return slices.ContainsFunc(s.w.sorted, func(t *table) bool { return t.len > 0 && t.first(&s.w.fragments[fragment.Index]) >= 0 })
+}
+
+func (p probe) at(t *table, row int) unsafe.Pointer {
+	return unsafe.Add(t.columns[p.column].at(row), p.offset)
+}
+
+func (p probe) float(t *table, row int) float32 {
+	if p.size == 4 {
+		return *(*float32)(p.at(t, row))
+	}
+	return float32(*(*float64)(p.at(t, row)))
+}
+
+// length reads an extent, whose sign does not matter. NaN counts as 0.
+func (p probe) length(t *table, row int) float32 {
+	v := p.float(t, row)
+	if math.IsNaN(float64(v)) {
+		return 0
+	}
+	return max(v, -v)
+}
+
 func (c *scanned) sighting(t *table, row int) Sighting {
-	at := func(p probe) unsafe.Pointer { return unsafe.Add(t.columns[p.column].at(row), p.offset) }
 	s := Sighting{Entity: t.entities()[row], Placed: c.axes != nil, Always: c.always, Owner: 255}
 	for i, p := range c.axes {
-		if p.size == 4 {
-			s.At[i] = *(*float32)(at(p))
-		} else {
-			s.At[i] = float32(*(*float64)(at(p)))
+		s.At[i] = p.float(t, row)
+	}
+	for i, p := range c.rotation {
+		s.Rotation[i] = p.float(t, row)
+	}
+	for _, p := range c.radii {
+		s.Radius += p.length(t, row)
+	}
+	for _, axes := range c.halfSizes {
+		for i, p := range axes {
+			s.HalfSize[i] += p.length(t, row)
 		}
 	}
+	for _, p := range c.alwaysOff {
+		s.Always = s.Always || *(*uint8)(p.at(t, row)) == 0
+	}
 	for _, p := range c.owner {
-		s.Owner = *(*uint8)(at(p))
+		s.Owner = *(*uint8)(p.at(t, row))
 	}
 	return s
 }
@@ -111,21 +153,53 @@ func (s *Scan) watch(t *table) *scanned {
 		return c
 	}
 	c.columns = []int{0}
-	c.always = slices.ContainsFunc(r.Marks, func(m *desc.Mark) bool { return m.Always && t.first(s.w.Fragment(m.Record)) >= 0 })
-	if m := r.Position; m != nil {
-		f := s.w.Fragment(m.Fragment)
-		place, offset := f.record.At(m.Path)
-		for _, axis := range place.Axes() {
-			c.axes = c.appendProbe(c.axes, t, f, offset+axis.Offset, axis.Type.Size)
-		}
+	if r.Position != nil {
+		s.watchPlace(c, t, r)
 	}
 	if m := r.Owner; m != nil {
 		f := s.w.Fragment(m.Fragment)
 		_, offset := f.record.At(m.Path)
 		c.owner = c.appendProbe(nil, t, f, offset, 1)
 	}
+	for _, m := range r.Marks {
+		if !m.Always || t.first(s.w.Fragment(m.Record)) < 0 {
+			continue
+		}
+		if f := s.w.Fragment(m.Record); f.record.Toggle {
+			toggle := t.first(f) + len(f.record.Columns)
+			c.columns, c.alwaysOff = append(c.columns, toggle), append(c.alwaysOff, probe{toggle, 0, 1})
+		} else {
+			c.always = true
+		}
+	}
 	c.copies = make([][]byte, len(c.columns))
 	return c
+}
+
+// watchPlace watches the position and the extents, and the rotation if there is a half size for it to turn.
+func (s *Scan) watchPlace(c *scanned, t *table, r *desc.Replication) {
+	floats := func(m desc.Member, parts func(*desc.Type) []*desc.Field) (probes []probe) {
+		f := s.w.Fragment(m.Fragment)
+		field, offset := f.record.At(m.Path)
+		if field.Kind == desc.KindFloat {
+			return c.appendProbe(nil, t, f, offset, field.Size)
+		}
+		for _, part := range parts(field) {
+			probes = c.appendProbe(probes, t, f, offset+part.Offset, part.Type.Size)
+		}
+		return probes
+	}
+	c.axes = floats(*r.Position, (*desc.Type).Axes)
+	for _, m := range r.Extents {
+		if probes := floats(m, (*desc.Type).Axes); len(probes) == 1 {
+			c.radii = append(c.radii, probes[0])
+		} else if probes != nil {
+			c.halfSizes = append(c.halfSizes, probes)
+		}
+	}
+	if c.halfSizes != nil && r.Rotation != nil {
+		c.rotation = floats(*r.Rotation, func(quat *desc.Type) []*desc.Field { return quat.Record.Fields })
+	}
 }
 
 // appendProbe watches the scalar at an offset of f's Go struct, if t has f.

@@ -723,6 +723,127 @@ func (w *World) RemoveKindBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.kindFragment, q)
 }
 
+// HasBulk reports whether e is alive and has the fragment.
+func (w *World) HasBulk(e ecs.Entity) bool {
+	return w.bulkFragment.Has(e)
+}
+
+// Bulk returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Bulk(e ecs.Entity) (v Bulk, ok bool) {
+	if c, i := w.bulkFragment.Find(e); c != nil {
+		return (*bulkColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetBulk overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetBulk(e ecs.Entity, v Bulk) bool {
+	if c, i := w.bulkFragment.Find(e); c != nil {
+		(*bulkColumns)(c).set(i, v)
+		return true
+	}
+	return false
+}
+
+// BulkRadius returns one field. ok is false if e is dead or lacks it.
+func (w *World) BulkRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.bulkFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*bulkColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// SetBulkRadius overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBulkRadius(e ecs.Entity, v float32) bool {
+	if c, i := w.bulkFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*bulkColumns)(c).Radius, i*4)) = v
+		return true
+	}
+	return false
+}
+
+// BulkHalf returns one field. ok is false if e is dead or lacks it.
+func (w *World) BulkHalf(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.bulkFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*bulkColumns)(c).HalfX, i*4)),
+			Y: *(*float32)(unsafe.Add((*bulkColumns)(c).HalfY, i*4)),
+			Z: *(*float32)(unsafe.Add((*bulkColumns)(c).HalfZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetBulkHalf overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBulkHalf(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.bulkFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*bulkColumns)(c).HalfX, i*4)),
+			*(*float32)(unsafe.Add((*bulkColumns)(c).HalfY, i*4)),
+			*(*float32)(unsafe.Add((*bulkColumns)(c).HalfZ, i*4)) = v.X, v.Y, v.Z
+		return true
+	}
+	return false
+}
+
+// AddBulk gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddBulk(e ecs.Entity, v Bulk) bool {
+	return w.bulkFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddBulkBatch is AddBulk on every entity of q, and returns how many took it.
+func (w *World) AddBulkBatch(q ecs.Selection, v Bulk) int {
+	return support.AddBatch(w.bulkFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveBulk takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveBulk(e ecs.Entity) bool {
+	return w.bulkFragment.Remove(e)
+}
+
+// RemoveBulkBatch is RemoveBulk on every entity of q, and returns how many had it.
+func (w *World) RemoveBulkBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.bulkFragment, q)
+}
+
+// HasBeacon reports whether e is alive and has the fragment.
+func (w *World) HasBeacon(e ecs.Entity) bool {
+	return w.beaconFragment.Has(e)
+}
+
+// BeaconOn reports whether e has the toggle and it is on.
+func (w *World) BeaconOn(e ecs.Entity) bool {
+	return w.beaconFragment.On(e)
+}
+
+// SetBeaconOn switches the toggle at once. It returns false if e is dead or lacks it.
+func (w *World) SetBeaconOn(e ecs.Entity, on bool) bool {
+	if c, i := w.beaconFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*beaconColumns)(c).off, i)) = !on
+		return true
+	}
+	return false
+}
+
+// AddBeacon gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddBeacon(e ecs.Entity) bool {
+	return w.beaconFragment.Add(e, nil)
+}
+
+// AddBeaconBatch is AddBeacon on every entity of q, and returns how many took it.
+func (w *World) AddBeaconBatch(q ecs.Selection) int {
+	return support.AddBatch(w.beaconFragment, q, nil)
+}
+
+// RemoveBeacon takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveBeacon(e ecs.Entity) bool {
+	return w.beaconFragment.Remove(e)
+}
+
+// RemoveBeaconBatch is RemoveBeacon on every entity of q, and returns how many had it.
+func (w *World) RemoveBeaconBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.beaconFragment, q)
+}
+
 // HasFrozen reports whether e is alive and has the fragment.
 func (w *World) HasFrozen(e ecs.Entity) bool {
 	return w.frozenFragment.Has(e)

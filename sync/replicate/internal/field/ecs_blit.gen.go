@@ -325,6 +325,65 @@ func (v *Kind) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Bulk) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Radius)
+	b = blit.AppendFloat32(b, v.Half.X)
+	b = blit.AppendFloat32(b, v.Half.Y)
+	b = blit.AppendFloat32(b, v.Half.Z)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Bulk) ReadBlit(r *blit.Reader) {
+	v.Radius = r.Float32()
+	v.Half.X = r.Float32()
+	v.Half.Y = r.Float32()
+	v.Half.Z = r.Float32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Bulk) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Bulk) UnmarshalBinary(data []byte) error {
+	var read Bulk
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "field.Bulk"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Beacon) AppendBlit(b []byte) []byte {
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Beacon) ReadBlit(r *blit.Reader) {}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Beacon) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Beacon) UnmarshalBinary(data []byte) error {
+	var read Beacon
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "field.Beacon"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Frozen) AppendBlit(b []byte) []byte {
 	return b
 }

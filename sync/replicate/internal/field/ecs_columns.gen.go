@@ -183,6 +183,37 @@ func (c *kindColumns) set(i int, v Kind) {
 	*(*ecs.TemplateID)(unsafe.Add(c.Template, i*4)) = v.Template
 }
 
+// bulkColumns holds the addresses of field.Bulk in one table.
+type bulkColumns struct {
+	Radius unsafe.Pointer
+	HalfX  unsafe.Pointer
+	HalfY  unsafe.Pointer
+	HalfZ  unsafe.Pointer
+}
+
+func (c *bulkColumns) get(i int) Bulk {
+	return Bulk{
+		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
+		Half: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.HalfX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.HalfY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.HalfZ, i*4)),
+		},
+	}
+}
+
+func (c *bulkColumns) set(i int, v Bulk) {
+	*(*float32)(unsafe.Add(c.Radius, i*4)),
+		*(*float32)(unsafe.Add(c.HalfX, i*4)),
+		*(*float32)(unsafe.Add(c.HalfY, i*4)),
+		*(*float32)(unsafe.Add(c.HalfZ, i*4)) = v.Radius, v.Half.X, v.Half.Y, v.Half.Z
+}
+
+// beaconColumns holds the addresses of field.Beacon in one table.
+type beaconColumns struct {
+	off unsafe.Pointer
+}
+
 // stunnedColumns holds the addresses of field.Stunned in one table.
 type stunnedColumns struct {
 	off unsafe.Pointer
@@ -322,4 +353,108 @@ type PilotReadSlices struct {
 // Seat returns the column Seat.
 func (v PilotReadSlices) Seat() ecs.ReadOnly[uint8] {
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
+}
+
+// coreLocalTransformColumns holds the addresses of core.LocalTransform in one table.
+type coreLocalTransformColumns struct {
+	PositionX unsafe.Pointer
+	PositionY unsafe.Pointer
+	PositionZ unsafe.Pointer
+	RotationX unsafe.Pointer
+	RotationY unsafe.Pointer
+	RotationZ unsafe.Pointer
+	RotationW unsafe.Pointer
+	ScaleX    unsafe.Pointer
+	ScaleY    unsafe.Pointer
+	ScaleZ    unsafe.Pointer
+}
+
+func (c *coreLocalTransformColumns) get(i int) core.LocalTransform {
+	return core.LocalTransform{
+		Position: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.PositionZ, i*4)),
+		},
+		Rotation: detmath.Quat{
+			X: *(*float32)(unsafe.Add(c.RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add(c.RotationW, i*4)),
+		},
+		Scale: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.ScaleZ, i*4)),
+		},
+	}
+}
+
+func (c *coreLocalTransformColumns) set(i int, v core.LocalTransform) {
+	*(*float32)(unsafe.Add(c.PositionX, i*4)),
+		*(*float32)(unsafe.Add(c.PositionY, i*4)),
+		*(*float32)(unsafe.Add(c.PositionZ, i*4)),
+		*(*float32)(unsafe.Add(c.RotationX, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Rotation.X
+	*(*float32)(unsafe.Add(c.RotationY, i*4)),
+		*(*float32)(unsafe.Add(c.RotationZ, i*4)),
+		*(*float32)(unsafe.Add(c.RotationW, i*4)),
+		*(*float32)(unsafe.Add(c.ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
+	*(*float32)(unsafe.Add(c.ScaleY, i*4)),
+		*(*float32)(unsafe.Add(c.ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
+}
+
+// CoreLocalTransformSlices has one slice for each column of core.LocalTransform in a chunk.
+type CoreLocalTransformSlices struct {
+	c     *coreLocalTransformColumns
+	lo, n int
+}
+
+// PositionX returns the column Position.X.
+func (v CoreLocalTransformSlices) PositionX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
+}
+
+// PositionY returns the column Position.Y.
+func (v CoreLocalTransformSlices) PositionY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
+}
+
+// PositionZ returns the column Position.Z.
+func (v CoreLocalTransformSlices) PositionZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
+}
+
+// RotationX returns the column Rotation.X.
+func (v CoreLocalTransformSlices) RotationX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
+}
+
+// RotationY returns the column Rotation.Y.
+func (v CoreLocalTransformSlices) RotationY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
+}
+
+// RotationZ returns the column Rotation.Z.
+func (v CoreLocalTransformSlices) RotationZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
+}
+
+// RotationW returns the column Rotation.W.
+func (v CoreLocalTransformSlices) RotationW() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
+}
+
+// ScaleX returns the column Scale.X.
+func (v CoreLocalTransformSlices) ScaleX() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
+}
+
+// ScaleY returns the column Scale.Y.
+func (v CoreLocalTransformSlices) ScaleY() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
+}
+
+// ScaleZ returns the column Scale.Z.
+func (v CoreLocalTransformSlices) ScaleZ() []float32 {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }

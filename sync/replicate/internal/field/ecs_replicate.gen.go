@@ -382,6 +382,21 @@ func codeRackForOwner(s *delta.Stream) {
 	s.Lane(0, 32)
 }
 
+// quantizeBeacon fills q with the replicated fields of field.Beacon, and counts those that it clamped.
+func quantizeBeacon(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	return c.Clamped
+}
+
+// restoreBeacon appends wire with the replicated fields of field.Beacon taken from q.
+func restoreBeacon(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	return c.Out
+}
+
+// codeBeacon writes or reads the changes to the replicated fields of field.Beacon.
+func codeBeacon(s *delta.Stream) {}
+
 // quantizeFrozen fills q with the replicated fields of field.Frozen, and counts those that it clamped.
 func quantizeFrozen(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
@@ -562,6 +577,7 @@ var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizeEssay, Restore: restoreEssay, Code: codeEssay},
 	{Quantize: quantizeRack, Restore: restoreRack, Code: codeRack},
 	{Quantize: quantizeRackForOwner, Restore: restoreRackForOwner, Code: codeRackForOwner},
+	{Quantize: quantizeBeacon, Restore: restoreBeacon, Code: codeBeacon},
 	{Quantize: quantizeFrozen, Restore: restoreFrozen, Code: codeFrozen},
 	{Quantize: quantizeStunned, Restore: restoreStunned, Code: codeStunned},
 	{Quantize: quantizeScore, Restore: restoreScore, Code: codeScore},

@@ -15,6 +15,7 @@ import (
 // world is saved and rolled back.
 type Systems interface {
 	Drive(s DriveSystem)
+	Slide(s SlideSystem)
 	Obey(s ObeySystem)
 }
 
@@ -37,6 +38,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
 		support.Go("field.Drive", func(s *ecs.System) {
 			systems.Drive(DriveSystem{s, support.Lend(s, w)})
+		}, nil),
+		support.Go("field.Slide", func(s *ecs.System) {
+			systems.Slide(SlideSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("field.Obey", func(s *ecs.System) {
 			systems.Obey(ObeySystem{s, support.Lend(s, w)})

@@ -189,6 +189,162 @@ func (c DriveChunk) Pilot() PilotReadSlices {
 	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
 }
 
+// SlideSystem offers what the schema declares for Slide.
+type SlideSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Input returns a seat's input for this tick. ok is false if the seat is empty or absent.
+func (s SlideSystem) Input(seat ecs.Seat) (v Input, ok bool) {
+	return support.Input[Input](s.System, seat)
+}
+
+// Inputs yields this tick's inputs by ascending seat.
+func (s SlideSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
+	return support.Inputs[Input](s.System)
+}
+
+// Rows yields each matching entity.
+func (s SlideSystem) Rows() iter.Seq[SlideRow] {
+	return func(yield func(SlideRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*slideTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(SlideRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s SlideSystem) Chunks() iter.Seq[SlideChunk] {
+	return func(yield func(SlideChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*slideTable)(span.Columns)
+			if !yield(SlideChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// slideTable is the start of a support.Span's Columns.
+type slideTable struct {
+	entities           unsafe.Pointer
+	CoreLocalTransform coreLocalTransformColumns
+	Pilot              pilotColumns
+}
+
+// SlideRow is one entity of a loop, and is valid only inside it.
+type SlideRow struct {
+	t *slideTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r SlideRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// LocalTransform returns the fragment.
+func (r SlideRow) LocalTransform() core.LocalTransform {
+	return r.t.CoreLocalTransform.get(r.i)
+}
+
+// SetLocalTransform overwrites the fragment.
+func (r SlideRow) SetLocalTransform(v core.LocalTransform) {
+	r.t.CoreLocalTransform.set(r.i, v)
+}
+
+// LocalTransformPosition returns one field.
+func (r SlideRow) LocalTransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionZ, r.i*4)),
+	}
+}
+
+// SetLocalTransformPosition overwrites one field.
+func (r SlideRow) SetLocalTransformPosition(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// LocalTransformRotation returns one field.
+func (r SlideRow) LocalTransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationW, r.i*4)),
+	}
+}
+
+// SetLocalTransformRotation overwrites one field.
+func (r SlideRow) SetLocalTransformRotation(v detmath.Quat) {
+	*(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationZ, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+}
+
+// LocalTransformScale returns one field.
+func (r SlideRow) LocalTransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// SetLocalTransformScale overwrites one field.
+func (r SlideRow) SetLocalTransformScale(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+}
+
+// Pilot returns the fragment.
+func (r SlideRow) Pilot() Pilot {
+	return r.t.Pilot.get(r.i)
+}
+
+// PilotSeat returns one field.
+func (r SlideRow) PilotSeat() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i))
+}
+
+// SlideChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type SlideChunk struct {
+	t     *slideTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c SlideChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c SlideChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// LocalTransform returns the fragment's columns.
+func (c SlideChunk) LocalTransform() CoreLocalTransformSlices {
+	return CoreLocalTransformSlices{&c.t.CoreLocalTransform, c.lo, c.n}
+}
+
+// Pilot returns the fragment's columns.
+func (c SlideChunk) Pilot() PilotReadSlices {
+	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
+}
+
 // ObeySystem offers what the schema declares for Obey.
 type ObeySystem struct {
 	*ecs.System

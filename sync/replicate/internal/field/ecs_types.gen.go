@@ -150,6 +150,26 @@ func DefaultKind() Kind {
 // KindKey reaches Kind in an ecs.Template.
 var KindKey = support.Key[Kind]("field.Kind")
 
+// Bulk is a fragment.
+type Bulk struct {
+	Radius float32
+	Half   detmath.Vec3
+}
+
+// DefaultBulk returns the schema's defaults.
+func DefaultBulk() Bulk {
+	return Bulk{}
+}
+
+// BulkKey reaches Bulk in an ecs.Template.
+var BulkKey = support.Key[Bulk]("field.Bulk")
+
+// Beacon is a fragment.
+type Beacon struct{}
+
+// BeaconKey reaches Beacon in an ecs.Template.
+var BeaconKey = support.Key[Beacon]("field.Beacon")
+
 // Frozen is a fragment.
 type Frozen struct{}
 

@@ -25,6 +25,8 @@ type World struct {
 	rackFragment    *support.Fragment
 	skinFragment    *support.Fragment
 	kindFragment    *support.Fragment
+	bulkFragment    *support.Fragment
+	beaconFragment  *support.Fragment
 	frozenFragment  *support.Fragment
 	stunnedFragment *support.Fragment
 	scoreSingleton  *Score
@@ -63,6 +65,8 @@ func Bind(w *ecs.World) *World {
 			rackFragment:    b.Fragment("field.Rack"),
 			skinFragment:    b.Fragment("field.Skin"),
 			kindFragment:    b.Fragment("field.Kind"),
+			bulkFragment:    b.Fragment("field.Bulk"),
+			beaconFragment:  b.Fragment("field.Beacon"),
 			frozenFragment:  b.Fragment("field.Frozen"),
 			stunnedFragment: b.Fragment("field.Stunned"),
 			scoreSingleton:  support.Singleton[Score](b, "field.Score"),

@@ -27,6 +27,17 @@ func (Rules) Drive(s DriveSystem) {
 	}
 }
 
+// Slide moves what a player owns along its parent's X, by an eighth of the input's Y.
+func (Rules) Slide(s SlideSystem) {
+	for r := range s.Rows() {
+		if input, ok := s.Input(ecs.Seat(r.PilotSeat())); ok {
+			at := r.LocalTransformPosition()
+			at.X += float32(input.Move.Y / 8)
+			r.SetLocalTransformPosition(at)
+		}
+	}
+}
+
 // Obey notes the orders.
 func (Rules) Obey(s ObeySystem) {
 	for _, order := range s.OrderCommands() {

@@ -29,6 +29,8 @@ fragments:
       Lit: bool
   Skin: {fields: {Color: uint8}}
   Kind: {fields: {Template: {type: template, default: self}}}
+  Bulk: {fields: {Radius: float32, Half: vec3}}
+  Beacon: {toggle: true}
   Frozen: {}
   Stunned: {toggle: true}
 singletons:
@@ -60,13 +62,17 @@ systems:
     write: [core.Transform, Heard]
     spawn: [Walker]
     emit: [Bell]
+  Slide:
+    read: [Pilot, input]
+    write: [core.LocalTransform]
   Obey:
     read: [Order]
     write: [Heard]
 replicate:
   owner: Pilot.Seat
   position: core.Transform.Position
-  predict: [Drive]
+  extents: [Bulk.Radius, Bulk.Half]
+  predict: [Slide, Drive]
   fragments:
     core.Transform:
       fields:
@@ -98,6 +104,7 @@ replicate:
         Pose.At.Y: {to: owner}
         Heat: {interpolate: linear}
         Lit:
+    Beacon: {always: true}
     Frozen:
     Stunned:
   singletons:
