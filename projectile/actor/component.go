@@ -28,12 +28,15 @@ type Component struct {
 	Offset core.LocalTransform
 	// Position, Rotation and Scale say which of the two sets the other's.
 	Position, Rotation, Scale Flow
-	// Receiver is the actor whose components hear of hits and death. If it is unset when
-	// the projectile is bound, it becomes the owner.
+	// Receiver is the actor whose components hear of the launch, hits and death. If it is unset
+	// when the projectile is bound, it becomes the owner.
 	Receiver gameplay.Ref
 	// OnInitialized, if set, is called when the component has found its projectile: after
 	// a spawn, a bind or a reconnect, but not again after a rollback.
 	OnInitialized func(*Component)
+	// OnRebound, if set, is called when it has found the same projectile again: after a
+	// rollback, a restore or a reconnect, or when the projectile comes back into view.
+	OnRebound func(*Component)
 
 	made     bool
 	owner    *gameplay.Actor
@@ -44,14 +47,17 @@ type Component struct {
 	id uint64
 	// dropped is the last that it unbound, which a session's world may still have.
 	dropped uint64
-	// awaited is the serial of the last report before the owner's end, once that is
-	// known, and early that of the last one that it was told out of turn.
-	awaited, early uint64
-	entity         ecs.Entity
+	entity  ecs.Entity
 	// announced is the last binding that OnInitialized was told of.
 	announced       sighting
 	offset          core.LocalTransform
 	holding, warned bool
+	// restores is the session's count when it last found the projectile, and missed says
+	// that the world has lacked it since.
+	restores uint64
+	missed   bool
+	// told says that it has heard this update's reports, ahead of the others.
+	told bool
 }
 
 type sighting struct {
@@ -63,6 +69,11 @@ type sighting struct {
 // A HitWatcher on the receiving actor hears of each hit once, when no rollback can undo it.
 type HitWatcher interface {
 	ProjectileHit(a *gameplay.Actor, c *Component, hit projectiledata.Hit)
+}
+
+// A SpawnWatcher is a [HitWatcher] for the launch of a projectile that the component spawned.
+type SpawnWatcher interface {
+	ProjectileSpawned(a *gameplay.Actor, c *Component, spawned projectiledata.Spawned)
 }
 
 // A DeathWatcher is a [HitWatcher] for the projectile's end.
@@ -143,10 +154,13 @@ func (c *Component) BeginPlay(a *gameplay.Actor) {
 	}
 }
 
-// PreEndPlay implements [gameplay.PreEnder]. It tells the events that are still waiting,
-// and is not ready while state sync has yet to bring one.
+// PreEndPlay implements [gameplay.PreEnder]. It tells the events that came with the owner's end.
 func (c *Component) PreEndPlay(*gameplay.Actor) (ready bool) {
-	return c.owner == nil || c.registry.tellLast(c)
+	if c.owner != nil {
+		c.registry.tell(c)
+		c.told = true
+	}
+	return true
 }
 
 // EndPlay implements [gameplay.Ender]. It despawns the projectile, in a session by the
@@ -213,6 +227,7 @@ func (c *Component) InitializeFrom(t *ecs.Template) error {
 	launch.Params = c.Params
 	projectiledata.LaunchKey.Set(made, launch)
 	core.TransformKey.Set(made, at)
+	bindingdata.BindingKey.Set(made, bindingdata.Binding{Own: true})
 	overrides, err := r.world.AppendOverrides(nil, made)
 	if err != nil {
 		return fmt.Errorf("%w: %w", projectile.ErrInvalid, err)
@@ -258,7 +273,7 @@ func (c *Component) claim(o *bindingdata.Order) error {
 	o.Key = bindingdata.Key{ID: o.Number, Actor: c.owner.ID(), Slot: c.slot}
 	if r.game.Session() == nil {
 		r.world.Counters().Ordered = o.Number
-		r.world.AddBinding(o.Projectile, bindingdata.Binding{Key: o.Key})
+		r.world.AddBinding(o.Projectile, bindingdata.Binding{Key: o.Key, Own: o.Verb == bindingdata.VerbSpawn})
 		c.found(o.Number, o.Projectile)
 		return nil
 	}
@@ -284,12 +299,18 @@ func (c *Component) found(id uint64, e ecs.Entity) {
 	if id != c.id || id == 0 {
 		c.take(id)
 	}
-	c.entity = e
-	if now := (sighting{id, e, c.registry.epoch}); now != c.announced {
-		c.announced = now
-		if c.sync(false); c.OnInitialized != nil {
-			c.OnInitialized(c)
-		}
+	now, restores := sighting{id, e, c.registry.epoch}, c.registry.restores()
+	fresh := now != c.announced
+	again := id != 0 && id == c.announced.id && (fresh || c.missed || restores != c.restores)
+	c.entity, c.announced, c.restores, c.missed = e, now, restores, false
+	if fresh || again {
+		c.sync(false)
+	}
+	if fresh && c.OnInitialized != nil {
+		c.OnInitialized(c)
+	}
+	if again && c.OnRebound != nil && c.id == id {
+		c.OnRebound(c)
 	}
 }
 
@@ -305,12 +326,14 @@ func (c *Component) release(verb bindingdata.Verb) {
 	r, e := c.registry, c.Entity()
 	switch online := r.game.Session() != nil; {
 	case online && c.id != 0:
+		c.hold(e, false)
 		if c.dropped = c.id; c.decides() {
 			if err := gameplay.Send(r.game, bindingdata.Order{Number: r.next(), Verb: verb, Key: bindingdata.Key{ID: c.id}}); err != nil {
 				r.game.Logger().Warn(err.Error(), "class", c.owner.Class())
 			}
 		}
 	case online:
+		c.hold(e, false)
 	case verb == bindingdata.VerbDespawn:
 		r.world.Despawn(e)
 	default:

@@ -11,7 +11,7 @@
 //   - Pool: [Component.Bind], [Component.Unbind].
 //   - Look up: [Component.Entity], [Of].
 //   - Move one with the other: [Flow], [Component.Sync].
-//   - Hear of it: [Component.OnInitialized], [HitWatcher], [DeathWatcher].
+//   - Hear of it: [Component.OnInitialized], [Component.OnRebound], [SpawnWatcher], [HitWatcher], [DeathWatcher].
 package actor
 
 //go:generate go run ../../cmd/ecsgen generate bindingdata/schema.yaml

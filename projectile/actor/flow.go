@@ -22,8 +22,9 @@ const (
 	// EntityToActor has the owner follow the projectile.
 	EntityToActor
 	// ActorToEntity has the projectile follow the owner. For the position, that clears
-	// its velocity and holds off its mover. In a session it is None, and while the
-	// session fast-forwards it is EntityToActor.
+	// its velocity and holds off its mover. It works offline and on a state-sync host,
+	// whose clients have EntityToActor. Under lockstep it is None, and EntityToActor
+	// while the session fast-forwards.
 	ActorToEntity
 )
 
@@ -43,12 +44,13 @@ func (c *Component) sync(write bool) {
 	if e.IsZero() {
 		return
 	}
-	w, session := c.registry.world, c.registry.game.Session()
+	w, g := c.registry.world, c.registry.game
 	entity, ok := w.Core.Transform(e)
 	if !ok {
 		return
 	}
-	rules := session != nil && session.FastForwarding()
+	drives := g.Session() == nil || g.Mirrored() && g.Authority()
+	rules := !drives && (g.Mirrored() || g.Session().FastForwarding())
 	follows := func(f Flow) bool { return f == EntityToActor || f == ActorToEntity && rules }
 	actor := c.owner.Transform()
 	if by := c.offset.Scale; follows(c.Scale) {
@@ -62,7 +64,7 @@ func (c *Component) sync(write bool) {
 		actor.Position = entity.Position.Sub(actor.Rotation.Rotate(c.offset.Position.Mul(actor.Scale)))
 	}
 	c.owner.SetTransform(actor)
-	if write && session == nil {
+	if write && drives {
 		c.drive(e, entity, hierarchy.Compose(actor, c.offset))
 	}
 }

@@ -18,8 +18,8 @@ type registry struct {
 	world      *bindingdata.World
 	components []*Component
 	byID       map[uint64]*Component
-	// number is that of the last order, and told the serial of the last report told.
-	number, told uint64
+	// number is that of the last order.
+	number uint64
 
 	session gameplay.Session
 	// renewed says that the session is not the first, and has yet to bring its state.
@@ -72,24 +72,32 @@ func (r *registry) Tick(*gameplay.Actor, time.Duration) {
 		}
 	}
 	for _, c := range r.components {
+		c.missed = c.missed || c.Entity().IsZero()
 		c.sync(false)
 	}
-	r.tell()
+	r.tell(nil)
+	for _, c := range r.components {
+		c.told = false
+	}
 }
 
-// followSession has the count of reports start again with another match or a loaded save.
+// followSession notes when a new session has brought its state.
 func (r *registry) followSession() {
 	s := r.game.Session()
 	if s != r.session {
 		r.session, r.renewed = s, r.session != nil
 	}
-	if s == nil || r.renewed {
-		r.told = min(r.told, r.world.Counters().Reported)
-	}
 	if r.renewed && (s == nil || s.Restores() > 0) {
 		r.renewed = false
 		r.epoch++
 	}
+}
+
+func (r *registry) restores() uint64 {
+	if s := r.game.Session(); s != nil {
+		return s.Restores()
+	}
+	return 0
 }
 
 // adopt binds a new component to the projectile that the world has for it.
@@ -123,57 +131,24 @@ func (c *Component) accepts(id uint64) bool {
 	return id >= c.id || c.registry.session == nil && c.Entity().IsZero()
 }
 
-// untold returns the confirmed reports that have yet to be told, in order.
-func (r *registry) untold() []bindingdata.Report {
+// tell delivers the reports that are news in this update, in order: to one component, or
+// with nil to all that have yet to hear them.
+func (r *registry) tell(only *Component) {
+	first, end := r.game.News()
 	r.reports = r.reports[:0]
 	for row := range r.world.Reports().Rows() {
-		// Offline nothing is rolled back, but reports are kept until they are confirmed.
-		if (r.game.Confirmed(row.ReportTick()) || r.session == nil) && row.ReportSerial() > r.told {
+		tick := row.ReportTick()
+		r.game.Confirmed(tick) // asking has the authority confirm it
+		if first <= tick && tick < end {
 			r.reports = append(r.reports, row.Report())
 		}
 	}
 	slices.SortFunc(r.reports, func(a, b bindingdata.Report) int { return cmp.Compare(a.Serial, b.Serial) })
-	return r.reports
-}
-
-func (r *registry) tell() {
-	reports := r.untold()
-	for i := range reports {
-		report := &reports[i]
-		if !r.game.Authority() && report.Serial > max(r.told, r.world.Counters().Forgotten)+1 {
-			return // under state sync, it has overtaken one that is still on its way
-		}
-		r.told = report.Serial
-		if c := r.owner(report.Key); c != nil && report.Serial > c.early {
-			c.deliver(report)
+	for i := range r.reports {
+		if c := r.owner(r.reports[i].Key); c != nil && !c.told && (only == nil || c == only) {
+			c.deliver(&r.reports[i])
 		}
 	}
-}
-
-// tellLast tells one component's reports out of turn, unless some have yet to come.
-func (r *registry) tellLast(c *Component) (done bool) {
-	if c.awaited = cmp.Or(c.awaited, r.world.Counters().Reported); !r.hasUpTo(c.awaited) {
-		return false
-	}
-	reports := r.untold()
-	for i := range reports {
-		if report := &reports[i]; r.owner(report.Key) == c && report.Serial > c.early {
-			c.early = report.Serial
-			c.deliver(report)
-		}
-	}
-	return true
-}
-
-// hasUpTo reports whether each report up to a serial is told, forgotten or in the world.
-func (r *registry) hasUpTo(serial uint64) bool {
-	past, present := max(r.told, r.world.Counters().Forgotten), uint64(0)
-	for row := range r.world.Reports().Rows() {
-		if n := row.ReportSerial(); past < n && n <= serial {
-			present++
-		}
-	}
-	return past+present >= serial || r.game.Authority()
 }
 
 func (c *Component) deliver(report *bindingdata.Report) {
@@ -183,7 +158,10 @@ func (c *Component) deliver(report *bindingdata.Report) {
 	receiver := c.Receiver.Get()
 	for i := 0; receiver.Playing() && i < len(receiver.Components()); i++ {
 		part := receiver.Components()[i]
-		if w, ok := part.(HitWatcher); ok && !report.Died {
+		if w, ok := part.(SpawnWatcher); ok && report.Spawned {
+			w.ProjectileSpawned(receiver, c, projectiledata.Spawned(report.Impact))
+		}
+		if w, ok := part.(HitWatcher); ok && !report.Spawned && !report.Died {
 			w.ProjectileHit(receiver, c, projectiledata.Hit(report.Impact))
 		}
 		if w, ok := part.(DeathWatcher); ok && report.Died {

@@ -222,7 +222,11 @@ func TestABoundProjectileSurvivesRollbackAndItsEventsAreToldOnce(t *testing.T) {
 	m := newTable(t, modes["rollback"], host)
 	r := m.host.spawn("Shared", towards(vec{X: 500}))
 	m.run(60)
-	predictedDeaths := 0
+	predictedDeaths, rebinds := 0, 0
+	r.OnRebound = func(c *actor.Component) {
+		rebinds++
+		equal(t, c.Entity().IsZero(), false)
+	}
 	m.host.after = func() {
 		if r.Entity().IsZero() {
 			predictedDeaths++
@@ -232,8 +236,8 @@ func TestABoundProjectileSurvivesRollbackAndItsEventsAreToldOnce(t *testing.T) {
 	m.run(300)
 	m.guest.holds = func(uint64) bool { return false }
 	m.run(60)
-	if m.bound(r); predictedDeaths < 20 || r.heard() != "initialized" {
-		t.Fatalf("after %d frames with a predicted death it heard %s", predictedDeaths, r.heard())
+	if m.bound(r); predictedDeaths < 20 || rebinds < 20 || r.heard() != "initialized" {
+		t.Fatalf("after %d frames with a predicted death and %d rebinds it heard %s", predictedDeaths, rebinds, r.heard())
 	}
 	m.guest.holds = func(uint64) bool { return true }
 	m.run(90)
@@ -251,6 +255,24 @@ func TestABoundProjectileSurvivesALateJoin(t *testing.T) {
 		m.bound(r)
 		m.run(300)
 		equal(t, late.of(r).heard(), "initialized died:Arrival")
+	})
+}
+
+func TestALateJoinerHearsNoOldDeath(t *testing.T) {
+	inBothModes(t, func(t *testing.T, m *table) {
+		r := m.host.spawn("Shared", towards(vec{X: 1}))
+		m.run(120)
+		fresh, practised := newPeer(t), newPeer(t)
+		practised.run(5)
+		for _, p := range []*peer{fresh, practised} {
+			late := m.seat(p, lockstep.Config{})
+			m.run(120)
+			equal(t, late.of(r).heard(), "")
+			check(t, late.session.Close())
+			m.present = m.present[:2]
+			m.run(60)
+		}
+		equal(t, r.heard(), "initialized died:Arrival")
 	})
 }
 

@@ -3,7 +3,6 @@ package actor_test
 import (
 	"errors"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -131,17 +130,17 @@ func TestUnderStateSyncAnActorLastsWhileItsEntityIsOutOfView(t *testing.T) {
 	equal(t, !own.actor.Playing() && guest.projectiles() == 0 && guest.LocalPlayer() != nil, true)
 }
 
-func TestUnderStateSyncAReconnectRebuildsTheActors(t *testing.T) {
+func TestUnderStateSyncActorsGoOnThroughAReconnect(t *testing.T) {
 	m, host, guest := newMirrored(t, replicate.Config{})
 	r := host.spawn("Shared", towards(vec{X: 80}))
 	m.run(60)
-	token := m.sessions[1].Token()
+	own, player, token := rigOf(guest.Actor(r.actor.ID())), guest.LocalPlayer(), m.sessions[1].Token()
 	m.peers, m.sessions = m.peers[:1], m.sessions[:1]
 	m.run(60)
 	m.seat(guest, replicate.Config{Config: session.Config{Token: token}})
 	m.run(480)
-	equal(t, strings.HasSuffix(rigOf(guest.Actor(r.actor.ID())).heard(), "initialized died:Arrival"), true)
-	equal(t, guest.LocalPlayer() != nil, true)
+	equal(t, own.heard(), "initialized initialized died:Arrival")
+	equal(t, guest.LocalPlayer(), player)
 }
 
 func TestAReportThatWasForgottenHoldsUpNoLaterOne(t *testing.T) {
@@ -155,18 +154,63 @@ func TestAReportThatWasForgottenHoldsUpNoLaterOne(t *testing.T) {
 	equal(t, rigOf(late.Actor(r.actor.ID())).heard(), "initialized died:Arrival")
 }
 
-func TestUnderStateSyncAnOwnersEndWaitsForItsLastEvents(t *testing.T) {
-	delayed := func(ecs.Entity) bool { return false }
-	m, host, guest := newMirrored(t, replicate.Config{Visible: func(_ ecs.Seat, e ecs.Entity) bool { return !delayed(e) }})
-	delayed = host.world.Binding.HasReport
-	r := host.spawn("Shared", towards(vec{X: 12}))
+func TestAnActorDrivesItsProjectileOnAStateSyncHost(t *testing.T) {
+	m, host, guest := newMirrored(t, replicate.Config{})
+	r := host.spawn("Shared", towards(vec{X: 500}), func(c *actor.Component) { c.Position = actor.ActorToEntity })
 	m.run(60)
 	own := rigOf(guest.Actor(r.actor.ID()))
+	own.Position = actor.ActorToEntity
+	host.drum(vec{Y: 20, Z: 1})
+	r.actor.SetTransform(at(vec{Y: 9, Z: 1}))
 	m.run(60)
-	check(t, r.actor.Destroy())
+	near(t, own.actor.Transform().Position, vec{Y: 9, Z: 1})
+	r.actor.SetTransform(at(vec{Y: 30, Z: 1}))
 	m.run(60)
-	delayed = func(ecs.Entity) bool { return false }
+	equal(t, own.heard(), "initialized hit:1 died:Spent")
+
+	r = host.spawn("Shared", towards(vec{X: 500}), func(c *actor.Component) { c.Position = actor.ActorToEntity })
+	m.run(10)
+	e := r.Entity()
+	r.Unbind()
+	m.run(10)
+	equal(t, host.place(e).Position.X > 1, true)
+}
+
+func TestAProjectileThatComesBackIntoViewIsRebound(t *testing.T) {
+	var eye vec
+	m, host, guest := newMirrored(t, replicate.Config{ViewRadius: 10, Viewpoints: func(dst []vec, _ ecs.Seat) []vec { return append(dst, eye) }})
+	r := host.spawn("Shared")
 	m.run(60)
-	equal(t, own.heard(), "initialized died:Arrival")
-	equal(t, own.actor.Playing(), false)
+	rebinds := 0
+	rigOf(guest.Actor(r.actor.ID())).OnRebound = func(*actor.Component) { rebinds++ }
+	for _, eye.X = range []float32{0, 100, 0} {
+		m.run(60)
+	}
+	equal(t, rebinds, 1)
+}
+
+func TestUnderStateSyncActorsFollowTheHostsRestore(t *testing.T) {
+	m, host, guest := newMirrored(t, replicate.Config{})
+	kept, revived := host.spawn("Shared", manual), host.spawn("Shared", manual)
+	m.run(60)
+	own, saved := guest.Actor(kept.actor.ID()), host.world.AppendSnapshot(nil)
+	undone := host.spawn("Shared", towards(vec{X: 1}))
+	check(t, revived.actor.Destroy())
+	m.run(120)
+	heard := rigOf(guest.Actor(undone.actor.ID()))
+	check(t, host.world.Restore(saved))
+	m.run(60)
+	equal(t, own.Playing() && guest.Actor(revived.actor.ID()).Playing() && !heard.actor.Playing(), true)
+	r := host.spawn("Shared", towards(vec{X: 1}))
+	m.run(120)
+	equal(t, rigOf(guest.Actor(r.actor.ID())).heard(), "initialized died:Arrival")
+}
+
+func TestUnderStateSyncMoreActorsThanOneUpdateHoldsAllArrive(t *testing.T) {
+	m, host, guest := newMirrored(t, replicate.Config{})
+	for range 1000 {
+		host.spawn("Shared", manual)
+	}
+	m.run(120)
+	equal(t, guest.spawned, 1000)
 }

@@ -43,7 +43,9 @@ func obey(s bindingdata.ObeySystem, o *bindingdata.Order, links []link) []link {
 	case bindingdata.VerbSpawn:
 		t := new(ecs.Template)
 		if s.CopyTemplate(t, o.Template) && t.ApplyOverrides(o.Overrides.Slice()) == nil {
-			bindingdata.BindingKey.Set(t, bindingdata.Binding{Key: o.Key})
+			binding, _ := bindingdata.BindingKey.Get(t)
+			binding.Key = o.Key
+			bindingdata.BindingKey.Set(t, binding)
 			return append(links, link{o.Key.ID, s.SpawnFrom(t)})
 		}
 	case bindingdata.VerbBind:
@@ -78,25 +80,31 @@ func (systems) Witness(s bindingdata.WitnessSystem) {
 	if !watched {
 		return
 	}
+	for _, spawned := range s.SpawnedEvents() {
+		report(s, bindingdata.Report{Impact: bindingdata.Impact(spawned), Spawned: true})
+	}
 	for _, hit := range s.HitEvents() {
-		report(s, bindingdata.Impact(hit), false)
+		report(s, bindingdata.Report{Impact: bindingdata.Impact(hit)})
 	}
 	for _, died := range s.DiedEvents() {
-		report(s, bindingdata.Impact(died), true)
+		report(s, bindingdata.Report{Impact: bindingdata.Impact(died), Died: true})
 	}
 }
 
-func report(s bindingdata.WitnessSystem, impact bindingdata.Impact, died bool) {
-	b, bound := s.Binding(impact.Projectile)
-	if !s.Alive(impact.Projectile) { // it was refused at launch, or the game despawned it
+// report completes and keeps r, if its projectile is bound.
+func report(s bindingdata.WitnessSystem, r bindingdata.Report) {
+	projectile := r.Impact.Projectile
+	b, bound := s.Binding(projectile)
+	if !s.Alive(projectile) { // it was refused at launch, or the game despawned it
 		for e, last := range s.RemovedBinding() {
-			if e == impact.Projectile {
+			if e == projectile {
 				b, bound = last, true
 			}
 		}
 	}
-	if bound {
+	if bound && (b.Own || !r.Spawned) {
 		s.Counters().Reported++
-		s.SpawnNote(bindingdata.Note{Report: bindingdata.Report{Key: b.Key, Serial: s.Counters().Reported, Tick: s.Tick(), Died: died, Impact: impact}})
+		r.Key, r.Serial, r.Tick = b.Key, s.Counters().Reported, s.Tick()
+		s.SpawnNote(bindingdata.Note{Report: r})
 	}
 }

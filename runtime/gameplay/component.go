@@ -28,7 +28,7 @@ const (
 	StageCreated
 	// StageConstruct may add components, and on the authority change [Actor.Template].
 	StageConstruct
-	// StagePreInitialize is the first in which a replicated actor has its entity.
+	// StagePreInitialize is the first in which a replicated actor has its entity, if this peer sees that.
 	StagePreInitialize
 	StageInitialize
 	StagePostInitialize

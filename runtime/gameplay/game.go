@@ -60,9 +60,7 @@ func New(w *ecs.World, c Config) (*Game, error) {
 	if err := c.check(w); err != nil {
 		return nil, fmt.Errorf("gameplay: %w", err)
 	}
-	g := newGame(w, c, Quit)
-	g.warn(checkMarks(w.Schema()))
-	return g, nil
+	return newGame(w, c, Quit), nil
 }
 
 func newGame(w *ecs.World, c Config, quit Reason) *Game {

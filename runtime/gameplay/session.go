@@ -70,8 +70,8 @@ func (o *outbox) next() *command {
 }
 
 // SetSession has the game play in a session on its world, or offline if s is nil. After
-// a reconnect, give it the new one: the actors go on, except under state sync. Decisions
-// that the last session did not run are dropped.
+// a reconnect, give it the new one: the actors go on. Decisions that the last session did
+// not run are dropped.
 func (g *Game) SetSession(s Session) {
 	if s == g.session {
 		return
@@ -84,6 +84,9 @@ func (g *Game) SetSession(s Session) {
 			}
 		}
 	}
+	if g.session == nil && !s.Authority() {
+		g.view.own = g.view.sealed
+	}
 	if g.session, g.view.mayRewind = s, true; s != nil {
 		g.view.restores = s.Restores()
 	}
@@ -94,6 +97,12 @@ func (g *Game) Session() Session { return g.session }
 
 // Authority reports whether this peer decides: offline, or as the host.
 func (g *Game) Authority() bool { return g.session == nil || g.session.Authority() }
+
+// Mirrored reports whether the session is one of state sync, in which only the authority simulates.
+func (g *Game) Mirrored() bool {
+	s, ok := g.session.(interface{ Mirrored() bool }) // optional, since a game may write its own Session
+	return ok && s.Mirrored()
+}
 
 func (g *Game) seat() (ecs.Seat, bool) {
 	if g.session == nil {
@@ -189,10 +198,18 @@ func (g *Game) flush() (err error) {
 // authority sends a decision that shows every peer how far the ticks are sealed: so ask
 // on the authority too, and again in later updates.
 func (g *Game) Confirmed(tick uint64) bool {
-	confirmed := tick < g.world.Ledger().Sealed
+	confirmed := tick < g.world.Ledger().Sealed || g.mirrors() && tick < g.world.Tick()
 	g.outbox.unsure = g.outbox.unsure || !confirmed
 	return confirmed
 }
+
+// mirrors reports whether this is a state-sync client.
+func (g *Game) mirrors() bool { return g.Mirrored() && !g.Authority() }
+
+// News returns the steps, from first up to but without end, that became certain in this
+// update. A component that tells only their events tells each once, and none from before
+// this peer joined or loaded its save.
+func (g *Game) News() (first, end uint64) { return g.view.newsFirst, g.view.newsEnd }
 
 // requestConfirmation sends nothing while another decision is under way.
 func (g *Game) requestConfirmation() {

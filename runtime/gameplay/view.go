@@ -14,7 +14,11 @@ type view struct {
 	// pass counts the scans of the world.
 	pass           uint64
 	sealed, phases uint64
-	visit          uint32
+	// newsFirst and newsEnd are what [Game.News] returns.
+	newsFirst, newsEnd uint64
+	visit              uint32
+	// own is what sealed was when it left an offline game for a host's, or 0.
+	own uint64
 	// restores is the session's count when it was set.
 	restores         uint64
 	arrivals, losses []gameplaydata.Life
@@ -29,13 +33,15 @@ type view struct {
 func (g *Game) follow() {
 	v, ledger := &g.view, *g.world.Ledger()
 	rewound := ledger.Sealed < v.sealed
-	if rewound && g.session != nil && !v.mayRewind {
+	v.newsFirst = v.newsEnd
+	if rewound && g.session != nil && !v.mayRewind && !g.Mirrored() {
 		return // it is recovering from an older state, and will get here again
 	}
 	joining := g.joining() || rewound
 	if rewound && len(g.outbox.commands) == 0 {
 		g.outbox.number, g.outbox.change = 0, 0
 	}
+	g.findNews(joining, ledger.Sealed)
 	g.scan(joining)
 	v.mayRewind = v.mayRewind && ledger.Sealed == v.sealed
 	v.sealed = ledger.Sealed
@@ -55,6 +61,21 @@ func (g *Game) follow() {
 	g.bury(slices.DeleteFunc(v.arrivals, func(life gameplaydata.Life) bool { return !g.over(&life) }))
 }
 
+func (g *Game) findNews(joining bool, sealed uint64) {
+	v := &g.view
+	latest := sealed
+	if g.Authority() { // it may have told more while it was offline
+		latest = g.world.Tick()
+	}
+	if joining || latest < v.newsFirst {
+		v.newsFirst = sealed
+	}
+	v.newsEnd = max(v.newsFirst, sealed)
+	if g.session == nil { // nothing is rolled back
+		v.newsEnd = g.world.Tick()
+	}
+}
+
 // bury ends the actors that are ready, all of which are still in play for each one's PreEndPlay.
 func (g *Game) bury(lives []gameplaydata.Life) {
 	lives = slices.DeleteFunc(lives, func(life gameplaydata.Life) (waits bool) {
@@ -72,9 +93,11 @@ func (g *Game) joining() bool {
 	if g.session == nil {
 		return v.pass == 0
 	}
+	if g.mirrors() { // the host's first word has the past, unless the match has only just begun
+		return v.pass == 0 || v.sealed == v.own && g.world.Ledger().Sealed > uint64(g.world.TickRate())
+	}
 	// In a match's first second, the first decision may also come with a mere rollback.
-	// Under state sync it comes some updates after the restore.
-	loaded := v.sealed == 0 && v.restores != g.session.Restores() && g.world.Tick() > uint64(g.world.TickRate())
+	loaded := v.sealed == v.own && v.restores != g.session.Restores() && g.world.Tick() > uint64(g.world.TickRate())
 	return v.pass == 0 || loaded
 }
 
@@ -88,9 +111,7 @@ func (g *Game) scan(joining bool) {
 		life := r.Life()
 		switch a, over := g.replicated[life.ID], g.over(&life); {
 		case a == nil:
-			// Under state sync a record may come before its entity, which may also be out of view.
-			present := life.Died != 0 || g.world.Alive(life.Body)
-			if told := over && (joining || life.Died <= v.sealed); !told && present && g.Confirmed(life.Born-1) {
+			if told := over && (joining || life.Died <= v.sealed); !told && g.Confirmed(life.Born-1) {
 				v.arrivals = append(v.arrivals, life)
 			}
 		case a.class != string(life.Class.Bytes()) || a.state != awaited && a.born != life.Born:

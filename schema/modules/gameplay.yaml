@@ -116,3 +116,7 @@ systems:
     spawn: [Record]
     despawn: true
     remove: [core.Possession]
+
+# Life, Ledger and core.Match need no mark: state sync sends them reliably, and each life to those who see its actor.
+marks:
+  fragments: {core.Actor: , core.Player: , core.Possession: , Placed: }

@@ -23,6 +23,9 @@ func (s *Session) Restores() uint64 {
 	return s.replaced + rollbacks
 }
 
+// Mirrored returns false: every peer simulates.
+func (*Session) Mirrored() bool { return false }
+
 // Progress goes from 0 to 1 while the session is Loading, and again while it is
 // FastForwarding. It is 0 before, and 1 otherwise.
 func (s *Session) Progress() float64 {

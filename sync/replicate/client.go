@@ -20,8 +20,9 @@ type client struct {
 	mirror
 	playback
 	prediction
-	core *peer.Client
-	sync *syncdata.World
+	actors actorMirror
+	core   *peer.Client
+	sync   *syncdata.World
 	// normalInterval is the ticks between updates, or 0 before the start, and interval the same at the present speed.
 	normalInterval, interval uint64
 
@@ -138,6 +139,9 @@ func (c *client) Handle(e gate.Event) error {
 }
 
 func (c *client) takeNotice(kind byte, payload []byte) bool {
+	if kind == kindActors {
+		return c.peer.State == session.Running && c.actors.take(payload)
+	}
 	r := blit.NewReader(payload)
 	first, running := r.Uvarint(), c.peer.State == session.Running
 	switch {
@@ -163,6 +167,8 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 	case kind == kindEvents && running:
 		count := r.Uvarint()
 		return r.Err() == nil && c.takeEvents(first, count, r.Rest())
+	case kind == kindNamed && running && first > 0:
+		return c.takeNamed(first, &r)
 	case kind == kindEnd && running && first > 0:
 		// It skips the interpolation delay or takes back an extrapolation, and drops the inputs that will never run.
 		c.shownTick, c.ending = min(c.shownTick, first-1), true

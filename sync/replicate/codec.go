@@ -52,8 +52,11 @@ func newCodec(w *ecs.World) *codec {
 	s := w.Schema()
 	c := &codec{commands: map[ecs.CommandID]*desc.Type{}}
 	for i, d := range s.Replication.Pieces {
+		if inActorLog(s, d.Record) {
+			continue
+		}
 		p := newPiece(d, delta.Coders(w)[i])
-		p.header = uint64(i) << 1
+		p.header = uint64(len(c.pieces)) << 1
 		p.predicted = slices.ContainsFunc(s.Replication.Predict, func(name string) bool { return s.System(name).Writes(d.Record.Name) })
 		c.pieces = append(c.pieces, p)
 	}

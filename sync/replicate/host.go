@@ -18,6 +18,7 @@ type host struct {
 	interest
 	sender
 	news
+	actors  actorLog
 	core    *peer.Host
 	remotes []*remote
 
@@ -38,6 +39,7 @@ type host struct {
 func newHost(s *Session) *host {
 	h := &host{}
 	h.Session, h.scan, h.round = s, delta.NewScan(s.world), 1
+	h.actors = newActorLog(s.world)
 	return h
 }
 
@@ -120,6 +122,7 @@ func (h *host) begin() {
 	h.peer.Start(h.tick)
 	h.recordState()
 	h.core.Begin()
+	h.logActors()
 	for _, r := range h.remotes {
 		h.welcome(r)
 	}
@@ -128,6 +131,7 @@ func (h *host) begin() {
 func (h *host) welcome(r *remote) {
 	seats := h.core.Seats()
 	r.heardTick = h.tick
+	r.actors = h.newActorCursor()
 	h.tell(r, peer.Numbers(h.buffer, kindStart, h.normalInterval(), seats.Taken, seats.Absent, h.Tick()))
 }
 
@@ -141,10 +145,11 @@ func (h *host) remoteOf(g *peer.Guest) *remote {
 	return h.remotes[slices.IndexFunc(h.remotes, func(r *remote) bool { return r.Guest == g })]
 }
 
-func (h *host) Tick() uint64         { return h.tick - h.paused }
-func (h *host) Unsealed() uint64     { return h.Tick() }
-func (*host) Vacated(ecs.Seat, bool) {}
-func (*host) Closing()               {}
+func (h *host) Tick() uint64     { return h.tick - h.paused }
+func (h *host) Unsealed() uint64 { return h.Tick() }
+func (*host) Closing()           {}
+
+func (h *host) Vacated(seat ecs.Seat, _ bool) { h.actors.vacate(seat) }
 
 func (h *host) Connected(g *peer.Guest) {
 	r := newRemote(g, h.config.BytesPerSecond)
@@ -217,7 +222,9 @@ func (h *host) step() {
 	h.tellSeats()
 	h.gatherEvents()
 	p.Effects.Happened(h.world, h.Tick())
-	if h.tick++; h.config.OnTick != nil {
+	h.tick++
+	h.logActors()
+	if h.config.OnTick != nil {
 		h.config.OnTick(h.Tick()-1, &h.frame)
 	}
 }
@@ -252,7 +259,8 @@ func (h *host) broadcast() {
 	for _, r := range h.remotes {
 		h.look(r.Seat)
 		h.reconcile(r)
-		h.sendState(r, h.sendEvents(r))
+		h.sendState(r, h.sendActors(r)+h.sendEvents(r))
 	}
+	h.settleActors()
 	h.clearNews()
 }

@@ -28,6 +28,10 @@ const (
 	kindEvents
 	// kindEnd: the stamp of the last state, which came reliably before it.
 	kindEnd
+	// kindActors: entries of the actor log. See entryLife.
+	kindActors
+	// kindNamed: stamp, inputs run, count, and that many records as bits, for the entities that the next entries name.
+	kindNamed
 )
 
 const (

@@ -45,7 +45,7 @@ func (c *client) clearWorld() {
 	d := c.world.Dynamic()
 	for e := range c.world.Entities(nil) {
 		for r := range d.Fragments(e) {
-			if slices.ContainsFunc(c.world.Schema().Replication.Pieces, func(p *desc.Piece) bool { return p.Record == r }) {
+			if slices.ContainsFunc(c.codec.pieces, func(p piece) bool { return p.Record == r }) {
 				c.world.Despawn(e)
 				break
 			}

@@ -83,6 +83,7 @@ func (c *client) present() {
 			c.showing = true
 		}
 	}
+	c.showActors()
 	c.predict()
 	c.placeAttached()
 	for _, e := range c.doomed {

@@ -14,6 +14,7 @@ import (
 type remote struct {
 	*peer.Guest
 	inputs inputQueue
+	actors actorCursor
 
 	// ghosts ascend by ID, from that of the singletons.
 	ghosts []*ghost

@@ -63,6 +63,7 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 		return nil, err
 	}
 	s.client = &client{Session: s, sync: syncdata.Bind(s.world)}
+	s.client.actors.actorModules = bindActorModules(s.world)
 	if err := s.peer.Dial(t, s.client, transport.MaxReliable); err != nil {
 		return nil, err
 	}

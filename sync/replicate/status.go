@@ -40,6 +40,9 @@ func (s *Session) Restores() uint64 {
 	return 0
 }
 
+// Mirrored returns true: the host alone simulates.
+func (*Session) Mirrored() bool { return true }
+
 // Blend returns how far the time of the last update is from [Session.Previous] to the
 // world, from 0 to 1. It is 1 on a client, whose world is already interpolated.
 func (s *Session) Blend() float32 {

@@ -41,6 +41,9 @@ type Session interface {
 	Seat() (seat ecs.Seat, ok bool)
 	// Authority reports whether this is the host.
 	Authority() bool
+	// Mirrored reports whether the host alone simulates, as under state sync. Then no tick
+	// is taken back, and the host's game may change its world between updates.
+	Mirrored() bool
 	// Token returns what reclaims the local player's seat after a lost connection or a crash, or in a
 	// saved match: store it, and give it in [Config.Token]. Until a client has a seat, it is Config.Token.
 	Token() Token

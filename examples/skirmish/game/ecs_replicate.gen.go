@@ -4,6 +4,139 @@ package game
 
 import "github.com/ecsgen/ecsgen/runtime/delta"
 
+// quantizeCoreActor fills q with the replicated fields of core.Actor, and counts those that
+// it clamped.
+func quantizeCoreActor(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	for i0 := range c.List(q[1:34]) {
+		q[2+i0] = c.Bits(1)
+	}
+	return c.Clamped
+}
+
+// restoreCoreActor appends wire with the replicated fields of core.Actor taken from q.
+func restoreCoreActor(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(8)
+	for range c.SkipLength() {
+		c.Skip(1)
+	}
+	c.PutBits(8, q[0])
+	c.PutBits(2, q[1])
+	for i0 := range int(q[1]) {
+		c.PutBits(1, q[2+i0])
+	}
+	return c.Out
+}
+
+// codeCoreActor writes or reads the changes to the replicated fields of core.Actor.
+func codeCoreActor(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 6)
+	for i0 := range 32 {
+		s.Lane(2+i0, 8)
+	}
+}
+
+// quantizeCorePlayer fills q with the replicated fields of core.Player, and counts those
+// that it clamped.
+func quantizeCorePlayer(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(1)
+	q[1] = c.Bits(8)
+	return c.Clamped
+}
+
+// restoreCorePlayer appends wire with the replicated fields of core.Player taken from q.
+func restoreCorePlayer(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(9)
+	c.PutBits(1, q[0])
+	c.PutBits(8, q[1])
+	return c.Out
+}
+
+// codeCorePlayer writes or reads the changes to the replicated fields of core.Player.
+func codeCorePlayer(s *delta.Stream) {
+	s.Lane(0, 8)
+	s.Lane(1, 64)
+}
+
+// quantizeCorePossession fills q with the replicated fields of core.Possession, and counts
+// those that it clamped.
+func quantizeCorePossession(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	q[1] = c.Bits(1)
+	return c.Clamped
+}
+
+// restoreCorePossession appends wire with the replicated fields of core.Possession taken from q.
+func restoreCorePossession(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(9)
+	c.PutBits(8, q[0])
+	c.PutBits(1, q[1])
+	return c.Out
+}
+
+// codeCorePossession writes or reads the changes to the replicated fields of core.Possession.
+func codeCorePossession(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 8)
+}
+
+// quantizeGameplayPlaced fills q with the replicated fields of gameplay.Placed, and counts
+// those that it clamped.
+func quantizeGameplayPlaced(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(4)
+	return c.Clamped
+}
+
+// restoreGameplayPlaced appends wire with the replicated fields of gameplay.Placed taken from q.
+func restoreGameplayPlaced(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(4)
+	c.PutBits(4, q[0])
+	return c.Out
+}
+
+// codeGameplayPlaced writes or reads the changes to the replicated fields of gameplay.Placed.
+func codeGameplayPlaced(s *delta.Stream) {
+	s.Lane(0, 32)
+}
+
+// quantizeBindingBinding fills q with the replicated fields of binding.Binding, and counts
+// those that it clamped.
+func quantizeBindingBinding(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	q[1] = c.Bits(8)
+	q[2] = c.Bits(4)
+	c.Skip(1)
+	return c.Clamped
+}
+
+// restoreBindingBinding appends wire with the replicated fields of binding.Binding taken from q.
+func restoreBindingBinding(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(20)
+	c.PutBits(8, q[0])
+	c.PutBits(8, q[1])
+	c.PutBits(4, q[2])
+	c.Keep(1)
+	return c.Out
+}
+
+// codeBindingBinding writes or reads the changes to the replicated fields of binding.Binding.
+func codeBindingBinding(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 64)
+	s.Lane(2, 32)
+}
+
 // quantizeCoreTransform fills q with the replicated fields of core.Transform, and counts
 // those that it clamped.
 func quantizeCoreTransform(wire []byte, q []uint64) int {
@@ -253,276 +386,6 @@ func codeProjectileFlight(s *delta.Stream) {
 	s.Lane(2, 9)
 }
 
-// quantizeCoreActor fills q with the replicated fields of core.Actor, and counts those that
-// it clamped.
-func quantizeCoreActor(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	for i0 := range c.List(q[1:34]) {
-		q[2+i0] = c.Bits(1)
-	}
-	return c.Clamped
-}
-
-// restoreCoreActor appends wire with the replicated fields of core.Actor taken from q.
-func restoreCoreActor(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(8)
-	for range c.SkipLength() {
-		c.Skip(1)
-	}
-	c.PutBits(8, q[0])
-	c.PutBits(2, q[1])
-	for i0 := range int(q[1]) {
-		c.PutBits(1, q[2+i0])
-	}
-	return c.Out
-}
-
-// codeCoreActor writes or reads the changes to the replicated fields of core.Actor.
-func codeCoreActor(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 6)
-	for i0 := range 32 {
-		s.Lane(2+i0, 8)
-	}
-}
-
-// quantizeCorePlayer fills q with the replicated fields of core.Player, and counts those
-// that it clamped.
-func quantizeCorePlayer(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(1)
-	q[1] = c.Bits(8)
-	return c.Clamped
-}
-
-// restoreCorePlayer appends wire with the replicated fields of core.Player taken from q.
-func restoreCorePlayer(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(9)
-	c.PutBits(1, q[0])
-	c.PutBits(8, q[1])
-	return c.Out
-}
-
-// codeCorePlayer writes or reads the changes to the replicated fields of core.Player.
-func codeCorePlayer(s *delta.Stream) {
-	s.Lane(0, 8)
-	s.Lane(1, 64)
-}
-
-// quantizeCorePossession fills q with the replicated fields of core.Possession, and counts
-// those that it clamped.
-func quantizeCorePossession(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(1)
-	return c.Clamped
-}
-
-// restoreCorePossession appends wire with the replicated fields of core.Possession taken from q.
-func restoreCorePossession(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(9)
-	c.PutBits(8, q[0])
-	c.PutBits(1, q[1])
-	return c.Out
-}
-
-// codeCorePossession writes or reads the changes to the replicated fields of core.Possession.
-func codeCorePossession(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 8)
-}
-
-// quantizeGameplayLife fills q with the replicated fields of gameplay.Life, and counts
-// those that it clamped.
-func quantizeGameplayLife(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	for i0 := range c.List(q[1:34]) {
-		q[2+i0] = c.Bits(1)
-	}
-	q[34] = c.Bits(8)
-	q[35] = c.Bits(4)
-	q[36] = c.Bits(8)
-	q[37] = c.Bits(8)
-	q[38] = c.Bits(8)
-	q[39] = c.Bits(1)
-	q[40] = c.Bits(1)
-	q[41] = c.Bits(1)
-	return c.Clamped
-}
-
-// restoreGameplayLife appends wire with the replicated fields of gameplay.Life taken from q.
-func restoreGameplayLife(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(8)
-	for range c.SkipLength() {
-		c.Skip(1)
-	}
-	c.Skip(8)
-	c.Skip(4)
-	c.Skip(8)
-	c.Skip(8)
-	c.Skip(8)
-	c.Skip(1)
-	c.Skip(1)
-	c.Skip(1)
-	c.PutBits(8, q[0])
-	c.PutBits(2, q[1])
-	for i0 := range int(q[1]) {
-		c.PutBits(1, q[2+i0])
-	}
-	c.PutBits(8, q[34])
-	c.PutBits(4, q[35])
-	c.PutBits(8, q[36])
-	c.PutBits(8, q[37])
-	c.PutBits(8, q[38])
-	c.PutBits(1, q[39])
-	c.PutBits(1, q[40])
-	c.PutBits(1, q[41])
-	return c.Out
-}
-
-// codeGameplayLife writes or reads the changes to the replicated fields of gameplay.Life.
-func codeGameplayLife(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 6)
-	for i0 := range 32 {
-		s.Lane(2+i0, 8)
-	}
-	s.Lane(34, 64)
-	s.Lane(35, 32)
-	s.Lane(36, 64)
-	s.Lane(37, 64)
-	s.Lane(38, 64)
-	s.Lane(39, 8)
-	s.Lane(40, 1)
-	s.Lane(41, 8)
-}
-
-// quantizeGameplayPlaced fills q with the replicated fields of gameplay.Placed, and counts
-// those that it clamped.
-func quantizeGameplayPlaced(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(4)
-	return c.Clamped
-}
-
-// restoreGameplayPlaced appends wire with the replicated fields of gameplay.Placed taken from q.
-func restoreGameplayPlaced(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(4)
-	c.PutBits(4, q[0])
-	return c.Out
-}
-
-// codeGameplayPlaced writes or reads the changes to the replicated fields of gameplay.Placed.
-func codeGameplayPlaced(s *delta.Stream) {
-	s.Lane(0, 32)
-}
-
-// quantizeBindingBinding fills q with the replicated fields of binding.Binding, and counts
-// those that it clamped.
-func quantizeBindingBinding(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(8)
-	q[2] = c.Bits(4)
-	return c.Clamped
-}
-
-// restoreBindingBinding appends wire with the replicated fields of binding.Binding taken from q.
-func restoreBindingBinding(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(20)
-	c.PutBits(8, q[0])
-	c.PutBits(8, q[1])
-	c.PutBits(4, q[2])
-	return c.Out
-}
-
-// codeBindingBinding writes or reads the changes to the replicated fields of binding.Binding.
-func codeBindingBinding(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 64)
-	s.Lane(2, 32)
-}
-
-// quantizeBindingReport fills q with the replicated fields of binding.Report, and counts
-// those that it clamped.
-func quantizeBindingReport(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(8)
-	q[2] = c.Bits(4)
-	q[3] = c.Bits(8)
-	q[4] = c.Bits(8)
-	q[5] = c.Bits(1)
-	q[6] = c.Bits(8)
-	q[7] = c.Bits(8)
-	q[8] = c.Bits(8)
-	q[9] = c.Bits(4)
-	q[10] = c.Bits(4)
-	q[11] = c.Bits(4)
-	q[12] = c.Bits(4)
-	q[13] = c.Bits(4)
-	q[14] = c.Bits(4)
-	q[15] = c.Bits(4)
-	q[16] = c.Bits(4)
-	q[17] = c.Bits(1)
-	return c.Clamped
-}
-
-// restoreBindingReport appends wire with the replicated fields of binding.Report taken from q.
-func restoreBindingReport(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(94)
-	c.PutBits(8, q[0])
-	c.PutBits(8, q[1])
-	c.PutBits(4, q[2])
-	c.PutBits(8, q[3])
-	c.PutBits(8, q[4])
-	c.PutBits(1, q[5])
-	c.PutBits(8, q[6])
-	c.PutBits(8, q[7])
-	c.PutBits(8, q[8])
-	c.PutBits(4, q[9])
-	c.PutBits(4, q[10])
-	c.PutBits(4, q[11])
-	c.PutBits(4, q[12])
-	c.PutBits(4, q[13])
-	c.PutBits(4, q[14])
-	c.PutBits(4, q[15])
-	c.PutBits(4, q[16])
-	c.PutBits(1, q[17])
-	return c.Out
-}
-
-// codeBindingReport writes or reads the changes to the replicated fields of binding.Report.
-func codeBindingReport(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 64)
-	s.Lane(2, 32)
-	s.Lane(3, 64)
-	s.Lane(4, 64)
-	s.Lane(5, 1)
-	s.Lane(6, 64)
-	s.Lane(7, 64)
-	s.Lane(8, 64)
-	s.Lane(9, 32)
-	s.Lane(10, 32)
-	s.Lane(11, 32)
-	s.Lane(12, 32)
-	s.Lane(13, 32)
-	s.Lane(14, 32)
-	s.Lane(15, 32)
-	s.Lane(16, 32)
-	s.Lane(17, 8)
-}
-
 // quantizeRules fills q with the replicated fields of game.Rules, and counts those that it clamped.
 func quantizeRules(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
@@ -575,102 +438,6 @@ func codeScore(s *delta.Stream) {
 	}
 }
 
-// quantizeCoreMatch fills q with the replicated fields of core.Match, and counts those that
-// it clamped.
-func quantizeCoreMatch(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(4)
-	q[1] = c.Bits(4)
-	q[2] = c.Bits(1)
-	q[3] = c.Bits(8)
-	return c.Clamped
-}
-
-// restoreCoreMatch appends wire with the replicated fields of core.Match taken from q.
-func restoreCoreMatch(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(17)
-	c.PutBits(4, q[0])
-	c.PutBits(4, q[1])
-	c.PutBits(1, q[2])
-	c.PutBits(8, q[3])
-	return c.Out
-}
-
-// codeCoreMatch writes or reads the changes to the replicated fields of core.Match.
-func codeCoreMatch(s *delta.Stream) {
-	s.Lane(0, 32)
-	s.Lane(1, 32)
-	s.Lane(2, 8)
-	s.Lane(3, 64)
-}
-
-// quantizeGameplayLedger fills q with the replicated fields of gameplay.Ledger, and counts
-// those that it clamped.
-func quantizeGameplayLedger(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(8)
-	q[2] = c.Bits(8)
-	q[3] = c.Bits(8)
-	for i0 := range 16 {
-		q[4+i0] = c.Bits(1)
-	}
-	return c.Clamped
-}
-
-// restoreGameplayLedger appends wire with the replicated fields of gameplay.Ledger taken from q.
-func restoreGameplayLedger(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(48)
-	c.PutBits(8, q[0])
-	c.PutBits(8, q[1])
-	c.PutBits(8, q[2])
-	c.PutBits(8, q[3])
-	for i0 := range 16 {
-		c.PutBits(1, q[4+i0])
-	}
-	return c.Out
-}
-
-// codeGameplayLedger writes or reads the changes to the replicated fields of gameplay.Ledger.
-func codeGameplayLedger(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 64)
-	s.Lane(2, 64)
-	s.Lane(3, 64)
-	for i0 := range 16 {
-		s.Lane(4+i0, 8)
-	}
-}
-
-// quantizeBindingCounters fills q with the replicated fields of binding.Counters, and
-// counts those that it clamped.
-func quantizeBindingCounters(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(8)
-	q[2] = c.Bits(8)
-	return c.Clamped
-}
-
-// restoreBindingCounters appends wire with the replicated fields of binding.Counters taken from q.
-func restoreBindingCounters(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(24)
-	c.PutBits(8, q[0])
-	c.PutBits(8, q[1])
-	c.PutBits(8, q[2])
-	return c.Out
-}
-
-// codeBindingCounters writes or reads the changes to the replicated fields of binding.Counters.
-func codeBindingCounters(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 64)
-	s.Lane(2, 64)
-}
-
 // quantizeBurst fills q with the replicated fields of game.Burst, and counts those that it clamped.
 func quantizeBurst(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
@@ -702,6 +469,11 @@ func codeBurst(s *delta.Stream) {
 
 // ecsgenCoders has the coder of each desc.Piece.
 var ecsgenCoders = []delta.Coder{
+	{Quantize: quantizeCoreActor, Restore: restoreCoreActor, Code: codeCoreActor},
+	{Quantize: quantizeCorePlayer, Restore: restoreCorePlayer, Code: codeCorePlayer},
+	{Quantize: quantizeCorePossession, Restore: restoreCorePossession, Code: codeCorePossession},
+	{Quantize: quantizeGameplayPlaced, Restore: restoreGameplayPlaced, Code: codeGameplayPlaced},
+	{Quantize: quantizeBindingBinding, Restore: restoreBindingBinding, Code: codeBindingBinding},
 	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
 	{Quantize: quantizeUnit, Restore: restoreUnit, Code: codeUnit},
 	{Quantize: quantizeMotion, Restore: restoreMotion, Code: codeMotion},
@@ -710,17 +482,7 @@ var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizeBeacon, Restore: restoreBeacon, Code: codeBeacon},
 	{Quantize: quantizeProjectileShot, Restore: restoreProjectileShot, Code: codeProjectileShot},
 	{Quantize: quantizeProjectileFlight, Restore: restoreProjectileFlight, Code: codeProjectileFlight},
-	{Quantize: quantizeCoreActor, Restore: restoreCoreActor, Code: codeCoreActor},
-	{Quantize: quantizeCorePlayer, Restore: restoreCorePlayer, Code: codeCorePlayer},
-	{Quantize: quantizeCorePossession, Restore: restoreCorePossession, Code: codeCorePossession},
-	{Quantize: quantizeGameplayLife, Restore: restoreGameplayLife, Code: codeGameplayLife},
-	{Quantize: quantizeGameplayPlaced, Restore: restoreGameplayPlaced, Code: codeGameplayPlaced},
-	{Quantize: quantizeBindingBinding, Restore: restoreBindingBinding, Code: codeBindingBinding},
-	{Quantize: quantizeBindingReport, Restore: restoreBindingReport, Code: codeBindingReport},
 	{Quantize: quantizeRules, Restore: restoreRules, Code: codeRules},
 	{Quantize: quantizeScore, Restore: restoreScore, Code: codeScore},
-	{Quantize: quantizeCoreMatch, Restore: restoreCoreMatch, Code: codeCoreMatch},
-	{Quantize: quantizeGameplayLedger, Restore: restoreGameplayLedger, Code: codeGameplayLedger},
-	{Quantize: quantizeBindingCounters, Restore: restoreBindingCounters, Code: codeBindingCounters},
 	{Quantize: quantizeBurst, Restore: restoreBurst, Code: codeBurst},
 }

@@ -196,13 +196,6 @@ replicate:
     Beacon:
     projectile.Shot: {fields: {Team: }}
     projectile.Flight: {fields: {Velocity: {range: [-128, 128], precision: 1}}}
-    core.Actor:
-    core.Player:
-    core.Possession:
-    gameplay.Life:
-    gameplay.Placed:
-    binding.Binding:
-    binding.Report:
-  singletons: {Rules: , Score: , core.Match: , gameplay.Ledger: , binding.Counters: }
+  singletons: {Rules: , Score: }
   events:
     Burst:

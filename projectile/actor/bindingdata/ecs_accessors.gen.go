@@ -48,6 +48,23 @@ func (w *World) SetBindingKey(e ecs.Entity, v Key) bool {
 	return false
 }
 
+// BindingOwn returns one field. ok is false if e is dead or lacks it.
+func (w *World) BindingOwn(e ecs.Entity) (v bool, ok bool) {
+	if c, i := w.bindingFragment.Find(e); c != nil {
+		return (*Binding)(unsafe.Add((*bindingColumns)(c).packed, i*int(unsafe.Sizeof(Binding{})))).Own, true
+	}
+	return
+}
+
+// SetBindingOwn overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBindingOwn(e ecs.Entity, v bool) bool {
+	if c, i := w.bindingFragment.Find(e); c != nil {
+		(*Binding)(unsafe.Add((*bindingColumns)(c).packed, i*int(unsafe.Sizeof(Binding{})))).Own = v
+		return true
+	}
+	return false
+}
+
 // AddBinding gives e the fragment, or overwrites it. It returns false if e is dead.
 func (w *World) AddBinding(e ecs.Entity, v Binding) bool {
 	return w.bindingFragment.Add(e, unsafe.Pointer(&v))
@@ -136,6 +153,23 @@ func (w *World) ReportTick(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetReportTick(e ecs.Entity, v uint64) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Tick = v
+		return true
+	}
+	return false
+}
+
+// ReportSpawned returns one field. ok is false if e is dead or lacks it.
+func (w *World) ReportSpawned(e ecs.Entity) (v bool, ok bool) {
+	if c, i := w.reportFragment.Find(e); c != nil {
+		return (*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Spawned, true
+	}
+	return
+}
+
+// SetReportSpawned overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetReportSpawned(e ecs.Entity, v bool) bool {
+	if c, i := w.reportFragment.Find(e); c != nil {
+		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Spawned = v
 		return true
 	}
 	return false

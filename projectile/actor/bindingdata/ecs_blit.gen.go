@@ -93,12 +93,14 @@ func (v *Key) UnmarshalBinary(data []byte) error {
 // AppendBlit appends v as packed little-endian bytes.
 func (v Binding) AppendBlit(b []byte) []byte {
 	b = v.Key.AppendBlit(b)
+	b = blit.AppendBool(b, v.Own)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Binding) ReadBlit(r *blit.Reader) {
 	v.Key.ReadBlit(r)
+	v.Own = r.Bool()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -123,6 +125,7 @@ func (v Report) AppendBlit(b []byte) []byte {
 	b = v.Key.AppendBlit(b)
 	b = blit.AppendUint64(b, v.Serial)
 	b = blit.AppendUint64(b, v.Tick)
+	b = blit.AppendBool(b, v.Spawned)
 	b = blit.AppendBool(b, v.Died)
 	b = v.Impact.AppendBlit(b)
 	return b
@@ -133,6 +136,7 @@ func (v *Report) ReadBlit(r *blit.Reader) {
 	v.Key.ReadBlit(r)
 	v.Serial = r.Uint64()
 	v.Tick = r.Uint64()
+	v.Spawned = r.Bool()
 	v.Died = r.Bool()
 	v.Impact.ReadBlit(r)
 }

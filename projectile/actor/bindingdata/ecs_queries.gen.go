@@ -77,6 +77,11 @@ func (r BindingsRow) BindingKey() Key {
 	return (*Binding)(unsafe.Add(r.t.Binding.packed, r.i*int(unsafe.Sizeof(Binding{})))).Key
 }
 
+// BindingOwn returns one field.
+func (r BindingsRow) BindingOwn() bool {
+	return (*Binding)(unsafe.Add(r.t.Binding.packed, r.i*int(unsafe.Sizeof(Binding{})))).Own
+}
+
 // BindingsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type BindingsChunk struct {
 	t     *bindingsTable
@@ -173,6 +178,11 @@ func (r ReportsRow) ReportSerial() uint64 {
 // ReportTick returns one field.
 func (r ReportsRow) ReportTick() uint64 {
 	return (*Report)(unsafe.Add(r.t.Report.packed, r.i*int(unsafe.Sizeof(Report{})))).Tick
+}
+
+// ReportSpawned returns one field.
+func (r ReportsRow) ReportSpawned() bool {
+	return (*Report)(unsafe.Add(r.t.Report.packed, r.i*int(unsafe.Sizeof(Report{})))).Spawned
 }
 
 // ReportDied returns one field.

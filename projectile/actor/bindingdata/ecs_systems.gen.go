@@ -231,6 +231,11 @@ func (r ObeyRow) BindingKey() Key {
 	return (*Binding)(unsafe.Add(r.t.Binding.packed, r.i*int(unsafe.Sizeof(Binding{})))).Key
 }
 
+// BindingOwn returns one field.
+func (r ObeyRow) BindingOwn() bool {
+	return (*Binding)(unsafe.Add(r.t.Binding.packed, r.i*int(unsafe.Sizeof(Binding{})))).Own
+}
+
 // ObeyChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ObeyChunk struct {
 	t     *obeyTable
@@ -258,14 +263,19 @@ type WitnessSystem struct {
 	w *World
 }
 
+// SpawnedEvents returns the events emitted since the system last began, in order.
+func (s WitnessSystem) SpawnedEvents() ecs.ReadOnly[projectiledata.Spawned] {
+	return support.Unread[projectiledata.Spawned](s.System, 0)
+}
+
 // HitEvents returns the events emitted since the system last began, in order.
 func (s WitnessSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
-	return support.Unread[projectiledata.Hit](s.System, 0)
+	return support.Unread[projectiledata.Hit](s.System, 1)
 }
 
 // DiedEvents returns the events emitted since the system last began, in order.
 func (s WitnessSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
-	return support.Unread[projectiledata.Died](s.System, 1)
+	return support.Unread[projectiledata.Died](s.System, 2)
 }
 
 // Ledger returns a copy of the singleton.
@@ -303,6 +313,14 @@ func (s WitnessSystem) Binding(e ecs.Entity) (v Binding, ok bool) {
 func (s WitnessSystem) BindingKey(e ecs.Entity) (v Key, ok bool) {
 	if c, i := s.w.bindingFragment.Find(e); c != nil {
 		return (*Binding)(unsafe.Add((*bindingColumns)(c).packed, i*int(unsafe.Sizeof(Binding{})))).Key, true
+	}
+	return
+}
+
+// BindingOwn returns one field. ok is false if e is dead or lacks it.
+func (s WitnessSystem) BindingOwn(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.bindingFragment.Find(e); c != nil {
+		return (*Binding)(unsafe.Add((*bindingColumns)(c).packed, i*int(unsafe.Sizeof(Binding{})))).Own, true
 	}
 	return
 }
@@ -395,6 +413,11 @@ func (r WitnessRow) ReportSerial() uint64 {
 // ReportTick returns one field.
 func (r WitnessRow) ReportTick() uint64 {
 	return (*Report)(unsafe.Add(r.t.Report.packed, r.i*int(unsafe.Sizeof(Report{})))).Tick
+}
+
+// ReportSpawned returns one field.
+func (r WitnessRow) ReportSpawned() bool {
+	return (*Report)(unsafe.Add(r.t.Report.packed, r.i*int(unsafe.Sizeof(Report{})))).Spawned
 }
 
 // ReportDied returns one field.

@@ -43,6 +43,8 @@ func DefaultKey() Key {
 // Binding is on a projectile that a component is bound to.
 type Binding struct {
 	Key Key
+	// Own is set if the component spawned the projectile, and so hears of its launch.
+	Own bool
 }
 
 // DefaultBinding returns the schema's defaults.
@@ -53,14 +55,16 @@ func DefaultBinding() Binding {
 // BindingKey reaches Binding in an ecs.Template.
 var BindingKey = support.Key[Binding]("binding.Binding")
 
-// Report keeps a bound projectile's hit or death for some seconds, so that each peer tells
-// it once when it is certain.
+// Report keeps a bound projectile's launch, hit or death for some seconds, so that each
+// peer tells it once when it is certain.
 type Report struct {
 	Key    Key
 	Serial uint64
 	Tick   uint64
-	Died   bool
-	Impact Impact
+	// A report with neither of these two is of a hit.
+	Spawned bool
+	Died    bool
+	Impact  Impact
 }
 
 // DefaultReport returns the schema's defaults.

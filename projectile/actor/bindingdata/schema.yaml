@@ -34,14 +34,19 @@ fragments:
   # Binding is on a projectile that a component is bound to.
   Binding:
     layout: packed
-    fields: {Key: Key}
-  # Report keeps a bound projectile's hit or death for some seconds, so that each peer tells it once when it is certain.
+    fields:
+      Key: Key
+      # Own is set if the component spawned the projectile, and so hears of its launch.
+      Own: bool
+  # Report keeps a bound projectile's launch, hit or death for some seconds, so that each peer tells it once when it is certain.
   Report:
     layout: packed
     fields:
       Key: Key
       Serial: uint64
       Tick: uint64
+      # A report with neither of these two is of a hit.
+      Spawned: bool
       Died: bool
       Impact: Impact
 
@@ -87,7 +92,7 @@ systems:
   Witness:
     phase: Last
     before: [projectile.Reap]
-    read: [Report, projectile.Hit, projectile.Died, gameplay.Ledger]
+    read: [Report, projectile.Spawned, projectile.Hit, projectile.Died, gameplay.Ledger]
     write: [Counters]
     removed: [Binding]
     queries:
@@ -95,3 +100,8 @@ systems:
     lookup: [Binding]
     spawn: [Note]
     despawn: true
+
+# Reports need no mark: state sync sends them with the actors' lives.
+marks:
+  fragments:
+    Binding: {fields: {Key: }}

@@ -4,6 +4,139 @@ package game
 
 import "github.com/ecsgen/ecsgen/runtime/delta"
 
+// quantizeCoreActor fills q with the replicated fields of core.Actor, and counts those that
+// it clamped.
+func quantizeCoreActor(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	for i0 := range c.List(q[1:34]) {
+		q[2+i0] = c.Bits(1)
+	}
+	return c.Clamped
+}
+
+// restoreCoreActor appends wire with the replicated fields of core.Actor taken from q.
+func restoreCoreActor(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(8)
+	for range c.SkipLength() {
+		c.Skip(1)
+	}
+	c.PutBits(8, q[0])
+	c.PutBits(2, q[1])
+	for i0 := range int(q[1]) {
+		c.PutBits(1, q[2+i0])
+	}
+	return c.Out
+}
+
+// codeCoreActor writes or reads the changes to the replicated fields of core.Actor.
+func codeCoreActor(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 6)
+	for i0 := range 32 {
+		s.Lane(2+i0, 8)
+	}
+}
+
+// quantizeCorePlayer fills q with the replicated fields of core.Player, and counts those
+// that it clamped.
+func quantizeCorePlayer(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(1)
+	q[1] = c.Bits(8)
+	return c.Clamped
+}
+
+// restoreCorePlayer appends wire with the replicated fields of core.Player taken from q.
+func restoreCorePlayer(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(9)
+	c.PutBits(1, q[0])
+	c.PutBits(8, q[1])
+	return c.Out
+}
+
+// codeCorePlayer writes or reads the changes to the replicated fields of core.Player.
+func codeCorePlayer(s *delta.Stream) {
+	s.Lane(0, 8)
+	s.Lane(1, 64)
+}
+
+// quantizeCorePossession fills q with the replicated fields of core.Possession, and counts
+// those that it clamped.
+func quantizeCorePossession(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	q[1] = c.Bits(1)
+	return c.Clamped
+}
+
+// restoreCorePossession appends wire with the replicated fields of core.Possession taken from q.
+func restoreCorePossession(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(9)
+	c.PutBits(8, q[0])
+	c.PutBits(1, q[1])
+	return c.Out
+}
+
+// codeCorePossession writes or reads the changes to the replicated fields of core.Possession.
+func codeCorePossession(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 8)
+}
+
+// quantizeGameplayPlaced fills q with the replicated fields of gameplay.Placed, and counts
+// those that it clamped.
+func quantizeGameplayPlaced(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(4)
+	return c.Clamped
+}
+
+// restoreGameplayPlaced appends wire with the replicated fields of gameplay.Placed taken from q.
+func restoreGameplayPlaced(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(4)
+	c.PutBits(4, q[0])
+	return c.Out
+}
+
+// codeGameplayPlaced writes or reads the changes to the replicated fields of gameplay.Placed.
+func codeGameplayPlaced(s *delta.Stream) {
+	s.Lane(0, 32)
+}
+
+// quantizeBindingBinding fills q with the replicated fields of binding.Binding, and counts
+// those that it clamped.
+func quantizeBindingBinding(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	q[1] = c.Bits(8)
+	q[2] = c.Bits(4)
+	c.Skip(1)
+	return c.Clamped
+}
+
+// restoreBindingBinding appends wire with the replicated fields of binding.Binding taken from q.
+func restoreBindingBinding(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(20)
+	c.PutBits(8, q[0])
+	c.PutBits(8, q[1])
+	c.PutBits(4, q[2])
+	c.Keep(1)
+	return c.Out
+}
+
+// codeBindingBinding writes or reads the changes to the replicated fields of binding.Binding.
+func codeBindingBinding(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 64)
+	s.Lane(2, 32)
+}
+
 // quantizeCoreTransform fills q with the replicated fields of core.Transform, and counts
 // those that it clamped.
 func quantizeCoreTransform(wire []byte, q []uint64) int {
@@ -235,6 +368,11 @@ func codeFell(s *delta.Stream) {
 
 // ecsgenCoders has the coder of each desc.Piece.
 var ecsgenCoders = []delta.Coder{
+	{Quantize: quantizeCoreActor, Restore: restoreCoreActor, Code: codeCoreActor},
+	{Quantize: quantizeCorePlayer, Restore: restoreCorePlayer, Code: codeCorePlayer},
+	{Quantize: quantizeCorePossession, Restore: restoreCorePossession, Code: codeCorePossession},
+	{Quantize: quantizeGameplayPlaced, Restore: restoreGameplayPlaced, Code: codeGameplayPlaced},
+	{Quantize: quantizeBindingBinding, Restore: restoreBindingBinding, Code: codeBindingBinding},
 	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
 	{Quantize: quantizePilot, Restore: restorePilot, Code: codePilot},
 	{Quantize: quantizeHealth, Restore: restoreHealth, Code: codeHealth},

@@ -4,54 +4,6 @@ package hangar
 
 import "github.com/ecsgen/ecsgen/runtime/delta"
 
-// quantizeCoreTransform fills q with the replicated fields of core.Transform, and counts
-// those that it clamped.
-func quantizeCoreTransform(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(4)
-	q[1] = c.Bits(4)
-	q[2] = c.Bits(4)
-	q[3] = c.Bits(4)
-	q[4] = c.Bits(4)
-	q[5] = c.Bits(4)
-	q[6] = c.Bits(4)
-	q[7] = c.Bits(4)
-	q[8] = c.Bits(4)
-	q[9] = c.Bits(4)
-	return c.Clamped
-}
-
-// restoreCoreTransform appends wire with the replicated fields of core.Transform taken from q.
-func restoreCoreTransform(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(40)
-	c.PutBits(4, q[0])
-	c.PutBits(4, q[1])
-	c.PutBits(4, q[2])
-	c.PutBits(4, q[3])
-	c.PutBits(4, q[4])
-	c.PutBits(4, q[5])
-	c.PutBits(4, q[6])
-	c.PutBits(4, q[7])
-	c.PutBits(4, q[8])
-	c.PutBits(4, q[9])
-	return c.Out
-}
-
-// codeCoreTransform writes or reads the changes to the replicated fields of core.Transform.
-func codeCoreTransform(s *delta.Stream) {
-	s.Lane(0, 32)
-	s.Lane(1, 32)
-	s.Lane(2, 32)
-	s.Lane(3, 32)
-	s.Lane(4, 32)
-	s.Lane(5, 32)
-	s.Lane(6, 32)
-	s.Lane(7, 32)
-	s.Lane(8, 32)
-	s.Lane(9, 32)
-}
-
 // quantizeCoreActor fills q with the replicated fields of core.Actor, and counts those that
 // it clamped.
 func quantizeCoreActor(wire []byte, q []uint64) int {
@@ -135,73 +87,6 @@ func codeCorePossession(s *delta.Stream) {
 	s.Lane(1, 8)
 }
 
-// quantizeGameplayLife fills q with the replicated fields of gameplay.Life, and counts
-// those that it clamped.
-func quantizeGameplayLife(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	for i0 := range c.List(q[1:34]) {
-		q[2+i0] = c.Bits(1)
-	}
-	q[34] = c.Bits(8)
-	q[35] = c.Bits(4)
-	q[36] = c.Bits(8)
-	q[37] = c.Bits(8)
-	q[38] = c.Bits(8)
-	q[39] = c.Bits(1)
-	q[40] = c.Bits(1)
-	q[41] = c.Bits(1)
-	return c.Clamped
-}
-
-// restoreGameplayLife appends wire with the replicated fields of gameplay.Life taken from q.
-func restoreGameplayLife(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(8)
-	for range c.SkipLength() {
-		c.Skip(1)
-	}
-	c.Skip(8)
-	c.Skip(4)
-	c.Skip(8)
-	c.Skip(8)
-	c.Skip(8)
-	c.Skip(1)
-	c.Skip(1)
-	c.Skip(1)
-	c.PutBits(8, q[0])
-	c.PutBits(2, q[1])
-	for i0 := range int(q[1]) {
-		c.PutBits(1, q[2+i0])
-	}
-	c.PutBits(8, q[34])
-	c.PutBits(4, q[35])
-	c.PutBits(8, q[36])
-	c.PutBits(8, q[37])
-	c.PutBits(8, q[38])
-	c.PutBits(1, q[39])
-	c.PutBits(1, q[40])
-	c.PutBits(1, q[41])
-	return c.Out
-}
-
-// codeGameplayLife writes or reads the changes to the replicated fields of gameplay.Life.
-func codeGameplayLife(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 6)
-	for i0 := range 32 {
-		s.Lane(2+i0, 8)
-	}
-	s.Lane(34, 64)
-	s.Lane(35, 32)
-	s.Lane(36, 64)
-	s.Lane(37, 64)
-	s.Lane(38, 64)
-	s.Lane(39, 8)
-	s.Lane(40, 1)
-	s.Lane(41, 8)
-}
-
 // quantizeGameplayPlaced fills q with the replicated fields of gameplay.Placed, and counts
 // those that it clamped.
 func quantizeGameplayPlaced(wire []byte, q []uint64) int {
@@ -230,6 +115,7 @@ func quantizeBindingBinding(wire []byte, q []uint64) int {
 	q[0] = c.Bits(8)
 	q[1] = c.Bits(8)
 	q[2] = c.Bits(4)
+	c.Skip(1)
 	return c.Clamped
 }
 
@@ -240,6 +126,7 @@ func restoreBindingBinding(b, wire []byte, q []uint64) []byte {
 	c.PutBits(8, q[0])
 	c.PutBits(8, q[1])
 	c.PutBits(4, q[2])
+	c.Keep(1)
 	return c.Out
 }
 
@@ -250,185 +137,60 @@ func codeBindingBinding(s *delta.Stream) {
 	s.Lane(2, 32)
 }
 
-// quantizeBindingReport fills q with the replicated fields of binding.Report, and counts
+// quantizeCoreTransform fills q with the replicated fields of core.Transform, and counts
 // those that it clamped.
-func quantizeBindingReport(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(8)
-	q[2] = c.Bits(4)
-	q[3] = c.Bits(8)
-	q[4] = c.Bits(8)
-	q[5] = c.Bits(1)
-	q[6] = c.Bits(8)
-	q[7] = c.Bits(8)
-	q[8] = c.Bits(8)
-	q[9] = c.Bits(4)
-	q[10] = c.Bits(4)
-	q[11] = c.Bits(4)
-	q[12] = c.Bits(4)
-	q[13] = c.Bits(4)
-	q[14] = c.Bits(4)
-	q[15] = c.Bits(4)
-	q[16] = c.Bits(4)
-	q[17] = c.Bits(1)
-	return c.Clamped
-}
-
-// restoreBindingReport appends wire with the replicated fields of binding.Report taken from q.
-func restoreBindingReport(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(94)
-	c.PutBits(8, q[0])
-	c.PutBits(8, q[1])
-	c.PutBits(4, q[2])
-	c.PutBits(8, q[3])
-	c.PutBits(8, q[4])
-	c.PutBits(1, q[5])
-	c.PutBits(8, q[6])
-	c.PutBits(8, q[7])
-	c.PutBits(8, q[8])
-	c.PutBits(4, q[9])
-	c.PutBits(4, q[10])
-	c.PutBits(4, q[11])
-	c.PutBits(4, q[12])
-	c.PutBits(4, q[13])
-	c.PutBits(4, q[14])
-	c.PutBits(4, q[15])
-	c.PutBits(4, q[16])
-	c.PutBits(1, q[17])
-	return c.Out
-}
-
-// codeBindingReport writes or reads the changes to the replicated fields of binding.Report.
-func codeBindingReport(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 64)
-	s.Lane(2, 32)
-	s.Lane(3, 64)
-	s.Lane(4, 64)
-	s.Lane(5, 1)
-	s.Lane(6, 64)
-	s.Lane(7, 64)
-	s.Lane(8, 64)
-	s.Lane(9, 32)
-	s.Lane(10, 32)
-	s.Lane(11, 32)
-	s.Lane(12, 32)
-	s.Lane(13, 32)
-	s.Lane(14, 32)
-	s.Lane(15, 32)
-	s.Lane(16, 32)
-	s.Lane(17, 8)
-}
-
-// quantizeCoreMatch fills q with the replicated fields of core.Match, and counts those that
-// it clamped.
-func quantizeCoreMatch(wire []byte, q []uint64) int {
+func quantizeCoreTransform(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
 	q[0] = c.Bits(4)
 	q[1] = c.Bits(4)
-	q[2] = c.Bits(1)
-	q[3] = c.Bits(8)
+	q[2] = c.Bits(4)
+	q[3] = c.Bits(4)
+	q[4] = c.Bits(4)
+	q[5] = c.Bits(4)
+	q[6] = c.Bits(4)
+	q[7] = c.Bits(4)
+	q[8] = c.Bits(4)
+	q[9] = c.Bits(4)
 	return c.Clamped
 }
 
-// restoreCoreMatch appends wire with the replicated fields of core.Match taken from q.
-func restoreCoreMatch(b, wire []byte, q []uint64) []byte {
+// restoreCoreTransform appends wire with the replicated fields of core.Transform taken from q.
+func restoreCoreTransform(b, wire []byte, q []uint64) []byte {
 	c := delta.NewCursor(b, wire)
-	c.Skip(17)
+	c.Skip(40)
 	c.PutBits(4, q[0])
 	c.PutBits(4, q[1])
-	c.PutBits(1, q[2])
-	c.PutBits(8, q[3])
+	c.PutBits(4, q[2])
+	c.PutBits(4, q[3])
+	c.PutBits(4, q[4])
+	c.PutBits(4, q[5])
+	c.PutBits(4, q[6])
+	c.PutBits(4, q[7])
+	c.PutBits(4, q[8])
+	c.PutBits(4, q[9])
 	return c.Out
 }
 
-// codeCoreMatch writes or reads the changes to the replicated fields of core.Match.
-func codeCoreMatch(s *delta.Stream) {
+// codeCoreTransform writes or reads the changes to the replicated fields of core.Transform.
+func codeCoreTransform(s *delta.Stream) {
 	s.Lane(0, 32)
 	s.Lane(1, 32)
-	s.Lane(2, 8)
-	s.Lane(3, 64)
-}
-
-// quantizeGameplayLedger fills q with the replicated fields of gameplay.Ledger, and counts
-// those that it clamped.
-func quantizeGameplayLedger(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(8)
-	q[2] = c.Bits(8)
-	q[3] = c.Bits(8)
-	for i0 := range 16 {
-		q[4+i0] = c.Bits(1)
-	}
-	return c.Clamped
-}
-
-// restoreGameplayLedger appends wire with the replicated fields of gameplay.Ledger taken from q.
-func restoreGameplayLedger(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(48)
-	c.PutBits(8, q[0])
-	c.PutBits(8, q[1])
-	c.PutBits(8, q[2])
-	c.PutBits(8, q[3])
-	for i0 := range 16 {
-		c.PutBits(1, q[4+i0])
-	}
-	return c.Out
-}
-
-// codeGameplayLedger writes or reads the changes to the replicated fields of gameplay.Ledger.
-func codeGameplayLedger(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 64)
-	s.Lane(2, 64)
-	s.Lane(3, 64)
-	for i0 := range 16 {
-		s.Lane(4+i0, 8)
-	}
-}
-
-// quantizeBindingCounters fills q with the replicated fields of binding.Counters, and
-// counts those that it clamped.
-func quantizeBindingCounters(wire []byte, q []uint64) int {
-	c := delta.NewCursor(nil, wire)
-	q[0] = c.Bits(8)
-	q[1] = c.Bits(8)
-	q[2] = c.Bits(8)
-	return c.Clamped
-}
-
-// restoreBindingCounters appends wire with the replicated fields of binding.Counters taken from q.
-func restoreBindingCounters(b, wire []byte, q []uint64) []byte {
-	c := delta.NewCursor(b, wire)
-	c.Skip(24)
-	c.PutBits(8, q[0])
-	c.PutBits(8, q[1])
-	c.PutBits(8, q[2])
-	return c.Out
-}
-
-// codeBindingCounters writes or reads the changes to the replicated fields of binding.Counters.
-func codeBindingCounters(s *delta.Stream) {
-	s.Lane(0, 64)
-	s.Lane(1, 64)
-	s.Lane(2, 64)
+	s.Lane(2, 32)
+	s.Lane(3, 32)
+	s.Lane(4, 32)
+	s.Lane(5, 32)
+	s.Lane(6, 32)
+	s.Lane(7, 32)
+	s.Lane(8, 32)
+	s.Lane(9, 32)
 }
 
 // ecsgenCoders has the coder of each desc.Piece.
 var ecsgenCoders = []delta.Coder{
-	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
 	{Quantize: quantizeCoreActor, Restore: restoreCoreActor, Code: codeCoreActor},
 	{Quantize: quantizeCorePlayer, Restore: restoreCorePlayer, Code: codeCorePlayer},
 	{Quantize: quantizeCorePossession, Restore: restoreCorePossession, Code: codeCorePossession},
-	{Quantize: quantizeGameplayLife, Restore: restoreGameplayLife, Code: codeGameplayLife},
 	{Quantize: quantizeGameplayPlaced, Restore: restoreGameplayPlaced, Code: codeGameplayPlaced},
 	{Quantize: quantizeBindingBinding, Restore: restoreBindingBinding, Code: codeBindingBinding},
-	{Quantize: quantizeBindingReport, Restore: restoreBindingReport, Code: codeBindingReport},
-	{Quantize: quantizeCoreMatch, Restore: restoreCoreMatch, Code: codeCoreMatch},
-	{Quantize: quantizeGameplayLedger, Restore: restoreGameplayLedger, Code: codeGameplayLedger},
-	{Quantize: quantizeBindingCounters, Restore: restoreBindingCounters, Code: codeBindingCounters},
+	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
 }

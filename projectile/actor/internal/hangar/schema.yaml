@@ -20,14 +20,3 @@ replicate:
   position: core.Transform.Position
   fragments:
     core.Transform:
-    core.Actor:
-    core.Player:
-    core.Possession:
-    gameplay.Life:
-    gameplay.Placed:
-    binding.Binding:
-    binding.Report:
-  singletons:
-    core.Match:
-    gameplay.Ledger:
-    binding.Counters:
