@@ -186,10 +186,10 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 // takeState keeps and acknowledges all of a datagram, or nothing.
 func (c *client) takeState(payload []byte) {
 	r := blit.NewReader(payload)
-	number, tick, paused := r.Uvarint(), r.Uvarint(), r.Uvarint()
-	confirmed, waiting, count := r.Uvarint(), r.Uvarint(), r.Uvarint()
+	header, ok := readStateHeader(&r)
+	number, tick := header.number, header.stamp
 	switch behind := c.newest - number; {
-	case r.Err() != nil || number == 0 || tick == 0 || max(number, tick, confirmed, waiting) > maxCounter || paused > tick || confirmed+waiting > c.inputs.sent:
+	case !ok || header.confirmed+header.waiting > c.inputs.sent:
 		c.stats.Damaged++
 		return
 	case c.peer.State != session.Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
@@ -198,19 +198,19 @@ func (c *client) takeState(payload []byte) {
 		c.stats.Late++
 		return
 	}
-	if fault := c.decode(tick, count, r.Rest()); fault != nil {
+	if fault := c.decode(tick, header.count, r.Rest()); fault != nil {
 		*fault++
 		return
 	}
 	for i := range c.records {
-		c.keep(&c.records[i], tick, confirmed)
+		c.keep(&c.records[i], tick, header.confirmed)
 	}
 	if number > c.newest {
 		c.newest, c.arrived = number, c.arrived<<(number-c.newest)
 	}
 	c.arrived |= 1 << (c.newest - number)
 	if c.outdated = true; tick > c.newestTick {
-		c.takeUpdate(moment{tick, tick - paused}, confirmed, waiting)
+		c.takeUpdate(header)
 	}
 	if c.unacknowledged++; c.unacknowledged >= maxBurst {
 		c.sendInput()
@@ -218,12 +218,12 @@ func (c *client) takeState(payload []byte) {
 }
 
 // takeUpdate follows the host to an update that is newer than all before.
-func (c *client) takeUpdate(m moment, confirmed, waiting uint64) {
+func (c *client) takeUpdate(m stateHeader) {
 	c.steer(m.stamp)
-	c.updates.add(m)
+	c.updates.add(m.moment)
 	c.newestTick, c.horizon = m.stamp, max(c.horizon, m.stamp-min(m.stamp, horizonSeconds*c.second()))
 	o := &c.inputs
-	o.confirmed, o.received = max(o.confirmed, confirmed), max(o.received, confirmed+waiting)
+	o.confirmed, o.received = max(o.confirmed, m.confirmed), max(o.received, m.confirmed+m.waiting)
 	c.pacer.observe(o, m.stamp, c.wholeTicks(time.Second/2+c.core.Net.Stats().RoundTrip), c.ticks(time.Second))
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 
+	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
@@ -13,8 +14,7 @@ const protocol = "replicate/2"
 
 // A message is its kind and then these parts. Numbers are uvarints, so none wraps.
 const (
-	// kindState is sealed: number, stamp, ticks left out by pauses, inputs run, inputs that wait,
-	// count, and that many records as bits.
+	// kindState is sealed: a stateHeader, and its count of records as bits.
 	kindState = peer.FirstKind + iota
 	// kindInput is sealed: the newest state's number, a bit for each of the 64 up to it
 	// that is missing, the ticks that got no input, the first input's number, and each input as
@@ -51,6 +51,36 @@ const (
 	// and floats hold them.
 	maxCounter = 1 << 50
 )
+
+// A stateHeader starts a kindState.
+type stateHeader struct {
+	number uint64
+	moment
+	// The host has run confirmed of the player's inputs, and has waiting more.
+	confirmed, waiting uint64
+	count              uint64
+}
+
+// encode overwrites b. The lowest bit beside waiting says that the stamp's lead over the tick follows, which
+// saves a byte in a match that has never paused.
+func (s stateHeader) encode(b []byte) []byte {
+	lead := s.stamp - s.tick
+	b = peer.Numbers(b, kindState, s.number, s.stamp, s.confirmed, s.count, s.waiting<<1|min(lead, 1))
+	if lead > 0 {
+		b = binary.AppendUvarint(b, lead)
+	}
+	return b
+}
+
+func readStateHeader(r *blit.Reader) (s stateHeader, ok bool) {
+	s.number, s.stamp, s.confirmed, s.count = r.Uvarint(), r.Uvarint(), r.Uvarint(), r.Uvarint()
+	waiting, lead := r.Uvarint(), uint64(0)
+	if waiting&1 != 0 {
+		lead = r.Uvarint()
+	}
+	s.waiting, s.tick = waiting>>1, s.stamp-lead
+	return s, r.Err() == nil && s.number > 0 && s.stamp > 0 && lead <= s.stamp && max(s.number, s.stamp, s.confirmed, s.waiting) <= maxCounter
+}
 
 // seal lets the receiver drop a damaged datagram, whatever the transport checks.
 func seal(b []byte) []byte { return binary.LittleEndian.AppendUint32(b, crc32.ChecksumIEEE(b)) }

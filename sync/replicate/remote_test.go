@@ -13,7 +13,7 @@ import (
 func TestNetcode6AClientThatAcknowledgesOnlyEmptyDatagramsIsDisconnected(t *testing.T) {
 	m := newMatch(t, 1, steady, Config{})
 	p, other := m.join(Config{}), m.join(Config{})
-	p.frozen, p.tap.pass = true, func(b []byte) bool { return len(b) < 15 }
+	p.frozen, p.tap.pass = true, func(b []byte) bool { return len(b) < 14 }
 	var shot ecs.Entity
 	m.each = func() {
 		if m.w.Tick()%12 == 0 {

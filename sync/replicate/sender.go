@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
@@ -184,7 +183,7 @@ func (h *host) commit(r *remote, c *candidate) {
 // dispatch sends a datagram. One that holds a single entity too large for that goes
 // reliably, as does the last update.
 func (h *host) dispatch(r *remote) {
-	h.buffer = peer.Numbers(h.buffer, kindState, r.flights.End()+1, h.tick, h.paused, r.inputs.next, r.inputs.waiting(), uint64(h.flight.parcels))
+	h.buffer = stateHeader{r.flights.End() + 1, moment{h.tick, h.Tick()}, r.inputs.next, r.inputs.waiting(), uint64(h.flight.parcels)}.encode(h.buffer)
 	h.buffer = seal(append(h.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable
 	if len(h.buffer) > transport.MaxUnreliable || h.ending {
