@@ -3,6 +3,7 @@ package lockstep
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -30,8 +31,10 @@ type client struct {
 	download download
 	verifier verifier
 	// level is the tick at which it was last level with the match.
-	level  uint64
-	buffer []byte
+	level uint64
+	// progressed is when a reliable message of the host's last came.
+	progressed time.Time
+	buffer     []byte
 }
 
 func (c *client) Tick() uint64               { return c.s.line.Next() }
@@ -53,6 +56,9 @@ func (c *client) receive() {
 
 func (c *client) Handle(e gate.Event) error {
 	r := blit.NewReader(e.Payload[1:])
+	if e.Delivery == transport.Reliable {
+		c.progressed = c.s.peer.Now
+	}
 	var err error
 	switch kind, started := e.Payload[0], c.s.peer.State != session.Waiting; {
 	case !started && e.Delivery == transport.Unreliable: // it overtook the start
@@ -73,6 +79,9 @@ func (c *client) Handle(e gate.Event) error {
 		err = c.checksums.read(&r, c.takeChecksum)
 	case kind == kindEnd:
 		err = c.handleEnd(&r)
+	case kind == kindFinal:
+		c.verifier.final.ReadBlit(&r)
+		c.verifier.hasFinal = true
 	default:
 		err = fmt.Errorf("kind %d is unexpected", kind)
 	}
@@ -120,7 +129,6 @@ func (c *client) handleSnapshot(r *blit.Reader) error {
 		return err
 	}
 	s.start()
-	s.finishIfDone()
 	return nil
 }
 
@@ -164,7 +172,7 @@ func (c *client) handleFrames(r *blit.Reader) error {
 		return err
 	}
 	if !s.peer.Pace.Paused {
-		s.peer.Clock.Follow(minus(due, s.unpredicted()), part+s.peer.Clock.TicksIn(c.core.Net.Stats().RoundTrip/2), s.delay())
+		s.peer.Clock.Follow(minus(due, s.unpredicted()), part+s.peer.Clock.MovesIn(c.core.Net.Stats().RoundTrip/2), s.delay()+s.line.Depth())
 	}
 	return c.checksums.read(r, c.takeChecksum)
 }
@@ -172,7 +180,8 @@ func (c *client) handleFrames(r *blit.Reader) error {
 func (c *client) takeFrame(tick uint64, delta []byte) error {
 	s := c.s
 	if s.line.Log.Size() > maxLogSize {
-		return fmt.Errorf("the client fell more than %d bytes of frames behind", maxLogSize)
+		c.core.Net.Lose(fmt.Sprintf("the client fell more than %d bytes of frames behind", maxLogSize))
+		return nil
 	}
 	if err := s.coder.read(delta, s.peer.World); err != nil {
 		return fmt.Errorf("the frame of tick %d is bad: %w", tick, err)
@@ -197,14 +206,15 @@ func (c *client) flush() {
 		if c.inputs.hasNews(&c.given) || c.heartbeat.due(p.Now, p.World.TickRate()) {
 			c.heartbeat.last = p.Now
 			b := c.checksums.appendAck(c.frames.appendAck(append(c.buffer[:0], kindInputs)))
-			c.buffer = c.inputs.appendRecent(blit.AppendUvarint(b, c.verifier.next), &c.given, inputRepeats)
+			b = blit.AppendUvarint(blit.AppendUvarint(b, c.verifier.next), c.core.Net.ReliableBytes())
+			c.buffer = c.inputs.appendRecent(b, &c.given, inputRepeats)
 			c.core.Offer(transport.Unreliable, c.buffer)
 		}
 		c.inputs.resend(&c.buffer, kindOldInputs, &c.given, c.core.Offer)
 		c.given.Forget(max(c.inputs.acked, s.line.Sealed()))
 	}
-	// The session ends when the log has run out.
-	if lost := c.core.Lost; lost != nil && p.State != session.Ended && (p.State != session.Running || s.line.Confirmed() == s.line.Sealed()) {
+	// The session fails when the log has run out, unless that was the whole match.
+	if lost := c.core.Lost; lost != nil && p.State != session.Ended && !s.atEnd() && (p.State != session.Running || s.line.Confirmed() == s.line.Sealed()) {
 		s.line.RollBack(s.line.Confirmed())
 		p.Fail(lost)
 	}

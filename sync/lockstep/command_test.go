@@ -31,7 +31,7 @@ func TestACommandRunsWithTheNextInputAndNamesItsSender(t *testing.T) {
 	}
 }
 
-func TestNetcode6AFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
+func TestAFloodOfCommandsThrottlesOnlyItsSender(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 2, EndTick: 200}, 0)
 	m.run(10)
 	flooder, other := m.peers[1], m.peers[2]

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/internal/peer"
@@ -42,6 +43,9 @@ type verifier struct {
 	// blind says that it differs for good.
 	blind   bool
 	desyncs int
+	// final has the host's checksum after the match's last tick, if hasFinal is set.
+	final    messages.Final
+	hasFinal bool
 }
 
 func (v *verifier) reset(tick uint64) {
@@ -68,11 +72,12 @@ func (c *client) verify() {
 			continue
 		}
 		if !v.blind && !bytes.Equal(s.checksums.At(v.next), v.host.At(v.next)) {
-			c.desync()
+			c.desync(binary.LittleEndian.Uint64(v.host.At(v.next)))
 			break
 		}
 		v.agreed = v.next + 1
 	}
+	c.verifyLast()
 	if s.line.Confirmed() > v.next+maxUncompared {
 		c.core.Net.Leave("the host sends no checksums")
 	}
@@ -82,22 +87,46 @@ func (c *client) verify() {
 	s.line.Log.Forget(min(v.next, max(v.agreed, minus(s.line.Confirmed(), uint64(s.config.Backlog)))))
 }
 
-func (c *client) desync() {
+// verifyLast compares the match's last tick, which ChecksumInterval may have passed over. A client can
+// learn that a tick was the last only after it has run.
+func (c *client) verifyLast() {
+	s, v := c.s, &c.verifier
+	if !s.atEnd() || !v.hasFinal || v.next != s.end() || v.agreed == v.next || v.blind {
+		return
+	}
+	if s.line.ConfirmedState().Checksum() == v.final.Checksum {
+		v.agreed = v.next
+		return
+	}
+	v.next--
+	c.desync(v.final.Checksum)
+}
+
+// desync deals with the tick verifier.next, after which the host had another checksum.
+func (c *client) desync(hostChecksum uint64) {
 	s, v := c.s, &c.verifier
 	v.asking, v.local = true, nil
 	v.desyncs++
-	if state := s.line.State(v.next + 1); state != nil {
+	if state := s.stateAt(v.next + 1); state != nil {
 		v.local = state.AppendSnapshot(nil)
 	}
-	c.report(session.Event{Kind: session.Desynced}, ".replay", c.writeLeadUp)
+	c.report(session.Event{Kind: session.Desynced}, ".replay", func(out io.Writer) error { return c.writeLeadUp(out, hostChecksum) })
 	c.core.Tell(peer.Encode(&c.buffer, kindDesync, messages.Desync{Tick: v.next}, nil))
+}
+
+// stateAt returns the confirmed world whose Tick is tick, or nil if that is not kept.
+func (s *Session) stateAt(tick uint64) *ecs.World {
+	if tick == s.line.Confirmed() {
+		return s.line.ConfirmedState()
+	}
+	return s.line.State(tick)
 }
 
 var errForgotten = errors.New("the state was no longer kept: raise Config.History")
 
 // writeLeadUp writes the ticks since the last equal state, with the host's checksum after
 // them. Verifying that replay shows whether a machine agrees with the host.
-func (c *client) writeLeadUp(out io.Writer) error {
+func (c *client) writeLeadUp(out io.Writer, hostChecksum uint64) error {
 	s, v := c.s, &c.verifier
 	start := s.line.State(v.agreed)
 	if start == nil || v.agreed < s.line.Log.First() {
@@ -107,7 +136,7 @@ func (c *client) writeLeadUp(out io.Writer) error {
 	for tick := v.agreed; tick <= v.next && err == nil; tick++ {
 		var checksum uint64
 		if tick == v.next {
-			checksum = binary.LittleEndian.Uint64(v.host.At(tick))
+			checksum = hostChecksum
 		}
 		err = w.WriteTick(s.line.Frame(tick), nil, checksum)
 	}

@@ -65,7 +65,7 @@ func TestAPlantedBitIsReportedAtItsTickEntityAndField(t *testing.T) {
 	}
 }
 
-func TestNetcode8AStateIsStillThereToDiffLongAfterItsTick(t *testing.T) {
+func TestAStateIsStillThereToDiffLongAfterItsTick(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 2, Spectators: 1}, InputDelay: 60}, 25)
 	watcher := m.join(Config{Config: session.Config{Spectate: true}})
 	watcher.plant(200)

@@ -22,11 +22,13 @@
 //	Desync     client to host  the first tick after which the client's checksum differed
 //	Report     client to host  the text of that desync's report, with no struct
 //	End        host to client  the tick before which End stopped the match, with no struct
+//	Final      host to client  the checksum after the last tick
+//	Compared   client to host  it has compared that tick, and explained any desync; no struct
 //
 // Inputs, frames and checksums are streams (stream.go) in these datagrams. What a
 // receiver asks for again is a reliable OldInputs, OldFrames or OldChecksums.
 //
-//	Inputs  client to host  acknowledgements, the first uncompared tick, recent inputs
+//	Inputs  client to host  acknowledgements, the first uncompared tick, reliable bytes received, recent inputs
 //	Frames  host to client  the clock, acknowledgements, recent frames and checksums
 //	Relay   host to client  under rollback, the inputs that are not yet sealed
 //
@@ -40,5 +42,6 @@
 // An update receives, drives and then sends. The driver (driver.go) is the same on
 // every peer: it asks the clock what is due, gives the local input, and has package timeline
 // run frames and correct its guesses. Only the two roles (host.go with remote.go, client.go
-// with desync.go) know of messages. Seats, commands and the clock are package peer's.
+// with desync.go) know of messages. The host also sets the delay and the speed (pace.go), and
+// decides whom to wait for (patience.go, backlog.go, end.go). Seats, commands and the clock are package peer's.
 package lockstep

@@ -72,21 +72,6 @@ func (s *Session) limit() uint64 {
 	}
 }
 
-// cutAt ends the match before a tick that is not confirmed.
-func (s *Session) cutAt(tick uint64) {
-	if s.cut = tick; s.peer.State == session.Running {
-		s.line.RollBack(tick)
-		s.finishIfDone()
-	}
-}
-
-func (s *Session) finishIfDone() {
-	if s.line.Confirmed() == s.end() {
-		s.peer.State = session.Ended
-		s.peer.RecordEnd(s.line.ConfirmedState())
-	}
-}
-
 // drive gives input before each tick and after the last, so that a frame which
 // arrives just in time costs no update.
 func (s *Session) drive() {
@@ -96,6 +81,7 @@ func (s *Session) drive() {
 		return
 	}
 	p.HoldForPause()
+	p.Clock.Slowdown = int64(p.Pace.Slowdown)
 	budget := p.CatchUp()
 	for ran := 0; p.State == session.Running; ran++ {
 		p.GiveCommands(s.given)
@@ -161,7 +147,6 @@ func (s *Session) confirm(tick uint64, frame *ecs.Frame, after *ecs.World) {
 	}
 	s.checksums.Append(s.buffer)
 	s.peer.RecordTick(frame, after, checksum)
-	s.finishIfDone()
 	if tick < s.told {
 		return // it runs again after a recovery
 	}
@@ -176,9 +161,9 @@ func (s *Session) confirm(tick uint64, frame *ecs.Frame, after *ecs.World) {
 	}
 }
 
-// compares reports whether the checksums after a tick are compared. A match's last
-// tick always is, unless none are.
+// compares reports whether the checksums after a tick are compared as the match goes. The last
+// tick has a comparison of its own.
 func (s *Session) compares(tick uint64) bool {
 	interval := uint64(s.rules.ChecksumInterval)
-	return interval != 0 && ((tick+1)%interval == 0 || tick+1 == s.rules.EndTick)
+	return interval != 0 && (tick+1)%interval == 0
 }

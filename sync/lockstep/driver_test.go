@@ -13,7 +13,7 @@ import (
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
-func TestNetcode4InputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
+func TestInputDelayThatCoversTheRoundTripKeepsTheFullRate(t *testing.T) {
 	// A round trip takes 2*lag updates, and one more because the host updates first.
 	for _, c := range []struct{ lag, delay int }{{0, 0}, {0, 1}, {1, 3}, {5, 11}, {5, 20}, {30, 61}} {
 		m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: c.delay}, c.lag)
@@ -56,7 +56,7 @@ func TestASampleRunsInputDelayTicksLater(t *testing.T) {
 	}
 }
 
-func TestNetcode2AStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
+func TestAStalledPeerKeepsTheInputsThatItSent(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 3, EndTick: 200}, 0)
 	given := map[*node]map[uint64]int{}
 	for _, p := range m.peers {
@@ -105,7 +105,7 @@ func TestCatchUpKeepsToItsBudgetAndReusesOneSample(t *testing.T) {
 	}
 }
 
-func TestNetcode1ALeaveFallsOnOneTickEverywhere(t *testing.T) {
+func TestALeaveFallsOnOneTickEverywhere(t *testing.T) {
 	// Without lag or delay, the leaver has no input waiting.
 	for lag, c := range []Config{{}, {InputDelay: 5}, {InputDelay: 5}, {Rollback: 10}} {
 		c.Players, c.Spectators, c.EndTick = 3, 1, 100
@@ -128,7 +128,7 @@ func TestNetcode1ALeaveFallsOnOneTickEverywhere(t *testing.T) {
 	}
 }
 
-func TestNetcode2ATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
+func TestATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
 	for _, lag := range []int{0, 4} {
 		m := newMatch(t, Config{Config: session.Config{Players: 3}, InputDelay: 2 * lag, StallLimit: time.Second / 2, EndTick: 1200}, lag)
 		m.run(60)
@@ -153,7 +153,7 @@ func TestNetcode2ATimeoutAndAReturnFallOnOneTickEverywhere(t *testing.T) {
 	}
 }
 
-func TestNetcode5APeerThatLagsFarBehindCatchesUpAcrossThe16BitBoundary(t *testing.T) {
+func TestAPeerThatLagsFarBehindCatchesUpAcrossThe16BitBoundary(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 4, StallLimit: frameTime, EndTick: 1<<16 + 700}, 1)
 	host, laggard := m.peers[0], m.peers[1]
 	for host.world.Tick() < 1<<16-400 {
@@ -171,7 +171,7 @@ func TestNetcode5APeerThatLagsFarBehindCatchesUpAcrossThe16BitBoundary(t *testin
 	host.only(t, session.Returned)
 }
 
-func TestNetcode6ASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(t *testing.T) {
+func TestASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 2, Spectators: 1}, InputDelay: 1, Backlog: 300, History: 16}, 0)
 	owner, watcher := m.peers[0], m.join(Config{Config: session.Config{Spectate: true}})
 	m.run(10)
@@ -193,7 +193,7 @@ func TestNetcode6ASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(
 }
 
 // A bot draws from a generator of its own, and reaches the simulation as commands.
-func TestNetcode9ABotOnTheHostShiftsNobodysRandomStream(t *testing.T) {
+func TestABotOnTheHostShiftsNobodysRandomStream(t *testing.T) {
 	var pawns [2][]arena.Pawn
 	for i := range pawns {
 		m := newMatch(t, Config{Config: session.Config{Players: 2, MaxPlayers: 3}, Rollback: 4, EndTick: 100}, 1)

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/gate"
@@ -16,18 +15,12 @@ import (
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
-const (
-	// loadingGrace is the least that the first tick waits for players, who have a snapshot to load.
-	loadingGrace = 10 * time.Second
-	// endingGrace is the most that End waits for the inputs of the ticks that the host has predicted.
-	endingGrace = time.Second
-)
-
 // host seals the frames, and sends the log to each client. It is a [peer.HostModel].
 type host struct {
-	s       *Session
-	core    *peer.Host
-	remotes []*remote
+	s        *Session
+	core     *peer.Host
+	remotes  []*remote
+	inMemory bool
 	// expected has a bit for each seat whose input a frame waits for.
 	expected uint64
 	frame    ecs.Frame
@@ -36,11 +29,15 @@ type host struct {
 	relay  relay
 	// entry is the state that joiners are given, while it is recent.
 	entry struct {
-		tick   uint64
-		packed []byte
+		tick uint64
+		pack *pack
 	}
-	adapted  time.Time
+	pacer    pacer
 	patience patience
+	// compared has a bit for each seat whose player has compared the last tick. verified has the
+	// first tick that was not compared by each seat's last connection.
+	compared uint64
+	verified [ecs.MaxSeats]uint64
 	buffer   []byte
 }
 
@@ -55,6 +52,9 @@ func (h *host) Connected(g *peer.Guest) { h.remotes = append(h.remotes, &remote{
 
 // Disconnected leaves a lost player's seat as it is, for StallLimit to deal with.
 func (h *host) Disconnected(g *peer.Guest) {
+	if g.Seat != session.NoSeat {
+		h.verified[g.Seat] = h.remoteOf(g).verified
+	}
 	h.remotes = slices.DeleteFunc(h.remotes, func(r *remote) bool { return r.Guest == g })
 }
 
@@ -94,7 +94,8 @@ func (h *host) receive() {
 	}
 	if p.State == session.Running {
 		p.Clock.Due = min(p.Clock.Due, s.line.Next()+s.unpredicted()+p.MostOwed())
-		h.adapt()
+		h.adaptDelay()
+		h.adaptSpeed()
 		h.chargeStall()
 	}
 }
@@ -114,31 +115,6 @@ func (h *host) start() {
 	h.deltas.Reset(s.line.Next())
 	h.core.Begin()
 	h.expected = h.core.Connections()
-}
-
-// adapt has the input delay cover what rollback doesn't of the longest round trip, and
-// the repeats that make up for loss. It rises at once, and falls by a tick at a time.
-func (h *host) adapt() {
-	s, p := h.s, h.s.peer
-	if s.config.MaxInputDelay <= s.config.InputDelay || p.Now.Sub(h.adapted).Abs() < time.Second/2 {
-		return
-	}
-	h.adapted = p.Now
-	need := 0
-	for _, r := range h.remotes {
-		if stats := h.core.Net.Stats(r.Peer); r.Seat != session.NoSeat {
-			ticks := int(min(p.Clock.TicksIn(stats.RoundTrip+3*stats.Jitter)/peer.WholeTick, math.MaxUint16)) + 2
-			if stats.Loss > 0 {
-				ticks += frameRepeats.least
-			}
-			need = max(need, ticks-s.config.Rollback)
-		}
-	}
-	delay := int(p.Pace.InputDelay)
-	if need < delay-1 || need <= s.config.InputDelay {
-		delay--
-	}
-	p.Pace.InputDelay = uint8(min(max(delay, need, s.config.InputDelay), s.config.MaxInputDelay))
 }
 
 func (h *host) input(tick uint64, _ []byte) {
@@ -167,15 +143,16 @@ func (h *host) seal() {
 	s := h.s
 	for tick := h.sealed(); tick < min(s.horizon(), s.limit()); tick++ {
 		if missing := h.missing(tick); missing != 0 {
-			if !h.waitedEnough(tick) {
+			overdue := h.overdue(tick, missing)
+			if h.expected &^= overdue; overdue != missing {
 				break
 			}
-			h.expected &^= missing
 		}
 		h.compose(tick)
 		h.buffer = s.coder.append(h.buffer[:0], &h.frame)
 		h.deltas.Append(h.buffer)
 		s.line.Seal(&h.frame)
+		h.pacer.sealedAt[tick%timedTicks] = s.peer.Now
 	}
 }
 
@@ -193,18 +170,6 @@ func (h *host) compose(tick uint64) {
 		}
 	}
 	h.core.Compose(&h.frame, tick, present)
-}
-
-// waitedEnough reports whether a tick is to be sealed without the inputs that it lacks.
-func (h *host) waitedEnough(tick uint64) bool {
-	s, now, limit := h.s, h.s.peer.Now, h.s.config.StallLimit
-	if s.cut != peer.MaxTick && now.Sub(s.cutTime) >= endingGrace {
-		return true
-	}
-	if tick == s.rules.Tick {
-		limit = max(limit, loadingGrace)
-	}
-	return s.config.StallLimit != 0 && s.stall.lasted(tick, now, limit)
 }
 
 func (h *host) sealed() uint64 { return h.s.line.Sealed() }
@@ -232,12 +197,17 @@ func (h *host) flush() {
 	}
 	h.core.Flush()
 	if confirmed > h.entry.tick+uint64(min(entryAge, s.config.Backlog/4)) {
-		h.entry.packed = nil
+		h.entry.pack = nil
 	}
 	keep := minus(confirmed, entryAge+1)
 	s.line.Log.Forget(keep)
 	for _, r := range h.remotes {
-		if r.flush(); r.started {
+		r.prepareUpload()
+	}
+	h.compress()
+	for _, r := range h.remotes {
+		if r.started {
+			r.flush()
 			keep = min(keep, r.frames.acked, r.checksums.acked)
 		}
 	}

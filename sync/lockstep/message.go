@@ -22,6 +22,8 @@ const (
 	kindOldChecksums
 	kindReport
 	kindEnd
+	kindFinal
+	kindCompared
 )
 
 // maxLogSize bounds the frames that a peer holds for later, in bytes.

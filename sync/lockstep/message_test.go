@@ -47,6 +47,7 @@ func badFromClient(next uint64) map[string][]byte {
 		"field Pitch":         commandMessage(0, arena.Say{Pitch: float32(math.Inf(-1))}),
 		"tick 999 is too far": commandMessage(999, arena.Say{}),
 		"no command with ID":  wire(peer.KindCommand, messages.Command{Command: 1}),
+		"has not ended":       {kindCompared},
 		"has not run":         wire(kindDesync, messages.Desync{Tick: 999}),
 	}
 }
@@ -147,8 +148,9 @@ func FuzzNoMessageStopsTheOtherPlayers(f *testing.F) {
 		for _, message := range badFromHost(8) {
 			f.Add(message, mode|1)
 		}
-		packed := pack(arena.NewWorld().World)
-		f.Add(wire(kindSnapshot, messages.Snapshot{Size: uint32(len(packed))}, packed...), mode)
+		p := newPack(arena.NewWorld().World)
+		p.compressBlock()
+		f.Add(wire(kindSnapshot, messages.Snapshot{Size: uint64(p.size), Block: uint32(len(p.blocks[0]))}, p.blocks[0]...), mode)
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, message []byte, mode uint8) {

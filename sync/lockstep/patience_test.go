@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -44,5 +45,53 @@ func TestAPlayerWithALongRoundTripOrRareHitchesStays(t *testing.T) {
 	}
 	if m.finish(m.peers...); len(m.peers[0].events(session.TimedOut)) != 20 {
 		t.Error(m.peers[0].seen)
+	}
+}
+
+func TestByDefaultAHiddenTabHoldsUpTheOthersBrieflyAndAlwaysComesBack(t *testing.T) {
+	for _, c := range []Config{{}, {Rollback: 10}} {
+		c.Players = 2
+		m := newNetMatch(t, c, 1, simnet.Link{Latency: 30 * time.Millisecond})
+		host, tab := m.peers[0], m.peers[1]
+		m.runTo(60)
+		for i := range 8 { // more than an explicit StallLimit allows
+			from := host.world.Tick()
+			tab.frozen = true
+			m.run(6 * 60)
+			ran := host.world.Tick() - from
+			tab.frozen = false
+			m.run(2 * 60)
+			if ran < 175 || tab.err != nil || len(host.events(session.Returned)) != i+1 {
+				t.Fatalf("absence %d: %d ticks ran, and the tab has %v after %v", i, ran, tab.err, host.seen)
+			}
+		}
+	}
+}
+
+func TestAPlayerWhoIsAwayTooLongIsLostAndItsTokenWorks(t *testing.T) {
+	for name, c := range map[string]Config{"Idle": {Config: session.Config{Limits: session.Limits{Idle: 5 * time.Second}}}, "Backlog": {Backlog: 100}} {
+		c.Players, c.EndTick = 2, 600
+		m := newNetMatch(t, c, 1, simnet.Link{Latency: 30 * time.Millisecond})
+		host, tab := m.peers[0], m.peers[1]
+		m.runTo(60)
+		tab.frozen = true
+		m.run(7 * 60)
+		tab.frozen = false
+		m.until(func() bool { return tab.State() == session.Ended })
+		if !errors.Is(tab.err, session.ErrLost) {
+			t.Fatalf("%s: %v", name, tab.err)
+		}
+		m.finish(host, m.join(Config{Config: session.Config{Token: tab.Token()}}))
+		host.only(t, session.Returned)
+	}
+}
+
+func TestInMemoryTheMatchWaitsAndHasNoDelay(t *testing.T) {
+	m := newMatch(t, Config{Config: session.Config{Players: 2}}, 0)
+	m.run(100)
+	m.peers[1].frozen = true
+	m.run(20 * 60)
+	if host := m.peers[0]; host.world.Tick() > 100 || host.Stats().InputDelay != 0 {
+		t.Errorf("tick %d, with %+v", host.world.Tick(), host.Stats())
 	}
 }

@@ -49,7 +49,7 @@ func (h *host) sendRelays() {
 
 func (h *host) sendRelay() {
 	for _, r := range h.remotes {
-		if len(h.buffer) > 1 && r.started && r.Seat != session.NoSeat {
+		if len(h.buffer) > 1 && r.started && !r.lagging() && r.Seat != session.NoSeat {
 			r.send(transport.Unreliable, h.buffer)
 		}
 	}

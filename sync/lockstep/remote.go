@@ -20,12 +20,17 @@ type remote struct {
 	*peer.Guest
 	h       *host
 	started bool
-	// warned says that it has been told where End stopped the match.
-	warned bool
+	// warned says that it has been told where End stopped the match, and hasFinal the last checksum.
+	warned, hasFinal bool
+	// compared says that it has compared the last tick, and explained any desync.
+	compared bool
 
 	frames, checksums outbox
 	inputs            inbox
 	heartbeat         heartbeat
+	progress          progress
+	trips             trips
+	approach          approach
 
 	upload upload
 	// It has compared the checksums before verified.
@@ -46,14 +51,14 @@ func (r *remote) handle(payload []byte) error {
 	case !r.started:
 		err = errors.New("the match has not started")
 	case kind == kindInputs:
-		r.frames.readAck(&in, &r.h.deltas)
-		r.checksums.readAck(&in, &r.h.s.checksums)
-		r.verified = max(r.verified, peer.ReadTick(&in))
+		r.readAcks(&in)
 		err = r.handleInputs(&in)
 	case kind == kindOldInputs:
 		err = r.handleInputs(&in)
 	case kind == kindDesync:
 		err = r.handleDesync(&in)
+	case kind == kindCompared:
+		err = r.handleCompared()
 	case kind == kindReport:
 		return r.handleReport(in.Rest())
 	default:
@@ -64,6 +69,24 @@ func (r *remote) handle(payload []byte) error {
 	}
 	return in.Finish()
 }
+
+// readAcks takes what it has received and compared.
+func (r *remote) readAcks(in *blit.Reader) {
+	h, frames, acked := r.h, r.frames.acked, r.acked()
+	r.frames.readAck(in, &h.deltas)
+	r.checksums.readAck(in, &h.s.checksums)
+	if r.frames.acked > frames {
+		r.timeTrip(frames)
+	}
+	verified, received := peer.ReadTick(in), in.Uvarint()
+	if r.acked() > acked || verified > r.verified || received > r.progress.received {
+		r.advance(received)
+	}
+	r.verified = max(r.verified, verified)
+}
+
+// acked returns the first tick whose frame or checksum it may lack.
+func (r *remote) acked() uint64 { return min(r.frames.acked, r.checksums.acked) }
 
 func (r *remote) handleInputs(in *blit.Reader) error {
 	h, s := r.h, r.h.s
@@ -84,7 +107,7 @@ func (r *remote) handleInputs(in *blit.Reader) error {
 		}
 		return err
 	})
-	if err == nil && r.inputs.seen > seen && r.Seat != session.NoSeat {
+	if err == nil && r.inputs.seen > seen && r.Seat != session.NoSeat && r.isLevel() {
 		h.await(r.Seat)
 	}
 	return err
@@ -125,40 +148,54 @@ func (r *remote) handleReport(text []byte) error {
 // start brings it into the match, at a recent confirmed tick.
 func (r *remote) start() {
 	h, s := r.h, r.h.s
-	if h.entry.packed == nil {
-		h.entry.tick, h.entry.packed = s.line.Confirmed(), pack(s.line.ConfirmedState())
+	if h.entry.pack == nil {
+		h.entry.tick, h.entry.pack = s.line.Confirmed(), newPack(s.line.ConfirmedState())
 	}
 	rules, tick := s.rules, h.entry.tick
 	rules.Tick = tick
 	var before []byte
 	if tick > s.rules.Tick {
-		before = s.line.Log.At(tick - 1)
+		h.frame.Reset() // the next delta needs the inputs alone, and a command may be long
+		for seat, wire := range s.line.Frame(tick - 1).Inputs() {
+			h.frame.SetInputWire(seat, wire)
+		}
+		before, _ = h.frame.AppendBinary(nil) // it never fails
 	}
 	if r.started = r.send(transport.Reliable, peer.Encode(&h.buffer, kindStart, rules, before)); r.started {
 		r.frames, r.checksums, r.verified = newOutbox(tick), newOutbox(tick), tick
 		r.inputs = newInbox(tick, s.window(), peer.MaxInput, 0)
-		r.upload = upload{packed: h.entry.packed}
+		r.upload = upload{pack: h.entry.pack}
+		r.advance(0)
+	}
+}
+
+// prepareUpload takes the snapshot that it is owed, if any: to start from, or to explain a desync.
+func (r *remote) prepareUpload() {
+	s, now := r.h.s, r.h.s.peer.Now
+	if !r.started {
+		r.start()
+	} else if r.asked && now.Sub(r.served).Abs() >= time.Second {
+		r.asked, r.served = false, now
+		r.upload = upload{pack: newPack(cmp.Or(s.line.State(r.desync), s.line.ConfirmedState()))}
 	}
 }
 
 func (r *remote) flush() {
 	h, s, now := r.h, r.h.s, r.h.s.peer.Now
-	if !r.started {
-		if r.start(); !r.started {
-			return
-		}
-	}
-	acked := max(min(r.frames.acked, r.checksums.acked), h.deltas.First())
-	if behind := minus(s.line.Confirmed(), acked); behind > uint64(s.config.Backlog) || runSize(&h.deltas, acked, h.deltas.End()) > maxLogSize {
-		h.core.Net.Drop(r.Peer, fmt.Sprintf("the client stopped acknowledging, and fell %d ticks behind", behind))
+	if reason := r.tooFarBehind(); reason != "" {
+		h.core.Net.Lose(r.Peer, reason)
 		return
 	}
-	if r.asked && now.Sub(r.served).Abs() >= time.Second {
-		r.asked, r.served = false, now
-		r.upload = upload{packed: pack(cmp.Or(s.line.State(r.desync), s.line.ConfirmedState()))}
-	}
 	r.upload.proceed(&h.buffer, r.send)
-	if r.frames.hasNews(&h.deltas) || r.heartbeat.due(now, s.peer.World.TickRate()) {
+	due := r.frames.hasNews(&h.deltas) || r.heartbeat.due(now, s.peer.World.TickRate())
+	if r.lagging() {
+		// It could not keep the newest frames yet, so it gets them once, in order, and in batches.
+		due = now.Sub(r.heartbeat.last) >= batchInterval
+		if due {
+			r.frames.wanted, r.checksums.wanted = h.deltas.End(), s.checksums.End()
+		}
+	}
+	if due {
 		r.heartbeat.last = now
 		b := blit.AppendUvarint(append(h.buffer[:0], kindFrames), s.peer.Clock.Due)
 		b = r.inputs.appendAck(append(b, byte(s.peer.Clock.Part*256/peer.WholeTick)))
@@ -174,6 +211,9 @@ func (r *remote) resend() {
 	if h.s.cut != peer.MaxTick && !r.warned {
 		h.buffer = blit.AppendUvarint(append(h.buffer[:0], kindEnd), h.s.cut)
 		r.warned = r.send(transport.Reliable, h.buffer)
+	}
+	if h.s.ending.begun && h.s.rules.ChecksumInterval != 0 && !r.hasFinal {
+		r.hasFinal = r.send(transport.Reliable, peer.Encode(&h.buffer, kindFinal, h.s.ending.final, nil))
 	}
 	r.frames.resend(&h.buffer, kindOldFrames, &h.deltas, r.send)
 	r.checksums.resend(&h.buffer, kindOldChecksums, &h.s.checksums, r.send)

@@ -11,7 +11,7 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
-func TestNetcode3OneUpdateCorrectsAndConfirmsATickWithoutAFalseDesync(t *testing.T) {
+func TestOneUpdateCorrectsAndConfirmsATickWithoutAFalseDesync(t *testing.T) {
 	ran := 0
 	c := Config{Config: session.Config{Players: 2, OnTick: func(uint64, *ecs.Frame) { ran++ }}, Rollback: 24, EndTick: 300}
 	m := newNetMatch(t, c, 1, simnet.Link{Latency: 150 * time.Millisecond})
@@ -63,7 +63,7 @@ func TestAGoodGuessNeedsNoRollback(t *testing.T) {
 	}
 }
 
-func TestNetcode7ARollbackAcrossASpawnKeepsHandlesAndShowsTheEffectOnce(t *testing.T) {
+func TestARollbackAcrossASpawnKeepsHandlesAndShowsTheEffectOnce(t *testing.T) {
 	m := newMatch(t, Config{Config: session.Config{Players: 2}, Rollback: 12, EndTick: 200}, 4)
 	told := map[*node][]session.Effect[arena.Threw]{}
 	for seat, p := range m.peers {

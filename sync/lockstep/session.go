@@ -33,6 +33,7 @@ type Session struct {
 	// rules, which say what is compared, since a client may learn of it after that tick.
 	cut     uint64
 	cutTime time.Time
+	ending  ending
 
 	// given is the first tick without the local player's input. It only grows, so no input is given twice.
 	given uint64
@@ -68,12 +69,17 @@ type role interface {
 	unverified() uint64
 	// flush sends what the update has left to send.
 	flush()
+	// conclude reports whether the session may end, now that its last tick is confirmed.
+	conclude() bool
 }
 
 // Host installs the session that seals the frames of a match. The match starts from
 // the state that the world is in then, be it a setup or a save. To play alone, give it
 // [transport.NewSolo]. The session closes the transport when it is closed.
 func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, error) {
+	if c.StallLimit == Forever {
+		c.Limits.Reconnect = cmp.Or(c.Limits.Reconnect, Forever)
+	}
 	s, err := newSession(schedule, c, !c.Dedicated)
 	if err != nil {
 		return nil, err
@@ -81,7 +87,8 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err := c.checkRules(s.peer.World); err != nil {
 		return nil, err
 	}
-	h := &host{s: s}
+	h := &host{s: s, inMemory: isInMemory(t), patience: patience{drops: c.StallLimit != 0}}
+	s.config.fillHostDefaults(h.inMemory, s.peer.World.TickRate())
 	if err := s.peer.Listen(t, h); err != nil {
 		return nil, err
 	}
@@ -147,6 +154,7 @@ func (s *Session) Update(now time.Time) error {
 	}
 	if p.Err == nil {
 		s.role.flush()
+		s.finishIfDone()
 	}
 	if p.State == session.Ended {
 		p.Effects.End()
@@ -154,20 +162,6 @@ func (s *Session) Update(now time.Time) error {
 		p.Effects.CaughtUp()
 	}
 	return p.EndUpdate()
-}
-
-// End ends the match on every peer before the first tick that the host has not sealed or
-// run. The ticks that it has predicted wait at most a second for missing inputs. It fails
-// on a client.
-func (s *Session) End() error {
-	if err := s.peer.CheckControl("end the match"); err != nil {
-		return err
-	}
-	if s.cut == peer.MaxTick { // clients are told one tick, and a second call within a rollback would choose an earlier one
-		s.cutAt(min(s.unsealed(), s.end()))
-		s.cutTime = s.peer.Now
-	}
-	return nil
 }
 
 // closing gives the last commands their tick, and lets the replay's last ticks be verified.

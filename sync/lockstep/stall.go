@@ -20,18 +20,16 @@ func (st *stall) lasted(tick uint64, now time.Time, d time.Duration) bool {
 	return st.active && st.tick == tick && now.Sub(st.since) >= d
 }
 
-// wait notes a stall if there is one. Making up its time at once would run the delay's
+// wait notes a stall if there is one. Making up its time at once would run the
 // whole window in a burst and stall again, once every round trip. So the host lets go
-// of it, and a client without rollback regains the host's clock gradually.
+// of it, and a client regains the host's clock gradually.
 func (s *Session) wait() {
 	now := s.peer.Now
 	reach := min(s.line.Reach(uint64(s.rules.Rollback)), s.end())
-	if s.peer.Clock.Due <= reach {
+	if s.peer.Clock.Due <= reach || s.line.Sealed() >= s.end() {
 		return
 	}
-	if s.Authority() || s.rules.Rollback == 0 {
-		s.peer.Clock.Due = reach + 1
-	}
+	s.peer.Clock.Due = reach + 1
 	if !s.stall.active {
 		s.stall = stall{active: true, tick: s.line.Sealed(), since: now}
 	}

@@ -13,33 +13,72 @@ import (
 )
 
 const (
-	// maxSnapshot bounds a snapshot as it is sent, and maxState once it is decompressed.
-	maxSnapshot = 256 << 20
-	maxState    = min(4<<30, math.MaxInt/2)
-	pieceSize   = 16 << 10
+	// maxState bounds a snapshot.
+	maxState = min(4<<30, math.MaxInt/2)
+	// A snapshot is compressed in blocks, and a host's update compresses about one. A goroutine
+	// would do it sooner, but then the update in which it is ready would differ from run to run.
+	blockSize = 256 << 10
+	// A block travels in pieces, which are small so that progress shows on a thin link too.
+	pieceSize = 4 << 10
 	// piecesPerUpdate keeps a transfer from taking an update's time.
-	piecesPerUpdate = 8
+	piecesPerUpdate = 32
 )
 
-func pack(w *ecs.World) []byte { return record.Compress(nil, w.AppendSnapshot(nil)) }
-
-// An upload is a compressed snapshot on its way to one client. Uploads share their bytes.
-type upload struct {
-	packed []byte
-	sent   int
+// A pack is a snapshot that is being compressed.
+type pack struct {
+	size   int
+	blocks [][]byte
+	// rest is what blocks lacks.
+	rest []byte
 }
 
-func (u *upload) active() bool { return u.packed != nil }
+func newPack(w *ecs.World) *pack {
+	snapshot := w.AppendSnapshot(nil)
+	return &pack{size: len(snapshot), rest: snapshot}
+}
 
-// proceed sends some pieces, for as long as send takes them.
+// compressBlock adds a block, and returns how many of the snapshot's bytes that took.
+func (p *pack) compressBlock() int {
+	n := min(len(p.rest), blockSize)
+	p.blocks = append(p.blocks, record.Compress(nil, p.rest[:n]))
+	if p.rest = p.rest[n:]; len(p.rest) == 0 {
+		p.rest = nil // which frees the snapshot
+	}
+	return n
+}
+
+// compress does one update's share of the packs that clients wait for.
+func (h *host) compress() {
+	done := 0
+	for _, r := range h.remotes {
+		if p := r.upload.pack; p != nil && p.rest != nil && done < blockSize {
+			done += p.compressBlock()
+		}
+	}
+}
+
+// An upload is a pack on its way to one client. Uploads share their packs.
+type upload struct {
+	pack *pack
+	// The next piece is at offset in block.
+	block, offset int
+}
+
+func (u *upload) active() bool { return u.pack != nil }
+
+// proceed sends some pieces, for as long as they are ready and send takes them.
 func (u *upload) proceed(buffer *[]byte, send func(transport.Delivery, []byte) bool) {
-	for i := 0; i < piecesPerUpdate && u.active(); i++ {
-		end := min(u.sent+pieceSize, len(u.packed))
-		m := messages.Snapshot{Size: uint32(len(u.packed)), Offset: uint32(u.sent)}
-		if !send(transport.Reliable, peer.Encode(buffer, kindSnapshot, m, u.packed[u.sent:end])) {
+	for i := 0; i < piecesPerUpdate && u.active() && u.block < len(u.pack.blocks); i++ {
+		block := u.pack.blocks[u.block]
+		end := min(u.offset+pieceSize, len(block))
+		m := messages.Snapshot{Size: uint64(u.pack.size), Block: uint32(len(block))}
+		if !send(transport.Reliable, peer.Encode(buffer, kindSnapshot, m, block[u.offset:end])) {
 			return
 		}
-		if u.sent = end; end == len(u.packed) {
+		if u.offset = end; end == len(block) {
+			u.block, u.offset = u.block+1, 0
+		}
+		if u.block == len(u.pack.blocks) && u.pack.rest == nil {
 			*u = upload{}
 		}
 	}
@@ -48,28 +87,39 @@ func (u *upload) proceed(buffer *[]byte, send func(transport.Delivery, []byte) b
 // A download is an upload's other end. It allocates for the bytes that have come, and
 // not for those that are promised.
 type download struct {
-	packed []byte
-	size   uint32
+	// snapshot has the blocks that are whole, and block the pieces of the next. last came with the latest piece.
+	snapshot, block []byte
+	last            messages.Snapshot
 }
 
-func (d *download) progress() float64 { return float64(len(d.packed)) / float64(max(d.size, 1)) }
+// nextBlock returns the size of the block that is arriving, once it is decompressed.
+func (d *download) nextBlock() int { return min(int(d.last.Size)-len(d.snapshot), blockSize) }
+
+func (d *download) progress() float64 {
+	part := float64(len(d.block)) * float64(d.nextBlock()) / float64(max(d.last.Block, 1))
+	return (float64(len(d.snapshot)) + part) / float64(max(d.last.Size, 1))
+}
 
 // read takes a piece, and returns the snapshot if it was the last.
 func (d *download) read(r *blit.Reader) (snapshot []byte, done bool, err error) {
 	var m messages.Snapshot
 	m.ReadBlit(r)
-	switch have := len(d.packed); {
+	switch {
 	case r.Err() != nil:
 		return nil, false, r.Err()
-	case m.Size > maxSnapshot:
-		return nil, false, fmt.Errorf("its snapshot takes %d bytes, and %d fit", m.Size, maxSnapshot)
-	case m.Offset != uint32(have) || have > 0 && m.Size != d.size || have+r.Len() > int(m.Size):
-		return nil, false, fmt.Errorf("a piece at %d of a snapshot of %d bytes is out of turn", m.Offset, m.Size)
+	case m.Size > maxState:
+		return nil, false, fmt.Errorf("its snapshot takes %d bytes, and %d fit", m.Size, maxState)
+	case m.Block > 2*blockSize || len(d.block)+r.Len() > int(m.Block) || len(d.block) > 0 && m != d.last || len(d.snapshot) > 0 && m.Size != d.last.Size:
+		return nil, false, fmt.Errorf("a piece of a snapshot of %d bytes is out of turn", m.Size)
 	}
-	if d.packed, d.size = append(d.packed, r.Rest()...), m.Size; len(d.packed) < int(d.size) {
+	d.block, d.last = append(d.block, r.Rest()...), m
+	if len(d.block) < int(m.Block) {
 		return nil, false, nil
 	}
-	snapshot, err = record.Decompress(nil, d.packed, maxState)
-	*d = download{}
-	return snapshot, err == nil, err
+	d.snapshot, err = record.Decompress(d.snapshot, d.block, d.nextBlock())
+	if d.block = d.block[:0]; err != nil || len(d.snapshot) < int(m.Size) {
+		return nil, false, err
+	}
+	snapshot, *d = d.snapshot, download{}
+	return snapshot, true, nil
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/lockstep/internal/arena"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -18,10 +19,8 @@ func TestALateJoinerLoadsAndFastForwardsWhileTheOthersPlayOn(t *testing.T) {
 	for name, c := range modes {
 		c.Players, c.MaxPlayers, c.CatchUp, c.ChecksumInterval = 2, 3, 3, 50
 		m := newNetMatch(t, c, 6, badLink)
-		host, r := m.peers[0], rand.New(rand.NewPCG(1, 2))
-		for range 12_000 { // several pieces
-			host.world.SpawnRock(arena.Rock{Shape: arena.Shape{Seed: r.Uint32()}})
-		}
+		host := m.peers[0]
+		host.spawnRocks(12_000) // several pieces
 		m.runTo(100)
 		late, began, tick := m.join(Config{Config: session.Config{CatchUp: 3}}), m.now, host.world.Tick()
 		var loading, forwarding []float64
@@ -46,15 +45,15 @@ func TestALateJoinerLoadsAndFastForwardsWhileTheOthersPlayOn(t *testing.T) {
 	}
 }
 
-func TestWithoutAStallLimitTheMatchWaitsForAReconnect(t *testing.T) {
+func TestWithAStallLimitOfForeverTheMatchWaitsForAReconnect(t *testing.T) {
 	for _, c := range modes {
-		c.Players, c.EndTick = 2, 300
+		c.Players, c.EndTick, c.StallLimit = 2, 300, Forever
 		m := newNetMatch(t, c, 7, badLink)
 		host, guest := m.peers[0], m.peers[1]
 		m.runTo(100)
 		guest.link.(*simnet.Client).Partition()
 		m.until(func() bool { return guest.err != nil })
-		m.run(60)
+		m.run(3 * 60 * 60) // longer than a seat is kept otherwise
 		thief := m.join(Config{})
 		m.until(func() bool { return thief.err != nil })
 		wantError(t, thief.err, "every seat is taken")
@@ -95,10 +94,8 @@ func TestASeatIsFreeAgainAfterAKickOrItsPlayersTime(t *testing.T) {
 
 func TestASnapshotLargerThanAConnectionsQueueArrives(t *testing.T) {
 	m := newNetMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 8, ChecksumInterval: 10, EndTick: 10}, 11, simnet.Link{Latency: 200 * time.Millisecond})
-	w, r := m.peers[0].world, rand.New(rand.NewPCG(1, 2))
-	for range 300_000 {
-		w.SpawnRock(arena.Rock{Shape: arena.Shape{Seed: r.Uint32()}})
-	}
+	w := m.peers[0].world
+	m.peers[0].spawnRocks(300_000)
 	m.until(func() bool { return m.peers[1].State() == session.Ended })
 	if guest := m.peers[1]; guest.Stats().BytesReceived <= transport.MaxQueued || guest.world.Checksum() != w.Checksum() {
 		t.Errorf("%v after %+v", guest.err, guest.Stats())
@@ -114,7 +111,7 @@ func TestASecondJoinerIsNotGivenASnapshotOlderThanTheBacklog(t *testing.T) {
 }
 
 func TestAFailedReconnectSaysWhetherToTryAgainAndKeepsTheToken(t *testing.T) {
-	m := newNetMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4, EndTick: 100}, 1, simnet.Link{})
+	m := newNetMatch(t, Config{Config: session.Config{Players: 2}, InputDelay: 4, StallLimit: Forever, EndTick: 100}, 1, simnet.Link{})
 	m.runTo(20)
 	m.peers[1].kill()
 	token := m.peers[1].Token()
@@ -129,5 +126,94 @@ func TestAFailedReconnectSaysWhetherToTryAgainAndKeepsTheToken(t *testing.T) {
 	stale := m.join(Config{Config: session.Config{Token: session.Token{1}}})
 	if m.finish(m.peers[0], m.join(Config{Config: session.Config{Token: token}})); !errors.Is(stale.err, session.ErrRefused) || errors.Is(stale.err, session.ErrLost) {
 		t.Error(stale.err)
+	}
+}
+
+func (p *node) spawnRocks(n int) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range n {
+		p.world.SpawnRock(arena.Rock{Shape: arena.Shape{Seed: r.Uint32()}})
+	}
+}
+
+func TestALateJoinerOnAThinLinkStaysWhileItMakesProgressAndHoldsUpNobody(t *testing.T) {
+	for _, stream := range []bool{false, true} {
+		c := Config{Config: session.Config{MaxPlayers: 2}, InputDelay: 12, Backlog: 120, ChecksumInterval: 200, History: 4}
+		m := newNetMatch(t, c, 1, simnet.Link{Latency: 40 * time.Millisecond, Bandwidth: 12_000, Stream: stream})
+		host := m.peers[0]
+		host.spawnRocks(40_000)
+		m.terse = true
+		host.config.OnConfirm = nil // which would hash every tick
+		m.runTo(10)
+		late, began, tick := m.join(Config{}), m.now, host.world.Tick()
+		m.until(func() bool { return late.err != nil || len(late.events(session.Joined)) > 0 })
+		m.run(300)
+		took := uint64(m.now.Sub(began) / frameTime)
+		if lost := took - (host.world.Tick() - tick); late.err != nil || took < 8*120 || lost > 15 || late.world.Tick()+12 < host.world.Tick() ||
+			len(host.events(session.Stalled, session.TimedOut, session.Desynced)) > 0 {
+			t.Errorf("stream %v: after %d updates the host has lost %d ticks and seen %v, and the joiner has %v", stream, took, lost, host.seen, late.err)
+		}
+	}
+}
+
+func TestTheFirstTickWaitsForAPlayerWhoIsStillReceiving(t *testing.T) {
+	c := Config{Config: session.Config{Players: 2}, ChecksumInterval: 10, EndTick: 10}
+	m := newNetMatch(t, c, 1, simnet.Link{Latency: 40 * time.Millisecond, Bandwidth: 8000})
+	m.peers[0].spawnRocks(40_000)
+	began := m.now
+	m.runTo(1)
+	if m.now.Sub(began) < 15*time.Second || len(m.peers[0].events(session.TimedOut)) > 0 {
+		t.Errorf("after %v the host saw %v", m.now.Sub(began), m.peers[0].seen)
+	}
+}
+
+func TestAnUpdateCompressesOneBlockOfASnapshot(t *testing.T) {
+	m := newMatch(t, Config{Config: session.Config{Spectators: 2}, ChecksumInterval: -1}, 0)
+	owner := m.peers[0]
+	owner.spawnRocks(100_000)
+	m.runTo(2)
+	first, second := m.join(Config{Config: session.Config{Spectate: true}}), m.join(Config{Config: session.Config{Spectate: true}})
+	m.run(2)
+	p := owner.role.(*host).entry.pack
+	for blocks := 1; p.rest != nil; blocks++ {
+		if len(p.blocks) != blocks {
+			t.Fatalf("%d blocks after %d updates", len(p.blocks), blocks)
+		}
+		m.run(1)
+	}
+	m.run(10)
+	if len(p.blocks) < 3 || first.world.Checksum() != owner.world.Checksum() || second.world.Checksum() != owner.world.Checksum() {
+		t.Errorf("after %d blocks the spectators are %v and %v", len(p.blocks), first.State(), second.State())
+	}
+}
+
+func TestTheLongestCommandReachesClientsAndLateJoiners(t *testing.T) {
+	plan := new(arena.Plan)
+	for i := range plan.Points.Cap() {
+		plan.Points.Append(detmath.Quat{X: float32(i)})
+	}
+	for name, c := range modes {
+		c.Players, c.Spectators, c.EndTick = 2, 2, 500
+		m := newNetMatch(t, c, 1, simnet.Link{Latency: 40 * time.Millisecond, Bandwidth: 2 << 20})
+		host := m.peers[0]
+		m.runTo(10)
+		if err := session.Send(m.peers[1].Session, *plan); err != nil {
+			t.Fatal(err)
+		}
+		long := func(f *ecs.Frame) bool {
+			for command := range f.Commands() {
+				return len(command.Wire) > 1_000_000
+			}
+			return false
+		}
+		// One joiner gets the frame, and the other the state after it.
+		m.runTo(30)
+		m.join(Config{Config: session.Config{Spectate: true}})
+		m.until(func() bool { return long(host.frames[len(host.frames)-1]) })
+		m.join(Config{Config: session.Config{Spectate: true}})
+		m.finish(m.peers...)
+		if i := slices.IndexFunc(host.frames, long); !long(m.peers[1].frames[i]) || !long(m.peers[2].frames[i]) {
+			t.Errorf("%s: a client lacks the command of tick %d", name, i)
+		}
 	}
 }

@@ -36,7 +36,7 @@ const (
 	// RecordingFailed has the Reason why nothing more is written to the replay.
 	RecordingFailed
 
-	// Stalled and Resumed, and Desynced, Explained and Recovered, come only under lockstep.
+	// Stalled, Resumed, Desynced, Explained, Recovered and Unverified come only under lockstep.
 
 	// Stalled says that this peer has waited a quarter of a second for Tick. On the
 	// host, Seat is the first whose input is missing; a client waits for ecs.Host.
@@ -59,11 +59,14 @@ const (
 	// Reassigned says that from Tick on Seat has a player who did not show the token of the last
 	// one, and takes over what that had. Every peer gets it with the same tick.
 	Reassigned
+	// Unverified says, under lockstep, that the match is ending although Seat's world has not been
+	// compared with the host's from Tick on, and the Reason. That client or the host gets it, or both.
+	Unverified
 )
 
 func (k EventKind) String() string {
 	return name(k, "0", "started", "joined", "left", "timed out", "returned", "refused", "rejected", "connected", "disconnected",
-		"recording failed", "stalled", "resumed", "paused", "unpaused", "desynced", "explained", "recovered", "reassigned")
+		"recording failed", "stalled", "resumed", "paused", "unpaused", "desynced", "explained", "recovered", "reassigned", "unverified")
 }
 
 // An Event is news for the game's interface or its log. Systems read
@@ -93,6 +96,10 @@ func (e Event) String() string {
 		what = "the desync was examined"
 	case Rejected:
 		what = "a command was rejected"
+	case Unverified:
+		if what = fmt.Sprint(e.Seat, " was not compared with the host"); e.Seat == NoSeat {
+			what = "a spectator was not compared with the host"
+		}
 	case RecordingFailed:
 		what = e.Kind.String()
 	default:

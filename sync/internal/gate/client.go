@@ -26,6 +26,8 @@ type Client struct {
 	unanswered bool
 	// leaving is the reason given to Leave, until Poll has reported it.
 	leaving string
+	// reliable counts the bytes of the reliable messages that have arrived.
+	reliable uint64
 }
 
 // NewClient returns a client for a game in world w.
@@ -58,6 +60,9 @@ func (c *Client) SetReady(ready bool) bool {
 
 // Stats describes the connection to the host.
 func (c *Client) Stats() session.LinkStats { return c.link.stats }
+
+// ReliableBytes grows with each reliable message that arrives, and with each piece of a long one.
+func (c *Client) ReliableBytes() uint64 { return c.reliable }
 
 // Poll returns the next event, or false if none is waiting. The first call starts
 // the handshake's time limit.
@@ -107,6 +112,9 @@ func (c *Client) tend() {
 
 func (c *Client) receive(e transport.Event) (Event, bool) {
 	c.link.hear(c.watch.awake, e.Payload)
+	if e.Delivery == transport.Reliable {
+		c.reliable += uint64(len(e.Payload))
+	}
 	switch {
 	case !c.admitted && e.Delivery == transport.Unreliable: // it overtook the welcome
 	case !c.admitted:

@@ -191,15 +191,15 @@ func (v *Start) UnmarshalBinary(data []byte) error {
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Snapshot) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, v.Size)
-	b = blit.AppendUint32(b, v.Offset)
+	b = blit.AppendUint64(b, v.Size)
+	b = blit.AppendUint32(b, v.Block)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Snapshot) ReadBlit(r *blit.Reader) {
-	v.Size = r.Uint32()
-	v.Offset = r.Uint32()
+	v.Size = r.Uint64()
+	v.Block = r.Uint32()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -220,9 +220,38 @@ func (v *Snapshot) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Final) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.Checksum)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Final) ReadBlit(r *blit.Reader) {
+	v.Checksum = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Final) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Final) UnmarshalBinary(data []byte) error {
+	var read Final
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "messages.Final"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Pace) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint8(b, v.InputDelay)
 	b = blit.AppendUint16(b, v.Speed)
+	b = blit.AppendUint16(b, v.Slowdown)
 	b = blit.AppendBool(b, v.Paused)
 	b = blit.AppendUint64(b, v.PauseTick)
 	return b
@@ -232,6 +261,7 @@ func (v Pace) AppendBlit(b []byte) []byte {
 func (v *Pace) ReadBlit(r *blit.Reader) {
 	v.InputDelay = r.Uint8()
 	v.Speed = r.Uint16()
+	v.Slowdown = r.Uint16()
 	v.Paused = r.Bool()
 	v.PauseTick = r.Uint64()
 }

@@ -76,10 +76,11 @@ func DefaultStart() Start {
 	return Start{}
 }
 
-// Snapshot precedes the piece at Offset of a compressed snapshot of Size bytes.
+// Snapshot precedes the next piece of a snapshot of Size bytes. The piece is part of a
+// block, which takes Block bytes compressed.
 type Snapshot struct {
-	Size   uint32
-	Offset uint32
+	Size  uint64
+	Block uint32
 }
 
 // DefaultSnapshot returns the schema's defaults.
@@ -87,13 +88,25 @@ func DefaultSnapshot() Snapshot {
 	return Snapshot{}
 }
 
+// Final has the checksum of the state that the host's match ended in.
+type Final struct {
+	Checksum uint64
+}
+
+// DefaultFinal returns the schema's defaults.
+func DefaultFinal() Final {
+	return Final{}
+}
+
 // Pace has the rules that may change during a match.
 type Pace struct {
 	// InputDelay is 0 under state sync.
 	InputDelay uint8
 	// Speed is in thousandths of the tick rate.
-	Speed  uint16
-	Paused bool
+	Speed uint16
+	// Slowdown is the thousandths of that speed which a lockstep match gives up to a slow connection.
+	Slowdown uint16
+	Paused   bool
 	// PauseTick is the first tick that a pause holds back.
 	PauseTick uint64
 }

@@ -44,9 +44,12 @@ structs:
       Rollback: uint8
       # ChecksumInterval is 0 if no checksums follow.
       ChecksumInterval: uint32
-  # Snapshot precedes the piece at Offset of a compressed snapshot of Size bytes.
+  # Snapshot precedes the next piece of a snapshot of Size bytes. The piece is part of a block, which takes Block bytes compressed.
   Snapshot:
-    fields: {Size: uint32, Offset: uint32}
+    fields: {Size: uint64, Block: uint32}
+  # Final has the checksum of the state that the host's match ended in.
+  Final:
+    fields: {Checksum: uint64}
   # Pace has the rules that may change during a match.
   Pace:
     fields:
@@ -54,6 +57,8 @@ structs:
       InputDelay: uint8
       # Speed is in thousandths of the tick rate.
       Speed: uint16
+      # Slowdown is the thousandths of that speed which a lockstep match gives up to a slow connection.
+      Slowdown: uint16
       Paused: bool
       # PauseTick is the first tick that a pause holds back.
       PauseTick: uint64

@@ -76,7 +76,7 @@ func (c *Client) handle(e gate.Event) error {
 		return c.model.Handle(e)
 	case kind == KindPace:
 		var m messages.Pace
-		if m.ReadBlit(&r); r.Err() == nil && (m.Speed == 0 || m.Speed > maxSpeed*normalSpeed || m.PauseTick > MaxTick) {
+		if m.ReadBlit(&r); r.Err() == nil && (m.Speed == 0 || m.Speed > maxSpeed*normalSpeed || m.Slowdown > MostSlowdown || m.PauseTick > MaxTick) {
 			return fmt.Errorf("the pace %+v breaks the rules", m)
 		} else if r.Err() == nil {
 			p.Pace, p.Clock.speed = m, int64(m.Speed)

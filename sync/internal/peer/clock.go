@@ -12,6 +12,8 @@ type Clock struct {
 	Due uint64
 	// Part is the time towards the next tick, in billionths of one.
 	Part int64
+	// Slowdown is the thousandths of its speed that it gives up, at most MostSlowdown.
+	Slowdown int64
 	// rate is in ticks a second, and speed in thousandths of that.
 	rate, speed int64
 	last        time.Time
@@ -24,6 +26,8 @@ const (
 	WholeTick   = int64(time.Second)
 	normalSpeed = 1000
 	maxSpeed    = 16
+	// MostSlowdown leaves a clock a thousandth of its speed.
+	MostSlowdown = normalSpeed - 1
 	// A clock that is further than this from the host's jumps there.
 	farOff = 6 * WholeTick
 )
@@ -39,15 +43,22 @@ func (p *Peer) StartClock(tick uint64) {
 // Fraction returns how far time is from the last tick that is due to the next.
 func (c *Clock) Fraction() float64 { return float64(c.Part) / float64(WholeTick) }
 
-// TicksIn returns how far the clock moves in d, in billionths of a tick.
+// TicksIn returns how far the clock would move in d without a Slowdown, in billionths of a tick.
 func (c *Clock) TicksIn(d time.Duration) int64 {
 	normal := int64(min(max(d, 0), time.Hour)) * c.rate // longer could overflow
-	return normal/normalSpeed*c.speed + normal%normalSpeed*c.speed/normalSpeed
+	return thousandths(normal, c.speed)
 }
+
+// MovesIn returns how far the clock moves in d, in billionths of a tick.
+func (c *Clock) MovesIn(d time.Duration) int64 {
+	return thousandths(c.TicksIn(d), normalSpeed-c.Slowdown)
+}
+
+func thousandths(of, n int64) int64 { return of/1000*n + of%1000*n/1000 }
 
 // Advance moves the clock to now, and makes up a part of what it owes.
 func (c *Clock) Advance(now time.Time) {
-	step := c.TicksIn(now.Sub(c.last))
+	step := c.MovesIn(now.Sub(c.last))
 	paid := min(max(c.owed, -step/8), step/8)
 	c.last, c.owed = now, c.owed-paid
 	c.move(step + paid)

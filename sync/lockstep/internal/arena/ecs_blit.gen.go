@@ -157,6 +157,34 @@ func (v *Say) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Plan) AppendBlit(b []byte) []byte {
+	b = v.Points.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Plan) ReadBlit(r *blit.Reader) {
+	v.Points.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Plan) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Plan) UnmarshalBinary(data []byte) error {
+	var read Plan
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "arena.Plan"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Input) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Move)
 	b = blit.AppendUint32(b, v.Stamp)

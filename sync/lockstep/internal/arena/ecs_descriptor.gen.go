@@ -21,7 +21,8 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"arena","imports":[{"n
 {"name":"arena.Shape","fields":[{"name":"Seed","type":"uint32"}]}],"singletons":[
 {"name":"arena.Tally","fields":[{"name":"Hash","type":"uint64"}]}],"events":[
 {"name":"arena.Threw","fields":[{"name":"Seat","type":"uint8"},{"name":"Rock","type":"entity"}],"identity":["Seat"]}],"commands":[
-{"name":"arena.Say","fields":[{"name":"Number","type":"uint32"},{"name":"Pitch","type":"float32"},{"name":"Text","type":"string","max":4000}]}],"input":
+{"name":"arena.Say","fields":[{"name":"Number","type":"uint32"},{"name":"Pitch","type":"float32"},{"name":"Text","type":"string","max":4000}]},
+{"name":"arena.Plan","fields":[{"name":"Points","type":"quat","max":65000}]}],"input":
 {"name":"arena.Input","fields":[{"name":"Move","type":"float32"},{"name":"Stamp","type":"uint32"},{"name":"Stance","type":"arena.Stance"}]},"templates":[
 {"name":"arena.Player","archetype":true,"parts":[{"fragment":"arena.Pawn"}]},
 {"name":"arena.Rock","archetype":true,"parts":[{"fragment":"arena.Shape"}]}],"systems":[

@@ -77,6 +77,21 @@ func (v Say) CommandID() ecs.CommandID {
 	return 0x949bbfbb
 }
 
+// Plan takes nearly the 1 MiB that a schema allows.
+type Plan struct {
+	Points PlanPoints
+}
+
+// DefaultPlan returns the schema's defaults.
+func DefaultPlan() Plan {
+	return Plan{}
+}
+
+// CommandID returns the number that stands for arena.Plan in a frame.
+func (v Plan) CommandID() ecs.CommandID {
+	return 0xb905e07c
+}
+
 // Input is one player's input for one tick.
 type Input struct {
 	Move   float32

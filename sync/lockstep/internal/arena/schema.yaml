@@ -12,6 +12,8 @@ input:
   fields: {Move: float32, Stamp: uint32, Stance: Stance}
 commands:
   Say: {fields: {Number: uint32, Pitch: float32, Text: {type: string, max: 4000}}}
+  # Plan takes nearly the 1 MiB that a schema allows.
+  Plan: {fields: {Points: {type: quat, max: 65000}}}
 archetypes:
   Player: {fragments: [Pawn]}
   Rock: {fragments: [Shape]}
