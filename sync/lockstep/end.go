@@ -99,7 +99,7 @@ func (h *host) conclude() bool {
 		}
 	}
 	for seat := range peer.EachSeat(gone) {
-		s.tellUnverified(seat, h.verified[seat], "the player is not connected")
+		s.tellUnverified(seat, max(h.verified[seat], s.rules.Tick), "the player is not connected")
 	}
 	return true
 }

@@ -114,7 +114,7 @@ func (m *Match) install(token session.Token) (err error) {
 
 	// This is all that differs between the models.
 	mirrored := replicate.Config{Config: common, UpdateRate: 15, BytesPerSecond: 512 << 10}
-	locked := lockstep.Config{Config: common, MaxInputDelay: 12, StallLimit: o.Patience, Recover: true}
+	locked := lockstep.Config{Config: common, MaxInputDelay: 12, StallLimit: cmp.Or(o.Patience, lockstep.Forever), Recover: true}
 	if o.Mode == Rollback {
 		locked.Rollback = 6
 	}
