@@ -229,13 +229,14 @@ func TestABadSampleIsNotSentAndTheMatchGoesOn(t *testing.T) {
 func TestASteadyTickAllocatesNothing(t *testing.T) {
 	for name, c := range map[string]Config{
 		"lockstep": {InputDelay: 2},
+		"adaptive": {},
 		"rollback": {Rollback: 8, Predict: Predict(func(_ ecs.Seat, _ uint64, last arena.Input) arena.Input { return last })},
 	} {
 		hub := transport.NewHub()
 		c.Players, c.Input, c.Replay = 3, session.Sample(scripted), io.Discard
 		var all []*Session
 		for i := range c.Players {
-			install, link := Host, transport.Transport(hub)
+			install, link := Host, transport.Merge(hub) // which counts as a network
 			if i > 0 {
 				install, link = Join, hub.Dial()
 			}
