@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ecsgen/ecsgen/generated/core"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/actor"
 	"github.com/ecsgen/ecsgen/projectile/actor/internal/hangar"
@@ -237,6 +238,26 @@ func TestTheGamesRulesHideActorsAndEvents(t *testing.T) {
 			}
 			equal(t, len(v.stories) == len(seen) && !v.knows(bitsOf(12.345)), true)
 		})
+	}
+}
+
+func TestABriefActorIsHiddenWithItsParent(t *testing.T) {
+	var hidden ecs.Entity
+	m := newArena(t, 1, simnet.Link{}, replicate.Config{Visible: func(_ ecs.Seat, e ecs.Entity) bool { return e != hidden }})
+	v := m.join(newViewer(t))
+	shown, hidden := m.host.world.Spawn(hangar.DrumTemplate), m.host.world.Spawn(hangar.DrumTemplate)
+	m.run(60)
+	for range 3 { // once on each tick between two updates
+		for parent, story := range map[ecs.Entity]string{shown: "begin Expired ", hidden: ""} {
+			a, err := m.host.SpawnDeferred("Flash", at(vec{}))
+			check(t, err)
+			core.ParentKey.Set(a.Template(), core.Parent{Entity: parent})
+			core.LocalTransformKey.Set(a.Template(), core.DefaultLocalTransform())
+			check(t, a.Finish())
+			m.run(30)
+			equal(t, v.stories[a.ID()], story)
+		}
+		m.run(1)
 	}
 }
 

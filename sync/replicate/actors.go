@@ -86,6 +86,8 @@ type start struct {
 	at             detmath.Vec3
 	everywhere     bool
 	owner, allowed viewers
+	// parent is what it is attached to, and so is seen or hidden with, or none.
+	parent ecs.Entity
 }
 
 // A report is an event of a bound projectile. Its audience is settled in the next update.
@@ -156,6 +158,7 @@ func (h *host) logLives() {
 		}
 		if !scanned && h.limited() {
 			h.scan.Changes(h.note)
+			h.refreshFamily()
 			scanned = true
 		}
 		l.start = h.startOf(l.Body)
@@ -175,6 +178,9 @@ func (h *host) startOf(body ecs.Entity) *start {
 	}
 	en := h.entryOf(body)
 	s.at, s.everywhere, s.owner.seats = en.at, !en.placed || en.always, h.ownerBit(body)
+	if h.family.any {
+		s.parent = h.attachedTo(body)
+	}
 	if visible := h.config.Visible; visible != nil {
 		s.allowed = viewers{spectators: h.config.Spectators > 0 && visible(ecs.Host, body)}
 		for seat := range ecs.Seat(ecs.MaxSeats) {
@@ -244,7 +250,11 @@ func (log *actorLog) reveal(actor uint64, seat ecs.Seat) {
 
 func (h *host) seesLife(seat ecs.Seat, l *life) bool {
 	if s := l.start; s != nil && !h.world.Alive(l.Body) {
-		return s.owner.has(seat) || s.allowed.has(seat) && (s.everywhere || h.inRange(s.at))
+		near := s.everywhere || h.inRange(s.at)
+		if !s.parent.IsZero() {
+			near = h.seenID(s.parent.Bits()) != 0
+		}
+		return s.owner.has(seat) || near && s.allowed.has(seat)
 	}
 	return l.died == 0 && h.seenID(l.Body.Bits()) != 0
 }

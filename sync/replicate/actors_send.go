@@ -159,8 +159,11 @@ func (h *host) sendNamed(r *remote) (bytes int) {
 		count := 0
 		for s.Write(); count < len(named) && s.Len() < 8*actorBytes; count++ {
 			g := named[count]
-			h.view = h.codec.appendView(h.view[:0], h.entries[g.entity.Index()].state, g.owned, h.seenID)
-			h.codec.head(&l, &record{id: g.id, manner: manner{still: true, owned: g.owned}, template: g.template})
+			en := &h.entries[g.entity.Index()]
+			head := record{id: g.id, template: g.template}
+			head.still, head.owned, head.carrier = true, g.owned, en.carrier
+			h.codec.head(&l, &head)
+			h.view = h.codec.appendView(h.view[:0], en.state, g.owned, h.seenID)
 			base := h.codec.origin(g.id, g.template, g.owned)
 			h.codec.write(base, base, h.view)
 			// This is never acknowledged, so the datagrams must still bring the entity, and its end.
