@@ -165,6 +165,14 @@ func (in *interest) lineageOf(seat ecs.Seat, i uint32) (passed lineage) {
 	return passed
 }
 
+// carrierOf returns the nearest entity above an entry that a seat owns, or 0.
+func (in *interest) carrierOf(seat ecs.Seat, i uint32) NetworkID {
+	if !in.family.any {
+		return 0
+	}
+	return in.lineageOf(seat, in.parentOf(i)).carrier
+}
+
 // admitChildren adds what is attached to the entities in view. A child with a position comes along only within
 // ViewRadius of the entity that was in range, or else a level's root would show the whole level.
 func (in *interest) admitChildren(seat ecs.Seat) {

@@ -206,7 +206,7 @@ func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
 	}
 	if in.allows(seat, i, above) {
 		en = &in.entries[i] // the game's rule may have asked for an ID, and moved the entries
-		en.seen, en.weight, en.carrier = in.pass, weight, above.carrier
+		en.seen, en.weight = in.pass, weight
 		in.visible = append(in.visible, i)
 	}
 }

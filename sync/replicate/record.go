@@ -39,7 +39,12 @@ func (c *codec) head(l *listing, r *record) {
 	s := &c.stream
 	r.id = l.next + NetworkID(s.Number(uint64(r.id-l.next), &l.gaps))
 	if !s.Bool(r.manner == l.manner) {
-		l.manner = manner{s.Bool(r.gone), s.Bool(r.still), s.Bool(r.owned), s.Number(r.age, nil), s.Number(r.span, nil), NetworkID(s.Number(uint64(r.carrier), nil))}
+		// Few records are gone or carried, and none is both, so one bit says neither.
+		rare, carrier := s.Bool(r.gone || r.carrier != 0), NetworkID(0)
+		if rare {
+			carrier = NetworkID(s.Number(uint64(r.carrier), nil))
+		}
+		l.manner = manner{rare && carrier == 0, s.Bool(r.still), s.Bool(r.owned), s.Number(r.age, nil), s.Number(r.span, nil), carrier}
 	}
 	if r.id < l.next || r.id > maxCounter || max(l.age, l.span) > maxCounter || l.age == 0 && l.span > 0 || l.gone && (r.id == 0 || l.age > 0) {
 		s.Fail()

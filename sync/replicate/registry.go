@@ -38,8 +38,6 @@ type entry struct {
 	seen, known uint64
 	capturing
 	weight float32
-	// carrier is the nearest entity above it that the last pass's client owns, or 0.
-	carrier NetworkID
 
 	owner                              ecs.Seat
 	placed, resting, restless, special bool

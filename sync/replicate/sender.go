@@ -88,7 +88,7 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 		now = h.singletonsFor(r)
 	default:
 		en := &h.entries[g.entity.Index()]
-		carrier = en.carrier
+		carrier = h.carrierOf(r.Seat, g.entity.Index())
 		if now = en.state; !en.plain {
 			start := len(h.views)
 			h.views = h.codec.appendView(h.views, now, g.owned, h.seenID)
