@@ -161,7 +161,7 @@ func (h *host) sendNamed(r *remote) (bytes int) {
 			g := named[count]
 			en := &h.entries[g.entity.Index()]
 			head := record{id: g.id, template: g.template}
-			head.still, head.owned, head.carrier = true, g.owned, en.carrier
+			head.still, head.owned, head.carrier = true, g.owned, h.carrierOf(r.Seat, g.entity.Index())
 			h.codec.head(&l, &head)
 			h.view = h.codec.appendView(h.view[:0], en.state, g.owned, h.seenID)
 			base := h.codec.origin(g.id, g.template, g.owned)
