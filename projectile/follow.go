@@ -9,7 +9,7 @@ import (
 
 func (m systems) FollowGlide(s pd.FollowGlideSystem) {
 	for c := range s.Chunks() {
-		followGlide(s, c.Glide(), m.targets.byIndex)
+		followGlide(s, c.Glide(), m.targets.gathered(s.System))
 	}
 }
 
@@ -32,7 +32,7 @@ func followGlide(s pd.FollowGlideSystem, g pd.GlideSlices, known []target) {
 
 func (m systems) FollowHoming(s pd.FollowHomingSystem) {
 	for c := range s.Chunks() {
-		followHoming(s, c.Homing(), m.targets.byIndex)
+		followHoming(s, c.Homing(), m.targets.gathered(s.System))
 	}
 }
 

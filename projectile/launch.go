@@ -11,7 +11,7 @@ import (
 func (m systems) Launch(s pd.LaunchSystem) {
 	s.RemoveLaunchBatch(s) // first, so that it moves whole tables and the additions need not carry the wide fragment
 	for c := range s.Chunks() {
-		m.launcher.launch(s, c, m.targets) //ecsgen:allow outside it is scratch memory, and takes despawned entities out of this tick's targets
+		m.launcher.launch(s, c, m.targets.gathered(s.System)) //ecsgen:allow outside it is scratch memory, and takes despawned entities out of this tick's targets
 	}
 }
 
@@ -19,7 +19,7 @@ func (m systems) Launch(s pd.LaunchSystem) {
 type launcher struct {
 	system pd.LaunchSystem
 	chunk  pd.LaunchChunk
-	known  *targets
+	known  positions
 	// Rows [lo, hi) are in hand.
 	lo, hi int
 	// These are by row, from lo. Only a projectile of that mode has a glide or a homing.
@@ -44,7 +44,7 @@ const (
 	launchRows   = 256
 )
 
-func (l *launcher) launch(s pd.LaunchSystem, c pd.LaunchChunk, known *targets) {
+func (l *launcher) launch(s pd.LaunchSystem, c pd.LaunchChunk, known positions) {
 	if n := min(c.Len(), launchWindow); n > len(l.outcomes) {
 		room := min(max(2*n, 64), launchWindow)
 		l.outcomes, l.glides, l.homings, l.part = make([]launchOutcome, room), make([]pd.Glide, room), make([]pd.Homing, room), l.startPart

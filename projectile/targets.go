@@ -1,10 +1,7 @@
 package projectile
 
 import (
-	"slices"
-
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
-	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -13,9 +10,13 @@ import (
 // cache line to read, where a look-up in the world takes four. It is filled before it
 // is read in every tick, from the world alone, and what it lacks is looked up.
 type targets struct {
-	byIndex []target
+	byIndex positions
 	filled  []uint32
+	// streak is the support.Streak in which it was filled.
+	streak uint64
 }
+
+type positions []target
 
 type target struct {
 	at vec
@@ -26,9 +27,9 @@ type target struct {
 func (t *target) is(e ecs.Entity) bool { return uint64(t.owner) == uint64(e.Generation())+1 }
 
 // position returns where e is, if it is a collider that was gathered.
-func (t *targets) position(e ecs.Entity) (vec, bool) {
-	if index := uint(e.Index()); index < uint(len(t.byIndex)) && t.byIndex[index].is(e) {
-		return t.byIndex[index].at, true
+func (p positions) position(e ecs.Entity) (vec, bool) {
+	if index := uint(e.Index()); index < uint(len(p)) && p[index].is(e) {
+		return p[index].at, true
 	}
 	return vec{}, false
 }
@@ -39,8 +40,9 @@ func (m systems) GatherTargets(s pd.GatherTargetsSystem) {
 
 func (t *targets) gather(s pd.GatherTargetsSystem) {
 	t.clear()
+	t.streak = support.Streak(s.System)
 	colliders := s.Count()
-	if s.Gliders().Count()+s.Homers().Count() < colliders || interrupted(support.Schema(s.System).Systems) {
+	if s.Gliders().Count()+s.Homers().Count() < colliders {
 		return
 	}
 	// These sizes follow the number of entities, which settles, and not their indexes, which wander.
@@ -55,17 +57,19 @@ func (t *targets) gather(s pd.GatherTargetsSystem) {
 	}
 }
 
-// interrupted reports whether another system runs between GatherTargets and the last of
-// the three that read it. That one might move or despawn a collider.
-func interrupted(systems []*desc.System) bool {
-	i := slices.IndexFunc(systems, func(s *desc.System) bool { return s.Name == "projectile.GatherTargets" })
-	return systems[i+3].Name != "projectile.FollowHoming"
+// gathered returns the positions for a system to read. There are none if a system of another
+// module has run since they were gathered, because that might have moved or despawned a collider.
+func (t *targets) gathered(s *ecs.System) positions {
+	if t.streak != support.Streak(s) {
+		return nil
+	}
+	return t.byIndex
 }
 
 // forget is for an entity that is despawned after it was gathered.
-func (t *targets) forget(e ecs.Entity) {
-	if _, ok := t.position(e); ok {
-		t.byIndex[e.Index()].owner = 0
+func (p positions) forget(e ecs.Entity) {
+	if _, ok := p.position(e); ok {
+		p[e.Index()].owner = 0
 	}
 }
 

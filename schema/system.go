@@ -41,6 +41,7 @@ func (b *builder) system(it *item) *desc.System {
 	a.spawn(s, f["spawn"].Value)
 	s.Despawn, _ = f["despawn"].Value.Bool(&b.errs)
 	s.Parallel, _ = f["parallel"].Value.Bool(&b.errs)
+	s.Strict, _ = f["strict"].Value.Bool(&b.errs)
 	if every, _ := b.scope.Int(f["every"], 1, math.MaxInt32); every > 1 {
 		s.Every = every
 		for _, r := range reads {

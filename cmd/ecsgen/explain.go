@@ -23,6 +23,7 @@ func explain(flags *flag.FlagSet) action {
 		explainFragments(out, p.Schema)
 		explainTemplates(out, p.Schema)
 		explainSystems(out, p)
+		explainStages(out, p.Schema)
 		return out.Flush()
 	})
 }
@@ -80,4 +81,26 @@ func explainSystems(out io.Writer, p *gen.Package) {
 		}
 		fmt.Fprintf(out, "%s\t%s\t%s\n", s.Name, cmp.Or(s.Phase, desc.PhaseUpdate), strings.Join(notes, "; "))
 	}
+}
+
+func explainStages(out io.Writer, s *desc.Schema) {
+	fmt.Fprintln(out, "\nSTAGE\tKIND\tSYSTEMS")
+	for i, stage := range s.Stages(false) {
+		fmt.Fprintf(out, "%d\t%s\t%s\n", i+1, stage.Kind, systemNames(stage))
+	}
+	heading := "\nAT THE SAME TIME, WITH ecs.WithConcurrentSystems\n"
+	for _, stage := range s.Stages(true) {
+		if stage.Kind == desc.StageConcurrent {
+			fmt.Fprintln(out, heading+systemNames(stage))
+			heading = ""
+		}
+	}
+}
+
+func systemNames(stage desc.Stage) string {
+	names := make([]string, len(stage.Systems))
+	for i, s := range stage.Systems {
+		names[i] = s.Name
+	}
+	return strings.Join(names, ", ")
 }

@@ -21,7 +21,7 @@ var commands = []command{
 	{"check", "[-out DIR] [-against OLD] FILE...", "validate a schema, and list what breaks saves or the wire", check},
 	{"diff", "[-out DIR] FILE...", "exit 1 if the generated code is stale", diff},
 	{"vet", "[-fix] [-tests] [-tags TAGS] PACKAGES", "report what makes systems nondeterministic", vetPackages},
-	{"explain", "[-out DIR] FILE...", "show bytes per entity, system order, and which kernels are vectorized", explain},
+	{"explain", "[-out DIR] FILE...", "show bytes per entity, systems and stages in order, and which kernels are vectorized", explain},
 	{"inspect", "[-serve [-port N]] [-tick N] [-search TERMS] [-limit N] [-memory MIB] FILE", "print or serve a save, a replay or a desync report", inspectFile},
 	{"init", "[-module PATH] [-replace DIR] DIR", "write a starter game as a new module", initProject},
 	{"demo", "[-replace DIR]", "generate, build and run the starter game", demo},

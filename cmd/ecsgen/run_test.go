@@ -67,5 +67,5 @@ systems:
   Fall: {write: [Body], kernel: Body.At.Z -= dt, after: [Earn]}
   Earn: {write: [Bank], kernel: Bank.Gold *= Bank.Gold}
 `)
-	expect(t, 0, `(?s)game.Miser +41 +20 +1 +20\n.*game.Earn +Update +kernel, not vectorized: .*64-bit.*game.Fall +Update +kernel, vectorized`, "explain", "schema.yaml")
+	expect(t, 0, `(?s)game.Miser +41 +20 +1 +20\n.*game.Earn +Update +kernel, not vectorized: .*64-bit.*game.Fall +Update +kernel, vectorized.*\n1 +fused +game.Earn, game.Fall\n$`, "explain", "schema.yaml")
 }

@@ -19,9 +19,14 @@ type Coder struct {
 	Code func(*Stream)
 }
 
+// A CoderSource is generated code that has coders.
+type CoderSource interface{ Coders() []Coder }
+
 // Coders returns one coder for each piece of the world's replication, or none if the
 // world was made without generated code.
 func Coders(w *ecs.World) []Coder {
-	coders, _ := (*store.World)(w).Layout().Coders.([]Coder)
-	return coders
+	if source, ok := (*store.World)(w).Layout().Generated().(CoderSource); ok {
+		return source.Coders()
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package delta
 import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -51,14 +52,14 @@ func Show(w *ecs.World, tick uint64, emit func()) { (*store.World)(w).Show(tick,
 // Rehearse runs some of a schedule's systems as the given tick, with one seat's
 // checked input. Its edges are those since the input before. Either may be nil.
 func Rehearse(s *ecs.Schedule, systems []*desc.System, tick uint64, seat ecs.Seat, before, input []byte) {
-	schedule := (*store.Schedule)(s)
-	schedule.MustBeReady()
+	w := (*store.World)(s.World())
+	w.MustBeBetweenSteps()
 	if before != nil {
-		schedule.World().FeedInput(uint8(seat), before)
+		w.FeedInput(uint8(seat), before)
 	}
-	schedule.World().EndInputs()
+	w.EndInputs()
 	if input != nil {
-		schedule.World().FeedInput(uint8(seat), input)
+		w.FeedInput(uint8(seat), input)
 	}
-	schedule.Rehearse(systems, tick)
+	(*schedule.Schedule)(s).DryRun(systems, tick)
 }

@@ -133,7 +133,7 @@ func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 		Buffers: edited(m.Buffers, buffer), Assets: edited(m.Assets, buffer),
 		Resources: edited(m.Resources, func(r *Resource) { r.GoType = "" }),
 		Templates: edited(m.Templates, func(t *Template) { t.Was, t.Capacity = nil, 0 }),
-		Systems:   edited(m.Systems, func(s *System) { s.Was = nil }),
+		Systems:   edited(m.Systems, func(s *System) { s.Was, s.Strict = nil, false }),
 	}
 	if s.Replication != nil {
 		c.Marks = m.Marks

@@ -59,6 +59,9 @@ type System struct {
 	Before   []string `json:"before,omitempty"`
 	Every    int      `json:"every,omitempty"`
 	Parallel bool     `json:"parallel,omitempty"`
+	// Strict is a Go system's promise to reach the world only through what it declares. It
+	// lets a schedule fuse kernels with the system, and changes no result.
+	Strict bool `json:"strict,omitempty"`
 	// When and Kernel are source text. The generator stores them without
 	// comments and in one layout, so that only their meaning is fingerprinted.
 	When   string `json:"when,omitempty"`

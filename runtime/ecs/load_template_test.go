@@ -12,6 +12,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/asset"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -85,7 +86,7 @@ systems: {Break: {remove: [Shield]}, Greet: {added: [Morale], changed: [Morale]}
 		to.want(broken, "Body{X: 0, Mass: 1} Morale{Level: 2} Stunned{} off")
 		to.want(tank, "Body{X: 0, Mass: 60} Gun{Ammo: 0} Morale{Level: 7} Shield{} Stunned{} off")
 		greeted := 0
-		to.step(map[string]func(*store.System){"Greet": func(s *store.System) { greeted = store.Count(s.Query(0).Spans()) }})
+		to.step(map[string]func(*schedule.System){"Greet": func(s *schedule.System) { greeted = store.Count(s.Access().Queries[0].Spans()) }})
 		if greeted != 3 {
 			t.Errorf("%d entities were seen to gain Morale", greeted)
 		}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -132,10 +133,12 @@ systems:
 	var late, spy []int32
 	var changed int
 	var removed []ecs.Entity
-	to.step(map[string]func(*store.System){
-		"Late": func(s *store.System) { late = slices.Clone(store.Unread[int32](s, 0)) },
-		"Spy":  func(s *store.System) { spy, changed = slices.Clone(store.Unread[int32](s, 0)), store.Count(s.Spans()) },
-		"Meet": func(s *store.System) { removed, _ = store.Removed[byte](s, 0) },
+	to.step(map[string]func(*schedule.System){
+		"Late": func(s *schedule.System) { late = slices.Clone(store.Unread[int32](s.Access(), 0)) },
+		"Spy": func(s *schedule.System) {
+			spy, changed = slices.Clone(store.Unread[int32](s.Access(), 0)), store.Count(s.Spans())
+		},
+		"Meet": func(s *schedule.System) { removed, _ = store.Removed[byte](s.Access(), 0) },
 	})
 	if !slices.Equal(late, []int32{10}) || !slices.Equal(spy, []int32{9, 10}) || changed != 1 || !slices.Equal(removed, all[5:]) {
 		t.Errorf("the new reader saw %v, the old one %v and %d changes; removed %v", late, spy, changed, removed)
@@ -152,9 +155,9 @@ func TestLoadKeepsWhatAWatcherHasSeenWhenItsTermChanges(t *testing.T) {
 		from.set(from.spawn(), "A", int8(2))
 		wantLosses(t, from, to)
 		var old, fresh int
-		to.step(map[string]func(*store.System){
-			"Old": func(s *store.System) { old = store.Count(s.Spans()) },
-			"New": func(s *store.System) { fresh = store.Count(s.Spans()) },
+		to.step(map[string]func(*schedule.System){
+			"Old": func(s *schedule.System) { old = store.Count(s.Spans()) },
+			"New": func(s *schedule.System) { fresh = store.Count(s.Spans()) },
 		})
 		if old != 1 || fresh != 2 {
 			t.Errorf("%v: the old system saw %d rows and the new one %d", terms, old, fresh)

@@ -34,6 +34,13 @@ func WithWorkers(n int) Option {
 	return func(_ *store.Layout, c *store.Config) { c.Workers = n }
 }
 
+// WithConcurrentSystems lets the workers also run consecutive systems at the same time, where
+// none writes what another touches. The result is that of one thread, provided that every Go
+// system reaches the world only through its s, and shares no variable with another.
+func WithConcurrentSystems() Option {
+	return func(_ *store.Layout, c *store.Config) { c.Concurrent = true }
+}
+
 // WithAssets gives the world templates and data. It may be repeated; where two
 // sets have the same name, the later one wins.
 func WithAssets(a *Assets) Option {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 	"github.com/ecsgen/ecsgen/schema"
 	"github.com/ecsgen/ecsgen/schema/source"
@@ -81,16 +82,16 @@ func (w yamlWorld) text(e ecs.Entity, fragment string) string {
 }
 
 // step runs the schema's systems, of which only the named ones have code.
-func (w yamlWorld) step(code map[string]func(*store.System)) {
-	var runners []store.Runner
+func (w yamlWorld) step(code map[string]func(*schedule.System)) {
+	var runners []schedule.Runner
 	for _, s := range w.Schema().Systems {
 		run := code[desc.Local(s.Name)]
 		if run == nil {
-			run = func(*store.System) {}
+			run = func(*schedule.System) {}
 		}
-		runners = append(runners, store.Runner{Name: s.Name, Run: run})
+		runners = append(runners, schedule.Runner{Name: s.Name, Run: run})
 	}
-	store.NewSchedule((*store.World)(w.World), runners).Step()
+	schedule.New((*store.World)(w.World), runners).Step()
 }
 
 func (w yamlWorld) save() []byte { return w.AppendSnapshot(nil) }

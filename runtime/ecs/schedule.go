@@ -4,31 +4,31 @@ import (
 	"fmt"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 )
 
 // A Schedule runs all the systems of a world in order. The generated NewSchedule makes one.
-type Schedule store.Schedule
+type Schedule schedule.Schedule
 
-func (s *Schedule) store() *store.Schedule { return (*store.Schedule)(s) }
+func (s *Schedule) inner() *schedule.Schedule { return (*schedule.Schedule)(s) }
 
 // World returns the world that it runs on.
-func (s *Schedule) World() *World { return (*World)(s.store().World()) }
+func (s *Schedule) World() *World { return (*World)(s.inner().World()) }
 
 // Step runs one tick with no inputs and no commands.
 func (s *Schedule) Step() {
-	s.store().MustBeReady()
-	s.store().Step()
+	s.World().store().MustBeBetweenSteps()
+	s.inner().Step()
 }
 
 // StepFrame runs one tick on a frame. If the frame does not fit the schema it
 // returns why, and the world is unchanged.
 func (s *Schedule) StepFrame(f *Frame) error {
-	s.store().MustBeReady()
+	s.World().store().MustBeBetweenSteps()
 	if err := s.World().CheckFrame(f); err != nil {
 		return err
 	}
-	w := s.store().World()
+	w := s.inner().World()
 	for seat, wire := range f.Inputs() {
 		w.FeedInput(uint8(seat), wire)
 	}
@@ -36,7 +36,7 @@ func (s *Schedule) StepFrame(f *Frame) error {
 	for c := range f.Commands() {
 		w.FeedCommand(w.Layout().Command(uint32(c.ID)), uint8(c.Sender), c.Wire)
 	}
-	s.store().Step()
+	s.inner().Step()
 	return nil
 }
 
@@ -44,7 +44,7 @@ func (s *Schedule) StepFrame(f *Frame) error {
 // have been applied; f may read the world. Nil turns that off. Observe returns
 // the function that f replaces, so that observers can be chained.
 func (s *Schedule) Observe(f func(*desc.System)) (previous func(*desc.System)) {
-	return s.store().Observe(f)
+	return s.inner().Observe(f)
 }
 
 // CheckFrame returns the first error that CheckInput and CheckCommand give for f.

@@ -2,14 +2,15 @@ package ecs
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // A System is what every system may use, whatever it declares. Each generated
 // system type embeds it. It is valid only during the call that was given it.
-type System store.System
+type System schedule.System
 
-func (s *System) world() *store.World { return (*store.System)(s).World() }
+func (s *System) world() *store.World { return (*schedule.System)(s).World() }
 
 // Tick returns the number of the step in progress, counted from 0.
 func (s *System) Tick() uint64 { return s.world().Tick() }
@@ -26,7 +27,7 @@ func (s *System) Dt64() float64 { return s.world().Dt() }
 // Random returns a splitmix64 stream that depends only on the world's seed, the
 // tick and the system's name, so no other system's draws can shift it. Each
 // call of a parallel system has its own.
-func (s *System) Random() *detmath.Rand { return (*store.System)(s).Random() }
+func (s *System) Random() *detmath.Rand { return (*schedule.System)(s).Random() }
 
 // StandIn reports whether a seat's input for this tick was made up by a state-sync host, because
 // the player's own had not arrived. It repeats the last one, without its pulses.
@@ -36,6 +37,6 @@ func (s *System) StandIn(seat Seat) bool { return s.world().StandIns()>>seat&1 !
 func (s *System) Alive(e Entity) bool { return s.world().Alive(e) }
 
 // Count returns how many rows of the system's own query this call covers.
-func (s *System) Count() int { return store.Count((*store.System)(s).Spans()) }
+func (s *System) Count() int { return store.Count((*schedule.System)(s).Spans()) }
 
-func (s *System) selection() *store.Query { return (*store.System)(s).OwnQuery() }
+func (s *System) selection() *store.Query { return (*schedule.System)(s).OwnQuery() }

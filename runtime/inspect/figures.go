@@ -5,33 +5,44 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 )
 
-// A timer publishes the time of systems about once in each second of the game.
+// A timer publishes the time of stages about once in each second of the game.
 type timer struct {
 	world   *ecs.World
-	profile store.Profile
+	profile *schedule.Profile
 	last    *timing
 }
 
 // A timing covers some Steps. It never changes. Durations are nanoseconds in JSON.
 type timing struct {
-	Steps   int            `json:"steps"`
-	Systems []systemTiming `json:"systems"`
+	Steps  int           `json:"steps"`
+	Stages []stageTiming `json:"stages"`
 }
 
-type systemTiming struct {
-	Name    string        `json:"name"`
-	Kernel  bool          `json:"kernel"`
+type stageTiming struct {
+	Systems []string `json:"systems"`
+	// RunsAs is "kernel" or "Go" for one system, and otherwise the kind of the stage.
+	RunsAs  string        `json:"runsAs"`
 	Runs    int           `json:"runs"`
 	Total   time.Duration `json:"total"`
 	Longest time.Duration `json:"longest"`
 }
 
-func newTimer(w *ecs.World) *timer {
-	return &timer{world: w, profile: store.Profile{Systems: make([]store.SystemTime, len(w.Schema().Systems))}}
+func timingOf(stage schedule.StageTime) stageTiming {
+	t := stageTiming{RunsAs: "Go", Runs: stage.Runs, Total: stage.Total, Longest: stage.Longest}
+	for _, d := range stage.Systems {
+		t.Systems = append(t.Systems, d.Name)
+	}
+	if stage.Kind != desc.StageSingle {
+		t.RunsAs = string(stage.Kind)
+	} else if stage.Systems[0].Kernel != "" {
+		t.RunsAs = "kernel"
+	}
+	return t
 }
 
 // read returns the last whole second, or all there is until one has passed.
@@ -41,13 +52,11 @@ func (t *timer) read() *timing {
 		return t.last
 	}
 	t.last = &timing{Steps: t.profile.Steps}
-	for i, d := range t.world.Schema().Systems {
-		s := t.profile.Systems[i]
-		t.last.Systems = append(t.last.Systems, systemTiming{d.Name, d.Kernel != "", s.Runs, s.Total, s.Longest})
+	for _, stage := range t.profile.Stages {
+		t.last.Stages = append(t.last.Stages, timingOf(stage))
 	}
 	if t.profile.Steps >= second {
-		t.profile.Steps = 0
-		clear(t.profile.Systems)
+		t.profile.Reset()
 	}
 	return t.last
 }

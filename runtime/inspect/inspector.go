@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -18,9 +19,9 @@ import (
 // nil Inspector, so a game can make one only if a flag asks for it.
 type Inspector struct {
 	config   config
-	schedule *store.Schedule
+	schedule *schedule.Schedule
 	world    *ecs.World
-	// A request waits for the game's loop for patience. The copy is kept, and systems are
+	// A request waits for the game's loop for patience. The copy is kept, and stages are
 	// timed, for linger after the page last asked.
 	patience, linger time.Duration
 
@@ -44,9 +45,9 @@ type Inspector struct {
 // New returns an inspector of the schedule's world. If a lockstep or state sync session is
 // installed on the schedule, before or after, the page shows its figures. It is then
 // read-only, unless the session plays alone on transport.NewSolo.
-func New(schedule *ecs.Schedule, options ...Option) *Inspector {
+func New(s *ecs.Schedule, options ...Option) *Inspector {
 	return &Inspector{
-		config: configure(options), schedule: (*store.Schedule)(schedule), world: schedule.World(),
+		config: configure(options), schedule: (*schedule.Schedule)(s), world: s.World(),
 		patience: time.Second, linger: 10 * time.Second,
 	}
 }
@@ -74,9 +75,10 @@ func (in *Inspector) MayStep() bool {
 	if in == nil {
 		return true
 	}
-	in.gate.offer(!in.schedule.Shared())
+	driver := in.schedule.Driver()
+	in.gate.offer(driver == nil || !driver.Shared())
 	in.Poll()
-	return in.schedule.Network() != nil || in.gate.pass()
+	return driver != nil || in.gate.pass()
 }
 
 func (in *Inspector) attend() {
@@ -95,17 +97,17 @@ func (in *Inspector) attend() {
 
 func (in *Inspector) capture(now time.Time) {
 	if in.copy == nil {
-		in.copy, in.timer = in.world.Clone(), newTimer(in.world)
+		in.copy, in.timer = in.world.Clone(), &timer{world: in.world, profile: in.schedule.NewProfile()}
 	} else {
 		in.copy.CopyFrom(in.world)
 	}
-	in.schedule.SetProfile(&in.timer.profile)
+	in.schedule.SetProfile(in.timer.profile)
 	in.view = view.Of(in.copy, in.world)
 	in.report = gameStatus{Timing: in.timer.read()}
-	if figures := in.schedule.Network(); figures != nil {
-		in.gate.offer(!in.schedule.Shared())
-		in.schedule.SetGate(in.gate.pass)
-		in.report.Network = cardsOf(figures())
+	if driver := in.schedule.Driver(); driver != nil {
+		in.gate.offer(!driver.Shared())
+		driver.SetGate(in.gate.pass)
+		in.report.Network = cardsOf(driver.Figures())
 	}
 	// However large the world and however many pages are open, copying takes at most a tenth of the loop's time.
 	in.looked, in.rested = now, now.Add(10*time.Since(now))

@@ -154,7 +154,7 @@ func (r slowRules) Hunt(reef.HuntSystem) {
 	*r.clock += time.Since(start)
 }
 
-func TestSystemsAreTimedBesideAnObserver(t *testing.T) {
+func TestStagesAreTimedBesideAnObserver(t *testing.T) {
 	var inHunt, inSteps time.Duration
 	schedule, observed := reef.NewSchedule(reef.NewWorld(), slowRules{&inHunt}), 0
 	schedule.Observe(func(*desc.System) { observed++ })
@@ -173,11 +173,11 @@ func TestSystemsAreTimedBesideAnObserver(t *testing.T) {
 	}
 	look()
 	got := get[status](t, in, "status").Game.Timing
-	circle, swim, hunt := got.Systems[0], got.Systems[1], got.Systems[2]
-	if got.Steps != 6 || circle.Runs != 6 || !circle.Kernel || hunt.Name != "reef.Hunt" || hunt.Runs != 3 || observed != 15 {
+	kernels, hunt := got.Stages[0], got.Stages[1]
+	if got.Steps != 6 || kernels.Runs != 6 || kernels.RunsAs != "fused" || len(kernels.Systems) != 2 || hunt.Systems[0] != "reef.Hunt" || hunt.Runs != 3 || observed != 15 {
 		t.Errorf("got %+v, and %d observations", got, observed)
 	}
-	if hunt.Total < inHunt || circle.Total+swim.Total+hunt.Total > inSteps || hunt.Longest < hunt.Total/3 {
+	if hunt.Total < inHunt || kernels.Total+hunt.Total > inSteps || hunt.Longest < hunt.Total/3 {
 		t.Errorf("got %+v for %v in Hunt and %v in all", got, inHunt, inSteps)
 	}
 }

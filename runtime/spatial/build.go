@@ -2,7 +2,7 @@ package spatial
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // A builder is what the parts of a build share. Its functions are the Index's
@@ -43,8 +43,8 @@ func (ix *Index) BuildIn(s *ecs.System, reach float32) {
 	}
 	ix.stale = false
 	ix.survey(reach)
-	(*store.System)(s).Share(2, b.layOut)
-	(*store.System)(s).Share(batches(len(ix.bounds)), b.file)
+	support.Share(s, 2, b.layOut)
+	support.Share(s, batches(len(ix.bounds)), b.file)
 }
 
 func (ix *Index) survey(reach float32) {

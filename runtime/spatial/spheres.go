@@ -3,6 +3,7 @@ package spatial
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AddSpheres is [Index.AddSphere] for columns of equal length, and several times
@@ -21,7 +22,7 @@ func (ix *Index) AddSpheresIn(s *ecs.System, entities []ecs.Entity, moves *Paths
 	}
 	b.shapes, b.bounds = ix.room(len(entities), moves, layers)
 	b.entities, b.moves, b.layers, b.filled = entities, *moves, layers, resize(b.filled, parts)
-	(*store.System)(s).Share(parts, b.part)
+	support.Share(s, parts, b.part)
 	added := 0
 	for _, n := range b.filled {
 		if added += n; n < batchRows {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -12,7 +13,7 @@ import (
 // once it has expired. Code behind it costs other builds nothing, not even inlining budget.
 const Debug = borrow.Checked
 
-func lenderOf(s *ecs.System) *store.Lender { return (*store.System)(s).World().Lender() }
+func lenderOf(s *ecs.System) *store.Lender { return (*schedule.System)(s).World().Lender() }
 
 func lendSpans(q *ecs.Query, spans []Span) []Span {
 	query := (*store.Query)(q)

@@ -31,12 +31,19 @@ func NewModule(name, descriptor string, imports ...*Module) *Module {
 			panic(fmt.Sprintf("ecs: module %s does not fit its imports; run go generate: %v", name, err))
 		}
 		compiled.Add(schema.Fingerprint)
-		layout := store.NewLayout(schema, sources)
-		layout.Coders = m.coders
-		return layout
+		return store.NewLayout(schema, generated{sources, m.coders})
 	})
 	return m
 }
+
+// generated is the code of a module and its imports, as a store.Generated and a delta.CoderSource.
+type generated struct {
+	descriptors map[string]string
+	coders      []delta.Coder
+}
+
+func (g generated) Descriptor(module string) string { return g.descriptors[module] }
+func (g generated) Coders() []delta.Coder           { return g.coders }
 
 // WithCoders gives m the coders of its replication, and returns it.
 func (m *Module) WithCoders(coders []delta.Coder) *Module {

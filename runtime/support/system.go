@@ -6,54 +6,57 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // A Runner is the code of one system.
-type Runner struct{ r store.Runner }
+type Runner struct{ r schedule.Runner }
 
 // Kernel returns the runner of a kernel. when is nil for no condition.
 func Kernel(name string, kernel func(columns unsafe.Pointer, lo, hi int, dt float32, dt64 float64), when func() bool) Runner {
-	return Runner{store.Runner{Name: name, Kernel: kernel, When: when}}
+	return Runner{schedule.Runner{Name: name, Kernel: kernel, When: when}}
 }
 
 // Go returns the runner of a system written in Go. when is nil for no condition.
 func Go(name string, run func(*ecs.System), when func() bool) Runner {
-	return Runner{store.Runner{Name: name, Run: func(s *store.System) { run((*ecs.System)(s)) }, When: when}}
+	return Runner{schedule.Runner{Name: name, Run: func(s *schedule.System) { run((*ecs.System)(s)) }, When: when}}
 }
 
 // NewSchedule orders the runners of all modules as the world's schema does.
 func NewSchedule(w *ecs.World, modules ...[]Runner) *ecs.Schedule {
-	var runners []store.Runner
+	var runners []schedule.Runner
 	for _, runner := range slices.Concat(modules...) {
 		runners = append(runners, runner.r)
 	}
-	return (*ecs.Schedule)(store.NewSchedule((*store.World)(w), runners))
+	return (*ecs.Schedule)(schedule.New((*store.World)(w), runners))
 }
 
-// Schema returns that of the system's world.
-func Schema(s *ecs.System) *desc.Schema { return (*store.System)(s).World().Layout().Schema() }
+// Streak returns a number above 0 that stays the same only while systems of one module run one after
+// another in one step. What such a system noted under this number, no other module can have outdated.
+func Streak(s *ecs.System) uint64 { return (*schedule.System)(s).Streak() }
 
 // Share calls part with each of 0 to n-1, from several threads at once if the world has workers.
 // The parts may read what the system may, but each writes only rows of its own.
-func Share(s *ecs.System, n int, part func(i int)) { (*store.System)(s).Share(n, part) }
+func Share(s *ecs.System, n int, part func(i int)) { (*schedule.System)(s).Share(n, part) }
 
 // Spans returns the rows of the system's own query that this call covers.
-func Spans(s *ecs.System) []Span { return (*store.System)(s).Spans() }
+func Spans(s *ecs.System) []Span { return (*schedule.System)(s).Spans() }
 
 // Query returns the system's i-th query, counting its own as the first.
-func Query(s *ecs.System, i int) *ecs.Query { return (*ecs.Query)((*store.System)(s).Query(i)) }
+func Query(s *ecs.System, i int) *ecs.Query {
+	return (*ecs.Query)((*schedule.System)(s).Access().Queries[i])
+}
 
 // Sources yields the entities that target the given one. s is nil outside systems.
 func Sources(r *Relation, s *ecs.System, target ecs.Entity) iter.Seq[ecs.Entity] {
-	return (*store.Relation)(r).Sources((*store.System)(s), target)
+	return (*store.Relation)(r).Sources((*schedule.System)(s).Handles(), target)
 }
 
 // SpawnBatch is ecs.World.SpawnBatch for a system. The handles lie in memory that the next step reuses.
 func SpawnBatch(s *ecs.System, id ecs.TemplateID, n int) []ecs.Entity {
-	w := (*store.System)(s).World()
+	w := (*schedule.System)(s).World()
 	if t := w.Template(uint32(id)); t != nil {
 		return w.SpawnBatchInStep(t, n)
 	}
@@ -62,18 +65,18 @@ func SpawnBatch(s *ecs.System, id ecs.TemplateID, n int) []ecs.Entity {
 
 // SpawnFromBatch is SpawnBatch for a template that code may have changed.
 func SpawnFromBatch(s *ecs.System, t *ecs.Template, n int) []ecs.Entity {
-	return (*store.System)(s).World().SpawnBatchInStep((*store.Template)(t).Filled(), n)
+	return (*schedule.System)(s).World().SpawnBatchInStep((*store.Template)(t).Filled(), n)
 }
 
 // Unread returns the events that the system has not seen, of the i-th kind that it reads.
 func Unread[T any](s *ecs.System, i int) ecs.ReadOnly[T] {
-	return store.Unread[T]((*store.System)(s), i)
+	return store.Unread[T]((*schedule.System)(s).Access(), i)
 }
 
 // Removed yields the log of the i-th fragment whose removals the system is told of.
 func Removed[T any](s *ecs.System, i int) iter.Seq2[ecs.Entity, T] {
 	return func(yield func(ecs.Entity, T) bool) {
-		entities, values := store.Removed[T]((*store.System)(s), i)
+		entities, values := store.Removed[T]((*schedule.System)(s).Access(), i)
 		for k, e := range entities {
 			if !yield(e, values[k]) {
 				return
@@ -84,7 +87,7 @@ func Removed[T any](s *ecs.System, i int) iter.Seq2[ecs.Entity, T] {
 
 // Input returns a seat's input in the step in progress.
 func Input[T any](s *ecs.System, seat ecs.Seat) (input T, ok bool) {
-	inputs, present := store.Inputs[T]((*store.System)(s).World())
+	inputs, present := store.Inputs[T]((*schedule.System)(s).World())
 	if present>>seat&1 == 0 {
 		return input, false
 	}
@@ -94,7 +97,7 @@ func Input[T any](s *ecs.System, seat ecs.Seat) (input T, ok bool) {
 // Inputs yields the step's inputs by ascending seat.
 func Inputs[T any](s *ecs.System) iter.Seq2[ecs.Seat, T] {
 	return func(yield func(ecs.Seat, T) bool) {
-		inputs, present := store.Inputs[T]((*store.System)(s).World())
+		inputs, present := store.Inputs[T]((*schedule.System)(s).World())
 		for ; present != 0; present &= present - 1 {
 			if seat := bits.TrailingZeros64(present); !yield(ecs.Seat(seat), inputs[seat]) {
 				return
@@ -105,13 +108,13 @@ func Inputs[T any](s *ecs.System) iter.Seq2[ecs.Seat, T] {
 
 // Pressed returns the buttons of a seat that went down in this step.
 func Pressed[T any](s *ecs.System, seat ecs.Seat) T {
-	pressed, _ := store.Edges[T]((*store.System)(s).World(), uint8(seat))
+	pressed, _ := store.Edges[T]((*schedule.System)(s).World(), uint8(seat))
 	return pressed
 }
 
 // Released returns the buttons of a seat that went up in this step.
 func Released[T any](s *ecs.System, seat ecs.Seat) T {
-	_, released := store.Edges[T]((*store.System)(s).World(), uint8(seat))
+	_, released := store.Edges[T]((*schedule.System)(s).World(), uint8(seat))
 	return released
 }
 

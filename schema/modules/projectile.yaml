@@ -628,6 +628,7 @@ systems:
   # PlaceColliders places children again, since their parents may be projectiles that have just moved.
   PlaceColliders:
     phase: Physics
+    strict: true
     when: Attached.Colliders
     with: [core.Parent]
     read: [Teleport]
@@ -637,12 +638,14 @@ systems:
   # IndexColliders fills Colliders with each collider's movement since the last tick, unless that is a teleport.
   IndexColliders:
     phase: Physics
+    strict: true
     read: [core.Transform, Capsule, Box, Flight, Teleport]
     optional: [Capsule, Box, Flight]
     write: [Collider, Colliders]
   # Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
   Sweep:
     phase: Physics
+    strict: true
     parallel: true
     read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground, Attached]
     write: [core.Transform, Shot, Flight, Progress, Bounce]

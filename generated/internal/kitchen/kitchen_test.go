@@ -5,7 +5,6 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // systems fold all that they see into the state.
@@ -81,14 +80,8 @@ func (systems) Tag(s TagSystem) {
 	}
 }
 
-// Kernels wait only for imported systems, so this module imports the kitchen.
-var game = support.NewModule("game", string(desc.EncodeModule(&desc.Module{Name: "game", Imports: []desc.Import{{Name: "kitchen"}}})), EcsgenModule)
-
 func newWorld(workers int) *World {
-	return filled(Bind(game.NewWorld([]ecs.Option{ecs.WithWorkers(workers)})))
-}
-
-func filled(w *World) *World {
+	w := NewWorld(ecs.WithWorkers(workers))
 	const rows = 10_001
 	w.SpawnStoneBatch(Stone{}, rows)
 	for i := range uint32(rows) {
@@ -118,15 +111,6 @@ func TestAKernelWaitsWhereNothingDeclaredCanTell(t *testing.T) {
 	NewSchedule(w, systems{idle: func() { during, _ = w.HeatValue(w.Stove().Last) }}).Step()
 	if during != 10_000 {
 		t.Errorf("the last pot had heat %d before the parallel system, want its first value", during)
-	}
-}
-
-func TestAGamesOwnSystemThatHoldsTheWorldFindsEveryKernelDone(t *testing.T) {
-	w := filled(NewWorld())
-	var during uint32
-	NewSchedule(w, systems{idle: func() { during, _ = w.HeatValue(w.Stove().Last) }}).Step()
-	if during != 10_000*3+1 {
-		t.Errorf("the last pot had heat %d after the first kernel", during)
 	}
 }
 

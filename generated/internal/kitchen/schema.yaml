@@ -19,45 +19,45 @@ systems:
     read: [Stove]
     write: [Heat]
     kernel: Heat.Value = Heat.Value*3 + Stove.Power
-  Idle: {write: [Log]}
-  Read1: &read {parallel: true, read: [Heat], write: [Seen]}
+  Idle: {strict: true, write: [Log]}
+  Read1: &read {strict: true, parallel: true, read: [Heat], write: [Seen]}
 
   Warm2: *warm
-  Query: {read: [Heat], write: [Log]}
+  Query: {strict: true, read: [Heat], write: [Log]}
   Read2: *read
 
   Warm3: *warm
-  LookUp: {read: [Stove], write: [Log], lookup: [Heat]}
+  LookUp: {strict: true, read: [Stove], write: [Log], lookup: [Heat]}
   Read3: *read
 
   Warm4: *warm
-  TurnUp: {write: [Stove]}
+  TurnUp: {strict: true, write: [Stove]}
   Read4: *read
 
   Warm5: *warm
-  Spawn: {spawn: [Pot]}
+  Spawn: {strict: true, spawn: [Pot]}
   Read5: *read
 
   Warm6: *warm
-  Tag: {read: [Stove], add: [Mark], remove: [Mark]}
+  Tag: {strict: true, read: [Stove], add: [Mark], remove: [Mark]}
   Read6: *read
 
   Warm7: {write: [Heat], kernel: Heat.Value = Heat.Value*7 + 1}
-  ReadSometimes: {parallel: true, read: [Heat], write: [Seen], every: 2}
+  ReadSometimes: {strict: true, parallel: true, read: [Heat], write: [Seen], every: 2}
 
   Warm8: {write: [Heat], kernel: Heat.Value = Heat.Value*9 + 2}
-  ReadIf: {parallel: true, read: [Heat], write: [Seen], when: Stove.Power > 4}
+  ReadIf: {strict: true, parallel: true, read: [Heat], write: [Seen], when: Stove.Power > 4}
 
   Warm9: {read: [Heat], write: [Glow], kernel: Glow.Value += Heat.Value, every: 2}
-  ReadChanged: {parallel: true, read: [Heat], write: [Seen], changed: [Glow]}
+  ReadChanged: {strict: true, parallel: true, read: [Heat], write: [Seen], changed: [Glow]}
 
   Warm10: *warm
-  ReadByHandle: {parallel: true, write: [Seen], read: [Stove], lookup: [Heat]}
+  ReadByHandle: {strict: true, parallel: true, write: [Seen], read: [Stove], lookup: [Heat]}
 
   Warm11: *warm
-  ReadByQuery: {parallel: true, write: [Seen], queries: {All: {read: [Heat], without: [Cold]}}}
+  ReadByQuery: {strict: true, parallel: true, write: [Seen], queries: {All: {read: [Heat], without: [Cold]}}}
 
   Warm12: *warm
-  Rest: {write: [Log]}
+  Rest: {strict: true, write: [Log]}
   Stir: {parallel: true, write: [Heat], kernel: Heat.Value *= 5}
   Read12: *read

@@ -22,20 +22,20 @@ function showTables({world}) {
 }
 
 function showSystems({world, game}) {
-  const {steps} = game.timing, systems = game.timing.systems ?? [];
+  const {steps} = game.timing, stages = game.timing.stages ?? [];
   if (steps === 0) {
     return show($('systems'), empty('No tick has run here since the page was opened. A client of state sync runs none: inspect its host.'));
   }
-  const total = sum(systems, s => s.total), largest = most(systems, s => s.total), budget = 1e9 / world.tickRate;
+  const total = sum(stages, s => s.total), largest = most(stages, s => s.total), budget = 1e9 / world.tickRate;
   const percent = share => (100 * share).toFixed(1) + ' %';
   show($('systems'),
     h('div.tiles', null,
       tile('systems in a tick', duration(total / steps), `the mean of ${plural(steps, 'tick')}`),
       tile('share of a tick', percent(total / steps / budget), `which lasts ${duration(budget)}`)),
-    grid(['System, in order', 'Runs as', '#Runs', '#Mean', '#Longest', '#Share', ''], systems.map(s => ({
+    grid(['Stage, in order', 'Runs as', '#Runs', '#Mean', '#Longest', '#Share', ''], stages.map(s => ({
       attributes: {class: s.runs === 0 && 'dim'},
       cells: [
-        s.name, s.kernel ? 'kernel' : 'Go', count(s.runs), s.runs ? duration(s.total / s.runs) : '–',
+        h('div', null, s.systems.map(name => h('div', null, name))), s.runsAs, count(s.runs), s.runs ? duration(s.total / s.runs) : '–',
         s.runs ? duration(s.longest) : '–', percent(s.total / (total || 1)), meter(s.total, largest),
       ],
     }))));

@@ -116,5 +116,6 @@ func flat(t reflect.Type) bool {
 }
 
 func ofTheWorld(t reflect.Type) bool {
-	return strings.HasSuffix(t.PkgPath(), "/runtime/internal/store") || strings.HasSuffix(t.PkgPath(), "/runtime/ecs")
+	path := t.PkgPath()
+	return strings.HasSuffix(path, "/runtime/internal/store") || strings.HasSuffix(path, "/runtime/internal/schedule") || strings.HasSuffix(path, "/runtime/ecs")
 }

@@ -1,17 +1,21 @@
 package store
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/pool"
+)
 
 // bulkRows is the fewest rows whose structural change is worth sharing among workers, a column each.
 const bulkRows = 2048
 
-func (w *World) runColumns(j job, columns, rows int) {
+func (w *World) runColumns(j pool.Job, columns, rows int) {
 	if rows >= bulkRows {
-		w.runParts(j, columns, "")
+		w.pool.Run(j, columns, "a structural change")
 		return
 	}
 	for i := range columns {
-		j.runPart(i)
+		j.RunPart(i)
 	}
 }
 
@@ -23,7 +27,7 @@ type rowCopy struct {
 	lo, n int
 }
 
-func (c *rowCopy) runPart(i int) {
+func (c *rowCopy) RunPart(i int) {
 	p := pair{i, i}
 	if c.pairs != nil {
 		p = c.pairs[i]
@@ -49,7 +53,7 @@ type refill struct {
 
 type rowMove struct{ to, from uint32 }
 
-func (r *refill) runPart(i int) {
+func (r *refill) RunPart(i int) {
 	switch c := r.columns[i]; c.size {
 	case 1:
 		moveRows[uint8](c.base, r.moves)

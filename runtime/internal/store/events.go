@@ -1,7 +1,6 @@
 package store
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
@@ -58,17 +57,4 @@ func (q *Events) copyFrom(src *Events) {
 	q.items.copyFrom(&src.items)
 	copy(q.cursors, src.cursors)
 	q.from, q.to = src.from, src.to
-}
-
-// A reader is one system's place in one queue.
-type reader struct {
-	events *Events
-	cursor *int
-	// end is the queue's length when the system began, so that it sees its own events next time.
-	end int
-}
-
-func (w *World) newReader(s *System, event int) reader {
-	q := &w.events[event]
-	return reader{events: q, cursor: &q.cursors[slices.Index(w.layout.readers[event], s.desc)]}
 }

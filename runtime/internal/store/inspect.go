@@ -1,65 +1,6 @@
 package store
 
-import (
-	"log/slog"
-	"time"
-	"unsafe"
-)
-
-// inspection is what a schedule keeps for an inspector. No step's result depends on it.
-type inspection struct {
-	profile *Profile
-	network func() []slog.Attr
-	// alone says that nobody can join the session, which therefore heeds gate.
-	alone bool
-	gate  func() bool
-}
-
-// A Profile adds up the time of each system. An observer could not: it is not told when a step begins.
-type Profile struct {
-	Steps int
-	// Systems follows the schema's.
-	Systems []SystemTime
-}
-
-// A SystemTime covers a system's runs, with the deferred changes of each.
-type SystemTime struct {
-	Runs           int
-	Total, Longest time.Duration
-}
-
-func (p *Profile) run(i int, t *task) bool {
-	start := time.Now()
-	if !t.run() {
-		return false
-	}
-	elapsed, s := time.Since(start), &p.Systems[i]
-	s.Runs, s.Total, s.Longest = s.Runs+1, s.Total+elapsed, max(s.Longest, elapsed)
-	return true
-}
-
-// SetProfile has steps timed into p. With nil they read no clock.
-func (s *Schedule) SetProfile(p *Profile) { s.profile = p }
-
-// Profile returns what SetProfile was given.
-func (s *Schedule) Profile() *Profile { return s.profile }
-
-// SetNetwork says that a session steps the schedule, and how to get its figures.
-func (s *Schedule) SetNetwork(figures func() []slog.Attr, alone bool) {
-	s.network, s.alone = figures, alone
-}
-
-// Shared reports whether a session that other peers can join steps the schedule.
-func (s *Schedule) Shared() bool { return s.network != nil && !s.alone }
-
-// SetGate gives MayStep its answers.
-func (s *Schedule) SetGate(pass func() bool) { s.gate = pass }
-
-// MayStep is what a session asks before each new tick.
-func (s *Schedule) MayStep() bool { return !s.alone || s.gate == nil || s.gate() }
-
-// Network returns what SetNetwork was given, or nil.
-func (s *Schedule) Network() func() []slog.Attr { return s.network }
+import "unsafe"
 
 // TableEntities returns the entities of the i-th of Tables. Do not change them.
 func (w *World) TableEntities(i int) []Entity { return w.sorted[i].entities() }

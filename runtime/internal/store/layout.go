@@ -8,9 +8,8 @@ import (
 
 // A Layout is what all worlds of one schema share. It never changes.
 type Layout struct {
-	schema *desc.Schema
-	// sources holds, by module name, the descriptor that its generated code embeds.
-	sources   map[string]string
+	schema    *desc.Schema
+	generated Generated
 	codecs    codecs
 	fragments []fragmentLayout
 	// readers lists, for each event, the systems that read it.
@@ -21,8 +20,12 @@ type Layout struct {
 	catalog *Catalog
 	// singletons hold their defaults.
 	singletons []Array
-	// Coders is the generated []delta.Coder, whose package is above this one.
-	Coders any
+}
+
+// Generated is the generated code that a layout was made for.
+type Generated interface {
+	// Descriptor returns the one that a module's code embeds, or "" for an unknown module.
+	Descriptor(module string) string
 }
 
 // A fragmentLayout lists a fragment's columns: its values, its toggle byte if
@@ -48,10 +51,10 @@ type watcher struct {
 	valued bool
 }
 
-// NewLayout lays out a schema. Only modules in sources can be bound to generated code.
-func NewLayout(s *desc.Schema, sources map[string]string) *Layout {
+// NewLayout lays out a schema. Its worlds can be bound only to the generated code, which may be nil.
+func NewLayout(s *desc.Schema, generated Generated) *Layout {
 	l := &Layout{
-		schema: s, sources: sources, codecs: codecs{}, readers: make([][]*desc.System, len(s.Events)),
+		schema: s, generated: generated, codecs: codecs{}, readers: make([][]*desc.System, len(s.Events)),
 		commands: map[uint32]*desc.Record{}, templates: map[uint32]*Template{},
 	}
 	for _, r := range s.Fragments {
@@ -83,6 +86,9 @@ func NewLayout(s *desc.Schema, sources map[string]string) *Layout {
 
 // Schema returns the schema that was laid out.
 func (l *Layout) Schema() *desc.Schema { return l.schema }
+
+// Generated returns what NewLayout was given.
+func (l *Layout) Generated() Generated { return l.generated }
 
 func (l *Layout) layOut(r *desc.Record) fragmentLayout {
 	f := fragmentLayout{record: r, codec: l.codecs.of(r.Type)}

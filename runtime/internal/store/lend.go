@@ -51,7 +51,7 @@ func (l *Lender) spawning() {
 // Spans returns spans of q whose columns, and the list of their addresses, last until the outermost loop ends.
 func (l *Lender) Spans(q *Query, spans []Span) []Span {
 	if q.system != nil {
-		l.mustBeRunning(q.system)
+		l.MustBeRunning(q.system)
 	}
 	lent := slices.Clone(spans)
 	for i, span := range spans {
@@ -117,28 +117,28 @@ func (l *Lender) handles(batch []Entity) []Entity {
 	return unsafe.Slice(entityAt(l.Copy(borrow.UntilStep, first, first, len(batch)*entityCodec.size, true)), len(batch))
 }
 
-func (l *Lender) mustBeRunning(system *desc.System) {
+// MustBeRunning catches a use of what a system was given after it has returned.
+func (l *Lender) MustBeRunning(system *desc.System) {
 	if l.running != system {
 		panic(borrow.KeptPastItsLoop)
 	}
 }
 
-// mustBeRunning catches a use of s after its system has returned.
-func (s *System) mustBeRunning() { s.w.lender.mustBeRunning(s.desc) }
+// BeginSystem says which system runs until EndSystem. Its result is for MustHaveKeptResources.
+func (l *Lender) BeginSystem(system *desc.System) (digests []uint64) {
+	l.running = system
+	return l.sharedResources()
+}
 
-// callChecked is call, with faults explained. A parallel system must leave the resources as they were.
-func (t *task) callChecked() {
-	l := t.system.w.lender
-	borrow.PanicOnFault()
-	defer borrow.Rethrow()
-	l.running = t.system.desc
-	defer func() { l.running = nil }()
-	before := l.sharedResources()
-	t.call()
+// EndSystem says that no system runs.
+func (l *Lender) EndSystem() { l.running = nil }
+
+// MustHaveKeptResources panics if the running system is parallel, and has not left the resources as they were.
+func (l *Lender) MustHaveKeptResources(before []uint64) {
 	for i, after := range l.sharedResources() {
 		if after != before[i] {
 			panic(fmt.Sprintf("ecs: the parallel system %s wrote to the resource of type %T, which its workers share: "+
-				"fill it in an earlier system, or remove parallel and list it under write", t.Name, l.w.resources[i]))
+				"fill it in an earlier system, or remove parallel and list it under write", l.running.Name, l.w.resources[i]))
 		}
 	}
 }

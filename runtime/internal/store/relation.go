@@ -27,10 +27,11 @@ func RelationOf(f *Fragment, field string) *Relation {
 }
 
 // Sources yields the living entities that target the given one, by ascending
-// index, as they were when the loop began. s is nil outside systems.
-func (r *Relation) Sources(s *System, target Entity) iter.Seq[Entity] {
+// index, as they were when the loop began. It keeps them on a stack: each call of
+// a system has its own, because they run at the same time, and nil means the world's.
+func (r *Relation) Sources(own *[]Entity, target Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
-		stack, lo, hi := r.pushSources(s, target)
+		stack, lo, hi := r.pushSources(own, target)
 		for i := lo; i < hi; i++ {
 			if e := (*stack)[i]; r.fragment.w.Alive(e) && !yield(e) {
 				break
@@ -40,11 +41,11 @@ func (r *Relation) Sources(s *System, target Entity) iter.Seq[Entity] {
 	}
 }
 
-// pushSources uses the system's own stack, because parts run at the same time.
-func (r *Relation) pushSources(s *System, target Entity) (stack *[]Entity, lo, hi int) {
+func (r *Relation) pushSources(own *[]Entity, target Entity) (stack *[]Entity, lo, hi int) {
 	w := r.fragment.w
-	if stack = &w.handles; s != nil {
-		stack = &s.handles
+	stack = own
+	if own == nil {
+		stack = &w.handles
 	}
 	if lo = len(*stack); w.Alive(target) {
 		*stack = r.appendSources(*stack, target.index)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/pool"
 )
 
 // A World is all the state of one simulation. It has no exported field, so
@@ -39,7 +40,7 @@ type World struct {
 	byKey      map[tableKey]*table
 	queries    []*Query
 	archetypes map[*shape]*Archetype
-	systems    map[*desc.System]*System
+	systems    map[*desc.System]*Access
 	assets     *Assets
 	catalog    *Catalog
 	assetData  []Array
@@ -47,10 +48,8 @@ type World struct {
 	swaps      []func()       // each exchanges a resource with a spare
 	keepers    []func()       // each brings a generated World's slice up to date
 	views      map[string]any // each module's generated World
-	pool       *pool
+	pool       *pool.Pool
 	stepping   bool
-	// debts are settled by the next parallel Go system.
-	debts []debt
 
 	pending opQueue
 	staging []*table
@@ -83,6 +82,8 @@ type Config struct {
 	Seed     uint64
 	TickRate int
 	Workers  int
+	// Concurrent lets independent systems run at the same time.
+	Concurrent bool
 	// Lengths overrides the schema's buffer lengths, by qualified name.
 	Lengths map[string]int
 	Assets  []*Assets
@@ -100,7 +101,7 @@ type Resource interface{ Reset() }
 func New(l *Layout, config Config) *World {
 	s := l.schema
 	w := &World{
-		layout: l, config: config, free: noSlot, seed: config.Seed, tickRate: config.TickRate,
+		layout: l, config: config, free: noSlot, seed: config.Seed, tickRate: config.TickRate, pool: pool.New(config.Workers),
 		tables: []*table{{}}, byKey: map[tableKey]*table{}, archetypes: map[*shape]*Archetype{},
 		fragments: make([]Fragment, len(s.Fragments)), singletons: make([]Array, len(s.Singletons)),
 		buffers: make([]Array, len(s.Buffers)), events: make([]Events, len(s.Events)), assetData: make([]Array, len(s.Assets)),
@@ -179,7 +180,7 @@ func (w *World) resetValues() {
 
 // Reset returns the world to the state that it was made in, and keeps its memory.
 func (w *World) Reset() {
-	w.depth, w.debts = 0, w.debts[:0]
+	w.depth = 0
 	w.setStepping(false)
 	w.pending.reset()
 	w.staging, w.handles = w.staging[:0], w.handles[:0]
@@ -241,7 +242,7 @@ func View[T any](w *World, module, source string, bind func() *T) *T {
 	if v, ok := w.views[module].(*T); ok {
 		return v
 	}
-	if w.layout.sources[module] != source {
+	if w.layout.generated == nil || w.layout.generated.Descriptor(module) != source {
 		panic(fmt.Sprintf("ecs: this world was not made with module %s: import it in the schema, run go generate, and use that package's NewWorld", module))
 	}
 	v := bind()

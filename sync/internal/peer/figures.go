@@ -13,11 +13,28 @@ import (
 // with those that own picks from its Stats.
 func (p *Peer) Claim(s session.Session, over transport.Transport, title string, own func(session.Stats) []slog.Attr) {
 	_, alone := over.(interface{ Solo() })
-	p.MayStep = delta.Claim(p.Schedule, alone, func() []slog.Attr {
-		t := s.Stats()
-		return cards(title, s, t, own(t))
-	})
+	d := &driver{session: s, title: title, own: own, alone: alone}
+	delta.SetDriver(p.Schedule, d)
+	p.MayStep = d.mayStep
 }
+
+// A driver is a session as a delta.Driver.
+type driver struct {
+	session session.Session
+	title   string
+	own     func(session.Stats) []slog.Attr
+	alone   bool
+	gate    func() bool
+}
+
+func (d *driver) Figures() []slog.Attr {
+	t := d.session.Stats()
+	return cards(d.title, d.session, t, d.own(t))
+}
+
+func (d *driver) Shared() bool             { return !d.alone }
+func (d *driver) SetGate(pass func() bool) { d.gate = pass }
+func (d *driver) mayStep() bool            { return !d.alone || d.gate == nil || d.gate() }
 
 func cards(model string, s session.Session, t session.Stats, own []slog.Attr) []slog.Attr {
 	role, peers, seated := "client", "to the host", "none"

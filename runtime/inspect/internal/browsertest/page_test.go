@@ -104,7 +104,7 @@ func TestARunningGame(t *testing.T) {
 	b.seeAsText("#entity")
 
 	b.click("nav button", "Systems")
-	b.see("#systems", `reef.Circle kernel [1-9].*s .*reef.Hunt Go [1-9]`)
+	b.see("#systems", `reef.Circle reef.Swim fused [1-9].*s .*reef.Hunt Go [1-9]`)
 	b.picture("systems")
 
 	b.click("#pause", "Pause")
