@@ -157,8 +157,8 @@ func (h *host) logLives() {
 			continue
 		}
 		if !scanned && h.limited() {
-			h.scan.Changes(h.note)
-			h.refreshFamily()
+			h.interest.scan.Changes(h.interest.note)
+			h.interest.refreshFamily()
 			scanned = true
 		}
 		l.start = h.startOf(l.Body)
@@ -176,10 +176,10 @@ func (h *host) startOf(body ecs.Entity) *start {
 	if !h.world.Alive(body) { // it ended in its first tick, and so was never anywhere
 		return nil
 	}
-	en := h.entryOf(body)
+	en := h.registry.entryOf(body)
 	s.at, s.everywhere, s.owner.seats = en.at, !en.placed || en.always, h.ownerBit(body)
-	if h.family.any {
-		s.parent = h.attachedTo(body)
+	if h.interest.family.any {
+		s.parent = h.interest.attachedTo(body)
 	}
 	if visible := h.config.Visible; visible != nil {
 		s.allowed = viewers{spectators: h.config.Spectators > 0 && visible(ecs.Host, body)}
@@ -194,8 +194,8 @@ func (h *host) startOf(body ecs.Entity) *start {
 
 // ownerBit returns the seat that last owned an entity, which may be dead, as a set.
 func (h *host) ownerBit(e ecs.Entity) uint64 {
-	if i := int(e.Index()); !e.IsZero() && i < len(h.entries) && h.entries[i].entity == e {
-		return 1 << h.entries[i].owner & h.core.Seats().Taken
+	if i := int(e.Index()); !e.IsZero() && i < len(h.registry.entries) && h.registry.entries[i].entity == e {
+		return 1 << h.registry.entries[i].owner & h.core.Seats().Taken
 	}
 	return 0
 }
@@ -229,7 +229,7 @@ func (h *host) showActors(seat ecs.Seat, r *remote) {
 		return
 	}
 	for row := range log.binding.Bindings().Rows() {
-		if h.seenID(row.Entity().Bits()) != 0 {
+		if h.interest.seenID(row.Entity().Bits()) != 0 {
 			log.reveal(row.Binding().Key.Actor, seat)
 		}
 	}
@@ -250,19 +250,21 @@ func (log *actorLog) reveal(actor uint64, seat ecs.Seat) {
 
 func (h *host) seesLife(seat ecs.Seat, l *life) bool {
 	if s := l.start; s != nil && !h.world.Alive(l.Body) {
-		near := s.everywhere || h.inRange(s.at)
+		near := s.everywhere || h.interest.inRange(s.at)
 		if !s.parent.IsZero() {
-			near = h.seenID(s.parent.Bits()) != 0
+			near = h.interest.seenID(s.parent.Bits()) != 0
 		}
 		return s.owner.has(seat) || near && s.allowed.has(seat)
 	}
-	return l.died == 0 && h.seenID(l.Body.Bits()) != 0
+	return l.died == 0 && h.interest.seenID(l.Body.Bits()) != 0
 }
 
 func (h *host) seesImpact(seat ecs.Seat, r *remote, impact *bindingdata.Impact) bool {
-	saw := func(e ecs.Entity) bool { return h.seenID(e.Bits()) != 0 || r != nil && h.witnessed(r, e) != nil }
+	saw := func(e ecs.Entity) bool {
+		return h.interest.seenID(e.Bits()) != 0 || r != nil && h.witnessed(r, e) != nil
+	}
 	switch {
-	case !h.inRange(impact.Point):
+	case !h.interest.inRange(impact.Point):
 		return false
 	case h.config.VisiblePlace != nil:
 		return h.config.VisiblePlace(seat, impact.Point)
@@ -285,14 +287,14 @@ func (h *host) settleActors() {
 	}
 	for seat := ecs.Seat(0); away>>seat != 0; seat++ {
 		if away>>seat&1 != 0 {
-			h.look(seat)
+			h.interest.look(seat)
 			h.showActors(seat, nil)
 		}
 	}
 
 	log.lives = slices.DeleteFunc(log.lives, func(l *life) bool {
 		l.start = nil
-		if l.found >= toldTick || l.died != 0 && l.died+loggedSeconds*h.second() >= h.Tick() {
+		if l.found >= toldTick || l.died != 0 && l.died+loggedSeconds*h.session.second() >= h.Tick() {
 			return false
 		}
 		if log.byID[l.ID] == l {
@@ -304,7 +306,7 @@ func (h *host) settleActors() {
 		return true
 	})
 	log.judged = log.reports.End()
-	for log.reports.First() < toldReports && log.reports.Front().Tick+loggedSeconds*h.second() < h.Tick() {
+	for log.reports.First() < toldReports && log.reports.Front().Tick+loggedSeconds*h.session.second() < h.Tick() {
 		log.reports.Take(1)
 	}
 }

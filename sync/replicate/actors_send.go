@@ -54,7 +54,7 @@ func (h *host) sendActors(r *remote) (bytes int) {
 		return 0
 	}
 	h.showActors(r.Seat, r)
-	if h.Tick() > cursor.tick+loggedSeconds*h.second() {
+	if h.Tick() > cursor.tick+loggedSeconds*h.session.second() {
 		h.core.Net.Lose(r.Peer, "the client was not keeping up")
 		return 0
 	}
@@ -93,7 +93,7 @@ func (h *host) appendLives(r *remote) bool {
 			}
 			continue
 		}
-		body := cmp.Or(NetworkID(h.seenID(l.Body.Bits())), sent.body)
+		body := cmp.Or(NetworkID(h.interest.seenID(l.Body.Bits())), sent.body)
 		if known && sent.tick >= l.changed && body == sent.body {
 			continue
 		}
@@ -131,7 +131,7 @@ func (h *host) appendCommit(cursor *actorCursor) {
 	if cursor.open || !cursor.committed || cursor.status != log.status {
 		ledger := log.status.ledger
 		ledger.Sealed = h.Tick()
-		log.message = binary.AppendUvarint(append(log.message, entryCommit), h.tick)
+		log.message = binary.AppendUvarint(append(log.message, entryCommit), h.stamp)
 		log.message = ledger.AppendBlit(log.status.match.AppendBlit(log.message))
 	}
 	cursor.tick, cursor.status, cursor.committed, cursor.open = h.Tick(), log.status, true, false
@@ -144,7 +144,7 @@ func (h *host) nameFor(r *remote, e ecs.Entity) ecs.Entity {
 	if g == nil || g.dropped {
 		return ecs.Entity{}
 	}
-	if !g.leaving && g.baseTick == 0 {
+	if !g.leaving && g.baseStamp == 0 {
 		h.actors.named = append(h.actors.named, g)
 	}
 	return ecs.EntityFromBits(uint64(g.id))
@@ -159,18 +159,18 @@ func (h *host) sendNamed(r *remote) (bytes int) {
 		count := 0
 		for s.Write(); count < len(named) && s.Len() < 8*actorBytes; count++ {
 			g := named[count]
-			en := &h.entries[g.entity.Index()]
+			en := &h.registry.entries[g.entity.Index()]
 			head := record{id: g.id, template: g.template}
-			head.still, head.owned, head.carrier = true, g.owned, h.carrierOf(r.Seat, g.entity.Index())
+			head.still, head.owned, head.carrier = true, g.owned, h.interest.carrierOf(r.Seat, g.entity.Index())
 			h.codec.head(&l, &head)
-			h.view = h.codec.appendView(h.view[:0], en.state, g.owned, h.seenID)
+			h.news.view = h.codec.appendView(h.news.view[:0], en.state, g.owned, h.interest.seenID)
 			base := h.codec.origin(g.id, g.template, g.owned)
-			h.codec.write(base, base, h.view)
+			h.codec.write(base, base, h.news.view)
 			// This is never acknowledged, so the datagrams must still bring the entity, and its end.
 			g.dirty, g.sends = true, g.sends+1
 		}
-		h.tell(r, append(peer.Numbers(h.buffer, kindNamed, h.tick, r.inputs.next, uint64(count)), s.Bytes()...))
-		bytes, named = bytes+len(h.buffer), named[count:]
+		h.tell(r, append(peer.Numbers(h.session.buffer, kindNamed, h.stamp, r.inputs.next, uint64(count)), s.Bytes()...))
+		bytes, named = bytes+len(h.session.buffer), named[count:]
 	}
 	return bytes
 }

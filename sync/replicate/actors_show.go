@@ -74,30 +74,30 @@ func (m *actorMirror) take(payload []byte) bool {
 }
 
 // takeNamed keeps the entities that go with the next records.
-func (c *client) takeNamed(tick uint64, r *blit.Reader) bool {
+func (c *client) takeNamed(stamp uint64, r *blit.Reader) bool {
 	confirmed, count := r.Uvarint(), r.Uvarint()
-	if r.Err() != nil || confirmed > c.inputs.sent || c.decode(tick, count, r.Rest()) != nil {
+	if r.Err() != nil || confirmed > c.inputs.sent || c.decode(stamp, count, r.Rest()) != nil {
 		return false
 	}
-	if tick < c.horizon { // their ends may have come and been forgotten
+	if stamp < c.horizon { // their ends may have come and been forgotten
 		return true
 	}
 	for i := range c.records {
-		c.keep(&c.records[i], tick, confirmed)
+		c.keep(&c.records[i], stamp, confirmed)
 	}
-	c.outdated = true
+	c.prediction.outdated = true
 	return true
 }
 
 // showActors shows the commits whose time has come.
 func (c *client) showActors() {
-	m, now := &c.actors, uint64(max(c.time, 0))
+	m, now := &c.actors, uint64(max(c.playback.time, 0))
 	for m.commits.Len() > 0 && m.commits.Front().stamp <= now {
 		first := m.shownLives == nil
 		if first {
 			m.clear()
 		}
-		c.showCommit(m.commits.Take(1)[0], now+shownSeconds*c.second())
+		c.showCommit(m.commits.Take(1)[0], now+shownSeconds*c.session.second())
 		if first && !c.ending { // a game takes that one for history, so it must see it alone
 			break
 		}

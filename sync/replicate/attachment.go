@@ -54,24 +54,24 @@ func (o offset) from(t core.Transform) (detmath.Vec3, detmath.Quat) {
 
 // placeAttached moves what is attached to the player's entities to where those are shown.
 func (c *client) placeAttached() {
-	if c.placer.core == nil {
+	if c.prediction.placer.core == nil {
 		s := c.world.Schema()
 		if len(s.Replication.Predict) == 0 || s.Fragment("core.LocalTransform") == nil {
 			return
 		}
-		c.placer = placer{core: core.Bind(c.world), transform: s.Fragment("core.Transform"), local: s.Fragment("core.LocalTransform")}
+		c.prediction.placer = placer{core: core.Bind(c.world), transform: s.Fragment("core.Transform"), local: s.Fragment("core.LocalTransform")}
 	}
-	c.placer.round++
-	for _, r := range c.replicas {
+	c.prediction.placer.round++
+	for _, r := range c.mirror.replicas {
 		c.placeOnCarrier(r)
 	}
 }
 
 func (c *client) placeOnCarrier(r *replica) {
-	if r.attachment.placed == c.placer.round || r.entity.IsZero() {
+	if r.attachment.placed == c.prediction.placer.round || r.entity.IsZero() {
 		return
 	}
-	r.attachment.placed = c.placer.round
+	r.attachment.placed = c.prediction.placer.round
 	i := len(r.samples) - 1
 	if !r.predicted {
 		i = c.reached(r)
@@ -85,7 +85,7 @@ func (c *client) placeOnCarrier(r *replica) {
 		return
 	}
 	c.placeOnCarrier(carrier)
-	w := c.placer.core
+	w := c.prediction.placer.core
 	base, carrierHas := w.Transform(carrier.entity)
 	own, has := w.Transform(r.entity)
 	if !has || !carrierHas || !c.findOffset(r, i, carrier, base, own) {
@@ -94,7 +94,7 @@ func (c *client) placeOnCarrier(r *replica) {
 	own.Position, own.Rotation = r.attachment.offset.from(base)
 	if local, ok := w.LocalTransform(r.entity); ok && r.predicted { // predicted systems may have moved it on its parent
 		ahead := core.Transform(local)
-		confirmed := c.transformIn(r.newest().state, c.placer.local, ahead)
+		confirmed := c.transformIn(r.newest().state, c.prediction.placer.local, ahead)
 		own.Position, own.Rotation = offsetBetween(confirmed, ahead).from(own)
 	}
 	c.putTransform(r, own)
@@ -103,7 +103,7 @@ func (c *client) placeOnCarrier(r *replica) {
 // findOffset sets r's offset for the shown time from its sample i and the next, and reports whether it has one.
 // base and own are the Transforms in the world.
 func (c *client) findOffset(r *replica, i int, carrier *replica, base, own core.Transform) bool {
-	record := c.placer.transform
+	record := c.prediction.placer.transform
 	at := func(k int) (offset, bool) {
 		if k == len(r.samples) || r.samples[k].carrier != carrier.id {
 			return offset{}, false
@@ -118,12 +118,12 @@ func (c *client) findOffset(r *replica, i int, carrier *replica, base, own core.
 	next, hasNext := at(i + 1)
 	switch {
 	case hasNow && hasNext:
-		end := float64(r.samples[i+1].tick)
-		span := end - float64(r.samples[i].tick)
+		end := float64(r.samples[i+1].stamp)
+		span := end - float64(r.samples[i].stamp)
 		if r.samples[i].still { // it began to move in the last update before the next
 			span = min(span, float64(c.interval))
 		}
-		now = now.lerp(next, float32(max(1+(c.time-end)/span, 0)))
+		now = now.lerp(next, float32(max(1+(c.playback.time-end)/span, 0)))
 	case hasNext:
 		now = next
 	case !hasNow:
@@ -139,8 +139,8 @@ func (r *replica) sampleBeside(s *sample, isNewest bool) *sample {
 		return last
 	}
 	for k := range slices.Backward(r.samples) {
-		if own := &r.samples[k]; own.tick <= s.tick {
-			if own.gone || own.tick < s.tick && !own.still {
+		if own := &r.samples[k]; own.stamp <= s.stamp {
+			if own.gone || own.stamp < s.stamp && !own.still {
 				return nil
 			}
 			return own
@@ -152,15 +152,15 @@ func (r *replica) sampleBeside(s *sample, isNewest bool) *sample {
 // transformIn returns t with the fields that s has of a Transform or LocalTransform.
 func (c *client) transformIn(s state, record *desc.Record, t core.Transform) core.Transform {
 	k := c.codec
-	c.restored = t.AppendBlit(c.restored[:0])
+	c.mirror.restored = t.AppendBlit(c.mirror.restored[:0])
 	for at := 0; at < len(s); {
 		p, lanes, end := k.next(s, at)
 		if p.Record == record {
-			c.restored, k.wire = p.Restore(k.wire[:0], c.restored, lanes), c.restored
+			c.mirror.restored, k.wire = p.Restore(k.wire[:0], c.mirror.restored, lanes), c.mirror.restored
 		}
 		at = end
 	}
-	reader := blit.NewReader(c.restored)
+	reader := blit.NewReader(c.mirror.restored)
 	t.ReadBlit(&reader)
 	return t
 }
@@ -170,11 +170,11 @@ func (c *client) putTransform(r *replica, t core.Transform) {
 	k := c.codec
 	for at := 0; at < len(r.shown); {
 		p, _, end := k.next(r.shown, at)
-		if p.Record == c.placer.transform {
+		if p.Record == c.prediction.placer.transform {
 			k.wire = t.AppendBlit(k.wire[:0])
-			c.local, _ = p.appendTo(c.local[:0], k.wire, true)
-			c.put(r, p, c.local[1:], true)
-			copy(r.shown[at:end], c.local)
+			c.mirror.local, _ = p.appendTo(c.mirror.local[:0], k.wire, true)
+			c.put(r, p, c.mirror.local[1:], true)
+			copy(r.shown[at:end], c.mirror.local)
 		}
 		at = end
 	}

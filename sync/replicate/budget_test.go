@@ -33,7 +33,7 @@ func (m *match) measure(p *node, seconds int) (arrived, sent int, age time.Durat
 	before := m.host.Stats().BytesSent
 	for range 60 * seconds {
 		m.run(1)
-		age = max(age, time.Duration(m.host.host.tick-p.client.newestTick)*frameTime)
+		age = max(age, time.Duration(m.host.host.stamp-p.client.newestStamp)*frameTime)
 	}
 	return arrived / seconds, int(m.host.Stats().BytesSent-before) / seconds, age
 }

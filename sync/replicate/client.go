@@ -16,22 +16,29 @@ import (
 )
 
 type client struct {
-	*Session
-	mirror
-	playback
-	prediction
-	actors actorMirror
-	core   *peer.Client
-	sync   *syncdata.World
+	session *Session
+	// These are the session's.
+	peer   *peer.Peer
+	world  *ecs.World
+	codec  *codec
+	config *Config
+	stats  *session.Stats
+
+	mirror     mirror
+	playback   playback
+	prediction prediction
+	actors     actorMirror
+	core       *peer.Client
+	sync       *syncdata.World
 	// normalInterval is the ticks between updates, or 0 before the start, and interval the same at the present speed.
 	normalInterval, interval uint64
 
 	// newest is the number of the latest datagram. Bit n of arrived is the one n before it.
 	newest, arrived uint64
 	unacknowledged  int
-	// newestTick is the latest stamp that the host has sent. A datagram from before horizon is too old.
-	newestTick, horizon uint64
-	updates             moments
+	// newestStamp is the latest that the host has sent. A datagram from before horizon is too old.
+	newestStamp, horizon uint64
+	updates              moments
 	// tick is the one that the world shows.
 	tick uint64
 	// ending says that it is shown the last update.
@@ -49,6 +56,12 @@ type client struct {
 	guess   state
 }
 
+func newClient(s *Session) *client {
+	c := &client{session: s, peer: s.peer, world: s.world, codec: s.codec, config: &s.config, stats: &s.stats}
+	c.sync, c.actors.actorModules = syncdata.Bind(s.world), bindActorModules(s.world)
+	return c
+}
+
 func (c *client) update(elapsed float64) {
 	p := c.peer
 	if p.State == session.Running {
@@ -64,7 +77,7 @@ func (c *client) update(elapsed float64) {
 		return
 	}
 	p.GiveCommands(0)
-	c.interval = c.intervalAt(c.normalInterval)
+	c.interval = c.session.intervalAt(c.normalInterval)
 	c.runClock(elapsed)
 	if c.unacknowledged > 0 || c.inputs.due() {
 		c.sendInput()
@@ -82,7 +95,7 @@ func (c *client) runClock(elapsed float64) {
 		return
 	}
 	p.Clock.Shift(c.pacer.shift(&c.inputs, elapsed))
-	ticks := c.due(c.ticked)
+	ticks := c.session.due(c.ticked)
 	for range ticks {
 		c.sample()
 	}
@@ -93,7 +106,7 @@ func (c *client) runClock(elapsed float64) {
 // announcePause tells the game of a pause once an update from within it is shown.
 func (c *client) announcePause() {
 	p, was := c.peer, c.peer.Paused
-	passed, _ := c.updates.reach(uint64(max(c.time, 0)))
+	passed, _ := c.updates.reach(uint64(max(c.playback.time, 0)))
 	if pace := &p.Pace; !pace.Paused && pace.PauseTick >= c.unannounced && passed >= pace.PauseTick {
 		pace.Paused = true // it was over before it could be shown
 		p.AnnouncePause(passed)
@@ -103,7 +116,7 @@ func (c *client) announcePause() {
 	if passed >= p.Pace.PauseTick {
 		c.unannounced = max(c.unannounced, p.Pace.PauseTick+1)
 	}
-	c.outdated = c.outdated || p.Paused != was
+	c.prediction.outdated = c.prediction.outdated || p.Paused != was
 }
 
 // predictionEnd returns the input that prediction stops before. A client that is paused or has ended shows
@@ -153,7 +166,7 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 			return false
 		}
 		c.clearWorld()
-		c.normalInterval, c.interval, *c.sync.Seats() = first, c.intervalAt(first), seats
+		c.normalInterval, c.interval, *c.sync.Seats() = first, c.session.intervalAt(first), seats
 		c.peer.StartClock(1) // so that the first update makes an input to spare
 		c.peer.Start(tick)
 		c.unannounced = max(tick, 1)
@@ -171,8 +184,8 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		return c.takeNamed(first, &r)
 	case kind == kindEnd && running && first > 0:
 		// It skips the interpolation delay or takes back an extrapolation, and drops the inputs that will never run.
-		c.shownTick, c.ending = min(c.shownTick, first-1), true
-		c.time, c.outdated = float64(first), true
+		c.playback.shownStamp, c.ending = min(c.playback.shownStamp, first-1), true
+		c.playback.time, c.prediction.outdated = float64(first), true
 		c.peer.Pace.Paused = false
 		c.peer.AnnouncePause(c.tick)
 		c.present()
@@ -187,29 +200,29 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 func (c *client) takeState(payload []byte) {
 	r := blit.NewReader(payload)
 	header, ok := readStateHeader(&r)
-	number, tick := header.number, header.stamp
+	number, stamp := header.number, header.stamp
 	switch behind := c.newest - number; {
 	case !ok || header.confirmed+header.waiting > c.inputs.sent:
 		c.stats.Damaged++
 		return
 	case c.peer.State != session.Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
 		return
-	case number < c.newest && behind >= 64, tick < c.horizon:
+	case number < c.newest && behind >= 64, stamp < c.horizon:
 		c.stats.Late++
 		return
 	}
-	if fault := c.decode(tick, header.count, r.Rest()); fault != nil {
+	if fault := c.decode(stamp, header.count, r.Rest()); fault != nil {
 		*fault++
 		return
 	}
 	for i := range c.records {
-		c.keep(&c.records[i], tick, header.confirmed)
+		c.keep(&c.records[i], stamp, header.confirmed)
 	}
 	if number > c.newest {
 		c.newest, c.arrived = number, c.arrived<<(number-c.newest)
 	}
 	c.arrived |= 1 << (c.newest - number)
-	if c.outdated = true; tick > c.newestTick {
+	if c.prediction.outdated = true; stamp > c.newestStamp {
 		c.takeUpdate(header)
 	}
 	if c.unacknowledged++; c.unacknowledged >= maxBurst {
@@ -221,14 +234,14 @@ func (c *client) takeState(payload []byte) {
 func (c *client) takeUpdate(m stateHeader) {
 	c.steer(m.stamp)
 	c.updates.add(m.moment)
-	c.newestTick, c.horizon = m.stamp, max(c.horizon, m.stamp-min(m.stamp, horizonSeconds*c.second()))
+	c.newestStamp, c.horizon = m.stamp, max(c.horizon, m.stamp-min(m.stamp, horizonSeconds*c.session.second()))
 	o := &c.inputs
 	o.confirmed, o.received = max(o.confirmed, m.confirmed), max(o.received, m.confirmed+m.waiting)
-	c.pacer.observe(o, m.stamp, c.wholeTicks(time.Second/2+c.core.Net.Stats().RoundTrip), c.ticks(time.Second))
+	c.pacer.observe(o, m.stamp, c.session.wholeTicks(time.Second/2+c.core.Net.Stats().RoundTrip), c.session.ticks(time.Second))
 }
 
 // decode fills c.records, or returns the counter of the fault that it found.
-func (c *client) decode(tick, count uint64, bits []byte) (fault *uint64) {
+func (c *client) decode(stamp, count uint64, bits []byte) (fault *uint64) {
 	s := &c.codec.stream
 	s.Read(bits)
 	c.records, c.decoded = c.records[:0], c.decoded[:0]
@@ -239,7 +252,7 @@ func (c *client) decode(tick, count uint64, bits []byte) (fault *uint64) {
 			return &c.stats.Damaged
 		}
 		if !r.gone {
-			base, guess, ok := c.baselines(&r, tick)
+			base, guess, ok := c.baselines(&r, stamp)
 			if !ok {
 				return &c.stats.Late
 			}
@@ -259,16 +272,16 @@ func (c *client) decode(tick, count uint64, bits []byte) (fault *uint64) {
 	return nil
 }
 
-func (c *client) baselines(r *record, tick uint64) (base, guess state, ok bool) {
+func (c *client) baselines(r *record, stamp uint64) (base, guess state, ok bool) {
 	if r.age == 0 {
 		base = c.codec.origin(r.id, r.template, r.owned)
 		return base, base, true
 	}
 	known := c.replica(r.id)
-	if base, ok = known.stateAt(tick - r.age); !ok || !r.guessed {
+	if base, ok = known.stateAt(stamp - r.age); !ok || !r.guessed {
 		return base, base, ok
 	}
-	older, ok := known.stateAt(tick - r.age - r.span)
+	older, ok := known.stateAt(stamp - r.age - r.span)
 	if !ok || !c.codec.sameShape(base, older) {
 		return nil, nil, false
 	}

@@ -17,7 +17,7 @@ type extent struct {
 const maxExtent = 1e15
 
 func (in *interest) noteExtent(s delta.Sighting) {
-	in.extents = append(in.extents, make([]extent, len(in.entries)-len(in.extents))...)
+	in.extents = append(in.extents, make([]extent, len(in.registry.entries)-len(in.extents))...)
 	radius := min(s.Radius, maxExtent)
 	half := detmath.Vec3{X: min(s.HalfSize[0], maxExtent), Y: min(s.HalfSize[1], maxExtent), Z: min(s.HalfSize[2], maxExtent)}
 	rotation := detmath.Quat{X: s.Rotation[0], Y: s.Rotation[1], Z: s.Rotation[2], W: s.Rotation[3]}
@@ -30,7 +30,7 @@ func (in *interest) noteExtent(s delta.Sighting) {
 
 // add puts an entry in an index. That files shapes by their size, so a huge one does not slow the search for the rest.
 func (in *interest) add(index *spatial.Index, i uint32) {
-	en := &in.entries[i]
+	en := &in.registry.entries[i]
 	var x extent
 	if en.extended {
 		x = in.extents[i]

@@ -78,7 +78,7 @@ func (in *interest) attachedTo(e ecs.Entity) ecs.Entity {
 	}
 	placed := f.core.HasTransform(e)
 	if !placed && f.position != nil {
-		in.codec.wire, placed = in.world.Dynamic().AppendFragment(in.codec.wire[:0], e, f.position)
+		in.registry.codec.wire, placed = in.world.Dynamic().AppendFragment(in.registry.codec.wire[:0], e, f.position)
 	}
 	if placed {
 		return ecs.Entity{}
@@ -88,7 +88,7 @@ func (in *interest) attachedTo(e ecs.Entity) ecs.Entity {
 
 func (in *interest) replicated(e ecs.Entity) bool {
 	i := int(e.Index())
-	return i < len(in.entries) && in.entries[i].entity == e && in.capture(&in.entries[i])
+	return i < len(in.registry.entries) && in.registry.entries[i].entity == e && in.registry.capture(&in.registry.entries[i])
 }
 
 // parentOf returns the entry that an entry is attached to, or noParent.
@@ -98,12 +98,12 @@ func (in *interest) parentOf(i uint32) uint32 {
 		return noParent
 	}
 	parent := uint32(noParent)
-	if !in.alive(&in.entries[i]) { // its handle's link may be another's
+	if !in.alive(&in.registry.entries[i]) { // its handle's link may be another's
 		return parent
 	}
 	f.pending = f.pending[:0]
-	for e := in.entries[i].entity; !e.IsZero(); {
-		if l := f.link(e.Index()); l.parentRound == in.round {
+	for e := in.registry.entries[i].entity; !e.IsZero(); {
+		if l := f.link(e.Index()); l.parentRound == in.registry.round {
 			parent = l.parent
 			break
 		}
@@ -116,7 +116,7 @@ func (in *interest) parentOf(i uint32) uint32 {
 	}
 	for _, e := range f.pending {
 		l := f.link(e.Index())
-		l.parent, l.parentRound = parent, in.round
+		l.parent, l.parentRound = parent, in.registry.round
 	}
 	return parent
 }
@@ -124,11 +124,11 @@ func (in *interest) parentOf(i uint32) uint32 {
 // childrenOf returns the entries that are attached to an entry.
 func (in *interest) childrenOf(i uint32) []uint32 {
 	f := &in.family
-	if l := f.link(i); l.childRound == in.round {
+	if l := f.link(i); l.childRound == in.registry.round {
 		return f.children[l.firstChild:l.endChild]
 	}
 	first := len(f.children)
-	f.pending = slices.AppendSeq(f.pending[:0], f.core.Children(in.entries[i].entity))
+	f.pending = slices.AppendSeq(f.pending[:0], f.core.Children(in.registry.entries[i].entity))
 	for k := 0; k < len(f.pending); k++ {
 		switch e := f.pending[k]; {
 		case in.attachedTo(e).IsZero():
@@ -139,7 +139,7 @@ func (in *interest) childrenOf(i uint32) []uint32 {
 		}
 	}
 	l := f.link(i)
-	l.childRound, l.firstChild, l.endChild = in.round, uint32(first), uint32(len(f.children))
+	l.childRound, l.firstChild, l.endChild = in.registry.round, uint32(first), uint32(len(f.children))
 	return f.children[first:]
 }
 
@@ -156,7 +156,7 @@ func (in *interest) lineageOf(seat ecs.Seat, i uint32) (passed lineage) {
 	predicts := len(in.world.Schema().Replication.Predict) > 0
 	for _, i := range slices.Backward(f.chain) {
 		passed.hidden = !in.allows(seat, i, passed)
-		if en := &in.entries[i]; predicts && en.ownedBy(seat) && f.core.HasTransform(en.entity) {
+		if en := &in.registry.entries[i]; predicts && en.ownedBy(seat) && f.core.HasTransform(en.entity) {
 			passed.carrier = en.id
 		}
 		l := f.link(i)
@@ -184,12 +184,12 @@ func (in *interest) admitChildren(seat ecs.Seat) {
 	for k := 0; k < len(f.along); k++ {
 		from := f.along[k]
 		for _, i := range in.childrenOf(from.entry) {
-			child, leader := &in.entries[i], &in.entries[from.leader]
+			child, leader := &in.registry.entries[i], &in.registry.entries[from.leader]
 			if child.seen == in.pass || child.placed && !(leader.placed && leader.at.Distance(child.at) <= in.config.ViewRadius) {
 				continue
 			}
 			in.admit(seat, i, min(leader.weight, 1+nearWeight))
-			if in.entries[i].seen == in.pass {
+			if in.registry.entries[i].seen == in.pass {
 				f.along = append(f.along, escort{i, from.leader})
 			}
 		}

@@ -15,16 +15,25 @@ import (
 
 // host runs the ticks, and sends each client what it sees. It is a [peer.HostModel].
 type host struct {
-	interest
-	sender
-	news
-	actors  actorLog
-	core    *peer.Host
-	remotes []*remote
+	session *Session
+	// These are the session's.
+	peer   *peer.Peer
+	world  *ecs.World
+	codec  *codec
+	config *Config
+	stats  *session.Stats
 
-	// tick is the present stamp, and paused how much of it was spent in pauses. The rest follows the
+	registry registry
+	interest interest
+	sender   sender
+	news     news
+	actors   actorLog
+	core     *peer.Host
+	remotes  []*remote
+
+	// stamp is the present time, and paused how much of it was spent in pauses. The rest follows the
 	// world's tick, except that it never goes back when the game restores that.
-	tick, paused uint64
+	stamp, paused uint64
 	// interval is the ticks between updates at the present speed, and sent the moment of the last.
 	interval uint64
 	sent     moment
@@ -37,8 +46,9 @@ type host struct {
 }
 
 func newHost(s *Session) *host {
-	h := &host{}
-	h.Session, h.scan, h.round = s, delta.NewScan(s.world), 1
+	h := &host{session: s, peer: s.peer, world: s.world, codec: s.codec, config: &s.config, stats: &s.stats}
+	h.registry = registry{session: s, world: s.world, codec: s.codec, round: 1}
+	h.interest = interest{registry: &h.registry, world: s.world, config: &s.config, scan: delta.NewScan(s.world)}
 	h.actors = newActorLog(s.world)
 	return h
 }
@@ -55,8 +65,8 @@ func (h *host) update() {
 	if h.ending { // the last update needs a tick
 		p.Pace.Paused = false
 	}
-	h.interval = h.intervalAt(h.normalInterval())
-	ticks := h.due(h.tick)
+	h.interval = h.session.intervalAt(h.normalInterval())
+	ticks := h.session.due(h.stamp)
 	if p.Pace.Paused {
 		h.wait(uint64(ticks))
 	} else {
@@ -67,20 +77,20 @@ func (h *host) update() {
 	}
 	p.AnnouncePause(h.Tick())
 	last := h.ending && ticks > 0
-	if last || h.tick/h.interval != h.sent.stamp/h.interval {
+	if last || h.stamp/h.interval != h.sent.stamp/h.interval {
 		h.broadcast()
 	}
 	if last {
 		p.State = session.Ended
 		for _, r := range h.remotes {
-			h.tell(r, peer.Numbers(h.buffer, kindEnd, h.tick))
+			h.tell(r, peer.Numbers(h.session.buffer, kindEnd, h.stamp))
 		}
 	}
 	h.core.Flush()
 }
 
 func (h *host) normalInterval() uint64 {
-	return uint64(max(math.Round(float64(h.rate)/float64(h.config.UpdateRate)), 1))
+	return uint64(max(math.Round(float64(h.session.rate)/float64(h.config.UpdateRate)), 1))
 }
 
 // run runs ticks until the game pauses or an inspector holds it.
@@ -89,7 +99,7 @@ func (h *host) run(ticks int) {
 	for i := 0; i < ticks && p.Err == nil && (!p.Pace.Paused || h.Tick() < p.Pace.PauseTick); i++ {
 		h.held = !h.ending && !p.MayStep()
 		if h.held {
-			p.Clock.Due = h.tick
+			p.Clock.Due = h.stamp
 			return
 		}
 		h.step()
@@ -101,7 +111,7 @@ func (h *host) wait(ticks uint64) {
 	if h.sent.tick != h.Tick() {
 		h.broadcast()
 	}
-	h.tick, h.paused, h.held = h.tick+ticks, h.paused+ticks, true
+	h.stamp, h.paused, h.held = h.stamp+ticks, h.paused+ticks, true
 }
 
 // End ends the match after the next update that runs a tick. That update goes reliably, with
@@ -116,10 +126,10 @@ func (s *Session) End() error {
 }
 
 func (h *host) begin() {
-	h.tick = h.world.Tick()
-	h.sent = moment{h.tick, h.tick}
-	h.peer.StartClock(h.tick)
-	h.peer.Start(h.tick)
+	h.stamp = h.world.Tick()
+	h.sent = moment{h.stamp, h.stamp}
+	h.peer.StartClock(h.stamp)
+	h.peer.Start(h.stamp)
 	h.recordState()
 	h.core.Begin()
 	h.logActors()
@@ -130,14 +140,14 @@ func (h *host) begin() {
 
 func (h *host) welcome(r *remote) {
 	seats := h.core.Seats()
-	r.heardTick = h.tick
+	r.heardStamp = h.stamp
 	r.actors = h.newActorCursor()
-	h.tell(r, peer.Numbers(h.buffer, kindStart, h.normalInterval(), seats.Taken, seats.Absent, h.Tick()))
+	h.tell(r, peer.Numbers(h.session.buffer, kindStart, h.normalInterval(), seats.Taken, seats.Absent, h.Tick()))
 }
 
 // tell sends a message that must arrive.
 func (h *host) tell(r *remote, payload []byte) {
-	h.buffer = payload
+	h.session.buffer = payload
 	h.core.Tell(r.Guest, payload)
 }
 
@@ -145,7 +155,7 @@ func (h *host) remoteOf(g *peer.Guest) *remote {
 	return h.remotes[slices.IndexFunc(h.remotes, func(r *remote) bool { return r.Guest == g })]
 }
 
-func (h *host) Tick() uint64     { return h.tick - h.paused }
+func (h *host) Tick() uint64     { return h.stamp - h.paused }
 func (h *host) Unsealed() uint64 { return h.Tick() }
 func (*host) Closing()           {}
 
@@ -162,7 +172,7 @@ func (h *host) Connected(g *peer.Guest) {
 
 func (h *host) Disconnected(g *peer.Guest) {
 	h.stats.LostInputs += h.remoteOf(g).inputs.waiting()
-	h.spare = append(h.spare, h.remoteOf(g).ghosts[1:]...)
+	h.sender.spare = append(h.sender.spare, h.remoteOf(g).ghosts[1:]...)
 	h.remotes = slices.DeleteFunc(h.remotes, func(r *remote) bool { return r.Guest == g })
 }
 
@@ -222,7 +232,7 @@ func (h *host) step() {
 	h.tellSeats()
 	h.gatherEvents()
 	p.Effects.Happened(h.world, h.Tick())
-	h.tick++
+	h.stamp++
 	h.logActors()
 	if h.config.OnTick != nil {
 		h.config.OnTick(h.Tick()-1, &h.frame)
@@ -244,23 +254,23 @@ func (h *host) tellSeats() {
 			continue
 		}
 		h.peer.TellSeat(h.Tick(), change)
-		h.seatChanged(change)
+		h.interest.seatChanged(change)
 		seats := h.core.Seats()
 		for _, r := range h.remotes {
-			h.tell(r, peer.Numbers(h.buffer, kindSeat, h.Tick(), uint64(change.Seat), uint64(change.Change), seats.Taken, seats.Absent))
+			h.tell(r, peer.Numbers(h.session.buffer, kindSeat, h.Tick(), uint64(change.Seat), uint64(change.Change), seats.Taken, seats.Absent))
 		}
 	}
 }
 
 func (h *host) broadcast() {
-	h.sent = moment{h.tick, h.Tick()}
-	h.refresh()
+	h.sent = moment{h.stamp, h.Tick()}
+	h.interest.refresh()
 	h.gatherSingletons()
 	for _, r := range h.remotes {
-		h.look(r.Seat)
+		h.interest.look(r.Seat)
 		h.reconcile(r)
 		h.sendState(r, h.sendActors(r)+h.sendEvents(r))
 	}
 	h.settleActors()
-	h.clearNews()
+	h.news.clearNews()
 }

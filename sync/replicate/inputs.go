@@ -108,14 +108,14 @@ func (q *inputQueue) take(schema *desc.Schema, patience uint64) (wire []byte, st
 // composeInput puts a client's input in the frame.
 func (h *host) composeInput(r *remote) {
 	schema := h.world.Schema()
-	h.stats.LostInputs += r.inputs.shorten(schema, max(h.wholeTicks(longestQueue), 4))
-	wire, standIn := r.inputs.take(schema, h.wholeTicks(standInTime))
+	h.stats.LostInputs += r.inputs.shorten(schema, max(h.session.wholeTicks(longestQueue), 4))
+	wire, standIn := r.inputs.take(schema, h.session.wholeTicks(standInTime))
 	if wire == nil {
 		return
 	}
-	h.buffer = append(h.buffer[:0], wire...)
-	translate(schema.Input.Type, h.buffer, r.handleOf)
-	h.frame.SetInputWire(r.Seat, h.buffer)
+	h.session.buffer = append(h.session.buffer[:0], wire...)
+	translate(schema.Input.Type, h.session.buffer, r.handleOf)
+	h.frame.SetInputWire(r.Seat, h.session.buffer)
 	if standIn {
 		h.frame.SetStandIn(r.Seat)
 		h.stats.StandIns++
@@ -161,12 +161,12 @@ func (h *host) takeInput(r *remote, payload []byte) bool {
 		r.inputs.put(h.world.Schema(), number, wire)
 	}
 	if skipped > r.inputs.skipped {
-		h.stats.LostInputs += min(skipped-r.inputs.skipped, h.tick) // whatever a client claims
+		h.stats.LostInputs += min(skipped-r.inputs.skipped, h.stamp) // whatever a client claims
 		r.inputs.skipped = skipped
 	}
 	for back := min(newest, 64); back > 0; back-- {
 		if missing>>(back-1)&1 == 0 {
-			r.acknowledge(newest-back, h.tick, h.peer.Now)
+			r.acknowledge(newest-back, h.stamp, h.peer.Now)
 		}
 	}
 	return true

@@ -11,7 +11,10 @@ import (
 // An interest finds what each client sees. Entities at rest have an index that is seldom
 // built, so that each update pays only for those that move or are in view.
 type interest struct {
-	registry
+	registry *registry
+	world    *ecs.World
+	config   *Config
+
 	scan            *delta.Scan
 	resting, moving spatial.Index
 	// extents is indexed like entries, and valid for those that are extended.
@@ -42,8 +45,8 @@ const calmRounds = 10
 
 // refresh begins a round.
 func (in *interest) refresh() {
-	in.round++
-	in.states = in.states[:0]
+	in.registry.round++
+	in.registry.states = in.registry.states[:0]
 	in.scan.Changes(in.note)
 
 	in.everywhere = in.everywhere[:0]
@@ -52,7 +55,7 @@ func (in *interest) refresh() {
 	}
 	kept := in.special[:0]
 	for _, i := range in.special {
-		en := &in.entries[i]
+		en := &in.registry.entries[i]
 		if en.special = in.world.Alive(en.entity) && (!en.placed || en.always || en.owner < ecs.MaxSeats); !en.special {
 			continue
 		}
@@ -67,19 +70,19 @@ func (in *interest) refresh() {
 	in.refreshEyes()
 	in.refreshFamily()
 
-	if in.waste > 2*len(in.entries) {
+	if in.waste > 2*len(in.registry.entries) {
 		in.settle()
 	}
 	in.moving.Reset()
 	kept = in.restless[:0]
 	for _, i := range in.restless {
-		en := &in.entries[i]
+		en := &in.registry.entries[i]
 		if en.restless = en.placed && !en.resting && in.world.Alive(en.entity); en.restless {
 			if kept = append(kept, i); en.seen > in.earlierPass {
-				in.capture(en) // it is likely to be seen again, and here memory is read in order
+				in.registry.capture(en) // it is likely to be seen again, and here memory is read in order
 			}
 			in.add(&in.moving, i)
-			if en.moved+calmRounds < in.round {
+			if en.moved+calmRounds < in.registry.round {
 				in.waste++
 			}
 		}
@@ -96,7 +99,7 @@ func (in *interest) refreshEyes() {
 	for seat := range in.owned {
 		eyes := in.eyes[seat][:0]
 		for _, i := range in.owned[seat] {
-			if en := &in.entries[i]; en.placed && in.capture(en) {
+			if en := &in.registry.entries[i]; en.placed && in.registry.capture(en) {
 				eyes = append(eyes, en.at)
 			}
 		}
@@ -114,9 +117,9 @@ func (in *interest) seatChanged(c syncdata.ChangeSeat) {
 }
 
 func (in *interest) note(s delta.Sighting) {
-	en := in.entryOf(s.Entity)
+	en := in.registry.entryOf(s.Entity)
 	en.at, en.owner = detmath.Vec3{X: s.At[0], Y: s.At[1], Z: s.At[2]}, ecs.Seat(s.Owner)
-	en.placed, en.resting, en.moved = s.Placed && in.config.ViewRadius > 0, false, in.round
+	en.placed, en.resting, en.moved = s.Placed && in.config.ViewRadius > 0, false, in.registry.round
 	en.always, en.extended = s.Always, en.placed && (s.Radius != 0 || s.HalfSize != [3]float32{})
 	if en.extended {
 		in.noteExtent(s)
@@ -131,9 +134,9 @@ func (in *interest) note(s delta.Sighting) {
 
 func (in *interest) settle() {
 	in.resting.Reset()
-	for i := range in.entries {
-		en := &in.entries[i]
-		if en.resting = en.placed && en.moved+calmRounds < in.round && in.world.Alive(en.entity); en.resting {
+	for i := range in.registry.entries {
+		en := &in.registry.entries[i]
+		if en.resting = en.placed && en.moved+calmRounds < in.registry.round && in.world.Alive(en.entity); en.resting {
 			in.add(&in.resting, uint32(i))
 		}
 	}
@@ -161,14 +164,14 @@ func (in *interest) look(seat ecs.Seat) {
 		in.viewpoints = append(in.viewpoints, in.eyes[seat]...)
 	}
 	for _, i := range in.everywhere {
-		if in.unlimited || in.entries[i].always || in.parentOf(i) == noParent {
+		if in.unlimited || in.registry.entries[i].always || in.parentOf(i) == noParent {
 			in.admit(seat, i, 1)
 		}
 	}
 	if custom != nil && radius > 0 {
 		in.viewpoints = custom(in.viewpoints, seat)
 	}
-	for i := 0; in.unlimited && radius > 0 && i < len(in.entries); i++ {
+	for i := 0; in.unlimited && radius > 0 && i < len(in.registry.entries); i++ {
 		in.admit(seat, uint32(i), 1)
 	}
 	for _, at := range in.viewpoints {
@@ -178,7 +181,7 @@ func (in *interest) look(seat ecs.Seat) {
 		atRest := len(in.near)
 		in.moving.Around(at, radius, 1, collect)
 		for k, n := range in.near {
-			if en := &in.entries[n.ID]; k < atRest && (!en.resting || !in.alive(en)) {
+			if en := &in.registry.entries[n.ID]; k < atRest && (!en.resting || !in.alive(en)) {
 				in.waste++
 			} else {
 				in.admit(seat, uint32(n.ID), 1+float32(nearWeight*(1-n.Distance/radius)))
@@ -192,11 +195,11 @@ func (in *interest) look(seat ecs.Seat) {
 
 // alive spares a look at the world for an entity that this round has captured.
 func (in *interest) alive(en *entry) bool {
-	return en.captured == in.round && len(en.state) > 0 || in.world.Alive(en.entity)
+	return en.captured == in.registry.round && len(en.state) > 0 || in.world.Alive(en.entity)
 }
 
 func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
-	en := &in.entries[i]
+	en := &in.registry.entries[i]
 	if en.seen == in.pass || !in.alive(en) {
 		return
 	}
@@ -205,7 +208,7 @@ func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
 		above = in.lineageOf(seat, in.parentOf(i))
 	}
 	if in.allows(seat, i, above) {
-		en = &in.entries[i] // the game's rule may have asked for an ID, and moved the entries
+		en = &in.registry.entries[i] // the game's rule may have asked for an ID, and moved the entries
 		en.seen, en.weight = in.pass, weight
 		in.visible = append(in.visible, i)
 	}
@@ -213,12 +216,12 @@ func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
 
 // allows reports whether a seat may see a living entity that is in range, and if so captures it.
 func (in *interest) allows(seat ecs.Seat, i uint32, above lineage) bool {
-	owned := in.entries[i].ownedBy(seat)
-	if visible := in.config.Visible; !owned && (above.hidden || visible != nil && !visible(seat, in.entries[i].entity)) {
+	owned := in.registry.entries[i].ownedBy(seat)
+	if visible := in.config.Visible; !owned && (above.hidden || visible != nil && !visible(seat, in.registry.entries[i].entity)) {
 		return false
 	}
-	en := &in.entries[i]
-	return in.capture(en) && (en.public || owned)
+	en := &in.registry.entries[i]
+	return in.registry.capture(en) && (en.public || owned)
 }
 
 func (en *entry) ownedBy(seat ecs.Seat) bool { return en.owner == seat && seat != ecs.Host }
@@ -236,8 +239,8 @@ func (in *interest) inRange(at detmath.Vec3) bool {
 // seenID returns the ID of a handle's entity if the last look saw it, or else 0.
 func (in *interest) seenID(handle uint64) uint64 {
 	e := ecs.EntityFromBits(handle)
-	if uint(e.Index()) < uint(len(in.entries)) {
-		if en := &in.entries[e.Index()]; en.seen == in.pass && en.entity == e {
+	if uint(e.Index()) < uint(len(in.registry.entries)) {
+		if en := &in.registry.entries[e.Index()]; en.seen == in.pass && en.entity == e {
 			return uint64(en.id)
 		}
 	}

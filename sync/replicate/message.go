@@ -24,7 +24,7 @@ const (
 	kindStart
 	// kindSeat: tick, seat, change, taken seats, absent seats.
 	kindSeat
-	// kindEvents: tick, count, and that many events as bits.
+	// kindEvents: stamp, count, and that many events as bits.
 	kindEvents
 	// kindEnd: the stamp of the last state, which came reliably before it.
 	kindEnd

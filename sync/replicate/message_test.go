@@ -69,16 +69,17 @@ func FuzzClientMessages(f *testing.F) {
 	c, empty := p.client, field.NewWorld()
 	old := *c
 	samples := func() (n int) {
-		for _, r := range c.replicas {
+		for _, r := range c.mirror.replicas {
 			n += len(r.samples)
 		}
 		return n
 	}
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		p.w.CopyFrom(empty)
-		*c = client{Session: c.Session, core: c.core, sync: c.sync, normalInterval: old.interval, interval: old.interval, inputs: old.inputs}
+		*c = *newClient(old.session)
+		c.core, c.normalInterval, c.interval, c.inputs = old.core, old.interval, old.interval, old.inputs
 		c.peer.State = session.Running
-		c.stats, c.saved, c.systems = session.Stats{}, old.saved, old.systems
+		*c.stats, c.prediction.saved, c.prediction.systems = session.Stats{}, old.prediction.saved, old.prediction.systems
 		for _, b := range datagrams[:3] {
 			c.takeState(unseal(b))
 		}
@@ -109,9 +110,9 @@ func FuzzHostMessages(f *testing.F) {
 	saved.CopyFrom(m.w)
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		m.w.CopyFrom(saved)
-		h.spare = append(h.spare, r.ghosts[1:]...)
+		h.sender.spare = append(h.sender.spare, r.ghosts[1:]...)
 		*r = *newRemote(r.Guest, h.config.BytesPerSecond)
-		r.heardTick = h.tick
+		r.heardStamp = h.stamp
 		for i := range 4 {
 			if i == 2 {
 				_ = h.Handle(r.Guest, received(kind, body))

@@ -20,8 +20,8 @@ type mirror struct {
 }
 
 func (c *client) idOf(e ecs.Entity) NetworkID {
-	if c.world.Alive(e) && int(e.Index()) < len(c.names) && c.names[e.Index()].entity == e {
-		return c.names[e.Index()].id
+	if c.world.Alive(e) && int(e.Index()) < len(c.mirror.names) && c.mirror.names[e.Index()].entity == e {
+		return c.mirror.names[e.Index()].id
 	}
 	return 0
 }
@@ -57,43 +57,43 @@ func (c *client) spawn(r *replica) {
 	t := &c.codec.templates[r.template]
 	e := c.world.Spawn(t.id)
 	r.entity, r.latest, r.shown, r.stale = e, e, append(r.shown[:0], t.state...), true
-	if missing := int(e.Index()) + 1 - len(c.names); missing > 0 {
-		c.names = append(c.names, make([]name, missing)...)
+	if missing := int(e.Index()) + 1 - len(c.mirror.names); missing > 0 {
+		c.mirror.names = append(c.mirror.names, make([]name, missing)...)
 	}
-	c.names[e.Index()] = name{r.id, e}
+	c.mirror.names[e.Index()] = name{r.id, e}
 }
 
 // show writes the pieces of s that differ from those shown. References are looked up
 // each time, so one follows its target into view and out of it.
 func (c *client) show(r *replica, s state) {
-	c.local = c.codec.appendView(c.local[:0], s, true, c.handleOf)
-	if !r.stale && slices.Equal(c.local, r.shown) {
+	c.mirror.local = c.codec.appendView(c.mirror.local[:0], s, true, c.handleOf)
+	if !r.stale && slices.Equal(c.mirror.local, r.shown) {
 		return
 	}
-	same, refused := c.codec.sameShape(c.local, r.shown), false
+	same, refused := c.codec.sameShape(c.mirror.local, r.shown), false
 	if !same {
 		c.withdraw(r)
 	}
-	for at := 0; at < len(c.local); {
-		p, lanes, end := c.codec.next(c.local, at)
+	for at := 0; at < len(c.mirror.local); {
+		p, lanes, end := c.codec.next(c.mirror.local, at)
 		if r.stale || !same || !slices.Equal(lanes, r.shown[at+1:end]) {
-			refused = !c.put(r, p, lanes, c.local[at]&1 == 0) || refused
+			refused = !c.put(r, p, lanes, c.mirror.local[at]&1 == 0) || refused
 		}
 		at = end
 	}
-	r.shown, r.stale = append(r.shown[:0], c.local...), refused
+	r.shown, r.stale = append(r.shown[:0], c.mirror.local...), refused
 }
 
 // withdraw undoes the shown pieces that c.local lacks.
 func (c *client) withdraw(r *replica) {
 	for at := 0; at < len(r.shown); {
 		p, _, end := c.codec.next(r.shown, at)
-		if at = end; c.codec.find(c.local, p) >= 0 {
+		if at = end; c.codec.find(c.mirror.local, p) >= 0 {
 			continue
 		}
 		// Of a record's two pieces the owner's comes second, and never without the first.
 		i := int(p.header >> 1)
-		partly := i > 0 && c.codec.pieces[i-1].Record == p.Record && c.codec.find(c.local, &c.codec.pieces[i-1]) >= 0
+		partly := i > 0 && c.codec.pieces[i-1].Record == p.Record && c.codec.find(c.mirror.local, &c.codec.pieces[i-1]) >= 0
 		if partly || r.id == 0 {
 			c.put(r, p, c.codec.lanesOf(c.codec.origin(r.id, r.template, true), p), true)
 		} else {
@@ -107,15 +107,15 @@ func (c *client) put(r *replica, p *piece, lanes []uint64, on bool) bool {
 	d, k := c.world.Dynamic(), c.codec
 	if r.id == 0 {
 		k.wire = d.AppendValue(k.wire[:0], p.Record.Name, 0)
-		c.restored = p.Restore(c.restored[:0], k.wire, lanes)
-		return d.SetValue(p.Record.Name, 0, c.restored) == nil
+		c.mirror.restored = p.Restore(c.mirror.restored[:0], k.wire, lanes)
+		return d.SetValue(p.Record.Name, 0, c.mirror.restored) == nil
 	}
 	var has bool
 	if k.wire, has = d.AppendFragment(k.wire[:0], r.entity, p.Record); !has {
 		k.wire = append(k.wire, p.blank...)
 	}
-	c.restored = p.Restore(c.restored[:0], k.wire, lanes)
-	ok, err := d.SetFragment(r.entity, p.Record, c.restored)
+	c.mirror.restored = p.Restore(c.mirror.restored[:0], k.wire, lanes)
+	ok, err := d.SetFragment(r.entity, p.Record, c.mirror.restored)
 	if p.Record.Toggle {
 		d.SetOn(r.entity, p.Record, on)
 	}

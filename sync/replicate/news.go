@@ -31,8 +31,10 @@ func (n *news) clearNews() {
 	n.singletons, n.happenings, n.words = n.singletons[:0], n.happenings[:0], n.words[:0]
 }
 
-func (h *host) gatherEvents()     { h.happenings = h.gather(h.happenings, desc.ClassEvent) }
-func (h *host) gatherSingletons() { h.singletons = h.gather(h.singletons, desc.ClassSingleton) }
+func (h *host) gatherEvents() { h.news.happenings = h.gather(h.news.happenings, desc.ClassEvent) }
+func (h *host) gatherSingletons() {
+	h.news.singletons = h.gather(h.news.singletons, desc.ClassSingleton)
+}
 
 func (h *host) gather(items []item, class desc.Class) []item {
 	c, d := h.codec, h.world.Dynamic()
@@ -43,11 +45,11 @@ func (h *host) gather(items []item, class desc.Class) []item {
 		}
 		for k := range d.Len(p.Record.Name) {
 			c.wire = d.AppendValue(c.wire[:0], p.Record.Name, k)
-			start := len(h.words)
+			start := len(h.news.words)
 			for j := i; j < len(c.pieces) && c.pieces[j].Record == p.Record; j++ {
-				h.words = h.quantize(h.words, &c.pieces[j], true)
+				h.news.words = h.session.quantize(h.news.words, &c.pieces[j], true)
 			}
-			items = append(items, newItem(h.words[start:], p.Piece, c.wire))
+			items = append(items, newItem(h.news.words[start:], p.Piece, c.wire))
 		}
 	}
 	return items
@@ -75,7 +77,7 @@ func newItem(s state, p *desc.Piece, wire []byte) item {
 
 // witnessed returns the ghost of an entity that the client sees, or saw until it died in this update.
 func (h *host) witnessed(r *remote, e ecs.Entity) *ghost {
-	if g := r.ghost(h.lastKnown(e)); g != nil && (!g.leaving || g.since == h.tick && !h.world.Alive(e)) {
+	if g := r.ghost(h.registry.lastKnown(e)); g != nil && (!g.leaving || g.since == h.stamp && !h.world.Alive(e)) {
 		return g
 	}
 	return nil
@@ -91,20 +93,20 @@ func (h *host) audience(r *remote, it *item) (sees, owns bool) {
 		return true, it.seat == r.Seat && r.Seat != ecs.Host
 	case desc.KindStruct:
 		rule := h.config.VisiblePlace
-		return h.inRange(it.at) && (rule == nil || rule(r.Seat, it.at)), false
+		return h.interest.inRange(it.at) && (rule == nil || rule(r.Seat, it.at)), false
 	default:
 		return true, false
 	}
 }
 
 func (h *host) singletonsFor(r *remote) state {
-	start := len(h.views)
-	for i := range h.singletons {
-		if sees, owns := h.audience(r, &h.singletons[i]); sees {
-			h.views = h.codec.appendView(h.views, h.singletons[i].state, owns, h.seenID)
+	start := len(h.sender.views)
+	for i := range h.news.singletons {
+		if sees, owns := h.audience(r, &h.news.singletons[i]); sees {
+			h.sender.views = h.codec.appendView(h.sender.views, h.news.singletons[i].state, owns, h.interest.seenID)
 		}
 	}
-	return h.views[start:]
+	return h.sender.views[start:]
 }
 
 // sendEvents returns the bytes that it sent.
@@ -118,16 +120,16 @@ func (h *host) sendEvents(r *remote) (bytes int) {
 		return 0
 	}
 	s.Write()
-	for i := range h.happenings {
-		if sees, owns := h.audience(r, &h.happenings[i]); sees {
-			if h.view = h.codec.appendView(h.view[:0], h.happenings[i].state, owns, id); len(h.view) > 0 {
-				h.codec.write(nil, nil, h.view)
+	for i := range h.news.happenings {
+		if sees, owns := h.audience(r, &h.news.happenings[i]); sees {
+			if h.news.view = h.codec.appendView(h.news.view[:0], h.news.happenings[i].state, owns, id); len(h.news.view) > 0 {
+				h.codec.write(nil, nil, h.news.view)
 				count++
 			}
 		}
-		if count > 0 && (s.Len() > maxBits || i == len(h.happenings)-1) {
-			h.tell(r, append(peer.Numbers(h.buffer, kindEvents, h.tick, count), s.Bytes()...))
-			bytes, count = bytes+len(h.buffer), 0
+		if count > 0 && (s.Len() > maxBits || i == len(h.news.happenings)-1) {
+			h.tell(r, append(peer.Numbers(h.session.buffer, kindEvents, h.stamp, count), s.Bytes()...))
+			bytes, count = bytes+len(h.session.buffer), 0
 			s.Write()
 		}
 	}

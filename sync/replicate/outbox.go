@@ -30,7 +30,7 @@ const (
 // would all have to run afterwards, and the peer keeps the player's pulses for later inputs.
 func (c *client) sample() {
 	o, schema := &c.inputs, c.world.Schema()
-	window := max(c.wholeTicks(c.core.Net.Stats().RoundTrip+outageTime), maxPredicted)
+	window := max(c.session.wholeTicks(c.core.Net.Stats().RoundTrip+outageTime), maxPredicted)
 	if o.sampled-o.confirmed >= min(window, maxInputs-1) {
 		c.stats.LostInputs++
 		return
@@ -38,7 +38,7 @@ func (c *client) sample() {
 	if wire, ok := c.peer.Input(c.tickOf(o.sampled)); ok && len(wire) > 0 {
 		o.ring.set(schema, o.sampled, wire)
 		o.sampled++
-		c.outdated = true
+		c.prediction.outdated = true
 	}
 }
 
@@ -89,7 +89,7 @@ func (o *outbox) oldestThatFits() uint64 {
 // sendInputsFrom sends one datagram, and returns the first input that it had no room for.
 func (c *client) sendInputsFrom(n uint64) uint64 {
 	o := &c.inputs
-	b := peer.Numbers(c.buffer, kindInput, c.newest, ^c.arrived, c.stats.LostInputs, n)
+	b := peer.Numbers(c.session.buffer, kindInput, c.newest, ^c.arrived, c.stats.LostInputs, n)
 	limit := len(b) + inputRoom
 	for before := []byte(nil); n < o.sampled; n++ {
 		start, wire := len(b), o.ring.at(n)
@@ -102,7 +102,7 @@ func (c *client) sendInputsFrom(n uint64) uint64 {
 			c.toNetwork(c.world.Schema().Input.Type, b[len(b)-len(wire):])
 		}
 	}
-	c.buffer = seal(b)
-	c.core.Offer(transport.Unreliable, c.buffer)
+	c.session.buffer = seal(b)
+	c.core.Offer(transport.Unreliable, c.session.buffer)
 	return n
 }

@@ -12,20 +12,20 @@ import (
 
 // playback shows the host's world a little in the past.
 type playback struct {
-	// time is the tick that is shown, and drift how far it is behind where it should be.
+	// time is the stamp that is shown, and drift how far it is behind where it should be.
 	time, drift float64
-	shownTick   uint64
+	shownStamp  uint64
 	showing     bool
 	blended     state
 
-	// happenings are the events that wait for their tick, and words their states.
+	// happenings are the events that wait for their stamp, and words their states.
 	happenings fifo.Queue[happening]
 	words      fifo.Queue[uint64]
 	noFrame    ecs.Frame
 }
 
 type happening struct {
-	tick  uint64
+	stamp uint64
 	words int
 }
 
@@ -33,32 +33,32 @@ type happening struct {
 const maxEventWords = 1 << 22
 
 func (c *client) delay() float64 {
-	return min(cmp.Or(c.ticks(c.config.InterpolationDelay), float64(2*c.interval+1)), float64(32*c.interval))
+	return min(cmp.Or(c.session.ticks(c.config.InterpolationDelay), float64(2*c.interval+1)), float64(32*c.interval))
 }
 
 // advance runs up to a tenth faster or slower to follow the host, and stops where extrapolation does.
 func (c *client) advance(elapsed float64) {
-	correction := min(max(c.drift, -elapsed/10), elapsed/10)
-	c.drift -= correction
-	limit := float64(c.newestTick) + c.ticks(c.config.ExtrapolationLimit)
+	correction := min(max(c.playback.drift, -elapsed/10), elapsed/10)
+	c.playback.drift -= correction
+	limit := float64(c.newestStamp) + c.session.ticks(c.config.ExtrapolationLimit)
 	if c.peer.Pace.Paused {
-		limit = float64(c.newestTick)
+		limit = float64(c.newestStamp)
 	}
-	c.time = max(c.time, min(c.time+elapsed+correction, limit))
+	c.playback.time = max(c.playback.time, min(c.playback.time+elapsed+correction, limit))
 }
 
-// steer takes note of the arrival of a new tick.
-func (c *client) steer(tick uint64) {
-	behind := float64(tick) - c.delay() - c.time
-	if c.drift += (behind - c.drift) / 8; c.newestTick == 0 || behind > max(c.ticks(time.Second/4), float64(2*c.interval)) {
-		c.time, c.drift = c.time+behind, 0
+// steer takes note of the arrival of a new stamp.
+func (c *client) steer(stamp uint64) {
+	behind := float64(stamp) - c.delay() - c.playback.time
+	if c.playback.drift += (behind - c.playback.drift) / 8; c.newestStamp == 0 || behind > max(c.session.ticks(time.Second/4), float64(2*c.interval)) {
+		c.playback.time, c.playback.drift = c.playback.time+behind, 0
 	}
 }
 
 // reached returns the index of the last sample whose time has come, or -1.
 func (c *client) reached(r *replica) int {
 	i := len(r.samples) - 1
-	for i >= 0 && float64(r.samples[i].tick) > c.time {
+	for i >= 0 && float64(r.samples[i].stamp) > c.playback.time {
 		i--
 	}
 	return i
@@ -67,38 +67,38 @@ func (c *client) reached(r *replica) int {
 // present spawns first and despawns last, so that references resolve, and no relation
 // takes along an entity that is still in view.
 func (c *client) present() {
-	c.doomed = c.doomed[:0]
-	kept := c.replicas[:0]
-	for _, r := range c.replicas {
-		if c.cast(r); r.entity.IsZero() && r.newest().gone && r.newest().tick < c.horizon {
-			c.spare = append(c.spare, r)
+	c.mirror.doomed = c.mirror.doomed[:0]
+	kept := c.mirror.replicas[:0]
+	for _, r := range c.mirror.replicas {
+		if c.cast(r); r.entity.IsZero() && r.newest().gone && r.newest().stamp < c.horizon {
+			c.mirror.spare = append(c.mirror.spare, r)
 		} else {
 			kept = append(kept, r)
 		}
 	}
-	c.replicas = kept
-	for _, r := range c.replicas {
+	c.mirror.replicas = kept
+	for _, r := range c.mirror.replicas {
 		if i := c.reached(r); i >= 0 && !r.predicted && !r.samples[i].gone && (r.id == 0 || !r.entity.IsZero()) {
 			c.show(r, c.sampleAt(r, i))
-			c.showing = true
+			c.playback.showing = true
 		}
 	}
 	c.showActors()
 	c.predict()
 	c.placeAttached()
-	for _, e := range c.doomed {
+	for _, e := range c.mirror.doomed {
 		c.world.Despawn(e)
 	}
-	if stamp := uint64(max(c.time, 0)); stamp > c.shownTick && c.showing {
-		c.shownTick = stamp
+	if stamp := uint64(max(c.playback.time, 0)); stamp > c.playback.shownStamp && c.playback.showing {
+		c.playback.shownStamp = stamp
 		c.showTick()
 	}
 }
 
 // showTick brings the world to the tick of the shown stamp. A paused tick is shown again for events that come late.
 func (c *client) showTick() {
-	_, tick := c.updates.reach(c.shownTick)
-	late := (c.peer.Paused || c.ending) && c.happenings.Len() > 0 && c.happenings.Front().tick <= c.shownTick
+	_, tick := c.updates.reach(c.playback.shownStamp)
+	late := (c.peer.Paused || c.ending) && c.playback.happenings.Len() > 0 && c.playback.happenings.Front().stamp <= c.playback.shownStamp
 	if tick == 0 || tick <= c.tick && !late {
 		return
 	}
@@ -106,7 +106,7 @@ func (c *client) showTick() {
 	delta.Show(c.world, tick, c.emitEvents)
 	c.peer.Effects.Happened(c.world, tick-1)
 	if c.config.OnTick != nil {
-		c.config.OnTick(tick-1, &c.noFrame)
+		c.config.OnTick(tick-1, &c.playback.noFrame)
 	}
 }
 
@@ -126,33 +126,33 @@ func (c *client) cast(r *replica) {
 	switch {
 	case present && !c.world.Alive(r.entity):
 		c.spawn(r)
-		c.outdated = c.outdated || r.predicted
+		c.prediction.outdated = c.prediction.outdated || r.predicted
 	case !present && !r.entity.IsZero():
-		c.doomed, r.entity = append(c.doomed, r.entity), ecs.Entity{}
+		c.mirror.doomed, r.entity = append(c.mirror.doomed, r.entity), ecs.Entity{}
 	}
 }
 
 // sampleAt returns a replica's state at the shown time, which sample i is the last before.
 func (c *client) sampleAt(r *replica, i int) state {
 	now, to := &r.samples[i], i+1
-	time := c.time
+	time := c.playback.time
 	if to == len(r.samples) || r.samples[to].gone {
 		if now.still || i == 0 || r.samples[i-1].gone {
 			return now.state
 		}
-		to, time = i, min(time, float64(now.tick)+c.ticks(c.config.ExtrapolationLimit))
+		to, time = i, min(time, float64(now.stamp)+c.session.ticks(c.config.ExtrapolationLimit))
 	}
 	a, b := &r.samples[to-1], &r.samples[to]
-	span := float64(b.tick - a.tick)
+	span := float64(b.stamp - a.stamp)
 	if a.still { // it began to move in the last update before b
 		span = min(span, float64(c.interval))
 	}
-	part := max(1+(time-float64(b.tick))/span, 0)
-	c.blended = c.codec.appendBlend(c.blended[:0], now.state, a.state, b.state, part, max(span/float64(c.normalInterval), 1))
-	return c.blended
+	part := max(1+(time-float64(b.stamp))/span, 0)
+	c.playback.blended = c.codec.appendBlend(c.playback.blended[:0], now.state, a.state, b.state, part, max(span/float64(c.normalInterval), 1))
+	return c.playback.blended
 }
 
-func (c *client) takeEvents(tick, count uint64, bits []byte) bool {
+func (c *client) takeEvents(stamp, count uint64, bits []byte) bool {
 	s := &c.codec.stream
 	s.Read(bits)
 	for range count {
@@ -160,12 +160,12 @@ func (c *client) takeEvents(tick, count uint64, bits []byte) bool {
 		if s.Failed() || !c.codec.valid(c.decoded, desc.ClassEvent) {
 			return false
 		}
-		if c.words.Len() > maxEventWords { // as when those of an outage arrive at once
+		if c.playback.words.Len() > maxEventWords { // as when those of an outage arrive at once
 			c.core.Net.Lose("too many events are waiting to be shown")
 			return true
 		}
-		c.happenings.Push(happening{tick, len(c.decoded)})
-		c.words.Push(c.decoded...)
+		c.playback.happenings.Push(happening{stamp, len(c.decoded)})
+		c.playback.words.Push(c.decoded...)
 	}
 	return s.Done()
 }
@@ -173,9 +173,9 @@ func (c *client) takeEvents(tick, count uint64, bits []byte) bool {
 // emitEvents emits those whose time has come. One waits up to half a second for the
 // entities that it names, and may name one that has just been despawned.
 func (c *client) emitEvents() {
-	for c.happenings.Len() > 0 && c.happenings.Front().tick <= c.shownTick {
-		next, early := *c.happenings.Front(), false
-		c.local = c.codec.appendView(c.local[:0], c.words.From(c.words.First())[:next.words], true, func(id uint64) uint64 {
+	for c.playback.happenings.Len() > 0 && c.playback.happenings.Front().stamp <= c.playback.shownStamp {
+		next, early := *c.playback.happenings.Front(), false
+		c.mirror.local = c.codec.appendView(c.mirror.local[:0], c.playback.words.From(c.playback.words.First())[:next.words], true, func(id uint64) uint64 {
 			r := c.replica(NetworkID(id))
 			if r == nil || r.latest.IsZero() {
 				early = early || r == nil || !r.newest().gone
@@ -183,17 +183,17 @@ func (c *client) emitEvents() {
 			}
 			return r.latest.Bits()
 		})
-		if early && c.shownTick < next.tick+c.second()/2 {
+		if early && c.playback.shownStamp < next.stamp+c.session.second()/2 {
 			return
 		}
-		c.happenings.Take(1)
-		c.words.Take(next.words)
-		first := &c.codec.pieces[c.local[0]>>1]
-		c.restored = append(c.restored[:0], first.blank...)
-		for at := 0; at < len(c.local); {
-			p, lanes, end := c.codec.next(c.local, at)
-			c.restored, c.codec.wire, at = p.Restore(c.codec.wire[:0], c.restored, lanes), c.restored, end
+		c.playback.happenings.Take(1)
+		c.playback.words.Take(next.words)
+		first := &c.codec.pieces[c.mirror.local[0]>>1]
+		c.mirror.restored = append(c.mirror.restored[:0], first.blank...)
+		for at := 0; at < len(c.mirror.local); {
+			p, lanes, end := c.codec.next(c.mirror.local, at)
+			c.mirror.restored, c.codec.wire, at = p.Restore(c.codec.wire[:0], c.mirror.restored, lanes), c.mirror.restored, end
 		}
-		_ = c.world.Dynamic().Emit(first.Record, c.restored) // valid has checked all that it does
+		_ = c.world.Dynamic().Emit(first.Record, c.mirror.restored) // valid has checked all that it does
 	}
 }

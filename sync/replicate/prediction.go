@@ -29,21 +29,21 @@ func (c *client) predicts(s *sample) bool {
 }
 
 func (c *client) predict() {
-	c.own = c.own[:0]
-	for _, r := range c.replicas {
+	c.prediction.own = c.prediction.own[:0]
+	for _, r := range c.mirror.replicas {
 		if r.predicted && !r.entity.IsZero() {
-			c.own = append(c.own, r)
+			c.prediction.own = append(c.prediction.own, r)
 		}
 	}
-	if len(c.own) == 0 {
+	if len(c.prediction.own) == 0 {
 		c.stats.Predicted = 0
-	} else if c.outdated {
+	} else if c.prediction.outdated {
 		c.replay()
 	}
-	c.outdated = false
-	for _, r := range c.own {
-		c.blended = c.codec.appendBlend(c.blended[:0], r.to, r.from, r.to, c.fraction(c.ticked), 1)
-		c.show(r, c.blended)
+	c.prediction.outdated = false
+	for _, r := range c.prediction.own {
+		c.playback.blended = c.codec.appendBlend(c.playback.blended[:0], r.to, r.from, r.to, c.session.fraction(c.ticked), 1)
+		c.show(r, c.playback.blended)
 	}
 }
 
@@ -57,22 +57,22 @@ func (c *client) resumes(r *replica) uint64 {
 }
 
 func (c *client) replay() {
-	if c.saved == nil {
-		c.saved = c.world.Clone()
+	if c.prediction.saved == nil {
+		c.prediction.saved = c.world.Clone()
 		for _, name := range c.world.Schema().Replication.Predict {
-			c.systems = append(c.systems, c.world.Schema().System(name))
+			c.prediction.systems = append(c.prediction.systems, c.world.Schema().System(name))
 		}
 	}
 	first := c.predictionEnd()
-	for _, r := range c.own {
+	for _, r := range c.prediction.own {
 		first = min(first, c.resumes(r))
 		r.from, r.to = append(r.from[:0], r.newest().state...), append(r.to[:0], r.newest().state...)
 		c.show(r, r.to)
 	}
 	c.stats.Predicted = int(c.predictionEnd() - first)
-	c.saved.CopyFrom(c.world)
+	c.prediction.saved.CopyFrom(c.world)
 	for n := first; n < c.predictionEnd(); n++ {
-		for _, r := range c.own {
+		for _, r := range c.prediction.own {
 			if n > first && n == c.resumes(r) { // its state is newer than another's
 				r.stale = true
 				c.show(r, r.to)
@@ -83,15 +83,15 @@ func (c *client) replay() {
 		}
 		tick := c.tickOf(n)
 		c.sync.Clock().Tick = tick
-		delta.Rehearse(c.peer.Schedule, c.systems, tick, c.peer.Seat, c.inputBefore(n), c.inputs.ring.at(n))
+		delta.Rehearse(c.peer.Schedule, c.prediction.systems, tick, c.peer.Seat, c.inputBefore(n), c.inputs.ring.at(n))
 	}
-	for _, r := range c.own {
+	for _, r := range c.prediction.own {
 		if c.resumes(r) < c.predictionEnd() {
 			c.recapture(r, r.to)
 		}
 		r.stale = true
 	}
-	c.world.CopyFrom(c.saved)
+	c.world.CopyFrom(c.prediction.saved)
 }
 
 // inputBefore returns the input that the edges of input n are measured from.
@@ -110,11 +110,11 @@ func (c *client) recapture(r *replica, s state) {
 		p, lanes, end := k.next(s, at)
 		var has bool
 		if k.wire, has = d.AppendFragment(k.wire[:0], r.entity, p.Record); has && p.predicted {
-			c.local, _ = p.appendTo(c.local[:0], k.wire, d.On(r.entity, p.Record))
+			c.mirror.local, _ = p.appendTo(c.mirror.local[:0], k.wire, d.On(r.entity, p.Record))
 			for _, i := range p.refs {
-				c.local[1+i] = lanes[i]
+				c.mirror.local[1+i] = lanes[i]
 			}
-			copy(s[at:end], c.local)
+			copy(s[at:end], c.mirror.local)
 		}
 		at = end
 	}

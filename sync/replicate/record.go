@@ -20,7 +20,7 @@ type record struct {
 type manner struct {
 	// gone ends the entity. still says that it is at rest, and so must not be extrapolated.
 	gone, still, owned bool
-	// age is how many ticks old the baseline is, or 0 if that is the template. span is how
+	// age is how many stamps old the baseline is, or 0 if that is the template. span is how
 	// much older the baseline before it is, or 0 if there is none.
 	age, span uint64
 	// carrier is the nearest entity above it that the client owns, or 0.

@@ -16,7 +16,10 @@ import (
 // A registry gives the host's entities their IDs, and quantizes each at most once an
 // update, and only if some client sees it.
 type registry struct {
-	*Session
+	session *Session
+	world   *ecs.World
+	codec   *codec
+
 	// entries is indexed by handle.
 	entries []entry
 	// names ascend by ID, and may be of dead entities.
@@ -96,7 +99,7 @@ func (g *registry) capture(en *entry) bool {
 			c.wire, has = d.AppendFragment(c.wire[:0], en.entity, p.Record)
 		}
 		if has {
-			g.states = g.quantize(g.states, p, !p.Record.Toggle || d.On(en.entity, p.Record))
+			g.states = g.session.quantize(g.states, p, !p.Record.Toggle || d.On(en.entity, p.Record))
 			en.plain, en.public = en.plain && !p.Private && p.refs == nil, en.public || !p.Private
 		}
 	}
@@ -149,10 +152,10 @@ func (g *registry) recognize(en *entry) int {
 		for r := range t.Fragments() {
 			var has bool
 			c.wire, has = d.AppendFragment(c.wire[:0], en.entity, r)
-			g.buffer, _ = t.AppendWire(g.buffer[:0], r)
+			g.session.buffer, _ = t.AppendWire(g.session.buffer[:0], r)
 			if !has {
 				distance += desc.MaxFragments
-			} else if distance -= desc.MaxFragments; string(c.wire) != string(g.buffer) {
+			} else if distance -= desc.MaxFragments; string(c.wire) != string(g.session.buffer) {
 				distance++
 			}
 		}
@@ -185,11 +188,11 @@ func (g *registry) idOf(e ecs.Entity) NetworkID {
 	if !g.world.Alive(e) {
 		return 0
 	}
-	en, start, stats := g.entryOf(e), len(g.states), g.stats
+	en, start, stats := g.entryOf(e), len(g.states), g.session.stats
 	before := en.capturing
 	en.captured = 0
 	replicated := g.capture(en)
-	if en.capturing, g.states, g.stats = before, g.states[:start], stats; !replicated {
+	if en.capturing, g.states, g.session.stats = before, g.states[:start], stats; !replicated {
 		return 0
 	}
 	return en.id

@@ -26,8 +26,8 @@ type remote struct {
 	flights fifo.Queue[flight]
 	parcels fifo.Queue[parcel]
 	words   fifo.Queue[uint64]
-	// heardTick is when an acknowledgement last brought news, and newestTick the latest that one was for.
-	heardTick, newestTick uint64
+	// heardStamp is when an acknowledgement last brought news, and newestStamp the latest that one was for.
+	heardStamp, newestStamp uint64
 }
 
 // A ghost is what the host knows about a client's copy of an entity.
@@ -44,21 +44,21 @@ type ghost struct {
 	// since is when it last came into view or left it. Nothing sent earlier is a baseline.
 	since uint64
 
-	// base is the newest state that the client has acknowledged, and older the one before. Their ticks are 0 for none.
-	base, older         state
-	baseTick, olderTick uint64
-	// last was sent at sentTick, and first at changedTick.
-	last                  state
-	sentTick, changedTick uint64
+	// base is the newest state that the client has acknowledged, and older the one before. Their stamps are 0 for none.
+	base, older           state
+	baseStamp, olderStamp uint64
+	// last was sent at sentStamp, and first at changedStamp.
+	last                    state
+	sentStamp, changedStamp uint64
 	// sends counts its records, and sendsBefore those before since.
 	sends, sendsBefore uint64
 }
 
 type flight struct {
-	tick, firstParcel, firstWord uint64
-	parcels, words               int
-	acknowledged                 bool
-	departure                    departure
+	stamp, firstParcel, firstWord uint64
+	parcels, words                int
+	acknowledged                  bool
+	departure                     departure
 }
 
 type parcel struct {
@@ -89,9 +89,9 @@ func (r *remote) handleOf(id uint64) uint64 {
 }
 
 // turn starts a ghost's time in view, or its leaving.
-func (g *ghost) turn(leaving bool, tick uint64) {
+func (g *ghost) turn(leaving bool, stamp uint64) {
 	g.leaving, g.dropped, g.dirty, g.moving = leaving, leaving && g.sends == 0, true, false
-	g.since, g.sendsBefore, g.baseTick, g.olderTick = tick, g.sends, 0, 0
+	g.since, g.sendsBefore, g.baseStamp, g.olderStamp = stamp, g.sends, 0, 0
 }
 
 // A client that answers, but has ignored an entity's end this often and this long, loses its
@@ -111,17 +111,17 @@ func (r *remote) acknowledge(number, now uint64, at time.Time) {
 		return
 	}
 	f := &r.flights.From(number)[0]
-	f.acknowledged, r.heardTick, r.newestTick = true, now, max(r.newestTick, f.tick)
+	f.acknowledged, r.heardStamp, r.newestStamp = true, now, max(r.newestStamp, f.stamp)
 	r.budget.acknowledge(f.departure, at)
 	words := r.words.From(f.firstWord)
 	for _, p := range r.parcels.From(f.firstParcel)[:f.parcels] {
 		switch g := p.ghost; {
-		case g.id != p.id || f.tick < g.since || f.tick <= g.baseTick:
+		case g.id != p.id || f.stamp < g.since || f.stamp <= g.baseStamp:
 		case g.leaving:
 			g.dropped = true
 		case g.sends-p.send < maxUnconfirmed:
 			g.base, g.older = append(g.older[:0], words[:p.words]...), g.base
-			g.baseTick, g.olderTick = f.tick, g.baseTick
+			g.baseStamp, g.olderStamp = f.stamp, g.baseStamp
 		}
 		words = words[p.words:]
 	}
@@ -131,7 +131,7 @@ func (r *remote) acknowledge(number, now uint64, at time.Time) {
 func (r *remote) forget(now, second uint64) {
 	for r.flights.Len() > 0 {
 		f := r.flights.Front()
-		if !f.acknowledged && f.tick+second/4 >= r.newestTick && f.tick+horizonSeconds*second >= now {
+		if !f.acknowledged && f.stamp+second/4 >= r.newestStamp && f.stamp+horizonSeconds*second >= now {
 			return
 		}
 		r.budget.conclude(f.departure, f.acknowledged)
@@ -145,56 +145,56 @@ func (r *remote) forget(now, second uint64) {
 func (h *host) reconcile(r *remote) {
 	kept := r.ghosts[:1]
 	for _, g := range r.ghosts[1:] {
-		en := &h.entries[g.entity.Index()]
-		visible := en.seen == h.pass && en.id == g.id
+		en := &h.registry.entries[g.entity.Index()]
+		visible := en.seen == h.interest.pass && en.id == g.id
 		if visible == g.leaving {
-			g.turn(!visible, h.tick)
+			g.turn(!visible, h.stamp)
 		}
 		if visible {
-			en.known, g.owned = h.pass, en.ownedBy(r.Seat)
+			en.known, g.owned = h.interest.pass, en.ownedBy(r.Seat)
 		}
-		if g.dropped && g.since != h.tick { // this update's events may still name it
-			h.spare = append(h.spare, g)
+		if g.dropped && g.since != h.stamp { // this update's events may still name it
+			h.sender.spare = append(h.sender.spare, g)
 		} else {
 			kept = append(kept, g)
 		}
 	}
-	h.arrivals = h.arrivals[:0]
-	for _, i := range h.visible {
-		if en := &h.entries[i]; en.known != h.pass {
-			h.arrivals = append(h.arrivals, h.newGhost(en, r.Seat))
+	h.sender.arrivals = h.sender.arrivals[:0]
+	for _, i := range h.interest.visible {
+		if en := &h.registry.entries[i]; en.known != h.interest.pass {
+			h.sender.arrivals = append(h.sender.arrivals, h.newGhost(en, r.Seat))
 		}
 	}
-	slices.SortFunc(h.arrivals, func(a, b *ghost) int { return cmp.Compare(a.id, b.id) })
-	r.ghosts = append(kept, h.arrivals...)
-	for old, fresh := len(kept), len(h.arrivals); fresh > 0; {
-		if at := old + fresh - 1; r.ghosts[old-1].id > h.arrivals[fresh-1].id {
+	slices.SortFunc(h.sender.arrivals, func(a, b *ghost) int { return cmp.Compare(a.id, b.id) })
+	r.ghosts = append(kept, h.sender.arrivals...)
+	for old, fresh := len(kept), len(h.sender.arrivals); fresh > 0; {
+		if at := old + fresh - 1; r.ghosts[old-1].id > h.sender.arrivals[fresh-1].id {
 			old--
 			r.ghosts[at] = r.ghosts[old]
 		} else {
 			fresh--
-			r.ghosts[at] = h.arrivals[fresh]
+			r.ghosts[at] = h.sender.arrivals[fresh]
 		}
 	}
 }
 
 // newGhost makes ghosts in batches, so that they lie together and a changing view seldom allocates.
 func (h *host) newGhost(en *entry, seat ecs.Seat) *ghost {
-	if len(h.spare) == 0 {
+	if len(h.sender.spare) == 0 {
 		n := len(en.state)
-		batch := make([]ghost, min(max(h.made/4, 16), 1024))
+		batch := make([]ghost, min(max(h.sender.made/4, 16), 1024))
 		words := make(state, 3*n*len(batch))
-		h.made += len(batch)
-		h.spare = slices.Grow(h.spare, h.made)
+		h.sender.made += len(batch)
+		h.sender.spare = slices.Grow(h.sender.spare, h.sender.made)
 		for i := range slices.Backward(batch) {
 			g, own := &batch[i], words[3*n*i:]
 			g.base, g.older, g.last = own[:0:n], own[n:n:2*n], own[2*n:2*n:3*n]
-			h.spare = append(h.spare, g)
+			h.sender.spare = append(h.sender.spare, g)
 		}
 	}
-	g := h.spare[len(h.spare)-1]
-	h.spare = h.spare[:len(h.spare)-1]
+	g := h.sender.spare[len(h.sender.spare)-1]
+	h.sender.spare = h.sender.spare[:len(h.sender.spare)-1]
 	*g = ghost{name: en.name, template: en.template, owned: en.ownedBy(seat), base: g.base, older: g.older, last: g.last}
-	g.turn(false, h.tick)
+	g.turn(false, h.stamp)
 	return g
 }

@@ -14,10 +14,10 @@ type replica struct {
 	template int
 	// entity is zero while it is not shown, and latest is the last handle that it had.
 	entity, latest ecs.Entity
-	// samples ascend by tick. They are the baselines and the interpolation buffer.
+	// samples ascend by stamp. They are the baselines and the interpolation buffer.
 	samples []sample
-	// baseTick and olderTick are the baselines of the newest sample. The host uses no earlier ones.
-	baseTick, olderTick uint64
+	// baseStamp and olderStamp are the baselines of the newest sample. The host uses no earlier ones.
+	baseStamp, olderStamp uint64
 
 	// shown is what the world has, with this peer's handles. stale says that it may differ.
 	shown state
@@ -30,7 +30,7 @@ type replica struct {
 }
 
 type sample struct {
-	tick uint64
+	stamp uint64
 	// confirmed is how many of the player's inputs had run.
 	confirmed          uint64
 	gone, still, owned bool
@@ -45,22 +45,22 @@ const (
 )
 
 func (c *client) search(id NetworkID) (int, bool) {
-	return slices.BinarySearchFunc(c.replicas, id, func(r *replica, id NetworkID) int { return cmp.Compare(r.id, id) })
+	return slices.BinarySearchFunc(c.mirror.replicas, id, func(r *replica, id NetworkID) int { return cmp.Compare(r.id, id) })
 }
 
 func (c *client) replica(id NetworkID) *replica {
 	if i, ok := c.search(id); ok {
-		return c.replicas[i]
+		return c.mirror.replicas[i]
 	}
 	return nil
 }
 
 func (r *replica) newest() *sample { return &r.samples[len(r.samples)-1] }
 
-func (r *replica) stateAt(tick uint64) (state, bool) {
+func (r *replica) stateAt(stamp uint64) (state, bool) {
 	if r != nil {
 		for _, s := range slices.Backward(r.samples) {
-			if s.tick == tick {
+			if s.stamp == stamp {
 				return s.state, !s.gone
 			}
 		}
@@ -68,36 +68,36 @@ func (r *replica) stateAt(tick uint64) (state, bool) {
 	return nil, false
 }
 
-// keep files a record under its tick.
-func (c *client) keep(rec *record, tick, confirmed uint64) {
+// keep files a record under its stamp.
+func (c *client) keep(rec *record, stamp, confirmed uint64) {
 	i, known := c.search(rec.id)
 	if !known {
-		if len(c.spare) == 0 {
-			c.spare = append(c.spare, new(replica))
+		if len(c.mirror.spare) == 0 {
+			c.mirror.spare = append(c.mirror.spare, new(replica))
 		}
-		r := c.spare[len(c.spare)-1]
+		r := c.mirror.spare[len(c.mirror.spare)-1]
 		*r = replica{id: rec.id, samples: r.samples[:0], shown: r.shown[:0], from: r.from, to: r.to, stale: true}
-		c.replicas, c.spare = slices.Insert(c.replicas, i, r), c.spare[:len(c.spare)-1]
+		c.mirror.replicas, c.mirror.spare = slices.Insert(c.mirror.replicas, i, r), c.mirror.spare[:len(c.mirror.spare)-1]
 	}
-	r := c.replicas[i]
-	at, repeated := slices.BinarySearchFunc(r.samples, tick, func(s sample, tick uint64) int { return cmp.Compare(s.tick, tick) })
+	r := c.mirror.replicas[i]
+	at, repeated := slices.BinarySearchFunc(r.samples, stamp, func(s sample, stamp uint64) int { return cmp.Compare(s.stamp, stamp) })
 	if repeated {
 		return
 	}
 	if rec.age == 0 && !rec.gone {
 		r.template = rec.template
 	} else if rec.age > 0 && at == len(r.samples) {
-		r.baseTick, r.olderTick = tick-rec.age, tick-rec.age-rec.span
+		r.baseStamp, r.olderStamp = stamp-rec.age, stamp-rec.age-rec.span
 	}
 	r.samples = slices.Grow(r.samples, 1)
 	memory := r.samples[:len(r.samples)+1][len(r.samples)].state
-	r.samples = slices.Insert(r.samples, at, sample{tick, confirmed, rec.gone, rec.still, rec.owned, rec.carrier, append(memory[:0], rec.state...)})
+	r.samples = slices.Insert(r.samples, at, sample{stamp, confirmed, rec.gone, rec.still, rec.owned, rec.carrier, append(memory[:0], rec.state...)})
 
-	for len(r.samples) > spareSamples+1 && r.samples[spareSamples].tick < r.olderTick && float64(r.samples[2].tick) <= c.time {
+	for len(r.samples) > spareSamples+1 && r.samples[spareSamples].stamp < r.olderStamp && float64(r.samples[2].stamp) <= c.playback.time {
 		r.drop(0)
 	}
 	if len(r.samples) > maxSamples {
-		r.drop(slices.IndexFunc(r.samples, func(s sample) bool { return s.tick != r.baseTick && s.tick != r.olderTick }))
+		r.drop(slices.IndexFunc(r.samples, func(s sample) bool { return s.stamp != r.baseStamp && s.stamp != r.olderStamp }))
 	}
 }
 

@@ -31,9 +31,9 @@ func (m *match) sightOf(p *node) sight {
 
 // audit checks all that a client has decoded, shown or not, against what it might see then.
 func (m *match) audit(p *node, sights map[sighting]sight) {
-	for _, r := range p.client.replicas {
+	for _, r := range p.client.mirror.replicas {
 		s := r.newest()
-		allowed, known := sights[sighting{p.peer.Seat, s.tick}]
+		allowed, known := sights[sighting{p.peer.Seat, s.stamp}]
 		if !known || s.gone {
 			continue
 		}
@@ -41,11 +41,11 @@ func (m *match) audit(p *node, sights map[sighting]sight) {
 		for at := 0; at < len(s.state); {
 			piece, lanes, end := p.codec.next(s.state, at)
 			if at = end; piece.Class == desc.ClassFragment && (!visible || piece.Private && !owned) {
-				m.Fatalf("%v was sent %s of %d at tick %d", p.peer.Seat, piece.Record.Name, r.id, s.tick)
+				m.Fatalf("%v was sent %s of %d at tick %d", p.peer.Seat, piece.Record.Name, r.id, s.stamp)
 			}
 			for _, i := range piece.refs {
 				if _, ok := allowed[NetworkID(lanes[i])]; !ok && lanes[i] != 0 {
-					m.Fatalf("%v was sent the ID %d at tick %d", p.peer.Seat, lanes[i], s.tick)
+					m.Fatalf("%v was sent the ID %d at tick %d", p.peer.Seat, lanes[i], s.stamp)
 				}
 			}
 		}
@@ -83,8 +83,8 @@ func TestNoSecretIsSentAcrossRestoresReconnectsAndTinyBudgets(t *testing.T) {
 				}
 				m.run(1)
 				for _, p := range players {
-					if h := m.host.host; h.sent.stamp == h.tick {
-						sights[sighting{p.peer.Seat, h.tick}] = m.sightOf(p)
+					if h := m.host.host; h.sent.stamp == h.stamp {
+						sights[sighting{p.peer.Seat, h.stamp}] = m.sightOf(p)
 					}
 					m.audit(p, sights)
 				}

@@ -107,7 +107,7 @@ func TestTheBudgetHoldsAndNothingStarves(t *testing.T) {
 	for range 300 {
 		m.run(1)
 		for _, e := range all {
-			if wait := m.w.Tick() - p.client.replica(m.host.NetworkID(e)).newest().tick; wait > 90 || e == favorite && wait > 9 {
+			if wait := m.w.Tick() - p.client.replica(m.host.NetworkID(e)).newest().stamp; wait > 90 || e == favorite && wait > 9 {
 				t.Fatalf("entity %v has had no update for %d ticks", e, wait)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/peer"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -62,8 +61,7 @@ func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	s.client = &client{Session: s, sync: syncdata.Bind(s.world)}
-	s.client.actors.actorModules = bindActorModules(s.world)
+	s.client = newClient(s)
 	if err := s.peer.Dial(t, s.client, transport.MaxReliable); err != nil {
 		return nil, err
 	}

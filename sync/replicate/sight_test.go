@@ -13,10 +13,10 @@ type views struct {
 
 // noteEyes remembers where each player had something in the host's last update.
 func (m *match) noteEyes() {
-	if m.config.ViewRadius == 0 || m.views.round == m.host.host.round {
+	if m.config.ViewRadius == 0 || m.views.round == m.host.host.registry.round {
 		return
 	}
-	m.views.round = m.host.host.round
+	m.views.round = m.host.host.registry.round
 	for seat := range m.views.eyes {
 		eyes := m.views.eyes[seat][:0]
 		for e := range m.w.Entities(nil) {

@@ -20,7 +20,7 @@ func (s *Session) Stats() session.Stats {
 
 // FastForwarding reports whether a running client has yet to show the host's world.
 func (s *Session) FastForwarding() bool {
-	return s.client != nil && s.peer.State == session.Running && !s.client.showing
+	return s.client != nil && s.peer.State == session.Running && !s.client.playback.showing
 }
 
 // Progress is 0 until the world shows the match, and then 1.
@@ -49,7 +49,7 @@ func (s *Session) Blend() float32 {
 	if s.client != nil || s.peer.State != session.Running || s.host.held {
 		return 1
 	}
-	return float32(s.fraction(s.host.tick))
+	return float32(s.fraction(s.host.stamp))
 }
 
 // Previous returns a host's world as it was before the last tick, to read. The first
@@ -70,7 +70,7 @@ type NetworkID uint64
 // NetworkID returns the ID of a replicated entity, or 0 if e is not one.
 func (s *Session) NetworkID(e ecs.Entity) NetworkID {
 	if s.host != nil {
-		return s.host.idOf(e)
+		return s.host.registry.idOf(e)
 	}
 	return s.client.idOf(e)
 }
@@ -78,7 +78,7 @@ func (s *Session) NetworkID(e ecs.Entity) NetworkID {
 // Entity returns this peer's handle for an ID. ok is false if it has no such entity now.
 func (s *Session) Entity(id NetworkID) (e ecs.Entity, ok bool) {
 	if s.host != nil {
-		e = s.host.entityOf(id)
+		e = s.host.registry.entityOf(id)
 	} else if r := s.client.replica(id); r != nil && s.world.Alive(r.entity) {
 		e = r.entity
 	}
