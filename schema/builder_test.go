@@ -23,6 +23,7 @@ templates: {Plain: {}}
 var faulty = []string{
 	"^fragmnts: {A: {}}\nqueries: {Q: {read: A}} => did you mean fragments?",
 	"commands: {Go: {}}\nsystems: {S: {read: [^Go], every: 2}} => a command lasts one tick",
+	"input: {fields: {A: {type: bool, pulse: true}}}\nsystems: {S: {read: [^input], every: 2}} => a pulse lasts one tick",
 	"package: ^my-game => cannot name a package",
 	"module: ^func => cannot name a module",
 	"imports: [^cor]\nqueries: {Q: {read: core.Transform}} => did you mean core?",

@@ -48,6 +48,9 @@ func (b *builder) system(it *item) *desc.System {
 			if r.Class == desc.ClassCommand {
 				b.errs.Add(r.node.Pos, "a command lasts one tick, so with every this system would miss most: remove every, or read %s in another system", r.node.Text)
 			}
+			if r.Class == desc.ClassInput && b.Schema.HasPulses() {
+				b.errs.Add(r.node.Pos, "a pulse lasts one tick, so with every this system would miss most: remove every, or read the input in another system")
+			}
 		}
 	}
 	b.order(s, f)
