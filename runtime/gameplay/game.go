@@ -73,7 +73,8 @@ func newGame(w *ecs.World, c Config, quit Reason) *Game {
 // update, or after stepping.
 //
 // Its error is [ErrClosed], or the session's for a decision that it did not take. That
-// one and those after it are offered again in the next update.
+// one and those after it are offered again in the next update. Once the match has ended,
+// decisions are dropped without an error.
 func (g *Game) Update(dt time.Duration) error {
 	if g.closed {
 		return ErrClosed

@@ -39,8 +39,11 @@ func (*playback) SendCommand(ecs.Command) error { return ErrNotAuthority }
 func (*playback) FastForwarding() bool          { return false }
 func (*playback) Restores() uint64              { return 0 }
 
-// maxCommand bounds a queued command, so that none is too large ever to be sent.
-const maxCommand = 32 << 10
+// A matchEnded is a session's error for a command that comes after the end.
+type matchEnded interface {
+	error
+	MatchEnded()
+}
 
 // A command is any kind, as wire bytes.
 type command struct {
@@ -128,10 +131,8 @@ func (g *Game) post(c *command) error {
 	switch err := g.world.CheckCommand(c.id, c.wire); {
 	case err != nil:
 		return fmt.Errorf("gameplay: %w", err)
-	case c.id == (syncdata.ChangeSeat{}).CommandID() && g.session != nil:
-		return errors.New("gameplay: only the session sends ChangeSeat")
-	case len(c.wire) > maxCommand:
-		return fmt.Errorf("gameplay: the command takes %d bytes, and %d fit: split it", len(c.wire), maxCommand)
+	case g.session != nil && (c.id == (syncdata.ChangeSeat{}).CommandID() || c.id == (syncdata.ClaimSeat{}).CommandID()):
+		return errors.New("gameplay: only the session sends ChangeSeat and ClaimSeat")
 	}
 	g.outbox.commands = g.outbox.commands[:len(g.outbox.commands)+1]
 	return nil
@@ -186,6 +187,9 @@ func (g *Game) flush() (err error) {
 		if err = g.session.SendCommand(&commands[sent]); err != nil {
 			break
 		}
+	}
+	if _, ended := errors.AsType[matchEnded](err); ended { // no tick is left to run them
+		sent, err = len(commands), nil
 	}
 	for i := sent; i < len(commands); i++ { // swapping keeps every buffer
 		commands[i-sent], commands[i] = commands[i], commands[i-sent]

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
@@ -220,6 +221,39 @@ func TestAPlayerWhoLeavesIsToldToTheModeWithItsPawn(t *testing.T) {
 		equal(t, m.host.only("Mode").heard(":1"), "joined:1 left:1")
 		equal(t, !pawn.Playing() && len(slices.Collect(m.host.Players())) == 1, true)
 	})
+}
+
+// inSolo returns a game that has started in a session of its own, and what runs one more frame.
+func inSolo(t *testing.T) (p *peer, s *lockstep.Session, frame func()) {
+	m := &match{t: t, net: simnet.New(1, simnet.Link{})}
+	host := m.connect(newPeer(t), lockstep.Host, transport.NewSolo(), lockstep.Config{})
+	m.run(10)
+	return host.peer, host.session, func() { m.run(1) }
+}
+
+func TestDecisionsAfterTheEndOfTheMatchAreDropped(t *testing.T) {
+	p, s, frame := inSolo(t)
+	check(t, s.End())
+	for range 3 {
+		check(t, p.SetPhase(core.PhaseOvertime))
+		frame()
+	}
+	check(t, p.Close())
+	equal(t, s.State(), session.Ended)
+	equal(t, p.Match().Phase, core.PhaseWaiting)
+}
+
+func TestTheAuthoritySendsAnyCommandButTheSessionsOwn(t *testing.T) {
+	p, _, frame := inSolo(t)
+	if gameplay.Send(p.Game, syncdata.ClaimSeat{}) == nil || gameplay.Send(p.Game, syncdata.ChangeSeat{}) == nil {
+		t.Error("a command of the session's was taken")
+	}
+	check(t, gameplay.Send(p.Game, duel.Plan{}))
+	check(t, p.SetPhase(core.PhasePlaying))
+	frame()
+	frame()
+	frame()
+	equal(t, p.Match().Phase, core.PhasePlaying)
 }
 
 // A script is a session that the test steps.

@@ -78,9 +78,15 @@ func (p *Peer) sendAsHost(id ecs.CommandID, wire []byte) error {
 	return nil
 }
 
+// An endedError refuses a command after the end. Package gameplay, which cannot import this one, knows it by its method.
+type endedError struct{}
+
+func (endedError) Error() string { return "cannot send a command after the end of the match" }
+func (endedError) MatchEnded()   {}
+
 func (p *Peer) checkOwnCommand(id ecs.CommandID, wire []byte, q quota, waiting int) error {
 	if p.State == session.Ended {
-		return p.Errorf("cannot send a command after the end of the match")
+		return p.Errorf("%w", endedError{})
 	}
 	if err := checkCommand(p.World, id, wire); err != nil {
 		return p.Errorf("%w", err)

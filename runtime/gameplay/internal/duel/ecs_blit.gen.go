@@ -127,6 +127,44 @@ func (v *Push) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Plan) AppendBlit(b []byte) []byte {
+	for i := range v.Points {
+		b = blit.AppendFloat32(b, v.Points[i].X)
+		b = blit.AppendFloat32(b, v.Points[i].Y)
+		b = blit.AppendFloat32(b, v.Points[i].Z)
+		b = blit.AppendFloat32(b, v.Points[i].W)
+	}
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Plan) ReadBlit(r *blit.Reader) {
+	for i := range v.Points {
+		v.Points[i].X = r.Float32()
+		v.Points[i].Y = r.Float32()
+		v.Points[i].Z = r.Float32()
+		v.Points[i].W = r.Float32()
+	}
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Plan) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Plan) UnmarshalBinary(data []byte) error {
+	var read Plan
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "duel.Plan"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Input) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.Move)
 	b = blit.AppendBool(b, v.Hold)

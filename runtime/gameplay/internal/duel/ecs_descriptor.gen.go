@@ -20,7 +20,8 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"duel","imports":[{"na
 {"name":"duel.Health","fields":[{"name":"Points","type":"int32","default":"ZAAAAA=="},{"name":"Held","type":"uint8"}]},
 {"name":"duel.Score","fields":[{"name":"Points","type":"int32"}]}],"commands":[
 {"name":"duel.Award","fields":[{"name":"To","type":"entity"},{"name":"Points","type":"int32"}]},
-{"name":"duel.Push","fields":[{"name":"Pawn","type":"entity"},{"name":"By","type":"float32"}]}],"input":
+{"name":"duel.Push","fields":[{"name":"Pawn","type":"entity"},{"name":"By","type":"float32"}]},
+{"name":"duel.Plan","fields":[{"name":"Points","type":"quat","count":4000}]}],"input":
 {"name":"duel.Input","fields":[{"name":"Move","type":"float32"},{"name":"Hold","type":"bool"}]},"templates":[
 {"name":"duel.Knight","parts":[{"fragment":"core.Transform"},{"fragment":"duel.Health"}]},
 {"name":"duel.Card","parts":[{"fragment":"duel.Score"}]},

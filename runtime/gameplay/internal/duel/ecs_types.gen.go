@@ -3,6 +3,7 @@
 package duel
 
 import (
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -66,6 +67,25 @@ func DefaultPush() Push {
 // CommandID returns the number that stands for duel.Push in a frame.
 func (v Push) CommandID() ecs.CommandID {
 	return 0xd9410bdd
+}
+
+// Plan is a command.
+type Plan struct {
+	Points [4000]detmath.Quat
+}
+
+// DefaultPlan returns the schema's defaults.
+func DefaultPlan() Plan {
+	var v Plan
+	for i := range v.Points {
+		v.Points[i].W = 1
+	}
+	return v
+}
+
+// CommandID returns the number that stands for duel.Plan in a frame.
+func (v Plan) CommandID() ecs.CommandID {
+	return 0x7790e7e6
 }
 
 // Input is one player's input for one tick.

@@ -7,6 +7,7 @@ input:
 commands:
   Award: {fields: {To: entity, Points: int32}}
   Push: {fields: {Pawn: entity, By: float32}}
+  Plan: {fields: {Points: {type: quat, count: 4000}}}
 templates:
   Knight: {fragments: [core.Transform, Health]}
   Card: {fragments: [Score]}
