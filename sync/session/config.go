@@ -82,7 +82,8 @@ const NoSeat = ecs.Host
 type Request struct {
 	Peer transport.Peer
 	// Seat is the one that it would get. It is NoSeat if it wants to watch, and for a player who
-	// is refused unless it is assigned a seat: none is free, or its token reclaims none.
+	// is refused unless it is assigned a seat: none is free, or its token reclaims none. Admit is asked
+	// about such a player only while a seat is kept, or its player has been silent for a second.
 	Seat     ecs.Seat
 	Spectate bool
 	// Reclaimed says that it has shown the token of that seat.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/ecsgen/ecsgen/sync/internal/messages"
 	"github.com/ecsgen/ecsgen/sync/internal/model"
@@ -48,7 +49,7 @@ func (h *Host) decide(peer transport.Peer, hello *messages.Hello) (r session.Req
 	}
 	r, reason = h.place(peer, hello)
 	// The game can still seat a player who has no place, if a seat waits for somebody.
-	if h.config.Admit == nil || reason != "" && (r.Spectate || r.Kept == 0) {
+	if h.config.Admit == nil || reason != "" && (r.Spectate || !h.missesPlayer()) {
 		return r, reason
 	}
 	assigned := r.Seat
@@ -65,6 +66,13 @@ func (h *Host) decide(peer transport.Peer, hello *messages.Hello) (r session.Req
 	}
 	r.Seat = assigned
 	return r, ""
+}
+
+// missesPlayer reports whether a seat is kept, or its player has gone silent. One whose process
+// crashed is back long before its old connection counts as lost.
+func (h *Host) missesPlayer() bool {
+	silent := func(g *guest) bool { return g.seat != session.NoSeat && h.watch.awake-g.heard >= time.Second }
+	return h.seats.kept() != 0 || slices.ContainsFunc(h.admitted, silent)
 }
 
 // place is decide without the game.

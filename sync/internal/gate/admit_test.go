@@ -111,3 +111,18 @@ func TestAClientWithAnOversizedMessageLosesItsSeat(t *testing.T) {
 	r.want(client, Left, "more than 16384 bytes")
 	r.want(r.joinWith(session.Config{Token: client.Token()}), Refused, "reclaims no seat")
 }
+
+func TestTheHookCanGiveACrashedPlayerItsSeatInAFullMatch(t *testing.T) {
+	r := newRoom(t, session.Limits{})
+	other, crashed := r.join(), r.join()
+	r.host.config.Admit = func(request session.Request) error {
+		request.Assign(2)
+		return nil
+	}
+	r.want(r.join(), Refused, "every seat is taken")
+	r.wait(2*time.Second, other, r.host)
+	if e := r.last[r.join()]; e.Kind != Joined || e.Seat != 2 {
+		t.Fatalf("the player got %+v", e)
+	}
+	r.want(r.joinWith(session.Config{Token: crashed.Token()}), Refused, "reclaims no seat")
+}
