@@ -51,7 +51,8 @@ func (t *trips) usual() time.Duration {
 
 // adaptSpeed slows every peer's clock to the rate that the window allows. A player gives at most the
 // window's ticks and one more in each round trip, and at the full rate it would run those in a
-// row and then stand still. A player whose round trip is over half of StallLimit is left to patience.
+// row and then stand still. A player who takes longer than the free part of a stall is left to patience, if that
+// has an end: it is not far away but seldom updates, as in a hidden tab.
 func (h *host) adaptSpeed() {
 	s, p := h.s, h.s.peer
 	if h.inMemory || p.Now.Sub(h.pacer.speedSet) < speedInterval {
@@ -60,7 +61,7 @@ func (h *host) adaptSpeed() {
 	h.pacer.speedSet = p.Now
 	var longest time.Duration
 	for _, r := range h.remotes {
-		if trip := r.trips.usual(); r.awaited() && trip <= s.config.StallLimit/2 {
+		if trip := r.trips.usual(); r.awaited() && (trip <= h.freeWait(r.Guest) || s.config.StallLimit == Forever) {
 			longest = max(longest, trip)
 		}
 	}

@@ -18,7 +18,7 @@ type patience struct {
 }
 
 const (
-	// A player may spend so many stall limits, and at least leastPatience.
+	// A player is dropped when it has spent so many stall limits, and at least leastPatience.
 	patientStalls = 4
 	leastPatience = 10 * time.Second
 	// One part in so many of the time that passes is forgiven.
@@ -61,6 +61,9 @@ func (h *host) freeWait(g *peer.Guest) time.Duration {
 }
 
 func (h *host) outOfPatience(seat ecs.Seat) bool {
+	if !h.patience.drops { // being marked absent costs it little
+		return h.patience.spent[seat] > h.s.config.StallLimit
+	}
 	return h.patience.spent[seat]/patientStalls > max(h.s.config.StallLimit, leastPatience/patientStalls)
 }
 

@@ -95,3 +95,27 @@ func TestInMemoryTheMatchWaitsAndHasNoDelay(t *testing.T) {
 		t.Errorf("tick %d, with %+v", host.world.Tick(), host.Stats())
 	}
 }
+
+// Browsers run a hidden tab's timers once a second.
+func TestByDefaultATabThatUpdatesOnceASecondSlowsTheOthersOnlyBriefly(t *testing.T) {
+	for _, c := range []Config{{}, {Rollback: 10}} {
+		c.Players = 2
+		m := newNetMatch(t, c, 1, simnet.Link{Latency: 40 * time.Millisecond, Loss: 0.03})
+		host, tab := m.peers[0], m.peers[1]
+		m.runTo(60)
+		hide := func(seconds int) (ticks uint64) {
+			from := host.world.Tick()
+			for i := range seconds * 60 {
+				tab.frozen = i%60 != 59
+				m.run(1)
+			}
+			return host.world.Tick() - from
+		}
+		hide(8)
+		ran := hide(20)
+		m.run(5 * 60)
+		if ran < 19*60 || tab.err != nil || host.peer.Host.Seats().Absent != 0 {
+			t.Errorf("rollback %d: %d ticks ran, and the tab has %v after %v", c.Rollback, ran, tab.err, host.seen)
+		}
+	}
+}

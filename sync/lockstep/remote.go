@@ -176,7 +176,8 @@ func (r *remote) prepareUpload() {
 		r.start()
 	} else if r.asked && now.Sub(r.served).Abs() >= time.Second {
 		r.asked, r.served = false, now
-		r.upload = upload{pack: newPack(cmp.Or(s.line.State(r.desync), s.line.ConfirmedState()))}
+		t := newThrottle(now, r.h.core.Net.Stats(r.Peer).RoundTrip, r.progress.received)
+		r.upload = upload{pack: newPack(cmp.Or(s.line.State(r.desync), s.line.ConfirmedState())), throttle: &t}
 	}
 }
 
@@ -186,7 +187,11 @@ func (r *remote) flush() {
 		h.core.Net.Lose(r.Peer, reason)
 		return
 	}
-	r.upload.proceed(&h.buffer, r.send)
+	room := uploadPerUpdate
+	if t := r.upload.throttle; t != nil {
+		room = t.room(now, h.core.Net.ReliableBytes(r.Peer), r.progress.received)
+	}
+	r.upload.proceed(&h.buffer, room, r.send)
 	due := r.frames.hasNews(&h.deltas) || r.heartbeat.due(now, s.peer.World.TickRate())
 	if r.lagging() {
 		// It could not keep the newest frames yet, so it gets them once, in order, and in batches.

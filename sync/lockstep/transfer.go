@@ -20,8 +20,8 @@ const (
 	blockSize = 256 << 10
 	// A block travels in pieces, which are small so that progress shows on a thin link too.
 	pieceSize = 4 << 10
-	// piecesPerUpdate keeps a transfer from taking an update's time.
-	piecesPerUpdate = 32
+	// uploadPerUpdate keeps a transfer from taking an update's time.
+	uploadPerUpdate = 128 << 10
 )
 
 // A pack is a snapshot that is being compressed.
@@ -62,15 +62,18 @@ type upload struct {
 	pack *pack
 	// The next piece is at offset in block.
 	block, offset int
+	// throttle is nil for a joiner, who needs no frames yet.
+	throttle *throttle
 }
 
 func (u *upload) active() bool { return u.pack != nil }
 
-// proceed sends some pieces, for as long as they are ready and send takes them.
-func (u *upload) proceed(buffer *[]byte, send func(transport.Delivery, []byte) bool) {
-	for i := 0; i < piecesPerUpdate && u.active() && u.block < len(u.pack.blocks); i++ {
+// proceed sends up to room bytes in pieces, for as long as they are ready and send takes them.
+func (u *upload) proceed(buffer *[]byte, room int, send func(transport.Delivery, []byte) bool) {
+	for room > 0 && u.active() && u.block < len(u.pack.blocks) {
 		block := u.pack.blocks[u.block]
-		end := min(u.offset+pieceSize, len(block))
+		end := min(u.offset+min(pieceSize, room), len(block))
+		room -= end - u.offset
 		m := messages.Snapshot{Size: uint64(u.pack.size), Block: uint32(len(block))}
 		if !send(transport.Reliable, peer.Encode(buffer, kindSnapshot, m, block[u.offset:end])) {
 			return

@@ -217,3 +217,29 @@ func TestTheLongestCommandReachesClientsAndLateJoiners(t *testing.T) {
 		}
 	}
 }
+
+func TestADesyncsSnapshotLeavesRoomForTheFrames(t *testing.T) {
+	for _, c := range []struct {
+		link   simnet.Link
+		within int // updates
+	}{
+		{simnet.Link{Bandwidth: 24_000, Stream: true}, 1200},
+		{simnet.Link{Bandwidth: 64_000}, 300},
+		{simnet.Link{Loss: 0.02}, 150},
+	} {
+		m := newNetMatch(t, Config{Config: session.Config{Players: 2}, ChecksumInterval: 50}, 1, simnet.Link{Latency: 40 * time.Millisecond})
+		host, guest := m.peers[0], m.peers[1]
+		host.spawnRocks(40_000)
+		host.config.OnConfirm, guest.config.OnConfirm = nil, nil // which would hash every tick
+		m.runTo(80)
+		guest.world.Tally().Hash++
+		c.link.Latency = 40 * time.Millisecond
+		m.net.SetLink(c.link)
+		began := m.now
+		m.until(func() bool { return len(guest.events(session.Explained)) > 0 })
+		took := int(m.now.Sub(began) / frameTime)
+		if ran := int(host.world.Tick() - 80); took > c.within || ran < took*9/10 || len(host.events(session.Stalled)) > 0 {
+			t.Errorf("%+v: in %d updates the host ran %d ticks, and saw %v", c.link, took, ran, host.seen)
+		}
+	}
+}

@@ -230,6 +230,14 @@ func (h *Host) Backlog(peer transport.Peer) int {
 	return 0
 }
 
+// ReliableBytes returns what a client's [Client.ReliableBytes] will be once all that was sent has arrived.
+func (h *Host) ReliableBytes(peer transport.Peer) uint64 {
+	if g := h.guests[peer]; g != nil {
+		return g.reliableSent
+	}
+	return 0
+}
+
 // Close closes the transport.
 func (h *Host) Close() error {
 	for _, g := range h.admitted {

@@ -26,6 +26,8 @@ type link struct {
 	stats     session.LinkStats
 	// heard is when the last message came, in the time that this end was awake.
 	heard time.Duration
+	// reliableSent counts the bytes of the reliable messages that the transport has taken.
+	reliableSent uint64
 
 	// waiting holds the reliable messages that the transport has yet to take, and sizes their lengths.
 	waiting fifo.Queue[byte]
@@ -102,10 +104,14 @@ func (l *link) flush(now time.Duration) {
 
 func (l *link) transmit(delivery transport.Delivery, payload []byte) error {
 	err := l.transport.Send(l.peer, delivery, payload)
-	if err == nil {
-		l.stats.BytesSent += uint64(len(payload))
+	if err != nil {
+		return err
 	}
-	return err
+	l.stats.BytesSent += uint64(len(payload))
+	if delivery == transport.Reliable {
+		l.reliableSent += uint64(len(payload))
+	}
+	return nil
 }
 
 func (l *link) hear(awake time.Duration, payload []byte) {
