@@ -166,3 +166,26 @@ func TestAStateSyncClientPredictsEachEdgeOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestEdgesCountOnceThroughRollbacksAndALateJoin(t *testing.T) {
+	m, common := newMatch(t, 60, simnet.Link{Latency: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05})
+	common.Spectators = 1
+	m.lockstep(lockstep.Config{Config: common, Rollback: 20})
+	m.idle(time.Second)
+	watched := NewWorld()
+	watcher, err := lockstep.Join(NewSchedule(watched, Rules{}), m.network.Dial(), lockstep.Config{Config: session.Config{Spectate: true}})
+	m.check(err)
+	const presses = 4
+	for frame := range (presses + 1) * 60 {
+		m.step(Input{Fire: frame%60 < 45 && frame < presses*60})
+		if frame >= 75 { // so its snapshot is taken while the button is down
+			m.check(watcher.Update(m.network.Now()))
+		}
+	}
+	want := Pad{Seat: 1, Presses: presses, Releases: presses}
+	for i, w := range []*World{m.hosted, m.guested, watched} {
+		if got := padOf(w, 1); got != want || m.host.Restores() < presses {
+			t.Errorf("peer %d has %+v after %d rollbacks", i, got, m.host.Restores())
+		}
+	}
+}
