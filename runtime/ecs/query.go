@@ -14,12 +14,13 @@ func (q *Query) selection() *store.Query { return (*store.Query)(q) }
 // A Selection is any generated query, or a system with a query of its own.
 type Selection interface{ selection() *store.Query }
 
+// selected must be inlined into the code that makes q, as must every function on the way. The compiler
+// then knows q's type and calls its method directly. If not, a system, which is two words, goes to the heap.
 func selected(q Selection) *store.Query {
 	if q == nil {
 		return nil
 	}
-	// A system is two words, so passing one would allocate if q escaped.
-	return store.Unescaped(&q).selection()
+	return q.selection()
 }
 
 // QueryOf returns the untyped query behind a selection.

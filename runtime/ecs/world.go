@@ -35,7 +35,9 @@ func (w *World) Alive(e Entity) bool { return (*store.World)(w).Alive(e) }
 func (w *World) Despawn(e Entity) bool { return (*store.World)(w).Despawn(e) }
 
 // DespawnBatch despawns every entity that matches q, and returns how many.
-func (w *World) DespawnBatch(q Selection) int { return w.store().DespawnBatch(selected(q)) }
+func (w *World) DespawnBatch(q Selection) int {
+	return store.Inlined(func() int { return w.store().DespawnBatch(selected(q)) })
+}
 
 // Len returns how many entities are alive.
 func (w *World) Len() int { return w.store().Len() }
@@ -43,7 +45,8 @@ func (w *World) Len() int { return w.store().Len() }
 // Entities yields the entities that match q, or all of them if q is nil. It is
 // a loop like a query's, and slower than a query's Rows.
 func (w *World) Entities(q Selection) iter.Seq[Entity] {
-	return func(yield func(Entity) bool) { w.store().Entities(selected(q), yield) }
+	query := store.Inlined(func() *store.Query { return selected(q) })
+	return func(yield func(Entity) bool) { w.store().Entities(query, yield) }
 }
 
 // Tick returns how many steps have finished.

@@ -28,10 +28,10 @@ func QuerySpans(q *ecs.Query) []Span {
 
 // AddBatch adds a fragment to every entity that matches q.
 func AddBatch(f *Fragment, q ecs.Selection, value unsafe.Pointer) int {
-	return store.AddBatch(f, (*store.Query)(ecs.QueryOf(q)), value)
+	return store.Inlined(func() int { return store.AddBatch(f, (*store.Query)(ecs.QueryOf(q)), value) })
 }
 
 // RemoveBatch removes a fragment from every entity that matches q.
 func RemoveBatch(f *Fragment, q ecs.Selection) int {
-	return store.RemoveBatch(f, (*store.Query)(ecs.QueryOf(q)))
+	return store.Inlined(func() int { return store.RemoveBatch(f, (*store.Query)(ecs.QueryOf(q))) })
 }

@@ -73,7 +73,7 @@ func NewHandles(n int) []Entity {
 
 // Inlined returns body(). A function that only passes it a literal is cheap enough to inline
 // whatever the size of the literal, which is then inlined too, as the body of an iterator is.
-func Inlined(body func() []Entity) []Entity { return body() }
+func Inlined[T any](body func() T) T { return body() }
 
 // SpawnBatchInStep is SpawnBatch for a system. The handles lie in memory that the next step reuses.
 func (a *Archetype) SpawnBatchInStep(n int, value unsafe.Pointer) []Entity {
