@@ -490,12 +490,14 @@ systems:
   # FollowGlide notes where each interped projectile's target is.
   FollowGlide:
     phase: Physics
+    after: [GatherTargets]
     parallel: true
     write: [Glide]
     lookup: [core.Transform]
   # FollowHoming notes where each tracking projectile's target is, and how it moves.
   FollowHoming:
     phase: Physics
+    after: [GatherTargets]
     parallel: true
     read: [Teleport]
     write: [Homing]
@@ -638,6 +640,7 @@ systems:
   # IndexColliders fills Colliders with each collider's movement since the last tick, unless that is a teleport.
   IndexColliders:
     phase: Physics
+    after: [EstimateReach]
     strict: true
     read: [core.Transform, Capsule, Box, Flight, Teleport]
     optional: [Capsule, Box, Flight]

@@ -1,6 +1,7 @@
 package barrage
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
@@ -24,6 +25,43 @@ func TestWorkersGiveTheSameBattleAndAllocateNothing(t *testing.T) {
 	})
 	if mallocs != 0 || hits == 0 || shared.Checksum() != single.Checksum() {
 		t.Errorf("%v mallocs, %d hits, and these differences: %v", mallocs, hits, ecs.Diff(shared.World, single.World))
+	}
+}
+
+func TestConcurrentSystemsOnWorkersGiveTheSameBattle(t *testing.T) {
+	want, inTurn := New(Scene{Shells: 25_000, Mixed: true})
+	got := NewWorld(ecs.WithWorkers(3), ecs.WithConcurrentSystems())
+	got.CopyFrom(want)
+	concurrent := NewSchedule(got, systems{})
+	for range 10 {
+		inTurn.Step()
+		concurrent.Step()
+	}
+	if got.Checksum() != want.Checksum() {
+		t.Error(ecs.Diff(got.World, want.World))
+	}
+}
+
+// BenchmarkFusion shows what fused stages gain: an observer has their systems run in turn.
+func BenchmarkFusion(b *testing.B) {
+	for _, workers := range []int{1, 2} {
+		for _, side := range []string{"inTurn", "fused"} {
+			b.Run(fmt.Sprintf("workers=%d/side=%s", workers, side), func(b *testing.B) {
+				scene, _ := New(Scene{Shells: 1_000_000})
+				w := NewWorld(ecs.WithWorkers(workers))
+				w.CopyFrom(scene)
+				schedule := NewSchedule(w, systems{})
+				if side == "inTurn" {
+					schedule.Observe(func(*desc.System) {})
+				}
+				for range 20 {
+					schedule.Step()
+				}
+				for b.Loop() {
+					schedule.Step()
+				}
+			})
+		}
 	}
 }
 
