@@ -69,7 +69,7 @@ func (h host) lookup(r *desc.Record, writable bool) {
 		receiver: h.receiver, at: cells{h.file, r, columns, selector("i")}, name: name, writable: writable,
 		params:  []jen.Code{entityParam()},
 		guard:   []jen.Code{jen.List(jen.Id("c"), jen.Id("i")).Op(":=").Add(fragment()).Dot("Find").Call(jen.Id("e")), jen.Id("c").Op("!=").Nil()},
-		missing: "e is dead or lacks it", fragment: fragment, entity: selector("e"), viewsEnd: viewsEnd,
+		missing: "e is dead or lacks it", fragment: fragment, entity: selector("e"), viewsEnd: viewsEnd, held: h.system == nil,
 		lend: ifDebug(jen.Id("c").Op("=").Add(support("LendColumns")).Call(fragment(), system, jen.Id("e"), jen.Lit(writable))),
 	}.accessors()
 	for _, field := range r.Fields {

@@ -72,6 +72,7 @@ func columnName(c desc.Column) string {
 
 func (f *file) rawColumns(c receiver, r *desc.Record) {
 	f.typeDecl(c.origin, c.typeName, c.typeName+" holds the addresses of "+r.Name+" in one table.").StructFunc(func(group *jen.Group) {
+		group.Id("marks").Add(unsafePointer())
 		for _, column := range r.Columns {
 			o := c.origin
 			if f.g.own(r.Name) && len(column.Path) > 0 {
@@ -91,13 +92,17 @@ func (f *file) slices(use columnUse) {
 	f.typeDecl(o, name, name+" has one slice for each column of "+r.Name+" in a chunk.").Struct(
 		jen.Id("c").Op("*").Id(f.g.columnType(o, r, rawColumns)), jen.List(jen.Id("lo"), jen.Id("n")).Int())
 	v, seen := f.receiver(o, "v", name), map[string]bool{}
-	for _, column := range r.Columns {
+	for i, column := range r.Columns {
 		if seen[columnName(column)] {
 			continue // reported with the raw type
 		}
 		seen[columnName(column)] = true
 		writable := use.kind == writeSlices && column.Path[0].Relation == ""
-		v.method(columnName(column), "returns the column "+column.Name(".")+".").Params().Add(sliceType(f.goType(column.Type), writable)).Block(
+		mark := jen.Code(jen.Null())
+		if writable {
+			mark = markedSlice(selector("v"), jen.Id("v").Dot("c"), desc.ColumnBit(i))
+		}
+		v.method(columnName(column), "returns the column "+column.Name(".")+".").Params().Add(sliceType(f.goType(column.Type), writable)).Block(mark,
 			jen.Return(f.slice(selector("v"), jen.Id("v").Dot("c").Dot(columnName(column)), column.Type)))
 	}
 }
@@ -195,5 +200,11 @@ func (c cells) store(path leaf, value place) []jen.Code {
 		}
 		statements = append(statements, jen.List(targets...).Op("=").List(values...))
 	}
+	if len(all) > inlinedColumns && len(all) <= forcedColumns {
+		return []jen.Code{inlined(statements...)}
+	}
 	return statements
 }
+
+// A row's setter of up to inlinedColumns is within Go's budget. Beyond forcedColumns, a call costs little beside the stores.
+const inlinedColumns, forcedColumns = 4, 8

@@ -32,6 +32,8 @@ type generator struct {
 	hasHandle   map[string]bool
 	columnTypes []columnUse
 	hasColumns  map[columnKey]bool
+	// last are emitters that wait until all other names are claimed.
+	last []func()
 }
 
 // An origin is the declaration that some generated code is for. The zero origin
@@ -79,6 +81,9 @@ func (g *generator) emit() {
 	g.emitWorld()
 	g.emitReplicate()
 	g.emitDescriptor()
+	for _, emit := range g.last {
+		emit()
+	}
 }
 
 // originOf describes a declaration of the module. node is as for schema.Model.Pos.

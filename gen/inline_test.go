@@ -43,7 +43,7 @@ func Hot(w *World, e ecs.Entity) {
 	for line := range strings.Lines(listing) {
 		// What is left is paid once a loop or a run, never once a row.
 		if _, callee, ok := strings.Cut(line, "\tCALL\t"); ok && !strings.HasPrefix(callee, "runtime.") &&
-			!strings.Contains(callee, ".flush") && !strings.Contains(callee, ".Leave") && !strings.Contains(callee, "Span.Run") {
+			!strings.Contains(callee, ".flush") && !strings.Contains(callee, ".Leave") && !strings.Contains(callee, "Span.Run") && !strings.Contains(callee, ".rebuild") {
 			t.Errorf("not inlined: %s", callee)
 		}
 	}

@@ -37,36 +37,22 @@ func (g *generator) spec(s *desc.System, source string) kernel.Spec {
 	return kernel.Spec{Name: lowerFirst(desc.Local(s.Name)), Source: source, Schema: g.schema, Module: desc.ModuleOf(s.Name), Paths: g.model.Paths}
 }
 
-// kernelSpec numbers the columns as the runtime lays them out in a support.Span.
 func (g *generator) kernelSpec(s *desc.System) kernel.Spec {
-	spec, q := g.spec(s, s.Kernel), s.Query
-	column := 1 // after the handles
-	next := func() int {
-		column++
-		return column - 1
-	}
-	for _, name := range q.Accessed() {
+	spec, addresses := g.spec(s, s.Kernel), g.schema.Addresses(s.Query, s)
+	for _, name := range s.Query.Accessed() {
 		r := g.schema.Fragment(name)
-		spec.Bindings = append(spec.Bindings, kernel.Binding{Record: r, Write: slices.Contains(q.Write, name), Column: column})
-		if column += len(r.Columns); r.Toggle {
-			column++
+		first := slices.Index(addresses, desc.Address{Kind: desc.AddressColumn, Record: r})
+		spec.Bindings = append(spec.Bindings, kernel.Binding{Record: r, Write: slices.Contains(s.Query.Write, name), Column: first})
+	}
+	for i, a := range addresses {
+		switch a.Kind {
+		case desc.AddressOn, desc.AddressWatch:
+			spec.On = append(spec.On, i)
+		case desc.AddressOff:
+			spec.Off = append(spec.Off, i)
+		case desc.AddressSingleton:
+			spec.Bindings = append(spec.Bindings, kernel.Binding{Record: a.Record, Singleton: true, Column: i})
 		}
-		if hasHandle(q, r) {
-			column++
-		}
-	}
-	on, off := q.Toggles(g.schema)
-	for range on {
-		spec.On = append(spec.On, next())
-	}
-	if q.Watches() {
-		spec.On = append(spec.On, next())
-	}
-	for range off {
-		spec.Off = append(spec.Off, next())
-	}
-	for _, name := range s.Read {
-		spec.Bindings = append(spec.Bindings, kernel.Binding{Record: g.schema.Lookup(name).Record, Singleton: true, Column: next()})
 	}
 	return spec
 }

@@ -42,31 +42,32 @@ func (q query) optional(r *desc.Record) bool { return slices.Contains(q.desc.Opt
 
 func (q query) writable(r *desc.Record) bool { return slices.Contains(q.desc.Write, r.Name) }
 
-// hasHandle reports whether the runtime puts a fragment's handle after its columns.
-func hasHandle(q *desc.Query, r *desc.Record) bool {
-	return r.HasRelation() || slices.Contains(q.Optional, r.Name)
-}
-
 // emit gives owner the iterators. They range over spans, and call leave, if any, on every way out.
 func (q query) emit(owner receiver, spans, leave jen.Code) {
 	g, table := q.g, q.tableType()
 	q.iterators(owner, spans, leave)
 	accessed := q.desc.Accessed()
 	q.typeDecl(q.origin, table, table+" is the start of a support.Span's Columns.").StructFunc(func(group *jen.Group) {
-		group.Id("entities").Add(unsafePointer())
-		for _, name := range accessed {
-			r := g.schema.Fragment(name)
-			if len(r.Columns) > 0 || r.Toggle {
-				group.Id(g.stem(name)).Id(g.columnType(q.origin, r, rawColumns))
-			}
-			if hasHandle(q.desc, r) {
-				group.Id("has" + g.stem(name)).Add(pointerTo(support("Fragment")))
+		for _, a := range g.schema.Addresses(q.desc, nil) {
+			switch a.Kind {
+			case desc.AddressEntities:
+				group.Id("entities").Add(unsafePointer())
+			case desc.AddressMarks:
+				group.Id(g.stem(a.Record.Name)).Id(g.columnType(q.origin, a.Record, rawColumns))
+			case desc.AddressFragment:
+				group.Id("has" + g.stem(a.Record.Name)).Add(pointerTo(support("Fragment")))
 			}
 		}
 	})
 	entity := desc.Builtin("entity")
 	row := q.receiver(q.origin, "r", q.stem+"Row")
-	q.typeDecl(q.origin, row.typeName, row.typeName+" is one entity of a loop, and is valid only inside it.").Struct(jen.Id("t").Op("*").Id(table), jen.Id("i").Int())
+	q.typeDecl(q.origin, row.typeName, row.typeName+" is one entity of a loop, and is valid only inside it.").StructFunc(func(group *jen.Group) {
+		group.Id("t").Op("*").Id(table)
+		group.Id("i").Int()
+		for _, r := range q.blockMarked() {
+			group.Id(q.markField(r)).Op("*").Uint32()
+		}
+	})
 	row.onBehalfOf(origin{}).method("Entity", "returns the row's handle.").Params().Add(ecs("Entity")).Block(
 		jen.Return(jen.Op("*").Add(q.element(jen.Id("r").Dot("t").Dot("entities"), jen.Id("r").Dot("i"), entity))))
 	for _, name := range accessed {
@@ -106,9 +107,18 @@ func (q query) iterators(owner receiver, spans, leave jen.Code) {
 			jen.List(lo, hi).Op(":=").Add(span()).Dot("Run").Call(span().Dot("Lo")), jen.Add(lo).Op("<").Add(hi), jen.List(lo, hi).Op("=").Add(span()).Dot("Run").Call(hi),
 		).Block(stop(jen.Null(), q.stem+"Chunk", lo, jen.Add(hi).Op("-").Add(lo)))
 	}
-	iterator("Rows", "yields each matching entity.", q.stem+"Row",
-		jen.For(jen.List(jen.Id("i"), hi).Op(":=").List(span().Dot("Lo"), span().Dot("Hi")), jen.Id("i").Op("<").Add(hi), jen.Id("i").Op("++")).
-			Block(stop(matches, q.stem+"Row", jen.Id("i"))))
+	i, fields, block := selector("i"), []jen.Code{jen.Id("i")}, []jen.Code{}
+	for _, r := range q.blockMarked() {
+		fields = append(fields, jen.Id(q.markField(r)))
+		block = append(block, jen.Id(q.markField(r)).Op(":=").Add(markOf(jen.Id("t").Dot(q.g.stem(r.Name)).Dot("marks"), i())))
+	}
+	first, visit := jen.List(i(), hi).Op(":=").List(span().Dot("Lo"), span().Dot("Hi")), stop(matches, q.stem+"Row", fields...)
+	rows := jen.For(first, i().Op("<").Add(hi), i().Op("++")).Block(visit)
+	if len(block) > 0 {
+		end := jen.Id("end").Op(":=").Min(i().Op("+").Lit(1<<desc.BlockShift), hi) // a span begins at a block
+		rows = jen.For(first, i().Op("<").Add(hi), jen.Empty()).Block(append(block, jen.For(end, i().Op("<").Id("end"), i().Op("++")).Block(visit))...)
+	}
+	iterator("Rows", "yields each matching entity.", q.stem+"Row", rows)
 	iterator("Chunks", "yields the matching entities as runs of columns, which is the fastest way over them in Go.", q.stem+"Chunk", chunks)
 }
 
@@ -117,6 +127,9 @@ func (q query) rowAccessors(row receiver, r *desc.Record, name string) {
 	s := site{
 		receiver: row, at: cells{q.file, r, table.dot(q.g.stem(r.Name)), selector("r").dot("i")}, name: name, writable: q.writable(r), viewsEnd: "the loop ends",
 		fragment: table.dot("has" + q.g.stem(r.Name)), entity: func() *jen.Statement { return jen.Id("r").Dot("Entity").Call() },
+	}
+	if slices.Contains(q.blockMarked(), r) {
+		s.blockMark = selector("r").dot(q.markField(r))
 	}
 	if q.optional(r) {
 		present := s.fragment().Op("!=").Nil()
@@ -133,7 +146,7 @@ func (q query) rowAccessors(row receiver, r *desc.Record, name string) {
 func (q query) chunkAccessors(chunk receiver, r *desc.Record, name string) {
 	table := selector("c").dot("t")
 	columns := table.dot(q.g.stem(r.Name))
-	s := site{receiver: chunk, at: cells{record: r}}
+	s := site{receiver: chunk, at: cells{record: r}, writable: q.writable(r)}
 	if q.optional(r) {
 		present := table().Dot("has" + q.g.stem(r.Name)).Op("!=").Nil()
 		s.guard, s.missing = []jen.Code{present}, "the chunk lacks it"
@@ -142,7 +155,8 @@ func (q query) chunkAccessors(chunk receiver, r *desc.Record, name string) {
 	switch {
 	case len(r.Columns) == 0:
 	case r.Packed:
-		s.getter(name, "returns the fragment's one column.", sliceType(q.goType(r.Type), q.writable(r)), q.slice(selector("c"), columns().Dot("packed"), r.Type))
+		s.getter(name, "returns the fragment's one column.", sliceType(q.goType(r.Type), q.writable(r)), q.slice(selector("c"), columns().Dot("packed"), r.Type),
+			s.ifWritable(markedSlice(selector("c"), columns(), bitsOf(r, nil))))
 	default:
 		kind := readSlices
 		if q.writable(r) {
@@ -153,6 +167,7 @@ func (q query) chunkAccessors(chunk receiver, r *desc.Record, name string) {
 	}
 	if r.Toggle && (q.optional(r) || q.writable(r)) {
 		s.getter(name+"Off", "returns the column that is true where the toggle is off.",
-			sliceType(jen.Bool(), q.writable(r)), q.slice(selector("c"), columns().Dot("off"), desc.Builtin("bool")))
+			sliceType(jen.Bool(), q.writable(r)), q.slice(selector("c"), columns().Dot("off"), desc.Builtin("bool")),
+			s.ifWritable(markedSlice(selector("c"), columns(), toggleBit(r))))
 	}
 }

@@ -55,7 +55,13 @@ func (g *generator) emitSchedule() {
 func (f *file) runner(s *desc.System) jen.Code {
 	name := desc.Local(s.Name)
 	if s.Kernel != "" {
-		return support("Kernel").Call(jen.Lit(s.Name), jen.Id(lowerFirst(name)+"Kernel"), f.condition(s))
+		args := []jen.Code{jen.Lit(s.Name), jen.Id(lowerFirst(name) + "Kernel"), f.condition(s)}
+		if k := f.g.kernels[s]; k != nil { // unless it has errors
+			for _, column := range k.Assigns() {
+				args = append(args, jen.Lit(column))
+			}
+		}
+		return support("Kernel").Call(args...)
 	}
 	run := jen.Func().Params(jen.Id("s").Add(pointerTo(ecs("System")))).Block(
 		jen.Id("systems").Dot(name).Call(jen.Id(name+"System").Values(jen.Id("s"), support("Lend").Call(jen.Id("s"), jen.Id("w")))))

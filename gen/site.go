@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -29,6 +30,10 @@ type site struct {
 	viewsEnd string
 	// lend, if any, comes after the guard in an accessor that returns a view.
 	lend jen.Code
+	// held says that its views outlast loops and systems.
+	held bool
+	// blockMark, if any, is the address of the row's mark.
+	blockMark place
 }
 
 func (s site) accessors() {
@@ -46,11 +51,22 @@ func (s site) accessors() {
 	}
 	for _, l := range sequences(r) {
 		typ, value := s.view(l.typ(), s.at.pointer(l), s.writable)
-		s.forField(l[0]).getter(s.name+l.name(), "returns a view that is valid until "+s.viewsEnd+".", typ, value, s.lend)
+		bits := bitsOf(r, l)
+		if s.held {
+			bits |= desc.HeldBit
+		}
+		s.forField(l[0]).getter(s.name+l.name(), "returns a view that is valid until "+s.viewsEnd+".", typ, value, s.lend, s.ifWritable(s.mark(bits)))
 	}
 	if r.Toggle && s.writable {
-		s.setter("Set"+s.name+"On", "switches the toggle at once.", jen.Id("on").Bool(), s.at.off().Op("=").Op("!").Id("on"))
+		s.setter("Set"+s.name+"On", "switches the toggle at once.", jen.Id("on").Bool(), toggleBit(r), s.at.off().Op("=").Op("!").Id("on"))
 	}
+}
+
+func (s site) ifWritable(statement jen.Code) jen.Code {
+	if !s.writable {
+		return jen.Null()
+	}
+	return statement
 }
 
 // forField blames a clash on the field, where the receiver is the fragment's own.
@@ -72,7 +88,7 @@ func (s site) wholeSetter() {
 		s.method("Set"+s.name, "overwrites the fragment. "+relationRefusals).Params(s.with(value)...).Bool().Block(s.setThroughStore("v")...)
 		return
 	}
-	s.setter("Set"+s.name, "overwrites the fragment.", value, s.at.columns().Dot(s.g.columnType(s.origin, r, rowSetter)).Call(s.at.row(), jen.Id("v")))
+	s.setter("Set"+s.name, "overwrites the fragment.", value, bitsOf(r, nil), s.at.columns().Dot(s.g.columnType(s.origin, r, rowSetter)).Call(s.at.row(), jen.Id("v")))
 }
 
 const relationRefusals = "It returns false, and changes nothing, if the entity is dead or lacks the fragment, or a target is dead or would close a cycle."
@@ -91,7 +107,7 @@ func (s site) field(field *desc.Field) {
 	switch value := jen.Id("v").Add(typ); {
 	case !s.writable:
 	case field.Relation == "":
-		s.setter("Set"+name, "overwrites one field.", value, s.at.store(leaf{field}, selector("v"))...)
+		s.setter("Set"+name, "overwrites one field.", value, bitsOf(s.at.record, leaf{field}), s.at.store(leaf{field}, selector("v"))...)
 	default:
 		read := jen.Id("value").Op(":=").Add(s.self()).Dot(s.name)
 		if s.guard != nil {
@@ -111,7 +127,7 @@ func (s site) with(param jen.Code) []jen.Code { return append(slices.Clip(s.para
 
 func (s site) getter(name, doc string, typ, value jen.Code, first ...jen.Code) {
 	if s.guard == nil {
-		s.method(name, doc).Params(s.params...).Add(typ).Block(jen.Return(value))
+		s.method(name, doc).Params(s.params...).Add(typ).Block(append(first, jen.Return(value))...)
 		return
 	}
 	found, missing := jen.True(), s.missing
@@ -122,11 +138,16 @@ func (s site) getter(name, doc string, typ, value jen.Code, first ...jen.Code) {
 		jen.If(s.guard...).Block(append(first, jen.Return(value, found))...), jen.Return())
 }
 
-func (s site) setter(name, doc string, param jen.Code, body ...jen.Code) {
+func (s site) setter(name, doc string, param jen.Code, columns uint32, body ...jen.Code) {
+	body = append(body, s.mark(columns))
 	if s.guard == nil {
 		s.method(name, doc).Params(s.with(param)...).Block(body...)
 		return
 	}
-	s.method(name, doc+" It returns false if "+s.missing+".").Params(s.with(param)...).Bool().Block(
-		jen.If(s.guard...).Block(append(body, jen.Return(jen.True()))...), jen.Return(jen.False()))
+	method := s.method(name, doc+" It returns false if "+s.missing+".").Params(s.with(param)...)
+	if n := bits.OnesCount32(columns); s.params != nil && n > 1 && n <= inlinedColumns { // finding the row leaves budget for one column
+		method.Params(jen.Id("ok").Bool()).Block(inlined(jen.If(s.guard...).Block(append(body, jen.Id("ok").Op("=").True())...)), jen.Return())
+		return
+	}
+	method.Bool().Block(jen.If(s.guard...).Block(append(body, jen.Return(jen.True()))...), jen.Return(jen.False()))
 }

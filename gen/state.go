@@ -59,9 +59,38 @@ func (h host) singleton(r *desc.Record, writable bool) {
 }
 
 func (h host) array(b *desc.Buffer, writable bool) {
-	array := h.handle(b.Name, "Array", jen.Index().Add(h.goType(b.Type)), nil)
-	h.method(h.name(b.Name), h.documented(b, "returns the "+string(h.g.schema.Lookup(b.Name).Class)+". Ask again after a restore or copy.")).
-		Params().Add(sliceType(h.goType(b.Type), writable)).Block(h.returnSlice(array(), writable)...)
+	name, element := h.name(b.Name), h.goType(b.Type)
+	array := h.slice(b, "Array", "Keep")
+	method := h.method(name, h.documented(b, "returns the "+string(h.g.schema.Lookup(b.Name).Class)+". Ask again after a restore or copy.")).
+		Params().Add(sliceType(element, writable))
+	if !writable {
+		method.Block(h.returnSlice(array(), false)...)
+		return
+	}
+	buffer := h.handle(b.Name, "Buffer", pointerTo(support("Buffer")), jen.Id("b").Dot("Buffer").Call(jen.Lit(b.Name)))
+	if h.system != nil {
+		method.Block(append([]jen.Code{buffer().Dot("Written").Op("=").True()}, h.returnSlice(array(), true)...)...)
+	} else { // the slice is its own mark, so that a read of a cell pays for no other
+		held := h.slice(b, "Held", "Hold")
+		method.Block(jen.If(jen.Id("held").Op(":=").Add(held()), jen.Id("held").Op("!=").Nil()).Block(jen.Return(jen.Id("held"))),
+			held().Op("=").Add(array()), jen.Return(array()))
+	}
+	h.unlessTaken("Read"+name, func(name string) {
+		h.method(name, "returns the buffer to read, which costs copies and checksums nothing.").Params().Add(readOnly(element)).Block(h.returnSlice(array(), false)...)
+	})
+	h.unlessTaken("Set"+name+"Cell", func(name string) {
+		h.method(name, "overwrites one element, so that copies and checksums look at its block alone.").Params(jen.Id("i").Int(), jen.Id("v").Add(element)).Block(
+			array().Index(jen.Id("i")).Op("=").Id("v"), buffer().Dot("WroteCell").Call(jen.Id("i")))
+	})
+}
+
+// unlessTaken has a method emitted last, and only if no declaration of the schema needs its name.
+func (h host) unlessTaken(name string, emit func(name string)) {
+	h.g.last = append(h.g.last, func() {
+		if _, taken := h.g.claims[claim{h.typeName, name}]; !taken {
+			emit(name)
+		}
+	})
 }
 
 func (h host) resource(r *desc.Resource) {

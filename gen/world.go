@@ -10,21 +10,31 @@ import (
 )
 
 // A handle is an unexported field of World, and the expression that binds it.
-// One without an expression is a slice that the runtime keeps.
+// One without an expression is a slice that the runtime sets, once it was given to the function keeper.
 type handle struct {
-	name, declaration string
-	typ, bind         jen.Code
+	name, declaration, keeper string
+	typ, bind                 jen.Code
 }
 
 // handle returns the World's field for a declaration, and has it emitted.
 func (h host) handle(name, kind string, typ, bind jen.Code) place {
+	return h.field(kind, handle{declaration: name, typ: typ, bind: bind})
+}
+
+// slice is handle for the elements of a buffer or asset.
+func (h host) slice(b *desc.Buffer, kind, keeper string) place {
+	return h.field(kind, handle{declaration: b.Name, typ: jen.Index().Add(h.goType(b.Type)), keeper: keeper})
+}
+
+func (h host) field(kind string, field handle) place {
 	g := h.g
-	field := lowerFirst(g.stem(name)) + kind
-	if key := kind + " " + name; !g.hasHandle[key] {
+	field.name = lowerFirst(g.stem(field.declaration)) + kind
+	if key := kind + " " + field.declaration; !g.hasHandle[key] {
 		g.hasHandle[key] = true
-		g.handles = append(g.handles, handle{g.claim("World", field, h.origin), name, typ, bind})
+		g.claim("World", field.name, h.origin)
+		g.handles = append(g.handles, field)
 	}
-	return h.world.dot(field)
+	return h.world.dot(field.name)
 }
 
 // imports returns every other module of the world, directly imported or not.
@@ -52,7 +62,7 @@ func (g *generator) emitWorld() {
 		if fields = append(fields, jen.Id(h.name).Add(h.typ)); h.bind != nil {
 			values = append(values, jen.Id(h.name).Op(":").Add(h.bind))
 		} else {
-			keeps = append(keeps, support("Keep").Call(jen.Id("b"), jen.Lit(h.declaration), jen.Op("&").Id("v").Dot(h.name)))
+			keeps = append(keeps, support(h.keeper).Call(jen.Id("b"), jen.Lit(h.declaration), jen.Op("&").Id("v").Dot(h.name)))
 		}
 	}
 	view := jen.Op("&").Id("World").Add(lines("{", values...))

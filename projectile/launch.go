@@ -17,9 +17,9 @@ func (m systems) Launch(s pd.LaunchSystem) {
 
 // A launcher starts the rows of a chunk on all workers, and then announces them in order on one.
 type launcher struct {
-	system pd.LaunchSystem
-	chunk  pd.LaunchChunk
-	known  positions
+	system  pd.LaunchSystem
+	columns launchColumns
+	known   positions
 	// Rows [lo, hi) are in hand.
 	lo, hi int
 	// These are by row, from lo. Only a projectile of that mode has a glide or a homing.
@@ -28,6 +28,17 @@ type launcher struct {
 	homings  []pd.Homing
 	// part is startPart, kept so that sharing it allocates once.
 	part func(int)
+}
+
+// launchColumns are a chunk's slices. They are taken before the parts begin, since taking one marks its rows.
+type launchColumns struct {
+	entities ecs.ReadOnly[ecs.Entity]
+	launches []pd.Launch
+	shots    []pd.Shot
+	at       placements
+	flight   flights
+	progress progresses
+	extras   extras
 }
 
 // A launchOutcome is what is left to do for a row. The report of a refused one is its Died.
@@ -49,7 +60,8 @@ func (l *launcher) launch(s pd.LaunchSystem, c pd.LaunchChunk, known positions) 
 		room := min(max(2*n, 64), launchWindow)
 		l.outcomes, l.glides, l.homings, l.part = make([]launchOutcome, room), make([]pd.Glide, room), make([]pd.Homing, room), l.startPart
 	}
-	l.system, l.chunk, l.known = s, c, known
+	l.system, l.known = s, known
+	l.columns = launchColumns{c.Entities(), c.Launch(), c.Shot(), placementsOf(c.Transform()), flightsOf(c.Flight()), progressesOf(c.Progress()), extrasOf(c)}
 	for l.lo = 0; l.lo < c.Len(); l.lo = l.hi {
 		l.hi = min(l.lo+launchWindow, c.Len())
 		support.Share(s.System, (l.hi-l.lo+launchRows-1)/launchRows, l.part)
@@ -61,11 +73,9 @@ func (l *launcher) launch(s pd.LaunchSystem, c pd.LaunchChunk, known positions) 
 
 // startPart writes only its own rows, and of their Transform not the position, which others look up.
 func (l *launcher) startPart(part int) {
-	s, c := l.system, l.chunk
+	s, c := l.system, &l.columns
 	gravity, rate := s.Gravity().Acceleration, float64(s.TickRate())
-	entities, launches, shots := c.Entities(), c.Launch(), c.Shot()
-	at, flight, progress := placementsOf(c.Transform()), flightsOf(c.Flight()), progressesOf(c.Progress())
-	extras := extrasOf(c)
+	entities, launches, shots, at, flight, progress, extras := c.entities, c.launches, c.shots, &c.at, &c.flight, &c.progress, &c.extras
 	var checked limits.Check
 	first := l.lo + part*launchRows
 	for i := first; i < min(first+launchRows, l.hi); i++ {
@@ -145,7 +155,7 @@ func (l *launcher) announce(row int) {
 	}
 	if out.ignores {
 		var ignoring pd.Ignoring
-		ignoring.Entities.Assign(l.chunk.Launch()[l.lo+row].Params.Ignore.Slice()...)
+		ignoring.Entities.Assign(l.columns.launches[l.lo+row].Params.Ignore.Slice()...)
 		s.AddIgnoring(e, ignoring)
 	}
 	if out.survives {

@@ -11,6 +11,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/ecsgen/ecsgen/gen/kernel/internal/avx2"
@@ -74,6 +76,17 @@ func Compile(spec Spec) (*Kernel, []Error) {
 // PortableReason says why the kernel runs as portable Go on every CPU. It is empty if
 // the kernel is vectorized.
 func (k *Kernel) PortableReason() string { return k.reason }
+
+// Assigns returns, in order, the indexes in cols of the columns that the kernel writes.
+func (k *Kernel) Assigns() (columns []int) {
+	form.Walk(k.program.Body, nil, func(v *form.Var) {
+		if v.InRow() {
+			columns = append(columns, v.Source.Index)
+		}
+	})
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
 
 // Condition checks a boolean expression over singletons, which every Binding must
 // be. It returns the declaration of func <Name>When(w *World) bool, which reads

@@ -28,6 +28,7 @@ func (w *World) Transform(e ecs.Entity) (v Transform, ok bool) {
 func (w *World) SetTransform(e ecs.Entity, v Transform) bool {
 	if c, i := w.transformFragment.Find(e); c != nil {
 		(*transformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -46,14 +47,17 @@ func (w *World) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.transformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*transformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.transformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*transformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -70,15 +74,18 @@ func (w *World) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := w.transformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*transformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (w *World) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.transformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*transformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -94,14 +101,17 @@ func (w *World) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.transformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*transformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.transformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // AddTransform gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -141,6 +151,7 @@ func (w *World) LocalTransform(e ecs.Entity) (v LocalTransform, ok bool) {
 func (w *World) SetLocalTransform(e ecs.Entity, v LocalTransform) bool {
 	if c, i := w.localTransformFragment.Find(e); c != nil {
 		(*localTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*localTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -159,14 +170,17 @@ func (w *World) LocalTransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetLocalTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetLocalTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.localTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetLocalTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.localTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*localTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // LocalTransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -183,15 +197,18 @@ func (w *World) LocalTransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetLocalTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetLocalTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := w.localTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (w *World) SetLocalTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.localTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*localTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // LocalTransformScale returns one field. ok is false if e is dead or lacks it.
@@ -207,14 +224,17 @@ func (w *World) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetLocalTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetLocalTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.localTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetLocalTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.localTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*localTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // AddLocalTransform gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -315,6 +335,7 @@ func (w *World) Actor(e ecs.Entity) (v Actor, ok bool) {
 func (w *World) SetActor(e ecs.Entity, v Actor) bool {
 	if c, i := w.actorFragment.Find(e); c != nil {
 		(*actorColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*actorColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -332,6 +353,7 @@ func (w *World) ActorID(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetActorID(e ecs.Entity, v uint64) bool {
 	if c, i := w.actorFragment.Find(e); c != nil {
 		(*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))).ID = v
+		*(*uint32)(unsafe.Add((*actorColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -344,6 +366,7 @@ func (w *World) ActorClass(e ecs.Entity) (v *ActorClass, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.actorFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*actorColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))).Class), true
 	}
 	return
@@ -383,12 +406,15 @@ func (w *World) Player(e ecs.Entity) (v Player, ok bool) {
 }
 
 // SetPlayer overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPlayer(e ecs.Entity, v Player) bool {
-	if c, i := w.playerFragment.Find(e); c != nil {
-		(*playerColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPlayer(e ecs.Entity, v Player) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.playerFragment.Find(e); c != nil {
+			(*playerColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*playerColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PlayerSeat returns one field. ok is false if e is dead or lacks it.
@@ -403,6 +429,7 @@ func (w *World) PlayerSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetPlayerSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.playerFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*playerColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*playerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -420,6 +447,7 @@ func (w *World) PlayerPawn(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetPlayerPawn(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.playerFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*playerColumns)(c).Pawn, i*8)) = v
+		*(*uint32)(unsafe.Add((*playerColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -459,12 +487,15 @@ func (w *World) Possession(e ecs.Entity) (v Possession, ok bool) {
 }
 
 // SetPossession overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPossession(e ecs.Entity, v Possession) bool {
-	if c, i := w.possessionFragment.Find(e); c != nil {
-		(*possessionColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPossession(e ecs.Entity, v Possession) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.possessionFragment.Find(e); c != nil {
+			(*possessionColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*possessionColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PossessionPlayer returns one field. ok is false if e is dead or lacks it.
@@ -479,6 +510,7 @@ func (w *World) PossessionPlayer(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetPossessionPlayer(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.possessionFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*possessionColumns)(c).Player, i*8)) = v
+		*(*uint32)(unsafe.Add((*possessionColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -496,6 +528,7 @@ func (w *World) PossessionSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetPossessionSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.possessionFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*possessionColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*possessionColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false

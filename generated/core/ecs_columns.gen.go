@@ -11,6 +11,7 @@ import (
 
 // transformColumns holds the addresses of core.Transform in one table.
 type transformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -59,6 +60,7 @@ func (c *transformColumns) set(i int, v Transform) {
 
 // localTransformColumns holds the addresses of core.LocalTransform in one table.
 type localTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -107,6 +109,7 @@ func (c *localTransformColumns) set(i int, v LocalTransform) {
 
 // parentColumns holds the addresses of core.Parent in one table.
 type parentColumns struct {
+	marks  unsafe.Pointer
 	Entity unsafe.Pointer
 }
 
@@ -118,6 +121,7 @@ func (c *parentColumns) get(i int) Parent {
 
 // actorColumns holds the addresses of core.Actor in one table.
 type actorColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -131,8 +135,9 @@ func (c *actorColumns) set(i int, v Actor) {
 
 // playerColumns holds the addresses of core.Player in one table.
 type playerColumns struct {
-	Seat unsafe.Pointer
-	Pawn unsafe.Pointer
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
+	Pawn  unsafe.Pointer
 }
 
 func (c *playerColumns) get(i int) Player {
@@ -149,6 +154,7 @@ func (c *playerColumns) set(i int, v Player) {
 
 // possessionColumns holds the addresses of core.Possession in one table.
 type possessionColumns struct {
+	marks  unsafe.Pointer
 	Player unsafe.Pointer
 	Seat   unsafe.Pointer
 }

@@ -110,6 +110,7 @@ func (s PlaceChildrenSystem) Transform(e ecs.Entity) (v Transform, ok bool) {
 func (s PlaceChildrenSystem) SetTransform(e ecs.Entity, v Transform) bool {
 	if c, i := s.w.transformFragment.Find(e); c != nil {
 		(*transformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -128,14 +129,17 @@ func (s PlaceChildrenSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceChildrenSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.transformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*transformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s PlaceChildrenSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.transformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*transformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -152,15 +156,18 @@ func (s PlaceChildrenSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceChildrenSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.transformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*transformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s PlaceChildrenSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.transformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*transformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -176,14 +183,17 @@ func (s PlaceChildrenSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bo
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceChildrenSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.transformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*transformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s PlaceChildrenSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.transformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*transformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // Rows yields each matching entity.

@@ -26,6 +26,7 @@ func (w *World) Life(e ecs.Entity) (v Life, ok bool) {
 func (w *World) SetLife(e ecs.Entity, v Life) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*lifeColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -43,6 +44,7 @@ func (w *World) LifeID(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetLifeID(e ecs.Entity, v uint64) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).ID = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -60,6 +62,7 @@ func (w *World) LifeBody(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetLifeBody(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Body = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -77,6 +80,7 @@ func (w *World) LifeLevel(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetLifeLevel(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Level = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -94,6 +98,7 @@ func (w *World) LifeSerial(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetLifeSerial(e ecs.Entity, v uint64) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Serial = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -111,6 +116,7 @@ func (w *World) LifeBorn(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetLifeBorn(e ecs.Entity, v uint64) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Born = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -128,6 +134,7 @@ func (w *World) LifeDied(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetLifeDied(e ecs.Entity, v uint64) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Died = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -145,6 +152,7 @@ func (w *World) LifeReason(e ecs.Entity) (v Reason, ok bool) {
 func (w *World) SetLifeReason(e ecs.Entity, v Reason) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Reason = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -162,6 +170,7 @@ func (w *World) LifePlays(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetLifePlays(e ecs.Entity, v bool) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Plays = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -179,6 +188,7 @@ func (w *World) LifeSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetLifeSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Seat = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -191,6 +201,7 @@ func (w *World) LifeClass(e ecs.Entity) (v *LifeClass, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.lifeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Class), true
 	}
 	return
@@ -233,6 +244,7 @@ func (w *World) Placed(e ecs.Entity) (v Placed, ok bool) {
 func (w *World) SetPlaced(e ecs.Entity, v Placed) bool {
 	if c, i := w.placedFragment.Find(e); c != nil {
 		(*placedColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*placedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -250,6 +262,7 @@ func (w *World) PlacedLevel(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetPlacedLevel(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.placedFragment.Find(e); c != nil {
 		*(*ecs.TemplateID)(unsafe.Add((*placedColumns)(c).Level, i*4)) = v
+		*(*uint32)(unsafe.Add((*placedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -289,12 +302,15 @@ func (w *World) Listing(e ecs.Entity) (v Listing, ok bool) {
 }
 
 // SetListing overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetListing(e ecs.Entity, v Listing) bool {
-	if c, i := w.listingFragment.Find(e); c != nil {
-		(*listingColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetListing(e ecs.Entity, v Listing) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.listingFragment.Find(e); c != nil {
+			(*listingColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*listingColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // ListingNext returns one field. ok is false if e is dead or lacks it.
@@ -309,6 +325,7 @@ func (w *World) ListingNext(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetListingNext(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.listingFragment.Find(e); c != nil {
 		*(*ecs.TemplateID)(unsafe.Add((*listingColumns)(c).Next, i*4)) = v
+		*(*uint32)(unsafe.Add((*listingColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -326,6 +343,7 @@ func (w *World) ListingCount(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetListingCount(e ecs.Entity, v uint32) bool {
 	if c, i := w.listingFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*listingColumns)(c).Count, i*4)) = v
+		*(*uint32)(unsafe.Add((*listingColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -343,6 +361,7 @@ func (w *World) ListingLevel(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetListingLevel(e ecs.Entity, v bool) bool {
 	if c, i := w.listingFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*listingColumns)(c).Level, i)) = v
+		*(*uint32)(unsafe.Add((*listingColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false

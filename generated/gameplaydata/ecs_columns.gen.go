@@ -11,6 +11,7 @@ import (
 
 // lifeColumns holds the addresses of gameplay.Life in one table.
 type lifeColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -24,6 +25,7 @@ func (c *lifeColumns) set(i int, v Life) {
 
 // placedColumns holds the addresses of gameplay.Placed in one table.
 type placedColumns struct {
+	marks unsafe.Pointer
 	Level unsafe.Pointer
 }
 
@@ -39,6 +41,7 @@ func (c *placedColumns) set(i int, v Placed) {
 
 // listingColumns holds the addresses of gameplay.Listing in one table.
 type listingColumns struct {
+	marks unsafe.Pointer
 	Next  unsafe.Pointer
 	Count unsafe.Pointer
 	Level unsafe.Pointer
@@ -71,8 +74,9 @@ func (v PlacedReadSlices) Level() ecs.ReadOnly[ecs.TemplateID] {
 
 // corePlayerColumns holds the addresses of core.Player in one table.
 type corePlayerColumns struct {
-	Seat unsafe.Pointer
-	Pawn unsafe.Pointer
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
+	Pawn  unsafe.Pointer
 }
 
 func (c *corePlayerColumns) get(i int) core.Player {
@@ -89,6 +93,7 @@ func (c *corePlayerColumns) set(i int, v core.Player) {
 
 // coreActorColumns holds the addresses of core.Actor in one table.
 type coreActorColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -102,6 +107,7 @@ func (c *coreActorColumns) set(i int, v core.Actor) {
 
 // corePossessionColumns holds the addresses of core.Possession in one table.
 type corePossessionColumns struct {
+	marks  unsafe.Pointer
 	Player unsafe.Pointer
 	Seat   unsafe.Pointer
 }

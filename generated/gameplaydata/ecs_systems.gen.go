@@ -81,6 +81,7 @@ func (s DecideSystem) Life(e ecs.Entity) (v Life, ok bool) {
 func (s DecideSystem) SetLife(e ecs.Entity, v Life) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*lifeColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -98,6 +99,7 @@ func (s DecideSystem) LifeID(e ecs.Entity) (v uint64, ok bool) {
 func (s DecideSystem) SetLifeID(e ecs.Entity, v uint64) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).ID = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -115,6 +117,7 @@ func (s DecideSystem) LifeBody(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (s DecideSystem) SetLifeBody(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Body = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -132,6 +135,7 @@ func (s DecideSystem) LifeLevel(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (s DecideSystem) SetLifeLevel(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Level = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -149,6 +153,7 @@ func (s DecideSystem) LifeSerial(e ecs.Entity) (v uint64, ok bool) {
 func (s DecideSystem) SetLifeSerial(e ecs.Entity, v uint64) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Serial = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -166,6 +171,7 @@ func (s DecideSystem) LifeBorn(e ecs.Entity) (v uint64, ok bool) {
 func (s DecideSystem) SetLifeBorn(e ecs.Entity, v uint64) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Born = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -183,6 +189,7 @@ func (s DecideSystem) LifeDied(e ecs.Entity) (v uint64, ok bool) {
 func (s DecideSystem) SetLifeDied(e ecs.Entity, v uint64) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Died = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -200,6 +207,7 @@ func (s DecideSystem) LifeReason(e ecs.Entity) (v Reason, ok bool) {
 func (s DecideSystem) SetLifeReason(e ecs.Entity, v Reason) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Reason = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -217,6 +225,7 @@ func (s DecideSystem) LifePlays(e ecs.Entity) (v bool, ok bool) {
 func (s DecideSystem) SetLifePlays(e ecs.Entity, v bool) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Plays = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -234,6 +243,7 @@ func (s DecideSystem) LifeSeat(e ecs.Entity) (v uint8, ok bool) {
 func (s DecideSystem) SetLifeSeat(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.lifeFragment.Find(e); c != nil {
 		(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Seat = v
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -246,6 +256,7 @@ func (s DecideSystem) LifeClass(e ecs.Entity) (v *LifeClass, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.lifeFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))).Class), true
 	}
 	return
@@ -265,12 +276,15 @@ func (s DecideSystem) Player(e ecs.Entity) (v core.Player, ok bool) {
 }
 
 // SetPlayer overwrites the fragment. It returns false if e is dead or lacks it.
-func (s DecideSystem) SetPlayer(e ecs.Entity, v core.Player) bool {
-	if c, i := s.w.corePlayerFragment.Find(e); c != nil {
-		(*corePlayerColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (s DecideSystem) SetPlayer(e ecs.Entity, v core.Player) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.corePlayerFragment.Find(e); c != nil {
+			(*corePlayerColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*corePlayerColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PlayerSeat returns one field. ok is false if e is dead or lacks it.
@@ -285,6 +299,7 @@ func (s DecideSystem) PlayerSeat(e ecs.Entity) (v uint8, ok bool) {
 func (s DecideSystem) SetPlayerSeat(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.corePlayerFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*corePlayerColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*corePlayerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -302,6 +317,7 @@ func (s DecideSystem) PlayerPawn(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (s DecideSystem) SetPlayerPawn(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := s.w.corePlayerFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*corePlayerColumns)(c).Pawn, i*8)) = v
+		*(*uint32)(unsafe.Add((*corePlayerColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -692,9 +708,12 @@ func (s CensusSystem) Rows() iter.Seq[CensusRow] {
 	return func(yield func(CensusRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*censusTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(CensusRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markLife := (*uint32)(unsafe.Add(t.Life.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(CensusRow{t, i, markLife}) {
+						return
+					}
 				}
 			}
 		}
@@ -721,8 +740,9 @@ type censusTable struct {
 
 // CensusRow is one entity of a loop, and is valid only inside it.
 type CensusRow struct {
-	t *censusTable
-	i int
+	t        *censusTable
+	i        int
+	markLife *uint32
 }
 
 // Entity returns the row's handle.
@@ -738,6 +758,7 @@ func (r CensusRow) Life() Life {
 // SetLife overwrites the fragment.
 func (r CensusRow) SetLife(v Life) {
 	r.t.Life.set(r.i, v)
+	support.Mark(r.markLife, 1)
 }
 
 // LifeID returns one field.
@@ -748,6 +769,7 @@ func (r CensusRow) LifeID() uint64 {
 // SetLifeID overwrites one field.
 func (r CensusRow) SetLifeID(v uint64) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).ID = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeBody returns one field.
@@ -758,6 +780,7 @@ func (r CensusRow) LifeBody() ecs.Entity {
 // SetLifeBody overwrites one field.
 func (r CensusRow) SetLifeBody(v ecs.Entity) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Body = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeLevel returns one field.
@@ -768,6 +791,7 @@ func (r CensusRow) LifeLevel() ecs.TemplateID {
 // SetLifeLevel overwrites one field.
 func (r CensusRow) SetLifeLevel(v ecs.TemplateID) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Level = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeSerial returns one field.
@@ -778,6 +802,7 @@ func (r CensusRow) LifeSerial() uint64 {
 // SetLifeSerial overwrites one field.
 func (r CensusRow) SetLifeSerial(v uint64) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Serial = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeBorn returns one field.
@@ -788,6 +813,7 @@ func (r CensusRow) LifeBorn() uint64 {
 // SetLifeBorn overwrites one field.
 func (r CensusRow) SetLifeBorn(v uint64) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Born = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeDied returns one field.
@@ -798,6 +824,7 @@ func (r CensusRow) LifeDied() uint64 {
 // SetLifeDied overwrites one field.
 func (r CensusRow) SetLifeDied(v uint64) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Died = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeReason returns one field.
@@ -808,6 +835,7 @@ func (r CensusRow) LifeReason() Reason {
 // SetLifeReason overwrites one field.
 func (r CensusRow) SetLifeReason(v Reason) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Reason = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifePlays returns one field.
@@ -818,6 +846,7 @@ func (r CensusRow) LifePlays() bool {
 // SetLifePlays overwrites one field.
 func (r CensusRow) SetLifePlays(v bool) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Plays = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeSeat returns one field.
@@ -828,10 +857,12 @@ func (r CensusRow) LifeSeat() uint8 {
 // SetLifeSeat overwrites one field.
 func (r CensusRow) SetLifeSeat(v uint8) {
 	(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Seat = v
+	support.Mark(r.markLife, 1)
 }
 
 // LifeClass returns a view that is valid until the loop ends.
 func (r CensusRow) LifeClass() *LifeClass {
+	support.Mark(r.markLife, 1)
 	return (&(*Life)(unsafe.Add(r.t.Life.packed, r.i*int(unsafe.Sizeof(Life{})))).Class)
 }
 
@@ -853,6 +884,7 @@ func (c CensusChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 
 // Life returns the fragment's one column.
 func (c CensusChunk) Life() []Life {
+	support.MarkRows(c.t.Life.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*Life)(unsafe.Add(c.t.Life.packed, c.lo*int(unsafe.Sizeof(Life{})))), c.n)
 }
 
@@ -871,9 +903,12 @@ func (q CensusActorsQuery) Rows() iter.Seq[CensusActorsRow] {
 	return func(yield func(CensusActorsRow) bool) {
 		for _, span := range support.QuerySpans(q.Query) {
 			t := (*censusActorsTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(CensusActorsRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreActor := (*uint32)(unsafe.Add(t.CoreActor.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(CensusActorsRow{t, i, markCoreActor}) {
+						return
+					}
 				}
 			}
 		}
@@ -900,8 +935,9 @@ type censusActorsTable struct {
 
 // CensusActorsRow is one entity of a loop, and is valid only inside it.
 type CensusActorsRow struct {
-	t *censusActorsTable
-	i int
+	t             *censusActorsTable
+	i             int
+	markCoreActor *uint32
 }
 
 // Entity returns the row's handle.
@@ -917,6 +953,7 @@ func (r CensusActorsRow) Actor() core.Actor {
 // SetActor overwrites the fragment.
 func (r CensusActorsRow) SetActor(v core.Actor) {
 	r.t.CoreActor.set(r.i, v)
+	support.Mark(r.markCoreActor, 1)
 }
 
 // ActorID returns one field.
@@ -927,10 +964,12 @@ func (r CensusActorsRow) ActorID() uint64 {
 // SetActorID overwrites one field.
 func (r CensusActorsRow) SetActorID(v uint64) {
 	(*core.Actor)(unsafe.Add(r.t.CoreActor.packed, r.i*int(unsafe.Sizeof(core.Actor{})))).ID = v
+	support.Mark(r.markCoreActor, 1)
 }
 
 // ActorClass returns a view that is valid until the loop ends.
 func (r CensusActorsRow) ActorClass() *core.ActorClass {
+	support.Mark(r.markCoreActor, 1)
 	return (&(*core.Actor)(unsafe.Add(r.t.CoreActor.packed, r.i*int(unsafe.Sizeof(core.Actor{})))).Class)
 }
 
@@ -952,6 +991,7 @@ func (c CensusActorsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 
 // Actor returns the fragment's one column.
 func (c CensusActorsChunk) Actor() []core.Actor {
+	support.MarkRows(c.t.CoreActor.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*core.Actor)(unsafe.Add(c.t.CoreActor.packed, c.lo*int(unsafe.Sizeof(core.Actor{})))), c.n)
 }
 

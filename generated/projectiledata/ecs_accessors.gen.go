@@ -27,6 +27,7 @@ func (w *World) Launch(e ecs.Entity) (v Launch, ok bool) {
 func (w *World) SetLaunch(e ecs.Entity, v Launch) bool {
 	if c, i := w.launchFragment.Find(e); c != nil {
 		(*launchColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -44,6 +45,7 @@ func (w *World) LaunchParams(e ecs.Entity) (v Params, ok bool) {
 func (w *World) SetLaunchParams(e ecs.Entity, v Params) bool {
 	if c, i := w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -61,6 +63,7 @@ func (w *World) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetLaunchLifespan(e ecs.Entity, v float32) bool {
 	if c, i := w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Lifespan = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -78,6 +81,7 @@ func (w *World) LaunchInterped(e ecs.Entity) (v InterpedMotion, ok bool) {
 func (w *World) SetLaunchInterped(e ecs.Entity, v InterpedMotion) bool {
 	if c, i := w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -95,6 +99,7 @@ func (w *World) LaunchBallistic(e ecs.Entity) (v BallisticMotion, ok bool) {
 func (w *World) SetLaunchBallistic(e ecs.Entity, v BallisticMotion) bool {
 	if c, i := w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Ballistic = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -112,6 +117,7 @@ func (w *World) LaunchTracking(e ecs.Entity) (v TrackingMotion, ok bool) {
 func (w *World) SetLaunchTracking(e ecs.Entity, v TrackingMotion) bool {
 	if c, i := w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Tracking = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -124,6 +130,7 @@ func (w *World) LaunchParamsIgnore(e ecs.Entity) (v *ParamsIgnore, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.launchFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params.Ignore), true
 	}
 	return
@@ -136,6 +143,7 @@ func (w *World) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.launchFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:], true
 	}
 	return
@@ -148,6 +156,7 @@ func (w *World) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.launchFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:], true
 	}
 	return
@@ -160,6 +169,7 @@ func (w *World) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.launchFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:], true
 	}
 	return
@@ -202,6 +212,7 @@ func (w *World) Shot(e ecs.Entity) (v Shot, ok bool) {
 func (w *World) SetShot(e ecs.Entity, v Shot) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*shotColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -219,6 +230,7 @@ func (w *World) ShotInstigator(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetShotInstigator(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Instigator = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -236,6 +248,7 @@ func (w *World) ShotTemplate(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetShotTemplate(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Template = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -253,6 +266,7 @@ func (w *World) ShotDamage(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetShotDamage(e ecs.Entity, v float32) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Damage = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -270,6 +284,7 @@ func (w *World) ShotMask(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetShotMask(e ecs.Entity, v uint32) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mask = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -287,6 +302,7 @@ func (w *World) ShotMode(e ecs.Entity) (v Mode, ok bool) {
 func (w *World) SetShotMode(e ecs.Entity, v Mode) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Mode = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -304,6 +320,7 @@ func (w *World) ShotTeam(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetShotTeam(e ecs.Entity, v uint8) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Team = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -321,6 +338,7 @@ func (w *World) ShotSides(e ecs.Entity) (v Sides, ok bool) {
 func (w *World) SetShotSides(e ecs.Entity, v Sides) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Sides = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -338,6 +356,7 @@ func (w *World) ShotEnds(e ecs.Entity) (v Ends, ok bool) {
 func (w *World) SetShotEnds(e ecs.Entity, v Ends) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Ends = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -355,6 +374,7 @@ func (w *World) ShotLanding(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetShotLanding(e ecs.Entity, v float32) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Landing = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -372,6 +392,7 @@ func (w *World) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetShotSpare(e ecs.Entity, v uint32) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
 		(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))).Spare = v
+		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -414,6 +435,7 @@ func (w *World) Flight(e ecs.Entity) (v Flight, ok bool) {
 func (w *World) SetFlight(e ecs.Entity, v Flight) bool {
 	if c, i := w.flightFragment.Find(e); c != nil {
 		(*flightColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*flightColumns)(c).marks, i>>6*4)) |= 31
 		return true
 	}
 	return false
@@ -432,14 +454,17 @@ func (w *World) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetFlightVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetFlightVelocity(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.flightFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
-			*(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetFlightVelocity(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.flightFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+				*(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*flightColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // FlightRadius returns one field. ok is false if e is dead or lacks it.
@@ -454,6 +479,7 @@ func (w *World) FlightRadius(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetFlightRadius(e ecs.Entity, v float32) bool {
 	if c, i := w.flightFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)) = v
+		*(*uint32)(unsafe.Add((*flightColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -471,6 +497,7 @@ func (w *World) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetFlightGravityScale(e ecs.Entity, v float32) bool {
 	if c, i := w.flightFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)) = v
+		*(*uint32)(unsafe.Add((*flightColumns)(c).marks, i>>6*4)) |= 16
 		return true
 	}
 	return false
@@ -513,6 +540,7 @@ func (w *World) Progress(e ecs.Entity) (v Progress, ok bool) {
 func (w *World) SetProgress(e ecs.Entity, v Progress) bool {
 	if c, i := w.progressFragment.Find(e); c != nil {
 		(*progressColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*progressColumns)(c).marks, i>>6*4)) |= 31
 		return true
 	}
 	return false
@@ -531,14 +559,17 @@ func (w *World) ProgressPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetProgressPrevious overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetProgressPrevious(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.progressFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*progressColumns)(c).PreviousX, i*4)),
-			*(*float32)(unsafe.Add((*progressColumns)(c).PreviousY, i*4)),
-			*(*float32)(unsafe.Add((*progressColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetProgressPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.progressFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*progressColumns)(c).PreviousX, i*4)),
+				*(*float32)(unsafe.Add((*progressColumns)(c).PreviousY, i*4)),
+				*(*float32)(unsafe.Add((*progressColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*progressColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // ProgressTicksLeft returns one field. ok is false if e is dead or lacks it.
@@ -553,6 +584,7 @@ func (w *World) ProgressTicksLeft(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetProgressTicksLeft(e ecs.Entity, v uint32) bool {
 	if c, i := w.progressFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*progressColumns)(c).TicksLeft, i*4)) = v
+		*(*uint32)(unsafe.Add((*progressColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -570,6 +602,7 @@ func (w *World) ProgressSignals(e ecs.Entity) (v Signals, ok bool) {
 func (w *World) SetProgressSignals(e ecs.Entity, v Signals) bool {
 	if c, i := w.progressFragment.Find(e); c != nil {
 		*(*Signals)(unsafe.Add((*progressColumns)(c).Signals, i)) = v
+		*(*uint32)(unsafe.Add((*progressColumns)(c).marks, i>>6*4)) |= 16
 		return true
 	}
 	return false
@@ -612,6 +645,7 @@ func (w *World) Glide(e ecs.Entity) (v Glide, ok bool) {
 func (w *World) SetGlide(e ecs.Entity, v Glide) bool {
 	if c, i := w.glideFragment.Find(e); c != nil {
 		(*glideColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 32767
 		return true
 	}
 	return false
@@ -629,6 +663,7 @@ func (w *World) GlideTarget(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetGlideTarget(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.glideFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*glideColumns)(c).Target, i*8)) = v
+		*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -647,14 +682,17 @@ func (w *World) GlidePlace(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetGlidePlace overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetGlidePlace(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.glideFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*glideColumns)(c).PlaceX, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceY, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetGlidePlace(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.glideFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceX, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).PlaceY, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).PlaceZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 14
+			ok = true
+		}
+	})
+	return
 }
 
 // GlideSpeed returns one field. ok is false if e is dead or lacks it.
@@ -669,6 +707,7 @@ func (w *World) GlideSpeed(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetGlideSpeed(e ecs.Entity, v float32) bool {
 	if c, i := w.glideFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*glideColumns)(c).Speed, i*4)) = v
+		*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 16
 		return true
 	}
 	return false
@@ -686,6 +725,7 @@ func (w *World) GlidePhase(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetGlidePhase(e ecs.Entity, v float32) bool {
 	if c, i := w.glideFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*glideColumns)(c).Phase, i*4)) = v
+		*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 32
 		return true
 	}
 	return false
@@ -704,14 +744,17 @@ func (w *World) GlideBulge(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetGlideBulge overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetGlideBulge(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.glideFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*glideColumns)(c).BulgeX, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).BulgeY, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).BulgeZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetGlideBulge(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.glideFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*glideColumns)(c).BulgeX, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).BulgeY, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).BulgeZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 448
+			ok = true
+		}
+	})
+	return
 }
 
 // GlideSkew returns one field. ok is false if e is dead or lacks it.
@@ -727,14 +770,17 @@ func (w *World) GlideSkew(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetGlideSkew overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetGlideSkew(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.glideFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*glideColumns)(c).SkewX, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).SkewY, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).SkewZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetGlideSkew(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.glideFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*glideColumns)(c).SkewX, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).SkewY, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).SkewZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 3584
+			ok = true
+		}
+	})
+	return
 }
 
 // GlideWave returns one field. ok is false if e is dead or lacks it.
@@ -750,14 +796,17 @@ func (w *World) GlideWave(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetGlideWave overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetGlideWave(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.glideFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*glideColumns)(c).WaveX, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).WaveY, i*4)),
-			*(*float32)(unsafe.Add((*glideColumns)(c).WaveZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetGlideWave(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.glideFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*glideColumns)(c).WaveX, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).WaveY, i*4)),
+				*(*float32)(unsafe.Add((*glideColumns)(c).WaveZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 28672
+			ok = true
+		}
+	})
+	return
 }
 
 // AddGlide gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -797,6 +846,7 @@ func (w *World) Homing(e ecs.Entity) (v Homing, ok bool) {
 func (w *World) SetHoming(e ecs.Entity, v Homing) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
 		(*homingColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 65535
 		return true
 	}
 	return false
@@ -814,6 +864,7 @@ func (w *World) HomingTarget(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetHomingTarget(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*homingColumns)(c).Target, i*8)) = v
+		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -832,14 +883,17 @@ func (w *World) HomingPlace(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetHomingPlace overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetHomingPlace(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.homingFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*homingColumns)(c).PlaceX, i*4)),
-			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceY, i*4)),
-			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetHomingPlace(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.homingFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceX, i*4)),
+				*(*float32)(unsafe.Add((*homingColumns)(c).PlaceY, i*4)),
+				*(*float32)(unsafe.Add((*homingColumns)(c).PlaceZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 14
+			ok = true
+		}
+	})
+	return
 }
 
 // HomingDrift returns one field. ok is false if e is dead or lacks it.
@@ -855,14 +909,17 @@ func (w *World) HomingDrift(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetHomingDrift overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetHomingDrift(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.homingFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*homingColumns)(c).DriftX, i*4)),
-			*(*float32)(unsafe.Add((*homingColumns)(c).DriftY, i*4)),
-			*(*float32)(unsafe.Add((*homingColumns)(c).DriftZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetHomingDrift(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.homingFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*homingColumns)(c).DriftX, i*4)),
+				*(*float32)(unsafe.Add((*homingColumns)(c).DriftY, i*4)),
+				*(*float32)(unsafe.Add((*homingColumns)(c).DriftZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 112
+			ok = true
+		}
+	})
+	return
 }
 
 // HomingAcceleration returns one field. ok is false if e is dead or lacks it.
@@ -877,6 +934,7 @@ func (w *World) HomingAcceleration(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetHomingAcceleration(e ecs.Entity, v float32) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*homingColumns)(c).Acceleration, i*4)) = v
+		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -894,6 +952,7 @@ func (w *World) HomingTopSpeed(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetHomingTopSpeed(e ecs.Entity, v float32) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*homingColumns)(c).TopSpeed, i*4)) = v
+		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
@@ -911,6 +970,7 @@ func (w *World) HomingLateral(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetHomingLateral(e ecs.Entity, v float32) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*homingColumns)(c).Lateral, i*4)) = v
+		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 512
 		return true
 	}
 	return false
@@ -928,6 +988,7 @@ func (w *World) HomingLead(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetHomingLead(e ecs.Entity, v bool) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)) = v
+		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 1024
 		return true
 	}
 	return false
@@ -952,11 +1013,14 @@ func (w *World) HomingStride(e ecs.Entity) (v Stride, ok bool) {
 // SetHomingStride overwrites one field. It returns false if e is dead or lacks it.
 func (w *World) SetHomingStride(e ecs.Entity, v Stride) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
-			*(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
-			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpX, i*4)),
-			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		support.Inline(func() {
+			*(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
+				*(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
+				*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpX, i*4)),
+				*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		})
+		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 63488
 		return true
 	}
 	return false
@@ -999,6 +1063,7 @@ func (w *World) Held(e ecs.Entity) (v Held, ok bool) {
 func (w *World) SetHeld(e ecs.Entity, v Held) bool {
 	if c, i := w.heldFragment.Find(e); c != nil {
 		(*heldColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*heldColumns)(c).marks, i>>6*4)) |= 511
 		return true
 	}
 	return false
@@ -1017,14 +1082,17 @@ func (w *World) HeldPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetHeldPrevious overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetHeldPrevious(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.heldFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*heldColumns)(c).PreviousX, i*4)),
-			*(*float32)(unsafe.Add((*heldColumns)(c).PreviousY, i*4)),
-			*(*float32)(unsafe.Add((*heldColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetHeldPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.heldFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*heldColumns)(c).PreviousX, i*4)),
+				*(*float32)(unsafe.Add((*heldColumns)(c).PreviousY, i*4)),
+				*(*float32)(unsafe.Add((*heldColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*heldColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // HeldTracked returns one field. ok is false if e is dead or lacks it.
@@ -1039,6 +1107,7 @@ func (w *World) HeldTracked(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetHeldTracked(e ecs.Entity, v bool) bool {
 	if c, i := w.heldFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*heldColumns)(c).Tracked, i)) = v
+		*(*uint32)(unsafe.Add((*heldColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -1063,11 +1132,14 @@ func (w *World) HeldStride(e ecs.Entity) (v Stride, ok bool) {
 // SetHeldStride overwrites one field. It returns false if e is dead or lacks it.
 func (w *World) SetHeldStride(e ecs.Entity, v Stride) bool {
 	if c, i := w.heldFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
-			*(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
-			*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpX, i*4)),
-			*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		support.Inline(func() {
+			*(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
+				*(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
+				*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpX, i*4)),
+				*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		})
+		*(*uint32)(unsafe.Add((*heldColumns)(c).marks, i>>6*4)) |= 496
 		return true
 	}
 	return false
@@ -1110,6 +1182,7 @@ func (w *World) Ignoring(e ecs.Entity) (v Ignoring, ok bool) {
 func (w *World) SetIgnoring(e ecs.Entity, v Ignoring) bool {
 	if c, i := w.ignoringFragment.Find(e); c != nil {
 		(*ignoringColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ignoringColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1122,6 +1195,7 @@ func (w *World) IgnoringEntities(e ecs.Entity) (v *IgnoringEntities, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.ignoringFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*ignoringColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(Ignoring{})))).Entities), true
 	}
 	return
@@ -1164,6 +1238,7 @@ func (w *World) Pierce(e ecs.Entity) (v Pierce, ok bool) {
 func (w *World) SetPierce(e ecs.Entity, v Pierce) bool {
 	if c, i := w.pierceFragment.Find(e); c != nil {
 		(*pierceColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1181,6 +1256,7 @@ func (w *World) PierceBudget(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetPierceBudget(e ecs.Entity, v uint32) bool {
 	if c, i := w.pierceFragment.Find(e); c != nil {
 		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Budget = v
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1198,6 +1274,7 @@ func (w *World) PierceRepeat(e ecs.Entity) (v Repeat, ok bool) {
 func (w *World) SetPierceRepeat(e ecs.Entity, v Repeat) bool {
 	if c, i := w.pierceFragment.Find(e); c != nil {
 		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Repeat = v
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1215,6 +1292,7 @@ func (w *World) PierceCooldown(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetPierceCooldown(e ecs.Entity, v float32) bool {
 	if c, i := w.pierceFragment.Find(e); c != nil {
 		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Cooldown = v
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1257,6 +1335,7 @@ func (w *World) Victims(e ecs.Entity) (v Victims, ok bool) {
 func (w *World) SetVictims(e ecs.Entity, v Victims) bool {
 	if c, i := w.victimsFragment.Find(e); c != nil {
 		(*victimsColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*victimsColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1274,6 +1353,7 @@ func (w *World) VictimsNext(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetVictimsNext(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.victimsFragment.Find(e); c != nil {
 		(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).Next = v
+		*(*uint32)(unsafe.Add((*victimsColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1286,6 +1366,7 @@ func (w *World) VictimsList(e ecs.Entity) (v *VictimsList, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.victimsFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*victimsColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).List), true
 	}
 	return
@@ -1328,6 +1409,7 @@ func (w *World) Overflow(e ecs.Entity) (v Overflow, ok bool) {
 func (w *World) SetOverflow(e ecs.Entity, v Overflow) bool {
 	if c, i := w.overflowFragment.Find(e); c != nil {
 		(*overflowColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*overflowColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1345,6 +1427,7 @@ func (w *World) OverflowProjectile(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetOverflowProjectile(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.overflowFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*overflowColumns)(c).Projectile, i*8)) = v
+		*(*uint32)(unsafe.Add((*overflowColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1387,6 +1470,7 @@ func (w *World) Bounce(e ecs.Entity) (v Bounce, ok bool) {
 func (w *World) SetBounce(e ecs.Entity, v Bounce) bool {
 	if c, i := w.bounceFragment.Find(e); c != nil {
 		(*bounceColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*bounceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1404,6 +1488,7 @@ func (w *World) BounceCount(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetBounceCount(e ecs.Entity, v uint32) bool {
 	if c, i := w.bounceFragment.Find(e); c != nil {
 		(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Count = v
+		*(*uint32)(unsafe.Add((*bounceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1421,6 +1506,7 @@ func (w *World) BounceRestitution(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBounceRestitution(e ecs.Entity, v float32) bool {
 	if c, i := w.bounceFragment.Find(e); c != nil {
 		(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Restitution = v
+		*(*uint32)(unsafe.Add((*bounceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1438,6 +1524,7 @@ func (w *World) BounceFriction(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBounceFriction(e ecs.Entity, v float32) bool {
 	if c, i := w.bounceFragment.Find(e); c != nil {
 		(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))).Friction = v
+		*(*uint32)(unsafe.Add((*bounceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1480,6 +1567,7 @@ func (w *World) Blast(e ecs.Entity) (v Blast, ok bool) {
 func (w *World) SetBlast(e ecs.Entity, v Blast) bool {
 	if c, i := w.blastFragment.Find(e); c != nil {
 		(*blastColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1497,6 +1585,7 @@ func (w *World) BlastOn(e ecs.Entity) (v Trigger, ok bool) {
 func (w *World) SetBlastOn(e ecs.Entity, v Trigger) bool {
 	if c, i := w.blastFragment.Find(e); c != nil {
 		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).On = v
+		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1514,6 +1603,7 @@ func (w *World) BlastDamage(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBlastDamage(e ecs.Entity, v float32) bool {
 	if c, i := w.blastFragment.Find(e); c != nil {
 		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Damage = v
+		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1531,6 +1621,7 @@ func (w *World) BlastRadius(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBlastRadius(e ecs.Entity, v float32) bool {
 	if c, i := w.blastFragment.Find(e); c != nil {
 		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Radius = v
+		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1548,6 +1639,7 @@ func (w *World) BlastInner(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBlastInner(e ecs.Entity, v float32) bool {
 	if c, i := w.blastFragment.Find(e); c != nil {
 		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Inner = v
+		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1565,6 +1657,7 @@ func (w *World) BlastFalloff(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBlastFalloff(e ecs.Entity, v float32) bool {
 	if c, i := w.blastFragment.Find(e); c != nil {
 		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Falloff = v
+		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1607,6 +1700,7 @@ func (w *World) Beam(e ecs.Entity) (v Beam, ok bool) {
 func (w *World) SetBeam(e ecs.Entity, v Beam) bool {
 	if c, i := w.beamFragment.Find(e); c != nil {
 		(*beamColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*beamColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1624,6 +1718,7 @@ func (w *World) BeamOn(e ecs.Entity) (v Trigger, ok bool) {
 func (w *World) SetBeamOn(e ecs.Entity, v Trigger) bool {
 	if c, i := w.beamFragment.Find(e); c != nil {
 		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).On = v
+		*(*uint32)(unsafe.Add((*beamColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1641,6 +1736,7 @@ func (w *World) BeamDamage(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBeamDamage(e ecs.Entity, v float32) bool {
 	if c, i := w.beamFragment.Find(e); c != nil {
 		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Damage = v
+		*(*uint32)(unsafe.Add((*beamColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1658,6 +1754,7 @@ func (w *World) BeamLength(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBeamLength(e ecs.Entity, v float32) bool {
 	if c, i := w.beamFragment.Find(e); c != nil {
 		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Length = v
+		*(*uint32)(unsafe.Add((*beamColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1675,6 +1772,7 @@ func (w *World) BeamRadius(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBeamRadius(e ecs.Entity, v float32) bool {
 	if c, i := w.beamFragment.Find(e); c != nil {
 		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Radius = v
+		*(*uint32)(unsafe.Add((*beamColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1692,6 +1790,7 @@ func (w *World) BeamDirection(e ecs.Entity) (v detmath.Vec3, ok bool) {
 func (w *World) SetBeamDirection(e ecs.Entity, v detmath.Vec3) bool {
 	if c, i := w.beamFragment.Find(e); c != nil {
 		(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))).Direction = v
+		*(*uint32)(unsafe.Add((*beamColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1734,6 +1833,7 @@ func (w *World) Offspring(e ecs.Entity) (v Offspring, ok bool) {
 func (w *World) SetOffspring(e ecs.Entity, v Offspring) bool {
 	if c, i := w.offspringFragment.Find(e); c != nil {
 		(*offspringColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*offspringColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1746,6 +1846,7 @@ func (w *World) OffspringChildren(e ecs.Entity) (v *OffspringChildren, ok bool) 
 		if support.Debug {
 			c = support.LendColumns(w.offspringFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*offspringColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Children), true
 	}
 	return
@@ -1758,6 +1859,7 @@ func (w *World) OffspringAncestors(e ecs.Entity) (v *OffspringAncestors, ok bool
 		if support.Debug {
 			c = support.LendColumns(w.offspringFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*offspringColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Ancestors), true
 	}
 	return
@@ -1800,6 +1902,7 @@ func (w *World) Collider(e ecs.Entity) (v Collider, ok bool) {
 func (w *World) SetCollider(e ecs.Entity, v Collider) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		(*colliderColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 16383
 		return true
 	}
 	return false
@@ -1817,6 +1920,7 @@ func (w *World) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetColliderRadius(e ecs.Entity, v float32) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1834,6 +1938,7 @@ func (w *World) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetColliderLayers(e ecs.Entity, v uint32) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -1851,6 +1956,7 @@ func (w *World) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetColliderTeam(e ecs.Entity, v uint8) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -1868,6 +1974,7 @@ func (w *World) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetColliderObstacle(e ecs.Entity, v bool) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -1886,14 +1993,17 @@ func (w *World) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetColliderPrevious overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.colliderFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 112
+			ok = true
+		}
+	})
+	return
 }
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
@@ -1908,6 +2018,7 @@ func (w *World) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetColliderTracked(e ecs.Entity, v bool) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -1925,6 +2036,7 @@ func (w *World) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
@@ -1949,11 +2061,14 @@ func (w *World) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
 // SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
 func (w *World) SetColliderStride(e ecs.Entity, v Stride) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		support.Inline(func() {
+			*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		})
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 15872
 		return true
 	}
 	return false
@@ -1993,12 +2108,15 @@ func (w *World) Capsule(e ecs.Entity) (v Capsule, ok bool) {
 }
 
 // SetCapsule overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetCapsule(e ecs.Entity, v Capsule) bool {
-	if c, i := w.capsuleFragment.Find(e); c != nil {
-		(*capsuleColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetCapsule(e ecs.Entity, v Capsule) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.capsuleFragment.Find(e); c != nil {
+			(*capsuleColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*capsuleColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // CapsuleHalfAxis returns one field. ok is false if e is dead or lacks it.
@@ -2014,14 +2132,17 @@ func (w *World) CapsuleHalfAxis(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetCapsuleHalfAxis overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetCapsuleHalfAxis(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.capsuleFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
-			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
-			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetCapsuleHalfAxis(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.capsuleFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
+				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
+				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*capsuleColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // AddCapsule gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -2058,12 +2179,15 @@ func (w *World) Box(e ecs.Entity) (v Box, ok bool) {
 }
 
 // SetBox overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetBox(e ecs.Entity, v Box) bool {
-	if c, i := w.boxFragment.Find(e); c != nil {
-		(*boxColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetBox(e ecs.Entity, v Box) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.boxFragment.Find(e); c != nil {
+			(*boxColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*boxColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // BoxHalfSize returns one field. ok is false if e is dead or lacks it.
@@ -2079,14 +2203,17 @@ func (w *World) BoxHalfSize(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetBoxHalfSize overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBoxHalfSize(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.boxFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
-			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
-			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetBoxHalfSize(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.boxFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
+				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
+				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*boxColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // AddBox gives e the fragment, or overwrites it. It returns false if e is dead.

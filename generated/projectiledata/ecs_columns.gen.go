@@ -8,10 +8,12 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // launchColumns holds the addresses of projectile.Launch in one table.
 type launchColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -25,6 +27,7 @@ func (c *launchColumns) set(i int, v Launch) {
 
 // shotColumns holds the addresses of projectile.Shot in one table.
 type shotColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -38,6 +41,7 @@ func (c *shotColumns) set(i int, v Shot) {
 
 // flightColumns holds the addresses of projectile.Flight in one table.
 type flightColumns struct {
+	marks        unsafe.Pointer
 	VelocityX    unsafe.Pointer
 	VelocityY    unsafe.Pointer
 	VelocityZ    unsafe.Pointer
@@ -58,15 +62,18 @@ func (c *flightColumns) get(i int) Flight {
 }
 
 func (c *flightColumns) set(i int, v Flight) {
-	*(*float32)(unsafe.Add(c.VelocityX, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityY, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
-		*(*float32)(unsafe.Add(c.Radius, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Radius
-	*(*float32)(unsafe.Add(c.GravityScale, i*4)) = v.GravityScale
+	support.Inline(func() {
+		*(*float32)(unsafe.Add(c.VelocityX, i*4)),
+			*(*float32)(unsafe.Add(c.VelocityY, i*4)),
+			*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
+			*(*float32)(unsafe.Add(c.Radius, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Radius
+		*(*float32)(unsafe.Add(c.GravityScale, i*4)) = v.GravityScale
+	})
 }
 
 // progressColumns holds the addresses of projectile.Progress in one table.
 type progressColumns struct {
+	marks     unsafe.Pointer
 	PreviousX unsafe.Pointer
 	PreviousY unsafe.Pointer
 	PreviousZ unsafe.Pointer
@@ -87,15 +94,18 @@ func (c *progressColumns) get(i int) Progress {
 }
 
 func (c *progressColumns) set(i int, v Progress) {
-	*(*float32)(unsafe.Add(c.PreviousX, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		*(*uint32)(unsafe.Add(c.TicksLeft, i*4)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.TicksLeft
-	*(*Signals)(unsafe.Add(c.Signals, i)) = v.Signals
+	support.Inline(func() {
+		*(*float32)(unsafe.Add(c.PreviousX, i*4)),
+			*(*float32)(unsafe.Add(c.PreviousY, i*4)),
+			*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
+			*(*uint32)(unsafe.Add(c.TicksLeft, i*4)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.TicksLeft
+		*(*Signals)(unsafe.Add(c.Signals, i)) = v.Signals
+	})
 }
 
 // glideColumns holds the addresses of projectile.Glide in one table.
 type glideColumns struct {
+	marks  unsafe.Pointer
 	Target unsafe.Pointer
 	PlaceX unsafe.Pointer
 	PlaceY unsafe.Pointer
@@ -161,6 +171,7 @@ func (c *glideColumns) set(i int, v Glide) {
 
 // homingColumns holds the addresses of projectile.Homing in one table.
 type homingColumns struct {
+	marks        unsafe.Pointer
 	Target       unsafe.Pointer
 	PlaceX       unsafe.Pointer
 	PlaceY       unsafe.Pointer
@@ -229,6 +240,7 @@ func (c *homingColumns) set(i int, v Homing) {
 
 // heldColumns holds the addresses of projectile.Held in one table.
 type heldColumns struct {
+	marks        unsafe.Pointer
 	PreviousX    unsafe.Pointer
 	PreviousY    unsafe.Pointer
 	PreviousZ    unsafe.Pointer
@@ -274,6 +286,7 @@ func (c *heldColumns) set(i int, v Held) {
 
 // ignoringColumns holds the addresses of projectile.Ignoring in one table.
 type ignoringColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -287,6 +300,7 @@ func (c *ignoringColumns) set(i int, v Ignoring) {
 
 // pierceColumns holds the addresses of projectile.Pierce in one table.
 type pierceColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -300,6 +314,7 @@ func (c *pierceColumns) set(i int, v Pierce) {
 
 // victimsColumns holds the addresses of projectile.Victims in one table.
 type victimsColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -313,6 +328,7 @@ func (c *victimsColumns) set(i int, v Victims) {
 
 // overflowColumns holds the addresses of projectile.Overflow in one table.
 type overflowColumns struct {
+	marks      unsafe.Pointer
 	Projectile unsafe.Pointer
 }
 
@@ -328,6 +344,7 @@ func (c *overflowColumns) set(i int, v Overflow) {
 
 // bounceColumns holds the addresses of projectile.Bounce in one table.
 type bounceColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -341,6 +358,7 @@ func (c *bounceColumns) set(i int, v Bounce) {
 
 // blastColumns holds the addresses of projectile.Blast in one table.
 type blastColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -354,6 +372,7 @@ func (c *blastColumns) set(i int, v Blast) {
 
 // beamColumns holds the addresses of projectile.Beam in one table.
 type beamColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -367,6 +386,7 @@ func (c *beamColumns) set(i int, v Beam) {
 
 // offspringColumns holds the addresses of projectile.Offspring in one table.
 type offspringColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -380,6 +400,7 @@ func (c *offspringColumns) set(i int, v Offspring) {
 
 // colliderColumns holds the addresses of projectile.Collider in one table.
 type colliderColumns struct {
+	marks        unsafe.Pointer
 	Radius       unsafe.Pointer
 	Layers       unsafe.Pointer
 	Team         unsafe.Pointer
@@ -440,6 +461,7 @@ func (c *colliderColumns) set(i int, v Collider) {
 
 // capsuleColumns holds the addresses of projectile.Capsule in one table.
 type capsuleColumns struct {
+	marks     unsafe.Pointer
 	HalfAxisX unsafe.Pointer
 	HalfAxisY unsafe.Pointer
 	HalfAxisZ unsafe.Pointer
@@ -463,6 +485,7 @@ func (c *capsuleColumns) set(i int, v Capsule) {
 
 // boxColumns holds the addresses of projectile.Box in one table.
 type boxColumns struct {
+	marks     unsafe.Pointer
 	HalfSizeX unsafe.Pointer
 	HalfSizeY unsafe.Pointer
 	HalfSizeZ unsafe.Pointer
@@ -486,6 +509,7 @@ func (c *boxColumns) set(i int, v Box) {
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -527,71 +551,85 @@ type ColliderSlices struct {
 
 // Radius returns the column Radius.
 func (v ColliderSlices) Radius() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
 // Layers returns the column Layers.
 func (v ColliderSlices) Layers() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
 }
 
 // Team returns the column Team.
 func (v ColliderSlices) Team() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
 }
 
 // Obstacle returns the column Obstacle.
 func (v ColliderSlices) Obstacle() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
 }
 
 // PreviousX returns the column Previous.X.
 func (v ColliderSlices) PreviousX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
 }
 
 // PreviousY returns the column Previous.Y.
 func (v ColliderSlices) PreviousY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
 }
 
 // PreviousZ returns the column Previous.Z.
 func (v ColliderSlices) PreviousZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
 }
 
 // Tracked returns the column Tracked.
 func (v ColliderSlices) Tracked() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
 }
 
 // TopSpeed returns the column TopSpeed.
 func (v ColliderSlices) TopSpeed() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
 }
 
 // StrideTick returns the column Stride.Tick.
 func (v ColliderSlices) StrideTick() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
 }
 
 // StrideLength returns the column Stride.Length.
 func (v ColliderSlices) StrideLength() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1024)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
 }
 
 // StrideJumpX returns the column Stride.Jump.X.
 func (v ColliderSlices) StrideJumpX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2048)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
 }
 
 // StrideJumpY returns the column Stride.Jump.Y.
 func (v ColliderSlices) StrideJumpY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
 }
 
 // StrideJumpZ returns the column Stride.Jump.Z.
 func (v ColliderSlices) StrideJumpZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
@@ -653,6 +691,7 @@ func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
 
 // coreParentColumns holds the addresses of core.Parent in one table.
 type coreParentColumns struct {
+	marks  unsafe.Pointer
 	Entity unsafe.Pointer
 }
 
@@ -664,6 +703,7 @@ func (c *coreParentColumns) get(i int) core.Parent {
 
 // coreLocalTransformColumns holds the addresses of core.LocalTransform in one table.
 type coreLocalTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -718,46 +758,55 @@ type HeldSlices struct {
 
 // PreviousX returns the column Previous.X.
 func (v HeldSlices) PreviousX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
 }
 
 // PreviousY returns the column Previous.Y.
 func (v HeldSlices) PreviousY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
 }
 
 // PreviousZ returns the column Previous.Z.
 func (v HeldSlices) PreviousZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
 }
 
 // Tracked returns the column Tracked.
 func (v HeldSlices) Tracked() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
 }
 
 // StrideTick returns the column Stride.Tick.
 func (v HeldSlices) StrideTick() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
 }
 
 // StrideLength returns the column Stride.Length.
 func (v HeldSlices) StrideLength() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
 }
 
 // StrideJumpX returns the column Stride.Jump.X.
 func (v HeldSlices) StrideJumpX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
 }
 
 // StrideJumpY returns the column Stride.Jump.Y.
 func (v HeldSlices) StrideJumpY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
 }
 
 // StrideJumpZ returns the column Stride.Jump.Z.
 func (v HeldSlices) StrideJumpZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
@@ -769,51 +818,61 @@ type CoreTransformSlices struct {
 
 // PositionX returns the column Position.X.
 func (v CoreTransformSlices) PositionX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
 }
 
 // PositionY returns the column Position.Y.
 func (v CoreTransformSlices) PositionY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
 }
 
 // PositionZ returns the column Position.Z.
 func (v CoreTransformSlices) PositionZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
 }
 
 // RotationX returns the column Rotation.X.
 func (v CoreTransformSlices) RotationX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
 }
 
 // RotationY returns the column Rotation.Y.
 func (v CoreTransformSlices) RotationY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
 }
 
 // RotationZ returns the column Rotation.Z.
 func (v CoreTransformSlices) RotationZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
 }
 
 // RotationW returns the column Rotation.W.
 func (v CoreTransformSlices) RotationW() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
 }
 
 // ScaleX returns the column Scale.X.
 func (v CoreTransformSlices) ScaleX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
 }
 
 // ScaleY returns the column Scale.Y.
 func (v CoreTransformSlices) ScaleY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
 }
 
 // ScaleZ returns the column Scale.Z.
 func (v CoreTransformSlices) ScaleZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
@@ -825,26 +884,31 @@ type FlightSlices struct {
 
 // VelocityX returns the column Velocity.X.
 func (v FlightSlices) VelocityX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
 }
 
 // VelocityY returns the column Velocity.Y.
 func (v FlightSlices) VelocityY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
 }
 
 // VelocityZ returns the column Velocity.Z.
 func (v FlightSlices) VelocityZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
 }
 
 // Radius returns the column Radius.
 func (v FlightSlices) Radius() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
 // GravityScale returns the column GravityScale.
 func (v FlightSlices) GravityScale() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
 }
 
@@ -856,26 +920,31 @@ type ProgressSlices struct {
 
 // PreviousX returns the column Previous.X.
 func (v ProgressSlices) PreviousX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
 }
 
 // PreviousY returns the column Previous.Y.
 func (v ProgressSlices) PreviousY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
 }
 
 // PreviousZ returns the column Previous.Z.
 func (v ProgressSlices) PreviousZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
 }
 
 // TicksLeft returns the column TicksLeft.
 func (v ProgressSlices) TicksLeft() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
 }
 
 // Signals returns the column Signals.
 func (v ProgressSlices) Signals() []Signals {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
 }
 
@@ -887,76 +956,91 @@ type GlideSlices struct {
 
 // Target returns the column Target.
 func (v GlideSlices) Target() []ecs.Entity {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
 }
 
 // PlaceX returns the column Place.X.
 func (v GlideSlices) PlaceX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
 }
 
 // PlaceY returns the column Place.Y.
 func (v GlideSlices) PlaceY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
 }
 
 // PlaceZ returns the column Place.Z.
 func (v GlideSlices) PlaceZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
 }
 
 // Speed returns the column Speed.
 func (v GlideSlices) Speed() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
 }
 
 // Phase returns the column Phase.
 func (v GlideSlices) Phase() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Phase, v.lo*4)), v.n)
 }
 
 // BulgeX returns the column Bulge.X.
 func (v GlideSlices) BulgeX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeX, v.lo*4)), v.n)
 }
 
 // BulgeY returns the column Bulge.Y.
 func (v GlideSlices) BulgeY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeY, v.lo*4)), v.n)
 }
 
 // BulgeZ returns the column Bulge.Z.
 func (v GlideSlices) BulgeZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeZ, v.lo*4)), v.n)
 }
 
 // SkewX returns the column Skew.X.
 func (v GlideSlices) SkewX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewX, v.lo*4)), v.n)
 }
 
 // SkewY returns the column Skew.Y.
 func (v GlideSlices) SkewY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1024)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewY, v.lo*4)), v.n)
 }
 
 // SkewZ returns the column Skew.Z.
 func (v GlideSlices) SkewZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2048)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewZ, v.lo*4)), v.n)
 }
 
 // WaveX returns the column Wave.X.
 func (v GlideSlices) WaveX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveX, v.lo*4)), v.n)
 }
 
 // WaveY returns the column Wave.Y.
 func (v GlideSlices) WaveY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveY, v.lo*4)), v.n)
 }
 
 // WaveZ returns the column Wave.Z.
 func (v GlideSlices) WaveZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16384)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
 }
 
@@ -968,81 +1052,97 @@ type HomingSlices struct {
 
 // Target returns the column Target.
 func (v HomingSlices) Target() []ecs.Entity {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
 }
 
 // PlaceX returns the column Place.X.
 func (v HomingSlices) PlaceX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
 }
 
 // PlaceY returns the column Place.Y.
 func (v HomingSlices) PlaceY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
 }
 
 // PlaceZ returns the column Place.Z.
 func (v HomingSlices) PlaceZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
 }
 
 // DriftX returns the column Drift.X.
 func (v HomingSlices) DriftX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftX, v.lo*4)), v.n)
 }
 
 // DriftY returns the column Drift.Y.
 func (v HomingSlices) DriftY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftY, v.lo*4)), v.n)
 }
 
 // DriftZ returns the column Drift.Z.
 func (v HomingSlices) DriftZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.DriftZ, v.lo*4)), v.n)
 }
 
 // Acceleration returns the column Acceleration.
 func (v HomingSlices) Acceleration() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Acceleration, v.lo*4)), v.n)
 }
 
 // TopSpeed returns the column TopSpeed.
 func (v HomingSlices) TopSpeed() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
 }
 
 // Lateral returns the column Lateral.
 func (v HomingSlices) Lateral() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Lateral, v.lo*4)), v.n)
 }
 
 // Lead returns the column Lead.
 func (v HomingSlices) Lead() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1024)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Lead, v.lo)), v.n)
 }
 
 // StrideTick returns the column Stride.Tick.
 func (v HomingSlices) StrideTick() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2048)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
 }
 
 // StrideLength returns the column Stride.Length.
 func (v HomingSlices) StrideLength() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
 }
 
 // StrideJumpX returns the column Stride.Jump.X.
 func (v HomingSlices) StrideJumpX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
 }
 
 // StrideJumpY returns the column Stride.Jump.Y.
 func (v HomingSlices) StrideJumpY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16384)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
 }
 
 // StrideJumpZ returns the column Stride.Jump.Z.
 func (v HomingSlices) StrideJumpZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32768)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 

@@ -15,14 +15,14 @@ func ageKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	if rows <= 0 {
 		return
 	}
-	progressPreviousX := support.KernelColumn[float32](cols, 1, lo, rows)
-	progressPreviousY := support.KernelColumn[float32](cols, 2, lo, rows)
-	progressPreviousZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	progressTicksLeft := support.KernelColumn[uint32](cols, 4, lo, rows)
-	progressSignals := support.KernelColumn[Signals](cols, 5, lo, rows)
-	transformPositionX := support.KernelColumn[float32](cols, 6, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 7, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 8, lo, rows)
+	progressPreviousX := support.KernelColumn[float32](cols, 2, lo, rows)
+	progressPreviousY := support.KernelColumn[float32](cols, 3, lo, rows)
+	progressPreviousZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	progressTicksLeft := support.KernelColumn[uint32](cols, 5, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 6, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 8, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 9, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 10, lo, rows)
 	for i := range rows {
 		progressPreviousX[i] = transformPositionX[i]
 		progressPreviousY[i] = transformPositionY[i]
@@ -41,15 +41,15 @@ func flyKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	if rows <= 0 {
 		return
 	}
-	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	flightVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
-	flightVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
-	flightVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
-	flightGravityScale := support.KernelColumn[float32](cols, 15, lo, rows)
-	progressSignals := support.KernelColumn[Signals](cols, 20, lo, rows)
-	gravity := support.KernelSingleton[Gravity](cols, 21)
+	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	flightVelocityX := support.KernelColumn[float32](cols, 13, lo, rows)
+	flightVelocityY := support.KernelColumn[float32](cols, 14, lo, rows)
+	flightVelocityZ := support.KernelColumn[float32](cols, 15, lo, rows)
+	flightGravityScale := support.KernelColumn[float32](cols, 17, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 23, lo, rows)
+	gravity := support.KernelSingleton[Gravity](cols, 24)
 	u := float32(gravity.Acceleration.X * dt)
 	u2 := float32(gravity.Acceleration.Y * dt)
 	u3 := float32(gravity.Acceleration.Z * dt)
@@ -75,27 +75,27 @@ func interpolateKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64
 	if rows <= 0 {
 		return
 	}
-	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	flightVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
-	flightVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
-	flightVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
-	progressSignals := support.KernelColumn[Signals](cols, 20, lo, rows)
-	glidePlaceX := support.KernelColumn[float32](cols, 22, lo, rows)
-	glidePlaceY := support.KernelColumn[float32](cols, 23, lo, rows)
-	glidePlaceZ := support.KernelColumn[float32](cols, 24, lo, rows)
-	glideSpeed := support.KernelColumn[float32](cols, 25, lo, rows)
-	glidePhase := support.KernelColumn[float32](cols, 26, lo, rows)
-	glideBulgeX := support.KernelColumn[float32](cols, 27, lo, rows)
-	glideBulgeY := support.KernelColumn[float32](cols, 28, lo, rows)
-	glideBulgeZ := support.KernelColumn[float32](cols, 29, lo, rows)
-	glideSkewX := support.KernelColumn[float32](cols, 30, lo, rows)
-	glideSkewY := support.KernelColumn[float32](cols, 31, lo, rows)
-	glideSkewZ := support.KernelColumn[float32](cols, 32, lo, rows)
-	glideWaveX := support.KernelColumn[float32](cols, 33, lo, rows)
-	glideWaveY := support.KernelColumn[float32](cols, 34, lo, rows)
-	glideWaveZ := support.KernelColumn[float32](cols, 35, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	flightVelocityX := support.KernelColumn[float32](cols, 13, lo, rows)
+	flightVelocityY := support.KernelColumn[float32](cols, 14, lo, rows)
+	flightVelocityZ := support.KernelColumn[float32](cols, 15, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 23, lo, rows)
+	glidePlaceX := support.KernelColumn[float32](cols, 26, lo, rows)
+	glidePlaceY := support.KernelColumn[float32](cols, 27, lo, rows)
+	glidePlaceZ := support.KernelColumn[float32](cols, 28, lo, rows)
+	glideSpeed := support.KernelColumn[float32](cols, 29, lo, rows)
+	glidePhase := support.KernelColumn[float32](cols, 30, lo, rows)
+	glideBulgeX := support.KernelColumn[float32](cols, 31, lo, rows)
+	glideBulgeY := support.KernelColumn[float32](cols, 32, lo, rows)
+	glideBulgeZ := support.KernelColumn[float32](cols, 33, lo, rows)
+	glideSkewX := support.KernelColumn[float32](cols, 34, lo, rows)
+	glideSkewY := support.KernelColumn[float32](cols, 35, lo, rows)
+	glideSkewZ := support.KernelColumn[float32](cols, 36, lo, rows)
+	glideWaveX := support.KernelColumn[float32](cols, 37, lo, rows)
+	glideWaveY := support.KernelColumn[float32](cols, 38, lo, rows)
+	glideWaveZ := support.KernelColumn[float32](cols, 39, lo, rows)
 	t := float32(1 / dt)
 	for i := range rows {
 		u := glidePhase[i] - 0.5
@@ -137,23 +137,23 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	flightVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
-	flightVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
-	flightVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
-	progressSignals := support.KernelColumn[Signals](cols, 20, lo, rows)
-	homingPlaceX := support.KernelColumn[float32](cols, 22, lo, rows)
-	homingPlaceY := support.KernelColumn[float32](cols, 23, lo, rows)
-	homingPlaceZ := support.KernelColumn[float32](cols, 24, lo, rows)
-	homingDriftX := support.KernelColumn[float32](cols, 25, lo, rows)
-	homingDriftY := support.KernelColumn[float32](cols, 26, lo, rows)
-	homingDriftZ := support.KernelColumn[float32](cols, 27, lo, rows)
-	homingAcceleration := support.KernelColumn[float32](cols, 28, lo, rows)
-	homingTopSpeed := support.KernelColumn[float32](cols, 29, lo, rows)
-	homingLateral := support.KernelColumn[float32](cols, 30, lo, rows)
-	homingLead := support.KernelColumn[bool](cols, 31, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	flightVelocityX := support.KernelColumn[float32](cols, 13, lo, rows)
+	flightVelocityY := support.KernelColumn[float32](cols, 14, lo, rows)
+	flightVelocityZ := support.KernelColumn[float32](cols, 15, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 23, lo, rows)
+	homingPlaceX := support.KernelColumn[float32](cols, 26, lo, rows)
+	homingPlaceY := support.KernelColumn[float32](cols, 27, lo, rows)
+	homingPlaceZ := support.KernelColumn[float32](cols, 28, lo, rows)
+	homingDriftX := support.KernelColumn[float32](cols, 29, lo, rows)
+	homingDriftY := support.KernelColumn[float32](cols, 30, lo, rows)
+	homingDriftZ := support.KernelColumn[float32](cols, 31, lo, rows)
+	homingAcceleration := support.KernelColumn[float32](cols, 32, lo, rows)
+	homingTopSpeed := support.KernelColumn[float32](cols, 33, lo, rows)
+	homingLateral := support.KernelColumn[float32](cols, 34, lo, rows)
+	homingLead := support.KernelColumn[bool](cols, 35, lo, rows)
 	for i := range rows {
 		sightX := homingPlaceX[i] - transformPositionX[i]
 		sightY := homingPlaceY[i] - transformPositionY[i]
@@ -240,20 +240,20 @@ func holdKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	flightVelocityX := support.KernelColumn[float32](cols, 1, lo, rows)
-	flightVelocityY := support.KernelColumn[float32](cols, 2, lo, rows)
-	flightVelocityZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	progressPreviousX := support.KernelColumn[float32](cols, 6, lo, rows)
-	progressPreviousY := support.KernelColumn[float32](cols, 7, lo, rows)
-	progressPreviousZ := support.KernelColumn[float32](cols, 8, lo, rows)
-	progressSignals := support.KernelColumn[Signals](cols, 10, lo, rows)
-	heldPreviousX := support.KernelColumn[float32](cols, 11, lo, rows)
-	heldPreviousY := support.KernelColumn[float32](cols, 12, lo, rows)
-	heldPreviousZ := support.KernelColumn[float32](cols, 13, lo, rows)
-	heldTracked := support.KernelColumn[bool](cols, 14, lo, rows)
-	transformPositionX := support.KernelColumn[float32](cols, 20, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 21, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 22, lo, rows)
+	flightVelocityX := support.KernelColumn[float32](cols, 2, lo, rows)
+	flightVelocityY := support.KernelColumn[float32](cols, 3, lo, rows)
+	flightVelocityZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	progressPreviousX := support.KernelColumn[float32](cols, 8, lo, rows)
+	progressPreviousY := support.KernelColumn[float32](cols, 9, lo, rows)
+	progressPreviousZ := support.KernelColumn[float32](cols, 10, lo, rows)
+	progressSignals := support.KernelColumn[Signals](cols, 12, lo, rows)
+	heldPreviousX := support.KernelColumn[float32](cols, 14, lo, rows)
+	heldPreviousY := support.KernelColumn[float32](cols, 15, lo, rows)
+	heldPreviousZ := support.KernelColumn[float32](cols, 16, lo, rows)
+	heldTracked := support.KernelColumn[bool](cols, 17, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 24, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 25, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 26, lo, rows)
 	for i := range rows {
 		if heldTracked[i] {
 			progressPreviousX[i] = heldPreviousX[i]
@@ -280,12 +280,12 @@ func landKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	progressSignals := support.KernelColumn[Signals](cols, 5, lo, rows)
-	transformPositionX := support.KernelColumn[float32](cols, 6, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 7, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 8, lo, rows)
-	flightRadius := support.KernelColumn[float32](cols, 19, lo, rows)
-	ground := support.KernelSingleton[Ground](cols, 21)
+	progressSignals := support.KernelColumn[Signals](cols, 6, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 8, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 9, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 10, lo, rows)
+	flightRadius := support.KernelColumn[float32](cols, 22, lo, rows)
+	ground := support.KernelSingleton[Ground](cols, 24)
 	groundNormalX := ground.Normal.X
 	groundNormalY := ground.Normal.Y
 	groundNormalZ := ground.Normal.Z

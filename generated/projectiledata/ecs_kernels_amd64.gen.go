@@ -27,7 +27,7 @@ func ageKernelAVX2(cols unsafe.Pointer, lo, hi int)
 // flyKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func flyKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		gravity := support.KernelSingleton[Gravity](cols, 21)
+		gravity := support.KernelSingleton[Gravity](cols, 24)
 		u := float32(gravity.Acceleration.X * dt)
 		u2 := float32(gravity.Acceleration.Y * dt)
 		u3 := float32(gravity.Acceleration.Z * dt)
@@ -88,7 +88,7 @@ func holdKernelAVX2(cols unsafe.Pointer, lo, hi int)
 // landKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func landKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		ground := support.KernelSingleton[Ground](cols, 21)
+		ground := support.KernelSingleton[Ground](cols, 24)
 		groundNormalX := ground.Normal.X
 		groundNormalY := ground.Normal.Y
 		groundNormalZ := ground.Normal.Z

@@ -10,13 +10,13 @@ TEXT ·ageKernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    40(SI), BX
-	MOVQ    32(SI), R8
-	MOVQ    48(SI), R9
-	MOVQ    56(SI), R10
-	MOVQ    64(SI), R11
-	MOVQ    8(SI), R12
-	MOVQ    16(SI), R13
+	MOVQ    48(SI), BX
+	MOVQ    40(SI), R8
+	MOVQ    64(SI), R9
+	MOVQ    72(SI), R10
+	MOVQ    80(SI), R11
+	MOVQ    16(SI), R12
+	MOVQ    24(SI), R13
 	VMOVUPS ageKernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS ageKernelAVX2Constants<>+32(SB), Y1
 	PCALIGN $0x20
@@ -31,7 +31,7 @@ rows:
 	VMOVUPS      (R11)(CX*4), Y4
 	VMOVUPS      Y2, (R12)(CX*4)
 	VMOVUPS      Y3, (R13)(CX*4)
-	MOVQ         24(SI), AX
+	MOVQ         32(SI), AX
 	VMOVUPS      Y4, (AX)(CX*4)
 	VPMOVZXBD    (BX)(CX*1), Y2
 	VPAND        Y1, Y2, Y2
@@ -60,7 +60,7 @@ ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       24(SI), AX
+	MOVQ       32(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
 	JMP        rows
@@ -81,13 +81,13 @@ TEXT ·flyKernelAVX2(SB), NOSPLIT, $0-40
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         88(SI), R8
-	MOVQ         16(SI), R9
-	MOVQ         96(SI), R10
-	MOVQ         24(SI), R11
-	MOVQ         104(SI), R12
-	MOVQ         160(SI), R13
+	MOVQ         16(SI), BX
+	MOVQ         104(SI), R8
+	MOVQ         24(SI), R9
+	MOVQ         112(SI), R10
+	MOVQ         32(SI), R11
+	MOVQ         120(SI), R12
+	MOVQ         184(SI), R13
 	VMOVUPS      flyKernelAVX2Constants<>+64(SB), Y0
 	VBROADCASTSS u3+36(FP), Y1
 	VBROADCASTSS u0+24(FP), Y2
@@ -101,7 +101,7 @@ loop:
 	JGT  ahead
 
 rows:
-	MOVQ         120(SI), AX
+	MOVQ         136(SI), AX
 	VMOVUPS      (AX)(CX*4), Y6
 	VMULPS       Y2, Y6, Y7
 	VMULPS       Y3, Y6, Y8
@@ -153,7 +153,7 @@ next:
 	RET
 
 ahead:
-	MOVQ       120(SI), AX
+	MOVQ       136(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
@@ -187,13 +187,13 @@ TEXT ·interpolateKernelAVX2(SB), $416-32
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         208(SI), BX
-	MOVQ         8(SI), R8
-	MOVQ         16(SI), R9
-	MOVQ         24(SI), R10
-	MOVQ         160(SI), R11
-	MOVQ         216(SI), R12
-	MOVQ         240(SI), R13
+	MOVQ         240(SI), BX
+	MOVQ         16(SI), R8
+	MOVQ         24(SI), R9
+	MOVQ         32(SI), R10
+	MOVQ         184(SI), R11
+	MOVQ         248(SI), R12
+	MOVQ         272(SI), R13
 	LEAQ         31(SP), DI
 	ANDQ         $-32, DI
 	VBROADCASTSS u1+28(FP), Y15
@@ -214,29 +214,29 @@ rows:
 	VSUBPS       Y2, Y3, Y2
 	VMOVUPS      (R12)(CX*4), Y4
 	VMOVUPS      (R13)(CX*4), Y5
-	MOVQ         264(SI), AX
+	MOVQ         296(SI), AX
 	VMOVUPS      (AX)(CX*4), Y6
 	VMULPS       Y1, Y6, Y7
 	VADDPS       Y7, Y5, Y7
 	VMULPS       Y1, Y7, Y7
 	VADDPS       Y7, Y4, Y7
 	VMULPS       Y2, Y7, Y7
-	MOVQ         224(SI), AX
+	MOVQ         256(SI), AX
 	VMOVUPS      (AX)(CX*4), Y8
-	MOVQ         248(SI), AX
+	MOVQ         280(SI), AX
 	VMOVUPS      (AX)(CX*4), Y9
-	MOVQ         272(SI), AX
+	MOVQ         304(SI), AX
 	VMOVUPS      (AX)(CX*4), Y10
 	VMULPS       Y1, Y10, Y11
 	VADDPS       Y11, Y9, Y11
 	VMULPS       Y1, Y11, Y11
 	VADDPS       Y11, Y8, Y11
 	VMULPS       Y2, Y11, Y11
-	MOVQ         232(SI), AX
+	MOVQ         264(SI), AX
 	VMOVUPS      (AX)(CX*4), Y12
-	MOVQ         256(SI), AX
+	MOVQ         288(SI), AX
 	VMOVUPS      (AX)(CX*4), Y13
-	MOVQ         280(SI), AX
+	MOVQ         312(SI), AX
 	VMOVUPS      (AX)(CX*4), Y14
 	VMOVUPS      Y14, (DI)
 	VMULPS       Y1, Y14, Y14
@@ -244,19 +244,19 @@ rows:
 	VMULPS       Y1, Y14, Y14
 	VADDPS       Y14, Y12, Y14
 	VMULPS       Y2, Y14, Y14
-	MOVQ         176(SI), AX
+	MOVQ         208(SI), AX
 	VMOVUPS      (AX)(CX*4), Y1
 	VMOVUPS      (R8)(CX*4), Y2
 	VSUBPS       Y7, Y2, Y7
 	VSUBPS       Y7, Y1, Y7
-	MOVQ         184(SI), AX
+	MOVQ         216(SI), AX
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      (AX)(CX*4), Y2
 	VMOVUPS      Y12, 64(DI)
 	VMOVUPS      (R9)(CX*4), Y12
 	VSUBPS       Y11, Y12, Y11
 	VSUBPS       Y11, Y2, Y11
-	MOVQ         192(SI), AX
+	MOVQ         224(SI), AX
 	VMOVUPS      Y12, 96(DI)
 	VMOVUPS      (AX)(CX*4), Y12
 	VMOVUPS      Y13, 128(DI)
@@ -271,7 +271,7 @@ rows:
 	VMULPS       Y14, Y14, Y12
 	VADDPS       Y12, Y13, Y13
 	VSQRTPS      Y13, Y13
-	MOVQ         200(SI), AX
+	MOVQ         232(SI), AX
 	VMOVUPS      (AX)(CX*4), Y12
 	VMULPS       224(DI), Y12, Y12
 	VMOVUPS      Y14, 256(DI)
@@ -329,11 +329,11 @@ rows:
 	VMULPS       352(DI), Y3, Y3
 	VSUBPS       160(DI), Y4, Y5
 	VMULPS       352(DI), Y5, Y5
-	MOVQ         88(SI), AX
-	VMOVUPS      Y0, (AX)(CX*4)
-	MOVQ         96(SI), AX
-	VMOVUPS      Y3, (AX)(CX*4)
 	MOVQ         104(SI), AX
+	VMOVUPS      Y0, (AX)(CX*4)
+	MOVQ         112(SI), AX
+	VMOVUPS      Y3, (AX)(CX*4)
+	MOVQ         120(SI), AX
 	VMOVUPS      Y5, (AX)(CX*4)
 	VMOVUPS      Y1, (R8)(CX*4)
 	VMOVUPS      Y2, (R9)(CX*4)
@@ -363,36 +363,36 @@ ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       264(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       224(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       248(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       272(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       232(SI), AX
+	MOVQ       296(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       256(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       280(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       176(SI), AX
+	MOVQ       304(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       264(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       288(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       312(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       208(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	MOVQ       184(SI), AX
+	MOVQ       216(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
-	MOVQ       192(SI), AX
+	MOVQ       224(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
-	MOVQ       200(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       88(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       96(SI), AX
+	MOVQ       232(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       104(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       112(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       120(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	JMP        rows
 
@@ -436,13 +436,13 @@ TEXT ·steerKernelAVX2(SB), $352-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         24(SI), R9
-	MOVQ         88(SI), R10
-	MOVQ         96(SI), R11
-	MOVQ         104(SI), R12
-	MOVQ         160(SI), R13
+	MOVQ         16(SI), BX
+	MOVQ         24(SI), R8
+	MOVQ         32(SI), R9
+	MOVQ         104(SI), R10
+	MOVQ         112(SI), R11
+	MOVQ         120(SI), R12
+	MOVQ         184(SI), R13
 	LEAQ         31(SP), DI
 	ANDQ         $-32, DI
 	VBROADCASTSS u0+24(FP), Y15
@@ -454,15 +454,15 @@ loop:
 	JGT  ahead
 
 rows:
-	MOVQ      176(SI), AX
+	MOVQ      208(SI), AX
 	VMOVUPS   (AX)(CX*4), Y0
 	VMOVUPS   (BX)(CX*4), Y1
 	VSUBPS    Y1, Y0, Y0
-	MOVQ      184(SI), AX
+	MOVQ      216(SI), AX
 	VMOVUPS   (AX)(CX*4), Y2
 	VMOVUPS   (R8)(CX*4), Y3
 	VSUBPS    Y3, Y2, Y2
-	MOVQ      192(SI), AX
+	MOVQ      224(SI), AX
 	VMOVUPS   (AX)(CX*4), Y4
 	VMOVUPS   (R9)(CX*4), Y5
 	VSUBPS    Y5, Y4, Y4
@@ -497,15 +497,15 @@ rows:
 	VBLENDVPS Y11, Y2, Y9, Y9
 	VBLENDVPS Y11, Y4, Y10, Y10
 	VBLENDVPS Y11, steerKernelAVX2Constants<>+64(SB), Y8, Y8
-	MOVQ      200(SI), AX
+	MOVQ      232(SI), AX
 	VMOVUPS   (AX)(CX*4), Y11
 	VMULPS    Y0, Y11, Y13
-	MOVQ      208(SI), AX
+	MOVQ      240(SI), AX
 	VMOVUPS   (AX)(CX*4), Y14
 	VMOVUPS   Y5, (DI)
 	VMULPS    Y2, Y14, Y5
 	VADDPS    Y5, Y13, Y13
-	MOVQ      216(SI), AX
+	MOVQ      248(SI), AX
 	VMOVUPS   (AX)(CX*4), Y5
 	VMOVUPS   Y3, 32(DI)
 	VMULPS    Y4, Y5, Y3
@@ -520,7 +520,7 @@ rows:
 	VMOVUPS   Y6, 128(DI)
 	VPOR      steerKernelAVX2Constants<>+128(SB), Y12, Y6
 	VBLENDVPS Y1, Y6, Y12, Y12
-	MOVQ      248(SI), AX
+	MOVQ      280(SI), AX
 	VPMOVZXBD (AX)(CX*1), Y1
 	VPCMPGTD  Y3, Y1, Y1
 	VMULPS    Y13, Y0, Y6
@@ -570,7 +570,7 @@ rows:
 	VMULPS    Y11, Y11, Y13
 	VADDPS    Y13, Y12, Y12
 	VSQRTPS   Y12, Y12
-	MOVQ      240(SI), AX
+	MOVQ      272(SI), AX
 	VMOVUPS   (AX)(CX*4), Y13
 	VMULPS    96(DI), Y13, Y14
 	VDIVPS    Y8, Y14, Y14
@@ -640,13 +640,13 @@ join2:
 	VMOVUPS      224(DI), Y0
 	VCMPPS       $0x00, Y3, Y0, Y0
 	VORPS        Y0, Y1, Y1
-	MOVQ         224(SI), AX
+	MOVQ         256(SI), AX
 	VMOVUPS      (AX)(CX*4), Y0
 	VMULPS       96(DI), Y0, Y0
 	VMOVUPS      128(DI), Y2
 	VADDPS       Y0, Y2, Y0
 	VBLENDVPS    Y1, Y0, Y2, Y2
-	MOVQ         232(SI), AX
+	MOVQ         264(SI), AX
 	VMOVUPS      (AX)(CX*4), Y0
 	VMINPS       Y0, Y2, Y1
 	VMINPS       Y2, Y0, Y0
@@ -700,29 +700,29 @@ next:
 	RET
 
 ahead:
-	MOVQ       176(SI), AX
+	MOVQ       208(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(BX)(CX*4)
-	MOVQ       184(SI), AX
+	MOVQ       216(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	MOVQ       192(SI), AX
+	MOVQ       224(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
-	MOVQ       200(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       208(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       216(SI), AX
+	MOVQ       232(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       240(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       224(SI), AX
+	MOVQ       248(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       232(SI), AX
+	MOVQ       272(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       256(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       264(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	JMP        rows
 
@@ -809,13 +809,13 @@ TEXT ·holdKernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    112(SI), BX
-	MOVQ    48(SI), R8
-	MOVQ    56(SI), R9
-	MOVQ    64(SI), R10
-	MOVQ    88(SI), R11
-	MOVQ    96(SI), R12
-	MOVQ    104(SI), R13
+	MOVQ    136(SI), BX
+	MOVQ    64(SI), R8
+	MOVQ    72(SI), R9
+	MOVQ    80(SI), R10
+	MOVQ    112(SI), R11
+	MOVQ    120(SI), R12
+	MOVQ    128(SI), R13
 	VMOVUPS holdKernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS holdKernelAVX2Constants<>+32(SB), Y1
 	VMOVUPS holdKernelAVX2Constants<>+64(SB), Y2
@@ -839,11 +839,11 @@ rows:
 	VMOVUPS      Y6, (R8)(CX*4)
 	VMOVUPS      Y7, (R9)(CX*4)
 	VMOVUPS      Y8, (R10)(CX*4)
-	MOVQ         160(SI), AX
+	MOVQ         192(SI), AX
 	VMOVUPS      (AX)(CX*4), Y5
-	MOVQ         168(SI), AX
+	MOVQ         200(SI), AX
 	VMOVUPS      (AX)(CX*4), Y6
-	MOVQ         176(SI), AX
+	MOVQ         208(SI), AX
 	VMOVUPS      (AX)(CX*4), Y7
 	VMOVUPS      Y5, (R11)(CX*4)
 	VMOVUPS      Y6, (R12)(CX*4)
@@ -853,13 +853,13 @@ rows:
 	VPACKUSDW    X9, X8, X8
 	VPACKUSWB    X8, X8, X8
 	VMOVQ        X8, (BX)(CX*1)
-	MOVQ         8(SI), AX
-	VMOVUPS      Y0, (AX)(CX*4)
 	MOVQ         16(SI), AX
 	VMOVUPS      Y0, (AX)(CX*4)
 	MOVQ         24(SI), AX
 	VMOVUPS      Y0, (AX)(CX*4)
-	MOVQ         80(SI), AX
+	MOVQ         32(SI), AX
+	VMOVUPS      Y0, (AX)(CX*4)
+	MOVQ         96(SI), AX
 	VPMOVZXBD    (AX)(CX*1), Y8
 	VPANDN       Y8, Y2, Y8
 	VMULPS       Y5, Y5, Y5
@@ -890,17 +890,17 @@ ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       160(SI), AX
+	MOVQ       192(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       168(SI), AX
+	MOVQ       200(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       176(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       8(SI), AX
+	MOVQ       208(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       16(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       24(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       32(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	JMP        rows
 
@@ -932,11 +932,11 @@ TEXT ·landKernelAVX2(SB), NOSPLIT, $0-40
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         40(SI), BX
-	MOVQ         48(SI), R8
-	MOVQ         56(SI), R9
-	MOVQ         64(SI), R10
-	MOVQ         152(SI), R11
+	MOVQ         48(SI), BX
+	MOVQ         64(SI), R8
+	MOVQ         72(SI), R9
+	MOVQ         80(SI), R10
+	MOVQ         176(SI), R11
 	VBROADCASTSS u0+24(FP), Y0
 	VBROADCASTSS u1+28(FP), Y1
 	VBROADCASTSS u2+32(FP), Y2

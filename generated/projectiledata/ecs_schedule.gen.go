@@ -92,14 +92,14 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("projectile.EstimateReach", func(s *ecs.System) {
 			systems.EstimateReach(EstimateReachSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("projectile.Age", ageKernel, nil),
-		support.Kernel("projectile.Fly", flyKernel, nil),
-		support.Kernel("projectile.Interpolate", interpolateKernel, nil),
-		support.Kernel("projectile.Steer", steerKernel, nil),
-		support.Kernel("projectile.Hold", holdKernel, nil),
+		support.Kernel("projectile.Age", ageKernel, nil, 2, 3, 4, 5, 6),
+		support.Kernel("projectile.Fly", flyKernel, nil, 2, 3, 4, 13, 14, 15, 23),
+		support.Kernel("projectile.Interpolate", interpolateKernel, nil, 2, 3, 4, 13, 14, 15, 23, 30),
+		support.Kernel("projectile.Steer", steerKernel, nil, 2, 3, 4, 13, 14, 15, 23),
+		support.Kernel("projectile.Hold", holdKernel, nil, 2, 3, 4, 8, 9, 10, 12, 14, 15, 16, 17),
 		support.Kernel("projectile.Land", landKernel, func() bool {
 			return landWhen(w)
-		}),
+		}, 6),
 		support.Go("projectile.PlaceColliders", func(s *ecs.System) {
 			systems.PlaceColliders(PlaceCollidersSystem{s, support.Lend(s, w)})
 		}, func() bool {

@@ -35,9 +35,12 @@ func (s NoteCollidersSystem) Rows() iter.Seq[NoteCollidersRow] {
 	return func(yield func(NoteCollidersRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*noteCollidersTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(NoteCollidersRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCollider := (*uint32)(unsafe.Add(t.Collider.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(NoteCollidersRow{t, i, markCollider}) {
+						return
+					}
 				}
 			}
 		}
@@ -65,8 +68,9 @@ type noteCollidersTable struct {
 
 // NoteCollidersRow is one entity of a loop, and is valid only inside it.
 type NoteCollidersRow struct {
-	t *noteCollidersTable
-	i int
+	t            *noteCollidersTable
+	i            int
+	markCollider *uint32
 }
 
 // Entity returns the row's handle.
@@ -82,6 +86,7 @@ func (r NoteCollidersRow) Collider() Collider {
 // SetCollider overwrites the fragment.
 func (r NoteCollidersRow) SetCollider(v Collider) {
 	r.t.Collider.set(r.i, v)
+	support.Mark(r.markCollider, 16383)
 }
 
 // ColliderRadius returns one field.
@@ -92,6 +97,7 @@ func (r NoteCollidersRow) ColliderRadius() float32 {
 // SetColliderRadius overwrites one field.
 func (r NoteCollidersRow) SetColliderRadius(v float32) {
 	*(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4)) = v
+	support.Mark(r.markCollider, 1)
 }
 
 // ColliderLayers returns one field.
@@ -102,6 +108,7 @@ func (r NoteCollidersRow) ColliderLayers() uint32 {
 // SetColliderLayers overwrites one field.
 func (r NoteCollidersRow) SetColliderLayers(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4)) = v
+	support.Mark(r.markCollider, 2)
 }
 
 // ColliderTeam returns one field.
@@ -112,6 +119,7 @@ func (r NoteCollidersRow) ColliderTeam() uint8 {
 // SetColliderTeam overwrites one field.
 func (r NoteCollidersRow) SetColliderTeam(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) = v
+	support.Mark(r.markCollider, 4)
 }
 
 // ColliderObstacle returns one field.
@@ -122,6 +130,7 @@ func (r NoteCollidersRow) ColliderObstacle() bool {
 // SetColliderObstacle overwrites one field.
 func (r NoteCollidersRow) SetColliderObstacle(v bool) {
 	*(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i)) = v
+	support.Mark(r.markCollider, 8)
 }
 
 // ColliderPrevious returns one field.
@@ -138,6 +147,7 @@ func (r NoteCollidersRow) SetColliderPrevious(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCollider, 112)
 }
 
 // ColliderTracked returns one field.
@@ -148,6 +158,7 @@ func (r NoteCollidersRow) ColliderTracked() bool {
 // SetColliderTracked overwrites one field.
 func (r NoteCollidersRow) SetColliderTracked(v bool) {
 	*(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i)) = v
+	support.Mark(r.markCollider, 128)
 }
 
 // ColliderTopSpeed returns one field.
@@ -158,6 +169,7 @@ func (r NoteCollidersRow) ColliderTopSpeed() float32 {
 // SetColliderTopSpeed overwrites one field.
 func (r NoteCollidersRow) SetColliderTopSpeed(v float32) {
 	*(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4)) = v
+	support.Mark(r.markCollider, 256)
 }
 
 // ColliderStride returns one field.
@@ -175,11 +187,14 @@ func (r NoteCollidersRow) ColliderStride() Stride {
 
 // SetColliderStride overwrites one field.
 func (r NoteCollidersRow) SetColliderStride(v Stride) {
-	*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-	*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
+	support.Inline(func() {
+		*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
+	})
+	support.Mark(r.markCollider, 15872)
 }
 
 // Transform returns the fragment.
@@ -480,6 +495,7 @@ func (s PlaceChildrenSystem) Transform(e ecs.Entity) (v core.Transform, ok bool)
 func (s PlaceChildrenSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -498,14 +514,17 @@ func (s PlaceChildrenSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceChildrenSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s PlaceChildrenSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -522,15 +541,18 @@ func (s PlaceChildrenSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceChildrenSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s PlaceChildrenSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -546,14 +568,17 @@ func (s PlaceChildrenSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bo
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceChildrenSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s PlaceChildrenSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // Rows yields each matching entity.
@@ -697,9 +722,12 @@ func (q PlaceChildrenCarriedQuery) Rows() iter.Seq[PlaceChildrenCarriedRow] {
 	return func(yield func(PlaceChildrenCarriedRow) bool) {
 		for _, span := range support.QuerySpans(q.Query) {
 			t := (*placeChildrenCarriedTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PlaceChildrenCarriedRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markHeld := (*uint32)(unsafe.Add(t.Held.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(PlaceChildrenCarriedRow{t, i, markHeld}) {
+						return
+					}
 				}
 			}
 		}
@@ -727,8 +755,9 @@ type placeChildrenCarriedTable struct {
 
 // PlaceChildrenCarriedRow is one entity of a loop, and is valid only inside it.
 type PlaceChildrenCarriedRow struct {
-	t *placeChildrenCarriedTable
-	i int
+	t        *placeChildrenCarriedTable
+	i        int
+	markHeld *uint32
 }
 
 // Entity returns the row's handle.
@@ -744,6 +773,7 @@ func (r PlaceChildrenCarriedRow) Held() Held {
 // SetHeld overwrites the fragment.
 func (r PlaceChildrenCarriedRow) SetHeld(v Held) {
 	r.t.Held.set(r.i, v)
+	support.Mark(r.markHeld, 511)
 }
 
 // HeldPrevious returns one field.
@@ -760,6 +790,7 @@ func (r PlaceChildrenCarriedRow) SetHeldPrevious(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Held.PreviousX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Held.PreviousY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Held.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markHeld, 7)
 }
 
 // HeldTracked returns one field.
@@ -770,6 +801,7 @@ func (r PlaceChildrenCarriedRow) HeldTracked() bool {
 // SetHeldTracked overwrites one field.
 func (r PlaceChildrenCarriedRow) SetHeldTracked(v bool) {
 	*(*bool)(unsafe.Add(r.t.Held.Tracked, r.i)) = v
+	support.Mark(r.markHeld, 8)
 }
 
 // HeldStride returns one field.
@@ -787,11 +819,14 @@ func (r PlaceChildrenCarriedRow) HeldStride() Stride {
 
 // SetHeldStride overwrites one field.
 func (r PlaceChildrenCarriedRow) SetHeldStride(v Stride) {
-	*(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Held.StrideJumpX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Held.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-	*(*float32)(unsafe.Add(r.t.Held.StrideJumpZ, r.i*4)) = v.Jump.Z
+	support.Inline(func() {
+		*(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Held.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Held.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.Held.StrideJumpZ, r.i*4)) = v.Jump.Z
+	})
+	support.Mark(r.markHeld, 496)
 }
 
 // Transform returns the fragment.
@@ -1385,9 +1420,13 @@ func (s LaunchSystem) Rows() iter.Seq[LaunchRow] {
 	return func(yield func(LaunchRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*launchTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(LaunchRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreTransform := (*uint32)(unsafe.Add(t.CoreTransform.marks, i>>6*4))
+				markShot := (*uint32)(unsafe.Add(t.Shot.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(LaunchRow{t, i, markCoreTransform, markShot}) {
+						return
+					}
 				}
 			}
 		}
@@ -1428,8 +1467,10 @@ type launchTable struct {
 
 // LaunchRow is one entity of a loop, and is valid only inside it.
 type LaunchRow struct {
-	t *launchTable
-	i int
+	t                 *launchTable
+	i                 int
+	markCoreTransform *uint32
+	markShot          *uint32
 }
 
 // Entity returns the row's handle.
@@ -1445,6 +1486,7 @@ func (r LaunchRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r LaunchRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark(r.markCoreTransform, 1023)
 }
 
 // TransformPosition returns one field.
@@ -1461,6 +1503,7 @@ func (r LaunchRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 7)
 }
 
 // TransformRotation returns one field.
@@ -1479,6 +1522,7 @@ func (r LaunchRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreTransform, 120)
 }
 
 // TransformScale returns one field.
@@ -1495,6 +1539,7 @@ func (r LaunchRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 896)
 }
 
 // Shot returns the fragment.
@@ -1505,6 +1550,7 @@ func (r LaunchRow) Shot() Shot {
 // SetShot overwrites the fragment.
 func (r LaunchRow) SetShot(v Shot) {
 	r.t.Shot.set(r.i, v)
+	support.Mark(r.markShot, 1)
 }
 
 // ShotInstigator returns one field.
@@ -1515,6 +1561,7 @@ func (r LaunchRow) ShotInstigator() ecs.Entity {
 // SetShotInstigator overwrites one field.
 func (r LaunchRow) SetShotInstigator(v ecs.Entity) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotTemplate returns one field.
@@ -1525,6 +1572,7 @@ func (r LaunchRow) ShotTemplate() ecs.TemplateID {
 // SetShotTemplate overwrites one field.
 func (r LaunchRow) SetShotTemplate(v ecs.TemplateID) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotDamage returns one field.
@@ -1535,6 +1583,7 @@ func (r LaunchRow) ShotDamage() float32 {
 // SetShotDamage overwrites one field.
 func (r LaunchRow) SetShotDamage(v float32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotMask returns one field.
@@ -1545,6 +1594,7 @@ func (r LaunchRow) ShotMask() uint32 {
 // SetShotMask overwrites one field.
 func (r LaunchRow) SetShotMask(v uint32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotMode returns one field.
@@ -1555,6 +1605,7 @@ func (r LaunchRow) ShotMode() Mode {
 // SetShotMode overwrites one field.
 func (r LaunchRow) SetShotMode(v Mode) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotTeam returns one field.
@@ -1565,6 +1616,7 @@ func (r LaunchRow) ShotTeam() uint8 {
 // SetShotTeam overwrites one field.
 func (r LaunchRow) SetShotTeam(v uint8) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotSides returns one field.
@@ -1575,6 +1627,7 @@ func (r LaunchRow) ShotSides() Sides {
 // SetShotSides overwrites one field.
 func (r LaunchRow) SetShotSides(v Sides) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotEnds returns one field.
@@ -1585,6 +1638,7 @@ func (r LaunchRow) ShotEnds() Ends {
 // SetShotEnds overwrites one field.
 func (r LaunchRow) SetShotEnds(v Ends) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotLanding returns one field.
@@ -1595,6 +1649,7 @@ func (r LaunchRow) ShotLanding() float32 {
 // SetShotLanding overwrites one field.
 func (r LaunchRow) SetShotLanding(v float32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotSpare returns one field.
@@ -1605,6 +1660,7 @@ func (r LaunchRow) ShotSpare() uint32 {
 // SetShotSpare overwrites one field.
 func (r LaunchRow) SetShotSpare(v uint32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare = v
+	support.Mark(r.markShot, 1)
 }
 
 // Flight returns the fragment.
@@ -1615,6 +1671,7 @@ func (r LaunchRow) Flight() Flight {
 // SetFlight overwrites the fragment.
 func (r LaunchRow) SetFlight(v Flight) {
 	r.t.Flight.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 31)
 }
 
 // FlightVelocity returns one field.
@@ -1631,6 +1688,7 @@ func (r LaunchRow) SetFlightVelocity(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 7)
 }
 
 // FlightRadius returns one field.
@@ -1641,6 +1699,7 @@ func (r LaunchRow) FlightRadius() float32 {
 // SetFlightRadius overwrites one field.
 func (r LaunchRow) SetFlightRadius(v float32) {
 	*(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 8)
 }
 
 // FlightGravityScale returns one field.
@@ -1651,6 +1710,7 @@ func (r LaunchRow) FlightGravityScale() float32 {
 // SetFlightGravityScale overwrites one field.
 func (r LaunchRow) SetFlightGravityScale(v float32) {
 	*(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 16)
 }
 
 // Progress returns the fragment.
@@ -1661,6 +1721,7 @@ func (r LaunchRow) Progress() Progress {
 // SetProgress overwrites the fragment.
 func (r LaunchRow) SetProgress(v Progress) {
 	r.t.Progress.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 31)
 }
 
 // ProgressPrevious returns one field.
@@ -1677,6 +1738,7 @@ func (r LaunchRow) SetProgressPrevious(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 7)
 }
 
 // ProgressTicksLeft returns one field.
@@ -1687,6 +1749,7 @@ func (r LaunchRow) ProgressTicksLeft() uint32 {
 // SetProgressTicksLeft overwrites one field.
 func (r LaunchRow) SetProgressTicksLeft(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 8)
 }
 
 // ProgressSignals returns one field.
@@ -1697,6 +1760,7 @@ func (r LaunchRow) ProgressSignals() Signals {
 // SetProgressSignals overwrites one field.
 func (r LaunchRow) SetProgressSignals(v Signals) {
 	*(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 16)
 }
 
 // HasBlast reports whether the entity has the fragment.
@@ -1716,6 +1780,7 @@ func (r LaunchRow) Blast() (v Blast, ok bool) {
 func (r LaunchRow) SetBlast(v Blast) bool {
 	if r.t.hasBlast != nil {
 		r.t.Blast.set(r.i, v)
+		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1733,6 +1798,7 @@ func (r LaunchRow) BlastOn() (v Trigger, ok bool) {
 func (r LaunchRow) SetBlastOn(v Trigger) bool {
 	if r.t.hasBlast != nil {
 		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).On = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1750,6 +1816,7 @@ func (r LaunchRow) BlastDamage() (v float32, ok bool) {
 func (r LaunchRow) SetBlastDamage(v float32) bool {
 	if r.t.hasBlast != nil {
 		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Damage = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1767,6 +1834,7 @@ func (r LaunchRow) BlastRadius() (v float32, ok bool) {
 func (r LaunchRow) SetBlastRadius(v float32) bool {
 	if r.t.hasBlast != nil {
 		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Radius = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1784,6 +1852,7 @@ func (r LaunchRow) BlastInner() (v float32, ok bool) {
 func (r LaunchRow) SetBlastInner(v float32) bool {
 	if r.t.hasBlast != nil {
 		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Inner = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1801,6 +1870,7 @@ func (r LaunchRow) BlastFalloff() (v float32, ok bool) {
 func (r LaunchRow) SetBlastFalloff(v float32) bool {
 	if r.t.hasBlast != nil {
 		(*Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(Blast{})))).Falloff = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1823,6 +1893,7 @@ func (r LaunchRow) Beam() (v Beam, ok bool) {
 func (r LaunchRow) SetBeam(v Beam) bool {
 	if r.t.hasBeam != nil {
 		r.t.Beam.set(r.i, v)
+		support.Mark((*uint32)(unsafe.Add(r.t.Beam.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1840,6 +1911,7 @@ func (r LaunchRow) BeamOn() (v Trigger, ok bool) {
 func (r LaunchRow) SetBeamOn(v Trigger) bool {
 	if r.t.hasBeam != nil {
 		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).On = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Beam.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1857,6 +1929,7 @@ func (r LaunchRow) BeamDamage() (v float32, ok bool) {
 func (r LaunchRow) SetBeamDamage(v float32) bool {
 	if r.t.hasBeam != nil {
 		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Damage = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Beam.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1874,6 +1947,7 @@ func (r LaunchRow) BeamLength() (v float32, ok bool) {
 func (r LaunchRow) SetBeamLength(v float32) bool {
 	if r.t.hasBeam != nil {
 		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Length = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Beam.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1891,6 +1965,7 @@ func (r LaunchRow) BeamRadius() (v float32, ok bool) {
 func (r LaunchRow) SetBeamRadius(v float32) bool {
 	if r.t.hasBeam != nil {
 		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Radius = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Beam.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -1908,6 +1983,7 @@ func (r LaunchRow) BeamDirection() (v detmath.Vec3, ok bool) {
 func (r LaunchRow) SetBeamDirection(v detmath.Vec3) bool {
 	if r.t.hasBeam != nil {
 		(*Beam)(unsafe.Add(r.t.Beam.packed, r.i*int(unsafe.Sizeof(Beam{})))).Direction = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Beam.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -2091,6 +2167,7 @@ func (c LaunchChunk) Transform() CoreTransformSlices {
 
 // Shot returns the fragment's one column.
 func (c LaunchChunk) Shot() []Shot {
+	support.MarkRows(c.t.Shot.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
 }
 
@@ -2112,6 +2189,7 @@ func (c LaunchChunk) HasBlast() bool {
 // Blast returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LaunchChunk) Blast() (v []Blast, ok bool) {
 	if c.t.hasBlast != nil {
+		support.MarkRows(c.t.Blast.marks, c.lo, c.n, 1)
 		return unsafe.Slice((*Blast)(unsafe.Add(c.t.Blast.packed, c.lo*int(unsafe.Sizeof(Blast{})))), c.n), true
 	}
 	return
@@ -2125,6 +2203,7 @@ func (c LaunchChunk) HasBeam() bool {
 // Beam returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LaunchChunk) Beam() (v []Beam, ok bool) {
 	if c.t.hasBeam != nil {
+		support.MarkRows(c.t.Beam.marks, c.lo, c.n, 1)
 		return unsafe.Slice((*Beam)(unsafe.Add(c.t.Beam.packed, c.lo*int(unsafe.Sizeof(Beam{})))), c.n), true
 	}
 	return
@@ -2236,9 +2315,12 @@ func (s FollowGlideSystem) Rows() iter.Seq[FollowGlideRow] {
 	return func(yield func(FollowGlideRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*followGlideTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(FollowGlideRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markGlide := (*uint32)(unsafe.Add(t.Glide.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(FollowGlideRow{t, i, markGlide}) {
+						return
+					}
 				}
 			}
 		}
@@ -2265,8 +2347,9 @@ type followGlideTable struct {
 
 // FollowGlideRow is one entity of a loop, and is valid only inside it.
 type FollowGlideRow struct {
-	t *followGlideTable
-	i int
+	t         *followGlideTable
+	i         int
+	markGlide *uint32
 }
 
 // Entity returns the row's handle.
@@ -2282,6 +2365,7 @@ func (r FollowGlideRow) Glide() Glide {
 // SetGlide overwrites the fragment.
 func (r FollowGlideRow) SetGlide(v Glide) {
 	r.t.Glide.set(r.i, v)
+	support.Mark(r.markGlide, 32767)
 }
 
 // GlideTarget returns one field.
@@ -2292,6 +2376,7 @@ func (r FollowGlideRow) GlideTarget() ecs.Entity {
 // SetGlideTarget overwrites one field.
 func (r FollowGlideRow) SetGlideTarget(v ecs.Entity) {
 	*(*ecs.Entity)(unsafe.Add(r.t.Glide.Target, r.i*8)) = v
+	support.Mark(r.markGlide, 1)
 }
 
 // GlidePlace returns one field.
@@ -2308,6 +2393,7 @@ func (r FollowGlideRow) SetGlidePlace(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Glide.PlaceX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.PlaceY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.PlaceZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markGlide, 14)
 }
 
 // GlideSpeed returns one field.
@@ -2318,6 +2404,7 @@ func (r FollowGlideRow) GlideSpeed() float32 {
 // SetGlideSpeed overwrites one field.
 func (r FollowGlideRow) SetGlideSpeed(v float32) {
 	*(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4)) = v
+	support.Mark(r.markGlide, 16)
 }
 
 // GlidePhase returns one field.
@@ -2328,6 +2415,7 @@ func (r FollowGlideRow) GlidePhase() float32 {
 // SetGlidePhase overwrites one field.
 func (r FollowGlideRow) SetGlidePhase(v float32) {
 	*(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4)) = v
+	support.Mark(r.markGlide, 32)
 }
 
 // GlideBulge returns one field.
@@ -2344,6 +2432,7 @@ func (r FollowGlideRow) SetGlideBulge(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Glide.BulgeX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.BulgeY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.BulgeZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markGlide, 448)
 }
 
 // GlideSkew returns one field.
@@ -2360,6 +2449,7 @@ func (r FollowGlideRow) SetGlideSkew(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Glide.SkewX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.SkewY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.SkewZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markGlide, 3584)
 }
 
 // GlideWave returns one field.
@@ -2376,6 +2466,7 @@ func (r FollowGlideRow) SetGlideWave(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Glide.WaveX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.WaveY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Glide.WaveZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markGlide, 28672)
 }
 
 // FollowGlideChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -2622,9 +2713,12 @@ func (s FollowHomingSystem) Rows() iter.Seq[FollowHomingRow] {
 	return func(yield func(FollowHomingRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*followHomingTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(FollowHomingRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markHoming := (*uint32)(unsafe.Add(t.Homing.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(FollowHomingRow{t, i, markHoming}) {
+						return
+					}
 				}
 			}
 		}
@@ -2651,8 +2745,9 @@ type followHomingTable struct {
 
 // FollowHomingRow is one entity of a loop, and is valid only inside it.
 type FollowHomingRow struct {
-	t *followHomingTable
-	i int
+	t          *followHomingTable
+	i          int
+	markHoming *uint32
 }
 
 // Entity returns the row's handle.
@@ -2668,6 +2763,7 @@ func (r FollowHomingRow) Homing() Homing {
 // SetHoming overwrites the fragment.
 func (r FollowHomingRow) SetHoming(v Homing) {
 	r.t.Homing.set(r.i, v)
+	support.Mark(r.markHoming, 65535)
 }
 
 // HomingTarget returns one field.
@@ -2678,6 +2774,7 @@ func (r FollowHomingRow) HomingTarget() ecs.Entity {
 // SetHomingTarget overwrites one field.
 func (r FollowHomingRow) SetHomingTarget(v ecs.Entity) {
 	*(*ecs.Entity)(unsafe.Add(r.t.Homing.Target, r.i*8)) = v
+	support.Mark(r.markHoming, 1)
 }
 
 // HomingPlace returns one field.
@@ -2694,6 +2791,7 @@ func (r FollowHomingRow) SetHomingPlace(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Homing.PlaceX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Homing.PlaceY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Homing.PlaceZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markHoming, 14)
 }
 
 // HomingDrift returns one field.
@@ -2710,6 +2808,7 @@ func (r FollowHomingRow) SetHomingDrift(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Homing.DriftX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Homing.DriftY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Homing.DriftZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markHoming, 112)
 }
 
 // HomingAcceleration returns one field.
@@ -2720,6 +2819,7 @@ func (r FollowHomingRow) HomingAcceleration() float32 {
 // SetHomingAcceleration overwrites one field.
 func (r FollowHomingRow) SetHomingAcceleration(v float32) {
 	*(*float32)(unsafe.Add(r.t.Homing.Acceleration, r.i*4)) = v
+	support.Mark(r.markHoming, 128)
 }
 
 // HomingTopSpeed returns one field.
@@ -2730,6 +2830,7 @@ func (r FollowHomingRow) HomingTopSpeed() float32 {
 // SetHomingTopSpeed overwrites one field.
 func (r FollowHomingRow) SetHomingTopSpeed(v float32) {
 	*(*float32)(unsafe.Add(r.t.Homing.TopSpeed, r.i*4)) = v
+	support.Mark(r.markHoming, 256)
 }
 
 // HomingLateral returns one field.
@@ -2740,6 +2841,7 @@ func (r FollowHomingRow) HomingLateral() float32 {
 // SetHomingLateral overwrites one field.
 func (r FollowHomingRow) SetHomingLateral(v float32) {
 	*(*float32)(unsafe.Add(r.t.Homing.Lateral, r.i*4)) = v
+	support.Mark(r.markHoming, 512)
 }
 
 // HomingLead returns one field.
@@ -2750,6 +2852,7 @@ func (r FollowHomingRow) HomingLead() bool {
 // SetHomingLead overwrites one field.
 func (r FollowHomingRow) SetHomingLead(v bool) {
 	*(*bool)(unsafe.Add(r.t.Homing.Lead, r.i)) = v
+	support.Mark(r.markHoming, 1024)
 }
 
 // HomingStride returns one field.
@@ -2767,11 +2870,14 @@ func (r FollowHomingRow) HomingStride() Stride {
 
 // SetHomingStride overwrites one field.
 func (r FollowHomingRow) SetHomingStride(v Stride) {
-	*(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Homing.StrideJumpX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Homing.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-	*(*float32)(unsafe.Add(r.t.Homing.StrideJumpZ, r.i*4)) = v.Jump.Z
+	support.Inline(func() {
+		*(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Homing.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Homing.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.Homing.StrideJumpZ, r.i*4)) = v.Jump.Z
+	})
+	support.Mark(r.markHoming, 63488)
 }
 
 // FollowHomingChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -3242,6 +3348,7 @@ func (s PlaceCollidersSystem) Transform(e ecs.Entity) (v core.Transform, ok bool
 func (s PlaceCollidersSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -3260,14 +3367,17 @@ func (s PlaceCollidersSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, o
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s PlaceCollidersSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -3284,15 +3394,18 @@ func (s PlaceCollidersSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, o
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s PlaceCollidersSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -3308,14 +3421,17 @@ func (s PlaceCollidersSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok b
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s PlaceCollidersSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // HasCollider reports whether e is alive and has the fragment.
@@ -3335,6 +3451,7 @@ func (s PlaceCollidersSystem) Collider(e ecs.Entity) (v Collider, ok bool) {
 func (s PlaceCollidersSystem) SetCollider(e ecs.Entity, v Collider) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		(*colliderColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 16383
 		return true
 	}
 	return false
@@ -3352,6 +3469,7 @@ func (s PlaceCollidersSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) 
 func (s PlaceCollidersSystem) SetColliderRadius(e ecs.Entity, v float32) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -3369,6 +3487,7 @@ func (s PlaceCollidersSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
 func (s PlaceCollidersSystem) SetColliderLayers(e ecs.Entity, v uint32) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -3386,6 +3505,7 @@ func (s PlaceCollidersSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
 func (s PlaceCollidersSystem) SetColliderTeam(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -3403,6 +3523,7 @@ func (s PlaceCollidersSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
 func (s PlaceCollidersSystem) SetColliderObstacle(e ecs.Entity, v bool) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -3421,14 +3542,17 @@ func (s PlaceCollidersSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok
 }
 
 // SetColliderPrevious overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s PlaceCollidersSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.colliderFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 112
+			ok = true
+		}
+	})
+	return
 }
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
@@ -3443,6 +3567,7 @@ func (s PlaceCollidersSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 func (s PlaceCollidersSystem) SetColliderTracked(e ecs.Entity, v bool) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -3460,6 +3585,7 @@ func (s PlaceCollidersSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool
 func (s PlaceCollidersSystem) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)) = v
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
@@ -3484,11 +3610,14 @@ func (s PlaceCollidersSystem) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
 // SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
 func (s PlaceCollidersSystem) SetColliderStride(e ecs.Entity, v Stride) bool {
 	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		support.Inline(func() {
+			*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		})
+		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 15872
 		return true
 	}
 	return false
@@ -3641,9 +3770,12 @@ func (s IndexCollidersSystem) Rows() iter.Seq[IndexCollidersRow] {
 	return func(yield func(IndexCollidersRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*indexCollidersTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(IndexCollidersRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCollider := (*uint32)(unsafe.Add(t.Collider.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(IndexCollidersRow{t, i, markCollider}) {
+						return
+					}
 				}
 			}
 		}
@@ -3677,8 +3809,9 @@ type indexCollidersTable struct {
 
 // IndexCollidersRow is one entity of a loop, and is valid only inside it.
 type IndexCollidersRow struct {
-	t *indexCollidersTable
-	i int
+	t            *indexCollidersTable
+	i            int
+	markCollider *uint32
 }
 
 // Entity returns the row's handle.
@@ -3694,6 +3827,7 @@ func (r IndexCollidersRow) Collider() Collider {
 // SetCollider overwrites the fragment.
 func (r IndexCollidersRow) SetCollider(v Collider) {
 	r.t.Collider.set(r.i, v)
+	support.Mark(r.markCollider, 16383)
 }
 
 // ColliderRadius returns one field.
@@ -3704,6 +3838,7 @@ func (r IndexCollidersRow) ColliderRadius() float32 {
 // SetColliderRadius overwrites one field.
 func (r IndexCollidersRow) SetColliderRadius(v float32) {
 	*(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4)) = v
+	support.Mark(r.markCollider, 1)
 }
 
 // ColliderLayers returns one field.
@@ -3714,6 +3849,7 @@ func (r IndexCollidersRow) ColliderLayers() uint32 {
 // SetColliderLayers overwrites one field.
 func (r IndexCollidersRow) SetColliderLayers(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4)) = v
+	support.Mark(r.markCollider, 2)
 }
 
 // ColliderTeam returns one field.
@@ -3724,6 +3860,7 @@ func (r IndexCollidersRow) ColliderTeam() uint8 {
 // SetColliderTeam overwrites one field.
 func (r IndexCollidersRow) SetColliderTeam(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) = v
+	support.Mark(r.markCollider, 4)
 }
 
 // ColliderObstacle returns one field.
@@ -3734,6 +3871,7 @@ func (r IndexCollidersRow) ColliderObstacle() bool {
 // SetColliderObstacle overwrites one field.
 func (r IndexCollidersRow) SetColliderObstacle(v bool) {
 	*(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i)) = v
+	support.Mark(r.markCollider, 8)
 }
 
 // ColliderPrevious returns one field.
@@ -3750,6 +3888,7 @@ func (r IndexCollidersRow) SetColliderPrevious(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCollider, 112)
 }
 
 // ColliderTracked returns one field.
@@ -3760,6 +3899,7 @@ func (r IndexCollidersRow) ColliderTracked() bool {
 // SetColliderTracked overwrites one field.
 func (r IndexCollidersRow) SetColliderTracked(v bool) {
 	*(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i)) = v
+	support.Mark(r.markCollider, 128)
 }
 
 // ColliderTopSpeed returns one field.
@@ -3770,6 +3910,7 @@ func (r IndexCollidersRow) ColliderTopSpeed() float32 {
 // SetColliderTopSpeed overwrites one field.
 func (r IndexCollidersRow) SetColliderTopSpeed(v float32) {
 	*(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4)) = v
+	support.Mark(r.markCollider, 256)
 }
 
 // ColliderStride returns one field.
@@ -3787,11 +3928,14 @@ func (r IndexCollidersRow) ColliderStride() Stride {
 
 // SetColliderStride overwrites one field.
 func (r IndexCollidersRow) SetColliderStride(v Stride) {
-	*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-	*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
+	support.Inline(func() {
+		*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
+	})
+	support.Mark(r.markCollider, 15872)
 }
 
 // Transform returns the fragment.
@@ -4150,9 +4294,13 @@ func (s SweepSystem) Rows() iter.Seq[SweepRow] {
 	return func(yield func(SweepRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*sweepTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(SweepRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreTransform := (*uint32)(unsafe.Add(t.CoreTransform.marks, i>>6*4))
+				markShot := (*uint32)(unsafe.Add(t.Shot.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(SweepRow{t, i, markCoreTransform, markShot}) {
+						return
+					}
 				}
 			}
 		}
@@ -4192,8 +4340,10 @@ type sweepTable struct {
 
 // SweepRow is one entity of a loop, and is valid only inside it.
 type SweepRow struct {
-	t *sweepTable
-	i int
+	t                 *sweepTable
+	i                 int
+	markCoreTransform *uint32
+	markShot          *uint32
 }
 
 // Entity returns the row's handle.
@@ -4209,6 +4359,7 @@ func (r SweepRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r SweepRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark(r.markCoreTransform, 1023)
 }
 
 // TransformPosition returns one field.
@@ -4225,6 +4376,7 @@ func (r SweepRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 7)
 }
 
 // TransformRotation returns one field.
@@ -4243,6 +4395,7 @@ func (r SweepRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreTransform, 120)
 }
 
 // TransformScale returns one field.
@@ -4259,6 +4412,7 @@ func (r SweepRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 896)
 }
 
 // Shot returns the fragment.
@@ -4269,6 +4423,7 @@ func (r SweepRow) Shot() Shot {
 // SetShot overwrites the fragment.
 func (r SweepRow) SetShot(v Shot) {
 	r.t.Shot.set(r.i, v)
+	support.Mark(r.markShot, 1)
 }
 
 // ShotInstigator returns one field.
@@ -4279,6 +4434,7 @@ func (r SweepRow) ShotInstigator() ecs.Entity {
 // SetShotInstigator overwrites one field.
 func (r SweepRow) SetShotInstigator(v ecs.Entity) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotTemplate returns one field.
@@ -4289,6 +4445,7 @@ func (r SweepRow) ShotTemplate() ecs.TemplateID {
 // SetShotTemplate overwrites one field.
 func (r SweepRow) SetShotTemplate(v ecs.TemplateID) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotDamage returns one field.
@@ -4299,6 +4456,7 @@ func (r SweepRow) ShotDamage() float32 {
 // SetShotDamage overwrites one field.
 func (r SweepRow) SetShotDamage(v float32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotMask returns one field.
@@ -4309,6 +4467,7 @@ func (r SweepRow) ShotMask() uint32 {
 // SetShotMask overwrites one field.
 func (r SweepRow) SetShotMask(v uint32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotMode returns one field.
@@ -4319,6 +4478,7 @@ func (r SweepRow) ShotMode() Mode {
 // SetShotMode overwrites one field.
 func (r SweepRow) SetShotMode(v Mode) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotTeam returns one field.
@@ -4329,6 +4489,7 @@ func (r SweepRow) ShotTeam() uint8 {
 // SetShotTeam overwrites one field.
 func (r SweepRow) SetShotTeam(v uint8) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotSides returns one field.
@@ -4339,6 +4500,7 @@ func (r SweepRow) ShotSides() Sides {
 // SetShotSides overwrites one field.
 func (r SweepRow) SetShotSides(v Sides) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotEnds returns one field.
@@ -4349,6 +4511,7 @@ func (r SweepRow) ShotEnds() Ends {
 // SetShotEnds overwrites one field.
 func (r SweepRow) SetShotEnds(v Ends) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotLanding returns one field.
@@ -4359,6 +4522,7 @@ func (r SweepRow) ShotLanding() float32 {
 // SetShotLanding overwrites one field.
 func (r SweepRow) SetShotLanding(v float32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotSpare returns one field.
@@ -4369,6 +4533,7 @@ func (r SweepRow) ShotSpare() uint32 {
 // SetShotSpare overwrites one field.
 func (r SweepRow) SetShotSpare(v uint32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare = v
+	support.Mark(r.markShot, 1)
 }
 
 // Flight returns the fragment.
@@ -4379,6 +4544,7 @@ func (r SweepRow) Flight() Flight {
 // SetFlight overwrites the fragment.
 func (r SweepRow) SetFlight(v Flight) {
 	r.t.Flight.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 31)
 }
 
 // FlightVelocity returns one field.
@@ -4395,6 +4561,7 @@ func (r SweepRow) SetFlightVelocity(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 7)
 }
 
 // FlightRadius returns one field.
@@ -4405,6 +4572,7 @@ func (r SweepRow) FlightRadius() float32 {
 // SetFlightRadius overwrites one field.
 func (r SweepRow) SetFlightRadius(v float32) {
 	*(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 8)
 }
 
 // FlightGravityScale returns one field.
@@ -4415,6 +4583,7 @@ func (r SweepRow) FlightGravityScale() float32 {
 // SetFlightGravityScale overwrites one field.
 func (r SweepRow) SetFlightGravityScale(v float32) {
 	*(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 16)
 }
 
 // Progress returns the fragment.
@@ -4425,6 +4594,7 @@ func (r SweepRow) Progress() Progress {
 // SetProgress overwrites the fragment.
 func (r SweepRow) SetProgress(v Progress) {
 	r.t.Progress.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 31)
 }
 
 // ProgressPrevious returns one field.
@@ -4441,6 +4611,7 @@ func (r SweepRow) SetProgressPrevious(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 7)
 }
 
 // ProgressTicksLeft returns one field.
@@ -4451,6 +4622,7 @@ func (r SweepRow) ProgressTicksLeft() uint32 {
 // SetProgressTicksLeft overwrites one field.
 func (r SweepRow) SetProgressTicksLeft(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 8)
 }
 
 // ProgressSignals returns one field.
@@ -4461,6 +4633,7 @@ func (r SweepRow) ProgressSignals() Signals {
 // SetProgressSignals overwrites one field.
 func (r SweepRow) SetProgressSignals(v Signals) {
 	*(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 16)
 }
 
 // HasBounce reports whether the entity has the fragment.
@@ -4480,6 +4653,7 @@ func (r SweepRow) Bounce() (v Bounce, ok bool) {
 func (r SweepRow) SetBounce(v Bounce) bool {
 	if r.t.hasBounce != nil {
 		r.t.Bounce.set(r.i, v)
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -4497,6 +4671,7 @@ func (r SweepRow) BounceCount() (v uint32, ok bool) {
 func (r SweepRow) SetBounceCount(v uint32) bool {
 	if r.t.hasBounce != nil {
 		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Count = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -4514,6 +4689,7 @@ func (r SweepRow) BounceRestitution() (v float32, ok bool) {
 func (r SweepRow) SetBounceRestitution(v float32) bool {
 	if r.t.hasBounce != nil {
 		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Restitution = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -4531,6 +4707,7 @@ func (r SweepRow) BounceFriction() (v float32, ok bool) {
 func (r SweepRow) SetBounceFriction(v float32) bool {
 	if r.t.hasBounce != nil {
 		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Friction = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -4796,6 +4973,7 @@ func (c SweepChunk) Transform() CoreTransformSlices {
 
 // Shot returns the fragment's one column.
 func (c SweepChunk) Shot() []Shot {
+	support.MarkRows(c.t.Shot.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
 }
 
@@ -4817,6 +4995,7 @@ func (c SweepChunk) HasBounce() bool {
 // Bounce returns the fragment's one column. ok is false if the chunk lacks it.
 func (c SweepChunk) Bounce() (v []Bounce, ok bool) {
 	if c.t.hasBounce != nil {
+		support.MarkRows(c.t.Bounce.marks, c.lo, c.n, 1)
 		return unsafe.Slice((*Bounce)(unsafe.Add(c.t.Bounce.packed, c.lo*int(unsafe.Sizeof(Bounce{})))), c.n), true
 	}
 	return
@@ -5037,6 +5216,7 @@ func (s PenetrateSystem) Pierce(e ecs.Entity) (v Pierce, ok bool) {
 func (s PenetrateSystem) SetPierce(e ecs.Entity, v Pierce) bool {
 	if c, i := s.w.pierceFragment.Find(e); c != nil {
 		(*pierceColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -5054,6 +5234,7 @@ func (s PenetrateSystem) PierceBudget(e ecs.Entity) (v uint32, ok bool) {
 func (s PenetrateSystem) SetPierceBudget(e ecs.Entity, v uint32) bool {
 	if c, i := s.w.pierceFragment.Find(e); c != nil {
 		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Budget = v
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -5071,6 +5252,7 @@ func (s PenetrateSystem) PierceRepeat(e ecs.Entity) (v Repeat, ok bool) {
 func (s PenetrateSystem) SetPierceRepeat(e ecs.Entity, v Repeat) bool {
 	if c, i := s.w.pierceFragment.Find(e); c != nil {
 		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Repeat = v
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -5088,6 +5270,7 @@ func (s PenetrateSystem) PierceCooldown(e ecs.Entity) (v float32, ok bool) {
 func (s PenetrateSystem) SetPierceCooldown(e ecs.Entity, v float32) bool {
 	if c, i := s.w.pierceFragment.Find(e); c != nil {
 		(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))).Cooldown = v
+		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -5110,6 +5293,7 @@ func (s PenetrateSystem) Victims(e ecs.Entity) (v Victims, ok bool) {
 func (s PenetrateSystem) SetVictims(e ecs.Entity, v Victims) bool {
 	if c, i := s.w.victimsFragment.Find(e); c != nil {
 		(*victimsColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*victimsColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -5127,6 +5311,7 @@ func (s PenetrateSystem) VictimsNext(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (s PenetrateSystem) SetVictimsNext(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := s.w.victimsFragment.Find(e); c != nil {
 		(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).Next = v
+		*(*uint32)(unsafe.Add((*victimsColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -5139,6 +5324,7 @@ func (s PenetrateSystem) VictimsList(e ecs.Entity) (v *VictimsList, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.victimsFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*victimsColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))).List), true
 	}
 	return
@@ -5180,9 +5366,13 @@ func (s PenetrateSystem) Rows() iter.Seq[PenetrateRow] {
 	return func(yield func(PenetrateRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*penetrateTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PenetrateRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreTransform := (*uint32)(unsafe.Add(t.CoreTransform.marks, i>>6*4))
+				markShot := (*uint32)(unsafe.Add(t.Shot.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(PenetrateRow{t, i, markCoreTransform, markShot}) {
+						return
+					}
 				}
 			}
 		}
@@ -5220,8 +5410,10 @@ type penetrateTable struct {
 
 // PenetrateRow is one entity of a loop, and is valid only inside it.
 type PenetrateRow struct {
-	t *penetrateTable
-	i int
+	t                 *penetrateTable
+	i                 int
+	markCoreTransform *uint32
+	markShot          *uint32
 }
 
 // Entity returns the row's handle.
@@ -5237,6 +5429,7 @@ func (r PenetrateRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r PenetrateRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark(r.markCoreTransform, 1023)
 }
 
 // TransformPosition returns one field.
@@ -5253,6 +5446,7 @@ func (r PenetrateRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 7)
 }
 
 // TransformRotation returns one field.
@@ -5271,6 +5465,7 @@ func (r PenetrateRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreTransform, 120)
 }
 
 // TransformScale returns one field.
@@ -5287,6 +5482,7 @@ func (r PenetrateRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 896)
 }
 
 // Shot returns the fragment.
@@ -5297,6 +5493,7 @@ func (r PenetrateRow) Shot() Shot {
 // SetShot overwrites the fragment.
 func (r PenetrateRow) SetShot(v Shot) {
 	r.t.Shot.set(r.i, v)
+	support.Mark(r.markShot, 1)
 }
 
 // ShotInstigator returns one field.
@@ -5307,6 +5504,7 @@ func (r PenetrateRow) ShotInstigator() ecs.Entity {
 // SetShotInstigator overwrites one field.
 func (r PenetrateRow) SetShotInstigator(v ecs.Entity) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Instigator = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotTemplate returns one field.
@@ -5317,6 +5515,7 @@ func (r PenetrateRow) ShotTemplate() ecs.TemplateID {
 // SetShotTemplate overwrites one field.
 func (r PenetrateRow) SetShotTemplate(v ecs.TemplateID) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Template = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotDamage returns one field.
@@ -5327,6 +5526,7 @@ func (r PenetrateRow) ShotDamage() float32 {
 // SetShotDamage overwrites one field.
 func (r PenetrateRow) SetShotDamage(v float32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Damage = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotMask returns one field.
@@ -5337,6 +5537,7 @@ func (r PenetrateRow) ShotMask() uint32 {
 // SetShotMask overwrites one field.
 func (r PenetrateRow) SetShotMask(v uint32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mask = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotMode returns one field.
@@ -5347,6 +5548,7 @@ func (r PenetrateRow) ShotMode() Mode {
 // SetShotMode overwrites one field.
 func (r PenetrateRow) SetShotMode(v Mode) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Mode = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotTeam returns one field.
@@ -5357,6 +5559,7 @@ func (r PenetrateRow) ShotTeam() uint8 {
 // SetShotTeam overwrites one field.
 func (r PenetrateRow) SetShotTeam(v uint8) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Team = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotSides returns one field.
@@ -5367,6 +5570,7 @@ func (r PenetrateRow) ShotSides() Sides {
 // SetShotSides overwrites one field.
 func (r PenetrateRow) SetShotSides(v Sides) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Sides = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotEnds returns one field.
@@ -5377,6 +5581,7 @@ func (r PenetrateRow) ShotEnds() Ends {
 // SetShotEnds overwrites one field.
 func (r PenetrateRow) SetShotEnds(v Ends) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Ends = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotLanding returns one field.
@@ -5387,6 +5592,7 @@ func (r PenetrateRow) ShotLanding() float32 {
 // SetShotLanding overwrites one field.
 func (r PenetrateRow) SetShotLanding(v float32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Landing = v
+	support.Mark(r.markShot, 1)
 }
 
 // ShotSpare returns one field.
@@ -5397,6 +5603,7 @@ func (r PenetrateRow) ShotSpare() uint32 {
 // SetShotSpare overwrites one field.
 func (r PenetrateRow) SetShotSpare(v uint32) {
 	(*Shot)(unsafe.Add(r.t.Shot.packed, r.i*int(unsafe.Sizeof(Shot{})))).Spare = v
+	support.Mark(r.markShot, 1)
 }
 
 // Flight returns the fragment.
@@ -5407,6 +5614,7 @@ func (r PenetrateRow) Flight() Flight {
 // SetFlight overwrites the fragment.
 func (r PenetrateRow) SetFlight(v Flight) {
 	r.t.Flight.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 31)
 }
 
 // FlightVelocity returns one field.
@@ -5423,6 +5631,7 @@ func (r PenetrateRow) SetFlightVelocity(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 7)
 }
 
 // FlightRadius returns one field.
@@ -5433,6 +5642,7 @@ func (r PenetrateRow) FlightRadius() float32 {
 // SetFlightRadius overwrites one field.
 func (r PenetrateRow) SetFlightRadius(v float32) {
 	*(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 8)
 }
 
 // FlightGravityScale returns one field.
@@ -5443,6 +5653,7 @@ func (r PenetrateRow) FlightGravityScale() float32 {
 // SetFlightGravityScale overwrites one field.
 func (r PenetrateRow) SetFlightGravityScale(v float32) {
 	*(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Flight.marks, r.i>>6*4)), 16)
 }
 
 // Progress returns the fragment.
@@ -5453,6 +5664,7 @@ func (r PenetrateRow) Progress() Progress {
 // SetProgress overwrites the fragment.
 func (r PenetrateRow) SetProgress(v Progress) {
 	r.t.Progress.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 31)
 }
 
 // ProgressPrevious returns one field.
@@ -5469,6 +5681,7 @@ func (r PenetrateRow) SetProgressPrevious(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Progress.PreviousX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Progress.PreviousY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Progress.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 7)
 }
 
 // ProgressTicksLeft returns one field.
@@ -5479,6 +5692,7 @@ func (r PenetrateRow) ProgressTicksLeft() uint32 {
 // SetProgressTicksLeft overwrites one field.
 func (r PenetrateRow) SetProgressTicksLeft(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Progress.TicksLeft, r.i*4)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 8)
 }
 
 // ProgressSignals returns one field.
@@ -5489,6 +5703,7 @@ func (r PenetrateRow) ProgressSignals() Signals {
 // SetProgressSignals overwrites one field.
 func (r PenetrateRow) SetProgressSignals(v Signals) {
 	*(*Signals)(unsafe.Add(r.t.Progress.Signals, r.i)) = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Progress.marks, r.i>>6*4)), 16)
 }
 
 // HasBounce reports whether the entity has the fragment.
@@ -5508,6 +5723,7 @@ func (r PenetrateRow) Bounce() (v Bounce, ok bool) {
 func (r PenetrateRow) SetBounce(v Bounce) bool {
 	if r.t.hasBounce != nil {
 		r.t.Bounce.set(r.i, v)
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -5525,6 +5741,7 @@ func (r PenetrateRow) BounceCount() (v uint32, ok bool) {
 func (r PenetrateRow) SetBounceCount(v uint32) bool {
 	if r.t.hasBounce != nil {
 		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Count = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -5542,6 +5759,7 @@ func (r PenetrateRow) BounceRestitution() (v float32, ok bool) {
 func (r PenetrateRow) SetBounceRestitution(v float32) bool {
 	if r.t.hasBounce != nil {
 		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Restitution = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -5559,6 +5777,7 @@ func (r PenetrateRow) BounceFriction() (v float32, ok bool) {
 func (r PenetrateRow) SetBounceFriction(v float32) bool {
 	if r.t.hasBounce != nil {
 		(*Bounce)(unsafe.Add(r.t.Bounce.packed, r.i*int(unsafe.Sizeof(Bounce{})))).Friction = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Bounce.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -5787,6 +6006,7 @@ func (c PenetrateChunk) Transform() CoreTransformSlices {
 
 // Shot returns the fragment's one column.
 func (c PenetrateChunk) Shot() []Shot {
+	support.MarkRows(c.t.Shot.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
 }
 
@@ -5808,6 +6028,7 @@ func (c PenetrateChunk) HasBounce() bool {
 // Bounce returns the fragment's one column. ok is false if the chunk lacks it.
 func (c PenetrateChunk) Bounce() (v []Bounce, ok bool) {
 	if c.t.hasBounce != nil {
+		support.MarkRows(c.t.Bounce.marks, c.lo, c.n, 1)
 		return unsafe.Slice((*Bounce)(unsafe.Add(c.t.Bounce.packed, c.lo*int(unsafe.Sizeof(Bounce{})))), c.n), true
 	}
 	return
@@ -6814,6 +7035,7 @@ func (s BreedSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s BreedSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -6832,14 +7054,17 @@ func (s BreedSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s BreedSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s BreedSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -6856,15 +7081,18 @@ func (s BreedSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s BreedSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s BreedSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -6880,14 +7108,17 @@ func (s BreedSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s BreedSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s BreedSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
@@ -6907,6 +7138,7 @@ func (s BreedSystem) Launch(e ecs.Entity) (v Launch, ok bool) {
 func (s BreedSystem) SetLaunch(e ecs.Entity, v Launch) bool {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
 		(*launchColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -6924,6 +7156,7 @@ func (s BreedSystem) LaunchParams(e ecs.Entity) (v Params, ok bool) {
 func (s BreedSystem) SetLaunchParams(e ecs.Entity, v Params) bool {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -6941,6 +7174,7 @@ func (s BreedSystem) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
 func (s BreedSystem) SetLaunchLifespan(e ecs.Entity, v float32) bool {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Lifespan = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -6958,6 +7192,7 @@ func (s BreedSystem) LaunchInterped(e ecs.Entity) (v InterpedMotion, ok bool) {
 func (s BreedSystem) SetLaunchInterped(e ecs.Entity, v InterpedMotion) bool {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -6975,6 +7210,7 @@ func (s BreedSystem) LaunchBallistic(e ecs.Entity) (v BallisticMotion, ok bool) 
 func (s BreedSystem) SetLaunchBallistic(e ecs.Entity, v BallisticMotion) bool {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Ballistic = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -6992,6 +7228,7 @@ func (s BreedSystem) LaunchTracking(e ecs.Entity) (v TrackingMotion, ok bool) {
 func (s BreedSystem) SetLaunchTracking(e ecs.Entity, v TrackingMotion) bool {
 	if c, i := s.w.launchFragment.Find(e); c != nil {
 		(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Tracking = v
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -7004,6 +7241,7 @@ func (s BreedSystem) LaunchParamsIgnore(e ecs.Entity) (v *ParamsIgnore, ok bool)
 		if support.Debug {
 			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Params.Ignore), true
 	}
 	return
@@ -7016,6 +7254,7 @@ func (s BreedSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) 
 		if support.Debug {
 			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Forward)[:], true
 	}
 	return
@@ -7028,6 +7267,7 @@ func (s BreedSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Side)[:], true
 	}
 	return
@@ -7040,6 +7280,7 @@ func (s BreedSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.launchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))).Interped.Up)[:], true
 	}
 	return
@@ -7062,6 +7303,7 @@ func (s BreedSystem) Offspring(e ecs.Entity) (v Offspring, ok bool) {
 func (s BreedSystem) SetOffspring(e ecs.Entity, v Offspring) bool {
 	if c, i := s.w.offspringFragment.Find(e); c != nil {
 		(*offspringColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*offspringColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -7074,6 +7316,7 @@ func (s BreedSystem) OffspringChildren(e ecs.Entity) (v *OffspringChildren, ok b
 		if support.Debug {
 			c = support.LendColumns(s.w.offspringFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*offspringColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Children), true
 	}
 	return
@@ -7086,6 +7329,7 @@ func (s BreedSystem) OffspringAncestors(e ecs.Entity) (v *OffspringAncestors, ok
 		if support.Debug {
 			c = support.LendColumns(s.w.offspringFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*offspringColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))).Ancestors), true
 	}
 	return

@@ -79,8 +79,8 @@ func (d Dynamic) SetValue(name string, i int, wire []byte) error {
 	if class := d.w.Layout().Schema().Lookup(name).Class; class != desc.ClassSingleton && class != desc.ClassBuffer {
 		panic(fmt.Sprintf("ecs: %s cannot be set: name a singleton or a buffer", name))
 	}
-	a := d.element(name, i)
-	return a.SetWire(i, wire)
+	d.element(name, i)
+	return d.w.SetWire(name, i, wire)
 }
 
 // Emit appends an event from its wire bytes.

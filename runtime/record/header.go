@@ -46,7 +46,7 @@ func readHeader(payload []byte) (Header, error) {
 
 // checksumMethod numbers the way that World.Checksum is computed. A release that computes it
 // otherwise raises this. Replays of version 1 have method 1, and 0 stands for an unknown one.
-const checksumMethod = 1
+const checksumMethod = 2
 
 // ChecksumsFit reports whether the replay has checksums that can be compared with those of w:
 // they are of its schema, and were computed as this release computes them.

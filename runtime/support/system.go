@@ -14,9 +14,9 @@ import (
 // A Runner is the code of one system.
 type Runner struct{ r schedule.Runner }
 
-// Kernel returns the runner of a kernel. when is nil for no condition.
-func Kernel(name string, kernel func(columns unsafe.Pointer, lo, hi int, dt float32, dt64 float64), when func() bool) Runner {
-	return Runner{schedule.Runner{Name: name, Kernel: kernel, When: when}}
+// Kernel returns the runner of a kernel. when is nil for no condition, and assigns are the places of the columns that it writes.
+func Kernel(name string, kernel func(columns unsafe.Pointer, lo, hi int, dt float32, dt64 float64), when func() bool, assigns ...int) Runner {
+	return Runner{schedule.Runner{Name: name, Kernel: kernel, Assigns: assigns, When: when}}
 }
 
 // Go returns the runner of a system written in Go. when is nil for no condition.

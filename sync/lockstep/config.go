@@ -26,9 +26,11 @@ type Config struct {
 	OnConfirm func(tick uint64, frame *ecs.Frame, after *ecs.World)
 	// Unready has the local player hold up the start until [Session.SetReady].
 	Unready bool
-	// History is the most confirmed states that are kept to explain a desync. Each is a
-	// copy of the world, kept until its checksum has been compared. The default is 128.
+	// History is the most confirmed states that are kept to explain a desync. Each is
+	// kept until its checksum has been compared. The default is 128.
 	History int
+	// HistoryBytes bounds the memory of those states, each of which takes what its tick wrote. The default is 128 MiB.
+	HistoryBytes int
 
 	// A client's part.
 
@@ -92,7 +94,7 @@ func (c *Config) fillHostDefaults(inMemory bool, tickRate int) {
 }
 
 func (c *Config) check() error {
-	return errors.Join(checkCount("History", c.History), checkCount("Backlog", c.Backlog))
+	return errors.Join(checkCount("History", c.History), checkCount("HistoryBytes", c.HistoryBytes), checkCount("Backlog", c.Backlog))
 }
 
 func checkCount(name string, n int) error {

@@ -122,7 +122,7 @@ func (s *Session) stateAt(tick uint64) *ecs.World {
 	return s.line.State(tick)
 }
 
-var errForgotten = errors.New("the state was no longer kept: raise Config.History")
+var errForgotten = errors.New("the state was no longer kept: raise Config.History or HistoryBytes")
 
 // writeLeadUp writes the ticks since the last equal state, with the host's checksum after
 // them. Verifying that replay shows whether a machine agrees with the host.

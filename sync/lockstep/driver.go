@@ -105,7 +105,8 @@ func (s *Session) drive() {
 	}
 	s.fastForwarding = s.behind() > uint64(budget)
 	p.AnnouncePause(line.Next())
-	line.Forget(s.role.unverified(), s.config.History)
+	span := uint64(s.config.History) * max(uint64(s.rules.ChecksumInterval), 1)
+	line.Forget(max(s.role.unverified(), minus(line.Confirmed(), span+1)), int64(s.config.HistoryBytes))
 }
 
 // behind returns how many ticks are sealed and due, and have not run.

@@ -183,7 +183,8 @@ func TestASpectatorThatStopsAcknowledgingIsDroppedAndBuffersStayBounded(t *testi
 			t.Fatal(err)
 		}
 		m.run(1)
-		if frames, copies := owner.role.(*host).deltas.End()-owner.role.(*host).deltas.First(), owner.line.Copies(); frames > 310 || copies > 20 {
+		oldest, _ := owner.line.Kept()
+		if frames, copies := owner.role.(*host).deltas.End()-owner.role.(*host).deltas.First(), owner.line.Next()-oldest; frames > 310 || copies > 20 {
 			t.Fatalf("the host holds %d frames and %d states", frames, copies)
 		}
 	}

@@ -1,7 +1,6 @@
 package lockstep
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -176,8 +175,12 @@ func (r *remote) prepareUpload() {
 		r.start()
 	} else if r.asked && now.Sub(r.served).Abs() >= time.Second {
 		r.asked, r.served = false, now
+		state := s.line.State(r.desync)
+		if state == nil {
+			state = s.line.ConfirmedState()
+		}
 		t := newThrottle(now, r.h.core.Net.Stats(r.Peer).RoundTrip, r.progress.received)
-		r.upload = upload{pack: newPack(cmp.Or(s.line.State(r.desync), s.line.ConfirmedState())), throttle: &t}
+		r.upload = upload{pack: newPack(state), throttle: &t}
 	}
 }
 

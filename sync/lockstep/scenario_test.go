@@ -137,10 +137,9 @@ func (s *scenario) act(update int) {
 		a.world.Tally().Hash ^= 1 << r.IntN(64)
 	case n < 77 && a.State() == session.Running && a.line.Depth() > 0:
 		a.planted = true
+		a.line.RollBack(a.line.Confirmed())
 		a.world.Tally().Hash ^= 1
-		for tick := a.line.Confirmed(); tick <= a.line.Next(); tick++ {
-			arena.Bind(a.line.State(tick)).Tally().Hash ^= 1
-		}
+		arena.Bind(a.line.State(a.line.Confirmed())).Tally().Hash ^= 1 // or the next rollback would mend it
 	}
 }
 

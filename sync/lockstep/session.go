@@ -122,6 +122,7 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 		return nil, err
 	}
 	c.Config, c.History, c.Backlog = p.Config, cmp.Or(c.History, 128), cmp.Or(c.Backlog, 60*p.World.TickRate())
+	c.HistoryBytes = cmp.Or(c.HistoryBytes, 128<<20)
 	s := &Session{controls: peer.NewControls(p), peer: p, config: c, cut: peer.MaxTick}
 	s.line = timeline.New(timeline.Config{
 		Schedule: schedule, Effects: p.Effects, Predict: c.Predict, Sealed: s.checkPulses, Confirm: s.confirm, FirstRun: c.OnTick, Keeps: s.compares,

@@ -24,12 +24,15 @@ func (w *World) Walker(e ecs.Entity) (v Walker, ok bool) {
 }
 
 // SetWalker overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetWalker(e ecs.Entity, v Walker) bool {
-	if c, i := w.walkerFragment.Find(e); c != nil {
-		(*walkerColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetWalker(e ecs.Entity, v Walker) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.walkerFragment.Find(e); c != nil {
+			(*walkerColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // WalkerVelocity returns one field. ok is false if e is dead or lacks it.
@@ -44,13 +47,16 @@ func (w *World) WalkerVelocity(e ecs.Entity) (v detmath.Vec2, ok bool) {
 }
 
 // SetWalkerVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetWalkerVelocity(e ecs.Entity, v detmath.Vec2) bool {
-	if c, i := w.walkerFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)) = v.X, v.Y
-		return true
-	}
-	return false
+func (w *World) SetWalkerVelocity(e ecs.Entity, v detmath.Vec2) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.walkerFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // AddWalker gives e the fragment, or overwrites it. It returns false if e is dead.

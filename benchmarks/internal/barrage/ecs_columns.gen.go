@@ -10,6 +10,7 @@ import (
 
 // walkerColumns holds the addresses of barrage.Walker in one table.
 type walkerColumns struct {
+	marks     unsafe.Pointer
 	VelocityX unsafe.Pointer
 	VelocityY unsafe.Pointer
 }

@@ -14,11 +14,11 @@ func walkKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
-	walkerVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
-	walkerVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
-	field := support.KernelSingleton[Field](cols, 13)
+	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	walkerVelocityX := support.KernelColumn[float32](cols, 13, lo, rows)
+	walkerVelocityY := support.KernelColumn[float32](cols, 14, lo, rows)
+	field := support.KernelSingleton[Field](cols, 15)
 	fieldHalf := field.Half
 	for i := range rows {
 		if support.Abs32(transformPositionX[i]) > fieldHalf || support.Abs32(transformPositionY[i]) > fieldHalf {

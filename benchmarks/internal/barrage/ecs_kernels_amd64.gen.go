@@ -13,7 +13,7 @@ import (
 // walkKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func walkKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		field := support.KernelSingleton[Field](cols, 13)
+		field := support.KernelSingleton[Field](cols, 15)
 		fieldHalf := field.Half
 		walkKernelAVX2(cols, lo, lo+rows, fieldHalf, dt)
 		lo += rows

@@ -10,10 +10,10 @@ TEXT ·walkKernelAVX2(SB), NOSPLIT, $0-32
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         88(SI), R9
-	MOVQ         96(SI), R10
+	MOVQ         16(SI), BX
+	MOVQ         24(SI), R8
+	MOVQ         104(SI), R9
+	MOVQ         112(SI), R10
 	VMOVUPS      walkKernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	VMOVUPS      walkKernelAVX2Constants<>+32(SB), Y2

@@ -35,7 +35,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		panic("barrage: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
 	return []support.Runner{
-		support.Kernel("barrage.Walk", walkKernel, nil),
+		support.Kernel("barrage.Walk", walkKernel, nil, 2, 3, 13, 14),
 		support.Go("barrage.Reload", func(s *ecs.System) {
 			systems.Reload(ReloadSystem{s, support.Lend(s, w)})
 		}, nil),

@@ -24,12 +24,15 @@ func (w *World) Position(e ecs.Entity) (v Position, ok bool) {
 }
 
 // SetPosition overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPosition(e ecs.Entity, v Position) bool {
-	if c, i := w.positionFragment.Find(e); c != nil {
-		(*positionColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPosition(e ecs.Entity, v Position) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.positionFragment.Find(e); c != nil {
+			(*positionColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PositionX returns one field. ok is false if e is dead or lacks it.
@@ -44,6 +47,7 @@ func (w *World) PositionX(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetPositionX(e ecs.Entity, v float64) bool {
 	if c, i := w.positionFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*positionColumns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -61,6 +65,7 @@ func (w *World) PositionY(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetPositionY(e ecs.Entity, v float64) bool {
 	if c, i := w.positionFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*positionColumns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -100,12 +105,15 @@ func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
 }
 
 // SetVelocity overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetVelocity(e ecs.Entity, v Velocity) bool {
-	if c, i := w.velocityFragment.Find(e); c != nil {
-		(*velocityColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetVelocity(e ecs.Entity, v Velocity) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.velocityFragment.Find(e); c != nil {
+			(*velocityColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // VelocityX returns one field. ok is false if e is dead or lacks it.
@@ -120,6 +128,7 @@ func (w *World) VelocityX(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetVelocityX(e ecs.Entity, v float64) bool {
 	if c, i := w.velocityFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*velocityColumns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -137,6 +146,7 @@ func (w *World) VelocityY(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetVelocityY(e ecs.Entity, v float64) bool {
 	if c, i := w.velocityFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*velocityColumns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -179,6 +189,7 @@ func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 func (w *World) SetBody(e ecs.Entity, v Body) bool {
 	if c, i := w.bodyFragment.Find(e); c != nil {
 		(*bodyColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 127
 		return true
 	}
 	return false
@@ -197,14 +208,17 @@ func (w *World) BodyAt(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetBodyAt overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBodyAt(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*bodyColumns)(c).AtX, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).AtY, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).AtZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetBodyAt(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*bodyColumns)(c).AtX, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).AtY, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).AtZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // BodyMotion returns one field. ok is false if e is dead or lacks it.
@@ -220,14 +234,17 @@ func (w *World) BodyMotion(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetBodyMotion overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBodyMotion(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*bodyColumns)(c).MotionX, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).MotionY, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).MotionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetBodyMotion(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*bodyColumns)(c).MotionX, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).MotionY, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).MotionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 56
+			ok = true
+		}
+	})
+	return
 }
 
 // BodyLife returns one field. ok is false if e is dead or lacks it.
@@ -242,6 +259,7 @@ func (w *World) BodyLife(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBodyLife(e ecs.Entity, v float32) bool {
 	if c, i := w.bodyFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*bodyColumns)(c).Life, i*4)) = v
+		*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 64
 		return true
 	}
 	return false
@@ -281,12 +299,15 @@ func (w *World) C1(e ecs.Entity) (v C1, ok bool) {
 }
 
 // SetC1 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC1(e ecs.Entity, v C1) bool {
-	if c, i := w.c1Fragment.Find(e); c != nil {
-		(*c1Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC1(e ecs.Entity, v C1) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c1Fragment.Find(e); c != nil {
+			(*c1Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c1Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C1X returns one field. ok is false if e is dead or lacks it.
@@ -301,6 +322,7 @@ func (w *World) C1X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC1X(e ecs.Entity, v float64) bool {
 	if c, i := w.c1Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c1Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c1Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -318,6 +340,7 @@ func (w *World) C1Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC1Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c1Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c1Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c1Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -357,12 +380,15 @@ func (w *World) C2(e ecs.Entity) (v C2, ok bool) {
 }
 
 // SetC2 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC2(e ecs.Entity, v C2) bool {
-	if c, i := w.c2Fragment.Find(e); c != nil {
-		(*c2Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC2(e ecs.Entity, v C2) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c2Fragment.Find(e); c != nil {
+			(*c2Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c2Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C2X returns one field. ok is false if e is dead or lacks it.
@@ -377,6 +403,7 @@ func (w *World) C2X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC2X(e ecs.Entity, v float64) bool {
 	if c, i := w.c2Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c2Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c2Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -394,6 +421,7 @@ func (w *World) C2Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC2Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c2Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c2Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c2Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -433,12 +461,15 @@ func (w *World) C3(e ecs.Entity) (v C3, ok bool) {
 }
 
 // SetC3 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC3(e ecs.Entity, v C3) bool {
-	if c, i := w.c3Fragment.Find(e); c != nil {
-		(*c3Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC3(e ecs.Entity, v C3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c3Fragment.Find(e); c != nil {
+			(*c3Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c3Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C3X returns one field. ok is false if e is dead or lacks it.
@@ -453,6 +484,7 @@ func (w *World) C3X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC3X(e ecs.Entity, v float64) bool {
 	if c, i := w.c3Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c3Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c3Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -470,6 +502,7 @@ func (w *World) C3Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC3Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c3Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c3Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c3Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -509,12 +542,15 @@ func (w *World) C4(e ecs.Entity) (v C4, ok bool) {
 }
 
 // SetC4 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC4(e ecs.Entity, v C4) bool {
-	if c, i := w.c4Fragment.Find(e); c != nil {
-		(*c4Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC4(e ecs.Entity, v C4) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c4Fragment.Find(e); c != nil {
+			(*c4Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c4Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C4X returns one field. ok is false if e is dead or lacks it.
@@ -529,6 +565,7 @@ func (w *World) C4X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC4X(e ecs.Entity, v float64) bool {
 	if c, i := w.c4Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c4Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c4Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -546,6 +583,7 @@ func (w *World) C4Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC4Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c4Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c4Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c4Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -585,12 +623,15 @@ func (w *World) C5(e ecs.Entity) (v C5, ok bool) {
 }
 
 // SetC5 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC5(e ecs.Entity, v C5) bool {
-	if c, i := w.c5Fragment.Find(e); c != nil {
-		(*c5Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC5(e ecs.Entity, v C5) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c5Fragment.Find(e); c != nil {
+			(*c5Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c5Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C5X returns one field. ok is false if e is dead or lacks it.
@@ -605,6 +646,7 @@ func (w *World) C5X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC5X(e ecs.Entity, v float64) bool {
 	if c, i := w.c5Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c5Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c5Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -622,6 +664,7 @@ func (w *World) C5Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC5Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c5Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c5Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c5Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -661,12 +704,15 @@ func (w *World) C6(e ecs.Entity) (v C6, ok bool) {
 }
 
 // SetC6 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC6(e ecs.Entity, v C6) bool {
-	if c, i := w.c6Fragment.Find(e); c != nil {
-		(*c6Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC6(e ecs.Entity, v C6) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c6Fragment.Find(e); c != nil {
+			(*c6Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c6Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C6X returns one field. ok is false if e is dead or lacks it.
@@ -681,6 +727,7 @@ func (w *World) C6X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC6X(e ecs.Entity, v float64) bool {
 	if c, i := w.c6Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c6Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c6Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -698,6 +745,7 @@ func (w *World) C6Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC6Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c6Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c6Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c6Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -737,12 +785,15 @@ func (w *World) C7(e ecs.Entity) (v C7, ok bool) {
 }
 
 // SetC7 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC7(e ecs.Entity, v C7) bool {
-	if c, i := w.c7Fragment.Find(e); c != nil {
-		(*c7Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC7(e ecs.Entity, v C7) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c7Fragment.Find(e); c != nil {
+			(*c7Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c7Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C7X returns one field. ok is false if e is dead or lacks it.
@@ -757,6 +808,7 @@ func (w *World) C7X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC7X(e ecs.Entity, v float64) bool {
 	if c, i := w.c7Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c7Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c7Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -774,6 +826,7 @@ func (w *World) C7Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC7Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c7Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c7Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c7Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -813,12 +866,15 @@ func (w *World) C8(e ecs.Entity) (v C8, ok bool) {
 }
 
 // SetC8 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC8(e ecs.Entity, v C8) bool {
-	if c, i := w.c8Fragment.Find(e); c != nil {
-		(*c8Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC8(e ecs.Entity, v C8) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c8Fragment.Find(e); c != nil {
+			(*c8Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c8Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C8X returns one field. ok is false if e is dead or lacks it.
@@ -833,6 +889,7 @@ func (w *World) C8X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC8X(e ecs.Entity, v float64) bool {
 	if c, i := w.c8Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c8Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c8Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -850,6 +907,7 @@ func (w *World) C8Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC8Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c8Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c8Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c8Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -889,12 +947,15 @@ func (w *World) C9(e ecs.Entity) (v C9, ok bool) {
 }
 
 // SetC9 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC9(e ecs.Entity, v C9) bool {
-	if c, i := w.c9Fragment.Find(e); c != nil {
-		(*c9Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC9(e ecs.Entity, v C9) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c9Fragment.Find(e); c != nil {
+			(*c9Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c9Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C9X returns one field. ok is false if e is dead or lacks it.
@@ -909,6 +970,7 @@ func (w *World) C9X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC9X(e ecs.Entity, v float64) bool {
 	if c, i := w.c9Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c9Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c9Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -926,6 +988,7 @@ func (w *World) C9Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC9Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c9Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c9Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c9Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -965,12 +1028,15 @@ func (w *World) C10(e ecs.Entity) (v C10, ok bool) {
 }
 
 // SetC10 overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetC10(e ecs.Entity, v C10) bool {
-	if c, i := w.c10Fragment.Find(e); c != nil {
-		(*c10Columns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetC10(e ecs.Entity, v C10) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.c10Fragment.Find(e); c != nil {
+			(*c10Columns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*c10Columns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // C10X returns one field. ok is false if e is dead or lacks it.
@@ -985,6 +1051,7 @@ func (w *World) C10X(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC10X(e ecs.Entity, v float64) bool {
 	if c, i := w.c10Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c10Columns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*c10Columns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1002,6 +1069,7 @@ func (w *World) C10Y(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetC10Y(e ecs.Entity, v float64) bool {
 	if c, i := w.c10Fragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*c10Columns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*c10Columns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false

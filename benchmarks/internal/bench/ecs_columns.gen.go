@@ -7,12 +7,14 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // positionColumns holds the addresses of bench.Position in one table.
 type positionColumns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *positionColumns) get(i int) Position {
@@ -29,8 +31,9 @@ func (c *positionColumns) set(i int, v Position) {
 
 // velocityColumns holds the addresses of bench.Velocity in one table.
 type velocityColumns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *velocityColumns) get(i int) Velocity {
@@ -47,6 +50,7 @@ func (c *velocityColumns) set(i int, v Velocity) {
 
 // bodyColumns holds the addresses of bench.Body in one table.
 type bodyColumns struct {
+	marks   unsafe.Pointer
 	AtX     unsafe.Pointer
 	AtY     unsafe.Pointer
 	AtZ     unsafe.Pointer
@@ -73,19 +77,22 @@ func (c *bodyColumns) get(i int) Body {
 }
 
 func (c *bodyColumns) set(i int, v Body) {
-	*(*float32)(unsafe.Add(c.AtX, i*4)),
-		*(*float32)(unsafe.Add(c.AtY, i*4)),
-		*(*float32)(unsafe.Add(c.AtZ, i*4)),
-		*(*float32)(unsafe.Add(c.MotionX, i*4)) = v.At.X, v.At.Y, v.At.Z, v.Motion.X
-	*(*float32)(unsafe.Add(c.MotionY, i*4)),
-		*(*float32)(unsafe.Add(c.MotionZ, i*4)),
-		*(*float32)(unsafe.Add(c.Life, i*4)) = v.Motion.Y, v.Motion.Z, v.Life
+	support.Inline(func() {
+		*(*float32)(unsafe.Add(c.AtX, i*4)),
+			*(*float32)(unsafe.Add(c.AtY, i*4)),
+			*(*float32)(unsafe.Add(c.AtZ, i*4)),
+			*(*float32)(unsafe.Add(c.MotionX, i*4)) = v.At.X, v.At.Y, v.At.Z, v.Motion.X
+		*(*float32)(unsafe.Add(c.MotionY, i*4)),
+			*(*float32)(unsafe.Add(c.MotionZ, i*4)),
+			*(*float32)(unsafe.Add(c.Life, i*4)) = v.Motion.Y, v.Motion.Z, v.Life
+	})
 }
 
 // c1Columns holds the addresses of bench.C1 in one table.
 type c1Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c1Columns) get(i int) C1 {
@@ -102,8 +109,9 @@ func (c *c1Columns) set(i int, v C1) {
 
 // c2Columns holds the addresses of bench.C2 in one table.
 type c2Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c2Columns) get(i int) C2 {
@@ -120,8 +128,9 @@ func (c *c2Columns) set(i int, v C2) {
 
 // c3Columns holds the addresses of bench.C3 in one table.
 type c3Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c3Columns) get(i int) C3 {
@@ -138,8 +147,9 @@ func (c *c3Columns) set(i int, v C3) {
 
 // c4Columns holds the addresses of bench.C4 in one table.
 type c4Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c4Columns) get(i int) C4 {
@@ -156,8 +166,9 @@ func (c *c4Columns) set(i int, v C4) {
 
 // c5Columns holds the addresses of bench.C5 in one table.
 type c5Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c5Columns) get(i int) C5 {
@@ -174,8 +185,9 @@ func (c *c5Columns) set(i int, v C5) {
 
 // c6Columns holds the addresses of bench.C6 in one table.
 type c6Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c6Columns) get(i int) C6 {
@@ -192,8 +204,9 @@ func (c *c6Columns) set(i int, v C6) {
 
 // c7Columns holds the addresses of bench.C7 in one table.
 type c7Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c7Columns) get(i int) C7 {
@@ -210,8 +223,9 @@ func (c *c7Columns) set(i int, v C7) {
 
 // c8Columns holds the addresses of bench.C8 in one table.
 type c8Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c8Columns) get(i int) C8 {
@@ -228,8 +242,9 @@ func (c *c8Columns) set(i int, v C8) {
 
 // c9Columns holds the addresses of bench.C9 in one table.
 type c9Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c9Columns) get(i int) C9 {
@@ -246,8 +261,9 @@ func (c *c9Columns) set(i int, v C9) {
 
 // c10Columns holds the addresses of bench.C10 in one table.
 type c10Columns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *c10Columns) get(i int) C10 {
@@ -270,11 +286,13 @@ type PositionSlices struct {
 
 // X returns the column X.
 func (v PositionSlices) X() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
 }
 
 // Y returns the column Y.
 func (v PositionSlices) Y() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }
 

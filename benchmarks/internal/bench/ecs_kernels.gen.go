@@ -15,10 +15,10 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	positionX := support.KernelColumn[float64](cols, 1, lo, rows)
-	positionY := support.KernelColumn[float64](cols, 2, lo, rows)
-	velocityX := support.KernelColumn[float64](cols, 3, lo, rows)
-	velocityY := support.KernelColumn[float64](cols, 4, lo, rows)
+	positionX := support.KernelColumn[float64](cols, 2, lo, rows)
+	positionY := support.KernelColumn[float64](cols, 3, lo, rows)
+	velocityX := support.KernelColumn[float64](cols, 5, lo, rows)
+	velocityY := support.KernelColumn[float64](cols, 6, lo, rows)
 	for i := 0; i < len(positionX)-1; i += 2 {
 		positionX[i] += velocityX[i]
 		positionY[i] += velocityY[i]
@@ -37,13 +37,13 @@ func flyKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	if rows <= 0 {
 		return
 	}
-	bodyAtX := support.KernelColumn[float32](cols, 1, lo, rows)
-	bodyAtY := support.KernelColumn[float32](cols, 2, lo, rows)
-	bodyAtZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	bodyMotionX := support.KernelColumn[float32](cols, 4, lo, rows)
-	bodyMotionY := support.KernelColumn[float32](cols, 5, lo, rows)
-	bodyMotionZ := support.KernelColumn[float32](cols, 6, lo, rows)
-	bodyLife := support.KernelColumn[float32](cols, 7, lo, rows)
+	bodyAtX := support.KernelColumn[float32](cols, 2, lo, rows)
+	bodyAtY := support.KernelColumn[float32](cols, 3, lo, rows)
+	bodyAtZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	bodyMotionX := support.KernelColumn[float32](cols, 5, lo, rows)
+	bodyMotionY := support.KernelColumn[float32](cols, 6, lo, rows)
+	bodyMotionZ := support.KernelColumn[float32](cols, 7, lo, rows)
+	bodyLife := support.KernelColumn[float32](cols, 8, lo, rows)
 	u := float32(9.8 * dt)
 	for i := range rows {
 		bodyMotionZ[i] -= u

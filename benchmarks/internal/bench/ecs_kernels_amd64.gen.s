@@ -10,10 +10,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    8(SI), BX
-	MOVQ    16(SI), R8
-	MOVQ    24(SI), R9
-	MOVQ    32(SI), R10
+	MOVQ    16(SI), BX
+	MOVQ    24(SI), R8
+	MOVQ    40(SI), R9
+	MOVQ    48(SI), R10
 	PCALIGN $0x20
 
 loop:
@@ -54,13 +54,13 @@ TEXT ·flyKernelAVX2(SB), NOSPLIT, $0-32
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         48(SI), BX
-	MOVQ         32(SI), R8
-	MOVQ         40(SI), R9
-	MOVQ         8(SI), R10
-	MOVQ         16(SI), R11
-	MOVQ         24(SI), R12
-	MOVQ         56(SI), R13
+	MOVQ         56(SI), BX
+	MOVQ         40(SI), R8
+	MOVQ         48(SI), R9
+	MOVQ         16(SI), R10
+	MOVQ         24(SI), R11
+	MOVQ         32(SI), R12
+	MOVQ         64(SI), R13
 	VBROADCASTSS u1+28(FP), Y0
 	VMOVUPS      flyKernelAVX2Constants<>+0(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2

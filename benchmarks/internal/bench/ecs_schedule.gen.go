@@ -23,7 +23,7 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 // EcsgenRunners is for the generated code of packages that import this one.
 func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
-		support.Kernel("bench.Move", moveKernel, nil),
-		support.Kernel("bench.Fly", flyKernel, nil),
+		support.Kernel("bench.Move", moveKernel, nil, 2, 3),
+		support.Kernel("bench.Fly", flyKernel, nil, 2, 3, 4, 5, 6, 7, 8),
 	}
 }

@@ -9,10 +9,25 @@ import (
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
+	if held := w.tilesHeld; held != nil {
+		return held
+	}
+	w.tilesHeld = w.tilesArray
 	return w.tilesArray
 }
 
 // WithTilesLength makes a world whose Tiles has n elements.
 func WithTilesLength(n int) ecs.Option {
 	return support.WithLength("bench.Tiles", n)
+}
+
+// ReadTiles returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadTiles() ecs.ReadOnly[uint8] {
+	return w.tilesArray
+}
+
+// SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetTilesCell(i int, v uint8) {
+	w.tilesArray[i] = v
+	w.tilesBuffer.WroteCell(i)
 }

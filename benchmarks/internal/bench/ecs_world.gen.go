@@ -26,6 +26,8 @@ type World struct {
 	c9Fragment          *support.Fragment
 	c10Fragment         *support.Fragment
 	tilesArray          []uint8
+	tilesBuffer         *support.Buffer
+	tilesHeld           []uint8
 	markerArchetype     *support.Archetype
 	moverArchetype      *support.Archetype
 	shellArchetype      *support.Archetype
@@ -59,6 +61,7 @@ func Bind(w *ecs.World) *World {
 			c8Fragment:          b.Fragment("bench.C8"),
 			c9Fragment:          b.Fragment("bench.C9"),
 			c10Fragment:         b.Fragment("bench.C10"),
+			tilesBuffer:         b.Buffer("bench.Tiles"),
 			markerArchetype:     b.Archetype("bench.Marker"),
 			moverArchetype:      b.Archetype("bench.Mover"),
 			shellArchetype:      b.Archetype("bench.Shell"),
@@ -69,6 +72,7 @@ func Bind(w *ecs.World) *World {
 			widesQuery:          b.Query("bench.Wides"),
 		}
 		support.Keep(b, "bench.Tiles", &v.tilesArray)
+		support.Hold(b, "bench.Tiles", &v.tilesHeld)
 		return v
 	})
 }

@@ -24,12 +24,15 @@ func (w *World) Place(e ecs.Entity) (v Place, ok bool) {
 }
 
 // SetPlace overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPlace(e ecs.Entity, v Place) bool {
-	if c, i := w.placeFragment.Find(e); c != nil {
-		(*placeColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPlace(e ecs.Entity, v Place) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.placeFragment.Find(e); c != nil {
+			(*placeColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*placeColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // PlaceAt returns one field. ok is false if e is dead or lacks it.
@@ -44,13 +47,16 @@ func (w *World) PlaceAt(e ecs.Entity) (v detmath.Vec2, ok bool) {
 }
 
 // SetPlaceAt overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetPlaceAt(e ecs.Entity, v detmath.Vec2) bool {
-	if c, i := w.placeFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*placeColumns)(c).AtX, i*4)),
-			*(*float32)(unsafe.Add((*placeColumns)(c).AtY, i*4)) = v.X, v.Y
-		return true
-	}
-	return false
+func (w *World) SetPlaceAt(e ecs.Entity, v detmath.Vec2) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.placeFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*placeColumns)(c).AtX, i*4)),
+				*(*float32)(unsafe.Add((*placeColumns)(c).AtY, i*4)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*placeColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PlaceYaw returns one field. ok is false if e is dead or lacks it.
@@ -65,6 +71,7 @@ func (w *World) PlaceYaw(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetPlaceYaw(e ecs.Entity, v float32) bool {
 	if c, i := w.placeFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*placeColumns)(c).Yaw, i*4)) = v
+		*(*uint32)(unsafe.Add((*placeColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -104,12 +111,15 @@ func (w *World) Gait(e ecs.Entity) (v Gait, ok bool) {
 }
 
 // SetGait overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetGait(e ecs.Entity, v Gait) bool {
-	if c, i := w.gaitFragment.Find(e); c != nil {
-		(*gaitColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetGait(e ecs.Entity, v Gait) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.gaitFragment.Find(e); c != nil {
+			(*gaitColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*gaitColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // GaitVelocity returns one field. ok is false if e is dead or lacks it.
@@ -124,13 +134,16 @@ func (w *World) GaitVelocity(e ecs.Entity) (v detmath.Vec2, ok bool) {
 }
 
 // SetGaitVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetGaitVelocity(e ecs.Entity, v detmath.Vec2) bool {
-	if c, i := w.gaitFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*gaitColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*gaitColumns)(c).VelocityY, i*4)) = v.X, v.Y
-		return true
-	}
-	return false
+func (w *World) SetGaitVelocity(e ecs.Entity, v detmath.Vec2) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.gaitFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*gaitColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*gaitColumns)(c).VelocityY, i*4)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*gaitColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // AddGait gives e the fragment, or overwrites it. It returns false if e is dead.

@@ -10,9 +10,10 @@ import (
 
 // placeColumns holds the addresses of crowd.Place in one table.
 type placeColumns struct {
-	AtX unsafe.Pointer
-	AtY unsafe.Pointer
-	Yaw unsafe.Pointer
+	marks unsafe.Pointer
+	AtX   unsafe.Pointer
+	AtY   unsafe.Pointer
+	Yaw   unsafe.Pointer
 }
 
 func (c *placeColumns) get(i int) Place {
@@ -33,6 +34,7 @@ func (c *placeColumns) set(i int, v Place) {
 
 // gaitColumns holds the addresses of crowd.Gait in one table.
 type gaitColumns struct {
+	marks     unsafe.Pointer
 	VelocityX unsafe.Pointer
 	VelocityY unsafe.Pointer
 }

@@ -14,11 +14,11 @@ func circleKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 floa
 	if rows <= 0 {
 		return
 	}
-	placeAtX := support.KernelColumn[float32](cols, 1, lo, rows)
-	placeAtY := support.KernelColumn[float32](cols, 2, lo, rows)
-	placeYaw := support.KernelColumn[float32](cols, 3, lo, rows)
-	gaitVelocityX := support.KernelColumn[float32](cols, 4, lo, rows)
-	gaitVelocityY := support.KernelColumn[float32](cols, 5, lo, rows)
+	placeAtX := support.KernelColumn[float32](cols, 2, lo, rows)
+	placeAtY := support.KernelColumn[float32](cols, 3, lo, rows)
+	placeYaw := support.KernelColumn[float32](cols, 4, lo, rows)
+	gaitVelocityX := support.KernelColumn[float32](cols, 6, lo, rows)
+	gaitVelocityY := support.KernelColumn[float32](cols, 7, lo, rows)
 	for i := range rows {
 		x := float32(gaitVelocityX[i]*0.99939084) - float32(gaitVelocityY[i]*0.0348995)
 		gaitVelocityY[i] = float32(gaitVelocityX[i]*0.0348995) + float32(gaitVelocityY[i]*0.99939084)

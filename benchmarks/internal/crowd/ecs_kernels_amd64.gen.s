@@ -10,11 +10,11 @@ TEXT ·circleKernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         32(SI), BX
-	MOVQ         40(SI), R8
-	MOVQ         8(SI), R9
-	MOVQ         16(SI), R10
-	MOVQ         24(SI), R11
+	MOVQ         48(SI), BX
+	MOVQ         56(SI), R8
+	MOVQ         16(SI), R9
+	MOVQ         24(SI), R10
+	MOVQ         32(SI), R11
 	VMOVUPS      circleKernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS      circleKernelAVX2Constants<>+32(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2

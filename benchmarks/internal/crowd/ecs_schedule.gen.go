@@ -26,6 +26,6 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 // EcsgenRunners is for the generated code of packages that import this one.
 func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
-		support.Kernel("crowd.Circle", circleKernel, nil),
+		support.Kernel("crowd.Circle", circleKernel, nil, 2, 3, 4, 6, 7),
 	}
 }

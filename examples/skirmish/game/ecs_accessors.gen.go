@@ -24,12 +24,15 @@ func (w *World) Unit(e ecs.Entity) (v Unit, ok bool) {
 }
 
 // SetUnit overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetUnit(e ecs.Entity, v Unit) bool {
-	if c, i := w.unitFragment.Find(e); c != nil {
-		(*unitColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetUnit(e ecs.Entity, v Unit) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.unitFragment.Find(e); c != nil {
+			(*unitColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*unitColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // UnitSide returns one field. ok is false if e is dead or lacks it.
@@ -44,6 +47,7 @@ func (w *World) UnitSide(e ecs.Entity) (v Side, ok bool) {
 func (w *World) SetUnitSide(e ecs.Entity, v Side) bool {
 	if c, i := w.unitFragment.Find(e); c != nil {
 		*(*Side)(unsafe.Add((*unitColumns)(c).Side, i)) = v
+		*(*uint32)(unsafe.Add((*unitColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -61,6 +65,7 @@ func (w *World) UnitHealth(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetUnitHealth(e ecs.Entity, v float32) bool {
 	if c, i := w.unitFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*unitColumns)(c).Health, i*4)) = v
+		*(*uint32)(unsafe.Add((*unitColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -103,6 +108,7 @@ func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
 func (w *World) SetMotion(e ecs.Entity, v Motion) bool {
 	if c, i := w.motionFragment.Find(e); c != nil {
 		(*motionColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 63
 		return true
 	}
 	return false
@@ -121,14 +127,17 @@ func (w *World) MotionVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetMotionVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetMotionVelocity(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*motionColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).VelocityY, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetMotionVelocity(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.motionFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*motionColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).VelocityY, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // MotionWant returns one field. ok is false if e is dead or lacks it.
@@ -144,14 +153,17 @@ func (w *World) MotionWant(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetMotionWant overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetMotionWant(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*motionColumns)(c).WantX, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).WantY, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).WantZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetMotionWant(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.motionFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*motionColumns)(c).WantX, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).WantY, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).WantZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 56
+			ok = true
+		}
+	})
+	return
 }
 
 // AddMotion gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -191,6 +203,7 @@ func (w *World) Ship(e ecs.Entity) (v Ship, ok bool) {
 func (w *World) SetShip(e ecs.Entity, v Ship) bool {
 	if c, i := w.shipFragment.Find(e); c != nil {
 		(*shipColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -217,11 +230,14 @@ func (w *World) ShipControls(e ecs.Entity) (v Controls, ok bool) {
 // SetShipControls overwrites one field. It returns false if e is dead or lacks it.
 func (w *World) SetShipControls(e ecs.Entity, v Controls) bool {
 	if c, i := w.shipFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveX, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveY, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimX, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimY, i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
-		*(*Weapons)(unsafe.Add((*shipColumns)(c).ControlsFire, i)) = v.Fire
+		support.Inline(func() {
+			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveX, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveY, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimX, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimY, i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
+			*(*Weapons)(unsafe.Add((*shipColumns)(c).ControlsFire, i)) = v.Fire
+		})
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 31
 		return true
 	}
 	return false
@@ -239,6 +255,7 @@ func (w *World) ShipGun(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetShipGun(e ecs.Entity, v uint8) bool {
 	if c, i := w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Gun, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 32
 		return true
 	}
 	return false
@@ -256,6 +273,7 @@ func (w *World) ShipMine(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetShipMine(e ecs.Entity, v uint8) bool {
 	if c, i := w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Mine, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 64
 		return true
 	}
 	return false
@@ -273,6 +291,7 @@ func (w *World) ShipMissile(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetShipMissile(e ecs.Entity, v uint8) bool {
 	if c, i := w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Missile, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -290,6 +309,7 @@ func (w *World) ShipLaunched(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetShipLaunched(e ecs.Entity, v uint64) bool {
 	if c, i := w.shipFragment.Find(e); c != nil {
 		*(*uint64)(unsafe.Add((*shipColumns)(c).Launched, i*8)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
@@ -307,6 +327,7 @@ func (w *World) ShipKills(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetShipKills(e ecs.Entity, v uint32) bool {
 	if c, i := w.shipFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*shipColumns)(c).Kills, i*4)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 512
 		return true
 	}
 	return false
@@ -349,6 +370,7 @@ func (w *World) Drone(e ecs.Entity) (v Drone, ok bool) {
 func (w *World) SetDrone(e ecs.Entity, v Drone) bool {
 	if c, i := w.droneFragment.Find(e); c != nil {
 		(*droneColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*droneColumns)(c).marks, i>>6*4)) |= 255
 		return true
 	}
 	return false
@@ -366,6 +388,7 @@ func (w *World) DronePost(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetDronePost(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.droneFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*droneColumns)(c).Post, i*8)) = v
+		*(*uint32)(unsafe.Add((*droneColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -384,14 +407,17 @@ func (w *World) DroneGoal(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetDroneGoal overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetDroneGoal(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.droneFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*droneColumns)(c).GoalX, i*4)),
-			*(*float32)(unsafe.Add((*droneColumns)(c).GoalY, i*4)),
-			*(*float32)(unsafe.Add((*droneColumns)(c).GoalZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetDroneGoal(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.droneFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*droneColumns)(c).GoalX, i*4)),
+				*(*float32)(unsafe.Add((*droneColumns)(c).GoalY, i*4)),
+				*(*float32)(unsafe.Add((*droneColumns)(c).GoalZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*droneColumns)(c).marks, i>>6*4)) |= 14
+			ok = true
+		}
+	})
+	return
 }
 
 // DroneOrbit returns one field. ok is false if e is dead or lacks it.
@@ -406,6 +432,7 @@ func (w *World) DroneOrbit(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetDroneOrbit(e ecs.Entity, v float32) bool {
 	if c, i := w.droneFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*droneColumns)(c).Orbit, i*4)) = v
+		*(*uint32)(unsafe.Add((*droneColumns)(c).marks, i>>6*4)) |= 16
 		return true
 	}
 	return false
@@ -423,6 +450,7 @@ func (w *World) DroneSpin(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetDroneSpin(e ecs.Entity, v float32) bool {
 	if c, i := w.droneFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*droneColumns)(c).Spin, i*4)) = v
+		*(*uint32)(unsafe.Add((*droneColumns)(c).marks, i>>6*4)) |= 32
 		return true
 	}
 	return false
@@ -440,6 +468,7 @@ func (w *World) DroneReload(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetDroneReload(e ecs.Entity, v uint8) bool {
 	if c, i := w.droneFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*droneColumns)(c).Reload, i)) = v
+		*(*uint32)(unsafe.Add((*droneColumns)(c).marks, i>>6*4)) |= 64
 		return true
 	}
 	return false
@@ -457,6 +486,7 @@ func (w *World) DroneHeavy(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetDroneHeavy(e ecs.Entity, v bool) bool {
 	if c, i := w.droneFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*droneColumns)(c).Heavy, i)) = v
+		*(*uint32)(unsafe.Add((*droneColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -499,6 +529,7 @@ func (w *World) Beacon(e ecs.Entity) (v Beacon, ok bool) {
 func (w *World) SetBeacon(e ecs.Entity, v Beacon) bool {
 	if c, i := w.beaconFragment.Find(e); c != nil {
 		(*beaconColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*beaconColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -516,6 +547,7 @@ func (w *World) BeaconCharge(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBeaconCharge(e ecs.Entity, v float32) bool {
 	if c, i := w.beaconFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*beaconColumns)(c).Charge, i*4)) = v
+		*(*uint32)(unsafe.Add((*beaconColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

@@ -9,10 +9,12 @@ import (
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // unitColumns holds the addresses of game.Unit in one table.
 type unitColumns struct {
+	marks  unsafe.Pointer
 	Side   unsafe.Pointer
 	Health unsafe.Pointer
 }
@@ -31,6 +33,7 @@ func (c *unitColumns) set(i int, v Unit) {
 
 // motionColumns holds the addresses of game.Motion in one table.
 type motionColumns struct {
+	marks     unsafe.Pointer
 	VelocityX unsafe.Pointer
 	VelocityY unsafe.Pointer
 	VelocityZ unsafe.Pointer
@@ -55,16 +58,19 @@ func (c *motionColumns) get(i int) Motion {
 }
 
 func (c *motionColumns) set(i int, v Motion) {
-	*(*float32)(unsafe.Add(c.VelocityX, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityY, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
-		*(*float32)(unsafe.Add(c.WantX, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Want.X
-	*(*float32)(unsafe.Add(c.WantY, i*4)),
-		*(*float32)(unsafe.Add(c.WantZ, i*4)) = v.Want.Y, v.Want.Z
+	support.Inline(func() {
+		*(*float32)(unsafe.Add(c.VelocityX, i*4)),
+			*(*float32)(unsafe.Add(c.VelocityY, i*4)),
+			*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
+			*(*float32)(unsafe.Add(c.WantX, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Want.X
+		*(*float32)(unsafe.Add(c.WantY, i*4)),
+			*(*float32)(unsafe.Add(c.WantZ, i*4)) = v.Want.Y, v.Want.Z
+	})
 }
 
 // shipColumns holds the addresses of game.Ship in one table.
 type shipColumns struct {
+	marks         unsafe.Pointer
 	ControlsMoveX unsafe.Pointer
 	ControlsMoveY unsafe.Pointer
 	ControlsAimX  unsafe.Pointer
@@ -113,6 +119,7 @@ func (c *shipColumns) set(i int, v Ship) {
 
 // droneColumns holds the addresses of game.Drone in one table.
 type droneColumns struct {
+	marks  unsafe.Pointer
 	Post   unsafe.Pointer
 	GoalX  unsafe.Pointer
 	GoalY  unsafe.Pointer
@@ -139,18 +146,21 @@ func (c *droneColumns) get(i int) Drone {
 }
 
 func (c *droneColumns) set(i int, v Drone) {
-	*(*ecs.Entity)(unsafe.Add(c.Post, i*8)),
-		*(*float32)(unsafe.Add(c.GoalX, i*4)),
-		*(*float32)(unsafe.Add(c.GoalY, i*4)),
-		*(*float32)(unsafe.Add(c.GoalZ, i*4)) = v.Post, v.Goal.X, v.Goal.Y, v.Goal.Z
-	*(*float32)(unsafe.Add(c.Orbit, i*4)),
-		*(*float32)(unsafe.Add(c.Spin, i*4)),
-		*(*uint8)(unsafe.Add(c.Reload, i)),
-		*(*bool)(unsafe.Add(c.Heavy, i)) = v.Orbit, v.Spin, v.Reload, v.Heavy
+	support.Inline(func() {
+		*(*ecs.Entity)(unsafe.Add(c.Post, i*8)),
+			*(*float32)(unsafe.Add(c.GoalX, i*4)),
+			*(*float32)(unsafe.Add(c.GoalY, i*4)),
+			*(*float32)(unsafe.Add(c.GoalZ, i*4)) = v.Post, v.Goal.X, v.Goal.Y, v.Goal.Z
+		*(*float32)(unsafe.Add(c.Orbit, i*4)),
+			*(*float32)(unsafe.Add(c.Spin, i*4)),
+			*(*uint8)(unsafe.Add(c.Reload, i)),
+			*(*bool)(unsafe.Add(c.Heavy, i)) = v.Orbit, v.Spin, v.Reload, v.Heavy
+	})
 }
 
 // beaconColumns holds the addresses of game.Beacon in one table.
 type beaconColumns struct {
+	marks  unsafe.Pointer
 	Charge unsafe.Pointer
 }
 
@@ -166,6 +176,7 @@ func (c *beaconColumns) set(i int, v Beacon) {
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -355,6 +366,7 @@ func (v DroneReadSlices) Heavy() ecs.ReadOnly[bool] {
 
 // corePossessionColumns holds the addresses of core.Possession in one table.
 type corePossessionColumns struct {
+	marks  unsafe.Pointer
 	Player unsafe.Pointer
 	Seat   unsafe.Pointer
 }
@@ -451,11 +463,13 @@ func (v BeaconReadSlices) Charge() ecs.ReadOnly[float32] {
 
 // projectileShotColumns holds the addresses of projectile.Shot in one table.
 type projectileShotColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
 // projectileFlightColumns holds the addresses of projectile.Flight in one table.
 type projectileFlightColumns struct {
+	marks        unsafe.Pointer
 	VelocityX    unsafe.Pointer
 	VelocityY    unsafe.Pointer
 	VelocityZ    unsafe.Pointer
@@ -518,51 +532,61 @@ type ShipSlices struct {
 
 // ControlsMoveX returns the column Controls.Move.X.
 func (v ShipSlices) ControlsMoveX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ControlsMoveX, v.lo*4)), v.n)
 }
 
 // ControlsMoveY returns the column Controls.Move.Y.
 func (v ShipSlices) ControlsMoveY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ControlsMoveY, v.lo*4)), v.n)
 }
 
 // ControlsAimX returns the column Controls.Aim.X.
 func (v ShipSlices) ControlsAimX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ControlsAimX, v.lo*4)), v.n)
 }
 
 // ControlsAimY returns the column Controls.Aim.Y.
 func (v ShipSlices) ControlsAimY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ControlsAimY, v.lo*4)), v.n)
 }
 
 // ControlsFire returns the column Controls.Fire.
 func (v ShipSlices) ControlsFire() []Weapons {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*Weapons)(unsafe.Add(v.c.ControlsFire, v.lo)), v.n)
 }
 
 // Gun returns the column Gun.
 func (v ShipSlices) Gun() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Gun, v.lo)), v.n)
 }
 
 // Mine returns the column Mine.
 func (v ShipSlices) Mine() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Mine, v.lo)), v.n)
 }
 
 // Missile returns the column Missile.
 func (v ShipSlices) Missile() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Missile, v.lo)), v.n)
 }
 
 // Launched returns the column Launched.
 func (v ShipSlices) Launched() []uint64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*uint64)(unsafe.Add(v.c.Launched, v.lo*8)), v.n)
 }
 
 // Kills returns the column Kills.
 func (v ShipSlices) Kills() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Kills, v.lo*4)), v.n)
 }
 
@@ -574,31 +598,37 @@ type MotionSlices struct {
 
 // VelocityX returns the column Velocity.X.
 func (v MotionSlices) VelocityX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
 }
 
 // VelocityY returns the column Velocity.Y.
 func (v MotionSlices) VelocityY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
 }
 
 // VelocityZ returns the column Velocity.Z.
 func (v MotionSlices) VelocityZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
 }
 
 // WantX returns the column Want.X.
 func (v MotionSlices) WantX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.WantX, v.lo*4)), v.n)
 }
 
 // WantY returns the column Want.Y.
 func (v MotionSlices) WantY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.WantY, v.lo*4)), v.n)
 }
 
 // WantZ returns the column Want.Z.
 func (v MotionSlices) WantZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.WantZ, v.lo*4)), v.n)
 }
 
@@ -617,6 +647,7 @@ func (c *coreTransformColumns) set(i int, v core.Transform) {
 
 // projectileLaunchColumns holds the addresses of projectile.Launch in one table.
 type projectileLaunchColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -636,46 +667,55 @@ type DroneSlices struct {
 
 // Post returns the column Post.
 func (v DroneSlices) Post() []ecs.Entity {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Post, v.lo*8)), v.n)
 }
 
 // GoalX returns the column Goal.X.
 func (v DroneSlices) GoalX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.GoalX, v.lo*4)), v.n)
 }
 
 // GoalY returns the column Goal.Y.
 func (v DroneSlices) GoalY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.GoalY, v.lo*4)), v.n)
 }
 
 // GoalZ returns the column Goal.Z.
 func (v DroneSlices) GoalZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.GoalZ, v.lo*4)), v.n)
 }
 
 // Orbit returns the column Orbit.
 func (v DroneSlices) Orbit() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Orbit, v.lo*4)), v.n)
 }
 
 // Spin returns the column Spin.
 func (v DroneSlices) Spin() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Spin, v.lo*4)), v.n)
 }
 
 // Reload returns the column Reload.
 func (v DroneSlices) Reload() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Reload, v.lo)), v.n)
 }
 
 // Heavy returns the column Heavy.
 func (v DroneSlices) Heavy() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Heavy, v.lo)), v.n)
 }
 
 // projectileBlastColumns holds the addresses of projectile.Blast in one table.
 type projectileBlastColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -685,6 +725,7 @@ func (c *projectileBlastColumns) get(i int) projectiledata.Blast {
 
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.
 type projectileColliderColumns struct {
+	marks        unsafe.Pointer
 	Radius       unsafe.Pointer
 	Layers       unsafe.Pointer
 	Team         unsafe.Pointer
@@ -751,5 +792,6 @@ type BeaconSlices struct {
 
 // Charge returns the column Charge.
 func (v BeaconSlices) Charge() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Charge, v.lo*4)), v.n)
 }

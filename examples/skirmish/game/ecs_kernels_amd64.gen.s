@@ -10,13 +10,13 @@ TEXT ·swarmKernelAVX2(SB), $160-48
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         144(SI), BX
-	MOVQ         56(SI), R8
-	MOVQ         152(SI), R9
-	MOVQ         64(SI), R10
-	MOVQ         160(SI), R11
-	MOVQ         72(SI), R12
-	MOVQ         168(SI), R13
+	MOVQ         168(SI), BX
+	MOVQ         72(SI), R8
+	MOVQ         176(SI), R9
+	MOVQ         80(SI), R10
+	MOVQ         184(SI), R11
+	MOVQ         88(SI), R12
+	MOVQ         192(SI), R13
 	LEAQ         31(SP), DI
 	ANDQ         $-32, DI
 	VMOVUPS      swarmKernelAVX2Constants<>+192(SB), Y0
@@ -71,7 +71,7 @@ join1:
 	VMOVUPS swarmKernelAVX2Constants<>+64(SB), Y10
 	VMINPS  Y11, Y10, Y10
 	VMULPS  swarmKernelAVX2Constants<>+96(SB), Y10, Y10
-	MOVQ    176(SI), AX
+	MOVQ    200(SI), AX
 	VMOVUPS (AX)(CX*4), Y11
 	VMULPS  swarmKernelAVX2Constants<>+128(SB), Y11, Y11
 	VMULPS  Y10, Y4, Y12
@@ -121,11 +121,11 @@ join1:
 	VSUBPS  Y9, Y5, Y5
 	VMULPS  Y2, Y5, Y5
 	VADDPS  Y5, Y8, Y8
-	MOVQ    32(SI), AX
-	VMOVUPS Y12, (AX)(CX*4)
 	MOVQ    40(SI), AX
-	VMOVUPS Y6, (AX)(CX*4)
+	VMOVUPS Y12, (AX)(CX*4)
 	MOVQ    48(SI), AX
+	VMOVUPS Y6, (AX)(CX*4)
+	MOVQ    56(SI), AX
 	VMOVUPS Y8, (AX)(CX*4)
 
 next:
@@ -143,13 +143,13 @@ ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       176(SI), AX
-	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       32(SI), AX
+	MOVQ       200(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       40(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	MOVQ       48(SI), AX
+	PREFETCHT0 2048(AX)(CX*4)
+	MOVQ       56(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	JMP        rows
 
@@ -199,13 +199,13 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-56
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         88(SI), BX
-	MOVQ         96(SI), R8
-	MOVQ         104(SI), R9
-	MOVQ         8(SI), R10
-	MOVQ         16(SI), R11
-	MOVQ         24(SI), R12
-	MOVQ         112(SI), R13
+	MOVQ         104(SI), BX
+	MOVQ         112(SI), R8
+	MOVQ         120(SI), R9
+	MOVQ         16(SI), R10
+	MOVQ         24(SI), R11
+	MOVQ         32(SI), R12
+	MOVQ         128(SI), R13
 	VBROADCASTSS u0+24(FP), Y0
 	VBROADCASTSS u1+28(FP), Y1
 	VBROADCASTSS u2+32(FP), Y2
@@ -227,13 +227,13 @@ rows:
 	VMULPS  Y0, Y9, Y9
 	VADDPS  Y9, Y8, Y8
 	VMOVUPS (R8)(CX*4), Y9
-	MOVQ    120(SI), AX
+	MOVQ    136(SI), AX
 	VMOVUPS (AX)(CX*4), Y10
 	VSUBPS  Y9, Y10, Y10
 	VMULPS  Y0, Y10, Y10
 	VADDPS  Y10, Y9, Y9
 	VMOVUPS (R9)(CX*4), Y10
-	MOVQ    128(SI), AX
+	MOVQ    144(SI), AX
 	VMOVUPS (AX)(CX*4), Y11
 	VSUBPS  Y10, Y11, Y11
 	VMULPS  Y0, Y11, Y11
@@ -286,10 +286,10 @@ ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	MOVQ       120(SI), AX
+	MOVQ       136(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
-	MOVQ       128(SI), AX
+	MOVQ       144(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)

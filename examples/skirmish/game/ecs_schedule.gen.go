@@ -64,8 +64,8 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("game.Pilot", func(s *ecs.System) {
 			systems.Pilot(PilotSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("game.Swarm", swarmKernel, nil),
-		support.Kernel("game.Move", moveKernel, nil),
+		support.Kernel("game.Swarm", swarmKernel, nil, 5, 6, 7),
+		support.Kernel("game.Move", moveKernel, nil, 2, 3, 4, 13, 14, 15),
 		support.Go("game.Shoot", func(s *ecs.System) {
 			systems.Shoot(ShootSystem{s, support.Lend(s, w)})
 		}, func() bool {

@@ -510,6 +510,7 @@ func (s PilotSystem) Ship(e ecs.Entity) (v Ship, ok bool) {
 func (s PilotSystem) SetShip(e ecs.Entity, v Ship) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		(*shipColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -536,11 +537,14 @@ func (s PilotSystem) ShipControls(e ecs.Entity) (v Controls, ok bool) {
 // SetShipControls overwrites one field. It returns false if e is dead or lacks it.
 func (s PilotSystem) SetShipControls(e ecs.Entity, v Controls) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveX, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveY, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimX, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimY, i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
-		*(*Weapons)(unsafe.Add((*shipColumns)(c).ControlsFire, i)) = v.Fire
+		support.Inline(func() {
+			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveX, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveY, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimX, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimY, i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
+			*(*Weapons)(unsafe.Add((*shipColumns)(c).ControlsFire, i)) = v.Fire
+		})
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 31
 		return true
 	}
 	return false
@@ -558,6 +562,7 @@ func (s PilotSystem) ShipGun(e ecs.Entity) (v uint8, ok bool) {
 func (s PilotSystem) SetShipGun(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Gun, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 32
 		return true
 	}
 	return false
@@ -575,6 +580,7 @@ func (s PilotSystem) ShipMine(e ecs.Entity) (v uint8, ok bool) {
 func (s PilotSystem) SetShipMine(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Mine, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 64
 		return true
 	}
 	return false
@@ -592,6 +598,7 @@ func (s PilotSystem) ShipMissile(e ecs.Entity) (v uint8, ok bool) {
 func (s PilotSystem) SetShipMissile(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Missile, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -609,6 +616,7 @@ func (s PilotSystem) ShipLaunched(e ecs.Entity) (v uint64, ok bool) {
 func (s PilotSystem) SetShipLaunched(e ecs.Entity, v uint64) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint64)(unsafe.Add((*shipColumns)(c).Launched, i*8)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
@@ -626,6 +634,7 @@ func (s PilotSystem) ShipKills(e ecs.Entity) (v uint32, ok bool) {
 func (s PilotSystem) SetShipKills(e ecs.Entity, v uint32) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*shipColumns)(c).Kills, i*4)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 512
 		return true
 	}
 	return false
@@ -636,9 +645,13 @@ func (s PilotSystem) Rows() iter.Seq[PilotRow] {
 	return func(yield func(PilotRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*pilotTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PilotRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markShip := (*uint32)(unsafe.Add(t.Ship.marks, i>>6*4))
+				markMotion := (*uint32)(unsafe.Add(t.Motion.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(PilotRow{t, i, markShip, markMotion}) {
+						return
+					}
 				}
 			}
 		}
@@ -667,8 +680,10 @@ type pilotTable struct {
 
 // PilotRow is one entity of a loop, and is valid only inside it.
 type PilotRow struct {
-	t *pilotTable
-	i int
+	t          *pilotTable
+	i          int
+	markShip   *uint32
+	markMotion *uint32
 }
 
 // Entity returns the row's handle.
@@ -684,6 +699,7 @@ func (r PilotRow) Ship() Ship {
 // SetShip overwrites the fragment.
 func (r PilotRow) SetShip(v Ship) {
 	r.t.Ship.set(r.i, v)
+	support.Mark(r.markShip, 1023)
 }
 
 // ShipControls returns one field.
@@ -703,11 +719,14 @@ func (r PilotRow) ShipControls() Controls {
 
 // SetShipControls overwrites one field.
 func (r PilotRow) SetShipControls(v Controls) {
-	*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveY, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Ship.ControlsAimX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Ship.ControlsAimY, r.i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
-	*(*Weapons)(unsafe.Add(r.t.Ship.ControlsFire, r.i)) = v.Fire
+	support.Inline(func() {
+		*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveY, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Ship.ControlsAimX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Ship.ControlsAimY, r.i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
+		*(*Weapons)(unsafe.Add(r.t.Ship.ControlsFire, r.i)) = v.Fire
+	})
+	support.Mark(r.markShip, 31)
 }
 
 // ShipGun returns one field.
@@ -718,6 +737,7 @@ func (r PilotRow) ShipGun() uint8 {
 // SetShipGun overwrites one field.
 func (r PilotRow) SetShipGun(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i)) = v
+	support.Mark(r.markShip, 32)
 }
 
 // ShipMine returns one field.
@@ -728,6 +748,7 @@ func (r PilotRow) ShipMine() uint8 {
 // SetShipMine overwrites one field.
 func (r PilotRow) SetShipMine(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i)) = v
+	support.Mark(r.markShip, 64)
 }
 
 // ShipMissile returns one field.
@@ -738,6 +759,7 @@ func (r PilotRow) ShipMissile() uint8 {
 // SetShipMissile overwrites one field.
 func (r PilotRow) SetShipMissile(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i)) = v
+	support.Mark(r.markShip, 128)
 }
 
 // ShipLaunched returns one field.
@@ -748,6 +770,7 @@ func (r PilotRow) ShipLaunched() uint64 {
 // SetShipLaunched overwrites one field.
 func (r PilotRow) SetShipLaunched(v uint64) {
 	*(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8)) = v
+	support.Mark(r.markShip, 256)
 }
 
 // ShipKills returns one field.
@@ -758,6 +781,7 @@ func (r PilotRow) ShipKills() uint32 {
 // SetShipKills overwrites one field.
 func (r PilotRow) SetShipKills(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4)) = v
+	support.Mark(r.markShip, 512)
 }
 
 // Motion returns the fragment.
@@ -768,6 +792,7 @@ func (r PilotRow) Motion() Motion {
 // SetMotion overwrites the fragment.
 func (r PilotRow) SetMotion(v Motion) {
 	r.t.Motion.set(r.i, v)
+	support.Mark(r.markMotion, 63)
 }
 
 // MotionVelocity returns one field.
@@ -784,6 +809,7 @@ func (r PilotRow) SetMotionVelocity(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Motion.VelocityX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Motion.VelocityY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Motion.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markMotion, 7)
 }
 
 // MotionWant returns one field.
@@ -800,6 +826,7 @@ func (r PilotRow) SetMotionWant(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Motion.WantX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Motion.WantY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Motion.WantZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markMotion, 56)
 }
 
 // Possession returns the fragment.
@@ -871,6 +898,7 @@ func (s ShootSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s ShootSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -889,14 +917,17 @@ func (s ShootSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s ShootSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s ShootSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -913,15 +944,18 @@ func (s ShootSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s ShootSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s ShootSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -937,14 +971,17 @@ func (s ShootSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s ShootSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s ShootSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
@@ -964,6 +1001,7 @@ func (s ShootSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
 func (s ShootSystem) SetLaunch(e ecs.Entity, v projectiledata.Launch) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectileLaunchColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -981,6 +1019,7 @@ func (s ShootSystem) LaunchParams(e ecs.Entity) (v projectiledata.Params, ok boo
 func (s ShootSystem) SetLaunchParams(e ecs.Entity, v projectiledata.Params) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -998,6 +1037,7 @@ func (s ShootSystem) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
 func (s ShootSystem) SetLaunchLifespan(e ecs.Entity, v float32) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Lifespan = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1015,6 +1055,7 @@ func (s ShootSystem) LaunchInterped(e ecs.Entity) (v projectiledata.InterpedMoti
 func (s ShootSystem) SetLaunchInterped(e ecs.Entity, v projectiledata.InterpedMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1032,6 +1073,7 @@ func (s ShootSystem) LaunchBallistic(e ecs.Entity) (v projectiledata.BallisticMo
 func (s ShootSystem) SetLaunchBallistic(e ecs.Entity, v projectiledata.BallisticMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Ballistic = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1049,6 +1091,7 @@ func (s ShootSystem) LaunchTracking(e ecs.Entity) (v projectiledata.TrackingMoti
 func (s ShootSystem) SetLaunchTracking(e ecs.Entity, v projectiledata.TrackingMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Tracking = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1061,6 +1104,7 @@ func (s ShootSystem) LaunchParamsIgnore(e ecs.Entity) (v *projectiledata.ParamsI
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params.Ignore), true
 	}
 	return
@@ -1073,6 +1117,7 @@ func (s ShootSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) 
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Forward)[:], true
 	}
 	return
@@ -1085,6 +1130,7 @@ func (s ShootSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Side)[:], true
 	}
 	return
@@ -1097,6 +1143,7 @@ func (s ShootSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Up)[:], true
 	}
 	return
@@ -1133,9 +1180,12 @@ func (s ShootSystem) Rows() iter.Seq[ShootRow] {
 	return func(yield func(ShootRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*shootTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(ShootRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markShip := (*uint32)(unsafe.Add(t.Ship.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(ShootRow{t, i, markShip}) {
+						return
+					}
 				}
 			}
 		}
@@ -1163,8 +1213,9 @@ type shootTable struct {
 
 // ShootRow is one entity of a loop, and is valid only inside it.
 type ShootRow struct {
-	t *shootTable
-	i int
+	t        *shootTable
+	i        int
+	markShip *uint32
 }
 
 // Entity returns the row's handle.
@@ -1180,6 +1231,7 @@ func (r ShootRow) Ship() Ship {
 // SetShip overwrites the fragment.
 func (r ShootRow) SetShip(v Ship) {
 	r.t.Ship.set(r.i, v)
+	support.Mark(r.markShip, 1023)
 }
 
 // ShipControls returns one field.
@@ -1199,11 +1251,14 @@ func (r ShootRow) ShipControls() Controls {
 
 // SetShipControls overwrites one field.
 func (r ShootRow) SetShipControls(v Controls) {
-	*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveY, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Ship.ControlsAimX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Ship.ControlsAimY, r.i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
-	*(*Weapons)(unsafe.Add(r.t.Ship.ControlsFire, r.i)) = v.Fire
+	support.Inline(func() {
+		*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Ship.ControlsMoveY, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Ship.ControlsAimX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.Ship.ControlsAimY, r.i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
+		*(*Weapons)(unsafe.Add(r.t.Ship.ControlsFire, r.i)) = v.Fire
+	})
+	support.Mark(r.markShip, 31)
 }
 
 // ShipGun returns one field.
@@ -1214,6 +1269,7 @@ func (r ShootRow) ShipGun() uint8 {
 // SetShipGun overwrites one field.
 func (r ShootRow) SetShipGun(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i)) = v
+	support.Mark(r.markShip, 32)
 }
 
 // ShipMine returns one field.
@@ -1224,6 +1280,7 @@ func (r ShootRow) ShipMine() uint8 {
 // SetShipMine overwrites one field.
 func (r ShootRow) SetShipMine(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i)) = v
+	support.Mark(r.markShip, 64)
 }
 
 // ShipMissile returns one field.
@@ -1234,6 +1291,7 @@ func (r ShootRow) ShipMissile() uint8 {
 // SetShipMissile overwrites one field.
 func (r ShootRow) SetShipMissile(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i)) = v
+	support.Mark(r.markShip, 128)
 }
 
 // ShipLaunched returns one field.
@@ -1244,6 +1302,7 @@ func (r ShootRow) ShipLaunched() uint64 {
 // SetShipLaunched overwrites one field.
 func (r ShootRow) SetShipLaunched(v uint64) {
 	*(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8)) = v
+	support.Mark(r.markShip, 256)
 }
 
 // ShipKills returns one field.
@@ -1254,6 +1313,7 @@ func (r ShootRow) ShipKills() uint32 {
 // SetShipKills overwrites one field.
 func (r ShootRow) SetShipKills(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4)) = v
+	support.Mark(r.markShip, 512)
 }
 
 // Transform returns the fragment.
@@ -1563,6 +1623,7 @@ func (s HuntSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s HuntSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -1581,14 +1642,17 @@ func (s HuntSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s HuntSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s HuntSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -1605,15 +1669,18 @@ func (s HuntSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s HuntSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s HuntSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -1629,14 +1696,17 @@ func (s HuntSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s HuntSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s HuntSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
@@ -1656,6 +1726,7 @@ func (s HuntSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
 func (s HuntSystem) SetLaunch(e ecs.Entity, v projectiledata.Launch) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectileLaunchColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1673,6 +1744,7 @@ func (s HuntSystem) LaunchParams(e ecs.Entity) (v projectiledata.Params, ok bool
 func (s HuntSystem) SetLaunchParams(e ecs.Entity, v projectiledata.Params) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1690,6 +1762,7 @@ func (s HuntSystem) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
 func (s HuntSystem) SetLaunchLifespan(e ecs.Entity, v float32) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Lifespan = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1707,6 +1780,7 @@ func (s HuntSystem) LaunchInterped(e ecs.Entity) (v projectiledata.InterpedMotio
 func (s HuntSystem) SetLaunchInterped(e ecs.Entity, v projectiledata.InterpedMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1724,6 +1798,7 @@ func (s HuntSystem) LaunchBallistic(e ecs.Entity) (v projectiledata.BallisticMot
 func (s HuntSystem) SetLaunchBallistic(e ecs.Entity, v projectiledata.BallisticMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Ballistic = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1741,6 +1816,7 @@ func (s HuntSystem) LaunchTracking(e ecs.Entity) (v projectiledata.TrackingMotio
 func (s HuntSystem) SetLaunchTracking(e ecs.Entity, v projectiledata.TrackingMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Tracking = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1753,6 +1829,7 @@ func (s HuntSystem) LaunchParamsIgnore(e ecs.Entity) (v *projectiledata.ParamsIg
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params.Ignore), true
 	}
 	return
@@ -1765,6 +1842,7 @@ func (s HuntSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Forward)[:], true
 	}
 	return
@@ -1777,6 +1855,7 @@ func (s HuntSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Side)[:], true
 	}
 	return
@@ -1789,6 +1868,7 @@ func (s HuntSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Up)[:], true
 	}
 	return
@@ -1825,9 +1905,12 @@ func (s HuntSystem) Rows() iter.Seq[HuntRow] {
 	return func(yield func(HuntRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*huntTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(HuntRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markDrone := (*uint32)(unsafe.Add(t.Drone.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(HuntRow{t, i, markDrone}) {
+						return
+					}
 				}
 			}
 		}
@@ -1856,8 +1939,9 @@ type huntTable struct {
 
 // HuntRow is one entity of a loop, and is valid only inside it.
 type HuntRow struct {
-	t *huntTable
-	i int
+	t         *huntTable
+	i         int
+	markDrone *uint32
 }
 
 // Entity returns the row's handle.
@@ -1873,6 +1957,7 @@ func (r HuntRow) Drone() Drone {
 // SetDrone overwrites the fragment.
 func (r HuntRow) SetDrone(v Drone) {
 	r.t.Drone.set(r.i, v)
+	support.Mark(r.markDrone, 255)
 }
 
 // DronePost returns one field.
@@ -1883,6 +1968,7 @@ func (r HuntRow) DronePost() ecs.Entity {
 // SetDronePost overwrites one field.
 func (r HuntRow) SetDronePost(v ecs.Entity) {
 	*(*ecs.Entity)(unsafe.Add(r.t.Drone.Post, r.i*8)) = v
+	support.Mark(r.markDrone, 1)
 }
 
 // DroneGoal returns one field.
@@ -1899,6 +1985,7 @@ func (r HuntRow) SetDroneGoal(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Drone.GoalX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Drone.GoalY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Drone.GoalZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markDrone, 14)
 }
 
 // DroneOrbit returns one field.
@@ -1909,6 +1996,7 @@ func (r HuntRow) DroneOrbit() float32 {
 // SetDroneOrbit overwrites one field.
 func (r HuntRow) SetDroneOrbit(v float32) {
 	*(*float32)(unsafe.Add(r.t.Drone.Orbit, r.i*4)) = v
+	support.Mark(r.markDrone, 16)
 }
 
 // DroneSpin returns one field.
@@ -1919,6 +2007,7 @@ func (r HuntRow) DroneSpin() float32 {
 // SetDroneSpin overwrites one field.
 func (r HuntRow) SetDroneSpin(v float32) {
 	*(*float32)(unsafe.Add(r.t.Drone.Spin, r.i*4)) = v
+	support.Mark(r.markDrone, 32)
 }
 
 // DroneReload returns one field.
@@ -1929,6 +2018,7 @@ func (r HuntRow) DroneReload() uint8 {
 // SetDroneReload overwrites one field.
 func (r HuntRow) SetDroneReload(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Drone.Reload, r.i)) = v
+	support.Mark(r.markDrone, 64)
 }
 
 // DroneHeavy returns one field.
@@ -1939,6 +2029,7 @@ func (r HuntRow) DroneHeavy() bool {
 // SetDroneHeavy overwrites one field.
 func (r HuntRow) SetDroneHeavy(v bool) {
 	*(*bool)(unsafe.Add(r.t.Drone.Heavy, r.i)) = v
+	support.Mark(r.markDrone, 128)
 }
 
 // Transform returns the fragment.
@@ -2201,12 +2292,15 @@ func (s HurtSystem) Unit(e ecs.Entity) (v Unit, ok bool) {
 }
 
 // SetUnit overwrites the fragment. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetUnit(e ecs.Entity, v Unit) bool {
-	if c, i := s.w.unitFragment.Find(e); c != nil {
-		(*unitColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (s HurtSystem) SetUnit(e ecs.Entity, v Unit) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.unitFragment.Find(e); c != nil {
+			(*unitColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*unitColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // UnitSide returns one field. ok is false if e is dead or lacks it.
@@ -2221,6 +2315,7 @@ func (s HurtSystem) UnitSide(e ecs.Entity) (v Side, ok bool) {
 func (s HurtSystem) SetUnitSide(e ecs.Entity, v Side) bool {
 	if c, i := s.w.unitFragment.Find(e); c != nil {
 		*(*Side)(unsafe.Add((*unitColumns)(c).Side, i)) = v
+		*(*uint32)(unsafe.Add((*unitColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -2238,6 +2333,7 @@ func (s HurtSystem) UnitHealth(e ecs.Entity) (v float32, ok bool) {
 func (s HurtSystem) SetUnitHealth(e ecs.Entity, v float32) bool {
 	if c, i := s.w.unitFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*unitColumns)(c).Health, i*4)) = v
+		*(*uint32)(unsafe.Add((*unitColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -2260,6 +2356,7 @@ func (s HurtSystem) Ship(e ecs.Entity) (v Ship, ok bool) {
 func (s HurtSystem) SetShip(e ecs.Entity, v Ship) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		(*shipColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -2286,11 +2383,14 @@ func (s HurtSystem) ShipControls(e ecs.Entity) (v Controls, ok bool) {
 // SetShipControls overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetShipControls(e ecs.Entity, v Controls) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveX, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveY, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimX, i*4)),
-			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimY, i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
-		*(*Weapons)(unsafe.Add((*shipColumns)(c).ControlsFire, i)) = v.Fire
+		support.Inline(func() {
+			*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveX, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsMoveY, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimX, i*4)),
+				*(*float32)(unsafe.Add((*shipColumns)(c).ControlsAimY, i*4)) = v.Move.X, v.Move.Y, v.Aim.X, v.Aim.Y
+			*(*Weapons)(unsafe.Add((*shipColumns)(c).ControlsFire, i)) = v.Fire
+		})
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 31
 		return true
 	}
 	return false
@@ -2308,6 +2408,7 @@ func (s HurtSystem) ShipGun(e ecs.Entity) (v uint8, ok bool) {
 func (s HurtSystem) SetShipGun(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Gun, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 32
 		return true
 	}
 	return false
@@ -2325,6 +2426,7 @@ func (s HurtSystem) ShipMine(e ecs.Entity) (v uint8, ok bool) {
 func (s HurtSystem) SetShipMine(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Mine, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 64
 		return true
 	}
 	return false
@@ -2342,6 +2444,7 @@ func (s HurtSystem) ShipMissile(e ecs.Entity) (v uint8, ok bool) {
 func (s HurtSystem) SetShipMissile(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shipColumns)(c).Missile, i)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -2359,6 +2462,7 @@ func (s HurtSystem) ShipLaunched(e ecs.Entity) (v uint64, ok bool) {
 func (s HurtSystem) SetShipLaunched(e ecs.Entity, v uint64) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint64)(unsafe.Add((*shipColumns)(c).Launched, i*8)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
@@ -2376,6 +2480,7 @@ func (s HurtSystem) ShipKills(e ecs.Entity) (v uint32, ok bool) {
 func (s HurtSystem) SetShipKills(e ecs.Entity, v uint32) bool {
 	if c, i := s.w.shipFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*shipColumns)(c).Kills, i*4)) = v
+		*(*uint32)(unsafe.Add((*shipColumns)(c).marks, i>>6*4)) |= 512
 		return true
 	}
 	return false
@@ -2398,6 +2503,7 @@ func (s HurtSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s HurtSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -2416,14 +2522,17 @@ func (s HurtSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s HurtSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -2440,15 +2549,18 @@ func (s HurtSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s HurtSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -2464,14 +2576,17 @@ func (s HurtSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s HurtSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // HasCollider reports whether e is alive and has the fragment.
@@ -2491,6 +2606,7 @@ func (s HurtSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) 
 func (s HurtSystem) SetCollider(e ecs.Entity, v projectiledata.Collider) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
 		(*projectileColliderColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 16383
 		return true
 	}
 	return false
@@ -2508,6 +2624,7 @@ func (s HurtSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
 func (s HurtSystem) SetColliderRadius(e ecs.Entity, v float32) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).Radius, i*4)) = v
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -2525,6 +2642,7 @@ func (s HurtSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
 func (s HurtSystem) SetColliderLayers(e ecs.Entity, v uint32) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).Layers, i*4)) = v
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -2542,6 +2660,7 @@ func (s HurtSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
 func (s HurtSystem) SetColliderTeam(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*projectileColliderColumns)(c).Team, i)) = v
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -2559,6 +2678,7 @@ func (s HurtSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
 func (s HurtSystem) SetColliderObstacle(e ecs.Entity, v bool) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*projectileColliderColumns)(c).Obstacle, i)) = v
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -2577,14 +2697,17 @@ func (s HurtSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetColliderPrevious overwrites one field. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousX, i*4)),
-			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousY, i*4)),
-			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s HurtSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousX, i*4)),
+				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousY, i*4)),
+				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 112
+			ok = true
+		}
+	})
+	return
 }
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
@@ -2599,6 +2722,7 @@ func (s HurtSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
 func (s HurtSystem) SetColliderTracked(e ecs.Entity, v bool) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*projectileColliderColumns)(c).Tracked, i)) = v
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -2616,6 +2740,7 @@ func (s HurtSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
 func (s HurtSystem) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).TopSpeed, i*4)) = v
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
@@ -2640,11 +2765,14 @@ func (s HurtSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bo
 // SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderStride(e ecs.Entity, v projectiledata.Stride) bool {
 	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).StrideTick, i*4)),
-			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideLength, i*4)),
-			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpX, i*4)),
-			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		support.Inline(func() {
+			*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).StrideTick, i*4)),
+				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideLength, i*4)),
+				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpX, i*4)),
+				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		})
+		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 15872
 		return true
 	}
 	return false
@@ -2691,9 +2819,12 @@ func (s CaptureSystem) Rows() iter.Seq[CaptureRow] {
 	return func(yield func(CaptureRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*captureTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(CaptureRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markBeacon := (*uint32)(unsafe.Add(t.Beacon.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(CaptureRow{t, i, markBeacon}) {
+						return
+					}
 				}
 			}
 		}
@@ -2721,8 +2852,9 @@ type captureTable struct {
 
 // CaptureRow is one entity of a loop, and is valid only inside it.
 type CaptureRow struct {
-	t *captureTable
-	i int
+	t          *captureTable
+	i          int
+	markBeacon *uint32
 }
 
 // Entity returns the row's handle.
@@ -2738,6 +2870,7 @@ func (r CaptureRow) Beacon() Beacon {
 // SetBeacon overwrites the fragment.
 func (r CaptureRow) SetBeacon(v Beacon) {
 	r.t.Beacon.set(r.i, v)
+	support.Mark(r.markBeacon, 1)
 }
 
 // BeaconCharge returns one field.
@@ -2748,6 +2881,7 @@ func (r CaptureRow) BeaconCharge() float32 {
 // SetBeaconCharge overwrites one field.
 func (r CaptureRow) SetBeaconCharge(v float32) {
 	*(*float32)(unsafe.Add(r.t.Beacon.Charge, r.i*4)) = v
+	support.Mark(r.markBeacon, 1)
 }
 
 // Transform returns the fragment.

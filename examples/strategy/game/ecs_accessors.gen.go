@@ -28,6 +28,7 @@ func (w *World) Owner(e ecs.Entity) (v Owner, ok bool) {
 func (w *World) SetOwner(e ecs.Entity, v Owner) bool {
 	if c, i := w.ownerFragment.Find(e); c != nil {
 		(*ownerColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -45,6 +46,7 @@ func (w *World) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetOwnerSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.ownerFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -87,6 +89,7 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 func (w *World) SetHealth(e ecs.Entity, v Health) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		(*healthColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -104,6 +107,7 @@ func (w *World) HealthCurrent(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetHealthCurrent(e ecs.Entity, v int32) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -146,6 +150,7 @@ func (w *World) Sight(e ecs.Entity) (v Sight, ok bool) {
 func (w *World) SetSight(e ecs.Entity, v Sight) bool {
 	if c, i := w.sightFragment.Find(e); c != nil {
 		(*sightColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*sightColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -163,6 +168,7 @@ func (w *World) SightRadius(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetSightRadius(e ecs.Entity, v uint8) bool {
 	if c, i := w.sightFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*sightColumns)(c).Radius, i)) = v
+		*(*uint32)(unsafe.Add((*sightColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -202,12 +208,15 @@ func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
 }
 
 // SetMotion overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetMotion(e ecs.Entity, v Motion) bool {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		(*motionColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetMotion(e ecs.Entity, v Motion) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.motionFragment.Find(e); c != nil {
+			(*motionColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // MotionSpeed returns one field. ok is false if e is dead or lacks it.
@@ -222,6 +231,7 @@ func (w *World) MotionSpeed(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetMotionSpeed(e ecs.Entity, v float32) bool {
 	if c, i := w.motionFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*motionColumns)(c).Speed, i*4)) = v
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -240,14 +250,17 @@ func (w *World) MotionHeading(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetMotionHeading overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetMotionHeading(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*motionColumns)(c).HeadingX, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).HeadingY, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).HeadingZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetMotionHeading(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.motionFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*motionColumns)(c).HeadingX, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).HeadingY, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).HeadingZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 14
+			ok = true
+		}
+	})
+	return
 }
 
 // AddMotion gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -289,12 +302,15 @@ func (w *World) Goal(e ecs.Entity) (v Goal, ok bool) {
 }
 
 // SetGoal overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetGoal(e ecs.Entity, v Goal) bool {
-	if c, i := w.goalFragment.Find(e); c != nil {
-		(*goalColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetGoal(e ecs.Entity, v Goal) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.goalFragment.Find(e); c != nil {
+			(*goalColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // GoalCell returns one field. ok is false if e is dead or lacks it.
@@ -309,19 +325,23 @@ func (w *World) GoalCell(e ecs.Entity) (v Cell, ok bool) {
 }
 
 // SetGoalCell overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetGoalCell(e ecs.Entity, v Cell) bool {
-	if c, i := w.goalFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
-			*(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)) = v.X, v.Y
-		return true
-	}
-	return false
+func (w *World) SetGoalCell(e ecs.Entity, v Cell) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.goalFragment.Find(e); c != nil {
+			*(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
+				*(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // SetGoalOn switches the toggle at once. It returns false if e is dead or lacks it.
 func (w *World) SetGoalOn(e ecs.Entity, on bool) bool {
 	if c, i := w.goalFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*goalColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -361,12 +381,15 @@ func (w *World) Weapon(e ecs.Entity) (v Weapon, ok bool) {
 }
 
 // SetWeapon overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetWeapon(e ecs.Entity, v Weapon) bool {
-	if c, i := w.weaponFragment.Find(e); c != nil {
-		(*weaponColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetWeapon(e ecs.Entity, v Weapon) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.weaponFragment.Find(e); c != nil {
+			(*weaponColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // WeaponRange returns one field. ok is false if e is dead or lacks it.
@@ -381,6 +404,7 @@ func (w *World) WeaponRange(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetWeaponRange(e ecs.Entity, v float32) bool {
 	if c, i := w.weaponFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*weaponColumns)(c).Range, i*4)) = v
+		*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -398,6 +422,7 @@ func (w *World) WeaponDamage(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetWeaponDamage(e ecs.Entity, v int32) bool {
 	if c, i := w.weaponFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*weaponColumns)(c).Damage, i*4)) = v
+		*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -501,6 +526,7 @@ func (w *World) Mount(e ecs.Entity) (v Mount, ok bool) {
 func (w *World) SetMount(e ecs.Entity, v Mount) bool {
 	if c, i := w.mountFragment.Find(e); c != nil {
 		(*mountColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*mountColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -518,6 +544,7 @@ func (w *World) MountTurret(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetMountTurret(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.mountFragment.Find(e); c != nil {
 		*(*ecs.TemplateID)(unsafe.Add((*mountColumns)(c).Turret, i*4)) = v
+		*(*uint32)(unsafe.Add((*mountColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

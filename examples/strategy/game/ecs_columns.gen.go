@@ -8,11 +8,13 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // ownerColumns holds the addresses of game.Owner in one table.
 type ownerColumns struct {
-	Seat unsafe.Pointer
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
 }
 
 func (c *ownerColumns) get(i int) Owner {
@@ -27,6 +29,7 @@ func (c *ownerColumns) set(i int, v Owner) {
 
 // healthColumns holds the addresses of game.Health in one table.
 type healthColumns struct {
+	marks   unsafe.Pointer
 	Current unsafe.Pointer
 }
 
@@ -42,6 +45,7 @@ func (c *healthColumns) set(i int, v Health) {
 
 // sightColumns holds the addresses of game.Sight in one table.
 type sightColumns struct {
+	marks  unsafe.Pointer
 	Radius unsafe.Pointer
 }
 
@@ -57,6 +61,7 @@ func (c *sightColumns) set(i int, v Sight) {
 
 // motionColumns holds the addresses of game.Motion in one table.
 type motionColumns struct {
+	marks    unsafe.Pointer
 	Speed    unsafe.Pointer
 	HeadingX unsafe.Pointer
 	HeadingY unsafe.Pointer
@@ -83,6 +88,7 @@ func (c *motionColumns) set(i int, v Motion) {
 
 // goalColumns holds the addresses of game.Goal in one table.
 type goalColumns struct {
+	marks unsafe.Pointer
 	CellX unsafe.Pointer
 	CellY unsafe.Pointer
 	off   unsafe.Pointer
@@ -104,6 +110,7 @@ func (c *goalColumns) set(i int, v Goal) {
 
 // weaponColumns holds the addresses of game.Weapon in one table.
 type weaponColumns struct {
+	marks  unsafe.Pointer
 	Range  unsafe.Pointer
 	Damage unsafe.Pointer
 }
@@ -122,7 +129,8 @@ func (c *weaponColumns) set(i int, v Weapon) {
 
 // targetColumns holds the addresses of game.Target in one table.
 type targetColumns struct {
-	Who unsafe.Pointer
+	marks unsafe.Pointer
+	Who   unsafe.Pointer
 }
 
 func (c *targetColumns) get(i int) Target {
@@ -133,6 +141,7 @@ func (c *targetColumns) get(i int) Target {
 
 // mountColumns holds the addresses of game.Mount in one table.
 type mountColumns struct {
+	marks  unsafe.Pointer
 	Turret unsafe.Pointer
 }
 
@@ -148,6 +157,7 @@ func (c *mountColumns) set(i int, v Mount) {
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -189,6 +199,7 @@ type HealthSlices struct {
 
 // Current returns the column Current.
 func (v HealthSlices) Current() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.Current, v.lo*4)), v.n)
 }
 
@@ -290,6 +301,7 @@ func (c *coreTransformColumns) set(i int, v core.Transform) {
 
 // coreParentColumns holds the addresses of core.Parent in one table.
 type coreParentColumns struct {
+	marks  unsafe.Pointer
 	Entity unsafe.Pointer
 }
 
@@ -318,21 +330,25 @@ type MotionSlices struct {
 
 // Speed returns the column Speed.
 func (v MotionSlices) Speed() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
 }
 
 // HeadingX returns the column Heading.X.
 func (v MotionSlices) HeadingX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingX, v.lo*4)), v.n)
 }
 
 // HeadingY returns the column Heading.Y.
 func (v MotionSlices) HeadingY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingY, v.lo*4)), v.n)
 }
 
 // HeadingZ returns the column Heading.Z.
 func (v MotionSlices) HeadingZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingZ, v.lo*4)), v.n)
 }
 
@@ -344,11 +360,13 @@ type GoalSlices struct {
 
 // CellX returns the column Cell.X.
 func (v GoalSlices) CellX() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellX, v.lo)), v.n)
 }
 
 // CellY returns the column Cell.Y.
 func (v GoalSlices) CellY() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellY, v.lo)), v.n)
 }
 

@@ -14,14 +14,14 @@ func walkKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	motionSpeed := support.KernelColumn[float32](cols, 11, lo, rows)
-	motionHeadingX := support.KernelColumn[float32](cols, 12, lo, rows)
-	motionHeadingY := support.KernelColumn[float32](cols, 13, lo, rows)
-	motionHeadingZ := support.KernelColumn[float32](cols, 14, lo, rows)
-	off := support.KernelColumn[uint8](cols, 15, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	motionSpeed := support.KernelColumn[float32](cols, 13, lo, rows)
+	motionHeadingX := support.KernelColumn[float32](cols, 14, lo, rows)
+	motionHeadingY := support.KernelColumn[float32](cols, 15, lo, rows)
+	motionHeadingZ := support.KernelColumn[float32](cols, 16, lo, rows)
+	off := support.KernelColumn[uint8](cols, 17, lo, rows)
 	for i := range rows {
 		if off[i] != 0 {
 			continue

@@ -10,13 +10,13 @@ TEXT ·walkKernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         24(SI), R9
-	MOVQ         120(SI), R10
-	MOVQ         88(SI), R11
-	MOVQ         96(SI), R12
-	MOVQ         104(SI), R13
+	MOVQ         16(SI), BX
+	MOVQ         24(SI), R8
+	MOVQ         32(SI), R9
+	MOVQ         136(SI), R10
+	MOVQ         104(SI), R11
+	MOVQ         112(SI), R12
+	MOVQ         120(SI), R13
 	VMOVUPS      walkKernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -39,7 +39,7 @@ rows:
 	VMULPS    (R13)(CX*4), Y3, Y7
 	VADDPS    Y7, Y6, Y7
 	VMOVUPS   (R9)(CX*4), Y8
-	MOVQ      112(SI), AX
+	MOVQ      128(SI), AX
 	VMULPS    (AX)(CX*4), Y3, Y3
 	VADDPS    Y3, Y8, Y3
 	VBLENDVPS Y2, Y5, Y4, Y4
@@ -63,7 +63,7 @@ ahead:
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
-	MOVQ       112(SI), AX
+	MOVQ       128(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	JMP        rows
 

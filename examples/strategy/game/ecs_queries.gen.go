@@ -27,10 +27,13 @@ func (q UnitsQuery) Rows() iter.Seq[UnitsRow] {
 	return func(yield func(UnitsRow) bool) {
 		for _, span := range support.Enter(q.Query) {
 			t := (*unitsTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(UnitsRow{t, i}) {
-					support.Leave(q.Query)
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markHealth := (*uint32)(unsafe.Add(t.Health.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(UnitsRow{t, i, markHealth}) {
+						support.Leave(q.Query)
+						return
+					}
 				}
 			}
 		}
@@ -64,8 +67,9 @@ type unitsTable struct {
 
 // UnitsRow is one entity of a loop, and is valid only inside it.
 type UnitsRow struct {
-	t *unitsTable
-	i int
+	t          *unitsTable
+	i          int
+	markHealth *uint32
 }
 
 // Entity returns the row's handle.
@@ -81,6 +85,7 @@ func (r UnitsRow) Health() Health {
 // SetHealth overwrites the fragment.
 func (r UnitsRow) SetHealth(v Health) {
 	r.t.Health.set(r.i, v)
+	support.Mark(r.markHealth, 1)
 }
 
 // HealthCurrent returns one field.
@@ -91,6 +96,7 @@ func (r UnitsRow) HealthCurrent() int32 {
 // SetHealthCurrent overwrites one field.
 func (r UnitsRow) SetHealthCurrent(v int32) {
 	*(*int32)(unsafe.Add(r.t.Health.Current, r.i*4)) = v
+	support.Mark(r.markHealth, 1)
 }
 
 // Transform returns the fragment.

@@ -59,7 +59,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("game.Steer", func(s *ecs.System) {
 			systems.Steer(SteerSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("game.Walk", walkKernel, nil),
+		support.Kernel("game.Walk", walkKernel, nil, 2, 3, 4),
 		support.Go("game.Scout", func(s *ecs.System) {
 			systems.Scout(ScoutSystem{s, support.Lend(s, w)})
 		}, nil),

@@ -16,6 +16,10 @@ func (w *World) Match() *Match {
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (w *World) Walls() []bool {
+	if held := w.wallsHeld; held != nil {
+		return held
+	}
+	w.wallsHeld = w.wallsArray
 	return w.wallsArray
 }
 
@@ -28,6 +32,10 @@ func WithWallsLength(n int) ecs.Option {
 //
 // Visible is the fog: each cell has a bit for each player who sees it.
 func (w *World) Visible() []uint8 {
+	if held := w.visibleHeld; held != nil {
+		return held
+	}
+	w.visibleHeld = w.visibleArray
 	return w.visibleArray
 }
 
@@ -95,4 +103,26 @@ func (w *World) EmitDied(v Died) {
 // presentation. It is valid until the next step.
 func (w *World) DiedEvents() ecs.ReadOnly[Died] {
 	return support.Shown[Died](w.diedEvents)
+}
+
+// ReadWalls returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadWalls() ecs.ReadOnly[bool] {
+	return w.wallsArray
+}
+
+// SetWallsCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetWallsCell(i int, v bool) {
+	w.wallsArray[i] = v
+	w.wallsBuffer.WroteCell(i)
+}
+
+// ReadVisible returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadVisible() ecs.ReadOnly[uint8] {
+	return w.visibleArray
+}
+
+// SetVisibleCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetVisibleCell(i int, v uint8) {
+	w.visibleArray[i] = v
+	w.visibleBuffer.WroteCell(i)
 }

@@ -61,6 +61,7 @@ func (s EnlistSystem) Owner(e ecs.Entity) (v Owner, ok bool) {
 func (s EnlistSystem) SetOwner(e ecs.Entity, v Owner) bool {
 	if c, i := s.w.ownerFragment.Find(e); c != nil {
 		(*ownerColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -78,6 +79,7 @@ func (s EnlistSystem) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
 func (s EnlistSystem) SetOwnerSeat(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.ownerFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -100,6 +102,7 @@ func (s EnlistSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s EnlistSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -118,14 +121,17 @@ func (s EnlistSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) 
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s EnlistSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s EnlistSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -142,15 +148,18 @@ func (s EnlistSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) 
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s EnlistSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s EnlistSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -166,14 +175,17 @@ func (s EnlistSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s EnlistSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s EnlistSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
@@ -223,6 +235,7 @@ func (s FortifySystem) Visible() ecs.ReadOnly[uint8] {
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (s FortifySystem) Walls() []bool {
+	s.w.wallsBuffer.Written = true
 	if support.Debug {
 		return support.LendSlice(s.System, s.w.wallsArray, true)
 	}
@@ -285,12 +298,15 @@ func (s DirectSystem) Goal(e ecs.Entity) (v Goal, ok bool) {
 }
 
 // SetGoal overwrites the fragment. It returns false if e is dead or lacks it.
-func (s DirectSystem) SetGoal(e ecs.Entity, v Goal) bool {
-	if c, i := s.w.goalFragment.Find(e); c != nil {
-		(*goalColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (s DirectSystem) SetGoal(e ecs.Entity, v Goal) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.goalFragment.Find(e); c != nil {
+			(*goalColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // GoalCell returns one field. ok is false if e is dead or lacks it.
@@ -305,19 +321,23 @@ func (s DirectSystem) GoalCell(e ecs.Entity) (v Cell, ok bool) {
 }
 
 // SetGoalCell overwrites one field. It returns false if e is dead or lacks it.
-func (s DirectSystem) SetGoalCell(e ecs.Entity, v Cell) bool {
-	if c, i := s.w.goalFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
-			*(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)) = v.X, v.Y
-		return true
-	}
-	return false
+func (s DirectSystem) SetGoalCell(e ecs.Entity, v Cell) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.goalFragment.Find(e); c != nil {
+			*(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
+				*(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // SetGoalOn switches the toggle at once. It returns false if e is dead or lacks it.
 func (s DirectSystem) SetGoalOn(e ecs.Entity, on bool) bool {
 	if c, i := s.w.goalFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*goalColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -346,6 +366,7 @@ func (s EquipSystem) Owner(e ecs.Entity) (v Owner, ok bool) {
 func (s EquipSystem) SetOwner(e ecs.Entity, v Owner) bool {
 	if c, i := s.w.ownerFragment.Find(e); c != nil {
 		(*ownerColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -363,6 +384,7 @@ func (s EquipSystem) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
 func (s EquipSystem) SetOwnerSeat(e ecs.Entity, v uint8) bool {
 	if c, i := s.w.ownerFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -425,6 +447,7 @@ func (s EquipSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s EquipSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -443,14 +466,17 @@ func (s EquipSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s EquipSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s EquipSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -467,15 +493,18 @@ func (s EquipSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s EquipSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s EquipSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -491,14 +520,17 @@ func (s EquipSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s EquipSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s EquipSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
@@ -690,9 +722,13 @@ func (s SteerSystem) Rows() iter.Seq[SteerRow] {
 	return func(yield func(SteerRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*steerTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if span.Matches(i) && !yield(SteerRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markMotion := (*uint32)(unsafe.Add(t.Motion.marks, i>>6*4))
+				markGoal := (*uint32)(unsafe.Add(t.Goal.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if span.Matches(i) && !yield(SteerRow{t, i, markMotion, markGoal}) {
+						return
+					}
 				}
 			}
 		}
@@ -723,8 +759,10 @@ type steerTable struct {
 
 // SteerRow is one entity of a loop, and is valid only inside it.
 type SteerRow struct {
-	t *steerTable
-	i int
+	t          *steerTable
+	i          int
+	markMotion *uint32
+	markGoal   *uint32
 }
 
 // Entity returns the row's handle.
@@ -740,6 +778,7 @@ func (r SteerRow) Motion() Motion {
 // SetMotion overwrites the fragment.
 func (r SteerRow) SetMotion(v Motion) {
 	r.t.Motion.set(r.i, v)
+	support.Mark(r.markMotion, 15)
 }
 
 // MotionSpeed returns one field.
@@ -750,6 +789,7 @@ func (r SteerRow) MotionSpeed() float32 {
 // SetMotionSpeed overwrites one field.
 func (r SteerRow) SetMotionSpeed(v float32) {
 	*(*float32)(unsafe.Add(r.t.Motion.Speed, r.i*4)) = v
+	support.Mark(r.markMotion, 1)
 }
 
 // MotionHeading returns one field.
@@ -766,6 +806,7 @@ func (r SteerRow) SetMotionHeading(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.Motion.HeadingX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Motion.HeadingY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Motion.HeadingZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markMotion, 14)
 }
 
 // Goal returns the fragment.
@@ -776,6 +817,7 @@ func (r SteerRow) Goal() Goal {
 // SetGoal overwrites the fragment.
 func (r SteerRow) SetGoal(v Goal) {
 	r.t.Goal.set(r.i, v)
+	support.Mark(r.markGoal, 3)
 }
 
 // GoalCell returns one field.
@@ -790,11 +832,13 @@ func (r SteerRow) GoalCell() Cell {
 func (r SteerRow) SetGoalCell(v Cell) {
 	*(*uint8)(unsafe.Add(r.t.Goal.CellX, r.i)),
 		*(*uint8)(unsafe.Add(r.t.Goal.CellY, r.i)) = v.X, v.Y
+	support.Mark(r.markGoal, 3)
 }
 
 // SetGoalOn switches the toggle at once.
 func (r SteerRow) SetGoalOn(on bool) {
 	*(*bool)(unsafe.Add(r.t.Goal.off, r.i)) = !on
+	support.Mark(r.markGoal, 4)
 }
 
 // Transform returns the fragment.
@@ -858,6 +902,7 @@ func (c SteerChunk) Goal() GoalSlices {
 
 // GoalOff returns the column that is true where the toggle is off.
 func (c SteerChunk) GoalOff() []bool {
+	support.MarkRows(c.t.Goal.marks, c.lo, c.n, 4)
 	return unsafe.Slice((*bool)(unsafe.Add(c.t.Goal.off, c.lo)), c.n)
 }
 
@@ -874,6 +919,7 @@ type ScoutSystem struct {
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s ScoutSystem) Visible() []uint8 {
+	s.w.visibleBuffer.Written = true
 	if support.Debug {
 		return support.LendSlice(s.System, s.w.visibleArray, true)
 	}
@@ -1326,6 +1372,7 @@ func (s FireSystem) Health(e ecs.Entity) (v Health, ok bool) {
 func (s FireSystem) SetHealth(e ecs.Entity, v Health) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		(*healthColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1343,6 +1390,7 @@ func (s FireSystem) HealthCurrent(e ecs.Entity) (v int32, ok bool) {
 func (s FireSystem) SetHealthCurrent(e ecs.Entity, v int32) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -1750,4 +1798,32 @@ func (c DisarmChunk) Len() int {
 // Entities returns the rows' handles.
 func (c DisarmChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// ReadWalls returns the buffer to read, which costs copies and checksums nothing.
+func (s FortifySystem) ReadWalls() ecs.ReadOnly[bool] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.wallsArray, false)
+	}
+	return s.w.wallsArray
+}
+
+// SetWallsCell overwrites one element, so that copies and checksums look at its block alone.
+func (s FortifySystem) SetWallsCell(i int, v bool) {
+	s.w.wallsArray[i] = v
+	s.w.wallsBuffer.WroteCell(i)
+}
+
+// ReadVisible returns the buffer to read, which costs copies and checksums nothing.
+func (s ScoutSystem) ReadVisible() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.visibleArray, false)
+	}
+	return s.w.visibleArray
+}
+
+// SetVisibleCell overwrites one element, so that copies and checksums look at its block alone.
+func (s ScoutSystem) SetVisibleCell(i int, v uint8) {
+	s.w.visibleArray[i] = v
+	s.w.visibleBuffer.WroteCell(i)
 }

@@ -27,7 +27,11 @@ type World struct {
 	mountFragment            *support.Fragment
 	matchSingleton           *Match
 	wallsArray               []bool
+	wallsBuffer              *support.Buffer
+	wallsHeld                []bool
 	visibleArray             []uint8
+	visibleBuffer            *support.Buffer
+	visibleHeld              []uint8
 	terrainArray             []Ground
 	homesArray               []Cell
 	rosterArray              []ecs.TemplateID
@@ -67,6 +71,8 @@ func Bind(w *ecs.World) *World {
 			targetWhoRelation:        b.Relation("game.Target", "Who"),
 			mountFragment:            b.Fragment("game.Mount"),
 			matchSingleton:           support.Singleton[Match](b, "game.Match"),
+			wallsBuffer:              b.Buffer("game.Walls"),
+			visibleBuffer:            b.Buffer("game.Visible"),
 			pathsResource:            support.Resource[PathCache](b),
 			shotEvents:               b.Events("game.Shot"),
 			diedEvents:               b.Events("game.Died"),
@@ -81,7 +87,9 @@ func Bind(w *ecs.World) *World {
 			coreParentEntityRelation: b.Relation("core.Parent", "Entity"),
 		}
 		support.Keep(b, "game.Walls", &v.wallsArray)
+		support.Hold(b, "game.Walls", &v.wallsHeld)
 		support.Keep(b, "game.Visible", &v.visibleArray)
+		support.Hold(b, "game.Visible", &v.visibleHeld)
 		support.Keep(b, "game.Terrain", &v.terrainArray)
 		support.Keep(b, "game.Homes", &v.homesArray)
 		support.Keep(b, "game.Roster", &v.rosterArray)

@@ -26,6 +26,7 @@ func (w *World) Heat(e ecs.Entity) (v Heat, ok bool) {
 func (w *World) SetHeat(e ecs.Entity, v Heat) bool {
 	if c, i := w.heatFragment.Find(e); c != nil {
 		(*heatColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*heatColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -43,6 +44,7 @@ func (w *World) HeatValue(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetHeatValue(e ecs.Entity, v uint32) bool {
 	if c, i := w.heatFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*heatColumns)(c).Value, i*4)) = v
+		*(*uint32)(unsafe.Add((*heatColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -85,6 +87,7 @@ func (w *World) Seen(e ecs.Entity) (v Seen, ok bool) {
 func (w *World) SetSeen(e ecs.Entity, v Seen) bool {
 	if c, i := w.seenFragment.Find(e); c != nil {
 		(*seenColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*seenColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -102,6 +105,7 @@ func (w *World) SeenSum(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetSeenSum(e ecs.Entity, v uint32) bool {
 	if c, i := w.seenFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*seenColumns)(c).Sum, i*4)) = v
+		*(*uint32)(unsafe.Add((*seenColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -144,6 +148,7 @@ func (w *World) Glow(e ecs.Entity) (v Glow, ok bool) {
 func (w *World) SetGlow(e ecs.Entity, v Glow) bool {
 	if c, i := w.glowFragment.Find(e); c != nil {
 		(*glowColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*glowColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -161,6 +166,7 @@ func (w *World) GlowValue(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetGlowValue(e ecs.Entity, v uint32) bool {
 	if c, i := w.glowFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*glowColumns)(c).Value, i*4)) = v
+		*(*uint32)(unsafe.Add((*glowColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

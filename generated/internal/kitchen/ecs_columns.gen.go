@@ -6,10 +6,12 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // heatColumns holds the addresses of kitchen.Heat in one table.
 type heatColumns struct {
+	marks unsafe.Pointer
 	Value unsafe.Pointer
 }
 
@@ -25,7 +27,8 @@ func (c *heatColumns) set(i int, v Heat) {
 
 // seenColumns holds the addresses of kitchen.Seen in one table.
 type seenColumns struct {
-	Sum unsafe.Pointer
+	marks unsafe.Pointer
+	Sum   unsafe.Pointer
 }
 
 func (c *seenColumns) get(i int) Seen {
@@ -40,6 +43,7 @@ func (c *seenColumns) set(i int, v Seen) {
 
 // glowColumns holds the addresses of kitchen.Glow in one table.
 type glowColumns struct {
+	marks unsafe.Pointer
 	Value unsafe.Pointer
 }
 
@@ -61,6 +65,7 @@ type SeenSlices struct {
 
 // Sum returns the column Sum.
 func (v SeenSlices) Sum() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Sum, v.lo*4)), v.n)
 }
 

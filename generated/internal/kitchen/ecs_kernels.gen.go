@@ -14,8 +14,8 @@ func warm1KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -32,8 +32,8 @@ func warm2KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -50,8 +50,8 @@ func warm3KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -68,8 +68,8 @@ func warm4KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -86,8 +86,8 @@ func warm5KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -104,8 +104,8 @@ func warm6KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -122,7 +122,7 @@ func warm7KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*7 + 1
 		heatValue[i+1] = heatValue[i+1]*7 + 1
@@ -138,7 +138,7 @@ func warm8KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*9 + 2
 		heatValue[i+1] = heatValue[i+1]*9 + 2
@@ -154,8 +154,8 @@ func warm9KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	glowValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	glowValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	heatValue := support.KernelColumn[uint32](cols, 4, lo, rows)
 	for i := 0; i < len(glowValue)-1; i += 2 {
 		glowValue[i] += heatValue[i]
 		glowValue[i+1] += heatValue[i+1]
@@ -171,8 +171,8 @@ func warm10KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 floa
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -189,8 +189,8 @@ func warm11KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 floa
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -207,8 +207,8 @@ func warm12KernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 floa
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
-	stove := support.KernelSingleton[Stove](cols, 2)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
+	stove := support.KernelSingleton[Stove](cols, 3)
 	stovePower := stove.Power
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] = heatValue[i]*3 + stovePower
@@ -225,7 +225,7 @@ func stirKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	heatValue := support.KernelColumn[uint32](cols, 1, lo, rows)
+	heatValue := support.KernelColumn[uint32](cols, 2, lo, rows)
 	for i := 0; i < len(heatValue)-1; i += 2 {
 		heatValue[i] *= 5
 		heatValue[i+1] *= 5

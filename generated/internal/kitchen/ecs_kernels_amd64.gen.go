@@ -13,7 +13,7 @@ import (
 // warm1Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm1Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm1KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -29,7 +29,7 @@ func warm1KernelAVX2(cols unsafe.Pointer, lo, hi int, u0 uint32)
 // warm2Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm2Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm2KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -45,7 +45,7 @@ func warm2KernelAVX2(cols unsafe.Pointer, lo, hi int, u0 uint32)
 // warm3Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm3Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm3KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -61,7 +61,7 @@ func warm3KernelAVX2(cols unsafe.Pointer, lo, hi int, u0 uint32)
 // warm4Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm4Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm4KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -77,7 +77,7 @@ func warm4KernelAVX2(cols unsafe.Pointer, lo, hi int, u0 uint32)
 // warm5Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm5Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm5KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -93,7 +93,7 @@ func warm5KernelAVX2(cols unsafe.Pointer, lo, hi int, u0 uint32)
 // warm6Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm6Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm6KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -151,7 +151,7 @@ func warm9KernelAVX2(cols unsafe.Pointer, lo, hi int)
 // warm10Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm10Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm10KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -167,7 +167,7 @@ func warm10KernelAVX2(cols unsafe.Pointer, lo, hi int, u0 uint32)
 // warm11Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm11Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm11KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows
@@ -183,7 +183,7 @@ func warm11KernelAVX2(cols unsafe.Pointer, lo, hi int, u0 uint32)
 // warm12Kernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func warm12Kernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		stove := support.KernelSingleton[Stove](cols, 2)
+		stove := support.KernelSingleton[Stove](cols, 3)
 		stovePower := stove.Power
 		warm12KernelAVX2(cols, lo, lo+rows, stovePower)
 		lo += rows

@@ -10,7 +10,7 @@ TEXT ·warm1KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm1KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -48,7 +48,7 @@ TEXT ·warm2KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm2KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -86,7 +86,7 @@ TEXT ·warm3KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm3KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -124,7 +124,7 @@ TEXT ·warm4KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm4KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -162,7 +162,7 @@ TEXT ·warm5KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm5KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -200,7 +200,7 @@ TEXT ·warm6KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm6KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -238,7 +238,7 @@ TEXT ·warm7KernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    8(SI), BX
+	MOVQ    16(SI), BX
 	VMOVUPS warm7KernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS warm7KernelAVX2Constants<>+32(SB), Y1
 	PCALIGN $0x20
@@ -280,7 +280,7 @@ TEXT ·warm8KernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    8(SI), BX
+	MOVQ    16(SI), BX
 	VMOVUPS warm8KernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS warm8KernelAVX2Constants<>+32(SB), Y1
 	PCALIGN $0x20
@@ -322,8 +322,8 @@ TEXT ·warm9KernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    8(SI), BX
-	MOVQ    16(SI), R8
+	MOVQ    16(SI), BX
+	MOVQ    32(SI), R8
 	PCALIGN $0x20
 
 loop:
@@ -353,7 +353,7 @@ TEXT ·warm10KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm10KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -391,7 +391,7 @@ TEXT ·warm11KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm11KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -429,7 +429,7 @@ TEXT ·warm12KernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
+	MOVQ         16(SI), BX
 	VMOVUPS      warm12KernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	PCALIGN      $0x20
@@ -467,7 +467,7 @@ TEXT ·stirKernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    8(SI), BX
+	MOVQ    16(SI), BX
 	VMOVUPS stirKernelAVX2Constants<>+0(SB), Y0
 	PCALIGN $0x20
 

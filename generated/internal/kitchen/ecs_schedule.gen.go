@@ -46,75 +46,75 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		panic("kitchen: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
 	return []support.Runner{
-		support.Kernel("kitchen.Warm1", warm1Kernel, nil),
+		support.Kernel("kitchen.Warm1", warm1Kernel, nil, 2),
 		support.Go("kitchen.Idle", func(s *ecs.System) {
 			systems.Idle(IdleSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("kitchen.Read1", func(s *ecs.System) {
 			systems.Read1(Read1System{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm2", warm2Kernel, nil),
+		support.Kernel("kitchen.Warm2", warm2Kernel, nil, 2),
 		support.Go("kitchen.Query", func(s *ecs.System) {
 			systems.Query(QuerySystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("kitchen.Read2", func(s *ecs.System) {
 			systems.Read2(Read2System{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm3", warm3Kernel, nil),
+		support.Kernel("kitchen.Warm3", warm3Kernel, nil, 2),
 		support.Go("kitchen.LookUp", func(s *ecs.System) {
 			systems.LookUp(LookUpSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("kitchen.Read3", func(s *ecs.System) {
 			systems.Read3(Read3System{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm4", warm4Kernel, nil),
+		support.Kernel("kitchen.Warm4", warm4Kernel, nil, 2),
 		support.Go("kitchen.TurnUp", func(s *ecs.System) {
 			systems.TurnUp(TurnUpSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("kitchen.Read4", func(s *ecs.System) {
 			systems.Read4(Read4System{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm5", warm5Kernel, nil),
+		support.Kernel("kitchen.Warm5", warm5Kernel, nil, 2),
 		support.Go("kitchen.Spawn", func(s *ecs.System) {
 			systems.Spawn(SpawnSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("kitchen.Read5", func(s *ecs.System) {
 			systems.Read5(Read5System{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm6", warm6Kernel, nil),
+		support.Kernel("kitchen.Warm6", warm6Kernel, nil, 2),
 		support.Go("kitchen.Tag", func(s *ecs.System) {
 			systems.Tag(TagSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Go("kitchen.Read6", func(s *ecs.System) {
 			systems.Read6(Read6System{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm7", warm7Kernel, nil),
+		support.Kernel("kitchen.Warm7", warm7Kernel, nil, 2),
 		support.Go("kitchen.ReadSometimes", func(s *ecs.System) {
 			systems.ReadSometimes(ReadSometimesSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm8", warm8Kernel, nil),
+		support.Kernel("kitchen.Warm8", warm8Kernel, nil, 2),
 		support.Go("kitchen.ReadIf", func(s *ecs.System) {
 			systems.ReadIf(ReadIfSystem{s, support.Lend(s, w)})
 		}, func() bool {
 			return readIfWhen(w)
 		}),
-		support.Kernel("kitchen.Warm9", warm9Kernel, nil),
+		support.Kernel("kitchen.Warm9", warm9Kernel, nil, 2),
 		support.Go("kitchen.ReadChanged", func(s *ecs.System) {
 			systems.ReadChanged(ReadChangedSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm10", warm10Kernel, nil),
+		support.Kernel("kitchen.Warm10", warm10Kernel, nil, 2),
 		support.Go("kitchen.ReadByHandle", func(s *ecs.System) {
 			systems.ReadByHandle(ReadByHandleSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm11", warm11Kernel, nil),
+		support.Kernel("kitchen.Warm11", warm11Kernel, nil, 2),
 		support.Go("kitchen.ReadByQuery", func(s *ecs.System) {
 			systems.ReadByQuery(ReadByQuerySystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Warm12", warm12Kernel, nil),
+		support.Kernel("kitchen.Warm12", warm12Kernel, nil, 2),
 		support.Go("kitchen.Rest", func(s *ecs.System) {
 			systems.Rest(RestSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("kitchen.Stir", stirKernel, nil),
+		support.Kernel("kitchen.Stir", stirKernel, nil, 2),
 		support.Go("kitchen.Read12", func(s *ecs.System) {
 			systems.Read12(Read12System{s, support.Lend(s, w)})
 		}, nil),

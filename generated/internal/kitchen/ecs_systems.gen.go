@@ -33,9 +33,12 @@ func (s Read1System) Rows() iter.Seq[Read1Row] {
 	return func(yield func(Read1Row) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*read1Table)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(Read1Row{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(Read1Row{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -63,8 +66,9 @@ type read1Table struct {
 
 // Read1Row is one entity of a loop, and is valid only inside it.
 type Read1Row struct {
-	t *read1Table
-	i int
+	t        *read1Table
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -80,6 +84,7 @@ func (r Read1Row) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r Read1Row) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -90,6 +95,7 @@ func (r Read1Row) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r Read1Row) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -225,9 +231,12 @@ func (s Read2System) Rows() iter.Seq[Read2Row] {
 	return func(yield func(Read2Row) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*read2Table)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(Read2Row{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(Read2Row{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -255,8 +264,9 @@ type read2Table struct {
 
 // Read2Row is one entity of a loop, and is valid only inside it.
 type Read2Row struct {
-	t *read2Table
-	i int
+	t        *read2Table
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -272,6 +282,7 @@ func (r Read2Row) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r Read2Row) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -282,6 +293,7 @@ func (r Read2Row) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r Read2Row) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -369,9 +381,12 @@ func (s Read3System) Rows() iter.Seq[Read3Row] {
 	return func(yield func(Read3Row) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*read3Table)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(Read3Row{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(Read3Row{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -399,8 +414,9 @@ type read3Table struct {
 
 // Read3Row is one entity of a loop, and is valid only inside it.
 type Read3Row struct {
-	t *read3Table
-	i int
+	t        *read3Table
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -416,6 +432,7 @@ func (r Read3Row) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r Read3Row) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -426,6 +443,7 @@ func (r Read3Row) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r Read3Row) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -487,9 +505,12 @@ func (s Read4System) Rows() iter.Seq[Read4Row] {
 	return func(yield func(Read4Row) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*read4Table)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(Read4Row{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(Read4Row{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -517,8 +538,9 @@ type read4Table struct {
 
 // Read4Row is one entity of a loop, and is valid only inside it.
 type Read4Row struct {
-	t *read4Table
-	i int
+	t        *read4Table
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -534,6 +556,7 @@ func (r Read4Row) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r Read4Row) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -544,6 +567,7 @@ func (r Read4Row) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r Read4Row) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -611,9 +635,12 @@ func (s Read5System) Rows() iter.Seq[Read5Row] {
 	return func(yield func(Read5Row) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*read5Table)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(Read5Row{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(Read5Row{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -641,8 +668,9 @@ type read5Table struct {
 
 // Read5Row is one entity of a loop, and is valid only inside it.
 type Read5Row struct {
-	t *read5Table
-	i int
+	t        *read5Table
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -658,6 +686,7 @@ func (r Read5Row) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r Read5Row) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -668,6 +697,7 @@ func (r Read5Row) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r Read5Row) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -749,9 +779,12 @@ func (s Read6System) Rows() iter.Seq[Read6Row] {
 	return func(yield func(Read6Row) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*read6Table)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(Read6Row{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(Read6Row{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -779,8 +812,9 @@ type read6Table struct {
 
 // Read6Row is one entity of a loop, and is valid only inside it.
 type Read6Row struct {
-	t *read6Table
-	i int
+	t        *read6Table
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -796,6 +830,7 @@ func (r Read6Row) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r Read6Row) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -806,6 +841,7 @@ func (r Read6Row) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r Read6Row) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -856,9 +892,12 @@ func (s ReadSometimesSystem) Rows() iter.Seq[ReadSometimesRow] {
 	return func(yield func(ReadSometimesRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*readSometimesTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(ReadSometimesRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(ReadSometimesRow{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -886,8 +925,9 @@ type readSometimesTable struct {
 
 // ReadSometimesRow is one entity of a loop, and is valid only inside it.
 type ReadSometimesRow struct {
-	t *readSometimesTable
-	i int
+	t        *readSometimesTable
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -903,6 +943,7 @@ func (r ReadSometimesRow) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r ReadSometimesRow) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -913,6 +954,7 @@ func (r ReadSometimesRow) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r ReadSometimesRow) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -963,9 +1005,12 @@ func (s ReadIfSystem) Rows() iter.Seq[ReadIfRow] {
 	return func(yield func(ReadIfRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*readIfTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(ReadIfRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(ReadIfRow{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -993,8 +1038,9 @@ type readIfTable struct {
 
 // ReadIfRow is one entity of a loop, and is valid only inside it.
 type ReadIfRow struct {
-	t *readIfTable
-	i int
+	t        *readIfTable
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -1010,6 +1056,7 @@ func (r ReadIfRow) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r ReadIfRow) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -1020,6 +1067,7 @@ func (r ReadIfRow) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r ReadIfRow) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -1070,9 +1118,12 @@ func (s ReadChangedSystem) Rows() iter.Seq[ReadChangedRow] {
 	return func(yield func(ReadChangedRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*readChangedTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if span.Matches(i) && !yield(ReadChangedRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if span.Matches(i) && !yield(ReadChangedRow{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -1102,8 +1153,9 @@ type readChangedTable struct {
 
 // ReadChangedRow is one entity of a loop, and is valid only inside it.
 type ReadChangedRow struct {
-	t *readChangedTable
-	i int
+	t        *readChangedTable
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -1119,6 +1171,7 @@ func (r ReadChangedRow) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r ReadChangedRow) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -1129,6 +1182,7 @@ func (r ReadChangedRow) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r ReadChangedRow) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.
@@ -1205,9 +1259,12 @@ func (s ReadByHandleSystem) Rows() iter.Seq[ReadByHandleRow] {
 	return func(yield func(ReadByHandleRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*readByHandleTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(ReadByHandleRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(ReadByHandleRow{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -1234,8 +1291,9 @@ type readByHandleTable struct {
 
 // ReadByHandleRow is one entity of a loop, and is valid only inside it.
 type ReadByHandleRow struct {
-	t *readByHandleTable
-	i int
+	t        *readByHandleTable
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -1251,6 +1309,7 @@ func (r ReadByHandleRow) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r ReadByHandleRow) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -1261,6 +1320,7 @@ func (r ReadByHandleRow) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r ReadByHandleRow) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // ReadByHandleChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -1296,9 +1356,12 @@ func (s ReadByQuerySystem) Rows() iter.Seq[ReadByQueryRow] {
 	return func(yield func(ReadByQueryRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*readByQueryTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(ReadByQueryRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(ReadByQueryRow{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -1325,8 +1388,9 @@ type readByQueryTable struct {
 
 // ReadByQueryRow is one entity of a loop, and is valid only inside it.
 type ReadByQueryRow struct {
-	t *readByQueryTable
-	i int
+	t        *readByQueryTable
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -1342,6 +1406,7 @@ func (r ReadByQueryRow) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r ReadByQueryRow) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -1352,6 +1417,7 @@ func (r ReadByQueryRow) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r ReadByQueryRow) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // ReadByQueryChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -1482,9 +1548,12 @@ func (s Read12System) Rows() iter.Seq[Read12Row] {
 	return func(yield func(Read12Row) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*read12Table)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(Read12Row{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markSeen := (*uint32)(unsafe.Add(t.Seen.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(Read12Row{t, i, markSeen}) {
+						return
+					}
 				}
 			}
 		}
@@ -1512,8 +1581,9 @@ type read12Table struct {
 
 // Read12Row is one entity of a loop, and is valid only inside it.
 type Read12Row struct {
-	t *read12Table
-	i int
+	t        *read12Table
+	i        int
+	markSeen *uint32
 }
 
 // Entity returns the row's handle.
@@ -1529,6 +1599,7 @@ func (r Read12Row) Seen() Seen {
 // SetSeen overwrites the fragment.
 func (r Read12Row) SetSeen(v Seen) {
 	r.t.Seen.set(r.i, v)
+	support.Mark(r.markSeen, 1)
 }
 
 // SeenSum returns one field.
@@ -1539,6 +1610,7 @@ func (r Read12Row) SeenSum() uint32 {
 // SetSeenSum overwrites one field.
 func (r Read12Row) SetSeenSum(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) = v
+	support.Mark(r.markSeen, 1)
 }
 
 // Heat returns the fragment.

@@ -25,12 +25,15 @@ func (w *World) Position(e ecs.Entity) (v Position, ok bool) {
 }
 
 // SetPosition overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPosition(e ecs.Entity, v Position) bool {
-	if c, i := w.positionFragment.Find(e); c != nil {
-		(*positionColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPosition(e ecs.Entity, v Position) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.positionFragment.Find(e); c != nil {
+			(*positionColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PositionX returns one field. ok is false if e is dead or lacks it.
@@ -45,6 +48,7 @@ func (w *World) PositionX(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetPositionX(e ecs.Entity, v float64) bool {
 	if c, i := w.positionFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*positionColumns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -62,6 +66,7 @@ func (w *World) PositionY(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetPositionY(e ecs.Entity, v float64) bool {
 	if c, i := w.positionFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*positionColumns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -101,12 +106,15 @@ func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
 }
 
 // SetVelocity overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetVelocity(e ecs.Entity, v Velocity) bool {
-	if c, i := w.velocityFragment.Find(e); c != nil {
-		(*velocityColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetVelocity(e ecs.Entity, v Velocity) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.velocityFragment.Find(e); c != nil {
+			(*velocityColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // VelocityX returns one field. ok is false if e is dead or lacks it.
@@ -121,6 +129,7 @@ func (w *World) VelocityX(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetVelocityX(e ecs.Entity, v float64) bool {
 	if c, i := w.velocityFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*velocityColumns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -138,6 +147,7 @@ func (w *World) VelocityY(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetVelocityY(e ecs.Entity, v float64) bool {
 	if c, i := w.velocityFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*velocityColumns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -177,12 +187,15 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 }
 
 // SetHealth overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetHealth(e ecs.Entity, v Health) bool {
-	if c, i := w.healthFragment.Find(e); c != nil {
-		(*healthColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetHealth(e ecs.Entity, v Health) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.healthFragment.Find(e); c != nil {
+			(*healthColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // HealthCurrent returns one field. ok is false if e is dead or lacks it.
@@ -197,6 +210,7 @@ func (w *World) HealthCurrent(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetHealthCurrent(e ecs.Entity, v int32) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -214,6 +228,7 @@ func (w *World) HealthSide(e ecs.Entity) (v Team, ok bool) {
 func (w *World) SetHealthSide(e ecs.Entity, v Team) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*Team)(unsafe.Add((*healthColumns)(c).Side, i)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -231,6 +246,7 @@ func (w *World) HealthMortal(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetHealthMortal(e ecs.Entity, v bool) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*healthColumns)(c).Mortal, i)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -273,6 +289,7 @@ func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		(*routeColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -290,6 +307,7 @@ func (w *World) RouteLoop(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetRouteLoop(e ecs.Entity, v bool) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Loop = v
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -302,6 +320,7 @@ func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Stops), true
 	}
 	return
@@ -314,6 +333,7 @@ func (w *World) RouteAmmo(e ecs.Entity) (v []uint16, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Ammo)[:], true
 	}
 	return
@@ -326,6 +346,7 @@ func (w *World) RouteLabel(e ecs.Entity) (v *RouteLabel, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Label), true
 	}
 	return
@@ -368,6 +389,7 @@ func (w *World) Orders(e ecs.Entity) (v Orders, ok bool) {
 func (w *World) SetOrders(e ecs.Entity, v Orders) bool {
 	if c, i := w.ordersFragment.Find(e); c != nil {
 		(*ordersColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 63
 		return true
 	}
 	return false
@@ -389,15 +411,18 @@ func (w *World) OrdersNext(e ecs.Entity) (v Waypoint, ok bool) {
 }
 
 // SetOrdersNext overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetOrdersNext(e ecs.Entity, v Waypoint) bool {
-	if c, i := w.ordersFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*ordersColumns)(c).NextWait, i)),
-			*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtX, i*4)),
-			*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtY, i*4)),
-			*(*float64)(unsafe.Add((*ordersColumns)(c).NextCost, i*8)) = v.Wait, v.At.X, v.At.Y, v.Cost
-		return true
-	}
-	return false
+func (w *World) SetOrdersNext(e ecs.Entity, v Waypoint) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.ordersFragment.Find(e); c != nil {
+			*(*uint8)(unsafe.Add((*ordersColumns)(c).NextWait, i)),
+				*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtX, i*4)),
+				*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtY, i*4)),
+				*(*float64)(unsafe.Add((*ordersColumns)(c).NextCost, i*8)) = v.Wait, v.At.X, v.At.Y, v.Cost
+			*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // OrdersQueue returns a view that is valid until the next structural change. ok is false if
@@ -407,6 +432,7 @@ func (w *World) OrdersQueue(e ecs.Entity) (v *OrdersQueue, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.ordersFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 1073741840
 		return (*OrdersQueue)(unsafe.Add((*ordersColumns)(c).Queue, i*int(unsafe.Sizeof(OrdersQueue{})))), true
 	}
 	return
@@ -419,6 +445,7 @@ func (w *World) OrdersSlots(e ecs.Entity) (v []uint8, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.ordersFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 1073741856
 		return (*[3]uint8)(unsafe.Add((*ordersColumns)(c).Slots, i*int(unsafe.Sizeof([3]uint8{}))))[:], true
 	}
 	return
@@ -483,6 +510,7 @@ func (w *World) StunnedOn(e ecs.Entity) bool {
 func (w *World) SetStunnedOn(e ecs.Entity, on bool) bool {
 	if c, i := w.stunnedFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*stunnedColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*stunnedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -530,6 +558,7 @@ func (w *World) Shield(e ecs.Entity) (v Shield, ok bool) {
 func (w *World) SetShield(e ecs.Entity, v Shield) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		(*shieldColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -547,6 +576,7 @@ func (w *World) ShieldPower(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetShieldPower(e ecs.Entity, v float32) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*shieldColumns)(c).Power, i*4)) = v
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -556,6 +586,7 @@ func (w *World) SetShieldPower(e ecs.Entity, v float32) bool {
 func (w *World) SetShieldOn(e ecs.Entity, on bool) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*shieldColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -628,6 +659,7 @@ func (w *World) TargetRange(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetTargetRange(e ecs.Entity, v float32) bool {
 	if c, i := w.targetFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*targetColumns)(c).Range, i*4)) = v
+		*(*uint32)(unsafe.Add((*targetColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false

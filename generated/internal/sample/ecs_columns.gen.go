@@ -8,12 +8,14 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // positionColumns holds the addresses of sample.Position in one table.
 type positionColumns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *positionColumns) get(i int) Position {
@@ -30,8 +32,9 @@ func (c *positionColumns) set(i int, v Position) {
 
 // velocityColumns holds the addresses of sample.Velocity in one table.
 type velocityColumns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *velocityColumns) get(i int) Velocity {
@@ -48,6 +51,7 @@ func (c *velocityColumns) set(i int, v Velocity) {
 
 // healthColumns holds the addresses of sample.Health in one table.
 type healthColumns struct {
+	marks   unsafe.Pointer
 	Current unsafe.Pointer
 	Side    unsafe.Pointer
 	Mortal  unsafe.Pointer
@@ -69,6 +73,7 @@ func (c *healthColumns) set(i int, v Health) {
 
 // routeColumns holds the addresses of sample.Route in one table.
 type routeColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -82,6 +87,7 @@ func (c *routeColumns) set(i int, v Route) {
 
 // ordersColumns holds the addresses of sample.Orders in one table.
 type ordersColumns struct {
+	marks    unsafe.Pointer
 	NextWait unsafe.Pointer
 	NextAtX  unsafe.Pointer
 	NextAtY  unsafe.Pointer
@@ -106,21 +112,25 @@ func (c *ordersColumns) get(i int) Orders {
 }
 
 func (c *ordersColumns) set(i int, v Orders) {
-	*(*uint8)(unsafe.Add(c.NextWait, i)),
-		*(*float32)(unsafe.Add(c.NextAtX, i*4)),
-		*(*float32)(unsafe.Add(c.NextAtY, i*4)),
-		*(*float64)(unsafe.Add(c.NextCost, i*8)) = v.Next.Wait, v.Next.At.X, v.Next.At.Y, v.Next.Cost
-	*(*OrdersQueue)(unsafe.Add(c.Queue, i*int(unsafe.Sizeof(OrdersQueue{})))),
-		*(*[3]uint8)(unsafe.Add(c.Slots, i*int(unsafe.Sizeof([3]uint8{})))) = v.Queue, v.Slots
+	support.Inline(func() {
+		*(*uint8)(unsafe.Add(c.NextWait, i)),
+			*(*float32)(unsafe.Add(c.NextAtX, i*4)),
+			*(*float32)(unsafe.Add(c.NextAtY, i*4)),
+			*(*float64)(unsafe.Add(c.NextCost, i*8)) = v.Next.Wait, v.Next.At.X, v.Next.At.Y, v.Next.Cost
+		*(*OrdersQueue)(unsafe.Add(c.Queue, i*int(unsafe.Sizeof(OrdersQueue{})))),
+			*(*[3]uint8)(unsafe.Add(c.Slots, i*int(unsafe.Sizeof([3]uint8{})))) = v.Queue, v.Slots
+	})
 }
 
 // stunnedColumns holds the addresses of sample.Stunned in one table.
 type stunnedColumns struct {
-	off unsafe.Pointer
+	marks unsafe.Pointer
+	off   unsafe.Pointer
 }
 
 // shieldColumns holds the addresses of sample.Shield in one table.
 type shieldColumns struct {
+	marks unsafe.Pointer
 	Power unsafe.Pointer
 	off   unsafe.Pointer
 }
@@ -137,6 +147,7 @@ func (c *shieldColumns) set(i int, v Shield) {
 
 // targetColumns holds the addresses of sample.Target in one table.
 type targetColumns struct {
+	marks unsafe.Pointer
 	Who   unsafe.Pointer
 	Range unsafe.Pointer
 }
@@ -156,11 +167,13 @@ type PositionSlices struct {
 
 // X returns the column X.
 func (v PositionSlices) X() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
 }
 
 // Y returns the column Y.
 func (v PositionSlices) Y() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }
 
@@ -188,6 +201,7 @@ type ShieldSlices struct {
 
 // Power returns the column Power.
 func (v ShieldSlices) Power() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Power, v.lo*4)), v.n)
 }
 
@@ -204,6 +218,7 @@ func (v TargetSlices) Who() ecs.ReadOnly[ecs.Entity] {
 
 // Range returns the column Range.
 func (v TargetSlices) Range() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Range, v.lo*4)), v.n)
 }
 
@@ -236,31 +251,37 @@ type OrdersSlices struct {
 
 // NextWait returns the column Next.Wait.
 func (v OrdersSlices) NextWait() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.NextWait, v.lo)), v.n)
 }
 
 // NextAtX returns the column Next.At.X.
 func (v OrdersSlices) NextAtX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.NextAtX, v.lo*4)), v.n)
 }
 
 // NextAtY returns the column Next.At.Y.
 func (v OrdersSlices) NextAtY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.NextAtY, v.lo*4)), v.n)
 }
 
 // NextCost returns the column Next.Cost.
 func (v OrdersSlices) NextCost() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.NextCost, v.lo*8)), v.n)
 }
 
 // Queue returns the column Queue.
 func (v OrdersSlices) Queue() []OrdersQueue {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*OrdersQueue)(unsafe.Add(v.c.Queue, v.lo*int(unsafe.Sizeof(OrdersQueue{})))), v.n)
 }
 
 // Slots returns the column Slots.
 func (v OrdersSlices) Slots() [][3]uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*[3]uint8)(unsafe.Add(v.c.Slots, v.lo*int(unsafe.Sizeof([3]uint8{})))), v.n)
 }
 
@@ -272,11 +293,13 @@ type VelocitySlices struct {
 
 // X returns the column X.
 func (v VelocitySlices) X() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
 }
 
 // Y returns the column Y.
 func (v VelocitySlices) Y() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }
 
@@ -298,6 +321,7 @@ func (v PositionReadSlices) Y() ecs.ReadOnly[float64] {
 
 // coreParentColumns holds the addresses of core.Parent in one table.
 type coreParentColumns struct {
+	marks  unsafe.Pointer
 	Entity unsafe.Pointer
 }
 

@@ -10,10 +10,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    8(SI), BX
-	MOVQ    16(SI), R8
-	MOVQ    24(SI), R9
-	MOVQ    32(SI), R10
+	MOVQ    16(SI), BX
+	MOVQ    24(SI), R8
+	MOVQ    40(SI), R9
+	MOVQ    48(SI), R10
 	PCALIGN $0x20
 
 loop:
@@ -54,9 +54,9 @@ TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         32(SI), R9
+	MOVQ         16(SI), BX
+	MOVQ         32(SI), R8
+	MOVQ         40(SI), R9
 	VMOVUPS      drainKernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS      drainKernelAVX2Constants<>+32(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2

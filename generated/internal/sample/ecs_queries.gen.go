@@ -26,10 +26,13 @@ func (q MoversQuery) Rows() iter.Seq[MoversRow] {
 	return func(yield func(MoversRow) bool) {
 		for _, span := range support.Enter(q.Query) {
 			t := (*moversTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(MoversRow{t, i}) {
-					support.Leave(q.Query)
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markPosition := (*uint32)(unsafe.Add(t.Position.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(MoversRow{t, i, markPosition}) {
+						support.Leave(q.Query)
+						return
+					}
 				}
 			}
 		}
@@ -60,8 +63,9 @@ type moversTable struct {
 
 // MoversRow is one entity of a loop, and is valid only inside it.
 type MoversRow struct {
-	t *moversTable
-	i int
+	t            *moversTable
+	i            int
+	markPosition *uint32
 }
 
 // Entity returns the row's handle.
@@ -77,6 +81,7 @@ func (r MoversRow) Position() Position {
 // SetPosition overwrites the fragment.
 func (r MoversRow) SetPosition(v Position) {
 	r.t.Position.set(r.i, v)
+	support.Mark(r.markPosition, 3)
 }
 
 // PositionX returns one field.
@@ -87,6 +92,7 @@ func (r MoversRow) PositionX() float64 {
 // SetPositionX overwrites one field.
 func (r MoversRow) SetPositionX(v float64) {
 	*(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) = v
+	support.Mark(r.markPosition, 1)
 }
 
 // PositionY returns one field.
@@ -97,6 +103,7 @@ func (r MoversRow) PositionY() float64 {
 // SetPositionY overwrites one field.
 func (r MoversRow) SetPositionY(v float64) {
 	*(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) = v
+	support.Mark(r.markPosition, 2)
 }
 
 // Velocity returns the fragment.
@@ -155,10 +162,13 @@ func (q ShieldedQuery) Rows() iter.Seq[ShieldedRow] {
 	return func(yield func(ShieldedRow) bool) {
 		for _, span := range support.Enter(q.Query) {
 			t := (*shieldedTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if span.Matches(i) && !yield(ShieldedRow{t, i}) {
-					support.Leave(q.Query)
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markShield := (*uint32)(unsafe.Add(t.Shield.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if span.Matches(i) && !yield(ShieldedRow{t, i, markShield}) {
+						support.Leave(q.Query)
+						return
+					}
 				}
 			}
 		}
@@ -190,8 +200,9 @@ type shieldedTable struct {
 
 // ShieldedRow is one entity of a loop, and is valid only inside it.
 type ShieldedRow struct {
-	t *shieldedTable
-	i int
+	t          *shieldedTable
+	i          int
+	markShield *uint32
 }
 
 // Entity returns the row's handle.
@@ -207,6 +218,7 @@ func (r ShieldedRow) Shield() Shield {
 // SetShield overwrites the fragment.
 func (r ShieldedRow) SetShield(v Shield) {
 	r.t.Shield.set(r.i, v)
+	support.Mark(r.markShield, 1)
 }
 
 // ShieldPower returns one field.
@@ -217,11 +229,13 @@ func (r ShieldedRow) ShieldPower() float32 {
 // SetShieldPower overwrites one field.
 func (r ShieldedRow) SetShieldPower(v float32) {
 	*(*float32)(unsafe.Add(r.t.Shield.Power, r.i*4)) = v
+	support.Mark(r.markShield, 1)
 }
 
 // SetShieldOn switches the toggle at once.
 func (r ShieldedRow) SetShieldOn(on bool) {
 	*(*bool)(unsafe.Add(r.t.Shield.off, r.i)) = !on
+	support.Mark(r.markShield, 2)
 }
 
 // ShieldedChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -247,6 +261,7 @@ func (c ShieldedChunk) Shield() ShieldSlices {
 
 // ShieldOff returns the column that is true where the toggle is off.
 func (c ShieldedChunk) ShieldOff() []bool {
+	support.MarkRows(c.t.Shield.marks, c.lo, c.n, 2)
 	return unsafe.Slice((*bool)(unsafe.Add(c.t.Shield.off, c.lo)), c.n)
 }
 
@@ -336,6 +351,7 @@ func (r LivingRow) Shield() (v Shield, ok bool) {
 func (r LivingRow) SetShield(v Shield) bool {
 	if r.t.hasShield != nil {
 		r.t.Shield.set(r.i, v)
+		support.Mark((*uint32)(unsafe.Add(r.t.Shield.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -353,6 +369,7 @@ func (r LivingRow) ShieldPower() (v float32, ok bool) {
 func (r LivingRow) SetShieldPower(v float32) bool {
 	if r.t.hasShield != nil {
 		*(*float32)(unsafe.Add(r.t.Shield.Power, r.i*4)) = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Shield.marks, r.i>>6*4)), 1)
 		return true
 	}
 	return false
@@ -362,6 +379,7 @@ func (r LivingRow) SetShieldPower(v float32) bool {
 func (r LivingRow) SetShieldOn(on bool) bool {
 	if r.t.hasShield != nil {
 		*(*bool)(unsafe.Add(r.t.Shield.off, r.i)) = !on
+		support.Mark((*uint32)(unsafe.Add(r.t.Shield.marks, r.i>>6*4)), 2)
 		return true
 	}
 	return false
@@ -414,6 +432,7 @@ func (r LivingRow) TargetRange() (v float32, ok bool) {
 func (r LivingRow) SetTargetRange(v float32) bool {
 	if r.t.hasTarget != nil {
 		*(*float32)(unsafe.Add(r.t.Target.Range, r.i*4)) = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Target.marks, r.i>>6*4)), 2)
 		return true
 	}
 	return false
@@ -522,6 +541,7 @@ func (c LivingChunk) Shield() (v ShieldSlices, ok bool) {
 // chunk lacks it.
 func (c LivingChunk) ShieldOff() (v []bool, ok bool) {
 	if c.t.hasShield != nil {
+		support.MarkRows(c.t.Shield.marks, c.lo, c.n, 2)
 		return unsafe.Slice((*bool)(unsafe.Add(c.t.Shield.off, c.lo)), c.n), true
 	}
 	return
@@ -578,10 +598,14 @@ func (q PlannersQuery) Rows() iter.Seq[PlannersRow] {
 	return func(yield func(PlannersRow) bool) {
 		for _, span := range support.Enter(q.Query) {
 			t := (*plannersTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PlannersRow{t, i}) {
-					support.Leave(q.Query)
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markRoute := (*uint32)(unsafe.Add(t.Route.marks, i>>6*4))
+				markOrders := (*uint32)(unsafe.Add(t.Orders.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(PlannersRow{t, i, markRoute, markOrders}) {
+						support.Leave(q.Query)
+						return
+					}
 				}
 			}
 		}
@@ -612,8 +636,10 @@ type plannersTable struct {
 
 // PlannersRow is one entity of a loop, and is valid only inside it.
 type PlannersRow struct {
-	t *plannersTable
-	i int
+	t          *plannersTable
+	i          int
+	markRoute  *uint32
+	markOrders *uint32
 }
 
 // Entity returns the row's handle.
@@ -629,6 +655,7 @@ func (r PlannersRow) Route() Route {
 // SetRoute overwrites the fragment.
 func (r PlannersRow) SetRoute(v Route) {
 	r.t.Route.set(r.i, v)
+	support.Mark(r.markRoute, 1)
 }
 
 // RouteLoop returns one field.
@@ -639,20 +666,24 @@ func (r PlannersRow) RouteLoop() bool {
 // SetRouteLoop overwrites one field.
 func (r PlannersRow) SetRouteLoop(v bool) {
 	(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Loop = v
+	support.Mark(r.markRoute, 1)
 }
 
 // RouteStops returns a view that is valid until the loop ends.
 func (r PlannersRow) RouteStops() *RouteStops {
+	support.Mark(r.markRoute, 1)
 	return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Stops)
 }
 
 // RouteAmmo returns a view that is valid until the loop ends.
 func (r PlannersRow) RouteAmmo() []uint16 {
+	support.Mark(r.markRoute, 1)
 	return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Ammo)[:]
 }
 
 // RouteLabel returns a view that is valid until the loop ends.
 func (r PlannersRow) RouteLabel() *RouteLabel {
+	support.Mark(r.markRoute, 1)
 	return (&(*Route)(unsafe.Add(r.t.Route.packed, r.i*int(unsafe.Sizeof(Route{})))).Label)
 }
 
@@ -664,6 +695,7 @@ func (r PlannersRow) Orders() Orders {
 // SetOrders overwrites the fragment.
 func (r PlannersRow) SetOrders(v Orders) {
 	r.t.Orders.set(r.i, v)
+	support.Mark(r.markOrders, 63)
 }
 
 // OrdersNext returns one field.
@@ -684,15 +716,18 @@ func (r PlannersRow) SetOrdersNext(v Waypoint) {
 		*(*float32)(unsafe.Add(r.t.Orders.NextAtX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Orders.NextAtY, r.i*4)),
 		*(*float64)(unsafe.Add(r.t.Orders.NextCost, r.i*8)) = v.Wait, v.At.X, v.At.Y, v.Cost
+	support.Mark(r.markOrders, 15)
 }
 
 // OrdersQueue returns a view that is valid until the loop ends.
 func (r PlannersRow) OrdersQueue() *OrdersQueue {
+	support.Mark(r.markOrders, 16)
 	return (*OrdersQueue)(unsafe.Add(r.t.Orders.Queue, r.i*int(unsafe.Sizeof(OrdersQueue{}))))
 }
 
 // OrdersSlots returns a view that is valid until the loop ends.
 func (r PlannersRow) OrdersSlots() []uint8 {
+	support.Mark(r.markOrders, 32)
 	return (*[3]uint8)(unsafe.Add(r.t.Orders.Slots, r.i*int(unsafe.Sizeof([3]uint8{}))))[:]
 }
 
@@ -714,6 +749,7 @@ func (c PlannersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 
 // Route returns the fragment's one column.
 func (c PlannersChunk) Route() []Route {
+	support.MarkRows(c.t.Route.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*Route)(unsafe.Add(c.t.Route.packed, c.lo*int(unsafe.Sizeof(Route{})))), c.n)
 }
 

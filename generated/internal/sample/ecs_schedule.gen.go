@@ -40,8 +40,8 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
 		support.Kernel("sample.Move", moveKernel, func() bool {
 			return moveWhen(w)
-		}),
-		support.Kernel("sample.Drain", drainKernel, nil),
+		}, 2, 3),
+		support.Kernel("sample.Drain", drainKernel, nil, 2),
 		support.Go("sample.Early", func(s *ecs.System) {
 			systems.Early(EarlySystem{s, support.Lend(s, w)})
 		}, nil),

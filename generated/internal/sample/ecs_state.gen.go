@@ -16,6 +16,10 @@ func (w *World) Rules() *Rules {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
+	if held := w.tilesHeld; held != nil {
+		return held
+	}
+	w.tilesHeld = w.tilesArray
 	return w.tilesArray
 }
 
@@ -26,6 +30,10 @@ func WithTilesLength(n int) ecs.Option {
 
 // Beacons returns the buffer. Ask again after a restore or copy.
 func (w *World) Beacons() []Waypoint {
+	if held := w.beaconsHeld; held != nil {
+		return held
+	}
+	w.beaconsHeld = w.beaconsArray
 	return w.beaconsArray
 }
 
@@ -69,4 +77,26 @@ func (w *World) EmitPing() {
 // presentation. It is valid until the next step.
 func (w *World) PingEvents() ecs.ReadOnly[Ping] {
 	return support.Shown[Ping](w.pingEvents)
+}
+
+// ReadTiles returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadTiles() ecs.ReadOnly[uint8] {
+	return w.tilesArray
+}
+
+// SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetTilesCell(i int, v uint8) {
+	w.tilesArray[i] = v
+	w.tilesBuffer.WroteCell(i)
+}
+
+// ReadBeacons returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadBeacons() ecs.ReadOnly[Waypoint] {
+	return w.beaconsArray
+}
+
+// SetBeaconsCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetBeaconsCell(i int, v Waypoint) {
+	w.beaconsArray[i] = v
+	w.beaconsBuffer.WroteCell(i)
 }

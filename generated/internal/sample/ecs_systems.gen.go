@@ -40,6 +40,7 @@ func (s EarlySystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (s EarlySystem) Tiles() []uint8 {
+	s.w.tilesBuffer.Written = true
 	if support.Debug {
 		return support.LendSlice(s.System, s.w.tilesArray, true)
 	}
@@ -417,9 +418,12 @@ func (s WorkSystem) Rows() iter.Seq[WorkRow] {
 	return func(yield func(WorkRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*workTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(WorkRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markVelocity := (*uint32)(unsafe.Add(t.Velocity.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(WorkRow{t, i, markVelocity}) {
+						return
+					}
 				}
 			}
 		}
@@ -447,8 +451,9 @@ type workTable struct {
 
 // WorkRow is one entity of a loop, and is valid only inside it.
 type WorkRow struct {
-	t *workTable
-	i int
+	t            *workTable
+	i            int
+	markVelocity *uint32
 }
 
 // Entity returns the row's handle.
@@ -464,6 +469,7 @@ func (r WorkRow) Velocity() Velocity {
 // SetVelocity overwrites the fragment.
 func (r WorkRow) SetVelocity(v Velocity) {
 	r.t.Velocity.set(r.i, v)
+	support.Mark(r.markVelocity, 3)
 }
 
 // VelocityX returns one field.
@@ -474,6 +480,7 @@ func (r WorkRow) VelocityX() float64 {
 // SetVelocityX overwrites one field.
 func (r WorkRow) SetVelocityX(v float64) {
 	*(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8)) = v
+	support.Mark(r.markVelocity, 1)
 }
 
 // VelocityY returns one field.
@@ -484,6 +491,7 @@ func (r WorkRow) VelocityY() float64 {
 // SetVelocityY overwrites one field.
 func (r WorkRow) SetVelocityY(v float64) {
 	*(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8)) = v
+	support.Mark(r.markVelocity, 2)
 }
 
 // Position returns the fragment.
@@ -721,6 +729,7 @@ func (s LateSystem) Orders(e ecs.Entity) (v Orders, ok bool) {
 func (s LateSystem) SetOrders(e ecs.Entity, v Orders) bool {
 	if c, i := s.w.ordersFragment.Find(e); c != nil {
 		(*ordersColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 63
 		return true
 	}
 	return false
@@ -742,15 +751,18 @@ func (s LateSystem) OrdersNext(e ecs.Entity) (v Waypoint, ok bool) {
 }
 
 // SetOrdersNext overwrites one field. It returns false if e is dead or lacks it.
-func (s LateSystem) SetOrdersNext(e ecs.Entity, v Waypoint) bool {
-	if c, i := s.w.ordersFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*ordersColumns)(c).NextWait, i)),
-			*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtX, i*4)),
-			*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtY, i*4)),
-			*(*float64)(unsafe.Add((*ordersColumns)(c).NextCost, i*8)) = v.Wait, v.At.X, v.At.Y, v.Cost
-		return true
-	}
-	return false
+func (s LateSystem) SetOrdersNext(e ecs.Entity, v Waypoint) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.ordersFragment.Find(e); c != nil {
+			*(*uint8)(unsafe.Add((*ordersColumns)(c).NextWait, i)),
+				*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtX, i*4)),
+				*(*float32)(unsafe.Add((*ordersColumns)(c).NextAtY, i*4)),
+				*(*float64)(unsafe.Add((*ordersColumns)(c).NextCost, i*8)) = v.Wait, v.At.X, v.At.Y, v.Cost
+			*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // OrdersQueue returns a view that is valid until the system returns. ok is false if e is
@@ -760,6 +772,7 @@ func (s LateSystem) OrdersQueue(e ecs.Entity) (v *OrdersQueue, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.ordersFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 16
 		return (*OrdersQueue)(unsafe.Add((*ordersColumns)(c).Queue, i*int(unsafe.Sizeof(OrdersQueue{})))), true
 	}
 	return
@@ -772,6 +785,7 @@ func (s LateSystem) OrdersSlots(e ecs.Entity) (v []uint8, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.ordersFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*ordersColumns)(c).marks, i>>6*4)) |= 32
 		return (*[3]uint8)(unsafe.Add((*ordersColumns)(c).Slots, i*int(unsafe.Sizeof([3]uint8{}))))[:], true
 	}
 	return
@@ -799,6 +813,7 @@ func (s LateSystem) Shield(e ecs.Entity) (v Shield, ok bool) {
 func (s LateSystem) SetShield(e ecs.Entity, v Shield) bool {
 	if c, i := s.w.shieldFragment.Find(e); c != nil {
 		(*shieldColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -816,6 +831,7 @@ func (s LateSystem) ShieldPower(e ecs.Entity) (v float32, ok bool) {
 func (s LateSystem) SetShieldPower(e ecs.Entity, v float32) bool {
 	if c, i := s.w.shieldFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*shieldColumns)(c).Power, i*4)) = v
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -825,6 +841,7 @@ func (s LateSystem) SetShieldPower(e ecs.Entity, v float32) bool {
 func (s LateSystem) SetShieldOn(e ecs.Entity, on bool) bool {
 	if c, i := s.w.shieldFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*shieldColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -915,9 +932,12 @@ func (q LateWalkersQuery) Rows() iter.Seq[LateWalkersRow] {
 	return func(yield func(LateWalkersRow) bool) {
 		for _, span := range support.QuerySpans(q.Query) {
 			t := (*lateWalkersTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(LateWalkersRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markPosition := (*uint32)(unsafe.Add(t.Position.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(LateWalkersRow{t, i, markPosition}) {
+						return
+					}
 				}
 			}
 		}
@@ -945,8 +965,9 @@ type lateWalkersTable struct {
 
 // LateWalkersRow is one entity of a loop, and is valid only inside it.
 type LateWalkersRow struct {
-	t *lateWalkersTable
-	i int
+	t            *lateWalkersTable
+	i            int
+	markPosition *uint32
 }
 
 // Entity returns the row's handle.
@@ -962,6 +983,7 @@ func (r LateWalkersRow) Position() Position {
 // SetPosition overwrites the fragment.
 func (r LateWalkersRow) SetPosition(v Position) {
 	r.t.Position.set(r.i, v)
+	support.Mark(r.markPosition, 3)
 }
 
 // PositionX returns one field.
@@ -972,6 +994,7 @@ func (r LateWalkersRow) PositionX() float64 {
 // SetPositionX overwrites one field.
 func (r LateWalkersRow) SetPositionX(v float64) {
 	*(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) = v
+	support.Mark(r.markPosition, 1)
 }
 
 // PositionY returns one field.
@@ -982,6 +1005,7 @@ func (r LateWalkersRow) PositionY() float64 {
 // SetPositionY overwrites one field.
 func (r LateWalkersRow) SetPositionY(v float64) {
 	*(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) = v
+	support.Mark(r.markPosition, 2)
 }
 
 // Velocity returns the fragment.
@@ -1023,4 +1047,18 @@ func (c LateWalkersChunk) Position() PositionSlices {
 // Velocity returns the fragment's columns.
 func (c LateWalkersChunk) Velocity() VelocityReadSlices {
 	return VelocityReadSlices{&c.t.Velocity, c.lo, c.n}
+}
+
+// ReadTiles returns the buffer to read, which costs copies and checksums nothing.
+func (s EarlySystem) ReadTiles() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.tilesArray, false)
+	}
+	return s.w.tilesArray
+}
+
+// SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
+func (s EarlySystem) SetTilesCell(i int, v uint8) {
+	s.w.tilesArray[i] = v
+	s.w.tilesBuffer.WroteCell(i)
 }

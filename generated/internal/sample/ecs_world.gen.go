@@ -28,7 +28,11 @@ type World struct {
 	targetWhoRelation        *support.Relation
 	rulesSingleton           *Rules
 	tilesArray               []uint8
+	tilesBuffer              *support.Buffer
+	tilesHeld                []uint8
 	beaconsArray             []Waypoint
+	beaconsBuffer            *support.Buffer
+	beaconsHeld              []Waypoint
 	terrainArray             []float32
 	cacheResource            *Cache
 	diedEvents               *support.Events
@@ -69,6 +73,8 @@ func Bind(w *ecs.World) *World {
 			targetFragment:           b.Fragment("sample.Target"),
 			targetWhoRelation:        b.Relation("sample.Target", "Who"),
 			rulesSingleton:           support.Singleton[Rules](b, "sample.Rules"),
+			tilesBuffer:              b.Buffer("sample.Tiles"),
+			beaconsBuffer:            b.Buffer("sample.Beacons"),
 			cacheResource:            support.Resource[Cache](b),
 			diedEvents:               b.Events("sample.Died"),
 			pingEvents:               b.Events("sample.Ping"),
@@ -85,7 +91,9 @@ func Bind(w *ecs.World) *World {
 			coreParentEntityRelation: b.Relation("core.Parent", "Entity"),
 		}
 		support.Keep(b, "sample.Tiles", &v.tilesArray)
+		support.Hold(b, "sample.Tiles", &v.tilesHeld)
 		support.Keep(b, "sample.Beacons", &v.beaconsArray)
+		support.Hold(b, "sample.Beacons", &v.beaconsHeld)
 		support.Keep(b, "sample.Terrain", &v.terrainArray)
 		return v
 	})

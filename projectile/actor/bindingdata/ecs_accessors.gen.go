@@ -26,6 +26,7 @@ func (w *World) Binding(e ecs.Entity) (v Binding, ok bool) {
 func (w *World) SetBinding(e ecs.Entity, v Binding) bool {
 	if c, i := w.bindingFragment.Find(e); c != nil {
 		(*bindingColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*bindingColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -43,6 +44,7 @@ func (w *World) BindingKey(e ecs.Entity) (v Key, ok bool) {
 func (w *World) SetBindingKey(e ecs.Entity, v Key) bool {
 	if c, i := w.bindingFragment.Find(e); c != nil {
 		(*Binding)(unsafe.Add((*bindingColumns)(c).packed, i*int(unsafe.Sizeof(Binding{})))).Key = v
+		*(*uint32)(unsafe.Add((*bindingColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -60,6 +62,7 @@ func (w *World) BindingOwn(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetBindingOwn(e ecs.Entity, v bool) bool {
 	if c, i := w.bindingFragment.Find(e); c != nil {
 		(*Binding)(unsafe.Add((*bindingColumns)(c).packed, i*int(unsafe.Sizeof(Binding{})))).Own = v
+		*(*uint32)(unsafe.Add((*bindingColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -102,6 +105,7 @@ func (w *World) Report(e ecs.Entity) (v Report, ok bool) {
 func (w *World) SetReport(e ecs.Entity, v Report) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*reportColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -119,6 +123,7 @@ func (w *World) ReportKey(e ecs.Entity) (v Key, ok bool) {
 func (w *World) SetReportKey(e ecs.Entity, v Key) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Key = v
+		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -136,6 +141,7 @@ func (w *World) ReportSerial(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetReportSerial(e ecs.Entity, v uint64) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Serial = v
+		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -153,6 +159,7 @@ func (w *World) ReportTick(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetReportTick(e ecs.Entity, v uint64) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Tick = v
+		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -170,6 +177,7 @@ func (w *World) ReportSpawned(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetReportSpawned(e ecs.Entity, v bool) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Spawned = v
+		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -187,6 +195,7 @@ func (w *World) ReportDied(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetReportDied(e ecs.Entity, v bool) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Died = v
+		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -204,6 +213,7 @@ func (w *World) ReportImpact(e ecs.Entity) (v Impact, ok bool) {
 func (w *World) SetReportImpact(e ecs.Entity, v Impact) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
 		(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))).Impact = v
+		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

@@ -10,6 +10,7 @@ import (
 
 // bindingColumns holds the addresses of binding.Binding in one table.
 type bindingColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -23,6 +24,7 @@ func (c *bindingColumns) set(i int, v Binding) {
 
 // reportColumns holds the addresses of binding.Report in one table.
 type reportColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -36,6 +38,7 @@ func (c *reportColumns) set(i int, v Report) {
 
 // projectileShotColumns holds the addresses of projectile.Shot in one table.
 type projectileShotColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 

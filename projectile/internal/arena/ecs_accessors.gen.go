@@ -27,6 +27,7 @@ func (w *World) Poison(e ecs.Entity) (v Poison, ok bool) {
 func (w *World) SetPoison(e ecs.Entity, v Poison) bool {
 	if c, i := w.poisonFragment.Find(e); c != nil {
 		(*poisonColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*poisonColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -44,6 +45,7 @@ func (w *World) PoisonDose(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetPoisonDose(e ecs.Entity, v int32) bool {
 	if c, i := w.poisonFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*poisonColumns)(c).Dose, i*4)) = v
+		*(*uint32)(unsafe.Add((*poisonColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -83,12 +85,15 @@ func (w *World) Walker(e ecs.Entity) (v Walker, ok bool) {
 }
 
 // SetWalker overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetWalker(e ecs.Entity, v Walker) bool {
-	if c, i := w.walkerFragment.Find(e); c != nil {
-		(*walkerColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetWalker(e ecs.Entity, v Walker) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.walkerFragment.Find(e); c != nil {
+			(*walkerColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // WalkerVelocity returns one field. ok is false if e is dead or lacks it.
@@ -104,14 +109,17 @@ func (w *World) WalkerVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetWalkerVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetWalkerVelocity(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.walkerFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)),
-			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetWalkerVelocity(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.walkerFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)),
+				*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // WalkerPoisoned returns one field. ok is false if e is dead or lacks it.
@@ -126,6 +134,7 @@ func (w *World) WalkerPoisoned(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetWalkerPoisoned(e ecs.Entity, v int32) bool {
 	if c, i := w.walkerFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*walkerColumns)(c).Poisoned, i*4)) = v
+		*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false

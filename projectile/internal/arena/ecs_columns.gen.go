@@ -13,7 +13,8 @@ import (
 
 // poisonColumns holds the addresses of arena.Poison in one table.
 type poisonColumns struct {
-	Dose unsafe.Pointer
+	marks unsafe.Pointer
+	Dose  unsafe.Pointer
 }
 
 func (c *poisonColumns) get(i int) Poison {
@@ -28,6 +29,7 @@ func (c *poisonColumns) set(i int, v Poison) {
 
 // walkerColumns holds the addresses of arena.Walker in one table.
 type walkerColumns struct {
+	marks     unsafe.Pointer
 	VelocityX unsafe.Pointer
 	VelocityY unsafe.Pointer
 	VelocityZ unsafe.Pointer
@@ -54,6 +56,7 @@ func (c *walkerColumns) set(i int, v Walker) {
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -68,6 +71,7 @@ type coreTransformColumns struct {
 
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.
 type projectileColliderColumns struct {
+	marks        unsafe.Pointer
 	Radius       unsafe.Pointer
 	Layers       unsafe.Pointer
 	Team         unsafe.Pointer
@@ -264,6 +268,7 @@ func (v ProjectileColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
 
 // projectileFlightColumns holds the addresses of projectile.Flight in one table.
 type projectileFlightColumns struct {
+	marks        unsafe.Pointer
 	VelocityX    unsafe.Pointer
 	VelocityY    unsafe.Pointer
 	VelocityZ    unsafe.Pointer
@@ -273,6 +278,7 @@ type projectileFlightColumns struct {
 
 // projectileShotColumns holds the addresses of projectile.Shot in one table.
 type projectileShotColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -338,6 +344,7 @@ func (c *coreTransformColumns) set(i int, v core.Transform) {
 
 // projectileLaunchColumns holds the addresses of projectile.Launch in one table.
 type projectileLaunchColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 

@@ -14,12 +14,12 @@ func walkKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	transformPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	walkerVelocityX := support.KernelColumn[float32](cols, 11, lo, rows)
-	walkerVelocityY := support.KernelColumn[float32](cols, 12, lo, rows)
-	walkerVelocityZ := support.KernelColumn[float32](cols, 13, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	walkerVelocityX := support.KernelColumn[float32](cols, 13, lo, rows)
+	walkerVelocityY := support.KernelColumn[float32](cols, 14, lo, rows)
+	walkerVelocityZ := support.KernelColumn[float32](cols, 15, lo, rows)
 	for i := 0; i < len(transformPositionX)-1; i += 2 {
 		transformPositionX[i] += float32(walkerVelocityX[i] * dt)
 		transformPositionY[i] += float32(walkerVelocityY[i] * dt)

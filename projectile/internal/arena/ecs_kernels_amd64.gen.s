@@ -10,12 +10,12 @@ TEXT ·walkKernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         24(SI), R9
-	MOVQ         88(SI), R10
-	MOVQ         96(SI), R11
-	MOVQ         104(SI), R12
+	MOVQ         16(SI), BX
+	MOVQ         24(SI), R8
+	MOVQ         32(SI), R9
+	MOVQ         104(SI), R10
+	MOVQ         112(SI), R11
+	MOVQ         120(SI), R12
 	VBROADCASTSS u0+24(FP), Y0
 	PCALIGN      $0x20
 

@@ -35,7 +35,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		panic("arena: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
 	return []support.Runner{
-		support.Kernel("arena.Walk", walkKernel, nil),
+		support.Kernel("arena.Walk", walkKernel, nil, 2, 3, 4),
 		support.Go("arena.Fire", func(s *ecs.System) {
 			systems.Fire(FireSystem{s, support.Lend(s, w)})
 		}, nil),

@@ -47,6 +47,7 @@ func (s FireSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s FireSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -65,14 +66,17 @@ func (s FireSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s FireSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s FireSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -89,15 +93,18 @@ func (s FireSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s FireSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s FireSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -113,14 +120,17 @@ func (s FireSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s FireSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s FireSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
@@ -140,6 +150,7 @@ func (s FireSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
 func (s FireSystem) SetLaunch(e ecs.Entity, v projectiledata.Launch) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectileLaunchColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -157,6 +168,7 @@ func (s FireSystem) LaunchParams(e ecs.Entity) (v projectiledata.Params, ok bool
 func (s FireSystem) SetLaunchParams(e ecs.Entity, v projectiledata.Params) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -174,6 +186,7 @@ func (s FireSystem) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
 func (s FireSystem) SetLaunchLifespan(e ecs.Entity, v float32) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Lifespan = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -191,6 +204,7 @@ func (s FireSystem) LaunchInterped(e ecs.Entity) (v projectiledata.InterpedMotio
 func (s FireSystem) SetLaunchInterped(e ecs.Entity, v projectiledata.InterpedMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -208,6 +222,7 @@ func (s FireSystem) LaunchBallistic(e ecs.Entity) (v projectiledata.BallisticMot
 func (s FireSystem) SetLaunchBallistic(e ecs.Entity, v projectiledata.BallisticMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Ballistic = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -225,6 +240,7 @@ func (s FireSystem) LaunchTracking(e ecs.Entity) (v projectiledata.TrackingMotio
 func (s FireSystem) SetLaunchTracking(e ecs.Entity, v projectiledata.TrackingMotion) bool {
 	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
 		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Tracking = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -237,6 +253,7 @@ func (s FireSystem) LaunchParamsIgnore(e ecs.Entity) (v *projectiledata.ParamsIg
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params.Ignore), true
 	}
 	return
@@ -249,6 +266,7 @@ func (s FireSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Forward)[:], true
 	}
 	return
@@ -261,6 +279,7 @@ func (s FireSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Side)[:], true
 	}
 	return
@@ -273,6 +292,7 @@ func (s FireSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
 		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
 		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Up)[:], true
 	}
 	return
@@ -546,12 +566,15 @@ func (s EnvenomSystem) Walker(e ecs.Entity) (v Walker, ok bool) {
 }
 
 // SetWalker overwrites the fragment. It returns false if e is dead or lacks it.
-func (s EnvenomSystem) SetWalker(e ecs.Entity, v Walker) bool {
-	if c, i := s.w.walkerFragment.Find(e); c != nil {
-		(*walkerColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (s EnvenomSystem) SetWalker(e ecs.Entity, v Walker) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.walkerFragment.Find(e); c != nil {
+			(*walkerColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // WalkerVelocity returns one field. ok is false if e is dead or lacks it.
@@ -567,14 +590,17 @@ func (s EnvenomSystem) WalkerVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetWalkerVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (s EnvenomSystem) SetWalkerVelocity(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.walkerFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)),
-			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s EnvenomSystem) SetWalkerVelocity(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.walkerFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)),
+				*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // WalkerPoisoned returns one field. ok is false if e is dead or lacks it.
@@ -589,6 +615,7 @@ func (s EnvenomSystem) WalkerPoisoned(e ecs.Entity) (v int32, ok bool) {
 func (s EnvenomSystem) SetWalkerPoisoned(e ecs.Entity, v int32) bool {
 	if c, i := s.w.walkerFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*walkerColumns)(c).Poisoned, i*4)) = v
+		*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false

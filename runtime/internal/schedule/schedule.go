@@ -23,7 +23,9 @@ type Kernel func(columns unsafe.Pointer, lo, hi int, dt float32, dt64 float64)
 type Runner struct {
 	Name   string
 	Kernel Kernel
-	Run    func(*System)
+	// Assigns holds the places, among its query's addresses, of the columns that Kernel writes.
+	Assigns []int
+	Run     func(*System)
 	// When is nil for a system without a condition.
 	When func() bool
 }

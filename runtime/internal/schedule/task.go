@@ -102,6 +102,11 @@ func (t *task) begin() {
 	if t.desc.Query != nil {
 		t.whole[0].spans = t.access.Queries[0].Spans()
 	}
+	if len(t.Assigns) > 0 {
+		for _, span := range t.spans() {
+			span.Wrote(t.Assigns)
+		}
+	}
 	s := t.schedule
 	if s.module != t.module {
 		s.module, s.streak = t.module, s.streak+1

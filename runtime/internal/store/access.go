@@ -60,9 +60,10 @@ func (a *Access) Begin() {
 		a.readers[i].end = a.readers[i].events.items.len
 	}
 	for _, q := range a.Queries {
-		q.Spans()
 		if len(q.watched) > 0 {
 			q.watch()
+		} else {
+			q.Spans()
 		}
 	}
 }
@@ -86,6 +87,9 @@ func (a *Access) End() {
 func (a *Access) Skip() {
 	for _, r := range a.readers {
 		*r.cursor = r.events.items.len
+	}
+	for _, r := range a.removals {
+		a.w.thin(r)
 	}
 }
 

@@ -75,7 +75,7 @@ func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
 		d = &a.staged
 	}
 	t, slots, index := d.to, w.slots, w.free
-	if t == nil || t.len == t.cap {
+	if t == nil || t.len == t.room {
 		return a.spawnWithRoom(value)
 	}
 	var old slot
@@ -90,11 +90,13 @@ func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
 	}
 	row, at := t.len, homeOf(t.id, a.origin)
 	e, handle := Entity{index, old.gen}, entityAt(unsafe.Add(t.handles, 8*row))
-	special := len(d.rest) > 0 || w.depth > 0 || a.related || w.stamps != nil
+	special := len(d.rest) > 0 || w.depth > 0 || a.related || w.born != nil
 	w.free, w.live, t.len = old.row, w.live+1, row+1
 	slots[index], *handle = slot{e.gen, at, uint32(row)}, e
 	d.eight.write(row, value)
 	d.four.write(row, value)
+	w.slotsTrack.marks.Set(index)
+	t.rowMarks.Set(uint32(row))
 	if special {
 		return a.finish(d, row, value)
 	}
@@ -104,7 +106,7 @@ func (a *Archetype) Spawn(value unsafe.Pointer) Entity {
 
 // spawnWithRoom is Spawn, after making sure of a plan, a row and a slot.
 func (a *Archetype) spawnWithRoom(value unsafe.Pointer) Entity {
-	if t := a.destination().to; t.len == t.cap {
+	if t := a.destination().to; t.len == t.room {
 		t.grow(1)
 	}
 	if a.w.free == noSlot {
@@ -152,7 +154,7 @@ func (a *Archetype) announce(t *table, lo int) {
 	} else if lo == 0 {
 		w.staging = append(w.staging, t)
 	}
-	for row := lo; (a.related || w.stamps != nil) && row < t.len; row++ {
+	for row := lo; (a.related || w.born != nil) && row < t.len; row++ {
 		a.born(t, row)
 	}
 }
@@ -160,10 +162,12 @@ func (a *Archetype) announce(t *table, lo int) {
 // allocateAll hands out the same handles as that many single spawns.
 func (w *World) allocateAll(entities []Entity, at home, row uint32) {
 	reused := w.reuseSlots(entities, at, row)
+	w.markSlots(entities[:reused])
 	entities, row = entities[reused:], row+uint32(reused)
 	first := len(w.slots)
 	w.growSlots(len(entities))
 	w.slots = w.slots[:first+len(entities)]
+	w.slotsTrack.marks.Add(first, len(w.slots), 1)
 	fresh := w.slots[first:]
 	for i := range entities {
 		fresh[i], entities[i] = slot{1, at, row + uint32(i)}, Entity{uint32(first + i), 1}
@@ -172,8 +176,8 @@ func (w *World) allocateAll(entities []Entity, at home, row uint32) {
 
 func (a *Archetype) born(t *table, row int) {
 	w, e := a.w, t.entities()[row]
-	if w.stamps != nil {
-		w.stamp(e.index)
+	if w.born != nil {
+		w.numberBirth(e.index)
 	}
 	if !a.related {
 		return

@@ -49,8 +49,9 @@ func (w *World) DespawnBatch(q *Query) int {
 		w.releaseAll(t.entities())
 		n, t.len = n+t.len, 0
 	}
-	w.live -= n
-	w.version++
+	if w.live -= n; n > 0 {
+		w.version++
+	}
 	return n
 }
 
@@ -63,8 +64,8 @@ func AddBatch(f *Fragment, q *Query, value unsafe.Pointer) int {
 	}
 	n := Count(q.Spans())
 	for _, t := range tables {
-		if first := t.first(f); first >= 0 {
-			f.overwrite(t.columns[first:], 0, t.len, value)
+		if t.has(f) {
+			f.overwrite(t, 0, t.len, value)
 		}
 	}
 	for _, t := range tables {

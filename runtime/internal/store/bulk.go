@@ -101,6 +101,8 @@ func (w *World) despawnRun(ops []op) int {
 		if row := w.slots[e.index].row; int(row) != t.len {
 			filler := handles[t.len]
 			handles[row], w.slots[filler.index].row = filler, row
+			w.slotsTrack.marks.Set(filler.index)
+			t.rowMarks.Set(row)
 			r.moves = append(r.moves, rowMove{row, uint32(t.len)})
 		}
 		w.release(e)

@@ -170,16 +170,21 @@ func (w *World) Despawn(e Entity) bool {
 	}
 	// This is release and removeRow, in the order that Spawn explains.
 	last := t.len - 1
-	filler := &w.slots[entityAt(unsafe.Add(t.handles, 8*last)).index]
+	moved := entityAt(unsafe.Add(t.handles, 8*last)).index
+	filler, marks := &w.slots[moved], w.slotsTrack.marks
 	vacant, free := vacated(e, w.free)
 	w.free, w.live, w.version, t.len = free, w.live-1, w.version+1, last
 	if row == last {
 		*s = vacant
+		marks.Set(e.index)
 		return true
 	}
 	t.self.eight.copyRow(row, last)
 	t.self.four.copyRow(row, last)
 	*s, filler.row = vacant, uint32(row)
+	marks.Set(e.index)
+	marks.Set(moved)
+	t.rowMarks.Set(uint32(row))
 	if len(t.self.rest) > 0 {
 		t.self.copyRest(row, last)
 	}

@@ -40,7 +40,7 @@ func (w *World) edge(t *table, f *Fragment) *edge {
 		first = to.first(f)
 		e.kept.addColumns(0, 0, first)
 		e.kept.addColumns(first+len(f.columns), first, len(t.columns)-first)
-		e.added.addFragment(member{f, first}, 0, zeroed)
+		e.added.addFragment(member{Fragment: f, first: first}, 0, zeroed)
 	}
 	e.kept.attach(to, t)
 	e.added.attach(to, nil)
@@ -56,22 +56,26 @@ func (f *Fragment) coverEdges() {
 
 // move takes the entity of a slot along an edge, and returns its new row. It
 // repeats removeRow to save a call.
-func (w *World) move(s *slot, e *edge) int {
-	if to := e.kept.to; to.len == to.cap {
+func (w *World) move(index uint32, e *edge) int {
+	if to := e.kept.to; to.len == to.room {
 		to.grow(1)
 	}
-	to, from := e.kept.to, e.kept.from
+	to, from, s := e.kept.to, e.kept.from, &w.slots[index]
 	row, moved, last := int(s.row), to.len, from.len-1
 	to.len, from.len = moved+1, last
 	w.version++
 	s.moveTo(to.id, moved)
 	e.kept.eight.copyRow(moved, row)
 	e.kept.four.copyRow(moved, row)
+	w.slotsTrack.marks.Set(index)
+	to.rowMarks.Set(uint32(moved))
 	if row != last {
-		filler := &w.slots[entityAt(unsafe.Add(from.handles, 8*last)).index]
+		filler := entityAt(unsafe.Add(from.handles, 8*last)).index
 		from.self.eight.copyRow(row, last)
 		from.self.four.copyRow(row, last)
-		filler.row = uint32(row)
+		w.slots[filler].row = uint32(row)
+		w.slotsTrack.marks.Set(filler)
+		from.rowMarks.Set(uint32(row))
 	}
 	if len(from.self.rest) > 0 {
 		e.kept.copyRest(moved, row)
@@ -105,7 +109,9 @@ func (w *World) trade(to, from *table, pairs []pair) {
 	for _, c := range pairs {
 		to.columns[c.to], from.columns[c.from] = from.columns[c.from], to.columns[c.to]
 	}
+	to.wake()
 	to.len, from.len = from.len, 0
+	to.rowStamps.SetAll(w.epoch)
 	to.columnsMoved()
 	from.columnsMoved()
 	w.renumber(to, from.id)

@@ -95,14 +95,14 @@ func (w *World) reserveSlots(n int) {
 		old := w.slots
 		grown := make([]slot, n)
 		copy(grown, old) // right after make, so that Go does not clear this part first
-		adviseHuge(slotBytes(grown))
+		adviseHuge(columnOf(grown).rows(0, n))
 		w.setSlots(grown[:len(old)])
 	}
 }
 
 // setSlots replaces the slots. Those between their length and capacity must be zero.
 func (w *World) setSlots(slots []slot) {
-	w.slots = slots
+	w.slots, w.slotsTrack.marks = slots, w.slotsTrack.marks.Resized(cap(slots))
 	for i := range w.fragments {
 		w.fragments[i].slots = slots[:cap(slots)]
 	}
@@ -122,7 +122,10 @@ func vacated(e Entity, free uint32) (slot, uint32) {
 	return slot{gen: e.gen + 1, row: free}, e.index
 }
 
-func (w *World) release(e Entity) { w.slots[e.index], w.free = vacated(e, w.free) }
+func (w *World) release(e Entity) {
+	w.slots[e.index], w.free = vacated(e, w.free)
+	w.slotsTrack.marks.Set(e.index)
+}
 
 func (w *World) releaseAll(entities []Entity) {
 	slots, free := w.slots, w.free
@@ -130,6 +133,7 @@ func (w *World) releaseAll(entities []Entity) {
 		slots[e.index], free = vacated(e, free)
 	}
 	w.free = free
+	w.markSlots(entities)
 }
 
 // occupant returns the handle stored with a slot's row, also if it is doomed.

@@ -52,9 +52,3 @@ func (q *Events) reset() {
 	q.items.len, q.from, q.to = 0, 0, 0
 	clear(q.cursors)
 }
-
-func (q *Events) copyFrom(src *Events) {
-	q.items.copyFrom(&src.items)
-	copy(q.cursors, src.cursors)
-	q.from, q.to = src.from, src.to
-}

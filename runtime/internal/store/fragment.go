@@ -3,7 +3,9 @@ package store
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
 // A Fragment reaches one kind of fragment by handle.
@@ -11,7 +13,7 @@ type Fragment struct {
 	// slots is the world's, up to its capacity, which saves Find a load and Spawn an update.
 	slots []slot
 	w     *World
-	// at holds, by table id, the address of the fragment's column addresses, or nil.
+	// at holds, by table id, the address of the member's bases, or nil.
 	at []unsafe.Pointer
 	// edges holds, by table id, where adding or removing the fragment leads, once that was needed.
 	edges []*edge
@@ -42,20 +44,14 @@ func (f *Fragment) init(w *World, index int) {
 	for _, system := range f.mourners {
 		f.removals = append(f.removals, Removals{values: Array{codec: f.codec}, entities: Array{codec: entityCodec}, watcher: f.watcher(system)})
 	}
-}
-
-func (f *Fragment) reset() {
-	for i := range f.relations {
-		clear(f.relations[i].links)
-	}
 	for i := range f.removals {
-		f.removals[i].reset()
+		w.logs = append(w.logs, &f.removals[i])
 	}
 }
 
 func (f *Fragment) hooked() bool { return len(f.relations)+len(f.removals) > 0 }
 
-// Find returns the addresses of the fragment's columns and e's row in them, or
+// Find returns the addresses of the fragment's marks and columns, and e's row in them, or
 // nil if e is dead or lacks it. It is written to leave its callers inlinable.
 func (f *Fragment) Find(e Entity) (columns unsafe.Pointer, row int) {
 	if uint(e.index) < uint(len(f.slots)) {
@@ -74,7 +70,12 @@ func (f *Fragment) Has(e Entity) bool {
 
 // cellAt returns the address of one row of the fragment's i-th column.
 func (f *Fragment) cellAt(columns unsafe.Pointer, i, row int) unsafe.Pointer {
-	return unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(columns, i*int(unsafe.Sizeof(columns)))), row*f.columns[i].size)
+	return unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(columns, (1+i)*int(unsafe.Sizeof(columns)))), row*f.columns[i].size)
+}
+
+// mark notes a write to a row, in the columns that Find gave.
+func mark(columns unsafe.Pointer, row int, bits uint32) {
+	*(*uint32)(unsafe.Add(*(*unsafe.Pointer)(columns), row/track.Block*4)) |= bits
 }
 
 // On reports whether e has the fragment and it is not switched off.
@@ -90,6 +91,7 @@ func SetOn(f *Fragment, e Entity, on bool) bool {
 		return false
 	}
 	*(*bool)(f.cellAt(columns, len(f.cells), row)) = !on
+	mark(columns, row, desc.ColumnBit(len(f.cells)))
 	return true
 }
 
@@ -102,6 +104,9 @@ func (f *Fragment) Set(e Entity, value unsafe.Pointer) bool {
 	}
 	for i, c := range f.cells {
 		copyValue(f.cellAt(columns, i, row), unsafe.Add(value, c.offset), c.size)
+	}
+	if len(f.cells) > 0 {
+		mark(columns, row, allColumns)
 	}
 	f.relate(e, value)
 	return true
@@ -126,7 +131,7 @@ func (f *Fragment) Add(e Entity, value unsafe.Pointer) bool {
 	}
 	if table := w.slots[e.index].table(); w.depth+len(f.relations) == 0 && f.at[table] == nil {
 		if edge := f.cachedEdge(table); edge != nil && len(edge.added.rest) == 0 { // the common case, with one call fewer
-			row := w.move(&w.slots[e.index], edge)
+			row := w.move(e.index, edge)
 			edge.added.eight.write(row, value)
 			edge.added.four.write(row, value)
 			return true
@@ -147,14 +152,13 @@ func (f *Fragment) add(e Entity, value unsafe.Pointer) {
 	w := f.w
 	s := &w.slots[e.index]
 	if f.at[s.table()] != nil {
-		t := w.tables[s.table()]
-		f.overwrite(t.columns[t.first(f):], int(s.row), 1, value)
+		f.overwrite(w.tables[s.table()], int(s.row), 1, value)
 	} else {
 		edge := f.cachedEdge(s.table())
 		if edge == nil {
 			edge = w.edge(w.tables[s.table()], f)
 		}
-		row := w.move(s, edge)
+		row := w.move(e.index, edge)
 		edge.added.eight.write(row, value)
 		edge.added.four.write(row, value)
 		if len(edge.added.rest) > 0 {
@@ -167,7 +171,13 @@ func (f *Fragment) add(e Entity, value unsafe.Pointer) {
 }
 
 // overwrite sets n rows of the fragment's value and switches them on. Shadows stay.
-func (f *Fragment) overwrite(columns []column, lo, n int, value unsafe.Pointer) {
+func (f *Fragment) overwrite(t *table, lo, n int, value unsafe.Pointer) {
+	m := t.member(f)
+	if m.marks == nil {
+		return
+	}
+	m.marks.Add(lo, lo+n, allColumns)
+	columns := t.columns[m.first:]
 	for i, c := range f.cells {
 		copyValue(columns[i].at(lo), unsafe.Add(value, c.offset), c.size)
 		repeat(columns[i].rows(lo, n), c.size)
@@ -192,7 +202,7 @@ func (f *Fragment) Remove(e Entity) bool {
 	}
 	if table := w.slots[e.index].table(); f.at[table] != nil && !f.hooked() {
 		if edge := f.cachedEdge(table); edge != nil { // the common case, with one call fewer
-			w.move(&w.slots[e.index], edge)
+			w.move(e.index, edge)
 			return true
 		}
 	}
@@ -225,7 +235,7 @@ func (f *Fragment) remove(e Entity) bool {
 	if edge == nil {
 		edge = w.edge(w.tables[s.table()], f)
 	}
-	w.move(s, edge)
+	w.move(e.index, edge)
 	return true
 }
 

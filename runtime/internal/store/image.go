@@ -108,16 +108,13 @@ func (t *TableImage) Key() string {
 
 // Image returns a copy of the world's state.
 func (w *World) Image() *Image {
-	e := encoder{b: make([]byte, 0, w.minSnapshotSize())}
-	w.encode(&e)
-	return w.layout.readImage(e.b)
+	return w.layout.readImage(w.appendState(make([]byte, 0, w.minSnapshotSize())))
 }
 
 // ReadImage checks a snapshot as RestoreState does, and takes it apart. The image
 // shares memory with the snapshot, and w is unchanged.
 func (w *World) ReadImage(s Snapshot, budget int64) (*Image, error) {
-	slots, _, err := w.validate(s, budget)
-	if err != nil {
+	if err := w.validate(s, budget); err != nil {
 		return nil, err
 	}
 	m := w.layout.readImage(s.State)
@@ -125,7 +122,7 @@ func (w *World) ReadImage(s Snapshot, budget int64) (*Image, error) {
 		t := &m.Tables[i]
 		t.Origins = make([]Origin, t.Entities.Len())
 		for row := range t.Origins {
-			t.Origins[row] = slots[t.Entities.At(row).index].origin()
+			t.Origins[row] = w.spareSlots[t.Entities.At(row).index].origin()
 		}
 	}
 	return m, nil

@@ -143,11 +143,3 @@ func (f *fragmentLayout) watcher(system *desc.System) *watcher {
 	}
 	return nil
 }
-
-// visible returns how many columns generated code sees.
-func (f *fragmentLayout) visible() int {
-	if f.record.Toggle {
-		return len(f.cells) + 1
-	}
-	return len(f.cells)
-}

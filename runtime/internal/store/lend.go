@@ -81,7 +81,7 @@ func (l *Lender) column(term borrow.Term, t *table, i int, writable bool) unsafe
 // mayWrite is false for the handles and for relations, which only the store writes.
 func (q *Query) mayWrite(t *table, column int) bool {
 	for _, m := range t.fragments {
-		if i := column - m.first; i >= 0 && i < m.visible() {
+		if i := column - m.first; i >= 0 && i < m.record.Width() {
 			return slices.Contains(q.desc.Write, m.record.Name) && !slices.ContainsFunc(m.relations, func(r Relation) bool { return r.column == i })
 		}
 	}
@@ -101,9 +101,10 @@ func (l *Lender) columnsOf(f *Fragment, e Entity, ofSystem, writable bool) unsaf
 		term = borrow.UntilLoopEnds
 	}
 	// The accessor is done with this list before it returns, so the list needs no loan.
-	bases := make([]unsafe.Pointer, f.visible())
-	for i := range bases {
-		bases[i] = l.column(term, t, t.first(f)+i, writable)
+	m := t.member(f)
+	bases := slices.Clone(m.bases)
+	for i := range bases[1:] {
+		bases[1+i] = l.column(term, t, m.first+i, writable)
 	}
 	return unsafe.Pointer(&bases[0])
 }

@@ -11,6 +11,8 @@ func allocate(size int) unsafe.Pointer {
 
 func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
+func addressOf(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }
+
 func entityAt(p unsafe.Pointer) *Entity { return (*Entity)(p) }
 
 // copyValue avoids a call for the two sizes that most columns have.
@@ -37,12 +39,8 @@ func repeat(b []byte, size int) {
 	}
 }
 
-// Writes larger than these would push more from the caches than they could leave there.
-const (
-	// streamedSave counts on some ten saves being kept.
-	streamedSave = 4 << 20
-	streamedFill = 16 << 20
-)
+// streamedFill is a write that would push more from the caches than it could leave there.
+const streamedFill = 16 << 20
 
 func alignUp(n, align int) int { return (n + align - 1) / align * align }
 
@@ -125,11 +123,4 @@ func (a *Array) fillDefault() {
 		a.codec.decodeValid(a.data, a.codec.typ.AppendDefault(nil))
 		repeat(a.bytes(), a.codec.size)
 	}
-}
-
-func (a *Array) copyFrom(src *Array) {
-	a.len = 0
-	a.resize(src.cap) // so that a copy grows only when its source did
-	a.len = src.len
-	copy(a.bytes(), src.bytes())
 }

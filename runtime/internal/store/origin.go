@@ -64,12 +64,10 @@ func (t *table) allowOrigins(origins originBound) {
 func (w *World) appendOrigins(b []byte) []byte {
 	start := len(b)
 	b = blit.AppendUint32(b, 0)
-	for _, t := range w.sorted {
-		switch slots, entities := w.slots, t.entities(); {
-		case t.len == 0:
-		case t.origins.mixed():
+	for t := range w.used {
+		if slots, entities := w.slots, t.entities(); t.origins.mixed() {
 			b = appendRowOrigins(b, t.len, func(row int) Origin { return slots[entities[row].index].origin() })
-		default:
+		} else {
 			b = blit.AppendUint16(b, uint16(t.origins.origin))
 		}
 	}

@@ -57,7 +57,7 @@ func (p *plan) addFragment(m member, offset, toggle int) {
 		from := zeroed
 		if i < len(m.cells) {
 			from = offset + m.cells[i].offset
-		} else if i < m.visible() {
+		} else if i < m.record.Width() {
 			from = toggle
 		}
 		p.pairs = append(p.pairs, pair{m.first + i, from})
@@ -76,9 +76,9 @@ func (p *plan) attach(to, from *table) {
 func (p *plan) refresh() {
 	p.eight, p.four, p.rest = p.eight[:0], p.four[:0], p.rest[:0]
 	for _, c := range p.pairs {
-		s := step{to: p.to.bases[c.to], offset: c.from, size: p.to.columns[c.to].size}
+		s := step{to: p.to.columns[c.to].base, offset: c.from, size: p.to.columns[c.to].size}
 		if p.from != nil {
-			s.from = p.from.bases[c.from]
+			s.from = p.from.columns[c.from].base
 		}
 		switch {
 		case s.size == 8 && c.from != zeroed:

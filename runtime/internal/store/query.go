@@ -3,10 +3,11 @@ package store
 import (
 	"bytes"
 	"slices"
-	"strings"
+	"sort"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
 // A Query keeps the tables that match its terms, in key order.
@@ -15,7 +16,9 @@ type Query struct {
 	// spans is current while version is the world's.
 	spans   []Span
 	version uint64
-	views   []*view
+	// awake holds the views of the tables that are, and mostSpans bounds the spans.
+	awake     []*view
+	mostSpans int
 
 	desc              *desc.Query
 	required, without []*Fragment
@@ -28,11 +31,7 @@ type Query struct {
 
 // A Span is a run of rows of one table.
 type Span struct {
-	// Columns is the address of the query's column addresses: the handles; for
-	// each fragment of desc.Query.Accessed its value columns, its toggle byte and,
-	// if it is optional or has a relation, its *Fragment, all nil where it is
-	// absent; the toggles that must be on; a byte that is 0 where a watched
-	// fragment changed; the toggles that must be off; and a kernel's singletons.
+	// Columns points at the addresses that desc.Schema.Addresses lists.
 	Columns unsafe.Pointer
 	Lo, Hi  int
 	view    *view
@@ -40,6 +39,7 @@ type Span struct {
 
 // A view is one query's window on one table.
 type view struct {
+	query *Query
 	table *table
 	bases []unsafe.Pointer
 	// sources holds each base's column in the table, or one of the constants below.
@@ -48,9 +48,7 @@ type view struct {
 	// which takes in the toggles as they were when the system began.
 	filter
 	toggles filter
-	// mask is where bases has the watch byte, and hidden marks the rows that toggles ruled out.
-	mask   int
-	hidden []byte
+	viewWatch
 	// cap is the table's when the view's own bytes were made.
 	cap int
 }
@@ -60,6 +58,7 @@ type filter struct{ zero, nonzero []unsafe.Pointer }
 
 const (
 	fixed   = -1 - iota // set once: nil, a *Fragment or a singleton
+	marksOf             // those of the fragment whose first column is next
 	ownMask             // the view's watch bytes
 	allOnes             // a toggle that is absent counts as off
 )
@@ -100,64 +99,57 @@ func (q *Query) consider(t *table) {
 	}
 	v := q.newView(t)
 	t.views = append(t.views, v)
-	at, _ := slices.BinarySearchFunc(q.views, t.key, func(v *view, key tableKey) int { return strings.Compare(string(v.table.key), string(key)) })
-	q.views = slices.Insert(q.views, at, v)
-	q.spans = slices.Grow(q.spans[:0], len(q.views))
+	q.reserveSpans(1)
+	q.awake = slices.Grow(q.awake, q.mostSpans-len(q.awake))
+	if t.isAwake {
+		q.wake(v)
+	}
 	q.version = q.w.version - 1
 }
 
 func (q *Query) newView(t *table) *view {
-	v := &view{table: t}
-	v.add(0, nil)
-	for _, f := range q.w.fragmentsNamed(q.desc.Accessed()) {
-		first, handle := t.first(f), unsafe.Pointer(f)
-		for i := range f.visible() {
-			if first < 0 {
-				v.add(fixed, nil)
-			} else {
-				v.add(first+i, nil)
-			}
-		}
-		if first < 0 {
-			handle = nil
-		}
-		if len(f.relations) > 0 || slices.Contains(q.desc.Optional, f.record.Name) {
-			v.add(fixed, handle)
-		}
+	addresses := q.w.layout.schema.Addresses(q.desc, q.system)
+	// A generated struct that ends in a tag's empty struct is one word longer.
+	v := &view{query: q, table: t, bases: make([]unsafe.Pointer, len(addresses)+1), sources: make([]int, len(addresses))}
+	for i, a := range addresses {
+		v.sources[i], v.bases[i] = q.locate(t, a)
 	}
-	zero := len(v.bases)
-	for _, f := range q.on {
-		v.add(t.first(f)+len(f.cells), nil)
+	ofKind := func(kind desc.AddressKind) []unsafe.Pointer {
+		at := func(kind desc.AddressKind) int {
+			return sort.Search(len(addresses), func(i int) bool { return addresses[i].Kind >= kind })
+		}
+		return v.bases[at(kind):at(kind+1)]
 	}
+	v.filter = filter{ofKind(desc.AddressOn), ofKind(desc.AddressOff)}
 	if q.desc.Watches() {
-		v.mask = len(v.bases)
-		v.add(ownMask, nil)
-	}
-	nonzero := len(v.bases)
-	for _, f := range q.off {
-		if first := t.first(f); first >= 0 {
-			v.add(first+len(f.cells), nil)
-		} else {
-			v.add(allOnes, nil)
-		}
-	}
-	end := len(v.bases)
-	if q.system != nil && q.system.Kernel != "" {
-		for _, name := range q.system.Read {
-			v.add(fixed, q.w.Singleton(name))
-		}
-	}
-	v.add(fixed, nil) // a generated struct that ends in a tag's empty struct is one word longer
-	v.zero, v.nonzero = v.bases[zero:nonzero], v.bases[nonzero:end]
-	if q.desc.Watches() {
-		v.toggles, v.filter = filter{v.bases[zero:v.mask], v.nonzero}, filter{zero: v.bases[v.mask:nonzero]}
+		v.toggles, v.filter, v.columns = v.filter, filter{zero: ofKind(desc.AddressWatch)}, q.watchedColumns(t)
 	}
 	v.refresh()
 	return v
 }
 
-func (v *view) add(source int, base unsafe.Pointer) {
-	v.sources, v.bases = append(v.sources, source), append(v.bases, base)
+// locate returns the source of an address in t, and the address itself if that is fixed.
+func (q *Query) locate(t *table, a desc.Address) (source int, base unsafe.Pointer) {
+	switch a.Kind {
+	case desc.AddressEntities:
+		return 0, nil
+	case desc.AddressWatch:
+		return ownMask, nil
+	case desc.AddressSingleton:
+		return fixed, q.w.Singleton(a.Record.Name)
+	}
+	switch m := t.member(&q.w.fragments[a.Record.Index]); {
+	case m == nil && a.Kind == desc.AddressOff:
+		return allOnes, nil
+	case m == nil:
+		return fixed, nil
+	case a.Kind == desc.AddressMarks:
+		return marksOf, nil
+	case a.Kind == desc.AddressFragment:
+		return fixed, unsafe.Pointer(m.Fragment)
+	default:
+		return m.first + a.Column, nil
+	}
 }
 
 // refresh follows the table's columns when they move.
@@ -166,12 +158,16 @@ func (v *view) refresh() {
 	for i, source := range v.sources {
 		switch {
 		case source >= 0:
-			v.bases[i] = t.bases[source]
+			v.bases[i] = t.columns[source].base
+		case source == marksOf:
+			v.bases[i] = t.marksAt(v.sources[i+1])
 		case source == fixed || v.cap == t.cap && v.bases[i] != nil:
 		case source == ownMask:
-			v.bases[i], v.hidden = allocate(t.cap), make([]byte, t.cap)
+			v.bases[i] = allocate(t.cap)
+			v.unchanged, v.hidden, v.watched = bytesAt(v.bases[i], t.cap), make([]byte, t.cap), 0
+			v.query.reserveSpans(track.Blocks(t.cap)/2 - track.Blocks(v.cap)/2)
 		default:
-			v.bases[i] = unsafe.Pointer(unsafe.SliceData(bytes.Repeat([]byte{1}, t.cap)))
+			v.bases[i] = addressOf(bytes.Repeat([]byte{1}, t.cap))
 		}
 	}
 	v.cap = t.cap
@@ -187,11 +183,12 @@ func (q *Query) Spans() []Span {
 
 func (q *Query) rebuild() {
 	q.spans, q.version = q.spans[:0], q.w.version
-	for _, v := range q.views {
+	for _, v := range q.awake {
 		if v.table.len > 0 {
 			q.spans = append(q.spans, Span{unsafe.Pointer(&v.bases[0]), 0, v.table.len, v})
 		}
 	}
+	q.w.restIfCrowded(len(q.awake)-len(q.spans), len(q.awake))
 }
 
 // Enter begins a loop over the query, which World.Leave must end.
@@ -251,8 +248,8 @@ func (s Span) Run(from int) (lo, hi int) {
 func (q *Query) entities(yield func(Entity) bool) {
 	defer q.w.Leave()
 	for _, s := range q.Enter() {
-		for row, e := range s.view.table.entities() {
-			if s.Matches(row) && q.w.Alive(e) && !yield(e) {
+		for i, e := range s.view.table.entities()[s.Lo:s.Hi] {
+			if s.Matches(s.Lo+i) && q.w.Alive(e) && !yield(e) {
 				return
 			}
 		}
@@ -262,20 +259,14 @@ func (q *Query) entities(yield func(Entity) bool) {
 // Entities yields the living entities that match q, or all of them if q is nil,
 // in iteration order. It is a loop, so structural changes are deferred.
 func (w *World) Entities(q *Query, yield func(Entity) bool) {
-	if q != nil {
-		q.mustBeOf(w)
-		q.entities(yield)
-		return
-	}
-	w.Enter()
-	defer w.Leave()
-	for _, t := range w.sorted {
-		for _, e := range t.entities() {
-			if w.Alive(e) && !yield(e) {
-				return
-			}
+	if q == nil {
+		if w.everything == nil {
+			w.everything = w.newQuery(&desc.Query{}, nil)
 		}
+		q = w.everything
 	}
+	q.mustBeOf(w)
+	q.entities(yield)
 }
 
 func (q *Query) mustBeOf(w *World) {

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
 // A Relation indexes one entity field by its target. The index is derived from
@@ -15,6 +16,7 @@ type Relation struct {
 	field    *desc.Field
 	column   int
 	links    []link // by slot; empty until the first target is set
+	stamps   track.Stamps
 }
 
 // A link is 16 bytes of 1 + slot index, or 0: the entity's target, the first
@@ -80,12 +82,34 @@ func (r *Relation) closesCycle(e, target Entity) bool {
 	if int(max(e.index, target.index)) >= len(r.links) || r.links[e.index].first == 0 {
 		return e.index == target.index
 	}
-	for i := target.index + 1; i != 0; i = r.links[i-1].target {
-		if i-1 == e.index {
+	// If target is below e, it is no more steps below it than e has descendants. So the walk up
+	// from target can end when a walk through those does, and costs the lesser of the two.
+	for up, down := target.index+1, e.index+1; up != 0 && down != 0; up, down = r.links[up-1].target, r.nextBelow(e.index+1, down) {
+		if up-1 == e.index {
 			return true
 		}
 	}
 	return false
+}
+
+// nextBelow returns the entity after another in a walk through a root and its descendants, or 0. All are as a link holds them.
+func (r *Relation) nextBelow(root, at uint32) uint32 {
+	if first := r.links[at-1].first; first != 0 {
+		return first
+	}
+	for at != root && r.links[at-1].next == 0 {
+		at = r.links[at-1].target
+	}
+	if at == root {
+		return 0
+	}
+	return r.links[at-1].next
+}
+
+// edit returns a link to write to.
+func (r *Relation) edit(index uint32) *link {
+	r.stamps.SetValue(int(index), r.fragment.w.epoch)
+	return &r.links[index]
 }
 
 func (f *Fragment) mayRelate(e Entity, value unsafe.Pointer) bool {
@@ -122,14 +146,15 @@ func (r *Relation) link(source uint32, target Entity) {
 	}
 	w := r.fragment.w
 	if len(r.links) < len(w.slots) {
-		r.links = append(r.links, make([]link, cap(w.slots)-len(r.links))...)
+		r.resize(cap(w.slots))
+		r.stamps.SetAll(w.epoch)
 	}
 	next := r.links[target.index].first
-	r.links[target.index].first = source + 1
-	l := &r.links[source]
+	r.edit(target.index).first = source + 1
+	l := r.edit(source)
 	l.target, l.next, l.prev = target.index+1, next, 0
 	if next != 0 {
-		r.links[next-1].prev = source + 1
+		r.edit(next - 1).prev = source + 1
 	}
 	w.links++
 }
@@ -138,14 +163,14 @@ func (r *Relation) unlink(source uint32) {
 	if int(source) >= len(r.links) || r.links[source].target == 0 {
 		return
 	}
-	l := &r.links[source]
+	l := r.edit(source)
 	if l.prev != 0 {
-		r.links[l.prev-1].next = l.next
+		r.edit(l.prev - 1).next = l.next
 	} else {
-		r.links[l.target-1].first = l.next
+		r.edit(l.target - 1).first = l.next
 	}
 	if l.next != 0 {
-		r.links[l.next-1].prev = l.prev
+		r.edit(l.next - 1).prev = l.prev
 	}
 	l.target, l.next, l.prev = 0, 0, 0
 	r.fragment.w.links--
@@ -166,6 +191,7 @@ func (r *Relation) orphan(target uint32) {
 		} else {
 			s := w.slots[e.index]
 			*entityAt(f.cellAt(f.at[s.table()], r.column, int(s.row))) = Entity{}
+			mark(f.at[s.table()], int(s.row), desc.ColumnBit(r.column))
 		}
 	}
 	w.handles = w.handles[:lo]
@@ -174,34 +200,10 @@ func (r *Relation) orphan(target uint32) {
 // targets yields the handles and the relation's column of each table that has it.
 func (r *Relation) targets(yield func(sources, targets []Entity) bool) {
 	f := r.fragment
-	for _, t := range f.w.sorted {
-		if columns := f.at[t.id]; columns != nil && t.len > 0 {
+	for t := range f.w.used {
+		if columns := f.at[t.id]; columns != nil {
 			if !yield(t.entities(), unsafe.Slice(entityAt(f.cellAt(columns, r.column, 0)), t.len)) {
 				return
-			}
-		}
-	}
-}
-
-// unlinkAll empties the indexes in time that follows the related entities alone.
-func (w *World) unlinkAll() {
-	for _, r := range w.relations {
-		if w.links == 0 {
-			return
-		}
-		for sources := range r.targets {
-			for _, e := range sources {
-				r.unlink(e.index)
-			}
-		}
-	}
-}
-
-func (w *World) linkAll() {
-	for _, r := range w.relations {
-		for sources, targets := range r.targets {
-			for i, e := range sources {
-				r.link(e.index, targets[i])
 			}
 		}
 	}

@@ -24,70 +24,18 @@ func (w *World) Restore(data []byte) error {
 // bytes that the state may take in memory, which the schema's lists can make far
 // more than it takes in the snapshot.
 func (w *World) RestoreState(s Snapshot, budget int64) error {
-	slots, free, err := w.validate(s, budget)
-	if err != nil {
+	if err := w.validate(s, budget); err != nil {
 		return err
 	}
-	w.unlinkAll()
-	r := blit.NewReader(s.State)
-	w.tick, w.seed, w.tickRate = r.Uint64(), r.Uint64(), int(r.Uint32())
-	r.Uint32() // the slots, which the validator has built
-	dead := r.Count(8)
-	r.Bytes(8 * dead)
-	w.spareSlots, w.free, w.live = w.slots, free, len(slots)-dead
-	w.setSlots(slots)
-	w.restoreTables(&r)
-	w.restoreValues(&r)
-	w.linkAll()
-	w.stampAll()
+	w.reader = blit.NewReader(s.State)
+	for _, k := range kinds {
+		k.decode(w, &w.reader)
+	}
+	w.reader = blit.Reader{}
 	w.replaced()
+	if len(w.slots)-w.live > fewDead { // the dead may be far more than the living, and no tick should pay for them
+		w.Sync()
+		w.digestDead()
+	}
 	return nil
-}
-
-func (w *World) restoreTables(r *blit.Reader) {
-	for _, t := range w.sorted {
-		t.len = 0
-	}
-	for i := range r.Uint32() {
-		key := r.Bytes(2 * r.Count(2))
-		t := w.byKey[tableKey(key)]
-		if t == nil {
-			t = w.table(tableKey(key))
-		}
-		t.extend(int(r.Uint32()))
-		for k, c := range t.columns {
-			t.codecs[k].decode(r, c.base, t.len)
-		}
-		t.allowOrigins(w.restored[i])
-	}
-}
-
-func (w *World) restoreValues(r *blit.Reader) {
-	for i := range w.singletons {
-		w.singletons[i].restore(r, 1)
-	}
-	for i := range w.buffers {
-		w.buffers[i].restore(r, int(r.Uint32()))
-	}
-	for i := range w.events {
-		q := &w.events[i]
-		q.items.restore(r, int(r.Uint32()))
-		q.from, q.to = int(r.Uint32()), int(r.Uint32())
-		for k := range q.cursors {
-			q.cursors[k] = int(r.Uint32())
-		}
-	}
-	for i := range w.fragments {
-		for k := range w.fragments[i].removals {
-			log := &w.fragments[i].removals[k]
-			log.entities.restore(r, int(r.Uint32()))
-			log.values.restore(r, log.entities.len)
-		}
-	}
-}
-
-func (a *Array) restore(r *blit.Reader, n int) {
-	a.len = 0
-	a.resize(n)
-	a.codec.decode(r, a.data, n)
 }

@@ -6,14 +6,16 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
-// A Scan finds the replicated entities that are new in their row, or whose position,
-// extent or owner has changed. It compares columns with a copy, a block at a time, so writers pay
-// nothing and an idle entity costs a comparison of some 20 bytes.
+// A Scan finds the replicated entities that are new in their row, or whose position, extent or
+// owner has changed. It compares those columns with a copy, in the blocks that were written.
 type Scan struct {
 	w      *World
 	tables map[*table]*scanned
+	// epoch is that of the last call.
+	epoch uint64
 }
 
 // A Sighting is an entity as a Scan found it.
@@ -35,7 +37,9 @@ type scanned struct {
 	// columns are those that are compared, or none if the table is not replicated.
 	columns []int
 	copies  [][]byte
-	rows    int
+	// The copies are of so many rows, at the end of an epoch.
+	rows  int
+	epoch uint64
 	// The probes of what the table lacks are nil.
 	axes, rotation, radii, owner []probe
 	halfSizes                    [][]probe
@@ -47,38 +51,53 @@ type scanned struct {
 // A probe is a scalar inside a column.
 type probe struct{ column, offset, size int }
 
-const scanBlock = 64
-
 // NewScan returns a scan of a world whose schema has a replication.
 func NewScan(w *World) *Scan { return &Scan{w: w, tables: map[*table]*scanned{}} }
 
 // Changes calls found for each entity that has changed since the last call.
 func (s *Scan) Changes(found func(Sighting)) {
-	for _, t := range s.w.sorted {
+	last := s.epoch
+	s.epoch = s.w.Sync()
+	for t := range s.w.used {
 		c := s.tables[t]
 		if c == nil {
 			c = s.watch(t)
 			s.tables[t] = c
 		}
-		for i, column := range c.columns {
-			size := t.columns[column].size
-			c.copies[i] = append(c.copies[i], make([]byte, max(t.cap*size-len(c.copies[i]), 0))...)
+		if c.epoch != last { // it was empty then
+			c.rows, c.epoch = 0, 0
 		}
-		for lo := 0; lo < t.len && c.columns != nil; lo += scanBlock {
-			n := min(scanBlock, t.len-lo)
-			if c.same(t, lo, n) {
-				continue
-			}
-			for row := lo; row < lo+n; row++ {
-				if !c.same(t, row, 1) {
-					found(c.sighting(t, row))
-				}
-			}
-			for i, column := range c.columns {
-				copy(c.copies[i][lo*t.columns[column].size:], t.columns[column].rows(lo, n))
-			}
+		if c.columns != nil {
+			c.scan(t, found)
 		}
-		c.rows = t.len
+		c.rows, c.epoch = t.len, s.epoch
+	}
+}
+
+func (c *scanned) scan(t *table, found func(Sighting)) {
+	written := t.rowsAfter(c.epoch)
+	for i, column := range c.columns {
+		c.copies[i] = append(c.copies[i], make([]byte, max(t.cap*t.columns[column].size-len(c.copies[i]), 0))...)
+		written.AddWritten(&t.tracks[column].stamps, c.epoch)
+	}
+	for lo, hi := written.Run(0); lo < hi; lo, hi = written.Run(hi) {
+		for ; lo < hi; lo += track.Block {
+			c.scanBlock(t, lo, min(track.Block, hi-lo), found)
+		}
+	}
+}
+
+func (c *scanned) scanBlock(t *table, lo, n int, found func(Sighting)) {
+	if c.same(t, lo, n) {
+		return
+	}
+	for row := lo; row < lo+n; row++ {
+		if !c.same(t, row, 1) {
+			found(c.sighting(t, row))
+		}
+	}
+	for i, column := range c.columns {
+		copy(c.copies[i][lo*t.columns[column].size:], t.columns[column].rows(lo, n))
 	}
 }
 
@@ -97,7 +116,7 @@ func (c *scanned) same(t *table, lo, n int) bool {
 
 // Any reports whether some entity has a fragment.
 func (s *Scan) Any(fragment *desc.Record) bool {
-	return slices.ContainsFunc(s.w.sorted, func(t *table) bool { return t.len > 0 && t.first(&s.w.fragments[fragment.Index]) >= 0 })
+	return slices.ContainsFunc(s.w.awake, func(t *table) bool { return t.len > 0 && t.first(&s.w.fragments[fragment.Index]) >= 0 })
 }
 
 func (p probe) at(t *table, row int) unsafe.Pointer {

@@ -8,23 +8,25 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
 // A table stores the entities that have one set of fragments. Column 0 holds
 // their handles, and the fragments' columns follow in the schema's order.
 type table struct {
-	id       tableID
-	len, cap int
-	handles  unsafe.Pointer // the base of column 0
-	columns  []column
-	// bases repeats the columns' addresses for generated code, with a spare
-	// element so that a last fragment without columns has an address too.
-	bases []unsafe.Pointer
+	id tableID
+	// room is cap, or 0 while the table sleeps.
+	len, room, cap int
+	handles        unsafe.Pointer // the base of column 0
+	columns        []column
+	tableTracking
 	// hooked means that removing a row has effects outside the table.
 	hooked bool
 	// self copies one row to another.
 	self plan
 
+	w         *World
+	isAwake   bool
 	width     int // of a row, in bytes
 	key       tableKey
 	fragments []member
@@ -55,9 +57,19 @@ func (c column) at(row int) unsafe.Pointer { return unsafe.Add(c.base, row*c.siz
 
 func (c column) rows(lo, n int) []byte { return bytesAt(c.at(lo), n*c.size) }
 
+func (c column) equal(other column, lo, n int) bool {
+	return string(c.rows(lo, n)) == string(other.rows(lo, n))
+}
+
+// A member is a fragment in a table.
 type member struct {
 	*Fragment
+	// first is the first of its columns.
 	first int
+	// marks is nil for a plain tag.
+	marks track.Marks
+	// bases holds, for generated code, the addresses of its marks and of the columns that its Width counts.
+	bases []unsafe.Pointer
 }
 
 // A tableKey is a set of fragment indexes, ascending, in two big-endian bytes
@@ -87,12 +99,20 @@ func (t *table) entities() []Entity { return unsafe.Slice((*Entity)(t.handles), 
 
 func (t *table) has(f *Fragment) bool { return f.at[t.id] != nil }
 
+// member returns nil if the table lacks the fragment.
+func (t *table) member(f *Fragment) *member {
+	for i := range t.fragments {
+		if m := &t.fragments[i]; m.Fragment == f {
+			return m
+		}
+	}
+	return nil
+}
+
 // first returns the index of a fragment's first column, or -1.
 func (t *table) first(f *Fragment) int {
-	for _, m := range t.fragments {
-		if m.Fragment == f {
-			return m.first
-		}
+	if m := t.member(f); m != nil {
+		return m.first
 	}
 	return -1
 }
@@ -104,16 +124,16 @@ func (w *World) table(key tableKey) *table {
 	if len(w.tables) > MaxTables {
 		panic(fmt.Sprintf("ecs: entities have had more than %d sets of fragments: give the tags that come and go toggle: true, and switch them", MaxTables))
 	}
-	t := &table{id: tableID(len(w.tables)), key: key, codecs: []*codec{entityCodec}}
+	t := &table{w: w, id: tableID(len(w.tables)), key: key, codecs: []*codec{entityCodec}}
 	plain, staged := strings.CutPrefix(string(key), stagingPrefix)
 	t.target, t.staged = tableKey(plain), staged
 	for _, i := range t.target.indexes() {
 		f := &w.fragments[i]
-		t.fragments = append(t.fragments, member{f, len(t.codecs)})
+		t.fragments = append(t.fragments, member{Fragment: f, first: len(t.codecs), bases: make([]unsafe.Pointer, 1+f.record.Width())})
 		t.codecs = append(t.codecs, f.columns...)
 		t.hooked = t.hooked || f.hooked()
 	}
-	t.columns, t.bases = make([]column, len(t.codecs)), make([]unsafe.Pointer, len(t.codecs)+1)
+	t.columns, t.tracks = make([]column, len(t.codecs)), make([]tracked, len(t.codecs))
 	for i, c := range t.codecs {
 		t.columns[i].size = c.size
 		t.width += c.size
@@ -126,8 +146,8 @@ func (w *World) table(key tableKey) *table {
 	}
 	t.publish()
 	if !staged {
-		at, _ := slices.BinarySearchFunc(w.sorted, key, func(t *table, key tableKey) int { return strings.Compare(string(t.key), string(key)) })
-		w.sorted = slices.Insert(w.sorted, at, t)
+		w.sorted = insertTable(w.sorted, t)
+		w.awake = slices.Grow(w.awake, len(w.sorted)-len(w.awake))
 		for _, q := range w.queries {
 			q.consider(t)
 		}
@@ -139,7 +159,7 @@ var entityCodec = codecs{}.of(desc.Builtin("entity"))
 
 func (t *table) publish() {
 	for _, m := range t.fragments {
-		m.at[t.id] = unsafe.Pointer(&t.bases[m.first])
+		m.at[t.id] = unsafe.Pointer(&m.bases[0])
 	}
 }
 
@@ -165,17 +185,20 @@ func (w *World) renumber(t *table, id tableID) {
 
 // extend adds n rows with unspecified content, and returns the first.
 func (t *table) extend(n int) int {
-	if t.len+n > t.cap {
+	if t.len+n > t.room {
 		t.grow(n)
 	}
+	t.rowMarks.Add(t.len, t.len+n, 1)
 	t.len += n
 	return t.len - n
 }
 
-// grow is kept out of line so that extend is inlined.
-//
-//go:noinline
-func (t *table) grow(n int) { t.reserve(max(t.len+n, 2*t.cap)) }
+// grow makes room for n more rows.
+func (t *table) grow(n int) {
+	if t.wake(); t.len+n > t.cap {
+		t.reserve(max(t.len+n, 2*t.cap))
+	}
+}
 
 // rowGrain keeps every column 32-byte aligned for vector loads.
 const rowGrain = 32
@@ -194,14 +217,26 @@ func (t *table) reserve(rows int) {
 		t.columns[i] = moved
 		offset += old.size * t.cap
 	}
+	if t.isAwake {
+		t.room = t.cap
+	}
+	t.rowMarks = t.rowMarks.Resized(t.cap)
+	for i := range t.fragments {
+		if m := &t.fragments[i]; m.record.Width() > 0 {
+			m.marks = m.marks.Resized(t.cap)
+		}
+	}
 	t.columnsMoved()
 }
 
 func (t *table) columnsMoved() {
-	for i, c := range t.columns {
-		t.bases[i] = c.base
+	for _, m := range t.fragments {
+		m.bases[0] = unsafe.Pointer(unsafe.SliceData(m.marks))
+		for i := range m.bases[1:] {
+			m.bases[1+i] = t.columns[m.first+i].base
+		}
 	}
-	t.handles = t.bases[0]
+	t.handles = t.columns[0].base
 	for _, v := range t.views {
 		v.refresh()
 	}
@@ -215,10 +250,12 @@ func (w *World) removeRow(t *table, row int) {
 	w.version++
 	t.len--
 	if last := t.len; row != last {
-		filler := &w.slots[entityAt(unsafe.Add(t.handles, 8*last)).index]
+		filler := entityAt(unsafe.Add(t.handles, 8*last)).index
 		t.self.eight.copyRow(row, last)
 		t.self.four.copyRow(row, last)
-		filler.row = uint32(row)
+		w.slots[filler].row = uint32(row)
+		w.slotsTrack.marks.Set(filler)
+		t.rowMarks.Set(uint32(row))
 		if len(t.self.rest) > 0 {
 			t.self.copyRest(row, last)
 		}
@@ -232,4 +269,5 @@ func (w *World) adopt(t *table, lo int) {
 		s := &slots[e.index]
 		s.moveTo(t.id, lo+i)
 	}
+	w.markSlots(t.entities()[lo:])
 }

@@ -33,11 +33,11 @@ type relationColumn struct {
 	sources, targets Handles
 }
 
-// validate checks all of a snapshot, and returns its slots and the first free one.
-func (w *World) validate(s Snapshot, budget int64) (slots []slot, free uint32, err error) {
+// validate checks all of a snapshot, and builds its slots as the spare ones.
+func (w *World) validate(s Snapshot, budget int64) (err error) {
 	v := validator{w: w, r: blit.NewReader(s.State), budget: budget}
 	if v.origins, err = w.readOrigins(s); err != nil {
-		return nil, 0, err
+		return err
 	}
 	w.restored = w.restored[:0]
 	v.run()
@@ -45,11 +45,11 @@ func (w *World) validate(s Snapshot, budget int64) (slots []slot, free uint32, e
 		v.failf("its entities' templates: %w", err)
 	}
 	clear(w.related) // so that the world does not keep the snapshot alive
-	w.spareSlots, w.related = v.slots, w.related[:0]
+	w.spareSlots, w.spareFree, w.related = v.slots, v.free, w.related[:0]
 	if err = v.r.Finish(); err != nil && !errors.Is(err, ErrTooLarge) {
 		err = fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	return v.slots, v.free, err
+	return err
 }
 
 func (v *validator) failf(format string, args ...any) {
@@ -235,7 +235,7 @@ func (v *validator) values() {
 		w.singletons[i].codec.skip(r, 1)
 	}
 	for i, b := range w.layout.schema.Buffers {
-		if n := v.array(w.buffers[i].codec); n > b.MaxLength() {
+		if n := v.array(w.buffers[i].values.codec); n > b.MaxLength() {
 			r.Invalid("buffer length", uint64(n))
 		}
 	}

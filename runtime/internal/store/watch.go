@@ -1,48 +1,105 @@
 package store
 
-import "unsafe"
+import (
+	"bytes"
+	"slices"
+	"unsafe"
 
-// watch decides, before the query's system runs, which rows changed or are new.
+	"github.com/ecsgen/ecsgen/runtime/internal/track"
+)
+
+// A viewWatch is what a view needs for changed and added terms. A block is looked at again only
+// once it was written: after the system has run, each of its rows equals its shadow or is hidden.
+type viewWatch struct {
+	// unchanged has a byte for each row, which is 0 if the row passes. hidden marks those that toggles ruled out.
+	unchanged, hidden []byte
+	// columns are all that those bytes depend on.
+	columns []int
+	// watched is the epoch that the bytes are of, and before is the one before that.
+	watched, before uint64
+}
+
+// suspects returns the blocks in which anything that the view watches was written after an epoch.
+func (v *view) suspects(after uint64) *track.Set {
+	t := v.table
+	t.collect()
+	set := t.rowsAfter(after)
+	for _, column := range v.columns {
+		set.AddWritten(&t.tracks[column].stamps, after)
+	}
+	return set
+}
+
+// watch decides, before the query's system runs, which rows changed or are new. It narrows the
+// spans to the blocks that have any, unless the system's parts are cut from them.
 func (q *Query) watch() {
-	for _, s := range q.Spans() {
-		v, t := s.view, s.view.table
-		unchanged := bytesAt(v.bases[v.mask], t.len)
-		unchanged[0] = 1
-		repeat(unchanged, 1)
-		for i, f := range q.watched {
-			columns, seen := t.columns[t.first(f):], f.watcher(q.system).seen
-			for row, b := range columns[seen].rows(0, t.len) {
-				unchanged[row] &= b
-			}
-			if i < len(q.desc.Changed) {
-				for k := range f.cells {
-					compare(unchanged, f.columns[k], columns[k], columns[seen+1+k])
-				}
-			}
-		}
-		if len(q.on)+len(q.off) > 0 {
-			for row := range unchanged {
-				if v.hidden[row] = 0; !v.toggles.passes(row) {
-					v.hidden[row], unchanged[row] = 1, 1
+	q.rebuild()
+	narrow := !q.system.Parallel || q.desc != q.system.Query
+	if narrow {
+		q.spans = q.spans[:0]
+	}
+	for _, v := range q.awake {
+		set := v.suspects(v.watched)
+		v.before, v.watched = v.watched, q.w.endEpoch()
+		for lo, hi := set.Run(0); lo < hi; lo, hi = set.Run(hi) {
+			for ; lo < hi; lo += track.Block {
+				if end := min(lo+track.Block, hi); q.watchBlock(v, lo, end) && narrow {
+					q.addSpan(v, lo, end)
 				}
 			}
 		}
 	}
 }
 
-// compare clears the byte of each row that differs between a column and its
-// shadow. Most rows do not change, so it rules out a block at a time.
-func compare(unchanged []byte, c *codec, now, shadow column) {
-	const block = 64
-	for lo := 0; lo < len(unchanged); lo += block {
-		n := min(block, len(unchanged)-lo)
-		if string(now.rows(lo, n)) == string(shadow.rows(lo, n)) {
-			continue
+func (q *Query) addSpan(v *view, lo, hi int) {
+	if last := len(q.spans) - 1; last >= 0 && q.spans[last].view == v && q.spans[last].Hi == lo {
+		q.spans[last].Hi = hi
+		return
+	}
+	q.spans = append(q.spans, Span{unsafe.Pointer(&v.bases[0]), lo, hi, v})
+}
+
+// reserveSpans makes room for the most spans that the query can have.
+func (q *Query) reserveSpans(more int) {
+	q.mostSpans += more
+	q.spans = slices.Grow(q.spans, q.mostSpans-len(q.spans))
+}
+
+// watchBlock reports whether any of rows [lo, hi) passes.
+func (q *Query) watchBlock(v *view, lo, hi int) bool {
+	t, unchanged := v.table, v.unchanged[lo:hi]
+	for row := range unchanged {
+		unchanged[row] = 1
+	}
+	for i, f := range q.watched {
+		columns, seen := t.columns[t.first(f):], f.watcher(q.system).seen
+		for row, b := range columns[seen].rows(lo, hi-lo) {
+			unchanged[row] &= b
 		}
-		for row := lo; row < lo+n; row++ {
-			if !sameValue(c, now.at(row), shadow.at(row)) {
-				unchanged[row] = 0
+		if i < len(q.desc.Changed) {
+			for k := range f.cells {
+				compare(unchanged, lo, f.columns[k], columns[k], columns[seen+1+k])
 			}
+		}
+	}
+	if len(q.on)+len(q.off) > 0 {
+		for row := lo; row < hi; row++ {
+			if v.hidden[row] = 0; !v.toggles.passes(row) {
+				v.hidden[row], v.unchanged[row] = 1, 1
+			}
+		}
+	}
+	return bytes.IndexByte(unchanged, 0) >= 0
+}
+
+// compare clears the byte of each row from lo on that differs between a column and its shadow.
+func compare(unchanged []byte, lo int, c *codec, now, shadow column) {
+	if now.equal(shadow, lo, len(unchanged)) {
+		return
+	}
+	for i := range unchanged {
+		if !sameValue(c, now.at(lo+i), shadow.at(lo+i)) {
+			unchanged[i] = 0
 		}
 	}
 }
@@ -57,43 +114,58 @@ func sameValue(c *codec, a, b unsafe.Pointer) bool {
 // remember refreshes the shadows after the system has run. Rows that a toggle
 // hid keep theirs, so a change made while hidden is reported later.
 func (q *Query) remember() {
-	for _, s := range q.Spans() {
-		t, hidden := s.view.table, s.view.hidden[:s.Hi]
-		for lo := 0; lo < t.len; lo++ {
-			hi := t.len
-			if len(q.on)+len(q.off) > 0 {
-				for hi = lo; hi < t.len && hidden[hi] == 0; {
-					hi++
+	for _, v := range q.awake {
+		set := v.suspects(v.before)
+		for lo, hi := set.Run(0); lo < hi; lo, hi = set.Run(hi) {
+			for lo < hi {
+				end := min(lo|(track.Block-1)+1, hi)
+				if hidden := bytes.IndexByte(v.hidden[lo:end], 1); hidden >= 0 {
+					q.rememberRows(v.table, lo, hidden)
+					lo += hidden + 1
+				} else {
+					q.rememberRows(v.table, lo, end-lo)
+					lo = end
 				}
 			}
-			if hi > lo {
-				q.rememberRows(t, lo, hi-lo)
-			}
-			lo = hi
 		}
 	}
 }
 
+// rememberRows takes rows of one block. It stamps only what it changes, so that a block comes to rest.
 func (q *Query) rememberRows(t *table, lo, n int) {
+	if n == 0 {
+		return
+	}
 	for _, f := range q.watched {
-		columns, watcher := t.columns[t.first(f):], f.watcher(q.system)
-		seen := columns[watcher.seen].rows(lo, n)
-		seen[0] = 1
-		repeat(seen, 1)
-		if watcher.valued {
-			for k := range f.cells {
-				copy(columns[watcher.seen+1+k].rows(lo, n), columns[k].rows(lo, n))
+		first, watcher := t.first(f), f.watcher(q.system)
+		at := first + watcher.seen
+		if seen := t.columns[at].rows(lo, n); bytes.IndexByte(seen, 0) >= 0 {
+			seen[0] = 1
+			repeat(seen, 1)
+			t.tracks[at].stamps.SetValue(lo, q.w.epoch)
+		}
+		for k := 0; watcher.valued && k < len(f.cells); k++ {
+			if now, shadow := t.columns[first+k], t.columns[at+1+k]; !now.equal(shadow, lo, n) {
+				copy(shadow.rows(lo, n), now.rows(lo, n))
+				t.tracks[at+1+k].stamps.SetValue(lo, q.w.epoch)
 			}
 		}
 	}
 }
 
-// Removals logs, for one system, the entities that lost a fragment and its last values.
-type Removals struct {
-	entities, values Array
-	// watcher is set if the system also watches the fragment. Then only what it
-	// has seen is logged, so that every removal pairs with an addition.
-	watcher *watcher
+// watchedColumns returns the columns of t that decide which of its rows pass, or what their shadows become.
+func (q *Query) watchedColumns(t *table) (columns []int) {
+	for _, f := range q.watched {
+		first, watcher := t.first(f), f.watcher(q.system)
+		columns = append(columns, first+watcher.seen)
+		for k := 0; watcher.valued && k < len(f.cells); k++ {
+			columns = append(columns, first+k, first+watcher.seen+1+k)
+		}
+	}
+	for _, f := range slices.Concat(q.on, q.off) {
+		if first := t.first(f); first >= 0 {
+			columns = append(columns, first+len(f.cells))
+		}
+	}
+	return columns
 }
-
-func (r *Removals) reset() { r.entities.len, r.values.len = 0, 0 }

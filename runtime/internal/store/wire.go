@@ -60,7 +60,7 @@ func (w *World) Array(name string) (Array, bool) {
 	case desc.ClassSingleton:
 		return w.singletons[d.Record.Index], true
 	case desc.ClassBuffer, desc.ClassAsset:
-		return *w.Buffer(name), true
+		return *w.array(name), true
 	case desc.ClassEvent:
 		q := &w.events[d.Record.Index]
 		if q.from == q.to {
@@ -78,13 +78,17 @@ func (a *Array) Len() int { return a.len }
 // AppendWire appends the wire bytes of the i-th value.
 func (a *Array) AppendWire(b []byte, i int) []byte { return a.codec.encode(b, a.at(i), 1) }
 
-// SetWire overwrites the i-th value. On error it is unchanged.
-func (a *Array) SetWire(i int, wire []byte) error {
-	err := a.codec.check(wire)
-	if err == nil {
-		a.codec.decodeValid(a.at(i), wire)
+// SetWire overwrites the i-th value of a singleton or buffer. On error it is unchanged.
+func (w *World) SetWire(name string, i int, wire []byte) error {
+	a, _ := w.Array(name)
+	if err := a.codec.check(wire); err != nil {
+		return err
 	}
-	return err
+	a.codec.decodeValid(a.at(i), wire)
+	if w.layout.schema.Lookup(name).Class == desc.ClassBuffer {
+		w.BufferOf(name).WroteCell(i)
+	}
+	return nil
 }
 
 // EmitWire is Emit from wire bytes.

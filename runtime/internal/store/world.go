@@ -5,9 +5,11 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 	"github.com/ecsgen/ecsgen/runtime/internal/pool"
+	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
 // A World is all the state of one simulation. It has no exported field, so
@@ -25,12 +27,17 @@ type World struct {
 	links     int
 	relations []*Relation
 	births
+	slotsTrack slotTracking
+	// awake holds the tables that may have rows, in key order, without staging tables.
+	awake []*table
+	tracking
 
 	tick, seed uint64
 	tickRate   int
 	singletons []Array
-	buffers    []Array
+	buffers    []Buffer
 	events     []Events
+	logs       []*Removals // by fragment, and then as its mourners
 	frame
 
 	layout     *Layout
@@ -39,6 +46,7 @@ type World struct {
 	sorted     []*table // without staging tables, in key order
 	byKey      map[tableKey]*table
 	queries    []*Query
+	everything *Query // made on first use
 	archetypes map[*shape]*Archetype
 	systems    map[*desc.System]*Access
 	assets     *Assets
@@ -61,17 +69,22 @@ type World struct {
 
 // scratch is memory that one operation at a time borrows.
 type scratch struct {
-	buffer     []byte
-	value      unsafe.Pointer // room for any fragment
-	spareSlots []slot
-	seen       []byte
-	marks      []uint32
-	related    []relationColumn
-	restored   []originBound // of each table of the snapshot that was last validated
-	handles    []Entity
-	victims    []Entity
-	rowCopy    rowCopy
-	refill     refill
+	buffer, key []byte
+	encoder     encoder
+	reader      blit.Reader
+	tapeReader  track.Reader
+	memory      Memory
+	value       unsafe.Pointer // room for any fragment
+	spareSlots  []slot
+	spareFree   uint32
+	seen        []byte
+	marks       []uint32
+	related     []relationColumn
+	restored    []originBound // of each table of the snapshot that was last validated
+	handles     []Entity
+	victims     []Entity
+	rowCopy     rowCopy
+	refill      refill
 	// freed holds the slots of the last long run of despawns. It is a hint of the free list, for prefetching.
 	freed    []uint32
 	selected []*table
@@ -101,10 +114,10 @@ type Resource interface{ Reset() }
 func New(l *Layout, config Config) *World {
 	s := l.schema
 	w := &World{
-		layout: l, config: config, free: noSlot, seed: config.Seed, tickRate: config.TickRate, pool: pool.New(config.Workers),
+		layout: l, config: config, tracking: tracking{epoch: 1, id: worldIDs.Add(1)}, pool: pool.New(config.Workers),
 		tables: []*table{{}}, byKey: map[tableKey]*table{}, archetypes: map[*shape]*Archetype{},
 		fragments: make([]Fragment, len(s.Fragments)), singletons: make([]Array, len(s.Singletons)),
-		buffers: make([]Array, len(s.Buffers)), events: make([]Events, len(s.Events)), assetData: make([]Array, len(s.Assets)),
+		buffers: make([]Buffer, len(s.Buffers)), events: make([]Events, len(s.Events)), assetData: make([]Array, len(s.Assets)),
 	}
 	if borrow.Checked {
 		w.lender = &Lender{Loans: borrow.New(w), w: w}
@@ -121,7 +134,7 @@ func New(l *Layout, config Config) *World {
 		w.singletons[i].codec = l.singletons[i].codec
 	}
 	for i, b := range s.Buffers {
-		w.buffers[i].codec = l.codecs[b.Type]
+		w.buffers[i] = Buffer{w: w, values: Array{codec: l.codecs[b.Type]}}
 	}
 	for i, r := range s.Events {
 		w.events[i] = Events{w: w, items: Array{codec: l.codecs[r.Type]}, cursors: make([]int, len(l.readers[i]))}
@@ -130,7 +143,7 @@ func New(l *Layout, config Config) *World {
 		w.TrackBirths()
 	}
 	w.initFrame(l)
-	w.resetValues()
+	w.resetState()
 	w.setAssets(mergeAssets(l, config.Assets))
 	if !config.Bare {
 		w.reserveArchetypes()
@@ -159,59 +172,15 @@ func (w *World) reserveArchetypes() {
 	w.reserveSlots(total)
 }
 
-func (w *World) resetValues() {
-	for i := range w.singletons {
-		w.singletons[i].copyFrom(&w.layout.singletons[i])
-	}
-	for i, b := range w.layout.schema.Buffers {
-		n, ok := w.config.Lengths[b.Name]
-		switch {
-		case w.config.Bare:
-			n = 0
-		case !ok:
-			n = b.Length
-		case n < 0 || n > b.MaxLength():
-			panic(fmt.Sprintf("ecs: buffer %s cannot have length %d: give one from 0 to %d", b.Name, n, b.MaxLength()))
-		}
-		w.buffers[i].resize(n)
-		w.buffers[i].fillDefault()
-	}
-}
-
 // Reset returns the world to the state that it was made in, and keeps its memory.
 func (w *World) Reset() {
 	w.depth = 0
 	w.setStepping(false)
 	w.pending.reset()
 	w.staging, w.handles = w.staging[:0], w.handles[:0]
-	for _, t := range w.tables {
-		t.len = 0
-	}
-	w.slots, w.free, w.live, w.links = resizedSlots(w.slots, 0, 0), noSlot, 0, 0
-	w.tick, w.seed, w.tickRate = 0, w.config.Seed, w.config.TickRate
-	for i := range w.fragments {
-		w.fragments[i].reset()
-	}
-	for i := range w.events {
-		w.events[i].reset()
-	}
+	w.resetState()
 	w.resetFrame()
-	w.resetValues()
 	w.replaced()
-}
-
-// replaced follows every change of the whole state.
-func (w *World) replaced() {
-	if borrow.Checked {
-		w.lender.EndAll()
-	}
-	w.version++
-	for _, keep := range w.keepers {
-		keep()
-	}
-	for _, r := range w.resources {
-		r.Reset()
-	}
 }
 
 // MustBeIdle panics if what is called inside a loop or system.
@@ -269,28 +238,6 @@ func (w *World) SwapResources() {
 // Singleton returns the address of a singleton, which never changes.
 func (w *World) Singleton(name string) unsafe.Pointer {
 	return w.singletons[w.layout.schema.Lookup(name).Record.Index].data
-}
-
-// Buffer returns a buffer or an asset.
-func (w *World) Buffer(name string) *Array {
-	d := w.layout.schema.Lookup(name)
-	if d.Class == desc.ClassAsset {
-		return &w.assetData[d.Buffer.Index]
-	}
-	return &w.buffers[d.Buffer.Index]
-}
-
-// Keep makes *slice a buffer or an asset, now and whenever the state is replaced.
-func Keep[T any](w *World, name string, slice *[]T) {
-	array := w.Buffer(name)
-	keep := func() {
-		*slice = Values[T](array)
-		if borrow.Checked {
-			*slice = LendSlice(w.lender, borrow.UntilRestore, *slice, w.layout.schema.Lookup(name).Class == desc.ClassBuffer)
-		}
-	}
-	w.keepers = append(w.keepers, keep)
-	keep()
 }
 
 // A TableInfo describes the entities that have one set of fragments.

@@ -26,6 +26,7 @@ func (w *World) Pad(e ecs.Entity) (v Pad, ok bool) {
 func (w *World) SetPad(e ecs.Entity, v Pad) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		(*padColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 127
 		return true
 	}
 	return false
@@ -43,6 +44,7 @@ func (w *World) PadSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetPadSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*padColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -60,6 +62,7 @@ func (w *World) PadJumps(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetPadJumps(e ecs.Entity, v int32) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*padColumns)(c).Jumps, i*4)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -77,6 +80,7 @@ func (w *World) PadTaps(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetPadTaps(e ecs.Entity, v int32) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*padColumns)(c).Taps, i*4)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -94,6 +98,7 @@ func (w *World) PadPresses(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetPadPresses(e ecs.Entity, v int32) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*padColumns)(c).Presses, i*4)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -111,6 +116,7 @@ func (w *World) PadReleases(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetPadReleases(e ecs.Entity, v int32) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*padColumns)(c).Releases, i*4)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 16
 		return true
 	}
 	return false
@@ -128,6 +134,7 @@ func (w *World) PadStandIns(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetPadStandIns(e ecs.Entity, v int32) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*padColumns)(c).StandIns, i*4)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 32
 		return true
 	}
 	return false
@@ -145,6 +152,7 @@ func (w *World) PadDown(e ecs.Entity) (v Keys, ok bool) {
 func (w *World) SetPadDown(e ecs.Entity, v Keys) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*Keys)(unsafe.Add((*padColumns)(c).Down, i*2)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 64
 		return true
 	}
 	return false

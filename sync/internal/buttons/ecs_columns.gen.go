@@ -6,10 +6,12 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // padColumns holds the addresses of buttons.Pad in one table.
 type padColumns struct {
+	marks    unsafe.Pointer
 	Seat     unsafe.Pointer
 	Jumps    unsafe.Pointer
 	Taps     unsafe.Pointer
@@ -32,13 +34,15 @@ func (c *padColumns) get(i int) Pad {
 }
 
 func (c *padColumns) set(i int, v Pad) {
-	*(*uint8)(unsafe.Add(c.Seat, i)),
-		*(*int32)(unsafe.Add(c.Jumps, i*4)),
-		*(*int32)(unsafe.Add(c.Taps, i*4)),
-		*(*int32)(unsafe.Add(c.Presses, i*4)) = v.Seat, v.Jumps, v.Taps, v.Presses
-	*(*int32)(unsafe.Add(c.Releases, i*4)),
-		*(*int32)(unsafe.Add(c.StandIns, i*4)),
-		*(*Keys)(unsafe.Add(c.Down, i*2)) = v.Releases, v.StandIns, v.Down
+	support.Inline(func() {
+		*(*uint8)(unsafe.Add(c.Seat, i)),
+			*(*int32)(unsafe.Add(c.Jumps, i*4)),
+			*(*int32)(unsafe.Add(c.Taps, i*4)),
+			*(*int32)(unsafe.Add(c.Presses, i*4)) = v.Seat, v.Jumps, v.Taps, v.Presses
+		*(*int32)(unsafe.Add(c.Releases, i*4)),
+			*(*int32)(unsafe.Add(c.StandIns, i*4)),
+			*(*Keys)(unsafe.Add(c.Down, i*2)) = v.Releases, v.StandIns, v.Down
+	})
 }
 
 // PadReadSlices has one slice for each column of buttons.Pad in a chunk.
@@ -90,35 +94,42 @@ type PadSlices struct {
 
 // Seat returns the column Seat.
 func (v PadSlices) Seat() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }
 
 // Jumps returns the column Jumps.
 func (v PadSlices) Jumps() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.Jumps, v.lo*4)), v.n)
 }
 
 // Taps returns the column Taps.
 func (v PadSlices) Taps() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.Taps, v.lo*4)), v.n)
 }
 
 // Presses returns the column Presses.
 func (v PadSlices) Presses() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.Presses, v.lo*4)), v.n)
 }
 
 // Releases returns the column Releases.
 func (v PadSlices) Releases() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.Releases, v.lo*4)), v.n)
 }
 
 // StandIns returns the column StandIns.
 func (v PadSlices) StandIns() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.StandIns, v.lo*4)), v.n)
 }
 
 // Down returns the column Down.
 func (v PadSlices) Down() []Keys {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*Keys)(unsafe.Add(v.c.Down, v.lo*2)), v.n)
 }

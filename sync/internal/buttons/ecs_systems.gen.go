@@ -42,9 +42,12 @@ func (s CountSystem) Rows() iter.Seq[CountRow] {
 	return func(yield func(CountRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*countTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(CountRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markPad := (*uint32)(unsafe.Add(t.Pad.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(CountRow{t, i, markPad}) {
+						return
+					}
 				}
 			}
 		}
@@ -71,8 +74,9 @@ type countTable struct {
 
 // CountRow is one entity of a loop, and is valid only inside it.
 type CountRow struct {
-	t *countTable
-	i int
+	t       *countTable
+	i       int
+	markPad *uint32
 }
 
 // Entity returns the row's handle.
@@ -88,6 +92,7 @@ func (r CountRow) Pad() Pad {
 // SetPad overwrites the fragment.
 func (r CountRow) SetPad(v Pad) {
 	r.t.Pad.set(r.i, v)
+	support.Mark(r.markPad, 127)
 }
 
 // PadSeat returns one field.
@@ -98,6 +103,7 @@ func (r CountRow) PadSeat() uint8 {
 // SetPadSeat overwrites one field.
 func (r CountRow) SetPadSeat(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i)) = v
+	support.Mark(r.markPad, 1)
 }
 
 // PadJumps returns one field.
@@ -108,6 +114,7 @@ func (r CountRow) PadJumps() int32 {
 // SetPadJumps overwrites one field.
 func (r CountRow) SetPadJumps(v int32) {
 	*(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4)) = v
+	support.Mark(r.markPad, 2)
 }
 
 // PadTaps returns one field.
@@ -118,6 +125,7 @@ func (r CountRow) PadTaps() int32 {
 // SetPadTaps overwrites one field.
 func (r CountRow) SetPadTaps(v int32) {
 	*(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4)) = v
+	support.Mark(r.markPad, 4)
 }
 
 // PadPresses returns one field.
@@ -128,6 +136,7 @@ func (r CountRow) PadPresses() int32 {
 // SetPadPresses overwrites one field.
 func (r CountRow) SetPadPresses(v int32) {
 	*(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4)) = v
+	support.Mark(r.markPad, 8)
 }
 
 // PadReleases returns one field.
@@ -138,6 +147,7 @@ func (r CountRow) PadReleases() int32 {
 // SetPadReleases overwrites one field.
 func (r CountRow) SetPadReleases(v int32) {
 	*(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4)) = v
+	support.Mark(r.markPad, 16)
 }
 
 // PadStandIns returns one field.
@@ -148,6 +158,7 @@ func (r CountRow) PadStandIns() int32 {
 // SetPadStandIns overwrites one field.
 func (r CountRow) SetPadStandIns(v int32) {
 	*(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4)) = v
+	support.Mark(r.markPad, 32)
 }
 
 // PadDown returns one field.
@@ -158,6 +169,7 @@ func (r CountRow) PadDown() Keys {
 // SetPadDown overwrites one field.
 func (r CountRow) SetPadDown(v Keys) {
 	*(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2)) = v
+	support.Mark(r.markPad, 64)
 }
 
 // CountChunk is a contiguous run of matching rows, and is valid only inside its loop.

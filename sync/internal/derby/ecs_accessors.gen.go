@@ -24,12 +24,15 @@ func (w *World) Car(e ecs.Entity) (v Car, ok bool) {
 }
 
 // SetCar overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetCar(e ecs.Entity, v Car) bool {
-	if c, i := w.carFragment.Find(e); c != nil {
-		(*carColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetCar(e ecs.Entity, v Car) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.carFragment.Find(e); c != nil {
+			(*carColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*carColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // CarSeat returns one field. ok is false if e is dead or lacks it.
@@ -44,6 +47,7 @@ func (w *World) CarSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetCarSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.carFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*carColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*carColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -61,6 +65,7 @@ func (w *World) CarHeading(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetCarHeading(e ecs.Entity, v float32) bool {
 	if c, i := w.carFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*carColumns)(c).Heading, i*4)) = v
+		*(*uint32)(unsafe.Add((*carColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -78,6 +83,7 @@ func (w *World) CarOdometer(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetCarOdometer(e ecs.Entity, v float64) bool {
 	if c, i := w.carFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*carColumns)(c).Odometer, i*8)) = v
+		*(*uint32)(unsafe.Add((*carColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -95,6 +101,7 @@ func (w *World) CarScore(e ecs.Entity) (v int64, ok bool) {
 func (w *World) SetCarScore(e ecs.Entity, v int64) bool {
 	if c, i := w.carFragment.Find(e); c != nil {
 		*(*int64)(unsafe.Add((*carColumns)(c).Score, i*8)) = v
+		*(*uint32)(unsafe.Add((*carColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -134,12 +141,15 @@ func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 }
 
 // SetBody overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetBody(e ecs.Entity, v Body) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		(*bodyColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetBody(e ecs.Entity, v Body) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			(*bodyColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // BodyAt returns one field. ok is false if e is dead or lacks it.
@@ -154,13 +164,16 @@ func (w *World) BodyAt(e ecs.Entity) (v detmath.Vec2, ok bool) {
 }
 
 // SetBodyAt overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBodyAt(e ecs.Entity, v detmath.Vec2) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*bodyColumns)(c).AtX, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).AtY, i*4)) = v.X, v.Y
-		return true
-	}
-	return false
+func (w *World) SetBodyAt(e ecs.Entity, v detmath.Vec2) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*bodyColumns)(c).AtX, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).AtY, i*4)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // BodyVelocity returns one field. ok is false if e is dead or lacks it.
@@ -175,13 +188,16 @@ func (w *World) BodyVelocity(e ecs.Entity) (v detmath.Vec2, ok bool) {
 }
 
 // SetBodyVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBodyVelocity(e ecs.Entity, v detmath.Vec2) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*bodyColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).VelocityY, i*4)) = v.X, v.Y
-		return true
-	}
-	return false
+func (w *World) SetBodyVelocity(e ecs.Entity, v detmath.Vec2) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*bodyColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).VelocityY, i*4)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 12
+			ok = true
+		}
+	})
+	return
 }
 
 // AddBody gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -218,12 +234,15 @@ func (w *World) Fuse(e ecs.Entity) (v Fuse, ok bool) {
 }
 
 // SetFuse overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetFuse(e ecs.Entity, v Fuse) bool {
-	if c, i := w.fuseFragment.Find(e); c != nil {
-		(*fuseColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetFuse(e ecs.Entity, v Fuse) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.fuseFragment.Find(e); c != nil {
+			(*fuseColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*fuseColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // FuseLeft returns one field. ok is false if e is dead or lacks it.
@@ -238,6 +257,7 @@ func (w *World) FuseLeft(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetFuseLeft(e ecs.Entity, v int32) bool {
 	if c, i := w.fuseFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*fuseColumns)(c).Left, i*4)) = v
+		*(*uint32)(unsafe.Add((*fuseColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -255,6 +275,7 @@ func (w *World) FuseOwner(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetFuseOwner(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.fuseFragment.Find(e); c != nil {
 		*(*ecs.Entity)(unsafe.Add((*fuseColumns)(c).Owner, i*8)) = v
+		*(*uint32)(unsafe.Add((*fuseColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -272,6 +293,7 @@ func (w *World) FuseNoise(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetFuseNoise(e ecs.Entity, v uint64) bool {
 	if c, i := w.fuseFragment.Find(e); c != nil {
 		*(*uint64)(unsafe.Add((*fuseColumns)(c).Noise, i*8)) = v
+		*(*uint32)(unsafe.Add((*fuseColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -314,6 +336,7 @@ func (w *World) Trail(e ecs.Entity) (v Trail, ok bool) {
 func (w *World) SetTrail(e ecs.Entity, v Trail) bool {
 	if c, i := w.trailFragment.Find(e); c != nil {
 		(*trailColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*trailColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -331,6 +354,7 @@ func (w *World) TrailLaps(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetTrailLaps(e ecs.Entity, v uint8) bool {
 	if c, i := w.trailFragment.Find(e); c != nil {
 		(*Trail)(unsafe.Add((*trailColumns)(c).packed, i*int(unsafe.Sizeof(Trail{})))).Laps = v
+		*(*uint32)(unsafe.Add((*trailColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -348,6 +372,7 @@ func (w *World) TrailStamp(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetTrailStamp(e ecs.Entity, v uint64) bool {
 	if c, i := w.trailFragment.Find(e); c != nil {
 		(*Trail)(unsafe.Add((*trailColumns)(c).packed, i*int(unsafe.Sizeof(Trail{})))).Stamp = v
+		*(*uint32)(unsafe.Add((*trailColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -360,6 +385,7 @@ func (w *World) TrailPoints(e ecs.Entity) (v *TrailPoints, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.trailFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*trailColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Trail)(unsafe.Add((*trailColumns)(c).packed, i*int(unsafe.Sizeof(Trail{})))).Points), true
 	}
 	return
@@ -372,6 +398,7 @@ func (w *World) TrailName(e ecs.Entity) (v *TrailName, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.trailFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*trailColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Trail)(unsafe.Add((*trailColumns)(c).packed, i*int(unsafe.Sizeof(Trail{})))).Name), true
 	}
 	return
@@ -414,6 +441,7 @@ func (w *World) Dazed(e ecs.Entity) (v Dazed, ok bool) {
 func (w *World) SetDazed(e ecs.Entity, v Dazed) bool {
 	if c, i := w.dazedFragment.Find(e); c != nil {
 		(*dazedColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*dazedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -431,6 +459,7 @@ func (w *World) DazedUntil(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetDazedUntil(e ecs.Entity, v uint64) bool {
 	if c, i := w.dazedFragment.Find(e); c != nil {
 		*(*uint64)(unsafe.Add((*dazedColumns)(c).Until, i*8)) = v
+		*(*uint32)(unsafe.Add((*dazedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

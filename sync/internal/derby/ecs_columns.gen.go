@@ -8,10 +8,12 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // carColumns holds the addresses of derby.Car in one table.
 type carColumns struct {
+	marks    unsafe.Pointer
 	Seat     unsafe.Pointer
 	Heading  unsafe.Pointer
 	Odometer unsafe.Pointer
@@ -36,6 +38,7 @@ func (c *carColumns) set(i int, v Car) {
 
 // bodyColumns holds the addresses of derby.Body in one table.
 type bodyColumns struct {
+	marks     unsafe.Pointer
 	AtX       unsafe.Pointer
 	AtY       unsafe.Pointer
 	VelocityX unsafe.Pointer
@@ -64,6 +67,7 @@ func (c *bodyColumns) set(i int, v Body) {
 
 // fuseColumns holds the addresses of derby.Fuse in one table.
 type fuseColumns struct {
+	marks unsafe.Pointer
 	Left  unsafe.Pointer
 	Owner unsafe.Pointer
 	Noise unsafe.Pointer
@@ -85,6 +89,7 @@ func (c *fuseColumns) set(i int, v Fuse) {
 
 // trailColumns holds the addresses of derby.Trail in one table.
 type trailColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -98,6 +103,7 @@ func (c *trailColumns) set(i int, v Trail) {
 
 // dazedColumns holds the addresses of derby.Dazed in one table.
 type dazedColumns struct {
+	marks unsafe.Pointer
 	Until unsafe.Pointer
 }
 
@@ -113,6 +119,7 @@ func (c *dazedColumns) set(i int, v Dazed) {
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -167,21 +174,25 @@ type CarSlices struct {
 
 // Seat returns the column Seat.
 func (v CarSlices) Seat() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }
 
 // Heading returns the column Heading.
 func (v CarSlices) Heading() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Heading, v.lo*4)), v.n)
 }
 
 // Odometer returns the column Odometer.
 func (v CarSlices) Odometer() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Odometer, v.lo*8)), v.n)
 }
 
 // Score returns the column Score.
 func (v CarSlices) Score() []int64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*int64)(unsafe.Add(v.c.Score, v.lo*8)), v.n)
 }
 
@@ -193,21 +204,25 @@ type BodySlices struct {
 
 // AtX returns the column At.X.
 func (v BodySlices) AtX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.AtX, v.lo*4)), v.n)
 }
 
 // AtY returns the column At.Y.
 func (v BodySlices) AtY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.AtY, v.lo*4)), v.n)
 }
 
 // VelocityX returns the column Velocity.X.
 func (v BodySlices) VelocityX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
 }
 
 // VelocityY returns the column Velocity.Y.
 func (v BodySlices) VelocityY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
 }
 
@@ -219,51 +234,61 @@ type CoreTransformSlices struct {
 
 // PositionX returns the column Position.X.
 func (v CoreTransformSlices) PositionX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
 }
 
 // PositionY returns the column Position.Y.
 func (v CoreTransformSlices) PositionY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
 }
 
 // PositionZ returns the column Position.Z.
 func (v CoreTransformSlices) PositionZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
 }
 
 // RotationX returns the column Rotation.X.
 func (v CoreTransformSlices) RotationX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
 }
 
 // RotationY returns the column Rotation.Y.
 func (v CoreTransformSlices) RotationY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
 }
 
 // RotationZ returns the column Rotation.Z.
 func (v CoreTransformSlices) RotationZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
 }
 
 // RotationW returns the column Rotation.W.
 func (v CoreTransformSlices) RotationW() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
 }
 
 // ScaleX returns the column Scale.X.
 func (v CoreTransformSlices) ScaleX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
 }
 
 // ScaleY returns the column Scale.Y.
 func (v CoreTransformSlices) ScaleY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
 }
 
 // ScaleZ returns the column Scale.Z.
 func (v CoreTransformSlices) ScaleZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 

@@ -15,11 +15,11 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	bodyAtX := support.KernelColumn[float32](cols, 1, lo, rows)
-	bodyAtY := support.KernelColumn[float32](cols, 2, lo, rows)
-	bodyVelocityX := support.KernelColumn[float32](cols, 3, lo, rows)
-	bodyVelocityY := support.KernelColumn[float32](cols, 4, lo, rows)
-	tally := support.KernelSingleton[Tally](cols, 5)
+	bodyAtX := support.KernelColumn[float32](cols, 2, lo, rows)
+	bodyAtY := support.KernelColumn[float32](cols, 3, lo, rows)
+	bodyVelocityX := support.KernelColumn[float32](cols, 4, lo, rows)
+	bodyVelocityY := support.KernelColumn[float32](cols, 5, lo, rows)
+	tally := support.KernelSingleton[Tally](cols, 6)
 	u := float32(float64(tally.Wind * dt64))
 	for i := range rows {
 		vX := float32(bodyVelocityX[i]*0.99) - float32(bodyAtX[i]*0.01)
@@ -49,7 +49,7 @@ func burnKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	fuseLeft := support.KernelColumn[int32](cols, 1, lo, rows)
+	fuseLeft := support.KernelColumn[int32](cols, 2, lo, rows)
 	for i := 0; i < len(fuseLeft)-1; i += 2 {
 		fuseLeft[i]--
 		fuseLeft[i+1]--

@@ -13,7 +13,7 @@ import (
 // moveKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		tally := support.KernelSingleton[Tally](cols, 5)
+		tally := support.KernelSingleton[Tally](cols, 6)
 		u := float32(float64(tally.Wind * dt64))
 		moveKernelAVX2(cols, lo, lo+rows, dt, u)
 		lo += rows

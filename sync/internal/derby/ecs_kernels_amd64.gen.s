@@ -10,10 +10,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-32
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         24(SI), BX
-	MOVQ         8(SI), R8
-	MOVQ         32(SI), R9
-	MOVQ         16(SI), R10
+	MOVQ         32(SI), BX
+	MOVQ         16(SI), R8
+	MOVQ         40(SI), R9
+	MOVQ         24(SI), R10
 	VMOVUPS      moveKernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS      moveKernelAVX2Constants<>+32(SB), Y1
 	VMOVUPS      moveKernelAVX2Constants<>+64(SB), Y2
@@ -113,7 +113,7 @@ TEXT ·burnKernelAVX2(SB), NOSPLIT, $0-24
 	MOVQ    cols+0(FP), SI
 	MOVQ    lo+8(FP), CX
 	MOVQ    hi+16(FP), DX
-	MOVQ    8(SI), BX
+	MOVQ    16(SI), BX
 	VMOVUPS burnKernelAVX2Constants<>+0(SB), Y0
 	PCALIGN $0x20
 

@@ -43,8 +43,8 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("derby.Drive", func(s *ecs.System) {
 			systems.Drive(DriveSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("derby.Move", moveKernel, nil),
-		support.Kernel("derby.Burn", burnKernel, nil),
+		support.Kernel("derby.Move", moveKernel, nil, 2, 3, 4, 5),
+		support.Kernel("derby.Burn", burnKernel, nil, 2),
 		support.Go("derby.Burst", func(s *ecs.System) {
 			systems.Burst(BurstSystem{s, support.Lend(s, w)})
 		}, nil),

@@ -16,6 +16,10 @@ func (w *World) Tally() *Tally {
 
 // Scorch returns the buffer. Ask again after a restore or copy.
 func (w *World) Scorch() []uint16 {
+	if held := w.scorchHeld; held != nil {
+		return held
+	}
+	w.scorchHeld = w.scorchArray
 	return w.scorchArray
 }
 
@@ -44,4 +48,15 @@ func (w *World) EmitHit(v Hit) {
 // presentation. It is valid until the next step.
 func (w *World) HitEvents() ecs.ReadOnly[Hit] {
 	return support.Shown[Hit](w.hitEvents)
+}
+
+// ReadScorch returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadScorch() ecs.ReadOnly[uint16] {
+	return w.scorchArray
+}
+
+// SetScorchCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetScorchCell(i int, v uint16) {
+	w.scorchArray[i] = v
+	w.scorchBuffer.WroteCell(i)
 }

@@ -92,9 +92,13 @@ func (s DriveSystem) Rows() iter.Seq[DriveRow] {
 	return func(yield func(DriveRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*driveTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(DriveRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCar := (*uint32)(unsafe.Add(t.Car.marks, i>>6*4))
+				markBody := (*uint32)(unsafe.Add(t.Body.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(DriveRow{t, i, markCar, markBody}) {
+						return
+					}
 				}
 			}
 		}
@@ -124,8 +128,10 @@ type driveTable struct {
 
 // DriveRow is one entity of a loop, and is valid only inside it.
 type DriveRow struct {
-	t *driveTable
-	i int
+	t        *driveTable
+	i        int
+	markCar  *uint32
+	markBody *uint32
 }
 
 // Entity returns the row's handle.
@@ -141,6 +147,7 @@ func (r DriveRow) Car() Car {
 // SetCar overwrites the fragment.
 func (r DriveRow) SetCar(v Car) {
 	r.t.Car.set(r.i, v)
+	support.Mark(r.markCar, 15)
 }
 
 // CarSeat returns one field.
@@ -151,6 +158,7 @@ func (r DriveRow) CarSeat() uint8 {
 // SetCarSeat overwrites one field.
 func (r DriveRow) SetCarSeat(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Car.Seat, r.i)) = v
+	support.Mark(r.markCar, 1)
 }
 
 // CarHeading returns one field.
@@ -161,6 +169,7 @@ func (r DriveRow) CarHeading() float32 {
 // SetCarHeading overwrites one field.
 func (r DriveRow) SetCarHeading(v float32) {
 	*(*float32)(unsafe.Add(r.t.Car.Heading, r.i*4)) = v
+	support.Mark(r.markCar, 2)
 }
 
 // CarOdometer returns one field.
@@ -171,6 +180,7 @@ func (r DriveRow) CarOdometer() float64 {
 // SetCarOdometer overwrites one field.
 func (r DriveRow) SetCarOdometer(v float64) {
 	*(*float64)(unsafe.Add(r.t.Car.Odometer, r.i*8)) = v
+	support.Mark(r.markCar, 4)
 }
 
 // CarScore returns one field.
@@ -181,6 +191,7 @@ func (r DriveRow) CarScore() int64 {
 // SetCarScore overwrites one field.
 func (r DriveRow) SetCarScore(v int64) {
 	*(*int64)(unsafe.Add(r.t.Car.Score, r.i*8)) = v
+	support.Mark(r.markCar, 8)
 }
 
 // Body returns the fragment.
@@ -191,6 +202,7 @@ func (r DriveRow) Body() Body {
 // SetBody overwrites the fragment.
 func (r DriveRow) SetBody(v Body) {
 	r.t.Body.set(r.i, v)
+	support.Mark(r.markBody, 15)
 }
 
 // BodyAt returns one field.
@@ -205,6 +217,7 @@ func (r DriveRow) BodyAt() detmath.Vec2 {
 func (r DriveRow) SetBodyAt(v detmath.Vec2) {
 	*(*float32)(unsafe.Add(r.t.Body.AtX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Body.AtY, r.i*4)) = v.X, v.Y
+	support.Mark(r.markBody, 3)
 }
 
 // BodyVelocity returns one field.
@@ -219,6 +232,7 @@ func (r DriveRow) BodyVelocity() detmath.Vec2 {
 func (r DriveRow) SetBodyVelocity(v detmath.Vec2) {
 	*(*float32)(unsafe.Add(r.t.Body.VelocityX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Body.VelocityY, r.i*4)) = v.X, v.Y
+	support.Mark(r.markBody, 12)
 }
 
 // Trail returns the fragment.
@@ -229,6 +243,7 @@ func (r DriveRow) Trail() Trail {
 // SetTrail overwrites the fragment.
 func (r DriveRow) SetTrail(v Trail) {
 	r.t.Trail.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.Trail.marks, r.i>>6*4)), 1)
 }
 
 // TrailLaps returns one field.
@@ -239,6 +254,7 @@ func (r DriveRow) TrailLaps() uint8 {
 // SetTrailLaps overwrites one field.
 func (r DriveRow) SetTrailLaps(v uint8) {
 	(*Trail)(unsafe.Add(r.t.Trail.packed, r.i*int(unsafe.Sizeof(Trail{})))).Laps = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Trail.marks, r.i>>6*4)), 1)
 }
 
 // TrailStamp returns one field.
@@ -249,15 +265,18 @@ func (r DriveRow) TrailStamp() uint64 {
 // SetTrailStamp overwrites one field.
 func (r DriveRow) SetTrailStamp(v uint64) {
 	(*Trail)(unsafe.Add(r.t.Trail.packed, r.i*int(unsafe.Sizeof(Trail{})))).Stamp = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Trail.marks, r.i>>6*4)), 1)
 }
 
 // TrailPoints returns a view that is valid until the loop ends.
 func (r DriveRow) TrailPoints() *TrailPoints {
+	support.Mark((*uint32)(unsafe.Add(r.t.Trail.marks, r.i>>6*4)), 1)
 	return (&(*Trail)(unsafe.Add(r.t.Trail.packed, r.i*int(unsafe.Sizeof(Trail{})))).Points)
 }
 
 // TrailName returns a view that is valid until the loop ends.
 func (r DriveRow) TrailName() *TrailName {
+	support.Mark((*uint32)(unsafe.Add(r.t.Trail.marks, r.i>>6*4)), 1)
 	return (&(*Trail)(unsafe.Add(r.t.Trail.packed, r.i*int(unsafe.Sizeof(Trail{})))).Name)
 }
 
@@ -269,6 +288,7 @@ func (r DriveRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r DriveRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark((*uint32)(unsafe.Add(r.t.CoreTransform.marks, r.i>>6*4)), 1023)
 }
 
 // TransformPosition returns one field.
@@ -285,6 +305,7 @@ func (r DriveRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.CoreTransform.marks, r.i>>6*4)), 7)
 }
 
 // TransformRotation returns one field.
@@ -303,6 +324,7 @@ func (r DriveRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark((*uint32)(unsafe.Add(r.t.CoreTransform.marks, r.i>>6*4)), 120)
 }
 
 // TransformScale returns one field.
@@ -319,6 +341,7 @@ func (r DriveRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark((*uint32)(unsafe.Add(r.t.CoreTransform.marks, r.i>>6*4)), 896)
 }
 
 // DriveChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -349,6 +372,7 @@ func (c DriveChunk) Body() BodySlices {
 
 // Trail returns the fragment's one column.
 func (c DriveChunk) Trail() []Trail {
+	support.MarkRows(c.t.Trail.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*Trail)(unsafe.Add(c.t.Trail.packed, c.lo*int(unsafe.Sizeof(Trail{})))), c.n)
 }
 
@@ -365,6 +389,7 @@ type BurstSystem struct {
 
 // Scorch returns the buffer. Ask again after a restore or copy.
 func (s BurstSystem) Scorch() []uint16 {
+	s.w.scorchBuffer.Written = true
 	if support.Debug {
 		return support.LendSlice(s.System, s.w.scorchArray, true)
 	}
@@ -522,9 +547,12 @@ func (q BurstCarsQuery) Rows() iter.Seq[BurstCarsRow] {
 	return func(yield func(BurstCarsRow) bool) {
 		for _, span := range support.QuerySpans(q.Query) {
 			t := (*burstCarsTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(BurstCarsRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCar := (*uint32)(unsafe.Add(t.Car.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(BurstCarsRow{t, i, markCar}) {
+						return
+					}
 				}
 			}
 		}
@@ -552,8 +580,9 @@ type burstCarsTable struct {
 
 // BurstCarsRow is one entity of a loop, and is valid only inside it.
 type BurstCarsRow struct {
-	t *burstCarsTable
-	i int
+	t       *burstCarsTable
+	i       int
+	markCar *uint32
 }
 
 // Entity returns the row's handle.
@@ -569,6 +598,7 @@ func (r BurstCarsRow) Car() Car {
 // SetCar overwrites the fragment.
 func (r BurstCarsRow) SetCar(v Car) {
 	r.t.Car.set(r.i, v)
+	support.Mark(r.markCar, 15)
 }
 
 // CarSeat returns one field.
@@ -579,6 +609,7 @@ func (r BurstCarsRow) CarSeat() uint8 {
 // SetCarSeat overwrites one field.
 func (r BurstCarsRow) SetCarSeat(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Car.Seat, r.i)) = v
+	support.Mark(r.markCar, 1)
 }
 
 // CarHeading returns one field.
@@ -589,6 +620,7 @@ func (r BurstCarsRow) CarHeading() float32 {
 // SetCarHeading overwrites one field.
 func (r BurstCarsRow) SetCarHeading(v float32) {
 	*(*float32)(unsafe.Add(r.t.Car.Heading, r.i*4)) = v
+	support.Mark(r.markCar, 2)
 }
 
 // CarOdometer returns one field.
@@ -599,6 +631,7 @@ func (r BurstCarsRow) CarOdometer() float64 {
 // SetCarOdometer overwrites one field.
 func (r BurstCarsRow) SetCarOdometer(v float64) {
 	*(*float64)(unsafe.Add(r.t.Car.Odometer, r.i*8)) = v
+	support.Mark(r.markCar, 4)
 }
 
 // CarScore returns one field.
@@ -609,6 +642,7 @@ func (r BurstCarsRow) CarScore() int64 {
 // SetCarScore overwrites one field.
 func (r BurstCarsRow) SetCarScore(v int64) {
 	*(*int64)(unsafe.Add(r.t.Car.Score, r.i*8)) = v
+	support.Mark(r.markCar, 8)
 }
 
 // Body returns the fragment.
@@ -756,4 +790,18 @@ func (c RecoverChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 // Dazed returns the fragment's columns.
 func (c RecoverChunk) Dazed() DazedReadSlices {
 	return DazedReadSlices{&c.t.Dazed, c.lo, c.n}
+}
+
+// ReadScorch returns the buffer to read, which costs copies and checksums nothing.
+func (s BurstSystem) ReadScorch() ecs.ReadOnly[uint16] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.scorchArray, false)
+	}
+	return s.w.scorchArray
+}
+
+// SetScorchCell overwrites one element, so that copies and checksums look at its block alone.
+func (s BurstSystem) SetScorchCell(i int, v uint16) {
+	s.w.scorchArray[i] = v
+	s.w.scorchBuffer.WroteCell(i)
 }

@@ -23,6 +23,8 @@ type World struct {
 	dazedFragment  *support.Fragment
 	tallySingleton *Tally
 	scorchArray    []uint16
+	scorchBuffer   *support.Buffer
+	scorchHeld     []uint16
 	firedEvents    *support.Events
 	hitEvents      *support.Events
 	racerArchetype *support.Archetype
@@ -50,6 +52,7 @@ func Bind(w *ecs.World) *World {
 			trailFragment:  b.Fragment("derby.Trail"),
 			dazedFragment:  b.Fragment("derby.Dazed"),
 			tallySingleton: support.Singleton[Tally](b, "derby.Tally"),
+			scorchBuffer:   b.Buffer("derby.Scorch"),
 			firedEvents:    b.Events("derby.Fired"),
 			hitEvents:      b.Events("derby.Hit"),
 			racerArchetype: b.Archetype("derby.Racer"),
@@ -59,6 +62,7 @@ func Bind(w *ecs.World) *World {
 			blowCommands:   b.Commands("derby.Blow"),
 		}
 		support.Keep(b, "derby.Scorch", &v.scorchArray)
+		support.Hold(b, "derby.Scorch", &v.scorchHeld)
 		return v
 	})
 }

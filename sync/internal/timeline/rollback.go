@@ -95,7 +95,7 @@ func (t *Timeline) Reconcile(limit func() uint64) error {
 			break
 		}
 		if sealed {
-			t.confirm(&t.frame, t.states.at(tick+1))
+			t.confirm(&t.frame)
 		}
 	}
 	t.RollBack(tick)
@@ -114,8 +114,7 @@ func (t *Timeline) RollBack(tick uint64) {
 	}
 	t.deepest = max(t.deepest, int(t.next-tick))
 	t.rollbacks++
-	t.world.CopyFrom(t.states.at(tick))
-	t.states.drop(tick+1, math.MaxUint64)
+	t.history.Restore(tick)
 	t.config.Effects.Rollback(tick)
 	t.next, t.previousTick = tick, math.MaxUint64
 }

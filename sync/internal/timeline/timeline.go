@@ -46,8 +46,9 @@ type Timeline struct {
 	// last is the latest sealed frame, and frame the one at hand.
 	last, frame ecs.Frame
 	prediction
-	states states
-	buffer []byte
+	// history is nil until Adopt.
+	history *ecs.History
+	buffer  []byte
 
 	previous     *ecs.World
 	previousTick uint64
@@ -68,8 +69,11 @@ func (t *Timeline) Open(tick uint64, depth, lead int) {
 func (t *Timeline) Adopt() {
 	tick := t.world.Tick()
 	t.next, t.confirmed, t.previousTick = tick, tick, math.MaxUint64
-	t.states.drop(0, math.MaxUint64)
-	t.states.save(t.world)
+	if t.history == nil {
+		t.history = ecs.NewHistory(t.world)
+	} else {
+		t.history.Reset()
+	}
 	t.config.Effects.Replaced(tick)
 }
 
@@ -122,18 +126,22 @@ func (t *Timeline) Step() error {
 		frame = t.guess(tick)
 		t.predict(frame, tick)
 	}
+	if t.previous != nil && tick+1 >= t.ran { // nobody draws the ticks on a rollback's way
+		t.previous.CopyFrom(t.world)
+		t.previousTick = tick + 1
+	}
 	if err := t.config.Schedule.StepFrame(frame); err != nil {
 		return fmt.Errorf("the frame of tick %d is bad: %w", tick, err)
 	}
 	t.next++
 	t.config.Effects.Simulated(t.world)
-	if t.depth > 0 || t.previous != nil || t.config.Keeps(tick) {
-		t.states.save(t.world)
+	if t.depth > 0 || t.config.Keeps(tick) {
+		t.history.Save()
 	}
 	fresh := tick >= t.ran
 	t.ran = max(t.ran, t.next)
 	if sealed {
-		t.confirm(frame, t.world)
+		t.confirm(frame)
 	}
 	if fresh && t.config.FirstRun != nil {
 		t.config.FirstRun(tick, frame)
@@ -141,38 +149,54 @@ func (t *Timeline) Step() error {
 	return nil
 }
 
-// confirm makes the first unconfirmed tick final, given its sealed frame and the state that it led to.
-func (t *Timeline) confirm(frame *ecs.Frame, after *ecs.World) {
+// confirm makes the first unconfirmed tick final, given its sealed frame.
+func (t *Timeline) confirm(frame *ecs.Frame) {
 	tick := t.confirmed
 	t.confirmed++
 	t.config.Effects.Confirm(tick)
-	// Only a rollback or Previous needs a state that is not wanted, and not this far back.
-	if old := tick - 1; tick > t.first+1 && !t.config.Keeps(old-1) {
-		t.states.drop(old, tick)
+	after := t.world
+	if t.depth > 0 { // even if the world has that state, so that the next rollback starts from here
+		after = t.history.At(t.confirmed)
 	}
 	t.config.Confirm(tick, frame, after)
 }
 
-// State returns the world as it was when its Tick was tick, or nil if that is not kept. Do not change it.
-func (t *Timeline) State(tick uint64) *ecs.World { return t.states.at(tick) }
+// State returns the world as it was when its Tick was tick, or nil if that is not kept. Do not
+// change it. It is valid until the timeline's next call.
+func (t *Timeline) State(tick uint64) *ecs.World {
+	if t.history == nil {
+		return nil
+	}
+	return t.history.At(tick)
+}
 
-// ConfirmedState returns the world after the last confirmed tick.
+// ConfirmedState is State for the world after the last confirmed tick.
 func (t *Timeline) ConfirmedState() *ecs.World {
 	if t.confirmed == t.next {
 		return t.world
 	}
-	return t.states.at(t.confirmed)
+	return t.history.At(t.confirmed)
 }
 
-// Forget lets go of the wanted states before a tick, and of the oldest beyond most.
-func (t *Timeline) Forget(before uint64, most int) {
+// Forget lets go of the wanted states before a tick, and of the oldest while they take more than
+// so many bytes. It keeps those that a rollback or Previous needs.
+func (t *Timeline) Forget(before uint64, bytes int64) {
 	needed := t.confirmed - min(t.confirmed, 1)
-	t.states.drop(0, min(needed, before))
-	t.states.limit(most, needed)
+	t.history.Forget(min(needed, before))
+	for t.history.Bytes() > bytes {
+		oldest, _ := t.history.Ticks()
+		if oldest >= needed {
+			break
+		}
+		t.history.Forget(oldest + 1)
+	}
 }
 
-// Copies returns how many copies of the world it holds, in use or spare.
-func (t *Timeline) Copies() int { return len(t.states.kept) + len(t.states.free) }
+// Kept returns the first tick whose state it holds, and the bytes of the changes since.
+func (t *Timeline) Kept() (oldest uint64, bytes int64) {
+	oldest, _ = t.history.Ticks()
+	return oldest, t.history.Bytes()
+}
 
 // Previous returns the state one tick before the world's, or the world's own while none is kept.
 // It is the same world each time. Unless running, it follows whatever is done to the world.
@@ -181,7 +205,7 @@ func (t *Timeline) Previous(running bool) *ecs.World {
 		t.previous, t.previousTick = t.world.Clone(), math.MaxUint64
 	}
 	if !running || t.previousTick != t.next {
-		from := t.states.at(t.next - min(t.next, 1))
+		from := t.State(t.next - min(t.next, 1))
 		if from == nil {
 			from = t.world
 		}

@@ -24,12 +24,15 @@ func (w *World) Position(e ecs.Entity) (v Position, ok bool) {
 }
 
 // SetPosition overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPosition(e ecs.Entity, v Position) bool {
-	if c, i := w.positionFragment.Find(e); c != nil {
-		(*positionColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPosition(e ecs.Entity, v Position) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.positionFragment.Find(e); c != nil {
+			(*positionColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PositionX returns one field. ok is false if e is dead or lacks it.
@@ -44,6 +47,7 @@ func (w *World) PositionX(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetPositionX(e ecs.Entity, v float64) bool {
 	if c, i := w.positionFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*positionColumns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -61,6 +65,7 @@ func (w *World) PositionY(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetPositionY(e ecs.Entity, v float64) bool {
 	if c, i := w.positionFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*positionColumns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*positionColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -100,12 +105,15 @@ func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
 }
 
 // SetVelocity overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetVelocity(e ecs.Entity, v Velocity) bool {
-	if c, i := w.velocityFragment.Find(e); c != nil {
-		(*velocityColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetVelocity(e ecs.Entity, v Velocity) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.velocityFragment.Find(e); c != nil {
+			(*velocityColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // VelocityX returns one field. ok is false if e is dead or lacks it.
@@ -120,6 +128,7 @@ func (w *World) VelocityX(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetVelocityX(e ecs.Entity, v float64) bool {
 	if c, i := w.velocityFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*velocityColumns)(c).X, i*8)) = v
+		*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -137,6 +146,7 @@ func (w *World) VelocityY(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetVelocityY(e ecs.Entity, v float64) bool {
 	if c, i := w.velocityFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*velocityColumns)(c).Y, i*8)) = v
+		*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -176,12 +186,15 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 }
 
 // SetHealth overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetHealth(e ecs.Entity, v Health) bool {
-	if c, i := w.healthFragment.Find(e); c != nil {
-		(*healthColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetHealth(e ecs.Entity, v Health) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.healthFragment.Find(e); c != nil {
+			(*healthColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // HealthCurrent returns one field. ok is false if e is dead or lacks it.
@@ -196,6 +209,7 @@ func (w *World) HealthCurrent(e ecs.Entity) (v int16, ok bool) {
 func (w *World) SetHealthCurrent(e ecs.Entity, v int16) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*int16)(unsafe.Add((*healthColumns)(c).Current, i*2)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -213,6 +227,7 @@ func (w *World) HealthSide(e ecs.Entity) (v Team, ok bool) {
 func (w *World) SetHealthSide(e ecs.Entity, v Team) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*Team)(unsafe.Add((*healthColumns)(c).Side, i)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -230,6 +245,7 @@ func (w *World) HealthKind(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetHealthKind(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*ecs.TemplateID)(unsafe.Add((*healthColumns)(c).Kind, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -272,6 +288,7 @@ func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		(*routeColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -284,6 +301,7 @@ func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Stops), true
 	}
 	return
@@ -296,6 +314,7 @@ func (w *World) RouteAmmo(e ecs.Entity) (v []uint16, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Ammo)[:], true
 	}
 	return
@@ -308,6 +327,7 @@ func (w *World) RouteLabel(e ecs.Entity) (v *RouteLabel, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Label), true
 	}
 	return
@@ -364,6 +384,7 @@ func (w *World) PilotSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetPilotSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.pilotFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*pilotColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -381,6 +402,7 @@ func (w *World) PilotJumps(e ecs.Entity) (v uint16, ok bool) {
 func (w *World) SetPilotJumps(e ecs.Entity, v uint16) bool {
 	if c, i := w.pilotFragment.Find(e); c != nil {
 		*(*uint16)(unsafe.Add((*pilotColumns)(c).Jumps, i*2)) = v
+		*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -447,12 +469,15 @@ func (w *World) Shield(e ecs.Entity) (v Shield, ok bool) {
 }
 
 // SetShield overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetShield(e ecs.Entity, v Shield) bool {
-	if c, i := w.shieldFragment.Find(e); c != nil {
-		(*shieldColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetShield(e ecs.Entity, v Shield) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.shieldFragment.Find(e); c != nil {
+			(*shieldColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // ShieldPower returns one field. ok is false if e is dead or lacks it.
@@ -467,6 +492,7 @@ func (w *World) ShieldPower(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetShieldPower(e ecs.Entity, v float32) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*shieldColumns)(c).Power, i*4)) = v
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -484,6 +510,7 @@ func (w *World) ShieldLevel(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetShieldLevel(e ecs.Entity, v int32) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*shieldColumns)(c).Level, i*4)) = v
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -493,6 +520,7 @@ func (w *World) SetShieldLevel(e ecs.Entity, v int32) bool {
 func (w *World) SetShieldOn(e ecs.Entity, on bool) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*shieldColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false

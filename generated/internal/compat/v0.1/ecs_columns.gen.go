@@ -8,12 +8,14 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // positionColumns holds the addresses of game.Position in one table.
 type positionColumns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *positionColumns) get(i int) Position {
@@ -30,8 +32,9 @@ func (c *positionColumns) set(i int, v Position) {
 
 // velocityColumns holds the addresses of game.Velocity in one table.
 type velocityColumns struct {
-	X unsafe.Pointer
-	Y unsafe.Pointer
+	marks unsafe.Pointer
+	X     unsafe.Pointer
+	Y     unsafe.Pointer
 }
 
 func (c *velocityColumns) get(i int) Velocity {
@@ -48,6 +51,7 @@ func (c *velocityColumns) set(i int, v Velocity) {
 
 // healthColumns holds the addresses of game.Health in one table.
 type healthColumns struct {
+	marks   unsafe.Pointer
 	Current unsafe.Pointer
 	Side    unsafe.Pointer
 	Kind    unsafe.Pointer
@@ -69,6 +73,7 @@ func (c *healthColumns) set(i int, v Health) {
 
 // routeColumns holds the addresses of game.Route in one table.
 type routeColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -82,6 +87,7 @@ func (c *routeColumns) set(i int, v Route) {
 
 // pilotColumns holds the addresses of game.Pilot in one table.
 type pilotColumns struct {
+	marks  unsafe.Pointer
 	Seat   unsafe.Pointer
 	Jumps  unsafe.Pointer
 	Target unsafe.Pointer
@@ -97,6 +103,7 @@ func (c *pilotColumns) get(i int) Pilot {
 
 // shieldColumns holds the addresses of game.Shield in one table.
 type shieldColumns struct {
+	marks unsafe.Pointer
 	Power unsafe.Pointer
 	Level unsafe.Pointer
 	off   unsafe.Pointer
@@ -122,11 +129,13 @@ type PositionSlices struct {
 
 // X returns the column X.
 func (v PositionSlices) X() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
 }
 
 // Y returns the column Y.
 func (v PositionSlices) Y() []float64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }
 
@@ -185,6 +194,7 @@ func (v ShieldReadSlices) Level() ecs.ReadOnly[int32] {
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -239,51 +249,61 @@ type CoreTransformSlices struct {
 
 // PositionX returns the column Position.X.
 func (v CoreTransformSlices) PositionX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
 }
 
 // PositionY returns the column Position.Y.
 func (v CoreTransformSlices) PositionY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
 }
 
 // PositionZ returns the column Position.Z.
 func (v CoreTransformSlices) PositionZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
 }
 
 // RotationX returns the column Rotation.X.
 func (v CoreTransformSlices) RotationX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
 }
 
 // RotationY returns the column Rotation.Y.
 func (v CoreTransformSlices) RotationY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
 }
 
 // RotationZ returns the column Rotation.Z.
 func (v CoreTransformSlices) RotationZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
 }
 
 // RotationW returns the column Rotation.W.
 func (v CoreTransformSlices) RotationW() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
 }
 
 // ScaleX returns the column Scale.X.
 func (v CoreTransformSlices) ScaleX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
 }
 
 // ScaleY returns the column Scale.Y.
 func (v CoreTransformSlices) ScaleY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
 }
 
 // ScaleZ returns the column Scale.Z.
 func (v CoreTransformSlices) ScaleZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
@@ -295,11 +315,13 @@ type PilotSlices struct {
 
 // Seat returns the column Seat.
 func (v PilotSlices) Seat() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }
 
 // Jumps returns the column Jumps.
 func (v PilotSlices) Jumps() []uint16 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*uint16)(unsafe.Add(v.c.Jumps, v.lo*2)), v.n)
 }
 

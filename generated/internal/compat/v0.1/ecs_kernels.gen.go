@@ -15,10 +15,10 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	positionX := support.KernelColumn[float64](cols, 1, lo, rows)
-	positionY := support.KernelColumn[float64](cols, 2, lo, rows)
-	velocityX := support.KernelColumn[float64](cols, 3, lo, rows)
-	velocityY := support.KernelColumn[float64](cols, 4, lo, rows)
+	positionX := support.KernelColumn[float64](cols, 2, lo, rows)
+	positionY := support.KernelColumn[float64](cols, 3, lo, rows)
+	velocityX := support.KernelColumn[float64](cols, 5, lo, rows)
+	velocityY := support.KernelColumn[float64](cols, 6, lo, rows)
 	for i := 0; i < len(positionX)-1; i += 2 {
 		positionX[i] += float64(velocityX[i] * dt64)
 		positionY[i] += float64(velocityY[i] * dt64)
@@ -37,10 +37,10 @@ func drainKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	shieldPower := support.KernelColumn[float32](cols, 1, lo, rows)
-	shieldLevel := support.KernelColumn[int32](cols, 2, lo, rows)
-	off := support.KernelColumn[uint8](cols, 4, lo, rows)
-	rules := support.KernelSingleton[Rules](cols, 5)
+	shieldPower := support.KernelColumn[float32](cols, 2, lo, rows)
+	shieldLevel := support.KernelColumn[int32](cols, 3, lo, rows)
+	off := support.KernelColumn[uint8](cols, 5, lo, rows)
+	rules := support.KernelSingleton[Rules](cols, 6)
 	rulesDrain := rules.Drain
 	for i := range rows {
 		if off[i] != 0 {

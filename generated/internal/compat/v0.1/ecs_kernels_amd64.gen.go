@@ -27,7 +27,7 @@ func moveKernelAVX2(cols unsafe.Pointer, lo, hi int, u0 float64)
 // drainKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func drainKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	if rows := (hi - lo) &^ 7; rows > 0 && support.AVX2 {
-		rules := support.KernelSingleton[Rules](cols, 5)
+		rules := support.KernelSingleton[Rules](cols, 6)
 		rulesDrain := rules.Drain
 		drainKernelAVX2(cols, lo, lo+rows, rulesDrain)
 		lo += rows

@@ -10,10 +10,10 @@ TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-32
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         24(SI), R9
-	MOVQ         32(SI), R10
+	MOVQ         16(SI), BX
+	MOVQ         24(SI), R8
+	MOVQ         40(SI), R9
+	MOVQ         48(SI), R10
 	VBROADCASTSD u0+24(FP), Y0
 	PCALIGN      $0x20
 
@@ -59,9 +59,9 @@ TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         32(SI), R9
+	MOVQ         16(SI), BX
+	MOVQ         24(SI), R8
+	MOVQ         40(SI), R9
 	VMOVUPS      drainKernelAVX2Constants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
 	VMOVUPS      drainKernelAVX2Constants<>+32(SB), Y2

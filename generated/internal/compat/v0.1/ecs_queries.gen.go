@@ -25,10 +25,13 @@ func (q MoversQuery) Rows() iter.Seq[MoversRow] {
 	return func(yield func(MoversRow) bool) {
 		for _, span := range support.Enter(q.Query) {
 			t := (*moversTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(MoversRow{t, i}) {
-					support.Leave(q.Query)
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markPosition := (*uint32)(unsafe.Add(t.Position.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(MoversRow{t, i, markPosition}) {
+						support.Leave(q.Query)
+						return
+					}
 				}
 			}
 		}
@@ -59,8 +62,9 @@ type moversTable struct {
 
 // MoversRow is one entity of a loop, and is valid only inside it.
 type MoversRow struct {
-	t *moversTable
-	i int
+	t            *moversTable
+	i            int
+	markPosition *uint32
 }
 
 // Entity returns the row's handle.
@@ -76,6 +80,7 @@ func (r MoversRow) Position() Position {
 // SetPosition overwrites the fragment.
 func (r MoversRow) SetPosition(v Position) {
 	r.t.Position.set(r.i, v)
+	support.Mark(r.markPosition, 3)
 }
 
 // PositionX returns one field.
@@ -86,6 +91,7 @@ func (r MoversRow) PositionX() float64 {
 // SetPositionX overwrites one field.
 func (r MoversRow) SetPositionX(v float64) {
 	*(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) = v
+	support.Mark(r.markPosition, 1)
 }
 
 // PositionY returns one field.
@@ -96,6 +102,7 @@ func (r MoversRow) PositionY() float64 {
 // SetPositionY overwrites one field.
 func (r MoversRow) SetPositionY(v float64) {
 	*(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) = v
+	support.Mark(r.markPosition, 2)
 }
 
 // Velocity returns the fragment.

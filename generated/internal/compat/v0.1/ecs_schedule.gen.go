@@ -53,8 +53,8 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		}, nil),
 		support.Kernel("game.Move", moveKernel, func() bool {
 			return moveWhen(w)
-		}),
-		support.Kernel("game.Drain", drainKernel, nil),
+		}, 2, 3),
+		support.Kernel("game.Drain", drainKernel, nil, 2, 3),
 		support.Go("game.Freeze", func(s *ecs.System) {
 			systems.Freeze(FreezeSystem{s, support.Lend(s, w)})
 		}, nil),

@@ -21,6 +21,10 @@ func (w *World) Tally() *Tally {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
+	if held := w.tilesHeld; held != nil {
+		return held
+	}
+	w.tilesHeld = w.tilesArray
 	return w.tilesArray
 }
 
@@ -64,4 +68,15 @@ func (w *World) EmitFell(v Fell) {
 // presentation. It is valid until the next step.
 func (w *World) FellEvents() ecs.ReadOnly[Fell] {
 	return support.Shown[Fell](w.fellEvents)
+}
+
+// ReadTiles returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadTiles() ecs.ReadOnly[uint8] {
+	return w.tilesArray
+}
+
+// SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetTilesCell(i int, v uint8) {
+	w.tilesArray[i] = v
+	w.tilesBuffer.WroteCell(i)
 }

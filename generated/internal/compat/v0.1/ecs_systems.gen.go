@@ -50,6 +50,7 @@ func (s ControlSystem) SeatChangedEvents() ecs.ReadOnly[syncdata.SeatChanged] {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (s ControlSystem) Tiles() []uint8 {
+	s.w.tilesBuffer.Written = true
 	if support.Debug {
 		return support.LendSlice(s.System, s.w.tilesArray, true)
 	}
@@ -82,9 +83,13 @@ func (s ControlSystem) Rows() iter.Seq[ControlRow] {
 	return func(yield func(ControlRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*controlTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(ControlRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreTransform := (*uint32)(unsafe.Add(t.CoreTransform.marks, i>>6*4))
+				markPilot := (*uint32)(unsafe.Add(t.Pilot.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(ControlRow{t, i, markCoreTransform, markPilot}) {
+						return
+					}
 				}
 			}
 		}
@@ -113,8 +118,10 @@ type controlTable struct {
 
 // ControlRow is one entity of a loop, and is valid only inside it.
 type ControlRow struct {
-	t *controlTable
-	i int
+	t                 *controlTable
+	i                 int
+	markCoreTransform *uint32
+	markPilot         *uint32
 }
 
 // Entity returns the row's handle.
@@ -130,6 +137,7 @@ func (r ControlRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r ControlRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark(r.markCoreTransform, 1023)
 }
 
 // TransformPosition returns one field.
@@ -146,6 +154,7 @@ func (r ControlRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 7)
 }
 
 // TransformRotation returns one field.
@@ -164,6 +173,7 @@ func (r ControlRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreTransform, 120)
 }
 
 // TransformScale returns one field.
@@ -180,6 +190,7 @@ func (r ControlRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 896)
 }
 
 // Pilot returns the fragment.
@@ -201,6 +212,7 @@ func (r ControlRow) PilotSeat() uint8 {
 // SetPilotSeat overwrites one field.
 func (r ControlRow) SetPilotSeat(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i)) = v
+	support.Mark(r.markPilot, 1)
 }
 
 // PilotJumps returns one field.
@@ -211,6 +223,7 @@ func (r ControlRow) PilotJumps() uint16 {
 // SetPilotJumps overwrites one field.
 func (r ControlRow) SetPilotJumps(v uint16) {
 	*(*uint16)(unsafe.Add(r.t.Pilot.Jumps, r.i*2)) = v
+	support.Mark(r.markPilot, 2)
 }
 
 // PilotTarget returns one field.
@@ -449,12 +462,15 @@ func (s HurtSystem) Health(e ecs.Entity) (v Health, ok bool) {
 }
 
 // SetHealth overwrites the fragment. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetHealth(e ecs.Entity, v Health) bool {
-	if c, i := s.w.healthFragment.Find(e); c != nil {
-		(*healthColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (s HurtSystem) SetHealth(e ecs.Entity, v Health) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.healthFragment.Find(e); c != nil {
+			(*healthColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // HealthCurrent returns one field. ok is false if e is dead or lacks it.
@@ -469,6 +485,7 @@ func (s HurtSystem) HealthCurrent(e ecs.Entity) (v int16, ok bool) {
 func (s HurtSystem) SetHealthCurrent(e ecs.Entity, v int16) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		*(*int16)(unsafe.Add((*healthColumns)(c).Current, i*2)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -486,6 +503,7 @@ func (s HurtSystem) HealthSide(e ecs.Entity) (v Team, ok bool) {
 func (s HurtSystem) SetHealthSide(e ecs.Entity, v Team) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		*(*Team)(unsafe.Add((*healthColumns)(c).Side, i)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -503,6 +521,7 @@ func (s HurtSystem) HealthKind(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (s HurtSystem) SetHealthKind(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		*(*ecs.TemplateID)(unsafe.Add((*healthColumns)(c).Kind, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -630,4 +649,18 @@ func (s MournSystem) Tally() *Tally {
 // last ran, with its last value.
 func (s MournSystem) RemovedHealth() iter.Seq2[ecs.Entity, Health] {
 	return support.Removed[Health](s.System, 0)
+}
+
+// ReadTiles returns the buffer to read, which costs copies and checksums nothing.
+func (s ControlSystem) ReadTiles() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.tilesArray, false)
+	}
+	return s.w.tilesArray
+}
+
+// SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
+func (s ControlSystem) SetTilesCell(i int, v uint8) {
+	s.w.tilesArray[i] = v
+	s.w.tilesBuffer.WroteCell(i)
 }

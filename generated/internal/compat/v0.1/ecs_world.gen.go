@@ -33,6 +33,8 @@ type World struct {
 	rulesSingleton      *Rules
 	tallySingleton      *Tally
 	tilesArray          []uint8
+	tilesBuffer         *support.Buffer
+	tilesHeld           []uint8
 	costsArray          []uint8
 	scratchResource     *Scratch
 	pingEvents          *support.Events
@@ -71,6 +73,7 @@ func Bind(w *ecs.World) *World {
 			frozenFragment:      b.Fragment("game.Frozen"),
 			rulesSingleton:      support.Singleton[Rules](b, "game.Rules"),
 			tallySingleton:      support.Singleton[Tally](b, "game.Tally"),
+			tilesBuffer:         b.Buffer("game.Tiles"),
 			scratchResource:     support.Resource[Scratch](b),
 			pingEvents:          b.Events("game.Ping"),
 			fellEvents:          b.Events("game.Fell"),
@@ -83,6 +86,7 @@ func Bind(w *ecs.World) *World {
 			buildCommands:       b.Commands("game.Build"),
 		}
 		support.Keep(b, "game.Tiles", &v.tilesArray)
+		support.Hold(b, "game.Tiles", &v.tilesHeld)
 		support.Keep(b, "game.Costs", &v.costsArray)
 		return v
 	})

@@ -26,6 +26,7 @@ func (w *World) Payload(e ecs.Entity) (v Payload, ok bool) {
 func (w *World) SetPayload(e ecs.Entity, v Payload) bool {
 	if c, i := w.payloadFragment.Find(e); c != nil {
 		(*payloadColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*payloadColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -43,6 +44,7 @@ func (w *World) PayloadCharge(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetPayloadCharge(e ecs.Entity, v float32) bool {
 	if c, i := w.payloadFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*payloadColumns)(c).Charge, i*4)) = v
+		*(*uint32)(unsafe.Add((*payloadColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -85,6 +87,7 @@ func (w *World) Shield(e ecs.Entity) (v Shield, ok bool) {
 func (w *World) SetShield(e ecs.Entity, v Shield) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		(*shieldColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -102,6 +105,7 @@ func (w *World) ShieldHeld(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetShieldHeld(e ecs.Entity, v uint8) bool {
 	if c, i := w.shieldFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*shieldColumns)(c).Held, i)) = v
+		*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

@@ -7,10 +7,12 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // payloadColumns holds the addresses of hangar.Payload in one table.
 type payloadColumns struct {
+	marks  unsafe.Pointer
 	Charge unsafe.Pointer
 }
 
@@ -26,7 +28,8 @@ func (c *payloadColumns) set(i int, v Payload) {
 
 // shieldColumns holds the addresses of hangar.Shield in one table.
 type shieldColumns struct {
-	Held unsafe.Pointer
+	marks unsafe.Pointer
+	Held  unsafe.Pointer
 }
 
 func (c *shieldColumns) get(i int) Shield {
@@ -41,6 +44,7 @@ func (c *shieldColumns) set(i int, v Shield) {
 
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.
 type projectileColliderColumns struct {
+	marks        unsafe.Pointer
 	Radius       unsafe.Pointer
 	Layers       unsafe.Pointer
 	Team         unsafe.Pointer
@@ -107,6 +111,7 @@ type ShieldSlices struct {
 
 // Held returns the column Held.
 func (v ShieldSlices) Held() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Held, v.lo)), v.n)
 }
 
@@ -118,70 +123,84 @@ type ProjectileColliderSlices struct {
 
 // Radius returns the column Radius.
 func (v ProjectileColliderSlices) Radius() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
 // Layers returns the column Layers.
 func (v ProjectileColliderSlices) Layers() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
 }
 
 // Team returns the column Team.
 func (v ProjectileColliderSlices) Team() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
 }
 
 // Obstacle returns the column Obstacle.
 func (v ProjectileColliderSlices) Obstacle() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
 }
 
 // PreviousX returns the column Previous.X.
 func (v ProjectileColliderSlices) PreviousX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
 }
 
 // PreviousY returns the column Previous.Y.
 func (v ProjectileColliderSlices) PreviousY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
 }
 
 // PreviousZ returns the column Previous.Z.
 func (v ProjectileColliderSlices) PreviousZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
 }
 
 // Tracked returns the column Tracked.
 func (v ProjectileColliderSlices) Tracked() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
 }
 
 // TopSpeed returns the column TopSpeed.
 func (v ProjectileColliderSlices) TopSpeed() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
 }
 
 // StrideTick returns the column Stride.Tick.
 func (v ProjectileColliderSlices) StrideTick() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
 }
 
 // StrideLength returns the column Stride.Length.
 func (v ProjectileColliderSlices) StrideLength() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1024)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
 }
 
 // StrideJumpX returns the column Stride.Jump.X.
 func (v ProjectileColliderSlices) StrideJumpX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2048)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
 }
 
 // StrideJumpY returns the column Stride.Jump.Y.
 func (v ProjectileColliderSlices) StrideJumpY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
 }
 
 // StrideJumpZ returns the column Stride.Jump.Z.
 func (v ProjectileColliderSlices) StrideJumpZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }

@@ -33,9 +33,13 @@ func (s SpringSystem) Rows() iter.Seq[SpringRow] {
 	return func(yield func(SpringRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*springTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(SpringRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markShield := (*uint32)(unsafe.Add(t.Shield.marks, i>>6*4))
+				markProjectileCollider := (*uint32)(unsafe.Add(t.ProjectileCollider.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(SpringRow{t, i, markShield, markProjectileCollider}) {
+						return
+					}
 				}
 			}
 		}
@@ -63,8 +67,10 @@ type springTable struct {
 
 // SpringRow is one entity of a loop, and is valid only inside it.
 type SpringRow struct {
-	t *springTable
-	i int
+	t                      *springTable
+	i                      int
+	markShield             *uint32
+	markProjectileCollider *uint32
 }
 
 // Entity returns the row's handle.
@@ -80,6 +86,7 @@ func (r SpringRow) Shield() Shield {
 // SetShield overwrites the fragment.
 func (r SpringRow) SetShield(v Shield) {
 	r.t.Shield.set(r.i, v)
+	support.Mark(r.markShield, 1)
 }
 
 // ShieldHeld returns one field.
@@ -90,6 +97,7 @@ func (r SpringRow) ShieldHeld() uint8 {
 // SetShieldHeld overwrites one field.
 func (r SpringRow) SetShieldHeld(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Shield.Held, r.i)) = v
+	support.Mark(r.markShield, 1)
 }
 
 // Collider returns the fragment.
@@ -100,6 +108,7 @@ func (r SpringRow) Collider() projectiledata.Collider {
 // SetCollider overwrites the fragment.
 func (r SpringRow) SetCollider(v projectiledata.Collider) {
 	r.t.ProjectileCollider.set(r.i, v)
+	support.Mark(r.markProjectileCollider, 16383)
 }
 
 // ColliderRadius returns one field.
@@ -110,6 +119,7 @@ func (r SpringRow) ColliderRadius() float32 {
 // SetColliderRadius overwrites one field.
 func (r SpringRow) SetColliderRadius(v float32) {
 	*(*float32)(unsafe.Add(r.t.ProjectileCollider.Radius, r.i*4)) = v
+	support.Mark(r.markProjectileCollider, 1)
 }
 
 // ColliderLayers returns one field.
@@ -120,6 +130,7 @@ func (r SpringRow) ColliderLayers() uint32 {
 // SetColliderLayers overwrites one field.
 func (r SpringRow) SetColliderLayers(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.ProjectileCollider.Layers, r.i*4)) = v
+	support.Mark(r.markProjectileCollider, 2)
 }
 
 // ColliderTeam returns one field.
@@ -130,6 +141,7 @@ func (r SpringRow) ColliderTeam() uint8 {
 // SetColliderTeam overwrites one field.
 func (r SpringRow) SetColliderTeam(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.ProjectileCollider.Team, r.i)) = v
+	support.Mark(r.markProjectileCollider, 4)
 }
 
 // ColliderObstacle returns one field.
@@ -140,6 +152,7 @@ func (r SpringRow) ColliderObstacle() bool {
 // SetColliderObstacle overwrites one field.
 func (r SpringRow) SetColliderObstacle(v bool) {
 	*(*bool)(unsafe.Add(r.t.ProjectileCollider.Obstacle, r.i)) = v
+	support.Mark(r.markProjectileCollider, 8)
 }
 
 // ColliderPrevious returns one field.
@@ -156,6 +169,7 @@ func (r SpringRow) SetColliderPrevious(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markProjectileCollider, 112)
 }
 
 // ColliderTracked returns one field.
@@ -166,6 +180,7 @@ func (r SpringRow) ColliderTracked() bool {
 // SetColliderTracked overwrites one field.
 func (r SpringRow) SetColliderTracked(v bool) {
 	*(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i)) = v
+	support.Mark(r.markProjectileCollider, 128)
 }
 
 // ColliderTopSpeed returns one field.
@@ -176,6 +191,7 @@ func (r SpringRow) ColliderTopSpeed() float32 {
 // SetColliderTopSpeed overwrites one field.
 func (r SpringRow) SetColliderTopSpeed(v float32) {
 	*(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4)) = v
+	support.Mark(r.markProjectileCollider, 256)
 }
 
 // ColliderStride returns one field.
@@ -193,11 +209,14 @@ func (r SpringRow) ColliderStride() projectiledata.Stride {
 
 // SetColliderStride overwrites one field.
 func (r SpringRow) SetColliderStride(v projectiledata.Stride) {
-	*(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-	*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)) = v.Jump.Z
+	support.Inline(func() {
+		*(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)) = v.Jump.Z
+	})
+	support.Mark(r.markProjectileCollider, 15872)
 }
 
 // SpringChunk is a contiguous run of matching rows, and is valid only inside its loop.

@@ -23,12 +23,15 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 }
 
 // SetHealth overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetHealth(e ecs.Entity, v Health) bool {
-	if c, i := w.healthFragment.Find(e); c != nil {
-		(*healthColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetHealth(e ecs.Entity, v Health) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.healthFragment.Find(e); c != nil {
+			(*healthColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // HealthPoints returns one field. ok is false if e is dead or lacks it.
@@ -43,6 +46,7 @@ func (w *World) HealthPoints(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetHealthPoints(e ecs.Entity, v int32) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Points, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -60,6 +64,7 @@ func (w *World) HealthHeld(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetHealthHeld(e ecs.Entity, v uint8) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*healthColumns)(c).Held, i)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -102,6 +107,7 @@ func (w *World) Score(e ecs.Entity) (v Score, ok bool) {
 func (w *World) SetScore(e ecs.Entity, v Score) bool {
 	if c, i := w.scoreFragment.Find(e); c != nil {
 		(*scoreColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*scoreColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -119,6 +125,7 @@ func (w *World) ScorePoints(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetScorePoints(e ecs.Entity, v int32) bool {
 	if c, i := w.scoreFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*scoreColumns)(c).Points, i*4)) = v
+		*(*uint32)(unsafe.Add((*scoreColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

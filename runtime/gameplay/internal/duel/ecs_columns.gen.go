@@ -8,10 +8,12 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // healthColumns holds the addresses of duel.Health in one table.
 type healthColumns struct {
+	marks  unsafe.Pointer
 	Points unsafe.Pointer
 	Held   unsafe.Pointer
 }
@@ -30,6 +32,7 @@ func (c *healthColumns) set(i int, v Health) {
 
 // scoreColumns holds the addresses of duel.Score in one table.
 type scoreColumns struct {
+	marks  unsafe.Pointer
 	Points unsafe.Pointer
 }
 
@@ -45,6 +48,7 @@ func (c *scoreColumns) set(i int, v Score) {
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -93,6 +97,7 @@ func (c *coreTransformColumns) set(i int, v core.Transform) {
 
 // corePossessionColumns holds the addresses of core.Possession in one table.
 type corePossessionColumns struct {
+	marks  unsafe.Pointer
 	Player unsafe.Pointer
 	Seat   unsafe.Pointer
 }
@@ -112,51 +117,61 @@ type CoreTransformSlices struct {
 
 // PositionX returns the column Position.X.
 func (v CoreTransformSlices) PositionX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
 }
 
 // PositionY returns the column Position.Y.
 func (v CoreTransformSlices) PositionY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
 }
 
 // PositionZ returns the column Position.Z.
 func (v CoreTransformSlices) PositionZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
 }
 
 // RotationX returns the column Rotation.X.
 func (v CoreTransformSlices) RotationX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
 }
 
 // RotationY returns the column Rotation.Y.
 func (v CoreTransformSlices) RotationY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
 }
 
 // RotationZ returns the column Rotation.Z.
 func (v CoreTransformSlices) RotationZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
 }
 
 // RotationW returns the column Rotation.W.
 func (v CoreTransformSlices) RotationW() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
 }
 
 // ScaleX returns the column Scale.X.
 func (v CoreTransformSlices) ScaleX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
 }
 
 // ScaleY returns the column Scale.Y.
 func (v CoreTransformSlices) ScaleY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
 }
 
 // ScaleZ returns the column Scale.Z.
 func (v CoreTransformSlices) ScaleZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
@@ -168,11 +183,13 @@ type HealthSlices struct {
 
 // Points returns the column Points.
 func (v HealthSlices) Points() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.Points, v.lo*4)), v.n)
 }
 
 // Held returns the column Held.
 func (v HealthSlices) Held() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Held, v.lo)), v.n)
 }
 

@@ -45,6 +45,7 @@ func (s ObeySystem) Score(e ecs.Entity) (v Score, ok bool) {
 func (s ObeySystem) SetScore(e ecs.Entity, v Score) bool {
 	if c, i := s.w.scoreFragment.Find(e); c != nil {
 		(*scoreColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*scoreColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -62,6 +63,7 @@ func (s ObeySystem) ScorePoints(e ecs.Entity) (v int32, ok bool) {
 func (s ObeySystem) SetScorePoints(e ecs.Entity, v int32) bool {
 	if c, i := s.w.scoreFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*scoreColumns)(c).Points, i*4)) = v
+		*(*uint32)(unsafe.Add((*scoreColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -84,6 +86,7 @@ func (s ObeySystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
 func (s ObeySystem) SetTransform(e ecs.Entity, v core.Transform) bool {
 	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
 		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
 	return false
@@ -102,14 +105,17 @@ func (s ObeySystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s ObeySystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s ObeySystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformRotation returns one field. ok is false if e is dead or lacks it.
@@ -126,15 +132,18 @@ func (s ObeySystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
 }
 
 // SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s ObeySystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-		return true
-	}
-	return false
+func (s ObeySystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
 }
 
 // TransformScale returns one field. ok is false if e is dead or lacks it.
@@ -150,14 +159,17 @@ func (s ObeySystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s ObeySystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (s ObeySystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
 }
 
 // WalkSystem offers what the schema declares for Walk.
@@ -217,9 +229,13 @@ func (s WalkSystem) Rows() iter.Seq[WalkRow] {
 	return func(yield func(WalkRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*walkTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(WalkRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreTransform := (*uint32)(unsafe.Add(t.CoreTransform.marks, i>>6*4))
+				markHealth := (*uint32)(unsafe.Add(t.Health.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(WalkRow{t, i, markCoreTransform, markHealth}) {
+						return
+					}
 				}
 			}
 		}
@@ -248,8 +264,10 @@ type walkTable struct {
 
 // WalkRow is one entity of a loop, and is valid only inside it.
 type WalkRow struct {
-	t *walkTable
-	i int
+	t                 *walkTable
+	i                 int
+	markCoreTransform *uint32
+	markHealth        *uint32
 }
 
 // Entity returns the row's handle.
@@ -265,6 +283,7 @@ func (r WalkRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r WalkRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark(r.markCoreTransform, 1023)
 }
 
 // TransformPosition returns one field.
@@ -281,6 +300,7 @@ func (r WalkRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 7)
 }
 
 // TransformRotation returns one field.
@@ -299,6 +319,7 @@ func (r WalkRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreTransform, 120)
 }
 
 // TransformScale returns one field.
@@ -315,6 +336,7 @@ func (r WalkRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 896)
 }
 
 // Health returns the fragment.
@@ -325,6 +347,7 @@ func (r WalkRow) Health() Health {
 // SetHealth overwrites the fragment.
 func (r WalkRow) SetHealth(v Health) {
 	r.t.Health.set(r.i, v)
+	support.Mark(r.markHealth, 3)
 }
 
 // HealthPoints returns one field.
@@ -335,6 +358,7 @@ func (r WalkRow) HealthPoints() int32 {
 // SetHealthPoints overwrites one field.
 func (r WalkRow) SetHealthPoints(v int32) {
 	*(*int32)(unsafe.Add(r.t.Health.Points, r.i*4)) = v
+	support.Mark(r.markHealth, 1)
 }
 
 // HealthHeld returns one field.
@@ -345,6 +369,7 @@ func (r WalkRow) HealthHeld() uint8 {
 // SetHealthHeld overwrites one field.
 func (r WalkRow) SetHealthHeld(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Health.Held, r.i)) = v
+	support.Mark(r.markHealth, 2)
 }
 
 // Possession returns the fragment.

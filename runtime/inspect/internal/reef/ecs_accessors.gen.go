@@ -24,12 +24,15 @@ func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
 }
 
 // SetMotion overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetMotion(e ecs.Entity, v Motion) bool {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		(*motionColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetMotion(e ecs.Entity, v Motion) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.motionFragment.Find(e); c != nil {
+			(*motionColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // MotionVelocity returns one field. ok is false if e is dead or lacks it.
@@ -45,14 +48,17 @@ func (w *World) MotionVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetMotionVelocity overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetMotionVelocity(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*motionColumns)(c).VelocityX, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).VelocityY, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetMotionVelocity(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.motionFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*motionColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).VelocityY, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).VelocityZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // AddMotion gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -89,12 +95,15 @@ func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 }
 
 // SetBody overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetBody(e ecs.Entity, v Body) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		(*bodyColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetBody(e ecs.Entity, v Body) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			(*bodyColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // BodyPosition returns one field. ok is false if e is dead or lacks it.
@@ -110,14 +119,17 @@ func (w *World) BodyPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetBodyPosition overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBodyPosition(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*bodyColumns)(c).PositionX, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).PositionY, i*4)),
-			*(*float32)(unsafe.Add((*bodyColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetBodyPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*bodyColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // BodyLength returns one field. ok is false if e is dead or lacks it.
@@ -132,6 +144,7 @@ func (w *World) BodyLength(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBodyLength(e ecs.Entity, v float32) bool {
 	if c, i := w.bodyFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*bodyColumns)(c).Length, i*4)) = v
+		*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -174,6 +187,7 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 func (w *World) SetHealth(e ecs.Entity, v Health) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		(*healthColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -191,6 +205,7 @@ func (w *World) HealthPoints(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetHealthPoints(e ecs.Entity, v int32) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Points, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -230,12 +245,15 @@ func (w *World) Mind(e ecs.Entity) (v Mind, ok bool) {
 }
 
 // SetMind overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetMind(e ecs.Entity, v Mind) bool {
-	if c, i := w.mindFragment.Find(e); c != nil {
-		(*mindColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetMind(e ecs.Entity, v Mind) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.mindFragment.Find(e); c != nil {
+			(*mindColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*mindColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // MindMood returns one field. ok is false if e is dead or lacks it.
@@ -250,6 +268,7 @@ func (w *World) MindMood(e ecs.Entity) (v Mood, ok bool) {
 func (w *World) SetMindMood(e ecs.Entity, v Mood) bool {
 	if c, i := w.mindFragment.Find(e); c != nil {
 		*(*Mood)(unsafe.Add((*mindColumns)(c).Mood, i)) = v
+		*(*uint32)(unsafe.Add((*mindColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -267,6 +286,7 @@ func (w *World) MindSenses(e ecs.Entity) (v Senses, ok bool) {
 func (w *World) SetMindSenses(e ecs.Entity, v Senses) bool {
 	if c, i := w.mindFragment.Find(e); c != nil {
 		*(*Senses)(unsafe.Add((*mindColumns)(c).Senses, i)) = v
+		*(*uint32)(unsafe.Add((*mindColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -309,6 +329,7 @@ func (w *World) Hunter(e ecs.Entity) (v Hunter, ok bool) {
 func (w *World) SetHunter(e ecs.Entity, v Hunter) bool {
 	if c, i := w.hunterFragment.Find(e); c != nil {
 		(*hunterColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*hunterColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -326,6 +347,7 @@ func (w *World) HunterTarget(e ecs.Entity) (v ecs.Entity, ok bool) {
 func (w *World) SetHunterTarget(e ecs.Entity, v ecs.Entity) bool {
 	if c, i := w.hunterFragment.Find(e); c != nil {
 		(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Target = v
+		*(*uint32)(unsafe.Add((*hunterColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -343,6 +365,7 @@ func (w *World) HunterDiet(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetHunterDiet(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.hunterFragment.Find(e); c != nil {
 		(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Diet = v
+		*(*uint32)(unsafe.Add((*hunterColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -355,6 +378,7 @@ func (w *World) HunterName(e ecs.Entity) (v *HunterName, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.hunterFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*hunterColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Name), true
 	}
 	return
@@ -367,6 +391,7 @@ func (w *World) HunterMeals(e ecs.Entity) (v *HunterMeals, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.hunterFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*hunterColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Meals), true
 	}
 	return
@@ -379,6 +404,7 @@ func (w *World) HunterTeeth(e ecs.Entity) (v []uint8, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.hunterFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*hunterColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))).Teeth)[:], true
 	}
 	return
@@ -418,12 +444,15 @@ func (w *World) Tracker(e ecs.Entity) (v Tracker, ok bool) {
 }
 
 // SetTracker overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetTracker(e ecs.Entity, v Tracker) bool {
-	if c, i := w.trackerFragment.Find(e); c != nil {
-		(*trackerColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetTracker(e ecs.Entity, v Tracker) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.trackerFragment.Find(e); c != nil {
+			(*trackerColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*trackerColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // TrackerSerial returns one field. ok is false if e is dead or lacks it.
@@ -438,6 +467,7 @@ func (w *World) TrackerSerial(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetTrackerSerial(e ecs.Entity, v uint64) bool {
 	if c, i := w.trackerFragment.Find(e); c != nil {
 		*(*uint64)(unsafe.Add((*trackerColumns)(c).Serial, i*8)) = v
+		*(*uint32)(unsafe.Add((*trackerColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -455,6 +485,7 @@ func (w *World) TrackerOffset(e ecs.Entity) (v int64, ok bool) {
 func (w *World) SetTrackerOffset(e ecs.Entity, v int64) bool {
 	if c, i := w.trackerFragment.Find(e); c != nil {
 		*(*int64)(unsafe.Add((*trackerColumns)(c).Offset, i*8)) = v
+		*(*uint32)(unsafe.Add((*trackerColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -472,6 +503,7 @@ func (w *World) TrackerReading(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetTrackerReading(e ecs.Entity, v float64) bool {
 	if c, i := w.trackerFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*trackerColumns)(c).Reading, i*8)) = v
+		*(*uint32)(unsafe.Add((*trackerColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -489,6 +521,7 @@ func (w *World) TrackerWorking(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetTrackerWorking(e ecs.Entity, v bool) bool {
 	if c, i := w.trackerFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*trackerColumns)(c).Working, i)) = v
+		*(*uint32)(unsafe.Add((*trackerColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -528,6 +561,7 @@ func (w *World) AsleepOn(e ecs.Entity) bool {
 func (w *World) SetAsleepOn(e ecs.Entity, on bool) bool {
 	if c, i := w.asleepFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*asleepColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*asleepColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

@@ -10,6 +10,7 @@ import (
 
 // motionColumns holds the addresses of reef.Motion in one table.
 type motionColumns struct {
+	marks     unsafe.Pointer
 	VelocityX unsafe.Pointer
 	VelocityY unsafe.Pointer
 	VelocityZ unsafe.Pointer
@@ -33,6 +34,7 @@ func (c *motionColumns) set(i int, v Motion) {
 
 // bodyColumns holds the addresses of reef.Body in one table.
 type bodyColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -59,6 +61,7 @@ func (c *bodyColumns) set(i int, v Body) {
 
 // healthColumns holds the addresses of reef.Health in one table.
 type healthColumns struct {
+	marks  unsafe.Pointer
 	Points unsafe.Pointer
 }
 
@@ -74,6 +77,7 @@ func (c *healthColumns) set(i int, v Health) {
 
 // mindColumns holds the addresses of reef.Mind in one table.
 type mindColumns struct {
+	marks  unsafe.Pointer
 	Mood   unsafe.Pointer
 	Senses unsafe.Pointer
 }
@@ -92,6 +96,7 @@ func (c *mindColumns) set(i int, v Mind) {
 
 // hunterColumns holds the addresses of reef.Hunter in one table.
 type hunterColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -105,6 +110,7 @@ func (c *hunterColumns) set(i int, v Hunter) {
 
 // trackerColumns holds the addresses of reef.Tracker in one table.
 type trackerColumns struct {
+	marks   unsafe.Pointer
 	Serial  unsafe.Pointer
 	Offset  unsafe.Pointer
 	Reading unsafe.Pointer
@@ -129,5 +135,6 @@ func (c *trackerColumns) set(i int, v Tracker) {
 
 // asleepColumns holds the addresses of reef.Asleep in one table.
 type asleepColumns struct {
-	off unsafe.Pointer
+	marks unsafe.Pointer
+	off   unsafe.Pointer
 }

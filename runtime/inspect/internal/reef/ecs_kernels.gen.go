@@ -14,11 +14,11 @@ func circleKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 floa
 	if rows <= 0 {
 		return
 	}
-	motionVelocityX := support.KernelColumn[float32](cols, 1, lo, rows)
-	motionVelocityY := support.KernelColumn[float32](cols, 2, lo, rows)
-	motionVelocityZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	bodyPositionX := support.KernelColumn[float32](cols, 4, lo, rows)
-	bodyPositionY := support.KernelColumn[float32](cols, 5, lo, rows)
+	motionVelocityX := support.KernelColumn[float32](cols, 2, lo, rows)
+	motionVelocityY := support.KernelColumn[float32](cols, 3, lo, rows)
+	motionVelocityZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	bodyPositionX := support.KernelColumn[float32](cols, 6, lo, rows)
+	bodyPositionY := support.KernelColumn[float32](cols, 7, lo, rows)
 	var k float32
 	u := float32(k * 0.02)
 	for i := 0; i < len(motionVelocityX)-1; i += 2 {
@@ -42,13 +42,13 @@ func swimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	bodyPositionX := support.KernelColumn[float32](cols, 1, lo, rows)
-	bodyPositionY := support.KernelColumn[float32](cols, 2, lo, rows)
-	bodyPositionZ := support.KernelColumn[float32](cols, 3, lo, rows)
-	motionVelocityX := support.KernelColumn[float32](cols, 5, lo, rows)
-	motionVelocityY := support.KernelColumn[float32](cols, 6, lo, rows)
-	motionVelocityZ := support.KernelColumn[float32](cols, 7, lo, rows)
-	off := support.KernelColumn[uint8](cols, 8, lo, rows)
+	bodyPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	bodyPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	bodyPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	motionVelocityX := support.KernelColumn[float32](cols, 7, lo, rows)
+	motionVelocityY := support.KernelColumn[float32](cols, 8, lo, rows)
+	motionVelocityZ := support.KernelColumn[float32](cols, 9, lo, rows)
+	off := support.KernelColumn[uint8](cols, 10, lo, rows)
 	for i := range rows {
 		if off[i] == 0 {
 			continue

@@ -10,11 +10,11 @@ TEXT ·circleKernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         40(SI), BX
-	MOVQ         32(SI), R8
-	MOVQ         8(SI), R9
-	MOVQ         16(SI), R10
-	MOVQ         24(SI), R11
+	MOVQ         56(SI), BX
+	MOVQ         48(SI), R8
+	MOVQ         16(SI), R9
+	MOVQ         24(SI), R10
+	MOVQ         32(SI), R11
 	VMOVUPS      circleKernelAVX2Constants<>+0(SB), Y0
 	VMOVUPS      circleKernelAVX2Constants<>+32(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2
@@ -65,13 +65,13 @@ TEXT ·swimKernelAVX2(SB), NOSPLIT, $0-28
 	MOVQ         cols+0(FP), SI
 	MOVQ         lo+8(FP), CX
 	MOVQ         hi+16(FP), DX
-	MOVQ         8(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         24(SI), R9
-	MOVQ         64(SI), R10
-	MOVQ         40(SI), R11
-	MOVQ         48(SI), R12
-	MOVQ         56(SI), R13
+	MOVQ         16(SI), BX
+	MOVQ         24(SI), R8
+	MOVQ         32(SI), R9
+	MOVQ         80(SI), R10
+	MOVQ         56(SI), R11
+	MOVQ         64(SI), R12
+	MOVQ         72(SI), R13
 	VBROADCASTSS u0+24(FP), Y0
 	VMOVUPS      swimKernelAVX2Constants<>+0(SB), Y1
 	VMOVUPS      swimKernelAVX2Constants<>+32(SB), Y2

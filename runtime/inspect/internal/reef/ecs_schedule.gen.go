@@ -28,8 +28,8 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		panic("reef: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
 	return []support.Runner{
-		support.Kernel("reef.Circle", circleKernel, nil),
-		support.Kernel("reef.Swim", swimKernel, nil),
+		support.Kernel("reef.Circle", circleKernel, nil, 2, 3, 4),
+		support.Kernel("reef.Swim", swimKernel, nil, 2, 3, 4),
 		support.Go("reef.Hunt", func(s *ecs.System) {
 			systems.Hunt(HuntSystem{s, support.Lend(s, w)})
 		}, nil),

@@ -16,6 +16,10 @@ func (w *World) Tide() *Tide {
 
 // Depths returns the buffer. Ask again after a restore or copy.
 func (w *World) Depths() []uint16 {
+	if held := w.depthsHeld; held != nil {
+		return held
+	}
+	w.depthsHeld = w.depthsArray
 	return w.depthsArray
 }
 
@@ -33,4 +37,15 @@ func (w *World) EmitBitten(v Bitten) {
 // presentation. It is valid until the next step.
 func (w *World) BittenEvents() ecs.ReadOnly[Bitten] {
 	return support.Shown[Bitten](w.bittenEvents)
+}
+
+// ReadDepths returns the buffer to read, which costs copies and checksums nothing.
+func (w *World) ReadDepths() ecs.ReadOnly[uint16] {
+	return w.depthsArray
+}
+
+// SetDepthsCell overwrites one element, so that copies and checksums look at its block alone.
+func (w *World) SetDepthsCell(i int, v uint16) {
+	w.depthsArray[i] = v
+	w.depthsBuffer.WroteCell(i)
 }

@@ -38,6 +38,7 @@ func (s HuntSystem) Health(e ecs.Entity) (v Health, ok bool) {
 func (s HuntSystem) SetHealth(e ecs.Entity, v Health) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		(*healthColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -55,6 +56,7 @@ func (s HuntSystem) HealthPoints(e ecs.Entity) (v int32, ok bool) {
 func (s HuntSystem) SetHealthPoints(e ecs.Entity, v int32) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Points, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

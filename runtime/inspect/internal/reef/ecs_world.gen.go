@@ -22,6 +22,8 @@ type World struct {
 	rootedFragment  *support.Fragment
 	tideSingleton   *Tide
 	depthsArray     []uint16
+	depthsBuffer    *support.Buffer
+	depthsHeld      []uint16
 	bittenEvents    *support.Events
 	fishArchetype   *support.Archetype
 	sharkArchetype  *support.Archetype
@@ -48,6 +50,7 @@ func Bind(w *ecs.World) *World {
 			asleepFragment:  b.Fragment("reef.Asleep"),
 			rootedFragment:  b.Fragment("reef.Rooted"),
 			tideSingleton:   support.Singleton[Tide](b, "reef.Tide"),
+			depthsBuffer:    b.Buffer("reef.Depths"),
 			bittenEvents:    b.Events("reef.Bitten"),
 			fishArchetype:   b.Archetype("reef.Fish"),
 			sharkArchetype:  b.Archetype("reef.Shark"),
@@ -55,6 +58,7 @@ func Bind(w *ecs.World) *World {
 			buoyArchetype:   b.Archetype("reef.Buoy"),
 		}
 		support.Keep(b, "reef.Depths", &v.depthsArray)
+		support.Hold(b, "reef.Depths", &v.depthsHeld)
 		return v
 	})
 }

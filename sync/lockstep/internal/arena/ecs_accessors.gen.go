@@ -23,12 +23,15 @@ func (w *World) Pawn(e ecs.Entity) (v Pawn, ok bool) {
 }
 
 // SetPawn overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPawn(e ecs.Entity, v Pawn) bool {
-	if c, i := w.pawnFragment.Find(e); c != nil {
-		(*pawnColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPawn(e ecs.Entity, v Pawn) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.pawnFragment.Find(e); c != nil {
+			(*pawnColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*pawnColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PawnSeat returns one field. ok is false if e is dead or lacks it.
@@ -43,6 +46,7 @@ func (w *World) PawnSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetPawnSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.pawnFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*pawnColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*pawnColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -60,6 +64,7 @@ func (w *World) PawnX(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetPawnX(e ecs.Entity, v float32) bool {
 	if c, i := w.pawnFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*pawnColumns)(c).X, i*4)) = v
+		*(*uint32)(unsafe.Add((*pawnColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -102,6 +107,7 @@ func (w *World) Shape(e ecs.Entity) (v Shape, ok bool) {
 func (w *World) SetShape(e ecs.Entity, v Shape) bool {
 	if c, i := w.shapeFragment.Find(e); c != nil {
 		(*shapeColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shapeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -119,6 +125,7 @@ func (w *World) ShapeSeed(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetShapeSeed(e ecs.Entity, v uint32) bool {
 	if c, i := w.shapeFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*shapeColumns)(c).Seed, i*4)) = v
+		*(*uint32)(unsafe.Add((*shapeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

@@ -2,12 +2,17 @@
 
 package arena
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/support"
+)
 
 // pawnColumns holds the addresses of arena.Pawn in one table.
 type pawnColumns struct {
-	Seat unsafe.Pointer
-	X    unsafe.Pointer
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
+	X     unsafe.Pointer
 }
 
 func (c *pawnColumns) get(i int) Pawn {
@@ -24,7 +29,8 @@ func (c *pawnColumns) set(i int, v Pawn) {
 
 // shapeColumns holds the addresses of arena.Shape in one table.
 type shapeColumns struct {
-	Seed unsafe.Pointer
+	marks unsafe.Pointer
+	Seed  unsafe.Pointer
 }
 
 func (c *shapeColumns) get(i int) Shape {
@@ -45,10 +51,12 @@ type PawnSlices struct {
 
 // Seat returns the column Seat.
 func (v PawnSlices) Seat() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }
 
 // X returns the column X.
 func (v PawnSlices) X() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.X, v.lo*4)), v.n)
 }

@@ -84,9 +84,12 @@ func (s PlaySystem) Rows() iter.Seq[PlayRow] {
 	return func(yield func(PlayRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*playTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PlayRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markPawn := (*uint32)(unsafe.Add(t.Pawn.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(PlayRow{t, i, markPawn}) {
+						return
+					}
 				}
 			}
 		}
@@ -113,8 +116,9 @@ type playTable struct {
 
 // PlayRow is one entity of a loop, and is valid only inside it.
 type PlayRow struct {
-	t *playTable
-	i int
+	t        *playTable
+	i        int
+	markPawn *uint32
 }
 
 // Entity returns the row's handle.
@@ -130,6 +134,7 @@ func (r PlayRow) Pawn() Pawn {
 // SetPawn overwrites the fragment.
 func (r PlayRow) SetPawn(v Pawn) {
 	r.t.Pawn.set(r.i, v)
+	support.Mark(r.markPawn, 3)
 }
 
 // PawnSeat returns one field.
@@ -140,6 +145,7 @@ func (r PlayRow) PawnSeat() uint8 {
 // SetPawnSeat overwrites one field.
 func (r PlayRow) SetPawnSeat(v uint8) {
 	*(*uint8)(unsafe.Add(r.t.Pawn.Seat, r.i)) = v
+	support.Mark(r.markPawn, 1)
 }
 
 // PawnX returns one field.
@@ -150,6 +156,7 @@ func (r PlayRow) PawnX() float32 {
 // SetPawnX overwrites one field.
 func (r PlayRow) SetPawnX(v float32) {
 	*(*float32)(unsafe.Add(r.t.Pawn.X, r.i*4)) = v
+	support.Mark(r.markPawn, 2)
 }
 
 // PlayChunk is a contiguous run of matching rows, and is valid only inside its loop.

@@ -24,12 +24,15 @@ func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 }
 
 // SetBody overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetBody(e ecs.Entity, v Body) bool {
-	if c, i := w.bodyFragment.Find(e); c != nil {
-		(*bodyColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetBody(e ecs.Entity, v Body) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bodyFragment.Find(e); c != nil {
+			(*bodyColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
 }
 
 // BodyYaw returns one field. ok is false if e is dead or lacks it.
@@ -44,6 +47,7 @@ func (w *World) BodyYaw(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBodyYaw(e ecs.Entity, v float32) bool {
 	if c, i := w.bodyFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*bodyColumns)(c).Yaw, i*4)) = v
+		*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -61,6 +65,7 @@ func (w *World) BodySpeed(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBodySpeed(e ecs.Entity, v float32) bool {
 	if c, i := w.bodyFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*bodyColumns)(c).Speed, i*4)) = v
+		*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -78,6 +83,7 @@ func (w *World) BodyTurn(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBodyTurn(e ecs.Entity, v float32) bool {
 	if c, i := w.bodyFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*bodyColumns)(c).Turn, i*4)) = v
+		*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -120,6 +126,7 @@ func (w *World) Pilot(e ecs.Entity) (v Pilot, ok bool) {
 func (w *World) SetPilot(e ecs.Entity, v Pilot) bool {
 	if c, i := w.pilotFragment.Find(e); c != nil {
 		(*pilotColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -137,6 +144,7 @@ func (w *World) PilotSeat(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetPilotSeat(e ecs.Entity, v uint8) bool {
 	if c, i := w.pilotFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*pilotColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -176,12 +184,15 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 }
 
 // SetHealth overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetHealth(e ecs.Entity, v Health) bool {
-	if c, i := w.healthFragment.Find(e); c != nil {
-		(*healthColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetHealth(e ecs.Entity, v Health) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.healthFragment.Find(e); c != nil {
+			(*healthColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // HealthCurrent returns one field. ok is false if e is dead or lacks it.
@@ -196,6 +207,7 @@ func (w *World) HealthCurrent(e ecs.Entity) (v int32, ok bool) {
 func (w *World) SetHealthCurrent(e ecs.Entity, v int32) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -213,6 +225,7 @@ func (w *World) HealthArmor(e ecs.Entity) (v uint16, ok bool) {
 func (w *World) SetHealthArmor(e ecs.Entity, v uint16) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*uint16)(unsafe.Add((*healthColumns)(c).Armor, i*2)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -230,6 +243,7 @@ func (w *World) HealthMood(e ecs.Entity) (v Mood, ok bool) {
 func (w *World) SetHealthMood(e ecs.Entity, v Mood) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*Mood)(unsafe.Add((*healthColumns)(c).Mood, i)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -247,6 +261,7 @@ func (w *World) HealthSecret(e ecs.Entity) (v uint64, ok bool) {
 func (w *World) SetHealthSecret(e ecs.Entity, v uint64) bool {
 	if c, i := w.healthFragment.Find(e); c != nil {
 		*(*uint64)(unsafe.Add((*healthColumns)(c).Secret, i*8)) = v
+		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -286,12 +301,15 @@ func (w *World) Purse(e ecs.Entity) (v Purse, ok bool) {
 }
 
 // SetPurse overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetPurse(e ecs.Entity, v Purse) bool {
-	if c, i := w.purseFragment.Find(e); c != nil {
-		(*purseColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetPurse(e ecs.Entity, v Purse) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.purseFragment.Find(e); c != nil {
+			(*purseColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*purseColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
 }
 
 // PurseCoins returns one field. ok is false if e is dead or lacks it.
@@ -306,6 +324,7 @@ func (w *World) PurseCoins(e ecs.Entity) (v int64, ok bool) {
 func (w *World) SetPurseCoins(e ecs.Entity, v int64) bool {
 	if c, i := w.purseFragment.Find(e); c != nil {
 		*(*int64)(unsafe.Add((*purseColumns)(c).Coins, i*8)) = v
+		*(*uint32)(unsafe.Add((*purseColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -323,6 +342,7 @@ func (w *World) PurseDebt(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetPurseDebt(e ecs.Entity, v float64) bool {
 	if c, i := w.purseFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*purseColumns)(c).Debt, i*8)) = v
+		*(*uint32)(unsafe.Add((*purseColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -365,6 +385,7 @@ func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		(*routeColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -377,6 +398,7 @@ func (w *World) RouteNote(e ecs.Entity) (v *RouteNote, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Note), true
 	}
 	return
@@ -389,6 +411,7 @@ func (w *World) RouteStops(e ecs.Entity) (v *RouteStops, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Stops), true
 	}
 	return
@@ -401,6 +424,7 @@ func (w *World) RouteName(e ecs.Entity) (v *RouteName, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.routeFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (&(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))).Name), true
 	}
 	return
@@ -443,6 +467,7 @@ func (w *World) Essay(e ecs.Entity) (v Essay, ok bool) {
 func (w *World) SetEssay(e ecs.Entity, v Essay) bool {
 	if c, i := w.essayFragment.Find(e); c != nil {
 		(*essayColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*essayColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -455,6 +480,7 @@ func (w *World) EssayWords(e ecs.Entity) (v *EssayWords, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.essayFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*essayColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (*EssayWords)(unsafe.Add((*essayColumns)(c).Words, i*int(unsafe.Sizeof(EssayWords{})))), true
 	}
 	return
@@ -497,6 +523,7 @@ func (w *World) Rack(e ecs.Entity) (v Rack, ok bool) {
 func (w *World) SetRack(e ecs.Entity, v Rack) bool {
 	if c, i := w.rackFragment.Find(e); c != nil {
 		(*rackColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*rackColumns)(c).marks, i>>6*4)) |= 127
 		return true
 	}
 	return false
@@ -517,14 +544,17 @@ func (w *World) RackPose(e ecs.Entity) (v Stop, ok bool) {
 }
 
 // SetRackPose overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetRackPose(e ecs.Entity, v Stop) bool {
-	if c, i := w.rackFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtX, i*4)),
-			*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtY, i*4)),
-			*(*ecs.Entity)(unsafe.Add((*rackColumns)(c).PoseHost, i*8)) = v.At.X, v.At.Y, v.Host
-		return true
-	}
-	return false
+func (w *World) SetRackPose(e ecs.Entity, v Stop) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.rackFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtX, i*4)),
+				*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtY, i*4)),
+				*(*ecs.Entity)(unsafe.Add((*rackColumns)(c).PoseHost, i*8)) = v.At.X, v.At.Y, v.Host
+			*(*uint32)(unsafe.Add((*rackColumns)(c).marks, i>>6*4)) |= 28
+			ok = true
+		}
+	})
+	return
 }
 
 // RackHeat returns one field. ok is false if e is dead or lacks it.
@@ -539,6 +569,7 @@ func (w *World) RackHeat(e ecs.Entity) (v float64, ok bool) {
 func (w *World) SetRackHeat(e ecs.Entity, v float64) bool {
 	if c, i := w.rackFragment.Find(e); c != nil {
 		*(*float64)(unsafe.Add((*rackColumns)(c).Heat, i*8)) = v
+		*(*uint32)(unsafe.Add((*rackColumns)(c).marks, i>>6*4)) |= 32
 		return true
 	}
 	return false
@@ -556,6 +587,7 @@ func (w *World) RackLit(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetRackLit(e ecs.Entity, v bool) bool {
 	if c, i := w.rackFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*rackColumns)(c).Lit, i)) = v
+		*(*uint32)(unsafe.Add((*rackColumns)(c).marks, i>>6*4)) |= 64
 		return true
 	}
 	return false
@@ -568,6 +600,7 @@ func (w *World) RackAmmo(e ecs.Entity) (v []int16, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.rackFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*rackColumns)(c).marks, i>>6*4)) |= 1073741825
 		return (*[2]int16)(unsafe.Add((*rackColumns)(c).Ammo, i*int(unsafe.Sizeof([2]int16{}))))[:], true
 	}
 	return
@@ -580,6 +613,7 @@ func (w *World) RackSpare(e ecs.Entity) (v []Stop, ok bool) {
 		if support.Debug {
 			c = support.LendColumns(w.rackFragment, nil, e, true)
 		}
+		*(*uint32)(unsafe.Add((*rackColumns)(c).marks, i>>6*4)) |= 1073741826
 		return (*[2]Stop)(unsafe.Add((*rackColumns)(c).Spare, i*int(unsafe.Sizeof([2]Stop{}))))[:], true
 	}
 	return
@@ -622,6 +656,7 @@ func (w *World) Skin(e ecs.Entity) (v Skin, ok bool) {
 func (w *World) SetSkin(e ecs.Entity, v Skin) bool {
 	if c, i := w.skinFragment.Find(e); c != nil {
 		(*skinColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*skinColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -639,6 +674,7 @@ func (w *World) SkinColor(e ecs.Entity) (v uint8, ok bool) {
 func (w *World) SetSkinColor(e ecs.Entity, v uint8) bool {
 	if c, i := w.skinFragment.Find(e); c != nil {
 		*(*uint8)(unsafe.Add((*skinColumns)(c).Color, i)) = v
+		*(*uint32)(unsafe.Add((*skinColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -681,6 +717,7 @@ func (w *World) Kind(e ecs.Entity) (v Kind, ok bool) {
 func (w *World) SetKind(e ecs.Entity, v Kind) bool {
 	if c, i := w.kindFragment.Find(e); c != nil {
 		(*kindColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*kindColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -698,6 +735,7 @@ func (w *World) KindTemplate(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 func (w *World) SetKindTemplate(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.kindFragment.Find(e); c != nil {
 		*(*ecs.TemplateID)(unsafe.Add((*kindColumns)(c).Template, i*4)) = v
+		*(*uint32)(unsafe.Add((*kindColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -737,12 +775,15 @@ func (w *World) Bulk(e ecs.Entity) (v Bulk, ok bool) {
 }
 
 // SetBulk overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetBulk(e ecs.Entity, v Bulk) bool {
-	if c, i := w.bulkFragment.Find(e); c != nil {
-		(*bulkColumns)(c).set(i, v)
-		return true
-	}
-	return false
+func (w *World) SetBulk(e ecs.Entity, v Bulk) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bulkFragment.Find(e); c != nil {
+			(*bulkColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*bulkColumns)(c).marks, i>>6*4)) |= 15
+			ok = true
+		}
+	})
+	return
 }
 
 // BulkRadius returns one field. ok is false if e is dead or lacks it.
@@ -757,6 +798,7 @@ func (w *World) BulkRadius(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetBulkRadius(e ecs.Entity, v float32) bool {
 	if c, i := w.bulkFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*bulkColumns)(c).Radius, i*4)) = v
+		*(*uint32)(unsafe.Add((*bulkColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -775,14 +817,17 @@ func (w *World) BulkHalf(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // SetBulkHalf overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBulkHalf(e ecs.Entity, v detmath.Vec3) bool {
-	if c, i := w.bulkFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*bulkColumns)(c).HalfX, i*4)),
-			*(*float32)(unsafe.Add((*bulkColumns)(c).HalfY, i*4)),
-			*(*float32)(unsafe.Add((*bulkColumns)(c).HalfZ, i*4)) = v.X, v.Y, v.Z
-		return true
-	}
-	return false
+func (w *World) SetBulkHalf(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.bulkFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*bulkColumns)(c).HalfX, i*4)),
+				*(*float32)(unsafe.Add((*bulkColumns)(c).HalfY, i*4)),
+				*(*float32)(unsafe.Add((*bulkColumns)(c).HalfZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*bulkColumns)(c).marks, i>>6*4)) |= 14
+			ok = true
+		}
+	})
+	return
 }
 
 // AddBulk gives e the fragment, or overwrites it. It returns false if e is dead.
@@ -819,6 +864,7 @@ func (w *World) BeaconOn(e ecs.Entity) bool {
 func (w *World) SetBeaconOn(e ecs.Entity, on bool) bool {
 	if c, i := w.beaconFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*beaconColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*beaconColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -883,6 +929,7 @@ func (w *World) StunnedOn(e ecs.Entity) bool {
 func (w *World) SetStunnedOn(e ecs.Entity, on bool) bool {
 	if c, i := w.stunnedFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*stunnedColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*stunnedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false

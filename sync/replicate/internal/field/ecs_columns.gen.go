@@ -8,10 +8,12 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // bodyColumns holds the addresses of field.Body in one table.
 type bodyColumns struct {
+	marks unsafe.Pointer
 	Yaw   unsafe.Pointer
 	Speed unsafe.Pointer
 	Turn  unsafe.Pointer
@@ -33,7 +35,8 @@ func (c *bodyColumns) set(i int, v Body) {
 
 // pilotColumns holds the addresses of field.Pilot in one table.
 type pilotColumns struct {
-	Seat unsafe.Pointer
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
 }
 
 func (c *pilotColumns) get(i int) Pilot {
@@ -48,6 +51,7 @@ func (c *pilotColumns) set(i int, v Pilot) {
 
 // healthColumns holds the addresses of field.Health in one table.
 type healthColumns struct {
+	marks   unsafe.Pointer
 	Current unsafe.Pointer
 	Armor   unsafe.Pointer
 	Mood    unsafe.Pointer
@@ -72,6 +76,7 @@ func (c *healthColumns) set(i int, v Health) {
 
 // purseColumns holds the addresses of field.Purse in one table.
 type purseColumns struct {
+	marks unsafe.Pointer
 	Coins unsafe.Pointer
 	Debt  unsafe.Pointer
 }
@@ -90,6 +95,7 @@ func (c *purseColumns) set(i int, v Purse) {
 
 // routeColumns holds the addresses of field.Route in one table.
 type routeColumns struct {
+	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
@@ -103,6 +109,7 @@ func (c *routeColumns) set(i int, v Route) {
 
 // essayColumns holds the addresses of field.Essay in one table.
 type essayColumns struct {
+	marks unsafe.Pointer
 	Words unsafe.Pointer
 }
 
@@ -118,6 +125,7 @@ func (c *essayColumns) set(i int, v Essay) {
 
 // rackColumns holds the addresses of field.Rack in one table.
 type rackColumns struct {
+	marks    unsafe.Pointer
 	Ammo     unsafe.Pointer
 	Spare    unsafe.Pointer
 	PoseAtX  unsafe.Pointer
@@ -144,17 +152,20 @@ func (c *rackColumns) get(i int) Rack {
 }
 
 func (c *rackColumns) set(i int, v Rack) {
-	*(*[2]int16)(unsafe.Add(c.Ammo, i*int(unsafe.Sizeof([2]int16{})))),
-		*(*[2]Stop)(unsafe.Add(c.Spare, i*int(unsafe.Sizeof([2]Stop{})))),
-		*(*float32)(unsafe.Add(c.PoseAtX, i*4)),
-		*(*float32)(unsafe.Add(c.PoseAtY, i*4)) = v.Ammo, v.Spare, v.Pose.At.X, v.Pose.At.Y
-	*(*ecs.Entity)(unsafe.Add(c.PoseHost, i*8)),
-		*(*float64)(unsafe.Add(c.Heat, i*8)),
-		*(*bool)(unsafe.Add(c.Lit, i)) = v.Pose.Host, v.Heat, v.Lit
+	support.Inline(func() {
+		*(*[2]int16)(unsafe.Add(c.Ammo, i*int(unsafe.Sizeof([2]int16{})))),
+			*(*[2]Stop)(unsafe.Add(c.Spare, i*int(unsafe.Sizeof([2]Stop{})))),
+			*(*float32)(unsafe.Add(c.PoseAtX, i*4)),
+			*(*float32)(unsafe.Add(c.PoseAtY, i*4)) = v.Ammo, v.Spare, v.Pose.At.X, v.Pose.At.Y
+		*(*ecs.Entity)(unsafe.Add(c.PoseHost, i*8)),
+			*(*float64)(unsafe.Add(c.Heat, i*8)),
+			*(*bool)(unsafe.Add(c.Lit, i)) = v.Pose.Host, v.Heat, v.Lit
+	})
 }
 
 // skinColumns holds the addresses of field.Skin in one table.
 type skinColumns struct {
+	marks unsafe.Pointer
 	Color unsafe.Pointer
 }
 
@@ -170,6 +181,7 @@ func (c *skinColumns) set(i int, v Skin) {
 
 // kindColumns holds the addresses of field.Kind in one table.
 type kindColumns struct {
+	marks    unsafe.Pointer
 	Template unsafe.Pointer
 }
 
@@ -185,6 +197,7 @@ func (c *kindColumns) set(i int, v Kind) {
 
 // bulkColumns holds the addresses of field.Bulk in one table.
 type bulkColumns struct {
+	marks  unsafe.Pointer
 	Radius unsafe.Pointer
 	HalfX  unsafe.Pointer
 	HalfY  unsafe.Pointer
@@ -211,16 +224,19 @@ func (c *bulkColumns) set(i int, v Bulk) {
 
 // beaconColumns holds the addresses of field.Beacon in one table.
 type beaconColumns struct {
-	off unsafe.Pointer
+	marks unsafe.Pointer
+	off   unsafe.Pointer
 }
 
 // stunnedColumns holds the addresses of field.Stunned in one table.
 type stunnedColumns struct {
-	off unsafe.Pointer
+	marks unsafe.Pointer
+	off   unsafe.Pointer
 }
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -275,51 +291,61 @@ type CoreTransformSlices struct {
 
 // PositionX returns the column Position.X.
 func (v CoreTransformSlices) PositionX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
 }
 
 // PositionY returns the column Position.Y.
 func (v CoreTransformSlices) PositionY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
 }
 
 // PositionZ returns the column Position.Z.
 func (v CoreTransformSlices) PositionZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
 }
 
 // RotationX returns the column Rotation.X.
 func (v CoreTransformSlices) RotationX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
 }
 
 // RotationY returns the column Rotation.Y.
 func (v CoreTransformSlices) RotationY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
 }
 
 // RotationZ returns the column Rotation.Z.
 func (v CoreTransformSlices) RotationZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
 }
 
 // RotationW returns the column Rotation.W.
 func (v CoreTransformSlices) RotationW() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
 }
 
 // ScaleX returns the column Scale.X.
 func (v CoreTransformSlices) ScaleX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
 }
 
 // ScaleY returns the column Scale.Y.
 func (v CoreTransformSlices) ScaleY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
 }
 
 // ScaleZ returns the column Scale.Z.
 func (v CoreTransformSlices) ScaleZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
@@ -331,16 +357,19 @@ type BodySlices struct {
 
 // Yaw returns the column Yaw.
 func (v BodySlices) Yaw() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Yaw, v.lo*4)), v.n)
 }
 
 // Speed returns the column Speed.
 func (v BodySlices) Speed() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
 }
 
 // Turn returns the column Turn.
 func (v BodySlices) Turn() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Turn, v.lo*4)), v.n)
 }
 
@@ -357,6 +386,7 @@ func (v PilotReadSlices) Seat() ecs.ReadOnly[uint8] {
 
 // coreLocalTransformColumns holds the addresses of core.LocalTransform in one table.
 type coreLocalTransformColumns struct {
+	marks     unsafe.Pointer
 	PositionX unsafe.Pointer
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
@@ -411,50 +441,60 @@ type CoreLocalTransformSlices struct {
 
 // PositionX returns the column Position.X.
 func (v CoreLocalTransformSlices) PositionX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
 }
 
 // PositionY returns the column Position.Y.
 func (v CoreLocalTransformSlices) PositionY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
 }
 
 // PositionZ returns the column Position.Z.
 func (v CoreLocalTransformSlices) PositionZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
 }
 
 // RotationX returns the column Rotation.X.
 func (v CoreLocalTransformSlices) RotationX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
 }
 
 // RotationY returns the column Rotation.Y.
 func (v CoreLocalTransformSlices) RotationY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
 }
 
 // RotationZ returns the column Rotation.Z.
 func (v CoreLocalTransformSlices) RotationZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
 }
 
 // RotationW returns the column Rotation.W.
 func (v CoreLocalTransformSlices) RotationW() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
 }
 
 // ScaleX returns the column Scale.X.
 func (v CoreLocalTransformSlices) ScaleX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
 }
 
 // ScaleY returns the column Scale.Y.
 func (v CoreLocalTransformSlices) ScaleY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
 }
 
 // ScaleZ returns the column Scale.Z.
 func (v CoreLocalTransformSlices) ScaleZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }

@@ -27,10 +27,14 @@ func (q WalkersQuery) Rows() iter.Seq[WalkersRow] {
 	return func(yield func(WalkersRow) bool) {
 		for _, span := range support.Enter(q.Query) {
 			t := (*walkersTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(WalkersRow{t, i}) {
-					support.Leave(q.Query)
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreTransform := (*uint32)(unsafe.Add(t.CoreTransform.marks, i>>6*4))
+				markBody := (*uint32)(unsafe.Add(t.Body.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(WalkersRow{t, i, markCoreTransform, markBody}) {
+						support.Leave(q.Query)
+						return
+					}
 				}
 			}
 		}
@@ -61,8 +65,10 @@ type walkersTable struct {
 
 // WalkersRow is one entity of a loop, and is valid only inside it.
 type WalkersRow struct {
-	t *walkersTable
-	i int
+	t                 *walkersTable
+	i                 int
+	markCoreTransform *uint32
+	markBody          *uint32
 }
 
 // Entity returns the row's handle.
@@ -78,6 +84,7 @@ func (r WalkersRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r WalkersRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark(r.markCoreTransform, 1023)
 }
 
 // TransformPosition returns one field.
@@ -94,6 +101,7 @@ func (r WalkersRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 7)
 }
 
 // TransformRotation returns one field.
@@ -112,6 +120,7 @@ func (r WalkersRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreTransform, 120)
 }
 
 // TransformScale returns one field.
@@ -128,6 +137,7 @@ func (r WalkersRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 896)
 }
 
 // Body returns the fragment.
@@ -138,6 +148,7 @@ func (r WalkersRow) Body() Body {
 // SetBody overwrites the fragment.
 func (r WalkersRow) SetBody(v Body) {
 	r.t.Body.set(r.i, v)
+	support.Mark(r.markBody, 7)
 }
 
 // BodyYaw returns one field.
@@ -148,6 +159,7 @@ func (r WalkersRow) BodyYaw() float32 {
 // SetBodyYaw overwrites one field.
 func (r WalkersRow) SetBodyYaw(v float32) {
 	*(*float32)(unsafe.Add(r.t.Body.Yaw, r.i*4)) = v
+	support.Mark(r.markBody, 1)
 }
 
 // BodySpeed returns one field.
@@ -158,6 +170,7 @@ func (r WalkersRow) BodySpeed() float32 {
 // SetBodySpeed overwrites one field.
 func (r WalkersRow) SetBodySpeed(v float32) {
 	*(*float32)(unsafe.Add(r.t.Body.Speed, r.i*4)) = v
+	support.Mark(r.markBody, 2)
 }
 
 // BodyTurn returns one field.
@@ -168,6 +181,7 @@ func (r WalkersRow) BodyTurn() float32 {
 // SetBodyTurn overwrites one field.
 func (r WalkersRow) SetBodyTurn(v float32) {
 	*(*float32)(unsafe.Add(r.t.Body.Turn, r.i*4)) = v
+	support.Mark(r.markBody, 4)
 }
 
 // WalkersChunk is a contiguous run of matching rows, and is valid only inside its loop.

@@ -54,9 +54,12 @@ func (s DriveSystem) Rows() iter.Seq[DriveRow] {
 	return func(yield func(DriveRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*driveTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(DriveRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreTransform := (*uint32)(unsafe.Add(t.CoreTransform.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(DriveRow{t, i, markCoreTransform}) {
+						return
+					}
 				}
 			}
 		}
@@ -84,8 +87,9 @@ type driveTable struct {
 
 // DriveRow is one entity of a loop, and is valid only inside it.
 type DriveRow struct {
-	t *driveTable
-	i int
+	t                 *driveTable
+	i                 int
+	markCoreTransform *uint32
 }
 
 // Entity returns the row's handle.
@@ -101,6 +105,7 @@ func (r DriveRow) Transform() core.Transform {
 // SetTransform overwrites the fragment.
 func (r DriveRow) SetTransform(v core.Transform) {
 	r.t.CoreTransform.set(r.i, v)
+	support.Mark(r.markCoreTransform, 1023)
 }
 
 // TransformPosition returns one field.
@@ -117,6 +122,7 @@ func (r DriveRow) SetTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 7)
 }
 
 // TransformRotation returns one field.
@@ -135,6 +141,7 @@ func (r DriveRow) SetTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreTransform, 120)
 }
 
 // TransformScale returns one field.
@@ -151,6 +158,7 @@ func (r DriveRow) SetTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreTransform, 896)
 }
 
 // Pilot returns the fragment.
@@ -210,9 +218,12 @@ func (s SlideSystem) Rows() iter.Seq[SlideRow] {
 	return func(yield func(SlideRow) bool) {
 		for _, span := range support.Spans(s.System) {
 			t := (*slideTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(SlideRow{t, i}) {
-					return
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCoreLocalTransform := (*uint32)(unsafe.Add(t.CoreLocalTransform.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(SlideRow{t, i, markCoreLocalTransform}) {
+						return
+					}
 				}
 			}
 		}
@@ -240,8 +251,9 @@ type slideTable struct {
 
 // SlideRow is one entity of a loop, and is valid only inside it.
 type SlideRow struct {
-	t *slideTable
-	i int
+	t                      *slideTable
+	i                      int
+	markCoreLocalTransform *uint32
 }
 
 // Entity returns the row's handle.
@@ -257,6 +269,7 @@ func (r SlideRow) LocalTransform() core.LocalTransform {
 // SetLocalTransform overwrites the fragment.
 func (r SlideRow) SetLocalTransform(v core.LocalTransform) {
 	r.t.CoreLocalTransform.set(r.i, v)
+	support.Mark(r.markCoreLocalTransform, 1023)
 }
 
 // LocalTransformPosition returns one field.
@@ -273,6 +286,7 @@ func (r SlideRow) SetLocalTransformPosition(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreLocalTransform, 7)
 }
 
 // LocalTransformRotation returns one field.
@@ -291,6 +305,7 @@ func (r SlideRow) SetLocalTransformRotation(v detmath.Quat) {
 		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationZ, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationW, r.i*4)) = v.X, v.Y, v.Z, v.W
+	support.Mark(r.markCoreLocalTransform, 120)
 }
 
 // LocalTransformScale returns one field.
@@ -307,6 +322,7 @@ func (r SlideRow) SetLocalTransformScale(v detmath.Vec3) {
 	*(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleY, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCoreLocalTransform, 896)
 }
 
 // Pilot returns the fragment.

@@ -1,0 +1,143 @@
+package track
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+)
+
+const pageSize = 32 << 10
+
+// A Tape is a run of bytes that grows at its end and can be cut at both. It reuses its pages,
+// so it allocates only to be longer than it has been. The zero value is empty.
+type Tape struct {
+	pages, spare []*[pageSize]byte
+	// pages[0] begins at position first, and end is where the next byte goes.
+	first, end int64
+	// idle is the fewest spare pages that there have been since Trim.
+	idle int
+}
+
+// End returns the position of the next byte. Cutting the front changes no position.
+func (t *Tape) End() int64 { return t.end }
+
+// from returns the rest of the page that a position is in.
+func (t *Tape) from(position int64) []byte {
+	offset := uint64(position - t.first)
+	return t.pages[offset/pageSize][offset%pageSize:]
+}
+
+// Write appends b.
+func (t *Tape) Write(b []byte) {
+	for len(b) > 0 {
+		if t.end-t.first == int64(len(t.pages))*pageSize {
+			t.addPage()
+		}
+		n := copy(t.from(t.end), b)
+		b, t.end = b[n:], t.end+int64(n)
+	}
+}
+
+func (t *Tape) addPage() {
+	if len(t.spare) == 0 {
+		for range len(t.pages)/8 + 2 { // so that slow growth seldom allocates
+			t.spare = append(t.spare, new([pageSize]byte))
+		}
+		all := len(t.pages) + len(t.spare)
+		t.pages, t.spare = slices.Grow(t.pages, all-len(t.pages)), slices.Grow(t.spare, all-len(t.spare))
+	}
+	last := len(t.spare) - 1
+	t.pages, t.spare[last] = append(t.pages, t.spare[last]), nil
+	t.spare, t.idle = t.spare[:last], min(t.idle, last)
+}
+
+// WriteUint appends a number.
+func (t *Tape) WriteUint(n uint64) {
+	var b [8]byte
+	binary.LittleEndian.PutUint64(b[:], n)
+	t.Write(b[:])
+}
+
+// WriteInt appends a number.
+func (t *Tape) WriteInt(n int) { t.WriteUint(uint64(n)) }
+
+func wordBytes(words []uint64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
+}
+
+// WriteSet appends a set, without its stretches of no blocks.
+func (t *Tape) WriteSet(s *Set) {
+	for lo := 0; lo < len(s.words); lo++ {
+		hi := lo
+		for hi < len(s.words) && s.words[hi] != 0 {
+			hi++
+		}
+		if hi > lo {
+			t.WriteUint(uint64(hi)<<32 | uint64(lo))
+			t.Write(wordBytes(s.words[lo:hi]))
+		}
+		lo = hi
+	}
+	t.WriteUint(0)
+}
+
+// CutBack drops the bytes from a position on.
+func (t *Tape) CutBack(position int64) {
+	t.end = position
+	t.release(int((position-t.first+pageSize-1)/pageSize), len(t.pages))
+}
+
+// CutFront drops the bytes before a position.
+func (t *Tape) CutFront(position int64) {
+	n := (position - t.first) / pageSize
+	t.first += n * pageSize
+	t.release(0, int(n))
+}
+
+func (t *Tape) release(lo, hi int) {
+	t.spare = append(t.spare, t.pages[lo:hi]...)
+	t.pages = slices.Delete(t.pages, lo, hi)
+}
+
+// Trim gives back the pages that were spare ever since the last Trim, but for so many bytes of them.
+func (t *Tape) Trim(keep int64) {
+	if surplus := int64(t.idle) - keep/pageSize; surplus > 0 {
+		t.spare = slices.Delete(t.spare, 0, int(surplus))
+	}
+	t.idle = len(t.spare)
+}
+
+// A Reader reads what a tape was written, in the same order.
+type Reader struct {
+	tape     *Tape
+	position int64
+}
+
+// At returns a reader that begins at a position.
+func (t *Tape) At(position int64) Reader { return Reader{t, position} }
+
+// Read fills b.
+func (r *Reader) Read(b []byte) {
+	for len(b) > 0 {
+		n := copy(b, r.tape.from(r.position))
+		b, r.position = b[n:], r.position+int64(n)
+	}
+}
+
+// Uint reads a number.
+func (r *Reader) Uint() uint64 {
+	var b [8]byte
+	r.Read(b[:])
+	return binary.LittleEndian.Uint64(b[:])
+}
+
+// Int reads a number.
+func (r *Reader) Int() int { return int(r.Uint()) }
+
+// ReadSet fills an empty set of as many values as the one that was written.
+func (r *Reader) ReadSet(s *Set) {
+	for words := r.Uint(); words != 0; words = r.Uint() {
+		s.open()
+		r.Read(wordBytes(s.words[uint32(words) : words>>32]))
+	}
+}
