@@ -59,7 +59,10 @@ func (p *poker) poke(v reflect.Value) {
 		}
 	}
 	for _, each := range all {
-		p.called[v.Type().String()+"."+each.Name] += 0
+		name := v.Type().String() + "." + each.Name
+		if p.called[name] += 0; p.called[name] == 0 {
+			m = each
+		}
 	}
 	p.called[v.Type().String()+"."+m.Name]++
 	p.moved = p.moved || structural.MatchString(m.Name)

@@ -3,6 +3,7 @@ package sample
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -32,7 +33,7 @@ func newTrackedRun(t *testing.T, seed uint64, called map[string]int) *trackedRun
 		t: t, poker: poker{Rand: rand.New(rand.NewPCG(seed, 0)), w: w, relate: seed%2 == 0, called: called}, seed: seed,
 		often: NewWorld(), seldom: NewWorld(), restored: NewWorld(), saved: map[uint64][]byte{},
 	}
-	r.schedule = r.scheduleOf(w)
+	r.schedule = r.scheduleOf(w, called)
 	r.populate()
 	r.history = ecs.NewHistory(w.World)
 	r.saved[0] = w.AppendSnapshot(nil)
@@ -59,11 +60,11 @@ func (r *trackedRun) populate() {
 }
 
 // scheduleOf has one system a tick write at random, alike in any world. The watchers tell what they see in events.
-func (r *trackedRun) scheduleOf(w *World) *ecs.Schedule {
+func (r *trackedRun) scheduleOf(w *World, called map[string]int) *ecs.Schedule {
 	act := func(system uint64, s any) {
 		if w.Tick()%6 == system {
 			p := r.poker
-			p.Rand, p.w = rand.New(rand.NewPCG(r.seed, w.Tick())), w
+			p.Rand, p.w, p.called = rand.New(rand.NewPCG(r.seed, w.Tick())), w, called
 			for range 3 {
 				p.poke(reflect.ValueOf(s))
 			}
@@ -123,8 +124,8 @@ func (r *trackedRun) check() {
 func (r *trackedRun) step() {
 	r.w.Rules().Paused = r.IntN(4) == 0
 	control := Bind(r.w.Clone()) // which has watched nothing yet, and so looks at every row
+	r.scheduleOf(control, maps.Clone(r.called)).Step()
 	r.schedule.Step()
-	r.scheduleOf(control).Step()
 	r.same("the stepped world", r.w.World, control.AppendSnapshot(nil))
 	if r.IntN(4) > 0 {
 		r.history.Save()
