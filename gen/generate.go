@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/ecsgen/ecsgen/gen/kernel"
+	"github.com/ecsgen/ecsgen/gen/internal/kernel"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/schema"
 	"github.com/ecsgen/ecsgen/schema/source"

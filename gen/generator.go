@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/ecsgen/ecsgen/gen/kernel"
+	"github.com/ecsgen/ecsgen/gen/internal/kernel"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/schema"
 	"github.com/ecsgen/ecsgen/schema/source"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/ecsgen/ecsgen/gen/kernel"
+	"github.com/ecsgen/ecsgen/gen/internal/kernel"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 

@@ -1,0 +1,152 @@
+package kernel_test
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ecsgen/ecsgen/gen/internal/kernel"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// record declares fields written as "Name type", "Name type count" or "Name type -max".
+func record(name string, fields ...string) *desc.Record {
+	r := &desc.Record{Name: name}
+	for _, field := range fields {
+		words := append(strings.Fields(field), "0")
+		n, _ := strconv.Atoi(words[2])
+		r.Fields = append(r.Fields, &desc.Field{Name: words[0], TypeName: words[1], Count: max(n, 0), Max: max(-n, 0)})
+	}
+	return r
+}
+
+func enum(name string, values ...string) *desc.Enum {
+	e := &desc.Enum{Name: name}
+	for _, v := range values {
+		e.Values = append(e.Values, desc.EnumValue{Name: v})
+	}
+	return e
+}
+
+// everyType has two fields of each scalar type: Int8A, Int8B and so on.
+func everyType(name string) *desc.Record {
+	var fields []string
+	for _, t := range scalarTypes {
+		stem := strings.ToUpper(desc.Local(t)[:1]) + desc.Local(t)[1:]
+		fields = append(fields, stem+"A "+t, stem+"B "+t)
+	}
+	return record(name, append(fields, "Flat vec2", "Solid vec3")...)
+}
+
+var scalarTypes = []string{
+	"float32", "float64", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
+	"bool", "entity", "template", "game.Team", "game.Buttons", "core.Mode",
+}
+
+var schema = makeSchema()
+
+func makeSchema() *desc.Schema {
+	route := record("game.Route", "Speed float32", "Ammo uint16 4", "At vec3", "Label string -8")
+	route.Packed = true
+	target := record("game.Target", "Who entity", "Range float32")
+	target.Fields[0].Relation = desc.RelationClear
+	game := &desc.Module{
+		Name: "game", Imports: []desc.Import{{Name: "core"}},
+		Constants: []*desc.Constant{
+			{Name: "game.MaxUnits", Value: "64"}, {Name: "game.Drag", Value: "-0.25"}, {Name: "game.Hard", Value: "true"},
+			{Name: "game.Gravity", TypeName: "float32", Value: "9.8"}, {Name: "game.Slot", TypeName: "uint8", Value: "2"},
+		},
+		Enums: []*desc.Enum{enum("game.Team", "Neutral", "Red", "Blue")},
+		Flags: []*desc.Enum{enum("game.Buttons", "Jump", "Fire", "Duck")},
+		Structs: []*desc.Record{
+			record("game.Stop", "Wait uint8", "Far float64", "At vec2"),
+			record("game.Sign", "Lit bool", "Text string -3", "Size int8", "Marks float64 -1", "Who entity"),
+		},
+		Fragments: []*desc.Record{
+			everyType("game.Out"), everyType("game.In"), route, target,
+			record("game.Body", "Location vec3", "Motion vec3", "Life float32"),
+			record("game.Position", "X float64", "Y float64"), record("game.Velocity", "X float64", "Y float64"),
+			record("game.Gear", "Ammo uint16 3", "Lit bool 2", "Heat float32 5", "Stops game.Stop 2", "Home game.Stop", "Turn quat", "MaxHp int32"),
+			record("game.Notes", "Items int32 -4", "Many uint8 300", "Signs game.Sign 2"), record("game.Hidden", "X float32"), record("game.Frozen"),
+		},
+		Singletons: []*desc.Record{everyType("game.Rules"), record("game.Score", "Red int32", "Blue int32")},
+		Events:     []*desc.Record{record("game.Died", "Who entity")},
+		Templates:  []*desc.Template{{Name: "game.Soldier"}},
+	}
+	core := &desc.Module{
+		Name:       "core",
+		Constants:  []*desc.Constant{{Name: "core.Limit", Value: "7"}},
+		Enums:      []*desc.Enum{enum("core.Mode", "Walk", "Swim")},
+		Fragments:  []*desc.Record{record("core.Transform", "Location vec3"), record("core.Body", "Mass float32")},
+		Singletons: []*desc.Record{record("core.Match", "Mode core.Mode", "Wind vec3")},
+	}
+	s, err := desc.Link(game, core)
+	if err != nil {
+		panic(err)
+	}
+	return s
+}
+
+// spec binds all that the fixture's kernels may name, with two toggles first.
+func spec(name, source string) kernel.Spec {
+	s := kernel.Spec{Name: name, Source: source, Schema: schema, Module: "game", Paths: map[string]string{"core": "example.com/game/core"}}
+	column := 2
+	for _, name := range []string{
+		"game.Out", "game.In", "game.Body", "game.Position", "game.Velocity", "game.Gear", "game.Route", "game.Target", "game.Notes",
+		"core.Transform", "core.Body", "game.Rules", "core.Match",
+	} {
+		d := schema.Lookup(name)
+		singleton := d.Class == desc.ClassSingleton
+		write := !singleton && name != "game.In" && name != "game.Velocity"
+		s.Bindings = append(s.Bindings, kernel.Binding{Record: d.Record, Singleton: singleton, Write: write, Column: column})
+		column += max(len(d.Record.Columns), 1)
+	}
+	return s
+}
+
+func compile(t testing.TB, s kernel.Spec) *kernel.Kernel {
+	t.Helper()
+	k, errs := kernel.Compile(s)
+	if errs != nil {
+		t.Fatalf("%s\n%v", s.Source, errs)
+	}
+	return k
+}
+
+func emit(t testing.TB, sources ...string) map[string][]byte {
+	t.Helper()
+	var kernels []*kernel.Kernel
+	for i, source := range sources {
+		kernels = append(kernels, compile(t, spec(fmt.Sprint("k", i), source)))
+	}
+	files, err := kernel.Emit("game", header, kernels)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+const header = "Code generated by ecsgen. DO NOT EDIT."
+
+const move = `Position.X += Velocity.X
+Position.Y += Velocity.Y
+`
+
+const fly = `Body.Motion.Z -= 9.8 * dt
+speed := length(Body.Motion)
+if speed > 50 {
+  Body.Motion *= 50 / speed
+}
+Body.Location += Body.Motion * dt
+Body.Life -= dt
+`
+
+func conditionSpec(name, source string) kernel.Spec {
+	s := spec(name, source)
+	s.Bindings = nil
+	for _, r := range schema.Singletons {
+		s.Bindings = append(s.Bindings, kernel.Binding{Record: r, Singleton: true})
+	}
+	return s
+}

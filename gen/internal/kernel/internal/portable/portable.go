@@ -1,0 +1,208 @@
+// Package portable writes the Go side of a kernel: the plain loop that defines
+// its meaning, and the entry point that chooses between that and assembly.
+package portable
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/schema/source"
+)
+
+// A Writer writes the functions of one program.
+type Writer struct {
+	Target
+	stem    string
+	program *form.Program
+	namer   *namer
+	locals  map[*form.Var]string
+	sources map[*form.Source]string
+	// row is the index of the row whose statements are being written.
+	row jen.Code
+}
+
+// NewWriter returns a writer of functions whose names start with stem.
+func NewWriter(target Target, stem string, p *form.Program) *Writer {
+	w := &Writer{
+		Target: target, stem: stem, program: p, namer: newNamer(target, stem),
+		locals: map[*form.Var]string{}, sources: map[*form.Source]string{}, row: jen.Id("i"),
+	}
+	for _, v := range form.Vars(slices.Concat(w.setup(), p.Body), func(v *form.Var) bool { return v.Named }) {
+		w.local(v) // the author's names have first pick
+	}
+	return w
+}
+
+func (w *Writer) local(v *form.Var) string {
+	if v.Param {
+		return v.Name
+	}
+	if w.locals[v] == "" {
+		w.locals[v] = w.namer.fresh(v.Name)
+	}
+	return w.locals[v]
+}
+
+func (w *Writer) source(s *form.Source) string {
+	if w.sources[s] == "" {
+		w.sources[s] = w.namer.fresh(s.Name)
+	}
+	return w.sources[s]
+}
+
+func (w *Writer) setup() []form.Stmt {
+	var body []form.Stmt
+	for _, s := range w.program.Setup {
+		body = append(body, s)
+	}
+	return body
+}
+
+// sourcesOf returns the columns and singletons that body touches, in column order.
+func sourcesOf(body []form.Stmt) []*form.Source {
+	var sources []*form.Source
+	for _, v := range form.Vars(body, func(v *form.Var) bool { return v.Source != nil }) {
+		if !slices.Contains(sources, v.Source) {
+			sources = append(sources, v.Source)
+		}
+	}
+	slices.SortStableFunc(sources, func(a, b *form.Source) int { return a.Index - b.Index })
+	return sources
+}
+
+// prologue returns the statements that compute what all rows share.
+func (w *Writer) prologue() []jen.Code {
+	var code []jen.Code
+	for _, s := range sourcesOf(w.setup()) {
+		code = append(code, jen.Id(w.source(s)).Op(":=").Qual(supportPath, "KernelSingleton").Types(w.goType(s.Type)).Call(jen.Id("cols"), jen.Lit(s.Index)))
+	}
+	return append(code, w.block(w.setup())...)
+}
+
+func column(name string, t jen.Code, index int) jen.Code {
+	return jen.Id(name).Op(":=").Qual(supportPath, "KernelColumn").Types(t).Call(jen.Id("cols"), jen.Lit(index), jen.Id("lo"), jen.Id("rows"))
+}
+
+// rangeParams are the first parameters of every kernel function.
+func rangeParams() []jen.Code {
+	return []jen.Code{jen.Id("cols").Qual("unsafe", "Pointer"), jen.List(jen.Id("lo"), jen.Id("hi")).Int()}
+}
+
+func function(name, doc string, body ...jen.Code) jen.Code {
+	params := append(rangeParams(), jen.Id("dt").Float32(), jen.Id("dt64").Float64())
+	return jen.Comment(name + " " + doc).Line().Func().Id(name).Params(params...).Block(body...)
+}
+
+// Loop returns the function that runs the kernel on any CPU.
+func (w *Writer) Loop() jen.Code {
+	name, p := w.stem+"KernelPortable", w.program
+	if len(p.Body) == 0 {
+		return function(name, "does nothing, because the kernel changes no field.")
+	}
+	code := []jen.Code{
+		jen.Id("rows").Op(":=").Id("hi").Op("-").Id("lo"),
+		jen.If(jen.Id("rows").Op("<=").Lit(0)).Block(jen.Return()),
+	}
+	for _, s := range sourcesOf(p.Body) {
+		code = append(code, column(w.source(s), w.goType(s.Type), s.Index))
+	}
+	var row []jen.Code
+	for i, index := range slices.Concat(p.On, p.Off) {
+		toggle, skip := w.namer.fresh("off"), "!="
+		if i >= len(p.On) {
+			skip = "=="
+		}
+		code = append(code, column(toggle, jen.Uint8(), index))
+		row = append(row, jen.If(jen.Id(toggle).Index(jen.Id("i")).Op(skip).Lit(0)).Block(jen.Continue()))
+	}
+	code = append(code, w.prologue()...)
+	if body := w.block(p.Body); len(row) == 0 && isShort(p.Body, len(body)) {
+		code = append(code, w.inPairs(body)...)
+	} else {
+		code = append(code, jen.For(jen.Id("i").Op(":=").Range().Id("rows")).Block(append(row, body...)...))
+	}
+	return function(name, "runs the kernel on rows [lo, hi), and defines its meaning.", code...)
+}
+
+// isShort reports whether a body of so many lines only assigns, and so little that the loop itself would show in its time.
+func isShort(body []form.Stmt, lines int) bool {
+	return lines <= 3 && !slices.ContainsFunc(body, func(s form.Stmt) bool {
+		_, assigns := s.(*form.Assign)
+		return !assigns
+	})
+}
+
+// inPairs returns a loop that runs two rows in a pass, and then the odd one.
+func (w *Writer) inPairs(body []jen.Code) []jen.Code {
+	// Go drops the bounds checks of i+1 only if the limit is spelt as a length.
+	i, last := jen.Id("i"), jen.Len(jen.Id(w.source(sourcesOf(w.program.Body)[0]))).Op("-").Lit(1)
+	w.row = i.Clone().Op("+").Lit(1)
+	next := w.block(w.program.Body)
+	w.row = i
+	return []jen.Code{
+		jen.For(i.Clone().Op(":=").Lit(0), i.Clone().Op("<").Add(last), i.Clone().Op("+=").Lit(2)).Block(slices.Concat(body, next)...),
+		jen.If(i.Clone().Op(":=").Add(last), i.Clone().Op("%").Lit(2).Op("==").Lit(0)).Block(body...),
+	}
+}
+
+func (w *Writer) callLoop() jen.Code {
+	return jen.Id(w.stem+"KernelPortable").Call(jen.Id("cols"), jen.Id("lo"), jen.Id("hi"), jen.Id("dt"), jen.Id("dt64"))
+}
+
+const entryDoc = "runs the kernel on rows [lo, hi) of the columns that cols lists."
+
+// PlainEntry returns the entry point where there is no assembly.
+func (w *Writer) PlainEntry() jen.Code { return function(w.stem+"Kernel", entryDoc, w.callLoop()) }
+
+// VectorEntry returns the entry point that gives the assembly all whole groups of
+// lanes rows, and the declaration of the assembly. After the range, that takes
+// one parameter for each of the program's Uniforms.
+func (w *Writer) VectorEntry(lanes int, params []*form.Var) (entry, stub jen.Code) {
+	name := w.stem + "KernelAVX2"
+	declared := rangeParams()
+	args := []jen.Code{jen.Id("cols"), jen.Id("lo"), jen.Id("lo").Op("+").Id("rows")}
+	vector := w.prologue()
+	for i, v := range w.program.Uniforms() {
+		declared = append(declared, jen.Id(params[i].Name).Add(w.goType(params[i].Type)))
+		switch arg := w.variable(v); {
+		case v.Type == params[i].Type:
+			args = append(args, arg)
+		case v.Type == form.Bool:
+			args = append(args, jen.Qual(supportPath, "LaneMask").Call(arg))
+		case v.Type.Kind == desc.KindEntity:
+			args = append(args, arg.Dot("Bits").Call())
+		default:
+			args = append(args, w.goType(params[i].Type).Call(arg))
+		}
+	}
+	vector = append(vector, jen.Id(name).Call(args...), jen.Id("lo").Op("+=").Id("rows"))
+	entry = function(w.stem+"Kernel", entryDoc,
+		jen.If(
+			jen.Id("rows").Op(":=").Parens(jen.Id("hi").Op("-").Id("lo")).Op("&^").Lit(lanes-1),
+			jen.Id("rows").Op(">").Lit(0).Op("&&").Qual(supportPath, "AVX2"),
+		).Block(vector...),
+		w.callLoop(),
+	)
+	stub = jen.Commentf("%s needs hi-lo to be a positive multiple of %d.", name, lanes).Line().
+		Comment("//").Line().Comment("//go:noescape").Line().Func().Id(name).Params(declared...)
+	return entry, stub
+}
+
+// Condition returns the function that evaluates the program's Result on a world.
+func (w *Writer) Condition() jen.Code {
+	p := w.program
+	var code []jen.Code
+	for _, s := range sourcesOf(append(slices.Clip(p.Body), &form.If{Cond: p.Result})) {
+		owner := jen.Id("w")
+		if module := desc.ModuleOf(s.Record.Name); module != w.Module {
+			owner.Dot(source.GoName(module))
+		}
+		code = append(code, jen.Id(w.source(s)).Op(":=").Add(owner).Dot(desc.Local(s.Record.Name)).Call())
+	}
+	code = append(append(code, w.block(p.Body)...), jen.Return(w.expr(p.Result)))
+	return jen.Comment(w.stem + "When reports whether the system is to run.").Line().
+		Func().Id(w.stem + "When").Params(jen.Id("w").Op("*").Id("World")).Bool().Block(code...)
+}

@@ -1,0 +1,97 @@
+package kernel_test
+
+import (
+	"fmt"
+	"go/token"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ecsgen/ecsgen/gen/internal/kernel"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// compiled returns the code for a kernel or condition that may use all the module's fragments and singletons.
+func compiled(t *testing.T, m *desc.Module, source string, condition bool) (string, []kernel.Error) {
+	t.Helper()
+	linked, err := desc.Link(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := kernel.Spec{Name: "k", Source: source, Schema: linked, Module: m.Name}
+	for _, r := range m.Singletons {
+		s.Bindings = append(s.Bindings, kernel.Binding{Record: r, Singleton: true})
+	}
+	if condition {
+		code, errs := kernel.Condition(s)
+		return fmt.Sprintf("%#v", code), errs
+	}
+	column := 1
+	for _, r := range m.Fragments {
+		s.Bindings = append(s.Bindings, kernel.Binding{Record: r, Write: true, Column: column})
+		column += len(r.Columns)
+	}
+	k, errs := kernel.Compile(s)
+	if errs != nil {
+		return "", errs
+	}
+	files, err := kernel.Emit("game", header, []*kernel.Kernel{k})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprintf("%s", files), nil
+}
+
+func TestANameMayBeSpeltAsAGoKeyword(t *testing.T) {
+	for tok := token.BREAK; tok.IsKeyword(); tok++ {
+		word := tok.String()
+		name := strings.ToUpper(word[:1]) + word[1:]
+		unit := func() []*desc.Record { return []*desc.Record{record("game.Unit", name+" float32", "At vec2")} }
+		named := func() []*desc.Record { return []*desc.Record{record("game."+name, name+" float32")} }
+		constant := []*desc.Constant{{Name: "game." + name, Value: "2"}}
+		for _, c := range []struct {
+			module    desc.Module
+			source    string
+			condition bool
+		}{
+			{desc.Module{Fragments: unit()}, "x := Unit.@ // why\nif x > Unit.@ {\n Unit.@++\n} else {\n Unit = Unit{@: x}\n}\nx = Unit.@\nUnit.@ -= x", false},
+			{desc.Module{Fragments: named()}, "@.@ = 1\nvar old = @\nif @ == old { @ = old }", false},
+			{desc.Module{Fragments: unit(), Constants: constant}, "Unit.At = vec2{@, -@}\nUnit.At.X = @\nUnit.At.Y = min(@, dt) * @", false},
+			{desc.Module{Fragments: unit(), Structs: []*desc.Record{record("game."+name, "X float32")}}, "var v @\nv = @{X: dt}\nUnit.At.X = v.X", false},
+			{desc.Module{Singletons: named()}, "@.@ > 1 && 2 > @.@", true},
+			{desc.Module{Constants: []*desc.Constant{{Name: "game." + name, Value: "true"}}}, "@", true},
+		} {
+			c.module.Name = "game"
+			source := strings.ReplaceAll(c.source, "@", word)
+			want, _ := compiled(t, &c.module, strings.ReplaceAll(c.source, "@", name), c.condition)
+			for _, text := range []string{source, kernel.Format(source)} {
+				got, errs := compiled(t, &c.module, text, c.condition)
+				if diff := cmp.Diff(want, got); errs != nil || diff != "" {
+					t.Errorf("%s\n%v\n%.300s", text, errs, diff)
+				}
+			}
+		}
+	}
+}
+
+func TestAnEnumArrayTakesOnlyItsEnumsConstants(t *testing.T) {
+	bag := record("game.Bag", "Stock int32 2", "Plain int32 2", "Kind game.Item")
+	bag.Fields[0].IndexName = "game.Item"
+	m := &desc.Module{Name: "game", Enums: []*desc.Enum{enum("game.Item", "Ore", "Gas"), enum("game.Team", "Red", "Blue")}, Fragments: []*desc.Record{bag}}
+	for source, cause := range map[string]string{
+		"Bag.Stock[1]++":        "constant of type Item: write one such as ItemOre",
+		"Bag.Stock[TeamBlue]++": "constant of type Item",
+		"Bag.Stock[Bag.Kind]++": "constant of type Item",
+		"Bag.Stock = Bag.Plain": "[game.Item]int32",
+	} {
+		if _, errs := compiled(t, m, source, false); len(errs) != 1 || !strings.Contains(errs[0].Message, cause) {
+			t.Errorf("%s: got %v, want %q", source, errs, cause)
+		}
+	}
+	got, errs := compiled(t, m, "Bag.Stock[ItemGas]++", false)
+	bag.Fields[0].IndexName = ""
+	if want, _ := compiled(t, m, "Bag.Stock[1]++", false); errs != nil || got != want {
+		t.Errorf("ItemGas is not element 1: %v\n%s", errs, cmp.Diff(want, got))
+	}
+}
