@@ -2,7 +2,7 @@ package spatial
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 )
 
 // Index holds the shapes of one step. The zero value is empty and ready. It
@@ -56,4 +56,4 @@ func (ix *Index) searchable() bool {
 }
 
 // resize returns n elements of any content, in s's memory if they fit.
-func resize[T any](s []T, n int) []T { return store.Grow(s[:0], n)[:n] }
+func resize[T any](s []T, n int) []T { return memory.Grow(s[:0], n)[:n] }

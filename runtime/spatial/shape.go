@@ -2,7 +2,7 @@ package spatial
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 )
 
 // Layers is a set of 32 layers. A query sees a shape when its mask and the
@@ -64,7 +64,7 @@ func (ix *Index) AddSphere(s Sphere) bool {
 	// This is Index.add written out: most shapes are spheres, and the calls copy their vectors twice.
 	n := len(ix.bounds)
 	if n == cap(ix.bounds) || n == cap(ix.shapes) {
-		ix.shapes, ix.bounds = store.Grow(ix.shapes, 1), store.Grow(ix.bounds, 1)
+		ix.shapes, ix.bounds = memory.Grow(ix.shapes, 1), memory.Grow(ix.bounds, 1)
 	}
 	b, added := &ix.bounds[:n+1][n], &ix.shapes[:n+1][n]
 	var x, y, z float32

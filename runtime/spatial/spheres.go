@@ -2,7 +2,7 @@ package spatial
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -58,7 +58,7 @@ func (ix *Index) room(n int, moves *Paths, layers []uint32) ([]shape, []bounds) 
 	if moves.rows() != n || len(layers) != n {
 		panic("spatial: the columns of the spheres differ in length; slice them all to the same rows")
 	}
-	ix.shapes, ix.bounds = store.Grow(ix.shapes, n), store.Grow(ix.bounds, n)
+	ix.shapes, ix.bounds = memory.Grow(ix.shapes, n), memory.Grow(ix.bounds, n)
 	first := len(ix.shapes)
 	return ix.shapes[first : first+n], ix.bounds[first : first+n]
 }

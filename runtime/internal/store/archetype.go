@@ -5,6 +5,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 )
 
 // An Archetype spawns entities of one shape into one world.
@@ -137,11 +138,11 @@ func (w *World) prefetchSpawns(t *table, row int) {
 		next, w.freed = w.freed[n-run], w.freed[:n-1]
 	}
 	if uint(next) < uint(len(w.slots)) {
-		prefetch(unsafe.Pointer(&w.slots[next]), int(unsafe.Sizeof(slot{})))
+		memory.Prefetch(unsafe.Pointer(&w.slots[next]), int(unsafe.Sizeof(slot{})))
 	}
 	if row%run == 0 && row+3*run <= t.cap {
 		for _, c := range t.columns {
-			prefetch(c.at(row+2*run), run*c.size)
+			memory.Prefetch(c.at(row+2*run), run*c.size)
 		}
 	}
 }

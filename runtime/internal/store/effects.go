@@ -1,6 +1,10 @@
 package store
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
+)
 
 // Effects holds events and structural changes that are made later, by Apply. Queuing
 // one does not touch the world, so threads can each fill their own at the same time.
@@ -36,11 +40,11 @@ func (q *Effects) Reset() {
 
 // Prefetch asks for what Reset writes to be brought into the cache.
 func (q *Effects) Prefetch() {
-	prefetch(unsafe.Pointer(unsafe.SliceData(q.outboxes)), len(q.outboxes)*int(unsafe.Sizeof(outbox{})))
+	memory.Prefetch(unsafe.Pointer(unsafe.SliceData(q.outboxes)), len(q.outboxes)*int(unsafe.Sizeof(outbox{})))
 }
 
 // Prefetch asks for *p to be brought into the cache.
-func Prefetch[T any](p *T) { prefetch(unsafe.Pointer(p), int(unsafe.Sizeof(*p))) }
+func Prefetch[T any](p *T) { memory.Prefetch(unsafe.Pointer(p), int(unsafe.Sizeof(*p))) }
 
 // Spawn queues Archetype.Spawn.
 func (q *Effects) Spawn(a *Archetype, value unsafe.Pointer) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 )
 
 // An Entity is a handle: a slot's index and the generation of its owner, in 8
@@ -95,7 +97,7 @@ func (w *World) reserveSlots(n int) {
 		old := w.slots
 		grown := make([]slot, n)
 		copy(grown, old) // right after make, so that Go does not clear this part first
-		adviseHuge(columnOf(grown).rows(0, n))
+		memory.PreferHugePages(grown)
 		w.setSlots(grown[:len(old)])
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
@@ -180,7 +181,7 @@ func (f *Fragment) overwrite(t *table, lo, n int, value unsafe.Pointer) {
 	columns := t.columns[m.first:]
 	for i, c := range f.cells {
 		copyValue(columns[i].at(lo), unsafe.Add(value, c.offset), c.size)
-		repeat(columns[i].rows(lo, n), c.size)
+		memory.Repeat(columns[i].rows(lo, n), c.size)
 	}
 	if f.record.Toggle {
 		clear(columns[len(f.cells)].rows(lo, n))

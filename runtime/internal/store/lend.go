@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 )
 
 // A Lender decides, in a build with the tag ecsdebug, how long each view of a world
@@ -21,12 +22,12 @@ type Lender struct {
 // Lender returns nil unless borrow.Checked.
 func (w *World) Lender() *Lender { return w.lender }
 
-// allocateLendable is allocate for memory that views can refer to.
+// allocateLendable is memory.Allocate for memory that views can refer to.
 func allocateLendable(size int) unsafe.Pointer {
 	if borrow.Checked {
 		return borrow.Allocate(size)
 	}
-	return allocate(size)
+	return memory.Allocate(size)
 }
 
 // LendSlice returns a loan of a slice of a column, singleton, buffer, asset or queue of events.

@@ -1,13 +1,10 @@
 package store
 
-import "unsafe"
+import (
+	"unsafe"
 
-// allocate returns zeroed memory that is 8-aligned and that the collector does not scan.
-func allocate(size int) unsafe.Pointer {
-	p := unsafe.Pointer(unsafe.SliceData(make([]uint64, max((size+7)/8, 1))))
-	adviseHuge(bytesAt(p, size))
-	return p
-}
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
+)
 
 func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
@@ -24,18 +21,6 @@ func copyValue(dst, src unsafe.Pointer, size int) {
 		*(*[8]byte)(dst) = *(*[8]byte)(src)
 	default:
 		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
-	}
-}
-
-// repeat fills b with its first size bytes. It doubles the filled part up to a
-// block that stays in the first-level cache.
-func repeat(b []byte, size int) {
-	block := size
-	for done := size; done < len(b); {
-		done += copy(b[done:], b[:block])
-		if block < 4096 {
-			block = done
-		}
 	}
 }
 
@@ -121,6 +106,6 @@ func (a *Array) dropFirst(n int) {
 func (a *Array) fillDefault() {
 	if a.len > 0 {
 		a.codec.decodeValid(a.data, a.codec.typ.AppendDefault(nil))
-		repeat(a.bytes(), a.codec.size)
+		memory.Repeat(a.bytes(), a.codec.size)
 	}
 }

@@ -1,6 +1,10 @@
 package store
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
+)
 
 // A plan copies a row into a table, from another row or from a Go struct. Single
 // structural changes spend their time here, so a plan sorts its columns by size
@@ -153,9 +157,9 @@ func (p *plan) fill(lo, n int, value unsafe.Pointer) {
 		}
 		copyValue(to.at(lo), unsafe.Add(value, c.from), to.size)
 		if n*width >= streamedFill {
-			streamRepeat(to.rows(lo, n), to.size)
+			memory.StreamRepeat(to.rows(lo, n), to.size)
 		} else {
-			repeat(to.rows(lo, n), to.size)
+			memory.Repeat(to.rows(lo, n), to.size)
 		}
 	}
 }

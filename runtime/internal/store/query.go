@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
@@ -163,7 +164,7 @@ func (v *view) refresh() {
 			v.bases[i] = t.marksAt(v.sources[i+1])
 		case source == fixed || v.cap == t.cap && v.bases[i] != nil:
 		case source == ownMask:
-			v.bases[i] = allocate(t.cap)
+			v.bases[i] = memory.Allocate(t.cap)
 			v.unchanged, v.hidden, v.watched = bytesAt(v.bases[i], t.cap), make([]byte, t.cap), 0
 			v.query.reserveSpans(track.Blocks(t.cap)/2 - track.Blocks(v.cap)/2)
 		default:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
@@ -141,7 +142,7 @@ func (q *Query) rememberRows(t *table, lo, n int) {
 		at := first + watcher.seen
 		if seen := t.columns[at].rows(lo, n); bytes.IndexByte(seen, 0) >= 0 {
 			seen[0] = 1
-			repeat(seen, 1)
+			memory.Repeat(seen, 1)
 			t.tracks[at].stamps.SetValue(lo, q.w.epoch)
 		}
 		for k := 0; watcher.valued && k < len(f.cells); k++ {

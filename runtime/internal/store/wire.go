@@ -2,6 +2,7 @@ package store
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 )
 
 // This file reaches state by descriptor and wire bytes, for code that serves every schema.
@@ -44,7 +45,7 @@ func PutFragment(f *Fragment, e Entity, wire []byte) (bool, error) {
 		for i := range w.fragments {
 			size = max(size, w.fragments[i].codec.size)
 		}
-		w.value = allocate(size)
+		w.value = memory.Allocate(size)
 	}
 	f.codec.decodeValid(w.value, wire)
 	if f.Has(e) {

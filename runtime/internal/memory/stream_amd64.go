@@ -1,6 +1,6 @@
 //go:build !purego
 
-package store
+package memory
 
 import (
 	"unsafe"
@@ -10,9 +10,9 @@ import (
 
 const cacheLine = 64
 
-// stream is copy for bytes that will not be read soon. It writes past the caches,
+// Stream is copy for bytes that will not be read soon. It writes past the caches,
 // which spares reading dst and leaves src in them. The two have one length, and do not overlap.
-func stream(dst, src []byte) {
+func Stream(dst, src []byte) {
 	head, body := wholeLines(dst)
 	if body == 0 || !cpu.AVX2 {
 		copy(dst, src)
@@ -23,16 +23,16 @@ func stream(dst, src []byte) {
 	copy(dst[head+body:], src[head+body:])
 }
 
-// streamRepeat is repeat in the manner of stream.
-func streamRepeat(b []byte, size int) {
+// StreamRepeat is Repeat in the manner of Stream.
+func StreamRepeat(b []byte, size int) {
 	head, body := wholeLines(b)
 	if cacheLine%size != 0 || body < 4*cacheLine || !cpu.AVX2 {
-		repeat(b, size)
+		Repeat(b, size)
 		return
 	}
 	// A size that divides a line makes every line the same as the first whole one.
 	next, end := head+cacheLine, head+body
-	repeat(b[:next], size)
+	Repeat(b[:next], size)
 	streamLines(&b[next], &b[head], end-next, 0)
 	copy(b[end:], b[head:next])
 }

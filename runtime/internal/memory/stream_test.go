@@ -1,4 +1,4 @@
-package store
+package memory
 
 import (
 	"bytes"
@@ -26,12 +26,12 @@ func eachWindow(t *testing.T, lengths []int, write, model func(b []byte)) {
 func TestStreamingCopiesExactlyItsBytes(t *testing.T) {
 	src := make([]byte, 1000)
 	_, _ = rand.NewChaCha8([32]byte{1}).Read(src)
-	eachWindow(t, []int{0, 1, 63, 64, 65, 127, 128, 1000}, func(b []byte) { stream(b, src[:len(b)]) }, func(b []byte) { copy(b, src) })
+	eachWindow(t, []int{0, 1, 63, 64, 65, 127, 128, 1000}, func(b []byte) { Stream(b, src[:len(b)]) }, func(b []byte) { copy(b, src) })
 }
 
 func TestRepeatingFillsExactlyItsBytes(t *testing.T) {
 	for _, size := range []int{1, 2, 4, 8, 12, 16, 64, 72} {
-		for _, fill := range []func([]byte, int){repeat, streamRepeat} {
+		for _, fill := range []func([]byte, int){Repeat, StreamRepeat} {
 			eachWindow(t, []int{size, 5 * size, 300 / size * size, 4000 / size * size}, func(b []byte) { fill(b, size) }, func(b []byte) {
 				for i := range b {
 					b[i] = b[i%size]

@@ -1,7 +1,0 @@
-//go:build !amd64 || purego
-
-package store
-
-import "unsafe"
-
-func prefetch(unsafe.Pointer, int) {}
