@@ -34,8 +34,9 @@ func (q *Queue[T]) Front() *T { return &q.items[q.head] }
 
 // Push appends items.
 func (q *Queue[T]) Push(items ...T) {
-	if len(q.items)+len(items) > cap(q.items) {
-		q.Reserve(q.Len() + len(items))
+	// It grows at the first peak that needs it, and not at a later one that happens to reach the end of its memory.
+	if n := q.Len() + len(items); n+max(n, q.head) > cap(q.items) {
+		q.Reserve(n)
 	}
 	q.items = append(q.items, items...)
 }
