@@ -1,6 +1,8 @@
 package lockstep
 
 import (
+	"bytes"
+
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/timeline"
 )
@@ -13,7 +15,7 @@ func (s *Session) trackPulses(tick uint64, wire []byte) {
 		return
 	}
 	if tick < s.line.Sealed() {
-		s.peer.ReturnPulses(wire, nil)
+		s.peer.ReturnPulses(wire)
 		return
 	}
 	if s.pulses == nil {
@@ -22,10 +24,11 @@ func (s *Session) trackPulses(tick uint64, wire []byte) {
 	s.pulses.Put(tick, wire)
 }
 
-// checkPulses has the pulses given again that a tick was sealed without.
+// checkPulses has the pulses given again if a tick was sealed without this connection's input. It
+// may have that of an earlier connection, whose pulses are other presses.
 func (s *Session) checkPulses(tick uint64, frame *ecs.Frame) {
-	if given, ok := s.pulses.Get(tick); ok {
-		sealed, _ := frame.Input(s.peer.Seat)
-		s.peer.ReturnPulses(given, sealed)
+	given, ok := s.pulses.Get(tick)
+	if sealed, _ := frame.Input(s.peer.Seat); ok && !bytes.Equal(given, sealed) {
+		s.peer.ReturnPulses(given)
 	}
 }

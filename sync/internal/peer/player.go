@@ -33,9 +33,8 @@ func (p *Peer) Input(tick uint64) (wire []byte, ok bool) {
 	return l.sample, true
 }
 
-// ReturnPulses has later inputs carry the pulses of given that ran lacks. given is what Input
-// returned for a tick, and ran is the seat's input in that tick's final frame, or nil.
-func (p *Peer) ReturnPulses(given, ran []byte) { p.player.presses.add(p.World.Schema(), given, ran) }
+// ReturnPulses has later inputs carry the pulses of one that Input returned, and that will never run.
+func (p *Peer) ReturnPulses(given []byte) { p.player.presses.add(p.World.Schema(), given) }
 
 // sample reads the player, unless this update has.
 func (p *Peer) sample(tick uint64) {
@@ -48,7 +47,7 @@ func (p *Peer) sample(tick uint64) {
 		l.err = p.Errorf("the sample for tick %d was not used: %w", tick, err)
 		return
 	}
-	l.presses.add(p.World.Schema(), l.sample, nil)
+	l.presses.add(p.World.Schema(), l.sample)
 }
 
 // samplePulses reads the player in an update that gave no input, since a game reports a press in one frame only.

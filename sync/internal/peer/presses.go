@@ -17,18 +17,11 @@ type presses struct {
 	fresh  []byte
 }
 
-// add counts the pulses of an input that except does not have. except is an input or nil.
-func (p *presses) add(schema *desc.Schema, wire, except []byte) {
+// add counts the pulses of an input.
+func (p *presses) add(schema *desc.Schema, wire []byte) {
 	p.fresh = p.fresh[:0]
 	for value := range schema.Pulses(wire) {
 		p.fresh = append(p.fresh, value...)
-	}
-	i := 0
-	for value := range schema.Pulses(except) {
-		for _, b := range value {
-			p.fresh[i] &^= b
-			i++
-		}
 	}
 	if p.counts == nil {
 		p.counts = make([][8]uint8, len(p.fresh))
