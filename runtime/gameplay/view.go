@@ -24,6 +24,12 @@ type view struct {
 	arrivals, losses []gameplaydata.Life
 	// mayRewind says that the session is new, so that an earlier state is another match.
 	mayRewind bool
+	// stale says that the world, at staleTick, is older than this peer's arrival or than its last
+	// connection's state: a host gives one snapshot to all who join within some ticks.
+	stale     bool
+	staleTick uint64
+	// present says that this client has shown the match, and returning that it had before this session.
+	present, returning bool
 	// originals has the actors that a preview has yet to duplicate.
 	originals []*Actor
 }
@@ -37,7 +43,13 @@ func (g *Game) follow() {
 	if rewound && g.session != nil && !v.mayRewind && !g.Mirrored() {
 		return // it is recovering from an older state, and will get here again
 	}
+	v.stale = v.mayRewind && (rewound || v.sealed == v.own) && g.catchesUp()
+	if v.stale {
+		v.staleTick = g.world.Tick()
+		return
+	}
 	joining := g.joining() || rewound
+	v.present = v.present || !g.Authority() && g.session.Restores() != v.restores && !g.session.FastForwarding()
 	if rewound && len(g.outbox.commands) == 0 {
 		g.outbox.number, g.outbox.change = 0, 0
 	}
@@ -59,6 +71,16 @@ func (g *Game) follow() {
 		tellAll(g, func(c PhaseWatcher, a *Actor) { c.PhaseChanged(a, phase) })
 	}
 	g.bury(slices.DeleteFunc(v.arrivals, func(life gameplaydata.Life) bool { return !g.over(&life) }))
+}
+
+// catchesUp reports whether this is a lockstep client that has yet to reach the match's present. It
+// still has if it lost that session, and the next has not changed the world.
+func (g *Game) catchesUp() bool {
+	if g.Authority() || g.Mirrored() {
+		return false
+	}
+	v := &g.view
+	return g.session.FastForwarding() || v.stale && v.restores == g.session.Restores() && v.staleTick == g.world.Tick()
 }
 
 func (g *Game) findNews(joining bool, sealed uint64) {
@@ -92,6 +114,9 @@ func (g *Game) joining() bool {
 	v := &g.view
 	if g.session == nil {
 		return v.pass == 0
+	}
+	if v.returning {
+		return false
 	}
 	if g.mirrors() { // the host's first word has the past, unless the match has only just begun
 		return v.pass == 0 || v.sealed == v.own && g.world.Ledger().Sealed > uint64(g.world.TickRate())

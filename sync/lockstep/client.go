@@ -47,7 +47,7 @@ func (c *client) receive() {
 		c.core.Net.Leave(fmt.Sprintf("the host's input delay of %d breaks the rules", p.Pace.InputDelay))
 		p.Pace.InputDelay = s.rules.MaxInputDelay
 	}
-	if !s.fastForwarding {
+	if !s.FastForwarding() {
 		c.level = s.line.Next()
 	}
 	// The host seals no further ahead of its own clock than the delay.

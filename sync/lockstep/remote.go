@@ -151,7 +151,7 @@ func (r *remote) start() {
 		h.entry.tick, h.entry.pack = s.line.Confirmed(), newPack(s.line.ConfirmedState())
 	}
 	rules, tick := s.rules, h.entry.tick
-	rules.Tick = tick
+	rules.Tick, rules.Sealed = tick, h.sealed()
 	var before []byte
 	if tick > s.rules.Tick {
 		h.frame.Reset() // the next delta needs the inputs alone, and a command may be long

@@ -13,8 +13,10 @@ func (s *Session) Stats() session.Stats {
 }
 
 // FastForwarding reports whether the world is further behind the match than one update
-// makes up, as after a late join. Skip sounds and animations then.
-func (s *Session) FastForwarding() bool { return s.fastForwarding && s.State() == session.Running }
+// makes up, or has yet to reach the tick at which this peer joined. Skip sounds and animations then.
+func (s *Session) FastForwarding() bool {
+	return s.State() == session.Running && s.fastForwarding || s.State() >= session.Running && s.line.Confirmed() < s.rules.Sealed
+}
 
 // Restores counts the times that the world was rolled back, or replaced by the host's.
 // When it changes, a handle from a predicted tick may be dead or another entity's.
@@ -36,7 +38,7 @@ func (s *Session) Progress() float64 {
 	case ok && s.State() == session.Loading:
 		return c.download.progress()
 	case ok && s.FastForwarding():
-		return float64(minus(s.line.Next(), c.level)) / float64(max(minus(c.sealed(), c.level), 1))
+		return float64(minus(s.line.Confirmed(), c.level)) / float64(max(minus(max(c.sealed(), s.rules.Sealed), c.level), 1))
 	}
 	return 1
 }

@@ -156,6 +156,7 @@ func (v *Ready) UnmarshalBinary(data []byte) error {
 // AppendBlit appends v as packed little-endian bytes.
 func (v Start) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint64(b, v.Tick)
+	b = blit.AppendUint64(b, v.Sealed)
 	b = blit.AppendUint64(b, v.EndTick)
 	b = blit.AppendUint8(b, v.MaxInputDelay)
 	b = blit.AppendUint8(b, v.Rollback)
@@ -166,6 +167,7 @@ func (v Start) AppendBlit(b []byte) []byte {
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Start) ReadBlit(r *blit.Reader) {
 	v.Tick = r.Uint64()
+	v.Sealed = r.Uint64()
 	v.EndTick = r.Uint64()
 	v.MaxInputDelay = r.Uint8()
 	v.Rollback = r.Uint8()

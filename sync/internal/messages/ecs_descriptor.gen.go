@@ -17,7 +17,7 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"messages","structs":[
 {"name":"messages.Welcome","fields":[{"name":"Seat","type":"uint8"},{"name":"Token","type":"uint8","count":16},{"name":"Reclaimed","type":"bool"},{"name":"BytesPerSecond","type":"uint32"}]},
 {"name":"messages.Ping","fields":[{"name":"Number","type":"uint32"},{"name":"Time","type":"uint64"},{"name":"Echo","type":"uint64"}]},
 {"name":"messages.Ready","fields":[{"name":"Ready","type":"bool"}]},
-{"name":"messages.Start","fields":[{"name":"Tick","type":"uint64"},{"name":"EndTick","type":"uint64"},{"name":"MaxInputDelay","type":"uint8"},{"name":"Rollback","type":"uint8"},{"name":"ChecksumInterval","type":"uint32"}]},
+{"name":"messages.Start","fields":[{"name":"Tick","type":"uint64"},{"name":"Sealed","type":"uint64"},{"name":"EndTick","type":"uint64"},{"name":"MaxInputDelay","type":"uint8"},{"name":"Rollback","type":"uint8"},{"name":"ChecksumInterval","type":"uint32"}]},
 {"name":"messages.Snapshot","fields":[{"name":"Size","type":"uint64"},{"name":"Block","type":"uint32"}]},
 {"name":"messages.Final","fields":[{"name":"Checksum","type":"uint64"}]},
 {"name":"messages.Pace","fields":[{"name":"InputDelay","type":"uint8"},{"name":"Speed","type":"uint16"},{"name":"Slowdown","type":"uint16"},{"name":"Paused","type":"bool"},{"name":"PauseTick","type":"uint64"}]},

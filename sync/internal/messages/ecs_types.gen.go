@@ -63,7 +63,9 @@ func DefaultReady() Ready {
 
 // Start brings a client into a lockstep match at Tick. It precedes the frame of the tick before.
 type Start struct {
-	Tick          uint64
+	Tick uint64
+	// Sealed is where the host's log ended when the client came. The snapshot may be older.
+	Sealed        uint64
 	EndTick       uint64
 	MaxInputDelay uint8
 	Rollback      uint8

@@ -39,6 +39,8 @@ structs:
   Start:
     fields:
       Tick: uint64
+      # Sealed is where the host's log ended when the client came. The snapshot may be older.
+      Sealed: uint64
       EndTick: uint64
       MaxInputDelay: uint8
       Rollback: uint8
