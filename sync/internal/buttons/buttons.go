@@ -1,4 +1,4 @@
-// Package buttons is a game that only counts presses, for the tests of pulses and edges under every model.
+// Package buttons is a game that only counts presses and commands, for the tests that run under every model.
 package buttons
 
 import "github.com/ecsgen/ecsgen/runtime/ecs"
@@ -26,5 +26,22 @@ func (Rules) Count(s CountSystem) {
 		count(&pad.StandIns, s.StandIn(seat))
 		pad.Down ^= s.Pressed(seat).Down ^ s.Released(seat).Down
 		r.SetPad(pad)
+	}
+}
+
+// Listen counts each seat's commands, and adds up the X of their points.
+func (Rules) Listen(s ListenSystem) {
+	for seat, say := range s.SayCommands() {
+		for r := range s.Rows() {
+			pad := r.Pad()
+			if ecs.Seat(pad.Seat) != seat {
+				continue
+			}
+			pad.Said++
+			for _, point := range say.Points.Slice() {
+				pad.Sum += point.X
+			}
+			r.SetPad(pad)
+		}
 	}
 }

@@ -26,7 +26,7 @@ func (w *World) Pad(e ecs.Entity) (v Pad, ok bool) {
 func (w *World) SetPad(e ecs.Entity, v Pad) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		(*padColumns)(c).set(i, v)
-		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 127
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 511
 		return true
 	}
 	return false
@@ -140,6 +140,42 @@ func (w *World) SetPadStandIns(e ecs.Entity, v int32) bool {
 	return false
 }
 
+// PadSaid returns one field. ok is false if e is dead or lacks it.
+func (w *World) PadSaid(e ecs.Entity) (v int32, ok bool) {
+	if c, i := w.padFragment.Find(e); c != nil {
+		return *(*int32)(unsafe.Add((*padColumns)(c).Said, i*4)), true
+	}
+	return
+}
+
+// SetPadSaid overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPadSaid(e ecs.Entity, v int32) bool {
+	if c, i := w.padFragment.Find(e); c != nil {
+		*(*int32)(unsafe.Add((*padColumns)(c).Said, i*4)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 64
+		return true
+	}
+	return false
+}
+
+// PadSum returns one field. ok is false if e is dead or lacks it.
+func (w *World) PadSum(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.padFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*padColumns)(c).Sum, i*4)), true
+	}
+	return
+}
+
+// SetPadSum overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPadSum(e ecs.Entity, v float32) bool {
+	if c, i := w.padFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*padColumns)(c).Sum, i*4)) = v
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 128
+		return true
+	}
+	return false
+}
+
 // PadDown returns one field. ok is false if e is dead or lacks it.
 func (w *World) PadDown(e ecs.Entity) (v Keys, ok bool) {
 	if c, i := w.padFragment.Find(e); c != nil {
@@ -152,7 +188,7 @@ func (w *World) PadDown(e ecs.Entity) (v Keys, ok bool) {
 func (w *World) SetPadDown(e ecs.Entity, v Keys) bool {
 	if c, i := w.padFragment.Find(e); c != nil {
 		*(*Keys)(unsafe.Add((*padColumns)(c).Down, i*2)) = v
-		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 64
+		*(*uint32)(unsafe.Add((*padColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false

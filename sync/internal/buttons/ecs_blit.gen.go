@@ -45,6 +45,8 @@ func (v Pad) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint32(b, uint32(v.Presses))
 	b = blit.AppendUint32(b, uint32(v.Releases))
 	b = blit.AppendUint32(b, uint32(v.StandIns))
+	b = blit.AppendUint32(b, uint32(v.Said))
+	b = blit.AppendFloat32(b, v.Sum)
 	b = blit.AppendUint16(b, uint16(v.Down))
 	return b
 }
@@ -57,6 +59,8 @@ func (v *Pad) ReadBlit(r *blit.Reader) {
 	v.Presses = int32(r.Uint32())
 	v.Releases = int32(r.Uint32())
 	v.StandIns = int32(r.Uint32())
+	v.Said = int32(r.Uint32())
+	v.Sum = r.Float32()
 	v.Down.ReadBlit(r)
 }
 
@@ -103,6 +107,40 @@ func (v *InputHeld) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "buttons.InputHeld"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Say) AppendBlit(b []byte) []byte {
+	b = v.Points.AppendBlit(b)
+	for i := range v.Tail {
+		b = blit.AppendUint8(b, v.Tail[i])
+	}
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Say) ReadBlit(r *blit.Reader) {
+	v.Points.ReadBlit(r)
+	for i := range v.Tail {
+		v.Tail[i] = r.Uint8()
+	}
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Say) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Say) UnmarshalBinary(data []byte) error {
+	var read Say
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "buttons.Say"); err != nil {
 		return err
 	}
 	*v = read

@@ -18,6 +18,8 @@ type padColumns struct {
 	Presses  unsafe.Pointer
 	Releases unsafe.Pointer
 	StandIns unsafe.Pointer
+	Said     unsafe.Pointer
+	Sum      unsafe.Pointer
 	Down     unsafe.Pointer
 }
 
@@ -29,20 +31,22 @@ func (c *padColumns) get(i int) Pad {
 		Presses:  *(*int32)(unsafe.Add(c.Presses, i*4)),
 		Releases: *(*int32)(unsafe.Add(c.Releases, i*4)),
 		StandIns: *(*int32)(unsafe.Add(c.StandIns, i*4)),
+		Said:     *(*int32)(unsafe.Add(c.Said, i*4)),
+		Sum:      *(*float32)(unsafe.Add(c.Sum, i*4)),
 		Down:     *(*Keys)(unsafe.Add(c.Down, i*2)),
 	}
 }
 
 func (c *padColumns) set(i int, v Pad) {
-	support.Inline(func() {
-		*(*uint8)(unsafe.Add(c.Seat, i)),
-			*(*int32)(unsafe.Add(c.Jumps, i*4)),
-			*(*int32)(unsafe.Add(c.Taps, i*4)),
-			*(*int32)(unsafe.Add(c.Presses, i*4)) = v.Seat, v.Jumps, v.Taps, v.Presses
-		*(*int32)(unsafe.Add(c.Releases, i*4)),
-			*(*int32)(unsafe.Add(c.StandIns, i*4)),
-			*(*Keys)(unsafe.Add(c.Down, i*2)) = v.Releases, v.StandIns, v.Down
-	})
+	*(*uint8)(unsafe.Add(c.Seat, i)),
+		*(*int32)(unsafe.Add(c.Jumps, i*4)),
+		*(*int32)(unsafe.Add(c.Taps, i*4)),
+		*(*int32)(unsafe.Add(c.Presses, i*4)) = v.Seat, v.Jumps, v.Taps, v.Presses
+	*(*int32)(unsafe.Add(c.Releases, i*4)),
+		*(*int32)(unsafe.Add(c.StandIns, i*4)),
+		*(*int32)(unsafe.Add(c.Said, i*4)),
+		*(*float32)(unsafe.Add(c.Sum, i*4)) = v.Releases, v.StandIns, v.Said, v.Sum
+	*(*Keys)(unsafe.Add(c.Down, i*2)) = v.Down
 }
 
 // PadReadSlices has one slice for each column of buttons.Pad in a chunk.
@@ -79,6 +83,16 @@ func (v PadReadSlices) Releases() ecs.ReadOnly[int32] {
 // StandIns returns the column StandIns.
 func (v PadReadSlices) StandIns() ecs.ReadOnly[int32] {
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.StandIns, v.lo*4)), v.n)
+}
+
+// Said returns the column Said.
+func (v PadReadSlices) Said() ecs.ReadOnly[int32] {
+	return unsafe.Slice((*int32)(unsafe.Add(v.c.Said, v.lo*4)), v.n)
+}
+
+// Sum returns the column Sum.
+func (v PadReadSlices) Sum() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Sum, v.lo*4)), v.n)
 }
 
 // Down returns the column Down.
@@ -128,8 +142,20 @@ func (v PadSlices) StandIns() []int32 {
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.StandIns, v.lo*4)), v.n)
 }
 
+// Said returns the column Said.
+func (v PadSlices) Said() []int32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
+	return unsafe.Slice((*int32)(unsafe.Add(v.c.Said, v.lo*4)), v.n)
+}
+
+// Sum returns the column Sum.
+func (v PadSlices) Sum() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Sum, v.lo*4)), v.n)
+}
+
 // Down returns the column Down.
 func (v PadSlices) Down() []Keys {
-	support.MarkRows(v.c.marks, v.lo, v.n, 64)
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*Keys)(unsafe.Add(v.c.Down, v.lo*2)), v.n)
 }

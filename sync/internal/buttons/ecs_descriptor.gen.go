@@ -18,9 +18,11 @@ var EcsgenModule = support.NewModule("buttons", ecsgenDescriptor, syncdata.Ecsge
 const ecsgenDescriptor = `{"version":1,"modules":[{"name":"buttons","imports":[{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"flags":[
 {"name":"buttons.Keys","values":[{"name":"A"},{"name":"B"},{"name":"C"},{"name":"D"},{"name":"E"},{"name":"F"},{"name":"G"},{"name":"H"},{"name":"I"}]}],"structs":[
 {"name":"buttons.InputEdges","fields":[{"name":"Fire","type":"bool"},{"name":"Down","type":"buttons.Keys"}]}],"fragments":[
-{"name":"buttons.Pad","fields":[{"name":"Seat","type":"uint8"},{"name":"Jumps","type":"int32"},{"name":"Taps","type":"int32"},{"name":"Presses","type":"int32"},{"name":"Releases","type":"int32"},{"name":"StandIns","type":"int32"},{"name":"Down","type":"buttons.Keys"}]}],"singletons":[
-{"name":"buttons.InputHeld","fields":[{"name":"Seats","type":"buttons.InputEdges","count":64}]}],"input":
+{"name":"buttons.Pad","fields":[{"name":"Seat","type":"uint8"},{"name":"Jumps","type":"int32"},{"name":"Taps","type":"int32"},{"name":"Presses","type":"int32"},{"name":"Releases","type":"int32"},{"name":"StandIns","type":"int32"},{"name":"Said","type":"int32"},{"name":"Sum","type":"float32"},{"name":"Down","type":"buttons.Keys"}]}],"singletons":[
+{"name":"buttons.InputHeld","fields":[{"name":"Seats","type":"buttons.InputEdges","count":64}]}],"commands":[
+{"name":"buttons.Say","fields":[{"name":"Points","type":"quat","max":65535},{"name":"Tail","type":"uint8","count":12}]}],"input":
 {"name":"buttons.Input","fields":[{"name":"Note","type":"string","max":4},{"name":"Jump","type":"bool","pulse":true},{"name":"Fire","type":"bool","edges":true},{"name":"Tapped","type":"buttons.Keys","count":2,"pulse":true},{"name":"Down","type":"buttons.Keys","edges":true}]},"templates":[
 {"name":"buttons.Player","archetype":true,"parts":[{"fragment":"buttons.Pad"}]}],"queries":[
 {"name":"buttons.Pads","read":["buttons.Pad"]}],"systems":[
-{"name":"buttons.Count","query":{"write":["buttons.Pad"]},"read":["buttons.Input"]}],"replication":{"owner":{"fragment":"buttons.Pad","path":"Seat"},"predict":["buttons.Count"],"marks":[{"record":"buttons.Pad"}]},"coded":"1315872848295484431"}]}`
+{"name":"buttons.Count","query":{"write":["buttons.Pad"]},"read":["buttons.Input"]},
+{"name":"buttons.Listen","query":{"write":["buttons.Pad"]},"read":["buttons.Say"]}],"replication":{"owner":{"fragment":"buttons.Pad","path":"Seat"},"predict":["buttons.Count"],"marks":[{"record":"buttons.Pad"}]},"coded":"1315872848295484431"}]}`

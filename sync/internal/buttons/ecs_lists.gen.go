@@ -4,9 +4,94 @@ package buttons
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
+
+// SayPoints is a list of up to 65535 elements. The zero value is empty, and == compares contents.
+type SayPoints struct {
+	n     uint16
+	items [65535]detmath.Quat
+}
+
+// Len returns the length.
+func (v *SayPoints) Len() int {
+	return int(v.n)
+}
+
+// Cap returns the greatest length.
+func (v *SayPoints) Cap() int {
+	return 65535
+}
+
+// Slice returns the elements without copying them.
+func (v *SayPoints) Slice() []detmath.Quat {
+	return v.items[:v.n:v.n]
+}
+
+// At returns element i.
+func (v *SayPoints) At(i int) detmath.Quat {
+	return v.items[:v.n:v.n][i]
+}
+
+// Set overwrites element i.
+func (v *SayPoints) Set(i int, value detmath.Quat) {
+	v.items[:v.n:v.n][i] = value
+}
+
+// Append adds an element at the end, or returns false if the list is full.
+func (v *SayPoints) Append(value detmath.Quat) bool {
+	if v.n == 65535 {
+		return false
+	}
+	v.items[v.n] = value
+	v.n++
+	return true
+}
+
+// Insert adds an element at index i, or returns false if the list is full.
+func (v *SayPoints) Insert(i int, value detmath.Quat) bool {
+	return support.Insert(&v.n, v.items[:], i, value)
+}
+
+// Delete removes element i, and keeps the order of the rest.
+func (v *SayPoints) Delete(i int) {
+	support.Delete(&v.n, v.items[:], i)
+}
+
+// Truncate keeps at most the first n elements.
+func (v *SayPoints) Truncate(n int) {
+	support.Truncate(&v.n, v.items[:], n)
+}
+
+// Assign replaces the elements. If there are too many, it returns false and changes nothing.
+func (v *SayPoints) Assign(values ...detmath.Quat) bool {
+	return support.Assign(&v.n, v.items[:], values)
+}
+
+// AppendBlit appends the length and the elements.
+func (v *SayPoints) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint16(b, v.n)
+	for i := range v.n {
+		b = blit.AppendFloat32(b, v.items[i].X)
+		b = blit.AppendFloat32(b, v.items[i].Y)
+		b = blit.AppendFloat32(b, v.items[i].Z)
+		b = blit.AppendFloat32(b, v.items[i].W)
+	}
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote.
+func (v *SayPoints) ReadBlit(r *blit.Reader) {
+	*v = SayPoints{n: uint16(r.Length(65535))}
+	for i := range v.n {
+		v.items[i].X = r.Float32()
+		v.items[i].Y = r.Float32()
+		v.items[i].Z = r.Float32()
+		v.items[i].W = r.Float32()
+	}
+}
 
 // InputNote is UTF-8 text of up to 4 bytes. The zero value is empty, and == compares contents.
 type InputNote struct {

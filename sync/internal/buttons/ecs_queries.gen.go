@@ -102,6 +102,16 @@ func (r PadsRow) PadStandIns() int32 {
 	return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4))
 }
 
+// PadSaid returns one field.
+func (r PadsRow) PadSaid() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4))
+}
+
+// PadSum returns one field.
+func (r PadsRow) PadSum() float32 {
+	return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4))
+}
+
 // PadDown returns one field.
 func (r PadsRow) PadDown() Keys {
 	return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2))

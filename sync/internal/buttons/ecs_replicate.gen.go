@@ -13,21 +13,25 @@ func quantizePad(wire []byte, q []uint64) int {
 	q[3] = c.Bits(4)
 	q[4] = c.Bits(4)
 	q[5] = c.Bits(4)
-	q[6] = c.Bits(2)
+	q[6] = c.Bits(4)
+	q[7] = c.Bits(4)
+	q[8] = c.Bits(2)
 	return c.Clamped
 }
 
 // restorePad appends wire with the replicated fields of buttons.Pad taken from q.
 func restorePad(b, wire []byte, q []uint64) []byte {
 	c := delta.NewCursor(b, wire)
-	c.Skip(23)
+	c.Skip(31)
 	c.PutBits(1, q[0])
 	c.PutBits(4, q[1])
 	c.PutBits(4, q[2])
 	c.PutBits(4, q[3])
 	c.PutBits(4, q[4])
 	c.PutBits(4, q[5])
-	c.PutBits(2, q[6])
+	c.PutBits(4, q[6])
+	c.PutBits(4, q[7])
+	c.PutBits(2, q[8])
 	return c.Out
 }
 
@@ -39,7 +43,9 @@ func codePad(s *delta.Stream) {
 	s.Lane(3, 32)
 	s.Lane(4, 32)
 	s.Lane(5, 32)
-	s.Lane(6, 16)
+	s.Lane(6, 32)
+	s.Lane(7, 32)
+	s.Lane(8, 16)
 }
 
 // ecsgenCoders has the coder of each desc.Piece.

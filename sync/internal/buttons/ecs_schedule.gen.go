@@ -13,6 +13,7 @@ import (
 // world is saved and rolled back.
 type Systems interface {
 	Count(s CountSystem)
+	Listen(s ListenSystem)
 }
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
@@ -33,6 +34,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	return []support.Runner{
 		support.Go("buttons.Count", func(s *ecs.System) {
 			systems.Count(CountSystem{s, support.Lend(s, w)})
+		}, nil),
+		support.Go("buttons.Listen", func(s *ecs.System) {
+			systems.Listen(ListenSystem{s, support.Lend(s, w)})
 		}, nil),
 	}
 }

@@ -92,7 +92,7 @@ func (r CountRow) Pad() Pad {
 // SetPad overwrites the fragment.
 func (r CountRow) SetPad(v Pad) {
 	r.t.Pad.set(r.i, v)
-	support.Mark(r.markPad, 127)
+	support.Mark(r.markPad, 511)
 }
 
 // PadSeat returns one field.
@@ -161,6 +161,28 @@ func (r CountRow) SetPadStandIns(v int32) {
 	support.Mark(r.markPad, 32)
 }
 
+// PadSaid returns one field.
+func (r CountRow) PadSaid() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4))
+}
+
+// SetPadSaid overwrites one field.
+func (r CountRow) SetPadSaid(v int32) {
+	*(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4)) = v
+	support.Mark(r.markPad, 64)
+}
+
+// PadSum returns one field.
+func (r CountRow) PadSum() float32 {
+	return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4))
+}
+
+// SetPadSum overwrites one field.
+func (r CountRow) SetPadSum(v float32) {
+	*(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4)) = v
+	support.Mark(r.markPad, 128)
+}
+
 // PadDown returns one field.
 func (r CountRow) PadDown() Keys {
 	return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2))
@@ -169,7 +191,7 @@ func (r CountRow) PadDown() Keys {
 // SetPadDown overwrites one field.
 func (r CountRow) SetPadDown(v Keys) {
 	*(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2)) = v
-	support.Mark(r.markPad, 64)
+	support.Mark(r.markPad, 256)
 }
 
 // CountChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -190,5 +212,194 @@ func (c CountChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 
 // Pad returns the fragment's columns.
 func (c CountChunk) Pad() PadSlices {
+	return PadSlices{&c.t.Pad, c.lo, c.n}
+}
+
+// ListenSystem offers what the schema declares for Listen.
+type ListenSystem struct {
+	*ecs.System
+	w *World
+}
+
+// SayCommands yields this tick's commands with their senders, in the frame's order.
+func (s ListenSystem) SayCommands() iter.Seq2[ecs.Seat, Say] {
+	return support.Sent[Say](s.w.sayCommands)
+}
+
+// Rows yields each matching entity.
+func (s ListenSystem) Rows() iter.Seq[ListenRow] {
+	return func(yield func(ListenRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*listenTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markPad := (*uint32)(unsafe.Add(t.Pad.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(ListenRow{t, i, markPad}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s ListenSystem) Chunks() iter.Seq[ListenChunk] {
+	return func(yield func(ListenChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*listenTable)(span.Columns)
+			if !yield(ListenChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// listenTable is the start of a support.Span's Columns.
+type listenTable struct {
+	entities unsafe.Pointer
+	Pad      padColumns
+}
+
+// ListenRow is one entity of a loop, and is valid only inside it.
+type ListenRow struct {
+	t       *listenTable
+	i       int
+	markPad *uint32
+}
+
+// Entity returns the row's handle.
+func (r ListenRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Pad returns the fragment.
+func (r ListenRow) Pad() Pad {
+	return r.t.Pad.get(r.i)
+}
+
+// SetPad overwrites the fragment.
+func (r ListenRow) SetPad(v Pad) {
+	r.t.Pad.set(r.i, v)
+	support.Mark(r.markPad, 511)
+}
+
+// PadSeat returns one field.
+func (r ListenRow) PadSeat() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i))
+}
+
+// SetPadSeat overwrites one field.
+func (r ListenRow) SetPadSeat(v uint8) {
+	*(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i)) = v
+	support.Mark(r.markPad, 1)
+}
+
+// PadJumps returns one field.
+func (r ListenRow) PadJumps() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4))
+}
+
+// SetPadJumps overwrites one field.
+func (r ListenRow) SetPadJumps(v int32) {
+	*(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4)) = v
+	support.Mark(r.markPad, 2)
+}
+
+// PadTaps returns one field.
+func (r ListenRow) PadTaps() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4))
+}
+
+// SetPadTaps overwrites one field.
+func (r ListenRow) SetPadTaps(v int32) {
+	*(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4)) = v
+	support.Mark(r.markPad, 4)
+}
+
+// PadPresses returns one field.
+func (r ListenRow) PadPresses() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4))
+}
+
+// SetPadPresses overwrites one field.
+func (r ListenRow) SetPadPresses(v int32) {
+	*(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4)) = v
+	support.Mark(r.markPad, 8)
+}
+
+// PadReleases returns one field.
+func (r ListenRow) PadReleases() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4))
+}
+
+// SetPadReleases overwrites one field.
+func (r ListenRow) SetPadReleases(v int32) {
+	*(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4)) = v
+	support.Mark(r.markPad, 16)
+}
+
+// PadStandIns returns one field.
+func (r ListenRow) PadStandIns() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4))
+}
+
+// SetPadStandIns overwrites one field.
+func (r ListenRow) SetPadStandIns(v int32) {
+	*(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4)) = v
+	support.Mark(r.markPad, 32)
+}
+
+// PadSaid returns one field.
+func (r ListenRow) PadSaid() int32 {
+	return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4))
+}
+
+// SetPadSaid overwrites one field.
+func (r ListenRow) SetPadSaid(v int32) {
+	*(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4)) = v
+	support.Mark(r.markPad, 64)
+}
+
+// PadSum returns one field.
+func (r ListenRow) PadSum() float32 {
+	return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4))
+}
+
+// SetPadSum overwrites one field.
+func (r ListenRow) SetPadSum(v float32) {
+	*(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4)) = v
+	support.Mark(r.markPad, 128)
+}
+
+// PadDown returns one field.
+func (r ListenRow) PadDown() Keys {
+	return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2))
+}
+
+// SetPadDown overwrites one field.
+func (r ListenRow) SetPadDown(v Keys) {
+	*(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2)) = v
+	support.Mark(r.markPad, 256)
+}
+
+// ListenChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type ListenChunk struct {
+	t     *listenTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c ListenChunk) Len() int {
+	return c.n
+}
+
+// Entities returns the rows' handles.
+func (c ListenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Pad returns the fragment's columns.
+func (c ListenChunk) Pad() PadSlices {
 	return PadSlices{&c.t.Pad, c.lo, c.n}
 }

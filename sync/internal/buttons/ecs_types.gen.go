@@ -2,7 +2,10 @@
 
 package buttons
 
-import "github.com/ecsgen/ecsgen/runtime/support"
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
+)
 
 // InputEdges has the input's buttons with edges, as Pressed and Released return them.
 type InputEdges struct {
@@ -23,6 +26,8 @@ type Pad struct {
 	Presses  int32
 	Releases int32
 	StandIns int32
+	Said     int32
+	Sum      float32
 	Down     Keys
 }
 
@@ -42,6 +47,22 @@ type InputHeld struct {
 // DefaultInputHeld returns the schema's defaults.
 func DefaultInputHeld() InputHeld {
 	return InputHeld{}
+}
+
+// Say takes the 1 MiB that a schema allows.
+type Say struct {
+	Points SayPoints
+	Tail   [12]uint8
+}
+
+// DefaultSay returns the schema's defaults.
+func DefaultSay() Say {
+	return Say{}
+}
+
+// CommandID returns the number that stands for buttons.Say in a frame.
+func (v Say) CommandID() ecs.CommandID {
+	return 0x1dc458f4
 }
 
 // Input is one player's input for one tick.

@@ -18,6 +18,7 @@ type World struct {
 	inputHeldSingleton *InputHeld
 	playerArchetype    *support.Archetype
 	padsQuery          *ecs.Query
+	sayCommands        *support.Commands
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -35,6 +36,7 @@ func Bind(w *ecs.World) *World {
 			inputHeldSingleton: support.Singleton[InputHeld](b, "buttons.InputHeld"),
 			playerArchetype:    b.Archetype("buttons.Player"),
 			padsQuery:          b.Query("buttons.Pads"),
+			sayCommands:        b.Commands("buttons.Say"),
 		}
 	})
 }
