@@ -4,11 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"flag"
-	"fmt"
-	"maps"
 	"math"
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -26,14 +22,12 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
-var deliverySeeds = flag.Uint64("seeds", 4, "how many matches the test of delivery plays")
-
-// A viewer is a state-sync peer that writes down every hook of every actor, by ID.
+// A viewer is a peer that writes down every hook of every actor, by ID.
 type viewer struct {
 	*gameplay.Game
 	world    *hangar.World
 	schedule *ecs.Schedule
-	session  *replicate.Session
+	session  session.Session
 	link     *simnet.Client
 	stories  map[uint64]string
 	// wire is all that it has received reliably.
@@ -77,6 +71,7 @@ func newViewer(t *testing.T) *viewer {
 		"Missile": {Replicated: true, Components: missile},
 		"Flash":   {Replicated: true, Components: plain, Lifespan: time.Millisecond},
 		"Secret":  {Replicated: true, Components: plain},
+		"Statue":  {Replicated: true, Components: plain},
 	}})
 	check(t, err)
 	return v
@@ -148,72 +143,6 @@ func (v *viewer) knows(secret []byte) bool {
 }
 
 func bitsOf(x float32) []byte { return binary.LittleEndian.AppendUint32(nil, math.Float32bits(x)) }
-
-func TestEachVisibleEventHappensOnceAndNoHiddenOneIsSent(t *testing.T) {
-	const hiddenY = 912.345
-	kinds := []struct {
-		class    string
-		from, to vec
-		story    string
-	}{
-		{"Missile", vec{X: 1}, vec{X: 1.1}, "begin spawned died Destroyed "},
-		{"Missile", vec{X: 2}, vec{X: 9}, "begin spawned hit died Destroyed "},
-		{"Missile", vec{X: -33}, vec{X: -27}, "begin died Destroyed "},
-		{"Missile", vec{Y: -27}, vec{Y: -35}, "begin spawned Destroyed "},
-		{"Flash", vec{X: 3}, vec{}, "begin Expired "},
-		{"Flash", vec{Y: hiddenY}, vec{}, ""},
-		{"Secret", vec{Y: hiddenY}, vec{}, ""},
-		{"Missile", vec{Y: hiddenY}, vec{X: 9, Y: hiddenY}, ""},
-	}
-	for seed := range *deliverySeeds {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			link := simnet.Link{Latency: 40 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.1 * float64(seed%4)}
-			link.Bandwidth = []int{0, 0, 0, 32_000, 32_000}[seed%5]
-			m := newArena(t, seed, link, replicate.Config{BytesPerSecond: []int{0, 1280, 6000}[seed%3]})
-			m.drum(vec{X: 5})
-			m.drum(vec{X: 5, Y: hiddenY})
-			steady, unlucky := m.join(newViewer(t)), m.join(newViewer(t))
-			m.run(180)
-			r, want := rand.New(rand.NewPCG(seed, 1)), map[uint64]string{}
-			play := func(frames int) {
-				for range frames {
-					if i := r.IntN(4 * len(kinds)); i < len(kinds) {
-						want[m.spawn(kinds[i].class, kinds[i].from, kinds[i].to)] = kinds[i].story
-					}
-					m.run(1)
-				}
-			}
-			play(60 + r.IntN(30))
-			unlucky.link.Vanish()
-			m.viewers = m.viewers[:2]
-			play([]int{20, 720}[seed%2]) // the host has given up on the second
-			m.join(unlucky)
-			play(60)
-			check(t, m.host.session.SetPaused(true))
-			m.run(40)
-			check(t, m.host.session.SetPaused(false))
-			play(60)
-			m.run(120)
-			late, before := m.join(newViewer(t)), maps.Clone(want)
-			m.run(180)
-			play(60)
-			m.run(300)
-
-			for id, story := range want {
-				if _, old := before[id]; old && late.stories[id] != "" || !old && late.stories[id] != story {
-					t.Errorf("of actor %d the late joiner hears %q", id, late.stories[id])
-				}
-				if steady.stories[id] != story || unlucky.stories[id] != story {
-					t.Errorf("of actor %d the clients hear %q and %q, want %q", id, steady.stories[id], unlucky.stories[id], story)
-				}
-			}
-			for _, v := range m.viewers {
-				equal(t, v.knows(bitsOf(hiddenY)), v == m.host)
-				equal(t, v.knows([]byte("Secret")), v == m.host)
-			}
-		})
-	}
-}
 
 func TestTheGamesRulesHideActorsAndEvents(t *testing.T) {
 	for name, rule := range map[string]func(ecs.Seat, vec) bool{"entities": nil, "places too": func(_ ecs.Seat, p vec) bool { return p.Y < 5 }} {

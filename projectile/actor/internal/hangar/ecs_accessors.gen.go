@@ -130,3 +130,84 @@ func (w *World) RemoveShield(e ecs.Entity) bool {
 func (w *World) RemoveShieldBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.shieldFragment, q)
 }
+
+// HasPilot reports whether e is alive and has the fragment.
+func (w *World) HasPilot(e ecs.Entity) bool {
+	return w.pilotFragment.Has(e)
+}
+
+// Pilot returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Pilot(e ecs.Entity) (v Pilot, ok bool) {
+	if c, i := w.pilotFragment.Find(e); c != nil {
+		return (*pilotColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetPilot overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetPilot(e ecs.Entity, v Pilot) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.pilotFragment.Find(e); c != nil {
+			(*pilotColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
+}
+
+// PilotSeat returns one field. ok is false if e is dead or lacks it.
+func (w *World) PilotSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := w.pilotFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*pilotColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// SetPilotSeat overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPilotSeat(e ecs.Entity, v uint8) bool {
+	if c, i := w.pilotFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*pilotColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// PilotCode returns one field. ok is false if e is dead or lacks it.
+func (w *World) PilotCode(e ecs.Entity) (v uint64, ok bool) {
+	if c, i := w.pilotFragment.Find(e); c != nil {
+		return *(*uint64)(unsafe.Add((*pilotColumns)(c).Code, i*8)), true
+	}
+	return
+}
+
+// SetPilotCode overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetPilotCode(e ecs.Entity, v uint64) bool {
+	if c, i := w.pilotFragment.Find(e); c != nil {
+		*(*uint64)(unsafe.Add((*pilotColumns)(c).Code, i*8)) = v
+		*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 2
+		return true
+	}
+	return false
+}
+
+// AddPilot gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddPilot(e ecs.Entity, v Pilot) bool {
+	return w.pilotFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddPilotBatch is AddPilot on every entity of q, and returns how many took it.
+func (w *World) AddPilotBatch(q ecs.Selection, v Pilot) int {
+	return support.AddBatch(w.pilotFragment, q, unsafe.Pointer(&v))
+}
+
+// RemovePilot takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemovePilot(e ecs.Entity) bool {
+	return w.pilotFragment.Remove(e)
+}
+
+// RemovePilotBatch is RemovePilot on every entity of q, and returns how many had it.
+func (w *World) RemovePilotBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.pilotFragment, q)
+}

@@ -12,3 +12,6 @@ const DrumTemplate ecs.TemplateID = 0xbd397501
 
 // TrapTemplate is the ID of hangar.Trap.
 const TrapTemplate ecs.TemplateID = 0xbcb7267a
+
+// CockpitTemplate is the ID of hangar.Cockpit.
+const CockpitTemplate ecs.TemplateID = 0x5a25ef90

@@ -64,14 +64,128 @@ func (v *Shield) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Pilot) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Seat)
+	b = blit.AppendUint64(b, v.Code)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Pilot) ReadBlit(r *blit.Reader) {
+	v.Seat = r.Uint8()
+	v.Code = r.Uint64()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Pilot) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Pilot) UnmarshalBinary(data []byte) error {
+	var read Pilot
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "hangar.Pilot"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Tally) AppendBlit(b []byte) []byte {
+	for i := range v.Seats {
+		b = blit.AppendUint8(b, v.Seats[i])
+	}
+	for i := range v.Jumps {
+		b = blit.AppendUint32(b, uint32(v.Jumps[i]))
+	}
+	for i := range v.Said {
+		b = blit.AppendUint32(b, uint32(v.Said[i]))
+	}
+	for i := range v.Digest {
+		b = blit.AppendUint32(b, v.Digest[i])
+	}
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Tally) ReadBlit(r *blit.Reader) {
+	for i := range v.Seats {
+		v.Seats[i] = r.Uint8()
+	}
+	for i := range v.Jumps {
+		v.Jumps[i] = int32(r.Uint32())
+	}
+	for i := range v.Said {
+		v.Said[i] = int32(r.Uint32())
+	}
+	for i := range v.Digest {
+		v.Digest[i] = r.Uint32()
+	}
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Tally) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Tally) UnmarshalBinary(data []byte) error {
+	var read Tally
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "hangar.Tally"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Say) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, v.Connection)
+	b = v.Text.AppendBlit(b)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Say) ReadBlit(r *blit.Reader) {
+	v.Connection = r.Uint8()
+	v.Text.ReadBlit(r)
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Say) AppendBinary(b []byte) ([]byte, error) {
+	return v.AppendBlit(b), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Say) UnmarshalBinary(data []byte) error {
+	var read Say
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "hangar.Say"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Input) AppendBlit(b []byte) []byte {
 	b = blit.AppendBool(b, v.Hold)
+	b = blit.AppendUint8(b, v.Connection)
+	b = blit.AppendBool(b, v.Jump)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Input) ReadBlit(r *blit.Reader) {
 	v.Hold = r.Bool()
+	v.Connection = r.Uint8()
+	v.Jump = r.Bool()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.

@@ -42,6 +42,25 @@ func (c *shieldColumns) set(i int, v Shield) {
 	*(*uint8)(unsafe.Add(c.Held, i)) = v.Held
 }
 
+// pilotColumns holds the addresses of hangar.Pilot in one table.
+type pilotColumns struct {
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
+	Code  unsafe.Pointer
+}
+
+func (c *pilotColumns) get(i int) Pilot {
+	return Pilot{
+		Seat: *(*uint8)(unsafe.Add(c.Seat, i)),
+		Code: *(*uint64)(unsafe.Add(c.Code, i*8)),
+	}
+}
+
+func (c *pilotColumns) set(i int, v Pilot) {
+	*(*uint8)(unsafe.Add(c.Seat, i)),
+		*(*uint64)(unsafe.Add(c.Code, i*8)) = v.Seat, v.Code
+}
+
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.
 type projectileColliderColumns struct {
 	marks        unsafe.Pointer

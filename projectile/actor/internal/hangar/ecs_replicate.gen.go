@@ -185,6 +185,51 @@ func codeCoreTransform(s *delta.Stream) {
 	s.Lane(9, 32)
 }
 
+// quantizePilot fills q with the replicated fields of hangar.Pilot, and counts those that it clamped.
+func quantizePilot(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(1)
+	c.Skip(8)
+	return c.Clamped
+}
+
+// restorePilot appends wire with the replicated fields of hangar.Pilot taken from q.
+func restorePilot(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(1)
+	c.PutBits(1, q[0])
+	c.Keep(8)
+	return c.Out
+}
+
+// codePilot writes or reads the changes to the replicated fields of hangar.Pilot.
+func codePilot(s *delta.Stream) {
+	s.Lane(0, 8)
+}
+
+// quantizePilotForOwner fills q with the owner's fields of hangar.Pilot, and counts those
+// that it clamped.
+func quantizePilotForOwner(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	c.Skip(1)
+	q[0] = c.Bits(8)
+	return c.Clamped
+}
+
+// restorePilotForOwner appends wire with the owner's fields of hangar.Pilot taken from q.
+func restorePilotForOwner(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Keep(1)
+	c.Skip(8)
+	c.PutBits(8, q[0])
+	return c.Out
+}
+
+// codePilotForOwner writes or reads the changes to the owner's fields of hangar.Pilot.
+func codePilotForOwner(s *delta.Stream) {
+	s.Lane(0, 64)
+}
+
 // ecsgenCoders has the coder of each desc.Piece.
 var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizeCoreActor, Restore: restoreCoreActor, Code: codeCoreActor},
@@ -193,4 +238,6 @@ var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizeGameplayPlaced, Restore: restoreGameplayPlaced, Code: codeGameplayPlaced},
 	{Quantize: quantizeBindingBinding, Restore: restoreBindingBinding, Code: codeBindingBinding},
 	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
+	{Quantize: quantizePilot, Restore: restorePilot, Code: codePilot},
+	{Quantize: quantizePilotForOwner, Restore: restorePilotForOwner, Code: codePilotForOwner},
 }

@@ -20,6 +20,7 @@ import (
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
+	Count(s CountSystem)
 	// Spring has each trap hit everything once seat 1 has held its button for five ticks in a row.
 	Spring(s SpringSystem)
 }
@@ -44,6 +45,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		panic("hangar: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
 	return []support.Runner{
+		support.Go("hangar.Count", func(s *ecs.System) {
+			systems.Count(CountSystem{s, support.Lend(s, w)})
+		}, nil),
 		support.Go("hangar.Spring", func(s *ecs.System) {
 			systems.Spring(SpringSystem{s, support.Lend(s, w)})
 		}, nil),

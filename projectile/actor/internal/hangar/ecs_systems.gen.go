@@ -12,6 +12,32 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// CountSystem offers what the schema declares for Count.
+type CountSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Input returns a seat's input for this tick. ok is false if the seat is empty or absent.
+func (s CountSystem) Input(seat ecs.Seat) (v Input, ok bool) {
+	return support.Input[Input](s.System, seat)
+}
+
+// Inputs yields this tick's inputs by ascending seat.
+func (s CountSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
+	return support.Inputs[Input](s.System)
+}
+
+// SayCommands yields this tick's commands with their senders, in the frame's order.
+func (s CountSystem) SayCommands() iter.Seq2[ecs.Seat, Say] {
+	return support.Sent[Say](s.w.sayCommands)
+}
+
+// Tally returns the singleton, to read and write in place.
+func (s CountSystem) Tally() *Tally {
+	return s.w.tallySingleton
+}
+
 // SpringSystem offers what the schema declares for Spring.
 type SpringSystem struct {
 	*ecs.System

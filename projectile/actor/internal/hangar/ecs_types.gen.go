@@ -2,7 +2,10 @@
 
 package hangar
 
-import "github.com/ecsgen/ecsgen/runtime/support"
+import (
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
+)
 
 // Payload is a fragment.
 type Payload struct {
@@ -30,9 +33,55 @@ func DefaultShield() Shield {
 // ShieldKey reaches Shield in an ecs.Template.
 var ShieldKey = support.Key[Shield]("hangar.Shield")
 
+// Pilot is a fragment.
+type Pilot struct {
+	Seat uint8
+	Code uint64
+}
+
+// DefaultPilot returns the schema's defaults.
+func DefaultPilot() Pilot {
+	return Pilot{}
+}
+
+// PilotKey reaches Pilot in an ecs.Template.
+var PilotKey = support.Key[Pilot]("hangar.Pilot")
+
+// Tally has what the inputs and commands of each connection did. Seats has a bit for each
+// seat that they came from.
+type Tally struct {
+	Seats  [32]uint8
+	Jumps  [32]int32
+	Said   [32]int32
+	Digest [32]uint32
+}
+
+// DefaultTally returns the schema's defaults.
+func DefaultTally() Tally {
+	return Tally{}
+}
+
+// Say is a command.
+type Say struct {
+	Connection uint8
+	Text       SayText
+}
+
+// DefaultSay returns the schema's defaults.
+func DefaultSay() Say {
+	return Say{}
+}
+
+// CommandID returns the number that stands for hangar.Say in a frame.
+func (v Say) CommandID() ecs.CommandID {
+	return 0x519312e4
+}
+
 // Input is one player's input for one tick.
 type Input struct {
-	Hold bool
+	Hold       bool
+	Connection uint8
+	Jump       bool
 }
 
 // DefaultInput returns the schema's defaults.

@@ -24,6 +24,9 @@ type World struct {
 
 	payloadFragment *support.Fragment
 	shieldFragment  *support.Fragment
+	pilotFragment   *support.Fragment
+	tallySingleton  *Tally
+	sayCommands     *support.Commands
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -43,6 +46,9 @@ func Bind(w *ecs.World) *World {
 			Sync:            syncdata.Bind(w),
 			payloadFragment: b.Fragment("hangar.Payload"),
 			shieldFragment:  b.Fragment("hangar.Shield"),
+			pilotFragment:   b.Fragment("hangar.Pilot"),
+			tallySingleton:  support.Singleton[Tally](b, "hangar.Tally"),
+			sayCommands:     b.Commands("hangar.Say"),
 		}
 	})
 }
