@@ -34,6 +34,10 @@ func projectiles() []trial.Case {
 			Limit: 1.5, Baseline: ticks(barrage.Scene{}, 1, rollbackDepth), Work: rollback,
 		},
 		{
+			Name: "Rollback/copies", Size: shells, Title: "the same, with a ring of copies", Against: "8 ticks",
+			Baseline: ticks(barrage.Scene{}, 1, rollbackDepth), Work: rollbackByCopies,
+		},
+		{
 			Name: "Workers", Size: 10 * shells, Title: "projectile tick, 2 workers", Against: "1 worker",
 			Limit: 1 / 1.6, Baseline: ticks(barrage.Scene{}, 1, 1), Work: ticks(barrage.Scene{}, 2, 1),
 		},
@@ -76,8 +80,26 @@ func ticks(scene barrage.Scene, workers, count int) func(int) trial.Side {
 	}
 }
 
-// rollback goes back and runs the ticks again, with a save after each.
+// rollback goes back and runs the ticks again, with a save after each, as a session does.
 func rollback(n int) trial.Side {
+	w, schedule := barrage.New(barrage.Scene{Shells: n})
+	history, start := ecs.NewHistory(w.World), w.Tick()
+	run := func() {
+		history.Restore(start)
+		for range rollbackDepth {
+			schedule.Step()
+			history.Save()
+		}
+	}
+	run()
+	want := w.Clone().Checksum()
+	return trial.Side{Run: run, Check: func(int) error {
+		return errors.Join(expect("the world", w.Checksum(), want), expect("the last save", history.At(w.Tick()).Checksum(), want))
+	}}
+}
+
+// rollbackByCopies is rollback with a world for each tick.
+func rollbackByCopies(n int) trial.Side {
 	w, schedule := barrage.New(barrage.Scene{Shells: n})
 	var ring [1 + rollbackDepth]*ecs.World
 	for i := range ring {

@@ -35,8 +35,8 @@ func Targets() []trial.Case {
 		{Name: "ReadCell", Title: "read a cell of a 512 by 512 buffer", Against: "slice in a struct", Limit: 1.1, Baseline: readPlainCells, Work: readCells},
 		{Name: "RemoveAdd", Title: "remove and add a fragment", Against: plainMap, Limit: 0.7, Baseline: churnMap, Work: removeAndAdd},
 		{Name: "DespawnSpawn", Title: "despawn and spawn", Against: plainMap, Limit: 0.35, Baseline: churnMap, Work: despawnAndSpawn},
-		{Name: "CopyFrom", Title: "CopyFrom", Against: plainCopy, Limit: 1.3, Baseline: copyState, Work: copyFrom},
-		{Name: "Checksum", Title: "Checksum", Against: plainCopy, Limit: 1.2, Baseline: copyState, Work: checksum},
+		{Name: "CopyFrom", Title: "CopyFrom, with everything written", Against: plainCopy, Limit: 1.3, Baseline: copyState, Work: copyFrom},
+		{Name: "Checksum", Title: "Checksum, with everything written", Against: plainCopy, Limit: 1.2, Baseline: copyState, Work: checksum},
 	}
 	for i := range hot {
 		hot[i].Size = hotSize
@@ -48,7 +48,7 @@ func Targets() []trial.Case {
 			Name: "Memory", Size: 1_000_000, Title: "memory, with capacity reserved", Against: "the fragments alone",
 			Limit: (moverBytes + 24.0) / moverBytes, Memory: true, Grows: true, Baseline: holdPlain, Work: hold,
 		},
-	}, projectiles())
+	}, projectiles(), idleMatches())
 }
 
 // Common returns the twelve workloads by which Go's ECS libraries are usually
