@@ -2,6 +2,7 @@ package gen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -82,6 +83,31 @@ func (q query) emit(owner receiver, spans, leave jen.Code) {
 	for _, name := range accessed {
 		q.chunkAccessors(chunk, g.schema.Fragment(name), g.shortName(name, accessed))
 	}
+	q.sparingWrites(chunk)
+}
+
+// sparingWrites lets a chunk's loop read a fragment that it may write, and write single rows, so that it marks only those.
+func (q query) sparingWrites(chunk receiver) {
+	free := func(name string) bool {
+		_, taken := q.g.claims[claim{chunk.typeName, name}]
+		return !taken
+	}
+	for _, name := range q.desc.Write {
+		r, read := q.g.schema.Fragment(name), "Read"+q.g.shortName(name, q.desc.Accessed())
+		if len(r.Columns) > 0 && free(read) {
+			q.chunkColumns(q.chunkSite(chunk, r, false), read, "to read, which costs copies and checksums nothing")
+		}
+	}
+	if len(q.desc.Write) == 0 || !free("Row") {
+		return
+	}
+	at := func() *jen.Statement { return jen.Parens(jen.Id("c").Dot("lo").Op("+").Id("i")) }
+	fields := []jen.Code{jen.Id("c").Dot("t"), jen.Id("c").Dot("lo").Op("+").Id("i")}
+	for _, r := range q.blockMarked() {
+		fields = append(fields, markOf(jen.Id("c").Dot("t").Dot(q.g.stem(r.Name)).Dot("marks"), at()))
+	}
+	chunk.method("Row", "returns its i-th row.").Params(jen.Id("i").Int()).Id(q.stem+"Row").Block(
+		jen.Id("_").Op("=").Id("c").Dot("Entities").Call().Index(jen.Id("i")), jen.Return(jen.Id(q.stem+"Row").Values(fields...)))
 }
 
 // iterators use no defer, which would keep them from being inlined.
@@ -143,31 +169,44 @@ func (q query) rowAccessors(row receiver, r *desc.Record, name string) {
 	s.accessors()
 }
 
-func (q query) chunkAccessors(chunk receiver, r *desc.Record, name string) {
+// chunkSite has the addresses of a fragment's columns in a chunk.
+func (q query) chunkSite(chunk receiver, r *desc.Record, writable bool) site {
 	table := selector("c").dot("t")
-	columns := table.dot(q.g.stem(r.Name))
-	s := site{receiver: chunk, at: cells{record: r}, writable: q.writable(r)}
+	s := site{receiver: chunk, at: cells{record: r, columns: table.dot(q.g.stem(r.Name))}, writable: writable}
 	if q.optional(r) {
-		present := table().Dot("has" + q.g.stem(r.Name)).Op("!=").Nil()
-		s.guard, s.missing = []jen.Code{present}, "the chunk lacks it"
-		chunk.method("Has"+name, "reports whether the chunk's entities have the fragment.").Params().Bool().Block(jen.Return(present))
+		s.guard, s.missing = []jen.Code{table().Dot("has" + q.g.stem(r.Name)).Op("!=").Nil()}, "the chunk lacks it"
 	}
-	switch {
-	case len(r.Columns) == 0:
-	case r.Packed:
-		s.getter(name, "returns the fragment's one column.", sliceType(q.goType(r.Type), q.writable(r)), q.slice(selector("c"), columns().Dot("packed"), r.Type),
-			s.ifWritable(markedSlice(selector("c"), columns(), bitsOf(r, nil))))
-	default:
-		kind := readSlices
-		if q.writable(r) {
-			kind = writeSlices
-		}
-		typ := jen.Id(q.g.columnType(q.origin, r, kind))
-		s.getter(name, "returns the fragment's columns.", typ, jen.Add(typ).Values(jen.Op("&").Add(columns()), jen.Id("c").Dot("lo"), jen.Id("c").Dot("n")))
+	return s
+}
+
+func (q query) chunkAccessors(chunk receiver, r *desc.Record, name string) {
+	s := q.chunkSite(chunk, r, q.writable(r))
+	if q.optional(r) {
+		chunk.method("Has"+name, "reports whether the chunk's entities have the fragment.").Params().Bool().Block(jen.Return(s.guard...))
 	}
-	if r.Toggle && (q.optional(r) || q.writable(r)) {
+	if len(r.Columns) > 0 {
+		q.chunkColumns(s, name, "")
+	}
+	if r.Toggle && (q.optional(r) || s.writable) {
 		s.getter(name+"Off", "returns the column that is true where the toggle is off.",
-			sliceType(jen.Bool(), q.writable(r)), q.slice(selector("c"), columns().Dot("off"), desc.Builtin("bool")),
-			s.ifWritable(markedSlice(selector("c"), columns(), toggleBit(r))))
+			sliceType(jen.Bool(), s.writable), q.slice(selector("c"), s.at.columns().Dot("off"), desc.Builtin("bool")),
+			s.ifWritable(markedSlice(selector("c"), s.at.columns(), toggleBit(r))))
 	}
+}
+
+// chunkColumns emits the accessor of a fragment's values. purpose ends its doc comment.
+func (q query) chunkColumns(s site, name, purpose string) {
+	r, columns := s.at.record, s.at.columns
+	doc := func(what string) string { return strings.TrimSpace("returns the fragment's "+what+" "+purpose) + "." }
+	if r.Packed {
+		s.getter(name, doc("one column"), sliceType(q.goType(r.Type), s.writable), q.slice(selector("c"), columns().Dot("packed"), r.Type),
+			s.ifWritable(markedSlice(selector("c"), columns(), bitsOf(r, nil))))
+		return
+	}
+	kind := readSlices
+	if s.writable {
+		kind = writeSlices
+	}
+	typ := jen.Id(q.g.columnType(q.origin, r, kind))
+	s.getter(name, doc("columns"), typ, jen.Add(typ).Values(jen.Op("&").Add(columns()), jen.Id("c").Dot("lo"), jen.Id("c").Dot("n")))
 }

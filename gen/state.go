@@ -72,7 +72,8 @@ func (h host) array(b *desc.Buffer, writable bool) {
 		method.Block(append([]jen.Code{buffer().Dot("Written").Op("=").True()}, h.returnSlice(array(), true)...)...)
 	} else { // the slice is its own mark, so that a read of a cell pays for no other
 		held := h.slice(b, "Held", "Hold")
-		method.Block(jen.If(jen.Id("held").Op(":=").Add(held()), jen.Id("held").Op("!=").Nil()).Block(jen.Return(jen.Id("held"))),
+		method.Block(jen.If(jen.Len(held()).Op("==").Lit(0)).Block(jen.Return(h.self().Dot("hold"+name).Call())), jen.Return(held()))
+		h.open("hold"+name+" is out of line so that Go takes it for rare.").Comment("//go:noinline").Line().Func().Params(h.self().Op("*").Id(h.typeName)).Id("hold"+name).Params().Index().Add(element).Block(
 			held().Op("=").Add(array()), jen.Return(array()))
 	}
 	h.unlessTaken("Read"+name, func(name string) {

@@ -54,16 +54,23 @@ func survivesHits(ends pd.Ends, pierces bool) bool {
 	return ends&pd.EndsHit == 0 && (ends&pd.EndsSpent == 0 || pierces)
 }
 
-type sweptChunk interface {
+type sweptChunk[R sweptRow] interface {
+	Row(int) R
 	Entities() ecs.ReadOnly[ecs.Entity]
 	Transform() pd.CoreTransformSlices
-	Shot() []pd.Shot
+	ReadShot() ecs.ReadOnly[pd.Shot]
 	Flight() pd.FlightSlices
+	ReadFlight() pd.FlightReadSlices
 	Progress() pd.ProgressSlices
 	Ignoring() (ecs.ReadOnly[pd.Ignoring], bool)
 	Bounce() ([]pd.Bounce, bool)
 	Glide() (pd.GlideReadSlices, bool)
 	Homing() (pd.HomingReadSlices, bool)
+}
+
+type sweptRow interface {
+	SetShotLanding(float32)
+	SetShotSpare(uint32)
 }
 
 // A sweeper holds the columns of one chunk. Those of absent fragments are nil.
@@ -74,15 +81,18 @@ type sweeper[S sweepSystem] struct {
 	attached bool
 	pierces  bool
 	ledger   ledger
-	warmed   uint32 // keeps the compiler from dropping reads that only fill the cache
+	// landed says that the row in hand has used up its landing. Shots are only read here, so that a tick saves few of them.
+	landed bool
+	warmed uint32 // keeps the compiler from dropping reads that only fill the cache
 
-	entities ecs.ReadOnly[ecs.Entity]
-	shots    []pd.Shot
-	ignoring ecs.ReadOnly[pd.Ignoring]
-	bounces  []pd.Bounce
-	position vecs
-	goal     vecs
-	flights
+	entities        ecs.ReadOnly[ecs.Entity]
+	shots           ecs.ReadOnly[pd.Shot]
+	ignoring        ecs.ReadOnly[pd.Ignoring]
+	bounces         []pd.Bounce
+	position        vecs
+	goal            vecs
+	velocity        vecs
+	radius, gravity ecs.ReadOnly[float32]
 	progresses
 }
 
@@ -91,11 +101,12 @@ const blockRows = 1024
 
 // sweepChunk visits, in row order, only the rows that the index can't rule out
 // and those with a signal. Vector code passes over all others.
-func sweepChunk[S sweepSystem, C sweptChunk](s S, c C, l ledger, pierces bool) {
-	at := c.Transform()
+func sweepChunk[S sweepSystem, C sweptChunk[R], R sweptRow](s S, c C, l ledger, pierces bool) {
+	at, flight := c.Transform(), c.Flight()
 	sw := sweeper[S]{
-		system: s, index: s.Colliders(), ground: s.Ground(), ledger: l, pierces: pierces, entities: c.Entities(), shots: c.Shot(),
-		position: vecs{at.PositionX(), at.PositionY(), at.PositionZ()}, flights: flightsOf(c.Flight()), progresses: progressesOf(c.Progress()),
+		system: s, index: s.Colliders(), ground: s.Ground(), ledger: l, pierces: pierces, entities: c.Entities(), shots: c.ReadShot(),
+		position: vecs{at.PositionX(), at.PositionY(), at.PositionZ()}, progresses: progressesOf(c.Progress()),
+		velocity: vecs{flight.VelocityX(), flight.VelocityY(), flight.VelocityZ()}, radius: c.ReadFlight().Radius(), gravity: c.ReadFlight().GravityScale(),
 	}
 	sw.ignoring, _ = c.Ignoring()
 	sw.bounces, _ = c.Bounce()
@@ -119,7 +130,13 @@ func sweepChunk[S sweepSystem, C sweptChunk](s S, c C, l ledger, pierces bool) {
 			if isNear {
 				kept = kept[1:]
 			}
+			sw.landed = false
 			sw.resolve(lo+int(row), isNear)
+			if sw.landed {
+				r := c.Row(lo + int(row))
+				r.SetShotLanding(0)
+				r.SetShotSpare(0)
+			}
 		}
 	}
 }
@@ -190,7 +207,7 @@ func (sw *sweeper[S]) resolve(row int, near bool) {
 			leg.end = shot.Landing
 		}
 		expires, sw.ticksLeft[row] = shot.Spare == 1, max(shot.Spare, 1)-1
-		shot.Landing, shot.Spare = 0, 0
+		sw.landed = true
 	} else if signals&pd.SignalsArrived != 0 && shot.Ends&pd.EndsArrival != 0 {
 		arrives, leg.To, leg.near = true, sw.goal.get(row), true
 	}

@@ -888,6 +888,17 @@ func (c CensusChunk) Life() []Life {
 	return unsafe.Slice((*Life)(unsafe.Add(c.t.Life.packed, c.lo*int(unsafe.Sizeof(Life{})))), c.n)
 }
 
+// ReadLife returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c CensusChunk) ReadLife() ecs.ReadOnly[Life] {
+	return unsafe.Slice((*Life)(unsafe.Add(c.t.Life.packed, c.lo*int(unsafe.Sizeof(Life{})))), c.n)
+}
+
+// Row returns its i-th row.
+func (c CensusChunk) Row(i int) CensusRow {
+	_ = c.Entities()[i]
+	return CensusRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Life.marks, (c.lo+i)>>6*4))}
+}
+
 // CensusActorsQuery is the query Actors of Census.
 type CensusActorsQuery struct {
 	*ecs.Query
@@ -993,6 +1004,17 @@ func (c CensusActorsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 func (c CensusActorsChunk) Actor() []core.Actor {
 	support.MarkRows(c.t.CoreActor.marks, c.lo, c.n, 1)
 	return unsafe.Slice((*core.Actor)(unsafe.Add(c.t.CoreActor.packed, c.lo*int(unsafe.Sizeof(core.Actor{})))), c.n)
+}
+
+// ReadActor returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c CensusActorsChunk) ReadActor() ecs.ReadOnly[core.Actor] {
+	return unsafe.Slice((*core.Actor)(unsafe.Add(c.t.CoreActor.packed, c.lo*int(unsafe.Sizeof(core.Actor{})))), c.n)
+}
+
+// Row returns its i-th row.
+func (c CensusActorsChunk) Row(i int) CensusActorsRow {
+	_ = c.Entities()[i]
+	return CensusActorsRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreActor.marks, (c.lo+i)>>6*4))}
 }
 
 // CensusPawnsQuery is the query Pawns of Census.

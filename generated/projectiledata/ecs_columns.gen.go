@@ -689,6 +689,82 @@ func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
+// ColliderReadSlices has one slice for each column of projectile.Collider in a chunk.
+type ColliderReadSlices struct {
+	c     *colliderColumns
+	lo, n int
+}
+
+// Radius returns the column Radius.
+func (v ColliderReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// Layers returns the column Layers.
+func (v ColliderReadSlices) Layers() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
+}
+
+// Team returns the column Team.
+func (v ColliderReadSlices) Team() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
+}
+
+// Obstacle returns the column Obstacle.
+func (v ColliderReadSlices) Obstacle() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
+}
+
+// PreviousX returns the column Previous.X.
+func (v ColliderReadSlices) PreviousX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ColliderReadSlices) PreviousY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ColliderReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v ColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v ColliderReadSlices) TopSpeed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v ColliderReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v ColliderReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v ColliderReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v ColliderReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v ColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
 // coreParentColumns holds the addresses of core.Parent in one table.
 type coreParentColumns struct {
 	marks  unsafe.Pointer
@@ -807,6 +883,57 @@ func (v HeldSlices) StrideJumpY() []float32 {
 // StrideJumpZ returns the column Stride.Jump.Z.
 func (v HeldSlices) StrideJumpZ() []float32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 256)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// HeldReadSlices has one slice for each column of projectile.Held in a chunk.
+type HeldReadSlices struct {
+	c     *heldColumns
+	lo, n int
+}
+
+// PreviousX returns the column Previous.X.
+func (v HeldReadSlices) PreviousX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v HeldReadSlices) PreviousY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v HeldReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v HeldReadSlices) Tracked() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v HeldReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v HeldReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v HeldReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v HeldReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v HeldReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
@@ -948,6 +1075,68 @@ func (v ProgressSlices) Signals() []Signals {
 	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
 }
 
+// FlightReadSlices has one slice for each column of projectile.Flight in a chunk.
+type FlightReadSlices struct {
+	c     *flightColumns
+	lo, n int
+}
+
+// VelocityX returns the column Velocity.X.
+func (v FlightReadSlices) VelocityX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
+}
+
+// VelocityY returns the column Velocity.Y.
+func (v FlightReadSlices) VelocityY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
+}
+
+// VelocityZ returns the column Velocity.Z.
+func (v FlightReadSlices) VelocityZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
+}
+
+// Radius returns the column Radius.
+func (v FlightReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// GravityScale returns the column GravityScale.
+func (v FlightReadSlices) GravityScale() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
+}
+
+// ProgressReadSlices has one slice for each column of projectile.Progress in a chunk.
+type ProgressReadSlices struct {
+	c     *progressColumns
+	lo, n int
+}
+
+// PreviousX returns the column Previous.X.
+func (v ProgressReadSlices) PreviousX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ProgressReadSlices) PreviousY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ProgressReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// TicksLeft returns the column TicksLeft.
+func (v ProgressReadSlices) TicksLeft() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.TicksLeft, v.lo*4)), v.n)
+}
+
+// Signals returns the column Signals.
+func (v ProgressReadSlices) Signals() ecs.ReadOnly[Signals] {
+	return unsafe.Slice((*Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
+}
+
 // GlideSlices has one slice for each column of projectile.Glide in a chunk.
 type GlideSlices struct {
 	c     *glideColumns
@@ -1041,6 +1230,87 @@ func (v GlideSlices) WaveY() []float32 {
 // WaveZ returns the column Wave.Z.
 func (v GlideSlices) WaveZ() []float32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 16384)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
+}
+
+// GlideReadSlices has one slice for each column of projectile.Glide in a chunk.
+type GlideReadSlices struct {
+	c     *glideColumns
+	lo, n int
+}
+
+// Target returns the column Target.
+func (v GlideReadSlices) Target() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
+}
+
+// PlaceX returns the column Place.X.
+func (v GlideReadSlices) PlaceX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
+}
+
+// PlaceY returns the column Place.Y.
+func (v GlideReadSlices) PlaceY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
+}
+
+// PlaceZ returns the column Place.Z.
+func (v GlideReadSlices) PlaceZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
+}
+
+// Speed returns the column Speed.
+func (v GlideReadSlices) Speed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
+}
+
+// Phase returns the column Phase.
+func (v GlideReadSlices) Phase() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Phase, v.lo*4)), v.n)
+}
+
+// BulgeX returns the column Bulge.X.
+func (v GlideReadSlices) BulgeX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeX, v.lo*4)), v.n)
+}
+
+// BulgeY returns the column Bulge.Y.
+func (v GlideReadSlices) BulgeY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeY, v.lo*4)), v.n)
+}
+
+// BulgeZ returns the column Bulge.Z.
+func (v GlideReadSlices) BulgeZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeZ, v.lo*4)), v.n)
+}
+
+// SkewX returns the column Skew.X.
+func (v GlideReadSlices) SkewX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewX, v.lo*4)), v.n)
+}
+
+// SkewY returns the column Skew.Y.
+func (v GlideReadSlices) SkewY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewY, v.lo*4)), v.n)
+}
+
+// SkewZ returns the column Skew.Z.
+func (v GlideReadSlices) SkewZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewZ, v.lo*4)), v.n)
+}
+
+// WaveX returns the column Wave.X.
+func (v GlideReadSlices) WaveX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveX, v.lo*4)), v.n)
+}
+
+// WaveY returns the column Wave.Y.
+func (v GlideReadSlices) WaveY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveY, v.lo*4)), v.n)
+}
+
+// WaveZ returns the column Wave.Z.
+func (v GlideReadSlices) WaveZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
 }
 
@@ -1146,211 +1416,6 @@ func (v HomingSlices) StrideJumpZ() []float32 {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
-// FlightReadSlices has one slice for each column of projectile.Flight in a chunk.
-type FlightReadSlices struct {
-	c     *flightColumns
-	lo, n int
-}
-
-// VelocityX returns the column Velocity.X.
-func (v FlightReadSlices) VelocityX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
-}
-
-// VelocityY returns the column Velocity.Y.
-func (v FlightReadSlices) VelocityY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
-}
-
-// VelocityZ returns the column Velocity.Z.
-func (v FlightReadSlices) VelocityZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
-}
-
-// Radius returns the column Radius.
-func (v FlightReadSlices) Radius() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
-}
-
-// GravityScale returns the column GravityScale.
-func (v FlightReadSlices) GravityScale() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.GravityScale, v.lo*4)), v.n)
-}
-
-// GlideReadSlices has one slice for each column of projectile.Glide in a chunk.
-type GlideReadSlices struct {
-	c     *glideColumns
-	lo, n int
-}
-
-// Target returns the column Target.
-func (v GlideReadSlices) Target() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
-}
-
-// PlaceX returns the column Place.X.
-func (v GlideReadSlices) PlaceX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceX, v.lo*4)), v.n)
-}
-
-// PlaceY returns the column Place.Y.
-func (v GlideReadSlices) PlaceY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceY, v.lo*4)), v.n)
-}
-
-// PlaceZ returns the column Place.Z.
-func (v GlideReadSlices) PlaceZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlaceZ, v.lo*4)), v.n)
-}
-
-// Speed returns the column Speed.
-func (v GlideReadSlices) Speed() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
-}
-
-// Phase returns the column Phase.
-func (v GlideReadSlices) Phase() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Phase, v.lo*4)), v.n)
-}
-
-// BulgeX returns the column Bulge.X.
-func (v GlideReadSlices) BulgeX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeX, v.lo*4)), v.n)
-}
-
-// BulgeY returns the column Bulge.Y.
-func (v GlideReadSlices) BulgeY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeY, v.lo*4)), v.n)
-}
-
-// BulgeZ returns the column Bulge.Z.
-func (v GlideReadSlices) BulgeZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.BulgeZ, v.lo*4)), v.n)
-}
-
-// SkewX returns the column Skew.X.
-func (v GlideReadSlices) SkewX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewX, v.lo*4)), v.n)
-}
-
-// SkewY returns the column Skew.Y.
-func (v GlideReadSlices) SkewY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewY, v.lo*4)), v.n)
-}
-
-// SkewZ returns the column Skew.Z.
-func (v GlideReadSlices) SkewZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.SkewZ, v.lo*4)), v.n)
-}
-
-// WaveX returns the column Wave.X.
-func (v GlideReadSlices) WaveX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveX, v.lo*4)), v.n)
-}
-
-// WaveY returns the column Wave.Y.
-func (v GlideReadSlices) WaveY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveY, v.lo*4)), v.n)
-}
-
-// WaveZ returns the column Wave.Z.
-func (v GlideReadSlices) WaveZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.WaveZ, v.lo*4)), v.n)
-}
-
-// HeldReadSlices has one slice for each column of projectile.Held in a chunk.
-type HeldReadSlices struct {
-	c     *heldColumns
-	lo, n int
-}
-
-// PreviousX returns the column Previous.X.
-func (v HeldReadSlices) PreviousX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v HeldReadSlices) PreviousY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v HeldReadSlices) PreviousZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// Tracked returns the column Tracked.
-func (v HeldReadSlices) Tracked() ecs.ReadOnly[bool] {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
-}
-
-// StrideTick returns the column Stride.Tick.
-func (v HeldReadSlices) StrideTick() ecs.ReadOnly[uint32] {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
-}
-
-// StrideLength returns the column Stride.Length.
-func (v HeldReadSlices) StrideLength() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
-}
-
-// StrideJumpX returns the column Stride.Jump.X.
-func (v HeldReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
-}
-
-// StrideJumpY returns the column Stride.Jump.Y.
-func (v HeldReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
-}
-
-// StrideJumpZ returns the column Stride.Jump.Z.
-func (v HeldReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
-}
-
-// CapsuleReadSlices has one slice for each column of projectile.Capsule in a chunk.
-type CapsuleReadSlices struct {
-	c     *capsuleColumns
-	lo, n int
-}
-
-// HalfAxisX returns the column HalfAxis.X.
-func (v CapsuleReadSlices) HalfAxisX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisX, v.lo*4)), v.n)
-}
-
-// HalfAxisY returns the column HalfAxis.Y.
-func (v CapsuleReadSlices) HalfAxisY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisY, v.lo*4)), v.n)
-}
-
-// HalfAxisZ returns the column HalfAxis.Z.
-func (v CapsuleReadSlices) HalfAxisZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisZ, v.lo*4)), v.n)
-}
-
-// BoxReadSlices has one slice for each column of projectile.Box in a chunk.
-type BoxReadSlices struct {
-	c     *boxColumns
-	lo, n int
-}
-
-// HalfSizeX returns the column HalfSize.X.
-func (v BoxReadSlices) HalfSizeX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeX, v.lo*4)), v.n)
-}
-
-// HalfSizeY returns the column HalfSize.Y.
-func (v BoxReadSlices) HalfSizeY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeY, v.lo*4)), v.n)
-}
-
-// HalfSizeZ returns the column HalfSize.Z.
-func (v BoxReadSlices) HalfSizeZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeZ, v.lo*4)), v.n)
-}
-
 // HomingReadSlices has one slice for each column of projectile.Homing in a chunk.
 type HomingReadSlices struct {
 	c     *homingColumns
@@ -1435,6 +1500,48 @@ func (v HomingReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
 // StrideJumpZ returns the column Stride.Jump.Z.
 func (v HomingReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// CapsuleReadSlices has one slice for each column of projectile.Capsule in a chunk.
+type CapsuleReadSlices struct {
+	c     *capsuleColumns
+	lo, n int
+}
+
+// HalfAxisX returns the column HalfAxis.X.
+func (v CapsuleReadSlices) HalfAxisX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisX, v.lo*4)), v.n)
+}
+
+// HalfAxisY returns the column HalfAxis.Y.
+func (v CapsuleReadSlices) HalfAxisY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisY, v.lo*4)), v.n)
+}
+
+// HalfAxisZ returns the column HalfAxis.Z.
+func (v CapsuleReadSlices) HalfAxisZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisZ, v.lo*4)), v.n)
+}
+
+// BoxReadSlices has one slice for each column of projectile.Box in a chunk.
+type BoxReadSlices struct {
+	c     *boxColumns
+	lo, n int
+}
+
+// HalfSizeX returns the column HalfSize.X.
+func (v BoxReadSlices) HalfSizeX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeX, v.lo*4)), v.n)
+}
+
+// HalfSizeY returns the column HalfSize.Y.
+func (v BoxReadSlices) HalfSizeY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeY, v.lo*4)), v.n)
+}
+
+// HalfSizeZ returns the column HalfSize.Z.
+func (v BoxReadSlices) HalfSizeZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeZ, v.lo*4)), v.n)
 }
 
 // OverflowReadSlices has one slice for each column of projectile.Overflow in a chunk.

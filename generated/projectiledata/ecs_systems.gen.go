@@ -256,6 +256,17 @@ func (c NoteCollidersChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
 }
 
+// ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c NoteCollidersChunk) ReadCollider() ColliderReadSlices {
+	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c NoteCollidersChunk) Row(i int) NoteCollidersRow {
+	_ = c.Entities()[i]
+	return NoteCollidersRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Collider.marks, (c.lo+i)>>6*4))}
+}
+
 // PlaceChildrenSystem offers what the schema declares for PlaceChildren.
 type PlaceChildrenSystem struct {
 	*ecs.System
@@ -886,6 +897,17 @@ func (c PlaceChildrenCarriedChunk) Held() HeldSlices {
 // Transform returns the fragment's columns.
 func (c PlaceChildrenCarriedChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadHeld returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PlaceChildrenCarriedChunk) ReadHeld() HeldReadSlices {
+	return HeldReadSlices{&c.t.Held, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c PlaceChildrenCarriedChunk) Row(i int) PlaceChildrenCarriedRow {
+	_ = c.Entities()[i]
+	return PlaceChildrenCarriedRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Held.marks, (c.lo+i)>>6*4))}
 }
 
 // GatherTargetsSystem offers what the schema declares for GatherTargets.
@@ -2253,6 +2275,50 @@ func (c LaunchChunk) Offspring() (v ecs.ReadOnly[Offspring], ok bool) {
 	return
 }
 
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c LaunchChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadShot returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c LaunchChunk) ReadShot() ecs.ReadOnly[Shot] {
+	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
+}
+
+// ReadFlight returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c LaunchChunk) ReadFlight() FlightReadSlices {
+	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
+}
+
+// ReadProgress returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c LaunchChunk) ReadProgress() ProgressReadSlices {
+	return ProgressReadSlices{&c.t.Progress, c.lo, c.n}
+}
+
+// ReadBlast returns the fragment's one column to read, which costs copies and checksums
+// nothing. ok is false if the chunk lacks it.
+func (c LaunchChunk) ReadBlast() (v ecs.ReadOnly[Blast], ok bool) {
+	if c.t.hasBlast != nil {
+		return unsafe.Slice((*Blast)(unsafe.Add(c.t.Blast.packed, c.lo*int(unsafe.Sizeof(Blast{})))), c.n), true
+	}
+	return
+}
+
+// ReadBeam returns the fragment's one column to read, which costs copies and checksums
+// nothing. ok is false if the chunk lacks it.
+func (c LaunchChunk) ReadBeam() (v ecs.ReadOnly[Beam], ok bool) {
+	if c.t.hasBeam != nil {
+		return unsafe.Slice((*Beam)(unsafe.Add(c.t.Beam.packed, c.lo*int(unsafe.Sizeof(Beam{})))), c.n), true
+	}
+	return
+}
+
+// Row returns its i-th row.
+func (c LaunchChunk) Row(i int) LaunchRow {
+	_ = c.Entities()[i]
+	return LaunchRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Shot.marks, (c.lo+i)>>6*4))}
+}
+
 // FollowGlideSystem offers what the schema declares for FollowGlide. The system is called
 // once for each part of its rows, from several threads at once.
 type FollowGlideSystem struct {
@@ -2488,6 +2554,17 @@ func (c FollowGlideChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 // Glide returns the fragment's columns.
 func (c FollowGlideChunk) Glide() GlideSlices {
 	return GlideSlices{&c.t.Glide, c.lo, c.n}
+}
+
+// ReadGlide returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c FollowGlideChunk) ReadGlide() GlideReadSlices {
+	return GlideReadSlices{&c.t.Glide, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c FollowGlideChunk) Row(i int) FollowGlideRow {
+	_ = c.Entities()[i]
+	return FollowGlideRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Glide.marks, (c.lo+i)>>6*4))}
 }
 
 // FollowHomingSystem offers what the schema declares for FollowHoming. The system is called
@@ -2899,6 +2976,17 @@ func (c FollowHomingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 // Homing returns the fragment's columns.
 func (c FollowHomingChunk) Homing() HomingSlices {
 	return HomingSlices{&c.t.Homing, c.lo, c.n}
+}
+
+// ReadHoming returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c FollowHomingChunk) ReadHoming() HomingReadSlices {
+	return HomingReadSlices{&c.t.Homing, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c FollowHomingChunk) Row(i int) FollowHomingRow {
+	_ = c.Entities()[i]
+	return FollowHomingRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Homing.marks, (c.lo+i)>>6*4))}
 }
 
 // EstimateReachSystem offers what the schema declares for EstimateReach.
@@ -4127,6 +4215,17 @@ func (c IndexCollidersChunk) Flight() (v FlightReadSlices, ok bool) {
 	return
 }
 
+// ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c IndexCollidersChunk) ReadCollider() ColliderReadSlices {
+	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c IndexCollidersChunk) Row(i int) IndexCollidersRow {
+	_ = c.Entities()[i]
+	return IndexCollidersRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Collider.marks, (c.lo+i)>>6*4))}
+}
+
 // SweepSystem offers what the schema declares for Sweep. The system is called once for each
 // part of its rows, from several threads at once.
 type SweepSystem struct {
@@ -5051,6 +5150,41 @@ func (c SweepChunk) Pierce() (v ecs.ReadOnly[Pierce], ok bool) {
 		return unsafe.Slice((*Pierce)(unsafe.Add(c.t.Pierce.packed, c.lo*int(unsafe.Sizeof(Pierce{})))), c.n), true
 	}
 	return
+}
+
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SweepChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadShot returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c SweepChunk) ReadShot() ecs.ReadOnly[Shot] {
+	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
+}
+
+// ReadFlight returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SweepChunk) ReadFlight() FlightReadSlices {
+	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
+}
+
+// ReadProgress returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SweepChunk) ReadProgress() ProgressReadSlices {
+	return ProgressReadSlices{&c.t.Progress, c.lo, c.n}
+}
+
+// ReadBounce returns the fragment's one column to read, which costs copies and checksums
+// nothing. ok is false if the chunk lacks it.
+func (c SweepChunk) ReadBounce() (v ecs.ReadOnly[Bounce], ok bool) {
+	if c.t.hasBounce != nil {
+		return unsafe.Slice((*Bounce)(unsafe.Add(c.t.Bounce.packed, c.lo*int(unsafe.Sizeof(Bounce{})))), c.n), true
+	}
+	return
+}
+
+// Row returns its i-th row.
+func (c SweepChunk) Row(i int) SweepRow {
+	_ = c.Entities()[i]
+	return SweepRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Shot.marks, (c.lo+i)>>6*4))}
 }
 
 // PenetrateSystem offers what the schema declares for Penetrate.
@@ -6071,6 +6205,41 @@ func (c PenetrateChunk) Homing() (v HomingReadSlices, ok bool) {
 		return HomingReadSlices{&c.t.Homing, c.lo, c.n}, true
 	}
 	return
+}
+
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PenetrateChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadShot returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c PenetrateChunk) ReadShot() ecs.ReadOnly[Shot] {
+	return unsafe.Slice((*Shot)(unsafe.Add(c.t.Shot.packed, c.lo*int(unsafe.Sizeof(Shot{})))), c.n)
+}
+
+// ReadFlight returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PenetrateChunk) ReadFlight() FlightReadSlices {
+	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
+}
+
+// ReadProgress returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PenetrateChunk) ReadProgress() ProgressReadSlices {
+	return ProgressReadSlices{&c.t.Progress, c.lo, c.n}
+}
+
+// ReadBounce returns the fragment's one column to read, which costs copies and checksums
+// nothing. ok is false if the chunk lacks it.
+func (c PenetrateChunk) ReadBounce() (v ecs.ReadOnly[Bounce], ok bool) {
+	if c.t.hasBounce != nil {
+		return unsafe.Slice((*Bounce)(unsafe.Add(c.t.Bounce.packed, c.lo*int(unsafe.Sizeof(Bounce{})))), c.n), true
+	}
+	return
+}
+
+// Row returns its i-th row.
+func (c PenetrateChunk) Row(i int) PenetrateRow {
+	_ = c.Entities()[i]
+	return PenetrateRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Shot.marks, (c.lo+i)>>6*4))}
 }
 
 // DetonateSystem offers what the schema declares for Detonate.

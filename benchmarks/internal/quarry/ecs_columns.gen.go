@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -113,5 +114,26 @@ func (v DriveSlices) SpeedY() []float32 {
 // SpeedZ returns the column Speed.Z.
 func (v DriveSlices) SpeedZ() []float32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 4)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SpeedZ, v.lo*4)), v.n)
+}
+
+// DriveReadSlices has one slice for each column of quarry.Drive in a chunk.
+type DriveReadSlices struct {
+	c     *driveColumns
+	lo, n int
+}
+
+// SpeedX returns the column Speed.X.
+func (v DriveReadSlices) SpeedX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SpeedX, v.lo*4)), v.n)
+}
+
+// SpeedY returns the column Speed.Y.
+func (v DriveReadSlices) SpeedY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.SpeedY, v.lo*4)), v.n)
+}
+
+// SpeedZ returns the column Speed.Z.
+func (v DriveReadSlices) SpeedZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.SpeedZ, v.lo*4)), v.n)
 }

@@ -14,9 +14,15 @@ func (w *World) Worked() *Worked {
 
 // Ground returns the buffer. Ask again after a restore or copy.
 func (w *World) Ground() []uint16 {
-	if held := w.groundHeld; held != nil {
-		return held
+	if len(w.groundHeld) == 0 {
+		return w.holdGround()
 	}
+	return w.groundHeld
+}
+
+// holdGround is out of line so that Go takes it for rare.
+//go:noinline
+func (w *World) holdGround() []uint16 {
 	w.groundHeld = w.groundArray
 	return w.groundArray
 }

@@ -123,6 +123,17 @@ func (c OrderChunk) Drive() DriveSlices {
 	return DriveSlices{&c.t.Drive, c.lo, c.n}
 }
 
+// ReadDrive returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c OrderChunk) ReadDrive() DriveReadSlices {
+	return DriveReadSlices{&c.t.Drive, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c OrderChunk) Row(i int) OrderRow {
+	_ = c.Entities()[i]
+	return OrderRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Drive.marks, (c.lo+i)>>6*4))}
+}
+
 // MineSystem offers what the schema declares for Mine.
 type MineSystem struct {
 	*ecs.System

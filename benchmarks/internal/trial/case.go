@@ -31,6 +31,8 @@ type Side struct {
 	// Before prepares each run, off the clock.
 	Before func()
 	Run    func()
+	// Ticks is how many a run takes, if it is many.
+	Ticks int
 	// Check returns an error unless the state is what that many runs should leave.
 	Check func(runs int) error
 	// Timed replaces the local clock for a side in another process. It returns

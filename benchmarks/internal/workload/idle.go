@@ -50,7 +50,7 @@ func idleMatch(config lockstep.Config, rocks int) trial.Side {
 		run()
 	}
 	start := guestWorld.Tick()
-	return trial.Side{Run: run, Check: func(runs int) error {
+	return trial.Side{Run: run, Ticks: updates, Check: func(runs int) error {
 		return errors.Join(err, expect("desyncs", desyncs, 0), expect("ticks", int(guestWorld.Tick()-start), runs*updates))
 	}}
 }

@@ -27,20 +27,33 @@ func same(a, b *bench.World) error {
 	return expect("equal snapshots", bytes.Equal(a.AppendSnapshot(nil), b.AppendSnapshot(nil)), true)
 }
 
-// rewrite returns a function that writes all of w again, since a copy or a checksum passes over what was not written.
-func rewrite(w *bench.World) func() {
-	data := w.AppendSnapshot(nil)
-	return func() { _ = w.Restore(data) } // it is the world's own
+// rewrite returns a function that writes all of w again, or nil. A copy or a checksum passes over what was not written.
+func rewrite(w *bench.World, written bool) func() {
+	if !written {
+		return nil
+	}
+	n := w.Len()
+	return func() {
+		w.Reset()
+		w.SpawnMoverBatchInto(nil, mover, n)
+	}
 }
 
-func copyFrom(n int) trial.Side {
-	w, saved := oneTable(n), bench.NewWorld()
-	return trial.Side{Before: rewrite(w), Run: func() { saved.CopyFrom(w) }, Check: func(int) error { return same(w, saved) }}
+func copyFrom(written bool) func(int) trial.Side {
+	return func(n int) trial.Side {
+		w, saved := oneTable(n), bench.NewWorld()
+		return trial.Side{Before: rewrite(w, written), Run: func() { saved.CopyFrom(w) }, Check: func(int) error { return same(w, saved) }}
+	}
 }
 
-func checksum(n int) trial.Side {
-	w, sum := oneTable(n), uint64(0)
-	return trial.Side{Before: rewrite(w), Run: func() { sum = w.Checksum() }, Check: func(int) error { return expect("the checksum", sum, oneTable(n).Checksum()) }}
+func checksum(written bool) func(int) trial.Side {
+	return func(n int) trial.Side {
+		w, sum := oneTable(n), uint64(0)
+		return trial.Side{
+			Before: rewrite(w, written), Run: func() { sum = w.Checksum() },
+			Check: func(int) error { return expect("the checksum", sum, w.Clone().Checksum()) },
+		}
+	}
 }
 
 func snapshot(n int) trial.Side {

@@ -35,8 +35,10 @@ func Targets() []trial.Case {
 		{Name: "ReadCell", Title: "read a cell of a 512 by 512 buffer", Against: "slice in a struct", Limit: 1.1, Baseline: readPlainCells, Work: readCells},
 		{Name: "RemoveAdd", Title: "remove and add a fragment", Against: plainMap, Limit: 0.7, Baseline: churnMap, Work: removeAndAdd},
 		{Name: "DespawnSpawn", Title: "despawn and spawn", Against: plainMap, Limit: 0.35, Baseline: churnMap, Work: despawnAndSpawn},
-		{Name: "CopyFrom", Title: "CopyFrom, with everything written", Against: plainCopy, Limit: 1.3, Baseline: copyState, Work: copyFrom},
-		{Name: "Checksum", Title: "Checksum, with everything written", Against: plainCopy, Limit: 1.2, Baseline: copyState, Work: checksum},
+		{Name: "CopyFrom", Title: "CopyFrom, with nothing written", Against: plainCopy, Limit: 1.3, Baseline: copyState, Work: copyFrom(false)},
+		{Name: "CopyFrom/written", Title: "CopyFrom, with everything written", Against: plainCopy, Limit: 1.3, Baseline: copyState, Work: copyFrom(true)},
+		{Name: "Checksum", Title: "Checksum, with nothing written", Against: plainCopy, Limit: 1.2, Baseline: copyState, Work: checksum(false)},
+		{Name: "Checksum/written", Title: "Checksum, with everything written", Against: plainCopy, Limit: 1.2, Baseline: copyState, Work: checksum(true)},
 	}
 	for i := range hot {
 		hot[i].Size = hotSize

@@ -44,8 +44,9 @@ func TestSteadyWorkAllocatesNothing(t *testing.T) {
 			return
 		}
 		work := c.Work(testSize)
-		if n := alloctest.Steady(func() { repeat(work, 1000) }); n != 0 {
-			t.Errorf("%v mallocs in 1,000 runs", n)
+		runs := 1000 / max(work.Ticks, 1)
+		if n := alloctest.Steady(func() { repeat(work, runs) }); n != 0 {
+			t.Errorf("%v mallocs in %d runs", n, runs)
 		}
 	})
 }

@@ -875,6 +875,22 @@ func (c PilotChunk) Possession() CorePossessionReadSlices {
 	return CorePossessionReadSlices{&c.t.CorePossession, c.lo, c.n}
 }
 
+// ReadShip returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PilotChunk) ReadShip() ShipReadSlices {
+	return ShipReadSlices{&c.t.Ship, c.lo, c.n}
+}
+
+// ReadMotion returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PilotChunk) ReadMotion() MotionReadSlices {
+	return MotionReadSlices{&c.t.Motion, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c PilotChunk) Row(i int) PilotRow {
+	_ = c.Entities()[i]
+	return PilotRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Ship.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Motion.marks, (c.lo+i)>>6*4))}
+}
+
 // ShootSystem offers what the schema declares for Shoot.
 type ShootSystem struct {
 	*ecs.System
@@ -1373,6 +1389,17 @@ func (c ShootChunk) Ship() ShipSlices {
 // Transform returns the fragment's columns.
 func (c ShootChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadShip returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ShootChunk) ReadShip() ShipReadSlices {
+	return ShipReadSlices{&c.t.Ship, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ShootChunk) Row(i int) ShootRow {
+	_ = c.Entities()[i]
+	return ShootRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Ship.marks, (c.lo+i)>>6*4))}
 }
 
 // ScanSystem offers what the schema declares for Scan.
@@ -2109,6 +2136,17 @@ func (c HuntChunk) Transform() CoreTransformReadSlices {
 // Unit returns the fragment's columns.
 func (c HuntChunk) Unit() UnitReadSlices {
 	return UnitReadSlices{&c.t.Unit, c.lo, c.n}
+}
+
+// ReadDrone returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c HuntChunk) ReadDrone() DroneReadSlices {
+	return DroneReadSlices{&c.t.Drone, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c HuntChunk) Row(i int) HuntRow {
+	_ = c.Entities()[i]
+	return HuntRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Drone.marks, (c.lo+i)>>6*4))}
 }
 
 // HurtSystem offers what the schema declares for Hurt.
@@ -2941,4 +2979,15 @@ func (c CaptureChunk) Beacon() BeaconSlices {
 // Transform returns the fragment's columns.
 func (c CaptureChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadBeacon returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c CaptureChunk) ReadBeacon() BeaconReadSlices {
+	return BeaconReadSlices{&c.t.Beacon, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c CaptureChunk) Row(i int) CaptureRow {
+	_ = c.Entities()[i]
+	return CaptureRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Beacon.marks, (c.lo+i)>>6*4))}
 }

@@ -286,6 +286,17 @@ func (v GoalReadSlices) CellY() ecs.ReadOnly[uint8] {
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellY, v.lo)), v.n)
 }
 
+// HealthReadSlices has one slice for each column of game.Health in a chunk.
+type HealthReadSlices struct {
+	c     *healthColumns
+	lo, n int
+}
+
+// Current returns the column Current.
+func (v HealthReadSlices) Current() ecs.ReadOnly[int32] {
+	return unsafe.Slice((*int32)(unsafe.Add(v.c.Current, v.lo*4)), v.n)
+}
+
 func (c *coreTransformColumns) set(i int, v core.Transform) {
 	*(*float32)(unsafe.Add(c.PositionX, i*4)),
 		*(*float32)(unsafe.Add(c.PositionY, i*4)),
@@ -370,6 +381,32 @@ func (v GoalSlices) CellY() []uint8 {
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellY, v.lo)), v.n)
 }
 
+// MotionReadSlices has one slice for each column of game.Motion in a chunk.
+type MotionReadSlices struct {
+	c     *motionColumns
+	lo, n int
+}
+
+// Speed returns the column Speed.
+func (v MotionReadSlices) Speed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
+}
+
+// HeadingX returns the column Heading.X.
+func (v MotionReadSlices) HeadingX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingX, v.lo*4)), v.n)
+}
+
+// HeadingY returns the column Heading.Y.
+func (v MotionReadSlices) HeadingY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingY, v.lo*4)), v.n)
+}
+
+// HeadingZ returns the column Heading.Z.
+func (v MotionReadSlices) HeadingZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingZ, v.lo*4)), v.n)
+}
+
 // SightReadSlices has one slice for each column of game.Sight in a chunk.
 type SightReadSlices struct {
 	c     *sightColumns
@@ -406,15 +443,4 @@ type TargetReadSlices struct {
 // Who returns the column Who.
 func (v TargetReadSlices) Who() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Who, v.lo*8)), v.n)
-}
-
-// HealthReadSlices has one slice for each column of game.Health in a chunk.
-type HealthReadSlices struct {
-	c     *healthColumns
-	lo, n int
-}
-
-// Current returns the column Current.
-func (v HealthReadSlices) Current() ecs.ReadOnly[int32] {
-	return unsafe.Slice((*int32)(unsafe.Add(v.c.Current, v.lo*4)), v.n)
 }

@@ -223,6 +223,17 @@ func (c UnitsChunk) GoalOff() (v ecs.ReadOnly[bool], ok bool) {
 	return
 }
 
+// ReadHealth returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c UnitsChunk) ReadHealth() HealthReadSlices {
+	return HealthReadSlices{&c.t.Health, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c UnitsChunk) Row(i int) UnitsRow {
+	_ = c.Entities()[i]
+	return UnitsRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Health.marks, (c.lo+i)>>6*4))}
+}
+
 // MarchingQuery selects the entities of game.Marching.
 type MarchingQuery struct {
 	*ecs.Query

@@ -16,9 +16,15 @@ func (w *World) Match() *Match {
 
 // Walls returns the buffer. Ask again after a restore or copy.
 func (w *World) Walls() []bool {
-	if held := w.wallsHeld; held != nil {
-		return held
+	if len(w.wallsHeld) == 0 {
+		return w.holdWalls()
 	}
+	return w.wallsHeld
+}
+
+// holdWalls is out of line so that Go takes it for rare.
+//go:noinline
+func (w *World) holdWalls() []bool {
 	w.wallsHeld = w.wallsArray
 	return w.wallsArray
 }
@@ -32,9 +38,15 @@ func WithWallsLength(n int) ecs.Option {
 //
 // Visible is the fog: each cell has a bit for each player who sees it.
 func (w *World) Visible() []uint8 {
-	if held := w.visibleHeld; held != nil {
-		return held
+	if len(w.visibleHeld) == 0 {
+		return w.holdVisible()
 	}
+	return w.visibleHeld
+}
+
+// holdVisible is out of line so that Go takes it for rare.
+//go:noinline
+func (w *World) holdVisible() []uint8 {
 	w.visibleHeld = w.visibleArray
 	return w.visibleArray
 }

@@ -911,6 +911,22 @@ func (c SteerChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
 }
 
+// ReadMotion returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SteerChunk) ReadMotion() MotionReadSlices {
+	return MotionReadSlices{&c.t.Motion, c.lo, c.n}
+}
+
+// ReadGoal returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SteerChunk) ReadGoal() GoalReadSlices {
+	return GoalReadSlices{&c.t.Goal, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c SteerChunk) Row(i int) SteerRow {
+	_ = c.Entities()[i]
+	return SteerRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Motion.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Goal.marks, (c.lo+i)>>6*4))}
+}
+
 // ScoutSystem offers what the schema declares for Scout.
 type ScoutSystem struct {
 	*ecs.System

@@ -79,3 +79,14 @@ type HeatReadSlices struct {
 func (v HeatReadSlices) Value() ecs.ReadOnly[uint32] {
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Value, v.lo*4)), v.n)
 }
+
+// SeenReadSlices has one slice for each column of kitchen.Seen in a chunk.
+type SeenReadSlices struct {
+	c     *seenColumns
+	lo, n int
+}
+
+// Sum returns the column Sum.
+func (v SeenReadSlices) Sum() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Sum, v.lo*4)), v.n)
+}

@@ -134,6 +134,17 @@ func (c Read1Chunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
 }
 
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c Read1Chunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c Read1Chunk) Row(i int) Read1Row {
+	_ = c.Entities()[i]
+	return Read1Row{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
+}
+
 // QuerySystem offers what the schema declares for Query.
 type QuerySystem struct {
 	*ecs.System
@@ -332,6 +343,17 @@ func (c Read2Chunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
 }
 
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c Read2Chunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c Read2Chunk) Row(i int) Read2Row {
+	_ = c.Entities()[i]
+	return Read2Row{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
+}
+
 // LookUpSystem offers what the schema declares for LookUp.
 type LookUpSystem struct {
 	*ecs.System
@@ -482,6 +504,17 @@ func (c Read3Chunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
 }
 
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c Read3Chunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c Read3Chunk) Row(i int) Read3Row {
+	_ = c.Entities()[i]
+	return Read3Row{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
+}
+
 // TurnUpSystem offers what the schema declares for TurnUp.
 type TurnUpSystem struct {
 	*ecs.System
@@ -604,6 +637,17 @@ func (c Read4Chunk) Seen() SeenSlices {
 // Heat returns the fragment's columns.
 func (c Read4Chunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
+}
+
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c Read4Chunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c Read4Chunk) Row(i int) Read4Row {
+	_ = c.Entities()[i]
+	return Read4Row{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
 }
 
 // SpawnSystem offers what the schema declares for Spawn.
@@ -734,6 +778,17 @@ func (c Read5Chunk) Seen() SeenSlices {
 // Heat returns the fragment's columns.
 func (c Read5Chunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
+}
+
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c Read5Chunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c Read5Chunk) Row(i int) Read5Row {
+	_ = c.Entities()[i]
+	return Read5Row{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
 }
 
 // TagSystem offers what the schema declares for Tag.
@@ -880,6 +935,17 @@ func (c Read6Chunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
 }
 
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c Read6Chunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c Read6Chunk) Row(i int) Read6Row {
+	_ = c.Entities()[i]
+	return Read6Row{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
+}
+
 // ReadSometimesSystem offers what the schema declares for ReadSometimes. The system is
 // called once for each part of its rows, from several threads at once.
 type ReadSometimesSystem struct {
@@ -991,6 +1057,17 @@ func (c ReadSometimesChunk) Seen() SeenSlices {
 // Heat returns the fragment's columns.
 func (c ReadSometimesChunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
+}
+
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ReadSometimesChunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ReadSometimesChunk) Row(i int) ReadSometimesRow {
+	_ = c.Entities()[i]
+	return ReadSometimesRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
 }
 
 // ReadIfSystem offers what the schema declares for ReadIf. The system is called once for
@@ -1106,6 +1183,17 @@ func (c ReadIfChunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
 }
 
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ReadIfChunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ReadIfChunk) Row(i int) ReadIfRow {
+	_ = c.Entities()[i]
+	return ReadIfRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
+}
+
 // ReadChangedSystem offers what the schema declares for ReadChanged. The system is called
 // once for each part of its rows, from several threads at once.
 type ReadChangedSystem struct {
@@ -1219,6 +1307,17 @@ func (c ReadChangedChunk) Seen() SeenSlices {
 // Heat returns the fragment's columns.
 func (c ReadChangedChunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
+}
+
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ReadChangedChunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ReadChangedChunk) Row(i int) ReadChangedRow {
+	_ = c.Entities()[i]
+	return ReadChangedRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
 }
 
 // ReadByHandleSystem offers what the schema declares for ReadByHandle. The system is called
@@ -1344,6 +1443,17 @@ func (c ReadByHandleChunk) Seen() SeenSlices {
 	return SeenSlices{&c.t.Seen, c.lo, c.n}
 }
 
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ReadByHandleChunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ReadByHandleChunk) Row(i int) ReadByHandleRow {
+	_ = c.Entities()[i]
+	return ReadByHandleRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
+}
+
 // ReadByQuerySystem offers what the schema declares for ReadByQuery. The system is called
 // once for each part of its rows, from several threads at once.
 type ReadByQuerySystem struct {
@@ -1439,6 +1549,17 @@ func (c ReadByQueryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 // Seen returns the fragment's columns.
 func (c ReadByQueryChunk) Seen() SeenSlices {
 	return SeenSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ReadByQueryChunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ReadByQueryChunk) Row(i int) ReadByQueryRow {
+	_ = c.Entities()[i]
+	return ReadByQueryRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
 }
 
 // ReadByQueryAllQuery is the query All of ReadByQuery.
@@ -1647,4 +1768,15 @@ func (c Read12Chunk) Seen() SeenSlices {
 // Heat returns the fragment's columns.
 func (c Read12Chunk) Heat() HeatReadSlices {
 	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
+}
+
+// ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c Read12Chunk) ReadSeen() SeenReadSlices {
+	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c Read12Chunk) Row(i int) Read12Row {
+	_ = c.Entities()[i]
+	return Read12Row{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Seen.marks, (c.lo+i)>>6*4))}
 }

@@ -193,6 +193,22 @@ func (v VelocityReadSlices) Y() ecs.ReadOnly[float64] {
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }
 
+// PositionReadSlices has one slice for each column of sample.Position in a chunk.
+type PositionReadSlices struct {
+	c     *positionColumns
+	lo, n int
+}
+
+// X returns the column X.
+func (v PositionReadSlices) X() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
+}
+
+// Y returns the column Y.
+func (v PositionReadSlices) Y() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
+}
+
 // ShieldSlices has one slice for each column of sample.Shield in a chunk.
 type ShieldSlices struct {
 	c     *shieldColumns
@@ -202,6 +218,17 @@ type ShieldSlices struct {
 // Power returns the column Power.
 func (v ShieldSlices) Power() []float32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 1)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Power, v.lo*4)), v.n)
+}
+
+// ShieldReadSlices has one slice for each column of sample.Shield in a chunk.
+type ShieldReadSlices struct {
+	c     *shieldColumns
+	lo, n int
+}
+
+// Power returns the column Power.
+func (v ShieldReadSlices) Power() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Power, v.lo*4)), v.n)
 }
 
@@ -241,6 +268,22 @@ func (v HealthReadSlices) Side() ecs.ReadOnly[Team] {
 // Mortal returns the column Mortal.
 func (v HealthReadSlices) Mortal() ecs.ReadOnly[bool] {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Mortal, v.lo)), v.n)
+}
+
+// TargetReadSlices has one slice for each column of sample.Target in a chunk.
+type TargetReadSlices struct {
+	c     *targetColumns
+	lo, n int
+}
+
+// Who returns the column Who.
+func (v TargetReadSlices) Who() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Who, v.lo*8)), v.n)
+}
+
+// Range returns the column Range.
+func (v TargetReadSlices) Range() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Range, v.lo*4)), v.n)
 }
 
 // OrdersSlices has one slice for each column of sample.Orders in a chunk.
@@ -285,6 +328,42 @@ func (v OrdersSlices) Slots() [][3]uint8 {
 	return unsafe.Slice((*[3]uint8)(unsafe.Add(v.c.Slots, v.lo*int(unsafe.Sizeof([3]uint8{})))), v.n)
 }
 
+// OrdersReadSlices has one slice for each column of sample.Orders in a chunk.
+type OrdersReadSlices struct {
+	c     *ordersColumns
+	lo, n int
+}
+
+// NextWait returns the column Next.Wait.
+func (v OrdersReadSlices) NextWait() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.NextWait, v.lo)), v.n)
+}
+
+// NextAtX returns the column Next.At.X.
+func (v OrdersReadSlices) NextAtX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.NextAtX, v.lo*4)), v.n)
+}
+
+// NextAtY returns the column Next.At.Y.
+func (v OrdersReadSlices) NextAtY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.NextAtY, v.lo*4)), v.n)
+}
+
+// NextCost returns the column Next.Cost.
+func (v OrdersReadSlices) NextCost() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.NextCost, v.lo*8)), v.n)
+}
+
+// Queue returns the column Queue.
+func (v OrdersReadSlices) Queue() ecs.ReadOnly[OrdersQueue] {
+	return unsafe.Slice((*OrdersQueue)(unsafe.Add(v.c.Queue, v.lo*int(unsafe.Sizeof(OrdersQueue{})))), v.n)
+}
+
+// Slots returns the column Slots.
+func (v OrdersReadSlices) Slots() ecs.ReadOnly[[3]uint8] {
+	return unsafe.Slice((*[3]uint8)(unsafe.Add(v.c.Slots, v.lo*int(unsafe.Sizeof([3]uint8{})))), v.n)
+}
+
 // VelocitySlices has one slice for each column of sample.Velocity in a chunk.
 type VelocitySlices struct {
 	c     *velocityColumns
@@ -300,22 +379,6 @@ func (v VelocitySlices) X() []float64 {
 // Y returns the column Y.
 func (v VelocitySlices) Y() []float64 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 2)
-	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
-}
-
-// PositionReadSlices has one slice for each column of sample.Position in a chunk.
-type PositionReadSlices struct {
-	c     *positionColumns
-	lo, n int
-}
-
-// X returns the column X.
-func (v PositionReadSlices) X() ecs.ReadOnly[float64] {
-	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
-}
-
-// Y returns the column Y.
-func (v PositionReadSlices) Y() ecs.ReadOnly[float64] {
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }
 

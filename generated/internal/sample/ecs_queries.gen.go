@@ -147,6 +147,17 @@ func (c MoversChunk) Velocity() VelocityReadSlices {
 	return VelocityReadSlices{&c.t.Velocity, c.lo, c.n}
 }
 
+// ReadPosition returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c MoversChunk) ReadPosition() PositionReadSlices {
+	return PositionReadSlices{&c.t.Position, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c MoversChunk) Row(i int) MoversRow {
+	_ = c.Entities()[i]
+	return MoversRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Position.marks, (c.lo+i)>>6*4))}
+}
+
 // ShieldedQuery selects the entities of sample.Shielded.
 type ShieldedQuery struct {
 	*ecs.Query
@@ -263,6 +274,17 @@ func (c ShieldedChunk) Shield() ShieldSlices {
 func (c ShieldedChunk) ShieldOff() []bool {
 	support.MarkRows(c.t.Shield.marks, c.lo, c.n, 2)
 	return unsafe.Slice((*bool)(unsafe.Add(c.t.Shield.off, c.lo)), c.n)
+}
+
+// ReadShield returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ShieldedChunk) ReadShield() ShieldReadSlices {
+	return ShieldReadSlices{&c.t.Shield, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ShieldedChunk) Row(i int) ShieldedRow {
+	_ = c.Entities()[i]
+	return ShieldedRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Shield.marks, (c.lo+i)>>6*4))}
 }
 
 // LivingQuery selects the entities of sample.Living.
@@ -583,6 +605,30 @@ func (c LivingChunk) HasFrozen() bool {
 	return c.t.hasFrozen != nil
 }
 
+// ReadShield returns the fragment's columns to read, which costs copies and checksums
+// nothing. ok is false if the chunk lacks it.
+func (c LivingChunk) ReadShield() (v ShieldReadSlices, ok bool) {
+	if c.t.hasShield != nil {
+		return ShieldReadSlices{&c.t.Shield, c.lo, c.n}, true
+	}
+	return
+}
+
+// ReadTarget returns the fragment's columns to read, which costs copies and checksums
+// nothing. ok is false if the chunk lacks it.
+func (c LivingChunk) ReadTarget() (v TargetReadSlices, ok bool) {
+	if c.t.hasTarget != nil {
+		return TargetReadSlices{&c.t.Target, c.lo, c.n}, true
+	}
+	return
+}
+
+// Row returns its i-th row.
+func (c LivingChunk) Row(i int) LivingRow {
+	_ = c.Entities()[i]
+	return LivingRow{c.t, c.lo + i}
+}
+
 // PlannersQuery selects the entities of sample.Planners.
 type PlannersQuery struct {
 	*ecs.Query
@@ -756,4 +802,20 @@ func (c PlannersChunk) Route() []Route {
 // Orders returns the fragment's columns.
 func (c PlannersChunk) Orders() OrdersSlices {
 	return OrdersSlices{&c.t.Orders, c.lo, c.n}
+}
+
+// ReadRoute returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c PlannersChunk) ReadRoute() ecs.ReadOnly[Route] {
+	return unsafe.Slice((*Route)(unsafe.Add(c.t.Route.packed, c.lo*int(unsafe.Sizeof(Route{})))), c.n)
+}
+
+// ReadOrders returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PlannersChunk) ReadOrders() OrdersReadSlices {
+	return OrdersReadSlices{&c.t.Orders, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c PlannersChunk) Row(i int) PlannersRow {
+	_ = c.Entities()[i]
+	return PlannersRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Route.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Orders.marks, (c.lo+i)>>6*4))}
 }

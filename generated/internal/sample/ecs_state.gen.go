@@ -16,9 +16,15 @@ func (w *World) Rules() *Rules {
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
-	if held := w.tilesHeld; held != nil {
-		return held
+	if len(w.tilesHeld) == 0 {
+		return w.holdTiles()
 	}
+	return w.tilesHeld
+}
+
+// holdTiles is out of line so that Go takes it for rare.
+//go:noinline
+func (w *World) holdTiles() []uint8 {
 	w.tilesHeld = w.tilesArray
 	return w.tilesArray
 }
@@ -30,9 +36,15 @@ func WithTilesLength(n int) ecs.Option {
 
 // Beacons returns the buffer. Ask again after a restore or copy.
 func (w *World) Beacons() []Waypoint {
-	if held := w.beaconsHeld; held != nil {
-		return held
+	if len(w.beaconsHeld) == 0 {
+		return w.holdBeacons()
 	}
+	return w.beaconsHeld
+}
+
+// holdBeacons is out of line so that Go takes it for rare.
+//go:noinline
+func (w *World) holdBeacons() []Waypoint {
 	w.beaconsHeld = w.beaconsArray
 	return w.beaconsArray
 }

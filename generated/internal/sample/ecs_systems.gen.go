@@ -535,6 +535,17 @@ func (c WorkChunk) Position() PositionReadSlices {
 	return PositionReadSlices{&c.t.Position, c.lo, c.n}
 }
 
+// ReadVelocity returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c WorkChunk) ReadVelocity() VelocityReadSlices {
+	return VelocityReadSlices{&c.t.Velocity, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c WorkChunk) Row(i int) WorkRow {
+	_ = c.Entities()[i]
+	return WorkRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Velocity.marks, (c.lo+i)>>6*4))}
+}
+
 // WorkOthersQuery is the query Others of Work.
 type WorkOthersQuery struct {
 	*ecs.Query
@@ -1047,6 +1058,17 @@ func (c LateWalkersChunk) Position() PositionSlices {
 // Velocity returns the fragment's columns.
 func (c LateWalkersChunk) Velocity() VelocityReadSlices {
 	return VelocityReadSlices{&c.t.Velocity, c.lo, c.n}
+}
+
+// ReadPosition returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c LateWalkersChunk) ReadPosition() PositionReadSlices {
+	return PositionReadSlices{&c.t.Position, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c LateWalkersChunk) Row(i int) LateWalkersRow {
+	_ = c.Entities()[i]
+	return LateWalkersRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Position.marks, (c.lo+i)>>6*4))}
 }
 
 // ReadTiles returns the buffer to read, which costs copies and checksums nothing.

@@ -107,7 +107,7 @@ func (b *Buffer) updateShadow() bool {
 		b.shadow = b.shadow[:0]
 		return false
 	}
-	b.shadowColumn().copyBlocks(b.column(), writtenAfter(&b.w.rowSet, b.values.len, 0, &b.stamps, b.shadowed))
+	b.shadowColumn().copyBlocks(b.column(), writtenAfter(&b.w.rowSet, b.values.len, 0, &b.stamps, b.shadowed), false)
 	b.shadowed = b.w.epoch
 	return true
 }
@@ -153,7 +153,7 @@ func (buffersKind) copy(w, src *World, since equalAt) {
 		had := b.values.len
 		b.values.resize(from.values.len)
 		toCopy(&w.rowSet, had, b.values.len, 0, &b.stamps, &from.stamps, since)
-		b.column().copyBlocks(from.column(), &w.rowSet)
+		b.column().copyBlocks(from.column(), &w.rowSet, false)
 		b.stamps.SetEach(&w.rowSet, w.epoch)
 	}
 }
@@ -164,7 +164,7 @@ func (buffersKind) save(w *World, tape *track.Tape, after uint64) {
 		set := writtenAfter(&w.rowSet, b.values.len, 0, &b.stamps, after)
 		tape.WriteInt(b.values.len)
 		tape.WriteSet(set)
-		b.column().saveBlocks(tape, set)
+		b.column().saveBlocks(tape, set, false)
 	}
 }
 

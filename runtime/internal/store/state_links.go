@@ -28,7 +28,7 @@ func (linksKind) copy(w, src *World, since equalAt) {
 		from, had := src.relations[i], len(r.links)
 		r.resize(len(from.links))
 		toCopy(&w.rowSet, had, len(r.links), 0, &r.stamps, &from.stamps, since)
-		columnOf(r.links).copyBlocks(columnOf(from.links), &w.rowSet)
+		columnOf(r.links).copyBlocks(columnOf(from.links), &w.rowSet, false)
 		r.stamps.SetEach(&w.rowSet, w.epoch)
 	}
 }
@@ -39,7 +39,7 @@ func (linksKind) save(w *World, tape *track.Tape, after uint64) {
 		set := writtenAfter(&w.rowSet, len(r.links), 0, &r.stamps, after)
 		tape.WriteInt(len(r.links))
 		tape.WriteSet(set)
-		columnOf(r.links).saveBlocks(tape, set)
+		columnOf(r.links).saveBlocks(tape, set, false)
 	}
 }
 

@@ -67,9 +67,9 @@ func (slotsKind) copy(w, src *World, since equalAt) {
 	w.free, w.live = src.free, src.live
 	w.matchBirths(src.born != nil)
 	toCopy(set, had, len(w.slots), cap(w.slots), &w.slotsTrack.stamps, &src.slotsTrack.stamps, since)
-	columnOf(w.slots).copyBlocks(columnOf(src.slots), set)
+	columnOf(w.slots).copyBlocks(columnOf(src.slots), set, false)
 	if src.born != nil {
-		columnOf(w.born).copyBlocks(columnOf(src.born), set)
+		columnOf(w.born).copyBlocks(columnOf(src.born), set, false)
 	}
 	w.slotsTrack.stamps.SetEach(set, w.epoch)
 }
@@ -80,9 +80,9 @@ func (slotsKind) save(w *World, tape *track.Tape, after uint64) {
 	}
 	set := writtenAfter(&w.rowSet, len(w.slots), cap(w.slots), &w.slotsTrack.stamps, after)
 	tape.WriteSet(set)
-	columnOf(w.slots).saveBlocks(tape, set)
+	columnOf(w.slots).saveBlocks(tape, set, false)
 	if len(w.born) > 0 {
-		columnOf(w.born).saveBlocks(tape, set)
+		columnOf(w.born).saveBlocks(tape, set, false)
 	}
 }
 

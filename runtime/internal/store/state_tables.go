@@ -103,7 +103,7 @@ func (tablesKind) copy(w, src *World, since equalAt) {
 				set.AddWritten(theirs, since.theirs)
 				mine.SetEach(set, w.epoch)
 			}
-			c.copyBlocks(from.columns[i], set)
+			c.copyBlocks(from.columns[i], set, t.large())
 		}
 	}
 	w.emptyOthers()
@@ -133,7 +133,7 @@ func (tablesKind) save(w *World, tape *track.Tape, after uint64) {
 				tape.WriteInt(moreBlocks)
 				tape.WriteSet(set)
 			}
-			c.saveBlocks(tape, set)
+			c.saveBlocks(tape, set, t.large())
 		}
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"encoding/binary"
 	"slices"
 	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
 )
 
-const pageSize = 32 << 10
+const pageSize = 128 << 10
 
 // A Tape is a run of bytes that grows at its end and can be cut at both. It reuses its pages,
 // so it allocates only to be longer than it has been. The zero value is empty.
@@ -28,12 +30,23 @@ func (t *Tape) from(position int64) []byte {
 }
 
 // Write appends b.
-func (t *Tape) Write(b []byte) {
+func (t *Tape) Write(b []byte) { t.write(b, false) }
+
+// Stream is Write past the caches, for much that will not be read soon.
+func (t *Tape) Stream(b []byte) { t.write(b, true) }
+
+func (t *Tape) write(b []byte, stream bool) {
 	for len(b) > 0 {
 		if t.end-t.first == int64(len(t.pages))*pageSize {
 			t.addPage()
 		}
-		n := copy(t.from(t.end), b)
+		page := t.from(t.end)
+		n := min(len(page), len(b))
+		if stream {
+			memory.Stream(page[:n], b[:n])
+		} else {
+			copy(page, b)
+		}
 		b, t.end = b[n:], t.end+int64(n)
 	}
 }

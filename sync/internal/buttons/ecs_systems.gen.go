@@ -215,6 +215,17 @@ func (c CountChunk) Pad() PadSlices {
 	return PadSlices{&c.t.Pad, c.lo, c.n}
 }
 
+// ReadPad returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c CountChunk) ReadPad() PadReadSlices {
+	return PadReadSlices{&c.t.Pad, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c CountChunk) Row(i int) CountRow {
+	_ = c.Entities()[i]
+	return CountRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Pad.marks, (c.lo+i)>>6*4))}
+}
+
 // ListenSystem offers what the schema declares for Listen.
 type ListenSystem struct {
 	*ecs.System
@@ -402,4 +413,15 @@ func (c ListenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 // Pad returns the fragment's columns.
 func (c ListenChunk) Pad() PadSlices {
 	return PadSlices{&c.t.Pad, c.lo, c.n}
+}
+
+// ReadPad returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ListenChunk) ReadPad() PadReadSlices {
+	return PadReadSlices{&c.t.Pad, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ListenChunk) Row(i int) ListenRow {
+	_ = c.Entities()[i]
+	return ListenRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Pad.marks, (c.lo+i)>>6*4))}
 }

@@ -292,6 +292,32 @@ func (v CoreTransformSlices) ScaleZ() []float32 {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
+// CarReadSlices has one slice for each column of derby.Car in a chunk.
+type CarReadSlices struct {
+	c     *carColumns
+	lo, n int
+}
+
+// Seat returns the column Seat.
+func (v CarReadSlices) Seat() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
+}
+
+// Heading returns the column Heading.
+func (v CarReadSlices) Heading() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Heading, v.lo*4)), v.n)
+}
+
+// Odometer returns the column Odometer.
+func (v CarReadSlices) Odometer() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.Odometer, v.lo*8)), v.n)
+}
+
+// Score returns the column Score.
+func (v CarReadSlices) Score() ecs.ReadOnly[int64] {
+	return unsafe.Slice((*int64)(unsafe.Add(v.c.Score, v.lo*8)), v.n)
+}
+
 // BodyReadSlices has one slice for each column of derby.Body in a chunk.
 type BodyReadSlices struct {
 	c     *bodyColumns
@@ -316,6 +342,62 @@ func (v BodyReadSlices) VelocityX() ecs.ReadOnly[float32] {
 // VelocityY returns the column Velocity.Y.
 func (v BodyReadSlices) VelocityY() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
+}
+
+// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
+type CoreTransformReadSlices struct {
+	c     *coreTransformColumns
+	lo, n int
+}
+
+// PositionX returns the column Position.X.
+func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
+}
+
+// PositionY returns the column Position.Y.
+func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
+}
+
+// PositionZ returns the column Position.Z.
+func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
+}
+
+// RotationX returns the column Rotation.X.
+func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
+}
+
+// RotationY returns the column Rotation.Y.
+func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
+}
+
+// RotationZ returns the column Rotation.Z.
+func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
+}
+
+// RotationW returns the column Rotation.W.
+func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
+}
+
+// ScaleX returns the column Scale.X.
+func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
+}
+
+// ScaleY returns the column Scale.Y.
+func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
+}
+
+// ScaleZ returns the column Scale.Z.
+func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
 // FuseReadSlices has one slice for each column of derby.Fuse in a chunk.

@@ -381,6 +381,32 @@ func (c DriveChunk) Transform() CoreTransformSlices {
 	return CoreTransformSlices{&c.t.CoreTransform, c.lo, c.n}
 }
 
+// ReadCar returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c DriveChunk) ReadCar() CarReadSlices {
+	return CarReadSlices{&c.t.Car, c.lo, c.n}
+}
+
+// ReadBody returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c DriveChunk) ReadBody() BodyReadSlices {
+	return BodyReadSlices{&c.t.Body, c.lo, c.n}
+}
+
+// ReadTrail returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c DriveChunk) ReadTrail() ecs.ReadOnly[Trail] {
+	return unsafe.Slice((*Trail)(unsafe.Add(c.t.Trail.packed, c.lo*int(unsafe.Sizeof(Trail{})))), c.n)
+}
+
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c DriveChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c DriveChunk) Row(i int) DriveRow {
+	_ = c.Entities()[i]
+	return DriveRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Car.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Body.marks, (c.lo+i)>>6*4))}
+}
+
 // BurstSystem offers what the schema declares for Burst.
 type BurstSystem struct {
 	*ecs.System
@@ -690,6 +716,17 @@ func (c BurstCarsChunk) Car() CarSlices {
 // Body returns the fragment's columns.
 func (c BurstCarsChunk) Body() BodyReadSlices {
 	return BodyReadSlices{&c.t.Body, c.lo, c.n}
+}
+
+// ReadCar returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c BurstCarsChunk) ReadCar() CarReadSlices {
+	return CarReadSlices{&c.t.Car, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c BurstCarsChunk) Row(i int) BurstCarsRow {
+	_ = c.Entities()[i]
+	return BurstCarsRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Car.marks, (c.lo+i)>>6*4))}
 }
 
 // RecoverSystem offers what the schema declares for Recover.

@@ -155,6 +155,22 @@ func (v VelocityReadSlices) Y() ecs.ReadOnly[float64] {
 	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
 }
 
+// PositionReadSlices has one slice for each column of game.Position in a chunk.
+type PositionReadSlices struct {
+	c     *positionColumns
+	lo, n int
+}
+
+// X returns the column X.
+func (v PositionReadSlices) X() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
+}
+
+// Y returns the column Y.
+func (v PositionReadSlices) Y() ecs.ReadOnly[float64] {
+	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
+}
+
 // HealthReadSlices has one slice for each column of game.Health in a chunk.
 type HealthReadSlices struct {
 	c     *healthColumns
@@ -330,18 +346,79 @@ func (v PilotSlices) Target() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
 }
 
-// PositionReadSlices has one slice for each column of game.Position in a chunk.
-type PositionReadSlices struct {
-	c     *positionColumns
+// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
+type CoreTransformReadSlices struct {
+	c     *coreTransformColumns
 	lo, n int
 }
 
-// X returns the column X.
-func (v PositionReadSlices) X() ecs.ReadOnly[float64] {
-	return unsafe.Slice((*float64)(unsafe.Add(v.c.X, v.lo*8)), v.n)
+// PositionX returns the column Position.X.
+func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
 }
 
-// Y returns the column Y.
-func (v PositionReadSlices) Y() ecs.ReadOnly[float64] {
-	return unsafe.Slice((*float64)(unsafe.Add(v.c.Y, v.lo*8)), v.n)
+// PositionY returns the column Position.Y.
+func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
+}
+
+// PositionZ returns the column Position.Z.
+func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
+}
+
+// RotationX returns the column Rotation.X.
+func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
+}
+
+// RotationY returns the column Rotation.Y.
+func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
+}
+
+// RotationZ returns the column Rotation.Z.
+func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
+}
+
+// RotationW returns the column Rotation.W.
+func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
+}
+
+// ScaleX returns the column Scale.X.
+func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
+}
+
+// ScaleY returns the column Scale.Y.
+func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
+}
+
+// ScaleZ returns the column Scale.Z.
+func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
+}
+
+// PilotReadSlices has one slice for each column of game.Pilot in a chunk.
+type PilotReadSlices struct {
+	c     *pilotColumns
+	lo, n int
+}
+
+// Seat returns the column Seat.
+func (v PilotReadSlices) Seat() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
+}
+
+// Jumps returns the column Jumps.
+func (v PilotReadSlices) Jumps() ecs.ReadOnly[uint16] {
+	return unsafe.Slice((*uint16)(unsafe.Add(v.c.Jumps, v.lo*2)), v.n)
+}
+
+// Target returns the column Target.
+func (v PilotReadSlices) Target() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Target, v.lo*8)), v.n)
 }

@@ -146,6 +146,17 @@ func (c MoversChunk) Velocity() VelocityReadSlices {
 	return VelocityReadSlices{&c.t.Velocity, c.lo, c.n}
 }
 
+// ReadPosition returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c MoversChunk) ReadPosition() PositionReadSlices {
+	return PositionReadSlices{&c.t.Position, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c MoversChunk) Row(i int) MoversRow {
+	_ = c.Entities()[i]
+	return MoversRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Position.marks, (c.lo+i)>>6*4))}
+}
+
 // LivingQuery selects the entities of game.Living.
 type LivingQuery struct {
 	*ecs.Query

@@ -265,6 +265,22 @@ func (c ControlChunk) Pilot() PilotSlices {
 	return PilotSlices{&c.t.Pilot, c.lo, c.n}
 }
 
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ControlChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadPilot returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ControlChunk) ReadPilot() PilotReadSlices {
+	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c ControlChunk) Row(i int) ControlRow {
+	_ = c.Entities()[i]
+	return ControlRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Pilot.marks, (c.lo+i)>>6*4))}
+}
+
 // FreezeSystem offers what the schema declares for Freeze. The system is called once for
 // each part of its rows, from several threads at once.
 type FreezeSystem struct {

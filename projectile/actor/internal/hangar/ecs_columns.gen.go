@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -221,5 +222,92 @@ func (v ProjectileColliderSlices) StrideJumpY() []float32 {
 // StrideJumpZ returns the column Stride.Jump.Z.
 func (v ProjectileColliderSlices) StrideJumpZ() []float32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// ShieldReadSlices has one slice for each column of hangar.Shield in a chunk.
+type ShieldReadSlices struct {
+	c     *shieldColumns
+	lo, n int
+}
+
+// Held returns the column Held.
+func (v ShieldReadSlices) Held() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Held, v.lo)), v.n)
+}
+
+// ProjectileColliderReadSlices has one slice for each column of projectile.Collider in a chunk.
+type ProjectileColliderReadSlices struct {
+	c     *projectileColliderColumns
+	lo, n int
+}
+
+// Radius returns the column Radius.
+func (v ProjectileColliderReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// Layers returns the column Layers.
+func (v ProjectileColliderReadSlices) Layers() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
+}
+
+// Team returns the column Team.
+func (v ProjectileColliderReadSlices) Team() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
+}
+
+// Obstacle returns the column Obstacle.
+func (v ProjectileColliderReadSlices) Obstacle() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
+}
+
+// PreviousX returns the column Previous.X.
+func (v ProjectileColliderReadSlices) PreviousX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v ProjectileColliderReadSlices) PreviousY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v ProjectileColliderReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v ProjectileColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v ProjectileColliderReadSlices) TopSpeed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v ProjectileColliderReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v ProjectileColliderReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v ProjectileColliderReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v ProjectileColliderReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v ProjectileColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }

@@ -270,3 +270,19 @@ func (c SpringChunk) Shield() ShieldSlices {
 func (c SpringChunk) Collider() ProjectileColliderSlices {
 	return ProjectileColliderSlices{&c.t.ProjectileCollider, c.lo, c.n}
 }
+
+// ReadShield returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SpringChunk) ReadShield() ShieldReadSlices {
+	return ShieldReadSlices{&c.t.Shield, c.lo, c.n}
+}
+
+// ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SpringChunk) ReadCollider() ProjectileColliderReadSlices {
+	return ProjectileColliderReadSlices{&c.t.ProjectileCollider, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c SpringChunk) Row(i int) SpringRow {
+	_ = c.Entities()[i]
+	return SpringRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Shield.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.ProjectileCollider.marks, (c.lo+i)>>6*4))}
+}

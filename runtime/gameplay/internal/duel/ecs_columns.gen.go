@@ -208,3 +208,75 @@ func (v CorePossessionReadSlices) Player() ecs.ReadOnly[ecs.Entity] {
 func (v CorePossessionReadSlices) Seat() ecs.ReadOnly[uint8] {
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }
+
+// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
+type CoreTransformReadSlices struct {
+	c     *coreTransformColumns
+	lo, n int
+}
+
+// PositionX returns the column Position.X.
+func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
+}
+
+// PositionY returns the column Position.Y.
+func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
+}
+
+// PositionZ returns the column Position.Z.
+func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
+}
+
+// RotationX returns the column Rotation.X.
+func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
+}
+
+// RotationY returns the column Rotation.Y.
+func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
+}
+
+// RotationZ returns the column Rotation.Z.
+func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
+}
+
+// RotationW returns the column Rotation.W.
+func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
+}
+
+// ScaleX returns the column Scale.X.
+func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
+}
+
+// ScaleY returns the column Scale.Y.
+func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
+}
+
+// ScaleZ returns the column Scale.Z.
+func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
+}
+
+// HealthReadSlices has one slice for each column of duel.Health in a chunk.
+type HealthReadSlices struct {
+	c     *healthColumns
+	lo, n int
+}
+
+// Points returns the column Points.
+func (v HealthReadSlices) Points() ecs.ReadOnly[int32] {
+	return unsafe.Slice((*int32)(unsafe.Add(v.c.Points, v.lo*4)), v.n)
+}
+
+// Held returns the column Held.
+func (v HealthReadSlices) Held() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Held, v.lo)), v.n)
+}

@@ -417,3 +417,19 @@ func (c WalkChunk) Health() HealthSlices {
 func (c WalkChunk) Possession() CorePossessionReadSlices {
 	return CorePossessionReadSlices{&c.t.CorePossession, c.lo, c.n}
 }
+
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c WalkChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadHealth returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c WalkChunk) ReadHealth() HealthReadSlices {
+	return HealthReadSlices{&c.t.Health, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c WalkChunk) Row(i int) WalkRow {
+	_ = c.Entities()[i]
+	return WalkRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Health.marks, (c.lo+i)>>6*4))}
+}

@@ -16,9 +16,15 @@ func (w *World) Tide() *Tide {
 
 // Depths returns the buffer. Ask again after a restore or copy.
 func (w *World) Depths() []uint16 {
-	if held := w.depthsHeld; held != nil {
-		return held
+	if len(w.depthsHeld) == 0 {
+		return w.holdDepths()
 	}
+	return w.depthsHeld
+}
+
+// holdDepths is out of line so that Go takes it for rare.
+//go:noinline
+func (w *World) holdDepths() []uint16 {
 	w.depthsHeld = w.depthsArray
 	return w.depthsArray
 }

@@ -5,6 +5,7 @@ package arena
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -58,5 +59,21 @@ func (v PawnSlices) Seat() []uint8 {
 // X returns the column X.
 func (v PawnSlices) X() []float32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 2)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.X, v.lo*4)), v.n)
+}
+
+// PawnReadSlices has one slice for each column of arena.Pawn in a chunk.
+type PawnReadSlices struct {
+	c     *pawnColumns
+	lo, n int
+}
+
+// Seat returns the column Seat.
+func (v PawnReadSlices) Seat() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
+}
+
+// X returns the column X.
+func (v PawnReadSlices) X() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.X, v.lo*4)), v.n)
 }

@@ -179,3 +179,14 @@ func (c PlayChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 func (c PlayChunk) Pawn() PawnSlices {
 	return PawnSlices{&c.t.Pawn, c.lo, c.n}
 }
+
+// ReadPawn returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c PlayChunk) ReadPawn() PawnReadSlices {
+	return PawnReadSlices{&c.t.Pawn, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c PlayChunk) Row(i int) PlayRow {
+	_ = c.Entities()[i]
+	return PlayRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Pawn.marks, (c.lo+i)>>6*4))}
+}

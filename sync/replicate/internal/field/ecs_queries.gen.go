@@ -209,3 +209,19 @@ func (c WalkersChunk) Transform() CoreTransformSlices {
 func (c WalkersChunk) Body() BodySlices {
 	return BodySlices{&c.t.Body, c.lo, c.n}
 }
+
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c WalkersChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// ReadBody returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c WalkersChunk) ReadBody() BodyReadSlices {
+	return BodyReadSlices{&c.t.Body, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c WalkersChunk) Row(i int) WalkersRow {
+	_ = c.Entities()[i]
+	return WalkersRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Body.marks, (c.lo+i)>>6*4))}
+}

@@ -197,6 +197,17 @@ func (c DriveChunk) Pilot() PilotReadSlices {
 	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
 }
 
+// ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c DriveChunk) ReadTransform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c DriveChunk) Row(i int) DriveRow {
+	_ = c.Entities()[i]
+	return DriveRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4))}
+}
+
 // SlideSystem offers what the schema declares for Slide.
 type SlideSystem struct {
 	*ecs.System
@@ -359,6 +370,17 @@ func (c SlideChunk) LocalTransform() CoreLocalTransformSlices {
 // Pilot returns the fragment's columns.
 func (c SlideChunk) Pilot() PilotReadSlices {
 	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
+}
+
+// ReadLocalTransform returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c SlideChunk) ReadLocalTransform() CoreLocalTransformReadSlices {
+	return CoreLocalTransformReadSlices{&c.t.CoreLocalTransform, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c SlideChunk) Row(i int) SlideRow {
+	_ = c.Entities()[i]
+	return SlideRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreLocalTransform.marks, (c.lo+i)>>6*4))}
 }
 
 // ObeySystem offers what the schema declares for Obey.
