@@ -70,6 +70,9 @@ func (p *poker) poke(v reflect.Value) {
 	for i := 1; i < m.Type.NumIn(); i++ {
 		args = append(args, p.argument(m.Name, m.Type.In(i)))
 	}
+	if m.Name == "Row" {
+		args[1] = reflect.ValueOf(p.IntN(int(v.MethodByName("Len").Call(nil)[0].Int())))
+	}
 	results := m.Func.Call(args)
 	if len(results) == 0 || len(results) == 2 && !results[1].Bool() || structural.MatchString(m.Name) {
 		return
