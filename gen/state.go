@@ -99,9 +99,9 @@ func (h host) resource(r *desc.Resource) {
 	typ := h.goName(module, r.GoType)
 	value := h.world().Dot(source.GoName(module)).Dot(desc.Local(r.Name)).Call()
 	if h.g.own(r.Name) {
-		value = h.handle(r.Name, "Resource", pointerTo(typ), support("Resource").Types(typ).Call(jen.Id("b")))()
+		value = h.handle(r.Name, "Resource", pointerTo(typ), support("Resource").Types(typ).Call(jen.Id("b"), jen.Lit(r.Name)))()
 	}
-	h.method(h.name(r.Name), h.documented(r, "returns the resource, which every restore and copy resets.")).Params().Add(pointerTo(typ)).Block(jen.Return(value))
+	h.method(h.name(r.Name), h.documented(r, "returns the resource, which every restore and copy resets, and a rollback that changes its sources.")).Params().Add(pointerTo(typ)).Block(jen.Return(value))
 }
 
 func (h host) events(r *desc.Record) place {

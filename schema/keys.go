@@ -48,7 +48,7 @@ var (
 		desc.ClassCommand:   {"fields", "was"},
 		desc.ClassBuffer:    {"type", "length", "was"},
 		desc.ClassAsset:     {"type", "was"},
-		desc.ClassResource:  {"type"},
+		desc.ClassResource:  {"type", "from"},
 		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity"),
 		desc.ClassQuery:     termKeys,
 		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"phase", "after", "before", "every", "when", "parallel", "strict", "kernel", "was"}),

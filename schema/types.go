@@ -173,5 +173,7 @@ func (b *builder) resource(it *item) *desc.Resource {
 		return nil
 	}
 	it.Resource.GoType = n.Text
+	sources := access{builder: b}
+	it.Resource.From = sources.list(f["from"], desc.ClassFragment, desc.ClassSingleton, desc.ClassBuffer, desc.ClassAsset)
 	return it.Resource
 }

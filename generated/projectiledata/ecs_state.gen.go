@@ -30,14 +30,16 @@ func (w *World) Attached() *Attached {
 	return w.attachedSingleton
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 //
 // Colliders holds every collider under its entity's Bits, from IndexColliders to the end of the tick.
 func (w *World) Colliders() *spatial.Index {
 	return w.collidersResource
 }
 
-// Found returns the resource, which every restore and copy resets.
+// Found returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 //
 // Found is room for the results of queries, for any system that is not parallel.
 func (w *World) Found() *spatial.Results {

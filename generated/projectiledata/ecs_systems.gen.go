@@ -19,7 +19,8 @@ type ClearCollidersSystem struct {
 	w *World
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s ClearCollidersSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
@@ -3848,7 +3849,8 @@ func (s IndexCollidersSystem) Teleport() Teleport {
 	return *s.w.teleportSingleton
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s IndexCollidersSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
@@ -4233,7 +4235,8 @@ type SweepSystem struct {
 	w *World
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s SweepSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
@@ -5193,7 +5196,8 @@ type PenetrateSystem struct {
 	w *World
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s PenetrateSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
@@ -5213,7 +5217,8 @@ func (s PenetrateSystem) Attached() Attached {
 	return *s.w.attachedSingleton
 }
 
-// Found returns the resource, which every restore and copy resets.
+// Found returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s PenetrateSystem) Found() *spatial.Results {
 	return s.w.foundResource
 }
@@ -6263,7 +6268,8 @@ func (s DetonateSystem) DiedEvents() ecs.ReadOnly[Died] {
 	return support.Unread[Died](s.System, 2)
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s DetonateSystem) Colliders() *spatial.Index {
 	return s.w.collidersResource
 }
@@ -6278,7 +6284,8 @@ func (s DetonateSystem) Attached() Attached {
 	return *s.w.attachedSingleton
 }
 
-// Found returns the resource, which every restore and copy resets.
+// Found returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s DetonateSystem) Found() *spatial.Results {
 	return s.w.foundResource
 }

@@ -35,8 +35,8 @@ func DecodeModule(data []byte) (*Module, error) {
 }
 
 // DecodeSchema reads and links a [Schema.Encoded]. That encoding leaves out all
-// that cannot affect a simulation: old names, capacities, Go names, the world's
-// queries and unused structs.
+// that cannot affect a simulation: old names, capacities, Go names, resources' sources, the
+// world's queries and unused structs.
 func DecodeSchema(data []byte) (*Schema, error) {
 	modules, err := decode(data)
 	if err != nil {
@@ -131,7 +131,7 @@ func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 		Fragments: edited(m.Fragments, record), Singletons: edited(m.Singletons, record),
 		Events: edited(m.Events, record), Commands: edited(m.Commands, record),
 		Buffers: edited(m.Buffers, buffer), Assets: edited(m.Assets, buffer),
-		Resources: edited(m.Resources, func(r *Resource) { r.GoType = "" }),
+		Resources: edited(m.Resources, func(r *Resource) { r.GoType, r.From = "", nil }),
 		Templates: edited(m.Templates, func(t *Template) { t.Was, t.Capacity = nil, 0 }),
 		Systems:   edited(m.Systems, func(s *System) { s.Was, s.Strict = nil, false }),
 	}

@@ -25,6 +25,7 @@ func TestTheFingerprintFollowsOnlyWhatAffectsASimulation(t *testing.T) {
 		"system order":   {func(m *Module) { slices.Reverse(m.Systems) }, true, false},
 		"template":       {func(m *Module) { m.Templates[0].Parts[1].Off = false }, true, false},
 		"capacity":       {edit: func(m *Module) { m.Templates[0].Capacity, m.Buffers[0].Length = 9, 9 }},
+		"sources":        {edit: func(m *Module) { m.Resources[0].From = []string{m.Fragments[0].Name} }},
 		"Go names":       {edit: func(m *Module) { m.Constructor, m.Resources[0].GoType = "New", "Other" }},
 		"world query":    {edit: func(m *Module) { m.Queries = []*Query{{Name: "g.Q", Read: []string{"g.Unit"}}} }},
 		"unused struct": {edit: func(m *Module) {

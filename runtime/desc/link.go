@@ -221,6 +221,11 @@ func (s *Schema) checkAccess() *Error {
 				return err
 			}
 		}
+		for _, r := range m.Resources {
+			if err := s.expect(ClassResource, r.Name, r.From, ClassFragment, ClassSingleton, ClassBuffer, ClassAsset); err != nil {
+				return err
+			}
+		}
 		for _, y := range m.Systems {
 			if err := s.checkSystem(y); err != nil {
 				return err

@@ -168,6 +168,9 @@ type Resource struct {
 	Name string `json:"name"`
 	// GoType is "PathCache" in the generated package, or "import/path.Type".
 	GoType string `json:"goType,omitempty"`
+	// From names all the fragments, singletons, buffers and assets that it is derived from. If it
+	// is empty, those are all that its writers declare.
+	From []string `json:"from,omitempty"`
 }
 
 // A Template is a set of fragments with values.

@@ -16,7 +16,8 @@ func (h *History) inner() *history.History { return (*history.History)(h) }
 func (h *History) Save() { h.inner().Save() }
 
 // Restore gives the world the state that it had at a tick, and drops the later ones. It returns
-// false, and changes nothing, if it does not hold that tick.
+// false, and changes nothing, if it does not hold that tick. It resets only the resources whose
+// sources it changes.
 func (h *History) Restore(tick uint64) bool { return h.inner().Restore(tick) }
 
 // At returns a world with the state of a tick, or nil if it does not hold that. Do not change or

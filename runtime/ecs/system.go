@@ -12,8 +12,13 @@ type System schedule.System
 
 func (s *System) world() *store.World { return (*schedule.System)(s).World() }
 
+func (s *System) used() *store.Undeclared { return (*schedule.System)(s).Undeclared() }
+
 // Tick returns the number of the step in progress, counted from 0.
-func (s *System) Tick() uint64 { return s.world().Tick() }
+func (s *System) Tick() uint64 {
+	store.Note(&s.used().Timeline)
+	return s.world().Tick()
+}
 
 // TickRate returns the ticks in a second.
 func (s *System) TickRate() int { return s.world().TickRate() }
@@ -31,10 +36,16 @@ func (s *System) Random() *detmath.Rand { return (*schedule.System)(s).Random() 
 
 // StandIn reports whether a seat's input for this tick was made up by a state-sync host, because
 // the player's own had not arrived. It repeats the last one, without its pulses.
-func (s *System) StandIn(seat Seat) bool { return s.world().StandIns()>>seat&1 != 0 }
+func (s *System) StandIn(seat Seat) bool {
+	store.Note(&s.used().Timeline)
+	return s.world().StandIns()>>seat&1 != 0
+}
 
 // Alive reports whether e was spawned and not yet despawned.
-func (s *System) Alive(e Entity) bool { return s.world().Alive(e) }
+func (s *System) Alive(e Entity) bool {
+	store.Note(&s.used().Entities)
+	return s.world().Alive(e)
+}
 
 // Count returns how many rows of the system's own query this call covers.
 func (s *System) Count() int { return store.Count((*schedule.System)(s).Spans()) }

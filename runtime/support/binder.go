@@ -53,13 +53,13 @@ func (b Binder) Commands(name string) *Commands { return b.w.Commands(name) }
 // Singleton finds a singleton, whose address never changes.
 func Singleton[T any](b Binder, name string) *T { return (*T)(b.w.Singleton(name)) }
 
-// Resource makes a zero T that the world resets whenever its state is replaced.
+// Resource makes a zero T as the named resource, which the world resets when it may be out of date.
 func Resource[T any, P interface {
 	*T
 	Reset()
-}](b Binder) *T {
+}](b Binder, name string) *T {
 	r := new(T)
-	b.w.AddResource(P(r))
+	b.w.AddResource(name, P(r))
 	var spare *T
 	b.w.AddSwap(func() {
 		if spare == nil {
@@ -73,6 +73,9 @@ func Resource[T any, P interface {
 // SwapResources sets a world's resources aside, and a second call puts them back. The
 // sync test thereby rolls a world back without resetting those of its first runs.
 func SwapResources(w *ecs.World) { (*store.World)(w).SwapResources() }
+
+// KeptResources names the resources that a world's latest rollback did not reset.
+func KeptResources(w *ecs.World) []string { return (*store.World)(w).KeptResources() }
 
 // Shown returns the events of the last step.
 func Shown[T any](q *Events) ecs.ReadOnly[T] { return store.Shown[T](q) }

@@ -57,6 +57,9 @@ type Checker struct {
 	changed bool
 	scanner scanner
 	scratch []byte
+	// past is nil if the schema has no resources. idle holds ticks that ran with empty frames.
+	past *ecs.History
+	idle []*trace
 }
 
 // A trace is the first run of one tick.
@@ -79,6 +82,9 @@ func New(schedule *ecs.Schedule, options ...Option) *Checker {
 	for _, apply := range options {
 		apply(c)
 	}
+	if slices.ContainsFunc(c.world.Schema().Modules, func(m *desc.Module) bool { return len(m.Resources) > 0 }) {
+		c.past = ecs.NewHistory(c.world)
+	}
 	return c
 }
 
@@ -98,7 +104,13 @@ func (c *Checker) StepFrame(frame *ecs.Frame) error {
 	support.SwapResources(c.world)
 	defer support.SwapResources(c.world)
 	c.world.CopyFrom(c.history[0].before)
+	if c.past != nil {
+		c.past.Reset()
+	}
 	err := c.again(c.history, "a rollback")
+	if err == nil && c.past != nil {
+		err = c.checkKept()
+	}
 	if err == nil {
 		if err = c.world.Restore(t.start); err == nil {
 			err = c.again(c.history[len(c.history)-1:], "restoring a snapshot")
@@ -140,9 +152,7 @@ func (c *Checker) first(t *trace) error {
 	}
 	var previous func(*desc.System)
 	previous = c.schedule.Observe(func(system *desc.System) {
-		n := len(t.stages)
-		t.stages = slices.Grow(t.stages, 1)[:n+1]
-		t.stages[n] = stage{system, c.world.AppendSnapshot(t.stages[n].snapshot[:0])}
+		t.addStage(system, c.world)
 		if fault == nil {
 			fault = c.scanner.state(system)
 		}
@@ -163,6 +173,12 @@ func (c *Checker) first(t *trace) error {
 		return fault
 	}
 	return nil
+}
+
+func (t *trace) addStage(system *desc.System, w *ecs.World) {
+	n := len(t.stages)
+	t.stages = slices.Grow(t.stages, 1)[:n+1]
+	t.stages[n] = stage{system, w.AppendSnapshot(t.stages[n].snapshot[:0])}
 }
 
 // position returns when a system ran, or -1 for no system.

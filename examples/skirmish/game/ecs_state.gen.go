@@ -19,7 +19,8 @@ func (w *World) Score() *Score {
 	return w.scoreSingleton
 }
 
-// Radar returns the resource, which every restore and copy resets.
+// Radar returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 //
 // Radar has the units that drones can see on this tick.
 func (w *World) Radar() *Radar {

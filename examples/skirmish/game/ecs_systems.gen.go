@@ -1408,7 +1408,8 @@ type ScanSystem struct {
 	w *World
 }
 
-// Radar returns the resource, which every restore and copy resets.
+// Radar returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s ScanSystem) Radar() *Radar {
 	return s.w.radarResource
 }
@@ -1623,7 +1624,8 @@ type HuntSystem struct {
 	w *World
 }
 
-// Radar returns the resource, which every restore and copy resets.
+// Radar returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s HuntSystem) Radar() *Radar {
 	return s.w.radarResource
 }
@@ -2837,7 +2839,8 @@ type CaptureSystem struct {
 	w *World
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s CaptureSystem) Colliders() *spatial.Index {
 	return s.w.Projectile.Colliders()
 }
@@ -2847,7 +2850,8 @@ func (s CaptureSystem) Score() *Score {
 	return s.w.scoreSingleton
 }
 
-// Found returns the resource, which every restore and copy resets.
+// Found returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s CaptureSystem) Found() *spatial.Results {
 	return s.w.Projectile.Found()
 }

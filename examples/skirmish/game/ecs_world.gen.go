@@ -67,7 +67,7 @@ func Bind(w *ecs.World) *World {
 			beaconFragment:             b.Fragment("game.Beacon"),
 			rulesSingleton:             support.Singleton[Rules](b, "game.Rules"),
 			scoreSingleton:             support.Singleton[Score](b, "game.Score"),
-			radarResource:              support.Resource[Radar](b),
+			radarResource:              support.Resource[Radar](b, "game.Radar"),
 			burstEvents:                b.Events("game.Burst"),
 			swarmerArchetype:           b.Archetype("game.Swarmer"),
 			dronesQuery:                b.Query("game.Drones"),

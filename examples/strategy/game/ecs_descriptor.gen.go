@@ -42,7 +42,7 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"game","imports":[{"na
 {"name":"game.Terrain","type":"game.Ground"},
 {"name":"game.Homes","type":"game.Cell"},
 {"name":"game.Roster","type":"template"}],"resources":[
-{"name":"game.Paths","goType":"PathCache"}],"templates":[
+{"name":"game.Paths","goType":"PathCache","from":["game.Terrain","game.Walls"]}],"templates":[
 {"name":"game.Unit","archetype":true,"capacity":256,"parts":[{"fragment":"core.Transform"},{"fragment":"game.Owner"},{"fragment":"game.Health"},{"fragment":"game.Sight"},{"fragment":"game.Motion"},{"fragment":"game.Goal","off":true}]},
 {"name":"game.Turret","parts":[{"fragment":"core.Transform"},{"fragment":"core.LocalTransform"},{"fragment":"core.Parent"},{"fragment":"game.Owner"},{"fragment":"game.Weapon"},{"fragment":"game.Target"}]}],"queries":[
 {"name":"game.Units","write":["game.Health"],"read":["core.Transform","game.Owner"],"optional":["game.Goal"]},

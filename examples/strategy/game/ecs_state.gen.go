@@ -90,7 +90,10 @@ func WithRoster(values []ecs.TemplateID) ecs.Option {
 	return support.WithAsset("game.Roster", values)
 }
 
-// Paths returns the resource, which every restore and copy resets.
+// Paths returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
+//
+// Steer fills Paths and also turns units. With from, only a rollback that changes the map resets it.
 func (w *World) Paths() *PathCache {
 	return w.pathsResource
 }

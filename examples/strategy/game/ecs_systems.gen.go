@@ -242,7 +242,8 @@ func (s FortifySystem) Walls() []bool {
 	return s.w.wallsArray
 }
 
-// Paths returns the resource, which every restore and copy resets.
+// Paths returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s FortifySystem) Paths() *PathCache {
 	return s.w.pathsResource
 }
@@ -712,7 +713,8 @@ func (s SteerSystem) Walls() ecs.ReadOnly[bool] {
 	return s.w.wallsArray
 }
 
-// Paths returns the resource, which every restore and copy resets.
+// Paths returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s SteerSystem) Paths() *PathCache {
 	return s.w.pathsResource
 }

@@ -73,7 +73,7 @@ func Bind(w *ecs.World) *World {
 			matchSingleton:           support.Singleton[Match](b, "game.Match"),
 			wallsBuffer:              b.Buffer("game.Walls"),
 			visibleBuffer:            b.Buffer("game.Visible"),
-			pathsResource:            support.Resource[PathCache](b),
+			pathsResource:            support.Resource[PathCache](b, "game.Paths"),
 			shotEvents:               b.Events("game.Shot"),
 			diedEvents:               b.Events("game.Died"),
 			unitArchetype:            b.Archetype("game.Unit"),

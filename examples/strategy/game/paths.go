@@ -4,7 +4,11 @@ import "github.com/ecsgen/ecsgen/runtime/ecs"
 
 // A PathCache remembers the way from every cell to a few goals. Its answers
 // depend on the map alone, never on what it holds, so a restore may empty it.
-type PathCache struct{ fields [8]flowField }
+type PathCache struct {
+	fields [8]flowField
+	// Searches counts the flow fields that were built, for profiling. No rule may read it.
+	Searches int
+}
 
 type flowField struct {
 	filled  bool
@@ -24,6 +28,7 @@ func (p *PathCache) Reset() {
 func (p *PathCache) Next(from, goal Cell, terrain ecs.ReadOnly[Ground], walls ecs.ReadOnly[bool]) (Cell, bool) {
 	f := &p.fields[goal.Index()%len(p.fields)]
 	if !f.filled || f.goal != goal {
+		p.Searches++
 		f.fill(goal, terrain, walls)
 	}
 	return f.next[from.Index()], f.reached[from.Index()]

@@ -63,7 +63,8 @@ assets:
   # Roster lists what players may recruit.
   Roster: {type: template}
 resources:
-  Paths: {type: PathCache}
+  # Steer fills Paths and also turns units. With from, only a rollback that changes the map resets it.
+  Paths: {type: PathCache, from: [Terrain, Walls]}
 
 archetypes:
   Unit:

@@ -64,7 +64,8 @@ func WithTerrain(values []float32) ecs.Option {
 	return support.WithAsset("sample.Terrain", values)
 }
 
-// Cache returns the resource, which every restore and copy resets.
+// Cache returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (w *World) Cache() *Cache {
 	return w.cacheResource
 }

@@ -47,7 +47,8 @@ func (s EarlySystem) Tiles() []uint8 {
 	return s.w.tilesArray
 }
 
-// Cache returns the resource, which every restore and copy resets.
+// Cache returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s EarlySystem) Cache() *Cache {
 	return s.w.cacheResource
 }
@@ -297,7 +298,8 @@ func (s WorkSystem) Terrain() ecs.ReadOnly[float32] {
 	return s.w.terrainArray
 }
 
-// Cache returns the resource, which every restore and copy resets.
+// Cache returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s WorkSystem) Cache() *Cache {
 	return s.w.cacheResource
 }
@@ -661,7 +663,8 @@ func (s LateSystem) Rules() *Rules {
 	return s.w.rulesSingleton
 }
 
-// Cache returns the resource, which every restore and copy resets.
+// Cache returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s LateSystem) Cache() *Cache {
 	return s.w.cacheResource
 }

@@ -75,7 +75,7 @@ func Bind(w *ecs.World) *World {
 			rulesSingleton:           support.Singleton[Rules](b, "sample.Rules"),
 			tilesBuffer:              b.Buffer("sample.Tiles"),
 			beaconsBuffer:            b.Buffer("sample.Beacons"),
-			cacheResource:            support.Resource[Cache](b),
+			cacheResource:            support.Resource[Cache](b, "sample.Cache"),
 			diedEvents:               b.Events("sample.Died"),
 			pingEvents:               b.Events("sample.Ping"),
 			moverArchetype:           b.Archetype("sample.Mover"),

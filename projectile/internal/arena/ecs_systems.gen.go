@@ -20,7 +20,8 @@ type FireSystem struct {
 	w *World
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s FireSystem) Colliders() *spatial.Index {
 	return s.w.Projectile.Colliders()
 }
@@ -516,7 +517,8 @@ func (s EnvenomSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
 	return support.Unread[projectiledata.Hit](s.System, 0)
 }
 
-// Colliders returns the resource, which every restore and copy resets.
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s EnvenomSystem) Colliders() *spatial.Index {
 	return s.w.Projectile.Colliders()
 }
@@ -526,7 +528,8 @@ func (s EnvenomSystem) Rules() *Rules {
 	return s.w.rulesSingleton
 }
 
-// Found returns the resource, which every restore and copy resets.
+// Found returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s EnvenomSystem) Found() *spatial.Results {
 	return s.w.Projectile.Found()
 }

@@ -120,7 +120,7 @@ func (h *History) Restore(tick uint64) bool {
 		return false
 	}
 	from := h.nearest(tick)
-	h.w.RollBack(from, func() {
+	h.w.RollBack(h.saves[i].Point, from, func() {
 		// Each save learns the epoch in which the world had its state again, or else what this
 		// rollback has copied would count as written in the next one too.
 		k, _ := h.find(from.Tick())

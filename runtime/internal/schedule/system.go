@@ -16,6 +16,8 @@ type System struct {
 	spans []store.Span
 	rand  detmath.Rand
 	task  *task
+	// used is that of the task's access.
+	used *store.Undeclared
 	// handles is the stack of its loops over relations.
 	handles []store.Entity
 
@@ -42,6 +44,9 @@ func (s *System) Access() *store.Access {
 	}
 	return s.task.access
 }
+
+// Undeclared returns the notes of what the system has used without declaring it.
+func (s *System) Undeclared() *store.Undeclared { return s.used }
 
 // Effects returns the queue of a part of a parallel system.
 func (s *System) Effects() *store.Effects {
@@ -77,6 +82,7 @@ func (s *System) OwnQuery() *store.Query {
 
 // Random returns the stream of this call.
 func (s *System) Random() *detmath.Rand {
+	store.Note(&s.used.Timeline)
 	if borrow.Checked {
 		own := unsafe.Pointer(&s.rand)
 		return (*detmath.Rand)(s.World().Lender().Copy(borrow.UntilLoopEnds, own, own, int(unsafe.Sizeof(s.rand)), true))
@@ -89,4 +95,7 @@ func (s *System) Share(n int, part func(i int)) { s.w.Pool().Run(pool.Func(part)
 
 // Streak returns a number above 0 that stays the same only while systems of one module run one after
 // another in one step. What such a system noted under this number, no other module can have outdated.
-func (s *System) Streak() uint64 { return s.task.streak }
+func (s *System) Streak() uint64 {
+	store.Note(&s.used.Timeline)
+	return s.task.streak
+}

@@ -46,7 +46,7 @@ func newTask(s *Schedule, d *desc.System, r Runner) *task {
 		Runner: r, desc: d, module: s.w.Layout().Schema().Module(desc.ModuleOf(d.Name)), schedule: s,
 		w: s.w, access: s.w.Access(d), key: xxh3.HashString(d.Name), label: "system " + d.Name,
 	}
-	t.whole[0] = &System{w: s.w, task: t}
+	t.whole[0] = &System{w: s.w, task: t, used: &t.access.Undeclared}
 	return t
 }
 
@@ -152,7 +152,7 @@ func (t *task) cutInto(rows int) {
 // addParts adds enough for a half more rows, so that slow growth seldom allocates.
 func (t *task) addParts() {
 	for range len(t.parts)/2 + 1 {
-		part := &System{w: t.w, task: t, effects: t.w.NewEffects(t.desc.Emit)}
+		part := &System{w: t.w, task: t, used: &t.access.Undeclared, effects: t.w.NewEffects(t.desc.Emit)}
 		part.spans = part.span[:]
 		t.parts = append(t.parts, part)
 	}

@@ -18,6 +18,8 @@ type Access struct {
 	Queries  []*Query
 	readers  []reader // the events of desc.System.Read, in that order
 	removals []*Removals
+
+	Undeclared Undeclared
 }
 
 // A reader is one system's place in one queue.

@@ -15,7 +15,7 @@ func (l *loan) Reset() { l.w.ReturnAssets() }
 // loan returns nil if w has never had one.
 func (w *World) loan() *loan {
 	for _, r := range w.resources {
-		if l, ok := r.(*loan); ok {
+		if l, ok := r.Resource.(*loan); ok {
 			return l
 		}
 	}
@@ -36,7 +36,7 @@ func (w *World) BorrowAssets(a *Assets, load func() error) error {
 	l := w.loan()
 	if l == nil {
 		l = &loan{w: w}
-		w.AddResource(l)
+		w.AddResource("", l)
 	}
 	own, before := w.OwnAssets(), w.assets
 	l.loading = true

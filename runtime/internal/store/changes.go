@@ -122,11 +122,16 @@ func (w *World) LoadChanges(r track.Reader, saver *World, at Point) {
 	}
 }
 
-// RollBack is CopyFrom for a state of w's own past. It then calls forward, which may load changes.
-func (w *World) RollBack(past *World, forward func()) {
+// RollBack returns w to a point of its own past: it copies an earlier state, and calls forward,
+// which loads the changes from there on. It resets only the resources whose sources it changes.
+func (w *World) RollBack(to Point, past *World, forward func()) {
+	w.MustBeIdle("History.Restore")
+	sameAssets := w.assets == to.assets
+	w.findUnwritten(to.Epoch)
 	w.copyState(past)
 	forward()
-	w.replaced()
+	w.renewViews()
+	w.resetChanged(sameAssets)
 }
 
 // Synced returns the last epoch that a Sync, a copy or a load ended.

@@ -140,7 +140,7 @@ func (l *Lender) MustHaveKeptResources(before []uint64) {
 	for i, after := range l.sharedResources() {
 		if after != before[i] {
 			panic(fmt.Sprintf("ecs: the parallel system %s wrote to the resource of type %T, which its workers share: "+
-				"fill it in an earlier system, or remove parallel and list it under write", l.running.Name, l.w.resources[i]))
+				"fill it in an earlier system, or remove parallel and list it under write", l.running.Name, l.w.resources[i].Resource))
 		}
 	}
 }
@@ -150,7 +150,7 @@ func (l *Lender) sharedResources() (digests []uint64) {
 	isResource := func(name string) bool { return l.w.layout.schema.Lookup(name).Class == desc.ClassResource }
 	if l.running.Parallel && slices.ContainsFunc(l.running.Read, isResource) {
 		for _, r := range l.w.resources {
-			digests = append(digests, borrow.Digest(r))
+			digests = append(digests, borrow.Digest(r.Resource))
 		}
 	}
 	return digests

@@ -64,6 +64,11 @@ func (w *World) copyState(src *World) {
 
 // replaced follows every change of the whole state.
 func (w *World) replaced() {
+	w.renewViews()
+	w.resetResources()
+}
+
+func (w *World) renewViews() {
 	if borrow.Checked {
 		w.lender.EndAll()
 	}
@@ -71,9 +76,6 @@ func (w *World) replaced() {
 	w.ReleaseBuffers()
 	for _, keep := range w.keepers {
 		keep()
-	}
-	for _, r := range w.resources {
-		r.Reset()
 	}
 }
 

@@ -52,7 +52,7 @@ type World struct {
 	assets     *Assets
 	catalog    *Catalog
 	assetData  []Array
-	resources  []Resource
+	resources  []resource
 	swaps      []func()       // each exchanges a resource with a spare
 	keepers    []func()       // each brings a generated World's slice up to date
 	views      map[string]any // each module's generated World
@@ -106,9 +106,6 @@ type Config struct {
 
 // MaxTickRate bounds ticks a second.
 const MaxTickRate = 100_000
-
-// A Resource is derived from state, and so is reset whenever state is replaced.
-type Resource interface{ Reset() }
 
 // New returns an empty world. It panics if config does not fit the schema.
 func New(l *Layout, config Config) *World {
@@ -220,19 +217,6 @@ func View[T any](w *World, module, source string, bind func() *T) *T {
 	}
 	w.views[module] = v
 	return v
-}
-
-// AddResource has r reset whenever the state is replaced.
-func (w *World) AddResource(r Resource) { w.resources = append(w.resources, r) }
-
-// AddSwap has SwapResources call swap, which exchanges a resource's value with a spare one.
-func (w *World) AddSwap(swap func()) { w.swaps = append(w.swaps, swap) }
-
-// SwapResources exchanges the value of every resource with a spare, which starts as the zero value.
-func (w *World) SwapResources() {
-	for _, swap := range w.swaps {
-		swap()
-	}
 }
 
 // Singleton returns the address of a singleton, which never changes.

@@ -49,7 +49,8 @@ func WithCosts(values []uint8) ecs.Option {
 	return support.WithAsset("game.Costs", values)
 }
 
-// Scratch returns the resource, which every restore and copy resets.
+// Scratch returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (w *World) Scratch() *Scratch {
 	return w.scratchResource
 }

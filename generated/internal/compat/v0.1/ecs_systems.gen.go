@@ -459,7 +459,8 @@ func (s HurtSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
 	return support.Unread[projectiledata.Hit](s.System, 0)
 }
 
-// Scratch returns the resource, which every restore and copy resets.
+// Scratch returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
 func (s HurtSystem) Scratch() *Scratch {
 	return s.w.scratchResource
 }

@@ -74,7 +74,7 @@ func Bind(w *ecs.World) *World {
 			rulesSingleton:      support.Singleton[Rules](b, "game.Rules"),
 			tallySingleton:      support.Singleton[Tally](b, "game.Tally"),
 			tilesBuffer:         b.Buffer("game.Tiles"),
-			scratchResource:     support.Resource[Scratch](b),
+			scratchResource:     support.Resource[Scratch](b, "game.Scratch"),
 			pingEvents:          b.Events("game.Ping"),
 			fellEvents:          b.Events("game.Fell"),
 			moverArchetype:      b.Archetype("game.Mover"),
