@@ -15,6 +15,8 @@ var (
 	Uint64  = desc.Builtin("uint64")
 	Float32 = desc.Builtin("float32")
 	Float64 = desc.Builtin("float64")
+	// Pointer is an address. It is only fetched, fetched from, and compared with the constant 0.
+	Pointer = &desc.Type{Name: "pointer", Kind: desc.KindUint, Size: 8}
 )
 
 // A Program is a kernel, or a condition with its Result.
@@ -37,12 +39,28 @@ type Source struct {
 	// Type is that of one row, or of the singleton.
 	Type      *desc.Type
 	Singleton bool
+	// Visit is set for a column of neighbours, which is read at that loop's candidate and not at the row.
+	Visit *Visit
 }
 
-// A Step selects a struct's Field or, if that is nil, an array's element.
+// A Step selects a struct's Field or, if that is nil, an element of an array or a list.
 type Step struct {
 	Field *desc.Field
+	// Index is that of the element, or one of the constants below.
 	Index int
+}
+
+const (
+	// Length selects a list's length, which is a uint16 ahead of its elements.
+	Length = -1 - iota
+	// Computed is an index that is the next argument of a Fetch.
+	Computed
+)
+
+// A Ref locates a scalar in one of a run of values.
+type Ref struct {
+	Elem *desc.Type
+	Path []Step
 }
 
 // A Var is a local, a parameter, or the scalar at Path in a Source.
@@ -60,7 +78,7 @@ type Var struct {
 }
 
 // InRow reports whether v lives in a column.
-func (v *Var) InRow() bool { return v.Source != nil && !v.Source.Singleton }
+func (v *Var) InRow() bool { return v.Source != nil && !v.Source.Singleton && v.Source.Visit == nil }
 
 // An Op is an operation on scalars.
 type Op uint8
@@ -69,6 +87,17 @@ type Op uint8
 const (
 	Const Op = iota
 	Load
+	// Row is the row's index, as a uint32.
+	Row
+	// Address is the Pointer that a kernel is given for a Source.
+	Address
+	// Fetch reads the scalar at its Ref. Its arguments are a bool, a Pointer to a run of values, the
+	// uint32 index of one, and a uint32 for each Computed step. Where the bool is false it is zero
+	// and touches no memory, and the other arguments may be anything.
+	Fetch
+	// Reinterpret gives the bits of a float32 as a uint32, or the reverse.
+	Reinterpret
+	// Convert also gives the bits of an entity as a uint64: its generation, above its index.
 	Convert
 	Neg
 	Not // of a bool, or of every bit of an integer
@@ -104,6 +133,9 @@ type Expr struct {
 	Args []*Expr
 	// Var is what a Load reads.
 	Var *Var
+	// Source is that of an Address, and Ref that of a Fetch.
+	Source *Source
+	Ref    *Ref
 	// Bits holds a Const in its low Type.Size bytes. It is never NaN, infinite or -0.
 	Bits uint64
 	// Constant is the declaration that a Const came from, if any.
@@ -123,56 +155,6 @@ func (e *Expr) Walk(visit func(*Expr)) {
 	visit(e)
 	for _, arg := range e.Args {
 		arg.Walk(visit)
-	}
-}
-
-// A Stmt is a *Define, an *Assign or an *If.
-type Stmt interface{ stmt() }
-
-// A Define declares a local.
-type Define struct {
-	Var   *Var
-	Value *Expr
-}
-
-// An Assign evaluates all its Values, and then stores them in order.
-type Assign struct {
-	Targets []*Var
-	Values  []*Expr
-}
-
-// An If is a branch.
-type If struct {
-	Cond       *Expr
-	Then, Else []Stmt
-}
-
-func (*Define) stmt() {}
-func (*Assign) stmt() {}
-func (*If) stmt()     {}
-
-// Walk calls read for every expression in body, however deep, and write for the
-// target of every Assign. Either may be nil.
-func Walk(body []Stmt, read func(*Expr), write func(*Var)) {
-	if read == nil {
-		read = func(*Expr) {}
-	}
-	for _, s := range body {
-		switch s := s.(type) {
-		case *Define:
-			s.Value.Walk(read)
-		case *Assign:
-			for i, target := range s.Targets {
-				s.Values[i].Walk(read)
-				if write != nil {
-					write(target)
-				}
-			}
-		case *If:
-			s.Cond.Walk(read)
-			Walk(s.Then, read, write)
-			Walk(s.Else, read, write)
-		}
 	}
 }
 
