@@ -34,7 +34,8 @@ func (f *file) system(s *desc.System) {
 	g.reserve(h.typeName, "System", "Tick", "TickRate", "Dt", "Dt64", "Random", "Alive", "Count")
 	h.systemState(s)
 	h.systemChanges(s)
-	for i, d := range s.AllQueries() {
+	queries := s.AllQueries()
+	for i, d := range queries[:len(queries)-len(s.Near)] {
 		if d == s.Query {
 			query{f, o, d, name}.emit(h.receiver, support("Spans").Call(h.system()), jen.Null())
 			continue

@@ -32,7 +32,7 @@ func corpus(t testing.TB) []string {
 
 // keysByDefinition gives the parser's keys for each map of the JSON Schema.
 func keysByDefinition() map[string][]string {
-	keys := map[string][]string{"": fileKeys, "field": fieldKeys, "enumValue": enumValueKeys, "lookup": lookupKeys, "systemQuery": termKeys,
+	keys := map[string][]string{"": fileKeys, "field": fieldKeys, "enumValue": enumValueKeys, "lookup": lookupKeys, "near": nearKeys, "systemQuery": termKeys,
 		"replicate": replicateKeys, "moduleMarks": marksKeys, "mark": markKeys, "fieldMark": fieldMarkKeys}
 	for class, known := range classKeys {
 		name := string(class)

@@ -51,7 +51,7 @@ var (
 		desc.ClassResource:  {"type", "from"},
 		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity"),
 		desc.ClassQuery:     termKeys,
-		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"phase", "after", "before", "every", "when", "parallel", "strict", "kernel", "was"}),
+		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"near", "phase", "after", "before", "every", "when", "parallel", "strict", "kernel", "was"}),
 	}
 )
 

@@ -122,7 +122,9 @@ func (b *builder) passes(n *source.Node, err error) bool {
 }
 
 // member reads Fragment.Field or module.Fragment.Field.
-func (b *builder) member(n *source.Node) *desc.Member {
+func (b *builder) member(n *source.Node) *desc.Member { return b.memberOf(n, desc.ClassFragment) }
+
+func (b *builder) memberOf(n *source.Node, classes ...desc.Class) *desc.Member {
 	text, ok := n.Scalar(&b.errs, "a fragment and its field")
 	if n == nil || !ok {
 		return nil
@@ -133,7 +135,7 @@ func (b *builder) member(n *source.Node) *desc.Member {
 	}
 	head := *n
 	head.Text = strings.Join(words[:cut], ".")
-	name, _, ok := b.scope.Resolve(&head, desc.ClassFragment)
+	name, _, ok := b.scope.Resolve(&head, classes...)
 	if !ok || b.scope.Flawed(name) {
 		return nil
 	}

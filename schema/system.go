@@ -34,6 +34,7 @@ func (b *builder) system(it *item) *desc.System {
 		}
 	}
 	s.Queries = b.systemQueries(f["queries"].Value)
+	a.near(it, f["near"].Value)
 	lookup := a.lookup(f["lookup"])
 	s.LookupRead, s.LookupWrite = names(lookup["read"]), names(lookup["write"])
 	s.Removed, s.Emit = a.list(f["removed"], desc.ClassFragment), a.list(f["emit"], desc.ClassEvent)

@@ -77,7 +77,7 @@ func hasNil(m *Module) bool {
 		slices.Contains(slices.Concat(m.Buffers, m.Assets), nil) || slices.Contains(m.Resources, nil) ||
 		slices.Contains(m.Templates, nil) || slices.Contains(m.Queries, nil) ||
 		slices.ContainsFunc(m.Records(), func(r *Record) bool { return r == nil || slices.Contains(r.Fields, nil) }) ||
-		slices.ContainsFunc(m.Systems, func(s *System) bool { return s == nil || slices.Contains(s.Queries, nil) })
+		slices.ContainsFunc(m.Systems, (*System).incomplete)
 }
 
 func (s *Schema) encode() {

@@ -20,6 +20,9 @@ func (s *Schema) footprintOf(d *System) footprint {
 		on, off := q.Toggles(s)
 		names, written = slices.Concat(names, q.Accessed(), q.Changed, on, off), append(written, q.Write...)
 	}
+	for _, n := range d.Near {
+		names = append(names, n.To.Fragment)
+	}
 	f := footprint{}
 	for _, name := range names {
 		f[name] = false

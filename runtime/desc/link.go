@@ -249,7 +249,7 @@ func (s *Schema) checkSystem(y *System) *Error {
 	for _, q := range y.AllQueries() {
 		err = cmp.Or(err, s.checkQuery(ClassSystem, y.Name, q))
 	}
-	return err
+	return cmp.Or(err, s.checkNear(y))
 }
 
 func (s *Schema) checkQuery(class Class, owner string, q *Query) *Error {

@@ -41,10 +41,10 @@ func (s *Schema) Stages(concurrent bool) []Stage {
 }
 
 // fusable returns how many of the systems, from the first, can be fused. One that watches
-// for changes must see all of them before it starts, so it cannot go block by block.
+// for changes must see all of them before it starts, so it cannot go block by block. Nor can one that has neighbours.
 func (s *Schema) fusable(systems []*System) int {
 	kernels := 0
-	for kernels < len(systems) && systems[kernels].Kernel != "" && !systems[kernels].Query.Watches() {
+	for kernels < len(systems) && systems[kernels].Kernel != "" && !systems[kernels].Query.Watches() && len(systems[kernels].Near) == 0 {
 		kernels++
 	}
 	if kernels == 0 {
@@ -54,7 +54,7 @@ func (s *Schema) fusable(systems []*System) int {
 	written := map[string]bool{}
 	for i := kernels; i < len(systems); i++ {
 		d := systems[i]
-		if !d.Strict || d.Kernel != "" || slices.ContainsFunc(s.tested(d), func(name string) bool { return written[name] }) {
+		if !d.Strict || d.Kernel != "" || len(d.Near) > 0 || slices.ContainsFunc(s.tested(d), func(name string) bool { return written[name] }) {
 			break
 		}
 		if d.Parallel && !d.Query.Watches() {

@@ -36,6 +36,7 @@ type System struct {
 	// Query is nil for a system without rows of its own.
 	Query   *Query   `json:"query,omitempty"`
 	Queries []*Query `json:"queries,omitempty"`
+	Near    []*Near  `json:"near,omitempty"`
 	// Read names singletons, buffers, assets, resources, events, commands and the input.
 	Read []string `json:"read,omitempty"`
 	// Write names singletons, buffers and resources.
@@ -68,12 +69,17 @@ type System struct {
 	Kernel string `json:"kernel,omitempty"`
 }
 
-// AllQueries returns its own query, if any, and then the named ones.
+// AllQueries returns its own query, if any, then the named ones, and last those of Near.
 func (s *System) AllQueries() []*Query {
-	if s.Query == nil {
-		return s.Queries
+	var all []*Query
+	if s.Query != nil {
+		all = append(all, s.Query)
 	}
-	return append([]*Query{s.Query}, s.Queries...)
+	all = append(all, s.Queries...)
+	for _, n := range s.Near {
+		all = append(all, n.Query)
+	}
+	return all
 }
 
 // Writes reports whether the system may change the named state, directly or by
