@@ -2,6 +2,7 @@ package gen
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -19,6 +20,10 @@ func (g *generator) emitEnums() {
 		decl.Op("=").Op(c.Value)
 	}
 	for _, e := range g.module.Enums {
+		if e.HasGaps() {
+			f.enumWithGaps(e)
+			continue
+		}
 		v := f.enumType(e, "enum", "is one of the values below.", jen.Iota())
 		v.method("String", "returns the value's name in the schema.").Params().String().Block(
 			jen.Return(support("EnumString").Call(append([]jen.Code{jen.Lit(v.typeName)}, valueAndNames(e)...)...)))
@@ -31,7 +36,9 @@ func (g *generator) emitEnums() {
 		v.method("String", `joins the names of the set flags with "|".`).Params().String().Block(
 			jen.Return(support("FlagsString").Call(valueAndNames(e)...)))
 		var undeclared jen.Code
-		if len(e.Values) < 8*e.Type.Size {
+		if e.HasGaps() {
+			undeclared = jen.Op("*").Id("v").Op("&^").Op(fmt.Sprintf("%#x", e.Mask())).Op("!=").Lit(0)
+		} else if len(e.Values) < 8*e.Type.Size {
 			undeclared = jen.Op("*").Id("v").Op(">>").Lit(len(e.Values)).Op("!=").Lit(0)
 		}
 		f.enumReader(v, e, undeclared)
@@ -47,7 +54,9 @@ func (f *file) enumType(e *desc.Enum, kind, doc string, first jen.Code) receiver
 			value := &e.Values[i]
 			addComment(group, g.model.Doc(value))
 			line := group.Id(g.claim("", name+value.Name, g.originOf(value, "value", e.Name+"."+value.Name)))
-			if i == 0 {
+			if e.HasGaps() {
+				line.Id(name).Op("=").Op(strconv.FormatUint(e.Bits(i), 10))
+			} else if i == 0 {
 				line.Id(name).Op("=").Add(first)
 			}
 		}
@@ -57,10 +66,29 @@ func (f *file) enumType(e *desc.Enum, kind, doc string, first jen.Code) receiver
 
 func valueAndNames(e *desc.Enum) []jen.Code {
 	args := []jen.Code{jen.Uint64().Call(jen.Id("v"))}
-	for _, value := range e.Values {
-		args = append(args, jen.Lit(value.Name))
+	for number := range e.Span() {
+		name := ""
+		if i, named := e.Find(number); named {
+			name = e.Values[i].Name
+		}
+		args = append(args, jen.Lit(name))
 	}
 	return args
+}
+
+// enumWithGaps uses switches, because a table could have four billion rows.
+func (f *file) enumWithGaps(e *desc.Enum) {
+	v := f.enumType(e, "enum", "is one of the values below.", nil)
+	var constants, cases []jen.Code
+	for _, value := range e.Values {
+		constant := jen.Id(v.typeName + value.Name)
+		constants, cases = append(constants, constant), append(cases, jen.Case(constant).Block(jen.Return(jen.Lit(value.Name))))
+	}
+	unnamed := jen.Default().Block(jen.Return(support("EnumString").Call(jen.Lit(v.typeName), jen.Uint64().Call(jen.Id("v")))))
+	v.method("String", "returns the value's name in the schema.").Params().String().Block(jen.Switch(jen.Id("v")).Block(append(cases, unnamed)...))
+	f.enumReader(v, e, jen.Op("!").Id("v").Dot("declared").Call())
+	f.open("declared reports whether the schema has the value.").Func().Params(jen.Id("v").Id(v.typeName)).Id("declared").Params().Bool().Block(
+		jen.Switch(jen.Id("v")).Block(jen.Case(constants...).Block(jen.Return(jen.True())), jen.Default().Block(jen.Return(jen.False()))))
 }
 
 func (f *file) enumReader(v receiver, e *desc.Enum, undeclared jen.Code) {

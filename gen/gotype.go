@@ -6,7 +6,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
-	"github.com/ecsgen/ecsgen/schema/source"
 )
 
 // named refers to the Go declaration of a qualified name, in this package or an import.
@@ -42,7 +41,7 @@ func (f *file) goType(t *desc.Type) *jen.Statement {
 	case desc.ModuleOf(t.Name) != "":
 		return f.named(t.Name)
 	case t.Kind == desc.KindStruct:
-		return jen.Qual(detmathPath, source.GoName(t.Name))
+		return jen.Qual(detmathPath, t.DetmathName())
 	default:
 		return jen.Id(t.Name)
 	}

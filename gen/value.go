@@ -99,7 +99,9 @@ func (f *file) literal(t *desc.Type, bits uint64) *jen.Statement {
 	case desc.KindEntity:
 		return ecs("Entity").Values()
 	case desc.KindEnum:
-		return f.named(t.Name + t.Enum.Values[bits].Name)
+		if i, named := t.Enum.Find(bits); named {
+			return f.named(t.Name + t.Enum.Values[i].Name)
+		}
 	case desc.KindFlags:
 		return f.flagsLiteral(t, bits)
 	case desc.KindTemplate:
@@ -115,7 +117,7 @@ func (f *file) literal(t *desc.Type, bits uint64) *jen.Statement {
 func (f *file) flagsLiteral(t *desc.Type, bits uint64) *jen.Statement {
 	var set []jen.Code
 	for i, value := range t.Enum.Values {
-		if bits>>i&1 != 0 {
+		if bits&t.Enum.Bits(i) != 0 {
 			set = append(set, f.named(t.Name+value.Name))
 		}
 	}

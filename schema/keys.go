@@ -26,7 +26,7 @@ var sections = []section{
 var (
 	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases", "replicate", "marks"}, sectionKeys()...)
 	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse", "pulse", "edges"}
-	enumValueKeys = []string{"name", "was"}
+	enumValueKeys = []string{"name", "value", "was"}
 	lookupKeys    = []string{"read", "write"}
 	replicateKeys = append([]string{"owner", "position", "predict"}, marksKeys...)
 	marksKeys     = []string{"extents", "fragments", "singletons", "events"}
@@ -47,7 +47,7 @@ var (
 		desc.ClassInput:     {"fields", "was"},
 		desc.ClassCommand:   {"fields", "was"},
 		desc.ClassBuffer:    {"type", "length", "was"},
-		desc.ClassAsset:     {"type", "was"},
+		desc.ClassAsset:     {"type", "entries", "was"},
 		desc.ClassResource:  {"type", "from"},
 		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity"),
 		desc.ClassQuery:     termKeys,

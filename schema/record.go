@@ -160,8 +160,9 @@ func (b *builder) count(field *desc.Field, e source.Entry) (ok bool) {
 			return false
 		}
 		if d.Enum != nil {
-			field.IndexName, field.Count = name, len(d.Enum.Values)
-			return true
+			field.IndexName = name
+			field.Count, ok = b.index(e.Value, d.Enum)
+			return ok
 		}
 	}
 	field.Count, ok = b.scope.Int(e, 1, desc.MaxLength)

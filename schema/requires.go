@@ -18,7 +18,7 @@ func (b *builder) requirements() []desc.Requirement {
 		}
 	}
 	for _, buffer := range slices.Concat(m.Buffers, m.Assets) {
-		used[buffer.TypeName] = true
+		used[buffer.TypeName], used[buffer.EntriesName] = true, true
 	}
 	for _, q := range m.Queries {
 		use(fragmentsOf(q)...)
@@ -103,6 +103,7 @@ func (b *builder) requiredValues(used map[string]bool) []desc.Requirement {
 		switch d := b.Schema.Lookup(name); {
 		case d.Buffer != nil:
 			visit(d.Buffer.TypeName)
+			visit(d.Buffer.EntriesName)
 		case d.Record != nil:
 			for _, f := range d.Record.Fields {
 				visit(f.TypeName)

@@ -10,7 +10,7 @@ import (
 
 var builtinTypes = []string{
 	"bool", "int32", "int64", "int16", "int8", "uint32", "uint64", "uint16", "uint8", "byte",
-	"float32", "float64", "vec3", "vec2", "quat", "entity", "template", "string",
+	"float32", "float64", "vec3", "vec2", "quat", "ivec2", "ivec3", "entity", "template", "string",
 }
 
 // foreignTypes holds the remedies for types that Go and other engines have.
@@ -22,11 +22,13 @@ var foreignTypes = map[string]string{
 	"float": "use float32 or float64", "double": "use float64", "number": "use float32 or int32",
 	"f32": "use float32", "f64": "use float64", "i32": "use int32", "u32": "use uint32",
 	"boolean": "use bool", "str": "use string", "vector2": "use vec2", "vector3": "use vec3",
+	"vector2i": "use ivec2", "vector3i": "use ivec3", "vector2int": "use ivec2", "vector3int": "use ivec3",
+	"intvector2": "use ivec2", "intvector3": "use ivec3", "int2": "use ivec2", "int3": "use ivec3",
 	"quaternion": "use quat", "vec4": "use quat, or a struct of four floats",
 }
 
-// typeName returns a built-in type, "string", or a qualified enum, flags or
-// struct that has been read and kept.
+// typeName returns a built-in type, "string", or a qualified enum, flags,
+// struct or fragment that has been read and kept.
 func (b *builder) typeName(n *source.Node) (string, bool) {
 	text, ok := n.Scalar(&b.errs, "a type, such as int32 (for several, add count or max)")
 	switch {
@@ -34,6 +36,7 @@ func (b *builder) typeName(n *source.Node) (string, bool) {
 		return "", false
 	case text == "byte":
 		return "uint8", true
+	case strings.HasPrefix(text, "ivec") && b.declares(text): // a schema's own name hides these two
 	case slices.Contains(builtinTypes, text):
 		return text, true
 	}
@@ -41,22 +44,38 @@ func (b *builder) typeName(n *source.Node) (string, bool) {
 		b.errs.Add(n.Pos, "%s is not a type: %s", text, remedy)
 		return "", false
 	}
-	name, _, ok := b.scope.Resolve(n, desc.ClassStruct, desc.ClassEnum, desc.ClassFlags)
+	name, _, ok := b.scope.Resolve(n, desc.ClassStruct, desc.ClassEnum, desc.ClassFlags, desc.ClassFragment)
 	it := b.byName[part{name: name}]
 	switch {
-	case !ok || it == nil || it.Class != desc.ClassStruct:
-		return name, ok
+	case !ok:
+		return "", false
+	case it == nil || it.Record == nil:
 	case it.state == reading:
 		b.errs.Add(n.Pos, "%s contains itself, in a cycle: refer to the other value by entity instead", text)
 		return "", false
-	default:
-		return name, b.record(it) != nil
+	case b.record(it) == nil:
+		return "", false
 	}
+	if r := b.scope.Lookup(name).Record; r != nil && len(r.Fields) == 0 {
+		if !b.scope.Flawed(name) {
+			b.errs.Add(n.Pos, "%s is a tag, which has no value to hold: use a bool", text)
+		}
+		return "", false
+	}
+	return name, true
+}
+
+// declares reports whether text names a declaration of this module or, with a qualifier, of an import.
+func (b *builder) declares(text string) bool {
+	if module, local, qualified := strings.Cut(text, "."); qualified {
+		return b.scope.Lookup(module+"."+source.GoName(local)).Class != ""
+	}
+	return b.byName[part{name: b.Module.Name + "." + source.GoName(text)}] != nil
 }
 
 // typeRemedy returns what to write for a slip in a built-in type, or "" to look among the declared ones.
 func (b *builder) typeRemedy(text string) string {
-	if b.byName[part{name: b.Module.Name + "." + source.GoName(text)}] != nil {
+	if b.declares(text) {
 		return ""
 	}
 	if strings.ContainsAny(text, "[]") {
@@ -94,59 +113,6 @@ func (b *builder) constant(it *item) *desc.Constant {
 	return c
 }
 
-func (b *builder) enum(it *item) *desc.Enum {
-	e, list, complete := it.Enum, it.value, true
-	if list.Kind == source.Map {
-		var f source.Fields
-		f, complete = b.fields(it)
-		e.Was, list = b.was(it, f), f["values"].Value
-	}
-	limit := desc.MaxEnumValues
-	if it.Class == desc.ClassFlags {
-		limit = desc.MaxFlags
-	}
-	items := list.Items()
-	if n := len(items); n == 0 && complete || n > limit {
-		b.errs.Add(it.key.Pos, "%s has %d values: list from 1 to %d, as in [First, Second]", it.key.Text, n, limit)
-		return nil
-	}
-	names := map[string]*source.Node{}
-	var keys, olds []*source.Node
-	for _, n := range items {
-		key, was := b.enumValue(n)
-		if key == nil {
-			b.scope.Flaw(it.name)
-		} else if name, ok := b.memberName(key, names); ok {
-			e.Values, keys, olds = append(e.Values, desc.EnumValue{Name: name}), append(keys, key), append(olds, was)
-		} else {
-			b.scope.Flaw(it.name)
-		}
-	}
-	for i := range e.Values {
-		e.Values[i].Was, b.keys[&e.Values[i]] = b.memberWas(it, olds[i], names), keys[i]
-	}
-	if len(e.Values) == 0 {
-		return nil
-	}
-	return e
-}
-
-func (b *builder) enumValue(n *source.Node) (name, was *source.Node) {
-	if n.Kind != source.Map {
-		return n, nil
-	}
-	f, ok := n.Fields(&b.errs, enumValueKeys...)
-	if f["name"].Value == nil {
-		if ok {
-			b.errs.Add(n.Pos, "the value has no name: write {name: New, was: Old}")
-		}
-		return nil, nil
-	}
-	key := *f["name"].Value
-	key.Doc = n.Doc
-	return &key, f["was"].Value
-}
-
 func (b *builder) buffer(it *item) *desc.Buffer {
 	buffer := it.Buffer
 	f, ok := b.fields(it)
@@ -161,6 +127,9 @@ func (b *builder) buffer(it *item) *desc.Buffer {
 	}
 	if buffer.TypeName == "string" {
 		b.errs.Add(n.Pos, "an element cannot be a bare string: use a struct with a string field")
+		return nil
+	}
+	if !b.entries(buffer, f["entries"].Value) {
 		return nil
 	}
 	return buffer

@@ -13,6 +13,10 @@ func readAssets(r *Reader, section *source.Node) {
 			continue
 		}
 		r.claim(name, e.Key)
+		if d.Buffer.Entries != nil {
+			r.data[name], _ = r.Scope.Entries(e, d.Buffer.Entries)
+			continue
+		}
 		list := listOf(d.Buffer, len(e.Value.Items()))
 		if wire, ok := r.Scope.Value(e.Value, list, nil); ok {
 			r.data[name] = wire[list.MinWire:]

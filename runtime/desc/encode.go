@@ -13,7 +13,7 @@ import (
 // MaxEncodedSize bounds the encoding of a module or schema, in bytes.
 const MaxEncodedSize = 16 << 20
 
-const encodingVersion = 1
+const encodingVersion = 2
 
 // An envelope is the encoding of both a module and a schema. It is JSON with
 // empty members left out, so a later member does not change old fingerprints.
@@ -49,7 +49,7 @@ func encode(modules []*Module) []byte {
 	var out bytes.Buffer
 	e := json.NewEncoder(&out)
 	e.SetEscapeHTML(false)
-	if err := e.Encode(envelope{encodingVersion, modules}); err != nil {
+	if err := e.Encode(envelope{versionOf(modules), modules}); err != nil {
 		panic(err) // plain data always encodes
 	}
 	return bytes.TrimSpace(out.Bytes())

@@ -52,7 +52,7 @@ func TestTheFingerprintFollowsOnlyWhatAffectsASimulation(t *testing.T) {
 
 func TestDamagedDescriptorsAreRefused(t *testing.T) {
 	for data, cause := range map[string]string{
-		"": "damaged", "{}": "damaged", `{"version":1,"modules":[null]}`: "damaged", `{"version":2,"modules":3}`: "upgrade",
+		"": "damaged", "{}": "damaged", `{"version":1,"modules":[null]}`: "damaged", `{"version":3,"modules":3}`: "upgrade",
 		`{"version":1,"modules":[{"name":"g","events":[{"name":"g.E","fields":[null]}]}]}`: "damaged",
 		strings.Repeat(" ", MaxEncodedSize+1):                                              "exceeds",
 	} {

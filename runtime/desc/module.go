@@ -70,7 +70,7 @@ type Constant struct {
 	Value string `json:"value"`
 }
 
-// An Enum is a set of names, numbered from 0 or, as flags, given one bit each.
+// An Enum is a set of names, each with a number or, as flags, a bit. Values ascend by it.
 type Enum struct {
 	Name   string      `json:"name"`
 	Was    []string    `json:"was,omitempty"`
@@ -83,6 +83,8 @@ type Enum struct {
 type EnumValue struct {
 	Name string   `json:"name"`
 	Was  []string `json:"was,omitempty"`
+	// Number is 0 where it equals the value's position. See [Enum.Number].
+	Number uint32 `json:"number,omitempty"`
 }
 
 // A Record is a struct, fragment, singleton, event, command or the input.
@@ -112,14 +114,14 @@ type Record struct {
 type Field struct {
 	Name string   `json:"name"`
 	Was  []string `json:"was,omitempty"`
-	// TypeName is a built-in type or a qualified enum, flags or struct. With
+	// TypeName is a built-in type or a qualified enum, flags, struct or fragment. With
 	// Count it is the element of an array, and with Max that of a list, except
 	// for "string", whose Max is in bytes.
 	TypeName string `json:"type"`
 	Count    int    `json:"count,omitempty"`
 	Max      int    `json:"max,omitempty"`
 	// IndexName is the qualified enum that indexes an array, if one does. Count is
-	// then the number of its values.
+	// then its [Enum.Span].
 	IndexName string `json:"index,omitempty"`
 	// Default is the whole field's wire bytes, or empty for its type's default.
 	Default []byte `json:"default,omitempty"`
@@ -158,9 +160,13 @@ type Buffer struct {
 	TypeName string   `json:"type"`
 	// Length is the size of a buffer unless an option of the world sets another.
 	Length int `json:"length,omitempty"`
+	// EntriesName is the qualified enum whose values name an asset's elements, if one does.
+	EntriesName string `json:"entries,omitempty"`
 
-	Type  *Type `json:"-"`
-	Index int   `json:"-"`
+	// Entries is then the whole asset, as an array that the enum indexes.
+	Entries *Type `json:"-"`
+	Type    *Type `json:"-"`
+	Index   int   `json:"-"`
 }
 
 // A Resource is a Go value derived from state.

@@ -42,6 +42,8 @@ type Coding struct {
 type Lane struct {
 	Kind Kind
 	Max  uint64
+	// Enum is that of an enum or flags type, which may leave out numbers below Max.
+	Enum *Enum
 	// A ranged lane stands for Low + Step*lane. Any other has Step 0, and holds the
 	// value's bits, or the network ID of an entity.
 	Low, Step   float64
@@ -169,10 +171,10 @@ func (c *cutter) lane(t *Type, f *FieldMark, inQuat bool) Lane {
 		l.Max = 1
 		return l
 	case t.Kind == KindEnum:
-		l.Max = uint64(len(t.Enum.Values) - 1)
+		l.Max, l.Enum = t.Enum.Span()-1, t.Enum
 		return l
 	case t.Kind == KindFlags:
-		l.Max = math.MaxUint64 >> (64 - len(t.Enum.Values))
+		l.Max, l.Enum = t.Enum.Mask(), t.Enum
 		return l
 	case (t.Kind == KindInt || t.Kind == KindUint) && f.Range != nil && f.Precision == 0 && linear:
 		err = l.bound(t, f.Range, 1)

@@ -1,6 +1,9 @@
 package desc
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 func (s *Schema) resolveTypes() *Error {
 	for _, m := range s.Modules {
@@ -8,16 +11,14 @@ func (s *Schema) resolveTypes() *Error {
 			r.Type = nil
 		}
 		for _, e := range m.Enums {
-			if len(e.Values) == 0 || len(e.Values) > MaxEnumValues {
-				return faultf(ClassEnum, e.Name, "an enum has from 1 to %d values", MaxEnumValues)
+			if message := resolveEnum(e, KindEnum); message != "" {
+				return faultf(ClassEnum, e.Name, "%s", message)
 			}
-			e.Type = enumType(e, KindEnum)
 		}
 		for _, e := range m.Flags {
-			if len(e.Values) == 0 || len(e.Values) > MaxFlags {
-				return faultf(ClassFlags, e.Name, "a flags type has from 1 to %d values", MaxFlags)
+			if message := resolveEnum(e, KindFlags); message != "" {
+				return faultf(ClassFlags, e.Name, "%s", message)
 			}
-			e.Type = enumType(e, KindFlags)
 		}
 	}
 	for _, m := range s.Modules {
@@ -36,6 +37,9 @@ func (s *Schema) resolveTypes() *Error {
 			if b.Length < 0 || b.Length > b.MaxLength() {
 				return faultf(class, b.Name, "its length must be from 0 to %d", b.MaxLength())
 			}
+			if message := cmp.Or(s.valueFault(b.TypeName), s.resolveEntries(b)); message != "" {
+				return faultf(class, b.Name, "%s", message)
+			}
 		}
 	}
 	return nil
@@ -44,16 +48,33 @@ func (s *Schema) resolveTypes() *Error {
 // MaxLength returns how many elements fit in MaxBufferSize.
 func (b *Buffer) MaxLength() int { return MaxBufferSize / b.Type.portableSize }
 
-// TypeNamed returns a built-in type, or an enum, flags or struct, or nil.
+// TypeNamed returns a built-in type, or an enum, flags, struct or fragment with fields, or nil.
 func (s *Schema) TypeNamed(name string) *Type {
 	switch d := s.decls[name]; d.Class {
 	case ClassEnum, ClassFlags:
 		return d.Enum.Type
 	case ClassStruct:
 		return d.Record.Type
+	case ClassFragment:
+		if len(d.Record.Fields) == 0 {
+			return nil
+		}
+		return d.Record.Type
 	default:
 		return Builtin(name)
 	}
+}
+
+// valueFault says why a type cannot be that of a field or an element, or returns "".
+func (s *Schema) valueFault(typeName string) string {
+	if r := s.Fragment(typeName); r != nil {
+		for _, f := range r.Fields {
+			if f.Relation != "" {
+				return fmt.Sprintf("%s.%s is a relation, which a copy of the fragment would not keep up: use a struct with a plain entity", r.Name, f.Name)
+			}
+		}
+	}
+	return ""
 }
 
 func (s *Schema) resolveRecord(r *Record, depth int) *Error {
@@ -72,12 +93,12 @@ func (s *Schema) resolveRecord(r *Record, depth int) *Error {
 	}
 	seen := make(map[string]bool, len(r.Fields))
 	for _, f := range r.Fields {
-		if d := s.decls[f.TypeName]; d.Class == ClassStruct {
+		if d := s.decls[f.TypeName]; d.Class == ClassStruct || d.Class == ClassFragment {
 			if err := s.resolveRecord(d.Record, depth+1); err != nil {
 				return err
 			}
 		}
-		message := s.resolveField(f, class == ClassFragment && !r.Packed)
+		message := cmp.Or(s.resolveField(f, class == ClassFragment && !r.Packed), s.valueFault(f.TypeName))
 		if message == "" && f.Pulse {
 			message = pulseFault(class, f)
 		}
@@ -127,7 +148,7 @@ func (s *Schema) resolveField(f *Field, mayRelate bool) string {
 	}
 	if f.IndexName != "" {
 		index := s.decls[f.IndexName]
-		if index.Class != ClassEnum || len(index.Enum.Values) != f.Count {
+		if index.Class != ClassEnum || index.Enum.Span() != uint64(f.Count) {
 			return fmt.Sprintf("its index %s is not an enum of %d values", f.IndexName, f.Count)
 		}
 		t.Index = index.Enum

@@ -42,7 +42,7 @@ const (
 // A Kind classifies a Type.
 type Kind uint8
 
-// The kinds. Those before KindStruct are scalars; vec2, vec3 and quat are structs.
+// The kinds. Those before KindStruct are scalars; vectors and quat are structs.
 const (
 	KindBool Kind = iota + 1
 	KindInt
@@ -90,9 +90,16 @@ func (t *Type) ItemsOffset() int { return alignUp(2, t.Elem.Align) }
 // ElementName returns the index of an element as text: its number, or its name if an enum indexes the array.
 func (t *Type) ElementName(i int) string {
 	if t.Index != nil {
-		return t.Index.Values[i].Name
+		if at, named := t.Index.Find(uint64(i)); named {
+			return t.Index.Values[at].Name
+		}
 	}
 	return strconv.Itoa(i)
+}
+
+// DetmathName returns the name that a built-in struct has in package detmath: "Vec2", "IVec2".
+func (t *Type) DetmathName() string {
+	return strings.NewReplacer("ivec", "IVec", "vec", "Vec", "quat", "Quat").Replace(t.Name)
 }
 
 // String returns the type as messages spell it.
@@ -169,6 +176,9 @@ func (e *Enum) Shape() uint64 {
 	var b []byte
 	for _, v := range e.Values {
 		b = append(append(b, v.Name...), ';')
+		if v.Number != 0 {
+			b = fmt.Appendf(b, "=%d;", v.Number)
+		}
 	}
 	return xxh3.Hash(b)
 }
@@ -192,10 +202,13 @@ func makeBuiltins() map[string]*Type {
 	entity := scalar(KindEntity, "entity", 8)
 	entity.Align, entity.portableAlign = 4, 4 // two uint32s
 	types["entity"] = entity
-	for name, axes := range map[string]string{"vec2": "XY", "vec3": "XYZ", "quat": "XYZW"} {
-		r := &Record{Name: name}
+	for name, axes := range map[string]string{"vec2": "XY", "vec3": "XYZ", "quat": "XYZW", "ivec2": "XY", "ivec3": "XYZ"} {
+		r, part := &Record{Name: name}, "float32"
+		if name[0] == 'i' {
+			part = "int32"
+		}
 		for _, axis := range axes {
-			r.Fields = append(r.Fields, &Field{Name: string(axis), TypeName: "float32", Type: types["float32"]})
+			r.Fields = append(r.Fields, &Field{Name: string(axis), TypeName: part, Type: types[part]})
 		}
 		layOut(r)
 		types[name] = r.Type
@@ -207,16 +220,6 @@ func makeBuiltins() map[string]*Type {
 func scalar(kind Kind, name string, size int) *Type {
 	align := min(size, reflect.TypeFor[uint64]().Align())
 	return &Type{Kind: kind, Name: name, Size: size, Align: align, MinWire: size, MaxWire: size, portableSize: size, portableAlign: size}
-}
-
-func enumType(e *Enum, kind Kind) *Type {
-	size := 1
-	for kind == KindFlags && len(e.Values) > size*8 || kind == KindEnum && len(e.Values) > 1<<(size*8) {
-		size *= 2
-	}
-	t := scalar(kind, e.Name, size)
-	t.Enum = e
-	return t
 }
 
 func sequence(kind Kind, elem *Type, n int) *Type {

@@ -1,6 +1,7 @@
 package desc
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -151,9 +152,10 @@ func (t *Type) declares(v uint64) bool {
 	case KindBool:
 		return v <= 1
 	case KindEnum:
-		return v < uint64(len(t.Enum.Values))
+		_, found := t.Enum.Find(v)
+		return found
 	case KindFlags:
-		return v>>len(t.Enum.Values) == 0
+		return v&^t.Enum.Mask() == 0
 	default:
 		return true
 	}
@@ -175,8 +177,11 @@ func (t *Type) format(r *blit.Reader) string {
 		return "{" + strings.Join(parts, ", ") + "}"
 	case KindArray, KindList:
 		if t.Index != nil {
-			for _, v := range t.Index.Values {
-				parts = append(parts, v.Name+": "+t.Elem.format(r))
+			for i := range t.Len {
+				element := t.Elem.Next(r)
+				if t.Index.Type.declares(uint64(i)) || !bytes.Equal(element, t.Elem.AppendDefault(nil)) {
+					parts = append(parts, t.ElementName(i)+": "+t.Elem.Format(element))
+				}
 			}
 			return "{" + strings.Join(parts, ", ") + "}"
 		}
@@ -206,11 +211,12 @@ func (t *Type) formatScalar(v uint64) string {
 	case t.Kind == KindTemplate:
 		return fmt.Sprintf("%#08x", v)
 	case t.Kind == KindEnum && t.declares(v):
-		return t.Enum.Values[v].Name
+		i, _ := t.Enum.Find(v)
+		return t.Enum.Values[i].Name
 	case t.Kind == KindFlags && t.declares(v):
 		var names []string
 		for i, value := range t.Enum.Values {
-			if v>>i&1 != 0 {
+			if v&t.Enum.Bits(i) != 0 {
 				names = append(names, value.Name)
 			}
 		}

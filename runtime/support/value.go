@@ -25,16 +25,16 @@ func EnumString(typeName string, value uint64, names ...string) string {
 	return typeName + "(" + strconv.FormatUint(value, 10) + ")"
 }
 
-// FlagsString joins the names of the set flags with "|", or returns "0".
+// FlagsString joins the names of the set flags with "|", or returns "0". A bit that no flag has is named "".
 func FlagsString(value uint64, names ...string) string {
 	var set []string
 	for i, name := range names {
-		if value>>i&1 != 0 {
-			set = append(set, name)
+		if value>>i&1 != 0 && name != "" {
+			set, value = append(set, name), value&^(1<<i)
 		}
 	}
-	if rest := value >> len(names) << len(names); rest != 0 {
-		set = append(set, "0x"+strconv.FormatUint(rest, 16))
+	if value != 0 {
+		set = append(set, "0x"+strconv.FormatUint(value, 16))
 	}
 	if set == nil {
 		return "0"

@@ -114,6 +114,9 @@ func (s *Scope) Int(e Entry, lo, hi int) (int, bool) {
 	return int(int64(v)), ok
 }
 
+// Uint reads the value of an entry as a whole number or constant from 0 to hi.
+func (s *Scope) Uint(e Entry, hi uint64) (uint64, bool) { return s.integer(e.Value, 0, hi, e.Key.Text) }
+
 // numberBits reads a number of type t.
 func (s *Scope) numberBits(n *Node, t *desc.Type) (uint64, bool) {
 	width := 8 * t.Size

@@ -106,10 +106,7 @@ func (w *writer) enumArray(n *Node, t *desc.Type, base []byte) {
 		w.fail(n.Pos, "%s is one value, and this array has one for each %s: write a map such as {%s: ...}, or a list", n.describe(), desc.Local(t.Index.Name), t.Index.Values[0].Name)
 		return
 	}
-	r := blit.NewReader(base)
-	for _, given := range w.byMember(n, t.Index.Type) {
-		w.over(given, t.Elem, t.Elem.Next(&r))
-	}
+	w.elements(w.byMember(n, t.Index.Type), t, base)
 }
 
 // byMember returns what a map gives each field of a struct, or each value of an enum. That is nil where it gives nothing.
@@ -207,12 +204,12 @@ func (s *Scope) scalar(n *Node, t *desc.Type) (uint64, bool) {
 		return s.boolBits(n)
 	case desc.KindEnum:
 		i, ok := s.member(n, t)
-		return uint64(i), ok
+		return t.Enum.Bits(i), ok
 	case desc.KindFlags:
 		bits, all := uint64(0), true
 		for _, item := range n.Items() {
 			i, ok := s.member(item, t)
-			bits, all = bits|1<<i, all && ok
+			bits, all = bits|t.Enum.Bits(i), all && ok
 		}
 		return bits, all
 	case desc.KindEntity, desc.KindTemplate:

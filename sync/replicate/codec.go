@@ -125,6 +125,13 @@ func (p *piece) appendTo(s state, wire []byte, on bool) (state, int) {
 }
 
 func holds(l *desc.Lane, v uint64) bool {
+	if l.Kind == desc.KindFlags {
+		return v&^l.Max == 0
+	}
+	if l.Kind == desc.KindEnum {
+		_, declared := l.Enum.Find(v)
+		return declared
+	}
 	return v <= l.Max && (l.Kind != desc.KindFloat || l.Step != 0 || !math.IsNaN(exact(l, v)))
 }
 

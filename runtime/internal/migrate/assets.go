@@ -34,6 +34,9 @@ func Assets(from, to *desc.Schema, old, today store.AssetSource, budget int64) (
 		case len(elements) == 0:
 		case s.to < 0:
 			m.lose(s.gone)
+		case to.Assets[s.to].Entries != nil && !m.same:
+			heir := to.Assets[s.to]
+			now.Data[heir.Name] = m.moveEntries(elements, today.Data[heir.Name], from.Assets[i], heir)
 		default:
 			now.Data[to.Assets[s.to].Name] = m.moveElements(elements, s.convert, from.Assets[i].Type, to.Assets[s.to].Type)
 		}
@@ -151,4 +154,22 @@ func (m *assetMigration) moveElements(old []byte, convert converter, from, to *d
 		now = convert(now, from.Next(&r))
 	}
 	return now
+}
+
+// moveEntries keeps each element with its name. New entries and new fields come from today's.
+func (m *assetMigration) moveEntries(old, today []byte, from, to *desc.Buffer) []byte {
+	whole := from.Entries
+	if whole == nil {
+		whole = &desc.Type{Kind: desc.KindArray, Elem: from.Type}
+		for r := blit.NewReader(old); r.Len() > 0 && m.afford(from.Type); whole.Len++ {
+			from.Type.Next(&r)
+		}
+	}
+	if !m.afford(to.Entries) {
+		return nil
+	}
+	if len(today) == 0 {
+		today = to.Entries.AppendDefault(nil)
+	}
+	return m.converter(to.Name, plain(whole), place{to.Entries, today})(nil, old)
 }

@@ -40,17 +40,31 @@ func (p *Plan) enumArray(name string, from, to place) converter {
 	if oldEnum == nil || newEnum == nil {
 		return nil
 	}
-	heirs, removed, _ := p.values(name, oldEnum.Type, newEnum.Type)
+	values, removed, stray := p.values(name, oldEnum.Type, newEnum.Type)
 	before, after := from.parts(), to.parts()
+	heirs := make([]int, len(before))
 	converters, gone := make([]converter, len(after)), make([]*Risk, len(before))
 	unfit := fmt.Sprintf("%s does not always fit %s", from, to)
 	last := -1 // the old element whose converter was made last, which others share if their defaults are alike
 	for i := range before {
+		value, named := oldEnum.Find(uint64(i))
+		heirs[i] = -1
+		if named && values[value] >= 0 {
+			heirs[i] = int(min(newEnum.Number(values[value]), uint64(len(after))))
+		}
 		switch {
-		case i >= len(heirs) || heirs[i] >= len(after): // an array that no enum indexes may have any length
+		case !named && from.Index != nil: // a gap between two values
+			gone[i] = stray
+			if _, taken := newEnum.Find(uint64(i)); !taken && i < len(after) {
+				gone[i], heirs[i] = nil, i
+			}
+		case !named || heirs[i] == len(after): // an array that no enum indexes may have any length
 			gone[i] = p.risk(name, unfit)
 		case heirs[i] < 0:
-			gone[i] = removed[i]
+			gone[i] = removed[value]
+		}
+		switch {
+		case gone[i] != nil:
 		case last >= 0 && bytes.Equal(before[i].initial, before[last].initial) && bytes.Equal(after[heirs[i]].initial, after[heirs[last]].initial):
 			converters[heirs[i]] = converters[heirs[last]]
 		default:

@@ -40,12 +40,15 @@ func (p *Plan) values(name string, from, to *desc.Type) (heirs []int, gone []*Ri
 func (p *Plan) enum(name string, from *desc.Type, to place) converter {
 	heirs, gone, stray := p.values(name, from, to.Type)
 	return func(dst, old []byte) []byte {
-		switch v := bitsOf(from, old); {
-		case v < uint64(len(heirs)) && heirs[v] >= 0:
-			return to.AppendBits(dst, uint64(heirs[v]))
-		case v < uint64(len(heirs)):
-			p.lose(gone[v])
-		case v >= uint64(len(to.Enum.Values)) && v>>(8*to.Size) == 0:
+		v := bitsOf(from, old)
+		i, declared := from.Enum.Find(v)
+		_, taken := to.Enum.Find(v)
+		switch {
+		case declared && heirs[i] >= 0:
+			return to.AppendBits(dst, to.Enum.Bits(heirs[i]))
+		case declared:
+			p.lose(gone[i])
+		case !taken && v>>(8*to.Size) == 0:
 			return to.AppendBits(dst, v)
 		default:
 			p.lose(stray)
@@ -56,21 +59,21 @@ func (p *Plan) enum(name string, from *desc.Type, to place) converter {
 
 func (p *Plan) flags(name string, from, to *desc.Type) converter {
 	heirs, gone, stray := p.values(name, from, to)
-	spare := ^uint64(0) >> (64 - 8*to.Size) >> len(to.Enum.Values) << len(to.Enum.Values)
+	declared, spare := from.Enum.Mask(), ^uint64(0)>>(64-8*to.Size)&^to.Enum.Mask()
 	return func(dst, old []byte) []byte {
 		v := bitsOf(from, old)
-		undeclared := v >> len(heirs) << len(heirs)
+		undeclared := v &^ declared
 		if undeclared&^spare != 0 {
 			p.lose(stray)
 		}
 		set := undeclared & spare
 		for i, heir := range heirs {
 			switch {
-			case v>>i&1 == 0:
+			case v&from.Enum.Bits(i) == 0:
 			case heir < 0:
 				p.lose(gone[i])
 			default:
-				set |= 1 << heir
+				set |= to.Enum.Bits(heir)
 			}
 		}
 		return to.AppendBits(dst, set)

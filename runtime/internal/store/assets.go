@@ -62,6 +62,9 @@ func NewAssets(l *Layout, templates []*desc.Template, data map[string][]byte) (*
 			}
 			array.codec.decodeValid(array.push(), wire)
 		}
+		if err := checkEntries(d.Buffer, array.len); err != nil {
+			return nil, fmt.Errorf("asset %s: %w", name, err)
+		}
 		a.data[name] = array
 	}
 	a.catalog = l.catalogOf(a.templates)
@@ -69,11 +72,22 @@ func NewAssets(l *Layout, templates []*desc.Template, data map[string][]byte) (*
 	return a, nil
 }
 
+// checkEntries refuses a length at which some reference to the asset would find no entry. One that is not given is empty.
+func checkEntries(asset *desc.Buffer, n int) error {
+	if t := asset.Entries; t != nil && n != 0 && n != t.Len {
+		return fmt.Errorf("it has %d elements, and %s indexes %d: give one for each", n, t.Index.Name, t.Len)
+	}
+	return nil
+}
+
 // AssetOf returns a copy of values as the named asset, whose Go type T must be.
 func AssetOf[T any](l *Layout, name string, values []T) *Assets {
 	d := l.schema.Lookup(name)
 	if d.Class != desc.ClassAsset {
 		panic(fmt.Sprintf("ecs: an option gives asset %s, which this world lacks: import its module", name))
+	}
+	if err := checkEntries(d.Buffer, len(values)); err != nil {
+		panic(fmt.Sprintf("ecs: an option gives asset %s, but %v", name, err))
 	}
 	array := Array{codec: l.codecs[d.Buffer.Type]}
 	array.resize(len(values))

@@ -99,7 +99,8 @@ func checkElements(d desc.Decl, elements []byte) error {
 	if d.Class != desc.ClassAsset {
 		return errors.New("the schema has no such asset")
 	}
-	for r := blit.NewReader(elements); r.Len() > 0; {
+	n := 0
+	for r := blit.NewReader(elements); r.Len() > 0; n++ {
 		before := r.Len()
 		wire := d.Buffer.Type.Next(&r)
 		if r.Len() == before && r.Err() == nil {
@@ -109,7 +110,7 @@ func checkElements(d desc.Decl, elements []byte) error {
 			return err
 		}
 	}
-	return nil
+	return checkEntries(d.Buffer, n)
 }
 
 // Shorter names the assets of which a has fewer elements than other.

@@ -94,9 +94,9 @@ func (w *World) equality(t *desc.Type, literal string) (func(wire []byte) bool, 
 			return nil, fmt.Errorf("%q is not a value of %s", literal, w.short(t.Name))
 		}
 		if t.Kind == desc.KindEnum {
-			return is(uint64(i)), nil
+			return is(t.Enum.Bits(i)), nil
 		}
-		return func(wire []byte) bool { return bitsOf(t, wire)>>i&1 != 0 }, nil
+		return func(wire []byte) bool { return bitsOf(t, wire)&t.Enum.Bits(i) != 0 }, nil
 	default:
 		// A file has no names for the templates that came from assets, but their IDs are hashes of them.
 		named, local := uint64(desc.ID(literal)), uint64(desc.ID(w.schema.Root.Name+"."+literal))

@@ -157,11 +157,15 @@ type Values struct {
 // Values returns up to limit values of a global.
 func (w *World) Values(name string, offset, limit int) (*Values, error) {
 	var t *desc.Type
+	label := strconv.Itoa
 	switch d := w.schema.Lookup(name); d.Class {
 	case desc.ClassSingleton, desc.ClassEvent:
 		t = d.Record.Type
 	case desc.ClassBuffer, desc.ClassAsset:
 		t = d.Buffer.Type
+		if entries := d.Buffer.Entries; entries != nil {
+			label = entries.ElementName
+		}
 	default:
 		return nil, fmt.Errorf("%q is not a singleton, event, buffer or asset", name)
 	}
@@ -169,7 +173,7 @@ func (w *World) Values(name string, offset, limit int) (*Values, error) {
 	v := &Values{Total: d.Len(name), Offset: offset}
 	for i, size := offset, 0; i < v.Total && len(v.Items) < limit && size < pageBytes; i++ {
 		w.wire, w.spent = d.AppendValue(w.wire[:0], name, i), 0
-		v.Items = append(v.Items, w.node(strconv.Itoa(i), t, w.wire))
+		v.Items = append(v.Items, w.node(label(i), t, w.wire))
 		size += w.spent
 	}
 	return v, nil

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -80,10 +81,7 @@ func (c *checker) member(at ast.Node, module, name string) (value, bool) {
 			continue
 		}
 		if i := slices.IndexFunc(e.Values, func(v desc.EnumValue) bool { return v.Name == name[len(prefix):] }); i >= 0 {
-			if e.Type.Kind == desc.KindFlags {
-				return scalar(form.Constant(e.Type, 1<<i)), true
-			}
-			return scalar(form.Constant(e.Type, uint64(i))), true
+			return scalar(form.Constant(e.Type, e.Bits(i))), true
 		}
 	}
 	return value{}, false
@@ -192,7 +190,7 @@ func (c *checker) typeOf(e ast.Expr) *desc.Type {
 		if e.Name == "byte" {
 			return desc.Builtin("uint8")
 		}
-		if t := desc.Builtin(e.Name); t != nil {
+		if t := desc.Builtin(e.Name); t != nil && (!strings.HasPrefix(e.Name, "ivec") || c.Schema.Lookup(c.Module+"."+source.GoName(e.Name)).Class == "") {
 			return t
 		}
 		name = c.Module + "." + source.GoName(e.Name)

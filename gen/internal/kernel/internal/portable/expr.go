@@ -185,11 +185,13 @@ func valueNames(e *form.Expr) []string {
 	enum := e.Type.Enum
 	var names []string
 	switch {
-	case e.Type.Kind == desc.KindEnum && e.Bits < uint64(len(enum.Values)):
-		names = append(names, enum.Name+enum.Values[e.Bits].Name)
-	case e.Type.Kind == desc.KindFlags && e.Bits>>len(enum.Values) == 0:
+	case e.Type.Kind == desc.KindEnum:
+		if i, named := enum.Find(e.Bits); named {
+			names = append(names, enum.Name+enum.Values[i].Name)
+		}
+	case e.Type.Kind == desc.KindFlags && e.Bits&^enum.Mask() == 0:
 		for i, v := range enum.Values {
-			if e.Bits>>i&1 != 0 {
+			if e.Bits&enum.Bits(i) != 0 {
 				names = append(names, enum.Name+v.Name)
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode"
 
 	"github.com/dave/jennifer/jen"
@@ -76,7 +75,7 @@ func (t Target) goType(of *desc.Type) *jen.Statement {
 	case desc.ModuleOf(of.Name) != "":
 		return t.qualified(of.Name)
 	case of.Kind == desc.KindStruct:
-		return jen.Qual(detmathPath, strings.ToUpper(of.Name[:1])+of.Name[1:])
+		return jen.Qual(detmathPath, of.DetmathName())
 	default:
 		return jen.Id(of.Name)
 	}

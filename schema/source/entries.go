@@ -1,0 +1,48 @@
+package source
+
+import (
+	"github.com/ecsgen/ecsgen/runtime/blit"
+	"github.com/ecsgen/ecsgen/runtime/desc"
+)
+
+// Entries returns the wire bytes of an asset whose entries an enum names, from the map in e.
+// It must give each one, so that no reference leads to a value that nobody wrote.
+func (s *Scope) Entries(e Entry, t *desc.Type) ([]byte, bool) {
+	enum := t.Index
+	if e.Value.Kind != Map && !e.Value.Empty() {
+		s.errs.Add(e.Value.Pos, "%s has an entry for each %s: write a map such as {%s: ...}", e.Key.Text, s.short(enum.Name), enum.Values[0].Name)
+		return nil, false
+	}
+	if !s.Spend(e.Value.Pos, t.MaxWire) {
+		return nil, false
+	}
+	w := writer{Scope: s}
+	given := w.byMember(e.Value, enum.Type)
+	var missing []string
+	for i, n := range given {
+		if n == nil {
+			missing = append(missing, enum.Values[i].Name)
+		}
+	}
+	switch {
+	case w.failed: // a misspelt entry is a missing one too
+	case len(missing) == 1:
+		w.fail(e.Key.Pos, "%s lacks the entry %s: add it", e.Key.Text, missing[0])
+	case len(missing) > 1:
+		w.fail(e.Key.Pos, "%s lacks the entry %s and %d more: add one for each %s", e.Key.Text, missing[0], len(missing)-1, s.short(enum.Name))
+	}
+	w.elements(given, t, t.AppendDefault(nil))
+	return w.out, !w.failed
+}
+
+// elements appends an array from what was given for each value of the enum that indexes it.
+func (w *writer) elements(given []*Node, t *desc.Type, base []byte) {
+	r := blit.NewReader(base)
+	for number := range t.Len {
+		var n *Node
+		if i, named := t.Index.Find(uint64(number)); named {
+			n = given[i]
+		}
+		w.over(n, t.Elem, t.Elem.Next(&r))
+	}
+}
