@@ -45,9 +45,13 @@ func (q query) writable(r *desc.Record) bool { return slices.Contains(q.desc.Wri
 
 // emit gives owner the iterators. They range over spans, and call leave, if any, on every way out.
 func (q query) emit(owner receiver, spans, leave jen.Code) {
-	g, table := q.g, q.tableType()
 	q.iterators(owner, spans, leave)
-	accessed := q.desc.Accessed()
+	q.rowType()
+	q.chunkType()
+}
+
+func (q query) rowType() {
+	g, table, accessed := q.g, q.tableType(), q.desc.Accessed()
 	q.typeDecl(q.origin, table, table+" is the start of a support.Span's Columns.").StructFunc(func(group *jen.Group) {
 		for _, a := range g.schema.Addresses(q.desc, nil) {
 			switch a.Kind {
@@ -74,6 +78,10 @@ func (q query) emit(owner receiver, spans, leave jen.Code) {
 	for _, name := range accessed {
 		q.rowAccessors(row, g.schema.Fragment(name), g.shortName(name, accessed))
 	}
+}
+
+func (q query) chunkType() {
+	g, table, accessed, entity := q.g, q.tableType(), q.desc.Accessed(), desc.Builtin("entity")
 	chunk := q.receiver(q.origin, "c", q.stem+"Chunk")
 	q.typeDecl(q.origin, chunk.typeName, chunk.typeName+" is a contiguous run of matching rows, and is valid only inside its loop.").Struct(
 		jen.Id("t").Op("*").Id(table), jen.List(jen.Id("lo"), jen.Id("n")).Int())

@@ -46,6 +46,9 @@ func (f *file) system(s *desc.System) {
 			jen.Return(jen.Id(handle.typeName).Values(support("Query").Call(h.system(), jen.Lit(i)))))
 		q.emit(handle, support("QuerySpans").Call(jen.Id("q").Dot("Query")), jen.Null())
 	}
+	for i := range s.Near {
+		h.near(s, i)
+	}
 }
 
 func seq2(key, value jen.Code) *jen.Statement { return jen.Qual("iter", "Seq2").Types(key, value) }

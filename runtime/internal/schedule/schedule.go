@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/near"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -37,6 +38,7 @@ type Schedule struct {
 	observer func(*desc.System)
 	profile  *Profile
 	driver   Driver
+	grids    near.Grids
 	// streak is explained by System.Streak. module is that of the system that began last in this step.
 	streak uint64
 	module *desc.Module

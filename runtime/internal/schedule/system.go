@@ -5,6 +5,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/near"
 	"github.com/ecsgen/ecsgen/runtime/internal/pool"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -43,6 +44,14 @@ func (s *System) Access() *store.Access {
 		s.mustBeRunning()
 	}
 	return s.task.access
+}
+
+// Near returns the system's i-th search for neighbours.
+func (s *System) Near(i int) *near.Search {
+	if borrow.Checked {
+		s.mustBeRunning()
+	}
+	return s.task.near[i]
 }
 
 // Undeclared returns the notes of what the system has used without declaring it.

@@ -6,6 +6,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/near"
 	"github.com/ecsgen/ecsgen/runtime/internal/pool"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -19,6 +20,8 @@ type task struct {
 	schedule *Schedule
 	w        *store.World
 	access   *store.Access
+	// near follows desc.Near.
+	near []*near.Search
 	// key sets its random stream apart from those of other systems.
 	key uint64
 	// label names it in a panic.
@@ -46,6 +49,7 @@ func newTask(s *Schedule, d *desc.System, r Runner) *task {
 		Runner: r, desc: d, module: s.w.Layout().Schema().Module(desc.ModuleOf(d.Name)), schedule: s,
 		w: s.w, access: s.w.Access(d), key: xxh3.HashString(d.Name), label: "system " + d.Name,
 	}
+	t.near = s.grids.Searches(s.w, d)
 	t.whole[0] = &System{w: s.w, task: t, used: &t.access.Undeclared}
 	return t
 }
@@ -99,6 +103,9 @@ func (t *task) skip() {
 // begin is called once in each tick that the system runs, whatever its stage, before any of its code.
 func (t *task) begin() {
 	t.access.Begin()
+	for _, search := range t.near {
+		search.Begin()
+	}
 	if t.desc.Query != nil {
 		t.whole[0].spans = t.access.Queries[0].Spans()
 	}

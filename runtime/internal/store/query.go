@@ -28,6 +28,8 @@ type Query struct {
 	watched []*Fragment
 	// system owns the query, or is nil for one of the world.
 	system *desc.System
+	// addresses is how many a span has. Its table follows them.
+	addresses int
 }
 
 // A Span is a run of rows of one table.
@@ -112,6 +114,7 @@ func (q *Query) newView(t *table) *view {
 	addresses := q.w.layout.schema.Addresses(q.desc, q.system)
 	// A generated struct that ends in a tag's empty struct is one word longer.
 	v := &view{query: q, table: t, bases: make([]unsafe.Pointer, len(addresses)+1), sources: make([]int, len(addresses))}
+	q.addresses, v.bases[len(addresses)] = len(addresses), unsafe.Pointer(t)
 	for i, a := range addresses {
 		v.sources[i], v.bases[i] = q.locate(t, a)
 	}
