@@ -20,7 +20,9 @@ type Batch struct {
 
 	// within is each row's distance, or -1.
 	within [BatchRows]float32
-	merged []int32
+	// extents has those of X, Y, Z and within in each group.
+	extents [4][BatchRows / Group]interval
+	merged  []int32
 }
 
 // Fill prepares b for Rows()[lo:hi]. Once Rows has been called, several goroutines may each fill a Batch at once.
@@ -29,25 +31,36 @@ func (s *Search) Fill(b *Batch, lo, hi int) {
 	if s.direct && s.perRow.record == nil && s.distance >= 0 && hi <= s.grid.present {
 		s.fillDirectly(b, lo, hi)
 	} else {
+		var p probe
 		for i, r := range s.first.rows[lo:hi] {
-			b.set(i, s.probe(int(r.Span), int(r.Row)))
+			s.aim(&p, int(r.Span), int(r.Row))
+			b.set(i, &p)
 		}
 	}
 	for ; n%Group != 0; n++ {
-		b.set(n, probe{within: -1, self: None})
+		b.set(n, &probe{within: -1, self: None})
 	}
 	if b.Ranges == nil { // enough for all but mixed distances, so that a steady tick does not allocate
 		b.Ranges, b.merged = make([]int32, 0, 24*BatchRows), make([]int32, 0, 64*Group)
 	}
 	b.Ranges = b.Ranges[:0]
-	for group := range n / Group {
-		b.Firsts[group] = int32(len(b.Ranges))
-		b.addGroup(&s.grid.index, group*Group)
+	groups := n / Group
+	for i, values := range [...]*[BatchRows]float32{&b.X, &b.Y, &b.Z, &b.within} {
+		groupExtents(b.extents[i][:groups], values)
+	}
+	for g := range groups {
+		b.Firsts[g] = int32(len(b.Ranges))
+		within := b.extents[3][g]
+		if all := (cluster{b.extents[0][g], b.extents[1][g], b.extents[2][g], within.hi}); within.lo >= 0 && all.compact() {
+			b.addCluster(&s.grid.index, all)
+		} else {
+			b.addScattered(&s.grid.index, g*Group)
+		}
 		b.Ranges = append(b.Ranges, 0, 0)
 	}
 }
 
-func (b *Batch) set(i int, p probe) {
+func (b *Batch) set(i int, p *probe) {
 	b.X[i], b.Y[i], b.Z[i], b.within[i], b.Reach[i], b.Self[i] = p.x, p.y, p.z, p.within, -1, p.self
 	if p.within >= 0 {
 		b.Reach[i] = p.within * p.within
@@ -63,68 +76,71 @@ func (s *Search) fillDirectly(b *Batch, lo, hi int) {
 	} else {
 		clear(b.Z[:hi-lo])
 	}
+	b.within[0], b.Reach[0] = within, within*within
+	for n := 1; n < hi-lo; n *= 2 {
+		copy(b.within[n:], b.within[:n])
+		copy(b.Reach[n:], b.Reach[:n])
+	}
 	for i := range b.Self[:hi-lo] {
-		b.within[i], b.Reach[i], b.Self[i] = within, within*within, uint32(lo+i)
+		b.Self[i] = uint32(lo + i)
+	}
+}
+
+// groupExtents finds the extent of each group of values. That of a group with a NaN may be anything.
+func groupExtents(extents []interval, values *[BatchRows]float32) {
+	for g := groupExtentsOfVectors(extents, values); g < len(extents); g++ {
+		v := (*[Group]float32)(values[g*Group:])
+		extents[g] = interval{min(v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]), max(v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7])}
 	}
 }
 
 // A cluster is some rows that lie close together: the box of their positions, and their greatest distance.
 type cluster struct {
-	box
-	within float32
+	x, y, z interval
+	within  float32
 }
 
-func (b *Batch) clusterOf(i int) cluster {
-	at := [3]float32{b.X[i], b.Y[i], b.Z[i]}
-	return cluster{box{at, at}, b.within[i]}
-}
-
-func (c cluster) with(other cluster) cluster {
-	for a := range c.lo {
-		c.lo[a], c.hi[a] = min(c.lo[a], other.lo[a]), max(c.hi[a], other.hi[a])
-	}
-	c.within = max(c.within, other.within)
-	return c
-}
-
-// compact reports whether searching the cluster's box costs no more than searching for each row would.
+// compact reports whether searching the cluster's box costs about as much as searching for each row would, or less.
 func (c *cluster) compact() bool {
-	return c.hi[0]-c.lo[0] <= 2*Group*c.within && c.hi[1]-c.lo[1] <= 2*c.within && c.hi[2]-c.lo[2] <= 2*c.within
+	return c.x.hi-c.x.lo <= 2*Group*c.within && c.y.hi-c.y.lo <= 2*c.within && c.z.hi-c.z.lo <= 2*c.within
 }
 
-// addGroup appends the candidates of the group that begins at a row.
-func (b *Batch) addGroup(ix *index, first int) {
+// addCluster appends the ranges that hold the cluster's neighbours.
+func (b *Batch) addCluster(ix *index, c cluster) {
+	var w walk
+	r := padded(c.within)
+	ix.begin(&w, c.x.widened(r), c.y.widened(r), c.z.widened(r))
+	b.Ranges = ix.appendRanges(b.Ranges, &w)
+}
+
+// addScattered appends the candidates of the group that begins at a row, as those of several clusters.
+func (b *Batch) addScattered(ix *index, first int) {
 	start, c := len(b.Ranges), cluster{within: -1}
+	add := func() {
+		middle := len(b.Ranges)
+		b.addCluster(ix, c)
+		if start < middle && middle < len(b.Ranges) && b.Ranges[middle] < b.Ranges[middle-1] {
+			b.merged = appendUnion(b.merged[:0], b.Ranges[start:middle], b.Ranges[middle:])
+			b.Ranges = append(b.Ranges[:start], b.merged...)
+		}
+	}
 	for i := first; i < first+Group; i++ {
 		if b.within[i] < 0 {
 			continue
 		}
-		next := b.clusterOf(i)
+		x, y, z := interval{b.X[i], b.X[i]}, interval{b.Y[i], b.Y[i]}, interval{b.Z[i], b.Z[i]}
 		if c.within >= 0 {
-			if both := c.with(next); both.compact() {
-				next = both
-			} else {
-				b.addCluster(ix, &c, start)
+			both := cluster{c.x.with(x), c.y.with(y), c.z.with(z), max(c.within, b.within[i])}
+			if both.compact() {
+				c = both
+				continue
 			}
+			add()
 		}
-		c = next
+		c = cluster{x, y, z, b.within[i]}
 	}
 	if c.within >= 0 {
-		b.addCluster(ix, &c, start)
-	}
-}
-
-// addCluster adds to the ranges from start on those that hold the cluster's neighbours.
-func (b *Batch) addCluster(ix *index, c *cluster, start int) {
-	r, middle := padded(c.within), len(b.Ranges)
-	var w walk
-	ix.begin(&w, &box{[3]float32{c.lo[0] - r, c.lo[1] - r, c.lo[2] - r}, [3]float32{c.hi[0] + r, c.hi[1] + r, c.hi[2] + r}})
-	for lo, hi := ix.next(&w); lo < hi; lo, hi = ix.next(&w) {
-		b.Ranges = append(b.Ranges, int32(lo), int32(hi))
-	}
-	if start < middle && middle < len(b.Ranges) && b.Ranges[middle] < b.Ranges[middle-1] {
-		b.merged = appendUnion(b.merged[:0], b.Ranges[start:middle], b.Ranges[middle:])
-		b.Ranges = append(b.Ranges[:start], b.merged...)
+		add()
 	}
 }
 

@@ -1,6 +1,7 @@
 package near
 
 import (
+	"cmp"
 	"math"
 	"sort"
 	"unsafe"
@@ -48,7 +49,7 @@ func (s *Search) beginForGo() {
 // A Cursor goes through the neighbours of one row. It lives on the stack of the loop, so loops may nest and run at once.
 type Cursor struct {
 	grid *grid
-	probe
+	row  probe
 	walk walk
 	// lo and hi are the ranks of this line that are still to test, and left is how many neighbours may still come.
 	lo, hi uint32
@@ -63,13 +64,12 @@ func (c *Cursor) Start(s *Search, columns unsafe.Pointer, row int) unsafe.Pointe
 	if spans.hi-span > 1 {
 		span += sort.Search(spans.hi-span, func(i int) bool { return s.own.spans[spans.lo+i].Hi > row })
 	}
-	c.grid, c.probe = s.grid, s.probe(span, row)
-	if c.within >= 0 {
-		if c.left = s.desc.Most; c.left == 0 {
-			c.left = math.MaxInt
-		}
-		r := padded(c.within)
-		c.grid.begin(&c.walk, &box{[3]float32{c.x - r, c.y - r, c.z - r}, [3]float32{c.x + r, c.y + r, c.z + r}})
+	p := &c.row
+	s.aim(p, span, row)
+	if p.within >= 0 {
+		c.grid, c.left = s.grid, cmp.Or(s.desc.Most, math.MaxInt)
+		r := padded(p.within)
+		c.grid.begin(&c.walk, interval{p.x - r, p.x + r}, interval{p.y - r, p.y + r}, interval{p.z - r, p.z + r})
 	}
 	return unsafe.Pointer(&s.addresses[0])
 }
@@ -102,7 +102,7 @@ func (c *Cursor) find() (n int) {
 // test adds the neighbours among ranks [lo, hi) to the n that are found. It does not
 // branch on the outcome, which the CPU could not predict.
 func (c *Cursor) test(n int, lo, hi uint32) int {
-	sorted, x, y, z, reach, self := &c.grid.sorted, c.x, c.y, c.z, c.within*c.within, c.self
+	sorted, x, y, z, reach, self := &c.grid.sorted, c.row.x, c.row.y, c.row.z, c.row.within*c.row.within, c.row.self
 	xs := sorted[0][lo:hi]
 	ys := sorted[1][lo:][:len(xs)]
 	if c.grid.axes == 2 {

@@ -6,35 +6,56 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/pool"
 )
 
-// A table has every cell within the bounds. Along an axis, the cell of v is the whole part of v*scale - base.
+// A table has every cell within the bounds.
 type table struct {
-	base [3]float32
-	size [3]uint32
+	rulers [3]ruler
 	// starts holds the first rank of each cell, and then that of the absent points.
 	starts []uint32
 }
 
-// offset rounds the product, which some CPUs would otherwise fuse with the difference.
-func offset(v, scale, base float32) float32 { return float32(v*scale) - base }
+// A ruler divides an axis into cells.
+type ruler struct {
+	// scale is the cells in a unit, and base those below the first. last is count-1.
+	scale, base, last float32
+	count             uint32
+}
+
+// offset has the cell of v as its whole part. It rounds the product, which some CPUs would fuse with the difference.
+func (r *ruler) offset(v float32) float32 { return float32(v*r.scale) - r.base }
+
+// cells returns the nearest to each end of an interval.
+func (r *ruler) cells(v interval) (first, last uint32) {
+	return r.clamp(r.offset(v.lo)), r.clamp(r.offset(v.hi))
+}
+
+func (r *ruler) clamp(offset float32) uint32 {
+	if offset > r.last {
+		offset = r.last
+	}
+	if offset < 0 {
+		offset = 0
+	}
+	return uint32(int32(offset))
+}
 
 // fitTable lays out a table, and reports whether it has at most so many cells.
 func (ix *index) fitTable(most int) bool {
 	const exact = 1 << 24 // a float32 holds every whole number up to here
 	cells := 1.0
-	ix.size[2] = 1
-	for a := range ix.axes {
-		ix.base[a] = float32(math.Floor(float64(float32(ix.bounds.lo[a] * ix.scale[a]))))
-		last := offset(ix.bounds.hi[a], ix.scale[a], ix.base[a])
-		if last >= exact {
+	ix.rulers[2] = ruler{count: 1}
+	for a, bounds := range ix.bounds[:ix.axes] {
+		r := &ix.rulers[a]
+		r.scale, r.base = ix.scale[a], float32(math.Floor(float64(float32(bounds.lo*ix.scale[a]))))
+		if r.offset(bounds.hi) >= exact {
 			return false
 		}
-		ix.size[a] = uint32(last) + 1
-		cells *= float64(ix.size[a])
+		r.count = uint32(r.offset(bounds.hi)) + 1
+		r.last, cells = float32(r.count-1), cells*float64(r.count)
 	}
 	return cells <= float64(min(most, 1<<30))
 }
 
-func (ix *index) cells() uint32 { return ix.size[0] * ix.size[1] * ix.size[2] }
+func (ix *index) cells() uint32 { return ix.rulers[0].count * ix.rulers[1].count * ix.rulers[2].count }
 
 func (ix *index) sortDense(workers *pool.Pool) {
 	workers.Run((*placing)(ix), (len(ix.ranks)+placedAtOnce-1)/placedAtOnce, "near")
@@ -68,43 +89,15 @@ func (p *placing) RunPart(part int) {
 }
 
 func (ix *index) place(lo, hi int) {
-	nowhere := ix.cells()
-	for i := lo; i < hi; i++ {
-		cell := uint32(0)
-		for a := ix.axes - 1; a >= 0; a-- {
-			v := offset(ix.points[a][i], ix.scale[a], ix.base[a])
-			if v != v {
-				cell = nowhere
-				break
-			}
-			cell = cell*ix.size[a] + uint32(int32(v))
+	x, y, z, nowhere := ix.rulers[0], ix.rulers[1], ix.rulers[2], ix.cells()
+	// In two dimensions the scale of Z is 0, so any coordinates will do for it.
+	cells, xs, ys, zs := ix.ranks[lo:hi], ix.points[0][lo:hi], ix.points[1][lo:hi], ix.points[ix.axes-1][lo:hi]
+	for i := placeVectors(cells, xs, ys, zs, &ix.rulers, nowhere); i < len(cells); i++ {
+		cx, cy, cz := x.offset(xs[i]), y.offset(ys[i]), z.offset(zs[i])
+		if math.IsNaN(float64(cx + cy + cz)) {
+			cells[i] = nowhere
+		} else {
+			cells[i] = (uint32(int32(cz))*y.count+uint32(int32(cy)))*x.count + uint32(int32(cx))
 		}
-		ix.ranks[i] = cell
-	}
-}
-
-// along returns the cells of a box on one axis. first is above last if there are none.
-func (ix *index) along(a int, b *box) (first, last uint32) {
-	lo, hi, size := offset(b.lo[a], ix.scale[a], ix.base[a]), offset(b.hi[a], ix.scale[a], ix.base[a]), float32(int32(ix.size[a]))
-	if hi < 0 || lo >= size {
-		return 1, 0
-	}
-	if last = ix.size[a] - 1; hi < size {
-		last = uint32(int32(hi))
-	}
-	if lo > 0 {
-		first = uint32(int32(lo))
-	}
-	return first, last
-}
-
-func (ix *index) beginDense(w *walk, b *box) {
-	w.x0, w.x1 = ix.along(0, b)
-	w.y0, w.y1 = ix.along(1, b)
-	w.y, w.z, w.z1 = w.y0, 0, 0
-	if w.x0 > w.x1 || w.y0 > w.y1 {
-		w.z = 1
-	} else if ix.axes == 3 {
-		w.z, w.z1 = ix.along(2, b)
 	}
 }

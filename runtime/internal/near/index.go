@@ -9,8 +9,16 @@ import (
 // points has a slice for each of two or three axes. A point with a NaN is absent.
 type points [3][]float32
 
-// A box includes its faces. In two dimensions its Z means nothing.
-type box struct{ lo, hi [3]float32 }
+// An interval includes both ends.
+type interval struct{ lo, hi float32 }
+
+func (v interval) with(other interval) interval {
+	return interval{min(v.lo, other.lo), max(v.hi, other.hi)}
+}
+
+func (v interval) misses(other interval) bool { return v.hi < other.lo || v.lo > other.hi }
+
+func (v interval) widened(by float32) interval { return interval{v.lo - by, v.hi + by} }
 
 // An index sorts points into cells. Where their bounds hold few cells it is dense: a counting sort, and
 // a table of all cells. Otherwise it is sparse: a radix sort, and a binary search among the cells in use.
@@ -29,7 +37,7 @@ type index struct {
 	// memory holds the table or the sparse lists, so that a change from one to the other allocates nothing.
 	memory []uint32
 	points points
-	bounds box
+	bounds [3]interval
 }
 
 const (
@@ -78,7 +86,7 @@ func (ix *measuring) RunPart(axis int) {
 	if lo > hi {
 		lo, hi = 0, 0
 	}
-	ix.bounds.lo[axis], ix.bounds.hi[axis] = lo, hi
+	ix.bounds[axis] = interval{lo, hi}
 }
 
 var (
@@ -90,8 +98,8 @@ func inRange(v float32) bool { return v >= -farthest && v <= farthest }
 
 // extent returns the least and the greatest value that is not NaN.
 func extent(values []float32) (lo, hi float32) {
-	lo, hi = infinity, -infinity
-	for _, v := range values {
+	lo, hi, done := extentOfVectors(values)
+	for _, v := range values[done:] {
 		if v < lo {
 			lo = v
 		}
@@ -110,12 +118,20 @@ type walk struct {
 	line int
 }
 
-// begin starts a walk. The box has no NaN.
-func (ix *index) begin(w *walk, b *box) {
-	if ix.dense {
-		ix.beginDense(w, b)
-	} else {
-		ix.beginSparse(w, b)
+// begin starts a walk through a box, which has no NaN. In two dimensions z means nothing.
+func (ix *index) begin(w *walk, x, y, z interval) {
+	if !ix.dense {
+		ix.beginSparse(w, x, y, z)
+		return
+	}
+	w.x0, w.x1 = ix.rulers[0].cells(x)
+	w.y0, w.y1 = ix.rulers[1].cells(y)
+	w.y, w.z, w.z1 = w.y0, 0, 0
+	if ix.axes == 3 {
+		w.z, w.z1 = ix.rulers[2].cells(z)
+	}
+	if x.misses(ix.bounds[0]) || y.misses(ix.bounds[1]) || ix.axes == 3 && z.misses(ix.bounds[2]) {
+		w.z = w.z1 + 1
 	}
 }
 
@@ -125,7 +141,7 @@ func (ix *index) next(w *walk) (lo, hi uint32) {
 		return ix.nextSparse(w)
 	}
 	for w.z <= w.z1 {
-		line := ix.starts[(w.z*ix.size[1]+w.y)*ix.size[0]:]
+		line := ix.starts[(w.z*ix.rulers[1].count+w.y)*ix.rulers[0].count:]
 		if w.y++; w.y > w.y1 {
 			w.y, w.z = w.y0, w.z+1
 		}
@@ -134,6 +150,26 @@ func (ix *index) next(w *walk) (lo, hi uint32) {
 		}
 	}
 	return lo, hi
+}
+
+// appendRanges appends all that next would return for a walk that has just begun.
+func (ix *index) appendRanges(ranges []int32, w *walk) []int32 {
+	if !ix.dense {
+		for lo, hi := ix.nextSparse(w); lo < hi; lo, hi = ix.nextSparse(w) {
+			ranges = append(ranges, int32(lo), int32(hi))
+		}
+		return ranges
+	}
+	starts, width := ix.starts, ix.rulers[0].count
+	for z := w.z; z <= w.z1; z++ {
+		plane := z * ix.rulers[1].count
+		for line, last := (plane+w.y0)*width, (plane+w.y1)*width; line <= last; line += width {
+			if lo, hi := starts[line+w.x0], starts[line+w.x1+1]; lo < hi {
+				ranges = append(ranges, int32(lo), int32(hi))
+			}
+		}
+	}
+	return ranges
 }
 
 // padded returns how far along an axis a neighbour can be, given that the test of its distance rounds and can underflow.

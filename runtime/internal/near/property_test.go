@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/cpu"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -180,14 +181,20 @@ func TestSearchesAgreeWithAllPairsAndWithAFreshWorld(t *testing.T) {
 				for range 3 + 600/(len(all)+20) {
 					fresh := newScene(layout, 1)
 					fresh.CopyFrom(s.World)
-					if !slices.Equal(s.checkAll(t), fresh.checkAll(t)) {
-						t.Fatal("a fresh copy of the world gives another order")
+					if !slices.Equal(s.checkAll(t), checkPortably(t, fresh)) {
+						t.Fatal("a fresh copy of the world, without assembly, gives another order")
 					}
 					all = s.disturb(rng, draw, all, past)
 				}
 			}
 		})
 	}
+}
+
+func checkPortably(t *testing.T, s *scene) []store.Entity {
+	defer func(was bool) { cpu.AVX2 = was }(cpu.AVX2)
+	cpu.AVX2 = false
+	return s.checkAll(t)
 }
 
 func (s *scene) checkAll(t *testing.T) (trace []store.Entity) {

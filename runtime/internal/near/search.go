@@ -161,9 +161,10 @@ type probe struct {
 	self            uint32
 }
 
-func (s *Search) probe(span, row int) (p probe) {
+// aim sets p to the probe of a row.
+func (s *Search) aim(p *probe, span, row int) {
 	i := s.own.shifts[span] + row
-	p = probe{s.points[0][i], s.points[1][i], 0, s.distance, None}
+	p.x, p.y, p.z, p.within, p.self = s.points[0][i], s.points[1][i], 0, s.distance, None
 	if len(s.at) == 3 {
 		p.z = s.points[2][i]
 	}
@@ -178,5 +179,4 @@ func (s *Search) probe(span, row int) (p probe) {
 			p.self = rank
 		}
 	}
-	return p
 }

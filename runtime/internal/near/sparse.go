@@ -51,7 +51,7 @@ func (ix *index) sortSparse() {
 		for _, i := range order {
 			keys[i] = sparseCell(values[i], scale)
 		}
-		order, spare = radixSort(order, spare, keys, sparseCell(ix.bounds.lo[a], scale), sparseCell(ix.bounds.hi[a], scale))
+		order, spare = radixSort(order, spare, keys, sparseCell(ix.bounds[a].lo, scale), sparseCell(ix.bounds[a].hi, scale))
 	}
 	count, last := 0, ^uint64(0)
 	for rank, i := range order {
@@ -69,7 +69,7 @@ func (ix *index) listPresent(list []uint32) []uint32 {
 	list, end := list[:0], uint32(len(ix.ranks))
 	xs, ys, zs := ix.points[0], ix.points[1], ix.points[ix.axes-1]
 	for i, x := range xs {
-		if sum := x + ys[i] + zs[i]; sum == sum {
+		if !math.IsNaN(float64(x + ys[i] + zs[i])) {
 			list = append(list, uint32(i))
 		} else {
 			end--
@@ -118,11 +118,12 @@ func below[T uint32 | uint64](values []T, v T) int {
 	return at + b2i(values[at] < v)
 }
 
-func (ix *index) beginSparse(w *walk, b *box) {
-	w.x0, w.x1 = sparseCell(b.lo[0], ix.scale[0]), sparseCell(b.hi[0], ix.scale[0])
-	w.y0, w.y1 = sparseCell(b.lo[1], ix.scale[1]), sparseCell(b.hi[1], ix.scale[1])
-	if w.z, w.z1 = 0, 0; ix.axes == 3 {
-		w.z, w.z1 = sparseCell(b.lo[2], ix.scale[2]), sparseCell(b.hi[2], ix.scale[2])
+func (ix *index) beginSparse(w *walk, x, y, z interval) {
+	w.x0, w.x1 = sparseCell(x.lo, ix.scale[0]), sparseCell(x.hi, ix.scale[0])
+	w.y0, w.y1 = sparseCell(y.lo, ix.scale[1]), sparseCell(y.hi, ix.scale[1])
+	w.z, w.z1 = 0, 0
+	if ix.axes == 3 {
+		w.z, w.z1 = sparseCell(z.lo, ix.scale[2]), sparseCell(z.hi, ix.scale[2])
 	}
 	w.line = below(ix.lines, lineKey(w.z, w.y0))
 }
