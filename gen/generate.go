@@ -1,4 +1,4 @@
-// Package gen turns a schema into Go source and AVX2 assembly.
+// Package gen turns a schema into Go source and vector assembly.
 //
 // Each file here that is named for a concern emits the generated file of that
 // name: queries.go writes ecs_queries.gen.go.

@@ -70,7 +70,6 @@ func TestPackagesImportOnlyFromTheirLayerAndThoseBefore(t *testing.T) {
 func TestGamesLinkNoToolOrNetworkLibraryUnasked(t *testing.T) {
 	users := map[string][]string{
 		"github.com/dave/jennifer":   {"gen", "cmd", "benchmarks"},
-		"github.com/mmcloughlin/avo": {"gen", "cmd", "benchmarks"},
 		"golang.org/x/tools":         {"gen", "cmd", "benchmarks"},
 		"github.com/quic-go":         {"sync/transport/quic"},
 		"github.com/coder/websocket": {"sync/transport/websocket"},

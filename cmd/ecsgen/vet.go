@@ -63,8 +63,6 @@ func serveGoVet(args []string) {
 	}
 	unit := strings.HasSuffix(args[len(args)-1], ".cfg") && (len(args) == 1 || strings.HasPrefix(args[0], "-"))
 	if unit || args[0] == "-V=full" || args[0] == "-flags" {
-		// The driver takes over the global flags, where avo has put its own.
-		flag.CommandLine = flag.NewFlagSet(os.Args[0], flag.ExitOnError)
 		unitchecker.Main(vet.Analyzers()...)
 	}
 }

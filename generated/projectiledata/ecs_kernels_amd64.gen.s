@@ -4,156 +4,136 @@
 
 #include "textflag.h"
 
-// func ageKernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·ageKernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    48(SI), BX
-	MOVQ    40(SI), R8
-	MOVQ    64(SI), R9
-	MOVQ    72(SI), R10
-	MOVQ    80(SI), R11
-	MOVQ    16(SI), R12
-	MOVQ    24(SI), R13
-	VMOVUPS ageKernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS ageKernelAVX2Constants<>+32(SB), Y1
-	PCALIGN $0x20
-
+// func ageKernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·ageKernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 48(SI), BX
+	MOVQ 40(SI), R8
+	MOVQ 64(SI), R9
+	MOVQ 72(SI), R10
+	MOVQ 80(SI), R11
+	MOVQ 16(SI), R12
+	MOVQ 24(SI), R13
+	VMOVUPS kernelConstants<>+32(SB), Y0
+	VMOVUPS kernelConstants<>+0(SB), Y1
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VMOVUPS      (R9)(CX*4), Y2
-	VMOVUPS      (R10)(CX*4), Y3
-	VMOVUPS      (R11)(CX*4), Y4
-	VMOVUPS      Y2, (R12)(CX*4)
-	VMOVUPS      Y3, (R13)(CX*4)
-	MOVQ         32(SI), AX
-	VMOVUPS      Y4, (AX)(CX*4)
-	VPMOVZXBD    (BX)(CX*1), Y2
-	VPAND        Y1, Y2, Y2
-	VMOVUPS      (R8)(CX*4), Y3
-	VPCMPEQD     Y0, Y3, Y4
-	VPOR         Y0, Y2, Y5
-	VBLENDVPS    Y4, Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X4
-	VPACKUSDW    X4, X2, X2
-	VPACKUSWB    X2, X2, X2
-	VMOVQ        X2, (BX)(CX*1)
-	VPMINUD      Y0, Y3, Y2
-	VPSUBD       Y2, Y3, Y3
-	VMOVUPS      Y3, (R8)(CX*4)
-
+	VMOVUPS (R9)(CX*4), Y2
+	VMOVUPS (R10)(CX*4), Y3
+	VMOVUPS (R11)(CX*4), Y4
+	VMOVUPS Y2, (R12)(CX*4)
+	VMOVUPS Y3, (R13)(CX*4)
+	MOVQ 32(SI), AX
+	VMOVUPS Y4, (AX)(CX*4)
+	VPMOVZXBD (BX)(CX*1), Y2
+	VPAND Y1, Y2, Y2
+	VMOVUPS (R8)(CX*4), Y3
+	VPCMPEQD Y0, Y3, Y4
+	VPOR Y0, Y2, Y5
+	VBLENDVPS Y4, Y5, Y2, Y2
+	VEXTRACTI128 $1, Y2, X4
+	VPACKUSDW X4, X2, X2
+	VPACKUSWB X2, X2, X2
+	VMOVQ X2, (BX)(CX*1)
+	VPMINUD Y0, Y3, Y2
+	VPSUBD Y2, Y3, Y3
+	VMOVUPS Y3, (R8)(CX*4)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       32(SI), AX
+	MOVQ 32(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA ageKernelAVX2Constants<>+0(SB)/8, $0x0000000100000001
-DATA ageKernelAVX2Constants<>+8(SB)/8, $0x0000000100000001
-DATA ageKernelAVX2Constants<>+16(SB)/8, $0x0000000100000001
-DATA ageKernelAVX2Constants<>+24(SB)/8, $0x0000000100000001
-DATA ageKernelAVX2Constants<>+32(SB)/8, $0x0000001000000010
-DATA ageKernelAVX2Constants<>+40(SB)/8, $0x0000001000000010
-DATA ageKernelAVX2Constants<>+48(SB)/8, $0x0000001000000010
-DATA ageKernelAVX2Constants<>+56(SB)/8, $0x0000001000000010
-GLOBL ageKernelAVX2Constants<>(SB), RODATA|NOPTR, $64
-
-// func flyKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32, u2 float32, u3 float32)
-// Requires: AVX2
-TEXT ·flyKernelAVX2(SB), NOSPLIT, $0-40
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         104(SI), R8
-	MOVQ         24(SI), R9
-	MOVQ         112(SI), R10
-	MOVQ         32(SI), R11
-	MOVQ         120(SI), R12
-	MOVQ         184(SI), R13
-	VMOVUPS      flyKernelAVX2Constants<>+64(SB), Y0
+// func flyKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32, u2 float32, u3 float32)
+TEXT ·flyKernelVector(SB), NOSPLIT, $0-40
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 104(SI), R8
+	MOVQ 24(SI), R9
+	MOVQ 112(SI), R10
+	MOVQ 32(SI), R11
+	MOVQ 120(SI), R12
+	MOVQ 184(SI), R13
+	VMOVUPS kernelConstants<>+64(SB), Y0
 	VBROADCASTSS u3+36(FP), Y1
 	VBROADCASTSS u0+24(FP), Y2
 	VBROADCASTSS u1+28(FP), Y3
 	VBROADCASTSS u2+32(FP), Y4
-	VMOVUPS      flyKernelAVX2Constants<>+96(SB), Y5
-	PCALIGN      $0x20
-
+	VMOVUPS kernelConstants<>+96(SB), Y5
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	MOVQ         136(SI), AX
-	VMOVUPS      (AX)(CX*4), Y6
-	VMULPS       Y2, Y6, Y7
-	VMULPS       Y3, Y6, Y8
-	VMULPS       Y4, Y6, Y6
-	VMOVUPS      (R8)(CX*4), Y9
-	VMULPS       Y0, Y7, Y10
-	VADDPS       Y10, Y9, Y10
-	VMULPS       Y1, Y10, Y10
-	VADDPS       (BX)(CX*4), Y10, Y10
-	VMOVUPS      (R10)(CX*4), Y11
-	VMULPS       Y0, Y8, Y12
-	VADDPS       Y12, Y11, Y12
-	VMULPS       Y1, Y12, Y12
-	VADDPS       (R9)(CX*4), Y12, Y12
-	VMOVUPS      (R12)(CX*4), Y13
-	VMULPS       Y0, Y6, Y14
-	VADDPS       Y14, Y13, Y14
-	VMULPS       Y1, Y14, Y14
-	VADDPS       (R11)(CX*4), Y14, Y14
-	VMOVUPS      Y10, (BX)(CX*4)
-	VMOVUPS      Y12, (R9)(CX*4)
-	VMOVUPS      Y14, (R11)(CX*4)
-	VADDPS       Y7, Y9, Y9
-	VADDPS       Y8, Y11, Y11
-	VADDPS       Y6, Y13, Y13
-	VMOVUPS      Y9, (R8)(CX*4)
-	VMOVUPS      Y11, (R10)(CX*4)
-	VMOVUPS      Y13, (R12)(CX*4)
-	VMULPS       Y10, Y10, Y10
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y10, Y10
-	VMULPS       Y14, Y14, Y14
-	VADDPS       Y14, Y10, Y10
-	VCMPPS       $0x12, Y5, Y10, Y10
-	VXORPS       flyKernelAVX2Constants<>+0(SB), Y10, Y10
-	VPMOVZXBD    (R13)(CX*1), Y6
-	VPOR         flyKernelAVX2Constants<>+32(SB), Y6, Y7
-	VBLENDVPS    Y10, Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPACKUSDW    X7, X6, X6
-	VPACKUSWB    X6, X6, X6
-	VMOVQ        X6, (R13)(CX*1)
-
+	MOVQ 136(SI), AX
+	VMOVUPS (AX)(CX*4), Y6
+	VMULPS Y2, Y6, Y7
+	VMULPS Y3, Y6, Y8
+	VMULPS Y4, Y6, Y6
+	VMOVUPS (R8)(CX*4), Y9
+	VMULPS Y0, Y7, Y10
+	VADDPS Y10, Y9, Y10
+	VMULPS Y1, Y10, Y10
+	VADDPS (BX)(CX*4), Y10, Y10
+	VMOVUPS (R10)(CX*4), Y11
+	VMULPS Y0, Y8, Y12
+	VADDPS Y12, Y11, Y12
+	VMULPS Y1, Y12, Y12
+	VADDPS (R9)(CX*4), Y12, Y12
+	VMOVUPS (R12)(CX*4), Y13
+	VMULPS Y0, Y6, Y14
+	VADDPS Y14, Y13, Y14
+	VMULPS Y1, Y14, Y14
+	VADDPS (R11)(CX*4), Y14, Y14
+	VMOVUPS Y10, (BX)(CX*4)
+	VMOVUPS Y12, (R9)(CX*4)
+	VMOVUPS Y14, (R11)(CX*4)
+	VADDPS Y7, Y9, Y9
+	VADDPS Y8, Y11, Y11
+	VADDPS Y6, Y13, Y13
+	VMOVUPS Y9, (R8)(CX*4)
+	VMOVUPS Y11, (R10)(CX*4)
+	VMOVUPS Y13, (R12)(CX*4)
+	VMULPS Y10, Y10, Y10
+	VMULPS Y12, Y12, Y12
+	VADDPS Y12, Y10, Y10
+	VMULPS Y14, Y14, Y14
+	VADDPS Y14, Y10, Y10
+	VCMPPS $18, Y5, Y10, Y10
+	VPXOR kernelConstants<>+128(SB), Y10, Y10
+	VPMOVZXBD (R13)(CX*1), Y6
+	VPOR kernelConstants<>+160(SB), Y6, Y7
+	VBLENDVPS Y10, Y7, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPACKUSDW X7, X6, X6
+	VPACKUSWB X6, X6, X6
+	VMOVQ X6, (R13)(CX*1)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
-	MOVQ       136(SI), AX
+	MOVQ 136(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
@@ -161,728 +141,590 @@ ahead:
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA flyKernelAVX2Constants<>+0(SB)/8, $0xffffffffffffffff
-DATA flyKernelAVX2Constants<>+8(SB)/8, $0xffffffffffffffff
-DATA flyKernelAVX2Constants<>+16(SB)/8, $0xffffffffffffffff
-DATA flyKernelAVX2Constants<>+24(SB)/8, $0xffffffffffffffff
-DATA flyKernelAVX2Constants<>+32(SB)/8, $0x0000000400000004
-DATA flyKernelAVX2Constants<>+40(SB)/8, $0x0000000400000004
-DATA flyKernelAVX2Constants<>+48(SB)/8, $0x0000000400000004
-DATA flyKernelAVX2Constants<>+56(SB)/8, $0x0000000400000004
-DATA flyKernelAVX2Constants<>+64(SB)/8, $0x3f0000003f000000
-DATA flyKernelAVX2Constants<>+72(SB)/8, $0x3f0000003f000000
-DATA flyKernelAVX2Constants<>+80(SB)/8, $0x3f0000003f000000
-DATA flyKernelAVX2Constants<>+88(SB)/8, $0x3f0000003f000000
-DATA flyKernelAVX2Constants<>+96(SB)/8, $0x7b4097ce7b4097ce
-DATA flyKernelAVX2Constants<>+104(SB)/8, $0x7b4097ce7b4097ce
-DATA flyKernelAVX2Constants<>+112(SB)/8, $0x7b4097ce7b4097ce
-DATA flyKernelAVX2Constants<>+120(SB)/8, $0x7b4097ce7b4097ce
-GLOBL flyKernelAVX2Constants<>(SB), RODATA|NOPTR, $128
-
-// func interpolateKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32)
-// Requires: AVX2
-TEXT ·interpolateKernelAVX2(SB), $416-32
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         240(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         24(SI), R9
-	MOVQ         32(SI), R10
-	MOVQ         184(SI), R11
-	MOVQ         248(SI), R12
-	MOVQ         272(SI), R13
-	LEAQ         31(SP), DI
-	ANDQ         $-32, DI
+// func interpolateKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32)
+TEXT ·interpolateKernelVector(SB), $416-32
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 240(SI), BX
+	MOVQ 16(SI), R8
+	MOVQ 24(SI), R9
+	MOVQ 32(SI), R10
+	MOVQ 184(SI), R11
+	MOVQ 248(SI), R12
+	MOVQ 272(SI), R13
+	LEAQ 31(SP), DI
+	ANDQ $-32, DI
 	VBROADCASTSS u1+28(FP), Y15
-	VMOVUPS      Y15, 352(DI)
+	VMOVUPS Y15, (DI)
 	VBROADCASTSS u0+24(FP), Y15
-	VMOVUPS      Y15, 224(DI)
-	PCALIGN      $0x20
-
+	VMOVUPS Y15, 32(DI)
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VMOVUPS      (BX)(CX*4), Y0
-	VSUBPS       interpolateKernelAVX2Constants<>+0(SB), Y0, Y1
-	VMULPS       Y1, Y1, Y2
-	VMOVUPS      interpolateKernelAVX2Constants<>+32(SB), Y3
-	VSUBPS       Y2, Y3, Y2
-	VMOVUPS      (R12)(CX*4), Y4
-	VMOVUPS      (R13)(CX*4), Y5
-	MOVQ         296(SI), AX
-	VMOVUPS      (AX)(CX*4), Y6
-	VMULPS       Y1, Y6, Y7
-	VADDPS       Y7, Y5, Y7
-	VMULPS       Y1, Y7, Y7
-	VADDPS       Y7, Y4, Y7
-	VMULPS       Y2, Y7, Y7
-	MOVQ         256(SI), AX
-	VMOVUPS      (AX)(CX*4), Y8
-	MOVQ         280(SI), AX
-	VMOVUPS      (AX)(CX*4), Y9
-	MOVQ         304(SI), AX
-	VMOVUPS      (AX)(CX*4), Y10
-	VMULPS       Y1, Y10, Y11
-	VADDPS       Y11, Y9, Y11
-	VMULPS       Y1, Y11, Y11
-	VADDPS       Y11, Y8, Y11
-	VMULPS       Y2, Y11, Y11
-	MOVQ         264(SI), AX
-	VMOVUPS      (AX)(CX*4), Y12
-	MOVQ         288(SI), AX
-	VMOVUPS      (AX)(CX*4), Y13
-	MOVQ         312(SI), AX
-	VMOVUPS      (AX)(CX*4), Y14
-	VMOVUPS      Y14, (DI)
-	VMULPS       Y1, Y14, Y14
-	VADDPS       Y14, Y13, Y14
-	VMULPS       Y1, Y14, Y14
-	VADDPS       Y14, Y12, Y14
-	VMULPS       Y2, Y14, Y14
-	MOVQ         208(SI), AX
-	VMOVUPS      (AX)(CX*4), Y1
-	VMOVUPS      (R8)(CX*4), Y2
-	VSUBPS       Y7, Y2, Y7
-	VSUBPS       Y7, Y1, Y7
-	MOVQ         216(SI), AX
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      (AX)(CX*4), Y2
-	VMOVUPS      Y12, 64(DI)
-	VMOVUPS      (R9)(CX*4), Y12
-	VSUBPS       Y11, Y12, Y11
-	VSUBPS       Y11, Y2, Y11
-	MOVQ         224(SI), AX
-	VMOVUPS      Y12, 96(DI)
-	VMOVUPS      (AX)(CX*4), Y12
-	VMOVUPS      Y13, 128(DI)
-	VMOVUPS      (R10)(CX*4), Y13
-	VSUBPS       Y14, Y13, Y14
-	VSUBPS       Y14, Y12, Y14
-	VMOVUPS      Y13, 160(DI)
-	VMULPS       Y7, Y7, Y13
-	VMOVUPS      Y12, 192(DI)
-	VMULPS       Y11, Y11, Y12
-	VADDPS       Y12, Y13, Y13
-	VMULPS       Y14, Y14, Y12
-	VADDPS       Y12, Y13, Y13
-	VSQRTPS      Y13, Y13
-	MOVQ         232(SI), AX
-	VMOVUPS      (AX)(CX*4), Y12
-	VMULPS       224(DI), Y12, Y12
-	VMOVUPS      Y14, 256(DI)
-	VDIVPS       Y13, Y12, Y14
-	VMOVUPS      Y8, 288(DI)
-	VMOVUPS      interpolateKernelAVX2Constants<>+64(SB), Y8
-	VSUBPS       Y14, Y8, Y14
-	VCMPPS       $0x12, Y12, Y13, Y13
-	VPMOVZXBD    (R11)(CX*1), Y12
-	VMOVUPS      Y9, 320(DI)
-	VPOR         interpolateKernelAVX2Constants<>+96(SB), Y12, Y9
-	VBLENDVPS    Y13, interpolateKernelAVX2Constants<>+128(SB), Y14, Y14
-	VBLENDVPS    Y13, Y9, Y12, Y12
-	VSUBPS       Y0, Y8, Y0
-	VMULPS       Y14, Y0, Y0
-	VSUBPS       Y0, Y8, Y8
-	VMOVUPS      Y8, (BX)(CX*4)
-	VSUBPS       interpolateKernelAVX2Constants<>+0(SB), Y8, Y8
-	VMULPS       Y8, Y8, Y0
-	VSUBPS       Y0, Y3, Y3
-	VMULPS       Y14, Y7, Y7
-	VSUBPS       Y7, Y1, Y1
-	VMULPS       Y8, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y8, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y3, Y4, Y4
-	VADDPS       Y4, Y1, Y1
-	VMULPS       Y14, Y11, Y11
-	VSUBPS       Y11, Y2, Y2
-	VMULPS       Y8, Y10, Y10
-	VMOVUPS      320(DI), Y0
-	VADDPS       Y10, Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMOVUPS      288(DI), Y4
-	VADDPS       Y0, Y4, Y4
-	VMULPS       Y3, Y4, Y4
-	VADDPS       Y4, Y2, Y2
-	VMOVUPS      256(DI), Y0
-	VMULPS       Y14, Y0, Y0
-	VMOVUPS      192(DI), Y4
-	VSUBPS       Y0, Y4, Y4
-	VMOVUPS      (DI), Y0
-	VMULPS       Y8, Y0, Y0
-	VMOVUPS      128(DI), Y5
-	VADDPS       Y0, Y5, Y5
-	VMULPS       Y8, Y5, Y5
-	VMOVUPS      64(DI), Y0
-	VADDPS       Y5, Y0, Y0
-	VMULPS       Y3, Y0, Y0
-	VADDPS       Y0, Y4, Y4
-	VSUBPS       32(DI), Y1, Y0
-	VMULPS       352(DI), Y0, Y0
-	VSUBPS       96(DI), Y2, Y3
-	VMULPS       352(DI), Y3, Y3
-	VSUBPS       160(DI), Y4, Y5
-	VMULPS       352(DI), Y5, Y5
-	MOVQ         104(SI), AX
-	VMOVUPS      Y0, (AX)(CX*4)
-	MOVQ         112(SI), AX
-	VMOVUPS      Y3, (AX)(CX*4)
-	MOVQ         120(SI), AX
-	VMOVUPS      Y5, (AX)(CX*4)
-	VMOVUPS      Y1, (R8)(CX*4)
-	VMOVUPS      Y2, (R9)(CX*4)
-	VMOVUPS      Y4, (R10)(CX*4)
-	VMULPS       Y1, Y1, Y1
-	VMULPS       Y2, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VMULPS       Y4, Y4, Y4
-	VADDPS       Y4, Y1, Y1
-	VCMPPS       $0x12, interpolateKernelAVX2Constants<>+160(SB), Y1, Y1
-	VXORPS       interpolateKernelAVX2Constants<>+192(SB), Y1, Y1
-	VPOR         interpolateKernelAVX2Constants<>+224(SB), Y12, Y0
-	VBLENDVPS    Y1, Y0, Y12, Y12
-	VEXTRACTI128 $0x01, Y12, X0
-	VPACKUSDW    X0, X12, X12
-	VPACKUSWB    X12, X12, X12
-	VMOVQ        X12, (R11)(CX*1)
-
+	VMOVUPS (BX)(CX*4), Y0
+	VSUBPS kernelConstants<>+64(SB), Y0, Y1
+	VMULPS Y1, Y1, Y2
+	VMOVUPS kernelConstants<>+192(SB), Y3
+	VSUBPS Y2, Y3, Y2
+	VMOVUPS (R12)(CX*4), Y4
+	VMOVUPS (R13)(CX*4), Y5
+	MOVQ 296(SI), AX
+	VMOVUPS (AX)(CX*4), Y6
+	VMULPS Y1, Y6, Y7
+	VADDPS Y7, Y5, Y7
+	VMULPS Y1, Y7, Y7
+	VADDPS Y7, Y4, Y7
+	VMULPS Y2, Y7, Y7
+	MOVQ 256(SI), AX
+	VMOVUPS (AX)(CX*4), Y8
+	MOVQ 280(SI), AX
+	VMOVUPS (AX)(CX*4), Y9
+	MOVQ 304(SI), AX
+	VMOVUPS (AX)(CX*4), Y10
+	VMULPS Y1, Y10, Y11
+	VADDPS Y11, Y9, Y11
+	VMULPS Y1, Y11, Y11
+	VADDPS Y11, Y8, Y11
+	VMULPS Y2, Y11, Y11
+	MOVQ 264(SI), AX
+	VMOVUPS (AX)(CX*4), Y12
+	MOVQ 288(SI), AX
+	VMOVUPS (AX)(CX*4), Y13
+	MOVQ 312(SI), AX
+	VMOVUPS (AX)(CX*4), Y14
+	VMOVUPS Y14, 64(DI)
+	VMULPS Y1, Y14, Y14
+	VADDPS Y14, Y13, Y14
+	VMULPS Y1, Y14, Y14
+	VADDPS Y14, Y12, Y14
+	VMULPS Y2, Y14, Y14
+	MOVQ 208(SI), AX
+	VMOVUPS (AX)(CX*4), Y1
+	VMOVUPS (R8)(CX*4), Y2
+	VSUBPS Y7, Y2, Y7
+	VSUBPS Y7, Y1, Y7
+	VMOVUPS Y2, 96(DI)
+	MOVQ 216(SI), AX
+	VMOVUPS (AX)(CX*4), Y2
+	VMOVUPS Y12, 128(DI)
+	VMOVUPS (R9)(CX*4), Y12
+	VSUBPS Y11, Y12, Y11
+	VSUBPS Y11, Y2, Y11
+	VMOVUPS Y12, 160(DI)
+	MOVQ 224(SI), AX
+	VMOVUPS (AX)(CX*4), Y12
+	VMOVUPS Y13, 192(DI)
+	VMOVUPS (R10)(CX*4), Y13
+	VSUBPS Y14, Y13, Y14
+	VSUBPS Y14, Y12, Y14
+	VMOVUPS Y13, 224(DI)
+	VMULPS Y7, Y7, Y13
+	VMOVUPS Y12, 256(DI)
+	VMULPS Y11, Y11, Y12
+	VADDPS Y12, Y13, Y13
+	VMULPS Y14, Y14, Y12
+	VADDPS Y12, Y13, Y13
+	VSQRTPS Y13, Y13
+	MOVQ 232(SI), AX
+	VMOVUPS (AX)(CX*4), Y12
+	VMULPS 32(DI), Y12, Y12
+	VMOVUPS Y14, 288(DI)
+	VDIVPS Y13, Y12, Y14
+	VMOVUPS Y8, 320(DI)
+	VMOVUPS kernelConstants<>+224(SB), Y8
+	VSUBPS Y14, Y8, Y14
+	VCMPPS $18, Y12, Y13, Y13
+	VPMOVZXBD (R11)(CX*1), Y12
+	VMOVUPS Y9, 352(DI)
+	VPOR kernelConstants<>+256(SB), Y12, Y9
+	VBLENDVPS Y13, kernelConstants<>+288(SB), Y14, Y14
+	VBLENDVPS Y13, Y9, Y12, Y12
+	VSUBPS Y0, Y8, Y0
+	VMULPS Y14, Y0, Y0
+	VSUBPS Y0, Y8, Y8
+	VMOVUPS Y8, (BX)(CX*4)
+	VSUBPS kernelConstants<>+64(SB), Y8, Y8
+	VMULPS Y8, Y8, Y0
+	VSUBPS Y0, Y3, Y3
+	VMULPS Y14, Y7, Y7
+	VSUBPS Y7, Y1, Y1
+	VMULPS Y8, Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Y8, Y5, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Y3, Y4, Y4
+	VADDPS Y4, Y1, Y1
+	VMULPS Y14, Y11, Y11
+	VSUBPS Y11, Y2, Y2
+	VMULPS Y8, Y10, Y10
+	VMOVUPS 352(DI), Y0
+	VADDPS Y10, Y0, Y0
+	VMULPS Y8, Y0, Y0
+	VMOVUPS 320(DI), Y4
+	VADDPS Y0, Y4, Y4
+	VMULPS Y3, Y4, Y4
+	VADDPS Y4, Y2, Y2
+	VMOVUPS 288(DI), Y0
+	VMULPS Y14, Y0, Y0
+	VMOVUPS 256(DI), Y4
+	VSUBPS Y0, Y4, Y4
+	VMOVUPS 64(DI), Y0
+	VMULPS Y8, Y0, Y0
+	VMOVUPS 192(DI), Y5
+	VADDPS Y0, Y5, Y5
+	VMULPS Y8, Y5, Y5
+	VMOVUPS 128(DI), Y0
+	VADDPS Y5, Y0, Y0
+	VMULPS Y3, Y0, Y0
+	VADDPS Y0, Y4, Y4
+	VSUBPS 96(DI), Y1, Y0
+	VMULPS (DI), Y0, Y0
+	VSUBPS 160(DI), Y2, Y3
+	VMULPS (DI), Y3, Y3
+	VSUBPS 224(DI), Y4, Y5
+	VMULPS (DI), Y5, Y5
+	MOVQ 104(SI), AX
+	VMOVUPS Y0, (AX)(CX*4)
+	MOVQ 112(SI), AX
+	VMOVUPS Y3, (AX)(CX*4)
+	MOVQ 120(SI), AX
+	VMOVUPS Y5, (AX)(CX*4)
+	VMOVUPS Y1, (R8)(CX*4)
+	VMOVUPS Y2, (R9)(CX*4)
+	VMOVUPS Y4, (R10)(CX*4)
+	VMULPS Y1, Y1, Y1
+	VMULPS Y2, Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Y4, Y4, Y4
+	VADDPS Y4, Y1, Y1
+	VCMPPS $18, kernelConstants<>+96(SB), Y1, Y1
+	VPXOR kernelConstants<>+128(SB), Y1, Y1
+	VPOR kernelConstants<>+160(SB), Y12, Y0
+	VBLENDVPS Y1, Y0, Y12, Y12
+	VEXTRACTI128 $1, Y12, X0
+	VPACKUSDW X0, X12, X12
+	VPACKUSWB X12, X12, X12
+	VMOVQ X12, (R11)(CX*1)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       296(SI), AX
+	MOVQ 296(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       256(SI), AX
+	MOVQ 256(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       280(SI), AX
+	MOVQ 280(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       304(SI), AX
+	MOVQ 304(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       264(SI), AX
+	MOVQ 264(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       288(SI), AX
+	MOVQ 288(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       312(SI), AX
+	MOVQ 312(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       208(SI), AX
+	MOVQ 208(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	MOVQ       216(SI), AX
+	MOVQ 216(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
-	MOVQ       224(SI), AX
+	MOVQ 224(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
-	MOVQ       232(SI), AX
+	MOVQ 232(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       104(SI), AX
+	MOVQ 104(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       112(SI), AX
+	MOVQ 112(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       120(SI), AX
+	MOVQ 120(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA interpolateKernelAVX2Constants<>+0(SB)/8, $0x3f0000003f000000
-DATA interpolateKernelAVX2Constants<>+8(SB)/8, $0x3f0000003f000000
-DATA interpolateKernelAVX2Constants<>+16(SB)/8, $0x3f0000003f000000
-DATA interpolateKernelAVX2Constants<>+24(SB)/8, $0x3f0000003f000000
-DATA interpolateKernelAVX2Constants<>+32(SB)/8, $0x3e8000003e800000
-DATA interpolateKernelAVX2Constants<>+40(SB)/8, $0x3e8000003e800000
-DATA interpolateKernelAVX2Constants<>+48(SB)/8, $0x3e8000003e800000
-DATA interpolateKernelAVX2Constants<>+56(SB)/8, $0x3e8000003e800000
-DATA interpolateKernelAVX2Constants<>+64(SB)/8, $0x3f8000003f800000
-DATA interpolateKernelAVX2Constants<>+72(SB)/8, $0x3f8000003f800000
-DATA interpolateKernelAVX2Constants<>+80(SB)/8, $0x3f8000003f800000
-DATA interpolateKernelAVX2Constants<>+88(SB)/8, $0x3f8000003f800000
-DATA interpolateKernelAVX2Constants<>+96(SB)/8, $0x0000000200000002
-DATA interpolateKernelAVX2Constants<>+104(SB)/8, $0x0000000200000002
-DATA interpolateKernelAVX2Constants<>+112(SB)/8, $0x0000000200000002
-DATA interpolateKernelAVX2Constants<>+120(SB)/8, $0x0000000200000002
-DATA interpolateKernelAVX2Constants<>+128(SB)/8, $0x0000000000000000
-DATA interpolateKernelAVX2Constants<>+136(SB)/8, $0x0000000000000000
-DATA interpolateKernelAVX2Constants<>+144(SB)/8, $0x0000000000000000
-DATA interpolateKernelAVX2Constants<>+152(SB)/8, $0x0000000000000000
-DATA interpolateKernelAVX2Constants<>+160(SB)/8, $0x7b4097ce7b4097ce
-DATA interpolateKernelAVX2Constants<>+168(SB)/8, $0x7b4097ce7b4097ce
-DATA interpolateKernelAVX2Constants<>+176(SB)/8, $0x7b4097ce7b4097ce
-DATA interpolateKernelAVX2Constants<>+184(SB)/8, $0x7b4097ce7b4097ce
-DATA interpolateKernelAVX2Constants<>+192(SB)/8, $0xffffffffffffffff
-DATA interpolateKernelAVX2Constants<>+200(SB)/8, $0xffffffffffffffff
-DATA interpolateKernelAVX2Constants<>+208(SB)/8, $0xffffffffffffffff
-DATA interpolateKernelAVX2Constants<>+216(SB)/8, $0xffffffffffffffff
-DATA interpolateKernelAVX2Constants<>+224(SB)/8, $0x0000000400000004
-DATA interpolateKernelAVX2Constants<>+232(SB)/8, $0x0000000400000004
-DATA interpolateKernelAVX2Constants<>+240(SB)/8, $0x0000000400000004
-DATA interpolateKernelAVX2Constants<>+248(SB)/8, $0x0000000400000004
-GLOBL interpolateKernelAVX2Constants<>(SB), RODATA|NOPTR, $256
-
-// func steerKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·steerKernelAVX2(SB), $352-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         32(SI), R9
-	MOVQ         104(SI), R10
-	MOVQ         112(SI), R11
-	MOVQ         120(SI), R12
-	MOVQ         184(SI), R13
-	LEAQ         31(SP), DI
-	ANDQ         $-32, DI
+// func steerKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·steerKernelVector(SB), $352-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 32(SI), R9
+	MOVQ 104(SI), R10
+	MOVQ 112(SI), R11
+	MOVQ 120(SI), R12
+	MOVQ 184(SI), R13
+	LEAQ 31(SP), DI
+	ANDQ $-32, DI
 	VBROADCASTSS u0+24(FP), Y15
-	VMOVUPS      Y15, 96(DI)
-	PCALIGN      $0x20
-
+	VMOVUPS Y15, (DI)
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	MOVQ      208(SI), AX
-	VMOVUPS   (AX)(CX*4), Y0
-	VMOVUPS   (BX)(CX*4), Y1
-	VSUBPS    Y1, Y0, Y0
-	MOVQ      216(SI), AX
-	VMOVUPS   (AX)(CX*4), Y2
-	VMOVUPS   (R8)(CX*4), Y3
-	VSUBPS    Y3, Y2, Y2
-	MOVQ      224(SI), AX
-	VMOVUPS   (AX)(CX*4), Y4
-	VMOVUPS   (R9)(CX*4), Y5
-	VSUBPS    Y5, Y4, Y4
-	VMULPS    Y0, Y0, Y6
-	VMULPS    Y2, Y2, Y7
-	VADDPS    Y7, Y6, Y6
-	VMULPS    Y4, Y4, Y7
-	VADDPS    Y7, Y6, Y6
-	VSQRTPS   Y6, Y6
-	VMOVUPS   (R10)(CX*4), Y7
-	VMULPS    Y7, Y7, Y8
-	VMOVUPS   (R11)(CX*4), Y9
-	VMULPS    Y9, Y9, Y10
-	VADDPS    Y10, Y8, Y8
-	VMOVUPS   (R12)(CX*4), Y10
-	VMULPS    Y10, Y10, Y11
-	VADDPS    Y11, Y8, Y8
-	VSQRTPS   Y8, Y8
-	VMOVUPS   steerKernelAVX2Constants<>+0(SB), Y11
-	VMAXPS    Y6, Y11, Y11
-	VMOVUPS   steerKernelAVX2Constants<>+32(SB), Y12
-	VDIVPS    Y11, Y12, Y11
-	VMULPS    Y11, Y0, Y0
-	VMULPS    Y11, Y2, Y2
-	VMULPS    Y11, Y4, Y4
-	VDIVPS    Y8, Y12, Y11
-	VMULPS    Y11, Y7, Y7
-	VMULPS    Y11, Y9, Y9
-	VMULPS    Y11, Y10, Y10
-	VCMPPS    $0x11, steerKernelAVX2Constants<>+64(SB), Y8, Y11
+	MOVQ 208(SI), AX
+	VMOVUPS (AX)(CX*4), Y0
+	VMOVUPS (BX)(CX*4), Y1
+	VSUBPS Y1, Y0, Y0
+	MOVQ 216(SI), AX
+	VMOVUPS (AX)(CX*4), Y2
+	VMOVUPS (R8)(CX*4), Y3
+	VSUBPS Y3, Y2, Y2
+	MOVQ 224(SI), AX
+	VMOVUPS (AX)(CX*4), Y4
+	VMOVUPS (R9)(CX*4), Y5
+	VSUBPS Y5, Y4, Y4
+	VMULPS Y0, Y0, Y6
+	VMULPS Y2, Y2, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Y4, Y4, Y7
+	VADDPS Y7, Y6, Y6
+	VSQRTPS Y6, Y6
+	VMOVUPS (R10)(CX*4), Y7
+	VMULPS Y7, Y7, Y8
+	VMOVUPS (R11)(CX*4), Y9
+	VMULPS Y9, Y9, Y10
+	VADDPS Y10, Y8, Y8
+	VMOVUPS (R12)(CX*4), Y10
+	VMULPS Y10, Y10, Y11
+	VADDPS Y11, Y8, Y8
+	VSQRTPS Y8, Y8
+	VMOVUPS kernelConstants<>+320(SB), Y11
+	VMAXPS Y6, Y11, Y11
+	VMOVUPS kernelConstants<>+224(SB), Y12
+	VDIVPS Y11, Y12, Y11
+	VMULPS Y11, Y0, Y0
+	VMULPS Y11, Y2, Y2
+	VMULPS Y11, Y4, Y4
+	VDIVPS Y8, Y12, Y11
+	VMULPS Y11, Y7, Y7
+	VMULPS Y11, Y9, Y9
+	VMULPS Y11, Y10, Y10
+	VCMPPS $17, kernelConstants<>+352(SB), Y8, Y11
 	VBLENDVPS Y11, Y0, Y7, Y7
 	VBLENDVPS Y11, Y2, Y9, Y9
 	VBLENDVPS Y11, Y4, Y10, Y10
-	VBLENDVPS Y11, steerKernelAVX2Constants<>+64(SB), Y8, Y8
-	MOVQ      232(SI), AX
-	VMOVUPS   (AX)(CX*4), Y11
-	VMULPS    Y0, Y11, Y13
-	MOVQ      240(SI), AX
-	VMOVUPS   (AX)(CX*4), Y14
-	VMOVUPS   Y5, (DI)
-	VMULPS    Y2, Y14, Y5
-	VADDPS    Y5, Y13, Y13
-	MOVQ      248(SI), AX
-	VMOVUPS   (AX)(CX*4), Y5
-	VMOVUPS   Y3, 32(DI)
-	VMULPS    Y4, Y5, Y3
-	VADDPS    Y3, Y13, Y13
-	VMOVUPS   steerKernelAVX2Constants<>+96(SB), Y3
-	VMOVUPS   Y1, 64(DI)
-	VMINPS    Y13, Y3, Y1
-	VSUBPS    Y1, Y8, Y1
-	VMULPS    96(DI), Y1, Y1
-	VCMPPS    $0x12, Y1, Y6, Y1
+	VBLENDVPS Y11, kernelConstants<>+352(SB), Y8, Y8
+	MOVQ 232(SI), AX
+	VMOVUPS (AX)(CX*4), Y11
+	VMULPS Y0, Y11, Y13
+	MOVQ 240(SI), AX
+	VMOVUPS (AX)(CX*4), Y14
+	VMOVUPS Y5, 32(DI)
+	VMULPS Y2, Y14, Y5
+	VADDPS Y5, Y13, Y13
+	MOVQ 248(SI), AX
+	VMOVUPS (AX)(CX*4), Y5
+	VMOVUPS Y3, 64(DI)
+	VMULPS Y4, Y5, Y3
+	VADDPS Y3, Y13, Y13
+	VMOVUPS kernelConstants<>+288(SB), Y3
+	VMOVUPS Y1, 96(DI)
+	VMINPS Y13, Y3, Y1
+	VSUBPS Y1, Y8, Y1
+	VMULPS (DI), Y1, Y1
+	VCMPPS $18, Y1, Y6, Y1
 	VPMOVZXBD (R13)(CX*1), Y12
-	VMOVUPS   Y6, 128(DI)
-	VPOR      steerKernelAVX2Constants<>+128(SB), Y12, Y6
+	VMOVUPS Y6, 128(DI)
+	VPOR kernelConstants<>+256(SB), Y12, Y6
 	VBLENDVPS Y1, Y6, Y12, Y12
-	MOVQ      280(SI), AX
+	MOVQ 280(SI), AX
 	VPMOVZXBD (AX)(CX*1), Y1
-	VPCMPGTD  Y3, Y1, Y1
-	VMULPS    Y13, Y0, Y6
-	VSUBPS    Y6, Y11, Y11
-	VMULPS    Y13, Y2, Y6
-	VSUBPS    Y6, Y14, Y14
-	VMULPS    Y13, Y4, Y13
-	VSUBPS    Y13, Y5, Y5
+	VPCMPGTD Y3, Y1, Y1
+	VMULPS Y13, Y0, Y6
+	VSUBPS Y6, Y11, Y11
+	VMULPS Y13, Y2, Y6
+	VSUBPS Y6, Y14, Y14
+	VMULPS Y13, Y4, Y13
+	VSUBPS Y13, Y5, Y5
 	VBLENDVPS Y1, Y11, Y3, Y11
 	VBLENDVPS Y1, Y14, Y3, Y14
 	VBLENDVPS Y1, Y5, Y3, Y5
-	VMULPS    Y8, Y8, Y1
-	VMULPS    Y11, Y11, Y6
-	VMULPS    Y14, Y14, Y13
-	VADDPS    Y13, Y6, Y6
-	VMULPS    Y5, Y5, Y13
-	VADDPS    Y13, Y6, Y6
-	VSUBPS    Y6, Y1, Y6
-	VMULPS    steerKernelAVX2Constants<>+160(SB), Y1, Y1
-	VMAXPS    Y1, Y6, Y13
-	VMOVUPS   Y12, 160(DI)
-	VMAXPS    Y6, Y1, Y12
-	VANDPS    Y12, Y13, Y13
-	VCMPPS    $0x03, Y1, Y6, Y6
-	VORPS     Y6, Y13, Y13
-	VSQRTPS   Y13, Y13
-	VMULPS    Y13, Y0, Y0
-	VADDPS    Y11, Y0, Y0
-	VMULPS    Y13, Y2, Y2
-	VADDPS    Y14, Y2, Y2
-	VMULPS    Y13, Y4, Y4
-	VADDPS    Y5, Y4, Y4
-	VMULPS    Y7, Y0, Y1
-	VMULPS    Y9, Y2, Y5
-	VADDPS    Y5, Y1, Y1
-	VMULPS    Y10, Y4, Y5
-	VADDPS    Y5, Y1, Y1
-	VMULPS    Y1, Y7, Y5
-	VSUBPS    Y5, Y0, Y5
-	VMULPS    Y1, Y9, Y6
-	VSUBPS    Y6, Y2, Y6
-	VMULPS    Y1, Y10, Y11
-	VSUBPS    Y11, Y4, Y11
-	VMULPS    Y5, Y5, Y12
-	VMULPS    Y6, Y6, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    Y11, Y11, Y13
-	VADDPS    Y13, Y12, Y12
-	VSQRTPS   Y12, Y12
-	MOVQ      272(SI), AX
-	VMOVUPS   (AX)(CX*4), Y13
-	VMULPS    96(DI), Y13, Y14
-	VDIVPS    Y8, Y14, Y14
-	VMOVUPS   Y4, 192(DI)
-	VMULPS    Y12, Y8, Y4
-	VMOVUPS   Y13, 224(DI)
-	VMULPS    steerKernelAVX2Constants<>+192(SB), Y13, Y13
-	VMULPS    128(DI), Y13, Y13
-	VCMPPS    $0x1e, Y13, Y4, Y4
-	VCMPPS    $0x11, Y3, Y1, Y13
-	VMOVUPS   Y8, 128(DI)
-	VMULPS    steerKernelAVX2Constants<>+224(SB), Y8, Y8
-	VCMPPS    $0x12, Y8, Y12, Y8
-	VANDPS    Y8, Y13, Y13
-	VXORPS    steerKernelAVX2Constants<>+256(SB), Y9, Y8
-	VMOVUPS   Y2, 256(DI)
-	VANDPS    steerKernelAVX2Constants<>+288(SB), Y10, Y2
-	VCMPPS    $0x1e, steerKernelAVX2Constants<>+320(SB), Y2, Y2
-	VMOVUPS   Y0, 288(DI)
-	VXORPS    steerKernelAVX2Constants<>+256(SB), Y10, Y0
+	VMULPS Y8, Y8, Y1
+	VMULPS Y11, Y11, Y6
+	VMULPS Y14, Y14, Y13
+	VADDPS Y13, Y6, Y6
+	VMULPS Y5, Y5, Y13
+	VADDPS Y13, Y6, Y6
+	VSUBPS Y6, Y1, Y6
+	VMULPS kernelConstants<>+192(SB), Y1, Y1
+	VMAXPS Y1, Y6, Y13
+	VMOVUPS Y12, 160(DI)
+	VMAXPS Y6, Y1, Y12
+	VANDPS Y12, Y13, Y13
+	VCMPPS $3, Y1, Y6, Y6
+	VORPS Y6, Y13, Y13
+	VSQRTPS Y13, Y13
+	VMULPS Y13, Y0, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y13, Y2, Y2
+	VADDPS Y14, Y2, Y2
+	VMULPS Y13, Y4, Y4
+	VADDPS Y5, Y4, Y4
+	VMULPS Y7, Y0, Y1
+	VMULPS Y9, Y2, Y5
+	VADDPS Y5, Y1, Y1
+	VMULPS Y10, Y4, Y5
+	VADDPS Y5, Y1, Y1
+	VMULPS Y1, Y7, Y5
+	VSUBPS Y5, Y0, Y5
+	VMULPS Y1, Y9, Y6
+	VSUBPS Y6, Y2, Y6
+	VMULPS Y1, Y10, Y11
+	VSUBPS Y11, Y4, Y11
+	VMULPS Y5, Y5, Y12
+	VMULPS Y6, Y6, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS Y11, Y11, Y13
+	VADDPS Y13, Y12, Y12
+	VSQRTPS Y12, Y12
+	MOVQ 272(SI), AX
+	VMOVUPS (AX)(CX*4), Y13
+	VMULPS (DI), Y13, Y14
+	VDIVPS Y8, Y14, Y14
+	VMOVUPS Y4, 192(DI)
+	VMULPS Y12, Y8, Y4
+	VMOVUPS Y13, 224(DI)
+	VMULPS kernelConstants<>+384(SB), Y13, Y13
+	VMULPS 128(DI), Y13, Y13
+	VCMPPS $30, Y13, Y4, Y4
+	VCMPPS $17, Y3, Y1, Y13
+	VMOVUPS Y8, 128(DI)
+	VMULPS kernelConstants<>+416(SB), Y8, Y8
+	VCMPPS $18, Y8, Y12, Y8
+	VANDPS Y8, Y13, Y13
+	VXORPS kernelConstants<>+448(SB), Y9, Y8
+	VMOVUPS Y2, 256(DI)
+	VANDPS kernelConstants<>+480(SB), Y10, Y2
+	VCMPPS $30, kernelConstants<>+512(SB), Y2, Y2
+	VMOVUPS Y0, 288(DI)
+	VXORPS kernelConstants<>+448(SB), Y10, Y0
 	VBLENDVPS Y2, Y3, Y8, Y8
 	VBLENDVPS Y2, Y0, Y7, Y0
 	VBLENDVPS Y2, Y9, Y3, Y2
 	VBLENDVPS Y13, Y8, Y5, Y5
 	VBLENDVPS Y13, Y0, Y6, Y6
 	VBLENDVPS Y13, Y2, Y11, Y11
-	VBLENDVPS Y13, steerKernelAVX2Constants<>+32(SB), Y12, Y12
-	VCMPPS    $0x1e, Y3, Y1, Y0
-	VMULPS    Y1, Y14, Y2
-	VCMPPS    $0x12, Y2, Y12, Y2
-	VANDPS    Y2, Y0, Y2
-	VXORPS    steerKernelAVX2Constants<>+352(SB), Y2, Y8
-	VTESTPS   Y8, Y8
-	JEQ       skip2
-	VXORPS    steerKernelAVX2Constants<>+352(SB), Y4, Y13
-	VORPS     Y13, Y0, Y0
-	VANDPS    Y8, Y0, Y13
-	VTESTPS   Y13, Y13
-	JEQ       skip1
-	VMOVUPS   steerKernelAVX2Constants<>+384(SB), Y13
-	VMINPS    Y14, Y13, Y13
-	VMOVUPS   steerKernelAVX2Constants<>+416(SB), Y14
-	VMAXPS    Y12, Y14, Y12
-	VDIVPS    Y12, Y13, Y13
-	VMULPS    Y13, Y5, Y5
-	VADDPS    Y5, Y7, Y5
-	VMULPS    Y13, Y6, Y6
-	VADDPS    Y6, Y9, Y6
-	VMULPS    Y13, Y11, Y11
-	VADDPS    Y11, Y10, Y11
+	VBLENDVPS Y13, kernelConstants<>+224(SB), Y12, Y12
+	VCMPPS $30, Y3, Y1, Y0
+	VMULPS Y1, Y14, Y2
+	VCMPPS $18, Y2, Y12, Y2
+	VANDPS Y2, Y0, Y2
+	VPXOR kernelConstants<>+128(SB), Y2, Y8
+	VTESTPS Y8, Y8
+	JEQ skip1
+	VPXOR kernelConstants<>+128(SB), Y4, Y13
+	VORPS Y13, Y0, Y0
+	VANDNPS Y0, Y2, Y13
+	VTESTPS Y13, Y13
+	JEQ skip2
+	VMOVUPS kernelConstants<>+544(SB), Y13
+	VMINPS Y14, Y13, Y13
+	VMOVUPS kernelConstants<>+576(SB), Y14
+	VMAXPS Y12, Y14, Y12
+	VDIVPS Y12, Y13, Y13
+	VMULPS Y13, Y5, Y5
+	VADDPS Y5, Y7, Y5
+	VMULPS Y13, Y6, Y6
+	VADDPS Y6, Y9, Y6
+	VMULPS Y13, Y11, Y11
+	VADDPS Y11, Y10, Y11
 	VBLENDVPS Y0, Y5, Y7, Y5
 	VBLENDVPS Y0, Y6, Y9, Y6
 	VBLENDVPS Y0, Y11, Y10, Y11
-
-join1:
+join2:
 	VBLENDVPS Y8, Y5, Y7, Y7
 	VBLENDVPS Y8, Y6, Y9, Y9
 	VBLENDVPS Y8, Y11, Y10, Y10
-
-join2:
-	VBLENDVPS    Y2, 288(DI), Y7, Y7
-	VBLENDVPS    Y2, 256(DI), Y9, Y9
-	VBLENDVPS    Y2, 192(DI), Y10, Y10
-	VCMPPS       $0x1d, Y3, Y1, Y1
-	VXORPS       steerKernelAVX2Constants<>+352(SB), Y4, Y4
-	VANDPS       Y4, Y1, Y1
-	VMOVUPS      224(DI), Y0
-	VCMPPS       $0x00, Y3, Y0, Y0
-	VORPS        Y0, Y1, Y1
-	MOVQ         256(SI), AX
-	VMOVUPS      (AX)(CX*4), Y0
-	VMULPS       96(DI), Y0, Y0
-	VMOVUPS      128(DI), Y2
-	VADDPS       Y0, Y2, Y0
-	VBLENDVPS    Y1, Y0, Y2, Y2
-	MOVQ         264(SI), AX
-	VMOVUPS      (AX)(CX*4), Y0
-	VMINPS       Y0, Y2, Y1
-	VMINPS       Y2, Y0, Y0
-	VORPS        Y0, Y1, Y1
-	VMULPS       Y7, Y7, Y0
-	VMULPS       Y9, Y9, Y2
-	VADDPS       Y2, Y0, Y0
-	VMULPS       Y10, Y10, Y2
-	VADDPS       Y2, Y0, Y0
-	VSQRTPS      Y0, Y0
-	VMAXPS       Y0, Y14, Y14
-	VDIVPS       Y14, Y1, Y1
-	VMULPS       Y1, Y7, Y7
-	VMULPS       Y1, Y9, Y9
-	VMULPS       Y1, Y10, Y10
-	VMOVUPS      Y7, (R10)(CX*4)
-	VMOVUPS      Y9, (R11)(CX*4)
-	VMOVUPS      Y10, (R12)(CX*4)
-	VMULPS       96(DI), Y7, Y7
-	VMOVUPS      64(DI), Y0
-	VADDPS       Y7, Y0, Y0
-	VMULPS       96(DI), Y9, Y9
-	VMOVUPS      32(DI), Y1
-	VADDPS       Y9, Y1, Y1
-	VMULPS       96(DI), Y10, Y10
-	VMOVUPS      (DI), Y2
-	VADDPS       Y10, Y2, Y2
-	VMOVUPS      Y0, (BX)(CX*4)
-	VMOVUPS      Y1, (R8)(CX*4)
-	VMOVUPS      Y2, (R9)(CX*4)
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y1, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       Y2, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCMPPS       $0x12, steerKernelAVX2Constants<>+448(SB), Y0, Y0
-	VXORPS       steerKernelAVX2Constants<>+352(SB), Y0, Y0
-	VMOVUPS      160(DI), Y1
-	VPOR         steerKernelAVX2Constants<>+480(SB), Y1, Y2
-	VBLENDVPS    Y0, Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X0
-	VPACKUSDW    X0, X1, X1
-	VPACKUSWB    X1, X1, X1
-	VMOVQ        X1, (R13)(CX*1)
-
+join1:
+	VBLENDVPS Y2, 288(DI), Y7, Y7
+	VBLENDVPS Y2, 256(DI), Y9, Y9
+	VBLENDVPS Y2, 192(DI), Y10, Y10
+	VCMPPS $29, Y3, Y1, Y1
+	VANDNPS Y1, Y4, Y4
+	VMOVUPS 224(DI), Y0
+	VCMPPS $0, Y3, Y0, Y0
+	VORPS Y0, Y4, Y4
+	MOVQ 256(SI), AX
+	VMOVUPS (AX)(CX*4), Y0
+	VMULPS (DI), Y0, Y0
+	VMOVUPS 128(DI), Y1
+	VADDPS Y0, Y1, Y0
+	VBLENDVPS Y4, Y0, Y1, Y1
+	MOVQ 264(SI), AX
+	VMOVUPS (AX)(CX*4), Y0
+	VMINPS Y0, Y1, Y2
+	VMINPS Y1, Y0, Y0
+	VORPS Y0, Y2, Y2
+	VMULPS Y7, Y7, Y0
+	VMULPS Y9, Y9, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS Y10, Y10, Y1
+	VADDPS Y1, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMAXPS Y0, Y14, Y14
+	VDIVPS Y14, Y2, Y2
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y9, Y9
+	VMULPS Y2, Y10, Y10
+	VMOVUPS Y7, (R10)(CX*4)
+	VMOVUPS Y9, (R11)(CX*4)
+	VMOVUPS Y10, (R12)(CX*4)
+	VMULPS (DI), Y7, Y7
+	VMOVUPS 96(DI), Y0
+	VADDPS Y7, Y0, Y0
+	VMULPS (DI), Y9, Y9
+	VMOVUPS 64(DI), Y1
+	VADDPS Y9, Y1, Y1
+	VMULPS (DI), Y10, Y10
+	VMOVUPS 32(DI), Y2
+	VADDPS Y10, Y2, Y2
+	VMOVUPS Y0, (BX)(CX*4)
+	VMOVUPS Y1, (R8)(CX*4)
+	VMOVUPS Y2, (R9)(CX*4)
+	VMULPS Y0, Y0, Y0
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS Y2, Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VCMPPS $18, kernelConstants<>+96(SB), Y0, Y0
+	VPXOR kernelConstants<>+128(SB), Y0, Y0
+	VMOVUPS 160(DI), Y1
+	VPOR kernelConstants<>+160(SB), Y1, Y2
+	VBLENDVPS Y0, Y2, Y1, Y1
+	VEXTRACTI128 $1, Y1, X0
+	VPACKUSDW X0, X1, X1
+	VPACKUSWB X1, X1, X1
+	VMOVQ X1, (R13)(CX*1)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
-	MOVQ       208(SI), AX
+	MOVQ 208(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(BX)(CX*4)
-	MOVQ       216(SI), AX
+	MOVQ 216(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	MOVQ       224(SI), AX
+	MOVQ 224(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
-	MOVQ       232(SI), AX
+	MOVQ 232(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       240(SI), AX
+	MOVQ 240(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       248(SI), AX
+	MOVQ 248(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       272(SI), AX
+	MOVQ 272(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       256(SI), AX
+	MOVQ 256(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       264(SI), AX
+	MOVQ 264(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	JMP        rows
-
-skip1:
-	VMOVAPS Y10, Y11
-	VMOVAPS Y9, Y6
-	VMOVAPS Y7, Y5
-	VMOVUPS steerKernelAVX2Constants<>+416(SB), Y14
-	JMP     join1
-
+	JMP rows
 skip2:
-	VMOVUPS steerKernelAVX2Constants<>+416(SB), Y14
-	JMP     join2
+	VMOVUPS Y7, Y5
+	VMOVUPS Y9, Y6
+	VMOVUPS Y10, Y11
+	VMOVUPS kernelConstants<>+576(SB), Y14
+	JMP join2
+skip1:
+	VMOVUPS kernelConstants<>+576(SB), Y14
+	JMP join1
 
-DATA steerKernelAVX2Constants<>+0(SB)/8, $0x2b8cbccc2b8cbccc
-DATA steerKernelAVX2Constants<>+8(SB)/8, $0x2b8cbccc2b8cbccc
-DATA steerKernelAVX2Constants<>+16(SB)/8, $0x2b8cbccc2b8cbccc
-DATA steerKernelAVX2Constants<>+24(SB)/8, $0x2b8cbccc2b8cbccc
-DATA steerKernelAVX2Constants<>+32(SB)/8, $0x3f8000003f800000
-DATA steerKernelAVX2Constants<>+40(SB)/8, $0x3f8000003f800000
-DATA steerKernelAVX2Constants<>+48(SB)/8, $0x3f8000003f800000
-DATA steerKernelAVX2Constants<>+56(SB)/8, $0x3f8000003f800000
-DATA steerKernelAVX2Constants<>+64(SB)/8, $0x358637bd358637bd
-DATA steerKernelAVX2Constants<>+72(SB)/8, $0x358637bd358637bd
-DATA steerKernelAVX2Constants<>+80(SB)/8, $0x358637bd358637bd
-DATA steerKernelAVX2Constants<>+88(SB)/8, $0x358637bd358637bd
-DATA steerKernelAVX2Constants<>+96(SB)/8, $0x0000000000000000
-DATA steerKernelAVX2Constants<>+104(SB)/8, $0x0000000000000000
-DATA steerKernelAVX2Constants<>+112(SB)/8, $0x0000000000000000
-DATA steerKernelAVX2Constants<>+120(SB)/8, $0x0000000000000000
-DATA steerKernelAVX2Constants<>+128(SB)/8, $0x0000000200000002
-DATA steerKernelAVX2Constants<>+136(SB)/8, $0x0000000200000002
-DATA steerKernelAVX2Constants<>+144(SB)/8, $0x0000000200000002
-DATA steerKernelAVX2Constants<>+152(SB)/8, $0x0000000200000002
-DATA steerKernelAVX2Constants<>+160(SB)/8, $0x3e8000003e800000
-DATA steerKernelAVX2Constants<>+168(SB)/8, $0x3e8000003e800000
-DATA steerKernelAVX2Constants<>+176(SB)/8, $0x3e8000003e800000
-DATA steerKernelAVX2Constants<>+184(SB)/8, $0x3e8000003e800000
-DATA steerKernelAVX2Constants<>+192(SB)/8, $0x3ecccccd3ecccccd
-DATA steerKernelAVX2Constants<>+200(SB)/8, $0x3ecccccd3ecccccd
-DATA steerKernelAVX2Constants<>+208(SB)/8, $0x3ecccccd3ecccccd
-DATA steerKernelAVX2Constants<>+216(SB)/8, $0x3ecccccd3ecccccd
-DATA steerKernelAVX2Constants<>+224(SB)/8, $0x38d1b71738d1b717
-DATA steerKernelAVX2Constants<>+232(SB)/8, $0x38d1b71738d1b717
-DATA steerKernelAVX2Constants<>+240(SB)/8, $0x38d1b71738d1b717
-DATA steerKernelAVX2Constants<>+248(SB)/8, $0x38d1b71738d1b717
-DATA steerKernelAVX2Constants<>+256(SB)/8, $0x8000000080000000
-DATA steerKernelAVX2Constants<>+264(SB)/8, $0x8000000080000000
-DATA steerKernelAVX2Constants<>+272(SB)/8, $0x8000000080000000
-DATA steerKernelAVX2Constants<>+280(SB)/8, $0x8000000080000000
-DATA steerKernelAVX2Constants<>+288(SB)/8, $0x7fffffff7fffffff
-DATA steerKernelAVX2Constants<>+296(SB)/8, $0x7fffffff7fffffff
-DATA steerKernelAVX2Constants<>+304(SB)/8, $0x7fffffff7fffffff
-DATA steerKernelAVX2Constants<>+312(SB)/8, $0x7fffffff7fffffff
-DATA steerKernelAVX2Constants<>+320(SB)/8, $0x3f6666663f666666
-DATA steerKernelAVX2Constants<>+328(SB)/8, $0x3f6666663f666666
-DATA steerKernelAVX2Constants<>+336(SB)/8, $0x3f6666663f666666
-DATA steerKernelAVX2Constants<>+344(SB)/8, $0x3f6666663f666666
-DATA steerKernelAVX2Constants<>+352(SB)/8, $0xffffffffffffffff
-DATA steerKernelAVX2Constants<>+360(SB)/8, $0xffffffffffffffff
-DATA steerKernelAVX2Constants<>+368(SB)/8, $0xffffffffffffffff
-DATA steerKernelAVX2Constants<>+376(SB)/8, $0xffffffffffffffff
-DATA steerKernelAVX2Constants<>+384(SB)/8, $0x4974240049742400
-DATA steerKernelAVX2Constants<>+392(SB)/8, $0x4974240049742400
-DATA steerKernelAVX2Constants<>+400(SB)/8, $0x4974240049742400
-DATA steerKernelAVX2Constants<>+408(SB)/8, $0x4974240049742400
-DATA steerKernelAVX2Constants<>+416(SB)/8, $0x1e3ce5081e3ce508
-DATA steerKernelAVX2Constants<>+424(SB)/8, $0x1e3ce5081e3ce508
-DATA steerKernelAVX2Constants<>+432(SB)/8, $0x1e3ce5081e3ce508
-DATA steerKernelAVX2Constants<>+440(SB)/8, $0x1e3ce5081e3ce508
-DATA steerKernelAVX2Constants<>+448(SB)/8, $0x7b4097ce7b4097ce
-DATA steerKernelAVX2Constants<>+456(SB)/8, $0x7b4097ce7b4097ce
-DATA steerKernelAVX2Constants<>+464(SB)/8, $0x7b4097ce7b4097ce
-DATA steerKernelAVX2Constants<>+472(SB)/8, $0x7b4097ce7b4097ce
-DATA steerKernelAVX2Constants<>+480(SB)/8, $0x0000000400000004
-DATA steerKernelAVX2Constants<>+488(SB)/8, $0x0000000400000004
-DATA steerKernelAVX2Constants<>+496(SB)/8, $0x0000000400000004
-DATA steerKernelAVX2Constants<>+504(SB)/8, $0x0000000400000004
-GLOBL steerKernelAVX2Constants<>(SB), RODATA|NOPTR, $512
-
-// func holdKernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·holdKernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    136(SI), BX
-	MOVQ    64(SI), R8
-	MOVQ    72(SI), R9
-	MOVQ    80(SI), R10
-	MOVQ    112(SI), R11
-	MOVQ    120(SI), R12
-	MOVQ    128(SI), R13
-	VMOVUPS holdKernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS holdKernelAVX2Constants<>+32(SB), Y1
-	VMOVUPS holdKernelAVX2Constants<>+64(SB), Y2
-	VMOVUPS holdKernelAVX2Constants<>+96(SB), Y3
-	VMOVUPS holdKernelAVX2Constants<>+128(SB), Y4
-	PCALIGN $0x20
-
+// func holdKernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·holdKernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 136(SI), BX
+	MOVQ 64(SI), R8
+	MOVQ 72(SI), R9
+	MOVQ 80(SI), R10
+	MOVQ 112(SI), R11
+	MOVQ 120(SI), R12
+	MOVQ 128(SI), R13
+	VMOVUPS kernelConstants<>+288(SB), Y0
+	VMOVUPS kernelConstants<>+128(SB), Y1
+	VMOVUPS kernelConstants<>+0(SB), Y2
+	VMOVUPS kernelConstants<>+96(SB), Y3
+	VMOVUPS kernelConstants<>+160(SB), Y4
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VPMOVZXBD    (BX)(CX*1), Y5
-	VPCMPGTD     Y0, Y5, Y5
-	VMOVUPS      (R8)(CX*4), Y6
-	VMOVUPS      (R9)(CX*4), Y7
-	VMOVUPS      (R10)(CX*4), Y8
-	VBLENDVPS    Y5, (R11)(CX*4), Y6, Y6
-	VBLENDVPS    Y5, (R12)(CX*4), Y7, Y7
-	VBLENDVPS    Y5, (R13)(CX*4), Y8, Y8
-	VMOVUPS      Y6, (R8)(CX*4)
-	VMOVUPS      Y7, (R9)(CX*4)
-	VMOVUPS      Y8, (R10)(CX*4)
-	MOVQ         192(SI), AX
-	VMOVUPS      (AX)(CX*4), Y5
-	MOVQ         200(SI), AX
-	VMOVUPS      (AX)(CX*4), Y6
-	MOVQ         208(SI), AX
-	VMOVUPS      (AX)(CX*4), Y7
-	VMOVUPS      Y5, (R11)(CX*4)
-	VMOVUPS      Y6, (R12)(CX*4)
-	VMOVUPS      Y7, (R13)(CX*4)
-	VPSRLD       $0x1f, Y1, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPACKUSDW    X9, X8, X8
-	VPACKUSWB    X8, X8, X8
-	VMOVQ        X8, (BX)(CX*1)
-	MOVQ         16(SI), AX
-	VMOVUPS      Y0, (AX)(CX*4)
-	MOVQ         24(SI), AX
-	VMOVUPS      Y0, (AX)(CX*4)
-	MOVQ         32(SI), AX
-	VMOVUPS      Y0, (AX)(CX*4)
-	MOVQ         96(SI), AX
-	VPMOVZXBD    (AX)(CX*1), Y8
-	VPANDN       Y8, Y2, Y8
-	VMULPS       Y5, Y5, Y5
-	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y7, Y5, Y5
-	VCMPPS       $0x12, Y3, Y5, Y5
-	VXORPS       Y1, Y5, Y5
-	VPOR         Y4, Y8, Y6
-	VBLENDVPS    Y5, Y6, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X5
-	VPACKUSDW    X5, X8, X8
-	VPACKUSWB    X8, X8, X8
-	VMOVQ        X8, (AX)(CX*1)
-
+	VPMOVZXBD (BX)(CX*1), Y5
+	VPCMPGTD Y0, Y5, Y5
+	VMOVUPS (R8)(CX*4), Y6
+	VMOVUPS (R9)(CX*4), Y7
+	VMOVUPS (R10)(CX*4), Y8
+	VBLENDVPS Y5, (R11)(CX*4), Y6, Y6
+	VBLENDVPS Y5, (R12)(CX*4), Y7, Y7
+	VBLENDVPS Y5, (R13)(CX*4), Y8, Y8
+	VMOVUPS Y6, (R8)(CX*4)
+	VMOVUPS Y7, (R9)(CX*4)
+	VMOVUPS Y8, (R10)(CX*4)
+	MOVQ 192(SI), AX
+	VMOVUPS (AX)(CX*4), Y5
+	MOVQ 200(SI), AX
+	VMOVUPS (AX)(CX*4), Y6
+	MOVQ 208(SI), AX
+	VMOVUPS (AX)(CX*4), Y7
+	VMOVUPS Y5, (R11)(CX*4)
+	VMOVUPS Y6, (R12)(CX*4)
+	VMOVUPS Y7, (R13)(CX*4)
+	VPSRLD $31, Y1, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPACKUSDW X9, X8, X8
+	VPACKUSWB X8, X8, X8
+	VMOVQ X8, (BX)(CX*1)
+	MOVQ 16(SI), AX
+	VMOVUPS Y0, (AX)(CX*4)
+	MOVQ 24(SI), AX
+	VMOVUPS Y0, (AX)(CX*4)
+	MOVQ 32(SI), AX
+	VMOVUPS Y0, (AX)(CX*4)
+	MOVQ 96(SI), AX
+	VPMOVZXBD (AX)(CX*1), Y8
+	VPANDN Y8, Y2, Y8
+	VMULPS Y5, Y5, Y5
+	VMULPS Y6, Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Y7, Y7, Y7
+	VADDPS Y7, Y5, Y5
+	VCMPPS $18, Y3, Y5, Y5
+	VPXOR Y1, Y5, Y5
+	VPOR Y4, Y8, Y6
+	VBLENDVPS Y5, Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X5
+	VPACKUSDW X5, X8, X8
+	VPACKUSWB X8, X8, X8
+	VMOVQ X8, (AX)(CX*1)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
@@ -890,99 +732,94 @@ ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	MOVQ       192(SI), AX
+	MOVQ 192(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       200(SI), AX
+	MOVQ 200(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       208(SI), AX
+	MOVQ 208(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       16(SI), AX
+	MOVQ 16(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       24(SI), AX
+	MOVQ 24(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	MOVQ       32(SI), AX
+	MOVQ 32(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA holdKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
-DATA holdKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000
-DATA holdKernelAVX2Constants<>+16(SB)/8, $0x0000000000000000
-DATA holdKernelAVX2Constants<>+24(SB)/8, $0x0000000000000000
-DATA holdKernelAVX2Constants<>+32(SB)/8, $0xffffffffffffffff
-DATA holdKernelAVX2Constants<>+40(SB)/8, $0xffffffffffffffff
-DATA holdKernelAVX2Constants<>+48(SB)/8, $0xffffffffffffffff
-DATA holdKernelAVX2Constants<>+56(SB)/8, $0xffffffffffffffff
-DATA holdKernelAVX2Constants<>+64(SB)/8, $0x0000001000000010
-DATA holdKernelAVX2Constants<>+72(SB)/8, $0x0000001000000010
-DATA holdKernelAVX2Constants<>+80(SB)/8, $0x0000001000000010
-DATA holdKernelAVX2Constants<>+88(SB)/8, $0x0000001000000010
-DATA holdKernelAVX2Constants<>+96(SB)/8, $0x7b4097ce7b4097ce
-DATA holdKernelAVX2Constants<>+104(SB)/8, $0x7b4097ce7b4097ce
-DATA holdKernelAVX2Constants<>+112(SB)/8, $0x7b4097ce7b4097ce
-DATA holdKernelAVX2Constants<>+120(SB)/8, $0x7b4097ce7b4097ce
-DATA holdKernelAVX2Constants<>+128(SB)/8, $0x0000000400000004
-DATA holdKernelAVX2Constants<>+136(SB)/8, $0x0000000400000004
-DATA holdKernelAVX2Constants<>+144(SB)/8, $0x0000000400000004
-DATA holdKernelAVX2Constants<>+152(SB)/8, $0x0000000400000004
-GLOBL holdKernelAVX2Constants<>(SB), RODATA|NOPTR, $160
-
-// func landKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32, u2 float32, u3 float32)
-// Requires: AVX2
-TEXT ·landKernelAVX2(SB), NOSPLIT, $0-40
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         48(SI), BX
-	MOVQ         64(SI), R8
-	MOVQ         72(SI), R9
-	MOVQ         80(SI), R10
-	MOVQ         176(SI), R11
+// func landKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32, u2 float32, u3 float32)
+TEXT ·landKernelVector(SB), NOSPLIT, $0-40
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 48(SI), BX
+	MOVQ 64(SI), R8
+	MOVQ 72(SI), R9
+	MOVQ 80(SI), R10
+	MOVQ 176(SI), R11
 	VBROADCASTSS u0+24(FP), Y0
 	VBROADCASTSS u1+28(FP), Y1
 	VBROADCASTSS u2+32(FP), Y2
 	VBROADCASTSS u3+36(FP), Y3
-	VMOVUPS      landKernelAVX2Constants<>+0(SB), Y4
-	PCALIGN      $0x20
-
+	VMOVUPS kernelConstants<>+608(SB), Y4
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VMOVUPS      (R8)(CX*4), Y5
-	VMULPS       Y0, Y5, Y5
-	VMOVUPS      (R9)(CX*4), Y6
-	VMULPS       Y1, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VMOVUPS      (R10)(CX*4), Y6
-	VMULPS       Y2, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VSUBPS       Y3, Y5, Y5
-	VCMPPS       $0x12, (R11)(CX*4), Y5, Y5
-	VPMOVZXBD    (BX)(CX*1), Y6
-	VPOR         Y4, Y6, Y7
-	VBLENDVPS    Y5, Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X5
-	VPACKUSDW    X5, X6, X6
-	VPACKUSWB    X6, X6, X6
-	VMOVQ        X6, (BX)(CX*1)
-
+	VMOVUPS (R8)(CX*4), Y5
+	VMULPS Y0, Y5, Y5
+	VMOVUPS (R9)(CX*4), Y6
+	VMULPS Y1, Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMOVUPS (R10)(CX*4), Y6
+	VMULPS Y2, Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VSUBPS Y3, Y5, Y5
+	VCMPPS $18, (R11)(CX*4), Y5, Y5
+	VPMOVZXBD (BX)(CX*1), Y6
+	VPOR Y4, Y6, Y7
+	VBLENDVPS Y5, Y7, Y6, Y6
+	VEXTRACTI128 $1, Y6, X5
+	VPACKUSDW X5, X6, X6
+	VPACKUSWB X6, X6, X6
+	VMOVQ X6, (BX)(CX*1)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA landKernelAVX2Constants<>+0(SB)/8, $0x0000000800000008
-DATA landKernelAVX2Constants<>+8(SB)/8, $0x0000000800000008
-DATA landKernelAVX2Constants<>+16(SB)/8, $0x0000000800000008
-DATA landKernelAVX2Constants<>+24(SB)/8, $0x0000000800000008
-GLOBL landKernelAVX2Constants<>(SB), RODATA|NOPTR, $32
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x0000001000000010)
+CONSTANT(32, 0x0000000100000001)
+CONSTANT(64, 0x3f0000003f000000)
+CONSTANT(96, 0x7b4097ce7b4097ce)
+CONSTANT(128, 0xffffffffffffffff)
+CONSTANT(160, 0x0000000400000004)
+CONSTANT(192, 0x3e8000003e800000)
+CONSTANT(224, 0x3f8000003f800000)
+CONSTANT(256, 0x0000000200000002)
+CONSTANT(288, 0x0000000000000000)
+CONSTANT(320, 0x2b8cbccc2b8cbccc)
+CONSTANT(352, 0x358637bd358637bd)
+CONSTANT(384, 0x3ecccccd3ecccccd)
+CONSTANT(416, 0x38d1b71738d1b717)
+CONSTANT(448, 0x8000000080000000)
+CONSTANT(480, 0x7fffffff7fffffff)
+CONSTANT(512, 0x3f6666663f666666)
+CONSTANT(544, 0x4974240049742400)
+CONSTANT(576, 0x1e3ce5081e3ce508)
+CONSTANT(608, 0x0000000800000008)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $640

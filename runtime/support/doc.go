@@ -9,5 +9,5 @@ import "github.com/ecsgen/ecsgen/runtime/internal/cpu"
 // Code from a newer ecsgen refers to a later constant, and fails to compile.
 const GeneratedV1 = true
 
-// AVX2 reports whether kernels take their assembly path.
-var AVX2 = cpu.AVX2
+// Vector reports whether kernels take their assembly path.
+var Vector = cpu.AVX2 || cpu.NEON

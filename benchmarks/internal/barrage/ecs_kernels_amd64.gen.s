@@ -4,69 +4,64 @@
 
 #include "textflag.h"
 
-// func walkKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32)
-// Requires: AVX2
-TEXT ·walkKernelAVX2(SB), NOSPLIT, $0-32
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         104(SI), R9
-	MOVQ         112(SI), R10
-	VMOVUPS      walkKernelAVX2Constants<>+0(SB), Y0
+// func walkKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32)
+TEXT ·walkKernelVector(SB), NOSPLIT, $0-32
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 104(SI), R9
+	MOVQ 112(SI), R10
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	VMOVUPS      walkKernelAVX2Constants<>+32(SB), Y2
+	VMOVUPS kernelConstants<>+32(SB), Y2
 	VBROADCASTSS u1+28(FP), Y3
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VMOVUPS   (BX)(CX*4), Y4
-	VANDPS    Y0, Y4, Y5
-	VCMPPS    $0x1e, Y1, Y5, Y5
-	VMOVUPS   (R8)(CX*4), Y6
-	VANDPS    Y0, Y6, Y7
-	VCMPPS    $0x1e, Y1, Y7, Y7
-	VORPS     Y7, Y5, Y5
-	VMOVUPS   (R9)(CX*4), Y7
-	VMOVUPS   (R10)(CX*4), Y8
-	VXORPS    Y2, Y7, Y9
-	VXORPS    Y2, Y8, Y10
+	VMOVUPS (BX)(CX*4), Y4
+	VANDPS Y0, Y4, Y5
+	VCMPPS $30, Y1, Y5, Y5
+	VMOVUPS (R8)(CX*4), Y6
+	VANDPS Y0, Y6, Y7
+	VCMPPS $30, Y1, Y7, Y7
+	VORPS Y7, Y5, Y5
+	VMOVUPS (R9)(CX*4), Y7
+	VMOVUPS (R10)(CX*4), Y8
+	VXORPS Y2, Y7, Y9
+	VXORPS Y2, Y8, Y10
 	VBLENDVPS Y5, Y9, Y7, Y7
 	VBLENDVPS Y5, Y10, Y8, Y8
-	VMOVUPS   Y7, (R9)(CX*4)
-	VMOVUPS   Y8, (R10)(CX*4)
-	VMULPS    Y3, Y7, Y7
-	VADDPS    Y7, Y4, Y4
-	VMOVUPS   Y4, (BX)(CX*4)
-	VMULPS    Y3, Y8, Y8
-	VADDPS    Y8, Y6, Y6
-	VMOVUPS   Y6, (R8)(CX*4)
-
+	VMOVUPS Y7, (R9)(CX*4)
+	VMOVUPS Y8, (R10)(CX*4)
+	VMULPS Y3, Y7, Y7
+	VADDPS Y7, Y4, Y4
+	VMOVUPS Y4, (BX)(CX*4)
+	VMULPS Y3, Y8, Y8
+	VADDPS Y8, Y6, Y6
+	VMOVUPS Y6, (R8)(CX*4)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA walkKernelAVX2Constants<>+0(SB)/8, $0x7fffffff7fffffff
-DATA walkKernelAVX2Constants<>+8(SB)/8, $0x7fffffff7fffffff
-DATA walkKernelAVX2Constants<>+16(SB)/8, $0x7fffffff7fffffff
-DATA walkKernelAVX2Constants<>+24(SB)/8, $0x7fffffff7fffffff
-DATA walkKernelAVX2Constants<>+32(SB)/8, $0x8000000080000000
-DATA walkKernelAVX2Constants<>+40(SB)/8, $0x8000000080000000
-DATA walkKernelAVX2Constants<>+48(SB)/8, $0x8000000080000000
-DATA walkKernelAVX2Constants<>+56(SB)/8, $0x8000000080000000
-GLOBL walkKernelAVX2Constants<>(SB), RODATA|NOPTR, $64
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x7fffffff7fffffff)
+CONSTANT(32, 0x8000000080000000)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $64

@@ -4,118 +4,107 @@
 
 #include "textflag.h"
 
-// func moveKernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    16(SI), BX
-	MOVQ    24(SI), R8
-	MOVQ    40(SI), R9
-	MOVQ    48(SI), R10
-	PCALIGN $0x20
-
+// func moveKernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·moveKernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 40(SI), R9
+	MOVQ 48(SI), R10
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*8), Y0
 	VMOVUPS 32(BX)(CX*8), Y1
-	VADDPD  (R9)(CX*8), Y0, Y0
-	VADDPD  32(R9)(CX*8), Y1, Y1
+	VADDPD (R9)(CX*8), Y0, Y0
+	VADDPD 32(R9)(CX*8), Y1, Y1
 	VMOVUPS Y0, (BX)(CX*8)
 	VMOVUPS Y1, 32(BX)(CX*8)
 	VMOVUPS (R8)(CX*8), Y0
 	VMOVUPS 32(R8)(CX*8), Y1
-	VADDPD  (R10)(CX*8), Y0, Y0
-	VADDPD  32(R10)(CX*8), Y1, Y1
+	VADDPD (R10)(CX*8), Y0, Y0
+	VADDPD 32(R10)(CX*8), Y1, Y1
 	VMOVUPS Y0, (R8)(CX*8)
 	VMOVUPS Y1, 32(R8)(CX*8)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*8)
 	PREFETCHT0 2048(R9)(CX*8)
 	PREFETCHT0 2048(R8)(CX*8)
 	PREFETCHT0 2048(R10)(CX*8)
-	JMP        rows
+	JMP rows
 
-// func flyKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32)
-// Requires: AVX2
-TEXT ·flyKernelAVX2(SB), NOSPLIT, $0-32
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         56(SI), BX
-	MOVQ         40(SI), R8
-	MOVQ         48(SI), R9
-	MOVQ         16(SI), R10
-	MOVQ         24(SI), R11
-	MOVQ         32(SI), R12
-	MOVQ         64(SI), R13
+// func flyKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32)
+TEXT ·flyKernelVector(SB), NOSPLIT, $0-32
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 56(SI), BX
+	MOVQ 40(SI), R8
+	MOVQ 48(SI), R9
+	MOVQ 16(SI), R10
+	MOVQ 24(SI), R11
+	MOVQ 32(SI), R12
+	MOVQ 64(SI), R13
 	VBROADCASTSS u1+28(FP), Y0
-	VMOVUPS      flyKernelAVX2Constants<>+0(SB), Y1
+	VMOVUPS kernelConstants<>+0(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VMOVUPS   (BX)(CX*4), Y3
-	VSUBPS    Y2, Y3, Y3
-	VMOVUPS   (R8)(CX*4), Y4
-	VMULPS    Y4, Y4, Y5
-	VMOVUPS   (R9)(CX*4), Y6
-	VMULPS    Y6, Y6, Y7
-	VADDPS    Y7, Y5, Y5
-	VMULPS    Y3, Y3, Y7
-	VADDPS    Y7, Y5, Y5
-	VSQRTPS   Y5, Y5
-	VCMPPS    $0x1e, Y1, Y5, Y7
-	VTESTPS   Y7, Y7
-	JEQ       join1
-	VDIVPS    Y5, Y1, Y5
-	VMULPS    Y5, Y4, Y8
-	VMULPS    Y5, Y6, Y9
-	VMULPS    Y5, Y3, Y5
+	VMOVUPS (BX)(CX*4), Y3
+	VSUBPS Y2, Y3, Y3
+	VMOVUPS (R8)(CX*4), Y4
+	VMULPS Y4, Y4, Y5
+	VMOVUPS (R9)(CX*4), Y6
+	VMULPS Y6, Y6, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Y3, Y3, Y7
+	VADDPS Y7, Y5, Y5
+	VSQRTPS Y5, Y5
+	VCMPPS $30, Y1, Y5, Y7
+	VTESTPS Y7, Y7
+	JEQ skip1
+	VDIVPS Y5, Y1, Y5
+	VMULPS Y5, Y4, Y8
+	VMULPS Y5, Y6, Y9
+	VMULPS Y5, Y3, Y5
 	VBLENDVPS Y7, Y8, Y4, Y4
 	VBLENDVPS Y7, Y9, Y6, Y6
 	VBLENDVPS Y7, Y5, Y3, Y3
-
-join1:
+skip1:
 	VMOVUPS Y4, (R8)(CX*4)
 	VMOVUPS Y6, (R9)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
-	VMULPS  Y0, Y4, Y4
-	VADDPS  (R10)(CX*4), Y4, Y4
-	VMULPS  Y0, Y6, Y6
-	VADDPS  (R11)(CX*4), Y6, Y6
-	VMULPS  Y0, Y3, Y3
-	VADDPS  (R12)(CX*4), Y3, Y3
+	VMULPS Y0, Y4, Y4
+	VADDPS (R10)(CX*4), Y4, Y4
+	VMULPS Y0, Y6, Y6
+	VADDPS (R11)(CX*4), Y6, Y6
+	VMULPS Y0, Y3, Y3
+	VADDPS (R12)(CX*4), Y3, Y3
 	VMOVUPS Y4, (R10)(CX*4)
 	VMOVUPS Y6, (R11)(CX*4)
 	VMOVUPS Y3, (R12)(CX*4)
 	VMOVUPS (R13)(CX*4), Y3
-	VSUBPS  Y0, Y3, Y3
+	VSUBPS Y0, Y3, Y3
 	VMOVUPS Y3, (R13)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
@@ -124,10 +113,13 @@ ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA flyKernelAVX2Constants<>+0(SB)/8, $0x4248000042480000
-DATA flyKernelAVX2Constants<>+8(SB)/8, $0x4248000042480000
-DATA flyKernelAVX2Constants<>+16(SB)/8, $0x4248000042480000
-DATA flyKernelAVX2Constants<>+24(SB)/8, $0x4248000042480000
-GLOBL flyKernelAVX2Constants<>(SB), RODATA|NOPTR, $32
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x4248000042480000)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $32

@@ -4,73 +4,65 @@
 
 #include "textflag.h"
 
-// func circleKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·circleKernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         48(SI), BX
-	MOVQ         56(SI), R8
-	MOVQ         16(SI), R9
-	MOVQ         24(SI), R10
-	MOVQ         32(SI), R11
-	VMOVUPS      circleKernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS      circleKernelAVX2Constants<>+32(SB), Y1
+// func circleKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·circleKernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 48(SI), BX
+	MOVQ 56(SI), R8
+	MOVQ 16(SI), R9
+	MOVQ 24(SI), R10
+	MOVQ 32(SI), R11
+	VMOVUPS kernelConstants<>+0(SB), Y0
+	VMOVUPS kernelConstants<>+32(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2
-	VMOVUPS      circleKernelAVX2Constants<>+64(SB), Y3
-	PCALIGN      $0x20
-
+	VMOVUPS kernelConstants<>+64(SB), Y3
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y4
-	VMULPS  Y0, Y4, Y5
+	VMULPS Y0, Y4, Y5
 	VMOVUPS (R8)(CX*4), Y6
-	VMULPS  Y1, Y6, Y7
-	VSUBPS  Y7, Y5, Y5
-	VMULPS  Y1, Y4, Y4
-	VMULPS  Y0, Y6, Y6
-	VADDPS  Y6, Y4, Y4
+	VMULPS Y1, Y6, Y7
+	VSUBPS Y7, Y5, Y5
+	VMULPS Y1, Y4, Y4
+	VMULPS Y0, Y6, Y6
+	VADDPS Y6, Y4, Y4
 	VMOVUPS Y4, (R8)(CX*4)
 	VMOVUPS Y5, (BX)(CX*4)
-	VMULPS  Y2, Y5, Y5
-	VADDPS  (R9)(CX*4), Y5, Y5
-	VMULPS  Y2, Y4, Y4
-	VADDPS  (R10)(CX*4), Y4, Y4
+	VMULPS Y2, Y5, Y5
+	VADDPS (R9)(CX*4), Y5, Y5
+	VMULPS Y2, Y4, Y4
+	VADDPS (R10)(CX*4), Y4, Y4
 	VMOVUPS Y5, (R9)(CX*4)
 	VMOVUPS Y4, (R10)(CX*4)
 	VMOVUPS (R11)(CX*4), Y4
-	VADDPS  Y3, Y4, Y4
+	VADDPS Y3, Y4, Y4
 	VMOVUPS Y4, (R11)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA circleKernelAVX2Constants<>+0(SB)/8, $0x3f7fd8143f7fd814
-DATA circleKernelAVX2Constants<>+8(SB)/8, $0x3f7fd8143f7fd814
-DATA circleKernelAVX2Constants<>+16(SB)/8, $0x3f7fd8143f7fd814
-DATA circleKernelAVX2Constants<>+24(SB)/8, $0x3f7fd8143f7fd814
-DATA circleKernelAVX2Constants<>+32(SB)/8, $0x3d0ef2c73d0ef2c7
-DATA circleKernelAVX2Constants<>+40(SB)/8, $0x3d0ef2c73d0ef2c7
-DATA circleKernelAVX2Constants<>+48(SB)/8, $0x3d0ef2c73d0ef2c7
-DATA circleKernelAVX2Constants<>+56(SB)/8, $0x3d0ef2c73d0ef2c7
-DATA circleKernelAVX2Constants<>+64(SB)/8, $0x3d0efa353d0efa35
-DATA circleKernelAVX2Constants<>+72(SB)/8, $0x3d0efa353d0efa35
-DATA circleKernelAVX2Constants<>+80(SB)/8, $0x3d0efa353d0efa35
-DATA circleKernelAVX2Constants<>+88(SB)/8, $0x3d0efa353d0efa35
-GLOBL circleKernelAVX2Constants<>(SB), RODATA|NOPTR, $96
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x3f7fd8143f7fd814)
+CONSTANT(32, 0x3d0ef2c73d0ef2c7)
+CONSTANT(64, 0x3d0efa353d0efa35)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $96

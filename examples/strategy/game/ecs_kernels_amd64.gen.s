@@ -4,58 +4,53 @@
 
 #include "textflag.h"
 
-// func walkKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·walkKernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         32(SI), R9
-	MOVQ         136(SI), R10
-	MOVQ         104(SI), R11
-	MOVQ         112(SI), R12
-	MOVQ         120(SI), R13
-	VMOVUPS      walkKernelAVX2Constants<>+0(SB), Y0
+// func walkKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·walkKernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 32(SI), R9
+	MOVQ 136(SI), R10
+	MOVQ 104(SI), R11
+	MOVQ 112(SI), R12
+	MOVQ 120(SI), R13
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VPMOVZXBD (R10)(CX*1), Y2
-	VPCMPEQD  Y0, Y2, Y2
-	VTESTPS   Y2, Y2
-	JEQ       next
-	VMOVUPS   (R11)(CX*4), Y3
-	VMULPS    Y1, Y3, Y3
-	VMOVUPS   (BX)(CX*4), Y4
-	VMULPS    (R12)(CX*4), Y3, Y5
-	VADDPS    Y5, Y4, Y5
-	VMOVUPS   (R8)(CX*4), Y6
-	VMULPS    (R13)(CX*4), Y3, Y7
-	VADDPS    Y7, Y6, Y7
-	VMOVUPS   (R9)(CX*4), Y8
-	MOVQ      128(SI), AX
-	VMULPS    (AX)(CX*4), Y3, Y3
-	VADDPS    Y3, Y8, Y3
+	VPCMPEQD Y0, Y2, Y2
+	VTESTPS Y2, Y2
+	JEQ next
+	VMOVUPS (R11)(CX*4), Y3
+	VMULPS Y1, Y3, Y3
+	VMOVUPS (BX)(CX*4), Y4
+	VMULPS (R12)(CX*4), Y3, Y5
+	VADDPS Y5, Y4, Y5
+	VMOVUPS (R8)(CX*4), Y6
+	VMULPS (R13)(CX*4), Y3, Y7
+	VADDPS Y7, Y6, Y7
+	VMOVUPS (R9)(CX*4), Y8
+	MOVQ 128(SI), AX
+	VMULPS (AX)(CX*4), Y3, Y3
+	VADDPS Y3, Y8, Y3
 	VBLENDVPS Y2, Y5, Y4, Y4
-	VMOVUPS   Y4, (BX)(CX*4)
+	VMOVUPS Y4, (BX)(CX*4)
 	VBLENDVPS Y2, Y7, Y6, Y6
-	VMOVUPS   Y6, (R8)(CX*4)
+	VMOVUPS Y6, (R8)(CX*4)
 	VBLENDVPS Y2, Y3, Y8, Y8
-	VMOVUPS   Y8, (R9)(CX*4)
-
+	VMOVUPS Y8, (R9)(CX*4)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(BX)(CX*4)
@@ -63,12 +58,15 @@ ahead:
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
-	MOVQ       128(SI), AX
+	MOVQ 128(SI), AX
 	PREFETCHT0 2048(AX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA walkKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
-DATA walkKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000
-DATA walkKernelAVX2Constants<>+16(SB)/8, $0x0000000000000000
-DATA walkKernelAVX2Constants<>+24(SB)/8, $0x0000000000000000
-GLOBL walkKernelAVX2Constants<>(SB), RODATA|NOPTR, $32
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x0000000000000000)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $32

@@ -82,7 +82,7 @@ func TestRandomKernelsMatchAnInterpreterOnBothPaths(t *testing.T) {
 			t.Errorf("seed %d: %s\n%s", *firstSeed+uint64(i), fault, sources[i])
 		}
 	}
-	t.Logf("%d of %d kernels are vectorized; AVX2 in use: %t", vectorized, *seeds, outcomes[0].AVX2)
+	t.Logf("%d of %d kernels are vectorized; assembly in use: %t", vectorized, *seeds, outcomes[0].Vector)
 	goTool(t, dir, &bytes.Buffer{}, "vet", "-bools=false", ".") // random conditions may repeat themselves
 }
 

@@ -8,25 +8,29 @@ import (
 	"golang.org/x/tools/imports"
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/avx2"
+	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/neon"
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/portable"
+	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/vector"
 )
 
 const (
 	portableFile = "ecs_kernels.gen.go"
-	vectorFile   = "ecs_kernels_amd64.gen.go"
-	assemblyFile = "ecs_kernels_amd64.gen.s"
+	vectorFile   = "ecs_kernels_vector.gen.go"
 	otherFile    = "ecs_kernels_other.gen.go"
 
-	withAssembly    = "//go:build amd64 && !purego\n\n"
-	withoutAssembly = "//go:build !amd64 || purego\n\n"
+	withAssembly    = "//go:build (amd64 || arm64) && !purego\n\n"
+	withoutAssembly = "//go:build !(amd64 || arm64) || purego\n\n"
 )
+
+// targets has the back end for each GOARCH that has one.
+var targets = map[string]*vector.Target{"amd64": avx2.Target, "arm64": neon.Target}
 
 // Emit returns the files of package pkg that hold the kernels, by name. Each
 // starts with the comment header. Without kernels there are no files, and without
 // a vectorized one there is only ecs_kernels.gen.go.
 func Emit(pkg string, header string, kernels []*Kernel) (map[string][]byte, error) {
 	goFiles := map[string]*jen.File{}
-	var assembly avx2.File
+	var vectorized []*Kernel
 	for _, k := range kernels {
 		add := func(name string, declarations ...jen.Code) {
 			if goFiles[name] == nil {
@@ -44,11 +48,9 @@ func Emit(pkg string, header string, kernels []*Kernel) (map[string][]byte, erro
 		}
 		add(portableFile, w.Loop())
 		add(otherFile, w.PlainEntry())
-		entry, stub := w.VectorEntry(avx2.Lanes, avx2.Params(k.program))
+		entry, stub := w.VectorEntry(vector.Params(k.program))
 		add(vectorFile, entry, stub)
-		if err := assembly.Add(k.name+"KernelAVX2", k.program); err != nil {
-			return nil, err
-		}
+		vectorized = append(vectorized, k)
 	}
 
 	files, comment := map[string][]byte{}, "// "+header+"\n\n"
@@ -59,10 +61,15 @@ func Emit(pkg string, header string, kernels []*Kernel) (map[string][]byte, erro
 			return nil, err
 		}
 	}
-	if goFiles[vectorFile] != nil {
-		if files[assemblyFile], err = assembly.Text(comment + withAssembly); err != nil {
-			return nil, fmt.Errorf("writing %s: %w", assemblyFile, err)
+	if len(vectorized) == 0 {
+		return files, nil
+	}
+	for arch, target := range targets {
+		assembly := vector.File{Target: target}
+		for _, k := range vectorized {
+			assembly.Add(k.name+"KernelVector", k.program)
 		}
+		files["ecs_kernels_"+arch+".gen.s"] = assembly.Text(comment + "//go:build " + arch + " && !purego\n\n")
 	}
 	return files, nil
 }

@@ -37,8 +37,8 @@ func randomSources(n int) []string {
 func TestFilesDependOnWhatVectorizes(t *testing.T) {
 	for _, c := range []struct{ sources, files []string }{
 		{nil, nil},
-		{[]string{"Route.Speed++"}, []string{"ecs_kernels.gen.go"}},
-		{[]string{"Route.Speed++", move}, []string{"ecs_kernels.gen.go", "ecs_kernels_amd64.gen.go", "ecs_kernels_amd64.gen.s", "ecs_kernels_other.gen.go"}},
+		{[]string{"Out.Int64A *= In.Int64A"}, []string{"ecs_kernels.gen.go"}},
+		{[]string{"Out.Int64A *= In.Int64A", move}, []string{"ecs_kernels.gen.go", "ecs_kernels_amd64.gen.s", "ecs_kernels_arm64.gen.s", "ecs_kernels_other.gen.go", "ecs_kernels_vector.gen.go"}},
 	} {
 		files := emit(t, c.sources...)
 		if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, c.files) {
@@ -104,7 +104,7 @@ func TestReasonNamesWhatPreventsVectorizing(t *testing.T) {
 		"Out.Uint64A %= 10":                                "divide 64-bit",
 		"Out.Float64A = float64(In.Int64A)":                "convert between floats and 64-bit",
 		"Out.Uint64A = uint64(In.Float32A)":                "convert between floats and 64-bit",
-		"Body.Life = Route.Speed":                          "game.Route has layout: packed",
+		"Body.Life = Route.Speed":                          "",
 		"x := Body.Life":                                   "changes no field",
 		"Out.Int64A += Rules.Int64A * Rules.Int64B":        "",
 		"Out.Int64A = Out.Int64A>>3 + int64(Gear.Ammo[1])": "",

@@ -1,4 +1,4 @@
-// Package kernel compiles a schema's kernels to portable Go and to AVX2 assembly,
+// Package kernel compiles a schema's kernels to portable Go and to AVX2 and NEON assembly,
 // which agree bit for bit. docs/kernels.md describes the language.
 //
 // [Compile] checks one kernel, and [Emit] writes the files for all the kernels of
@@ -15,10 +15,10 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/avx2"
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/check"
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/portable"
+	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/vector"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
@@ -70,7 +70,7 @@ func Compile(spec Spec) (*Kernel, []Error) {
 		return nil, export(errs)
 	}
 	p.On, p.Off = spec.On, spec.Off
-	return &Kernel{name: spec.Name, target: spec.target(), program: p, reason: avx2.Obstacle(p)}, nil
+	return &Kernel{name: spec.Name, target: spec.target(), program: p, reason: vector.Obstacle(p)}, nil
 }
 
 // PortableReason says why the kernel runs as portable Go on every CPU. It is empty if

@@ -43,9 +43,9 @@ var examples = []struct{ source, before, changed string }{
 	{"old := Body.Life; Body.Life = 1; Body.Motion.X += old", "Body.Life=5", "Body.Life=1 Body.Motion.X=5"},
 	{"Out.Int32A = 1; a, b := 2, 3; b, c := a, b; Out.Int32B = a*100 + b*10 + c", "", "Out.Int32A=1 Out.Int32B=223"},
 	{`i, lo, hi, cols, rows, support, unsafe, u, t, g, bodyLife, float32_, TeamRed_, min, length := Body.Life, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
-	  k18KernelPortable, k18KernelAVX2, Team, detmath, AX := Rules.Int32A, Rules.Int32A, In.TeamA, length(In.Solid), Rules.Int32A
+	  k18KernelPortable, k18KernelVector, Team, detmath, AX := Rules.Int32A, Rules.Int32A, In.TeamA, length(In.Solid), Rules.Int32A
 	  if core := core.ModeWalk; core == In.ModeA && Team != TeamRed {
-	    Out.Int32A = min(lo+hi+cols+rows+support+unsafe+u+t+g+bodyLife+float32_+TeamRed_+min+length, 999) + k18KernelPortable + k18KernelAVX2 + AX
+	    Out.Int32A = min(lo+hi+cols+rows+support+unsafe+u+t+g+bodyLife+float32_+TeamRed_+min+length, 999) + k18KernelPortable + k18KernelVector + AX
 	    Body.Life = i + detmath
 	  }`, "Body.Life=1 In.Solid.Z=2 Rules.Int32A=1000", "Out.Int32A=3105 Body.Life=3"},
 	{"range, Range := Target.range, 2\nvar type int32\ntype++\nBody.Life = range\nOut.Int32A = Range*10 + type", "Target.Range=3", "Body.Life=3 Out.Int32A=21"},

@@ -21,6 +21,8 @@ import (
 
 var scratchDir = flag.String("scratch", "", "keep the generated module in this folder")
 
+var arch = flag.String("arch", "", "run the generated code as this GOARCH; arm64 needs qemu-aarch64")
+
 const modulePath = "github.com/ecsgen/ecsgen"
 
 // A job and an outcome are what testdata/runner.go.txt reads and writes.
@@ -34,7 +36,7 @@ type outcome struct {
 	Changed [][2]map[int][]byte
 	Allocs  int
 	When    []bool
-	AVX2    bool
+	Vector  bool
 }
 
 func goName(name string) string { return strings.TrimPrefix(name, "game.") }
@@ -137,7 +139,7 @@ func goTool(t *testing.T, dir string, stdin *bytes.Buffer, args ...string) *byte
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "go", args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, stdin, &stdout, &stderr
-	cmd.Env = append(os.Environ(), "GOWORK=off")
+	cmd.Env = append(os.Environ(), "GOWORK=off", "GOARCH="+*arch)
 	if err := cmd.Run(); err != nil {
 		t.Fatalf("go %s: %v\n%.4000s", args[0], err, &stderr)
 	}
@@ -153,7 +155,11 @@ func runJobs(t *testing.T, dir string, jobs []job) []outcome {
 			t.Fatal(err)
 		}
 	}
-	decoder := gob.NewDecoder(goTool(t, dir, &in, "run", "."))
+	run := []string{"run", "."}
+	if *arch == "arm64" {
+		run = []string{"run", "-exec", "qemu-aarch64", "."}
+	}
+	decoder := gob.NewDecoder(goTool(t, dir, &in, run...))
 	outcomes := make([]outcome, len(jobs))
 	for i := range outcomes {
 		if err := decoder.Decode(&outcomes[i]); err != nil {

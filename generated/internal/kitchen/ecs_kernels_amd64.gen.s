@@ -4,495 +4,364 @@
 
 #include "textflag.h"
 
-// func warm1KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm1KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm1KernelAVX2Constants<>+0(SB), Y0
+// func warm1KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm1KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm1KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm1KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm1KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm1KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm1KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm2KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm2KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm2KernelAVX2Constants<>+0(SB), Y0
+// func warm2KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm2KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm2KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm2KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm2KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm2KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm2KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm3KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm3KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm3KernelAVX2Constants<>+0(SB), Y0
+// func warm3KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm3KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm3KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm3KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm3KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm3KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm3KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm4KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm4KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm4KernelAVX2Constants<>+0(SB), Y0
+// func warm4KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm4KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm4KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm4KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm4KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm4KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm4KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm5KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm5KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm5KernelAVX2Constants<>+0(SB), Y0
+// func warm5KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm5KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm5KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm5KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm5KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm5KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm5KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm6KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm6KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm6KernelAVX2Constants<>+0(SB), Y0
+// func warm6KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm6KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm6KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm6KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm6KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm6KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm6KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm7KernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·warm7KernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    16(SI), BX
-	VMOVUPS warm7KernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS warm7KernelAVX2Constants<>+32(SB), Y1
-	PCALIGN $0x20
-
+// func warm7KernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·warm7KernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+32(SB), Y0
+	VMOVUPS kernelConstants<>+64(SB), Y1
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm7KernelAVX2Constants<>+0(SB)/8, $0x0000000700000007
-DATA warm7KernelAVX2Constants<>+8(SB)/8, $0x0000000700000007
-DATA warm7KernelAVX2Constants<>+16(SB)/8, $0x0000000700000007
-DATA warm7KernelAVX2Constants<>+24(SB)/8, $0x0000000700000007
-DATA warm7KernelAVX2Constants<>+32(SB)/8, $0x0000000100000001
-DATA warm7KernelAVX2Constants<>+40(SB)/8, $0x0000000100000001
-DATA warm7KernelAVX2Constants<>+48(SB)/8, $0x0000000100000001
-DATA warm7KernelAVX2Constants<>+56(SB)/8, $0x0000000100000001
-GLOBL warm7KernelAVX2Constants<>(SB), RODATA|NOPTR, $64
-
-// func warm8KernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·warm8KernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    16(SI), BX
-	VMOVUPS warm8KernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS warm8KernelAVX2Constants<>+32(SB), Y1
-	PCALIGN $0x20
-
+// func warm8KernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·warm8KernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+96(SB), Y0
+	VMOVUPS kernelConstants<>+128(SB), Y1
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm8KernelAVX2Constants<>+0(SB)/8, $0x0000000900000009
-DATA warm8KernelAVX2Constants<>+8(SB)/8, $0x0000000900000009
-DATA warm8KernelAVX2Constants<>+16(SB)/8, $0x0000000900000009
-DATA warm8KernelAVX2Constants<>+24(SB)/8, $0x0000000900000009
-DATA warm8KernelAVX2Constants<>+32(SB)/8, $0x0000000200000002
-DATA warm8KernelAVX2Constants<>+40(SB)/8, $0x0000000200000002
-DATA warm8KernelAVX2Constants<>+48(SB)/8, $0x0000000200000002
-DATA warm8KernelAVX2Constants<>+56(SB)/8, $0x0000000200000002
-GLOBL warm8KernelAVX2Constants<>(SB), RODATA|NOPTR, $64
-
-// func warm9KernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·warm9KernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    16(SI), BX
-	MOVQ    32(SI), R8
-	PCALIGN $0x20
-
+// func warm9KernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·warm9KernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 32(SI), R8
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y0
-	VPADDD  (R8)(CX*4), Y0, Y0
+	VPADDD (R8)(CX*4), Y0, Y0
 	VMOVUPS Y0, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	JMP        rows
+	JMP rows
 
-// func warm10KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm10KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm10KernelAVX2Constants<>+0(SB), Y0
+// func warm10KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm10KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm10KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm10KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm10KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm10KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm10KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm11KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm11KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm11KernelAVX2Constants<>+0(SB), Y0
+// func warm11KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm11KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm11KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm11KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm11KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm11KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm11KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func warm12KernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 uint32)
-// Requires: AVX2
-TEXT ·warm12KernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	VMOVUPS      warm12KernelAVX2Constants<>+0(SB), Y0
+// func warm12KernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·warm12KernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y2
 	VPMULLD Y0, Y2, Y2
-	VPADDD  Y1, Y2, Y2
+	VPADDD Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA warm12KernelAVX2Constants<>+0(SB)/8, $0x0000000300000003
-DATA warm12KernelAVX2Constants<>+8(SB)/8, $0x0000000300000003
-DATA warm12KernelAVX2Constants<>+16(SB)/8, $0x0000000300000003
-DATA warm12KernelAVX2Constants<>+24(SB)/8, $0x0000000300000003
-GLOBL warm12KernelAVX2Constants<>(SB), RODATA|NOPTR, $32
-
-// func stirKernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·stirKernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    16(SI), BX
-	VMOVUPS stirKernelAVX2Constants<>+0(SB), Y0
-	PCALIGN $0x20
-
+// func stirKernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·stirKernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+160(SB), Y0
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y1
 	VPMULLD Y0, Y1, Y1
 	VMOVUPS Y1, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA stirKernelAVX2Constants<>+0(SB)/8, $0x0000000500000005
-DATA stirKernelAVX2Constants<>+8(SB)/8, $0x0000000500000005
-DATA stirKernelAVX2Constants<>+16(SB)/8, $0x0000000500000005
-DATA stirKernelAVX2Constants<>+24(SB)/8, $0x0000000500000005
-GLOBL stirKernelAVX2Constants<>(SB), RODATA|NOPTR, $32
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x0000000300000003)
+CONSTANT(32, 0x0000000700000007)
+CONSTANT(64, 0x0000000100000001)
+CONSTANT(96, 0x0000000900000009)
+CONSTANT(128, 0x0000000200000002)
+CONSTANT(160, 0x0000000500000005)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $192

@@ -4,99 +4,86 @@
 
 #include "textflag.h"
 
-// func moveKernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    16(SI), BX
-	MOVQ    24(SI), R8
-	MOVQ    40(SI), R9
-	MOVQ    48(SI), R10
-	PCALIGN $0x20
-
+// func moveKernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·moveKernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 40(SI), R9
+	MOVQ 48(SI), R10
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*8), Y0
 	VMOVUPS 32(BX)(CX*8), Y1
-	VADDPD  (R9)(CX*8), Y0, Y0
-	VADDPD  32(R9)(CX*8), Y1, Y1
+	VADDPD (R9)(CX*8), Y0, Y0
+	VADDPD 32(R9)(CX*8), Y1, Y1
 	VMOVUPS Y0, (BX)(CX*8)
 	VMOVUPS Y1, 32(BX)(CX*8)
 	VMOVUPS (R8)(CX*8), Y0
 	VMOVUPS 32(R8)(CX*8), Y1
-	VADDPD  (R10)(CX*8), Y0, Y0
-	VADDPD  32(R10)(CX*8), Y1, Y1
+	VADDPD (R10)(CX*8), Y0, Y0
+	VADDPD 32(R10)(CX*8), Y1, Y1
 	VMOVUPS Y0, (R8)(CX*8)
 	VMOVUPS Y1, 32(R8)(CX*8)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*8)
 	PREFETCHT0 2048(R9)(CX*8)
 	PREFETCHT0 2048(R8)(CX*8)
 	PREFETCHT0 2048(R10)(CX*8)
-	JMP        rows
+	JMP rows
 
-// func drainKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         32(SI), R8
-	MOVQ         40(SI), R9
-	VMOVUPS      drainKernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS      drainKernelAVX2Constants<>+32(SB), Y1
-	VBROADCASTSS u0+24(FP), Y2
-	PCALIGN      $0x20
-
+// func drainKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·drainKernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 32(SI), R8
+	MOVQ 40(SI), R9
+	VMOVUPS kernelConstants<>+0(SB), Y0
+	VBROADCASTSS u0+24(FP), Y1
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VPMOVZXBD (R8)(CX*1), Y3
-	VPCMPEQD  Y0, Y3, Y3
-	VPMOVZXBD (R9)(CX*1), Y4
-	VPCMPEQD  Y0, Y4, Y4
-	VPXOR     Y1, Y4, Y4
-	VANDPS    Y4, Y3, Y3
-	VTESTPS   Y3, Y3
-	JEQ       next
-	VMOVUPS   (BX)(CX*4), Y4
-	VSUBPS    Y2, Y4, Y5
-	VBLENDVPS Y3, Y5, Y4, Y4
-	VMOVUPS   Y4, (BX)(CX*4)
-
+	VPMOVZXBD (R8)(CX*1), Y2
+	VPCMPEQD Y0, Y2, Y2
+	VPMOVZXBD (R9)(CX*1), Y3
+	VPCMPEQD Y0, Y3, Y3
+	VANDNPS Y2, Y3, Y3
+	VTESTPS Y3, Y3
+	JEQ next
+	VMOVUPS (BX)(CX*4), Y2
+	VSUBPS Y1, Y2, Y4
+	VBLENDVPS Y3, Y4, Y2, Y2
+	VMOVUPS Y2, (BX)(CX*4)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA drainKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+16(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+24(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+32(SB)/8, $0xffffffffffffffff
-DATA drainKernelAVX2Constants<>+40(SB)/8, $0xffffffffffffffff
-DATA drainKernelAVX2Constants<>+48(SB)/8, $0xffffffffffffffff
-DATA drainKernelAVX2Constants<>+56(SB)/8, $0xffffffffffffffff
-GLOBL drainKernelAVX2Constants<>(SB), RODATA|NOPTR, $64
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x0000000000000000)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $32

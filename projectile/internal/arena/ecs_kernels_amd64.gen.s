@@ -4,46 +4,41 @@
 
 #include "textflag.h"
 
-// func walkKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·walkKernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         32(SI), R9
-	MOVQ         104(SI), R10
-	MOVQ         112(SI), R11
-	MOVQ         120(SI), R12
+// func walkKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·walkKernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 32(SI), R9
+	MOVQ 104(SI), R10
+	MOVQ 112(SI), R11
+	MOVQ 120(SI), R12
 	VBROADCASTSS u0+24(FP), Y0
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (R10)(CX*4), Y1
-	VMULPS  Y0, Y1, Y1
-	VADDPS  (BX)(CX*4), Y1, Y1
+	VMULPS Y0, Y1, Y1
+	VADDPS (BX)(CX*4), Y1, Y1
 	VMOVUPS (R11)(CX*4), Y2
-	VMULPS  Y0, Y2, Y2
-	VADDPS  (R8)(CX*4), Y2, Y2
+	VMULPS Y0, Y2, Y2
+	VADDPS (R8)(CX*4), Y2, Y2
 	VMOVUPS (R12)(CX*4), Y3
-	VMULPS  Y0, Y3, Y3
-	VADDPS  (R9)(CX*4), Y3, Y3
+	VMULPS Y0, Y3, Y3
+	VADDPS (R9)(CX*4), Y3, Y3
 	VMOVUPS Y1, (BX)(CX*4)
 	VMOVUPS Y2, (R8)(CX*4)
 	VMOVUPS Y3, (R9)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
@@ -51,4 +46,4 @@ ahead:
 	PREFETCHT0 2048(R11)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R12)(CX*4)
-	JMP        rows
+	JMP rows

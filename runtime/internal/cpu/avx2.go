@@ -4,5 +4,5 @@ package cpu
 
 import "github.com/klauspost/cpuid/v2"
 
-// AVX2 reports whether kernels take their assembly path.
+// AVX2 reports whether assembly may use AVX2.
 var AVX2 = cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2)

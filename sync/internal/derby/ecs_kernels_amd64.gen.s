@@ -4,141 +4,117 @@
 
 #include "textflag.h"
 
-// func moveKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32, u1 float32)
-// Requires: AVX2
-TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-32
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         32(SI), BX
-	MOVQ         16(SI), R8
-	MOVQ         40(SI), R9
-	MOVQ         24(SI), R10
-	VMOVUPS      moveKernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS      moveKernelAVX2Constants<>+32(SB), Y1
-	VMOVUPS      moveKernelAVX2Constants<>+64(SB), Y2
-	VMOVUPS      moveKernelAVX2Constants<>+96(SB), Y3
+// func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32)
+TEXT ·moveKernelVector(SB), NOSPLIT, $0-32
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 32(SI), BX
+	MOVQ 16(SI), R8
+	MOVQ 40(SI), R9
+	MOVQ 24(SI), R10
+	VMOVUPS kernelConstants<>+64(SB), Y0
+	VMOVUPS kernelConstants<>+96(SB), Y1
+	VMOVUPS kernelConstants<>+0(SB), Y2
+	VMOVUPS kernelConstants<>+32(SB), Y3
 	VBROADCASTSS u0+24(FP), Y4
 	VBROADCASTSS u1+28(FP), Y5
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VMOVUPS   (BX)(CX*4), Y6
-	VMULPS    Y2, Y6, Y6
-	VMOVUPS   (R8)(CX*4), Y7
-	VMULPS    Y3, Y7, Y8
-	VSUBPS    Y8, Y6, Y6
-	VMOVUPS   (R9)(CX*4), Y8
-	VMULPS    Y2, Y8, Y8
-	VMOVUPS   (R10)(CX*4), Y9
-	VMULPS    Y3, Y9, Y10
-	VSUBPS    Y10, Y8, Y8
-	VMULPS    Y6, Y6, Y10
-	VMULPS    Y8, Y8, Y11
-	VADDPS    Y11, Y10, Y10
-	VSQRTPS   Y10, Y10
-	VCMPPS    $0x1e, Y0, Y10, Y11
-	VTESTPS   Y11, Y11
-	JEQ       join2
-	VCMPPS    $0x04, Y1, Y10, Y12
-	VANDPS    Y11, Y12, Y13
-	VTESTPS   Y13, Y13
-	JEQ       skip1
-	VDIVPS    Y10, Y6, Y13
-	VDIVPS    Y10, Y8, Y10
+	VMOVUPS (BX)(CX*4), Y6
+	VMULPS Y2, Y6, Y6
+	VMOVUPS (R8)(CX*4), Y7
+	VMULPS Y3, Y7, Y8
+	VSUBPS Y8, Y6, Y6
+	VMOVUPS (R9)(CX*4), Y8
+	VMULPS Y2, Y8, Y8
+	VMOVUPS (R10)(CX*4), Y9
+	VMULPS Y3, Y9, Y10
+	VSUBPS Y10, Y8, Y8
+	VMULPS Y6, Y6, Y10
+	VMULPS Y8, Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VSQRTPS Y10, Y10
+	VCMPPS $30, Y0, Y10, Y11
+	VTESTPS Y11, Y11
+	JEQ skip1
+	VCMPPS $4, Y1, Y10, Y12
+	VANDPS Y11, Y12, Y13
+	VTESTPS Y13, Y13
+	JEQ skip2
+	VDIVPS Y10, Y6, Y13
+	VDIVPS Y10, Y8, Y10
 	VBLENDVPS Y12, Y13, Y1, Y13
 	VBLENDVPS Y12, Y10, Y1, Y10
-
-join1:
-	VMULPS    Y0, Y13, Y13
-	VMULPS    Y0, Y10, Y10
+join2:
+	VMULPS Y0, Y13, Y13
+	VMULPS Y0, Y10, Y10
 	VBLENDVPS Y11, Y13, Y6, Y6
 	VBLENDVPS Y11, Y10, Y8, Y8
-
-join2:
+skip1:
 	VMOVUPS Y6, (BX)(CX*4)
 	VMOVUPS Y8, (R9)(CX*4)
-	VMULPS  Y4, Y6, Y6
-	VADDPS  Y6, Y7, Y7
-	VMULPS  Y4, Y8, Y8
-	VADDPS  Y8, Y9, Y9
+	VMULPS Y4, Y6, Y6
+	VADDPS Y6, Y7, Y7
+	VMULPS Y4, Y8, Y8
+	VADDPS Y8, Y9, Y9
 	VMOVUPS Y9, (R10)(CX*4)
-	VADDPS  Y5, Y7, Y7
+	VADDPS Y5, Y7, Y7
 	VMOVUPS Y7, (R8)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
-	JMP        rows
+	JMP rows
+skip2:
+	VMOVUPS Y1, Y10
+	VMOVUPS Y1, Y13
+	JMP join2
 
-skip1:
-	VMOVAPS Y1, Y13
-	VMOVAPS Y1, Y10
-	JMP     join1
-
-DATA moveKernelAVX2Constants<>+0(SB)/8, $0x4140000041400000
-DATA moveKernelAVX2Constants<>+8(SB)/8, $0x4140000041400000
-DATA moveKernelAVX2Constants<>+16(SB)/8, $0x4140000041400000
-DATA moveKernelAVX2Constants<>+24(SB)/8, $0x4140000041400000
-DATA moveKernelAVX2Constants<>+32(SB)/8, $0x0000000000000000
-DATA moveKernelAVX2Constants<>+40(SB)/8, $0x0000000000000000
-DATA moveKernelAVX2Constants<>+48(SB)/8, $0x0000000000000000
-DATA moveKernelAVX2Constants<>+56(SB)/8, $0x0000000000000000
-DATA moveKernelAVX2Constants<>+64(SB)/8, $0x3f7d70a43f7d70a4
-DATA moveKernelAVX2Constants<>+72(SB)/8, $0x3f7d70a43f7d70a4
-DATA moveKernelAVX2Constants<>+80(SB)/8, $0x3f7d70a43f7d70a4
-DATA moveKernelAVX2Constants<>+88(SB)/8, $0x3f7d70a43f7d70a4
-DATA moveKernelAVX2Constants<>+96(SB)/8, $0x3c23d70a3c23d70a
-DATA moveKernelAVX2Constants<>+104(SB)/8, $0x3c23d70a3c23d70a
-DATA moveKernelAVX2Constants<>+112(SB)/8, $0x3c23d70a3c23d70a
-DATA moveKernelAVX2Constants<>+120(SB)/8, $0x3c23d70a3c23d70a
-GLOBL moveKernelAVX2Constants<>(SB), RODATA|NOPTR, $128
-
-// func burnKernelAVX2(cols unsafe.Pointer, lo int, hi int)
-// Requires: AVX2
-TEXT ·burnKernelAVX2(SB), NOSPLIT, $0-24
-	MOVQ    cols+0(FP), SI
-	MOVQ    lo+8(FP), CX
-	MOVQ    hi+16(FP), DX
-	MOVQ    16(SI), BX
-	VMOVUPS burnKernelAVX2Constants<>+0(SB), Y0
-	PCALIGN $0x20
-
+// func burnKernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·burnKernelVector(SB), NOSPLIT, $0-24
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	VMOVUPS kernelConstants<>+128(SB), Y0
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y1
-	VPSUBD  Y0, Y1, Y1
+	VPSUBD Y0, Y1, Y1
 	VMOVUPS Y1, (BX)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA burnKernelAVX2Constants<>+0(SB)/8, $0x0000000100000001
-DATA burnKernelAVX2Constants<>+8(SB)/8, $0x0000000100000001
-DATA burnKernelAVX2Constants<>+16(SB)/8, $0x0000000100000001
-DATA burnKernelAVX2Constants<>+24(SB)/8, $0x0000000100000001
-GLOBL burnKernelAVX2Constants<>(SB), RODATA|NOPTR, $32
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x3f7d70a43f7d70a4)
+CONSTANT(32, 0x3c23d70a3c23d70a)
+CONSTANT(64, 0x4140000041400000)
+CONSTANT(96, 0x0000000000000000)
+CONSTANT(128, 0x0000000100000001)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $160

@@ -4,135 +4,117 @@
 
 #include "textflag.h"
 
-// func moveKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float64)
-// Requires: AVX2
-TEXT ·moveKernelAVX2(SB), NOSPLIT, $0-32
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         40(SI), R9
-	MOVQ         48(SI), R10
+// func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 float64)
+TEXT ·moveKernelVector(SB), NOSPLIT, $0-32
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 40(SI), R9
+	MOVQ 48(SI), R10
 	VBROADCASTSD u0+24(FP), Y0
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (R9)(CX*8), Y1
 	VMOVUPS 32(R9)(CX*8), Y2
-	VMULPD  Y0, Y1, Y1
-	VMULPD  Y0, Y2, Y2
-	VADDPD  (BX)(CX*8), Y1, Y1
-	VADDPD  32(BX)(CX*8), Y2, Y2
+	VMULPD Y0, Y1, Y1
+	VMULPD Y0, Y2, Y2
+	VADDPD (BX)(CX*8), Y1, Y1
+	VADDPD 32(BX)(CX*8), Y2, Y2
 	VMOVUPS Y1, (BX)(CX*8)
 	VMOVUPS Y2, 32(BX)(CX*8)
 	VMOVUPS (R10)(CX*8), Y1
 	VMOVUPS 32(R10)(CX*8), Y2
-	VMULPD  Y0, Y1, Y1
-	VMULPD  Y0, Y2, Y2
-	VADDPD  (R8)(CX*8), Y1, Y1
-	VADDPD  32(R8)(CX*8), Y2, Y2
+	VMULPD Y0, Y1, Y1
+	VMULPD Y0, Y2, Y2
+	VADDPD (R8)(CX*8), Y1, Y1
+	VADDPD 32(R8)(CX*8), Y2, Y2
 	VMOVUPS Y1, (R8)(CX*8)
 	VMOVUPS Y2, 32(R8)(CX*8)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*8)
 	PREFETCHT0 2048(R9)(CX*8)
 	PREFETCHT0 2048(R8)(CX*8)
 	PREFETCHT0 2048(R10)(CX*8)
-	JMP        rows
+	JMP rows
 
-// func drainKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·drainKernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         40(SI), R9
-	VMOVUPS      drainKernelAVX2Constants<>+0(SB), Y0
+// func drainKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·drainKernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 40(SI), R9
+	VMOVUPS kernelConstants<>+0(SB), Y0
 	VBROADCASTSS u0+24(FP), Y1
-	VMOVUPS      drainKernelAVX2Constants<>+32(SB), Y2
-	VMOVUPS      drainKernelAVX2Constants<>+64(SB), Y3
-	VMOVUPS      drainKernelAVX2Constants<>+96(SB), Y4
-	PCALIGN      $0x20
-
+	VMOVUPS kernelConstants<>+32(SB), Y2
+	VMOVUPS kernelConstants<>+64(SB), Y3
+	VMOVUPS kernelConstants<>+96(SB), Y4
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
-	VPMOVZXBD  (R9)(CX*1), Y5
-	VPCMPEQD   Y0, Y5, Y5
-	VTESTPS    Y5, Y5
-	JEQ        next
-	VMOVUPS    (BX)(CX*4), Y6
-	VSUBPS     Y1, Y6, Y7
-	VMAXPS     Y7, Y0, Y7
-	VADDPS     Y0, Y7, Y7
-	VMINPS     Y7, Y2, Y7
-	VBLENDVPS  Y5, Y7, Y6, Y6
-	VMOVUPS    Y6, (BX)(CX*4)
-	VCMPPS     $0x11, Y3, Y7, Y6
-	VMOVUPS    (R8)(CX*4), Y8
-	VANDPS     Y5, Y6, Y9
-	VTESTPS    Y9, Y9
-	JEQ        skip1
-	VSQRTPS    Y7, Y7
-	VROUNDPS   $0x09, Y7, Y7
-	VCMPPS     $0x07, Y7, Y7, Y9
-	VANDPS     Y9, Y7, Y7
+	VPMOVZXBD (R9)(CX*1), Y5
+	VPCMPEQD Y0, Y5, Y5
+	VTESTPS Y5, Y5
+	JEQ next
+	VMOVUPS (BX)(CX*4), Y6
+	VSUBPS Y1, Y6, Y7
+	VMAXPS Y7, Y0, Y7
+	VADDPS Y0, Y7, Y7
+	VMINPS Y7, Y2, Y7
+	VBLENDVPS Y5, Y7, Y6, Y6
+	VMOVUPS Y6, (BX)(CX*4)
+	VCMPPS $17, Y3, Y7, Y6
+	VMOVUPS (R8)(CX*4), Y8
+	VANDPS Y5, Y6, Y9
+	VTESTPS Y9, Y9
+	JEQ skip1
+	VSQRTPS Y7, Y7
+	VROUNDPS $9, Y7, Y7
+	VCMPPS $7, Y7, Y7, Y9
+	VANDPS Y9, Y7, Y7
 	VCVTTPS2DQ Y7, Y9
-	VCMPPS     $0x1d, Y4, Y7, Y7
-	VPXOR      Y7, Y9, Y9
-	VBLENDVPS  Y6, Y9, Y8, Y9
-
+	VCMPPS $29, Y4, Y7, Y7
+	VPXOR Y7, Y9, Y9
+	VBLENDVPS Y6, Y9, Y8, Y9
 join1:
 	VBLENDVPS Y5, Y9, Y8, Y8
-	VMOVUPS   Y8, (R8)(CX*4)
-
+	VMOVUPS Y8, (R8)(CX*4)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
-	JMP        rows
-
+	JMP rows
 skip1:
-	VMOVAPS Y8, Y9
-	JMP     join1
+	VMOVUPS Y8, Y9
+	JMP join1
 
-DATA drainKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+16(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+24(SB)/8, $0x0000000000000000
-DATA drainKernelAVX2Constants<>+32(SB)/8, $0x4120000041200000
-DATA drainKernelAVX2Constants<>+40(SB)/8, $0x4120000041200000
-DATA drainKernelAVX2Constants<>+48(SB)/8, $0x4120000041200000
-DATA drainKernelAVX2Constants<>+56(SB)/8, $0x4120000041200000
-DATA drainKernelAVX2Constants<>+64(SB)/8, $0x40a0000040a00000
-DATA drainKernelAVX2Constants<>+72(SB)/8, $0x40a0000040a00000
-DATA drainKernelAVX2Constants<>+80(SB)/8, $0x40a0000040a00000
-DATA drainKernelAVX2Constants<>+88(SB)/8, $0x40a0000040a00000
-DATA drainKernelAVX2Constants<>+96(SB)/8, $0x4f0000004f000000
-DATA drainKernelAVX2Constants<>+104(SB)/8, $0x4f0000004f000000
-DATA drainKernelAVX2Constants<>+112(SB)/8, $0x4f0000004f000000
-DATA drainKernelAVX2Constants<>+120(SB)/8, $0x4f0000004f000000
-GLOBL drainKernelAVX2Constants<>(SB), RODATA|NOPTR, $128
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x0000000000000000)
+CONSTANT(32, 0x4120000041200000)
+CONSTANT(64, 0x40a0000040a00000)
+CONSTANT(96, 0x4f0000004f000000)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $128

@@ -4,115 +4,95 @@
 
 #include "textflag.h"
 
-// func circleKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·circleKernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         56(SI), BX
-	MOVQ         48(SI), R8
-	MOVQ         16(SI), R9
-	MOVQ         24(SI), R10
-	MOVQ         32(SI), R11
-	VMOVUPS      circleKernelAVX2Constants<>+0(SB), Y0
-	VMOVUPS      circleKernelAVX2Constants<>+32(SB), Y1
+// func circleKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·circleKernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 56(SI), BX
+	MOVQ 48(SI), R8
+	MOVQ 16(SI), R9
+	MOVQ 24(SI), R10
+	MOVQ 32(SI), R11
+	VMOVUPS kernelConstants<>+32(SB), Y0
+	VMOVUPS kernelConstants<>+0(SB), Y1
 	VBROADCASTSS u0+24(FP), Y2
-	PCALIGN      $0x20
-
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VMOVUPS (BX)(CX*4), Y3
-	VXORPS  Y1, Y3, Y3
-	VMULPS  Y0, Y3, Y3
+	VXORPS Y1, Y3, Y3
+	VMULPS Y0, Y3, Y3
 	VMOVUPS (R8)(CX*4), Y4
-	VMULPS  Y0, Y4, Y4
+	VMULPS Y0, Y4, Y4
 	VMOVUPS Y3, (R9)(CX*4)
 	VMOVUPS Y4, (R10)(CX*4)
 	VMOVUPS Y2, (R11)(CX*4)
-
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R8)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R10)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA circleKernelAVX2Constants<>+0(SB)/8, $0x3ca3d70a3ca3d70a
-DATA circleKernelAVX2Constants<>+8(SB)/8, $0x3ca3d70a3ca3d70a
-DATA circleKernelAVX2Constants<>+16(SB)/8, $0x3ca3d70a3ca3d70a
-DATA circleKernelAVX2Constants<>+24(SB)/8, $0x3ca3d70a3ca3d70a
-DATA circleKernelAVX2Constants<>+32(SB)/8, $0x8000000080000000
-DATA circleKernelAVX2Constants<>+40(SB)/8, $0x8000000080000000
-DATA circleKernelAVX2Constants<>+48(SB)/8, $0x8000000080000000
-DATA circleKernelAVX2Constants<>+56(SB)/8, $0x8000000080000000
-GLOBL circleKernelAVX2Constants<>(SB), RODATA|NOPTR, $64
-
-// func swimKernelAVX2(cols unsafe.Pointer, lo int, hi int, u0 float32)
-// Requires: AVX2
-TEXT ·swimKernelAVX2(SB), NOSPLIT, $0-28
-	MOVQ         cols+0(FP), SI
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         16(SI), BX
-	MOVQ         24(SI), R8
-	MOVQ         32(SI), R9
-	MOVQ         80(SI), R10
-	MOVQ         56(SI), R11
-	MOVQ         64(SI), R12
-	MOVQ         72(SI), R13
+// func swimKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+TEXT ·swimKernelVector(SB), NOSPLIT, $0-28
+	MOVQ cols+0(FP), SI
+	MOVQ lo+8(FP), CX
+	MOVQ hi+16(FP), DX
+	MOVQ 16(SI), BX
+	MOVQ 24(SI), R8
+	MOVQ 32(SI), R9
+	MOVQ 80(SI), R10
+	MOVQ 56(SI), R11
+	MOVQ 64(SI), R12
+	MOVQ 72(SI), R13
 	VBROADCASTSS u0+24(FP), Y0
-	VMOVUPS      swimKernelAVX2Constants<>+0(SB), Y1
-	VMOVUPS      swimKernelAVX2Constants<>+32(SB), Y2
-	PCALIGN      $0x20
-
+	VMOVUPS kernelConstants<>+64(SB), Y1
+	VMOVUPS kernelConstants<>+96(SB), Y2
+	PCALIGN $32
 loop:
-	CMPQ DX, $0x00006000
-	JGT  ahead
-
+	CMPQ DX, $24576
+	JGT ahead
 rows:
 	VPMOVZXBD (R10)(CX*1), Y3
-	VPCMPEQD  Y1, Y3, Y3
-	VPXOR     Y2, Y3, Y3
-	VTESTPS   Y3, Y3
-	JEQ       next
-	VMOVUPS   (BX)(CX*4), Y4
-	VMOVUPS   (R11)(CX*4), Y5
-	VMULPS    Y0, Y5, Y5
-	VADDPS    Y5, Y4, Y5
-	VMOVUPS   (R8)(CX*4), Y6
-	VMOVUPS   (R12)(CX*4), Y7
-	VMULPS    Y0, Y7, Y7
-	VADDPS    Y7, Y6, Y7
-	VMOVUPS   (R9)(CX*4), Y8
-	VMOVUPS   (R13)(CX*4), Y9
-	VMULPS    Y0, Y9, Y9
-	VADDPS    Y9, Y8, Y9
+	VPCMPEQD Y1, Y3, Y3
+	VPXOR Y2, Y3, Y3
+	VTESTPS Y3, Y3
+	JEQ next
+	VMOVUPS (BX)(CX*4), Y4
+	VMOVUPS (R11)(CX*4), Y5
+	VMULPS Y0, Y5, Y5
+	VADDPS Y5, Y4, Y5
+	VMOVUPS (R8)(CX*4), Y6
+	VMOVUPS (R12)(CX*4), Y7
+	VMULPS Y0, Y7, Y7
+	VADDPS Y7, Y6, Y7
+	VMOVUPS (R9)(CX*4), Y8
+	VMOVUPS (R13)(CX*4), Y9
+	VMULPS Y0, Y9, Y9
+	VADDPS Y9, Y8, Y9
 	VBLENDVPS Y3, Y5, Y4, Y4
-	VMOVUPS   Y4, (BX)(CX*4)
+	VMOVUPS Y4, (BX)(CX*4)
 	VBLENDVPS Y3, Y7, Y6, Y6
-	VMOVUPS   Y6, (R8)(CX*4)
+	VMOVUPS Y6, (R8)(CX*4)
 	VBLENDVPS Y3, Y9, Y8, Y8
-	VMOVUPS   Y8, (R9)(CX*4)
-
+	VMOVUPS Y8, (R9)(CX*4)
 next:
-	ADDQ $0x08, CX
+	ADDQ $8, CX
 	CMPQ CX, DX
-	JLT  loop
+	JLT loop
 	VZEROUPPER
 	RET
-
 ahead:
 	PREFETCHT0 2048(BX)(CX*4)
 	PREFETCHT0 2048(R11)(CX*4)
@@ -120,14 +100,16 @@ ahead:
 	PREFETCHT0 2048(R12)(CX*4)
 	PREFETCHT0 2048(R9)(CX*4)
 	PREFETCHT0 2048(R13)(CX*4)
-	JMP        rows
+	JMP rows
 
-DATA swimKernelAVX2Constants<>+0(SB)/8, $0x0000000000000000
-DATA swimKernelAVX2Constants<>+8(SB)/8, $0x0000000000000000
-DATA swimKernelAVX2Constants<>+16(SB)/8, $0x0000000000000000
-DATA swimKernelAVX2Constants<>+24(SB)/8, $0x0000000000000000
-DATA swimKernelAVX2Constants<>+32(SB)/8, $0xffffffffffffffff
-DATA swimKernelAVX2Constants<>+40(SB)/8, $0xffffffffffffffff
-DATA swimKernelAVX2Constants<>+48(SB)/8, $0xffffffffffffffff
-DATA swimKernelAVX2Constants<>+56(SB)/8, $0xffffffffffffffff
-GLOBL swimKernelAVX2Constants<>(SB), RODATA|NOPTR, $64
+#define CONSTANT(at, bits) \
+	DATA kernelConstants<>+(at+0)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+8)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+16)(SB)/8, $bits; \
+	DATA kernelConstants<>+(at+24)(SB)/8, $bits;
+
+CONSTANT(0, 0x8000000080000000)
+CONSTANT(32, 0x3ca3d70a3ca3d70a)
+CONSTANT(64, 0x0000000000000000)
+CONSTANT(96, 0xffffffffffffffff)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $128

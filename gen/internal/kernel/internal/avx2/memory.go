@@ -1,7 +1,7 @@
 package avx2
 
 import (
-	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
+	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/vector"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
@@ -10,148 +10,95 @@ const wholeVector = "VMOVUPS"
 // sizeLetter is how mnemonics spell a size in bytes.
 var sizeLetter = map[int]string{1: "B", 2: "W", 4: "D", 8: "Q"}
 
-// layout returns the size and alignment of t on amd64, whatever the generator runs on.
-func layout(t *desc.Type) (size, align int) {
-	switch t.Kind {
-	case desc.KindEntity:
-		return 8, 4
-	case desc.KindStruct:
-		size, align = offsetOf(t.Record, nil)
-	case desc.KindArray, desc.KindList, desc.KindString:
-		size, align = layout(t.Elem)
-		if size *= t.Len; t.Kind != desc.KindArray {
-			size, align = size+alignUp(2, align), max(align, 2)
-		}
-	default:
-		return t.Size, t.Size
-	}
-	return alignUp(size, align), align
+func (s selector) read(op, shape string, at vector.Address) *node {
+	return s.Add(vector.Instruction{Role: vector.RoleLoad, Op: op, Shape: shape, Address: at, Foldable: op == wholeVector})
 }
 
-// offsetOf returns where field starts or, for nil, where the last one ends,
-// and the greatest alignment up to there.
-func offsetOf(r *desc.Record, field *desc.Field) (offset, greatest int) {
-	greatest = 1
-	for _, f := range r.Fields {
-		size, align := layout(f.Type)
-		offset, greatest = alignUp(offset, align), max(greatest, align)
-		if f == field {
-			break
-		}
-		offset += size
-	}
-	return offset, greatest
+func (s selector) write(op, shape string, n *node, at vector.Address) {
+	s.Effect(vector.Instruction{Role: vector.RoleStore, Op: op, Args: [3]*node{n}, Shape: shape, Address: at})
 }
 
-func alignUp(n, align int) int { return (n + align - 1) / align * align }
-
-func locate(v *form.Var) address {
-	at, t := address{column: v.Source.Index}, v.Source.Type
-	at.stride, _ = layout(t)
-	for _, step := range v.Path {
-		if step.Field != nil {
-			offset, _ := offsetOf(t.Record, step.Field)
-			at.offset, t = at.offset+offset, step.Field.Type
+func (s selector) Load(at vector.Address, t *desc.Type) value {
+	size := t.Size
+	switch {
+	case size < 4 && at.Stride == size:
+		return value{s.read(extension(t), "y", at)}
+	case size < 4:
+		return value{s.Extend(s.collect(at, size, lanes), t)}
+	}
+	result := make(value, size/4)
+	for i := range result {
+		first, perHalf := at.Row(i*lanes/2), 16/size
+		if at.Stride == size {
+			result[i] = s.read(wholeVector, "y", first)
 		} else {
-			size, _ := layout(t.Elem)
-			at.offset, t = at.offset+size*step.Index, t.Elem
+			result[i] = s.joinHalves(s.collect(first, size, perHalf), s.collect(first.Row(perHalf), size, perHalf))
 		}
 	}
-	return at
+	return result
 }
 
-// row returns the address of the same scalar n rows on.
-func (a address) row(n int) address { return address{a.column, a.stride, a.offset + n*a.stride} }
-
-func (g *graph) read(op, shape string, at address) *node {
-	return g.add(instruction{role: roleLoad, op: op, shape: shape, address: at})
+func (s selector) Broadcast(at vector.Address, t *desc.Type) *node {
+	if t.Size < 4 {
+		return s.Extend(s.read("VPBROADCAST"+sizeLetter[t.Size], "x", at), t)
+	}
+	return s.read(broadcast(t.Size), "y", at)
 }
 
-func (g *graph) write(op, shape string, n *node, at address) {
-	g.effect(instruction{role: roleStore, op: op, args: [3]*node{n}, shape: shape, address: at})
+func broadcast(size int) string {
+	if size == 8 {
+		return "VBROADCASTSD"
+	}
+	return "VBROADCASTSS"
 }
 
-// load returns the field v as it is in memory.
-func (g *graph) load(v *form.Var) vector {
-	at, size := locate(v), v.Type.Size
-	if size >= 4 {
-		result := make(vector, size/4)
-		for i := range result {
-			first, perHalf := at.row(i*Lanes/2), 16/size
-			if at.stride == size {
-				result[i] = g.read(wholeVector, "y", first)
-			} else {
-				result[i] = g.joinHalves(g.gather(first, size, perHalf), g.gather(first.row(perHalf), size, perHalf))
-			}
-		}
-		return result
-	}
-	extend := "VPMOVZX" + sizeLetter[size] + "D"
-	if isSigned(v.Type) {
-		extend = "VPMOVSX" + sizeLetter[size] + "D"
-	}
-	var n *node
-	if at.stride == size {
-		n = g.read(extend, "y", at)
-	} else {
-		n = g.op(extend, "xy", g.gather(at, size, Lanes))
-	}
-	if v.Type == form.Bool {
-		n = g.binary("VPCMPGTD", n, g.constant32(0))
-	}
-	return vector{n}
-}
-
-// gather reads an element of an array from some rows into the lower half of a
+// collect reads a scalar from some rows into the lower half of a
 // register. VPGATHERDD is no faster, and has no form for bytes.
-func (g *graph) gather(at address, size, rows int) *node {
-	n := g.constant32(0)
+func (s selector) collect(at vector.Address, size, rows int) *node {
+	n := s.Constant32(0)
 	for i := range rows {
-		n = g.add(instruction{
-			role: roleLoad, op: "VPINSR" + sizeLetter[size], imm: uint64(i), hasImm: true,
-			args: [3]*node{n}, shape: "xx", address: at.row(i),
+		n = s.Add(vector.Instruction{
+			Role: vector.RoleLoad, Op: "VPINSR" + sizeLetter[size], Imm: uint64(i), HasImm: true,
+			Args: [3]*node{n}, Shape: "xx", Address: at.Row(i),
 		})
 	}
 	return n
 }
 
-func (g *graph) scatter(n *node, at address, size, rows int) {
+func (s selector) scatter(n *node, at vector.Address, size, rows int) {
 	for i := range rows {
-		g.effect(instruction{
-			role: roleStore, op: "VPEXTR" + sizeLetter[size], imm: uint64(i), hasImm: true,
-			args: [3]*node{n}, shape: "x", address: at.row(i),
+		s.Effect(vector.Instruction{
+			Role: vector.RoleStore, Op: "VPEXTR" + sizeLetter[size], Imm: uint64(i), HasImm: true,
+			Args: [3]*node{n}, Shape: "x", Address: at.Row(i),
 		})
 	}
 }
 
-func (g *graph) store(v *form.Var, value vector) {
-	at, size := locate(v), v.Type.Size
+func (s selector) Store(at vector.Address, t *desc.Type, v value) {
+	size := t.Size
 	if size >= 4 {
-		for i, n := range value {
-			first, perHalf := at.row(i*Lanes/2), 16/size
-			if at.stride == size {
-				g.write(wholeVector, "y", n, first)
+		for i, n := range v {
+			first, perHalf := at.Row(i*lanes/2), 16/size
+			if at.Stride == size {
+				s.write(wholeVector, "y", n, first)
 			} else {
-				g.scatter(n, first, size, perHalf)
-				g.scatter(g.upperHalf(n), first.row(perHalf), size, perHalf)
+				s.scatter(n, first, size, perHalf)
+				s.scatter(s.upperHalf(n), first.Row(perHalf), size, perHalf)
 			}
 		}
 		return
 	}
-	n := value[0]
-	if v.Type == form.Bool {
-		n = g.opImm("VPSRLD", 31, "yy", n)
-	}
 	pack, move := "VPACKUS", "VMOVDQU" // every lane is in range, so nothing saturates
-	if isSigned(v.Type) {
+	if vector.IsSigned(t) {
 		pack = "VPACKSS"
 	}
-	if n = g.op(pack+"DW", "Xxx", g.upperHalf(n), n); size == 1 {
-		n, move = g.op(pack+"WB", "Xxx", n, n), "VMOVQ"
+	n := s.op(pack+"DW", "Xxx", s.upperHalf(v[0]), v[0])
+	if size == 1 {
+		n, move = s.op(pack+"WB", "Xxx", n, n), "VMOVQ"
 	}
-	if at.stride == size {
-		g.write(move, "x", n, at)
+	if at.Stride == size {
+		s.write(move, "x", n, at)
 	} else {
-		g.scatter(n, at, size, Lanes)
+		s.scatter(n, at, size, lanes)
 	}
 }

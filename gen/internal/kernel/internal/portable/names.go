@@ -89,7 +89,7 @@ type namer struct {
 }
 
 func newNamer(t Target, stem string) *namer {
-	n := &namer{taken: map[string]bool{stem + "KernelPortable": true, stem + "KernelAVX2": true}, next: map[string]int{}}
+	n := &namer{taken: map[string]bool{stem + "KernelPortable": true, stem + "KernelVector": true}, next: map[string]int{}}
 	for module, p := range t.Paths {
 		n.taken[importName(module)], n.taken[path.Base(p)] = true, true
 	}

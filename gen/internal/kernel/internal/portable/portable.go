@@ -157,40 +157,6 @@ const entryDoc = "runs the kernel on rows [lo, hi) of the columns that cols list
 // PlainEntry returns the entry point where there is no assembly.
 func (w *Writer) PlainEntry() jen.Code { return function(w.stem+"Kernel", entryDoc, w.callLoop()) }
 
-// VectorEntry returns the entry point that gives the assembly all whole groups of
-// lanes rows, and the declaration of the assembly. After the range, that takes
-// one parameter for each of the program's Uniforms.
-func (w *Writer) VectorEntry(lanes int, params []*form.Var) (entry, stub jen.Code) {
-	name := w.stem + "KernelAVX2"
-	declared := rangeParams()
-	args := []jen.Code{jen.Id("cols"), jen.Id("lo"), jen.Id("lo").Op("+").Id("rows")}
-	vector := w.prologue()
-	for i, v := range w.program.Uniforms() {
-		declared = append(declared, jen.Id(params[i].Name).Add(w.goType(params[i].Type)))
-		switch arg := w.variable(v); {
-		case v.Type == params[i].Type:
-			args = append(args, arg)
-		case v.Type == form.Bool:
-			args = append(args, jen.Qual(supportPath, "LaneMask").Call(arg))
-		case v.Type.Kind == desc.KindEntity:
-			args = append(args, arg.Dot("Bits").Call())
-		default:
-			args = append(args, w.goType(params[i].Type).Call(arg))
-		}
-	}
-	vector = append(vector, jen.Id(name).Call(args...), jen.Id("lo").Op("+=").Id("rows"))
-	entry = function(w.stem+"Kernel", entryDoc,
-		jen.If(
-			jen.Id("rows").Op(":=").Parens(jen.Id("hi").Op("-").Id("lo")).Op("&^").Lit(lanes-1),
-			jen.Id("rows").Op(">").Lit(0).Op("&&").Qual(supportPath, "AVX2"),
-		).Block(vector...),
-		w.callLoop(),
-	)
-	stub = jen.Commentf("%s needs hi-lo to be a positive multiple of %d.", name, lanes).Line().
-		Comment("//").Line().Comment("//go:noescape").Line().Func().Id(name).Params(declared...)
-	return entry, stub
-}
-
 // Condition returns the function that evaluates the program's Result on a world.
 func (w *Writer) Condition() jen.Code {
 	p := w.program
