@@ -18,7 +18,8 @@ func versionOf(modules []*Module) int {
 			switch {
 			case d.Enum != nil && slices.ContainsFunc(d.Enum.Values, numbered),
 				d.Record != nil && slices.ContainsFunc(d.Record.Fields, laterField),
-				d.Buffer != nil && (d.Buffer.EntriesName != "" || laterTypes[d.Buffer.TypeName]):
+				d.Buffer != nil && (d.Buffer.EntriesName != "" || laterTypes[d.Buffer.TypeName]),
+				d.System != nil && len(d.System.Near) > 0:
 				return 2
 			}
 		}
