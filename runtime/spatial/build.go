@@ -60,6 +60,7 @@ func (ix *Index) layOut(part int) {
 	}
 	ix.grid.layOut(ix.bounds, ix.builder.sampled)
 	ix.grid.makeRoom(len(ix.bounds))
+	ix.tree.reset(len(ix.bounds))
 }
 
 func (ix *Index) file(part int) {

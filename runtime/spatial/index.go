@@ -8,7 +8,7 @@ import (
 // Index holds the shapes of one step. The zero value is empty and ready. It
 // keeps its memory, so once it has held as many shapes, nothing allocates.
 //
-// After [Index.Build], queries only read: any number of goroutines may run them
+// After [Index.Build], any number of goroutines may run queries
 // at once, until the next change. An Index must not be copied.
 type Index struct {
 	shapes []shape
@@ -19,6 +19,7 @@ type Index struct {
 	plane     plane
 	grid      grid
 	occupancy occupancy
+	tree      tree
 
 	builder builder
 	batch   batch

@@ -30,29 +30,6 @@ func (ix *Index) Around(center detmath.Vec3, radius float32, mask Layers, found 
 	ix.around(center, radius, mask, found)
 }
 
-// Nearest returns the first of [Index.Within]'s neighbors whose ID passes accept,
-// so of two at the same distance the lower ID wins. A nil accept passes all.
-// Which IDs accept is asked about, how often and in what order is unspecified,
-// so it must not change the simulation.
-func (ix *Index) Nearest(center detmath.Vec3, radius float32, mask Layers, accept func(id uint64) bool) (nearest Neighbor, found bool) {
-	// Widen the search until it finds something, or costs as much as reading every shape.
-	step := float32(2 * ix.grid.cell)
-	for cells := 16; ; cells, step = cells*4, step*2 {
-		last := !(step < radius) || cells/4 > len(ix.shapes)
-		if last {
-			step = radius
-		}
-		ix.around(center, step, mask, func(n Neighbor) {
-			if (!found || compareNeighbors(n, nearest) < 0) && (accept == nil || accept(n.ID)) {
-				nearest, found = n, true
-			}
-		})
-		if found || last {
-			return nearest, found
-		}
-	}
-}
-
 func (ix *Index) around(center detmath.Vec3, radius float32, mask Layers, found func(Neighbor)) {
 	region := search{mask: mask}
 	if !ix.searchable() || !region.enclose(center, center, detmath.Vec3{}) || !(radius >= 0) {

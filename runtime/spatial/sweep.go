@@ -63,6 +63,9 @@ func (ix *Index) First(path Path, accept func(Hit) bool) (first Hit, found bool)
 
 // FirstSolid is [Index.First] for the hits of [Index.SweepSolid].
 func (ix *Index) FirstSolid(path Path, solid *Solid, accept func(Hit) bool) (first Hit, found bool) {
+	if float64(path.extent()) > stretchCells*ix.grid.cell {
+		return ix.firstByStretches(&path, func(s *shape) (Hit, bool) { return ix.meet(&path, s, solid) }, accept)
+	}
 	ix.along(&path, func(s *shape) {
 		hit, ok := ix.meet(&path, s, solid)
 		if ok && (!found || compareHits(hit, first) < 0) && (accept == nil || accept(hit)) {
@@ -78,10 +81,16 @@ func (ix *Index) Ray(from, to detmath.Vec3, mask Layers, accept func(id uint64) 
 }
 
 func (ix *Index) along(path *Path, found func(*shape)) {
-	s, r := search{mask: path.Mask, path: path}, path.Radius
-	if ix.searchable() && s.enclose(path.From, path.To, detmath.Vec3{X: r, Y: r, Z: r}) && path.Start >= 0 && path.Start <= 1 {
+	s := search{mask: path.Mask, path: path}
+	if ix.searchable() && s.enclosePath() {
 		ix.visit(&s, found)
 	}
+}
+
+// enclosePath sets the region around s's path, and reports whether that can hit anything.
+func (s *search) enclosePath() bool {
+	path, r := s.path, s.path.Radius
+	return s.enclose(path.From, path.To, detmath.Vec3{X: r, Y: r, Z: r}) && path.Start >= 0 && path.Start <= 1
 }
 
 func (ix *Index) meet(path *Path, s *shape, solid *Solid) (Hit, bool) {
