@@ -131,3 +131,24 @@ func TestFirstOnLongPathsIsTheFirstOfAllHits(t *testing.T) {
 		}
 	})
 }
+
+func BenchmarkNearestFromOutside(b *testing.B) {
+	ix, center := army(new(Index)), v3{X: 1540, Y: 700}
+	b.Run("first", func(b *testing.B) {
+		for b.Loop() {
+			ix.tree.reset(ix.Len())
+			ix.Nearest(center, endless, 1, nil)
+		}
+	})
+	b.Run("building the tree", func(b *testing.B) {
+		for b.Loop() {
+			ix.tree.reset(ix.Len())
+			ix.tree.worthUsing(ix, treePrice*ix.Len()+1)
+		}
+	})
+	b.Run("with the tree", func(b *testing.B) {
+		for b.Loop() {
+			ix.Nearest(center, endless, 1, nil)
+		}
+	})
+}

@@ -23,7 +23,8 @@ type node struct {
 const (
 	fanOut        = 8
 	maxTreeLevels = 11 // for 2^32 shapes
-	// treePrice is about how many passes over all shapes take as long as building the tree.
+	// treePrice is how many passes over all shapes come before the tree, which takes about 25 to build.
+	// It is lower than that because a step that has asked so often tends to go on asking.
 	treePrice = 8
 )
 
@@ -33,7 +34,7 @@ func childrenOf[T any](below []T, parent int) []T {
 
 func (t *tree) reset(shapes int) {
 	t.keys, t.spare = resize(t.keys, shapes), resize(t.spare, shapes)
-	t.nodes, t.levels = resize(t.nodes, shapes/(fanOut-1)+maxTreeLevels), resize(t.levels, maxTreeLevels)[:0]
+	t.nodes, t.levels = resize(t.nodes, shapes/(fanOut-1)+maxTreeLevels)[:0], resize(t.levels, maxTreeLevels)[:0]
 	t.spent.Store(0)
 	t.ready.Store(false)
 }
@@ -90,27 +91,36 @@ func spread(cell int32) uint32 {
 	return (x | x<<1) & 0x55555555
 }
 
+// enclose reads the shapes in their own order, because following the curve would miss the cache at each one.
 func (t *tree) enclose(ix *Index) {
-	const far = 2 * worldLimit
-	empty := node{bounds: bounds{[3]float32{far, far, far}, [3]float32{-far, -far, -far}}}
-	free := t.nodes
-	for n := len(t.keys); n > 1 || len(t.levels) == 0; {
-		n = (n + fanOut - 1) / fanOut
-		level := free[:n]
-		for i := range level {
-			level[i] = empty
-			if len(t.levels) == 0 {
-				for _, key := range childrenOf(t.keys, i) {
-					level[i].include(&ix.bounds[uint32(key)], ix.shapes[uint32(key)].layers)
-				}
-				continue
-			}
-			for _, child := range childrenOf(t.levels[len(t.levels)-1], i) {
-				level[i].include(&child.bounds, child.layers)
-			}
-		}
-		t.levels, free = append(t.levels, level), free[n:]
+	leafOf := t.spare
+	for rank, key := range t.keys {
+		leafOf[uint32(key)] = uint64(rank / fanOut)
 	}
+	level := t.addLevel(len(t.keys))
+	for i, leaf := range leafOf {
+		level[leaf].include(&ix.bounds[i], ix.shapes[i].layers)
+	}
+	for len(level) > 1 {
+		below := level
+		level = t.addLevel(len(below))
+		for i := range below {
+			level[i/fanOut].include(&below[i].bounds, below[i].layers)
+		}
+	}
+}
+
+// addLevel returns empty parents for that many children.
+func (t *tree) addLevel(children int) []node {
+	const far = 2 * worldLimit
+	used := len(t.nodes)
+	t.nodes = t.nodes[:used+(children+fanOut-1)/fanOut]
+	level := t.nodes[used:]
+	for i := range level {
+		level[i] = node{bounds: bounds{[3]float32{far, far, far}, [3]float32{-far, -far, -far}}}
+	}
+	t.levels = append(t.levels, level)
+	return level
 }
 
 func (n *node) include(b *bounds, layers Layers) {
