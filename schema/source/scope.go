@@ -120,11 +120,13 @@ func (s *Scope) remedy(name string, classes []desc.Class, otherwise string) stri
 	if len(*s.errs) > maxSearches {
 		return otherwise
 	}
-	var candidates, locals []string
+	var candidates []string
 	for _, class := range classes {
-		for _, candidate := range s.names[class] {
-			candidates, locals = append(candidates, candidate), append(locals, desc.Local(candidate))
-		}
+		candidates = append(candidates, s.names[class]...)
+	}
+	locals := make([]string, len(candidates))
+	for i, candidate := range candidates {
+		locals[i] = desc.Local(candidate)
 	}
 	meant := Suggest(s.short(name), candidates)
 	if local := Suggest(desc.Local(name), locals); meant == "" && local != "" && desc.ModuleOf(name) == s.module {
