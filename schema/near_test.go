@@ -25,6 +25,9 @@ func TestNearReadsWhatItNames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if !strings.HasPrefix(string(decoded.Encoded), `{"version":2`) {
+		t.Error("a reader that does not know near would accept the descriptor")
+	}
 	s, m := decoded.Systems[0], model.Module.Name+"."
 	a, b, c := s.Near[0], s.Near[1], s.Near[2]
 	got := []any{s.Read, s.Query.Read, a.Name, a.Most, a.Axes(), *a.Query, a.To, b.Within, b.Axes(), *c.WithinField}

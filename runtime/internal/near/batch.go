@@ -44,14 +44,14 @@ func (s *Search) Fill(b *Batch, lo, hi int) {
 		b.Ranges, b.merged = make([]int32, 0, 24*BatchRows), make([]int32, 0, 64*Group)
 	}
 	b.Ranges = b.Ranges[:0]
-	groups := n / Group
+	groups, cell := n/Group, 1/s.grid.scale[1]
 	for i, values := range [...]*[BatchRows]float32{&b.X, &b.Y, &b.Z, &b.within} {
 		groupExtents(b.extents[i][:groups], values)
 	}
 	for g := range groups {
 		b.Firsts[g] = int32(len(b.Ranges))
 		within := b.extents[3][g]
-		if all := (cluster{b.extents[0][g], b.extents[1][g], b.extents[2][g], within.hi}); within.lo >= 0 && all.compact() {
+		if all := (cluster{b.extents[0][g], b.extents[1][g], b.extents[2][g], within.hi}); within.lo >= 0 && all.compact(cell) {
 			b.addCluster(&s.grid.index, all)
 		} else {
 			b.addScattered(&s.grid.index, g*Group)
@@ -101,8 +101,9 @@ type cluster struct {
 }
 
 // compact reports whether searching the cluster's box costs about as much as searching for each row would, or less.
-func (c *cluster) compact() bool {
-	return c.x.hi-c.x.lo <= 2*Group*c.within && c.y.hi-c.y.lo <= 2*c.within && c.z.hi-c.z.lo <= 2*c.within
+func (c cluster) compact(cell float32) bool {
+	size := 2 * max(c.within, cell)
+	return c.x.hi-c.x.lo <= Group*size && c.y.hi-c.y.lo <= size && c.z.hi-c.z.lo <= size
 }
 
 // addCluster appends the ranges that hold the cluster's neighbours.
@@ -131,7 +132,7 @@ func (b *Batch) addScattered(ix *index, first int) {
 		x, y, z := interval{b.X[i], b.X[i]}, interval{b.Y[i], b.Y[i]}, interval{b.Z[i], b.Z[i]}
 		if c.within >= 0 {
 			both := cluster{c.x.with(x), c.y.with(y), c.z.with(z), max(c.within, b.within[i])}
-			if both.compact() {
+			if both.compact(1 / ix.scale[1]) {
 				c = both
 				continue
 			}

@@ -43,6 +43,7 @@ func TestCandidatesStayFewInAwkwardWorlds(t *testing.T) {
 	layout := newLayout(t)
 	for name, place := range map[string]func(i int, x, y float32) body{
 		"even": func(_ int, x, y float32) body { return body{at: [2]float32{x, y}, within: 2} },
+		"thin": func(_ int, x, y float32) body { return body{at: [2]float32{x * 50, y * 50}, within: 2} },
 		"outlier": func(i int, x, y float32) body {
 			return body{at: [2]float32{x, y + 1e17*float32(b2i(i == 0))}, within: 2}
 		},
@@ -120,11 +121,15 @@ func BenchmarkBuild(b *testing.B) {
 	for _, c := range []struct {
 		name       string
 		n, workers int
+		area       int
 		outlier    float32
-	}{{"16k", 1 << 14, 1, 0}, {"16k/sparse", 1 << 14, 1, 1e9}, {"160k", 10 << 14, 1, 0}, {"160k/workers", 10 << 14, 2, 0}} {
+	}{
+		{"even", 1 << 14, 1, 1, 0}, {"thin", 1 << 14, 1, 400, 0}, {"outlier", 1 << 14, 1, 1, 1e9},
+		{"tenfold", 10 << 14, 1, 1, 0}, {"tenfold on workers", 10 << 14, 2, 1, 0},
+	} {
 		b.Run(c.name, func(b *testing.B) {
 			s, batch := newScene(newLayout(b), c.workers), new(Batch)
-			e := s.spawn(rand.New(rand.NewPCG(1, 5)), square(c.n), "A", c.n)[0]
+			e := s.spawn(rand.New(rand.NewPCG(1, 5)), square(c.n*c.area), "A", c.n)[0]
 			search, value := s.searches["game.Flock"][0], &body{at: [2]float32{c.outlier, c.outlier}}
 			search.wanted, search.addresses = search.wanted[1:5], nil
 			for b.Loop() {

@@ -57,16 +57,56 @@ func (ix *index) fitTable(most int) bool {
 
 func (ix *index) cells() uint32 { return ix.rulers[0].count * ix.rulers[1].count * ix.rulers[2].count }
 
-func (ix *index) sortDense(workers *pool.Pool) {
+// sortIfThin tries cells that are larger than asked for, where most would be empty. It gives up if that crowds some.
+func (ix *index) sortIfThin(scale float32, workers *pool.Pool) bool {
+	ix.setScale(scale, sliceCount)
+	if ix.fitTable(cellsPerPoint*len(ix.ranks)/sliceCount + spareCells) {
+		return false
+	}
+	for !ix.fitTable(2*len(ix.ranks) + spareCells) {
+		ix.setScale(ix.scale[1]/2, sliceCount)
+	}
+	ix.count(workers)
+	// Up to here, testing a cell's other points in vain costs less than a sparse index does.
+	const usual, fullest = 6, 64
+	squares, most := uint64(0), uint32(0)
+	for _, count := range ix.starts[:ix.cells()+1] {
+		squares, most = squares+uint64(count)*uint64(count), max(most, count)
+	}
+	if squares > usual*uint64(len(ix.ranks)) || most > fullest {
+		return false
+	}
+	ix.rank()
+	return true
+}
+
+// sortIfSmall uses cells of the size asked for, if their table is small enough.
+func (ix *index) sortIfSmall(scale float32, workers *pool.Pool) bool {
+	for slices := sliceCount; slices >= 1; slices /= 2 {
+		ix.setScale(scale, slices)
+		if ix.fitTable(cellsPerPoint*len(ix.ranks)/slices + spareCells) {
+			ix.count(workers)
+			ix.rank()
+			return true
+		}
+	}
+	return false
+}
+
+// count leaves each point's cell in ranks, and each cell's count one place late in starts.
+func (ix *index) count(workers *pool.Pool) {
 	workers.Run((*placing)(ix), (len(ix.ranks)+placedAtOnce-1)/placedAtOnce, "near")
-	// Each count becomes its cell's first rank, and then its end, which is the next cell's start.
 	ix.starts = ix.memory[:ix.cells()+2]
 	clear(ix.starts)
-	next, ranks := ix.starts[1:], ix.ranks
-	for _, cell := range ranks {
-		next[cell]++
+	counts := ix.starts[1:]
+	for _, cell := range ix.ranks {
+		counts[cell]++
 	}
-	sum := uint32(0)
+}
+
+// rank turns each count into its cell's first rank, and then into its end, which is the next cell's start.
+func (ix *index) rank() {
+	next, ranks, sum := ix.starts[1:], ix.ranks, uint32(0)
 	for cell, count := range next {
 		next[cell] = sum
 		sum += count

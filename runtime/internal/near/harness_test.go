@@ -104,6 +104,7 @@ func pick[T any](rng *rand.Rand, values ...T) T { return values[rng.IntN(len(val
 var shapes = map[string]shape{
 	"even":    func(rng *rand.Rand) (float32, float32) { return rng.Float32()*14 - 9, 1 + rng.Float32() },
 	"lattice": func(rng *rand.Rand) (float32, float32) { return float32(rng.IntN(9) - 4), float32(rng.IntN(4)) },
+	"thin":    func(rng *rand.Rand) (float32, float32) { return float32(rng.IntN(30))*4 + rng.Float32()*3, 1.5 },
 	"spot":    func(*rand.Rand) (float32, float32) { return 7, 0 },
 	"tiny": func(rng *rand.Rand) (float32, float32) {
 		return rng.Float32() * pick[float32](rng, 1e-22, -1e-40, 1e-15), pick[float32](rng, 0, 1e-23, 1e-16)

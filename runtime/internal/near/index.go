@@ -20,7 +20,7 @@ func (v interval) misses(other interval) bool { return v.hi < other.lo || v.lo >
 
 func (v interval) widened(by float32) interval { return interval{v.lo - by, v.hi + by} }
 
-// An index sorts points into cells. Where their bounds hold few cells it is dense: a counting sort, and
+// An index sorts points into cells. Where few cells cover their bounds it is dense: a counting sort, and
 // a table of all cells. Otherwise it is sparse: a radix sort, and a binary search among the cells in use.
 type index struct {
 	axes int
@@ -58,15 +58,15 @@ func (ix *index) build(p points, axes int, cell float32, workers *pool.Pool) {
 	workers = workersFor(workers, n)
 	workers.Run((*measuring)(ix), axes, "near")
 	scale := 1 / min(max(cell, smallestCell), 4*farthest)
-	for cuts := sliceCount; cuts >= 1; cuts /= 2 {
-		ix.scale = [3]float32{scale * float32(cuts), scale, scale}
-		if ix.dense = ix.fitTable(cellsPerPoint*n/cuts + spareCells); ix.dense {
-			ix.sortDense(workers)
-			return
-		}
+	ix.dense = ix.sortIfThin(scale, workers) || ix.sortIfSmall(scale, workers)
+	if !ix.dense {
+		ix.setScale(scale, sliceCount)
+		ix.sortSparse()
 	}
-	ix.scale[0] = scale * sliceCount
-	ix.sortSparse()
+}
+
+func (ix *index) setScale(scale float32, slices int) {
+	ix.scale = [3]float32{scale * float32(slices), scale, scale}
 }
 
 // measuring finds the bounds, with a part for each axis.

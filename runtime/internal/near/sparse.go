@@ -107,7 +107,7 @@ func radixSort(order, spare, keys []uint32, least, greatest uint32) (sorted, oth
 }
 
 // below returns how many of the sorted values are below v. It has no branch to mispredict.
-func below[T uint32 | uint64](values []T, v T) int {
+func below(values []uint64, v uint64) int {
 	if len(values) == 0 {
 		return 0
 	}
@@ -116,6 +116,15 @@ func below[T uint32 | uint64](values []T, v T) int {
 		at += n >> 1 & -b2i(values[at+n>>1] < v)
 	}
 	return at + b2i(values[at] < v)
+}
+
+// between returns where the values from first to last lie among some sorted ones. Its two searches overlap in the CPU.
+func between(values []uint32, first, last uint32) (lo, hi int) {
+	for n := len(values); n > 1; n -= n >> 1 {
+		lo += n >> 1 & -b2i(values[lo+n>>1] < first)
+		hi += n >> 1 & -b2i(values[hi+n>>1] <= last)
+	}
+	return lo + b2i(values[lo] < first), hi + b2i(values[hi] <= last)
 }
 
 func (ix *index) beginSparse(w *walk, x, y, z interval) {
@@ -139,7 +148,7 @@ func (ix *index) nextSparse(w *walk) (lo, hi uint32) {
 			first := ix.firsts[w.line]
 			w.line++
 			xs := ix.xs[first:ix.firsts[w.line]]
-			if lo, hi := below(xs, w.x0), below(xs, w.x1+1); lo < hi {
+			if lo, hi := between(xs, w.x0, w.x1); lo < hi {
 				return first + uint32(lo), first + uint32(hi)
 			}
 		}
