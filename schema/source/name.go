@@ -53,7 +53,9 @@ func Suggest(word string, candidates []string) string {
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.
 func editDistance(a, b []rune) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	n := len(b) + 1
+	rows := append(make([]int, 0, 96), make([]int, 3*n)...) // on the stack for a name of usual length
+	older, last, row := rows[:n], rows[n:2*n], rows[2*n:]
 	for j := range row {
 		row[j] = j
 	}
