@@ -17,6 +17,9 @@ func (a *access) near(it *item, n *source.Node) {
 	entries, ok := n.Entries(&a.errs)
 	a.broken = a.broken || !ok
 	siblings := map[string]*source.Node{}
+	for _, q := range it.System.Queries {
+		siblings[q.Name] = a.keys[q]
+	}
 	for _, e := range entries {
 		name, named := a.memberName(e.Key, siblings)
 		before := len(a.errs)
