@@ -55,6 +55,8 @@ func newPlan(nodes []*Node) *Plan {
 				p.invariants = append(p.invariants, arg)
 			}
 			p.uses[arg] = append(p.uses[arg], i)
+		}
+		for _, arg := range n.Inputs() {
 			gain[arg] += n.weight()
 		}
 	}

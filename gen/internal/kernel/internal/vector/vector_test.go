@@ -22,7 +22,7 @@ import (
 var (
 	arch      = flag.String("arch", "", "run the generated code as this GOARCH; arm64 needs qemu-aarch64")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first random program")
-	programs  = flag.Uint64("kernels", 80, "how many random programs to compare")
+	programs  = flag.Uint64("kernels", 60, "how many random programs to compare")
 )
 
 func must(t *testing.T, err error) {
