@@ -5,9 +5,6 @@ import (
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/vector"
 )
 
-// maxRows bounds the entities of a world whose kernels look others up, and so every run of values but a buffer.
-const maxRows = 1 << 28
-
 func (s selector) Fetch(f vector.Fetch) value {
 	if f.Type.Size < 4 {
 		return value{s.fetchByLane(f)}
@@ -39,7 +36,8 @@ func (s selector) Fetch(f vector.Fetch) value {
 }
 
 // shortIndex returns a Fetch's distance from its Base in units of scale bytes.
-// It returns nil if the lanes have different bases, or the distance might not fit an int32.
+// It returns nil if the lanes have different bases, or if the distance might not fit
+// an int32, as it does if it is the index itself or lies within one value.
 func (s selector) shortIndex(f vector.Fetch) (index *node, scale int) {
 	scale = 8
 	for _, term := range f.Terms {
@@ -47,7 +45,7 @@ func (s selector) shortIndex(f vector.Fetch) (index *node, scale int) {
 	}
 	run := f.Terms[0]
 	single := run.Index == s.Constant32(0)
-	if f.Base[0].Role != vector.RolePointer || !single && run.Size != scale && int64(run.Size/scale)*maxRows > 1<<31 {
+	if f.Base[0].Role != vector.RolePointer || !single && run.Size != scale {
 		return nil, 0
 	}
 	if single && len(f.Terms) > 1 {

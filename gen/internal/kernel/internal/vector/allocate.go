@@ -56,6 +56,8 @@ type allocator struct {
 	// slots numbers the places in the frame, and spare lists those that may be used again.
 	slots map[*Node]int
 	spare []int
+	// occupied is how many slots the last search for dead values left in use.
+	occupied int
 	// skips and loops are those around the current node.
 	skips  []skip
 	loops  []openLoop
@@ -131,8 +133,11 @@ func (a *allocator) home(n *Node) Place {
 	return Place{Kind: InFrame, Index: slot}
 }
 
-// recycle frees the slots of dead values.
+// recycle frees the slots of dead values. In a large frame it waits until that is worth a search.
 func (a *allocator) recycle() {
+	if len(a.slots) < a.occupied+a.occupied/16 {
+		return
+	}
 	for n, slot := range a.slots {
 		if !n.Invariant() && !a.saved[n] {
 			delete(a.slots, n)
@@ -140,6 +145,7 @@ func (a *allocator) recycle() {
 		}
 	}
 	slices.Sort(a.spare)
+	a.occupied = len(a.slots)
 }
 
 // place returns the best place to read n from in state s.
