@@ -163,7 +163,8 @@ func (g *generator) fetch(depth int) *form.Expr {
 		base = read(shape{form.Pointer, form.Pointer, nil, 8, 0}, yes, base, op(form.Add, form.Uint32, low(g.expr(form.Uint32, 0), 2), first))
 		ok = op(form.Ne, form.Bool, base, form.Constant(form.Pointer, 0))
 	}
-	index := pick(g, number(0), low(g.expr(form.Uint32, depth), 5), op(form.And, form.Uint32, g.expr(form.Uint32, depth), number(0xc000003f)))
+	wild := op(form.And, form.Uint32, g.expr(form.Uint32, depth), form.Constant(form.Uint32, 0xc000003f))
+	index := pick(g, number(0), low(g.expr(form.Uint32, depth), 5), wild)
 	if index.Op != form.Const && index.Args[1].Bits >= rows {
 		ok = op(form.And, form.Bool, ok, op(form.Lt, form.Bool, index, number(rows)))
 	}
