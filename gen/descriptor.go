@@ -42,6 +42,9 @@ func (g *generator) emitDescriptor() {
 // that of kernels in canonical form, in imported modules too.
 func (g *generator) relink() {
 	for _, m := range g.schema.Modules {
+		for _, f := range m.Functions {
+			f.Source = kernel.Format(f.Source)
+		}
 		for _, s := range m.Systems {
 			s.Kernel, s.When = kernel.Format(s.Kernel), kernel.Format(s.When)
 		}

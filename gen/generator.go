@@ -66,6 +66,7 @@ func newGenerator(model *schema.Model, errs *source.Errors) *generator {
 
 // emit runs the emitters. Those at the end depend on what the others asked for.
 func (g *generator) emit() {
+	g.emitFunctions()
 	g.compileKernels()
 	g.emitEnums()
 	g.emitTypes()

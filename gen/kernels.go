@@ -10,6 +10,18 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
+func (g *generator) emitFunctions() {
+	f := g.newFile("functions")
+	for _, d := range g.module.Functions {
+		name := g.claim("", desc.Local(d.Name), g.originOf(d, "function", d.Name))
+		code, errs := kernel.Function(kernel.Spec{Name: name, Schema: g.schema, Module: g.module.Name, Paths: g.model.Paths}, d)
+		for _, err := range errs {
+			g.errs.Add(g.model.FunctionPos(d, err.Line, byteColumn(d.Source, err)), "%s", err.Message)
+		}
+		f.open(g.docOf(d, name, "is the schema's function, with the bits that it has in kernels.")).Add(code)
+	}
+}
+
 func (g *generator) compileKernels() {
 	for _, s := range g.module.Systems {
 		if s.Kernel == "" {
@@ -39,6 +51,7 @@ func (g *generator) spec(s *desc.System, source string) kernel.Spec {
 
 func (g *generator) kernelSpec(s *desc.System) kernel.Spec {
 	spec, addresses := g.spec(s, s.Kernel), g.schema.Addresses(s.Query, s)
+	spec.System, spec.Addresses = s, len(addresses)
 	for _, name := range s.Query.Accessed() {
 		r := g.schema.Fragment(name)
 		first := slices.Index(addresses, desc.Address{Kind: desc.AddressColumn, Record: r})
@@ -51,7 +64,7 @@ func (g *generator) kernelSpec(s *desc.System) kernel.Spec {
 		case desc.AddressOff:
 			spec.Off = append(spec.Off, i)
 		case desc.AddressSingleton:
-			spec.Bindings = append(spec.Bindings, kernel.Binding{Record: a.Record, Singleton: true, Column: i})
+			spec.Bindings = append(spec.Bindings, kernel.Binding{Record: a.Record, Singleton: true, Write: slices.Contains(s.Write, a.Record.Name), Column: i})
 		}
 	}
 	return spec

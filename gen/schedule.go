@@ -56,12 +56,18 @@ func (f *file) runner(s *desc.System) jen.Code {
 	name := desc.Local(s.Name)
 	if s.Kernel != "" {
 		args := []jen.Code{jen.Lit(s.Name), jen.Id(lowerFirst(name) + "Kernel"), f.condition(s)}
-		if k := f.g.kernels[s]; k != nil { // unless it has errors
-			for _, column := range k.Assigns() {
-				args = append(args, jen.Lit(column))
-			}
+		k := f.g.kernels[s]
+		if k == nil { // it has errors
+			return jen.Null()
 		}
-		return support("Kernel").Call(args...)
+		for _, column := range k.Assigns() {
+			args = append(args, jen.Lit(column))
+		}
+		runner := support("Kernel").Call(args...)
+		if k.HasPlan() {
+			runner.Dot("Reaching").Call(jen.Op("&").Id(lowerFirst(name) + "KernelPlan"))
+		}
+		return runner
 	}
 	run := jen.Func().Params(jen.Id("s").Add(pointerTo(ecs("System")))).Block(
 		jen.Id("systems").Dot(name).Call(jen.Id(name+"System").Values(jen.Id("s"), support("Lend").Call(jen.Id("s"), jen.Id("w")))))

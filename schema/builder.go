@@ -59,7 +59,7 @@ func newBuilder(u *unit, refused map[part]bool) *builder {
 	b := &builder{
 		Model: &Model{
 			Package: u.pkg, Module: m, Paths: u.imports.paths, keys: map[any]*source.Node{m: u.key},
-			kernels: map[*desc.System]*source.Node{}, whens: map[*desc.System]*source.Node{},
+			kernels: map[*desc.System]*source.Node{}, whens: map[*desc.System]*source.Node{}, functions: map[*desc.Function]*source.Node{},
 		},
 		unit: u, refused: refused, byName: map[part]*item{}, oldNames: map[part]*source.Node{}, unplaced: map[string]bool{},
 		resourceReads: map[resourceRead]source.Pos{},
@@ -88,6 +88,7 @@ func (b *builder) build() error {
 	b.readDefaults()
 	b.readTemplates()
 	m.Queries = collect(b, desc.ClassQuery, b.worldQuery)
+	m.Functions = collect(b, desc.ClassFunction, b.function)
 	b.readPhases()
 	m.Systems = collect(b, desc.ClassSystem, b.system)
 	b.dropUnplaced()
@@ -189,6 +190,8 @@ func newDecl(s section, name string) desc.Decl {
 		d.Template = &desc.Template{Name: name, Archetype: s.key == "archetypes"}
 	case desc.ClassQuery:
 		d.Query = &desc.Query{Name: name}
+	case desc.ClassFunction:
+		d.Function = &desc.Function{Name: name}
 	case desc.ClassSystem:
 		d.System = &desc.System{Name: name}
 	default:

@@ -19,7 +19,7 @@ var sections = []section{
 	{"events", desc.ClassEvent}, {"input", desc.ClassInput}, {"commands", desc.ClassCommand},
 	{"buffers", desc.ClassBuffer}, {"assets", desc.ClassAsset}, {"resources", desc.ClassResource},
 	{"archetypes", desc.ClassTemplate}, {"templates", desc.ClassTemplate},
-	{"queries", desc.ClassQuery}, {"systems", desc.ClassSystem},
+	{"queries", desc.ClassQuery}, {"functions", desc.ClassFunction}, {"systems", desc.ClassSystem},
 }
 
 // The keys of each map. A test holds the JSON Schema and the reference to them.
@@ -34,7 +34,7 @@ var (
 	fieldMarkKeys = []string{"to", "range", "precision", "interpolate", "teleport"}
 	termKeys      = []string{"write", "read", "with", "without", "optional", "changed", "added"}
 	// goOnlyKeys are those that a system with a kernel cannot have.
-	goOnlyKeys = []string{"removed", "queries", "lookup", "emit", "spawn", "despawn", "add", "remove"}
+	goOnlyKeys = []string{"removed", "queries"}
 
 	classKeys = map[desc.Class][]string{
 		desc.ClassConstant:  {"type", "value"},
@@ -51,7 +51,7 @@ var (
 		desc.ClassResource:  {"type", "from"},
 		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity"),
 		desc.ClassQuery:     termKeys,
-		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"near", "phase", "after", "before", "every", "when", "parallel", "strict", "kernel", "was"}),
+		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"lookup", "emit", "spawn", "despawn", "add", "remove", "near", "phase", "after", "before", "every", "when", "parallel", "strict", "kernel", "was"}),
 	}
 )
 

@@ -22,6 +22,7 @@ type Model struct {
 
 	keys           map[any]*source.Node // by pointer to a part of Module
 	kernels, whens map[*desc.System]*source.Node
+	functions      map[*desc.Function]*source.Node
 }
 
 // Pos returns where a part of Module is declared. The node is a pointer to a
@@ -52,6 +53,11 @@ func (m *Model) KernelPos(s *desc.System, line, col int) source.Pos {
 // WhenPos is [Model.KernelPos] for s.When.
 func (m *Model) WhenPos(s *desc.System, line, col int) source.Pos {
 	return m.textPos(s, m.whens[s], line, col)
+}
+
+// FunctionPos is [Model.KernelPos] for f.Source.
+func (m *Model) FunctionPos(f *desc.Function, line, col int) source.Pos {
+	return m.functions[f].TextPos(line, col)
 }
 
 func (m *Model) textPos(s *desc.System, text *source.Node, line, col int) source.Pos {

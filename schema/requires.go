@@ -10,7 +10,7 @@ import (
 
 // requirements pins the imported records, templates, enums and constants that the module's generated code can touch.
 func (b *builder) requirements() []desc.Requirement {
-	m, used, mentioned := b.Module, map[string]bool{}, map[string]bool{}
+	m, used := b.Module, map[string]bool{}
 	use := func(names ...string) { maps.Copy(used, set(names)) }
 	for _, r := range m.Records() {
 		for _, f := range r.Fields {
@@ -20,6 +20,12 @@ func (b *builder) requirements() []desc.Requirement {
 	for _, buffer := range slices.Concat(m.Buffers, m.Assets) {
 		used[buffer.TypeName], used[buffer.EntriesName] = true, true
 	}
+	named := b.spelt()
+	for _, other := range b.Schema.Modules {
+		for _, r := range other.Records() {
+			used[r.Name] = used[r.Name] || named[desc.Local(r.Name)]
+		}
+	}
 	for _, q := range m.Queries {
 		use(fragmentsOf(q)...)
 	}
@@ -28,17 +34,11 @@ func (b *builder) requirements() []desc.Requirement {
 		for _, q := range s.AllQueries() {
 			use(fragmentsOf(q)...)
 		}
-		for _, word := range words(s.When) {
-			mentioned[source.GoName(word)] = true
-		}
 	}
 	if r := b.Schema.Replication; r != nil {
 		for _, mark := range r.Marks {
 			use(mark.Record)
 		}
-	}
-	for _, r := range b.Schema.Singletons {
-		used[r.Name] = used[r.Name] || mentioned[desc.Local(r.Name)]
 	}
 	for _, other := range b.Schema.Modules {
 		for _, t := range other.Templates {
@@ -71,7 +71,36 @@ func (b *builder) requirements() []desc.Requirement {
 			}
 		}
 	}
-	return append(out, b.requiredValues(used)...)
+	return append(out, b.requiredValues(used, named)...)
+}
+
+// spelt returns the words of the module's kernels, conditions and functions, and of the imported functions that those may call.
+func (b *builder) spelt() map[string]bool {
+	functions := map[string][]*desc.Function{}
+	for _, m := range b.Schema.Modules {
+		for _, f := range m.Functions {
+			functions[desc.Local(f.Name)] = append(functions[desc.Local(f.Name)], f)
+		}
+	}
+	named := map[string]bool{}
+	var read func(text string)
+	read = func(text string) {
+		for _, word := range words(text) {
+			if name := source.GoName(word); !named[name] {
+				named[name] = true
+				for _, f := range functions[name] {
+					read(f.Source)
+				}
+			}
+		}
+	}
+	for _, s := range b.Module.Systems {
+		read(s.Kernel + " " + s.When)
+	}
+	for _, f := range b.Module.Functions {
+		read(f.Source)
+	}
+	return named
 }
 
 // copiedDefaults names the records whose defaults the module's own values and Default functions can hold.
@@ -90,9 +119,9 @@ func copiedDefaults(m *desc.Module) map[string]bool {
 	return copied
 }
 
-// requiredValues pins the imported enums, flags and constants whose numbers the module may
+// requiredValues pins the imported functions that it may call, and the enums, flags and constants whose numbers the module may
 // hold: those inside the used types, and those that its values and kernels name.
-func (b *builder) requiredValues(used map[string]bool) []desc.Requirement {
+func (b *builder) requiredValues(used, named map[string]bool) []desc.Requirement {
 	inside := map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
@@ -119,16 +148,15 @@ func (b *builder) requiredValues(used map[string]bool) []desc.Requirement {
 	for _, r := range b.Module.Records() {
 		visit(r.Name)
 	}
-	named := map[string]bool{}
-	for _, s := range b.Module.Systems {
-		for _, word := range words(s.Kernel + " " + s.When) {
-			named[source.GoName(word)] = true
-		}
-	}
 	var out []desc.Requirement
 	for _, other := range b.Schema.Modules {
 		if other == b.Module {
 			continue
+		}
+		for _, f := range other.Functions {
+			if named[desc.Local(f.Name)] {
+				out = append(out, desc.Requirement{Name: f.Name, Shape: f.Shape()})
+			}
 		}
 		for _, c := range other.Constants {
 			if b.scope.Used(c) || named[desc.Local(c.Name)] {

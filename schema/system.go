@@ -91,7 +91,15 @@ func (a *access) spawn(s *desc.System, n *source.Node) {
 	}
 }
 
-// code returns the text of a kernel or condition, or "" if it may use something broken.
+func (b *builder) function(it *item) *desc.Function {
+	f := it.Function
+	if f.Source, b.functions[f] = b.code(source.Entry{Key: it.key, Value: it.value}, "a function"), it.value; f.Source == "" {
+		return nil
+	}
+	return f
+}
+
+// code returns the text of a kernel, condition or function, or "" if it may use something broken.
 func (b *builder) code(e source.Entry, what string) string {
 	text, ok := e.Value.Scalar(&b.errs, what)
 	if ok && e.Key != nil && strings.TrimSpace(text) == "" {
@@ -132,20 +140,17 @@ func (a *access) checkKernel(it *item, f source.Fields, reads, writes []ref) boo
 		a.errs.Add(it.key.Pos, "the kernel of %s has no entities to run on: list a fragment in write", it.key.Text)
 	}
 	for _, key := range goOnlyKeys {
-		if e := f[key]; len(e.Value.Items()) > 0 && (key != "despawn" || it.System.Despawn) {
+		if e := f[key]; len(e.Value.Items()) > 0 {
 			a.errs.Add(e.Key.Pos, "a system with a kernel cannot have %s: %s", key, remedy)
 		}
 	}
 	if e := f["optional"]; len(e.Value.Items()) > 0 {
 		a.errs.Add(e.Key.Pos, "a kernel cannot use an optional fragment: write one kernel that reads it and one without it, or write the system in Go")
 	}
-	for _, r := range reads {
-		if r.Class != desc.ClassSingleton {
-			a.errs.Add(r.node.Pos, "a kernel reads only fragments and singletons, not the %s %s: %s", r.Class, r.node.Text, remedy)
+	for _, r := range slices.Concat(reads, writes) {
+		if !slices.Contains([]desc.Class{desc.ClassSingleton, desc.ClassBuffer, desc.ClassAsset}, r.Class) {
+			a.errs.Add(r.node.Pos, "a kernel reaches fragments, singletons, buffers and assets, and not the %s %s: %s", r.Class, r.node.Text, remedy)
 		}
-	}
-	for _, r := range writes {
-		a.errs.Add(r.node.Pos, "a kernel writes only fragments, not the %s %s: %s", r.Class, r.node.Text, remedy)
 	}
 	return len(a.errs) == before
 }

@@ -75,7 +75,7 @@ func decode(data []byte) ([]*Module, error) {
 func hasNil(m *Module) bool {
 	return m == nil || slices.Contains(m.Constants, nil) || slices.Contains(slices.Concat(m.Enums, m.Flags), nil) ||
 		slices.Contains(slices.Concat(m.Buffers, m.Assets), nil) || slices.Contains(m.Resources, nil) ||
-		slices.Contains(m.Templates, nil) || slices.Contains(m.Queries, nil) ||
+		slices.Contains(m.Templates, nil) || slices.Contains(m.Queries, nil) || slices.Contains(m.Functions, nil) ||
 		slices.ContainsFunc(m.Records(), func(r *Record) bool { return r == nil || slices.Contains(r.Fields, nil) }) ||
 		slices.ContainsFunc(m.Systems, (*System).incomplete)
 }
@@ -125,7 +125,7 @@ func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 	}
 	buffer := func(b *Buffer) { b.Was, b.Length = nil, 0 }
 	c := &Module{
-		Name: m.Name, Constants: m.Constants, Phases: m.Phases, Replication: m.Replication,
+		Name: m.Name, Constants: m.Constants, Functions: m.Functions, Phases: m.Phases, Replication: m.Replication,
 		Enums: edited(m.Enums, enum), Flags: edited(m.Flags, enum),
 		Structs:   slices.DeleteFunc(edited(m.Structs, record), func(r *Record) bool { return !used[r.Name] }),
 		Fragments: edited(m.Fragments, record), Singletons: edited(m.Singletons, record),

@@ -72,6 +72,9 @@ func (m *Module) declarations() []named {
 	for _, q := range m.Queries {
 		all = append(all, named{q.Name, Decl{Class: ClassQuery, Query: q}})
 	}
+	for _, f := range m.Functions {
+		all = append(all, named{f.Name, Decl{Class: ClassFunction, Function: f}})
+	}
 	for _, y := range m.Systems {
 		all = append(all, named{y.Name, Decl{Class: ClassSystem, System: y}})
 	}

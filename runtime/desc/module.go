@@ -37,6 +37,7 @@ type Module struct {
 	Resources []*Resource `json:"resources,omitempty"`
 	Templates []*Template `json:"templates,omitempty"`
 	Queries   []*Query    `json:"queries,omitempty"`
+	Functions []*Function `json:"functions,omitempty"`
 	// Phases are unqualified, and shared by all modules. See [Phases].
 	Phases  []string  `json:"phases,omitempty"`
 	Systems []*System `json:"systems,omitempty"`
@@ -53,7 +54,7 @@ type Import struct {
 	Path string `json:"path,omitempty"`
 }
 
-// A Requirement is the Shape that an imported [Record], [Enum], [Constant] or [Template] must have.
+// A Requirement is the Shape that an imported [Record], [Enum], [Constant], [Function] or [Template] must have.
 type Requirement struct {
 	Name  string `json:"name"`
 	Shape uint64 `json:"shape,string"`

@@ -8,7 +8,7 @@ import (
 
 // This file refuses a module that was generated against other versions of its imports.
 
-// checkRequiredValues checks enums and constants. It comes before the types are
+// checkRequiredValues checks enums, constants and functions. It comes before the types are
 // resolved, which a changed enum would make fail for an obscure reason.
 func (s *Schema) checkRequiredValues() *Error {
 	shapes := map[string]uint64{}
@@ -20,6 +20,8 @@ func (s *Schema) checkRequiredValues() *Error {
 					shapes[need.Name] = d.Enum.Shape()
 				case d.Constant != nil:
 					shapes[need.Name] = d.Constant.Shape()
+				case d.Function != nil:
+					shapes[need.Name] = d.Function.Shape()
 				default:
 					continue
 				}
@@ -43,7 +45,7 @@ func (s *Schema) checkRequirements() *Error {
 		}
 		for _, need := range m.Requires {
 			switch d := s.decls[need.Name]; {
-			case d.Enum != nil, d.Constant != nil, d.Template != nil:
+			case d.Enum != nil, d.Constant != nil, d.Function != nil, d.Template != nil:
 			case d.Record == nil || shape(d.Record, shapes) != need.Shape,
 				need.Defaults != 0 && defaultsShape(d.Record, defaults) != need.Defaults:
 				return stale(m, need)

@@ -53,6 +53,7 @@ const (
 	ClassTemplate  Class = "template"
 	ClassQuery     Class = "query"
 	ClassSystem    Class = "system"
+	ClassFunction  Class = "function"
 )
 
 // A Decl is what a name stands for. The one pointer that fits its Class is set.
@@ -66,6 +67,7 @@ type Decl struct {
 	Template *Template
 	Query    *Query
 	System   *System
+	Function *Function
 }
 
 // Lookup returns the declaration of a qualified name, or the zero Decl. Systems

@@ -43,7 +43,7 @@ const (
 	AddressWatch
 	// AddressOff is the byte of a toggle that must be off. It is 1 where the table lacks the toggle.
 	AddressOff
-	// AddressSingleton is a singleton that a kernel reads.
+	// AddressSingleton is a singleton that a kernel declares.
 	AddressSingleton
 )
 
@@ -52,6 +52,20 @@ type Address struct {
 	Kind   AddressKind
 	Record *Record
 	Column int
+}
+
+// RowSize returns how many bytes each row has at the address, or 0 if it is not that of rows.
+func (a Address) RowSize() int {
+	switch {
+	case a.Kind == AddressEntities:
+		return 8
+	case a.Kind == AddressMarks, a.Kind == AddressFragment, a.Kind == AddressSingleton:
+		return 0
+	case a.Kind == AddressColumn && a.Column < len(a.Record.Columns):
+		return a.Record.Columns[a.Column].Type.Size
+	default:
+		return 1
+	}
 }
 
 // Addresses returns, in order, the pointers that the runtime gives a query's loop or kernel
@@ -83,8 +97,10 @@ func (s *Schema) Addresses(q *Query, system *System) []Address {
 	}
 	toggles(AddressOff, off)
 	if system != nil && system.Kernel != "" {
-		for _, name := range system.Read {
-			all = append(all, Address{Kind: AddressSingleton, Record: s.Lookup(name).Record})
+		for _, name := range distinct(system.Read, system.Write) {
+			if d := s.Lookup(name); d.Class == ClassSingleton {
+				all = append(all, Address{Kind: AddressSingleton, Record: d.Record})
+			}
 		}
 	}
 	return all

@@ -41,10 +41,10 @@ func (s *Schema) Stages(concurrent bool) []Stage {
 }
 
 // fusable returns how many of the systems, from the first, can be fused. One that watches
-// for changes must see all of them before it starts, so it cannot go block by block. Nor can one that has neighbours.
+// for changes must see all of them before it starts, so it cannot go block by block. Nor can one that reaches beyond its row.
 func (s *Schema) fusable(systems []*System) int {
 	kernels := 0
-	for kernels < len(systems) && systems[kernels].Kernel != "" && !systems[kernels].Query.Watches() && len(systems[kernels].Near) == 0 {
+	for kernels < len(systems) && systems[kernels].Kernel != "" && !systems[kernels].Query.Watches() && !s.reaches(systems[kernels]) {
 		kernels++
 	}
 	if kernels == 0 {

@@ -16,7 +16,8 @@ func versionOf(modules []*Module) int {
 	for _, m := range modules {
 		for _, d := range m.declarations() {
 			switch {
-			case d.Enum != nil && slices.ContainsFunc(d.Enum.Values, numbered),
+			case d.Function != nil, d.System != nil && len(d.System.Near) > 0,
+				d.Enum != nil && slices.ContainsFunc(d.Enum.Values, numbered),
 				d.Record != nil && slices.ContainsFunc(d.Record.Fields, laterField),
 				d.Buffer != nil && (d.Buffer.EntriesName != "" || laterTypes[d.Buffer.TypeName]),
 				d.System != nil && len(d.System.Near) > 0:

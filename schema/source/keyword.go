@@ -53,6 +53,10 @@ func standsForName(before []lexeme, keyword, next token.Token) bool {
 		return before[len(before)-n].Token
 	}
 	switch {
+	case keyword == token.DEFAULT && next == token.COLON && back(1) != token.PERIOD && inSwitch(before):
+		return false
+	case back(1) == token.COLON && inSwitch(before): // as after a semicolon
+		return standsForName(nil, keyword, next)
 	case back(1) == token.PERIOD, back(1) == token.VAR, slices.Contains(afterNames, next):
 		return true
 	case next.IsLiteral(), keyword == token.FUNC && next == token.LPAREN: // range n, var x, func()
@@ -62,6 +66,36 @@ func standsForName(before []lexeme, keyword, next token.Token) bool {
 	default: // it starts a statement, or the first value between braces
 		return !slices.Contains(statementKeywords, keyword) && (next.Precedence() > 0 || next == token.RBRACE || next == token.LBRACK)
 	}
+}
+
+// inSwitch reports whether the innermost open bracket is the brace of a switch.
+func inSwitch(before []lexeme) bool {
+	depth := 0
+	for i, l := range slices.Backward(before) {
+		switch l.Token {
+		case token.RBRACE, token.RPAREN, token.RBRACK:
+			depth++
+		case token.LBRACE, token.LPAREN, token.LBRACK:
+			if depth--; depth < 0 {
+				return l.Token == token.LBRACE && opensSwitch(before[:i])
+			}
+		case token.CASE:
+			if depth == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// opensSwitch reports whether a brace after these tokens ends the header of a switch.
+func opensSwitch(before []lexeme) bool {
+	for _, l := range slices.Backward(before) {
+		if l.Token == token.SWITCH || l.Token == token.LBRACE {
+			return l.Token == token.SWITCH
+		}
+	}
+	return false
 }
 
 var (

@@ -42,13 +42,16 @@ func Emit(pkg string, header string, kernels []*Kernel) (map[string][]byte, erro
 			}
 		}
 		w := portable.NewWriter(k.target, k.name, k.program)
-		if k.reason != "" {
+		if k.HasPlan() {
+			add(portableFile, w.Plan(k.uses()))
+		}
+		if k.vector == nil {
 			add(portableFile, w.PlainEntry(), w.Loop())
 			continue
 		}
 		add(portableFile, w.Loop())
 		add(otherFile, w.PlainEntry())
-		entry, stub := w.VectorEntry(vector.Params(k.program))
+		entry, stub := portable.NewWriter(k.target, k.name, k.vector).VectorEntry(vector.Params(k.vector))
 		add(vectorFile, entry, stub)
 		vectorized = append(vectorized, k)
 	}
@@ -67,7 +70,7 @@ func Emit(pkg string, header string, kernels []*Kernel) (map[string][]byte, erro
 	for arch, target := range targets {
 		assembly := vector.File{Target: target}
 		for _, k := range vectorized {
-			assembly.Add(k.name+"KernelVector", k.program)
+			assembly.Add(k.name+"KernelVector", k.vector)
 		}
 		files["ecs_kernels_"+arch+".gen.s"] = assembly.Text(comment + "//go:build " + arch + " && !purego\n\n")
 	}

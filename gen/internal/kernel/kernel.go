@@ -11,6 +11,7 @@
 package kernel
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -37,6 +38,9 @@ type Spec struct {
 	// On and Off are the indexes in cols of toggle bytes (0 on, 1 off) that must
 	// be on and off for a row to run. None of those pointers may be nil.
 	On, Off []int
+	// System declares what else it may reach, or is nil. Its desc.Needs follow the first Addresses pointers of cols.
+	System    *desc.System
+	Addresses int
 }
 
 // A Binding is a fragment or singleton that a system declares.
@@ -57,33 +61,69 @@ type Error struct {
 
 // A Kernel is a compiled kernel.
 type Kernel struct {
-	name    string
-	target  portable.Target
-	program *form.Program
-	reason  string
+	name   string
+	target portable.Target
+	// program defines the meaning. vector is nil if there is a reason.
+	program, vector *form.Program
+	reason          string
+	addresses       int
 }
 
 // Compile checks a kernel. It returns either the kernel or all its errors, in order.
 func Compile(spec Spec) (*Kernel, []Error) {
-	p, errs := check.Kernel(spec.env(), spec.Source)
+	p, wide, errs := check.Kernel(spec.env(), spec.Source)
 	if errs != nil {
 		return nil, export(errs)
 	}
 	p.On, p.Off = spec.On, spec.Off
-	return &Kernel{name: spec.Name, target: spec.target(), program: p, reason: vector.Obstacle(p)}, nil
+	k := &Kernel{name: spec.Name, target: spec.target(), program: p, addresses: spec.Addresses}
+	if wide == nil {
+		k.reason = "every row has an effect, or writes to an array or list that it reaches in memory"
+	} else if k.reason = vector.Obstacle(wide); k.reason == "" {
+		k.vector, wide.On, wide.Off = wide, spec.On, spec.Off
+	}
+	return k, nil
 }
 
 // PortableReason says why the kernel runs as portable Go on every CPU. It is empty if
 // the kernel is vectorized.
 func (k *Kernel) PortableReason() string { return k.reason }
 
-// Assigns returns, in order, the indexes in cols of the columns that the kernel writes.
-func (k *Kernel) Assigns() (columns []int) {
-	form.Walk(k.program.Body, nil, func(v *form.Var) {
-		if v.InRow() {
-			columns = append(columns, v.Source.Index)
+// HasPlan reports whether the kernel needs the variable <Name>KernelPlan, which [Emit] writes, given to its runner.
+func (k *Kernel) HasPlan() bool { return len(k.program.Needs) > 0 }
+
+// Assigns returns, in order, the indexes in cols of the query's columns that the kernel writes.
+func (k *Kernel) Assigns() []int {
+	var sources []*form.Source
+	form.Walk(k.program.Body, nil, func(v *form.Var) { sources = append(sources, v.Source) })
+	form.Each(k.program.Body, func(s form.Stmt) {
+		if poke, ok := s.(*form.Poke); ok {
+			sources = append(sources, poke.At.Args[1].Source)
 		}
 	})
+	return k.columns(sources)
+}
+
+// uses is Assigns for all that the kernel touches.
+func (k *Kernel) uses() []int {
+	var sources []*form.Source
+	note := func(v *form.Var) { sources = append(sources, v.Source) }
+	for _, p := range []*form.Program{k.program, cmp.Or(k.vector, k.program)} {
+		form.Walk(p.Body, func(e *form.Expr) {
+			if sources = append(sources, e.Source); e.Var != nil {
+				note(e.Var)
+			}
+		}, note)
+	}
+	return k.columns(sources, slices.Concat(k.program.On, k.program.Off)...)
+}
+
+func (k *Kernel) columns(sources []*form.Source, columns ...int) []int {
+	for _, s := range sources {
+		if s != nil && !s.Singleton && s.Visit == nil && (s.Index < k.addresses || !k.HasPlan()) {
+			columns = append(columns, s.Index)
+		}
+	}
 	slices.Sort(columns)
 	return slices.Compact(columns)
 }
@@ -99,10 +139,12 @@ func Condition(spec Spec) (jen.Code, []Error) {
 	return portable.NewWriter(spec.target(), spec.Name, p).Condition(), nil
 }
 
-func (s Spec) target() portable.Target { return portable.Target{Module: s.Module, Paths: s.Paths} }
+func (s Spec) target() portable.Target {
+	return portable.Target{Schema: s.Schema, Module: s.Module, Paths: s.Paths}
+}
 
 func (s Spec) env() check.Env {
-	env := check.Env{Schema: s.Schema, Module: s.Module}
+	env := check.Env{Schema: s.Schema, Module: s.Module, System: s.System, FirstNeed: s.Addresses}
 	for _, b := range s.Bindings {
 		env.Bindings = append(env.Bindings, check.Binding(b))
 	}

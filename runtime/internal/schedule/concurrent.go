@@ -37,12 +37,11 @@ func (c *concurrent) run() {
 	for _, t := range c.tasks {
 		if !t.runs {
 			t.skip()
-			t.calls = nil
 			continue
 		}
 		t.begin()
 		t.cut()
-		parts += len(t.calls)
+		parts += t.count()
 	}
 	c.w.Pool().Run(c, parts, c.label)
 	for _, t := range c.tasks {
@@ -56,10 +55,13 @@ func (c *concurrent) run() {
 // RunPart numbers the parts of all systems in order.
 func (c *concurrent) RunPart(i int) {
 	for _, t := range c.tasks {
-		if i < len(t.calls) {
+		if !t.runs {
+			continue
+		}
+		if i < t.count() {
 			t.RunPart(i)
 			return
 		}
-		i -= len(t.calls)
+		i -= t.count()
 	}
 }

@@ -74,7 +74,10 @@ func newFused(w *store.World, tasks []*task) *fused {
 	return f
 }
 
-func (f *fused) worthwhile() bool { return f.w.Len() >= fusedEntities }
+// worthwhile is false if a kernel has a plan that its declaration does not show, as for random numbers.
+func (f *fused) worthwhile() bool {
+	return f.w.Len() >= fusedEntities && !slices.ContainsFunc(f.kernels, func(t *task) bool { return t.reach != nil })
+}
 
 func (f *fused) run() {
 	for i, t := range f.kernels {

@@ -26,7 +26,9 @@ type Runner struct {
 	Kernel Kernel
 	// Assigns holds the places, among its query's addresses, of the columns that Kernel writes.
 	Assigns []int
-	Run     func(*System)
+	// Plan is nil for a Kernel that needs only those addresses.
+	Plan *Plan
+	Run  func(*System)
 	// When is nil for a system without a condition.
 	When func() bool
 }

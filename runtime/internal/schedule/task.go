@@ -22,6 +22,8 @@ type task struct {
 	access   *store.Access
 	// near follows desc.Near.
 	near []*near.Search
+	// reach is nil without a Plan.
+	reach *reach
 	// key sets its random stream apart from those of other systems.
 	key uint64
 	// label names it in a panic.
@@ -51,6 +53,9 @@ func newTask(s *Schedule, d *desc.System, r Runner) *task {
 	}
 	t.near = s.grids.Searches(s.w, d)
 	t.whole[0] = &System{w: s.w, task: t, used: &t.access.Undeclared}
+	if r.Plan != nil {
+		t.reach = newReach(t)
+	}
 	return t
 }
 
@@ -77,7 +82,7 @@ func (t *task) run(job pool.Job) {
 	if borrow.Checked {
 		t.runChecked(job)
 	} else {
-		t.w.Pool().Run(job, len(t.calls), t.label)
+		t.w.Pool().Run(job, t.count(), t.label)
 	}
 	t.end()
 	t.w.Leave()
@@ -90,7 +95,7 @@ func (t *task) runChecked(job pool.Job) {
 	lender := t.w.Lender()
 	defer lender.EndSystem()
 	before := lender.BeginSystem(t.desc)
-	t.w.Pool().Run(job, len(t.calls), t.label)
+	t.w.Pool().Run(job, t.count(), t.label)
 	lender.MustHaveKeptResources(before)
 }
 
@@ -109,6 +114,9 @@ func (t *task) begin() {
 	if t.desc.Query != nil {
 		t.whole[0].spans = t.access.Queries[0].Spans()
 	}
+	if t.reach != nil {
+		t.reach.begin()
+	}
 	if len(t.Assigns) > 0 {
 		for _, span := range t.spans() {
 			span.Wrote(t.Assigns)
@@ -124,6 +132,7 @@ func (t *task) begin() {
 // cut decides the parts of this turn. Those of a Go system depend on its rows alone, never on the threads.
 func (t *task) cut() {
 	switch {
+	case t.reach != nil: // which has its pieces
 	case t.parallel():
 		t.cutInto(partRows)
 	case t.Kernel != nil && t.w.Pool() != nil && rowsIn(t.spans()) >= 2*kernelRows:
@@ -131,6 +140,14 @@ func (t *task) cut() {
 	default:
 		t.calls = t.whole[:]
 	}
+}
+
+// count returns how many parts this turn has.
+func (t *task) count() int {
+	if t.reach != nil {
+		return len(t.reach.pieces)
+	}
+	return len(t.calls)
 }
 
 func rowsIn(spans []store.Span) (rows int) {
@@ -167,6 +184,10 @@ func (t *task) addParts() {
 
 // RunPart calls the system's code for one part of its rows.
 func (t *task) RunPart(i int) {
+	if t.reach != nil {
+		t.reach.runPiece(i)
+		return
+	}
 	s, w := t.calls[i], t.w
 	if t.Kernel != nil {
 		dt := w.Dt()
@@ -191,6 +212,9 @@ func (t *task) end() {
 		for _, part := range t.calls {
 			part.effects.Apply(t.w)
 		}
+	}
+	if t.reach != nil {
+		t.reach.end()
 	}
 	t.access.End()
 }

@@ -4,11 +4,8 @@ package check
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"slices"
 	"strings"
@@ -32,6 +29,10 @@ type Env struct {
 	Schema   *desc.Schema
 	Module   string
 	Bindings []Binding
+	// System declares the rest of what a kernel reaches. It may be nil.
+	System *desc.System
+	// FirstNeed is the index of the first pointer that is free.
+	FirstNeed int
 }
 
 // A Binding is a fragment or singleton that the system declares.
@@ -47,49 +48,105 @@ type Error struct {
 	Message   string
 }
 
+// code is a text that is being checked.
+type code struct {
+	source string
+	start  token.Pos // of its first byte
+}
+
 type checker struct {
-	Env
-	source    string
-	start     token.Pos // of the source's first byte
+	frame
 	condition bool
 	errors    []Error
 	work      int
+	callees   map[*desc.Function]*callee
 
-	scopes  []map[string]value
-	out     []form.Stmt // the block being built
-	sources map[sourceKey]*form.Source
-	cells   map[cellKey]*form.Var
+	// out is the block being built, and first holds what goes before the whole body.
+	out, first []form.Stmt
+	sources    map[sourceKey]*form.Source
+	cells      map[cellKey]*form.Var
+	needs      []desc.Need
+	sites      []form.Site
+	reductions []reduction
+	// reads holds where each scalar of a singleton is first read.
+	reads map[*form.Var]ast.Node
+	// draws counts the row's random numbers, if it draws any.
+	draws *form.Var
+
+	// passes is the most that the loops in progress can make together. definitions holds the values of
+	// the locals that have not been assigned, bounding those that a loop relies on, and spans loops' counters.
+	passes      float64
+	definitions map[*form.Var]*form.Expr
+	bounding    map[*form.Var]bool
+	spans       map[*form.Var]span
 }
 
 func newChecker(env Env, source string) *checker {
-	return &checker{Env: env, source: source, sources: map[sourceKey]*form.Source{}, cells: map[cellKey]*form.Var{}}
+	c := &checker{
+		frame: frame{code: code{source: source}, Env: env}, callees: map[*desc.Function]*callee{},
+		sources: map[sourceKey]*form.Source{}, cells: map[cellKey]*form.Var{}, reads: map[*form.Var]ast.Node{},
+		passes: 1, definitions: map[*form.Var]*form.Expr{}, bounding: map[*form.Var]bool{}, spans: map[*form.Var]span{},
+	}
+	c.System = cmp.Or(c.System, &desc.System{})
+	for _, b := range env.Bindings {
+		c.roots = append(c.roots, &root{Binding: b})
+	}
+	return c
 }
 
-// Kernel checks the statements of a kernel.
-func Kernel(env Env, source string) (*form.Program, []Error) {
+// Kernel checks the statements of a kernel. It returns the program that defines their meaning, and
+// the one for vectors, which is nil if Go would run every row again. They have the same Needs.
+func Kernel(env Env, source string) (scalar, vector *form.Program, errs []Error) {
 	c := newChecker(env, source)
+	if scalar = c.kernel(); scalar == nil {
+		return nil, nil, c.sortedErrors()
+	}
+	scalar.KeepRowInLocals()
+	scalar.Prune()
+	scalar.Hoist()
+
+	c = newChecker(env, source)
+	vector = c.kernel()
+	again := func() *form.Var {
+		return c.whole(form.Source{Index: c.need(desc.Need{Kind: desc.NeedAgain}), Name: "again", Type: form.Bool})
+	}
+	if !vector.Predicated(again) {
+		return scalar, nil, nil
+	}
+	scalar.Needs, vector.Needs = c.needs, c.needs
+	vector.Prune()
+	vector.Hoist()
+	return scalar, vector, nil
+}
+
+func (c *checker) kernel() *form.Program {
 	body := c.parseBody()
 	if body == nil {
-		return nil, c.sortedErrors()
+		return nil
 	}
 	step := func(name string, t *desc.Type) value {
 		return scalar(form.Read(&form.Var{Name: name, Type: t, Param: true, Uniform: true}))
 	}
 	c.scopes = append(c.scopes, map[string]value{"dt": step("dt", form.Float32), "dt64": step("dt64", form.Float64)})
-	p := &form.Program{Body: c.block(body.List)}
+	p := &form.Program{}
+	c.leavable(&c.returns, func() { c.stmt(body) })
+	c.finishReductions(p)
 	if len(c.errors) > 0 {
-		return nil, c.sortedErrors()
+		return nil
 	}
+	if len(c.sites) > len(c.reductions) {
+		p.Queue = c.need(desc.Need{Kind: desc.NeedQueue})
+	}
+	p.Body, p.Needs, p.Sites = slices.Concat(c.first, c.out), c.needs, c.sites
 	p.Prune()
-	p.Hoist()
-	return p, nil
+	return p
 }
 
 // Condition checks a boolean expression.
-func Condition(env Env, source string) (*form.Program, []Error) {
-	c := newChecker(env, source)
+func Condition(env Env, text string) (*form.Program, []Error) {
+	c := newChecker(env, text)
 	c.condition = true
-	e := c.parseExpr()
+	e := c.parseExpr(source.EscapeEveryKeyword)
 	if e == nil {
 		return nil, c.sortedErrors()
 	}
@@ -97,126 +154,9 @@ func Condition(env Env, source string) (*form.Program, []Error) {
 	if len(c.errors) > 0 {
 		return nil, c.sortedErrors()
 	}
-	p := &form.Program{Body: c.out, Result: result}
+	p := &form.Program{Body: c.out, Results: []*form.Expr{result}}
 	p.Prune()
 	return p, nil
-}
-
-func (c *checker) parseBody() *ast.BlockStmt {
-	const prefix = "package p; func _() {\n"
-	if !c.scan() {
-		return nil
-	}
-	files := token.NewFileSet()
-	c.start = token.Pos(files.Base() + len(prefix))
-	file, err := parser.ParseFile(files, "", prefix+source.EscapeKeywords(c.source)+"\n}", parser.SkipObjectResolution)
-	if err != nil {
-		c.syntaxErrors(err, len(prefix))
-		return nil
-	}
-	body := file.Decls[0].(*ast.FuncDecl).Body // scan saw no brace that closes it early
-	if !c.shallow(body) {
-		return nil
-	}
-	c.unescape(body)
-	return body
-}
-
-func (c *checker) parseExpr() ast.Expr {
-	if !c.scan() {
-		return nil
-	}
-	files := token.NewFileSet()
-	c.start = token.Pos(files.Base())
-	e, err := parser.ParseExprFrom(files, "", source.EscapeEveryKeyword(c.source), parser.SkipObjectResolution)
-	if err != nil {
-		c.syntaxErrors(err, 0)
-		return nil
-	}
-	if !c.shallow(e) {
-		return nil
-	}
-	c.unescape(e)
-	return e
-}
-
-// scan finds what the parser would blame on the text that wraps the source, or
-// would take long over.
-func (c *checker) scan() bool {
-	if len(c.source) > maxSource {
-		c.errorAt(0, fmt.Sprintf("the text exceeds %d bytes: split the system in two", maxSource))
-		return false
-	}
-	var s scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(c.source))
-	s.Init(file, []byte(c.source), func(at token.Position, message string) {
-		if strings.Contains(message, "'#'") {
-			message = "a comment starts with // here, as in Go"
-		}
-		c.errorAt(at.Offset, message)
-	}, 0)
-	var open []int
-	empty := true
-	for pos, tok, _ := s.Scan(); tok != token.EOF && len(c.errors) == 0; pos, tok, _ = s.Scan() {
-		empty = empty && tok == token.SEMICOLON
-		switch at := file.Offset(pos); tok {
-		case token.LBRACE, token.LPAREN, token.LBRACK:
-			if open = append(open, at); len(open) > maxDepth {
-				c.errorAt(at, tooDeep)
-			}
-		case token.RBRACE, token.RPAREN, token.RBRACK:
-			if len(open) == 0 {
-				c.errorAt(at, fmt.Sprintf("this %s closes nothing: remove it", tok))
-				break
-			}
-			last := open[len(open)-1]
-			if pair := c.source[last:last+1] + tok.String(); pair != "{}" && pair != "()" && pair != "[]" {
-				c.unclosed(last)
-			}
-			open = open[:len(open)-1]
-		}
-	}
-	switch {
-	case len(c.errors) > 0:
-	case len(open) > 0:
-		c.unclosed(open[len(open)-1])
-	case empty:
-		c.errorAt(0, "there is no code here: write some, or remove the key")
-	}
-	return len(c.errors) == 0
-}
-
-func (c *checker) unclosed(at int) {
-	c.errorAt(at, fmt.Sprintf("this %c is never closed: add its partner", c.source[at]))
-}
-
-const tooDeep = "this nests too deeply: give its parts names with :="
-
-func (c *checker) shallow(root ast.Node) bool {
-	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
-		if len(stack) > maxDepth && len(c.errors) == 0 {
-			c.errorf(n, tooDeep)
-		}
-		return len(c.errors) == 0
-	})
-	return len(c.errors) == 0
-}
-
-func (c *checker) syntaxErrors(err error, prefix int) {
-	var list scanner.ErrorList
-	if !errors.As(err, &list) {
-		c.errorAt(0, err.Error())
-	}
-	end := len(strings.TrimRight(c.source, " \t\r\n"))
-	for _, e := range list {
-		at := e.Pos.Offset - prefix
-		switch {
-		case at < end:
-			c.errorAt(at, e.Msg+": the syntax is Go's")
-		case len(c.errors) == 0: // otherwise it follows from an earlier error
-			c.errorAt(end, "the text ends too early: finish the last line")
-		}
-	}
 }
 
 func (c *checker) errorAt(offset int, message string) {

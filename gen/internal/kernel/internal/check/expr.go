@@ -18,8 +18,13 @@ func (c *checker) expr(e ast.Expr) value {
 		return value{}
 	}
 	v := c.load(e, c.place(e))
+	if v.results != nil {
+		return c.errorf(e, "%s has %d results: give each a name with :=", c.text(e), len(v.results))
+	}
 	return c.charge(e, v)
 }
+
+const tooLarge = "the kernel is too large from here on: split the system in two"
 
 // charge counts v against the limit on the size of a kernel.
 func (c *checker) charge(at ast.Node, v value) value {
@@ -27,7 +32,7 @@ func (c *checker) charge(at ast.Node, v value) value {
 		return value{}
 	}
 	if c.work += len(v.leaves); c.work > maxWork {
-		return c.errorf(at, "the kernel is too large from here on: split the system in two")
+		return c.errorf(at, tooLarge)
 	}
 	return v
 }
@@ -78,6 +83,12 @@ func (c *checker) selector(e *ast.SelectorExpr) value {
 	if !v.valid() {
 		return v
 	}
+	if v.mate != nil {
+		return c.ofMate(v, e.Sel)
+	}
+	if axes, ok := swizzle(v, e.Sel.Name); ok {
+		return axes
+	}
 	if v.typ == nil || v.typ.Kind != desc.KindStruct {
 		return c.errorf(e.Sel, "%s is %s, which has no fields here: remove .%s", c.text(e.X), v.typeName(), e.Sel.Name)
 	}
@@ -103,30 +114,64 @@ func (c *checker) field(t *desc.Type, id *ast.Ident) *desc.Field {
 	return nil
 }
 
-func (c *checker) index(e *ast.IndexExpr) value {
-	v, i := c.place(e.X), c.expr(e.Index)
-	switch {
-	case !v.valid() || !i.valid():
-		return value{}
-	case v.typ != nil && v.typ.Kind > desc.KindArray:
-		return c.load(e.X, v) // which refuses lists and strings
-	case v.typ == nil || v.typ.Kind != desc.KindArray:
-		return c.errorf(e, "%s is %s, not an array: remove the index", c.text(e.X), v.typeName())
-	case v.typ.Index != nil && (i.typ != v.typ.Index.Type || i.leaves[0].Op != form.Const):
-		enum := v.typ.Index
-		return c.errorf(e.Index, "the index of %s must be a constant of type %s: write one such as %[2]s%s", c.text(e.X), c.spell(enum.Name), enum.Values[0].Name)
-	case i.number != nil:
-		if i = c.represent(e.Index, i, form.Int32); !i.valid() {
-			return i
-		}
-	case i.typ == nil || !isInteger(i.typ) && i.typ.Kind != desc.KindEnum || i.leaves[0].Op != form.Const:
-		return c.errorf(e.Index, "an index must be a constant integer: choose the element with if, or use a system written in Go")
+// indexes reports whether an index is of the enum that an array, which may be nil, asks for.
+func (c *checker) indexes(e *ast.IndexExpr, array *desc.Type, index value) bool {
+	if array == nil || array.Index == nil || index.typ == array.Index.Type {
+		return true
 	}
-	n := i.leaves[0].Bits
-	if n >= uint64(v.typ.Len) || isNegative(i.leaves[0]) {
+	c.errorf(e.Index, "the index of %s must be of type %s: write one such as %[2]s%s", c.text(e.X), c.spell(array.Index.Name), array.Index.Values[0].Name)
+	return false
+}
+
+func (c *checker) index(e *ast.IndexExpr) value {
+	if name, ok := c.among(e.X, slices.Concat(c.System.LookupRead, c.System.LookupWrite)); ok {
+		return c.lookUp(e, name)
+	}
+	if b := c.bufferNamed(e.X); b != nil {
+		index := c.expr(e.Index)
+		if index.valid() && !c.indexes(e, b.Entries, index) {
+			return value{}
+		}
+		if i := c.integerIndex(e, index); i != nil {
+			return c.bufferElement(b, i)
+		}
+		return value{}
+	}
+	if d := c.Schema.Lookup(c.qualified(e.X)); d.Class == desc.ClassFragment && !c.condition && !c.inFunction() {
+		return c.errorf(e, "the system does not look up %s: list it under lookup", c.text(e.X))
+	}
+	v, index := c.place(e.X), c.expr(e.Index)
+	switch {
+	case !v.valid() || !index.valid():
+		return value{}
+	case v.typ == nil || v.typ.Elem == nil:
+		return c.errorf(e, "%s is %s, not an array: remove the index", c.text(e.X), v.typeName())
+	case !c.indexes(e, v.typ, index):
+		return value{}
+	}
+	i := c.integerIndex(e, index)
+	switch {
+	case i == nil:
+		return value{}
+	case i.Op == form.Const && (i.Bits >= uint64(v.typ.Len) || isNegative(i)):
 		return c.errorf(e.Index, "the index %s is out of range: use 0 to %d", c.text(e.Index), v.typ.Len-1)
 	}
-	return v.part(form.Step{Index: int(n)}, v.typ.Elem)
+	return c.element(e.X, v, i)
+}
+
+// integerIndex returns nil after an error.
+func (c *checker) integerIndex(e *ast.IndexExpr, i value) *form.Expr {
+	if i.number != nil {
+		i = c.represent(e.Index, i, form.Int32)
+	}
+	switch {
+	case !i.valid():
+		return nil
+	case i.typ == nil || !isInteger(i.typ) && i.typ.Kind != desc.KindEnum:
+		c.errorf(e.Index, "an index must be an integer, not %s: convert it with int32(...)", i.typeName())
+		return nil
+	}
+	return i.leaves[0]
 }
 
 func isNegative(k *form.Expr) bool { return k.Type.Kind == desc.KindInt && k.Type.Int(k.Bits) < 0 }
@@ -193,12 +238,19 @@ func isIdent(e ast.Expr) bool {
 
 // construct builds a struct from all its fields, in order.
 func (c *checker) construct(at ast.Node, t *desc.Type, args []ast.Expr) value {
+	operands, ok := c.operands(args)
+	if !ok {
+		return value{}
+	}
+	if v, ok := c.fromVectors(at, t, operands); ok {
+		return v
+	}
 	if len(args) != len(t.Record.Fields) {
 		return c.errorf(at, "%s takes %d values, not %d: give one for each field", c.spell(t.Name), len(t.Record.Fields), len(args))
 	}
-	v, ok := value{typ: t}, true
+	v := value{typ: t}
 	for i, f := range t.Record.Fields {
-		part := c.as(args[i], c.expr(args[i]), f.Type)
+		part := c.as(args[i], operands[i].value, f.Type)
 		v.leaves, ok = append(v.leaves, part.leaves...), ok && part.valid()
 	}
 	if !ok {

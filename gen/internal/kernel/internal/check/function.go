@@ -40,6 +40,11 @@ func (c *checker) call(e *ast.CallExpr) value {
 	if t := c.typeOf(e.Fun); !ok && t != nil {
 		return c.convert(e, t)
 	}
+	if !ok {
+		if v, ok := c.laterCall(e, name); ok {
+			return v
+		}
+	}
 	var args []operand
 	for _, arg := range e.Args {
 		args = append(args, operand{arg, c.expr(arg)})
@@ -47,7 +52,11 @@ func (c *checker) call(e *ast.CallExpr) value {
 	want := strings.Count(f.params, ",") + 1
 	switch {
 	case !ok:
-		names := slices.Sorted(maps.Keys(functions))
+		names := slices.Concat(slices.Collect(maps.Keys(functions)), slices.Collect(maps.Keys(mathFunctions)), otherFunctions)
+		for _, f := range c.Schema.Module(c.Module).Functions {
+			names = append(names, desc.Local(f.Name))
+		}
+		slices.Sort(names)
 		return c.notType(e.Fun, "function", names, "the functions are "+strings.Join(names, ", "))
 	case len(args) < want || len(args) > want && f.op != form.Min && f.op != form.Max:
 		return c.errorf(e, "wrong number of arguments: write %s(%s)", name, f.params)
@@ -109,7 +118,7 @@ func (c *checker) constantCall(at ast.Node, name string, args []operand) value {
 // geometry checks the functions that take only vectors.
 func (c *checker) geometry(name string, args []operand) value {
 	for _, arg := range args {
-		if !isVector(arg.typ) {
+		if (!isVector(arg.typ) || !isFloat(elementType(arg.typ))) && (arg.typ != quatType || name == "cross") {
 			return c.errorf(arg.at, "%s needs a vec2 or vec3, not %s: build one with vec3(x, y, z)", name, arg.typeName())
 		}
 	}

@@ -42,17 +42,15 @@ func (c *checker) ident(id *ast.Ident) value {
 	if v, ok := c.member(id, c.Module, name); ok {
 		return v
 	}
-	var found []*Binding
-	for i, b := range c.Bindings {
-		if desc.Local(b.Record.Name) == name {
-			found = append(found, &c.Bindings[i])
-		}
-	}
+	found := slices.DeleteFunc(slices.Clone(c.roots), func(r *root) bool { return desc.Local(r.Record.Name) != name })
 	switch len(found) {
 	case 0:
+		if id.Name == "self" && !c.condition && !c.inFunction() {
+			return scalar(c.self())
+		}
 		return c.unknown(id, c.Module, id.Name)
 	case 1:
-		return value{typ: found[0].Record.Type, binding: found[0]}
+		return value{typ: found[0].Record.Type, root: found[0]}
 	default:
 		return c.errorf(id, "%s is ambiguous: write %s or %s", id.Name, found[0].Record.Name, found[1].Record.Name)
 	}
@@ -61,9 +59,9 @@ func (c *checker) ident(id *ast.Ident) value {
 // member returns the value that a module gives to a Go name.
 func (c *checker) member(at ast.Node, module, name string) (value, bool) {
 	qualified := module + "." + name
-	for i, b := range c.Bindings {
-		if b.Record.Name == qualified {
-			return value{typ: b.Record.Type, binding: &c.Bindings[i]}, true
+	for _, r := range c.roots {
+		if r.Record.Name == qualified {
+			return value{typ: r.Record.Type, root: r}, true
 		}
 	}
 	switch d := c.Schema.Lookup(qualified); d.Class {
@@ -118,6 +116,12 @@ func (c *checker) unknown(at ast.Node, module, word string) value {
 		if _, ok := functions[word]; ok {
 			return c.errorf(at, "%s is a function: call it, as in %[1]s(x)", word)
 		}
+		if slices.Contains([]string{"dt", "dt64", "self"}, word) && c.inFunction() {
+			return c.errorf(at, "a function cannot read %s: pass it as an argument", word)
+		}
+		if c.nearNamed(at.(ast.Expr)) >= 0 {
+			return c.errorf(at, "%s has no value: loop over it, as in for m := range %[1]s", word)
+		}
 		if word == "dt" || word == "dt64" {
 			return c.errorf(at, "a condition cannot read %s: use singletons and constants", word)
 		}
@@ -126,6 +130,12 @@ func (c *checker) unknown(at ast.Node, module, word string) value {
 	for _, m := range modules {
 		qualified := m.Name + "." + name
 		switch d := c.Schema.Lookup(qualified); {
+		case (d.Record != nil || d.Buffer != nil) && c.inFunction():
+			return c.errorf(at, "a function cannot read %s: pass what it needs as an argument", c.spell(qualified))
+		case d.Buffer != nil && !c.condition:
+			return c.errorf(at, "the %s %s is not used whole: declare it under read or write, and take an element or its len", d.Class, c.spell(qualified))
+		case d.Function != nil:
+			return c.errorf(at, "%s is a function: call it as %s(…)", word, c.spell(qualified))
 		case d.Class == desc.ClassFragment && c.condition:
 			return c.errorf(at, "%s is a fragment, and a condition has no entity: read a singleton", c.text(at))
 		case d.Class == desc.ClassFragment && len(d.Record.Fields) == 0:
@@ -182,6 +192,21 @@ func suggest(word string, candidates []string, otherwise string) string {
 	return otherwise
 }
 
+// qualified returns the name that e would be in the schema, or "".
+func (c *checker) qualified(e ast.Expr) string {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if _, hidden := c.local(e.Name); !hidden {
+			return c.Module + "." + source.GoName(e.Name)
+		}
+	case *ast.SelectorExpr:
+		if module, ok := c.qualifier(e); ok {
+			return module + "." + source.GoName(e.Sel.Name)
+		}
+	}
+	return ""
+}
+
 // typeOf returns the type that e names, or nil.
 func (c *checker) typeOf(e ast.Expr) *desc.Type {
 	var name string
@@ -192,6 +217,9 @@ func (c *checker) typeOf(e ast.Expr) *desc.Type {
 		}
 		if t := desc.Builtin(e.Name); t != nil && (!strings.HasPrefix(e.Name, "ivec") || c.Schema.Lookup(c.Module+"."+source.GoName(e.Name)).Class == "") {
 			return t
+		}
+		if c.inPrelude() {
+			return map[string]*desc.Type{"T": c.generic}[e.Name]
 		}
 		name = c.Module + "." + source.GoName(e.Name)
 	case *ast.SelectorExpr:
@@ -209,7 +237,7 @@ func (c *checker) typeOf(e ast.Expr) *desc.Type {
 }
 
 var typeNames = []string{
-	"float32", "float64", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "bool", "vec2", "vec3", "quat",
+	"float32", "float64", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "bool", "vec2", "vec3", "quat", "ivec2", "ivec3",
 }
 
 // notType reports that e is no type, nor one of the other names.

@@ -73,13 +73,15 @@ func (c *checker) op(op form.Op, t *desc.Type, args ...*form.Expr) *form.Expr {
 		return form.Constant(t, ^x)
 	}
 	// A typed constant behaves as a variable does: it wraps, rounds and has a -0.
-	return &form.Expr{Op: op, Type: t, Args: append([]*form.Expr{c.temporary("k", args[0])}, args[1:]...)}
+	k := c.temporary("k", args[0])
+	c.definitions[k.Var] = args[0]
+	return &form.Expr{Op: op, Type: t, Args: append([]*form.Expr{k}, args[1:]...)}
 }
 
 // elementType returns the type of a vector's axes, and any other type as it is.
 func elementType(t *desc.Type) *desc.Type {
 	if isVector(t) {
-		return form.Float32
+		return t.Record.Fields[0].Type
 	}
 	return t
 }
@@ -164,7 +166,7 @@ func (c *checker) unify(spread bool, operands ...operand) []value {
 	for i, o := range operands {
 		if !spread || !isVector(t) || isVector(o.typ) {
 			values[i] = c.as(o.at, o.value, t)
-		} else if axis := c.as(o.at, o.value, form.Float32); axis.valid() {
+		} else if axis := c.as(o.at, o.value, elementType(t)); axis.valid() {
 			values[i] = value{typ: t, leaves: slices.Repeat(c.share(axis.leaves...), len(t.Record.Fields))}
 		}
 		ok = ok && values[i].valid()
@@ -186,10 +188,12 @@ func (c *checker) binary(at ast.Node, tok token.Token, x, y operand) value {
 		return c.errorf(at, "the operator %s is not in the kernel language: remove it", tok)
 	case x.number != nil && y.number != nil && tok != token.LAND && tok != token.LOR:
 		return c.fold(at, tok, x.number, y.number)
+	case o.op == form.Mul && x.typ == quatType:
+		return c.product(at, x, y)
 	case o.op == form.Shl || o.op == form.Shr:
 		return c.shift(tok, x, y)
 	}
-	values := c.unify(o.op == form.Mul || o.op == form.Div, x, y)
+	values := c.unify(o.op == form.Mul || o.op == form.Div || o.op == form.Rem, x, y)
 	if values == nil {
 		return value{}
 	}

@@ -12,16 +12,13 @@ import (
 
 // block returns the lowered statements of a new scope.
 func (c *checker) block(list []ast.Stmt) []form.Stmt {
-	outer := c.out
-	c.out = nil
-	c.scoped(func() {
-		for _, s := range list {
-			c.stmt(s)
-		}
+	return c.nested(func() {
+		c.scoped(func() {
+			for _, s := range list {
+				c.stmt(s)
+			}
+		})
 	})
-	body := c.out
-	c.out = outer
-	return body
 }
 
 func (c *checker) scoped(check func()) {
@@ -55,17 +52,21 @@ func (c *checker) stmt(s ast.Stmt) {
 	case *ast.DeclStmt:
 		c.declaration(s.Decl.(*ast.GenDecl))
 	case *ast.ExprStmt:
-		if c.expr(s.X).valid() {
+		if call, ok := ast.Unparen(s.X).(*ast.CallExpr); (!ok || !c.effectCall(call)) && c.expr(s.X).valid() {
 			c.errorf(s, "the value of %s is not used: assign it", c.text(s))
 		}
-	case *ast.ForStmt, *ast.RangeStmt:
-		c.errorf(s, "a kernel has no loops, and runs once for each entity: use a system written in Go")
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		c.errorf(s, "a kernel cannot %s: put the statements to skip under an if", c.text(s))
+	case *ast.RangeStmt:
+		c.rangeLoop(s)
+	case *ast.ForStmt:
+		c.errorf(s, "nothing bounds this loop: write for i := range n, and break out of it")
+	case *ast.ReturnStmt:
+		c.returnStmt(s)
+	case *ast.BranchStmt:
+		c.jump(s)
 	case *ast.SwitchStmt:
-		c.errorf(s, "a kernel has no switch: use if and else if")
+		c.scoped(func() { c.switchStmt(s) })
 	default:
-		c.errorf(s, "this statement is not in the kernel language: use assignments and if, or a system written in Go")
+		c.errorf(s, "this statement is not in the kernel language: use assignments, if, for and switch, or a system written in Go")
 	}
 }
 
@@ -80,68 +81,59 @@ func (c *checker) branch(s *ast.IfStmt) {
 	c.out = append(c.out, lowered)
 }
 
-// target returns the loaded value of e, whose leaves must be assignable.
-func (c *checker) target(e ast.Expr) value {
-	place := c.place(e)
-	b := place.binding
-	switch {
-	case !place.valid() || place.variable:
-		return c.charge(e, place)
-	case b == nil:
-		return c.errorf(e, "%s cannot be assigned: assign to a field, or declare a variable with :=", c.text(e))
-	case b.Singleton:
-		return c.errorf(e, "%s is a singleton, which a kernel can only read: write it from a system written in Go", c.spell(b.Record.Name))
-	case !b.Write:
-		return c.errorf(e, "the system only reads %s: move it from read to write", c.spell(b.Record.Name))
-	}
-	for _, f := range b.Record.Fields {
-		if f.Relation != "" && (len(place.path) == 0 || place.path[0].Field == f) {
-			return c.errorf(e, "%s.%s is a relation, which a kernel can only read: set it from a system written in Go", c.spell(b.Record.Name), f.Name)
-		}
-	}
-	return c.charge(e, c.load(e, place))
-}
-
-// store adds the assignment of v to target, if both are valid.
-func (c *checker) store(s *form.Assign, target value, v operand) {
-	if !target.valid() {
-		return
-	}
-	for i, leaf := range c.as(v.at, v.value, target.typ).leaves {
-		s.Targets, s.Values = append(s.Targets, target.leaves[i].Var), append(s.Values, leaf)
-	}
-}
-
-// update checks x op= y.
-func (c *checker) update(at ast.Node, x ast.Expr, op token.Token, y operand) {
-	target, s := c.target(x), &form.Assign{}
-	if target.valid() && isInteger(target.typ) && isStep(y.value) {
-		c.errorf(y.at, "%s is a fraction of a second, and %s is %s: count ticks, or make it a float", c.text(y.at), c.text(x), target.typ)
-		return
-	}
-	c.store(s, target, operand{at, c.binary(at, op, operand{x, target}, y)})
-	c.out = append(c.out, s)
-}
-
-// values checks the right side of an assignment to n names, and returns n values.
-func (c *checker) values(at ast.Node, n int, list []ast.Expr) []operand {
+// values checks the right side of an assignment to n names, and returns n values. If the first is unused, it may be invalid.
+func (c *checker) values(at ast.Node, n int, list []ast.Expr, firstUnused bool) []operand {
 	values := make([]operand, n)
-	if len(list) != n {
-		c.errorf(at, "the left side has %d names and the right has %d values: give each name one", n, len(list))
+	if len(list) == n {
+		for i, e := range list {
+			values[i] = operand{e, c.expr(e)}
+		}
 		return values
 	}
-	for i, e := range list {
-		values[i] = operand{e, c.expr(e)}
+	given := len(list)
+	if given == 1 && c.work <= maxWork {
+		e, v := list[0], c.place(list[0])
+		ok := c.exists(v)
+		switch {
+		case !v.valid():
+			return values
+		case len(v.results) == n:
+			for i, result := range v.results {
+				values[i] = operand{e, result}
+			}
+			return values
+		case n == 2 && ok != nil:
+			if values[1] = (operand{e, scalar(ok)}); !firstUnused {
+				values[0] = operand{e, c.charge(e, c.load(e, v))}
+			}
+			return values
+		}
+		given = max(len(v.results), 1)
 	}
+	c.errorf(at, "the left side has %d names and the right has %d values: give each name one", n, given)
 	return values
 }
 
+func isBlank(e ast.Expr) bool {
+	id, ok := e.(*ast.Ident)
+	return ok && id.Name == "_"
+}
+
 func (c *checker) assign(s *ast.AssignStmt) {
-	values, lowered := c.values(s, len(s.Lhs), s.Rhs), &form.Assign{}
+	if len(s.Lhs) == 1 && len(s.Rhs) == 1 && s.Tok == token.ASSIGN && c.namesOutside(s.Lhs[0]) {
+		if op, y, ok := selfUpdate(s.Lhs[0], s.Rhs[0]); ok {
+			if target := c.target(s.Lhs[0]); target.valid() {
+				c.accumulate(s.Lhs[0], target, op, operand{y, c.expr(y)})
+			}
+			return
+		}
+	}
+	values := c.values(s, len(s.Lhs), s.Rhs, isBlank(s.Lhs[0]))
 	scope, fresh := c.scopes[len(c.scopes)-1], s.Tok == token.ASSIGN
+	var stores []store
 	for i, lhs := range s.Lhs {
 		id, _ := lhs.(*ast.Ident)
-		if id != nil && id.Name == "_" {
+		if isBlank(lhs) {
 			continue
 		}
 		if s.Tok == token.DEFINE {
@@ -156,21 +148,37 @@ func (c *checker) assign(s *ast.AssignStmt) {
 				continue
 			}
 		}
-		c.store(lowered, c.target(lhs), values[i])
+		stores = append(stores, store{lhs, c.target(lhs), values[i]})
 	}
 	if !fresh {
 		c.errorf(s, "%s is declared already: use = to assign to it", c.text(s.Lhs[0]))
 	}
-	c.out = append(c.out, lowered)
+	c.storeAll(stores...)
+}
+
+// namesOutside reports whether e is part of a singleton or buffer that the system writes.
+func (c *checker) namesOutside(e ast.Expr) bool {
+	if _, ok := c.among(e, c.System.Write); ok {
+		return true
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		return c.namesOutside(e.X)
+	case *ast.IndexExpr:
+		return c.namesOutside(e.X)
+	default:
+		return false
+	}
 }
 
 // define declares a variable. One with an invalid value is known, but causes no more errors.
 func (c *checker) define(id *ast.Ident, v value) {
 	local := value{typ: v.typ, variable: true}
 	if v.valid() {
-		eachLeaf(v.typ, nil, func(t *desc.Type, path []form.Step) {
-			leaf := &form.Var{Name: id.Name + pathName(path), Type: t, Named: true}
+		form.EachLeaf(v.typ, nil, func(t *desc.Type, path []form.Step) {
+			leaf := &form.Var{Name: id.Name + pathName(path), Type: t, Named: !c.inPrelude()}
 			c.out = append(c.out, &form.Define{Var: leaf, Value: v.leaves[len(local.leaves)]})
+			c.definitions[leaf] = v.leaves[len(local.leaves)]
 			local.leaves = append(local.leaves, form.Read(leaf))
 		})
 	}
@@ -197,7 +205,7 @@ func (c *checker) declaration(d *ast.GenDecl) {
 			switch {
 			case d.Tok == token.VAR:
 				c.define(s.Names[i], c.typed(v.at, v.value))
-			case slices.ContainsFunc(v.leaves, func(e *form.Expr) bool { return e.Op != form.Const }):
+			case v.mate != nil || slices.ContainsFunc(v.leaves, func(e *form.Expr) bool { return e.Op != form.Const }):
 				c.bind(s.Names[i], c.errorf(v.at, "%s is not a plain constant: declare %s with :=", c.text(v.at), s.Names[i].Name))
 			default:
 				c.bind(s.Names[i], v.value)
@@ -211,7 +219,7 @@ func (c *checker) initial(s *ast.ValueSpec, tok token.Token) []operand {
 	values := make([]operand, len(s.Names))
 	zeroed := len(s.Values) == 0 && s.Type != nil && tok == token.VAR
 	if !zeroed {
-		values = c.values(s, len(s.Names), s.Values)
+		values = c.values(s, len(s.Names), s.Values, false)
 	}
 	if s.Type == nil {
 		return values

@@ -24,19 +24,32 @@ type value struct {
 	declared *desc.Constant // of number
 	none     bool
 
-	// Until it is loaded, part of a fragment or singleton has no leaves.
-	binding *Binding
-	path    []form.Step
+	// A place has no leaves until it is loaded. It is at a path in a root, or one of some
+	// choices, or a vector of other places. computed holds the indexes of the path's Computed
+	// steps, and inRange, unless nil, says whether all its indexes are.
+	root     *root
+	path     []form.Step
+	computed []*form.Expr
+	inRange  *form.Expr
+	choices  []choice
+	axes     []value
+
+	// mate is set on a neighbour, which is also its handle.
+	mate *mate
+	// results are those of a call that has several.
+	results []value
 }
 
 func scalar(e *form.Expr) value { return value{typ: e.Type, leaves: []*form.Expr{e}} }
 
-func (v value) valid() bool { return v.typ != nil || v.number != nil || v.none }
+func (v value) valid() bool { return v.typ != nil || v.number != nil || v.none || v.results != nil }
 
 func (v value) typeName() string {
 	switch {
 	case v.none:
 		return "none"
+	case v.results != nil:
+		return "several values"
 	case v.typ == nil:
 		return "a number"
 	default:
@@ -49,7 +62,9 @@ func isInteger(t *desc.Type) bool { return t.Kind == desc.KindInt || t.Kind == d
 func isNumber(t *desc.Type) bool  { return isFloat(t) || isInteger(t) }
 func hasBits(t *desc.Type) bool   { return isInteger(t) || t.Kind == desc.KindFlags }
 func isNumeric(t *desc.Type) bool { return isNumber(t) || t.Enum != nil }
-func isVector(t *desc.Type) bool  { return t != nil && (t.Name == "vec2" || t.Name == "vec3") }
+func isVector(t *desc.Type) bool {
+	return t != nil && slices.Contains([]string{"vec2", "vec3", "ivec2", "ivec3"}, t.Name)
+}
 
 func sameType(a, b *desc.Type) bool {
 	return a == b || a.Kind == desc.KindArray && b.Kind == desc.KindArray && a.Len == b.Len && a.Elem == b.Elem && a.Index == b.Index
@@ -75,54 +90,26 @@ func leafCount(t *desc.Type) int {
 	}
 }
 
-// eachLeaf visits the scalars of t, each with its path after the given one.
-func eachLeaf(t *desc.Type, path []form.Step, visit func(*desc.Type, []form.Step)) {
-	switch path = slices.Clip(path); t.Kind {
-	case desc.KindStruct:
-		for _, f := range t.Record.Fields {
-			eachLeaf(f.Type, append(path, form.Step{Field: f}), visit)
-		}
-	case desc.KindArray:
-		for i := range t.Len {
-			eachLeaf(t.Elem, append(path, form.Step{Index: i}), visit)
-		}
-	default:
-		visit(t, path)
-	}
-}
-
 func pathName(path []form.Step) string {
 	name := ""
 	for _, step := range path {
-		if step.Field != nil {
+		switch {
+		case step.Field != nil:
 			name += step.Field.Name
-		} else {
+		case step.Index == form.Length:
+			name += "Len"
+		default:
 			name += strconv.Itoa(step.Index)
 		}
 	}
 	return name
 }
 
-// part returns the field or element of v that step selects, whose type is t.
-func (v value) part(step form.Step, t *desc.Type) value {
-	if v.binding != nil {
-		return value{typ: t, binding: v.binding, path: append(slices.Clip(v.path), step)}
-	}
-	part, i := value{typ: t, variable: v.variable}, 0
-	eachLeaf(v.typ, nil, func(_ *desc.Type, path []form.Step) {
-		if path[0] == step {
-			part.leaves = append(part.leaves, v.leaves[i])
-		}
-		i++
-	})
-	return part
-}
-
 // holdable reports whether a value of type t can be handled whole.
 func (c *checker) holdable(at ast.Node, t *desc.Type) bool {
 	switch {
 	case t.Kind == desc.KindList || t.Kind == desc.KindString:
-		c.errorf(at, "%s is a %s, which only a system written in Go can use", c.text(at), t)
+		c.errorf(at, "%s is a %s, which a kernel cannot use whole: take its len, or an element", c.text(at), t)
 	case leafCount(t) > maxLeaves:
 		c.errorf(at, "%s holds a list, a string or more than %d values, so it cannot be used whole: name one part of it", c.text(at), maxLeaves)
 	default:
@@ -131,62 +118,9 @@ func (c *checker) holdable(at ast.Node, t *desc.Type) bool {
 	return false
 }
 
-// load gives leaves to a part of a fragment or singleton.
-func (c *checker) load(at ast.Node, v value) value {
-	if v.binding == nil {
-		return v
-	}
-	if !c.holdable(at, v.typ) {
-		return value{}
-	}
-	loaded := value{typ: v.typ}
-	eachLeaf(v.typ, v.path, func(t *desc.Type, path []form.Step) {
-		loaded.leaves = append(loaded.leaves, form.Read(c.cell(v.binding, t, path)))
-	})
-	return loaded
-}
-
-type sourceKey struct {
-	binding *Binding
-	column  int
-}
-
-type cellKey struct {
-	binding *Binding
-	path    string
-}
-
-// cell returns the one variable for the scalar at path in b.
-func (c *checker) cell(b *Binding, t *desc.Type, path []form.Step) *form.Var {
-	key := cellKey{binding: b}
-	for i := range path {
-		key.path += "." + pathName(path[i:i+1])
-	}
-	if v := c.cells[key]; v != nil {
-		return v
-	}
-	name := desc.Local(b.Record.Name)
-	v := &form.Var{Name: name + pathName(path), Type: t, Uniform: b.Singleton, Path: path}
-	source := &form.Source{Index: b.Column, Name: name, Record: b.Record, Type: b.Record.Type, Singleton: b.Singleton}
-	if !b.Singleton {
-		i := slices.IndexFunc(b.Record.Columns, func(column desc.Column) bool {
-			return len(column.Path) <= len(path) &&
-				slices.EqualFunc(column.Path, path[:len(column.Path)], func(f *desc.Field, s form.Step) bool { return f == s.Field })
-		})
-		column := b.Record.Columns[i]
-		source.Index, source.Name, source.Type = b.Column+i, name+column.Name(""), column.Type
-		v.Path = path[len(column.Path):]
-	}
-	if c.sources[sourceKey{b, source.Index}] == nil {
-		c.sources[sourceKey{b, source.Index}] = source
-	}
-	v.Source, c.cells[key] = c.sources[sourceKey{b, source.Index}], v
-	return v
-}
-
 func zero(t *desc.Type) value {
 	v := value{typ: t}
-	eachLeaf(t, nil, func(t *desc.Type, _ []form.Step) { v.leaves = append(v.leaves, form.Constant(t, 0)) })
+	form.EachLeaf(t, nil, func(t *desc.Type, _ []form.Step) { v.leaves = append(v.leaves, form.Constant(t, 0)) })
 	return v
 }
 

@@ -19,14 +19,21 @@ var (
 	Pointer = &desc.Type{Name: "pointer", Kind: desc.KindUint, Size: 8}
 )
 
-// A Program is a kernel, or a condition with its Result.
+// A Program is a kernel, or a condition or function with its Results.
 type Program struct {
 	// Setup defines the values that are the same for all rows.
 	Setup []*Define
 	Body  []Stmt
 	// On and Off are the columns of the toggles that decide which rows run.
 	On, Off []int
-	Result  *Expr
+	Results []*Expr
+	// Needs are the pointers that follow the query's, and Queue is the index of the one that effects go to.
+	Needs      []desc.Need
+	Queue      int
+	Sites      []Site
+	Reductions []Reduction
+	// Again is the column in which a program for vectors flags the rows that Go must run, or nil.
+	Again *Source
 }
 
 // A Source is a column or a singleton.
@@ -93,7 +100,7 @@ const (
 	Address
 	// Fetch reads the scalar at its Ref. Its arguments are a bool, a Pointer to a run of values, the
 	// uint32 index of one, and a uint32 for each Computed step. Where the bool is false it is zero
-	// and touches no memory, and the other arguments may be anything.
+	// and touches no memory, and the other arguments may be anything. It is the whole value of a Define, or the place of a Poke.
 	Fetch
 	// Reinterpret gives the bits of a float32 as a uint32, or the reverse.
 	Reinterpret

@@ -3,7 +3,7 @@ package form
 import "slices"
 
 // Hoist moves all that is the same for every row from Body to Setup. Afterwards
-// the body reads no singleton, and every operation in it depends on the row.
+// the body reads no singleton, and every operation in it depends on the row or gives a Pointer.
 func (p *Program) Hoist() {
 	h := hoister{program: p, assigned: map[*Var]bool{}}
 	Walk(p.Body, nil, func(v *Var) { h.assigned[v] = true })
@@ -18,21 +18,17 @@ type hoister struct {
 func (h *hoister) block(body []Stmt) []Stmt {
 	var kept []Stmt
 	for _, s := range body {
-		switch s := s.(type) {
-		case *Define:
-			if !h.assigned[s.Var] && uniform(s.Value) {
-				s.Var.Uniform = true
-				h.program.Setup = append(h.program.Setup, s)
-				continue
-			}
-			s.Value = h.expr(s.Value)
-		case *Assign:
-			for i, value := range s.Values {
-				s.Values[i] = h.expr(value)
-			}
-		case *If:
-			s.Cond = h.expr(s.Cond)
-			s.Then, s.Else = h.block(s.Then), h.block(s.Else)
+		if s, ok := s.(*Define); ok && !h.assigned[s.Var] && uniform(s.Value) && s.Value.Type != Pointer {
+			s.Var.Uniform = true
+			h.program.Setup = append(h.program.Setup, s)
+			continue
+		}
+		exprs, bodies := parts(s)
+		for _, e := range exprs {
+			*e = h.expr(*e)
+		}
+		for _, inner := range bodies {
+			*inner = h.block(*inner)
 		}
 		kept = append(kept, s)
 	}
@@ -40,15 +36,11 @@ func (h *hoister) block(body []Stmt) []Stmt {
 }
 
 func (h *hoister) expr(e *Expr) *Expr {
-	if e.Op == Const || e.Op == Load && (e.Var.Source == nil || e.Var.InRow()) {
+	if e.Op == Const || e.Op == Load && (e.Var.Source == nil || !e.Var.Source.Singleton) {
 		return e
 	}
-	if !uniform(e) {
-		args := make([]*Expr, len(e.Args))
-		for i, arg := range e.Args {
-			args[i] = h.expr(arg)
-		}
-		return &Expr{Op: e.Op, Type: e.Type, Args: args}
+	if !uniform(e) || e.Type == Pointer { // a parameter of assembly holds none
+		return e.withArgs(h.expr)
 	}
 	for _, known := range h.program.Setup {
 		if equal(known.Value, e) {
@@ -67,9 +59,10 @@ func uniform(e *Expr) bool {
 	if e.Op == Load {
 		return e.Var.Uniform
 	}
-	return !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !uniform(arg) })
+	return e.Op != Row && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !uniform(arg) })
 }
 
 func equal(a, b *Expr) bool {
-	return a.Op == b.Op && a.Type == b.Type && a.Var == b.Var && a.Bits == b.Bits && slices.EqualFunc(a.Args, b.Args, equal)
+	return a.Op == b.Op && a.Type == b.Type && a.Var == b.Var && a.Bits == b.Bits && a.Source == b.Source && a.Ref == b.Ref &&
+		slices.EqualFunc(a.Args, b.Args, equal)
 }

@@ -8,17 +8,29 @@ import (
 // Prune removes the statements whose results nothing reads, such as the unused
 // axes of a vector, which Go would refuse to compile.
 func (p *Program) Prune() {
-	r := pruner{live: map[*Var]bool{}, needed: map[*Var]bool{}}
-	if p.Result != nil {
-		r.use(p.Result)
+	// A loop keeps all that it reads, so what only a removed statement of one read goes in the next pass.
+	for size := -1; size != p.size(); {
+		size = p.size()
+		r := pruner{live: map[*Var]bool{}, needed: map[*Var]bool{}, after: map[*Block]map[*Var]bool{}}
+		for _, e := range p.Results {
+			r.use(e)
+		}
+		p.Body = r.block(p.Body)
 	}
-	p.Body = r.block(p.Body)
+}
+
+func (p *Program) size() (n int) {
+	Each(p.Body, func(Stmt) { n++ })
+	Walk(p.Body, func(*Expr) { n++ }, nil)
+	return n
 }
 
 // A pruner walks backwards.
 type pruner struct {
 	live   map[*Var]bool // its current value may be read later
 	needed map[*Var]bool // some later statement mentions it
+	// after holds what is live at the end of each block.
+	after map[*Block]map[*Var]bool
 }
 
 func (r *pruner) use(e *Expr) {
@@ -31,8 +43,17 @@ func (r *pruner) use(e *Expr) {
 
 func (r *pruner) block(body []Stmt) []Stmt {
 	var kept []Stmt
+	if last := slices.IndexFunc(body, func(s Stmt) bool { return Terminates([]Stmt{s}) }); last >= 0 {
+		body = body[:last+1]
+	}
 	for _, s := range slices.Backward(body) {
-		if r.keep(s) {
+		if b, ok := s.(*Block); ok {
+			r.after[b] = maps.Clone(r.live)
+			b.Body = r.block(b.Body)
+			inner := slices.Clone(b.Statements())
+			slices.Reverse(inner)
+			kept = append(kept, inner...)
+		} else if r.keep(s) {
 			kept = append(kept, s)
 		}
 	}
@@ -64,8 +85,41 @@ func (r *pruner) keep(s Stmt) bool {
 			s.Cond, s.Then, s.Else = negate(s.Cond), s.Else, nil
 		}
 		r.use(s.Cond)
+	case *Loop:
+		r.loop(s, &s.Body)
+		r.use(s.While)
+	case *Visit:
+		if r.loop(s, &s.Body); s.While != nil {
+			r.use(s.While)
+		}
+		return len(s.Body) > 0
+	case *Exit:
+		r.live = maps.Clone(r.after[s.Block])
+	case *Poke, *Effect:
+		exprs, _ := parts(s)
+		for _, e := range exprs {
+			r.use(*e)
+		}
 	}
 	return true
+}
+
+// loop takes all that a loop reads to be live at its end, since another pass may follow.
+func (r *pruner) loop(s Stmt, body *[]Stmt) {
+	own := map[*Var]bool{}
+	Each(*body, func(s Stmt) {
+		if s, ok := s.(*Define); ok {
+			own[s.Var] = true
+		}
+	})
+	Walk([]Stmt{s}, func(e *Expr) {
+		if e.Op == Load && !own[e.Var] {
+			r.live[e.Var] = true
+		}
+	}, nil)
+	after := maps.Clone(r.live)
+	*body = r.block(*body)
+	maps.Copy(r.live, after)
 }
 
 func (r *pruner) assign(s *Assign) bool {

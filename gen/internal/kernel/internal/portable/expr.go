@@ -90,10 +90,16 @@ func (w *Writer) binary(e *form.Expr, tok token.Token) *jen.Statement {
 }
 
 func (w *Writer) primary(e *form.Expr) *jen.Statement {
-	if e.Op == form.Load {
+	switch {
+	case e.Op == form.Load:
 		return w.variable(e.Var)
-	}
-	if e.Type.Kind == desc.KindFloat && (e.Op == form.Mul || e.Op == form.Div) {
+	case e.Op == form.Row:
+		return jen.Uint32().Call(w.absoluteRow())
+	case e.Op == form.Address:
+		return w.address(e.Source)
+	case e.Op == form.Convert && e.Args[0].Type.Kind == desc.KindEntity:
+		return w.expr(e.Args[0]).Dot("Bits").Call()
+	case e.Type.Kind == desc.KindFloat && (e.Op == form.Mul || e.Op == form.Div):
 		// The conversion rounds, which keeps the compiler from fusing it into a sum.
 		return w.goType(e.Type).Call(w.binary(e, tokens[e.Op]))
 	}
@@ -107,6 +113,11 @@ func (w *Writer) primary(e *form.Expr) *jen.Statement {
 func (w *Writer) function(e *form.Expr) *jen.Statement {
 	float := e.Type.Kind == desc.KindFloat
 	switch e.Op {
+	case form.Reinterpret:
+		if float {
+			return jen.Qual("math", "Float32frombits")
+		}
+		return jen.Qual("math", "Float32bits")
 	case form.Min:
 		return jen.Id("min")
 	case form.Max:
@@ -132,21 +143,20 @@ func (w *Writer) function(e *form.Expr) *jen.Statement {
 }
 
 func (w *Writer) variable(v *form.Var) *jen.Statement {
-	if v.Source == nil {
+	switch s := v.Source; {
+	case w.params[v] != nil:
+		return w.params[v]()
+	case s == nil:
 		return jen.Id(w.local(v))
+	case s.Visit != nil:
+		return w.at(jen.Id(w.source(s)), w.variable(s.Visit.Candidate), form.Ref{Elem: s.Type, Path: v.Path})
+	case v.InRow():
+		return w.follow(jen.Id(w.source(s)).Index(w.row), s.Type, v.Path)
+	case len(v.Path) == 0:
+		return jen.Parens(jen.Op("*").Id(w.source(s)))
+	default:
+		return w.follow(jen.Id(w.source(s)), s.Type, v.Path)
 	}
-	code := jen.Id(w.source(v.Source))
-	if v.InRow() {
-		code.Index(w.row)
-	}
-	for _, step := range v.Path {
-		if step.Field != nil {
-			code.Dot(step.Field.Name)
-		} else {
-			code.Index(jen.Lit(step.Index))
-		}
-	}
-	return code
 }
 
 func (w *Writer) constant(e *form.Expr) (*jen.Statement, int) {
@@ -159,6 +169,9 @@ func (w *Writer) constant(e *form.Expr) (*jen.Statement, int) {
 			code, precedence = code.Op("|").Add(w.qualified(name)), token.OR.Precedence()
 		}
 		return code, precedence
+	}
+	if e.Type == form.Pointer {
+		return jen.Nil(), token.HighestPrec
 	}
 	var text string
 	switch t := e.Type; t.Kind {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 // fixed are the names that generated functions use whatever the kernel.
-var fixed = []string{"cols", "lo", "hi", "dt", "dt64", "i", "rows", "w", "unsafe", "support", "detmath", "ecs"}
+var fixed = []string{"cols", "lo", "hi", "dt", "dt64", "i", "rows", "w", "math", "unsafe", "support", "detmath", "ecs"}
 
 func reserved(name string) bool {
 	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil || slices.Contains(fixed, name)
@@ -29,6 +30,7 @@ func reserved(name string) bool {
 
 // A Target is the package that code is written for.
 type Target struct {
+	Schema *desc.Schema
 	Module string
 	// Paths holds the import path of every other module.
 	Paths map[string]string
@@ -68,6 +70,10 @@ func (t Target) goType(of *desc.Type) *jen.Statement {
 	switch {
 	case of.Kind == desc.KindArray:
 		return jen.Index(jen.Lit(of.Len)).Add(t.goType(of.Elem))
+	case isList(of):
+		return jen.Struct(jen.Id("n").Uint16(), jen.Id("items").Index(jen.Lit(of.Len)).Add(t.goType(of.Elem)))
+	case of == form.Pointer:
+		return unsafePointer()
 	case of.Kind == desc.KindEntity:
 		return jen.Qual(ecsPath, "Entity")
 	case of.Kind == desc.KindTemplate:

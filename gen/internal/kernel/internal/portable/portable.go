@@ -8,8 +8,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
-	"github.com/ecsgen/ecsgen/runtime/desc"
-	"github.com/ecsgen/ecsgen/schema/source"
 )
 
 // A Writer writes the functions of one program.
@@ -22,14 +20,24 @@ type Writer struct {
 	sources map[*form.Source]string
 	// row is the index of the row whose statements are being written.
 	row jen.Code
+	// params spells the scalars of a function's parameters, and labels names the blocks.
+	params map[*form.Var]func() *jen.Statement
+	labels map[*form.Block]string
+	// condition says that singletons come from the world, and not from cols.
+	condition bool
+}
+
+func newWriter(target Target, stem string, p *form.Program) *Writer {
+	return &Writer{
+		Target: target, stem: stem, program: p, namer: newNamer(target, stem),
+		locals: map[*form.Var]string{}, sources: map[*form.Source]string{}, row: jen.Id("i"),
+		params: map[*form.Var]func() *jen.Statement{}, labels: map[*form.Block]string{},
+	}
 }
 
 // NewWriter returns a writer of functions whose names start with stem.
 func NewWriter(target Target, stem string, p *form.Program) *Writer {
-	w := &Writer{
-		Target: target, stem: stem, program: p, namer: newNamer(target, stem),
-		locals: map[*form.Var]string{}, sources: map[*form.Source]string{}, row: jen.Id("i"),
-	}
+	w := newWriter(target, stem, p)
 	for _, v := range form.Vars(slices.Concat(w.setup(), p.Body), func(v *form.Var) bool { return v.Named }) {
 		w.local(v) // the author's names have first pick
 	}
@@ -107,7 +115,11 @@ func (w *Writer) Loop() jen.Code {
 		jen.If(jen.Id("rows").Op("<=").Lit(0)).Block(jen.Return()),
 	}
 	for _, s := range sourcesOf(p.Body) {
-		code = append(code, column(w.source(s), w.goType(s.Type), s.Index))
+		if s.Visit != nil {
+			code = append(code, jen.Id(w.source(s)).Op(":=").Add(w.address(s)))
+		} else {
+			code = append(code, column(w.source(s), w.goType(s.Type), s.Index))
+		}
 	}
 	var row []jen.Code
 	for i, index := range slices.Concat(p.On, p.Off) {
@@ -148,27 +160,13 @@ func (w *Writer) inPairs(body []jen.Code) []jen.Code {
 	}
 }
 
-func (w *Writer) callLoop() jen.Code {
-	return jen.Id(w.stem+"KernelPortable").Call(jen.Id("cols"), jen.Id("lo"), jen.Id("hi"), jen.Id("dt"), jen.Id("dt64"))
+func (w *Writer) callLoop(lo, hi jen.Code) jen.Code {
+	return jen.Id(w.stem+"KernelPortable").Call(jen.Id("cols"), lo, hi, jen.Id("dt"), jen.Id("dt64"))
 }
 
 const entryDoc = "runs the kernel on rows [lo, hi) of the columns that cols lists."
 
 // PlainEntry returns the entry point where there is no assembly.
-func (w *Writer) PlainEntry() jen.Code { return function(w.stem+"Kernel", entryDoc, w.callLoop()) }
-
-// Condition returns the function that evaluates the program's Result on a world.
-func (w *Writer) Condition() jen.Code {
-	p := w.program
-	var code []jen.Code
-	for _, s := range sourcesOf(append(slices.Clip(p.Body), &form.If{Cond: p.Result})) {
-		owner := jen.Id("w")
-		if module := desc.ModuleOf(s.Record.Name); module != w.Module {
-			owner.Dot(source.GoName(module))
-		}
-		code = append(code, jen.Id(w.source(s)).Op(":=").Add(owner).Dot(desc.Local(s.Record.Name)).Call())
-	}
-	code = append(append(code, w.block(p.Body)...), jen.Return(w.expr(p.Result)))
-	return jen.Comment(w.stem + "When reports whether the system is to run.").Line().
-		Func().Id(w.stem + "When").Params(jen.Id("w").Op("*").Id("World")).Bool().Block(code...)
+func (w *Writer) PlainEntry() jen.Code {
+	return function(w.stem+"Kernel", entryDoc, w.callLoop(jen.Id("lo"), jen.Id("hi")))
 }

@@ -13,21 +13,39 @@ func (w *Writer) block(body []form.Stmt) []jen.Code {
 	for _, s := range body {
 		switch s := s.(type) {
 		case *form.Define:
-			code = append(code, w.define(s))
+			code = append(code, w.define(s)...)
 		case *form.Assign:
 			code = append(code, w.assign(s)...)
 		case *form.If:
 			code = append(code, w.branch(s))
+		case *form.Loop:
+			code = append(code, jen.For(w.expr(s.While)).Block(w.block(s.Body)...))
+		case *form.Visit:
+			code = append(code, w.visit(s))
+		case *form.Block:
+			w.labels[s] = w.namer.fresh("block")
+			code = append(code, jen.Id(w.labels[s]).Op(":").Line().Switch().Block(jen.Default().Block(w.block(s.Body)...)))
+		case *form.Exit:
+			code = append(code, jen.Break().Id(w.labels[s.Block]))
+		case *form.Poke:
+			code = append(code, w.guarded(s.At, func(scalar *jen.Statement) jen.Code { return scalar.Op("=").Add(w.expr(s.Value)) }))
+		case *form.Effect:
+			code = append(code, w.effect(s)...)
 		}
 	}
 	return code
 }
 
-func (w *Writer) define(s *form.Define) jen.Code {
-	if s.Value.Op == form.Const && s.Value.Bits == 0 {
-		return jen.Var().Id(w.local(s.Var)).Add(w.goType(s.Var.Type))
+func (w *Writer) define(s *form.Define) []jen.Code {
+	name := w.local(s.Var)
+	switch zero := jen.Var().Id(name).Add(w.goType(s.Var.Type)); {
+	case s.Value.Op == form.Fetch:
+		return []jen.Code{zero, w.guarded(s.Value, func(scalar *jen.Statement) jen.Code { return jen.Id(name).Op("=").Add(scalar) })}
+	case s.Value.Op == form.Const && s.Value.Bits == 0:
+		return []jen.Code{zero}
+	default:
+		return []jen.Code{jen.Id(name).Op(":=").Add(w.typed(s.Value))}
 	}
-	return jen.Id(w.local(s.Var)).Op(":=").Add(w.typed(s.Value))
 }
 
 func (w *Writer) assign(s *form.Assign) []jen.Code {

@@ -15,7 +15,7 @@ const (
 
 // VectorEntry returns the entry point that gives the assembly every whole Group of
 // rows, and the declaration of the assembly. After the range, that takes
-// one parameter for each of the program's Uniforms.
+// one parameter for each of the program's Uniforms. Go runs the rows that it leaves.
 func (w *Writer) VectorEntry(params []*form.Var) (entry, stub jen.Code) {
 	name := w.stem + "KernelVector"
 	declared := rangeParams()
@@ -34,14 +34,25 @@ func (w *Writer) VectorEntry(params []*form.Var) (entry, stub jen.Code) {
 			args = append(args, w.goType(params[i].Type).Call(arg))
 		}
 	}
-	vector = append(vector, jen.Id(name).Call(args...), jen.Id("lo").Op("+=").Id("rows"))
+	vector = append(vector, jen.Id(name).Call(args...))
+	for _, s := range sourcesOf(w.program.Body) {
+		if s == w.program.Again {
+			i, end := jen.Id("i"), jen.Id("lo").Op("+").Id("rows")
+			next := func(from jen.Code) jen.Code {
+				return support("KernelAgain").Call(jen.Id("cols"), jen.Lit(s.Index), from, end)
+			}
+			vector = append(vector, jen.For(i.Clone().Op(":=").Add(next(jen.Id("lo"))), i.Clone().Op("<").Add(end), i.Clone().Op("=").Add(next(i))).Block(
+				w.callLoop(i, i.Clone().Op("+").Lit(1))))
+		}
+	}
+	vector = append(vector, jen.Id("lo").Op("+=").Id("rows"))
 	entry = function(w.stem+"Kernel", entryDoc,
 		w.inBlocks(),
 		jen.If(
 			jen.Id("rows").Op(":=").Parens(jen.Id("hi").Op("-").Id("lo")).Op("&^").Lit(form.Group-1),
 			jen.Id("rows").Op(">").Lit(0).Op("&&").Qual(supportPath, "Vector"),
 		).Block(vector...),
-		w.callLoop(),
+		w.callLoop(jen.Id("lo"), jen.Id("hi")),
 	)
 	stub = jen.Commentf("%s needs hi-lo to be a positive multiple of %d.", name, form.Group).Line().
 		Comment("//").Line().Comment("//go:noescape").Line().Func().Id(name).Params(declared...)

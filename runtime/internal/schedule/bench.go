@@ -1,0 +1,159 @@
+package schedule
+
+import (
+	"unsafe"
+
+	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/memory"
+	"github.com/ecsgen/ecsgen/runtime/internal/near"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
+)
+
+// A bench is the memory on which one thread runs pieces of a reach. The kernel sees each as rows from 0.
+type bench struct {
+	*reach
+	// columns is what the kernel is given: the query's addresses, and then the needs.
+	columns []unsafe.Pointer
+	queue   Queue
+	terms   []unsafe.Pointer
+	// batches follows the system's searches.
+	batches []near.Batch
+}
+
+func newBench(r *reach) *bench {
+	b := &bench{reach: r, columns: make([]unsafe.Pointer, len(r.sizes)+len(r.shared)), batches: make([]near.Batch, len(r.near))}
+	for _, reduction := range r.Plan.Reductions {
+		b.terms = append(b.terms, memory.Allocate(partRows*reduction.Size))
+	}
+	if len(r.near) > 0 { // its rows are gathered
+		for _, i := range r.Plan.Uses {
+			b.columns[i] = memory.Allocate(partRows * r.sizes[i])
+		}
+	}
+	for i, need := range r.Plan.Needs {
+		b.columns[len(r.sizes)+i] = b.own(need)
+	}
+	return b
+}
+
+// own returns a need that each bench has for itself, or nil.
+func (b *bench) own(need desc.Need) unsafe.Pointer {
+	switch need.Kind {
+	case desc.NeedQueue:
+		return unsafe.Pointer(&b.queue)
+	case desc.NeedAgain:
+		return memory.Allocate(partRows)
+	case desc.NeedTerms:
+		return b.terms[need.Column]
+	case desc.NeedAxis:
+		batch := &b.batches[need.Near]
+		return unsafe.Pointer([...]*float32{&batch.X[0], &batch.Y[0], &batch.Z[0]}[need.Column])
+	case desc.NeedReach:
+		return unsafe.Pointer(&b.batches[need.Near].Reach)
+	case desc.NeedIndex:
+		return unsafe.Pointer(&b.batches[need.Near].Self)
+	case desc.NeedFirsts:
+		return unsafe.Pointer(&b.batches[need.Near].Firsts)
+	default:
+		return nil
+	}
+}
+
+func addressAt(span store.Span, i int) unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Add(span.Columns, uintptr(i)*unsafe.Sizeof(span.Columns)))
+}
+
+func (b *bench) run(p *piece) {
+	n := p.hi - p.lo
+	if len(b.near) > 0 {
+		b.gather(p)
+	} else {
+		b.aim(p)
+	}
+	for i, need := range b.Plan.Needs {
+		switch column := &b.columns[len(b.sizes)+i]; {
+		case need.Kind == desc.NeedRanges:
+			*column = unsafe.Pointer(&b.batches[need.Near].Ranges[0])
+		case b.shared[i] != nil:
+			*column = b.shared[i]
+		}
+	}
+	p.queue, p.from = &b.queue, len(b.queue.effects)
+	dt := b.w.Dt()
+	b.Kernel(unsafe.Pointer(&b.columns[0]), 0, n, float32(dt), dt)
+	for i, reduction := range b.Plan.Reductions {
+		reduction.Fold(b.queue.Add(reduction.Site, 0, store.Entity{}, 0, uintptr(reduction.Size)), b.terms[i], n)
+	}
+	p.to = len(b.queue.effects)
+	if len(b.near) > 0 {
+		b.move(b.rows[p.lo:p.hi], b.Assigns, true)
+	}
+}
+
+// aim points the columns at a piece of one table.
+func (b *bench) aim(p *piece) {
+	for i, size := range b.sizes {
+		b.columns[i] = unsafe.Add(addressAt(p.span, i), p.lo*size)
+	}
+	if !p.span.Filtered() {
+		return
+	}
+	for i := range b.Plan.Reductions { // for the rows that do not run
+		reduction := &b.Plan.Reductions[i]
+		terms := unsafe.Slice((*byte)(b.terms[i]), (p.hi-p.lo)*reduction.Size)
+		for n := copy(terms, unsafe.Slice((*byte)(unsafe.Pointer(&reduction.Identity)), reduction.Size)); n < len(terms); n *= 2 {
+			copy(terms[n:], terms[:n])
+		}
+	}
+}
+
+// gather copies a piece's rows, which lie anywhere, and lists their candidates.
+func (b *bench) gather(p *piece) {
+	for i, size := range b.sizes {
+		if size == 0 {
+			b.columns[i] = addressAt(b.spans()[0], i)
+		}
+	}
+	b.move(b.rows[p.lo:p.hi], b.Plan.Uses, false)
+	for i, search := range b.near {
+		search.Fill(&b.batches[i], p.lo, p.hi)
+	}
+}
+
+// move copies some columns of rows from their tables to the bench, or back.
+func (b *bench) move(rows []near.Row, columns []int, back bool) {
+	spans := b.spans()
+	for _, i := range columns {
+		switch size := b.sizes[i]; size {
+		case 1:
+			moveAs[uint8](b.columns[i], spans, rows, i, back)
+		case 4:
+			moveAs[[4]byte](b.columns[i], spans, rows, i, back)
+		case 8:
+			moveAs[[8]byte](b.columns[i], spans, rows, i, back)
+		default:
+			for k, r := range rows {
+				from := unsafe.Slice((*byte)(unsafe.Add(addressAt(spans[r.Span], i), int(r.Row)*size)), size)
+				to := unsafe.Slice((*byte)(unsafe.Add(b.columns[i], k*size)), size)
+				if back {
+					from, to = to, from
+				}
+				copy(to, from)
+			}
+		}
+	}
+}
+
+func moveAs[T uint8 | [4]byte | [8]byte](column unsafe.Pointer, spans []store.Span, rows []near.Row, i int, back bool) {
+	values, span, base := unsafe.Slice((*T)(column), len(rows)), int32(-1), unsafe.Pointer(nil)
+	for k, r := range rows {
+		if r.Span != span {
+			span, base = r.Span, addressAt(spans[r.Span], i)
+		}
+		if cell := (*T)(unsafe.Add(base, uintptr(r.Row)*unsafe.Sizeof(values[0]))); back {
+			*cell = values[k]
+		} else {
+			values[k] = *cell
+		}
+	}
+}
