@@ -32,7 +32,7 @@ type file struct {
 }
 
 // locals are the variables of generated functions, which an import must not be named as.
-var locals = []string{"yield", "systems", "options", "target", "seat", "values", "value", "text", "data", "err", "read", "span", "module", "dst", "end"}
+var locals = []string{"yield", "systems", "options", "target", "seat", "values", "value", "text", "data", "err", "read", "span", "module", "dst", "end", "world", "bodies"}
 
 // notInName is what jennifer drops from a folder's name to name its import.
 var notInName = regexp.MustCompile(`[^a-z0-9]`)

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel"
@@ -30,6 +31,9 @@ type Package struct {
 	Dir string
 
 	g *generator
+	// views builds the package that the key views names, if any, in viewsDir, which is relative to Dir.
+	views    *generator
+	viewsDir string
 }
 
 // Load reads and checks the files of one schema, whose code belongs in dir, or
@@ -53,10 +57,16 @@ func Load(paths []string, dir string) (*Package, error) {
 	}
 	g := newGenerator(model, &errs)
 	g.emit()
+	p := &Package{Schema: g.schema, Dir: dir, g: g}
+	if model.Views != "" {
+		if err := p.loadViews(); err != nil {
+			errs.Add(model.Pos(model.Module), "%v", err)
+		}
+	}
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
-	return &Package{Schema: g.schema, Dir: dir, g: g}, nil
+	return p, nil
 }
 
 func readFiles(paths []string) ([]source.File, error) {
@@ -91,13 +101,16 @@ func (p *Package) PortableReason(s *desc.System) string {
 	return k.PortableReason()
 }
 
-// Files returns the generated files by name. The same schema always gives the same bytes.
+// Files returns the generated files by their paths from Dir. The same schema always gives the same bytes.
 func (p *Package) Files() (map[string][]byte, error) {
-	g := p.g
-	rendered := make([][]byte, len(g.files))
-	errs := make([]error, len(g.files))
+	g, all := p.g, p.g.files
+	if p.views != nil {
+		all = slices.Concat(all, p.views.files)
+	}
+	rendered := make([][]byte, len(all))
+	errs := make([]error, len(all))
 	var wg sync.WaitGroup
-	for i, f := range g.files {
+	for i, f := range all {
 		wg.Go(func() { rendered[i], errs[i] = f.render() })
 	}
 	var kernels []*kernel.Kernel
@@ -113,8 +126,12 @@ func (p *Package) Files() (map[string][]byte, error) {
 	}
 	files := map[string][]byte{}
 	maps.Copy(files, assembly)
-	for i, f := range g.files {
-		if f.used {
+	for i, f := range all {
+		switch {
+		case !f.used:
+		case f.g.isViews:
+			files[filepath.Join(p.viewsDir, f.name)] = rendered[i]
+		default:
 			files[f.name] = rendered[i]
 		}
 	}

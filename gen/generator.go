@@ -19,6 +19,8 @@ type generator struct {
 	module *desc.Module
 	schema *desc.Schema
 	errs   *source.Errors
+	// isViews is set while it builds the package that the key views names.
+	isViews bool
 
 	files   []*file
 	claims  map[claim]origin
@@ -75,7 +77,9 @@ func (g *generator) emit() {
 	g.emitState()
 	g.emitArchetypes()
 	g.emitQueries()
-	g.emitSystems()
+	if g.hasViews() {
+		g.emitSystems()
+	}
 	g.emitSchedule()
 	g.emitColumns()
 	g.emitWorld()

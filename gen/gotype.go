@@ -15,7 +15,7 @@ func (f *file) named(name string) *jen.Statement {
 }
 
 func (f *file) inModule(module, name string) *jen.Statement {
-	if module == f.g.module.Name {
+	if module == f.g.module.Name && !f.g.isViews {
 		return jen.Id(name)
 	}
 	return f.qual(f.g.model.Paths[module], name)

@@ -17,15 +17,14 @@ func hasGoSystems(m *desc.Module) bool {
 
 func (g *generator) emitSchedule() {
 	f := g.newFile("schedule")
-	f.typeDecl(origin{}, "Systems", "Systems are the schema's systems that are written in Go. Keep no state in them: only the world is saved and rolled back.").
-		InterfaceFunc(func(group *jen.Group) {
-			for _, s := range g.module.Systems {
-				if name := desc.Local(s.Name); s.Kernel == "" {
-					addComment(group, g.model.Doc(s))
-					group.Id(name).Params(jen.Id("s").Id(name + "System"))
-				}
-			}
-		})
+	prepare := jen.Null()
+	if g.hasViews() {
+		f.systemsInterface()
+	} else {
+		f.typeDecl(origin{}, "Systems", "Systems are the module's systems that are written in Go. Its constructor makes them.").
+			Func().Params(pointerTo(ecs("World"))).Add(support("Bodies"))
+		prepare = jen.Id("bodies").Op(":=").Id("systems").Call(jen.Id("w").Dot("World"))
+	}
 	params := []jen.Code{jen.Id("w").Op("*").Id("World"), jen.Id("systems").Id("Systems")}
 	modules := []jen.Code{jen.Id("w").Dot("World")}
 	for _, m := range g.imports() {
@@ -49,7 +48,20 @@ func (g *generator) emitSchedule() {
 		check = jen.If(jen.Id("systems").Op("==").Nil()).Block(
 			jen.Panic(jen.Lit(g.model.Package + ": the schema has systems written in Go: pass NewSchedule a value that implements Systems")))
 	}
-	body.Block(check, jen.Return(jen.Index().Add(support("Runner")).Add(lines("{", runners...))))
+	body.Block(check, prepare, jen.Return(jen.Index().Add(support("Runner")).Add(lines("{", runners...))))
+}
+
+func (f *file) systemsInterface() {
+	g := f.g
+	f.typeDecl(origin{}, "Systems", "Systems are the schema's systems that are written in Go. Keep no state in them: only the world is saved and rolled back.").
+		InterfaceFunc(func(group *jen.Group) {
+			for _, s := range g.module.Systems {
+				if name := desc.Local(s.Name); s.Kernel == "" {
+					addComment(group, g.model.Doc(s))
+					group.Id(name).Params(jen.Id("s").Id(name + "System"))
+				}
+			}
+		})
 }
 
 func (f *file) runner(s *desc.System) jen.Code {
@@ -63,7 +75,16 @@ func (f *file) runner(s *desc.System) jen.Code {
 		}
 		return support("Kernel").Call(args...)
 	}
-	run := jen.Func().Params(jen.Id("s").Add(pointerTo(ecs("System")))).Block(
-		jen.Id("systems").Dot(name).Call(jen.Id(name+"System").Values(jen.Id("s"), support("Lend").Call(jen.Id("s"), jen.Id("w")))))
+	run := goBody(s)
+	if !f.g.hasViews() {
+		run = jen.Id("bodies").Index(jen.Lit(s.Name))
+	}
 	return support("Go").Call(jen.Lit(s.Name), run, f.condition(s))
+}
+
+// goBody returns the function that calls a Go system, where systems and w are in scope.
+func goBody(s *desc.System) jen.Code {
+	name := desc.Local(s.Name)
+	return jen.Func().Params(jen.Id("s").Add(pointerTo(ecs("System")))).Block(
+		jen.Id("systems").Dot(name).Call(jen.Id(name+"System").Values(jen.Id("s"), support("Lend").Call(jen.Id("s"), jen.Id("w")))))
 }

@@ -1,6 +1,8 @@
 package gen
 
 import (
+	"strings"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -26,7 +28,9 @@ func (g *generator) emitState() {
 			jen.Return(support("WithAsset").Call(jen.Lit(b.Name), jen.Id("values"))))
 	}
 	for _, r := range g.module.Resources {
-		f.worldHost(g.originOf(r, "resource", r.Name)).resource(r)
+		if !r.Private {
+			f.worldHost(g.originOf(r, "resource", r.Name)).resource(r)
+		}
 	}
 	for _, r := range g.module.Events {
 		w := f.worldHost(g.recordOrigin(r))
@@ -97,8 +101,11 @@ func (h host) unlessTaken(name string, emit func(name string)) {
 func (h host) resource(r *desc.Resource) {
 	module := desc.ModuleOf(r.Name)
 	typ := h.goName(module, r.GoType)
+	if r.Private && !strings.Contains(r.GoType, ".") {
+		typ = jen.Id(r.GoType) // it is declared beside the systems' types
+	}
 	value := h.world().Dot(source.GoName(module)).Dot(desc.Local(r.Name)).Call()
-	if h.g.own(r.Name) {
+	if r.Private || h.g.own(r.Name) && !h.g.isViews {
 		value = h.handle(r.Name, "Resource", pointerTo(typ), support("Resource").Types(typ).Call(jen.Id("b"), jen.Lit(r.Name)))()
 	}
 	h.method(h.name(r.Name), h.documented(r, "returns the resource, which every restore and copy resets, and a rollback that changes its sources.")).Params().Add(pointerTo(typ)).Block(jen.Return(value))

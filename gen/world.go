@@ -39,14 +39,11 @@ func (h host) field(kind string, field handle) place {
 
 // imports returns every other module of the world, directly imported or not.
 func (g *generator) imports() []*desc.Module {
-	return slices.DeleteFunc(slices.Clone(g.schema.Modules), func(m *desc.Module) bool { return m == g.module })
+	return slices.DeleteFunc(slices.Clone(g.schema.Modules), func(m *desc.Module) bool { return m == g.module && !g.isViews })
 }
 
 func (g *generator) emitWorld() {
 	f := g.newFile("world")
-	for _, line := range commentLines(g.model.Doc(g.module)) {
-		f.PackageComment(line)
-	}
 	// A schema may hide the other methods of ecs.World, which stay reachable through
 	// the field. So a method that a later release adds breaks no schema.
 	g.reserve("World", "World", "Alive", "Despawn", "DespawnBatch", "Len", "Tick", "Reset", "Checksum", "AppendSnapshot", "Restore", "Spawn", "SpawnBatch", "SpawnFrom", "SpawnFromBatch")
@@ -72,11 +69,19 @@ func (g *generator) emitWorld() {
 	}
 	world := pointerTo(jen.Id("World"))
 	f.typeDecl(origin{}, "World", "World is a world as module "+g.module.Name+" sees it.").Struct(fields...)
-	f.function(origin{}, "NewWorld", "returns an empty world of this schema and its imports.").Params(jen.Id("options").Op("...").Add(ecs("Option"))).Add(world).Block(
-		jen.Return(jen.Id("Bind").Call(jen.Id(moduleVar).Dot("NewWorld").Call(jen.Id("options")))))
+	if !g.isViews {
+		for _, line := range commentLines(g.model.Doc(g.module)) {
+			f.PackageComment(line)
+		}
+		f.function(origin{}, "NewWorld", "returns an empty world of this schema and its imports.").Params(jen.Id("options").Op("...").Add(ecs("Option"))).Add(world).Block(
+			jen.Return(jen.Id("Bind").Call(jen.Id(moduleVar).Dot("NewWorld").Call(jen.Id("options")))))
+	}
 	f.function(origin{}, "Bind", "returns this module's view of a world that holds it, such as a clone or an importer's world.").
 		Params(jen.Id("w").Add(pointerTo(ecs("World")))).Add(world).Block(
-		jen.Return(support("Bind").Call(jen.Id(moduleVar), jen.Id("w"), jen.Func().Params(jen.Id("b").Add(support("Binder"))).Add(world).Block(bind...))))
+		jen.Return(support("Bind").Call(f.inModule(g.module.Name, moduleVar), jen.Id("w"), jen.Func().Params(jen.Id("b").Add(support("Binder"))).Add(world).Block(bind...))))
+	if g.isViews {
+		return
+	}
 	f.function(origin{}, "Schema", "describes this module and its imports.").Params().Add(pointerTo(jen.Qual(descPath, "Schema"))).Block(
 		jen.Return(jen.Id(moduleVar).Dot("Schema").Call()))
 	f.worldHost(origin{}).method("CopyFrom", "makes w's state that of src. It is rollback's fast path.").Params(jen.Id("src").Add(world)).Block(

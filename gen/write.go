@@ -25,18 +25,9 @@ func (p *Package) Changes() ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(p.Dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		// Windows calls a file that a cloud drive keeps irregular.
-		isFile := entry.Type()&^fs.ModeIrregular == 0
-		if ext := filepath.Ext(name); wanted[name] == nil && isFile && (ext == ".go" || ext == ".s") {
-			if start, err := readAtMost(filepath.Join(p.Dir, name), 64); err == nil && hasHeader(start) {
-				wanted[name] = nil
-			}
+	for _, folder := range p.folders() {
+		if err := p.markStale(folder, wanted); err != nil {
+			return nil, err
 		}
 	}
 	var changes []Change
@@ -57,24 +48,60 @@ func (p *Package) Changes() ([]Change, error) {
 	return changes, nil
 }
 
+// folders returns those that hold its code, relative to Dir.
+func (p *Package) folders() []string {
+	if p.views == nil {
+		return []string{"."}
+	}
+	return []string{".", p.viewsDir}
+}
+
+// markStale adds to wanted, as nil, each generated file of a folder that it lacks.
+func (p *Package) markStale(folder string, wanted map[string][]byte) error {
+	entries, err := os.ReadDir(filepath.Join(p.Dir, folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range entries {
+		name := filepath.Join(folder, entry.Name())
+		// Windows calls a file that a cloud drive keeps irregular.
+		isFile := entry.Type()&^fs.ModeIrregular == 0
+		if ext := filepath.Ext(name); wanted[name] == nil && isFile && (ext == ".go" || ext == ".s") {
+			if start, err := readAtMost(filepath.Join(p.Dir, name), 64); err == nil && hasHeader(start) {
+				wanted[name] = nil
+			}
+		}
+	}
+	return nil
+}
+
 func hasHeader(content []byte) bool {
 	return bytes.HasPrefix(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("// "+header))
 }
 
-// Write brings the package's folder up to date. It touches no file that is
-// current, and if it fails, the folder is as it was.
+// Write brings the package's folders up to date. It touches no file that is
+// current, and if it fails, they are as they were.
 func (p *Package) Write() error {
 	changes, err := p.Changes()
 	if err != nil || len(changes) == 0 {
 		return err
 	}
-	existing := nearestExisting(p.Dir)
-	err = os.MkdirAll(p.Dir, 0o777)
+	var made []string
+	for _, folder := range p.folders() {
+		dir := filepath.Join(p.Dir, folder)
+		for existing, d := nearestExisting(dir), dir; d != existing; d = filepath.Dir(d) {
+			made = append(made, d)
+		}
+		err = errors.Join(err, os.MkdirAll(dir, 0o777))
+	}
 	if err == nil {
 		err = apply(p.Dir, changes, os.Rename)
 	}
-	for dir := filepath.Clean(p.Dir); err != nil && dir != filepath.Clean(existing); dir = filepath.Dir(dir) {
-		_ = os.Remove(dir) // only succeeds on the empty folders made above
+	if err != nil {
+		slices.Sort(made)
+		for _, dir := range slices.Backward(made) {
+			_ = os.Remove(dir) // only succeeds on an empty folder
+		}
 	}
 	return err
 }
@@ -87,7 +114,13 @@ func apply(dir string, changes []Change, rename func(from, to string) error) err
 		return err
 	}
 	defer os.RemoveAll(staging)
-	staged := func(c Change, version string) string { return filepath.Join(staging, filepath.Base(c.Path)+version) }
+	numbers := map[string]int{} // two folders have files of one name
+	for i, c := range changes {
+		numbers[c.Path] = i
+	}
+	staged := func(c Change, version string) string {
+		return filepath.Join(staging, fmt.Sprint(numbers[c.Path], "-", filepath.Base(c.Path), version))
+	}
 	for _, c := range changes {
 		for version, content := range map[string][]byte{".old": c.Old, ".new": c.New} {
 			if content == nil {

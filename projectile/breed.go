@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-func (systems) Breed(s pd.BreedSystem) {
+func (systems) Breed(s views.BreedSystem) {
 	if s.Count() == 0 {
 		return
 	}
@@ -27,7 +28,7 @@ func (systems) Breed(s pd.BreedSystem) {
 }
 
 // bear spawns one kind of child, and reports whether its template is known.
-func bear(s pd.BreedSystem, trigger pd.Trigger, cause *pd.Hit, child pd.Child, ancestors pd.OffspringAncestors) bool {
+func bear(s views.BreedSystem, trigger pd.Trigger, cause *pd.Hit, child pd.Child, ancestors pd.OffspringAncestors) bool {
 	at, heading, target := origin(trigger, cause), parting(s, trigger, cause), quarry(s, cause.Projectile)
 	team, _ := s.ShotTeam(cause.Projectile)
 	for range child.Count {
@@ -54,7 +55,7 @@ func bear(s pd.BreedSystem, trigger pd.Trigger, cause *pd.Hit, child pd.Child, a
 }
 
 // parting returns the parent's direction, mirrored by the obstacle that it met.
-func parting(s pd.BreedSystem, trigger pd.Trigger, cause *pd.Hit) vec {
+func parting(s views.BreedSystem, trigger pd.Trigger, cause *pd.Hit) vec {
 	if trigger == pd.TriggerSpawn {
 		return cause.Normal
 	}
@@ -66,7 +67,7 @@ func parting(s pd.BreedSystem, trigger pd.Trigger, cause *pd.Hit) vec {
 	return heading
 }
 
-func quarry(s pd.BreedSystem, parent ecs.Entity) ecs.Entity {
+func quarry(s views.BreedSystem, parent ecs.Entity) ecs.Entity {
 	if target, ok := s.GlideTarget(parent); ok {
 		return target
 	}

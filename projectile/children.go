@@ -3,12 +3,12 @@ package projectile
 import (
 	"slices"
 
-	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 )
 
-func (m systems) PlaceChildren(s pd.PlaceChildrenSystem) {
+func (m systems) PlaceChildren(s views.PlaceChildrenSystem) {
 	s.Attached().Colliders = s.Hitboxes().Count() > 0
 	for c := range s.Chunks() {
 		hierarchy.Place(m.placer, earlyTree{s}, c.Entities()) //ecsgen:allow outside it is scratch memory
@@ -26,7 +26,7 @@ func (m systems) PlaceChildren(s pd.PlaceChildrenSystem) {
 	}
 }
 
-func (m systems) PlaceColliders(s pd.PlaceCollidersSystem) {
+func (m systems) PlaceColliders(s views.PlaceCollidersSystem) {
 	for c := range s.Chunks() {
 		hierarchy.Place(m.placer, lateTree{s}, c.Entities()) //ecsgen:allow outside it is scratch memory
 	}
@@ -37,7 +37,7 @@ func (m systems) PlaceColliders(s pd.PlaceCollidersSystem) {
 }
 
 // inheritSpeed lets a child's collider move as fast as its ancestors are declared to.
-func inheritSpeed(s pd.PlaceCollidersSystem, rule teleportRule, e ecs.Entity) {
+func inheritSpeed(s views.PlaceCollidersSystem, rule teleportRule, e ecs.Entity) {
 	from, _ := s.ColliderPrevious(e)
 	to, _ := s.TransformPosition(e)
 	tracked, _ := s.ColliderTracked(e)
@@ -53,8 +53,8 @@ func inheritSpeed(s pd.PlaceCollidersSystem, rule teleportRule, e ecs.Entity) {
 }
 
 type (
-	earlyTree struct{ pd.PlaceChildrenSystem }
-	lateTree  struct{ pd.PlaceCollidersSystem }
+	earlyTree struct{ views.PlaceChildrenSystem }
+	lateTree  struct{ views.PlaceCollidersSystem }
 )
 
 func (t earlyTree) AppendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {

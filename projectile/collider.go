@@ -4,24 +4,24 @@ import (
 	"bytes"
 	"unsafe"
 
-	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
-func (systems) ClearColliders(s pd.ClearCollidersSystem) { s.Colliders().Reset() }
+func (systems) ClearColliders(s views.ClearCollidersSystem) { s.Colliders().Reset() }
 
-func (m systems) IndexColliders(s pd.IndexCollidersSystem) {
+func (systems) IndexColliders(s views.IndexCollidersSystem) {
 	index, rule := s.Colliders(), teleportRuleOf(s.System, s.Teleport())
 	for c := range s.Chunks() {
 		skipTeleports(rule, c)
 		addColliders(s.System, index, c)
 	}
-	index.BuildIn(s.System, *m.reach)
+	index.BuildIn(s.System, float32(*s.Reach()))
 }
 
-func (systems) NoteColliders(s pd.NoteCollidersSystem) {
+func (systems) NoteColliders(s views.NoteCollidersSystem) {
 	tick := uint32(s.Tick())
 	for c := range s.Chunks() {
 		at, collider := c.Transform(), c.Collider()
@@ -38,7 +38,7 @@ func (systems) NoteColliders(s pd.NoteCollidersSystem) {
 }
 
 // skipTeleports makes each collider that has teleported begin the tick where it ends it.
-func skipTeleports(rule teleportRule, c pd.IndexCollidersChunk) {
+func skipTeleports(rule teleportRule, c views.IndexCollidersChunk) {
 	if c.HasBox() {
 		return
 	}
@@ -71,7 +71,7 @@ func skipTeleports(rule teleportRule, c pd.IndexCollidersChunk) {
 // waryRows is how many spheres are added at a time once one was refused, which wastes the work on those after it.
 const waryRows = 512
 
-func addColliders(system *ecs.System, index *spatial.Index, c pd.IndexCollidersChunk) {
+func addColliders(system *ecs.System, index *spatial.Index, c views.IndexCollidersChunk) {
 	at, collider, entities := c.Transform(), c.Collider(), c.Entities()
 	now := vecs{at.PositionX(), at.PositionY(), at.PositionZ()}
 	before := vecs{collider.PreviousX(), collider.PreviousY(), collider.PreviousZ()}
@@ -113,7 +113,7 @@ func leadingTrue(flags []bool) int {
 }
 
 // addShape adds a row's box or capsule, or else its sphere.
-func addShape(index *spatial.Index, c pd.IndexCollidersChunk, i int, s spatial.Sphere) bool {
+func addShape(index *spatial.Index, c views.IndexCollidersChunk, i int, s spatial.Sphere) bool {
 	at := c.Transform()
 	turn := detmath.Quat{X: at.RotationX()[i], Y: at.RotationY()[i], Z: at.RotationZ()[i], W: at.RotationW()[i]}
 	if box, ok := c.Box(); ok {

@@ -4,6 +4,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/limits"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
@@ -32,7 +33,7 @@ type placements struct {
 	w                     []float32
 }
 
-func placementsOf(t pd.CoreTransformSlices) placements {
+func placementsOf(t views.CoreTransformSlices) placements {
 	return placements{
 		vecs{t.PositionX(), t.PositionY(), t.PositionZ()}, vecs{t.RotationX(), t.RotationY(), t.RotationZ()},
 		vecs{t.ScaleX(), t.ScaleY(), t.ScaleZ()}, t.RotationW(),
@@ -79,7 +80,7 @@ type flights struct {
 	radius, gravity []float32
 }
 
-func flightsOf(f pd.FlightSlices) flights {
+func flightsOf(f views.FlightSlices) flights {
 	return flights{vecs{f.VelocityX(), f.VelocityY(), f.VelocityZ()}, f.Radius(), f.GravityScale()}
 }
 
@@ -98,7 +99,7 @@ type progresses struct {
 	signals   []pd.Signals
 }
 
-func progressesOf(p pd.ProgressSlices) progresses {
+func progressesOf(p views.ProgressSlices) progresses {
 	return progresses{vecs{p.PreviousX(), p.PreviousY(), p.PreviousZ()}, p.TicksLeft(), p.Signals()}
 }
 

@@ -2,11 +2,12 @@ package projectile
 
 import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
-func (systems) Detonate(s pd.DetonateSystem) {
+func (systems) Detonate(s views.DetonateSystem) {
 	if s.Blasts().Count()+s.Beams().Count() == 0 {
 		return
 	}
@@ -29,7 +30,7 @@ func (systems) Detonate(s pd.DetonateSystem) {
 }
 
 // explode reports each victim, nearest first.
-func explode(s pd.DetonateSystem, f *filter, report pd.Hit, b pd.Blast) {
+func explode(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Blast) {
 	center, found := report.Point, s.Found()
 	found.Neighbors = s.Colliders().Within(found.Neighbors[:0], center, b.Radius, spatial.Layers(f.shot.Mask))
 	for _, n := range found.Neighbors {
@@ -53,7 +54,7 @@ func explode(s pd.DetonateSystem, f *filter, report pd.Hit, b pd.Blast) {
 }
 
 // shine reports each victim in order along the beam, and the obstacle that stops it.
-func shine(s pd.DetonateSystem, f *filter, report pd.Hit, b pd.Beam, from vec) {
+func shine(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Beam, from vec) {
 	direction, found := b.Direction, s.Found()
 	if velocity, _ := s.FlightVelocity(report.Projectile); velocity != (vec{}) {
 		direction = velocity.Normalize()

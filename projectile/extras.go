@@ -3,6 +3,7 @@ package projectile
 import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/limits"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -15,7 +16,7 @@ type extras struct {
 	beams     []pd.Beam
 }
 
-func extrasOf(c pd.LaunchChunk) (x extras) {
+func extrasOf(c views.LaunchChunk) (x extras) {
 	x.pierces, _ = c.Pierce()
 	x.bounces, _ = c.Bounce()
 	x.offspring, _ = c.Offspring()

@@ -1,24 +1,26 @@
 package projectile
 
 import (
-	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/tuning"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // A target that has died is dropped, and the projectile goes on to its last known place.
 
-func (m systems) FollowGlide(s pd.FollowGlideSystem) {
+func (systems) FollowGlide(s views.FollowGlideSystem) {
 	for c := range s.Chunks() {
-		followGlide(s, c.Glide(), m.targets.gathered(s.System))
+		followGlide(s, c.Glide(), s.Targets().Gathered(support.Streak(s.System)))
 	}
 }
 
-func followGlide(s pd.FollowGlideSystem, g pd.GlideSlices, known []target) {
+func followGlide(s views.FollowGlideSystem, g views.GlideSlices, known tuning.Positions) {
 	followed := g.Target()
 	x, y, z := g.PlaceX()[:len(followed)], g.PlaceY()[:len(followed)], g.PlaceZ()[:len(followed)]
 	for i, e := range followed {
-		if index := uint(e.Index()); index < uint(len(known)) && known[index].is(e) {
-			at := &known[index].at
+		if index := uint(e.Index()); index < uint(len(known)) && known[index].Is(e) {
+			at := &known[index].At
 			x[i], y[i], z[i] = at.X, at.Y, at.Z
 		} else if e.IsZero() {
 			continue
@@ -30,13 +32,13 @@ func followGlide(s pd.FollowGlideSystem, g pd.GlideSlices, known []target) {
 	}
 }
 
-func (m systems) FollowHoming(s pd.FollowHomingSystem) {
+func (systems) FollowHoming(s views.FollowHomingSystem) {
 	for c := range s.Chunks() {
-		followHoming(s, c.Homing(), m.targets.gathered(s.System))
+		followHoming(s, c.Homing(), s.Targets().Gathered(support.Streak(s.System)))
 	}
 }
 
-func followHoming(s pd.FollowHomingSystem, h pd.HomingSlices, known []target) {
+func followHoming(s views.FollowHomingSystem, h views.HomingSlices, known tuning.Positions) {
 	followed, rate, rule := h.Target(), float32(s.TickRate()), teleportRuleOf(s.System, s.Teleport())
 	place, drift := vecs{h.PlaceX(), h.PlaceY(), h.PlaceZ()}, vecs{h.DriftX(), h.DriftY(), h.DriftZ()}
 	for i := 0; i < len(followed); i++ {
@@ -62,19 +64,19 @@ func followHoming(s pd.FollowHomingSystem, h pd.HomingSlices, known []target) {
 
 // followSlow is followHoming for the rows from i whose targets were gathered and are slow, which is nearly
 // all. It returns the first other row. Its loop makes no call, so its values stay in registers.
-func followSlow(followed []ecs.Entity, i int, known []target, place, drift *vecs, rate, slow float32) int {
+func followSlow(followed []ecs.Entity, i int, known tuning.Positions, place, drift *vecs, rate, slow float32) int {
 	n := len(followed)
 	x, y, z, dx, dy, dz := place.x[:n], place.y[:n], place.z[:n], drift.x[:n], drift.y[:n], drift.z[:n]
 	for ; uint(i) < uint(n); i++ {
 		e := followed[i]
 		index := uint(e.Index())
-		if index >= uint(len(known)) || !known[index].is(e) {
+		if index >= uint(len(known)) || !known[index].Is(e) {
 			if e.IsZero() {
 				continue
 			}
 			break
 		}
-		at := &known[index].at
+		at := &known[index].At
 		mx, my, mz := at.X-x[i], at.Y-y[i], at.Z-z[i]
 		if !(float32(mx*mx)+float32(my*my)+float32(mz*mz) <= slow) {
 			break
@@ -85,7 +87,7 @@ func followSlow(followed []ecs.Entity, i int, known []target, place, drift *vecs
 	return i
 }
 
-func targetTeleports(s pd.FollowHomingSystem, rule teleportRule, h pd.HomingSlices, row int, move vec) bool {
+func targetTeleports(s views.FollowHomingSystem, rule teleportRule, h views.HomingSlices, row int, move vec) bool {
 	strides := stridesOf(h)
 	stride := strides.get(row)
 	teleports := rule.teleports(&stride, move, declaredSpeed(s, h.Target()[row]))

@@ -3,23 +3,25 @@ package projectile
 import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/limits"
+	"github.com/ecsgen/ecsgen/projectile/internal/tuning"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-func (m systems) Launch(s pd.LaunchSystem) {
+func (m systems) Launch(s views.LaunchSystem) {
 	s.RemoveLaunchBatch(s) // first, so that it moves whole tables and the additions need not carry the wide fragment
 	for c := range s.Chunks() {
-		m.launcher.launch(s, c, m.targets.gathered(s.System)) //ecsgen:allow outside it is scratch memory, and takes despawned entities out of this tick's targets
+		m.launcher.launch(s, c, s.Targets().Gathered(support.Streak(s.System))) //ecsgen:allow outside it is scratch memory
 	}
 }
 
 // A launcher starts the rows of a chunk on all workers, and then announces them in order on one.
 type launcher struct {
-	system  pd.LaunchSystem
+	system  views.LaunchSystem
 	columns launchColumns
-	known   positions
+	known   tuning.Positions
 	// Rows [lo, hi) are in hand.
 	lo, hi int
 	// These are by row, from lo. Only a projectile of that mode has a glide or a homing.
@@ -55,7 +57,7 @@ const (
 	launchRows   = 256
 )
 
-func (l *launcher) launch(s pd.LaunchSystem, c pd.LaunchChunk, known positions) {
+func (l *launcher) launch(s views.LaunchSystem, c views.LaunchChunk, known tuning.Positions) {
 	if n := min(c.Len(), launchWindow); n > len(l.outcomes) {
 		room := min(max(2*n, 64), launchWindow)
 		l.outcomes, l.glides, l.homings, l.part = make([]launchOutcome, room), make([]pd.Glide, room), make([]pd.Homing, room), l.startPart
@@ -97,7 +99,7 @@ func (l *launcher) startPart(part int) {
 			out.refused, report.Reason = true, pd.ReasonInvalid
 			continue
 		}
-		target, found := l.known.position(p.TargetEntity)
+		target, found := l.known.Of(p.TargetEntity)
 		if !found {
 			target, found = s.TransformPosition(p.TargetEntity)
 		}
@@ -144,7 +146,7 @@ func (l *launcher) announce(row int) {
 	if out.refused {
 		s.EmitDied(pd.Died(out.report))
 		s.Despawn(e)
-		l.known.forget(e)
+		l.known.Forget(e)
 		return
 	}
 	switch out.mode {
@@ -164,7 +166,7 @@ func (l *launcher) announce(row int) {
 	s.EmitSpawned(out.report)
 }
 
-func team(s pd.LaunchSystem, st *start) uint8 {
+func team(s views.LaunchSystem, st *start) uint8 {
 	if given := st.launch.Params.Team; given != 0 {
 		return given
 	}

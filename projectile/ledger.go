@@ -4,13 +4,14 @@ import (
 	"math"
 
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 // A ledger keeps whom each projectile has hit. A list that outgrows the fragment
 // Victims goes on in further entities, so nobody is forgotten early.
 type ledger struct {
-	system pd.PenetrateSystem
+	system views.PenetrateSystem
 	kept   bool // false for projectiles that end at their first hit
 }
 

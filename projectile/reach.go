@@ -1,7 +1,8 @@
 package projectile
 
 import (
-	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/tuning"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
@@ -13,7 +14,7 @@ const (
 	reachSamples = 32
 )
 
-func (m systems) EstimateReach(s pd.EstimateReachSystem) {
+func (systems) EstimateReach(s views.EstimateReachSystem) {
 	most := 0
 	for c := range s.Chunks() {
 		most = max(most, c.Len())
@@ -24,10 +25,10 @@ func (m systems) EstimateReach(s pd.EstimateReachSystem) {
 			longest = max(longest, reachOf(c, s.Gravity().Acceleration, s.Dt()))
 		}
 	}
-	*m.reach = longest //ecsgen:allow outside it is set before it is read in every tick, and changes no hit
+	*s.Reach() = tuning.Reach(longest)
 }
 
-func reachOf(c pd.EstimateReachChunk, gravity vec, dt float32) float32 {
+func reachOf(c views.EstimateReachChunk, gravity vec, dt float32) float32 {
 	var (
 		zero, length, radius [reachSamples]float32
 		random               detmath.Rand
@@ -43,7 +44,7 @@ func reachOf(c pd.EstimateReachChunk, gravity vec, dt float32) float32 {
 }
 
 // nextStep guesses the length of a row's path in this tick.
-func nextStep(c pd.EstimateReachChunk, row int, gravity vec, dt float32) float32 {
+func nextStep(c views.EstimateReachChunk, row int, gravity vec, dt float32) float32 {
 	t, f := c.Transform(), c.Flight()
 	at := vec{X: t.PositionX()[row], Y: t.PositionY()[row], Z: t.PositionZ()[row]}
 	if h, ok := c.Held(); ok {

@@ -4,18 +4,19 @@ import (
 	"math/bits"
 
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
-func (systems) Sweep(s pd.SweepSystem) {
+func (systems) Sweep(s views.SweepSystem) {
 	for c := range s.Chunks() {
 		_, pierces := c.Pierce()
 		sweepChunk(parallelSweep{s}, c, ledger{}, pierces)
 	}
 }
 
-func (systems) Penetrate(s pd.PenetrateSystem) {
+func (systems) Penetrate(s views.PenetrateSystem) {
 	for c := range s.Chunks() {
 		sweepChunk(serialSweep{s}, c, ledger{s, true}, true)
 	}
@@ -39,8 +40,8 @@ type sweepSystem interface {
 }
 
 type (
-	parallelSweep struct{ pd.SweepSystem }
-	serialSweep   struct{ pd.PenetrateSystem }
+	parallelSweep struct{ views.SweepSystem }
+	serialSweep   struct{ views.PenetrateSystem }
 )
 
 func (s parallelSweep) hold(e ecs.Entity) { s.AddHeld(e, pd.Held{}) }
@@ -57,15 +58,15 @@ func survivesHits(ends pd.Ends, pierces bool) bool {
 type sweptChunk[R sweptRow] interface {
 	Row(int) R
 	Entities() ecs.ReadOnly[ecs.Entity]
-	Transform() pd.CoreTransformSlices
+	Transform() views.CoreTransformSlices
 	ReadShot() ecs.ReadOnly[pd.Shot]
-	Flight() pd.FlightSlices
-	ReadFlight() pd.FlightReadSlices
-	Progress() pd.ProgressSlices
+	Flight() views.FlightSlices
+	ReadFlight() views.FlightReadSlices
+	Progress() views.ProgressSlices
 	Ignoring() (ecs.ReadOnly[pd.Ignoring], bool)
 	Bounce() ([]pd.Bounce, bool)
-	Glide() (pd.GlideReadSlices, bool)
-	Homing() (pd.HomingReadSlices, bool)
+	Glide() (views.GlideReadSlices, bool)
+	Homing() (views.HomingReadSlices, bool)
 }
 
 type sweptRow interface {

@@ -2,26 +2,25 @@ package projectile
 
 import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 )
 
 // NewSystems returns the module's Go systems. Generated schedules call it.
 func NewSystems() pd.Systems {
-	return systems{new(targets), new(launcher), new(float32), new(hierarchy.Placer)}
+	return views.Implement(systems{new(launcher), new(hierarchy.Placer)})
 }
 
 // systems holds only what one tick fills before it reads.
 type systems struct {
-	targets  *targets
 	launcher *launcher
-	reach    *float32
 	placer   *hierarchy.Placer
 }
 
 const reapBatch = 128
 
-func (systems) Reap(s pd.ReapSystem) {
+func (systems) Reap(s views.ReapSystem) {
 	died := s.DiedEvents()
 	// Looking at some before despawning them lets their cache misses overlap.
 	for ; len(died) > 0; died = died[min(reapBatch, len(died)):] {

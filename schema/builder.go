@@ -92,6 +92,7 @@ func (b *builder) build() error {
 	m.Systems = collect(b, desc.ClassSystem, b.system)
 	b.dropUnplaced()
 	b.readConstructor()
+	b.readViews()
 	if err := b.readReplication(); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ var sections = []section{
 
 // The keys of each map. A test holds the JSON Schema and the reference to them.
 var (
-	fileKeys      = append([]string{"package", "module", "imports", "constructor", "phases", "replicate", "marks"}, sectionKeys()...)
+	fileKeys      = append([]string{"package", "module", "imports", "constructor", "views", "phases", "replicate", "marks"}, sectionKeys()...)
 	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse", "pulse", "edges"}
 	enumValueKeys = []string{"name", "was"}
 	lookupKeys    = []string{"read", "write"}
@@ -48,7 +48,7 @@ var (
 		desc.ClassCommand:   {"fields", "was"},
 		desc.ClassBuffer:    {"type", "length", "was"},
 		desc.ClassAsset:     {"type", "was"},
-		desc.ClassResource:  {"type", "from"},
+		desc.ClassResource:  {"type", "from", "private"},
 		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity"),
 		desc.ClassQuery:     termKeys,
 		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"phase", "after", "before", "every", "when", "parallel", "strict", "kernel", "was"}),

@@ -38,6 +38,7 @@ type unit struct {
 	key         *source.Node // stands for the module in messages
 	pkg, name   string
 	constructor *source.Node
+	views       *source.Node
 	imports     *importer
 }
 
@@ -105,6 +106,7 @@ func (u *unit) readHeader(fallback string, errs *source.Errors) {
 	if n := u.setting("constructor", errs).Value; n != nil && checkGoRef(n, "NewSystems", true, errs) {
 		u.constructor = n
 	}
+	u.views = u.setting("views", errs).Value
 }
 
 // setting returns a scalar that several files may give, if they agree.

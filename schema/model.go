@@ -19,6 +19,8 @@ type Model struct {
 	Schema *desc.Schema
 	// Paths gives the Go import path of every imported module, direct or not, by its name.
 	Paths map[string]string
+	// Views is the import path of the package for the types of its Go systems, or "" if that is Package.
+	Views string
 
 	keys           map[any]*source.Node // by pointer to a part of Module
 	kernels, whens map[*desc.System]*source.Node

@@ -30,6 +30,8 @@ func (a *access) refs(items []*source.Node, classes ...desc.Class) []ref {
 		switch {
 		case !ok:
 			a.broken = true
+		case d.Resource != nil && d.Resource.Private && desc.ModuleOf(name) != a.Module.Name:
+			a.errs.Add(n.Pos, "the resource %s is private to its module: remove it here", name)
 		case seen[name]:
 			a.errs.Add(n.Pos, "%s is listed twice: remove one", n.Text)
 		default:

@@ -3,6 +3,7 @@ package schema
 import (
 	"go/parser"
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -199,5 +200,18 @@ func (b *builder) readConstructor() {
 		b.errs.Add(n.Pos, "constructor makes the systems that are written in Go, and there are none: remove it")
 	} else if n != nil {
 		b.Module.Constructor = n.Text
+	}
+}
+
+func (b *builder) readViews() {
+	n := b.unit.views
+	switch {
+	case n == nil:
+	case !isImportPath(n.Text) || !isPackageName(path.Base(n.Text)) || path.Base(n.Text) == "main":
+		b.errs.Add(n.Pos, "%q is not an import path that ends in a package's name: write one such as example.com/lib/internal/views", n.Text)
+	case b.goSystems == 0:
+		b.errs.Add(n.Pos, "views holds the types of the systems that are written in Go, and there are none: remove it")
+	default:
+		b.Views = n.Text
 	}
 }

@@ -169,7 +169,8 @@ func (b *builder) buffer(it *item) *desc.Buffer {
 func (b *builder) resource(it *item) *desc.Resource {
 	f, ok := b.fields(it)
 	n := b.required(it.key, f, ok, "type", "PathCache")
-	if n == nil || !checkGoRef(n, "PathCache", false, &b.errs) {
+	it.Resource.Private, _ = f["private"].Value.Bool(&b.errs)
+	if n == nil || !checkGoRef(n, "PathCache", b.unit.views != nil && !it.Resource.Private, &b.errs) {
 		return nil
 	}
 	it.Resource.GoType = n.Text

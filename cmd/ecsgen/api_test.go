@@ -3,7 +3,9 @@ package main
 import (
 	"flag"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/cmd/ecsgen/internal/listing"
@@ -25,11 +27,31 @@ func commandFeatures() (lines []string) {
 	return lines
 }
 
+// promisedOf has the packages that export more than is promised, with the names that are. See docs/compatibility.md.
+var promisedOf = map[string]string{
+	"gen": "", "schema": "", "runtime/support": "", "runtime/delta": "", "runtime/alloctest": "",
+	"gen/vet":           "Analyzers",
+	"runtime/hierarchy": "NewSystems",
+	"runtime/desc": `Schema|Module|Import|Decl|Constant|Enum|EnumValue|Record|Field|Buffer|Resource|Template|Part|Query|System|Type|` +
+		`(Class|Kind|Relation)\w*|Phase[A-Z]\w*|Local|ModuleOf|ID|Builtin|Schema\.(Lookup|Fragment|System|Module)|Record\.Field`,
+}
+
+// featureName matches a line of the listing: its package, and then a method's receiver, if any, and the name.
+var featureName = regexp.MustCompile(`^pkg (\S+), \w+ (?:\(\*?(\w+)\) )?(\w+)`)
+
+func isUnpromised(line string) bool {
+	parts := featureName.FindStringSubmatch(line)
+	name := strings.TrimPrefix(parts[2]+"."+parts[3], ".")
+	promised, partly := promisedOf[parts[1]]
+	return strings.HasPrefix(name, "Ecsgen") || partly && !regexp.MustCompile(`^(`+promised+`)$`).MatchString(name)
+}
+
 func TestAPIIsAsListed(t *testing.T) {
 	exported, err := listing.Go("../..", modulePath, "benchmarks", "cmd", "examples", "generated/internal")
 	if err != nil {
 		t.Fatal(err)
 	}
+	exported = slices.DeleteFunc(exported, isUnpromised)
 	keys, err := listing.Keys(schema.JSONSchema())
 	if err != nil {
 		t.Fatal(err)

@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"runtime/spatial", "runtime/asset", "runtime/record"},
 	{"runtime/inspect"},
 	{"cmd"},
-	{"generated", "runtime/hierarchy", "sync/seats"},
+	{"generated", "runtime/hierarchy", "sync/seats", "projectile/actor/bindingdata"},
 	{"runtime/gameplay"},
 	{"sync/transport", "sync/session", "sync/internal/fifo", "sync/internal/gate", "sync/internal/messages", "sync/internal/model", "sync/internal/effects"},
 	{"sync"},

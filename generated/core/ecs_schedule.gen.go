@@ -7,13 +7,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// Systems are the schema's systems that are written in Go. Keep no state in them: only the
-// world is saved and rolled back.
-type Systems interface {
-	// PlaceChildren sets the Transform of each entity that has a Parent and a LocalTransform,
-	// from its ancestors' matrices.
-	PlaceChildren(s PlaceChildrenSystem)
-}
+// Systems are the module's systems that are written in Go. Its constructor makes them.
+type Systems func(*ecs.World) support.Bodies
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
 // nil if every system here is a kernel.
@@ -29,9 +24,8 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	if systems == nil {
 		panic("core: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
+	bodies := systems(w.World)
 	return []support.Runner{
-		support.Go("core.PlaceChildren", func(s *ecs.System) {
-			systems.PlaceChildren(PlaceChildrenSystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Go("core.PlaceChildren", bodies["core.PlaceChildren"], nil),
 	}
 }

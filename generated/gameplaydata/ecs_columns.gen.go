@@ -5,7 +5,6 @@ package gameplaydata
 import (
 	"unsafe"
 
-	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -70,67 +69,4 @@ type PlacedReadSlices struct {
 // Level returns the column Level.
 func (v PlacedReadSlices) Level() ecs.ReadOnly[ecs.TemplateID] {
 	return unsafe.Slice((*ecs.TemplateID)(unsafe.Add(v.c.Level, v.lo*4)), v.n)
-}
-
-// corePlayerColumns holds the addresses of core.Player in one table.
-type corePlayerColumns struct {
-	marks unsafe.Pointer
-	Seat  unsafe.Pointer
-	Pawn  unsafe.Pointer
-}
-
-func (c *corePlayerColumns) get(i int) core.Player {
-	return core.Player{
-		Seat: *(*uint8)(unsafe.Add(c.Seat, i)),
-		Pawn: *(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)),
-	}
-}
-
-func (c *corePlayerColumns) set(i int, v core.Player) {
-	*(*uint8)(unsafe.Add(c.Seat, i)),
-		*(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)) = v.Seat, v.Pawn
-}
-
-// coreActorColumns holds the addresses of core.Actor in one table.
-type coreActorColumns struct {
-	marks  unsafe.Pointer
-	packed unsafe.Pointer
-}
-
-func (c *coreActorColumns) get(i int) core.Actor {
-	return *(*core.Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(core.Actor{}))))
-}
-
-func (c *coreActorColumns) set(i int, v core.Actor) {
-	*(*core.Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(core.Actor{})))) = v
-}
-
-// corePossessionColumns holds the addresses of core.Possession in one table.
-type corePossessionColumns struct {
-	marks  unsafe.Pointer
-	Player unsafe.Pointer
-	Seat   unsafe.Pointer
-}
-
-func (c *corePossessionColumns) get(i int) core.Possession {
-	return core.Possession{
-		Player: *(*ecs.Entity)(unsafe.Add(c.Player, i*8)),
-		Seat:   *(*uint8)(unsafe.Add(c.Seat, i)),
-	}
-}
-
-// CorePossessionReadSlices has one slice for each column of core.Possession in a chunk.
-type CorePossessionReadSlices struct {
-	c     *corePossessionColumns
-	lo, n int
-}
-
-// Player returns the column Player.
-func (v CorePossessionReadSlices) Player() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Player, v.lo*8)), v.n)
-}
-
-// Seat returns the column Seat.
-func (v CorePossessionReadSlices) Seat() ecs.ReadOnly[uint8] {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }

@@ -11,14 +11,8 @@ import (
 	"github.com/ecsgen/ecsgen/sync/seats"
 )
 
-// Systems are the schema's systems that are written in Go. Keep no state in them: only the
-// world is saved and rolled back.
-type Systems interface {
-	// Decide carries out the host's decisions, and ends the state of each player who left.
-	Decide(s DecideSystem)
-	// Census records the actors that other systems spawned or despawned.
-	Census(s CensusSystem)
-}
+// Systems are the module's systems that are written in Go. Its constructor makes them.
+type Systems func(*ecs.World) support.Bodies
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
 // nil if every system here is a kernel.
@@ -36,12 +30,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	if systems == nil {
 		panic("gameplaydata: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
+	bodies := systems(w.World)
 	return []support.Runner{
-		support.Go("gameplay.Decide", func(s *ecs.System) {
-			systems.Decide(DecideSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("gameplay.Census", func(s *ecs.System) {
-			systems.Census(CensusSystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Go("gameplay.Decide", bodies["gameplay.Decide"], nil),
+		support.Go("gameplay.Census", bodies["gameplay.Census"], nil),
 	}
 }

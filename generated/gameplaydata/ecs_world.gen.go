@@ -19,20 +19,14 @@ type World struct {
 	Core *core.World
 	Sync *syncdata.World
 
-	lifeFragment           *support.Fragment
-	placedFragment         *support.Fragment
-	listingFragment        *support.Fragment
-	ledgerSingleton        *Ledger
-	levelChangedEvents     *support.Events
-	recordArchetype        *support.Archetype
-	livesQuery             *ecs.Query
-	levelsQuery            *ecs.Query
-	decisionCommands       *support.Commands
-	syncSeatsSingleton     *syncdata.Seats
-	coreMatchSingleton     *core.Match
-	corePlayerFragment     *support.Fragment
-	corePossessionFragment *support.Fragment
-	coreActorFragment      *support.Fragment
+	lifeFragment       *support.Fragment
+	placedFragment     *support.Fragment
+	listingFragment    *support.Fragment
+	ledgerSingleton    *Ledger
+	levelChangedEvents *support.Events
+	recordArchetype    *support.Archetype
+	livesQuery         *ecs.Query
+	levelsQuery        *ecs.Query
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -44,23 +38,17 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:                  w,
-			Core:                   core.Bind(w),
-			Sync:                   syncdata.Bind(w),
-			lifeFragment:           b.Fragment("gameplay.Life"),
-			placedFragment:         b.Fragment("gameplay.Placed"),
-			listingFragment:        b.Fragment("gameplay.Listing"),
-			ledgerSingleton:        support.Singleton[Ledger](b, "gameplay.Ledger"),
-			levelChangedEvents:     b.Events("gameplay.LevelChanged"),
-			recordArchetype:        b.Archetype("gameplay.Record"),
-			livesQuery:             b.Query("gameplay.Lives"),
-			levelsQuery:            b.Query("gameplay.Levels"),
-			decisionCommands:       b.Commands("gameplay.Decision"),
-			syncSeatsSingleton:     support.Singleton[syncdata.Seats](b, "sync.Seats"),
-			coreMatchSingleton:     support.Singleton[core.Match](b, "core.Match"),
-			corePlayerFragment:     b.Fragment("core.Player"),
-			corePossessionFragment: b.Fragment("core.Possession"),
-			coreActorFragment:      b.Fragment("core.Actor"),
+			World:              w,
+			Core:               core.Bind(w),
+			Sync:               syncdata.Bind(w),
+			lifeFragment:       b.Fragment("gameplay.Life"),
+			placedFragment:     b.Fragment("gameplay.Placed"),
+			listingFragment:    b.Fragment("gameplay.Listing"),
+			ledgerSingleton:    support.Singleton[Ledger](b, "gameplay.Ledger"),
+			levelChangedEvents: b.Events("gameplay.LevelChanged"),
+			recordArchetype:    b.Archetype("gameplay.Record"),
+			livesQuery:         b.Query("gameplay.Lives"),
+			levelsQuery:        b.Query("gameplay.Levels"),
 		}
 	})
 }

@@ -9,48 +9,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// Systems are the schema's systems that are written in Go. Keep no state in them: only the
-// world is saved and rolled back.
-type Systems interface {
-	// ClearColliders empties the index, so that a system that reads it early finds the same
-	// after a restore as without one.
-	ClearColliders(s ClearCollidersSystem)
-	// NoteColliders notes where new colliders begin the tick, so that the speed of their first
-	// move is known.
-	NoteColliders(s NoteCollidersSystem)
-	// PlaceChildren does what core's does, so that children are launched, aimed at and followed
-	// where they are on this tick.
-	PlaceChildren(s PlaceChildrenSystem)
-	// GatherTargets notes where the colliders are for the next three systems, if there are as
-	// many projectiles that follow.
-	GatherTargets(s GatherTargetsSystem)
-	// Launch starts each new projectile, or despawns it if its values are unusable or its
-	// target is out of reach.
-	Launch(s LaunchSystem)
-	// FollowGlide notes where each interped projectile's target is.
-	FollowGlide(s FollowGlideSystem)
-	// FollowHoming notes where each tracking projectile's target is, and how it moves.
-	FollowHoming(s FollowHomingSystem)
-	// EstimateReach tunes the index to this tick's paths. It comes before the movers so that
-	// they can run together with Sweep.
-	EstimateReach(s EstimateReachSystem)
-	// PlaceColliders places children again, since their parents may be projectiles that have just moved.
-	PlaceColliders(s PlaceCollidersSystem)
-	// IndexColliders fills Colliders with each collider's movement since the last tick, unless
-	// that is a teleport.
-	IndexColliders(s IndexCollidersSystem)
-	// Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
-	Sweep(s SweepSystem)
-	// Penetrate is Sweep for the projectiles that can survive a hit.
-	Penetrate(s PenetrateSystem)
-	// Detonate sets off blasts and beams.
-	Detonate(s DetonateSystem)
-	// Breed spawns children, which start on the next tick.
-	Breed(s BreedSystem)
-	// Reap despawns the projectiles that died, and their ledgers. Until then a game can look up
-	// its own fragments on them.
-	Reap(s ReapSystem)
-}
+// Systems are the module's systems that are written in Go. Its constructor makes them.
+type Systems func(*ecs.World) support.Bodies
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
 // nil if every system here is a kernel.
@@ -67,31 +27,16 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	if systems == nil {
 		panic("projectiledata: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
+	bodies := systems(w.World)
 	return []support.Runner{
-		support.Go("projectile.ClearColliders", func(s *ecs.System) {
-			systems.ClearColliders(ClearCollidersSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.NoteColliders", func(s *ecs.System) {
-			systems.NoteColliders(NoteCollidersSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.PlaceChildren", func(s *ecs.System) {
-			systems.PlaceChildren(PlaceChildrenSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.GatherTargets", func(s *ecs.System) {
-			systems.GatherTargets(GatherTargetsSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.Launch", func(s *ecs.System) {
-			systems.Launch(LaunchSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.FollowGlide", func(s *ecs.System) {
-			systems.FollowGlide(FollowGlideSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.FollowHoming", func(s *ecs.System) {
-			systems.FollowHoming(FollowHomingSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.EstimateReach", func(s *ecs.System) {
-			systems.EstimateReach(EstimateReachSystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Go("projectile.ClearColliders", bodies["projectile.ClearColliders"], nil),
+		support.Go("projectile.NoteColliders", bodies["projectile.NoteColliders"], nil),
+		support.Go("projectile.PlaceChildren", bodies["projectile.PlaceChildren"], nil),
+		support.Go("projectile.GatherTargets", bodies["projectile.GatherTargets"], nil),
+		support.Go("projectile.Launch", bodies["projectile.Launch"], nil),
+		support.Go("projectile.FollowGlide", bodies["projectile.FollowGlide"], nil),
+		support.Go("projectile.FollowHoming", bodies["projectile.FollowHoming"], nil),
+		support.Go("projectile.EstimateReach", bodies["projectile.EstimateReach"], nil),
 		support.Kernel("projectile.Age", ageKernel, nil, 2, 3, 4, 5, 6),
 		support.Kernel("projectile.Fly", flyKernel, nil, 2, 3, 4, 13, 14, 15, 23),
 		support.Kernel("projectile.Interpolate", interpolateKernel, nil, 2, 3, 4, 13, 14, 15, 23, 30),
@@ -100,29 +45,15 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Kernel("projectile.Land", landKernel, func() bool {
 			return landWhen(w)
 		}, 6),
-		support.Go("projectile.PlaceColliders", func(s *ecs.System) {
-			systems.PlaceColliders(PlaceCollidersSystem{s, support.Lend(s, w)})
-		}, func() bool {
+		support.Go("projectile.PlaceColliders", bodies["projectile.PlaceColliders"], func() bool {
 			return placeCollidersWhen(w)
 		}),
-		support.Go("projectile.IndexColliders", func(s *ecs.System) {
-			systems.IndexColliders(IndexCollidersSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.Sweep", func(s *ecs.System) {
-			systems.Sweep(SweepSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.Penetrate", func(s *ecs.System) {
-			systems.Penetrate(PenetrateSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.Detonate", func(s *ecs.System) {
-			systems.Detonate(DetonateSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.Breed", func(s *ecs.System) {
-			systems.Breed(BreedSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("projectile.Reap", func(s *ecs.System) {
-			systems.Reap(ReapSystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Go("projectile.IndexColliders", bodies["projectile.IndexColliders"], nil),
+		support.Go("projectile.Sweep", bodies["projectile.Sweep"], nil),
+		support.Go("projectile.Penetrate", bodies["projectile.Penetrate"], nil),
+		support.Go("projectile.Detonate", bodies["projectile.Detonate"], nil),
+		support.Go("projectile.Breed", bodies["projectile.Breed"], nil),
+		support.Go("projectile.Reap", bodies["projectile.Reap"], nil),
 	}
 }
 

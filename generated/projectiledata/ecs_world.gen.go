@@ -18,43 +18,39 @@ type World struct {
 	*ecs.World
 	Core *core.World
 
-	launchFragment             *support.Fragment
-	shotFragment               *support.Fragment
-	flightFragment             *support.Fragment
-	progressFragment           *support.Fragment
-	glideFragment              *support.Fragment
-	homingFragment             *support.Fragment
-	heldFragment               *support.Fragment
-	ignoringFragment           *support.Fragment
-	pierceFragment             *support.Fragment
-	victimsFragment            *support.Fragment
-	overflowFragment           *support.Fragment
-	bounceFragment             *support.Fragment
-	blastFragment              *support.Fragment
-	beamFragment               *support.Fragment
-	offspringFragment          *support.Fragment
-	colliderFragment           *support.Fragment
-	capsuleFragment            *support.Fragment
-	boxFragment                *support.Fragment
-	gravitySingleton           *Gravity
-	groundSingleton            *Ground
-	teleportSingleton          *Teleport
-	attachedSingleton          *Attached
-	collidersResource          *spatial.Index
-	foundResource              *spatial.Results
-	spawnedEvents              *support.Events
-	hitEvents                  *support.Events
-	diedEvents                 *support.Events
-	ballisticArchetype         *support.Archetype
-	staticArchetype            *support.Archetype
-	interpedArchetype          *support.Archetype
-	trackingArchetype          *support.Archetype
-	wallArchetype              *support.Archetype
-	ledgerArchetype            *support.Archetype
-	coreParentFragment         *support.Fragment
-	coreParentEntityRelation   *support.Relation
-	coreLocalTransformFragment *support.Fragment
-	coreTransformFragment      *support.Fragment
+	launchFragment     *support.Fragment
+	shotFragment       *support.Fragment
+	flightFragment     *support.Fragment
+	progressFragment   *support.Fragment
+	glideFragment      *support.Fragment
+	homingFragment     *support.Fragment
+	heldFragment       *support.Fragment
+	ignoringFragment   *support.Fragment
+	pierceFragment     *support.Fragment
+	victimsFragment    *support.Fragment
+	overflowFragment   *support.Fragment
+	bounceFragment     *support.Fragment
+	blastFragment      *support.Fragment
+	beamFragment       *support.Fragment
+	offspringFragment  *support.Fragment
+	colliderFragment   *support.Fragment
+	capsuleFragment    *support.Fragment
+	boxFragment        *support.Fragment
+	gravitySingleton   *Gravity
+	groundSingleton    *Ground
+	teleportSingleton  *Teleport
+	attachedSingleton  *Attached
+	collidersResource  *spatial.Index
+	foundResource      *spatial.Results
+	spawnedEvents      *support.Events
+	hitEvents          *support.Events
+	diedEvents         *support.Events
+	ballisticArchetype *support.Archetype
+	staticArchetype    *support.Archetype
+	interpedArchetype  *support.Archetype
+	trackingArchetype  *support.Archetype
+	wallArchetype      *support.Archetype
+	ledgerArchetype    *support.Archetype
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -66,45 +62,41 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:                      w,
-			Core:                       core.Bind(w),
-			launchFragment:             b.Fragment("projectile.Launch"),
-			shotFragment:               b.Fragment("projectile.Shot"),
-			flightFragment:             b.Fragment("projectile.Flight"),
-			progressFragment:           b.Fragment("projectile.Progress"),
-			glideFragment:              b.Fragment("projectile.Glide"),
-			homingFragment:             b.Fragment("projectile.Homing"),
-			heldFragment:               b.Fragment("projectile.Held"),
-			ignoringFragment:           b.Fragment("projectile.Ignoring"),
-			pierceFragment:             b.Fragment("projectile.Pierce"),
-			victimsFragment:            b.Fragment("projectile.Victims"),
-			overflowFragment:           b.Fragment("projectile.Overflow"),
-			bounceFragment:             b.Fragment("projectile.Bounce"),
-			blastFragment:              b.Fragment("projectile.Blast"),
-			beamFragment:               b.Fragment("projectile.Beam"),
-			offspringFragment:          b.Fragment("projectile.Offspring"),
-			colliderFragment:           b.Fragment("projectile.Collider"),
-			capsuleFragment:            b.Fragment("projectile.Capsule"),
-			boxFragment:                b.Fragment("projectile.Box"),
-			gravitySingleton:           support.Singleton[Gravity](b, "projectile.Gravity"),
-			groundSingleton:            support.Singleton[Ground](b, "projectile.Ground"),
-			teleportSingleton:          support.Singleton[Teleport](b, "projectile.Teleport"),
-			attachedSingleton:          support.Singleton[Attached](b, "projectile.Attached"),
-			collidersResource:          support.Resource[spatial.Index](b, "projectile.Colliders"),
-			foundResource:              support.Resource[spatial.Results](b, "projectile.Found"),
-			spawnedEvents:              b.Events("projectile.Spawned"),
-			hitEvents:                  b.Events("projectile.Hit"),
-			diedEvents:                 b.Events("projectile.Died"),
-			ballisticArchetype:         b.Archetype("projectile.Ballistic"),
-			staticArchetype:            b.Archetype("projectile.Static"),
-			interpedArchetype:          b.Archetype("projectile.Interped"),
-			trackingArchetype:          b.Archetype("projectile.Tracking"),
-			wallArchetype:              b.Archetype("projectile.Wall"),
-			ledgerArchetype:            b.Archetype("projectile.Ledger"),
-			coreParentFragment:         b.Fragment("core.Parent"),
-			coreParentEntityRelation:   b.Relation("core.Parent", "Entity"),
-			coreLocalTransformFragment: b.Fragment("core.LocalTransform"),
-			coreTransformFragment:      b.Fragment("core.Transform"),
+			World:              w,
+			Core:               core.Bind(w),
+			launchFragment:     b.Fragment("projectile.Launch"),
+			shotFragment:       b.Fragment("projectile.Shot"),
+			flightFragment:     b.Fragment("projectile.Flight"),
+			progressFragment:   b.Fragment("projectile.Progress"),
+			glideFragment:      b.Fragment("projectile.Glide"),
+			homingFragment:     b.Fragment("projectile.Homing"),
+			heldFragment:       b.Fragment("projectile.Held"),
+			ignoringFragment:   b.Fragment("projectile.Ignoring"),
+			pierceFragment:     b.Fragment("projectile.Pierce"),
+			victimsFragment:    b.Fragment("projectile.Victims"),
+			overflowFragment:   b.Fragment("projectile.Overflow"),
+			bounceFragment:     b.Fragment("projectile.Bounce"),
+			blastFragment:      b.Fragment("projectile.Blast"),
+			beamFragment:       b.Fragment("projectile.Beam"),
+			offspringFragment:  b.Fragment("projectile.Offspring"),
+			colliderFragment:   b.Fragment("projectile.Collider"),
+			capsuleFragment:    b.Fragment("projectile.Capsule"),
+			boxFragment:        b.Fragment("projectile.Box"),
+			gravitySingleton:   support.Singleton[Gravity](b, "projectile.Gravity"),
+			groundSingleton:    support.Singleton[Ground](b, "projectile.Ground"),
+			teleportSingleton:  support.Singleton[Teleport](b, "projectile.Teleport"),
+			attachedSingleton:  support.Singleton[Attached](b, "projectile.Attached"),
+			collidersResource:  support.Resource[spatial.Index](b, "projectile.Colliders"),
+			foundResource:      support.Resource[spatial.Results](b, "projectile.Found"),
+			spawnedEvents:      b.Events("projectile.Spawned"),
+			hitEvents:          b.Events("projectile.Hit"),
+			diedEvents:         b.Events("projectile.Died"),
+			ballisticArchetype: b.Archetype("projectile.Ballistic"),
+			staticArchetype:    b.Archetype("projectile.Static"),
+			interpedArchetype:  b.Archetype("projectile.Interped"),
+			trackingArchetype:  b.Archetype("projectile.Tracking"),
+			wallArchetype:      b.Archetype("projectile.Wall"),
+			ledgerArchetype:    b.Archetype("projectile.Ledger"),
 		}
 	})
 }

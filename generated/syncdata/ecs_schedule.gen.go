@@ -7,12 +7,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// Systems are the schema's systems that are written in Go. Keep no state in them: only the
-// world is saved and rolled back.
-type Systems interface {
-	// BeginTick sets Clock, and applies the host's commands to Seats and Claims.
-	BeginTick(s BeginTickSystem)
-}
+// Systems are the module's systems that are written in Go. Its constructor makes them.
+type Systems func(*ecs.World) support.Bodies
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
 // nil if every system here is a kernel.
@@ -28,9 +24,8 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	if systems == nil {
 		panic("syncdata: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
+	bodies := systems(w.World)
 	return []support.Runner{
-		support.Go("sync.BeginTick", func(s *ecs.System) {
-			systems.BeginTick(BeginTickSystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Go("sync.BeginTick", bodies["sync.BeginTick"], nil),
 	}
 }

@@ -13,12 +13,10 @@ import (
 type World struct {
 	*ecs.World
 
-	clockSingleton     *Clock
-	seatsSingleton     *Seats
-	claimsSingleton    *Claims
-	seatChangedEvents  *support.Events
-	changeSeatCommands *support.Commands
-	claimSeatCommands  *support.Commands
+	clockSingleton    *Clock
+	seatsSingleton    *Seats
+	claimsSingleton   *Claims
+	seatChangedEvents *support.Events
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -30,13 +28,11 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:              w,
-			clockSingleton:     support.Singleton[Clock](b, "sync.Clock"),
-			seatsSingleton:     support.Singleton[Seats](b, "sync.Seats"),
-			claimsSingleton:    support.Singleton[Claims](b, "sync.Claims"),
-			seatChangedEvents:  b.Events("sync.SeatChanged"),
-			changeSeatCommands: b.Commands("sync.ChangeSeat"),
-			claimSeatCommands:  b.Commands("sync.ClaimSeat"),
+			World:             w,
+			clockSingleton:    support.Singleton[Clock](b, "sync.Clock"),
+			seatsSingleton:    support.Singleton[Seats](b, "sync.Seats"),
+			claimsSingleton:   support.Singleton[Claims](b, "sync.Claims"),
+			seatChangedEvents: b.Events("sync.SeatChanged"),
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/projectile/actor/bindingdata"
+	"github.com/ecsgen/ecsgen/projectile/actor/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -11,7 +12,7 @@ import (
 const keptSeconds = 10
 
 // NewSystems returns the systems of the module binding. Generated schedules call it.
-func NewSystems() bindingdata.Systems { return systems{} }
+func NewSystems() bindingdata.Systems { return views.Implement(systems{}) }
 
 type systems struct{}
 
@@ -21,7 +22,7 @@ type link struct {
 	projectile ecs.Entity
 }
 
-func (systems) Obey(s bindingdata.ObeySystem) {
+func (systems) Obey(s views.ObeySystem) {
 	var links []link
 	gathered, counters := false, s.Counters()
 	for sender, o := range s.OrderCommands() {
@@ -38,7 +39,7 @@ func (systems) Obey(s bindingdata.ObeySystem) {
 	}
 }
 
-func obey(s bindingdata.ObeySystem, o *bindingdata.Order, links []link) []link {
+func obey(s views.ObeySystem, o *bindingdata.Order, links []link) []link {
 	switch o.Verb {
 	case bindingdata.VerbSpawn:
 		t := new(ecs.Template)
@@ -66,7 +67,7 @@ func obey(s bindingdata.ObeySystem, o *bindingdata.Order, links []link) []link {
 	return links
 }
 
-func (systems) Witness(s bindingdata.WitnessSystem) {
+func (systems) Witness(s views.WitnessSystem) {
 	for r := range s.Rows() {
 		if tick := r.ReportTick(); tick < s.Ledger().Sealed && s.Tick()-tick > keptSeconds*uint64(s.TickRate()) {
 			s.Counters().Forgotten = max(s.Counters().Forgotten, r.ReportSerial())
@@ -92,7 +93,7 @@ func (systems) Witness(s bindingdata.WitnessSystem) {
 }
 
 // report completes and keeps r, if its projectile is bound.
-func report(s bindingdata.WitnessSystem, r bindingdata.Report) {
+func report(s views.WitnessSystem, r bindingdata.Report) {
 	projectile := r.Impact.Projectile
 	b, bound := s.Binding(projectile)
 	if !s.Alive(projectile) { // it was refused at launch, or the game despawned it

@@ -36,7 +36,7 @@ func DecodeModule(data []byte) (*Module, error) {
 
 // DecodeSchema reads and links a [Schema.Encoded]. That encoding leaves out all
 // that cannot affect a simulation: old names, capacities, Go names, resources' sources, the
-// world's queries and unused structs.
+// world's queries, unused structs, private resources and the systems that only fill those.
 func DecodeSchema(data []byte) (*Schema, error) {
 	modules, err := decode(data)
 	if err != nil {
@@ -108,7 +108,7 @@ func (s *Schema) encode() {
 			modules = append(modules, s.essence(m, used))
 		}
 	}
-	s.Encoded = encode(modules)
+	s.Encoded = encode(s.withoutTuning(modules))
 	s.Fingerprint = xxh3.Hash(s.Encoded)
 }
 
@@ -124,6 +124,9 @@ func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 		r.Was, r.Fields = nil, edited(r.Fields, func(f *Field) { f.Was, f.Inverse = nil, "" })
 	}
 	buffer := func(b *Buffer) { b.Was, b.Length = nil, 0 }
+	system := func(y *System) {
+		y.Was, y.Strict, y.Read, y.Write = nil, false, s.withoutPrivate(y.Read), s.withoutPrivate(y.Write)
+	}
 	c := &Module{
 		Name: m.Name, Constants: m.Constants, Phases: m.Phases, Replication: m.Replication,
 		Enums: edited(m.Enums, enum), Flags: edited(m.Flags, enum),
@@ -131,9 +134,9 @@ func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 		Fragments: edited(m.Fragments, record), Singletons: edited(m.Singletons, record),
 		Events: edited(m.Events, record), Commands: edited(m.Commands, record),
 		Buffers: edited(m.Buffers, buffer), Assets: edited(m.Assets, buffer),
-		Resources: edited(m.Resources, func(r *Resource) { r.GoType, r.From = "", nil }),
+		Resources: slices.DeleteFunc(edited(m.Resources, func(r *Resource) { r.GoType, r.From = "", nil }), func(r *Resource) bool { return r.Private }),
 		Templates: edited(m.Templates, func(t *Template) { t.Was, t.Capacity = nil, 0 }),
-		Systems:   edited(m.Systems, func(s *System) { s.Was, s.Strict = nil, false }),
+		Systems:   edited(m.Systems, system),
 	}
 	if s.Replication != nil {
 		c.Marks = m.Marks

@@ -171,6 +171,8 @@ type Resource struct {
 	// From names all the fragments, singletons, buffers and assets that it is derived from. If it
 	// is empty, those are all that its writers declare.
 	From []string `json:"from,omitempty"`
+	// Private keeps it to the systems of its own module, and out of the fingerprint.
+	Private bool `json:"private,omitempty"`
 }
 
 // A Template is a set of fragments with values.

@@ -156,6 +156,7 @@ func (s *Schema) replication(r Replication, markings []marking) (*Replication, e
 			return nil, fmt.Errorf("%s is not a system", name)
 		}
 	}
+	r.Predict = s.withTuning(r.Predict)
 	err := s.merge(&r, markings)
 	if err != nil {
 		return nil, err

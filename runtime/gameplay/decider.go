@@ -4,12 +4,13 @@ import (
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/gameplay/internal/views"
 )
 
 // A decider runs one tick's decisions. Queries don't see what it spawns until the
 // system ends, so it keeps lists of its own.
 type decider struct {
-	s        gameplaydata.DecideSystem
+	s        views.DecideSystem
 	gathered bool
 	records  []ecs.Entity
 	// others has all that a level change removes beside actors, some of it twice.

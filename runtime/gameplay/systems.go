@@ -5,6 +5,7 @@ import (
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/gameplay/internal/views"
 )
 
 // keptSeconds is how long the record of an actor outlasts it.
@@ -15,11 +16,11 @@ const keptSeconds = 10
 const simulatedID = 1 << 63
 
 // NewSystems returns the systems of the module gameplay. Generated schedules call it.
-func NewSystems() gameplaydata.Systems { return systems{} }
+func NewSystems() gameplaydata.Systems { return views.Implement(systems{}) }
 
 type systems struct{}
 
-func (systems) Decide(s gameplaydata.DecideSystem) {
+func (systems) Decide(s views.DecideSystem) {
 	d, ledger := decider{s: s}, s.Ledger()
 	for _, c := range s.SeatChangedEvents() {
 		if c.Change == syncdata.ChangeLeft {
@@ -36,7 +37,7 @@ func (systems) Decide(s gameplaydata.DecideSystem) {
 	}
 }
 
-func (systems) Census(s gameplaydata.CensusSystem) {
+func (systems) Census(s views.CensusSystem) {
 	ledger, now := s.Ledger(), s.Tick()+1
 	for r := range s.Rows() {
 		switch died := r.LifeDied(); {

@@ -7,20 +7,21 @@ import (
 
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/hierarchy/internal/views"
 )
 
 // NewSystems returns core's systems.
-func NewSystems() core.Systems { return systems{new(Placer)} }
+func NewSystems() core.Systems { return views.Implement(systems{new(Placer)}) }
 
 type systems struct{ placer *Placer }
 
-func (m systems) PlaceChildren(s core.PlaceChildrenSystem) {
+func (m systems) PlaceChildren(s views.PlaceChildrenSystem) {
 	for c := range s.Chunks() {
 		Place(m.placer, coreTree{s}, c.Entities()) //ecsgen:allow outside it is scratch memory
 	}
 }
 
-type coreTree struct{ core.PlaceChildrenSystem }
+type coreTree struct{ views.PlaceChildrenSystem }
 
 func (t coreTree) AppendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
 	return slices.AppendSeq(dst, t.Children(e))

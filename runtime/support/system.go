@@ -24,6 +24,9 @@ func Go(name string, run func(*ecs.System), when func() bool) Runner {
 	return Runner{schedule.Runner{Name: name, Run: func(s *schedule.System) { run((*ecs.System)(s)) }, When: when}}
 }
 
+// Bodies are a module's Go systems by qualified name, as its views package hands them over.
+type Bodies map[string]func(*ecs.System)
+
 // NewSchedule orders the runners of all modules as the world's schema does.
 func NewSchedule(w *ecs.World, modules ...[]Runner) *ecs.Schedule {
 	var runners []schedule.Runner

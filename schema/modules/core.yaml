@@ -1,6 +1,7 @@
 # Package core is generated from the built-in module core: where entities are, what they are attached to, and who plays them.
 package: core
 constructor: github.com/ecsgen/ecsgen/runtime/hierarchy.NewSystems
+views: github.com/ecsgen/ecsgen/runtime/hierarchy/internal/views
 
 enums:
   # Phase is how far a match has come. A game uses those that it needs, in any order.

@@ -4,6 +4,7 @@ package: gameplaydata
 module: gameplay
 imports: [core]
 constructor: github.com/ecsgen/ecsgen/runtime/gameplay.NewSystems
+views: github.com/ecsgen/ecsgen/runtime/gameplay/internal/views
 
 enums:
   # Verb is what a Decision does. Confirm does nothing but show that its tick is sealed.

@@ -4,6 +4,7 @@ package: projectiledata
 module: projectile
 imports: [core]
 constructor: github.com/ecsgen/ecsgen/projectile.NewSystems
+views: github.com/ecsgen/ecsgen/projectile/internal/views
 
 enums:
   # Mode is how a projectile moves.
@@ -425,6 +426,10 @@ resources:
   Colliders: {type: github.com/ecsgen/ecsgen/runtime/spatial.Index}
   # Found is room for the results of queries, for any system that is not parallel.
   Found: {type: github.com/ecsgen/ecsgen/runtime/spatial.Results}
+  # Targets is where the colliders are, for the projectiles that follow them.
+  Targets: {type: github.com/ecsgen/ecsgen/projectile/internal/tuning.Targets, private: true}
+  # Reach is what Colliders is tuned to.
+  Reach: {type: github.com/ecsgen/ecsgen/projectile/internal/tuning.Reach, private: true}
 
 archetypes:
   # Ballistic is a projectile that flies under gravity. A game's own archetypes start from it, or from another mode's.
@@ -471,6 +476,7 @@ systems:
   GatherTargets:
     phase: Physics
     read: [core.Transform]
+    write: [Targets]
     with: [Collider]
     queries:
       Gliders: {with: [Glide]}
@@ -480,7 +486,7 @@ systems:
   Launch:
     phase: Physics
     read: [Launch, Pierce, Bounce, Offspring, Gravity]
-    write: [core.Transform, Shot, Flight, Progress, Blast, Beam]
+    write: [core.Transform, Shot, Flight, Progress, Blast, Beam, Targets]
     optional: [Pierce, Bounce, Offspring, Blast, Beam]
     lookup: [core.Transform, Collider]
     emit: [Spawned, Died]
@@ -490,22 +496,22 @@ systems:
   # FollowGlide notes where each interped projectile's target is.
   FollowGlide:
     phase: Physics
-    after: [GatherTargets]
     parallel: true
+    read: [Targets]
     write: [Glide]
     lookup: [core.Transform]
   # FollowHoming notes where each tracking projectile's target is, and how it moves.
   FollowHoming:
     phase: Physics
-    after: [GatherTargets]
     parallel: true
-    read: [Teleport]
+    read: [Teleport, Targets]
     write: [Homing]
     lookup: [core.Transform, core.Parent, Collider, Flight]
   # EstimateReach tunes the index to this tick's paths. It comes before the movers so that they can run together with Sweep.
   EstimateReach:
     phase: Physics
     read: [core.Transform, Flight, Glide, Held, Gravity]
+    write: [Reach]
     optional: [Glide, Held]
     with: [Progress]
   # Age begins each projectile's path for this tick, and counts its life down.
@@ -640,9 +646,8 @@ systems:
   # IndexColliders fills Colliders with each collider's movement since the last tick, unless that is a teleport.
   IndexColliders:
     phase: Physics
-    after: [EstimateReach]
     strict: true
-    read: [core.Transform, Capsule, Box, Flight, Teleport]
+    read: [core.Transform, Capsule, Box, Flight, Teleport, Reach]
     optional: [Capsule, Box, Flight]
     write: [Collider, Colliders]
   # Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.

@@ -2,6 +2,7 @@
 package: syncdata
 module: sync
 constructor: github.com/ecsgen/ecsgen/sync/seats.NewSystems
+views: github.com/ecsgen/ecsgen/sync/seats/internal/views
 
 enums:
   # Change is what happened to a seat. A player who timed out keeps the seat, and has no input until it returns.

@@ -10,6 +10,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/derby"
 	"github.com/ecsgen/ecsgen/sync/replay"
@@ -48,12 +49,8 @@ func TestAReplayPlaysAndVerifiesWithItsOwnAssets(t *testing.T) {
 	}
 }
 
-type idle struct{}
-
-func (idle) PlaceChildren(core.PlaceChildrenSystem) {}
-
 func TestAReplayOfAnotherGameIsRefusedByName(t *testing.T) {
-	r, schedule := open(t, newMatch(t, -1).play(t, 30).file.Bytes()), core.NewSchedule(core.NewWorld(), idle{})
+	r, schedule := open(t, newMatch(t, -1).play(t, 30).file.Bytes()), core.NewSchedule(core.NewWorld(), hierarchy.NewSystems())
 	before := schedule.World().Checksum()
 	err := replay.Verify(r, schedule, "derby 2")
 	if !errors.Is(err, ecs.ErrSchema) || !errors.Is(err, replay.ErrGameVersion) || errors.Is(err, replay.ErrAssets) ||

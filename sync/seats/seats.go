@@ -5,16 +5,17 @@ package seats
 import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/seats/internal/views"
 )
 
 // NewSystems returns sync's systems.
-func NewSystems() syncdata.Systems { return systems{} }
+func NewSystems() syncdata.Systems { return views.Implement(systems{}) }
 
 type systems struct{}
 
 // BeginTick ignores a command that would change nothing, so a game sees Joined
 // and Left strictly in turn.
-func (systems) BeginTick(s syncdata.BeginTickSystem) {
+func (systems) BeginTick(s views.BeginTickSystem) {
 	s.Clock().Tick = s.Tick()
 	seats := s.Seats()
 	for sender, c := range s.ChangeSeatCommands() {

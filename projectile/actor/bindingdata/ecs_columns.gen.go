@@ -2,11 +2,7 @@
 
 package bindingdata
 
-import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
-)
+import "unsafe"
 
 // bindingColumns holds the addresses of binding.Binding in one table.
 type bindingColumns struct {
@@ -34,14 +30,4 @@ func (c *reportColumns) get(i int) Report {
 
 func (c *reportColumns) set(i int, v Report) {
 	*(*Report)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Report{})))) = v
-}
-
-// projectileShotColumns holds the addresses of projectile.Shot in one table.
-type projectileShotColumns struct {
-	marks  unsafe.Pointer
-	packed unsafe.Pointer
-}
-
-func (c *projectileShotColumns) get(i int) projectiledata.Shot {
-	return *(*projectiledata.Shot)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Shot{}))))
 }

@@ -15,14 +15,8 @@ import (
 	"github.com/ecsgen/ecsgen/sync/seats"
 )
 
-// Systems are the schema's systems that are written in Go. Keep no state in them: only the
-// world is saved and rolled back.
-type Systems interface {
-	// Obey carries out the host's orders.
-	Obey(s ObeySystem)
-	// Witness reports the events of bound projectiles, and forgets old reports.
-	Witness(s WitnessSystem)
-}
+// Systems are the module's systems that are written in Go. Its constructor makes them.
+type Systems func(*ecs.World) support.Bodies
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
 // nil if every system here is a kernel.
@@ -42,12 +36,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	if systems == nil {
 		panic("bindingdata: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
+	bodies := systems(w.World)
 	return []support.Runner{
-		support.Go("binding.Obey", func(s *ecs.System) {
-			systems.Obey(ObeySystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Go("binding.Witness", func(s *ecs.System) {
-			systems.Witness(WitnessSystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Go("binding.Obey", bodies["binding.Obey"], nil),
+		support.Go("binding.Witness", bodies["binding.Witness"], nil),
 	}
 }

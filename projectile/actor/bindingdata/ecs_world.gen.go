@@ -22,15 +22,12 @@ type World struct {
 	Projectile *projectiledata.World
 	Sync       *syncdata.World
 
-	bindingFragment         *support.Fragment
-	reportFragment          *support.Fragment
-	countersSingleton       *Counters
-	noteArchetype           *support.Archetype
-	bindingsQuery           *ecs.Query
-	reportsQuery            *ecs.Query
-	orderCommands           *support.Commands
-	projectileShotFragment  *support.Fragment
-	gameplayLedgerSingleton *gameplaydata.Ledger
+	bindingFragment   *support.Fragment
+	reportFragment    *support.Fragment
+	countersSingleton *Counters
+	noteArchetype     *support.Archetype
+	bindingsQuery     *ecs.Query
+	reportsQuery      *ecs.Query
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -42,20 +39,17 @@ func NewWorld(options ...ecs.Option) *World {
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		return &World{
-			World:                   w,
-			Core:                    core.Bind(w),
-			Gameplay:                gameplaydata.Bind(w),
-			Projectile:              projectiledata.Bind(w),
-			Sync:                    syncdata.Bind(w),
-			bindingFragment:         b.Fragment("binding.Binding"),
-			reportFragment:          b.Fragment("binding.Report"),
-			countersSingleton:       support.Singleton[Counters](b, "binding.Counters"),
-			noteArchetype:           b.Archetype("binding.Note"),
-			bindingsQuery:           b.Query("binding.Bindings"),
-			reportsQuery:            b.Query("binding.Reports"),
-			orderCommands:           b.Commands("binding.Order"),
-			projectileShotFragment:  b.Fragment("projectile.Shot"),
-			gameplayLedgerSingleton: support.Singleton[gameplaydata.Ledger](b, "gameplay.Ledger"),
+			World:             w,
+			Core:              core.Bind(w),
+			Gameplay:          gameplaydata.Bind(w),
+			Projectile:        projectiledata.Bind(w),
+			Sync:              syncdata.Bind(w),
+			bindingFragment:   b.Fragment("binding.Binding"),
+			reportFragment:    b.Fragment("binding.Report"),
+			countersSingleton: support.Singleton[Counters](b, "binding.Counters"),
+			noteArchetype:     b.Archetype("binding.Note"),
+			bindingsQuery:     b.Query("binding.Bindings"),
+			reportsQuery:      b.Query("binding.Reports"),
 		}
 	})
 }

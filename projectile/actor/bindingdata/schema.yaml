@@ -4,6 +4,7 @@ package: bindingdata
 module: binding
 imports: [gameplay, projectile]
 constructor: github.com/ecsgen/ecsgen/projectile/actor.NewSystems
+views: github.com/ecsgen/ecsgen/projectile/actor/internal/views
 
 enums:
   # Verb is what an Order does.

@@ -53,9 +53,9 @@ type World struct {
 	catalog    *Catalog
 	assetData  []Array
 	resources  []resource
-	swaps      []func()       // each exchanges a resource with a spare
-	keepers    []func()       // each brings a generated World's slice up to date
-	views      map[string]any // each module's generated World
+	swaps      []func()    // each exchanges a resource with a spare
+	keepers    []func()    // each brings a generated World's slice up to date
+	views      map[any]any // each generated World, by a nil pointer of its type
 	pool       *pool.Pool
 	stepping   bool
 
@@ -205,7 +205,7 @@ func (w *World) TickRate() int { return w.tickRate }
 // View returns the generated view of a module, which bind makes the first time.
 // source is the descriptor that the module's code embeds.
 func View[T any](w *World, module, source string, bind func() *T) *T {
-	if v, ok := w.views[module].(*T); ok {
+	if v, ok := w.views[(*T)(nil)].(*T); ok {
 		return v
 	}
 	if w.layout.generated == nil || w.layout.generated.Descriptor(module) != source {
@@ -213,9 +213,9 @@ func View[T any](w *World, module, source string, bind func() *T) *T {
 	}
 	v := bind()
 	if w.views == nil {
-		w.views = map[string]any{}
+		w.views = map[any]any{}
 	}
-	w.views[module] = v
+	w.views[(*T)(nil)] = v
 	return v
 }
 

@@ -91,7 +91,7 @@ func (l *lister) named(name string, t *types.Named) {
 	head := "type " + name + l.typeParams(t.TypeParams())
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
-		l.iface(head, name, u)
+		l.iface(head, u)
 		return
 	case *types.Struct:
 		l.add("%s struct", head)
@@ -101,7 +101,8 @@ func (l *lister) named(name string, t *types.Named) {
 		l.fields(head, t, u, map[*types.Struct]bool{})
 	case *types.Signature:
 		// An option takes a type of its package's own, so that only that package makes one.
-		if strings.Contains(l.tuple(u.Params(), false), hidden) {
+		// Likewise, only its constructor makes the Systems of a generated module.
+		if strings.Contains(l.tuple(u.Params(), false), hidden) || name == "Systems" && l.pkg.Scope().Lookup("EcsgenModule") != nil {
 			l.add("%s func, opaque", head)
 		} else {
 			l.add("%s %s", head, l.typ(u))
@@ -156,7 +157,7 @@ func (l *lister) fields(head string, outer types.Type, s *types.Struct, seen map
 
 // iface names all the methods of an interface that users can implement in one line, which
 // a new method changes.
-func (l *lister) iface(head, name string, t *types.Interface) {
+func (l *lister) iface(head string, t *types.Interface) {
 	var names []string
 	for f := range t.Methods() {
 		if f.Exported() {
@@ -169,8 +170,6 @@ func (l *lister) iface(head, name string, t *types.Interface) {
 		l.add("%s %s", head, l.typ(t))
 	case len(names) < t.NumMethods():
 		l.add("%s interface, sealed", head)
-	case name == "Systems" && l.pkg.Scope().Lookup("EcsgenModule") != nil:
-		l.add("%s interface, implemented by its module alone", head)
 	default:
 		l.add("%s interface { %s }", head, strings.Join(names, ", "))
 	}
