@@ -6,6 +6,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -16,7 +17,7 @@ type census struct {
 }
 
 type censusTable struct {
-	store.TableImage
+	snapshot.TableImage
 	key string
 	// rows caches where the values start in columns whose values vary in size.
 	rows map[*byte][][]byte
@@ -29,7 +30,7 @@ type resident struct {
 	row    int
 }
 
-func newCensus(m *store.Image) *census {
+func newCensus(m *snapshot.Image) *census {
 	c := &census{slots: make([]resident, m.Slots)}
 	for _, image := range m.Tables {
 		t := &censusTable{image, image.Key(), map[*byte][][]byte{}}
@@ -72,7 +73,7 @@ func (t *censusTable) name() string {
 }
 
 // parts calls visit for each fragment that either resident has, with nil for one that lacks it.
-func parts(a, b resident, visit func(x, y *store.PartImage)) {
+func parts(a, b resident, visit func(x, y *snapshot.PartImage)) {
 	for x, y := a.table.Parts, b.table.Parts; len(x)+len(y) > 0; {
 		switch {
 		case len(y) == 0 || len(x) > 0 && x[0].Record.Index < y[0].Record.Index:
@@ -105,7 +106,7 @@ func (d *differ) entities(x, y *census) {
 }
 
 func (d *differ) fragments(a, b resident) {
-	parts(a, b, func(x, y *store.PartImage) {
+	parts(a, b, func(x, y *snapshot.PartImage) {
 		at := Difference{Kind: DiffFragment, Entity: a.entity}
 		switch {
 		case y == nil:
@@ -138,7 +139,7 @@ func (d *differ) shadows(x, y *census) {
 		if a.table == nil || a.entity != b.entity {
 			continue
 		}
-		parts(a, b, func(p, q *store.PartImage) {
+		parts(a, b, func(p, q *snapshot.PartImage) {
 			if p == nil || q == nil {
 				return
 			}

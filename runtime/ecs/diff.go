@@ -3,6 +3,8 @@ package ecs
 import (
 	"fmt"
 	"strings"
+
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 // A DiffKind says which part of the state a [Difference] is in.
@@ -118,7 +120,7 @@ func Diff(a, b *World, options ...DiffOption) Differences {
 	if x, y := a.Schema().Fingerprint, b.Schema().Fingerprint; x != y {
 		d.add(Difference{Kind: DiffSchema}, fmt.Sprintf("%016x", x), fmt.Sprintf("%016x", y))
 	} else {
-		d.images(a.store().Image(), b.store().Image())
+		d.images(snapshot.ImageOf(a.store()), snapshot.ImageOf(b.store()))
 	}
 	return d.Differences
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -55,7 +56,7 @@ func (d Difference) element(name string) Difference {
 	return d
 }
 
-func (d *differ) images(a, b *store.Image) {
+func (d *differ) images(a, b *snapshot.Image) {
 	l := d.world.Layout()
 	s := l.Schema()
 	d.add(Difference{Kind: DiffTick}, fmt.Sprint(a.Tick), fmt.Sprint(b.Tick))
@@ -110,7 +111,7 @@ func (d *differ) value(at Difference, t *desc.Type, a, b []byte) {
 		}
 	case desc.KindList:
 		m, n := t.Elements(&x), t.Elements(&y)
-		d.run(at, t.Elem, store.Run{Len: m, Wire: x.Rest()}, store.Run{Len: n, Wire: y.Rest()})
+		d.run(at, t.Elem, snapshot.Run{Len: m, Wire: x.Rest()}, snapshot.Run{Len: n, Wire: y.Rest()})
 	default:
 		if d.omit(at) {
 			return
@@ -132,7 +133,7 @@ func (d *differ) format(t *desc.Type, wire []byte) string {
 	return t.Format(wire)
 }
 
-func (d *differ) run(at Difference, t *desc.Type, a, b store.Run) {
+func (d *differ) run(at Difference, t *desc.Type, a, b snapshot.Run) {
 	x, y := blit.NewReader(a.Wire), blit.NewReader(b.Wire)
 	if a.Len != b.Len {
 		d.add(at, fmt.Sprint("length ", a.Len), fmt.Sprint("length ", b.Len))
@@ -155,9 +156,9 @@ func (d *differ) run(at Difference, t *desc.Type, a, b store.Run) {
 	}
 }
 
-func (d *differ) removals(at Difference, t *desc.Type, a, b store.LogImage) {
+func (d *differ) removals(at Difference, t *desc.Type, a, b snapshot.LogImage) {
 	m, n := a.Entities.Len(), b.Entities.Len()
-	d.run(at, desc.Builtin("entity"), store.Run{Len: m, Wire: a.Entities}, store.Run{Len: n, Wire: b.Entities})
+	d.run(at, desc.Builtin("entity"), snapshot.Run{Len: m, Wire: a.Entities}, snapshot.Run{Len: n, Wire: b.Entities})
 	x, y := blit.NewReader(a.Values), blit.NewReader(b.Values)
 	for i := range min(m, n) {
 		if p, q := t.Next(&x), t.Next(&y); a.Entities.At(i) == b.Entities.At(i) {
@@ -167,8 +168,8 @@ func (d *differ) removals(at Difference, t *desc.Type, a, b store.LogImage) {
 	}
 }
 
-func (d *differ) freeList(a, b store.Handles) {
-	name := func(h store.Handles, i int) string {
+func (d *differ) freeList(a, b snapshot.Handles) {
+	name := func(h snapshot.Handles, i int) string {
 		if i == h.Len() {
 			return absent
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/internal/migrate"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 // A Loss is data of a snapshot that a schema has no place for.
@@ -44,28 +44,28 @@ func (w *World) Load(snapshot []byte, options ...LoadOption) error {
 	return w.store().WithOwnAssets(func() error { return w.load(snapshot, configureLoad(options)) })
 }
 
-func (w *World) load(snapshot []byte, c *loadConfig) error {
-	s, err := store.OpenSnapshot(snapshot)
+func (w *World) load(data []byte, c *loadConfig) error {
+	s, err := snapshot.Parse(data)
 	if err != nil {
 		return err
 	}
-	limits := c.limits(w, int64(len(snapshot)))
+	limits := c.limits(w, int64(len(data)))
 	var old *World
-	if c.hooks != nil || c.choose != nil && !w.store().Fits(s) {
+	if c.hooks != nil || c.choose != nil && !s.Fits(w.store()) {
 		if old, err = open(s, limits.schema, limits.old); err != nil {
 			return err
 		}
 	}
-	if !w.store().Fits(s) {
+	if !s.Fits(w.store()) {
 		if s, err = w.migrate(s, old, c, limits); err != nil {
 			return err
 		}
 	}
 	if c.hooks == nil {
-		return explainLimit(w.store().RestoreState(s, limits.state), limits.state)
+		return explainLimit(w.store().RestoreState(s.Sections, limits.state), limits.state)
 	}
 	now := w.Clone()
-	if err := now.store().RestoreState(s, limits.state); err != nil {
+	if err := now.store().RestoreState(s.Sections, limits.state); err != nil {
 		return explainLimit(err, limits.state)
 	}
 	for _, hook := range c.hooks {
@@ -78,12 +78,12 @@ func (w *World) load(snapshot []byte, c *loadConfig) error {
 }
 
 // migrate returns the snapshot in w's schema. old is its world, if an option needs that.
-func (w *World) migrate(s store.Snapshot, old *World, c *loadConfig, limits memoryLimits) (store.Snapshot, error) {
-	source, _, err := store.OpenEmpty(s, limits.schema)
+func (w *World) migrate(s snapshot.Snapshot, old *World, c *loadConfig, limits memoryLimits) (snapshot.Snapshot, error) {
+	source, _, err := snapshot.OpenEmpty(s, limits.schema)
 	if err != nil {
 		return s, explainLimit(err, limits.schema)
 	}
-	image, err := source.ReadImage(s, limits.old)
+	image, err := snapshot.ReadImage(source, s, limits.old)
 	if err != nil {
 		return s, explainLimit(err, limits.old)
 	}
@@ -111,22 +111,22 @@ func (w *World) migrate(s store.Snapshot, old *World, c *loadConfig, limits memo
 // Open builds a world from a snapshot alone, for tools that lack the game's
 // code. The world has no assets, and no generated package binds to it: reach
 // its state through [World.Dynamic].
-func Open(snapshot []byte, options ...LoadOption) (*World, error) {
-	s, err := store.OpenSnapshot(snapshot)
+func Open(data []byte, options ...LoadOption) (*World, error) {
+	s, err := snapshot.Parse(data)
 	if err != nil {
 		return nil, err
 	}
-	limit := configureLoad(options).untrustedLimit(int64(len(snapshot)))
+	limit := configureLoad(options).untrustedLimit(int64(len(data)))
 	return open(s, limit, limit)
 }
 
 // open bounds the schema's memory, and that of schema and state together.
-func open(s store.Snapshot, schemaLimit, limit int64) (*World, error) {
-	w, left, err := store.OpenEmpty(s, schemaLimit)
+func open(s snapshot.Snapshot, schemaLimit, limit int64) (*World, error) {
+	w, left, err := snapshot.OpenEmpty(s, schemaLimit)
 	if err != nil {
 		return nil, explainLimit(err, schemaLimit)
 	}
-	if err := w.RestoreState(s, limit-(schemaLimit-left)); err != nil {
+	if err := w.RestoreState(s.Sections, limit-(schemaLimit-left)); err != nil {
 		return nil, explainLimit(err, limit)
 	}
 	return (*World)(w), nil

@@ -14,7 +14,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
 	"github.com/ecsgen/ecsgen/runtime/internal/plainfile"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/record"
 )
 
@@ -90,7 +90,7 @@ func openSave(path string, size, limit int64) (*ecs.World, error) {
 		return nil, err
 	}
 	defer file.Close()
-	const magic = store.SnapshotMagic
+	const magic = snapshot.Magic
 	head := make([]byte, min(size, int64(len(magic))))
 	if _, err := io.ReadFull(file, head); err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 const (
@@ -90,7 +90,7 @@ func peekDescriptor(compressed []byte) []byte {
 	r.Uvarint()
 	stream := must(zstd.NewReader(bytes.NewReader(r.Rest()), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window)))
 	defer stream.Close()
-	head := make([]byte, len(store.SnapshotMagic)+8) // with the version and the descriptor's length
+	head := make([]byte, len(snapshot.Magic)+8) // with the version and the descriptor's length
 	if _, err := io.ReadFull(stream, head); err != nil {
 		return nil
 	}

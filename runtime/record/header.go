@@ -8,7 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 // A Header says what a replay was recorded with.
@@ -82,8 +82,8 @@ type summary struct {
 	tickRate   int
 }
 
-func summarize(snapshot []byte) (summary, error) {
-	s, err := store.OpenSnapshot(snapshot)
+func summarize(data []byte) (summary, error) {
+	s, err := snapshot.Parse(data)
 	if err != nil {
 		return summary{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/migrate"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -52,7 +53,7 @@ func NewLoader(r *Replay, w *ecs.World, gameVersion string, options ...ecs.LoadO
 	}
 	l.options = append([]ecs.LoadOption{ecs.WithMemoryLimit(limit)}, options...)
 	if r.header.Fingerprint != w.Schema().Fingerprint {
-		old, _, err := store.OpenDescriptor(r.header.Descriptor, int64(r.limits.of(strangerLimit, 0)))
+		old, _, err := snapshot.OpenDescriptor(r.header.Descriptor, int64(r.limits.of(strangerLimit, 0)))
 		if err != nil {
 			return nil, fmt.Errorf("the replay's schema: %w", err)
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/compiled"
-	"github.com/ecsgen/ecsgen/runtime/internal/store"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 // An Option changes how a replay or a report is read.
@@ -72,8 +72,8 @@ func (l limits) ceiling(size int64) int64 {
 }
 
 // open is [ecs.Open] within the limit, for a snapshot that came from size bytes.
-func (l limits) open(snapshot []byte, size int64) (*ecs.World, error) {
-	s, err := store.OpenSnapshot(snapshot)
+func (l limits) open(data []byte, size int64) (*ecs.World, error) {
+	s, err := snapshot.Parse(data)
 	if err != nil {
 		return nil, err
 	}
@@ -81,5 +81,5 @@ func (l limits) open(snapshot []byte, size int64) (*ecs.World, error) {
 	if compiled.Has(xxh3.Hash(s.Descriptor)) {
 		least = gameLimit
 	}
-	return ecs.Open(snapshot, ecs.WithMemoryLimit(min(int64(l.of(least, len(snapshot))), l.ceiling(size))))
+	return ecs.Open(data, ecs.WithMemoryLimit(min(int64(l.of(least, len(data))), l.ceiling(size))))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -15,7 +16,7 @@ import (
 type migration struct {
 	*Plan
 	before, after *store.Layout
-	old, now      *store.Image
+	old, now      *snapshot.Image
 	// catalog numbers the new world's templates.
 	catalog *store.Catalog
 	ancestry
@@ -26,10 +27,10 @@ type migration struct {
 // Apply returns the state that old, read by the world from, has in the world to,
 // which it leaves unchanged. Afterwards Losses tells what did not carry over.
 // It fails only if the new values could take more than budget bytes. choose may be nil.
-func (p *Plan) Apply(old *store.Image, from, to *store.World, budget int64, choose Chooser) (*store.Image, error) {
+func (p *Plan) Apply(old *snapshot.Image, from, to *store.World, budget int64, choose Chooser) (*snapshot.Image, error) {
 	m := migration{Plan: p, before: from.Layout(), after: to.Layout(), old: old, catalog: to.Catalog(), budget: budget}
 	m.traceTemplates(from.Catalog(), choose)
-	m.now = &store.Image{Tick: old.Tick, Seed: old.Seed, TickRate: old.TickRate, Slots: old.Slots, Dead: old.Dead}
+	m.now = &snapshot.Image{Tick: old.Tick, Seed: old.Seed, TickRate: old.TickRate, Slots: old.Slots, Dead: old.Dead}
 	m.moveTables()
 	m.now.Singletons = m.moveRuns(p.singletons, old.Singletons, records(p.from.Singletons), records(p.to.Singletons), func(int) int { return 1 })
 	m.now.Buffers = m.moveRuns(p.buffers, old.Buffers, buffers(p.from.Buffers), buffers(p.to.Buffers), func(i int) int { return to.BufferLength(p.to.Buffers[i]) })
@@ -49,7 +50,7 @@ func (m *migration) afford(n, size int) bool {
 	return m.budget >= 0
 }
 
-func (m *migration) convertRun(dst []byte, convert converter, from, to *desc.Type, run store.Run) []byte {
+func (m *migration) convertRun(dst []byte, convert converter, from, to *desc.Type, run snapshot.Run) []byte {
 	if !m.afford(run.Len, to.MaxWire) {
 		return dst
 	}
@@ -63,7 +64,7 @@ func (m *migration) convertRun(dst []byte, convert converter, from, to *desc.Typ
 
 // moveTables moves rows in their old order, also where tables merge or split.
 func (m *migration) moveTables() {
-	tables := map[string]*store.TableImage{}
+	tables := map[string]*snapshot.TableImage{}
 	for _, old := range m.old.Tables {
 		for _, part := range old.Parts {
 			if s := m.fragments[part.Record.Index]; s.to < 0 {
@@ -94,7 +95,7 @@ type route struct {
 	origin store.Origin
 	// parts are in the new schema's order.
 	parts []routePart
-	table *store.TableImage
+	table *snapshot.TableImage
 }
 
 // A routePart fills one fragment: from the old table's part at that place, or if that is -1, from the template.
@@ -105,7 +106,7 @@ type routePart struct {
 	gained  desc.Part
 }
 
-func (m *migration) route(old *store.TableImage, l *lineage) *route {
+func (m *migration) route(old *snapshot.TableImage, l *lineage) *route {
 	r, has := &route{}, map[*desc.Record]bool{}
 	if l.heir != nil && !l.anonymous {
 		r.origin = m.catalog.Origin(desc.ID(l.heir.Name))
@@ -126,17 +127,17 @@ func (m *migration) route(old *store.TableImage, l *lineage) *route {
 	return r
 }
 
-func tableFor(tables map[string]*store.TableImage, layout *store.Layout, parts []routePart) *store.TableImage {
-	t := &store.TableImage{}
+func tableFor(tables map[string]*snapshot.TableImage, layout *store.Layout, parts []routePart) *snapshot.TableImage {
+	t := &snapshot.TableImage{}
 	for _, p := range parts {
-		t.Parts = append(t.Parts, store.PartImage{Record: p.record, Shadows: make([]store.ShadowImage, len(layout.Watchers(p.record)))})
+		t.Parts = append(t.Parts, snapshot.PartImage{Record: p.record, Shadows: make([]snapshot.ShadowImage, len(layout.Watchers(p.record)))})
 	}
 	key := t.Key()
 	tables[key] = cmp.Or(tables[key], t)
 	return tables[key]
 }
 
-func (m *migration) moveRows(r *route, old store.TableImage) {
+func (m *migration) moveRows(r *route, old snapshot.TableImage) {
 	t, rows := r.table, old.Entities.Len()
 	t.Entities = append(t.Entities, old.Entities...)
 	for range rows {
@@ -152,7 +153,7 @@ func (m *migration) moveRows(r *route, old store.TableImage) {
 }
 
 // gainPart fills rows as a spawn would, so systems see the fragment as added.
-func (m *migration) gainPart(now *store.PartImage, part desc.Part, rows int) {
+func (m *migration) gainPart(now *snapshot.PartImage, part desc.Part, rows int) {
 	typ, watchers := now.Record.Type, m.after.Watchers(now.Record)
 	if !m.afford(rows, (1+len(watchers))*(1+typ.MaxWire)) {
 		return
@@ -170,9 +171,9 @@ func (m *migration) gainPart(now *store.PartImage, part desc.Part, rows int) {
 	}
 }
 
-func (m *migration) movePart(now *store.PartImage, old store.PartImage, convert converter, rows int) {
+func (m *migration) movePart(now *snapshot.PartImage, old snapshot.PartImage, convert converter, rows int) {
 	s, start := m.fragments[old.Record.Index], len(now.Values)
-	now.Values = m.convertRun(now.Values, convert, old.Record.Type, now.Record.Type, store.Run{Len: rows, Wire: old.Values})
+	now.Values = m.convertRun(now.Values, convert, old.Record.Type, now.Record.Type, snapshot.Run{Len: rows, Wire: old.Values})
 	switch {
 	case s.off != nil:
 		s.off.Count += bytes.Count(old.Off, []byte{1})
@@ -190,7 +191,7 @@ func (m *migration) movePart(now *store.PartImage, old store.PartImage, convert 
 		if !m.afford(rows, size) {
 			return
 		}
-		shadow, valued := store.ShadowImage{Seen: make([]byte, rows)}, false
+		shadow, valued := snapshot.ShadowImage{Seen: make([]byte, rows)}, false
 		if k := slices.IndexFunc(watchers, func(old store.Watcher) bool { return m.heirs[old.System] == w.System }); k >= 0 {
 			shadow, valued = old.Shadows[k], watchers[k].Valued
 		}
@@ -206,7 +207,7 @@ func (m *migration) movePart(now *store.PartImage, old store.PartImage, convert 
 }
 
 // appendShadow leaves unseen rows all zero, as a spawn does.
-func (m *migration) appendShadow(dst []byte, shadow store.ShadowImage, convert converter, from, to *desc.Type) []byte {
+func (m *migration) appendShadow(dst []byte, shadow snapshot.ShadowImage, convert converter, from, to *desc.Type) []byte {
 	m.muted = true
 	r := blit.NewReader(shadow.Values)
 	for _, seen := range shadow.Seen {
@@ -221,11 +222,11 @@ func (m *migration) appendShadow(dst []byte, shadow store.ShadowImage, convert c
 }
 
 // moveRuns moves singletons or buffers. The i-th, if new, gets length(i) defaults.
-func (m *migration) moveRuns(steps []step, old []store.Run, from, to []member, length func(i int) int) []store.Run {
-	now, moved := make([]store.Run, len(to)), make([]bool, len(to))
+func (m *migration) moveRuns(steps []step, old []snapshot.Run, from, to []member, length func(i int) int) []snapshot.Run {
+	now, moved := make([]snapshot.Run, len(to)), make([]bool, len(to))
 	for i, s := range steps {
 		if s.to >= 0 {
-			now[s.to], moved[s.to] = store.Run{Len: old[i].Len, Wire: m.convertRun(nil, s.convert, from[i].typ, to[s.to].typ, old[i])}, true
+			now[s.to], moved[s.to] = snapshot.Run{Len: old[i].Len, Wire: m.convertRun(nil, s.convert, from[i].typ, to[s.to].typ, old[i])}, true
 			continue
 		}
 		initial := from[i].typ.AppendDefault(nil)
@@ -237,7 +238,7 @@ func (m *migration) moveRuns(steps []step, old []store.Run, from, to []member, l
 	}
 	for i, d := range to {
 		if n := length(i); !moved[i] && m.afford(n, d.typ.MaxWire) {
-			now[i] = store.Run{Len: n, Wire: bytes.Repeat(d.typ.AppendDefault(nil), n)}
+			now[i] = snapshot.Run{Len: n, Wire: bytes.Repeat(d.typ.AppendDefault(nil), n)}
 		}
 	}
 	return now
@@ -250,7 +251,7 @@ func (m *migration) forebear(old []*desc.System, s *desc.System) int {
 
 // moveEvents starts a new reader after the events of finished steps.
 func (m *migration) moveEvents() {
-	m.now.Events = make([]store.QueueImage, len(m.to.Events))
+	m.now.Events = make([]snapshot.QueueImage, len(m.to.Events))
 	for i, r := range m.to.Events {
 		m.now.Events[i].Cursors = make([]int, len(m.after.Readers(r)))
 	}
@@ -273,9 +274,9 @@ func (m *migration) moveEvents() {
 
 // moveRemovals drops the log of a system that no longer asks for it.
 func (m *migration) moveRemovals() {
-	m.now.Removals = make([][]store.LogImage, len(m.to.Fragments))
+	m.now.Removals = make([][]snapshot.LogImage, len(m.to.Fragments))
 	for i, r := range m.to.Fragments {
-		m.now.Removals[i] = make([]store.LogImage, len(m.after.Mourners(r)))
+		m.now.Removals[i] = make([]snapshot.LogImage, len(m.after.Mourners(r)))
 	}
 	for i, s := range m.fragments {
 		if s.to < 0 {
@@ -285,7 +286,7 @@ func (m *migration) moveRemovals() {
 		for k, mourner := range m.after.Mourners(to) {
 			if at := m.forebear(m.before.Mourners(from), mourner); at >= 0 {
 				log := m.old.Removals[i][at]
-				log.Values = m.convertRun(nil, s.convert, from.Type, to.Type, store.Run{Len: log.Entities.Len(), Wire: log.Values})
+				log.Values = m.convertRun(nil, s.convert, from.Type, to.Type, snapshot.Run{Len: log.Entities.Len(), Wire: log.Values})
 				m.now.Removals[s.to][k] = log
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -21,7 +22,7 @@ type verdict struct {
 
 // selfNamed returns, by row, the template that a field with `default: self` names. It is nil
 // if the table has no such field.
-func (m *migration) selfNamed(t *store.TableImage) []*lineage {
+func (m *migration) selfNamed(t *snapshot.TableImage) []*lineage {
 	for _, part := range t.Parts {
 		self := slices.IndexFunc(part.Record.Fields, func(f *desc.Field) bool { return f.Self })
 		if self < 0 {
@@ -47,7 +48,7 @@ func (m *migration) selfNamed(t *store.TableImage) []*lineage {
 
 // infer judges the rows of t of which only hint is known: nothing, a template that was removed,
 // or one that a field names.
-func (m *migration) infer(t *store.TableImage, hint *lineage) *verdict {
+func (m *migration) infer(t *snapshot.TableImage, hint *lineage) *verdict {
 	unknown := m.listed[0]
 	has := map[*desc.Record]bool{}
 	for _, part := range t.Parts {
@@ -125,7 +126,7 @@ func (m *migration) nearest(has map[*desc.Record]bool, all []*lineage, except *l
 }
 
 // outcome is equal for two lineages that make the same of a table's rows.
-func (m *migration) outcome(t *store.TableImage, l *lineage) string {
+func (m *migration) outcome(t *snapshot.TableImage, l *lineage) string {
 	m.muted = true
 	var b []byte
 	for _, p := range m.route(t, l).parts {
@@ -141,7 +142,7 @@ func (m *migration) outcome(t *store.TableImage, l *lineage) string {
 }
 
 // doubt names the risk of a table whose entities may come from any of the candidates.
-func (m *migration) doubt(t *store.TableImage, candidates []*lineage, hint *lineage) *verdict {
+func (m *migration) doubt(t *snapshot.TableImage, candidates []*lineage, hint *lineage) *verdict {
 	var names, heirs, fragments []string
 	for _, l := range candidates {
 		if l.heir == nil {

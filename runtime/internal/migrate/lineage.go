@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -100,7 +101,7 @@ func (m *migration) traceTemplates(old *store.Catalog, choose Chooser) {
 }
 
 // lineages returns that of each row of an old table.
-func (m *migration) lineages(t *store.TableImage) []*lineage {
+func (m *migration) lineages(t *snapshot.TableImage) []*lineage {
 	all, named := make([]*lineage, len(t.Origins)), []*lineage(nil)
 	if slices.Contains(t.Origins, 0) {
 		named = m.selfNamed(t)

@@ -3,6 +3,7 @@ package migrate
 import (
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -35,7 +36,7 @@ func (p *Plan) planRelations(old, now *desc.Record) {
 }
 
 // enforce clears the fields that break the new rules.
-func (p *Plan) enforce(m *store.Image) {
+func (p *Plan) enforce(m *snapshot.Image) {
 	if len(p.relations) == 0 {
 		return
 	}
@@ -63,8 +64,8 @@ func (p *Plan) enforce(m *store.Image) {
 }
 
 // cells returns, by slot, the bytes of the field inside m, or nil.
-func (r relation) cells(m *store.Image) []store.Handles {
-	cells := make([]store.Handles, m.Slots)
+func (r relation) cells(m *snapshot.Image) []snapshot.Handles {
+	cells := make([]snapshot.Handles, m.Slots)
 	for _, t := range m.Tables {
 		for _, part := range t.Parts {
 			if part.Record != r.fragment {
@@ -84,7 +85,7 @@ func (r relation) cells(m *store.Image) []store.Handles {
 }
 
 // cutCycles walks from each slot in turn, and clears the link that leads back into its own walk.
-func (p *Plan) cutCycles(cells []store.Handles, risk *Risk) {
+func (p *Plan) cutCycles(cells []snapshot.Handles, risk *Risk) {
 	walks := make([]int, len(cells))
 	for start := range cells {
 		for i := start; walks[i] == 0; {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
 // randomSystem declares little, so that neighbours often can run together, and often just cannot.
@@ -85,10 +86,10 @@ func TestAnyStagesOnAnyWorkersGiveTheStateOfSystemsInTurn(t *testing.T) {
 		}
 		for tick := range 4 {
 			want.Step()
-			state := want.w.AppendSnapshot(nil)
+			state := snapshot.Append(nil, want.w)
 			for _, got := range others {
 				got.Step()
-				if !bytes.Equal(got.w.AppendSnapshot(nil), state) {
+				if !bytes.Equal(snapshot.Append(nil, got.w), state) {
 					t.Fatalf("seed %d differs in tick %d on %d workers:\n%s", seed, tick, got.w.Config().Workers, systems)
 				}
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
+	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -152,7 +153,7 @@ func TestAPanicOnAWorkerLeavesStepAndResetMendsTheWorld(t *testing.T) {
 		want := inTurn(newSchedule(newWorld(l, large, 1, false), map[string]func(*System){system: func(*System) {}}))
 		s.Step()
 		want.Step()
-		if !bytes.Equal(w.AppendSnapshot(nil), want.w.AppendSnapshot(nil)) {
+		if !bytes.Equal(snapshot.Append(nil, w), snapshot.Append(nil, want.w)) {
 			t.Errorf("a panic in %s outlasted Reset", system)
 		}
 	}

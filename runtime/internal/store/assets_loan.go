@@ -77,9 +77,9 @@ func (w *World) ReturnAssets() {
 		return
 	}
 	// Restoring finds each entity's template again, in the other list of templates.
-	snapshot := w.AppendSnapshot(nil)
+	saved := w.sections()
 	w.setAssets(own)
-	if err := w.Restore(snapshot); err != nil {
+	if err := w.RestoreState(saved, 0); err != nil {
 		panic("ecs: a world cannot restore its own snapshot: " + err.Error())
 	}
 }

@@ -203,3 +203,11 @@ func (buffersKind) measure(w *World, m *Memory) {
 		m.Values.addArray(&w.buffers[i].values)
 	}
 }
+
+// BufferLength returns the length that a buffer has when the world is made.
+func (w *World) BufferLength(b *desc.Buffer) int {
+	if n, ok := w.config.Lengths[b.Name]; ok {
+		return n
+	}
+	return b.Length
+}

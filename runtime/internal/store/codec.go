@@ -164,3 +164,10 @@ func (c *codec) equalParts(a, b unsafe.Pointer) bool {
 		return length == *(*uint16)(b) && c.elem.equal(unsafe.Add(a, items), unsafe.Add(b, items), int(length))
 	}
 }
+
+// take consumes n values and returns their bytes.
+func (c *codec) take(r *blit.Reader, n int) []byte {
+	rest := r.Rest()
+	c.skip(r, n)
+	return rest[:len(rest)-r.Len()]
+}

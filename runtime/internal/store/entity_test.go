@@ -24,7 +24,7 @@ func TestSlotRetiresInsteadOfRepeatingAGeneration(t *testing.T) {
 	w.Despawn(last)
 
 	restored := New(w.layout, w.config)
-	if err := restored.Restore(w.AppendSnapshot(nil)); err != nil {
+	if err := restored.RestoreState(w.sections(), 0); err != nil {
 		t.Fatal(err)
 	}
 	for _, w := range []*World{w, restored} {
@@ -41,7 +41,7 @@ func TestRestoreRefusesABadHandleInAnyRow(t *testing.T) {
 	for row, e := range handles {
 		for _, bad := range []Entity{handles[(row+1)%rows], {rows, 1}, {noSlot, 1}, {e.index, retired}, {e.index, doomed}} {
 			w.tables[1].entities()[row] = bad
-			if err := New(w.layout, w.config).Restore(w.AppendSnapshot(nil)); !errors.Is(err, errHandle) {
+			if err := New(w.layout, w.config).RestoreState(w.sections(), 0); !errors.Is(err, errHandle) {
 				t.Errorf("%v in row %d: got %v", bad, row, err)
 			}
 		}

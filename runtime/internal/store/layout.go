@@ -143,3 +143,26 @@ func (f *fragmentLayout) watcher(system *desc.System) *watcher {
 	}
 	return nil
 }
+
+// A Watcher is a system with an added term, or if Valued a changed term.
+type Watcher struct {
+	System *desc.System
+	Valued bool
+}
+
+// Watchers returns the systems that have a shadow of the fragment.
+func (l *Layout) Watchers(fragment *desc.Record) []Watcher {
+	var all []Watcher
+	for _, w := range l.fragments[fragment.Index].watchers {
+		all = append(all, Watcher{w.system, w.valued})
+	}
+	return all
+}
+
+// Mourners returns the systems that are told of the fragment's removal.
+func (l *Layout) Mourners(fragment *desc.Record) []*desc.System {
+	return l.fragments[fragment.Index].mourners
+}
+
+// Readers returns the systems that read the event.
+func (l *Layout) Readers(event *desc.Record) []*desc.System { return l.readers[event.Index] }

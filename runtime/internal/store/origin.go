@@ -60,23 +60,20 @@ func (t *table) allowOrigins(origins originBound) {
 	}
 }
 
-// appendOrigins appends a snapshot's section of origins, with its length.
-func (w *World) appendOrigins(b []byte) []byte {
-	start := len(b)
-	b = blit.AppendUint32(b, 0)
+// AppendOrigins appends a snapshot's section of origins.
+func (w *World) AppendOrigins(b []byte) []byte {
 	for t := range w.used {
 		if slots, entities := w.slots, t.entities(); t.origins.mixed() {
-			b = appendRowOrigins(b, t.len, func(row int) Origin { return slots[entities[row].index].origin() })
+			b = AppendRowOrigins(b, t.len, func(row int) Origin { return slots[entities[row].index].origin() })
 		} else {
 			b = blit.AppendUint16(b, uint16(t.origins.origin))
 		}
 	}
-	binary.LittleEndian.PutUint32(b[start:], uint32(len(b)-start-4))
 	return b
 }
 
-// appendRowOrigins appends the one origin of a table's rows, or else severalOrigins and each of them.
-func appendRowOrigins(b []byte, rows int, at func(row int) Origin) []byte {
+// AppendRowOrigins appends the one origin of a table's rows, or else severalOrigins and each of them.
+func AppendRowOrigins(b []byte, rows int, at func(row int) Origin) []byte {
 	start, first, differences := len(b), at(0), Origin(0)
 	b = blit.AppendUint16(b, uint16(severalOrigins))
 	for row := range rows {
@@ -99,12 +96,12 @@ type originReader struct {
 	renumbered []Origin
 }
 
-func (w *World) readOrigins(s Snapshot) (originReader, error) {
-	o := originReader{r: blit.NewReader(s.origins), present: s.ListsTemplates(), count: len(w.catalog.Templates)}
-	if !o.present || string(s.templates) == string(w.catalog.encoded) {
+func (w *World) readOrigins(s Sections) (originReader, error) {
+	o := originReader{r: blit.NewReader(s.Origins), present: s.ListsTemplates(), count: len(w.catalog.Templates)}
+	if !o.present || string(s.Templates) == string(w.catalog.encoded) {
 		return o, nil
 	}
-	saved, err := w.layout.readCatalog(s.templates)
+	saved, err := w.layout.readCatalog(s.Templates)
 	if err != nil {
 		return o, err
 	}

@@ -29,6 +29,9 @@ type Listing struct {
 // Origin returns the number of the template with that ID, or 0.
 func (c *Catalog) Origin(id uint32) Origin { return c.numbers[id] }
 
+// Encoded returns the section of a snapshot that lists the data files' templates. Do not change it.
+func (c *Catalog) Encoded() []byte { return c.encoded }
+
 func (c *Catalog) add(l *Layout, name string, key tableKey) {
 	t := Listing{Name: name}
 	for _, i := range key.indexes() {
@@ -85,9 +88,13 @@ func (l *Layout) readCatalog(encoded []byte) (*Catalog, error) {
 // Catalog returns the templates that the world's origins number.
 func (w *World) Catalog() *Catalog { return w.catalog }
 
-// Fits reports whether a snapshot has w's schema, and data files with the same templates and fragments.
-func (w *World) Fits(s Snapshot) bool {
-	return string(s.Descriptor) == string(w.layout.schema.Encoded) && string(s.templates) == string(w.catalog.encoded)
+// AdoptCatalog gives an empty world without assets the templates that a snapshot lists.
+func (w *World) AdoptCatalog(encoded []byte) error {
+	c, err := w.layout.readCatalog(encoded)
+	if err == nil {
+		w.setCatalog(c)
+	}
+	return err
 }
 
 // setCatalog leaves the slots to its caller, who replaces the state too.

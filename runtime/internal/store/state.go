@@ -89,8 +89,8 @@ func (w *World) Checksum() uint64 {
 	return xxh3.Hash(w.buffer)
 }
 
-// appendState appends the state as a snapshot holds it.
-func (w *World) appendState(b []byte) []byte {
+// AppendState appends the state as a snapshot holds it.
+func (w *World) AppendState(b []byte) []byte {
 	w.encoder = encoder{b: b}
 	return w.encode()
 }

@@ -30,11 +30,11 @@ type validator struct {
 // A relationColumn is one table's part of a relation, kept until all handles are known.
 type relationColumn struct {
 	relation         *Relation
-	sources, targets Handles
+	sources, targets []byte
 }
 
 // validate checks all of a snapshot, and builds its slots as the spare ones.
-func (w *World) validate(s Snapshot, budget int64) (err error) {
+func (w *World) validate(s Sections, budget int64) (err error) {
 	v := validator{w: w, r: blit.NewReader(s.State), budget: budget}
 	if v.origins, err = w.readOrigins(s); err != nil {
 		return err
