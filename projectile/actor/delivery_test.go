@@ -86,11 +86,11 @@ type arena struct {
 	viewers []*viewer
 }
 
-func newArena(t *testing.T, seed uint64, link simnet.Link, c replicate.Config) *arena {
+func newArena(t *testing.T, link simnet.Link, c replicate.Config) *arena {
 	c.MaxPlayers, c.ViewRadius = 4, 30
 	c.Viewpoints = func(dst []vec, _ ecs.Seat) []vec { return append(dst, vec{}) }
 	c.Input = session.Sample(func(ecs.Seat, uint64) hangar.Input { return hangar.Input{} })
-	m := &arena{t: t, net: simnet.New(seed, link), config: c, host: newViewer(t)}
+	m := &arena{t: t, net: simnet.New(1, link), config: c, host: newViewer(t)}
 	var err error
 	m.host.session, err = replicate.Host(m.host.schedule, m.net.Host(), c)
 	check(t, err)
@@ -148,7 +148,7 @@ func TestTheGamesRulesHideActorsAndEvents(t *testing.T) {
 	for name, rule := range map[string]func(ecs.Seat, vec) bool{"entities": nil, "places too": func(_ ecs.Seat, p vec) bool { return p.Y < 5 }} {
 		t.Run(name, func(t *testing.T) {
 			var m *arena
-			m = newArena(t, 1, simnet.Link{}, replicate.Config{VisiblePlace: rule, Visible: func(_ ecs.Seat, e ecs.Entity) bool {
+			m = newArena(t, simnet.Link{}, replicate.Config{VisiblePlace: rule, Visible: func(_ ecs.Seat, e ecs.Entity) bool {
 				position, _ := m.host.world.Core.TransformPosition(e)
 				return position.Y < 5
 			}})
@@ -172,7 +172,7 @@ func TestTheGamesRulesHideActorsAndEvents(t *testing.T) {
 
 func TestABriefActorIsHiddenWithItsParent(t *testing.T) {
 	var hidden ecs.Entity
-	m := newArena(t, 1, simnet.Link{}, replicate.Config{Visible: func(_ ecs.Seat, e ecs.Entity) bool { return e != hidden }})
+	m := newArena(t, simnet.Link{}, replicate.Config{Visible: func(_ ecs.Seat, e ecs.Entity) bool { return e != hidden }})
 	v := m.join(newViewer(t))
 	shown, hidden := m.host.world.Spawn(hangar.DrumTemplate), m.host.world.Spawn(hangar.DrumTemplate)
 	m.run(60)
@@ -191,7 +191,7 @@ func TestABriefActorIsHiddenWithItsParent(t *testing.T) {
 }
 
 func TestAClientHearsTheLastEventsOfAMatch(t *testing.T) {
-	m := newArena(t, 1, simnet.Link{Latency: 50 * time.Millisecond, Loss: 0.2}, replicate.Config{})
+	m := newArena(t, simnet.Link{Latency: 50 * time.Millisecond, Loss: 0.2}, replicate.Config{})
 	v := m.join(newViewer(t))
 	m.run(120)
 	id := m.spawn("Missile", vec{}, vec{X: 2})
@@ -206,7 +206,7 @@ func TestAClientHearsTheLastEventsOfAMatch(t *testing.T) {
 }
 
 func TestSteadyUpdatesWithActorsAllocateNothing(t *testing.T) {
-	m := newArena(t, 1, simnet.Link{}, replicate.Config{})
+	m := newArena(t, simnet.Link{}, replicate.Config{})
 	m.join(newViewer(t)).wire = nil
 	m.run(30)
 	m.spawn("Missile", vec{}, vec{X: 500})
