@@ -23,12 +23,22 @@ import (
 
 var seeds = flag.Uint64("seeds", 8, "how many scenarios to play under each network model")
 
+// seedsOf adds those in which a client's link fails just as it first shows the match, which is rare.
+func seedsOf(model string) []uint64 {
+	all := map[string][]uint64{"delay": {640}, "rollback": {439, 606}, "state": {839, 873}}[model]
+	for seed := range *seeds {
+		all = append(all, seed)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // TestNoPulseCommandEventOrSeatIsLostAndNothingLeaks tries the whole stack, from simnet up to the actors'
 // hooks. Each seed plays a match, saves it, and resumes it in new worlds with the players in another order.
 func TestNoPulseCommandEventOrSeatIsLostAndNothingLeaks(t *testing.T) {
 	desyncDir := t.TempDir()
 	for _, model := range []string{"delay", "rollback", "state"} {
-		for seed := range *seeds {
+		for _, seed := range seedsOf(model) {
 			t.Run(fmt.Sprintf("%s/%04d", model, seed), func(t *testing.T) {
 				s := &scenario{t: t, model: model, random: rand.New(rand.NewPCG(seed, 12)), desyncDir: desyncDir}
 				s.dedicated = s.random.IntN(3) == 0

@@ -90,6 +90,8 @@ func (g *Game) SetSession(s Session) {
 	if g.session == nil && !s.Authority() {
 		g.view.own = g.view.sealed
 	}
+	_, replays := s.(*playback)
+	g.view.stale = g.session != nil && !replays
 	g.view.present = g.view.present && s != nil
 	g.view.returning = g.view.present
 	if g.session, g.view.mayRewind = s, true; s != nil {

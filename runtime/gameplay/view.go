@@ -24,12 +24,13 @@ type view struct {
 	arrivals, losses []gameplaydata.Life
 	// mayRewind says that the session is new, so that an earlier state is another match.
 	mayRewind bool
-	// stale says that the world, at staleTick, is older than this peer's arrival or than its last
-	// connection's state: a host gives one snapshot to all who join within some ticks.
-	stale     bool
-	staleTick uint64
-	// present says that this client has shown the match, and returning that it had before this session.
+	// stale says that the world may be older than this client's arrival, or than its last
+	// connection's state: a lockstep host gives one snapshot to all who join within some ticks.
+	stale bool
+	// present says that this client has shown the match, first at the tick since. returning
+	// says that it had before this session.
 	present, returning bool
+	since              uint64
 	// originals has the actors that a preview has yet to duplicate.
 	originals []*Actor
 }
@@ -43,13 +44,12 @@ func (g *Game) follow() {
 	if rewound && g.session != nil && !v.mayRewind && !g.Mirrored() {
 		return // it is recovering from an older state, and will get here again
 	}
-	v.stale = v.mayRewind && (rewound || v.sealed == v.own) && g.catchesUp()
+	v.stale = v.mayRewind && (rewound || v.sealed == v.own && !v.present) && g.catchesUp()
 	if v.stale {
-		v.staleTick = g.world.Tick()
 		return
 	}
 	joining := g.joining() || rewound
-	v.present = v.present || !g.Authority() && g.session.Restores() != v.restores && !g.session.FastForwarding()
+	g.notePresence(ledger.Sealed)
 	if rewound && len(g.outbox.commands) == 0 {
 		g.outbox.number, g.outbox.change = 0, 0
 	}
@@ -73,14 +73,26 @@ func (g *Game) follow() {
 	g.bury(slices.DeleteFunc(v.arrivals, func(life gameplaydata.Life) bool { return !g.over(&life) }))
 }
 
-// catchesUp reports whether this is a lockstep client that has yet to reach the match's present. It
-// still has if it lost that session, and the next has not changed the world.
+// catchesUp reports whether this is a lockstep client that has yet to reach the match's present. What
+// a lost session left in the world stays stale until the next has brought its state.
 func (g *Game) catchesUp() bool {
 	if g.Authority() || g.Mirrored() {
 		return false
 	}
 	v := &g.view
-	return g.session.FastForwarding() || v.stale && v.restores == g.session.Restores() && v.staleTick == g.world.Tick()
+	return g.session.FastForwarding() || v.stale && v.restores == g.session.Restores()
+}
+
+// notePresence notes when a client first shows the match. If a state-sync client lost its
+// connection before the host's first word of actors, the news that it missed begins there.
+func (g *Game) notePresence(sealed uint64) {
+	v := &g.view
+	if !v.present && !g.Authority() && g.session.Restores() != v.restores && !g.session.FastForwarding() {
+		v.present, v.since = true, g.world.Tick()
+	}
+	if v.returning && g.mirrors() && v.sealed == v.own && sealed > v.since {
+		v.sealed, v.newsFirst = v.since, v.since
+	}
 }
 
 func (g *Game) findNews(joining bool, sealed uint64) {
@@ -115,7 +127,7 @@ func (g *Game) joining() bool {
 	if g.session == nil {
 		return v.pass == 0
 	}
-	if v.returning {
+	if v.returning || v.present && !g.mirrors() {
 		return false
 	}
 	if g.mirrors() { // the host's first word has the past, unless the match has only just begun
