@@ -124,7 +124,8 @@ func cell(f *store.Fragment, e store.Entity) *uint32 {
 	if columns == nil {
 		return nil
 	}
-	return (*uint32)(unsafe.Add(*(*unsafe.Pointer)(columns), 4*row))
+	first := (*[2]unsafe.Pointer)(columns)[1] // after the marks
+	return (*uint32)(unsafe.Add(first, 4*row))
 }
 
 func entityAt(columns unsafe.Pointer, row int) store.Entity {
