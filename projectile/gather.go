@@ -29,7 +29,7 @@ func (systems) GatherTargets(s views.GatherTargetsSystem) {
 
 func gather(t *tuning.Targets, entities []ecs.Entity, x, y, z []float32) {
 	x, y, z = x[:len(entities)], y[:len(entities)], z[:len(entities)]
-	byIndex, filled, n := t.ByIndex, t.Filled[:cap(t.Filled)], len(t.Filled)
+	byIndex, filled, n := t.ByIndex, t.Filled[:len(t.Filled)+len(entities)], len(t.Filled)
 	for i, e := range entities {
 		if at, index := (vec{X: x[i], Y: y[i], Z: z[i]}), e.Index(); uint(index) < uint(len(byIndex)) && inRange(at) {
 			byIndex[index], filled[n] = tuning.Target{At: at, Owner: e.Generation() + 1}, index

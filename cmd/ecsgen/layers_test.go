@@ -19,11 +19,11 @@ var layers = [][]string{
 	{"runtime/spatial", "runtime/asset", "runtime/record"},
 	{"runtime/inspect"},
 	{"cmd"},
-	{"generated", "runtime/hierarchy", "sync/seats", "projectile/actor/bindingdata"},
+	{"generated", "runtime/hierarchy", "sync/seats"},
 	{"runtime/gameplay"},
+	{"projectile"},
 	{"sync/transport", "sync/session", "sync/internal/fifo", "sync/internal/gate", "sync/internal/messages", "sync/internal/model", "sync/internal/effects"},
 	{"sync"},
-	{"projectile"},
 	{"benchmarks", "examples", "generated/internal"},
 }
 
