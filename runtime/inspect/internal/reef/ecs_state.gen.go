@@ -23,7 +23,6 @@ func (w *World) Depths() []uint16 {
 }
 
 // holdDepths is out of line so that Go takes it for rare.
-//
 //go:noinline
 func (w *World) holdDepths() []uint16 {
 	w.depthsHeld = w.depthsArray
