@@ -2,6 +2,7 @@ package gen
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -10,9 +11,17 @@ import (
 )
 
 func (g *generator) emitBlit() {
-	f := g.newFile("blit")
+	f, described := g.newFile("blit"), g.described()
 	for _, r := range g.module.Records() {
-		f.serializers(r)
+		v := f.receiver(origin{}, "v", desc.Local(r.Name))
+		if g.claims[claim{"", v.typeName}] != g.recordOrigin(r) {
+			continue // its name is taken, which is reported
+		}
+		if number, ok := described[r]; ok {
+			describedSerializers(number).emit(v)
+		} else {
+			f.ownSerializers(r).emit(v)
+		}
 	}
 }
 
@@ -22,28 +31,58 @@ func readerParam() *jen.Statement { return jen.Id("r").Op("*").Add(blit("Reader"
 
 func uintName(t *desc.Type) string { return fmt.Sprint("Uint", 8*t.Size) }
 
-func (f *file) serializers(r *desc.Record) {
-	name := desc.Local(r.Name)
-	v := f.receiver(origin{}, "v", name)
-	if f.g.claims[claim{"", name}] != f.g.recordOrigin(r) {
-		return // its name is taken, which is reported
+// described returns the records whose serializers the runtime derives from the descriptor, by their
+// numbers there. The rest are what frames and messages carry, and get code of their own for speed.
+func (g *generator) described() map[*desc.Record]int {
+	numbers := map[*desc.Record]int{}
+	for i, r := range slices.Concat(g.module.Fragments, g.module.Singletons) {
+		numbers[r] = i
 	}
+	return numbers
+}
+
+// serializers are the bodies of a record's four methods.
+type serializers struct{ appendBlit, readBlit, appendBinary, unmarshal []jen.Code }
+
+func (s serializers) emit(v receiver) {
+	v.method("AppendBlit", "appends v as packed little-endian bytes.").Params(bytesParam()).Index().Byte().Block(s.appendBlit...)
+	v.byPointer().method("ReadBlit", "reads what AppendBlit wrote. Faults go to r.").Params(readerParam()).Block(s.readBlit...)
+	v.method("AppendBinary", "is AppendBlit as an encoding.BinaryAppender.").Params(bytesParam()).Params(jen.Index().Byte(), jen.Error()).Block(s.appendBinary...)
+	v.byPointer().method("UnmarshalBinary", "reads exactly one value. On error v is unchanged.").Params(jen.Id("data").Index().Byte()).Error().Block(s.unmarshal...)
+}
+
+func describedSerializers(number int) serializers {
+	call := func(method, first string, value jen.Code) *jen.Statement {
+		return jen.Id(moduleVar).Dot(method).Call(jen.Id(first), jen.Lit(number), value)
+	}
+	appended, v := call("AppendBlit", "b", addressOf("v")), unsafePointer().Call(jen.Id("v"))
+	return serializers{
+		appendBlit:   []jen.Code{jen.Return(appended)},
+		readBlit:     []jen.Code{call("ReadBlit", "r", v)},
+		appendBinary: []jen.Code{jen.Return(appended, jen.Nil())},
+		unmarshal:    []jen.Code{jen.Return(call("Unmarshal", "data", v))},
+	}
+}
+
+func (f *file) ownSerializers(r *desc.Record) serializers {
 	var writes, reads []jen.Code
 	for _, field := range r.Fields {
 		writes = append(writes, f.appendValue(selector("v").dot(field.Name), field.Type)...)
 		reads = append(reads, f.readValue(selector("v").dot(field.Name), field.Type)...)
 	}
-	v.method("AppendBlit", "appends v as packed little-endian bytes.").Params(bytesParam()).Index().Byte().Block(append(writes, jen.Return(jen.Id("b")))...)
-	v.byPointer().method("ReadBlit", "reads what AppendBlit wrote. Faults go to r.").Params(readerParam()).Block(reads...)
-	v.method("AppendBinary", "is AppendBlit as an encoding.BinaryAppender.").Params(bytesParam()).Params(jen.Index().Byte(), jen.Error()).Block(
-		jen.Return(jen.Id("v").Dot("AppendBlit").Call(jen.Id("b")), jen.Nil()))
-	v.byPointer().method("UnmarshalBinary", "reads exactly one value. On error v is unchanged.").Params(jen.Id("data").Index().Byte()).Error().Block(
-		jen.Var().Id("read").Id(name),
-		jen.Id("r").Op(":=").Add(blit("NewReader")).Call(jen.Id("data")),
-		jen.Id("read").Dot("ReadBlit").Call(jen.Op("&").Id("r")),
-		jen.If(jen.Err().Op(":=").Add(support("Finish")).Call(jen.Op("&").Id("r"), jen.Lit(r.Name)), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Err())),
-		jen.Op("*").Id("v").Op("=").Id("read"),
-		jen.Return(jen.Nil()))
+	return serializers{
+		appendBlit:   append(writes, jen.Return(jen.Id("b"))),
+		readBlit:     reads,
+		appendBinary: []jen.Code{jen.Return(jen.Id("v").Dot("AppendBlit").Call(jen.Id("b")), jen.Nil())},
+		unmarshal: []jen.Code{
+			jen.Var().Id("read").Id(desc.Local(r.Name)),
+			jen.Id("r").Op(":=").Add(blit("NewReader")).Call(jen.Id("data")),
+			jen.Id("read").Dot("ReadBlit").Call(jen.Op("&").Id("r")),
+			jen.If(jen.Err().Op(":=").Add(support("Finish")).Call(jen.Op("&").Id("r"), jen.Lit(r.Name)), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Err())),
+			jen.Op("*").Id("v").Op("=").Id("read"),
+			jen.Return(jen.Nil()),
+		},
+	}
 }
 
 // eachPart applies emit to the elements of an array or the axes of a vector,

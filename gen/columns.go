@@ -30,6 +30,30 @@ type columnUse struct {
 	origin origin
 }
 
+// sharedMethods returns the get and set methods that are worth having: those of the fragments
+// that a query or a Go system reads or writes. The world's own accessor is shorter without one.
+func (g *generator) sharedMethods() map[columnKey]bool {
+	shared := map[columnKey]bool{}
+	use := func(kind columnKind, names ...[]string) {
+		for _, name := range slices.Concat(names...) {
+			shared[columnKey{g.schema.Fragment(name), kind}] = true
+		}
+	}
+	queries := slices.Clone(g.module.Queries)
+	for _, s := range g.module.Systems {
+		if s.Kernel == "" && g.hasViews() {
+			queries = append(queries, s.AllQueries()...)
+			use(rowGetter, s.LookupRead, s.LookupWrite)
+			use(rowSetter, s.LookupWrite)
+		}
+	}
+	for _, q := range queries {
+		use(rowGetter, q.Accessed())
+		use(rowSetter, q.Write)
+	}
+	return shared
+}
+
 // columnType returns the name of such a type or method, and has it emitted.
 func (g *generator) columnType(o origin, r *desc.Record, kind columnKind) string {
 	if key := (columnKey{r, kind}); !g.hasColumns[key] {

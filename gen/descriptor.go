@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	runtimesupport "github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // Importers find a package's descriptor by these names, so they never change.
@@ -19,8 +20,7 @@ const (
 func (g *generator) emitDescriptor() {
 	g.relink()
 	f := g.newFile("descriptor")
-	f.open("If this does not compile, the code is from a newer ecsgen than the module that go.mod requires: upgrade that module, or run go generate.").
-		Const().Id("_").Op("=").Add(support("GeneratedV1"))
+	f.versionCheck()
 	args := []jen.Code{jen.Lit(g.module.Name), jen.Id(descriptorConst)}
 	for _, imported := range g.module.Imports {
 		args = append(args, f.inModule(imported.Name, moduleVar))
@@ -36,6 +36,13 @@ func (g *generator) emitDescriptor() {
 	text := strings.NewReplacer(declaration, "\n"+declaration, "`", `\u0060`, "\ufeff", `\ufeff`).Replace(string(desc.EncodeModule(g.module)))
 	f.open(descriptorConst + " is the schema as the runtime, and ecsgen in importing packages, read it.").
 		Const().Id(descriptorConst).Op("=").Op("`" + text + "`")
+}
+
+// versionCheck emits an array whose length is negative with any other runtime, so that the compiler quotes the remedy.
+func (f *file) versionCheck() {
+	difference := jen.Parens(support("Version").Op("^").Lit(runtimesupport.Version))
+	f.open("This compiles only with the runtime that the code was generated for.").Type().Id("_").
+		Index(jen.Op("-").Add(difference).Op("*").Len(jen.Lit("this code is from another version of ecsgen: run go generate"))).Byte()
 }
 
 // relink gives the schema the fingerprint that the generated code will have:

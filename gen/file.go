@@ -62,6 +62,9 @@ func (f *file) qual(importPath, name string) *jen.Statement {
 	return jen.Qual(importPath, name)
 }
 
+// oneStatement matches a function of one statement. Once it is on one line, gofmt leaves it there if it is short.
+var oneStatement = regexp.MustCompile(`(?m)^ *(func .*\{)\n([^/\n]*)\n\}$`)
+
 func (f *file) render() ([]byte, error) {
 	if !f.used {
 		return nil, nil
@@ -70,7 +73,7 @@ func (f *file) render() ([]byte, error) {
 	if err := f.Render(&out); err != nil {
 		return nil, fmt.Errorf("%s: %w", f.name, err)
 	}
-	formatted, err := format.Source(groupImports(out.Bytes()))
+	formatted, err := format.Source(groupImports(oneStatement.ReplaceAll(out.Bytes(), []byte("$1 $2 }"))))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.name, err)
 	}
@@ -127,6 +130,11 @@ func (f *file) open(doc string) *jen.Statement {
 	f.Line()
 	addComment(f.Group, doc)
 	return f.Null()
+}
+
+// openNotInlined is open for a function that Go must not inline.
+func (f *file) openNotInlined(doc string) *jen.Statement {
+	return f.open(doc + "\n\n").Comment("//go:noinline").Line()
 }
 
 // docOf returns the schema's comment on a declaration, or else name and then fallback.

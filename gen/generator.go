@@ -34,6 +34,8 @@ type generator struct {
 	hasHandle   map[string]bool
 	columnTypes []columnUse
 	hasColumns  map[columnKey]bool
+	// shared holds the get and set methods that several accessors call.
+	shared map[columnKey]bool
 	// last are emitters that wait until all other names are claimed.
 	last []func()
 }
@@ -68,6 +70,7 @@ func newGenerator(model *schema.Model, errs *source.Errors) *generator {
 
 // emit runs the emitters. Those at the end depend on what the others asked for.
 func (g *generator) emit() {
+	g.shared = g.sharedMethods()
 	g.compileKernels()
 	g.emitEnums()
 	g.emitTypes()

@@ -41,9 +41,10 @@ func Hot(w *World, e ecs.Entity) {
 		t.Fatal("the listing lacks the function")
 	}
 	for line := range strings.Lines(listing) {
-		// What is left is paid once a loop or a run, never once a row.
+		// What is left is paid once a loop, a run or a restore, never once a row.
 		if _, callee, ok := strings.Cut(line, "\tCALL\t"); ok && !strings.HasPrefix(callee, "runtime.") &&
-			!strings.Contains(callee, ".flush") && !strings.Contains(callee, ".Leave") && !strings.Contains(callee, "Span.Run") && !strings.Contains(callee, ".rebuild") {
+			!strings.Contains(callee, ".flush") && !strings.Contains(callee, ".Leave") && !strings.Contains(callee, "Span.Run") && !strings.Contains(callee, ".rebuild") &&
+			!strings.Contains(callee, ".holdTiles") {
 			t.Errorf("not inlined: %s", callee)
 		}
 	}

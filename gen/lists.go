@@ -9,11 +9,15 @@ import (
 )
 
 func (g *generator) emitLists() {
-	f := g.newFile("lists")
+	f, described := g.newFile("lists"), g.described()
 	for _, r := range g.module.Records() {
 		for _, field := range r.Fields {
-			if field.Max > 0 {
-				f.list(g.fieldOrigin(r, field), field.Type)
+			if field.Max == 0 {
+				continue
+			}
+			v := f.list(g.fieldOrigin(r, field), field.Type)
+			if _, ok := described[r]; !ok {
+				f.listSerializers(v, field.Type)
 			}
 		}
 	}
@@ -30,7 +34,7 @@ func listCall(function string, args ...jen.Code) *jen.Statement {
 	return support(function).Call(append([]jen.Code{jen.Op("&").Add(listLength()), listItems().Index(jen.Op(":"))}, args...)...)
 }
 
-func (f *file) list(o origin, t *desc.Type) {
+func (f *file) list(o origin, t *desc.Type) receiver {
 	name := desc.Local(f.g.lists[t])
 	doc := fmt.Sprintf("%s is a list of up to %d elements.", name, t.Len)
 	if t.Kind == desc.KindString {
@@ -46,6 +50,7 @@ func (f *file) list(o origin, t *desc.Type) {
 	} else {
 		f.listMethods(v, t)
 	}
+	return v
 }
 
 func (f *file) textMethods(v receiver, t *desc.Type) {
@@ -54,10 +59,6 @@ func (f *file) textMethods(v receiver, t *desc.Type) {
 	v.method("Bytes", "returns the text without copying it.").Params().Add(readOnly(jen.Byte())).Block(jen.Return(listElements()))
 	v.method("Set", "replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.").
 		Params(jen.Id("text").String()).Bool().Block(jen.Return(listCall("AssignText", jen.Id("text"))))
-	v.method("AppendBlit", "appends the length and the text.").Params(bytesParam()).Index().Byte().Block(
-		jen.Return(jen.Append(blit("AppendUint16").Call(jen.Id("b"), listLength()), listElements().Op("..."))))
-	v.method("ReadBlit", "reads what AppendBlit wrote.").Params(readerParam()).Block(
-		listCall("Assign", jen.Id("r").Dot("Text").Call(jen.Lit(t.Len))))
 }
 
 func (f *file) listMethods(v receiver, t *desc.Type) {
@@ -77,7 +78,16 @@ func (f *file) listMethods(v receiver, t *desc.Type) {
 	v.method("Truncate", "keeps at most the first n elements.").Params(jen.Id("n").Int()).Block(listCall("Truncate", jen.Id("n")))
 	v.method("Assign", "replaces the elements. If there are too many, it returns false and changes nothing.").
 		Params(jen.Id("values").Op("...").Add(element)).Bool().Block(jen.Return(listCall("Assign", jen.Id("values"))))
+}
 
+func (f *file) listSerializers(v receiver, t *desc.Type) {
+	if t.Kind == desc.KindString {
+		v.method("AppendBlit", "appends the length and the text.").Params(bytesParam()).Index().Byte().Block(
+			jen.Return(jen.Append(blit("AppendUint16").Call(jen.Id("b"), listLength()), listElements().Op("..."))))
+		v.method("ReadBlit", "reads what AppendBlit wrote.").Params(readerParam()).Block(
+			listCall("Assign", jen.Id("r").Dot("Text").Call(jen.Lit(t.Len))))
+		return
+	}
 	item, each := place(listItems).index(jen.Id("i")), jen.Id("i").Op(":=").Range().Add(listLength())
 	v.method("AppendBlit", "appends the length and the elements.").Params(bytesParam()).Index().Byte().Block(
 		jen.Id("b").Op("=").Add(blit("AppendUint16")).Call(jen.Id("b"), listLength()),

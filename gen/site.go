@@ -78,6 +78,9 @@ func (s site) forField(field *desc.Field) site {
 }
 
 func (s site) whole() *jen.Statement {
+	if !s.g.shared[columnKey{s.at.record, rowGetter}] {
+		return s.at.load(nil)
+	}
 	return s.at.columns().Dot(s.g.columnType(s.origin, s.at.record, rowGetter)).Call(s.at.row())
 }
 
@@ -88,7 +91,11 @@ func (s site) wholeSetter() {
 		s.method("Set"+s.name, "overwrites the fragment. "+relationRefusals).Params(s.with(value)...).Bool().Block(s.setThroughStore("v")...)
 		return
 	}
-	s.setter("Set"+s.name, "overwrites the fragment.", value, bitsOf(r, nil), s.at.columns().Dot(s.g.columnType(s.origin, r, rowSetter)).Call(s.at.row(), jen.Id("v")))
+	store := s.at.store(nil, selector("v"))
+	if s.g.shared[columnKey{r, rowSetter}] {
+		store = []jen.Code{s.at.columns().Dot(s.g.columnType(s.origin, r, rowSetter)).Call(s.at.row(), jen.Id("v"))}
+	}
+	s.setter("Set"+s.name, "overwrites the fragment.", value, bitsOf(r, nil), store...)
 }
 
 const relationRefusals = "It returns false, and changes nothing, if the entity is dead or lacks the fragment, or a target is dead or would close a cycle."

@@ -77,7 +77,7 @@ func (h host) array(b *desc.Buffer, writable bool) {
 	} else { // the slice is its own mark, so that a read of a cell pays for no other
 		held := h.slice(b, "Held", "Hold")
 		method.Block(jen.If(jen.Len(held()).Op("==").Lit(0)).Block(jen.Return(h.self().Dot("hold"+name).Call())), jen.Return(held()))
-		h.open("hold"+name+" is out of line so that Go takes it for rare.").Comment("//go:noinline").Line().Func().Params(h.self().Op("*").Id(h.typeName)).Id("hold"+name).Params().Index().Add(element).Block(
+		h.openNotInlined("hold"+name+" is out of line so that Go takes it for rare.").Func().Params(h.self().Op("*").Id(h.typeName)).Id("hold"+name).Params().Index().Add(element).Block(
 			held().Op("=").Add(array()), jen.Return(array()))
 	}
 	h.unlessTaken("Read"+name, func(name string) {

@@ -62,9 +62,11 @@ func (g *generator) hasViews() bool { return g.isViews || g.model.Views == "" }
 
 // emitViews is emit for the views package. It reaches the module's types as an importer does.
 func (g *generator) emitViews() {
+	g.shared = g.sharedMethods()
 	g.emitSystems()
 	f := g.newFile("schedule")
 	f.PackageComment("// Package " + g.model.Package + " has the types that the Go systems of module " + g.module.Name + " work with.")
+	f.versionCheck()
 	f.systemsInterface()
 	var bodies []jen.Code
 	for _, s := range g.module.Systems {

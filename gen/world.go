@@ -54,19 +54,17 @@ func (g *generator) emitWorld() {
 		values = append(values, jen.Id(name).Op(":").Add(f.inModule(m.Name, "Bind")).Call(jen.Id("w")))
 	}
 	fields = append(fields, jen.Line())
-	var keeps []jen.Code
+	// One statement for each handle: in one literal, all their values would be live at once, which is slow to compile.
+	bind := []jen.Code{jen.Id("v").Op(":=").Op("&").Id("World").Add(lines("{", values...))}
 	for _, h := range g.handles {
-		if fields = append(fields, jen.Id(h.name).Add(h.typ)); h.bind != nil {
-			values = append(values, jen.Id(h.name).Op(":").Add(h.bind))
+		fields = append(fields, jen.Id(h.name).Add(h.typ))
+		if h.bind != nil {
+			bind = append(bind, jen.Id("v").Dot(h.name).Op("=").Add(h.bind))
 		} else {
-			keeps = append(keeps, support(h.keeper).Call(jen.Id("b"), jen.Lit(h.declaration), jen.Op("&").Id("v").Dot(h.name)))
+			bind = append(bind, support(h.keeper).Call(jen.Id("b"), jen.Lit(h.declaration), jen.Op("&").Id("v").Dot(h.name)))
 		}
 	}
-	view := jen.Op("&").Id("World").Add(lines("{", values...))
-	bind := []jen.Code{jen.Return(view)}
-	if keeps != nil {
-		bind = slices.Concat([]jen.Code{jen.Id("v").Op(":=").Add(view)}, keeps, []jen.Code{jen.Return(jen.Id("v"))})
-	}
+	bind = append(bind, jen.Return(jen.Id("v")))
 	world := pointerTo(jen.Id("World"))
 	f.typeDecl(origin{}, "World", "World is a world as module "+g.module.Name+" sees it.").Struct(fields...)
 	if !g.isViews {
@@ -76,7 +74,9 @@ func (g *generator) emitWorld() {
 		f.function(origin{}, "NewWorld", "returns an empty world of this schema and its imports.").Params(jen.Id("options").Op("...").Add(ecs("Option"))).Add(world).Block(
 			jen.Return(jen.Id("Bind").Call(jen.Id(moduleVar).Dot("NewWorld").Call(jen.Id("options")))))
 	}
-	f.function(origin{}, "Bind", "returns this module's view of a world that holds it, such as a clone or an importer's world.").
+	// Inlined, Bind would have its long function literal compiled again for each caller.
+	f.openNotInlined("Bind returns this module's view of a world that holds it, such as a clone or an importer's world.").
+		Func().Id(g.claim("", "Bind", origin{})).
 		Params(jen.Id("w").Add(pointerTo(ecs("World")))).Add(world).Block(
 		jen.Return(support("Bind").Call(f.inModule(g.module.Name, moduleVar), jen.Id("w"), jen.Func().Params(jen.Id("b").Add(support("Binder"))).Add(world).Block(bind...))))
 	if g.isViews {

@@ -12,14 +12,29 @@ import (
 )
 
 // HasTransform reports whether e is alive and has the fragment.
-func (w *World) HasTransform(e ecs.Entity) bool {
-	return w.transformFragment.Has(e)
-}
+func (w *World) HasTransform(e ecs.Entity) bool { return w.transformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Transform(e ecs.Entity) (v Transform, ok bool) {
 	if c, i := w.transformFragment.Find(e); c != nil {
-		return (*transformColumns)(c).get(i), true
+		return Transform{
+			Position: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*transformColumns)(c).PositionX, i*4)),
+				Y: *(*float32)(unsafe.Add((*transformColumns)(c).PositionY, i*4)),
+				Z: *(*float32)(unsafe.Add((*transformColumns)(c).PositionZ, i*4)),
+			},
+			Rotation: detmath.Quat{
+				X: *(*float32)(unsafe.Add((*transformColumns)(c).RotationX, i*4)),
+				Y: *(*float32)(unsafe.Add((*transformColumns)(c).RotationY, i*4)),
+				Z: *(*float32)(unsafe.Add((*transformColumns)(c).RotationZ, i*4)),
+				W: *(*float32)(unsafe.Add((*transformColumns)(c).RotationW, i*4)),
+			},
+			Scale: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*transformColumns)(c).ScaleX, i*4)),
+				Y: *(*float32)(unsafe.Add((*transformColumns)(c).ScaleY, i*4)),
+				Z: *(*float32)(unsafe.Add((*transformColumns)(c).ScaleZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -27,7 +42,16 @@ func (w *World) Transform(e ecs.Entity) (v Transform, ok bool) {
 // SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetTransform(e ecs.Entity, v Transform) bool {
 	if c, i := w.transformFragment.Find(e); c != nil {
-		(*transformColumns)(c).set(i, v)
+		*(*float32)(unsafe.Add((*transformColumns)(c).PositionX, i*4)),
+			*(*float32)(unsafe.Add((*transformColumns)(c).PositionY, i*4)),
+			*(*float32)(unsafe.Add((*transformColumns)(c).PositionZ, i*4)),
+			*(*float32)(unsafe.Add((*transformColumns)(c).RotationX, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Rotation.X
+		*(*float32)(unsafe.Add((*transformColumns)(c).RotationY, i*4)),
+			*(*float32)(unsafe.Add((*transformColumns)(c).RotationZ, i*4)),
+			*(*float32)(unsafe.Add((*transformColumns)(c).RotationW, i*4)),
+			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
+		*(*float32)(unsafe.Add((*transformColumns)(c).ScaleY, i*4)),
+			*(*float32)(unsafe.Add((*transformColumns)(c).ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
 		*(*uint32)(unsafe.Add((*transformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
@@ -125,9 +149,7 @@ func (w *World) AddTransformBatch(q ecs.Selection, v Transform) int {
 }
 
 // RemoveTransform takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveTransform(e ecs.Entity) bool {
-	return w.transformFragment.Remove(e)
-}
+func (w *World) RemoveTransform(e ecs.Entity) bool { return w.transformFragment.Remove(e) }
 
 // RemoveTransformBatch is RemoveTransform on every entity of q, and returns how many had it.
 func (w *World) RemoveTransformBatch(q ecs.Selection) int {
@@ -135,14 +157,29 @@ func (w *World) RemoveTransformBatch(q ecs.Selection) int {
 }
 
 // HasLocalTransform reports whether e is alive and has the fragment.
-func (w *World) HasLocalTransform(e ecs.Entity) bool {
-	return w.localTransformFragment.Has(e)
-}
+func (w *World) HasLocalTransform(e ecs.Entity) bool { return w.localTransformFragment.Has(e) }
 
 // LocalTransform returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) LocalTransform(e ecs.Entity) (v LocalTransform, ok bool) {
 	if c, i := w.localTransformFragment.Find(e); c != nil {
-		return (*localTransformColumns)(c).get(i), true
+		return LocalTransform{
+			Position: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*localTransformColumns)(c).PositionX, i*4)),
+				Y: *(*float32)(unsafe.Add((*localTransformColumns)(c).PositionY, i*4)),
+				Z: *(*float32)(unsafe.Add((*localTransformColumns)(c).PositionZ, i*4)),
+			},
+			Rotation: detmath.Quat{
+				X: *(*float32)(unsafe.Add((*localTransformColumns)(c).RotationX, i*4)),
+				Y: *(*float32)(unsafe.Add((*localTransformColumns)(c).RotationY, i*4)),
+				Z: *(*float32)(unsafe.Add((*localTransformColumns)(c).RotationZ, i*4)),
+				W: *(*float32)(unsafe.Add((*localTransformColumns)(c).RotationW, i*4)),
+			},
+			Scale: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleX, i*4)),
+				Y: *(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleY, i*4)),
+				Z: *(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -150,7 +187,16 @@ func (w *World) LocalTransform(e ecs.Entity) (v LocalTransform, ok bool) {
 // SetLocalTransform overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetLocalTransform(e ecs.Entity, v LocalTransform) bool {
 	if c, i := w.localTransformFragment.Find(e); c != nil {
-		(*localTransformColumns)(c).set(i, v)
+		*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionX, i*4)),
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionY, i*4)),
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).PositionZ, i*4)),
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationX, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Rotation.X
+		*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationY, i*4)),
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationZ, i*4)),
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).RotationW, i*4)),
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
+		*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleY, i*4)),
+			*(*float32)(unsafe.Add((*localTransformColumns)(c).ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
 		*(*uint32)(unsafe.Add((*localTransformColumns)(c).marks, i>>6*4)) |= 1023
 		return true
 	}
@@ -248,9 +294,7 @@ func (w *World) AddLocalTransformBatch(q ecs.Selection, v LocalTransform) int {
 }
 
 // RemoveLocalTransform takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveLocalTransform(e ecs.Entity) bool {
-	return w.localTransformFragment.Remove(e)
-}
+func (w *World) RemoveLocalTransform(e ecs.Entity) bool { return w.localTransformFragment.Remove(e) }
 
 // RemoveLocalTransformBatch is RemoveLocalTransform on every entity of q, and returns how many had it.
 func (w *World) RemoveLocalTransformBatch(q ecs.Selection) int {
@@ -258,14 +302,14 @@ func (w *World) RemoveLocalTransformBatch(q ecs.Selection) int {
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (w *World) HasParent(e ecs.Entity) bool {
-	return w.parentFragment.Has(e)
-}
+func (w *World) HasParent(e ecs.Entity) bool { return w.parentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Parent(e ecs.Entity) (v Parent, ok bool) {
 	if c, i := w.parentFragment.Find(e); c != nil {
-		return (*parentColumns)(c).get(i), true
+		return Parent{
+			Entity: *(*ecs.Entity)(unsafe.Add((*parentColumns)(c).Entity, i*8)),
+		}, true
 	}
 	return
 }
@@ -309,9 +353,7 @@ func (w *World) AddParentBatch(q ecs.Selection, v Parent) int {
 }
 
 // RemoveParent takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveParent(e ecs.Entity) bool {
-	return w.parentFragment.Remove(e)
-}
+func (w *World) RemoveParent(e ecs.Entity) bool { return w.parentFragment.Remove(e) }
 
 // RemoveParentBatch is RemoveParent on every entity of q, and returns how many had it.
 func (w *World) RemoveParentBatch(q ecs.Selection) int {
@@ -319,14 +361,12 @@ func (w *World) RemoveParentBatch(q ecs.Selection) int {
 }
 
 // HasActor reports whether e is alive and has the fragment.
-func (w *World) HasActor(e ecs.Entity) bool {
-	return w.actorFragment.Has(e)
-}
+func (w *World) HasActor(e ecs.Entity) bool { return w.actorFragment.Has(e) }
 
 // Actor returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Actor(e ecs.Entity) (v Actor, ok bool) {
 	if c, i := w.actorFragment.Find(e); c != nil {
-		return (*actorColumns)(c).get(i), true
+		return *(*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))), true
 	}
 	return
 }
@@ -334,7 +374,7 @@ func (w *World) Actor(e ecs.Entity) (v Actor, ok bool) {
 // SetActor overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetActor(e ecs.Entity, v Actor) bool {
 	if c, i := w.actorFragment.Find(e); c != nil {
-		(*actorColumns)(c).set(i, v)
+		*(*Actor)(unsafe.Add((*actorColumns)(c).packed, i*int(unsafe.Sizeof(Actor{})))) = v
 		*(*uint32)(unsafe.Add((*actorColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -383,24 +423,21 @@ func (w *World) AddActorBatch(q ecs.Selection, v Actor) int {
 }
 
 // RemoveActor takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveActor(e ecs.Entity) bool {
-	return w.actorFragment.Remove(e)
-}
+func (w *World) RemoveActor(e ecs.Entity) bool { return w.actorFragment.Remove(e) }
 
 // RemoveActorBatch is RemoveActor on every entity of q, and returns how many had it.
-func (w *World) RemoveActorBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.actorFragment, q)
-}
+func (w *World) RemoveActorBatch(q ecs.Selection) int { return support.RemoveBatch(w.actorFragment, q) }
 
 // HasPlayer reports whether e is alive and has the fragment.
-func (w *World) HasPlayer(e ecs.Entity) bool {
-	return w.playerFragment.Has(e)
-}
+func (w *World) HasPlayer(e ecs.Entity) bool { return w.playerFragment.Has(e) }
 
 // Player returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Player(e ecs.Entity) (v Player, ok bool) {
 	if c, i := w.playerFragment.Find(e); c != nil {
-		return (*playerColumns)(c).get(i), true
+		return Player{
+			Seat: *(*uint8)(unsafe.Add((*playerColumns)(c).Seat, i)),
+			Pawn: *(*ecs.Entity)(unsafe.Add((*playerColumns)(c).Pawn, i*8)),
+		}, true
 	}
 	return
 }
@@ -409,7 +446,8 @@ func (w *World) Player(e ecs.Entity) (v Player, ok bool) {
 func (w *World) SetPlayer(e ecs.Entity, v Player) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.playerFragment.Find(e); c != nil {
-			(*playerColumns)(c).set(i, v)
+			*(*uint8)(unsafe.Add((*playerColumns)(c).Seat, i)),
+				*(*ecs.Entity)(unsafe.Add((*playerColumns)(c).Pawn, i*8)) = v.Seat, v.Pawn
 			*(*uint32)(unsafe.Add((*playerColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -464,9 +502,7 @@ func (w *World) AddPlayerBatch(q ecs.Selection, v Player) int {
 }
 
 // RemovePlayer takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePlayer(e ecs.Entity) bool {
-	return w.playerFragment.Remove(e)
-}
+func (w *World) RemovePlayer(e ecs.Entity) bool { return w.playerFragment.Remove(e) }
 
 // RemovePlayerBatch is RemovePlayer on every entity of q, and returns how many had it.
 func (w *World) RemovePlayerBatch(q ecs.Selection) int {
@@ -474,14 +510,15 @@ func (w *World) RemovePlayerBatch(q ecs.Selection) int {
 }
 
 // HasPossession reports whether e is alive and has the fragment.
-func (w *World) HasPossession(e ecs.Entity) bool {
-	return w.possessionFragment.Has(e)
-}
+func (w *World) HasPossession(e ecs.Entity) bool { return w.possessionFragment.Has(e) }
 
 // Possession returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Possession(e ecs.Entity) (v Possession, ok bool) {
 	if c, i := w.possessionFragment.Find(e); c != nil {
-		return (*possessionColumns)(c).get(i), true
+		return Possession{
+			Player: *(*ecs.Entity)(unsafe.Add((*possessionColumns)(c).Player, i*8)),
+			Seat:   *(*uint8)(unsafe.Add((*possessionColumns)(c).Seat, i)),
+		}, true
 	}
 	return
 }
@@ -490,7 +527,8 @@ func (w *World) Possession(e ecs.Entity) (v Possession, ok bool) {
 func (w *World) SetPossession(e ecs.Entity, v Possession) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.possessionFragment.Find(e); c != nil {
-			(*possessionColumns)(c).set(i, v)
+			*(*ecs.Entity)(unsafe.Add((*possessionColumns)(c).Player, i*8)),
+				*(*uint8)(unsafe.Add((*possessionColumns)(c).Seat, i)) = v.Player, v.Seat
 			*(*uint32)(unsafe.Add((*possessionColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -545,9 +583,7 @@ func (w *World) AddPossessionBatch(q ecs.Selection, v Possession) int {
 }
 
 // RemovePossession takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePossession(e ecs.Entity) bool {
-	return w.possessionFragment.Remove(e)
-}
+func (w *World) RemovePossession(e ecs.Entity) bool { return w.possessionFragment.Remove(e) }
 
 // RemovePossessionBatch is RemovePossession on every entity of q, and returns how many had it.
 func (w *World) RemovePossessionBatch(q ecs.Selection) int {

@@ -3,251 +3,125 @@
 package core
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Transform) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Position.X)
-	b = blit.AppendFloat32(b, v.Position.Y)
-	b = blit.AppendFloat32(b, v.Position.Z)
-	b = blit.AppendFloat32(b, v.Rotation.X)
-	b = blit.AppendFloat32(b, v.Rotation.Y)
-	b = blit.AppendFloat32(b, v.Rotation.Z)
-	b = blit.AppendFloat32(b, v.Rotation.W)
-	b = blit.AppendFloat32(b, v.Scale.X)
-	b = blit.AppendFloat32(b, v.Scale.Y)
-	b = blit.AppendFloat32(b, v.Scale.Z)
-	return b
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Transform) ReadBlit(r *blit.Reader) {
-	v.Position.X = r.Float32()
-	v.Position.Y = r.Float32()
-	v.Position.Z = r.Float32()
-	v.Rotation.X = r.Float32()
-	v.Rotation.Y = r.Float32()
-	v.Rotation.Z = r.Float32()
-	v.Rotation.W = r.Float32()
-	v.Scale.X = r.Float32()
-	v.Scale.Y = r.Float32()
-	v.Scale.Z = r.Float32()
-}
+func (v *Transform) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Transform) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Transform) UnmarshalBinary(data []byte) error {
-	var read Transform
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "core.Transform"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v LocalTransform) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Position.X)
-	b = blit.AppendFloat32(b, v.Position.Y)
-	b = blit.AppendFloat32(b, v.Position.Z)
-	b = blit.AppendFloat32(b, v.Rotation.X)
-	b = blit.AppendFloat32(b, v.Rotation.Y)
-	b = blit.AppendFloat32(b, v.Rotation.Z)
-	b = blit.AppendFloat32(b, v.Rotation.W)
-	b = blit.AppendFloat32(b, v.Scale.X)
-	b = blit.AppendFloat32(b, v.Scale.Y)
-	b = blit.AppendFloat32(b, v.Scale.Z)
-	return b
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *LocalTransform) ReadBlit(r *blit.Reader) {
-	v.Position.X = r.Float32()
-	v.Position.Y = r.Float32()
-	v.Position.Z = r.Float32()
-	v.Rotation.X = r.Float32()
-	v.Rotation.Y = r.Float32()
-	v.Rotation.Z = r.Float32()
-	v.Rotation.W = r.Float32()
-	v.Scale.X = r.Float32()
-	v.Scale.Y = r.Float32()
-	v.Scale.Z = r.Float32()
-}
+func (v *LocalTransform) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v LocalTransform) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *LocalTransform) UnmarshalBinary(data []byte) error {
-	var read LocalTransform
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "core.LocalTransform"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Parent) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Entity.Bits())
-	return b
-}
+func (v Parent) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Parent) ReadBlit(r *blit.Reader) {
-	v.Entity = ecs.EntityFromBits(r.Uint64())
-}
+func (v *Parent) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Parent) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Parent) UnmarshalBinary(data []byte) error {
-	var read Parent
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "core.Parent"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Actor) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.ID)
-	b = v.Class.AppendBlit(b)
-	return b
-}
+func (v Actor) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Actor) ReadBlit(r *blit.Reader) {
-	v.ID = r.Uint64()
-	v.Class.ReadBlit(r)
-}
+func (v *Actor) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Actor) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Actor) UnmarshalBinary(data []byte) error {
-	var read Actor
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "core.Actor"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Player) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Seat)
-	b = blit.AppendUint64(b, v.Pawn.Bits())
-	return b
-}
+func (v Player) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Player) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-	v.Pawn = ecs.EntityFromBits(r.Uint64())
-}
+func (v *Player) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Player) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Player) UnmarshalBinary(data []byte) error {
-	var read Player
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "core.Player"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Possession) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Player.Bits())
-	b = blit.AppendUint8(b, v.Seat)
-	return b
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Possession) ReadBlit(r *blit.Reader) {
-	v.Player = ecs.EntityFromBits(r.Uint64())
-	v.Seat = r.Uint8()
-}
+func (v *Possession) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Possession) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Possession) UnmarshalBinary(data []byte) error {
-	var read Possession
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "core.Possession"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Match) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Level))
-	b = blit.AppendUint32(b, v.Visit)
-	b = blit.AppendUint8(b, uint8(v.Phase))
-	b = blit.AppendUint64(b, v.Since)
-	return b
-}
+func (v Match) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Match) ReadBlit(r *blit.Reader) {
-	v.Level = ecs.TemplateID(r.Uint32())
-	v.Visit = r.Uint32()
-	v.Phase.ReadBlit(r)
-	v.Since = r.Uint64()
-}
+func (v *Match) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Match) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Match) UnmarshalBinary(data []byte) error {
-	var read Match
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "core.Match"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }

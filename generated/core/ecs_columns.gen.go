@@ -2,12 +2,7 @@
 
 package core
 
-import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/runtime/detmath"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-)
+import "unsafe"
 
 // transformColumns holds the addresses of core.Transform in one table.
 type transformColumns struct {
@@ -22,40 +17,6 @@ type transformColumns struct {
 	ScaleX    unsafe.Pointer
 	ScaleY    unsafe.Pointer
 	ScaleZ    unsafe.Pointer
-}
-
-func (c *transformColumns) get(i int) Transform {
-	return Transform{
-		Position: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PositionX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PositionY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PositionZ, i*4)),
-		},
-		Rotation: detmath.Quat{
-			X: *(*float32)(unsafe.Add(c.RotationX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.RotationY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.RotationZ, i*4)),
-			W: *(*float32)(unsafe.Add(c.RotationW, i*4)),
-		},
-		Scale: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.ScaleX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.ScaleY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.ScaleZ, i*4)),
-		},
-	}
-}
-
-func (c *transformColumns) set(i int, v Transform) {
-	*(*float32)(unsafe.Add(c.PositionX, i*4)),
-		*(*float32)(unsafe.Add(c.PositionY, i*4)),
-		*(*float32)(unsafe.Add(c.PositionZ, i*4)),
-		*(*float32)(unsafe.Add(c.RotationX, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Rotation.X
-	*(*float32)(unsafe.Add(c.RotationY, i*4)),
-		*(*float32)(unsafe.Add(c.RotationZ, i*4)),
-		*(*float32)(unsafe.Add(c.RotationW, i*4)),
-		*(*float32)(unsafe.Add(c.ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
-	*(*float32)(unsafe.Add(c.ScaleY, i*4)),
-		*(*float32)(unsafe.Add(c.ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
 }
 
 // localTransformColumns holds the addresses of core.LocalTransform in one table.
@@ -73,64 +34,16 @@ type localTransformColumns struct {
 	ScaleZ    unsafe.Pointer
 }
 
-func (c *localTransformColumns) get(i int) LocalTransform {
-	return LocalTransform{
-		Position: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PositionX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PositionY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PositionZ, i*4)),
-		},
-		Rotation: detmath.Quat{
-			X: *(*float32)(unsafe.Add(c.RotationX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.RotationY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.RotationZ, i*4)),
-			W: *(*float32)(unsafe.Add(c.RotationW, i*4)),
-		},
-		Scale: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.ScaleX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.ScaleY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.ScaleZ, i*4)),
-		},
-	}
-}
-
-func (c *localTransformColumns) set(i int, v LocalTransform) {
-	*(*float32)(unsafe.Add(c.PositionX, i*4)),
-		*(*float32)(unsafe.Add(c.PositionY, i*4)),
-		*(*float32)(unsafe.Add(c.PositionZ, i*4)),
-		*(*float32)(unsafe.Add(c.RotationX, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Rotation.X
-	*(*float32)(unsafe.Add(c.RotationY, i*4)),
-		*(*float32)(unsafe.Add(c.RotationZ, i*4)),
-		*(*float32)(unsafe.Add(c.RotationW, i*4)),
-		*(*float32)(unsafe.Add(c.ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
-	*(*float32)(unsafe.Add(c.ScaleY, i*4)),
-		*(*float32)(unsafe.Add(c.ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
-}
-
 // parentColumns holds the addresses of core.Parent in one table.
 type parentColumns struct {
 	marks  unsafe.Pointer
 	Entity unsafe.Pointer
 }
 
-func (c *parentColumns) get(i int) Parent {
-	return Parent{
-		Entity: *(*ecs.Entity)(unsafe.Add(c.Entity, i*8)),
-	}
-}
-
 // actorColumns holds the addresses of core.Actor in one table.
 type actorColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
-}
-
-func (c *actorColumns) get(i int) Actor {
-	return *(*Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Actor{}))))
-}
-
-func (c *actorColumns) set(i int, v Actor) {
-	*(*Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Actor{})))) = v
 }
 
 // playerColumns holds the addresses of core.Player in one table.
@@ -140,33 +53,9 @@ type playerColumns struct {
 	Pawn  unsafe.Pointer
 }
 
-func (c *playerColumns) get(i int) Player {
-	return Player{
-		Seat: *(*uint8)(unsafe.Add(c.Seat, i)),
-		Pawn: *(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)),
-	}
-}
-
-func (c *playerColumns) set(i int, v Player) {
-	*(*uint8)(unsafe.Add(c.Seat, i)),
-		*(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)) = v.Seat, v.Pawn
-}
-
 // possessionColumns holds the addresses of core.Possession in one table.
 type possessionColumns struct {
 	marks  unsafe.Pointer
 	Player unsafe.Pointer
 	Seat   unsafe.Pointer
-}
-
-func (c *possessionColumns) get(i int) Possession {
-	return Possession{
-		Player: *(*ecs.Entity)(unsafe.Add(c.Player, i*8)),
-		Seat:   *(*uint8)(unsafe.Add(c.Seat, i)),
-	}
-}
-
-func (c *possessionColumns) set(i int, v Possession) {
-	*(*ecs.Entity)(unsafe.Add(c.Player, i*8)),
-		*(*uint8)(unsafe.Add(c.Seat, i)) = v.Player, v.Seat
 }

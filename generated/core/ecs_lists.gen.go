@@ -3,7 +3,6 @@
 package core
 
 import (
-	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -15,36 +14,16 @@ type ActorClass struct {
 }
 
 // Len returns the length.
-func (v *ActorClass) Len() int {
-	return int(v.n)
-}
+func (v *ActorClass) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *ActorClass) Cap() int {
-	return 32
-}
+func (v *ActorClass) Cap() int { return 32 }
 
 // String returns a copy of the text.
-func (v ActorClass) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v ActorClass) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *ActorClass) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *ActorClass) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *ActorClass) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
-
-// AppendBlit appends the length and the text.
-func (v *ActorClass) AppendBlit(b []byte) []byte {
-	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *ActorClass) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(32))
-}
+func (v *ActorClass) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }

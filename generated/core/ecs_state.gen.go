@@ -3,6 +3,4 @@
 package core
 
 // Match returns the singleton, to read and write in place.
-func (w *World) Match() *Match {
-	return w.matchSingleton
-}
+func (w *World) Match() *Match { return w.matchSingleton }

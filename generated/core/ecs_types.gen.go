@@ -54,9 +54,7 @@ type Parent struct {
 }
 
 // DefaultParent returns the schema's defaults.
-func DefaultParent() Parent {
-	return Parent{}
-}
+func DefaultParent() Parent { return Parent{} }
 
 // ParentKey reaches Parent in an ecs.Template.
 var ParentKey = support.Key[Parent]("core.Parent")
@@ -69,9 +67,7 @@ type Actor struct {
 }
 
 // DefaultActor returns the schema's defaults.
-func DefaultActor() Actor {
-	return Actor{}
-}
+func DefaultActor() Actor { return Actor{} }
 
 // ActorKey reaches Actor in an ecs.Template.
 var ActorKey = support.Key[Actor]("core.Actor")
@@ -85,9 +81,7 @@ type Player struct {
 }
 
 // DefaultPlayer returns the schema's defaults.
-func DefaultPlayer() Player {
-	return Player{}
-}
+func DefaultPlayer() Player { return Player{} }
 
 // PlayerKey reaches Player in an ecs.Template.
 var PlayerKey = support.Key[Player]("core.Player")
@@ -100,9 +94,7 @@ type Possession struct {
 }
 
 // DefaultPossession returns the schema's defaults.
-func DefaultPossession() Possession {
-	return Possession{}
-}
+func DefaultPossession() Possession { return Possession{} }
 
 // PossessionKey reaches Possession in an ecs.Template.
 var PossessionKey = support.Key[Possession]("core.Possession")
@@ -118,6 +110,4 @@ type Match struct {
 }
 
 // DefaultMatch returns the schema's defaults.
-func DefaultMatch() Match {
-	return Match{}
-}
+func DefaultMatch() Match { return Match{} }

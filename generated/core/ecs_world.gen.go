@@ -26,34 +26,31 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                  w,
-			transformFragment:      b.Fragment("core.Transform"),
-			localTransformFragment: b.Fragment("core.LocalTransform"),
-			parentFragment:         b.Fragment("core.Parent"),
-			parentEntityRelation:   b.Relation("core.Parent", "Entity"),
-			actorFragment:          b.Fragment("core.Actor"),
-			playerFragment:         b.Fragment("core.Player"),
-			possessionFragment:     b.Fragment("core.Possession"),
-			matchSingleton:         support.Singleton[Match](b, "core.Match"),
-			spatialArchetype:       b.Archetype("core.Spatial"),
+		v := &World{
+			World: w,
 		}
+		v.transformFragment = b.Fragment("core.Transform")
+		v.localTransformFragment = b.Fragment("core.LocalTransform")
+		v.parentFragment = b.Fragment("core.Parent")
+		v.parentEntityRelation = b.Relation("core.Parent", "Entity")
+		v.actorFragment = b.Fragment("core.Actor")
+		v.playerFragment = b.Fragment("core.Player")
+		v.possessionFragment = b.Fragment("core.Possession")
+		v.matchSingleton = support.Singleton[Match](b, "core.Match")
+		v.spatialArchetype = b.Archetype("core.Spatial")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -10,9 +10,7 @@ import (
 )
 
 // HasLife reports whether e is alive and has the fragment.
-func (w *World) HasLife(e ecs.Entity) bool {
-	return w.lifeFragment.Has(e)
-}
+func (w *World) HasLife(e ecs.Entity) bool { return w.lifeFragment.Has(e) }
 
 // Life returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Life(e ecs.Entity) (v Life, ok bool) {
@@ -25,7 +23,7 @@ func (w *World) Life(e ecs.Entity) (v Life, ok bool) {
 // SetLife overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetLife(e ecs.Entity, v Life) bool {
 	if c, i := w.lifeFragment.Find(e); c != nil {
-		(*lifeColumns)(c).set(i, v)
+		*(*Life)(unsafe.Add((*lifeColumns)(c).packed, i*int(unsafe.Sizeof(Life{})))) = v
 		*(*uint32)(unsafe.Add((*lifeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -208,9 +206,7 @@ func (w *World) LifeClass(e ecs.Entity) (v *LifeClass, ok bool) {
 }
 
 // AddLife gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddLife(e ecs.Entity, v Life) bool {
-	return w.lifeFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddLife(e ecs.Entity, v Life) bool { return w.lifeFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddLifeBatch is AddLife on every entity of q, and returns how many took it.
 func (w *World) AddLifeBatch(q ecs.Selection, v Life) int {
@@ -218,19 +214,13 @@ func (w *World) AddLifeBatch(q ecs.Selection, v Life) int {
 }
 
 // RemoveLife takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveLife(e ecs.Entity) bool {
-	return w.lifeFragment.Remove(e)
-}
+func (w *World) RemoveLife(e ecs.Entity) bool { return w.lifeFragment.Remove(e) }
 
 // RemoveLifeBatch is RemoveLife on every entity of q, and returns how many had it.
-func (w *World) RemoveLifeBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.lifeFragment, q)
-}
+func (w *World) RemoveLifeBatch(q ecs.Selection) int { return support.RemoveBatch(w.lifeFragment, q) }
 
 // HasPlaced reports whether e is alive and has the fragment.
-func (w *World) HasPlaced(e ecs.Entity) bool {
-	return w.placedFragment.Has(e)
-}
+func (w *World) HasPlaced(e ecs.Entity) bool { return w.placedFragment.Has(e) }
 
 // Placed returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Placed(e ecs.Entity) (v Placed, ok bool) {
@@ -243,7 +233,7 @@ func (w *World) Placed(e ecs.Entity) (v Placed, ok bool) {
 // SetPlaced overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetPlaced(e ecs.Entity, v Placed) bool {
 	if c, i := w.placedFragment.Find(e); c != nil {
-		(*placedColumns)(c).set(i, v)
+		*(*ecs.TemplateID)(unsafe.Add((*placedColumns)(c).Level, i*4)) = v.Level
 		*(*uint32)(unsafe.Add((*placedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -279,9 +269,7 @@ func (w *World) AddPlacedBatch(q ecs.Selection, v Placed) int {
 }
 
 // RemovePlaced takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePlaced(e ecs.Entity) bool {
-	return w.placedFragment.Remove(e)
-}
+func (w *World) RemovePlaced(e ecs.Entity) bool { return w.placedFragment.Remove(e) }
 
 // RemovePlacedBatch is RemovePlaced on every entity of q, and returns how many had it.
 func (w *World) RemovePlacedBatch(q ecs.Selection) int {
@@ -289,14 +277,16 @@ func (w *World) RemovePlacedBatch(q ecs.Selection) int {
 }
 
 // HasListing reports whether e is alive and has the fragment.
-func (w *World) HasListing(e ecs.Entity) bool {
-	return w.listingFragment.Has(e)
-}
+func (w *World) HasListing(e ecs.Entity) bool { return w.listingFragment.Has(e) }
 
 // Listing returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Listing(e ecs.Entity) (v Listing, ok bool) {
 	if c, i := w.listingFragment.Find(e); c != nil {
-		return (*listingColumns)(c).get(i), true
+		return Listing{
+			Next:  *(*ecs.TemplateID)(unsafe.Add((*listingColumns)(c).Next, i*4)),
+			Count: *(*uint32)(unsafe.Add((*listingColumns)(c).Count, i*4)),
+			Level: *(*bool)(unsafe.Add((*listingColumns)(c).Level, i)),
+		}, true
 	}
 	return
 }
@@ -305,7 +295,9 @@ func (w *World) Listing(e ecs.Entity) (v Listing, ok bool) {
 func (w *World) SetListing(e ecs.Entity, v Listing) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.listingFragment.Find(e); c != nil {
-			(*listingColumns)(c).set(i, v)
+			*(*ecs.TemplateID)(unsafe.Add((*listingColumns)(c).Next, i*4)),
+				*(*uint32)(unsafe.Add((*listingColumns)(c).Count, i*4)),
+				*(*bool)(unsafe.Add((*listingColumns)(c).Level, i)) = v.Next, v.Count, v.Level
 			*(*uint32)(unsafe.Add((*listingColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -378,9 +370,7 @@ func (w *World) AddListingBatch(q ecs.Selection, v Listing) int {
 }
 
 // RemoveListing takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveListing(e ecs.Entity) bool {
-	return w.listingFragment.Remove(e)
-}
+func (w *World) RemoveListing(e ecs.Entity) bool { return w.listingFragment.Remove(e) }
 
 // RemoveListingBatch is RemoveListing on every entity of q, and returns how many had it.
 func (w *World) RemoveListingBatch(q ecs.Selection) int {

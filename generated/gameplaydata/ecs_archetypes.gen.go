@@ -17,15 +17,11 @@ type Record struct {
 }
 
 // DefaultRecord returns the schema's defaults.
-func DefaultRecord() Record {
-	return Record{}
-}
+func DefaultRecord() Record { return Record{} }
 
 // SpawnRecord makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnRecord(v Record) ecs.Entity {
-	return w.recordArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnRecord(v Record) ecs.Entity { return w.recordArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnRecordBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

@@ -3,155 +3,77 @@
 package gameplaydata
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Life) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.ID)
-	b = v.Class.AppendBlit(b)
-	b = blit.AppendUint64(b, v.Body.Bits())
-	b = blit.AppendUint32(b, uint32(v.Level))
-	b = blit.AppendUint64(b, v.Serial)
-	b = blit.AppendUint64(b, v.Born)
-	b = blit.AppendUint64(b, v.Died)
-	b = blit.AppendUint8(b, uint8(v.Reason))
-	b = blit.AppendBool(b, v.Plays)
-	b = blit.AppendUint8(b, v.Seat)
-	return b
-}
+func (v Life) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Life) ReadBlit(r *blit.Reader) {
-	v.ID = r.Uint64()
-	v.Class.ReadBlit(r)
-	v.Body = ecs.EntityFromBits(r.Uint64())
-	v.Level = ecs.TemplateID(r.Uint32())
-	v.Serial = r.Uint64()
-	v.Born = r.Uint64()
-	v.Died = r.Uint64()
-	v.Reason.ReadBlit(r)
-	v.Plays = r.Bool()
-	v.Seat = r.Uint8()
-}
+func (v *Life) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Life) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Life) UnmarshalBinary(data []byte) error {
-	var read Life
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "gameplay.Life"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Placed) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Level))
-	return b
-}
+func (v Placed) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Placed) ReadBlit(r *blit.Reader) {
-	v.Level = ecs.TemplateID(r.Uint32())
-}
+func (v *Placed) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Placed) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Placed) UnmarshalBinary(data []byte) error {
-	var read Placed
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "gameplay.Placed"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Listing) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Next))
-	b = blit.AppendUint32(b, v.Count)
-	b = blit.AppendBool(b, v.Level)
-	return b
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Listing) ReadBlit(r *blit.Reader) {
-	v.Next = ecs.TemplateID(r.Uint32())
-	v.Count = r.Uint32()
-	v.Level = r.Bool()
-}
+func (v *Listing) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Listing) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Listing) UnmarshalBinary(data []byte) error {
-	var read Listing
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "gameplay.Listing"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Ledger) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Decided)
-	b = blit.AppendUint64(b, v.Sealed)
-	b = blit.AppendUint64(b, v.Births)
-	b = blit.AppendUint64(b, v.Phases)
-	for i := range v.Recent {
-		b = blit.AppendUint8(b, uint8(v.Recent[i]))
-	}
-	return b
-}
+func (v Ledger) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Ledger) ReadBlit(r *blit.Reader) {
-	v.Decided = r.Uint64()
-	v.Sealed = r.Uint64()
-	v.Births = r.Uint64()
-	v.Phases = r.Uint64()
-	for i := range v.Recent {
-		v.Recent[i].ReadBlit(r)
-	}
-}
+func (v *Ledger) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Ledger) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ledger) UnmarshalBinary(data []byte) error {
-	var read Ledger
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "gameplay.Ledger"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -161,14 +83,10 @@ func (v LevelChanged) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *LevelChanged) ReadBlit(r *blit.Reader) {
-	v.Level = ecs.TemplateID(r.Uint32())
-}
+func (v *LevelChanged) ReadBlit(r *blit.Reader) { v.Level = ecs.TemplateID(r.Uint32()) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v LevelChanged) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v LevelChanged) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *LevelChanged) UnmarshalBinary(data []byte) error {
@@ -208,9 +126,7 @@ func (v *Decision) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Decision) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Decision) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Decision) UnmarshalBinary(data []byte) error {

@@ -18,10 +18,6 @@ func (c *lifeColumns) get(i int) Life {
 	return *(*Life)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Life{}))))
 }
 
-func (c *lifeColumns) set(i int, v Life) {
-	*(*Life)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Life{})))) = v
-}
-
 // placedColumns holds the addresses of gameplay.Placed in one table.
 type placedColumns struct {
 	marks unsafe.Pointer
@@ -34,30 +30,12 @@ func (c *placedColumns) get(i int) Placed {
 	}
 }
 
-func (c *placedColumns) set(i int, v Placed) {
-	*(*ecs.TemplateID)(unsafe.Add(c.Level, i*4)) = v.Level
-}
-
 // listingColumns holds the addresses of gameplay.Listing in one table.
 type listingColumns struct {
 	marks unsafe.Pointer
 	Next  unsafe.Pointer
 	Count unsafe.Pointer
 	Level unsafe.Pointer
-}
-
-func (c *listingColumns) get(i int) Listing {
-	return Listing{
-		Next:  *(*ecs.TemplateID)(unsafe.Add(c.Next, i*4)),
-		Count: *(*uint32)(unsafe.Add(c.Count, i*4)),
-		Level: *(*bool)(unsafe.Add(c.Level, i)),
-	}
-}
-
-func (c *listingColumns) set(i int, v Listing) {
-	*(*ecs.TemplateID)(unsafe.Add(c.Next, i*4)),
-		*(*uint32)(unsafe.Add(c.Count, i*4)),
-		*(*bool)(unsafe.Add(c.Level, i)) = v.Next, v.Count, v.Level
 }
 
 // PlacedReadSlices has one slice for each column of gameplay.Placed in a chunk.

@@ -15,39 +15,19 @@ type LifeClass struct {
 }
 
 // Len returns the length.
-func (v *LifeClass) Len() int {
-	return int(v.n)
-}
+func (v *LifeClass) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *LifeClass) Cap() int {
-	return 32
-}
+func (v *LifeClass) Cap() int { return 32 }
 
 // String returns a copy of the text.
-func (v LifeClass) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v LifeClass) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *LifeClass) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *LifeClass) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *LifeClass) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
-
-// AppendBlit appends the length and the text.
-func (v *LifeClass) AppendBlit(b []byte) []byte {
-	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *LifeClass) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(32))
-}
+func (v *LifeClass) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // DecisionOverrides is a list of up to 4096 elements. The zero value is empty, and ==
 // compares contents.
@@ -57,29 +37,19 @@ type DecisionOverrides struct {
 }
 
 // Len returns the length.
-func (v *DecisionOverrides) Len() int {
-	return int(v.n)
-}
+func (v *DecisionOverrides) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *DecisionOverrides) Cap() int {
-	return 4096
-}
+func (v *DecisionOverrides) Cap() int { return 4096 }
 
 // Slice returns the elements without copying them.
-func (v *DecisionOverrides) Slice() []uint8 {
-	return v.items[:v.n:v.n]
-}
+func (v *DecisionOverrides) Slice() []uint8 { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *DecisionOverrides) At(i int) uint8 {
-	return v.items[:v.n:v.n][i]
-}
+func (v *DecisionOverrides) At(i int) uint8 { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *DecisionOverrides) Set(i int, value uint8) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *DecisionOverrides) Set(i int, value uint8) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *DecisionOverrides) Append(value uint8) bool {
@@ -97,14 +67,10 @@ func (v *DecisionOverrides) Insert(i int, value uint8) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *DecisionOverrides) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *DecisionOverrides) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *DecisionOverrides) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *DecisionOverrides) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *DecisionOverrides) Assign(values ...uint8) bool {

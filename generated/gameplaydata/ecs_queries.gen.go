@@ -16,9 +16,7 @@ type LivesQuery struct {
 }
 
 // Lives returns the query.
-func (w *World) Lives() LivesQuery {
-	return LivesQuery{w.livesQuery}
-}
+func (w *World) Lives() LivesQuery { return LivesQuery{w.livesQuery} }
 
 // Rows yields each matching entity.
 func (q LivesQuery) Rows() iter.Seq[LivesRow] {
@@ -63,14 +61,10 @@ type LivesRow struct {
 }
 
 // Entity returns the row's handle.
-func (r LivesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r LivesRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Life returns the fragment.
-func (r LivesRow) Life() Life {
-	return r.t.Life.get(r.i)
-}
+func (r LivesRow) Life() Life { return r.t.Life.get(r.i) }
 
 // LifeID returns one field.
 func (r LivesRow) LifeID() uint64 {
@@ -129,9 +123,7 @@ type LivesChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c LivesChunk) Len() int {
-	return c.n
-}
+func (c LivesChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c LivesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -149,9 +141,7 @@ type LevelsQuery struct {
 }
 
 // Levels returns the query.
-func (w *World) Levels() LevelsQuery {
-	return LevelsQuery{w.levelsQuery}
-}
+func (w *World) Levels() LevelsQuery { return LevelsQuery{w.levelsQuery} }
 
 // Rows yields each matching entity.
 func (q LevelsQuery) Rows() iter.Seq[LevelsRow] {
@@ -196,14 +186,10 @@ type LevelsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r LevelsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r LevelsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Placed returns the fragment.
-func (r LevelsRow) Placed() Placed {
-	return r.t.Placed.get(r.i)
-}
+func (r LevelsRow) Placed() Placed { return r.t.Placed.get(r.i) }
 
 // PlacedLevel returns one field.
 func (r LevelsRow) PlacedLevel() ecs.TemplateID {
@@ -217,9 +203,7 @@ type LevelsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c LevelsChunk) Len() int {
-	return c.n
-}
+func (c LevelsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c LevelsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -227,6 +211,4 @@ func (c LevelsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Placed returns the fragment's columns.
-func (c LevelsChunk) Placed() PlacedReadSlices {
-	return PlacedReadSlices{&c.t.Placed, c.lo, c.n}
-}
+func (c LevelsChunk) Placed() PlacedReadSlices { return PlacedReadSlices{&c.t.Placed, c.lo, c.n} }

@@ -10,14 +10,10 @@ import (
 )
 
 // Ledger returns the singleton, to read and write in place.
-func (w *World) Ledger() *Ledger {
-	return w.ledgerSingleton
-}
+func (w *World) Ledger() *Ledger { return w.ledgerSingleton }
 
 // EmitLevelChanged sends the event to every system that reads it, and to presentation.
-func (w *World) EmitLevelChanged(v LevelChanged) {
-	w.levelChangedEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitLevelChanged(v LevelChanged) { w.levelChangedEvents.Emit(unsafe.Pointer(&v)) }
 
 // LevelChangedEvents returns the events of the last step, and those emitted just before it,
 // for presentation. It is valid until the next step.

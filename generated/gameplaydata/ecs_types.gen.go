@@ -29,9 +29,7 @@ type Life struct {
 }
 
 // DefaultLife returns the schema's defaults.
-func DefaultLife() Life {
-	return Life{}
-}
+func DefaultLife() Life { return Life{} }
 
 // LifeKey reaches Life in an ecs.Template.
 var LifeKey = support.Key[Life]("gameplay.Life")
@@ -42,9 +40,7 @@ type Placed struct {
 }
 
 // DefaultPlaced returns the schema's defaults.
-func DefaultPlaced() Placed {
-	return Placed{}
-}
+func DefaultPlaced() Placed { return Placed{} }
 
 // PlacedKey reaches Placed in an ecs.Template.
 var PlacedKey = support.Key[Placed]("gameplay.Placed")
@@ -60,9 +56,7 @@ type Listing struct {
 }
 
 // DefaultListing returns the schema's defaults.
-func DefaultListing() Listing {
-	return Listing{}
-}
+func DefaultListing() Listing { return Listing{} }
 
 // ListingKey reaches Listing in an ecs.Template.
 var ListingKey = support.Key[Listing]("gameplay.Listing")
@@ -81,9 +75,7 @@ type Ledger struct {
 }
 
 // DefaultLedger returns the schema's defaults.
-func DefaultLedger() Ledger {
-	return Ledger{}
-}
+func DefaultLedger() Ledger { return Ledger{} }
 
 // LevelChanged is emitted at the start of a level's first tick, for systems to reset their own state.
 type LevelChanged struct {
@@ -91,14 +83,10 @@ type LevelChanged struct {
 }
 
 // DefaultLevelChanged returns the schema's defaults.
-func DefaultLevelChanged() LevelChanged {
-	return LevelChanged{}
-}
+func DefaultLevelChanged() LevelChanged { return LevelChanged{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v LevelChanged) EventName() string {
-	return "gameplay.LevelChanged"
-}
+func (v LevelChanged) EventName() string { return "gameplay.LevelChanged" }
 
 // Decision counts only if the host sends it. It is one command for all verbs, so that they
 // run in the order of sending.
@@ -117,11 +105,7 @@ type Decision struct {
 }
 
 // DefaultDecision returns the schema's defaults.
-func DefaultDecision() Decision {
-	return Decision{}
-}
+func DefaultDecision() Decision { return Decision{} }
 
 // CommandID returns the number that stands for gameplay.Decision in a frame.
-func (v Decision) CommandID() ecs.CommandID {
-	return 0x1a4ce5f7
-}
+func (v Decision) CommandID() ecs.CommandID { return 0x1a4ce5f7 }

@@ -30,35 +30,32 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:              w,
-			Core:               core.Bind(w),
-			Sync:               syncdata.Bind(w),
-			lifeFragment:       b.Fragment("gameplay.Life"),
-			placedFragment:     b.Fragment("gameplay.Placed"),
-			listingFragment:    b.Fragment("gameplay.Listing"),
-			ledgerSingleton:    support.Singleton[Ledger](b, "gameplay.Ledger"),
-			levelChangedEvents: b.Events("gameplay.LevelChanged"),
-			recordArchetype:    b.Archetype("gameplay.Record"),
-			livesQuery:         b.Query("gameplay.Lives"),
-			levelsQuery:        b.Query("gameplay.Levels"),
+		v := &World{
+			World: w,
+			Core:  core.Bind(w),
+			Sync:  syncdata.Bind(w),
 		}
+		v.lifeFragment = b.Fragment("gameplay.Life")
+		v.placedFragment = b.Fragment("gameplay.Placed")
+		v.listingFragment = b.Fragment("gameplay.Listing")
+		v.ledgerSingleton = support.Singleton[Ledger](b, "gameplay.Ledger")
+		v.levelChangedEvents = b.Events("gameplay.LevelChanged")
+		v.recordArchetype = b.Archetype("gameplay.Record")
+		v.livesQuery = b.Query("gameplay.Lives")
+		v.levelsQuery = b.Query("gameplay.Levels")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -11,14 +11,12 @@ import (
 )
 
 // HasLaunch reports whether e is alive and has the fragment.
-func (w *World) HasLaunch(e ecs.Entity) bool {
-	return w.launchFragment.Has(e)
-}
+func (w *World) HasLaunch(e ecs.Entity) bool { return w.launchFragment.Has(e) }
 
 // Launch returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Launch(e ecs.Entity) (v Launch, ok bool) {
 	if c, i := w.launchFragment.Find(e); c != nil {
-		return (*launchColumns)(c).get(i), true
+		return *(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))), true
 	}
 	return
 }
@@ -26,7 +24,7 @@ func (w *World) Launch(e ecs.Entity) (v Launch, ok bool) {
 // SetLaunch overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetLaunch(e ecs.Entity, v Launch) bool {
 	if c, i := w.launchFragment.Find(e); c != nil {
-		(*launchColumns)(c).set(i, v)
+		*(*Launch)(unsafe.Add((*launchColumns)(c).packed, i*int(unsafe.Sizeof(Launch{})))) = v
 		*(*uint32)(unsafe.Add((*launchColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -186,9 +184,7 @@ func (w *World) AddLaunchBatch(q ecs.Selection, v Launch) int {
 }
 
 // RemoveLaunch takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveLaunch(e ecs.Entity) bool {
-	return w.launchFragment.Remove(e)
-}
+func (w *World) RemoveLaunch(e ecs.Entity) bool { return w.launchFragment.Remove(e) }
 
 // RemoveLaunchBatch is RemoveLaunch on every entity of q, and returns how many had it.
 func (w *World) RemoveLaunchBatch(q ecs.Selection) int {
@@ -196,14 +192,12 @@ func (w *World) RemoveLaunchBatch(q ecs.Selection) int {
 }
 
 // HasShot reports whether e is alive and has the fragment.
-func (w *World) HasShot(e ecs.Entity) bool {
-	return w.shotFragment.Has(e)
-}
+func (w *World) HasShot(e ecs.Entity) bool { return w.shotFragment.Has(e) }
 
 // Shot returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Shot(e ecs.Entity) (v Shot, ok bool) {
 	if c, i := w.shotFragment.Find(e); c != nil {
-		return (*shotColumns)(c).get(i), true
+		return *(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))), true
 	}
 	return
 }
@@ -211,7 +205,7 @@ func (w *World) Shot(e ecs.Entity) (v Shot, ok bool) {
 // SetShot overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetShot(e ecs.Entity, v Shot) bool {
 	if c, i := w.shotFragment.Find(e); c != nil {
-		(*shotColumns)(c).set(i, v)
+		*(*Shot)(unsafe.Add((*shotColumns)(c).packed, i*int(unsafe.Sizeof(Shot{})))) = v
 		*(*uint32)(unsafe.Add((*shotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -399,9 +393,7 @@ func (w *World) SetShotSpare(e ecs.Entity, v uint32) bool {
 }
 
 // AddShot gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddShot(e ecs.Entity, v Shot) bool {
-	return w.shotFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddShot(e ecs.Entity, v Shot) bool { return w.shotFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddShotBatch is AddShot on every entity of q, and returns how many took it.
 func (w *World) AddShotBatch(q ecs.Selection, v Shot) int {
@@ -409,24 +401,26 @@ func (w *World) AddShotBatch(q ecs.Selection, v Shot) int {
 }
 
 // RemoveShot takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveShot(e ecs.Entity) bool {
-	return w.shotFragment.Remove(e)
-}
+func (w *World) RemoveShot(e ecs.Entity) bool { return w.shotFragment.Remove(e) }
 
 // RemoveShotBatch is RemoveShot on every entity of q, and returns how many had it.
-func (w *World) RemoveShotBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.shotFragment, q)
-}
+func (w *World) RemoveShotBatch(q ecs.Selection) int { return support.RemoveBatch(w.shotFragment, q) }
 
 // HasFlight reports whether e is alive and has the fragment.
-func (w *World) HasFlight(e ecs.Entity) bool {
-	return w.flightFragment.Has(e)
-}
+func (w *World) HasFlight(e ecs.Entity) bool { return w.flightFragment.Has(e) }
 
 // Flight returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Flight(e ecs.Entity) (v Flight, ok bool) {
 	if c, i := w.flightFragment.Find(e); c != nil {
-		return (*flightColumns)(c).get(i), true
+		return Flight{
+			Velocity: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+				Y: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+				Z: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)),
+			},
+			Radius:       *(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)),
+			GravityScale: *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)),
+		}, true
 	}
 	return
 }
@@ -434,7 +428,13 @@ func (w *World) Flight(e ecs.Entity) (v Flight, ok bool) {
 // SetFlight overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetFlight(e ecs.Entity, v Flight) bool {
 	if c, i := w.flightFragment.Find(e); c != nil {
-		(*flightColumns)(c).set(i, v)
+		support.Inline(func() {
+			*(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*flightColumns)(c).VelocityY, i*4)),
+				*(*float32)(unsafe.Add((*flightColumns)(c).VelocityZ, i*4)),
+				*(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Radius
+			*(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)) = v.GravityScale
+		})
 		*(*uint32)(unsafe.Add((*flightColumns)(c).marks, i>>6*4)) |= 31
 		return true
 	}
@@ -514,9 +514,7 @@ func (w *World) AddFlightBatch(q ecs.Selection, v Flight) int {
 }
 
 // RemoveFlight takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveFlight(e ecs.Entity) bool {
-	return w.flightFragment.Remove(e)
-}
+func (w *World) RemoveFlight(e ecs.Entity) bool { return w.flightFragment.Remove(e) }
 
 // RemoveFlightBatch is RemoveFlight on every entity of q, and returns how many had it.
 func (w *World) RemoveFlightBatch(q ecs.Selection) int {
@@ -524,14 +522,20 @@ func (w *World) RemoveFlightBatch(q ecs.Selection) int {
 }
 
 // HasProgress reports whether e is alive and has the fragment.
-func (w *World) HasProgress(e ecs.Entity) bool {
-	return w.progressFragment.Has(e)
-}
+func (w *World) HasProgress(e ecs.Entity) bool { return w.progressFragment.Has(e) }
 
 // Progress returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Progress(e ecs.Entity) (v Progress, ok bool) {
 	if c, i := w.progressFragment.Find(e); c != nil {
-		return (*progressColumns)(c).get(i), true
+		return Progress{
+			Previous: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*progressColumns)(c).PreviousX, i*4)),
+				Y: *(*float32)(unsafe.Add((*progressColumns)(c).PreviousY, i*4)),
+				Z: *(*float32)(unsafe.Add((*progressColumns)(c).PreviousZ, i*4)),
+			},
+			TicksLeft: *(*uint32)(unsafe.Add((*progressColumns)(c).TicksLeft, i*4)),
+			Signals:   *(*Signals)(unsafe.Add((*progressColumns)(c).Signals, i)),
+		}, true
 	}
 	return
 }
@@ -539,7 +543,13 @@ func (w *World) Progress(e ecs.Entity) (v Progress, ok bool) {
 // SetProgress overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetProgress(e ecs.Entity, v Progress) bool {
 	if c, i := w.progressFragment.Find(e); c != nil {
-		(*progressColumns)(c).set(i, v)
+		support.Inline(func() {
+			*(*float32)(unsafe.Add((*progressColumns)(c).PreviousX, i*4)),
+				*(*float32)(unsafe.Add((*progressColumns)(c).PreviousY, i*4)),
+				*(*float32)(unsafe.Add((*progressColumns)(c).PreviousZ, i*4)),
+				*(*uint32)(unsafe.Add((*progressColumns)(c).TicksLeft, i*4)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.TicksLeft
+			*(*Signals)(unsafe.Add((*progressColumns)(c).Signals, i)) = v.Signals
+		})
 		*(*uint32)(unsafe.Add((*progressColumns)(c).marks, i>>6*4)) |= 31
 		return true
 	}
@@ -619,9 +629,7 @@ func (w *World) AddProgressBatch(q ecs.Selection, v Progress) int {
 }
 
 // RemoveProgress takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveProgress(e ecs.Entity) bool {
-	return w.progressFragment.Remove(e)
-}
+func (w *World) RemoveProgress(e ecs.Entity) bool { return w.progressFragment.Remove(e) }
 
 // RemoveProgressBatch is RemoveProgress on every entity of q, and returns how many had it.
 func (w *World) RemoveProgressBatch(q ecs.Selection) int {
@@ -629,14 +637,36 @@ func (w *World) RemoveProgressBatch(q ecs.Selection) int {
 }
 
 // HasGlide reports whether e is alive and has the fragment.
-func (w *World) HasGlide(e ecs.Entity) bool {
-	return w.glideFragment.Has(e)
-}
+func (w *World) HasGlide(e ecs.Entity) bool { return w.glideFragment.Has(e) }
 
 // Glide returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Glide(e ecs.Entity) (v Glide, ok bool) {
 	if c, i := w.glideFragment.Find(e); c != nil {
-		return (*glideColumns)(c).get(i), true
+		return Glide{
+			Target: *(*ecs.Entity)(unsafe.Add((*glideColumns)(c).Target, i*8)),
+			Place: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceX, i*4)),
+				Y: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceY, i*4)),
+				Z: *(*float32)(unsafe.Add((*glideColumns)(c).PlaceZ, i*4)),
+			},
+			Speed: *(*float32)(unsafe.Add((*glideColumns)(c).Speed, i*4)),
+			Phase: *(*float32)(unsafe.Add((*glideColumns)(c).Phase, i*4)),
+			Bulge: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeX, i*4)),
+				Y: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeY, i*4)),
+				Z: *(*float32)(unsafe.Add((*glideColumns)(c).BulgeZ, i*4)),
+			},
+			Skew: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*glideColumns)(c).SkewX, i*4)),
+				Y: *(*float32)(unsafe.Add((*glideColumns)(c).SkewY, i*4)),
+				Z: *(*float32)(unsafe.Add((*glideColumns)(c).SkewZ, i*4)),
+			},
+			Wave: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*glideColumns)(c).WaveX, i*4)),
+				Y: *(*float32)(unsafe.Add((*glideColumns)(c).WaveY, i*4)),
+				Z: *(*float32)(unsafe.Add((*glideColumns)(c).WaveZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -644,7 +674,21 @@ func (w *World) Glide(e ecs.Entity) (v Glide, ok bool) {
 // SetGlide overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetGlide(e ecs.Entity, v Glide) bool {
 	if c, i := w.glideFragment.Find(e); c != nil {
-		(*glideColumns)(c).set(i, v)
+		*(*ecs.Entity)(unsafe.Add((*glideColumns)(c).Target, i*8)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceY, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).PlaceZ, i*4)) = v.Target, v.Place.X, v.Place.Y, v.Place.Z
+		*(*float32)(unsafe.Add((*glideColumns)(c).Speed, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).Phase, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).BulgeX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).BulgeY, i*4)) = v.Speed, v.Phase, v.Bulge.X, v.Bulge.Y
+		*(*float32)(unsafe.Add((*glideColumns)(c).BulgeZ, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).SkewX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).SkewY, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).SkewZ, i*4)) = v.Bulge.Z, v.Skew.X, v.Skew.Y, v.Skew.Z
+		*(*float32)(unsafe.Add((*glideColumns)(c).WaveX, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).WaveY, i*4)),
+			*(*float32)(unsafe.Add((*glideColumns)(c).WaveZ, i*4)) = v.Wave.X, v.Wave.Y, v.Wave.Z
 		*(*uint32)(unsafe.Add((*glideColumns)(c).marks, i>>6*4)) |= 32767
 		return true
 	}
@@ -820,24 +864,43 @@ func (w *World) AddGlideBatch(q ecs.Selection, v Glide) int {
 }
 
 // RemoveGlide takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveGlide(e ecs.Entity) bool {
-	return w.glideFragment.Remove(e)
-}
+func (w *World) RemoveGlide(e ecs.Entity) bool { return w.glideFragment.Remove(e) }
 
 // RemoveGlideBatch is RemoveGlide on every entity of q, and returns how many had it.
-func (w *World) RemoveGlideBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.glideFragment, q)
-}
+func (w *World) RemoveGlideBatch(q ecs.Selection) int { return support.RemoveBatch(w.glideFragment, q) }
 
 // HasHoming reports whether e is alive and has the fragment.
-func (w *World) HasHoming(e ecs.Entity) bool {
-	return w.homingFragment.Has(e)
-}
+func (w *World) HasHoming(e ecs.Entity) bool { return w.homingFragment.Has(e) }
 
 // Homing returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Homing(e ecs.Entity) (v Homing, ok bool) {
 	if c, i := w.homingFragment.Find(e); c != nil {
-		return (*homingColumns)(c).get(i), true
+		return Homing{
+			Target: *(*ecs.Entity)(unsafe.Add((*homingColumns)(c).Target, i*8)),
+			Place: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceX, i*4)),
+				Y: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceY, i*4)),
+				Z: *(*float32)(unsafe.Add((*homingColumns)(c).PlaceZ, i*4)),
+			},
+			Drift: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*homingColumns)(c).DriftX, i*4)),
+				Y: *(*float32)(unsafe.Add((*homingColumns)(c).DriftY, i*4)),
+				Z: *(*float32)(unsafe.Add((*homingColumns)(c).DriftZ, i*4)),
+			},
+			Acceleration: *(*float32)(unsafe.Add((*homingColumns)(c).Acceleration, i*4)),
+			TopSpeed:     *(*float32)(unsafe.Add((*homingColumns)(c).TopSpeed, i*4)),
+			Lateral:      *(*float32)(unsafe.Add((*homingColumns)(c).Lateral, i*4)),
+			Lead:         *(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)),
+			Stride: Stride{
+				Tick:   *(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
+				Length: *(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
+				Jump: detmath.Vec3{
+					X: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpX, i*4)),
+					Y: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpY, i*4)),
+					Z: *(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpZ, i*4)),
+				},
+			},
+		}, true
 	}
 	return
 }
@@ -845,7 +908,22 @@ func (w *World) Homing(e ecs.Entity) (v Homing, ok bool) {
 // SetHoming overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetHoming(e ecs.Entity, v Homing) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
-		(*homingColumns)(c).set(i, v)
+		*(*ecs.Entity)(unsafe.Add((*homingColumns)(c).Target, i*8)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceX, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceY, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).PlaceZ, i*4)) = v.Target, v.Place.X, v.Place.Y, v.Place.Z
+		*(*float32)(unsafe.Add((*homingColumns)(c).DriftX, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).DriftY, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).DriftZ, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).Acceleration, i*4)) = v.Drift.X, v.Drift.Y, v.Drift.Z, v.Acceleration
+		*(*float32)(unsafe.Add((*homingColumns)(c).TopSpeed, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).Lateral, i*4)),
+			*(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)),
+			*(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)) = v.TopSpeed, v.Lateral, v.Lead, v.Stride.Tick
+		*(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpX, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpY, i*4)),
+			*(*float32)(unsafe.Add((*homingColumns)(c).StrideJumpZ, i*4)) = v.Stride.Length, v.Stride.Jump.X, v.Stride.Jump.Y, v.Stride.Jump.Z
 		*(*uint32)(unsafe.Add((*homingColumns)(c).marks, i>>6*4)) |= 65535
 		return true
 	}
@@ -1037,9 +1115,7 @@ func (w *World) AddHomingBatch(q ecs.Selection, v Homing) int {
 }
 
 // RemoveHoming takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHoming(e ecs.Entity) bool {
-	return w.homingFragment.Remove(e)
-}
+func (w *World) RemoveHoming(e ecs.Entity) bool { return w.homingFragment.Remove(e) }
 
 // RemoveHomingBatch is RemoveHoming on every entity of q, and returns how many had it.
 func (w *World) RemoveHomingBatch(q ecs.Selection) int {
@@ -1047,14 +1123,28 @@ func (w *World) RemoveHomingBatch(q ecs.Selection) int {
 }
 
 // HasHeld reports whether e is alive and has the fragment.
-func (w *World) HasHeld(e ecs.Entity) bool {
-	return w.heldFragment.Has(e)
-}
+func (w *World) HasHeld(e ecs.Entity) bool { return w.heldFragment.Has(e) }
 
 // Held returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Held(e ecs.Entity) (v Held, ok bool) {
 	if c, i := w.heldFragment.Find(e); c != nil {
-		return (*heldColumns)(c).get(i), true
+		return Held{
+			Previous: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*heldColumns)(c).PreviousX, i*4)),
+				Y: *(*float32)(unsafe.Add((*heldColumns)(c).PreviousY, i*4)),
+				Z: *(*float32)(unsafe.Add((*heldColumns)(c).PreviousZ, i*4)),
+			},
+			Tracked: *(*bool)(unsafe.Add((*heldColumns)(c).Tracked, i)),
+			Stride: Stride{
+				Tick:   *(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
+				Length: *(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
+				Jump: detmath.Vec3{
+					X: *(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpX, i*4)),
+					Y: *(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpY, i*4)),
+					Z: *(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpZ, i*4)),
+				},
+			},
+		}, true
 	}
 	return
 }
@@ -1062,7 +1152,15 @@ func (w *World) Held(e ecs.Entity) (v Held, ok bool) {
 // SetHeld overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetHeld(e ecs.Entity, v Held) bool {
 	if c, i := w.heldFragment.Find(e); c != nil {
-		(*heldColumns)(c).set(i, v)
+		*(*float32)(unsafe.Add((*heldColumns)(c).PreviousX, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).PreviousY, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).PreviousZ, i*4)),
+			*(*bool)(unsafe.Add((*heldColumns)(c).Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+		*(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpX, i*4)),
+			*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpY, i*4)) = v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X, v.Stride.Jump.Y
+		*(*float32)(unsafe.Add((*heldColumns)(c).StrideJumpZ, i*4)) = v.Stride.Jump.Z
 		*(*uint32)(unsafe.Add((*heldColumns)(c).marks, i>>6*4)) |= 511
 		return true
 	}
@@ -1146,9 +1244,7 @@ func (w *World) SetHeldStride(e ecs.Entity, v Stride) bool {
 }
 
 // AddHeld gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddHeld(e ecs.Entity, v Held) bool {
-	return w.heldFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddHeld(e ecs.Entity, v Held) bool { return w.heldFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddHeldBatch is AddHeld on every entity of q, and returns how many took it.
 func (w *World) AddHeldBatch(q ecs.Selection, v Held) int {
@@ -1156,24 +1252,18 @@ func (w *World) AddHeldBatch(q ecs.Selection, v Held) int {
 }
 
 // RemoveHeld takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHeld(e ecs.Entity) bool {
-	return w.heldFragment.Remove(e)
-}
+func (w *World) RemoveHeld(e ecs.Entity) bool { return w.heldFragment.Remove(e) }
 
 // RemoveHeldBatch is RemoveHeld on every entity of q, and returns how many had it.
-func (w *World) RemoveHeldBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.heldFragment, q)
-}
+func (w *World) RemoveHeldBatch(q ecs.Selection) int { return support.RemoveBatch(w.heldFragment, q) }
 
 // HasIgnoring reports whether e is alive and has the fragment.
-func (w *World) HasIgnoring(e ecs.Entity) bool {
-	return w.ignoringFragment.Has(e)
-}
+func (w *World) HasIgnoring(e ecs.Entity) bool { return w.ignoringFragment.Has(e) }
 
 // Ignoring returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Ignoring(e ecs.Entity) (v Ignoring, ok bool) {
 	if c, i := w.ignoringFragment.Find(e); c != nil {
-		return (*ignoringColumns)(c).get(i), true
+		return *(*Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(Ignoring{})))), true
 	}
 	return
 }
@@ -1181,7 +1271,7 @@ func (w *World) Ignoring(e ecs.Entity) (v Ignoring, ok bool) {
 // SetIgnoring overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetIgnoring(e ecs.Entity, v Ignoring) bool {
 	if c, i := w.ignoringFragment.Find(e); c != nil {
-		(*ignoringColumns)(c).set(i, v)
+		*(*Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(Ignoring{})))) = v
 		*(*uint32)(unsafe.Add((*ignoringColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1212,9 +1302,7 @@ func (w *World) AddIgnoringBatch(q ecs.Selection, v Ignoring) int {
 }
 
 // RemoveIgnoring takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveIgnoring(e ecs.Entity) bool {
-	return w.ignoringFragment.Remove(e)
-}
+func (w *World) RemoveIgnoring(e ecs.Entity) bool { return w.ignoringFragment.Remove(e) }
 
 // RemoveIgnoringBatch is RemoveIgnoring on every entity of q, and returns how many had it.
 func (w *World) RemoveIgnoringBatch(q ecs.Selection) int {
@@ -1222,14 +1310,12 @@ func (w *World) RemoveIgnoringBatch(q ecs.Selection) int {
 }
 
 // HasPierce reports whether e is alive and has the fragment.
-func (w *World) HasPierce(e ecs.Entity) bool {
-	return w.pierceFragment.Has(e)
-}
+func (w *World) HasPierce(e ecs.Entity) bool { return w.pierceFragment.Has(e) }
 
 // Pierce returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Pierce(e ecs.Entity) (v Pierce, ok bool) {
 	if c, i := w.pierceFragment.Find(e); c != nil {
-		return (*pierceColumns)(c).get(i), true
+		return *(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))), true
 	}
 	return
 }
@@ -1237,7 +1323,7 @@ func (w *World) Pierce(e ecs.Entity) (v Pierce, ok bool) {
 // SetPierce overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetPierce(e ecs.Entity, v Pierce) bool {
 	if c, i := w.pierceFragment.Find(e); c != nil {
-		(*pierceColumns)(c).set(i, v)
+		*(*Pierce)(unsafe.Add((*pierceColumns)(c).packed, i*int(unsafe.Sizeof(Pierce{})))) = v
 		*(*uint32)(unsafe.Add((*pierceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1309,9 +1395,7 @@ func (w *World) AddPierceBatch(q ecs.Selection, v Pierce) int {
 }
 
 // RemovePierce takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePierce(e ecs.Entity) bool {
-	return w.pierceFragment.Remove(e)
-}
+func (w *World) RemovePierce(e ecs.Entity) bool { return w.pierceFragment.Remove(e) }
 
 // RemovePierceBatch is RemovePierce on every entity of q, and returns how many had it.
 func (w *World) RemovePierceBatch(q ecs.Selection) int {
@@ -1319,14 +1403,12 @@ func (w *World) RemovePierceBatch(q ecs.Selection) int {
 }
 
 // HasVictims reports whether e is alive and has the fragment.
-func (w *World) HasVictims(e ecs.Entity) bool {
-	return w.victimsFragment.Has(e)
-}
+func (w *World) HasVictims(e ecs.Entity) bool { return w.victimsFragment.Has(e) }
 
 // Victims returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Victims(e ecs.Entity) (v Victims, ok bool) {
 	if c, i := w.victimsFragment.Find(e); c != nil {
-		return (*victimsColumns)(c).get(i), true
+		return *(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))), true
 	}
 	return
 }
@@ -1334,7 +1416,7 @@ func (w *World) Victims(e ecs.Entity) (v Victims, ok bool) {
 // SetVictims overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetVictims(e ecs.Entity, v Victims) bool {
 	if c, i := w.victimsFragment.Find(e); c != nil {
-		(*victimsColumns)(c).set(i, v)
+		*(*Victims)(unsafe.Add((*victimsColumns)(c).packed, i*int(unsafe.Sizeof(Victims{})))) = v
 		*(*uint32)(unsafe.Add((*victimsColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1383,9 +1465,7 @@ func (w *World) AddVictimsBatch(q ecs.Selection, v Victims) int {
 }
 
 // RemoveVictims takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveVictims(e ecs.Entity) bool {
-	return w.victimsFragment.Remove(e)
-}
+func (w *World) RemoveVictims(e ecs.Entity) bool { return w.victimsFragment.Remove(e) }
 
 // RemoveVictimsBatch is RemoveVictims on every entity of q, and returns how many had it.
 func (w *World) RemoveVictimsBatch(q ecs.Selection) int {
@@ -1393,14 +1473,14 @@ func (w *World) RemoveVictimsBatch(q ecs.Selection) int {
 }
 
 // HasOverflow reports whether e is alive and has the fragment.
-func (w *World) HasOverflow(e ecs.Entity) bool {
-	return w.overflowFragment.Has(e)
-}
+func (w *World) HasOverflow(e ecs.Entity) bool { return w.overflowFragment.Has(e) }
 
 // Overflow returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Overflow(e ecs.Entity) (v Overflow, ok bool) {
 	if c, i := w.overflowFragment.Find(e); c != nil {
-		return (*overflowColumns)(c).get(i), true
+		return Overflow{
+			Projectile: *(*ecs.Entity)(unsafe.Add((*overflowColumns)(c).Projectile, i*8)),
+		}, true
 	}
 	return
 }
@@ -1408,7 +1488,7 @@ func (w *World) Overflow(e ecs.Entity) (v Overflow, ok bool) {
 // SetOverflow overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetOverflow(e ecs.Entity, v Overflow) bool {
 	if c, i := w.overflowFragment.Find(e); c != nil {
-		(*overflowColumns)(c).set(i, v)
+		*(*ecs.Entity)(unsafe.Add((*overflowColumns)(c).Projectile, i*8)) = v.Projectile
 		*(*uint32)(unsafe.Add((*overflowColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1444,9 +1524,7 @@ func (w *World) AddOverflowBatch(q ecs.Selection, v Overflow) int {
 }
 
 // RemoveOverflow takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveOverflow(e ecs.Entity) bool {
-	return w.overflowFragment.Remove(e)
-}
+func (w *World) RemoveOverflow(e ecs.Entity) bool { return w.overflowFragment.Remove(e) }
 
 // RemoveOverflowBatch is RemoveOverflow on every entity of q, and returns how many had it.
 func (w *World) RemoveOverflowBatch(q ecs.Selection) int {
@@ -1454,14 +1532,12 @@ func (w *World) RemoveOverflowBatch(q ecs.Selection) int {
 }
 
 // HasBounce reports whether e is alive and has the fragment.
-func (w *World) HasBounce(e ecs.Entity) bool {
-	return w.bounceFragment.Has(e)
-}
+func (w *World) HasBounce(e ecs.Entity) bool { return w.bounceFragment.Has(e) }
 
 // Bounce returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Bounce(e ecs.Entity) (v Bounce, ok bool) {
 	if c, i := w.bounceFragment.Find(e); c != nil {
-		return (*bounceColumns)(c).get(i), true
+		return *(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))), true
 	}
 	return
 }
@@ -1469,7 +1545,7 @@ func (w *World) Bounce(e ecs.Entity) (v Bounce, ok bool) {
 // SetBounce overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetBounce(e ecs.Entity, v Bounce) bool {
 	if c, i := w.bounceFragment.Find(e); c != nil {
-		(*bounceColumns)(c).set(i, v)
+		*(*Bounce)(unsafe.Add((*bounceColumns)(c).packed, i*int(unsafe.Sizeof(Bounce{})))) = v
 		*(*uint32)(unsafe.Add((*bounceColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1541,9 +1617,7 @@ func (w *World) AddBounceBatch(q ecs.Selection, v Bounce) int {
 }
 
 // RemoveBounce takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBounce(e ecs.Entity) bool {
-	return w.bounceFragment.Remove(e)
-}
+func (w *World) RemoveBounce(e ecs.Entity) bool { return w.bounceFragment.Remove(e) }
 
 // RemoveBounceBatch is RemoveBounce on every entity of q, and returns how many had it.
 func (w *World) RemoveBounceBatch(q ecs.Selection) int {
@@ -1551,14 +1625,12 @@ func (w *World) RemoveBounceBatch(q ecs.Selection) int {
 }
 
 // HasBlast reports whether e is alive and has the fragment.
-func (w *World) HasBlast(e ecs.Entity) bool {
-	return w.blastFragment.Has(e)
-}
+func (w *World) HasBlast(e ecs.Entity) bool { return w.blastFragment.Has(e) }
 
 // Blast returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Blast(e ecs.Entity) (v Blast, ok bool) {
 	if c, i := w.blastFragment.Find(e); c != nil {
-		return (*blastColumns)(c).get(i), true
+		return *(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))), true
 	}
 	return
 }
@@ -1566,7 +1638,7 @@ func (w *World) Blast(e ecs.Entity) (v Blast, ok bool) {
 // SetBlast overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetBlast(e ecs.Entity, v Blast) bool {
 	if c, i := w.blastFragment.Find(e); c != nil {
-		(*blastColumns)(c).set(i, v)
+		*(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))) = v
 		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1674,24 +1746,18 @@ func (w *World) AddBlastBatch(q ecs.Selection, v Blast) int {
 }
 
 // RemoveBlast takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBlast(e ecs.Entity) bool {
-	return w.blastFragment.Remove(e)
-}
+func (w *World) RemoveBlast(e ecs.Entity) bool { return w.blastFragment.Remove(e) }
 
 // RemoveBlastBatch is RemoveBlast on every entity of q, and returns how many had it.
-func (w *World) RemoveBlastBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.blastFragment, q)
-}
+func (w *World) RemoveBlastBatch(q ecs.Selection) int { return support.RemoveBatch(w.blastFragment, q) }
 
 // HasBeam reports whether e is alive and has the fragment.
-func (w *World) HasBeam(e ecs.Entity) bool {
-	return w.beamFragment.Has(e)
-}
+func (w *World) HasBeam(e ecs.Entity) bool { return w.beamFragment.Has(e) }
 
 // Beam returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Beam(e ecs.Entity) (v Beam, ok bool) {
 	if c, i := w.beamFragment.Find(e); c != nil {
-		return (*beamColumns)(c).get(i), true
+		return *(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))), true
 	}
 	return
 }
@@ -1699,7 +1765,7 @@ func (w *World) Beam(e ecs.Entity) (v Beam, ok bool) {
 // SetBeam overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetBeam(e ecs.Entity, v Beam) bool {
 	if c, i := w.beamFragment.Find(e); c != nil {
-		(*beamColumns)(c).set(i, v)
+		*(*Beam)(unsafe.Add((*beamColumns)(c).packed, i*int(unsafe.Sizeof(Beam{})))) = v
 		*(*uint32)(unsafe.Add((*beamColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1797,9 +1863,7 @@ func (w *World) SetBeamDirection(e ecs.Entity, v detmath.Vec3) bool {
 }
 
 // AddBeam gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBeam(e ecs.Entity, v Beam) bool {
-	return w.beamFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddBeam(e ecs.Entity, v Beam) bool { return w.beamFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddBeamBatch is AddBeam on every entity of q, and returns how many took it.
 func (w *World) AddBeamBatch(q ecs.Selection, v Beam) int {
@@ -1807,24 +1871,18 @@ func (w *World) AddBeamBatch(q ecs.Selection, v Beam) int {
 }
 
 // RemoveBeam takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBeam(e ecs.Entity) bool {
-	return w.beamFragment.Remove(e)
-}
+func (w *World) RemoveBeam(e ecs.Entity) bool { return w.beamFragment.Remove(e) }
 
 // RemoveBeamBatch is RemoveBeam on every entity of q, and returns how many had it.
-func (w *World) RemoveBeamBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.beamFragment, q)
-}
+func (w *World) RemoveBeamBatch(q ecs.Selection) int { return support.RemoveBatch(w.beamFragment, q) }
 
 // HasOffspring reports whether e is alive and has the fragment.
-func (w *World) HasOffspring(e ecs.Entity) bool {
-	return w.offspringFragment.Has(e)
-}
+func (w *World) HasOffspring(e ecs.Entity) bool { return w.offspringFragment.Has(e) }
 
 // Offspring returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Offspring(e ecs.Entity) (v Offspring, ok bool) {
 	if c, i := w.offspringFragment.Find(e); c != nil {
-		return (*offspringColumns)(c).get(i), true
+		return *(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))), true
 	}
 	return
 }
@@ -1832,7 +1890,7 @@ func (w *World) Offspring(e ecs.Entity) (v Offspring, ok bool) {
 // SetOffspring overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetOffspring(e ecs.Entity, v Offspring) bool {
 	if c, i := w.offspringFragment.Find(e); c != nil {
-		(*offspringColumns)(c).set(i, v)
+		*(*Offspring)(unsafe.Add((*offspringColumns)(c).packed, i*int(unsafe.Sizeof(Offspring{})))) = v
 		*(*uint32)(unsafe.Add((*offspringColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -1876,9 +1934,7 @@ func (w *World) AddOffspringBatch(q ecs.Selection, v Offspring) int {
 }
 
 // RemoveOffspring takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveOffspring(e ecs.Entity) bool {
-	return w.offspringFragment.Remove(e)
-}
+func (w *World) RemoveOffspring(e ecs.Entity) bool { return w.offspringFragment.Remove(e) }
 
 // RemoveOffspringBatch is RemoveOffspring on every entity of q, and returns how many had it.
 func (w *World) RemoveOffspringBatch(q ecs.Selection) int {
@@ -1886,14 +1942,33 @@ func (w *World) RemoveOffspringBatch(q ecs.Selection) int {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (w *World) HasCollider(e ecs.Entity) bool {
-	return w.colliderFragment.Has(e)
-}
+func (w *World) HasCollider(e ecs.Entity) bool { return w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Collider(e ecs.Entity) (v Collider, ok bool) {
 	if c, i := w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+		return Collider{
+			Radius:   *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)),
+			Layers:   *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)),
+			Team:     *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)),
+			Obstacle: *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)),
+			Previous: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			},
+			Tracked:  *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)),
+			TopSpeed: *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)),
+			Stride: Stride{
+				Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+				Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+				Jump: detmath.Vec3{
+					X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
+					Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+					Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				},
+			},
+		}, true
 	}
 	return
 }
@@ -1901,7 +1976,20 @@ func (w *World) Collider(e ecs.Entity) (v Collider, ok bool) {
 // SetCollider overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetCollider(e ecs.Entity, v Collider) bool {
 	if c, i := w.colliderFragment.Find(e); c != nil {
-		(*colliderColumns)(c).set(i, v)
+		*(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)),
+			*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)),
+			*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)),
+			*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v.Radius, v.Layers, v.Team, v.Obstacle
+		*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)),
+			*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
+		*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
+			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
 		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 16383
 		return true
 	}
@@ -2085,9 +2173,7 @@ func (w *World) AddColliderBatch(q ecs.Selection, v Collider) int {
 }
 
 // RemoveCollider takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveCollider(e ecs.Entity) bool {
-	return w.colliderFragment.Remove(e)
-}
+func (w *World) RemoveCollider(e ecs.Entity) bool { return w.colliderFragment.Remove(e) }
 
 // RemoveColliderBatch is RemoveCollider on every entity of q, and returns how many had it.
 func (w *World) RemoveColliderBatch(q ecs.Selection) int {
@@ -2095,14 +2181,18 @@ func (w *World) RemoveColliderBatch(q ecs.Selection) int {
 }
 
 // HasCapsule reports whether e is alive and has the fragment.
-func (w *World) HasCapsule(e ecs.Entity) bool {
-	return w.capsuleFragment.Has(e)
-}
+func (w *World) HasCapsule(e ecs.Entity) bool { return w.capsuleFragment.Has(e) }
 
 // Capsule returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Capsule(e ecs.Entity) (v Capsule, ok bool) {
 	if c, i := w.capsuleFragment.Find(e); c != nil {
-		return (*capsuleColumns)(c).get(i), true
+		return Capsule{
+			HalfAxis: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
+				Y: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
+				Z: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -2111,7 +2201,9 @@ func (w *World) Capsule(e ecs.Entity) (v Capsule, ok bool) {
 func (w *World) SetCapsule(e ecs.Entity, v Capsule) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.capsuleFragment.Find(e); c != nil {
-			(*capsuleColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
+				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
+				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)) = v.HalfAxis.X, v.HalfAxis.Y, v.HalfAxis.Z
 			*(*uint32)(unsafe.Add((*capsuleColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -2156,9 +2248,7 @@ func (w *World) AddCapsuleBatch(q ecs.Selection, v Capsule) int {
 }
 
 // RemoveCapsule takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveCapsule(e ecs.Entity) bool {
-	return w.capsuleFragment.Remove(e)
-}
+func (w *World) RemoveCapsule(e ecs.Entity) bool { return w.capsuleFragment.Remove(e) }
 
 // RemoveCapsuleBatch is RemoveCapsule on every entity of q, and returns how many had it.
 func (w *World) RemoveCapsuleBatch(q ecs.Selection) int {
@@ -2166,14 +2256,18 @@ func (w *World) RemoveCapsuleBatch(q ecs.Selection) int {
 }
 
 // HasBox reports whether e is alive and has the fragment.
-func (w *World) HasBox(e ecs.Entity) bool {
-	return w.boxFragment.Has(e)
-}
+func (w *World) HasBox(e ecs.Entity) bool { return w.boxFragment.Has(e) }
 
 // Box returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Box(e ecs.Entity) (v Box, ok bool) {
 	if c, i := w.boxFragment.Find(e); c != nil {
-		return (*boxColumns)(c).get(i), true
+		return Box{
+			HalfSize: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
+				Y: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
+				Z: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -2182,7 +2276,9 @@ func (w *World) Box(e ecs.Entity) (v Box, ok bool) {
 func (w *World) SetBox(e ecs.Entity, v Box) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.boxFragment.Find(e); c != nil {
-			(*boxColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
+				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
+				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)) = v.HalfSize.X, v.HalfSize.Y, v.HalfSize.Z
 			*(*uint32)(unsafe.Add((*boxColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -2217,9 +2313,7 @@ func (w *World) SetBoxHalfSize(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // AddBox gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBox(e ecs.Entity, v Box) bool {
-	return w.boxFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddBox(e ecs.Entity, v Box) bool { return w.boxFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddBoxBatch is AddBox on every entity of q, and returns how many took it.
 func (w *World) AddBoxBatch(q ecs.Selection, v Box) int {
@@ -2227,11 +2321,7 @@ func (w *World) AddBoxBatch(q ecs.Selection, v Box) int {
 }
 
 // RemoveBox takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBox(e ecs.Entity) bool {
-	return w.boxFragment.Remove(e)
-}
+func (w *World) RemoveBox(e ecs.Entity) bool { return w.boxFragment.Remove(e) }
 
 // RemoveBoxBatch is RemoveBox on every entity of q, and returns how many had it.
-func (w *World) RemoveBoxBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.boxFragment, q)
-}
+func (w *World) RemoveBoxBatch(q ecs.Selection) int { return support.RemoveBatch(w.boxFragment, q) }

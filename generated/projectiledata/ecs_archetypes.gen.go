@@ -139,9 +139,7 @@ func DefaultStatic() Static {
 
 // SpawnStatic makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnStatic(v Static) ecs.Entity {
-	return w.staticArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnStatic(v Static) ecs.Entity { return w.staticArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnStaticBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -326,9 +324,7 @@ func DefaultWall() Wall {
 
 // SpawnWall makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnWall(v Wall) ecs.Entity {
-	return w.wallArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnWall(v Wall) ecs.Entity { return w.wallArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnWallBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -351,15 +347,11 @@ type Ledger struct {
 }
 
 // DefaultLedger returns the schema's defaults.
-func DefaultLedger() Ledger {
-	return Ledger{}
-}
+func DefaultLedger() Ledger { return Ledger{} }
 
 // SpawnLedger makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnLedger(v Ledger) ecs.Entity {
-	return w.ledgerArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnLedger(v Ledger) ecs.Entity { return w.ledgerArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnLedgerBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

@@ -3,6 +3,8 @@
 package projectiledata
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -50,9 +52,7 @@ func (v *Params) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Params) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Params) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Params) UnmarshalBinary(data []byte) error {
@@ -84,9 +84,7 @@ func (v *Multipliers) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Multipliers) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Multipliers) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Multipliers) UnmarshalBinary(data []byte) error {
@@ -114,9 +112,7 @@ func (v *StaticMultipliers) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v StaticMultipliers) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v StaticMultipliers) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *StaticMultipliers) UnmarshalBinary(data []byte) error {
@@ -152,9 +148,7 @@ func (v *InterpedMultipliers) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v InterpedMultipliers) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v InterpedMultipliers) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *InterpedMultipliers) UnmarshalBinary(data []byte) error {
@@ -188,9 +182,7 @@ func (v *BallisticMultipliers) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v BallisticMultipliers) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v BallisticMultipliers) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *BallisticMultipliers) UnmarshalBinary(data []byte) error {
@@ -224,9 +216,7 @@ func (v *TrackingMultipliers) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v TrackingMultipliers) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v TrackingMultipliers) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *TrackingMultipliers) UnmarshalBinary(data []byte) error {
@@ -276,9 +266,7 @@ func (v *InterpedMotion) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v InterpedMotion) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v InterpedMotion) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *InterpedMotion) UnmarshalBinary(data []byte) error {
@@ -314,9 +302,7 @@ func (v *BallisticMotion) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v BallisticMotion) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v BallisticMotion) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *BallisticMotion) UnmarshalBinary(data []byte) error {
@@ -350,9 +336,7 @@ func (v *TrackingMotion) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v TrackingMotion) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v TrackingMotion) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *TrackingMotion) UnmarshalBinary(data []byte) error {
@@ -390,9 +374,7 @@ func (v *Child) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Child) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Child) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Child) UnmarshalBinary(data []byte) error {
@@ -420,9 +402,7 @@ func (v *Victim) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Victim) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Victim) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Victim) UnmarshalBinary(data []byte) error {
@@ -456,9 +436,7 @@ func (v *Stride) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Stride) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Stride) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Stride) UnmarshalBinary(data []byte) error {
@@ -473,791 +451,379 @@ func (v *Stride) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Launch) AppendBlit(b []byte) []byte {
-	b = v.Params.AppendBlit(b)
-	b = blit.AppendFloat32(b, v.Lifespan)
-	b = v.Interped.AppendBlit(b)
-	b = v.Ballistic.AppendBlit(b)
-	b = v.Tracking.AppendBlit(b)
-	return b
-}
+func (v Launch) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Launch) ReadBlit(r *blit.Reader) {
-	v.Params.ReadBlit(r)
-	v.Lifespan = r.Float32()
-	v.Interped.ReadBlit(r)
-	v.Ballistic.ReadBlit(r)
-	v.Tracking.ReadBlit(r)
-}
+func (v *Launch) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Launch) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Launch) UnmarshalBinary(data []byte) error {
-	var read Launch
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Launch"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Shot) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Instigator.Bits())
-	b = blit.AppendUint32(b, uint32(v.Template))
-	b = blit.AppendFloat32(b, v.Damage)
-	b = blit.AppendUint32(b, v.Mask)
-	b = blit.AppendUint8(b, uint8(v.Mode))
-	b = blit.AppendUint8(b, v.Team)
-	b = blit.AppendUint8(b, uint8(v.Sides))
-	b = blit.AppendUint8(b, uint8(v.Ends))
-	b = blit.AppendFloat32(b, v.Landing)
-	b = blit.AppendUint32(b, v.Spare)
-	return b
-}
+func (v Shot) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Shot) ReadBlit(r *blit.Reader) {
-	v.Instigator = ecs.EntityFromBits(r.Uint64())
-	v.Template = ecs.TemplateID(r.Uint32())
-	v.Damage = r.Float32()
-	v.Mask = r.Uint32()
-	v.Mode.ReadBlit(r)
-	v.Team = r.Uint8()
-	v.Sides.ReadBlit(r)
-	v.Ends.ReadBlit(r)
-	v.Landing = r.Float32()
-	v.Spare = r.Uint32()
-}
+func (v *Shot) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Shot) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Shot) UnmarshalBinary(data []byte) error {
-	var read Shot
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Shot"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Flight) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Velocity.X)
-	b = blit.AppendFloat32(b, v.Velocity.Y)
-	b = blit.AppendFloat32(b, v.Velocity.Z)
-	b = blit.AppendFloat32(b, v.Radius)
-	b = blit.AppendFloat32(b, v.GravityScale)
-	return b
-}
+func (v Flight) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Flight) ReadBlit(r *blit.Reader) {
-	v.Velocity.X = r.Float32()
-	v.Velocity.Y = r.Float32()
-	v.Velocity.Z = r.Float32()
-	v.Radius = r.Float32()
-	v.GravityScale = r.Float32()
-}
+func (v *Flight) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Flight) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Flight) UnmarshalBinary(data []byte) error {
-	var read Flight
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Flight"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Progress) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Previous.X)
-	b = blit.AppendFloat32(b, v.Previous.Y)
-	b = blit.AppendFloat32(b, v.Previous.Z)
-	b = blit.AppendUint32(b, v.TicksLeft)
-	b = blit.AppendUint8(b, uint8(v.Signals))
-	return b
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Progress) ReadBlit(r *blit.Reader) {
-	v.Previous.X = r.Float32()
-	v.Previous.Y = r.Float32()
-	v.Previous.Z = r.Float32()
-	v.TicksLeft = r.Uint32()
-	v.Signals.ReadBlit(r)
-}
+func (v *Progress) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Progress) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Progress) UnmarshalBinary(data []byte) error {
-	var read Progress
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Progress"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Glide) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Target.Bits())
-	b = blit.AppendFloat32(b, v.Place.X)
-	b = blit.AppendFloat32(b, v.Place.Y)
-	b = blit.AppendFloat32(b, v.Place.Z)
-	b = blit.AppendFloat32(b, v.Speed)
-	b = blit.AppendFloat32(b, v.Phase)
-	b = blit.AppendFloat32(b, v.Bulge.X)
-	b = blit.AppendFloat32(b, v.Bulge.Y)
-	b = blit.AppendFloat32(b, v.Bulge.Z)
-	b = blit.AppendFloat32(b, v.Skew.X)
-	b = blit.AppendFloat32(b, v.Skew.Y)
-	b = blit.AppendFloat32(b, v.Skew.Z)
-	b = blit.AppendFloat32(b, v.Wave.X)
-	b = blit.AppendFloat32(b, v.Wave.Y)
-	b = blit.AppendFloat32(b, v.Wave.Z)
-	return b
-}
+func (v Glide) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Glide) ReadBlit(r *blit.Reader) {
-	v.Target = ecs.EntityFromBits(r.Uint64())
-	v.Place.X = r.Float32()
-	v.Place.Y = r.Float32()
-	v.Place.Z = r.Float32()
-	v.Speed = r.Float32()
-	v.Phase = r.Float32()
-	v.Bulge.X = r.Float32()
-	v.Bulge.Y = r.Float32()
-	v.Bulge.Z = r.Float32()
-	v.Skew.X = r.Float32()
-	v.Skew.Y = r.Float32()
-	v.Skew.Z = r.Float32()
-	v.Wave.X = r.Float32()
-	v.Wave.Y = r.Float32()
-	v.Wave.Z = r.Float32()
-}
+func (v *Glide) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Glide) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Glide) UnmarshalBinary(data []byte) error {
-	var read Glide
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Glide"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Homing) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Target.Bits())
-	b = blit.AppendFloat32(b, v.Place.X)
-	b = blit.AppendFloat32(b, v.Place.Y)
-	b = blit.AppendFloat32(b, v.Place.Z)
-	b = blit.AppendFloat32(b, v.Drift.X)
-	b = blit.AppendFloat32(b, v.Drift.Y)
-	b = blit.AppendFloat32(b, v.Drift.Z)
-	b = blit.AppendFloat32(b, v.Acceleration)
-	b = blit.AppendFloat32(b, v.TopSpeed)
-	b = blit.AppendFloat32(b, v.Lateral)
-	b = blit.AppendBool(b, v.Lead)
-	b = v.Stride.AppendBlit(b)
-	return b
-}
+func (v Homing) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Homing) ReadBlit(r *blit.Reader) {
-	v.Target = ecs.EntityFromBits(r.Uint64())
-	v.Place.X = r.Float32()
-	v.Place.Y = r.Float32()
-	v.Place.Z = r.Float32()
-	v.Drift.X = r.Float32()
-	v.Drift.Y = r.Float32()
-	v.Drift.Z = r.Float32()
-	v.Acceleration = r.Float32()
-	v.TopSpeed = r.Float32()
-	v.Lateral = r.Float32()
-	v.Lead = r.Bool()
-	v.Stride.ReadBlit(r)
-}
+func (v *Homing) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Homing) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Homing) UnmarshalBinary(data []byte) error {
-	var read Homing
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Homing"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Held) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Previous.X)
-	b = blit.AppendFloat32(b, v.Previous.Y)
-	b = blit.AppendFloat32(b, v.Previous.Z)
-	b = blit.AppendBool(b, v.Tracked)
-	b = v.Stride.AppendBlit(b)
-	return b
-}
+func (v Held) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Held) ReadBlit(r *blit.Reader) {
-	v.Previous.X = r.Float32()
-	v.Previous.Y = r.Float32()
-	v.Previous.Z = r.Float32()
-	v.Tracked = r.Bool()
-	v.Stride.ReadBlit(r)
-}
+func (v *Held) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Held) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Held) UnmarshalBinary(data []byte) error {
-	var read Held
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Held"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Ignoring) AppendBlit(b []byte) []byte {
-	b = v.Entities.AppendBlit(b)
-	return b
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Ignoring) ReadBlit(r *blit.Reader) {
-	v.Entities.ReadBlit(r)
-}
+func (v *Ignoring) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Ignoring) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ignoring) UnmarshalBinary(data []byte) error {
-	var read Ignoring
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Ignoring"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Pierce) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, v.Budget)
-	b = blit.AppendUint8(b, uint8(v.Repeat))
-	b = blit.AppendFloat32(b, v.Cooldown)
-	return b
-}
+func (v Pierce) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Pierce) ReadBlit(r *blit.Reader) {
-	v.Budget = r.Uint32()
-	v.Repeat.ReadBlit(r)
-	v.Cooldown = r.Float32()
-}
+func (v *Pierce) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Pierce) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Pierce) UnmarshalBinary(data []byte) error {
-	var read Pierce
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Pierce"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Victims) AppendBlit(b []byte) []byte {
-	b = v.List.AppendBlit(b)
-	b = blit.AppendUint64(b, v.Next.Bits())
-	return b
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Victims) ReadBlit(r *blit.Reader) {
-	v.List.ReadBlit(r)
-	v.Next = ecs.EntityFromBits(r.Uint64())
-}
+func (v *Victims) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Victims) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Victims) UnmarshalBinary(data []byte) error {
-	var read Victims
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Victims"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Overflow) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Projectile.Bits())
-	return b
+	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Overflow) ReadBlit(r *blit.Reader) {
-	v.Projectile = ecs.EntityFromBits(r.Uint64())
-}
+func (v *Overflow) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Overflow) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Overflow) UnmarshalBinary(data []byte) error {
-	var read Overflow
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Overflow"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 10, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Bounce) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, v.Count)
-	b = blit.AppendFloat32(b, v.Restitution)
-	b = blit.AppendFloat32(b, v.Friction)
-	return b
+	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Bounce) ReadBlit(r *blit.Reader) {
-	v.Count = r.Uint32()
-	v.Restitution = r.Float32()
-	v.Friction = r.Float32()
-}
+func (v *Bounce) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 11, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Bounce) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Bounce) UnmarshalBinary(data []byte) error {
-	var read Bounce
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Bounce"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 11, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Blast) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, uint8(v.On))
-	b = blit.AppendFloat32(b, v.Damage)
-	b = blit.AppendFloat32(b, v.Radius)
-	b = blit.AppendFloat32(b, v.Inner)
-	b = blit.AppendFloat32(b, v.Falloff)
-	return b
-}
+func (v Blast) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Blast) ReadBlit(r *blit.Reader) {
-	v.On.ReadBlit(r)
-	v.Damage = r.Float32()
-	v.Radius = r.Float32()
-	v.Inner = r.Float32()
-	v.Falloff = r.Float32()
-}
+func (v *Blast) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 12, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Blast) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Blast) UnmarshalBinary(data []byte) error {
-	var read Blast
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Blast"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 12, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Beam) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, uint8(v.On))
-	b = blit.AppendFloat32(b, v.Damage)
-	b = blit.AppendFloat32(b, v.Length)
-	b = blit.AppendFloat32(b, v.Radius)
-	b = blit.AppendFloat32(b, v.Direction.X)
-	b = blit.AppendFloat32(b, v.Direction.Y)
-	b = blit.AppendFloat32(b, v.Direction.Z)
-	return b
-}
+func (v Beam) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 13, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Beam) ReadBlit(r *blit.Reader) {
-	v.On.ReadBlit(r)
-	v.Damage = r.Float32()
-	v.Length = r.Float32()
-	v.Radius = r.Float32()
-	v.Direction.X = r.Float32()
-	v.Direction.Y = r.Float32()
-	v.Direction.Z = r.Float32()
-}
+func (v *Beam) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 13, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Beam) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 13, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Beam) UnmarshalBinary(data []byte) error {
-	var read Beam
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Beam"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 13, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Offspring) AppendBlit(b []byte) []byte {
-	b = v.Children.AppendBlit(b)
-	b = v.Ancestors.AppendBlit(b)
-	return b
+	return EcsgenModule.AppendBlit(b, 14, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Offspring) ReadBlit(r *blit.Reader) {
-	v.Children.ReadBlit(r)
-	v.Ancestors.ReadBlit(r)
-}
+func (v *Offspring) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 14, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Offspring) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 14, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Offspring) UnmarshalBinary(data []byte) error {
-	var read Offspring
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Offspring"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 14, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Collider) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Radius)
-	b = blit.AppendUint32(b, v.Layers)
-	b = blit.AppendUint8(b, v.Team)
-	b = blit.AppendBool(b, v.Obstacle)
-	b = blit.AppendFloat32(b, v.Previous.X)
-	b = blit.AppendFloat32(b, v.Previous.Y)
-	b = blit.AppendFloat32(b, v.Previous.Z)
-	b = blit.AppendBool(b, v.Tracked)
-	b = blit.AppendFloat32(b, v.TopSpeed)
-	b = v.Stride.AppendBlit(b)
-	return b
+	return EcsgenModule.AppendBlit(b, 15, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Collider) ReadBlit(r *blit.Reader) {
-	v.Radius = r.Float32()
-	v.Layers = r.Uint32()
-	v.Team = r.Uint8()
-	v.Obstacle = r.Bool()
-	v.Previous.X = r.Float32()
-	v.Previous.Y = r.Float32()
-	v.Previous.Z = r.Float32()
-	v.Tracked = r.Bool()
-	v.TopSpeed = r.Float32()
-	v.Stride.ReadBlit(r)
-}
+func (v *Collider) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 15, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Collider) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 15, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Collider) UnmarshalBinary(data []byte) error {
-	var read Collider
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Collider"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 15, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Capsule) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.HalfAxis.X)
-	b = blit.AppendFloat32(b, v.HalfAxis.Y)
-	b = blit.AppendFloat32(b, v.HalfAxis.Z)
-	return b
+	return EcsgenModule.AppendBlit(b, 16, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Capsule) ReadBlit(r *blit.Reader) {
-	v.HalfAxis.X = r.Float32()
-	v.HalfAxis.Y = r.Float32()
-	v.HalfAxis.Z = r.Float32()
-}
+func (v *Capsule) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 16, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Capsule) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 16, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Capsule) UnmarshalBinary(data []byte) error {
-	var read Capsule
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Capsule"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 16, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Box) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.HalfSize.X)
-	b = blit.AppendFloat32(b, v.HalfSize.Y)
-	b = blit.AppendFloat32(b, v.HalfSize.Z)
-	return b
-}
+func (v Box) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 17, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Box) ReadBlit(r *blit.Reader) {
-	v.HalfSize.X = r.Float32()
-	v.HalfSize.Y = r.Float32()
-	v.HalfSize.Z = r.Float32()
-}
+func (v *Box) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 17, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Box) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 17, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Box) UnmarshalBinary(data []byte) error {
-	var read Box
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Box"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 17, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Gravity) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Acceleration.X)
-	b = blit.AppendFloat32(b, v.Acceleration.Y)
-	b = blit.AppendFloat32(b, v.Acceleration.Z)
-	return b
+	return EcsgenModule.AppendBlit(b, 18, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Gravity) ReadBlit(r *blit.Reader) {
-	v.Acceleration.X = r.Float32()
-	v.Acceleration.Y = r.Float32()
-	v.Acceleration.Z = r.Float32()
-}
+func (v *Gravity) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 18, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Gravity) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 18, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Gravity) UnmarshalBinary(data []byte) error {
-	var read Gravity
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Gravity"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 18, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Ground) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, v.Layers)
-	b = blit.AppendFloat32(b, v.Normal.X)
-	b = blit.AppendFloat32(b, v.Normal.Y)
-	b = blit.AppendFloat32(b, v.Normal.Z)
-	b = blit.AppendFloat32(b, v.Height)
-	return b
+	return EcsgenModule.AppendBlit(b, 19, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Ground) ReadBlit(r *blit.Reader) {
-	v.Layers = r.Uint32()
-	v.Normal.X = r.Float32()
-	v.Normal.Y = r.Float32()
-	v.Normal.Z = r.Float32()
-	v.Height = r.Float32()
-}
+func (v *Ground) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 19, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Ground) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 19, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ground) UnmarshalBinary(data []byte) error {
-	var read Ground
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Ground"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 19, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Teleport) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Distance)
-	b = blit.AppendFloat32(b, v.Speed)
-	return b
+	return EcsgenModule.AppendBlit(b, 20, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Teleport) ReadBlit(r *blit.Reader) {
-	v.Distance = r.Float32()
-	v.Speed = r.Float32()
-}
+func (v *Teleport) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 20, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Teleport) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 20, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Teleport) UnmarshalBinary(data []byte) error {
-	var read Teleport
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Teleport"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 20, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Attached) AppendBlit(b []byte) []byte {
-	b = blit.AppendBool(b, v.Colliders)
-	return b
+	return EcsgenModule.AppendBlit(b, 21, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Attached) ReadBlit(r *blit.Reader) {
-	v.Colliders = r.Bool()
-}
+func (v *Attached) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 21, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Attached) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 21, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Attached) UnmarshalBinary(data []byte) error {
-	var read Attached
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "projectile.Attached"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 21, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -1294,9 +860,7 @@ func (v *Spawned) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Spawned) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Spawned) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Spawned) UnmarshalBinary(data []byte) error {
@@ -1344,9 +908,7 @@ func (v *Hit) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Hit) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Hit) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Hit) UnmarshalBinary(data []byte) error {
@@ -1394,9 +956,7 @@ func (v *Died) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Died) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Died) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Died) UnmarshalBinary(data []byte) error {

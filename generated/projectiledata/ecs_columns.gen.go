@@ -2,13 +2,7 @@
 
 package projectiledata
 
-import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/runtime/detmath"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/support"
-)
+import "unsafe"
 
 // launchColumns holds the addresses of projectile.Launch in one table.
 type launchColumns struct {
@@ -16,26 +10,10 @@ type launchColumns struct {
 	packed unsafe.Pointer
 }
 
-func (c *launchColumns) get(i int) Launch {
-	return *(*Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Launch{}))))
-}
-
-func (c *launchColumns) set(i int, v Launch) {
-	*(*Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Launch{})))) = v
-}
-
 // shotColumns holds the addresses of projectile.Shot in one table.
 type shotColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
-}
-
-func (c *shotColumns) get(i int) Shot {
-	return *(*Shot)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Shot{}))))
-}
-
-func (c *shotColumns) set(i int, v Shot) {
-	*(*Shot)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Shot{})))) = v
 }
 
 // flightColumns holds the addresses of projectile.Flight in one table.
@@ -48,28 +26,6 @@ type flightColumns struct {
 	GravityScale unsafe.Pointer
 }
 
-func (c *flightColumns) get(i int) Flight {
-	return Flight{
-		Velocity: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.VelocityX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.VelocityZ, i*4)),
-		},
-		Radius:       *(*float32)(unsafe.Add(c.Radius, i*4)),
-		GravityScale: *(*float32)(unsafe.Add(c.GravityScale, i*4)),
-	}
-}
-
-func (c *flightColumns) set(i int, v Flight) {
-	support.Inline(func() {
-		*(*float32)(unsafe.Add(c.VelocityX, i*4)),
-			*(*float32)(unsafe.Add(c.VelocityY, i*4)),
-			*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
-			*(*float32)(unsafe.Add(c.Radius, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Radius
-		*(*float32)(unsafe.Add(c.GravityScale, i*4)) = v.GravityScale
-	})
-}
-
 // progressColumns holds the addresses of projectile.Progress in one table.
 type progressColumns struct {
 	marks     unsafe.Pointer
@@ -78,28 +34,6 @@ type progressColumns struct {
 	PreviousZ unsafe.Pointer
 	TicksLeft unsafe.Pointer
 	Signals   unsafe.Pointer
-}
-
-func (c *progressColumns) get(i int) Progress {
-	return Progress{
-		Previous: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		},
-		TicksLeft: *(*uint32)(unsafe.Add(c.TicksLeft, i*4)),
-		Signals:   *(*Signals)(unsafe.Add(c.Signals, i)),
-	}
-}
-
-func (c *progressColumns) set(i int, v Progress) {
-	support.Inline(func() {
-		*(*float32)(unsafe.Add(c.PreviousX, i*4)),
-			*(*float32)(unsafe.Add(c.PreviousY, i*4)),
-			*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-			*(*uint32)(unsafe.Add(c.TicksLeft, i*4)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.TicksLeft
-		*(*Signals)(unsafe.Add(c.Signals, i)) = v.Signals
-	})
 }
 
 // glideColumns holds the addresses of projectile.Glide in one table.
@@ -120,52 +54,6 @@ type glideColumns struct {
 	WaveX  unsafe.Pointer
 	WaveY  unsafe.Pointer
 	WaveZ  unsafe.Pointer
-}
-
-func (c *glideColumns) get(i int) Glide {
-	return Glide{
-		Target: *(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
-		Place: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PlaceX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PlaceY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PlaceZ, i*4)),
-		},
-		Speed: *(*float32)(unsafe.Add(c.Speed, i*4)),
-		Phase: *(*float32)(unsafe.Add(c.Phase, i*4)),
-		Bulge: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.BulgeX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.BulgeY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.BulgeZ, i*4)),
-		},
-		Skew: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.SkewX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.SkewY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.SkewZ, i*4)),
-		},
-		Wave: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.WaveX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.WaveY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.WaveZ, i*4)),
-		},
-	}
-}
-
-func (c *glideColumns) set(i int, v Glide) {
-	*(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
-		*(*float32)(unsafe.Add(c.PlaceX, i*4)),
-		*(*float32)(unsafe.Add(c.PlaceY, i*4)),
-		*(*float32)(unsafe.Add(c.PlaceZ, i*4)) = v.Target, v.Place.X, v.Place.Y, v.Place.Z
-	*(*float32)(unsafe.Add(c.Speed, i*4)),
-		*(*float32)(unsafe.Add(c.Phase, i*4)),
-		*(*float32)(unsafe.Add(c.BulgeX, i*4)),
-		*(*float32)(unsafe.Add(c.BulgeY, i*4)) = v.Speed, v.Phase, v.Bulge.X, v.Bulge.Y
-	*(*float32)(unsafe.Add(c.BulgeZ, i*4)),
-		*(*float32)(unsafe.Add(c.SkewX, i*4)),
-		*(*float32)(unsafe.Add(c.SkewY, i*4)),
-		*(*float32)(unsafe.Add(c.SkewZ, i*4)) = v.Bulge.Z, v.Skew.X, v.Skew.Y, v.Skew.Z
-	*(*float32)(unsafe.Add(c.WaveX, i*4)),
-		*(*float32)(unsafe.Add(c.WaveY, i*4)),
-		*(*float32)(unsafe.Add(c.WaveZ, i*4)) = v.Wave.X, v.Wave.Y, v.Wave.Z
 }
 
 // homingColumns holds the addresses of projectile.Homing in one table.
@@ -189,54 +77,6 @@ type homingColumns struct {
 	StrideJumpZ  unsafe.Pointer
 }
 
-func (c *homingColumns) get(i int) Homing {
-	return Homing{
-		Target: *(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
-		Place: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PlaceX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PlaceY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PlaceZ, i*4)),
-		},
-		Drift: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.DriftX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.DriftY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.DriftZ, i*4)),
-		},
-		Acceleration: *(*float32)(unsafe.Add(c.Acceleration, i*4)),
-		TopSpeed:     *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		Lateral:      *(*float32)(unsafe.Add(c.Lateral, i*4)),
-		Lead:         *(*bool)(unsafe.Add(c.Lead, i)),
-		Stride: Stride{
-			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
-			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
-			},
-		},
-	}
-}
-
-func (c *homingColumns) set(i int, v Homing) {
-	*(*ecs.Entity)(unsafe.Add(c.Target, i*8)),
-		*(*float32)(unsafe.Add(c.PlaceX, i*4)),
-		*(*float32)(unsafe.Add(c.PlaceY, i*4)),
-		*(*float32)(unsafe.Add(c.PlaceZ, i*4)) = v.Target, v.Place.X, v.Place.Y, v.Place.Z
-	*(*float32)(unsafe.Add(c.DriftX, i*4)),
-		*(*float32)(unsafe.Add(c.DriftY, i*4)),
-		*(*float32)(unsafe.Add(c.DriftZ, i*4)),
-		*(*float32)(unsafe.Add(c.Acceleration, i*4)) = v.Drift.X, v.Drift.Y, v.Drift.Z, v.Acceleration
-	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		*(*float32)(unsafe.Add(c.Lateral, i*4)),
-		*(*bool)(unsafe.Add(c.Lead, i)),
-		*(*uint32)(unsafe.Add(c.StrideTick, i*4)) = v.TopSpeed, v.Lateral, v.Lead, v.Stride.Tick
-	*(*float32)(unsafe.Add(c.StrideLength, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Length, v.Stride.Jump.X, v.Stride.Jump.Y, v.Stride.Jump.Z
-}
-
 // heldColumns holds the addresses of projectile.Held in one table.
 type heldColumns struct {
 	marks        unsafe.Pointer
@@ -251,50 +91,10 @@ type heldColumns struct {
 	StrideJumpZ  unsafe.Pointer
 }
 
-func (c *heldColumns) get(i int) Held {
-	return Held{
-		Previous: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		},
-		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
-		Stride: Stride{
-			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
-			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
-			},
-		},
-	}
-}
-
-func (c *heldColumns) set(i int, v Held) {
-	*(*float32)(unsafe.Add(c.PreviousX, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
-	*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
-		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpY, i*4)) = v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X, v.Stride.Jump.Y
-	*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Z
-}
-
 // ignoringColumns holds the addresses of projectile.Ignoring in one table.
 type ignoringColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
-}
-
-func (c *ignoringColumns) get(i int) Ignoring {
-	return *(*Ignoring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Ignoring{}))))
-}
-
-func (c *ignoringColumns) set(i int, v Ignoring) {
-	*(*Ignoring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Ignoring{})))) = v
 }
 
 // pierceColumns holds the addresses of projectile.Pierce in one table.
@@ -303,26 +103,10 @@ type pierceColumns struct {
 	packed unsafe.Pointer
 }
 
-func (c *pierceColumns) get(i int) Pierce {
-	return *(*Pierce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Pierce{}))))
-}
-
-func (c *pierceColumns) set(i int, v Pierce) {
-	*(*Pierce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Pierce{})))) = v
-}
-
 // victimsColumns holds the addresses of projectile.Victims in one table.
 type victimsColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
-}
-
-func (c *victimsColumns) get(i int) Victims {
-	return *(*Victims)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Victims{}))))
-}
-
-func (c *victimsColumns) set(i int, v Victims) {
-	*(*Victims)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Victims{})))) = v
 }
 
 // overflowColumns holds the addresses of projectile.Overflow in one table.
@@ -331,28 +115,10 @@ type overflowColumns struct {
 	Projectile unsafe.Pointer
 }
 
-func (c *overflowColumns) get(i int) Overflow {
-	return Overflow{
-		Projectile: *(*ecs.Entity)(unsafe.Add(c.Projectile, i*8)),
-	}
-}
-
-func (c *overflowColumns) set(i int, v Overflow) {
-	*(*ecs.Entity)(unsafe.Add(c.Projectile, i*8)) = v.Projectile
-}
-
 // bounceColumns holds the addresses of projectile.Bounce in one table.
 type bounceColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
-}
-
-func (c *bounceColumns) get(i int) Bounce {
-	return *(*Bounce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Bounce{}))))
-}
-
-func (c *bounceColumns) set(i int, v Bounce) {
-	*(*Bounce)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Bounce{})))) = v
 }
 
 // blastColumns holds the addresses of projectile.Blast in one table.
@@ -361,40 +127,16 @@ type blastColumns struct {
 	packed unsafe.Pointer
 }
 
-func (c *blastColumns) get(i int) Blast {
-	return *(*Blast)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Blast{}))))
-}
-
-func (c *blastColumns) set(i int, v Blast) {
-	*(*Blast)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Blast{})))) = v
-}
-
 // beamColumns holds the addresses of projectile.Beam in one table.
 type beamColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
 
-func (c *beamColumns) get(i int) Beam {
-	return *(*Beam)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Beam{}))))
-}
-
-func (c *beamColumns) set(i int, v Beam) {
-	*(*Beam)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Beam{})))) = v
-}
-
 // offspringColumns holds the addresses of projectile.Offspring in one table.
 type offspringColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
-}
-
-func (c *offspringColumns) get(i int) Offspring {
-	return *(*Offspring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Offspring{}))))
-}
-
-func (c *offspringColumns) set(i int, v Offspring) {
-	*(*Offspring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Offspring{})))) = v
 }
 
 // colliderColumns holds the addresses of projectile.Collider in one table.
@@ -416,48 +158,6 @@ type colliderColumns struct {
 	StrideJumpZ  unsafe.Pointer
 }
 
-func (c *colliderColumns) get(i int) Collider {
-	return Collider{
-		Radius:   *(*float32)(unsafe.Add(c.Radius, i*4)),
-		Layers:   *(*uint32)(unsafe.Add(c.Layers, i*4)),
-		Team:     *(*uint8)(unsafe.Add(c.Team, i)),
-		Obstacle: *(*bool)(unsafe.Add(c.Obstacle, i)),
-		Previous: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		},
-		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
-		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		Stride: Stride{
-			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
-			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
-			},
-		},
-	}
-}
-
-func (c *colliderColumns) set(i int, v Collider) {
-	*(*float32)(unsafe.Add(c.Radius, i*4)),
-		*(*uint32)(unsafe.Add(c.Layers, i*4)),
-		*(*uint8)(unsafe.Add(c.Team, i)),
-		*(*bool)(unsafe.Add(c.Obstacle, i)) = v.Radius, v.Layers, v.Team, v.Obstacle
-	*(*float32)(unsafe.Add(c.PreviousX, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
-	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
-		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
-	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
-}
-
 // capsuleColumns holds the addresses of projectile.Capsule in one table.
 type capsuleColumns struct {
 	marks     unsafe.Pointer
@@ -466,42 +166,10 @@ type capsuleColumns struct {
 	HalfAxisZ unsafe.Pointer
 }
 
-func (c *capsuleColumns) get(i int) Capsule {
-	return Capsule{
-		HalfAxis: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.HalfAxisX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.HalfAxisY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.HalfAxisZ, i*4)),
-		},
-	}
-}
-
-func (c *capsuleColumns) set(i int, v Capsule) {
-	*(*float32)(unsafe.Add(c.HalfAxisX, i*4)),
-		*(*float32)(unsafe.Add(c.HalfAxisY, i*4)),
-		*(*float32)(unsafe.Add(c.HalfAxisZ, i*4)) = v.HalfAxis.X, v.HalfAxis.Y, v.HalfAxis.Z
-}
-
 // boxColumns holds the addresses of projectile.Box in one table.
 type boxColumns struct {
 	marks     unsafe.Pointer
 	HalfSizeX unsafe.Pointer
 	HalfSizeY unsafe.Pointer
 	HalfSizeZ unsafe.Pointer
-}
-
-func (c *boxColumns) get(i int) Box {
-	return Box{
-		HalfSize: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.HalfSizeX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.HalfSizeY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.HalfSizeZ, i*4)),
-		},
-	}
-}
-
-func (c *boxColumns) set(i int, v Box) {
-	*(*float32)(unsafe.Add(c.HalfSizeX, i*4)),
-		*(*float32)(unsafe.Add(c.HalfSizeY, i*4)),
-		*(*float32)(unsafe.Add(c.HalfSizeZ, i*4)) = v.HalfSize.X, v.HalfSize.Y, v.HalfSize.Z
 }

@@ -143,9 +143,7 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Ends) Has(flags Ends) bool {
-	return v&flags == flags
-}
+func (v Ends) Has(flags Ends) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
 func (v Ends) String() string {
@@ -170,14 +168,10 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Sides) Has(flags Sides) bool {
-	return v&flags == flags
-}
+func (v Sides) Has(flags Sides) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
-func (v Sides) String() string {
-	return support.FlagsString(uint64(v), "Foes", "Friends")
-}
+func (v Sides) String() string { return support.FlagsString(uint64(v), "Foes", "Friends") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Sides) ReadBlit(r *blit.Reader) {
@@ -198,14 +192,10 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Trigger) Has(flags Trigger) bool {
-	return v&flags == flags
-}
+func (v Trigger) Has(flags Trigger) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
-func (v Trigger) String() string {
-	return support.FlagsString(uint64(v), "Spawn", "Hit", "Death")
-}
+func (v Trigger) String() string { return support.FlagsString(uint64(v), "Spawn", "Hit", "Death") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Trigger) ReadBlit(r *blit.Reader) {
@@ -233,9 +223,7 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Signals) Has(flags Signals) bool {
-	return v&flags == flags
-}
+func (v Signals) Has(flags Signals) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
 func (v Signals) String() string {

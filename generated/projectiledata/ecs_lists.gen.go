@@ -15,29 +15,19 @@ type ParamsIgnore struct {
 }
 
 // Len returns the length.
-func (v *ParamsIgnore) Len() int {
-	return int(v.n)
-}
+func (v *ParamsIgnore) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *ParamsIgnore) Cap() int {
-	return 8
-}
+func (v *ParamsIgnore) Cap() int { return 8 }
 
 // Slice returns the elements without copying them.
-func (v *ParamsIgnore) Slice() []ecs.Entity {
-	return v.items[:v.n:v.n]
-}
+func (v *ParamsIgnore) Slice() []ecs.Entity { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *ParamsIgnore) At(i int) ecs.Entity {
-	return v.items[:v.n:v.n][i]
-}
+func (v *ParamsIgnore) At(i int) ecs.Entity { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *ParamsIgnore) Set(i int, value ecs.Entity) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *ParamsIgnore) Set(i int, value ecs.Entity) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *ParamsIgnore) Append(value ecs.Entity) bool {
@@ -55,14 +45,10 @@ func (v *ParamsIgnore) Insert(i int, value ecs.Entity) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *ParamsIgnore) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *ParamsIgnore) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *ParamsIgnore) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *ParamsIgnore) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *ParamsIgnore) Assign(values ...ecs.Entity) bool {
@@ -93,29 +79,19 @@ type IgnoringEntities struct {
 }
 
 // Len returns the length.
-func (v *IgnoringEntities) Len() int {
-	return int(v.n)
-}
+func (v *IgnoringEntities) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *IgnoringEntities) Cap() int {
-	return 8
-}
+func (v *IgnoringEntities) Cap() int { return 8 }
 
 // Slice returns the elements without copying them.
-func (v *IgnoringEntities) Slice() []ecs.Entity {
-	return v.items[:v.n:v.n]
-}
+func (v *IgnoringEntities) Slice() []ecs.Entity { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *IgnoringEntities) At(i int) ecs.Entity {
-	return v.items[:v.n:v.n][i]
-}
+func (v *IgnoringEntities) At(i int) ecs.Entity { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *IgnoringEntities) Set(i int, value ecs.Entity) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *IgnoringEntities) Set(i int, value ecs.Entity) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *IgnoringEntities) Append(value ecs.Entity) bool {
@@ -133,35 +109,14 @@ func (v *IgnoringEntities) Insert(i int, value ecs.Entity) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *IgnoringEntities) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *IgnoringEntities) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *IgnoringEntities) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *IgnoringEntities) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *IgnoringEntities) Assign(values ...ecs.Entity) bool {
 	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *IgnoringEntities) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = blit.AppendUint64(b, v.items[i].Bits())
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *IgnoringEntities) ReadBlit(r *blit.Reader) {
-	*v = IgnoringEntities{n: uint16(r.Length(8))}
-	for i := range v.n {
-		v.items[i] = ecs.EntityFromBits(r.Uint64())
-	}
 }
 
 // VictimsList is a list of up to 8 elements. The zero value is empty, and == compares contents.
@@ -171,29 +126,19 @@ type VictimsList struct {
 }
 
 // Len returns the length.
-func (v *VictimsList) Len() int {
-	return int(v.n)
-}
+func (v *VictimsList) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *VictimsList) Cap() int {
-	return 8
-}
+func (v *VictimsList) Cap() int { return 8 }
 
 // Slice returns the elements without copying them.
-func (v *VictimsList) Slice() []Victim {
-	return v.items[:v.n:v.n]
-}
+func (v *VictimsList) Slice() []Victim { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *VictimsList) At(i int) Victim {
-	return v.items[:v.n:v.n][i]
-}
+func (v *VictimsList) At(i int) Victim { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *VictimsList) Set(i int, value Victim) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *VictimsList) Set(i int, value Victim) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *VictimsList) Append(value Victim) bool {
@@ -211,36 +156,13 @@ func (v *VictimsList) Insert(i int, value Victim) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *VictimsList) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *VictimsList) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *VictimsList) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *VictimsList) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *VictimsList) Assign(values ...Victim) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *VictimsList) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = v.items[i].AppendBlit(b)
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *VictimsList) ReadBlit(r *blit.Reader) {
-	*v = VictimsList{n: uint16(r.Length(8))}
-	for i := range v.n {
-		v.items[i].ReadBlit(r)
-	}
-}
+func (v *VictimsList) Assign(values ...Victim) bool { return support.Assign(&v.n, v.items[:], values) }
 
 // OffspringChildren is a list of up to 4 elements. The zero value is empty, and == compares contents.
 type OffspringChildren struct {
@@ -249,29 +171,19 @@ type OffspringChildren struct {
 }
 
 // Len returns the length.
-func (v *OffspringChildren) Len() int {
-	return int(v.n)
-}
+func (v *OffspringChildren) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *OffspringChildren) Cap() int {
-	return 4
-}
+func (v *OffspringChildren) Cap() int { return 4 }
 
 // Slice returns the elements without copying them.
-func (v *OffspringChildren) Slice() []Child {
-	return v.items[:v.n:v.n]
-}
+func (v *OffspringChildren) Slice() []Child { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *OffspringChildren) At(i int) Child {
-	return v.items[:v.n:v.n][i]
-}
+func (v *OffspringChildren) At(i int) Child { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *OffspringChildren) Set(i int, value Child) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *OffspringChildren) Set(i int, value Child) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *OffspringChildren) Append(value Child) bool {
@@ -289,35 +201,14 @@ func (v *OffspringChildren) Insert(i int, value Child) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *OffspringChildren) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *OffspringChildren) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *OffspringChildren) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *OffspringChildren) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *OffspringChildren) Assign(values ...Child) bool {
 	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *OffspringChildren) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = v.items[i].AppendBlit(b)
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *OffspringChildren) ReadBlit(r *blit.Reader) {
-	*v = OffspringChildren{n: uint16(r.Length(4))}
-	for i := range v.n {
-		v.items[i].ReadBlit(r)
-	}
 }
 
 // OffspringAncestors is a list of up to 8 elements. The zero value is empty, and == compares contents.
@@ -327,29 +218,19 @@ type OffspringAncestors struct {
 }
 
 // Len returns the length.
-func (v *OffspringAncestors) Len() int {
-	return int(v.n)
-}
+func (v *OffspringAncestors) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *OffspringAncestors) Cap() int {
-	return 8
-}
+func (v *OffspringAncestors) Cap() int { return 8 }
 
 // Slice returns the elements without copying them.
-func (v *OffspringAncestors) Slice() []ecs.TemplateID {
-	return v.items[:v.n:v.n]
-}
+func (v *OffspringAncestors) Slice() []ecs.TemplateID { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *OffspringAncestors) At(i int) ecs.TemplateID {
-	return v.items[:v.n:v.n][i]
-}
+func (v *OffspringAncestors) At(i int) ecs.TemplateID { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *OffspringAncestors) Set(i int, value ecs.TemplateID) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *OffspringAncestors) Set(i int, value ecs.TemplateID) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *OffspringAncestors) Append(value ecs.TemplateID) bool {
@@ -367,33 +248,12 @@ func (v *OffspringAncestors) Insert(i int, value ecs.TemplateID) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *OffspringAncestors) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *OffspringAncestors) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *OffspringAncestors) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *OffspringAncestors) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *OffspringAncestors) Assign(values ...ecs.TemplateID) bool {
 	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *OffspringAncestors) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = blit.AppendUint32(b, uint32(v.items[i]))
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *OffspringAncestors) ReadBlit(r *blit.Reader) {
-	*v = OffspringAncestors{n: uint16(r.Length(8))}
-	for i := range v.n {
-		v.items[i] = ecs.TemplateID(r.Uint32())
-	}
 }

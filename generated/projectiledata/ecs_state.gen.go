@@ -11,70 +11,46 @@ import (
 )
 
 // Gravity returns the singleton, to read and write in place.
-func (w *World) Gravity() *Gravity {
-	return w.gravitySingleton
-}
+func (w *World) Gravity() *Gravity { return w.gravitySingleton }
 
 // Ground returns the singleton, to read and write in place.
-func (w *World) Ground() *Ground {
-	return w.groundSingleton
-}
+func (w *World) Ground() *Ground { return w.groundSingleton }
 
 // Teleport returns the singleton, to read and write in place.
-func (w *World) Teleport() *Teleport {
-	return w.teleportSingleton
-}
+func (w *World) Teleport() *Teleport { return w.teleportSingleton }
 
 // Attached returns the singleton, to read and write in place.
-func (w *World) Attached() *Attached {
-	return w.attachedSingleton
-}
+func (w *World) Attached() *Attached { return w.attachedSingleton }
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
 //
 // Colliders holds every collider under its entity's Bits, from IndexColliders to the end of the tick.
-func (w *World) Colliders() *spatial.Index {
-	return w.collidersResource
-}
+func (w *World) Colliders() *spatial.Index { return w.collidersResource }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
 //
 // Found is room for the results of queries, for any system that is not parallel.
-func (w *World) Found() *spatial.Results {
-	return w.foundResource
-}
+func (w *World) Found() *spatial.Results { return w.foundResource }
 
 // EmitSpawned sends the event to every system that reads it, and to presentation.
-func (w *World) EmitSpawned(v Spawned) {
-	w.spawnedEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitSpawned(v Spawned) { w.spawnedEvents.Emit(unsafe.Pointer(&v)) }
 
 // SpawnedEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) SpawnedEvents() ecs.ReadOnly[Spawned] {
-	return support.Shown[Spawned](w.spawnedEvents)
-}
+func (w *World) SpawnedEvents() ecs.ReadOnly[Spawned] { return support.Shown[Spawned](w.spawnedEvents) }
 
 // EmitHit sends the event to every system that reads it, and to presentation.
-func (w *World) EmitHit(v Hit) {
-	w.hitEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitHit(v Hit) { w.hitEvents.Emit(unsafe.Pointer(&v)) }
 
 // HitEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) HitEvents() ecs.ReadOnly[Hit] {
-	return support.Shown[Hit](w.hitEvents)
-}
+func (w *World) HitEvents() ecs.ReadOnly[Hit] { return support.Shown[Hit](w.hitEvents) }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (w *World) EmitDied(v Died) {
-	w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitDied(v Died) { w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // DiedEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) DiedEvents() ecs.ReadOnly[Died] {
-	return support.Shown[Died](w.diedEvents)
-}
+func (w *World) DiedEvents() ecs.ReadOnly[Died] { return support.Shown[Died](w.diedEvents) }

@@ -261,9 +261,7 @@ type Victim struct {
 }
 
 // DefaultVictim returns the schema's defaults.
-func DefaultVictim() Victim {
-	return Victim{}
-}
+func DefaultVictim() Victim { return Victim{} }
 
 // Stride is what the module remembers of something fast, to tell its next move from a teleport.
 type Stride struct {
@@ -277,9 +275,7 @@ type Stride struct {
 }
 
 // DefaultStride returns the schema's defaults.
-func DefaultStride() Stride {
-	return Stride{}
-}
+func DefaultStride() Stride { return Stride{} }
 
 // Launch holds all that is needed only to start a projectile, and is removed when it starts.
 type Launch struct {
@@ -392,9 +388,7 @@ type Progress struct {
 }
 
 // DefaultProgress returns the schema's defaults.
-func DefaultProgress() Progress {
-	return Progress{}
-}
+func DefaultProgress() Progress { return Progress{} }
 
 // ProgressKey reaches Progress in an ecs.Template.
 var ProgressKey = support.Key[Progress]("projectile.Progress")
@@ -414,9 +408,7 @@ type Glide struct {
 }
 
 // DefaultGlide returns the schema's defaults.
-func DefaultGlide() Glide {
-	return Glide{}
-}
+func DefaultGlide() Glide { return Glide{} }
 
 // GlideKey reaches Glide in an ecs.Template.
 var GlideKey = support.Key[Glide]("projectile.Glide")
@@ -437,9 +429,7 @@ type Homing struct {
 }
 
 // DefaultHoming returns the schema's defaults.
-func DefaultHoming() Homing {
-	return Homing{}
-}
+func DefaultHoming() Homing { return Homing{} }
 
 // HomingKey reaches Homing in an ecs.Template.
 var HomingKey = support.Key[Homing]("projectile.Homing")
@@ -455,9 +445,7 @@ type Held struct {
 }
 
 // DefaultHeld returns the schema's defaults.
-func DefaultHeld() Held {
-	return Held{}
-}
+func DefaultHeld() Held { return Held{} }
 
 // HeldKey reaches Held in an ecs.Template.
 var HeldKey = support.Key[Held]("projectile.Held")
@@ -468,9 +456,7 @@ type Ignoring struct {
 }
 
 // DefaultIgnoring returns the schema's defaults.
-func DefaultIgnoring() Ignoring {
-	return Ignoring{}
-}
+func DefaultIgnoring() Ignoring { return Ignoring{} }
 
 // IgnoringKey reaches Ignoring in an ecs.Template.
 var IgnoringKey = support.Key[Ignoring]("projectile.Ignoring")
@@ -503,9 +489,7 @@ type Victims struct {
 }
 
 // DefaultVictims returns the schema's defaults.
-func DefaultVictims() Victims {
-	return Victims{}
-}
+func DefaultVictims() Victims { return Victims{} }
 
 // VictimsKey reaches Victims in an ecs.Template.
 var VictimsKey = support.Key[Victims]("projectile.Victims")
@@ -516,9 +500,7 @@ type Overflow struct {
 }
 
 // DefaultOverflow returns the schema's defaults.
-func DefaultOverflow() Overflow {
-	return Overflow{}
-}
+func DefaultOverflow() Overflow { return Overflow{} }
 
 // OverflowKey reaches Overflow in an ecs.Template.
 var OverflowKey = support.Key[Overflow]("projectile.Overflow")
@@ -600,9 +582,7 @@ type Offspring struct {
 }
 
 // DefaultOffspring returns the schema's defaults.
-func DefaultOffspring() Offspring {
-	return Offspring{}
-}
+func DefaultOffspring() Offspring { return Offspring{} }
 
 // OffspringKey reaches Offspring in an ecs.Template.
 var OffspringKey = support.Key[Offspring]("projectile.Offspring")
@@ -724,9 +704,7 @@ type Attached struct {
 }
 
 // DefaultAttached returns the schema's defaults.
-func DefaultAttached() Attached {
-	return Attached{}
-}
+func DefaultAttached() Attached { return Attached{} }
 
 // Spawned reports a launch, from Point and in the direction Normal.
 type Spawned struct {
@@ -741,14 +719,10 @@ type Spawned struct {
 }
 
 // DefaultSpawned returns the schema's defaults.
-func DefaultSpawned() Spawned {
-	return Spawned{}
-}
+func DefaultSpawned() Spawned { return Spawned{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Spawned) EventName() string {
-	return "projectile.Spawned"
-}
+func (v Spawned) EventName() string { return "projectile.Spawned" }
 
 // Hit reports damage. Point is on the victim, and Normal points out of it.
 type Hit struct {
@@ -763,14 +737,10 @@ type Hit struct {
 }
 
 // DefaultHit returns the schema's defaults.
-func DefaultHit() Hit {
-	return Hit{}
-}
+func DefaultHit() Hit { return Hit{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Hit) EventName() string {
-	return "projectile.Hit"
-}
+func (v Hit) EventName() string { return "projectile.Hit" }
 
 // Died reports a projectile's end. After a contact it repeats the Hit, with a Reason of its own.
 type Died struct {
@@ -785,11 +755,7 @@ type Died struct {
 }
 
 // DefaultDied returns the schema's defaults.
-func DefaultDied() Died {
-	return Died{}
-}
+func DefaultDied() Died { return Died{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Died) EventName() string {
-	return "projectile.Died"
-}
+func (v Died) EventName() string { return "projectile.Died" }

@@ -54,59 +54,56 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:              w,
-			Core:               core.Bind(w),
-			launchFragment:     b.Fragment("projectile.Launch"),
-			shotFragment:       b.Fragment("projectile.Shot"),
-			flightFragment:     b.Fragment("projectile.Flight"),
-			progressFragment:   b.Fragment("projectile.Progress"),
-			glideFragment:      b.Fragment("projectile.Glide"),
-			homingFragment:     b.Fragment("projectile.Homing"),
-			heldFragment:       b.Fragment("projectile.Held"),
-			ignoringFragment:   b.Fragment("projectile.Ignoring"),
-			pierceFragment:     b.Fragment("projectile.Pierce"),
-			victimsFragment:    b.Fragment("projectile.Victims"),
-			overflowFragment:   b.Fragment("projectile.Overflow"),
-			bounceFragment:     b.Fragment("projectile.Bounce"),
-			blastFragment:      b.Fragment("projectile.Blast"),
-			beamFragment:       b.Fragment("projectile.Beam"),
-			offspringFragment:  b.Fragment("projectile.Offspring"),
-			colliderFragment:   b.Fragment("projectile.Collider"),
-			capsuleFragment:    b.Fragment("projectile.Capsule"),
-			boxFragment:        b.Fragment("projectile.Box"),
-			gravitySingleton:   support.Singleton[Gravity](b, "projectile.Gravity"),
-			groundSingleton:    support.Singleton[Ground](b, "projectile.Ground"),
-			teleportSingleton:  support.Singleton[Teleport](b, "projectile.Teleport"),
-			attachedSingleton:  support.Singleton[Attached](b, "projectile.Attached"),
-			collidersResource:  support.Resource[spatial.Index](b, "projectile.Colliders"),
-			foundResource:      support.Resource[spatial.Results](b, "projectile.Found"),
-			spawnedEvents:      b.Events("projectile.Spawned"),
-			hitEvents:          b.Events("projectile.Hit"),
-			diedEvents:         b.Events("projectile.Died"),
-			ballisticArchetype: b.Archetype("projectile.Ballistic"),
-			staticArchetype:    b.Archetype("projectile.Static"),
-			interpedArchetype:  b.Archetype("projectile.Interped"),
-			trackingArchetype:  b.Archetype("projectile.Tracking"),
-			wallArchetype:      b.Archetype("projectile.Wall"),
-			ledgerArchetype:    b.Archetype("projectile.Ledger"),
+		v := &World{
+			World: w,
+			Core:  core.Bind(w),
 		}
+		v.launchFragment = b.Fragment("projectile.Launch")
+		v.shotFragment = b.Fragment("projectile.Shot")
+		v.flightFragment = b.Fragment("projectile.Flight")
+		v.progressFragment = b.Fragment("projectile.Progress")
+		v.glideFragment = b.Fragment("projectile.Glide")
+		v.homingFragment = b.Fragment("projectile.Homing")
+		v.heldFragment = b.Fragment("projectile.Held")
+		v.ignoringFragment = b.Fragment("projectile.Ignoring")
+		v.pierceFragment = b.Fragment("projectile.Pierce")
+		v.victimsFragment = b.Fragment("projectile.Victims")
+		v.overflowFragment = b.Fragment("projectile.Overflow")
+		v.bounceFragment = b.Fragment("projectile.Bounce")
+		v.blastFragment = b.Fragment("projectile.Blast")
+		v.beamFragment = b.Fragment("projectile.Beam")
+		v.offspringFragment = b.Fragment("projectile.Offspring")
+		v.colliderFragment = b.Fragment("projectile.Collider")
+		v.capsuleFragment = b.Fragment("projectile.Capsule")
+		v.boxFragment = b.Fragment("projectile.Box")
+		v.gravitySingleton = support.Singleton[Gravity](b, "projectile.Gravity")
+		v.groundSingleton = support.Singleton[Ground](b, "projectile.Ground")
+		v.teleportSingleton = support.Singleton[Teleport](b, "projectile.Teleport")
+		v.attachedSingleton = support.Singleton[Attached](b, "projectile.Attached")
+		v.collidersResource = support.Resource[spatial.Index](b, "projectile.Colliders")
+		v.foundResource = support.Resource[spatial.Results](b, "projectile.Found")
+		v.spawnedEvents = b.Events("projectile.Spawned")
+		v.hitEvents = b.Events("projectile.Hit")
+		v.diedEvents = b.Events("projectile.Died")
+		v.ballisticArchetype = b.Archetype("projectile.Ballistic")
+		v.staticArchetype = b.Archetype("projectile.Static")
+		v.interpedArchetype = b.Archetype("projectile.Interped")
+		v.trackingArchetype = b.Archetype("projectile.Tracking")
+		v.wallArchetype = b.Archetype("projectile.Wall")
+		v.ledgerArchetype = b.Archetype("projectile.Ledger")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -2,10 +2,7 @@
 
 package syncdata
 
-import (
-	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/support"
-)
+import "github.com/ecsgen/ecsgen/runtime/support"
 
 // ClaimsKeys is a list of up to 64 elements. The zero value is empty, and == compares contents.
 type ClaimsKeys struct {
@@ -14,29 +11,19 @@ type ClaimsKeys struct {
 }
 
 // Len returns the length.
-func (v *ClaimsKeys) Len() int {
-	return int(v.n)
-}
+func (v *ClaimsKeys) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *ClaimsKeys) Cap() int {
-	return 64
-}
+func (v *ClaimsKeys) Cap() int { return 64 }
 
 // Slice returns the elements without copying them.
-func (v *ClaimsKeys) Slice() []Key {
-	return v.items[:v.n:v.n]
-}
+func (v *ClaimsKeys) Slice() []Key { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *ClaimsKeys) At(i int) Key {
-	return v.items[:v.n:v.n][i]
-}
+func (v *ClaimsKeys) At(i int) Key { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *ClaimsKeys) Set(i int, value Key) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *ClaimsKeys) Set(i int, value Key) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *ClaimsKeys) Append(value Key) bool {
@@ -49,38 +36,13 @@ func (v *ClaimsKeys) Append(value Key) bool {
 }
 
 // Insert adds an element at index i, or returns false if the list is full.
-func (v *ClaimsKeys) Insert(i int, value Key) bool {
-	return support.Insert(&v.n, v.items[:], i, value)
-}
+func (v *ClaimsKeys) Insert(i int, value Key) bool { return support.Insert(&v.n, v.items[:], i, value) }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *ClaimsKeys) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *ClaimsKeys) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *ClaimsKeys) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *ClaimsKeys) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *ClaimsKeys) Assign(values ...Key) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *ClaimsKeys) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = v.items[i].AppendBlit(b)
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *ClaimsKeys) ReadBlit(r *blit.Reader) {
-	*v = ClaimsKeys{n: uint16(r.Length(64))}
-	for i := range v.n {
-		v.items[i].ReadBlit(r)
-	}
-}
+func (v *ClaimsKeys) Assign(values ...Key) bool { return support.Assign(&v.n, v.items[:], values) }

@@ -10,24 +10,16 @@ import (
 )
 
 // Clock returns the singleton, to read and write in place.
-func (w *World) Clock() *Clock {
-	return w.clockSingleton
-}
+func (w *World) Clock() *Clock { return w.clockSingleton }
 
 // Seats returns the singleton, to read and write in place.
-func (w *World) Seats() *Seats {
-	return w.seatsSingleton
-}
+func (w *World) Seats() *Seats { return w.seatsSingleton }
 
 // Claims returns the singleton, to read and write in place.
-func (w *World) Claims() *Claims {
-	return w.claimsSingleton
-}
+func (w *World) Claims() *Claims { return w.claimsSingleton }
 
 // EmitSeatChanged sends the event to every system that reads it, and to presentation.
-func (w *World) EmitSeatChanged(v SeatChanged) {
-	w.seatChangedEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitSeatChanged(v SeatChanged) { w.seatChangedEvents.Emit(unsafe.Pointer(&v)) }
 
 // SeatChangedEvents returns the events of the last step, and those emitted just before it,
 // for presentation. It is valid until the next step.

@@ -11,9 +11,7 @@ type Key struct {
 }
 
 // DefaultKey returns the schema's defaults.
-func DefaultKey() Key {
-	return Key{}
-}
+func DefaultKey() Key { return Key{} }
 
 // Clock gives the tick to kernels and conditions.
 type Clock struct {
@@ -22,9 +20,7 @@ type Clock struct {
 }
 
 // DefaultClock returns the schema's defaults.
-func DefaultClock() Clock {
-	return Clock{}
-}
+func DefaultClock() Clock { return Clock{} }
 
 // Seats records who is playing. Seat n is bit n.
 type Seats struct {
@@ -35,9 +31,7 @@ type Seats struct {
 }
 
 // DefaultSeats returns the schema's defaults.
-func DefaultSeats() Seats {
-	return Seats{}
-}
+func DefaultSeats() Seats { return Seats{} }
 
 // Claims lets a saved match give each player its seat back. Tokens are random, so checksums
 // leave it out.
@@ -47,9 +41,7 @@ type Claims struct {
 }
 
 // DefaultClaims returns the schema's defaults.
-func DefaultClaims() Claims {
-	return Claims{}
-}
+func DefaultClaims() Claims { return Claims{} }
 
 // SeatChanged is emitted for each change of a seat, at the start of the tick.
 type SeatChanged struct {
@@ -58,14 +50,10 @@ type SeatChanged struct {
 }
 
 // DefaultSeatChanged returns the schema's defaults.
-func DefaultSeatChanged() SeatChanged {
-	return SeatChanged{}
-}
+func DefaultSeatChanged() SeatChanged { return SeatChanged{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v SeatChanged) EventName() string {
-	return "sync.SeatChanged"
-}
+func (v SeatChanged) EventName() string { return "sync.SeatChanged" }
 
 // ChangeSeat counts only if the host sends it. A session sends it by itself; offline, put
 // it in a frame.
@@ -75,14 +63,10 @@ type ChangeSeat struct {
 }
 
 // DefaultChangeSeat returns the schema's defaults.
-func DefaultChangeSeat() ChangeSeat {
-	return ChangeSeat{}
-}
+func DefaultChangeSeat() ChangeSeat { return ChangeSeat{} }
 
 // CommandID returns the number that stands for sync.ChangeSeat in a frame.
-func (v ChangeSeat) CommandID() ecs.CommandID {
-	return 0x5d7a8589
-}
+func (v ChangeSeat) CommandID() ecs.CommandID { return 0x5d7a8589 }
 
 // ClaimSeat gives a taken seat the key of its new player. It too counts only if the host sends it.
 type ClaimSeat struct {
@@ -91,11 +75,7 @@ type ClaimSeat struct {
 }
 
 // DefaultClaimSeat returns the schema's defaults.
-func DefaultClaimSeat() ClaimSeat {
-	return ClaimSeat{}
-}
+func DefaultClaimSeat() ClaimSeat { return ClaimSeat{} }
 
 // CommandID returns the number that stands for sync.ClaimSeat in a frame.
-func (v ClaimSeat) CommandID() ecs.CommandID {
-	return 0x3a1f3d98
-}
+func (v ClaimSeat) CommandID() ecs.CommandID { return 0x3a1f3d98 }

@@ -20,29 +20,26 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:             w,
-			clockSingleton:    support.Singleton[Clock](b, "sync.Clock"),
-			seatsSingleton:    support.Singleton[Seats](b, "sync.Seats"),
-			claimsSingleton:   support.Singleton[Claims](b, "sync.Claims"),
-			seatChangedEvents: b.Events("sync.SeatChanged"),
+		v := &World{
+			World: w,
 		}
+		v.clockSingleton = support.Singleton[Clock](b, "sync.Clock")
+		v.seatsSingleton = support.Singleton[Seats](b, "sync.Seats")
+		v.claimsSingleton = support.Singleton[Claims](b, "sync.Claims")
+		v.seatChangedEvents = b.Events("sync.SeatChanged")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -131,24 +131,14 @@ func (t *Template) On(fragment *desc.Record) bool { return t.store().On(fragment
 func (t *Template) SetOn(fragment *desc.Record, on bool) bool { return t.store().SetOn(fragment, on) }
 
 // A FragmentKey reaches one fragment in templates: game.HealthKey.Set(t, health).
-type FragmentKey[T any] store.Key
-
-// Record describes the fragment in t's schema.
-func (k FragmentKey[T]) Record(t *Template) *desc.Record { return store.Key(k).Record(t.store()) }
-
-// Get returns the fragment's value, and whether t has it.
-func (k FragmentKey[T]) Get(t *Template) (value T, ok bool) {
-	if p := store.As[T](store.Key(k).Value(t.store())); p != nil {
-		return *p, true
-	}
-	return value, false
+// Its functions are fields, because Go would compile each method twice for every fragment.
+type FragmentKey[T any] struct {
+	// Get returns the fragment's value, and whether t has it.
+	Get func(t *Template) (value T, ok bool)
+	// Set adds the fragment to t, or overwrites it.
+	Set func(t *Template, value T)
+	// Remove takes the fragment from t, and reports whether it had it.
+	Remove func(t *Template) bool
+	// SetOn sets how a toggle starts. It returns false if t has no such toggle.
+	SetOn func(t *Template, on bool) bool
 }
-
-// Set adds the fragment to t, or overwrites it.
-func (k FragmentKey[T]) Set(t *Template, value T) { *store.As[T](store.Key(k).Add(t.store())) = value }
-
-// Remove takes the fragment from t, and reports whether it had it.
-func (k FragmentKey[T]) Remove(t *Template) bool { return t.Remove(k.Record(t)) }
-
-// SetOn sets how a toggle starts. It returns false if t has no such toggle.
-func (k FragmentKey[T]) SetOn(t *Template, on bool) bool { return t.SetOn(k.Record(t), on) }

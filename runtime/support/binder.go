@@ -6,8 +6,7 @@ import (
 )
 
 // The parts of a world that generated code holds. They are aliases rather than
-// wrappers because a wrapper would use up the accessors' inlining budget. So each of
-// their exported methods is permanent, and store gives its other callers functions.
+// wrappers because a wrapper would use up the accessors' inlining budget.
 type (
 	// A Fragment reaches one kind of fragment by handle.
 	Fragment = store.Fragment
@@ -24,10 +23,13 @@ type (
 // A Relation indexes an entity field by its target.
 type Relation store.Relation
 
-// A Binder finds the parts of a world by qualified name.
+// A Binder finds the parts of a world by qualified name. The methods that a large schema
+// calls hundreds of times are not inlined, which would only give the compiler work.
 type Binder struct{ w *store.World }
 
 // Fragment finds a fragment.
+//
+//go:noinline
 func (b Binder) Fragment(name string) *Fragment { return b.w.Fragment(name) }
 
 // Relation finds the index of a fragment's field.
@@ -36,9 +38,13 @@ func (b Binder) Relation(fragment, field string) *Relation {
 }
 
 // Archetype finds an archetype.
+//
+//go:noinline
 func (b Binder) Archetype(name string) *Archetype { return b.w.Archetype(name) }
 
 // Query finds a query of the world.
+//
+//go:noinline
 func (b Binder) Query(name string) *ecs.Query { return (*ecs.Query)(b.w.Query(name)) }
 
 // Keep makes *slice a buffer or an asset for good, so that reading it costs what any slice does.

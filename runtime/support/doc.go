@@ -5,9 +5,14 @@ package support
 
 import "github.com/ecsgen/ecsgen/runtime/internal/cpu"
 
-// GeneratedV1 exists while this runtime can run the code that refers to it.
-// Code from a newer ecsgen refers to a later constant, and fails to compile.
-const GeneratedV1 = true
+// Version numbers what this package and generated code expect of each other. Generated code
+// of any other version fails to compile. Raise it in each release that changes either side.
+const Version = 2
+
+// GeneratedV1 is what code of version 1 takes for a constant. The compiler's refusal quotes this type.
+var GeneratedV1 struct {
+	_ bool `remedy:"this code is from an older ecsgen: run go generate"`
+}
 
 // AVX2 reports whether kernels take their assembly path.
 var AVX2 = cpu.AVX2

@@ -3,7 +3,7 @@ package support
 import (
 	"fmt"
 	"sync"
-	"unsafe"
+	"sync/atomic"
 
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -18,6 +18,7 @@ type Module struct {
 	imports          []*Module
 	layout           func() *store.Layout
 	coders           []delta.Coder
+	serializers      atomic.Pointer[[]store.Serializer]
 }
 
 // NewModule does no work until a world or the schema is asked for.
@@ -31,6 +32,7 @@ func NewModule(name, descriptor string, imports ...*Module) *Module {
 			panic(fmt.Sprintf("ecs: module %s does not fit its imports; run go generate: %v", name, err))
 		}
 		compiled.Add(schema.Fingerprint)
+		m.makeSerializers(schema)
 		return store.NewLayout(schema, generated{sources, m.coders})
 	})
 	return m
@@ -95,9 +97,4 @@ func WithLength(name string, n int) ecs.Option {
 // WithAsset returns the option that gives a world a copy of values as an asset.
 func WithAsset[T any](name string, values []T) ecs.Option {
 	return func(l *store.Layout, c *store.Config) { c.Assets = append(c.Assets, store.AssetOf(l, name, values)) }
-}
-
-// Key returns the key of the named fragment.
-func Key[T any](name string) ecs.FragmentKey[T] {
-	return ecs.FragmentKey[T](store.NewKey(name, int(unsafe.Sizeof(*new(T)))))
 }

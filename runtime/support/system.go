@@ -15,11 +15,15 @@ import (
 type Runner struct{ r schedule.Runner }
 
 // Kernel returns the runner of a kernel. when is nil for no condition, and assigns are the places of the columns that it writes.
+//
+//go:noinline
 func Kernel(name string, kernel func(columns unsafe.Pointer, lo, hi int, dt float32, dt64 float64), when func() bool, assigns ...int) Runner {
 	return Runner{schedule.Runner{Name: name, Kernel: kernel, Assigns: assigns, When: when}}
 }
 
 // Go returns the runner of a system written in Go. when is nil for no condition.
+//
+//go:noinline
 func Go(name string, run func(*ecs.System), when func() bool) Runner {
 	return Runner{schedule.Runner{Name: name, Run: func(s *schedule.System) { run((*ecs.System)(s)) }, When: when}}
 }

@@ -11,14 +11,17 @@ import (
 )
 
 // HasWalker reports whether e is alive and has the fragment.
-func (w *World) HasWalker(e ecs.Entity) bool {
-	return w.walkerFragment.Has(e)
-}
+func (w *World) HasWalker(e ecs.Entity) bool { return w.walkerFragment.Has(e) }
 
 // Walker returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Walker(e ecs.Entity) (v Walker, ok bool) {
 	if c, i := w.walkerFragment.Find(e); c != nil {
-		return (*walkerColumns)(c).get(i), true
+		return Walker{
+			Velocity: detmath.Vec2{
+				X: *(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
+				Y: *(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -27,7 +30,8 @@ func (w *World) Walker(e ecs.Entity) (v Walker, ok bool) {
 func (w *World) SetWalker(e ecs.Entity, v Walker) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.walkerFragment.Find(e); c != nil {
-			(*walkerColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*walkerColumns)(c).VelocityY, i*4)) = v.Velocity.X, v.Velocity.Y
 			*(*uint32)(unsafe.Add((*walkerColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -70,9 +74,7 @@ func (w *World) AddWalkerBatch(q ecs.Selection, v Walker) int {
 }
 
 // RemoveWalker takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveWalker(e ecs.Entity) bool {
-	return w.walkerFragment.Remove(e)
-}
+func (w *World) RemoveWalker(e ecs.Entity) bool { return w.walkerFragment.Remove(e) }
 
 // RemoveWalkerBatch is RemoveWalker on every entity of q, and returns how many had it.
 func (w *World) RemoveWalkerBatch(q ecs.Selection) int {

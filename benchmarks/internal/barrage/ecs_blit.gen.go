@@ -3,68 +3,39 @@
 package barrage
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Walker) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Velocity.X)
-	b = blit.AppendFloat32(b, v.Velocity.Y)
-	return b
-}
+func (v Walker) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Walker) ReadBlit(r *blit.Reader) {
-	v.Velocity.X = r.Float32()
-	v.Velocity.Y = r.Float32()
-}
+func (v *Walker) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Walker) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Walker) UnmarshalBinary(data []byte) error {
-	var read Walker
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "barrage.Walker"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Field) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Half)
-	b = blit.AppendBool(b, v.Level)
-	b = blit.AppendBool(b, v.Mixed)
-	return b
-}
+func (v Field) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Field) ReadBlit(r *blit.Reader) {
-	v.Half = r.Float32()
-	v.Level = r.Bool()
-	v.Mixed = r.Bool()
-}
+func (v *Field) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Field) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Field) UnmarshalBinary(data []byte) error {
-	var read Field
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "barrage.Field"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }

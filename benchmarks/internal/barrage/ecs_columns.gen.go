@@ -2,29 +2,11 @@
 
 package barrage
 
-import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/runtime/detmath"
-)
+import "unsafe"
 
 // walkerColumns holds the addresses of barrage.Walker in one table.
 type walkerColumns struct {
 	marks     unsafe.Pointer
 	VelocityX unsafe.Pointer
 	VelocityY unsafe.Pointer
-}
-
-func (c *walkerColumns) get(i int) Walker {
-	return Walker{
-		Velocity: detmath.Vec2{
-			X: *(*float32)(unsafe.Add(c.VelocityX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
-		},
-	}
-}
-
-func (c *walkerColumns) set(i int, v Walker) {
-	*(*float32)(unsafe.Add(c.VelocityX, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityY, i*4)) = v.Velocity.X, v.Velocity.Y
 }

@@ -3,6 +3,4 @@
 package barrage
 
 // Field returns the singleton, to read and write in place.
-func (w *World) Field() *Field {
-	return w.fieldSingleton
-}
+func (w *World) Field() *Field { return w.fieldSingleton }

@@ -18,9 +18,7 @@ type ReloadSystem struct {
 }
 
 // Field returns a copy of the singleton.
-func (s ReloadSystem) Field() Field {
-	return *s.w.fieldSingleton
-}
+func (s ReloadSystem) Field() Field { return *s.w.fieldSingleton }
 
 // DiedEvents returns the events emitted since the system last began, in order.
 func (s ReloadSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
@@ -44,9 +42,7 @@ type ReloadUnitsQuery struct {
 }
 
 // Units returns the query.
-func (s ReloadSystem) Units() ReloadUnitsQuery {
-	return ReloadUnitsQuery{support.Query(s.System, 0)}
-}
+func (s ReloadSystem) Units() ReloadUnitsQuery { return ReloadUnitsQuery{support.Query(s.System, 0)} }
 
 // Rows yields each matching entity.
 func (q ReloadUnitsQuery) Rows() iter.Seq[ReloadUnitsRow] {
@@ -86,9 +82,7 @@ type ReloadUnitsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReloadUnitsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReloadUnitsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // ReloadUnitsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ReloadUnitsChunk struct {
@@ -97,9 +91,7 @@ type ReloadUnitsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReloadUnitsChunk) Len() int {
-	return c.n
-}
+func (c ReloadUnitsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReloadUnitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {

@@ -13,9 +13,7 @@ type Walker struct {
 }
 
 // DefaultWalker returns the schema's defaults.
-func DefaultWalker() Walker {
-	return Walker{}
-}
+func DefaultWalker() Walker { return Walker{} }
 
 // WalkerKey reaches Walker in an ecs.Template.
 var WalkerKey = support.Key[Walker]("barrage.Walker")
@@ -31,6 +29,4 @@ type Field struct {
 }
 
 // DefaultField returns the schema's defaults.
-func DefaultField() Field {
-	return Field{}
-}
+func DefaultField() Field { return Field{} }

@@ -23,31 +23,28 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:          w,
-			Core:           core.Bind(w),
-			Projectile:     projectiledata.Bind(w),
-			walkerFragment: b.Fragment("barrage.Walker"),
-			fieldSingleton: support.Singleton[Field](b, "barrage.Field"),
-			shellArchetype: b.Archetype("barrage.Shell"),
-			unitArchetype:  b.Archetype("barrage.Unit"),
+		v := &World{
+			World:      w,
+			Core:       core.Bind(w),
+			Projectile: projectiledata.Bind(w),
 		}
+		v.walkerFragment = b.Fragment("barrage.Walker")
+		v.fieldSingleton = support.Singleton[Field](b, "barrage.Field")
+		v.shellArchetype = b.Archetype("barrage.Shell")
+		v.unitArchetype = b.Archetype("barrage.Unit")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -11,9 +11,7 @@ import (
 )
 
 // HasPosition reports whether e is alive and has the fragment.
-func (w *World) HasPosition(e ecs.Entity) bool {
-	return w.positionFragment.Has(e)
-}
+func (w *World) HasPosition(e ecs.Entity) bool { return w.positionFragment.Has(e) }
 
 // Position returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Position(e ecs.Entity) (v Position, ok bool) {
@@ -82,9 +80,7 @@ func (w *World) AddPositionBatch(q ecs.Selection, v Position) int {
 }
 
 // RemovePosition takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePosition(e ecs.Entity) bool {
-	return w.positionFragment.Remove(e)
-}
+func (w *World) RemovePosition(e ecs.Entity) bool { return w.positionFragment.Remove(e) }
 
 // RemovePositionBatch is RemovePosition on every entity of q, and returns how many had it.
 func (w *World) RemovePositionBatch(q ecs.Selection) int {
@@ -92,9 +88,7 @@ func (w *World) RemovePositionBatch(q ecs.Selection) int {
 }
 
 // HasVelocity reports whether e is alive and has the fragment.
-func (w *World) HasVelocity(e ecs.Entity) bool {
-	return w.velocityFragment.Has(e)
-}
+func (w *World) HasVelocity(e ecs.Entity) bool { return w.velocityFragment.Has(e) }
 
 // Velocity returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
@@ -108,7 +102,8 @@ func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
 func (w *World) SetVelocity(e ecs.Entity, v Velocity) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.velocityFragment.Find(e); c != nil {
-			(*velocityColumns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*velocityColumns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*velocityColumns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -163,9 +158,7 @@ func (w *World) AddVelocityBatch(q ecs.Selection, v Velocity) int {
 }
 
 // RemoveVelocity takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveVelocity(e ecs.Entity) bool {
-	return w.velocityFragment.Remove(e)
-}
+func (w *World) RemoveVelocity(e ecs.Entity) bool { return w.velocityFragment.Remove(e) }
 
 // RemoveVelocityBatch is RemoveVelocity on every entity of q, and returns how many had it.
 func (w *World) RemoveVelocityBatch(q ecs.Selection) int {
@@ -173,14 +166,24 @@ func (w *World) RemoveVelocityBatch(q ecs.Selection) int {
 }
 
 // HasBody reports whether e is alive and has the fragment.
-func (w *World) HasBody(e ecs.Entity) bool {
-	return w.bodyFragment.Has(e)
-}
+func (w *World) HasBody(e ecs.Entity) bool { return w.bodyFragment.Has(e) }
 
 // Body returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 	if c, i := w.bodyFragment.Find(e); c != nil {
-		return (*bodyColumns)(c).get(i), true
+		return Body{
+			At: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*bodyColumns)(c).AtX, i*4)),
+				Y: *(*float32)(unsafe.Add((*bodyColumns)(c).AtY, i*4)),
+				Z: *(*float32)(unsafe.Add((*bodyColumns)(c).AtZ, i*4)),
+			},
+			Motion: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*bodyColumns)(c).MotionX, i*4)),
+				Y: *(*float32)(unsafe.Add((*bodyColumns)(c).MotionY, i*4)),
+				Z: *(*float32)(unsafe.Add((*bodyColumns)(c).MotionZ, i*4)),
+			},
+			Life: *(*float32)(unsafe.Add((*bodyColumns)(c).Life, i*4)),
+		}, true
 	}
 	return
 }
@@ -188,7 +191,15 @@ func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 // SetBody overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetBody(e ecs.Entity, v Body) bool {
 	if c, i := w.bodyFragment.Find(e); c != nil {
-		(*bodyColumns)(c).set(i, v)
+		support.Inline(func() {
+			*(*float32)(unsafe.Add((*bodyColumns)(c).AtX, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).AtY, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).AtZ, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).MotionX, i*4)) = v.At.X, v.At.Y, v.At.Z, v.Motion.X
+			*(*float32)(unsafe.Add((*bodyColumns)(c).MotionY, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).MotionZ, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).Life, i*4)) = v.Motion.Y, v.Motion.Z, v.Life
+		})
 		*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 127
 		return true
 	}
@@ -266,9 +277,7 @@ func (w *World) SetBodyLife(e ecs.Entity, v float32) bool {
 }
 
 // AddBody gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBody(e ecs.Entity, v Body) bool {
-	return w.bodyFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddBody(e ecs.Entity, v Body) bool { return w.bodyFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddBodyBatch is AddBody on every entity of q, and returns how many took it.
 func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
@@ -276,24 +285,21 @@ func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
 }
 
 // RemoveBody takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBody(e ecs.Entity) bool {
-	return w.bodyFragment.Remove(e)
-}
+func (w *World) RemoveBody(e ecs.Entity) bool { return w.bodyFragment.Remove(e) }
 
 // RemoveBodyBatch is RemoveBody on every entity of q, and returns how many had it.
-func (w *World) RemoveBodyBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.bodyFragment, q)
-}
+func (w *World) RemoveBodyBatch(q ecs.Selection) int { return support.RemoveBatch(w.bodyFragment, q) }
 
 // HasC1 reports whether e is alive and has the fragment.
-func (w *World) HasC1(e ecs.Entity) bool {
-	return w.c1Fragment.Has(e)
-}
+func (w *World) HasC1(e ecs.Entity) bool { return w.c1Fragment.Has(e) }
 
 // C1 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C1(e ecs.Entity) (v C1, ok bool) {
 	if c, i := w.c1Fragment.Find(e); c != nil {
-		return (*c1Columns)(c).get(i), true
+		return C1{
+			X: *(*float64)(unsafe.Add((*c1Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c1Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -302,7 +308,8 @@ func (w *World) C1(e ecs.Entity) (v C1, ok bool) {
 func (w *World) SetC1(e ecs.Entity, v C1) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c1Fragment.Find(e); c != nil {
-			(*c1Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c1Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c1Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c1Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -347,9 +354,7 @@ func (w *World) SetC1Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC1 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC1(e ecs.Entity, v C1) bool {
-	return w.c1Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC1(e ecs.Entity, v C1) bool { return w.c1Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC1Batch is AddC1 on every entity of q, and returns how many took it.
 func (w *World) AddC1Batch(q ecs.Selection, v C1) int {
@@ -357,24 +362,21 @@ func (w *World) AddC1Batch(q ecs.Selection, v C1) int {
 }
 
 // RemoveC1 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC1(e ecs.Entity) bool {
-	return w.c1Fragment.Remove(e)
-}
+func (w *World) RemoveC1(e ecs.Entity) bool { return w.c1Fragment.Remove(e) }
 
 // RemoveC1Batch is RemoveC1 on every entity of q, and returns how many had it.
-func (w *World) RemoveC1Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c1Fragment, q)
-}
+func (w *World) RemoveC1Batch(q ecs.Selection) int { return support.RemoveBatch(w.c1Fragment, q) }
 
 // HasC2 reports whether e is alive and has the fragment.
-func (w *World) HasC2(e ecs.Entity) bool {
-	return w.c2Fragment.Has(e)
-}
+func (w *World) HasC2(e ecs.Entity) bool { return w.c2Fragment.Has(e) }
 
 // C2 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C2(e ecs.Entity) (v C2, ok bool) {
 	if c, i := w.c2Fragment.Find(e); c != nil {
-		return (*c2Columns)(c).get(i), true
+		return C2{
+			X: *(*float64)(unsafe.Add((*c2Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c2Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -383,7 +385,8 @@ func (w *World) C2(e ecs.Entity) (v C2, ok bool) {
 func (w *World) SetC2(e ecs.Entity, v C2) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c2Fragment.Find(e); c != nil {
-			(*c2Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c2Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c2Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c2Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -428,9 +431,7 @@ func (w *World) SetC2Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC2 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC2(e ecs.Entity, v C2) bool {
-	return w.c2Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC2(e ecs.Entity, v C2) bool { return w.c2Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC2Batch is AddC2 on every entity of q, and returns how many took it.
 func (w *World) AddC2Batch(q ecs.Selection, v C2) int {
@@ -438,24 +439,21 @@ func (w *World) AddC2Batch(q ecs.Selection, v C2) int {
 }
 
 // RemoveC2 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC2(e ecs.Entity) bool {
-	return w.c2Fragment.Remove(e)
-}
+func (w *World) RemoveC2(e ecs.Entity) bool { return w.c2Fragment.Remove(e) }
 
 // RemoveC2Batch is RemoveC2 on every entity of q, and returns how many had it.
-func (w *World) RemoveC2Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c2Fragment, q)
-}
+func (w *World) RemoveC2Batch(q ecs.Selection) int { return support.RemoveBatch(w.c2Fragment, q) }
 
 // HasC3 reports whether e is alive and has the fragment.
-func (w *World) HasC3(e ecs.Entity) bool {
-	return w.c3Fragment.Has(e)
-}
+func (w *World) HasC3(e ecs.Entity) bool { return w.c3Fragment.Has(e) }
 
 // C3 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C3(e ecs.Entity) (v C3, ok bool) {
 	if c, i := w.c3Fragment.Find(e); c != nil {
-		return (*c3Columns)(c).get(i), true
+		return C3{
+			X: *(*float64)(unsafe.Add((*c3Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c3Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -464,7 +462,8 @@ func (w *World) C3(e ecs.Entity) (v C3, ok bool) {
 func (w *World) SetC3(e ecs.Entity, v C3) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c3Fragment.Find(e); c != nil {
-			(*c3Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c3Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c3Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c3Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -509,9 +508,7 @@ func (w *World) SetC3Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC3 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC3(e ecs.Entity, v C3) bool {
-	return w.c3Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC3(e ecs.Entity, v C3) bool { return w.c3Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC3Batch is AddC3 on every entity of q, and returns how many took it.
 func (w *World) AddC3Batch(q ecs.Selection, v C3) int {
@@ -519,24 +516,21 @@ func (w *World) AddC3Batch(q ecs.Selection, v C3) int {
 }
 
 // RemoveC3 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC3(e ecs.Entity) bool {
-	return w.c3Fragment.Remove(e)
-}
+func (w *World) RemoveC3(e ecs.Entity) bool { return w.c3Fragment.Remove(e) }
 
 // RemoveC3Batch is RemoveC3 on every entity of q, and returns how many had it.
-func (w *World) RemoveC3Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c3Fragment, q)
-}
+func (w *World) RemoveC3Batch(q ecs.Selection) int { return support.RemoveBatch(w.c3Fragment, q) }
 
 // HasC4 reports whether e is alive and has the fragment.
-func (w *World) HasC4(e ecs.Entity) bool {
-	return w.c4Fragment.Has(e)
-}
+func (w *World) HasC4(e ecs.Entity) bool { return w.c4Fragment.Has(e) }
 
 // C4 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C4(e ecs.Entity) (v C4, ok bool) {
 	if c, i := w.c4Fragment.Find(e); c != nil {
-		return (*c4Columns)(c).get(i), true
+		return C4{
+			X: *(*float64)(unsafe.Add((*c4Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c4Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -545,7 +539,8 @@ func (w *World) C4(e ecs.Entity) (v C4, ok bool) {
 func (w *World) SetC4(e ecs.Entity, v C4) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c4Fragment.Find(e); c != nil {
-			(*c4Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c4Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c4Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c4Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -590,9 +585,7 @@ func (w *World) SetC4Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC4 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC4(e ecs.Entity, v C4) bool {
-	return w.c4Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC4(e ecs.Entity, v C4) bool { return w.c4Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC4Batch is AddC4 on every entity of q, and returns how many took it.
 func (w *World) AddC4Batch(q ecs.Selection, v C4) int {
@@ -600,24 +593,21 @@ func (w *World) AddC4Batch(q ecs.Selection, v C4) int {
 }
 
 // RemoveC4 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC4(e ecs.Entity) bool {
-	return w.c4Fragment.Remove(e)
-}
+func (w *World) RemoveC4(e ecs.Entity) bool { return w.c4Fragment.Remove(e) }
 
 // RemoveC4Batch is RemoveC4 on every entity of q, and returns how many had it.
-func (w *World) RemoveC4Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c4Fragment, q)
-}
+func (w *World) RemoveC4Batch(q ecs.Selection) int { return support.RemoveBatch(w.c4Fragment, q) }
 
 // HasC5 reports whether e is alive and has the fragment.
-func (w *World) HasC5(e ecs.Entity) bool {
-	return w.c5Fragment.Has(e)
-}
+func (w *World) HasC5(e ecs.Entity) bool { return w.c5Fragment.Has(e) }
 
 // C5 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C5(e ecs.Entity) (v C5, ok bool) {
 	if c, i := w.c5Fragment.Find(e); c != nil {
-		return (*c5Columns)(c).get(i), true
+		return C5{
+			X: *(*float64)(unsafe.Add((*c5Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c5Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -626,7 +616,8 @@ func (w *World) C5(e ecs.Entity) (v C5, ok bool) {
 func (w *World) SetC5(e ecs.Entity, v C5) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c5Fragment.Find(e); c != nil {
-			(*c5Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c5Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c5Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c5Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -671,9 +662,7 @@ func (w *World) SetC5Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC5 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC5(e ecs.Entity, v C5) bool {
-	return w.c5Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC5(e ecs.Entity, v C5) bool { return w.c5Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC5Batch is AddC5 on every entity of q, and returns how many took it.
 func (w *World) AddC5Batch(q ecs.Selection, v C5) int {
@@ -681,24 +670,21 @@ func (w *World) AddC5Batch(q ecs.Selection, v C5) int {
 }
 
 // RemoveC5 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC5(e ecs.Entity) bool {
-	return w.c5Fragment.Remove(e)
-}
+func (w *World) RemoveC5(e ecs.Entity) bool { return w.c5Fragment.Remove(e) }
 
 // RemoveC5Batch is RemoveC5 on every entity of q, and returns how many had it.
-func (w *World) RemoveC5Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c5Fragment, q)
-}
+func (w *World) RemoveC5Batch(q ecs.Selection) int { return support.RemoveBatch(w.c5Fragment, q) }
 
 // HasC6 reports whether e is alive and has the fragment.
-func (w *World) HasC6(e ecs.Entity) bool {
-	return w.c6Fragment.Has(e)
-}
+func (w *World) HasC6(e ecs.Entity) bool { return w.c6Fragment.Has(e) }
 
 // C6 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C6(e ecs.Entity) (v C6, ok bool) {
 	if c, i := w.c6Fragment.Find(e); c != nil {
-		return (*c6Columns)(c).get(i), true
+		return C6{
+			X: *(*float64)(unsafe.Add((*c6Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c6Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -707,7 +693,8 @@ func (w *World) C6(e ecs.Entity) (v C6, ok bool) {
 func (w *World) SetC6(e ecs.Entity, v C6) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c6Fragment.Find(e); c != nil {
-			(*c6Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c6Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c6Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c6Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -752,9 +739,7 @@ func (w *World) SetC6Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC6 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC6(e ecs.Entity, v C6) bool {
-	return w.c6Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC6(e ecs.Entity, v C6) bool { return w.c6Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC6Batch is AddC6 on every entity of q, and returns how many took it.
 func (w *World) AddC6Batch(q ecs.Selection, v C6) int {
@@ -762,24 +747,21 @@ func (w *World) AddC6Batch(q ecs.Selection, v C6) int {
 }
 
 // RemoveC6 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC6(e ecs.Entity) bool {
-	return w.c6Fragment.Remove(e)
-}
+func (w *World) RemoveC6(e ecs.Entity) bool { return w.c6Fragment.Remove(e) }
 
 // RemoveC6Batch is RemoveC6 on every entity of q, and returns how many had it.
-func (w *World) RemoveC6Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c6Fragment, q)
-}
+func (w *World) RemoveC6Batch(q ecs.Selection) int { return support.RemoveBatch(w.c6Fragment, q) }
 
 // HasC7 reports whether e is alive and has the fragment.
-func (w *World) HasC7(e ecs.Entity) bool {
-	return w.c7Fragment.Has(e)
-}
+func (w *World) HasC7(e ecs.Entity) bool { return w.c7Fragment.Has(e) }
 
 // C7 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C7(e ecs.Entity) (v C7, ok bool) {
 	if c, i := w.c7Fragment.Find(e); c != nil {
-		return (*c7Columns)(c).get(i), true
+		return C7{
+			X: *(*float64)(unsafe.Add((*c7Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c7Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -788,7 +770,8 @@ func (w *World) C7(e ecs.Entity) (v C7, ok bool) {
 func (w *World) SetC7(e ecs.Entity, v C7) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c7Fragment.Find(e); c != nil {
-			(*c7Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c7Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c7Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c7Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -833,9 +816,7 @@ func (w *World) SetC7Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC7 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC7(e ecs.Entity, v C7) bool {
-	return w.c7Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC7(e ecs.Entity, v C7) bool { return w.c7Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC7Batch is AddC7 on every entity of q, and returns how many took it.
 func (w *World) AddC7Batch(q ecs.Selection, v C7) int {
@@ -843,24 +824,21 @@ func (w *World) AddC7Batch(q ecs.Selection, v C7) int {
 }
 
 // RemoveC7 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC7(e ecs.Entity) bool {
-	return w.c7Fragment.Remove(e)
-}
+func (w *World) RemoveC7(e ecs.Entity) bool { return w.c7Fragment.Remove(e) }
 
 // RemoveC7Batch is RemoveC7 on every entity of q, and returns how many had it.
-func (w *World) RemoveC7Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c7Fragment, q)
-}
+func (w *World) RemoveC7Batch(q ecs.Selection) int { return support.RemoveBatch(w.c7Fragment, q) }
 
 // HasC8 reports whether e is alive and has the fragment.
-func (w *World) HasC8(e ecs.Entity) bool {
-	return w.c8Fragment.Has(e)
-}
+func (w *World) HasC8(e ecs.Entity) bool { return w.c8Fragment.Has(e) }
 
 // C8 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C8(e ecs.Entity) (v C8, ok bool) {
 	if c, i := w.c8Fragment.Find(e); c != nil {
-		return (*c8Columns)(c).get(i), true
+		return C8{
+			X: *(*float64)(unsafe.Add((*c8Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c8Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -869,7 +847,8 @@ func (w *World) C8(e ecs.Entity) (v C8, ok bool) {
 func (w *World) SetC8(e ecs.Entity, v C8) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c8Fragment.Find(e); c != nil {
-			(*c8Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c8Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c8Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c8Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -914,9 +893,7 @@ func (w *World) SetC8Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC8 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC8(e ecs.Entity, v C8) bool {
-	return w.c8Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC8(e ecs.Entity, v C8) bool { return w.c8Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC8Batch is AddC8 on every entity of q, and returns how many took it.
 func (w *World) AddC8Batch(q ecs.Selection, v C8) int {
@@ -924,24 +901,21 @@ func (w *World) AddC8Batch(q ecs.Selection, v C8) int {
 }
 
 // RemoveC8 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC8(e ecs.Entity) bool {
-	return w.c8Fragment.Remove(e)
-}
+func (w *World) RemoveC8(e ecs.Entity) bool { return w.c8Fragment.Remove(e) }
 
 // RemoveC8Batch is RemoveC8 on every entity of q, and returns how many had it.
-func (w *World) RemoveC8Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c8Fragment, q)
-}
+func (w *World) RemoveC8Batch(q ecs.Selection) int { return support.RemoveBatch(w.c8Fragment, q) }
 
 // HasC9 reports whether e is alive and has the fragment.
-func (w *World) HasC9(e ecs.Entity) bool {
-	return w.c9Fragment.Has(e)
-}
+func (w *World) HasC9(e ecs.Entity) bool { return w.c9Fragment.Has(e) }
 
 // C9 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C9(e ecs.Entity) (v C9, ok bool) {
 	if c, i := w.c9Fragment.Find(e); c != nil {
-		return (*c9Columns)(c).get(i), true
+		return C9{
+			X: *(*float64)(unsafe.Add((*c9Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c9Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -950,7 +924,8 @@ func (w *World) C9(e ecs.Entity) (v C9, ok bool) {
 func (w *World) SetC9(e ecs.Entity, v C9) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c9Fragment.Find(e); c != nil {
-			(*c9Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c9Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c9Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c9Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -995,9 +970,7 @@ func (w *World) SetC9Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC9 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC9(e ecs.Entity, v C9) bool {
-	return w.c9Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC9(e ecs.Entity, v C9) bool { return w.c9Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC9Batch is AddC9 on every entity of q, and returns how many took it.
 func (w *World) AddC9Batch(q ecs.Selection, v C9) int {
@@ -1005,24 +978,21 @@ func (w *World) AddC9Batch(q ecs.Selection, v C9) int {
 }
 
 // RemoveC9 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC9(e ecs.Entity) bool {
-	return w.c9Fragment.Remove(e)
-}
+func (w *World) RemoveC9(e ecs.Entity) bool { return w.c9Fragment.Remove(e) }
 
 // RemoveC9Batch is RemoveC9 on every entity of q, and returns how many had it.
-func (w *World) RemoveC9Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c9Fragment, q)
-}
+func (w *World) RemoveC9Batch(q ecs.Selection) int { return support.RemoveBatch(w.c9Fragment, q) }
 
 // HasC10 reports whether e is alive and has the fragment.
-func (w *World) HasC10(e ecs.Entity) bool {
-	return w.c10Fragment.Has(e)
-}
+func (w *World) HasC10(e ecs.Entity) bool { return w.c10Fragment.Has(e) }
 
 // C10 returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) C10(e ecs.Entity) (v C10, ok bool) {
 	if c, i := w.c10Fragment.Find(e); c != nil {
-		return (*c10Columns)(c).get(i), true
+		return C10{
+			X: *(*float64)(unsafe.Add((*c10Columns)(c).X, i*8)),
+			Y: *(*float64)(unsafe.Add((*c10Columns)(c).Y, i*8)),
+		}, true
 	}
 	return
 }
@@ -1031,7 +1001,8 @@ func (w *World) C10(e ecs.Entity) (v C10, ok bool) {
 func (w *World) SetC10(e ecs.Entity, v C10) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.c10Fragment.Find(e); c != nil {
-			(*c10Columns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*c10Columns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*c10Columns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*c10Columns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -1076,9 +1047,7 @@ func (w *World) SetC10Y(e ecs.Entity, v float64) bool {
 }
 
 // AddC10 gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddC10(e ecs.Entity, v C10) bool {
-	return w.c10Fragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddC10(e ecs.Entity, v C10) bool { return w.c10Fragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddC10Batch is AddC10 on every entity of q, and returns how many took it.
 func (w *World) AddC10Batch(q ecs.Selection, v C10) int {
@@ -1086,11 +1055,7 @@ func (w *World) AddC10Batch(q ecs.Selection, v C10) int {
 }
 
 // RemoveC10 takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveC10(e ecs.Entity) bool {
-	return w.c10Fragment.Remove(e)
-}
+func (w *World) RemoveC10(e ecs.Entity) bool { return w.c10Fragment.Remove(e) }
 
 // RemoveC10Batch is RemoveC10 on every entity of q, and returns how many had it.
-func (w *World) RemoveC10Batch(q ecs.Selection) int {
-	return support.RemoveBatch(w.c10Fragment, q)
-}
+func (w *World) RemoveC10Batch(q ecs.Selection) int { return support.RemoveBatch(w.c10Fragment, q) }

@@ -17,15 +17,11 @@ type Marker struct {
 }
 
 // DefaultMarker returns the schema's defaults.
-func DefaultMarker() Marker {
-	return Marker{}
-}
+func DefaultMarker() Marker { return Marker{} }
 
 // SpawnMarker makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnMarker(v Marker) ecs.Entity {
-	return w.markerArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnMarker(v Marker) ecs.Entity { return w.markerArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnMarkerBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -48,15 +44,11 @@ type Mover struct {
 }
 
 // DefaultMover returns the schema's defaults.
-func DefaultMover() Mover {
-	return Mover{}
-}
+func DefaultMover() Mover { return Mover{} }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnMover(v Mover) ecs.Entity {
-	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnMover(v Mover) ecs.Entity { return w.moverArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -78,15 +70,11 @@ type Shell struct {
 }
 
 // DefaultShell returns the schema's defaults.
-func DefaultShell() Shell {
-	return Shell{}
-}
+func DefaultShell() Shell { return Shell{} }
 
 // SpawnShell makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnShell(v Shell) ecs.Entity {
-	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnShell(v Shell) ecs.Entity { return w.shellArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -117,15 +105,11 @@ type Wide struct {
 }
 
 // DefaultWide returns the schema's defaults.
-func DefaultWide() Wide {
-	return Wide{}
-}
+func DefaultWide() Wide { return Wide{} }
 
 // SpawnWide makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnWide(v Wide) ecs.Entity {
-	return w.wideArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnWide(v Wide) ecs.Entity { return w.wideArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnWideBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -157,9 +141,7 @@ type WideMarker struct {
 }
 
 // DefaultWideMarker returns the schema's defaults.
-func DefaultWideMarker() WideMarker {
-	return WideMarker{}
-}
+func DefaultWideMarker() WideMarker { return WideMarker{} }
 
 // SpawnWideMarker makes an entity. Inside a loop its handle takes writes at once, and
 // queries see it when the loop ends.

@@ -3,406 +3,219 @@
 package bench
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Position) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Position) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *Position) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Position) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Position) UnmarshalBinary(data []byte) error {
-	var read Position
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.Position"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Velocity) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Velocity) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *Velocity) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Velocity) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Velocity) UnmarshalBinary(data []byte) error {
-	var read Velocity
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.Velocity"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Body) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.At.X)
-	b = blit.AppendFloat32(b, v.At.Y)
-	b = blit.AppendFloat32(b, v.At.Z)
-	b = blit.AppendFloat32(b, v.Motion.X)
-	b = blit.AppendFloat32(b, v.Motion.Y)
-	b = blit.AppendFloat32(b, v.Motion.Z)
-	b = blit.AppendFloat32(b, v.Life)
-	return b
-}
+func (v Body) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Body) ReadBlit(r *blit.Reader) {
-	v.At.X = r.Float32()
-	v.At.Y = r.Float32()
-	v.At.Z = r.Float32()
-	v.Motion.X = r.Float32()
-	v.Motion.Y = r.Float32()
-	v.Motion.Z = r.Float32()
-	v.Life = r.Float32()
-}
+func (v *Body) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Body) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Body) UnmarshalBinary(data []byte) error {
-	var read Body
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.Body"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C1) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C1) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C1) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C1) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C1) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C1) UnmarshalBinary(data []byte) error {
-	var read C1
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C1"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C2) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C2) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C2) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C2) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C2) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C2) UnmarshalBinary(data []byte) error {
-	var read C2
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C2"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C3) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C3) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C3) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C3) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C3) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C3) UnmarshalBinary(data []byte) error {
-	var read C3
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C3"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C4) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C4) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C4) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C4) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C4) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C4) UnmarshalBinary(data []byte) error {
-	var read C4
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C4"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C5) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C5) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C5) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C5) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C5) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C5) UnmarshalBinary(data []byte) error {
-	var read C5
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C5"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C6) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C6) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C6) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C6) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C6) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C6) UnmarshalBinary(data []byte) error {
-	var read C6
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C6"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C7) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C7) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C7) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C7) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C7) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C7) UnmarshalBinary(data []byte) error {
-	var read C7
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C7"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C8) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C8) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C8) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C8) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C8) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C8) UnmarshalBinary(data []byte) error {
-	var read C8
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C8"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 10, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C9) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C9) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C9) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C9) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 11, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C9) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C9) UnmarshalBinary(data []byte) error {
-	var read C9
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C9"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 11, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v C10) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
-}
+func (v C10) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *C10) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *C10) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 12, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v C10) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *C10) UnmarshalBinary(data []byte) error {
-	var read C10
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "bench.C10"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 12, unsafe.Pointer(v))
 }

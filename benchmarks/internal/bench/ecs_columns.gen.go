@@ -5,7 +5,6 @@ package bench
 import (
 	"unsafe"
 
-	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -43,11 +42,6 @@ func (c *velocityColumns) get(i int) Velocity {
 	}
 }
 
-func (c *velocityColumns) set(i int, v Velocity) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
-}
-
 // bodyColumns holds the addresses of bench.Body in one table.
 type bodyColumns struct {
 	marks   unsafe.Pointer
@@ -60,51 +54,11 @@ type bodyColumns struct {
 	Life    unsafe.Pointer
 }
 
-func (c *bodyColumns) get(i int) Body {
-	return Body{
-		At: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.AtX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.AtY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.AtZ, i*4)),
-		},
-		Motion: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.MotionX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.MotionY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.MotionZ, i*4)),
-		},
-		Life: *(*float32)(unsafe.Add(c.Life, i*4)),
-	}
-}
-
-func (c *bodyColumns) set(i int, v Body) {
-	support.Inline(func() {
-		*(*float32)(unsafe.Add(c.AtX, i*4)),
-			*(*float32)(unsafe.Add(c.AtY, i*4)),
-			*(*float32)(unsafe.Add(c.AtZ, i*4)),
-			*(*float32)(unsafe.Add(c.MotionX, i*4)) = v.At.X, v.At.Y, v.At.Z, v.Motion.X
-		*(*float32)(unsafe.Add(c.MotionY, i*4)),
-			*(*float32)(unsafe.Add(c.MotionZ, i*4)),
-			*(*float32)(unsafe.Add(c.Life, i*4)) = v.Motion.Y, v.Motion.Z, v.Life
-	})
-}
-
 // c1Columns holds the addresses of bench.C1 in one table.
 type c1Columns struct {
 	marks unsafe.Pointer
 	X     unsafe.Pointer
 	Y     unsafe.Pointer
-}
-
-func (c *c1Columns) get(i int) C1 {
-	return C1{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c1Columns) set(i int, v C1) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
 }
 
 // c2Columns holds the addresses of bench.C2 in one table.
@@ -114,35 +68,11 @@ type c2Columns struct {
 	Y     unsafe.Pointer
 }
 
-func (c *c2Columns) get(i int) C2 {
-	return C2{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c2Columns) set(i int, v C2) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
-}
-
 // c3Columns holds the addresses of bench.C3 in one table.
 type c3Columns struct {
 	marks unsafe.Pointer
 	X     unsafe.Pointer
 	Y     unsafe.Pointer
-}
-
-func (c *c3Columns) get(i int) C3 {
-	return C3{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c3Columns) set(i int, v C3) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
 }
 
 // c4Columns holds the addresses of bench.C4 in one table.
@@ -152,35 +82,11 @@ type c4Columns struct {
 	Y     unsafe.Pointer
 }
 
-func (c *c4Columns) get(i int) C4 {
-	return C4{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c4Columns) set(i int, v C4) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
-}
-
 // c5Columns holds the addresses of bench.C5 in one table.
 type c5Columns struct {
 	marks unsafe.Pointer
 	X     unsafe.Pointer
 	Y     unsafe.Pointer
-}
-
-func (c *c5Columns) get(i int) C5 {
-	return C5{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c5Columns) set(i int, v C5) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
 }
 
 // c6Columns holds the addresses of bench.C6 in one table.
@@ -190,35 +96,11 @@ type c6Columns struct {
 	Y     unsafe.Pointer
 }
 
-func (c *c6Columns) get(i int) C6 {
-	return C6{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c6Columns) set(i int, v C6) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
-}
-
 // c7Columns holds the addresses of bench.C7 in one table.
 type c7Columns struct {
 	marks unsafe.Pointer
 	X     unsafe.Pointer
 	Y     unsafe.Pointer
-}
-
-func (c *c7Columns) get(i int) C7 {
-	return C7{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c7Columns) set(i int, v C7) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
 }
 
 // c8Columns holds the addresses of bench.C8 in one table.
@@ -228,18 +110,6 @@ type c8Columns struct {
 	Y     unsafe.Pointer
 }
 
-func (c *c8Columns) get(i int) C8 {
-	return C8{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c8Columns) set(i int, v C8) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
-}
-
 // c9Columns holds the addresses of bench.C9 in one table.
 type c9Columns struct {
 	marks unsafe.Pointer
@@ -247,35 +117,11 @@ type c9Columns struct {
 	Y     unsafe.Pointer
 }
 
-func (c *c9Columns) get(i int) C9 {
-	return C9{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c9Columns) set(i int, v C9) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
-}
-
 // c10Columns holds the addresses of bench.C10 in one table.
 type c10Columns struct {
 	marks unsafe.Pointer
 	X     unsafe.Pointer
 	Y     unsafe.Pointer
-}
-
-func (c *c10Columns) get(i int) C10 {
-	return C10{
-		X: *(*float64)(unsafe.Add(c.X, i*8)),
-		Y: *(*float64)(unsafe.Add(c.Y, i*8)),
-	}
-}
-
-func (c *c10Columns) set(i int, v C10) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
 }
 
 // PositionSlices has one slice for each column of bench.Position in a chunk.

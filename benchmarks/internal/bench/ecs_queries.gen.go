@@ -16,9 +16,7 @@ type MoversQuery struct {
 }
 
 // Movers returns the query.
-func (w *World) Movers() MoversQuery {
-	return MoversQuery{w.moversQuery}
-}
+func (w *World) Movers() MoversQuery { return MoversQuery{w.moversQuery} }
 
 // Rows yields each matching entity.
 func (q MoversQuery) Rows() iter.Seq[MoversRow] {
@@ -68,14 +66,10 @@ type MoversRow struct {
 }
 
 // Entity returns the row's handle.
-func (r MoversRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r MoversRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Position returns the fragment.
-func (r MoversRow) Position() Position {
-	return r.t.Position.get(r.i)
-}
+func (r MoversRow) Position() Position { return r.t.Position.get(r.i) }
 
 // SetPosition overwrites the fragment.
 func (r MoversRow) SetPosition(v Position) {
@@ -84,9 +78,7 @@ func (r MoversRow) SetPosition(v Position) {
 }
 
 // PositionX returns one field.
-func (r MoversRow) PositionX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
-}
+func (r MoversRow) PositionX() float64 { return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) }
 
 // SetPositionX overwrites one field.
 func (r MoversRow) SetPositionX(v float64) {
@@ -95,9 +87,7 @@ func (r MoversRow) SetPositionX(v float64) {
 }
 
 // PositionY returns one field.
-func (r MoversRow) PositionY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
-}
+func (r MoversRow) PositionY() float64 { return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) }
 
 // SetPositionY overwrites one field.
 func (r MoversRow) SetPositionY(v float64) {
@@ -106,19 +96,13 @@ func (r MoversRow) SetPositionY(v float64) {
 }
 
 // Velocity returns the fragment.
-func (r MoversRow) Velocity() Velocity {
-	return r.t.Velocity.get(r.i)
-}
+func (r MoversRow) Velocity() Velocity { return r.t.Velocity.get(r.i) }
 
 // VelocityX returns one field.
-func (r MoversRow) VelocityX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8))
-}
+func (r MoversRow) VelocityX() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8)) }
 
 // VelocityY returns one field.
-func (r MoversRow) VelocityY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8))
-}
+func (r MoversRow) VelocityY() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8)) }
 
 // MoversChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type MoversChunk struct {
@@ -127,9 +111,7 @@ type MoversChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c MoversChunk) Len() int {
-	return c.n
-}
+func (c MoversChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c MoversChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -137,9 +119,7 @@ func (c MoversChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Position returns the fragment's columns.
-func (c MoversChunk) Position() PositionSlices {
-	return PositionSlices{&c.t.Position, c.lo, c.n}
-}
+func (c MoversChunk) Position() PositionSlices { return PositionSlices{&c.t.Position, c.lo, c.n} }
 
 // Velocity returns the fragment's columns.
 func (c MoversChunk) Velocity() VelocityReadSlices {
@@ -163,9 +143,7 @@ type PlacedQuery struct {
 }
 
 // Placed returns the query.
-func (w *World) Placed() PlacedQuery {
-	return PlacedQuery{w.placedQuery}
-}
+func (w *World) Placed() PlacedQuery { return PlacedQuery{w.placedQuery} }
 
 // Rows yields each matching entity.
 func (q PlacedQuery) Rows() iter.Seq[PlacedRow] {
@@ -210,24 +188,16 @@ type PlacedRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PlacedRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PlacedRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Position returns the fragment.
-func (r PlacedRow) Position() Position {
-	return r.t.Position.get(r.i)
-}
+func (r PlacedRow) Position() Position { return r.t.Position.get(r.i) }
 
 // PositionX returns one field.
-func (r PlacedRow) PositionX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
-}
+func (r PlacedRow) PositionX() float64 { return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) }
 
 // PositionY returns one field.
-func (r PlacedRow) PositionY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
-}
+func (r PlacedRow) PositionY() float64 { return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) }
 
 // PlacedChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type PlacedChunk struct {
@@ -236,9 +206,7 @@ type PlacedChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlacedChunk) Len() int {
-	return c.n
-}
+func (c PlacedChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlacedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -256,9 +224,7 @@ type WidesQuery struct {
 }
 
 // Wides returns the query.
-func (w *World) Wides() WidesQuery {
-	return WidesQuery{w.widesQuery}
-}
+func (w *World) Wides() WidesQuery { return WidesQuery{w.widesQuery} }
 
 // Rows yields each matching entity.
 func (q WidesQuery) Rows() iter.Seq[WidesRow] {
@@ -302,9 +268,7 @@ type WidesRow struct {
 }
 
 // Entity returns the row's handle.
-func (r WidesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r WidesRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // WidesChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type WidesChunk struct {
@@ -313,9 +277,7 @@ type WidesChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WidesChunk) Len() int {
-	return c.n
-}
+func (c WidesChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WidesChunk) Entities() ecs.ReadOnly[ecs.Entity] {

@@ -16,6 +16,7 @@ func (w *World) Tiles() []uint8 {
 }
 
 // holdTiles is out of line so that Go takes it for rare.
+//
 //go:noinline
 func (w *World) holdTiles() []uint8 {
 	w.tilesHeld = w.tilesArray
@@ -23,14 +24,10 @@ func (w *World) holdTiles() []uint8 {
 }
 
 // WithTilesLength makes a world whose Tiles has n elements.
-func WithTilesLength(n int) ecs.Option {
-	return support.WithLength("bench.Tiles", n)
-}
+func WithTilesLength(n int) ecs.Option { return support.WithLength("bench.Tiles", n) }
 
 // ReadTiles returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadTiles() ecs.ReadOnly[uint8] {
-	return w.tilesArray
-}
+func (w *World) ReadTiles() ecs.ReadOnly[uint8] { return w.tilesArray }
 
 // SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
 func (w *World) SetTilesCell(i int, v uint8) {

@@ -14,9 +14,7 @@ type Position struct {
 }
 
 // DefaultPosition returns the schema's defaults.
-func DefaultPosition() Position {
-	return Position{}
-}
+func DefaultPosition() Position { return Position{} }
 
 // PositionKey reaches Position in an ecs.Template.
 var PositionKey = support.Key[Position]("bench.Position")
@@ -28,9 +26,7 @@ type Velocity struct {
 }
 
 // DefaultVelocity returns the schema's defaults.
-func DefaultVelocity() Velocity {
-	return Velocity{}
-}
+func DefaultVelocity() Velocity { return Velocity{} }
 
 // VelocityKey reaches Velocity in an ecs.Template.
 var VelocityKey = support.Key[Velocity]("bench.Velocity")
@@ -43,9 +39,7 @@ type Body struct {
 }
 
 // DefaultBody returns the schema's defaults.
-func DefaultBody() Body {
-	return Body{}
-}
+func DefaultBody() Body { return Body{} }
 
 // BodyKey reaches Body in an ecs.Template.
 var BodyKey = support.Key[Body]("bench.Body")
@@ -57,9 +51,7 @@ type C1 struct {
 }
 
 // DefaultC1 returns the schema's defaults.
-func DefaultC1() C1 {
-	return C1{}
-}
+func DefaultC1() C1 { return C1{} }
 
 // C1Key reaches C1 in an ecs.Template.
 var C1Key = support.Key[C1]("bench.C1")
@@ -71,9 +63,7 @@ type C2 struct {
 }
 
 // DefaultC2 returns the schema's defaults.
-func DefaultC2() C2 {
-	return C2{}
-}
+func DefaultC2() C2 { return C2{} }
 
 // C2Key reaches C2 in an ecs.Template.
 var C2Key = support.Key[C2]("bench.C2")
@@ -85,9 +75,7 @@ type C3 struct {
 }
 
 // DefaultC3 returns the schema's defaults.
-func DefaultC3() C3 {
-	return C3{}
-}
+func DefaultC3() C3 { return C3{} }
 
 // C3Key reaches C3 in an ecs.Template.
 var C3Key = support.Key[C3]("bench.C3")
@@ -99,9 +87,7 @@ type C4 struct {
 }
 
 // DefaultC4 returns the schema's defaults.
-func DefaultC4() C4 {
-	return C4{}
-}
+func DefaultC4() C4 { return C4{} }
 
 // C4Key reaches C4 in an ecs.Template.
 var C4Key = support.Key[C4]("bench.C4")
@@ -113,9 +99,7 @@ type C5 struct {
 }
 
 // DefaultC5 returns the schema's defaults.
-func DefaultC5() C5 {
-	return C5{}
-}
+func DefaultC5() C5 { return C5{} }
 
 // C5Key reaches C5 in an ecs.Template.
 var C5Key = support.Key[C5]("bench.C5")
@@ -127,9 +111,7 @@ type C6 struct {
 }
 
 // DefaultC6 returns the schema's defaults.
-func DefaultC6() C6 {
-	return C6{}
-}
+func DefaultC6() C6 { return C6{} }
 
 // C6Key reaches C6 in an ecs.Template.
 var C6Key = support.Key[C6]("bench.C6")
@@ -141,9 +123,7 @@ type C7 struct {
 }
 
 // DefaultC7 returns the schema's defaults.
-func DefaultC7() C7 {
-	return C7{}
-}
+func DefaultC7() C7 { return C7{} }
 
 // C7Key reaches C7 in an ecs.Template.
 var C7Key = support.Key[C7]("bench.C7")
@@ -155,9 +135,7 @@ type C8 struct {
 }
 
 // DefaultC8 returns the schema's defaults.
-func DefaultC8() C8 {
-	return C8{}
-}
+func DefaultC8() C8 { return C8{} }
 
 // C8Key reaches C8 in an ecs.Template.
 var C8Key = support.Key[C8]("bench.C8")
@@ -169,9 +147,7 @@ type C9 struct {
 }
 
 // DefaultC9 returns the schema's defaults.
-func DefaultC9() C9 {
-	return C9{}
-}
+func DefaultC9() C9 { return C9{} }
 
 // C9Key reaches C9 in an ecs.Template.
 var C9Key = support.Key[C9]("bench.C9")
@@ -183,9 +159,7 @@ type C10 struct {
 }
 
 // DefaultC10 returns the schema's defaults.
-func DefaultC10() C10 {
-	return C10{}
-}
+func DefaultC10() C10 { return C10{} }
 
 // C10Key reaches C10 in an ecs.Template.
 var C10Key = support.Key[C10]("bench.C10")

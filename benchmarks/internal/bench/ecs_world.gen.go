@@ -39,50 +39,46 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World:               w,
-			positionFragment:    b.Fragment("bench.Position"),
-			velocityFragment:    b.Fragment("bench.Velocity"),
-			bodyFragment:        b.Fragment("bench.Body"),
-			c1Fragment:          b.Fragment("bench.C1"),
-			c2Fragment:          b.Fragment("bench.C2"),
-			c3Fragment:          b.Fragment("bench.C3"),
-			c4Fragment:          b.Fragment("bench.C4"),
-			c5Fragment:          b.Fragment("bench.C5"),
-			c6Fragment:          b.Fragment("bench.C6"),
-			c7Fragment:          b.Fragment("bench.C7"),
-			c8Fragment:          b.Fragment("bench.C8"),
-			c9Fragment:          b.Fragment("bench.C9"),
-			c10Fragment:         b.Fragment("bench.C10"),
-			tilesBuffer:         b.Buffer("bench.Tiles"),
-			markerArchetype:     b.Archetype("bench.Marker"),
-			moverArchetype:      b.Archetype("bench.Mover"),
-			shellArchetype:      b.Archetype("bench.Shell"),
-			wideArchetype:       b.Archetype("bench.Wide"),
-			wideMarkerArchetype: b.Archetype("bench.WideMarker"),
-			moversQuery:         b.Query("bench.Movers"),
-			placedQuery:         b.Query("bench.Placed"),
-			widesQuery:          b.Query("bench.Wides"),
+			World: w,
 		}
+		v.positionFragment = b.Fragment("bench.Position")
+		v.velocityFragment = b.Fragment("bench.Velocity")
+		v.bodyFragment = b.Fragment("bench.Body")
+		v.c1Fragment = b.Fragment("bench.C1")
+		v.c2Fragment = b.Fragment("bench.C2")
+		v.c3Fragment = b.Fragment("bench.C3")
+		v.c4Fragment = b.Fragment("bench.C4")
+		v.c5Fragment = b.Fragment("bench.C5")
+		v.c6Fragment = b.Fragment("bench.C6")
+		v.c7Fragment = b.Fragment("bench.C7")
+		v.c8Fragment = b.Fragment("bench.C8")
+		v.c9Fragment = b.Fragment("bench.C9")
+		v.c10Fragment = b.Fragment("bench.C10")
 		support.Keep(b, "bench.Tiles", &v.tilesArray)
+		v.tilesBuffer = b.Buffer("bench.Tiles")
 		support.Hold(b, "bench.Tiles", &v.tilesHeld)
+		v.markerArchetype = b.Archetype("bench.Marker")
+		v.moverArchetype = b.Archetype("bench.Mover")
+		v.shellArchetype = b.Archetype("bench.Shell")
+		v.wideArchetype = b.Archetype("bench.Wide")
+		v.wideMarkerArchetype = b.Archetype("bench.WideMarker")
+		v.moversQuery = b.Query("bench.Movers")
+		v.placedQuery = b.Query("bench.Placed")
+		v.widesQuery = b.Query("bench.Wides")
 		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

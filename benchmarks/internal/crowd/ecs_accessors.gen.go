@@ -11,14 +11,18 @@ import (
 )
 
 // HasPlace reports whether e is alive and has the fragment.
-func (w *World) HasPlace(e ecs.Entity) bool {
-	return w.placeFragment.Has(e)
-}
+func (w *World) HasPlace(e ecs.Entity) bool { return w.placeFragment.Has(e) }
 
 // Place returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Place(e ecs.Entity) (v Place, ok bool) {
 	if c, i := w.placeFragment.Find(e); c != nil {
-		return (*placeColumns)(c).get(i), true
+		return Place{
+			At: detmath.Vec2{
+				X: *(*float32)(unsafe.Add((*placeColumns)(c).AtX, i*4)),
+				Y: *(*float32)(unsafe.Add((*placeColumns)(c).AtY, i*4)),
+			},
+			Yaw: *(*float32)(unsafe.Add((*placeColumns)(c).Yaw, i*4)),
+		}, true
 	}
 	return
 }
@@ -27,7 +31,9 @@ func (w *World) Place(e ecs.Entity) (v Place, ok bool) {
 func (w *World) SetPlace(e ecs.Entity, v Place) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.placeFragment.Find(e); c != nil {
-			(*placeColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*placeColumns)(c).AtX, i*4)),
+				*(*float32)(unsafe.Add((*placeColumns)(c).AtY, i*4)),
+				*(*float32)(unsafe.Add((*placeColumns)(c).Yaw, i*4)) = v.At.X, v.At.Y, v.Yaw
 			*(*uint32)(unsafe.Add((*placeColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -88,24 +94,23 @@ func (w *World) AddPlaceBatch(q ecs.Selection, v Place) int {
 }
 
 // RemovePlace takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePlace(e ecs.Entity) bool {
-	return w.placeFragment.Remove(e)
-}
+func (w *World) RemovePlace(e ecs.Entity) bool { return w.placeFragment.Remove(e) }
 
 // RemovePlaceBatch is RemovePlace on every entity of q, and returns how many had it.
-func (w *World) RemovePlaceBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.placeFragment, q)
-}
+func (w *World) RemovePlaceBatch(q ecs.Selection) int { return support.RemoveBatch(w.placeFragment, q) }
 
 // HasGait reports whether e is alive and has the fragment.
-func (w *World) HasGait(e ecs.Entity) bool {
-	return w.gaitFragment.Has(e)
-}
+func (w *World) HasGait(e ecs.Entity) bool { return w.gaitFragment.Has(e) }
 
 // Gait returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Gait(e ecs.Entity) (v Gait, ok bool) {
 	if c, i := w.gaitFragment.Find(e); c != nil {
-		return (*gaitColumns)(c).get(i), true
+		return Gait{
+			Velocity: detmath.Vec2{
+				X: *(*float32)(unsafe.Add((*gaitColumns)(c).VelocityX, i*4)),
+				Y: *(*float32)(unsafe.Add((*gaitColumns)(c).VelocityY, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -114,7 +119,8 @@ func (w *World) Gait(e ecs.Entity) (v Gait, ok bool) {
 func (w *World) SetGait(e ecs.Entity, v Gait) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.gaitFragment.Find(e); c != nil {
-			(*gaitColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*gaitColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*gaitColumns)(c).VelocityY, i*4)) = v.Velocity.X, v.Velocity.Y
 			*(*uint32)(unsafe.Add((*gaitColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -147,9 +153,7 @@ func (w *World) SetGaitVelocity(e ecs.Entity, v detmath.Vec2) (ok bool) {
 }
 
 // AddGait gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddGait(e ecs.Entity, v Gait) bool {
-	return w.gaitFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddGait(e ecs.Entity, v Gait) bool { return w.gaitFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddGaitBatch is AddGait on every entity of q, and returns how many took it.
 func (w *World) AddGaitBatch(q ecs.Selection, v Gait) int {
@@ -157,11 +161,7 @@ func (w *World) AddGaitBatch(q ecs.Selection, v Gait) int {
 }
 
 // RemoveGait takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveGait(e ecs.Entity) bool {
-	return w.gaitFragment.Remove(e)
-}
+func (w *World) RemoveGait(e ecs.Entity) bool { return w.gaitFragment.Remove(e) }
 
 // RemoveGaitBatch is RemoveGait on every entity of q, and returns how many had it.
-func (w *World) RemoveGaitBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.gaitFragment, q)
-}
+func (w *World) RemoveGaitBatch(q ecs.Selection) int { return support.RemoveBatch(w.gaitFragment, q) }

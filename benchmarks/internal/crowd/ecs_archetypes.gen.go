@@ -17,15 +17,11 @@ type Idler struct {
 }
 
 // DefaultIdler returns the schema's defaults.
-func DefaultIdler() Idler {
-	return Idler{}
-}
+func DefaultIdler() Idler { return Idler{} }
 
 // SpawnIdler makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnIdler(v Idler) ecs.Entity {
-	return w.idlerArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnIdler(v Idler) ecs.Entity { return w.idlerArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnIdlerBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -48,15 +44,11 @@ type Mover struct {
 }
 
 // DefaultMover returns the schema's defaults.
-func DefaultMover() Mover {
-	return Mover{}
-}
+func DefaultMover() Mover { return Mover{} }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnMover(v Mover) ecs.Entity {
-	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnMover(v Mover) ecs.Entity { return w.moverArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

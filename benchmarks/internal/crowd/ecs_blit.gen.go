@@ -3,68 +3,39 @@
 package crowd
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Place) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.At.X)
-	b = blit.AppendFloat32(b, v.At.Y)
-	b = blit.AppendFloat32(b, v.Yaw)
-	return b
-}
+func (v Place) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Place) ReadBlit(r *blit.Reader) {
-	v.At.X = r.Float32()
-	v.At.Y = r.Float32()
-	v.Yaw = r.Float32()
-}
+func (v *Place) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Place) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Place) UnmarshalBinary(data []byte) error {
-	var read Place
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "crowd.Place"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Gait) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Velocity.X)
-	b = blit.AppendFloat32(b, v.Velocity.Y)
-	return b
-}
+func (v Gait) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Gait) ReadBlit(r *blit.Reader) {
-	v.Velocity.X = r.Float32()
-	v.Velocity.Y = r.Float32()
-}
+func (v *Gait) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Gait) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Gait) UnmarshalBinary(data []byte) error {
-	var read Gait
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "crowd.Gait"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }

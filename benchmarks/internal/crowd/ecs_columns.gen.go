@@ -2,11 +2,7 @@
 
 package crowd
 
-import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/runtime/detmath"
-)
+import "unsafe"
 
 // placeColumns holds the addresses of crowd.Place in one table.
 type placeColumns struct {
@@ -16,39 +12,9 @@ type placeColumns struct {
 	Yaw   unsafe.Pointer
 }
 
-func (c *placeColumns) get(i int) Place {
-	return Place{
-		At: detmath.Vec2{
-			X: *(*float32)(unsafe.Add(c.AtX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.AtY, i*4)),
-		},
-		Yaw: *(*float32)(unsafe.Add(c.Yaw, i*4)),
-	}
-}
-
-func (c *placeColumns) set(i int, v Place) {
-	*(*float32)(unsafe.Add(c.AtX, i*4)),
-		*(*float32)(unsafe.Add(c.AtY, i*4)),
-		*(*float32)(unsafe.Add(c.Yaw, i*4)) = v.At.X, v.At.Y, v.Yaw
-}
-
 // gaitColumns holds the addresses of crowd.Gait in one table.
 type gaitColumns struct {
 	marks     unsafe.Pointer
 	VelocityX unsafe.Pointer
 	VelocityY unsafe.Pointer
-}
-
-func (c *gaitColumns) get(i int) Gait {
-	return Gait{
-		Velocity: detmath.Vec2{
-			X: *(*float32)(unsafe.Add(c.VelocityX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
-		},
-	}
-}
-
-func (c *gaitColumns) set(i int, v Gait) {
-	*(*float32)(unsafe.Add(c.VelocityX, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityY, i*4)) = v.Velocity.X, v.Velocity.Y
 }

@@ -14,9 +14,7 @@ type Place struct {
 }
 
 // DefaultPlace returns the schema's defaults.
-func DefaultPlace() Place {
-	return Place{}
-}
+func DefaultPlace() Place { return Place{} }
 
 // PlaceKey reaches Place in an ecs.Template.
 var PlaceKey = support.Key[Place]("crowd.Place")
@@ -27,9 +25,7 @@ type Gait struct {
 }
 
 // DefaultGait returns the schema's defaults.
-func DefaultGait() Gait {
-	return Gait{}
-}
+func DefaultGait() Gait { return Gait{} }
 
 // GaitKey reaches Gait in an ecs.Template.
 var GaitKey = support.Key[Gait]("crowd.Gait")

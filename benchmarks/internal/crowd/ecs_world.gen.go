@@ -21,30 +21,27 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:          w,
-			Sync:           syncdata.Bind(w),
-			placeFragment:  b.Fragment("crowd.Place"),
-			gaitFragment:   b.Fragment("crowd.Gait"),
-			idlerArchetype: b.Archetype("crowd.Idler"),
-			moverArchetype: b.Archetype("crowd.Mover"),
+		v := &World{
+			World: w,
+			Sync:  syncdata.Bind(w),
 		}
+		v.placeFragment = b.Fragment("crowd.Place")
+		v.gaitFragment = b.Fragment("crowd.Gait")
+		v.idlerArchetype = b.Archetype("crowd.Idler")
+		v.moverArchetype = b.Archetype("crowd.Mover")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -11,14 +11,18 @@ import (
 )
 
 // HasSite reports whether e is alive and has the fragment.
-func (w *World) HasSite(e ecs.Entity) bool {
-	return w.siteFragment.Has(e)
-}
+func (w *World) HasSite(e ecs.Entity) bool { return w.siteFragment.Has(e) }
 
 // Site returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Site(e ecs.Entity) (v Site, ok bool) {
 	if c, i := w.siteFragment.Find(e); c != nil {
-		return (*siteColumns)(c).get(i), true
+		return Site{
+			At: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*siteColumns)(c).AtX, i*4)),
+				Y: *(*float32)(unsafe.Add((*siteColumns)(c).AtY, i*4)),
+				Z: *(*float32)(unsafe.Add((*siteColumns)(c).AtZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -27,7 +31,9 @@ func (w *World) Site(e ecs.Entity) (v Site, ok bool) {
 func (w *World) SetSite(e ecs.Entity, v Site) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.siteFragment.Find(e); c != nil {
-			(*siteColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*siteColumns)(c).AtX, i*4)),
+				*(*float32)(unsafe.Add((*siteColumns)(c).AtY, i*4)),
+				*(*float32)(unsafe.Add((*siteColumns)(c).AtZ, i*4)) = v.At.X, v.At.Y, v.At.Z
 			*(*uint32)(unsafe.Add((*siteColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -62,9 +68,7 @@ func (w *World) SetSiteAt(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // AddSite gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddSite(e ecs.Entity, v Site) bool {
-	return w.siteFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddSite(e ecs.Entity, v Site) bool { return w.siteFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddSiteBatch is AddSite on every entity of q, and returns how many took it.
 func (w *World) AddSiteBatch(q ecs.Selection, v Site) int {
@@ -72,19 +76,13 @@ func (w *World) AddSiteBatch(q ecs.Selection, v Site) int {
 }
 
 // RemoveSite takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveSite(e ecs.Entity) bool {
-	return w.siteFragment.Remove(e)
-}
+func (w *World) RemoveSite(e ecs.Entity) bool { return w.siteFragment.Remove(e) }
 
 // RemoveSiteBatch is RemoveSite on every entity of q, and returns how many had it.
-func (w *World) RemoveSiteBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.siteFragment, q)
-}
+func (w *World) RemoveSiteBatch(q ecs.Selection) int { return support.RemoveBatch(w.siteFragment, q) }
 
 // HasDrive reports whether e is alive and has the fragment.
-func (w *World) HasDrive(e ecs.Entity) bool {
-	return w.driveFragment.Has(e)
-}
+func (w *World) HasDrive(e ecs.Entity) bool { return w.driveFragment.Has(e) }
 
 // Drive returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Drive(e ecs.Entity) (v Drive, ok bool) {
@@ -143,19 +141,13 @@ func (w *World) AddDriveBatch(q ecs.Selection, v Drive) int {
 }
 
 // RemoveDrive takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveDrive(e ecs.Entity) bool {
-	return w.driveFragment.Remove(e)
-}
+func (w *World) RemoveDrive(e ecs.Entity) bool { return w.driveFragment.Remove(e) }
 
 // RemoveDriveBatch is RemoveDrive on every entity of q, and returns how many had it.
-func (w *World) RemoveDriveBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.driveFragment, q)
-}
+func (w *World) RemoveDriveBatch(q ecs.Selection) int { return support.RemoveBatch(w.driveFragment, q) }
 
 // HasOre reports whether e is alive and has the fragment.
-func (w *World) HasOre(e ecs.Entity) bool {
-	return w.oreFragment.Has(e)
-}
+func (w *World) HasOre(e ecs.Entity) bool { return w.oreFragment.Has(e) }
 
 // Ore returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Ore(e ecs.Entity) (v Ore, ok bool) {
@@ -240,9 +232,7 @@ func (w *World) SetOreTilt(e ecs.Entity, v detmath.Quat) (ok bool) {
 }
 
 // AddOre gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddOre(e ecs.Entity, v Ore) bool {
-	return w.oreFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddOre(e ecs.Entity, v Ore) bool { return w.oreFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddOreBatch is AddOre on every entity of q, and returns how many took it.
 func (w *World) AddOreBatch(q ecs.Selection, v Ore) int {
@@ -250,11 +240,7 @@ func (w *World) AddOreBatch(q ecs.Selection, v Ore) int {
 }
 
 // RemoveOre takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveOre(e ecs.Entity) bool {
-	return w.oreFragment.Remove(e)
-}
+func (w *World) RemoveOre(e ecs.Entity) bool { return w.oreFragment.Remove(e) }
 
 // RemoveOreBatch is RemoveOre on every entity of q, and returns how many had it.
-func (w *World) RemoveOreBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.oreFragment, q)
-}
+func (w *World) RemoveOreBatch(q ecs.Selection) int { return support.RemoveBatch(w.oreFragment, q) }

@@ -26,9 +26,7 @@ func DefaultRock() Rock {
 
 // SpawnRock makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnRock(v Rock) ecs.Entity {
-	return w.rockArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnRock(v Rock) ecs.Entity { return w.rockArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnRockBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -51,15 +49,11 @@ type Truck struct {
 }
 
 // DefaultTruck returns the schema's defaults.
-func DefaultTruck() Truck {
-	return Truck{}
-}
+func DefaultTruck() Truck { return Truck{} }
 
 // SpawnTruck makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnTruck(v Truck) ecs.Entity {
-	return w.truckArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnTruck(v Truck) ecs.Entity { return w.truckArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnTruckBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

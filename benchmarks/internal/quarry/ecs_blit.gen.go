@@ -3,143 +3,74 @@
 package quarry
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Site) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.At.X)
-	b = blit.AppendFloat32(b, v.At.Y)
-	b = blit.AppendFloat32(b, v.At.Z)
-	return b
-}
+func (v Site) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Site) ReadBlit(r *blit.Reader) {
-	v.At.X = r.Float32()
-	v.At.Y = r.Float32()
-	v.At.Z = r.Float32()
-}
+func (v *Site) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Site) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Site) UnmarshalBinary(data []byte) error {
-	var read Site
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "quarry.Site"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Drive) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Speed.X)
-	b = blit.AppendFloat32(b, v.Speed.Y)
-	b = blit.AppendFloat32(b, v.Speed.Z)
-	return b
-}
+func (v Drive) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Drive) ReadBlit(r *blit.Reader) {
-	v.Speed.X = r.Float32()
-	v.Speed.Y = r.Float32()
-	v.Speed.Z = r.Float32()
-}
+func (v *Drive) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Drive) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Drive) UnmarshalBinary(data []byte) error {
-	var read Drive
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "quarry.Drive"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Ore) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Tons))
-	b = blit.AppendUint32(b, v.Grade)
-	b = blit.AppendFloat32(b, v.Tilt.X)
-	b = blit.AppendFloat32(b, v.Tilt.Y)
-	b = blit.AppendFloat32(b, v.Tilt.Z)
-	b = blit.AppendFloat32(b, v.Tilt.W)
-	return b
-}
+func (v Ore) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Ore) ReadBlit(r *blit.Reader) {
-	v.Tons = int32(r.Uint32())
-	v.Grade = r.Uint32()
-	v.Tilt.X = r.Float32()
-	v.Tilt.Y = r.Float32()
-	v.Tilt.Z = r.Float32()
-	v.Tilt.W = r.Float32()
-}
+func (v *Ore) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Ore) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ore) UnmarshalBinary(data []byte) error {
-	var read Ore
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "quarry.Ore"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Worked) AppendBlit(b []byte) []byte {
-	for i := range v.Rocks {
-		b = blit.AppendUint64(b, v.Rocks[i].Bits())
-	}
-	return b
-}
+func (v Worked) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Worked) ReadBlit(r *blit.Reader) {
-	for i := range v.Rocks {
-		v.Rocks[i] = ecs.EntityFromBits(r.Uint64())
-	}
-}
+func (v *Worked) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Worked) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Worked) UnmarshalBinary(data []byte) error {
-	var read Worked
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "quarry.Worked"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -149,14 +80,10 @@ func (v Input) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Input) ReadBlit(r *blit.Reader) {
-	v.Throttle = r.Float32()
-}
+func (v *Input) ReadBlit(r *blit.Reader) { v.Throttle = r.Float32() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -18,22 +18,6 @@ type siteColumns struct {
 	AtZ   unsafe.Pointer
 }
 
-func (c *siteColumns) get(i int) Site {
-	return Site{
-		At: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.AtX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.AtY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.AtZ, i*4)),
-		},
-	}
-}
-
-func (c *siteColumns) set(i int, v Site) {
-	*(*float32)(unsafe.Add(c.AtX, i*4)),
-		*(*float32)(unsafe.Add(c.AtY, i*4)),
-		*(*float32)(unsafe.Add(c.AtZ, i*4)) = v.At.X, v.At.Y, v.At.Z
-}
-
 // driveColumns holds the addresses of quarry.Drive in one table.
 type driveColumns struct {
 	marks  unsafe.Pointer

@@ -8,9 +8,7 @@ import (
 )
 
 // Worked returns the singleton, to read and write in place.
-func (w *World) Worked() *Worked {
-	return w.workedSingleton
-}
+func (w *World) Worked() *Worked { return w.workedSingleton }
 
 // Ground returns the buffer. Ask again after a restore or copy.
 func (w *World) Ground() []uint16 {
@@ -21,6 +19,7 @@ func (w *World) Ground() []uint16 {
 }
 
 // holdGround is out of line so that Go takes it for rare.
+//
 //go:noinline
 func (w *World) holdGround() []uint16 {
 	w.groundHeld = w.groundArray
@@ -28,14 +27,10 @@ func (w *World) holdGround() []uint16 {
 }
 
 // WithGroundLength makes a world whose Ground has n elements.
-func WithGroundLength(n int) ecs.Option {
-	return support.WithLength("quarry.Ground", n)
-}
+func WithGroundLength(n int) ecs.Option { return support.WithLength("quarry.Ground", n) }
 
 // ReadGround returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadGround() ecs.ReadOnly[uint16] {
-	return w.groundArray
-}
+func (w *World) ReadGround() ecs.ReadOnly[uint16] { return w.groundArray }
 
 // SetGroundCell overwrites one element, so that copies and checksums look at its block alone.
 func (w *World) SetGroundCell(i int, v uint16) {

@@ -23,9 +23,7 @@ func (s OrderSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s OrderSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s OrderSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // Rows yields each matching entity.
 func (s OrderSystem) Rows() iter.Seq[OrderRow] {
@@ -70,14 +68,10 @@ type OrderRow struct {
 }
 
 // Entity returns the row's handle.
-func (r OrderRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r OrderRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Drive returns the fragment.
-func (r OrderRow) Drive() Drive {
-	return r.t.Drive.get(r.i)
-}
+func (r OrderRow) Drive() Drive { return r.t.Drive.get(r.i) }
 
 // SetDrive overwrites the fragment.
 func (r OrderRow) SetDrive(v Drive) {
@@ -109,9 +103,7 @@ type OrderChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c OrderChunk) Len() int {
-	return c.n
-}
+func (c OrderChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c OrderChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -119,14 +111,10 @@ func (c OrderChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Drive returns the fragment's columns.
-func (c OrderChunk) Drive() DriveSlices {
-	return DriveSlices{&c.t.Drive, c.lo, c.n}
-}
+func (c OrderChunk) Drive() DriveSlices { return DriveSlices{&c.t.Drive, c.lo, c.n} }
 
 // ReadDrive returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c OrderChunk) ReadDrive() DriveReadSlices {
-	return DriveReadSlices{&c.t.Drive, c.lo, c.n}
-}
+func (c OrderChunk) ReadDrive() DriveReadSlices { return DriveReadSlices{&c.t.Drive, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c OrderChunk) Row(i int) OrderRow {
@@ -141,14 +129,10 @@ type MineSystem struct {
 }
 
 // Worked returns the singleton, to read and write in place.
-func (s MineSystem) Worked() *Worked {
-	return s.w.workedSingleton
-}
+func (s MineSystem) Worked() *Worked { return s.w.workedSingleton }
 
 // HasOre reports whether e is alive and has the fragment.
-func (s MineSystem) HasOre(e ecs.Entity) bool {
-	return s.w.oreFragment.Has(e)
-}
+func (s MineSystem) HasOre(e ecs.Entity) bool { return s.w.oreFragment.Has(e) }
 
 // Ore returns the fragment. ok is false if e is dead or lacks it.
 func (s MineSystem) Ore(e ecs.Entity) (v Ore, ok bool) {
@@ -234,9 +218,7 @@ func (s MineSystem) SetOreTilt(e ecs.Entity, v detmath.Quat) (ok bool) {
 
 // SpawnRock makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (s MineSystem) SpawnRock(v Rock) ecs.Entity {
-	return s.w.rockArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (s MineSystem) SpawnRock(v Rock) ecs.Entity { return s.w.rockArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnRockBatch makes n equal entities. The slice is valid until the next step begins.
 func (s MineSystem) SpawnRockBatch(v Rock, n int) []ecs.Entity {
@@ -244,14 +226,10 @@ func (s MineSystem) SpawnRockBatch(v Rock, n int) []ecs.Entity {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s MineSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s MineSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s MineSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s MineSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // PaveSystem offers what the schema declares for Pave.
 type PaveSystem struct {

@@ -14,9 +14,7 @@ type Site struct {
 }
 
 // DefaultSite returns the schema's defaults.
-func DefaultSite() Site {
-	return Site{}
-}
+func DefaultSite() Site { return Site{} }
 
 // SiteKey reaches Site in an ecs.Template.
 var SiteKey = support.Key[Site]("quarry.Site")
@@ -27,9 +25,7 @@ type Drive struct {
 }
 
 // DefaultDrive returns the schema's defaults.
-func DefaultDrive() Drive {
-	return Drive{}
-}
+func DefaultDrive() Drive { return Drive{} }
 
 // DriveKey reaches Drive in an ecs.Template.
 var DriveKey = support.Key[Drive]("quarry.Drive")
@@ -57,9 +53,7 @@ type Worked struct {
 }
 
 // DefaultWorked returns the schema's defaults.
-func DefaultWorked() Worked {
-	return Worked{}
-}
+func DefaultWorked() Worked { return Worked{} }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -67,9 +61,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

@@ -26,36 +26,32 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World:           w,
-			Sync:            syncdata.Bind(w),
-			siteFragment:    b.Fragment("quarry.Site"),
-			driveFragment:   b.Fragment("quarry.Drive"),
-			oreFragment:     b.Fragment("quarry.Ore"),
-			workedSingleton: support.Singleton[Worked](b, "quarry.Worked"),
-			groundBuffer:    b.Buffer("quarry.Ground"),
-			rockArchetype:   b.Archetype("quarry.Rock"),
-			truckArchetype:  b.Archetype("quarry.Truck"),
+			World: w,
+			Sync:  syncdata.Bind(w),
 		}
+		v.siteFragment = b.Fragment("quarry.Site")
+		v.driveFragment = b.Fragment("quarry.Drive")
+		v.oreFragment = b.Fragment("quarry.Ore")
+		v.workedSingleton = support.Singleton[Worked](b, "quarry.Worked")
 		support.Keep(b, "quarry.Ground", &v.groundArray)
+		v.groundBuffer = b.Buffer("quarry.Ground")
 		support.Hold(b, "quarry.Ground", &v.groundHeld)
+		v.rockArchetype = b.Archetype("quarry.Rock")
+		v.truckArchetype = b.Archetype("quarry.Truck")
 		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

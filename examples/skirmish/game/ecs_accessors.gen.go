@@ -11,9 +11,7 @@ import (
 )
 
 // HasUnit reports whether e is alive and has the fragment.
-func (w *World) HasUnit(e ecs.Entity) bool {
-	return w.unitFragment.Has(e)
-}
+func (w *World) HasUnit(e ecs.Entity) bool { return w.unitFragment.Has(e) }
 
 // Unit returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Unit(e ecs.Entity) (v Unit, ok bool) {
@@ -72,9 +70,7 @@ func (w *World) SetUnitHealth(e ecs.Entity, v float32) bool {
 }
 
 // AddUnit gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddUnit(e ecs.Entity, v Unit) bool {
-	return w.unitFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddUnit(e ecs.Entity, v Unit) bool { return w.unitFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddUnitBatch is AddUnit on every entity of q, and returns how many took it.
 func (w *World) AddUnitBatch(q ecs.Selection, v Unit) int {
@@ -82,19 +78,13 @@ func (w *World) AddUnitBatch(q ecs.Selection, v Unit) int {
 }
 
 // RemoveUnit takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveUnit(e ecs.Entity) bool {
-	return w.unitFragment.Remove(e)
-}
+func (w *World) RemoveUnit(e ecs.Entity) bool { return w.unitFragment.Remove(e) }
 
 // RemoveUnitBatch is RemoveUnit on every entity of q, and returns how many had it.
-func (w *World) RemoveUnitBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.unitFragment, q)
-}
+func (w *World) RemoveUnitBatch(q ecs.Selection) int { return support.RemoveBatch(w.unitFragment, q) }
 
 // HasMotion reports whether e is alive and has the fragment.
-func (w *World) HasMotion(e ecs.Entity) bool {
-	return w.motionFragment.Has(e)
-}
+func (w *World) HasMotion(e ecs.Entity) bool { return w.motionFragment.Has(e) }
 
 // Motion returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
@@ -177,9 +167,7 @@ func (w *World) AddMotionBatch(q ecs.Selection, v Motion) int {
 }
 
 // RemoveMotion takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveMotion(e ecs.Entity) bool {
-	return w.motionFragment.Remove(e)
-}
+func (w *World) RemoveMotion(e ecs.Entity) bool { return w.motionFragment.Remove(e) }
 
 // RemoveMotionBatch is RemoveMotion on every entity of q, and returns how many had it.
 func (w *World) RemoveMotionBatch(q ecs.Selection) int {
@@ -187,9 +175,7 @@ func (w *World) RemoveMotionBatch(q ecs.Selection) int {
 }
 
 // HasShip reports whether e is alive and has the fragment.
-func (w *World) HasShip(e ecs.Entity) bool {
-	return w.shipFragment.Has(e)
-}
+func (w *World) HasShip(e ecs.Entity) bool { return w.shipFragment.Has(e) }
 
 // Ship returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Ship(e ecs.Entity) (v Ship, ok bool) {
@@ -334,9 +320,7 @@ func (w *World) SetShipKills(e ecs.Entity, v uint32) bool {
 }
 
 // AddShip gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddShip(e ecs.Entity, v Ship) bool {
-	return w.shipFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddShip(e ecs.Entity, v Ship) bool { return w.shipFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddShipBatch is AddShip on every entity of q, and returns how many took it.
 func (w *World) AddShipBatch(q ecs.Selection, v Ship) int {
@@ -344,19 +328,13 @@ func (w *World) AddShipBatch(q ecs.Selection, v Ship) int {
 }
 
 // RemoveShip takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveShip(e ecs.Entity) bool {
-	return w.shipFragment.Remove(e)
-}
+func (w *World) RemoveShip(e ecs.Entity) bool { return w.shipFragment.Remove(e) }
 
 // RemoveShipBatch is RemoveShip on every entity of q, and returns how many had it.
-func (w *World) RemoveShipBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.shipFragment, q)
-}
+func (w *World) RemoveShipBatch(q ecs.Selection) int { return support.RemoveBatch(w.shipFragment, q) }
 
 // HasDrone reports whether e is alive and has the fragment.
-func (w *World) HasDrone(e ecs.Entity) bool {
-	return w.droneFragment.Has(e)
-}
+func (w *World) HasDrone(e ecs.Entity) bool { return w.droneFragment.Has(e) }
 
 // Drone returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Drone(e ecs.Entity) (v Drone, ok bool) {
@@ -503,19 +481,13 @@ func (w *World) AddDroneBatch(q ecs.Selection, v Drone) int {
 }
 
 // RemoveDrone takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveDrone(e ecs.Entity) bool {
-	return w.droneFragment.Remove(e)
-}
+func (w *World) RemoveDrone(e ecs.Entity) bool { return w.droneFragment.Remove(e) }
 
 // RemoveDroneBatch is RemoveDrone on every entity of q, and returns how many had it.
-func (w *World) RemoveDroneBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.droneFragment, q)
-}
+func (w *World) RemoveDroneBatch(q ecs.Selection) int { return support.RemoveBatch(w.droneFragment, q) }
 
 // HasBeacon reports whether e is alive and has the fragment.
-func (w *World) HasBeacon(e ecs.Entity) bool {
-	return w.beaconFragment.Has(e)
-}
+func (w *World) HasBeacon(e ecs.Entity) bool { return w.beaconFragment.Has(e) }
 
 // Beacon returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Beacon(e ecs.Entity) (v Beacon, ok bool) {
@@ -564,9 +536,7 @@ func (w *World) AddBeaconBatch(q ecs.Selection, v Beacon) int {
 }
 
 // RemoveBeacon takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBeacon(e ecs.Entity) bool {
-	return w.beaconFragment.Remove(e)
-}
+func (w *World) RemoveBeacon(e ecs.Entity) bool { return w.beaconFragment.Remove(e) }
 
 // RemoveBeaconBatch is RemoveBeacon on every entity of q, and returns how many had it.
 func (w *World) RemoveBeaconBatch(q ecs.Selection) int {

@@ -3,6 +3,8 @@
 package game
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -28,9 +30,7 @@ func (v *Controls) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Controls) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Controls) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Controls) UnmarshalBinary(data []byte) error {
@@ -45,243 +45,115 @@ func (v *Controls) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Unit) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, uint8(v.Side))
-	b = blit.AppendFloat32(b, v.Health)
-	return b
-}
+func (v Unit) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Unit) ReadBlit(r *blit.Reader) {
-	v.Side.ReadBlit(r)
-	v.Health = r.Float32()
-}
+func (v *Unit) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Unit) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Unit) UnmarshalBinary(data []byte) error {
-	var read Unit
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Unit"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Motion) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Velocity.X)
-	b = blit.AppendFloat32(b, v.Velocity.Y)
-	b = blit.AppendFloat32(b, v.Velocity.Z)
-	b = blit.AppendFloat32(b, v.Want.X)
-	b = blit.AppendFloat32(b, v.Want.Y)
-	b = blit.AppendFloat32(b, v.Want.Z)
-	return b
-}
+func (v Motion) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Motion) ReadBlit(r *blit.Reader) {
-	v.Velocity.X = r.Float32()
-	v.Velocity.Y = r.Float32()
-	v.Velocity.Z = r.Float32()
-	v.Want.X = r.Float32()
-	v.Want.Y = r.Float32()
-	v.Want.Z = r.Float32()
-}
+func (v *Motion) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Motion) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Motion) UnmarshalBinary(data []byte) error {
-	var read Motion
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Motion"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Ship) AppendBlit(b []byte) []byte {
-	b = v.Controls.AppendBlit(b)
-	b = blit.AppendUint8(b, v.Gun)
-	b = blit.AppendUint8(b, v.Mine)
-	b = blit.AppendUint8(b, v.Missile)
-	b = blit.AppendUint64(b, v.Launched)
-	b = blit.AppendUint32(b, v.Kills)
-	return b
-}
+func (v Ship) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Ship) ReadBlit(r *blit.Reader) {
-	v.Controls.ReadBlit(r)
-	v.Gun = r.Uint8()
-	v.Mine = r.Uint8()
-	v.Missile = r.Uint8()
-	v.Launched = r.Uint64()
-	v.Kills = r.Uint32()
-}
+func (v *Ship) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Ship) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ship) UnmarshalBinary(data []byte) error {
-	var read Ship
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Ship"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Drone) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Post.Bits())
-	b = blit.AppendFloat32(b, v.Goal.X)
-	b = blit.AppendFloat32(b, v.Goal.Y)
-	b = blit.AppendFloat32(b, v.Goal.Z)
-	b = blit.AppendFloat32(b, v.Orbit)
-	b = blit.AppendFloat32(b, v.Spin)
-	b = blit.AppendUint8(b, v.Reload)
-	b = blit.AppendBool(b, v.Heavy)
-	return b
-}
+func (v Drone) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Drone) ReadBlit(r *blit.Reader) {
-	v.Post = ecs.EntityFromBits(r.Uint64())
-	v.Goal.X = r.Float32()
-	v.Goal.Y = r.Float32()
-	v.Goal.Z = r.Float32()
-	v.Orbit = r.Float32()
-	v.Spin = r.Float32()
-	v.Reload = r.Uint8()
-	v.Heavy = r.Bool()
-}
+func (v *Drone) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Drone) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Drone) UnmarshalBinary(data []byte) error {
-	var read Drone
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Drone"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Beacon) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Charge)
-	return b
-}
+func (v Beacon) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Beacon) ReadBlit(r *blit.Reader) {
-	v.Charge = r.Float32()
-}
+func (v *Beacon) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Beacon) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Beacon) UnmarshalBinary(data []byte) error {
-	var read Beacon
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Beacon"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Rules) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, v.Drones)
-	b = blit.AppendUint8(b, v.Ships)
-	b = blit.AppendUint32(b, v.Seconds)
-	return b
-}
+func (v Rules) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Rules) ReadBlit(r *blit.Reader) {
-	v.Drones = r.Uint32()
-	v.Ships = r.Uint8()
-	v.Seconds = r.Uint32()
-}
+func (v *Rules) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Rules) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Rules) UnmarshalBinary(data []byte) error {
-	var read Rules
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Rules"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Score) AppendBlit(b []byte) []byte {
-	for i := range v.Points {
-		b = blit.AppendUint32(b, v.Points[i])
-	}
-	return b
-}
+func (v Score) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Score) ReadBlit(r *blit.Reader) {
-	for i := range v.Points {
-		v.Points[i] = r.Uint32()
-	}
-}
+func (v *Score) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Score) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Score) UnmarshalBinary(data []byte) error {
-	var read Score
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Score"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -302,9 +174,7 @@ func (v *Burst) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Burst) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Burst) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Burst) UnmarshalBinary(data []byte) error {
@@ -332,9 +202,7 @@ func (v *Steer) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Steer) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Steer) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Steer) UnmarshalBinary(data []byte) error {
@@ -362,9 +230,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -170,9 +170,7 @@ func (c *beaconColumns) get(i int) Beacon {
 	}
 }
 
-func (c *beaconColumns) set(i int, v Beacon) {
-	*(*float32)(unsafe.Add(c.Charge, i*4)) = v.Charge
-}
+func (c *beaconColumns) set(i int, v Beacon) { *(*float32)(unsafe.Add(c.Charge, i*4)) = v.Charge }
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {

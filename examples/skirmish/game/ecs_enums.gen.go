@@ -41,9 +41,7 @@ const (
 )
 
 // String returns the value's name in the schema.
-func (v Side) String() string {
-	return support.EnumString("Side", uint64(v), "Cyan", "Amber")
-}
+func (v Side) String() string { return support.EnumString("Side", uint64(v), "Cyan", "Amber") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Side) ReadBlit(r *blit.Reader) {
@@ -64,14 +62,10 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Weapons) Has(flags Weapons) bool {
-	return v&flags == flags
-}
+func (v Weapons) Has(flags Weapons) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
-func (v Weapons) String() string {
-	return support.FlagsString(uint64(v), "Gun", "Mine", "Missile")
-}
+func (v Weapons) String() string { return support.FlagsString(uint64(v), "Gun", "Mine", "Missile") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Weapons) ReadBlit(r *blit.Reader) {

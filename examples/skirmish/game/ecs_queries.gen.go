@@ -19,9 +19,7 @@ type DronesQuery struct {
 }
 
 // Drones returns the query.
-func (w *World) Drones() DronesQuery {
-	return DronesQuery{w.dronesQuery}
-}
+func (w *World) Drones() DronesQuery { return DronesQuery{w.dronesQuery} }
 
 // Rows yields each matching entity.
 func (q DronesQuery) Rows() iter.Seq[DronesRow] {
@@ -69,14 +67,10 @@ type DronesRow struct {
 }
 
 // Entity returns the row's handle.
-func (r DronesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r DronesRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r DronesRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r DronesRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r DronesRow) TransformPosition() detmath.Vec3 {
@@ -107,24 +101,16 @@ func (r DronesRow) TransformScale() detmath.Vec3 {
 }
 
 // Unit returns the fragment.
-func (r DronesRow) Unit() Unit {
-	return r.t.Unit.get(r.i)
-}
+func (r DronesRow) Unit() Unit { return r.t.Unit.get(r.i) }
 
 // UnitSide returns one field.
-func (r DronesRow) UnitSide() Side {
-	return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i))
-}
+func (r DronesRow) UnitSide() Side { return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i)) }
 
 // UnitHealth returns one field.
-func (r DronesRow) UnitHealth() float32 {
-	return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4))
-}
+func (r DronesRow) UnitHealth() float32 { return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4)) }
 
 // Motion returns the fragment.
-func (r DronesRow) Motion() Motion {
-	return r.t.Motion.get(r.i)
-}
+func (r DronesRow) Motion() Motion { return r.t.Motion.get(r.i) }
 
 // MotionVelocity returns one field.
 func (r DronesRow) MotionVelocity() detmath.Vec3 {
@@ -145,14 +131,10 @@ func (r DronesRow) MotionWant() detmath.Vec3 {
 }
 
 // Drone returns the fragment.
-func (r DronesRow) Drone() Drone {
-	return r.t.Drone.get(r.i)
-}
+func (r DronesRow) Drone() Drone { return r.t.Drone.get(r.i) }
 
 // DronePost returns one field.
-func (r DronesRow) DronePost() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.Drone.Post, r.i*8))
-}
+func (r DronesRow) DronePost() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.Drone.Post, r.i*8)) }
 
 // DroneGoal returns one field.
 func (r DronesRow) DroneGoal() detmath.Vec3 {
@@ -164,24 +146,16 @@ func (r DronesRow) DroneGoal() detmath.Vec3 {
 }
 
 // DroneOrbit returns one field.
-func (r DronesRow) DroneOrbit() float32 {
-	return *(*float32)(unsafe.Add(r.t.Drone.Orbit, r.i*4))
-}
+func (r DronesRow) DroneOrbit() float32 { return *(*float32)(unsafe.Add(r.t.Drone.Orbit, r.i*4)) }
 
 // DroneSpin returns one field.
-func (r DronesRow) DroneSpin() float32 {
-	return *(*float32)(unsafe.Add(r.t.Drone.Spin, r.i*4))
-}
+func (r DronesRow) DroneSpin() float32 { return *(*float32)(unsafe.Add(r.t.Drone.Spin, r.i*4)) }
 
 // DroneReload returns one field.
-func (r DronesRow) DroneReload() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Drone.Reload, r.i))
-}
+func (r DronesRow) DroneReload() uint8 { return *(*uint8)(unsafe.Add(r.t.Drone.Reload, r.i)) }
 
 // DroneHeavy returns one field.
-func (r DronesRow) DroneHeavy() bool {
-	return *(*bool)(unsafe.Add(r.t.Drone.Heavy, r.i))
-}
+func (r DronesRow) DroneHeavy() bool { return *(*bool)(unsafe.Add(r.t.Drone.Heavy, r.i)) }
 
 // DronesChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type DronesChunk struct {
@@ -190,9 +164,7 @@ type DronesChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DronesChunk) Len() int {
-	return c.n
-}
+func (c DronesChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DronesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -205,19 +177,13 @@ func (c DronesChunk) Transform() CoreTransformReadSlices {
 }
 
 // Unit returns the fragment's columns.
-func (c DronesChunk) Unit() UnitReadSlices {
-	return UnitReadSlices{&c.t.Unit, c.lo, c.n}
-}
+func (c DronesChunk) Unit() UnitReadSlices { return UnitReadSlices{&c.t.Unit, c.lo, c.n} }
 
 // Motion returns the fragment's columns.
-func (c DronesChunk) Motion() MotionReadSlices {
-	return MotionReadSlices{&c.t.Motion, c.lo, c.n}
-}
+func (c DronesChunk) Motion() MotionReadSlices { return MotionReadSlices{&c.t.Motion, c.lo, c.n} }
 
 // Drone returns the fragment's columns.
-func (c DronesChunk) Drone() DroneReadSlices {
-	return DroneReadSlices{&c.t.Drone, c.lo, c.n}
-}
+func (c DronesChunk) Drone() DroneReadSlices { return DroneReadSlices{&c.t.Drone, c.lo, c.n} }
 
 // ShipsQuery selects the entities of game.Ships.
 type ShipsQuery struct {
@@ -225,9 +191,7 @@ type ShipsQuery struct {
 }
 
 // Ships returns the query.
-func (w *World) Ships() ShipsQuery {
-	return ShipsQuery{w.shipsQuery}
-}
+func (w *World) Ships() ShipsQuery { return ShipsQuery{w.shipsQuery} }
 
 // Rows yields each matching entity.
 func (q ShipsQuery) Rows() iter.Seq[ShipsRow] {
@@ -276,14 +240,10 @@ type ShipsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ShipsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ShipsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r ShipsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r ShipsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r ShipsRow) TransformPosition() detmath.Vec3 {
@@ -314,24 +274,16 @@ func (r ShipsRow) TransformScale() detmath.Vec3 {
 }
 
 // Unit returns the fragment.
-func (r ShipsRow) Unit() Unit {
-	return r.t.Unit.get(r.i)
-}
+func (r ShipsRow) Unit() Unit { return r.t.Unit.get(r.i) }
 
 // UnitSide returns one field.
-func (r ShipsRow) UnitSide() Side {
-	return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i))
-}
+func (r ShipsRow) UnitSide() Side { return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i)) }
 
 // UnitHealth returns one field.
-func (r ShipsRow) UnitHealth() float32 {
-	return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4))
-}
+func (r ShipsRow) UnitHealth() float32 { return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4)) }
 
 // Motion returns the fragment.
-func (r ShipsRow) Motion() Motion {
-	return r.t.Motion.get(r.i)
-}
+func (r ShipsRow) Motion() Motion { return r.t.Motion.get(r.i) }
 
 // MotionVelocity returns one field.
 func (r ShipsRow) MotionVelocity() detmath.Vec3 {
@@ -352,9 +304,7 @@ func (r ShipsRow) MotionWant() detmath.Vec3 {
 }
 
 // Ship returns the fragment.
-func (r ShipsRow) Ship() Ship {
-	return r.t.Ship.get(r.i)
-}
+func (r ShipsRow) Ship() Ship { return r.t.Ship.get(r.i) }
 
 // ShipControls returns one field.
 func (r ShipsRow) ShipControls() Controls {
@@ -372,34 +322,22 @@ func (r ShipsRow) ShipControls() Controls {
 }
 
 // ShipGun returns one field.
-func (r ShipsRow) ShipGun() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i))
-}
+func (r ShipsRow) ShipGun() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i)) }
 
 // ShipMine returns one field.
-func (r ShipsRow) ShipMine() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i))
-}
+func (r ShipsRow) ShipMine() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i)) }
 
 // ShipMissile returns one field.
-func (r ShipsRow) ShipMissile() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i))
-}
+func (r ShipsRow) ShipMissile() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i)) }
 
 // ShipLaunched returns one field.
-func (r ShipsRow) ShipLaunched() uint64 {
-	return *(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8))
-}
+func (r ShipsRow) ShipLaunched() uint64 { return *(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8)) }
 
 // ShipKills returns one field.
-func (r ShipsRow) ShipKills() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4))
-}
+func (r ShipsRow) ShipKills() uint32 { return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4)) }
 
 // Possession returns the fragment.
-func (r ShipsRow) Possession() core.Possession {
-	return r.t.CorePossession.get(r.i)
-}
+func (r ShipsRow) Possession() core.Possession { return r.t.CorePossession.get(r.i) }
 
 // PossessionPlayer returns one field.
 func (r ShipsRow) PossessionPlayer() ecs.Entity {
@@ -407,9 +345,7 @@ func (r ShipsRow) PossessionPlayer() ecs.Entity {
 }
 
 // PossessionSeat returns one field.
-func (r ShipsRow) PossessionSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.CorePossession.Seat, r.i))
-}
+func (r ShipsRow) PossessionSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.CorePossession.Seat, r.i)) }
 
 // ShipsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ShipsChunk struct {
@@ -418,9 +354,7 @@ type ShipsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ShipsChunk) Len() int {
-	return c.n
-}
+func (c ShipsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ShipsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -433,19 +367,13 @@ func (c ShipsChunk) Transform() CoreTransformReadSlices {
 }
 
 // Unit returns the fragment's columns.
-func (c ShipsChunk) Unit() UnitReadSlices {
-	return UnitReadSlices{&c.t.Unit, c.lo, c.n}
-}
+func (c ShipsChunk) Unit() UnitReadSlices { return UnitReadSlices{&c.t.Unit, c.lo, c.n} }
 
 // Motion returns the fragment's columns.
-func (c ShipsChunk) Motion() MotionReadSlices {
-	return MotionReadSlices{&c.t.Motion, c.lo, c.n}
-}
+func (c ShipsChunk) Motion() MotionReadSlices { return MotionReadSlices{&c.t.Motion, c.lo, c.n} }
 
 // Ship returns the fragment's columns.
-func (c ShipsChunk) Ship() ShipReadSlices {
-	return ShipReadSlices{&c.t.Ship, c.lo, c.n}
-}
+func (c ShipsChunk) Ship() ShipReadSlices { return ShipReadSlices{&c.t.Ship, c.lo, c.n} }
 
 // Possession returns the fragment's columns.
 func (c ShipsChunk) Possession() CorePossessionReadSlices {
@@ -458,9 +386,7 @@ type BeaconsQuery struct {
 }
 
 // Beacons returns the query.
-func (w *World) Beacons() BeaconsQuery {
-	return BeaconsQuery{w.beaconsQuery}
-}
+func (w *World) Beacons() BeaconsQuery { return BeaconsQuery{w.beaconsQuery} }
 
 // Rows yields each matching entity.
 func (q BeaconsQuery) Rows() iter.Seq[BeaconsRow] {
@@ -506,14 +432,10 @@ type BeaconsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r BeaconsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r BeaconsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r BeaconsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r BeaconsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r BeaconsRow) TransformPosition() detmath.Vec3 {
@@ -544,14 +466,10 @@ func (r BeaconsRow) TransformScale() detmath.Vec3 {
 }
 
 // Beacon returns the fragment.
-func (r BeaconsRow) Beacon() Beacon {
-	return r.t.Beacon.get(r.i)
-}
+func (r BeaconsRow) Beacon() Beacon { return r.t.Beacon.get(r.i) }
 
 // BeaconCharge returns one field.
-func (r BeaconsRow) BeaconCharge() float32 {
-	return *(*float32)(unsafe.Add(r.t.Beacon.Charge, r.i*4))
-}
+func (r BeaconsRow) BeaconCharge() float32 { return *(*float32)(unsafe.Add(r.t.Beacon.Charge, r.i*4)) }
 
 // BeaconsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type BeaconsChunk struct {
@@ -560,9 +478,7 @@ type BeaconsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c BeaconsChunk) Len() int {
-	return c.n
-}
+func (c BeaconsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c BeaconsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -575,9 +491,7 @@ func (c BeaconsChunk) Transform() CoreTransformReadSlices {
 }
 
 // Beacon returns the fragment's columns.
-func (c BeaconsChunk) Beacon() BeaconReadSlices {
-	return BeaconReadSlices{&c.t.Beacon, c.lo, c.n}
-}
+func (c BeaconsChunk) Beacon() BeaconReadSlices { return BeaconReadSlices{&c.t.Beacon, c.lo, c.n} }
 
 // ShotsQuery selects the entities of game.Shots.
 type ShotsQuery struct {
@@ -585,9 +499,7 @@ type ShotsQuery struct {
 }
 
 // Shots returns the query.
-func (w *World) Shots() ShotsQuery {
-	return ShotsQuery{w.shotsQuery}
-}
+func (w *World) Shots() ShotsQuery { return ShotsQuery{w.shotsQuery} }
 
 // Rows yields each matching entity.
 func (q ShotsQuery) Rows() iter.Seq[ShotsRow] {
@@ -634,14 +546,10 @@ type ShotsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ShotsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ShotsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r ShotsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r ShotsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r ShotsRow) TransformPosition() detmath.Vec3 {
@@ -672,9 +580,7 @@ func (r ShotsRow) TransformScale() detmath.Vec3 {
 }
 
 // Shot returns the fragment.
-func (r ShotsRow) Shot() projectiledata.Shot {
-	return r.t.ProjectileShot.get(r.i)
-}
+func (r ShotsRow) Shot() projectiledata.Shot { return r.t.ProjectileShot.get(r.i) }
 
 // ShotInstigator returns one field.
 func (r ShotsRow) ShotInstigator() ecs.Entity {
@@ -727,9 +633,7 @@ func (r ShotsRow) ShotSpare() uint32 {
 }
 
 // Flight returns the fragment.
-func (r ShotsRow) Flight() projectiledata.Flight {
-	return r.t.ProjectileFlight.get(r.i)
-}
+func (r ShotsRow) Flight() projectiledata.Flight { return r.t.ProjectileFlight.get(r.i) }
 
 // FlightVelocity returns one field.
 func (r ShotsRow) FlightVelocity() detmath.Vec3 {
@@ -757,9 +661,7 @@ type ShotsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ShotsChunk) Len() int {
-	return c.n
-}
+func (c ShotsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ShotsChunk) Entities() ecs.ReadOnly[ecs.Entity] {

@@ -104,9 +104,7 @@ func restoreGameplayPlaced(b, wire []byte, q []uint64) []byte {
 }
 
 // codeGameplayPlaced writes or reads the changes to the replicated fields of gameplay.Placed.
-func codeGameplayPlaced(s *delta.Stream) {
-	s.Lane(0, 32)
-}
+func codeGameplayPlaced(s *delta.Stream) { s.Lane(0, 32) }
 
 // quantizeBindingBinding fills q with the replicated fields of binding.Binding, and counts
 // those that it clamped.
@@ -245,9 +243,7 @@ func restoreDrone(b, wire []byte, q []uint64) []byte {
 }
 
 // codeDrone writes or reads the changes to the replicated fields of game.Drone.
-func codeDrone(s *delta.Stream) {
-	s.Lane(0, 1)
-}
+func codeDrone(s *delta.Stream) { s.Lane(0, 1) }
 
 // quantizeShip fills q with the replicated fields of game.Ship, and counts those that it clamped.
 func quantizeShip(wire []byte, q []uint64) int {
@@ -312,9 +308,7 @@ func restoreBeacon(b, wire []byte, q []uint64) []byte {
 }
 
 // codeBeacon writes or reads the changes to the replicated fields of game.Beacon.
-func codeBeacon(s *delta.Stream) {
-	s.Lane(0, 32)
-}
+func codeBeacon(s *delta.Stream) { s.Lane(0, 32) }
 
 // quantizeProjectileShot fills q with the replicated fields of projectile.Shot, and counts
 // those that it clamped.
@@ -351,9 +345,7 @@ func restoreProjectileShot(b, wire []byte, q []uint64) []byte {
 }
 
 // codeProjectileShot writes or reads the changes to the replicated fields of projectile.Shot.
-func codeProjectileShot(s *delta.Stream) {
-	s.Lane(0, 8)
-}
+func codeProjectileShot(s *delta.Stream) { s.Lane(0, 8) }
 
 // quantizeProjectileFlight fills q with the replicated fields of projectile.Flight, and
 // counts those that it clamped.

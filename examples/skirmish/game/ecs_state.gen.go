@@ -10,30 +10,20 @@ import (
 )
 
 // Rules returns the singleton, to read and write in place.
-func (w *World) Rules() *Rules {
-	return w.rulesSingleton
-}
+func (w *World) Rules() *Rules { return w.rulesSingleton }
 
 // Score returns the singleton, to read and write in place.
-func (w *World) Score() *Score {
-	return w.scoreSingleton
-}
+func (w *World) Score() *Score { return w.scoreSingleton }
 
 // Radar returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
 //
 // Radar has the units that drones can see on this tick.
-func (w *World) Radar() *Radar {
-	return w.radarResource
-}
+func (w *World) Radar() *Radar { return w.radarResource }
 
 // EmitBurst sends the event to every system that reads it, and to presentation.
-func (w *World) EmitBurst(v Burst) {
-	w.burstEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitBurst(v Burst) { w.burstEvents.Emit(unsafe.Pointer(&v)) }
 
 // BurstEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) BurstEvents() ecs.ReadOnly[Burst] {
-	return support.Shown[Burst](w.burstEvents)
-}
+func (w *World) BurstEvents() ecs.ReadOnly[Burst] { return support.Shown[Burst](w.burstEvents) }

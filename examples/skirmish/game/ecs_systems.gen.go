@@ -21,14 +21,10 @@ type MusterSystem struct {
 }
 
 // Rules returns a copy of the singleton.
-func (s MusterSystem) Rules() Rules {
-	return *s.w.rulesSingleton
-}
+func (s MusterSystem) Rules() Rules { return *s.w.rulesSingleton }
 
 // Match returns a copy of the singleton.
-func (s MusterSystem) Match() core.Match {
-	return *s.w.coreMatchSingleton
-}
+func (s MusterSystem) Match() core.Match { return *s.w.coreMatchSingleton }
 
 // SpawnSwarmer makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -80,24 +76,16 @@ type MusterRow struct {
 }
 
 // Entity returns the row's handle.
-func (r MusterRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r MusterRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Unit returns the fragment.
-func (r MusterRow) Unit() Unit {
-	return r.t.Unit.get(r.i)
-}
+func (r MusterRow) Unit() Unit { return r.t.Unit.get(r.i) }
 
 // UnitSide returns one field.
-func (r MusterRow) UnitSide() Side {
-	return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i))
-}
+func (r MusterRow) UnitSide() Side { return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i)) }
 
 // UnitHealth returns one field.
-func (r MusterRow) UnitHealth() float32 {
-	return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4))
-}
+func (r MusterRow) UnitHealth() float32 { return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4)) }
 
 // MusterChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type MusterChunk struct {
@@ -106,9 +94,7 @@ type MusterChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c MusterChunk) Len() int {
-	return c.n
-}
+func (c MusterChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c MusterChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -116,9 +102,7 @@ func (c MusterChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Unit returns the fragment's columns.
-func (c MusterChunk) Unit() UnitReadSlices {
-	return UnitReadSlices{&c.t.Unit, c.lo, c.n}
-}
+func (c MusterChunk) Unit() UnitReadSlices { return UnitReadSlices{&c.t.Unit, c.lo, c.n} }
 
 // MusterShipsQuery is the query Ships of Muster.
 type MusterShipsQuery struct {
@@ -126,9 +110,7 @@ type MusterShipsQuery struct {
 }
 
 // Ships returns the query.
-func (s MusterSystem) Ships() MusterShipsQuery {
-	return MusterShipsQuery{support.Query(s.System, 1)}
-}
+func (s MusterSystem) Ships() MusterShipsQuery { return MusterShipsQuery{support.Query(s.System, 1)} }
 
 // Rows yields each matching entity.
 func (q MusterShipsQuery) Rows() iter.Seq[MusterShipsRow] {
@@ -173,14 +155,10 @@ type MusterShipsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r MusterShipsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r MusterShipsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r MusterShipsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r MusterShipsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r MusterShipsRow) TransformPosition() detmath.Vec3 {
@@ -211,24 +189,16 @@ func (r MusterShipsRow) TransformScale() detmath.Vec3 {
 }
 
 // Unit returns the fragment.
-func (r MusterShipsRow) Unit() Unit {
-	return r.t.Unit.get(r.i)
-}
+func (r MusterShipsRow) Unit() Unit { return r.t.Unit.get(r.i) }
 
 // UnitSide returns one field.
-func (r MusterShipsRow) UnitSide() Side {
-	return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i))
-}
+func (r MusterShipsRow) UnitSide() Side { return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i)) }
 
 // UnitHealth returns one field.
-func (r MusterShipsRow) UnitHealth() float32 {
-	return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4))
-}
+func (r MusterShipsRow) UnitHealth() float32 { return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4)) }
 
 // Motion returns the fragment.
-func (r MusterShipsRow) Motion() Motion {
-	return r.t.Motion.get(r.i)
-}
+func (r MusterShipsRow) Motion() Motion { return r.t.Motion.get(r.i) }
 
 // MotionVelocity returns one field.
 func (r MusterShipsRow) MotionVelocity() detmath.Vec3 {
@@ -249,9 +219,7 @@ func (r MusterShipsRow) MotionWant() detmath.Vec3 {
 }
 
 // Ship returns the fragment.
-func (r MusterShipsRow) Ship() Ship {
-	return r.t.Ship.get(r.i)
-}
+func (r MusterShipsRow) Ship() Ship { return r.t.Ship.get(r.i) }
 
 // ShipControls returns one field.
 func (r MusterShipsRow) ShipControls() Controls {
@@ -269,19 +237,13 @@ func (r MusterShipsRow) ShipControls() Controls {
 }
 
 // ShipGun returns one field.
-func (r MusterShipsRow) ShipGun() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i))
-}
+func (r MusterShipsRow) ShipGun() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i)) }
 
 // ShipMine returns one field.
-func (r MusterShipsRow) ShipMine() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i))
-}
+func (r MusterShipsRow) ShipMine() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i)) }
 
 // ShipMissile returns one field.
-func (r MusterShipsRow) ShipMissile() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i))
-}
+func (r MusterShipsRow) ShipMissile() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i)) }
 
 // ShipLaunched returns one field.
 func (r MusterShipsRow) ShipLaunched() uint64 {
@@ -289,14 +251,10 @@ func (r MusterShipsRow) ShipLaunched() uint64 {
 }
 
 // ShipKills returns one field.
-func (r MusterShipsRow) ShipKills() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4))
-}
+func (r MusterShipsRow) ShipKills() uint32 { return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4)) }
 
 // Possession returns the fragment.
-func (r MusterShipsRow) Possession() core.Possession {
-	return r.t.CorePossession.get(r.i)
-}
+func (r MusterShipsRow) Possession() core.Possession { return r.t.CorePossession.get(r.i) }
 
 // PossessionPlayer returns one field.
 func (r MusterShipsRow) PossessionPlayer() ecs.Entity {
@@ -315,9 +273,7 @@ type MusterShipsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c MusterShipsChunk) Len() int {
-	return c.n
-}
+func (c MusterShipsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c MusterShipsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -330,19 +286,13 @@ func (c MusterShipsChunk) Transform() CoreTransformReadSlices {
 }
 
 // Unit returns the fragment's columns.
-func (c MusterShipsChunk) Unit() UnitReadSlices {
-	return UnitReadSlices{&c.t.Unit, c.lo, c.n}
-}
+func (c MusterShipsChunk) Unit() UnitReadSlices { return UnitReadSlices{&c.t.Unit, c.lo, c.n} }
 
 // Motion returns the fragment's columns.
-func (c MusterShipsChunk) Motion() MotionReadSlices {
-	return MotionReadSlices{&c.t.Motion, c.lo, c.n}
-}
+func (c MusterShipsChunk) Motion() MotionReadSlices { return MotionReadSlices{&c.t.Motion, c.lo, c.n} }
 
 // Ship returns the fragment's columns.
-func (c MusterShipsChunk) Ship() ShipReadSlices {
-	return ShipReadSlices{&c.t.Ship, c.lo, c.n}
-}
+func (c MusterShipsChunk) Ship() ShipReadSlices { return ShipReadSlices{&c.t.Ship, c.lo, c.n} }
 
 // Possession returns the fragment's columns.
 func (c MusterShipsChunk) Possession() CorePossessionReadSlices {
@@ -399,14 +349,10 @@ type MusterBeaconsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r MusterBeaconsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r MusterBeaconsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r MusterBeaconsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r MusterBeaconsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r MusterBeaconsRow) TransformPosition() detmath.Vec3 {
@@ -437,9 +383,7 @@ func (r MusterBeaconsRow) TransformScale() detmath.Vec3 {
 }
 
 // Beacon returns the fragment.
-func (r MusterBeaconsRow) Beacon() Beacon {
-	return r.t.Beacon.get(r.i)
-}
+func (r MusterBeaconsRow) Beacon() Beacon { return r.t.Beacon.get(r.i) }
 
 // BeaconCharge returns one field.
 func (r MusterBeaconsRow) BeaconCharge() float32 {
@@ -453,9 +397,7 @@ type MusterBeaconsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c MusterBeaconsChunk) Len() int {
-	return c.n
-}
+func (c MusterBeaconsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c MusterBeaconsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -484,9 +426,7 @@ func (s PilotSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s PilotSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s PilotSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // SteerCommands yields this tick's commands with their senders, in the frame's order.
 func (s PilotSystem) SteerCommands() iter.Seq2[ecs.Seat, Steer] {
@@ -494,9 +434,7 @@ func (s PilotSystem) SteerCommands() iter.Seq2[ecs.Seat, Steer] {
 }
 
 // HasShip reports whether e is alive and has the fragment.
-func (s PilotSystem) HasShip(e ecs.Entity) bool {
-	return s.w.shipFragment.Has(e)
-}
+func (s PilotSystem) HasShip(e ecs.Entity) bool { return s.w.shipFragment.Has(e) }
 
 // Ship returns the fragment. ok is false if e is dead or lacks it.
 func (s PilotSystem) Ship(e ecs.Entity) (v Ship, ok bool) {
@@ -687,14 +625,10 @@ type PilotRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PilotRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PilotRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Ship returns the fragment.
-func (r PilotRow) Ship() Ship {
-	return r.t.Ship.get(r.i)
-}
+func (r PilotRow) Ship() Ship { return r.t.Ship.get(r.i) }
 
 // SetShip overwrites the fragment.
 func (r PilotRow) SetShip(v Ship) {
@@ -730,9 +664,7 @@ func (r PilotRow) SetShipControls(v Controls) {
 }
 
 // ShipGun returns one field.
-func (r PilotRow) ShipGun() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i))
-}
+func (r PilotRow) ShipGun() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i)) }
 
 // SetShipGun overwrites one field.
 func (r PilotRow) SetShipGun(v uint8) {
@@ -741,9 +673,7 @@ func (r PilotRow) SetShipGun(v uint8) {
 }
 
 // ShipMine returns one field.
-func (r PilotRow) ShipMine() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i))
-}
+func (r PilotRow) ShipMine() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i)) }
 
 // SetShipMine overwrites one field.
 func (r PilotRow) SetShipMine(v uint8) {
@@ -752,9 +682,7 @@ func (r PilotRow) SetShipMine(v uint8) {
 }
 
 // ShipMissile returns one field.
-func (r PilotRow) ShipMissile() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i))
-}
+func (r PilotRow) ShipMissile() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i)) }
 
 // SetShipMissile overwrites one field.
 func (r PilotRow) SetShipMissile(v uint8) {
@@ -763,9 +691,7 @@ func (r PilotRow) SetShipMissile(v uint8) {
 }
 
 // ShipLaunched returns one field.
-func (r PilotRow) ShipLaunched() uint64 {
-	return *(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8))
-}
+func (r PilotRow) ShipLaunched() uint64 { return *(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8)) }
 
 // SetShipLaunched overwrites one field.
 func (r PilotRow) SetShipLaunched(v uint64) {
@@ -774,9 +700,7 @@ func (r PilotRow) SetShipLaunched(v uint64) {
 }
 
 // ShipKills returns one field.
-func (r PilotRow) ShipKills() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4))
-}
+func (r PilotRow) ShipKills() uint32 { return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4)) }
 
 // SetShipKills overwrites one field.
 func (r PilotRow) SetShipKills(v uint32) {
@@ -785,9 +709,7 @@ func (r PilotRow) SetShipKills(v uint32) {
 }
 
 // Motion returns the fragment.
-func (r PilotRow) Motion() Motion {
-	return r.t.Motion.get(r.i)
-}
+func (r PilotRow) Motion() Motion { return r.t.Motion.get(r.i) }
 
 // SetMotion overwrites the fragment.
 func (r PilotRow) SetMotion(v Motion) {
@@ -830,9 +752,7 @@ func (r PilotRow) SetMotionWant(v detmath.Vec3) {
 }
 
 // Possession returns the fragment.
-func (r PilotRow) Possession() core.Possession {
-	return r.t.CorePossession.get(r.i)
-}
+func (r PilotRow) Possession() core.Possession { return r.t.CorePossession.get(r.i) }
 
 // PossessionPlayer returns one field.
 func (r PilotRow) PossessionPlayer() ecs.Entity {
@@ -840,9 +760,7 @@ func (r PilotRow) PossessionPlayer() ecs.Entity {
 }
 
 // PossessionSeat returns one field.
-func (r PilotRow) PossessionSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.CorePossession.Seat, r.i))
-}
+func (r PilotRow) PossessionSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.CorePossession.Seat, r.i)) }
 
 // PilotChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type PilotChunk struct {
@@ -851,9 +769,7 @@ type PilotChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PilotChunk) Len() int {
-	return c.n
-}
+func (c PilotChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PilotChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -861,14 +777,10 @@ func (c PilotChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Ship returns the fragment's columns.
-func (c PilotChunk) Ship() ShipSlices {
-	return ShipSlices{&c.t.Ship, c.lo, c.n}
-}
+func (c PilotChunk) Ship() ShipSlices { return ShipSlices{&c.t.Ship, c.lo, c.n} }
 
 // Motion returns the fragment's columns.
-func (c PilotChunk) Motion() MotionSlices {
-	return MotionSlices{&c.t.Motion, c.lo, c.n}
-}
+func (c PilotChunk) Motion() MotionSlices { return MotionSlices{&c.t.Motion, c.lo, c.n} }
 
 // Possession returns the fragment's columns.
 func (c PilotChunk) Possession() CorePossessionReadSlices {
@@ -876,14 +788,10 @@ func (c PilotChunk) Possession() CorePossessionReadSlices {
 }
 
 // ReadShip returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c PilotChunk) ReadShip() ShipReadSlices {
-	return ShipReadSlices{&c.t.Ship, c.lo, c.n}
-}
+func (c PilotChunk) ReadShip() ShipReadSlices { return ShipReadSlices{&c.t.Ship, c.lo, c.n} }
 
 // ReadMotion returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c PilotChunk) ReadMotion() MotionReadSlices {
-	return MotionReadSlices{&c.t.Motion, c.lo, c.n}
-}
+func (c PilotChunk) ReadMotion() MotionReadSlices { return MotionReadSlices{&c.t.Motion, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c PilotChunk) Row(i int) PilotRow {
@@ -898,9 +806,7 @@ type ShootSystem struct {
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s ShootSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s ShootSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s ShootSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -1001,9 +907,7 @@ func (s ShootSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
-func (s ShootSystem) HasLaunch(e ecs.Entity) bool {
-	return s.w.projectileLaunchFragment.Has(e)
-}
+func (s ShootSystem) HasLaunch(e ecs.Entity) bool { return s.w.projectileLaunchFragment.Has(e) }
 
 // Launch returns the fragment. ok is false if e is dead or lacks it.
 func (s ShootSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
@@ -1166,9 +1070,7 @@ func (s ShootSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s ShootSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s ShootSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s ShootSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -1182,9 +1084,7 @@ func (s ShootSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s ShootSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s ShootSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s ShootSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -1235,14 +1135,10 @@ type ShootRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ShootRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ShootRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Ship returns the fragment.
-func (r ShootRow) Ship() Ship {
-	return r.t.Ship.get(r.i)
-}
+func (r ShootRow) Ship() Ship { return r.t.Ship.get(r.i) }
 
 // SetShip overwrites the fragment.
 func (r ShootRow) SetShip(v Ship) {
@@ -1278,9 +1174,7 @@ func (r ShootRow) SetShipControls(v Controls) {
 }
 
 // ShipGun returns one field.
-func (r ShootRow) ShipGun() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i))
-}
+func (r ShootRow) ShipGun() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Gun, r.i)) }
 
 // SetShipGun overwrites one field.
 func (r ShootRow) SetShipGun(v uint8) {
@@ -1289,9 +1183,7 @@ func (r ShootRow) SetShipGun(v uint8) {
 }
 
 // ShipMine returns one field.
-func (r ShootRow) ShipMine() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i))
-}
+func (r ShootRow) ShipMine() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Mine, r.i)) }
 
 // SetShipMine overwrites one field.
 func (r ShootRow) SetShipMine(v uint8) {
@@ -1300,9 +1192,7 @@ func (r ShootRow) SetShipMine(v uint8) {
 }
 
 // ShipMissile returns one field.
-func (r ShootRow) ShipMissile() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i))
-}
+func (r ShootRow) ShipMissile() uint8 { return *(*uint8)(unsafe.Add(r.t.Ship.Missile, r.i)) }
 
 // SetShipMissile overwrites one field.
 func (r ShootRow) SetShipMissile(v uint8) {
@@ -1311,9 +1201,7 @@ func (r ShootRow) SetShipMissile(v uint8) {
 }
 
 // ShipLaunched returns one field.
-func (r ShootRow) ShipLaunched() uint64 {
-	return *(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8))
-}
+func (r ShootRow) ShipLaunched() uint64 { return *(*uint64)(unsafe.Add(r.t.Ship.Launched, r.i*8)) }
 
 // SetShipLaunched overwrites one field.
 func (r ShootRow) SetShipLaunched(v uint64) {
@@ -1322,9 +1210,7 @@ func (r ShootRow) SetShipLaunched(v uint64) {
 }
 
 // ShipKills returns one field.
-func (r ShootRow) ShipKills() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4))
-}
+func (r ShootRow) ShipKills() uint32 { return *(*uint32)(unsafe.Add(r.t.Ship.Kills, r.i*4)) }
 
 // SetShipKills overwrites one field.
 func (r ShootRow) SetShipKills(v uint32) {
@@ -1333,9 +1219,7 @@ func (r ShootRow) SetShipKills(v uint32) {
 }
 
 // Transform returns the fragment.
-func (r ShootRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r ShootRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r ShootRow) TransformPosition() detmath.Vec3 {
@@ -1372,9 +1256,7 @@ type ShootChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ShootChunk) Len() int {
-	return c.n
-}
+func (c ShootChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ShootChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1382,9 +1264,7 @@ func (c ShootChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Ship returns the fragment's columns.
-func (c ShootChunk) Ship() ShipSlices {
-	return ShipSlices{&c.t.Ship, c.lo, c.n}
-}
+func (c ShootChunk) Ship() ShipSlices { return ShipSlices{&c.t.Ship, c.lo, c.n} }
 
 // Transform returns the fragment's columns.
 func (c ShootChunk) Transform() CoreTransformReadSlices {
@@ -1392,9 +1272,7 @@ func (c ShootChunk) Transform() CoreTransformReadSlices {
 }
 
 // ReadShip returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ShootChunk) ReadShip() ShipReadSlices {
-	return ShipReadSlices{&c.t.Ship, c.lo, c.n}
-}
+func (c ShootChunk) ReadShip() ShipReadSlices { return ShipReadSlices{&c.t.Ship, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ShootChunk) Row(i int) ShootRow {
@@ -1410,9 +1288,7 @@ type ScanSystem struct {
 
 // Radar returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s ScanSystem) Radar() *Radar {
-	return s.w.radarResource
-}
+func (s ScanSystem) Radar() *Radar { return s.w.radarResource }
 
 // Rows yields each matching entity.
 func (s ScanSystem) Rows() iter.Seq[ScanRow] {
@@ -1456,14 +1332,10 @@ type ScanRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ScanRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ScanRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r ScanRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r ScanRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r ScanRow) TransformPosition() detmath.Vec3 {
@@ -1494,24 +1366,16 @@ func (r ScanRow) TransformScale() detmath.Vec3 {
 }
 
 // Unit returns the fragment.
-func (r ScanRow) Unit() Unit {
-	return r.t.Unit.get(r.i)
-}
+func (r ScanRow) Unit() Unit { return r.t.Unit.get(r.i) }
 
 // UnitSide returns one field.
-func (r ScanRow) UnitSide() Side {
-	return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i))
-}
+func (r ScanRow) UnitSide() Side { return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i)) }
 
 // UnitHealth returns one field.
-func (r ScanRow) UnitHealth() float32 {
-	return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4))
-}
+func (r ScanRow) UnitHealth() float32 { return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4)) }
 
 // HasShip reports whether the entity has the fragment.
-func (r ScanRow) HasShip() bool {
-	return r.t.hasShip != nil
-}
+func (r ScanRow) HasShip() bool { return r.t.hasShip != nil }
 
 // Ship returns the fragment. ok is false if the entity lacks it.
 func (r ScanRow) Ship() (v Ship, ok bool) {
@@ -1586,9 +1450,7 @@ type ScanChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ScanChunk) Len() int {
-	return c.n
-}
+func (c ScanChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ScanChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1601,14 +1463,10 @@ func (c ScanChunk) Transform() CoreTransformReadSlices {
 }
 
 // Unit returns the fragment's columns.
-func (c ScanChunk) Unit() UnitReadSlices {
-	return UnitReadSlices{&c.t.Unit, c.lo, c.n}
-}
+func (c ScanChunk) Unit() UnitReadSlices { return UnitReadSlices{&c.t.Unit, c.lo, c.n} }
 
 // HasShip reports whether the chunk's entities have the fragment.
-func (c ScanChunk) HasShip() bool {
-	return c.t.hasShip != nil
-}
+func (c ScanChunk) HasShip() bool { return c.t.hasShip != nil }
 
 // Ship returns the fragment's columns. ok is false if the chunk lacks it.
 func (c ScanChunk) Ship() (v ShipReadSlices, ok bool) {
@@ -1626,19 +1484,13 @@ type HuntSystem struct {
 
 // Radar returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s HuntSystem) Radar() *Radar {
-	return s.w.radarResource
-}
+func (s HuntSystem) Radar() *Radar { return s.w.radarResource }
 
 // Match returns a copy of the singleton.
-func (s HuntSystem) Match() core.Match {
-	return *s.w.coreMatchSingleton
-}
+func (s HuntSystem) Match() core.Match { return *s.w.coreMatchSingleton }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s HuntSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s HuntSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s HuntSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -1739,9 +1591,7 @@ func (s HuntSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
-func (s HuntSystem) HasLaunch(e ecs.Entity) bool {
-	return s.w.projectileLaunchFragment.Has(e)
-}
+func (s HuntSystem) HasLaunch(e ecs.Entity) bool { return s.w.projectileLaunchFragment.Has(e) }
 
 // Launch returns the fragment. ok is false if e is dead or lacks it.
 func (s HuntSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
@@ -1904,9 +1754,7 @@ func (s HuntSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s HuntSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s HuntSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s HuntSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -1920,9 +1768,7 @@ func (s HuntSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s HuntSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s HuntSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s HuntSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -1974,14 +1820,10 @@ type HuntRow struct {
 }
 
 // Entity returns the row's handle.
-func (r HuntRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r HuntRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Drone returns the fragment.
-func (r HuntRow) Drone() Drone {
-	return r.t.Drone.get(r.i)
-}
+func (r HuntRow) Drone() Drone { return r.t.Drone.get(r.i) }
 
 // SetDrone overwrites the fragment.
 func (r HuntRow) SetDrone(v Drone) {
@@ -1990,9 +1832,7 @@ func (r HuntRow) SetDrone(v Drone) {
 }
 
 // DronePost returns one field.
-func (r HuntRow) DronePost() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.Drone.Post, r.i*8))
-}
+func (r HuntRow) DronePost() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.Drone.Post, r.i*8)) }
 
 // SetDronePost overwrites one field.
 func (r HuntRow) SetDronePost(v ecs.Entity) {
@@ -2018,9 +1858,7 @@ func (r HuntRow) SetDroneGoal(v detmath.Vec3) {
 }
 
 // DroneOrbit returns one field.
-func (r HuntRow) DroneOrbit() float32 {
-	return *(*float32)(unsafe.Add(r.t.Drone.Orbit, r.i*4))
-}
+func (r HuntRow) DroneOrbit() float32 { return *(*float32)(unsafe.Add(r.t.Drone.Orbit, r.i*4)) }
 
 // SetDroneOrbit overwrites one field.
 func (r HuntRow) SetDroneOrbit(v float32) {
@@ -2029,9 +1867,7 @@ func (r HuntRow) SetDroneOrbit(v float32) {
 }
 
 // DroneSpin returns one field.
-func (r HuntRow) DroneSpin() float32 {
-	return *(*float32)(unsafe.Add(r.t.Drone.Spin, r.i*4))
-}
+func (r HuntRow) DroneSpin() float32 { return *(*float32)(unsafe.Add(r.t.Drone.Spin, r.i*4)) }
 
 // SetDroneSpin overwrites one field.
 func (r HuntRow) SetDroneSpin(v float32) {
@@ -2040,9 +1876,7 @@ func (r HuntRow) SetDroneSpin(v float32) {
 }
 
 // DroneReload returns one field.
-func (r HuntRow) DroneReload() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Drone.Reload, r.i))
-}
+func (r HuntRow) DroneReload() uint8 { return *(*uint8)(unsafe.Add(r.t.Drone.Reload, r.i)) }
 
 // SetDroneReload overwrites one field.
 func (r HuntRow) SetDroneReload(v uint8) {
@@ -2051,9 +1885,7 @@ func (r HuntRow) SetDroneReload(v uint8) {
 }
 
 // DroneHeavy returns one field.
-func (r HuntRow) DroneHeavy() bool {
-	return *(*bool)(unsafe.Add(r.t.Drone.Heavy, r.i))
-}
+func (r HuntRow) DroneHeavy() bool { return *(*bool)(unsafe.Add(r.t.Drone.Heavy, r.i)) }
 
 // SetDroneHeavy overwrites one field.
 func (r HuntRow) SetDroneHeavy(v bool) {
@@ -2062,9 +1894,7 @@ func (r HuntRow) SetDroneHeavy(v bool) {
 }
 
 // Transform returns the fragment.
-func (r HuntRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r HuntRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r HuntRow) TransformPosition() detmath.Vec3 {
@@ -2095,19 +1925,13 @@ func (r HuntRow) TransformScale() detmath.Vec3 {
 }
 
 // Unit returns the fragment.
-func (r HuntRow) Unit() Unit {
-	return r.t.Unit.get(r.i)
-}
+func (r HuntRow) Unit() Unit { return r.t.Unit.get(r.i) }
 
 // UnitSide returns one field.
-func (r HuntRow) UnitSide() Side {
-	return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i))
-}
+func (r HuntRow) UnitSide() Side { return *(*Side)(unsafe.Add(r.t.Unit.Side, r.i)) }
 
 // UnitHealth returns one field.
-func (r HuntRow) UnitHealth() float32 {
-	return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4))
-}
+func (r HuntRow) UnitHealth() float32 { return *(*float32)(unsafe.Add(r.t.Unit.Health, r.i*4)) }
 
 // HuntChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type HuntChunk struct {
@@ -2116,9 +1940,7 @@ type HuntChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c HuntChunk) Len() int {
-	return c.n
-}
+func (c HuntChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c HuntChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -2126,9 +1948,7 @@ func (c HuntChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Drone returns the fragment's columns.
-func (c HuntChunk) Drone() DroneSlices {
-	return DroneSlices{&c.t.Drone, c.lo, c.n}
-}
+func (c HuntChunk) Drone() DroneSlices { return DroneSlices{&c.t.Drone, c.lo, c.n} }
 
 // Transform returns the fragment's columns.
 func (c HuntChunk) Transform() CoreTransformReadSlices {
@@ -2136,14 +1956,10 @@ func (c HuntChunk) Transform() CoreTransformReadSlices {
 }
 
 // Unit returns the fragment's columns.
-func (c HuntChunk) Unit() UnitReadSlices {
-	return UnitReadSlices{&c.t.Unit, c.lo, c.n}
-}
+func (c HuntChunk) Unit() UnitReadSlices { return UnitReadSlices{&c.t.Unit, c.lo, c.n} }
 
 // ReadDrone returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c HuntChunk) ReadDrone() DroneReadSlices {
-	return DroneReadSlices{&c.t.Drone, c.lo, c.n}
-}
+func (c HuntChunk) ReadDrone() DroneReadSlices { return DroneReadSlices{&c.t.Drone, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c HuntChunk) Row(i int) HuntRow {
@@ -2168,14 +1984,10 @@ func (s HurtSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
 }
 
 // Score returns the singleton, to read and write in place.
-func (s HurtSystem) Score() *Score {
-	return s.w.scoreSingleton
-}
+func (s HurtSystem) Score() *Score { return s.w.scoreSingleton }
 
 // HasBlast reports whether e is alive and has the fragment.
-func (s HurtSystem) HasBlast(e ecs.Entity) bool {
-	return s.w.projectileBlastFragment.Has(e)
-}
+func (s HurtSystem) HasBlast(e ecs.Entity) bool { return s.w.projectileBlastFragment.Has(e) }
 
 // Blast returns the fragment. ok is false if e is dead or lacks it.
 func (s HurtSystem) Blast(e ecs.Entity) (v projectiledata.Blast, ok bool) {
@@ -2226,9 +2038,7 @@ func (s HurtSystem) BlastFalloff(e ecs.Entity) (v float32, ok bool) {
 }
 
 // HasShot reports whether e is alive and has the fragment.
-func (s HurtSystem) HasShot(e ecs.Entity) bool {
-	return s.w.projectileShotFragment.Has(e)
-}
+func (s HurtSystem) HasShot(e ecs.Entity) bool { return s.w.projectileShotFragment.Has(e) }
 
 // Shot returns the fragment. ok is false if e is dead or lacks it.
 func (s HurtSystem) Shot(e ecs.Entity) (v projectiledata.Shot, ok bool) {
@@ -2319,9 +2129,7 @@ func (s HurtSystem) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
 }
 
 // HasUnit reports whether e is alive and has the fragment.
-func (s HurtSystem) HasUnit(e ecs.Entity) bool {
-	return s.w.unitFragment.Has(e)
-}
+func (s HurtSystem) HasUnit(e ecs.Entity) bool { return s.w.unitFragment.Has(e) }
 
 // Unit returns the fragment. ok is false if e is dead or lacks it.
 func (s HurtSystem) Unit(e ecs.Entity) (v Unit, ok bool) {
@@ -2380,9 +2188,7 @@ func (s HurtSystem) SetUnitHealth(e ecs.Entity, v float32) bool {
 }
 
 // HasShip reports whether e is alive and has the fragment.
-func (s HurtSystem) HasShip(e ecs.Entity) bool {
-	return s.w.shipFragment.Has(e)
-}
+func (s HurtSystem) HasShip(e ecs.Entity) bool { return s.w.shipFragment.Has(e) }
 
 // Ship returns the fragment. ok is false if e is dead or lacks it.
 func (s HurtSystem) Ship(e ecs.Entity) (v Ship, ok bool) {
@@ -2527,9 +2333,7 @@ func (s HurtSystem) SetShipKills(e ecs.Entity, v uint32) bool {
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s HurtSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s HurtSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s HurtSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -2630,9 +2434,7 @@ func (s HurtSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s HurtSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.projectileColliderFragment.Has(e)
-}
+func (s HurtSystem) HasCollider(e ecs.Entity) bool { return s.w.projectileColliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s HurtSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -2819,19 +2621,13 @@ func (s HurtSystem) SetColliderStride(e ecs.Entity, v projectiledata.Stride) boo
 }
 
 // EmitBurst sends the event to every system that reads it, and to presentation.
-func (s HurtSystem) EmitBurst(v Burst) {
-	s.w.burstEvents.Emit(unsafe.Pointer(&v))
-}
+func (s HurtSystem) EmitBurst(v Burst) { s.w.burstEvents.Emit(unsafe.Pointer(&v)) }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s HurtSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s HurtSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s HurtSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s HurtSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // CaptureSystem offers what the schema declares for Capture.
 type CaptureSystem struct {
@@ -2841,20 +2637,14 @@ type CaptureSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s CaptureSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s CaptureSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // Score returns the singleton, to read and write in place.
-func (s CaptureSystem) Score() *Score {
-	return s.w.scoreSingleton
-}
+func (s CaptureSystem) Score() *Score { return s.w.scoreSingleton }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s CaptureSystem) Found() *spatial.Results {
-	return s.w.Projectile.Found()
-}
+func (s CaptureSystem) Found() *spatial.Results { return s.w.Projectile.Found() }
 
 // Rows yields each matching entity.
 func (s CaptureSystem) Rows() iter.Seq[CaptureRow] {
@@ -2900,14 +2690,10 @@ type CaptureRow struct {
 }
 
 // Entity returns the row's handle.
-func (r CaptureRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r CaptureRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Beacon returns the fragment.
-func (r CaptureRow) Beacon() Beacon {
-	return r.t.Beacon.get(r.i)
-}
+func (r CaptureRow) Beacon() Beacon { return r.t.Beacon.get(r.i) }
 
 // SetBeacon overwrites the fragment.
 func (r CaptureRow) SetBeacon(v Beacon) {
@@ -2916,9 +2702,7 @@ func (r CaptureRow) SetBeacon(v Beacon) {
 }
 
 // BeaconCharge returns one field.
-func (r CaptureRow) BeaconCharge() float32 {
-	return *(*float32)(unsafe.Add(r.t.Beacon.Charge, r.i*4))
-}
+func (r CaptureRow) BeaconCharge() float32 { return *(*float32)(unsafe.Add(r.t.Beacon.Charge, r.i*4)) }
 
 // SetBeaconCharge overwrites one field.
 func (r CaptureRow) SetBeaconCharge(v float32) {
@@ -2927,9 +2711,7 @@ func (r CaptureRow) SetBeaconCharge(v float32) {
 }
 
 // Transform returns the fragment.
-func (r CaptureRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r CaptureRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r CaptureRow) TransformPosition() detmath.Vec3 {
@@ -2966,9 +2748,7 @@ type CaptureChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c CaptureChunk) Len() int {
-	return c.n
-}
+func (c CaptureChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c CaptureChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -2976,9 +2756,7 @@ func (c CaptureChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Beacon returns the fragment's columns.
-func (c CaptureChunk) Beacon() BeaconSlices {
-	return BeaconSlices{&c.t.Beacon, c.lo, c.n}
-}
+func (c CaptureChunk) Beacon() BeaconSlices { return BeaconSlices{&c.t.Beacon, c.lo, c.n} }
 
 // Transform returns the fragment's columns.
 func (c CaptureChunk) Transform() CoreTransformReadSlices {
@@ -2986,9 +2764,7 @@ func (c CaptureChunk) Transform() CoreTransformReadSlices {
 }
 
 // ReadBeacon returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c CaptureChunk) ReadBeacon() BeaconReadSlices {
-	return BeaconReadSlices{&c.t.Beacon, c.lo, c.n}
-}
+func (c CaptureChunk) ReadBeacon() BeaconReadSlices { return BeaconReadSlices{&c.t.Beacon, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c CaptureChunk) Row(i int) CaptureRow {

@@ -17,9 +17,7 @@ type Controls struct {
 }
 
 // DefaultControls returns the schema's defaults.
-func DefaultControls() Controls {
-	return Controls{}
-}
+func DefaultControls() Controls { return Controls{} }
 
 // Unit is a ship or a drone.
 type Unit struct {
@@ -28,9 +26,7 @@ type Unit struct {
 }
 
 // DefaultUnit returns the schema's defaults.
-func DefaultUnit() Unit {
-	return Unit{}
-}
+func DefaultUnit() Unit { return Unit{} }
 
 // UnitKey reaches Unit in an ecs.Template.
 var UnitKey = support.Key[Unit]("game.Unit")
@@ -42,9 +38,7 @@ type Motion struct {
 }
 
 // DefaultMotion returns the schema's defaults.
-func DefaultMotion() Motion {
-	return Motion{}
-}
+func DefaultMotion() Motion { return Motion{} }
 
 // MotionKey reaches Motion in an ecs.Template.
 var MotionKey = support.Key[Motion]("game.Motion")
@@ -62,9 +56,7 @@ type Ship struct {
 }
 
 // DefaultShip returns the schema's defaults.
-func DefaultShip() Ship {
-	return Ship{}
-}
+func DefaultShip() Ship { return Ship{} }
 
 // ShipKey reaches Ship in an ecs.Template.
 var ShipKey = support.Key[Ship]("game.Ship")
@@ -83,9 +75,7 @@ type Drone struct {
 }
 
 // DefaultDrone returns the schema's defaults.
-func DefaultDrone() Drone {
-	return Drone{}
-}
+func DefaultDrone() Drone { return Drone{} }
 
 // DroneKey reaches Drone in an ecs.Template.
 var DroneKey = support.Key[Drone]("game.Drone")
@@ -97,9 +87,7 @@ type Beacon struct {
 }
 
 // DefaultBeacon returns the schema's defaults.
-func DefaultBeacon() Beacon {
-	return Beacon{}
-}
+func DefaultBeacon() Beacon { return Beacon{} }
 
 // BeaconKey reaches Beacon in an ecs.Template.
 var BeaconKey = support.Key[Beacon]("game.Beacon")
@@ -127,9 +115,7 @@ type Score struct {
 }
 
 // DefaultScore returns the schema's defaults.
-func DefaultScore() Score {
-	return Score{}
-}
+func DefaultScore() Score { return Score{} }
 
 // Burst is an explosion, for drawing.
 type Burst struct {
@@ -139,14 +125,10 @@ type Burst struct {
 }
 
 // DefaultBurst returns the schema's defaults.
-func DefaultBurst() Burst {
-	return Burst{}
-}
+func DefaultBurst() Burst { return Burst{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Burst) EventName() string {
-	return "game.Burst"
-}
+func (v Burst) EventName() string { return "game.Burst" }
 
 // Steer stands in for the input of a bot, which has no seat. Only the host's counts.
 type Steer struct {
@@ -155,14 +137,10 @@ type Steer struct {
 }
 
 // DefaultSteer returns the schema's defaults.
-func DefaultSteer() Steer {
-	return Steer{}
-}
+func DefaultSteer() Steer { return Steer{} }
 
 // CommandID returns the number that stands for game.Steer in a frame.
-func (v Steer) CommandID() ecs.CommandID {
-	return 0x488d75ba
-}
+func (v Steer) CommandID() ecs.CommandID { return 0x488d75ba }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -172,9 +150,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

@@ -46,51 +46,48 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                      w,
-			Binding:                    bindingdata.Bind(w),
-			Core:                       core.Bind(w),
-			Gameplay:                   gameplaydata.Bind(w),
-			Projectile:                 projectiledata.Bind(w),
-			Sync:                       syncdata.Bind(w),
-			unitFragment:               b.Fragment("game.Unit"),
-			motionFragment:             b.Fragment("game.Motion"),
-			shipFragment:               b.Fragment("game.Ship"),
-			droneFragment:              b.Fragment("game.Drone"),
-			beaconFragment:             b.Fragment("game.Beacon"),
-			rulesSingleton:             support.Singleton[Rules](b, "game.Rules"),
-			scoreSingleton:             support.Singleton[Score](b, "game.Score"),
-			radarResource:              support.Resource[Radar](b, "game.Radar"),
-			burstEvents:                b.Events("game.Burst"),
-			swarmerArchetype:           b.Archetype("game.Swarmer"),
-			dronesQuery:                b.Query("game.Drones"),
-			shipsQuery:                 b.Query("game.Ships"),
-			beaconsQuery:               b.Query("game.Beacons"),
-			shotsQuery:                 b.Query("game.Shots"),
-			coreMatchSingleton:         support.Singleton[core.Match](b, "core.Match"),
-			steerCommands:              b.Commands("game.Steer"),
-			coreTransformFragment:      b.Fragment("core.Transform"),
-			projectileLaunchFragment:   b.Fragment("projectile.Launch"),
-			projectileBlastFragment:    b.Fragment("projectile.Blast"),
-			projectileShotFragment:     b.Fragment("projectile.Shot"),
-			projectileColliderFragment: b.Fragment("projectile.Collider"),
+		v := &World{
+			World:      w,
+			Binding:    bindingdata.Bind(w),
+			Core:       core.Bind(w),
+			Gameplay:   gameplaydata.Bind(w),
+			Projectile: projectiledata.Bind(w),
+			Sync:       syncdata.Bind(w),
 		}
+		v.unitFragment = b.Fragment("game.Unit")
+		v.motionFragment = b.Fragment("game.Motion")
+		v.shipFragment = b.Fragment("game.Ship")
+		v.droneFragment = b.Fragment("game.Drone")
+		v.beaconFragment = b.Fragment("game.Beacon")
+		v.rulesSingleton = support.Singleton[Rules](b, "game.Rules")
+		v.scoreSingleton = support.Singleton[Score](b, "game.Score")
+		v.radarResource = support.Resource[Radar](b, "game.Radar")
+		v.burstEvents = b.Events("game.Burst")
+		v.swarmerArchetype = b.Archetype("game.Swarmer")
+		v.dronesQuery = b.Query("game.Drones")
+		v.shipsQuery = b.Query("game.Ships")
+		v.beaconsQuery = b.Query("game.Beacons")
+		v.shotsQuery = b.Query("game.Shots")
+		v.coreMatchSingleton = support.Singleton[core.Match](b, "core.Match")
+		v.steerCommands = b.Commands("game.Steer")
+		v.coreTransformFragment = b.Fragment("core.Transform")
+		v.projectileLaunchFragment = b.Fragment("projectile.Launch")
+		v.projectileBlastFragment = b.Fragment("projectile.Blast")
+		v.projectileShotFragment = b.Fragment("projectile.Shot")
+		v.projectileColliderFragment = b.Fragment("projectile.Collider")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -12,9 +12,7 @@ import (
 )
 
 // HasOwner reports whether e is alive and has the fragment.
-func (w *World) HasOwner(e ecs.Entity) bool {
-	return w.ownerFragment.Has(e)
-}
+func (w *World) HasOwner(e ecs.Entity) bool { return w.ownerFragment.Has(e) }
 
 // Owner returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Owner(e ecs.Entity) (v Owner, ok bool) {
@@ -63,19 +61,13 @@ func (w *World) AddOwnerBatch(q ecs.Selection, v Owner) int {
 }
 
 // RemoveOwner takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveOwner(e ecs.Entity) bool {
-	return w.ownerFragment.Remove(e)
-}
+func (w *World) RemoveOwner(e ecs.Entity) bool { return w.ownerFragment.Remove(e) }
 
 // RemoveOwnerBatch is RemoveOwner on every entity of q, and returns how many had it.
-func (w *World) RemoveOwnerBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.ownerFragment, q)
-}
+func (w *World) RemoveOwnerBatch(q ecs.Selection) int { return support.RemoveBatch(w.ownerFragment, q) }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (w *World) HasHealth(e ecs.Entity) bool {
-	return w.healthFragment.Has(e)
-}
+func (w *World) HasHealth(e ecs.Entity) bool { return w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
@@ -124,9 +116,7 @@ func (w *World) AddHealthBatch(q ecs.Selection, v Health) int {
 }
 
 // RemoveHealth takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHealth(e ecs.Entity) bool {
-	return w.healthFragment.Remove(e)
-}
+func (w *World) RemoveHealth(e ecs.Entity) bool { return w.healthFragment.Remove(e) }
 
 // RemoveHealthBatch is RemoveHealth on every entity of q, and returns how many had it.
 func (w *World) RemoveHealthBatch(q ecs.Selection) int {
@@ -134,9 +124,7 @@ func (w *World) RemoveHealthBatch(q ecs.Selection) int {
 }
 
 // HasSight reports whether e is alive and has the fragment.
-func (w *World) HasSight(e ecs.Entity) bool {
-	return w.sightFragment.Has(e)
-}
+func (w *World) HasSight(e ecs.Entity) bool { return w.sightFragment.Has(e) }
 
 // Sight returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Sight(e ecs.Entity) (v Sight, ok bool) {
@@ -149,7 +137,7 @@ func (w *World) Sight(e ecs.Entity) (v Sight, ok bool) {
 // SetSight overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetSight(e ecs.Entity, v Sight) bool {
 	if c, i := w.sightFragment.Find(e); c != nil {
-		(*sightColumns)(c).set(i, v)
+		*(*uint8)(unsafe.Add((*sightColumns)(c).Radius, i)) = v.Radius
 		*(*uint32)(unsafe.Add((*sightColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -185,19 +173,13 @@ func (w *World) AddSightBatch(q ecs.Selection, v Sight) int {
 }
 
 // RemoveSight takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveSight(e ecs.Entity) bool {
-	return w.sightFragment.Remove(e)
-}
+func (w *World) RemoveSight(e ecs.Entity) bool { return w.sightFragment.Remove(e) }
 
 // RemoveSightBatch is RemoveSight on every entity of q, and returns how many had it.
-func (w *World) RemoveSightBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.sightFragment, q)
-}
+func (w *World) RemoveSightBatch(q ecs.Selection) int { return support.RemoveBatch(w.sightFragment, q) }
 
 // HasMotion reports whether e is alive and has the fragment.
-func (w *World) HasMotion(e ecs.Entity) bool {
-	return w.motionFragment.Has(e)
-}
+func (w *World) HasMotion(e ecs.Entity) bool { return w.motionFragment.Has(e) }
 
 // Motion returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
@@ -274,9 +256,7 @@ func (w *World) AddMotionBatch(q ecs.Selection, v Motion) int {
 }
 
 // RemoveMotion takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveMotion(e ecs.Entity) bool {
-	return w.motionFragment.Remove(e)
-}
+func (w *World) RemoveMotion(e ecs.Entity) bool { return w.motionFragment.Remove(e) }
 
 // RemoveMotionBatch is RemoveMotion on every entity of q, and returns how many had it.
 func (w *World) RemoveMotionBatch(q ecs.Selection) int {
@@ -284,14 +264,10 @@ func (w *World) RemoveMotionBatch(q ecs.Selection) int {
 }
 
 // HasGoal reports whether e is alive and has the fragment.
-func (w *World) HasGoal(e ecs.Entity) bool {
-	return w.goalFragment.Has(e)
-}
+func (w *World) HasGoal(e ecs.Entity) bool { return w.goalFragment.Has(e) }
 
 // GoalOn reports whether e has the toggle and it is on.
-func (w *World) GoalOn(e ecs.Entity) bool {
-	return w.goalFragment.On(e)
-}
+func (w *World) GoalOn(e ecs.Entity) bool { return w.goalFragment.On(e) }
 
 // Goal returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Goal(e ecs.Entity) (v Goal, ok bool) {
@@ -348,9 +324,7 @@ func (w *World) SetGoalOn(e ecs.Entity, on bool) bool {
 }
 
 // AddGoal gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddGoal(e ecs.Entity, v Goal) bool {
-	return w.goalFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddGoal(e ecs.Entity, v Goal) bool { return w.goalFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddGoalBatch is AddGoal on every entity of q, and returns how many took it.
 func (w *World) AddGoalBatch(q ecs.Selection, v Goal) int {
@@ -358,19 +332,13 @@ func (w *World) AddGoalBatch(q ecs.Selection, v Goal) int {
 }
 
 // RemoveGoal takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveGoal(e ecs.Entity) bool {
-	return w.goalFragment.Remove(e)
-}
+func (w *World) RemoveGoal(e ecs.Entity) bool { return w.goalFragment.Remove(e) }
 
 // RemoveGoalBatch is RemoveGoal on every entity of q, and returns how many had it.
-func (w *World) RemoveGoalBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.goalFragment, q)
-}
+func (w *World) RemoveGoalBatch(q ecs.Selection) int { return support.RemoveBatch(w.goalFragment, q) }
 
 // HasWeapon reports whether e is alive and has the fragment.
-func (w *World) HasWeapon(e ecs.Entity) bool {
-	return w.weaponFragment.Has(e)
-}
+func (w *World) HasWeapon(e ecs.Entity) bool { return w.weaponFragment.Has(e) }
 
 // Weapon returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Weapon(e ecs.Entity) (v Weapon, ok bool) {
@@ -384,7 +352,8 @@ func (w *World) Weapon(e ecs.Entity) (v Weapon, ok bool) {
 func (w *World) SetWeapon(e ecs.Entity, v Weapon) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.weaponFragment.Find(e); c != nil {
-			(*weaponColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*weaponColumns)(c).Range, i*4)),
+				*(*int32)(unsafe.Add((*weaponColumns)(c).Damage, i*4)) = v.Range, v.Damage
 			*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -439,9 +408,7 @@ func (w *World) AddWeaponBatch(q ecs.Selection, v Weapon) int {
 }
 
 // RemoveWeapon takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveWeapon(e ecs.Entity) bool {
-	return w.weaponFragment.Remove(e)
-}
+func (w *World) RemoveWeapon(e ecs.Entity) bool { return w.weaponFragment.Remove(e) }
 
 // RemoveWeaponBatch is RemoveWeapon on every entity of q, and returns how many had it.
 func (w *World) RemoveWeaponBatch(q ecs.Selection) int {
@@ -449,9 +416,7 @@ func (w *World) RemoveWeaponBatch(q ecs.Selection) int {
 }
 
 // HasTarget reports whether e is alive and has the fragment.
-func (w *World) HasTarget(e ecs.Entity) bool {
-	return w.targetFragment.Has(e)
-}
+func (w *World) HasTarget(e ecs.Entity) bool { return w.targetFragment.Has(e) }
 
 // Target returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Target(e ecs.Entity) (v Target, ok bool) {
@@ -500,9 +465,7 @@ func (w *World) AddTargetBatch(q ecs.Selection, v Target) int {
 }
 
 // RemoveTarget takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveTarget(e ecs.Entity) bool {
-	return w.targetFragment.Remove(e)
-}
+func (w *World) RemoveTarget(e ecs.Entity) bool { return w.targetFragment.Remove(e) }
 
 // RemoveTargetBatch is RemoveTarget on every entity of q, and returns how many had it.
 func (w *World) RemoveTargetBatch(q ecs.Selection) int {
@@ -510,9 +473,7 @@ func (w *World) RemoveTargetBatch(q ecs.Selection) int {
 }
 
 // HasMount reports whether e is alive and has the fragment.
-func (w *World) HasMount(e ecs.Entity) bool {
-	return w.mountFragment.Has(e)
-}
+func (w *World) HasMount(e ecs.Entity) bool { return w.mountFragment.Has(e) }
 
 // Mount returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Mount(e ecs.Entity) (v Mount, ok bool) {
@@ -525,7 +486,7 @@ func (w *World) Mount(e ecs.Entity) (v Mount, ok bool) {
 // SetMount overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetMount(e ecs.Entity, v Mount) bool {
 	if c, i := w.mountFragment.Find(e); c != nil {
-		(*mountColumns)(c).set(i, v)
+		*(*ecs.TemplateID)(unsafe.Add((*mountColumns)(c).Turret, i*4)) = v.Turret
 		*(*uint32)(unsafe.Add((*mountColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -561,11 +522,7 @@ func (w *World) AddMountBatch(q ecs.Selection, v Mount) int {
 }
 
 // RemoveMount takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveMount(e ecs.Entity) bool {
-	return w.mountFragment.Remove(e)
-}
+func (w *World) RemoveMount(e ecs.Entity) bool { return w.mountFragment.Remove(e) }
 
 // RemoveMountBatch is RemoveMount on every entity of q, and returns how many had it.
-func (w *World) RemoveMountBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.mountFragment, q)
-}
+func (w *World) RemoveMountBatch(q ecs.Selection) int { return support.RemoveBatch(w.mountFragment, q) }

@@ -3,6 +3,8 @@
 package game
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -22,9 +24,7 @@ func (v *Cell) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Cell) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Cell) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Cell) UnmarshalBinary(data []byte) error {
@@ -39,275 +39,147 @@ func (v *Cell) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Owner) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Seat)
-	return b
-}
+func (v Owner) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Owner) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-}
+func (v *Owner) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Owner) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Owner) UnmarshalBinary(data []byte) error {
-	var read Owner
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Owner"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Health) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Current))
-	return b
-}
+func (v Health) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Health) ReadBlit(r *blit.Reader) {
-	v.Current = int32(r.Uint32())
-}
+func (v *Health) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Health) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Health) UnmarshalBinary(data []byte) error {
-	var read Health
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Health"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Sight) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Radius)
-	return b
-}
+func (v Sight) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Sight) ReadBlit(r *blit.Reader) {
-	v.Radius = r.Uint8()
-}
+func (v *Sight) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Sight) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Sight) UnmarshalBinary(data []byte) error {
-	var read Sight
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Sight"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Motion) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Speed)
-	b = blit.AppendFloat32(b, v.Heading.X)
-	b = blit.AppendFloat32(b, v.Heading.Y)
-	b = blit.AppendFloat32(b, v.Heading.Z)
-	return b
-}
+func (v Motion) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Motion) ReadBlit(r *blit.Reader) {
-	v.Speed = r.Float32()
-	v.Heading.X = r.Float32()
-	v.Heading.Y = r.Float32()
-	v.Heading.Z = r.Float32()
-}
+func (v *Motion) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Motion) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Motion) UnmarshalBinary(data []byte) error {
-	var read Motion
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Motion"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Goal) AppendBlit(b []byte) []byte {
-	b = v.Cell.AppendBlit(b)
-	return b
-}
+func (v Goal) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Goal) ReadBlit(r *blit.Reader) {
-	v.Cell.ReadBlit(r)
-}
+func (v *Goal) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Goal) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Goal) UnmarshalBinary(data []byte) error {
-	var read Goal
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Goal"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Weapon) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Range)
-	b = blit.AppendUint32(b, uint32(v.Damage))
-	return b
-}
+func (v Weapon) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Weapon) ReadBlit(r *blit.Reader) {
-	v.Range = r.Float32()
-	v.Damage = int32(r.Uint32())
-}
+func (v *Weapon) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Weapon) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Weapon) UnmarshalBinary(data []byte) error {
-	var read Weapon
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Weapon"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Target) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Who.Bits())
-	return b
-}
+func (v Target) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Target) ReadBlit(r *blit.Reader) {
-	v.Who = ecs.EntityFromBits(r.Uint64())
-}
+func (v *Target) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Target) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Target) UnmarshalBinary(data []byte) error {
-	var read Target
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Target"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Mount) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Turret))
-	return b
-}
+func (v Mount) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Mount) ReadBlit(r *blit.Reader) {
-	v.Turret = ecs.TemplateID(r.Uint32())
-}
+func (v *Mount) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Mount) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Mount) UnmarshalBinary(data []byte) error {
-	var read Mount
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Mount"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Match) AppendBlit(b []byte) []byte {
-	for i := range v.Reserves {
-		b = blit.AppendUint32(b, uint32(v.Reserves[i]))
-	}
-	for i := range v.Units {
-		b = blit.AppendUint32(b, uint32(v.Units[i]))
-	}
-	b = blit.AppendBool(b, v.Over)
-	return b
-}
+func (v Match) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Match) ReadBlit(r *blit.Reader) {
-	for i := range v.Reserves {
-		v.Reserves[i] = int32(r.Uint32())
-	}
-	for i := range v.Units {
-		v.Units[i] = int32(r.Uint32())
-	}
-	v.Over = r.Bool()
-}
+func (v *Match) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Match) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Match) UnmarshalBinary(data []byte) error {
-	var read Match
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Match"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -324,9 +196,7 @@ func (v *Shot) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Shot) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Shot) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Shot) UnmarshalBinary(data []byte) error {
@@ -358,9 +228,7 @@ func (v *Died) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Died) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Died) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Died) UnmarshalBinary(data []byte) error {
@@ -388,9 +256,7 @@ func (v *Move) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Move) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Move) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Move) UnmarshalBinary(data []byte) error {
@@ -418,9 +284,7 @@ func (v *Recruit) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Recruit) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Recruit) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Recruit) UnmarshalBinary(data []byte) error {
@@ -441,14 +305,10 @@ func (v Build) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Build) ReadBlit(r *blit.Reader) {
-	v.At.ReadBlit(r)
-}
+func (v *Build) ReadBlit(r *blit.Reader) { v.At.ReadBlit(r) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Build) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Build) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Build) UnmarshalBinary(data []byte) error {

@@ -23,9 +23,7 @@ func (c *ownerColumns) get(i int) Owner {
 	}
 }
 
-func (c *ownerColumns) set(i int, v Owner) {
-	*(*uint8)(unsafe.Add(c.Seat, i)) = v.Seat
-}
+func (c *ownerColumns) set(i int, v Owner) { *(*uint8)(unsafe.Add(c.Seat, i)) = v.Seat }
 
 // healthColumns holds the addresses of game.Health in one table.
 type healthColumns struct {
@@ -39,9 +37,7 @@ func (c *healthColumns) get(i int) Health {
 	}
 }
 
-func (c *healthColumns) set(i int, v Health) {
-	*(*int32)(unsafe.Add(c.Current, i*4)) = v.Current
-}
+func (c *healthColumns) set(i int, v Health) { *(*int32)(unsafe.Add(c.Current, i*4)) = v.Current }
 
 // sightColumns holds the addresses of game.Sight in one table.
 type sightColumns struct {
@@ -53,10 +49,6 @@ func (c *sightColumns) get(i int) Sight {
 	return Sight{
 		Radius: *(*uint8)(unsafe.Add(c.Radius, i)),
 	}
-}
-
-func (c *sightColumns) set(i int, v Sight) {
-	*(*uint8)(unsafe.Add(c.Radius, i)) = v.Radius
 }
 
 // motionColumns holds the addresses of game.Motion in one table.
@@ -122,11 +114,6 @@ func (c *weaponColumns) get(i int) Weapon {
 	}
 }
 
-func (c *weaponColumns) set(i int, v Weapon) {
-	*(*float32)(unsafe.Add(c.Range, i*4)),
-		*(*int32)(unsafe.Add(c.Damage, i*4)) = v.Range, v.Damage
-}
-
 // targetColumns holds the addresses of game.Target in one table.
 type targetColumns struct {
 	marks unsafe.Pointer
@@ -149,10 +136,6 @@ func (c *mountColumns) get(i int) Mount {
 	return Mount{
 		Turret: *(*ecs.TemplateID)(unsafe.Add(c.Turret, i*4)),
 	}
-}
-
-func (c *mountColumns) set(i int, v Mount) {
-	*(*ecs.TemplateID)(unsafe.Add(c.Turret, i*4)) = v.Turret
 }
 
 // coreTransformColumns holds the addresses of core.Transform in one table.

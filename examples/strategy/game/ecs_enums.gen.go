@@ -29,9 +29,7 @@ const (
 )
 
 // String returns the value's name in the schema.
-func (v Ground) String() string {
-	return support.EnumString("Ground", uint64(v), "Land", "Water")
-}
+func (v Ground) String() string { return support.EnumString("Ground", uint64(v), "Land", "Water") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Ground) ReadBlit(r *blit.Reader) {

@@ -15,29 +15,19 @@ type MoveUnits struct {
 }
 
 // Len returns the length.
-func (v *MoveUnits) Len() int {
-	return int(v.n)
-}
+func (v *MoveUnits) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *MoveUnits) Cap() int {
-	return 16
-}
+func (v *MoveUnits) Cap() int { return 16 }
 
 // Slice returns the elements without copying them.
-func (v *MoveUnits) Slice() []ecs.Entity {
-	return v.items[:v.n:v.n]
-}
+func (v *MoveUnits) Slice() []ecs.Entity { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *MoveUnits) At(i int) ecs.Entity {
-	return v.items[:v.n:v.n][i]
-}
+func (v *MoveUnits) At(i int) ecs.Entity { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *MoveUnits) Set(i int, value ecs.Entity) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *MoveUnits) Set(i int, value ecs.Entity) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *MoveUnits) Append(value ecs.Entity) bool {
@@ -55,14 +45,10 @@ func (v *MoveUnits) Insert(i int, value ecs.Entity) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *MoveUnits) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *MoveUnits) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *MoveUnits) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *MoveUnits) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *MoveUnits) Assign(values ...ecs.Entity) bool {

@@ -18,9 +18,7 @@ type UnitsQuery struct {
 }
 
 // Units returns the query.
-func (w *World) Units() UnitsQuery {
-	return UnitsQuery{w.unitsQuery}
-}
+func (w *World) Units() UnitsQuery { return UnitsQuery{w.unitsQuery} }
 
 // Rows yields each matching entity.
 func (q UnitsQuery) Rows() iter.Seq[UnitsRow] {
@@ -73,14 +71,10 @@ type UnitsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r UnitsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r UnitsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Health returns the fragment.
-func (r UnitsRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r UnitsRow) Health() Health { return r.t.Health.get(r.i) }
 
 // SetHealth overwrites the fragment.
 func (r UnitsRow) SetHealth(v Health) {
@@ -89,9 +83,7 @@ func (r UnitsRow) SetHealth(v Health) {
 }
 
 // HealthCurrent returns one field.
-func (r UnitsRow) HealthCurrent() int32 {
-	return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4))
-}
+func (r UnitsRow) HealthCurrent() int32 { return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4)) }
 
 // SetHealthCurrent overwrites one field.
 func (r UnitsRow) SetHealthCurrent(v int32) {
@@ -100,9 +92,7 @@ func (r UnitsRow) SetHealthCurrent(v int32) {
 }
 
 // Transform returns the fragment.
-func (r UnitsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r UnitsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r UnitsRow) TransformPosition() detmath.Vec3 {
@@ -133,19 +123,13 @@ func (r UnitsRow) TransformScale() detmath.Vec3 {
 }
 
 // Owner returns the fragment.
-func (r UnitsRow) Owner() Owner {
-	return r.t.Owner.get(r.i)
-}
+func (r UnitsRow) Owner() Owner { return r.t.Owner.get(r.i) }
 
 // OwnerSeat returns one field.
-func (r UnitsRow) OwnerSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i))
-}
+func (r UnitsRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
 
 // HasGoal reports whether the entity has the fragment.
-func (r UnitsRow) HasGoal() bool {
-	return r.t.hasGoal != nil
-}
+func (r UnitsRow) HasGoal() bool { return r.t.hasGoal != nil }
 
 // GoalOn reports whether the entity has the toggle and it is on.
 func (r UnitsRow) GoalOn() bool {
@@ -178,9 +162,7 @@ type UnitsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c UnitsChunk) Len() int {
-	return c.n
-}
+func (c UnitsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c UnitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -188,9 +170,7 @@ func (c UnitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Health returns the fragment's columns.
-func (c UnitsChunk) Health() HealthSlices {
-	return HealthSlices{&c.t.Health, c.lo, c.n}
-}
+func (c UnitsChunk) Health() HealthSlices { return HealthSlices{&c.t.Health, c.lo, c.n} }
 
 // Transform returns the fragment's columns.
 func (c UnitsChunk) Transform() CoreTransformReadSlices {
@@ -198,14 +178,10 @@ func (c UnitsChunk) Transform() CoreTransformReadSlices {
 }
 
 // Owner returns the fragment's columns.
-func (c UnitsChunk) Owner() OwnerReadSlices {
-	return OwnerReadSlices{&c.t.Owner, c.lo, c.n}
-}
+func (c UnitsChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }
 
 // HasGoal reports whether the chunk's entities have the fragment.
-func (c UnitsChunk) HasGoal() bool {
-	return c.t.hasGoal != nil
-}
+func (c UnitsChunk) HasGoal() bool { return c.t.hasGoal != nil }
 
 // Goal returns the fragment's columns. ok is false if the chunk lacks it.
 func (c UnitsChunk) Goal() (v GoalReadSlices, ok bool) {
@@ -224,9 +200,7 @@ func (c UnitsChunk) GoalOff() (v ecs.ReadOnly[bool], ok bool) {
 }
 
 // ReadHealth returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c UnitsChunk) ReadHealth() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c UnitsChunk) ReadHealth() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c UnitsChunk) Row(i int) UnitsRow {
@@ -240,9 +214,7 @@ type MarchingQuery struct {
 }
 
 // Marching returns the query.
-func (w *World) Marching() MarchingQuery {
-	return MarchingQuery{w.marchingQuery}
-}
+func (w *World) Marching() MarchingQuery { return MarchingQuery{w.marchingQuery} }
 
 // Rows yields each matching entity.
 func (q MarchingQuery) Rows() iter.Seq[MarchingRow] {
@@ -288,9 +260,7 @@ type MarchingRow struct {
 }
 
 // Entity returns the row's handle.
-func (r MarchingRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r MarchingRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // MarchingChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type MarchingChunk struct {
@@ -299,9 +269,7 @@ type MarchingChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c MarchingChunk) Len() int {
-	return c.n
-}
+func (c MarchingChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c MarchingChunk) Entities() ecs.ReadOnly[ecs.Entity] {

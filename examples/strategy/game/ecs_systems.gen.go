@@ -40,14 +40,10 @@ func (s EnlistSystem) Homes() ecs.ReadOnly[Cell] {
 }
 
 // Match returns the singleton, to read and write in place.
-func (s EnlistSystem) Match() *Match {
-	return s.w.matchSingleton
-}
+func (s EnlistSystem) Match() *Match { return s.w.matchSingleton }
 
 // HasOwner reports whether e is alive and has the fragment.
-func (s EnlistSystem) HasOwner(e ecs.Entity) bool {
-	return s.w.ownerFragment.Has(e)
-}
+func (s EnlistSystem) HasOwner(e ecs.Entity) bool { return s.w.ownerFragment.Has(e) }
 
 // Owner returns the fragment. ok is false if e is dead or lacks it.
 func (s EnlistSystem) Owner(e ecs.Entity) (v Owner, ok bool) {
@@ -86,9 +82,7 @@ func (s EnlistSystem) SetOwnerSeat(e ecs.Entity, v uint8) bool {
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s EnlistSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s EnlistSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s EnlistSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -189,9 +183,7 @@ func (s EnlistSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) 
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s EnlistSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s EnlistSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s EnlistSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -205,9 +197,7 @@ func (s EnlistSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s EnlistSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s EnlistSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s EnlistSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -244,9 +234,7 @@ func (s FortifySystem) Walls() []bool {
 
 // Paths returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s FortifySystem) Paths() *PathCache {
-	return s.w.pathsResource
-}
+func (s FortifySystem) Paths() *PathCache { return s.w.pathsResource }
 
 // DirectSystem offers what the schema declares for Direct.
 type DirectSystem struct {
@@ -260,9 +248,7 @@ func (s DirectSystem) MoveCommands() iter.Seq2[ecs.Seat, Move] {
 }
 
 // HasOwner reports whether e is alive and has the fragment.
-func (s DirectSystem) HasOwner(e ecs.Entity) bool {
-	return s.w.ownerFragment.Has(e)
-}
+func (s DirectSystem) HasOwner(e ecs.Entity) bool { return s.w.ownerFragment.Has(e) }
 
 // Owner returns the fragment. ok is false if e is dead or lacks it.
 func (s DirectSystem) Owner(e ecs.Entity) (v Owner, ok bool) {
@@ -281,14 +267,10 @@ func (s DirectSystem) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
 }
 
 // HasGoal reports whether e is alive and has the fragment.
-func (s DirectSystem) HasGoal(e ecs.Entity) bool {
-	return s.w.goalFragment.Has(e)
-}
+func (s DirectSystem) HasGoal(e ecs.Entity) bool { return s.w.goalFragment.Has(e) }
 
 // GoalOn reports whether e has the toggle and it is on.
-func (s DirectSystem) GoalOn(e ecs.Entity) bool {
-	return s.w.goalFragment.On(e)
-}
+func (s DirectSystem) GoalOn(e ecs.Entity) bool { return s.w.goalFragment.On(e) }
 
 // Goal returns the fragment. ok is false if e is dead or lacks it.
 func (s DirectSystem) Goal(e ecs.Entity) (v Goal, ok bool) {
@@ -351,9 +333,7 @@ type EquipSystem struct {
 }
 
 // HasOwner reports whether e is alive and has the fragment.
-func (s EquipSystem) HasOwner(e ecs.Entity) bool {
-	return s.w.ownerFragment.Has(e)
-}
+func (s EquipSystem) HasOwner(e ecs.Entity) bool { return s.w.ownerFragment.Has(e) }
 
 // Owner returns the fragment. ok is false if e is dead or lacks it.
 func (s EquipSystem) Owner(e ecs.Entity) (v Owner, ok bool) {
@@ -392,9 +372,7 @@ func (s EquipSystem) SetOwnerSeat(e ecs.Entity, v uint8) bool {
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s EquipSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s EquipSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s EquipSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -432,9 +410,7 @@ func (s EquipSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s EquipSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s EquipSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s EquipSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -535,9 +511,7 @@ func (s EquipSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s EquipSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s EquipSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s EquipSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -551,9 +525,7 @@ func (s EquipSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s EquipSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s EquipSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s EquipSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -603,14 +575,10 @@ type EquipRow struct {
 }
 
 // Entity returns the row's handle.
-func (r EquipRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r EquipRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Mount returns the fragment.
-func (r EquipRow) Mount() Mount {
-	return r.t.Mount.get(r.i)
-}
+func (r EquipRow) Mount() Mount { return r.t.Mount.get(r.i) }
 
 // MountTurret returns one field.
 func (r EquipRow) MountTurret() ecs.TemplateID {
@@ -618,19 +586,13 @@ func (r EquipRow) MountTurret() ecs.TemplateID {
 }
 
 // Owner returns the fragment.
-func (r EquipRow) Owner() Owner {
-	return r.t.Owner.get(r.i)
-}
+func (r EquipRow) Owner() Owner { return r.t.Owner.get(r.i) }
 
 // OwnerSeat returns one field.
-func (r EquipRow) OwnerSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i))
-}
+func (r EquipRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
 
 // Transform returns the fragment.
-func (r EquipRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r EquipRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r EquipRow) TransformPosition() detmath.Vec3 {
@@ -667,9 +629,7 @@ type EquipChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c EquipChunk) Len() int {
-	return c.n
-}
+func (c EquipChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c EquipChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -677,14 +637,10 @@ func (c EquipChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Mount returns the fragment's columns.
-func (c EquipChunk) Mount() MountReadSlices {
-	return MountReadSlices{&c.t.Mount, c.lo, c.n}
-}
+func (c EquipChunk) Mount() MountReadSlices { return MountReadSlices{&c.t.Mount, c.lo, c.n} }
 
 // Owner returns the fragment's columns.
-func (c EquipChunk) Owner() OwnerReadSlices {
-	return OwnerReadSlices{&c.t.Owner, c.lo, c.n}
-}
+func (c EquipChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }
 
 // Transform returns the fragment's columns.
 func (c EquipChunk) Transform() CoreTransformReadSlices {
@@ -715,9 +671,7 @@ func (s SteerSystem) Walls() ecs.ReadOnly[bool] {
 
 // Paths returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s SteerSystem) Paths() *PathCache {
-	return s.w.pathsResource
-}
+func (s SteerSystem) Paths() *PathCache { return s.w.pathsResource }
 
 // Rows yields each matching entity.
 func (s SteerSystem) Rows() iter.Seq[SteerRow] {
@@ -768,14 +722,10 @@ type SteerRow struct {
 }
 
 // Entity returns the row's handle.
-func (r SteerRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r SteerRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Motion returns the fragment.
-func (r SteerRow) Motion() Motion {
-	return r.t.Motion.get(r.i)
-}
+func (r SteerRow) Motion() Motion { return r.t.Motion.get(r.i) }
 
 // SetMotion overwrites the fragment.
 func (r SteerRow) SetMotion(v Motion) {
@@ -784,9 +734,7 @@ func (r SteerRow) SetMotion(v Motion) {
 }
 
 // MotionSpeed returns one field.
-func (r SteerRow) MotionSpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.Motion.Speed, r.i*4))
-}
+func (r SteerRow) MotionSpeed() float32 { return *(*float32)(unsafe.Add(r.t.Motion.Speed, r.i*4)) }
 
 // SetMotionSpeed overwrites one field.
 func (r SteerRow) SetMotionSpeed(v float32) {
@@ -812,9 +760,7 @@ func (r SteerRow) SetMotionHeading(v detmath.Vec3) {
 }
 
 // Goal returns the fragment.
-func (r SteerRow) Goal() Goal {
-	return r.t.Goal.get(r.i)
-}
+func (r SteerRow) Goal() Goal { return r.t.Goal.get(r.i) }
 
 // SetGoal overwrites the fragment.
 func (r SteerRow) SetGoal(v Goal) {
@@ -844,9 +790,7 @@ func (r SteerRow) SetGoalOn(on bool) {
 }
 
 // Transform returns the fragment.
-func (r SteerRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r SteerRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r SteerRow) TransformPosition() detmath.Vec3 {
@@ -883,9 +827,7 @@ type SteerChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c SteerChunk) Len() int {
-	return c.n
-}
+func (c SteerChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c SteerChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -893,14 +835,10 @@ func (c SteerChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Motion returns the fragment's columns.
-func (c SteerChunk) Motion() MotionSlices {
-	return MotionSlices{&c.t.Motion, c.lo, c.n}
-}
+func (c SteerChunk) Motion() MotionSlices { return MotionSlices{&c.t.Motion, c.lo, c.n} }
 
 // Goal returns the fragment's columns.
-func (c SteerChunk) Goal() GoalSlices {
-	return GoalSlices{&c.t.Goal, c.lo, c.n}
-}
+func (c SteerChunk) Goal() GoalSlices { return GoalSlices{&c.t.Goal, c.lo, c.n} }
 
 // GoalOff returns the column that is true where the toggle is off.
 func (c SteerChunk) GoalOff() []bool {
@@ -914,14 +852,10 @@ func (c SteerChunk) Transform() CoreTransformReadSlices {
 }
 
 // ReadMotion returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c SteerChunk) ReadMotion() MotionReadSlices {
-	return MotionReadSlices{&c.t.Motion, c.lo, c.n}
-}
+func (c SteerChunk) ReadMotion() MotionReadSlices { return MotionReadSlices{&c.t.Motion, c.lo, c.n} }
 
 // ReadGoal returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c SteerChunk) ReadGoal() GoalReadSlices {
-	return GoalReadSlices{&c.t.Goal, c.lo, c.n}
-}
+func (c SteerChunk) ReadGoal() GoalReadSlices { return GoalReadSlices{&c.t.Goal, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c SteerChunk) Row(i int) SteerRow {
@@ -985,14 +919,10 @@ type ScoutRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ScoutRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ScoutRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r ScoutRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r ScoutRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r ScoutRow) TransformPosition() detmath.Vec3 {
@@ -1023,24 +953,16 @@ func (r ScoutRow) TransformScale() detmath.Vec3 {
 }
 
 // Owner returns the fragment.
-func (r ScoutRow) Owner() Owner {
-	return r.t.Owner.get(r.i)
-}
+func (r ScoutRow) Owner() Owner { return r.t.Owner.get(r.i) }
 
 // OwnerSeat returns one field.
-func (r ScoutRow) OwnerSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i))
-}
+func (r ScoutRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
 
 // Sight returns the fragment.
-func (r ScoutRow) Sight() Sight {
-	return r.t.Sight.get(r.i)
-}
+func (r ScoutRow) Sight() Sight { return r.t.Sight.get(r.i) }
 
 // SightRadius returns one field.
-func (r ScoutRow) SightRadius() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Sight.Radius, r.i))
-}
+func (r ScoutRow) SightRadius() uint8 { return *(*uint8)(unsafe.Add(r.t.Sight.Radius, r.i)) }
 
 // ScoutChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ScoutChunk struct {
@@ -1049,9 +971,7 @@ type ScoutChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ScoutChunk) Len() int {
-	return c.n
-}
+func (c ScoutChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ScoutChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1064,14 +984,10 @@ func (c ScoutChunk) Transform() CoreTransformReadSlices {
 }
 
 // Owner returns the fragment's columns.
-func (c ScoutChunk) Owner() OwnerReadSlices {
-	return OwnerReadSlices{&c.t.Owner, c.lo, c.n}
-}
+func (c ScoutChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }
 
 // Sight returns the fragment's columns.
-func (c ScoutChunk) Sight() SightReadSlices {
-	return SightReadSlices{&c.t.Sight, c.lo, c.n}
-}
+func (c ScoutChunk) Sight() SightReadSlices { return SightReadSlices{&c.t.Sight, c.lo, c.n} }
 
 // AimSystem offers what the schema declares for Aim. The system is called once for each
 // part of its rows, from several threads at once.
@@ -1136,14 +1052,10 @@ type AimRow struct {
 }
 
 // Entity returns the row's handle.
-func (r AimRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r AimRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r AimRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r AimRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r AimRow) TransformPosition() detmath.Vec3 {
@@ -1174,39 +1086,25 @@ func (r AimRow) TransformScale() detmath.Vec3 {
 }
 
 // Owner returns the fragment.
-func (r AimRow) Owner() Owner {
-	return r.t.Owner.get(r.i)
-}
+func (r AimRow) Owner() Owner { return r.t.Owner.get(r.i) }
 
 // OwnerSeat returns one field.
-func (r AimRow) OwnerSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i))
-}
+func (r AimRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
 
 // Weapon returns the fragment.
-func (r AimRow) Weapon() Weapon {
-	return r.t.Weapon.get(r.i)
-}
+func (r AimRow) Weapon() Weapon { return r.t.Weapon.get(r.i) }
 
 // WeaponRange returns one field.
-func (r AimRow) WeaponRange() float32 {
-	return *(*float32)(unsafe.Add(r.t.Weapon.Range, r.i*4))
-}
+func (r AimRow) WeaponRange() float32 { return *(*float32)(unsafe.Add(r.t.Weapon.Range, r.i*4)) }
 
 // WeaponDamage returns one field.
-func (r AimRow) WeaponDamage() int32 {
-	return *(*int32)(unsafe.Add(r.t.Weapon.Damage, r.i*4))
-}
+func (r AimRow) WeaponDamage() int32 { return *(*int32)(unsafe.Add(r.t.Weapon.Damage, r.i*4)) }
 
 // Target returns the fragment.
-func (r AimRow) Target() Target {
-	return r.t.Target.get(r.i)
-}
+func (r AimRow) Target() Target { return r.t.Target.get(r.i) }
 
 // TargetWho returns one field.
-func (r AimRow) TargetWho() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.Target.Who, r.i*8))
-}
+func (r AimRow) TargetWho() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.Target.Who, r.i*8)) }
 
 // AimChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type AimChunk struct {
@@ -1215,9 +1113,7 @@ type AimChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c AimChunk) Len() int {
-	return c.n
-}
+func (c AimChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c AimChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1230,19 +1126,13 @@ func (c AimChunk) Transform() CoreTransformReadSlices {
 }
 
 // Owner returns the fragment's columns.
-func (c AimChunk) Owner() OwnerReadSlices {
-	return OwnerReadSlices{&c.t.Owner, c.lo, c.n}
-}
+func (c AimChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }
 
 // Weapon returns the fragment's columns.
-func (c AimChunk) Weapon() WeaponReadSlices {
-	return WeaponReadSlices{&c.t.Weapon, c.lo, c.n}
-}
+func (c AimChunk) Weapon() WeaponReadSlices { return WeaponReadSlices{&c.t.Weapon, c.lo, c.n} }
 
 // Target returns the fragment's columns.
-func (c AimChunk) Target() TargetReadSlices {
-	return TargetReadSlices{&c.t.Target, c.lo, c.n}
-}
+func (c AimChunk) Target() TargetReadSlices { return TargetReadSlices{&c.t.Target, c.lo, c.n} }
 
 // AimVictimsQuery is the query Victims of Aim.
 type AimVictimsQuery struct {
@@ -1250,9 +1140,7 @@ type AimVictimsQuery struct {
 }
 
 // Victims returns the query.
-func (s AimSystem) Victims() AimVictimsQuery {
-	return AimVictimsQuery{support.Query(s.System, 1)}
-}
+func (s AimSystem) Victims() AimVictimsQuery { return AimVictimsQuery{support.Query(s.System, 1)} }
 
 // Rows yields each matching entity.
 func (q AimVictimsQuery) Rows() iter.Seq[AimVictimsRow] {
@@ -1294,14 +1182,10 @@ type AimVictimsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r AimVictimsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r AimVictimsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r AimVictimsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r AimVictimsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r AimVictimsRow) TransformPosition() detmath.Vec3 {
@@ -1332,14 +1216,10 @@ func (r AimVictimsRow) TransformScale() detmath.Vec3 {
 }
 
 // Owner returns the fragment.
-func (r AimVictimsRow) Owner() Owner {
-	return r.t.Owner.get(r.i)
-}
+func (r AimVictimsRow) Owner() Owner { return r.t.Owner.get(r.i) }
 
 // OwnerSeat returns one field.
-func (r AimVictimsRow) OwnerSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i))
-}
+func (r AimVictimsRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
 
 // AimVictimsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type AimVictimsChunk struct {
@@ -1348,9 +1228,7 @@ type AimVictimsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c AimVictimsChunk) Len() int {
-	return c.n
-}
+func (c AimVictimsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c AimVictimsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1363,9 +1241,7 @@ func (c AimVictimsChunk) Transform() CoreTransformReadSlices {
 }
 
 // Owner returns the fragment's columns.
-func (c AimVictimsChunk) Owner() OwnerReadSlices {
-	return OwnerReadSlices{&c.t.Owner, c.lo, c.n}
-}
+func (c AimVictimsChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }
 
 // FireSystem offers what the schema declares for Fire.
 type FireSystem struct {
@@ -1374,9 +1250,7 @@ type FireSystem struct {
 }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (s FireSystem) HasHealth(e ecs.Entity) bool {
-	return s.w.healthFragment.Has(e)
-}
+func (s FireSystem) HasHealth(e ecs.Entity) bool { return s.w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (s FireSystem) Health(e ecs.Entity) (v Health, ok bool) {
@@ -1415,9 +1289,7 @@ func (s FireSystem) SetHealthCurrent(e ecs.Entity, v int32) bool {
 }
 
 // EmitShot sends the event to every system that reads it, and to presentation.
-func (s FireSystem) EmitShot(v Shot) {
-	s.w.shotEvents.Emit(unsafe.Pointer(&v))
-}
+func (s FireSystem) EmitShot(v Shot) { s.w.shotEvents.Emit(unsafe.Pointer(&v)) }
 
 // Rows yields each matching entity.
 func (s FireSystem) Rows() iter.Seq[FireRow] {
@@ -1460,34 +1332,22 @@ type FireRow struct {
 }
 
 // Entity returns the row's handle.
-func (r FireRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r FireRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Weapon returns the fragment.
-func (r FireRow) Weapon() Weapon {
-	return r.t.Weapon.get(r.i)
-}
+func (r FireRow) Weapon() Weapon { return r.t.Weapon.get(r.i) }
 
 // WeaponRange returns one field.
-func (r FireRow) WeaponRange() float32 {
-	return *(*float32)(unsafe.Add(r.t.Weapon.Range, r.i*4))
-}
+func (r FireRow) WeaponRange() float32 { return *(*float32)(unsafe.Add(r.t.Weapon.Range, r.i*4)) }
 
 // WeaponDamage returns one field.
-func (r FireRow) WeaponDamage() int32 {
-	return *(*int32)(unsafe.Add(r.t.Weapon.Damage, r.i*4))
-}
+func (r FireRow) WeaponDamage() int32 { return *(*int32)(unsafe.Add(r.t.Weapon.Damage, r.i*4)) }
 
 // Target returns the fragment.
-func (r FireRow) Target() Target {
-	return r.t.Target.get(r.i)
-}
+func (r FireRow) Target() Target { return r.t.Target.get(r.i) }
 
 // TargetWho returns one field.
-func (r FireRow) TargetWho() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.Target.Who, r.i*8))
-}
+func (r FireRow) TargetWho() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.Target.Who, r.i*8)) }
 
 // FireChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type FireChunk struct {
@@ -1496,9 +1356,7 @@ type FireChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c FireChunk) Len() int {
-	return c.n
-}
+func (c FireChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c FireChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1506,14 +1364,10 @@ func (c FireChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Weapon returns the fragment's columns.
-func (c FireChunk) Weapon() WeaponReadSlices {
-	return WeaponReadSlices{&c.t.Weapon, c.lo, c.n}
-}
+func (c FireChunk) Weapon() WeaponReadSlices { return WeaponReadSlices{&c.t.Weapon, c.lo, c.n} }
 
 // Target returns the fragment's columns.
-func (c FireChunk) Target() TargetReadSlices {
-	return TargetReadSlices{&c.t.Target, c.lo, c.n}
-}
+func (c FireChunk) Target() TargetReadSlices { return TargetReadSlices{&c.t.Target, c.lo, c.n} }
 
 // BurySystem offers what the schema declares for Bury.
 type BurySystem struct {
@@ -1522,19 +1376,13 @@ type BurySystem struct {
 }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (s BurySystem) EmitDied(v Died) {
-	s.w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (s BurySystem) EmitDied(v Died) { s.w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s BurySystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s BurySystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s BurySystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s BurySystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s BurySystem) Rows() iter.Seq[BuryRow] {
@@ -1578,24 +1426,16 @@ type BuryRow struct {
 }
 
 // Entity returns the row's handle.
-func (r BuryRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r BuryRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Health returns the fragment.
-func (r BuryRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r BuryRow) Health() Health { return r.t.Health.get(r.i) }
 
 // HealthCurrent returns one field.
-func (r BuryRow) HealthCurrent() int32 {
-	return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4))
-}
+func (r BuryRow) HealthCurrent() int32 { return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4)) }
 
 // Transform returns the fragment.
-func (r BuryRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r BuryRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r BuryRow) TransformPosition() detmath.Vec3 {
@@ -1632,9 +1472,7 @@ type BuryChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c BuryChunk) Len() int {
-	return c.n
-}
+func (c BuryChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c BuryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1642,9 +1480,7 @@ func (c BuryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Health returns the fragment's columns.
-func (c BuryChunk) Health() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c BuryChunk) Health() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // Transform returns the fragment's columns.
 func (c BuryChunk) Transform() CoreTransformReadSlices {
@@ -1658,9 +1494,7 @@ type CensusSystem struct {
 }
 
 // Match returns the singleton, to read and write in place.
-func (s CensusSystem) Match() *Match {
-	return s.w.matchSingleton
-}
+func (s CensusSystem) Match() *Match { return s.w.matchSingleton }
 
 // RemovedOwner yields each entity that lost the fragment or was despawned since the system
 // last ran, with its last value.
@@ -1709,19 +1543,13 @@ type CensusRow struct {
 }
 
 // Entity returns the row's handle.
-func (r CensusRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r CensusRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Owner returns the fragment.
-func (r CensusRow) Owner() Owner {
-	return r.t.Owner.get(r.i)
-}
+func (r CensusRow) Owner() Owner { return r.t.Owner.get(r.i) }
 
 // OwnerSeat returns one field.
-func (r CensusRow) OwnerSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i))
-}
+func (r CensusRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
 
 // CensusChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type CensusChunk struct {
@@ -1730,9 +1558,7 @@ type CensusChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c CensusChunk) Len() int {
-	return c.n
-}
+func (c CensusChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c CensusChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1740,9 +1566,7 @@ func (c CensusChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Owner returns the fragment's columns.
-func (c CensusChunk) Owner() OwnerReadSlices {
-	return OwnerReadSlices{&c.t.Owner, c.lo, c.n}
-}
+func (c CensusChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }
 
 // DisarmSystem offers what the schema declares for Disarm.
 type DisarmSystem struct {
@@ -1751,9 +1575,7 @@ type DisarmSystem struct {
 }
 
 // RemoveWeapon takes the fragment from e. It returns false if e is dead or lacks it.
-func (s DisarmSystem) RemoveWeapon(e ecs.Entity) bool {
-	return s.w.weaponFragment.Remove(e)
-}
+func (s DisarmSystem) RemoveWeapon(e ecs.Entity) bool { return s.w.weaponFragment.Remove(e) }
 
 // RemoveWeaponBatch is RemoveWeapon on every entity of q, and returns how many had it.
 func (s DisarmSystem) RemoveWeaponBatch(q ecs.Selection) int {
@@ -1798,9 +1620,7 @@ type DisarmRow struct {
 }
 
 // Entity returns the row's handle.
-func (r DisarmRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r DisarmRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // DisarmChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type DisarmChunk struct {
@@ -1809,9 +1629,7 @@ type DisarmChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DisarmChunk) Len() int {
-	return c.n
-}
+func (c DisarmChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DisarmChunk) Entities() ecs.ReadOnly[ecs.Entity] {

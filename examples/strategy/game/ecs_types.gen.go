@@ -15,9 +15,7 @@ type Cell struct {
 }
 
 // DefaultCell returns the schema's defaults.
-func DefaultCell() Cell {
-	return Cell{}
-}
+func DefaultCell() Cell { return Cell{} }
 
 // Owner is a fragment.
 type Owner struct {
@@ -25,9 +23,7 @@ type Owner struct {
 }
 
 // DefaultOwner returns the schema's defaults.
-func DefaultOwner() Owner {
-	return Owner{}
-}
+func DefaultOwner() Owner { return Owner{} }
 
 // OwnerKey reaches Owner in an ecs.Template.
 var OwnerKey = support.Key[Owner]("game.Owner")
@@ -84,9 +80,7 @@ type Goal struct {
 }
 
 // DefaultGoal returns the schema's defaults.
-func DefaultGoal() Goal {
-	return Goal{}
-}
+func DefaultGoal() Goal { return Goal{} }
 
 // GoalKey reaches Goal in an ecs.Template.
 var GoalKey = support.Key[Goal]("game.Goal")
@@ -114,9 +108,7 @@ type Target struct {
 }
 
 // DefaultTarget returns the schema's defaults.
-func DefaultTarget() Target {
-	return Target{}
-}
+func DefaultTarget() Target { return Target{} }
 
 // TargetKey reaches Target in an ecs.Template.
 var TargetKey = support.Key[Target]("game.Target")
@@ -127,9 +119,7 @@ type Mount struct {
 }
 
 // DefaultMount returns the schema's defaults.
-func DefaultMount() Mount {
-	return Mount{}
-}
+func DefaultMount() Mount { return Mount{} }
 
 // MountKey reaches Mount in an ecs.Template.
 var MountKey = support.Key[Mount]("game.Mount")
@@ -158,14 +148,10 @@ type Shot struct {
 }
 
 // DefaultShot returns the schema's defaults.
-func DefaultShot() Shot {
-	return Shot{}
-}
+func DefaultShot() Shot { return Shot{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Shot) EventName() string {
-	return "game.Shot"
-}
+func (v Shot) EventName() string { return "game.Shot" }
 
 // Died is an event.
 type Died struct {
@@ -174,14 +160,10 @@ type Died struct {
 }
 
 // DefaultDied returns the schema's defaults.
-func DefaultDied() Died {
-	return Died{}
-}
+func DefaultDied() Died { return Died{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Died) EventName() string {
-	return "game.Died"
-}
+func (v Died) EventName() string { return "game.Died" }
 
 // Move is a command.
 type Move struct {
@@ -190,14 +172,10 @@ type Move struct {
 }
 
 // DefaultMove returns the schema's defaults.
-func DefaultMove() Move {
-	return Move{}
-}
+func DefaultMove() Move { return Move{} }
 
 // CommandID returns the number that stands for game.Move in a frame.
-func (v Move) CommandID() ecs.CommandID {
-	return 0xcda3b7b8
-}
+func (v Move) CommandID() ecs.CommandID { return 0xcda3b7b8 }
 
 // Recruit is a command.
 type Recruit struct {
@@ -206,14 +184,10 @@ type Recruit struct {
 }
 
 // DefaultRecruit returns the schema's defaults.
-func DefaultRecruit() Recruit {
-	return Recruit{}
-}
+func DefaultRecruit() Recruit { return Recruit{} }
 
 // CommandID returns the number that stands for game.Recruit in a frame.
-func (v Recruit) CommandID() ecs.CommandID {
-	return 0x6c9bb35c
-}
+func (v Recruit) CommandID() ecs.CommandID { return 0x6c9bb35c }
 
 // Build is a command.
 type Build struct {
@@ -221,11 +195,7 @@ type Build struct {
 }
 
 // DefaultBuild returns the schema's defaults.
-func DefaultBuild() Build {
-	return Build{}
-}
+func DefaultBuild() Build { return Build{} }
 
 // CommandID returns the number that stands for game.Build in a frame.
-func (v Build) CommandID() ecs.CommandID {
-	return 0xa865290c
-}
+func (v Build) CommandID() ecs.CommandID { return 0xa865290c }

@@ -50,59 +50,55 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World:                    w,
-			Core:                     core.Bind(w),
-			Sync:                     syncdata.Bind(w),
-			ownerFragment:            b.Fragment("game.Owner"),
-			healthFragment:           b.Fragment("game.Health"),
-			sightFragment:            b.Fragment("game.Sight"),
-			motionFragment:           b.Fragment("game.Motion"),
-			goalFragment:             b.Fragment("game.Goal"),
-			weaponFragment:           b.Fragment("game.Weapon"),
-			targetFragment:           b.Fragment("game.Target"),
-			targetWhoRelation:        b.Relation("game.Target", "Who"),
-			mountFragment:            b.Fragment("game.Mount"),
-			matchSingleton:           support.Singleton[Match](b, "game.Match"),
-			wallsBuffer:              b.Buffer("game.Walls"),
-			visibleBuffer:            b.Buffer("game.Visible"),
-			pathsResource:            support.Resource[PathCache](b, "game.Paths"),
-			shotEvents:               b.Events("game.Shot"),
-			diedEvents:               b.Events("game.Died"),
-			unitArchetype:            b.Archetype("game.Unit"),
-			unitsQuery:               b.Query("game.Units"),
-			marchingQuery:            b.Query("game.Marching"),
-			recruitCommands:          b.Commands("game.Recruit"),
-			coreTransformFragment:    b.Fragment("core.Transform"),
-			buildCommands:            b.Commands("game.Build"),
-			moveCommands:             b.Commands("game.Move"),
-			coreParentFragment:       b.Fragment("core.Parent"),
-			coreParentEntityRelation: b.Relation("core.Parent", "Entity"),
+			World: w,
+			Core:  core.Bind(w),
+			Sync:  syncdata.Bind(w),
 		}
+		v.ownerFragment = b.Fragment("game.Owner")
+		v.healthFragment = b.Fragment("game.Health")
+		v.sightFragment = b.Fragment("game.Sight")
+		v.motionFragment = b.Fragment("game.Motion")
+		v.goalFragment = b.Fragment("game.Goal")
+		v.weaponFragment = b.Fragment("game.Weapon")
+		v.targetFragment = b.Fragment("game.Target")
+		v.targetWhoRelation = b.Relation("game.Target", "Who")
+		v.mountFragment = b.Fragment("game.Mount")
+		v.matchSingleton = support.Singleton[Match](b, "game.Match")
 		support.Keep(b, "game.Walls", &v.wallsArray)
+		v.wallsBuffer = b.Buffer("game.Walls")
 		support.Hold(b, "game.Walls", &v.wallsHeld)
 		support.Keep(b, "game.Visible", &v.visibleArray)
+		v.visibleBuffer = b.Buffer("game.Visible")
 		support.Hold(b, "game.Visible", &v.visibleHeld)
 		support.Keep(b, "game.Terrain", &v.terrainArray)
 		support.Keep(b, "game.Homes", &v.homesArray)
 		support.Keep(b, "game.Roster", &v.rosterArray)
+		v.pathsResource = support.Resource[PathCache](b, "game.Paths")
+		v.shotEvents = b.Events("game.Shot")
+		v.diedEvents = b.Events("game.Died")
+		v.unitArchetype = b.Archetype("game.Unit")
+		v.unitsQuery = b.Query("game.Units")
+		v.marchingQuery = b.Query("game.Marching")
+		v.recruitCommands = b.Commands("game.Recruit")
+		v.coreTransformFragment = b.Fragment("core.Transform")
+		v.buildCommands = b.Commands("game.Build")
+		v.moveCommands = b.Commands("game.Move")
+		v.coreParentFragment = b.Fragment("core.Parent")
+		v.coreParentEntityRelation = b.Relation("core.Parent", "Entity")
 		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -10,9 +10,7 @@ import (
 )
 
 // HasHeat reports whether e is alive and has the fragment.
-func (w *World) HasHeat(e ecs.Entity) bool {
-	return w.heatFragment.Has(e)
-}
+func (w *World) HasHeat(e ecs.Entity) bool { return w.heatFragment.Has(e) }
 
 // Heat returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Heat(e ecs.Entity) (v Heat, ok bool) {
@@ -25,7 +23,7 @@ func (w *World) Heat(e ecs.Entity) (v Heat, ok bool) {
 // SetHeat overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetHeat(e ecs.Entity, v Heat) bool {
 	if c, i := w.heatFragment.Find(e); c != nil {
-		(*heatColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*heatColumns)(c).Value, i*4)) = v.Value
 		*(*uint32)(unsafe.Add((*heatColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -51,9 +49,7 @@ func (w *World) SetHeatValue(e ecs.Entity, v uint32) bool {
 }
 
 // AddHeat gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddHeat(e ecs.Entity, v Heat) bool {
-	return w.heatFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddHeat(e ecs.Entity, v Heat) bool { return w.heatFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddHeatBatch is AddHeat on every entity of q, and returns how many took it.
 func (w *World) AddHeatBatch(q ecs.Selection, v Heat) int {
@@ -61,19 +57,13 @@ func (w *World) AddHeatBatch(q ecs.Selection, v Heat) int {
 }
 
 // RemoveHeat takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHeat(e ecs.Entity) bool {
-	return w.heatFragment.Remove(e)
-}
+func (w *World) RemoveHeat(e ecs.Entity) bool { return w.heatFragment.Remove(e) }
 
 // RemoveHeatBatch is RemoveHeat on every entity of q, and returns how many had it.
-func (w *World) RemoveHeatBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.heatFragment, q)
-}
+func (w *World) RemoveHeatBatch(q ecs.Selection) int { return support.RemoveBatch(w.heatFragment, q) }
 
 // HasSeen reports whether e is alive and has the fragment.
-func (w *World) HasSeen(e ecs.Entity) bool {
-	return w.seenFragment.Has(e)
-}
+func (w *World) HasSeen(e ecs.Entity) bool { return w.seenFragment.Has(e) }
 
 // Seen returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Seen(e ecs.Entity) (v Seen, ok bool) {
@@ -112,9 +102,7 @@ func (w *World) SetSeenSum(e ecs.Entity, v uint32) bool {
 }
 
 // AddSeen gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddSeen(e ecs.Entity, v Seen) bool {
-	return w.seenFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddSeen(e ecs.Entity, v Seen) bool { return w.seenFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddSeenBatch is AddSeen on every entity of q, and returns how many took it.
 func (w *World) AddSeenBatch(q ecs.Selection, v Seen) int {
@@ -122,24 +110,20 @@ func (w *World) AddSeenBatch(q ecs.Selection, v Seen) int {
 }
 
 // RemoveSeen takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveSeen(e ecs.Entity) bool {
-	return w.seenFragment.Remove(e)
-}
+func (w *World) RemoveSeen(e ecs.Entity) bool { return w.seenFragment.Remove(e) }
 
 // RemoveSeenBatch is RemoveSeen on every entity of q, and returns how many had it.
-func (w *World) RemoveSeenBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.seenFragment, q)
-}
+func (w *World) RemoveSeenBatch(q ecs.Selection) int { return support.RemoveBatch(w.seenFragment, q) }
 
 // HasGlow reports whether e is alive and has the fragment.
-func (w *World) HasGlow(e ecs.Entity) bool {
-	return w.glowFragment.Has(e)
-}
+func (w *World) HasGlow(e ecs.Entity) bool { return w.glowFragment.Has(e) }
 
 // Glow returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Glow(e ecs.Entity) (v Glow, ok bool) {
 	if c, i := w.glowFragment.Find(e); c != nil {
-		return (*glowColumns)(c).get(i), true
+		return Glow{
+			Value: *(*uint32)(unsafe.Add((*glowColumns)(c).Value, i*4)),
+		}, true
 	}
 	return
 }
@@ -147,7 +131,7 @@ func (w *World) Glow(e ecs.Entity) (v Glow, ok bool) {
 // SetGlow overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetGlow(e ecs.Entity, v Glow) bool {
 	if c, i := w.glowFragment.Find(e); c != nil {
-		(*glowColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*glowColumns)(c).Value, i*4)) = v.Value
 		*(*uint32)(unsafe.Add((*glowColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -173,9 +157,7 @@ func (w *World) SetGlowValue(e ecs.Entity, v uint32) bool {
 }
 
 // AddGlow gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddGlow(e ecs.Entity, v Glow) bool {
-	return w.glowFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddGlow(e ecs.Entity, v Glow) bool { return w.glowFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddGlowBatch is AddGlow on every entity of q, and returns how many took it.
 func (w *World) AddGlowBatch(q ecs.Selection, v Glow) int {
@@ -183,61 +165,37 @@ func (w *World) AddGlowBatch(q ecs.Selection, v Glow) int {
 }
 
 // RemoveGlow takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveGlow(e ecs.Entity) bool {
-	return w.glowFragment.Remove(e)
-}
+func (w *World) RemoveGlow(e ecs.Entity) bool { return w.glowFragment.Remove(e) }
 
 // RemoveGlowBatch is RemoveGlow on every entity of q, and returns how many had it.
-func (w *World) RemoveGlowBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.glowFragment, q)
-}
+func (w *World) RemoveGlowBatch(q ecs.Selection) int { return support.RemoveBatch(w.glowFragment, q) }
 
 // HasCold reports whether e is alive and has the fragment.
-func (w *World) HasCold(e ecs.Entity) bool {
-	return w.coldFragment.Has(e)
-}
+func (w *World) HasCold(e ecs.Entity) bool { return w.coldFragment.Has(e) }
 
 // AddCold gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddCold(e ecs.Entity) bool {
-	return w.coldFragment.Add(e, nil)
-}
+func (w *World) AddCold(e ecs.Entity) bool { return w.coldFragment.Add(e, nil) }
 
 // AddColdBatch is AddCold on every entity of q, and returns how many took it.
-func (w *World) AddColdBatch(q ecs.Selection) int {
-	return support.AddBatch(w.coldFragment, q, nil)
-}
+func (w *World) AddColdBatch(q ecs.Selection) int { return support.AddBatch(w.coldFragment, q, nil) }
 
 // RemoveCold takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveCold(e ecs.Entity) bool {
-	return w.coldFragment.Remove(e)
-}
+func (w *World) RemoveCold(e ecs.Entity) bool { return w.coldFragment.Remove(e) }
 
 // RemoveColdBatch is RemoveCold on every entity of q, and returns how many had it.
-func (w *World) RemoveColdBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.coldFragment, q)
-}
+func (w *World) RemoveColdBatch(q ecs.Selection) int { return support.RemoveBatch(w.coldFragment, q) }
 
 // HasMark reports whether e is alive and has the fragment.
-func (w *World) HasMark(e ecs.Entity) bool {
-	return w.markFragment.Has(e)
-}
+func (w *World) HasMark(e ecs.Entity) bool { return w.markFragment.Has(e) }
 
 // AddMark gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddMark(e ecs.Entity) bool {
-	return w.markFragment.Add(e, nil)
-}
+func (w *World) AddMark(e ecs.Entity) bool { return w.markFragment.Add(e, nil) }
 
 // AddMarkBatch is AddMark on every entity of q, and returns how many took it.
-func (w *World) AddMarkBatch(q ecs.Selection) int {
-	return support.AddBatch(w.markFragment, q, nil)
-}
+func (w *World) AddMarkBatch(q ecs.Selection) int { return support.AddBatch(w.markFragment, q, nil) }
 
 // RemoveMark takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveMark(e ecs.Entity) bool {
-	return w.markFragment.Remove(e)
-}
+func (w *World) RemoveMark(e ecs.Entity) bool { return w.markFragment.Remove(e) }
 
 // RemoveMarkBatch is RemoveMark on every entity of q, and returns how many had it.
-func (w *World) RemoveMarkBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.markFragment, q)
-}
+func (w *World) RemoveMarkBatch(q ecs.Selection) int { return support.RemoveBatch(w.markFragment, q) }

@@ -19,15 +19,11 @@ type Pot struct {
 }
 
 // DefaultPot returns the schema's defaults.
-func DefaultPot() Pot {
-	return Pot{}
-}
+func DefaultPot() Pot { return Pot{} }
 
 // SpawnPot makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnPot(v Pot) ecs.Entity {
-	return w.potArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnPot(v Pot) ecs.Entity { return w.potArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnPotBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -49,15 +45,11 @@ type Stone struct {
 }
 
 // DefaultStone returns the schema's defaults.
-func DefaultStone() Stone {
-	return Stone{}
-}
+func DefaultStone() Stone { return Stone{} }
 
 // SpawnStone makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnStone(v Stone) ecs.Entity {
-	return w.stoneArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnStone(v Stone) ecs.Entity { return w.stoneArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnStoneBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

@@ -21,10 +21,6 @@ func (c *heatColumns) get(i int) Heat {
 	}
 }
 
-func (c *heatColumns) set(i int, v Heat) {
-	*(*uint32)(unsafe.Add(c.Value, i*4)) = v.Value
-}
-
 // seenColumns holds the addresses of kitchen.Seen in one table.
 type seenColumns struct {
 	marks unsafe.Pointer
@@ -37,24 +33,12 @@ func (c *seenColumns) get(i int) Seen {
 	}
 }
 
-func (c *seenColumns) set(i int, v Seen) {
-	*(*uint32)(unsafe.Add(c.Sum, i*4)) = v.Sum
-}
+func (c *seenColumns) set(i int, v Seen) { *(*uint32)(unsafe.Add(c.Sum, i*4)) = v.Sum }
 
 // glowColumns holds the addresses of kitchen.Glow in one table.
 type glowColumns struct {
 	marks unsafe.Pointer
 	Value unsafe.Pointer
-}
-
-func (c *glowColumns) get(i int) Glow {
-	return Glow{
-		Value: *(*uint32)(unsafe.Add(c.Value, i*4)),
-	}
-}
-
-func (c *glowColumns) set(i int, v Glow) {
-	*(*uint32)(unsafe.Add(c.Value, i*4)) = v.Value
 }
 
 // SeenSlices has one slice for each column of kitchen.Seen in a chunk.

@@ -3,11 +3,7 @@
 package kitchen
 
 // Stove returns the singleton, to read and write in place.
-func (w *World) Stove() *Stove {
-	return w.stoveSingleton
-}
+func (w *World) Stove() *Stove { return w.stoveSingleton }
 
 // Log returns the singleton, to read and write in place.
-func (w *World) Log() *Log {
-	return w.logSingleton
-}
+func (w *World) Log() *Log { return w.logSingleton }

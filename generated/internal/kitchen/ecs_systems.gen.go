@@ -17,9 +17,7 @@ type IdleSystem struct {
 }
 
 // Log returns the singleton, to read and write in place.
-func (s IdleSystem) Log() *Log {
-	return s.w.logSingleton
-}
+func (s IdleSystem) Log() *Log { return s.w.logSingleton }
 
 // Read1System offers what the schema declares for Read1. The system is called once for each
 // part of its rows, from several threads at once.
@@ -72,14 +70,10 @@ type Read1Row struct {
 }
 
 // Entity returns the row's handle.
-func (r Read1Row) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r Read1Row) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r Read1Row) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r Read1Row) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r Read1Row) SetSeen(v Seen) {
@@ -88,9 +82,7 @@ func (r Read1Row) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r Read1Row) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r Read1Row) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r Read1Row) SetSeenSum(v uint32) {
@@ -99,14 +91,10 @@ func (r Read1Row) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r Read1Row) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r Read1Row) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r Read1Row) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r Read1Row) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // Read1Chunk is a contiguous run of matching rows, and is valid only inside its loop.
 type Read1Chunk struct {
@@ -115,9 +103,7 @@ type Read1Chunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c Read1Chunk) Len() int {
-	return c.n
-}
+func (c Read1Chunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c Read1Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -125,19 +111,13 @@ func (c Read1Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c Read1Chunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read1Chunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c Read1Chunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c Read1Chunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c Read1Chunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read1Chunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c Read1Chunk) Row(i int) Read1Row {
@@ -152,9 +132,7 @@ type QuerySystem struct {
 }
 
 // Log returns the singleton, to read and write in place.
-func (s QuerySystem) Log() *Log {
-	return s.w.logSingleton
-}
+func (s QuerySystem) Log() *Log { return s.w.logSingleton }
 
 // Rows yields each matching entity.
 func (s QuerySystem) Rows() iter.Seq[QueryRow] {
@@ -195,19 +173,13 @@ type QueryRow struct {
 }
 
 // Entity returns the row's handle.
-func (r QueryRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r QueryRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Heat returns the fragment.
-func (r QueryRow) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r QueryRow) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r QueryRow) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r QueryRow) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // QueryChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type QueryChunk struct {
@@ -216,9 +188,7 @@ type QueryChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c QueryChunk) Len() int {
-	return c.n
-}
+func (c QueryChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c QueryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -226,9 +196,7 @@ func (c QueryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Heat returns the fragment's columns.
-func (c QueryChunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c QueryChunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // Read2System offers what the schema declares for Read2. The system is called once for each
 // part of its rows, from several threads at once.
@@ -281,14 +249,10 @@ type Read2Row struct {
 }
 
 // Entity returns the row's handle.
-func (r Read2Row) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r Read2Row) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r Read2Row) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r Read2Row) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r Read2Row) SetSeen(v Seen) {
@@ -297,9 +261,7 @@ func (r Read2Row) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r Read2Row) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r Read2Row) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r Read2Row) SetSeenSum(v uint32) {
@@ -308,14 +270,10 @@ func (r Read2Row) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r Read2Row) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r Read2Row) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r Read2Row) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r Read2Row) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // Read2Chunk is a contiguous run of matching rows, and is valid only inside its loop.
 type Read2Chunk struct {
@@ -324,9 +282,7 @@ type Read2Chunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c Read2Chunk) Len() int {
-	return c.n
-}
+func (c Read2Chunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c Read2Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -334,19 +290,13 @@ func (c Read2Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c Read2Chunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read2Chunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c Read2Chunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c Read2Chunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c Read2Chunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read2Chunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c Read2Chunk) Row(i int) Read2Row {
@@ -361,19 +311,13 @@ type LookUpSystem struct {
 }
 
 // Stove returns a copy of the singleton.
-func (s LookUpSystem) Stove() Stove {
-	return *s.w.stoveSingleton
-}
+func (s LookUpSystem) Stove() Stove { return *s.w.stoveSingleton }
 
 // Log returns the singleton, to read and write in place.
-func (s LookUpSystem) Log() *Log {
-	return s.w.logSingleton
-}
+func (s LookUpSystem) Log() *Log { return s.w.logSingleton }
 
 // HasHeat reports whether e is alive and has the fragment.
-func (s LookUpSystem) HasHeat(e ecs.Entity) bool {
-	return s.w.heatFragment.Has(e)
-}
+func (s LookUpSystem) HasHeat(e ecs.Entity) bool { return s.w.heatFragment.Has(e) }
 
 // Heat returns the fragment. ok is false if e is dead or lacks it.
 func (s LookUpSystem) Heat(e ecs.Entity) (v Heat, ok bool) {
@@ -442,14 +386,10 @@ type Read3Row struct {
 }
 
 // Entity returns the row's handle.
-func (r Read3Row) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r Read3Row) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r Read3Row) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r Read3Row) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r Read3Row) SetSeen(v Seen) {
@@ -458,9 +398,7 @@ func (r Read3Row) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r Read3Row) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r Read3Row) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r Read3Row) SetSeenSum(v uint32) {
@@ -469,14 +407,10 @@ func (r Read3Row) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r Read3Row) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r Read3Row) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r Read3Row) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r Read3Row) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // Read3Chunk is a contiguous run of matching rows, and is valid only inside its loop.
 type Read3Chunk struct {
@@ -485,9 +419,7 @@ type Read3Chunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c Read3Chunk) Len() int {
-	return c.n
-}
+func (c Read3Chunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c Read3Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -495,19 +427,13 @@ func (c Read3Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c Read3Chunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read3Chunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c Read3Chunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c Read3Chunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c Read3Chunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read3Chunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c Read3Chunk) Row(i int) Read3Row {
@@ -522,9 +448,7 @@ type TurnUpSystem struct {
 }
 
 // Stove returns the singleton, to read and write in place.
-func (s TurnUpSystem) Stove() *Stove {
-	return s.w.stoveSingleton
-}
+func (s TurnUpSystem) Stove() *Stove { return s.w.stoveSingleton }
 
 // Read4System offers what the schema declares for Read4. The system is called once for each
 // part of its rows, from several threads at once.
@@ -577,14 +501,10 @@ type Read4Row struct {
 }
 
 // Entity returns the row's handle.
-func (r Read4Row) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r Read4Row) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r Read4Row) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r Read4Row) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r Read4Row) SetSeen(v Seen) {
@@ -593,9 +513,7 @@ func (r Read4Row) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r Read4Row) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r Read4Row) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r Read4Row) SetSeenSum(v uint32) {
@@ -604,14 +522,10 @@ func (r Read4Row) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r Read4Row) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r Read4Row) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r Read4Row) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r Read4Row) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // Read4Chunk is a contiguous run of matching rows, and is valid only inside its loop.
 type Read4Chunk struct {
@@ -620,9 +534,7 @@ type Read4Chunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c Read4Chunk) Len() int {
-	return c.n
-}
+func (c Read4Chunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c Read4Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -630,19 +542,13 @@ func (c Read4Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c Read4Chunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read4Chunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c Read4Chunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c Read4Chunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c Read4Chunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read4Chunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c Read4Chunk) Row(i int) Read4Row {
@@ -658,9 +564,7 @@ type SpawnSystem struct {
 
 // SpawnPot makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (s SpawnSystem) SpawnPot(v Pot) ecs.Entity {
-	return s.w.potArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (s SpawnSystem) SpawnPot(v Pot) ecs.Entity { return s.w.potArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnPotBatch makes n equal entities. The slice is valid until the next step begins.
 func (s SpawnSystem) SpawnPotBatch(v Pot, n int) []ecs.Entity {
@@ -718,14 +622,10 @@ type Read5Row struct {
 }
 
 // Entity returns the row's handle.
-func (r Read5Row) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r Read5Row) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r Read5Row) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r Read5Row) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r Read5Row) SetSeen(v Seen) {
@@ -734,9 +634,7 @@ func (r Read5Row) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r Read5Row) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r Read5Row) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r Read5Row) SetSeenSum(v uint32) {
@@ -745,14 +643,10 @@ func (r Read5Row) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r Read5Row) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r Read5Row) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r Read5Row) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r Read5Row) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // Read5Chunk is a contiguous run of matching rows, and is valid only inside its loop.
 type Read5Chunk struct {
@@ -761,9 +655,7 @@ type Read5Chunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c Read5Chunk) Len() int {
-	return c.n
-}
+func (c Read5Chunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c Read5Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -771,19 +663,13 @@ func (c Read5Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c Read5Chunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read5Chunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c Read5Chunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c Read5Chunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c Read5Chunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read5Chunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c Read5Chunk) Row(i int) Read5Row {
@@ -798,14 +684,10 @@ type TagSystem struct {
 }
 
 // Stove returns a copy of the singleton.
-func (s TagSystem) Stove() Stove {
-	return *s.w.stoveSingleton
-}
+func (s TagSystem) Stove() Stove { return *s.w.stoveSingleton }
 
 // AddMark gives e the fragment, or overwrites it. It returns false if e is dead.
-func (s TagSystem) AddMark(e ecs.Entity) bool {
-	return s.w.markFragment.Add(e, nil)
-}
+func (s TagSystem) AddMark(e ecs.Entity) bool { return s.w.markFragment.Add(e, nil) }
 
 // AddMarkBatch is AddMark on every entity of q, and returns how many took it.
 func (s TagSystem) AddMarkBatch(q ecs.Selection) int {
@@ -813,9 +695,7 @@ func (s TagSystem) AddMarkBatch(q ecs.Selection) int {
 }
 
 // RemoveMark takes the fragment from e. It returns false if e is dead or lacks it.
-func (s TagSystem) RemoveMark(e ecs.Entity) bool {
-	return s.w.markFragment.Remove(e)
-}
+func (s TagSystem) RemoveMark(e ecs.Entity) bool { return s.w.markFragment.Remove(e) }
 
 // RemoveMarkBatch is RemoveMark on every entity of q, and returns how many had it.
 func (s TagSystem) RemoveMarkBatch(q ecs.Selection) int {
@@ -873,14 +753,10 @@ type Read6Row struct {
 }
 
 // Entity returns the row's handle.
-func (r Read6Row) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r Read6Row) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r Read6Row) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r Read6Row) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r Read6Row) SetSeen(v Seen) {
@@ -889,9 +765,7 @@ func (r Read6Row) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r Read6Row) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r Read6Row) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r Read6Row) SetSeenSum(v uint32) {
@@ -900,14 +774,10 @@ func (r Read6Row) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r Read6Row) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r Read6Row) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r Read6Row) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r Read6Row) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // Read6Chunk is a contiguous run of matching rows, and is valid only inside its loop.
 type Read6Chunk struct {
@@ -916,9 +786,7 @@ type Read6Chunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c Read6Chunk) Len() int {
-	return c.n
-}
+func (c Read6Chunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c Read6Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -926,19 +794,13 @@ func (c Read6Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c Read6Chunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read6Chunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c Read6Chunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c Read6Chunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c Read6Chunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read6Chunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c Read6Chunk) Row(i int) Read6Row {
@@ -997,14 +859,10 @@ type ReadSometimesRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReadSometimesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReadSometimesRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r ReadSometimesRow) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r ReadSometimesRow) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r ReadSometimesRow) SetSeen(v Seen) {
@@ -1013,9 +871,7 @@ func (r ReadSometimesRow) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r ReadSometimesRow) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r ReadSometimesRow) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r ReadSometimesRow) SetSeenSum(v uint32) {
@@ -1024,14 +880,10 @@ func (r ReadSometimesRow) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r ReadSometimesRow) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r ReadSometimesRow) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r ReadSometimesRow) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r ReadSometimesRow) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // ReadSometimesChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ReadSometimesChunk struct {
@@ -1040,9 +892,7 @@ type ReadSometimesChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReadSometimesChunk) Len() int {
-	return c.n
-}
+func (c ReadSometimesChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReadSometimesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1050,19 +900,13 @@ func (c ReadSometimesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c ReadSometimesChunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadSometimesChunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c ReadSometimesChunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c ReadSometimesChunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ReadSometimesChunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadSometimesChunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ReadSometimesChunk) Row(i int) ReadSometimesRow {
@@ -1121,14 +965,10 @@ type ReadIfRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReadIfRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReadIfRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r ReadIfRow) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r ReadIfRow) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r ReadIfRow) SetSeen(v Seen) {
@@ -1137,9 +977,7 @@ func (r ReadIfRow) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r ReadIfRow) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r ReadIfRow) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r ReadIfRow) SetSeenSum(v uint32) {
@@ -1148,14 +986,10 @@ func (r ReadIfRow) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r ReadIfRow) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r ReadIfRow) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r ReadIfRow) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r ReadIfRow) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // ReadIfChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ReadIfChunk struct {
@@ -1164,9 +998,7 @@ type ReadIfChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReadIfChunk) Len() int {
-	return c.n
-}
+func (c ReadIfChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReadIfChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1174,19 +1006,13 @@ func (c ReadIfChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c ReadIfChunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadIfChunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c ReadIfChunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c ReadIfChunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ReadIfChunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadIfChunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ReadIfChunk) Row(i int) ReadIfRow {
@@ -1247,14 +1073,10 @@ type ReadChangedRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReadChangedRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReadChangedRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r ReadChangedRow) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r ReadChangedRow) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r ReadChangedRow) SetSeen(v Seen) {
@@ -1263,9 +1085,7 @@ func (r ReadChangedRow) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r ReadChangedRow) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r ReadChangedRow) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r ReadChangedRow) SetSeenSum(v uint32) {
@@ -1274,14 +1094,10 @@ func (r ReadChangedRow) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r ReadChangedRow) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r ReadChangedRow) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r ReadChangedRow) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r ReadChangedRow) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // ReadChangedChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ReadChangedChunk struct {
@@ -1290,9 +1106,7 @@ type ReadChangedChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReadChangedChunk) Len() int {
-	return c.n
-}
+func (c ReadChangedChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReadChangedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1300,19 +1114,13 @@ func (c ReadChangedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c ReadChangedChunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadChangedChunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c ReadChangedChunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c ReadChangedChunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ReadChangedChunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadChangedChunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ReadChangedChunk) Row(i int) ReadChangedRow {
@@ -1328,14 +1136,10 @@ type ReadByHandleSystem struct {
 }
 
 // Stove returns a copy of the singleton.
-func (s ReadByHandleSystem) Stove() Stove {
-	return *s.w.stoveSingleton
-}
+func (s ReadByHandleSystem) Stove() Stove { return *s.w.stoveSingleton }
 
 // HasHeat reports whether e is alive and has the fragment.
-func (s ReadByHandleSystem) HasHeat(e ecs.Entity) bool {
-	return s.w.heatFragment.Has(e)
-}
+func (s ReadByHandleSystem) HasHeat(e ecs.Entity) bool { return s.w.heatFragment.Has(e) }
 
 // Heat returns the fragment. ok is false if e is dead or lacks it.
 func (s ReadByHandleSystem) Heat(e ecs.Entity) (v Heat, ok bool) {
@@ -1396,14 +1200,10 @@ type ReadByHandleRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReadByHandleRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReadByHandleRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r ReadByHandleRow) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r ReadByHandleRow) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r ReadByHandleRow) SetSeen(v Seen) {
@@ -1412,9 +1212,7 @@ func (r ReadByHandleRow) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r ReadByHandleRow) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r ReadByHandleRow) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r ReadByHandleRow) SetSeenSum(v uint32) {
@@ -1429,9 +1227,7 @@ type ReadByHandleChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReadByHandleChunk) Len() int {
-	return c.n
-}
+func (c ReadByHandleChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReadByHandleChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1439,14 +1235,10 @@ func (c ReadByHandleChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c ReadByHandleChunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadByHandleChunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ReadByHandleChunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadByHandleChunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ReadByHandleChunk) Row(i int) ReadByHandleRow {
@@ -1504,14 +1296,10 @@ type ReadByQueryRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReadByQueryRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReadByQueryRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r ReadByQueryRow) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r ReadByQueryRow) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r ReadByQueryRow) SetSeen(v Seen) {
@@ -1520,9 +1308,7 @@ func (r ReadByQueryRow) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r ReadByQueryRow) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r ReadByQueryRow) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r ReadByQueryRow) SetSeenSum(v uint32) {
@@ -1537,9 +1323,7 @@ type ReadByQueryChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReadByQueryChunk) Len() int {
-	return c.n
-}
+func (c ReadByQueryChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReadByQueryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1547,14 +1331,10 @@ func (c ReadByQueryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c ReadByQueryChunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadByQueryChunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ReadByQueryChunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c ReadByQueryChunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ReadByQueryChunk) Row(i int) ReadByQueryRow {
@@ -1616,14 +1396,10 @@ func (r ReadByQueryAllRow) Entity() ecs.Entity {
 }
 
 // Heat returns the fragment.
-func (r ReadByQueryAllRow) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r ReadByQueryAllRow) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r ReadByQueryAllRow) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r ReadByQueryAllRow) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // ReadByQueryAllChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ReadByQueryAllChunk struct {
@@ -1632,9 +1408,7 @@ type ReadByQueryAllChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReadByQueryAllChunk) Len() int {
-	return c.n
-}
+func (c ReadByQueryAllChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReadByQueryAllChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1642,9 +1416,7 @@ func (c ReadByQueryAllChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Heat returns the fragment's columns.
-func (c ReadByQueryAllChunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c ReadByQueryAllChunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // RestSystem offers what the schema declares for Rest.
 type RestSystem struct {
@@ -1653,9 +1425,7 @@ type RestSystem struct {
 }
 
 // Log returns the singleton, to read and write in place.
-func (s RestSystem) Log() *Log {
-	return s.w.logSingleton
-}
+func (s RestSystem) Log() *Log { return s.w.logSingleton }
 
 // Read12System offers what the schema declares for Read12. The system is called once for
 // each part of its rows, from several threads at once.
@@ -1708,14 +1478,10 @@ type Read12Row struct {
 }
 
 // Entity returns the row's handle.
-func (r Read12Row) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r Read12Row) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Seen returns the fragment.
-func (r Read12Row) Seen() Seen {
-	return r.t.Seen.get(r.i)
-}
+func (r Read12Row) Seen() Seen { return r.t.Seen.get(r.i) }
 
 // SetSeen overwrites the fragment.
 func (r Read12Row) SetSeen(v Seen) {
@@ -1724,9 +1490,7 @@ func (r Read12Row) SetSeen(v Seen) {
 }
 
 // SeenSum returns one field.
-func (r Read12Row) SeenSum() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4))
-}
+func (r Read12Row) SeenSum() uint32 { return *(*uint32)(unsafe.Add(r.t.Seen.Sum, r.i*4)) }
 
 // SetSeenSum overwrites one field.
 func (r Read12Row) SetSeenSum(v uint32) {
@@ -1735,14 +1499,10 @@ func (r Read12Row) SetSeenSum(v uint32) {
 }
 
 // Heat returns the fragment.
-func (r Read12Row) Heat() Heat {
-	return r.t.Heat.get(r.i)
-}
+func (r Read12Row) Heat() Heat { return r.t.Heat.get(r.i) }
 
 // HeatValue returns one field.
-func (r Read12Row) HeatValue() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4))
-}
+func (r Read12Row) HeatValue() uint32 { return *(*uint32)(unsafe.Add(r.t.Heat.Value, r.i*4)) }
 
 // Read12Chunk is a contiguous run of matching rows, and is valid only inside its loop.
 type Read12Chunk struct {
@@ -1751,9 +1511,7 @@ type Read12Chunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c Read12Chunk) Len() int {
-	return c.n
-}
+func (c Read12Chunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c Read12Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1761,19 +1519,13 @@ func (c Read12Chunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Seen returns the fragment's columns.
-func (c Read12Chunk) Seen() SeenSlices {
-	return SeenSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read12Chunk) Seen() SeenSlices { return SeenSlices{&c.t.Seen, c.lo, c.n} }
 
 // Heat returns the fragment's columns.
-func (c Read12Chunk) Heat() HeatReadSlices {
-	return HeatReadSlices{&c.t.Heat, c.lo, c.n}
-}
+func (c Read12Chunk) Heat() HeatReadSlices { return HeatReadSlices{&c.t.Heat, c.lo, c.n} }
 
 // ReadSeen returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c Read12Chunk) ReadSeen() SeenReadSlices {
-	return SeenReadSlices{&c.t.Seen, c.lo, c.n}
-}
+func (c Read12Chunk) ReadSeen() SeenReadSlices { return SeenReadSlices{&c.t.Seen, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c Read12Chunk) Row(i int) Read12Row {

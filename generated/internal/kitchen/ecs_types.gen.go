@@ -13,9 +13,7 @@ type Heat struct {
 }
 
 // DefaultHeat returns the schema's defaults.
-func DefaultHeat() Heat {
-	return Heat{}
-}
+func DefaultHeat() Heat { return Heat{} }
 
 // HeatKey reaches Heat in an ecs.Template.
 var HeatKey = support.Key[Heat]("kitchen.Heat")
@@ -26,9 +24,7 @@ type Seen struct {
 }
 
 // DefaultSeen returns the schema's defaults.
-func DefaultSeen() Seen {
-	return Seen{}
-}
+func DefaultSeen() Seen { return Seen{} }
 
 // SeenKey reaches Seen in an ecs.Template.
 var SeenKey = support.Key[Seen]("kitchen.Seen")
@@ -39,9 +35,7 @@ type Glow struct {
 }
 
 // DefaultGlow returns the schema's defaults.
-func DefaultGlow() Glow {
-	return Glow{}
-}
+func DefaultGlow() Glow { return Glow{} }
 
 // GlowKey reaches Glow in an ecs.Template.
 var GlowKey = support.Key[Glow]("kitchen.Glow")
@@ -77,6 +71,4 @@ type Log struct {
 }
 
 // DefaultLog returns the schema's defaults.
-func DefaultLog() Log {
-	return Log{}
-}
+func DefaultLog() Log { return Log{} }

@@ -24,34 +24,31 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:          w,
-			heatFragment:   b.Fragment("kitchen.Heat"),
-			seenFragment:   b.Fragment("kitchen.Seen"),
-			glowFragment:   b.Fragment("kitchen.Glow"),
-			coldFragment:   b.Fragment("kitchen.Cold"),
-			markFragment:   b.Fragment("kitchen.Mark"),
-			stoveSingleton: support.Singleton[Stove](b, "kitchen.Stove"),
-			logSingleton:   support.Singleton[Log](b, "kitchen.Log"),
-			potArchetype:   b.Archetype("kitchen.Pot"),
-			stoneArchetype: b.Archetype("kitchen.Stone"),
+		v := &World{
+			World: w,
 		}
+		v.heatFragment = b.Fragment("kitchen.Heat")
+		v.seenFragment = b.Fragment("kitchen.Seen")
+		v.glowFragment = b.Fragment("kitchen.Glow")
+		v.coldFragment = b.Fragment("kitchen.Cold")
+		v.markFragment = b.Fragment("kitchen.Mark")
+		v.stoveSingleton = support.Singleton[Stove](b, "kitchen.Stove")
+		v.logSingleton = support.Singleton[Log](b, "kitchen.Log")
+		v.potArchetype = b.Archetype("kitchen.Pot")
+		v.stoneArchetype = b.Archetype("kitchen.Stone")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

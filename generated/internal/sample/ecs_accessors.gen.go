@@ -12,9 +12,7 @@ import (
 )
 
 // HasPosition reports whether e is alive and has the fragment.
-func (w *World) HasPosition(e ecs.Entity) bool {
-	return w.positionFragment.Has(e)
-}
+func (w *World) HasPosition(e ecs.Entity) bool { return w.positionFragment.Has(e) }
 
 // Position returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Position(e ecs.Entity) (v Position, ok bool) {
@@ -83,9 +81,7 @@ func (w *World) AddPositionBatch(q ecs.Selection, v Position) int {
 }
 
 // RemovePosition takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePosition(e ecs.Entity) bool {
-	return w.positionFragment.Remove(e)
-}
+func (w *World) RemovePosition(e ecs.Entity) bool { return w.positionFragment.Remove(e) }
 
 // RemovePositionBatch is RemovePosition on every entity of q, and returns how many had it.
 func (w *World) RemovePositionBatch(q ecs.Selection) int {
@@ -93,9 +89,7 @@ func (w *World) RemovePositionBatch(q ecs.Selection) int {
 }
 
 // HasVelocity reports whether e is alive and has the fragment.
-func (w *World) HasVelocity(e ecs.Entity) bool {
-	return w.velocityFragment.Has(e)
-}
+func (w *World) HasVelocity(e ecs.Entity) bool { return w.velocityFragment.Has(e) }
 
 // Velocity returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
@@ -164,9 +158,7 @@ func (w *World) AddVelocityBatch(q ecs.Selection, v Velocity) int {
 }
 
 // RemoveVelocity takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveVelocity(e ecs.Entity) bool {
-	return w.velocityFragment.Remove(e)
-}
+func (w *World) RemoveVelocity(e ecs.Entity) bool { return w.velocityFragment.Remove(e) }
 
 // RemoveVelocityBatch is RemoveVelocity on every entity of q, and returns how many had it.
 func (w *World) RemoveVelocityBatch(q ecs.Selection) int {
@@ -174,9 +166,7 @@ func (w *World) RemoveVelocityBatch(q ecs.Selection) int {
 }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (w *World) HasHealth(e ecs.Entity) bool {
-	return w.healthFragment.Has(e)
-}
+func (w *World) HasHealth(e ecs.Entity) bool { return w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
@@ -190,7 +180,9 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 func (w *World) SetHealth(e ecs.Entity, v Health) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.healthFragment.Find(e); c != nil {
-			(*healthColumns)(c).set(i, v)
+			*(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)),
+				*(*Team)(unsafe.Add((*healthColumns)(c).Side, i)),
+				*(*bool)(unsafe.Add((*healthColumns)(c).Mortal, i)) = v.Current, v.Side, v.Mortal
 			*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -263,9 +255,7 @@ func (w *World) AddHealthBatch(q ecs.Selection, v Health) int {
 }
 
 // RemoveHealth takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHealth(e ecs.Entity) bool {
-	return w.healthFragment.Remove(e)
-}
+func (w *World) RemoveHealth(e ecs.Entity) bool { return w.healthFragment.Remove(e) }
 
 // RemoveHealthBatch is RemoveHealth on every entity of q, and returns how many had it.
 func (w *World) RemoveHealthBatch(q ecs.Selection) int {
@@ -273,9 +263,7 @@ func (w *World) RemoveHealthBatch(q ecs.Selection) int {
 }
 
 // HasRoute reports whether e is alive and has the fragment.
-func (w *World) HasRoute(e ecs.Entity) bool {
-	return w.routeFragment.Has(e)
-}
+func (w *World) HasRoute(e ecs.Entity) bool { return w.routeFragment.Has(e) }
 
 // Route returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
@@ -363,19 +351,13 @@ func (w *World) AddRouteBatch(q ecs.Selection, v Route) int {
 }
 
 // RemoveRoute takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveRoute(e ecs.Entity) bool {
-	return w.routeFragment.Remove(e)
-}
+func (w *World) RemoveRoute(e ecs.Entity) bool { return w.routeFragment.Remove(e) }
 
 // RemoveRouteBatch is RemoveRoute on every entity of q, and returns how many had it.
-func (w *World) RemoveRouteBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.routeFragment, q)
-}
+func (w *World) RemoveRouteBatch(q ecs.Selection) int { return support.RemoveBatch(w.routeFragment, q) }
 
 // HasOrders reports whether e is alive and has the fragment.
-func (w *World) HasOrders(e ecs.Entity) bool {
-	return w.ordersFragment.Has(e)
-}
+func (w *World) HasOrders(e ecs.Entity) bool { return w.ordersFragment.Has(e) }
 
 // Orders returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Orders(e ecs.Entity) (v Orders, ok bool) {
@@ -462,9 +444,7 @@ func (w *World) AddOrdersBatch(q ecs.Selection, v Orders) int {
 }
 
 // RemoveOrders takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveOrders(e ecs.Entity) bool {
-	return w.ordersFragment.Remove(e)
-}
+func (w *World) RemoveOrders(e ecs.Entity) bool { return w.ordersFragment.Remove(e) }
 
 // RemoveOrdersBatch is RemoveOrders on every entity of q, and returns how many had it.
 func (w *World) RemoveOrdersBatch(q ecs.Selection) int {
@@ -472,14 +452,10 @@ func (w *World) RemoveOrdersBatch(q ecs.Selection) int {
 }
 
 // HasFrozen reports whether e is alive and has the fragment.
-func (w *World) HasFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Has(e)
-}
+func (w *World) HasFrozen(e ecs.Entity) bool { return w.frozenFragment.Has(e) }
 
 // AddFrozen gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Add(e, nil)
-}
+func (w *World) AddFrozen(e ecs.Entity) bool { return w.frozenFragment.Add(e, nil) }
 
 // AddFrozenBatch is AddFrozen on every entity of q, and returns how many took it.
 func (w *World) AddFrozenBatch(q ecs.Selection) int {
@@ -487,9 +463,7 @@ func (w *World) AddFrozenBatch(q ecs.Selection) int {
 }
 
 // RemoveFrozen takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Remove(e)
-}
+func (w *World) RemoveFrozen(e ecs.Entity) bool { return w.frozenFragment.Remove(e) }
 
 // RemoveFrozenBatch is RemoveFrozen on every entity of q, and returns how many had it.
 func (w *World) RemoveFrozenBatch(q ecs.Selection) int {
@@ -497,14 +471,10 @@ func (w *World) RemoveFrozenBatch(q ecs.Selection) int {
 }
 
 // HasStunned reports whether e is alive and has the fragment.
-func (w *World) HasStunned(e ecs.Entity) bool {
-	return w.stunnedFragment.Has(e)
-}
+func (w *World) HasStunned(e ecs.Entity) bool { return w.stunnedFragment.Has(e) }
 
 // StunnedOn reports whether e has the toggle and it is on.
-func (w *World) StunnedOn(e ecs.Entity) bool {
-	return w.stunnedFragment.On(e)
-}
+func (w *World) StunnedOn(e ecs.Entity) bool { return w.stunnedFragment.On(e) }
 
 // SetStunnedOn switches the toggle at once. It returns false if e is dead or lacks it.
 func (w *World) SetStunnedOn(e ecs.Entity, on bool) bool {
@@ -517,9 +487,7 @@ func (w *World) SetStunnedOn(e ecs.Entity, on bool) bool {
 }
 
 // AddStunned gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddStunned(e ecs.Entity) bool {
-	return w.stunnedFragment.Add(e, nil)
-}
+func (w *World) AddStunned(e ecs.Entity) bool { return w.stunnedFragment.Add(e, nil) }
 
 // AddStunnedBatch is AddStunned on every entity of q, and returns how many took it.
 func (w *World) AddStunnedBatch(q ecs.Selection) int {
@@ -527,9 +495,7 @@ func (w *World) AddStunnedBatch(q ecs.Selection) int {
 }
 
 // RemoveStunned takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveStunned(e ecs.Entity) bool {
-	return w.stunnedFragment.Remove(e)
-}
+func (w *World) RemoveStunned(e ecs.Entity) bool { return w.stunnedFragment.Remove(e) }
 
 // RemoveStunnedBatch is RemoveStunned on every entity of q, and returns how many had it.
 func (w *World) RemoveStunnedBatch(q ecs.Selection) int {
@@ -537,14 +503,10 @@ func (w *World) RemoveStunnedBatch(q ecs.Selection) int {
 }
 
 // HasShield reports whether e is alive and has the fragment.
-func (w *World) HasShield(e ecs.Entity) bool {
-	return w.shieldFragment.Has(e)
-}
+func (w *World) HasShield(e ecs.Entity) bool { return w.shieldFragment.Has(e) }
 
 // ShieldOn reports whether e has the toggle and it is on.
-func (w *World) ShieldOn(e ecs.Entity) bool {
-	return w.shieldFragment.On(e)
-}
+func (w *World) ShieldOn(e ecs.Entity) bool { return w.shieldFragment.On(e) }
 
 // Shield returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Shield(e ecs.Entity) (v Shield, ok bool) {
@@ -603,9 +565,7 @@ func (w *World) AddShieldBatch(q ecs.Selection, v Shield) int {
 }
 
 // RemoveShield takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveShield(e ecs.Entity) bool {
-	return w.shieldFragment.Remove(e)
-}
+func (w *World) RemoveShield(e ecs.Entity) bool { return w.shieldFragment.Remove(e) }
 
 // RemoveShieldBatch is RemoveShield on every entity of q, and returns how many had it.
 func (w *World) RemoveShieldBatch(q ecs.Selection) int {
@@ -613,9 +573,7 @@ func (w *World) RemoveShieldBatch(q ecs.Selection) int {
 }
 
 // HasTarget reports whether e is alive and has the fragment.
-func (w *World) HasTarget(e ecs.Entity) bool {
-	return w.targetFragment.Has(e)
-}
+func (w *World) HasTarget(e ecs.Entity) bool { return w.targetFragment.Has(e) }
 
 // Target returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Target(e ecs.Entity) (v Target, ok bool) {
@@ -682,9 +640,7 @@ func (w *World) AddTargetBatch(q ecs.Selection, v Target) int {
 }
 
 // RemoveTarget takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveTarget(e ecs.Entity) bool {
-	return w.targetFragment.Remove(e)
-}
+func (w *World) RemoveTarget(e ecs.Entity) bool { return w.targetFragment.Remove(e) }
 
 // RemoveTargetBatch is RemoveTarget on every entity of q, and returns how many had it.
 func (w *World) RemoveTargetBatch(q ecs.Selection) int {

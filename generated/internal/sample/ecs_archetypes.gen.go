@@ -19,15 +19,11 @@ type Mover struct {
 }
 
 // DefaultMover returns the schema's defaults.
-func DefaultMover() Mover {
-	return Mover{}
-}
+func DefaultMover() Mover { return Mover{} }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnMover(v Mover) ecs.Entity {
-	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnMover(v Mover) ecs.Entity { return w.moverArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -111,9 +107,7 @@ func DefaultLimb() Limb {
 
 // SpawnLimb makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnLimb(v Limb) ecs.Entity {
-	return w.limbArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnLimb(v Limb) ecs.Entity { return w.limbArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnLimbBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -133,9 +127,7 @@ const NothingTemplate ecs.TemplateID = 0xcc166f6c
 type Nothing struct{}
 
 // DefaultNothing returns the schema's defaults.
-func DefaultNothing() Nothing {
-	return Nothing{}
-}
+func DefaultNothing() Nothing { return Nothing{} }
 
 // SpawnNothing makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.

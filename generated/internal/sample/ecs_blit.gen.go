@@ -3,6 +3,8 @@
 package sample
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -26,9 +28,7 @@ func (v *Waypoint) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Waypoint) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Waypoint) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Waypoint) UnmarshalBinary(data []byte) error {
@@ -44,308 +44,168 @@ func (v *Waypoint) UnmarshalBinary(data []byte) error {
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Position) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Position) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *Position) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Position) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Position) UnmarshalBinary(data []byte) error {
-	var read Position
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Position"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Velocity) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Velocity) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *Velocity) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Velocity) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Velocity) UnmarshalBinary(data []byte) error {
-	var read Velocity
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Velocity"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Health) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Current))
-	b = blit.AppendUint8(b, uint8(v.Side))
-	b = blit.AppendBool(b, v.Mortal)
-	return b
-}
+func (v Health) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Health) ReadBlit(r *blit.Reader) {
-	v.Current = int32(r.Uint32())
-	v.Side.ReadBlit(r)
-	v.Mortal = r.Bool()
-}
+func (v *Health) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Health) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Health) UnmarshalBinary(data []byte) error {
-	var read Health
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Health"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Route) AppendBlit(b []byte) []byte {
-	b = blit.AppendBool(b, v.Loop)
-	b = v.Stops.AppendBlit(b)
-	for i := range v.Ammo {
-		b = blit.AppendUint16(b, v.Ammo[i])
-	}
-	b = v.Label.AppendBlit(b)
-	return b
-}
+func (v Route) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Route) ReadBlit(r *blit.Reader) {
-	v.Loop = r.Bool()
-	v.Stops.ReadBlit(r)
-	for i := range v.Ammo {
-		v.Ammo[i] = r.Uint16()
-	}
-	v.Label.ReadBlit(r)
-}
+func (v *Route) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Route) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Route) UnmarshalBinary(data []byte) error {
-	var read Route
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Route"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Orders) AppendBlit(b []byte) []byte {
-	b = v.Next.AppendBlit(b)
-	b = v.Queue.AppendBlit(b)
-	for i := range v.Slots {
-		b = blit.AppendUint8(b, v.Slots[i])
-	}
-	return b
-}
+func (v Orders) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Orders) ReadBlit(r *blit.Reader) {
-	v.Next.ReadBlit(r)
-	v.Queue.ReadBlit(r)
-	for i := range v.Slots {
-		v.Slots[i] = r.Uint8()
-	}
-}
+func (v *Orders) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Orders) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Orders) UnmarshalBinary(data []byte) error {
-	var read Orders
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Orders"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Frozen) AppendBlit(b []byte) []byte {
-	return b
-}
+func (v Frozen) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Frozen) ReadBlit(r *blit.Reader) {}
+func (v *Frozen) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Frozen) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Frozen) UnmarshalBinary(data []byte) error {
-	var read Frozen
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Frozen"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Stunned) AppendBlit(b []byte) []byte {
-	return b
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Stunned) ReadBlit(r *blit.Reader) {}
+func (v *Stunned) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Stunned) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Stunned) UnmarshalBinary(data []byte) error {
-	var read Stunned
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Stunned"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Shield) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Power)
-	return b
-}
+func (v Shield) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Shield) ReadBlit(r *blit.Reader) {
-	v.Power = r.Float32()
-}
+func (v *Shield) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Shield) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Shield) UnmarshalBinary(data []byte) error {
-	var read Shield
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Shield"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Target) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Who.Bits())
-	b = blit.AppendFloat32(b, v.Range)
-	return b
-}
+func (v Target) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Target) ReadBlit(r *blit.Reader) {
-	v.Who = ecs.EntityFromBits(r.Uint64())
-	v.Range = r.Float32()
-}
+func (v *Target) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Target) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Target) UnmarshalBinary(data []byte) error {
-	var read Target
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Target"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Rules) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Drag)
-	b = blit.AppendBool(b, v.Paused)
-	b = v.Winners.AppendBlit(b)
-	return b
-}
+func (v Rules) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Rules) ReadBlit(r *blit.Reader) {
-	v.Drag = r.Float32()
-	v.Paused = r.Bool()
-	v.Winners.ReadBlit(r)
-}
+func (v *Rules) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Rules) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Rules) UnmarshalBinary(data []byte) error {
-	var read Rules
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "sample.Rules"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -362,9 +222,7 @@ func (v *Died) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Died) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Died) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Died) UnmarshalBinary(data []byte) error {
@@ -379,17 +237,13 @@ func (v *Died) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Ping) AppendBlit(b []byte) []byte {
-	return b
-}
+func (v Ping) AppendBlit(b []byte) []byte { return b }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Ping) ReadBlit(r *blit.Reader) {}
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Ping) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Ping) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ping) UnmarshalBinary(data []byte) error {
@@ -419,9 +273,7 @@ func (v *Build) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Build) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Build) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Build) UnmarshalBinary(data []byte) error {
@@ -451,9 +303,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -65,12 +65,6 @@ func (c *healthColumns) get(i int) Health {
 	}
 }
 
-func (c *healthColumns) set(i int, v Health) {
-	*(*int32)(unsafe.Add(c.Current, i*4)),
-		*(*Team)(unsafe.Add(c.Side, i)),
-		*(*bool)(unsafe.Add(c.Mortal, i)) = v.Current, v.Side, v.Mortal
-}
-
 // routeColumns holds the addresses of sample.Route in one table.
 type routeColumns struct {
 	marks  unsafe.Pointer
@@ -141,9 +135,7 @@ func (c *shieldColumns) get(i int) Shield {
 	}
 }
 
-func (c *shieldColumns) set(i int, v Shield) {
-	*(*float32)(unsafe.Add(c.Power, i*4)) = v.Power
-}
+func (c *shieldColumns) set(i int, v Shield) { *(*float32)(unsafe.Add(c.Power, i*4)) = v.Power }
 
 // targetColumns holds the addresses of sample.Target in one table.
 type targetColumns struct {

@@ -17,9 +17,7 @@ type MoversQuery struct {
 }
 
 // Movers returns the query.
-func (w *World) Movers() MoversQuery {
-	return MoversQuery{w.moversQuery}
-}
+func (w *World) Movers() MoversQuery { return MoversQuery{w.moversQuery} }
 
 // Rows yields each matching entity.
 func (q MoversQuery) Rows() iter.Seq[MoversRow] {
@@ -69,14 +67,10 @@ type MoversRow struct {
 }
 
 // Entity returns the row's handle.
-func (r MoversRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r MoversRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Position returns the fragment.
-func (r MoversRow) Position() Position {
-	return r.t.Position.get(r.i)
-}
+func (r MoversRow) Position() Position { return r.t.Position.get(r.i) }
 
 // SetPosition overwrites the fragment.
 func (r MoversRow) SetPosition(v Position) {
@@ -85,9 +79,7 @@ func (r MoversRow) SetPosition(v Position) {
 }
 
 // PositionX returns one field.
-func (r MoversRow) PositionX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
-}
+func (r MoversRow) PositionX() float64 { return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) }
 
 // SetPositionX overwrites one field.
 func (r MoversRow) SetPositionX(v float64) {
@@ -96,9 +88,7 @@ func (r MoversRow) SetPositionX(v float64) {
 }
 
 // PositionY returns one field.
-func (r MoversRow) PositionY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
-}
+func (r MoversRow) PositionY() float64 { return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) }
 
 // SetPositionY overwrites one field.
 func (r MoversRow) SetPositionY(v float64) {
@@ -107,19 +97,13 @@ func (r MoversRow) SetPositionY(v float64) {
 }
 
 // Velocity returns the fragment.
-func (r MoversRow) Velocity() Velocity {
-	return r.t.Velocity.get(r.i)
-}
+func (r MoversRow) Velocity() Velocity { return r.t.Velocity.get(r.i) }
 
 // VelocityX returns one field.
-func (r MoversRow) VelocityX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8))
-}
+func (r MoversRow) VelocityX() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8)) }
 
 // VelocityY returns one field.
-func (r MoversRow) VelocityY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8))
-}
+func (r MoversRow) VelocityY() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8)) }
 
 // MoversChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type MoversChunk struct {
@@ -128,9 +112,7 @@ type MoversChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c MoversChunk) Len() int {
-	return c.n
-}
+func (c MoversChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c MoversChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -138,9 +120,7 @@ func (c MoversChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Position returns the fragment's columns.
-func (c MoversChunk) Position() PositionSlices {
-	return PositionSlices{&c.t.Position, c.lo, c.n}
-}
+func (c MoversChunk) Position() PositionSlices { return PositionSlices{&c.t.Position, c.lo, c.n} }
 
 // Velocity returns the fragment's columns.
 func (c MoversChunk) Velocity() VelocityReadSlices {
@@ -164,9 +144,7 @@ type ShieldedQuery struct {
 }
 
 // Shielded returns the query.
-func (w *World) Shielded() ShieldedQuery {
-	return ShieldedQuery{w.shieldedQuery}
-}
+func (w *World) Shielded() ShieldedQuery { return ShieldedQuery{w.shieldedQuery} }
 
 // Rows yields each matching entity.
 func (q ShieldedQuery) Rows() iter.Seq[ShieldedRow] {
@@ -217,14 +195,10 @@ type ShieldedRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ShieldedRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ShieldedRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Shield returns the fragment.
-func (r ShieldedRow) Shield() Shield {
-	return r.t.Shield.get(r.i)
-}
+func (r ShieldedRow) Shield() Shield { return r.t.Shield.get(r.i) }
 
 // SetShield overwrites the fragment.
 func (r ShieldedRow) SetShield(v Shield) {
@@ -233,9 +207,7 @@ func (r ShieldedRow) SetShield(v Shield) {
 }
 
 // ShieldPower returns one field.
-func (r ShieldedRow) ShieldPower() float32 {
-	return *(*float32)(unsafe.Add(r.t.Shield.Power, r.i*4))
-}
+func (r ShieldedRow) ShieldPower() float32 { return *(*float32)(unsafe.Add(r.t.Shield.Power, r.i*4)) }
 
 // SetShieldPower overwrites one field.
 func (r ShieldedRow) SetShieldPower(v float32) {
@@ -256,9 +228,7 @@ type ShieldedChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ShieldedChunk) Len() int {
-	return c.n
-}
+func (c ShieldedChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ShieldedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -266,9 +236,7 @@ func (c ShieldedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Shield returns the fragment's columns.
-func (c ShieldedChunk) Shield() ShieldSlices {
-	return ShieldSlices{&c.t.Shield, c.lo, c.n}
-}
+func (c ShieldedChunk) Shield() ShieldSlices { return ShieldSlices{&c.t.Shield, c.lo, c.n} }
 
 // ShieldOff returns the column that is true where the toggle is off.
 func (c ShieldedChunk) ShieldOff() []bool {
@@ -277,9 +245,7 @@ func (c ShieldedChunk) ShieldOff() []bool {
 }
 
 // ReadShield returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ShieldedChunk) ReadShield() ShieldReadSlices {
-	return ShieldReadSlices{&c.t.Shield, c.lo, c.n}
-}
+func (c ShieldedChunk) ReadShield() ShieldReadSlices { return ShieldReadSlices{&c.t.Shield, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ShieldedChunk) Row(i int) ShieldedRow {
@@ -293,9 +259,7 @@ type LivingQuery struct {
 }
 
 // Living returns the query.
-func (w *World) Living() LivingQuery {
-	return LivingQuery{w.livingQuery}
-}
+func (w *World) Living() LivingQuery { return LivingQuery{w.livingQuery} }
 
 // Rows yields each matching entity.
 func (q LivingQuery) Rows() iter.Seq[LivingRow] {
@@ -347,14 +311,10 @@ type LivingRow struct {
 }
 
 // Entity returns the row's handle.
-func (r LivingRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r LivingRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // HasShield reports whether the entity has the fragment.
-func (r LivingRow) HasShield() bool {
-	return r.t.hasShield != nil
-}
+func (r LivingRow) HasShield() bool { return r.t.hasShield != nil }
 
 // ShieldOn reports whether the entity has the toggle and it is on.
 func (r LivingRow) ShieldOn() bool {
@@ -408,9 +368,7 @@ func (r LivingRow) SetShieldOn(on bool) bool {
 }
 
 // HasTarget reports whether the entity has the fragment.
-func (r LivingRow) HasTarget() bool {
-	return r.t.hasTarget != nil
-}
+func (r LivingRow) HasTarget() bool { return r.t.hasTarget != nil }
 
 // Target returns the fragment. ok is false if the entity lacks it.
 func (r LivingRow) Target() (v Target, ok bool) {
@@ -461,29 +419,19 @@ func (r LivingRow) SetTargetRange(v float32) bool {
 }
 
 // Health returns the fragment.
-func (r LivingRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r LivingRow) Health() Health { return r.t.Health.get(r.i) }
 
 // HealthCurrent returns one field.
-func (r LivingRow) HealthCurrent() int32 {
-	return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4))
-}
+func (r LivingRow) HealthCurrent() int32 { return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4)) }
 
 // HealthSide returns one field.
-func (r LivingRow) HealthSide() Team {
-	return *(*Team)(unsafe.Add(r.t.Health.Side, r.i))
-}
+func (r LivingRow) HealthSide() Team { return *(*Team)(unsafe.Add(r.t.Health.Side, r.i)) }
 
 // HealthMortal returns one field.
-func (r LivingRow) HealthMortal() bool {
-	return *(*bool)(unsafe.Add(r.t.Health.Mortal, r.i))
-}
+func (r LivingRow) HealthMortal() bool { return *(*bool)(unsafe.Add(r.t.Health.Mortal, r.i)) }
 
 // HasRoute reports whether the entity has the fragment.
-func (r LivingRow) HasRoute() bool {
-	return r.t.hasRoute != nil
-}
+func (r LivingRow) HasRoute() bool { return r.t.hasRoute != nil }
 
 // Route returns the fragment. ok is false if the entity lacks it.
 func (r LivingRow) Route() (v Route, ok bool) {
@@ -526,9 +474,7 @@ func (r LivingRow) RouteLabel() (v ecs.ReadOnly[byte], ok bool) {
 }
 
 // HasFrozen reports whether the entity has the fragment.
-func (r LivingRow) HasFrozen() bool {
-	return r.t.hasFrozen != nil
-}
+func (r LivingRow) HasFrozen() bool { return r.t.hasFrozen != nil }
 
 // LivingChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type LivingChunk struct {
@@ -537,9 +483,7 @@ type LivingChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c LivingChunk) Len() int {
-	return c.n
-}
+func (c LivingChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c LivingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -547,9 +491,7 @@ func (c LivingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // HasShield reports whether the chunk's entities have the fragment.
-func (c LivingChunk) HasShield() bool {
-	return c.t.hasShield != nil
-}
+func (c LivingChunk) HasShield() bool { return c.t.hasShield != nil }
 
 // Shield returns the fragment's columns. ok is false if the chunk lacks it.
 func (c LivingChunk) Shield() (v ShieldSlices, ok bool) {
@@ -570,9 +512,7 @@ func (c LivingChunk) ShieldOff() (v []bool, ok bool) {
 }
 
 // HasTarget reports whether the chunk's entities have the fragment.
-func (c LivingChunk) HasTarget() bool {
-	return c.t.hasTarget != nil
-}
+func (c LivingChunk) HasTarget() bool { return c.t.hasTarget != nil }
 
 // Target returns the fragment's columns. ok is false if the chunk lacks it.
 func (c LivingChunk) Target() (v TargetSlices, ok bool) {
@@ -583,14 +523,10 @@ func (c LivingChunk) Target() (v TargetSlices, ok bool) {
 }
 
 // Health returns the fragment's columns.
-func (c LivingChunk) Health() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c LivingChunk) Health() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // HasRoute reports whether the chunk's entities have the fragment.
-func (c LivingChunk) HasRoute() bool {
-	return c.t.hasRoute != nil
-}
+func (c LivingChunk) HasRoute() bool { return c.t.hasRoute != nil }
 
 // Route returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LivingChunk) Route() (v ecs.ReadOnly[Route], ok bool) {
@@ -601,9 +537,7 @@ func (c LivingChunk) Route() (v ecs.ReadOnly[Route], ok bool) {
 }
 
 // HasFrozen reports whether the chunk's entities have the fragment.
-func (c LivingChunk) HasFrozen() bool {
-	return c.t.hasFrozen != nil
-}
+func (c LivingChunk) HasFrozen() bool { return c.t.hasFrozen != nil }
 
 // ReadShield returns the fragment's columns to read, which costs copies and checksums
 // nothing. ok is false if the chunk lacks it.
@@ -635,9 +569,7 @@ type PlannersQuery struct {
 }
 
 // Planners returns the query.
-func (w *World) Planners() PlannersQuery {
-	return PlannersQuery{w.plannersQuery}
-}
+func (w *World) Planners() PlannersQuery { return PlannersQuery{w.plannersQuery} }
 
 // Rows yields each matching entity.
 func (q PlannersQuery) Rows() iter.Seq[PlannersRow] {
@@ -689,14 +621,10 @@ type PlannersRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PlannersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PlannersRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Route returns the fragment.
-func (r PlannersRow) Route() Route {
-	return r.t.Route.get(r.i)
-}
+func (r PlannersRow) Route() Route { return r.t.Route.get(r.i) }
 
 // SetRoute overwrites the fragment.
 func (r PlannersRow) SetRoute(v Route) {
@@ -734,9 +662,7 @@ func (r PlannersRow) RouteLabel() *RouteLabel {
 }
 
 // Orders returns the fragment.
-func (r PlannersRow) Orders() Orders {
-	return r.t.Orders.get(r.i)
-}
+func (r PlannersRow) Orders() Orders { return r.t.Orders.get(r.i) }
 
 // SetOrders overwrites the fragment.
 func (r PlannersRow) SetOrders(v Orders) {
@@ -784,9 +710,7 @@ type PlannersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlannersChunk) Len() int {
-	return c.n
-}
+func (c PlannersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlannersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -800,9 +724,7 @@ func (c PlannersChunk) Route() []Route {
 }
 
 // Orders returns the fragment's columns.
-func (c PlannersChunk) Orders() OrdersSlices {
-	return OrdersSlices{&c.t.Orders, c.lo, c.n}
-}
+func (c PlannersChunk) Orders() OrdersSlices { return OrdersSlices{&c.t.Orders, c.lo, c.n} }
 
 // ReadRoute returns the fragment's one column to read, which costs copies and checksums nothing.
 func (c PlannersChunk) ReadRoute() ecs.ReadOnly[Route] {
@@ -810,9 +732,7 @@ func (c PlannersChunk) ReadRoute() ecs.ReadOnly[Route] {
 }
 
 // ReadOrders returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c PlannersChunk) ReadOrders() OrdersReadSlices {
-	return OrdersReadSlices{&c.t.Orders, c.lo, c.n}
-}
+func (c PlannersChunk) ReadOrders() OrdersReadSlices { return OrdersReadSlices{&c.t.Orders, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c PlannersChunk) Row(i int) PlannersRow {

@@ -10,9 +10,7 @@ import (
 )
 
 // Rules returns the singleton, to read and write in place.
-func (w *World) Rules() *Rules {
-	return w.rulesSingleton
-}
+func (w *World) Rules() *Rules { return w.rulesSingleton }
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
@@ -23,6 +21,7 @@ func (w *World) Tiles() []uint8 {
 }
 
 // holdTiles is out of line so that Go takes it for rare.
+//
 //go:noinline
 func (w *World) holdTiles() []uint8 {
 	w.tilesHeld = w.tilesArray
@@ -30,9 +29,7 @@ func (w *World) holdTiles() []uint8 {
 }
 
 // WithTilesLength makes a world whose Tiles has n elements.
-func WithTilesLength(n int) ecs.Option {
-	return support.WithLength("sample.Tiles", n)
-}
+func WithTilesLength(n int) ecs.Option { return support.WithLength("sample.Tiles", n) }
 
 // Beacons returns the buffer. Ask again after a restore or copy.
 func (w *World) Beacons() []Waypoint {
@@ -43,6 +40,7 @@ func (w *World) Beacons() []Waypoint {
 }
 
 // holdBeacons is out of line so that Go takes it for rare.
+//
 //go:noinline
 func (w *World) holdBeacons() []Waypoint {
 	w.beaconsHeld = w.beaconsArray
@@ -50,52 +48,34 @@ func (w *World) holdBeacons() []Waypoint {
 }
 
 // WithBeaconsLength makes a world whose Beacons has n elements.
-func WithBeaconsLength(n int) ecs.Option {
-	return support.WithLength("sample.Beacons", n)
-}
+func WithBeaconsLength(n int) ecs.Option { return support.WithLength("sample.Beacons", n) }
 
 // Terrain returns the asset. Ask again after a restore or copy.
-func (w *World) Terrain() ecs.ReadOnly[float32] {
-	return w.terrainArray
-}
+func (w *World) Terrain() ecs.ReadOnly[float32] { return w.terrainArray }
 
 // WithTerrain makes a world whose asset Terrain is a copy of values.
-func WithTerrain(values []float32) ecs.Option {
-	return support.WithAsset("sample.Terrain", values)
-}
+func WithTerrain(values []float32) ecs.Option { return support.WithAsset("sample.Terrain", values) }
 
 // Cache returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (w *World) Cache() *Cache {
-	return w.cacheResource
-}
+func (w *World) Cache() *Cache { return w.cacheResource }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (w *World) EmitDied(v Died) {
-	w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitDied(v Died) { w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // DiedEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) DiedEvents() ecs.ReadOnly[Died] {
-	return support.Shown[Died](w.diedEvents)
-}
+func (w *World) DiedEvents() ecs.ReadOnly[Died] { return support.Shown[Died](w.diedEvents) }
 
 // EmitPing sends the event to every system that reads it, and to presentation.
-func (w *World) EmitPing() {
-	w.pingEvents.Emit(nil)
-}
+func (w *World) EmitPing() { w.pingEvents.Emit(nil) }
 
 // PingEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) PingEvents() ecs.ReadOnly[Ping] {
-	return support.Shown[Ping](w.pingEvents)
-}
+func (w *World) PingEvents() ecs.ReadOnly[Ping] { return support.Shown[Ping](w.pingEvents) }
 
 // ReadTiles returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadTiles() ecs.ReadOnly[uint8] {
-	return w.tilesArray
-}
+func (w *World) ReadTiles() ecs.ReadOnly[uint8] { return w.tilesArray }
 
 // SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
 func (w *World) SetTilesCell(i int, v uint8) {
@@ -104,9 +84,7 @@ func (w *World) SetTilesCell(i int, v uint8) {
 }
 
 // ReadBeacons returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadBeacons() ecs.ReadOnly[Waypoint] {
-	return w.beaconsArray
-}
+func (w *World) ReadBeacons() ecs.ReadOnly[Waypoint] { return w.beaconsArray }
 
 // SetBeaconsCell overwrites one element, so that copies and checksums look at its block alone.
 func (w *World) SetBeaconsCell(i int, v Waypoint) {

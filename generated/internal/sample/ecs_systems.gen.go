@@ -19,9 +19,7 @@ type EarlySystem struct {
 }
 
 // DiedEvents returns the events emitted since the system last began, in order.
-func (s EarlySystem) DiedEvents() ecs.ReadOnly[Died] {
-	return support.Unread[Died](s.System, 0)
-}
+func (s EarlySystem) DiedEvents() ecs.ReadOnly[Died] { return support.Unread[Died](s.System, 0) }
 
 // Input returns a seat's input for this tick. ok is false if the seat is empty or absent.
 func (s EarlySystem) Input(seat ecs.Seat) (v Input, ok bool) {
@@ -29,9 +27,7 @@ func (s EarlySystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s EarlySystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s EarlySystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // BuildCommands yields this tick's commands with their senders, in the frame's order.
 func (s EarlySystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
@@ -49,9 +45,7 @@ func (s EarlySystem) Tiles() []uint8 {
 
 // Cache returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s EarlySystem) Cache() *Cache {
-	return s.w.cacheResource
-}
+func (s EarlySystem) Cache() *Cache { return s.w.cacheResource }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -65,9 +59,7 @@ func (s EarlySystem) SpawnMoverBatch(v Mover, n int) []ecs.Entity {
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s EarlySystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s EarlySystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s EarlySystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -81,9 +73,7 @@ func (s EarlySystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s EarlySystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s EarlySystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s EarlySystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -103,9 +93,7 @@ func (s WatchSystem) RemovedHealth() iter.Seq2[ecs.Entity, Health] {
 }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (s WatchSystem) EmitDied(v Died) {
-	s.w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (s WatchSystem) EmitDied(v Died) { s.w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // Rows yields each matching entity.
 func (s WatchSystem) Rows() iter.Seq[WatchRow] {
@@ -148,29 +136,19 @@ type WatchRow struct {
 }
 
 // Entity returns the row's handle.
-func (r WatchRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r WatchRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Health returns the fragment.
-func (r WatchRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r WatchRow) Health() Health { return r.t.Health.get(r.i) }
 
 // HealthCurrent returns one field.
-func (r WatchRow) HealthCurrent() int32 {
-	return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4))
-}
+func (r WatchRow) HealthCurrent() int32 { return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4)) }
 
 // HealthSide returns one field.
-func (r WatchRow) HealthSide() Team {
-	return *(*Team)(unsafe.Add(r.t.Health.Side, r.i))
-}
+func (r WatchRow) HealthSide() Team { return *(*Team)(unsafe.Add(r.t.Health.Side, r.i)) }
 
 // HealthMortal returns one field.
-func (r WatchRow) HealthMortal() bool {
-	return *(*bool)(unsafe.Add(r.t.Health.Mortal, r.i))
-}
+func (r WatchRow) HealthMortal() bool { return *(*bool)(unsafe.Add(r.t.Health.Mortal, r.i)) }
 
 // WatchChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type WatchChunk struct {
@@ -179,9 +157,7 @@ type WatchChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WatchChunk) Len() int {
-	return c.n
-}
+func (c WatchChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WatchChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -189,9 +165,7 @@ func (c WatchChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Health returns the fragment's columns.
-func (c WatchChunk) Health() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c WatchChunk) Health() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // GreetSystem offers what the schema declares for Greet.
 type GreetSystem struct {
@@ -200,9 +174,7 @@ type GreetSystem struct {
 }
 
 // DiedEvents returns the events emitted since the system last began, in order.
-func (s GreetSystem) DiedEvents() ecs.ReadOnly[Died] {
-	return support.Unread[Died](s.System, 0)
-}
+func (s GreetSystem) DiedEvents() ecs.ReadOnly[Died] { return support.Unread[Died](s.System, 0) }
 
 // RemovedShield yields each entity that lost the fragment or was despawned since the system
 // last ran, with its last value.
@@ -250,9 +222,7 @@ type GreetRow struct {
 }
 
 // Entity returns the row's handle.
-func (r GreetRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r GreetRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // GreetChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type GreetChunk struct {
@@ -261,9 +231,7 @@ type GreetChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c GreetChunk) Len() int {
-	return c.n
-}
+func (c GreetChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c GreetChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -278,9 +246,7 @@ type WorkSystem struct {
 }
 
 // Rules returns a copy of the singleton.
-func (s WorkSystem) Rules() Rules {
-	return *s.w.rulesSingleton
-}
+func (s WorkSystem) Rules() Rules { return *s.w.rulesSingleton }
 
 // RulesWinners returns a view of the field.
 func (s WorkSystem) RulesWinners() ecs.ReadOnly[Team] {
@@ -300,14 +266,10 @@ func (s WorkSystem) Terrain() ecs.ReadOnly[float32] {
 
 // Cache returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s WorkSystem) Cache() *Cache {
-	return s.w.cacheResource
-}
+func (s WorkSystem) Cache() *Cache { return s.w.cacheResource }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (s WorkSystem) HasHealth(e ecs.Entity) bool {
-	return s.w.healthFragment.Has(e)
-}
+func (s WorkSystem) HasHealth(e ecs.Entity) bool { return s.w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (s WorkSystem) Health(e ecs.Entity) (v Health, ok bool) {
@@ -342,9 +304,7 @@ func (s WorkSystem) HealthMortal(e ecs.Entity) (v bool, ok bool) {
 }
 
 // HasTarget reports whether e is alive and has the fragment.
-func (s WorkSystem) HasTarget(e ecs.Entity) bool {
-	return s.w.targetFragment.Has(e)
-}
+func (s WorkSystem) HasTarget(e ecs.Entity) bool { return s.w.targetFragment.Has(e) }
 
 // Target returns the fragment. ok is false if e is dead or lacks it.
 func (s WorkSystem) Target(e ecs.Entity) (v Target, ok bool) {
@@ -381,9 +341,7 @@ func (s WorkSystem) EmitDied(v Died) {
 }
 
 // EmitPing sends the event to every system that reads it, and to presentation.
-func (s WorkSystem) EmitPing() {
-	support.Part(s.System).QueueEmit(s.w.pingEvents, nil)
-}
+func (s WorkSystem) EmitPing() { support.Part(s.System).QueueEmit(s.w.pingEvents, nil) }
 
 // SpawnMover makes an entity when the system ends.
 func (s WorkSystem) SpawnMover(v Mover) {
@@ -411,9 +369,7 @@ func (s WorkSystem) Spawn(id ecs.TemplateID) bool {
 }
 
 // Despawn ends e when the system ends.
-func (s WorkSystem) Despawn(e ecs.Entity) {
-	support.Part(s.System).QueueDespawn(e)
-}
+func (s WorkSystem) Despawn(e ecs.Entity) { support.Part(s.System).QueueDespawn(e) }
 
 // Rows yields each matching entity.
 func (s WorkSystem) Rows() iter.Seq[WorkRow] {
@@ -459,14 +415,10 @@ type WorkRow struct {
 }
 
 // Entity returns the row's handle.
-func (r WorkRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r WorkRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Velocity returns the fragment.
-func (r WorkRow) Velocity() Velocity {
-	return r.t.Velocity.get(r.i)
-}
+func (r WorkRow) Velocity() Velocity { return r.t.Velocity.get(r.i) }
 
 // SetVelocity overwrites the fragment.
 func (r WorkRow) SetVelocity(v Velocity) {
@@ -475,9 +427,7 @@ func (r WorkRow) SetVelocity(v Velocity) {
 }
 
 // VelocityX returns one field.
-func (r WorkRow) VelocityX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8))
-}
+func (r WorkRow) VelocityX() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8)) }
 
 // SetVelocityX overwrites one field.
 func (r WorkRow) SetVelocityX(v float64) {
@@ -486,9 +436,7 @@ func (r WorkRow) SetVelocityX(v float64) {
 }
 
 // VelocityY returns one field.
-func (r WorkRow) VelocityY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8))
-}
+func (r WorkRow) VelocityY() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8)) }
 
 // SetVelocityY overwrites one field.
 func (r WorkRow) SetVelocityY(v float64) {
@@ -497,19 +445,13 @@ func (r WorkRow) SetVelocityY(v float64) {
 }
 
 // Position returns the fragment.
-func (r WorkRow) Position() Position {
-	return r.t.Position.get(r.i)
-}
+func (r WorkRow) Position() Position { return r.t.Position.get(r.i) }
 
 // PositionX returns one field.
-func (r WorkRow) PositionX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
-}
+func (r WorkRow) PositionX() float64 { return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) }
 
 // PositionY returns one field.
-func (r WorkRow) PositionY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
-}
+func (r WorkRow) PositionY() float64 { return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) }
 
 // WorkChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type WorkChunk struct {
@@ -518,9 +460,7 @@ type WorkChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WorkChunk) Len() int {
-	return c.n
-}
+func (c WorkChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WorkChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -528,14 +468,10 @@ func (c WorkChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Velocity returns the fragment's columns.
-func (c WorkChunk) Velocity() VelocitySlices {
-	return VelocitySlices{&c.t.Velocity, c.lo, c.n}
-}
+func (c WorkChunk) Velocity() VelocitySlices { return VelocitySlices{&c.t.Velocity, c.lo, c.n} }
 
 // Position returns the fragment's columns.
-func (c WorkChunk) Position() PositionReadSlices {
-	return PositionReadSlices{&c.t.Position, c.lo, c.n}
-}
+func (c WorkChunk) Position() PositionReadSlices { return PositionReadSlices{&c.t.Position, c.lo, c.n} }
 
 // ReadVelocity returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c WorkChunk) ReadVelocity() VelocityReadSlices {
@@ -554,9 +490,7 @@ type WorkOthersQuery struct {
 }
 
 // Others returns the query.
-func (s WorkSystem) Others() WorkOthersQuery {
-	return WorkOthersQuery{support.Query(s.System, 1)}
-}
+func (s WorkSystem) Others() WorkOthersQuery { return WorkOthersQuery{support.Query(s.System, 1)} }
 
 // Rows yields each matching entity.
 func (q WorkOthersQuery) Rows() iter.Seq[WorkOthersRow] {
@@ -597,29 +531,19 @@ type WorkOthersRow struct {
 }
 
 // Entity returns the row's handle.
-func (r WorkOthersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r WorkOthersRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Health returns the fragment.
-func (r WorkOthersRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r WorkOthersRow) Health() Health { return r.t.Health.get(r.i) }
 
 // HealthCurrent returns one field.
-func (r WorkOthersRow) HealthCurrent() int32 {
-	return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4))
-}
+func (r WorkOthersRow) HealthCurrent() int32 { return *(*int32)(unsafe.Add(r.t.Health.Current, r.i*4)) }
 
 // HealthSide returns one field.
-func (r WorkOthersRow) HealthSide() Team {
-	return *(*Team)(unsafe.Add(r.t.Health.Side, r.i))
-}
+func (r WorkOthersRow) HealthSide() Team { return *(*Team)(unsafe.Add(r.t.Health.Side, r.i)) }
 
 // HealthMortal returns one field.
-func (r WorkOthersRow) HealthMortal() bool {
-	return *(*bool)(unsafe.Add(r.t.Health.Mortal, r.i))
-}
+func (r WorkOthersRow) HealthMortal() bool { return *(*bool)(unsafe.Add(r.t.Health.Mortal, r.i)) }
 
 // WorkOthersChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type WorkOthersChunk struct {
@@ -628,9 +552,7 @@ type WorkOthersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WorkOthersChunk) Len() int {
-	return c.n
-}
+func (c WorkOthersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WorkOthersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -638,9 +560,7 @@ func (c WorkOthersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Health returns the fragment's columns.
-func (c WorkOthersChunk) Health() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c WorkOthersChunk) Health() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // LateSystem offers what the schema declares for Late.
 type LateSystem struct {
@@ -649,30 +569,20 @@ type LateSystem struct {
 }
 
 // DiedEvents returns the events emitted since the system last began, in order.
-func (s LateSystem) DiedEvents() ecs.ReadOnly[Died] {
-	return support.Unread[Died](s.System, 0)
-}
+func (s LateSystem) DiedEvents() ecs.ReadOnly[Died] { return support.Unread[Died](s.System, 0) }
 
 // PingEvents returns the events emitted since the system last began, in order.
-func (s LateSystem) PingEvents() ecs.ReadOnly[Ping] {
-	return support.Unread[Ping](s.System, 1)
-}
+func (s LateSystem) PingEvents() ecs.ReadOnly[Ping] { return support.Unread[Ping](s.System, 1) }
 
 // Rules returns the singleton, to read and write in place.
-func (s LateSystem) Rules() *Rules {
-	return s.w.rulesSingleton
-}
+func (s LateSystem) Rules() *Rules { return s.w.rulesSingleton }
 
 // Cache returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s LateSystem) Cache() *Cache {
-	return s.w.cacheResource
-}
+func (s LateSystem) Cache() *Cache { return s.w.cacheResource }
 
 // HasRoute reports whether e is alive and has the fragment.
-func (s LateSystem) HasRoute(e ecs.Entity) bool {
-	return s.w.routeFragment.Has(e)
-}
+func (s LateSystem) HasRoute(e ecs.Entity) bool { return s.w.routeFragment.Has(e) }
 
 // Route returns the fragment. ok is false if e is dead or lacks it.
 func (s LateSystem) Route(e ecs.Entity) (v Route, ok bool) {
@@ -727,9 +637,7 @@ func (s LateSystem) RouteLabel(e ecs.Entity) (v ecs.ReadOnly[byte], ok bool) {
 }
 
 // HasOrders reports whether e is alive and has the fragment.
-func (s LateSystem) HasOrders(e ecs.Entity) bool {
-	return s.w.ordersFragment.Has(e)
-}
+func (s LateSystem) HasOrders(e ecs.Entity) bool { return s.w.ordersFragment.Has(e) }
 
 // Orders returns the fragment. ok is false if e is dead or lacks it.
 func (s LateSystem) Orders(e ecs.Entity) (v Orders, ok bool) {
@@ -806,14 +714,10 @@ func (s LateSystem) OrdersSlots(e ecs.Entity) (v []uint8, ok bool) {
 }
 
 // HasShield reports whether e is alive and has the fragment.
-func (s LateSystem) HasShield(e ecs.Entity) bool {
-	return s.w.shieldFragment.Has(e)
-}
+func (s LateSystem) HasShield(e ecs.Entity) bool { return s.w.shieldFragment.Has(e) }
 
 // ShieldOn reports whether e has the toggle and it is on.
-func (s LateSystem) ShieldOn(e ecs.Entity) bool {
-	return s.w.shieldFragment.On(e)
-}
+func (s LateSystem) ShieldOn(e ecs.Entity) bool { return s.w.shieldFragment.On(e) }
 
 // Shield returns the fragment. ok is false if e is dead or lacks it.
 func (s LateSystem) Shield(e ecs.Entity) (v Shield, ok bool) {
@@ -862,9 +766,7 @@ func (s LateSystem) SetShieldOn(e ecs.Entity, on bool) bool {
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s LateSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s LateSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s LateSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -912,9 +814,7 @@ func (s LateSystem) AddVelocityBatch(q ecs.Selection, v Velocity) int {
 }
 
 // RemoveVelocity takes the fragment from e. It returns false if e is dead or lacks it.
-func (s LateSystem) RemoveVelocity(e ecs.Entity) bool {
-	return s.w.velocityFragment.Remove(e)
-}
+func (s LateSystem) RemoveVelocity(e ecs.Entity) bool { return s.w.velocityFragment.Remove(e) }
 
 // RemoveVelocityBatch is RemoveVelocity on every entity of q, and returns how many had it.
 func (s LateSystem) RemoveVelocityBatch(q ecs.Selection) int {
@@ -922,14 +822,10 @@ func (s LateSystem) RemoveVelocityBatch(q ecs.Selection) int {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s LateSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s LateSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s LateSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s LateSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // LateWalkersQuery is the query Walkers of Late.
 type LateWalkersQuery struct {
@@ -937,9 +833,7 @@ type LateWalkersQuery struct {
 }
 
 // Walkers returns the query.
-func (s LateSystem) Walkers() LateWalkersQuery {
-	return LateWalkersQuery{support.Query(s.System, 0)}
-}
+func (s LateSystem) Walkers() LateWalkersQuery { return LateWalkersQuery{support.Query(s.System, 0)} }
 
 // Rows yields each matching entity.
 func (q LateWalkersQuery) Rows() iter.Seq[LateWalkersRow] {
@@ -985,14 +879,10 @@ type LateWalkersRow struct {
 }
 
 // Entity returns the row's handle.
-func (r LateWalkersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r LateWalkersRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Position returns the fragment.
-func (r LateWalkersRow) Position() Position {
-	return r.t.Position.get(r.i)
-}
+func (r LateWalkersRow) Position() Position { return r.t.Position.get(r.i) }
 
 // SetPosition overwrites the fragment.
 func (r LateWalkersRow) SetPosition(v Position) {
@@ -1001,9 +891,7 @@ func (r LateWalkersRow) SetPosition(v Position) {
 }
 
 // PositionX returns one field.
-func (r LateWalkersRow) PositionX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
-}
+func (r LateWalkersRow) PositionX() float64 { return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) }
 
 // SetPositionX overwrites one field.
 func (r LateWalkersRow) SetPositionX(v float64) {
@@ -1012,9 +900,7 @@ func (r LateWalkersRow) SetPositionX(v float64) {
 }
 
 // PositionY returns one field.
-func (r LateWalkersRow) PositionY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
-}
+func (r LateWalkersRow) PositionY() float64 { return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) }
 
 // SetPositionY overwrites one field.
 func (r LateWalkersRow) SetPositionY(v float64) {
@@ -1023,19 +909,13 @@ func (r LateWalkersRow) SetPositionY(v float64) {
 }
 
 // Velocity returns the fragment.
-func (r LateWalkersRow) Velocity() Velocity {
-	return r.t.Velocity.get(r.i)
-}
+func (r LateWalkersRow) Velocity() Velocity { return r.t.Velocity.get(r.i) }
 
 // VelocityX returns one field.
-func (r LateWalkersRow) VelocityX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8))
-}
+func (r LateWalkersRow) VelocityX() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8)) }
 
 // VelocityY returns one field.
-func (r LateWalkersRow) VelocityY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8))
-}
+func (r LateWalkersRow) VelocityY() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8)) }
 
 // LateWalkersChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type LateWalkersChunk struct {
@@ -1044,9 +924,7 @@ type LateWalkersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c LateWalkersChunk) Len() int {
-	return c.n
-}
+func (c LateWalkersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c LateWalkersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1054,9 +932,7 @@ func (c LateWalkersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Position returns the fragment's columns.
-func (c LateWalkersChunk) Position() PositionSlices {
-	return PositionSlices{&c.t.Position, c.lo, c.n}
-}
+func (c LateWalkersChunk) Position() PositionSlices { return PositionSlices{&c.t.Position, c.lo, c.n} }
 
 // Velocity returns the fragment's columns.
 func (c LateWalkersChunk) Velocity() VelocityReadSlices {

@@ -16,9 +16,7 @@ type Waypoint struct {
 }
 
 // DefaultWaypoint returns the schema's defaults.
-func DefaultWaypoint() Waypoint {
-	return Waypoint{}
-}
+func DefaultWaypoint() Waypoint { return Waypoint{} }
 
 // Position is a fragment.
 type Position struct {
@@ -27,9 +25,7 @@ type Position struct {
 }
 
 // DefaultPosition returns the schema's defaults.
-func DefaultPosition() Position {
-	return Position{}
-}
+func DefaultPosition() Position { return Position{} }
 
 // PositionKey reaches Position in an ecs.Template.
 var PositionKey = support.Key[Position]("sample.Position")
@@ -41,9 +37,7 @@ type Velocity struct {
 }
 
 // DefaultVelocity returns the schema's defaults.
-func DefaultVelocity() Velocity {
-	return Velocity{}
-}
+func DefaultVelocity() Velocity { return Velocity{} }
 
 // VelocityKey reaches Velocity in an ecs.Template.
 var VelocityKey = support.Key[Velocity]("sample.Velocity")
@@ -97,9 +91,7 @@ type Orders struct {
 }
 
 // DefaultOrders returns the schema's defaults.
-func DefaultOrders() Orders {
-	return Orders{}
-}
+func DefaultOrders() Orders { return Orders{} }
 
 // OrdersKey reaches Orders in an ecs.Template.
 var OrdersKey = support.Key[Orders]("sample.Orders")
@@ -122,9 +114,7 @@ type Shield struct {
 }
 
 // DefaultShield returns the schema's defaults.
-func DefaultShield() Shield {
-	return Shield{}
-}
+func DefaultShield() Shield { return Shield{} }
 
 // ShieldKey reaches Shield in an ecs.Template.
 var ShieldKey = support.Key[Shield]("sample.Shield")
@@ -136,9 +126,7 @@ type Target struct {
 }
 
 // DefaultTarget returns the schema's defaults.
-func DefaultTarget() Target {
-	return Target{}
-}
+func DefaultTarget() Target { return Target{} }
 
 // TargetKey reaches Target in an ecs.Template.
 var TargetKey = support.Key[Target]("sample.Target")
@@ -164,22 +152,16 @@ type Died struct {
 }
 
 // DefaultDied returns the schema's defaults.
-func DefaultDied() Died {
-	return Died{}
-}
+func DefaultDied() Died { return Died{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Died) EventName() string {
-	return "sample.Died"
-}
+func (v Died) EventName() string { return "sample.Died" }
 
 // Ping is an event.
 type Ping struct{}
 
 // EventName returns the event's qualified name in the schema.
-func (v Ping) EventName() string {
-	return "sample.Ping"
-}
+func (v Ping) EventName() string { return "sample.Ping" }
 
 // Build is a command.
 type Build struct {
@@ -188,14 +170,10 @@ type Build struct {
 }
 
 // DefaultBuild returns the schema's defaults.
-func DefaultBuild() Build {
-	return Build{}
-}
+func DefaultBuild() Build { return Build{} }
 
 // CommandID returns the number that stands for sample.Build in a frame.
-func (v Build) CommandID() ecs.CommandID {
-	return 0x77bb8da6
-}
+func (v Build) CommandID() ecs.CommandID { return 0x77bb8da6 }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -204,9 +182,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

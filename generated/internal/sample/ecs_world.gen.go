@@ -51,60 +51,56 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World:                    w,
-			Core:                     core.Bind(w),
-			Sync:                     syncdata.Bind(w),
-			positionFragment:         b.Fragment("sample.Position"),
-			velocityFragment:         b.Fragment("sample.Velocity"),
-			healthFragment:           b.Fragment("sample.Health"),
-			routeFragment:            b.Fragment("sample.Route"),
-			ordersFragment:           b.Fragment("sample.Orders"),
-			frozenFragment:           b.Fragment("sample.Frozen"),
-			stunnedFragment:          b.Fragment("sample.Stunned"),
-			shieldFragment:           b.Fragment("sample.Shield"),
-			targetFragment:           b.Fragment("sample.Target"),
-			targetWhoRelation:        b.Relation("sample.Target", "Who"),
-			rulesSingleton:           support.Singleton[Rules](b, "sample.Rules"),
-			tilesBuffer:              b.Buffer("sample.Tiles"),
-			beaconsBuffer:            b.Buffer("sample.Beacons"),
-			cacheResource:            support.Resource[Cache](b, "sample.Cache"),
-			diedEvents:               b.Events("sample.Died"),
-			pingEvents:               b.Events("sample.Ping"),
-			moverArchetype:           b.Archetype("sample.Mover"),
-			soldierArchetype:         b.Archetype("sample.Soldier"),
-			limbArchetype:            b.Archetype("sample.Limb"),
-			nothingArchetype:         b.Archetype("sample.Nothing"),
-			moversQuery:              b.Query("sample.Movers"),
-			shieldedQuery:            b.Query("sample.Shielded"),
-			livingQuery:              b.Query("sample.Living"),
-			plannersQuery:            b.Query("sample.Planners"),
-			buildCommands:            b.Commands("sample.Build"),
-			coreParentFragment:       b.Fragment("core.Parent"),
-			coreParentEntityRelation: b.Relation("core.Parent", "Entity"),
+			World: w,
+			Core:  core.Bind(w),
+			Sync:  syncdata.Bind(w),
 		}
+		v.positionFragment = b.Fragment("sample.Position")
+		v.velocityFragment = b.Fragment("sample.Velocity")
+		v.healthFragment = b.Fragment("sample.Health")
+		v.routeFragment = b.Fragment("sample.Route")
+		v.ordersFragment = b.Fragment("sample.Orders")
+		v.frozenFragment = b.Fragment("sample.Frozen")
+		v.stunnedFragment = b.Fragment("sample.Stunned")
+		v.shieldFragment = b.Fragment("sample.Shield")
+		v.targetFragment = b.Fragment("sample.Target")
+		v.targetWhoRelation = b.Relation("sample.Target", "Who")
+		v.rulesSingleton = support.Singleton[Rules](b, "sample.Rules")
 		support.Keep(b, "sample.Tiles", &v.tilesArray)
+		v.tilesBuffer = b.Buffer("sample.Tiles")
 		support.Hold(b, "sample.Tiles", &v.tilesHeld)
 		support.Keep(b, "sample.Beacons", &v.beaconsArray)
+		v.beaconsBuffer = b.Buffer("sample.Beacons")
 		support.Hold(b, "sample.Beacons", &v.beaconsHeld)
 		support.Keep(b, "sample.Terrain", &v.terrainArray)
+		v.cacheResource = support.Resource[Cache](b, "sample.Cache")
+		v.diedEvents = b.Events("sample.Died")
+		v.pingEvents = b.Events("sample.Ping")
+		v.moverArchetype = b.Archetype("sample.Mover")
+		v.soldierArchetype = b.Archetype("sample.Soldier")
+		v.limbArchetype = b.Archetype("sample.Limb")
+		v.nothingArchetype = b.Archetype("sample.Nothing")
+		v.moversQuery = b.Query("sample.Movers")
+		v.shieldedQuery = b.Query("sample.Shielded")
+		v.livingQuery = b.Query("sample.Living")
+		v.plannersQuery = b.Query("sample.Planners")
+		v.buildCommands = b.Commands("sample.Build")
+		v.coreParentFragment = b.Fragment("core.Parent")
+		v.coreParentEntityRelation = b.Relation("core.Parent", "Entity")
 		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

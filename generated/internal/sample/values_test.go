@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -45,16 +46,38 @@ func TestListsBlitWithALengthAndNoTail(t *testing.T) {
 func TestUnmarshalRefusesWhatTheSchemaDoesNotDeclare(t *testing.T) {
 	label := append(Route{}.AppendBlit(nil)[:9], 1, 0, 0xff)
 	for name, err := range map[string]error{
-		"enum":     new(Health).UnmarshalBinary([]byte{0, 0, 0, 0, 3, 0}),
-		"bool":     new(Health).UnmarshalBinary([]byte{0, 0, 0, 0, 0, 2}),
-		"flag":     new(Input).UnmarshalBinary(append(make([]byte, 8), 4)),
-		"UTF-8":    new(Route).UnmarshalBinary(label),
-		"short":    new(Health).UnmarshalBinary(make([]byte, 5)),
-		"trailing": new(Health).UnmarshalBinary(make([]byte, 7)),
+		"enum":           new(Health).UnmarshalBinary([]byte{0, 0, 0, 0, 3, 0}),
+		"bool":           new(Health).UnmarshalBinary([]byte{0, 0, 0, 0, 0, 2}),
+		"enum in a list": new(Rules).UnmarshalBinary([]byte{0, 0, 0, 0, 0, 2, 0, 1, 3}),
+		"flag":           new(Input).UnmarshalBinary(append(make([]byte, 8), 4)),
+		"UTF-8":          new(Route).UnmarshalBinary(label),
+		"short":          new(Health).UnmarshalBinary(make([]byte, 5)),
+		"trailing":       new(Health).UnmarshalBinary(make([]byte, 7)),
 	} {
 		if err == nil {
 			t.Errorf("%s: accepted", name)
 		}
+	}
+}
+
+func TestFragmentsAreReadInTurnWithoutAllocating(t *testing.T) {
+	var wire []byte
+	allocations := alloctest.Steady(func() {
+		wire = Position{1, -2}.AppendBlit(DefaultHealth().AppendBlit(DefaultRoute().AppendBlit(wire[:0])))
+		route, health, position, r := Route{}, Health{}, Position{}, blit.NewReader(wire)
+		route.ReadBlit(&r)
+		health.ReadBlit(&r)
+		position.ReadBlit(&r)
+		if r.Finish() != nil || route != DefaultRoute() || health != DefaultHealth() || position != (Position{1, -2}) {
+			t.Fatal("other values were read than were written")
+		}
+		position.ReadBlit(&r)
+		if !errors.Is(r.Err(), blit.ErrShort) {
+			t.Fatal("a value was read past the end")
+		}
+	})
+	if allocations != 0 {
+		t.Errorf("%d allocations", allocations)
 	}
 }
 

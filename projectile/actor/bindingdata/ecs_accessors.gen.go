@@ -10,9 +10,7 @@ import (
 )
 
 // HasBinding reports whether e is alive and has the fragment.
-func (w *World) HasBinding(e ecs.Entity) bool {
-	return w.bindingFragment.Has(e)
-}
+func (w *World) HasBinding(e ecs.Entity) bool { return w.bindingFragment.Has(e) }
 
 // Binding returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Binding(e ecs.Entity) (v Binding, ok bool) {
@@ -25,7 +23,7 @@ func (w *World) Binding(e ecs.Entity) (v Binding, ok bool) {
 // SetBinding overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetBinding(e ecs.Entity, v Binding) bool {
 	if c, i := w.bindingFragment.Find(e); c != nil {
-		(*bindingColumns)(c).set(i, v)
+		*(*Binding)(unsafe.Add((*bindingColumns)(c).packed, i*int(unsafe.Sizeof(Binding{})))) = v
 		*(*uint32)(unsafe.Add((*bindingColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -79,9 +77,7 @@ func (w *World) AddBindingBatch(q ecs.Selection, v Binding) int {
 }
 
 // RemoveBinding takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBinding(e ecs.Entity) bool {
-	return w.bindingFragment.Remove(e)
-}
+func (w *World) RemoveBinding(e ecs.Entity) bool { return w.bindingFragment.Remove(e) }
 
 // RemoveBindingBatch is RemoveBinding on every entity of q, and returns how many had it.
 func (w *World) RemoveBindingBatch(q ecs.Selection) int {
@@ -89,9 +85,7 @@ func (w *World) RemoveBindingBatch(q ecs.Selection) int {
 }
 
 // HasReport reports whether e is alive and has the fragment.
-func (w *World) HasReport(e ecs.Entity) bool {
-	return w.reportFragment.Has(e)
-}
+func (w *World) HasReport(e ecs.Entity) bool { return w.reportFragment.Has(e) }
 
 // Report returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Report(e ecs.Entity) (v Report, ok bool) {
@@ -104,7 +98,7 @@ func (w *World) Report(e ecs.Entity) (v Report, ok bool) {
 // SetReport overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetReport(e ecs.Entity, v Report) bool {
 	if c, i := w.reportFragment.Find(e); c != nil {
-		(*reportColumns)(c).set(i, v)
+		*(*Report)(unsafe.Add((*reportColumns)(c).packed, i*int(unsafe.Sizeof(Report{})))) = v
 		*(*uint32)(unsafe.Add((*reportColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -230,9 +224,7 @@ func (w *World) AddReportBatch(q ecs.Selection, v Report) int {
 }
 
 // RemoveReport takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveReport(e ecs.Entity) bool {
-	return w.reportFragment.Remove(e)
-}
+func (w *World) RemoveReport(e ecs.Entity) bool { return w.reportFragment.Remove(e) }
 
 // RemoveReportBatch is RemoveReport on every entity of q, and returns how many had it.
 func (w *World) RemoveReportBatch(q ecs.Selection) int {

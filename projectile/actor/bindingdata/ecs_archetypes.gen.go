@@ -17,15 +17,11 @@ type Note struct {
 }
 
 // DefaultNote returns the schema's defaults.
-func DefaultNote() Note {
-	return Note{}
-}
+func DefaultNote() Note { return Note{} }
 
 // SpawnNote makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnNote(v Note) ecs.Entity {
-	return w.noteArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnNote(v Note) ecs.Entity { return w.noteArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnNoteBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.

@@ -3,6 +3,8 @@
 package bindingdata
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -42,9 +44,7 @@ func (v *Impact) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Impact) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Impact) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Impact) UnmarshalBinary(data []byte) error {
@@ -74,9 +74,7 @@ func (v *Key) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Key) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Key) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Key) UnmarshalBinary(data []byte) error {
@@ -92,102 +90,54 @@ func (v *Key) UnmarshalBinary(data []byte) error {
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Binding) AppendBlit(b []byte) []byte {
-	b = v.Key.AppendBlit(b)
-	b = blit.AppendBool(b, v.Own)
-	return b
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Binding) ReadBlit(r *blit.Reader) {
-	v.Key.ReadBlit(r)
-	v.Own = r.Bool()
-}
+func (v *Binding) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Binding) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Binding) UnmarshalBinary(data []byte) error {
-	var read Binding
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "binding.Binding"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Report) AppendBlit(b []byte) []byte {
-	b = v.Key.AppendBlit(b)
-	b = blit.AppendUint64(b, v.Serial)
-	b = blit.AppendUint64(b, v.Tick)
-	b = blit.AppendBool(b, v.Spawned)
-	b = blit.AppendBool(b, v.Died)
-	b = v.Impact.AppendBlit(b)
-	return b
-}
+func (v Report) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Report) ReadBlit(r *blit.Reader) {
-	v.Key.ReadBlit(r)
-	v.Serial = r.Uint64()
-	v.Tick = r.Uint64()
-	v.Spawned = r.Bool()
-	v.Died = r.Bool()
-	v.Impact.ReadBlit(r)
-}
+func (v *Report) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Report) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Report) UnmarshalBinary(data []byte) error {
-	var read Report
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "binding.Report"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Counters) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Ordered)
-	b = blit.AppendUint64(b, v.Reported)
-	b = blit.AppendUint64(b, v.Forgotten)
-	return b
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Counters) ReadBlit(r *blit.Reader) {
-	v.Ordered = r.Uint64()
-	v.Reported = r.Uint64()
-	v.Forgotten = r.Uint64()
-}
+func (v *Counters) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Counters) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Counters) UnmarshalBinary(data []byte) error {
-	var read Counters
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "binding.Counters"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -212,9 +162,7 @@ func (v *Order) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Order) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Order) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Order) UnmarshalBinary(data []byte) error {

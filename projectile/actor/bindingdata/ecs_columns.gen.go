@@ -14,10 +14,6 @@ func (c *bindingColumns) get(i int) Binding {
 	return *(*Binding)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Binding{}))))
 }
 
-func (c *bindingColumns) set(i int, v Binding) {
-	*(*Binding)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Binding{})))) = v
-}
-
 // reportColumns holds the addresses of binding.Report in one table.
 type reportColumns struct {
 	marks  unsafe.Pointer
@@ -26,8 +22,4 @@ type reportColumns struct {
 
 func (c *reportColumns) get(i int) Report {
 	return *(*Report)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Report{}))))
-}
-
-func (c *reportColumns) set(i int, v Report) {
-	*(*Report)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Report{})))) = v
 }

@@ -14,29 +14,19 @@ type OrderOverrides struct {
 }
 
 // Len returns the length.
-func (v *OrderOverrides) Len() int {
-	return int(v.n)
-}
+func (v *OrderOverrides) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *OrderOverrides) Cap() int {
-	return 4096
-}
+func (v *OrderOverrides) Cap() int { return 4096 }
 
 // Slice returns the elements without copying them.
-func (v *OrderOverrides) Slice() []uint8 {
-	return v.items[:v.n:v.n]
-}
+func (v *OrderOverrides) Slice() []uint8 { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *OrderOverrides) At(i int) uint8 {
-	return v.items[:v.n:v.n][i]
-}
+func (v *OrderOverrides) At(i int) uint8 { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *OrderOverrides) Set(i int, value uint8) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *OrderOverrides) Set(i int, value uint8) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *OrderOverrides) Append(value uint8) bool {
@@ -54,14 +44,10 @@ func (v *OrderOverrides) Insert(i int, value uint8) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *OrderOverrides) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *OrderOverrides) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *OrderOverrides) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *OrderOverrides) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *OrderOverrides) Assign(values ...uint8) bool {

@@ -16,9 +16,7 @@ type BindingsQuery struct {
 }
 
 // Bindings returns the query.
-func (w *World) Bindings() BindingsQuery {
-	return BindingsQuery{w.bindingsQuery}
-}
+func (w *World) Bindings() BindingsQuery { return BindingsQuery{w.bindingsQuery} }
 
 // Rows yields each matching entity.
 func (q BindingsQuery) Rows() iter.Seq[BindingsRow] {
@@ -63,14 +61,10 @@ type BindingsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r BindingsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r BindingsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Binding returns the fragment.
-func (r BindingsRow) Binding() Binding {
-	return r.t.Binding.get(r.i)
-}
+func (r BindingsRow) Binding() Binding { return r.t.Binding.get(r.i) }
 
 // BindingKey returns one field.
 func (r BindingsRow) BindingKey() Key {
@@ -89,9 +83,7 @@ type BindingsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c BindingsChunk) Len() int {
-	return c.n
-}
+func (c BindingsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c BindingsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -109,9 +101,7 @@ type ReportsQuery struct {
 }
 
 // Reports returns the query.
-func (w *World) Reports() ReportsQuery {
-	return ReportsQuery{w.reportsQuery}
-}
+func (w *World) Reports() ReportsQuery { return ReportsQuery{w.reportsQuery} }
 
 // Rows yields each matching entity.
 func (q ReportsQuery) Rows() iter.Seq[ReportsRow] {
@@ -156,14 +146,10 @@ type ReportsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReportsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReportsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Report returns the fragment.
-func (r ReportsRow) Report() Report {
-	return r.t.Report.get(r.i)
-}
+func (r ReportsRow) Report() Report { return r.t.Report.get(r.i) }
 
 // ReportKey returns one field.
 func (r ReportsRow) ReportKey() Key {
@@ -202,9 +188,7 @@ type ReportsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReportsChunk) Len() int {
-	return c.n
-}
+func (c ReportsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReportsChunk) Entities() ecs.ReadOnly[ecs.Entity] {

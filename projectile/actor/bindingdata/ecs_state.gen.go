@@ -3,6 +3,4 @@
 package bindingdata
 
 // Counters returns the singleton, to read and write in place.
-func (w *World) Counters() *Counters {
-	return w.countersSingleton
-}
+func (w *World) Counters() *Counters { return w.countersSingleton }

@@ -22,9 +22,7 @@ type Impact struct {
 }
 
 // DefaultImpact returns the schema's defaults.
-func DefaultImpact() Impact {
-	return Impact{}
-}
+func DefaultImpact() Impact { return Impact{} }
 
 // Key says whose a projectile is.
 type Key struct {
@@ -36,9 +34,7 @@ type Key struct {
 }
 
 // DefaultKey returns the schema's defaults.
-func DefaultKey() Key {
-	return Key{}
-}
+func DefaultKey() Key { return Key{} }
 
 // Binding is on a projectile that a component is bound to.
 type Binding struct {
@@ -48,9 +44,7 @@ type Binding struct {
 }
 
 // DefaultBinding returns the schema's defaults.
-func DefaultBinding() Binding {
-	return Binding{}
-}
+func DefaultBinding() Binding { return Binding{} }
 
 // BindingKey reaches Binding in an ecs.Template.
 var BindingKey = support.Key[Binding]("binding.Binding")
@@ -68,9 +62,7 @@ type Report struct {
 }
 
 // DefaultReport returns the schema's defaults.
-func DefaultReport() Report {
-	return Report{}
-}
+func DefaultReport() Report { return Report{} }
 
 // ReportKey reaches Report in an ecs.Template.
 var ReportKey = support.Key[Report]("binding.Report")
@@ -84,9 +76,7 @@ type Counters struct {
 }
 
 // DefaultCounters returns the schema's defaults.
-func DefaultCounters() Counters {
-	return Counters{}
-}
+func DefaultCounters() Counters { return Counters{} }
 
 // Order counts only if the host sends it.
 type Order struct {
@@ -102,11 +92,7 @@ type Order struct {
 }
 
 // DefaultOrder returns the schema's defaults.
-func DefaultOrder() Order {
-	return Order{}
-}
+func DefaultOrder() Order { return Order{} }
 
 // CommandID returns the number that stands for binding.Order in a frame.
-func (v Order) CommandID() ecs.CommandID {
-	return 0x6cda662d
-}
+func (v Order) CommandID() ecs.CommandID { return 0x6cda662d }

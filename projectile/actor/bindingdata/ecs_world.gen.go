@@ -31,35 +31,32 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:             w,
-			Core:              core.Bind(w),
-			Gameplay:          gameplaydata.Bind(w),
-			Projectile:        projectiledata.Bind(w),
-			Sync:              syncdata.Bind(w),
-			bindingFragment:   b.Fragment("binding.Binding"),
-			reportFragment:    b.Fragment("binding.Report"),
-			countersSingleton: support.Singleton[Counters](b, "binding.Counters"),
-			noteArchetype:     b.Archetype("binding.Note"),
-			bindingsQuery:     b.Query("binding.Bindings"),
-			reportsQuery:      b.Query("binding.Reports"),
+		v := &World{
+			World:      w,
+			Core:       core.Bind(w),
+			Gameplay:   gameplaydata.Bind(w),
+			Projectile: projectiledata.Bind(w),
+			Sync:       syncdata.Bind(w),
 		}
+		v.bindingFragment = b.Fragment("binding.Binding")
+		v.reportFragment = b.Fragment("binding.Report")
+		v.countersSingleton = support.Singleton[Counters](b, "binding.Counters")
+		v.noteArchetype = b.Archetype("binding.Note")
+		v.bindingsQuery = b.Query("binding.Bindings")
+		v.reportsQuery = b.Query("binding.Reports")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

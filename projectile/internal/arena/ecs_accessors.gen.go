@@ -11,9 +11,7 @@ import (
 )
 
 // HasPoison reports whether e is alive and has the fragment.
-func (w *World) HasPoison(e ecs.Entity) bool {
-	return w.poisonFragment.Has(e)
-}
+func (w *World) HasPoison(e ecs.Entity) bool { return w.poisonFragment.Has(e) }
 
 // Poison returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Poison(e ecs.Entity) (v Poison, ok bool) {
@@ -26,7 +24,7 @@ func (w *World) Poison(e ecs.Entity) (v Poison, ok bool) {
 // SetPoison overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetPoison(e ecs.Entity, v Poison) bool {
 	if c, i := w.poisonFragment.Find(e); c != nil {
-		(*poisonColumns)(c).set(i, v)
+		*(*int32)(unsafe.Add((*poisonColumns)(c).Dose, i*4)) = v.Dose
 		*(*uint32)(unsafe.Add((*poisonColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -62,9 +60,7 @@ func (w *World) AddPoisonBatch(q ecs.Selection, v Poison) int {
 }
 
 // RemovePoison takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePoison(e ecs.Entity) bool {
-	return w.poisonFragment.Remove(e)
-}
+func (w *World) RemovePoison(e ecs.Entity) bool { return w.poisonFragment.Remove(e) }
 
 // RemovePoisonBatch is RemovePoison on every entity of q, and returns how many had it.
 func (w *World) RemovePoisonBatch(q ecs.Selection) int {
@@ -72,9 +68,7 @@ func (w *World) RemovePoisonBatch(q ecs.Selection) int {
 }
 
 // HasWalker reports whether e is alive and has the fragment.
-func (w *World) HasWalker(e ecs.Entity) bool {
-	return w.walkerFragment.Has(e)
-}
+func (w *World) HasWalker(e ecs.Entity) bool { return w.walkerFragment.Has(e) }
 
 // Walker returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Walker(e ecs.Entity) (v Walker, ok bool) {
@@ -151,9 +145,7 @@ func (w *World) AddWalkerBatch(q ecs.Selection, v Walker) int {
 }
 
 // RemoveWalker takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveWalker(e ecs.Entity) bool {
-	return w.walkerFragment.Remove(e)
-}
+func (w *World) RemoveWalker(e ecs.Entity) bool { return w.walkerFragment.Remove(e) }
 
 // RemoveWalkerBatch is RemoveWalker on every entity of q, and returns how many had it.
 func (w *World) RemoveWalkerBatch(q ecs.Selection) int {

@@ -68,9 +68,7 @@ func DefaultShell() Shell {
 
 // SpawnShell makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnShell(v Shell) ecs.Entity {
-	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnShell(v Shell) ecs.Entity { return w.shellArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -144,9 +142,7 @@ func DefaultRocket() Rocket {
 
 // SpawnRocket makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnRocket(v Rocket) ecs.Entity {
-	return w.rocketArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnRocket(v Rocket) ecs.Entity { return w.rocketArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnRocketBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -183,9 +179,7 @@ func DefaultUnit() Unit {
 
 // SpawnUnit makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnUnit(v Unit) ecs.Entity {
-	return w.unitArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnUnit(v Unit) ecs.Entity { return w.unitArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnUnitBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.

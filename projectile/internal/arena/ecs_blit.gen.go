@@ -3,100 +3,55 @@
 package arena
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Poison) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Dose))
-	return b
-}
+func (v Poison) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Poison) ReadBlit(r *blit.Reader) {
-	v.Dose = int32(r.Uint32())
-}
+func (v *Poison) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Poison) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Poison) UnmarshalBinary(data []byte) error {
-	var read Poison
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "arena.Poison"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Walker) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Velocity.X)
-	b = blit.AppendFloat32(b, v.Velocity.Y)
-	b = blit.AppendFloat32(b, v.Velocity.Z)
-	b = blit.AppendUint32(b, uint32(v.Poisoned))
-	return b
-}
+func (v Walker) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Walker) ReadBlit(r *blit.Reader) {
-	v.Velocity.X = r.Float32()
-	v.Velocity.Y = r.Float32()
-	v.Velocity.Z = r.Float32()
-	v.Poisoned = int32(r.Uint32())
-}
+func (v *Walker) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Walker) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Walker) UnmarshalBinary(data []byte) error {
-	var read Walker
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "arena.Walker"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Rules) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Volley))
-	b = blit.AppendUint32(b, uint32(v.Sighted))
-	b = blit.AppendUint32(b, uint32(v.Near))
-	return b
-}
+func (v Rules) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Rules) ReadBlit(r *blit.Reader) {
-	v.Volley = int32(r.Uint32())
-	v.Sighted = int32(r.Uint32())
-	v.Near = int32(r.Uint32())
-}
+func (v *Rules) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Rules) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Rules) UnmarshalBinary(data []byte) error {
-	var read Rules
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "arena.Rules"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }

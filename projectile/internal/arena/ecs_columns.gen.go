@@ -23,10 +23,6 @@ func (c *poisonColumns) get(i int) Poison {
 	}
 }
 
-func (c *poisonColumns) set(i int, v Poison) {
-	*(*int32)(unsafe.Add(c.Dose, i*4)) = v.Dose
-}
-
 // walkerColumns holds the addresses of arena.Walker in one table.
 type walkerColumns struct {
 	marks     unsafe.Pointer

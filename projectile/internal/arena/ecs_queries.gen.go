@@ -19,9 +19,7 @@ type UnitsQuery struct {
 }
 
 // Units returns the query.
-func (w *World) Units() UnitsQuery {
-	return UnitsQuery{w.unitsQuery}
-}
+func (w *World) Units() UnitsQuery { return UnitsQuery{w.unitsQuery} }
 
 // Rows yields each matching entity.
 func (q UnitsQuery) Rows() iter.Seq[UnitsRow] {
@@ -67,14 +65,10 @@ type UnitsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r UnitsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r UnitsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r UnitsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r UnitsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r UnitsRow) TransformPosition() detmath.Vec3 {
@@ -105,9 +99,7 @@ func (r UnitsRow) TransformScale() detmath.Vec3 {
 }
 
 // Collider returns the fragment.
-func (r UnitsRow) Collider() projectiledata.Collider {
-	return r.t.ProjectileCollider.get(r.i)
-}
+func (r UnitsRow) Collider() projectiledata.Collider { return r.t.ProjectileCollider.get(r.i) }
 
 // ColliderRadius returns one field.
 func (r UnitsRow) ColliderRadius() float32 {
@@ -168,9 +160,7 @@ type UnitsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c UnitsChunk) Len() int {
-	return c.n
-}
+func (c UnitsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c UnitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -193,9 +183,7 @@ type ShotsQuery struct {
 }
 
 // Shots returns the query.
-func (w *World) Shots() ShotsQuery {
-	return ShotsQuery{w.shotsQuery}
-}
+func (w *World) Shots() ShotsQuery { return ShotsQuery{w.shotsQuery} }
 
 // Rows yields each matching entity.
 func (q ShotsQuery) Rows() iter.Seq[ShotsRow] {
@@ -242,14 +230,10 @@ type ShotsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ShotsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ShotsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r ShotsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r ShotsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r ShotsRow) TransformPosition() detmath.Vec3 {
@@ -280,9 +264,7 @@ func (r ShotsRow) TransformScale() detmath.Vec3 {
 }
 
 // Flight returns the fragment.
-func (r ShotsRow) Flight() projectiledata.Flight {
-	return r.t.ProjectileFlight.get(r.i)
-}
+func (r ShotsRow) Flight() projectiledata.Flight { return r.t.ProjectileFlight.get(r.i) }
 
 // FlightVelocity returns one field.
 func (r ShotsRow) FlightVelocity() detmath.Vec3 {
@@ -304,9 +286,7 @@ func (r ShotsRow) FlightGravityScale() float32 {
 }
 
 // Shot returns the fragment.
-func (r ShotsRow) Shot() projectiledata.Shot {
-	return r.t.ProjectileShot.get(r.i)
-}
+func (r ShotsRow) Shot() projectiledata.Shot { return r.t.ProjectileShot.get(r.i) }
 
 // ShotInstigator returns one field.
 func (r ShotsRow) ShotInstigator() ecs.Entity {
@@ -365,9 +345,7 @@ type ShotsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ShotsChunk) Len() int {
-	return c.n
-}
+func (c ShotsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ShotsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -395,9 +373,7 @@ type LedgersQuery struct {
 }
 
 // Ledgers returns the query.
-func (w *World) Ledgers() LedgersQuery {
-	return LedgersQuery{w.ledgersQuery}
-}
+func (w *World) Ledgers() LedgersQuery { return LedgersQuery{w.ledgersQuery} }
 
 // Rows yields each matching entity.
 func (q LedgersQuery) Rows() iter.Seq[LedgersRow] {
@@ -441,9 +417,7 @@ type LedgersRow struct {
 }
 
 // Entity returns the row's handle.
-func (r LedgersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r LedgersRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // LedgersChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type LedgersChunk struct {
@@ -452,9 +426,7 @@ type LedgersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c LedgersChunk) Len() int {
-	return c.n
-}
+func (c LedgersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c LedgersChunk) Entities() ecs.ReadOnly[ecs.Entity] {

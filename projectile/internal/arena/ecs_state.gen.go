@@ -3,6 +3,4 @@
 package arena
 
 // Rules returns the singleton, to read and write in place.
-func (w *World) Rules() *Rules {
-	return w.rulesSingleton
-}
+func (w *World) Rules() *Rules { return w.rulesSingleton }

@@ -22,19 +22,13 @@ type FireSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s FireSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s FireSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // Rules returns the singleton, to read and write in place.
-func (s FireSystem) Rules() *Rules {
-	return s.w.rulesSingleton
-}
+func (s FireSystem) Rules() *Rules { return s.w.rulesSingleton }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s FireSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s FireSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s FireSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -135,9 +129,7 @@ func (s FireSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
-func (s FireSystem) HasLaunch(e ecs.Entity) bool {
-	return s.w.projectileLaunchFragment.Has(e)
-}
+func (s FireSystem) HasLaunch(e ecs.Entity) bool { return s.w.projectileLaunchFragment.Has(e) }
 
 // Launch returns the fragment. ok is false if e is dead or lacks it.
 func (s FireSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
@@ -311,9 +303,7 @@ func (s FireSystem) SpawnShellBatch(v Shell, n int) []ecs.Entity {
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s FireSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s FireSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s FireSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -327,9 +317,7 @@ func (s FireSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s FireSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s FireSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s FireSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -342,9 +330,7 @@ type FireUnitsQuery struct {
 }
 
 // Units returns the query.
-func (s FireSystem) Units() FireUnitsQuery {
-	return FireUnitsQuery{support.Query(s.System, 0)}
-}
+func (s FireSystem) Units() FireUnitsQuery { return FireUnitsQuery{support.Query(s.System, 0)} }
 
 // Rows yields each matching entity.
 func (q FireUnitsQuery) Rows() iter.Seq[FireUnitsRow] {
@@ -386,14 +372,10 @@ type FireUnitsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r FireUnitsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r FireUnitsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r FireUnitsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r FireUnitsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r FireUnitsRow) TransformPosition() detmath.Vec3 {
@@ -424,9 +406,7 @@ func (r FireUnitsRow) TransformScale() detmath.Vec3 {
 }
 
 // Collider returns the fragment.
-func (r FireUnitsRow) Collider() projectiledata.Collider {
-	return r.t.ProjectileCollider.get(r.i)
-}
+func (r FireUnitsRow) Collider() projectiledata.Collider { return r.t.ProjectileCollider.get(r.i) }
 
 // ColliderRadius returns one field.
 func (r FireUnitsRow) ColliderRadius() float32 {
@@ -487,9 +467,7 @@ type FireUnitsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c FireUnitsChunk) Len() int {
-	return c.n
-}
+func (c FireUnitsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c FireUnitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -519,25 +497,17 @@ func (s EnvenomSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s EnvenomSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s EnvenomSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // Rules returns the singleton, to read and write in place.
-func (s EnvenomSystem) Rules() *Rules {
-	return s.w.rulesSingleton
-}
+func (s EnvenomSystem) Rules() *Rules { return s.w.rulesSingleton }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s EnvenomSystem) Found() *spatial.Results {
-	return s.w.Projectile.Found()
-}
+func (s EnvenomSystem) Found() *spatial.Results { return s.w.Projectile.Found() }
 
 // HasPoison reports whether e is alive and has the fragment.
-func (s EnvenomSystem) HasPoison(e ecs.Entity) bool {
-	return s.w.poisonFragment.Has(e)
-}
+func (s EnvenomSystem) HasPoison(e ecs.Entity) bool { return s.w.poisonFragment.Has(e) }
 
 // Poison returns the fragment. ok is false if e is dead or lacks it.
 func (s EnvenomSystem) Poison(e ecs.Entity) (v Poison, ok bool) {
@@ -556,9 +526,7 @@ func (s EnvenomSystem) PoisonDose(e ecs.Entity) (v int32, ok bool) {
 }
 
 // HasWalker reports whether e is alive and has the fragment.
-func (s EnvenomSystem) HasWalker(e ecs.Entity) bool {
-	return s.w.walkerFragment.Has(e)
-}
+func (s EnvenomSystem) HasWalker(e ecs.Entity) bool { return s.w.walkerFragment.Has(e) }
 
 // Walker returns the fragment. ok is false if e is dead or lacks it.
 func (s EnvenomSystem) Walker(e ecs.Entity) (v Walker, ok bool) {

@@ -13,9 +13,7 @@ type Poison struct {
 }
 
 // DefaultPoison returns the schema's defaults.
-func DefaultPoison() Poison {
-	return Poison{}
-}
+func DefaultPoison() Poison { return Poison{} }
 
 // PoisonKey reaches Poison in an ecs.Template.
 var PoisonKey = support.Key[Poison]("arena.Poison")
@@ -27,9 +25,7 @@ type Walker struct {
 }
 
 // DefaultWalker returns the schema's defaults.
-func DefaultWalker() Walker {
-	return Walker{}
-}
+func DefaultWalker() Walker { return Walker{} }
 
 // WalkerKey reaches Walker in an ecs.Template.
 var WalkerKey = support.Key[Walker]("arena.Walker")
@@ -45,6 +41,4 @@ type Rules struct {
 }
 
 // DefaultRules returns the schema's defaults.
-func DefaultRules() Rules {
-	return Rules{}
-}
+func DefaultRules() Rules { return Rules{} }

@@ -30,38 +30,35 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                    w,
-			Core:                     core.Bind(w),
-			Projectile:               projectiledata.Bind(w),
-			poisonFragment:           b.Fragment("arena.Poison"),
-			walkerFragment:           b.Fragment("arena.Walker"),
-			rulesSingleton:           support.Singleton[Rules](b, "arena.Rules"),
-			shellArchetype:           b.Archetype("arena.Shell"),
-			rocketArchetype:          b.Archetype("arena.Rocket"),
-			unitArchetype:            b.Archetype("arena.Unit"),
-			unitsQuery:               b.Query("arena.Units"),
-			shotsQuery:               b.Query("arena.Shots"),
-			ledgersQuery:             b.Query("arena.Ledgers"),
-			coreTransformFragment:    b.Fragment("core.Transform"),
-			projectileLaunchFragment: b.Fragment("projectile.Launch"),
+		v := &World{
+			World:      w,
+			Core:       core.Bind(w),
+			Projectile: projectiledata.Bind(w),
 		}
+		v.poisonFragment = b.Fragment("arena.Poison")
+		v.walkerFragment = b.Fragment("arena.Walker")
+		v.rulesSingleton = support.Singleton[Rules](b, "arena.Rules")
+		v.shellArchetype = b.Archetype("arena.Shell")
+		v.rocketArchetype = b.Archetype("arena.Rocket")
+		v.unitArchetype = b.Archetype("arena.Unit")
+		v.unitsQuery = b.Query("arena.Units")
+		v.shotsQuery = b.Query("arena.Shots")
+		v.ledgersQuery = b.Query("arena.Ledgers")
+		v.coreTransformFragment = b.Fragment("core.Transform")
+		v.projectileLaunchFragment = b.Fragment("projectile.Launch")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -23,9 +23,7 @@ type ClearCollidersSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s ClearCollidersSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s ClearCollidersSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // NoteCollidersSystem offers what the schema declares for NoteColliders.
 type NoteCollidersSystem struct {
@@ -77,14 +75,10 @@ type NoteCollidersRow struct {
 }
 
 // Entity returns the row's handle.
-func (r NoteCollidersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r NoteCollidersRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Collider returns the fragment.
-func (r NoteCollidersRow) Collider() projectiledata.Collider {
-	return r.t.Collider.get(r.i)
-}
+func (r NoteCollidersRow) Collider() projectiledata.Collider { return r.t.Collider.get(r.i) }
 
 // SetCollider overwrites the fragment.
 func (r NoteCollidersRow) SetCollider(v projectiledata.Collider) {
@@ -115,9 +109,7 @@ func (r NoteCollidersRow) SetColliderLayers(v uint32) {
 }
 
 // ColliderTeam returns one field.
-func (r NoteCollidersRow) ColliderTeam() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i))
-}
+func (r NoteCollidersRow) ColliderTeam() uint8 { return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) }
 
 // SetColliderTeam overwrites one field.
 func (r NoteCollidersRow) SetColliderTeam(v uint8) {
@@ -201,9 +193,7 @@ func (r NoteCollidersRow) SetColliderStride(v projectiledata.Stride) {
 }
 
 // Transform returns the fragment.
-func (r NoteCollidersRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r NoteCollidersRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r NoteCollidersRow) TransformPosition() detmath.Vec3 {
@@ -240,9 +230,7 @@ type NoteCollidersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c NoteCollidersChunk) Len() int {
-	return c.n
-}
+func (c NoteCollidersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c NoteCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -277,19 +265,13 @@ type PlaceChildrenSystem struct {
 }
 
 // Teleport returns a copy of the singleton.
-func (s PlaceChildrenSystem) Teleport() projectiledata.Teleport {
-	return *s.w.teleportSingleton
-}
+func (s PlaceChildrenSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
 
 // Attached returns the singleton, to read and write in place.
-func (s PlaceChildrenSystem) Attached() *projectiledata.Attached {
-	return s.w.attachedSingleton
-}
+func (s PlaceChildrenSystem) Attached() *projectiledata.Attached { return s.w.attachedSingleton }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s PlaceChildrenSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s PlaceChildrenSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -363,9 +345,7 @@ func (s PlaceChildrenSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, 
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s PlaceChildrenSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.colliderFragment.Has(e)
-}
+func (s PlaceChildrenSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -452,9 +432,7 @@ func (s PlaceChildrenSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stri
 }
 
 // HasFlight reports whether e is alive and has the fragment.
-func (s PlaceChildrenSystem) HasFlight(e ecs.Entity) bool {
-	return s.w.flightFragment.Has(e)
-}
+func (s PlaceChildrenSystem) HasFlight(e ecs.Entity) bool { return s.w.flightFragment.Has(e) }
 
 // Flight returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok bool) {
@@ -493,9 +471,7 @@ func (s PlaceChildrenSystem) FlightGravityScale(e ecs.Entity) (v float32, ok boo
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s PlaceChildrenSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s PlaceChildrenSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -633,9 +609,7 @@ type PlaceChildrenRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PlaceChildrenRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PlaceChildrenRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // PlaceChildrenChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type PlaceChildrenChunk struct {
@@ -644,9 +618,7 @@ type PlaceChildrenChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlaceChildrenChunk) Len() int {
-	return c.n
-}
+func (c PlaceChildrenChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlaceChildrenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -712,9 +684,7 @@ type PlaceChildrenHitboxesChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlaceChildrenHitboxesChunk) Len() int {
-	return c.n
-}
+func (c PlaceChildrenHitboxesChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlaceChildrenHitboxesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -780,9 +750,7 @@ func (r PlaceChildrenCarriedRow) Entity() ecs.Entity {
 }
 
 // Held returns the fragment.
-func (r PlaceChildrenCarriedRow) Held() projectiledata.Held {
-	return r.t.Held.get(r.i)
-}
+func (r PlaceChildrenCarriedRow) Held() projectiledata.Held { return r.t.Held.get(r.i) }
 
 // SetHeld overwrites the fragment.
 func (r PlaceChildrenCarriedRow) SetHeld(v projectiledata.Held) {
@@ -844,9 +812,7 @@ func (r PlaceChildrenCarriedRow) SetHeldStride(v projectiledata.Stride) {
 }
 
 // Transform returns the fragment.
-func (r PlaceChildrenCarriedRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r PlaceChildrenCarriedRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r PlaceChildrenCarriedRow) TransformPosition() detmath.Vec3 {
@@ -883,9 +849,7 @@ type PlaceChildrenCarriedChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlaceChildrenCarriedChunk) Len() int {
-	return c.n
-}
+func (c PlaceChildrenCarriedChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlaceChildrenCarriedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -893,9 +857,7 @@ func (c PlaceChildrenCarriedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Held returns the fragment's columns.
-func (c PlaceChildrenCarriedChunk) Held() HeldSlices {
-	return HeldSlices{&c.t.Held, c.lo, c.n}
-}
+func (c PlaceChildrenCarriedChunk) Held() HeldSlices { return HeldSlices{&c.t.Held, c.lo, c.n} }
 
 // Transform returns the fragment's columns.
 func (c PlaceChildrenCarriedChunk) Transform() CoreTransformReadSlices {
@@ -921,9 +883,7 @@ type GatherTargetsSystem struct {
 
 // Targets returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s GatherTargetsSystem) Targets() *tuning.Targets {
-	return s.w.targetsResource
-}
+func (s GatherTargetsSystem) Targets() *tuning.Targets { return s.w.targetsResource }
 
 // Rows yields each matching entity.
 func (s GatherTargetsSystem) Rows() iter.Seq[GatherTargetsRow] {
@@ -964,14 +924,10 @@ type GatherTargetsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r GatherTargetsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r GatherTargetsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r GatherTargetsRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r GatherTargetsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r GatherTargetsRow) TransformPosition() detmath.Vec3 {
@@ -1008,9 +964,7 @@ type GatherTargetsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c GatherTargetsChunk) Len() int {
-	return c.n
-}
+func (c GatherTargetsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c GatherTargetsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1081,9 +1035,7 @@ type GatherTargetsGlidersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c GatherTargetsGlidersChunk) Len() int {
-	return c.n
-}
+func (c GatherTargetsGlidersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c GatherTargetsGlidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1149,9 +1101,7 @@ type GatherTargetsHomersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c GatherTargetsHomersChunk) Len() int {
-	return c.n
-}
+func (c GatherTargetsHomersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c GatherTargetsHomersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1217,9 +1167,7 @@ type GatherTargetsPlacedChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c GatherTargetsPlacedChunk) Len() int {
-	return c.n
-}
+func (c GatherTargetsPlacedChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c GatherTargetsPlacedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1233,20 +1181,14 @@ type LaunchSystem struct {
 }
 
 // Gravity returns a copy of the singleton.
-func (s LaunchSystem) Gravity() projectiledata.Gravity {
-	return *s.w.gravitySingleton
-}
+func (s LaunchSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
 
 // Targets returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s LaunchSystem) Targets() *tuning.Targets {
-	return s.w.targetsResource
-}
+func (s LaunchSystem) Targets() *tuning.Targets { return s.w.targetsResource }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s LaunchSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s LaunchSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s LaunchSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -1294,9 +1236,7 @@ func (s LaunchSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s LaunchSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.colliderFragment.Has(e)
-}
+func (s LaunchSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s LaunchSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -1388,9 +1328,7 @@ func (s LaunchSystem) EmitSpawned(v projectiledata.Spawned) {
 }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (s LaunchSystem) EmitDied(v projectiledata.Died) {
-	s.w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (s LaunchSystem) EmitDied(v projectiledata.Died) { s.w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // AddGlide gives e the fragment, or overwrites it. It returns false if e is dead.
 func (s LaunchSystem) AddGlide(e ecs.Entity, v projectiledata.Glide) bool {
@@ -1433,9 +1371,7 @@ func (s LaunchSystem) AddVictimsBatch(q ecs.Selection, v projectiledata.Victims)
 }
 
 // RemoveLaunch takes the fragment from e. It returns false if e is dead or lacks it.
-func (s LaunchSystem) RemoveLaunch(e ecs.Entity) bool {
-	return s.w.launchFragment.Remove(e)
-}
+func (s LaunchSystem) RemoveLaunch(e ecs.Entity) bool { return s.w.launchFragment.Remove(e) }
 
 // RemoveLaunchBatch is RemoveLaunch on every entity of q, and returns how many had it.
 func (s LaunchSystem) RemoveLaunchBatch(q ecs.Selection) int {
@@ -1443,14 +1379,10 @@ func (s LaunchSystem) RemoveLaunchBatch(q ecs.Selection) int {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s LaunchSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s LaunchSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s LaunchSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s LaunchSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s LaunchSystem) Rows() iter.Seq[LaunchRow] {
@@ -1511,14 +1443,10 @@ type LaunchRow struct {
 }
 
 // Entity returns the row's handle.
-func (r LaunchRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r LaunchRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r LaunchRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r LaunchRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r LaunchRow) SetTransform(v core.Transform) {
@@ -1580,9 +1508,7 @@ func (r LaunchRow) SetTransformScale(v detmath.Vec3) {
 }
 
 // Shot returns the fragment.
-func (r LaunchRow) Shot() projectiledata.Shot {
-	return r.t.Shot.get(r.i)
-}
+func (r LaunchRow) Shot() projectiledata.Shot { return r.t.Shot.get(r.i) }
 
 // SetShot overwrites the fragment.
 func (r LaunchRow) SetShot(v projectiledata.Shot) {
@@ -1701,9 +1627,7 @@ func (r LaunchRow) SetShotSpare(v uint32) {
 }
 
 // Flight returns the fragment.
-func (r LaunchRow) Flight() projectiledata.Flight {
-	return r.t.Flight.get(r.i)
-}
+func (r LaunchRow) Flight() projectiledata.Flight { return r.t.Flight.get(r.i) }
 
 // SetFlight overwrites the fragment.
 func (r LaunchRow) SetFlight(v projectiledata.Flight) {
@@ -1729,9 +1653,7 @@ func (r LaunchRow) SetFlightVelocity(v detmath.Vec3) {
 }
 
 // FlightRadius returns one field.
-func (r LaunchRow) FlightRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
-}
+func (r LaunchRow) FlightRadius() float32 { return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) }
 
 // SetFlightRadius overwrites one field.
 func (r LaunchRow) SetFlightRadius(v float32) {
@@ -1751,9 +1673,7 @@ func (r LaunchRow) SetFlightGravityScale(v float32) {
 }
 
 // Progress returns the fragment.
-func (r LaunchRow) Progress() projectiledata.Progress {
-	return r.t.Progress.get(r.i)
-}
+func (r LaunchRow) Progress() projectiledata.Progress { return r.t.Progress.get(r.i) }
 
 // SetProgress overwrites the fragment.
 func (r LaunchRow) SetProgress(v projectiledata.Progress) {
@@ -1801,9 +1721,7 @@ func (r LaunchRow) SetProgressSignals(v projectiledata.Signals) {
 }
 
 // HasBlast reports whether the entity has the fragment.
-func (r LaunchRow) HasBlast() bool {
-	return r.t.hasBlast != nil
-}
+func (r LaunchRow) HasBlast() bool { return r.t.hasBlast != nil }
 
 // Blast returns the fragment. ok is false if the entity lacks it.
 func (r LaunchRow) Blast() (v projectiledata.Blast, ok bool) {
@@ -1914,9 +1832,7 @@ func (r LaunchRow) SetBlastFalloff(v float32) bool {
 }
 
 // HasBeam reports whether the entity has the fragment.
-func (r LaunchRow) HasBeam() bool {
-	return r.t.hasBeam != nil
-}
+func (r LaunchRow) HasBeam() bool { return r.t.hasBeam != nil }
 
 // Beam returns the fragment. ok is false if the entity lacks it.
 func (r LaunchRow) Beam() (v projectiledata.Beam, ok bool) {
@@ -2027,9 +1943,7 @@ func (r LaunchRow) SetBeamDirection(v detmath.Vec3) bool {
 }
 
 // Launch returns the fragment.
-func (r LaunchRow) Launch() projectiledata.Launch {
-	return r.t.Launch.get(r.i)
-}
+func (r LaunchRow) Launch() projectiledata.Launch { return r.t.Launch.get(r.i) }
 
 // LaunchParams returns one field.
 func (r LaunchRow) LaunchParams() projectiledata.Params {
@@ -2077,9 +1991,7 @@ func (r LaunchRow) LaunchInterpedUp() ecs.ReadOnly[float32] {
 }
 
 // HasPierce reports whether the entity has the fragment.
-func (r LaunchRow) HasPierce() bool {
-	return r.t.hasPierce != nil
-}
+func (r LaunchRow) HasPierce() bool { return r.t.hasPierce != nil }
 
 // Pierce returns the fragment. ok is false if the entity lacks it.
 func (r LaunchRow) Pierce() (v projectiledata.Pierce, ok bool) {
@@ -2114,9 +2026,7 @@ func (r LaunchRow) PierceCooldown() (v float32, ok bool) {
 }
 
 // HasBounce reports whether the entity has the fragment.
-func (r LaunchRow) HasBounce() bool {
-	return r.t.hasBounce != nil
-}
+func (r LaunchRow) HasBounce() bool { return r.t.hasBounce != nil }
 
 // Bounce returns the fragment. ok is false if the entity lacks it.
 func (r LaunchRow) Bounce() (v projectiledata.Bounce, ok bool) {
@@ -2151,9 +2061,7 @@ func (r LaunchRow) BounceFriction() (v float32, ok bool) {
 }
 
 // HasOffspring reports whether the entity has the fragment.
-func (r LaunchRow) HasOffspring() bool {
-	return r.t.hasOffspring != nil
-}
+func (r LaunchRow) HasOffspring() bool { return r.t.hasOffspring != nil }
 
 // Offspring returns the fragment. ok is false if the entity lacks it.
 func (r LaunchRow) Offspring() (v projectiledata.Offspring, ok bool) {
@@ -2188,9 +2096,7 @@ type LaunchChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c LaunchChunk) Len() int {
-	return c.n
-}
+func (c LaunchChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c LaunchChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -2209,19 +2115,13 @@ func (c LaunchChunk) Shot() []projectiledata.Shot {
 }
 
 // Flight returns the fragment's columns.
-func (c LaunchChunk) Flight() FlightSlices {
-	return FlightSlices{&c.t.Flight, c.lo, c.n}
-}
+func (c LaunchChunk) Flight() FlightSlices { return FlightSlices{&c.t.Flight, c.lo, c.n} }
 
 // Progress returns the fragment's columns.
-func (c LaunchChunk) Progress() ProgressSlices {
-	return ProgressSlices{&c.t.Progress, c.lo, c.n}
-}
+func (c LaunchChunk) Progress() ProgressSlices { return ProgressSlices{&c.t.Progress, c.lo, c.n} }
 
 // HasBlast reports whether the chunk's entities have the fragment.
-func (c LaunchChunk) HasBlast() bool {
-	return c.t.hasBlast != nil
-}
+func (c LaunchChunk) HasBlast() bool { return c.t.hasBlast != nil }
 
 // Blast returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LaunchChunk) Blast() (v []projectiledata.Blast, ok bool) {
@@ -2233,9 +2133,7 @@ func (c LaunchChunk) Blast() (v []projectiledata.Blast, ok bool) {
 }
 
 // HasBeam reports whether the chunk's entities have the fragment.
-func (c LaunchChunk) HasBeam() bool {
-	return c.t.hasBeam != nil
-}
+func (c LaunchChunk) HasBeam() bool { return c.t.hasBeam != nil }
 
 // Beam returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LaunchChunk) Beam() (v []projectiledata.Beam, ok bool) {
@@ -2252,9 +2150,7 @@ func (c LaunchChunk) Launch() ecs.ReadOnly[projectiledata.Launch] {
 }
 
 // HasPierce reports whether the chunk's entities have the fragment.
-func (c LaunchChunk) HasPierce() bool {
-	return c.t.hasPierce != nil
-}
+func (c LaunchChunk) HasPierce() bool { return c.t.hasPierce != nil }
 
 // Pierce returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LaunchChunk) Pierce() (v ecs.ReadOnly[projectiledata.Pierce], ok bool) {
@@ -2265,9 +2161,7 @@ func (c LaunchChunk) Pierce() (v ecs.ReadOnly[projectiledata.Pierce], ok bool) {
 }
 
 // HasBounce reports whether the chunk's entities have the fragment.
-func (c LaunchChunk) HasBounce() bool {
-	return c.t.hasBounce != nil
-}
+func (c LaunchChunk) HasBounce() bool { return c.t.hasBounce != nil }
 
 // Bounce returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LaunchChunk) Bounce() (v ecs.ReadOnly[projectiledata.Bounce], ok bool) {
@@ -2278,9 +2172,7 @@ func (c LaunchChunk) Bounce() (v ecs.ReadOnly[projectiledata.Bounce], ok bool) {
 }
 
 // HasOffspring reports whether the chunk's entities have the fragment.
-func (c LaunchChunk) HasOffspring() bool {
-	return c.t.hasOffspring != nil
-}
+func (c LaunchChunk) HasOffspring() bool { return c.t.hasOffspring != nil }
 
 // Offspring returns the fragment's one column. ok is false if the chunk lacks it.
 func (c LaunchChunk) Offspring() (v ecs.ReadOnly[projectiledata.Offspring], ok bool) {
@@ -2301,9 +2193,7 @@ func (c LaunchChunk) ReadShot() ecs.ReadOnly[projectiledata.Shot] {
 }
 
 // ReadFlight returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c LaunchChunk) ReadFlight() FlightReadSlices {
-	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
-}
+func (c LaunchChunk) ReadFlight() FlightReadSlices { return FlightReadSlices{&c.t.Flight, c.lo, c.n} }
 
 // ReadProgress returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c LaunchChunk) ReadProgress() ProgressReadSlices {
@@ -2343,14 +2233,10 @@ type FollowGlideSystem struct {
 
 // Targets returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s FollowGlideSystem) Targets() *tuning.Targets {
-	return s.w.targetsResource
-}
+func (s FollowGlideSystem) Targets() *tuning.Targets { return s.w.targetsResource }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s FollowGlideSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s FollowGlideSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s FollowGlideSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -2440,14 +2326,10 @@ type FollowGlideRow struct {
 }
 
 // Entity returns the row's handle.
-func (r FollowGlideRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r FollowGlideRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Glide returns the fragment.
-func (r FollowGlideRow) Glide() projectiledata.Glide {
-	return r.t.Glide.get(r.i)
-}
+func (r FollowGlideRow) Glide() projectiledata.Glide { return r.t.Glide.get(r.i) }
 
 // SetGlide overwrites the fragment.
 func (r FollowGlideRow) SetGlide(v projectiledata.Glide) {
@@ -2484,9 +2366,7 @@ func (r FollowGlideRow) SetGlidePlace(v detmath.Vec3) {
 }
 
 // GlideSpeed returns one field.
-func (r FollowGlideRow) GlideSpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4))
-}
+func (r FollowGlideRow) GlideSpeed() float32 { return *(*float32)(unsafe.Add(r.t.Glide.Speed, r.i*4)) }
 
 // SetGlideSpeed overwrites one field.
 func (r FollowGlideRow) SetGlideSpeed(v float32) {
@@ -2495,9 +2375,7 @@ func (r FollowGlideRow) SetGlideSpeed(v float32) {
 }
 
 // GlidePhase returns one field.
-func (r FollowGlideRow) GlidePhase() float32 {
-	return *(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4))
-}
+func (r FollowGlideRow) GlidePhase() float32 { return *(*float32)(unsafe.Add(r.t.Glide.Phase, r.i*4)) }
 
 // SetGlidePhase overwrites one field.
 func (r FollowGlideRow) SetGlidePhase(v float32) {
@@ -2563,9 +2441,7 @@ type FollowGlideChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c FollowGlideChunk) Len() int {
-	return c.n
-}
+func (c FollowGlideChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c FollowGlideChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -2573,14 +2449,10 @@ func (c FollowGlideChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Glide returns the fragment's columns.
-func (c FollowGlideChunk) Glide() GlideSlices {
-	return GlideSlices{&c.t.Glide, c.lo, c.n}
-}
+func (c FollowGlideChunk) Glide() GlideSlices { return GlideSlices{&c.t.Glide, c.lo, c.n} }
 
 // ReadGlide returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c FollowGlideChunk) ReadGlide() GlideReadSlices {
-	return GlideReadSlices{&c.t.Glide, c.lo, c.n}
-}
+func (c FollowGlideChunk) ReadGlide() GlideReadSlices { return GlideReadSlices{&c.t.Glide, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c FollowGlideChunk) Row(i int) FollowGlideRow {
@@ -2596,20 +2468,14 @@ type FollowHomingSystem struct {
 }
 
 // Teleport returns a copy of the singleton.
-func (s FollowHomingSystem) Teleport() projectiledata.Teleport {
-	return *s.w.teleportSingleton
-}
+func (s FollowHomingSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
 
 // Targets returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s FollowHomingSystem) Targets() *tuning.Targets {
-	return s.w.targetsResource
-}
+func (s FollowHomingSystem) Targets() *tuning.Targets { return s.w.targetsResource }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s FollowHomingSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s FollowHomingSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -2657,9 +2523,7 @@ func (s FollowHomingSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok boo
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s FollowHomingSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s FollowHomingSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -2683,9 +2547,7 @@ func (s FollowHomingSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s FollowHomingSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.colliderFragment.Has(e)
-}
+func (s FollowHomingSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -2772,9 +2634,7 @@ func (s FollowHomingSystem) ColliderStride(e ecs.Entity) (v projectiledata.Strid
 }
 
 // HasFlight reports whether e is alive and has the fragment.
-func (s FollowHomingSystem) HasFlight(e ecs.Entity) bool {
-	return s.w.flightFragment.Has(e)
-}
+func (s FollowHomingSystem) HasFlight(e ecs.Entity) bool { return s.w.flightFragment.Has(e) }
 
 // Flight returns the fragment. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok bool) {
@@ -2855,14 +2715,10 @@ type FollowHomingRow struct {
 }
 
 // Entity returns the row's handle.
-func (r FollowHomingRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r FollowHomingRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Homing returns the fragment.
-func (r FollowHomingRow) Homing() projectiledata.Homing {
-	return r.t.Homing.get(r.i)
-}
+func (r FollowHomingRow) Homing() projectiledata.Homing { return r.t.Homing.get(r.i) }
 
 // SetHoming overwrites the fragment.
 func (r FollowHomingRow) SetHoming(v projectiledata.Homing) {
@@ -2949,9 +2805,7 @@ func (r FollowHomingRow) SetHomingLateral(v float32) {
 }
 
 // HomingLead returns one field.
-func (r FollowHomingRow) HomingLead() bool {
-	return *(*bool)(unsafe.Add(r.t.Homing.Lead, r.i))
-}
+func (r FollowHomingRow) HomingLead() bool { return *(*bool)(unsafe.Add(r.t.Homing.Lead, r.i)) }
 
 // SetHomingLead overwrites one field.
 func (r FollowHomingRow) SetHomingLead(v bool) {
@@ -2991,9 +2845,7 @@ type FollowHomingChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c FollowHomingChunk) Len() int {
-	return c.n
-}
+func (c FollowHomingChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c FollowHomingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -3001,9 +2853,7 @@ func (c FollowHomingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Homing returns the fragment's columns.
-func (c FollowHomingChunk) Homing() HomingSlices {
-	return HomingSlices{&c.t.Homing, c.lo, c.n}
-}
+func (c FollowHomingChunk) Homing() HomingSlices { return HomingSlices{&c.t.Homing, c.lo, c.n} }
 
 // ReadHoming returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c FollowHomingChunk) ReadHoming() HomingReadSlices {
@@ -3023,15 +2873,11 @@ type EstimateReachSystem struct {
 }
 
 // Gravity returns a copy of the singleton.
-func (s EstimateReachSystem) Gravity() projectiledata.Gravity {
-	return *s.w.gravitySingleton
-}
+func (s EstimateReachSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
 
 // Reach returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s EstimateReachSystem) Reach() *tuning.Reach {
-	return s.w.reachResource
-}
+func (s EstimateReachSystem) Reach() *tuning.Reach { return s.w.reachResource }
 
 // Rows yields each matching entity.
 func (s EstimateReachSystem) Rows() iter.Seq[EstimateReachRow] {
@@ -3077,14 +2923,10 @@ type EstimateReachRow struct {
 }
 
 // Entity returns the row's handle.
-func (r EstimateReachRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r EstimateReachRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r EstimateReachRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r EstimateReachRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r EstimateReachRow) TransformPosition() detmath.Vec3 {
@@ -3115,9 +2957,7 @@ func (r EstimateReachRow) TransformScale() detmath.Vec3 {
 }
 
 // Flight returns the fragment.
-func (r EstimateReachRow) Flight() projectiledata.Flight {
-	return r.t.Flight.get(r.i)
-}
+func (r EstimateReachRow) Flight() projectiledata.Flight { return r.t.Flight.get(r.i) }
 
 // FlightVelocity returns one field.
 func (r EstimateReachRow) FlightVelocity() detmath.Vec3 {
@@ -3139,9 +2979,7 @@ func (r EstimateReachRow) FlightGravityScale() float32 {
 }
 
 // HasGlide reports whether the entity has the fragment.
-func (r EstimateReachRow) HasGlide() bool {
-	return r.t.hasGlide != nil
-}
+func (r EstimateReachRow) HasGlide() bool { return r.t.hasGlide != nil }
 
 // Glide returns the fragment. ok is false if the entity lacks it.
 func (r EstimateReachRow) Glide() (v projectiledata.Glide, ok bool) {
@@ -3224,9 +3062,7 @@ func (r EstimateReachRow) GlideWave() (v detmath.Vec3, ok bool) {
 }
 
 // HasHeld reports whether the entity has the fragment.
-func (r EstimateReachRow) HasHeld() bool {
-	return r.t.hasHeld != nil
-}
+func (r EstimateReachRow) HasHeld() bool { return r.t.hasHeld != nil }
 
 // Held returns the fragment. ok is false if the entity lacks it.
 func (r EstimateReachRow) Held() (v projectiledata.Held, ok bool) {
@@ -3279,9 +3115,7 @@ type EstimateReachChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c EstimateReachChunk) Len() int {
-	return c.n
-}
+func (c EstimateReachChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c EstimateReachChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -3299,9 +3133,7 @@ func (c EstimateReachChunk) Flight() FlightReadSlices {
 }
 
 // HasGlide reports whether the chunk's entities have the fragment.
-func (c EstimateReachChunk) HasGlide() bool {
-	return c.t.hasGlide != nil
-}
+func (c EstimateReachChunk) HasGlide() bool { return c.t.hasGlide != nil }
 
 // Glide returns the fragment's columns. ok is false if the chunk lacks it.
 func (c EstimateReachChunk) Glide() (v GlideReadSlices, ok bool) {
@@ -3312,9 +3144,7 @@ func (c EstimateReachChunk) Glide() (v GlideReadSlices, ok bool) {
 }
 
 // HasHeld reports whether the chunk's entities have the fragment.
-func (c EstimateReachChunk) HasHeld() bool {
-	return c.t.hasHeld != nil
-}
+func (c EstimateReachChunk) HasHeld() bool { return c.t.hasHeld != nil }
 
 // Held returns the fragment's columns. ok is false if the chunk lacks it.
 func (c EstimateReachChunk) Held() (v HeldReadSlices, ok bool) {
@@ -3331,14 +3161,10 @@ type PlaceCollidersSystem struct {
 }
 
 // Teleport returns a copy of the singleton.
-func (s PlaceCollidersSystem) Teleport() projectiledata.Teleport {
-	return *s.w.teleportSingleton
-}
+func (s PlaceCollidersSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s PlaceCollidersSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceCollidersSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -3412,9 +3238,7 @@ func (s PlaceCollidersSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3,
 }
 
 // HasFlight reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasFlight(e ecs.Entity) bool {
-	return s.w.flightFragment.Has(e)
-}
+func (s PlaceCollidersSystem) HasFlight(e ecs.Entity) bool { return s.w.flightFragment.Has(e) }
 
 // Flight returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceCollidersSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok bool) {
@@ -3556,9 +3380,7 @@ func (s PlaceCollidersSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (o
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.colliderFragment.Has(e)
-}
+func (s PlaceCollidersSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceCollidersSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -3793,9 +3615,7 @@ type PlaceCollidersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlaceCollidersChunk) Len() int {
-	return c.n
-}
+func (c PlaceCollidersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlaceCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -3861,9 +3681,7 @@ type PlaceCollidersHitboxesChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlaceCollidersHitboxesChunk) Len() int {
-	return c.n
-}
+func (c PlaceCollidersHitboxesChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlaceCollidersHitboxesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -3877,21 +3695,15 @@ type IndexCollidersSystem struct {
 }
 
 // Teleport returns a copy of the singleton.
-func (s IndexCollidersSystem) Teleport() projectiledata.Teleport {
-	return *s.w.teleportSingleton
-}
+func (s IndexCollidersSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
 
 // Reach returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s IndexCollidersSystem) Reach() *tuning.Reach {
-	return s.w.reachResource
-}
+func (s IndexCollidersSystem) Reach() *tuning.Reach { return s.w.reachResource }
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s IndexCollidersSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s IndexCollidersSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // Rows yields each matching entity.
 func (s IndexCollidersSystem) Rows() iter.Seq[IndexCollidersRow] {
@@ -3948,9 +3760,7 @@ func (r IndexCollidersRow) Entity() ecs.Entity {
 }
 
 // Collider returns the fragment.
-func (r IndexCollidersRow) Collider() projectiledata.Collider {
-	return r.t.Collider.get(r.i)
-}
+func (r IndexCollidersRow) Collider() projectiledata.Collider { return r.t.Collider.get(r.i) }
 
 // SetCollider overwrites the fragment.
 func (r IndexCollidersRow) SetCollider(v projectiledata.Collider) {
@@ -3981,9 +3791,7 @@ func (r IndexCollidersRow) SetColliderLayers(v uint32) {
 }
 
 // ColliderTeam returns one field.
-func (r IndexCollidersRow) ColliderTeam() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i))
-}
+func (r IndexCollidersRow) ColliderTeam() uint8 { return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) }
 
 // SetColliderTeam overwrites one field.
 func (r IndexCollidersRow) SetColliderTeam(v uint8) {
@@ -4067,9 +3875,7 @@ func (r IndexCollidersRow) SetColliderStride(v projectiledata.Stride) {
 }
 
 // Transform returns the fragment.
-func (r IndexCollidersRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r IndexCollidersRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // TransformPosition returns one field.
 func (r IndexCollidersRow) TransformPosition() detmath.Vec3 {
@@ -4100,9 +3906,7 @@ func (r IndexCollidersRow) TransformScale() detmath.Vec3 {
 }
 
 // HasCapsule reports whether the entity has the fragment.
-func (r IndexCollidersRow) HasCapsule() bool {
-	return r.t.hasCapsule != nil
-}
+func (r IndexCollidersRow) HasCapsule() bool { return r.t.hasCapsule != nil }
 
 // Capsule returns the fragment. ok is false if the entity lacks it.
 func (r IndexCollidersRow) Capsule() (v projectiledata.Capsule, ok bool) {
@@ -4125,9 +3929,7 @@ func (r IndexCollidersRow) CapsuleHalfAxis() (v detmath.Vec3, ok bool) {
 }
 
 // HasBox reports whether the entity has the fragment.
-func (r IndexCollidersRow) HasBox() bool {
-	return r.t.hasBox != nil
-}
+func (r IndexCollidersRow) HasBox() bool { return r.t.hasBox != nil }
 
 // Box returns the fragment. ok is false if the entity lacks it.
 func (r IndexCollidersRow) Box() (v projectiledata.Box, ok bool) {
@@ -4150,9 +3952,7 @@ func (r IndexCollidersRow) BoxHalfSize() (v detmath.Vec3, ok bool) {
 }
 
 // HasFlight reports whether the entity has the fragment.
-func (r IndexCollidersRow) HasFlight() bool {
-	return r.t.hasFlight != nil
-}
+func (r IndexCollidersRow) HasFlight() bool { return r.t.hasFlight != nil }
 
 // Flight returns the fragment. ok is false if the entity lacks it.
 func (r IndexCollidersRow) Flight() (v projectiledata.Flight, ok bool) {
@@ -4197,9 +3997,7 @@ type IndexCollidersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c IndexCollidersChunk) Len() int {
-	return c.n
-}
+func (c IndexCollidersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c IndexCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -4217,9 +4015,7 @@ func (c IndexCollidersChunk) Transform() CoreTransformReadSlices {
 }
 
 // HasCapsule reports whether the chunk's entities have the fragment.
-func (c IndexCollidersChunk) HasCapsule() bool {
-	return c.t.hasCapsule != nil
-}
+func (c IndexCollidersChunk) HasCapsule() bool { return c.t.hasCapsule != nil }
 
 // Capsule returns the fragment's columns. ok is false if the chunk lacks it.
 func (c IndexCollidersChunk) Capsule() (v CapsuleReadSlices, ok bool) {
@@ -4230,9 +4026,7 @@ func (c IndexCollidersChunk) Capsule() (v CapsuleReadSlices, ok bool) {
 }
 
 // HasBox reports whether the chunk's entities have the fragment.
-func (c IndexCollidersChunk) HasBox() bool {
-	return c.t.hasBox != nil
-}
+func (c IndexCollidersChunk) HasBox() bool { return c.t.hasBox != nil }
 
 // Box returns the fragment's columns. ok is false if the chunk lacks it.
 func (c IndexCollidersChunk) Box() (v BoxReadSlices, ok bool) {
@@ -4243,9 +4037,7 @@ func (c IndexCollidersChunk) Box() (v BoxReadSlices, ok bool) {
 }
 
 // HasFlight reports whether the chunk's entities have the fragment.
-func (c IndexCollidersChunk) HasFlight() bool {
-	return c.t.hasFlight != nil
-}
+func (c IndexCollidersChunk) HasFlight() bool { return c.t.hasFlight != nil }
 
 // Flight returns the fragment's columns. ok is false if the chunk lacks it.
 func (c IndexCollidersChunk) Flight() (v FlightReadSlices, ok bool) {
@@ -4275,29 +4067,19 @@ type SweepSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s SweepSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s SweepSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // Gravity returns a copy of the singleton.
-func (s SweepSystem) Gravity() projectiledata.Gravity {
-	return *s.w.gravitySingleton
-}
+func (s SweepSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
 
 // Ground returns a copy of the singleton.
-func (s SweepSystem) Ground() projectiledata.Ground {
-	return *s.w.groundSingleton
-}
+func (s SweepSystem) Ground() projectiledata.Ground { return *s.w.groundSingleton }
 
 // Attached returns a copy of the singleton.
-func (s SweepSystem) Attached() projectiledata.Attached {
-	return *s.w.attachedSingleton
-}
+func (s SweepSystem) Attached() projectiledata.Attached { return *s.w.attachedSingleton }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s SweepSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.colliderFragment.Has(e)
-}
+func (s SweepSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s SweepSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -4384,9 +4166,7 @@ func (s SweepSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok b
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s SweepSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s SweepSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s SweepSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -4487,14 +4267,10 @@ type SweepRow struct {
 }
 
 // Entity returns the row's handle.
-func (r SweepRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r SweepRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r SweepRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r SweepRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r SweepRow) SetTransform(v core.Transform) {
@@ -4556,9 +4332,7 @@ func (r SweepRow) SetTransformScale(v detmath.Vec3) {
 }
 
 // Shot returns the fragment.
-func (r SweepRow) Shot() projectiledata.Shot {
-	return r.t.Shot.get(r.i)
-}
+func (r SweepRow) Shot() projectiledata.Shot { return r.t.Shot.get(r.i) }
 
 // SetShot overwrites the fragment.
 func (r SweepRow) SetShot(v projectiledata.Shot) {
@@ -4677,9 +4451,7 @@ func (r SweepRow) SetShotSpare(v uint32) {
 }
 
 // Flight returns the fragment.
-func (r SweepRow) Flight() projectiledata.Flight {
-	return r.t.Flight.get(r.i)
-}
+func (r SweepRow) Flight() projectiledata.Flight { return r.t.Flight.get(r.i) }
 
 // SetFlight overwrites the fragment.
 func (r SweepRow) SetFlight(v projectiledata.Flight) {
@@ -4705,9 +4477,7 @@ func (r SweepRow) SetFlightVelocity(v detmath.Vec3) {
 }
 
 // FlightRadius returns one field.
-func (r SweepRow) FlightRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
-}
+func (r SweepRow) FlightRadius() float32 { return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)) }
 
 // SetFlightRadius overwrites one field.
 func (r SweepRow) SetFlightRadius(v float32) {
@@ -4727,9 +4497,7 @@ func (r SweepRow) SetFlightGravityScale(v float32) {
 }
 
 // Progress returns the fragment.
-func (r SweepRow) Progress() projectiledata.Progress {
-	return r.t.Progress.get(r.i)
-}
+func (r SweepRow) Progress() projectiledata.Progress { return r.t.Progress.get(r.i) }
 
 // SetProgress overwrites the fragment.
 func (r SweepRow) SetProgress(v projectiledata.Progress) {
@@ -4777,9 +4545,7 @@ func (r SweepRow) SetProgressSignals(v projectiledata.Signals) {
 }
 
 // HasBounce reports whether the entity has the fragment.
-func (r SweepRow) HasBounce() bool {
-	return r.t.hasBounce != nil
-}
+func (r SweepRow) HasBounce() bool { return r.t.hasBounce != nil }
 
 // Bounce returns the fragment. ok is false if the entity lacks it.
 func (r SweepRow) Bounce() (v projectiledata.Bounce, ok bool) {
@@ -4854,9 +4620,7 @@ func (r SweepRow) SetBounceFriction(v float32) bool {
 }
 
 // HasIgnoring reports whether the entity has the fragment.
-func (r SweepRow) HasIgnoring() bool {
-	return r.t.hasIgnoring != nil
-}
+func (r SweepRow) HasIgnoring() bool { return r.t.hasIgnoring != nil }
 
 // Ignoring returns the fragment. ok is false if the entity lacks it.
 func (r SweepRow) Ignoring() (v projectiledata.Ignoring, ok bool) {
@@ -4876,9 +4640,7 @@ func (r SweepRow) IgnoringEntities() (v ecs.ReadOnly[ecs.Entity], ok bool) {
 }
 
 // HasGlide reports whether the entity has the fragment.
-func (r SweepRow) HasGlide() bool {
-	return r.t.hasGlide != nil
-}
+func (r SweepRow) HasGlide() bool { return r.t.hasGlide != nil }
 
 // Glide returns the fragment. ok is false if the entity lacks it.
 func (r SweepRow) Glide() (v projectiledata.Glide, ok bool) {
@@ -4961,9 +4723,7 @@ func (r SweepRow) GlideWave() (v detmath.Vec3, ok bool) {
 }
 
 // HasHoming reports whether the entity has the fragment.
-func (r SweepRow) HasHoming() bool {
-	return r.t.hasHoming != nil
-}
+func (r SweepRow) HasHoming() bool { return r.t.hasHoming != nil }
 
 // Homing returns the fragment. ok is false if the entity lacks it.
 func (r SweepRow) Homing() (v projectiledata.Homing, ok bool) {
@@ -5054,9 +4814,7 @@ func (r SweepRow) HomingStride() (v projectiledata.Stride, ok bool) {
 }
 
 // HasPierce reports whether the entity has the fragment.
-func (r SweepRow) HasPierce() bool {
-	return r.t.hasPierce != nil
-}
+func (r SweepRow) HasPierce() bool { return r.t.hasPierce != nil }
 
 // Pierce returns the fragment. ok is false if the entity lacks it.
 func (r SweepRow) Pierce() (v projectiledata.Pierce, ok bool) {
@@ -5097,9 +4855,7 @@ type SweepChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c SweepChunk) Len() int {
-	return c.n
-}
+func (c SweepChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c SweepChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -5118,19 +4874,13 @@ func (c SweepChunk) Shot() []projectiledata.Shot {
 }
 
 // Flight returns the fragment's columns.
-func (c SweepChunk) Flight() FlightSlices {
-	return FlightSlices{&c.t.Flight, c.lo, c.n}
-}
+func (c SweepChunk) Flight() FlightSlices { return FlightSlices{&c.t.Flight, c.lo, c.n} }
 
 // Progress returns the fragment's columns.
-func (c SweepChunk) Progress() ProgressSlices {
-	return ProgressSlices{&c.t.Progress, c.lo, c.n}
-}
+func (c SweepChunk) Progress() ProgressSlices { return ProgressSlices{&c.t.Progress, c.lo, c.n} }
 
 // HasBounce reports whether the chunk's entities have the fragment.
-func (c SweepChunk) HasBounce() bool {
-	return c.t.hasBounce != nil
-}
+func (c SweepChunk) HasBounce() bool { return c.t.hasBounce != nil }
 
 // Bounce returns the fragment's one column. ok is false if the chunk lacks it.
 func (c SweepChunk) Bounce() (v []projectiledata.Bounce, ok bool) {
@@ -5142,9 +4892,7 @@ func (c SweepChunk) Bounce() (v []projectiledata.Bounce, ok bool) {
 }
 
 // HasIgnoring reports whether the chunk's entities have the fragment.
-func (c SweepChunk) HasIgnoring() bool {
-	return c.t.hasIgnoring != nil
-}
+func (c SweepChunk) HasIgnoring() bool { return c.t.hasIgnoring != nil }
 
 // Ignoring returns the fragment's one column. ok is false if the chunk lacks it.
 func (c SweepChunk) Ignoring() (v ecs.ReadOnly[projectiledata.Ignoring], ok bool) {
@@ -5155,9 +4903,7 @@ func (c SweepChunk) Ignoring() (v ecs.ReadOnly[projectiledata.Ignoring], ok bool
 }
 
 // HasGlide reports whether the chunk's entities have the fragment.
-func (c SweepChunk) HasGlide() bool {
-	return c.t.hasGlide != nil
-}
+func (c SweepChunk) HasGlide() bool { return c.t.hasGlide != nil }
 
 // Glide returns the fragment's columns. ok is false if the chunk lacks it.
 func (c SweepChunk) Glide() (v GlideReadSlices, ok bool) {
@@ -5168,9 +4914,7 @@ func (c SweepChunk) Glide() (v GlideReadSlices, ok bool) {
 }
 
 // HasHoming reports whether the chunk's entities have the fragment.
-func (c SweepChunk) HasHoming() bool {
-	return c.t.hasHoming != nil
-}
+func (c SweepChunk) HasHoming() bool { return c.t.hasHoming != nil }
 
 // Homing returns the fragment's columns. ok is false if the chunk lacks it.
 func (c SweepChunk) Homing() (v HomingReadSlices, ok bool) {
@@ -5181,9 +4925,7 @@ func (c SweepChunk) Homing() (v HomingReadSlices, ok bool) {
 }
 
 // HasPierce reports whether the chunk's entities have the fragment.
-func (c SweepChunk) HasPierce() bool {
-	return c.t.hasPierce != nil
-}
+func (c SweepChunk) HasPierce() bool { return c.t.hasPierce != nil }
 
 // Pierce returns the fragment's one column. ok is false if the chunk lacks it.
 func (c SweepChunk) Pierce() (v ecs.ReadOnly[projectiledata.Pierce], ok bool) {
@@ -5204,9 +4946,7 @@ func (c SweepChunk) ReadShot() ecs.ReadOnly[projectiledata.Shot] {
 }
 
 // ReadFlight returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c SweepChunk) ReadFlight() FlightReadSlices {
-	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
-}
+func (c SweepChunk) ReadFlight() FlightReadSlices { return FlightReadSlices{&c.t.Flight, c.lo, c.n} }
 
 // ReadProgress returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c SweepChunk) ReadProgress() ProgressReadSlices {
@@ -5236,35 +4976,23 @@ type PenetrateSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s PenetrateSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s PenetrateSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // Gravity returns a copy of the singleton.
-func (s PenetrateSystem) Gravity() projectiledata.Gravity {
-	return *s.w.gravitySingleton
-}
+func (s PenetrateSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
 
 // Ground returns a copy of the singleton.
-func (s PenetrateSystem) Ground() projectiledata.Ground {
-	return *s.w.groundSingleton
-}
+func (s PenetrateSystem) Ground() projectiledata.Ground { return *s.w.groundSingleton }
 
 // Attached returns a copy of the singleton.
-func (s PenetrateSystem) Attached() projectiledata.Attached {
-	return *s.w.attachedSingleton
-}
+func (s PenetrateSystem) Attached() projectiledata.Attached { return *s.w.attachedSingleton }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s PenetrateSystem) Found() *spatial.Results {
-	return s.w.Projectile.Found()
-}
+func (s PenetrateSystem) Found() *spatial.Results { return s.w.Projectile.Found() }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s PenetrateSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.colliderFragment.Has(e)
-}
+func (s PenetrateSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -5351,9 +5079,7 @@ func (s PenetrateSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, 
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s PenetrateSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s PenetrateSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -5377,9 +5103,7 @@ func (s PenetrateSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
 }
 
 // HasPierce reports whether e is alive and has the fragment.
-func (s PenetrateSystem) HasPierce(e ecs.Entity) bool {
-	return s.w.pierceFragment.Has(e)
-}
+func (s PenetrateSystem) HasPierce(e ecs.Entity) bool { return s.w.pierceFragment.Has(e) }
 
 // Pierce returns the fragment. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) Pierce(e ecs.Entity) (v projectiledata.Pierce, ok bool) {
@@ -5454,9 +5178,7 @@ func (s PenetrateSystem) SetPierceCooldown(e ecs.Entity, v float32) bool {
 }
 
 // HasVictims reports whether e is alive and has the fragment.
-func (s PenetrateSystem) HasVictims(e ecs.Entity) bool {
-	return s.w.victimsFragment.Has(e)
-}
+func (s PenetrateSystem) HasVictims(e ecs.Entity) bool { return s.w.victimsFragment.Has(e) }
 
 // Victims returns the fragment. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) Victims(e ecs.Entity) (v projectiledata.Victims, ok bool) {
@@ -5508,14 +5230,10 @@ func (s PenetrateSystem) VictimsList(e ecs.Entity) (v *projectiledata.VictimsLis
 }
 
 // EmitHit sends the event to every system that reads it, and to presentation.
-func (s PenetrateSystem) EmitHit(v projectiledata.Hit) {
-	s.w.hitEvents.Emit(unsafe.Pointer(&v))
-}
+func (s PenetrateSystem) EmitHit(v projectiledata.Hit) { s.w.hitEvents.Emit(unsafe.Pointer(&v)) }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (s PenetrateSystem) EmitDied(v projectiledata.Died) {
-	s.w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (s PenetrateSystem) EmitDied(v projectiledata.Died) { s.w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // SpawnLedger makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -5594,14 +5312,10 @@ type PenetrateRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PenetrateRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PenetrateRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r PenetrateRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r PenetrateRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r PenetrateRow) SetTransform(v core.Transform) {
@@ -5663,9 +5377,7 @@ func (r PenetrateRow) SetTransformScale(v detmath.Vec3) {
 }
 
 // Shot returns the fragment.
-func (r PenetrateRow) Shot() projectiledata.Shot {
-	return r.t.Shot.get(r.i)
-}
+func (r PenetrateRow) Shot() projectiledata.Shot { return r.t.Shot.get(r.i) }
 
 // SetShot overwrites the fragment.
 func (r PenetrateRow) SetShot(v projectiledata.Shot) {
@@ -5784,9 +5496,7 @@ func (r PenetrateRow) SetShotSpare(v uint32) {
 }
 
 // Flight returns the fragment.
-func (r PenetrateRow) Flight() projectiledata.Flight {
-	return r.t.Flight.get(r.i)
-}
+func (r PenetrateRow) Flight() projectiledata.Flight { return r.t.Flight.get(r.i) }
 
 // SetFlight overwrites the fragment.
 func (r PenetrateRow) SetFlight(v projectiledata.Flight) {
@@ -5834,9 +5544,7 @@ func (r PenetrateRow) SetFlightGravityScale(v float32) {
 }
 
 // Progress returns the fragment.
-func (r PenetrateRow) Progress() projectiledata.Progress {
-	return r.t.Progress.get(r.i)
-}
+func (r PenetrateRow) Progress() projectiledata.Progress { return r.t.Progress.get(r.i) }
 
 // SetProgress overwrites the fragment.
 func (r PenetrateRow) SetProgress(v projectiledata.Progress) {
@@ -5884,9 +5592,7 @@ func (r PenetrateRow) SetProgressSignals(v projectiledata.Signals) {
 }
 
 // HasBounce reports whether the entity has the fragment.
-func (r PenetrateRow) HasBounce() bool {
-	return r.t.hasBounce != nil
-}
+func (r PenetrateRow) HasBounce() bool { return r.t.hasBounce != nil }
 
 // Bounce returns the fragment. ok is false if the entity lacks it.
 func (r PenetrateRow) Bounce() (v projectiledata.Bounce, ok bool) {
@@ -5961,9 +5667,7 @@ func (r PenetrateRow) SetBounceFriction(v float32) bool {
 }
 
 // HasIgnoring reports whether the entity has the fragment.
-func (r PenetrateRow) HasIgnoring() bool {
-	return r.t.hasIgnoring != nil
-}
+func (r PenetrateRow) HasIgnoring() bool { return r.t.hasIgnoring != nil }
 
 // Ignoring returns the fragment. ok is false if the entity lacks it.
 func (r PenetrateRow) Ignoring() (v projectiledata.Ignoring, ok bool) {
@@ -5983,9 +5687,7 @@ func (r PenetrateRow) IgnoringEntities() (v ecs.ReadOnly[ecs.Entity], ok bool) {
 }
 
 // HasGlide reports whether the entity has the fragment.
-func (r PenetrateRow) HasGlide() bool {
-	return r.t.hasGlide != nil
-}
+func (r PenetrateRow) HasGlide() bool { return r.t.hasGlide != nil }
 
 // Glide returns the fragment. ok is false if the entity lacks it.
 func (r PenetrateRow) Glide() (v projectiledata.Glide, ok bool) {
@@ -6068,9 +5770,7 @@ func (r PenetrateRow) GlideWave() (v detmath.Vec3, ok bool) {
 }
 
 // HasHoming reports whether the entity has the fragment.
-func (r PenetrateRow) HasHoming() bool {
-	return r.t.hasHoming != nil
-}
+func (r PenetrateRow) HasHoming() bool { return r.t.hasHoming != nil }
 
 // Homing returns the fragment. ok is false if the entity lacks it.
 func (r PenetrateRow) Homing() (v projectiledata.Homing, ok bool) {
@@ -6167,9 +5867,7 @@ type PenetrateChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PenetrateChunk) Len() int {
-	return c.n
-}
+func (c PenetrateChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PenetrateChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -6188,19 +5886,13 @@ func (c PenetrateChunk) Shot() []projectiledata.Shot {
 }
 
 // Flight returns the fragment's columns.
-func (c PenetrateChunk) Flight() FlightSlices {
-	return FlightSlices{&c.t.Flight, c.lo, c.n}
-}
+func (c PenetrateChunk) Flight() FlightSlices { return FlightSlices{&c.t.Flight, c.lo, c.n} }
 
 // Progress returns the fragment's columns.
-func (c PenetrateChunk) Progress() ProgressSlices {
-	return ProgressSlices{&c.t.Progress, c.lo, c.n}
-}
+func (c PenetrateChunk) Progress() ProgressSlices { return ProgressSlices{&c.t.Progress, c.lo, c.n} }
 
 // HasBounce reports whether the chunk's entities have the fragment.
-func (c PenetrateChunk) HasBounce() bool {
-	return c.t.hasBounce != nil
-}
+func (c PenetrateChunk) HasBounce() bool { return c.t.hasBounce != nil }
 
 // Bounce returns the fragment's one column. ok is false if the chunk lacks it.
 func (c PenetrateChunk) Bounce() (v []projectiledata.Bounce, ok bool) {
@@ -6212,9 +5904,7 @@ func (c PenetrateChunk) Bounce() (v []projectiledata.Bounce, ok bool) {
 }
 
 // HasIgnoring reports whether the chunk's entities have the fragment.
-func (c PenetrateChunk) HasIgnoring() bool {
-	return c.t.hasIgnoring != nil
-}
+func (c PenetrateChunk) HasIgnoring() bool { return c.t.hasIgnoring != nil }
 
 // Ignoring returns the fragment's one column. ok is false if the chunk lacks it.
 func (c PenetrateChunk) Ignoring() (v ecs.ReadOnly[projectiledata.Ignoring], ok bool) {
@@ -6225,9 +5915,7 @@ func (c PenetrateChunk) Ignoring() (v ecs.ReadOnly[projectiledata.Ignoring], ok 
 }
 
 // HasGlide reports whether the chunk's entities have the fragment.
-func (c PenetrateChunk) HasGlide() bool {
-	return c.t.hasGlide != nil
-}
+func (c PenetrateChunk) HasGlide() bool { return c.t.hasGlide != nil }
 
 // Glide returns the fragment's columns. ok is false if the chunk lacks it.
 func (c PenetrateChunk) Glide() (v GlideReadSlices, ok bool) {
@@ -6238,9 +5926,7 @@ func (c PenetrateChunk) Glide() (v GlideReadSlices, ok bool) {
 }
 
 // HasHoming reports whether the chunk's entities have the fragment.
-func (c PenetrateChunk) HasHoming() bool {
-	return c.t.hasHoming != nil
-}
+func (c PenetrateChunk) HasHoming() bool { return c.t.hasHoming != nil }
 
 // Homing returns the fragment's columns. ok is false if the chunk lacks it.
 func (c PenetrateChunk) Homing() (v HomingReadSlices, ok bool) {
@@ -6308,30 +5994,20 @@ func (s DetonateSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s DetonateSystem) Colliders() *spatial.Index {
-	return s.w.Projectile.Colliders()
-}
+func (s DetonateSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
 
 // Ground returns a copy of the singleton.
-func (s DetonateSystem) Ground() projectiledata.Ground {
-	return *s.w.groundSingleton
-}
+func (s DetonateSystem) Ground() projectiledata.Ground { return *s.w.groundSingleton }
 
 // Attached returns a copy of the singleton.
-func (s DetonateSystem) Attached() projectiledata.Attached {
-	return *s.w.attachedSingleton
-}
+func (s DetonateSystem) Attached() projectiledata.Attached { return *s.w.attachedSingleton }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s DetonateSystem) Found() *spatial.Results {
-	return s.w.Projectile.Found()
-}
+func (s DetonateSystem) Found() *spatial.Results { return s.w.Projectile.Found() }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s DetonateSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -6379,9 +6055,7 @@ func (s DetonateSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // HasShot reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasShot(e ecs.Entity) bool {
-	return s.w.shotFragment.Has(e)
-}
+func (s DetonateSystem) HasShot(e ecs.Entity) bool { return s.w.shotFragment.Has(e) }
 
 // Shot returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Shot(e ecs.Entity) (v projectiledata.Shot, ok bool) {
@@ -6472,9 +6146,7 @@ func (s DetonateSystem) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
 }
 
 // HasFlight reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasFlight(e ecs.Entity) bool {
-	return s.w.flightFragment.Has(e)
-}
+func (s DetonateSystem) HasFlight(e ecs.Entity) bool { return s.w.flightFragment.Has(e) }
 
 // Flight returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok bool) {
@@ -6513,9 +6185,7 @@ func (s DetonateSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
 }
 
 // HasIgnoring reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasIgnoring(e ecs.Entity) bool {
-	return s.w.ignoringFragment.Has(e)
-}
+func (s DetonateSystem) HasIgnoring(e ecs.Entity) bool { return s.w.ignoringFragment.Has(e) }
 
 // Ignoring returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Ignoring(e ecs.Entity) (v projectiledata.Ignoring, ok bool) {
@@ -6538,9 +6208,7 @@ func (s DetonateSystem) IgnoringEntities(e ecs.Entity) (v ecs.ReadOnly[ecs.Entit
 }
 
 // HasBlast reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasBlast(e ecs.Entity) bool {
-	return s.w.blastFragment.Has(e)
-}
+func (s DetonateSystem) HasBlast(e ecs.Entity) bool { return s.w.blastFragment.Has(e) }
 
 // Blast returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Blast(e ecs.Entity) (v projectiledata.Blast, ok bool) {
@@ -6591,9 +6259,7 @@ func (s DetonateSystem) BlastFalloff(e ecs.Entity) (v float32, ok bool) {
 }
 
 // HasBeam reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasBeam(e ecs.Entity) bool {
-	return s.w.beamFragment.Has(e)
-}
+func (s DetonateSystem) HasBeam(e ecs.Entity) bool { return s.w.beamFragment.Has(e) }
 
 // Beam returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Beam(e ecs.Entity) (v projectiledata.Beam, ok bool) {
@@ -6644,9 +6310,7 @@ func (s DetonateSystem) BeamDirection(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasCollider(e ecs.Entity) bool {
-	return s.w.colliderFragment.Has(e)
-}
+func (s DetonateSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
@@ -6733,9 +6397,7 @@ func (s DetonateSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, o
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasParent(e ecs.Entity) bool {
-	return s.w.coreParentFragment.Has(e)
-}
+func (s DetonateSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s DetonateSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -6759,9 +6421,7 @@ func (s DetonateSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
 }
 
 // EmitHit sends the event to every system that reads it, and to presentation.
-func (s DetonateSystem) EmitHit(v projectiledata.Hit) {
-	s.w.hitEvents.Emit(unsafe.Pointer(&v))
-}
+func (s DetonateSystem) EmitHit(v projectiledata.Hit) { s.w.hitEvents.Emit(unsafe.Pointer(&v)) }
 
 // DetonateBlastsQuery is the query Blasts of Detonate.
 type DetonateBlastsQuery struct {
@@ -6822,9 +6482,7 @@ type DetonateBlastsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DetonateBlastsChunk) Len() int {
-	return c.n
-}
+func (c DetonateBlastsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DetonateBlastsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -6879,9 +6537,7 @@ type DetonateBeamsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r DetonateBeamsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r DetonateBeamsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // DetonateBeamsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type DetonateBeamsChunk struct {
@@ -6890,9 +6546,7 @@ type DetonateBeamsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DetonateBeamsChunk) Len() int {
-	return c.n
-}
+func (c DetonateBeamsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DetonateBeamsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -6921,9 +6575,7 @@ func (s BreedSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
 }
 
 // HasShot reports whether e is alive and has the fragment.
-func (s BreedSystem) HasShot(e ecs.Entity) bool {
-	return s.w.shotFragment.Has(e)
-}
+func (s BreedSystem) HasShot(e ecs.Entity) bool { return s.w.shotFragment.Has(e) }
 
 // Shot returns the fragment. ok is false if e is dead or lacks it.
 func (s BreedSystem) Shot(e ecs.Entity) (v projectiledata.Shot, ok bool) {
@@ -7014,9 +6666,7 @@ func (s BreedSystem) ShotSpare(e ecs.Entity) (v uint32, ok bool) {
 }
 
 // HasFlight reports whether e is alive and has the fragment.
-func (s BreedSystem) HasFlight(e ecs.Entity) bool {
-	return s.w.flightFragment.Has(e)
-}
+func (s BreedSystem) HasFlight(e ecs.Entity) bool { return s.w.flightFragment.Has(e) }
 
 // Flight returns the fragment. ok is false if e is dead or lacks it.
 func (s BreedSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok bool) {
@@ -7055,9 +6705,7 @@ func (s BreedSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
 }
 
 // HasGlide reports whether e is alive and has the fragment.
-func (s BreedSystem) HasGlide(e ecs.Entity) bool {
-	return s.w.glideFragment.Has(e)
-}
+func (s BreedSystem) HasGlide(e ecs.Entity) bool { return s.w.glideFragment.Has(e) }
 
 // Glide returns the fragment. ok is false if e is dead or lacks it.
 func (s BreedSystem) Glide(e ecs.Entity) (v projectiledata.Glide, ok bool) {
@@ -7140,9 +6788,7 @@ func (s BreedSystem) GlideWave(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // HasHoming reports whether e is alive and has the fragment.
-func (s BreedSystem) HasHoming(e ecs.Entity) bool {
-	return s.w.homingFragment.Has(e)
-}
+func (s BreedSystem) HasHoming(e ecs.Entity) bool { return s.w.homingFragment.Has(e) }
 
 // Homing returns the fragment. ok is false if e is dead or lacks it.
 func (s BreedSystem) Homing(e ecs.Entity) (v projectiledata.Homing, ok bool) {
@@ -7233,9 +6879,7 @@ func (s BreedSystem) HomingStride(e ecs.Entity) (v projectiledata.Stride, ok boo
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s BreedSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s BreedSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s BreedSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -7336,9 +6980,7 @@ func (s BreedSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // HasLaunch reports whether e is alive and has the fragment.
-func (s BreedSystem) HasLaunch(e ecs.Entity) bool {
-	return s.w.launchFragment.Has(e)
-}
+func (s BreedSystem) HasLaunch(e ecs.Entity) bool { return s.w.launchFragment.Has(e) }
 
 // Launch returns the fragment. ok is false if e is dead or lacks it.
 func (s BreedSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
@@ -7501,9 +7143,7 @@ func (s BreedSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
 }
 
 // HasOffspring reports whether e is alive and has the fragment.
-func (s BreedSystem) HasOffspring(e ecs.Entity) bool {
-	return s.w.offspringFragment.Has(e)
-}
+func (s BreedSystem) HasOffspring(e ecs.Entity) bool { return s.w.offspringFragment.Has(e) }
 
 // Offspring returns the fragment. ok is false if e is dead or lacks it.
 func (s BreedSystem) Offspring(e ecs.Entity) (v projectiledata.Offspring, ok bool) {
@@ -7550,14 +7190,10 @@ func (s BreedSystem) OffspringAncestors(e ecs.Entity) (v *projectiledata.Offspri
 }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (s BreedSystem) EmitDied(v projectiledata.Died) {
-	s.w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (s BreedSystem) EmitDied(v projectiledata.Died) { s.w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s BreedSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s BreedSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s BreedSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -7571,9 +7207,7 @@ func (s BreedSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s BreedSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s BreedSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s BreedSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -7618,9 +7252,7 @@ type BreedRow struct {
 }
 
 // Entity returns the row's handle.
-func (r BreedRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r BreedRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // BreedChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type BreedChunk struct {
@@ -7629,9 +7261,7 @@ type BreedChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c BreedChunk) Len() int {
-	return c.n
-}
+func (c BreedChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c BreedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -7650,14 +7280,10 @@ func (s ReapSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s ReapSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s ReapSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s ReapSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s ReapSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s ReapSystem) Rows() iter.Seq[ReapRow] {
@@ -7698,14 +7324,10 @@ type ReapRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ReapRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ReapRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Overflow returns the fragment.
-func (r ReapRow) Overflow() projectiledata.Overflow {
-	return r.t.Overflow.get(r.i)
-}
+func (r ReapRow) Overflow() projectiledata.Overflow { return r.t.Overflow.get(r.i) }
 
 // OverflowProjectile returns one field.
 func (r ReapRow) OverflowProjectile() ecs.Entity {
@@ -7719,9 +7341,7 @@ type ReapChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ReapChunk) Len() int {
-	return c.n
-}
+func (c ReapChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ReapChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -7729,6 +7349,4 @@ func (c ReapChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Overflow returns the fragment's columns.
-func (c ReapChunk) Overflow() OverflowReadSlices {
-	return OverflowReadSlices{&c.t.Overflow, c.lo, c.n}
-}
+func (c ReapChunk) Overflow() OverflowReadSlices { return OverflowReadSlices{&c.t.Overflow, c.lo, c.n} }

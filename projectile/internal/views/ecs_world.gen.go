@@ -46,39 +46,42 @@ type World struct {
 }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(projectiledata.EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                      w,
-			Core:                       core.Bind(w),
-			Projectile:                 projectiledata.Bind(w),
-			teleportSingleton:          support.Singleton[projectiledata.Teleport](b, "projectile.Teleport"),
-			attachedSingleton:          support.Singleton[projectiledata.Attached](b, "projectile.Attached"),
-			coreParentFragment:         b.Fragment("core.Parent"),
-			coreParentEntityRelation:   b.Relation("core.Parent", "Entity"),
-			coreLocalTransformFragment: b.Fragment("core.LocalTransform"),
-			colliderFragment:           b.Fragment("projectile.Collider"),
-			flightFragment:             b.Fragment("projectile.Flight"),
-			coreTransformFragment:      b.Fragment("core.Transform"),
-			targetsResource:            support.Resource[tuning.Targets](b, "projectile.Targets"),
-			gravitySingleton:           support.Singleton[projectiledata.Gravity](b, "projectile.Gravity"),
-			spawnedEvents:              b.Events("projectile.Spawned"),
-			diedEvents:                 b.Events("projectile.Died"),
-			glideFragment:              b.Fragment("projectile.Glide"),
-			homingFragment:             b.Fragment("projectile.Homing"),
-			ignoringFragment:           b.Fragment("projectile.Ignoring"),
-			victimsFragment:            b.Fragment("projectile.Victims"),
-			launchFragment:             b.Fragment("projectile.Launch"),
-			reachResource:              support.Resource[tuning.Reach](b, "projectile.Reach"),
-			groundSingleton:            support.Singleton[projectiledata.Ground](b, "projectile.Ground"),
-			hitEvents:                  b.Events("projectile.Hit"),
-			heldFragment:               b.Fragment("projectile.Held"),
-			pierceFragment:             b.Fragment("projectile.Pierce"),
-			ledgerArchetype:            b.Archetype("projectile.Ledger"),
-			shotFragment:               b.Fragment("projectile.Shot"),
-			blastFragment:              b.Fragment("projectile.Blast"),
-			beamFragment:               b.Fragment("projectile.Beam"),
-			offspringFragment:          b.Fragment("projectile.Offspring"),
+		v := &World{
+			World:      w,
+			Core:       core.Bind(w),
+			Projectile: projectiledata.Bind(w),
 		}
+		v.teleportSingleton = support.Singleton[projectiledata.Teleport](b, "projectile.Teleport")
+		v.attachedSingleton = support.Singleton[projectiledata.Attached](b, "projectile.Attached")
+		v.coreParentFragment = b.Fragment("core.Parent")
+		v.coreParentEntityRelation = b.Relation("core.Parent", "Entity")
+		v.coreLocalTransformFragment = b.Fragment("core.LocalTransform")
+		v.colliderFragment = b.Fragment("projectile.Collider")
+		v.flightFragment = b.Fragment("projectile.Flight")
+		v.coreTransformFragment = b.Fragment("core.Transform")
+		v.targetsResource = support.Resource[tuning.Targets](b, "projectile.Targets")
+		v.gravitySingleton = support.Singleton[projectiledata.Gravity](b, "projectile.Gravity")
+		v.spawnedEvents = b.Events("projectile.Spawned")
+		v.diedEvents = b.Events("projectile.Died")
+		v.glideFragment = b.Fragment("projectile.Glide")
+		v.homingFragment = b.Fragment("projectile.Homing")
+		v.ignoringFragment = b.Fragment("projectile.Ignoring")
+		v.victimsFragment = b.Fragment("projectile.Victims")
+		v.launchFragment = b.Fragment("projectile.Launch")
+		v.reachResource = support.Resource[tuning.Reach](b, "projectile.Reach")
+		v.groundSingleton = support.Singleton[projectiledata.Ground](b, "projectile.Ground")
+		v.hitEvents = b.Events("projectile.Hit")
+		v.heldFragment = b.Fragment("projectile.Held")
+		v.pierceFragment = b.Fragment("projectile.Pierce")
+		v.ledgerArchetype = b.Archetype("projectile.Ledger")
+		v.shotFragment = b.Fragment("projectile.Shot")
+		v.blastFragment = b.Fragment("projectile.Blast")
+		v.beamFragment = b.Fragment("projectile.Beam")
+		v.offspringFragment = b.Fragment("projectile.Offspring")
+		return v
 	})
 }

@@ -16,6 +16,8 @@ type codec struct {
 	flat bool
 	// opaque means that all bytes of the right length are safe as a Go value.
 	opaque bool
+	// enums means that it is or holds an enum or flags.
+	enums  bool
 	fields []fieldCodec
 	elem   *codec
 }
@@ -31,17 +33,17 @@ func (known codecs) of(t *desc.Type) *codec {
 	if c := known[t]; c != nil {
 		return c
 	}
-	c := &codec{typ: t, size: t.Size, opaque: t.Kind != desc.KindBool}
+	c := &codec{typ: t, size: t.Size, opaque: t.Kind != desc.KindBool, enums: t.Enum != nil}
 	switch t.Kind {
 	case desc.KindStruct:
 		for _, f := range t.Record.Fields {
 			field := known.of(f.Type)
 			c.fields = append(c.fields, fieldCodec{f.Offset, field})
-			c.opaque = c.opaque && field.opaque
+			c.opaque, c.enums = c.opaque && field.opaque, c.enums || field.enums
 		}
 	case desc.KindArray, desc.KindList, desc.KindString:
 		c.elem = known.of(t.Elem)
-		c.opaque = t.Kind == desc.KindArray && c.elem.opaque
+		c.opaque, c.enums = t.Kind == desc.KindArray && c.elem.opaque, c.elem.enums
 	}
 	c.flat = t.MinWire == t.MaxWire && t.Size == t.MinWire
 	known[t] = c

@@ -10,9 +10,7 @@ import (
 )
 
 // HasPad reports whether e is alive and has the fragment.
-func (w *World) HasPad(e ecs.Entity) bool {
-	return w.padFragment.Has(e)
-}
+func (w *World) HasPad(e ecs.Entity) bool { return w.padFragment.Has(e) }
 
 // Pad returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Pad(e ecs.Entity) (v Pad, ok bool) {
@@ -195,9 +193,7 @@ func (w *World) SetPadDown(e ecs.Entity, v Keys) bool {
 }
 
 // AddPad gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddPad(e ecs.Entity, v Pad) bool {
-	return w.padFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddPad(e ecs.Entity, v Pad) bool { return w.padFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddPadBatch is AddPad on every entity of q, and returns how many took it.
 func (w *World) AddPadBatch(q ecs.Selection, v Pad) int {
@@ -205,11 +201,7 @@ func (w *World) AddPadBatch(q ecs.Selection, v Pad) int {
 }
 
 // RemovePad takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePad(e ecs.Entity) bool {
-	return w.padFragment.Remove(e)
-}
+func (w *World) RemovePad(e ecs.Entity) bool { return w.padFragment.Remove(e) }
 
 // RemovePadBatch is RemovePad on every entity of q, and returns how many had it.
-func (w *World) RemovePadBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.padFragment, q)
-}
+func (w *World) RemovePadBatch(q ecs.Selection) int { return support.RemoveBatch(w.padFragment, q) }

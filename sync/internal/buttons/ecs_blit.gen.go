@@ -3,6 +3,8 @@
 package buttons
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -21,9 +23,7 @@ func (v *InputEdges) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v InputEdges) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v InputEdges) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *InputEdges) UnmarshalBinary(data []byte) error {
@@ -38,79 +38,37 @@ func (v *InputEdges) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Pad) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Seat)
-	b = blit.AppendUint32(b, uint32(v.Jumps))
-	b = blit.AppendUint32(b, uint32(v.Taps))
-	b = blit.AppendUint32(b, uint32(v.Presses))
-	b = blit.AppendUint32(b, uint32(v.Releases))
-	b = blit.AppendUint32(b, uint32(v.StandIns))
-	b = blit.AppendUint32(b, uint32(v.Said))
-	b = blit.AppendFloat32(b, v.Sum)
-	b = blit.AppendUint16(b, uint16(v.Down))
-	return b
-}
+func (v Pad) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Pad) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-	v.Jumps = int32(r.Uint32())
-	v.Taps = int32(r.Uint32())
-	v.Presses = int32(r.Uint32())
-	v.Releases = int32(r.Uint32())
-	v.StandIns = int32(r.Uint32())
-	v.Said = int32(r.Uint32())
-	v.Sum = r.Float32()
-	v.Down.ReadBlit(r)
-}
+func (v *Pad) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Pad) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Pad) UnmarshalBinary(data []byte) error {
-	var read Pad
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "buttons.Pad"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v InputHeld) AppendBlit(b []byte) []byte {
-	for i := range v.Seats {
-		b = v.Seats[i].AppendBlit(b)
-	}
-	return b
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *InputHeld) ReadBlit(r *blit.Reader) {
-	for i := range v.Seats {
-		v.Seats[i].ReadBlit(r)
-	}
-}
+func (v *InputHeld) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v InputHeld) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *InputHeld) UnmarshalBinary(data []byte) error {
-	var read InputHeld
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "buttons.InputHeld"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -131,9 +89,7 @@ func (v *Say) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Say) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Say) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Say) UnmarshalBinary(data []byte) error {
@@ -171,9 +127,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -24,9 +24,7 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Keys) Has(flags Keys) bool {
-	return v&flags == flags
-}
+func (v Keys) Has(flags Keys) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
 func (v Keys) String() string {

@@ -16,29 +16,19 @@ type SayPoints struct {
 }
 
 // Len returns the length.
-func (v *SayPoints) Len() int {
-	return int(v.n)
-}
+func (v *SayPoints) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *SayPoints) Cap() int {
-	return 65535
-}
+func (v *SayPoints) Cap() int { return 65535 }
 
 // Slice returns the elements without copying them.
-func (v *SayPoints) Slice() []detmath.Quat {
-	return v.items[:v.n:v.n]
-}
+func (v *SayPoints) Slice() []detmath.Quat { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *SayPoints) At(i int) detmath.Quat {
-	return v.items[:v.n:v.n][i]
-}
+func (v *SayPoints) At(i int) detmath.Quat { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *SayPoints) Set(i int, value detmath.Quat) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *SayPoints) Set(i int, value detmath.Quat) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *SayPoints) Append(value detmath.Quat) bool {
@@ -56,14 +46,10 @@ func (v *SayPoints) Insert(i int, value detmath.Quat) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *SayPoints) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *SayPoints) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *SayPoints) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *SayPoints) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *SayPoints) Assign(values ...detmath.Quat) bool {
@@ -100,29 +86,19 @@ type InputNote struct {
 }
 
 // Len returns the length.
-func (v *InputNote) Len() int {
-	return int(v.n)
-}
+func (v *InputNote) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *InputNote) Cap() int {
-	return 4
-}
+func (v *InputNote) Cap() int { return 4 }
 
 // String returns a copy of the text.
-func (v InputNote) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v InputNote) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *InputNote) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *InputNote) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *InputNote) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
+func (v *InputNote) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // AppendBlit appends the length and the text.
 func (v *InputNote) AppendBlit(b []byte) []byte {
@@ -130,6 +106,4 @@ func (v *InputNote) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote.
-func (v *InputNote) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(4))
-}
+func (v *InputNote) ReadBlit(r *blit.Reader) { support.Assign(&v.n, v.items[:], r.Text(4)) }

@@ -16,9 +16,7 @@ type PadsQuery struct {
 }
 
 // Pads returns the query.
-func (w *World) Pads() PadsQuery {
-	return PadsQuery{w.padsQuery}
-}
+func (w *World) Pads() PadsQuery { return PadsQuery{w.padsQuery} }
 
 // Rows yields each matching entity.
 func (q PadsQuery) Rows() iter.Seq[PadsRow] {
@@ -63,59 +61,37 @@ type PadsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PadsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PadsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Pad returns the fragment.
-func (r PadsRow) Pad() Pad {
-	return r.t.Pad.get(r.i)
-}
+func (r PadsRow) Pad() Pad { return r.t.Pad.get(r.i) }
 
 // PadSeat returns one field.
-func (r PadsRow) PadSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i))
-}
+func (r PadsRow) PadSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i)) }
 
 // PadJumps returns one field.
-func (r PadsRow) PadJumps() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4))
-}
+func (r PadsRow) PadJumps() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4)) }
 
 // PadTaps returns one field.
-func (r PadsRow) PadTaps() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4))
-}
+func (r PadsRow) PadTaps() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4)) }
 
 // PadPresses returns one field.
-func (r PadsRow) PadPresses() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4))
-}
+func (r PadsRow) PadPresses() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4)) }
 
 // PadReleases returns one field.
-func (r PadsRow) PadReleases() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4))
-}
+func (r PadsRow) PadReleases() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4)) }
 
 // PadStandIns returns one field.
-func (r PadsRow) PadStandIns() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4))
-}
+func (r PadsRow) PadStandIns() int32 { return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4)) }
 
 // PadSaid returns one field.
-func (r PadsRow) PadSaid() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4))
-}
+func (r PadsRow) PadSaid() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4)) }
 
 // PadSum returns one field.
-func (r PadsRow) PadSum() float32 {
-	return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4))
-}
+func (r PadsRow) PadSum() float32 { return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4)) }
 
 // PadDown returns one field.
-func (r PadsRow) PadDown() Keys {
-	return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2))
-}
+func (r PadsRow) PadDown() Keys { return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2)) }
 
 // PadsChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type PadsChunk struct {
@@ -124,9 +100,7 @@ type PadsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PadsChunk) Len() int {
-	return c.n
-}
+func (c PadsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PadsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -134,6 +108,4 @@ func (c PadsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Pad returns the fragment's columns.
-func (c PadsChunk) Pad() PadReadSlices {
-	return PadReadSlices{&c.t.Pad, c.lo, c.n}
-}
+func (c PadsChunk) Pad() PadReadSlices { return PadReadSlices{&c.t.Pad, c.lo, c.n} }

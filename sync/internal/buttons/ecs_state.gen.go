@@ -3,6 +3,4 @@
 package buttons
 
 // InputHeld returns the singleton, to read and write in place.
-func (w *World) InputHeld() *InputHeld {
-	return w.inputHeldSingleton
-}
+func (w *World) InputHeld() *InputHeld { return w.inputHeldSingleton }

@@ -22,9 +22,7 @@ func (s CountSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s CountSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s CountSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // Pressed returns the buttons that a seat holds now and did not in the last tick.
 func (s CountSystem) Pressed(seat ecs.Seat) InputEdges {
@@ -80,14 +78,10 @@ type CountRow struct {
 }
 
 // Entity returns the row's handle.
-func (r CountRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r CountRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Pad returns the fragment.
-func (r CountRow) Pad() Pad {
-	return r.t.Pad.get(r.i)
-}
+func (r CountRow) Pad() Pad { return r.t.Pad.get(r.i) }
 
 // SetPad overwrites the fragment.
 func (r CountRow) SetPad(v Pad) {
@@ -96,9 +90,7 @@ func (r CountRow) SetPad(v Pad) {
 }
 
 // PadSeat returns one field.
-func (r CountRow) PadSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i))
-}
+func (r CountRow) PadSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i)) }
 
 // SetPadSeat overwrites one field.
 func (r CountRow) SetPadSeat(v uint8) {
@@ -107,9 +99,7 @@ func (r CountRow) SetPadSeat(v uint8) {
 }
 
 // PadJumps returns one field.
-func (r CountRow) PadJumps() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4))
-}
+func (r CountRow) PadJumps() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4)) }
 
 // SetPadJumps overwrites one field.
 func (r CountRow) SetPadJumps(v int32) {
@@ -118,9 +108,7 @@ func (r CountRow) SetPadJumps(v int32) {
 }
 
 // PadTaps returns one field.
-func (r CountRow) PadTaps() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4))
-}
+func (r CountRow) PadTaps() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4)) }
 
 // SetPadTaps overwrites one field.
 func (r CountRow) SetPadTaps(v int32) {
@@ -129,9 +117,7 @@ func (r CountRow) SetPadTaps(v int32) {
 }
 
 // PadPresses returns one field.
-func (r CountRow) PadPresses() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4))
-}
+func (r CountRow) PadPresses() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4)) }
 
 // SetPadPresses overwrites one field.
 func (r CountRow) SetPadPresses(v int32) {
@@ -140,9 +126,7 @@ func (r CountRow) SetPadPresses(v int32) {
 }
 
 // PadReleases returns one field.
-func (r CountRow) PadReleases() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4))
-}
+func (r CountRow) PadReleases() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4)) }
 
 // SetPadReleases overwrites one field.
 func (r CountRow) SetPadReleases(v int32) {
@@ -151,9 +135,7 @@ func (r CountRow) SetPadReleases(v int32) {
 }
 
 // PadStandIns returns one field.
-func (r CountRow) PadStandIns() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4))
-}
+func (r CountRow) PadStandIns() int32 { return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4)) }
 
 // SetPadStandIns overwrites one field.
 func (r CountRow) SetPadStandIns(v int32) {
@@ -162,9 +144,7 @@ func (r CountRow) SetPadStandIns(v int32) {
 }
 
 // PadSaid returns one field.
-func (r CountRow) PadSaid() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4))
-}
+func (r CountRow) PadSaid() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4)) }
 
 // SetPadSaid overwrites one field.
 func (r CountRow) SetPadSaid(v int32) {
@@ -173,9 +153,7 @@ func (r CountRow) SetPadSaid(v int32) {
 }
 
 // PadSum returns one field.
-func (r CountRow) PadSum() float32 {
-	return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4))
-}
+func (r CountRow) PadSum() float32 { return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4)) }
 
 // SetPadSum overwrites one field.
 func (r CountRow) SetPadSum(v float32) {
@@ -184,9 +162,7 @@ func (r CountRow) SetPadSum(v float32) {
 }
 
 // PadDown returns one field.
-func (r CountRow) PadDown() Keys {
-	return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2))
-}
+func (r CountRow) PadDown() Keys { return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2)) }
 
 // SetPadDown overwrites one field.
 func (r CountRow) SetPadDown(v Keys) {
@@ -201,9 +177,7 @@ type CountChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c CountChunk) Len() int {
-	return c.n
-}
+func (c CountChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c CountChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -211,14 +185,10 @@ func (c CountChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Pad returns the fragment's columns.
-func (c CountChunk) Pad() PadSlices {
-	return PadSlices{&c.t.Pad, c.lo, c.n}
-}
+func (c CountChunk) Pad() PadSlices { return PadSlices{&c.t.Pad, c.lo, c.n} }
 
 // ReadPad returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c CountChunk) ReadPad() PadReadSlices {
-	return PadReadSlices{&c.t.Pad, c.lo, c.n}
-}
+func (c CountChunk) ReadPad() PadReadSlices { return PadReadSlices{&c.t.Pad, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c CountChunk) Row(i int) CountRow {
@@ -280,14 +250,10 @@ type ListenRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ListenRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ListenRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Pad returns the fragment.
-func (r ListenRow) Pad() Pad {
-	return r.t.Pad.get(r.i)
-}
+func (r ListenRow) Pad() Pad { return r.t.Pad.get(r.i) }
 
 // SetPad overwrites the fragment.
 func (r ListenRow) SetPad(v Pad) {
@@ -296,9 +262,7 @@ func (r ListenRow) SetPad(v Pad) {
 }
 
 // PadSeat returns one field.
-func (r ListenRow) PadSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i))
-}
+func (r ListenRow) PadSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Pad.Seat, r.i)) }
 
 // SetPadSeat overwrites one field.
 func (r ListenRow) SetPadSeat(v uint8) {
@@ -307,9 +271,7 @@ func (r ListenRow) SetPadSeat(v uint8) {
 }
 
 // PadJumps returns one field.
-func (r ListenRow) PadJumps() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4))
-}
+func (r ListenRow) PadJumps() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Jumps, r.i*4)) }
 
 // SetPadJumps overwrites one field.
 func (r ListenRow) SetPadJumps(v int32) {
@@ -318,9 +280,7 @@ func (r ListenRow) SetPadJumps(v int32) {
 }
 
 // PadTaps returns one field.
-func (r ListenRow) PadTaps() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4))
-}
+func (r ListenRow) PadTaps() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Taps, r.i*4)) }
 
 // SetPadTaps overwrites one field.
 func (r ListenRow) SetPadTaps(v int32) {
@@ -329,9 +289,7 @@ func (r ListenRow) SetPadTaps(v int32) {
 }
 
 // PadPresses returns one field.
-func (r ListenRow) PadPresses() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4))
-}
+func (r ListenRow) PadPresses() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Presses, r.i*4)) }
 
 // SetPadPresses overwrites one field.
 func (r ListenRow) SetPadPresses(v int32) {
@@ -340,9 +298,7 @@ func (r ListenRow) SetPadPresses(v int32) {
 }
 
 // PadReleases returns one field.
-func (r ListenRow) PadReleases() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4))
-}
+func (r ListenRow) PadReleases() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Releases, r.i*4)) }
 
 // SetPadReleases overwrites one field.
 func (r ListenRow) SetPadReleases(v int32) {
@@ -351,9 +307,7 @@ func (r ListenRow) SetPadReleases(v int32) {
 }
 
 // PadStandIns returns one field.
-func (r ListenRow) PadStandIns() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4))
-}
+func (r ListenRow) PadStandIns() int32 { return *(*int32)(unsafe.Add(r.t.Pad.StandIns, r.i*4)) }
 
 // SetPadStandIns overwrites one field.
 func (r ListenRow) SetPadStandIns(v int32) {
@@ -362,9 +316,7 @@ func (r ListenRow) SetPadStandIns(v int32) {
 }
 
 // PadSaid returns one field.
-func (r ListenRow) PadSaid() int32 {
-	return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4))
-}
+func (r ListenRow) PadSaid() int32 { return *(*int32)(unsafe.Add(r.t.Pad.Said, r.i*4)) }
 
 // SetPadSaid overwrites one field.
 func (r ListenRow) SetPadSaid(v int32) {
@@ -373,9 +325,7 @@ func (r ListenRow) SetPadSaid(v int32) {
 }
 
 // PadSum returns one field.
-func (r ListenRow) PadSum() float32 {
-	return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4))
-}
+func (r ListenRow) PadSum() float32 { return *(*float32)(unsafe.Add(r.t.Pad.Sum, r.i*4)) }
 
 // SetPadSum overwrites one field.
 func (r ListenRow) SetPadSum(v float32) {
@@ -384,9 +334,7 @@ func (r ListenRow) SetPadSum(v float32) {
 }
 
 // PadDown returns one field.
-func (r ListenRow) PadDown() Keys {
-	return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2))
-}
+func (r ListenRow) PadDown() Keys { return *(*Keys)(unsafe.Add(r.t.Pad.Down, r.i*2)) }
 
 // SetPadDown overwrites one field.
 func (r ListenRow) SetPadDown(v Keys) {
@@ -401,9 +349,7 @@ type ListenChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ListenChunk) Len() int {
-	return c.n
-}
+func (c ListenChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ListenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -411,14 +357,10 @@ func (c ListenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Pad returns the fragment's columns.
-func (c ListenChunk) Pad() PadSlices {
-	return PadSlices{&c.t.Pad, c.lo, c.n}
-}
+func (c ListenChunk) Pad() PadSlices { return PadSlices{&c.t.Pad, c.lo, c.n} }
 
 // ReadPad returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ListenChunk) ReadPad() PadReadSlices {
-	return PadReadSlices{&c.t.Pad, c.lo, c.n}
-}
+func (c ListenChunk) ReadPad() PadReadSlices { return PadReadSlices{&c.t.Pad, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ListenChunk) Row(i int) ListenRow {

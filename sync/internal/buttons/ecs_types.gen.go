@@ -14,9 +14,7 @@ type InputEdges struct {
 }
 
 // DefaultInputEdges returns the schema's defaults.
-func DefaultInputEdges() InputEdges {
-	return InputEdges{}
-}
+func DefaultInputEdges() InputEdges { return InputEdges{} }
 
 // Pad counts what its seat has done.
 type Pad struct {
@@ -32,9 +30,7 @@ type Pad struct {
 }
 
 // DefaultPad returns the schema's defaults.
-func DefaultPad() Pad {
-	return Pad{}
-}
+func DefaultPad() Pad { return Pad{} }
 
 // PadKey reaches Pad in an ecs.Template.
 var PadKey = support.Key[Pad]("buttons.Pad")
@@ -45,9 +41,7 @@ type InputHeld struct {
 }
 
 // DefaultInputHeld returns the schema's defaults.
-func DefaultInputHeld() InputHeld {
-	return InputHeld{}
-}
+func DefaultInputHeld() InputHeld { return InputHeld{} }
 
 // Say takes the 1 MiB that a schema allows.
 type Say struct {
@@ -56,14 +50,10 @@ type Say struct {
 }
 
 // DefaultSay returns the schema's defaults.
-func DefaultSay() Say {
-	return Say{}
-}
+func DefaultSay() Say { return Say{} }
 
 // CommandID returns the number that stands for buttons.Say in a frame.
-func (v Say) CommandID() ecs.CommandID {
-	return 0x1dc458f4
-}
+func (v Say) CommandID() ecs.CommandID { return 0x1dc458f4 }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -76,9 +66,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

@@ -22,31 +22,28 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:              w,
-			Sync:               syncdata.Bind(w),
-			padFragment:        b.Fragment("buttons.Pad"),
-			inputHeldSingleton: support.Singleton[InputHeld](b, "buttons.InputHeld"),
-			playerArchetype:    b.Archetype("buttons.Player"),
-			padsQuery:          b.Query("buttons.Pads"),
-			sayCommands:        b.Commands("buttons.Say"),
+		v := &World{
+			World: w,
+			Sync:  syncdata.Bind(w),
 		}
+		v.padFragment = b.Fragment("buttons.Pad")
+		v.inputHeldSingleton = support.Singleton[InputHeld](b, "buttons.InputHeld")
+		v.playerArchetype = b.Archetype("buttons.Player")
+		v.padsQuery = b.Query("buttons.Pads")
+		v.sayCommands = b.Commands("buttons.Say")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

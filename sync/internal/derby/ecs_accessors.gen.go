@@ -11,9 +11,7 @@ import (
 )
 
 // HasCar reports whether e is alive and has the fragment.
-func (w *World) HasCar(e ecs.Entity) bool {
-	return w.carFragment.Has(e)
-}
+func (w *World) HasCar(e ecs.Entity) bool { return w.carFragment.Has(e) }
 
 // Car returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Car(e ecs.Entity) (v Car, ok bool) {
@@ -108,9 +106,7 @@ func (w *World) SetCarScore(e ecs.Entity, v int64) bool {
 }
 
 // AddCar gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddCar(e ecs.Entity, v Car) bool {
-	return w.carFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddCar(e ecs.Entity, v Car) bool { return w.carFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddCarBatch is AddCar on every entity of q, and returns how many took it.
 func (w *World) AddCarBatch(q ecs.Selection, v Car) int {
@@ -118,19 +114,13 @@ func (w *World) AddCarBatch(q ecs.Selection, v Car) int {
 }
 
 // RemoveCar takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveCar(e ecs.Entity) bool {
-	return w.carFragment.Remove(e)
-}
+func (w *World) RemoveCar(e ecs.Entity) bool { return w.carFragment.Remove(e) }
 
 // RemoveCarBatch is RemoveCar on every entity of q, and returns how many had it.
-func (w *World) RemoveCarBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.carFragment, q)
-}
+func (w *World) RemoveCarBatch(q ecs.Selection) int { return support.RemoveBatch(w.carFragment, q) }
 
 // HasBody reports whether e is alive and has the fragment.
-func (w *World) HasBody(e ecs.Entity) bool {
-	return w.bodyFragment.Has(e)
-}
+func (w *World) HasBody(e ecs.Entity) bool { return w.bodyFragment.Has(e) }
 
 // Body returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
@@ -201,9 +191,7 @@ func (w *World) SetBodyVelocity(e ecs.Entity, v detmath.Vec2) (ok bool) {
 }
 
 // AddBody gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBody(e ecs.Entity, v Body) bool {
-	return w.bodyFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddBody(e ecs.Entity, v Body) bool { return w.bodyFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddBodyBatch is AddBody on every entity of q, and returns how many took it.
 func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
@@ -211,19 +199,13 @@ func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
 }
 
 // RemoveBody takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBody(e ecs.Entity) bool {
-	return w.bodyFragment.Remove(e)
-}
+func (w *World) RemoveBody(e ecs.Entity) bool { return w.bodyFragment.Remove(e) }
 
 // RemoveBodyBatch is RemoveBody on every entity of q, and returns how many had it.
-func (w *World) RemoveBodyBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.bodyFragment, q)
-}
+func (w *World) RemoveBodyBatch(q ecs.Selection) int { return support.RemoveBatch(w.bodyFragment, q) }
 
 // HasFuse reports whether e is alive and has the fragment.
-func (w *World) HasFuse(e ecs.Entity) bool {
-	return w.fuseFragment.Has(e)
-}
+func (w *World) HasFuse(e ecs.Entity) bool { return w.fuseFragment.Has(e) }
 
 // Fuse returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Fuse(e ecs.Entity) (v Fuse, ok bool) {
@@ -237,7 +219,9 @@ func (w *World) Fuse(e ecs.Entity) (v Fuse, ok bool) {
 func (w *World) SetFuse(e ecs.Entity, v Fuse) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.fuseFragment.Find(e); c != nil {
-			(*fuseColumns)(c).set(i, v)
+			*(*int32)(unsafe.Add((*fuseColumns)(c).Left, i*4)),
+				*(*ecs.Entity)(unsafe.Add((*fuseColumns)(c).Owner, i*8)),
+				*(*uint64)(unsafe.Add((*fuseColumns)(c).Noise, i*8)) = v.Left, v.Owner, v.Noise
 			*(*uint32)(unsafe.Add((*fuseColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -300,9 +284,7 @@ func (w *World) SetFuseNoise(e ecs.Entity, v uint64) bool {
 }
 
 // AddFuse gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddFuse(e ecs.Entity, v Fuse) bool {
-	return w.fuseFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddFuse(e ecs.Entity, v Fuse) bool { return w.fuseFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddFuseBatch is AddFuse on every entity of q, and returns how many took it.
 func (w *World) AddFuseBatch(q ecs.Selection, v Fuse) int {
@@ -310,19 +292,13 @@ func (w *World) AddFuseBatch(q ecs.Selection, v Fuse) int {
 }
 
 // RemoveFuse takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveFuse(e ecs.Entity) bool {
-	return w.fuseFragment.Remove(e)
-}
+func (w *World) RemoveFuse(e ecs.Entity) bool { return w.fuseFragment.Remove(e) }
 
 // RemoveFuseBatch is RemoveFuse on every entity of q, and returns how many had it.
-func (w *World) RemoveFuseBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.fuseFragment, q)
-}
+func (w *World) RemoveFuseBatch(q ecs.Selection) int { return support.RemoveBatch(w.fuseFragment, q) }
 
 // HasTrail reports whether e is alive and has the fragment.
-func (w *World) HasTrail(e ecs.Entity) bool {
-	return w.trailFragment.Has(e)
-}
+func (w *World) HasTrail(e ecs.Entity) bool { return w.trailFragment.Has(e) }
 
 // Trail returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Trail(e ecs.Entity) (v Trail, ok bool) {
@@ -415,19 +391,13 @@ func (w *World) AddTrailBatch(q ecs.Selection, v Trail) int {
 }
 
 // RemoveTrail takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveTrail(e ecs.Entity) bool {
-	return w.trailFragment.Remove(e)
-}
+func (w *World) RemoveTrail(e ecs.Entity) bool { return w.trailFragment.Remove(e) }
 
 // RemoveTrailBatch is RemoveTrail on every entity of q, and returns how many had it.
-func (w *World) RemoveTrailBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.trailFragment, q)
-}
+func (w *World) RemoveTrailBatch(q ecs.Selection) int { return support.RemoveBatch(w.trailFragment, q) }
 
 // HasDazed reports whether e is alive and has the fragment.
-func (w *World) HasDazed(e ecs.Entity) bool {
-	return w.dazedFragment.Has(e)
-}
+func (w *World) HasDazed(e ecs.Entity) bool { return w.dazedFragment.Has(e) }
 
 // Dazed returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Dazed(e ecs.Entity) (v Dazed, ok bool) {
@@ -440,7 +410,7 @@ func (w *World) Dazed(e ecs.Entity) (v Dazed, ok bool) {
 // SetDazed overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetDazed(e ecs.Entity, v Dazed) bool {
 	if c, i := w.dazedFragment.Find(e); c != nil {
-		(*dazedColumns)(c).set(i, v)
+		*(*uint64)(unsafe.Add((*dazedColumns)(c).Until, i*8)) = v.Until
 		*(*uint32)(unsafe.Add((*dazedColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -476,11 +446,7 @@ func (w *World) AddDazedBatch(q ecs.Selection, v Dazed) int {
 }
 
 // RemoveDazed takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveDazed(e ecs.Entity) bool {
-	return w.dazedFragment.Remove(e)
-}
+func (w *World) RemoveDazed(e ecs.Entity) bool { return w.dazedFragment.Remove(e) }
 
 // RemoveDazedBatch is RemoveDazed on every entity of q, and returns how many had it.
-func (w *World) RemoveDazedBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.dazedFragment, q)
-}
+func (w *World) RemoveDazedBatch(q ecs.Selection) int { return support.RemoveBatch(w.dazedFragment, q) }

@@ -32,9 +32,7 @@ func DefaultRacer() Racer {
 
 // SpawnRacer makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnRacer(v Racer) ecs.Entity {
-	return w.racerArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnRacer(v Racer) ecs.Entity { return w.racerArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnRacerBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -73,9 +71,7 @@ func DefaultFlag() Flag {
 
 // SpawnFlag makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnFlag(v Flag) ecs.Entity {
-	return w.flagArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnFlag(v Flag) ecs.Entity { return w.flagArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnFlagBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -98,15 +94,11 @@ type Shell struct {
 }
 
 // DefaultShell returns the schema's defaults.
-func DefaultShell() Shell {
-	return Shell{}
-}
+func DefaultShell() Shell { return Shell{} }
 
 // SpawnShell makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnShell(v Shell) ecs.Entity {
-	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnShell(v Shell) ecs.Entity { return w.shellArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

@@ -3,203 +3,107 @@
 package derby
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Car) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Seat)
-	b = blit.AppendFloat32(b, v.Heading)
-	b = blit.AppendFloat64(b, v.Odometer)
-	b = blit.AppendUint64(b, uint64(v.Score))
-	return b
-}
+func (v Car) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Car) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-	v.Heading = r.Float32()
-	v.Odometer = r.Float64()
-	v.Score = int64(r.Uint64())
-}
+func (v *Car) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Car) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Car) UnmarshalBinary(data []byte) error {
-	var read Car
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "derby.Car"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Body) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.At.X)
-	b = blit.AppendFloat32(b, v.At.Y)
-	b = blit.AppendFloat32(b, v.Velocity.X)
-	b = blit.AppendFloat32(b, v.Velocity.Y)
-	return b
-}
+func (v Body) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Body) ReadBlit(r *blit.Reader) {
-	v.At.X = r.Float32()
-	v.At.Y = r.Float32()
-	v.Velocity.X = r.Float32()
-	v.Velocity.Y = r.Float32()
-}
+func (v *Body) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Body) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Body) UnmarshalBinary(data []byte) error {
-	var read Body
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "derby.Body"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Fuse) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Left))
-	b = blit.AppendUint64(b, v.Owner.Bits())
-	b = blit.AppendUint64(b, v.Noise)
-	return b
-}
+func (v Fuse) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Fuse) ReadBlit(r *blit.Reader) {
-	v.Left = int32(r.Uint32())
-	v.Owner = ecs.EntityFromBits(r.Uint64())
-	v.Noise = r.Uint64()
-}
+func (v *Fuse) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Fuse) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Fuse) UnmarshalBinary(data []byte) error {
-	var read Fuse
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "derby.Fuse"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Trail) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Laps)
-	b = blit.AppendUint64(b, v.Stamp)
-	b = v.Points.AppendBlit(b)
-	b = v.Name.AppendBlit(b)
-	return b
-}
+func (v Trail) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Trail) ReadBlit(r *blit.Reader) {
-	v.Laps = r.Uint8()
-	v.Stamp = r.Uint64()
-	v.Points.ReadBlit(r)
-	v.Name.ReadBlit(r)
-}
+func (v *Trail) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Trail) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Trail) UnmarshalBinary(data []byte) error {
-	var read Trail
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "derby.Trail"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Dazed) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Until)
-	return b
-}
+func (v Dazed) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Dazed) ReadBlit(r *blit.Reader) {
-	v.Until = r.Uint64()
-}
+func (v *Dazed) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Dazed) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Dazed) UnmarshalBinary(data []byte) error {
-	var read Dazed
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "derby.Dazed"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Tally) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, v.Hits)
-	b = blit.AppendUint64(b, v.Hash)
-	b = blit.AppendFloat64(b, v.Wind)
-	return b
-}
+func (v Tally) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Tally) ReadBlit(r *blit.Reader) {
-	v.Hits = r.Uint32()
-	v.Hash = r.Uint64()
-	v.Wind = r.Float64()
-}
+func (v *Tally) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Tally) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Tally) UnmarshalBinary(data []byte) error {
-	var read Tally
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "derby.Tally"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -209,14 +113,10 @@ func (v Fired) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Fired) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-}
+func (v *Fired) ReadBlit(r *blit.Reader) { v.Seat = r.Uint8() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Fired) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Fired) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Fired) UnmarshalBinary(data []byte) error {
@@ -246,9 +146,7 @@ func (v *Hit) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Hit) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Hit) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Hit) UnmarshalBinary(data []byte) error {
@@ -269,14 +167,10 @@ func (v Enter) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Enter) ReadBlit(r *blit.Reader) {
-	v.Name.ReadBlit(r)
-}
+func (v *Enter) ReadBlit(r *blit.Reader) { v.Name.ReadBlit(r) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Enter) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Enter) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Enter) UnmarshalBinary(data []byte) error {
@@ -297,14 +191,10 @@ func (v Blow) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Blow) ReadBlit(r *blit.Reader) {
-	v.Wind = r.Float64()
-}
+func (v *Blow) ReadBlit(r *blit.Reader) { v.Wind = r.Float64() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Blow) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Blow) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Blow) UnmarshalBinary(data []byte) error {
@@ -332,9 +222,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -81,12 +81,6 @@ func (c *fuseColumns) get(i int) Fuse {
 	}
 }
 
-func (c *fuseColumns) set(i int, v Fuse) {
-	*(*int32)(unsafe.Add(c.Left, i*4)),
-		*(*ecs.Entity)(unsafe.Add(c.Owner, i*8)),
-		*(*uint64)(unsafe.Add(c.Noise, i*8)) = v.Left, v.Owner, v.Noise
-}
-
 // trailColumns holds the addresses of derby.Trail in one table.
 type trailColumns struct {
 	marks  unsafe.Pointer
@@ -111,10 +105,6 @@ func (c *dazedColumns) get(i int) Dazed {
 	return Dazed{
 		Until: *(*uint64)(unsafe.Add(c.Until, i*8)),
 	}
-}
-
-func (c *dazedColumns) set(i int, v Dazed) {
-	*(*uint64)(unsafe.Add(c.Until, i*8)) = v.Until
 }
 
 // coreTransformColumns holds the addresses of core.Transform in one table.

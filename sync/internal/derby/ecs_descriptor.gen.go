@@ -8,9 +8,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// If this does not compile, the code is from a newer ecsgen than the module that go.mod
-// requires: upgrade that module, or run go generate.
-const _ = support.GeneratedV1
+// This compiles only with the runtime that the code was generated for.
+type _ [-(support.Version ^ 2) * len("this code is from another version of ecsgen: run go generate")]byte
 
 // EcsgenModule is for the generated code of packages that import this one.
 var EcsgenModule = support.NewModule("derby", ecsgenDescriptor, core.EcsgenModule, syncdata.EcsgenModule)

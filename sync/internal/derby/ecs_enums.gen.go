@@ -17,14 +17,10 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Pedals) Has(flags Pedals) bool {
-	return v&flags == flags
-}
+func (v Pedals) Has(flags Pedals) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
-func (v Pedals) String() string {
-	return support.FlagsString(uint64(v), "Gas", "Fire")
-}
+func (v Pedals) String() string { return support.FlagsString(uint64(v), "Gas", "Fire") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Pedals) ReadBlit(r *blit.Reader) {

@@ -16,29 +16,19 @@ type TrailPoints struct {
 }
 
 // Len returns the length.
-func (v *TrailPoints) Len() int {
-	return int(v.n)
-}
+func (v *TrailPoints) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *TrailPoints) Cap() int {
-	return 5
-}
+func (v *TrailPoints) Cap() int { return 5 }
 
 // Slice returns the elements without copying them.
-func (v *TrailPoints) Slice() []detmath.Vec2 {
-	return v.items[:v.n:v.n]
-}
+func (v *TrailPoints) Slice() []detmath.Vec2 { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *TrailPoints) At(i int) detmath.Vec2 {
-	return v.items[:v.n:v.n][i]
-}
+func (v *TrailPoints) At(i int) detmath.Vec2 { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *TrailPoints) Set(i int, value detmath.Vec2) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *TrailPoints) Set(i int, value detmath.Vec2) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *TrailPoints) Append(value detmath.Vec2) bool {
@@ -56,37 +46,14 @@ func (v *TrailPoints) Insert(i int, value detmath.Vec2) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *TrailPoints) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *TrailPoints) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *TrailPoints) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *TrailPoints) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *TrailPoints) Assign(values ...detmath.Vec2) bool {
 	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *TrailPoints) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = blit.AppendFloat32(b, v.items[i].X)
-		b = blit.AppendFloat32(b, v.items[i].Y)
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *TrailPoints) ReadBlit(r *blit.Reader) {
-	*v = TrailPoints{n: uint16(r.Length(5))}
-	for i := range v.n {
-		v.items[i].X = r.Float32()
-		v.items[i].Y = r.Float32()
-	}
 }
 
 // TrailName is UTF-8 text of up to 12 bytes. The zero value is empty, and == compares contents.
@@ -96,39 +63,19 @@ type TrailName struct {
 }
 
 // Len returns the length.
-func (v *TrailName) Len() int {
-	return int(v.n)
-}
+func (v *TrailName) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *TrailName) Cap() int {
-	return 12
-}
+func (v *TrailName) Cap() int { return 12 }
 
 // String returns a copy of the text.
-func (v TrailName) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v TrailName) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *TrailName) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *TrailName) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *TrailName) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
-
-// AppendBlit appends the length and the text.
-func (v *TrailName) AppendBlit(b []byte) []byte {
-	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *TrailName) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(12))
-}
+func (v *TrailName) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // EnterName is UTF-8 text of up to 12 bytes. The zero value is empty, and == compares contents.
 type EnterName struct {
@@ -137,29 +84,19 @@ type EnterName struct {
 }
 
 // Len returns the length.
-func (v *EnterName) Len() int {
-	return int(v.n)
-}
+func (v *EnterName) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *EnterName) Cap() int {
-	return 12
-}
+func (v *EnterName) Cap() int { return 12 }
 
 // String returns a copy of the text.
-func (v EnterName) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v EnterName) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *EnterName) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *EnterName) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *EnterName) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
+func (v *EnterName) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // AppendBlit appends the length and the text.
 func (v *EnterName) AppendBlit(b []byte) []byte {
@@ -167,6 +104,4 @@ func (v *EnterName) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote.
-func (v *EnterName) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(12))
-}
+func (v *EnterName) ReadBlit(r *blit.Reader) { support.Assign(&v.n, v.items[:], r.Text(12)) }

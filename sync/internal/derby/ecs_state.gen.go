@@ -10,9 +10,7 @@ import (
 )
 
 // Tally returns the singleton, to read and write in place.
-func (w *World) Tally() *Tally {
-	return w.tallySingleton
-}
+func (w *World) Tally() *Tally { return w.tallySingleton }
 
 // Scorch returns the buffer. Ask again after a restore or copy.
 func (w *World) Scorch() []uint16 {
@@ -23,6 +21,7 @@ func (w *World) Scorch() []uint16 {
 }
 
 // holdScorch is out of line so that Go takes it for rare.
+//
 //go:noinline
 func (w *World) holdScorch() []uint16 {
 	w.scorchHeld = w.scorchArray
@@ -30,36 +29,24 @@ func (w *World) holdScorch() []uint16 {
 }
 
 // WithScorchLength makes a world whose Scorch has n elements.
-func WithScorchLength(n int) ecs.Option {
-	return support.WithLength("derby.Scorch", n)
-}
+func WithScorchLength(n int) ecs.Option { return support.WithLength("derby.Scorch", n) }
 
 // EmitFired sends the event to every system that reads it, and to presentation.
-func (w *World) EmitFired(v Fired) {
-	w.firedEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitFired(v Fired) { w.firedEvents.Emit(unsafe.Pointer(&v)) }
 
 // FiredEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) FiredEvents() ecs.ReadOnly[Fired] {
-	return support.Shown[Fired](w.firedEvents)
-}
+func (w *World) FiredEvents() ecs.ReadOnly[Fired] { return support.Shown[Fired](w.firedEvents) }
 
 // EmitHit sends the event to every system that reads it, and to presentation.
-func (w *World) EmitHit(v Hit) {
-	w.hitEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitHit(v Hit) { w.hitEvents.Emit(unsafe.Pointer(&v)) }
 
 // HitEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) HitEvents() ecs.ReadOnly[Hit] {
-	return support.Shown[Hit](w.hitEvents)
-}
+func (w *World) HitEvents() ecs.ReadOnly[Hit] { return support.Shown[Hit](w.hitEvents) }
 
 // ReadScorch returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadScorch() ecs.ReadOnly[uint16] {
-	return w.scorchArray
-}
+func (w *World) ReadScorch() ecs.ReadOnly[uint16] { return w.scorchArray }
 
 // SetScorchCell overwrites one element, so that copies and checksums look at its block alone.
 func (w *World) SetScorchCell(i int, v uint16) {

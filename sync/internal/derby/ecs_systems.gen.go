@@ -29,9 +29,7 @@ func (s ObeySystem) BlowCommands() iter.Seq2[ecs.Seat, Blow] {
 }
 
 // Tally returns the singleton, to read and write in place.
-func (s ObeySystem) Tally() *Tally {
-	return s.w.tallySingleton
-}
+func (s ObeySystem) Tally() *Tally { return s.w.tallySingleton }
 
 // SpawnRacer makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -46,9 +44,7 @@ func (s ObeySystem) SpawnRacerBatch(v Racer, n int) []ecs.Entity {
 
 // SpawnFlag makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (s ObeySystem) SpawnFlag(v Flag) ecs.Entity {
-	return s.w.flagArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (s ObeySystem) SpawnFlag(v Flag) ecs.Entity { return s.w.flagArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnFlagBatch makes n equal entities. The slice is valid until the next step begins.
 func (s ObeySystem) SpawnFlagBatch(v Flag, n int) []ecs.Entity {
@@ -67,14 +63,10 @@ func (s DriveSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s DriveSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s DriveSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // EmitFired sends the event to every system that reads it, and to presentation.
-func (s DriveSystem) EmitFired(v Fired) {
-	s.w.firedEvents.Emit(unsafe.Pointer(&v))
-}
+func (s DriveSystem) EmitFired(v Fired) { s.w.firedEvents.Emit(unsafe.Pointer(&v)) }
 
 // SpawnShell makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -135,14 +127,10 @@ type DriveRow struct {
 }
 
 // Entity returns the row's handle.
-func (r DriveRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r DriveRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Car returns the fragment.
-func (r DriveRow) Car() Car {
-	return r.t.Car.get(r.i)
-}
+func (r DriveRow) Car() Car { return r.t.Car.get(r.i) }
 
 // SetCar overwrites the fragment.
 func (r DriveRow) SetCar(v Car) {
@@ -151,9 +139,7 @@ func (r DriveRow) SetCar(v Car) {
 }
 
 // CarSeat returns one field.
-func (r DriveRow) CarSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Car.Seat, r.i))
-}
+func (r DriveRow) CarSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Car.Seat, r.i)) }
 
 // SetCarSeat overwrites one field.
 func (r DriveRow) SetCarSeat(v uint8) {
@@ -162,9 +148,7 @@ func (r DriveRow) SetCarSeat(v uint8) {
 }
 
 // CarHeading returns one field.
-func (r DriveRow) CarHeading() float32 {
-	return *(*float32)(unsafe.Add(r.t.Car.Heading, r.i*4))
-}
+func (r DriveRow) CarHeading() float32 { return *(*float32)(unsafe.Add(r.t.Car.Heading, r.i*4)) }
 
 // SetCarHeading overwrites one field.
 func (r DriveRow) SetCarHeading(v float32) {
@@ -173,9 +157,7 @@ func (r DriveRow) SetCarHeading(v float32) {
 }
 
 // CarOdometer returns one field.
-func (r DriveRow) CarOdometer() float64 {
-	return *(*float64)(unsafe.Add(r.t.Car.Odometer, r.i*8))
-}
+func (r DriveRow) CarOdometer() float64 { return *(*float64)(unsafe.Add(r.t.Car.Odometer, r.i*8)) }
 
 // SetCarOdometer overwrites one field.
 func (r DriveRow) SetCarOdometer(v float64) {
@@ -184,9 +166,7 @@ func (r DriveRow) SetCarOdometer(v float64) {
 }
 
 // CarScore returns one field.
-func (r DriveRow) CarScore() int64 {
-	return *(*int64)(unsafe.Add(r.t.Car.Score, r.i*8))
-}
+func (r DriveRow) CarScore() int64 { return *(*int64)(unsafe.Add(r.t.Car.Score, r.i*8)) }
 
 // SetCarScore overwrites one field.
 func (r DriveRow) SetCarScore(v int64) {
@@ -195,9 +175,7 @@ func (r DriveRow) SetCarScore(v int64) {
 }
 
 // Body returns the fragment.
-func (r DriveRow) Body() Body {
-	return r.t.Body.get(r.i)
-}
+func (r DriveRow) Body() Body { return r.t.Body.get(r.i) }
 
 // SetBody overwrites the fragment.
 func (r DriveRow) SetBody(v Body) {
@@ -236,9 +214,7 @@ func (r DriveRow) SetBodyVelocity(v detmath.Vec2) {
 }
 
 // Trail returns the fragment.
-func (r DriveRow) Trail() Trail {
-	return r.t.Trail.get(r.i)
-}
+func (r DriveRow) Trail() Trail { return r.t.Trail.get(r.i) }
 
 // SetTrail overwrites the fragment.
 func (r DriveRow) SetTrail(v Trail) {
@@ -281,9 +257,7 @@ func (r DriveRow) TrailName() *TrailName {
 }
 
 // Transform returns the fragment.
-func (r DriveRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r DriveRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r DriveRow) SetTransform(v core.Transform) {
@@ -351,9 +325,7 @@ type DriveChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DriveChunk) Len() int {
-	return c.n
-}
+func (c DriveChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DriveChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -361,14 +333,10 @@ func (c DriveChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Car returns the fragment's columns.
-func (c DriveChunk) Car() CarSlices {
-	return CarSlices{&c.t.Car, c.lo, c.n}
-}
+func (c DriveChunk) Car() CarSlices { return CarSlices{&c.t.Car, c.lo, c.n} }
 
 // Body returns the fragment's columns.
-func (c DriveChunk) Body() BodySlices {
-	return BodySlices{&c.t.Body, c.lo, c.n}
-}
+func (c DriveChunk) Body() BodySlices { return BodySlices{&c.t.Body, c.lo, c.n} }
 
 // Trail returns the fragment's one column.
 func (c DriveChunk) Trail() []Trail {
@@ -382,14 +350,10 @@ func (c DriveChunk) Transform() CoreTransformSlices {
 }
 
 // ReadCar returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c DriveChunk) ReadCar() CarReadSlices {
-	return CarReadSlices{&c.t.Car, c.lo, c.n}
-}
+func (c DriveChunk) ReadCar() CarReadSlices { return CarReadSlices{&c.t.Car, c.lo, c.n} }
 
 // ReadBody returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c DriveChunk) ReadBody() BodyReadSlices {
-	return BodyReadSlices{&c.t.Body, c.lo, c.n}
-}
+func (c DriveChunk) ReadBody() BodyReadSlices { return BodyReadSlices{&c.t.Body, c.lo, c.n} }
 
 // ReadTrail returns the fragment's one column to read, which costs copies and checksums nothing.
 func (c DriveChunk) ReadTrail() ecs.ReadOnly[Trail] {
@@ -423,9 +387,7 @@ func (s BurstSystem) Scorch() []uint16 {
 }
 
 // EmitHit sends the event to every system that reads it, and to presentation.
-func (s BurstSystem) EmitHit(v Hit) {
-	s.w.hitEvents.Emit(unsafe.Pointer(&v))
-}
+func (s BurstSystem) EmitHit(v Hit) { s.w.hitEvents.Emit(unsafe.Pointer(&v)) }
 
 // AddDazed gives e the fragment, or overwrites it. It returns false if e is dead.
 func (s BurstSystem) AddDazed(e ecs.Entity, v Dazed) bool {
@@ -438,14 +400,10 @@ func (s BurstSystem) AddDazedBatch(q ecs.Selection, v Dazed) int {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s BurstSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s BurstSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s BurstSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s BurstSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s BurstSystem) Rows() iter.Seq[BurstRow] {
@@ -487,14 +445,10 @@ type BurstRow struct {
 }
 
 // Entity returns the row's handle.
-func (r BurstRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r BurstRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Body returns the fragment.
-func (r BurstRow) Body() Body {
-	return r.t.Body.get(r.i)
-}
+func (r BurstRow) Body() Body { return r.t.Body.get(r.i) }
 
 // BodyAt returns one field.
 func (r BurstRow) BodyAt() detmath.Vec2 {
@@ -513,24 +467,16 @@ func (r BurstRow) BodyVelocity() detmath.Vec2 {
 }
 
 // Fuse returns the fragment.
-func (r BurstRow) Fuse() Fuse {
-	return r.t.Fuse.get(r.i)
-}
+func (r BurstRow) Fuse() Fuse { return r.t.Fuse.get(r.i) }
 
 // FuseLeft returns one field.
-func (r BurstRow) FuseLeft() int32 {
-	return *(*int32)(unsafe.Add(r.t.Fuse.Left, r.i*4))
-}
+func (r BurstRow) FuseLeft() int32 { return *(*int32)(unsafe.Add(r.t.Fuse.Left, r.i*4)) }
 
 // FuseOwner returns one field.
-func (r BurstRow) FuseOwner() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.Fuse.Owner, r.i*8))
-}
+func (r BurstRow) FuseOwner() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.Fuse.Owner, r.i*8)) }
 
 // FuseNoise returns one field.
-func (r BurstRow) FuseNoise() uint64 {
-	return *(*uint64)(unsafe.Add(r.t.Fuse.Noise, r.i*8))
-}
+func (r BurstRow) FuseNoise() uint64 { return *(*uint64)(unsafe.Add(r.t.Fuse.Noise, r.i*8)) }
 
 // BurstChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type BurstChunk struct {
@@ -539,9 +485,7 @@ type BurstChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c BurstChunk) Len() int {
-	return c.n
-}
+func (c BurstChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c BurstChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -549,14 +493,10 @@ func (c BurstChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Body returns the fragment's columns.
-func (c BurstChunk) Body() BodyReadSlices {
-	return BodyReadSlices{&c.t.Body, c.lo, c.n}
-}
+func (c BurstChunk) Body() BodyReadSlices { return BodyReadSlices{&c.t.Body, c.lo, c.n} }
 
 // Fuse returns the fragment's columns.
-func (c BurstChunk) Fuse() FuseReadSlices {
-	return FuseReadSlices{&c.t.Fuse, c.lo, c.n}
-}
+func (c BurstChunk) Fuse() FuseReadSlices { return FuseReadSlices{&c.t.Fuse, c.lo, c.n} }
 
 // BurstCarsQuery is the query Cars of Burst.
 type BurstCarsQuery struct {
@@ -564,9 +504,7 @@ type BurstCarsQuery struct {
 }
 
 // Cars returns the query.
-func (s BurstSystem) Cars() BurstCarsQuery {
-	return BurstCarsQuery{support.Query(s.System, 1)}
-}
+func (s BurstSystem) Cars() BurstCarsQuery { return BurstCarsQuery{support.Query(s.System, 1)} }
 
 // Rows yields each matching entity.
 func (q BurstCarsQuery) Rows() iter.Seq[BurstCarsRow] {
@@ -612,14 +550,10 @@ type BurstCarsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r BurstCarsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r BurstCarsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Car returns the fragment.
-func (r BurstCarsRow) Car() Car {
-	return r.t.Car.get(r.i)
-}
+func (r BurstCarsRow) Car() Car { return r.t.Car.get(r.i) }
 
 // SetCar overwrites the fragment.
 func (r BurstCarsRow) SetCar(v Car) {
@@ -628,9 +562,7 @@ func (r BurstCarsRow) SetCar(v Car) {
 }
 
 // CarSeat returns one field.
-func (r BurstCarsRow) CarSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Car.Seat, r.i))
-}
+func (r BurstCarsRow) CarSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Car.Seat, r.i)) }
 
 // SetCarSeat overwrites one field.
 func (r BurstCarsRow) SetCarSeat(v uint8) {
@@ -639,9 +571,7 @@ func (r BurstCarsRow) SetCarSeat(v uint8) {
 }
 
 // CarHeading returns one field.
-func (r BurstCarsRow) CarHeading() float32 {
-	return *(*float32)(unsafe.Add(r.t.Car.Heading, r.i*4))
-}
+func (r BurstCarsRow) CarHeading() float32 { return *(*float32)(unsafe.Add(r.t.Car.Heading, r.i*4)) }
 
 // SetCarHeading overwrites one field.
 func (r BurstCarsRow) SetCarHeading(v float32) {
@@ -650,9 +580,7 @@ func (r BurstCarsRow) SetCarHeading(v float32) {
 }
 
 // CarOdometer returns one field.
-func (r BurstCarsRow) CarOdometer() float64 {
-	return *(*float64)(unsafe.Add(r.t.Car.Odometer, r.i*8))
-}
+func (r BurstCarsRow) CarOdometer() float64 { return *(*float64)(unsafe.Add(r.t.Car.Odometer, r.i*8)) }
 
 // SetCarOdometer overwrites one field.
 func (r BurstCarsRow) SetCarOdometer(v float64) {
@@ -661,9 +589,7 @@ func (r BurstCarsRow) SetCarOdometer(v float64) {
 }
 
 // CarScore returns one field.
-func (r BurstCarsRow) CarScore() int64 {
-	return *(*int64)(unsafe.Add(r.t.Car.Score, r.i*8))
-}
+func (r BurstCarsRow) CarScore() int64 { return *(*int64)(unsafe.Add(r.t.Car.Score, r.i*8)) }
 
 // SetCarScore overwrites one field.
 func (r BurstCarsRow) SetCarScore(v int64) {
@@ -672,9 +598,7 @@ func (r BurstCarsRow) SetCarScore(v int64) {
 }
 
 // Body returns the fragment.
-func (r BurstCarsRow) Body() Body {
-	return r.t.Body.get(r.i)
-}
+func (r BurstCarsRow) Body() Body { return r.t.Body.get(r.i) }
 
 // BodyAt returns one field.
 func (r BurstCarsRow) BodyAt() detmath.Vec2 {
@@ -699,9 +623,7 @@ type BurstCarsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c BurstCarsChunk) Len() int {
-	return c.n
-}
+func (c BurstCarsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c BurstCarsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -709,19 +631,13 @@ func (c BurstCarsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Car returns the fragment's columns.
-func (c BurstCarsChunk) Car() CarSlices {
-	return CarSlices{&c.t.Car, c.lo, c.n}
-}
+func (c BurstCarsChunk) Car() CarSlices { return CarSlices{&c.t.Car, c.lo, c.n} }
 
 // Body returns the fragment's columns.
-func (c BurstCarsChunk) Body() BodyReadSlices {
-	return BodyReadSlices{&c.t.Body, c.lo, c.n}
-}
+func (c BurstCarsChunk) Body() BodyReadSlices { return BodyReadSlices{&c.t.Body, c.lo, c.n} }
 
 // ReadCar returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c BurstCarsChunk) ReadCar() CarReadSlices {
-	return CarReadSlices{&c.t.Car, c.lo, c.n}
-}
+func (c BurstCarsChunk) ReadCar() CarReadSlices { return CarReadSlices{&c.t.Car, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c BurstCarsChunk) Row(i int) BurstCarsRow {
@@ -736,19 +652,13 @@ type RecoverSystem struct {
 }
 
 // HitEvents returns the events emitted since the system last began, in order.
-func (s RecoverSystem) HitEvents() ecs.ReadOnly[Hit] {
-	return support.Unread[Hit](s.System, 0)
-}
+func (s RecoverSystem) HitEvents() ecs.ReadOnly[Hit] { return support.Unread[Hit](s.System, 0) }
 
 // Tally returns the singleton, to read and write in place.
-func (s RecoverSystem) Tally() *Tally {
-	return s.w.tallySingleton
-}
+func (s RecoverSystem) Tally() *Tally { return s.w.tallySingleton }
 
 // RemoveDazed takes the fragment from e. It returns false if e is dead or lacks it.
-func (s RecoverSystem) RemoveDazed(e ecs.Entity) bool {
-	return s.w.dazedFragment.Remove(e)
-}
+func (s RecoverSystem) RemoveDazed(e ecs.Entity) bool { return s.w.dazedFragment.Remove(e) }
 
 // RemoveDazedBatch is RemoveDazed on every entity of q, and returns how many had it.
 func (s RecoverSystem) RemoveDazedBatch(q ecs.Selection) int {
@@ -794,19 +704,13 @@ type RecoverRow struct {
 }
 
 // Entity returns the row's handle.
-func (r RecoverRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r RecoverRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Dazed returns the fragment.
-func (r RecoverRow) Dazed() Dazed {
-	return r.t.Dazed.get(r.i)
-}
+func (r RecoverRow) Dazed() Dazed { return r.t.Dazed.get(r.i) }
 
 // DazedUntil returns one field.
-func (r RecoverRow) DazedUntil() uint64 {
-	return *(*uint64)(unsafe.Add(r.t.Dazed.Until, r.i*8))
-}
+func (r RecoverRow) DazedUntil() uint64 { return *(*uint64)(unsafe.Add(r.t.Dazed.Until, r.i*8)) }
 
 // RecoverChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type RecoverChunk struct {
@@ -815,9 +719,7 @@ type RecoverChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c RecoverChunk) Len() int {
-	return c.n
-}
+func (c RecoverChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c RecoverChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -825,9 +727,7 @@ func (c RecoverChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Dazed returns the fragment's columns.
-func (c RecoverChunk) Dazed() DazedReadSlices {
-	return DazedReadSlices{&c.t.Dazed, c.lo, c.n}
-}
+func (c RecoverChunk) Dazed() DazedReadSlices { return DazedReadSlices{&c.t.Dazed, c.lo, c.n} }
 
 // ReadScorch returns the buffer to read, which costs copies and checksums nothing.
 func (s BurstSystem) ReadScorch() ecs.ReadOnly[uint16] {

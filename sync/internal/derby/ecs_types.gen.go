@@ -17,9 +17,7 @@ type Car struct {
 }
 
 // DefaultCar returns the schema's defaults.
-func DefaultCar() Car {
-	return Car{}
-}
+func DefaultCar() Car { return Car{} }
 
 // CarKey reaches Car in an ecs.Template.
 var CarKey = support.Key[Car]("derby.Car")
@@ -31,9 +29,7 @@ type Body struct {
 }
 
 // DefaultBody returns the schema's defaults.
-func DefaultBody() Body {
-	return Body{}
-}
+func DefaultBody() Body { return Body{} }
 
 // BodyKey reaches Body in an ecs.Template.
 var BodyKey = support.Key[Body]("derby.Body")
@@ -46,9 +42,7 @@ type Fuse struct {
 }
 
 // DefaultFuse returns the schema's defaults.
-func DefaultFuse() Fuse {
-	return Fuse{}
-}
+func DefaultFuse() Fuse { return Fuse{} }
 
 // FuseKey reaches Fuse in an ecs.Template.
 var FuseKey = support.Key[Fuse]("derby.Fuse")
@@ -62,9 +56,7 @@ type Trail struct {
 }
 
 // DefaultTrail returns the schema's defaults.
-func DefaultTrail() Trail {
-	return Trail{}
-}
+func DefaultTrail() Trail { return Trail{} }
 
 // TrailKey reaches Trail in an ecs.Template.
 var TrailKey = support.Key[Trail]("derby.Trail")
@@ -75,9 +67,7 @@ type Dazed struct {
 }
 
 // DefaultDazed returns the schema's defaults.
-func DefaultDazed() Dazed {
-	return Dazed{}
-}
+func DefaultDazed() Dazed { return Dazed{} }
 
 // DazedKey reaches Dazed in an ecs.Template.
 var DazedKey = support.Key[Dazed]("derby.Dazed")
@@ -90,9 +80,7 @@ type Tally struct {
 }
 
 // DefaultTally returns the schema's defaults.
-func DefaultTally() Tally {
-	return Tally{}
-}
+func DefaultTally() Tally { return Tally{} }
 
 // Fired is an event.
 type Fired struct {
@@ -100,14 +88,10 @@ type Fired struct {
 }
 
 // DefaultFired returns the schema's defaults.
-func DefaultFired() Fired {
-	return Fired{}
-}
+func DefaultFired() Fired { return Fired{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Fired) EventName() string {
-	return "derby.Fired"
-}
+func (v Fired) EventName() string { return "derby.Fired" }
 
 // Hit is an event.
 type Hit struct {
@@ -117,14 +101,10 @@ type Hit struct {
 }
 
 // DefaultHit returns the schema's defaults.
-func DefaultHit() Hit {
-	return Hit{}
-}
+func DefaultHit() Hit { return Hit{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Hit) EventName() string {
-	return "derby.Hit"
-}
+func (v Hit) EventName() string { return "derby.Hit" }
 
 // Enter is a command.
 type Enter struct {
@@ -132,14 +112,10 @@ type Enter struct {
 }
 
 // DefaultEnter returns the schema's defaults.
-func DefaultEnter() Enter {
-	return Enter{}
-}
+func DefaultEnter() Enter { return Enter{} }
 
 // CommandID returns the number that stands for derby.Enter in a frame.
-func (v Enter) CommandID() ecs.CommandID {
-	return 0x08ebbea2
-}
+func (v Enter) CommandID() ecs.CommandID { return 0x08ebbea2 }
 
 // Blow is a command.
 type Blow struct {
@@ -147,14 +123,10 @@ type Blow struct {
 }
 
 // DefaultBlow returns the schema's defaults.
-func DefaultBlow() Blow {
-	return Blow{}
-}
+func DefaultBlow() Blow { return Blow{} }
 
 // CommandID returns the number that stands for derby.Blow in a frame.
-func (v Blow) CommandID() ecs.CommandID {
-	return 0x887e7c1d
-}
+func (v Blow) CommandID() ecs.CommandID { return 0x887e7c1d }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -163,9 +135,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

@@ -35,44 +35,40 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World:          w,
-			Core:           core.Bind(w),
-			Sync:           syncdata.Bind(w),
-			carFragment:    b.Fragment("derby.Car"),
-			bodyFragment:   b.Fragment("derby.Body"),
-			fuseFragment:   b.Fragment("derby.Fuse"),
-			trailFragment:  b.Fragment("derby.Trail"),
-			dazedFragment:  b.Fragment("derby.Dazed"),
-			tallySingleton: support.Singleton[Tally](b, "derby.Tally"),
-			scorchBuffer:   b.Buffer("derby.Scorch"),
-			firedEvents:    b.Events("derby.Fired"),
-			hitEvents:      b.Events("derby.Hit"),
-			racerArchetype: b.Archetype("derby.Racer"),
-			flagArchetype:  b.Archetype("derby.Flag"),
-			shellArchetype: b.Archetype("derby.Shell"),
-			enterCommands:  b.Commands("derby.Enter"),
-			blowCommands:   b.Commands("derby.Blow"),
+			World: w,
+			Core:  core.Bind(w),
+			Sync:  syncdata.Bind(w),
 		}
+		v.carFragment = b.Fragment("derby.Car")
+		v.bodyFragment = b.Fragment("derby.Body")
+		v.fuseFragment = b.Fragment("derby.Fuse")
+		v.trailFragment = b.Fragment("derby.Trail")
+		v.dazedFragment = b.Fragment("derby.Dazed")
+		v.tallySingleton = support.Singleton[Tally](b, "derby.Tally")
 		support.Keep(b, "derby.Scorch", &v.scorchArray)
+		v.scorchBuffer = b.Buffer("derby.Scorch")
 		support.Hold(b, "derby.Scorch", &v.scorchHeld)
+		v.firedEvents = b.Events("derby.Fired")
+		v.hitEvents = b.Events("derby.Hit")
+		v.racerArchetype = b.Archetype("derby.Racer")
+		v.flagArchetype = b.Archetype("derby.Flag")
+		v.shellArchetype = b.Archetype("derby.Shell")
+		v.enterCommands = b.Commands("derby.Enter")
+		v.blowCommands = b.Commands("derby.Blow")
 		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -39,9 +39,7 @@ func (v *Hello) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Hello) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Hello) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Hello) UnmarshalBinary(data []byte) error {
@@ -77,9 +75,7 @@ func (v *Welcome) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Welcome) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Welcome) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Welcome) UnmarshalBinary(data []byte) error {
@@ -109,9 +105,7 @@ func (v *Ping) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Ping) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Ping) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ping) UnmarshalBinary(data []byte) error {
@@ -132,14 +126,10 @@ func (v Ready) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Ready) ReadBlit(r *blit.Reader) {
-	v.Ready = r.Bool()
-}
+func (v *Ready) ReadBlit(r *blit.Reader) { v.Ready = r.Bool() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Ready) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Ready) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ready) UnmarshalBinary(data []byte) error {
@@ -175,9 +165,7 @@ func (v *Start) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Start) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Start) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Start) UnmarshalBinary(data []byte) error {
@@ -205,9 +193,7 @@ func (v *Snapshot) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Snapshot) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Snapshot) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Snapshot) UnmarshalBinary(data []byte) error {
@@ -228,14 +214,10 @@ func (v Final) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Final) ReadBlit(r *blit.Reader) {
-	v.Checksum = r.Uint64()
-}
+func (v *Final) ReadBlit(r *blit.Reader) { v.Checksum = r.Uint64() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Final) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Final) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Final) UnmarshalBinary(data []byte) error {
@@ -269,9 +251,7 @@ func (v *Pace) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Pace) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Pace) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Pace) UnmarshalBinary(data []byte) error {
@@ -299,9 +279,7 @@ func (v *Command) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Command) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Command) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Command) UnmarshalBinary(data []byte) error {
@@ -322,14 +300,10 @@ func (v Settled) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Settled) ReadBlit(r *blit.Reader) {
-	v.Cost = r.Uint64()
-}
+func (v *Settled) ReadBlit(r *blit.Reader) { v.Cost = r.Uint64() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Settled) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Settled) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Settled) UnmarshalBinary(data []byte) error {
@@ -357,9 +331,7 @@ func (v *Rejection) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Rejection) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Rejection) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Rejection) UnmarshalBinary(data []byte) error {
@@ -380,14 +352,10 @@ func (v Desync) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Desync) ReadBlit(r *blit.Reader) {
-	v.Tick = r.Uint64()
-}
+func (v *Desync) ReadBlit(r *blit.Reader) { v.Tick = r.Uint64() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Desync) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Desync) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Desync) UnmarshalBinary(data []byte) error {

@@ -15,29 +15,19 @@ type HelloProtocol struct {
 }
 
 // Len returns the length.
-func (v *HelloProtocol) Len() int {
-	return int(v.n)
-}
+func (v *HelloProtocol) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *HelloProtocol) Cap() int {
-	return 32
-}
+func (v *HelloProtocol) Cap() int { return 32 }
 
 // String returns a copy of the text.
-func (v HelloProtocol) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v HelloProtocol) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *HelloProtocol) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *HelloProtocol) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *HelloProtocol) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
+func (v *HelloProtocol) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // AppendBlit appends the length and the text.
 func (v *HelloProtocol) AppendBlit(b []byte) []byte {
@@ -45,9 +35,7 @@ func (v *HelloProtocol) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote.
-func (v *HelloProtocol) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(32))
-}
+func (v *HelloProtocol) ReadBlit(r *blit.Reader) { support.Assign(&v.n, v.items[:], r.Text(32)) }
 
 // HelloGameVersion is UTF-8 text of up to 64 bytes. The zero value is empty, and == compares contents.
 type HelloGameVersion struct {
@@ -56,29 +44,19 @@ type HelloGameVersion struct {
 }
 
 // Len returns the length.
-func (v *HelloGameVersion) Len() int {
-	return int(v.n)
-}
+func (v *HelloGameVersion) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *HelloGameVersion) Cap() int {
-	return 64
-}
+func (v *HelloGameVersion) Cap() int { return 64 }
 
 // String returns a copy of the text.
-func (v HelloGameVersion) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v HelloGameVersion) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *HelloGameVersion) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *HelloGameVersion) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *HelloGameVersion) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
+func (v *HelloGameVersion) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // AppendBlit appends the length and the text.
 func (v *HelloGameVersion) AppendBlit(b []byte) []byte {
@@ -86,9 +64,7 @@ func (v *HelloGameVersion) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote.
-func (v *HelloGameVersion) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(64))
-}
+func (v *HelloGameVersion) ReadBlit(r *blit.Reader) { support.Assign(&v.n, v.items[:], r.Text(64)) }
 
 // HelloCredentials is UTF-8 text of up to 2048 bytes. The zero value is empty, and ==
 // compares contents.
@@ -98,29 +74,19 @@ type HelloCredentials struct {
 }
 
 // Len returns the length.
-func (v *HelloCredentials) Len() int {
-	return int(v.n)
-}
+func (v *HelloCredentials) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *HelloCredentials) Cap() int {
-	return 2048
-}
+func (v *HelloCredentials) Cap() int { return 2048 }
 
 // String returns a copy of the text.
-func (v HelloCredentials) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v HelloCredentials) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *HelloCredentials) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *HelloCredentials) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *HelloCredentials) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
+func (v *HelloCredentials) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // AppendBlit appends the length and the text.
 func (v *HelloCredentials) AppendBlit(b []byte) []byte {
@@ -128,9 +94,7 @@ func (v *HelloCredentials) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote.
-func (v *HelloCredentials) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(2048))
-}
+func (v *HelloCredentials) ReadBlit(r *blit.Reader) { support.Assign(&v.n, v.items[:], r.Text(2048)) }
 
 // RejectionReason is UTF-8 text of up to 256 bytes. The zero value is empty, and == compares contents.
 type RejectionReason struct {
@@ -139,29 +103,19 @@ type RejectionReason struct {
 }
 
 // Len returns the length.
-func (v *RejectionReason) Len() int {
-	return int(v.n)
-}
+func (v *RejectionReason) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *RejectionReason) Cap() int {
-	return 256
-}
+func (v *RejectionReason) Cap() int { return 256 }
 
 // String returns a copy of the text.
-func (v RejectionReason) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v RejectionReason) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *RejectionReason) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *RejectionReason) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *RejectionReason) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
+func (v *RejectionReason) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // AppendBlit appends the length and the text.
 func (v *RejectionReason) AppendBlit(b []byte) []byte {
@@ -169,6 +123,4 @@ func (v *RejectionReason) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote.
-func (v *RejectionReason) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(256))
-}
+func (v *RejectionReason) ReadBlit(r *blit.Reader) { support.Assign(&v.n, v.items[:], r.Text(256)) }

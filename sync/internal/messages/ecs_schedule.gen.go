@@ -21,6 +21,4 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 }
 
 // EcsgenRunners is for the generated code of packages that import this one.
-func EcsgenRunners(w *World, systems Systems) []support.Runner {
-	return []support.Runner{}
-}
+func EcsgenRunners(w *World, systems Systems) []support.Runner { return []support.Runner{} }

@@ -19,9 +19,7 @@ type Hello struct {
 }
 
 // DefaultHello returns the schema's defaults.
-func DefaultHello() Hello {
-	return Hello{}
-}
+func DefaultHello() Hello { return Hello{} }
 
 // Welcome gives a client its seat and the token that reclaims it. A spectator's seat is 255.
 type Welcome struct {
@@ -33,9 +31,7 @@ type Welcome struct {
 }
 
 // DefaultWelcome returns the schema's defaults.
-func DefaultWelcome() Welcome {
-	return Welcome{}
-}
+func DefaultWelcome() Welcome { return Welcome{} }
 
 // Ping measures a connection, and keeps it alive.
 type Ping struct {
@@ -47,9 +43,7 @@ type Ping struct {
 }
 
 // DefaultPing returns the schema's defaults.
-func DefaultPing() Ping {
-	return Ping{}
-}
+func DefaultPing() Ping { return Ping{} }
 
 // Ready says whether a player wants the match to start.
 type Ready struct {
@@ -57,9 +51,7 @@ type Ready struct {
 }
 
 // DefaultReady returns the schema's defaults.
-func DefaultReady() Ready {
-	return Ready{}
-}
+func DefaultReady() Ready { return Ready{} }
 
 // Start brings a client into a lockstep match at Tick. It precedes the frame of the tick before.
 type Start struct {
@@ -74,9 +66,7 @@ type Start struct {
 }
 
 // DefaultStart returns the schema's defaults.
-func DefaultStart() Start {
-	return Start{}
-}
+func DefaultStart() Start { return Start{} }
 
 // Snapshot precedes the next piece of a snapshot of Size bytes. The piece is part of a
 // block, which takes Block bytes compressed.
@@ -86,9 +76,7 @@ type Snapshot struct {
 }
 
 // DefaultSnapshot returns the schema's defaults.
-func DefaultSnapshot() Snapshot {
-	return Snapshot{}
-}
+func DefaultSnapshot() Snapshot { return Snapshot{} }
 
 // Final has the checksum of the state that the host's match ended in.
 type Final struct {
@@ -96,9 +84,7 @@ type Final struct {
 }
 
 // DefaultFinal returns the schema's defaults.
-func DefaultFinal() Final {
-	return Final{}
-}
+func DefaultFinal() Final { return Final{} }
 
 // Pace has the rules that may change during a match.
 type Pace struct {
@@ -114,9 +100,7 @@ type Pace struct {
 }
 
 // DefaultPace returns the schema's defaults.
-func DefaultPace() Pace {
-	return Pace{}
-}
+func DefaultPace() Pace { return Pace{} }
 
 // Command precedes a player's command, which is to run no earlier than Tick.
 type Command struct {
@@ -125,9 +109,7 @@ type Command struct {
 }
 
 // DefaultCommand returns the schema's defaults.
-func DefaultCommand() Command {
-	return Command{}
-}
+func DefaultCommand() Command { return Command{} }
 
 // Settled has the cost of all of a player's commands that are in a frame, or were rejected.
 type Settled struct {
@@ -135,9 +117,7 @@ type Settled struct {
 }
 
 // DefaultSettled returns the schema's defaults.
-func DefaultSettled() Settled {
-	return Settled{}
-}
+func DefaultSettled() Settled { return Settled{} }
 
 // Rejection tells a player that the host did not approve a command.
 type Rejection struct {
@@ -146,9 +126,7 @@ type Rejection struct {
 }
 
 // DefaultRejection returns the schema's defaults.
-func DefaultRejection() Rejection {
-	return Rejection{}
-}
+func DefaultRejection() Rejection { return Rejection{} }
 
 // Desync tells the host that a client's world differed from its own after a tick, and asks
 // for that state.
@@ -157,6 +135,4 @@ type Desync struct {
 }
 
 // DefaultDesync returns the schema's defaults.
-func DefaultDesync() Desync {
-	return Desync{}
-}
+func DefaultDesync() Desync { return Desync{} }

@@ -11,9 +11,7 @@ import (
 )
 
 // HasPosition reports whether e is alive and has the fragment.
-func (w *World) HasPosition(e ecs.Entity) bool {
-	return w.positionFragment.Has(e)
-}
+func (w *World) HasPosition(e ecs.Entity) bool { return w.positionFragment.Has(e) }
 
 // Position returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Position(e ecs.Entity) (v Position, ok bool) {
@@ -82,9 +80,7 @@ func (w *World) AddPositionBatch(q ecs.Selection, v Position) int {
 }
 
 // RemovePosition takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePosition(e ecs.Entity) bool {
-	return w.positionFragment.Remove(e)
-}
+func (w *World) RemovePosition(e ecs.Entity) bool { return w.positionFragment.Remove(e) }
 
 // RemovePositionBatch is RemovePosition on every entity of q, and returns how many had it.
 func (w *World) RemovePositionBatch(q ecs.Selection) int {
@@ -92,9 +88,7 @@ func (w *World) RemovePositionBatch(q ecs.Selection) int {
 }
 
 // HasVelocity reports whether e is alive and has the fragment.
-func (w *World) HasVelocity(e ecs.Entity) bool {
-	return w.velocityFragment.Has(e)
-}
+func (w *World) HasVelocity(e ecs.Entity) bool { return w.velocityFragment.Has(e) }
 
 // Velocity returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
@@ -108,7 +102,8 @@ func (w *World) Velocity(e ecs.Entity) (v Velocity, ok bool) {
 func (w *World) SetVelocity(e ecs.Entity, v Velocity) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.velocityFragment.Find(e); c != nil {
-			(*velocityColumns)(c).set(i, v)
+			*(*float64)(unsafe.Add((*velocityColumns)(c).X, i*8)),
+				*(*float64)(unsafe.Add((*velocityColumns)(c).Y, i*8)) = v.X, v.Y
 			*(*uint32)(unsafe.Add((*velocityColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -163,9 +158,7 @@ func (w *World) AddVelocityBatch(q ecs.Selection, v Velocity) int {
 }
 
 // RemoveVelocity takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveVelocity(e ecs.Entity) bool {
-	return w.velocityFragment.Remove(e)
-}
+func (w *World) RemoveVelocity(e ecs.Entity) bool { return w.velocityFragment.Remove(e) }
 
 // RemoveVelocityBatch is RemoveVelocity on every entity of q, and returns how many had it.
 func (w *World) RemoveVelocityBatch(q ecs.Selection) int {
@@ -173,9 +166,7 @@ func (w *World) RemoveVelocityBatch(q ecs.Selection) int {
 }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (w *World) HasHealth(e ecs.Entity) bool {
-	return w.healthFragment.Has(e)
-}
+func (w *World) HasHealth(e ecs.Entity) bool { return w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
@@ -262,9 +253,7 @@ func (w *World) AddHealthBatch(q ecs.Selection, v Health) int {
 }
 
 // RemoveHealth takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHealth(e ecs.Entity) bool {
-	return w.healthFragment.Remove(e)
-}
+func (w *World) RemoveHealth(e ecs.Entity) bool { return w.healthFragment.Remove(e) }
 
 // RemoveHealthBatch is RemoveHealth on every entity of q, and returns how many had it.
 func (w *World) RemoveHealthBatch(q ecs.Selection) int {
@@ -272,14 +261,12 @@ func (w *World) RemoveHealthBatch(q ecs.Selection) int {
 }
 
 // HasRoute reports whether e is alive and has the fragment.
-func (w *World) HasRoute(e ecs.Entity) bool {
-	return w.routeFragment.Has(e)
-}
+func (w *World) HasRoute(e ecs.Entity) bool { return w.routeFragment.Has(e) }
 
 // Route returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
-		return (*routeColumns)(c).get(i), true
+		return *(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))), true
 	}
 	return
 }
@@ -287,7 +274,7 @@ func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 // SetRoute overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
-		(*routeColumns)(c).set(i, v)
+		*(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))) = v
 		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -344,19 +331,13 @@ func (w *World) AddRouteBatch(q ecs.Selection, v Route) int {
 }
 
 // RemoveRoute takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveRoute(e ecs.Entity) bool {
-	return w.routeFragment.Remove(e)
-}
+func (w *World) RemoveRoute(e ecs.Entity) bool { return w.routeFragment.Remove(e) }
 
 // RemoveRouteBatch is RemoveRoute on every entity of q, and returns how many had it.
-func (w *World) RemoveRouteBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.routeFragment, q)
-}
+func (w *World) RemoveRouteBatch(q ecs.Selection) int { return support.RemoveBatch(w.routeFragment, q) }
 
 // HasPilot reports whether e is alive and has the fragment.
-func (w *World) HasPilot(e ecs.Entity) bool {
-	return w.pilotFragment.Has(e)
-}
+func (w *World) HasPilot(e ecs.Entity) bool { return w.pilotFragment.Has(e) }
 
 // Pilot returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Pilot(e ecs.Entity) (v Pilot, ok bool) {
@@ -441,24 +422,16 @@ func (w *World) AddPilotBatch(q ecs.Selection, v Pilot) int {
 }
 
 // RemovePilot takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePilot(e ecs.Entity) bool {
-	return w.pilotFragment.Remove(e)
-}
+func (w *World) RemovePilot(e ecs.Entity) bool { return w.pilotFragment.Remove(e) }
 
 // RemovePilotBatch is RemovePilot on every entity of q, and returns how many had it.
-func (w *World) RemovePilotBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.pilotFragment, q)
-}
+func (w *World) RemovePilotBatch(q ecs.Selection) int { return support.RemoveBatch(w.pilotFragment, q) }
 
 // HasShield reports whether e is alive and has the fragment.
-func (w *World) HasShield(e ecs.Entity) bool {
-	return w.shieldFragment.Has(e)
-}
+func (w *World) HasShield(e ecs.Entity) bool { return w.shieldFragment.Has(e) }
 
 // ShieldOn reports whether e has the toggle and it is on.
-func (w *World) ShieldOn(e ecs.Entity) bool {
-	return w.shieldFragment.On(e)
-}
+func (w *World) ShieldOn(e ecs.Entity) bool { return w.shieldFragment.On(e) }
 
 // Shield returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Shield(e ecs.Entity) (v Shield, ok bool) {
@@ -472,7 +445,8 @@ func (w *World) Shield(e ecs.Entity) (v Shield, ok bool) {
 func (w *World) SetShield(e ecs.Entity, v Shield) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.shieldFragment.Find(e); c != nil {
-			(*shieldColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*shieldColumns)(c).Power, i*4)),
+				*(*int32)(unsafe.Add((*shieldColumns)(c).Level, i*4)) = v.Power, v.Level
 			*(*uint32)(unsafe.Add((*shieldColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -537,9 +511,7 @@ func (w *World) AddShieldBatch(q ecs.Selection, v Shield) int {
 }
 
 // RemoveShield takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveShield(e ecs.Entity) bool {
-	return w.shieldFragment.Remove(e)
-}
+func (w *World) RemoveShield(e ecs.Entity) bool { return w.shieldFragment.Remove(e) }
 
 // RemoveShieldBatch is RemoveShield on every entity of q, and returns how many had it.
 func (w *World) RemoveShieldBatch(q ecs.Selection) int {
@@ -547,14 +519,10 @@ func (w *World) RemoveShieldBatch(q ecs.Selection) int {
 }
 
 // HasFrozen reports whether e is alive and has the fragment.
-func (w *World) HasFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Has(e)
-}
+func (w *World) HasFrozen(e ecs.Entity) bool { return w.frozenFragment.Has(e) }
 
 // AddFrozen gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Add(e, nil)
-}
+func (w *World) AddFrozen(e ecs.Entity) bool { return w.frozenFragment.Add(e, nil) }
 
 // AddFrozenBatch is AddFrozen on every entity of q, and returns how many took it.
 func (w *World) AddFrozenBatch(q ecs.Selection) int {
@@ -562,9 +530,7 @@ func (w *World) AddFrozenBatch(q ecs.Selection) int {
 }
 
 // RemoveFrozen takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Remove(e)
-}
+func (w *World) RemoveFrozen(e ecs.Entity) bool { return w.frozenFragment.Remove(e) }
 
 // RemoveFrozenBatch is RemoveFrozen on every entity of q, and returns how many had it.
 func (w *World) RemoveFrozenBatch(q ecs.Selection) int {

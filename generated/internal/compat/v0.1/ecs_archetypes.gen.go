@@ -20,15 +20,11 @@ type Mover struct {
 }
 
 // DefaultMover returns the schema's defaults.
-func DefaultMover() Mover {
-	return Mover{}
-}
+func DefaultMover() Mover { return Mover{} }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnMover(v Mover) ecs.Entity {
-	return w.moverArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnMover(v Mover) ecs.Entity { return w.moverArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnMoverBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -75,9 +71,7 @@ func DefaultHero() Hero {
 
 // SpawnHero makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnHero(v Hero) ecs.Entity {
-	return w.heroArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnHero(v Hero) ecs.Entity { return w.heroArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnHeroBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -116,9 +110,7 @@ func DefaultLimb() Limb {
 
 // SpawnLimb makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnLimb(v Limb) ecs.Entity {
-	return w.limbArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnLimb(v Limb) ecs.Entity { return w.limbArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnLimbBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -188,9 +180,7 @@ func DefaultShell() Shell {
 
 // SpawnShell makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnShell(v Shell) ecs.Entity {
-	return w.shellArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnShell(v Shell) ecs.Entity { return w.shellArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnShellBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

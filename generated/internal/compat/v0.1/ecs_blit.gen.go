@@ -3,6 +3,8 @@
 package game
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -24,9 +26,7 @@ func (v *Waypoint) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Waypoint) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Waypoint) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Waypoint) UnmarshalBinary(data []byte) error {
@@ -42,297 +42,160 @@ func (v *Waypoint) UnmarshalBinary(data []byte) error {
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Position) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Position) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *Position) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Position) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Position) UnmarshalBinary(data []byte) error {
-	var read Position
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Position"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Velocity) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat64(b, v.X)
-	b = blit.AppendFloat64(b, v.Y)
-	return b
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Velocity) ReadBlit(r *blit.Reader) {
-	v.X = r.Float64()
-	v.Y = r.Float64()
-}
+func (v *Velocity) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Velocity) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Velocity) UnmarshalBinary(data []byte) error {
-	var read Velocity
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Velocity"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Health) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, uint16(v.Current))
-	b = blit.AppendUint8(b, uint8(v.Side))
-	b = blit.AppendUint32(b, uint32(v.Kind))
-	return b
-}
+func (v Health) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Health) ReadBlit(r *blit.Reader) {
-	v.Current = int16(r.Uint16())
-	v.Side.ReadBlit(r)
-	v.Kind = ecs.TemplateID(r.Uint32())
-}
+func (v *Health) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Health) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Health) UnmarshalBinary(data []byte) error {
-	var read Health
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Health"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Route) AppendBlit(b []byte) []byte {
-	b = v.Stops.AppendBlit(b)
-	for i := range v.Ammo {
-		b = blit.AppendUint16(b, v.Ammo[i])
-	}
-	b = v.Label.AppendBlit(b)
-	return b
-}
+func (v Route) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Route) ReadBlit(r *blit.Reader) {
-	v.Stops.ReadBlit(r)
-	for i := range v.Ammo {
-		v.Ammo[i] = r.Uint16()
-	}
-	v.Label.ReadBlit(r)
-}
+func (v *Route) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Route) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Route) UnmarshalBinary(data []byte) error {
-	var read Route
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Route"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Pilot) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Seat)
-	b = blit.AppendUint16(b, v.Jumps)
-	b = blit.AppendUint64(b, v.Target.Bits())
-	return b
-}
+func (v Pilot) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Pilot) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-	v.Jumps = r.Uint16()
-	v.Target = ecs.EntityFromBits(r.Uint64())
-}
+func (v *Pilot) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Pilot) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Pilot) UnmarshalBinary(data []byte) error {
-	var read Pilot
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Pilot"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Shield) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Power)
-	b = blit.AppendUint32(b, uint32(v.Level))
-	return b
-}
+func (v Shield) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Shield) ReadBlit(r *blit.Reader) {
-	v.Power = r.Float32()
-	v.Level = int32(r.Uint32())
-}
+func (v *Shield) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Shield) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Shield) UnmarshalBinary(data []byte) error {
-	var read Shield
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Shield"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Frozen) AppendBlit(b []byte) []byte {
-	return b
-}
+func (v Frozen) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Frozen) ReadBlit(r *blit.Reader) {}
+func (v *Frozen) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Frozen) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Frozen) UnmarshalBinary(data []byte) error {
-	var read Frozen
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Frozen"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Rules) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Drain)
-	b = blit.AppendBool(b, v.Paused)
-	return b
-}
+func (v Rules) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Rules) ReadBlit(r *blit.Reader) {
-	v.Drain = r.Float32()
-	v.Paused = r.Bool()
-}
+func (v *Rules) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Rules) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Rules) UnmarshalBinary(data []byte) error {
-	var read Rules
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Rules"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Tally) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Joined)
-	b = blit.AppendUint8(b, v.Pings)
-	b = blit.AppendUint8(b, v.Newcomers)
-	b = blit.AppendUint16(b, uint16(v.LastHealth))
-	b = blit.AppendUint64(b, v.Roll)
-	return b
-}
+func (v Tally) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Tally) ReadBlit(r *blit.Reader) {
-	v.Joined = r.Uint8()
-	v.Pings = r.Uint8()
-	v.Newcomers = r.Uint8()
-	v.LastHealth = int16(r.Uint16())
-	v.Roll = r.Uint64()
-}
+func (v *Tally) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Tally) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Tally) UnmarshalBinary(data []byte) error {
-	var read Tally
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Tally"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Ping) AppendBlit(b []byte) []byte {
-	return b
-}
+func (v Ping) AppendBlit(b []byte) []byte { return b }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Ping) ReadBlit(r *blit.Reader) {}
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Ping) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Ping) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Ping) UnmarshalBinary(data []byte) error {
@@ -360,9 +223,7 @@ func (v *Fell) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Fell) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Fell) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Fell) UnmarshalBinary(data []byte) error {
@@ -383,14 +244,10 @@ func (v Build) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Build) ReadBlit(r *blit.Reader) {
-	v.Tile = r.Uint8()
-}
+func (v *Build) ReadBlit(r *blit.Reader) { v.Tile = r.Uint8() }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Build) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Build) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Build) UnmarshalBinary(data []byte) error {
@@ -420,9 +277,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -44,11 +44,6 @@ func (c *velocityColumns) get(i int) Velocity {
 	}
 }
 
-func (c *velocityColumns) set(i int, v Velocity) {
-	*(*float64)(unsafe.Add(c.X, i*8)),
-		*(*float64)(unsafe.Add(c.Y, i*8)) = v.X, v.Y
-}
-
 // healthColumns holds the addresses of game.Health in one table.
 type healthColumns struct {
 	marks   unsafe.Pointer
@@ -75,14 +70,6 @@ func (c *healthColumns) set(i int, v Health) {
 type routeColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
-}
-
-func (c *routeColumns) get(i int) Route {
-	return *(*Route)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Route{}))))
-}
-
-func (c *routeColumns) set(i int, v Route) {
-	*(*Route)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Route{})))) = v
 }
 
 // pilotColumns holds the addresses of game.Pilot in one table.
@@ -114,11 +101,6 @@ func (c *shieldColumns) get(i int) Shield {
 		Power: *(*float32)(unsafe.Add(c.Power, i*4)),
 		Level: *(*int32)(unsafe.Add(c.Level, i*4)),
 	}
-}
-
-func (c *shieldColumns) set(i int, v Shield) {
-	*(*float32)(unsafe.Add(c.Power, i*4)),
-		*(*int32)(unsafe.Add(c.Level, i*4)) = v.Power, v.Level
 }
 
 // PositionSlices has one slice for each column of game.Position in a chunk.

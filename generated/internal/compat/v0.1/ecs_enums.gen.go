@@ -21,9 +21,7 @@ const (
 )
 
 // String returns the value's name in the schema.
-func (v Team) String() string {
-	return support.EnumString("Team", uint64(v), "Neutral", "Red", "Blue")
-}
+func (v Team) String() string { return support.EnumString("Team", uint64(v), "Neutral", "Red", "Blue") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Team) ReadBlit(r *blit.Reader) {
@@ -43,14 +41,10 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Buttons) Has(flags Buttons) bool {
-	return v&flags == flags
-}
+func (v Buttons) Has(flags Buttons) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
-func (v Buttons) String() string {
-	return support.FlagsString(uint64(v), "Jump", "Fire")
-}
+func (v Buttons) String() string { return support.FlagsString(uint64(v), "Jump", "Fire") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Buttons) ReadBlit(r *blit.Reader) {

@@ -3,7 +3,6 @@
 package game
 
 import (
-	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -15,29 +14,19 @@ type RouteStops struct {
 }
 
 // Len returns the length.
-func (v *RouteStops) Len() int {
-	return int(v.n)
-}
+func (v *RouteStops) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *RouteStops) Cap() int {
-	return 3
-}
+func (v *RouteStops) Cap() int { return 3 }
 
 // Slice returns the elements without copying them.
-func (v *RouteStops) Slice() []Waypoint {
-	return v.items[:v.n:v.n]
-}
+func (v *RouteStops) Slice() []Waypoint { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *RouteStops) At(i int) Waypoint {
-	return v.items[:v.n:v.n][i]
-}
+func (v *RouteStops) At(i int) Waypoint { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *RouteStops) Set(i int, value Waypoint) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *RouteStops) Set(i int, value Waypoint) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *RouteStops) Append(value Waypoint) bool {
@@ -55,36 +44,13 @@ func (v *RouteStops) Insert(i int, value Waypoint) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *RouteStops) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *RouteStops) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *RouteStops) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *RouteStops) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *RouteStops) Assign(values ...Waypoint) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *RouteStops) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = v.items[i].AppendBlit(b)
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *RouteStops) ReadBlit(r *blit.Reader) {
-	*v = RouteStops{n: uint16(r.Length(3))}
-	for i := range v.n {
-		v.items[i].ReadBlit(r)
-	}
-}
+func (v *RouteStops) Assign(values ...Waypoint) bool { return support.Assign(&v.n, v.items[:], values) }
 
 // RouteLabel is UTF-8 text of up to 6 bytes. The zero value is empty, and == compares contents.
 type RouteLabel struct {
@@ -93,36 +59,16 @@ type RouteLabel struct {
 }
 
 // Len returns the length.
-func (v *RouteLabel) Len() int {
-	return int(v.n)
-}
+func (v *RouteLabel) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *RouteLabel) Cap() int {
-	return 6
-}
+func (v *RouteLabel) Cap() int { return 6 }
 
 // String returns a copy of the text.
-func (v RouteLabel) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v RouteLabel) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *RouteLabel) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *RouteLabel) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *RouteLabel) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
-
-// AppendBlit appends the length and the text.
-func (v *RouteLabel) AppendBlit(b []byte) []byte {
-	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *RouteLabel) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(6))
-}
+func (v *RouteLabel) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }

@@ -16,9 +16,7 @@ type MoversQuery struct {
 }
 
 // Movers returns the query.
-func (w *World) Movers() MoversQuery {
-	return MoversQuery{w.moversQuery}
-}
+func (w *World) Movers() MoversQuery { return MoversQuery{w.moversQuery} }
 
 // Rows yields each matching entity.
 func (q MoversQuery) Rows() iter.Seq[MoversRow] {
@@ -68,14 +66,10 @@ type MoversRow struct {
 }
 
 // Entity returns the row's handle.
-func (r MoversRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r MoversRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Position returns the fragment.
-func (r MoversRow) Position() Position {
-	return r.t.Position.get(r.i)
-}
+func (r MoversRow) Position() Position { return r.t.Position.get(r.i) }
 
 // SetPosition overwrites the fragment.
 func (r MoversRow) SetPosition(v Position) {
@@ -84,9 +78,7 @@ func (r MoversRow) SetPosition(v Position) {
 }
 
 // PositionX returns one field.
-func (r MoversRow) PositionX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
-}
+func (r MoversRow) PositionX() float64 { return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) }
 
 // SetPositionX overwrites one field.
 func (r MoversRow) SetPositionX(v float64) {
@@ -95,9 +87,7 @@ func (r MoversRow) SetPositionX(v float64) {
 }
 
 // PositionY returns one field.
-func (r MoversRow) PositionY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
-}
+func (r MoversRow) PositionY() float64 { return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) }
 
 // SetPositionY overwrites one field.
 func (r MoversRow) SetPositionY(v float64) {
@@ -106,19 +96,13 @@ func (r MoversRow) SetPositionY(v float64) {
 }
 
 // Velocity returns the fragment.
-func (r MoversRow) Velocity() Velocity {
-	return r.t.Velocity.get(r.i)
-}
+func (r MoversRow) Velocity() Velocity { return r.t.Velocity.get(r.i) }
 
 // VelocityX returns one field.
-func (r MoversRow) VelocityX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8))
-}
+func (r MoversRow) VelocityX() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.X, r.i*8)) }
 
 // VelocityY returns one field.
-func (r MoversRow) VelocityY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8))
-}
+func (r MoversRow) VelocityY() float64 { return *(*float64)(unsafe.Add(r.t.Velocity.Y, r.i*8)) }
 
 // MoversChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type MoversChunk struct {
@@ -127,9 +111,7 @@ type MoversChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c MoversChunk) Len() int {
-	return c.n
-}
+func (c MoversChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c MoversChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -137,9 +119,7 @@ func (c MoversChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Position returns the fragment's columns.
-func (c MoversChunk) Position() PositionSlices {
-	return PositionSlices{&c.t.Position, c.lo, c.n}
-}
+func (c MoversChunk) Position() PositionSlices { return PositionSlices{&c.t.Position, c.lo, c.n} }
 
 // Velocity returns the fragment's columns.
 func (c MoversChunk) Velocity() VelocityReadSlices {
@@ -163,9 +143,7 @@ type LivingQuery struct {
 }
 
 // Living returns the query.
-func (w *World) Living() LivingQuery {
-	return LivingQuery{w.livingQuery}
-}
+func (w *World) Living() LivingQuery { return LivingQuery{w.livingQuery} }
 
 // Rows yields each matching entity.
 func (q LivingQuery) Rows() iter.Seq[LivingRow] {
@@ -212,24 +190,16 @@ type LivingRow struct {
 }
 
 // Entity returns the row's handle.
-func (r LivingRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r LivingRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Health returns the fragment.
-func (r LivingRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r LivingRow) Health() Health { return r.t.Health.get(r.i) }
 
 // HealthCurrent returns one field.
-func (r LivingRow) HealthCurrent() int16 {
-	return *(*int16)(unsafe.Add(r.t.Health.Current, r.i*2))
-}
+func (r LivingRow) HealthCurrent() int16 { return *(*int16)(unsafe.Add(r.t.Health.Current, r.i*2)) }
 
 // HealthSide returns one field.
-func (r LivingRow) HealthSide() Team {
-	return *(*Team)(unsafe.Add(r.t.Health.Side, r.i))
-}
+func (r LivingRow) HealthSide() Team { return *(*Team)(unsafe.Add(r.t.Health.Side, r.i)) }
 
 // HealthKind returns one field.
 func (r LivingRow) HealthKind() ecs.TemplateID {
@@ -237,9 +207,7 @@ func (r LivingRow) HealthKind() ecs.TemplateID {
 }
 
 // HasShield reports whether the entity has the fragment.
-func (r LivingRow) HasShield() bool {
-	return r.t.hasShield != nil
-}
+func (r LivingRow) HasShield() bool { return r.t.hasShield != nil }
 
 // ShieldOn reports whether the entity has the toggle and it is on.
 func (r LivingRow) ShieldOn() bool {
@@ -277,9 +245,7 @@ type LivingChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c LivingChunk) Len() int {
-	return c.n
-}
+func (c LivingChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c LivingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -287,14 +253,10 @@ func (c LivingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Health returns the fragment's columns.
-func (c LivingChunk) Health() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c LivingChunk) Health() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // HasShield reports whether the chunk's entities have the fragment.
-func (c LivingChunk) HasShield() bool {
-	return c.t.hasShield != nil
-}
+func (c LivingChunk) HasShield() bool { return c.t.hasShield != nil }
 
 // Shield returns the fragment's columns. ok is false if the chunk lacks it.
 func (c LivingChunk) Shield() (v ShieldReadSlices, ok bool) {

@@ -104,9 +104,7 @@ func restoreGameplayPlaced(b, wire []byte, q []uint64) []byte {
 }
 
 // codeGameplayPlaced writes or reads the changes to the replicated fields of gameplay.Placed.
-func codeGameplayPlaced(s *delta.Stream) {
-	s.Lane(0, 32)
-}
+func codeGameplayPlaced(s *delta.Stream) { s.Lane(0, 32) }
 
 // quantizeBindingBinding fills q with the replicated fields of binding.Binding, and counts
 // those that it clamped.
@@ -222,9 +220,7 @@ func restoreHealth(b, wire []byte, q []uint64) []byte {
 }
 
 // codeHealth writes or reads the changes to the replicated fields of game.Health.
-func codeHealth(s *delta.Stream) {
-	s.Lane(0, 7)
-}
+func codeHealth(s *delta.Stream) { s.Lane(0, 7) }
 
 // quantizeHealthForOwner fills q with the owner's fields of game.Health, and counts those
 // that it clamped.
@@ -247,9 +243,7 @@ func restoreHealthForOwner(b, wire []byte, q []uint64) []byte {
 }
 
 // codeHealthForOwner writes or reads the changes to the owner's fields of game.Health.
-func codeHealthForOwner(s *delta.Stream) {
-	s.Lane(0, 8)
-}
+func codeHealthForOwner(s *delta.Stream) { s.Lane(0, 8) }
 
 // quantizeRoute fills q with the replicated fields of game.Route, and counts those that it clamped.
 func quantizeRoute(wire []byte, q []uint64) int {

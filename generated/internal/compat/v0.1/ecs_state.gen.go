@@ -10,14 +10,10 @@ import (
 )
 
 // Rules returns the singleton, to read and write in place.
-func (w *World) Rules() *Rules {
-	return w.rulesSingleton
-}
+func (w *World) Rules() *Rules { return w.rulesSingleton }
 
 // Tally returns the singleton, to read and write in place.
-func (w *World) Tally() *Tally {
-	return w.tallySingleton
-}
+func (w *World) Tally() *Tally { return w.tallySingleton }
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
@@ -28,6 +24,7 @@ func (w *World) Tiles() []uint8 {
 }
 
 // holdTiles is out of line so that Go takes it for rare.
+//
 //go:noinline
 func (w *World) holdTiles() []uint8 {
 	w.tilesHeld = w.tilesArray
@@ -35,52 +32,34 @@ func (w *World) holdTiles() []uint8 {
 }
 
 // WithTilesLength makes a world whose Tiles has n elements.
-func WithTilesLength(n int) ecs.Option {
-	return support.WithLength("game.Tiles", n)
-}
+func WithTilesLength(n int) ecs.Option { return support.WithLength("game.Tiles", n) }
 
 // Costs returns the asset. Ask again after a restore or copy.
-func (w *World) Costs() ecs.ReadOnly[uint8] {
-	return w.costsArray
-}
+func (w *World) Costs() ecs.ReadOnly[uint8] { return w.costsArray }
 
 // WithCosts makes a world whose asset Costs is a copy of values.
-func WithCosts(values []uint8) ecs.Option {
-	return support.WithAsset("game.Costs", values)
-}
+func WithCosts(values []uint8) ecs.Option { return support.WithAsset("game.Costs", values) }
 
 // Scratch returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (w *World) Scratch() *Scratch {
-	return w.scratchResource
-}
+func (w *World) Scratch() *Scratch { return w.scratchResource }
 
 // EmitPing sends the event to every system that reads it, and to presentation.
-func (w *World) EmitPing() {
-	w.pingEvents.Emit(nil)
-}
+func (w *World) EmitPing() { w.pingEvents.Emit(nil) }
 
 // PingEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) PingEvents() ecs.ReadOnly[Ping] {
-	return support.Shown[Ping](w.pingEvents)
-}
+func (w *World) PingEvents() ecs.ReadOnly[Ping] { return support.Shown[Ping](w.pingEvents) }
 
 // EmitFell sends the event to every system that reads it, and to presentation.
-func (w *World) EmitFell(v Fell) {
-	w.fellEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitFell(v Fell) { w.fellEvents.Emit(unsafe.Pointer(&v)) }
 
 // FellEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) FellEvents() ecs.ReadOnly[Fell] {
-	return support.Shown[Fell](w.fellEvents)
-}
+func (w *World) FellEvents() ecs.ReadOnly[Fell] { return support.Shown[Fell](w.fellEvents) }
 
 // ReadTiles returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadTiles() ecs.ReadOnly[uint8] {
-	return w.tilesArray
-}
+func (w *World) ReadTiles() ecs.ReadOnly[uint8] { return w.tilesArray }
 
 // SetTilesCell overwrites one element, so that copies and checksums look at its block alone.
 func (w *World) SetTilesCell(i int, v uint8) {

@@ -26,9 +26,7 @@ func (s ControlSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s ControlSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s ControlSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // BuildCommands yields this tick's commands with their senders, in the frame's order.
 func (s ControlSystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
@@ -58,14 +56,10 @@ func (s ControlSystem) Tiles() []uint8 {
 }
 
 // Tally returns the singleton, to read and write in place.
-func (s ControlSystem) Tally() *Tally {
-	return s.w.tallySingleton
-}
+func (s ControlSystem) Tally() *Tally { return s.w.tallySingleton }
 
 // EmitPing sends the event to every system that reads it, and to presentation.
-func (s ControlSystem) EmitPing() {
-	s.w.pingEvents.Emit(nil)
-}
+func (s ControlSystem) EmitPing() { s.w.pingEvents.Emit(nil) }
 
 // SpawnMover makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -125,14 +119,10 @@ type ControlRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ControlRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ControlRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r ControlRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r ControlRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r ControlRow) SetTransform(v core.Transform) {
@@ -194,20 +184,14 @@ func (r ControlRow) SetTransformScale(v detmath.Vec3) {
 }
 
 // Pilot returns the fragment.
-func (r ControlRow) Pilot() Pilot {
-	return r.t.Pilot.get(r.i)
-}
+func (r ControlRow) Pilot() Pilot { return r.t.Pilot.get(r.i) }
 
 // SetPilot overwrites the fragment. It returns false, and changes nothing, if the entity is
 // dead or lacks the fragment, or a target is dead or would close a cycle.
-func (r ControlRow) SetPilot(v Pilot) bool {
-	return r.t.hasPilot.Set(r.Entity(), unsafe.Pointer(&v))
-}
+func (r ControlRow) SetPilot(v Pilot) bool { return r.t.hasPilot.Set(r.Entity(), unsafe.Pointer(&v)) }
 
 // PilotSeat returns one field.
-func (r ControlRow) PilotSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i))
-}
+func (r ControlRow) PilotSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i)) }
 
 // SetPilotSeat overwrites one field.
 func (r ControlRow) SetPilotSeat(v uint8) {
@@ -216,9 +200,7 @@ func (r ControlRow) SetPilotSeat(v uint8) {
 }
 
 // PilotJumps returns one field.
-func (r ControlRow) PilotJumps() uint16 {
-	return *(*uint16)(unsafe.Add(r.t.Pilot.Jumps, r.i*2))
-}
+func (r ControlRow) PilotJumps() uint16 { return *(*uint16)(unsafe.Add(r.t.Pilot.Jumps, r.i*2)) }
 
 // SetPilotJumps overwrites one field.
 func (r ControlRow) SetPilotJumps(v uint16) {
@@ -246,9 +228,7 @@ type ControlChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ControlChunk) Len() int {
-	return c.n
-}
+func (c ControlChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ControlChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -261,9 +241,7 @@ func (c ControlChunk) Transform() CoreTransformSlices {
 }
 
 // Pilot returns the fragment's columns.
-func (c ControlChunk) Pilot() PilotSlices {
-	return PilotSlices{&c.t.Pilot, c.lo, c.n}
-}
+func (c ControlChunk) Pilot() PilotSlices { return PilotSlices{&c.t.Pilot, c.lo, c.n} }
 
 // ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c ControlChunk) ReadTransform() CoreTransformReadSlices {
@@ -271,9 +249,7 @@ func (c ControlChunk) ReadTransform() CoreTransformReadSlices {
 }
 
 // ReadPilot returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c ControlChunk) ReadPilot() PilotReadSlices {
-	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
-}
+func (c ControlChunk) ReadPilot() PilotReadSlices { return PilotReadSlices{&c.t.Pilot, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c ControlChunk) Row(i int) ControlRow {
@@ -332,24 +308,16 @@ type FreezeRow struct {
 }
 
 // Entity returns the row's handle.
-func (r FreezeRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r FreezeRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Position returns the fragment.
-func (r FreezeRow) Position() Position {
-	return r.t.Position.get(r.i)
-}
+func (r FreezeRow) Position() Position { return r.t.Position.get(r.i) }
 
 // PositionX returns one field.
-func (r FreezeRow) PositionX() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8))
-}
+func (r FreezeRow) PositionX() float64 { return *(*float64)(unsafe.Add(r.t.Position.X, r.i*8)) }
 
 // PositionY returns one field.
-func (r FreezeRow) PositionY() float64 {
-	return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8))
-}
+func (r FreezeRow) PositionY() float64 { return *(*float64)(unsafe.Add(r.t.Position.Y, r.i*8)) }
 
 // FreezeChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type FreezeChunk struct {
@@ -358,9 +326,7 @@ type FreezeChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c FreezeChunk) Len() int {
-	return c.n
-}
+func (c FreezeChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c FreezeChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -379,14 +345,10 @@ type ListenSystem struct {
 }
 
 // PingEvents returns the events emitted since the system last began, in order.
-func (s ListenSystem) PingEvents() ecs.ReadOnly[Ping] {
-	return support.Unread[Ping](s.System, 0)
-}
+func (s ListenSystem) PingEvents() ecs.ReadOnly[Ping] { return support.Unread[Ping](s.System, 0) }
 
 // Tally returns the singleton, to read and write in place.
-func (s ListenSystem) Tally() *Tally {
-	return s.w.tallySingleton
-}
+func (s ListenSystem) Tally() *Tally { return s.w.tallySingleton }
 
 // Rows yields each matching entity.
 func (s ListenSystem) Rows() iter.Seq[ListenRow] {
@@ -428,9 +390,7 @@ type ListenRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ListenRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ListenRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // ListenChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ListenChunk struct {
@@ -439,9 +399,7 @@ type ListenChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ListenChunk) Len() int {
-	return c.n
-}
+func (c ListenChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ListenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -461,14 +419,10 @@ func (s HurtSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
 
 // Scratch returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s HurtSystem) Scratch() *Scratch {
-	return s.w.scratchResource
-}
+func (s HurtSystem) Scratch() *Scratch { return s.w.scratchResource }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (s HurtSystem) HasHealth(e ecs.Entity) bool {
-	return s.w.healthFragment.Has(e)
-}
+func (s HurtSystem) HasHealth(e ecs.Entity) bool { return s.w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (s HurtSystem) Health(e ecs.Entity) (v Health, ok bool) {
@@ -551,19 +505,13 @@ type BurySystem struct {
 }
 
 // EmitFell sends the event to every system that reads it, and to presentation.
-func (s BurySystem) EmitFell(v Fell) {
-	s.w.fellEvents.Emit(unsafe.Pointer(&v))
-}
+func (s BurySystem) EmitFell(v Fell) { s.w.fellEvents.Emit(unsafe.Pointer(&v)) }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s BurySystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s BurySystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s BurySystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s BurySystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s BurySystem) Rows() iter.Seq[BuryRow] {
@@ -606,24 +554,16 @@ type BuryRow struct {
 }
 
 // Entity returns the row's handle.
-func (r BuryRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r BuryRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Health returns the fragment.
-func (r BuryRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r BuryRow) Health() Health { return r.t.Health.get(r.i) }
 
 // HealthCurrent returns one field.
-func (r BuryRow) HealthCurrent() int16 {
-	return *(*int16)(unsafe.Add(r.t.Health.Current, r.i*2))
-}
+func (r BuryRow) HealthCurrent() int16 { return *(*int16)(unsafe.Add(r.t.Health.Current, r.i*2)) }
 
 // HealthSide returns one field.
-func (r BuryRow) HealthSide() Team {
-	return *(*Team)(unsafe.Add(r.t.Health.Side, r.i))
-}
+func (r BuryRow) HealthSide() Team { return *(*Team)(unsafe.Add(r.t.Health.Side, r.i)) }
 
 // HealthKind returns one field.
 func (r BuryRow) HealthKind() ecs.TemplateID {
@@ -637,9 +577,7 @@ type BuryChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c BuryChunk) Len() int {
-	return c.n
-}
+func (c BuryChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c BuryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -647,9 +585,7 @@ func (c BuryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Health returns the fragment's columns.
-func (c BuryChunk) Health() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c BuryChunk) Health() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // MournSystem offers what the schema declares for Mourn.
 type MournSystem struct {
@@ -658,9 +594,7 @@ type MournSystem struct {
 }
 
 // Tally returns the singleton, to read and write in place.
-func (s MournSystem) Tally() *Tally {
-	return s.w.tallySingleton
-}
+func (s MournSystem) Tally() *Tally { return s.w.tallySingleton }
 
 // RemovedHealth yields each entity that lost the fragment or was despawned since the system
 // last ran, with its last value.

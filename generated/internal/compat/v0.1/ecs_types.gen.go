@@ -15,9 +15,7 @@ type Waypoint struct {
 }
 
 // DefaultWaypoint returns the schema's defaults.
-func DefaultWaypoint() Waypoint {
-	return Waypoint{}
-}
+func DefaultWaypoint() Waypoint { return Waypoint{} }
 
 // Position is a fragment.
 type Position struct {
@@ -26,9 +24,7 @@ type Position struct {
 }
 
 // DefaultPosition returns the schema's defaults.
-func DefaultPosition() Position {
-	return Position{}
-}
+func DefaultPosition() Position { return Position{} }
 
 // PositionKey reaches Position in an ecs.Template.
 var PositionKey = support.Key[Position]("game.Position")
@@ -40,9 +36,7 @@ type Velocity struct {
 }
 
 // DefaultVelocity returns the schema's defaults.
-func DefaultVelocity() Velocity {
-	return Velocity{}
-}
+func DefaultVelocity() Velocity { return Velocity{} }
 
 // VelocityKey reaches Velocity in an ecs.Template.
 var VelocityKey = support.Key[Velocity]("game.Velocity")
@@ -94,9 +88,7 @@ type Pilot struct {
 }
 
 // DefaultPilot returns the schema's defaults.
-func DefaultPilot() Pilot {
-	return Pilot{}
-}
+func DefaultPilot() Pilot { return Pilot{} }
 
 // PilotKey reaches Pilot in an ecs.Template.
 var PilotKey = support.Key[Pilot]("game.Pilot")
@@ -146,17 +138,13 @@ type Tally struct {
 }
 
 // DefaultTally returns the schema's defaults.
-func DefaultTally() Tally {
-	return Tally{}
-}
+func DefaultTally() Tally { return Tally{} }
 
 // Ping is an event.
 type Ping struct{}
 
 // EventName returns the event's qualified name in the schema.
-func (v Ping) EventName() string {
-	return "game.Ping"
-}
+func (v Ping) EventName() string { return "game.Ping" }
 
 // Fell is an event.
 type Fell struct {
@@ -165,14 +153,10 @@ type Fell struct {
 }
 
 // DefaultFell returns the schema's defaults.
-func DefaultFell() Fell {
-	return Fell{}
-}
+func DefaultFell() Fell { return Fell{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Fell) EventName() string {
-	return "game.Fell"
-}
+func (v Fell) EventName() string { return "game.Fell" }
 
 // Build is a command.
 type Build struct {
@@ -180,14 +164,10 @@ type Build struct {
 }
 
 // DefaultBuild returns the schema's defaults.
-func DefaultBuild() Build {
-	return Build{}
-}
+func DefaultBuild() Build { return Build{} }
 
 // CommandID returns the number that stands for game.Build in a frame.
-func (v Build) CommandID() ecs.CommandID {
-	return 0xa865290c
-}
+func (v Build) CommandID() ecs.CommandID { return 0xa865290c }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -196,9 +176,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

@@ -49,55 +49,51 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World:               w,
-			Binding:             bindingdata.Bind(w),
-			Core:                core.Bind(w),
-			Gameplay:            gameplaydata.Bind(w),
-			Projectile:          projectiledata.Bind(w),
-			Sync:                syncdata.Bind(w),
-			positionFragment:    b.Fragment("game.Position"),
-			velocityFragment:    b.Fragment("game.Velocity"),
-			healthFragment:      b.Fragment("game.Health"),
-			routeFragment:       b.Fragment("game.Route"),
-			pilotFragment:       b.Fragment("game.Pilot"),
-			pilotTargetRelation: b.Relation("game.Pilot", "Target"),
-			shieldFragment:      b.Fragment("game.Shield"),
-			frozenFragment:      b.Fragment("game.Frozen"),
-			rulesSingleton:      support.Singleton[Rules](b, "game.Rules"),
-			tallySingleton:      support.Singleton[Tally](b, "game.Tally"),
-			tilesBuffer:         b.Buffer("game.Tiles"),
-			scratchResource:     support.Resource[Scratch](b, "game.Scratch"),
-			pingEvents:          b.Events("game.Ping"),
-			fellEvents:          b.Events("game.Fell"),
-			moverArchetype:      b.Archetype("game.Mover"),
-			heroArchetype:       b.Archetype("game.Hero"),
-			limbArchetype:       b.Archetype("game.Limb"),
-			shellArchetype:      b.Archetype("game.Shell"),
-			moversQuery:         b.Query("game.Movers"),
-			livingQuery:         b.Query("game.Living"),
-			buildCommands:       b.Commands("game.Build"),
+			World:      w,
+			Binding:    bindingdata.Bind(w),
+			Core:       core.Bind(w),
+			Gameplay:   gameplaydata.Bind(w),
+			Projectile: projectiledata.Bind(w),
+			Sync:       syncdata.Bind(w),
 		}
+		v.positionFragment = b.Fragment("game.Position")
+		v.velocityFragment = b.Fragment("game.Velocity")
+		v.healthFragment = b.Fragment("game.Health")
+		v.routeFragment = b.Fragment("game.Route")
+		v.pilotFragment = b.Fragment("game.Pilot")
+		v.pilotTargetRelation = b.Relation("game.Pilot", "Target")
+		v.shieldFragment = b.Fragment("game.Shield")
+		v.frozenFragment = b.Fragment("game.Frozen")
+		v.rulesSingleton = support.Singleton[Rules](b, "game.Rules")
+		v.tallySingleton = support.Singleton[Tally](b, "game.Tally")
 		support.Keep(b, "game.Tiles", &v.tilesArray)
+		v.tilesBuffer = b.Buffer("game.Tiles")
 		support.Hold(b, "game.Tiles", &v.tilesHeld)
 		support.Keep(b, "game.Costs", &v.costsArray)
+		v.scratchResource = support.Resource[Scratch](b, "game.Scratch")
+		v.pingEvents = b.Events("game.Ping")
+		v.fellEvents = b.Events("game.Fell")
+		v.moverArchetype = b.Archetype("game.Mover")
+		v.heroArchetype = b.Archetype("game.Hero")
+		v.limbArchetype = b.Archetype("game.Limb")
+		v.shellArchetype = b.Archetype("game.Shell")
+		v.moversQuery = b.Query("game.Movers")
+		v.livingQuery = b.Query("game.Living")
+		v.buildCommands = b.Commands("game.Build")
 		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -10,14 +10,14 @@ import (
 )
 
 // HasPayload reports whether e is alive and has the fragment.
-func (w *World) HasPayload(e ecs.Entity) bool {
-	return w.payloadFragment.Has(e)
-}
+func (w *World) HasPayload(e ecs.Entity) bool { return w.payloadFragment.Has(e) }
 
 // Payload returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Payload(e ecs.Entity) (v Payload, ok bool) {
 	if c, i := w.payloadFragment.Find(e); c != nil {
-		return (*payloadColumns)(c).get(i), true
+		return Payload{
+			Charge: *(*float32)(unsafe.Add((*payloadColumns)(c).Charge, i*4)),
+		}, true
 	}
 	return
 }
@@ -25,7 +25,7 @@ func (w *World) Payload(e ecs.Entity) (v Payload, ok bool) {
 // SetPayload overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetPayload(e ecs.Entity, v Payload) bool {
 	if c, i := w.payloadFragment.Find(e); c != nil {
-		(*payloadColumns)(c).set(i, v)
+		*(*float32)(unsafe.Add((*payloadColumns)(c).Charge, i*4)) = v.Charge
 		*(*uint32)(unsafe.Add((*payloadColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -61,9 +61,7 @@ func (w *World) AddPayloadBatch(q ecs.Selection, v Payload) int {
 }
 
 // RemovePayload takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePayload(e ecs.Entity) bool {
-	return w.payloadFragment.Remove(e)
-}
+func (w *World) RemovePayload(e ecs.Entity) bool { return w.payloadFragment.Remove(e) }
 
 // RemovePayloadBatch is RemovePayload on every entity of q, and returns how many had it.
 func (w *World) RemovePayloadBatch(q ecs.Selection) int {
@@ -71,9 +69,7 @@ func (w *World) RemovePayloadBatch(q ecs.Selection) int {
 }
 
 // HasShield reports whether e is alive and has the fragment.
-func (w *World) HasShield(e ecs.Entity) bool {
-	return w.shieldFragment.Has(e)
-}
+func (w *World) HasShield(e ecs.Entity) bool { return w.shieldFragment.Has(e) }
 
 // Shield returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Shield(e ecs.Entity) (v Shield, ok bool) {
@@ -122,9 +118,7 @@ func (w *World) AddShieldBatch(q ecs.Selection, v Shield) int {
 }
 
 // RemoveShield takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveShield(e ecs.Entity) bool {
-	return w.shieldFragment.Remove(e)
-}
+func (w *World) RemoveShield(e ecs.Entity) bool { return w.shieldFragment.Remove(e) }
 
 // RemoveShieldBatch is RemoveShield on every entity of q, and returns how many had it.
 func (w *World) RemoveShieldBatch(q ecs.Selection) int {
@@ -132,14 +126,15 @@ func (w *World) RemoveShieldBatch(q ecs.Selection) int {
 }
 
 // HasPilot reports whether e is alive and has the fragment.
-func (w *World) HasPilot(e ecs.Entity) bool {
-	return w.pilotFragment.Has(e)
-}
+func (w *World) HasPilot(e ecs.Entity) bool { return w.pilotFragment.Has(e) }
 
 // Pilot returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Pilot(e ecs.Entity) (v Pilot, ok bool) {
 	if c, i := w.pilotFragment.Find(e); c != nil {
-		return (*pilotColumns)(c).get(i), true
+		return Pilot{
+			Seat: *(*uint8)(unsafe.Add((*pilotColumns)(c).Seat, i)),
+			Code: *(*uint64)(unsafe.Add((*pilotColumns)(c).Code, i*8)),
+		}, true
 	}
 	return
 }
@@ -148,7 +143,8 @@ func (w *World) Pilot(e ecs.Entity) (v Pilot, ok bool) {
 func (w *World) SetPilot(e ecs.Entity, v Pilot) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.pilotFragment.Find(e); c != nil {
-			(*pilotColumns)(c).set(i, v)
+			*(*uint8)(unsafe.Add((*pilotColumns)(c).Seat, i)),
+				*(*uint64)(unsafe.Add((*pilotColumns)(c).Code, i*8)) = v.Seat, v.Code
 			*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -203,11 +199,7 @@ func (w *World) AddPilotBatch(q ecs.Selection, v Pilot) int {
 }
 
 // RemovePilot takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePilot(e ecs.Entity) bool {
-	return w.pilotFragment.Remove(e)
-}
+func (w *World) RemovePilot(e ecs.Entity) bool { return w.pilotFragment.Remove(e) }
 
 // RemovePilotBatch is RemovePilot on every entity of q, and returns how many had it.
-func (w *World) RemovePilotBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.pilotFragment, q)
-}
+func (w *World) RemovePilotBatch(q ecs.Selection) int { return support.RemoveBatch(w.pilotFragment, q) }

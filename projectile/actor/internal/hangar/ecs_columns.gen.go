@@ -17,16 +17,6 @@ type payloadColumns struct {
 	Charge unsafe.Pointer
 }
 
-func (c *payloadColumns) get(i int) Payload {
-	return Payload{
-		Charge: *(*float32)(unsafe.Add(c.Charge, i*4)),
-	}
-}
-
-func (c *payloadColumns) set(i int, v Payload) {
-	*(*float32)(unsafe.Add(c.Charge, i*4)) = v.Charge
-}
-
 // shieldColumns holds the addresses of hangar.Shield in one table.
 type shieldColumns struct {
 	marks unsafe.Pointer
@@ -39,27 +29,13 @@ func (c *shieldColumns) get(i int) Shield {
 	}
 }
 
-func (c *shieldColumns) set(i int, v Shield) {
-	*(*uint8)(unsafe.Add(c.Held, i)) = v.Held
-}
+func (c *shieldColumns) set(i int, v Shield) { *(*uint8)(unsafe.Add(c.Held, i)) = v.Held }
 
 // pilotColumns holds the addresses of hangar.Pilot in one table.
 type pilotColumns struct {
 	marks unsafe.Pointer
 	Seat  unsafe.Pointer
 	Code  unsafe.Pointer
-}
-
-func (c *pilotColumns) get(i int) Pilot {
-	return Pilot{
-		Seat: *(*uint8)(unsafe.Add(c.Seat, i)),
-		Code: *(*uint64)(unsafe.Add(c.Code, i*8)),
-	}
-}
-
-func (c *pilotColumns) set(i int, v Pilot) {
-	*(*uint8)(unsafe.Add(c.Seat, i)),
-		*(*uint64)(unsafe.Add(c.Code, i*8)) = v.Seat, v.Code
 }
 
 // projectileColliderColumns holds the addresses of projectile.Collider in one table.

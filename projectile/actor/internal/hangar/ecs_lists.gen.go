@@ -14,29 +14,19 @@ type SayText struct {
 }
 
 // Len returns the length.
-func (v *SayText) Len() int {
-	return int(v.n)
-}
+func (v *SayText) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *SayText) Cap() int {
-	return 20000
-}
+func (v *SayText) Cap() int { return 20000 }
 
 // Slice returns the elements without copying them.
-func (v *SayText) Slice() []uint8 {
-	return v.items[:v.n:v.n]
-}
+func (v *SayText) Slice() []uint8 { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *SayText) At(i int) uint8 {
-	return v.items[:v.n:v.n][i]
-}
+func (v *SayText) At(i int) uint8 { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *SayText) Set(i int, value uint8) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *SayText) Set(i int, value uint8) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *SayText) Append(value uint8) bool {
@@ -49,24 +39,16 @@ func (v *SayText) Append(value uint8) bool {
 }
 
 // Insert adds an element at index i, or returns false if the list is full.
-func (v *SayText) Insert(i int, value uint8) bool {
-	return support.Insert(&v.n, v.items[:], i, value)
-}
+func (v *SayText) Insert(i int, value uint8) bool { return support.Insert(&v.n, v.items[:], i, value) }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *SayText) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *SayText) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *SayText) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *SayText) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *SayText) Assign(values ...uint8) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
+func (v *SayText) Assign(values ...uint8) bool { return support.Assign(&v.n, v.items[:], values) }
 
 // AppendBlit appends the length and the elements.
 func (v *SayText) AppendBlit(b []byte) []byte {

@@ -104,9 +104,7 @@ func restoreGameplayPlaced(b, wire []byte, q []uint64) []byte {
 }
 
 // codeGameplayPlaced writes or reads the changes to the replicated fields of gameplay.Placed.
-func codeGameplayPlaced(s *delta.Stream) {
-	s.Lane(0, 32)
-}
+func codeGameplayPlaced(s *delta.Stream) { s.Lane(0, 32) }
 
 // quantizeBindingBinding fills q with the replicated fields of binding.Binding, and counts
 // those that it clamped.
@@ -203,9 +201,7 @@ func restorePilot(b, wire []byte, q []uint64) []byte {
 }
 
 // codePilot writes or reads the changes to the replicated fields of hangar.Pilot.
-func codePilot(s *delta.Stream) {
-	s.Lane(0, 8)
-}
+func codePilot(s *delta.Stream) { s.Lane(0, 8) }
 
 // quantizePilotForOwner fills q with the owner's fields of hangar.Pilot, and counts those
 // that it clamped.
@@ -226,9 +222,7 @@ func restorePilotForOwner(b, wire []byte, q []uint64) []byte {
 }
 
 // codePilotForOwner writes or reads the changes to the owner's fields of hangar.Pilot.
-func codePilotForOwner(s *delta.Stream) {
-	s.Lane(0, 64)
-}
+func codePilotForOwner(s *delta.Stream) { s.Lane(0, 64) }
 
 // ecsgenCoders has the coder of each desc.Piece.
 var ecsgenCoders = []delta.Coder{

@@ -3,6 +3,4 @@
 package hangar
 
 // Tally returns the singleton, to read and write in place.
-func (w *World) Tally() *Tally {
-	return w.tallySingleton
-}
+func (w *World) Tally() *Tally { return w.tallySingleton }

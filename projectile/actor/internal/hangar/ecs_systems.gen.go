@@ -24,9 +24,7 @@ func (s CountSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s CountSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s CountSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // SayCommands yields this tick's commands with their senders, in the frame's order.
 func (s CountSystem) SayCommands() iter.Seq2[ecs.Seat, Say] {
@@ -34,9 +32,7 @@ func (s CountSystem) SayCommands() iter.Seq2[ecs.Seat, Say] {
 }
 
 // Tally returns the singleton, to read and write in place.
-func (s CountSystem) Tally() *Tally {
-	return s.w.tallySingleton
-}
+func (s CountSystem) Tally() *Tally { return s.w.tallySingleton }
 
 // SpringSystem offers what the schema declares for Spring.
 type SpringSystem struct {
@@ -50,9 +46,7 @@ func (s SpringSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s SpringSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s SpringSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // Rows yields each matching entity.
 func (s SpringSystem) Rows() iter.Seq[SpringRow] {
@@ -100,14 +94,10 @@ type SpringRow struct {
 }
 
 // Entity returns the row's handle.
-func (r SpringRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r SpringRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Shield returns the fragment.
-func (r SpringRow) Shield() Shield {
-	return r.t.Shield.get(r.i)
-}
+func (r SpringRow) Shield() Shield { return r.t.Shield.get(r.i) }
 
 // SetShield overwrites the fragment.
 func (r SpringRow) SetShield(v Shield) {
@@ -116,9 +106,7 @@ func (r SpringRow) SetShield(v Shield) {
 }
 
 // ShieldHeld returns one field.
-func (r SpringRow) ShieldHeld() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Shield.Held, r.i))
-}
+func (r SpringRow) ShieldHeld() uint8 { return *(*uint8)(unsafe.Add(r.t.Shield.Held, r.i)) }
 
 // SetShieldHeld overwrites one field.
 func (r SpringRow) SetShieldHeld(v uint8) {
@@ -127,9 +115,7 @@ func (r SpringRow) SetShieldHeld(v uint8) {
 }
 
 // Collider returns the fragment.
-func (r SpringRow) Collider() projectiledata.Collider {
-	return r.t.ProjectileCollider.get(r.i)
-}
+func (r SpringRow) Collider() projectiledata.Collider { return r.t.ProjectileCollider.get(r.i) }
 
 // SetCollider overwrites the fragment.
 func (r SpringRow) SetCollider(v projectiledata.Collider) {
@@ -252,9 +238,7 @@ type SpringChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c SpringChunk) Len() int {
-	return c.n
-}
+func (c SpringChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c SpringChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -262,9 +246,7 @@ func (c SpringChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Shield returns the fragment's columns.
-func (c SpringChunk) Shield() ShieldSlices {
-	return ShieldSlices{&c.t.Shield, c.lo, c.n}
-}
+func (c SpringChunk) Shield() ShieldSlices { return ShieldSlices{&c.t.Shield, c.lo, c.n} }
 
 // Collider returns the fragment's columns.
 func (c SpringChunk) Collider() ProjectileColliderSlices {
@@ -272,9 +254,7 @@ func (c SpringChunk) Collider() ProjectileColliderSlices {
 }
 
 // ReadShield returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c SpringChunk) ReadShield() ShieldReadSlices {
-	return ShieldReadSlices{&c.t.Shield, c.lo, c.n}
-}
+func (c SpringChunk) ReadShield() ShieldReadSlices { return ShieldReadSlices{&c.t.Shield, c.lo, c.n} }
 
 // ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c SpringChunk) ReadCollider() ProjectileColliderReadSlices {

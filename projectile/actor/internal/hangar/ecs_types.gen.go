@@ -13,9 +13,7 @@ type Payload struct {
 }
 
 // DefaultPayload returns the schema's defaults.
-func DefaultPayload() Payload {
-	return Payload{}
-}
+func DefaultPayload() Payload { return Payload{} }
 
 // PayloadKey reaches Payload in an ecs.Template.
 var PayloadKey = support.Key[Payload]("hangar.Payload")
@@ -26,9 +24,7 @@ type Shield struct {
 }
 
 // DefaultShield returns the schema's defaults.
-func DefaultShield() Shield {
-	return Shield{}
-}
+func DefaultShield() Shield { return Shield{} }
 
 // ShieldKey reaches Shield in an ecs.Template.
 var ShieldKey = support.Key[Shield]("hangar.Shield")
@@ -40,9 +36,7 @@ type Pilot struct {
 }
 
 // DefaultPilot returns the schema's defaults.
-func DefaultPilot() Pilot {
-	return Pilot{}
-}
+func DefaultPilot() Pilot { return Pilot{} }
 
 // PilotKey reaches Pilot in an ecs.Template.
 var PilotKey = support.Key[Pilot]("hangar.Pilot")
@@ -57,9 +51,7 @@ type Tally struct {
 }
 
 // DefaultTally returns the schema's defaults.
-func DefaultTally() Tally {
-	return Tally{}
-}
+func DefaultTally() Tally { return Tally{} }
 
 // Say is a command.
 type Say struct {
@@ -68,14 +60,10 @@ type Say struct {
 }
 
 // DefaultSay returns the schema's defaults.
-func DefaultSay() Say {
-	return Say{}
-}
+func DefaultSay() Say { return Say{} }
 
 // CommandID returns the number that stands for hangar.Say in a frame.
-func (v Say) CommandID() ecs.CommandID {
-	return 0x519312e4
-}
+func (v Say) CommandID() ecs.CommandID { return 0x519312e4 }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -85,9 +73,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

@@ -30,35 +30,32 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:           w,
-			Binding:         bindingdata.Bind(w),
-			Core:            core.Bind(w),
-			Gameplay:        gameplaydata.Bind(w),
-			Projectile:      projectiledata.Bind(w),
-			Sync:            syncdata.Bind(w),
-			payloadFragment: b.Fragment("hangar.Payload"),
-			shieldFragment:  b.Fragment("hangar.Shield"),
-			pilotFragment:   b.Fragment("hangar.Pilot"),
-			tallySingleton:  support.Singleton[Tally](b, "hangar.Tally"),
-			sayCommands:     b.Commands("hangar.Say"),
+		v := &World{
+			World:      w,
+			Binding:    bindingdata.Bind(w),
+			Core:       core.Bind(w),
+			Gameplay:   gameplaydata.Bind(w),
+			Projectile: projectiledata.Bind(w),
+			Sync:       syncdata.Bind(w),
 		}
+		v.payloadFragment = b.Fragment("hangar.Payload")
+		v.shieldFragment = b.Fragment("hangar.Shield")
+		v.pilotFragment = b.Fragment("hangar.Pilot")
+		v.tallySingleton = support.Singleton[Tally](b, "hangar.Tally")
+		v.sayCommands = b.Commands("hangar.Say")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

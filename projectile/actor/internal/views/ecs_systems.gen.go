@@ -26,14 +26,10 @@ func (s ObeySystem) OrderCommands() iter.Seq2[ecs.Seat, bindingdata.Order] {
 }
 
 // Counters returns the singleton, to read and write in place.
-func (s ObeySystem) Counters() *bindingdata.Counters {
-	return s.w.countersSingleton
-}
+func (s ObeySystem) Counters() *bindingdata.Counters { return s.w.countersSingleton }
 
 // HasShot reports whether e is alive and has the fragment.
-func (s ObeySystem) HasShot(e ecs.Entity) bool {
-	return s.w.projectileShotFragment.Has(e)
-}
+func (s ObeySystem) HasShot(e ecs.Entity) bool { return s.w.projectileShotFragment.Has(e) }
 
 // Shot returns the fragment. ok is false if e is dead or lacks it.
 func (s ObeySystem) Shot(e ecs.Entity) (v projectiledata.Shot, ok bool) {
@@ -134,9 +130,7 @@ func (s ObeySystem) AddBindingBatch(q ecs.Selection, v bindingdata.Binding) int 
 }
 
 // RemoveBinding takes the fragment from e. It returns false if e is dead or lacks it.
-func (s ObeySystem) RemoveBinding(e ecs.Entity) bool {
-	return s.w.bindingFragment.Remove(e)
-}
+func (s ObeySystem) RemoveBinding(e ecs.Entity) bool { return s.w.bindingFragment.Remove(e) }
 
 // RemoveBindingBatch is RemoveBinding on every entity of q, and returns how many had it.
 func (s ObeySystem) RemoveBindingBatch(q ecs.Selection) int {
@@ -144,9 +138,7 @@ func (s ObeySystem) RemoveBindingBatch(q ecs.Selection) int {
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s ObeySystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s ObeySystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s ObeySystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -160,9 +152,7 @@ func (s ObeySystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s ObeySystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s ObeySystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s ObeySystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -170,14 +160,10 @@ func (s ObeySystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s ObeySystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s ObeySystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s ObeySystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s ObeySystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s ObeySystem) Rows() iter.Seq[ObeyRow] {
@@ -218,14 +204,10 @@ type ObeyRow struct {
 }
 
 // Entity returns the row's handle.
-func (r ObeyRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r ObeyRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Binding returns the fragment.
-func (r ObeyRow) Binding() bindingdata.Binding {
-	return r.t.Binding.get(r.i)
-}
+func (r ObeyRow) Binding() bindingdata.Binding { return r.t.Binding.get(r.i) }
 
 // BindingKey returns one field.
 func (r ObeyRow) BindingKey() bindingdata.Key {
@@ -244,9 +226,7 @@ type ObeyChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c ObeyChunk) Len() int {
-	return c.n
-}
+func (c ObeyChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c ObeyChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -280,9 +260,7 @@ func (s WitnessSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
 }
 
 // Ledger returns a copy of the singleton.
-func (s WitnessSystem) Ledger() gameplaydata.Ledger {
-	return *s.w.gameplayLedgerSingleton
-}
+func (s WitnessSystem) Ledger() gameplaydata.Ledger { return *s.w.gameplayLedgerSingleton }
 
 // LedgerRecent returns a view of the field.
 func (s WitnessSystem) LedgerRecent() ecs.ReadOnly[core.Phase] {
@@ -293,14 +271,10 @@ func (s WitnessSystem) LedgerRecent() ecs.ReadOnly[core.Phase] {
 }
 
 // Counters returns the singleton, to read and write in place.
-func (s WitnessSystem) Counters() *bindingdata.Counters {
-	return s.w.countersSingleton
-}
+func (s WitnessSystem) Counters() *bindingdata.Counters { return s.w.countersSingleton }
 
 // HasBinding reports whether e is alive and has the fragment.
-func (s WitnessSystem) HasBinding(e ecs.Entity) bool {
-	return s.w.bindingFragment.Has(e)
-}
+func (s WitnessSystem) HasBinding(e ecs.Entity) bool { return s.w.bindingFragment.Has(e) }
 
 // Binding returns the fragment. ok is false if e is dead or lacks it.
 func (s WitnessSystem) Binding(e ecs.Entity) (v bindingdata.Binding, ok bool) {
@@ -344,14 +318,10 @@ func (s WitnessSystem) SpawnNoteBatch(v bindingdata.Note, n int) []ecs.Entity {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s WitnessSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s WitnessSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s WitnessSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s WitnessSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s WitnessSystem) Rows() iter.Seq[WitnessRow] {
@@ -392,14 +362,10 @@ type WitnessRow struct {
 }
 
 // Entity returns the row's handle.
-func (r WitnessRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r WitnessRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Report returns the fragment.
-func (r WitnessRow) Report() bindingdata.Report {
-	return r.t.Report.get(r.i)
-}
+func (r WitnessRow) Report() bindingdata.Report { return r.t.Report.get(r.i) }
 
 // ReportKey returns one field.
 func (r WitnessRow) ReportKey() bindingdata.Key {
@@ -438,9 +404,7 @@ type WitnessChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WitnessChunk) Len() int {
-	return c.n
-}
+func (c WitnessChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WitnessChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -511,9 +475,7 @@ type WitnessBindingsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WitnessBindingsChunk) Len() int {
-	return c.n
-}
+func (c WitnessBindingsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WitnessBindingsChunk) Entities() ecs.ReadOnly[ecs.Entity] {

@@ -30,21 +30,24 @@ type World struct {
 }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(bindingdata.EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                   w,
-			Binding:                 bindingdata.Bind(w),
-			Core:                    core.Bind(w),
-			Gameplay:                gameplaydata.Bind(w),
-			Projectile:              projectiledata.Bind(w),
-			Sync:                    syncdata.Bind(w),
-			orderCommands:           b.Commands("binding.Order"),
-			countersSingleton:       support.Singleton[bindingdata.Counters](b, "binding.Counters"),
-			projectileShotFragment:  b.Fragment("projectile.Shot"),
-			bindingFragment:         b.Fragment("binding.Binding"),
-			gameplayLedgerSingleton: support.Singleton[gameplaydata.Ledger](b, "gameplay.Ledger"),
-			noteArchetype:           b.Archetype("binding.Note"),
+		v := &World{
+			World:      w,
+			Binding:    bindingdata.Bind(w),
+			Core:       core.Bind(w),
+			Gameplay:   gameplaydata.Bind(w),
+			Projectile: projectiledata.Bind(w),
+			Sync:       syncdata.Bind(w),
 		}
+		v.orderCommands = b.Commands("binding.Order")
+		v.countersSingleton = support.Singleton[bindingdata.Counters](b, "binding.Counters")
+		v.projectileShotFragment = b.Fragment("projectile.Shot")
+		v.bindingFragment = b.Fragment("binding.Binding")
+		v.gameplayLedgerSingleton = support.Singleton[gameplaydata.Ledger](b, "gameplay.Ledger")
+		v.noteArchetype = b.Archetype("binding.Note")
+		return v
 	})
 }

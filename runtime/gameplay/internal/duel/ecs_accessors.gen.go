@@ -10,9 +10,7 @@ import (
 )
 
 // HasHealth reports whether e is alive and has the fragment.
-func (w *World) HasHealth(e ecs.Entity) bool {
-	return w.healthFragment.Has(e)
-}
+func (w *World) HasHealth(e ecs.Entity) bool { return w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
@@ -81,9 +79,7 @@ func (w *World) AddHealthBatch(q ecs.Selection, v Health) int {
 }
 
 // RemoveHealth takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHealth(e ecs.Entity) bool {
-	return w.healthFragment.Remove(e)
-}
+func (w *World) RemoveHealth(e ecs.Entity) bool { return w.healthFragment.Remove(e) }
 
 // RemoveHealthBatch is RemoveHealth on every entity of q, and returns how many had it.
 func (w *World) RemoveHealthBatch(q ecs.Selection) int {
@@ -91,9 +87,7 @@ func (w *World) RemoveHealthBatch(q ecs.Selection) int {
 }
 
 // HasScore reports whether e is alive and has the fragment.
-func (w *World) HasScore(e ecs.Entity) bool {
-	return w.scoreFragment.Has(e)
-}
+func (w *World) HasScore(e ecs.Entity) bool { return w.scoreFragment.Has(e) }
 
 // Score returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Score(e ecs.Entity) (v Score, ok bool) {
@@ -142,11 +136,7 @@ func (w *World) AddScoreBatch(q ecs.Selection, v Score) int {
 }
 
 // RemoveScore takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveScore(e ecs.Entity) bool {
-	return w.scoreFragment.Remove(e)
-}
+func (w *World) RemoveScore(e ecs.Entity) bool { return w.scoreFragment.Remove(e) }
 
 // RemoveScoreBatch is RemoveScore on every entity of q, and returns how many had it.
-func (w *World) RemoveScoreBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.scoreFragment, q)
-}
+func (w *World) RemoveScoreBatch(q ecs.Selection) int { return support.RemoveBatch(w.scoreFragment, q) }

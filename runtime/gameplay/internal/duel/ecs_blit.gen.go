@@ -3,67 +3,43 @@
 package duel
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Health) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Points))
-	b = blit.AppendUint8(b, v.Held)
-	return b
-}
+func (v Health) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Health) ReadBlit(r *blit.Reader) {
-	v.Points = int32(r.Uint32())
-	v.Held = r.Uint8()
-}
+func (v *Health) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Health) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Health) UnmarshalBinary(data []byte) error {
-	var read Health
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "duel.Health"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Score) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Points))
-	return b
-}
+func (v Score) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Score) ReadBlit(r *blit.Reader) {
-	v.Points = int32(r.Uint32())
-}
+func (v *Score) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Score) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Score) UnmarshalBinary(data []byte) error {
-	var read Score
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "duel.Score"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -80,9 +56,7 @@ func (v *Award) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Award) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Award) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Award) UnmarshalBinary(data []byte) error {
@@ -110,9 +84,7 @@ func (v *Push) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Push) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Push) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Push) UnmarshalBinary(data []byte) error {
@@ -148,9 +120,7 @@ func (v *Plan) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Plan) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Plan) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Plan) UnmarshalBinary(data []byte) error {
@@ -178,9 +148,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -42,9 +42,7 @@ func (c *scoreColumns) get(i int) Score {
 	}
 }
 
-func (c *scoreColumns) set(i int, v Score) {
-	*(*int32)(unsafe.Add(c.Points, i*4)) = v.Points
-}
+func (c *scoreColumns) set(i int, v Score) { *(*int32)(unsafe.Add(c.Points, i*4)) = v.Points }
 
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {

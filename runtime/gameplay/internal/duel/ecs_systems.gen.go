@@ -29,9 +29,7 @@ func (s ObeySystem) PushCommands() iter.Seq2[ecs.Seat, Push] {
 }
 
 // HasScore reports whether e is alive and has the fragment.
-func (s ObeySystem) HasScore(e ecs.Entity) bool {
-	return s.w.scoreFragment.Has(e)
-}
+func (s ObeySystem) HasScore(e ecs.Entity) bool { return s.w.scoreFragment.Has(e) }
 
 // Score returns the fragment. ok is false if e is dead or lacks it.
 func (s ObeySystem) Score(e ecs.Entity) (v Score, ok bool) {
@@ -70,9 +68,7 @@ func (s ObeySystem) SetScorePoints(e ecs.Entity, v int32) bool {
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s ObeySystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
+func (s ObeySystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s ObeySystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -184,14 +180,10 @@ func (s WalkSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s WalkSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s WalkSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s WalkSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s WalkSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s WalkSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -205,9 +197,7 @@ func (s WalkSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s WalkSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s WalkSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s WalkSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -215,14 +205,10 @@ func (s WalkSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s WalkSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s WalkSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s WalkSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s WalkSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s WalkSystem) Rows() iter.Seq[WalkRow] {
@@ -271,14 +257,10 @@ type WalkRow struct {
 }
 
 // Entity returns the row's handle.
-func (r WalkRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r WalkRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r WalkRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r WalkRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r WalkRow) SetTransform(v core.Transform) {
@@ -340,9 +322,7 @@ func (r WalkRow) SetTransformScale(v detmath.Vec3) {
 }
 
 // Health returns the fragment.
-func (r WalkRow) Health() Health {
-	return r.t.Health.get(r.i)
-}
+func (r WalkRow) Health() Health { return r.t.Health.get(r.i) }
 
 // SetHealth overwrites the fragment.
 func (r WalkRow) SetHealth(v Health) {
@@ -351,9 +331,7 @@ func (r WalkRow) SetHealth(v Health) {
 }
 
 // HealthPoints returns one field.
-func (r WalkRow) HealthPoints() int32 {
-	return *(*int32)(unsafe.Add(r.t.Health.Points, r.i*4))
-}
+func (r WalkRow) HealthPoints() int32 { return *(*int32)(unsafe.Add(r.t.Health.Points, r.i*4)) }
 
 // SetHealthPoints overwrites one field.
 func (r WalkRow) SetHealthPoints(v int32) {
@@ -362,9 +340,7 @@ func (r WalkRow) SetHealthPoints(v int32) {
 }
 
 // HealthHeld returns one field.
-func (r WalkRow) HealthHeld() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Health.Held, r.i))
-}
+func (r WalkRow) HealthHeld() uint8 { return *(*uint8)(unsafe.Add(r.t.Health.Held, r.i)) }
 
 // SetHealthHeld overwrites one field.
 func (r WalkRow) SetHealthHeld(v uint8) {
@@ -373,9 +349,7 @@ func (r WalkRow) SetHealthHeld(v uint8) {
 }
 
 // Possession returns the fragment.
-func (r WalkRow) Possession() core.Possession {
-	return r.t.CorePossession.get(r.i)
-}
+func (r WalkRow) Possession() core.Possession { return r.t.CorePossession.get(r.i) }
 
 // PossessionPlayer returns one field.
 func (r WalkRow) PossessionPlayer() ecs.Entity {
@@ -383,9 +357,7 @@ func (r WalkRow) PossessionPlayer() ecs.Entity {
 }
 
 // PossessionSeat returns one field.
-func (r WalkRow) PossessionSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.CorePossession.Seat, r.i))
-}
+func (r WalkRow) PossessionSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.CorePossession.Seat, r.i)) }
 
 // WalkChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type WalkChunk struct {
@@ -394,9 +366,7 @@ type WalkChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WalkChunk) Len() int {
-	return c.n
-}
+func (c WalkChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WalkChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -409,9 +379,7 @@ func (c WalkChunk) Transform() CoreTransformSlices {
 }
 
 // Health returns the fragment's columns.
-func (c WalkChunk) Health() HealthSlices {
-	return HealthSlices{&c.t.Health, c.lo, c.n}
-}
+func (c WalkChunk) Health() HealthSlices { return HealthSlices{&c.t.Health, c.lo, c.n} }
 
 // Possession returns the fragment's columns.
 func (c WalkChunk) Possession() CorePossessionReadSlices {
@@ -424,9 +392,7 @@ func (c WalkChunk) ReadTransform() CoreTransformReadSlices {
 }
 
 // ReadHealth returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c WalkChunk) ReadHealth() HealthReadSlices {
-	return HealthReadSlices{&c.t.Health, c.lo, c.n}
-}
+func (c WalkChunk) ReadHealth() HealthReadSlices { return HealthReadSlices{&c.t.Health, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c WalkChunk) Row(i int) WalkRow {

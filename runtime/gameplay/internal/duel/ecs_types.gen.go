@@ -30,9 +30,7 @@ type Score struct {
 }
 
 // DefaultScore returns the schema's defaults.
-func DefaultScore() Score {
-	return Score{}
-}
+func DefaultScore() Score { return Score{} }
 
 // ScoreKey reaches Score in an ecs.Template.
 var ScoreKey = support.Key[Score]("duel.Score")
@@ -44,14 +42,10 @@ type Award struct {
 }
 
 // DefaultAward returns the schema's defaults.
-func DefaultAward() Award {
-	return Award{}
-}
+func DefaultAward() Award { return Award{} }
 
 // CommandID returns the number that stands for duel.Award in a frame.
-func (v Award) CommandID() ecs.CommandID {
-	return 0x0946fdf1
-}
+func (v Award) CommandID() ecs.CommandID { return 0x0946fdf1 }
 
 // Push is a command.
 type Push struct {
@@ -60,14 +54,10 @@ type Push struct {
 }
 
 // DefaultPush returns the schema's defaults.
-func DefaultPush() Push {
-	return Push{}
-}
+func DefaultPush() Push { return Push{} }
 
 // CommandID returns the number that stands for duel.Push in a frame.
-func (v Push) CommandID() ecs.CommandID {
-	return 0xd9410bdd
-}
+func (v Push) CommandID() ecs.CommandID { return 0xd9410bdd }
 
 // Plan is a command.
 type Plan struct {
@@ -84,9 +74,7 @@ func DefaultPlan() Plan {
 }
 
 // CommandID returns the number that stands for duel.Plan in a frame.
-func (v Plan) CommandID() ecs.CommandID {
-	return 0x7790e7e6
-}
+func (v Plan) CommandID() ecs.CommandID { return 0x7790e7e6 }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -95,9 +83,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

@@ -26,33 +26,30 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                 w,
-			Core:                  core.Bind(w),
-			Gameplay:              gameplaydata.Bind(w),
-			Sync:                  syncdata.Bind(w),
-			healthFragment:        b.Fragment("duel.Health"),
-			scoreFragment:         b.Fragment("duel.Score"),
-			awardCommands:         b.Commands("duel.Award"),
-			pushCommands:          b.Commands("duel.Push"),
-			coreTransformFragment: b.Fragment("core.Transform"),
+		v := &World{
+			World:    w,
+			Core:     core.Bind(w),
+			Gameplay: gameplaydata.Bind(w),
+			Sync:     syncdata.Bind(w),
 		}
+		v.healthFragment = b.Fragment("duel.Health")
+		v.scoreFragment = b.Fragment("duel.Score")
+		v.awardCommands = b.Commands("duel.Award")
+		v.pushCommands = b.Commands("duel.Push")
+		v.coreTransformFragment = b.Fragment("core.Transform")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -30,24 +30,16 @@ func (s DecideSystem) SeatChangedEvents() ecs.ReadOnly[syncdata.SeatChanged] {
 }
 
 // Seats returns a copy of the singleton.
-func (s DecideSystem) Seats() syncdata.Seats {
-	return *s.w.syncSeatsSingleton
-}
+func (s DecideSystem) Seats() syncdata.Seats { return *s.w.syncSeatsSingleton }
 
 // Ledger returns the singleton, to read and write in place.
-func (s DecideSystem) Ledger() *gameplaydata.Ledger {
-	return s.w.ledgerSingleton
-}
+func (s DecideSystem) Ledger() *gameplaydata.Ledger { return s.w.ledgerSingleton }
 
 // Match returns the singleton, to read and write in place.
-func (s DecideSystem) Match() *core.Match {
-	return s.w.coreMatchSingleton
-}
+func (s DecideSystem) Match() *core.Match { return s.w.coreMatchSingleton }
 
 // HasPlaced reports whether e is alive and has the fragment.
-func (s DecideSystem) HasPlaced(e ecs.Entity) bool {
-	return s.w.placedFragment.Has(e)
-}
+func (s DecideSystem) HasPlaced(e ecs.Entity) bool { return s.w.placedFragment.Has(e) }
 
 // Placed returns the fragment. ok is false if e is dead or lacks it.
 func (s DecideSystem) Placed(e ecs.Entity) (v gameplaydata.Placed, ok bool) {
@@ -66,9 +58,7 @@ func (s DecideSystem) PlacedLevel(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 }
 
 // HasLife reports whether e is alive and has the fragment.
-func (s DecideSystem) HasLife(e ecs.Entity) bool {
-	return s.w.lifeFragment.Has(e)
-}
+func (s DecideSystem) HasLife(e ecs.Entity) bool { return s.w.lifeFragment.Has(e) }
 
 // Life returns the fragment. ok is false if e is dead or lacks it.
 func (s DecideSystem) Life(e ecs.Entity) (v gameplaydata.Life, ok bool) {
@@ -264,9 +254,7 @@ func (s DecideSystem) LifeClass(e ecs.Entity) (v *gameplaydata.LifeClass, ok boo
 }
 
 // HasPlayer reports whether e is alive and has the fragment.
-func (s DecideSystem) HasPlayer(e ecs.Entity) bool {
-	return s.w.corePlayerFragment.Has(e)
-}
+func (s DecideSystem) HasPlayer(e ecs.Entity) bool { return s.w.corePlayerFragment.Has(e) }
 
 // Player returns the fragment. ok is false if e is dead or lacks it.
 func (s DecideSystem) Player(e ecs.Entity) (v core.Player, ok bool) {
@@ -361,9 +349,7 @@ func (s DecideSystem) RemovePossessionBatch(q ecs.Selection) int {
 }
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
-func (s DecideSystem) Spawn(id ecs.TemplateID) ecs.Entity {
-	return s.w.World.Spawn(id)
-}
+func (s DecideSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
 
 // SpawnBatch is Spawn n times. The slice is valid until the next step begins.
 func (s DecideSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
@@ -377,9 +363,7 @@ func (s DecideSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
 }
 
 // SpawnFrom makes an entity from a template that code may have changed.
-func (s DecideSystem) SpawnFrom(t *ecs.Template) ecs.Entity {
-	return s.w.World.SpawnFrom(t)
-}
+func (s DecideSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
 
 // SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
 func (s DecideSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
@@ -387,14 +371,10 @@ func (s DecideSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s DecideSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s DecideSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s DecideSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s DecideSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // DecideLivesQuery is the query Lives of Decide.
 type DecideLivesQuery struct {
@@ -402,9 +382,7 @@ type DecideLivesQuery struct {
 }
 
 // Lives returns the query.
-func (s DecideSystem) Lives() DecideLivesQuery {
-	return DecideLivesQuery{support.Query(s.System, 0)}
-}
+func (s DecideSystem) Lives() DecideLivesQuery { return DecideLivesQuery{support.Query(s.System, 0)} }
 
 // Rows yields each matching entity.
 func (q DecideLivesQuery) Rows() iter.Seq[DecideLivesRow] {
@@ -444,9 +422,7 @@ type DecideLivesRow struct {
 }
 
 // Entity returns the row's handle.
-func (r DecideLivesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r DecideLivesRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // DecideLivesChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type DecideLivesChunk struct {
@@ -455,9 +431,7 @@ type DecideLivesChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DecideLivesChunk) Len() int {
-	return c.n
-}
+func (c DecideLivesChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DecideLivesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -523,9 +497,7 @@ type DecidePlacementsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DecidePlacementsChunk) Len() int {
-	return c.n
-}
+func (c DecidePlacementsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DecidePlacementsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -591,9 +563,7 @@ type DecideSpatialsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DecideSpatialsChunk) Len() int {
-	return c.n
-}
+func (c DecideSpatialsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DecideSpatialsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -607,14 +577,10 @@ type CensusSystem struct {
 }
 
 // Ledger returns the singleton, to read and write in place.
-func (s CensusSystem) Ledger() *gameplaydata.Ledger {
-	return s.w.ledgerSingleton
-}
+func (s CensusSystem) Ledger() *gameplaydata.Ledger { return s.w.ledgerSingleton }
 
 // HasActor reports whether e is alive and has the fragment.
-func (s CensusSystem) HasActor(e ecs.Entity) bool {
-	return s.w.coreActorFragment.Has(e)
-}
+func (s CensusSystem) HasActor(e ecs.Entity) bool { return s.w.coreActorFragment.Has(e) }
 
 // Actor returns the fragment. ok is false if e is dead or lacks it.
 func (s CensusSystem) Actor(e ecs.Entity) (v core.Actor, ok bool) {
@@ -645,9 +611,7 @@ func (s CensusSystem) ActorClass(e ecs.Entity) (v ecs.ReadOnly[byte], ok bool) {
 }
 
 // HasPlayer reports whether e is alive and has the fragment.
-func (s CensusSystem) HasPlayer(e ecs.Entity) bool {
-	return s.w.corePlayerFragment.Has(e)
-}
+func (s CensusSystem) HasPlayer(e ecs.Entity) bool { return s.w.corePlayerFragment.Has(e) }
 
 // Player returns the fragment. ok is false if e is dead or lacks it.
 func (s CensusSystem) Player(e ecs.Entity) (v core.Player, ok bool) {
@@ -695,14 +659,10 @@ func (s CensusSystem) RemovePossessionBatch(q ecs.Selection) int {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s CensusSystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s CensusSystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s CensusSystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s CensusSystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s CensusSystem) Rows() iter.Seq[CensusRow] {
@@ -747,14 +707,10 @@ type CensusRow struct {
 }
 
 // Entity returns the row's handle.
-func (r CensusRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r CensusRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Life returns the fragment.
-func (r CensusRow) Life() gameplaydata.Life {
-	return r.t.Life.get(r.i)
-}
+func (r CensusRow) Life() gameplaydata.Life { return r.t.Life.get(r.i) }
 
 // SetLife overwrites the fragment.
 func (r CensusRow) SetLife(v gameplaydata.Life) {
@@ -874,9 +830,7 @@ type CensusChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c CensusChunk) Len() int {
-	return c.n
-}
+func (c CensusChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c CensusChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -953,14 +907,10 @@ type CensusActorsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r CensusActorsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r CensusActorsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Actor returns the fragment.
-func (r CensusActorsRow) Actor() core.Actor {
-	return r.t.CoreActor.get(r.i)
-}
+func (r CensusActorsRow) Actor() core.Actor { return r.t.CoreActor.get(r.i) }
 
 // SetActor overwrites the fragment.
 func (r CensusActorsRow) SetActor(v core.Actor) {
@@ -992,9 +942,7 @@ type CensusActorsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c CensusActorsChunk) Len() int {
-	return c.n
-}
+func (c CensusActorsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c CensusActorsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -1024,9 +972,7 @@ type CensusPawnsQuery struct {
 }
 
 // Pawns returns the query.
-func (s CensusSystem) Pawns() CensusPawnsQuery {
-	return CensusPawnsQuery{support.Query(s.System, 2)}
-}
+func (s CensusSystem) Pawns() CensusPawnsQuery { return CensusPawnsQuery{support.Query(s.System, 2)} }
 
 // Rows yields each matching entity.
 func (q CensusPawnsQuery) Rows() iter.Seq[CensusPawnsRow] {
@@ -1067,14 +1013,10 @@ type CensusPawnsRow struct {
 }
 
 // Entity returns the row's handle.
-func (r CensusPawnsRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r CensusPawnsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Possession returns the fragment.
-func (r CensusPawnsRow) Possession() core.Possession {
-	return r.t.CorePossession.get(r.i)
-}
+func (r CensusPawnsRow) Possession() core.Possession { return r.t.CorePossession.get(r.i) }
 
 // PossessionPlayer returns one field.
 func (r CensusPawnsRow) PossessionPlayer() ecs.Entity {
@@ -1093,9 +1035,7 @@ type CensusPawnsChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c CensusPawnsChunk) Len() int {
-	return c.n
-}
+func (c CensusPawnsChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c CensusPawnsChunk) Entities() ecs.ReadOnly[ecs.Entity] {

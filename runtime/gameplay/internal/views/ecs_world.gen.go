@@ -31,24 +31,27 @@ type World struct {
 }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(gameplaydata.EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                  w,
-			Core:                   core.Bind(w),
-			Gameplay:               gameplaydata.Bind(w),
-			Sync:                   syncdata.Bind(w),
-			decisionCommands:       b.Commands("gameplay.Decision"),
-			syncSeatsSingleton:     support.Singleton[syncdata.Seats](b, "sync.Seats"),
-			ledgerSingleton:        support.Singleton[gameplaydata.Ledger](b, "gameplay.Ledger"),
-			coreMatchSingleton:     support.Singleton[core.Match](b, "core.Match"),
-			placedFragment:         b.Fragment("gameplay.Placed"),
-			lifeFragment:           b.Fragment("gameplay.Life"),
-			corePlayerFragment:     b.Fragment("core.Player"),
-			levelChangedEvents:     b.Events("gameplay.LevelChanged"),
-			recordArchetype:        b.Archetype("gameplay.Record"),
-			corePossessionFragment: b.Fragment("core.Possession"),
-			coreActorFragment:      b.Fragment("core.Actor"),
+		v := &World{
+			World:    w,
+			Core:     core.Bind(w),
+			Gameplay: gameplaydata.Bind(w),
+			Sync:     syncdata.Bind(w),
 		}
+		v.decisionCommands = b.Commands("gameplay.Decision")
+		v.syncSeatsSingleton = support.Singleton[syncdata.Seats](b, "sync.Seats")
+		v.ledgerSingleton = support.Singleton[gameplaydata.Ledger](b, "gameplay.Ledger")
+		v.coreMatchSingleton = support.Singleton[core.Match](b, "core.Match")
+		v.placedFragment = b.Fragment("gameplay.Placed")
+		v.lifeFragment = b.Fragment("gameplay.Life")
+		v.corePlayerFragment = b.Fragment("core.Player")
+		v.levelChangedEvents = b.Events("gameplay.LevelChanged")
+		v.recordArchetype = b.Archetype("gameplay.Record")
+		v.corePossessionFragment = b.Fragment("core.Possession")
+		v.coreActorFragment = b.Fragment("core.Actor")
+		return v
 	})
 }

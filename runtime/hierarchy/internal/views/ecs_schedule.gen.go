@@ -9,6 +9,9 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// This compiles only with the runtime that the code was generated for.
+type _ [-(support.Version ^ 2) * len("this code is from another version of ecsgen: run go generate")]byte
+
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {

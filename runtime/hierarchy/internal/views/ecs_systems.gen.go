@@ -19,9 +19,7 @@ type PlaceChildrenSystem struct {
 }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s PlaceChildrenSystem) HasParent(e ecs.Entity) bool {
-	return s.w.parentFragment.Has(e)
-}
+func (s PlaceChildrenSystem) HasParent(e ecs.Entity) bool { return s.w.parentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
@@ -95,9 +93,7 @@ func (s PlaceChildrenSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, 
 }
 
 // HasTransform reports whether e is alive and has the fragment.
-func (s PlaceChildrenSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.transformFragment.Has(e)
-}
+func (s PlaceChildrenSystem) HasTransform(e ecs.Entity) bool { return s.w.transformFragment.Has(e) }
 
 // Transform returns the fragment. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
@@ -235,9 +231,7 @@ type PlaceChildrenRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PlaceChildrenRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PlaceChildrenRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // PlaceChildrenChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type PlaceChildrenChunk struct {
@@ -246,9 +240,7 @@ type PlaceChildrenChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlaceChildrenChunk) Len() int {
-	return c.n
-}
+func (c PlaceChildrenChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlaceChildrenChunk) Entities() ecs.ReadOnly[ecs.Entity] {

@@ -20,15 +20,18 @@ type World struct {
 }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(core.EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:                  w,
-			Core:                   core.Bind(w),
-			parentFragment:         b.Fragment("core.Parent"),
-			parentEntityRelation:   b.Relation("core.Parent", "Entity"),
-			localTransformFragment: b.Fragment("core.LocalTransform"),
-			transformFragment:      b.Fragment("core.Transform"),
+		v := &World{
+			World: w,
+			Core:  core.Bind(w),
 		}
+		v.parentFragment = b.Fragment("core.Parent")
+		v.parentEntityRelation = b.Relation("core.Parent", "Entity")
+		v.localTransformFragment = b.Fragment("core.LocalTransform")
+		v.transformFragment = b.Fragment("core.Transform")
+		return v
 	})
 }

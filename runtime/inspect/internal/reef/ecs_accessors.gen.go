@@ -11,14 +11,18 @@ import (
 )
 
 // HasMotion reports whether e is alive and has the fragment.
-func (w *World) HasMotion(e ecs.Entity) bool {
-	return w.motionFragment.Has(e)
-}
+func (w *World) HasMotion(e ecs.Entity) bool { return w.motionFragment.Has(e) }
 
 // Motion returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
 	if c, i := w.motionFragment.Find(e); c != nil {
-		return (*motionColumns)(c).get(i), true
+		return Motion{
+			Velocity: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*motionColumns)(c).VelocityX, i*4)),
+				Y: *(*float32)(unsafe.Add((*motionColumns)(c).VelocityY, i*4)),
+				Z: *(*float32)(unsafe.Add((*motionColumns)(c).VelocityZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -27,7 +31,9 @@ func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
 func (w *World) SetMotion(e ecs.Entity, v Motion) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.motionFragment.Find(e); c != nil {
-			(*motionColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*motionColumns)(c).VelocityX, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).VelocityY, i*4)),
+				*(*float32)(unsafe.Add((*motionColumns)(c).VelocityZ, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z
 			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
@@ -72,9 +78,7 @@ func (w *World) AddMotionBatch(q ecs.Selection, v Motion) int {
 }
 
 // RemoveMotion takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveMotion(e ecs.Entity) bool {
-	return w.motionFragment.Remove(e)
-}
+func (w *World) RemoveMotion(e ecs.Entity) bool { return w.motionFragment.Remove(e) }
 
 // RemoveMotionBatch is RemoveMotion on every entity of q, and returns how many had it.
 func (w *World) RemoveMotionBatch(q ecs.Selection) int {
@@ -82,14 +86,19 @@ func (w *World) RemoveMotionBatch(q ecs.Selection) int {
 }
 
 // HasBody reports whether e is alive and has the fragment.
-func (w *World) HasBody(e ecs.Entity) bool {
-	return w.bodyFragment.Has(e)
-}
+func (w *World) HasBody(e ecs.Entity) bool { return w.bodyFragment.Has(e) }
 
 // Body returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 	if c, i := w.bodyFragment.Find(e); c != nil {
-		return (*bodyColumns)(c).get(i), true
+		return Body{
+			Position: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*bodyColumns)(c).PositionX, i*4)),
+				Y: *(*float32)(unsafe.Add((*bodyColumns)(c).PositionY, i*4)),
+				Z: *(*float32)(unsafe.Add((*bodyColumns)(c).PositionZ, i*4)),
+			},
+			Length: *(*float32)(unsafe.Add((*bodyColumns)(c).Length, i*4)),
+		}, true
 	}
 	return
 }
@@ -98,7 +107,10 @@ func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
 func (w *World) SetBody(e ecs.Entity, v Body) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.bodyFragment.Find(e); c != nil {
-			(*bodyColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*bodyColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).PositionZ, i*4)),
+				*(*float32)(unsafe.Add((*bodyColumns)(c).Length, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Length
 			*(*uint32)(unsafe.Add((*bodyColumns)(c).marks, i>>6*4)) |= 15
 			ok = true
 		}
@@ -151,9 +163,7 @@ func (w *World) SetBodyLength(e ecs.Entity, v float32) bool {
 }
 
 // AddBody gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBody(e ecs.Entity, v Body) bool {
-	return w.bodyFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddBody(e ecs.Entity, v Body) bool { return w.bodyFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddBodyBatch is AddBody on every entity of q, and returns how many took it.
 func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
@@ -161,19 +171,13 @@ func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
 }
 
 // RemoveBody takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBody(e ecs.Entity) bool {
-	return w.bodyFragment.Remove(e)
-}
+func (w *World) RemoveBody(e ecs.Entity) bool { return w.bodyFragment.Remove(e) }
 
 // RemoveBodyBatch is RemoveBody on every entity of q, and returns how many had it.
-func (w *World) RemoveBodyBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.bodyFragment, q)
-}
+func (w *World) RemoveBodyBatch(q ecs.Selection) int { return support.RemoveBatch(w.bodyFragment, q) }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (w *World) HasHealth(e ecs.Entity) bool {
-	return w.healthFragment.Has(e)
-}
+func (w *World) HasHealth(e ecs.Entity) bool { return w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
@@ -222,9 +226,7 @@ func (w *World) AddHealthBatch(q ecs.Selection, v Health) int {
 }
 
 // RemoveHealth takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHealth(e ecs.Entity) bool {
-	return w.healthFragment.Remove(e)
-}
+func (w *World) RemoveHealth(e ecs.Entity) bool { return w.healthFragment.Remove(e) }
 
 // RemoveHealthBatch is RemoveHealth on every entity of q, and returns how many had it.
 func (w *World) RemoveHealthBatch(q ecs.Selection) int {
@@ -232,14 +234,15 @@ func (w *World) RemoveHealthBatch(q ecs.Selection) int {
 }
 
 // HasMind reports whether e is alive and has the fragment.
-func (w *World) HasMind(e ecs.Entity) bool {
-	return w.mindFragment.Has(e)
-}
+func (w *World) HasMind(e ecs.Entity) bool { return w.mindFragment.Has(e) }
 
 // Mind returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Mind(e ecs.Entity) (v Mind, ok bool) {
 	if c, i := w.mindFragment.Find(e); c != nil {
-		return (*mindColumns)(c).get(i), true
+		return Mind{
+			Mood:   *(*Mood)(unsafe.Add((*mindColumns)(c).Mood, i)),
+			Senses: *(*Senses)(unsafe.Add((*mindColumns)(c).Senses, i)),
+		}, true
 	}
 	return
 }
@@ -248,7 +251,8 @@ func (w *World) Mind(e ecs.Entity) (v Mind, ok bool) {
 func (w *World) SetMind(e ecs.Entity, v Mind) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.mindFragment.Find(e); c != nil {
-			(*mindColumns)(c).set(i, v)
+			*(*Mood)(unsafe.Add((*mindColumns)(c).Mood, i)),
+				*(*Senses)(unsafe.Add((*mindColumns)(c).Senses, i)) = v.Mood, v.Senses
 			*(*uint32)(unsafe.Add((*mindColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -293,9 +297,7 @@ func (w *World) SetMindSenses(e ecs.Entity, v Senses) bool {
 }
 
 // AddMind gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddMind(e ecs.Entity, v Mind) bool {
-	return w.mindFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddMind(e ecs.Entity, v Mind) bool { return w.mindFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddMindBatch is AddMind on every entity of q, and returns how many took it.
 func (w *World) AddMindBatch(q ecs.Selection, v Mind) int {
@@ -303,19 +305,13 @@ func (w *World) AddMindBatch(q ecs.Selection, v Mind) int {
 }
 
 // RemoveMind takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveMind(e ecs.Entity) bool {
-	return w.mindFragment.Remove(e)
-}
+func (w *World) RemoveMind(e ecs.Entity) bool { return w.mindFragment.Remove(e) }
 
 // RemoveMindBatch is RemoveMind on every entity of q, and returns how many had it.
-func (w *World) RemoveMindBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.mindFragment, q)
-}
+func (w *World) RemoveMindBatch(q ecs.Selection) int { return support.RemoveBatch(w.mindFragment, q) }
 
 // HasHunter reports whether e is alive and has the fragment.
-func (w *World) HasHunter(e ecs.Entity) bool {
-	return w.hunterFragment.Has(e)
-}
+func (w *World) HasHunter(e ecs.Entity) bool { return w.hunterFragment.Has(e) }
 
 // Hunter returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Hunter(e ecs.Entity) (v Hunter, ok bool) {
@@ -328,7 +324,7 @@ func (w *World) Hunter(e ecs.Entity) (v Hunter, ok bool) {
 // SetHunter overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetHunter(e ecs.Entity, v Hunter) bool {
 	if c, i := w.hunterFragment.Find(e); c != nil {
-		(*hunterColumns)(c).set(i, v)
+		*(*Hunter)(unsafe.Add((*hunterColumns)(c).packed, i*int(unsafe.Sizeof(Hunter{})))) = v
 		*(*uint32)(unsafe.Add((*hunterColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -421,9 +417,7 @@ func (w *World) AddHunterBatch(q ecs.Selection, v Hunter) int {
 }
 
 // RemoveHunter takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHunter(e ecs.Entity) bool {
-	return w.hunterFragment.Remove(e)
-}
+func (w *World) RemoveHunter(e ecs.Entity) bool { return w.hunterFragment.Remove(e) }
 
 // RemoveHunterBatch is RemoveHunter on every entity of q, and returns how many had it.
 func (w *World) RemoveHunterBatch(q ecs.Selection) int {
@@ -431,14 +425,17 @@ func (w *World) RemoveHunterBatch(q ecs.Selection) int {
 }
 
 // HasTracker reports whether e is alive and has the fragment.
-func (w *World) HasTracker(e ecs.Entity) bool {
-	return w.trackerFragment.Has(e)
-}
+func (w *World) HasTracker(e ecs.Entity) bool { return w.trackerFragment.Has(e) }
 
 // Tracker returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Tracker(e ecs.Entity) (v Tracker, ok bool) {
 	if c, i := w.trackerFragment.Find(e); c != nil {
-		return (*trackerColumns)(c).get(i), true
+		return Tracker{
+			Serial:  *(*uint64)(unsafe.Add((*trackerColumns)(c).Serial, i*8)),
+			Offset:  *(*int64)(unsafe.Add((*trackerColumns)(c).Offset, i*8)),
+			Reading: *(*float64)(unsafe.Add((*trackerColumns)(c).Reading, i*8)),
+			Working: *(*bool)(unsafe.Add((*trackerColumns)(c).Working, i)),
+		}, true
 	}
 	return
 }
@@ -447,7 +444,10 @@ func (w *World) Tracker(e ecs.Entity) (v Tracker, ok bool) {
 func (w *World) SetTracker(e ecs.Entity, v Tracker) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.trackerFragment.Find(e); c != nil {
-			(*trackerColumns)(c).set(i, v)
+			*(*uint64)(unsafe.Add((*trackerColumns)(c).Serial, i*8)),
+				*(*int64)(unsafe.Add((*trackerColumns)(c).Offset, i*8)),
+				*(*float64)(unsafe.Add((*trackerColumns)(c).Reading, i*8)),
+				*(*bool)(unsafe.Add((*trackerColumns)(c).Working, i)) = v.Serial, v.Offset, v.Reading, v.Working
 			*(*uint32)(unsafe.Add((*trackerColumns)(c).marks, i>>6*4)) |= 15
 			ok = true
 		}
@@ -538,9 +538,7 @@ func (w *World) AddTrackerBatch(q ecs.Selection, v Tracker) int {
 }
 
 // RemoveTracker takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveTracker(e ecs.Entity) bool {
-	return w.trackerFragment.Remove(e)
-}
+func (w *World) RemoveTracker(e ecs.Entity) bool { return w.trackerFragment.Remove(e) }
 
 // RemoveTrackerBatch is RemoveTracker on every entity of q, and returns how many had it.
 func (w *World) RemoveTrackerBatch(q ecs.Selection) int {
@@ -548,14 +546,10 @@ func (w *World) RemoveTrackerBatch(q ecs.Selection) int {
 }
 
 // HasAsleep reports whether e is alive and has the fragment.
-func (w *World) HasAsleep(e ecs.Entity) bool {
-	return w.asleepFragment.Has(e)
-}
+func (w *World) HasAsleep(e ecs.Entity) bool { return w.asleepFragment.Has(e) }
 
 // AsleepOn reports whether e has the toggle and it is on.
-func (w *World) AsleepOn(e ecs.Entity) bool {
-	return w.asleepFragment.On(e)
-}
+func (w *World) AsleepOn(e ecs.Entity) bool { return w.asleepFragment.On(e) }
 
 // SetAsleepOn switches the toggle at once. It returns false if e is dead or lacks it.
 func (w *World) SetAsleepOn(e ecs.Entity, on bool) bool {
@@ -568,9 +562,7 @@ func (w *World) SetAsleepOn(e ecs.Entity, on bool) bool {
 }
 
 // AddAsleep gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddAsleep(e ecs.Entity) bool {
-	return w.asleepFragment.Add(e, nil)
-}
+func (w *World) AddAsleep(e ecs.Entity) bool { return w.asleepFragment.Add(e, nil) }
 
 // AddAsleepBatch is AddAsleep on every entity of q, and returns how many took it.
 func (w *World) AddAsleepBatch(q ecs.Selection) int {
@@ -578,9 +570,7 @@ func (w *World) AddAsleepBatch(q ecs.Selection) int {
 }
 
 // RemoveAsleep takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveAsleep(e ecs.Entity) bool {
-	return w.asleepFragment.Remove(e)
-}
+func (w *World) RemoveAsleep(e ecs.Entity) bool { return w.asleepFragment.Remove(e) }
 
 // RemoveAsleepBatch is RemoveAsleep on every entity of q, and returns how many had it.
 func (w *World) RemoveAsleepBatch(q ecs.Selection) int {
@@ -588,14 +578,10 @@ func (w *World) RemoveAsleepBatch(q ecs.Selection) int {
 }
 
 // HasRooted reports whether e is alive and has the fragment.
-func (w *World) HasRooted(e ecs.Entity) bool {
-	return w.rootedFragment.Has(e)
-}
+func (w *World) HasRooted(e ecs.Entity) bool { return w.rootedFragment.Has(e) }
 
 // AddRooted gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddRooted(e ecs.Entity) bool {
-	return w.rootedFragment.Add(e, nil)
-}
+func (w *World) AddRooted(e ecs.Entity) bool { return w.rootedFragment.Add(e, nil) }
 
 // AddRootedBatch is AddRooted on every entity of q, and returns how many took it.
 func (w *World) AddRootedBatch(q ecs.Selection) int {
@@ -603,9 +589,7 @@ func (w *World) AddRootedBatch(q ecs.Selection) int {
 }
 
 // RemoveRooted takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveRooted(e ecs.Entity) bool {
-	return w.rootedFragment.Remove(e)
-}
+func (w *World) RemoveRooted(e ecs.Entity) bool { return w.rootedFragment.Remove(e) }
 
 // RemoveRootedBatch is RemoveRooted on every entity of q, and returns how many had it.
 func (w *World) RemoveRootedBatch(q ecs.Selection) int {

@@ -29,9 +29,7 @@ func DefaultFish() Fish {
 
 // SpawnFish makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnFish(v Fish) ecs.Entity {
-	return w.fishArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnFish(v Fish) ecs.Entity { return w.fishArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnFishBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -71,9 +69,7 @@ func DefaultShark() Shark {
 
 // SpawnShark makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnShark(v Shark) ecs.Entity {
-	return w.sharkArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnShark(v Shark) ecs.Entity { return w.sharkArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnSharkBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -103,9 +99,7 @@ func DefaultCoral() Coral {
 
 // SpawnCoral makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnCoral(v Coral) ecs.Entity {
-	return w.coralArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnCoral(v Coral) ecs.Entity { return w.coralArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnCoralBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -136,9 +130,7 @@ func DefaultBuoy() Buoy {
 
 // SpawnBuoy makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnBuoy(v Buoy) ecs.Entity {
-	return w.buoyArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnBuoy(v Buoy) ecs.Entity { return w.buoyArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnBuoyBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.

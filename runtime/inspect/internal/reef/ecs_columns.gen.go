@@ -2,11 +2,7 @@
 
 package reef
 
-import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/runtime/detmath"
-)
+import "unsafe"
 
 // motionColumns holds the addresses of reef.Motion in one table.
 type motionColumns struct {
@@ -16,22 +12,6 @@ type motionColumns struct {
 	VelocityZ unsafe.Pointer
 }
 
-func (c *motionColumns) get(i int) Motion {
-	return Motion{
-		Velocity: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.VelocityX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.VelocityZ, i*4)),
-		},
-	}
-}
-
-func (c *motionColumns) set(i int, v Motion) {
-	*(*float32)(unsafe.Add(c.VelocityX, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityY, i*4)),
-		*(*float32)(unsafe.Add(c.VelocityZ, i*4)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z
-}
-
 // bodyColumns holds the addresses of reef.Body in one table.
 type bodyColumns struct {
 	marks     unsafe.Pointer
@@ -39,24 +19,6 @@ type bodyColumns struct {
 	PositionY unsafe.Pointer
 	PositionZ unsafe.Pointer
 	Length    unsafe.Pointer
-}
-
-func (c *bodyColumns) get(i int) Body {
-	return Body{
-		Position: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PositionX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PositionY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PositionZ, i*4)),
-		},
-		Length: *(*float32)(unsafe.Add(c.Length, i*4)),
-	}
-}
-
-func (c *bodyColumns) set(i int, v Body) {
-	*(*float32)(unsafe.Add(c.PositionX, i*4)),
-		*(*float32)(unsafe.Add(c.PositionY, i*4)),
-		*(*float32)(unsafe.Add(c.PositionZ, i*4)),
-		*(*float32)(unsafe.Add(c.Length, i*4)) = v.Position.X, v.Position.Y, v.Position.Z, v.Length
 }
 
 // healthColumns holds the addresses of reef.Health in one table.
@@ -71,27 +33,13 @@ func (c *healthColumns) get(i int) Health {
 	}
 }
 
-func (c *healthColumns) set(i int, v Health) {
-	*(*int32)(unsafe.Add(c.Points, i*4)) = v.Points
-}
+func (c *healthColumns) set(i int, v Health) { *(*int32)(unsafe.Add(c.Points, i*4)) = v.Points }
 
 // mindColumns holds the addresses of reef.Mind in one table.
 type mindColumns struct {
 	marks  unsafe.Pointer
 	Mood   unsafe.Pointer
 	Senses unsafe.Pointer
-}
-
-func (c *mindColumns) get(i int) Mind {
-	return Mind{
-		Mood:   *(*Mood)(unsafe.Add(c.Mood, i)),
-		Senses: *(*Senses)(unsafe.Add(c.Senses, i)),
-	}
-}
-
-func (c *mindColumns) set(i int, v Mind) {
-	*(*Mood)(unsafe.Add(c.Mood, i)),
-		*(*Senses)(unsafe.Add(c.Senses, i)) = v.Mood, v.Senses
 }
 
 // hunterColumns holds the addresses of reef.Hunter in one table.
@@ -104,10 +52,6 @@ func (c *hunterColumns) get(i int) Hunter {
 	return *(*Hunter)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Hunter{}))))
 }
 
-func (c *hunterColumns) set(i int, v Hunter) {
-	*(*Hunter)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Hunter{})))) = v
-}
-
 // trackerColumns holds the addresses of reef.Tracker in one table.
 type trackerColumns struct {
 	marks   unsafe.Pointer
@@ -115,22 +59,6 @@ type trackerColumns struct {
 	Offset  unsafe.Pointer
 	Reading unsafe.Pointer
 	Working unsafe.Pointer
-}
-
-func (c *trackerColumns) get(i int) Tracker {
-	return Tracker{
-		Serial:  *(*uint64)(unsafe.Add(c.Serial, i*8)),
-		Offset:  *(*int64)(unsafe.Add(c.Offset, i*8)),
-		Reading: *(*float64)(unsafe.Add(c.Reading, i*8)),
-		Working: *(*bool)(unsafe.Add(c.Working, i)),
-	}
-}
-
-func (c *trackerColumns) set(i int, v Tracker) {
-	*(*uint64)(unsafe.Add(c.Serial, i*8)),
-		*(*int64)(unsafe.Add(c.Offset, i*8)),
-		*(*float64)(unsafe.Add(c.Reading, i*8)),
-		*(*bool)(unsafe.Add(c.Working, i)) = v.Serial, v.Offset, v.Reading, v.Working
 }
 
 // asleepColumns holds the addresses of reef.Asleep in one table.

@@ -41,14 +41,10 @@ const (
 )
 
 // Has reports whether all of the given flags are set.
-func (v Senses) Has(flags Senses) bool {
-	return v&flags == flags
-}
+func (v Senses) Has(flags Senses) bool { return v&flags == flags }
 
 // String joins the names of the set flags with "|".
-func (v Senses) String() string {
-	return support.FlagsString(uint64(v), "Sight", "Smell", "Current")
-}
+func (v Senses) String() string { return support.FlagsString(uint64(v), "Sight", "Smell", "Current") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Senses) ReadBlit(r *blit.Reader) {

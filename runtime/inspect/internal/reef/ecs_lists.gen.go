@@ -3,7 +3,6 @@
 package reef
 
 import (
-	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -15,39 +14,19 @@ type HunterName struct {
 }
 
 // Len returns the length.
-func (v *HunterName) Len() int {
-	return int(v.n)
-}
+func (v *HunterName) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *HunterName) Cap() int {
-	return 64
-}
+func (v *HunterName) Cap() int { return 64 }
 
 // String returns a copy of the text.
-func (v HunterName) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v HunterName) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *HunterName) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *HunterName) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *HunterName) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
-
-// AppendBlit appends the length and the text.
-func (v *HunterName) AppendBlit(b []byte) []byte {
-	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *HunterName) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(64))
-}
+func (v *HunterName) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // HunterMeals is a list of up to 4 elements. The zero value is empty, and == compares contents.
 type HunterMeals struct {
@@ -56,29 +35,19 @@ type HunterMeals struct {
 }
 
 // Len returns the length.
-func (v *HunterMeals) Len() int {
-	return int(v.n)
-}
+func (v *HunterMeals) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *HunterMeals) Cap() int {
-	return 4
-}
+func (v *HunterMeals) Cap() int { return 4 }
 
 // Slice returns the elements without copying them.
-func (v *HunterMeals) Slice() []Meal {
-	return v.items[:v.n:v.n]
-}
+func (v *HunterMeals) Slice() []Meal { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *HunterMeals) At(i int) Meal {
-	return v.items[:v.n:v.n][i]
-}
+func (v *HunterMeals) At(i int) Meal { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *HunterMeals) Set(i int, value Meal) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *HunterMeals) Set(i int, value Meal) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *HunterMeals) Append(value Meal) bool {
@@ -96,33 +65,10 @@ func (v *HunterMeals) Insert(i int, value Meal) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *HunterMeals) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *HunterMeals) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *HunterMeals) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *HunterMeals) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *HunterMeals) Assign(values ...Meal) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *HunterMeals) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = v.items[i].AppendBlit(b)
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *HunterMeals) ReadBlit(r *blit.Reader) {
-	*v = HunterMeals{n: uint16(r.Length(4))}
-	for i := range v.n {
-		v.items[i].ReadBlit(r)
-	}
-}
+func (v *HunterMeals) Assign(values ...Meal) bool { return support.Assign(&v.n, v.items[:], values) }

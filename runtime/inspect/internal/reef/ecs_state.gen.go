@@ -10,9 +10,7 @@ import (
 )
 
 // Tide returns the singleton, to read and write in place.
-func (w *World) Tide() *Tide {
-	return w.tideSingleton
-}
+func (w *World) Tide() *Tide { return w.tideSingleton }
 
 // Depths returns the buffer. Ask again after a restore or copy.
 func (w *World) Depths() []uint16 {
@@ -23,6 +21,7 @@ func (w *World) Depths() []uint16 {
 }
 
 // holdDepths is out of line so that Go takes it for rare.
+//
 //go:noinline
 func (w *World) holdDepths() []uint16 {
 	w.depthsHeld = w.depthsArray
@@ -30,25 +29,17 @@ func (w *World) holdDepths() []uint16 {
 }
 
 // WithDepthsLength makes a world whose Depths has n elements.
-func WithDepthsLength(n int) ecs.Option {
-	return support.WithLength("reef.Depths", n)
-}
+func WithDepthsLength(n int) ecs.Option { return support.WithLength("reef.Depths", n) }
 
 // EmitBitten sends the event to every system that reads it, and to presentation.
-func (w *World) EmitBitten(v Bitten) {
-	w.bittenEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitBitten(v Bitten) { w.bittenEvents.Emit(unsafe.Pointer(&v)) }
 
 // BittenEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) BittenEvents() ecs.ReadOnly[Bitten] {
-	return support.Shown[Bitten](w.bittenEvents)
-}
+func (w *World) BittenEvents() ecs.ReadOnly[Bitten] { return support.Shown[Bitten](w.bittenEvents) }
 
 // ReadDepths returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadDepths() ecs.ReadOnly[uint16] {
-	return w.depthsArray
-}
+func (w *World) ReadDepths() ecs.ReadOnly[uint16] { return w.depthsArray }
 
 // SetDepthsCell overwrites one element, so that copies and checksums look at its block alone.
 func (w *World) SetDepthsCell(i int, v uint16) {

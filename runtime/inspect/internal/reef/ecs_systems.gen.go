@@ -17,14 +17,10 @@ type HuntSystem struct {
 }
 
 // Tide returns the singleton, to read and write in place.
-func (s HuntSystem) Tide() *Tide {
-	return s.w.tideSingleton
-}
+func (s HuntSystem) Tide() *Tide { return s.w.tideSingleton }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (s HuntSystem) HasHealth(e ecs.Entity) bool {
-	return s.w.healthFragment.Has(e)
-}
+func (s HuntSystem) HasHealth(e ecs.Entity) bool { return s.w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (s HuntSystem) Health(e ecs.Entity) (v Health, ok bool) {
@@ -63,9 +59,7 @@ func (s HuntSystem) SetHealthPoints(e ecs.Entity, v int32) bool {
 }
 
 // EmitBitten sends the event to every system that reads it, and to presentation.
-func (s HuntSystem) EmitBitten(v Bitten) {
-	s.w.bittenEvents.Emit(unsafe.Pointer(&v))
-}
+func (s HuntSystem) EmitBitten(v Bitten) { s.w.bittenEvents.Emit(unsafe.Pointer(&v)) }
 
 // Rows yields each matching entity.
 func (s HuntSystem) Rows() iter.Seq[HuntRow] {
@@ -106,14 +100,10 @@ type HuntRow struct {
 }
 
 // Entity returns the row's handle.
-func (r HuntRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r HuntRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Hunter returns the fragment.
-func (r HuntRow) Hunter() Hunter {
-	return r.t.Hunter.get(r.i)
-}
+func (r HuntRow) Hunter() Hunter { return r.t.Hunter.get(r.i) }
 
 // HunterTarget returns one field.
 func (r HuntRow) HunterTarget() ecs.Entity {
@@ -147,9 +137,7 @@ type HuntChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c HuntChunk) Len() int {
-	return c.n
-}
+func (c HuntChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c HuntChunk) Entities() ecs.ReadOnly[ecs.Entity] {

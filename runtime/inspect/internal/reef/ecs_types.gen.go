@@ -15,9 +15,7 @@ type Meal struct {
 }
 
 // DefaultMeal returns the schema's defaults.
-func DefaultMeal() Meal {
-	return Meal{}
-}
+func DefaultMeal() Meal { return Meal{} }
 
 // Motion comes first, so that a map has to pass it over.
 type Motion struct {
@@ -25,9 +23,7 @@ type Motion struct {
 }
 
 // DefaultMotion returns the schema's defaults.
-func DefaultMotion() Motion {
-	return Motion{}
-}
+func DefaultMotion() Motion { return Motion{} }
 
 // MotionKey reaches Motion in an ecs.Template.
 var MotionKey = support.Key[Motion]("reef.Motion")
@@ -70,9 +66,7 @@ type Mind struct {
 }
 
 // DefaultMind returns the schema's defaults.
-func DefaultMind() Mind {
-	return Mind{}
-}
+func DefaultMind() Mind { return Mind{} }
 
 // MindKey reaches Mind in an ecs.Template.
 var MindKey = support.Key[Mind]("reef.Mind")
@@ -107,9 +101,7 @@ type Tracker struct {
 }
 
 // DefaultTracker returns the schema's defaults.
-func DefaultTracker() Tracker {
-	return Tracker{}
-}
+func DefaultTracker() Tracker { return Tracker{} }
 
 // TrackerKey reaches Tracker in an ecs.Template.
 var TrackerKey = support.Key[Tracker]("reef.Tracker")
@@ -133,9 +125,7 @@ type Tide struct {
 }
 
 // DefaultTide returns the schema's defaults.
-func DefaultTide() Tide {
-	return Tide{}
-}
+func DefaultTide() Tide { return Tide{} }
 
 // Bitten is an event.
 type Bitten struct {
@@ -143,11 +133,7 @@ type Bitten struct {
 }
 
 // DefaultBitten returns the schema's defaults.
-func DefaultBitten() Bitten {
-	return Bitten{}
-}
+func DefaultBitten() Bitten { return Bitten{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Bitten) EventName() string {
-	return "reef.Bitten"
-}
+func (v Bitten) EventName() string { return "reef.Bitten" }

@@ -32,43 +32,39 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World:           w,
-			motionFragment:  b.Fragment("reef.Motion"),
-			bodyFragment:    b.Fragment("reef.Body"),
-			healthFragment:  b.Fragment("reef.Health"),
-			mindFragment:    b.Fragment("reef.Mind"),
-			hunterFragment:  b.Fragment("reef.Hunter"),
-			trackerFragment: b.Fragment("reef.Tracker"),
-			asleepFragment:  b.Fragment("reef.Asleep"),
-			rootedFragment:  b.Fragment("reef.Rooted"),
-			tideSingleton:   support.Singleton[Tide](b, "reef.Tide"),
-			depthsBuffer:    b.Buffer("reef.Depths"),
-			bittenEvents:    b.Events("reef.Bitten"),
-			fishArchetype:   b.Archetype("reef.Fish"),
-			sharkArchetype:  b.Archetype("reef.Shark"),
-			coralArchetype:  b.Archetype("reef.Coral"),
-			buoyArchetype:   b.Archetype("reef.Buoy"),
+			World: w,
 		}
+		v.motionFragment = b.Fragment("reef.Motion")
+		v.bodyFragment = b.Fragment("reef.Body")
+		v.healthFragment = b.Fragment("reef.Health")
+		v.mindFragment = b.Fragment("reef.Mind")
+		v.hunterFragment = b.Fragment("reef.Hunter")
+		v.trackerFragment = b.Fragment("reef.Tracker")
+		v.asleepFragment = b.Fragment("reef.Asleep")
+		v.rootedFragment = b.Fragment("reef.Rooted")
+		v.tideSingleton = support.Singleton[Tide](b, "reef.Tide")
 		support.Keep(b, "reef.Depths", &v.depthsArray)
+		v.depthsBuffer = b.Buffer("reef.Depths")
 		support.Hold(b, "reef.Depths", &v.depthsHeld)
+		v.bittenEvents = b.Events("reef.Bitten")
+		v.fishArchetype = b.Archetype("reef.Fish")
+		v.sharkArchetype = b.Archetype("reef.Shark")
+		v.coralArchetype = b.Archetype("reef.Coral")
+		v.buoyArchetype = b.Archetype("reef.Buoy")
 		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -10,9 +10,7 @@ import (
 )
 
 // HasPawn reports whether e is alive and has the fragment.
-func (w *World) HasPawn(e ecs.Entity) bool {
-	return w.pawnFragment.Has(e)
-}
+func (w *World) HasPawn(e ecs.Entity) bool { return w.pawnFragment.Has(e) }
 
 // Pawn returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Pawn(e ecs.Entity) (v Pawn, ok bool) {
@@ -71,9 +69,7 @@ func (w *World) SetPawnX(e ecs.Entity, v float32) bool {
 }
 
 // AddPawn gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddPawn(e ecs.Entity, v Pawn) bool {
-	return w.pawnFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddPawn(e ecs.Entity, v Pawn) bool { return w.pawnFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddPawnBatch is AddPawn on every entity of q, and returns how many took it.
 func (w *World) AddPawnBatch(q ecs.Selection, v Pawn) int {
@@ -81,24 +77,20 @@ func (w *World) AddPawnBatch(q ecs.Selection, v Pawn) int {
 }
 
 // RemovePawn takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePawn(e ecs.Entity) bool {
-	return w.pawnFragment.Remove(e)
-}
+func (w *World) RemovePawn(e ecs.Entity) bool { return w.pawnFragment.Remove(e) }
 
 // RemovePawnBatch is RemovePawn on every entity of q, and returns how many had it.
-func (w *World) RemovePawnBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.pawnFragment, q)
-}
+func (w *World) RemovePawnBatch(q ecs.Selection) int { return support.RemoveBatch(w.pawnFragment, q) }
 
 // HasShape reports whether e is alive and has the fragment.
-func (w *World) HasShape(e ecs.Entity) bool {
-	return w.shapeFragment.Has(e)
-}
+func (w *World) HasShape(e ecs.Entity) bool { return w.shapeFragment.Has(e) }
 
 // Shape returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Shape(e ecs.Entity) (v Shape, ok bool) {
 	if c, i := w.shapeFragment.Find(e); c != nil {
-		return (*shapeColumns)(c).get(i), true
+		return Shape{
+			Seed: *(*uint32)(unsafe.Add((*shapeColumns)(c).Seed, i*4)),
+		}, true
 	}
 	return
 }
@@ -106,7 +98,7 @@ func (w *World) Shape(e ecs.Entity) (v Shape, ok bool) {
 // SetShape overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetShape(e ecs.Entity, v Shape) bool {
 	if c, i := w.shapeFragment.Find(e); c != nil {
-		(*shapeColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*shapeColumns)(c).Seed, i*4)) = v.Seed
 		*(*uint32)(unsafe.Add((*shapeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -142,11 +134,7 @@ func (w *World) AddShapeBatch(q ecs.Selection, v Shape) int {
 }
 
 // RemoveShape takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveShape(e ecs.Entity) bool {
-	return w.shapeFragment.Remove(e)
-}
+func (w *World) RemoveShape(e ecs.Entity) bool { return w.shapeFragment.Remove(e) }
 
 // RemoveShapeBatch is RemoveShape on every entity of q, and returns how many had it.
-func (w *World) RemoveShapeBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.shapeFragment, q)
-}
+func (w *World) RemoveShapeBatch(q ecs.Selection) int { return support.RemoveBatch(w.shapeFragment, q) }

@@ -17,15 +17,11 @@ type Player struct {
 }
 
 // DefaultPlayer returns the schema's defaults.
-func DefaultPlayer() Player {
-	return Player{}
-}
+func DefaultPlayer() Player { return Player{} }
 
 // SpawnPlayer makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnPlayer(v Player) ecs.Entity {
-	return w.playerArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnPlayer(v Player) ecs.Entity { return w.playerArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnPlayerBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -47,15 +43,11 @@ type Rock struct {
 }
 
 // DefaultRock returns the schema's defaults.
-func DefaultRock() Rock {
-	return Rock{}
-}
+func DefaultRock() Rock { return Rock{} }
 
 // SpawnRock makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnRock(v Rock) ecs.Entity {
-	return w.rockArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnRock(v Rock) ecs.Entity { return w.rockArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnRockBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.

@@ -34,16 +34,6 @@ type shapeColumns struct {
 	Seed  unsafe.Pointer
 }
 
-func (c *shapeColumns) get(i int) Shape {
-	return Shape{
-		Seed: *(*uint32)(unsafe.Add(c.Seed, i*4)),
-	}
-}
-
-func (c *shapeColumns) set(i int, v Shape) {
-	*(*uint32)(unsafe.Add(c.Seed, i*4)) = v.Seed
-}
-
 // PawnSlices has one slice for each column of arena.Pawn in a chunk.
 type PawnSlices struct {
 	c     *pawnColumns

@@ -17,9 +17,7 @@ const (
 )
 
 // String returns the value's name in the schema.
-func (v Stance) String() string {
-	return support.EnumString("Stance", uint64(v), "Calm", "Angry")
-}
+func (v Stance) String() string { return support.EnumString("Stance", uint64(v), "Calm", "Angry") }
 
 // ReadBlit reads a value, and fails r if the schema does not declare it.
 func (v *Stance) ReadBlit(r *blit.Reader) {

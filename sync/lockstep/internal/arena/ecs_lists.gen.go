@@ -16,29 +16,19 @@ type SayText struct {
 }
 
 // Len returns the length.
-func (v *SayText) Len() int {
-	return int(v.n)
-}
+func (v *SayText) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *SayText) Cap() int {
-	return 4000
-}
+func (v *SayText) Cap() int { return 4000 }
 
 // String returns a copy of the text.
-func (v SayText) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v SayText) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *SayText) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *SayText) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *SayText) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
+func (v *SayText) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // AppendBlit appends the length and the text.
 func (v *SayText) AppendBlit(b []byte) []byte {
@@ -46,9 +36,7 @@ func (v *SayText) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote.
-func (v *SayText) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(4000))
-}
+func (v *SayText) ReadBlit(r *blit.Reader) { support.Assign(&v.n, v.items[:], r.Text(4000)) }
 
 // PlanPoints is a list of up to 65000 elements. The zero value is empty, and == compares contents.
 type PlanPoints struct {
@@ -57,29 +45,19 @@ type PlanPoints struct {
 }
 
 // Len returns the length.
-func (v *PlanPoints) Len() int {
-	return int(v.n)
-}
+func (v *PlanPoints) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *PlanPoints) Cap() int {
-	return 65000
-}
+func (v *PlanPoints) Cap() int { return 65000 }
 
 // Slice returns the elements without copying them.
-func (v *PlanPoints) Slice() []detmath.Quat {
-	return v.items[:v.n:v.n]
-}
+func (v *PlanPoints) Slice() []detmath.Quat { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *PlanPoints) At(i int) detmath.Quat {
-	return v.items[:v.n:v.n][i]
-}
+func (v *PlanPoints) At(i int) detmath.Quat { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *PlanPoints) Set(i int, value detmath.Quat) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *PlanPoints) Set(i int, value detmath.Quat) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *PlanPoints) Append(value detmath.Quat) bool {
@@ -97,14 +75,10 @@ func (v *PlanPoints) Insert(i int, value detmath.Quat) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *PlanPoints) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *PlanPoints) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *PlanPoints) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *PlanPoints) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
 func (v *PlanPoints) Assign(values ...detmath.Quat) bool {

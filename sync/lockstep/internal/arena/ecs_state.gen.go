@@ -10,17 +10,11 @@ import (
 )
 
 // Tally returns the singleton, to read and write in place.
-func (w *World) Tally() *Tally {
-	return w.tallySingleton
-}
+func (w *World) Tally() *Tally { return w.tallySingleton }
 
 // EmitThrew sends the event to every system that reads it, and to presentation.
-func (w *World) EmitThrew(v Threw) {
-	w.threwEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitThrew(v Threw) { w.threwEvents.Emit(unsafe.Pointer(&v)) }
 
 // ThrewEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) ThrewEvents() ecs.ReadOnly[Threw] {
-	return support.Shown[Threw](w.threwEvents)
-}
+func (w *World) ThrewEvents() ecs.ReadOnly[Threw] { return support.Shown[Threw](w.threwEvents) }

@@ -23,14 +23,10 @@ func (s PlaySystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s PlaySystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s PlaySystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // SayCommands yields this tick's commands with their senders, in the frame's order.
-func (s PlaySystem) SayCommands() iter.Seq2[ecs.Seat, Say] {
-	return support.Sent[Say](s.w.sayCommands)
-}
+func (s PlaySystem) SayCommands() iter.Seq2[ecs.Seat, Say] { return support.Sent[Say](s.w.sayCommands) }
 
 // SeatChangedEvents returns the events emitted since the system last began, in order.
 func (s PlaySystem) SeatChangedEvents() ecs.ReadOnly[syncdata.SeatChanged] {
@@ -38,14 +34,10 @@ func (s PlaySystem) SeatChangedEvents() ecs.ReadOnly[syncdata.SeatChanged] {
 }
 
 // Tally returns the singleton, to read and write in place.
-func (s PlaySystem) Tally() *Tally {
-	return s.w.tallySingleton
-}
+func (s PlaySystem) Tally() *Tally { return s.w.tallySingleton }
 
 // EmitThrew sends the event to every system that reads it, and to presentation.
-func (s PlaySystem) EmitThrew(v Threw) {
-	s.w.threwEvents.Emit(unsafe.Pointer(&v))
-}
+func (s PlaySystem) EmitThrew(v Threw) { s.w.threwEvents.Emit(unsafe.Pointer(&v)) }
 
 // SpawnPlayer makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -60,9 +52,7 @@ func (s PlaySystem) SpawnPlayerBatch(v Player, n int) []ecs.Entity {
 
 // SpawnRock makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (s PlaySystem) SpawnRock(v Rock) ecs.Entity {
-	return s.w.rockArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (s PlaySystem) SpawnRock(v Rock) ecs.Entity { return s.w.rockArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnRockBatch makes n equal entities. The slice is valid until the next step begins.
 func (s PlaySystem) SpawnRockBatch(v Rock, n int) []ecs.Entity {
@@ -70,14 +60,10 @@ func (s PlaySystem) SpawnRockBatch(v Rock, n int) []ecs.Entity {
 }
 
 // Despawn ends e, and returns true only the first time. Its row stays until the system ends.
-func (s PlaySystem) Despawn(e ecs.Entity) bool {
-	return s.w.World.Despawn(e)
-}
+func (s PlaySystem) Despawn(e ecs.Entity) bool { return s.w.World.Despawn(e) }
 
 // DespawnBatch despawns every entity of q, and returns how many.
-func (s PlaySystem) DespawnBatch(q ecs.Selection) int {
-	return s.w.World.DespawnBatch(q)
-}
+func (s PlaySystem) DespawnBatch(q ecs.Selection) int { return s.w.World.DespawnBatch(q) }
 
 // Rows yields each matching entity.
 func (s PlaySystem) Rows() iter.Seq[PlayRow] {
@@ -122,14 +108,10 @@ type PlayRow struct {
 }
 
 // Entity returns the row's handle.
-func (r PlayRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PlayRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Pawn returns the fragment.
-func (r PlayRow) Pawn() Pawn {
-	return r.t.Pawn.get(r.i)
-}
+func (r PlayRow) Pawn() Pawn { return r.t.Pawn.get(r.i) }
 
 // SetPawn overwrites the fragment.
 func (r PlayRow) SetPawn(v Pawn) {
@@ -138,9 +120,7 @@ func (r PlayRow) SetPawn(v Pawn) {
 }
 
 // PawnSeat returns one field.
-func (r PlayRow) PawnSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Pawn.Seat, r.i))
-}
+func (r PlayRow) PawnSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Pawn.Seat, r.i)) }
 
 // SetPawnSeat overwrites one field.
 func (r PlayRow) SetPawnSeat(v uint8) {
@@ -149,9 +129,7 @@ func (r PlayRow) SetPawnSeat(v uint8) {
 }
 
 // PawnX returns one field.
-func (r PlayRow) PawnX() float32 {
-	return *(*float32)(unsafe.Add(r.t.Pawn.X, r.i*4))
-}
+func (r PlayRow) PawnX() float32 { return *(*float32)(unsafe.Add(r.t.Pawn.X, r.i*4)) }
 
 // SetPawnX overwrites one field.
 func (r PlayRow) SetPawnX(v float32) {
@@ -166,9 +144,7 @@ type PlayChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c PlayChunk) Len() int {
-	return c.n
-}
+func (c PlayChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c PlayChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -176,14 +152,10 @@ func (c PlayChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 }
 
 // Pawn returns the fragment's columns.
-func (c PlayChunk) Pawn() PawnSlices {
-	return PawnSlices{&c.t.Pawn, c.lo, c.n}
-}
+func (c PlayChunk) Pawn() PawnSlices { return PawnSlices{&c.t.Pawn, c.lo, c.n} }
 
 // ReadPawn returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c PlayChunk) ReadPawn() PawnReadSlices {
-	return PawnReadSlices{&c.t.Pawn, c.lo, c.n}
-}
+func (c PlayChunk) ReadPawn() PawnReadSlices { return PawnReadSlices{&c.t.Pawn, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c PlayChunk) Row(i int) PlayRow {

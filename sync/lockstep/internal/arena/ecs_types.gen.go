@@ -14,9 +14,7 @@ type Pawn struct {
 }
 
 // DefaultPawn returns the schema's defaults.
-func DefaultPawn() Pawn {
-	return Pawn{}
-}
+func DefaultPawn() Pawn { return Pawn{} }
 
 // PawnKey reaches Pawn in an ecs.Template.
 var PawnKey = support.Key[Pawn]("arena.Pawn")
@@ -27,9 +25,7 @@ type Shape struct {
 }
 
 // DefaultShape returns the schema's defaults.
-func DefaultShape() Shape {
-	return Shape{}
-}
+func DefaultShape() Shape { return Shape{} }
 
 // ShapeKey reaches Shape in an ecs.Template.
 var ShapeKey = support.Key[Shape]("arena.Shape")
@@ -40,9 +36,7 @@ type Tally struct {
 }
 
 // DefaultTally returns the schema's defaults.
-func DefaultTally() Tally {
-	return Tally{}
-}
+func DefaultTally() Tally { return Tally{} }
 
 // Threw is an event.
 type Threw struct {
@@ -51,14 +45,10 @@ type Threw struct {
 }
 
 // DefaultThrew returns the schema's defaults.
-func DefaultThrew() Threw {
-	return Threw{}
-}
+func DefaultThrew() Threw { return Threw{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Threw) EventName() string {
-	return "arena.Threw"
-}
+func (v Threw) EventName() string { return "arena.Threw" }
 
 // Say is a command.
 type Say struct {
@@ -68,14 +58,10 @@ type Say struct {
 }
 
 // DefaultSay returns the schema's defaults.
-func DefaultSay() Say {
-	return Say{}
-}
+func DefaultSay() Say { return Say{} }
 
 // CommandID returns the number that stands for arena.Say in a frame.
-func (v Say) CommandID() ecs.CommandID {
-	return 0x949bbfbb
-}
+func (v Say) CommandID() ecs.CommandID { return 0x949bbfbb }
 
 // Plan takes nearly the 1 MiB that a schema allows.
 type Plan struct {
@@ -83,14 +69,10 @@ type Plan struct {
 }
 
 // DefaultPlan returns the schema's defaults.
-func DefaultPlan() Plan {
-	return Plan{}
-}
+func DefaultPlan() Plan { return Plan{} }
 
 // CommandID returns the number that stands for arena.Plan in a frame.
-func (v Plan) CommandID() ecs.CommandID {
-	return 0xb905e07c
-}
+func (v Plan) CommandID() ecs.CommandID { return 0xb905e07c }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -100,9 +82,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

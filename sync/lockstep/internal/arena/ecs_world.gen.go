@@ -24,33 +24,30 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:           w,
-			Sync:            syncdata.Bind(w),
-			pawnFragment:    b.Fragment("arena.Pawn"),
-			shapeFragment:   b.Fragment("arena.Shape"),
-			tallySingleton:  support.Singleton[Tally](b, "arena.Tally"),
-			threwEvents:     b.Events("arena.Threw"),
-			playerArchetype: b.Archetype("arena.Player"),
-			rockArchetype:   b.Archetype("arena.Rock"),
-			sayCommands:     b.Commands("arena.Say"),
+		v := &World{
+			World: w,
+			Sync:  syncdata.Bind(w),
 		}
+		v.pawnFragment = b.Fragment("arena.Pawn")
+		v.shapeFragment = b.Fragment("arena.Shape")
+		v.tallySingleton = support.Singleton[Tally](b, "arena.Tally")
+		v.threwEvents = b.Events("arena.Threw")
+		v.playerArchetype = b.Archetype("arena.Player")
+		v.rockArchetype = b.Archetype("arena.Rock")
+		v.sayCommands = b.Commands("arena.Say")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

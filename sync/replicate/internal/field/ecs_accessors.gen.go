@@ -11,9 +11,7 @@ import (
 )
 
 // HasBody reports whether e is alive and has the fragment.
-func (w *World) HasBody(e ecs.Entity) bool {
-	return w.bodyFragment.Has(e)
-}
+func (w *World) HasBody(e ecs.Entity) bool { return w.bodyFragment.Has(e) }
 
 // Body returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Body(e ecs.Entity) (v Body, ok bool) {
@@ -90,9 +88,7 @@ func (w *World) SetBodyTurn(e ecs.Entity, v float32) bool {
 }
 
 // AddBody gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBody(e ecs.Entity, v Body) bool {
-	return w.bodyFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddBody(e ecs.Entity, v Body) bool { return w.bodyFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddBodyBatch is AddBody on every entity of q, and returns how many took it.
 func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
@@ -100,19 +96,13 @@ func (w *World) AddBodyBatch(q ecs.Selection, v Body) int {
 }
 
 // RemoveBody takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBody(e ecs.Entity) bool {
-	return w.bodyFragment.Remove(e)
-}
+func (w *World) RemoveBody(e ecs.Entity) bool { return w.bodyFragment.Remove(e) }
 
 // RemoveBodyBatch is RemoveBody on every entity of q, and returns how many had it.
-func (w *World) RemoveBodyBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.bodyFragment, q)
-}
+func (w *World) RemoveBodyBatch(q ecs.Selection) int { return support.RemoveBatch(w.bodyFragment, q) }
 
 // HasPilot reports whether e is alive and has the fragment.
-func (w *World) HasPilot(e ecs.Entity) bool {
-	return w.pilotFragment.Has(e)
-}
+func (w *World) HasPilot(e ecs.Entity) bool { return w.pilotFragment.Has(e) }
 
 // Pilot returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Pilot(e ecs.Entity) (v Pilot, ok bool) {
@@ -125,7 +115,7 @@ func (w *World) Pilot(e ecs.Entity) (v Pilot, ok bool) {
 // SetPilot overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetPilot(e ecs.Entity, v Pilot) bool {
 	if c, i := w.pilotFragment.Find(e); c != nil {
-		(*pilotColumns)(c).set(i, v)
+		*(*uint8)(unsafe.Add((*pilotColumns)(c).Seat, i)) = v.Seat
 		*(*uint32)(unsafe.Add((*pilotColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -161,24 +151,23 @@ func (w *World) AddPilotBatch(q ecs.Selection, v Pilot) int {
 }
 
 // RemovePilot takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePilot(e ecs.Entity) bool {
-	return w.pilotFragment.Remove(e)
-}
+func (w *World) RemovePilot(e ecs.Entity) bool { return w.pilotFragment.Remove(e) }
 
 // RemovePilotBatch is RemovePilot on every entity of q, and returns how many had it.
-func (w *World) RemovePilotBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.pilotFragment, q)
-}
+func (w *World) RemovePilotBatch(q ecs.Selection) int { return support.RemoveBatch(w.pilotFragment, q) }
 
 // HasHealth reports whether e is alive and has the fragment.
-func (w *World) HasHealth(e ecs.Entity) bool {
-	return w.healthFragment.Has(e)
-}
+func (w *World) HasHealth(e ecs.Entity) bool { return w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 	if c, i := w.healthFragment.Find(e); c != nil {
-		return (*healthColumns)(c).get(i), true
+		return Health{
+			Current: *(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)),
+			Armor:   *(*uint16)(unsafe.Add((*healthColumns)(c).Armor, i*2)),
+			Mood:    *(*Mood)(unsafe.Add((*healthColumns)(c).Mood, i)),
+			Secret:  *(*uint64)(unsafe.Add((*healthColumns)(c).Secret, i*8)),
+		}, true
 	}
 	return
 }
@@ -187,7 +176,10 @@ func (w *World) Health(e ecs.Entity) (v Health, ok bool) {
 func (w *World) SetHealth(e ecs.Entity, v Health) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.healthFragment.Find(e); c != nil {
-			(*healthColumns)(c).set(i, v)
+			*(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)),
+				*(*uint16)(unsafe.Add((*healthColumns)(c).Armor, i*2)),
+				*(*Mood)(unsafe.Add((*healthColumns)(c).Mood, i)),
+				*(*uint64)(unsafe.Add((*healthColumns)(c).Secret, i*8)) = v.Current, v.Armor, v.Mood, v.Secret
 			*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 15
 			ok = true
 		}
@@ -278,9 +270,7 @@ func (w *World) AddHealthBatch(q ecs.Selection, v Health) int {
 }
 
 // RemoveHealth takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveHealth(e ecs.Entity) bool {
-	return w.healthFragment.Remove(e)
-}
+func (w *World) RemoveHealth(e ecs.Entity) bool { return w.healthFragment.Remove(e) }
 
 // RemoveHealthBatch is RemoveHealth on every entity of q, and returns how many had it.
 func (w *World) RemoveHealthBatch(q ecs.Selection) int {
@@ -288,14 +278,15 @@ func (w *World) RemoveHealthBatch(q ecs.Selection) int {
 }
 
 // HasPurse reports whether e is alive and has the fragment.
-func (w *World) HasPurse(e ecs.Entity) bool {
-	return w.purseFragment.Has(e)
-}
+func (w *World) HasPurse(e ecs.Entity) bool { return w.purseFragment.Has(e) }
 
 // Purse returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Purse(e ecs.Entity) (v Purse, ok bool) {
 	if c, i := w.purseFragment.Find(e); c != nil {
-		return (*purseColumns)(c).get(i), true
+		return Purse{
+			Coins: *(*int64)(unsafe.Add((*purseColumns)(c).Coins, i*8)),
+			Debt:  *(*float64)(unsafe.Add((*purseColumns)(c).Debt, i*8)),
+		}, true
 	}
 	return
 }
@@ -304,7 +295,8 @@ func (w *World) Purse(e ecs.Entity) (v Purse, ok bool) {
 func (w *World) SetPurse(e ecs.Entity, v Purse) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.purseFragment.Find(e); c != nil {
-			(*purseColumns)(c).set(i, v)
+			*(*int64)(unsafe.Add((*purseColumns)(c).Coins, i*8)),
+				*(*float64)(unsafe.Add((*purseColumns)(c).Debt, i*8)) = v.Coins, v.Debt
 			*(*uint32)(unsafe.Add((*purseColumns)(c).marks, i>>6*4)) |= 3
 			ok = true
 		}
@@ -359,24 +351,18 @@ func (w *World) AddPurseBatch(q ecs.Selection, v Purse) int {
 }
 
 // RemovePurse takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemovePurse(e ecs.Entity) bool {
-	return w.purseFragment.Remove(e)
-}
+func (w *World) RemovePurse(e ecs.Entity) bool { return w.purseFragment.Remove(e) }
 
 // RemovePurseBatch is RemovePurse on every entity of q, and returns how many had it.
-func (w *World) RemovePurseBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.purseFragment, q)
-}
+func (w *World) RemovePurseBatch(q ecs.Selection) int { return support.RemoveBatch(w.purseFragment, q) }
 
 // HasRoute reports whether e is alive and has the fragment.
-func (w *World) HasRoute(e ecs.Entity) bool {
-	return w.routeFragment.Has(e)
-}
+func (w *World) HasRoute(e ecs.Entity) bool { return w.routeFragment.Has(e) }
 
 // Route returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
-		return (*routeColumns)(c).get(i), true
+		return *(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))), true
 	}
 	return
 }
@@ -384,7 +370,7 @@ func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 // SetRoute overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
-		(*routeColumns)(c).set(i, v)
+		*(*Route)(unsafe.Add((*routeColumns)(c).packed, i*int(unsafe.Sizeof(Route{})))) = v
 		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -441,24 +427,20 @@ func (w *World) AddRouteBatch(q ecs.Selection, v Route) int {
 }
 
 // RemoveRoute takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveRoute(e ecs.Entity) bool {
-	return w.routeFragment.Remove(e)
-}
+func (w *World) RemoveRoute(e ecs.Entity) bool { return w.routeFragment.Remove(e) }
 
 // RemoveRouteBatch is RemoveRoute on every entity of q, and returns how many had it.
-func (w *World) RemoveRouteBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.routeFragment, q)
-}
+func (w *World) RemoveRouteBatch(q ecs.Selection) int { return support.RemoveBatch(w.routeFragment, q) }
 
 // HasEssay reports whether e is alive and has the fragment.
-func (w *World) HasEssay(e ecs.Entity) bool {
-	return w.essayFragment.Has(e)
-}
+func (w *World) HasEssay(e ecs.Entity) bool { return w.essayFragment.Has(e) }
 
 // Essay returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Essay(e ecs.Entity) (v Essay, ok bool) {
 	if c, i := w.essayFragment.Find(e); c != nil {
-		return (*essayColumns)(c).get(i), true
+		return Essay{
+			Words: *(*EssayWords)(unsafe.Add((*essayColumns)(c).Words, i*int(unsafe.Sizeof(EssayWords{})))),
+		}, true
 	}
 	return
 }
@@ -466,7 +448,7 @@ func (w *World) Essay(e ecs.Entity) (v Essay, ok bool) {
 // SetEssay overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetEssay(e ecs.Entity, v Essay) bool {
 	if c, i := w.essayFragment.Find(e); c != nil {
-		(*essayColumns)(c).set(i, v)
+		*(*EssayWords)(unsafe.Add((*essayColumns)(c).Words, i*int(unsafe.Sizeof(EssayWords{})))) = v.Words
 		*(*uint32)(unsafe.Add((*essayColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -497,24 +479,30 @@ func (w *World) AddEssayBatch(q ecs.Selection, v Essay) int {
 }
 
 // RemoveEssay takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveEssay(e ecs.Entity) bool {
-	return w.essayFragment.Remove(e)
-}
+func (w *World) RemoveEssay(e ecs.Entity) bool { return w.essayFragment.Remove(e) }
 
 // RemoveEssayBatch is RemoveEssay on every entity of q, and returns how many had it.
-func (w *World) RemoveEssayBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.essayFragment, q)
-}
+func (w *World) RemoveEssayBatch(q ecs.Selection) int { return support.RemoveBatch(w.essayFragment, q) }
 
 // HasRack reports whether e is alive and has the fragment.
-func (w *World) HasRack(e ecs.Entity) bool {
-	return w.rackFragment.Has(e)
-}
+func (w *World) HasRack(e ecs.Entity) bool { return w.rackFragment.Has(e) }
 
 // Rack returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Rack(e ecs.Entity) (v Rack, ok bool) {
 	if c, i := w.rackFragment.Find(e); c != nil {
-		return (*rackColumns)(c).get(i), true
+		return Rack{
+			Ammo:  *(*[2]int16)(unsafe.Add((*rackColumns)(c).Ammo, i*int(unsafe.Sizeof([2]int16{})))),
+			Spare: *(*[2]Stop)(unsafe.Add((*rackColumns)(c).Spare, i*int(unsafe.Sizeof([2]Stop{})))),
+			Pose: Stop{
+				At: detmath.Vec2{
+					X: *(*float32)(unsafe.Add((*rackColumns)(c).PoseAtX, i*4)),
+					Y: *(*float32)(unsafe.Add((*rackColumns)(c).PoseAtY, i*4)),
+				},
+				Host: *(*ecs.Entity)(unsafe.Add((*rackColumns)(c).PoseHost, i*8)),
+			},
+			Heat: *(*float64)(unsafe.Add((*rackColumns)(c).Heat, i*8)),
+			Lit:  *(*bool)(unsafe.Add((*rackColumns)(c).Lit, i)),
+		}, true
 	}
 	return
 }
@@ -522,7 +510,15 @@ func (w *World) Rack(e ecs.Entity) (v Rack, ok bool) {
 // SetRack overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetRack(e ecs.Entity, v Rack) bool {
 	if c, i := w.rackFragment.Find(e); c != nil {
-		(*rackColumns)(c).set(i, v)
+		support.Inline(func() {
+			*(*[2]int16)(unsafe.Add((*rackColumns)(c).Ammo, i*int(unsafe.Sizeof([2]int16{})))),
+				*(*[2]Stop)(unsafe.Add((*rackColumns)(c).Spare, i*int(unsafe.Sizeof([2]Stop{})))),
+				*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtX, i*4)),
+				*(*float32)(unsafe.Add((*rackColumns)(c).PoseAtY, i*4)) = v.Ammo, v.Spare, v.Pose.At.X, v.Pose.At.Y
+			*(*ecs.Entity)(unsafe.Add((*rackColumns)(c).PoseHost, i*8)),
+				*(*float64)(unsafe.Add((*rackColumns)(c).Heat, i*8)),
+				*(*bool)(unsafe.Add((*rackColumns)(c).Lit, i)) = v.Pose.Host, v.Heat, v.Lit
+		})
 		*(*uint32)(unsafe.Add((*rackColumns)(c).marks, i>>6*4)) |= 127
 		return true
 	}
@@ -620,9 +616,7 @@ func (w *World) RackSpare(e ecs.Entity) (v []Stop, ok bool) {
 }
 
 // AddRack gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddRack(e ecs.Entity, v Rack) bool {
-	return w.rackFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddRack(e ecs.Entity, v Rack) bool { return w.rackFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddRackBatch is AddRack on every entity of q, and returns how many took it.
 func (w *World) AddRackBatch(q ecs.Selection, v Rack) int {
@@ -630,24 +624,20 @@ func (w *World) AddRackBatch(q ecs.Selection, v Rack) int {
 }
 
 // RemoveRack takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveRack(e ecs.Entity) bool {
-	return w.rackFragment.Remove(e)
-}
+func (w *World) RemoveRack(e ecs.Entity) bool { return w.rackFragment.Remove(e) }
 
 // RemoveRackBatch is RemoveRack on every entity of q, and returns how many had it.
-func (w *World) RemoveRackBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.rackFragment, q)
-}
+func (w *World) RemoveRackBatch(q ecs.Selection) int { return support.RemoveBatch(w.rackFragment, q) }
 
 // HasSkin reports whether e is alive and has the fragment.
-func (w *World) HasSkin(e ecs.Entity) bool {
-	return w.skinFragment.Has(e)
-}
+func (w *World) HasSkin(e ecs.Entity) bool { return w.skinFragment.Has(e) }
 
 // Skin returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Skin(e ecs.Entity) (v Skin, ok bool) {
 	if c, i := w.skinFragment.Find(e); c != nil {
-		return (*skinColumns)(c).get(i), true
+		return Skin{
+			Color: *(*uint8)(unsafe.Add((*skinColumns)(c).Color, i)),
+		}, true
 	}
 	return
 }
@@ -655,7 +645,7 @@ func (w *World) Skin(e ecs.Entity) (v Skin, ok bool) {
 // SetSkin overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetSkin(e ecs.Entity, v Skin) bool {
 	if c, i := w.skinFragment.Find(e); c != nil {
-		(*skinColumns)(c).set(i, v)
+		*(*uint8)(unsafe.Add((*skinColumns)(c).Color, i)) = v.Color
 		*(*uint32)(unsafe.Add((*skinColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -681,9 +671,7 @@ func (w *World) SetSkinColor(e ecs.Entity, v uint8) bool {
 }
 
 // AddSkin gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddSkin(e ecs.Entity, v Skin) bool {
-	return w.skinFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddSkin(e ecs.Entity, v Skin) bool { return w.skinFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddSkinBatch is AddSkin on every entity of q, and returns how many took it.
 func (w *World) AddSkinBatch(q ecs.Selection, v Skin) int {
@@ -691,24 +679,20 @@ func (w *World) AddSkinBatch(q ecs.Selection, v Skin) int {
 }
 
 // RemoveSkin takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveSkin(e ecs.Entity) bool {
-	return w.skinFragment.Remove(e)
-}
+func (w *World) RemoveSkin(e ecs.Entity) bool { return w.skinFragment.Remove(e) }
 
 // RemoveSkinBatch is RemoveSkin on every entity of q, and returns how many had it.
-func (w *World) RemoveSkinBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.skinFragment, q)
-}
+func (w *World) RemoveSkinBatch(q ecs.Selection) int { return support.RemoveBatch(w.skinFragment, q) }
 
 // HasKind reports whether e is alive and has the fragment.
-func (w *World) HasKind(e ecs.Entity) bool {
-	return w.kindFragment.Has(e)
-}
+func (w *World) HasKind(e ecs.Entity) bool { return w.kindFragment.Has(e) }
 
 // Kind returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Kind(e ecs.Entity) (v Kind, ok bool) {
 	if c, i := w.kindFragment.Find(e); c != nil {
-		return (*kindColumns)(c).get(i), true
+		return Kind{
+			Template: *(*ecs.TemplateID)(unsafe.Add((*kindColumns)(c).Template, i*4)),
+		}, true
 	}
 	return
 }
@@ -716,7 +700,7 @@ func (w *World) Kind(e ecs.Entity) (v Kind, ok bool) {
 // SetKind overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetKind(e ecs.Entity, v Kind) bool {
 	if c, i := w.kindFragment.Find(e); c != nil {
-		(*kindColumns)(c).set(i, v)
+		*(*ecs.TemplateID)(unsafe.Add((*kindColumns)(c).Template, i*4)) = v.Template
 		*(*uint32)(unsafe.Add((*kindColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -742,9 +726,7 @@ func (w *World) SetKindTemplate(e ecs.Entity, v ecs.TemplateID) bool {
 }
 
 // AddKind gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddKind(e ecs.Entity, v Kind) bool {
-	return w.kindFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddKind(e ecs.Entity, v Kind) bool { return w.kindFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddKindBatch is AddKind on every entity of q, and returns how many took it.
 func (w *World) AddKindBatch(q ecs.Selection, v Kind) int {
@@ -752,24 +734,25 @@ func (w *World) AddKindBatch(q ecs.Selection, v Kind) int {
 }
 
 // RemoveKind takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveKind(e ecs.Entity) bool {
-	return w.kindFragment.Remove(e)
-}
+func (w *World) RemoveKind(e ecs.Entity) bool { return w.kindFragment.Remove(e) }
 
 // RemoveKindBatch is RemoveKind on every entity of q, and returns how many had it.
-func (w *World) RemoveKindBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.kindFragment, q)
-}
+func (w *World) RemoveKindBatch(q ecs.Selection) int { return support.RemoveBatch(w.kindFragment, q) }
 
 // HasBulk reports whether e is alive and has the fragment.
-func (w *World) HasBulk(e ecs.Entity) bool {
-	return w.bulkFragment.Has(e)
-}
+func (w *World) HasBulk(e ecs.Entity) bool { return w.bulkFragment.Has(e) }
 
 // Bulk returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Bulk(e ecs.Entity) (v Bulk, ok bool) {
 	if c, i := w.bulkFragment.Find(e); c != nil {
-		return (*bulkColumns)(c).get(i), true
+		return Bulk{
+			Radius: *(*float32)(unsafe.Add((*bulkColumns)(c).Radius, i*4)),
+			Half: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*bulkColumns)(c).HalfX, i*4)),
+				Y: *(*float32)(unsafe.Add((*bulkColumns)(c).HalfY, i*4)),
+				Z: *(*float32)(unsafe.Add((*bulkColumns)(c).HalfZ, i*4)),
+			},
+		}, true
 	}
 	return
 }
@@ -778,7 +761,10 @@ func (w *World) Bulk(e ecs.Entity) (v Bulk, ok bool) {
 func (w *World) SetBulk(e ecs.Entity, v Bulk) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.bulkFragment.Find(e); c != nil {
-			(*bulkColumns)(c).set(i, v)
+			*(*float32)(unsafe.Add((*bulkColumns)(c).Radius, i*4)),
+				*(*float32)(unsafe.Add((*bulkColumns)(c).HalfX, i*4)),
+				*(*float32)(unsafe.Add((*bulkColumns)(c).HalfY, i*4)),
+				*(*float32)(unsafe.Add((*bulkColumns)(c).HalfZ, i*4)) = v.Radius, v.Half.X, v.Half.Y, v.Half.Z
 			*(*uint32)(unsafe.Add((*bulkColumns)(c).marks, i>>6*4)) |= 15
 			ok = true
 		}
@@ -831,9 +817,7 @@ func (w *World) SetBulkHalf(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // AddBulk gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBulk(e ecs.Entity, v Bulk) bool {
-	return w.bulkFragment.Add(e, unsafe.Pointer(&v))
-}
+func (w *World) AddBulk(e ecs.Entity, v Bulk) bool { return w.bulkFragment.Add(e, unsafe.Pointer(&v)) }
 
 // AddBulkBatch is AddBulk on every entity of q, and returns how many took it.
 func (w *World) AddBulkBatch(q ecs.Selection, v Bulk) int {
@@ -841,24 +825,16 @@ func (w *World) AddBulkBatch(q ecs.Selection, v Bulk) int {
 }
 
 // RemoveBulk takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBulk(e ecs.Entity) bool {
-	return w.bulkFragment.Remove(e)
-}
+func (w *World) RemoveBulk(e ecs.Entity) bool { return w.bulkFragment.Remove(e) }
 
 // RemoveBulkBatch is RemoveBulk on every entity of q, and returns how many had it.
-func (w *World) RemoveBulkBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.bulkFragment, q)
-}
+func (w *World) RemoveBulkBatch(q ecs.Selection) int { return support.RemoveBatch(w.bulkFragment, q) }
 
 // HasBeacon reports whether e is alive and has the fragment.
-func (w *World) HasBeacon(e ecs.Entity) bool {
-	return w.beaconFragment.Has(e)
-}
+func (w *World) HasBeacon(e ecs.Entity) bool { return w.beaconFragment.Has(e) }
 
 // BeaconOn reports whether e has the toggle and it is on.
-func (w *World) BeaconOn(e ecs.Entity) bool {
-	return w.beaconFragment.On(e)
-}
+func (w *World) BeaconOn(e ecs.Entity) bool { return w.beaconFragment.On(e) }
 
 // SetBeaconOn switches the toggle at once. It returns false if e is dead or lacks it.
 func (w *World) SetBeaconOn(e ecs.Entity, on bool) bool {
@@ -871,9 +847,7 @@ func (w *World) SetBeaconOn(e ecs.Entity, on bool) bool {
 }
 
 // AddBeacon gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBeacon(e ecs.Entity) bool {
-	return w.beaconFragment.Add(e, nil)
-}
+func (w *World) AddBeacon(e ecs.Entity) bool { return w.beaconFragment.Add(e, nil) }
 
 // AddBeaconBatch is AddBeacon on every entity of q, and returns how many took it.
 func (w *World) AddBeaconBatch(q ecs.Selection) int {
@@ -881,9 +855,7 @@ func (w *World) AddBeaconBatch(q ecs.Selection) int {
 }
 
 // RemoveBeacon takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBeacon(e ecs.Entity) bool {
-	return w.beaconFragment.Remove(e)
-}
+func (w *World) RemoveBeacon(e ecs.Entity) bool { return w.beaconFragment.Remove(e) }
 
 // RemoveBeaconBatch is RemoveBeacon on every entity of q, and returns how many had it.
 func (w *World) RemoveBeaconBatch(q ecs.Selection) int {
@@ -891,14 +863,10 @@ func (w *World) RemoveBeaconBatch(q ecs.Selection) int {
 }
 
 // HasFrozen reports whether e is alive and has the fragment.
-func (w *World) HasFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Has(e)
-}
+func (w *World) HasFrozen(e ecs.Entity) bool { return w.frozenFragment.Has(e) }
 
 // AddFrozen gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Add(e, nil)
-}
+func (w *World) AddFrozen(e ecs.Entity) bool { return w.frozenFragment.Add(e, nil) }
 
 // AddFrozenBatch is AddFrozen on every entity of q, and returns how many took it.
 func (w *World) AddFrozenBatch(q ecs.Selection) int {
@@ -906,9 +874,7 @@ func (w *World) AddFrozenBatch(q ecs.Selection) int {
 }
 
 // RemoveFrozen takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveFrozen(e ecs.Entity) bool {
-	return w.frozenFragment.Remove(e)
-}
+func (w *World) RemoveFrozen(e ecs.Entity) bool { return w.frozenFragment.Remove(e) }
 
 // RemoveFrozenBatch is RemoveFrozen on every entity of q, and returns how many had it.
 func (w *World) RemoveFrozenBatch(q ecs.Selection) int {
@@ -916,14 +882,10 @@ func (w *World) RemoveFrozenBatch(q ecs.Selection) int {
 }
 
 // HasStunned reports whether e is alive and has the fragment.
-func (w *World) HasStunned(e ecs.Entity) bool {
-	return w.stunnedFragment.Has(e)
-}
+func (w *World) HasStunned(e ecs.Entity) bool { return w.stunnedFragment.Has(e) }
 
 // StunnedOn reports whether e has the toggle and it is on.
-func (w *World) StunnedOn(e ecs.Entity) bool {
-	return w.stunnedFragment.On(e)
-}
+func (w *World) StunnedOn(e ecs.Entity) bool { return w.stunnedFragment.On(e) }
 
 // SetStunnedOn switches the toggle at once. It returns false if e is dead or lacks it.
 func (w *World) SetStunnedOn(e ecs.Entity, on bool) bool {
@@ -936,9 +898,7 @@ func (w *World) SetStunnedOn(e ecs.Entity, on bool) bool {
 }
 
 // AddStunned gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddStunned(e ecs.Entity) bool {
-	return w.stunnedFragment.Add(e, nil)
-}
+func (w *World) AddStunned(e ecs.Entity) bool { return w.stunnedFragment.Add(e, nil) }
 
 // AddStunnedBatch is AddStunned on every entity of q, and returns how many took it.
 func (w *World) AddStunnedBatch(q ecs.Selection) int {
@@ -946,9 +906,7 @@ func (w *World) AddStunnedBatch(q ecs.Selection) int {
 }
 
 // RemoveStunned takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveStunned(e ecs.Entity) bool {
-	return w.stunnedFragment.Remove(e)
-}
+func (w *World) RemoveStunned(e ecs.Entity) bool { return w.stunnedFragment.Remove(e) }
 
 // RemoveStunnedBatch is RemoveStunned on every entity of q, and returns how many had it.
 func (w *World) RemoveStunnedBatch(q ecs.Selection) int {

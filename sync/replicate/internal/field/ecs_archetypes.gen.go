@@ -30,9 +30,7 @@ func DefaultWalker() Walker {
 
 // SpawnWalker makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnWalker(v Walker) ecs.Entity {
-	return w.walkerArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnWalker(v Walker) ecs.Entity { return w.walkerArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnWalkerBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.
@@ -71,9 +69,7 @@ func DefaultUnit() Unit {
 
 // SpawnUnit makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnUnit(v Unit) ecs.Entity {
-	return w.unitArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnUnit(v Unit) ecs.Entity { return w.unitArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnUnitBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -114,9 +110,7 @@ func DefaultHero() Hero {
 
 // SpawnHero makes an entity. Inside a loop its handle takes writes at once, and queries see
 // it when the loop ends.
-func (w *World) SpawnHero(v Hero) ecs.Entity {
-	return w.heroArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnHero(v Hero) ecs.Entity { return w.heroArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnHeroBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
 // it allocates only if the caller keeps it.
@@ -152,9 +146,7 @@ func DefaultCrate() Crate {
 
 // SpawnCrate makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
-func (w *World) SpawnCrate(v Crate) ecs.Entity {
-	return w.crateArchetype.Spawn(unsafe.Pointer(&v))
-}
+func (w *World) SpawnCrate(v Crate) ecs.Entity { return w.crateArchetype.Spawn(unsafe.Pointer(&v)) }
 
 // SpawnCrateBatch makes n equal entities. The slice is the caller's. For up to 4,096
 // handles it allocates only if the caller keeps it.

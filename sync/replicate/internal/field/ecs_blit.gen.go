@@ -3,6 +3,8 @@
 package field
 
 import (
+	"unsafe"
+
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -24,9 +26,7 @@ func (v *Stop) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Stop) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Stop) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Stop) UnmarshalBinary(data []byte) error {
@@ -41,490 +41,265 @@ func (v *Stop) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Body) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Yaw)
-	b = blit.AppendFloat32(b, v.Speed)
-	b = blit.AppendFloat32(b, v.Turn)
-	return b
-}
+func (v Body) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Body) ReadBlit(r *blit.Reader) {
-	v.Yaw = r.Float32()
-	v.Speed = r.Float32()
-	v.Turn = r.Float32()
-}
+func (v *Body) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 0, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Body) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Body) UnmarshalBinary(data []byte) error {
-	var read Body
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Body"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 0, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Pilot) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Seat)
-	return b
-}
+func (v Pilot) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Pilot) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-}
+func (v *Pilot) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 1, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Pilot) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 1, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Pilot) UnmarshalBinary(data []byte) error {
-	var read Pilot
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Pilot"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 1, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Health) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Current))
-	b = blit.AppendUint16(b, v.Armor)
-	b = blit.AppendUint8(b, uint8(v.Mood))
-	b = blit.AppendUint64(b, v.Secret)
-	return b
-}
+func (v Health) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Health) ReadBlit(r *blit.Reader) {
-	v.Current = int32(r.Uint32())
-	v.Armor = r.Uint16()
-	v.Mood.ReadBlit(r)
-	v.Secret = r.Uint64()
-}
+func (v *Health) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 2, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Health) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 2, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Health) UnmarshalBinary(data []byte) error {
-	var read Health
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Health"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 2, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Purse) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, uint64(v.Coins))
-	b = blit.AppendFloat64(b, v.Debt)
-	return b
-}
+func (v Purse) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Purse) ReadBlit(r *blit.Reader) {
-	v.Coins = int64(r.Uint64())
-	v.Debt = r.Float64()
-}
+func (v *Purse) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Purse) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Purse) UnmarshalBinary(data []byte) error {
-	var read Purse
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Purse"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Route) AppendBlit(b []byte) []byte {
-	b = v.Note.AppendBlit(b)
-	b = v.Stops.AppendBlit(b)
-	b = v.Name.AppendBlit(b)
-	return b
-}
+func (v Route) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Route) ReadBlit(r *blit.Reader) {
-	v.Note.ReadBlit(r)
-	v.Stops.ReadBlit(r)
-	v.Name.ReadBlit(r)
-}
+func (v *Route) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Route) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Route) UnmarshalBinary(data []byte) error {
-	var read Route
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Route"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Essay) AppendBlit(b []byte) []byte {
-	b = v.Words.AppendBlit(b)
-	return b
-}
+func (v Essay) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Essay) ReadBlit(r *blit.Reader) {
-	v.Words.ReadBlit(r)
-}
+func (v *Essay) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Essay) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Essay) UnmarshalBinary(data []byte) error {
-	var read Essay
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Essay"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Rack) AppendBlit(b []byte) []byte {
-	for i := range v.Ammo {
-		b = blit.AppendUint16(b, uint16(v.Ammo[i]))
-	}
-	for i := range v.Spare {
-		b = v.Spare[i].AppendBlit(b)
-	}
-	b = v.Pose.AppendBlit(b)
-	b = blit.AppendFloat64(b, v.Heat)
-	b = blit.AppendBool(b, v.Lit)
-	return b
-}
+func (v Rack) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Rack) ReadBlit(r *blit.Reader) {
-	for i := range v.Ammo {
-		v.Ammo[i] = int16(r.Uint16())
-	}
-	for i := range v.Spare {
-		v.Spare[i].ReadBlit(r)
-	}
-	v.Pose.ReadBlit(r)
-	v.Heat = r.Float64()
-	v.Lit = r.Bool()
-}
+func (v *Rack) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Rack) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Rack) UnmarshalBinary(data []byte) error {
-	var read Rack
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Rack"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Skin) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Color)
-	return b
-}
+func (v Skin) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Skin) ReadBlit(r *blit.Reader) {
-	v.Color = r.Uint8()
-}
+func (v *Skin) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Skin) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Skin) UnmarshalBinary(data []byte) error {
-	var read Skin
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Skin"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Kind) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Template))
-	return b
-}
+func (v Kind) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Kind) ReadBlit(r *blit.Reader) {
-	v.Template = ecs.TemplateID(r.Uint32())
-}
+func (v *Kind) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Kind) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Kind) UnmarshalBinary(data []byte) error {
-	var read Kind
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Kind"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Bulk) AppendBlit(b []byte) []byte {
-	b = blit.AppendFloat32(b, v.Radius)
-	b = blit.AppendFloat32(b, v.Half.X)
-	b = blit.AppendFloat32(b, v.Half.Y)
-	b = blit.AppendFloat32(b, v.Half.Z)
-	return b
-}
+func (v Bulk) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Bulk) ReadBlit(r *blit.Reader) {
-	v.Radius = r.Float32()
-	v.Half.X = r.Float32()
-	v.Half.Y = r.Float32()
-	v.Half.Z = r.Float32()
-}
+func (v *Bulk) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Bulk) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Bulk) UnmarshalBinary(data []byte) error {
-	var read Bulk
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Bulk"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Beacon) AppendBlit(b []byte) []byte {
-	return b
+	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Beacon) ReadBlit(r *blit.Reader) {}
+func (v *Beacon) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Beacon) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Beacon) UnmarshalBinary(data []byte) error {
-	var read Beacon
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Beacon"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 10, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Frozen) AppendBlit(b []byte) []byte {
-	return b
+	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Frozen) ReadBlit(r *blit.Reader) {}
+func (v *Frozen) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 11, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Frozen) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Frozen) UnmarshalBinary(data []byte) error {
-	var read Frozen
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Frozen"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 11, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Stunned) AppendBlit(b []byte) []byte {
-	return b
+	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Stunned) ReadBlit(r *blit.Reader) {}
+func (v *Stunned) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 12, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Stunned) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Stunned) UnmarshalBinary(data []byte) error {
-	var read Stunned
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Stunned"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 12, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Score) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint32(b, uint32(v.Points))
-	b = blit.AppendUint64(b, v.Leader.Bits())
-	return b
-}
+func (v Score) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 13, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Score) ReadBlit(r *blit.Reader) {
-	v.Points = int32(r.Uint32())
-	v.Leader = ecs.EntityFromBits(r.Uint64())
-}
+func (v *Score) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 13, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Score) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 13, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Score) UnmarshalBinary(data []byte) error {
-	var read Score
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Score"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 13, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Turn) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.Seat)
-	b = blit.AppendUint16(b, v.Card)
-	return b
-}
+func (v Turn) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 14, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Turn) ReadBlit(r *blit.Reader) {
-	v.Seat = r.Uint8()
-	v.Card = r.Uint16()
-}
+func (v *Turn) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 14, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Turn) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 14, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Turn) UnmarshalBinary(data []byte) error {
-	var read Turn
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Turn"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 14, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Heard) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.Pointed.Bits())
-	b = blit.AppendUint64(b, v.Ordered.Bits())
-	b = blit.AppendUint32(b, v.Orders)
-	b = blit.AppendUint32(b, v.Shots)
-	return b
-}
+func (v Heard) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 15, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Heard) ReadBlit(r *blit.Reader) {
-	v.Pointed = ecs.EntityFromBits(r.Uint64())
-	v.Ordered = ecs.EntityFromBits(r.Uint64())
-	v.Orders = r.Uint32()
-	v.Shots = r.Uint32()
-}
+func (v *Heard) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 15, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Heard) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
+	return EcsgenModule.AppendBlit(b, 15, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Heard) UnmarshalBinary(data []byte) error {
-	var read Heard
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "field.Heard"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
+	return EcsgenModule.Unmarshal(data, 15, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
@@ -541,9 +316,7 @@ func (v *Died) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Died) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Died) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Died) UnmarshalBinary(data []byte) error {
@@ -571,9 +344,7 @@ func (v *Paid) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Paid) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Paid) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Paid) UnmarshalBinary(data []byte) error {
@@ -603,9 +374,7 @@ func (v *Boom) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Boom) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Boom) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Boom) UnmarshalBinary(data []byte) error {
@@ -620,17 +389,13 @@ func (v *Boom) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Bell) AppendBlit(b []byte) []byte {
-	return b
-}
+func (v Bell) AppendBlit(b []byte) []byte { return b }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Bell) ReadBlit(r *blit.Reader) {}
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Bell) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Bell) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Bell) UnmarshalBinary(data []byte) error {
@@ -651,14 +416,10 @@ func (v Order) AppendBlit(b []byte) []byte {
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Order) ReadBlit(r *blit.Reader) {
-	v.Stops.ReadBlit(r)
-}
+func (v *Order) ReadBlit(r *blit.Reader) { v.Stops.ReadBlit(r) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Order) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Order) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Order) UnmarshalBinary(data []byte) error {
@@ -692,9 +453,7 @@ func (v *Input) ReadBlit(r *blit.Reader) {
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Input) AppendBinary(b []byte) ([]byte, error) {
-	return v.AppendBlit(b), nil
-}
+func (v Input) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
 func (v *Input) UnmarshalBinary(data []byte) error {

@@ -45,10 +45,6 @@ func (c *pilotColumns) get(i int) Pilot {
 	}
 }
 
-func (c *pilotColumns) set(i int, v Pilot) {
-	*(*uint8)(unsafe.Add(c.Seat, i)) = v.Seat
-}
-
 // healthColumns holds the addresses of field.Health in one table.
 type healthColumns struct {
 	marks   unsafe.Pointer
@@ -58,39 +54,11 @@ type healthColumns struct {
 	Secret  unsafe.Pointer
 }
 
-func (c *healthColumns) get(i int) Health {
-	return Health{
-		Current: *(*int32)(unsafe.Add(c.Current, i*4)),
-		Armor:   *(*uint16)(unsafe.Add(c.Armor, i*2)),
-		Mood:    *(*Mood)(unsafe.Add(c.Mood, i)),
-		Secret:  *(*uint64)(unsafe.Add(c.Secret, i*8)),
-	}
-}
-
-func (c *healthColumns) set(i int, v Health) {
-	*(*int32)(unsafe.Add(c.Current, i*4)),
-		*(*uint16)(unsafe.Add(c.Armor, i*2)),
-		*(*Mood)(unsafe.Add(c.Mood, i)),
-		*(*uint64)(unsafe.Add(c.Secret, i*8)) = v.Current, v.Armor, v.Mood, v.Secret
-}
-
 // purseColumns holds the addresses of field.Purse in one table.
 type purseColumns struct {
 	marks unsafe.Pointer
 	Coins unsafe.Pointer
 	Debt  unsafe.Pointer
-}
-
-func (c *purseColumns) get(i int) Purse {
-	return Purse{
-		Coins: *(*int64)(unsafe.Add(c.Coins, i*8)),
-		Debt:  *(*float64)(unsafe.Add(c.Debt, i*8)),
-	}
-}
-
-func (c *purseColumns) set(i int, v Purse) {
-	*(*int64)(unsafe.Add(c.Coins, i*8)),
-		*(*float64)(unsafe.Add(c.Debt, i*8)) = v.Coins, v.Debt
 }
 
 // routeColumns holds the addresses of field.Route in one table.
@@ -99,28 +67,10 @@ type routeColumns struct {
 	packed unsafe.Pointer
 }
 
-func (c *routeColumns) get(i int) Route {
-	return *(*Route)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Route{}))))
-}
-
-func (c *routeColumns) set(i int, v Route) {
-	*(*Route)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Route{})))) = v
-}
-
 // essayColumns holds the addresses of field.Essay in one table.
 type essayColumns struct {
 	marks unsafe.Pointer
 	Words unsafe.Pointer
-}
-
-func (c *essayColumns) get(i int) Essay {
-	return Essay{
-		Words: *(*EssayWords)(unsafe.Add(c.Words, i*int(unsafe.Sizeof(EssayWords{})))),
-	}
-}
-
-func (c *essayColumns) set(i int, v Essay) {
-	*(*EssayWords)(unsafe.Add(c.Words, i*int(unsafe.Sizeof(EssayWords{})))) = v.Words
 }
 
 // rackColumns holds the addresses of field.Rack in one table.
@@ -135,64 +85,16 @@ type rackColumns struct {
 	Lit      unsafe.Pointer
 }
 
-func (c *rackColumns) get(i int) Rack {
-	return Rack{
-		Ammo:  *(*[2]int16)(unsafe.Add(c.Ammo, i*int(unsafe.Sizeof([2]int16{})))),
-		Spare: *(*[2]Stop)(unsafe.Add(c.Spare, i*int(unsafe.Sizeof([2]Stop{})))),
-		Pose: Stop{
-			At: detmath.Vec2{
-				X: *(*float32)(unsafe.Add(c.PoseAtX, i*4)),
-				Y: *(*float32)(unsafe.Add(c.PoseAtY, i*4)),
-			},
-			Host: *(*ecs.Entity)(unsafe.Add(c.PoseHost, i*8)),
-		},
-		Heat: *(*float64)(unsafe.Add(c.Heat, i*8)),
-		Lit:  *(*bool)(unsafe.Add(c.Lit, i)),
-	}
-}
-
-func (c *rackColumns) set(i int, v Rack) {
-	support.Inline(func() {
-		*(*[2]int16)(unsafe.Add(c.Ammo, i*int(unsafe.Sizeof([2]int16{})))),
-			*(*[2]Stop)(unsafe.Add(c.Spare, i*int(unsafe.Sizeof([2]Stop{})))),
-			*(*float32)(unsafe.Add(c.PoseAtX, i*4)),
-			*(*float32)(unsafe.Add(c.PoseAtY, i*4)) = v.Ammo, v.Spare, v.Pose.At.X, v.Pose.At.Y
-		*(*ecs.Entity)(unsafe.Add(c.PoseHost, i*8)),
-			*(*float64)(unsafe.Add(c.Heat, i*8)),
-			*(*bool)(unsafe.Add(c.Lit, i)) = v.Pose.Host, v.Heat, v.Lit
-	})
-}
-
 // skinColumns holds the addresses of field.Skin in one table.
 type skinColumns struct {
 	marks unsafe.Pointer
 	Color unsafe.Pointer
 }
 
-func (c *skinColumns) get(i int) Skin {
-	return Skin{
-		Color: *(*uint8)(unsafe.Add(c.Color, i)),
-	}
-}
-
-func (c *skinColumns) set(i int, v Skin) {
-	*(*uint8)(unsafe.Add(c.Color, i)) = v.Color
-}
-
 // kindColumns holds the addresses of field.Kind in one table.
 type kindColumns struct {
 	marks    unsafe.Pointer
 	Template unsafe.Pointer
-}
-
-func (c *kindColumns) get(i int) Kind {
-	return Kind{
-		Template: *(*ecs.TemplateID)(unsafe.Add(c.Template, i*4)),
-	}
-}
-
-func (c *kindColumns) set(i int, v Kind) {
-	*(*ecs.TemplateID)(unsafe.Add(c.Template, i*4)) = v.Template
 }
 
 // bulkColumns holds the addresses of field.Bulk in one table.
@@ -202,24 +104,6 @@ type bulkColumns struct {
 	HalfX  unsafe.Pointer
 	HalfY  unsafe.Pointer
 	HalfZ  unsafe.Pointer
-}
-
-func (c *bulkColumns) get(i int) Bulk {
-	return Bulk{
-		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
-		Half: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.HalfX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.HalfY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.HalfZ, i*4)),
-		},
-	}
-}
-
-func (c *bulkColumns) set(i int, v Bulk) {
-	*(*float32)(unsafe.Add(c.Radius, i*4)),
-		*(*float32)(unsafe.Add(c.HalfX, i*4)),
-		*(*float32)(unsafe.Add(c.HalfY, i*4)),
-		*(*float32)(unsafe.Add(c.HalfZ, i*4)) = v.Radius, v.Half.X, v.Half.Y, v.Half.Z
 }
 
 // beaconColumns holds the addresses of field.Beacon in one table.

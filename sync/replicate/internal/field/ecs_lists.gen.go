@@ -15,39 +15,19 @@ type RouteNote struct {
 }
 
 // Len returns the length.
-func (v *RouteNote) Len() int {
-	return int(v.n)
-}
+func (v *RouteNote) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *RouteNote) Cap() int {
-	return 8
-}
+func (v *RouteNote) Cap() int { return 8 }
 
 // String returns a copy of the text.
-func (v RouteNote) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v RouteNote) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *RouteNote) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *RouteNote) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *RouteNote) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
-
-// AppendBlit appends the length and the text.
-func (v *RouteNote) AppendBlit(b []byte) []byte {
-	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *RouteNote) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(8))
-}
+func (v *RouteNote) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // RouteStops is a list of up to 3 elements. The zero value is empty, and == compares contents.
 type RouteStops struct {
@@ -56,29 +36,19 @@ type RouteStops struct {
 }
 
 // Len returns the length.
-func (v *RouteStops) Len() int {
-	return int(v.n)
-}
+func (v *RouteStops) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *RouteStops) Cap() int {
-	return 3
-}
+func (v *RouteStops) Cap() int { return 3 }
 
 // Slice returns the elements without copying them.
-func (v *RouteStops) Slice() []Stop {
-	return v.items[:v.n:v.n]
-}
+func (v *RouteStops) Slice() []Stop { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *RouteStops) At(i int) Stop {
-	return v.items[:v.n:v.n][i]
-}
+func (v *RouteStops) At(i int) Stop { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *RouteStops) Set(i int, value Stop) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *RouteStops) Set(i int, value Stop) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *RouteStops) Append(value Stop) bool {
@@ -96,36 +66,13 @@ func (v *RouteStops) Insert(i int, value Stop) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *RouteStops) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *RouteStops) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *RouteStops) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *RouteStops) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *RouteStops) Assign(values ...Stop) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *RouteStops) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = v.items[i].AppendBlit(b)
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *RouteStops) ReadBlit(r *blit.Reader) {
-	*v = RouteStops{n: uint16(r.Length(3))}
-	for i := range v.n {
-		v.items[i].ReadBlit(r)
-	}
-}
+func (v *RouteStops) Assign(values ...Stop) bool { return support.Assign(&v.n, v.items[:], values) }
 
 // RouteName is UTF-8 text of up to 12 bytes. The zero value is empty, and == compares contents.
 type RouteName struct {
@@ -134,39 +81,19 @@ type RouteName struct {
 }
 
 // Len returns the length.
-func (v *RouteName) Len() int {
-	return int(v.n)
-}
+func (v *RouteName) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *RouteName) Cap() int {
-	return 12
-}
+func (v *RouteName) Cap() int { return 12 }
 
 // String returns a copy of the text.
-func (v RouteName) String() string {
-	return string(v.items[:v.n:v.n])
-}
+func (v RouteName) String() string { return string(v.items[:v.n:v.n]) }
 
 // Bytes returns the text without copying it.
-func (v *RouteName) Bytes() ecs.ReadOnly[byte] {
-	return v.items[:v.n:v.n]
-}
+func (v *RouteName) Bytes() ecs.ReadOnly[byte] { return v.items[:v.n:v.n] }
 
 // Set replaces the text. If it is too long or not UTF-8, it returns false and changes nothing.
-func (v *RouteName) Set(text string) bool {
-	return support.AssignText(&v.n, v.items[:], text)
-}
-
-// AppendBlit appends the length and the text.
-func (v *RouteName) AppendBlit(b []byte) []byte {
-	return append(blit.AppendUint16(b, v.n), v.items[:v.n:v.n]...)
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *RouteName) ReadBlit(r *blit.Reader) {
-	support.Assign(&v.n, v.items[:], r.Text(12))
-}
+func (v *RouteName) Set(text string) bool { return support.AssignText(&v.n, v.items[:], text) }
 
 // EssayWords is a list of up to 200 elements. The zero value is empty, and == compares contents.
 type EssayWords struct {
@@ -175,29 +102,19 @@ type EssayWords struct {
 }
 
 // Len returns the length.
-func (v *EssayWords) Len() int {
-	return int(v.n)
-}
+func (v *EssayWords) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *EssayWords) Cap() int {
-	return 200
-}
+func (v *EssayWords) Cap() int { return 200 }
 
 // Slice returns the elements without copying them.
-func (v *EssayWords) Slice() []uint64 {
-	return v.items[:v.n:v.n]
-}
+func (v *EssayWords) Slice() []uint64 { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *EssayWords) At(i int) uint64 {
-	return v.items[:v.n:v.n][i]
-}
+func (v *EssayWords) At(i int) uint64 { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *EssayWords) Set(i int, value uint64) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *EssayWords) Set(i int, value uint64) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *EssayWords) Append(value uint64) bool {
@@ -215,36 +132,13 @@ func (v *EssayWords) Insert(i int, value uint64) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *EssayWords) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *EssayWords) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *EssayWords) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *EssayWords) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *EssayWords) Assign(values ...uint64) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
-
-// AppendBlit appends the length and the elements.
-func (v *EssayWords) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint16(b, v.n)
-	for i := range v.n {
-		b = blit.AppendUint64(b, v.items[i])
-	}
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote.
-func (v *EssayWords) ReadBlit(r *blit.Reader) {
-	*v = EssayWords{n: uint16(r.Length(200))}
-	for i := range v.n {
-		v.items[i] = r.Uint64()
-	}
-}
+func (v *EssayWords) Assign(values ...uint64) bool { return support.Assign(&v.n, v.items[:], values) }
 
 // OrderStops is a list of up to 3 elements. The zero value is empty, and == compares contents.
 type OrderStops struct {
@@ -253,29 +147,19 @@ type OrderStops struct {
 }
 
 // Len returns the length.
-func (v *OrderStops) Len() int {
-	return int(v.n)
-}
+func (v *OrderStops) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *OrderStops) Cap() int {
-	return 3
-}
+func (v *OrderStops) Cap() int { return 3 }
 
 // Slice returns the elements without copying them.
-func (v *OrderStops) Slice() []Stop {
-	return v.items[:v.n:v.n]
-}
+func (v *OrderStops) Slice() []Stop { return v.items[:v.n:v.n] }
 
 // At returns element i.
-func (v *OrderStops) At(i int) Stop {
-	return v.items[:v.n:v.n][i]
-}
+func (v *OrderStops) At(i int) Stop { return v.items[:v.n:v.n][i] }
 
 // Set overwrites element i.
-func (v *OrderStops) Set(i int, value Stop) {
-	v.items[:v.n:v.n][i] = value
-}
+func (v *OrderStops) Set(i int, value Stop) { v.items[:v.n:v.n][i] = value }
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *OrderStops) Append(value Stop) bool {
@@ -293,19 +177,13 @@ func (v *OrderStops) Insert(i int, value Stop) bool {
 }
 
 // Delete removes element i, and keeps the order of the rest.
-func (v *OrderStops) Delete(i int) {
-	support.Delete(&v.n, v.items[:], i)
-}
+func (v *OrderStops) Delete(i int) { support.Delete(&v.n, v.items[:], i) }
 
 // Truncate keeps at most the first n elements.
-func (v *OrderStops) Truncate(n int) {
-	support.Truncate(&v.n, v.items[:], n)
-}
+func (v *OrderStops) Truncate(n int) { support.Truncate(&v.n, v.items[:], n) }
 
 // Assign replaces the elements. If there are too many, it returns false and changes nothing.
-func (v *OrderStops) Assign(values ...Stop) bool {
-	return support.Assign(&v.n, v.items[:], values)
-}
+func (v *OrderStops) Assign(values ...Stop) bool { return support.Assign(&v.n, v.items[:], values) }
 
 // AppendBlit appends the length and the elements.
 func (v *OrderStops) AppendBlit(b []byte) []byte {

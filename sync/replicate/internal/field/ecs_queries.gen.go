@@ -18,9 +18,7 @@ type WalkersQuery struct {
 }
 
 // Walkers returns the query.
-func (w *World) Walkers() WalkersQuery {
-	return WalkersQuery{w.walkersQuery}
-}
+func (w *World) Walkers() WalkersQuery { return WalkersQuery{w.walkersQuery} }
 
 // Rows yields each matching entity.
 func (q WalkersQuery) Rows() iter.Seq[WalkersRow] {
@@ -72,14 +70,10 @@ type WalkersRow struct {
 }
 
 // Entity returns the row's handle.
-func (r WalkersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r WalkersRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r WalkersRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r WalkersRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r WalkersRow) SetTransform(v core.Transform) {
@@ -141,9 +135,7 @@ func (r WalkersRow) SetTransformScale(v detmath.Vec3) {
 }
 
 // Body returns the fragment.
-func (r WalkersRow) Body() Body {
-	return r.t.Body.get(r.i)
-}
+func (r WalkersRow) Body() Body { return r.t.Body.get(r.i) }
 
 // SetBody overwrites the fragment.
 func (r WalkersRow) SetBody(v Body) {
@@ -152,9 +144,7 @@ func (r WalkersRow) SetBody(v Body) {
 }
 
 // BodyYaw returns one field.
-func (r WalkersRow) BodyYaw() float32 {
-	return *(*float32)(unsafe.Add(r.t.Body.Yaw, r.i*4))
-}
+func (r WalkersRow) BodyYaw() float32 { return *(*float32)(unsafe.Add(r.t.Body.Yaw, r.i*4)) }
 
 // SetBodyYaw overwrites one field.
 func (r WalkersRow) SetBodyYaw(v float32) {
@@ -163,9 +153,7 @@ func (r WalkersRow) SetBodyYaw(v float32) {
 }
 
 // BodySpeed returns one field.
-func (r WalkersRow) BodySpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.Body.Speed, r.i*4))
-}
+func (r WalkersRow) BodySpeed() float32 { return *(*float32)(unsafe.Add(r.t.Body.Speed, r.i*4)) }
 
 // SetBodySpeed overwrites one field.
 func (r WalkersRow) SetBodySpeed(v float32) {
@@ -174,9 +162,7 @@ func (r WalkersRow) SetBodySpeed(v float32) {
 }
 
 // BodyTurn returns one field.
-func (r WalkersRow) BodyTurn() float32 {
-	return *(*float32)(unsafe.Add(r.t.Body.Turn, r.i*4))
-}
+func (r WalkersRow) BodyTurn() float32 { return *(*float32)(unsafe.Add(r.t.Body.Turn, r.i*4)) }
 
 // SetBodyTurn overwrites one field.
 func (r WalkersRow) SetBodyTurn(v float32) {
@@ -191,9 +177,7 @@ type WalkersChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c WalkersChunk) Len() int {
-	return c.n
-}
+func (c WalkersChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c WalkersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -206,9 +190,7 @@ func (c WalkersChunk) Transform() CoreTransformSlices {
 }
 
 // Body returns the fragment's columns.
-func (c WalkersChunk) Body() BodySlices {
-	return BodySlices{&c.t.Body, c.lo, c.n}
-}
+func (c WalkersChunk) Body() BodySlices { return BodySlices{&c.t.Body, c.lo, c.n} }
 
 // ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c WalkersChunk) ReadTransform() CoreTransformReadSlices {
@@ -216,9 +198,7 @@ func (c WalkersChunk) ReadTransform() CoreTransformReadSlices {
 }
 
 // ReadBody returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c WalkersChunk) ReadBody() BodyReadSlices {
-	return BodyReadSlices{&c.t.Body, c.lo, c.n}
-}
+func (c WalkersChunk) ReadBody() BodyReadSlices { return BodyReadSlices{&c.t.Body, c.lo, c.n} }
 
 // Row returns its i-th row.
 func (c WalkersChunk) Row(i int) WalkersRow {

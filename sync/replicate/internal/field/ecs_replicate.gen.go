@@ -60,9 +60,7 @@ func restoreCoreParent(b, wire []byte, q []uint64) []byte {
 }
 
 // codeCoreParent writes or reads the changes to the replicated fields of core.Parent.
-func codeCoreParent(s *delta.Stream) {
-	s.Lane(0, 64)
-}
+func codeCoreParent(s *delta.Stream) { s.Lane(0, 64) }
 
 // quantizeCoreLocalTransform fills q with the replicated fields of core.LocalTransform, and
 // counts those that it clamped.
@@ -116,9 +114,7 @@ func restoreBody(b, wire []byte, q []uint64) []byte {
 }
 
 // codeBody writes or reads the changes to the replicated fields of field.Body.
-func codeBody(s *delta.Stream) {
-	s.Lane(0, 10)
-}
+func codeBody(s *delta.Stream) { s.Lane(0, 10) }
 
 // quantizePilot fills q with the replicated fields of field.Pilot, and counts those that it clamped.
 func quantizePilot(wire []byte, q []uint64) int {
@@ -136,9 +132,7 @@ func restorePilot(b, wire []byte, q []uint64) []byte {
 }
 
 // codePilot writes or reads the changes to the replicated fields of field.Pilot.
-func codePilot(s *delta.Stream) {
-	s.Lane(0, 8)
-}
+func codePilot(s *delta.Stream) { s.Lane(0, 8) }
 
 // quantizeHealth fills q with the replicated fields of field.Health, and counts those that it clamped.
 func quantizeHealth(wire []byte, q []uint64) int {
@@ -191,9 +185,7 @@ func restoreHealthForOwner(b, wire []byte, q []uint64) []byte {
 }
 
 // codeHealthForOwner writes or reads the changes to the owner's fields of field.Health.
-func codeHealthForOwner(s *delta.Stream) {
-	s.Lane(0, 16)
-}
+func codeHealthForOwner(s *delta.Stream) { s.Lane(0, 16) }
 
 // quantizePurseForOwner fills q with the owner's fields of field.Purse, and counts those
 // that it clamped.
@@ -378,9 +370,7 @@ func restoreRackForOwner(b, wire []byte, q []uint64) []byte {
 }
 
 // codeRackForOwner writes or reads the changes to the owner's fields of field.Rack.
-func codeRackForOwner(s *delta.Stream) {
-	s.Lane(0, 32)
-}
+func codeRackForOwner(s *delta.Stream) { s.Lane(0, 32) }
 
 // quantizeBeacon fills q with the replicated fields of field.Beacon, and counts those that it clamped.
 func quantizeBeacon(wire []byte, q []uint64) int {

@@ -10,60 +10,38 @@ import (
 )
 
 // Score returns the singleton, to read and write in place.
-func (w *World) Score() *Score {
-	return w.scoreSingleton
-}
+func (w *World) Score() *Score { return w.scoreSingleton }
 
 // Turn returns the singleton, to read and write in place.
-func (w *World) Turn() *Turn {
-	return w.turnSingleton
-}
+func (w *World) Turn() *Turn { return w.turnSingleton }
 
 // Heard returns the singleton, to read and write in place.
-func (w *World) Heard() *Heard {
-	return w.heardSingleton
-}
+func (w *World) Heard() *Heard { return w.heardSingleton }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
-func (w *World) EmitDied(v Died) {
-	w.diedEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitDied(v Died) { w.diedEvents.Emit(unsafe.Pointer(&v)) }
 
 // DiedEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) DiedEvents() ecs.ReadOnly[Died] {
-	return support.Shown[Died](w.diedEvents)
-}
+func (w *World) DiedEvents() ecs.ReadOnly[Died] { return support.Shown[Died](w.diedEvents) }
 
 // EmitPaid sends the event to every system that reads it, and to presentation.
-func (w *World) EmitPaid(v Paid) {
-	w.paidEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitPaid(v Paid) { w.paidEvents.Emit(unsafe.Pointer(&v)) }
 
 // PaidEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) PaidEvents() ecs.ReadOnly[Paid] {
-	return support.Shown[Paid](w.paidEvents)
-}
+func (w *World) PaidEvents() ecs.ReadOnly[Paid] { return support.Shown[Paid](w.paidEvents) }
 
 // EmitBoom sends the event to every system that reads it, and to presentation.
-func (w *World) EmitBoom(v Boom) {
-	w.boomEvents.Emit(unsafe.Pointer(&v))
-}
+func (w *World) EmitBoom(v Boom) { w.boomEvents.Emit(unsafe.Pointer(&v)) }
 
 // BoomEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) BoomEvents() ecs.ReadOnly[Boom] {
-	return support.Shown[Boom](w.boomEvents)
-}
+func (w *World) BoomEvents() ecs.ReadOnly[Boom] { return support.Shown[Boom](w.boomEvents) }
 
 // EmitBell sends the event to every system that reads it, and to presentation.
-func (w *World) EmitBell() {
-	w.bellEvents.Emit(nil)
-}
+func (w *World) EmitBell() { w.bellEvents.Emit(nil) }
 
 // BellEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) BellEvents() ecs.ReadOnly[Bell] {
-	return support.Shown[Bell](w.bellEvents)
-}
+func (w *World) BellEvents() ecs.ReadOnly[Bell] { return support.Shown[Bell](w.bellEvents) }

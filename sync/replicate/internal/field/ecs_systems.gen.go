@@ -24,19 +24,13 @@ func (s DriveSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s DriveSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s DriveSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // Heard returns the singleton, to read and write in place.
-func (s DriveSystem) Heard() *Heard {
-	return s.w.heardSingleton
-}
+func (s DriveSystem) Heard() *Heard { return s.w.heardSingleton }
 
 // EmitBell sends the event to every system that reads it, and to presentation.
-func (s DriveSystem) EmitBell() {
-	s.w.bellEvents.Emit(nil)
-}
+func (s DriveSystem) EmitBell() { s.w.bellEvents.Emit(nil) }
 
 // SpawnWalker makes an entity. Inside a loop its handle takes writes at once, and queries
 // see it when the loop ends.
@@ -93,14 +87,10 @@ type DriveRow struct {
 }
 
 // Entity returns the row's handle.
-func (r DriveRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r DriveRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Transform returns the fragment.
-func (r DriveRow) Transform() core.Transform {
-	return r.t.CoreTransform.get(r.i)
-}
+func (r DriveRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
 // SetTransform overwrites the fragment.
 func (r DriveRow) SetTransform(v core.Transform) {
@@ -162,14 +152,10 @@ func (r DriveRow) SetTransformScale(v detmath.Vec3) {
 }
 
 // Pilot returns the fragment.
-func (r DriveRow) Pilot() Pilot {
-	return r.t.Pilot.get(r.i)
-}
+func (r DriveRow) Pilot() Pilot { return r.t.Pilot.get(r.i) }
 
 // PilotSeat returns one field.
-func (r DriveRow) PilotSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i))
-}
+func (r DriveRow) PilotSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i)) }
 
 // DriveChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type DriveChunk struct {
@@ -178,9 +164,7 @@ type DriveChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c DriveChunk) Len() int {
-	return c.n
-}
+func (c DriveChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c DriveChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -193,9 +177,7 @@ func (c DriveChunk) Transform() CoreTransformSlices {
 }
 
 // Pilot returns the fragment's columns.
-func (c DriveChunk) Pilot() PilotReadSlices {
-	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
-}
+func (c DriveChunk) Pilot() PilotReadSlices { return PilotReadSlices{&c.t.Pilot, c.lo, c.n} }
 
 // ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c DriveChunk) ReadTransform() CoreTransformReadSlices {
@@ -220,9 +202,7 @@ func (s SlideSystem) Input(seat ecs.Seat) (v Input, ok bool) {
 }
 
 // Inputs yields this tick's inputs by ascending seat.
-func (s SlideSystem) Inputs() iter.Seq2[ecs.Seat, Input] {
-	return support.Inputs[Input](s.System)
-}
+func (s SlideSystem) Inputs() iter.Seq2[ecs.Seat, Input] { return support.Inputs[Input](s.System) }
 
 // Rows yields each matching entity.
 func (s SlideSystem) Rows() iter.Seq[SlideRow] {
@@ -268,14 +248,10 @@ type SlideRow struct {
 }
 
 // Entity returns the row's handle.
-func (r SlideRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r SlideRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // LocalTransform returns the fragment.
-func (r SlideRow) LocalTransform() core.LocalTransform {
-	return r.t.CoreLocalTransform.get(r.i)
-}
+func (r SlideRow) LocalTransform() core.LocalTransform { return r.t.CoreLocalTransform.get(r.i) }
 
 // SetLocalTransform overwrites the fragment.
 func (r SlideRow) SetLocalTransform(v core.LocalTransform) {
@@ -337,14 +313,10 @@ func (r SlideRow) SetLocalTransformScale(v detmath.Vec3) {
 }
 
 // Pilot returns the fragment.
-func (r SlideRow) Pilot() Pilot {
-	return r.t.Pilot.get(r.i)
-}
+func (r SlideRow) Pilot() Pilot { return r.t.Pilot.get(r.i) }
 
 // PilotSeat returns one field.
-func (r SlideRow) PilotSeat() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i))
-}
+func (r SlideRow) PilotSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Pilot.Seat, r.i)) }
 
 // SlideChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type SlideChunk struct {
@@ -353,9 +325,7 @@ type SlideChunk struct {
 }
 
 // Len returns the length of every slice of the chunk.
-func (c SlideChunk) Len() int {
-	return c.n
-}
+func (c SlideChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
 func (c SlideChunk) Entities() ecs.ReadOnly[ecs.Entity] {
@@ -368,9 +338,7 @@ func (c SlideChunk) LocalTransform() CoreLocalTransformSlices {
 }
 
 // Pilot returns the fragment's columns.
-func (c SlideChunk) Pilot() PilotReadSlices {
-	return PilotReadSlices{&c.t.Pilot, c.lo, c.n}
-}
+func (c SlideChunk) Pilot() PilotReadSlices { return PilotReadSlices{&c.t.Pilot, c.lo, c.n} }
 
 // ReadLocalTransform returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c SlideChunk) ReadLocalTransform() CoreLocalTransformReadSlices {
@@ -395,6 +363,4 @@ func (s ObeySystem) OrderCommands() iter.Seq2[ecs.Seat, Order] {
 }
 
 // Heard returns the singleton, to read and write in place.
-func (s ObeySystem) Heard() *Heard {
-	return s.w.heardSingleton
-}
+func (s ObeySystem) Heard() *Heard { return s.w.heardSingleton }

@@ -15,9 +15,7 @@ type Stop struct {
 }
 
 // DefaultStop returns the schema's defaults.
-func DefaultStop() Stop {
-	return Stop{}
-}
+func DefaultStop() Stop { return Stop{} }
 
 // Body is a fragment.
 type Body struct {
@@ -27,9 +25,7 @@ type Body struct {
 }
 
 // DefaultBody returns the schema's defaults.
-func DefaultBody() Body {
-	return Body{}
-}
+func DefaultBody() Body { return Body{} }
 
 // BodyKey reaches Body in an ecs.Template.
 var BodyKey = support.Key[Body]("field.Body")
@@ -40,9 +36,7 @@ type Pilot struct {
 }
 
 // DefaultPilot returns the schema's defaults.
-func DefaultPilot() Pilot {
-	return Pilot{}
-}
+func DefaultPilot() Pilot { return Pilot{} }
 
 // PilotKey reaches Pilot in an ecs.Template.
 var PilotKey = support.Key[Pilot]("field.Pilot")
@@ -72,9 +66,7 @@ type Purse struct {
 }
 
 // DefaultPurse returns the schema's defaults.
-func DefaultPurse() Purse {
-	return Purse{}
-}
+func DefaultPurse() Purse { return Purse{} }
 
 // PurseKey reaches Purse in an ecs.Template.
 var PurseKey = support.Key[Purse]("field.Purse")
@@ -87,9 +79,7 @@ type Route struct {
 }
 
 // DefaultRoute returns the schema's defaults.
-func DefaultRoute() Route {
-	return Route{}
-}
+func DefaultRoute() Route { return Route{} }
 
 // RouteKey reaches Route in an ecs.Template.
 var RouteKey = support.Key[Route]("field.Route")
@@ -100,9 +90,7 @@ type Essay struct {
 }
 
 // DefaultEssay returns the schema's defaults.
-func DefaultEssay() Essay {
-	return Essay{}
-}
+func DefaultEssay() Essay { return Essay{} }
 
 // EssayKey reaches Essay in an ecs.Template.
 var EssayKey = support.Key[Essay]("field.Essay")
@@ -117,9 +105,7 @@ type Rack struct {
 }
 
 // DefaultRack returns the schema's defaults.
-func DefaultRack() Rack {
-	return Rack{}
-}
+func DefaultRack() Rack { return Rack{} }
 
 // RackKey reaches Rack in an ecs.Template.
 var RackKey = support.Key[Rack]("field.Rack")
@@ -130,9 +116,7 @@ type Skin struct {
 }
 
 // DefaultSkin returns the schema's defaults.
-func DefaultSkin() Skin {
-	return Skin{}
-}
+func DefaultSkin() Skin { return Skin{} }
 
 // SkinKey reaches Skin in an ecs.Template.
 var SkinKey = support.Key[Skin]("field.Skin")
@@ -143,9 +127,7 @@ type Kind struct {
 }
 
 // DefaultKind returns the schema's defaults.
-func DefaultKind() Kind {
-	return Kind{}
-}
+func DefaultKind() Kind { return Kind{} }
 
 // KindKey reaches Kind in an ecs.Template.
 var KindKey = support.Key[Kind]("field.Kind")
@@ -157,9 +139,7 @@ type Bulk struct {
 }
 
 // DefaultBulk returns the schema's defaults.
-func DefaultBulk() Bulk {
-	return Bulk{}
-}
+func DefaultBulk() Bulk { return Bulk{} }
 
 // BulkKey reaches Bulk in an ecs.Template.
 var BulkKey = support.Key[Bulk]("field.Bulk")
@@ -189,9 +169,7 @@ type Score struct {
 }
 
 // DefaultScore returns the schema's defaults.
-func DefaultScore() Score {
-	return Score{}
-}
+func DefaultScore() Score { return Score{} }
 
 // Turn is a singleton.
 type Turn struct {
@@ -200,9 +178,7 @@ type Turn struct {
 }
 
 // DefaultTurn returns the schema's defaults.
-func DefaultTurn() Turn {
-	return Turn{}
-}
+func DefaultTurn() Turn { return Turn{} }
 
 // Heard is a singleton.
 type Heard struct {
@@ -213,9 +189,7 @@ type Heard struct {
 }
 
 // DefaultHeard returns the schema's defaults.
-func DefaultHeard() Heard {
-	return Heard{}
-}
+func DefaultHeard() Heard { return Heard{} }
 
 // Died is an event.
 type Died struct {
@@ -224,14 +198,10 @@ type Died struct {
 }
 
 // DefaultDied returns the schema's defaults.
-func DefaultDied() Died {
-	return Died{}
-}
+func DefaultDied() Died { return Died{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Died) EventName() string {
-	return "field.Died"
-}
+func (v Died) EventName() string { return "field.Died" }
 
 // Paid is an event.
 type Paid struct {
@@ -240,14 +210,10 @@ type Paid struct {
 }
 
 // DefaultPaid returns the schema's defaults.
-func DefaultPaid() Paid {
-	return Paid{}
-}
+func DefaultPaid() Paid { return Paid{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Paid) EventName() string {
-	return "field.Paid"
-}
+func (v Paid) EventName() string { return "field.Paid" }
 
 // Boom is an event.
 type Boom struct {
@@ -255,22 +221,16 @@ type Boom struct {
 }
 
 // DefaultBoom returns the schema's defaults.
-func DefaultBoom() Boom {
-	return Boom{}
-}
+func DefaultBoom() Boom { return Boom{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Boom) EventName() string {
-	return "field.Boom"
-}
+func (v Boom) EventName() string { return "field.Boom" }
 
 // Bell is an event.
 type Bell struct{}
 
 // EventName returns the event's qualified name in the schema.
-func (v Bell) EventName() string {
-	return "field.Bell"
-}
+func (v Bell) EventName() string { return "field.Bell" }
 
 // Order is a command.
 type Order struct {
@@ -278,14 +238,10 @@ type Order struct {
 }
 
 // DefaultOrder returns the schema's defaults.
-func DefaultOrder() Order {
-	return Order{}
-}
+func DefaultOrder() Order { return Order{} }
 
 // CommandID returns the number that stands for field.Order in a frame.
-func (v Order) CommandID() ecs.CommandID {
-	return 0x3bae660b
-}
+func (v Order) CommandID() ecs.CommandID { return 0x3bae660b }
 
 // Input is one player's input for one tick.
 type Input struct {
@@ -296,9 +252,7 @@ type Input struct {
 }
 
 // DefaultInput returns the schema's defaults.
-func DefaultInput() Input {
-	return Input{}
-}
+func DefaultInput() Input { return Input{} }
 
 // IsInput lets the type be put in an ecs.Frame.
 func (v Input) IsInput() {}

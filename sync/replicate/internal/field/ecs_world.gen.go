@@ -45,53 +45,50 @@ type World struct {
 }
 
 // NewWorld returns an empty world of this schema and its imports.
-func NewWorld(options ...ecs.Option) *World {
-	return Bind(EcsgenModule.NewWorld(options))
-}
+func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(options)) }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:           w,
-			Core:            core.Bind(w),
-			Sync:            syncdata.Bind(w),
-			bodyFragment:    b.Fragment("field.Body"),
-			pilotFragment:   b.Fragment("field.Pilot"),
-			healthFragment:  b.Fragment("field.Health"),
-			purseFragment:   b.Fragment("field.Purse"),
-			routeFragment:   b.Fragment("field.Route"),
-			essayFragment:   b.Fragment("field.Essay"),
-			rackFragment:    b.Fragment("field.Rack"),
-			skinFragment:    b.Fragment("field.Skin"),
-			kindFragment:    b.Fragment("field.Kind"),
-			bulkFragment:    b.Fragment("field.Bulk"),
-			beaconFragment:  b.Fragment("field.Beacon"),
-			frozenFragment:  b.Fragment("field.Frozen"),
-			stunnedFragment: b.Fragment("field.Stunned"),
-			scoreSingleton:  support.Singleton[Score](b, "field.Score"),
-			turnSingleton:   support.Singleton[Turn](b, "field.Turn"),
-			heardSingleton:  support.Singleton[Heard](b, "field.Heard"),
-			diedEvents:      b.Events("field.Died"),
-			paidEvents:      b.Events("field.Paid"),
-			boomEvents:      b.Events("field.Boom"),
-			bellEvents:      b.Events("field.Bell"),
-			walkerArchetype: b.Archetype("field.Walker"),
-			unitArchetype:   b.Archetype("field.Unit"),
-			heroArchetype:   b.Archetype("field.Hero"),
-			crateArchetype:  b.Archetype("field.Crate"),
-			walkersQuery:    b.Query("field.Walkers"),
-			orderCommands:   b.Commands("field.Order"),
+		v := &World{
+			World: w,
+			Core:  core.Bind(w),
+			Sync:  syncdata.Bind(w),
 		}
+		v.bodyFragment = b.Fragment("field.Body")
+		v.pilotFragment = b.Fragment("field.Pilot")
+		v.healthFragment = b.Fragment("field.Health")
+		v.purseFragment = b.Fragment("field.Purse")
+		v.routeFragment = b.Fragment("field.Route")
+		v.essayFragment = b.Fragment("field.Essay")
+		v.rackFragment = b.Fragment("field.Rack")
+		v.skinFragment = b.Fragment("field.Skin")
+		v.kindFragment = b.Fragment("field.Kind")
+		v.bulkFragment = b.Fragment("field.Bulk")
+		v.beaconFragment = b.Fragment("field.Beacon")
+		v.frozenFragment = b.Fragment("field.Frozen")
+		v.stunnedFragment = b.Fragment("field.Stunned")
+		v.scoreSingleton = support.Singleton[Score](b, "field.Score")
+		v.turnSingleton = support.Singleton[Turn](b, "field.Turn")
+		v.heardSingleton = support.Singleton[Heard](b, "field.Heard")
+		v.diedEvents = b.Events("field.Died")
+		v.paidEvents = b.Events("field.Paid")
+		v.boomEvents = b.Events("field.Boom")
+		v.bellEvents = b.Events("field.Bell")
+		v.walkerArchetype = b.Archetype("field.Walker")
+		v.unitArchetype = b.Archetype("field.Unit")
+		v.heroArchetype = b.Archetype("field.Hero")
+		v.crateArchetype = b.Archetype("field.Crate")
+		v.walkersQuery = b.Query("field.Walkers")
+		v.orderCommands = b.Commands("field.Order")
+		return v
 	})
 }
 
 // Schema describes this module and its imports.
-func Schema() *desc.Schema {
-	return EcsgenModule.Schema()
-}
+func Schema() *desc.Schema { return EcsgenModule.Schema() }
 
 // CopyFrom makes w's state that of src. It is rollback's fast path.
-func (w *World) CopyFrom(src *World) {
-	w.World.CopyFrom(src.World)
-}
+func (w *World) CopyFrom(src *World) { w.World.CopyFrom(src.World) }

@@ -28,19 +28,13 @@ func (s BeginTickSystem) ClaimSeatCommands() iter.Seq2[ecs.Seat, syncdata.ClaimS
 }
 
 // Clock returns the singleton, to read and write in place.
-func (s BeginTickSystem) Clock() *syncdata.Clock {
-	return s.w.clockSingleton
-}
+func (s BeginTickSystem) Clock() *syncdata.Clock { return s.w.clockSingleton }
 
 // Seats returns the singleton, to read and write in place.
-func (s BeginTickSystem) Seats() *syncdata.Seats {
-	return s.w.seatsSingleton
-}
+func (s BeginTickSystem) Seats() *syncdata.Seats { return s.w.seatsSingleton }
 
 // Claims returns the singleton, to read and write in place.
-func (s BeginTickSystem) Claims() *syncdata.Claims {
-	return s.w.claimsSingleton
-}
+func (s BeginTickSystem) Claims() *syncdata.Claims { return s.w.claimsSingleton }
 
 // EmitSeatChanged sends the event to every system that reads it, and to presentation.
 func (s BeginTickSystem) EmitSeatChanged(v syncdata.SeatChanged) {

@@ -22,17 +22,20 @@ type World struct {
 }
 
 // Bind returns this module's view of a world that holds it, such as a clone or an importer's world.
+//
+//go:noinline
 func Bind(w *ecs.World) *World {
 	return support.Bind(syncdata.EcsgenModule, w, func(b support.Binder) *World {
-		return &World{
-			World:              w,
-			Sync:               syncdata.Bind(w),
-			changeSeatCommands: b.Commands("sync.ChangeSeat"),
-			claimSeatCommands:  b.Commands("sync.ClaimSeat"),
-			clockSingleton:     support.Singleton[syncdata.Clock](b, "sync.Clock"),
-			seatsSingleton:     support.Singleton[syncdata.Seats](b, "sync.Seats"),
-			claimsSingleton:    support.Singleton[syncdata.Claims](b, "sync.Claims"),
-			seatChangedEvents:  b.Events("sync.SeatChanged"),
+		v := &World{
+			World: w,
+			Sync:  syncdata.Bind(w),
 		}
+		v.changeSeatCommands = b.Commands("sync.ChangeSeat")
+		v.claimSeatCommands = b.Commands("sync.ClaimSeat")
+		v.clockSingleton = support.Singleton[syncdata.Clock](b, "sync.Clock")
+		v.seatsSingleton = support.Singleton[syncdata.Seats](b, "sync.Seats")
+		v.claimsSingleton = support.Singleton[syncdata.Claims](b, "sync.Claims")
+		v.seatChangedEvents = b.Events("sync.SeatChanged")
+		return v
 	})
 }
