@@ -70,8 +70,8 @@ func (c *Cursor) Int(size int) float64 { return float64(Signed(c.Bits(size), 8*s
 // Uint reads an unsigned integer.
 func (c *Cursor) Uint(size int) float64 { return float64(c.Bits(size)) }
 
-// Signed extends the sign of a number of the given width.
-func Signed(v uint64, bits int) int64 { return int64(v) << (64 - bits) >> (64 - bits) }
+// Signed extends the sign of a number of the given width, from 1 to 64.
+func Signed(v uint64, bits int) int64 { return int64(v) << (-bits & 63) >> (-bits & 63) }
 
 // Clamp returns the nearest step to v. NaN counts as outside the range, and becomes
 // the step nearest to 0.
@@ -91,6 +91,10 @@ func (c *Cursor) Wrap(v, low, step float64, last uint64) uint64 {
 	q, turn := math.Floor(float64((v-low)/step)+0.5), float64(last+1)
 	if q >= 0 && q < turn {
 		return uint64(q)
+	}
+	if math.Abs(q) < 1<<62 { // as below, and much quicker
+		rest := int64(q) % int64(last+1)
+		return uint64(rest + rest>>63&int64(last+1))
 	}
 	if q = math.Mod(q, turn); math.IsNaN(q) {
 		return c.Clamp(q, low, step, last)

@@ -70,71 +70,104 @@ func (s *Stream) Done() bool { return !s.failed && (s.at+7)/8 == len(s.data)-8 }
 
 // Bits codes the low n bits of v.
 func (s *Stream) Bits(v uint64, n int) uint64 {
-	if n > 56 {
+	if n > maxPut {
 		return s.Bits(v, 32) | s.Bits(v>>32, n-32)<<32
 	}
-	i, shift, mask := s.at>>3, s.at&7, uint64(1)<<n-1
-	if s.reading {
-		if s.failed = s.failed || s.at+n > 8*(len(s.data)-8); s.failed {
-			return 0
-		}
-		s.at += n
-		return binary.LittleEndian.Uint64(s.data[i:]) >> shift & mask
+	mask := uint64(1)<<n - 1
+	if !s.reading {
+		s.put(v&mask, n)
+		return v & mask
 	}
-	if i+16 > len(s.data) {
-		s.data = append(s.data, make([]byte, max(len(s.data), 2048))...)
+	if s.failed = s.failed || s.at+n > 8*(len(s.data)-8); s.failed {
+		return 0
 	}
-	binary.LittleEndian.PutUint64(s.data[i:], uint64(s.data[i])|v&mask<<shift)
+	v = binary.LittleEndian.Uint64(s.data[s.at>>3:]) >> (s.at & 7)
 	s.at += n
 	return v & mask
 }
 
+// maxPut is the most bits that fit a word with those of a byte that has been begun.
+const maxPut = 56
+
+// put writes v, which must have no more than n bits.
+func (s *Stream) put(v uint64, n int) {
+	i := s.at >> 3
+	if i+16 > len(s.data) {
+		s.data = append(s.data, make([]byte, 2048)...)
+	}
+	word := (*[8]byte)(s.data[i:])
+	binary.LittleEndian.PutUint64(word[:], uint64(word[0])|v<<(s.at&7))
+	s.at += n
+}
+
 // Bool codes one bit.
 func (s *Stream) Bool(v bool) bool {
-	if v {
-		return s.Bits(1, 1) != 0
+	if s.reading {
+		return s.Bits(0, 1) != 0
 	}
-	return s.Bits(0, 1) != 0
+	var bit uint64
+	if v {
+		bit = 1
+	}
+	s.put(bit, 1)
+	return v
 }
 
 // Number codes v in few bits if it is about as large as the earlier ones of its
 // kind. With a nil size, the smaller the shorter.
 func (s *Stream) Number(v uint64, size *Size) uint64 {
-	k := 0
-	if size != nil {
-		k = max(int(*size)-4, 0) / 8
+	var none Size
+	if size == nil {
+		size = &none
 	}
-	// A number of up to k bits is a 1 and k bits. A longer one is a 0 for each
-	// further bit, a 1, and its bits without the top one.
-	extra := max(bits.Len64(v)-k, 0)
 	if s.reading {
-		for extra = 0; !s.Bool(false); extra++ {
-			if s.failed = s.failed || k+extra >= 64; s.failed {
-				return 0
-			}
-		}
-	}
-	n := k + max(extra-1, 0)
-	switch {
-	case s.reading:
-		if v = s.Bits(0, n); extra > 0 {
-			v |= 1 << n
-		}
-	case extra+n < 56:
-		s.Bits((v<<1|1)<<extra, extra+1+n)
-	default:
-		s.Bits(0, extra)
-		s.Bits(1, 1)
-		s.Bits(v, n)
-	}
-	switch length := Size(8 * bits.Len64(v)); {
-	case size == nil:
-	case *size == 0:
-		*size = length + 1
-	default:
-		*size = (3**size + length + 3) / 4
+		v = s.readNumber(size.bits())
+		size.learn(bits.Len64(v))
+	} else {
+		s.writeNumber(v, size)
 	}
 	return v
+}
+
+// bits returns how long a number is expected to be.
+func (z Size) bits() int { return int(max(z, 4)-4) >> 3 }
+
+func (z *Size) learn(length int) {
+	if eighths := Size(8 * length); *z == 0 {
+		*z = eighths + 1
+	} else {
+		*z = (3**z + eighths + 3) / 4
+	}
+}
+
+// writeNumber writes a number of up to the expected k bits as a 1 and k bits. A longer one is a 0 for
+// each further bit, a 1, and its bits without the top one.
+func (s *Stream) writeNumber(v uint64, size *Size) {
+	k, length := size.bits(), bits.Len64(v)
+	size.learn(length)
+	// This has no branch on the length, which cannot be predicted.
+	over := length - k
+	extra, n := over&^(over>>63), k+(over-1)&^((over-1)>>63)
+	if extra+n < maxPut {
+		s.put((v&(1<<(n&63)-1)<<1|1)<<(extra&63), extra+1+n)
+		return
+	}
+	s.Bits(0, extra)
+	s.Bits(1, 1)
+	s.Bits(v, n)
+}
+
+func (s *Stream) readNumber(k int) uint64 {
+	extra := 0
+	for ; s.Bits(0, 1) == 0; extra++ {
+		if s.failed = s.failed || k+extra >= 64; s.failed {
+			return 0
+		}
+	}
+	if extra == 0 {
+		return s.Bits(0, k)
+	}
+	return s.Bits(0, k+extra-1) | 1<<(k+extra-1)
 }
 
 // Piece codes the lanes in which to differs from base, each as its distance from
@@ -161,12 +194,12 @@ func (s *Stream) Piece(code func(*Stream), m *Model, base, guess, to []uint64) {
 	} else {
 		for i, changed := range m.changed {
 			if changed == (to[i] == base[i]) {
-				s.Bits(1, 1)
+				s.put(1, 1)
 				s.Number(uint64(i-next), nil)
 				m.changed[i], next = !changed, i+1
 			}
 		}
-		s.Bits(0, 1)
+		s.put(0, 1)
 	}
 	s.model, s.guess, s.to = m, guess, to
 	code(s)
@@ -180,9 +213,11 @@ func (s *Stream) Lane(i, bits int) {
 }
 
 func (s *Stream) lane(i, bits int) {
-	d := Signed(s.to[i]-s.guess[i], bits)
-	folded := s.Number(uint64(d<<1^d>>63), &s.model.sizes[i])
-	if s.reading {
-		s.to[i] = (s.guess[i] + (folded>>1 ^ -(folded & 1))) << (64 - bits) >> (64 - bits)
+	if !s.reading {
+		d := Signed(s.to[i]-s.guess[i], bits)
+		s.writeNumber(uint64(d<<1^d>>63), &s.model.sizes[i])
+		return
 	}
+	folded := s.Number(0, &s.model.sizes[i])
+	s.to[i] = (s.guess[i] + (folded>>1 ^ -(folded & 1))) << (64 - bits) >> (64 - bits)
 }

@@ -7,8 +7,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
-// A Scan finds the replicated entities that are new, or whose position, extent or owner has
-// changed, by comparing columns with a copy.
+// A Scan finds what was written to replicated entities, at the cost of the blocks that were written.
 type Scan store.Scan
 
 // A Sighting is an entity as a Scan found it.
@@ -30,13 +29,25 @@ type Sighting struct {
 // NewScan returns a scan to which every entity is new.
 func NewScan(w *ecs.World) *Scan { return (*Scan)(store.NewScan((*store.World)(w))) }
 
-// Changes calls found for each entity that is new or has changed since the last call.
-func (s *Scan) Changes(found func(Sighting)) {
-	(*store.Scan)(s).Changes(func(seen store.Sighting) { found(Sighting(seen)) })
+// Changes tells what has happened since the last call. It calls found for each entity that is new or
+// whose position, extent or owner has changed. It then calls written for those whose marked fragments may have
+// changed, and adopted for those, replicated or not, whose core.Parent may have. They must not change the world, or keep a sighting.
+func (s *Scan) Changes(found func(*Sighting), written, adopted func(ecs.Entity)) {
+	(*store.Scan)(s).Changes(func(seen *store.Sighting) { found((*Sighting)(seen)) }, written, adopted)
 }
 
 // Any reports whether some entity has a fragment.
 func (s *Scan) Any(fragment *desc.Record) bool { return (*store.Scan)(s).Any(fragment) }
+
+// A SlotScan finds the entities of one world that may have been spawned or despawned, or have
+// gained or lost a fragment. To the zero value all are new.
+type SlotScan store.SlotScan
+
+// Changes calls found with the index of each such handle since the last call, and the entity that
+// has it now, or none. found must not change the world.
+func (s *SlotScan) Changes(w *ecs.World, found func(index uint32, e ecs.Entity)) {
+	(*store.SlotScan)(s).Changes((*store.World)(w), found)
+}
 
 // Origin returns a number that only this life of e has, and the template that it was
 // spawned from. The number is 0 if e is dead, and the template if a save did not say.

@@ -157,7 +157,7 @@ func (h *host) logLives() {
 			continue
 		}
 		if !scanned && h.limited() {
-			h.interest.scan.Changes(h.interest.note)
+			h.interest.collect()
 			h.interest.refreshFamily()
 			scanned = true
 		}

@@ -167,7 +167,7 @@ func (h *host) sendNamed(r *remote) (bytes int) {
 			base := h.codec.origin(g.id, g.template, g.owned)
 			h.codec.write(base, base, h.news.view)
 			// This is never acknowledged, so the datagrams must still bring the entity, and its end.
-			g.dirty, g.sends = true, g.sends+1
+			g.dirty, g.announced, g.sends = true, true, g.sends+1
 		}
 		h.tell(r, append(peer.Numbers(h.session.buffer, kindNamed, h.stamp, r.inputs.next, uint64(count)), s.Bytes()...))
 		bytes, named = bytes+len(h.session.buffer), named[count:]

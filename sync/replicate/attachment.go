@@ -62,7 +62,7 @@ func (c *client) placeAttached() {
 		c.prediction.placer = placer{core: core.Bind(c.world), transform: s.Fragment("core.Transform"), local: s.Fragment("core.LocalTransform")}
 	}
 	c.prediction.placer.round++
-	for _, r := range c.mirror.replicas {
+	for _, r := range c.mirror.awake {
 		c.placeOnCarrier(r)
 	}
 }

@@ -285,7 +285,7 @@ func (c *client) baselines(r *record, stamp uint64) (base, guess state, ok bool)
 	if !ok || !c.codec.sameShape(base, older) {
 		return nil, nil, false
 	}
-	c.guess = c.codec.appendGuess(c.guess[:0], base, older, r.manner)
+	c.guess = c.codec.appendGuess(c.guess[:0], base, older, r.age, r.span)
 	return base, c.guess, true
 }
 

@@ -30,13 +30,17 @@ type piece struct {
 	*desc.Piece
 	delta.Coder
 	header uint64
-	model  delta.Model
+	// words is its length in a state.
+	words int
+	model delta.Model
 	// blank is the record's default, and defaults its lanes.
 	blank    []byte
 	defaults []uint64
 	// These list lanes: of entities; that a stored value may overstep; of floats that are
 	// quantized; that are interpolated.
 	refs, checked, smooth, blended []int
+	// smoothBits has the widths of the smooth lanes.
+	smoothBits []int
 	// predicted says that a predicted system writes it.
 	predicted bool
 }
@@ -84,13 +88,13 @@ func newCodec(w *ecs.World) *codec {
 }
 
 func newPiece(d *desc.Piece, coder delta.Coder) piece {
-	p := piece{Piece: d, Coder: coder, blank: d.Record.Type.AppendDefault(nil)}
+	p := piece{Piece: d, Coder: coder, words: 1 + len(d.Lanes), blank: d.Record.Type.AppendDefault(nil)}
 	for i, l := range d.Lanes {
 		switch {
 		case l.Kind == desc.KindEntity:
 			p.refs = append(p.refs, i)
 		case l.Kind == desc.KindFloat && l.Step != 0:
-			p.smooth = append(p.smooth, i)
+			p.smooth, p.smoothBits = append(p.smooth, i), append(p.smoothBits, l.Bits())
 		case l.Kind == desc.KindFloat, l.Kind == desc.KindEnum, l.Kind == desc.KindFlags:
 			p.checked = append(p.checked, i)
 		}
@@ -139,13 +143,13 @@ func exact(l *desc.Lane, v uint64) float64 {
 // next returns the piece whose header is s[at], and its lanes.
 func (c *codec) next(s state, at int) (p *piece, lanes []uint64, end int) {
 	p = &c.pieces[s[at]>>1]
-	end = at + 1 + len(p.Lanes)
+	end = at + p.words
 	return p, s[at+1 : end], end
 }
 
 // find returns where a piece's header is in s, or -1.
 func (c *codec) find(s state, p *piece) int {
-	for at := 0; at < len(s); at += 1 + len(c.pieces[s[at]>>1].Lanes) {
+	for at := 0; at < len(s); at += c.pieces[s[at]>>1].words {
 		if s[at]&^1 == p.header {
 			return at
 		}
@@ -165,7 +169,7 @@ func (c *codec) sameShape(a, b state) bool {
 	if len(a) != len(b) {
 		return false
 	}
-	for at := 0; at < len(a); at += 1 + len(c.pieces[a[at]>>1].Lanes) {
+	for at := 0; at < len(a); at += c.pieces[a[at]>>1].words {
 		if a[at] != b[at] {
 			return false
 		}

@@ -16,7 +16,7 @@ type extent struct {
 // maxExtent stands for any greater one, which an index would refuse.
 const maxExtent = 1e15
 
-func (in *interest) noteExtent(s delta.Sighting) {
+func (in *interest) noteExtent(s *delta.Sighting) {
 	in.extents = append(in.extents, make([]extent, len(in.registry.entries)-len(in.extents))...)
 	radius := min(s.Radius, maxExtent)
 	half := detmath.Vec3{X: min(s.HalfSize[0], maxExtent), Y: min(s.HalfSize[1], maxExtent), Z: min(s.HalfSize[2], maxExtent)}
@@ -28,16 +28,37 @@ func (in *interest) noteExtent(s delta.Sighting) {
 	in.extents[s.Entity.Index()] = extent{halfSize: half.Add(detmath.Vec3{X: radius, Y: radius, Z: radius}), rotation: rotation.Normalize()}
 }
 
-// add puts an entry in an index. That files shapes by their size, so a huge one does not slow the search for the rest.
-func (in *interest) add(index *spatial.Index, i uint32) {
+// places finds entries by where they are. Its index files shapes by their size, so a huge one does not slow the search for the rest.
+type places struct {
+	points pointGrid
+	shapes spatial.Index
+}
+
+func (p *places) reset() {
+	p.points.reset()
+	p.shapes.Reset()
+}
+
+func (p *places) build(radius float32) {
+	p.points.build(radius)
+	p.shapes.Build(0)
+}
+
+// around appends the entries in range of a viewpoint. It may repeat one.
+func (p *places) around(dst []neighbor, at detmath.Vec3) []neighbor {
+	p.shapes.Around(at, p.points.radius, 1, func(n spatial.Neighbor) { dst = append(dst, neighbor{uint32(n.ID), n.Distance}) })
+	return p.points.around(dst, at)
+}
+
+func (in *interest) add(to *places, i uint32) {
 	en := &in.registry.entries[i]
-	var x extent
-	if en.extended {
-		x = in.extents[i]
+	if !en.extended {
+		to.points.add(i, en.at)
+		return
 	}
-	if x.rotation == (detmath.Quat{}) {
-		index.AddSphere(spatial.Sphere{ID: uint64(i), From: en.at, To: en.at, Radius: x.radius, Layers: 1})
+	if x := &in.extents[i]; x.rotation == (detmath.Quat{}) {
+		to.shapes.AddSphere(spatial.Sphere{ID: uint64(i), From: en.at, To: en.at, Radius: x.radius, Layers: 1})
 	} else {
-		index.AddBox(spatial.Box{ID: uint64(i), Center: en.at, HalfSize: x.halfSize, Rotation: x.rotation, Layers: 1})
+		to.shapes.AddBox(spatial.Box{ID: uint64(i), Center: en.at, HalfSize: x.halfSize, Rotation: x.rotation, Layers: 1})
 	}
 }

@@ -22,6 +22,8 @@ type family struct {
 	// links is indexed by handle.
 	links    []link
 	children []uint32
+	// ancestors may have come to hide or carry what is below them since the last round, or have ceased to.
+	ancestors []ecs.Entity
 
 	// Scratch memory.
 	chain   []uint32
@@ -34,6 +36,8 @@ type link struct {
 	parentRound, childRound, pass uint64
 	parent, firstChild, endChild  uint32
 	lineage
+	// noted is the entity that stands for it in family.ancestors, or none.
+	noted ecs.Entity
 }
 
 const noParent = math.MaxUint32
@@ -59,6 +63,33 @@ func (in *interest) refreshFamily() {
 			f.position = s.Fragment(m.Fragment)
 		}
 	}
+}
+
+func (f *family) noteAncestor(e ecs.Entity) {
+	if l := f.link(e.Index()); l.noted != e {
+		l.noted, f.ancestors = e, append(f.ancestors, e)
+	}
+}
+
+// touchDescendants counts the ancestors as written, and all that is below them.
+func (in *interest) touchDescendants() {
+	f := &in.family
+	for done := 0; done < len(f.ancestors); { // the list grows
+		e := f.ancestors[done]
+		done++
+		if i := e.Index(); int(i) < len(in.registry.entries) && in.registry.entries[i].entity == e {
+			in.registry.touch(i)
+		}
+		if f.any {
+			for child := range f.core.Children(e) {
+				f.noteAncestor(child)
+			}
+		}
+	}
+	for _, e := range f.ancestors {
+		f.links[e.Index()].noted = ecs.Entity{}
+	}
+	f.ancestors = f.ancestors[:0]
 }
 
 // link returns a pointer that the next call may outdate.
@@ -173,6 +204,14 @@ func (in *interest) carrierOf(seat ecs.Seat, i uint32) NetworkID {
 	return in.lineageOf(seat, in.parentOf(i)).carrier
 }
 
+// escortWeight returns the weight of what comes into view with a leader.
+func escortWeight(seat ecs.Seat, leader *entry) float32 {
+	if leader.ownedBy(seat) {
+		return 1 + nearWeight
+	}
+	return leader.weight
+}
+
 // admitChildren adds what is attached to the entities in view. A child with a position comes along only within
 // ViewRadius of the entity that was in range, or else a level's root would show the whole level.
 func (in *interest) admitChildren(seat ecs.Seat) {
@@ -188,7 +227,7 @@ func (in *interest) admitChildren(seat ecs.Seat) {
 			if child.seen == in.pass || child.placed && !(leader.placed && leader.at.Distance(child.at) <= in.config.ViewRadius) {
 				continue
 			}
-			in.admit(seat, i, min(leader.weight, 1+nearWeight))
+			in.admit(seat, i, escortWeight(seat, leader))
 			if in.registry.entries[i].seen == in.pass {
 				f.along = append(f.along, escort{i, from.leader})
 			}

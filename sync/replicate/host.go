@@ -172,7 +172,6 @@ func (h *host) Connected(g *peer.Guest) {
 
 func (h *host) Disconnected(g *peer.Guest) {
 	h.stats.LostInputs += h.remoteOf(g).inputs.waiting()
-	h.sender.spare = append(h.sender.spare, h.remoteOf(g).ghosts[1:]...)
 	h.remotes = slices.DeleteFunc(h.remotes, func(r *remote) bool { return r.Guest == g })
 }
 
@@ -267,10 +266,10 @@ func (h *host) broadcast() {
 	h.interest.refresh()
 	h.gatherSingletons()
 	for _, r := range h.remotes {
-		h.interest.look(r.Seat)
-		h.reconcile(r)
+		h.updateView(r)
 		h.sendState(r, h.sendActors(r)+h.sendEvents(r))
 	}
 	h.settleActors()
 	h.news.clearNews()
+	h.registry.endRound()
 }

@@ -5,7 +5,6 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
 // An interest finds what each client sees. Entities at rest have an index that is seldom
@@ -16,7 +15,8 @@ type interest struct {
 	config   *Config
 
 	scan            *delta.Scan
-	resting, moving spatial.Index
+	slots           delta.SlotScan
+	resting, moving places
 	// extents is indexed like entries, and valid for those that are extended.
 	extents []extent
 	family  family
@@ -37,7 +37,14 @@ type interest struct {
 	visible    []uint32
 	viewpoints []detmath.Vec3
 	unlimited  bool
-	near       []spatial.Neighbor
+	near       []neighbor
+	// partial says that it looked only at what was written, for this seat. seenID then looks at the rest.
+	partial bool
+	seat    ecs.Seat
+	// fetched keeps the compiler from dropping the reads of fetch.
+	fetched uint64
+	// looks counts the entities that all looks have dealt with.
+	looks uint64
 }
 
 // calmRounds is how long an entity must not move to count as at rest.
@@ -46,35 +53,19 @@ const calmRounds = 10
 // refresh begins a round.
 func (in *interest) refresh() {
 	in.registry.round++
-	in.registry.states = in.registry.states[:0]
-	in.scan.Changes(in.note)
-
-	in.everywhere = in.everywhere[:0]
-	for seat := range in.owned {
-		in.owned[seat] = in.owned[seat][:0]
+	in.collect()
+	if in.registry.regroup {
+		in.group()
 	}
-	kept := in.special[:0]
-	for _, i := range in.special {
-		en := &in.registry.entries[i]
-		if en.special = in.world.Alive(en.entity) && (!en.placed || en.always || en.owner < ecs.MaxSeats); !en.special {
-			continue
-		}
-		if kept = append(kept, i); !en.placed || en.always {
-			in.everywhere = append(in.everywhere, i)
-		}
-		if en.owner < ecs.MaxSeats {
-			in.owned[en.owner] = append(in.owned[en.owner], i)
-		}
-	}
-	in.special = kept
-	in.refreshEyes()
 	in.refreshFamily()
+	in.touchDescendants()
+	in.refreshEyes()
 
 	if in.waste > 2*len(in.registry.entries) {
 		in.settle()
 	}
-	in.moving.Reset()
-	kept = in.restless[:0]
+	in.moving.reset()
+	kept := in.restless[:0]
 	for _, i := range in.restless {
 		en := &in.registry.entries[i]
 		if en.restless = en.placed && !en.resting && in.world.Alive(en.entity); en.restless {
@@ -88,7 +79,55 @@ func (in *interest) refresh() {
 		}
 	}
 	in.restless, in.earlierPass = kept, in.pass
-	in.moving.Build(0)
+	in.moving.build(in.config.ViewRadius)
+}
+
+// collect takes note of what was written to the world since the last call.
+func (in *interest) collect() {
+	in.scan.Changes(in.note, func(e ecs.Entity) { in.registry.touch(e.Index()) }, in.family.noteAncestor)
+	in.slots.Changes(in.world, func(index uint32, e ecs.Entity) {
+		if in.family.any && !e.IsZero() {
+			in.family.noteAncestor(e)
+		}
+		if int(index) >= len(in.registry.entries) {
+			return
+		}
+		en := &in.registry.entries[index]
+		en.identified = false
+		if en.captured || en.id != 0 {
+			in.registry.touch(index)
+		}
+		in.registry.regroup = in.registry.regroup || en.special && en.entity != e
+	})
+}
+
+// isSpecial reports whether a view with a limit finds an entry other than by its place.
+func (in *interest) isSpecial(en *entry) bool {
+	return in.config.ViewRadius > 0 && (!en.placed || en.always || en.owner < ecs.MaxSeats)
+}
+
+// group sorts the special entries into everywhere and owned.
+func (in *interest) group() {
+	in.everywhere = in.everywhere[:0]
+	for seat := range in.owned {
+		in.owned[seat] = in.owned[seat][:0]
+	}
+	kept := in.special[:0]
+	for _, i := range in.special {
+		en := &in.registry.entries[i]
+		en.special = in.world.Alive(en.entity) && in.isSpecial(en)
+		if !en.special {
+			continue
+		}
+		kept = append(kept, i)
+		if !en.placed || en.always {
+			in.everywhere = append(in.everywhere, i)
+		}
+		if en.owner < ecs.MaxSeats {
+			in.owned[en.owner] = append(in.owned[en.owner], i)
+		}
+	}
+	in.special, in.registry.regroup = kept, false
 }
 
 // refreshEyes serves absent players too, who return to where they last had something.
@@ -116,31 +155,39 @@ func (in *interest) seatChanged(c syncdata.ChangeSeat) {
 	}
 }
 
-func (in *interest) note(s delta.Sighting) {
+func (in *interest) note(s *delta.Sighting) {
 	en := in.registry.entryOf(s.Entity)
+	placed := s.Placed && in.config.ViewRadius > 0
+	if en.owner != ecs.Seat(s.Owner) && in.family.any {
+		in.family.noteAncestor(s.Entity)
+	}
+	if en.special && (en.owner != ecs.Seat(s.Owner) || en.placed != placed || en.always != s.Always) {
+		in.registry.regroup = true
+	}
+	in.registry.touch(s.Entity.Index())
 	en.at, en.owner = detmath.Vec3{X: s.At[0], Y: s.At[1], Z: s.At[2]}, ecs.Seat(s.Owner)
-	en.placed, en.resting, en.moved = s.Placed && in.config.ViewRadius > 0, false, in.registry.round
-	en.always, en.extended = s.Always, en.placed && (s.Radius != 0 || s.HalfSize != [3]float32{})
+	en.placed, en.resting, en.moved = placed, false, in.registry.round
+	en.always, en.extended = s.Always, en.placed && (s.Radius != 0 || s.HalfSize[0] != 0 || s.HalfSize[1] != 0 || s.HalfSize[2] != 0)
 	if en.extended {
 		in.noteExtent(s)
 	}
 	if en.placed && !en.restless {
 		en.restless, in.restless = true, append(in.restless, s.Entity.Index())
 	}
-	if (!en.placed || en.always || en.owner < ecs.MaxSeats) && !en.special {
-		en.special, in.special = true, append(in.special, s.Entity.Index())
+	if !en.special && in.isSpecial(en) {
+		en.special, in.registry.regroup, in.special = true, true, append(in.special, s.Entity.Index())
 	}
 }
 
 func (in *interest) settle() {
-	in.resting.Reset()
+	in.resting.reset()
 	for i := range in.registry.entries {
 		en := &in.registry.entries[i]
 		if en.resting = en.placed && en.moved+calmRounds < in.registry.round && in.world.Alive(en.entity); en.resting {
 			in.add(&in.resting, uint32(i))
 		}
 	}
-	in.resting.Build(0)
+	in.resting.build(in.config.ViewRadius)
 	in.waste = 0
 }
 
@@ -151,55 +198,90 @@ const (
 	nearWeight = 3
 )
 
-// look finds and captures the entities that a seat sees.
-func (in *interest) look(seat ecs.Seat) {
+func (in *interest) isUnlimited(seat ecs.Seat) bool {
+	return in.config.ViewRadius == 0 || seat == ecs.Host && in.config.Viewpoints == nil
+}
+
+// seesAll reports whether a seat's view has neither a limit nor a rule of the game's.
+func (in *interest) seesAll(seat ecs.Seat) bool {
+	return in.isUnlimited(seat) && in.config.Visible == nil
+}
+
+func (in *interest) beginLook(seat ecs.Seat, partial bool) {
 	in.pass++
 	in.visible, in.viewpoints = in.visible[:0], in.viewpoints[:0]
-	radius, custom := in.config.ViewRadius, in.config.Viewpoints
-	in.unlimited = radius == 0 || seat == ecs.Host && custom == nil
+	in.seat, in.partial, in.unlimited = seat, partial, in.isUnlimited(seat)
+}
+
+// lookAtWritten is look for only the entities that were written in this round. The seat must see all.
+func (in *interest) lookAtWritten(seat ecs.Seat) {
+	in.beginLook(seat, true)
+	for _, w := range in.registry.written {
+		in.admit(seat, w.index, 1)
+	}
+}
+
+// look finds and captures the entities that a seat sees.
+func (in *interest) look(seat ecs.Seat) {
+	in.beginLook(seat, false)
+	if in.unlimited {
+		for i := range len(in.registry.entries) {
+			in.admit(seat, uint32(i), 1)
+		}
+		return
+	}
 	if seat != ecs.Host {
 		for _, i := range in.owned[seat] {
-			in.admit(seat, i, ownWeight)
+			in.admit(seat, i, 1)
 		}
 		in.viewpoints = append(in.viewpoints, in.eyes[seat]...)
 	}
 	for _, i := range in.everywhere {
-		if in.unlimited || in.registry.entries[i].always || in.parentOf(i) == noParent {
+		if in.registry.entries[i].always || in.parentOf(i) == noParent {
 			in.admit(seat, i, 1)
 		}
 	}
-	if custom != nil && radius > 0 {
+	if custom := in.config.Viewpoints; custom != nil {
 		in.viewpoints = custom(in.viewpoints, seat)
 	}
-	for i := 0; in.unlimited && radius > 0 && i < len(in.registry.entries); i++ {
-		in.admit(seat, uint32(i), 1)
-	}
+	radius := in.config.ViewRadius
 	for _, at := range in.viewpoints {
-		in.near = in.near[:0]
-		collect := func(n spatial.Neighbor) { in.near = append(in.near, n) }
-		in.resting.Around(at, radius, 1, collect)
+		in.near = in.resting.around(in.near[:0], at)
 		atRest := len(in.near)
-		in.moving.Around(at, radius, 1, collect)
+		in.near = in.moving.around(in.near, at)
+		in.fetch(in.near)
 		for k, n := range in.near {
-			if en := &in.registry.entries[n.ID]; k < atRest && (!en.resting || !in.alive(en)) {
+			if en := &in.registry.entries[n.entry]; k < atRest && (!en.resting || !in.alive(en)) {
 				in.waste++
 			} else {
-				in.admit(seat, uint32(n.ID), 1+float32(nearWeight*(1-n.Distance/radius)))
+				in.admit(seat, n.entry, 1+float32(nearWeight*(1-n.distance/radius)))
 			}
 		}
 	}
-	if in.family.any && !in.unlimited {
+	if in.family.any {
 		in.admitChildren(seat)
 	}
 }
 
-// alive spares a look at the world for an entity that this round has captured.
+// fetch brings entries into the cache. A loop that does nothing else waits for many of them at once.
+func (in *interest) fetch(near []neighbor) {
+	entries, sum := in.registry.entries, uint64(0)
+	for _, n := range near {
+		if s := entries[n.entry].state; len(s) > 0 {
+			sum += s[0]
+		}
+	}
+	in.fetched = sum
+}
+
+// alive spares a look at the world for an entity whose state is up to date.
 func (in *interest) alive(en *entry) bool {
-	return en.captured == in.registry.round && len(en.state) > 0 || in.world.Alive(en.entity)
+	return en.captured && len(en.state) > 0 || in.world.Alive(en.entity)
 }
 
 func (in *interest) admit(seat ecs.Seat, i uint32, weight float32) {
 	en := &in.registry.entries[i]
+	in.looks++
 	if en.seen == in.pass || !in.alive(en) {
 		return
 	}
@@ -240,6 +322,9 @@ func (in *interest) inRange(at detmath.Vec3) bool {
 func (in *interest) seenID(handle uint64) uint64 {
 	e := ecs.EntityFromBits(handle)
 	if uint(e.Index()) < uint(len(in.registry.entries)) {
+		if in.partial {
+			in.admit(in.seat, e.Index(), 1)
+		}
 		if en := &in.registry.entries[e.Index()]; en.seen == in.pass && en.entity == e {
 			return uint64(en.id)
 		}

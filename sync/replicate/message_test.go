@@ -69,7 +69,7 @@ func FuzzClientMessages(f *testing.F) {
 	c, empty := p.client, field.NewWorld()
 	old := *c
 	samples := func() (n int) {
-		for _, r := range c.mirror.replicas {
+		for r := range c.mirror.replicas.all {
 			n += len(r.samples)
 		}
 		return n
@@ -110,7 +110,6 @@ func FuzzHostMessages(f *testing.F) {
 	saved.CopyFrom(m.w)
 	f.Fuzz(func(t *testing.T, kind byte, body []byte) {
 		m.w.CopyFrom(saved)
-		h.sender.spare = append(h.sender.spare, r.ghosts[1:]...)
 		*r = *newRemote(r.Guest, h.config.BytesPerSecond)
 		r.heardStamp = h.stamp
 		for i := range 4 {

@@ -3,20 +3,70 @@ package replicate
 import (
 	"slices"
 
+	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 // A mirror is the entity map, and writes states into the client's world.
 type mirror struct {
-	// replicas ascend by ID.
-	replicas, spare []*replica
+	replicas replicaTable
+	// awake are those that a frame deals with. The others are shown as they will stay until more arrives.
+	awake, spare []*replica
+	// retargeted says that a replica which others refer to has a new handle, or none.
+	retargeted bool
+	slots      delta.SlotScan
 	// names is indexed by handle.
 	names  []name
 	doomed []ecs.Entity
 
 	local    state
 	restored []byte
+}
+
+func (m *mirror) wake(r *replica) {
+	if !r.awake {
+		r.awake, m.awake = true, append(m.awake, r)
+	}
+}
+
+// wakeDespawned finds the replicas whose entities the game has despawned, so that they come back.
+func (c *client) wakeDespawned() {
+	m := &c.mirror
+	m.slots.Changes(c.world, func(index uint32, e ecs.Entity) {
+		if int(index) >= len(m.names) || m.names[index].entity == e || m.names[index].id == 0 {
+			return
+		}
+		if r := c.replica(m.names[index].id); r != nil {
+			m.wake(r)
+		}
+		m.names[index] = name{}
+	})
+}
+
+// wakeReferrers lets references follow their targets into view and out of it.
+func (m *mirror) wakeReferrers() {
+	if !m.retargeted {
+		return
+	}
+	m.retargeted = false
+	for r := range m.replicas.all {
+		if r.refers {
+			m.wake(r)
+		}
+	}
+}
+
+// resolve is handleOf for a field of r.
+func (c *client) resolve(r *replica, id uint64) uint64 {
+	r.refers = true
+	target := c.replica(NetworkID(id))
+	if target == nil || target.entity.IsZero() {
+		r.dangling = true
+		return 0
+	}
+	target.referenced = true
+	return target.entity.Bits()
 }
 
 func (c *client) idOf(e ecs.Entity) NetworkID {
@@ -63,10 +113,10 @@ func (c *client) spawn(r *replica) {
 	c.mirror.names[e.Index()] = name{r.id, e}
 }
 
-// show writes the pieces of s that differ from those shown. References are looked up
-// each time, so one follows its target into view and out of it.
+// show writes the pieces of s that differ from those shown.
 func (c *client) show(r *replica, s state) {
-	c.mirror.local = c.codec.appendView(c.mirror.local[:0], s, true, c.handleOf)
+	r.refers, r.dangling = false, false
+	c.mirror.local = c.codec.appendView(c.mirror.local[:0], s, true, func(id uint64) uint64 { return c.resolve(r, id) })
 	if !r.stale && slices.Equal(c.mirror.local, r.shown) {
 		return
 	}

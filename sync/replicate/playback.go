@@ -68,16 +68,12 @@ func (c *client) reached(r *replica) int {
 // takes along an entity that is still in view.
 func (c *client) present() {
 	c.mirror.doomed = c.mirror.doomed[:0]
-	kept := c.mirror.replicas[:0]
-	for _, r := range c.mirror.replicas {
-		if c.cast(r); r.entity.IsZero() && r.newest().gone && r.newest().stamp < c.horizon {
-			c.mirror.spare = append(c.mirror.spare, r)
-		} else {
-			kept = append(kept, r)
-		}
+	c.wakeDespawned()
+	for _, r := range c.mirror.awake {
+		c.cast(r)
 	}
-	c.mirror.replicas = kept
-	for _, r := range c.mirror.replicas {
+	c.mirror.wakeReferrers()
+	for _, r := range c.mirror.awake {
 		if i := c.reached(r); i >= 0 && !r.predicted && !r.samples[i].gone && (r.id == 0 || !r.entity.IsZero()) {
 			c.show(r, c.sampleAt(r, i))
 			c.playback.showing = true
@@ -89,10 +85,29 @@ func (c *client) present() {
 	for _, e := range c.mirror.doomed {
 		c.world.Despawn(e)
 	}
+	c.rest()
 	if stamp := uint64(max(c.playback.time, 0)); stamp > c.playback.shownStamp && c.playback.showing {
 		c.playback.shownStamp = stamp
 		c.showTick()
 	}
+}
+
+// rest lets the replicas sleep that will not change by themselves, and frees those that ended long enough ago.
+func (c *client) rest() {
+	m := &c.mirror
+	kept := m.awake[:0]
+	for _, r := range m.awake {
+		switch newest := r.newest(); {
+		case newest.gone && r.entity.IsZero() && newest.stamp < c.horizon:
+			m.replicas.remove(r)
+			m.spare = append(m.spare, r)
+		case newest.still && !newest.gone && newest.carrier == 0 && float64(newest.stamp) <= c.playback.time && !r.predicted && !r.stale && !r.dangling:
+			r.awake = false
+		default:
+			kept = append(kept, r)
+		}
+	}
+	m.awake = kept
 }
 
 // showTick brings the world to the tick of the shown stamp. A paused tick is shown again for events that come late.
@@ -123,12 +138,16 @@ func (c *client) cast(r *replica) {
 	if r.predicted {
 		present = !newest.gone
 	}
+	before := r.entity
 	switch {
 	case present && !c.world.Alive(r.entity):
 		c.spawn(r)
 		c.prediction.outdated = c.prediction.outdated || r.predicted
 	case !present && !r.entity.IsZero():
 		c.mirror.doomed, r.entity = append(c.mirror.doomed, r.entity), ecs.Entity{}
+	}
+	if r.entity != before && r.referenced {
+		c.mirror.retargeted, r.referenced = true, false
 	}
 }
 

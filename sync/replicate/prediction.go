@@ -30,7 +30,7 @@ func (c *client) predicts(s *sample) bool {
 
 func (c *client) predict() {
 	c.prediction.own = c.prediction.own[:0]
-	for _, r := range c.mirror.replicas {
+	for _, r := range c.mirror.awake {
 		if r.predicted && !r.entity.IsZero() {
 			c.prediction.own = append(c.prediction.own, r)
 		}

@@ -119,30 +119,40 @@ func (c *codec) lanes(base, guess, to state, same bool) {
 }
 
 // appendGuess appends base with its quantized floats moved on as they moved from older,
-// which has its shape. It is in integers, so both ends agree.
-func (c *codec) appendGuess(dst, base, older state, m manner) state {
-	start, ratio := len(dst), int64(m.age<<8/m.span)
+// which has its shape and is span older. It is in integers, so both ends agree.
+func (c *codec) appendGuess(dst, base, older state, age, span uint64) state {
+	start, ratio := len(dst), int64(age<<8/span)
 	dst = append(dst, base...)
+	guess := dst[start:]
 	for at := 0; at < len(base); {
-		p, lanes, end := c.next(dst[start:], at)
-		for _, i := range p.smooth {
-			lanes[i] += uint64((delta.Signed(lanes[i]-older[at+1+i], p.Lanes[i].Bits())*ratio + 128) >> 8)
+		p := &c.pieces[base[at]>>1]
+		for k, i := range p.smooth {
+			i += at + 1
+			guess[i] += uint64((delta.Signed(base[i]-older[i], p.smoothBits[k])*ratio + 128) >> 8)
 		}
-		at = end
+		at += p.words
 	}
 	return dst
 }
 
-// estimate returns roughly the bits that a record will take.
-func estimate(base, guess, to state) int {
-	total := 8
+// estimate returns roughly the bits that a record will take as its distance from base, and from guess.
+func estimate(base, guess, to state) (fromBase, fromGuess int) {
+	fromBase, fromGuess = 8, 8
+	if len(base) != len(to) {
+		for _, v := range to {
+			if v != 0 {
+				fromBase += bits.Len64(v) + 3
+			}
+		}
+		return fromBase, fromBase
+	}
+	guess = guess[:len(to)]
 	for i, v := range to {
-		if len(base) == len(to) && v != base[i] {
-			d := int64(v - guess[i])
-			total += bits.Len64(uint64(d^d>>63)) + 3
-		} else if len(base) != len(to) && v != 0 {
-			total += bits.Len64(v) + 3
+		if v != base[i] {
+			b, g := int64(v-base[i]), int64(v-guess[i])
+			fromBase += bits.Len64(uint64(b^b>>63)) + 3
+			fromGuess += bits.Len64(uint64(g^g>>63)) + 3
 		}
 	}
-	return total
+	return fromBase, fromGuess
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-// A registry gives the host's entities their IDs, and quantizes each at most once an
-// update, and only if some client sees it.
+// A registry gives the host's entities their IDs and keeps their quantized states, for all clients. It
+// captures an entity only if that was written since the last time, and some client sees it.
 type registry struct {
 	session *Session
 	world   *ecs.World
@@ -25,9 +25,29 @@ type registry struct {
 	// names ascend by ID, and may be of dead entities.
 	names  []name
 	lastID NetworkID
-	// round counts updates, and states holds this one's.
-	round  uint64
-	states state
+	// round counts updates.
+	round uint64
+	// written lists the entries that may have changed since the last round.
+	written []writtenEntry
+	// isWritten is indexed like entries.
+	isWritten []bool
+	// regroup says that an entry has died or changed which is, or was, owned or always in range.
+	regroup bool
+	// referrers lists the entries whose states have had entity fields. referenced is indexed by handle,
+	// and says that one of those has named an entity there.
+	referrers  []uint32
+	referenced []bool
+
+	// unused is memory for more states, and scratch holds one while it is compared.
+	unused, scratch state
+	// captures counts the times that an entity was quantized.
+	captures uint64
+}
+
+// A writtenEntry has the ID that the entry had before.
+type writtenEntry struct {
+	index uint32
+	id    NetworkID
 }
 
 type name struct {
@@ -35,78 +55,164 @@ type name struct {
 	entity ecs.Entity
 }
 
+// An entry begins with what each client's update reads, which fills one cache line.
 type entry struct {
-	name
 	// seen and known are the last passes whose client saw the entity, and had a ghost of it.
 	seen, known uint64
-	capturing
-	weight float32
+	// state is empty if the entity is dead or not replicated. version counts its changes.
+	state   state
+	version uint32
+	weight  float32
+	owner   ecs.Seat
+	// captured says that state is up to date. It is plain if all clients get the same, and public
+	// if there is any for those who don't own it.
+	captured, plain, public bool
+	// refers says that it is in the registry's referrers, and identified that its slot is as when it last had its ID checked.
+	refers, identified bool
+	name
 
-	owner                              ecs.Seat
 	placed, resting, restless, special bool
 	always, extended                   bool
 	at                                 detmath.Vec3
+	template                           int32
 	moved                              uint64
 
-	template int
-	birth    uint64
+	birth uint64
 	// former had the slot before, and may still be named by an event.
 	former name
-}
-
-// A capturing is an entity's state in the round captured. It is plain if all clients get
-// the same, and public if there is any for those who don't own it.
-type capturing struct {
-	captured      uint64
-	state         state
-	plain, public bool
 }
 
 // entryOf returns the entry of a living entity, and makes it if need be.
 func (g *registry) entryOf(e ecs.Entity) *entry {
 	if missing := int(e.Index()) + 1 - len(g.entries); missing > 0 {
 		g.entries = append(g.entries, make([]entry, missing)...)
+		g.isWritten = append(g.isWritten, make([]bool, missing)...)
 	}
 	en := &g.entries[e.Index()]
 	if en.entity != e {
-		en.rename(e)
+		g.rename(en, e)
+		g.regroup = g.regroup || en.special
 		en.owner, en.placed, en.resting, en.always = ecs.Host, false, false, false
 	}
 	return en
 }
 
-func (en *entry) rename(e ecs.Entity) {
+func (g *registry) rename(en *entry, e ecs.Entity) {
+	g.touch(e.Index())
 	if en.id != 0 {
 		en.former = en.name
 	}
-	en.name, en.captured = name{entity: e}, 0
+	en.name, en.captured, en.identified = name{entity: e}, false, false
+}
+
+// touch notes that an entry may have changed, before the round captures any.
+func (g *registry) touch(index uint32) {
+	if !g.isWritten[index] {
+		en := &g.entries[index]
+		g.isWritten[index], en.captured, g.written = true, false, append(g.written, writtenEntry{index, en.id})
+	}
+}
+
+// endRound follows the last client's update.
+func (g *registry) endRound() {
+	for _, w := range g.written {
+		g.isWritten[w.index] = false
+	}
+	g.written = g.written[:0]
 }
 
 // capture reports whether the entity is alive and replicated.
 func (g *registry) capture(en *entry) bool {
-	if en.captured == g.round {
-		return len(en.state) > 0
+	if !en.captured {
+		g.recapture(en)
 	}
-	birth, origin := delta.Origin(g.world, en.entity)
-	if birth != 0 && birth != en.birth { // the game has restored its world
-		en.rename(en.entity)
-	}
-	c, d, start := g.codec, g.world.Dynamic(), len(g.states)
-	en.captured, en.birth, en.plain, en.public = g.round, birth, true, false
-	for i := 0; birth != 0 && i < len(c.pieces); i++ {
+	return len(en.state) > 0
+}
+
+func (g *registry) recapture(en *entry) {
+	c, d, now := g.codec, g.world.Dynamic(), g.scratch[:0]
+	en.plain, en.public = true, false
+	for i := range c.pieces {
 		p, has := &c.pieces[i], false
 		if p.Class == desc.ClassFragment {
 			c.wire, has = d.AppendFragment(c.wire[:0], en.entity, p.Record)
 		}
-		if has {
-			g.states = g.session.quantize(g.states, p, !p.Record.Toggle || d.On(en.entity, p.Record))
-			en.plain, en.public = en.plain && !p.Private && p.refs == nil, en.public || !p.Private
+		if !has {
+			continue
+		}
+		now = g.session.quantize(now, p, !p.Record.Toggle || d.On(en.entity, p.Record))
+		en.plain, en.public = en.plain && !p.Private && p.refs == nil, en.public || !p.Private
+		for _, lane := range p.refs {
+			g.noteReference(en, ecs.EntityFromBits(now[len(now)-len(p.Lanes)+lane]))
 		}
 	}
-	if en.state = g.states[start:]; len(en.state) > 0 && en.id == 0 {
+	if len(now) > 0 && !en.identified {
+		g.identify(en)
+	}
+	if !slices.Equal(now, en.state) {
+		g.store(en, now)
+	}
+	en.captured, g.scratch = true, now
+	g.captures++
+}
+
+func (g *registry) store(en *entry, s state) {
+	if len(s) > cap(en.state) {
+		g.makeRoom(en, len(s))
+	}
+	en.state = append(en.state[:0], s...)
+	en.version++
+}
+
+// makeRoom gives an entry room for a state of n words. If that is small, the neighbours that have none get
+// as much beside it, since they are likely to be alike and to be captured in order.
+func (g *registry) makeRoom(en *entry, n int) {
+	const group, small = 64, 16
+	first := int(en.entity.Index()) / group * group
+	for i := first; i < min(first+group, len(g.entries)); i++ {
+		other := &g.entries[i]
+		if other != en && (n > small || cap(other.state) > 0) {
+			continue
+		}
+		if n > len(g.unused) {
+			g.unused = make(state, max(16*n, 4096))
+		}
+		other.state, g.unused = g.unused[:0:n], g.unused[n:]
+	}
+}
+
+// maxReferenced bounds referenced against a made-up handle. Greater indexes share its last place.
+const maxReferenced = 1 << 24
+
+func (g *registry) noteReference(from *entry, to ecs.Entity) {
+	if to.IsZero() {
+		return
+	}
+	if !from.refers {
+		from.refers, g.referrers = true, append(g.referrers, from.entity.Index())
+	}
+	i := int(min(to.Index(), maxReferenced))
+	if missing := i + 1 - len(g.referenced); missing > 0 {
+		g.referenced = append(g.referenced, make([]bool, missing)...)
+	}
+	g.referenced[i] = true
+}
+
+func (g *registry) isReferenced(index uint32) bool {
+	i := int(min(index, maxReferenced))
+	return i < len(g.referenced) && g.referenced[i]
+}
+
+// identify gives a living, replicated entity an ID, unless this life of it has one.
+func (g *registry) identify(en *entry) {
+	birth, origin := delta.Origin(g.world, en.entity)
+	if birth != en.birth && en.id != 0 { // the game has restored its world
+		g.rename(en, en.entity)
+	}
+	en.birth, en.identified = birth, true
+	if en.id == 0 {
 		g.register(en, origin)
 	}
-	return len(en.state) > 0
 }
 
 // quantize appends a piece of the record in the codec's wire.
@@ -124,10 +230,11 @@ func (g *registry) register(en *entry, origin ecs.TemplateID) {
 	g.lastID++
 	en.id = g.lastID
 	g.names = append(g.names, en.name)
-	var known bool
-	if en.template, known = g.codec.template(origin); !known {
-		en.template = g.recognize(en)
+	template, known := g.codec.template(origin)
+	if !known {
+		template = g.recognize(en)
 	}
+	en.template = int32(template)
 }
 
 func (c *codec) template(id ecs.TemplateID) (int, bool) {
@@ -183,18 +290,19 @@ func (g *registry) current(n name) bool {
 	return birth != 0 && en.name == n && en.birth == birth
 }
 
-// idOf may be called by the game's hooks during a round, and so leaves what that has captured.
+// idOf may be called at any time, also by the game's hooks during a round.
 func (g *registry) idOf(e ecs.Entity) NetworkID {
-	if !g.world.Alive(e) {
+	c, has := g.codec, false
+	for i := 0; i < len(c.pieces) && !has; i++ {
+		if p := &c.pieces[i]; p.Class == desc.ClassFragment {
+			c.wire, has = g.world.Dynamic().AppendFragment(c.wire[:0], e, p.Record)
+		}
+	}
+	if !has {
 		return 0
 	}
-	en, start, stats := g.entryOf(e), len(g.states), g.session.stats
-	before := en.capturing
-	en.captured = 0
-	replicated := g.capture(en)
-	if en.capturing, g.states, g.session.stats = before, g.states[:start], stats; !replicated {
-		return 0
-	}
+	en := g.entryOf(e)
+	g.identify(en)
 	return en.id
 }
 

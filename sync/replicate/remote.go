@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/fifo"
 	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
@@ -18,6 +17,12 @@ type remote struct {
 
 	// ghosts ascend by ID, from that of the singletons.
 	ghosts []*ghost
+	agenda agenda
+	// spare ghosts are the client's own, so that its update reads few pages of memory. made counts all.
+	spare []*ghost
+	made  int
+	// fetched keeps the compiler from dropping the reads of fetch.
+	fetched uint64
 	// credit is the bytes that may be sent, or that are owed.
 	credit float64
 	budget budget
@@ -34,11 +39,15 @@ type remote struct {
 type ghost struct {
 	name
 	template int
-	// leaving says that the client is to drop it, and dropped that it has.
-	leaving, dropped bool
+	// announced says that it has had a record, leaving that the client is to drop it, and dropped that it has.
+	announced, leaving, dropped bool
 	// dirty has it sent whatever its state. moving says that the last record was not still.
 	dirty, moving, owned, sentOwned bool
-	priority                        float32
+	// active and parked say that it is on one of the agenda's lists.
+	active, parked bool
+	// priority last grew by gain an update, and deferredIn is the round of that if the ghost is still waiting.
+	priority, gain float32
+	deferredIn     uint64
 	// carrier is that of the last record.
 	carrier NetworkID
 	// since is when it last came into view or left it. Nothing sent earlier is a baseline.
@@ -47,31 +56,34 @@ type ghost struct {
 	// base is the newest state that the client has acknowledged, and older the one before. Their stamps are 0 for none.
 	base, older           state
 	baseStamp, olderStamp uint64
-	// last was sent at sentStamp, and first at changedStamp.
+	// This version of the entity was sent at sentStamp, and first at changedStamp. last is what the client got of it, unless it was plain.
+	version                 uint32
 	last                    state
 	sentStamp, changedStamp uint64
-	// sends counts its records, and sendsBefore those before since.
-	sends, sendsBefore uint64
+	// sends counts its records, and sendsBefore those before since. They may wrap.
+	sends, sendsBefore uint32
 }
 
 type flight struct {
 	stamp, firstParcel, firstWord uint64
 	parcels, words                int
-	acknowledged                  bool
-	departure                     departure
+	// applied says that its acknowledgement has reached its ghosts.
+	acknowledged, applied bool
+	departure             departure
 }
 
+// A parcel's ghost may have come to stand for another entity, and its since is then after the flight.
 type parcel struct {
 	ghost *ghost
-	id    NetworkID
 	// send is the ghost's count with this one.
-	send  uint64
-	words int
+	send, words uint32
 }
 
 func newRemote(g *peer.Guest, bytesPerSecond int) *remote {
 	return &remote{Guest: g, budget: newBudget(bytesPerSecond), ghosts: []*ghost{{dirty: true}}}
 }
+
+func compareGhosts(a, b *ghost) int { return cmp.Compare(a.id, b.id) }
 
 func (r *remote) ghost(id NetworkID) *ghost {
 	if i, ok := slices.BinarySearchFunc(r.ghosts, id, func(g *ghost, id NetworkID) int { return cmp.Compare(g.id, id) }); ok && id != 0 {
@@ -90,8 +102,13 @@ func (r *remote) handleOf(id uint64) uint64 {
 
 // turn starts a ghost's time in view, or its leaving.
 func (g *ghost) turn(leaving bool, stamp uint64) {
-	g.leaving, g.dropped, g.dirty, g.moving = leaving, leaving && g.sends == 0, true, false
+	g.leaving, g.dropped, g.dirty, g.moving = leaving, leaving && !g.announced, true, false
 	g.since, g.sendsBefore, g.baseStamp, g.olderStamp = stamp, g.sends, 0, 0
+}
+
+// settled reports whether the client has acknowledged all that it was sent of a ghost, which is at rest or gone.
+func (g *ghost) settled() bool {
+	return g.dropped || !g.dirty && !g.moving && g.baseStamp >= g.changedStamp
 }
 
 // A client that answers, but has ignored an entity's end this often and this long, loses its
@@ -105,7 +122,7 @@ func (g *ghost) ignored(now, second uint64) bool {
 	return g.leaving && g.sends-g.sendsBefore > maxFarewells && now > g.since+farewellSeconds*second
 }
 
-// acknowledge makes baselines of the states in one datagram.
+// acknowledge notes that a datagram has arrived.
 func (r *remote) acknowledge(number, now uint64, at time.Time) {
 	if number < r.flights.First() || r.flights.From(number)[0].acknowledged {
 		return
@@ -113,10 +130,40 @@ func (r *remote) acknowledge(number, now uint64, at time.Time) {
 	f := &r.flights.From(number)[0]
 	f.acknowledged, r.heardStamp, r.newestStamp = true, now, max(r.newestStamp, f.stamp)
 	r.budget.acknowledge(f.departure, at)
+}
+
+// takeBaselines makes baselines of the states in the datagrams that were acknowledged. That waits
+// for the client's next update, which has to fetch the same ghosts.
+func (r *remote) takeBaselines() {
+	flights := r.flights.All()
+	for i := range flights {
+		if f := &flights[i]; f.acknowledged && !f.applied {
+			r.apply(f)
+		}
+	}
+}
+
+// fetch brings the ghosts of some parcels into the cache. A loop that does nothing else waits for many of them at once.
+func (r *remote) fetch(parcels []parcel) {
+	var sum uint64
+	for i := range parcels {
+		g := parcels[i].ghost
+		sum += uint64(g.id) + uint64(g.sends)
+		if len(g.base) > 0 {
+			sum += g.base[0]
+		}
+	}
+	r.fetched = sum
+}
+
+func (r *remote) apply(f *flight) {
+	f.applied = true
+	parcels := r.parcels.From(f.firstParcel)[:f.parcels]
+	r.fetch(parcels)
 	words := r.words.From(f.firstWord)
-	for _, p := range r.parcels.From(f.firstParcel)[:f.parcels] {
+	for _, p := range parcels {
 		switch g := p.ghost; {
-		case g.id != p.id || f.stamp < g.since || f.stamp <= g.baseStamp:
+		case f.stamp < g.since || f.stamp <= g.baseStamp:
 		case g.leaving:
 			g.dropped = true
 		case g.sends-p.send < maxUnconfirmed:
@@ -141,60 +188,26 @@ func (r *remote) forget(now, second uint64) {
 	}
 }
 
-// reconcile makes a client's ghosts those of the last look.
-func (h *host) reconcile(r *remote) {
-	kept := r.ghosts[:1]
-	for _, g := range r.ghosts[1:] {
-		en := &h.registry.entries[g.entity.Index()]
-		visible := en.seen == h.interest.pass && en.id == g.id
-		if visible == g.leaving {
-			g.turn(!visible, h.stamp)
-		}
-		if visible {
-			en.known, g.owned = h.interest.pass, en.ownedBy(r.Seat)
-		}
-		if g.dropped && g.since != h.stamp { // this update's events may still name it
-			h.sender.spare = append(h.sender.spare, g)
-		} else {
-			kept = append(kept, g)
-		}
-	}
-	h.sender.arrivals = h.sender.arrivals[:0]
-	for _, i := range h.interest.visible {
-		if en := &h.registry.entries[i]; en.known != h.interest.pass {
-			h.sender.arrivals = append(h.sender.arrivals, h.newGhost(en, r.Seat))
-		}
-	}
-	slices.SortFunc(h.sender.arrivals, func(a, b *ghost) int { return cmp.Compare(a.id, b.id) })
-	r.ghosts = append(kept, h.sender.arrivals...)
-	for old, fresh := len(kept), len(h.sender.arrivals); fresh > 0; {
-		if at := old + fresh - 1; r.ghosts[old-1].id > h.sender.arrivals[fresh-1].id {
-			old--
-			r.ghosts[at] = r.ghosts[old]
-		} else {
-			fresh--
-			r.ghosts[at] = h.sender.arrivals[fresh]
-		}
-	}
-}
-
 // newGhost makes ghosts in batches, so that they lie together and a changing view seldom allocates.
-func (h *host) newGhost(en *entry, seat ecs.Seat) *ghost {
-	if len(h.sender.spare) == 0 {
-		n := len(en.state)
-		batch := make([]ghost, min(max(h.sender.made/4, 16), 1024))
-		words := make(state, 3*n*len(batch))
-		h.sender.made += len(batch)
-		h.sender.spare = slices.Grow(h.sender.spare, h.sender.made)
+func (r *remote) newGhost(en *entry, stamp uint64) *ghost {
+	if len(r.spare) == 0 {
+		n, states := len(en.state), 3
+		if en.plain {
+			states = 2
+		}
+		batch := make([]ghost, min(max(r.made/4, 16), 1024))
+		words := make(state, states*n*len(batch))
+		r.made += len(batch)
+		r.spare = slices.Grow(r.spare, r.made)
 		for i := range slices.Backward(batch) {
-			g, own := &batch[i], words[3*n*i:]
-			g.base, g.older, g.last = own[:0:n], own[n:n:2*n], own[2*n:2*n:3*n]
-			h.sender.spare = append(h.sender.spare, g)
+			g, own := &batch[i], words[states*n*i:]
+			g.base, g.older, g.last = own[:0:n], own[n:n:2*n], own[2*n:2*n:states*n]
+			r.spare = append(r.spare, g)
 		}
 	}
-	g := h.sender.spare[len(h.sender.spare)-1]
-	h.sender.spare = h.sender.spare[:len(h.sender.spare)-1]
-	*g = ghost{name: en.name, template: en.template, owned: en.ownedBy(seat), base: g.base, older: g.older, last: g.last}
-	g.turn(false, h.stamp)
+	g := r.spare[len(r.spare)-1]
+	r.spare = r.spare[:len(r.spare)-1]
+	*g = ghost{name: en.name, template: int(en.template), owned: en.ownedBy(r.Seat), base: g.base, older: g.older, last: g.last}
+	g.turn(false, stamp)
 	return g
 }

@@ -27,6 +27,12 @@ type replica struct {
 	from, to  state
 
 	attachment attachment
+
+	// awake says that it is on the mirror's list of those, and referenced that another's field has had its handle.
+	awake, referenced bool
+	// refers says that it was last shown with an entity field set, and dangling that the target of one was missing.
+	refers, dangling bool
+	next             *replica
 }
 
 type sample struct {
@@ -44,16 +50,7 @@ const (
 	maxSamples   = maxUnconfirmed + 8
 )
 
-func (c *client) search(id NetworkID) (int, bool) {
-	return slices.BinarySearchFunc(c.mirror.replicas, id, func(r *replica, id NetworkID) int { return cmp.Compare(r.id, id) })
-}
-
-func (c *client) replica(id NetworkID) *replica {
-	if i, ok := c.search(id); ok {
-		return c.mirror.replicas[i]
-	}
-	return nil
-}
+func (c *client) replica(id NetworkID) *replica { return c.mirror.replicas.find(id) }
 
 func (r *replica) newest() *sample { return &r.samples[len(r.samples)-1] }
 
@@ -70,16 +67,17 @@ func (r *replica) stateAt(stamp uint64) (state, bool) {
 
 // keep files a record under its stamp.
 func (c *client) keep(rec *record, stamp, confirmed uint64) {
-	i, known := c.search(rec.id)
-	if !known {
+	r := c.replica(rec.id)
+	if r == nil {
 		if len(c.mirror.spare) == 0 {
 			c.mirror.spare = append(c.mirror.spare, new(replica))
 		}
-		r := c.mirror.spare[len(c.mirror.spare)-1]
+		r = c.mirror.spare[len(c.mirror.spare)-1]
 		*r = replica{id: rec.id, samples: r.samples[:0], shown: r.shown[:0], from: r.from, to: r.to, stale: true}
-		c.mirror.replicas, c.mirror.spare = slices.Insert(c.mirror.replicas, i, r), c.mirror.spare[:len(c.mirror.spare)-1]
+		c.mirror.spare = c.mirror.spare[:len(c.mirror.spare)-1]
+		c.mirror.replicas.add(r)
 	}
-	r := c.mirror.replicas[i]
+	c.mirror.wake(r)
 	at, repeated := slices.BinarySearchFunc(r.samples, stamp, func(s sample, stamp uint64) int { return cmp.Compare(s.stamp, stamp) })
 	if repeated {
 		return

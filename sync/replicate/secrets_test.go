@@ -31,7 +31,7 @@ func (m *match) sightOf(p *node) sight {
 
 // audit checks all that a client has decoded, shown or not, against what it might see then.
 func (m *match) audit(p *node, sights map[sighting]sight) {
-	for _, r := range p.client.mirror.replicas {
+	for r := range p.client.mirror.replicas.all {
 		s := r.newest()
 		allowed, known := sights[sighting{p.peer.Seat, s.stamp}]
 		if !known || s.gone {

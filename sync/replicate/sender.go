@@ -11,26 +11,37 @@ import (
 
 // A sender is the memory that the host's clients use in turn.
 type sender struct {
-	spare, arrivals []*ghost
-	made            int
+	arrivals []*ghost
 
 	waiting []candidate
 	// views holds the states and guesses of waiting.
-	views   state
+	views state
+	ranks []rank
+	// These are of the datagram in progress.
 	listing listing
-	flight  flight
+	parcels []parcel
+	words   state
 	// leading says that the next datagram is the first of an update, and follows eventBytes of events.
 	leading    bool
 	eventBytes int
+	// considered counts the ghosts that all updates have dealt with.
+	considered uint64
 }
 
 // A candidate is a record that is due.
 type candidate struct {
 	record
-	ghost       *ghost
-	base, guess state
-	changed     bool
-	bits        int
+	ghost                  *ghost
+	base, guess            state
+	changed, plain, chosen bool
+	version                uint32
+	bits                   int
+}
+
+// A rank is the priority of the candidate with an index.
+type rank struct {
+	priority float32
+	index    uint32
 }
 
 // sendState sends what the budget allows, after events took some of it.
@@ -50,64 +61,101 @@ func (h *host) sendState(r *remote, spent int) {
 	h.sender.leading, h.sender.eventBytes = true, spent
 
 	h.sender.waiting, h.sender.views = h.sender.waiting[:0], h.sender.views[:0]
-	if h.ending || h.stamp < r.heardStamp+h.session.second()+patience { // or else only empty datagrams go out, until one is acknowledged
-		total := 0
-		for _, g := range r.ghosts {
-			total += h.consider(r, g, patience)
-		}
-		if room := int(r.credit)*8 - 128; total > room {
-			h.choose(r, room)
-		}
+	// To a client that does not answer, only empty datagrams go out.
+	answers := h.ending || h.stamp < r.heardStamp+h.session.second()+patience
+	ghosts := r.ghosts
+	if answers && r.agenda.partial {
+		ghosts = r.agenda.due()
 	}
-	h.open(r)
+	if answers {
+		h.shortlist(r, ghosts, patience)
+	}
+	h.open()
 	for i := range h.sender.waiting {
 		c := &h.sender.waiting[i]
 		before := h.codec.stream.Len()
 		if h.write(c); h.codec.stream.Len() > maxBits && before > 0 {
 			h.codec.stream.Rewind(before)
 			h.dispatch(r)
-			h.open(r)
+			h.open()
 			h.write(c)
 		}
-		h.commit(r, c)
+		h.commit(c)
 	}
 	h.dispatch(r)
+	if a := &r.agenda; a.round == h.registry.round && (answers || !a.partial) {
+		a.review(ghosts, len(h.sender.waiting), a.round)
+	}
+}
+
+// shortlist makes candidates of the ghosts that are due, and keeps those that the credit allows.
+func (h *host) shortlist(r *remote, ghosts []*ghost, patience uint64) {
+	total, unseen, second := 0, r.agenda.parked, h.session.second()
+	for _, g := range ghosts {
+		if g.parked {
+			unseen--
+		}
+		if g.ignored(h.stamp, second) && !g.dropped {
+			h.core.Net.Lose(r.Peer, "the client does not acknowledge its updates")
+		}
+		total += h.consider(r, g, patience)
+	}
+	h.sender.considered += uint64(len(ghosts))
+	h.stats.Deferred += uint64(unseen)
+	if room := int(r.credit)*8 - 128; total > room {
+		h.choose(r, room)
+	}
 }
 
 // consider lists a ghost if it is due, and returns its likely size.
 func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 	var now state
 	var carrier NetworkID
+	var version uint32
+	plain := false
 	switch {
 	case g.dropped:
 		return 0
-	case g.ignored(h.stamp, h.session.second()):
-		h.core.Net.Lose(r.Peer, "the client does not acknowledge its updates")
 	case g.leaving:
 	case g.id == 0:
 		now = h.singletonsFor(r)
 	default:
 		en := &h.registry.entries[g.entity.Index()]
 		carrier = h.interest.carrierOf(r.Seat, g.entity.Index())
-		if now = en.state; !en.plain {
+		now, version, plain = en.state, en.version, en.plain
+		if !plain {
 			start := len(h.sender.views)
 			h.sender.views = h.codec.appendView(h.sender.views, now, g.owned, h.interest.seenID)
 			now = h.sender.views[start:]
 		}
 	}
-	changed := g.dirty || !g.leaving && (g.owned != g.sentOwned || carrier != g.carrier || !slices.Equal(now, g.last))
+	changed := g.dirty || !g.leaving && (g.owned != g.sentOwned || carrier != g.carrier || g.differs(now, version, plain))
 	// Prediction starts from what a client owns, so that is repeated until it has arrived.
 	if !changed && !g.moving && (g.baseStamp >= g.changedStamp || !g.owned && h.stamp < g.sentStamp+patience) {
+		g.deferredIn = 0
 		return 0
 	}
-	h.sender.waiting = append(h.sender.waiting, candidate{ghost: g, changed: changed, bits: 16})
+	h.sender.waiting = append(h.sender.waiting, candidate{})
 	c := &h.sender.waiting[len(h.sender.waiting)-1]
+	c.ghost, c.changed, c.plain, c.version, c.bits = g, changed, plain, version, 16
 	if c.id, c.gone = g.id, g.leaving; !g.leaving {
 		c.still, c.owned, c.template, c.state = g.dirty || !changed, g.owned, g.template, now
 		c.carrier = carrier
 		h.baseline(c)
 	}
 	return c.bits
+}
+
+// differs reports whether a state is not the one that was last sent. The registry has compared a plain one for all clients.
+func (g *ghost) differs(now state, version uint32, plain bool) bool {
+	switch {
+	case plain && version == g.version:
+		return false
+	case g.baseStamp >= g.changedStamp:
+		return !slices.Equal(now, g.base)
+	default:
+		return plain || !slices.Equal(now, g.last)
+	}
 }
 
 // baseline picks what a candidate is coded against.
@@ -118,46 +166,73 @@ func (h *host) baseline(c *candidate) {
 	} else if c.age = h.stamp - g.baseStamp; g.olderStamp != 0 {
 		c.span = g.baseStamp - g.olderStamp
 	}
-	c.guess, c.bits = c.base, estimate(c.base, c.base, c.state)
+	guess := c.base
 	if c.span > 0 && h.codec.sameShape(g.base, g.older) {
 		start := len(h.sender.views)
-		h.sender.views = h.codec.appendGuess(h.sender.views, g.base, g.older, c.manner)
-		if bits := estimate(c.base, h.sender.views[start:], c.state); bits < c.bits {
-			c.guessed, c.guess, c.bits = true, h.sender.views[start:], bits
-		}
+		h.sender.views = h.codec.appendGuess(h.sender.views, g.base, g.older, c.age, c.span)
+		guess = h.sender.views[start:]
+	}
+	fromBase, fromGuess := estimate(c.base, guess, c.state)
+	c.guess, c.guessed, c.bits = c.base, fromGuess < fromBase, min(fromBase, fromGuess)
+	if c.guessed {
+		c.guess = guess
 	}
 }
 
 // choose keeps the most urgent candidates. The last may overdraw the credit, so that none is too large.
 func (h *host) choose(r *remote, room int) {
-	for i := range h.sender.waiting {
-		g, weight := h.sender.waiting[i].ghost, float32(1+nearWeight)
-		if g.id != 0 && !g.leaving {
-			if weight = h.registry.entries[g.entity.Index()].weight; h.config.Priority != nil {
-				if p := h.config.Priority(r.Seat, g.entity); !math.IsNaN(float64(p)) {
-					weight *= min(max(p, 1.0/64), 64)
-				}
-			}
+	s, round := &h.sender, h.registry.round
+	s.ranks = s.ranks[:0]
+	for i := range s.waiting {
+		g := s.waiting[i].ghost
+		if g.deferredIn != 0 { // it has also waited in the updates that left it in the backlog
+			g.priority += float32(g.gain * float32(round-g.deferredIn-1))
 		}
-		if g.priority += weight; h.ending && g.id == 0 { // the singletons hold the outcome, and get no later turn
+		g.gain, g.deferredIn = h.weigh(r, g), round
+		g.priority += g.gain
+		if h.ending && g.id == 0 { // the singletons hold the outcome, and get no later turn
 			g.priority, room = math.MaxFloat32, max(room, 1)
 		}
+		s.ranks = append(s.ranks, rank{g.priority, uint32(i)})
 	}
-	slices.SortFunc(h.sender.waiting, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.ghost.priority, a.ghost.priority), cmp.Compare(a.id, b.id))
-	})
-	n := 0
-	for ; n < len(h.sender.waiting) && room > 0; n++ {
-		room -= h.sender.waiting[n].bits
+	slices.SortFunc(s.ranks, func(a, b rank) int { return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.index, b.index)) })
+	for k := 0; k < len(s.ranks) && room > 0; k++ {
+		c := &s.waiting[s.ranks[k].index]
+		c.chosen, room = true, room-c.bits
 	}
-	h.stats.Deferred += uint64(len(h.sender.waiting) - n)
-	h.sender.waiting = h.sender.waiting[:n]
-	slices.SortFunc(h.sender.waiting, func(a, b candidate) int { return cmp.Compare(a.id, b.id) })
+	kept := s.waiting[:0]
+	for i := range s.waiting {
+		if s.waiting[i].chosen {
+			kept = append(kept, s.waiting[i])
+		}
+	}
+	h.stats.Deferred += uint64(len(s.waiting) - len(kept))
+	s.waiting = kept
 }
 
-func (h *host) open(r *remote) {
+// weigh returns what a ghost's priority gains in an update that it waits.
+func (h *host) weigh(r *remote, g *ghost) float32 {
+	if g.id == 0 || g.leaving {
+		return 1 + nearWeight
+	}
+	weight := h.registry.entries[g.entity.Index()].weight
+	switch {
+	case g.owned:
+		weight = ownWeight
+	case h.interest.unlimited: // a partial look may not have set it
+		weight = 1
+	}
+	if h.config.Priority != nil {
+		if p := h.config.Priority(r.Seat, g.entity); !math.IsNaN(float64(p)) {
+			weight *= min(max(p, 1.0/64), 64)
+		}
+	}
+	return weight
+}
+
+func (h *host) open() {
 	h.codec.stream.Write()
-	h.sender.listing, h.sender.flight = listing{}, flight{stamp: h.stamp, firstParcel: r.parcels.End(), firstWord: r.words.End()}
+	h.sender.listing, h.sender.parcels, h.sender.words = listing{}, h.sender.parcels[:0], h.sender.words[:0]
 }
 
 func (h *host) write(c *candidate) {
@@ -166,32 +241,37 @@ func (h *host) write(c *candidate) {
 	}
 }
 
-func (h *host) commit(r *remote, c *candidate) {
+func (h *host) commit(c *candidate) {
 	g := c.ghost
 	if c.changed || g.moving {
-		g.changedStamp, g.last = h.stamp, append(g.last[:0], c.state...)
+		g.changedStamp, g.last = h.stamp, g.last[:0]
+		if !c.plain {
+			g.last = append(g.last, c.state...)
+		}
 	}
+	g.version, g.deferredIn = c.version, 0
 	g.dirty, g.moving, g.sentOwned = false, !c.still && !c.gone, g.owned
 	g.carrier = c.carrier
-	g.priority, g.sentStamp, g.sends = 0, h.stamp, g.sends+1
-	r.parcels.Push(parcel{g, g.id, g.sends, len(c.state)})
-	r.words.Push(c.state...)
-	h.sender.flight.parcels++
-	h.sender.flight.words += len(c.state)
+	g.priority, g.sentStamp, g.sends, g.announced = 0, h.stamp, g.sends+1, true
+	h.sender.parcels = append(h.sender.parcels, parcel{g, g.sends, uint32(len(c.state))})
+	h.sender.words = append(h.sender.words, c.state...)
 }
 
 // dispatch sends a datagram. One that holds a single entity too large for that goes
 // reliably, as does the last update.
 func (h *host) dispatch(r *remote) {
-	h.session.buffer = stateHeader{r.flights.End() + 1, moment{h.stamp, h.Tick()}, r.inputs.next, r.inputs.waiting(), uint64(h.sender.flight.parcels)}.encode(h.session.buffer)
+	h.session.buffer = stateHeader{r.flights.End() + 1, moment{h.stamp, h.Tick()}, r.inputs.next, r.inputs.waiting(), uint64(len(h.sender.parcels))}.encode(h.session.buffer)
 	h.session.buffer = seal(append(h.session.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable
 	if len(h.session.buffer) > transport.MaxUnreliable || h.ending {
 		delivery = transport.Reliable
 	}
-	h.sender.flight.departure = r.budget.depart(h.peer.Now, h.sender.eventBytes+len(h.session.buffer), h.sender.leading)
+	f := flight{stamp: h.stamp, firstParcel: r.parcels.End(), firstWord: r.words.End(), parcels: len(h.sender.parcels), words: len(h.sender.words)}
+	f.departure = r.budget.depart(h.peer.Now, h.sender.eventBytes+len(h.session.buffer), h.sender.leading)
 	h.sender.leading, h.sender.eventBytes = false, 0
-	r.flights.Push(h.sender.flight)
+	r.flights.Push(f)
+	r.parcels.Push(h.sender.parcels...)
+	r.words.Push(h.sender.words...)
 	r.credit -= float64(len(h.session.buffer))
 	_ = h.core.Net.Send(r.Peer, delivery, h.session.buffer) // a failure is a loss, and the end of a connection arrives as an event
 }

@@ -21,7 +21,7 @@ type Stats struct {
 
 	// Under state sync.
 
-	// Clamped counts the values that a host found outside their range, or NaN, each once an update.
+	// Clamped counts the values that a host found outside their range, or NaN, each once in an update that read them.
 	Clamped uint64
 	// Deferred counts the times that a host put an entity off for want of budget.
 	Deferred uint64

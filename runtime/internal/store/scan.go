@@ -2,6 +2,7 @@ package store
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -9,8 +10,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/track"
 )
 
-// A Scan finds the replicated entities that are new in their row, or whose position, extent or
-// owner has changed. It compares those columns with a copy, in the blocks that were written.
+// A Scan finds what was written to replicated entities, in the blocks that were written. It compares
+// their handles, positions, extents and owners with a copy, since a host files them by those.
 type Scan struct {
 	w      *World
 	tables map[*table]*scanned
@@ -37,6 +38,8 @@ type scanned struct {
 	// columns are those that are compared, or none if the table is not replicated.
 	columns []int
 	copies  [][]byte
+	// marked are the columns of the marked fragments, and parent those of core.Parent.
+	marked, parent []int
 	// The copies are of so many rows, at the end of an epoch.
 	rows  int
 	epoch uint64
@@ -46,6 +49,7 @@ type scanned struct {
 	// always says that every row is always in range, and alwaysOff holds the toggles that make a row so while they are on.
 	always    bool
 	alwaysOff []probe
+	sighting  Sighting
 }
 
 // A probe is a scalar inside a column.
@@ -54,8 +58,11 @@ type probe struct{ column, offset, size int }
 // NewScan returns a scan of a world whose schema has a replication.
 func NewScan(w *World) *Scan { return &Scan{w: w, tables: map[*table]*scanned{}} }
 
-// Changes calls found for each entity that has changed since the last call.
-func (s *Scan) Changes(found func(Sighting)) {
+// Changes tells what has happened since the last call. It calls found for each entity that is new in its
+// row or whose position, extent or owner has changed. It then calls written for the entities whose marked
+// fragments may have changed, and adopted for those, replicated or not, whose core.Parent may have.
+// They must not change the world, or keep a sighting.
+func (s *Scan) Changes(found func(*Sighting), written, adopted func(Entity)) {
 	last := s.epoch
 	s.epoch = s.w.Sync()
 	for t := range s.w.used {
@@ -69,12 +76,28 @@ func (s *Scan) Changes(found func(Sighting)) {
 		}
 		if c.columns != nil {
 			c.scan(t, found)
+			c.eachWritten(t, c.marked, written)
+		}
+		if c.parent != nil {
+			c.eachWritten(t, c.parent, adopted)
 		}
 		c.rows, c.epoch = t.len, s.epoch
 	}
 }
 
-func (c *scanned) scan(t *table, found func(Sighting)) {
+func (c *scanned) eachWritten(t *table, columns []int, found func(Entity)) {
+	written := t.rowsAfter(c.epoch)
+	for _, column := range columns {
+		written.AddWritten(&t.tracks[column].stamps, c.epoch)
+	}
+	for lo, hi := written.Run(0); lo < hi; lo, hi = written.Run(hi) {
+		for _, e := range t.entities()[lo:hi] {
+			found(e)
+		}
+	}
+}
+
+func (c *scanned) scan(t *table, found func(*Sighting)) {
 	written := t.rowsAfter(c.epoch)
 	for i, column := range c.columns {
 		c.copies[i] = append(c.copies[i], make([]byte, max(t.cap*t.columns[column].size-len(c.copies[i]), 0))...)
@@ -87,32 +110,31 @@ func (c *scanned) scan(t *table, found func(Sighting)) {
 	}
 }
 
-func (c *scanned) scanBlock(t *table, lo, n int, found func(Sighting)) {
-	if c.same(t, lo, n) {
-		return
-	}
-	for row := lo; row < lo+n; row++ {
-		if !c.same(t, row, 1) {
-			found(c.sighting(t, row))
+func (c *scanned) scanBlock(t *table, lo, n int, found func(*Sighting)) {
+	// changed has a bit for each row. Those that the copies lack are new.
+	known := min(max(c.rows-lo, 0), n)
+	changed := (uint64(1)<<n - 1) >> known << known
+	for i, index := range c.columns {
+		size := t.columns[index].size
+		now, before := t.columns[index].rows(lo, n), c.copies[i][lo*size:][:n*size]
+		if string(now) == string(before) {
+			continue
 		}
+		for row := range known {
+			if changed>>row&1 == 0 && string(now[row*size:][:size]) != string(before[row*size:][:size]) {
+				changed |= 1 << row
+			}
+		}
+		copy(before, now)
 	}
-	for i, column := range c.columns {
-		copy(c.copies[i][lo*t.columns[column].size:], t.columns[column].rows(lo, n))
+	for ; changed != 0; changed &= changed - 1 {
+		c.sight(t, lo+bits.TrailingZeros64(changed))
+		found(&c.sighting)
 	}
 }
 
-func (c *scanned) same(t *table, lo, n int) bool {
-	if lo+n > c.rows {
-		return false
-	}
-	for i, index := range c.columns {
-		column := t.columns[index]
-		if string(column.rows(lo, n)) != string(c.copies[i][lo*column.size:][:n*column.size]) {
-			return false
-		}
-	}
-	return true
-}
+// A block's rows must fit the bits of scanBlock.
+const _ = uint(64 - track.Block)
 
 // Any reports whether some entity has a fragment.
 func (s *Scan) Any(fragment *desc.Record) bool {
@@ -139,8 +161,11 @@ func (p probe) length(t *table, row int) float32 {
 	return max(v, -v)
 }
 
-func (c *scanned) sighting(t *table, row int) Sighting {
-	s := Sighting{Entity: t.entities()[row], Placed: c.axes != nil, Always: c.always, Owner: 255}
+// sight makes c.sighting that of a row.
+func (c *scanned) sight(t *table, row int) {
+	s := &c.sighting
+	*s = Sighting{}
+	s.Entity, s.Placed, s.Always, s.Owner = t.entities()[row], c.axes != nil, c.always, 255
 	for i, p := range c.axes {
 		s.At[i] = p.float(t, row)
 	}
@@ -161,14 +186,21 @@ func (c *scanned) sighting(t *table, row int) Sighting {
 	for _, p := range c.owner {
 		s.Owner = *(*uint8)(p.at(t, row))
 	}
-	return s
 }
 
 func (s *Scan) watch(t *table) *scanned {
 	r, c := s.w.layout.schema.Replication, &scanned{}
-	if !slices.ContainsFunc(r.Pieces, func(p *desc.Piece) bool {
-		return p.Class == desc.ClassFragment && t.first(&s.w.fragments[p.Record.Index]) >= 0
-	}) {
+	if parent := s.w.layout.schema.Fragment("core.Parent"); parent != nil {
+		c.parent = appendColumnIndexes(nil, t.member(&s.w.fragments[parent.Index]))
+	}
+	replicated := false
+	for _, p := range r.Pieces {
+		if p.Class == desc.ClassFragment {
+			m := t.member(&s.w.fragments[p.Record.Index])
+			c.marked, replicated = appendColumnIndexes(c.marked, m), replicated || m != nil
+		}
+	}
+	if !replicated {
 		return c
 	}
 	c.columns = []int{0}
@@ -193,6 +225,14 @@ func (s *Scan) watch(t *table) *scanned {
 	}
 	c.copies = make([][]byte, len(c.columns))
 	return c
+}
+
+// appendColumnIndexes appends those of a member, which may be nil, with its toggle.
+func appendColumnIndexes(columns []int, m *member) []int {
+	for i := 0; m != nil && i < m.record.Width(); i++ {
+		columns = append(columns, m.first+i)
+	}
+	return columns
 }
 
 // watchPlace watches the position and the extents, and the rotation if there is a half size for it to turn.
