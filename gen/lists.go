@@ -46,14 +46,14 @@ func (f *file) list(o origin, t *desc.Type) receiver {
 	v.method("Len", "returns the length.").Params().Int().Block(jen.Return(jen.Int().Call(listLength())))
 	v.method("Cap", "returns the greatest length.").Params().Int().Block(jen.Return(jen.Lit(t.Len)))
 	if t.Kind == desc.KindString {
-		f.textMethods(v, t)
+		f.textMethods(v)
 	} else {
 		f.listMethods(v, t)
 	}
 	return v
 }
 
-func (f *file) textMethods(v receiver, t *desc.Type) {
+func (f *file) textMethods(v receiver) {
 	f.receiver(v.origin, "v", v.typeName).method("String", "returns a copy of the text.").Params().String().Block(
 		jen.Return(jen.String().Call(listElements())))
 	v.method("Bytes", "returns the text without copying it.").Params().Add(readOnly(jen.Byte())).Block(jen.Return(listElements()))
