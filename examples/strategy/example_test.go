@@ -194,3 +194,22 @@ func Example_rollback() {
 	// 0
 	// true
 }
+
+func Example_history() {
+	w, schedule := start()
+	history, start := ecs.NewHistory(w.World), w.Tick()
+	for range 8 {
+		schedule.Step()
+		history.Save()
+	}
+	history.Restore(start + 5) // and drops the states after it
+	history.Forget(start + 2)
+	fmt.Println(history.At(start+3).Tick() - start) // 3
+	// Output: 3
+}
+
+func Example_concurrentSystems() {
+	w := game.NewWorld(ecs.WithWorkers(4), ecs.WithConcurrentSystems())
+	fmt.Println(w.Checksum() == game.NewWorld().Checksum())
+	// Output: true
+}

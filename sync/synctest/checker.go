@@ -57,6 +57,8 @@ type Checker struct {
 	changed bool
 	scanner scanner
 	scratch []byte
+	// whole is restored from each tick, so that its checksum reads all of it.
+	whole *ecs.World
 	// past is nil if the schema has no resources. idle holds ticks that ran with empty frames.
 	past *ecs.History
 	idle []*trace
@@ -131,6 +133,7 @@ func (c *Checker) begin(frame *ecs.Frame) *trace {
 	if c.spare = nil; t == nil {
 		t = &trace{before: c.world.Clone()}
 	}
+	c.world.Checksum() // so that the next one relies on this tick's writes alone
 	t.before.CopyFrom(c.world)
 	t.frame.CopyFrom(frame)
 	t.start, t.stages = c.world.AppendSnapshot(t.start[:0]), t.stages[:0]
@@ -172,7 +175,19 @@ func (c *Checker) first(t *trace) error {
 		fault.Tick = t.before.Tick()
 		return fault
 	}
-	return nil
+	return c.checkTracking(t)
+}
+
+// checkTracking compares the world's checksum, which reads only what is known to be written, with one that reads everything.
+func (c *Checker) checkTracking(t *trace) error {
+	if c.whole == nil {
+		c.whole = c.world.Clone()
+	}
+	if err := c.whole.Restore(t.end); err != nil || c.whole.Checksum() == c.world.Checksum() {
+		return err
+	}
+	return fmt.Errorf("synctest: by the end of tick %d, something wrote through a ReadOnly, or through a slice or view that had expired, "+
+		"which checksums and rollbacks miss: run with -tags ecsdebug to find the line", t.before.Tick())
 }
 
 func (t *trace) addStage(system *desc.System, w *ecs.World) {

@@ -3,8 +3,10 @@ package sample
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/ecsgen/ecsgen/runtime/support"
 	"github.com/ecsgen/ecsgen/sync/synctest"
 )
 
@@ -25,5 +27,21 @@ func TestSyncTestCatchesAResourceThatIsOnlyUpdated(t *testing.T) {
 	err = run(func(s EarlySystem) { s.Cache().Filled = s.Tick() >= 5 })
 	if err != nil {
 		t.Errorf("a resource that is rebuilt gave %v", err)
+	}
+}
+
+func TestSyncTestCatchesAWriteThroughAnExpiredSlice(t *testing.T) {
+	if support.Debug {
+		t.Skip("a debug build catches it first")
+	}
+	w := NewWorld()
+	w.Spawn(VeteranTemplate)
+	var kept []uint8
+	for c := range w.Planners().Chunks() {
+		kept = c.Orders().NextWait()
+	}
+	err := synctest.Run(NewSchedule(w, logic{early: func(s EarlySystem) { kept[0] = uint8(s.Tick() / 10) }}), 20, nil)
+	if err == nil || !strings.Contains(err.Error(), "tick 10, something wrote") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -281,3 +281,66 @@ func TestAHistoryHoldsWhatWasWrittenAndAllocatesNothing(t *testing.T) {
 		t.Errorf("%d allocations", n)
 	}
 }
+
+// These writes come seldom, or with others that would hide a missing stamp.
+func TestRareWritesAreTracked(t *testing.T) {
+	adopt := func(w *World, child, parent ecs.Entity) { w.Core.SetParentEntity(child, parent) }
+	for name, write := range map[string]func(w *World, h *ecs.History, save func(), limbs []ecs.Entity){
+		"the first slice of a buffer": func(w *World, _ *ecs.History, _ func(), _ []ecs.Entity) { w.Tiles()[3]++ },
+		"a batch despawn":             func(w *World, _ *ecs.History, _ func(), _ []ecs.Entity) { w.DespawnBatch(w.Movers()) },
+		"a rollback to a relation": func(w *World, h *ecs.History, save func(), limbs []ecs.Entity) {
+			adopt(w, limbs[0], limbs[1])
+			save()
+			first := w.Tick()
+			adopt(w, limbs[200], limbs[201])
+			save()
+			h.Forget(first)
+			h.Restore(first)
+			adopt(w, limbs[200], limbs[299])
+			save()
+			h.Restore(w.Tick())
+		},
+		"relations that start anew": func(w *World, _ *ecs.History, save func(), limbs []ecs.Entity) {
+			unrelated := w.AppendSnapshot(nil)
+			adopt(w, limbs[200], limbs[201])
+			save()
+			if err := w.Restore(unrelated); err != nil {
+				t.Fatal(err)
+			}
+			adopt(w, limbs[0], limbs[1])
+			NewSchedule(w, logic{}).Step()
+		},
+	} {
+		w, copied := NewWorld(), NewWorld()
+		w.SpawnMoverBatch(Mover{}, 300)
+		limbs, h := w.SpawnLimbBatch(Limb{}, 300), ecs.NewHistory(w.World)
+		save := func() {
+			NewSchedule(w, logic{}).Step()
+			h.Save()
+			copied.CopyFrom(w)
+		}
+		save()
+		write(w, h, save, limbs)
+		save()
+		for _, other := range []*World{copied, Bind(h.At(w.Tick()))} {
+			children := func(w *World) []ecs.Entity { return slices.Collect(w.Core.Children(limbs[201])) }
+			if err := other.Dynamic().Verify(); err != nil || !ecs.Diff(w.World, other.World).Empty() || !slices.Equal(children(w), children(other)) {
+				t.Errorf("%s is missed: %v", name, err)
+			}
+		}
+	}
+}
+
+func TestASidecarThatIsMadeMidMatchSurvivesRollbacks(t *testing.T) {
+	w := NewWorld()
+	e, schedule, h := w.SpawnMover(Mover{}), NewSchedule(w, logic{}), ecs.NewHistory(w.World)
+	labels := ecs.NewSidecar(w.World, nil, func(ecs.Entity) int { return 0 }, nil)
+	labels.Sync()
+	for range 2 {
+		schedule.Step()
+		h.Save()
+	}
+	if h.Restore(1); labels.Get(e) == nil {
+		t.Error("the entity lost its value")
+	}
+}

@@ -115,8 +115,8 @@ func TestMemoryIsGivenBack(t *testing.T) {
 		h.Save()
 		h.Forget(c.Tick())
 	}
-	// The world, its shadow, the oldest copy, as much in spare pages, and a page in use.
-	if after := heap() - start; peak < 100*size || after > 6*size {
+	// The world, its shadow, the oldest copy, as much in spare pages, and a few for those in use.
+	if after := heap() - start; peak < 100*size || after > 7*size {
 		t.Errorf("%d times the world at the peak, and %d afterwards", peak/size, after/size)
 	}
 	runtime.KeepAlive(h)

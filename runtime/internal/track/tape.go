@@ -18,6 +18,8 @@ type Tape struct {
 	first, end int64
 	// idle is the fewest spare pages that there have been since Trim.
 	idle int
+	// growing says that it has run out of pages since Trim.
+	growing bool
 }
 
 // End returns the position of the next byte. Cutting the front changes no position.
@@ -52,8 +54,9 @@ func (t *Tape) write(b []byte, stream bool) {
 }
 
 func (t *Tape) addPage() {
-	if len(t.spare) == 0 {
-		for range len(t.pages)/8 + 2 { // so that slow growth seldom allocates
+	// While it grows it keeps half as much again, so that it ends with room for the ups and downs of a steady game.
+	if t.growing = t.growing || len(t.spare) == 0; t.growing && len(t.spare) < len(t.pages)/2+2 {
+		for len(t.spare) < len(t.pages)/2+2 {
 			t.spare = append(t.spare, new([pageSize]byte))
 		}
 		all := len(t.pages) + len(t.spare)
@@ -112,12 +115,13 @@ func (t *Tape) release(lo, hi int) {
 	t.pages = slices.Delete(t.pages, lo, hi)
 }
 
-// Trim gives back the pages that were spare ever since the last Trim, but for so many bytes of them.
+// Trim gives back the pages that were spare ever since the last Trim, but for so many bytes and as many as were used.
 func (t *Tape) Trim(keep int64) {
-	if surplus := int64(t.idle) - keep/pageSize; surplus > 0 {
+	used := len(t.pages) + len(t.spare) - t.idle
+	if surplus := int64(t.idle-used) - keep/pageSize; surplus > 0 {
 		t.spare = slices.Delete(t.spare, 0, int(surplus))
 	}
-	t.idle = len(t.spare)
+	t.idle, t.growing = len(t.spare), false
 }
 
 // A Reader reads what a tape was written, in the same order.
