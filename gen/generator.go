@@ -19,6 +19,8 @@ type generator struct {
 	module *desc.Module
 	schema *desc.Schema
 	errs   *source.Errors
+	// isViews is set while it builds the package that the key views names.
+	isViews bool
 
 	files   []*file
 	claims  map[claim]origin
@@ -32,6 +34,8 @@ type generator struct {
 	hasHandle   map[string]bool
 	columnTypes []columnUse
 	hasColumns  map[columnKey]bool
+	// shared holds the get and set methods that several accessors call.
+	shared map[columnKey]bool
 	// last are emitters that wait until all other names are claimed.
 	last []func()
 }
@@ -67,6 +71,7 @@ func newGenerator(model *schema.Model, errs *source.Errors) *generator {
 // emit runs the emitters. Those at the end depend on what the others asked for.
 func (g *generator) emit() {
 	g.emitFunctions()
+	g.shared = g.sharedMethods()
 	g.compileKernels()
 	g.emitEnums()
 	g.emitTypes()
@@ -76,7 +81,9 @@ func (g *generator) emit() {
 	g.emitState()
 	g.emitArchetypes()
 	g.emitQueries()
-	g.emitSystems()
+	if g.hasViews() {
+		g.emitSystems()
+	}
 	g.emitSchedule()
 	g.emitColumns()
 	g.emitWorld()

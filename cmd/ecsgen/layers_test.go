@@ -21,9 +21,9 @@ var layers = [][]string{
 	{"cmd"},
 	{"generated", "runtime/hierarchy", "sync/seats"},
 	{"runtime/gameplay"},
+	{"projectile"},
 	{"sync/transport", "sync/session", "sync/internal/fifo", "sync/internal/gate", "sync/internal/messages", "sync/internal/model", "sync/internal/effects"},
 	{"sync"},
-	{"projectile"},
 	{"benchmarks", "examples", "generated/internal"},
 }
 

@@ -5,7 +5,6 @@ package gameplaydata
 import (
 	"unsafe"
 
-	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -17,10 +16,6 @@ type lifeColumns struct {
 
 func (c *lifeColumns) get(i int) Life {
 	return *(*Life)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Life{}))))
-}
-
-func (c *lifeColumns) set(i int, v Life) {
-	*(*Life)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Life{})))) = v
 }
 
 // placedColumns holds the addresses of gameplay.Placed in one table.
@@ -35,30 +30,12 @@ func (c *placedColumns) get(i int) Placed {
 	}
 }
 
-func (c *placedColumns) set(i int, v Placed) {
-	*(*ecs.TemplateID)(unsafe.Add(c.Level, i*4)) = v.Level
-}
-
 // listingColumns holds the addresses of gameplay.Listing in one table.
 type listingColumns struct {
 	marks unsafe.Pointer
 	Next  unsafe.Pointer
 	Count unsafe.Pointer
 	Level unsafe.Pointer
-}
-
-func (c *listingColumns) get(i int) Listing {
-	return Listing{
-		Next:  *(*ecs.TemplateID)(unsafe.Add(c.Next, i*4)),
-		Count: *(*uint32)(unsafe.Add(c.Count, i*4)),
-		Level: *(*bool)(unsafe.Add(c.Level, i)),
-	}
-}
-
-func (c *listingColumns) set(i int, v Listing) {
-	*(*ecs.TemplateID)(unsafe.Add(c.Next, i*4)),
-		*(*uint32)(unsafe.Add(c.Count, i*4)),
-		*(*bool)(unsafe.Add(c.Level, i)) = v.Next, v.Count, v.Level
 }
 
 // PlacedReadSlices has one slice for each column of gameplay.Placed in a chunk.
@@ -70,67 +47,4 @@ type PlacedReadSlices struct {
 // Level returns the column Level.
 func (v PlacedReadSlices) Level() ecs.ReadOnly[ecs.TemplateID] {
 	return unsafe.Slice((*ecs.TemplateID)(unsafe.Add(v.c.Level, v.lo*4)), v.n)
-}
-
-// corePlayerColumns holds the addresses of core.Player in one table.
-type corePlayerColumns struct {
-	marks unsafe.Pointer
-	Seat  unsafe.Pointer
-	Pawn  unsafe.Pointer
-}
-
-func (c *corePlayerColumns) get(i int) core.Player {
-	return core.Player{
-		Seat: *(*uint8)(unsafe.Add(c.Seat, i)),
-		Pawn: *(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)),
-	}
-}
-
-func (c *corePlayerColumns) set(i int, v core.Player) {
-	*(*uint8)(unsafe.Add(c.Seat, i)),
-		*(*ecs.Entity)(unsafe.Add(c.Pawn, i*8)) = v.Seat, v.Pawn
-}
-
-// coreActorColumns holds the addresses of core.Actor in one table.
-type coreActorColumns struct {
-	marks  unsafe.Pointer
-	packed unsafe.Pointer
-}
-
-func (c *coreActorColumns) get(i int) core.Actor {
-	return *(*core.Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(core.Actor{}))))
-}
-
-func (c *coreActorColumns) set(i int, v core.Actor) {
-	*(*core.Actor)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(core.Actor{})))) = v
-}
-
-// corePossessionColumns holds the addresses of core.Possession in one table.
-type corePossessionColumns struct {
-	marks  unsafe.Pointer
-	Player unsafe.Pointer
-	Seat   unsafe.Pointer
-}
-
-func (c *corePossessionColumns) get(i int) core.Possession {
-	return core.Possession{
-		Player: *(*ecs.Entity)(unsafe.Add(c.Player, i*8)),
-		Seat:   *(*uint8)(unsafe.Add(c.Seat, i)),
-	}
-}
-
-// CorePossessionReadSlices has one slice for each column of core.Possession in a chunk.
-type CorePossessionReadSlices struct {
-	c     *corePossessionColumns
-	lo, n int
-}
-
-// Player returns the column Player.
-func (v CorePossessionReadSlices) Player() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Player, v.lo*8)), v.n)
-}
-
-// Seat returns the column Seat.
-func (v CorePossessionReadSlices) Seat() ecs.ReadOnly[uint8] {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }

@@ -2,11 +2,7 @@
 
 package bindingdata
 
-import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
-)
+import "unsafe"
 
 // bindingColumns holds the addresses of binding.Binding in one table.
 type bindingColumns struct {
@@ -18,10 +14,6 @@ func (c *bindingColumns) get(i int) Binding {
 	return *(*Binding)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Binding{}))))
 }
 
-func (c *bindingColumns) set(i int, v Binding) {
-	*(*Binding)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Binding{})))) = v
-}
-
 // reportColumns holds the addresses of binding.Report in one table.
 type reportColumns struct {
 	marks  unsafe.Pointer
@@ -30,18 +22,4 @@ type reportColumns struct {
 
 func (c *reportColumns) get(i int) Report {
 	return *(*Report)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Report{}))))
-}
-
-func (c *reportColumns) set(i int, v Report) {
-	*(*Report)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Report{})))) = v
-}
-
-// projectileShotColumns holds the addresses of projectile.Shot in one table.
-type projectileShotColumns struct {
-	marks  unsafe.Pointer
-	packed unsafe.Pointer
-}
-
-func (c *projectileShotColumns) get(i int) projectiledata.Shot {
-	return *(*projectiledata.Shot)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Shot{}))))
 }
