@@ -1,7 +1,7 @@
 // Run measures the suite, compares it with the recorded results, and records it
 // in benchmarks/results.txt and docs/performance.md. From the repository's root:
 //
-//	go run ./benchmarks/run [-run REGEXP] [-entt INCLUDE] [-check] [-accept]
+//	go run ./benchmarks/run [-run REGEXP] [-entt INCLUDE] [-ispc COMPILER] [-check] [-accept]
 //
 // It exits with 1 if a ratio has fallen behind the recorded one.
 package main
@@ -16,7 +16,7 @@ import (
 
 type options struct {
 	filter                *regexp.Regexp
-	entt                  string
+	entt, ispc            string
 	budget                time.Duration
 	check, accept, output bool
 }
@@ -28,6 +28,7 @@ func main() {
 		return err
 	})
 	flag.StringVar(&o.entt, "entt", "", "also compare with EnTT, whose headers are in `folder`/entt; needs g++")
+	flag.StringVar(&o.ispc, "ispc", "", "also compare with ISPC, whose compiler is `program`; needs g++")
 	flag.DurationVar(&o.budget, "time", 500*time.Millisecond, "how long to measure each case")
 	flag.BoolVar(&o.check, "check", false, "compare, but record nothing")
 	flag.BoolVar(&o.accept, "accept", false, "record also the ratios that have fallen behind")

@@ -12,7 +12,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/ecsgen/ecsgen/benchmarks/internal/entt"
+	"github.com/ecsgen/ecsgen/benchmarks/internal/foreign"
 	"github.com/ecsgen/ecsgen/benchmarks/internal/report"
 	"github.com/ecsgen/ecsgen/benchmarks/internal/trial"
 )
@@ -21,7 +21,7 @@ func (o options) measure(c trial.Case) (e report.Entry, err error) {
 	debug.FreeOSMemory() // so that no case runs beside the scavenging of the one before
 	switch {
 	case c.Baseline == nil:
-		e.Result, err = o.measureWithEnTT(c)
+		e.Result, err = o.measureForeign(c)
 	case c.Portable && !builtPortable():
 		e.Result, err = o.measurePortable(c)
 	default:
@@ -31,13 +31,18 @@ func (o options) measure(c trial.Case) (e report.Entry, err error) {
 	return e, err
 }
 
-func (o options) measureWithEnTT(c trial.Case) (trial.Result, error) {
-	dir, err := os.MkdirTemp("", "ecsgen-entt")
+func (o options) measureForeign(c trial.Case) (trial.Result, error) {
+	dir, err := os.MkdirTemp("", "ecsgen-foreign")
 	if err != nil {
 		return trial.Result{}, err
 	}
 	defer os.RemoveAll(dir)
-	program, err := entt.Build(o.entt, dir)
+	var program *foreign.Program
+	if c.Against == "ISPC" {
+		program, err = foreign.ISPC(o.ispc, dir, strings.HasPrefix(c.Name, "Flock"))
+	} else {
+		program, err = foreign.EnTT(o.entt, dir)
+	}
 	if err != nil {
 		return trial.Result{}, err
 	}

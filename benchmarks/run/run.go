@@ -21,19 +21,20 @@ const (
 	chartFile   = "docs/performance.svg"
 )
 
-// targets are the suite's, with the comparison that measure completes if it can.
+// targets are the suite's, with the comparisons that measure completes if it can.
 func targets() []trial.Case {
-	return slices.Insert(workload.Targets(), 2, workload.FlyAgainst("EnTT", nil))
+	cases := slices.Insert(workload.Targets(), 2, workload.FlyAgainst("EnTT", nil))
+	return slices.Insert(cases, slices.IndexFunc(cases, func(c trial.Case) bool { return c.Name == "FlockGo" }), workload.AgainstISPC()...)
 }
 
 func allCases() []trial.Case { return append(targets(), workload.Common()...) }
 
 func run(o options, root string, out io.Writer) error {
 	cases := slices.DeleteFunc(allCases(), func(c trial.Case) bool {
-		return !o.filter.MatchString(c.ID()) || c.Baseline == nil && o.entt == ""
+		return !o.filter.MatchString(c.ID()) || c.Against == "EnTT" && o.entt == "" || c.Against == "ISPC" && o.ispc == ""
 	})
 	if len(cases) == 0 {
-		return fmt.Errorf("no case matches %s: %s has their names, and FlyEnTT needs -entt", o.filter, resultsFile)
+		return fmt.Errorf("no case matches %s: %s has their names, FlyEnTT needs -entt, and those against ISPC need -ispc", o.filter, resultsFile)
 	}
 	if o.output {
 		return printSamples(o, cases, out)

@@ -144,16 +144,27 @@ func (b *bench) move(rows []near.Row, columns []int, back bool) {
 	}
 }
 
+// moveAs is not inlined, so that its loops keep their registers.
+//
+//go:noinline
 func moveAs[T uint8 | [4]byte | [8]byte](column unsafe.Pointer, spans []store.Span, rows []near.Row, i int, back bool) {
-	values, span, base := unsafe.Slice((*T)(column), len(rows)), int32(-1), unsafe.Pointer(nil)
-	for k, r := range rows {
-		if r.Span != span {
-			span, base = r.Span, addressAt(spans[r.Span], i)
+	values, size := unsafe.Slice((*T)(column), len(rows))[:len(rows)], unsafe.Sizeof(*(*T)(column))
+	switch base := addressAt(spans[0], i); {
+	case len(spans) == 1 && back:
+		for k, r := range rows {
+			*(*T)(unsafe.Add(base, uintptr(r.Row)*size)) = values[k]
 		}
-		if cell := (*T)(unsafe.Add(base, uintptr(r.Row)*unsafe.Sizeof(values[0]))); back {
-			*cell = values[k]
-		} else {
-			values[k] = *cell
+	case len(spans) == 1:
+		for k, r := range rows {
+			values[k] = *(*T)(unsafe.Add(base, uintptr(r.Row)*size))
+		}
+	case back:
+		for k, r := range rows {
+			*(*T)(unsafe.Add(addressAt(spans[r.Span], i), uintptr(r.Row)*size)) = values[k]
+		}
+	default:
+		for k, r := range rows {
+			values[k] = *(*T)(unsafe.Add(addressAt(spans[r.Span], i), uintptr(r.Row)*size))
 		}
 	}
 }

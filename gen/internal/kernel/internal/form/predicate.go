@@ -18,7 +18,8 @@ func (p *Program) Predicated(again func() *Var) bool {
 		assign, ok := s.(*Assign)
 		return ok && slices.Contains(assign.Targets, r.left)
 	})
-	load, store := p.inLocals(func(_ *Var, assigned bool) bool { return assigned })
+	// The terms of reductions, which are of no record, can be stored: Go stores them again.
+	load, store := p.inLocals(func(v *Var, assigned bool) bool { return assigned && v.Source.Record != nil })
 	flag := again()
 	p.Again = flag.Source
 	p.Body = slices.Concat([]Stmt{&Define{r.left, Constant(Bool, 0)}}, load, p.Body,

@@ -29,7 +29,7 @@ template <typename Group>
 }
 
 int main(int argc, char **argv) {
-  const int entities = argc == 2 ? std::atoi(argv[1]) : 0;
+  const int entities = argc >= 2 ? std::atoi(argv[1]) : 0;
   if (entities < 1) {
     std::fputs("usage: fly ENTITIES\n", stderr);
     return 2;
