@@ -2,11 +2,6 @@ package game
 
 import "github.com/ecsgen/ecsgen/runtime/detmath"
 
-// CellAt returns the cell nearest to a position.
-func CellAt(p detmath.Vec3) Cell {
-	return Cell{X: min(detmath.ToInt[uint8](p.X), Width-1), Y: min(detmath.ToInt[uint8](p.Y), Width-1)}
-}
-
 // OnMap reports whether c exists. A player may send any cell.
 func (c Cell) OnMap() bool { return c.X < Width && c.Y < Width }
 

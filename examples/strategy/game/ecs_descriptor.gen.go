@@ -15,7 +15,7 @@ type _ [-(support.Version ^ 2) * len("this code is from another version of ecsge
 var EcsgenModule = support.NewModule("game", ecsgenDescriptor, core.EcsgenModule, syncdata.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"game","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Parent","shape":"11268718952934870185","defaults":"10848674661096819580"},{"name":"core.Match","shape":"6398945319077671346"},{"name":"core.Phase","shape":"1956151709261478307"}],"constants":[
+const ecsgenDescriptor = `{"version":2,"modules":[{"name":"game","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Parent","shape":"11268718952934870185","defaults":"10848674661096819580"},{"name":"core.Match","shape":"6398945319077671346"},{"name":"core.Phase","shape":"1956151709261478307"}],"constants":[
 {"name":"game.Players","value":"2"},
 {"name":"game.Width","value":"12"},
 {"name":"game.Cells","value":"144"},
@@ -45,7 +45,8 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"game","imports":[{"na
 {"name":"game.Unit","archetype":true,"capacity":256,"parts":[{"fragment":"core.Transform"},{"fragment":"game.Owner"},{"fragment":"game.Health"},{"fragment":"game.Sight"},{"fragment":"game.Motion"},{"fragment":"game.Goal","off":true}]},
 {"name":"game.Turret","parts":[{"fragment":"core.Transform"},{"fragment":"core.LocalTransform"},{"fragment":"core.Parent"},{"fragment":"game.Owner"},{"fragment":"game.Weapon"},{"fragment":"game.Target"}]}],"queries":[
 {"name":"game.Units","write":["game.Health"],"read":["core.Transform","game.Owner"],"optional":["game.Goal"]},
-{"name":"game.Marching","with":["game.Goal"]}],"phases":["Orders","Update","Combat"],"systems":[
+{"name":"game.Marching","with":["game.Goal"]}],"functions":[
+{"name":"game.CellAt","source":"func (p vec3) Cell { return Cell { X : min(uint8(p.X), Width - 1), Y : min(uint8(p.Y), Width - 1) } }"}],"phases":["Orders","Update","Combat"],"systems":[
 {"name":"game.Enlist","read":["game.Recruit","game.Roster","game.Homes"],"write":["game.Match"],"lookupWrite":["game.Owner","core.Transform"],"spawnAny":true,"phase":"Orders"},
 {"name":"game.Fortify","read":["game.Build","game.Visible"],"write":["game.Walls","game.Paths"],"phase":"Orders"},
 {"name":"game.Direct","read":["game.Move"],"lookupRead":["game.Owner"],"lookupWrite":["game.Goal"],"phase":"Orders"},
@@ -53,8 +54,8 @@ const ecsgenDescriptor = `{"version":1,"modules":[{"name":"game","imports":[{"na
 {"name":"game.Steer","query":{"write":["game.Motion","game.Goal"],"read":["core.Transform"]},"read":["game.Terrain","game.Walls"],"write":["game.Paths"]},
 {"name":"game.Walk","query":{"write":["core.Transform"],"read":["game.Motion"],"with":["game.Goal"]},"kernel":"Transform.Position += Motion.Heading * (Motion.Speed * dt)"},
 {"name":"game.Scout","query":{"read":["core.Transform","game.Owner","game.Sight"]},"write":["game.Visible"],"every":5},
-{"name":"game.Aim","query":{"read":["core.Transform","game.Owner","game.Weapon","game.Target"]},"queries":[{"name":"Victims","read":["core.Transform","game.Owner"],"with":["game.Health"]}],"read":["game.Visible"],"add":["game.Target"],"phase":"Combat","every":30,"parallel":true},
+{"name":"game.Aim","query":{"read":["core.Transform","game.Owner","game.Weapon","game.Target"]},"near":[{"name":"Victims","query":{"read":["core.Transform","game.Owner"],"with":["game.Health"]},"at":{"fragment":"core.Transform","path":"Position"},"to":{"fragment":"core.Transform","path":"Position"},"withinField":{"fragment":"game.Weapon","path":"Range"}}],"read":["game.Visible"],"add":["game.Target"],"phase":"Combat","every":30,"parallel":true,"kernel":"var target entity; nearest := Weapon.Range * Weapon.Range; for victim := range Victims { gap := victim.Transform.Position - Transform.Position; if victim.Owner.Seat != Owner.Seat && dot(gap, gap) < nearest { if c := CellAt(victim.Transform.Position); Visible[c.Y * Width + c.X] >> Owner.Seat & 1 != 0 { target, nearest = victim.Entity, dot(gap, gap) } } }; if target != Target.Who { add(Target { Who : target }) }"},
 {"name":"game.Fire","query":{"read":["game.Weapon","game.Target"]},"lookupWrite":["game.Health"],"emit":["game.Shot"],"phase":"Combat","every":30},
-{"name":"game.Bury","query":{"read":["game.Health","core.Transform"],"changed":["game.Health"]},"emit":["game.Died"],"despawn":true,"phase":"Combat"},
+{"name":"game.Bury","query":{"read":["game.Health","core.Transform"],"changed":["game.Health"]},"emit":["game.Died"],"despawn":true,"phase":"Combat","kernel":"if Health.Current <= 0 { emit(Died { Who : self, At : Transform.Position }); despawn() }"},
 {"name":"game.Census","query":{"read":["game.Owner"],"with":["game.Health"],"added":["game.Owner"]},"write":["game.Match"],"removed":["game.Owner"],"phase":"Combat"},
 {"name":"game.Disarm","query":{"with":["game.Weapon"]},"remove":["game.Weapon"],"phase":"Combat","when":"Match.Over"}]}]}`

@@ -5,6 +5,8 @@ package game
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -30,5 +32,157 @@ func walkKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 		transformPositionX[i] += float32(motionHeadingX[i] * t)
 		transformPositionY[i] += float32(motionHeadingY[i] * t)
 		transformPositionZ[i] += float32(motionHeadingZ[i] * t)
+	}
+}
+
+// aimKernelPlan is what the kernel reaches beyond its row.
+var aimKernelPlan = support.Plan{
+	Needs: []support.Need{
+		{Kind: "firsts", Name: "", Column: 0, Near: 0},
+		{Kind: "ranges", Name: "", Column: 0, Near: 0},
+		{Kind: "axis", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
+		{Kind: "axis", Name: "", Column: 1, Near: 0},
+		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
+		{Kind: "axis", Name: "", Column: 2, Near: 0},
+		{Kind: "neighbour axis", Name: "", Column: 2, Near: 0},
+		{Kind: "reach", Name: "", Column: 0, Near: 0},
+		{Kind: "index", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 1, Near: 0},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 2, Near: 0},
+		{Kind: "neighbour column", Name: "game.Owner", Column: 0, Near: 0},
+		{Kind: "length", Name: "game.Visible", Column: 0, Near: 0},
+		{Kind: "values", Name: "game.Visible", Column: 0, Near: 0},
+		{Kind: "queue", Name: "", Column: 0, Near: 0},
+		{Kind: "again", Name: "", Column: 0, Near: 0},
+	},
+	Sites: []support.Site{
+		{Kind: support.SiteAdd, Name: "game.Target"},
+	},
+	Uses: []int{0, 2, 3, 4, 13, 15, 18},
+}
+
+// aimKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	ownerSeat := support.KernelColumn[uint8](cols, 13, lo, rows)
+	weaponRange := support.KernelColumn[float32](cols, 15, lo, rows)
+	targetWho := support.KernelColumn[ecs.Entity](cols, 18, lo, rows)
+	atX := support.KernelColumn[float32](cols, 22, lo, rows)
+	toX := support.KernelPointer(cols, 23)
+	atY := support.KernelColumn[float32](cols, 24, lo, rows)
+	toY := support.KernelPointer(cols, 25)
+	atZ := support.KernelColumn[float32](cols, 26, lo, rows)
+	toZ := support.KernelPointer(cols, 27)
+	reach := support.KernelColumn[float32](cols, 28, lo, rows)
+	own := support.KernelColumn[uint32](cols, 29, lo, rows)
+	nearEntities := support.KernelPointer(cols, 30)
+	nearTransformPositionX := support.KernelPointer(cols, 31)
+	nearTransformPositionY := support.KernelPointer(cols, 32)
+	nearTransformPositionZ := support.KernelPointer(cols, 33)
+	nearOwnerSeat := support.KernelPointer(cols, 34)
+	visibleLength := support.KernelSingleton[uint32](cols, 35)
+	visibleLength2 := (*visibleLength)
+	for i := range rows {
+		atX2 := atX[i]
+		atY2 := atY[i]
+		atZ2 := atZ[i]
+		reach2 := reach[i]
+		own2 := own[i]
+		transformPositionX2 := transformPositionX[i]
+		transformPositionY2 := transformPositionY[i]
+		transformPositionZ2 := transformPositionZ[i]
+		ownerSeat2 := ownerSeat[i]
+		var target ecs.Entity
+		nearest := float32(weaponRange[i] * weaponRange[i])
+		for run := support.KernelCandidates(cols, 20, 21, lo+i); run.Hi != 0; run = run.Next() {
+			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
+				gapX2 := atX2 - *support.KernelAt[float32](toX, candidate)
+				gapY2 := atY2 - *support.KernelAt[float32](toY, candidate)
+				gapZ2 := atZ2 - *support.KernelAt[float32](toZ, candidate)
+				if float32(gapX2*gapX2)+float32(gapY2*gapY2)+float32(gapZ2*gapZ2) <= reach2 && candidate != own2 {
+					gapX := *support.KernelAt[float32](nearTransformPositionX, candidate) - transformPositionX2
+					gapY := *support.KernelAt[float32](nearTransformPositionY, candidate) - transformPositionY2
+					gapZ := *support.KernelAt[float32](nearTransformPositionZ, candidate) - transformPositionZ2
+					if *support.KernelAt[uint8](nearOwnerSeat, candidate) != ownerSeat2 && float32(gapX*gapX)+float32(gapY*gapY)+float32(gapZ*gapZ) < nearest {
+						pX := *support.KernelAt[float32](nearTransformPositionX, candidate)
+						pY := *support.KernelAt[float32](nearTransformPositionY, candidate)
+						var resultX uint8
+						var resultY uint8
+						resultX = min(detmath.ToInt[uint8](pX), 11)
+						resultY = min(detmath.ToInt[uint8](pY), 11)
+						cX := resultX
+						cY := resultY
+						index := uint32(cY*Width + cX)
+						ok := index < visibleLength2
+						var fetched uint8
+						if ok {
+							fetched = *support.KernelAt[uint8](support.KernelPointer(cols, 36), index)
+						}
+						if fetched>>ownerSeat2&1 != 0 {
+							target = *support.KernelAt[ecs.Entity](nearEntities, candidate)
+							nearest = float32(gapX*gapX) + float32(gapY*gapY) + float32(gapZ*gapZ)
+						}
+					}
+				}
+			}
+		}
+		if target != targetWho[i] {
+			effect := support.KernelEffect[struct {
+				v0 Target
+			}](cols, 37, 0, lo+i, entities[i], 0)
+			effect.v0.Who = target
+		}
+	}
+}
+
+// buryKernelPlan is what the kernel reaches beyond its row.
+var buryKernelPlan = support.Plan{
+	Needs: []support.Need{
+		{Kind: "queue", Name: "", Column: 0, Near: 0},
+		{Kind: "again", Name: "", Column: 0, Near: 0},
+	},
+	Sites: []support.Site{
+		{Kind: support.SiteEmit, Name: "game.Died"},
+		{Kind: support.SiteDespawn, Name: ""},
+	},
+	Uses: []int{0, 2, 4, 5, 6, 14},
+}
+
+// buryKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func buryKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
+	healthCurrent := support.KernelColumn[int32](cols, 2, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 4, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 5, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 6, lo, rows)
+	off := support.KernelColumn[uint8](cols, 14, lo, rows)
+	for i := range rows {
+		if off[i] != 0 {
+			continue
+		}
+		if healthCurrent[i] <= 0 {
+			effect := support.KernelEffect[struct {
+				v0 Died
+			}](cols, 15, 0, lo+i, entities[i], 0)
+			effect.v0.Who = entities[i]
+			effect.v0.At.X = transformPositionX[i]
+			effect.v0.At.Y = transformPositionY[i]
+			effect.v0.At.Z = transformPositionZ[i]
+			support.KernelEffect[struct{}](cols, 15, 1, lo+i, entities[i], 0)
+		}
 	}
 }

@@ -10,3 +10,13 @@ import "unsafe"
 func walkKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	walkKernelPortable(cols, lo, hi, dt, dt64)
 }
+
+// aimKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	aimKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// buryKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func buryKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	buryKernelPortable(cols, lo, hi, dt, dt64)
+}

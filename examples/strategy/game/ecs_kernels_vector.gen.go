@@ -26,3 +26,45 @@ func walkKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 //
 //go:noescape
 func walkKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+
+// aimKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	for ; hi-lo > 1024; lo += 1024 {
+		aimKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
+	}
+	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
+		visibleLength := support.KernelSingleton[uint32](cols, 35)
+		visibleLength2 := (*visibleLength)
+		aimKernelVector(cols, lo, lo+rows, visibleLength2)
+		for i := support.KernelAgain(cols, 38, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 38, i, lo+rows) {
+			aimKernelPortable(cols, i, i+1, dt, dt64)
+		}
+		lo += rows
+	}
+	aimKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// aimKernelVector needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+
+// buryKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func buryKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	for ; hi-lo > 32768; lo += 32768 {
+		buryKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
+	}
+	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
+		buryKernelVector(cols, lo, lo+rows)
+		for i := support.KernelAgain(cols, 16, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 16, i, lo+rows) {
+			buryKernelPortable(cols, i, i+1, dt, dt64)
+		}
+		lo += rows
+	}
+	buryKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// buryKernelVector needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func buryKernelVector(cols unsafe.Pointer, lo, hi int)

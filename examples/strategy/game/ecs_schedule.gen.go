@@ -20,9 +20,7 @@ type Systems interface {
 	Equip(s EquipSystem)
 	Steer(s SteerSystem)
 	Scout(s ScoutSystem)
-	Aim(s AimSystem)
 	Fire(s FireSystem)
-	Bury(s BurySystem)
 	Census(s CensusSystem)
 	Disarm(s DisarmSystem)
 }
@@ -63,15 +61,11 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("game.Scout", func(s *ecs.System) {
 			systems.Scout(ScoutSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Go("game.Aim", func(s *ecs.System) {
-			systems.Aim(AimSystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Kernel("game.Aim", aimKernel, nil).Reaching(&aimKernelPlan),
 		support.Go("game.Fire", func(s *ecs.System) {
 			systems.Fire(FireSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Go("game.Bury", func(s *ecs.System) {
-			systems.Bury(BurySystem{s, support.Lend(s, w)})
-		}, nil),
+		support.Kernel("game.Bury", buryKernel, nil).Reaching(&buryKernelPlan),
 		support.Go("game.Census", func(s *ecs.System) {
 			systems.Census(CensusSystem{s, support.Lend(s, w)})
 		}, nil),

@@ -79,6 +79,11 @@ queries:
   Units: {write: [Health], read: [core.Transform, Owner], optional: [Goal]}
   Marching: {with: [Goal]}
 
+functions:
+  # CellAt returns the cell nearest to a position.
+  CellAt: |
+    func(p vec3) Cell { return Cell{X: min(uint8(p.X), Width-1), Y: min(uint8(p.Y), Width-1)} }
+
 phases: [Orders, Update, Combat]
 systems:
   Enlist:
@@ -114,27 +119,48 @@ systems:
     read: [core.Transform, Owner, Sight]
     write: [Visible]
 
+  # Aim picks the nearest enemy that is in range and out of the fog.
   Aim:
     phase: Combat
     every: 30
     parallel: true
     read: [core.Transform, Owner, Weapon, Target, Visible]
-    queries:
-      Victims: {read: [core.Transform, Owner], with: [Health]}
-    # Workers cannot write a relation, so they queue it as an add.
+    near:
+      Victims: {at: core.Transform.Position, within: Weapon.Range, read: [core.Transform, Owner], with: [Health]}
+    # A kernel cannot write a relation, so it queues it as an add.
     add: [Target]
+    kernel: |
+      var target entity
+      nearest := Weapon.Range * Weapon.Range
+      for victim := range Victims {
+        gap := victim.Transform.Position - Transform.Position
+        if victim.Owner.Seat != Owner.Seat && dot(gap, gap) < nearest {
+          if c := CellAt(victim.Transform.Position); Visible[c.Y*Width+c.X]>>Owner.Seat&1 != 0 {
+            target, nearest = victim.Entity, dot(gap, gap)
+          }
+        }
+      }
+      if target != Target.Who {
+        add(Target{Who: target})
+      }
   Fire:
     phase: Combat
     every: 30
     read: [Weapon, Target]
     lookup: {write: [Health]}
     emit: [Shot]
+  # Bury is given only the units whose Health changed.
   Bury:
     phase: Combat
     read: [Health, core.Transform]
     changed: [Health]
     emit: [Died]
     despawn: true
+    kernel: |
+      if Health.Current <= 0 {
+        emit(Died{Who: self, At: Transform.Position})
+        despawn()
+      }
   Census:
     phase: Combat
     read: [Owner]
