@@ -500,7 +500,7 @@ func (w *World) Beacon(e ecs.Entity) (v Beacon, ok bool) {
 // SetBeacon overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetBeacon(e ecs.Entity, v Beacon) bool {
 	if c, i := w.beaconFragment.Find(e); c != nil {
-		(*beaconColumns)(c).set(i, v)
+		*(*float32)(unsafe.Add((*beaconColumns)(c).Charge, i*4)) = v.Charge
 		*(*uint32)(unsafe.Add((*beaconColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}

@@ -170,8 +170,6 @@ func (c *beaconColumns) get(i int) Beacon {
 	}
 }
 
-func (c *beaconColumns) set(i int, v Beacon) { *(*float32)(unsafe.Add(c.Charge, i*4)) = v.Charge }
-
 // coreTransformColumns holds the addresses of core.Transform in one table.
 type coreTransformColumns struct {
 	marks     unsafe.Pointer
@@ -780,16 +778,4 @@ func (c *projectileColliderColumns) set(i int, v projectiledata.Collider) {
 		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
 	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
 		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
-}
-
-// BeaconSlices has one slice for each column of game.Beacon in a chunk.
-type BeaconSlices struct {
-	c     *beaconColumns
-	lo, n int
-}
-
-// Charge returns the column Charge.
-func (v BeaconSlices) Charge() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 1)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Charge, v.lo*4)), v.n)
 }

@@ -91,3 +91,127 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 		transformPositionZ[i] = min(max(transformPositionZ[i]+float32(motionVelocityZ[i]*dt), u3), edgeZ)
 	}
 }
+
+// captureKernelPlan is what the kernel reaches beyond its row.
+var captureKernelPlan = support.Plan{
+	Needs: []support.Need{
+		{Kind: "firsts", Name: "", Column: 0, Near: 0},
+		{Kind: "ranges", Name: "", Column: 0, Near: 0},
+		{Kind: "axis", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
+		{Kind: "axis", Name: "", Column: 1, Near: 0},
+		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
+		{Kind: "axis", Name: "", Column: 2, Near: 0},
+		{Kind: "neighbour axis", Name: "", Column: 2, Near: 0},
+		{Kind: "reach", Name: "", Column: 0, Near: 0},
+		{Kind: "index", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 1, Near: 0},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 2, Near: 0},
+		{Kind: "neighbour column", Name: "projectile.Collider", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "game.Unit", Column: 0, Near: 0},
+		{Kind: "terms", Name: "", Column: 0, Near: 0},
+		{Kind: "terms", Name: "", Column: 1, Near: 0},
+	},
+	Reductions: []support.Reduction{
+		{Site: 0, Identity: 0x0, Size: 4, Fold: support.FoldSum[uint32]},
+		{Site: 1, Identity: 0x0, Size: 4, Fold: support.FoldSum[uint32]},
+	},
+	Sites: []support.Site{
+		{Kind: support.SiteUpdate, Name: "game.Score", Update: func(to, from unsafe.Pointer) {
+			value := (*struct {
+				v0 uint32
+			})(from)
+			support.KernelAt[Score](to, 0).Points[0] = support.KernelAt[Score](to, 0).Points[0] + value.v0
+		}},
+		{Kind: support.SiteUpdate, Name: "game.Score", Update: func(to, from unsafe.Pointer) {
+			value := (*struct {
+				v0 uint32
+			})(from)
+			support.KernelAt[Score](to, 0).Points[1] = support.KernelAt[Score](to, 0).Points[1] + value.v0
+		}},
+	},
+	Uses: []int{2, 4, 5, 6},
+}
+
+// captureKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func captureKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	beaconCharge := support.KernelColumn[float32](cols, 2, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 4, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 5, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 6, lo, rows)
+	atX := support.KernelColumn[float32](cols, 17, lo, rows)
+	toX := support.KernelPointer(cols, 18)
+	atY := support.KernelColumn[float32](cols, 19, lo, rows)
+	toY := support.KernelPointer(cols, 20)
+	atZ := support.KernelColumn[float32](cols, 21, lo, rows)
+	toZ := support.KernelPointer(cols, 22)
+	reach := support.KernelColumn[float32](cols, 23, lo, rows)
+	own := support.KernelColumn[uint32](cols, 24, lo, rows)
+	nearTransformPositionX := support.KernelPointer(cols, 26)
+	nearTransformPositionY := support.KernelPointer(cols, 27)
+	nearTransformPositionZ := support.KernelPointer(cols, 28)
+	nearColliderRadius := support.KernelPointer(cols, 29)
+	nearUnitSide := support.KernelPointer(cols, 30)
+	terms := support.KernelColumn[uint32](cols, 31, lo, rows)
+	terms2 := support.KernelColumn[uint32](cols, 32, lo, rows)
+	term := uint32(1)
+	for i := range rows {
+		atX2 := atX[i]
+		atY2 := atY[i]
+		atZ2 := atZ[i]
+		reach2 := reach[i]
+		own2 := own[i]
+		transformPositionX2 := transformPositionX[i]
+		transformPositionY2 := transformPositionY[i]
+		transformPositionZ2 := transformPositionZ[i]
+		var term2 uint32
+		var term3 uint32
+		var lead int32
+		for run := support.KernelCandidates(cols, 15, 16, lo+i); run.Hi != 0; run = run.Next() {
+			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
+				gapX := atX2 - *support.KernelAt[float32](toX, candidate)
+				gapY := atY2 - *support.KernelAt[float32](toY, candidate)
+				gapZ := atZ2 - *support.KernelAt[float32](toZ, candidate)
+				if float32(gapX*gapX)+float32(gapY*gapY)+float32(gapZ*gapZ) <= reach2 && candidate != own2 {
+					t := *support.KernelAt[float32](nearTransformPositionX, candidate) - transformPositionX2
+					t2 := *support.KernelAt[float32](nearTransformPositionY, candidate) - transformPositionY2
+					t3 := *support.KernelAt[float32](nearTransformPositionZ, candidate) - transformPositionZ2
+					if detmath.Sqrt(float32(t*t)+float32(t2*t2)+float32(t3*t3))-*support.KernelAt[float32](nearColliderRadius, candidate) <= BeaconRadius {
+						lead += 2*int32(*support.KernelAt[Side](nearUnitSide, candidate)) - 1
+					}
+				}
+			}
+		}
+		beaconCharge[i] = min(max(beaconCharge[i]+float32(float32(min(max(lead, -1), 1))/8), -1), 1)
+		charge := beaconCharge[i]
+		var result Side
+		var result2 bool
+		if charge > 0 {
+			result = SideAmber
+			result2 = charge >= 0.5
+		} else {
+			result = SideCyan
+			result2 = charge <= -0.5
+		}
+		side := result
+		held := result2
+		if held {
+			index := uint32(side)
+			ok := index < 2
+			if ok && index == 0 {
+				term2 += term
+			}
+			if ok && index == 1 {
+				term3 += term
+			}
+		}
+		terms[i] = term2
+		terms2[i] = term3
+	}
+}

@@ -15,3 +15,8 @@ func swarmKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	moveKernelPortable(cols, lo, hi, dt, dt64)
 }
+
+// captureKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func captureKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	captureKernelPortable(cols, lo, hi, dt, dt64)
+}

@@ -56,3 +56,21 @@ func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 //
 //go:noescape
 func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32, u6 float32, u7 float32)
+
+// captureKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func captureKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	for ; hi-lo > 1024; lo += 1024 {
+		captureKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
+	}
+	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
+		term := uint32(1)
+		captureKernelVector(cols, lo, lo+rows, term)
+		lo += rows
+	}
+	captureKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// captureKernelVector needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func captureKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)

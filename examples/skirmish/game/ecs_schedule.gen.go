@@ -32,8 +32,6 @@ type Systems interface {
 	Hunt(s HuntSystem)
 	// Hurt applies the hits, and scores the kills.
 	Hurt(s HurtSystem)
-	// Capture charges each beacon for the side with more units on it, and scores for its holder.
-	Capture(s CaptureSystem)
 }
 
 // NewSchedule returns the schedule of all of w's systems, imported ones too. systems may be
@@ -82,11 +80,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		}, func() bool {
 			return hurtWhen(w)
 		}),
-		support.Go("game.Capture", func(s *ecs.System) {
-			systems.Capture(CaptureSystem{s, support.Lend(s, w)})
-		}, func() bool {
+		support.Kernel("game.Capture", captureKernel, func() bool {
 			return captureWhen(w)
-		}),
+		}, 2).Reaching(&captureKernelPlan),
 	}
 }
 

@@ -113,6 +113,16 @@ queries:
   Beacons: {read: [core.Transform, Beacon]}
   Shots: {read: [core.Transform, projectile.Shot, projectile.Flight]}
 
+functions:
+  # Holder returns the side that a beacon's charge leans to, and whether it is enough to score.
+  Holder: |
+    func(charge float32) (Side, bool) {
+      if charge > 0 {
+        return SideAmber, charge >= 0.5
+      }
+      return SideCyan, charge <= -0.5
+    }
+
 systems:
   # Muster replaces the drones that each side has lost.
   Muster:
@@ -178,8 +188,23 @@ systems:
     phase: Physics
     when: *playing
     every: 6
-    read: [core.Transform, projectile.Colliders]
-    write: [Beacon, Score, projectile.Found]
+    before: [Hurt]
+    read: [core.Transform]
+    write: [Beacon, Score]
+    near:
+      # The distance is BeaconRadius and room for the largest unit.
+      Units: {at: core.Transform.Position, within: 11, read: [core.Transform, projectile.Collider, Unit]}
+    kernel: |
+      lead := 0
+      for u := range Units {
+        if length(u.Transform.Position-Transform.Position)-u.Collider.Radius <= BeaconRadius {
+          lead += 2*int32(u.Unit.Side) - 1
+        }
+      }
+      Beacon.Charge = clamp(Beacon.Charge + float32(clamp(lead, -1, 1))/8, -1, 1)
+      if side, held := Holder(Beacon.Charge); held {
+        Score.Points[side]++
+      }
 
 # What state sync sends. Lockstep and rollback send only inputs and commands.
 replicate:

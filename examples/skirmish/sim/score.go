@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"cmp"
-
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 )
@@ -42,28 +40,4 @@ func (systems) Hurt(s game.HurtSystem) {
 		s.SetUnitHealth(hit.Victim, game.ShipHealth)
 		s.SetTransformPosition(hit.Victim, Home(unit.Side))
 	}
-}
-
-func (systems) Capture(s game.CaptureSystem) {
-	for beacon := range s.Rows() {
-		count := func(side game.Side) int {
-			found := s.Found()
-			found.Neighbors = s.Colliders().Within(found.Neighbors[:0], beacon.TransformPosition(), game.BeaconRadius, layer(side))
-			return len(found.Neighbors)
-		}
-		lead := float32(cmp.Compare(count(game.SideAmber), count(game.SideCyan)))
-		charge := min(max(beacon.BeaconCharge()+float32(lead/8), -1), 1)
-		beacon.SetBeaconCharge(charge)
-		if side, held := Holder(charge); held {
-			s.Score().Points[side]++
-		}
-	}
-}
-
-// Holder returns the side that a beacon's charge leans to, and whether it is enough to score.
-func Holder(charge float32) (side game.Side, held bool) {
-	if charge > 0 {
-		side = game.SideAmber
-	}
-	return side, max(charge, -charge) >= 0.5
 }

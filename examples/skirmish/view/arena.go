@@ -42,7 +42,7 @@ func (v *View) drawArena() {
 }
 
 func beaconColor(charge float32) light {
-	if side, held := sim.Holder(charge); held {
+	if side, held := game.Holder(charge); held {
 		return colors[side]
 	}
 	return steel
