@@ -280,7 +280,9 @@ func (c *checker) cellIn(source *form.Source, t *desc.Type, name string, path []
 }
 
 // whole returns the variable that is all of a source of scalars.
-func (c *checker) whole(s form.Source) *form.Var { return c.cellIn(c.oneSource(s), s.Type, s.Name, nil) }
+func (c *checker) whole(s form.Source) *form.Var {
+	return c.cellIn(c.oneSource(s), s.Type, s.Name, nil)
+}
 
 // fetch returns the expression that reads the scalar at path of a place from memory.
 func (c *checker) fetch(v value, t *desc.Type, path []form.Step) *form.Expr {
