@@ -16,7 +16,7 @@ func TestStaleCodeDoesNotCompileUntilItIsGeneratedAgain(t *testing.T) {
 		"s.yaml": "fragments: {Health: {fields: {Points: uint8}}}",
 		"main.go": `package main
 import "fmt"
-//go:generate go run ` + rootPath + `/cmd/ecsgen generate s.yaml
+//go` + `:generate go run ` + rootPath + `/cmd/ecsgen generate s.yaml
 func main() { fmt.Print(Health{Points: 7}.AppendBlit(nil)) } // no world has read the descriptor yet
 `,
 	})

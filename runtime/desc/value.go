@@ -140,14 +140,15 @@ func (t *Type) check(r *blit.Reader, finite bool) string {
 			r.Fail(ErrNotFinite)
 		}
 	default:
-		if v := t.Bits(r); !t.declares(v) {
+		if v := t.Bits(r); !t.Declares(v) {
 			r.Invalid(t.Name, v)
 		}
 	}
 	return ""
 }
 
-func (t *Type) declares(v uint64) bool {
+// Declares reports whether v is one of the values of an enum, flags type or bool. Other types take any.
+func (t *Type) Declares(v uint64) bool {
 	switch t.Kind {
 	case KindBool:
 		return v <= 1
@@ -179,7 +180,7 @@ func (t *Type) format(r *blit.Reader) string {
 		if t.Index != nil {
 			for i := range t.Len {
 				element := t.Elem.Next(r)
-				if t.Index.Type.declares(uint64(i)) || !bytes.Equal(element, t.Elem.AppendDefault(nil)) {
+				if t.Index.Type.Declares(uint64(i)) || !bytes.Equal(element, t.Elem.AppendDefault(nil)) {
 					parts = append(parts, t.ElementName(i)+": "+t.Elem.Format(element))
 				}
 			}
@@ -210,10 +211,10 @@ func (t *Type) formatScalar(v uint64) string {
 		return fmt.Sprintf("%dv%d", uint32(v), v>>32)
 	case t.Kind == KindTemplate:
 		return fmt.Sprintf("%#08x", v)
-	case t.Kind == KindEnum && t.declares(v):
+	case t.Kind == KindEnum && t.Declares(v):
 		i, _ := t.Enum.Find(v)
 		return t.Enum.Values[i].Name
-	case t.Kind == KindFlags && t.declares(v):
+	case t.Kind == KindFlags && t.Declares(v):
 		var names []string
 		for i, value := range t.Enum.Values {
 			if v&t.Enum.Bits(i) != 0 {

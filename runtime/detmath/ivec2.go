@@ -58,7 +58,7 @@ func (v IVec2) Chebyshev(o IVec2) int64 { return max(apart(v.X, o.X), apart(v.Y,
 func (v IVec2) In(size IVec2) bool { return v.X >= 0 && v.X < size.X && v.Y >= 0 && v.Y < size.Y }
 
 // Index returns v's place in a buffer that holds a grid of that size, in which X runs fastest. v must be In it.
-func (v IVec2) Index(size IVec2) int { return int(v.Y)*int(size.X) + int(v.X) }
+func (v IVec2) Index(size IVec2) int { return int(v.Y*size.X + v.X) }
 
 // Vec2 converts each component to a float.
 func (v IVec2) Vec2() Vec2 { return Vec2{float32(v.X), float32(v.Y)} }

@@ -64,7 +64,7 @@ func (v IVec3) In(size IVec3) bool {
 }
 
 // Index returns v's place in a buffer that holds a grid of that size, in which X runs fastest. v must be In it.
-func (v IVec3) Index(size IVec3) int { return (int(v.Z)*int(size.Y)+int(v.Y))*int(size.X) + int(v.X) }
+func (v IVec3) Index(size IVec3) int { return int((v.Z*size.Y+v.Y)*size.X + v.X) }
 
 // Vec3 converts each component to a float.
 func (v IVec3) Vec3() Vec3 { return Vec3{float32(v.X), float32(v.Y), float32(v.Z)} }

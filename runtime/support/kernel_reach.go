@@ -10,11 +10,12 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 )
 
-// The parts of what a kernel reaches beyond its row.
+// Need and the rest are the parts of what a kernel reaches beyond its row.
 type (
 	Need      = desc.Need
 	Plan      = schedule.Plan
 	Site      = schedule.Site
+	SiteKind  = schedule.SiteKind
 	Reduction = schedule.Reduction
 )
 

@@ -277,17 +277,12 @@ func burnKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 		generation := uint32(bits >> 32)
 		draws2 := draws
 		var result float32
-		h := index + key0
+		h := (index+key0)*739982445 ^ (generation + key1 + draws2)
 		var result2 uint32
 		h = (h ^ h>>16) * 2246822507
 		h = (h ^ h>>13) * 3266489909
 		result2 = h ^ h>>16
-		h2 := result2 ^ (generation + key1 + draws2)
-		var result3 uint32
-		h2 = (h2 ^ h2>>16) * 2246822507
-		h2 = (h2 ^ h2>>13) * 3266489909
-		result3 = h2 ^ h2>>16
-		result = float32(float32(int32(result3>>8)) * 5.9604645e-08)
+		result = float32(float32(int32(result2>>8)) * 5.9604645e-08)
 		emberHeat[i] -= float32(emberLoss[i] * result)
 		if emberHeat[i] > 0 {
 			term2 += term

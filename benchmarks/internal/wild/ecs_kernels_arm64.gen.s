@@ -444,74 +444,66 @@ TEXT ·burnKernelVector(SB), NOSPLIT, $0-36
 	MOVD hi+16(FP), R2
 	MOVD 16(R0), R13
 	MOVD (R0), R14
-	MOVD 56(R0), R15
-	MOVD 24(R0), R19
+	MOVD 24(R0), R15
+	MOVD 56(R0), R19
 	MOVD 64(R0), R20
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 64(R5), F0
-	FMOVQ 672(R5), F1
-	FMOVQ 688(R5), F2
-	FMOVQ 160(R5), F3
-	FMOVQ 656(R5), F4
+	FMOVQ 160(R5), F1
+	FMOVQ 656(R5), F2
 	MOVWU u0+24(FP), R3
-	VDUP R3, V5.S4
+	VDUP R3, V3.S4
+	FMOVQ 672(R5), F4
 	MOVWU u1+28(FP), R3
-	VDUP R3, V6.S4
+	VDUP R3, V5.S4
+	FMOVQ 688(R5), F6
 	FMOVQ 704(R5), F7
+	FMOVQ 720(R5), F8
 	MOVWU u2+32(FP), R3
-	VDUP R3, V8.S4
+	VDUP R3, V9.S4
 loop:
 	LSL $2, R1, R10
 	LSL $3, R1, R11
 	ADD $16, R11, R12
-	WORD $0x3cea69a9 // ldr q9, [x13,x10]
-	WORD $0x3ceb69ca // ldr q10, [x14,x11]
-	WORD $0x3cec69cb // ldr q11, [x14,x12]
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4ea4840d // add v13.4s, v0.4s, v4.4s
-	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
+	WORD $0x3cea69aa // ldr q10, [x13,x10]
+	WORD $0x3ceb69cb // ldr q11, [x14,x11]
+	WORD $0x3cec69cc // ldr q12, [x14,x12]
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4ea2840e // add v14.4s, v0.4s, v2.4s
 	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x4e8b194b // uzp1 v11.4s, v10.4s, v11.4s
+	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
+	WORD $0x4e8c196c // uzp1 v12.4s, v11.4s, v12.4s
+	WORD $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD $0x4ea49dad // mul v13.4s, v13.4s, v4.4s
 	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
-	WORD $0x6f30058a // ushr v10.4s, v12.4s, #16
-	VEOR V10.B16, V12.B16, V10.B16
-	WORD $0x4ea19d4a // mul v10.4s, v10.4s, v1.4s
-	WORD $0x6f33054c // ushr v12.4s, v10.4s, #13
-	VEOR V12.B16, V10.B16, V12.B16
-	WORD $0x4ea29d8c // mul v12.4s, v12.4s, v2.4s
-	WORD $0x6f30058a // ushr v10.4s, v12.4s, #16
-	VEOR V10.B16, V12.B16, V10.B16
-	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
-	WORD $0x4ead856d // add v13.4s, v11.4s, v13.4s
-	VEOR V13.B16, V10.B16, V13.B16
-	WORD $0x6f3005aa // ushr v10.4s, v13.4s, #16
-	VEOR V10.B16, V13.B16, V10.B16
-	WORD $0x4ea19d4a // mul v10.4s, v10.4s, v1.4s
-	WORD $0x6f33054b // ushr v11.4s, v10.4s, #13
-	VEOR V11.B16, V10.B16, V11.B16
-	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
-	WORD $0x6f30056a // ushr v10.4s, v11.4s, #16
-	VEOR V10.B16, V11.B16, V10.B16
-	WORD $0x6f38054a // ushr v10.4s, v10.4s, #8
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x3cea6a6b // ldr q11, [x19,x10]
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
-	WORD $0x4ea8840c // add v12.4s, v0.4s, v8.4s
-	VBIF V11.B16, V0.B16, V12.B16
-	VBSL V3.B16, V0.B16, V11.B16
-	VEOR V3.B16, V11.B16, V13.B16
-	WORD $0x3cea69ee // ldr q14, [x15,x10]
-	VBIT V13.B16, V10.B16, V9.B16
-	VBIT V13.B16, V12.B16, V14.B16
-	WORD $0x3caa69a9 // str q9, [x13,x10]
-	WORD $0x3caa69ee // str q14, [x15,x10]
-	WORD $0x6f21056b // ushr v11.4s, v11.4s, #31
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbc216a8b // str s11, [x20,x1]
+	WORD $0x4eae858e // add v14.4s, v12.4s, v14.4s
+	VEOR V14.B16, V13.B16, V14.B16
+	WORD $0x6f3005cb // ushr v11.4s, v14.4s, #16
+	VEOR V11.B16, V14.B16, V11.B16
+	WORD $0x4ea69d6b // mul v11.4s, v11.4s, v6.4s
+	WORD $0x6f33056c // ushr v12.4s, v11.4s, #13
+	VEOR V12.B16, V11.B16, V12.B16
+	WORD $0x4ea79d8c // mul v12.4s, v12.4s, v7.4s
+	WORD $0x6f30058b // ushr v11.4s, v12.4s, #16
+	VEOR V11.B16, V12.B16, V11.B16
+	WORD $0x6f38056b // ushr v11.4s, v11.4s, #8
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x3cea69ec // ldr q12, [x15,x10]
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
+	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x4ea9840d // add v13.4s, v0.4s, v9.4s
+	VBIF V12.B16, V0.B16, V13.B16
+	VBSL V1.B16, V0.B16, V12.B16
+	WORD $0x3caa6a6d // str q13, [x19,x10]
+	VEOR V1.B16, V12.B16, V13.B16
+	VBIT V13.B16, V11.B16, V10.B16
+	WORD $0x3caa69aa // str q10, [x13,x10]
+	WORD $0x6f21058c // ushr v12.4s, v12.4s, #31
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0xbc216a8c // str s12, [x20,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
@@ -564,7 +556,8 @@ CONSTANT(608, 0x3d2aaaa53d2aaaa5)
 CONSTANT(624, 0x4b4000004b400000)
 CONSTANT(640, 0x0000000200000002)
 CONSTANT(656, 0x9e3779b99e3779b9)
-CONSTANT(672, 0x85ebca6b85ebca6b)
-CONSTANT(688, 0xc2b2ae35c2b2ae35)
-CONSTANT(704, 0x3380000033800000)
-GLOBL kernelConstants<>(SB), RODATA|NOPTR, $720
+CONSTANT(672, 0x2c1b3c6d2c1b3c6d)
+CONSTANT(688, 0x85ebca6b85ebca6b)
+CONSTANT(704, 0xc2b2ae35c2b2ae35)
+CONSTANT(720, 0x3380000033800000)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $736

@@ -54,8 +54,7 @@ func (c *codec) skipDeclared(r *blit.Reader) {
 	case t.Kind == desc.KindString:
 		r.Text(t.Len)
 	case t.Kind == desc.KindEnum || t.Kind == desc.KindFlags:
-		bits, n := t.Bits(r), uint64(len(t.Enum.Values))
-		if t.Kind == desc.KindEnum && bits >= n || t.Kind == desc.KindFlags && bits>>n != 0 {
+		if bits := t.Bits(r); !t.Declares(bits) {
 			r.Invalid(desc.Local(t.Name), bits)
 		}
 	case c.elem != nil:
