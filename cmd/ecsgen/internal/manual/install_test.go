@@ -6,6 +6,7 @@ import (
 	"debug/macho"
 	"debug/pe"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -160,7 +161,7 @@ func TestEveryPackageTypeChecksForWindowsAndMacOS(t *testing.T) {
 	term := newTerminal(t, install, "install")
 	t.Parallel()
 	term.initStarter()
-	term = term.with("ECSGEN="+term.tool(), "GOFLAGS=-mod=mod -modcacherw")
+	term = term.with("ECSGEN="+term.tool(), "GOFLAGS=-mod=mod -modcacherw "+os.Getenv("GOFLAGS"))
 	for _, platform := range []string{"GOOS=windows GOARCH=amd64", "GOOS=darwin GOARCH=arm64"} {
 		term.run(platform + ` "$ECSGEN" vet . ` + modulePath + "/...")
 	}

@@ -28,8 +28,8 @@ var (
 )
 
 // A machine is a stranger's computer, on which the checkout is a published release. It has its own
-// module cache and git settings, and a space in every path. It shares only the build cache, so that
-// the standard library is compiled once.
+// module cache and git settings, and a space in every path. It shares only the build cache and
+// GOFLAGS, so that the standard library is compiled once.
 type machine struct {
 	home    string
 	env     []string
@@ -89,7 +89,7 @@ func (m *machine) setUp() error {
 	// A git hook's variables would point git at the checkout's own repository.
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	m.env = append(inherited,
-		"GOENV=off", "GOWORK=", "GOTOOLCHAIN=local", "GOFLAGS=-modcacherw", "GOCACHE="+builds, "GOMODCACHE="+m.path("module cache"),
+		"GOENV=off", "GOWORK=", "GOTOOLCHAIN=local", "GOFLAGS=-modcacherw "+os.Getenv("GOFLAGS"), "GOCACHE="+builds, "GOMODCACHE="+m.path("module cache"),
 		"GOPROXY="+fileURL(m.path("proxy"))+","+fileURL(filepath.Join(modules, "cache", "download")),
 		"GOSUMDB=off", "GOPRIVATE=", "GONOPROXY=", "GOVCS=",
 		"GIT_CONFIG_GLOBAL="+m.path("gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
