@@ -12,6 +12,13 @@ type kernelNumber interface {
 func FoldSum[T kernelNumber](result, terms unsafe.Pointer, n int) {
 	var a, b, c, d T
 	rest := unsafe.Slice((*T)(terms), n)
+	for ; len(rest) > 32; rest = rest[32:] { // unrolled, since stepping through the slice costs more than four sums
+		t := (*[32]T)(rest)
+		a = a + t[0] + t[4] + t[8] + t[12] + t[16] + t[20] + t[24] + t[28]
+		b = b + t[1] + t[5] + t[9] + t[13] + t[17] + t[21] + t[25] + t[29]
+		c = c + t[2] + t[6] + t[10] + t[14] + t[18] + t[22] + t[26] + t[30]
+		d = d + t[3] + t[7] + t[11] + t[15] + t[19] + t[23] + t[27] + t[31]
+	}
 	for ; len(rest) >= 4; rest = rest[4:] {
 		a, b, c, d = a+rest[0], b+rest[1], c+rest[2], d+rest[3]
 	}

@@ -106,9 +106,6 @@ func (r *reach) begin() {
 			r.idle <- r.benches[len(r.benches)-1]
 		}
 	}
-	for _, b := range r.benches {
-		b.queue.effects, b.queue.values = b.queue.effects[:0], b.queue.values[:0]
-	}
 }
 
 // share returns the i-th need, or nil if each bench has its own.
@@ -168,6 +165,18 @@ func (r *reach) end() {
 	slices.SortFunc(r.sorted, func(a, b placed) int { return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.value, b.value)) })
 	for _, e := range r.sorted {
 		r.apply(e)
+	}
+	r.emptyQueues()
+}
+
+// emptyQueues leaves each with room for what all held, since any thread may run all the pieces next time.
+func (r *reach) emptyQueues() {
+	effects, values := 0, 0
+	for _, b := range r.benches {
+		effects, values = effects+len(b.queue.effects), values+len(b.queue.values)
+	}
+	for _, b := range r.benches {
+		b.queue = Queue{slices.Grow(b.queue.effects[:0], effects), slices.Grow(b.queue.values[:0], values)}
 	}
 }
 
