@@ -267,10 +267,10 @@ func Pow(x float32, y float32) float32 {
 	if int32(math.Float32bits(x2)) < 0 && support.Floor(y2) == y2 && support.Floor(float32(y2*0.5)) != float32(y2*0.5) {
 		p = -p
 	}
-	if x2 < 0 && support.Floor(y2) != y2 {
+	if x2 < 0 && x2 >= -3.4028235e+38 && support.Floor(y2) != y2 {
 		p = detmath.Sqrt(x2)
 	}
-	if y2 == 0 || x2 == 1 {
+	if y2 == 0 || x2 == 1 || x2 == -1 && support.Abs32(y2) > 3.4028235e+38 {
 		result = 1
 	} else {
 		result = p

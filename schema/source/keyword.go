@@ -53,7 +53,9 @@ func standsForName(before []lexeme, keyword, next token.Token) bool {
 		return before[len(before)-n].Token
 	}
 	switch {
-	case keyword == token.DEFAULT && next == token.COLON && back(1) != token.PERIOD && inSwitch(before):
+	case keyword == token.DEFAULT && next == token.COLON && slices.Contains([]token.Token{token.SEMICOLON, token.LBRACE, token.COLON}, back(1)) && inSwitch(before):
+		return false
+	case keyword == token.RANGE && !slices.Contains(afterNames, next) && opensRange(before):
 		return false
 	case back(1) == token.COLON && inSwitch(before): // as after a semicolon
 		return standsForName(nil, keyword, next)
@@ -66,6 +68,16 @@ func standsForName(before []lexeme, keyword, next token.Token) bool {
 	default: // it starts a statement, or the first value between braces
 		return !slices.Contains(statementKeywords, keyword) && (next.Precedence() > 0 || next == token.RBRACE || next == token.LBRACK)
 	}
+}
+
+// opensRange reports whether the tokens end in for, or in for and the variables of a loop.
+func opensRange(before []lexeme) bool {
+	for _, l := range slices.Backward(before) {
+		if l.Token != token.IDENT && l.Token != token.COMMA && l.Token != token.DEFINE {
+			return l.Token == token.FOR
+		}
+	}
+	return false
 }
 
 // inSwitch reports whether the innermost open bracket is the brace of a switch.
@@ -90,8 +102,14 @@ func inSwitch(before []lexeme) bool {
 
 // opensSwitch reports whether a brace after these tokens ends the header of a switch.
 func opensSwitch(before []lexeme) bool {
+	depth := 0
 	for _, l := range slices.Backward(before) {
-		if l.Token == token.SWITCH || l.Token == token.LBRACE {
+		switch {
+		case l.Token == token.RPAREN || l.Token == token.RBRACK:
+			depth++
+		case l.Token == token.LPAREN || l.Token == token.LBRACK:
+			depth--
+		case depth <= 0 && (l.Token == token.SWITCH || l.Token == token.LBRACE):
 			return l.Token == token.SWITCH
 		}
 	}
@@ -114,7 +132,7 @@ func expectsOperand(after token.Token) bool {
 	case token.RPAREN, token.RBRACK, token.RBRACE, token.LBRACE, token.SEMICOLON, token.INC, token.DEC:
 		return false
 	default:
-		return after == token.IF || after.IsOperator()
+		return after.IsOperator() || slices.Contains([]token.Token{token.IF, token.SWITCH, token.CASE, token.RETURN, token.RANGE}, after)
 	}
 }
 

@@ -25,13 +25,12 @@ func requireAVX2Only(t *testing.T, assembly string) {
 	}
 }
 
-func randomSources(n int) []string {
-	var sources []string
-	for seed := range uint64(n) {
-		body, _ := randomKernel(rand.New(rand.NewPCG(seed, 1)))
-		sources = append(sources, body.text)
+func randomSpecs(n int, format func(string) string) (specs []kernel.Spec) {
+	for seed := range n {
+		body, a := randomKernel(rand.New(rand.NewPCG(uint64(seed), 1)), seed)
+		specs = append(specs, a.spec(fmt.Sprint("k", seed), body.text, format))
 	}
-	return sources
+	return specs
 }
 
 func TestFilesDependOnWhatVectorizes(t *testing.T) {
@@ -56,9 +55,8 @@ func TestFilesDependOnWhatVectorizes(t *testing.T) {
 	}
 }
 
-func TestOutputIsStableAndFormatted(t *testing.T) {
-	sources := randomSources(25)
-	first, second := emit(t, sources...), emit(t, sources...)
+func TestOutputIsFormattedAndDependsOnNeitherTheRunNorTheLayout(t *testing.T) {
+	first, second := emitSpecs(t, randomSpecs(12, strings.Clone)), emitSpecs(t, randomSpecs(12, kernel.Format))
 	for name, text := range first {
 		if !bytes.Equal(text, second[name]) {
 			t.Errorf("%s differs from run to run", name)
@@ -77,6 +75,13 @@ func TestPortableLoopKeepsTheKernelsShape(t *testing.T) {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in\n%s", want, text)
 		}
+	}
+}
+
+func TestACallThatIsTheSameForAllRowsIsMadeOnce(t *testing.T) {
+	_, loop, _ := strings.Cut(string(emit(t, "Body.Life *= exp(-Rules.Float32A * dt)")["ecs_kernels.gen.go"]), "for i")
+	if !strings.Contains(loop, "bodyLife[i]") || strings.Contains(loop, "Floor") {
+		t.Errorf("the loop is\n%s", loop)
 	}
 }
 
@@ -100,12 +105,19 @@ func TestAssemblyTouchesOnlyWhatItNeeds(t *testing.T) {
 
 func TestReasonNamesWhatPreventsVectorizing(t *testing.T) {
 	for source, want := range map[string]string{
-		"Out.Int64A *= In.Int64A":                          "multiply 64-bit",
-		"Out.Uint64A %= 10":                                "divide 64-bit",
-		"Out.Float64A = float64(In.Int64A)":                "convert between floats and 64-bit",
-		"Out.Uint64A = uint64(In.Float32A)":                "convert between floats and 64-bit",
-		"Body.Life = Route.Speed":                          "",
-		"x := Body.Life":                                   "changes no field",
+		"Out.Int64A *= In.Int64A":           "multiply 64-bit",
+		"Out.Uint64A %= 10":                 "divide 64-bit",
+		"Out.Float64A = float64(In.Int64A)": "convert between floats and 64-bit",
+		"Out.Uint64A = uint64(In.Float32A)": "convert between floats and 64-bit",
+		"Body.Life = Route.Speed":           "",
+		"Heat[In.Int32A] += 1":              "every row has an effect",
+		"despawn()":                         "every row has an effect",
+		"Notes.Many[In.Int32A] = 1":         "in memory",
+		"if In.BoolA { despawn() }":         "",
+		"Gear.Heat[In.Int32A] = sin(Post[In.EntityA].At.X + Heat[In.Uint8A])": "",
+		"for m := range Mates { Tally.Float32A += m.In.Float32A }":            "",
+		"for i := range 3 { if i > Rules.Int32A { break } }":                  "changes no field",
+		"x := Body.Life": "changes no field",
 		"Out.Int64A += Rules.Int64A * Rules.Int64B":        "",
 		"Out.Int64A = Out.Int64A>>3 + int64(Gear.Ammo[1])": "",
 	} {
@@ -116,17 +128,15 @@ func TestReasonNamesWhatPreventsVectorizing(t *testing.T) {
 }
 
 func BenchmarkHundredKernels(b *testing.B) {
-	for name, sources := range map[string][]string{"fly": slices.Repeat([]string{fly}, 100), "random": randomSources(100)} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				var kernels []*kernel.Kernel
-				for i, source := range sources {
-					kernels = append(kernels, compile(b, spec(fmt.Sprint("k", i), source)))
-				}
-				if _, err := kernel.Emit("game", header, kernels); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
+	b.Run("fly", func(b *testing.B) {
+		for b.Loop() {
+			emit(b, slices.Repeat([]string{fly}, 100)...)
+		}
+	})
+	b.Run("random", func(b *testing.B) {
+		specs := randomSpecs(100, strings.Clone)
+		for b.Loop() {
+			emitSpecs(b, specs)
+		}
+	})
 }

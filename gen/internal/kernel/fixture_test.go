@@ -2,6 +2,7 @@ package kernel_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -36,7 +37,7 @@ func everyType(name string) *desc.Record {
 		stem := strings.ToUpper(desc.Local(t)[:1]) + desc.Local(t)[1:]
 		fields = append(fields, stem+"A "+t, stem+"B "+t)
 	}
-	return record(name, append(fields, "Flat vec2", "Solid vec3")...)
+	return record(name, append(fields, "Flat vec2", "Solid vec3", "Turn quat", "Cell ivec2", "Cube ivec3")...)
 }
 
 var scalarTypes = []string{
@@ -44,9 +45,47 @@ var scalarTypes = []string{
 	"bool", "entity", "template", "game.Team", "game.Buttons", "core.Mode",
 }
 
-var schema = makeSchema()
+var (
+	schema   = makeSchema()
+	system   = schema.Root.Systems[0]
+	bindings = spec("", "").Bindings
+)
 
-func makeSchema() *desc.Schema {
+func binding(name string) kernel.Binding {
+	return bindings[slices.IndexFunc(bindings, func(b kernel.Binding) bool { return b.Record.Name == name })]
+}
+
+// makeSystem declares all that the fixture's kernels may reach.
+func makeSystem() *desc.System {
+	return &desc.System{
+		Name: "game.Think", Kernel: "return",
+		Query: &desc.Query{
+			Write: []string{"game.Out", "game.Body", "game.Position", "game.Gear", "game.Route", "game.Target", "game.Notes", "game.Shield", "core.Transform", "core.Body"},
+			Read:  []string{"game.In", "game.Velocity"},
+		},
+		Near: []*desc.Near{
+			{
+				Name: "Mates", Query: &desc.Query{Read: []string{"game.In"}}, Within: 1,
+				At: desc.Member{Fragment: "game.In", Path: "Flat"}, To: desc.Member{Fragment: "game.In", Path: "Flat"},
+			},
+			{
+				Name: "Few", Query: &desc.Query{Read: []string{"game.Post", "game.Card"}}, Within: 1, Most: 3,
+				At: desc.Member{Fragment: "game.In", Path: "Solid"}, To: desc.Member{Fragment: "game.Post", Path: "At"},
+			},
+		},
+		Read:       []string{"game.Kinds", "game.Chart", "game.Rules", "core.Match"},
+		Write:      []string{"game.Tally", "game.Heat", "game.Grid", "game.Racks"},
+		LookupRead: []string{"game.In", "game.Post", "game.Card", "game.Marked"}, LookupWrite: []string{"game.Cloak"},
+		Emit: []string{"game.Died", "game.Hit"}, Spawn: []string{"game.Grunt"}, SpawnAny: true, Despawn: true,
+		Add: []string{"game.Velocity", "game.Marked"}, Remove: []string{"game.Marked"},
+	}
+}
+
+func makeSchema(functions ...*desc.Function) *desc.Schema {
+	card := record("game.Card", "Level int8", "Far float64", "Heat float32 3", "Lit bool", "Who entity", "Cell ivec2", "Trail game.Stop -2")
+	shield, cloak, tally := record("game.Shield", "Power float32"), record("game.Cloak"), everyType("game.Tally")
+	card.Packed, shield.Toggle, cloak.Toggle = true, true, true
+	tally.Fields = append(tally.Fields, record("", "Counts int32 3", "Sums float32 2").Fields...)
 	route := record("game.Route", "Speed float32", "Ammo uint16 4", "At vec3", "Label string -8")
 	route.Packed = true
 	target := record("game.Target", "Who entity", "Range float32")
@@ -61,18 +100,31 @@ func makeSchema() *desc.Schema {
 		Flags: []*desc.Enum{enum("game.Buttons", "Jump", "Fire", "Duck")},
 		Structs: []*desc.Record{
 			record("game.Stop", "Wait uint8", "Far float64", "At vec2"),
-			record("game.Sign", "Lit bool", "Text string -3", "Size int8", "Marks float64 -1", "Who entity"),
+			record("game.GruntParts", "Body game.Body", "Position game.Position"),
+			record("game.Board", "Lit bool", "Text string -3", "Size int8", "Marks float64 -1", "Who entity"),
 		},
 		Fragments: []*desc.Record{
 			everyType("game.Out"), everyType("game.In"), route, target,
 			record("game.Body", "Location vec3", "Motion vec3", "Life float32"),
 			record("game.Position", "X float64", "Y float64"), record("game.Velocity", "X float64", "Y float64"),
 			record("game.Gear", "Ammo uint16 3", "Lit bool 2", "Heat float32 5", "Stops game.Stop 2", "Home game.Stop", "Turn quat", "MaxHp int32"),
-			record("game.Notes", "Items int32 -4", "Many uint8 300", "Signs game.Sign 2"), record("game.Hidden", "X float32"), record("game.Frozen"),
+			record("game.Notes", "Items int32 -4", "Many uint8 300", "Signs game.Board 2", "Long int16 -20"),
+			record("game.Post", "At vec3", "Counts uint64 2", "Signs game.Board -2", "Home game.Stop"), card, shield, cloak,
+			record("game.Hidden", "X float32"), record("game.Frozen"), record("game.Marked"),
 		},
-		Singletons: []*desc.Record{everyType("game.Rules"), record("game.Score", "Red int32", "Blue int32")},
-		Events:     []*desc.Record{record("game.Died", "Who entity")},
-		Templates:  []*desc.Template{{Name: "game.Soldier"}},
+		Singletons: []*desc.Record{
+			everyType("game.Rules"), tally, record("game.Score", "Red int32", "Blue int32"),
+			record("game.Chart", "Worth int32 20", "Stops game.Stop -3", "Name string -4"),
+		},
+		Events: []*desc.Record{record("game.Died", "Who entity"), record("game.Hit", "Level int8", "At vec3", "Stop game.Stop")},
+		Buffers: []*desc.Buffer{
+			{Name: "game.Heat", TypeName: "float32", Length: 7}, {Name: "game.Grid", TypeName: "game.In", Length: 7}, {Name: "game.Racks", TypeName: "game.Gear", Length: 7},
+		},
+		Assets: []*desc.Buffer{{Name: "game.Kinds", TypeName: "game.Post"}},
+		Templates: []*desc.Template{
+			{Name: "game.Soldier"}, {Name: "game.Grunt", Archetype: true, Parts: []desc.Part{{Fragment: "game.Body"}, {Fragment: "game.Position"}}},
+		},
+		Functions: functions, Systems: []*desc.System{makeSystem()},
 	}
 	core := &desc.Module{
 		Name:       "core",
@@ -88,19 +140,20 @@ func makeSchema() *desc.Schema {
 	return s
 }
 
-// spec binds all that the fixture's kernels may name, with two toggles first.
-func spec(name, source string) kernel.Spec {
-	s := kernel.Spec{Name: name, Source: source, Schema: schema, Module: "game", Paths: map[string]string{"core": "example.com/game/core"}}
-	column := 2
-	for _, name := range []string{
-		"game.Out", "game.In", "game.Body", "game.Position", "game.Velocity", "game.Gear", "game.Route", "game.Target", "game.Notes",
-		"core.Transform", "core.Body", "game.Rules", "core.Match",
-	} {
+func spec(name, source string) kernel.Spec { return specIn(schema, name, source) }
+
+// specIn binds what the system declares, after the handles and two toggles.
+func specIn(schema *desc.Schema, name, source string) kernel.Spec {
+	y := schema.Root.Systems[0]
+	s := kernel.Spec{
+		Name: name, Source: source, Schema: schema, Module: "game", Paths: map[string]string{"core": "example.com/game/core"},
+		System: y, Addresses: offToggle + 1,
+	}
+	writes := slices.Concat(y.Query.Write, y.Write)
+	for _, name := range slices.Concat(y.Query.Write, y.Query.Read, []string{"game.Tally", "game.Chart", "game.Rules", "core.Match"}) {
 		d := schema.Lookup(name)
-		singleton := d.Class == desc.ClassSingleton
-		write := !singleton && name != "game.In" && name != "game.Velocity"
-		s.Bindings = append(s.Bindings, kernel.Binding{Record: d.Record, Singleton: singleton, Write: write, Column: column})
-		column += max(len(d.Record.Columns), 1)
+		s.Bindings = append(s.Bindings, kernel.Binding{Record: d.Record, Singleton: d.Class == desc.ClassSingleton, Write: slices.Contains(writes, name), Column: s.Addresses})
+		s.Addresses += max(d.Record.Width(), 1)
 	}
 	return s
 }
@@ -116,9 +169,18 @@ func compile(t testing.TB, s kernel.Spec) *kernel.Kernel {
 
 func emit(t testing.TB, sources ...string) map[string][]byte {
 	t.Helper()
-	var kernels []*kernel.Kernel
+	var specs []kernel.Spec
 	for i, source := range sources {
-		kernels = append(kernels, compile(t, spec(fmt.Sprint("k", i), source)))
+		specs = append(specs, spec(fmt.Sprint("k", i), source))
+	}
+	return emitSpecs(t, specs)
+}
+
+func emitSpecs(t testing.TB, specs []kernel.Spec) map[string][]byte {
+	t.Helper()
+	var kernels []*kernel.Kernel
+	for _, s := range specs {
+		kernels = append(kernels, compile(t, s))
 	}
 	files, err := kernel.Emit("game", header, kernels)
 	if err != nil {
@@ -144,7 +206,7 @@ Body.Life -= dt
 
 func conditionSpec(name, source string) kernel.Spec {
 	s := spec(name, source)
-	s.Bindings = nil
+	s.Bindings, s.System = nil, nil
 	for _, r := range schema.Singletons {
 		s.Bindings = append(s.Bindings, kernel.Binding{Record: r, Singleton: true})
 	}

@@ -32,6 +32,33 @@ func TestFormatDropsCommentsAndLayout(t *testing.T) {
 	}
 }
 
+func TestFormatPutsLoopsSwitchesAndEffectsOnOneLine(t *testing.T) {
+	const source = `for i, v := range Gear.Heat { // each
+		switch (vec2{v, 1}) {
+		default:
+			continue
+		case In.Flat,
+			In.Solid.ZY:
+			break
+		case Out.Flat:
+		}
+		for range (i + 1) {
+			if _, ok := Marked[ self ]; ok {
+				emit(Died{
+					Who: self,
+				})
+				return
+			}
+		}
+	}`
+	const want = "for i, v := range Gear.Heat { switch (vec2 { v, 1 }) { default : continue; case In.Flat, In.Solid.ZY : break; case Out.Flat : }; " +
+		"for range (i + 1) { if _, ok := Marked[self]; ok { emit(Died { Who : self }); return } } }"
+	if got := kernel.Format(source); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	requireSameCode(t, source, want)
+}
+
 func TestFormatLeavesWhatDoesNotScan(t *testing.T) {
 	for _, source := range []string{"x  :=  'ab", "x  = 1 # note", "/* open"} {
 		if got := kernel.Format(source); got != source {

@@ -2,6 +2,7 @@ package kernel_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,7 @@ var mistakes = []mistake{
 	{"Body.Life = Hidden.X", "1:13:", "declare it under read or write"},
 	{"Out.Int32A = score.Red", "1:14:", "singleton Score: declare it under read"},
 	{"if Frozen { Body.Life = 0 }", "1:4:", "with or without"},
-	{"Rules.Int32A = 1", "1:1:", "a kernel can only read"},
+	{"Rules.Int32A = 1", "1:1:", "move it from read to write"},
 	{"Target.Who = none", "1:1:", "is a relation"},
 	{"Target = Target{}", "1:1:", "is a relation"},
 	{"Positionn.X = 1", "1:1:", "did you mean Position?"},
@@ -43,7 +44,7 @@ var mistakes = []mistake{
 	{"Out.ModeA = ModeSwim", "1:13:", "write core.ModeSwim"},
 	{"Out.ModeA = core.ModeSwam", "1:13:", "did you mean ModeSwim?"},
 	{"Body.Life = lengt(Body.Motion)", "1:13:", "did you mean length?"},
-	{"Body.Life = math.Sin(dt)", "1:13:", "the functions are abs, clamp"},
+	{"Body.Life = math.Sin(dt)", "1:13:", "the functions are abs, acos"},
 	{"Body.Life = sqrt", "1:13:", "call it"},
 	{"Out.Int32A = int(dt)", "1:14:", "use int32 or int64"},
 	{"Out.EntityA = Died.Who", "1:15:", "system written in Go"},
@@ -57,7 +58,7 @@ var mistakes = []mistake{
 	{"Body.Life = dot(Body.Motion, In.Flat)", "1:30:", "vec2 where vec3 is needed"},
 	{"Body.Life = length(dt)", "1:20:", "needs a vec2 or vec3"},
 	{"Body.Life = clamp(dt, 1)", "1:13:", "write clamp(x, lo, hi)"},
-	{"Gear.Turn *= Gear.Turn", "1:1:", "use its fields"},
+	{"Gear.Turn += Gear.Turn", "1:1:", "use its fields"},
 	{"if Body.Motion < Body.Location { }", "1:4:", "use an axis, or its length"},
 	{"if Gear.MaxHp { }", "1:4:", "compare it"},
 	{"Body.Life %= 2", "1:1:", "needs integers"},
@@ -72,8 +73,8 @@ var mistakes = []mistake{
 	{"Out.Uint8A <<= 8", "1:16:", "0 to 7"},
 	{"Out.Int64A = 1 << 9999", "1:14:", "from 0 to 512"},
 	{"Gear.Ammo[3] = 1", "1:11:", "use 0 to 2"},
-	{"Gear.Ammo[Gear.MaxHp] = 1", "1:11:", "constant"},
-	{"Notes.Items[0] = 1", "1:1:", "system written in Go"},
+	{"Gear.Ammo[Body.Life] = 1", "1:11:", "must be an integer"},
+	{"x := Notes.Items", "1:6:", "take its len, or an element"},
 	{"m := Notes.Many", "1:6:", "name one part"},
 	{"dt = 1", "1:1:", "cannot be assigned"},
 	{"x := 1\nx := 2", "2:1:", "use ="},
@@ -82,8 +83,8 @@ var mistakes = []mistake{
 	{"x := none", "1:6:", "none has no type"},
 	{"const k = dt", "1:11:", "with :="},
 	{"Body.Life + 1", "1:1:", "assign it"},
-	{"for {}", "1:1:", "no loops"},
-	{"if true { return }", "1:11:", "under an if"},
+	{"for {}", "1:1:", "nothing bounds this loop"},
+	{"if true { return 1 }", "1:11:", "returns nothing"},
 	{`Body.Life = "é" // é`, "1:13:", "not in the kernel language"},
 	{"/* é */ Zzzzzz = 1", "1:9:", "unknown name"},
 	{"//line other.go:50\nZzzzzz = 1", "2:1:", "unknown name"},
@@ -96,11 +97,11 @@ var mistakes = []mistake{
 	{strings.Repeat("Body.Life++\n", 6000), "1:1:", "exceeds 65536 bytes"},
 	{"x := " + strings.Repeat("(", 9000), "1:206:", "too deeply"},
 	{"x := dt" + strings.Repeat("+dt", 9000), "1:6:", "too deeply"},
-	{strings.Repeat("Out = Out\n", 1000), "271:", "too large"},
+	{strings.Repeat("Out = Out\n", 1000), "218:", "too large"},
 }
 
 func TestAMistakeGivesOneErrorWithItsPlaceAndRemedy(t *testing.T) {
-	for _, m := range mistakes {
+	for _, m := range slices.Concat(mistakes, overreaches) {
 		k, errs := kernel.Compile(spec("k", m.source))
 		if m.check(t, errs); k != nil {
 			t.Errorf("%.100s compiles", m.source)
@@ -125,6 +126,8 @@ func TestAConditionIsABoolOverSingletons(t *testing.T) {
 		{"Score.Red < dt", "1:13:", "cannot read dt"},
 		{"Body.Life > 0", "1:1:", "has no entity"},
 		{"Scor.Red > 0", "1:1:", "did you mean Score?"},
+		{"random() < 0.5", "1:1:", "only a kernel can draw"},
+		{"self != none", "1:1:", "unknown name"},
 		{"Score.Red = 0", "1:11:", "expected '=='"},
 		{"", "1:1:", "no code"},
 	} {
@@ -134,7 +137,7 @@ func TestAConditionIsABoolOverSingletons(t *testing.T) {
 }
 
 func FuzzCompile(f *testing.F) {
-	for _, m := range mistakes {
+	for _, m := range slices.Concat(mistakes, overreaches) {
 		if len(m.source) < 200 {
 			f.Add(m.source)
 		}

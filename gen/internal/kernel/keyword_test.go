@@ -59,6 +59,7 @@ func TestANameMayBeSpeltAsAGoKeyword(t *testing.T) {
 			{desc.Module{Fragments: named()}, "@.@ = 1\nvar old = @\nif @ == old { @ = old }", false},
 			{desc.Module{Fragments: unit(), Constants: constant}, "Unit.At = vec2{@, -@}\nUnit.At.X = @\nUnit.At.Y = min(@, dt) * @", false},
 			{desc.Module{Fragments: unit(), Structs: []*desc.Record{record("game."+name, "X float32")}}, "var v @\nv = @{X: dt}\nUnit.At.X = v.X", false},
+			{desc.Module{Fragments: unit(), Constants: constant}, "for range (@) { Unit.@++ }\nfor range @ {\nswitch @ {\ndefault:\nUnit.@--\ncase @, -@:\n}\n}", false},
 			{desc.Module{Singletons: named()}, "@.@ > 1 && 2 > @.@", true},
 			{desc.Module{Constants: []*desc.Constant{{Name: "game." + name, Value: "true"}}}, "@", true},
 		} {
@@ -75,19 +76,57 @@ func TestANameMayBeSpeltAsAGoKeyword(t *testing.T) {
 	}
 }
 
-func TestAnEnumArrayTakesOnlyItsEnumsConstants(t *testing.T) {
+// A released schema may declare any of these names.
+func TestASchemasNamesHideTheLaterBuiltIns(t *testing.T) {
+	words := "self len random sin cos tan asin acos atan atan2 exp log pow round ceil sign axisAngle conjugate emit spawn despawn add remove toggle ivec2 ivec3"
+	for word := range strings.FieldsSeq(words) {
+		name := "game." + strings.ToUpper(word[:1]) + word[1:]
+		unit := func() []*desc.Record { return []*desc.Record{record("game.Unit", "X float32", "N int32")} }
+		for source, m := range map[string]*desc.Module{
+			"@.X = 2":                         {Fragments: []*desc.Record{record(name, "X float32")}},
+			"Unit.X *= @":                     {Fragments: unit(), Constants: []*desc.Constant{{Name: name, Value: "2"}}},
+			"Unit.N = int32(@(300 + Unit.N))": {Fragments: unit(), Enums: []*desc.Enum{enum(name, "A", "B")}},
+			"Unit.X = @(1, Unit.X).B + 1":     {Fragments: unit(), Structs: []*desc.Record{record(name, "A float32", "B float32")}},
+			"Unit.X = @(Unit.X)":              {Fragments: unit(), Functions: []*desc.Function{{Name: name, Source: "func(x float32) float32 { return x + 7 }"}}},
+		} {
+			m.Name = "game"
+			want, _ := compiled(t, m, strings.ReplaceAll(source, "@", desc.Local(name)), false)
+			if got, errs := compiled(t, m, strings.ReplaceAll(source, "@", word), false); errs != nil || got != want {
+				t.Errorf("%s for %s: %v\n%.300s", source, word, errs, cmp.Diff(want, got))
+			}
+		}
+	}
+}
+
+func TestBuiltInsKeepTheirMeaningWhateverASchemaDeclares(t *testing.T) {
+	const source = "Unit.X = pow(sin(Unit.X), random()) + round(Unit.X)"
+	m := &desc.Module{Name: "game", Fragments: []*desc.Record{record("game.Unit", "X float32")}}
+	want, _ := compiled(t, m, source, false)
+	m.Structs = []*desc.Record{record("game.T", "X int8"), record("game.Bits", "X int8")}
+	for _, name := range []string{"game.Exp", "game.Log", "game.SinCos", "game.Mix"} {
+		m.Functions = append(m.Functions, &desc.Function{Name: name, Source: "func(x float32) float32 { return 7 }"})
+	}
+	if got, errs := compiled(t, m, source, false); errs != nil || got != want {
+		t.Errorf("%v\n%.300s", errs, cmp.Diff(want, got))
+	}
+}
+
+func TestAnEnumArrayTakesOnlyItsEnum(t *testing.T) {
 	bag := record("game.Bag", "Stock int32 2", "Plain int32 2", "Kind game.Item")
 	bag.Fields[0].IndexName = "game.Item"
 	m := &desc.Module{Name: "game", Enums: []*desc.Enum{enum("game.Item", "Ore", "Gas"), enum("game.Team", "Red", "Blue")}, Fragments: []*desc.Record{bag}}
 	for source, cause := range map[string]string{
-		"Bag.Stock[1]++":        "constant of type Item: write one such as ItemOre",
-		"Bag.Stock[TeamBlue]++": "constant of type Item",
-		"Bag.Stock[Bag.Kind]++": "constant of type Item",
-		"Bag.Stock = Bag.Plain": "[game.Item]int32",
+		"Bag.Stock[1]++":            "of type Item: write one such as ItemOre",
+		"Bag.Stock[TeamBlue]++":     "of type Item",
+		"Bag.Stock[Bag.Plain[0]]++": "of type Item",
+		"Bag.Stock = Bag.Plain":     "[game.Item]int32",
 	} {
 		if _, errs := compiled(t, m, source, false); len(errs) != 1 || !strings.Contains(errs[0].Message, cause) {
 			t.Errorf("%s: got %v, want %q", source, errs, cause)
 		}
+	}
+	if _, errs := compiled(t, m, "Bag.Stock[Bag.Kind]++", false); errs != nil {
+		t.Error(errs)
 	}
 	got, errs := compiled(t, m, "Bag.Stock[ItemGas]++", false)
 	bag.Fields[0].IndexName = ""

@@ -49,6 +49,16 @@ var examples = []struct{ source, before, changed string }{
 	    Body.Life = i + detmath
 	  }`, "Body.Life=1 In.Solid.Z=2 Rules.Int32A=1000", "Out.Int32A=3105 Body.Life=3"},
 	{"range, Range := Target.range, 2\nvar type int32\ntype++\nBody.Life = range\nOut.Int32A = Range*10 + type", "Target.Range=3", "Body.Life=3 Out.Int32A=21"},
+	{"for i, v := range Notes.Items { if v < 0 { continue }; Out.Int32A += v * (i + 1) }; Notes.Items[3] = 9; Out.Int32B = len(Notes.Items)",
+		"Notes.Items.len=3 Notes.Items[0]=5 Notes.Items[1]=-1 Notes.Items[2]=2 Notes.Items[3]=100", "Out.Int32A=11 Out.Int32B=3"},
+	{"Gear.Heat[In.Int8A] = 1; Notes.Many[In.Int64A] = 1; Body.Life = Gear.Heat[In.Int8A]; _, Out.BoolA = Heat[7]; _, Out.BoolB = Heat[6]",
+		"In.Int8A=-1 In.Int64A=4294967296 Body.Life=3", "Body.Life=0 Out.BoolB=1"},
+	{"n := 0; for range 3 { for range min(n, 8) { Out.Int32A++ }; n += 5 }; for range len(Notes.Long) / 2 { Out.Int32B++ }", "Notes.Long.len=7", "Out.Int32A=13 Out.Int32B=3"},
+	{"for i := range 9 { switch { case i == 1: break; case i == 3: return; default: Out.Int32A++ }; Out.Int32B++ }", "", "Out.Int32A=2 Out.Int32B=3"},
+	{"Body.Motion.ZX = In.Solid.XY; Out.Cell = ivec2(In.Solid.XY * 1.5) % 2; Out.Solid = quat(0, 0, 1, 0) * In.Solid", "In.Solid.X=1 In.Solid.Y=2 In.Solid.Z=3",
+		"Body.Motion.Z=1 Body.Motion.X=2 Out.Cell.X=1 Out.Cell.Y=1 Out.Solid.X=-1 Out.Solid.Y=-2 Out.Solid.Z=3"},
+	{"Out.Float32A = round(-2.5); Out.Float64A = ceil(In.Float64A); Out.Int8A = sign(In.Int8A); Out.Float32B = exp(Rules.Float32A * dt)", "In.Float64A=-0.5 In.Int8A=-128",
+		"Out.Float32A=-3 Out.Float64A=-0 Out.Int8A=-1 Out.Float32B=1"},
 	{"unused := Body.Motion; Body.Life = Body.Life", "", ""},
 }
 
@@ -63,49 +73,73 @@ var (
 		{"rules.int32_a / Rules.Int32B != 0 || !Hard", false},
 		{"core.Match.Mode == core.ModeSwim && length(Match.Wind) == 5", true},
 		{"normalize(Match.Wind).Y > Gravity * 2", false},
+		{"sin(Match.Wind.X) > 0 && Rules.Cell.YX == ivec2{}", true},
 		{"true // always", true},
 	}
 )
 
+// assign gives all rows the values of some fields, such as "Gear.Stops[1].Wait=2". A list's length is its field len.
 func assign(t *testing.T, memory [][]byte, fields string) [][]byte {
 	t.Helper()
 	memory = cloneMemory(memory)
 	for field := range strings.FieldsSeq(fields) {
 		name, text, _ := strings.Cut(field, "=")
-		c := cells[slices.IndexFunc(cells, func(c cell) bool { return c.name == name })]
 		f, err := strconv.ParseFloat(text, 64)
 		if err != nil {
 			t.Fatal(err)
 		}
+		in, typ, offset := locate(name)
 		bits := uint64(int64(f))
-		if c.typ.Kind == desc.KindFloat {
-			bits = floatBits(c.typ, f)
+		if typ.Kind == desc.KindFloat {
+			bits = floatBits(typ, f)
 		}
-		for row := range rows {
-			c.set(memory, row, bits)
+		for row := range uint64(regions[in].count) {
+			scalar{typ, part(element(memory, in, row), offset, typ)}.set(bits)
 		}
 	}
 	return memory
 }
 
+// locate returns the region of a scalar, and where it is in each of its values.
+func locate(name string) (in int, t *desc.Type, offset int) {
+	b := bindings[slices.IndexFunc(bindings, func(b kernel.Binding) bool { return strings.HasPrefix(name, goName(b.Record.Name)+".") })]
+	t = b.Record.Type
+	for _, step := range strings.FieldsFunc(name[len(goName(b.Record.Name)):], func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+		if i, err := strconv.Atoi(step); err == nil {
+			t, offset = t.Elem, offset+itemsOffset(t)+i*t.Elem.Size
+		} else if step == "len" {
+			t = u16
+		} else {
+			t, offset = t.Record.Field(step).Type, offset+t.Record.Field(step).Offset
+		}
+	}
+	for i, column := range slices.Backward(b.Record.Columns) {
+		if column.Offset <= offset {
+			return b.Column + i, t, offset - column.Offset
+		}
+	}
+	return b.Column, t, offset
+}
+
 func TestExamplesGiveTheirKnownValues(t *testing.T) {
 	t.Parallel()
 	var (
-		kernels []*kernel.Kernel
-		jobs    []job
-		whens   []string
+		specs []kernel.Spec
+		jobs  []job
+		whens []string
 	)
 	for i, e := range examples {
-		kernels = append(kernels, compile(t, spec(fmt.Sprint("k", i), e.source)))
-		jobs = append(jobs, job{i, assign(t, zeroMemory(), e.before), [][2]int{{1, 20}}})
+		specs = append(specs, spec(fmt.Sprint("k", i), e.source))
+		jobs = append(jobs, job{Kernel: i, Regions: assign(t, zeroMemory(), e.before), Ranges: [][2]int{{1, 20}}})
 	}
 	for _, c := range conditions {
 		whens = append(whens, c.source)
 	}
-	dir := scratch(t, kernels, whens)
-	outcomes := runJobs(t, dir, append(jobs, job{0, assign(t, zeroMemory(), conditionState), nil}))
+	dir, _ := scratch(t, specs, whens)
+	outcomes := runJobs(t, dir, append(jobs, job{Regions: assign(t, zeroMemory(), conditionState)}))
 	for i, e := range examples {
-		if fault := verify(jobs[i], outcomes[i], assign(t, jobs[i].Columns, e.changed)); fault != "" {
+		before := jobs[i].Regions
+		if fault := verify(jobs[i], outcomes[i], &machine{before: before, after: assign(t, before, e.changed), outside: cloneMemory(before)}); fault != "" {
 			t.Errorf("%s\n%s", e.source, fault)
 		}
 	}

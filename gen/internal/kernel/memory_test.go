@@ -2,121 +2,169 @@ package kernel_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
-	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
-const rows = 80
+const (
+	rows = 80
+	// others is how many neighbours there are. Look-ups find the same rows.
+	others = 12
+	// The regions that come before the fragments' columns.
+	entities, onToggle, offToggle = 0, 1, 2
+)
 
-// A cell is one scalar of a row, or of a singleton if its stride is 0.
-type cell struct {
-	name                   string
-	typ                    *desc.Type
-	column, stride, offset int
+// A region is a run of values that a kernel is given a pointer to.
+type region struct {
+	name   string
+	typ    *desc.Type
+	count  int
+	ofRows bool
 }
 
-// A place is a scalar or vector that a kernel can name. Its slots index a state,
-// which holds the cells and then the locals.
-type place struct {
-	text             string
-	typ              *desc.Type
-	slots            []int
-	writable, packed bool
-}
+var (
+	u16, u32   = desc.Builtin("uint16"), desc.Builtin("uint32")
+	entityType = desc.Builtin("entity")
+	listLength = &desc.Type{Name: "length", Kind: desc.KindUint, Size: 2}
+	slotType   = &desc.Type{Kind: desc.KindArray, Len: 3, Elem: u32, Size: 12}
+)
 
-var cells, places, columnSizes = layOut()
+// needs has the region of each need. tables has one for each table, or -1.
+var regions, needs, tables = layOut()
 
-func layOut() (cells []cell, places []place, sizes []int) {
-	sizes = []int{rows, rows} // the toggles
-	for _, b := range spec("", "").Bindings {
-		var walk func(text string, t *desc.Type, offset int)
-		walk = func(text string, t *desc.Type, offset int) {
-			first := len(cells)
-			switch {
-			case t.Kind == desc.KindStruct:
-				for _, f := range t.Record.Fields {
-					walk(text+"."+f.Name, f.Type, offset+f.Offset)
-				}
-			case t.Kind == desc.KindArray:
-				for i := range min(t.Len, 5) {
-					walk(fmt.Sprintf("%s[%d]", text, i), t.Elem, offset+i*t.Elem.Size)
-				}
-			case t.Scalar():
-				c := cell{text, t, b.Column, 0, offset}
-				for i, column := range b.Record.Columns {
-					if column.Offset <= offset {
-						c = cell{text, t, b.Column + i, column.Type.Size, offset - column.Offset}
-					}
-				}
-				cells = append(cells, c)
-			}
-			if t.Scalar() || t.Name == "vec2" || t.Name == "vec3" {
-				p := place{text: text, typ: t, writable: b.Write && text != "Target.Who", packed: b.Record.Packed}
-				for slot := first; slot < len(cells); slot++ {
-					p.slots = append(p.slots, slot)
-				}
-				places = append(places, p)
-			}
-		}
-		walk(goName(b.Record.Name), b.Record.Type, 0)
+var tally = binding("game.Tally").Column
+
+func layOut() (all []region, needs map[desc.Need]int, tables map[desc.Need][]int) {
+	all = []region{{"self", entityType, rows, true}, {"on", boolType, rows, true}, {"off", boolType, rows, true}}
+	for _, b := range bindings {
 		for _, column := range b.Record.Columns {
-			sizes = append(sizes, rows*column.Type.Size)
+			all = append(all, region{b.Record.Name + "." + column.Name("."), column.Type, rows, true})
 		}
 		if b.Singleton {
-			sizes = append(sizes, b.Record.Type.Size)
+			all = append(all, region{b.Record.Name, b.Record.Type, 1, false})
+		} else if b.Record.Toggle {
+			all = append(all, region{b.Record.Name + " is off", boolType, rows, true})
 		}
 	}
-	return cells, places, sizes
-}
-
-func (c cell) get(columns [][]byte, row int) uint64 {
-	r := blit.NewReader(columns[c.column][row*c.stride+c.offset:])
-	return c.typ.Bits(&r)
-}
-
-func (c cell) set(columns [][]byte, row int, bits uint64) {
-	copy(columns[c.column][row*c.stride+c.offset:], c.typ.AppendBits(nil, bits))
-}
-
-func zeroMemory() [][]byte {
-	var columns [][]byte
-	for _, size := range columnSizes {
-		columns = append(columns, make([]byte, size))
+	needs, tables = map[desc.Need]int{}, map[desc.Need][]int{}
+	add := func(n desc.Need, t *desc.Type, count int) {
+		needs[n], all = len(all), append(all, region{fmt.Sprint(n), t, count, false})
 	}
-	return columns
+	for _, b := range slices.Concat(schema.Root.Buffers, schema.Root.Assets) {
+		add(desc.Need{Kind: desc.NeedValues, Name: b.Name}, b.Type, 7)
+		add(desc.Need{Kind: desc.NeedLength, Name: b.Name}, u32, 1)
+	}
+	add(desc.Need{Kind: desc.NeedSlots}, slotType, 5)
+	add(desc.Need{Kind: desc.NeedSlotCount}, u32, 1)
+	add(desc.Need{Kind: desc.NeedRandom}, u32, 2)
+	for i, near := range system.Near {
+		for axis := range near.Axes() {
+			add(desc.Need{Kind: desc.NeedAxis, Near: i, Column: axis}, f32, rows)
+			add(desc.Need{Kind: desc.NeedNeighbourAxis, Near: i, Column: axis}, f32, others)
+		}
+		add(desc.Need{Kind: desc.NeedReach, Near: i}, f32, rows)
+		add(desc.Need{Kind: desc.NeedIndex, Near: i}, u32, rows)
+		add(desc.Need{Kind: desc.NeedNeighbourEntity, Near: i}, entityType, others)
+		add(desc.Need{Kind: desc.NeedFirsts, Near: i}, u32, rows/8)
+		add(desc.Need{Kind: desc.NeedRanges, Near: i}, u32, 0)
+		for _, name := range near.Query.Read {
+			for c, column := range schema.Fragment(name).Columns {
+				add(desc.Need{Kind: desc.NeedNeighbourColumn, Near: i, Name: name, Column: c}, column.Type, others)
+				in := []int{-1, len(all) - 1, len(all) - 1, -1}
+				if name == "game.In" {
+					in[2] = binding(name).Column + c
+				}
+				tables[desc.Need{Kind: desc.NeedTables, Name: name, Column: c}] = in
+			}
+		}
+	}
+	tables[desc.Need{Kind: desc.NeedTables, Name: "game.Marked", Column: -1}] = []int{-1, entities, -1, entities}
+	return all, needs, tables
 }
 
-func cloneMemory(columns [][]byte) [][]byte {
-	clone := make([][]byte, len(columns))
-	for i, column := range columns {
-		clone[i] = bytes.Clone(column)
+// zeroMemory has buffers of full length, no living entity and no neighbours.
+func zeroMemory() [][]byte {
+	var memory [][]byte
+	for _, r := range regions {
+		memory = append(memory, make([]byte, r.count*r.typ.Size))
+	}
+	for i := range system.Near {
+		memory[needs[desc.Need{Kind: desc.NeedRanges, Near: i}]] = make([]byte, 8)
+	}
+	return withLengths(memory)
+}
+
+func withLengths(memory [][]byte) [][]byte {
+	for need, i := range needs {
+		if need.Kind == desc.NeedLength || need.Kind == desc.NeedSlotCount {
+			binary.LittleEndian.PutUint32(memory[i], uint32(len(memory[i-1])/regions[i-1].typ.Size))
+		}
+	}
+	return memory
+}
+
+func cloneMemory(memory [][]byte) [][]byte {
+	clone := make([][]byte, len(memory))
+	for i, region := range memory {
+		clone[i] = bytes.Clone(region)
 	}
 	return clone
 }
 
 // randomMemory has runs of equal rows in its second half, where all lanes take one branch.
 func randomMemory(rng *rand.Rand) [][]byte {
-	columns := zeroMemory()
-	for row := range rows {
-		repeat := row >= rows/2 && row%8 != 0
-		for toggle := range 2 {
-			if columns[toggle][row] = byte(rng.IntN(2)); repeat {
-				columns[toggle][row] = columns[toggle][row-1]
+	memory := zeroMemory()
+	for i, r := range regions {
+		value := make([]byte, r.typ.Size)
+		parts := scalars(r.typ, value)
+		for row := range r.count {
+			if row < rows/2 || row%8 == 0 {
+				for _, s := range parts {
+					if s.set(randomBits(rng, s.typ)); i == tally && s.get() == 1<<(8*s.typ.Size-1) {
+						s.set(0) // a sum of no terms would turn -0 into 0
+					}
+				}
 			}
-		}
-		for _, c := range cells {
-			if repeat {
-				c.set(columns, row, c.get(columns, row-1))
-			} else {
-				c.set(columns, row, randomBits(rng, c.typ))
-			}
+			copy(memory[i][row*r.typ.Size:], value)
 		}
 	}
-	return columns
+	words := func(n desc.Need, values ...uint32) {
+		memory[needs[n]], _ = binary.Append(nil, binary.LittleEndian, values)
+	}
+	for _, b := range slices.Concat(schema.Root.Buffers, schema.Root.Assets) {
+		i := needs[desc.Need{Kind: desc.NeedValues, Name: b.Name}]
+		memory[i] = memory[i][:rng.IntN(8)*b.Type.Size]
+	}
+	var slots []uint32
+	for range 5 {
+		slots = append(slots, rng.Uint32N(2), rng.Uint32N(4)|rng.Uint32()<<16, rng.Uint32N(others))
+	}
+	words(desc.Need{Kind: desc.NeedSlots}, slots...)
+	for near := range system.Near {
+		var firsts, ranges, own, reach []uint32
+		for range rows / 8 {
+			firsts = append(firsts, uint32(len(ranges)))
+			for lo := rng.Uint32N(others); lo < others && rng.IntN(6) > 0; lo += rng.Uint32N(4) {
+				hi := min(lo+1+rng.Uint32N(4), others)
+				ranges, lo = append(ranges, lo, hi), hi
+			}
+			ranges = append(ranges, 0, 0)
+		}
+		for range rows {
+			own = append(own, rng.Uint32N(others+1)-1)
+			reach = append(reach, uint32(floatBits(f32, pick(rng, []float64{1, 4, 5000, 5000, 1e38, math.Inf(1), math.Inf(1), math.NaN(), -1}))))
+		}
+		words(desc.Need{Kind: desc.NeedFirsts, Near: near}, firsts...)
+		words(desc.Need{Kind: desc.NeedRanges, Near: near}, ranges...)
+		words(desc.Need{Kind: desc.NeedIndex, Near: near}, own...)
+		words(desc.Need{Kind: desc.NeedReach, Near: near}, reach...)
+	}
+	return withLengths(memory)
 }
 
 var edges = []float64{
@@ -131,7 +179,9 @@ func randomBits(rng *rand.Rand, t *desc.Type) uint64 {
 	case t.Kind == desc.KindBool:
 		return rng.Uint64N(2)
 	case t.Kind == desc.KindEntity:
-		return rng.Uint64N(2) | rng.Uint64N(2)<<32
+		return pick(rng, []uint64{0, 0, 1, 1, 2, 3, 4, 5, 1 << 31, 1<<32 - 1}) | rng.Uint64N(2)<<32
+	case t == listLength:
+		return pick(rng, []uint64{0, 1, 2, 3, 4, 8, 19, 20, 1<<16 - 1})
 	case t.Kind == desc.KindEnum || t.Kind == desc.KindTemplate:
 		return rng.Uint64N(3)
 	case kind == 0:
@@ -153,31 +203,42 @@ func randomBits(rng *rand.Rand, t *desc.Type) uint64 {
 
 func pick[T any](rng *rand.Rand, list []T) T { return list[rng.IntN(len(list))] }
 
-// difference describes the first cell in which got differs from want within
-// [lo, hi), or from before outside it. Any NaN equals any NaN.
-func difference(before, want [][]byte, changed map[int][]byte, lo, hi int) string {
-	got, expected := make([][]byte, len(before)), make([][]byte, len(before))
-	for i := range got {
-		if got[i], expected[i] = before[i], bytes.Clone(before[i]); changed[i] != nil {
-			got[i] = bytes.Clone(changed[i])
+// alike reports whether two scalars are the same. Any NaN is as any other.
+func alike(t *desc.Type, a, b uint64) bool {
+	return a == b || t.Kind == desc.KindFloat && math.IsNaN(t.Float(a)) && math.IsNaN(t.Float(b))
+}
+
+// unlike describes the first scalar in which two values differ, or returns "".
+func unlike(t *desc.Type, got []byte, want []uint64) string {
+	for i, s := range scalars(t, got) {
+		if !alike(s.typ, s.get(), want[i]) {
+			return fmt.Sprintf("scalar %d, a %s, is %#x, want %#x", i, s.typ, s.get(), want[i])
 		}
 	}
-	for _, c := range cells {
-		if changed[c.column] == nil && bytes.Equal(before[c.column], want[c.column]) {
+	return ""
+}
+
+// difference describes the first region that is not as it should be after a run on rows [lo, hi).
+func (m *machine) difference(changed map[int][]byte, lo, hi int) string {
+	for i, r := range regions {
+		got, want := m.before[i], m.outside[i]
+		if changed[i] != nil {
+			got = changed[i]
+		}
+		from, to := lo*r.typ.Size, hi*r.typ.Size
+		if r.ofRows {
+			if !bytes.Equal(got[:from], want[:from]) || !bytes.Equal(got[to:], want[to:]) {
+				return r.name + " changed outside the range"
+			}
+			got, want = got[from:to], m.after[i][from:to]
+		}
+		if bytes.Equal(got, want) {
 			continue
 		}
-		for row := lo; row < hi; row++ {
-			g, w := c.get(got, row), c.get(want, row)
-			if g != w && (c.typ.Kind != desc.KindFloat || !math.IsNaN(c.typ.Float(g)) || !math.IsNaN(c.typ.Float(w))) {
-				return fmt.Sprintf("%s of row %d is %s, want %s", c.name, row,
-					c.typ.Format(c.typ.AppendBits(nil, g)), c.typ.Format(c.typ.AppendBits(nil, w)))
+		for at := 0; at < len(got); at += r.typ.Size {
+			if fault := unlike(r.typ, part(got, at, r.typ), load(scalars(r.typ, part(want, at, r.typ)))); fault != "" {
+				return fmt.Sprintf("%s, value %d of those in range: %s", r.name, at/r.typ.Size, fault)
 			}
-			c.set(expected, row, g)
-		}
-	}
-	for i := range got {
-		if !bytes.Equal(got[i], expected[i]) {
-			return fmt.Sprintf("column %d changed outside the range", i)
 		}
 	}
 	return ""

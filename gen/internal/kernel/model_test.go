@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
@@ -43,8 +44,8 @@ func wrapExact(t *desc.Type, n *big.Int) uint64 {
 }
 
 func compare[T cmp.Ordered](op string, a, b T) (result, ok bool) {
-	result, ok = map[string]bool{"==": a == b, "!=": a != b, "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b}[op]
-	return result, ok
+	i := slices.Index([]string{"==", "!=", "<", "<=", ">", ">="}, op)
+	return i >= 0 && [...]bool{a == b, a != b, a < b, a <= b, a > b, a >= b}[i], i >= 0
 }
 
 // calculate applies an operator or function to operands of type t. Those of one operand ignore b.
@@ -52,6 +53,9 @@ func calculate(op string, t *desc.Type, a, b uint64) uint64 {
 	if t.Kind == desc.KindFloat {
 		if result, ok := compare(op, t.Float(a), t.Float(b)); ok {
 			return boolBits(result)
+		}
+		if twin := twins[op]; twin != nil {
+			return singleBits(twin(single(a), single(b)))[0]
 		}
 		// float64 is wide enough that rounding twice gives the right float32.
 		return floatBits(t, calculateFloat(op, t.Float(a), t.Float(b)))
@@ -66,6 +70,8 @@ func calculate(op string, t *desc.Type, a, b uint64) uint64 {
 			return a
 		}
 		return b
+	case "sign":
+		z.SetInt64(int64(x.Sign()))
 	case "neg":
 		z.Neg(x)
 	case "abs":
@@ -106,8 +112,13 @@ func calculateFloat(op string, x, y float64) float64 {
 			return x
 		}
 		return y
+	case "sign":
+		if x == 0 || math.IsNaN(x) {
+			return x
+		}
+		return math.Copysign(1, x)
 	default:
-		return map[string]func(float64) float64{"abs": math.Abs, "floor": math.Floor, "sqrt": math.Sqrt}[op](x)
+		return map[string]func(float64) float64{"abs": math.Abs, "floor": math.Floor, "ceil": math.Ceil, "round": math.Round, "sqrt": math.Sqrt}[op](x)
 	}
 }
 
@@ -140,7 +151,7 @@ func convert(from, to *desc.Type, bits uint64) uint64 {
 // axes applies op to each axis. A scalar stands for all of them.
 func axes(op string, t *desc.Type, a, b []uint64) []uint64 {
 	if t.Kind == desc.KindStruct {
-		t = f32
+		t = t.Record.Fields[0].Type
 	}
 	result := make([]uint64, max(len(a), len(b)))
 	for i := range result {

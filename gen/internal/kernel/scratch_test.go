@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,19 +26,45 @@ var arch = flag.String("arch", "", "run the generated code as this GOARCH; arm64
 
 const modulePath = "github.com/ecsgen/ecsgen"
 
-// A job and an outcome are what testdata/runner.go.txt reads and writes.
-type job struct {
-	Kernel  int
-	Columns [][]byte
-	Ranges  [][2]int
-}
-
-type outcome struct {
-	Changed [][2]map[int][]byte
-	Allocs  int
-	When    []bool
-	Vector  bool
-}
+// testdata/runner.go.txt reads a layout, and then answers each job with an outcome.
+type (
+	layout struct {
+		Rows, Addresses int
+		Needs           map[desc.Need]int
+		Tables          map[desc.Need][]int
+		// Targets has the region of each buffer and singleton that is written, and the size of its values.
+		Targets map[string][2]int
+	}
+	job struct {
+		Kernel  int
+		Regions [][]byte
+		Ranges  [][2]int
+		Calls   []call
+	}
+	// A call is one of a function's Go twin.
+	call struct {
+		Function string
+		Args     [][]byte
+	}
+	outcome struct {
+		// Runs has, for each range, that of the entry point and that of the portable loop.
+		Runs    [][2]run
+		Results [][][]byte
+		Allocs  int
+		When    []bool
+		Vector  bool
+	}
+	run struct {
+		Changed map[int][]byte
+		Effects []effect
+		Panic   string
+	}
+	effect struct {
+		Kind, Name string
+		Entity     uint64
+		Value      []byte
+	}
+)
 
 func goName(name string) string { return strings.TrimPrefix(name, "game.") }
 
@@ -50,6 +77,7 @@ func goType(t *desc.Type) string {
 	}
 	return cmp.Or(map[string]string{
 		"entity": "ecs.Entity", "template": "ecs.TemplateID", "vec2": "detmath.Vec2", "vec3": "detmath.Vec3", "quat": "detmath.Quat",
+		"ivec2": "detmath.IVec2", "ivec3": "detmath.IVec3",
 	}[t.Name], goName(t.Name))
 }
 
@@ -87,9 +115,35 @@ func read(t *testing.T, path string) string {
 	return string(text)
 }
 
-// scratch writes a module with the kernels k0, k1 and so on, the conditions and a runner.
-func scratch(t *testing.T, kernels []*kernel.Kernel, conditions []string) string {
+const archetypes = "type Grunt GruntParts\nfunc DefaultGrunt() Grunt { return Grunt{Body{Life: 1}, Position{X: 7}} }\n"
+
+// scratch writes a module with the kernels, their functions, the conditions and a runner.
+func scratch(t *testing.T, specs []kernel.Spec, conditions []string) (dir string, vectorized int) {
 	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the runner needs mmap")
+	}
+	var kernels []*kernel.Kernel
+	table, functions, whens := "var kernels = []compiled{\n", "var functions = map[string]any{\n", jen.NewFile("main")
+	for _, s := range specs {
+		k, plan := compile(t, s), "new(support.Plan)"
+		if kernels = append(kernels, k); k.PortableReason() == "" {
+			vectorized++
+		}
+		if k.HasPlan() {
+			plan = "&" + s.Name + "KernelPlan"
+		}
+		table += fmt.Sprintf("{[2]kernelFunc{%[1]sKernel, %[1]sKernelPortable}, %s},\n", s.Name, plan)
+		for _, f := range s.Schema.Root.Functions {
+			s.Name = desc.Local(f.Name)
+			code, errs := kernel.Function(s, f)
+			if errs != nil {
+				t.Fatalf("%s\n%v", f.Source, errs)
+			}
+			whens.Add(code)
+			functions += fmt.Sprintf("%q: %[1]s,\n", s.Name)
+		}
+	}
 	files, err := kernel.Emit("main", header, kernels)
 	if err != nil {
 		t.Fatal(err)
@@ -98,11 +152,7 @@ func scratch(t *testing.T, kernels []*kernel.Kernel, conditions []string) string
 	if err != nil {
 		t.Fatal(err)
 	}
-	table, whens := "var kernels = [][2]kernelFunc{\n", jen.NewFile("main")
-	for i := range kernels {
-		table += fmt.Sprintf("{k%[1]dKernel, k%[1]dKernelPortable},\n", i)
-	}
-	table += "}\nvar conditions = []func(*World) bool{\n"
+	table += "}\n" + archetypes + functions + "}\nvar conditions = []func(*World) bool{\n"
 	for i, source := range conditions {
 		code, errs := kernel.Condition(conditionSpec(fmt.Sprint("c", i), source))
 		if errs != nil {
@@ -119,19 +169,19 @@ func scratch(t *testing.T, kernels []*kernel.Kernel, conditions []string) string
 		"main.go":      read(t, "testdata/runner.go.txt"),
 		"when.go":      whens.GoString(),
 		"core/core.go": "package core\n" + detmath + declarations(schema.Module("core")),
-		"types.go": fmt.Sprintf("package main\n%simport %q\nimport %q\n%s%s}\n",
-			detmath, modulePath+"/runtime/ecs", "example.com/game/core", declarations(schema.Root), table),
+		"types.go": fmt.Sprintf("package main\n%simport %q\nimport %q\nimport %q\n%s%s}\n",
+			detmath, modulePath+"/runtime/ecs", modulePath+"/runtime/support", "example.com/game/core", declarations(schema.Root), table),
 	} {
 		files[name] = []byte(text)
 	}
-	dir := cmp.Or(*scratchDir, t.TempDir())
+	dir = cmp.Or(*scratchDir, t.TempDir())
 	for name, text := range files {
 		path := filepath.Join(dir, name)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, text, 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return dir
+	return dir, vectorized
 }
 
 func goTool(t *testing.T, dir string, stdin *bytes.Buffer, args ...string) *bytes.Buffer {
@@ -150,16 +200,23 @@ func runJobs(t *testing.T, dir string, jobs []job) []outcome {
 	t.Helper()
 	var in bytes.Buffer
 	encoder := gob.NewEncoder(&in)
+	targets := map[string][2]int{"game.Tally": {tally, 0}}
+	for _, b := range schema.Root.Buffers {
+		targets[b.Name] = [2]int{needs[desc.Need{Kind: desc.NeedValues, Name: b.Name}], b.Type.Size}
+	}
+	if err := encoder.Encode(layout{rows, spec("", "").Addresses, needs, tables, targets}); err != nil {
+		t.Fatal(err)
+	}
 	for _, j := range jobs {
 		if err := encoder.Encode(j); err != nil {
 			t.Fatal(err)
 		}
 	}
-	run := []string{"run", "."}
+	execute := []string{"run", "."}
 	if *arch == "arm64" {
-		run = []string{"run", "-exec", "qemu-aarch64", "."}
+		execute = []string{"run", "-exec", "qemu-aarch64", "."}
 	}
-	decoder := gob.NewDecoder(goTool(t, dir, &in, run...))
+	decoder := gob.NewDecoder(goTool(t, dir, &in, execute...))
 	outcomes := make([]outcome, len(jobs))
 	for i := range outcomes {
 		if err := decoder.Decode(&outcomes[i]); err != nil {

@@ -28,13 +28,21 @@ const tooLarge = "the kernel is too large from here on: split the system in two"
 
 // charge counts v against the limit on the size of a kernel.
 func (c *checker) charge(at ast.Node, v value) value {
-	if c.work > maxWork {
+	if !c.spend(at, len(v.leaves)) {
 		return value{}
 	}
-	if c.work += len(v.leaves); c.work > maxWork {
-		return c.errorf(at, tooLarge)
-	}
 	return v
+}
+
+// spend counts some work, and reports whether the kernel is still within its limit. Passing that is one error.
+func (c *checker) spend(at ast.Node, work int) bool {
+	if c.work > maxWork {
+		return false
+	}
+	if c.work += work; c.work > maxWork {
+		c.errorf(at, tooLarge)
+	}
+	return c.work <= maxWork
 }
 
 // place returns the value of e, which is not loaded if it is in a fragment or singleton.

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
@@ -144,6 +145,9 @@ func (c *checker) run(f *callee, params, results []param, args []value) []value 
 		}
 	}
 	for _, r := range results {
+		if !c.spend(f.typ, leafCount(r.typ)) {
+			return nil
+		}
 		v := c.snapshot("result", zero(r.typ))
 		c.results = append(c.results, v)
 		if v.variable = true; r.name != nil {
@@ -181,8 +185,11 @@ func (c *checker) inline(at ast.Node, f *callee, generic *desc.Type, args []oper
 	if slices.Contains(c.calls, f) {
 		return c.errorf(at, "%s calls itself, and no function may: use a loop", c.spell(f.name))
 	}
-	if c.work += 8; c.work > maxWork || len(c.calls) > maxDepth {
-		return c.errorf(at, tooLarge)
+	if len(c.calls) > maxDepth {
+		return c.errorf(at, "calls nest more than %d deep: put some functions together", maxDepth)
+	}
+	if !c.spend(at, 8) {
+		return value{}
 	}
 	var params, results []param
 	var values []value
@@ -194,7 +201,7 @@ func (c *checker) inline(at ast.Node, f *callee, generic *desc.Type, args []oper
 			return true
 		}
 		message := c.errors[known].Message
-		if c.errors = c.errors[:known]; f.module != "" {
+		if c.errors = c.errors[:known]; f.module != "" && message != tooLarge && !strings.HasPrefix(message, "in ") {
 			message = "in " + c.spell(f.name) + ", " + message
 		}
 		c.errorf(at, "%s", message)
@@ -209,7 +216,7 @@ func (c *checker) inline(at ast.Node, f *callee, generic *desc.Type, args []oper
 	for i, arg := range args {
 		values = append(values, c.as(arg.at, arg.value, params[i].typ))
 	}
-	if slices.ContainsFunc(values, func(v value) bool { return !v.valid() }) || !inside(func() { values = c.run(f, params, results, values) }) {
+	if slices.ContainsFunc(values, func(v value) bool { return !v.valid() }) || !inside(func() { values = c.run(f, params, results, values) }) || c.work > maxWork {
 		return value{}
 	}
 	if len(values) == 1 {
@@ -251,6 +258,9 @@ func (c *checker) function(f *callee) (*form.Program, form.Signature, []Error) {
 	var s form.Signature
 	var args []value
 	for _, p := range params {
+		if !c.spend(f.typ, leafCount(p.typ)) {
+			return nil, form.Signature{}, c.sortedErrors()
+		}
 		name, arg, leaves := "unused", value{typ: p.typ}, []*form.Var(nil)
 		if p.name != nil && p.name.Name != "_" {
 			name = p.name.Name

@@ -3,10 +3,8 @@ package check
 import (
 	"go/ast"
 	"go/token"
-	"math"
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
-	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
 // maxPasses bounds those of a loop times those of the loops around it.
@@ -43,6 +41,12 @@ func (c *checker) rangeLoop(s *ast.RangeStmt) {
 		c.errorf(s, "a loop declares its variables: use := in place of =")
 		return
 	}
+	for _, e := range []ast.Expr{s.Key, s.Value} {
+		if e != nil && !isIdent(e) {
+			c.errorf(e, "a loop declares its variables: write a name in place of %s", c.text(e))
+			return
+		}
+	}
 	c.leavable(&c.breaks, func() {
 		if near := c.nearNamed(s.X); near >= 0 {
 			c.visit(s, near)
@@ -73,9 +77,9 @@ func (c *checker) countedLoop(s *ast.RangeStmt) {
 		c.errorf(s.Value, "a loop over an integer gives one value: remove %s", c.text(s.Value))
 		return
 	}
-	outer := c.passes
+	outer, most := c.passes, c.bound(n.leaves[0])
 	defer func() { c.passes = outer }()
-	if c.passes *= max(c.rangeOf(n.leaves[0], 0).hi, 1); c.passes > maxPasses {
+	if c.passes *= max(most, 1); c.passes > maxPasses {
 		c.errorf(s.X, "nothing in the schema bounds this loop, with those around it, to %d passes: range over a constant, a len, or min(%s, 100)", maxPasses, c.text(s.X))
 		return
 	}
@@ -83,7 +87,7 @@ func (c *checker) countedLoop(s *ast.RangeStmt) {
 	body := c.nested(func() {
 		i := c.temporary("pass", next)
 		c.out = append(c.out, form.Set(next.Var, c.op(form.Add, n.typ, next, form.Constant(n.typ, 1))))
-		c.spans[i.Var] = span{0, max(c.rangeOf(n.leaves[0], 0).hi-1, 0)}
+		c.spans[i.Var] = span{0, max(most-1, 0)}
 		c.pass(s, func(id *ast.Ident) {
 			if sequence && over.typ.Index != nil {
 				c.define(id, scalar(c.op(form.Convert, over.typ.Index.Type, i)))
@@ -106,71 +110,6 @@ func (c *checker) pass(s *ast.RangeStmt, key, value func(*ast.Ident)) {
 		}
 		c.leavable(&c.continues, func() { c.stmt(s.Body) })
 	})
-}
-
-// A span holds the least and the greatest value that an integer can have.
-type span struct{ lo, hi float64 }
-
-func spanOf(t *desc.Type) span {
-	count := math.Ldexp(1, 8*t.Size)
-	if t.Kind == desc.KindInt {
-		return span{-count / 2, count/2 - 1}
-	}
-	return span{0, count - 1}
-}
-
-// rangeOf follows locals a few steps back to their definitions. Such a local may not be assigned later.
-func (c *checker) rangeOf(e *form.Expr, depth int) span {
-	all := spanOf(e.Type)
-	if depth > 8 || len(e.Args) > 0 && !isInteger(e.Args[0].Type) {
-		return all
-	}
-	var a, b, s span
-	if len(e.Args) > 0 && e.Op != form.Fetch {
-		a = c.rangeOf(e.Args[0], depth+1)
-		b = c.rangeOf(e.Args[len(e.Args)-1], depth+1)
-	}
-	switch known, isCounter := c.spans[e.Var]; {
-	case e.Op == form.Const && e.Type.Kind == desc.KindInt:
-		s = span{float64(e.Type.Int(e.Bits)), float64(e.Type.Int(e.Bits))}
-	case e.Op == form.Const:
-		s = span{float64(e.Bits), float64(e.Bits)}
-	case isCounter:
-		s = known
-	case c.definitions[e.Var] != nil:
-		s = c.rangeOf(c.definitions[e.Var], depth+1)
-		c.bounding[e.Var] = c.bounding[e.Var] || s != all
-	case e.Op == form.Convert:
-		s = a
-	case e.Op == form.Min:
-		s = span{min(a.lo, b.lo), min(a.hi, b.hi)}
-	case e.Op == form.Max:
-		s = span{max(a.lo, b.lo), max(a.hi, b.hi)}
-	case e.Op == form.Add:
-		s = span{a.lo + b.lo, a.hi + b.hi}
-	case e.Op == form.Sub:
-		s = span{a.lo - b.hi, a.hi - b.lo}
-	case e.Op == form.Mul && a.lo >= 0 && b.lo >= 0:
-		s = span{0, a.hi * b.hi}
-	case e.Op == form.And && b.lo >= 0:
-		s = span{0, b.hi}
-	case e.Op == form.Rem && b.lo > 0:
-		s = span{min(max(a.lo, 1-b.hi), 0), b.hi - 1}
-	default:
-		return all
-	}
-	if s.lo < all.lo || s.hi > all.hi || max(-s.lo, s.hi) > 1<<52 && e.Op != form.Min && e.Op != form.Max && e.Op != form.Load { // it wraps, or may have
-		return all
-	}
-	return s
-}
-
-// assigned forgets what is known of a local's value.
-func (c *checker) assigned(at ast.Node, v *form.Var) {
-	if c.bounding[v] {
-		c.errorf(at, "%s bounds a loop above, so it cannot change: use another variable", c.text(at))
-	}
-	delete(c.definitions, v)
 }
 
 func (c *checker) switchStmt(s *ast.SwitchStmt) {

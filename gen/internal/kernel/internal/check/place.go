@@ -117,7 +117,7 @@ func (c *checker) element(at ast.Node, v value, i *form.Expr) value {
 			is := form.Both(ok, c.op(form.Eq, form.Bool, index, form.Constant(form.Uint32, uint64(k))))
 			all.choices = append(all.choices, choice{is, v.part(form.Step{Index: k}, t)})
 		}
-		c.work += v.typ.Len * min(leafCount(t), maxLeaves)
+		c.spend(at, v.typ.Len*min(leafCount(t), maxLeaves))
 		return all
 	default:
 		v = v.part(form.Step{Index: form.Computed}, t)

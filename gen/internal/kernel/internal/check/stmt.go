@@ -28,6 +28,9 @@ func (c *checker) scoped(check func()) {
 }
 
 func (c *checker) stmt(s ast.Stmt) {
+	if c.inFunction() && !c.spend(s, 1) { // its text is checked again at each call
+		return
+	}
 	switch s := s.(type) {
 	case *ast.EmptyStmt:
 	case *ast.BlockStmt:

@@ -114,10 +114,17 @@ func (c *checker) eachPlace(target, v value, write func(place, v value)) {
 		c.eachPlace(axis, scalar(v.leaves[i]), write)
 	}
 	for _, ch := range target.choices {
-		c.when(ch.when, func() { c.eachPlace(ch.value, v, write) })
+		c.guard(ch.when, func() { c.eachPlace(ch.value, v, write) })
 	}
 	if target.axes == nil && target.choices == nil {
-		c.when(target.inRange, func() { write(target, v) })
+		c.guard(target.inRange, func() { write(target, v) })
+	}
+}
+
+// guard is when for the test of an index.
+func (c *checker) guard(cond *form.Expr, build func()) {
+	if c.when(cond, build); cond != nil {
+		c.out[len(c.out)-1].(*form.If).Guard = true
 	}
 }
 

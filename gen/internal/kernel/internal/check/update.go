@@ -30,11 +30,27 @@ func selfUpdate(x, right ast.Expr) (op string, y ast.Expr, ok bool) {
 	case *ast.BinaryExpr:
 		op, args = e.Op.String(), []ast.Expr{e.X, e.Y}
 	}
-	i := slices.IndexFunc(args, func(arg ast.Expr) bool { return types.ExprString(arg) == types.ExprString(x) })
+	i := slices.IndexFunc(args, func(arg ast.Expr) bool { return spelling(arg) == spelling(x) })
 	if _, known := accumulators[op]; !known || len(args) != 2 || i < 0 || i == 1 && op == "-" {
 		return "", nil, false
 	}
 	return op, args[1-i], true
+}
+
+// spelling returns e without its layout.
+func spelling(e ast.Expr) string {
+	text := types.ExprString(ast.Unparen(e))
+	for n := range ast.Preorder(e) {
+		if literal, ok := n.(*ast.CompositeLit); ok { // ExprString leaves out what is in the braces
+			for _, element := range literal.Elts {
+				if pair, ok := element.(*ast.KeyValueExpr); ok {
+					text, element = text+" "+types.ExprString(pair.Key), pair.Value
+				}
+				text += " " + types.ExprString(element)
+			}
+		}
+	}
+	return text
 }
 
 // accumulate checks x op= y for a place outside the row.

@@ -21,8 +21,8 @@ var (
 
 // A Program is a kernel, or a condition or function with its Results.
 type Program struct {
-	// Setup defines the values that are the same for all rows.
-	Setup []*Define
+	// Setup computes the values that are the same for all rows.
+	Setup []Stmt
 	Body  []Stmt
 	// On and Off are the columns of the toggles that decide which rows run.
 	On, Off []int

@@ -5,24 +5,25 @@ import "slices"
 // Hoist moves all that is the same for every row from Body to Setup. Afterwards
 // the body reads no singleton, and every operation in it depends on the row or gives a Pointer.
 func (p *Program) Hoist() {
-	h := hoister{program: p, assigned: map[*Var]bool{}}
-	Walk(p.Body, nil, func(v *Var) { h.assigned[v] = true })
+	h := hoister{program: p, assignments: map[*Var]int{}}
+	Walk(p.Body, nil, func(v *Var) { h.assignments[v]++ })
 	p.Body = h.block(p.Body)
 }
 
 type hoister struct {
-	program  *Program
-	assigned map[*Var]bool
+	program     *Program
+	assignments map[*Var]int
 }
 
 func (h *hoister) block(body []Stmt) []Stmt {
 	var kept []Stmt
-	for _, s := range body {
-		if s, ok := s.(*Define); ok && !h.assigned[s.Var] && uniform(s.Value) && s.Value.Type != Pointer {
-			s.Var.Uniform = true
-			h.program.Setup = append(h.program.Setup, s)
+	for len(body) > 0 {
+		if n := h.uniformRun(body); n > 0 {
+			h.program.Setup, body = append(h.program.Setup, body[:n]...), body[n:]
 			continue
 		}
+		s := body[0]
+		body = body[1:]
 		exprs, bodies := parts(s)
 		for _, e := range exprs {
 			*e = h.expr(*e)
@@ -35,6 +36,36 @@ func (h *hoister) block(body []Stmt) []Stmt {
 	return kept
 }
 
+// uniformRun returns how many statements at the start of body define a local and give it, and any others
+// that they define, final values that are the same for all rows. An inlined call is such a run. It marks those locals.
+func (h *hoister) uniformRun(body []Stmt) int {
+	if _, ok := body[0].(*Define); !ok {
+		return 0
+	}
+	own, pending, ok := map[*Var]bool{}, 0, true
+	for i := 0; i < len(body) && ok; i++ {
+		ok = len(escapes(body[i])) == 0
+		Each(body[i:i+1], func(s Stmt) {
+			switch s := s.(type) {
+			case *Define:
+				own[s.Var], pending, ok = true, pending+h.assignments[s.Var], ok && s.Var.Type != Pointer
+			case *Assign:
+				pending, ok = pending-len(s.Targets), ok && !slices.ContainsFunc(s.Targets, func(v *Var) bool { return !own[v] })
+			case *Visit, *Poke, *Effect:
+				ok = false
+			}
+		})
+		Walk(body[i:i+1], func(e *Expr) { ok = ok && e.Op != Row && (e.Op != Load || e.Var.Uniform || own[e.Var]) }, nil)
+		if ok && pending == 0 {
+			for v := range own {
+				v.Uniform = true
+			}
+			return i + 1
+		}
+	}
+	return 0
+}
+
 func (h *hoister) expr(e *Expr) *Expr {
 	if e.Op == Const || e.Op == Load && (e.Var.Source == nil || !e.Var.Source.Singleton) {
 		return e
@@ -42,8 +73,8 @@ func (h *hoister) expr(e *Expr) *Expr {
 	if !uniform(e) || e.Type == Pointer { // a parameter of assembly holds none
 		return e.withArgs(h.expr)
 	}
-	for _, known := range h.program.Setup {
-		if equal(known.Value, e) {
+	for _, s := range h.program.Setup {
+		if known, ok := s.(*Define); ok && h.assignments[known.Var] == 0 && equal(known.Value, e) {
 			return Read(known.Var)
 		}
 	}

@@ -7,17 +7,14 @@ import "slices"
 // An Exit clears a bool, which all that follows it in its block tests. A row that comes to an
 // Effect, or writes to a column that the program also fetches from, stores nothing but true in
 // the column again. Go then runs that row from the start, which gives the same values.
-// Predicated returns false if it is certain that every row does, which leaves a vector nothing to do.
+// Predicated returns false if every row does whose indexes are in range, which leaves a vector nothing to do.
 func (p *Program) Predicated(again func() *Var) bool {
 	r := predicator{fetched: p.fetched(), inside: map[*Block]*Var{}, left: &Var{Name: "again", Type: Bool}}
 	p.Body = r.block(p.Body)
 	if !r.leaves {
 		return true
 	}
-	everyRow := slices.ContainsFunc(p.Body, func(s Stmt) bool {
-		assign, ok := s.(*Assign)
-		return ok && slices.Contains(assign.Targets, r.left)
-	})
+	everyRow := r.alwaysLeaves(p.Body)
 	// The terms of reductions, which are of no record, can be stored: Go stores them again.
 	load, store := p.inLocals(func(v *Var, assigned bool) bool { return assigned && v.Source.Record != nil })
 	flag := again()
@@ -25,6 +22,19 @@ func (p *Program) Predicated(again func() *Var) bool {
 	p.Body = slices.Concat([]Stmt{&Define{r.left, Constant(Bool, 0)}}, load, p.Body,
 		[]Stmt{&If{Cond: negate(Read(r.left)), Then: []Stmt{store}}, Set(flag, Read(r.left))})
 	return !everyRow
+}
+
+func (r *predicator) alwaysLeaves(body []Stmt) bool {
+	return slices.ContainsFunc(body, func(s Stmt) bool {
+		switch s := s.(type) {
+		case *Assign:
+			return slices.Contains(s.Targets, r.left)
+		case *If:
+			return s.Guard && r.alwaysLeaves(s.Then)
+		default:
+			return false
+		}
+	})
 }
 
 // fetched returns the columns that are read at computed indexes, or poked.

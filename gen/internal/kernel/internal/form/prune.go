@@ -48,6 +48,9 @@ func (r *pruner) block(body []Stmt) []Stmt {
 	}
 	for _, s := range slices.Backward(body) {
 		if b, ok := s.(*Block); ok {
+			if !r.matters(b) {
+				continue
+			}
 			r.after[b] = maps.Clone(r.live)
 			b.Body = r.block(b.Body)
 			inner := slices.Clone(b.Statements())
@@ -86,13 +89,9 @@ func (r *pruner) keep(s Stmt) bool {
 		}
 		r.use(s.Cond)
 	case *Loop:
-		r.loop(s, &s.Body)
-		r.use(s.While)
+		return r.loop(s, s.While, &s.Body)
 	case *Visit:
-		if r.loop(s, &s.Body); s.While != nil {
-			r.use(s.While)
-		}
-		return len(s.Body) > 0
+		return r.loop(s, s.While, &s.Body)
 	case *Exit:
 		r.live = maps.Clone(r.after[s.Block])
 	case *Poke, *Effect:
@@ -105,7 +104,10 @@ func (r *pruner) keep(s Stmt) bool {
 }
 
 // loop takes all that a loop reads to be live at its end, since another pass may follow.
-func (r *pruner) loop(s Stmt, body *[]Stmt) {
+func (r *pruner) loop(s Stmt, while *Expr, body *[]Stmt) (kept bool) {
+	if !r.matters(s) {
+		return false
+	}
 	own := map[*Var]bool{}
 	Each(*body, func(s Stmt) {
 		if s, ok := s.(*Define); ok {
@@ -120,6 +122,24 @@ func (r *pruner) loop(s Stmt, body *[]Stmt) {
 	after := maps.Clone(r.live)
 	*body = r.block(*body)
 	maps.Copy(r.live, after)
+	if while != nil {
+		r.use(while)
+	}
+	return true
+}
+
+// matters reports whether s does anything but assign locals that nothing reads afterwards.
+func (r *pruner) matters(s Stmt) bool {
+	matters := len(escapes(s)) > 0
+	Each([]Stmt{s}, func(s Stmt) {
+		switch s := s.(type) {
+		case *Poke, *Effect:
+			matters = true
+		case *Assign:
+			matters = matters || slices.ContainsFunc(s.Targets, func(v *Var) bool { return v.InRow() || r.live[v] })
+		}
+	})
+	return matters
 }
 
 func (r *pruner) assign(s *Assign) bool {

@@ -20,6 +20,8 @@ type Assign struct {
 type If struct {
 	Cond       *Expr
 	Then, Else []Stmt
+	// Guard says that Cond only tests an index, so nearly every row passes.
+	Guard bool
 }
 
 // A Loop runs its body for as long as While holds. It ends after a bounded number of passes

@@ -64,6 +64,11 @@ func (w *Writer) bare(e *form.Expr) (*jen.Statement, int) {
 	switch e.Op {
 	case form.Const:
 		return w.constant(e)
+	case form.Load:
+		if s := e.Var.Source; s != nil && s.Visit != nil && len(e.Var.Path) == 0 {
+			return w.variable(e.Var), token.UnaryPrec // it starts with *
+		}
+		return w.variable(e.Var), token.HighestPrec
 	case form.Neg:
 		return jen.Op("-").Add(w.within(e.Args[0], token.HighestPrec)), token.UnaryPrec
 	case form.Not:
@@ -91,14 +96,12 @@ func (w *Writer) binary(e *form.Expr, tok token.Token) *jen.Statement {
 
 func (w *Writer) primary(e *form.Expr) *jen.Statement {
 	switch {
-	case e.Op == form.Load:
-		return w.variable(e.Var)
 	case e.Op == form.Row:
 		return jen.Uint32().Call(w.absoluteRow())
 	case e.Op == form.Address:
 		return w.address(e.Source)
 	case e.Op == form.Convert && e.Args[0].Type.Kind == desc.KindEntity:
-		return w.expr(e.Args[0]).Dot("Bits").Call()
+		return w.within(e.Args[0], token.HighestPrec).Dot("Bits").Call()
 	case e.Type.Kind == desc.KindFloat && (e.Op == form.Mul || e.Op == form.Div):
 		// The conversion rounds, which keeps the compiler from fusing it into a sum.
 		return w.goType(e.Type).Call(w.binary(e, tokens[e.Op]))

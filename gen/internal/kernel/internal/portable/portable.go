@@ -38,7 +38,7 @@ func newWriter(target Target, stem string, p *form.Program) *Writer {
 // NewWriter returns a writer of functions whose names start with stem.
 func NewWriter(target Target, stem string, p *form.Program) *Writer {
 	w := newWriter(target, stem, p)
-	for _, v := range form.Vars(slices.Concat(w.setup(), p.Body), func(v *form.Var) bool { return v.Named }) {
+	for _, v := range form.Vars(slices.Concat(p.Setup, p.Body), func(v *form.Var) bool { return v.Named }) {
 		w.local(v) // the author's names have first pick
 	}
 	return w
@@ -61,14 +61,6 @@ func (w *Writer) source(s *form.Source) string {
 	return w.sources[s]
 }
 
-func (w *Writer) setup() []form.Stmt {
-	var body []form.Stmt
-	for _, s := range w.program.Setup {
-		body = append(body, s)
-	}
-	return body
-}
-
 // sourcesOf returns the columns and singletons that body touches, in column order.
 func sourcesOf(body []form.Stmt) []*form.Source {
 	var sources []*form.Source
@@ -84,10 +76,10 @@ func sourcesOf(body []form.Stmt) []*form.Source {
 // prologue returns the statements that compute what all rows share.
 func (w *Writer) prologue() []jen.Code {
 	var code []jen.Code
-	for _, s := range sourcesOf(w.setup()) {
+	for _, s := range sourcesOf(w.program.Setup) {
 		code = append(code, jen.Id(w.source(s)).Op(":=").Qual(supportPath, "KernelSingleton").Types(w.goType(s.Type)).Call(jen.Id("cols"), jen.Lit(s.Index)))
 	}
-	return append(code, w.block(w.setup())...)
+	return append(code, w.block(w.program.Setup)...)
 }
 
 func column(name string, t jen.Code, index int) jen.Code {
