@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -51,7 +50,10 @@ var errNoInput = errors.New("the schema declares no input")
 type Frame struct {
 	seats    uint64
 	standIns uint64
+	// lagging has the seats whose moments are not the present.
+	lagging  uint64
 	inputs   []extent // by seat
+	moments  []Moment // by seat
 	commands []frameCommand
 	data     []byte
 }
@@ -102,9 +104,7 @@ func (f *Frame) setInput(seat Seat, at extent) {
 	if seat >= MaxSeats {
 		panic(fmt.Sprintf("ecs: %v has no input: give a seat below %d", seat, MaxSeats))
 	}
-	if missing := int(seat) + 1 - len(f.inputs); missing > 0 {
-		f.inputs = slices.Grow(f.inputs, missing)[:seat+1]
-	}
+	f.inputs = reaching(f.inputs, seat)
 	f.inputs[seat] = at
 	f.seats |= 1 << seat
 }
@@ -147,6 +147,14 @@ func (f *Frame) Inputs() iter.Seq2[Seat, []byte] {
 	}
 }
 
+// seatsIn yields the seats of a set, ascending.
+func seatsIn(set uint64) iter.Seq[Seat] {
+	return func(yield func(Seat) bool) {
+		for rest := set; rest != 0 && yield(Seat(bits.TrailingZeros64(rest))); rest &= rest - 1 {
+		}
+	}
+}
+
 // CommandCount returns how many commands the frame holds.
 func (f *Frame) CommandCount() int { return len(f.commands) }
 
@@ -162,70 +170,28 @@ func (f *Frame) Commands() iter.Seq[FrameCommand] {
 }
 
 // Reset empties the frame and keeps its memory.
-func (f *Frame) Reset() { *f = Frame{0, 0, f.inputs[:0], f.commands[:0], f.data[:0]} }
+func (f *Frame) Reset() {
+	*f = Frame{inputs: f.inputs[:0], moments: f.moments[:0], commands: f.commands[:0], data: f.data[:0]}
+}
 
 // CopyFrom makes f equal to src.
 func (f *Frame) CopyFrom(src *Frame) {
-	*f = Frame{src.seats, src.standIns, append(f.inputs[:0], src.inputs...), append(f.commands[:0], src.commands...), append(f.data[:0], src.data...)}
+	f.seats, f.standIns, f.lagging = src.seats, src.standIns, src.lagging
+	f.inputs, f.moments = append(f.inputs[:0], src.inputs...), append(f.moments[:0], src.moments...)
+	f.commands, f.data = append(f.commands[:0], src.commands...), append(f.data[:0], src.data...)
 }
 
-// Equal reports whether two frames hold the same inputs, stand-ins and commands.
+// Equal reports whether two frames hold the same inputs, stand-ins, moments and commands.
 func (f *Frame) Equal(other *Frame) bool {
 	if f.seats != other.seats || f.standIns != other.standIns {
 		return false
 	}
 	for seat, wire := range f.Inputs() {
-		if string(wire) != string(other.bytes(other.inputs[seat])) {
+		if string(wire) != string(other.bytes(other.inputs[seat])) || f.Moment(seat) != other.Moment(seat) {
 			return false
 		}
 	}
 	return slices.EqualFunc(f.commands, other.commands, func(a, b frameCommand) bool {
 		return a.id == b.id && a.sender == b.sender && string(f.bytes(a.extent)) == string(other.bytes(b.extent))
 	})
-}
-
-// AppendBinary appends the frame. The error is always nil.
-func (f *Frame) AppendBinary(b []byte) ([]byte, error) {
-	b = blit.AppendUvarint(b, f.seats)
-	for _, wire := range f.Inputs() {
-		b = append(blit.AppendUvarint(b, uint64(len(wire))), wire...)
-	}
-	b = blit.AppendUvarint(b, uint64(len(f.commands)))
-	for c := range f.Commands() {
-		b = blit.AppendUint32(append(b, byte(c.Sender)), uint32(c.ID))
-		b = append(blit.AppendUvarint(b, uint64(len(c.Wire))), c.Wire...)
-	}
-	if f.standIns != 0 {
-		b = blit.AppendUvarint(b, f.standIns)
-	}
-	return b, nil
-}
-
-// UnmarshalBinary reads what AppendBinary wrote, and leaves f empty on error.
-// Whether the frame fits a schema is for [World.CheckFrame] to say.
-func (f *Frame) UnmarshalBinary(data []byte) error {
-	f.Reset()
-	r := blit.NewReader(data)
-	sized := func() []byte { return r.Bytes(int(min(r.Uvarint(), uint64(len(data))))) }
-	for rest := r.Uvarint(); rest != 0; rest &= rest - 1 {
-		f.SetInputWire(Seat(bits.TrailingZeros64(rest)), sized())
-	}
-	for n := r.Uvarint(); n > 0 && r.Err() == nil; n-- {
-		if sender := Seat(r.Uint8()); sender < MaxSeats || sender == Host {
-			f.AddCommandWire(sender, CommandID(r.Uint32()), sized())
-		} else {
-			r.Invalid("seat", uint64(sender))
-		}
-	}
-	if r.Len() > 0 {
-		f.standIns = r.Uvarint()
-		if f.standIns == 0 || f.standIns&^f.seats != 0 {
-			r.Invalid("set of stand-ins", f.standIns)
-		}
-	}
-	if err := r.Finish(); err != nil {
-		f.Reset()
-		return fmt.Errorf("frame: %w", err)
-	}
-	return nil
 }

@@ -30,7 +30,30 @@ func TestFrameEncodingIgnoresHowItWasBuilt(t *testing.T) {
 	}
 }
 
+func TestAMomentIsPartOfItsFrame(t *testing.T) {
+	var f, back, copied ecs.Frame
+	m := ecs.Moment{From: 300, To: 297, Part: 64}
+	f.SetInputWire(1, []byte{5})
+	f.SetMoment(1, m)
+	f.SetMoment(2, m) // it has no input
+	want := []byte{2, 1, 5, 0, 0, 2, 0xac, 2, 0xa9, 2, 64}
+	if got, _ := f.AppendBinary(nil); !bytes.Equal(got, want) || m.Lag() != 299.25 || m.Blend() != 0.25 {
+		t.Fatalf("got %v and a lag of %v, want %v", got, m.Lag(), want)
+	}
+	copied.CopyFrom(&f)
+	if err := back.UnmarshalBinary(want); err != nil || !back.Equal(&copied) || back.Moment(1) != m || back.Moment(ecs.Host).Lag() != 0 {
+		t.Errorf("it reads back with %v: %v", back.Moment(1), err)
+	}
+	if back.SetMoment(1, ecs.Moment{}); back.Equal(&f) {
+		t.Error("frames with different moments are equal")
+	}
+	if want[8] = 0xad; back.UnmarshalBinary(want) == nil {
+		t.Error("a moment that runs backwards was accepted")
+	}
+}
+
 func FuzzFrame(f *testing.F) {
+	f.Add([]byte{2, 1, 5, 0, 0, 2, 0xac, 2, 0xa9, 2, 64})
 	f.Add([]byte{0x81, 0x04, 0, 2, 5, 6, 1, 255, 4, 3, 2, 1, 1, 7})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var first, second ecs.Frame

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
+	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
 // A Schedule runs all the systems of a world in order. The generated NewSchedule makes one.
@@ -33,6 +34,9 @@ func (s *Schedule) StepFrame(f *Frame) error {
 		w.FeedInput(uint8(seat), wire)
 	}
 	w.FeedStandIns(f.StandIns())
+	for seat := range seatsIn(f.lagging) {
+		w.FeedMoment(uint8(seat), store.Moment(f.moments[seat]))
+	}
 	for c := range f.Commands() {
 		w.FeedCommand(w.Layout().Command(uint32(c.ID)), uint8(c.Sender), c.Wire)
 	}

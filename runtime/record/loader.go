@@ -181,6 +181,7 @@ func (l *Loader) Frame(recorded *ecs.Frame) (*ecs.Frame, error) {
 		if recorded.StandIns()>>seat&1 != 0 {
 			l.frame.SetStandIn(seat)
 		}
+		l.frame.SetMoment(seat, recorded.Moment(seat))
 		l.wire = wire
 	}
 	for c := range recorded.Commands() {

@@ -287,6 +287,10 @@ func TestAMigratedFrameKeepsItsStandIns(t *testing.T) {
 	recorded.SetInputWire(0, []byte{1})
 	recorded.SetInputWire(3, []byte{2})
 	recorded.SetStandIn(3)
+	recorded.SetMoment(3, ecs.Moment{From: 9, To: 6})
+	if got := must(loader.Frame(&recorded)).Moment(3); got != recorded.Moment(3) {
+		t.Errorf("the moment is %v", got)
+	}
 	if got := must(loader.Frame(&recorded)).StandIns(); got != 1<<3 {
 		t.Errorf("the stand-ins are %b", got)
 	}

@@ -38,7 +38,7 @@ type client struct {
 	unacknowledged  int
 	// newestStamp is the latest that the host has sent. A datagram from before horizon is too old.
 	newestStamp, horizon uint64
-	updates              moments
+	updates              updateTimes
 	// tick is the one that the world shows.
 	tick uint64
 	// ending says that it is shown the last update.
@@ -222,7 +222,9 @@ func (c *client) takeState(payload []byte) {
 		c.newest, c.arrived = number, c.arrived<<(number-c.newest)
 	}
 	c.arrived |= 1 << (c.newest - number)
-	if c.prediction.outdated = true; stamp > c.newestStamp {
+	c.updates.add(header.updateTime)
+	c.prediction.outdated = true
+	if stamp > c.newestStamp {
 		c.takeUpdate(header)
 	}
 	if c.unacknowledged++; c.unacknowledged >= maxBurst {
@@ -233,7 +235,6 @@ func (c *client) takeState(payload []byte) {
 // takeUpdate follows the host to an update that is newer than all before.
 func (c *client) takeUpdate(m stateHeader) {
 	c.steer(m.stamp)
-	c.updates.add(m.moment)
 	c.newestStamp, c.horizon = m.stamp, max(c.horizon, m.stamp-min(m.stamp, horizonSeconds*c.session.second()))
 	o := &c.inputs
 	o.confirmed, o.received = max(o.confirmed, m.confirmed), max(o.received, m.confirmed+m.waiting)

@@ -25,6 +25,7 @@ type Config struct {
 
 	// InterpolationDelay is how far the world is shown behind the newest update, at most
 	// 32 updates. The default is two updates and a tick, which hides one lost update.
+	// The host needs it too: it rewinds for no longer a delay than its own.
 	InterpolationDelay time.Duration
 	// ExtrapolationLimit is how long an entity moves on when its updates are late. The
 	// default is 100 ms; a negative one holds it still.
@@ -38,6 +39,9 @@ type Config struct {
 	// BytesPerSecond is the most that each client is sent. One whose link delivers less gets
 	// less. The default is 128 KiB.
 	BytesPerSecond int
+	// MaxRewind is how far back the moment of a client's input can be, whatever its latency. The
+	// default is half a second. With a negative one, every input has the present.
+	MaxRewind time.Duration
 	// ViewRadius is how far a client sees from each of its viewpoints. The default, 0,
 	// sets no limit. An entity is in range if any of its extent is. Those that the client owns, that are
 	// marked always, or that have neither a position nor a parent, are always in range.
@@ -61,6 +65,7 @@ func (c *Config) complete(w *ecs.World) error {
 	s := w.Schema()
 	c.UpdateRate, c.BytesPerSecond = cmp.Or(c.UpdateRate, 20), cmp.Or(c.BytesPerSecond, 128<<10)
 	c.ExtrapolationLimit = max(cmp.Or(c.ExtrapolationLimit, 100*time.Millisecond), 0)
+	c.MaxRewind = max(cmp.Or(c.MaxRewind, time.Second/2), 0)
 	switch {
 	case s.Replication == nil:
 		return errors.New("replicate: the schema marks nothing: add a replicate section")

@@ -34,9 +34,9 @@ type host struct {
 	// stamp is the present time, and paused how much of it was spent in pauses. The rest follows the
 	// world's tick, except that it never goes back when the game restores that.
 	stamp, paused uint64
-	// interval is the ticks between updates at the present speed, and sent the moment of the last.
+	// interval is the ticks between updates at the present speed, and sent the time of the last.
 	interval uint64
-	sent     moment
+	sent     updateTime
 	frame    ecs.Frame
 	previous *ecs.World
 	// checksum and assets are the world's after the last tick that was recorded.
@@ -127,7 +127,7 @@ func (s *Session) End() error {
 
 func (h *host) begin() {
 	h.stamp = h.world.Tick()
-	h.sent = moment{h.stamp, h.stamp}
+	h.sent = updateTime{h.stamp, h.stamp}
 	h.peer.StartClock(h.stamp)
 	h.peer.Start(h.stamp)
 	h.recordState()
@@ -262,7 +262,7 @@ func (h *host) tellSeats() {
 }
 
 func (h *host) broadcast() {
-	h.sent = moment{h.stamp, h.Tick()}
+	h.sent = updateTime{h.stamp, h.Tick()}
 	h.interest.refresh()
 	h.gatherSingletons()
 	for _, r := range h.remotes {

@@ -1,36 +1,35 @@
 package replicate
 
 import (
-	"encoding/binary"
 	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
 
 // An inputRing holds up to maxInputs inputs by their numbers.
 type inputRing struct {
-	sizes [maxInputs]uint16
-	wires []byte
+	sizes   [maxInputs]uint16
+	moments [maxInputs]moment
+	wires   []byte
 }
 
 // at returns an input, which is empty if there is none.
-func (r *inputRing) at(number uint64) []byte {
+func (r *inputRing) at(number uint64) input {
 	slot := int(number % maxInputs)
 	start := slot * (len(r.wires) / maxInputs)
-	return r.wires[start : start+int(r.sizes[slot])]
+	return input{r.wires[start : start+int(r.sizes[slot])], r.moments[slot]}
 }
 
 // set copies a checked input. An empty one frees its slot.
-func (r *inputRing) set(schema *desc.Schema, number uint64, wire []byte) {
+func (r *inputRing) set(schema *desc.Schema, number uint64, in input) {
 	if r.wires == nil {
 		r.wires = make([]byte, maxInputs*schema.Input.Type.MaxWire)
 	}
-	r.sizes[number%maxInputs] = uint16(len(wire))
-	copy(r.at(number), wire)
+	r.sizes[number%maxInputs], r.moments[number%maxInputs] = uint16(len(in.wire)), in.moment
+	copy(r.at(number).wire, in.wire)
 }
 
 // An inputQueue holds a player's inputs on the host, which runs them in order. It runs one a
@@ -42,6 +41,9 @@ type inputQueue struct {
 	// last is the one that ran last, and starved counts the ticks since.
 	last    []byte
 	starved uint64
+	// claimed is the moment of last, and judged the time of the latest that a frame had.
+	claimed moment
+	judged  uint64
 	// skipped is how many ticks the client says that it has given no input.
 	skipped uint64
 }
@@ -56,26 +58,27 @@ const (
 
 func (q *inputQueue) waiting() uint64 { return q.missing - q.next }
 
-func (q *inputQueue) put(schema *desc.Schema, number uint64, wire []byte) {
+func (q *inputQueue) put(schema *desc.Schema, number uint64, in input) {
 	if number < q.missing || number >= q.next+maxInputs {
 		return
 	}
-	q.ring.set(schema, number, wire)
-	for q.waiting() < maxInputs && len(q.ring.at(q.missing)) > 0 {
+	q.ring.set(schema, number, in)
+	for q.waiting() < maxInputs && len(q.ring.at(q.missing).wire) > 0 {
 		q.missing++
 	}
 }
 
 // pop moves the next input to last.
 func (q *inputQueue) pop(schema *desc.Schema) {
-	q.last = append(q.last[:0], q.ring.at(q.next)...)
-	q.ring.set(schema, q.next, nil)
+	in := q.ring.at(q.next)
+	q.last, q.claimed = append(q.last[:0], in.wire...), in.moment
+	q.ring.set(schema, q.next, input{})
 	q.next, q.starved = q.next+1, 0
 }
 
 // shorten drops the oldest inputs until at most so many wait, or one has a pulse. It returns how many.
 func (q *inputQueue) shorten(schema *desc.Schema, most uint64) (dropped uint64) {
-	for ; q.waiting() > most && !hasPulse(schema, q.ring.at(q.next)); dropped++ {
+	for ; q.waiting() > most && !hasPulse(schema, q.ring.at(q.next).wire); dropped++ {
 		q.pop(schema)
 	}
 	return dropped
@@ -116,29 +119,10 @@ func (h *host) composeInput(r *remote) {
 	h.session.buffer = append(h.session.buffer[:0], wire...)
 	translate(schema.Input.Type, h.session.buffer, r.handleOf)
 	h.frame.SetInputWire(r.Seat, h.session.buffer)
+	h.frame.SetMoment(r.Seat, h.frameMoment(&r.inputs))
 	if standIn {
 		h.frame.SetStandIn(r.Seat)
 		h.stats.StandIns++
-	}
-}
-
-// appendInput writes an input of a kindInput, given the one before it there.
-func appendInput(b, before, wire []byte) []byte {
-	if slices.Equal(before, wire) {
-		return append(b, 0)
-	}
-	return append(binary.AppendUvarint(b, uint64(len(wire))), wire...)
-}
-
-// readInput is the reverse. It returns nil if the input is malformed.
-func readInput(r *blit.Reader, before []byte) []byte {
-	switch size := r.Uvarint(); {
-	case r.Err() != nil || size > peer.MaxInput:
-		return nil
-	case size == 0:
-		return before
-	default:
-		return r.Bytes(int(size))
 	}
 }
 
@@ -149,16 +133,16 @@ func (h *host) takeInput(r *remote, payload []byte) bool {
 	if reader.Err() != nil || newest > r.flights.End() || max(skipped, number) > maxCounter {
 		return false
 	}
-	var wire []byte
-	for check := reader; check.Len() > 0; {
-		wire = readInput(&check, wire)
-		if len(wire) == 0 || check.Err() != nil || r.Seat == ecs.Host || h.world.CheckInput(wire) != nil {
+	for check, in := reader, (input{}); check.Len() > 0; {
+		in = readInput(&check, in)
+		if len(in.wire) == 0 || check.Err() != nil || r.Seat == ecs.Host || h.world.CheckInput(in.wire) != nil {
 			return false
 		}
 	}
-	for ; reader.Len() > 0; number++ {
-		wire = readInput(&reader, wire)
-		r.inputs.put(h.world.Schema(), number, wire)
+	plausible := h.plausibleMoments(r)
+	for in := (input{}); reader.Len() > 0; number++ {
+		in = readInput(&reader, in)
+		r.inputs.put(h.world.Schema(), number, input{in.wire, plausible.clamp(in.moment)})
 	}
 	if skipped > r.inputs.skipped {
 		h.stats.LostInputs += min(skipped-r.inputs.skipped, h.stamp) // whatever a client claims

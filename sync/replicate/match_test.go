@@ -76,13 +76,18 @@ func (t *tap) Send(to transport.Peer, d transport.Delivery, payload []byte) erro
 }
 
 func newMatch(t testing.TB, seed uint64, link simnet.Link, c Config) *match {
+	return newMatchOf(t, field.Rules{}, seed, link, c)
+}
+
+// newMatchOf gives the host other rules than its clients have.
+func newMatchOf(t testing.TB, rules field.Systems, seed uint64, link simnet.Link, c Config) *match {
 	c.Dedicated, c.MaxPlayers, c.Spectators = true, 4, 2
 	if c.Visible != nil && c.VisiblePlace == nil {
 		c.VisiblePlace = func(ecs.Seat, detmath.Vec3) bool { return true }
 	}
 	m := &match{TB: t, net: simnet.New(seed, link), w: field.NewWorld(), config: c}
 	var err error
-	if m.host, err = Host(field.NewSchedule(m.w, field.Rules{}), m.net.Host(), c); err != nil {
+	if m.host, err = Host(field.NewSchedule(m.w, rules), m.net.Host(), c); err != nil {
 		t.Fatal(err)
 	}
 	return m

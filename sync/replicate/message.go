@@ -17,8 +17,8 @@ const (
 	// kindState is sealed: a stateHeader, and its count of records as bits.
 	kindState = peer.FirstKind + iota
 	// kindInput is sealed: the newest state's number, a bit for each of the 64 up to it
-	// that is missing, the ticks that got no input, the first input's number, and each input as
-	// its size and bytes, or as 0 if it repeats the one before.
+	// that is missing, the ticks that got no input, the first input's number, and the
+	// inputs. See appendInput.
 	kindInput
 	// kindStart: ticks between updates at the normal speed, taken seats, absent seats, tick.
 	kindStart
@@ -55,7 +55,7 @@ const (
 // A stateHeader starts a kindState.
 type stateHeader struct {
 	number uint64
-	moment
+	updateTime
 	// The host has run confirmed of the player's inputs, and has waiting more.
 	confirmed, waiting uint64
 	count              uint64

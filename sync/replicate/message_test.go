@@ -103,7 +103,7 @@ func FuzzClientMessages(f *testing.F) {
 
 func FuzzHostMessages(f *testing.F) {
 	input := field.Input{Fire: true}.AppendBlit(nil)
-	f.Add(byte(kindInput), slices.Concat([]byte{2, 0, 0, 0, byte(len(input))}, input, []byte{0, 0}))
+	f.Add(byte(kindInput), slices.Concat([]byte{2, 0, 0, 0, 1, 20, 3, 128, byte(len(input))}, input, []byte{2, 4}))
 	f.Add(byte(kindState), []byte{1, 1, 0, 0})
 	m, _, _ := recordBusyMatch(f)
 	h, saved, r := m.host.host, field.NewWorld(), m.host.host.remotes[0]

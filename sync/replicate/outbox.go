@@ -17,6 +17,8 @@ type outbox struct {
 	confirmed, received, sent, sampled uint64
 	// repair is the next to send again of those that no longer fit beside the newest.
 	repair uint64
+	// flowing says that the last tick of the clock made an input.
+	flowing bool
 }
 
 const (
@@ -31,14 +33,15 @@ const (
 func (c *client) sample() {
 	o, schema := &c.inputs, c.world.Schema()
 	window := max(c.session.wholeTicks(c.core.Net.Stats().RoundTrip+outageTime), maxPredicted)
+	o.flowing = false
 	if o.sampled-o.confirmed >= min(window, maxInputs-1) {
 		c.stats.LostInputs++
 		return
 	}
 	if wire, ok := c.peer.Input(c.tickOf(o.sampled)); ok && len(wire) > 0 {
-		o.ring.set(schema, o.sampled, wire)
+		o.ring.set(schema, o.sampled, input{wire, c.playback.shown}) // the player aimed at the last frame
 		o.sampled++
-		c.prediction.outdated = true
+		o.flowing, c.prediction.outdated = true, true
 	}
 }
 
@@ -57,6 +60,11 @@ func (c *client) tickOf(input uint64) uint64 {
 // If some do not fit, one more datagram has a part of those.
 func (c *client) sendInput() {
 	o := &c.inputs
+	c.unacknowledged = 0
+	if o.flowing && o.sent < o.sampled && !o.due() && !c.peer.Pace.Paused { // they will go with the next ones
+		c.sendInputsFrom(o.sampled)
+		return
+	}
 	first := min(o.sent, o.oldestThatFits())
 	end := c.sendInputsFrom(first)
 	for end < o.sampled {
@@ -68,16 +76,16 @@ func (c *client) sendInput() {
 		}
 		o.repair = c.sendInputsFrom(o.repair)
 	}
-	o.sent, c.unacknowledged = o.sampled, 0
+	o.sent = o.sampled
 }
 
 // oldestThatFits returns where a datagram can start that ends with the newest input.
 func (o *outbox) oldestThatFits() uint64 {
 	first := o.sampled
-	for size := 0; first > o.received; first-- {
-		size += 2
-		if first == o.sampled || !slices.Equal(o.ring.at(first-1), o.ring.at(first)) {
-			size += len(o.ring.at(first - 1))
+	for size := maxInputHead; first > o.received; first-- {
+		size += 3
+		if wire := o.ring.at(first - 1).wire; first == o.sampled || !slices.Equal(wire, o.ring.at(first).wire) {
+			size += len(wire)
 		}
 		if size > inputRoom {
 			break
@@ -91,15 +99,16 @@ func (c *client) sendInputsFrom(n uint64) uint64 {
 	o := &c.inputs
 	b := peer.Numbers(c.session.buffer, kindInput, c.newest, ^c.arrived, c.stats.LostInputs, n)
 	limit := len(b) + inputRoom
-	for before := []byte(nil); n < o.sampled; n++ {
-		start, wire := len(b), o.ring.at(n)
-		b, before = appendInput(b, before, wire), wire
+	for before := (input{}); n < o.sampled; n++ {
+		start, in := len(b), o.ring.at(n)
+		b = appendInput(b, before, in)
+		if !slices.Equal(before.wire, in.wire) {
+			c.toNetwork(c.world.Schema().Input.Type, b[len(b)-len(in.wire):])
+		}
+		before = in
 		if len(b) > limit {
 			b = b[:start]
 			break
-		}
-		if len(b) > start+1 { // or else it is a repeat
-			c.toNetwork(c.world.Schema().Input.Type, b[len(b)-len(wire):])
 		}
 	}
 	c.session.buffer = seal(b)

@@ -1,7 +1,6 @@
 package replicate
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/delta"
@@ -16,7 +15,9 @@ type playback struct {
 	time, drift float64
 	shownStamp  uint64
 	showing     bool
-	blended     state
+	// shown is the moment of the last frame.
+	shown   moment
+	blended state
 
 	// happenings are the events that wait for their stamp, and words their states.
 	happenings fifo.Queue[happening]
@@ -32,10 +33,6 @@ type happening struct {
 // maxEventWords bounds the events that wait, to 32 MiB.
 const maxEventWords = 1 << 22
 
-func (c *client) delay() float64 {
-	return min(cmp.Or(c.session.ticks(c.config.InterpolationDelay), float64(2*c.interval+1)), float64(32*c.interval))
-}
-
 // advance runs up to a tenth faster or slower to follow the host, and stops where extrapolation does.
 func (c *client) advance(elapsed float64) {
 	correction := min(max(c.playback.drift, -elapsed/10), elapsed/10)
@@ -49,7 +46,7 @@ func (c *client) advance(elapsed float64) {
 
 // steer takes note of the arrival of a new stamp.
 func (c *client) steer(stamp uint64) {
-	behind := float64(stamp) - c.delay() - c.playback.time
+	behind := float64(stamp) - c.session.delayAt(c.interval) - c.playback.time
 	if c.playback.drift += (behind - c.playback.drift) / 8; c.newestStamp == 0 || behind > max(c.session.ticks(time.Second/4), float64(2*c.interval)) {
 		c.playback.time, c.playback.drift = c.playback.time+behind, 0
 	}
@@ -90,6 +87,7 @@ func (c *client) present() {
 		c.playback.shownStamp = stamp
 		c.showTick()
 	}
+	c.playback.shown = c.updates.momentOf(c.playback.time)
 }
 
 // rest lets the replicas sleep that will not change by themselves, and frees those that ended long enough ago.

@@ -83,7 +83,7 @@ func (c *client) replay() {
 		}
 		tick := c.tickOf(n)
 		c.sync.Clock().Tick = tick
-		delta.Rehearse(c.peer.Schedule, c.prediction.systems, tick, c.peer.Seat, c.inputBefore(n), c.inputs.ring.at(n))
+		delta.Rehearse(c.peer.Schedule, c.prediction.systems, tick, c.peer.Seat, c.inputBefore(n), c.inputs.ring.at(n).wire)
 	}
 	for _, r := range c.prediction.own {
 		if c.resumes(r) < c.predictionEnd() {
@@ -99,7 +99,7 @@ func (c *client) inputBefore(n uint64) []byte {
 	if n == 0 {
 		return nil
 	}
-	return c.inputs.ring.at(n - 1)
+	return c.inputs.ring.at(n - 1).wire
 }
 
 // recapture overwrites the predicted pieces of s from the world. References stay the host's,

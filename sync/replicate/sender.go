@@ -260,7 +260,7 @@ func (h *host) commit(c *candidate) {
 // dispatch sends a datagram. One that holds a single entity too large for that goes
 // reliably, as does the last update.
 func (h *host) dispatch(r *remote) {
-	h.session.buffer = stateHeader{r.flights.End() + 1, moment{h.stamp, h.Tick()}, r.inputs.next, r.inputs.waiting(), uint64(len(h.sender.parcels))}.encode(h.session.buffer)
+	h.session.buffer = stateHeader{r.flights.End() + 1, updateTime{h.stamp, h.Tick()}, r.inputs.next, r.inputs.waiting(), uint64(len(h.sender.parcels))}.encode(h.session.buffer)
 	h.session.buffer = seal(append(h.session.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable
 	if len(h.session.buffer) > transport.MaxUnreliable || h.ending {

@@ -1,6 +1,7 @@
 package replicate
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -11,25 +12,38 @@ import (
 // have left out, so a paused host goes on sending updates that each have a time of their own.
 // They repair losses, fill a newcomer's world, and carry what the host's game changes meanwhile.
 
-// A moment is the stamp and the tick of an update.
-type moment struct{ stamp, tick uint64 }
+// An updateTime is the stamp and the tick of an update.
+type updateTime struct{ stamp, tick uint64 }
 
-// moments are those of the updates that a client has, from the last that it has shown.
-type moments struct{ queue fifo.Queue[moment] }
+// updateTimes are those of the updates that a client has, ascending, from the last that it has shown.
+type updateTimes struct{ queue fifo.Queue[updateTime] }
 
-func (m *moments) add(next moment) { m.queue.Push(next) }
-
-func (m *moments) newest() moment {
-	if m.queue.Len() == 0 {
-		return moment{}
+// add also takes an update that was overtaken, unless a later one has been shown.
+func (u *updateTimes) add(next updateTime) {
+	at := u.queue.Len()
+	for at > 0 && u.queue.All()[at-1].stamp > next.stamp {
+		at--
 	}
-	return m.queue.All()[m.queue.Len()-1]
+	if u.queue.Len() > 0 && (at == 0 || u.queue.All()[at-1].stamp == next.stamp) {
+		return
+	}
+	u.queue.Push(next)
+	all := u.queue.All()
+	copy(all[at+1:], all[at:])
+	all[at] = next
+}
+
+func (u *updateTimes) newest() updateTime {
+	if u.queue.Len() == 0 {
+		return updateTime{}
+	}
+	return u.queue.All()[u.queue.Len()-1]
 }
 
 // reach forgets the updates before a stamp. It returns the tick of the last update that has been
 // reached, and the tick at the stamp. That is never one which the host is not known to have run.
-func (m *moments) reach(stamp uint64) (passed, tick uint64) {
-	q := &m.queue
+func (u *updateTimes) reach(stamp uint64) (passed, tick uint64) {
+	q := &u.queue
 	for q.Len() > 1 && q.All()[1].stamp <= stamp {
 		q.Take(1)
 	}
@@ -48,6 +62,11 @@ func (s *Session) wholeTicks(d time.Duration) uint64 { return uint64(math.Ceil(s
 
 // second is the unit of the protocol's time limits. They grow in slow motion, where updates are rare.
 func (s *Session) second() uint64 { return max(s.rate, s.wholeTicks(time.Second)) }
+
+// delayAt returns the interpolation delay in ticks, given those between updates.
+func (s *Session) delayAt(interval uint64) float64 {
+	return min(cmp.Or(s.ticks(s.config.InterpolationDelay), float64(2*interval+1)), float64(32*interval))
+}
 
 // intervalAt returns the ticks between updates at the present speed, given those at the normal one.
 func (s *Session) intervalAt(normal uint64) uint64 {

@@ -14,6 +14,9 @@ const MaxSeats = 64
 type frame struct {
 	present  uint64
 	standIns uint64
+	// lagging has the seats whose moments were fed.
+	lagging  uint64
+	moments  [MaxSeats]Moment
 	inputs   Array
 	commands []Commands
 	buttons  []button
@@ -37,7 +40,7 @@ func (f *frame) initFrame(l *Layout) {
 }
 
 func (f *frame) resetFrame() {
-	f.present, f.standIns = 0, 0
+	f.present, f.standIns, f.lagging = 0, 0, 0
 	for i := range f.commands {
 		c := &f.commands[i]
 		c.items.len, c.senders = 0, c.senders[:0]
@@ -59,6 +62,23 @@ func (w *World) FeedStandIns(seats uint64) { w.standIns = seats }
 
 // StandIns returns what FeedStandIns was given for this step.
 func (w *World) StandIns() uint64 { return w.standIns }
+
+// A Moment is an ecs.Moment.
+type Moment struct {
+	From, To uint16
+	Part     uint8
+}
+
+// FeedMoment gives the next step the moment of a seat's input.
+func (w *World) FeedMoment(seat uint8, m Moment) { w.moments[seat], w.lagging = m, w.lagging|1<<seat }
+
+// Moment returns what FeedMoment was given for this step, or else the zero value.
+func (w *World) Moment(seat uint8) Moment {
+	if w.lagging>>seat&1 == 0 {
+		return Moment{}
+	}
+	return w.moments[seat]
+}
 
 // FeedCommand gives the next step a command, which the caller has checked.
 func (w *World) FeedCommand(r *desc.Record, sender uint8, wire []byte) {
