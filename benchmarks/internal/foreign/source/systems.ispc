@@ -9,7 +9,7 @@ export void flock(uniform int n, uniform int cells, uniform float given[], unifo
   for (uniform int i = 0; i < n; i++) starts[cell[i]]++;
   for (uniform int c = 1; c <= width * width; c++) starts[c] += starts[c - 1];
   for (uniform int i = n - 1; i >= 0; i--) from[--starts[cell[i]]] = i;
-  uniform float *uniform xs = sorted, *uniform ys = xs + stride, *uniform us = ys + stride, *uniform vs = us + stride;
+  uniform float *uniform xs = sorted, *uniform ys = sorted + stride, *uniform us = sorted + 2 * stride, *uniform vs = sorted + 3 * stride;
   foreach (i = 0 ... n) {
     int k = from[i];
     xs[i] = given[k], ys[i] = given[n + k], us[i] = given[2 * n + k], vs[i] = given[3 * n + k];
@@ -21,7 +21,9 @@ export void flock(uniform int n, uniform int cells, uniform float given[], unifo
     for (uniform int row = -width; row <= width; row += width) {
       uniform int end = starts[hi + row + 2];
       for (uniform int k = max(starts[lo + row - 1], done); k < end; k++) {
-        float gx = x - xs[k], gy = y - ys[k], square = gx * gx + gy * gy, weight = 1 / (square + 0.01f);
+        float gx = x - xs[k], gy = y - ys[k];
+        float square = gx * gx + gy * gy;
+        float weight = 1 / (square + 0.01f);
         bool mate = and(square <= 4, k != i);
         px = select(mate, px + (gx * weight + (us[k] - u) * 0.1f), px);
         py = select(mate, py + (gy * weight + (vs[k] - v) * 0.1f), py);
