@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"slices"
 	"unsafe"
 
@@ -79,9 +80,31 @@ const allColumns = desc.HeldBit - 1
 // places in the query's addresses.
 func (s Span) Wrote(addresses []int) {
 	t := s.view.table
-	for _, i := range addresses {
-		if column := s.view.sources[i]; column >= 0 {
-			t.tracks[column].stamps.Set(s.Lo/track.Block, track.Blocks(s.Hi), t.w.epoch)
+	for lo, hi := s.blocksOn(s.Lo / track.Block); lo < hi; lo, hi = s.blocksOn(hi) {
+		for _, i := range addresses {
+			if column := s.view.sources[i]; column >= 0 {
+				t.tracks[column].stamps.Set(lo, hi, t.w.epoch)
+			}
 		}
 	}
+}
+
+// blocksOn returns the first run of blocks, from one on, in which some row has the first toggle that the query needs,
+// or the change that it watches for. No other row can run, even in a fused stage, since a kernel that is fused can only switch a toggle off.
+func (s Span) blocksOn(from int) (lo, hi int) {
+	end := track.Blocks(s.Hi)
+	if len(s.view.zero) == 0 {
+		return from, end
+	}
+	off := unsafe.Slice((*byte)(s.view.zero[0]), s.Hi)
+	on := func(block int) bool {
+		return bytes.IndexByte(off[block*track.Block:min((block+1)*track.Block, s.Hi)], 0) >= 0
+	}
+	for lo = from; lo < end && !on(lo); {
+		lo++
+	}
+	for hi = lo; hi < end && on(hi); {
+		hi++
+	}
+	return lo, hi
 }
