@@ -167,5 +167,8 @@ func (im *importer) loadBuiltin(name string) (*desc.Module, error) {
 	if len(errs) > 0 {
 		return nil, fmt.Errorf("the built-in module %s is broken: %w", name, errs[0])
 	}
+	for _, f := range model.Module.Functions { // importers pin the text that its descriptor has
+		f.Source = source.FormatCode(f.Source)
+	}
 	return model.Module, nil
 }
