@@ -106,14 +106,8 @@ func (a *author) deferred(target place, op string, summed bool) action {
 	if slices.Contains([]string{"min", "max", "||", "&&"}, op) {
 		text = target.text + " = " + operation(op, target.typ, target.term(), value).text
 	} else if op == "" { // x = x + y would be x += y
-		held, begin := a.local(target.typ)
-		text = held.text + " := " + value.text + "\n" + target.text + " = " + held.text
-		eval := value.eval
-		value.eval = func(m *machine) []uint64 {
-			v := eval(m)
-			begin(m, v)
-			return v
-		}
+		a.names++
+		text = fmt.Sprintf("held%d := %s\n%s = held%[1]d", a.names, value.text, target.text)
 	}
 	return simple(text, func(m *machine) {
 		to, log := target.scalars(m), &m.logs[m.row]

@@ -30,6 +30,8 @@ var overreaches = []mistake{
 	{"for range 3 { break outer }", "1:15:", "no labels"},
 	{"switch { case true: fallthrough; default: }", "1:21:", "no fallthrough"},
 	{"switch { default: ; default: }", "1:21:", "has a default already"},
+	{"switch {" + strings.Repeat("case In.BoolA: Body.Life++\n", 301) + "}", "1:1:", "more than 300 cases"},
+	{strings.Repeat("if In.BoolA { return }\n", 301) + "Body.Life++", "1:1:", "more than 300 cases, early exits"},
 	{"switch In.TeamA { case core.ModeSwim: }", "1:24:", "where game.Team is needed"},
 
 	{"Body.Life = Hidden[self].X", "1:13:", "list it under lookup"},

@@ -18,10 +18,11 @@ import (
 
 // Limits, which keep the generator's time and memory small whatever it is given.
 const (
-	maxSource = 64 << 10 // bytes
-	maxDepth  = 200      // levels of the syntax tree
-	maxLeaves = 256      // scalars in one value
-	maxWork   = 20000    // scalars that all expressions yield together
+	maxSource   = 64 << 10 // bytes
+	maxDepth    = 200      // levels of the syntax tree
+	maxBranches = 300      // levels of the checked form, which Go must be able to parse
+	maxLeaves   = 256      // scalars in one value
+	maxWork     = 20000    // scalars that all expressions yield together
 )
 
 // An Env is what source text may name.
@@ -131,7 +132,7 @@ func (c *checker) kernel() *form.Program {
 	p := &form.Program{}
 	c.leavable(&c.returns, func() { c.stmt(body) })
 	c.finishReductions(p)
-	if len(c.errors) > 0 {
+	if !c.succeeded() {
 		return nil
 	}
 	if len(c.sites) > len(c.reductions) {
@@ -151,12 +152,20 @@ func Condition(env Env, text string) (*form.Program, []Error) {
 		return nil, c.sortedErrors()
 	}
 	result := c.boolean(e)
-	if len(c.errors) > 0 {
+	if !c.succeeded() {
 		return nil, c.sortedErrors()
 	}
 	p := &form.Program{Body: c.out, Results: []*form.Expr{result}}
 	p.Prune()
 	return p, nil
+}
+
+// succeeded makes the last check of a whole text, and reports whether there has been no error.
+func (c *checker) succeeded() bool {
+	if len(c.errors) == 0 && form.Depth(c.out) > maxBranches {
+		c.errorAt(0, fmt.Sprintf("more than %d cases, early exits and blocks follow from one another here: keep such a table in an array or an asset", maxBranches))
+	}
+	return len(c.errors) == 0
 }
 
 func (c *checker) errorAt(offset int, message string) {

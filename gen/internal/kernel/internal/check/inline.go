@@ -275,7 +275,7 @@ func (c *checker) function(f *callee) (*form.Program, form.Signature, []Error) {
 	for _, v := range c.run(f, params, results, args) {
 		s.Results, p.Results = append(s.Results, v.typ), append(p.Results, v.leaves...)
 	}
-	if len(c.errors) > 0 {
+	if !c.succeeded() {
 		return nil, form.Signature{}, c.sortedErrors()
 	}
 	p.Body = c.out

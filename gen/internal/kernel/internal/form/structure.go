@@ -32,6 +32,21 @@ func escapes(body ...Stmt) (blocks []*Block) {
 	return blocks
 }
 
+// Depth returns how deeply body nests once all that follows an Exit is inside a test of it.
+func Depth(body []Stmt) (deepest int) {
+	after := 0
+	for _, s := range body {
+		_, bodies := parts(s)
+		for _, inner := range bodies {
+			deepest = max(deepest, after+1+Depth(*inner))
+		}
+		if len(escapes(s)) > 0 {
+			after++
+		}
+	}
+	return deepest
+}
+
 // Statements returns what runs b: itself, or only its body if that needs no Exit. Most early
 // returns need none, because what follows one can move into the other arm of its branch.
 func (b *Block) Statements() []Stmt {
