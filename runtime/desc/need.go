@@ -37,6 +37,9 @@ type NeedKind string
 
 // The kinds of need.
 const (
+	// NeedNothing keeps the place of a need that no code is left to use.
+	NeedNothing NeedKind = ""
+
 	// NeedValues is the elements of a buffer or asset, and NeedLength their number as a uint32.
 	NeedValues NeedKind = "values"
 	NeedLength NeedKind = "length"
@@ -60,8 +63,7 @@ const (
 	NeedNeighbourColumn NeedKind = "neighbour column"
 	NeedNeighbourEntity NeedKind = "neighbour entity"
 	NeedNeighbourAxis   NeedKind = "neighbour axis"
-	// These have one for each row: an axis of its position, its squared reach, and its index among the neighbours.
-	NeedAxis  NeedKind = "axis"
+	// These have one for each row: its squared reach, and its index among the neighbours.
 	NeedReach NeedKind = "reach"
 	NeedIndex NeedKind = "index"
 	// NeedFirsts and NeedRanges list the candidates of each group of rows.

@@ -16,19 +16,15 @@ var flockKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "firsts", Name: "", Column: 0, Near: 0},
 		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 1, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "wild.Flyer", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "wild.Flyer", Column: 1, Near: 0},
+		{Kind: "reach", Name: "", Column: 0, Near: 0},
+		{Kind: "index", Name: "", Column: 0, Near: 0},
+		{Kind: "", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "wild.Flyer", Column: 2, Near: 0},
 		{Kind: "neighbour column", Name: "wild.Flyer", Column: 3, Near: 0},
 	},
-	Uses: []int{2, 3, 4, 6, 7, 8, 9},
+	Uses: []int{6, 7, 8, 9},
 }
 
 // flockKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -44,35 +40,31 @@ func flockKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	flyerAtY := support.KernelColumn[float32](cols, 7, lo, rows)
 	flyerMotionX := support.KernelColumn[float32](cols, 8, lo, rows)
 	flyerMotionY := support.KernelColumn[float32](cols, 9, lo, rows)
-	atX := support.KernelColumn[float32](cols, 12, lo, rows)
-	toX := support.KernelPointer(cols, 13)
-	atY := support.KernelColumn[float32](cols, 14, lo, rows)
-	toY := support.KernelPointer(cols, 15)
-	reach := support.KernelColumn[float32](cols, 16, lo, rows)
-	own := support.KernelColumn[uint32](cols, 17, lo, rows)
-	nearFlyerAtX := support.KernelPointer(cols, 19)
-	nearFlyerAtY := support.KernelPointer(cols, 20)
-	nearFlyerMotionX := support.KernelPointer(cols, 21)
-	nearFlyerMotionY := support.KernelPointer(cols, 22)
+	nearFlyerAtX := support.KernelPointer(cols, 12)
+	nearFlyerAtY := support.KernelPointer(cols, 13)
+	reach := support.KernelColumn[float32](cols, 14, lo, rows)
+	own := support.KernelColumn[uint32](cols, 15, lo, rows)
+	nearFlyerMotionX := support.KernelPointer(cols, 17)
+	nearFlyerMotionY := support.KernelPointer(cols, 18)
 	for i := range rows {
+		flyerAtX2 := flyerAtX[i]
+		flyerAtY2 := flyerAtY[i]
 		var urgePushX2 float32
 		var urgePushY2 float32
 		var urgeMates2 int32
-		atX2 := atX[i]
-		atY2 := atY[i]
 		reach2 := reach[i]
 		own2 := own[i]
-		flyerAtX2 := flyerAtX[i]
-		flyerAtY2 := flyerAtY[i]
 		flyerMotionX2 := flyerMotionX[i]
 		flyerMotionY2 := flyerMotionY[i]
+		atX := flyerAtX2
+		atY := flyerAtY2
 		urgePushX2 = 0
 		urgePushY2 = 0
 		urgeMates2 = 0
 		for run := support.KernelCandidates(cols, 10, 11, lo+i); run.Hi != 0; run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
-				gapX2 := atX2 - *support.KernelAt[float32](toX, candidate)
-				gapY2 := atY2 - *support.KernelAt[float32](toY, candidate)
+				gapX2 := atX - *support.KernelAt[float32](nearFlyerAtX, candidate)
+				gapY2 := atY - *support.KernelAt[float32](nearFlyerAtY, candidate)
 				if float32(gapX2*gapX2)+float32(gapY2*gapY2) <= reach2 && candidate != own2 {
 					gapX := flyerAtX2 - *support.KernelAt[float32](nearFlyerAtX, candidate)
 					gapY := flyerAtY2 - *support.KernelAt[float32](nearFlyerAtY, candidate)

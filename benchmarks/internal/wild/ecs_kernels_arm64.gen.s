@@ -9,17 +9,17 @@ TEXT ·flockKernelVector(SB), $32-24
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 104(R0), R13
-	MOVD 120(R0), R14
-	MOVD 152(R0), R15
-	MOVD 160(R0), R19
-	MOVD 168(R0), R20
-	MOVD 176(R0), R21
-	MOVD 96(R0), R22
-	MOVD 112(R0), R23
-	MOVD 128(R0), R24
-	MOVD 136(R0), R25
-	MOVD 48(R0), R26
+	MOVD 96(R0), R13
+	MOVD 104(R0), R14
+	MOVD 136(R0), R15
+	MOVD 144(R0), R19
+	MOVD 48(R0), R20
+	MOVD 56(R0), R21
+	MOVD 112(R0), R22
+	MOVD 120(R0), R23
+	MOVD 64(R0), R24
+	MOVD 72(R0), R25
+	MOVD 16(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ (R5), F0
 	FMOVQ 16(R5), F1
@@ -28,20 +28,15 @@ TEXT ·flockKernelVector(SB), $32-24
 	FMOVQ 64(R5), F4
 loop:
 	LSL $2, R1, R10
-	WORD $0x3cea6ac5 // ldr q5, [x22,x10]
-	WORD $0x3cea6ae6 // ldr q6, [x23,x10]
-	WORD $0x3cea6b07 // ldr q7, [x24,x10]
-	WORD $0x3cea6b28 // ldr q8, [x25,x10]
-	WORD $0x3cea6b49 // ldr q9, [x26,x10]
-	MOVD 56(R0), R3
-	WORD $0x3cea686a // ldr q10, [x3,x10]
-	MOVD 64(R0), R3
-	WORD $0x3cea686b // ldr q11, [x3,x10]
-	MOVD 72(R0), R3
-	WORD $0x3cea686c // ldr q12, [x3,x10]
+	WORD $0x3cea6a85 // ldr q5, [x20,x10]
+	WORD $0x3cea6aa6 // ldr q6, [x21,x10]
+	WORD $0x3cea6ac7 // ldr q7, [x22,x10]
+	WORD $0x3cea6ae8 // ldr q8, [x23,x10]
+	WORD $0x3cea6b09 // ldr q9, [x24,x10]
+	WORD $0x3cea6b2a // ldr q10, [x25,x10]
+	VMOV V4.B16, V11.B16
+	VMOV V4.B16, V12.B16
 	VMOV V4.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	VMOV V4.B16, V15.B16
 	LSR $3, R1, R6
 	MOVD 80(R0), R3
 	MOVWU (R3)(R6<<2), R3
@@ -49,48 +44,39 @@ loop:
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
-	VDUP R6, V16.S4
+	VDUP R6, V14.S4
 	ADD R6<<2, R13, R3
-	VLD1R (R3), [V17.S4]
-	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	VLD1R (R3), [V15.S4]
+	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
 	ADD R6<<2, R14, R3
-	VLD1R (R3), [V18.S4]
-	WORD $0x4eb2d4d2 // fsub v18.4s, v6.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	VLD1R (R3), [V16.S4]
+	WORD $0x4eb0d4d0 // fsub v16.4s, v6.4s, v16.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
 	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
-	WORD $0x6e32e4f2 // fcmge v18.4s, v7.4s, v18.4s
-	WORD $0x6ea88e10 // cmeq v16.4s, v16.4s, v8.4s
-	WORD $0x4e701e50 // bic v16.16b, v18.16b, v16.16b
+	WORD $0x6e32e4f1 // fcmge v17.4s, v7.4s, v18.4s
+	WORD $0x6ea88dce // cmeq v14.4s, v14.4s, v8.4s
+	WORD $0x4e6e1e2e // bic v14.16b, v17.16b, v14.16b
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x6e32fc52 // fdiv v18.4s, v2.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	ADD R6<<2, R15, R3
 	VLD1R (R3), [V17.S4]
-	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
-	ADD R6<<2, R19, R3
-	VLD1R (R3), [V18.S4]
-	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x6e34fc54 // fdiv v20.4s, v2.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	ADD R6<<2, R20, R3
-	VLD1R (R3), [V19.S4]
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	ADD R6<<2, R21, R3
-	VLD1R (R3), [V17.S4]
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
 	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
-	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
-	WORD $0x4ea385f2 // add v18.4s, v15.4s, v3.4s
-	VBIT V16.B16, V19.B16, V13.B16
-	VBIT V16.B16, V17.B16, V14.B16
-	VBIT V16.B16, V18.B16, V15.B16
+	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
+	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	ADD R6<<2, R19, R3
+	VLD1R (R3), [V15.S4]
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x4ea385b0 // add v16.4s, v13.4s, v3.4s
+	VBIT V14.B16, V17.B16, V11.B16
+	VBIT V14.B16, V15.B16, V12.B16
+	VBIT V14.B16, V16.B16, V13.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass1
@@ -98,12 +84,11 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	MOVD 16(R0), R3
-	WORD $0x3caa686d // str q13, [x3,x10]
+	WORD $0x3caa6b4b // str q11, [x26,x10]
 	MOVD 24(R0), R3
-	WORD $0x3caa686e // str q14, [x3,x10]
+	WORD $0x3caa686c // str q12, [x3,x10]
 	MOVD 32(R0), R3
-	WORD $0x3caa686f // str q15, [x3,x10]
+	WORD $0x3caa686d // str q13, [x3,x10]
 next:
 	ADD $4, R1
 	CMP R2, R1

@@ -97,18 +97,12 @@ var captureKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "firsts", Name: "", Column: 0, Near: 0},
 		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 1, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
-		{Kind: "axis", Name: "", Column: 2, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 2, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "core.Transform", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "core.Transform", Column: 1, Near: 0},
 		{Kind: "neighbour column", Name: "core.Transform", Column: 2, Near: 0},
+		{Kind: "reach", Name: "", Column: 0, Near: 0},
+		{Kind: "index", Name: "", Column: 0, Near: 0},
+		{Kind: "", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "projectile.Collider", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "game.Unit", Column: 0, Near: 0},
 		{Kind: "terms", Name: "", Column: 0, Near: 0},
@@ -145,39 +139,33 @@ func captureKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 flo
 	transformPositionX := support.KernelColumn[float32](cols, 4, lo, rows)
 	transformPositionY := support.KernelColumn[float32](cols, 5, lo, rows)
 	transformPositionZ := support.KernelColumn[float32](cols, 6, lo, rows)
-	atX := support.KernelColumn[float32](cols, 17, lo, rows)
-	toX := support.KernelPointer(cols, 18)
-	atY := support.KernelColumn[float32](cols, 19, lo, rows)
-	toY := support.KernelPointer(cols, 20)
-	atZ := support.KernelColumn[float32](cols, 21, lo, rows)
-	toZ := support.KernelPointer(cols, 22)
-	reach := support.KernelColumn[float32](cols, 23, lo, rows)
-	own := support.KernelColumn[uint32](cols, 24, lo, rows)
-	nearTransformPositionX := support.KernelPointer(cols, 26)
-	nearTransformPositionY := support.KernelPointer(cols, 27)
-	nearTransformPositionZ := support.KernelPointer(cols, 28)
-	nearColliderRadius := support.KernelPointer(cols, 29)
-	nearUnitSide := support.KernelPointer(cols, 30)
-	terms := support.KernelColumn[uint32](cols, 31, lo, rows)
-	terms2 := support.KernelColumn[uint32](cols, 32, lo, rows)
+	nearTransformPositionX := support.KernelPointer(cols, 17)
+	nearTransformPositionY := support.KernelPointer(cols, 18)
+	nearTransformPositionZ := support.KernelPointer(cols, 19)
+	reach := support.KernelColumn[float32](cols, 20, lo, rows)
+	own := support.KernelColumn[uint32](cols, 21, lo, rows)
+	nearColliderRadius := support.KernelPointer(cols, 23)
+	nearUnitSide := support.KernelPointer(cols, 24)
+	terms := support.KernelColumn[uint32](cols, 25, lo, rows)
+	terms2 := support.KernelColumn[uint32](cols, 26, lo, rows)
 	term := uint32(1)
 	for i := range rows {
-		atX2 := atX[i]
-		atY2 := atY[i]
-		atZ2 := atZ[i]
-		reach2 := reach[i]
-		own2 := own[i]
 		transformPositionX2 := transformPositionX[i]
 		transformPositionY2 := transformPositionY[i]
 		transformPositionZ2 := transformPositionZ[i]
+		reach2 := reach[i]
+		own2 := own[i]
+		atX := transformPositionX2
+		atY := transformPositionY2
+		atZ := transformPositionZ2
 		var term2 uint32
 		var term3 uint32
 		var lead int32
 		for run := support.KernelCandidates(cols, 15, 16, lo+i); run.Hi != 0; run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
-				gapX := atX2 - *support.KernelAt[float32](toX, candidate)
-				gapY := atY2 - *support.KernelAt[float32](toY, candidate)
-				gapZ := atZ2 - *support.KernelAt[float32](toZ, candidate)
+				gapX := atX - *support.KernelAt[float32](nearTransformPositionX, candidate)
+				gapY := atY - *support.KernelAt[float32](nearTransformPositionY, candidate)
+				gapZ := atZ - *support.KernelAt[float32](nearTransformPositionZ, candidate)
 				if float32(gapX*gapX)+float32(gapY*gapY)+float32(gapZ*gapZ) <= reach2 && candidate != own2 {
 					t := *support.KernelAt[float32](nearTransformPositionX, candidate) - transformPositionX2
 					t2 := *support.KernelAt[float32](nearTransformPositionY, candidate) - transformPositionY2

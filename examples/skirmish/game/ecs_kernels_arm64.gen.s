@@ -196,17 +196,17 @@ TEXT ·captureKernelVector(SB), $32-28
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 144(R0), R13
-	MOVD 160(R0), R14
-	MOVD 176(R0), R15
-	MOVD 208(R0), R19
-	MOVD 216(R0), R20
-	MOVD 224(R0), R21
-	MOVD 232(R0), R22
-	MOVD 240(R0), R23
-	MOVD 16(R0), R24
-	MOVD 136(R0), R25
-	MOVD 152(R0), R26
+	MOVD 136(R0), R13
+	MOVD 144(R0), R14
+	MOVD 152(R0), R15
+	MOVD 184(R0), R19
+	MOVD 192(R0), R20
+	MOVD 16(R0), R21
+	MOVD 32(R0), R22
+	MOVD 40(R0), R23
+	MOVD 48(R0), R24
+	MOVD 160(R0), R25
+	MOVD 168(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 160(R5), F0
 	FMOVQ 144(R5), F1
@@ -222,21 +222,12 @@ TEXT ·captureKernelVector(SB), $32-28
 	VDUP R3, V10.S4
 loop:
 	LSL $2, R1, R10
-	WORD $0x3cea6b2b // ldr q11, [x25,x10]
-	WORD $0x3cea6b4c // ldr q12, [x26,x10]
-	MOVD 168(R0), R3
-	WORD $0x3cea686d // ldr q13, [x3,x10]
-	MOVD 184(R0), R3
-	WORD $0x3cea686e // ldr q14, [x3,x10]
-	MOVD 192(R0), R3
-	WORD $0x3cea686f // ldr q15, [x3,x10]
-	MOVD 32(R0), R3
-	WORD $0x3cea6870 // ldr q16, [x3,x10]
-	MOVD 40(R0), R3
-	WORD $0x3cea6871 // ldr q17, [x3,x10]
-	MOVD 48(R0), R3
-	WORD $0x3cea6872 // ldr q18, [x3,x10]
-	VMOV V2.B16, V19.B16
+	WORD $0x3cea6acb // ldr q11, [x22,x10]
+	WORD $0x3cea6aec // ldr q12, [x23,x10]
+	WORD $0x3cea6b0d // ldr q13, [x24,x10]
+	WORD $0x3cea6b2e // ldr q14, [x25,x10]
+	WORD $0x3cea6b4f // ldr q15, [x26,x10]
+	VMOV V2.B16, V16.B16
 	LSR $3, R1, R6
 	MOVD 120(R0), R3
 	MOVWU (R3)(R6<<2), R3
@@ -244,52 +235,46 @@ loop:
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
-	VDUP R6, V20.S4
+	VDUP R6, V17.S4
 	ADD R6<<2, R13, R3
-	VLD1R (R3), [V21.S4]
-	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
+	VLD1R (R3), [V18.S4]
+	WORD $0x4eb2d573 // fsub v19.4s, v11.4s, v18.4s
 	ADD R6<<2, R14, R3
-	VLD1R (R3), [V22.S4]
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	VLD1R (R3), [V20.S4]
+	WORD $0x4eb4d595 // fsub v21.4s, v12.4s, v20.4s
 	ADD R6<<2, R15, R3
-	VLD1R (R3), [V23.S4]
-	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x4e37d6d7 // fadd v23.4s, v22.4s, v23.4s
-	WORD $0x6e37e5d7 // fcmge v23.4s, v14.4s, v23.4s
-	WORD $0x6eaf8e94 // cmeq v20.4s, v20.4s, v15.4s
-	WORD $0x4e741ef4 // bic v20.16b, v23.16b, v20.16b
-	ADD R6<<2, R19, R3
-	VLD1R (R3), [V21.S4]
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	ADD R6<<2, R20, R3
 	VLD1R (R3), [V22.S4]
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	ADD R6<<2, R21, R3
-	VLD1R (R3), [V23.S4]
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
+	WORD $0x4eb6d5b7 // fsub v23.4s, v13.4s, v22.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
+	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x4e37d6d7 // fadd v23.4s, v22.4s, v23.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	ADD R6<<2, R22, R3
-	VLD1R (R3), [V21.S4]
-	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
-	WORD $0x6e35e475 // fcmge v21.4s, v3.4s, v21.4s
-	ADD R6<<0, R23, R3
-	VLD1R (R3), [V22.B16]
-	WORD $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD $0x4eb69c36 // mul v22.4s, v1.4s, v22.4s
-	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
-	WORD $0x4eb68676 // add v22.4s, v19.4s, v22.4s
-	VBIF V21.B16, V19.B16, V22.B16
-	VBIT V20.B16, V22.B16, V19.B16
+	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
+	WORD $0x6e37e5d7 // fcmge v23.4s, v14.4s, v23.4s
+	WORD $0x6eaf8e31 // cmeq v17.4s, v17.4s, v15.4s
+	WORD $0x4e711ef1 // bic v17.16b, v23.16b, v17.16b
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	ADD R6<<2, R19, R3
+	VLD1R (R3), [V18.S4]
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x6e32e472 // fcmge v18.4s, v3.4s, v18.4s
+	ADD R6<<0, R20, R3
+	VLD1R (R3), [V19.B16]
+	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
+	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
+	WORD $0x4eb39c33 // mul v19.4s, v1.4s, v19.4s
+	WORD $0x6ea08673 // sub v19.4s, v19.4s, v0.4s
+	WORD $0x4eb38613 // add v19.4s, v16.4s, v19.4s
+	VBIF V18.B16, V16.B16, V19.B16
+	VBIT V17.B16, V19.B16, V16.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass1
@@ -297,21 +282,21 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	WORD $0x3cea6b0b // ldr q11, [x24,x10]
-	WORD $0x4ea46673 // smax v19.4s, v19.4s, v4.4s
-	WORD $0x4ea06e73 // smin v19.4s, v19.4s, v0.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e25fe73 // fdiv v19.4s, v19.4s, v5.4s
-	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
-	WORD $0x4ea7f673 // fmin v19.4s, v19.4s, v7.4s
-	WORD $0x3caa6b13 // str q19, [x24,x10]
-	WORD $0x6ea2e66b // fcmgt v11.4s, v19.4s, v2.4s
-	WORD $0x6e33e50c // fcmge v12.4s, v8.4s, v19.4s
-	WORD $0x6e29e673 // fcmge v19.4s, v19.4s, v9.4s
+	WORD $0x3cea6aab // ldr q11, [x21,x10]
+	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
+	WORD $0x4ea06e10 // smin v16.4s, v16.4s, v0.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e25fe10 // fdiv v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
+	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
+	WORD $0x4ea7f610 // fmin v16.4s, v16.4s, v7.4s
+	WORD $0x3caa6ab0 // str q16, [x21,x10]
+	WORD $0x6ea2e60b // fcmgt v11.4s, v16.4s, v2.4s
+	WORD $0x6e30e50c // fcmge v12.4s, v8.4s, v16.4s
+	WORD $0x6e29e610 // fcmge v16.4s, v16.4s, v9.4s
 	VMOV V11.B16, V13.B16
 	VBSL V2.B16, V0.B16, V13.B16
-	VBIT V11.B16, V19.B16, V12.B16
+	VBIT V11.B16, V16.B16, V12.B16
 	WORD $0x6ead342b // cmhi v11.4s, v1.4s, v13.4s
 	WORD $0x6ea28dae // cmeq v14.4s, v13.4s, v2.4s
 	VAND V14.B16, V11.B16, V14.B16
@@ -322,9 +307,9 @@ done1:
 	VBIF V13.B16, V2.B16, V15.B16
 	VBIF V12.B16, V2.B16, V14.B16
 	VBIF V12.B16, V2.B16, V15.B16
-	MOVD 248(R0), R3
+	MOVD 200(R0), R3
 	WORD $0x3caa686e // str q14, [x3,x10]
-	MOVD 256(R0), R3
+	MOVD 208(R0), R3
 	WORD $0x3caa686f // str q15, [x3,x10]
 next:
 	ADD $4, R1

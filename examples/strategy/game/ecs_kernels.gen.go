@@ -40,18 +40,12 @@ var aimKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "firsts", Name: "", Column: 0, Near: 0},
 		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 1, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
-		{Kind: "axis", Name: "", Column: 2, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 2, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "core.Transform", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "core.Transform", Column: 1, Near: 0},
 		{Kind: "neighbour column", Name: "core.Transform", Column: 2, Near: 0},
+		{Kind: "reach", Name: "", Column: 0, Near: 0},
+		{Kind: "index", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "game.Owner", Column: 0, Near: 0},
 		{Kind: "length", Name: "game.Visible", Column: 0, Near: 0},
 		{Kind: "values", Name: "game.Visible", Column: 0, Near: 0},
@@ -77,38 +71,32 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	ownerSeat := support.KernelColumn[uint8](cols, 13, lo, rows)
 	weaponRange := support.KernelColumn[float32](cols, 15, lo, rows)
 	targetWho := support.KernelColumn[ecs.Entity](cols, 18, lo, rows)
-	atX := support.KernelColumn[float32](cols, 22, lo, rows)
-	toX := support.KernelPointer(cols, 23)
-	atY := support.KernelColumn[float32](cols, 24, lo, rows)
-	toY := support.KernelPointer(cols, 25)
-	atZ := support.KernelColumn[float32](cols, 26, lo, rows)
-	toZ := support.KernelPointer(cols, 27)
-	reach := support.KernelColumn[float32](cols, 28, lo, rows)
-	own := support.KernelColumn[uint32](cols, 29, lo, rows)
-	nearEntities := support.KernelPointer(cols, 30)
-	nearTransformPositionX := support.KernelPointer(cols, 31)
-	nearTransformPositionY := support.KernelPointer(cols, 32)
-	nearTransformPositionZ := support.KernelPointer(cols, 33)
-	nearOwnerSeat := support.KernelPointer(cols, 34)
-	visibleLength := support.KernelSingleton[uint32](cols, 35)
+	nearTransformPositionX := support.KernelPointer(cols, 22)
+	nearTransformPositionY := support.KernelPointer(cols, 23)
+	nearTransformPositionZ := support.KernelPointer(cols, 24)
+	reach := support.KernelColumn[float32](cols, 25, lo, rows)
+	own := support.KernelColumn[uint32](cols, 26, lo, rows)
+	nearEntities := support.KernelPointer(cols, 27)
+	nearOwnerSeat := support.KernelPointer(cols, 28)
+	visibleLength := support.KernelSingleton[uint32](cols, 29)
 	visibleLength2 := (*visibleLength)
 	for i := range rows {
-		atX2 := atX[i]
-		atY2 := atY[i]
-		atZ2 := atZ[i]
-		reach2 := reach[i]
-		own2 := own[i]
 		transformPositionX2 := transformPositionX[i]
 		transformPositionY2 := transformPositionY[i]
 		transformPositionZ2 := transformPositionZ[i]
+		reach2 := reach[i]
+		own2 := own[i]
 		ownerSeat2 := ownerSeat[i]
+		atX := transformPositionX2
+		atY := transformPositionY2
+		atZ := transformPositionZ2
 		var target ecs.Entity
 		nearest := float32(weaponRange[i] * weaponRange[i])
 		for run := support.KernelCandidates(cols, 20, 21, lo+i); run.Hi != 0; run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
-				gapX2 := atX2 - *support.KernelAt[float32](toX, candidate)
-				gapY2 := atY2 - *support.KernelAt[float32](toY, candidate)
-				gapZ2 := atZ2 - *support.KernelAt[float32](toZ, candidate)
+				gapX2 := atX - *support.KernelAt[float32](nearTransformPositionX, candidate)
+				gapY2 := atY - *support.KernelAt[float32](nearTransformPositionY, candidate)
+				gapZ2 := atZ - *support.KernelAt[float32](nearTransformPositionZ, candidate)
 				if float32(gapX2*gapX2)+float32(gapY2*gapY2)+float32(gapZ2*gapZ2) <= reach2 && candidate != own2 {
 					gapX := *support.KernelAt[float32](nearTransformPositionX, candidate) - transformPositionX2
 					gapY := *support.KernelAt[float32](nearTransformPositionY, candidate) - transformPositionY2
@@ -126,7 +114,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 						ok := index < visibleLength2
 						var fetched uint8
 						if ok {
-							fetched = *support.KernelAt[uint8](support.KernelPointer(cols, 36), index)
+							fetched = *support.KernelAt[uint8](support.KernelPointer(cols, 30), index)
 						}
 						if fetched>>ownerSeat2&1 != 0 {
 							target = *support.KernelAt[ecs.Entity](nearEntities, candidate)
@@ -139,7 +127,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		if target != targetWho[i] {
 			effect := support.KernelEffect[struct {
 				v0 Target
-			}](cols, 37, 0, lo+i, entities[i], 0)
+			}](cols, 31, 0, lo+i, entities[i], 0)
 			effect.v0.Who = target
 		}
 	}

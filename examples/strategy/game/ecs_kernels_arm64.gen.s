@@ -57,53 +57,43 @@ next:
 	RET
 
 // func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
-TEXT ·aimKernelVector(SB), $80-28
+TEXT ·aimKernelVector(SB), $48-28
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 184(R0), R13
-	MOVD 200(R0), R14
-	MOVD 216(R0), R15
-	MOVD 248(R0), R19
-	MOVD 256(R0), R20
-	MOVD 264(R0), R21
-	MOVD 272(R0), R22
-	MOVD 240(R0), R23
-	MOVD 144(R0), R24
+	MOVD 176(R0), R13
+	MOVD 184(R0), R14
+	MOVD 192(R0), R15
+	MOVD 224(R0), R19
+	MOVD 216(R0), R20
+	MOVD 144(R0), R21
+	MOVD 16(R0), R22
+	MOVD 24(R0), R23
+	MOVD 32(R0), R24
 	MOVD 120(R0), R25
-	MOVD 176(R0), R26
+	MOVD 200(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 32(R5), F0
 	FMOVQ 48(R5), F1
-	MOVD 288(R0), R3
-	VDUP R3, V31.D2
-	FMOVQ F31, 16(RSP)
+	FMOVQ 64(R5), F2
+	MOVD 240(R0), R3
+	VDUP R3, V3.D2
 	MOVD $kernelConstants<>+0(SB), R3
-	VDUP R3, V31.D2
-	FMOVQ F31, 32(RSP)
+	VDUP R3, V4.D2
 	MOVWU u0+24(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 48(RSP)
+	FMOVQ F31, 16(RSP)
 loop:
 	LSL $2, R1, R10
 	LSL $3, R1, R11
 	ADD $16, R11, R12
-	WORD $0x3cea6b22 // ldr q2, [x25,x10]
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x3cea6b43 // ldr q3, [x26,x10]
-	MOVD 192(R0), R3
-	WORD $0x3cea6864 // ldr q4, [x3,x10]
+	WORD $0x3cea6ac5 // ldr q5, [x22,x10]
+	WORD $0x3cea6ae6 // ldr q6, [x23,x10]
+	WORD $0x3cea6b07 // ldr q7, [x24,x10]
+	WORD $0x3cea6b28 // ldr q8, [x25,x10]
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x3cea6b49 // ldr q9, [x26,x10]
 	MOVD 208(R0), R3
-	WORD $0x3cea6865 // ldr q5, [x3,x10]
-	MOVD 224(R0), R3
-	WORD $0x3cea6866 // ldr q6, [x3,x10]
-	MOVD 232(R0), R3
-	WORD $0x3cea6867 // ldr q7, [x3,x10]
-	MOVD 16(R0), R3
-	WORD $0x3cea6868 // ldr q8, [x3,x10]
-	MOVD 24(R0), R3
-	WORD $0x3cea6869 // ldr q9, [x3,x10]
-	MOVD 32(R0), R3
 	WORD $0x3cea686a // ldr q10, [x3,x10]
 	MOVD 104(R0), R3
 	WORD $0xbc61686b // ldr s11, [x3,x1]
@@ -112,15 +102,12 @@ loop:
 	FMOVQ 16(R5), F12
 	WORD $0x6eac6d6c // umin v12.4s, v11.4s, v12.4s
 	WORD $0x6ea0b98c // neg v12.4s, v12.4s
-	FMOVQ 64(R5), F13
+	FMOVQ 80(R5), F13
 	FMOVQ 16(RSP), F14
-	FMOVQ 32(RSP), F15
-	FMOVQ 80(R5), F16
-	FMOVQ 48(RSP), F17
+	FMOVQ (R5), F15
+	FMOVQ 96(R5), F16
+	FMOVQ (R5), F17
 	FMOVQ (R5), F18
-	FMOVQ 96(R5), F19
-	FMOVQ (R5), F20
-	FMOVQ (R5), F21
 	LSR $3, R1, R6
 	MOVD 160(R0), R3
 	MOVWU (R3)(R6<<2), R3
@@ -128,97 +115,91 @@ loop:
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
-	VDUP R6, V22.S4
+	VDUP R6, V19.S4
 	ADD R6<<2, R13, R3
-	VLD1R (R3), [V23.S4]
-	WORD $0x4eb7d477 // fsub v23.4s, v3.4s, v23.4s
+	VLD1R (R3), [V20.S4]
+	WORD $0x4eb4d4b5 // fsub v21.4s, v5.4s, v20.4s
 	ADD R6<<2, R14, R3
-	VLD1R (R3), [V24.S4]
-	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
+	VLD1R (R3), [V22.S4]
+	WORD $0x4eb6d4d7 // fsub v23.4s, v6.4s, v22.4s
 	ADD R6<<2, R15, R3
-	VLD1R (R3), [V25.S4]
-	WORD $0x4eb9d4b9 // fsub v25.4s, v5.4s, v25.4s
+	VLD1R (R3), [V24.S4]
+	WORD $0x4eb8d4f9 // fsub v25.4s, v7.4s, v24.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
-	WORD $0x6e39e4d9 // fcmge v25.4s, v6.4s, v25.4s
-	WORD $0x6ea78ed6 // cmeq v22.4s, v22.4s, v7.4s
-	WORD $0x4e761f36 // bic v22.16b, v25.16b, v22.16b
-	ADD R6<<2, R19, R3
-	VLD1R (R3), [V23.S4]
-	WORD $0x4ea8d6f8 // fsub v24.4s, v23.4s, v8.4s
-	ADD R6<<2, R20, R3
-	VLD1R (R3), [V25.S4]
-	WORD $0x4ea9d73a // fsub v26.4s, v25.4s, v9.4s
-	ADD R6<<2, R21, R3
-	VLD1R (R3), [V27.S4]
-	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
-	ADD R6<<0, R22, R3
-	VLD1R (R3), [V28.B16]
-	WORD $0x2f08a79c // uxtl v28.8h, v28.8b
-	WORD $0x2f10a79c // uxtl v28.4s, v28.4h
-	WORD $0x6eab8f9c // cmeq v28.4s, v28.4s, v11.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x4e3ad71a // fadd v26.4s, v24.4s, v26.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x4e3bd75b // fadd v27.4s, v26.4s, v27.4s
-	WORD $0x6ebbe458 // fcmgt v24.4s, v2.4s, v27.4s
-	WORD $0x4e7c1f1c // bic v28.16b, v24.16b, v28.16b
-	WORD $0x6ea1baf7 // fcvtzu v23.4s, v23.4s
-	WORD $0x6ea06ef7 // umin v23.4s, v23.4s, v0.4s
-	WORD $0x6ead6ef7 // umin v23.4s, v23.4s, v13.4s
-	WORD $0x6ea1bb39 // fcvtzu v25.4s, v25.4s
-	WORD $0x6ea06f39 // umin v25.4s, v25.4s, v0.4s
-	WORD $0x6ead6f39 // umin v25.4s, v25.4s, v13.4s
-	WORD $0x4eb09f39 // mul v25.4s, v25.4s, v16.4s
-	VAND V0.B16, V25.B16, V25.B16
-	WORD $0x4eb78737 // add v23.4s, v25.4s, v23.4s
-	VAND V0.B16, V23.B16, V23.B16
-	WORD $0x6eb73638 // cmhi v24.4s, v17.4s, v23.4s
-	VAND V28.B16, V22.B16, V25.B16
-	VAND V25.B16, V24.B16, V25.B16
-	WORD $0x2ea1c2f8 // umull v24.2d, v23.2s, v1.2s
-	WORD $0x6ea1c2f7 // umull2 v23.2d, v23.4s, v1.4s
-	WORD $0x4ef885d8 // add v24.2d, v14.2d, v24.2d
-	WORD $0x4ef785d7 // add v23.2d, v14.2d, v23.2d
-	WORD $0x0f20a73a // sxtl v26.2d, v25.2s
-	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	VBIF V26.B16, V15.B16, V24.B16
-	VBIF V25.B16, V15.B16, V23.B16
-	VMOV V24.D[0], R3
-	VLD1 (R3), V25.B[0]
-	VMOV V24.D[1], R3
-	VLD1 (R3), V25.B[1]
-	VMOV V23.D[0], R3
-	VLD1 (R3), V25.B[2]
-	VMOV V23.D[1], R3
-	VLD1 (R3), V25.B[3]
+	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
+	WORD $0x6e39e539 // fcmge v25.4s, v9.4s, v25.4s
+	WORD $0x6eaa8e73 // cmeq v19.4s, v19.4s, v10.4s
+	WORD $0x4e731f33 // bic v19.16b, v25.16b, v19.16b
+	WORD $0x4ea5d695 // fsub v21.4s, v20.4s, v5.4s
+	WORD $0x4ea6d6d7 // fsub v23.4s, v22.4s, v6.4s
+	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
+	ADD R6<<0, R19, R3
+	VLD1R (R3), [V25.B16]
 	WORD $0x2f08a739 // uxtl v25.8h, v25.8b
 	WORD $0x2f10a739 // uxtl v25.4s, v25.4h
-	WORD $0x6eac4739 // ushl v25.4s, v25.4s, v12.4s
-	VAND V1.B16, V25.B16, V25.B16
-	WORD $0x6eb28f39 // cmeq v25.4s, v25.4s, v18.4s
-	VEOR V19.B16, V25.B16, V25.B16
-	ADD R6<<3, R23, R3
-	VLD1R (R3), [V23.D2]
-	WORD $0x0f20a738 // sxtl v24.2d, v25.2s
-	WORD $0x4f20a73a // sxtl2 v26.2d, v25.4s
-	VBSL V20.B16, V23.B16, V24.B16
-	VBIF V26.B16, V21.B16, V23.B16
-	VBIF V25.B16, V2.B16, V27.B16
-	WORD $0x0f20a799 // sxtl v25.2d, v28.2s
-	WORD $0x4f20a79a // sxtl2 v26.2d, v28.4s
-	VBIF V25.B16, V20.B16, V24.B16
-	VBIF V26.B16, V21.B16, V23.B16
-	VBIF V28.B16, V2.B16, V27.B16
-	WORD $0x0f20a6d9 // sxtl v25.2d, v22.2s
-	WORD $0x4f20a6da // sxtl2 v26.2d, v22.4s
-	VBIT V25.B16, V24.B16, V20.B16
-	VBIT V26.B16, V23.B16, V21.B16
-	VBIT V22.B16, V27.B16, V2.B16
+	WORD $0x6eab8f39 // cmeq v25.4s, v25.4s, v11.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x6eb8e515 // fcmgt v21.4s, v8.4s, v24.4s
+	WORD $0x4e791eb9 // bic v25.16b, v21.16b, v25.16b
+	WORD $0x6ea1ba94 // fcvtzu v20.4s, v20.4s
+	WORD $0x6ea06e94 // umin v20.4s, v20.4s, v0.4s
+	WORD $0x6ea26e94 // umin v20.4s, v20.4s, v2.4s
+	WORD $0x6ea1bad6 // fcvtzu v22.4s, v22.4s
+	WORD $0x6ea06ed6 // umin v22.4s, v22.4s, v0.4s
+	WORD $0x6ea26ed6 // umin v22.4s, v22.4s, v2.4s
+	WORD $0x4ead9ed6 // mul v22.4s, v22.4s, v13.4s
+	VAND V0.B16, V22.B16, V22.B16
+	WORD $0x4eb486d4 // add v20.4s, v22.4s, v20.4s
+	VAND V0.B16, V20.B16, V20.B16
+	WORD $0x6eb435d5 // cmhi v21.4s, v14.4s, v20.4s
+	VAND V25.B16, V19.B16, V22.B16
+	VAND V22.B16, V21.B16, V22.B16
+	WORD $0x2ea1c295 // umull v21.2d, v20.2s, v1.2s
+	WORD $0x6ea1c294 // umull2 v20.2d, v20.4s, v1.4s
+	WORD $0x4ef58475 // add v21.2d, v3.2d, v21.2d
+	WORD $0x4ef48474 // add v20.2d, v3.2d, v20.2d
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
+	VBIF V23.B16, V4.B16, V21.B16
+	VBIF V22.B16, V4.B16, V20.B16
+	VMOV V21.D[0], R3
+	VLD1 (R3), V22.B[0]
+	VMOV V21.D[1], R3
+	VLD1 (R3), V22.B[1]
+	VMOV V20.D[0], R3
+	VLD1 (R3), V22.B[2]
+	VMOV V20.D[1], R3
+	VLD1 (R3), V22.B[3]
+	WORD $0x2f08a6d6 // uxtl v22.8h, v22.8b
+	WORD $0x2f10a6d6 // uxtl v22.4s, v22.4h
+	WORD $0x6eac46d6 // ushl v22.4s, v22.4s, v12.4s
+	VAND V1.B16, V22.B16, V22.B16
+	WORD $0x6eaf8ed6 // cmeq v22.4s, v22.4s, v15.4s
+	VEOR V16.B16, V22.B16, V22.B16
+	ADD R6<<3, R20, R3
+	VLD1R (R3), [V20.D2]
+	WORD $0x0f20a6d5 // sxtl v21.2d, v22.2s
+	WORD $0x4f20a6d7 // sxtl2 v23.2d, v22.4s
+	VBSL V17.B16, V20.B16, V21.B16
+	VBIF V23.B16, V18.B16, V20.B16
+	VBIF V22.B16, V8.B16, V24.B16
+	WORD $0x0f20a736 // sxtl v22.2d, v25.2s
+	WORD $0x4f20a737 // sxtl2 v23.2d, v25.4s
+	VBIF V22.B16, V17.B16, V21.B16
+	VBIF V23.B16, V18.B16, V20.B16
+	VBIF V25.B16, V8.B16, V24.B16
+	WORD $0x0f20a676 // sxtl v22.2d, v19.2s
+	WORD $0x4f20a677 // sxtl2 v23.2d, v19.4s
+	VBIT V22.B16, V21.B16, V17.B16
+	VBIT V23.B16, V20.B16, V18.B16
+	VBIT V19.B16, V24.B16, V8.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass1
@@ -226,19 +207,19 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	WORD $0x3ceb6b02 // ldr q2, [x24,x11]
-	WORD $0x3cec6b03 // ldr q3, [x24,x12]
-	WORD $0x6ee28e82 // cmeq v2.2d, v20.2d, v2.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	WORD $0x6ee38ea3 // cmeq v3.2d, v21.2d, v3.2d
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x4e831843 // uzp1 v3.4s, v2.4s, v3.4s
-	VBIT V3.B16, V19.B16, V18.B16
-	WORD $0x6f210652 // ushr v18.4s, v18.4s, #31
-	WORD $0x0e612a52 // xtn v18.4h, v18.4s
-	WORD $0x0e212a52 // xtn v18.8b, v18.8h
-	MOVD 304(R0), R3
-	WORD $0xbc216872 // str s18, [x3,x1]
+	WORD $0x3ceb6aa5 // ldr q5, [x21,x11]
+	WORD $0x3cec6aa6 // ldr q6, [x21,x12]
+	WORD $0x6ee58e25 // cmeq v5.2d, v17.2d, v5.2d
+	VEOR V16.B16, V5.B16, V5.B16
+	WORD $0x6ee68e46 // cmeq v6.2d, v18.2d, v6.2d
+	VEOR V16.B16, V6.B16, V6.B16
+	WORD $0x4e8618a6 // uzp1 v6.4s, v5.4s, v6.4s
+	VBIT V6.B16, V16.B16, V15.B16
+	WORD $0x6f2105ef // ushr v15.4s, v15.4s, #31
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x0e2129ef // xtn v15.8b, v15.8h
+	MOVD 256(R0), R3
+	WORD $0xbc21686f // str s15, [x3,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1

@@ -33,10 +33,10 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		aimKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		visibleLength := support.KernelSingleton[uint32](cols, 35)
+		visibleLength := support.KernelSingleton[uint32](cols, 29)
 		visibleLength2 := (*visibleLength)
 		aimKernelVector(cols, lo, lo+rows, visibleLength2)
-		for i := support.KernelAgain(cols, 38, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 38, i, lo+rows) {
+		for i := support.KernelAgain(cols, 32, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 32, i, lo+rows) {
 			aimKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows

@@ -43,7 +43,7 @@ func Emit(pkg string, header string, kernels []*Kernel) (map[string][]byte, erro
 		}
 		w := portable.NewWriter(k.target, k.name, k.program)
 		if k.HasPlan() {
-			add(portableFile, w.Plan(k.uses()))
+			add(portableFile, w.Plan(k.needs(), k.uses()))
 		}
 		if k.vector == nil {
 			add(portableFile, w.PlainEntry(), w.Loop())

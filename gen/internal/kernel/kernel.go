@@ -104,18 +104,51 @@ func (k *Kernel) Assigns() []int {
 	return k.columns(sources)
 }
 
-// uses is Assigns for all that the kernel touches.
-func (k *Kernel) uses() []int {
-	var sources []*form.Source
+// sources returns all that the code for any CPU touches, and some nils.
+func (k *Kernel) sources() (sources []*form.Source) {
 	note := func(v *form.Var) { sources = append(sources, v.Source) }
 	for _, p := range []*form.Program{k.program, cmp.Or(k.vector, k.program)} {
-		form.Walk(p.Body, func(e *form.Expr) {
+		form.Walk(slices.Concat(p.Setup, p.Body), func(e *form.Expr) {
 			if sources = append(sources, e.Source); e.Var != nil {
 				note(e.Var)
 			}
 		}, note)
 	}
-	return k.columns(sources, slices.Concat(k.program.On, k.program.Off)...)
+	return sources
+}
+
+// uses is Assigns for the columns that the kernel touches, but for those that each row overwrites unread.
+func (k *Kernel) uses() []int {
+	overwritten := map[*form.Source]bool{}
+	for _, s := range k.program.Body {
+		if assign, ok := s.(*form.Assign); ok {
+			for _, v := range assign.Targets {
+				overwritten[v.Source] = v.InRow() && len(v.Path) == 0
+			}
+		}
+	}
+	form.Walk(k.program.Body, func(e *form.Expr) {
+		if delete(overwritten, e.Source); e.Var != nil {
+			delete(overwritten, e.Var.Source)
+		}
+	}, nil)
+	columns := k.columns(k.sources(), slices.Concat(k.program.On, k.program.Off)...)
+	for s, is := range overwritten {
+		columns = slices.DeleteFunc(columns, func(i int) bool { return is && i == s.Index })
+	}
+	return columns
+}
+
+// needs leaves out the copies of the neighbours' columns that no code reads.
+func (k *Kernel) needs() []desc.Need {
+	needs, sources := slices.Clone(k.program.Needs), k.sources()
+	for i, n := range needs {
+		isCopy := n.Kind == desc.NeedNeighbourColumn || n.Kind == desc.NeedNeighbourEntity
+		if isCopy && !slices.ContainsFunc(sources, func(s *form.Source) bool { return s != nil && s.Index == k.addresses+i }) {
+			needs[i] = desc.Need{Kind: desc.NeedNothing}
+		}
+	}
+	return needs
 }
 
 func (k *Kernel) columns(sources []*form.Source, columns ...int) []int {

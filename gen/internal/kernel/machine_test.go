@@ -159,16 +159,20 @@ func (m *machine) lookUp(r *desc.Record, e uint64) []byte {
 
 // neighbours returns the row's, in order.
 func (m *machine) neighbours(near int) (found []int) {
-	of := func(kind desc.NeedKind, axis, i int) uint64 {
-		return m.number(needs[desc.Need{Kind: kind, Near: near, Column: axis}], i)
+	of := func(kind desc.NeedKind, i int) uint64 { return m.number(needs[desc.Need{Kind: kind, Near: near}], i) }
+	columnOfX := func(position desc.Member) int {
+		return slices.IndexFunc(schema.Fragment(position.Fragment).Columns, func(c desc.Column) bool { return c.Name(".") == position.Path+".X" })
 	}
-	for at := int(of(desc.NeedFirsts, 0, m.row/8)); of(desc.NeedRanges, 0, at+1) != 0; at += 2 {
-		for other := int(of(desc.NeedRanges, 0, at)); other < int(of(desc.NeedRanges, 0, at+1)); other++ {
+	d := system.Near[near]
+	own := binding(d.At.Fragment).Column + columnOfX(d.At)
+	theirs := needs[desc.Need{Kind: desc.NeedNeighbourColumn, Near: near, Name: d.To.Fragment, Column: columnOfX(d.To)}]
+	for at := int(of(desc.NeedFirsts, m.row/8)); of(desc.NeedRanges, at+1) != 0; at += 2 {
+		for other := int(of(desc.NeedRanges, at)); other < int(of(desc.NeedRanges, at+1)); other++ {
 			var gap []uint64
-			for axis := range system.Near[near].Axes() {
-				gap = append(gap, calculate("-", f32, of(desc.NeedAxis, axis, m.row), of(desc.NeedNeighbourAxis, axis, other)))
+			for axis := range d.Axes() {
+				gap = append(gap, calculate("-", f32, m.number(own+axis, m.row), m.number(theirs+axis, other)))
 			}
-			if calculate("<=", f32, dot(gap, gap)[0], of(desc.NeedReach, 0, m.row)) != 0 && uint64(other) != of(desc.NeedIndex, 0, m.row) {
+			if calculate("<=", f32, dot(gap, gap)[0], of(desc.NeedReach, m.row)) != 0 && uint64(other) != of(desc.NeedIndex, m.row) {
 				found = append(found, other)
 			}
 		}

@@ -63,10 +63,6 @@ func layOut() (all []region, needs map[desc.Need]int, tables map[desc.Need][]int
 	add(desc.Need{Kind: desc.NeedSlotCount}, u32, 1)
 	add(desc.Need{Kind: desc.NeedRandom}, u32, 2)
 	for i, near := range system.Near {
-		for axis := range near.Axes() {
-			add(desc.Need{Kind: desc.NeedAxis, Near: i, Column: axis}, f32, rows)
-			add(desc.Need{Kind: desc.NeedNeighbourAxis, Near: i, Column: axis}, f32, others)
-		}
 		add(desc.Need{Kind: desc.NeedReach, Near: i}, f32, rows)
 		add(desc.Need{Kind: desc.NeedIndex, Near: i}, u32, rows)
 		add(desc.Need{Kind: desc.NeedNeighbourEntity, Near: i}, entityType, others)

@@ -474,6 +474,24 @@ func (w *World) SetBagWeight(e ecs.Entity, v float64) bool {
 	return false
 }
 
+// BagAt returns one field. ok is false if e is dead or lacks it.
+func (w *World) BagAt(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.bagFragment.Find(e); c != nil {
+		return (*Bag)(unsafe.Add((*bagColumns)(c).packed, i*int(unsafe.Sizeof(Bag{})))).At, true
+	}
+	return
+}
+
+// SetBagAt overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBagAt(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.bagFragment.Find(e); c != nil {
+		(*Bag)(unsafe.Add((*bagColumns)(c).packed, i*int(unsafe.Sizeof(Bag{})))).At = v
+		*(*uint32)(unsafe.Add((*bagColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
 // BagItems returns a view that is valid until the next structural change. ok is false if e
 // is dead or lacks it.
 func (w *World) BagItems(e ecs.Entity) (v *BagItems, ok bool) {

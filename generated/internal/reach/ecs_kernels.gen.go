@@ -141,7 +141,7 @@ var drawKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "random", Name: "", Column: 0, Near: 0},
 	},
-	Uses: []int{0, 2, 3},
+	Uses: []int{0},
 }
 
 // drawKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -206,7 +206,7 @@ var findKernelPlan = support.Plan{
 		{Kind: "tables", Name: "reach.Mark", Column: -1, Near: 0},
 		{Kind: "tables", Name: "reach.Route", Column: 0, Near: 0},
 	},
-	Uses: []int{2, 3, 4, 6, 10, 11},
+	Uses: []int{2, 3, 6, 10, 11},
 }
 
 // findKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -494,7 +494,7 @@ var indexKernelPlan = support.Plan{
 			support.KernelAt[Cell](to, 0).Most = max(support.KernelAt[Cell](to, 0).Most, value.v0)
 		}},
 	},
-	Uses: []int{2, 4, 8, 9},
+	Uses: []int{2, 8, 9},
 }
 
 // indexKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -609,20 +609,15 @@ var flockKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "firsts", Name: "", Column: 0, Near: 0},
 		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 1, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 1, Near: 0},
 		{Kind: "reach", Name: "", Column: 0, Near: 0},
 		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "reach.Spot", Column: 0, Near: 0},
+		{Kind: "", Name: "", Column: 0, Near: 0},
 		{Kind: "firsts", Name: "", Column: 0, Near: 1},
 		{Kind: "ranges", Name: "", Column: 0, Near: 1},
-		{Kind: "axis", Name: "", Column: 0, Near: 1},
-		{Kind: "neighbour axis", Name: "", Column: 0, Near: 1},
-		{Kind: "axis", Name: "", Column: 1, Near: 1},
-		{Kind: "neighbour axis", Name: "", Column: 1, Near: 1},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 0, Near: 1},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 1, Near: 1},
 		{Kind: "reach", Name: "", Column: 0, Near: 1},
 		{Kind: "index", Name: "", Column: 0, Near: 1},
 		{Kind: "neighbour entity", Name: "", Column: 0, Near: 1},
@@ -643,7 +638,7 @@ var flockKernelPlan = support.Plan{
 			support.KernelAt[Totals](to, 0).Pull = support.KernelAt[Totals](to, 0).Pull + value.v0
 		}},
 	},
-	Uses: []int{0, 2, 5, 6, 7, 8},
+	Uses: []int{0, 2, 3, 8},
 }
 
 // flockKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -654,51 +649,47 @@ func flockKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	}
 	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
 	spotAtX := support.KernelColumn[float32](cols, 2, lo, rows)
+	spotAtY := support.KernelColumn[float32](cols, 3, lo, rows)
 	resultHash := support.KernelColumn[uint32](cols, 5, lo, rows)
 	resultCount := support.KernelColumn[uint16](cols, 6, lo, rows)
 	resultPull := support.KernelColumn[float64](cols, 7, lo, rows)
-	atX := support.KernelColumn[float32](cols, 12, lo, rows)
-	toX := support.KernelPointer(cols, 13)
-	atY := support.KernelColumn[float32](cols, 14, lo, rows)
-	toY := support.KernelPointer(cols, 15)
-	reach := support.KernelColumn[float32](cols, 16, lo, rows)
-	own := support.KernelColumn[uint32](cols, 17, lo, rows)
-	nearSpotAtX := support.KernelPointer(cols, 19)
-	atX2 := support.KernelColumn[float32](cols, 22, lo, rows)
-	toX2 := support.KernelPointer(cols, 23)
-	atY2 := support.KernelColumn[float32](cols, 24, lo, rows)
-	toY2 := support.KernelPointer(cols, 25)
-	reach2 := support.KernelColumn[float32](cols, 26, lo, rows)
-	own2 := support.KernelColumn[uint32](cols, 27, lo, rows)
-	nearEntities := support.KernelPointer(cols, 28)
-	nearShieldPower := support.KernelPointer(cols, 29)
-	terms := support.KernelColumn[float64](cols, 31, lo, rows)
+	nearSpotAtX := support.KernelPointer(cols, 12)
+	nearSpotAtY := support.KernelPointer(cols, 13)
+	reach := support.KernelColumn[float32](cols, 14, lo, rows)
+	own := support.KernelColumn[uint32](cols, 15, lo, rows)
+	nearSpotAtX2 := support.KernelPointer(cols, 19)
+	nearSpotAtY2 := support.KernelPointer(cols, 20)
+	reach2 := support.KernelColumn[float32](cols, 21, lo, rows)
+	own2 := support.KernelColumn[uint32](cols, 22, lo, rows)
+	nearEntities := support.KernelPointer(cols, 23)
+	nearShieldPower := support.KernelPointer(cols, 24)
+	terms := support.KernelColumn[float64](cols, 26, lo, rows)
 	off := support.KernelColumn[uint8](cols, 8, lo, rows)
 	for i := range rows {
 		if off[i] != 0 {
 			continue
 		}
+		spotAtX2 := spotAtX[i]
 		var resultHash2 uint32
 		var resultCount2 uint16
 		var resultPull2 float64
-		atX3 := atX[i]
-		atY3 := atY[i]
 		reach3 := reach[i]
 		own3 := own[i]
-		spotAtX2 := spotAtX[i]
-		atX4 := atX2[i]
-		atY4 := atY2[i]
 		reach4 := reach2[i]
 		own4 := own2[i]
 		entities2 := entities[i]
+		atX := spotAtX2
+		atY := spotAtY[i]
+		atX2 := spotAtX2
+		atY2 := spotAtY[i]
 		var term float64
 		resultHash2 = 0
 		resultCount2 = 0
 		resultPull2 = 0
 		for run := support.KernelCandidates(cols, 10, 11, lo+i); run.Hi != 0; run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
-				gapX := atX3 - *support.KernelAt[float32](toX, candidate)
-				gapY := atY3 - *support.KernelAt[float32](toY, candidate)
+				gapX := atX - *support.KernelAt[float32](nearSpotAtX, candidate)
+				gapY := atY - *support.KernelAt[float32](nearSpotAtY, candidate)
 				if float32(gapX*gapX)+float32(gapY*gapY) <= reach3 && candidate != own3 {
 					resultCount2++
 					resultPull2 += float64(float64(*support.KernelAt[float32](nearSpotAtX, candidate)-spotAtX2) * 0.1)
@@ -706,10 +697,10 @@ func flockKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			}
 		}
 		var seen int32
-		for run2 := support.KernelCandidates(cols, 20, 21, lo+i); run2.Hi != 0 && (seen < 3); run2 = run2.Next() {
+		for run2 := support.KernelCandidates(cols, 17, 18, lo+i); run2.Hi != 0 && (seen < 3); run2 = run2.Next() {
 			for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen < 3); candidate2++ {
-				gapX2 := atX4 - *support.KernelAt[float32](toX2, candidate2)
-				gapY2 := atY4 - *support.KernelAt[float32](toY2, candidate2)
+				gapX2 := atX2 - *support.KernelAt[float32](nearSpotAtX2, candidate2)
+				gapY2 := atY2 - *support.KernelAt[float32](nearSpotAtY2, candidate2)
 				if float32(gapX2*gapX2)+float32(gapY2*gapY2) <= reach4 && candidate2 != own4 {
 					seen++
 					key := resultHash2
@@ -719,7 +710,7 @@ func flockKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 					if *support.KernelAt[int16](nearShieldPower, candidate2)%16 == 0 {
 						effect := support.KernelEffect[struct {
 							v0 Hit
-						}](cols, 30, 0, lo+i, entities2, 0)
+						}](cols, 25, 0, lo+i, entities2, 0)
 						effect.v0.Who = *support.KernelAt[ecs.Entity](nearEntities, candidate2)
 						effect.v0.Hard = false
 						effect.v0.Key = resultHash2
@@ -731,10 +722,10 @@ func flockKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		term2 := resultPull2
 		term += term2
 		terms[i] = term
+		spotAtX[i] = spotAtX2
 		resultHash[i] = resultHash2
 		resultCount[i] = resultCount2
 		resultPull[i] = resultPull2
-		spotAtX[i] = spotAtX2
 	}
 }
 
@@ -743,18 +734,15 @@ var senseKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "firsts", Name: "", Column: 0, Near: 0},
 		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 1, Near: 0},
 		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
-		{Kind: "axis", Name: "", Column: 2, Near: 0},
 		{Kind: "neighbour axis", Name: "", Column: 2, Near: 0},
 		{Kind: "reach", Name: "", Column: 0, Near: 0},
 		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
+		{Kind: "", Name: "", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "reach.Bag", Column: 0, Near: 0},
 	},
-	Uses: []int{2, 3, 4, 11},
+	Uses: []int{6, 7, 8, 11},
 }
 
 // senseKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -766,15 +754,15 @@ func senseKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	resultHash := support.KernelColumn[uint32](cols, 2, lo, rows)
 	resultCount := support.KernelColumn[uint16](cols, 3, lo, rows)
 	resultPull := support.KernelColumn[float64](cols, 4, lo, rows)
-	atX := support.KernelColumn[float32](cols, 14, lo, rows)
-	toX := support.KernelPointer(cols, 15)
-	atY := support.KernelColumn[float32](cols, 16, lo, rows)
-	toY := support.KernelPointer(cols, 17)
-	atZ := support.KernelColumn[float32](cols, 18, lo, rows)
-	toZ := support.KernelPointer(cols, 19)
-	reach := support.KernelColumn[float32](cols, 20, lo, rows)
-	own := support.KernelColumn[uint32](cols, 21, lo, rows)
-	nearBag := support.KernelPointer(cols, 23)
+	bodyAtX := support.KernelColumn[float32](cols, 6, lo, rows)
+	bodyAtY := support.KernelColumn[float32](cols, 7, lo, rows)
+	bodyAtZ := support.KernelColumn[float32](cols, 8, lo, rows)
+	toX := support.KernelPointer(cols, 14)
+	toY := support.KernelPointer(cols, 15)
+	toZ := support.KernelPointer(cols, 16)
+	reach := support.KernelColumn[float32](cols, 17, lo, rows)
+	own := support.KernelColumn[uint32](cols, 18, lo, rows)
+	nearBag := support.KernelPointer(cols, 20)
 	off := support.KernelColumn[uint8](cols, 11, lo, rows)
 	k := int32(1)
 	index := uint32(k)
@@ -784,19 +772,19 @@ func senseKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		}
 		var resultHash2 uint32
 		var resultCount2 uint16
-		atX2 := atX[i]
-		atY2 := atY[i]
-		atZ2 := atZ[i]
 		reach2 := reach[i]
 		own2 := own[i]
+		atX := bodyAtX[i]
+		atY := bodyAtY[i]
+		atZ := bodyAtZ[i]
 		resultHash2 = 0
 		resultCount2 = 0
 		resultPull[i] = 0
 		for run := support.KernelCandidates(cols, 12, 13, lo+i); run.Hi != 0; run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
-				gapX := atX2 - *support.KernelAt[float32](toX, candidate)
-				gapY := atY2 - *support.KernelAt[float32](toY, candidate)
-				gapZ := atZ2 - *support.KernelAt[float32](toZ, candidate)
+				gapX := atX - *support.KernelAt[float32](toX, candidate)
+				gapY := atY - *support.KernelAt[float32](toY, candidate)
+				gapZ := atZ - *support.KernelAt[float32](toZ, candidate)
 				if float32(gapX*gapX)+float32(gapY*gapY)+float32(gapZ*gapZ) <= reach2 && candidate != own2 {
 					resultCount2++
 					ok := index < min(uint32((*struct {
@@ -827,13 +815,11 @@ var watchKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "firsts", Name: "", Column: 0, Near: 0},
 		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
-		{Kind: "axis", Name: "", Column: 1, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 1, Near: 0},
 		{Kind: "reach", Name: "", Column: 0, Near: 0},
 		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
+		{Kind: "", Name: "", Column: 0, Near: 0},
 		{Kind: "terms", Name: "", Column: 0, Near: 0},
 	},
 	Reductions: []support.Reduction{
@@ -847,7 +833,7 @@ var watchKernelPlan = support.Plan{
 			support.KernelAt[Totals](to, 0).Changed = support.KernelAt[Totals](to, 0).Changed + value.v0
 		}},
 	},
-	Uses: []int{3, 8, 9},
+	Uses: []int{6, 7, 8, 9},
 }
 
 // watchKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -857,16 +843,18 @@ func watchKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		return
 	}
 	resultCount := support.KernelColumn[uint16](cols, 3, lo, rows)
-	atX := support.KernelColumn[float32](cols, 13, lo, rows)
-	toX := support.KernelPointer(cols, 14)
-	atY := support.KernelColumn[float32](cols, 15, lo, rows)
-	toY := support.KernelPointer(cols, 16)
-	reach := support.KernelColumn[float32](cols, 17, lo, rows)
-	own := support.KernelColumn[uint32](cols, 18, lo, rows)
-	terms := support.KernelColumn[uint32](cols, 20, lo, rows)
+	spotAtX := support.KernelColumn[float32](cols, 6, lo, rows)
+	spotAtY := support.KernelColumn[float32](cols, 7, lo, rows)
+	nearSpotAtX := support.KernelPointer(cols, 13)
+	nearSpotAtY := support.KernelPointer(cols, 14)
+	reach := support.KernelColumn[float32](cols, 15, lo, rows)
+	own := support.KernelColumn[uint32](cols, 16, lo, rows)
+	terms := support.KernelColumn[uint32](cols, 18, lo, rows)
 	off := support.KernelColumn[uint8](cols, 8, lo, rows)
 	off2 := support.KernelColumn[uint8](cols, 9, lo, rows)
-	term := uint32(1)
+	var term uint32
+	term2 := uint32(1)
+	term += term2
 	for i := range rows {
 		if off[i] != 0 {
 			continue
@@ -875,23 +863,21 @@ func watchKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			continue
 		}
 		var resultCount2 uint16
-		atX2 := atX[i]
-		atY2 := atY[i]
 		reach2 := reach[i]
 		own2 := own[i]
-		var term2 uint32
-		term2 += term
+		atX := spotAtX[i]
+		atY := spotAtY[i]
 		resultCount2 = 0
 		for run := support.KernelCandidates(cols, 11, 12, lo+i); run.Hi != 0; run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
-				gapX := atX2 - *support.KernelAt[float32](toX, candidate)
-				gapY := atY2 - *support.KernelAt[float32](toY, candidate)
+				gapX := atX - *support.KernelAt[float32](nearSpotAtX, candidate)
+				gapY := atY - *support.KernelAt[float32](nearSpotAtY, candidate)
 				if float32(gapX*gapX)+float32(gapY*gapY) <= reach2 && candidate != own2 {
 					resultCount2++
 				}
 			}
 		}
-		terms[i] = term2
+		terms[i] = term
 		resultCount[i] = resultCount2
 	}
 }

@@ -648,74 +648,74 @@ join1:
 	VAND V1.B16, V12.B16, V9.B16
 	WORD $0x2ea7c10d // umull v13.2d, v8.2s, v7.2s
 	WORD $0x6ea7c107 // umull2 v7.2d, v8.4s, v7.4s
-	WORD $0x4eed856d // add v13.2d, v11.2d, v13.2d
-	WORD $0x4ee784c7 // add v7.2d, v6.2d, v7.2d
-	WORD $0x0f20a526 // sxtl v6.2d, v9.2s
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0f20a528 // sxtl v8.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	VMOV V6.B16, V11.B16
-	VBSL V0.B16, V13.B16, V11.B16
-	VMOV V9.B16, V17.B16
-	VBSL V0.B16, V7.B16, V17.B16
-	VMOV V11.D[0], R3
-	VLD1 (R3), V18.B[0]
-	VMOV V11.D[1], R3
-	VLD1 (R3), V18.B[1]
+	VMOV V8.B16, V17.B16
+	VBSL V0.B16, V11.B16, V17.B16
+	VMOV V9.B16, V18.B16
+	VBSL V0.B16, V6.B16, V18.B16
 	VMOV V17.D[0], R3
-	VLD1 (R3), V18.B[2]
+	VLD1 (R3), V19.B[0]
 	VMOV V17.D[1], R3
-	VLD1 (R3), V18.B[3]
-	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
-	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
-	WORD $0x4ea23652 // cmgt v18.4s, v18.4s, v2.4s
-	VORR V5.B16, V23.B16, V11.B16
-	VBIT V18.B16, V11.B16, V23.B16
-	WORD $0xfc6969eb // ldr d11, [x15,x9]
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	VBIT V1.B16, V23.B16, V11.B16
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0xfc2969eb // str d11, [x15,x9]
-	WORD $0x3cea6aab // ldr q11, [x21,x10]
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x6ea58565 // sub v5.4s, v11.4s, v5.4s
-	FMOVQ 400(R5), F11
-	WORD $0x4eeb85b1 // add v17.2d, v13.2d, v11.2d
-	WORD $0x4eeb84eb // add v11.2d, v7.2d, v11.2d
-	VBIF V6.B16, V0.B16, V17.B16
-	VBIF V9.B16, V0.B16, V11.B16
+	VLD1 (R3), V19.B[1]
+	VMOV V18.D[0], R3
+	VLD1 (R3), V19.B[2]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V19.B[3]
+	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
+	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
+	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
+	VORR V5.B16, V23.B16, V17.B16
+	VBIT V19.B16, V17.B16, V23.B16
+	WORD $0xfc6969f1 // ldr d17, [x15,x9]
+	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	VBIT V1.B16, V23.B16, V17.B16
+	WORD $0x0e612a31 // xtn v17.4h, v17.4s
+	WORD $0xfc2969f1 // str d17, [x15,x9]
+	WORD $0x3cea6ab1 // ldr q17, [x21,x10]
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
+	FMOVQ 400(R5), F17
+	WORD $0x4ef18572 // add v18.2d, v11.2d, v17.2d
+	WORD $0x4ef184d1 // add v17.2d, v6.2d, v17.2d
+	VBIF V8.B16, V0.B16, V18.B16
+	VBIF V9.B16, V0.B16, V17.B16
+	VMOV V18.D[0], R3
+	VLD1 (R3), V8.H[0]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V8.H[1]
 	VMOV V17.D[0], R3
-	VLD1 (R3), V6.H[0]
+	VLD1 (R3), V8.H[2]
 	VMOV V17.D[1], R3
-	VLD1 (R3), V6.H[1]
-	VMOV V11.D[0], R3
-	VLD1 (R3), V6.H[2]
-	VMOV V11.D[1], R3
-	VLD1 (R3), V6.H[3]
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	VLD1 (R3), V8.H[3]
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
 	FMOVQ 64(R5), F9
-	WORD $0x6ea96cc9 // umin v9.4s, v6.4s, v9.4s
+	WORD $0x6ea96d09 // umin v9.4s, v8.4s, v9.4s
 	WORD $0x6ea53529 // cmhi v9.4s, v9.4s, v5.4s
 	VAND V9.B16, V12.B16, V9.B16
 	VAND V1.B16, V9.B16, V9.B16
-	WORD $0x2eafc0a6 // umull v6.2d, v5.2s, v15.2s
+	WORD $0x2eafc0a8 // umull v8.2d, v5.2s, v15.2s
 	WORD $0x6eafc0af // umull2 v15.2d, v5.4s, v15.4s
-	WORD $0x4ee685ad // add v13.2d, v13.2d, v6.2d
-	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
-	FMOVQ 416(R5), F11
-	WORD $0x4eeb85ad // add v13.2d, v13.2d, v11.2d
-	WORD $0x4eeb84eb // add v11.2d, v7.2d, v11.2d
-	WORD $0x0f20a527 // sxtl v7.2d, v9.2s
+	WORD $0x4ee8856b // add v11.2d, v11.2d, v8.2d
+	WORD $0x4eef84c6 // add v6.2d, v6.2d, v15.2d
+	FMOVQ 416(R5), F12
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x4eec84cc // add v12.2d, v6.2d, v12.2d
+	WORD $0x0f20a526 // sxtl v6.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	VBIF V7.B16, V0.B16, V13.B16
-	VBIF V9.B16, V0.B16, V11.B16
-	VMOV V13.D[0], R3
-	VLD1 (R3), V7.H[0]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V7.H[1]
+	VBIF V6.B16, V0.B16, V11.B16
+	VBIF V9.B16, V0.B16, V12.B16
 	VMOV V11.D[0], R3
-	VLD1 (R3), V7.H[2]
+	VLD1 (R3), V6.H[0]
 	VMOV V11.D[1], R3
-	VLD1 (R3), V7.H[3]
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	VLD1 (R3), V6.H[1]
+	VMOV V12.D[0], R3
+	VLD1 (R3), V6.H[2]
+	VMOV V12.D[1], R3
+	VLD1 (R3), V6.H[3]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	FMOVQ 432(R5), F9
 	WORD $0x6ea53525 // cmhi v5.4s, v9.4s, v5.4s
 	FMOVQ 144(RSP), F9
@@ -738,20 +738,17 @@ join1:
 	WORD $0x4e941954 // uzp1 v20.4s, v10.4s, v20.4s
 	VAND V5.B16, V20.B16, V5.B16
 	VAND V1.B16, V5.B16, V5.B16
-	FMOVQ 448(R5), F2
-	WORD $0x2ea2c10a // umull v10.2d, v8.2s, v2.2s
-	WORD $0x6ea2c102 // umull2 v2.2d, v8.4s, v2.4s
-	WORD $0x4eea848a // add v10.2d, v4.2d, v10.2d
-	WORD $0x4ee28522 // add v2.2d, v9.2d, v2.2d
-	WORD $0x4ee68546 // add v6.2d, v10.2d, v6.2d
-	WORD $0x4eef844f // add v15.2d, v2.2d, v15.2d
+	WORD $0x4eed848d // add v13.2d, v4.2d, v13.2d
+	WORD $0x4ee78527 // add v7.2d, v9.2d, v7.2d
+	WORD $0x4ee885a8 // add v8.2d, v13.2d, v8.2d
+	WORD $0x4eef84ef // add v15.2d, v7.2d, v15.2d
 	WORD $0x0f20a4a2 // sxtl v2.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	VBIF V2.B16, V0.B16, V6.B16
+	VBIF V2.B16, V0.B16, V8.B16
 	VBIF V5.B16, V0.B16, V15.B16
-	VMOV V6.D[0], R3
+	VMOV V8.D[0], R3
 	VLD1 (R3), V2.H[0]
-	VMOV V6.D[1], R3
+	VMOV V8.D[1], R3
 	VLD1 (R3), V2.H[1]
 	VMOV V15.D[0], R3
 	VLD1 (R3), V2.H[2]
@@ -759,7 +756,7 @@ join1:
 	VLD1 (R3), V2.H[3]
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 	WORD $0x3cea6a63 // ldr q3, [x19,x10]
 	VBIT V1.B16, V2.B16, V3.B16
@@ -794,11 +791,11 @@ TEXT ·indexKernelVector(SB), $128-48
 	FMOVQ 336(R5), F3
 	FMOVQ 384(R5), F4
 	FMOVQ 176(R5), F5
-	FMOVQ 464(R5), F6
+	FMOVQ 448(R5), F6
 	FMOVQ 272(R5), F7
 	MOVD 88(R0), R3
 	VDUP R3, V8.D2
-	FMOVQ 512(R5), F9
+	FMOVQ 496(R5), F9
 	MOVD 104(R0), R3
 	VDUP R3, V10.D2
 	MOVD 64(R0), R3
@@ -848,10 +845,10 @@ loop:
 	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
 	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
 	WORD $0x4e9019f0 // uzp1 v16.4s, v15.4s, v16.4s
-	FMOVQ 480(R5), F15
+	FMOVQ 464(R5), F15
 	WORD $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
 	WORD $0x6eaf85cf // sub v15.4s, v14.4s, v15.4s
-	FMOVQ 496(R5), F14
+	FMOVQ 480(R5), F14
 	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
 	FMOVQ 64(RSP), F15
 	WORD $0x6eae35ef // cmhi v15.4s, v15.4s, v14.4s
@@ -902,13 +899,13 @@ loop:
 	VLD1 (R3), V23.D[0]
 	VMOV V22.D[1], R3
 	VLD1 (R3), V23.D[1]
-	FMOVQ 528(R5), F22
+	FMOVQ 512(R5), F22
 	WORD $0x6e76fe73 // fdiv v19.2d, v19.2d, v22.2d
 	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
 	WORD $0x4ee1ba73 // fcvtzs v19.2d, v19.2d
 	WORD $0x4ee1bad6 // fcvtzs v22.2d, v22.2d
 	WORD $0x4e961a76 // uzp1 v22.4s, v19.4s, v22.4s
-	FMOVQ 368(R5), F19
+	FMOVQ 528(R5), F19
 	WORD $0x4eb39ed3 // mul v19.4s, v22.4s, v19.4s
 	WORD $0x6eb385d3 // sub v19.4s, v14.4s, v19.4s
 	FMOVQ 432(R5), F20
@@ -919,7 +916,7 @@ loop:
 	WORD $0x2f10a718 // uxtl v24.4s, v24.4h
 	VDUP R1, V25.S4
 	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
-	FMOVQ 448(R5), F25
+	FMOVQ 368(R5), F25
 	WORD $0x2eb9c31a // umull v26.2d, v24.2s, v25.2s
 	WORD $0x6eb9c319 // umull2 v25.2d, v24.4s, v25.4s
 	FMOVQ 16(RSP), F24
@@ -1045,44 +1042,43 @@ TEXT ·flockKernelVector(SB), $32-24
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 104(R0), R13
-	MOVD 120(R0), R14
+	MOVD 96(R0), R13
+	MOVD 104(R0), R14
 	MOVD 152(R0), R15
-	MOVD 184(R0), R19
-	MOVD 200(R0), R20
-	MOVD 232(R0), R21
-	MOVD 248(R0), R22
-	MOVD 56(R0), R23
-	MOVD 16(R0), R24
-	MOVD 40(R0), R25
-	MOVD 48(R0), R26
+	MOVD 160(R0), R19
+	MOVD 192(R0), R20
+	MOVD 208(R0), R21
+	MOVD 56(R0), R22
+	MOVD 16(R0), R23
+	MOVD 40(R0), R24
+	MOVD 48(R0), R25
+	MOVD 216(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 176(R5), F0
 	FMOVQ 560(R5), F1
 	FMOVQ (R5), F2
 	FMOVQ 80(R5), F3
 	FMOVQ 304(R5), F4
+	FMOVQ 576(R5), F5
 loop:
 	LSL $1, R1, R9
 	LSL $2, R1, R10
 	LSL $3, R1, R11
 	ADD $16, R11, R12
 	MOVD 64(R0), R3
-	WORD $0xbc616865 // ldr s5, [x3,x1]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0xbc616866 // ldr s6, [x3,x1]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x6ea28cc6 // cmeq v6.4s, v6.4s, v2.4s
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	WORD $0x3cea6b06 // ldr q6, [x24,x10]
-	MOVD 96(R0), R3
-	WORD $0x3cea6867 // ldr q7, [x3,x10]
-	MOVD 112(R0), R3
+	WORD $0x3cea6ae7 // ldr q7, [x23,x10]
+	MOVD 24(R0), R3
 	WORD $0x3cea6868 // ldr q8, [x3,x10]
-	MOVD 128(R0), R3
+	MOVD 112(R0), R3
 	WORD $0x3cea6869 // ldr q9, [x3,x10]
-	MOVD 136(R0), R3
+	MOVD 120(R0), R3
 	WORD $0x3cea686a // ldr q10, [x3,x10]
 	VMOV V2.B16, V11.B16
 	VMOV V2.B16, V12.B16
@@ -1097,32 +1093,30 @@ pass1:
 	VDUP R6, V14.S4
 	ADD R6<<2, R13, R3
 	VLD1R (R3), [V15.S4]
-	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
+	WORD $0x4eafd4f0 // fsub v16.4s, v7.4s, v15.4s
 	ADD R6<<2, R14, R3
-	VLD1R (R3), [V16.S4]
-	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	VLD1R (R3), [V17.S4]
+	WORD $0x4eb1d511 // fsub v17.4s, v8.4s, v17.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	WORD $0x6e30e530 // fcmge v16.4s, v9.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
+	WORD $0x6e31e531 // fcmge v17.4s, v9.4s, v17.4s
 	WORD $0x6eaa8dce // cmeq v14.4s, v14.4s, v10.4s
-	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD $0x4ea0856f // add v15.4s, v11.4s, v0.4s
-	VAND V4.B16, V15.B16, V15.B16
-	ADD R6<<2, R15, R3
-	VLD1R (R3), [V16.S4]
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e6e1e2e // bic v14.16b, v17.16b, v14.16b
+	WORD $0x4ea08570 // add v16.4s, v11.4s, v0.4s
+	VAND V4.B16, V16.B16, V16.B16
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
-	WORD $0x6e61de10 // fmul v16.2d, v16.2d, v1.2d
+	WORD $0x6e61ddef // fmul v15.2d, v15.2d, v1.2d
 	WORD $0x4e71d591 // fadd v17.2d, v12.2d, v17.2d
-	WORD $0x4e70d5b0 // fadd v16.2d, v13.2d, v16.2d
-	VBIT V14.B16, V15.B16, V11.B16
-	WORD $0x0f20a5cf // sxtl v15.2d, v14.2s
+	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
+	VBIT V14.B16, V16.B16, V11.B16
+	WORD $0x0f20a5d0 // sxtl v16.2d, v14.2s
 	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	VBIT V15.B16, V17.B16, V12.B16
-	VBIT V14.B16, V16.B16, V13.B16
+	VBIT V16.B16, V17.B16, V12.B16
+	VBIT V14.B16, V15.B16, V13.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass1
@@ -1130,69 +1124,64 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	MOVD 176(R0), R3
-	WORD $0x3cea6867 // ldr q7, [x3,x10]
-	MOVD 192(R0), R3
-	WORD $0x3cea6868 // ldr q8, [x3,x10]
-	MOVD 208(R0), R3
+	MOVD 168(R0), R3
 	WORD $0x3cea6869 // ldr q9, [x3,x10]
-	MOVD 216(R0), R3
+	MOVD 176(R0), R3
 	WORD $0x3cea686a // ldr q10, [x3,x10]
-	FMOVQ 576(R5), F14
-	FMOVQ 16(R5), F15
-	FMOVQ 32(R5), F16
-	FMOVQ 592(R5), F17
-	FMOVQ 608(R5), F18
+	FMOVQ 16(R5), F14
+	FMOVQ 32(R5), F15
+	FMOVQ 592(R5), F16
+	FMOVQ 608(R5), F17
+	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V19.B16
 	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
 	LSR $3, R1, R6
-	MOVD 160(R0), R3
+	MOVD 136(R0), R3
 	MOVWU (R3)(R6<<2), R3
-	MOVD 168(R0), R8
+	MOVD 144(R0), R8
 	ADD R3<<2, R8, R8
 	JMP range2
 pass2:
-	VDUP R6, V22.S4
-	WORD $0x4eb335d7 // cmgt v23.4s, v14.4s, v19.4s
-	VAND V5.B16, V23.B16, V23.B16
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+	VDUP R6, V21.S4
+	WORD $0x4eb234b6 // cmgt v22.4s, v5.4s, v18.4s
+	VAND V6.B16, V22.B16, V22.B16
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 	VMOV V31.D[0], R3
 	CBZ R3, done2
+	ADD R6<<2, R15, R3
+	VLD1R (R3), [V23.S4]
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
 	ADD R6<<2, R19, R3
 	VLD1R (R3), [V24.S4]
-	WORD $0x4eb8d4f8 // fsub v24.4s, v7.4s, v24.4s
-	ADD R6<<2, R20, R3
-	VLD1R (R3), [V25.S4]
-	WORD $0x4eb9d519 // fsub v25.4s, v8.4s, v25.4s
+	WORD $0x4eb8d518 // fsub v24.4s, v8.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
-	WORD $0x6e39e539 // fcmge v25.4s, v9.4s, v25.4s
-	WORD $0x6eaa8ed6 // cmeq v22.4s, v22.4s, v10.4s
-	WORD $0x4e761f36 // bic v22.16b, v25.16b, v22.16b
-	WORD $0x4ea08678 // add v24.4s, v19.4s, v0.4s
-	WORD $0x6f310699 // ushr v25.4s, v20.4s, #15
-	VEOR V25.B16, V20.B16, V25.B16
-	WORD $0x4eaf9f39 // mul v25.4s, v25.4s, v15.4s
-	WORD $0x4eb08739 // add v25.4s, v25.4s, v16.4s
-	ADD R6<<1, R21, R3
-	VLD1R (R3), [V26.H8]
-	WORD $0x0f10a75a // sxtl v26.4s, v26.4h
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	WORD $0x4e21db5b // scvtf v27.4s, v26.4s
-	WORD $0x6e31ff7b // fdiv v27.4s, v27.4s, v17.4s
-	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-	WORD $0x4eb29f7b // mul v27.4s, v27.4s, v18.4s
-	WORD $0x6ebb875b // sub v27.4s, v26.4s, v27.4s
-	WORD $0x6ea28f7b // cmeq v27.4s, v27.4s, v2.4s
-	VBSL V21.B16, V3.B16, V27.B16
-	VBIF V22.B16, V19.B16, V24.B16
-	VBIF V22.B16, V20.B16, V25.B16
-	VBIF V22.B16, V21.B16, V27.B16
-	VBIT V23.B16, V24.B16, V19.B16
-	VBIT V23.B16, V25.B16, V20.B16
-	VBIT V23.B16, V27.B16, V21.B16
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x6e38e538 // fcmge v24.4s, v9.4s, v24.4s
+	WORD $0x6eaa8eb5 // cmeq v21.4s, v21.4s, v10.4s
+	WORD $0x4e751f15 // bic v21.16b, v24.16b, v21.16b
+	WORD $0x4ea08657 // add v23.4s, v18.4s, v0.4s
+	WORD $0x6f310678 // ushr v24.4s, v19.4s, #15
+	VEOR V24.B16, V19.B16, V24.B16
+	WORD $0x4eae9f18 // mul v24.4s, v24.4s, v14.4s
+	WORD $0x4eaf8718 // add v24.4s, v24.4s, v15.4s
+	ADD R6<<1, R20, R3
+	VLD1R (R3), [V25.H8]
+	WORD $0x0f10a739 // sxtl v25.4s, v25.4h
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	WORD $0x4e21db3a // scvtf v26.4s, v25.4s
+	WORD $0x6e30ff5a // fdiv v26.4s, v26.4s, v16.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4eb19f5a // mul v26.4s, v26.4s, v17.4s
+	WORD $0x6eba873a // sub v26.4s, v25.4s, v26.4s
+	WORD $0x6ea28f5a // cmeq v26.4s, v26.4s, v2.4s
+	VBSL V20.B16, V3.B16, V26.B16
+	VBIF V21.B16, V18.B16, V23.B16
+	VBIF V21.B16, V19.B16, V24.B16
+	VBIF V21.B16, V20.B16, V26.B16
+	VBIT V22.B16, V23.B16, V18.B16
+	VBIT V22.B16, V24.B16, V19.B16
+	VBIT V22.B16, V26.B16, V20.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass2
@@ -1200,55 +1189,53 @@ range2:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass2
 done2:
-	WORD $0x0e616987 // fcvtn v7.2s, v12.2d
-	WORD $0x0e6169a8 // fcvtn v8.2s, v13.2d
-	WORD $0x4ec838e8 // zip1 v8.2d, v7.2d, v8.2d
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-	WORD $0x4e6cd447 // fadd v7.2d, v2.2d, v12.2d
-	WORD $0x4e6dd449 // fadd v9.2d, v2.2d, v13.2d
-	WORD $0x3ceb6aca // ldr q10, [x22,x11]
-	WORD $0x3cec6ace // ldr q14, [x22,x12]
-	WORD $0x0f20a4af // sxtl v15.2d, v5.2s
-	WORD $0x4f20a4b0 // sxtl2 v16.2d, v5.4s
-	VBIT V15.B16, V7.B16, V10.B16
-	VBIT V16.B16, V9.B16, V14.B16
-	WORD $0x3cab6aca // str q10, [x22,x11]
-	WORD $0x3cac6ace // str q14, [x22,x12]
-	VEOR V3.B16, V21.B16, V7.B16
-	WORD $0x3cea6b29 // ldr q9, [x25,x10]
-	WORD $0xfc696b4a // ldr d10, [x26,x9]
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x3ceb6aee // ldr q14, [x23,x11]
-	WORD $0x3cec6af1 // ldr q17, [x23,x12]
-	VBIF V7.B16, V9.B16, V20.B16
-	VBIF V7.B16, V10.B16, V11.B16
-	WORD $0x0f20a4f2 // sxtl v18.2d, v7.2s
-	WORD $0x4f20a4f3 // sxtl2 v19.2d, v7.4s
-	VBIF V18.B16, V14.B16, V12.B16
-	VBIF V19.B16, V17.B16, V13.B16
-	VBIF V7.B16, V6.B16, V8.B16
-	VBIT V5.B16, V20.B16, V9.B16
-	WORD $0x3caa6b29 // str q9, [x25,x10]
-	VBIT V5.B16, V11.B16, V10.B16
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0xfc296b4a // str d10, [x26,x9]
-	VBIT V15.B16, V12.B16, V14.B16
-	VBIT V16.B16, V13.B16, V17.B16
-	WORD $0x3cab6aee // str q14, [x23,x11]
-	WORD $0x3cac6af1 // str q17, [x23,x12]
-	VBIT V5.B16, V8.B16, V6.B16
-	WORD $0x3caa6b06 // str q6, [x24,x10]
-	MOVD 256(R0), R3
-	WORD $0xbc616866 // ldr s6, [x3,x1]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
-	VBIT V5.B16, V21.B16, V6.B16
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	MOVD 256(R0), R3
-	WORD $0xbc216866 // str s6, [x3,x1]
+	WORD $0x0e616988 // fcvtn v8.2s, v12.2d
+	WORD $0x0e6169a9 // fcvtn v9.2s, v13.2d
+	WORD $0x4ec93909 // zip1 v9.2d, v8.2d, v9.2d
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x4e6cd448 // fadd v8.2d, v2.2d, v12.2d
+	WORD $0x4e6dd44a // fadd v10.2d, v2.2d, v13.2d
+	WORD $0x3ceb6aae // ldr q14, [x21,x11]
+	WORD $0x3cec6aaf // ldr q15, [x21,x12]
+	WORD $0x0f20a4d0 // sxtl v16.2d, v6.2s
+	WORD $0x4f20a4d1 // sxtl2 v17.2d, v6.4s
+	VBIT V16.B16, V8.B16, V14.B16
+	VBIT V17.B16, V10.B16, V15.B16
+	WORD $0x3cab6aae // str q14, [x21,x11]
+	WORD $0x3cac6aaf // str q15, [x21,x12]
+	VEOR V3.B16, V20.B16, V8.B16
+	WORD $0x3cea6b0a // ldr q10, [x24,x10]
+	WORD $0xfc696b2e // ldr d14, [x25,x9]
+	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x3ceb6acf // ldr q15, [x22,x11]
+	WORD $0x3cec6ad2 // ldr q18, [x22,x12]
+	VBIF V8.B16, V7.B16, V9.B16
+	VBIF V8.B16, V10.B16, V19.B16
+	VBIF V8.B16, V14.B16, V11.B16
+	WORD $0x0f20a515 // sxtl v21.2d, v8.2s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	VBIF V21.B16, V15.B16, V12.B16
+	VBIF V8.B16, V18.B16, V13.B16
+	VBIT V6.B16, V9.B16, V7.B16
+	WORD $0x3caa6ae7 // str q7, [x23,x10]
+	VBIT V6.B16, V19.B16, V10.B16
+	WORD $0x3caa6b0a // str q10, [x24,x10]
+	VBIT V6.B16, V11.B16, V14.B16
+	WORD $0x0e6129ce // xtn v14.4h, v14.4s
+	WORD $0xfc296b2e // str d14, [x25,x9]
+	VBIT V16.B16, V12.B16, V15.B16
+	VBIT V17.B16, V13.B16, V18.B16
+	WORD $0x3cab6acf // str q15, [x22,x11]
+	WORD $0x3cac6ad2 // str q18, [x22,x12]
+	WORD $0xbc616b47 // ldr s7, [x26,x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	VBIT V6.B16, V20.B16, V7.B16
+	WORD $0x6f2104e7 // ushr v7.4s, v7.4s, #31
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbc216b47 // str s7, [x26,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
@@ -1260,17 +1247,17 @@ TEXT ·senseKernelVector(SB), $32-28
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 184(R0), R13
-	MOVD 120(R0), R14
-	MOVD 136(R0), R15
-	MOVD 152(R0), R19
+	MOVD 160(R0), R13
+	MOVD 112(R0), R14
+	MOVD 120(R0), R15
+	MOVD 128(R0), R19
 	MOVD 32(R0), R20
 	MOVD 24(R0), R21
 	MOVD 16(R0), R22
 	MOVD 88(R0), R23
-	MOVD 112(R0), R24
-	MOVD 128(R0), R25
-	MOVD 144(R0), R26
+	MOVD 48(R0), R24
+	MOVD 56(R0), R25
+	MOVD 64(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ (R5), F0
 	FMOVQ 176(R5), F1
@@ -1290,20 +1277,20 @@ loop:
 	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	WORD $0x3ceb6a86 // ldr q6, [x20,x11]
-	WORD $0x3cec6a87 // ldr q7, [x20,x12]
-	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
-	WORD $0x4f20a4a9 // sxtl2 v9.2d, v5.4s
-	VBIT V8.B16, V0.B16, V6.B16
-	VBIT V9.B16, V0.B16, V7.B16
-	WORD $0x3cab6a86 // str q6, [x20,x11]
-	WORD $0x3cac6a87 // str q7, [x20,x12]
 	WORD $0x3cea6b06 // ldr q6, [x24,x10]
 	WORD $0x3cea6b27 // ldr q7, [x25,x10]
 	WORD $0x3cea6b48 // ldr q8, [x26,x10]
-	MOVD 160(R0), R3
+	WORD $0x3ceb6a89 // ldr q9, [x20,x11]
+	WORD $0x3cec6a8a // ldr q10, [x20,x12]
+	WORD $0x0f20a4ab // sxtl v11.2d, v5.2s
+	WORD $0x4f20a4ac // sxtl2 v12.2d, v5.4s
+	VBIT V11.B16, V0.B16, V9.B16
+	VBIT V12.B16, V0.B16, V10.B16
+	WORD $0x3cab6a89 // str q9, [x20,x11]
+	WORD $0x3cac6a8a // str q10, [x20,x12]
+	MOVD 136(R0), R3
 	WORD $0x3cea6869 // ldr q9, [x3,x10]
-	MOVD 168(R0), R3
+	MOVD 144(R0), R3
 	WORD $0x3cea686a // ldr q10, [x3,x10]
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
@@ -1334,14 +1321,16 @@ pass1:
 	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
 	WORD $0x4ea1856e // add v14.4s, v11.4s, v1.4s
 	VAND V2.B16, V14.B16, V14.B16
-	ADD R6<<5, R13, R3
-	ADD $16, R3
+	MOVD $40, R4
+	MADD R4, R13, R6, R3
+	ADD $28, R3
 	VLD1R (R3), [V15.H8]
 	WORD $0x2f10a5ef // uxtl v15.4s, v15.4h
 	WORD $0x6ea36def // umin v15.4s, v15.4s, v3.4s
 	WORD $0x6ea435f0 // cmhi v16.4s, v15.4s, v4.4s
-	ADD R6<<5, R13, R3
-	ADD $20, R3
+	MOVD $40, R4
+	MADD R4, R13, R6, R3
+	ADD $32, R3
 	VLD1R (R3), [V17.H8]
 	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
 	VBIF V16.B16, V0.B16, V17.B16
@@ -1375,16 +1364,16 @@ TEXT ·watchKernelVector(SB), $32-28
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 112(R0), R13
-	MOVD 128(R0), R14
+	MOVD 104(R0), R13
+	MOVD 112(R0), R14
 	MOVD 24(R0), R15
-	MOVD 160(R0), R19
+	MOVD 144(R0), R19
 	MOVD 64(R0), R20
 	MOVD 72(R0), R21
-	MOVD 104(R0), R22
-	MOVD 120(R0), R23
-	MOVD 136(R0), R24
-	MOVD 144(R0), R25
+	MOVD 48(R0), R22
+	MOVD 56(R0), R23
+	MOVD 120(R0), R24
+	MOVD 128(R0), R25
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 176(R5), F0
 	FMOVQ 304(R5), F1
@@ -1406,12 +1395,11 @@ loop:
 	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	WORD $0x4ea38444 // add v4.4s, v2.4s, v3.4s
-	WORD $0x3cea6ac6 // ldr q6, [x22,x10]
-	WORD $0x3cea6ae7 // ldr q7, [x23,x10]
-	WORD $0x3cea6b08 // ldr q8, [x24,x10]
-	WORD $0x3cea6b29 // ldr q9, [x25,x10]
-	VMOV V2.B16, V10.B16
+	WORD $0x3cea6ac4 // ldr q4, [x22,x10]
+	WORD $0x3cea6ae6 // ldr q6, [x23,x10]
+	WORD $0x3cea6b07 // ldr q7, [x24,x10]
+	WORD $0x3cea6b28 // ldr q8, [x25,x10]
+	VMOV V2.B16, V9.B16
 	LSR $3, R1, R6
 	MOVD 88(R0), R3
 	MOVWU (R3)(R6<<2), R3
@@ -1419,22 +1407,22 @@ loop:
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
-	VDUP R6, V11.S4
+	VDUP R6, V10.S4
 	ADD R6<<2, R13, R3
+	VLD1R (R3), [V11.S4]
+	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	ADD R6<<2, R14, R3
 	VLD1R (R3), [V12.S4]
 	WORD $0x4eacd4cc // fsub v12.4s, v6.4s, v12.4s
-	ADD R6<<2, R14, R3
-	VLD1R (R3), [V13.S4]
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
-	WORD $0x6e2de50d // fcmge v13.4s, v8.4s, v13.4s
-	WORD $0x6ea98d6b // cmeq v11.4s, v11.4s, v9.4s
-	WORD $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
-	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
-	VAND V1.B16, V12.B16, V12.B16
-	VBIT V11.B16, V12.B16, V10.B16
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
+	WORD $0x6e2ce4ec // fcmge v12.4s, v7.4s, v12.4s
+	WORD $0x6ea88d4a // cmeq v10.4s, v10.4s, v8.4s
+	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	WORD $0x4ea0852b // add v11.4s, v9.4s, v0.4s
+	VAND V1.B16, V11.B16, V11.B16
+	VBIT V10.B16, V11.B16, V9.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass1
@@ -1442,14 +1430,14 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	WORD $0xfc6969e6 // ldr d6, [x15,x9]
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	VBIT V5.B16, V10.B16, V6.B16
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfc2969e6 // str d6, [x15,x9]
-	WORD $0x3cea6a66 // ldr q6, [x19,x10]
-	VBIT V5.B16, V4.B16, V6.B16
-	WORD $0x3caa6a66 // str q6, [x19,x10]
+	WORD $0xfc6969e4 // ldr d4, [x15,x9]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	VBIT V5.B16, V9.B16, V4.B16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfc2969e4 // str d4, [x15,x9]
+	WORD $0x3cea6a64 // ldr q4, [x19,x10]
+	VBIT V5.B16, V3.B16, V4.B16
+	WORD $0x3caa6a64 // str q4, [x19,x10]
 next:
 	ADD $4, R1
 	CMP R2, R1
@@ -1582,17 +1570,17 @@ CONSTANT(304, 0x0000ffff0000ffff)
 CONSTANT(320, 0x0000000000000008)
 CONSTANT(336, 0x0000000800000008)
 CONSTANT(352, 0x0000000400000004)
-CONSTANT(368, 0x0000002000000020)
+CONSTANT(368, 0x0000002800000028)
 CONSTANT(384, 0x0000000200000002)
-CONSTANT(400, 0x0000000000000010)
-CONSTANT(416, 0x0000000000000012)
+CONSTANT(400, 0x000000000000001c)
+CONSTANT(416, 0x000000000000001e)
 CONSTANT(432, 0x0000001400000014)
-CONSTANT(448, 0x0000002800000028)
-CONSTANT(464, 0x4079000000000000)
-CONSTANT(480, 0x0000019000000190)
-CONSTANT(496, 0x0000003200000032)
-CONSTANT(512, 0x4020000000000000)
-CONSTANT(528, 0x4040000000000000)
+CONSTANT(448, 0x4079000000000000)
+CONSTANT(464, 0x0000019000000190)
+CONSTANT(480, 0x0000003200000032)
+CONSTANT(496, 0x4020000000000000)
+CONSTANT(512, 0x4040000000000000)
+CONSTANT(528, 0x0000002000000020)
 CONSTANT(544, 0x0706050403020100)
 CONSTANT(560, 0x3fb999999999999a)
 CONSTANT(576, 0x0000000300000003)

@@ -107,7 +107,7 @@ func flockKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
 		flockKernelVector(cols, lo, lo+rows)
-		for i := support.KernelAgain(cols, 32, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 32, i, lo+rows) {
+		for i := support.KernelAgain(cols, 27, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 27, i, lo+rows) {
 			flockKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows
@@ -145,7 +145,9 @@ func watchKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		watchKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		term := uint32(1)
+		var term uint32
+		term2 := uint32(1)
+		term += term2
 		watchKernelVector(cols, lo, lo+rows, term)
 		lo += rows
 	}

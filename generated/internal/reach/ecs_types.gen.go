@@ -82,6 +82,7 @@ var LuckKey = support.Key[Luck]("reach.Luck")
 type Bag struct {
 	Open   bool
 	Weight float64
+	At     detmath.Vec3
 	Items  BagItems
 }
 

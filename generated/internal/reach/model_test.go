@@ -144,21 +144,19 @@ func usable(v detmath.Vec3) bool { return math.Abs(float64(v.X)) <= 1e18 }
 func (m *model) sense(ModelSystem) {
 	type carrier struct {
 		e   ecs.Entity
-		at  detmath.Vec3
 		bag Bag
 	}
 	w, carriers := m.w, []carrier(nil)
 	for e := range w.Entities(nil) {
-		bag, hasBag := w.Bag(e)
-		if body, hasBody := w.Body(e); hasBag && hasBody && !w.ShieldOn(e) && usable(body.At) {
-			carriers = append(carriers, carrier{e, body.At, bag})
+		if bag, ok := w.Bag(e); ok && !w.ShieldOn(e) && usable(bag.At) {
+			carriers = append(carriers, carrier{e, bag})
 		}
 	}
 	for _, e := range m.actors() {
 		body, _ := w.Body(e)
 		result := Result{}
 		for i := range carriers {
-			if c := &carriers[i]; c.e != e && body.Range >= 0 && usable(body.At) && body.At.Sub(c.at).LengthSquared() <= body.Range*body.Range {
+			if c := &carriers[i]; c.e != e && body.Range >= 0 && usable(body.At) && body.At.Sub(c.bag.At).LengthSquared() <= body.Range*body.Range {
 				result.Count++
 				result.Hash += uint32(at(c.bag.Items.Slice(), 1)) + uint32(c.bag.Items.Len())
 			}

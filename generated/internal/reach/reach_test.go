@@ -33,10 +33,13 @@ func newWorld(units int, options ...ecs.Option) *World {
 		case 1:
 			u.Body.At.X = odd[r.IntN(4)]
 		}
+		if i%500 == 9 {
+			u.Spot.At.Y = 1e30
+		}
 		u.Route.Stops[i%len(u.Route.Stops)] = int16(i)
 		e := w.SpawnUnit(u)
 		if r.IntN(8) == 0 {
-			bag := Bag{Open: i%2 == 0, Weight: r.Float64()}
+			bag := Bag{Open: i%2 == 0, Weight: r.Float64(), At: u.Body.At.Add(detmath.Vec3{Y: 1})}
 			bag.Items.Assign([]uint16{1, uint16(i), 3, 4, 5}[:r.IntN(6)]...)
 			w.AddBag(e, bag)
 		}
@@ -72,8 +75,13 @@ func mustAgree(t *testing.T, when any, got, want *World) {
 }
 
 func TestKernelsAgreeWithTheModel(t *testing.T) {
-	for _, units := range []int{0, 3, 40, 1700} {
+	for _, units := range []int{0, 3, 40, 1700, 1701} {
 		got, m := newWorld(units), &model{w: newWorld(units)}
+		for _, w := range []*World{got, m.w} {
+			for e := range w.Entities(nil) {
+				w.SetAwakeOn(e, w.AwakeOn(e) || units%100 == 1) // a kernel whose rows are exactly its neighbours takes short cuts
+			}
+		}
 		step, modelled := stepper(got), NewSchedule(m.w, m)
 		for _, k := range slices.Repeat(each, 4) {
 			if m.work = models[k]; m.work == nil {
@@ -106,7 +114,7 @@ func TestEveryCPUCapacityAndCountOfWorkersGivesOneState(t *testing.T) {
 	want := newWorld(3500)
 	start := want.AppendSnapshot(nil)
 	play(want, 4)
-	if got, pinned := want.Checksum(), uint64(0xc7394615912ca728); got != pinned {
+	if got, pinned := want.Checksum(), uint64(0x66baf0ed915f0357); got != pinned {
 		t.Errorf("the checksum on the %s path is %#x, want %#x", ecs.KernelPath(), got, pinned)
 	}
 	for name, w := range map[string]*World{

@@ -16,7 +16,7 @@ fragments:
   Luck: {fields: {First: float32, Second: float32}}
   Bag:
     layout: packed
-    fields: {Open: bool, Weight: float64, Items: {type: uint16, max: 5}}
+    fields: {Open: bool, Weight: float64, At: vec3, Items: {type: uint16, max: 5}}
   Route: {fields: {Stops: {type: int16, count: 20}}}
   Link: {fields: {To: {type: entity, relation: despawn}}}
   Shield: {toggle: true, fields: {Power: int16}}
@@ -140,7 +140,7 @@ systems:
     write: [Result]
     with: [Awake]
     near:
-      Bags: {at: Body.At, within: Body.Range, read: [Bag], without: [Shield]}
+      Bags: {at: Body.At, to: Bag.At, within: Body.Range, read: [Bag], without: [Shield]}
     kernel: |
       Result = Result{}
       for b := range Bags {

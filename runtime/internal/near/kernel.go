@@ -26,6 +26,20 @@ func (s *Search) Entities() unsafe.Pointer { return s.Column(nil, 0) }
 // Position is Column for the float32 of one axis of the neighbours' positions.
 func (s *Search) Position(axis int) unsafe.Pointer { return unsafe.Pointer(&s.grid.sorted[axis][0]) }
 
+// Sorted returns a column's values for Rows()[lo:hi] if the neighbours' copy has them side by side, or else nil.
+// Like Fill, it may be called from several goroutines.
+func (s *Search) Sorted(a desc.Address, lo, hi int) unsafe.Pointer {
+	if !s.direct || hi > s.grid.present || a.Kind != desc.AddressColumn && a.Kind != desc.AddressEntities {
+		return nil
+	}
+	for _, c := range s.wanted {
+		if c.column == (column{a.Record, a.Column}) {
+			return unsafe.Add(s.grid.base(c), lo*c.size())
+		}
+	}
+	return nil
+}
+
 // A Row is a row of a table, and the index of its span among those of the system's own query.
 type Row struct{ Span, Row int32 }
 

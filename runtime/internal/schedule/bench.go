@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -26,8 +27,10 @@ func newBench(r *reach) *bench {
 		b.terms = append(b.terms, memory.Allocate(partRows*reduction.Size))
 	}
 	if len(r.near) > 0 { // its rows are gathered
-		for _, i := range r.Plan.Uses {
-			b.columns[i] = memory.Allocate(partRows * r.sizes[i])
+		for _, i := range slices.Concat(r.Plan.Uses, r.Assigns) {
+			if b.columns[i] == nil {
+				b.columns[i] = memory.Allocate(partRows * r.sizes[i])
+			}
 		}
 	}
 	for i, need := range r.Plan.Needs {
@@ -45,9 +48,6 @@ func (b *bench) own(need desc.Need) unsafe.Pointer {
 		return memory.Allocate(partRows)
 	case desc.NeedTerms:
 		return b.terms[need.Column]
-	case desc.NeedAxis:
-		batch := &b.batches[need.Near]
-		return unsafe.Pointer([...]*float32{&batch.X[0], &batch.Y[0], &batch.Z[0]}[need.Column])
 	case desc.NeedReach:
 		return unsafe.Pointer(&b.batches[need.Near].Reach)
 	case desc.NeedIndex:
@@ -86,7 +86,9 @@ func (b *bench) run(p *piece) {
 	}
 	p.to = len(b.queue.effects)
 	if len(b.near) > 0 {
-		b.move(b.rows[p.lo:p.hi], b.Assigns, true)
+		for _, i := range b.Assigns {
+			b.move(b.rows[p.lo:p.hi], i, true)
+		}
 	}
 }
 
@@ -114,32 +116,35 @@ func (b *bench) gather(p *piece) {
 			b.columns[i] = addressAt(b.spans()[0], i)
 		}
 	}
-	b.move(b.rows[p.lo:p.hi], b.Plan.Uses, false)
+	for _, i := range b.Plan.Uses {
+		if size, sorted := b.sizes[i], b.near[0].Sorted(b.addresses[i], p.lo, p.hi); sorted != nil {
+			copy(unsafe.Slice((*byte)(b.columns[i]), (p.hi-p.lo)*size), unsafe.Slice((*byte)(sorted), (p.hi-p.lo)*size))
+		} else {
+			b.move(b.rows[p.lo:p.hi], i, false)
+		}
+	}
 	for i, search := range b.near {
 		search.Fill(&b.batches[i], p.lo, p.hi)
 	}
 }
 
-// move copies some columns of rows from their tables to the bench, or back.
-func (b *bench) move(rows []near.Row, columns []int, back bool) {
-	spans := b.spans()
-	for _, i := range columns {
-		switch size := b.sizes[i]; size {
-		case 1:
-			moveAs[uint8](b.columns[i], spans, rows, i, back)
-		case 4:
-			moveAs[[4]byte](b.columns[i], spans, rows, i, back)
-		case 8:
-			moveAs[[8]byte](b.columns[i], spans, rows, i, back)
-		default:
-			for k, r := range rows {
-				from := unsafe.Slice((*byte)(unsafe.Add(addressAt(spans[r.Span], i), int(r.Row)*size)), size)
-				to := unsafe.Slice((*byte)(unsafe.Add(b.columns[i], k*size)), size)
-				if back {
-					from, to = to, from
-				}
-				copy(to, from)
+// move copies a column of rows from their tables to the bench, or back.
+func (b *bench) move(rows []near.Row, i int, back bool) {
+	switch spans, size := b.spans(), b.sizes[i]; size {
+	case 1:
+		moveAs[uint8](b.columns[i], spans, rows, i, back)
+	case 4:
+		moveAs[[4]byte](b.columns[i], spans, rows, i, back)
+	case 8:
+		moveAs[[8]byte](b.columns[i], spans, rows, i, back)
+	default:
+		for k, r := range rows {
+			from := unsafe.Slice((*byte)(unsafe.Add(addressAt(spans[r.Span], i), int(r.Row)*size)), size)
+			to := unsafe.Slice((*byte)(unsafe.Add(b.columns[i], k*size)), size)
+			if back {
+				from, to = to, from
 			}
+			copy(to, from)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 // A Plan says what a kernel reaches beyond its query's addresses.
 type Plan struct {
 	Needs []desc.Need
-	// Uses holds the places, among those addresses, of the columns that the kernel touches.
+	// Uses holds the places, among those addresses, of the columns whose values the kernel needs.
 	Uses       []int
 	Sites      []Site
 	Reductions []Reduction
@@ -35,7 +35,8 @@ type reach struct {
 	*task
 	actions []action
 	// sizes has that of one row for each of the query's addresses, or 0.
-	sizes []int
+	addresses []desc.Address
+	sizes     []int
 	// shared has the needs that are the same for all rows. They may point into counts, tables and keys.
 	shared []unsafe.Pointer
 	counts []uint32
@@ -72,7 +73,8 @@ func newReach(t *task) *reach {
 	for _, site := range t.Plan.Sites {
 		r.actions = append(r.actions, site.bind(t.w))
 	}
-	for _, a := range t.w.Layout().Schema().Addresses(t.desc.Query, t.desc) {
+	r.addresses = t.w.Layout().Schema().Addresses(t.desc.Query, t.desc)
+	for _, a := range r.addresses {
 		r.sizes = append(r.sizes, a.RowSize())
 	}
 	return r

@@ -3,6 +3,7 @@ package check
 import (
 	"go/ast"
 	"slices"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/gen/internal/kernel/internal/form"
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -184,6 +185,7 @@ func (c *checker) visit(s *ast.RangeStmt, index int) {
 	column := func(kind desc.NeedKind, axis int, name string, t *desc.Type, visit *form.Visit) *form.Expr {
 		return form.Read(c.whole(form.Source{Index: need(kind, axis), Name: name, Type: t, Visit: visit}))
 	}
+	m := &mate{near, index, v}
 	var seen *form.Var
 	if near.Most > 0 {
 		seen = c.temporary("seen", form.Constant(form.Int32, 0)).Var
@@ -191,9 +193,19 @@ func (c *checker) visit(s *ast.RangeStmt, index int) {
 	}
 	v.Body = c.nested(func() {
 		var squares []*form.Expr
+		own := c.roots[slices.IndexFunc(c.roots, func(r *root) bool { return r.Record.Name == near.At.Fragment })]
+		theirs := &root{Binding: Binding{Record: c.Schema.Fragment(near.To.Fragment)}, mate: m}
 		for axis, name := range []string{"X", "Y", "Z"}[:near.Axes()] {
-			at, to := column(desc.NeedAxis, axis, "at"+name, form.Float32, nil), column(desc.NeedNeighbourAxis, axis, "to"+name, form.Float32, v)
-			gap := c.temporary("gap"+name, c.op(form.Sub, form.Float32, at, to))
+			// These are the cells that the loop's body reads, so that a gap which it works out again costs nothing.
+			at := &form.Var{Name: "at" + name, Type: form.Float32}
+			c.first = append(c.first, &form.Define{Var: at, Value: c.axis(own, near.At, name)})
+			var to *form.Expr
+			if theirs.Record.Packed { // where a copy of its column would be all of it
+				to = column(desc.NeedNeighbourAxis, axis, "to"+name, form.Float32, v)
+			} else {
+				to = c.axis(theirs, near.To, name)
+			}
+			gap := c.temporary("gap"+name, c.op(form.Sub, form.Float32, form.Read(at), to))
 			squares = append(squares, c.op(form.Mul, form.Float32, gap, gap))
 		}
 		reached := c.op(form.Le, form.Bool, c.reduce(form.Add, squares), column(desc.NeedReach, 0, "reach", form.Float32, nil))
@@ -202,15 +214,25 @@ func (c *checker) visit(s *ast.RangeStmt, index int) {
 			if seen != nil {
 				c.out = append(c.out, form.Set(seen, c.op(form.Add, form.Int32, form.Read(seen), form.Constant(form.Int32, 1))))
 			}
-			m := scalar(column(desc.NeedNeighbourEntity, 0, "nearEntities", entityType, v))
-			m.mate = &mate{near, index, v}
+			handle := scalar(column(desc.NeedNeighbourEntity, 0, "nearEntities", entityType, v))
+			handle.mate = m
 			if s.Value != nil {
 				c.errorf(s.Value, "a loop over neighbours gives one value: write for m := range %s", near.Name)
 			}
-			c.pass(s, func(id *ast.Ident) { c.bind(id, m) }, nil)
+			c.pass(s, func(id *ast.Ident) { c.bind(id, handle) }, nil)
 		})
 	})
 	c.out = append(c.out, v)
+}
+
+// axis reads X, Y or Z of a position in r.
+func (c *checker) axis(r *root, position desc.Member, name string) *form.Expr {
+	t, path := r.Record.Type, []form.Step(nil)
+	for field := range strings.SplitSeq(strings.TrimPrefix(position.Path+"."+name, "."), ".") {
+		f := t.Record.Field(field)
+		t, path = f.Type, append(path, form.Step{Field: f})
+	}
+	return form.Read(c.cell(r, t, path))
 }
 
 // ofMate checks m.Fragment, and m.Entity.

@@ -92,14 +92,14 @@ func (w *Writer) updater(site form.Site) jen.Code {
 	return jen.Func().Params(jen.List(jen.Id("to"), jen.Id("from")).Add(unsafePointer())).Block(code...)
 }
 
-// Plan returns the variable that tells the runtime what the kernel reaches, given the columns that it uses.
-func (w *Writer) Plan(uses []int) jen.Code {
+// Plan returns the variable that tells the runtime what the kernel reaches, given the needs and columns that it uses.
+func (w *Writer) Plan(used []desc.Need, uses []int) jen.Code {
 	p, name := w.program, w.stem+"KernelPlan"
 	list := func(typ jen.Code, items []jen.Code) jen.Code {
 		return jen.Index().Add(typ).Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
 	}
 	var needs, columns, sites, reductions []jen.Code
-	for _, n := range p.Needs {
+	for _, n := range used {
 		needs = append(needs, jen.Values(
 			jen.Id("Kind").Op(":").Lit(string(n.Kind)), jen.Id("Name").Op(":").Lit(n.Name), jen.Id("Column").Op(":").Lit(n.Column), jen.Id("Near").Op(":").Lit(n.Near)))
 	}
