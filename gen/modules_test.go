@@ -15,6 +15,8 @@ fragments: {Health: {fields: {Points: int32}}}
 singletons: {Runs: {fields: {Count: int32}}}
 archetypes: {Unit: {fragments: [Health], defaults: {Health: {Points: 10}}}}
 systems: {Count: {write: [Runs]}}
+constants: {Two: 2}
+functions: {Twice: "func(n int32) int32 { return n * Two }"}
 `
 
 // In the diamond, game imports left and right, which both import base.
@@ -26,12 +28,13 @@ type systems struct{}
 func NewSystems() Systems { return systems{} }
 func (systems) Count(s CountSystem) { s.Runs().Count++ }
 `,
-		"left/s.yaml":  "imports: [example.com/down/base]\nsystems: {Heal: {write: [base.Health], kernel: Health.Points += 1}}",
-		"right/s.yaml": "imports: [example.com/down/base]\nsystems: {Double: {write: [base.Health], kernel: Health.Points *= 2}}",
+		"left/s.yaml": "imports: [example.com/down/base]\nsystems: {Heal: {write: [base.Health], kernel: Health.Points += 1}}",
+		"right/s.yaml": "imports: [example.com/down/base]\nsystems: {Double: {write: [base.Health], kernel: Health.Points = Doubled(Health.Points)}}\n" +
+			"functions: {Doubled: 'func(n int32) int32 { return base.Twice(n) }'}",
 		"game/a.yaml": `imports: [example.com/down/right, example.com/down/left]
 fragments: {Health: {fields: {Side: {type: base.Team, default: Blue}, Tag: base.Tag, Bonus: {type: int32, count: base.Team, default: {Red: 3}}}}}`,
 		"game/b.yaml": `archetypes: {Hero: {from: base.Unit, fragments: [Health]}}
-systems: {Reward: {write: [Health], read: [base.Health], before: [right.Double], kernel: "Health.Bonus[base.TeamBlue] = base.Health.Points"}}`,
+systems: {Reward: {write: [Health], read: [base.Health], before: [right.Double], kernel: "Health.Bonus[base.TeamBlue] = right.Doubled(base.Health.Points) / 2"}}`,
 		"game/main.go": `package main
 import "fmt"
 func main() {
@@ -97,7 +100,8 @@ func TestHundredsOfFragmentsStayApart(t *testing.T) {
 
 func TestFingerprintFollowsMeaningAlone(t *testing.T) {
 	const base = "package: game\nstructs: {Inner: {fields: {A: int32}}, Outer: {fields: {In: Inner}}}\nfragments: {F: {fields: {O: Outer, X: float32}}}\n" +
-		"archetypes: {T: {fragments: [F]}}\nsystems:\n  S: {write: [F], kernel: F.X += 1}\n  U: {write: [F], kernel: F.X *= 2}\n"
+		"archetypes: {T: {fragments: [F]}}\nsystems:\n  S: {write: [F], kernel: F.X += 1}\n  U: {write: [F], kernel: F.X *= 2}\n" +
+		"functions: {Next: 'func(n int8) int8 { return n + 1 }'}\n"
 	fingerprint := func(old, replacement string) uint64 {
 		dir := t.TempDir()
 		writeFiles(t, dir, map[string]string{"s.yaml": strings.Replace(base, old, replacement, 1)})
@@ -112,6 +116,7 @@ func TestFingerprintFollowsMeaningAlone(t *testing.T) {
 		same             bool
 	}{
 		{"A: int32", "A: uint32", false}, {"+= 1", "+= 2", false}, {"S: {", "S: {after: [U], ", false},
+		{"n + 1", "n + 2", false}, {"n + 1", "n+1 /* more */", true},
 		{"F.X += 1", "F.X+=1 /* step */", true}, {"[F]}}", "[F], capacity: 9}}", true},
 	} {
 		if same := fingerprint(c.old, c.replacement) == fingerprint("", ""); same != c.same {

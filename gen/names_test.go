@@ -48,9 +48,14 @@ systems:
     when: Missing.X
     kernel: |
       größe := dt; Body.Mas += größe
+functions:
+  Again: |
+    func(x float32) float32 {
+      return Again(x)
+    }
 `})
 	got := regexp.MustCompile(`s\.yaml:\d+:\d+`).FindAllString(fmt.Sprint(generateIn(dir)), -1)
-	if want := []string{"s.yaml:3:25", "s.yaml:5:3", "s.yaml:9:11", "s.yaml:11:25"}; !slices.Equal(got, want) {
+	if want := []string{"s.yaml:3:25", "s.yaml:5:3", "s.yaml:9:11", "s.yaml:11:25", "s.yaml:15:14"}; !slices.Equal(got, want) {
 		t.Errorf("errors at %v, want %v", got, want)
 	}
 }

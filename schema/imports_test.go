@@ -122,6 +122,24 @@ func TestAnImporterIsStaleOnceAnEnumThatItUsesChanges(t *testing.T) {
 	}
 }
 
+func TestAnImporterIsStaleOnceAFunctionThatItInlinesChanges(t *testing.T) {
+	const base = "fragments: {Age: {fields: {N: uint8}}}\nconstants: {Most: %d}\n" +
+		"functions: {Outer: 'func() uint8 { return Inner() }', Inner: 'func() uint8 { return Most + %d }', Other: 'func() uint8 { return 1 }'}"
+	for importer, uses := range map[string]bool{
+		"systems: {S: {write: base.Age, kernel: Age.N = base.outer()}}": true,
+		"functions: {Own: 'func() uint8 { return base.Outer() }'}":      true,
+		"systems: {S: {write: base.Age, kernel: Age.N = base.Other()}}": false,
+	} {
+		for _, changed := range []string{fmt.Sprintf(base, 2, 1), fmt.Sprintf(base, 1, 2)} {
+			l := newLibrary(t, "x/base", fmt.Sprintf(base, 1, 1), "x/user", "imports: x/base\n"+importer, "x/base", changed)
+			_, err := l.load("game", "imports: x/user")
+			if uses != (err != nil) || uses && !strings.Contains(err.Error(), "has changed since module user was generated") {
+				t.Errorf("%s: got %v", importer, err)
+			}
+		}
+	}
+}
+
 func TestAnImporterIsStaleOnceAConstantThatItUsesChanges(t *testing.T) {
 	const age = "\nfragments: {Age: {fields: {N: uint8}}}"
 	for importer, uses := range map[string]bool{
