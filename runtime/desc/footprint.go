@@ -53,13 +53,14 @@ func (f footprint) conflicts(other footprint) bool {
 }
 
 // tested returns the singletons that a system's condition may read: all whose own name is a word of it.
+// A condition may spell MatchRules as matchRules or match_rules.
 func (s *Schema) tested(d *System) (names []string) {
 	if d.When == "" {
 		return nil
 	}
-	words := strings.FieldsFunc(d.When, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+	words := strings.FieldsFunc(strings.ReplaceAll(d.When, "_", ""), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for _, r := range s.Singletons {
-		if slices.Contains(words, Local(r.Name)) {
+		if slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, Local(r.Name)) }) {
 			names = append(names, r.Name)
 		}
 	}

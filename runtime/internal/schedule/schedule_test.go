@@ -30,6 +30,8 @@ func TestStagesFollowTheDeclarations(t *testing.T) {
 		{"0 [1 2]", kernel + "; {strict: true, write: [S]};" + parallel},
 		{"0 1 2", kernel + "; {strict: true, despawn: true};" + parallel},
 		{"[0 1] 2", kernel + "; {strict: true, write: [T]}; {strict: true, parallel: true, write: [B], when: T.V > 0}"},
+		{"[0 1] 2", kernel + "; {strict: true, write: [T]}; {strict: true, parallel: true, write: [B], when: t.v > 0}"},
+		{"0 1", "{write: [T]}; {write: [B], when: game.t_.v > 0}"},
 		{"0 (1 2)", "{write: [T]};" + kernel + ";" + kernel},
 		{"[0 1] 2", "{read: [A, S]}; {read: [A, S], write: [B]}; {lookup: [B]}"},
 		{"0 1 2", "{read: [Ping]}; {emit: [Ping]}; {emit: [Ping]}"},
