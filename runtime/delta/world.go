@@ -44,7 +44,7 @@ func (s *Scan) Any(fragment *desc.Record) bool { return (*store.Scan)(s).Any(fra
 type SlotScan store.SlotScan
 
 // Changes calls found with the index of each such handle since the last call, and the entity that
-// has it now, or none. found must not change the world.
+// has it now, or none. It may name one twice. found must not change the world.
 func (s *SlotScan) Changes(w *ecs.World, found func(index uint32, e ecs.Entity)) {
 	(*store.SlotScan)(s).Changes((*store.World)(w), found)
 }

@@ -69,6 +69,21 @@ func TestAnEntityThatIsNoLongerReplicatedGivesNoView(t *testing.T) {
 	}
 }
 
+func TestACrowdThatStopsBeingReplicatedAtOnceLeavesTheClients(t *testing.T) {
+	m := newMatch(t, 1, steady, Config{})
+	p := m.join(Config{})
+	m.w.SpawnBatch(field.WalkerTemplate, 300) // enough for their table to move in one piece
+	m.run(60)
+	before := p.w.Len()
+	for range m.w.Walkers().Chunks() {
+		m.w.RemoveBodyBatch(m.w.Walkers())
+		m.w.Core.RemoveTransformBatch(m.w.Walkers())
+	}
+	if m.run(60); before != 300 || p.w.Len() != 0 {
+		t.Errorf("the client had %d entities, and still has %d", before, p.w.Len())
+	}
+}
+
 func TestAnEventAtAPlaceFollowsTheGamesRule(t *testing.T) {
 	m := newMatch(t, 1, steady, Config{ViewRadius: 10, VisiblePlace: func(seat ecs.Seat, at detmath.Vec3) bool {
 		return at.X > 0 || seat == 1

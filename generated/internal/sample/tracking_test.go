@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
+	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -342,5 +343,54 @@ func TestASidecarThatIsMadeMidMatchSurvivesRollbacks(t *testing.T) {
 	}
 	if h.Restore(1); labels.Get(e) == nil {
 		t.Error("the entity lost its value")
+	}
+}
+
+// A slice's writes are found by comparison, which cannot see one that was undone. A copy may have seen it.
+func TestACopyForgetsAWriteToABufferThatWasUndone(t *testing.T) {
+	for _, back := range []bool{false, true} {
+		w := NewWorld()
+		w.Tiles()[3] = 1
+		w.Checksum()
+		w.Tiles()[3] = 2
+		copied := Bind(w.Clone())
+		w.Tiles()[3] = 1
+		to, from := copied, w
+		if back {
+			to, from = w, copied
+		}
+		to.CopyFrom(from)
+		if got, want := to.ReadTiles()[3], from.ReadTiles()[3]; got != want {
+			t.Errorf("a copy of %d is %d", want, got)
+		}
+	}
+}
+
+func TestACopyOfAWorldToItselfKeepsItsWrites(t *testing.T) {
+	w := NewWorld()
+	w.Checksum()
+	w.Tiles()[3]++
+	w.CopyFrom(w)
+	if w.Checksum() != w.Clone().Checksum() {
+		t.Error("the checksum missed a write")
+	}
+}
+
+// A batch that moves into an empty table writes no slot, and neither does a rollback of it.
+func TestASlotScanFindsTheEntitiesOfATableThatMovedWhole(t *testing.T) {
+	w := NewWorld()
+	movers, h := w.SpawnMoverBatch(Mover{}, 300), ecs.NewHistory(w.World)
+	var scan delta.SlotScan
+	found := func() int {
+		all := map[ecs.Entity]bool{}
+		scan.Changes(w.World, func(_ uint32, e ecs.Entity) { all[e] = true })
+		return len(all)
+	}
+	found()
+	w.RemoveVelocityBatch(w.Movers())
+	removed, idle := found(), found()
+	h.Restore(0)
+	if restored := found(); removed != len(movers) || idle != 0 || restored != len(movers) {
+		t.Errorf("of %d entities it found %d after the batch, %d after nothing and %d after the rollback", len(movers), removed, idle, restored)
 	}
 }

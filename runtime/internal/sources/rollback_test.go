@@ -28,6 +28,7 @@ events: {Ping: {}}
 commands: {Build: {}}
 input: {fields: {V: uint8}}
 archetypes: {Keep: {fragments: [Tower]}, Walker: {fragments: [Unit]}}
+queries: {Towers: {with: Tower}}
 resources: {Paths: {type: Cache, from: [%s]}, Other: {type: Cache}}
 systems: {%s}
 `
@@ -170,6 +171,18 @@ func TestARollbackResetsAResourceOnlyIfItUndoesAChangeToASource(t *testing.T) {
 		if !slices.Equal(got, strings.Fields(c.want)) {
 			t.Errorf("from [%s] with %s: reset by undoing %v, want %s", c.from, c.systems, got, c.want)
 		}
+	}
+}
+
+// The batch changes the order in which the writer visits its rows, and writes no slot.
+func TestARollbackOfAWholeTablesMoveResetsWhatVisitsAllEntities(t *testing.T) {
+	g := newGame(t, "", "Fill: {write: Paths, without: Unit}", nil)
+	g.SpawnBatchInto(nil, g.Template(desc.ID("game.Keep")), 300)
+	h := ecs.NewHistory(g.world())
+	store.RemoveBatch(g.Fragment("game.Tower"), g.Query("game.Towers"))
+	h.Restore(0)
+	if g.paths.resets != 1 {
+		t.Errorf("%d resets", g.paths.resets)
 	}
 }
 

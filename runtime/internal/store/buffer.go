@@ -76,6 +76,17 @@ func (w *World) ReleaseBuffers() {
 	}
 }
 
+// hasShadow reports whether any buffer has one. A copy must then stamp the source's writes
+// as it takes them, since a later comparison cannot find those that were undone meanwhile.
+func (w *World) hasShadow() bool {
+	for i := range w.buffers {
+		if len(w.buffers[i].shadow) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // collect stamps what was written through slices. While none is out it still compares one
 // piece, so that a write through an expired slice reaches the checksum in the end.
 func (b *Buffer) collect() {

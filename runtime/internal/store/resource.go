@@ -127,7 +127,17 @@ func (w *World) writtenAfter(s *sources.Set, epoch uint64) bool {
 			}
 		}
 	}
-	return s.Entities && w.slotsTrack.stamps.After(epoch)
+	return s.Entities && w.restructuredAfter(epoch)
+}
+
+// restructuredAfter looks at the rows too, since a table that moves in one piece writes no slot.
+func (w *World) restructuredAfter(epoch uint64) bool {
+	for t := range w.used {
+		if t.rowStamps.After(epoch) {
+			return true
+		}
+	}
+	return w.slotsTrack.stamps.After(epoch)
 }
 
 func (t *table) writtenAfter(f *Fragment, epoch uint64) bool {

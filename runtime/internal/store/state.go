@@ -47,6 +47,7 @@ func (w *World) copyState(src *World) {
 		panic("ecs: CopyFrom a world of another schema: use AppendSnapshot and Load, which migrates")
 	}
 	if w == src {
+		w.Sync() // since the copy ends the slices of its buffers
 		return
 	}
 	src.copying.Lock()
@@ -54,6 +55,8 @@ func (w *World) copyState(src *World) {
 	since, known := w.twinOf(src)
 	if known {
 		w.Sync()
+	}
+	if known || src.hasShadow() {
 		src.Sync()
 	}
 	for _, k := range kinds {

@@ -83,6 +83,7 @@ func (tablesKind) reset(w *World) {
 	for _, t := range w.tables {
 		t.len = 0
 	}
+	w.restIfCrowded(len(w.awake), len(w.awake))
 }
 
 func (tablesKind) copy(w, src *World, since equalAt) {
