@@ -124,3 +124,11 @@ func TestFingerprintFollowsMeaningAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestKernelsCallTheFunctionsOfABuiltInModule(t *testing.T) {
+	dir := downstream(t, map[string]string{
+		"lib/s.yaml":  "imports: [navigation]\nsystems: {Home: {write: [navigation.Goal], kernel: \"Goal = navigation.MoveTo(vec3{})\"}}",
+		"game/s.yaml": "imports: [example.com/down/lib]",
+	})
+	mustGenerate(t, dir, "lib", "game")
+}

@@ -23,6 +23,7 @@ var builtinPaths = map[string]string{
 	"core":       generatedPath + "core",
 	"gameplay":   generatedPath + "gameplaydata",
 	"sync":       generatedPath + "syncdata",
+	"navigation": generatedPath + "navigationdata",
 	"projectile": generatedPath + "projectiledata",
 }
 
@@ -136,7 +137,7 @@ func (im *importer) fetch(importPath string) (*desc.Module, error) {
 		return im.loadBuiltin(name)
 	}
 	if !isImportPath(importPath) || strings.HasSuffix(importPath, ".yaml") {
-		return nil, fmt.Errorf("cannot import %q: write core, sync, gameplay, projectile, or the Go import path of a generated package", importPath)
+		return nil, fmt.Errorf("cannot import %q: write core, sync, gameplay, navigation, projectile, or the Go import path of a generated package", importPath)
 	}
 	var m *desc.Module
 	var err error

@@ -1,0 +1,462 @@
+# Package navigationdata is generated from the built-in module navigation: agents that find their way over a grid
+# and avoid each other. Its units are metres and seconds.
+package: navigationdata
+module: navigation
+imports: [core]
+constructor: github.com/ecsgen/ecsgen/runtime/navigation.NewSystems
+views: github.com/ecsgen/ecsgen/runtime/navigation/internal/views
+
+enums:
+  # Up is the axis that agents do not move along.
+  Up:
+    # They walk on X and Y, as in a 2D game.
+    - Z
+    # They walk on X and Z.
+    - Y
+  # Order is what a Goal asks for.
+  Order: [Stop, Move, Chase]
+  # Status is how far an agent has come with its Goal.
+  Status:
+    # It has no goal, its target is dead, or the goal is not finite.
+    - Idle
+    - Moving
+    # It stands at its goal, within reach of it, or against others who have arrived there.
+    - Arrived
+    # It has come as near as it can to a goal that it cannot reach.
+    - Stranded
+  # Need is what an agent waits for.
+  Need: [Nothing, Waypoint, Field]
+  # Gait is whether an agent tries to get anywhere. One that is Resting stands, and has Awake off.
+  Gait: [Standing, Walking, Resting]
+
+structs:
+  # Layout places a grid in the world.
+  Layout:
+    fields: &layout
+      # Size counts the cells. With none, the ground is open and endless.
+      Size: ivec2
+      # Origin is the low corner of cell (0, 0), in the ground plane.
+      Origin: vec2
+      # CellSize is the length of a cell's side.
+      CellSize: {type: float32, default: 1}
+      Up: Up
+  # Cell is one square of the grid.
+  Cell:
+    fields:
+      # Cost is that of crossing its ground. 0 is a wall.
+      Cost: uint8
+      # Clearance is the side, up to 8 cells, of the largest open square that has this cell as its low corner.
+      # It is 0 in a wall and under an Obstacle.
+      Clearance: uint8
+  # Field is a flow field. It leads agents of one size to the part of a sector that holds its Goal.
+  Field:
+    fields:
+      Goal: ivec2
+      # Size is the agents' width in cells, or 0 if the field is unused.
+      Size: uint8
+      # Stale says that the grid has changed where it has searched.
+      Stale: bool
+      # FirstPage begins the list of its pages. Pages are numbered from 1.
+      FirstPage: uint32
+      # Started and Used are ticks.
+      Started: uint64
+      Used: uint64
+  # Page holds a field's values for the portals on the two high sides of one sector.
+  Page:
+    fields:
+      Field: uint32
+      Sector: uint32
+      # Next is the field's next page, or the next free one.
+      Next: uint32
+      # Chain is the next page of its bucket.
+      Chain: uint32
+      # Closed has a bit for each value that is final.
+      Closed: uint32
+      # Values are costs to the goal, in quarters, or 0 where none is known.
+      Values: {type: uint32, count: 16}
+
+fragments:
+  # Agent is a disc that walks. The game may change it at any time.
+  Agent:
+    fields:
+      Radius: {type: float32, default: 0.4}
+      Speed: {type: float32, default: 3}
+  # Goal is an agent's order, such as MoveTo and Chase return. Only the game writes it. Its zero value stops the agent.
+  Goal:
+    fields:
+      Order: Order
+      # Place is where to move to.
+      Place: vec3
+      # Target is whom to chase.
+      Target: entity
+      # Within is how near is near enough: to Place from the agent's centre, or to Target from edge to edge.
+      Within: float32
+  # Route is set by the module. Its places are in the ground plane.
+  Route:
+    fields:
+      Status: Status
+      # Unreachable says that no way leads to the goal.
+      Unreachable: bool
+      # End is the goal, or the nearest place to it that the agent can reach.
+      End: vec2
+      # Waypoint is what the agent walks straight towards.
+      Waypoint: vec2
+      # Given is the Goal that the rest is about.
+      Given: Goal
+      # Seen is where the goal or the target last was.
+      Seen: vec2
+      # To is the point to get within Reach of, and Planned what it was when the agent last set out or got a waypoint.
+      To: vec2
+      Planned: vec2
+      Reach: float32
+      # Exact says that End follows To, and Direct that Waypoint follows End.
+      Exact: bool
+      Direct: bool
+      # Buried says that the agent is in a wall or off the map, and that Waypoint leads out.
+      Buried: bool
+      Need: Need
+      # Wait is the time until it next needs its way checked.
+      Wait: float32
+      # Turn is how near to the waypoint it looks for the next. Until then it only checks its way.
+      Turn: float32
+      # Version is the grid's when the waypoint was found, or 0 if that was not for this goal.
+      Version: uint32
+      # Field is the one that it last used, and Left that field's cost from the waypoint, or 0.
+      Field: uint16
+      Left: uint32
+  # Motion is set by the module. It is in the ground plane.
+  Motion:
+    fields:
+      At: vec2
+      Velocity: vec2
+      # Preferred is the velocity that the agent would have if it were alone.
+      Preferred: vec2
+      # Goal is where its walk ends.
+      Goal: vec2
+      Gait: Gait
+      # Stalled is how long it has been held up, and Still how long it has stood undisturbed.
+      Stalled: float32
+      Still: float32
+  # Awake is off while an agent rests.
+  Awake: {toggle: true}
+  # Obstacle blocks the cells that a box around the entity's position overlaps, for as long as the entity has it.
+  # Transform's Rotation and Scale do not change it.
+  Obstacle:
+    fields:
+      HalfSize: {type: vec2, default: [0.5, 0.5]}
+  # Footprint is added by the module to an Obstacle. It blocks the cells from Min up to, but not including, Max.
+  Footprint:
+    fields: {Min: ivec2, Max: ivec2}
+
+singletons:
+  # Grid is set by the module, from the world's map, at the start of the first tick.
+  Grid:
+    fields:
+      <<: *layout
+      # Version is 1 once the map is loaded, and counts the ticks that have changed a cell since.
+      Version: uint32
+      # Changed says that the latest tick did.
+      Changed: bool
+  # Budget bounds the steps that finding ways takes in a tick. The game may change it at any time.
+  Budget:
+    fields:
+      Steps: {type: uint32, default: 16000}
+      # PerAgent is added for each agent.
+      PerAgent: {type: uint32, default: 1}
+  # Work is set by the module.
+  Work:
+    fields:
+      # Steps is how many the latest tick took.
+      Steps: uint32
+      # Started counts the fields that were ever begun, or begun again.
+      Started: uint32
+      # NextWaypoint and NextField are the agents, by row, whose turn it is for each.
+      NextWaypoint: uint32
+      NextField: uint32
+      # Searching says that the field Field is being extended to the cell From.
+      Searching: bool
+      Field: uint16
+      From: ivec2
+      # Fields and Pages count those that were ever used.
+      Fields: uint32
+      Pages: uint32
+      FreePage: uint32
+
+events:
+  # Paint gives a cost to the cells from Min to Max, both included. The game emits it. 0 makes walls.
+  Paint:
+    fields: {Min: ivec2, Max: ivec2, Cost: uint8}
+  # Arrived reports that an agent's Status has become Arrived.
+  Arrived:
+    identity: [Agent]
+    fields: {Agent: entity}
+  # Unreachable reports that no way leads to an agent's goal. It walks to Nearest instead.
+  Unreachable:
+    identity: [Agent]
+    fields: {Agent: entity, Nearest: vec3}
+
+assets:
+  # MapLayout has one entry, from navigation.WithMap, or none.
+  MapLayout: {type: Layout}
+  # MapCosts has the cost that each cell starts with, or is empty if all are 1.
+  MapCosts: {type: uint8}
+
+buffers:
+  # Cells is the grid, row by row. Only the module writes it: a game emits Paint, or spawns an Obstacle.
+  Cells: {type: Cell}
+  # Covers is the module's count of the obstacles on each cell.
+  Covers: {type: uint16}
+  # Surveys is the module's note, for each sector, of the sizes whose ways through it the budget has paid for.
+  Surveys: {type: uint8}
+  # Fields holds the module's flow fields.
+  Fields: {type: Field}
+  # Pages holds the values of the module's flow fields.
+  Pages: {type: Page}
+  # Buckets is the module's hash table from a field and a sector to a page.
+  Buckets: {type: uint32}
+
+resources:
+  # Graphs holds the regions and portals of the grid, for each size of agent.
+  Graphs: {type: github.com/ecsgen/ecsgen/runtime/navigation/internal/sectors.Graphs, private: true, from: [Cells]}
+  # Scratch is room for searches.
+  Scratch: {type: github.com/ecsgen/ecsgen/runtime/navigation/internal/grid.Scratch, private: true}
+
+archetypes:
+  # Walker is an agent. A game's own archetypes start from it.
+  Walker: {fragments: [core.Transform, Agent, Goal, Route, Motion, Awake]}
+  # Building is an obstacle and nothing else.
+  Building: {fragments: [core.Transform, Obstacle]}
+
+functions:
+  # MoveTo is the order to walk to a place.
+  MoveTo: "func(place vec3) Goal { return Goal{Order: OrderMove, Place: place} }"
+  # Chase is the order to get within a distance of an entity, from edge to edge, and to stay there.
+  Chase: "func(target entity, within float32) Goal { return Goal{Order: OrderChase, Target: target, Within: within} }"
+  # OnPlane returns the part of a position that lies in the ground plane.
+  OnPlane: |
+    func(up Up, position vec3) vec2 {
+      if up == UpY {
+        return position.XZ
+      }
+      return position.XY
+    }
+  # InSpace returns the position that lies at a place of the ground plane, and is as high as another.
+  InSpace: |
+    func(up Up, place vec2, level vec3) vec3 {
+      if up == UpY {
+        return vec3(place.X, level.Y, place.Y)
+      }
+      return vec3(place, level.Z)
+    }
+  # CellAt returns the cell at a place of the ground plane. It may be off the map.
+  CellAt: "func(grid Grid, place vec2) ivec2 { return ivec2(floor((place - grid.Origin) / grid.CellSize)) }"
+  # CellIndex returns a cell's index in Cells, or -1 if it is off the map.
+  CellIndex: |
+    func(grid Grid, cell ivec2) int32 {
+      if min(cell.X, cell.Y) < 0 || cell.X >= grid.Size.X || cell.Y >= grid.Size.Y {
+        return -1
+      }
+      return cell.Y*grid.Size.X + cell.X
+    }
+  # Usable returns a radius, speed or distance as the module takes it: 0 if it is negative or NaN, and a million at most.
+  Usable: |
+    func(x float32) float32 {
+      if x > 0 {
+        return min(x, 1e6)
+      }
+      return 0
+    }
+
+systems:
+  # LoadMap fills the grid from the world's map.
+  LoadMap:
+    phase: First
+    when: Grid.Version == 0
+    read: [MapLayout, MapCosts]
+    write: [Grid, Cells]
+  # EditGrid applies Paint, and follows the obstacles as they come, move and go.
+  EditGrid:
+    phase: Physics
+    read: [core.Transform, Obstacle, Paint, Work, Pages, Buckets]
+    write: [Footprint, Grid, Cells, Covers, Surveys, Fields]
+    optional: [Footprint]
+    queries:
+      Cleared: {write: [Footprint], without: [Obstacle]}
+    removed: [Footprint]
+    add: [Footprint]
+    remove: [Footprint]
+  # Wake finds the resting agents that have something to react to. It assigns nothing, so the others stay unwritten.
+  Wake:
+    phase: Physics
+    read: [core.Transform, Goal, Route, Motion, Grid, Cells]
+    lookup: {read: [core.Transform], write: [Awake]}
+    kernel: |
+      if Motion.Gait != GaitResting {
+        return
+      }
+      stranded := Route.Status == StatusStranded
+      wake := Goal != Route.Given || OnPlane(Grid.Up, Transform.Position) != Motion.At || stranded && !Route.Unreachable
+      if Goal.Order == OrderChase && Route.Status != StatusIdle {
+        target, alive := Transform[Goal.Target]
+        wake = wake || !alive || OnPlane(Grid.Up, target.Position) != Route.Seen
+      }
+      if Grid.Changed {
+        wake = wake || stranded || Cells[CellIndex(Grid, CellAt(Grid, Motion.At))].Clearance == 0
+      }
+      if wake {
+        toggle(self, Awake, true)
+      }
+  # Aim takes up new orders, follows targets, and decides whether an agent sets out or has arrived.
+  Aim:
+    phase: Physics
+    read: [core.Transform, Agent, Goal, Grid, Cells]
+    write: [Route, Motion]
+    with: [Awake]
+    lookup: [core.Transform, Agent, Obstacle]
+    emit: [Arrived]
+    kernel: |
+      at, radius := OnPlane(Grid.Up, Transform.Position), Usable(Agent.Radius)
+      buried := Grid.Size.X > 0 && Cells[CellIndex(Grid, CellAt(Grid, at))].Clearance == 0
+      jumped := !(length(at-Motion.At) <= Grid.CellSize)
+      stopped := Motion.Gait != GaitWalking && !Route.Buried
+      Motion.At = at
+
+      to, reach, valid := OnPlane(Grid.Up, Goal.Place), Usable(Goal.Within), Goal.Order == OrderMove
+      chasing, seen := Goal.Order == OrderChase, to
+      if chasing {
+        target, alive := Transform[Goal.Target]
+        box, solid := Obstacle[Goal.Target]
+        seen, valid = OnPlane(Grid.Up, target.Position), alive
+        to = clamp(at, seen-box.HalfSize, seen+box.HalfSize)
+        reach += radius*1.25 + Usable(Agent[Goal.Target].Radius)
+        if solid { // it blocks whole cells
+          reach += Grid.CellSize * 1.5
+        }
+      }
+      valid = valid && dot(to, to) <= 1e30
+      fresh, left := Goal != Route.Given, length(to-at)
+      drifted := length(to-Route.Planned) > max(Grid.CellSize, left*0.25)
+      Route.Given, Route.Seen, Route.To, Route.Reach = Goal, seen, to, reach
+      Route.Unreachable = Route.Unreachable && valid && !(fresh && (drifted || Route.Status != StatusMoving))
+
+      was, status, start := Route.Status, Route.Status, false
+      switch {
+      case !valid:
+        status = StatusIdle
+      case left <= reach:
+        status, Route.Unreachable = StatusArrived, false
+      case was == StatusMoving && stopped && !fresh && Route.Unreachable:
+        status = StatusStranded
+      case was == StatusMoving && stopped && !fresh && !chasing:
+        status = StatusArrived
+      case was == StatusMoving:
+        start = drifted
+      case was == StatusStranded:
+        start = drifted || !Route.Unreachable
+      default:
+        start = fresh || chasing || was == StatusIdle
+      }
+      if start {
+        status, Route.Planned, Route.Exact, Route.Direct = StatusMoving, to, true, true
+      }
+      Route.Status = status
+      if status == StatusArrived && (was != StatusArrived || fresh) {
+        emit(Arrived{Agent: self})
+      }
+
+      if start || jumped || buried != Route.Buried {
+        Route.Need, Route.Version, Route.Left, Route.Waypoint = NeedWaypoint, 0, 0, at
+      } else if fresh && !Route.Exact || status == StatusStranded && Grid.Changed {
+        Route.Need, Route.Version = NeedWaypoint, 0
+      }
+      if status == StatusMoving || buried {
+        Motion.Gait = GaitWalking
+      } else if Motion.Gait != GaitStanding || jumped {
+        Motion.Gait, Motion.Goal = GaitStanding, at
+      }
+      Route.Buried = buried
+  # Plan gives waypoints to the agents that need one, and extends the fields for them, as far as the Budget goes.
+  Plan:
+    phase: Physics
+    read: [core.Transform, Agent, Grid, Budget, Cells]
+    write: [Route, Work, Surveys, Fields, Pages, Buckets, Graphs, Scratch]
+    emit: [Unreachable]
+  # Steer points each walking agent at its waypoint.
+  Steer:
+    phase: Physics
+    read: [Agent]
+    write: [Route, Motion]
+    with: [Awake]
+    kernel: |
+      Motion.Preferred = vec2{}
+      if Motion.Gait != GaitWalking {
+        return
+      }
+      if Route.Exact {
+        Route.End = Route.To
+      }
+      Motion.Goal = Route.End
+      if Route.Buried {
+        Motion.Goal = Route.Waypoint
+      } else if Route.Direct {
+        Route.Waypoint = Route.End
+      }
+      way := Route.Waypoint - Motion.At
+      Motion.Preferred = way * min(Usable(Agent.Speed)/max(length(way), 1e-6), 1/dt)
+      Route.Wait -= dt
+      if Route.Wait <= 0 && Route.Need == NeedNothing {
+        Route.Need = NeedWaypoint
+      }
+  # Avoid chooses each agent's velocity.
+  Avoid:
+    phase: Physics
+    read: [Agent]
+    write: [Motion]
+    with: [Awake]
+    kernel: |
+      Motion.Velocity = Motion.Preferred
+      if Motion.Gait == GaitWalking && length(Motion.Goal-Motion.At) < 0.05 {
+        Motion.Gait = GaitStanding
+      }
+  # Move slides each agent along the walls.
+  Move:
+    phase: Physics
+    read: [Agent, Route, Grid, Cells]
+    write: [core.Transform, Motion, Awake]
+    kernel: |
+      at := Motion.At + Motion.Velocity*dt
+      if Grid.Size.X > 0 && !Route.Buried {
+        r := clamp(Usable(Agent.Radius)/Grid.CellSize, 1.0/64, 4)
+        width := ceil(r * 2)
+        shift, need := (width-1)*0.5, uint8(width)
+        margin := r - shift
+        p := (at-Grid.Origin)/Grid.CellSize - vec2(shift, shift)
+        cell := floor((Motion.At-Grid.Origin)/Grid.CellSize - vec2(shift, shift))
+        off := p - cell - vec2(0.5, 0.5)
+        side, c := sign(off), ivec2(cell)
+        off = abs(off)
+        wallX := Cells[CellIndex(Grid, c+ivec2(int32(side.X), 0))].Clearance < need
+        wallY := Cells[CellIndex(Grid, c+ivec2(0, int32(side.Y)))].Clearance < need
+        if wallX {
+          off.X = min(off.X, 0.5-margin)
+        }
+        if wallY {
+          off.Y = min(off.Y, 0.5-margin)
+        }
+        if !wallX && !wallY && Cells[CellIndex(Grid, c+ivec2(side))].Clearance < need {
+          gap := max(vec2(0.5, 0.5)-off, 0)
+          if length(gap) == 0 {
+            off = vec2(0.5-margin, 0.5-margin)
+          }
+          off -= normalize(gap) * max(margin-length(gap), 0)
+        }
+        if Cells[CellIndex(Grid, c)].Clearance >= need {
+          at = (cell+vec2(0.5+shift, 0.5+shift)+off*side)*Grid.CellSize + Grid.Origin
+        }
+      }
+      Motion.At = at
+      Transform.Position = InSpace(Grid.Up, Motion.At, Transform.Position)
+      if Motion.Gait == GaitStanding && Route.Status != StatusMoving {
+        Motion.Gait = GaitResting
+        toggle(Awake, false)
+      }
