@@ -45,7 +45,7 @@ const ecsgenDescriptor = `{"version":2,"modules":[{"name":"navigation","imports"
 {"name":"navigation.Buckets","type":"uint32"}],"assets":[
 {"name":"navigation.MapLayout","type":"navigation.Layout"},
 {"name":"navigation.MapCosts","type":"uint8"}],"resources":[
-{"name":"navigation.Graphs","goType":"github.com/ecsgen/ecsgen/runtime/navigation/internal/sectors.Graphs","from":["navigation.Cells"],"private":true},
+{"name":"navigation.Graphs","goType":"github.com/ecsgen/ecsgen/runtime/navigation/internal/sectors.Graphs","from":["navigation.Grid","navigation.Cells"],"private":true},
 {"name":"navigation.Scratch","goType":"github.com/ecsgen/ecsgen/runtime/navigation/internal/grid.Scratch","private":true}],"templates":[
 {"name":"navigation.Walker","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"navigation.Agent"},{"fragment":"navigation.Goal"},{"fragment":"navigation.Route"},{"fragment":"navigation.Motion"},{"fragment":"navigation.Awake"}]},
 {"name":"navigation.Building","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"navigation.Obstacle"}]}],"functions":[

@@ -113,6 +113,23 @@ func TestARollbackOfOtherWallsChangesNothing(t *testing.T) {
 	}
 }
 
+// Building on a wall writes no cell. After a rollback of that, the grid has the same version with other cells.
+func TestARollbackOfAChangeThatWroteNoCellLeavesNoStaleCache(t *testing.T) {
+	s := newScene(gated())
+	history, start := ecs.NewHistory(s.World.World), s.Tick()
+	s.build(at(40.5, 30.5), 0.5, 0.5)
+	s.spawn(at(5, 30), 0.4, nd.MoveTo(at(75, 30)))
+	s.Step()
+	history.Save()
+	history.Restore(start)
+
+	s.EmitPaint(nd.Paint{Min: cell{X: 40}, Max: cell{X: 40, Y: 59}})
+	s.spawn(at(5, 30), 0.4, nd.MoveTo(at(75, 30)))
+	if s.Step(); len(s.UnreachableEvents()) != 1 {
+		t.Error("the gaps still count as open")
+	}
+}
+
 func TestARollbackRebuildsNoField(t *testing.T) {
 	s := newScene(gated())
 	e := s.spawn(at(5, 30), 0.4, nd.MoveTo(at(75, 30)))

@@ -217,7 +217,7 @@ buffers:
 
 resources:
   # Graphs holds the regions and portals of the grid, for each size of agent.
-  Graphs: {type: github.com/ecsgen/ecsgen/runtime/navigation/internal/sectors.Graphs, private: true, from: [Cells]}
+  Graphs: {type: github.com/ecsgen/ecsgen/runtime/navigation/internal/sectors.Graphs, private: true, from: [Grid, Cells]}
   # Scratch is room for searches.
   Scratch: {type: github.com/ecsgen/ecsgen/runtime/navigation/internal/grid.Scratch, private: true}
 
