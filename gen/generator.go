@@ -36,6 +36,8 @@ type generator struct {
 	hasColumns  map[columnKey]bool
 	// shared holds the get and set methods that several accessors call.
 	shared map[columnKey]bool
+	// heirs are the imports that declarations have moved to.
+	heirs []string
 	// last are emitters that wait until all other names are claimed.
 	last []func()
 }
@@ -86,6 +88,7 @@ func (g *generator) emit() {
 	}
 	g.emitSchedule()
 	g.emitColumns()
+	g.emitMoved()
 	g.emitWorld()
 	g.emitReplicate()
 	g.emitDescriptor()

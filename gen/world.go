@@ -53,6 +53,10 @@ func (g *generator) emitWorld() {
 		fields = append(fields, jen.Id(name).Add(pointerTo(f.inModule(m.Name, "World"))))
 		values = append(values, jen.Id(name).Op(":").Add(f.inModule(m.Name, "Bind")).Call(jen.Id("w")))
 	}
+	for _, module := range g.heirs {
+		fields = append(fields, pointerTo(jen.Id(embedded(module))))
+		values = append(values, jen.Id(embedded(module)).Op(":").Add(f.inModule(module, "Bind")).Call(jen.Id("w")))
+	}
 	fields = append(fields, jen.Line())
 	// One statement for each handle: in one literal, all their values would be live at once, which is slow to compile.
 	bind := []jen.Code{jen.Id("v").Op(":=").Op("&").Id("World").Add(lines("{", values...))}

@@ -5,5 +5,6 @@ package generated
 //go:generate go run ../cmd/ecsgen generate -out core ../schema/modules/core.yaml
 //go:generate go run ../cmd/ecsgen generate -out syncdata ../schema/modules/sync.yaml
 //go:generate go run ../cmd/ecsgen generate -out gameplaydata ../schema/modules/gameplay.yaml
+//go:generate go run ../cmd/ecsgen generate -out collisiondata ../schema/modules/collision.yaml
 //go:generate go run ../cmd/ecsgen generate -out projectiledata ../schema/modules/projectile.yaml
 //go:generate go run ../cmd/ecsgen generate -out navigationdata ../schema/modules/navigation.yaml

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -26,7 +26,7 @@ func TestANewOrTeleportedColliderIsNotHitAlongTheWay(t *testing.T) {
 	unit := g.unit(v3{X: 10}, v3{})
 	g.Step()
 	g.Core.SetTransformPosition(unit, v3{})
-	g.Projectile.SetColliderTracked(unit, false)
+	g.Collision.SetColliderTracked(unit, false)
 	if g.Step(); !g.Alive(mine) {
 		t.Errorf("got %+v", g.Projectile.HitEvents())
 	}
@@ -39,7 +39,7 @@ func TestAnUnusableColliderIsLeftOutUntilItIsMended(t *testing.T) {
 	mine := g.SpawnShell(bullet(v3{}, v3{}))
 	g.Core.SetTransformPosition(unit, v3{X: nan})
 	g.Step()
-	if previous, _ := g.Projectile.ColliderPrevious(unit); !g.Alive(mine) || !previous.IsFinite() {
+	if previous, _ := g.Collision.ColliderPrevious(unit); !g.Alive(mine) || !previous.IsFinite() {
 		t.Fatalf("the mine is alive: %v; the collider was at %v", g.Alive(mine), previous)
 	}
 	g.Core.SetTransformPosition(unit, v3{})
@@ -50,8 +50,8 @@ func TestAnUnusableColliderIsLeftOutUntilItIsMended(t *testing.T) {
 
 func TestCapsulesAndBoxesTurnWithTheirEntities(t *testing.T) {
 	for name, shape := range map[string]func(game, ecs.Entity){
-		"capsule": func(g game, e ecs.Entity) { g.Projectile.AddCapsule(e, pd.Capsule{HalfAxis: v3{Z: 3}}) },
-		"box":     func(g game, e ecs.Entity) { g.Projectile.AddBox(e, pd.Box{HalfSize: v3{X: 0.5, Y: 0.5, Z: 3}}) },
+		"capsule": func(g game, e ecs.Entity) { g.Collision.AddCapsule(e, cd.Capsule{HalfAxis: v3{Z: 3}}) },
+		"box":     func(g game, e ecs.Entity) { g.Collision.AddBox(e, cd.Box{HalfSize: v3{X: 0.5, Y: 0.5, Z: 3}}) },
 	} {
 		g := newGame()
 		unit := g.unit(v3{X: 10}, v3{})
@@ -73,7 +73,7 @@ func TestCapsulesAndBoxesTurnWithTheirEntities(t *testing.T) {
 func TestAMovingCapsuleIsSwept(t *testing.T) {
 	g := newGame()
 	runner := g.unit(v3{X: -15}, v3{X: 600})
-	g.Projectile.AddCapsule(runner, pd.Capsule{HalfAxis: v3{Z: 3}})
+	g.Collision.AddCapsule(runner, cd.Capsule{HalfAxis: v3{Z: 3}})
 	if s := g.fly(bullet(v3{Z: 3}, v3{})); s.end.Victim != runner {
 		t.Errorf("got %+v", s.end)
 	}

@@ -47,34 +47,6 @@ func (c *placements) get(i int) core.Transform {
 	}
 }
 
-type strides struct {
-	tick   []uint32
-	length []float32
-	jump   vecs
-}
-
-// strideSlices are the columns of a Collider or a Homing.
-type strideSlices interface {
-	StrideTick() []uint32
-	StrideLength() []float32
-	StrideJumpX() []float32
-	StrideJumpY() []float32
-	StrideJumpZ() []float32
-}
-
-func stridesOf[C strideSlices](c C) strides {
-	return strides{c.StrideTick(), c.StrideLength(), vecs{c.StrideJumpX(), c.StrideJumpY(), c.StrideJumpZ()}}
-}
-
-func (c *strides) get(i int) pd.Stride {
-	return pd.Stride{Tick: c.tick[i], Length: c.length[i], Jump: c.jump.get(i)}
-}
-
-func (c *strides) set(i int, s pd.Stride) {
-	c.tick[i], c.length[i] = s.Tick, s.Length
-	c.jump.set(i, s.Jump)
-}
-
 type flights struct {
 	velocity        vecs
 	radius, gravity []float32

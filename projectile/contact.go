@@ -3,6 +3,7 @@ package projectile
 import (
 	"slices"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
@@ -101,7 +102,7 @@ func (sw *sweeper[S]) blocks(f *filter, id uint64) bool {
 }
 
 // touchGround returns a path's contact with the ground, if it heads into it.
-func touchGround(g pd.Ground, p *spatial.Path) (spatial.Hit, bool) {
+func touchGround(g cd.Ground, p *spatial.Path) (spatial.Hit, bool) {
 	from, to := p.From.Dot(g.Normal)-g.Height, p.To.Dot(g.Normal)-g.Height
 	if !(to <= p.Radius && to < from) {
 		return spatial.Hit{}, false
@@ -182,7 +183,10 @@ func (sw *sweeper[S]) retreat(row int, l *leg, hit spatial.Hit, at vec) (back ve
 	}
 	f := sw.filter(row)
 	walls := f.solid(sw.ground, func(id uint64) bool { return sw.blocks(&f, id) })
-	second := func(other spatial.Hit) bool { return other.ID != hit.ID && other.Time > 0 && sw.blocks(&f, other.ID) }
+	concave := sw.system.HasTerrain(hit.Entity()) // it can be its own second wall
+	second := func(other spatial.Hit) bool {
+		return (other.ID != hit.ID || concave) && other.Time > 0 && sw.blocks(&f, other.ID)
+	}
 	for range 6 {
 		path := spatial.Path{From: l.From, To: lift(at.Sub(back), hit.Normal), Mask: l.Mask, Start: 1}
 		if _, met := sw.index.FirstSolid(path, &walls, second); !met {
@@ -254,7 +258,7 @@ func spares[S parentReader](s S, f *filter, e ecs.Entity) bool {
 }
 
 // solid returns the obstacles and the ground as the projectile meets them.
-func (f *filter) solid(ground pd.Ground, blocks func(id uint64) bool) spatial.Solid {
+func (f *filter) solid(ground cd.Ground, blocks func(id uint64) bool) spatial.Solid {
 	if ground.Layers&f.shot.Mask == 0 {
 		return spatial.Solid{Has: blocks}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -43,9 +44,9 @@ func TestAShotThatArrivesHitsNothingBeyondItsTarget(t *testing.T) {
 func TestAShotSparesItsShooterItsTeamItsIgnoredAndOtherLayers(t *testing.T) {
 	g, shell := newGame(), bullet(v3{}, v3{X: 600})
 	var units [6]ecs.Entity
-	for i, c := range []pd.Collider{{Team: 1, Layers: 1}, {Team: 1, Layers: 1}, {Layers: 1}, {Layers: 2}, {Team: 2, Layers: 3}, {Layers: 1}} {
+	for i, c := range []cd.Collider{{Team: 1, Layers: 1}, {Team: 1, Layers: 1}, {Layers: 1}, {Layers: 2}, {Team: 2, Layers: 3}, {Layers: 1}} {
 		units[i], c.Radius = g.unit(v3{X: float32(i)}, v3{}), 0.4
-		g.Projectile.SetCollider(units[i], c)
+		g.Collision.SetCollider(units[i], c)
 	}
 	shell.Shot.Mask, shell.Shot.Ends, shell.Launch.Params.Instigator = 1, pd.EndsLifespan, units[0]
 	shell.Launch.Params.Ignore.Append(units[2])
@@ -70,8 +71,8 @@ func TestAShotSparesItsShooterItsTeamItsIgnoredAndOtherLayers(t *testing.T) {
 func TestAShotFromTheGroundLandsOnItAtThePublishedRange(t *testing.T) {
 	for _, up := range []v3{{Z: 1}, {Y: 1}} {
 		g, shell := newGame(), bullet(up.Scale(7), up.Add(v3{X: 1}).Normalize().Scale(30))
-		g.Projectile.Gravity().Acceleration, shell.Flight.GravityScale = up.Scale(-9.8), 1
-		*g.Projectile.Ground() = pd.Ground{Layers: 2, Normal: up, Height: 7}
+		g.Collision.Gravity().Acceleration, shell.Flight.GravityScale = up.Scale(-9.8), 1
+		*g.Collision.Ground() = cd.Ground{Layers: 2, Normal: up, Height: 7}
 		g.unit(up.Scale(6.4).Add(v3{X: 92.2}), v3{})
 		s := g.fly(shell)
 		if len(s.hits) != 1 || s.end.Reason != pd.ReasonObstacle || !s.end.Victim.IsZero() || s.end.Normal != up || !near(s.end.Point.X, 91.8, 0.05) {
@@ -85,7 +86,7 @@ func TestAShotFromTheGroundLandsOnItAtThePublishedRange(t *testing.T) {
 
 func TestAnElasticBounceLosesNoHeightAndASoftOneComesToRest(t *testing.T) {
 	g, shell := newGame(), bullet(v3{Z: 5}, v3{X: 1})
-	g.Projectile.Ground().Layers, shell.Flight.GravityScale, shell.Flight.Radius, shell.Launch.Lifespan = 1, 1, 0.1, 0
+	g.Collision.Ground().Layers, shell.Flight.GravityScale, shell.Flight.Radius, shell.Launch.Lifespan = 1, 1, 0.1, 0
 	e := g.SpawnShell(shell)
 	g.Projectile.AddBounce(e, pd.Bounce{Count: 5, Restitution: 1})
 	s := g.watch(e, 999)

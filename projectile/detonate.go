@@ -21,7 +21,7 @@ func (systems) Detonate(s views.DetonateSystem) {
 		ignoring, _ := s.Ignoring(cause.Projectile)
 		f := filter{self: cause.Projectile, shot: &shot, ignored: ignoring.Entities.Slice(), attached: s.Attached().Colliders}
 		if blast.On&trigger != 0 {
-			explode(s, &f, cause, blast)
+			explode(s, &f, cause, blast, origin(trigger, &cause))
 		}
 		if beam.On&trigger != 0 {
 			shine(s, &f, cause, beam, origin(trigger, &cause))
@@ -29,13 +29,13 @@ func (systems) Detonate(s views.DetonateSystem) {
 	})
 }
 
-// explode reports each victim, nearest first.
-func explode(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Blast) {
+// explode reports each victim, nearest first. Cover is judged from eye, which is clear of what the projectile hit.
+func explode(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Blast, eye vec) {
 	center, found := report.Point, s.Found()
 	found.Neighbors = s.Colliders().Within(found.Neighbors[:0], center, b.Radius, spatial.Layers(f.shot.Mask))
 	for _, n := range found.Neighbors {
 		victim := ecs.EntityFromBits(n.ID)
-		if team, _ := s.ColliderTeam(victim); spares(s, f, victim) || !f.harms(team) {
+		if team, _ := s.ColliderTeam(victim); spares(s, f, victim) || !f.harms(team) || b.Cover && covered(s, f, eye, n) {
 			continue
 		}
 		report.Victim, report.Damage, report.Point, report.Reason = victim, b.Damage, n.Point, pd.ReasonBlast
@@ -51,6 +51,20 @@ func explode(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Blast) {
 		report.Normal = center.Sub(from).Normalize()
 		s.EmitHit(report)
 	}
+}
+
+// covered reports whether obstacles or the ground hide a victim's nearest point, and its position too unless it is an obstacle.
+func covered(s views.DetonateSystem, f *filter, eye vec, victim spatial.Neighbor) bool {
+	isObstacle := func(id uint64) bool {
+		obstacle, _ := s.ColliderObstacle(ecs.EntityFromBits(id))
+		return obstacle && !spares(s, f, ecs.EntityFromBits(id))
+	}
+	cover := spatial.Filter{Mask: spatial.Layers(f.shot.Mask), Accept: isObstacle}
+	if victim.Distance == 0 || s.Colliders().Visible(eye, victim.Point, victim.ID, cover) {
+		return false
+	}
+	position, _ := s.TransformPosition(ecs.EntityFromBits(victim.ID))
+	return isObstacle(victim.ID) || !s.Colliders().Visible(eye, position, 0, cover)
 }
 
 // shine reports each victim in order along the beam, and the obstacle that stops it.

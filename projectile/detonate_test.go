@@ -19,7 +19,7 @@ func TestABlastFallsOffAndSparesFriends(t *testing.T) {
 	g := newGame()
 	far, nearby, middle := g.unit(v3{Z: -10.5}, v3{}), g.unit(v3{X: 2}, v3{}), g.unit(v3{Y: 6.5}, v3{})
 	g.unit(v3{X: -10.6}, v3{})
-	g.Projectile.SetColliderTeam(g.unit(v3{X: -3}, v3{}), 1)
+	g.Collision.SetColliderTeam(g.unit(v3{X: -3}, v3{}), 1)
 	e := g.mine(v3{})
 	g.Projectile.AddBlast(e, pd.Blast{On: pd.TriggerDeath, Damage: 100, Radius: 10, Inner: 2, Falloff: 0.75})
 	s := g.watch(e, 9)
@@ -63,7 +63,7 @@ func TestABeamFollowsTheFlightAndEndsAtItsLengthOrTheGround(t *testing.T) {
 		hits   int
 	}{{20, 0, 2}, {5, 0, 1}, {20, 1, 1}} {
 		g, shell := newGame(), bullet(v3{Z: 5}, v3{Z: -1})
-		g.Projectile.Ground().Layers, shell.Launch.Lifespan = c.ground, 0.1
+		g.Collision.Ground().Layers, shell.Launch.Lifespan = c.ground, 0.1
 		g.unit(v3{Z: 2}, v3{})
 		g.unit(v3{Z: -2}, v3{})
 		e := g.SpawnShell(shell)

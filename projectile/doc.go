@@ -7,7 +7,7 @@
 //	imports: [projectile]
 //	archetypes:
 //	  Shell: {from: projectile.Ballistic}
-//	  Tank: {fragments: [core.Transform, projectile.Collider]}
+//	  Tank: {fragments: [core.Transform, collision.Collider]}
 //
 // The generated schedule then flies every Shell that the game spawns, and emits
 // Spawned, Hit and Died.

@@ -15,7 +15,7 @@ type moment struct{ seconds, distance, height, climb, speed float64 }
 // flyUntil returns the moment, between two ticks, at which value falls below zero.
 func flyUntil(rate int, up v3, speed, degrees float64, value func(moment) float64) moment {
 	g, shell := newGame(ecs.WithTickRate(rate)), arena.DefaultShell()
-	g.Projectile.Gravity().Acceleration = up.Scale(-9.8)
+	g.Collision.Gravity().Acceleration = up.Scale(-9.8)
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	shell.Flight.Velocity = up.Scale(float32(speed * sin)).Add(v3{X: float32(speed * cos)})
 	e := g.SpawnShell(shell)

@@ -1,8 +1,10 @@
 package projectile
 
 import (
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/projectile/internal/tuning"
 	"github.com/ecsgen/ecsgen/projectile/internal/views"
+	"github.com/ecsgen/ecsgen/runtime/collision"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -39,11 +41,11 @@ func (systems) FollowHoming(s views.FollowHomingSystem) {
 }
 
 func followHoming(s views.FollowHomingSystem, h views.HomingSlices, known tuning.Positions) {
-	followed, rate, rule := h.Target(), float32(s.TickRate()), teleportRuleOf(s.System, s.Teleport())
+	followed, rate, rule := h.Target(), float32(s.TickRate()), collision.TeleportRuleOf(s.System, s.Teleport())
 	place, drift := vecs{h.PlaceX(), h.PlaceY(), h.PlaceZ()}, vecs{h.DriftX(), h.DriftY(), h.DriftZ()}
 	for i := 0; i < len(followed); i++ {
 		if len(known) > 0 {
-			i = followSlow(followed, i, known, &place, &drift, rate, rule.slow)
+			i = followSlow(followed, i, known, &place, &drift, rate, rule.Slow)
 		}
 		if i == len(followed) || followed[i].IsZero() {
 			continue
@@ -56,7 +58,7 @@ func followHoming(s views.FollowHomingSystem, h views.HomingSlices, known tuning
 		}
 		move := at.Sub(place.get(i))
 		place.set(i, at)
-		if move.LengthSquared() <= rule.slow || !targetTeleports(s, rule, h, i, move) {
+		if move.LengthSquared() <= rule.Slow || !targetTeleports(s, rule, h, i, move) {
 			drift.set(i, move.Scale(rate))
 		}
 	}
@@ -87,10 +89,11 @@ func followSlow(followed []ecs.Entity, i int, known tuning.Positions, place, dri
 	return i
 }
 
-func targetTeleports(s views.FollowHomingSystem, rule teleportRule, h views.HomingSlices, row int, move vec) bool {
-	strides := stridesOf(h)
-	stride := strides.get(row)
-	teleports := rule.teleports(&stride, move, declaredSpeed(s, h.Target()[row]))
-	strides.set(row, stride)
+func targetTeleports(s views.FollowHomingSystem, rule collision.TeleportRule, h views.HomingSlices, row int, move vec) bool {
+	jump := vecs{h.StrideJumpX(), h.StrideJumpY(), h.StrideJumpZ()}
+	stride := cd.Stride{Tick: h.StrideTick()[row], Length: h.StrideLength()[row], Jump: jump.get(row)}
+	teleports := rule.Teleports(&stride, move, declaredSpeed(s, h.Target()[row]))
+	h.StrideTick()[row], h.StrideLength()[row] = stride.Tick, stride.Length
+	jump.set(row, stride.Jump)
 	return teleports
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile"
@@ -25,7 +26,7 @@ func TestAShotFliesTheSameWhetherOrNotTargetsAreGathered(t *testing.T) {
 			g.Despawn(target)
 			g.unit(v3{X: -30}, v3{})
 		},
-		"loses its collider": func(g game, target ecs.Entity) { g.Projectile.RemoveCollider(target) },
+		"loses its collider": func(g game, target ecs.Entity) { g.Collision.RemoveCollider(target) },
 		"is lost":            func(g game, target ecs.Entity) { g.Core.SetTransformPosition(target, v3{X: float32(math.NaN())}) },
 	}
 	for name, fate := range fates {
@@ -62,7 +63,7 @@ func TestAFollowerSeesWhatAGameDidJustBeforeIt(t *testing.T) {
 		target, shell := w.SpawnBallistic(pd.DefaultBallistic()), pd.DefaultBallistic()
 		w.RemoveLaunch(target)
 		w.RemoveProgress(target)
-		w.AddCollider(target, pd.DefaultCollider())
+		w.AddCollider(target, cd.DefaultCollider())
 		w.Core.SetTransformPosition(target, v3{X: 100})
 		shell.Launch.Params.Mode, shell.Launch.Params.TargetEntity = pd.ModeTracking, target
 		e, at := w.SpawnBallistic(shell), v3{X: 100}

@@ -87,7 +87,7 @@ func TestAFlightThatLeavesTheRangeEndsAtItsLastGoodPlace(t *testing.T) {
 		want  v3
 	}{
 		"velocity": {func(g game, e ecs.Entity) { g.Projectile.SetFlightVelocity(e, v3{Y: inf}) }, v3{X: 3}},
-		"gravity":  {func(g game, _ ecs.Entity) { g.Projectile.Gravity().Acceleration.Z = nan }, v3{X: 3}},
+		"gravity":  {func(g game, _ ecs.Entity) { g.Collision.Gravity().Acceleration.Z = nan }, v3{X: 3}},
 		"position": {func(g game, e ecs.Entity) { g.Core.SetTransformPosition(e, v3{X: nan}) }, v3{}},
 	} {
 		g := newGame()

@@ -1,7 +1,6 @@
 package projectile
 
 import (
-	"github.com/ecsgen/ecsgen/projectile/internal/tuning"
 	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
@@ -25,7 +24,7 @@ func (systems) EstimateReach(s views.EstimateReachSystem) {
 			longest = max(longest, reachOf(c, s.Gravity().Acceleration, s.Dt()))
 		}
 	}
-	*s.Reach() = tuning.Reach(longest)
+	*s.Reach() = spatial.Reach(longest)
 }
 
 func reachOf(c views.EstimateReachChunk, gravity vec, dt float32) float32 {

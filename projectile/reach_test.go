@@ -4,9 +4,7 @@ import (
 	"testing"
 
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
-	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 )
 
 func TestTheReachCoversThePathThatFollowsWithLittleToSpare(t *testing.T) {
@@ -31,12 +29,11 @@ func TestTheReachCoversThePathThatFollowsWithLittleToSpare(t *testing.T) {
 		}},
 	} {
 		w, shot := pd.NewWorld(), pd.DefaultBallistic()
-		m := &reachWatcher{systems: systems{new(launcher), new(hierarchy.Placer)}}
 		l := &shot.Launch
 		l.Params.Mode, l.Params.Target, shot.Shot.Ends = c.mode, vec{X: c.distance}, 0
 		l.Ballistic.Speed, l.Interped.Speed, l.Tracking.Speed = c.speed, c.speed, c.speed
 		e := w.SpawnBallistic(shot)
-		schedule := pd.NewSchedule(w, views.Implement(m))
+		schedule := pd.NewSchedule(w, NewSystems())
 		for range c.ticks {
 			if c.before != nil {
 				c.before(w, e)
@@ -45,18 +42,8 @@ func TestTheReachCoversThePathThatFollowsWithLittleToSpare(t *testing.T) {
 		}
 		from, _ := w.ProgressPrevious(e)
 		to, _ := w.Core.TransformPosition(e)
-		if need, reach := from.Distance(to)/2, m.reach; need == 0 || reach < need || reach > 1.25*need {
+		if need, reach := from.Distance(to)/2, float32(*w.Collision.Reach()); need == 0 || reach < need || reach > 1.25*need {
 			t.Errorf("%s: the reach is %v, for a path that needs %v", name, reach, need)
 		}
 	}
-}
-
-type reachWatcher struct {
-	systems
-	reach float32
-}
-
-func (m *reachWatcher) IndexColliders(s views.IndexCollidersSystem) {
-	m.reach = float32(*s.Reach())
-	m.systems.IndexColliders(s)
 }

@@ -3,6 +3,7 @@ package projectile_test
 import (
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -64,7 +65,7 @@ var floors = map[string]func(s site){
 	"sunk in the ground": func(s site) {
 		s.box(v3{X: 4, Z: -1}, v3{X: 4, Y: 4, Z: 1})
 		up := s.turn.Rotate(v3{Z: 1})
-		*s.Projectile.Ground() = pd.Ground{Layers: 1, Normal: up, Height: s.origin.Dot(up)}
+		*s.Collision.Ground() = cd.Ground{Layers: 1, Normal: up, Height: s.origin.Dot(up)}
 	},
 }
 
@@ -115,8 +116,8 @@ func TestABeamAndAShotAtHitboxesReportNoHiddenFace(t *testing.T) {
 	g := newGame()
 	right, left := g.wall(v3{X: 1, Z: -1}, v3{X: 1, Y: 1, Z: 1}), g.wall(v3{X: -1, Z: -1}, v3{X: 1, Y: 1, Z: 1})
 	for _, obstacle := range []bool{true, false} {
-		g.Projectile.SetColliderObstacle(right, obstacle)
-		g.Projectile.SetColliderObstacle(left, obstacle)
+		g.Collision.SetColliderObstacle(right, obstacle)
+		g.Collision.SetColliderObstacle(left, obstacle)
 		e := g.SpawnShell(bullet(v3{X: -1, Z: 1}, v3{X: 30, Z: -30}))
 		g.Projectile.AddBeam(e, pd.Beam{On: pd.TriggerSpawn, Length: 9})
 		s := g.watch(e, 9)
@@ -158,7 +159,7 @@ func TestAnObstacleThatSidesExcludeStopsAShotAndTakesNoDamage(t *testing.T) {
 	}{{pd.SidesFoes, 1, 0}, {pd.SidesFoes, 2, 7}, {pd.SidesFoes, 0, 7}, {pd.SidesFriends, 1, 7}, {pd.SidesFriends, 2, 0}, {pd.SidesFriends, 0, 0}} {
 		g, shell := newGame(), bullet(v3{}, v3{X: 60})
 		wall := g.wall(v3{X: 5}, v3{X: 1, Y: 1, Z: 1})
-		g.Projectile.SetColliderTeam(wall, c.team)
+		g.Collision.SetColliderTeam(wall, c.team)
 		g.unit(v3{X: 9}, v3{})
 		shell.Shot.Team, shell.Shot.Sides = 1, c.sides
 		e := g.SpawnShell(shell)

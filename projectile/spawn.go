@@ -53,7 +53,7 @@ func Check(w *pd.World, t *ecs.Template, at core.Transform, params pd.Params) er
 		return fmt.Errorf("%w: %s", ErrInvalid, faults[0].String())
 	}
 	if s.mode() == pd.ModeBallistic {
-		s.gravity, s.rate = w.Gravity().Acceleration, float64(w.TickRate())
+		s.gravity, s.rate = w.Collision.Gravity().Acceleration, float64(w.TickRate())
 		s.locate(w.Core.TransformPosition(params.TargetEntity))
 		if s.throw() == pd.ReasonUnreachable && !s.launch.Ballistic.Farthest {
 			return ErrUnreachable

@@ -3,6 +3,7 @@ package projectile
 import (
 	"math"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/arc"
@@ -162,7 +163,7 @@ func (s *start) homing(tick uint32) pd.Homing {
 		Acceleration: m.Acceleration * by.Acceleration, TopSpeed: top, Lateral: m.Lateral * by.Lateral,
 	}
 	if !s.followed.IsZero() { // the velocity that was given is no teleport, however high
-		h.Stride = pd.Stride{Tick: tick, Length: s.target.Distance(h.Place)}
+		h.Stride = cd.Stride{Tick: tick, Length: s.target.Distance(h.Place)}
 	}
 	return h
 }

@@ -56,9 +56,9 @@ func TestABallisticShotLeadsAMovingTarget(t *testing.T) {
 		for _, gravity := range []v3{{Z: -9.8}, {Y: -9.8}, {}} {
 			for _, lead := range []bool{true, false} {
 				g, shell, velocity := newGame(), aimed(pd.ModeBallistic, v3{}), v3{X: -3, Y: 2, Z: 5}
-				g.Projectile.Gravity().Acceleration = gravity
+				g.Collision.Gravity().Acceleration = gravity
 				target := g.unit(v3{X: 70, Y: 3, Z: -4}, velocity)
-				g.Projectile.SetColliderRadius(target, 0.02)
+				g.Collision.SetColliderRadius(target, 0.02)
 				shell.Launch.Params.TargetEntity, shell.Launch.Params.TargetVelocity = target, velocity
 				shell.Launch.Ballistic.Solver, shell.Launch.Ballistic.Lead = solver, lead
 				if s := g.fly(shell); (s.end.Victim == target) != lead {

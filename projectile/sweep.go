@@ -3,6 +3,7 @@ package projectile
 import (
 	"math/bits"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/views"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -25,13 +26,14 @@ func (systems) Penetrate(s views.PenetrateSystem) {
 // sweepSystem and sweptChunk are what Sweep and Penetrate have in common.
 type sweepSystem interface {
 	parentReader
-	Attached() pd.Attached
+	Attached() cd.Attached
 	Colliders() *spatial.Index
-	Gravity() pd.Gravity
-	Ground() pd.Ground
+	Gravity() cd.Gravity
+	Ground() cd.Ground
 	Dt() float32
 	ColliderTeam(ecs.Entity) (uint8, bool)
 	ColliderObstacle(ecs.Entity) (bool, bool)
+	HasTerrain(ecs.Entity) bool
 	EmitHit(pd.Hit)
 	EmitDied(pd.Died)
 	hold(ecs.Entity)
@@ -78,7 +80,7 @@ type sweptRow interface {
 type sweeper[S sweepSystem] struct {
 	system   S
 	index    *spatial.Index
-	ground   pd.Ground
+	ground   cd.Ground
 	attached bool
 	pierces  bool
 	ledger   ledger

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/arena"
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -80,7 +81,7 @@ func offset(a, b v3) [3]float64 {
 // allPairs returns each shot's victim. before has the positions of a tick ago.
 func allPairs(g game, before map[ecs.Entity]v3) map[ecs.Entity]ecs.Entity {
 	type ball struct {
-		pd.Collider
+		cd.Collider
 		entity   ecs.Entity
 		from, to v3
 	}
@@ -125,7 +126,7 @@ func TestHitsAreThoseOfAnAllPairsSearch(t *testing.T) {
 		for tick := range 20 {
 			for range 8 {
 				e := g.unit(scatter(&random, 60, 2), scatter(&random, 30, 1))
-				g.Projectile.SetCollider(e, pd.Collider{Radius: random.Range(0, 2), Layers: 1 << random.IntN(3), Team: uint8(random.IntN(3))})
+				g.Collision.SetCollider(e, cd.Collider{Radius: random.Range(0, 2), Layers: 1 << random.IntN(3), Team: uint8(random.IntN(3))})
 				units = append(units, e)
 			}
 			g.Despawn(units[random.IntN(len(units))])

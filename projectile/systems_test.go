@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/arena"
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
@@ -95,9 +96,9 @@ func aimed(mode pd.Mode, target v3) arena.Shell {
 }
 
 func (g game) wall(at, halfSize v3) ecs.Entity {
-	wall := pd.DefaultWall()
+	wall := cd.DefaultWall()
 	wall.Transform.Position, wall.Box.HalfSize = at, halfSize
-	return g.Projectile.SpawnWall(wall)
+	return g.Collision.SpawnWall(wall)
 }
 
 // A story is what happened to one projectile.
@@ -150,7 +151,7 @@ func newBattle(volley int32, options ...ecs.Option) game {
 		g.unit(scatter(&random, 30, 1), scatter(&random, 0.5, 0))
 	}
 	g.wall(v3{X: 10}, v3{Y: 20, Z: 2})
-	*g.Projectile.Ground() = pd.Ground{Layers: 1, Normal: v3{Z: 1}, Height: -1.5}
+	*g.Collision.Ground() = cd.Ground{Layers: 1, Normal: v3{Z: 1}, Height: -1.5}
 	g.Rules().Volley = volley
 	return g
 }
@@ -174,8 +175,8 @@ func TestARestoreInMidFlightChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	if hits < 100 || g.Rules().Sighted != 0 {
-		t.Errorf("%d hits, and %d colliders seen before the index was built", hits, g.Rules().Sighted)
+	if hits < 100 || g.Rules().Sighted != 90*101 {
+		t.Errorf("%d hits, and %d colliders seen in phase Update", hits, g.Rules().Sighted)
 	}
 }
 

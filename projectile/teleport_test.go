@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/internal/arena"
@@ -27,7 +28,7 @@ func (g game) attach(e, parent ecs.Entity, offset v3) ecs.Entity {
 
 func (g game) hitbox(parent ecs.Entity, offset v3) ecs.Entity {
 	e := g.body(v3{})
-	g.Projectile.AddCollider(e, pd.DefaultCollider())
+	g.Collision.AddCollider(e, cd.DefaultCollider())
 	return g.attach(e, parent, offset)
 }
 
@@ -47,7 +48,7 @@ func TestACollidersJumpIsHitOnlyWhereItEnds(t *testing.T) {
 		},
 		"capsule": func(g game) func(v3) {
 			e := g.unit(v3{}, v3{})
-			g.Projectile.AddCapsule(e, pd.DefaultCapsule())
+			g.Collision.AddCapsule(e, cd.DefaultCapsule())
 			return func(to v3) { g.Core.SetTransformPosition(e, to) }
 		},
 		"new child": func(g game) func(v3) { return func(to v3) { g.hitbox(g.body(to), v3{}) } },
@@ -70,16 +71,16 @@ func TestACollidersJumpIsHitOnlyWhereItEnds(t *testing.T) {
 		"copied collider": func(g game) func(v3) {
 			e := g.unit(v3{}, v3{})
 			return func(to v3) {
-				c, _ := g.Projectile.Collider(e)
-				g.Projectile.AddCollider(g.body(to), c)
+				c, _ := g.Collision.Collider(e)
+				g.Collision.AddCollider(g.body(to), c)
 			}
 		},
 		"switched on": func(g game) func(v3) {
 			e := g.unit(v3{}, v3{})
-			g.Projectile.SetColliderLayers(e, 0)
+			g.Collision.SetColliderLayers(e, 0)
 			return func(to v3) {
 				g.Core.SetTransformPosition(e, to)
-				g.Projectile.SetColliderLayers(e, 1)
+				g.Collision.SetColliderLayers(e, 1)
 			}
 		},
 	}
@@ -116,8 +117,8 @@ func TestWhichMovesAreSwept(t *testing.T) {
 		"teleports in a row":   {60, nil, []float32{500, -500, 100, 30}, []bool{false, false, false, false}},
 		"a portal, twice":      {60, nil, []float32{50, 1.2, 50}, []bool{false, true, false}},
 		"long ticks":           {2, nil, []float32{9, 40}, []bool{true, false}},
-		"a top speed":          {60, func(g game, e ecs.Entity) { g.Projectile.SetColliderTopSpeed(e, 600) }, []float32{10, 50}, []bool{true, false}},
-		"a wider limit":        {60, func(g game, _ ecs.Entity) { g.Projectile.Teleport().Distance = 20 }, []float32{19, 50}, []bool{true, false}},
+		"a top speed":          {60, func(g game, e ecs.Entity) { g.Collision.SetColliderTopSpeed(e, 600) }, []float32{10, 50}, []bool{true, false}},
+		"a wider limit":        {60, func(g game, _ ecs.Entity) { g.Collision.Teleport().Distance = 20 }, []float32{19, 50}, []bool{true, false}},
 	} {
 		for row := range 6 { // in each lane of a vector, and after the last
 			g, units := newGame(ecs.WithTickRate(c.rate)), make([]ecs.Entity, 6)
@@ -165,7 +166,7 @@ func TestARocketAndItsHitboxAreSweptFromTheirFirstFastTick(t *testing.T) {
 func TestQueriesBlastsAndFollowersSeeAChildWhereItIsThisTick(t *testing.T) {
 	g := newGame()
 	parent := g.unit(v3{X: 8}, v3{X: -60})
-	g.Projectile.RemoveCollider(parent)
+	g.Collision.RemoveCollider(parent)
 	child := g.hitbox(parent, v3{X: -1})
 	shell := aimed(pd.ModeTracking, v3{})
 	shell.Transform.Position.Y, shell.Launch.Params.TargetEntity = 500, child
@@ -188,7 +189,7 @@ func TestATeleportLeavesATargetsMeasuredVelocityAsItWas(t *testing.T) {
 			g, shell := newGame(), aimed(pd.ModeTracking, v3{})
 			target, velocity := g.unit(v3{X: 300}, v3{Y: speed}), v3{Y: speed}
 			if !collides {
-				g.Projectile.RemoveCollider(target)
+				g.Collision.RemoveCollider(target)
 			}
 			shell.Launch.Params.TargetEntity, shell.Launch.Params.TargetVelocity = target, velocity
 			e := g.SpawnShell(shell)

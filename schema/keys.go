@@ -48,7 +48,7 @@ var (
 		desc.ClassCommand:   {"fields", "was"},
 		desc.ClassBuffer:    {"type", "length", "was"},
 		desc.ClassAsset:     {"type", "entries", "was"},
-		desc.ClassResource:  {"type", "from", "private"},
+		desc.ClassResource:  {"type", "from", "private", "was"},
 		desc.ClassTemplate:  append(source.TemplateKeys(), "capacity"),
 		desc.ClassQuery:     termKeys,
 		desc.ClassSystem:    slices.Concat(termKeys, goOnlyKeys, []string{"lookup", "emit", "spawn", "despawn", "add", "remove", "near", "phase", "after", "before", "every", "when", "parallel", "strict", "kernel", "was"}),

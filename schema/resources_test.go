@@ -29,7 +29,7 @@ func TestAReadThatCanBeStaleIsRefusedAtItsLine(t *testing.T) {
 		"Index: {write: Grid, when: 'Match.Wind == vec2{1, 0}'}, Use: {read: ^Grid, when: 'Match.Wind == vec2{0, 1}'} => only when",
 		"Index: {write: Grid, when: Match.Over}, End: {write: Match}, Use: {read: ^Grid, when: Match.Over} => which End can change",
 		"A: {write: Grid, when: Match.Over}, B: {write: Grid, when: '!Match.Over', every: 2}, Use: {read: ^Grid} => only every 2 ticks",
-		"Use: {read: ^projectile.Colliders, phase: First, before: projectile.ClearColliders} => later in the tick",
+		"Use: {read: ^collision.Colliders, phase: First, before: collision.IndexEarly} => later in the tick",
 	} {
 		content, cause, _ := strings.Cut("systems: {"+c, " => ")
 		before, after, _ := strings.Cut(content+"}", "^")
@@ -52,7 +52,7 @@ func TestAReadThatIsNeverStaleIsAccepted(t *testing.T) {
 		"Index: {write: Grid, when: Match.Round != 0}, Use: {read: Grid, when: '!(Match.Over || Match.Round == 0)'}",
 		"A: {write: Grid, when: Match.Over}, B: {write: Grid, when: '!Match.Over'}, Use: {read: Grid}",
 		"Index: {write: [Grid, Match], when: Match.Over}, Sum: {write: Log}, End: {write: Match, when: Match.Over}, Use: {read: Grid, when: Match.Over}",
-		"Early: {read: projectile.Colliders}, Scan: {phase: Physics, read: projectile.Colliders, write: projectile.Found}",
+		"Early: {read: collision.Colliders}, Scan: {phase: Physics, read: collision.Colliders, write: collision.Found}",
 	} {
 		mustLoad(t, "systems: {"+systems+"}", gridPrelude)
 	}

@@ -142,7 +142,7 @@ func (b *builder) resource(it *item) *desc.Resource {
 	if n == nil || !checkGoRef(n, "PathCache", b.unit.views != nil && !it.Resource.Private, &b.errs) {
 		return nil
 	}
-	it.Resource.GoType = n.Text
+	it.Resource.GoType, it.Resource.Was = n.Text, b.was(it, f)
 	sources := access{builder: b}
 	it.Resource.From = sources.list(f["from"], desc.ClassFragment, desc.ClassSingleton, desc.ClassBuffer, desc.ClassAsset)
 	return it.Resource

@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"runtime/inspect"},
 	{"cmd"},
 	{"generated", "runtime/hierarchy", "sync/seats"},
-	{"runtime/gameplay", "runtime/navigation"},
+	{"runtime/gameplay", "runtime/collision", "runtime/navigation"},
 	{"projectile"},
 	{"sync/transport", "sync/session", "sync/internal/fifo", "sync/internal/gate", "sync/internal/messages", "sync/internal/model", "sync/internal/effects"},
 	{"sync"},

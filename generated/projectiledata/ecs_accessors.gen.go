@@ -5,6 +5,7 @@ package projectiledata
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -891,7 +892,7 @@ func (w *World) Homing(e ecs.Entity) (v Homing, ok bool) {
 			TopSpeed:     *(*float32)(unsafe.Add((*homingColumns)(c).TopSpeed, i*4)),
 			Lateral:      *(*float32)(unsafe.Add((*homingColumns)(c).Lateral, i*4)),
 			Lead:         *(*bool)(unsafe.Add((*homingColumns)(c).Lead, i)),
-			Stride: Stride{
+			Stride: collisiondata.Stride{
 				Tick:   *(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
 				Length: *(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
 				Jump: detmath.Vec3{
@@ -1073,9 +1074,9 @@ func (w *World) SetHomingLead(e ecs.Entity, v bool) bool {
 }
 
 // HomingStride returns one field. ok is false if e is dead or lacks it.
-func (w *World) HomingStride(e ecs.Entity) (v Stride, ok bool) {
+func (w *World) HomingStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
 	if c, i := w.homingFragment.Find(e); c != nil {
-		return Stride{
+		return collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
 			Length: *(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
@@ -1089,7 +1090,7 @@ func (w *World) HomingStride(e ecs.Entity) (v Stride, ok bool) {
 }
 
 // SetHomingStride overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetHomingStride(e ecs.Entity, v Stride) bool {
+func (w *World) SetHomingStride(e ecs.Entity, v collisiondata.Stride) bool {
 	if c, i := w.homingFragment.Find(e); c != nil {
 		support.Inline(func() {
 			*(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
@@ -1135,7 +1136,7 @@ func (w *World) Held(e ecs.Entity) (v Held, ok bool) {
 				Z: *(*float32)(unsafe.Add((*heldColumns)(c).PreviousZ, i*4)),
 			},
 			Tracked: *(*bool)(unsafe.Add((*heldColumns)(c).Tracked, i)),
-			Stride: Stride{
+			Stride: collisiondata.Stride{
 				Tick:   *(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
 				Length: *(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
 				Jump: detmath.Vec3{
@@ -1212,9 +1213,9 @@ func (w *World) SetHeldTracked(e ecs.Entity, v bool) bool {
 }
 
 // HeldStride returns one field. ok is false if e is dead or lacks it.
-func (w *World) HeldStride(e ecs.Entity) (v Stride, ok bool) {
+func (w *World) HeldStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
 	if c, i := w.heldFragment.Find(e); c != nil {
-		return Stride{
+		return collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
 			Length: *(*float32)(unsafe.Add((*heldColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
@@ -1228,7 +1229,7 @@ func (w *World) HeldStride(e ecs.Entity) (v Stride, ok bool) {
 }
 
 // SetHeldStride overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetHeldStride(e ecs.Entity, v Stride) bool {
+func (w *World) SetHeldStride(e ecs.Entity, v collisiondata.Stride) bool {
 	if c, i := w.heldFragment.Find(e); c != nil {
 		support.Inline(func() {
 			*(*uint32)(unsafe.Add((*heldColumns)(c).StrideTick, i*4)),
@@ -1735,6 +1736,24 @@ func (w *World) SetBlastFalloff(e ecs.Entity, v float32) bool {
 	return false
 }
 
+// BlastCover returns one field. ok is false if e is dead or lacks it.
+func (w *World) BlastCover(e ecs.Entity) (v bool, ok bool) {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		return (*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Cover, true
+	}
+	return
+}
+
+// SetBlastCover overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetBlastCover(e ecs.Entity, v bool) bool {
+	if c, i := w.blastFragment.Find(e); c != nil {
+		(*Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(Blast{})))).Cover = v
+		*(*uint32)(unsafe.Add((*blastColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
 // AddBlast gives e the fragment, or overwrites it. It returns false if e is dead.
 func (w *World) AddBlast(e ecs.Entity, v Blast) bool {
 	return w.blastFragment.Add(e, unsafe.Pointer(&v))
@@ -1940,388 +1959,3 @@ func (w *World) RemoveOffspring(e ecs.Entity) bool { return w.offspringFragment.
 func (w *World) RemoveOffspringBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.offspringFragment, q)
 }
-
-// HasCollider reports whether e is alive and has the fragment.
-func (w *World) HasCollider(e ecs.Entity) bool { return w.colliderFragment.Has(e) }
-
-// Collider returns the fragment. ok is false if e is dead or lacks it.
-func (w *World) Collider(e ecs.Entity) (v Collider, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return Collider{
-			Radius:   *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)),
-			Layers:   *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)),
-			Team:     *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)),
-			Obstacle: *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)),
-			Previous: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
-			},
-			Tracked:  *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)),
-			TopSpeed: *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)),
-			Stride: Stride{
-				Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-				Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
-				Jump: detmath.Vec3{
-					X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-					Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-					Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
-				},
-			},
-		}, true
-	}
-	return
-}
-
-// SetCollider overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetCollider(e ecs.Entity, v Collider) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)),
-			*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)),
-			*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)),
-			*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v.Radius, v.Layers, v.Team, v.Obstacle
-		*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
-			*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
-		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)),
-			*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
-		*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 16383
-		return true
-	}
-	return false
-}
-
-// ColliderRadius returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
-	}
-	return
-}
-
-// SetColliderRadius overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderRadius(e ecs.Entity, v float32) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 1
-		return true
-	}
-	return false
-}
-
-// ColliderLayers returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
-	}
-	return
-}
-
-// SetColliderLayers overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderLayers(e ecs.Entity, v uint32) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 2
-		return true
-	}
-	return false
-}
-
-// ColliderTeam returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
-	}
-	return
-}
-
-// SetColliderTeam overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderTeam(e ecs.Entity, v uint8) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 4
-		return true
-	}
-	return false
-}
-
-// ColliderObstacle returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
-	}
-	return
-}
-
-// SetColliderObstacle overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderObstacle(e ecs.Entity, v bool) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 8
-		return true
-	}
-	return false
-}
-
-// ColliderPrevious returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
-		}, true
-	}
-	return
-}
-
-// SetColliderPrevious overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
-	support.Inline(func() {
-		if c, i := w.colliderFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 112
-			ok = true
-		}
-	})
-	return
-}
-
-// ColliderTracked returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
-	}
-	return
-}
-
-// SetColliderTracked overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderTracked(e ecs.Entity, v bool) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 128
-		return true
-	}
-	return false
-}
-
-// ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
-	}
-	return
-}
-
-// SetColliderTopSpeed overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 256
-		return true
-	}
-	return false
-}
-
-// ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (w *World) ColliderStride(e ecs.Entity) (v Stride, ok bool) {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		return Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
-			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
-			},
-		}, true
-	}
-	return
-}
-
-// SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetColliderStride(e ecs.Entity, v Stride) bool {
-	if c, i := w.colliderFragment.Find(e); c != nil {
-		support.Inline(func() {
-			*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
-		})
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 15872
-		return true
-	}
-	return false
-}
-
-// AddCollider gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddCollider(e ecs.Entity, v Collider) bool {
-	return w.colliderFragment.Add(e, unsafe.Pointer(&v))
-}
-
-// AddColliderBatch is AddCollider on every entity of q, and returns how many took it.
-func (w *World) AddColliderBatch(q ecs.Selection, v Collider) int {
-	return support.AddBatch(w.colliderFragment, q, unsafe.Pointer(&v))
-}
-
-// RemoveCollider takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveCollider(e ecs.Entity) bool { return w.colliderFragment.Remove(e) }
-
-// RemoveColliderBatch is RemoveCollider on every entity of q, and returns how many had it.
-func (w *World) RemoveColliderBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.colliderFragment, q)
-}
-
-// HasCapsule reports whether e is alive and has the fragment.
-func (w *World) HasCapsule(e ecs.Entity) bool { return w.capsuleFragment.Has(e) }
-
-// Capsule returns the fragment. ok is false if e is dead or lacks it.
-func (w *World) Capsule(e ecs.Entity) (v Capsule, ok bool) {
-	if c, i := w.capsuleFragment.Find(e); c != nil {
-		return Capsule{
-			HalfAxis: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
-				Y: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
-				Z: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)),
-			},
-		}, true
-	}
-	return
-}
-
-// SetCapsule overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetCapsule(e ecs.Entity, v Capsule) (ok bool) {
-	support.Inline(func() {
-		if c, i := w.capsuleFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
-				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
-				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)) = v.HalfAxis.X, v.HalfAxis.Y, v.HalfAxis.Z
-			*(*uint32)(unsafe.Add((*capsuleColumns)(c).marks, i>>6*4)) |= 7
-			ok = true
-		}
-	})
-	return
-}
-
-// CapsuleHalfAxis returns one field. ok is false if e is dead or lacks it.
-func (w *World) CapsuleHalfAxis(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := w.capsuleFragment.Find(e); c != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
-			Y: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
-			Z: *(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)),
-		}, true
-	}
-	return
-}
-
-// SetCapsuleHalfAxis overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetCapsuleHalfAxis(e ecs.Entity, v detmath.Vec3) (ok bool) {
-	support.Inline(func() {
-		if c, i := w.capsuleFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisX, i*4)),
-				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisY, i*4)),
-				*(*float32)(unsafe.Add((*capsuleColumns)(c).HalfAxisZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*capsuleColumns)(c).marks, i>>6*4)) |= 7
-			ok = true
-		}
-	})
-	return
-}
-
-// AddCapsule gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddCapsule(e ecs.Entity, v Capsule) bool {
-	return w.capsuleFragment.Add(e, unsafe.Pointer(&v))
-}
-
-// AddCapsuleBatch is AddCapsule on every entity of q, and returns how many took it.
-func (w *World) AddCapsuleBatch(q ecs.Selection, v Capsule) int {
-	return support.AddBatch(w.capsuleFragment, q, unsafe.Pointer(&v))
-}
-
-// RemoveCapsule takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveCapsule(e ecs.Entity) bool { return w.capsuleFragment.Remove(e) }
-
-// RemoveCapsuleBatch is RemoveCapsule on every entity of q, and returns how many had it.
-func (w *World) RemoveCapsuleBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.capsuleFragment, q)
-}
-
-// HasBox reports whether e is alive and has the fragment.
-func (w *World) HasBox(e ecs.Entity) bool { return w.boxFragment.Has(e) }
-
-// Box returns the fragment. ok is false if e is dead or lacks it.
-func (w *World) Box(e ecs.Entity) (v Box, ok bool) {
-	if c, i := w.boxFragment.Find(e); c != nil {
-		return Box{
-			HalfSize: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
-				Y: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
-				Z: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)),
-			},
-		}, true
-	}
-	return
-}
-
-// SetBox overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetBox(e ecs.Entity, v Box) (ok bool) {
-	support.Inline(func() {
-		if c, i := w.boxFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
-				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
-				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)) = v.HalfSize.X, v.HalfSize.Y, v.HalfSize.Z
-			*(*uint32)(unsafe.Add((*boxColumns)(c).marks, i>>6*4)) |= 7
-			ok = true
-		}
-	})
-	return
-}
-
-// BoxHalfSize returns one field. ok is false if e is dead or lacks it.
-func (w *World) BoxHalfSize(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := w.boxFragment.Find(e); c != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
-			Y: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
-			Z: *(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)),
-		}, true
-	}
-	return
-}
-
-// SetBoxHalfSize overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetBoxHalfSize(e ecs.Entity, v detmath.Vec3) (ok bool) {
-	support.Inline(func() {
-		if c, i := w.boxFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeX, i*4)),
-				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeY, i*4)),
-				*(*float32)(unsafe.Add((*boxColumns)(c).HalfSizeZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*boxColumns)(c).marks, i>>6*4)) |= 7
-			ok = true
-		}
-	})
-	return
-}
-
-// AddBox gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddBox(e ecs.Entity, v Box) bool { return w.boxFragment.Add(e, unsafe.Pointer(&v)) }
-
-// AddBoxBatch is AddBox on every entity of q, and returns how many took it.
-func (w *World) AddBoxBatch(q ecs.Selection, v Box) int {
-	return support.AddBatch(w.boxFragment, q, unsafe.Pointer(&v))
-}
-
-// RemoveBox takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveBox(e ecs.Entity) bool { return w.boxFragment.Remove(e) }
-
-// RemoveBoxBatch is RemoveBox on every entity of q, and returns how many had it.
-func (w *World) RemoveBoxBatch(q ecs.Selection) int { return support.RemoveBatch(w.boxFragment, q) }

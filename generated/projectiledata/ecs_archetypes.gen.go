@@ -296,47 +296,6 @@ func (w *World) SpawnTrackingBatchInto(dst []ecs.Entity, v Tracking, n int) {
 	w.trackingArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
-// WallTemplate is the ID of projectile.Wall.
-const WallTemplate ecs.TemplateID = 0x865164fe
-
-// Wall is a box that blocks projectiles.
-type Wall struct {
-	Transform core.Transform
-	Collider  Collider
-	Box       Box
-}
-
-// DefaultWall returns the schema's defaults.
-func DefaultWall() Wall {
-	var v Wall
-	v.Transform.Rotation.W = 1
-	v.Transform.Scale.X = 1
-	v.Transform.Scale.Y = 1
-	v.Transform.Scale.Z = 1
-	v.Collider.Radius = 0.5
-	v.Collider.Layers = 1
-	v.Collider.Obstacle = true
-	v.Box.HalfSize.X = 0.5
-	v.Box.HalfSize.Y = 0.5
-	v.Box.HalfSize.Z = 0.5
-	return v
-}
-
-// SpawnWall makes an entity. Inside a loop its handle takes writes at once, and queries see
-// it when the loop ends.
-func (w *World) SpawnWall(v Wall) ecs.Entity { return w.wallArchetype.Spawn(unsafe.Pointer(&v)) }
-
-// SpawnWallBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
-// it allocates only if the caller keeps it.
-func (w *World) SpawnWallBatch(v Wall, n int) []ecs.Entity {
-	return w.wallArchetype.SpawnBatch(n, unsafe.Pointer(&v))
-}
-
-// SpawnWallBatchInto is SpawnWallBatch into dst, which is nil or has a length of at least n.
-func (w *World) SpawnWallBatchInto(dst []ecs.Entity, v Wall, n int) {
-	w.wallArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
-}
-
 // LedgerTemplate is the ID of projectile.Ledger.
 const LedgerTemplate ecs.TemplateID = 0x45d24882
 

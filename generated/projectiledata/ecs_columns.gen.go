@@ -138,38 +138,3 @@ type offspringColumns struct {
 	marks  unsafe.Pointer
 	packed unsafe.Pointer
 }
-
-// colliderColumns holds the addresses of projectile.Collider in one table.
-type colliderColumns struct {
-	marks        unsafe.Pointer
-	Radius       unsafe.Pointer
-	Layers       unsafe.Pointer
-	Team         unsafe.Pointer
-	Obstacle     unsafe.Pointer
-	PreviousX    unsafe.Pointer
-	PreviousY    unsafe.Pointer
-	PreviousZ    unsafe.Pointer
-	Tracked      unsafe.Pointer
-	TopSpeed     unsafe.Pointer
-	StrideTick   unsafe.Pointer
-	StrideLength unsafe.Pointer
-	StrideJumpX  unsafe.Pointer
-	StrideJumpY  unsafe.Pointer
-	StrideJumpZ  unsafe.Pointer
-}
-
-// capsuleColumns holds the addresses of projectile.Capsule in one table.
-type capsuleColumns struct {
-	marks     unsafe.Pointer
-	HalfAxisX unsafe.Pointer
-	HalfAxisY unsafe.Pointer
-	HalfAxisZ unsafe.Pointer
-}
-
-// boxColumns holds the addresses of projectile.Box in one table.
-type boxColumns struct {
-	marks     unsafe.Pointer
-	HalfSizeX unsafe.Pointer
-	HalfSizeY unsafe.Pointer
-	HalfSizeZ unsafe.Pointer
-}

@@ -5,6 +5,7 @@ package projectiledata
 import (
 	"unsafe"
 
+	collision "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -49,7 +50,7 @@ func flyKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	flightVelocityZ := support.KernelColumn[float32](cols, 15, lo, rows)
 	flightGravityScale := support.KernelColumn[float32](cols, 17, lo, rows)
 	progressSignals := support.KernelColumn[Signals](cols, 23, lo, rows)
-	gravity := support.KernelSingleton[Gravity](cols, 24)
+	gravity := support.KernelSingleton[collision.Gravity](cols, 24)
 	u := float32(gravity.Acceleration.X * dt)
 	u2 := float32(gravity.Acceleration.Y * dt)
 	u3 := float32(gravity.Acceleration.Z * dt)
@@ -285,7 +286,7 @@ func landKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	transformPositionY := support.KernelColumn[float32](cols, 9, lo, rows)
 	transformPositionZ := support.KernelColumn[float32](cols, 10, lo, rows)
 	flightRadius := support.KernelColumn[float32](cols, 22, lo, rows)
-	ground := support.KernelSingleton[Ground](cols, 24)
+	ground := support.KernelSingleton[collision.Ground](cols, 24)
 	groundNormalX := ground.Normal.X
 	groundNormalY := ground.Normal.Y
 	groundNormalZ := ground.Normal.Z

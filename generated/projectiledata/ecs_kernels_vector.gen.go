@@ -7,6 +7,7 @@ package projectiledata
 import (
 	"unsafe"
 
+	collision "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
@@ -33,7 +34,7 @@ func flyKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		flyKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		gravity := support.KernelSingleton[Gravity](cols, 24)
+		gravity := support.KernelSingleton[collision.Gravity](cols, 24)
 		u := float32(gravity.Acceleration.X * dt)
 		u2 := float32(gravity.Acceleration.Y * dt)
 		u3 := float32(gravity.Acceleration.Z * dt)
@@ -106,7 +107,7 @@ func landKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		landKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		ground := support.KernelSingleton[Ground](cols, 24)
+		ground := support.KernelSingleton[collision.Ground](cols, 24)
 		groundNormalX := ground.Normal.X
 		groundNormalY := ground.Normal.Y
 		groundNormalZ := ground.Normal.Z

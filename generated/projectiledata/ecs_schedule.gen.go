@@ -3,7 +3,9 @@
 package projectiledata
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/runtime/collision"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -17,6 +19,7 @@ type Systems func(*ecs.World) support.Bodies
 func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 	return support.NewSchedule(
 		w.World,
+		collisiondata.EcsgenRunners(w.Collision, collision.NewSystems()),
 		core.EcsgenRunners(w.Core, hierarchy.NewSystems()),
 		EcsgenRunners(w, systems),
 	)
@@ -29,8 +32,6 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	bodies := systems(w.World)
 	return []support.Runner{
-		support.Go("projectile.ClearColliders", bodies["projectile.ClearColliders"], nil),
-		support.Go("projectile.NoteColliders", bodies["projectile.NoteColliders"], nil),
 		support.Go("projectile.PlaceChildren", bodies["projectile.PlaceChildren"], nil),
 		support.Go("projectile.GatherTargets", bodies["projectile.GatherTargets"], nil),
 		support.Go("projectile.Launch", bodies["projectile.Launch"], nil),
@@ -45,10 +46,10 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Kernel("projectile.Land", landKernel, func() bool {
 			return landWhen(w)
 		}, 6),
-		support.Go("projectile.PlaceColliders", bodies["projectile.PlaceColliders"], func() bool {
-			return placeCollidersWhen(w)
+		support.Go("projectile.DeclareSpeeds", bodies["projectile.DeclareSpeeds"], nil),
+		support.Go("projectile.PassSpeedsOn", bodies["projectile.PassSpeedsOn"], func() bool {
+			return passSpeedsOnWhen(w)
 		}),
-		support.Go("projectile.IndexColliders", bodies["projectile.IndexColliders"], nil),
 		support.Go("projectile.Sweep", bodies["projectile.Sweep"], nil),
 		support.Go("projectile.Penetrate", bodies["projectile.Penetrate"], nil),
 		support.Go("projectile.Detonate", bodies["projectile.Detonate"], nil),
@@ -59,12 +60,12 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 
 // landWhen reports whether the system is to run.
 func landWhen(w *World) bool {
-	ground := w.Ground()
+	ground := w.Collision.Ground()
 	return ground.Layers != 0
 }
 
-// placeCollidersWhen reports whether the system is to run.
-func placeCollidersWhen(w *World) bool {
-	attached := w.Attached()
+// passSpeedsOnWhen reports whether the system is to run.
+func passSpeedsOnWhen(w *World) bool {
+	attached := w.Collision.Attached()
 	return attached.Colliders
 }

@@ -6,33 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/spatial"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
-
-// Gravity returns the singleton, to read and write in place.
-func (w *World) Gravity() *Gravity { return w.gravitySingleton }
-
-// Ground returns the singleton, to read and write in place.
-func (w *World) Ground() *Ground { return w.groundSingleton }
-
-// Teleport returns the singleton, to read and write in place.
-func (w *World) Teleport() *Teleport { return w.teleportSingleton }
-
-// Attached returns the singleton, to read and write in place.
-func (w *World) Attached() *Attached { return w.attachedSingleton }
-
-// Colliders returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-//
-// Colliders holds every collider under its entity's Bits, from IndexColliders to the end of the tick.
-func (w *World) Colliders() *spatial.Index { return w.collidersResource }
-
-// Found returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-//
-// Found is room for the results of queries, for any system that is not parallel.
-func (w *World) Found() *spatial.Results { return w.foundResource }
 
 // EmitSpawned sends the event to every system that reads it, and to presentation.
 func (w *World) EmitSpawned(v Spawned) { w.spawnedEvents.Emit(unsafe.Pointer(&v)) }

@@ -3,6 +3,7 @@
 package projectiledata
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -263,20 +264,6 @@ type Victim struct {
 // DefaultVictim returns the schema's defaults.
 func DefaultVictim() Victim { return Victim{} }
 
-// Stride is what the module remembers of something fast, to tell its next move from a teleport.
-type Stride struct {
-	// Tick is the low half of the tick whose move is compared with the rest. On any other, the
-	// rest counts as zero.
-	Tick uint32
-	// Length is that of the last move that was no teleport.
-	Length float32
-	// Jump is the last tick's move, if that was taken for a teleport.
-	Jump detmath.Vec3
-}
-
-// DefaultStride returns the schema's defaults.
-func DefaultStride() Stride { return Stride{} }
-
 // Launch holds all that is needed only to start a projectile, and is removed when it starts.
 type Launch struct {
 	Params Params
@@ -425,7 +412,7 @@ type Homing struct {
 	Lateral      float32
 	Lead         bool
 	// Stride is the target's.
-	Stride Stride
+	Stride collisiondata.Stride
 }
 
 // DefaultHoming returns the schema's defaults.
@@ -441,7 +428,7 @@ type Held struct {
 	Previous detmath.Vec3
 	Tracked  bool
 	// Stride is set by the module while a parent carries it.
-	Stride Stride
+	Stride collisiondata.Stride
 }
 
 // DefaultHeld returns the schema's defaults.
@@ -537,6 +524,9 @@ type Blast struct {
 	Inner float32
 	// Falloff is the part of the damage that is lost, evenly, from Inner to Radius.
 	Falloff float32
+	// Cover spares a victim if obstacles or the ground hide both its nearest point and its
+	// position from the blast.
+	Cover bool
 }
 
 // DefaultBlast returns the schema's defaults.
@@ -586,125 +576,6 @@ func DefaultOffspring() Offspring { return Offspring{} }
 
 // OffspringKey reaches Offspring in an ecs.Template.
 var OffspringKey = support.Key[Offspring]("projectile.Offspring")
-
-// Collider is what projectiles hit: a sphere around the entity's position, unless it has a
-// Capsule or a Box.
-// Transform's Scale does not change it.
-type Collider struct {
-	Radius float32
-	// Layers has a bit for each layer that it is on.
-	Layers uint32
-	Team   uint8
-	// Obstacle blocks shots of every team, whatever their pierce budget. Only those whose Sides
-	// include it damage it.
-	Obstacle bool
-	// Previous is where it was last indexed, if Tracked.
-	Previous detmath.Vec3
-	// Tracked is set by the module. Clearing it makes the next move a teleport, however short it is.
-	Tracked bool
-	// TopSpeed is a speed that it can reach at once. No move within that is taken for a teleport.
-	TopSpeed float32
-	// Stride is set by the module.
-	Stride Stride
-}
-
-// DefaultCollider returns the schema's defaults.
-func DefaultCollider() Collider {
-	var v Collider
-	v.Radius = 0.5
-	v.Layers = 1
-	return v
-}
-
-// ColliderKey reaches Collider in an ecs.Template.
-var ColliderKey = support.Key[Collider]("projectile.Collider")
-
-// Capsule stretches a Collider along a segment, which Transform's Rotation turns.
-type Capsule struct {
-	// HalfAxis leads from the position to one end.
-	HalfAxis detmath.Vec3
-}
-
-// DefaultCapsule returns the schema's defaults.
-func DefaultCapsule() Capsule {
-	var v Capsule
-	v.HalfAxis.Z = 0.5
-	return v
-}
-
-// CapsuleKey reaches Capsule in an ecs.Template.
-var CapsuleKey = support.Key[Capsule]("projectile.Capsule")
-
-// Box makes a Collider a box, which Transform's Rotation turns. Its movement is not swept.
-type Box struct {
-	HalfSize detmath.Vec3
-}
-
-// DefaultBox returns the schema's defaults.
-func DefaultBox() Box {
-	var v Box
-	v.HalfSize.X = 0.5
-	v.HalfSize.Y = 0.5
-	v.HalfSize.Z = 0.5
-	return v
-}
-
-// BoxKey reaches Box in an ecs.Template.
-var BoxKey = support.Key[Box]("projectile.Box")
-
-// Gravity pulls on ballistic projectiles. Up is its opposite, or Z if it is zero.
-type Gravity struct {
-	Acceleration detmath.Vec3
-}
-
-// DefaultGravity returns the schema's defaults.
-func DefaultGravity() Gravity {
-	var v Gravity
-	v.Acceleration.Z = -9.8
-	return v
-}
-
-// Ground is an endless obstacle: all points p for which dot(p, Normal) is at most Height.
-type Ground struct {
-	// Layers has a bit for each layer that it is on. With none there is no ground.
-	Layers uint32
-	// Normal has length 1.
-	Normal detmath.Vec3
-	Height float32
-}
-
-// DefaultGround returns the schema's defaults.
-func DefaultGround() Ground {
-	var v Ground
-	v.Normal.Z = 1
-	return v
-}
-
-// Teleport says how far a collider or a target may go in one tick from rest. A longer move
-// is a teleport,
-// unless it was moving about as fast already.
-type Teleport struct {
-	Distance float32
-	// Speed allows a longer move where ticks are long.
-	Speed float32
-}
-
-// DefaultTeleport returns the schema's defaults.
-func DefaultTeleport() Teleport {
-	var v Teleport
-	v.Distance = 2
-	v.Speed = 20
-	return v
-}
-
-// Attached is set by the module.
-type Attached struct {
-	// Colliders says whether any collider has a parent on this tick.
-	Colliders bool
-}
-
-// DefaultAttached returns the schema's defaults.
-func DefaultAttached() Attached { return Attached{} }
 
 // Spawned reports a launch, from Point and in the direction Normal.
 type Spawned struct {

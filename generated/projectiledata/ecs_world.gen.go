@@ -6,17 +6,19 @@
 package projectiledata
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	spatial "github.com/ecsgen/ecsgen/runtime/spatial"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // World is a world as module projectile sees it.
 type World struct {
 	*ecs.World
-	Core *core.World
+	Collision *collisiondata.World
+	Core      *core.World
+	*collisionWorld
 
 	launchFragment     *support.Fragment
 	shotFragment       *support.Fragment
@@ -33,15 +35,6 @@ type World struct {
 	blastFragment      *support.Fragment
 	beamFragment       *support.Fragment
 	offspringFragment  *support.Fragment
-	colliderFragment   *support.Fragment
-	capsuleFragment    *support.Fragment
-	boxFragment        *support.Fragment
-	gravitySingleton   *Gravity
-	groundSingleton    *Ground
-	teleportSingleton  *Teleport
-	attachedSingleton  *Attached
-	collidersResource  *spatial.Index
-	foundResource      *spatial.Results
 	spawnedEvents      *support.Events
 	hitEvents          *support.Events
 	diedEvents         *support.Events
@@ -49,7 +42,6 @@ type World struct {
 	staticArchetype    *support.Archetype
 	interpedArchetype  *support.Archetype
 	trackingArchetype  *support.Archetype
-	wallArchetype      *support.Archetype
 	ledgerArchetype    *support.Archetype
 }
 
@@ -62,8 +54,10 @@ func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World: w,
-			Core:  core.Bind(w),
+			World:          w,
+			Collision:      collisiondata.Bind(w),
+			Core:           core.Bind(w),
+			collisionWorld: collisiondata.Bind(w),
 		}
 		v.launchFragment = b.Fragment("projectile.Launch")
 		v.shotFragment = b.Fragment("projectile.Shot")
@@ -80,15 +74,6 @@ func Bind(w *ecs.World) *World {
 		v.blastFragment = b.Fragment("projectile.Blast")
 		v.beamFragment = b.Fragment("projectile.Beam")
 		v.offspringFragment = b.Fragment("projectile.Offspring")
-		v.colliderFragment = b.Fragment("projectile.Collider")
-		v.capsuleFragment = b.Fragment("projectile.Capsule")
-		v.boxFragment = b.Fragment("projectile.Box")
-		v.gravitySingleton = support.Singleton[Gravity](b, "projectile.Gravity")
-		v.groundSingleton = support.Singleton[Ground](b, "projectile.Ground")
-		v.teleportSingleton = support.Singleton[Teleport](b, "projectile.Teleport")
-		v.attachedSingleton = support.Singleton[Attached](b, "projectile.Attached")
-		v.collidersResource = support.Resource[spatial.Index](b, "projectile.Colliders")
-		v.foundResource = support.Resource[spatial.Results](b, "projectile.Found")
 		v.spawnedEvents = b.Events("projectile.Spawned")
 		v.hitEvents = b.Events("projectile.Hit")
 		v.diedEvents = b.Events("projectile.Died")
@@ -96,7 +81,6 @@ func Bind(w *ecs.World) *World {
 		v.staticArchetype = b.Archetype("projectile.Static")
 		v.interpedArchetype = b.Archetype("projectile.Interped")
 		v.trackingArchetype = b.Archetype("projectile.Tracking")
-		v.wallArchetype = b.Archetype("projectile.Wall")
 		v.ledgerArchetype = b.Archetype("projectile.Ledger")
 		return v
 	})

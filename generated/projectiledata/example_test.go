@@ -3,6 +3,7 @@ package projectiledata_test
 import (
 	"fmt"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -12,7 +13,7 @@ import (
 func Example() {
 	w := projectiledata.NewWorld()
 	schedule := projectiledata.NewSchedule(w, projectile.NewSystems())
-	wall := projectiledata.DefaultWall()
+	wall := collisiondata.DefaultWall()
 	wall.Transform.Position.X = 10
 	wall.Box.HalfSize = detmath.Vec3{X: 1, Y: 5, Z: 5}
 	w.SpawnWall(wall)

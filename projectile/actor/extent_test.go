@@ -3,6 +3,7 @@ package actor_test
 import (
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/actor/internal/hangar"
@@ -24,8 +25,8 @@ func TestUnderStateSyncACollidersShapeKeepsItInViewWithoutAMark(t *testing.T) {
 			want[shapes[i]] = size > 90
 		}
 		w.SetColliderRadius(shapes[0], size)
-		w.AddCapsule(shapes[1], pd.Capsule{HalfAxis: detmath.Vec3{X: size}})
-		w.AddBox(shapes[2], pd.Box{HalfSize: detmath.Vec3{X: size, Y: 500, Z: 1}})
+		w.AddCapsule(shapes[1], cd.Capsule{HalfAxis: detmath.Vec3{X: size}})
+		w.AddBox(shapes[2], cd.Box{HalfSize: detmath.Vec3{X: size, Y: 500, Z: 1}})
 	}
 	m.run(120)
 	for e, inView := range want {

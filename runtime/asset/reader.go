@@ -40,6 +40,13 @@ func (r *Reader) Template(id ecs.TemplateID) *desc.Template {
 	return r.Scope.Lookup(r.ids[uint32(id)]).Template
 }
 
+// AppendAsset adds elements, as their wire bytes, to the end of an asset of the schema, and returns
+// how many bytes it had. Call it in a Section's Read, which comes after the files' own `assets`.
+func (r *Reader) AppendAsset(name string, wire []byte) (before int) {
+	before, r.data[name] = len(r.data[name]), append(r.data[name], wire...)
+	return before
+}
+
 // claim reports whether key is the first in all files to give name.
 func (r *Reader) claim(name string, key *source.Node) bool {
 	first, taken := r.origins[name]

@@ -134,7 +134,7 @@ func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 		Fragments: edited(m.Fragments, record), Singletons: edited(m.Singletons, record),
 		Events: edited(m.Events, record), Commands: edited(m.Commands, record),
 		Buffers: edited(m.Buffers, buffer), Assets: edited(m.Assets, buffer),
-		Resources: slices.DeleteFunc(edited(m.Resources, func(r *Resource) { r.GoType, r.From = "", nil }), func(r *Resource) bool { return r.Private }),
+		Resources: slices.DeleteFunc(edited(m.Resources, func(r *Resource) { r.GoType, r.From, r.Was = "", nil, nil }), func(r *Resource) bool { return r.Private }),
 		Templates: edited(m.Templates, func(t *Template) { t.Was, t.Capacity = nil, 0 }),
 		Systems:   edited(m.Systems, system),
 	}

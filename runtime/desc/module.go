@@ -180,6 +180,8 @@ type Resource struct {
 	From []string `json:"from,omitempty"`
 	// Private keeps it to the systems of its own module, and out of the fingerprint.
 	Private bool `json:"private,omitempty"`
+	// Was holds earlier qualified names.
+	Was []string `json:"was,omitempty"`
 }
 
 // A Template is a set of fragments with values.

@@ -9,27 +9,35 @@ func (s *Schema) isPrivate(name string) bool {
 	return r != nil && r.Private
 }
 
-// isTuning reports whether the named system writes private resources and nothing else, and
-// leaves no trace in the state: no position in an event queue, and nothing that it watches.
+// isTuning reports whether the named system only fills resources, all of them private.
 func (s *Schema) isTuning(name string) bool {
 	y := s.System(name)
+	return s.onlyFills(y) && !slices.ContainsFunc(y.Write, func(name string) bool { return !s.isPrivate(name) })
+}
+
+// onlyFills reports whether a system writes resources and nothing else, and
+// leaves no trace in the state: no position in an event queue, and nothing that it watches.
+func (s *Schema) onlyFills(y *System) bool {
 	if len(y.Write) == 0 || y.SpawnAny || y.Despawn || len(slices.Concat(y.LookupWrite, y.Removed, y.Emit, y.Spawn, y.Add, y.Remove)) > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(y.Write, func(name string) bool { return !s.isPrivate(name) }) &&
+	return !slices.ContainsFunc(y.Write, func(name string) bool { return s.decls[name].Resource == nil }) &&
 		!slices.ContainsFunc(y.Read, func(name string) bool { return s.decls[name].Class == ClassEvent }) &&
 		!slices.ContainsFunc(y.AllQueries(), func(q *Query) bool { return len(q.Write) > 0 || q.Watches() })
 }
 
-// withTuning returns the systems to predict, and the tuning systems that fill what those use.
+// withTuning returns the systems to predict, and those that a game should not have to list: the tuning
+// systems that fill what they use, and the systems with which an import fills a resource of its own.
 func (s *Schema) withTuning(predict []string) []string {
 	predict = slices.Clone(predict)
 	for i := 0; i < len(predict); i++ {
 		user := s.System(predict[i])
-		used := slices.DeleteFunc(slices.Concat(user.Read, user.Write), func(name string) bool { return !s.isPrivate(name) })
+		used := slices.DeleteFunc(slices.Concat(user.Read, user.Write), func(name string) bool { return s.decls[name].Resource == nil })
 		for _, resource := range used {
-			for _, y := range s.Module(ModuleOf(resource)).Systems {
-				if slices.Contains(y.Write, resource) && s.isTuning(y.Name) && !slices.Contains(predict, y.Name) {
+			owner := s.Module(ModuleOf(resource))
+			for _, y := range owner.Systems {
+				implied := s.isTuning(y.Name) || owner.Replication == nil && s.onlyFills(y)
+				if implied && slices.Contains(y.Write, resource) && !slices.Contains(predict, y.Name) {
 					predict = append(predict, y.Name)
 				}
 			}

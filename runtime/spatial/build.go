@@ -19,6 +19,7 @@ type builder struct {
 // half its length is at most reach; see [Paths.Reach]. It changes no hit. Pass 0
 // if you don't cull, and Build skips that part of its work.
 func (ix *Index) Build(reach float32) {
+	ix.static.cover(reach)
 	if ix.stale = false; len(ix.shapes) == 0 {
 		return
 	}
@@ -41,6 +42,7 @@ func (ix *Index) BuildIn(s *ecs.System, reach float32) {
 	if b.layOut == nil {
 		b.layOut, b.file = ix.layOut, ix.file
 	}
+	ix.static.cover(reach)
 	ix.stale = false
 	ix.survey(reach)
 	support.Share(s, 2, b.layOut)

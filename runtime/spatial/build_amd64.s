@@ -60,7 +60,7 @@ loop:
 	VMOVQ      X3, bounds_hi(SI)
 	VEXTRACTPS $2, X3, (bounds_hi+8)(SI)
 
-	// Each store runs into the next field, and the last zeroes the basis and the kind.
+	// Each store runs into the next field, and the last zeroes all that follows the layers.
 	MOVQ      (DX)(CX*8), AX
 	MOVQ      AX, shape_id(DI)
 	VMOVUPS   X0, shape_from(DI)

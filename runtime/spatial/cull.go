@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -84,41 +85,75 @@ var noRadii [blockSize]float32
 // and start. Which rows are kept in vain is unspecified, so only the hits of a
 // following [Index.Sweep] may change the simulation.
 func (ix *Index) Cull(dst []int32, paths *Paths) []int32 {
-	rows, o, p := paths.rows(), &ix.occupancy, ix.plane
+	rows := paths.rows()
 	if !ix.searchable() {
 		return dst
 	}
-	if o.reach == 0 {
-		for row := range int32(rows) {
-			dst = append(dst, row)
-		}
-		return dst
-	}
-	from := [3][]float32{paths.FromX, paths.FromY, paths.FromZ}
-	to := [3][]float32{paths.ToX, paths.ToY, paths.ToZ}
 	var kept [blockSize]int32
 	for lo := 0; lo < rows; {
 		hi := min(lo+blockSize, rows&^(lanes-1))
 		if hi == lo {
 			hi = rows
 		}
-		b := block{
-			from[p.u][lo:hi], from[p.v][lo:hi], from[p.w][lo:hi],
-			to[p.u][lo:hi], to[p.v][lo:hi], to[p.w][lo:hi], noRadii[:hi-lo],
+		n := ix.cullOwn(&kept, paths, lo, hi)
+		if ix.static != nil {
+			n = ix.static.cullMore(&kept, n, paths, lo, hi)
 		}
-		if paths.Radius != nil {
-			b.radius = paths.Radius[lo:hi]
-		}
-		n := o.keep(&kept, &b)
-		if o.hasVast {
-			n = o.addNearVast(&kept, n, &b, p)
-		}
-		for _, row := range kept[:ix.refine(kept[:n], &b)] {
+		for _, row := range kept[:n] {
 			dst = append(dst, int32(lo)+row)
 		}
 		lo = hi
 	}
 	return dst
+}
+
+// cullOwn lists those of rows [lo, hi) that may hit a shape that is not static, counted from lo, and returns their number.
+func (ix *Index) cullOwn(kept *[blockSize]int32, paths *Paths, lo, hi int) int {
+	o, p := &ix.occupancy, ix.plane
+	if len(ix.shapes) == 0 {
+		return 0
+	}
+	if o.reach == 0 {
+		for row := range hi - lo {
+			kept[row] = int32(row)
+		}
+		return hi - lo
+	}
+	from := [3]*[]float32{&paths.FromX, &paths.FromY, &paths.FromZ}
+	to := [3]*[]float32{&paths.ToX, &paths.ToY, &paths.ToZ}
+	b := block{
+		(*from[p.u])[lo:hi], (*from[p.v])[lo:hi], (*from[p.w])[lo:hi],
+		(*to[p.u])[lo:hi], (*to[p.v])[lo:hi], (*to[p.w])[lo:hi], noRadii[:hi-lo],
+	}
+	if paths.Radius != nil {
+		b.radius = paths.Radius[lo:hi]
+	}
+	n := o.keep(kept, &b)
+	if o.hasVast {
+		n = o.addNearVast(kept, n, &b, p)
+	}
+	return ix.refine(kept[:n], &b)
+}
+
+// cullMore is cullOwn that merges its rows with the n that are kept already.
+func (ix *Index) cullMore(kept *[blockSize]int32, n int, paths *Paths, lo, hi int) int {
+	var (
+		more [blockSize]int32
+		set  [blockSize / 64]uint64
+	)
+	for _, rows := range [2][]int32{kept[:n], more[:ix.cullOwn(&more, paths, lo, hi)]} {
+		for _, row := range rows {
+			set[row/64] |= 1 << (row % 64)
+		}
+	}
+	n = 0
+	for i, word := range set {
+		for ; word != 0; word &= word - 1 {
+			kept[n] = int32(64*i + bits.TrailingZeros64(word))
+			n++
+		}
+	}
+	return n
 }
 
 // keepPortable lists the rows that may touch a marked shape, and counts them.
@@ -133,7 +168,7 @@ func (o *occupancy) keepPortable(kept *[blockSize]int32, b *block) int {
 func (o *occupancy) keepMarked(kept *[blockSize]int32, b *block) int {
 	radius := b.radius
 	fromU, fromV, toU, toV := b.fromU[:len(radius)], b.fromV[:len(radius)], b.toU[:len(radius)], b.toV[:len(radius)]
-	t, bits, reach, perCell := o.table, o.bits, o.reach, o.perCell
+	t, bitmap, reach, perCell := o.table, o.bits, o.reach, o.perCell
 	var n uint32
 	for i, r := range radius {
 		kept[n%blockSize] = int32(i)
@@ -143,7 +178,7 @@ func (o *occupancy) keepMarked(kept *[blockSize]int32, b *block) int {
 			continue
 		}
 		slot := t.slot(bitCell(fromU[i]+toU[i], perCell), bitCell(fromV[i]+toV[i], perCell))
-		n += uint32(bits[slot/8]) >> (slot % 8) & 1
+		n += uint32(bitmap[slot/8]) >> (slot % 8) & 1
 	}
 	return int(n)
 }

@@ -84,7 +84,7 @@ func boxTime(p, d, halfSize vec, radius float64) (t float64, face vec) {
 
 // contact is the place on a shape's surface that is closest to some point.
 type contact struct {
-	point    vec     // relative to the shape's center
+	point    vec     // relative to a shape's center; for a piece, in the world
 	normal   vec     // outwards; zero at a sphere's center or on a capsule's axis
 	distance float64 // negative inside
 }
@@ -100,7 +100,7 @@ func capsuleContact(p, halfAxis vec, radius float64) contact {
 }
 
 func boxContact(p, half vec) contact {
-	inside := vec{max(-half.x, min(p.x, half.x)), max(-half.y, min(p.y, half.y)), max(-half.z, min(p.z, half.z))}
+	inside := clampToBox(p, half)
 	if normal, length := p.sub(inside).unit(); length > 0 {
 		return contact{inside, normal, length}
 	}
@@ -120,7 +120,7 @@ func (ix *Index) contact(s *shape, p vec) contact {
 	if s.kind != boxKind {
 		return capsuleContact(p, widen(s.half), float64(s.radius))
 	}
-	axes := &ix.bases[s.basis]
+	axes := ix.axesOf(s)
 	c := boxContact(axes.toLocal(p), widen(s.half))
 	return contact{axes.toWorld(c.point), axes.toWorld(c.normal), c.distance}
 }

@@ -16,6 +16,10 @@ type Index struct {
 	bases  []basis
 	stale  bool // shapes were added since Build
 
+	terrains []*Terrain
+	static   *Index // nil unless it has shapes
+	ground   ground
+
 	plane     plane
 	grid      grid
 	occupancy occupancy
@@ -25,13 +29,19 @@ type Index struct {
 	batch   batch
 }
 
-// Reset removes every shape.
+// Reset removes every shape, the static index and the ground.
 func (ix *Index) Reset() {
 	ix.shapes, ix.bounds, ix.bases, ix.stale = ix.shapes[:0], ix.bounds[:0], ix.bases[:0], false
+	ix.terrains, ix.static, ix.ground = ix.terrains[:0], nil, ground{}
 }
 
-// Len returns the number of shapes.
-func (ix *Index) Len() int { return len(ix.shapes) }
+// Len returns the number of shapes, with the static ones.
+func (ix *Index) Len() int {
+	if ix.static != nil {
+		return len(ix.shapes) + len(ix.static.shapes)
+	}
+	return len(ix.shapes)
+}
 
 // add returns the new shape for the caller to finish, or nil if it is unusable.
 func (ix *Index) add(from, to, half detmath.Vec3) *shape {
@@ -53,7 +63,7 @@ func (ix *Index) searchable() bool {
 	if ix.stale {
 		panic("spatial: query on an Index with new shapes; call Build after the last Add")
 	}
-	return len(ix.shapes) > 0
+	return len(ix.shapes) > 0 || ix.static != nil
 }
 
 // resize returns n elements of any content, in s's memory if they fit.

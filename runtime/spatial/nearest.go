@@ -9,6 +9,15 @@ import "github.com/ecsgen/ecsgen/runtime/detmath"
 func (ix *Index) Nearest(center detmath.Vec3, radius float32, mask Layers, accept func(id uint64) bool) (nearest Neighbor, found bool) {
 	q := nearestQuery{ix: ix, center: center, radius: radius, mask: mask}
 	q.run(accept)
+	if ix.static != nil {
+		static := nearestQuery{ix: ix.static, center: center, radius: radius, mask: mask}
+		if q.found {
+			static.radius = q.nearest.Distance
+		}
+		if static.run(accept); static.found {
+			q.offer(static.nearest, nil)
+		}
+	}
 	return q.nearest, q.found
 }
 
@@ -34,7 +43,7 @@ const nearbyCells = 64
 
 func (q *nearestQuery) run(accept func(uint64) bool) {
 	ix, t := q.ix, &q.ix.tree
-	if !ix.searchable() || !q.region.enclose(q.center, q.center, detmath.Vec3{}) || !(q.radius >= 0) {
+	if !ix.searchable() || len(ix.shapes) == 0 || !q.region.enclose(q.center, q.center, detmath.Vec3{}) || !(q.radius >= 0) {
 		return
 	}
 	budget := nearbyCells
@@ -104,7 +113,7 @@ func (q *nearestQuery) try(shape uint32, accept func(uint64) bool) {
 	if s.layers&q.mask == 0 || q.gap(&q.ix.bounds[shape]) > q.maxGap {
 		return
 	}
-	if n := q.ix.neighbor(q.center, s); n.Distance <= q.radius && q.offer(n, accept) {
+	if n := q.ix.neighbor(q.center, s, q.radius); n.Distance <= q.radius && q.offer(n, accept) {
 		q.limit(n.Distance)
 	}
 }

@@ -15,7 +15,7 @@ var endless = float32(math.Inf(1))
 func nearestOfAll(ix *Index, center v3, radius float32, mask Layers, accept func(uint64) bool) (nearest Neighbor, found bool) {
 	for i := range ix.shapes {
 		if s := &ix.shapes[i]; s.layers&mask != 0 && accept(s.id) {
-			if n := ix.neighbor(center, s); n.Distance <= radius && (!found || compareNeighbors(n, nearest) < 0) {
+			if n := ix.neighbor(center, s, radius); n.Distance <= radius && (!found || compareNeighbors(n, nearest) < 0) {
 				nearest, found = n, true
 			}
 		}

@@ -38,13 +38,17 @@ func (ix *Index) around(center detmath.Vec3, radius float32, mask Layers, found 
 	r := min(radius, 4*worldLimit)
 	region.enclose(center, center, detmath.Vec3{X: r, Y: r, Z: r})
 	ix.visit(&region, func(s *shape) {
-		if n := ix.neighbor(center, s); n.Distance <= radius {
+		if n := ix.neighbor(center, s, radius); n.Distance <= radius {
 			found(n)
 		}
 	})
 }
 
-func (ix *Index) neighbor(center detmath.Vec3, s *shape) Neighbor {
+// neighbor need only be right about a shape that is within radius.
+func (ix *Index) neighbor(center detmath.Vec3, s *shape, radius float32) Neighbor {
+	if s.kind == terrainKind {
+		return ix.placed(s).neighbor(center, radius)
+	}
 	c := ix.contact(s, widen(center).sub(widen(s.to)))
 	if c.distance <= 0 {
 		return Neighbor{ID: s.id, Point: center}

@@ -66,7 +66,7 @@ func TestNeighborsAreWhatAnAllPairsSearchFinds(t *testing.T) {
 			center, radius := path.From, d.size*[]float32{0, 1, 4, 30, float32(math.Inf(1))}[i%5]
 			var want []Neighbor
 			for i := range ix.shapes {
-				if n := ix.neighbor(center, &ix.shapes[i]); ix.shapes[i].layers&path.Mask != 0 && n.Distance <= radius {
+				if n := ix.neighbor(center, &ix.shapes[i], radius); ix.shapes[i].layers&path.Mask != 0 && n.Distance <= radius {
 					want = append(want, n)
 				}
 			}

@@ -45,17 +45,20 @@ const (
 	sphereKind kind = iota
 	capsuleKind
 	boxKind
+	terrainKind
 )
 
-// shape is any of the three, in 64 bytes.
+// shape is any of the four, in 64 bytes.
 type shape struct {
 	id       uint64
 	from, to detmath.Vec3
 	half     detmath.Vec3 // a capsule's half axis or a box's half size
 	radius   float32
 	layers   Layers
-	basis    uint32 // a box's place in Index.bases
+	basis    uint32 // a box's or terrain's place in Index.bases
 	kind     kind
+	static   bool
+	terrain  uint32 // its place in Index.terrains
 }
 
 // AddSphere adds s. It returns false and adds nothing if the radius is negative,

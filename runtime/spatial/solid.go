@@ -58,7 +58,7 @@ type solidBox struct {
 
 // solidImpact is impact for a box.
 func (ix *Index) solidImpact(path *Path, s *shape, solid *Solid) (Hit, bool) {
-	b := solidBox{ix: ix, shape: s, axes: &ix.bases[s.basis], half: widen(s.half), slack: ix.slack(s), mask: path.Mask}
+	b := solidBox{ix: ix, shape: s, axes: ix.axesOf(s), half: widen(s.half), slack: ix.slack(s), mask: path.Mask}
 	p := b.axes.toLocal(widen(path.From).sub(widen(s.to)))
 	d := b.axes.toLocal(widen(path.To).sub(widen(path.From)))
 	t, entered := boxTime(p, d, b.half, float64(path.Radius))
@@ -110,7 +110,7 @@ func (b *solidBox) toWorld(point vec) vec { return widen(b.shape.to).add(b.axes.
 
 // slack is by the box's own axes, so that a vast floor is as exact in height as a small one.
 func (ix *Index) slack(s *shape) vec {
-	axes, center, half := &ix.bases[s.basis], widen(s.to).abs(), widen(s.half)
+	axes, center, half := ix.axesOf(s), widen(s.to).abs(), widen(s.half)
 	along := func(axis vec, size float64) float64 {
 		size += axis.abs().dot(center)
 		if flag(axis.x != 0)+flag(axis.y != 0)+flag(axis.z != 0) > 1 { // a rounded rotation mixes the axes
@@ -256,7 +256,7 @@ func (b *solidBox) cover(solid *Solid, f face, point, viewer vec) (outwards vec,
 
 // isBehind reports whether another box lies against a face, at the place nearest to point.
 func (b *solidBox) isBehind(other *shape, f face, point vec) bool {
-	axes, slack := &b.ix.bases[other.basis], b.ix.slack(other)
+	axes, slack := b.ix.axesOf(other), b.ix.slack(other)
 	along := func(axis vec) float64 { return axes.toLocal(axis).abs().dot(slack) }
 	probe := b.probe(f, point, vec{along(b.axes.x), along(b.axes.y), along(b.axes.z)})
 	beyond := axes.toLocal(probe.sub(widen(other.to))).abs().sub(widen(other.half)).sub(slack)

@@ -18,10 +18,10 @@ func (ix *Index) firstByStretches(path *Path, meet func(*shape) (Hit, bool), acc
 		return first, false
 	}
 	extent, from, move := float64(path.extent()), widen(path.From), widen(path.To).sub(widen(path.From))
-	length := float64(stretchCells*ix.grid.cell) + float64(4*float64(path.Radius))
+	length := float64(stretchCells*ix.cell()) + float64(4*float64(path.Radius))
 	for begin := 0.0; begin <= 1 && !found; length *= 4 {
 		end := begin + float64(length/extent)
-		if end >= 1 || length > float64(ix.grid.cell*float64(len(ix.shapes))) { // a longer one would read every shape anyway
+		if end >= 1 || length > float64(ix.cell()*float64(ix.Len())) { // a longer one would read every shape anyway
 			end = math.Inf(1)
 		}
 		to := from.add(move.scale(min(end, 1)))

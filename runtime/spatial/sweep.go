@@ -37,7 +37,7 @@ type Hit struct {
 }
 
 // Sweep appends a hit for each shape that the path touches, ordered by time and
-// then by ID.
+// then by ID. A terrain is hit where the path first goes into it.
 func (ix *Index) Sweep(dst []Hit, path Path) []Hit { return ix.SweepSolid(dst, path, nil) }
 
 // SweepSolid is [Index.Sweep] without the faces that are hidden inside solid, which may be nil.
@@ -63,7 +63,7 @@ func (ix *Index) First(path Path, accept func(Hit) bool) (first Hit, found bool)
 
 // FirstSolid is [Index.First] for the hits of [Index.SweepSolid].
 func (ix *Index) FirstSolid(path Path, solid *Solid, accept func(Hit) bool) (first Hit, found bool) {
-	if float64(path.extent()) > stretchCells*ix.grid.cell {
+	if float64(path.extent()) > stretchCells*ix.cell() {
 		return ix.firstByStretches(&path, func(s *shape) (Hit, bool) { return ix.meet(&path, s, solid) }, accept)
 	}
 	ix.along(&path, func(s *shape) {
@@ -94,10 +94,14 @@ func (s *search) enclosePath() bool {
 }
 
 func (ix *Index) meet(path *Path, s *shape, solid *Solid) (Hit, bool) {
-	if s.kind == boxKind && solid != nil {
+	switch {
+	case s.kind == terrainKind:
+		return ix.terrainImpact(path, s, solid)
+	case s.kind == boxKind && solid != nil:
 		return ix.solidImpact(path, s, solid)
+	default:
+		return ix.impact(path, s)
 	}
-	return ix.impact(path, s)
 }
 
 // impact is the exact test, made from the moving shape's point of view.
@@ -118,7 +122,7 @@ func (ix *Index) impact(path *Path, s *shape) (Hit, bool) {
 	case capsuleKind:
 		t = capsuleTime(p, d, widen(s.half), radius)
 	case boxKind:
-		axes := &ix.bases[s.basis]
+		axes := ix.axesOf(s)
 		t, normal = boxTime(axes.toLocal(p), axes.toLocal(d), widen(s.half), radius)
 		normal = axes.toWorld(normal)
 	}

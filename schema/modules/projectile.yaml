@@ -2,7 +2,7 @@
 # Its units are metres and seconds.
 package: projectiledata
 module: projectile
-imports: [core]
+imports: [core, collision]
 constructor: github.com/ecsgen/ecsgen/projectile.NewSystems
 views: github.com/ecsgen/ecsgen/projectile/internal/views
 
@@ -189,15 +189,6 @@ structs:
       Entity: entity
       # Until is the first tick on which it may be hit again.
       Until: uint64
-  # Stride is what the module remembers of something fast, to tell its next move from a teleport.
-  Stride:
-    fields:
-      # Tick is the low half of the tick whose move is compared with the rest. On any other, the rest counts as zero.
-      Tick: uint32
-      # Length is that of the last move that was no teleport.
-      Length: float32
-      # Jump is the last tick's move, if that was taken for a teleport.
-      Jump: vec3
 
 fragments:
   # Launch holds all that is needed only to start a projectile, and is removed when it starts.
@@ -273,7 +264,7 @@ fragments:
       Lateral: float32
       Lead: bool
       # Stride is the target's.
-      Stride: Stride
+      Stride: collision.Stride
   # Held stops a projectile's mover and clears its velocity. It still ages, and hits along the way that it is moved.
   Held:
     fields:
@@ -281,7 +272,7 @@ fragments:
       Previous: vec3
       Tracked: bool
       # Stride is set by the module while a parent carries it.
-      Stride: Stride
+      Stride: collision.Stride
   # Ignoring is added at launch if Params list entities to ignore.
   Ignoring:
     layout: packed
@@ -328,6 +319,8 @@ fragments:
       Inner: float32
       # Falloff is the part of the damage that is lost, evenly, from Inner to Radius.
       Falloff: *one
+      # Cover spares a victim if obstacles or the ground hide both its nearest point and its position from the blast.
+      Cover: bool
   # Beam damages everything along the direction of flight, up to the first obstacle.
   Beam:
     layout: packed
@@ -345,59 +338,6 @@ fragments:
       Children: {type: Child, max: 4}
       # Ancestors is set by the module, which refuses a child that is among them.
       Ancestors: {type: template, max: 8}
-  # Collider is what projectiles hit: a sphere around the entity's position, unless it has a Capsule or a Box.
-  # Transform's Scale does not change it.
-  Collider:
-    fields:
-      Radius: {type: float32, default: 0.5}
-      # Layers has a bit for each layer that it is on.
-      Layers: {type: uint32, default: 1}
-      Team: uint8
-      # Obstacle blocks shots of every team, whatever their pierce budget. Only those whose Sides include it damage it.
-      Obstacle: bool
-      # Previous is where it was last indexed, if Tracked.
-      Previous: vec3
-      # Tracked is set by the module. Clearing it makes the next move a teleport, however short it is.
-      Tracked: bool
-      # TopSpeed is a speed that it can reach at once. No move within that is taken for a teleport.
-      TopSpeed: float32
-      # Stride is set by the module.
-      Stride: Stride
-  # Capsule stretches a Collider along a segment, which Transform's Rotation turns.
-  Capsule:
-    fields:
-      # HalfAxis leads from the position to one end.
-      HalfAxis: {type: vec3, default: [0, 0, 0.5]}
-  # Box makes a Collider a box, which Transform's Rotation turns. Its movement is not swept.
-  Box:
-    fields:
-      HalfSize: {type: vec3, default: [0.5, 0.5, 0.5]}
-
-singletons:
-  # Gravity pulls on ballistic projectiles. Up is its opposite, or Z if it is zero.
-  Gravity:
-    fields:
-      Acceleration: {type: vec3, default: [0, 0, -9.8]}
-  # Ground is an endless obstacle: all points p for which dot(p, Normal) is at most Height.
-  Ground:
-    fields:
-      # Layers has a bit for each layer that it is on. With none there is no ground.
-      Layers: uint32
-      # Normal has length 1.
-      Normal: {type: vec3, default: [0, 0, 1]}
-      Height: float32
-  # Teleport says how far a collider or a target may go in one tick from rest. A longer move is a teleport,
-  # unless it was moving about as fast already.
-  Teleport:
-    fields:
-      Distance: {type: float32, default: 2}
-      # Speed allows a longer move where ticks are long.
-      Speed: {type: float32, default: 20}
-  # Attached is set by the module.
-  Attached:
-    fields:
-      # Colliders says whether any collider has a parent on this tick.
-      Colliders: bool
 
 events:
   # Spawned reports a launch, from Point and in the direction Normal.
@@ -422,14 +362,8 @@ events:
     fields: *report
 
 resources:
-  # Colliders holds every collider under its entity's Bits, from IndexColliders to the end of the tick.
-  Colliders: {type: github.com/ecsgen/ecsgen/runtime/spatial.Index}
-  # Found is room for the results of queries, for any system that is not parallel.
-  Found: {type: github.com/ecsgen/ecsgen/runtime/spatial.Results}
   # Targets is where the colliders are, for the projectiles that follow them.
   Targets: {type: github.com/ecsgen/ecsgen/projectile/internal/tuning.Targets, private: true}
-  # Reach is what Colliders is tuned to.
-  Reach: {type: github.com/ecsgen/ecsgen/projectile/internal/tuning.Reach, private: true}
 
 archetypes:
   # Ballistic is a projectile that flies under gravity. A game's own archetypes start from it, or from another mode's.
@@ -441,43 +375,26 @@ archetypes:
   Interped: {from: Ballistic, defaults: {Shot: {Mode: Interped}}}
   # Tracking is a projectile that steers towards its target.
   Tracking: {from: Ballistic, defaults: {Shot: {Mode: Tracking}}}
-  # Wall is a box that blocks projectiles.
-  Wall:
-    fragments: [core.Transform, Collider, Box]
-    defaults: {Collider: {Obstacle: true}}
   # Ledger is spawned by the module when a projectile's Victims are full.
   Ledger: {fragments: [Victims, Overflow]}
 
-marks:
-  extents: [Collider.Radius, Capsule.HalfAxis, Box.HalfSize]
-
 systems:
-  # ClearColliders empties the index, so that a system that reads it early finds the same after a restore as without one.
-  ClearColliders:
-    phase: First
-    write: [Colliders]
-  # NoteColliders notes where new colliders begin the tick, so that the speed of their first move is known.
-  NoteColliders:
-    phase: First
-    read: [core.Transform]
-    write: [Collider]
-    without: [core.LocalTransform]
   # PlaceChildren does what core's does, so that children are launched, aimed at and followed where they are on this tick.
   PlaceChildren:
     phase: Physics
+    before: &moved [collision.PlaceColliders]
     with: [core.Parent]
-    read: [Teleport]
-    write: [Attached]
+    read: [collision.Teleport]
     queries:
-      Hitboxes: {with: [Collider, core.Parent]}
       Carried: {read: [core.Transform], write: [Held], with: [core.LocalTransform, core.Parent]}
-    lookup: {read: [core.Parent, core.LocalTransform, Collider, Flight], write: [core.Transform]}
+    lookup: {read: [core.Parent, core.LocalTransform, collision.Collider, Flight], write: [core.Transform]}
   # GatherTargets notes where the colliders are for the next three systems, if there are as many projectiles that follow.
   GatherTargets:
     phase: Physics
+    before: *moved
     read: [core.Transform]
     write: [Targets]
-    with: [Collider]
+    with: [collision.Collider]
     queries:
       Gliders: {with: [Glide]}
       Homers: {with: [Homing]}
@@ -485,10 +402,11 @@ systems:
   # Launch starts each new projectile, or despawns it if its values are unusable or its target is out of reach.
   Launch:
     phase: Physics
-    read: [Launch, Pierce, Bounce, Offspring, Gravity]
+    before: *moved
+    read: [Launch, Pierce, Bounce, Offspring, collision.Gravity]
     write: [core.Transform, Shot, Flight, Progress, Blast, Beam, Targets]
     optional: [Pierce, Bounce, Offspring, Blast, Beam]
-    lookup: [core.Transform, Collider]
+    lookup: [core.Transform, collision.Collider]
     emit: [Spawned, Died]
     despawn: true
     add: [Glide, Homing, Ignoring, Victims]
@@ -496,6 +414,7 @@ systems:
   # FollowGlide notes where each interped projectile's target is.
   FollowGlide:
     phase: Physics
+    before: *moved
     parallel: true
     read: [Targets]
     write: [Glide]
@@ -503,20 +422,23 @@ systems:
   # FollowHoming notes where each tracking projectile's target is, and how it moves.
   FollowHoming:
     phase: Physics
+    before: *moved
     parallel: true
-    read: [Teleport, Targets]
+    read: [collision.Teleport, Targets]
     write: [Homing]
-    lookup: [core.Transform, core.Parent, Collider, Flight]
+    lookup: [core.Transform, core.Parent, collision.Collider, Flight]
   # EstimateReach tunes the index to this tick's paths. It comes before the movers so that they can run together with Sweep.
   EstimateReach:
     phase: Physics
-    read: [core.Transform, Flight, Glide, Held, Gravity]
-    write: [Reach]
+    before: *moved
+    read: [core.Transform, Flight, Glide, Held, collision.Gravity]
+    write: [collision.Reach]
     optional: [Glide, Held]
     with: [Progress]
   # Age begins each projectile's path for this tick, and counts its life down.
   Age:
     phase: Physics
+    before: *moved
     read: [core.Transform]
     write: [Progress]
     kernel: |
@@ -529,7 +451,8 @@ systems:
   # Fly moves by the tick's mean velocity, so a projectile stays on its parabola at any tick rate.
   Fly:
     phase: Physics
-    read: [Gravity]
+    before: *moved
+    read: [collision.Gravity]
     write: [core.Transform, Flight, Progress]
     without: [Glide, Homing, Held, Launch]
     kernel: |
@@ -542,6 +465,7 @@ systems:
   # Interpolate moves a point straight towards the target, and the projectile beside it by the curves.
   Interpolate:
     phase: Physics
+    before: *moved
     write: [core.Transform, Flight, Progress, Glide]
     without: [Held]
     kernel: |
@@ -566,6 +490,7 @@ systems:
   # turn is too tight. If both, it flies straight to gain room: turning at once would orbit the target.
   Steer:
     phase: Physics
+    before: *moved
     read: [Homing]
     write: [core.Transform, Flight, Progress]
     without: [Held]
@@ -612,6 +537,7 @@ systems:
   # Hold makes the path of a held projectile the way that it was moved.
   Hold:
     phase: Physics
+    before: *moved
     read: [core.Transform]
     write: [Flight, Progress, Held]
     kernel: |
@@ -626,62 +552,65 @@ systems:
   # Land marks the projectiles that end the tick in touch with the ground.
   Land:
     phase: Physics
-    when: Ground.Layers != 0
-    read: [core.Transform, Flight, Ground]
+    before: *moved
+    when: collision.Ground.Layers != 0
+    read: [core.Transform, Flight, collision.Ground]
     write: [Progress]
     kernel: |
       if dot(Transform.Position, Ground.Normal) - Ground.Height <= Flight.Radius {
         Progress.Signals |= SignalsGrounded
       }
-  # PlaceColliders places children again, since their parents may be projectiles that have just moved.
-  PlaceColliders:
+  # DeclareSpeeds tells module collision how fast the projectiles that are colliders fly, so that it takes no such move for a teleport.
+  DeclareSpeeds:
     phase: Physics
+    before: *moved
     strict: true
-    when: Attached.Colliders
-    with: [core.Parent]
-    read: [Teleport]
-    queries:
-      Hitboxes: {with: [Collider, core.LocalTransform, core.Parent]}
-    lookup: {read: [core.Parent, core.LocalTransform, Flight], write: [core.Transform, Collider]}
-  # IndexColliders fills Colliders with each collider's movement since the last tick, unless that is a teleport.
-  IndexColliders:
+    read: [Flight, collision.Teleport]
+    write: [collision.Collider]
+  # PassSpeedsOn does the same for the colliders that are attached to projectiles.
+  PassSpeedsOn:
     phase: Physics
+    before: *moved
     strict: true
-    read: [core.Transform, Capsule, Box, Flight, Teleport, Reach]
-    optional: [Capsule, Box, Flight]
-    write: [Collider, Colliders]
+    when: collision.Attached.Colliders
+    read: [collision.Teleport]
+    write: [collision.Collider]
+    with: [core.LocalTransform, core.Parent]
+    without: [collision.Static]
+    lookup: [core.Parent, Flight, collision.Collider]
   # Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
   Sweep:
     phase: Physics
+    before: [collision.WatchTriggers]
     strict: true
     parallel: true
-    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground, Attached]
+    read: [Ignoring, Glide, Homing, collision.Colliders, collision.Gravity, collision.Ground, collision.Attached]
     write: [core.Transform, Shot, Flight, Progress, Bounce]
     optional: [Ignoring, Glide, Homing, Bounce, Pierce]
     without: [Victims, Launch]
-    lookup: [Collider, core.Parent]
+    lookup: [collision.Collider, collision.Terrain, core.Parent]
     emit: [Hit, Died]
     add: [Held, Victims]
   # Penetrate is Sweep for the projectiles that can survive a hit.
   Penetrate:
     phase: Physics
-    read: [Ignoring, Glide, Homing, Colliders, Gravity, Ground, Attached]
-    write: [core.Transform, Shot, Flight, Progress, Bounce, Found]
+    read: [Ignoring, Glide, Homing, collision.Colliders, collision.Gravity, collision.Ground, collision.Attached]
+    write: [core.Transform, Shot, Flight, Progress, Bounce, collision.Found]
     optional: [Ignoring, Glide, Homing, Bounce]
     with: [Victims]
-    lookup: {read: [Collider, core.Parent], write: [Pierce, Victims]}
+    lookup: {read: [collision.Collider, collision.Terrain, core.Parent], write: [Pierce, Victims]}
     emit: [Hit, Died]
     add: [Held]
     spawn: [Ledger]
   # Detonate sets off blasts and beams.
   Detonate:
     phase: Physics
-    read: [Spawned, Hit, Died, Colliders, Ground, Attached]
-    write: [Found]
+    read: [Spawned, Hit, Died, collision.Colliders, collision.Ground, collision.Attached]
+    write: [collision.Found]
     queries:
       Blasts: {with: [Blast]}
       Beams: {with: [Beam]}
-    lookup: [core.Transform, Shot, Flight, Ignoring, Blast, Beam, Collider, core.Parent]
+    lookup: [core.Transform, Shot, Flight, Ignoring, Blast, Beam, collision.Collider, core.Parent]
     emit: [Hit]
   # Breed spawns children, which start on the next tick.
   Breed:

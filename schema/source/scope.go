@@ -19,6 +19,7 @@ type Scope struct {
 	module  string
 	modules map[string]bool
 	decls   map[symbol]desc.Decl
+	moved   map[symbol]string // the present name of what has left a module
 	names   map[desc.Class][]string
 	flawed  map[string]bool
 	used    map[*desc.Constant]bool
@@ -39,12 +40,17 @@ func NewScope(errs *Errors, module string, modules ...*desc.Module) *Scope {
 	s := &Scope{
 		errs: errs, module: module, modules: map[string]bool{module: true}, decls: map[symbol]desc.Decl{},
 		names: map[desc.Class][]string{}, flawed: map[string]bool{}, members: map[*desc.Type]*members{},
-		used: map[*desc.Constant]bool{}, parents: map[*desc.Template]bool{},
+		used: map[*desc.Constant]bool{}, parents: map[*desc.Template]bool{}, moved: map[symbol]string{},
 	}
 	for _, m := range modules {
 		s.modules[m.Name] = true
 		for name, d := range m.Declarations() {
 			s.Declare(name, d)
+			for _, old := range d.Was() {
+				if desc.ModuleOf(old) != m.Name {
+					s.moved[symbol{old, d.Class == desc.ClassSystem}] = name
+				}
+			}
 		}
 	}
 	return s
@@ -92,13 +98,17 @@ func (s *Scope) Qualify(n *Node) (string, bool) {
 
 // Resolve returns the qualified name and the declaration that a scalar refers
 // to, which must be of one of the classes. ClassSystem goes with no other.
+// What has moved to another module is found by its old name too.
 func (s *Scope) Resolve(n *Node, classes ...desc.Class) (string, desc.Decl, bool) {
 	name, ok := s.Qualify(n)
 	if !ok {
 		return "", desc.Decl{}, false
 	}
-	d, declared := s.decls[symbol{name, classes[0] == desc.ClassSystem}]
-	module := desc.ModuleOf(name)
+	id, module := symbol{name, classes[0] == desc.ClassSystem}, desc.ModuleOf(name)
+	d, declared := s.decls[id]
+	if heir := s.moved[id]; !declared && heir != "" && s.modules[module] {
+		name, d = heir, s.decls[symbol{heir, id.system}]
+	}
 	switch {
 	case slices.Contains(classes, d.Class):
 		return name, d, true

@@ -15,7 +15,7 @@ singletons:
 
 archetypes:
   Shell: {from: projectile.Ballistic}
-  Unit: {fragments: [core.Transform, projectile.Collider, Walker]}
+  Unit: {fragments: [core.Transform, collision.Collider, Walker]}
 
 templates:
   Mine: {from: Shell}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
 	"github.com/ecsgen/ecsgen/examples/skirmish/sim"
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 )
 
@@ -75,7 +75,7 @@ func (r *referee) PlayerJoined(a *gameplay.Actor, p *gameplay.Player) {
 	if err == nil {
 		r.ships[side]++
 		game.UnitKey.Set(ship.Template(), game.Unit{Side: side, Health: game.ShipHealth})
-		projectiledata.ColliderKey.Set(ship.Template(), sim.Collider(side, 1.8))
+		collisiondata.ColliderKey.Set(ship.Template(), sim.Collider(side, 1.8))
 		err = errors.Join(ship.Finish(), p.Possess(ship))
 	}
 	warn(a, err)

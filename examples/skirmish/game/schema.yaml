@@ -100,12 +100,12 @@ resources:
 archetypes:
   # Swarmer is a drone.
   Swarmer:
-    fragments: [core.Transform, projectile.Collider, Unit, Motion, Drone]
-    defaults: {Unit: {Health: 4}, projectile.Collider: {Radius: 0.6}}
+    fragments: [core.Transform, collision.Collider, Unit, Motion, Drone]
+    defaults: {Unit: {Health: 4}, collision.Collider: {Radius: 0.6}}
 
 templates:
   Flagship:
-    fragments: [core.Transform, projectile.Collider, Unit, Motion, Ship]
+    fragments: [core.Transform, collision.Collider, Unit, Motion, Ship]
 
 queries:
   Drones: {read: [core.Transform, Unit, Motion, Drone]}
@@ -180,7 +180,7 @@ systems:
     write: [Score]
     lookup:
       read: [projectile.Blast, projectile.Shot]
-      write: [Unit, Ship, core.Transform, projectile.Collider]
+      write: [Unit, Ship, core.Transform, collision.Collider]
     emit: [Burst]
     despawn: true
   # Capture charges each beacon for the side with more units on it, and scores for its holder.
@@ -193,7 +193,7 @@ systems:
     write: [Beacon, Score]
     near:
       # The distance is BeaconRadius and room for the largest unit.
-      Units: {at: core.Transform.Position, within: 11, read: [core.Transform, projectile.Collider, Unit]}
+      Units: {at: core.Transform.Position, within: 11, read: [core.Transform, collision.Collider, Unit]}
     kernel: |
       lead := 0
       for u := range Units {

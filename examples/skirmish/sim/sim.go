@@ -6,6 +6,7 @@ import (
 	"embed"
 
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile/config"
 	"github.com/ecsgen/ecsgen/runtime/asset"
@@ -52,8 +53,8 @@ func Home(side game.Side) detmath.Vec3 {
 
 // Collider returns that of a side's unit. Each side has a team, which spares it from its own
 // shots, and a layer, which lets a query look for it alone.
-func Collider(side game.Side, radius float32) projectiledata.Collider {
-	return projectiledata.Collider{Radius: radius, Team: uint8(side) + 1, Layers: uint32(layer(side))}
+func Collider(side game.Side, radius float32) collisiondata.Collider {
+	return collisiondata.Collider{Radius: radius, Team: uint8(side) + 1, Layers: uint32(layer(side))}
 }
 
 // SideOf returns the side of a collider's or a shot's team.

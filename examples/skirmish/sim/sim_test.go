@@ -37,7 +37,7 @@ func (a *arena) place(id ecs.TemplateID, side game.Side, x float32) ecs.Entity {
 	e := a.Spawn(id)
 	a.SetUnitSide(e, side)
 	a.Core.SetTransformPosition(e, detmath.Vec3{X: x})
-	a.Projectile.SetCollider(e, sim.Collider(side, 1))
+	a.Collision.SetCollider(e, sim.Collider(side, 1))
 	return e
 }
 

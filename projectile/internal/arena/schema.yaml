@@ -9,7 +9,7 @@ singletons:
     fields:
       # Volley is how many projectiles Fire launches in a tick.
       Volley: int32
-      # Sighted sums the colliders that Fire finds in the index, before it is built.
+      # Sighted sums the colliders that Fire finds in the index.
       Sighted: int32
       # Near is how many colliders Envenom last found within 5 m of the origin.
       Near: int32
@@ -17,8 +17,8 @@ singletons:
 archetypes:
   Shell: {from: projectile.Ballistic, fragments: [Poison]}
   # Rocket can be shot down.
-  Rocket: {from: Shell, fragments: [projectile.Collider]}
-  Unit: {fragments: [core.Transform, projectile.Collider, Walker]}
+  Rocket: {from: Shell, fragments: [collision.Collider]}
+  Unit: {fragments: [core.Transform, collision.Collider, Walker]}
 templates:
   Dud: {from: Shell, defaults: {projectile.Shot: {Damage: 0, Mode: Static}}}
   # Cluster uses every optional fragment.
@@ -36,7 +36,7 @@ templates:
   Splinter: {from: Shell, defaults: {projectile.Launch: {Lifespan: 0.2}}}
 
 queries:
-  Units: {read: [core.Transform, projectile.Collider]}
+  Units: {read: [core.Transform, collision.Collider]}
   Shots: {read: [core.Transform, projectile.Flight, projectile.Shot]}
   Ledgers: {with: [projectile.Overflow]}
 
@@ -46,13 +46,13 @@ systems:
     write: [core.Transform]
     kernel: Transform.Position += Walker.Velocity * dt
   Fire:
-    read: [projectile.Colliders]
+    read: [collision.Colliders]
     write: [Rules]
     queries: {Units: Units}
     lookup: {write: [core.Transform, projectile.Launch]}
     spawn: [Shell, template]
   Envenom:
     phase: Physics
-    read: [projectile.Hit, projectile.Colliders]
-    write: [Rules, projectile.Found]
+    read: [projectile.Hit, collision.Colliders]
+    write: [Rules, collision.Found]
     lookup: {read: [Poison], write: [Walker]}

@@ -1,16 +1,10 @@
-// Package tuning has the projectile module's private resources, which save time and change no result.
+// Package tuning has the projectile module's private resource, which saves time and changes no result.
 package tuning
 
 import (
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
-
-// Reach is what the index of colliders is tuned to, as spatial.Paths.Reach gives it.
-type Reach float32
-
-// Reset leaves the index untuned.
-func (r *Reach) Reset() { *r = 0 }
 
 // Targets holds this tick's positions of colliders by their handles' indexes. That is one
 // cache line to read, where a look-up in the world takes four. What it lacks is looked up.

@@ -5,331 +5,13 @@ package views
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
-
-// colliderColumns holds the addresses of projectile.Collider in one table.
-type colliderColumns struct {
-	marks        unsafe.Pointer
-	Radius       unsafe.Pointer
-	Layers       unsafe.Pointer
-	Team         unsafe.Pointer
-	Obstacle     unsafe.Pointer
-	PreviousX    unsafe.Pointer
-	PreviousY    unsafe.Pointer
-	PreviousZ    unsafe.Pointer
-	Tracked      unsafe.Pointer
-	TopSpeed     unsafe.Pointer
-	StrideTick   unsafe.Pointer
-	StrideLength unsafe.Pointer
-	StrideJumpX  unsafe.Pointer
-	StrideJumpY  unsafe.Pointer
-	StrideJumpZ  unsafe.Pointer
-}
-
-// coreTransformColumns holds the addresses of core.Transform in one table.
-type coreTransformColumns struct {
-	marks     unsafe.Pointer
-	PositionX unsafe.Pointer
-	PositionY unsafe.Pointer
-	PositionZ unsafe.Pointer
-	RotationX unsafe.Pointer
-	RotationY unsafe.Pointer
-	RotationZ unsafe.Pointer
-	RotationW unsafe.Pointer
-	ScaleX    unsafe.Pointer
-	ScaleY    unsafe.Pointer
-	ScaleZ    unsafe.Pointer
-}
-
-func (c *colliderColumns) get(i int) projectiledata.Collider {
-	return projectiledata.Collider{
-		Radius:   *(*float32)(unsafe.Add(c.Radius, i*4)),
-		Layers:   *(*uint32)(unsafe.Add(c.Layers, i*4)),
-		Team:     *(*uint8)(unsafe.Add(c.Team, i)),
-		Obstacle: *(*bool)(unsafe.Add(c.Obstacle, i)),
-		Previous: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		},
-		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
-		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		Stride: projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
-			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
-			},
-		},
-	}
-}
-
-func (c *colliderColumns) set(i int, v projectiledata.Collider) {
-	*(*float32)(unsafe.Add(c.Radius, i*4)),
-		*(*uint32)(unsafe.Add(c.Layers, i*4)),
-		*(*uint8)(unsafe.Add(c.Team, i)),
-		*(*bool)(unsafe.Add(c.Obstacle, i)) = v.Radius, v.Layers, v.Team, v.Obstacle
-	*(*float32)(unsafe.Add(c.PreviousX, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
-		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
-		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
-	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
-		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
-	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
-		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
-}
-
-func (c *coreTransformColumns) get(i int) core.Transform {
-	return core.Transform{
-		Position: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.PositionX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.PositionY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.PositionZ, i*4)),
-		},
-		Rotation: detmath.Quat{
-			X: *(*float32)(unsafe.Add(c.RotationX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.RotationY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.RotationZ, i*4)),
-			W: *(*float32)(unsafe.Add(c.RotationW, i*4)),
-		},
-		Scale: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.ScaleX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.ScaleY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.ScaleZ, i*4)),
-		},
-	}
-}
-
-// ColliderSlices has one slice for each column of projectile.Collider in a chunk.
-type ColliderSlices struct {
-	c     *colliderColumns
-	lo, n int
-}
-
-// Radius returns the column Radius.
-func (v ColliderSlices) Radius() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 1)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
-}
-
-// Layers returns the column Layers.
-func (v ColliderSlices) Layers() []uint32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 2)
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
-}
-
-// Team returns the column Team.
-func (v ColliderSlices) Team() []uint8 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 4)
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
-}
-
-// Obstacle returns the column Obstacle.
-func (v ColliderSlices) Obstacle() []bool {
-	support.MarkRows(v.c.marks, v.lo, v.n, 8)
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
-}
-
-// PreviousX returns the column Previous.X.
-func (v ColliderSlices) PreviousX() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 16)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v ColliderSlices) PreviousY() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 32)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v ColliderSlices) PreviousZ() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 64)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// Tracked returns the column Tracked.
-func (v ColliderSlices) Tracked() []bool {
-	support.MarkRows(v.c.marks, v.lo, v.n, 128)
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
-}
-
-// TopSpeed returns the column TopSpeed.
-func (v ColliderSlices) TopSpeed() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 256)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
-}
-
-// StrideTick returns the column Stride.Tick.
-func (v ColliderSlices) StrideTick() []uint32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 512)
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
-}
-
-// StrideLength returns the column Stride.Length.
-func (v ColliderSlices) StrideLength() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 1024)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
-}
-
-// StrideJumpX returns the column Stride.Jump.X.
-func (v ColliderSlices) StrideJumpX() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 2048)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
-}
-
-// StrideJumpY returns the column Stride.Jump.Y.
-func (v ColliderSlices) StrideJumpY() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
-}
-
-// StrideJumpZ returns the column Stride.Jump.Z.
-func (v ColliderSlices) StrideJumpZ() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
-}
-
-// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
-type CoreTransformReadSlices struct {
-	c     *coreTransformColumns
-	lo, n int
-}
-
-// PositionX returns the column Position.X.
-func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
-}
-
-// PositionY returns the column Position.Y.
-func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
-}
-
-// PositionZ returns the column Position.Z.
-func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
-}
-
-// RotationX returns the column Rotation.X.
-func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
-}
-
-// RotationY returns the column Rotation.Y.
-func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
-}
-
-// RotationZ returns the column Rotation.Z.
-func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
-}
-
-// RotationW returns the column Rotation.W.
-func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
-}
-
-// ScaleX returns the column Scale.X.
-func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
-}
-
-// ScaleY returns the column Scale.Y.
-func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
-}
-
-// ScaleZ returns the column Scale.Z.
-func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
-}
-
-// ColliderReadSlices has one slice for each column of projectile.Collider in a chunk.
-type ColliderReadSlices struct {
-	c     *colliderColumns
-	lo, n int
-}
-
-// Radius returns the column Radius.
-func (v ColliderReadSlices) Radius() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
-}
-
-// Layers returns the column Layers.
-func (v ColliderReadSlices) Layers() ecs.ReadOnly[uint32] {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
-}
-
-// Team returns the column Team.
-func (v ColliderReadSlices) Team() ecs.ReadOnly[uint8] {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
-}
-
-// Obstacle returns the column Obstacle.
-func (v ColliderReadSlices) Obstacle() ecs.ReadOnly[bool] {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
-}
-
-// PreviousX returns the column Previous.X.
-func (v ColliderReadSlices) PreviousX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
-}
-
-// PreviousY returns the column Previous.Y.
-func (v ColliderReadSlices) PreviousY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
-}
-
-// PreviousZ returns the column Previous.Z.
-func (v ColliderReadSlices) PreviousZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
-}
-
-// Tracked returns the column Tracked.
-func (v ColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
-}
-
-// TopSpeed returns the column TopSpeed.
-func (v ColliderReadSlices) TopSpeed() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
-}
-
-// StrideTick returns the column Stride.Tick.
-func (v ColliderReadSlices) StrideTick() ecs.ReadOnly[uint32] {
-	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
-}
-
-// StrideLength returns the column Stride.Length.
-func (v ColliderReadSlices) StrideLength() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
-}
-
-// StrideJumpX returns the column Stride.Jump.X.
-func (v ColliderReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
-}
-
-// StrideJumpY returns the column Stride.Jump.Y.
-func (v ColliderReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
-}
-
-// StrideJumpZ returns the column Stride.Jump.Z.
-func (v ColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
-}
 
 // coreParentColumns holds the addresses of core.Parent in one table.
 type coreParentColumns struct {
@@ -379,6 +61,50 @@ func (c *coreLocalTransformColumns) get(i int) core.LocalTransform {
 	}
 }
 
+// collisionColliderColumns holds the addresses of collision.Collider in one table.
+type collisionColliderColumns struct {
+	marks        unsafe.Pointer
+	Radius       unsafe.Pointer
+	Layers       unsafe.Pointer
+	Team         unsafe.Pointer
+	Obstacle     unsafe.Pointer
+	PreviousX    unsafe.Pointer
+	PreviousY    unsafe.Pointer
+	PreviousZ    unsafe.Pointer
+	Tracked      unsafe.Pointer
+	TopSpeed     unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
+}
+
+func (c *collisionColliderColumns) get(i int) collisiondata.Collider {
+	return collisiondata.Collider{
+		Radius:   *(*float32)(unsafe.Add(c.Radius, i*4)),
+		Layers:   *(*uint32)(unsafe.Add(c.Layers, i*4)),
+		Team:     *(*uint8)(unsafe.Add(c.Team, i)),
+		Obstacle: *(*bool)(unsafe.Add(c.Obstacle, i)),
+		Previous: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
+		},
+		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
+		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		Stride: collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
+	}
+}
+
 // flightColumns holds the addresses of projectile.Flight in one table.
 type flightColumns struct {
 	marks        unsafe.Pointer
@@ -398,6 +124,42 @@ func (c *flightColumns) get(i int) projectiledata.Flight {
 		},
 		Radius:       *(*float32)(unsafe.Add(c.Radius, i*4)),
 		GravityScale: *(*float32)(unsafe.Add(c.GravityScale, i*4)),
+	}
+}
+
+// coreTransformColumns holds the addresses of core.Transform in one table.
+type coreTransformColumns struct {
+	marks     unsafe.Pointer
+	PositionX unsafe.Pointer
+	PositionY unsafe.Pointer
+	PositionZ unsafe.Pointer
+	RotationX unsafe.Pointer
+	RotationY unsafe.Pointer
+	RotationZ unsafe.Pointer
+	RotationW unsafe.Pointer
+	ScaleX    unsafe.Pointer
+	ScaleY    unsafe.Pointer
+	ScaleZ    unsafe.Pointer
+}
+
+func (c *coreTransformColumns) get(i int) core.Transform {
+	return core.Transform{
+		Position: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.PositionZ, i*4)),
+		},
+		Rotation: detmath.Quat{
+			X: *(*float32)(unsafe.Add(c.RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add(c.RotationW, i*4)),
+		},
+		Scale: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.ScaleZ, i*4)),
+		},
 	}
 }
 
@@ -436,7 +198,7 @@ func (c *heldColumns) get(i int) projectiledata.Held {
 			Z: *(*float32)(unsafe.Add(c.PreviousZ, i*4)),
 		},
 		Tracked: *(*bool)(unsafe.Add(c.Tracked, i)),
-		Stride: projectiledata.Stride{
+		Stride: collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
 			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
 			Jump: detmath.Vec3{
@@ -518,6 +280,62 @@ func (v HeldSlices) StrideJumpY() []float32 {
 func (v HeldSlices) StrideJumpZ() []float32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 256)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// CoreTransformReadSlices has one slice for each column of core.Transform in a chunk.
+type CoreTransformReadSlices struct {
+	c     *coreTransformColumns
+	lo, n int
+}
+
+// PositionX returns the column Position.X.
+func (v CoreTransformReadSlices) PositionX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionX, v.lo*4)), v.n)
+}
+
+// PositionY returns the column Position.Y.
+func (v CoreTransformReadSlices) PositionY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionY, v.lo*4)), v.n)
+}
+
+// PositionZ returns the column Position.Z.
+func (v CoreTransformReadSlices) PositionZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PositionZ, v.lo*4)), v.n)
+}
+
+// RotationX returns the column Rotation.X.
+func (v CoreTransformReadSlices) RotationX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationX, v.lo*4)), v.n)
+}
+
+// RotationY returns the column Rotation.Y.
+func (v CoreTransformReadSlices) RotationY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationY, v.lo*4)), v.n)
+}
+
+// RotationZ returns the column Rotation.Z.
+func (v CoreTransformReadSlices) RotationZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationZ, v.lo*4)), v.n)
+}
+
+// RotationW returns the column Rotation.W.
+func (v CoreTransformReadSlices) RotationW() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.RotationW, v.lo*4)), v.n)
+}
+
+// ScaleX returns the column Scale.X.
+func (v CoreTransformReadSlices) ScaleX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleX, v.lo*4)), v.n)
+}
+
+// ScaleY returns the column Scale.Y.
+func (v CoreTransformReadSlices) ScaleY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleY, v.lo*4)), v.n)
+}
+
+// ScaleZ returns the column Scale.Z.
+func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
 // HeldReadSlices has one slice for each column of projectile.Held in a chunk.
@@ -1176,7 +994,7 @@ func (c *homingColumns) get(i int) projectiledata.Homing {
 		TopSpeed:     *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
 		Lateral:      *(*float32)(unsafe.Add(c.Lateral, i*4)),
 		Lead:         *(*bool)(unsafe.Add(c.Lead, i)),
-		Stride: projectiledata.Stride{
+		Stride: collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
 			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
 			Jump: detmath.Vec3{
@@ -1395,82 +1213,199 @@ func (v HomingReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 
-// capsuleColumns holds the addresses of projectile.Capsule in one table.
-type capsuleColumns struct {
-	marks     unsafe.Pointer
-	HalfAxisX unsafe.Pointer
-	HalfAxisY unsafe.Pointer
-	HalfAxisZ unsafe.Pointer
+func (c *collisionColliderColumns) set(i int, v collisiondata.Collider) {
+	*(*float32)(unsafe.Add(c.Radius, i*4)),
+		*(*uint32)(unsafe.Add(c.Layers, i*4)),
+		*(*uint8)(unsafe.Add(c.Team, i)),
+		*(*bool)(unsafe.Add(c.Obstacle, i)) = v.Radius, v.Layers, v.Team, v.Obstacle
+	*(*float32)(unsafe.Add(c.PreviousX, i*4)),
+		*(*float32)(unsafe.Add(c.PreviousY, i*4)),
+		*(*float32)(unsafe.Add(c.PreviousZ, i*4)),
+		*(*bool)(unsafe.Add(c.Tracked, i)) = v.Previous.X, v.Previous.Y, v.Previous.Z, v.Tracked
+	*(*float32)(unsafe.Add(c.TopSpeed, i*4)),
+		*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.TopSpeed, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
+	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)) = v.Stride.Jump.Y, v.Stride.Jump.Z
 }
 
-// boxColumns holds the addresses of projectile.Box in one table.
-type boxColumns struct {
-	marks     unsafe.Pointer
-	HalfSizeX unsafe.Pointer
-	HalfSizeY unsafe.Pointer
-	HalfSizeZ unsafe.Pointer
-}
-
-func (c *capsuleColumns) get(i int) projectiledata.Capsule {
-	return projectiledata.Capsule{
-		HalfAxis: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.HalfAxisX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.HalfAxisY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.HalfAxisZ, i*4)),
-		},
-	}
-}
-
-func (c *boxColumns) get(i int) projectiledata.Box {
-	return projectiledata.Box{
-		HalfSize: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.HalfSizeX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.HalfSizeY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.HalfSizeZ, i*4)),
-		},
-	}
-}
-
-// CapsuleReadSlices has one slice for each column of projectile.Capsule in a chunk.
-type CapsuleReadSlices struct {
-	c     *capsuleColumns
+// CollisionColliderSlices has one slice for each column of collision.Collider in a chunk.
+type CollisionColliderSlices struct {
+	c     *collisionColliderColumns
 	lo, n int
 }
 
-// HalfAxisX returns the column HalfAxis.X.
-func (v CapsuleReadSlices) HalfAxisX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisX, v.lo*4)), v.n)
+// Radius returns the column Radius.
+func (v CollisionColliderSlices) Radius() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
-// HalfAxisY returns the column HalfAxis.Y.
-func (v CapsuleReadSlices) HalfAxisY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisY, v.lo*4)), v.n)
+// Layers returns the column Layers.
+func (v CollisionColliderSlices) Layers() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
 }
 
-// HalfAxisZ returns the column HalfAxis.Z.
-func (v CapsuleReadSlices) HalfAxisZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfAxisZ, v.lo*4)), v.n)
+// Team returns the column Team.
+func (v CollisionColliderSlices) Team() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
 }
 
-// BoxReadSlices has one slice for each column of projectile.Box in a chunk.
-type BoxReadSlices struct {
-	c     *boxColumns
+// Obstacle returns the column Obstacle.
+func (v CollisionColliderSlices) Obstacle() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
+}
+
+// PreviousX returns the column Previous.X.
+func (v CollisionColliderSlices) PreviousX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v CollisionColliderSlices) PreviousY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v CollisionColliderSlices) PreviousZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v CollisionColliderSlices) Tracked() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v CollisionColliderSlices) TopSpeed() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v CollisionColliderSlices) StrideTick() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v CollisionColliderSlices) StrideLength() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1024)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v CollisionColliderSlices) StrideJumpX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2048)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v CollisionColliderSlices) StrideJumpY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v CollisionColliderSlices) StrideJumpZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// CollisionColliderReadSlices has one slice for each column of collision.Collider in a chunk.
+type CollisionColliderReadSlices struct {
+	c     *collisionColliderColumns
 	lo, n int
 }
 
-// HalfSizeX returns the column HalfSize.X.
-func (v BoxReadSlices) HalfSizeX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeX, v.lo*4)), v.n)
+// Radius returns the column Radius.
+func (v CollisionColliderReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
-// HalfSizeY returns the column HalfSize.Y.
-func (v BoxReadSlices) HalfSizeY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeY, v.lo*4)), v.n)
+// Layers returns the column Layers.
+func (v CollisionColliderReadSlices) Layers() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
 }
 
-// HalfSizeZ returns the column HalfSize.Z.
-func (v BoxReadSlices) HalfSizeZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HalfSizeZ, v.lo*4)), v.n)
+// Team returns the column Team.
+func (v CollisionColliderReadSlices) Team() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
+}
+
+// Obstacle returns the column Obstacle.
+func (v CollisionColliderReadSlices) Obstacle() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
+}
+
+// PreviousX returns the column Previous.X.
+func (v CollisionColliderReadSlices) PreviousX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
+}
+
+// PreviousY returns the column Previous.Y.
+func (v CollisionColliderReadSlices) PreviousY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
+}
+
+// PreviousZ returns the column Previous.Z.
+func (v CollisionColliderReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
+}
+
+// Tracked returns the column Tracked.
+func (v CollisionColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
+}
+
+// TopSpeed returns the column TopSpeed.
+func (v CollisionColliderReadSlices) TopSpeed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v CollisionColliderReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v CollisionColliderReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v CollisionColliderReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v CollisionColliderReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v CollisionColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// collisionTerrainColumns holds the addresses of collision.Terrain in one table.
+type collisionTerrainColumns struct {
+	marks unsafe.Pointer
+	Shape unsafe.Pointer
+}
+
+func (c *collisionTerrainColumns) get(i int) collisiondata.Terrain {
+	return collisiondata.Terrain{
+		Shape: *(*ecs.TemplateID)(unsafe.Add(c.Shape, i*4)),
+	}
 }
 
 // ignoringColumns holds the addresses of projectile.Ignoring in one table.

@@ -15,12 +15,6 @@ type _ [-(support.Version ^ 2) * len("this code is from another version of ecsge
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
-	// ClearColliders empties the index, so that a system that reads it early finds the same
-	// after a restore as without one.
-	ClearColliders(s ClearCollidersSystem)
-	// NoteColliders notes where new colliders begin the tick, so that the speed of their first
-	// move is known.
-	NoteColliders(s NoteCollidersSystem)
 	// PlaceChildren does what core's does, so that children are launched, aimed at and followed
 	// where they are on this tick.
 	PlaceChildren(s PlaceChildrenSystem)
@@ -37,11 +31,11 @@ type Systems interface {
 	// EstimateReach tunes the index to this tick's paths. It comes before the movers so that
 	// they can run together with Sweep.
 	EstimateReach(s EstimateReachSystem)
-	// PlaceColliders places children again, since their parents may be projectiles that have just moved.
-	PlaceColliders(s PlaceCollidersSystem)
-	// IndexColliders fills Colliders with each collider's movement since the last tick, unless
-	// that is a teleport.
-	IndexColliders(s IndexCollidersSystem)
+	// DeclareSpeeds tells module collision how fast the projectiles that are colliders fly, so
+	// that it takes no such move for a teleport.
+	DeclareSpeeds(s DeclareSpeedsSystem)
+	// PassSpeedsOn does the same for the colliders that are attached to projectiles.
+	PassSpeedsOn(s PassSpeedsOnSystem)
 	// Sweep finds each projectile's contacts along this tick's path, and then those that arrive or expire.
 	Sweep(s SweepSystem)
 	// Penetrate is Sweep for the projectiles that can survive a hit.
@@ -60,12 +54,6 @@ func Implement(systems Systems) projectiledata.Systems {
 	return func(world *ecs.World) support.Bodies {
 		w := Bind(world)
 		return support.Bodies{
-			"projectile.ClearColliders": func(s *ecs.System) {
-				systems.ClearColliders(ClearCollidersSystem{s, support.Lend(s, w)})
-			},
-			"projectile.NoteColliders": func(s *ecs.System) {
-				systems.NoteColliders(NoteCollidersSystem{s, support.Lend(s, w)})
-			},
 			"projectile.PlaceChildren": func(s *ecs.System) {
 				systems.PlaceChildren(PlaceChildrenSystem{s, support.Lend(s, w)})
 			},
@@ -84,11 +72,11 @@ func Implement(systems Systems) projectiledata.Systems {
 			"projectile.EstimateReach": func(s *ecs.System) {
 				systems.EstimateReach(EstimateReachSystem{s, support.Lend(s, w)})
 			},
-			"projectile.PlaceColliders": func(s *ecs.System) {
-				systems.PlaceColliders(PlaceCollidersSystem{s, support.Lend(s, w)})
+			"projectile.DeclareSpeeds": func(s *ecs.System) {
+				systems.DeclareSpeeds(DeclareSpeedsSystem{s, support.Lend(s, w)})
 			},
-			"projectile.IndexColliders": func(s *ecs.System) {
-				systems.IndexColliders(IndexCollidersSystem{s, support.Lend(s, w)})
+			"projectile.PassSpeedsOn": func(s *ecs.System) {
+				systems.PassSpeedsOn(PassSpeedsOnSystem{s, support.Lend(s, w)})
 			},
 			"projectile.Sweep": func(s *ecs.System) {
 				systems.Sweep(SweepSystem{s, support.Lend(s, w)})

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	tuning "github.com/ecsgen/ecsgen/projectile/internal/tuning"
@@ -15,249 +16,6 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// ClearCollidersSystem offers what the schema declares for ClearColliders.
-type ClearCollidersSystem struct {
-	*ecs.System
-	w *World
-}
-
-// Colliders returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-func (s ClearCollidersSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
-
-// NoteCollidersSystem offers what the schema declares for NoteColliders.
-type NoteCollidersSystem struct {
-	*ecs.System
-	w *World
-}
-
-// Rows yields each matching entity.
-func (s NoteCollidersSystem) Rows() iter.Seq[NoteCollidersRow] {
-	return func(yield func(NoteCollidersRow) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*noteCollidersTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; {
-				markCollider := (*uint32)(unsafe.Add(t.Collider.marks, i>>6*4))
-				for end := min(i+64, hi); i < end; i++ {
-					if !yield(NoteCollidersRow{t, i, markCollider}) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (s NoteCollidersSystem) Chunks() iter.Seq[NoteCollidersChunk] {
-	return func(yield func(NoteCollidersChunk) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*noteCollidersTable)(span.Columns)
-			if !yield(NoteCollidersChunk{t, span.Lo, span.Hi - span.Lo}) {
-				return
-			}
-		}
-	}
-}
-
-// noteCollidersTable is the start of a support.Span's Columns.
-type noteCollidersTable struct {
-	entities      unsafe.Pointer
-	Collider      colliderColumns
-	CoreTransform coreTransformColumns
-}
-
-// NoteCollidersRow is one entity of a loop, and is valid only inside it.
-type NoteCollidersRow struct {
-	t            *noteCollidersTable
-	i            int
-	markCollider *uint32
-}
-
-// Entity returns the row's handle.
-func (r NoteCollidersRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
-
-// Collider returns the fragment.
-func (r NoteCollidersRow) Collider() projectiledata.Collider { return r.t.Collider.get(r.i) }
-
-// SetCollider overwrites the fragment.
-func (r NoteCollidersRow) SetCollider(v projectiledata.Collider) {
-	r.t.Collider.set(r.i, v)
-	support.Mark(r.markCollider, 16383)
-}
-
-// ColliderRadius returns one field.
-func (r NoteCollidersRow) ColliderRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4))
-}
-
-// SetColliderRadius overwrites one field.
-func (r NoteCollidersRow) SetColliderRadius(v float32) {
-	*(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4)) = v
-	support.Mark(r.markCollider, 1)
-}
-
-// ColliderLayers returns one field.
-func (r NoteCollidersRow) ColliderLayers() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4))
-}
-
-// SetColliderLayers overwrites one field.
-func (r NoteCollidersRow) SetColliderLayers(v uint32) {
-	*(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4)) = v
-	support.Mark(r.markCollider, 2)
-}
-
-// ColliderTeam returns one field.
-func (r NoteCollidersRow) ColliderTeam() uint8 { return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) }
-
-// SetColliderTeam overwrites one field.
-func (r NoteCollidersRow) SetColliderTeam(v uint8) {
-	*(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) = v
-	support.Mark(r.markCollider, 4)
-}
-
-// ColliderObstacle returns one field.
-func (r NoteCollidersRow) ColliderObstacle() bool {
-	return *(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i))
-}
-
-// SetColliderObstacle overwrites one field.
-func (r NoteCollidersRow) SetColliderObstacle(v bool) {
-	*(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i)) = v
-	support.Mark(r.markCollider, 8)
-}
-
-// ColliderPrevious returns one field.
-func (r NoteCollidersRow) ColliderPrevious() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)),
-	}
-}
-
-// SetColliderPrevious overwrites one field.
-func (r NoteCollidersRow) SetColliderPrevious(v detmath.Vec3) {
-	*(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
-	support.Mark(r.markCollider, 112)
-}
-
-// ColliderTracked returns one field.
-func (r NoteCollidersRow) ColliderTracked() bool {
-	return *(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i))
-}
-
-// SetColliderTracked overwrites one field.
-func (r NoteCollidersRow) SetColliderTracked(v bool) {
-	*(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i)) = v
-	support.Mark(r.markCollider, 128)
-}
-
-// ColliderTopSpeed returns one field.
-func (r NoteCollidersRow) ColliderTopSpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4))
-}
-
-// SetColliderTopSpeed overwrites one field.
-func (r NoteCollidersRow) SetColliderTopSpeed(v float32) {
-	*(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4)) = v
-	support.Mark(r.markCollider, 256)
-}
-
-// ColliderStride returns one field.
-func (r NoteCollidersRow) ColliderStride() projectiledata.Stride {
-	return projectiledata.Stride{
-		Tick:   *(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
-		Length: *(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
-		Jump: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)),
-		},
-	}
-}
-
-// SetColliderStride overwrites one field.
-func (r NoteCollidersRow) SetColliderStride(v projectiledata.Stride) {
-	support.Inline(func() {
-		*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
-	})
-	support.Mark(r.markCollider, 15872)
-}
-
-// Transform returns the fragment.
-func (r NoteCollidersRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
-
-// TransformPosition returns one field.
-func (r NoteCollidersRow) TransformPosition() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
-	}
-}
-
-// TransformRotation returns one field.
-func (r NoteCollidersRow) TransformRotation() detmath.Quat {
-	return detmath.Quat{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
-		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
-	}
-}
-
-// TransformScale returns one field.
-func (r NoteCollidersRow) TransformScale() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
-	}
-}
-
-// NoteCollidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type NoteCollidersChunk struct {
-	t     *noteCollidersTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c NoteCollidersChunk) Len() int { return c.n }
-
-// Entities returns the rows' handles.
-func (c NoteCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// Collider returns the fragment's columns.
-func (c NoteCollidersChunk) Collider() ColliderSlices {
-	return ColliderSlices{&c.t.Collider, c.lo, c.n}
-}
-
-// Transform returns the fragment's columns.
-func (c NoteCollidersChunk) Transform() CoreTransformReadSlices {
-	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
-}
-
-// ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c NoteCollidersChunk) ReadCollider() ColliderReadSlices {
-	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
-}
-
-// Row returns its i-th row.
-func (c NoteCollidersChunk) Row(i int) NoteCollidersRow {
-	_ = c.Entities()[i]
-	return NoteCollidersRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Collider.marks, (c.lo+i)>>6*4))}
-}
-
 // PlaceChildrenSystem offers what the schema declares for PlaceChildren.
 type PlaceChildrenSystem struct {
 	*ecs.System
@@ -265,10 +23,9 @@ type PlaceChildrenSystem struct {
 }
 
 // Teleport returns a copy of the singleton.
-func (s PlaceChildrenSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
-
-// Attached returns the singleton, to read and write in place.
-func (s PlaceChildrenSystem) Attached() *projectiledata.Attached { return s.w.attachedSingleton }
+func (s PlaceChildrenSystem) Teleport() collisiondata.Teleport {
+	return *s.w.collisionTeleportSingleton
+}
 
 // HasParent reports whether e is alive and has the fragment.
 func (s PlaceChildrenSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
@@ -345,55 +102,57 @@ func (s PlaceChildrenSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, 
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s PlaceChildrenSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
+func (s PlaceChildrenSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.collisionColliderFragment.Has(e)
+}
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s PlaceChildrenSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+func (s PlaceChildrenSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
 }
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
 }
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
 }
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
 }
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
 	return
@@ -401,30 +160,30 @@ func (s PlaceChildrenSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok 
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
 }
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
 func (s PlaceChildrenSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s PlaceChildrenSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+func (s PlaceChildrenSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
 	}
@@ -625,72 +384,6 @@ func (c PlaceChildrenChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }
 
-// PlaceChildrenHitboxesQuery is the query Hitboxes of PlaceChildren.
-type PlaceChildrenHitboxesQuery struct {
-	*ecs.Query
-}
-
-// Hitboxes returns the query.
-func (s PlaceChildrenSystem) Hitboxes() PlaceChildrenHitboxesQuery {
-	return PlaceChildrenHitboxesQuery{support.Query(s.System, 1)}
-}
-
-// Rows yields each matching entity.
-func (q PlaceChildrenHitboxesQuery) Rows() iter.Seq[PlaceChildrenHitboxesRow] {
-	return func(yield func(PlaceChildrenHitboxesRow) bool) {
-		for _, span := range support.QuerySpans(q.Query) {
-			t := (*placeChildrenHitboxesTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PlaceChildrenHitboxesRow{t, i}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (q PlaceChildrenHitboxesQuery) Chunks() iter.Seq[PlaceChildrenHitboxesChunk] {
-	return func(yield func(PlaceChildrenHitboxesChunk) bool) {
-		for _, span := range support.QuerySpans(q.Query) {
-			t := (*placeChildrenHitboxesTable)(span.Columns)
-			if !yield(PlaceChildrenHitboxesChunk{t, span.Lo, span.Hi - span.Lo}) {
-				return
-			}
-		}
-	}
-}
-
-// placeChildrenHitboxesTable is the start of a support.Span's Columns.
-type placeChildrenHitboxesTable struct {
-	entities unsafe.Pointer
-}
-
-// PlaceChildrenHitboxesRow is one entity of a loop, and is valid only inside it.
-type PlaceChildrenHitboxesRow struct {
-	t *placeChildrenHitboxesTable
-	i int
-}
-
-// Entity returns the row's handle.
-func (r PlaceChildrenHitboxesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
-
-// PlaceChildrenHitboxesChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type PlaceChildrenHitboxesChunk struct {
-	t     *placeChildrenHitboxesTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c PlaceChildrenHitboxesChunk) Len() int { return c.n }
-
-// Entities returns the rows' handles.
-func (c PlaceChildrenHitboxesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
 // PlaceChildrenCarriedQuery is the query Carried of PlaceChildren.
 type PlaceChildrenCarriedQuery struct {
 	*ecs.Query
@@ -698,7 +391,7 @@ type PlaceChildrenCarriedQuery struct {
 
 // Carried returns the query.
 func (s PlaceChildrenSystem) Carried() PlaceChildrenCarriedQuery {
-	return PlaceChildrenCarriedQuery{support.Query(s.System, 2)}
+	return PlaceChildrenCarriedQuery{support.Query(s.System, 1)}
 }
 
 // Rows yields each matching entity.
@@ -787,8 +480,8 @@ func (r PlaceChildrenCarriedRow) SetHeldTracked(v bool) {
 }
 
 // HeldStride returns one field.
-func (r PlaceChildrenCarriedRow) HeldStride() projectiledata.Stride {
-	return projectiledata.Stride{
+func (r PlaceChildrenCarriedRow) HeldStride() collisiondata.Stride {
+	return collisiondata.Stride{
 		Tick:   *(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
 		Length: *(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
 		Jump: detmath.Vec3{
@@ -800,7 +493,7 @@ func (r PlaceChildrenCarriedRow) HeldStride() projectiledata.Stride {
 }
 
 // SetHeldStride overwrites one field.
-func (r PlaceChildrenCarriedRow) SetHeldStride(v projectiledata.Stride) {
+func (r PlaceChildrenCarriedRow) SetHeldStride(v collisiondata.Stride) {
 	support.Inline(func() {
 		*(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
 			*(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
@@ -1181,7 +874,7 @@ type LaunchSystem struct {
 }
 
 // Gravity returns a copy of the singleton.
-func (s LaunchSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
+func (s LaunchSystem) Gravity() collisiondata.Gravity { return *s.w.collisionGravitySingleton }
 
 // Targets returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
@@ -1236,55 +929,55 @@ func (s LaunchSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s LaunchSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
+func (s LaunchSystem) HasCollider(e ecs.Entity) bool { return s.w.collisionColliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s LaunchSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+func (s LaunchSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
 }
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
 func (s LaunchSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
 func (s LaunchSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
 }
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
 func (s LaunchSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
 }
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
 func (s LaunchSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
 }
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
 func (s LaunchSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
 	return
@@ -1292,30 +985,30 @@ func (s LaunchSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
 func (s LaunchSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
 }
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
 func (s LaunchSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s LaunchSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+func (s LaunchSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
 	}
@@ -1825,6 +1518,24 @@ func (r LaunchRow) BlastFalloff() (v float32, ok bool) {
 func (r LaunchRow) SetBlastFalloff(v float32) bool {
 	if r.t.hasBlast != nil {
 		(*projectiledata.Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(projectiledata.Blast{})))).Falloff = v
+		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
+		return true
+	}
+	return false
+}
+
+// BlastCover returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) BlastCover() (v bool, ok bool) {
+	if r.t.hasBlast != nil {
+		return (*projectiledata.Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(projectiledata.Blast{})))).Cover, true
+	}
+	return
+}
+
+// SetBlastCover overwrites one field. It returns false if the entity lacks it.
+func (r LaunchRow) SetBlastCover(v bool) bool {
+	if r.t.hasBlast != nil {
+		(*projectiledata.Blast)(unsafe.Add(r.t.Blast.packed, r.i*int(unsafe.Sizeof(projectiledata.Blast{})))).Cover = v
 		support.Mark((*uint32)(unsafe.Add(r.t.Blast.marks, r.i>>6*4)), 1)
 		return true
 	}
@@ -2468,7 +2179,7 @@ type FollowHomingSystem struct {
 }
 
 // Teleport returns a copy of the singleton.
-func (s FollowHomingSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
+func (s FollowHomingSystem) Teleport() collisiondata.Teleport { return *s.w.collisionTeleportSingleton }
 
 // Targets returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
@@ -2547,55 +2258,57 @@ func (s FollowHomingSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s FollowHomingSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
+func (s FollowHomingSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.collisionColliderFragment.Has(e)
+}
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s FollowHomingSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+func (s FollowHomingSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
 }
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
 }
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
 }
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
 }
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
 	return
@@ -2603,30 +2316,30 @@ func (s FollowHomingSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok b
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
 }
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
 func (s FollowHomingSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s FollowHomingSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+func (s FollowHomingSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
 	}
@@ -2814,8 +2527,8 @@ func (r FollowHomingRow) SetHomingLead(v bool) {
 }
 
 // HomingStride returns one field.
-func (r FollowHomingRow) HomingStride() projectiledata.Stride {
-	return projectiledata.Stride{
+func (r FollowHomingRow) HomingStride() collisiondata.Stride {
+	return collisiondata.Stride{
 		Tick:   *(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
 		Length: *(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
 		Jump: detmath.Vec3{
@@ -2827,7 +2540,7 @@ func (r FollowHomingRow) HomingStride() projectiledata.Stride {
 }
 
 // SetHomingStride overwrites one field.
-func (r FollowHomingRow) SetHomingStride(v projectiledata.Stride) {
+func (r FollowHomingRow) SetHomingStride(v collisiondata.Stride) {
 	support.Inline(func() {
 		*(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
 			*(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
@@ -2873,11 +2586,11 @@ type EstimateReachSystem struct {
 }
 
 // Gravity returns a copy of the singleton.
-func (s EstimateReachSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
+func (s EstimateReachSystem) Gravity() collisiondata.Gravity { return *s.w.collisionGravitySingleton }
 
 // Reach returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s EstimateReachSystem) Reach() *tuning.Reach { return s.w.reachResource }
+func (s EstimateReachSystem) Reach() *spatial.Reach { return s.w.Collision.Reach() }
 
 // Rows yields each matching entity.
 func (s EstimateReachSystem) Rows() iter.Seq[EstimateReachRow] {
@@ -3093,9 +2806,9 @@ func (r EstimateReachRow) HeldTracked() (v bool, ok bool) {
 }
 
 // HeldStride returns one field. ok is false if the entity lacks it.
-func (r EstimateReachRow) HeldStride() (v projectiledata.Stride, ok bool) {
+func (r EstimateReachRow) HeldStride() (v collisiondata.Stride, ok bool) {
 	if r.t.hasHeld != nil {
-		return projectiledata.Stride{
+		return collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add(r.t.Held.StrideTick, r.i*4)),
 			Length: *(*float32)(unsafe.Add(r.t.Held.StrideLength, r.i*4)),
 			Jump: detmath.Vec3{
@@ -3154,20 +2867,251 @@ func (c EstimateReachChunk) Held() (v HeldReadSlices, ok bool) {
 	return
 }
 
-// PlaceCollidersSystem offers what the schema declares for PlaceColliders.
-type PlaceCollidersSystem struct {
+// DeclareSpeedsSystem offers what the schema declares for DeclareSpeeds.
+type DeclareSpeedsSystem struct {
 	*ecs.System
 	w *World
 }
 
 // Teleport returns a copy of the singleton.
-func (s PlaceCollidersSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
+func (s DeclareSpeedsSystem) Teleport() collisiondata.Teleport {
+	return *s.w.collisionTeleportSingleton
+}
+
+// Rows yields each matching entity.
+func (s DeclareSpeedsSystem) Rows() iter.Seq[DeclareSpeedsRow] {
+	return func(yield func(DeclareSpeedsRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*declareSpeedsTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markCollisionCollider := (*uint32)(unsafe.Add(t.CollisionCollider.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(DeclareSpeedsRow{t, i, markCollisionCollider}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s DeclareSpeedsSystem) Chunks() iter.Seq[DeclareSpeedsChunk] {
+	return func(yield func(DeclareSpeedsChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*declareSpeedsTable)(span.Columns)
+			if !yield(DeclareSpeedsChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// declareSpeedsTable is the start of a support.Span's Columns.
+type declareSpeedsTable struct {
+	entities          unsafe.Pointer
+	CollisionCollider collisionColliderColumns
+	Flight            flightColumns
+}
+
+// DeclareSpeedsRow is one entity of a loop, and is valid only inside it.
+type DeclareSpeedsRow struct {
+	t                     *declareSpeedsTable
+	i                     int
+	markCollisionCollider *uint32
+}
+
+// Entity returns the row's handle.
+func (r DeclareSpeedsRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
+
+// Collider returns the fragment.
+func (r DeclareSpeedsRow) Collider() collisiondata.Collider { return r.t.CollisionCollider.get(r.i) }
+
+// SetCollider overwrites the fragment.
+func (r DeclareSpeedsRow) SetCollider(v collisiondata.Collider) {
+	r.t.CollisionCollider.set(r.i, v)
+	support.Mark(r.markCollisionCollider, 16383)
+}
+
+// ColliderRadius returns one field.
+func (r DeclareSpeedsRow) ColliderRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4))
+}
+
+// SetColliderRadius overwrites one field.
+func (r DeclareSpeedsRow) SetColliderRadius(v float32) {
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 1)
+}
+
+// ColliderLayers returns one field.
+func (r DeclareSpeedsRow) ColliderLayers() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4))
+}
+
+// SetColliderLayers overwrites one field.
+func (r DeclareSpeedsRow) SetColliderLayers(v uint32) {
+	*(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 2)
+}
+
+// ColliderTeam returns one field.
+func (r DeclareSpeedsRow) ColliderTeam() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i))
+}
+
+// SetColliderTeam overwrites one field.
+func (r DeclareSpeedsRow) SetColliderTeam(v uint8) {
+	*(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i)) = v
+	support.Mark(r.markCollisionCollider, 4)
+}
+
+// ColliderObstacle returns one field.
+func (r DeclareSpeedsRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i))
+}
+
+// SetColliderObstacle overwrites one field.
+func (r DeclareSpeedsRow) SetColliderObstacle(v bool) {
+	*(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i)) = v
+	support.Mark(r.markCollisionCollider, 8)
+}
+
+// ColliderPrevious returns one field.
+func (r DeclareSpeedsRow) ColliderPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)),
+	}
+}
+
+// SetColliderPrevious overwrites one field.
+func (r DeclareSpeedsRow) SetColliderPrevious(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCollisionCollider, 112)
+}
+
+// ColliderTracked returns one field.
+func (r DeclareSpeedsRow) ColliderTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i))
+}
+
+// SetColliderTracked overwrites one field.
+func (r DeclareSpeedsRow) SetColliderTracked(v bool) {
+	*(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i)) = v
+	support.Mark(r.markCollisionCollider, 128)
+}
+
+// ColliderTopSpeed returns one field.
+func (r DeclareSpeedsRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4))
+}
+
+// SetColliderTopSpeed overwrites one field.
+func (r DeclareSpeedsRow) SetColliderTopSpeed(v float32) {
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 256)
+}
+
+// ColliderStride returns one field.
+func (r DeclareSpeedsRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// SetColliderStride overwrites one field.
+func (r DeclareSpeedsRow) SetColliderStride(v collisiondata.Stride) {
+	support.Inline(func() {
+		*(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)) = v.Jump.Z
+	})
+	support.Mark(r.markCollisionCollider, 15872)
+}
+
+// Flight returns the fragment.
+func (r DeclareSpeedsRow) Flight() projectiledata.Flight { return r.t.Flight.get(r.i) }
+
+// FlightVelocity returns one field.
+func (r DeclareSpeedsRow) FlightVelocity() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
+	}
+}
+
+// FlightRadius returns one field.
+func (r DeclareSpeedsRow) FlightRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4))
+}
+
+// FlightGravityScale returns one field.
+func (r DeclareSpeedsRow) FlightGravityScale() float32 {
+	return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4))
+}
+
+// DeclareSpeedsChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type DeclareSpeedsChunk struct {
+	t     *declareSpeedsTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c DeclareSpeedsChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c DeclareSpeedsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Collider returns the fragment's columns.
+func (c DeclareSpeedsChunk) Collider() CollisionColliderSlices {
+	return CollisionColliderSlices{&c.t.CollisionCollider, c.lo, c.n}
+}
+
+// Flight returns the fragment's columns.
+func (c DeclareSpeedsChunk) Flight() FlightReadSlices {
+	return FlightReadSlices{&c.t.Flight, c.lo, c.n}
+}
+
+// ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c DeclareSpeedsChunk) ReadCollider() CollisionColliderReadSlices {
+	return CollisionColliderReadSlices{&c.t.CollisionCollider, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c DeclareSpeedsChunk) Row(i int) DeclareSpeedsRow {
+	_ = c.Entities()[i]
+	return DeclareSpeedsRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CollisionCollider.marks, (c.lo+i)>>6*4))}
+}
+
+// PassSpeedsOnSystem offers what the schema declares for PassSpeedsOn.
+type PassSpeedsOnSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Teleport returns a copy of the singleton.
+func (s PassSpeedsOnSystem) Teleport() collisiondata.Teleport { return *s.w.collisionTeleportSingleton }
 
 // HasParent reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
+func (s PassSpeedsOnSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
 
 // Parent returns the fragment. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+func (s PassSpeedsOnSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
 	if c, i := s.w.coreParentFragment.Find(e); c != nil {
 		return (*coreParentColumns)(c).get(i), true
 	}
@@ -3175,7 +3119,7 @@ func (s PlaceCollidersSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
 }
 
 // ParentEntity returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+func (s PassSpeedsOnSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
 	if c, i := s.w.coreParentFragment.Find(e); c != nil {
 		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
 	}
@@ -3183,65 +3127,15 @@ func (s PlaceCollidersSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool)
 }
 
 // Children yields the entities whose Parent.Entity is target, by ascending index.
-func (s PlaceCollidersSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+func (s PassSpeedsOnSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
 	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
 }
 
-// HasLocalTransform reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasLocalTransform(e ecs.Entity) bool {
-	return s.w.coreLocalTransformFragment.Has(e)
-}
-
-// LocalTransform returns the fragment. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) LocalTransform(e ecs.Entity) (v core.LocalTransform, ok bool) {
-	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
-		return (*coreLocalTransformColumns)(c).get(i), true
-	}
-	return
-}
-
-// LocalTransformPosition returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) LocalTransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionX, i*4)),
-			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionY, i*4)),
-			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionZ, i*4)),
-		}, true
-	}
-	return
-}
-
-// LocalTransformRotation returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) LocalTransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
-	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
-		return detmath.Quat{
-			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationX, i*4)),
-			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationY, i*4)),
-			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationZ, i*4)),
-			W: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationW, i*4)),
-		}, true
-	}
-	return
-}
-
-// LocalTransformScale returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleX, i*4)),
-			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleY, i*4)),
-			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleZ, i*4)),
-		}, true
-	}
-	return
-}
-
 // HasFlight reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasFlight(e ecs.Entity) bool { return s.w.flightFragment.Has(e) }
+func (s PassSpeedsOnSystem) HasFlight(e ecs.Entity) bool { return s.w.flightFragment.Has(e) }
 
 // Flight returns the fragment. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok bool) {
+func (s PassSpeedsOnSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok bool) {
 	if c, i := s.w.flightFragment.Find(e); c != nil {
 		return (*flightColumns)(c).get(i), true
 	}
@@ -3249,7 +3143,7 @@ func (s PlaceCollidersSystem) Flight(e ecs.Entity) (v projectiledata.Flight, ok 
 }
 
 // FlightVelocity returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
+func (s PassSpeedsOnSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok bool) {
 	if c, i := s.w.flightFragment.Find(e); c != nil {
 		return detmath.Vec3{
 			X: *(*float32)(unsafe.Add((*flightColumns)(c).VelocityX, i*4)),
@@ -3261,7 +3155,7 @@ func (s PlaceCollidersSystem) FlightVelocity(e ecs.Entity) (v detmath.Vec3, ok b
 }
 
 // FlightRadius returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
+func (s PassSpeedsOnSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
 	if c, i := s.w.flightFragment.Find(e); c != nil {
 		return *(*float32)(unsafe.Add((*flightColumns)(c).Radius, i*4)), true
 	}
@@ -3269,451 +3163,111 @@ func (s PlaceCollidersSystem) FlightRadius(e ecs.Entity) (v float32, ok bool) {
 }
 
 // FlightGravityScale returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
+func (s PassSpeedsOnSystem) FlightGravityScale(e ecs.Entity) (v float32, ok bool) {
 	if c, i := s.w.flightFragment.Find(e); c != nil {
 		return *(*float32)(unsafe.Add((*flightColumns)(c).GravityScale, i*4)), true
 	}
 	return
 }
 
-// HasTransform reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasTransform(e ecs.Entity) bool {
-	return s.w.coreTransformFragment.Has(e)
-}
-
-// Transform returns the fragment. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		return (*coreTransformColumns)(c).get(i), true
-	}
-	return
-}
-
-// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		(*coreTransformColumns)(c).set(i, v)
-		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
-		return true
-	}
-	return false
-}
-
-// TransformPosition returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
-		}, true
-	}
-	return
-}
-
-// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
-	support.Inline(func() {
-		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
-				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
-				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
-			ok = true
-		}
-	})
-	return
-}
-
-// TransformRotation returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		return detmath.Quat{
-			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
-		}, true
-	}
-	return
-}
-
-// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
-	support.Inline(func() {
-		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
-				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
-				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
-				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
-			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
-			ok = true
-		}
-	})
-	return
-}
-
-// TransformScale returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
-		}, true
-	}
-	return
-}
-
-// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
-	support.Inline(func() {
-		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
-				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
-				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
-			ok = true
-		}
-	})
-	return
-}
-
 // HasCollider reports whether e is alive and has the fragment.
-func (s PlaceCollidersSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
+func (s PassSpeedsOnSystem) HasCollider(e ecs.Entity) bool {
+	return s.w.collisionColliderFragment.Has(e)
+}
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+func (s PassSpeedsOnSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
-}
-
-// SetCollider overwrites the fragment. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetCollider(e ecs.Entity, v projectiledata.Collider) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		(*colliderColumns)(c).set(i, v)
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 16383
-		return true
-	}
-	return false
 }
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+func (s PassSpeedsOnSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
-}
-
-// SetColliderRadius overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderRadius(e ecs.Entity, v float32) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 1
-		return true
-	}
-	return false
 }
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+func (s PassSpeedsOnSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
-}
-
-// SetColliderLayers overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderLayers(e ecs.Entity, v uint32) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 2
-		return true
-	}
-	return false
 }
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+func (s PassSpeedsOnSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
-}
-
-// SetColliderTeam overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderTeam(e ecs.Entity, v uint8) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 4
-		return true
-	}
-	return false
 }
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+func (s PassSpeedsOnSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
-}
-
-// SetColliderObstacle overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderObstacle(e ecs.Entity, v bool) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 8
-		return true
-	}
-	return false
 }
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
+func (s PassSpeedsOnSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
-	return
-}
-
-// SetColliderPrevious overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
-	support.Inline(func() {
-		if c, i := s.w.colliderFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 112
-			ok = true
-		}
-	})
 	return
 }
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+func (s PassSpeedsOnSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
-}
-
-// SetColliderTracked overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderTracked(e ecs.Entity, v bool) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 128
-		return true
-	}
-	return false
 }
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+func (s PassSpeedsOnSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
-// SetColliderTopSpeed overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)) = v
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 256
-		return true
-	}
-	return false
-}
-
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s PlaceCollidersSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+func (s PassSpeedsOnSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
 	}
 	return
 }
 
-// SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
-func (s PlaceCollidersSystem) SetColliderStride(e ecs.Entity, v projectiledata.Stride) bool {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		support.Inline(func() {
-			*(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-			*(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
-		})
-		*(*uint32)(unsafe.Add((*colliderColumns)(c).marks, i>>6*4)) |= 15872
-		return true
-	}
-	return false
-}
-
 // Rows yields each matching entity.
-func (s PlaceCollidersSystem) Rows() iter.Seq[PlaceCollidersRow] {
-	return func(yield func(PlaceCollidersRow) bool) {
+func (s PassSpeedsOnSystem) Rows() iter.Seq[PassSpeedsOnRow] {
+	return func(yield func(PassSpeedsOnRow) bool) {
 		for _, span := range support.Spans(s.System) {
-			t := (*placeCollidersTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PlaceCollidersRow{t, i}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (s PlaceCollidersSystem) Chunks() iter.Seq[PlaceCollidersChunk] {
-	return func(yield func(PlaceCollidersChunk) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*placeCollidersTable)(span.Columns)
-			if !yield(PlaceCollidersChunk{t, span.Lo, span.Hi - span.Lo}) {
-				return
-			}
-		}
-	}
-}
-
-// placeCollidersTable is the start of a support.Span's Columns.
-type placeCollidersTable struct {
-	entities unsafe.Pointer
-}
-
-// PlaceCollidersRow is one entity of a loop, and is valid only inside it.
-type PlaceCollidersRow struct {
-	t *placeCollidersTable
-	i int
-}
-
-// Entity returns the row's handle.
-func (r PlaceCollidersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
-
-// PlaceCollidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type PlaceCollidersChunk struct {
-	t     *placeCollidersTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c PlaceCollidersChunk) Len() int { return c.n }
-
-// Entities returns the rows' handles.
-func (c PlaceCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// PlaceCollidersHitboxesQuery is the query Hitboxes of PlaceColliders.
-type PlaceCollidersHitboxesQuery struct {
-	*ecs.Query
-}
-
-// Hitboxes returns the query.
-func (s PlaceCollidersSystem) Hitboxes() PlaceCollidersHitboxesQuery {
-	return PlaceCollidersHitboxesQuery{support.Query(s.System, 1)}
-}
-
-// Rows yields each matching entity.
-func (q PlaceCollidersHitboxesQuery) Rows() iter.Seq[PlaceCollidersHitboxesRow] {
-	return func(yield func(PlaceCollidersHitboxesRow) bool) {
-		for _, span := range support.QuerySpans(q.Query) {
-			t := (*placeCollidersHitboxesTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(PlaceCollidersHitboxesRow{t, i}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (q PlaceCollidersHitboxesQuery) Chunks() iter.Seq[PlaceCollidersHitboxesChunk] {
-	return func(yield func(PlaceCollidersHitboxesChunk) bool) {
-		for _, span := range support.QuerySpans(q.Query) {
-			t := (*placeCollidersHitboxesTable)(span.Columns)
-			if !yield(PlaceCollidersHitboxesChunk{t, span.Lo, span.Hi - span.Lo}) {
-				return
-			}
-		}
-	}
-}
-
-// placeCollidersHitboxesTable is the start of a support.Span's Columns.
-type placeCollidersHitboxesTable struct {
-	entities unsafe.Pointer
-}
-
-// PlaceCollidersHitboxesRow is one entity of a loop, and is valid only inside it.
-type PlaceCollidersHitboxesRow struct {
-	t *placeCollidersHitboxesTable
-	i int
-}
-
-// Entity returns the row's handle.
-func (r PlaceCollidersHitboxesRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
-
-// PlaceCollidersHitboxesChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type PlaceCollidersHitboxesChunk struct {
-	t     *placeCollidersHitboxesTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c PlaceCollidersHitboxesChunk) Len() int { return c.n }
-
-// Entities returns the rows' handles.
-func (c PlaceCollidersHitboxesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// IndexCollidersSystem offers what the schema declares for IndexColliders.
-type IndexCollidersSystem struct {
-	*ecs.System
-	w *World
-}
-
-// Teleport returns a copy of the singleton.
-func (s IndexCollidersSystem) Teleport() projectiledata.Teleport { return *s.w.teleportSingleton }
-
-// Reach returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-func (s IndexCollidersSystem) Reach() *tuning.Reach { return s.w.reachResource }
-
-// Colliders returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-func (s IndexCollidersSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
-
-// Rows yields each matching entity.
-func (s IndexCollidersSystem) Rows() iter.Seq[IndexCollidersRow] {
-	return func(yield func(IndexCollidersRow) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*indexCollidersTable)(span.Columns)
+			t := (*passSpeedsOnTable)(span.Columns)
 			for i, hi := span.Lo, span.Hi; i < hi; {
-				markCollider := (*uint32)(unsafe.Add(t.Collider.marks, i>>6*4))
+				markCollisionCollider := (*uint32)(unsafe.Add(t.CollisionCollider.marks, i>>6*4))
 				for end := min(i+64, hi); i < end; i++ {
-					if !yield(IndexCollidersRow{t, i, markCollider}) {
+					if !yield(PassSpeedsOnRow{t, i, markCollisionCollider}) {
 						return
 					}
 				}
@@ -3723,339 +3277,178 @@ func (s IndexCollidersSystem) Rows() iter.Seq[IndexCollidersRow] {
 }
 
 // Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (s IndexCollidersSystem) Chunks() iter.Seq[IndexCollidersChunk] {
-	return func(yield func(IndexCollidersChunk) bool) {
+func (s PassSpeedsOnSystem) Chunks() iter.Seq[PassSpeedsOnChunk] {
+	return func(yield func(PassSpeedsOnChunk) bool) {
 		for _, span := range support.Spans(s.System) {
-			t := (*indexCollidersTable)(span.Columns)
-			if !yield(IndexCollidersChunk{t, span.Lo, span.Hi - span.Lo}) {
+			t := (*passSpeedsOnTable)(span.Columns)
+			if !yield(PassSpeedsOnChunk{t, span.Lo, span.Hi - span.Lo}) {
 				return
 			}
 		}
 	}
 }
 
-// indexCollidersTable is the start of a support.Span's Columns.
-type indexCollidersTable struct {
-	entities      unsafe.Pointer
-	Collider      colliderColumns
-	CoreTransform coreTransformColumns
-	Capsule       capsuleColumns
-	hasCapsule    *support.Fragment
-	Box           boxColumns
-	hasBox        *support.Fragment
-	Flight        flightColumns
-	hasFlight     *support.Fragment
+// passSpeedsOnTable is the start of a support.Span's Columns.
+type passSpeedsOnTable struct {
+	entities          unsafe.Pointer
+	CollisionCollider collisionColliderColumns
 }
 
-// IndexCollidersRow is one entity of a loop, and is valid only inside it.
-type IndexCollidersRow struct {
-	t            *indexCollidersTable
-	i            int
-	markCollider *uint32
+// PassSpeedsOnRow is one entity of a loop, and is valid only inside it.
+type PassSpeedsOnRow struct {
+	t                     *passSpeedsOnTable
+	i                     int
+	markCollisionCollider *uint32
 }
 
 // Entity returns the row's handle.
-func (r IndexCollidersRow) Entity() ecs.Entity {
-	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
-}
+func (r PassSpeedsOnRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
 
 // Collider returns the fragment.
-func (r IndexCollidersRow) Collider() projectiledata.Collider { return r.t.Collider.get(r.i) }
+func (r PassSpeedsOnRow) Collider() collisiondata.Collider { return r.t.CollisionCollider.get(r.i) }
 
 // SetCollider overwrites the fragment.
-func (r IndexCollidersRow) SetCollider(v projectiledata.Collider) {
-	r.t.Collider.set(r.i, v)
-	support.Mark(r.markCollider, 16383)
+func (r PassSpeedsOnRow) SetCollider(v collisiondata.Collider) {
+	r.t.CollisionCollider.set(r.i, v)
+	support.Mark(r.markCollisionCollider, 16383)
 }
 
 // ColliderRadius returns one field.
-func (r IndexCollidersRow) ColliderRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4))
+func (r PassSpeedsOnRow) ColliderRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4))
 }
 
 // SetColliderRadius overwrites one field.
-func (r IndexCollidersRow) SetColliderRadius(v float32) {
-	*(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4)) = v
-	support.Mark(r.markCollider, 1)
+func (r PassSpeedsOnRow) SetColliderRadius(v float32) {
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 1)
 }
 
 // ColliderLayers returns one field.
-func (r IndexCollidersRow) ColliderLayers() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4))
+func (r PassSpeedsOnRow) ColliderLayers() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4))
 }
 
 // SetColliderLayers overwrites one field.
-func (r IndexCollidersRow) SetColliderLayers(v uint32) {
-	*(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4)) = v
-	support.Mark(r.markCollider, 2)
+func (r PassSpeedsOnRow) SetColliderLayers(v uint32) {
+	*(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 2)
 }
 
 // ColliderTeam returns one field.
-func (r IndexCollidersRow) ColliderTeam() uint8 { return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) }
+func (r PassSpeedsOnRow) ColliderTeam() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i))
+}
 
 // SetColliderTeam overwrites one field.
-func (r IndexCollidersRow) SetColliderTeam(v uint8) {
-	*(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) = v
-	support.Mark(r.markCollider, 4)
+func (r PassSpeedsOnRow) SetColliderTeam(v uint8) {
+	*(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i)) = v
+	support.Mark(r.markCollisionCollider, 4)
 }
 
 // ColliderObstacle returns one field.
-func (r IndexCollidersRow) ColliderObstacle() bool {
-	return *(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i))
+func (r PassSpeedsOnRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i))
 }
 
 // SetColliderObstacle overwrites one field.
-func (r IndexCollidersRow) SetColliderObstacle(v bool) {
-	*(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i)) = v
-	support.Mark(r.markCollider, 8)
+func (r PassSpeedsOnRow) SetColliderObstacle(v bool) {
+	*(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i)) = v
+	support.Mark(r.markCollisionCollider, 8)
 }
 
 // ColliderPrevious returns one field.
-func (r IndexCollidersRow) ColliderPrevious() detmath.Vec3 {
+func (r PassSpeedsOnRow) ColliderPrevious() detmath.Vec3 {
 	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)),
+		X: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)),
 	}
 }
 
 // SetColliderPrevious overwrites one field.
-func (r IndexCollidersRow) SetColliderPrevious(v detmath.Vec3) {
-	*(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
-	support.Mark(r.markCollider, 112)
+func (r PassSpeedsOnRow) SetColliderPrevious(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCollisionCollider, 112)
 }
 
 // ColliderTracked returns one field.
-func (r IndexCollidersRow) ColliderTracked() bool {
-	return *(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i))
+func (r PassSpeedsOnRow) ColliderTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i))
 }
 
 // SetColliderTracked overwrites one field.
-func (r IndexCollidersRow) SetColliderTracked(v bool) {
-	*(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i)) = v
-	support.Mark(r.markCollider, 128)
+func (r PassSpeedsOnRow) SetColliderTracked(v bool) {
+	*(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i)) = v
+	support.Mark(r.markCollisionCollider, 128)
 }
 
 // ColliderTopSpeed returns one field.
-func (r IndexCollidersRow) ColliderTopSpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4))
+func (r PassSpeedsOnRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4))
 }
 
 // SetColliderTopSpeed overwrites one field.
-func (r IndexCollidersRow) SetColliderTopSpeed(v float32) {
-	*(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4)) = v
-	support.Mark(r.markCollider, 256)
+func (r PassSpeedsOnRow) SetColliderTopSpeed(v float32) {
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 256)
 }
 
 // ColliderStride returns one field.
-func (r IndexCollidersRow) ColliderStride() projectiledata.Stride {
-	return projectiledata.Stride{
-		Tick:   *(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
-		Length: *(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+func (r PassSpeedsOnRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
 		Jump: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)),
+			X: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)),
 		},
 	}
 }
 
 // SetColliderStride overwrites one field.
-func (r IndexCollidersRow) SetColliderStride(v projectiledata.Stride) {
+func (r PassSpeedsOnRow) SetColliderStride(v collisiondata.Stride) {
 	support.Inline(func() {
-		*(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)) = v.Jump.Z
+		*(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)) = v.Jump.Z
 	})
-	support.Mark(r.markCollider, 15872)
+	support.Mark(r.markCollisionCollider, 15872)
 }
 
-// Transform returns the fragment.
-func (r IndexCollidersRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
-
-// TransformPosition returns one field.
-func (r IndexCollidersRow) TransformPosition() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
-	}
-}
-
-// TransformRotation returns one field.
-func (r IndexCollidersRow) TransformRotation() detmath.Quat {
-	return detmath.Quat{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
-		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
-	}
-}
-
-// TransformScale returns one field.
-func (r IndexCollidersRow) TransformScale() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
-	}
-}
-
-// HasCapsule reports whether the entity has the fragment.
-func (r IndexCollidersRow) HasCapsule() bool { return r.t.hasCapsule != nil }
-
-// Capsule returns the fragment. ok is false if the entity lacks it.
-func (r IndexCollidersRow) Capsule() (v projectiledata.Capsule, ok bool) {
-	if r.t.hasCapsule != nil {
-		return r.t.Capsule.get(r.i), true
-	}
-	return
-}
-
-// CapsuleHalfAxis returns one field. ok is false if the entity lacks it.
-func (r IndexCollidersRow) CapsuleHalfAxis() (v detmath.Vec3, ok bool) {
-	if r.t.hasCapsule != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisZ, r.i*4)),
-		}, true
-	}
-	return
-}
-
-// HasBox reports whether the entity has the fragment.
-func (r IndexCollidersRow) HasBox() bool { return r.t.hasBox != nil }
-
-// Box returns the fragment. ok is false if the entity lacks it.
-func (r IndexCollidersRow) Box() (v projectiledata.Box, ok bool) {
-	if r.t.hasBox != nil {
-		return r.t.Box.get(r.i), true
-	}
-	return
-}
-
-// BoxHalfSize returns one field. ok is false if the entity lacks it.
-func (r IndexCollidersRow) BoxHalfSize() (v detmath.Vec3, ok bool) {
-	if r.t.hasBox != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.Box.HalfSizeX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.Box.HalfSizeY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.Box.HalfSizeZ, r.i*4)),
-		}, true
-	}
-	return
-}
-
-// HasFlight reports whether the entity has the fragment.
-func (r IndexCollidersRow) HasFlight() bool { return r.t.hasFlight != nil }
-
-// Flight returns the fragment. ok is false if the entity lacks it.
-func (r IndexCollidersRow) Flight() (v projectiledata.Flight, ok bool) {
-	if r.t.hasFlight != nil {
-		return r.t.Flight.get(r.i), true
-	}
-	return
-}
-
-// FlightVelocity returns one field. ok is false if the entity lacks it.
-func (r IndexCollidersRow) FlightVelocity() (v detmath.Vec3, ok bool) {
-	if r.t.hasFlight != nil {
-		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.Flight.VelocityX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.Flight.VelocityY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.Flight.VelocityZ, r.i*4)),
-		}, true
-	}
-	return
-}
-
-// FlightRadius returns one field. ok is false if the entity lacks it.
-func (r IndexCollidersRow) FlightRadius() (v float32, ok bool) {
-	if r.t.hasFlight != nil {
-		return *(*float32)(unsafe.Add(r.t.Flight.Radius, r.i*4)), true
-	}
-	return
-}
-
-// FlightGravityScale returns one field. ok is false if the entity lacks it.
-func (r IndexCollidersRow) FlightGravityScale() (v float32, ok bool) {
-	if r.t.hasFlight != nil {
-		return *(*float32)(unsafe.Add(r.t.Flight.GravityScale, r.i*4)), true
-	}
-	return
-}
-
-// IndexCollidersChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type IndexCollidersChunk struct {
-	t     *indexCollidersTable
+// PassSpeedsOnChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type PassSpeedsOnChunk struct {
+	t     *passSpeedsOnTable
 	lo, n int
 }
 
 // Len returns the length of every slice of the chunk.
-func (c IndexCollidersChunk) Len() int { return c.n }
+func (c PassSpeedsOnChunk) Len() int { return c.n }
 
 // Entities returns the rows' handles.
-func (c IndexCollidersChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+func (c PassSpeedsOnChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }
 
 // Collider returns the fragment's columns.
-func (c IndexCollidersChunk) Collider() ColliderSlices {
-	return ColliderSlices{&c.t.Collider, c.lo, c.n}
-}
-
-// Transform returns the fragment's columns.
-func (c IndexCollidersChunk) Transform() CoreTransformReadSlices {
-	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
-}
-
-// HasCapsule reports whether the chunk's entities have the fragment.
-func (c IndexCollidersChunk) HasCapsule() bool { return c.t.hasCapsule != nil }
-
-// Capsule returns the fragment's columns. ok is false if the chunk lacks it.
-func (c IndexCollidersChunk) Capsule() (v CapsuleReadSlices, ok bool) {
-	if c.t.hasCapsule != nil {
-		return CapsuleReadSlices{&c.t.Capsule, c.lo, c.n}, true
-	}
-	return
-}
-
-// HasBox reports whether the chunk's entities have the fragment.
-func (c IndexCollidersChunk) HasBox() bool { return c.t.hasBox != nil }
-
-// Box returns the fragment's columns. ok is false if the chunk lacks it.
-func (c IndexCollidersChunk) Box() (v BoxReadSlices, ok bool) {
-	if c.t.hasBox != nil {
-		return BoxReadSlices{&c.t.Box, c.lo, c.n}, true
-	}
-	return
-}
-
-// HasFlight reports whether the chunk's entities have the fragment.
-func (c IndexCollidersChunk) HasFlight() bool { return c.t.hasFlight != nil }
-
-// Flight returns the fragment's columns. ok is false if the chunk lacks it.
-func (c IndexCollidersChunk) Flight() (v FlightReadSlices, ok bool) {
-	if c.t.hasFlight != nil {
-		return FlightReadSlices{&c.t.Flight, c.lo, c.n}, true
-	}
-	return
+func (c PassSpeedsOnChunk) Collider() CollisionColliderSlices {
+	return CollisionColliderSlices{&c.t.CollisionCollider, c.lo, c.n}
 }
 
 // ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c IndexCollidersChunk) ReadCollider() ColliderReadSlices {
-	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
+func (c PassSpeedsOnChunk) ReadCollider() CollisionColliderReadSlices {
+	return CollisionColliderReadSlices{&c.t.CollisionCollider, c.lo, c.n}
 }
 
 // Row returns its i-th row.
-func (c IndexCollidersChunk) Row(i int) IndexCollidersRow {
+func (c PassSpeedsOnChunk) Row(i int) PassSpeedsOnRow {
 	_ = c.Entities()[i]
-	return IndexCollidersRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Collider.marks, (c.lo+i)>>6*4))}
+	return PassSpeedsOnRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CollisionCollider.marks, (c.lo+i)>>6*4))}
 }
 
 // SweepSystem offers what the schema declares for Sweep. The system is called once for each
@@ -4067,67 +3460,67 @@ type SweepSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s SweepSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
+func (s SweepSystem) Colliders() *spatial.Index { return s.w.Collision.Colliders() }
 
 // Gravity returns a copy of the singleton.
-func (s SweepSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
+func (s SweepSystem) Gravity() collisiondata.Gravity { return *s.w.collisionGravitySingleton }
 
 // Ground returns a copy of the singleton.
-func (s SweepSystem) Ground() projectiledata.Ground { return *s.w.groundSingleton }
+func (s SweepSystem) Ground() collisiondata.Ground { return *s.w.collisionGroundSingleton }
 
 // Attached returns a copy of the singleton.
-func (s SweepSystem) Attached() projectiledata.Attached { return *s.w.attachedSingleton }
+func (s SweepSystem) Attached() collisiondata.Attached { return *s.w.collisionAttachedSingleton }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s SweepSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
+func (s SweepSystem) HasCollider(e ecs.Entity) bool { return s.w.collisionColliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s SweepSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+func (s SweepSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
 }
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
 func (s SweepSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
 func (s SweepSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
 }
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
 func (s SweepSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
 }
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
 func (s SweepSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
 }
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
 func (s SweepSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
 	return
@@ -4135,32 +3528,51 @@ func (s SweepSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
 func (s SweepSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
 }
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
 func (s SweepSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s SweepSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+func (s SweepSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
+	}
+	return
+}
+
+// HasTerrain reports whether e is alive and has the fragment.
+func (s SweepSystem) HasTerrain(e ecs.Entity) bool { return s.w.collisionTerrainFragment.Has(e) }
+
+// Terrain returns the fragment. ok is false if e is dead or lacks it.
+func (s SweepSystem) Terrain(e ecs.Entity) (v collisiondata.Terrain, ok bool) {
+	if c, i := s.w.collisionTerrainFragment.Find(e); c != nil {
+		return (*collisionTerrainColumns)(c).get(i), true
+	}
+	return
+}
+
+// TerrainShape returns one field. ok is false if e is dead or lacks it.
+func (s SweepSystem) TerrainShape(e ecs.Entity) (v ecs.TemplateID, ok bool) {
+	if c, i := s.w.collisionTerrainFragment.Find(e); c != nil {
+		return *(*ecs.TemplateID)(unsafe.Add((*collisionTerrainColumns)(c).Shape, i*4)), true
 	}
 	return
 }
@@ -4798,9 +4210,9 @@ func (r SweepRow) HomingLead() (v bool, ok bool) {
 }
 
 // HomingStride returns one field. ok is false if the entity lacks it.
-func (r SweepRow) HomingStride() (v projectiledata.Stride, ok bool) {
+func (r SweepRow) HomingStride() (v collisiondata.Stride, ok bool) {
 	if r.t.hasHoming != nil {
-		return projectiledata.Stride{
+		return collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
 			Length: *(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
 			Jump: detmath.Vec3{
@@ -4976,71 +4388,71 @@ type PenetrateSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s PenetrateSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
+func (s PenetrateSystem) Colliders() *spatial.Index { return s.w.Collision.Colliders() }
 
 // Gravity returns a copy of the singleton.
-func (s PenetrateSystem) Gravity() projectiledata.Gravity { return *s.w.gravitySingleton }
+func (s PenetrateSystem) Gravity() collisiondata.Gravity { return *s.w.collisionGravitySingleton }
 
 // Ground returns a copy of the singleton.
-func (s PenetrateSystem) Ground() projectiledata.Ground { return *s.w.groundSingleton }
+func (s PenetrateSystem) Ground() collisiondata.Ground { return *s.w.collisionGroundSingleton }
 
 // Attached returns a copy of the singleton.
-func (s PenetrateSystem) Attached() projectiledata.Attached { return *s.w.attachedSingleton }
+func (s PenetrateSystem) Attached() collisiondata.Attached { return *s.w.collisionAttachedSingleton }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s PenetrateSystem) Found() *spatial.Results { return s.w.Projectile.Found() }
+func (s PenetrateSystem) Found() *spatial.Results { return s.w.Collision.Found() }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s PenetrateSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
+func (s PenetrateSystem) HasCollider(e ecs.Entity) bool { return s.w.collisionColliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s PenetrateSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+func (s PenetrateSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
 }
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
 }
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
 }
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
 }
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
 	return
@@ -5048,32 +4460,51 @@ func (s PenetrateSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
 }
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
 func (s PenetrateSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s PenetrateSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+func (s PenetrateSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
+	}
+	return
+}
+
+// HasTerrain reports whether e is alive and has the fragment.
+func (s PenetrateSystem) HasTerrain(e ecs.Entity) bool { return s.w.collisionTerrainFragment.Has(e) }
+
+// Terrain returns the fragment. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) Terrain(e ecs.Entity) (v collisiondata.Terrain, ok bool) {
+	if c, i := s.w.collisionTerrainFragment.Find(e); c != nil {
+		return (*collisionTerrainColumns)(c).get(i), true
+	}
+	return
+}
+
+// TerrainShape returns one field. ok is false if e is dead or lacks it.
+func (s PenetrateSystem) TerrainShape(e ecs.Entity) (v ecs.TemplateID, ok bool) {
+	if c, i := s.w.collisionTerrainFragment.Find(e); c != nil {
+		return *(*ecs.TemplateID)(unsafe.Add((*collisionTerrainColumns)(c).Shape, i*4)), true
 	}
 	return
 }
@@ -5845,9 +5276,9 @@ func (r PenetrateRow) HomingLead() (v bool, ok bool) {
 }
 
 // HomingStride returns one field. ok is false if the entity lacks it.
-func (r PenetrateRow) HomingStride() (v projectiledata.Stride, ok bool) {
+func (r PenetrateRow) HomingStride() (v collisiondata.Stride, ok bool) {
 	if r.t.hasHoming != nil {
-		return projectiledata.Stride{
+		return collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add(r.t.Homing.StrideTick, r.i*4)),
 			Length: *(*float32)(unsafe.Add(r.t.Homing.StrideLength, r.i*4)),
 			Jump: detmath.Vec3{
@@ -5994,17 +5425,17 @@ func (s DetonateSystem) DiedEvents() ecs.ReadOnly[projectiledata.Died] {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s DetonateSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
+func (s DetonateSystem) Colliders() *spatial.Index { return s.w.Collision.Colliders() }
 
 // Ground returns a copy of the singleton.
-func (s DetonateSystem) Ground() projectiledata.Ground { return *s.w.groundSingleton }
+func (s DetonateSystem) Ground() collisiondata.Ground { return *s.w.collisionGroundSingleton }
 
 // Attached returns a copy of the singleton.
-func (s DetonateSystem) Attached() projectiledata.Attached { return *s.w.attachedSingleton }
+func (s DetonateSystem) Attached() collisiondata.Attached { return *s.w.collisionAttachedSingleton }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s DetonateSystem) Found() *spatial.Results { return s.w.Projectile.Found() }
+func (s DetonateSystem) Found() *spatial.Results { return s.w.Collision.Found() }
 
 // HasTransform reports whether e is alive and has the fragment.
 func (s DetonateSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
@@ -6258,6 +5689,14 @@ func (s DetonateSystem) BlastFalloff(e ecs.Entity) (v float32, ok bool) {
 	return
 }
 
+// BlastCover returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) BlastCover(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.blastFragment.Find(e); c != nil {
+		return (*projectiledata.Blast)(unsafe.Add((*blastColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Blast{})))).Cover, true
+	}
+	return
+}
+
 // HasBeam reports whether e is alive and has the fragment.
 func (s DetonateSystem) HasBeam(e ecs.Entity) bool { return s.w.beamFragment.Has(e) }
 
@@ -6310,55 +5749,55 @@ func (s DetonateSystem) BeamDirection(e ecs.Entity) (v detmath.Vec3, ok bool) {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s DetonateSystem) HasCollider(e ecs.Entity) bool { return s.w.colliderFragment.Has(e) }
+func (s DetonateSystem) HasCollider(e ecs.Entity) bool { return s.w.collisionColliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s DetonateSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return (*colliderColumns)(c).get(i), true
+func (s DetonateSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
 }
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
 func (s DetonateSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).Radius, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
 func (s DetonateSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*colliderColumns)(c).Layers, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
 }
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
 func (s DetonateSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*colliderColumns)(c).Team, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
 }
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
 func (s DetonateSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Obstacle, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
 }
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
 func (s DetonateSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*colliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
 	return
@@ -6366,30 +5805,30 @@ func (s DetonateSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool)
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
 func (s DetonateSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*colliderColumns)(c).Tracked, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
 }
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
 func (s DetonateSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*colliderColumns)(c).TopSpeed, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s DetonateSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.colliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*colliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideLength, i*4)),
+func (s DetonateSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*colliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
 	}
@@ -6863,9 +6302,9 @@ func (s BreedSystem) HomingLead(e ecs.Entity) (v bool, ok bool) {
 }
 
 // HomingStride returns one field. ok is false if e is dead or lacks it.
-func (s BreedSystem) HomingStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
+func (s BreedSystem) HomingStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
 	if c, i := s.w.homingFragment.Find(e); c != nil {
-		return projectiledata.Stride{
+		return collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add((*homingColumns)(c).StrideTick, i*4)),
 			Length: *(*float32)(unsafe.Add((*homingColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{

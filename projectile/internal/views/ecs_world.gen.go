@@ -3,6 +3,7 @@
 package views
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	tuning "github.com/ecsgen/ecsgen/projectile/internal/tuning"
@@ -13,19 +14,19 @@ import (
 // World is a world as module projectile sees it.
 type World struct {
 	*ecs.World
+	Collision  *collisiondata.World
 	Core       *core.World
 	Projectile *projectiledata.World
 
-	teleportSingleton          *projectiledata.Teleport
-	attachedSingleton          *projectiledata.Attached
+	collisionTeleportSingleton *collisiondata.Teleport
 	coreParentFragment         *support.Fragment
 	coreParentEntityRelation   *support.Relation
 	coreLocalTransformFragment *support.Fragment
-	colliderFragment           *support.Fragment
+	collisionColliderFragment  *support.Fragment
 	flightFragment             *support.Fragment
 	coreTransformFragment      *support.Fragment
 	targetsResource            *tuning.Targets
-	gravitySingleton           *projectiledata.Gravity
+	collisionGravitySingleton  *collisiondata.Gravity
 	spawnedEvents              *support.Events
 	diedEvents                 *support.Events
 	glideFragment              *support.Fragment
@@ -33,8 +34,9 @@ type World struct {
 	ignoringFragment           *support.Fragment
 	victimsFragment            *support.Fragment
 	launchFragment             *support.Fragment
-	reachResource              *tuning.Reach
-	groundSingleton            *projectiledata.Ground
+	collisionGroundSingleton   *collisiondata.Ground
+	collisionAttachedSingleton *collisiondata.Attached
+	collisionTerrainFragment   *support.Fragment
 	hitEvents                  *support.Events
 	heldFragment               *support.Fragment
 	pierceFragment             *support.Fragment
@@ -52,19 +54,19 @@ func Bind(w *ecs.World) *World {
 	return support.Bind(projectiledata.EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
 			World:      w,
+			Collision:  collisiondata.Bind(w),
 			Core:       core.Bind(w),
 			Projectile: projectiledata.Bind(w),
 		}
-		v.teleportSingleton = support.Singleton[projectiledata.Teleport](b, "projectile.Teleport")
-		v.attachedSingleton = support.Singleton[projectiledata.Attached](b, "projectile.Attached")
+		v.collisionTeleportSingleton = support.Singleton[collisiondata.Teleport](b, "collision.Teleport")
 		v.coreParentFragment = b.Fragment("core.Parent")
 		v.coreParentEntityRelation = b.Relation("core.Parent", "Entity")
 		v.coreLocalTransformFragment = b.Fragment("core.LocalTransform")
-		v.colliderFragment = b.Fragment("projectile.Collider")
+		v.collisionColliderFragment = b.Fragment("collision.Collider")
 		v.flightFragment = b.Fragment("projectile.Flight")
 		v.coreTransformFragment = b.Fragment("core.Transform")
 		v.targetsResource = support.Resource[tuning.Targets](b, "projectile.Targets")
-		v.gravitySingleton = support.Singleton[projectiledata.Gravity](b, "projectile.Gravity")
+		v.collisionGravitySingleton = support.Singleton[collisiondata.Gravity](b, "collision.Gravity")
 		v.spawnedEvents = b.Events("projectile.Spawned")
 		v.diedEvents = b.Events("projectile.Died")
 		v.glideFragment = b.Fragment("projectile.Glide")
@@ -72,8 +74,9 @@ func Bind(w *ecs.World) *World {
 		v.ignoringFragment = b.Fragment("projectile.Ignoring")
 		v.victimsFragment = b.Fragment("projectile.Victims")
 		v.launchFragment = b.Fragment("projectile.Launch")
-		v.reachResource = support.Resource[tuning.Reach](b, "projectile.Reach")
-		v.groundSingleton = support.Singleton[projectiledata.Ground](b, "projectile.Ground")
+		v.collisionGroundSingleton = support.Singleton[collisiondata.Ground](b, "collision.Ground")
+		v.collisionAttachedSingleton = support.Singleton[collisiondata.Attached](b, "collision.Attached")
+		v.collisionTerrainFragment = b.Fragment("collision.Terrain")
 		v.hitEvents = b.Events("projectile.Hit")
 		v.heldFragment = b.Fragment("projectile.Held")
 		v.pierceFragment = b.Fragment("projectile.Pierce")

@@ -22,6 +22,8 @@ type task struct {
 	access   *store.Access
 	// near follows desc.Near.
 	near []*near.Search
+	// stamped are the queries that it has asked System.Written about.
+	stamped []stamped
 	// reach is nil without a Plan.
 	reach *reach
 	// key sets its random stream apart from those of other systems.
@@ -108,6 +110,7 @@ func (t *task) skip() {
 // begin is called once in each tick that the system runs, whatever its stage, before any of its code.
 func (t *task) begin() {
 	t.access.Begin()
+	t.stamp()
 	for _, search := range t.near {
 		search.Begin()
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -45,4 +46,10 @@ func (s Span) WrittenAfter(r *desc.Record, i int, epoch uint64) bool {
 // TableOf returns a small number that stands, until the step ends, for the table of the query's span that has those Columns.
 func (q *Query) TableOf(columns unsafe.Pointer) int {
 	return int((*(**table)(unsafe.Add(columns, q.addresses*int(unsafe.Sizeof(columns))))).id)
+}
+
+// AccessedWrittenAfter is [Span.WrittenAfter] for all the columns that the span's query accesses.
+func (s Span) AccessedWrittenAfter(epoch uint64) bool {
+	t := s.view.table
+	return t.rowStamps.After(epoch) || slices.ContainsFunc(s.view.sources, func(column int) bool { return column >= 0 && t.tracks[column].stamps.After(epoch) })
 }

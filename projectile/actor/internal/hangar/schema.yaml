@@ -20,15 +20,15 @@ templates:
     from: projectile.Ballistic
     defaults:
       projectile.Launch: {Lifespan: 60, Ballistic: {Speed: 20}, Interped: {Speed: 10}, Tracking: {Speed: 10}}
-  Drum: {fragments: [core.Transform, projectile.Collider]}
-  Trap: {from: Drum, fragments: [Shield], defaults: {projectile.Collider: {Layers: 0, Radius: 1000}}}
+  Drum: {fragments: [core.Transform, collision.Collider]}
+  Trap: {from: Drum, fragments: [Shield], defaults: {collision.Collider: {Layers: 0, Radius: 1000}}}
   Cockpit: {fragments: [core.Transform, Pilot]}
 systems:
   Count: {read: [input, Say], write: [Tally]}
   # Spring has each trap hit everything once seat 1 has held its button for five ticks in a row.
   Spring:
     read: [input]
-    write: [Shield, projectile.Collider]
+    write: [Shield, collision.Collider]
 replicate:
   owner: Pilot.Seat
   position: core.Transform.Position

@@ -3,6 +3,7 @@ package game
 import (
 	"testing"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/internal/compat"
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -17,7 +18,7 @@ func setUpLong(t *testing.T) (*World, *ecs.Schedule) {
 	w, schedule := setUp(t)
 	w.SpawnMoverBatch(Mover{Position: Position{X: crowdX}}, 2500)
 	p := w.Projectile
-	p.AddCollider(hero, pd.DefaultCollider())
+	p.AddCollider(hero, cd.DefaultCollider())
 	w.SetHealthCurrent(hero, 30000)
 	p.Ground().Height, p.Ground().Layers = -1, 1
 	for i := range 12 {

@@ -60,7 +60,7 @@ archetypes:
       projectile.Shot: {Damage: 9}
       projectile.Flight: {GravityScale: 0}
 templates:
-  Unit: {fragments: [core.Transform, Health, Shield, projectile.Collider], off: [Shield]}
+  Unit: {fragments: [core.Transform, Health, Shield, collision.Collider], off: [Shield]}
 
 queries:
   Movers: {write: [Position], read: [Velocity], without: [Frozen]}

@@ -4,6 +4,6 @@ templates:
     defaults:
       core.Transform: {Position: [10, 20, 0]}
       Health: {Current: 7, Side: Blue}
-      projectile.Collider: {Team: 1}
+      collision.Collider: {Team: 1}
 assets:
   Costs: [3, 5, 7, 9]

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package projectile
+package collision
 
 // skipSlow is a head start for nextFast, with the same arithmetic on four rows at a time.
 //

@@ -1,5 +1,5 @@
 //go:build !amd64 || purego
 
-package projectile
+package collision
 
 func skipSlow(_, _ *vecs, i int, _ float32) int { return i }
