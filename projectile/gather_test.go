@@ -9,6 +9,7 @@ import (
 	pd "github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/projectile"
 	"github.com/ecsgen/ecsgen/projectile/internal/arena"
+	"github.com/ecsgen/ecsgen/runtime/collision"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
@@ -72,7 +73,8 @@ func TestAFollowerSeesWhatAGameDidJustBeforeIt(t *testing.T) {
 			w.Core.SetTransformPosition(target, at)
 		}, nil)
 		schedule := support.NewSchedule(w.World,
-			core.EcsgenRunners(w.Core, hierarchy.NewSystems()), pd.EcsgenRunners(w, projectile.NewSystems()), []support.Runner{drag})
+			core.EcsgenRunners(w.Core, hierarchy.NewSystems()), cd.EcsgenRunners(w.Collision, collision.NewSystems()),
+			pd.EcsgenRunners(w, projectile.NewSystems()), []support.Runner{drag})
 		for range 3 {
 			schedule.Step()
 		}

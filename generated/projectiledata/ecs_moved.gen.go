@@ -10,8 +10,8 @@ type collisionWorld = collisiondata.World
 // Collider is the Collider of module collision.
 type Collider = collisiondata.Collider
 
-// DefaultCollider is the DefaultCollider of module collision.
-var DefaultCollider = collisiondata.DefaultCollider
+// DefaultCollider returns the schema's defaults.
+func DefaultCollider() collisiondata.Collider { return collisiondata.DefaultCollider() }
 
 // ColliderKey is the ColliderKey of module collision.
 var ColliderKey = collisiondata.ColliderKey
@@ -19,8 +19,8 @@ var ColliderKey = collisiondata.ColliderKey
 // Capsule is the Capsule of module collision.
 type Capsule = collisiondata.Capsule
 
-// DefaultCapsule is the DefaultCapsule of module collision.
-var DefaultCapsule = collisiondata.DefaultCapsule
+// DefaultCapsule returns the schema's defaults.
+func DefaultCapsule() collisiondata.Capsule { return collisiondata.DefaultCapsule() }
 
 // CapsuleKey is the CapsuleKey of module collision.
 var CapsuleKey = collisiondata.CapsuleKey
@@ -28,8 +28,8 @@ var CapsuleKey = collisiondata.CapsuleKey
 // Box is the Box of module collision.
 type Box = collisiondata.Box
 
-// DefaultBox is the DefaultBox of module collision.
-var DefaultBox = collisiondata.DefaultBox
+// DefaultBox returns the schema's defaults.
+func DefaultBox() collisiondata.Box { return collisiondata.DefaultBox() }
 
 // BoxKey is the BoxKey of module collision.
 var BoxKey = collisiondata.BoxKey
@@ -37,20 +37,20 @@ var BoxKey = collisiondata.BoxKey
 // Gravity is the Gravity of module collision.
 type Gravity = collisiondata.Gravity
 
-// DefaultGravity is the DefaultGravity of module collision.
-var DefaultGravity = collisiondata.DefaultGravity
+// DefaultGravity returns the schema's defaults.
+func DefaultGravity() collisiondata.Gravity { return collisiondata.DefaultGravity() }
 
 // Ground is the Ground of module collision.
 type Ground = collisiondata.Ground
 
-// DefaultGround is the DefaultGround of module collision.
-var DefaultGround = collisiondata.DefaultGround
+// DefaultGround returns the schema's defaults.
+func DefaultGround() collisiondata.Ground { return collisiondata.DefaultGround() }
 
 // Wall is the Wall of module collision.
 type Wall = collisiondata.Wall
 
-// DefaultWall is the DefaultWall of module collision.
-var DefaultWall = collisiondata.DefaultWall
+// DefaultWall returns the schema's defaults.
+func DefaultWall() collisiondata.Wall { return collisiondata.DefaultWall() }
 
 // WallTemplate is the WallTemplate of module collision.
 const WallTemplate = collisiondata.WallTemplate

@@ -11,9 +11,9 @@ import (
 )
 
 // NewSystems returns the module's Go systems. Generated schedules call it.
-func NewSystems() cd.Systems {
-	return views.Implement(systems{new(hierarchy.Placer), new(visits), patches{}})
-}
+func NewSystems() cd.Systems { return views.Implement(newSystems()) }
+
+func newSystems() systems { return systems{new(hierarchy.Placer), new(visits), patches{}} }
 
 // systems holds only what one tick fills before it reads.
 type systems struct {

@@ -156,6 +156,16 @@ func moverOf(p Probe, move detmath.Vec3) mover {
 	return mover{segment{widen(p.Center), widen(p.HalfAxis)}, float64(p.Radius), widen(move), 1}
 }
 
+func moverAlong(path *Path) mover {
+	from := widen(path.From)
+	return mover{segment{center: from}, float64(path.Radius), widen(path.To).sub(from), 1}
+}
+
+// allowance returns how far a move may lead into a surface at a point, and still slide along it.
+func (m *mover) allowance(point vec) float64 {
+	return min(slackAt(point), float64(math.Sqrt(m.move.dot(m.move))*slideSlope))
+}
+
 func (m *mover) isRay() bool { return m.radius == 0 && m.axis.half == vec{} }
 
 // margin covers all that the exact tests allow for rounding, anywhere on the way.
@@ -183,7 +193,8 @@ func (p *piece) sweep(m *mover) (t float64, c contact) {
 	thin := m.radius == 0 && (p.kind != roundPiece || p.size == 0)
 	for range maxSteps {
 		next := p.nearest(m.axis.moved(m.move.scale(t)))
-		if next.distance-m.radius <= tolerance {
+		// What has no thickness also hits just beside a box, so that it can't slip through a crack of rounding.
+		if gap := next.distance - m.radius; gap <= tolerance || thin && p.kind == boxPiece && gap <= slackAt(next.point) {
 			if thin && t > 0 { // on the surface, only the way there tells the side
 				next.normal = c.normal
 			}

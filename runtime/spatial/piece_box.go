@@ -8,7 +8,11 @@ func (p *piece) nearestOnBox(s segment, open func(vec) bool) contact {
 	s = segment{p.axes.toLocal(s.center.sub(p.a)), p.axes.toLocal(s.half)}
 	near := s.at(alongNearestToBox(s, p.b))
 	point := clampToBox(near, p.b)
-	if normal, length := near.sub(point).unit(); length > noise {
+	outside := noise
+	if open != nil { // it may be in a crack of rounding
+		outside = touching * slackAt(p.a.add(p.axes.toWorld(point)))
+	}
+	if normal, length := near.sub(point).unit(); length > outside {
 		return contact{p.a.add(p.axes.toWorld(point)), p.axes.toWorld(normal), length}
 	}
 	// The box, swept along the segment, has its own faces and one pair for each of its axes.
@@ -30,7 +34,7 @@ func (p *piece) nearestOnBox(s segment, open func(vec) bool) contact {
 		if distance > shortest.distance {
 			shortest = c
 		}
-		if open == nil || distance > -Endless/2 && open(c.point.add(c.normal.scale(16*slackAt(c.point)))) {
+		if open == nil || distance > -Endless/2 && open(c.point.add(c.normal.scale(clearance*slackAt(c.point)))) {
 			shortestOpen = c
 		}
 	}
@@ -87,16 +91,24 @@ func alongNearestToBox(s segment, half vec) float64 {
 	return lo + float64((hi-lo)*float64(atLo/(atLo-atHi)))
 }
 
-// facesAt returns the normals of a box's faces that a point of its surface is on: two on an edge, and three at a corner.
-func (p *piece) facesAt(point vec) (normals [6]vec, n int) {
-	local, slack := p.axes.toLocal(point.sub(p.a)), slackAt(point)
-	for i := range 6 {
+// facesAt returns the faces of a box that are within some times the slack of a point: two on an edge, and three at a corner.
+func (p *piece) facesAt(point vec, slacks float64) (faces [6]face, n int) {
+	local, slack := p.axes.toLocal(point.sub(p.a)), float64(slacks*slackAt(point))
+	for i := range faces {
 		if f := (face{i / 2, float64(1 - i%2*2)}); float64(f.side*local.at(f.axis)) >= p.b.at(f.axis)-slack {
-			normals[n] = p.axes.toWorld(f.normal())
+			faces[n] = f
 			n++
 		}
 	}
-	return normals, n
+	return faces, n
+}
+
+// justOff returns a place near a point that is outside a face of a box, and within that face's edges.
+func (p *piece) justOff(f face, point vec) vec {
+	margin := float64(clearance * slackAt(point))
+	inner := vec{max(p.b.x-margin, 0), max(p.b.y-margin, 0), max(p.b.z-margin, 0)}
+	local := clampToBox(p.axes.toLocal(point.sub(p.a)), inner).with(f.axis, f.side*(p.b.at(f.axis)+margin))
+	return p.a.add(p.axes.toWorld(local))
 }
 
 // extentAlong returns how far a box reaches from its center in a direction.

@@ -60,7 +60,7 @@ func (p *piece) nearestOnTriangle(s segment) contact {
 	consider(closestPoints(segmentOf(p.a, p.b), s))
 	consider(closestPoints(segmentOf(p.b, p.c), s))
 	consider(closestPoints(segmentOf(p.c, p.a), s))
-	if nearest.distance < noise {
+	if nearest.distance < noise || lowest < 0 && nearest.distance <= slackAt(nearest.point) { // or crosses a crack of rounding
 		nearest.normal, nearest.distance = normal, min(lowest, 0)
 	}
 	return nearest
@@ -68,17 +68,22 @@ func (p *piece) nearestOnTriangle(s segment) contact {
 
 // under returns the contact of a segment that has an end in the solid beneath a slope.
 func (p *piece) under(s segment) (c contact, found bool) {
-	up := p.axes.z
+	up, normal := p.axes.z, p.faceTowards(s.center)
 	for _, end := range [2]vec{s.at(-1), s.at(1)} {
-		if end.dot(up) < p.size || !p.covers(end, up) {
+		height := end.sub(p.a).dot(normal)
+		if height > 0 || end.dot(up) < p.size {
 			continue
 		}
-		normal := p.faceTowards(end)
-		if height := end.sub(p.a).dot(normal); height <= 0 {
-			return contact{end.sub(up.scale(height / normal.dot(up))), normal, s.lowest(normal) - p.a.dot(normal)}, true
+		if above := end.sub(up.scale(height / normal.dot(up))); p.holds(above, normal) {
+			return contact{above, normal, s.lowest(normal) - p.a.dot(normal)}, true
 		}
 	}
 	return c, false
+}
+
+// holds reports whether a point of a triangle's plane is on it or just beside it, so that no crack of rounding is open.
+func (p *piece) holds(point, normal vec) bool {
+	return p.covers(point, normal) || p.nearestOnTriangle(segment{center: point}).distance <= slackAt(point)
 }
 
 // planeTime returns when a mover first touches a triangle's plane, and the normal of the side that it comes from.
@@ -91,14 +96,13 @@ func (p *piece) planeTime(m *mover, tolerance float64) (t float64, normal vec) {
 	return t, normal
 }
 
-// pierce finishes a ray that meets a triangle's plane at t. It also hits just beside the
-// triangle, so that none slips through a crack of rounding. One that starts in the plane has no side, and leaves.
+// pierce finishes a ray that meets a triangle's plane at t. One that starts in the plane has no side, and leaves.
 func (p *piece) pierce(m *mover, t float64, normal vec) (float64, contact) {
 	if t == 0 || t > m.limit {
 		return never, contact{}
 	}
 	at := m.axis.center.add(m.move.scale(t))
-	if !p.covers(at, normal) && p.nearest(segment{center: at}).distance > slackAt(at) {
+	if !p.holds(at, normal) {
 		return never, contact{}
 	}
 	return t, contact{point: at, normal: normal}

@@ -2,7 +2,6 @@ package spatial
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -25,6 +24,8 @@ type Filter struct {
 	// Accept, if set, must pass a shape's ID. It is not asked about the ground. Which IDs it is
 	// asked about, how often and in what order is unspecified, so it must not change the simulation.
 	Accept func(id uint64) bool
+
+	onlyTerrain bool
 }
 
 func (f *Filter) passes(id uint64) bool {
@@ -71,12 +72,10 @@ func (ix *Index) overlap(dst []Contact, m *mover, f *Filter, testFaces bool) (_ 
 		hidden := false
 		switch {
 		case p.kind == roundPiece:
-		case c.distance <= 0:
+		case c.distance <= touching*slackAt(c.point):
 			inside, c = true, ix.wayOut(&p, m.axis, c, f)
-		case !p.isFace(c.normal):
-			hidden = ix.inSeam(&p, c, f)
-		case testFaces:
-			hidden = !ix.isOpen(c.point.add(c.normal.scale(16*slackAt(c.point))), f)
+		default:
+			hidden = !p.isFace(c.normal) && ix.inSeam(&p, c, f) || testFaces && !ix.isOpen(c.point.add(c.normal.scale(clearance*slackAt(c.point))), f)
 		}
 		found := Contact{p.id, float32(m.radius - c.distance), c.point.narrow(), c.normal.narrow()}
 		if !hidden {
@@ -115,7 +114,7 @@ func (ix *Index) Visible(from, to detmath.Vec3, target uint64, f Filter) bool {
 	}
 	hit, blocked := ix.Cast(Probe{Center: from}, to.Sub(from), f)
 	rest := float64(float64(1-hit.Time) * float64(from.Distance(to)))
-	return !blocked || hit.ID == target && target != 0 || rest <= 4*(slackAt(widen(from))+slackAt(widen(to)))
+	return !blocked || hit.ID == target && target != 0 || rest <= touching*(slackAt(widen(from))+slackAt(widen(to)))
 }
 
 // A cast keeps the first hit among the pieces that it has tried.
@@ -123,6 +122,8 @@ type cast struct {
 	mover
 	first Hit
 	found bool
+	// hidden says that first is in a seam. What hides it is met at the same time, and knows the normal better.
+	hidden bool
 }
 
 func (c *cast) try(ix *Index, p *piece, f *Filter) {
@@ -130,32 +131,36 @@ func (c *cast) try(ix *Index, p *piece, f *Filter) {
 	if t > c.limit {
 		return
 	}
+	if t > 0 && p.kind == boxPiece && c.isRay() {
+		touch.normal, _ = ix.faceAt(p, touch.point, touch.normal, vec{}, nil)
+	}
 	// Only a ray needs to be exact: anything thicker can't slip through by sliding.
-	allowance := min(slackAt(touch.point), float64(math.Sqrt(c.move.dot(c.move))*slideSlope))
-	exact := c.radius <= 4*slackAt(touch.point)
+	allowance := c.allowance(touch.point)
+	exact, hidden := c.radius <= touching*slackAt(touch.point), false
 	switch {
 	case p.kind == slopePiece && touch.normal.dot(p.faceTowards(touch.point)) < 0:
 		return
 	case t == 0 && touch.distance < 0:
 		touch = ix.wayOut(p, c.axis, touch, f)
 	case c.move.dot(touch.normal) < 0 && p.isEdge(touch):
-		normal := ix.normalAtSeam(p, touch, &c.mover, t, f)
+		var normal vec
+		normal, hidden = ix.normalAtSeam(p, touch, &c.mover, t, f)
 		touch.normal, exact = normal, exact && normal == touch.normal
 	}
 	if exact {
 		allowance = 0
 	}
 	hit := Hit{p.id, float32(t), touch.point.narrow(), touch.normal.narrow()}
-	if -c.move.dot(touch.normal) > allowance && (!c.found || compareHits(hit, c.first) < 0) {
-		c.first, c.found, c.limit = hit, true, min(t+padding, 1) // a later one may round to the same time
+	order := cmp.Or(cmp.Compare(hit.Time, c.first.Time), flag(hidden)-flag(c.hidden), compareHits(hit, c.first))
+	if -c.move.dot(touch.normal) > allowance && (!c.found || order < 0) {
+		c.first, c.found, c.hidden = hit, true, hidden
+		c.limit = min(t+padding, 1) // a later one may round to the same time
 	}
 }
 
 // terrainImpact is [Index.impact] for a terrain, which stands still.
 func (ix *Index) terrainImpact(path *Path, s *shape, solid *Solid) (Hit, bool) {
-	from := widen(path.From)
-	c := cast{mover: mover{axis: segment{center: from}, radius: float64(path.Radius), move: widen(path.To).sub(from), limit: 1}}
-	f := Filter{Mask: path.Mask}
+	c, f := cast{mover: moverAlong(path)}, Filter{Mask: path.Mask}
 	if solid != nil {
 		f.Accept = solid.Has
 	}
@@ -171,7 +176,7 @@ func (ix *Index) pieces(m *mover, f *Filter, found func(piece)) {
 	if !(m.radius >= 0) || !s.enclose(from, to, m.axis.half.abs().add(vec{reach, reach, reach}).narrow()) {
 		return
 	}
-	if ix.ground.layers&f.Mask != 0 {
+	if ix.ground.layers&f.Mask != 0 && !f.onlyTerrain {
 		found(piece{kind: groundPiece, b: ix.ground.normal, size: ix.ground.height})
 	}
 	if !ix.searchable() {
@@ -186,7 +191,7 @@ func (ix *Index) pieces(m *mover, f *Filter, found func(piece)) {
 		case !f.passes(s.id):
 		case s.kind == terrainKind:
 			ix.placed(s).pieces(m, found)
-		default:
+		case !f.onlyTerrain:
 			found(ix.pieceOf(s))
 		}
 	})

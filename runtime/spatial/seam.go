@@ -3,11 +3,14 @@ package spatial
 import "math"
 
 // This file makes one body of the boxes, tiles, triangles and ground that a probe meets. It needs no table of
-// neighbors: a point of an edge is in a seam if another piece touches it and comes nearer to the probe from there.
+// neighbors: a point of an edge is in a seam if another piece touches it and rises above the plane of the
+// contact, since that one is then nearer to the probe.
 
 const (
 	// touching is how many times the slack two pieces may be apart at a seam.
 	touching = 4
+	// clearance is how many times the slack a point must be from an edge or a face to be clearly off it.
+	clearance = 16
 	// alike is the angle within which two pieces' normals differ only by rounding.
 	alike = 1e-3
 )
@@ -29,89 +32,103 @@ func (p *piece) isFace(normal vec) bool {
 // isEdge reports whether a contact may be in a seam.
 func (p *piece) isEdge(c contact) bool {
 	if p.kind == boxPiece {
-		_, faces := p.facesAt(c.point)
+		_, faces := p.facesAt(c.point, 1)
 		return faces > 1
 	}
 	return p.isTriangle() && !p.isFace(c.normal)
 }
 
-// beside calls found for each other flat piece at a contact's point, with its own contact as seen from the same place.
-func (ix *Index) beside(p *piece, c contact, f *Filter, found func(other piece, seen contact)) {
-	slack := slackAt(c.point)
-	spot := mover{axis: segment{center: c.point}, radius: touching * slack, limit: 1}
-	viewer := spot.axis.moved(c.normal.scale(max(c.distance, 64*slack)))
+// beside calls found for each other flat piece that touches a point of p.
+func (ix *Index) beside(p *piece, point vec, f *Filter, found func(piece)) {
+	spot := mover{axis: segment{center: point}, radius: touching * slackAt(point), limit: 1}
 	ix.pieces(&spot, f, func(other piece) {
-		if other.kind == roundPiece || other == *p || !(other.nearest(spot.axis).distance <= spot.radius) {
-			return
+		if other.kind != roundPiece && other != *p && other.nearest(spot.axis).distance <= spot.radius {
+			found(other)
 		}
-		seen := other.touch(viewer)
-		if math.IsInf(seen.distance, 1) { // a slope's edge is seen from behind its plane
-			seen = other.nearest(viewer)
-		}
-		found(other, seen)
 	})
 }
 
-// inSeam reports whether another piece hides a contact with an edge. On a ridge both have the same contact, and neither does.
+// inSeam reports whether another piece hides a contact with an edge. On a ridge, none does.
 func (ix *Index) inSeam(p *piece, c contact, f *Filter) (hidden bool) {
-	ix.beside(p, c, f, func(_ piece, seen contact) {
-		_, apart := seen.point.sub(c.point).unit()
-		hidden = hidden || apart > 2*touching*slackAt(c.point)
-	})
+	ix.beside(p, c.point, f, func(other piece) { hidden = hidden || other.risesAbove(c.point, c.normal) })
 	return hidden
 }
 
-// normalAtSeam returns the normal of the whole body where a mover meets an edge of p at t.
-// Of those that its neighbors give, it takes the one that the move goes into least.
-func (ix *Index) normalAtSeam(p *piece, c contact, m *mover, t float64, f *Filter) vec {
-	best, replaced, center := c.normal, false, m.axis.center.add(m.move.scale(t))
-	ix.beside(p, c, f, func(other piece, seen contact) {
-		if other.isTriangle() && math.Abs(seen.distance) <= slackAt(c.point) {
-			if m.isRay() && other.kind == trianglePiece { // it runs in that plane, on neither side
+// normalAtSeam returns the normal of the whole body where a mover meets an edge of p at t, and whether
+// the edge is hidden. Of the normals that its neighbors give, it takes the one that the move goes into least.
+func (ix *Index) normalAtSeam(p *piece, c contact, m *mover, t float64, f *Filter) (best vec, hidden bool) {
+	viewer, opening := m.axis.center.add(m.move.scale(t)), (*Filter)(nil)
+	if m.radius == 0 { // it is on the surface, and as near to a covered face as to an open one
+		viewer, opening = m.axis.center, f
+	}
+	best, replaced := c.normal, false
+	ix.beside(p, c.point, f, func(other piece) {
+		normal, ok := ix.faceAt(&other, c.point, c.normal, viewer, opening)
+		_, angle := normal.sub(c.normal).unit()
+		switch {
+		case !ok, angle <= alike && m.move.dot(normal) <= m.move.dot(c.normal):
+			return
+		case angle <= alike:
+		case !other.risesAbove(c.point, c.normal):
+			return
+		case p.risesAbove(c.point, normal): // a ramp or a wall, whose own face carries the surface on
+			if normal, ok = ix.faceAt(p, c.point, normal.scale(2).add(c.normal), viewer, opening); !ok {
 				return
 			}
-			seen.normal = other.faceTowards(center)
-		}
-		normal := seen.normal
-		if _, angle := normal.sub(c.normal).unit(); angle <= alike {
-			if m.move.dot(normal) <= m.move.dot(c.normal) {
-				return
-			}
-		} else if p.risesAbove(c.point, normal) {
-			normal = p.risingFace(c, normal, center)
 		}
 		into, least := -m.move.dot(normal), -m.move.dot(best)
 		if !replaced || into < least || into == least && comparePoints(normal.narrow(), best.narrow()) < 0 {
 			best, replaced = normal, true
 		}
+		hidden = hidden || angle > alike
 	})
-	return best
+	return best, hidden
 }
 
-// risesAbove reports whether a box or triangle reaches beyond a plane, as a ramp or a wall does beyond the floor.
+// risesAbove reports whether p reaches beyond a plane through a point of it.
 func (p *piece) risesAbove(point, normal vec) bool {
 	height := p.a.sub(point).dot(normal)
-	if p.kind == boxPiece {
+	switch p.kind {
+	case groundPiece:
+		_, angle := normal.sub(p.b).unit()
+		return angle > alike
+	case boxPiece:
 		height += p.extentAlong(normal)
-	} else {
+	default:
 		height = max(height, p.b.sub(point).dot(normal), p.c.sub(point).dot(normal))
 	}
 	return height > touching*slackAt(point)
 }
 
-// risingFace returns the normal of the face of p that carries on a neighbor's surface from a contact.
-func (p *piece) risingFace(c contact, surface, viewer vec) vec {
-	if p.isTriangle() {
-		return p.faceTowards(viewer)
+// faceAt returns the normal of a face of p at a point: a triangle's side that a viewer is on, or of a box's
+// the one that is most like wanted. With a filter, it passes over those that lie against something.
+func (ix *Index) faceAt(p *piece, point, wanted, viewer vec, opening *Filter) (best vec, ok bool) {
+	if p.kind == groundPiece {
+		return p.b, true
 	}
-	normals, n := p.facesAt(c.point)
-	best, wanted := normals[0], surface.scale(2).add(c.normal)
-	for _, normal := range normals[1:n] {
-		if normal.dot(wanted) > best.dot(wanted) {
-			best = normal
+	if p.isTriangle() {
+		normal := p.faceTowards(viewer)
+		return normal, p.kind == slopePiece || viewer.sub(p.a).dot(normal) > slackAt(point)
+	}
+	faces, n := p.facesAt(point, touching)
+	for _, f := range faces[:n] {
+		normal := p.axes.toWorld(f.normal())
+		if (!ok || normal.dot(wanted) > best.dot(wanted)) && (opening == nil || ix.isOpen(p.justOff(f, point), opening)) {
+			best, ok = normal, true
 		}
 	}
-	return best
+	return best, ok
+}
+
+// besideTerrain mends a path's hit on a box whose edge lies against a terrain. [Solid] itself knows only boxes.
+func (ix *Index) besideTerrain(path *Path, s *shape, solid *Solid, hit Hit) (Hit, bool) {
+	p, c, m := ix.pieceOf(s), contact{point: widen(hit.Point), normal: widen(hit.Normal)}, moverAlong(path)
+	if m.move.dot(c.normal) >= 0 || !p.isEdge(c) {
+		return hit, true
+	}
+	normal, _ := ix.normalAtSeam(&p, c, &m, float64(hit.Time), &Filter{Mask: path.Mask, Accept: solid.Has, onlyTerrain: true})
+	hit.Normal = normal.narrow()
+	return hit, normal == c.normal || -m.move.dot(normal) > m.allowance(c.point)
 }
 
 // wayOut returns the contact of an axis that is inside p. A box is not left through a face that lies against something.
@@ -126,7 +143,7 @@ func (ix *Index) wayOut(p *piece, axis segment, c contact, f *Filter) contact {
 func (ix *Index) isOpen(point vec, f *Filter) bool {
 	spot, open := mover{axis: segment{center: point}, limit: 1}, true
 	ix.pieces(&spot, f, func(p piece) {
-		open = open && (p.kind == roundPiece || p.kind == trianglePiece || p.touch(spot.axis).distance > slackAt(point))
+		open = open && (p.kind == roundPiece || p.kind == trianglePiece || min(p.touch(spot.axis).distance, p.nearest(spot.axis).distance) > slackAt(point))
 	})
 	return open
 }

@@ -98,7 +98,11 @@ func (ix *Index) meet(path *Path, s *shape, solid *Solid) (Hit, bool) {
 	case s.kind == terrainKind:
 		return ix.terrainImpact(path, s, solid)
 	case s.kind == boxKind && solid != nil:
-		return ix.solidImpact(path, s, solid)
+		hit, ok := ix.solidImpact(path, s, solid)
+		if ok && (len(ix.terrains) > 0 || ix.static != nil && len(ix.static.terrains) > 0) {
+			return ix.besideTerrain(path, s, solid, hit)
+		}
+		return hit, ok
 	default:
 		return ix.impact(path, s)
 	}

@@ -5,6 +5,7 @@ package barrage
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -86,7 +87,7 @@ const UnitTemplate ecs.TemplateID = 0x31e95502
 // Unit is an archetype: the values of a new entity.
 type Unit struct {
 	Transform core.Transform
-	Collider  projectiledata.Collider
+	Collider  collisiondata.Collider
 	Walker    Walker
 }
 

@@ -3,6 +3,7 @@
 package barrage
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -13,6 +14,7 @@ import (
 // World is a world as module barrage sees it.
 type World struct {
 	*ecs.World
+	Collision  *collisiondata.World
 	Core       *core.World
 	Projectile *projectiledata.World
 
@@ -32,6 +34,7 @@ func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
 			World:      w,
+			Collision:  collisiondata.Bind(w),
 			Core:       core.Bind(w),
 			Projectile: projectiledata.Bind(w),
 		}

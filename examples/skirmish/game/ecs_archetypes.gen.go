@@ -5,8 +5,8 @@ package game
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -16,7 +16,7 @@ const SwarmerTemplate ecs.TemplateID = 0x73c8a1c3
 // Swarmer is a drone.
 type Swarmer struct {
 	Transform core.Transform
-	Collider  projectiledata.Collider
+	Collider  collisiondata.Collider
 	Unit      Unit
 	Motion    Motion
 	Drone     Drone

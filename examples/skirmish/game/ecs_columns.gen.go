@@ -5,6 +5,7 @@ package game
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -719,8 +720,8 @@ func (c *projectileBlastColumns) get(i int) projectiledata.Blast {
 	return *(*projectiledata.Blast)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Blast{}))))
 }
 
-// projectileColliderColumns holds the addresses of projectile.Collider in one table.
-type projectileColliderColumns struct {
+// collisionColliderColumns holds the addresses of collision.Collider in one table.
+type collisionColliderColumns struct {
 	marks        unsafe.Pointer
 	Radius       unsafe.Pointer
 	Layers       unsafe.Pointer
@@ -738,8 +739,8 @@ type projectileColliderColumns struct {
 	StrideJumpZ  unsafe.Pointer
 }
 
-func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
-	return projectiledata.Collider{
+func (c *collisionColliderColumns) get(i int) collisiondata.Collider {
+	return collisiondata.Collider{
 		Radius:   *(*float32)(unsafe.Add(c.Radius, i*4)),
 		Layers:   *(*uint32)(unsafe.Add(c.Layers, i*4)),
 		Team:     *(*uint8)(unsafe.Add(c.Team, i)),
@@ -751,7 +752,7 @@ func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
 		},
 		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
 		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		Stride: projectiledata.Stride{
+		Stride: collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
 			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
 			Jump: detmath.Vec3{
@@ -763,7 +764,7 @@ func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
 	}
 }
 
-func (c *projectileColliderColumns) set(i int, v projectiledata.Collider) {
+func (c *collisionColliderColumns) set(i int, v collisiondata.Collider) {
 	*(*float32)(unsafe.Add(c.Radius, i*4)),
 		*(*uint32)(unsafe.Add(c.Layers, i*4)),
 		*(*uint8)(unsafe.Add(c.Team, i)),

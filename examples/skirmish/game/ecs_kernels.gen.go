@@ -103,7 +103,7 @@ var captureKernelPlan = support.Plan{
 		{Kind: "reach", Name: "", Column: 0, Near: 0},
 		{Kind: "index", Name: "", Column: 0, Near: 0},
 		{Kind: "", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "projectile.Collider", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "collision.Collider", Column: 0, Near: 0},
 		{Kind: "neighbour column", Name: "game.Unit", Column: 0, Near: 0},
 		{Kind: "terms", Name: "", Column: 0, Near: 0},
 		{Kind: "terms", Name: "", Column: 1, Near: 0},

@@ -3,6 +3,7 @@
 package game
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
@@ -10,6 +11,7 @@ import (
 	"github.com/ecsgen/ecsgen/projectile"
 	"github.com/ecsgen/ecsgen/projectile/actor"
 	"github.com/ecsgen/ecsgen/projectile/actor/bindingdata"
+	"github.com/ecsgen/ecsgen/runtime/collision"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
@@ -40,6 +42,7 @@ func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 	return support.NewSchedule(
 		w.World,
 		bindingdata.EcsgenRunners(w.Binding, actor.NewSystems()),
+		collisiondata.EcsgenRunners(w.Collision, collision.NewSystems()),
 		core.EcsgenRunners(w.Core, hierarchy.NewSystems()),
 		gameplaydata.EcsgenRunners(w.Gameplay, gameplay.NewSystems()),
 		projectiledata.EcsgenRunners(w.Projectile, projectile.NewSystems()),

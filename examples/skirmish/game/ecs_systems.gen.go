@@ -6,6 +6,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -2036,6 +2037,14 @@ func (s HurtSystem) BlastFalloff(e ecs.Entity) (v float32, ok bool) {
 	return
 }
 
+// BlastCover returns one field. ok is false if e is dead or lacks it.
+func (s HurtSystem) BlastCover(e ecs.Entity) (v bool, ok bool) {
+	if c, i := s.w.projectileBlastFragment.Find(e); c != nil {
+		return (*projectiledata.Blast)(unsafe.Add((*projectileBlastColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Blast{})))).Cover, true
+	}
+	return
+}
+
 // HasShot reports whether e is alive and has the fragment.
 func (s HurtSystem) HasShot(e ecs.Entity) bool { return s.w.projectileShotFragment.Has(e) }
 
@@ -2433,21 +2442,21 @@ func (s HurtSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
 }
 
 // HasCollider reports whether e is alive and has the fragment.
-func (s HurtSystem) HasCollider(e ecs.Entity) bool { return s.w.projectileColliderFragment.Has(e) }
+func (s HurtSystem) HasCollider(e ecs.Entity) bool { return s.w.collisionColliderFragment.Has(e) }
 
 // Collider returns the fragment. ok is false if e is dead or lacks it.
-func (s HurtSystem) Collider(e ecs.Entity) (v projectiledata.Collider, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return (*projectileColliderColumns)(c).get(i), true
+func (s HurtSystem) Collider(e ecs.Entity) (v collisiondata.Collider, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return (*collisionColliderColumns)(c).get(i), true
 	}
 	return
 }
 
 // SetCollider overwrites the fragment. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetCollider(e ecs.Entity, v projectiledata.Collider) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		(*projectileColliderColumns)(c).set(i, v)
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 16383
+func (s HurtSystem) SetCollider(e ecs.Entity, v collisiondata.Collider) bool {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		(*collisionColliderColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 16383
 		return true
 	}
 	return false
@@ -2455,17 +2464,17 @@ func (s HurtSystem) SetCollider(e ecs.Entity, v projectiledata.Collider) bool {
 
 // ColliderRadius returns one field. ok is false if e is dead or lacks it.
 func (s HurtSystem) ColliderRadius(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*projectileColliderColumns)(c).Radius, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // SetColliderRadius overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderRadius(e ecs.Entity, v float32) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).Radius, i*4)) = v
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 1
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*collisionColliderColumns)(c).Radius, i*4)) = v
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
 	return false
@@ -2473,17 +2482,17 @@ func (s HurtSystem) SetColliderRadius(e ecs.Entity, v float32) bool {
 
 // ColliderLayers returns one field. ok is false if e is dead or lacks it.
 func (s HurtSystem) ColliderLayers(e ecs.Entity) (v uint32, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return *(*uint32)(unsafe.Add((*projectileColliderColumns)(c).Layers, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)), true
 	}
 	return
 }
 
 // SetColliderLayers overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderLayers(e ecs.Entity, v uint32) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).Layers, i*4)) = v
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 2
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).Layers, i*4)) = v
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 2
 		return true
 	}
 	return false
@@ -2491,17 +2500,17 @@ func (s HurtSystem) SetColliderLayers(e ecs.Entity, v uint32) bool {
 
 // ColliderTeam returns one field. ok is false if e is dead or lacks it.
 func (s HurtSystem) ColliderTeam(e ecs.Entity) (v uint8, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*projectileColliderColumns)(c).Team, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)), true
 	}
 	return
 }
 
 // SetColliderTeam overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderTeam(e ecs.Entity, v uint8) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*projectileColliderColumns)(c).Team, i)) = v
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 4
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*collisionColliderColumns)(c).Team, i)) = v
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 4
 		return true
 	}
 	return false
@@ -2509,17 +2518,17 @@ func (s HurtSystem) SetColliderTeam(e ecs.Entity, v uint8) bool {
 
 // ColliderObstacle returns one field. ok is false if e is dead or lacks it.
 func (s HurtSystem) ColliderObstacle(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*projectileColliderColumns)(c).Obstacle, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)), true
 	}
 	return
 }
 
 // SetColliderObstacle overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderObstacle(e ecs.Entity, v bool) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*projectileColliderColumns)(c).Obstacle, i)) = v
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 8
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*collisionColliderColumns)(c).Obstacle, i)) = v
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -2527,11 +2536,11 @@ func (s HurtSystem) SetColliderObstacle(e ecs.Entity, v bool) bool {
 
 // ColliderPrevious returns one field. ok is false if e is dead or lacks it.
 func (s HurtSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousX, i*4)),
-			Y: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousY, i*4)),
-			Z: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousZ, i*4)),
+			X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+			Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+			Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)),
 		}, true
 	}
 	return
@@ -2540,11 +2549,11 @@ func (s HurtSystem) ColliderPrevious(e ecs.Entity) (v detmath.Vec3, ok bool) {
 // SetColliderPrevious overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) {
 	support.Inline(func() {
-		if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousX, i*4)),
-				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousY, i*4)),
-				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 112
+		if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousX, i*4)),
+				*(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousY, i*4)),
+				*(*float32)(unsafe.Add((*collisionColliderColumns)(c).PreviousZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 112
 			ok = true
 		}
 	})
@@ -2553,17 +2562,17 @@ func (s HurtSystem) SetColliderPrevious(e ecs.Entity, v detmath.Vec3) (ok bool) 
 
 // ColliderTracked returns one field. ok is false if e is dead or lacks it.
 func (s HurtSystem) ColliderTracked(e ecs.Entity) (v bool, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return *(*bool)(unsafe.Add((*projectileColliderColumns)(c).Tracked, i)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)), true
 	}
 	return
 }
 
 // SetColliderTracked overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderTracked(e ecs.Entity, v bool) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*projectileColliderColumns)(c).Tracked, i)) = v
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 128
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*collisionColliderColumns)(c).Tracked, i)) = v
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 128
 		return true
 	}
 	return false
@@ -2571,32 +2580,32 @@ func (s HurtSystem) SetColliderTracked(e ecs.Entity, v bool) bool {
 
 // ColliderTopSpeed returns one field. ok is false if e is dead or lacks it.
 func (s HurtSystem) ColliderTopSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*projectileColliderColumns)(c).TopSpeed, i*4)), true
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)), true
 	}
 	return
 }
 
 // SetColliderTopSpeed overwrites one field. It returns false if e is dead or lacks it.
 func (s HurtSystem) SetColliderTopSpeed(e ecs.Entity, v float32) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*projectileColliderColumns)(c).TopSpeed, i*4)) = v
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 256
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*collisionColliderColumns)(c).TopSpeed, i*4)) = v
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 256
 		return true
 	}
 	return false
 }
 
 // ColliderStride returns one field. ok is false if e is dead or lacks it.
-func (s HurtSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bool) {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
-		return projectiledata.Stride{
-			Tick:   *(*uint32)(unsafe.Add((*projectileColliderColumns)(c).StrideTick, i*4)),
-			Length: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideLength, i*4)),
+func (s HurtSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok bool) {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
 			Jump: detmath.Vec3{
-				X: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpX, i*4)),
-				Y: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpY, i*4)),
-				Z: *(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpZ, i*4)),
+				X: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)),
 			},
 		}, true
 	}
@@ -2604,16 +2613,16 @@ func (s HurtSystem) ColliderStride(e ecs.Entity) (v projectiledata.Stride, ok bo
 }
 
 // SetColliderStride overwrites one field. It returns false if e is dead or lacks it.
-func (s HurtSystem) SetColliderStride(e ecs.Entity, v projectiledata.Stride) bool {
-	if c, i := s.w.projectileColliderFragment.Find(e); c != nil {
+func (s HurtSystem) SetColliderStride(e ecs.Entity, v collisiondata.Stride) bool {
+	if c, i := s.w.collisionColliderFragment.Find(e); c != nil {
 		support.Inline(func() {
-			*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).StrideTick, i*4)),
-				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideLength, i*4)),
-				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpX, i*4)),
-				*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-			*(*float32)(unsafe.Add((*projectileColliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+			*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).StrideTick, i*4)),
+				*(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideLength, i*4)),
+				*(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpX, i*4)),
+				*(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add((*collisionColliderColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
 		})
-		*(*uint32)(unsafe.Add((*projectileColliderColumns)(c).marks, i>>6*4)) |= 15872
+		*(*uint32)(unsafe.Add((*collisionColliderColumns)(c).marks, i>>6*4)) |= 15872
 		return true
 	}
 	return false

@@ -3,6 +3,7 @@
 package game
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
@@ -17,32 +18,33 @@ import (
 type World struct {
 	*ecs.World
 	Binding    *bindingdata.World
+	Collision  *collisiondata.World
 	Core       *core.World
 	Gameplay   *gameplaydata.World
 	Projectile *projectiledata.World
 	Sync       *syncdata.World
 
-	unitFragment               *support.Fragment
-	motionFragment             *support.Fragment
-	shipFragment               *support.Fragment
-	droneFragment              *support.Fragment
-	beaconFragment             *support.Fragment
-	rulesSingleton             *Rules
-	scoreSingleton             *Score
-	radarResource              *Radar
-	burstEvents                *support.Events
-	swarmerArchetype           *support.Archetype
-	dronesQuery                *ecs.Query
-	shipsQuery                 *ecs.Query
-	beaconsQuery               *ecs.Query
-	shotsQuery                 *ecs.Query
-	coreMatchSingleton         *core.Match
-	steerCommands              *support.Commands
-	coreTransformFragment      *support.Fragment
-	projectileLaunchFragment   *support.Fragment
-	projectileBlastFragment    *support.Fragment
-	projectileShotFragment     *support.Fragment
-	projectileColliderFragment *support.Fragment
+	unitFragment              *support.Fragment
+	motionFragment            *support.Fragment
+	shipFragment              *support.Fragment
+	droneFragment             *support.Fragment
+	beaconFragment            *support.Fragment
+	rulesSingleton            *Rules
+	scoreSingleton            *Score
+	radarResource             *Radar
+	burstEvents               *support.Events
+	swarmerArchetype          *support.Archetype
+	dronesQuery               *ecs.Query
+	shipsQuery                *ecs.Query
+	beaconsQuery              *ecs.Query
+	shotsQuery                *ecs.Query
+	coreMatchSingleton        *core.Match
+	steerCommands             *support.Commands
+	coreTransformFragment     *support.Fragment
+	projectileLaunchFragment  *support.Fragment
+	projectileBlastFragment   *support.Fragment
+	projectileShotFragment    *support.Fragment
+	collisionColliderFragment *support.Fragment
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -56,6 +58,7 @@ func Bind(w *ecs.World) *World {
 		v := &World{
 			World:      w,
 			Binding:    bindingdata.Bind(w),
+			Collision:  collisiondata.Bind(w),
 			Core:       core.Bind(w),
 			Gameplay:   gameplaydata.Bind(w),
 			Projectile: projectiledata.Bind(w),
@@ -81,7 +84,7 @@ func Bind(w *ecs.World) *World {
 		v.projectileLaunchFragment = b.Fragment("projectile.Launch")
 		v.projectileBlastFragment = b.Fragment("projectile.Blast")
 		v.projectileShotFragment = b.Fragment("projectile.Shot")
-		v.projectileColliderFragment = b.Fragment("projectile.Collider")
+		v.collisionColliderFragment = b.Fragment("collision.Collider")
 		return v
 	})
 }

@@ -17,7 +17,7 @@ func describe(b *bytes.Buffer, w *ecs.World, schema *desc.Schema) {
 	d := w.Dynamic()
 	fmt.Fprintf(b, "state of tick %d: seed %d, tick rate %d, %d entities\n", w.Tick(), w.Seed(), w.TickRate(), w.Len())
 	for _, old := range schema.Fragments {
-		fragment := w.Schema().Fragment(old.Name)
+		fragment := w.Schema().Fragment(heir(w.Schema(), old.Name))
 		for e := range w.Entities(nil) {
 			if wire, ok := d.AppendFragment(nil, e, fragment); ok {
 				fmt.Fprintf(b, "\t%s of %dv%d, on %v: %s\n", old.Name, e.Index(), e.Generation(), d.On(e, fragment), format(old.Type, fragment.Type, wire))
@@ -25,18 +25,30 @@ func describe(b *bytes.Buffer, w *ecs.World, schema *desc.Schema) {
 		}
 	}
 	values := func(name string, old, t *desc.Type) {
-		for i := range d.Len(name) {
-			fmt.Fprintf(b, "\t%s %d: %s\n", name, i, format(old, t, d.AppendValue(nil, name, i)))
+		for i := range d.Len(heir(w.Schema(), name)) {
+			fmt.Fprintf(b, "\t%s %d: %s\n", name, i, format(old, t, d.AppendValue(nil, heir(w.Schema(), name), i)))
 		}
 	}
 	for _, records := range [][]*desc.Record{schema.Singletons, schema.Events} {
 		for _, r := range records {
-			values(r.Name, r.Type, w.Schema().Lookup(r.Name).Record.Type)
+			values(r.Name, r.Type, w.Schema().Lookup(heir(w.Schema(), r.Name)).Record.Type)
 		}
 	}
 	for _, buffer := range schema.Buffers {
-		values(buffer.Name, buffer.Type, w.Schema().Lookup(buffer.Name).Buffer.Type)
+		values(buffer.Name, buffer.Type, w.Schema().Lookup(heir(w.Schema(), buffer.Name)).Buffer.Type)
 	}
+}
+
+// heir returns the name that a declaration has in a schema that may have renamed it.
+func heir(schema *desc.Schema, old string) string {
+	for _, m := range schema.Modules {
+		for name, d := range m.Declarations() {
+			if d.System == nil && slices.Contains(d.Was(), old) {
+				return name
+			}
+		}
+	}
+	return old
 }
 
 // format spells a value of type t without the fields that it has gained since it was old.

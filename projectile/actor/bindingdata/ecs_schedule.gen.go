@@ -3,11 +3,13 @@
 package bindingdata
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/projectile"
+	"github.com/ecsgen/ecsgen/runtime/collision"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
@@ -23,6 +25,7 @@ type Systems func(*ecs.World) support.Bodies
 func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 	return support.NewSchedule(
 		w.World,
+		collisiondata.EcsgenRunners(w.Collision, collision.NewSystems()),
 		core.EcsgenRunners(w.Core, hierarchy.NewSystems()),
 		gameplaydata.EcsgenRunners(w.Gameplay, gameplay.NewSystems()),
 		projectiledata.EcsgenRunners(w.Projectile, projectile.NewSystems()),

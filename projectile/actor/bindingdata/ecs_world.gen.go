@@ -5,6 +5,7 @@
 package bindingdata
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
@@ -17,6 +18,7 @@ import (
 // World is a world as module binding sees it.
 type World struct {
 	*ecs.World
+	Collision  *collisiondata.World
 	Core       *core.World
 	Gameplay   *gameplaydata.World
 	Projectile *projectiledata.World
@@ -40,6 +42,7 @@ func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
 			World:      w,
+			Collision:  collisiondata.Bind(w),
 			Core:       core.Bind(w),
 			Gameplay:   gameplaydata.Bind(w),
 			Projectile: projectiledata.Bind(w),

@@ -5,6 +5,7 @@ package arena
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -92,7 +93,7 @@ type Rocket struct {
 	Flight    projectiledata.Flight
 	Progress  projectiledata.Progress
 	Poison    Poison
-	Collider  projectiledata.Collider
+	Collider  collisiondata.Collider
 }
 
 // DefaultRocket returns the schema's defaults.
@@ -161,7 +162,7 @@ const UnitTemplate ecs.TemplateID = 0x106a21a2
 // Unit is an archetype: the values of a new entity.
 type Unit struct {
 	Transform core.Transform
-	Collider  projectiledata.Collider
+	Collider  collisiondata.Collider
 	Walker    Walker
 }
 

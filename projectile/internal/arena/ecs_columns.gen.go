@@ -5,6 +5,7 @@ package arena
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -65,8 +66,8 @@ type coreTransformColumns struct {
 	ScaleZ    unsafe.Pointer
 }
 
-// projectileColliderColumns holds the addresses of projectile.Collider in one table.
-type projectileColliderColumns struct {
+// collisionColliderColumns holds the addresses of collision.Collider in one table.
+type collisionColliderColumns struct {
 	marks        unsafe.Pointer
 	Radius       unsafe.Pointer
 	Layers       unsafe.Pointer
@@ -105,8 +106,8 @@ func (c *coreTransformColumns) get(i int) core.Transform {
 	}
 }
 
-func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
-	return projectiledata.Collider{
+func (c *collisionColliderColumns) get(i int) collisiondata.Collider {
+	return collisiondata.Collider{
 		Radius:   *(*float32)(unsafe.Add(c.Radius, i*4)),
 		Layers:   *(*uint32)(unsafe.Add(c.Layers, i*4)),
 		Team:     *(*uint8)(unsafe.Add(c.Team, i)),
@@ -118,7 +119,7 @@ func (c *projectileColliderColumns) get(i int) projectiledata.Collider {
 		},
 		Tracked:  *(*bool)(unsafe.Add(c.Tracked, i)),
 		TopSpeed: *(*float32)(unsafe.Add(c.TopSpeed, i*4)),
-		Stride: projectiledata.Stride{
+		Stride: collisiondata.Stride{
 			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
 			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
 			Jump: detmath.Vec3{
@@ -186,79 +187,79 @@ func (v CoreTransformReadSlices) ScaleZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ScaleZ, v.lo*4)), v.n)
 }
 
-// ProjectileColliderReadSlices has one slice for each column of projectile.Collider in a chunk.
-type ProjectileColliderReadSlices struct {
-	c     *projectileColliderColumns
+// CollisionColliderReadSlices has one slice for each column of collision.Collider in a chunk.
+type CollisionColliderReadSlices struct {
+	c     *collisionColliderColumns
 	lo, n int
 }
 
 // Radius returns the column Radius.
-func (v ProjectileColliderReadSlices) Radius() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) Radius() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
 // Layers returns the column Layers.
-func (v ProjectileColliderReadSlices) Layers() ecs.ReadOnly[uint32] {
+func (v CollisionColliderReadSlices) Layers() ecs.ReadOnly[uint32] {
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Layers, v.lo*4)), v.n)
 }
 
 // Team returns the column Team.
-func (v ProjectileColliderReadSlices) Team() ecs.ReadOnly[uint8] {
+func (v CollisionColliderReadSlices) Team() ecs.ReadOnly[uint8] {
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Team, v.lo)), v.n)
 }
 
 // Obstacle returns the column Obstacle.
-func (v ProjectileColliderReadSlices) Obstacle() ecs.ReadOnly[bool] {
+func (v CollisionColliderReadSlices) Obstacle() ecs.ReadOnly[bool] {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Obstacle, v.lo)), v.n)
 }
 
 // PreviousX returns the column Previous.X.
-func (v ProjectileColliderReadSlices) PreviousX() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) PreviousX() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousX, v.lo*4)), v.n)
 }
 
 // PreviousY returns the column Previous.Y.
-func (v ProjectileColliderReadSlices) PreviousY() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) PreviousY() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousY, v.lo*4)), v.n)
 }
 
 // PreviousZ returns the column Previous.Z.
-func (v ProjectileColliderReadSlices) PreviousZ() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) PreviousZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PreviousZ, v.lo*4)), v.n)
 }
 
 // Tracked returns the column Tracked.
-func (v ProjectileColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
+func (v CollisionColliderReadSlices) Tracked() ecs.ReadOnly[bool] {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Tracked, v.lo)), v.n)
 }
 
 // TopSpeed returns the column TopSpeed.
-func (v ProjectileColliderReadSlices) TopSpeed() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) TopSpeed() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.TopSpeed, v.lo*4)), v.n)
 }
 
 // StrideTick returns the column Stride.Tick.
-func (v ProjectileColliderReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+func (v CollisionColliderReadSlices) StrideTick() ecs.ReadOnly[uint32] {
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
 }
 
 // StrideLength returns the column Stride.Length.
-func (v ProjectileColliderReadSlices) StrideLength() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) StrideLength() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
 }
 
 // StrideJumpX returns the column Stride.Jump.X.
-func (v ProjectileColliderReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
 }
 
 // StrideJumpY returns the column Stride.Jump.Y.
-func (v ProjectileColliderReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
 }
 
 // StrideJumpZ returns the column Stride.Jump.Z.
-func (v ProjectileColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
+func (v CollisionColliderReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
 }
 

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -53,9 +54,9 @@ func (q UnitsQuery) Chunks() iter.Seq[UnitsChunk] {
 
 // unitsTable is the start of a support.Span's Columns.
 type unitsTable struct {
-	entities           unsafe.Pointer
-	CoreTransform      coreTransformColumns
-	ProjectileCollider projectileColliderColumns
+	entities          unsafe.Pointer
+	CoreTransform     coreTransformColumns
+	CollisionCollider collisionColliderColumns
 }
 
 // UnitsRow is one entity of a loop, and is valid only inside it.
@@ -99,56 +100,54 @@ func (r UnitsRow) TransformScale() detmath.Vec3 {
 }
 
 // Collider returns the fragment.
-func (r UnitsRow) Collider() projectiledata.Collider { return r.t.ProjectileCollider.get(r.i) }
+func (r UnitsRow) Collider() collisiondata.Collider { return r.t.CollisionCollider.get(r.i) }
 
 // ColliderRadius returns one field.
 func (r UnitsRow) ColliderRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.Radius, r.i*4))
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4))
 }
 
 // ColliderLayers returns one field.
 func (r UnitsRow) ColliderLayers() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.ProjectileCollider.Layers, r.i*4))
+	return *(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4))
 }
 
 // ColliderTeam returns one field.
-func (r UnitsRow) ColliderTeam() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.ProjectileCollider.Team, r.i))
-}
+func (r UnitsRow) ColliderTeam() uint8 { return *(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i)) }
 
 // ColliderObstacle returns one field.
 func (r UnitsRow) ColliderObstacle() bool {
-	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Obstacle, r.i))
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i))
 }
 
 // ColliderPrevious returns one field.
 func (r UnitsRow) ColliderPrevious() detmath.Vec3 {
 	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousZ, r.i*4)),
+		X: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)),
 	}
 }
 
 // ColliderTracked returns one field.
 func (r UnitsRow) ColliderTracked() bool {
-	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i))
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i))
 }
 
 // ColliderTopSpeed returns one field.
 func (r UnitsRow) ColliderTopSpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4))
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4))
 }
 
 // ColliderStride returns one field.
-func (r UnitsRow) ColliderStride() projectiledata.Stride {
-	return projectiledata.Stride{
-		Tick:   *(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
-		Length: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
+func (r UnitsRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
 		Jump: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)),
+			X: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)),
 		},
 	}
 }
@@ -173,8 +172,8 @@ func (c UnitsChunk) Transform() CoreTransformReadSlices {
 }
 
 // Collider returns the fragment's columns.
-func (c UnitsChunk) Collider() ProjectileColliderReadSlices {
-	return ProjectileColliderReadSlices{&c.t.ProjectileCollider, c.lo, c.n}
+func (c UnitsChunk) Collider() CollisionColliderReadSlices {
+	return CollisionColliderReadSlices{&c.t.CollisionCollider, c.lo, c.n}
 }
 
 // ShotsQuery selects the entities of arena.Shots.

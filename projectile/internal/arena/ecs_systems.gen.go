@@ -6,6 +6,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -22,7 +23,7 @@ type FireSystem struct {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s FireSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
+func (s FireSystem) Colliders() *spatial.Index { return s.w.Collision.Colliders() }
 
 // Rules returns the singleton, to read and write in place.
 func (s FireSystem) Rules() *Rules { return s.w.rulesSingleton }
@@ -360,9 +361,9 @@ func (q FireUnitsQuery) Chunks() iter.Seq[FireUnitsChunk] {
 
 // fireUnitsTable is the start of a support.Span's Columns.
 type fireUnitsTable struct {
-	entities           unsafe.Pointer
-	CoreTransform      coreTransformColumns
-	ProjectileCollider projectileColliderColumns
+	entities          unsafe.Pointer
+	CoreTransform     coreTransformColumns
+	CollisionCollider collisionColliderColumns
 }
 
 // FireUnitsRow is one entity of a loop, and is valid only inside it.
@@ -406,56 +407,56 @@ func (r FireUnitsRow) TransformScale() detmath.Vec3 {
 }
 
 // Collider returns the fragment.
-func (r FireUnitsRow) Collider() projectiledata.Collider { return r.t.ProjectileCollider.get(r.i) }
+func (r FireUnitsRow) Collider() collisiondata.Collider { return r.t.CollisionCollider.get(r.i) }
 
 // ColliderRadius returns one field.
 func (r FireUnitsRow) ColliderRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.Radius, r.i*4))
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4))
 }
 
 // ColliderLayers returns one field.
 func (r FireUnitsRow) ColliderLayers() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.ProjectileCollider.Layers, r.i*4))
+	return *(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4))
 }
 
 // ColliderTeam returns one field.
 func (r FireUnitsRow) ColliderTeam() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.ProjectileCollider.Team, r.i))
+	return *(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i))
 }
 
 // ColliderObstacle returns one field.
 func (r FireUnitsRow) ColliderObstacle() bool {
-	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Obstacle, r.i))
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i))
 }
 
 // ColliderPrevious returns one field.
 func (r FireUnitsRow) ColliderPrevious() detmath.Vec3 {
 	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousZ, r.i*4)),
+		X: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)),
 	}
 }
 
 // ColliderTracked returns one field.
 func (r FireUnitsRow) ColliderTracked() bool {
-	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i))
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i))
 }
 
 // ColliderTopSpeed returns one field.
 func (r FireUnitsRow) ColliderTopSpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4))
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4))
 }
 
 // ColliderStride returns one field.
-func (r FireUnitsRow) ColliderStride() projectiledata.Stride {
-	return projectiledata.Stride{
-		Tick:   *(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
-		Length: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
+func (r FireUnitsRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
 		Jump: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)),
+			X: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)),
 		},
 	}
 }
@@ -480,8 +481,8 @@ func (c FireUnitsChunk) Transform() CoreTransformReadSlices {
 }
 
 // Collider returns the fragment's columns.
-func (c FireUnitsChunk) Collider() ProjectileColliderReadSlices {
-	return ProjectileColliderReadSlices{&c.t.ProjectileCollider, c.lo, c.n}
+func (c FireUnitsChunk) Collider() CollisionColliderReadSlices {
+	return CollisionColliderReadSlices{&c.t.CollisionCollider, c.lo, c.n}
 }
 
 // EnvenomSystem offers what the schema declares for Envenom.
@@ -497,14 +498,14 @@ func (s EnvenomSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
 
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s EnvenomSystem) Colliders() *spatial.Index { return s.w.Projectile.Colliders() }
+func (s EnvenomSystem) Colliders() *spatial.Index { return s.w.Collision.Colliders() }
 
 // Rules returns the singleton, to read and write in place.
 func (s EnvenomSystem) Rules() *Rules { return s.w.rulesSingleton }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
-func (s EnvenomSystem) Found() *spatial.Results { return s.w.Projectile.Found() }
+func (s EnvenomSystem) Found() *spatial.Results { return s.w.Collision.Found() }
 
 // HasPoison reports whether e is alive and has the fragment.
 func (s EnvenomSystem) HasPoison(e ecs.Entity) bool { return s.w.poisonFragment.Has(e) }

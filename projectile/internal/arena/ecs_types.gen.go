@@ -34,7 +34,7 @@ var WalkerKey = support.Key[Walker]("arena.Walker")
 type Rules struct {
 	// Volley is how many projectiles Fire launches in a tick.
 	Volley int32
-	// Sighted sums the colliders that Fire finds in the index, before it is built.
+	// Sighted sums the colliders that Fire finds in the index.
 	Sighted int32
 	// Near is how many colliders Envenom last found within 5 m of the origin.
 	Near int32

@@ -106,6 +106,59 @@ func restoreGameplayPlaced(b, wire []byte, q []uint64) []byte {
 // codeGameplayPlaced writes or reads the changes to the replicated fields of gameplay.Placed.
 func codeGameplayPlaced(s *delta.Stream) { s.Lane(0, 32) }
 
+// quantizeCollisionTerrain fills q with the replicated fields of collision.Terrain, and
+// counts those that it clamped.
+func quantizeCollisionTerrain(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(4)
+	return c.Clamped
+}
+
+// restoreCollisionTerrain appends wire with the replicated fields of collision.Terrain taken from q.
+func restoreCollisionTerrain(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(4)
+	c.PutBits(4, q[0])
+	return c.Out
+}
+
+// codeCollisionTerrain writes or reads the changes to the replicated fields of collision.Terrain.
+func codeCollisionTerrain(s *delta.Stream) { s.Lane(0, 32) }
+
+// quantizeCollisionTilePatch fills q with the replicated fields of collision.TilePatch, and
+// counts those that it clamped.
+func quantizeCollisionTilePatch(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	q[1] = c.Bits(2)
+	q[2] = c.Bits(2)
+	q[3] = c.Bits(8)
+	q[4] = c.Bits(8)
+	return c.Clamped
+}
+
+// restoreCollisionTilePatch appends wire with the replicated fields of collision.TilePatch
+// taken from q.
+func restoreCollisionTilePatch(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(28)
+	c.PutBits(8, q[0])
+	c.PutBits(2, q[1])
+	c.PutBits(2, q[2])
+	c.PutBits(8, q[3])
+	c.PutBits(8, q[4])
+	return c.Out
+}
+
+// codeCollisionTilePatch writes or reads the changes to the replicated fields of collision.TilePatch.
+func codeCollisionTilePatch(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 16)
+	s.Lane(2, 16)
+	s.Lane(3, 64)
+	s.Lane(4, 64)
+}
+
 // quantizeBindingBinding fills q with the replicated fields of binding.Binding, and counts
 // those that it clamped.
 func quantizeBindingBinding(wire []byte, q []uint64) int {
@@ -230,6 +283,8 @@ var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizeCorePlayer, Restore: restoreCorePlayer, Code: codeCorePlayer},
 	{Quantize: quantizeCorePossession, Restore: restoreCorePossession, Code: codeCorePossession},
 	{Quantize: quantizeGameplayPlaced, Restore: restoreGameplayPlaced, Code: codeGameplayPlaced},
+	{Quantize: quantizeCollisionTerrain, Restore: restoreCollisionTerrain, Code: codeCollisionTerrain},
+	{Quantize: quantizeCollisionTilePatch, Restore: restoreCollisionTilePatch, Code: codeCollisionTilePatch},
 	{Quantize: quantizeBindingBinding, Restore: restoreBindingBinding, Code: codeBindingBinding},
 	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
 	{Quantize: quantizePilot, Restore: restorePilot, Code: codePilot},

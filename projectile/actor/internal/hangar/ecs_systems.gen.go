@@ -6,7 +6,7 @@ import (
 	"iter"
 	"unsafe"
 
-	"github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -55,9 +55,9 @@ func (s SpringSystem) Rows() iter.Seq[SpringRow] {
 			t := (*springTable)(span.Columns)
 			for i, hi := span.Lo, span.Hi; i < hi; {
 				markShield := (*uint32)(unsafe.Add(t.Shield.marks, i>>6*4))
-				markProjectileCollider := (*uint32)(unsafe.Add(t.ProjectileCollider.marks, i>>6*4))
+				markCollisionCollider := (*uint32)(unsafe.Add(t.CollisionCollider.marks, i>>6*4))
 				for end := min(i+64, hi); i < end; i++ {
-					if !yield(SpringRow{t, i, markShield, markProjectileCollider}) {
+					if !yield(SpringRow{t, i, markShield, markCollisionCollider}) {
 						return
 					}
 				}
@@ -80,17 +80,17 @@ func (s SpringSystem) Chunks() iter.Seq[SpringChunk] {
 
 // springTable is the start of a support.Span's Columns.
 type springTable struct {
-	entities           unsafe.Pointer
-	Shield             shieldColumns
-	ProjectileCollider projectileColliderColumns
+	entities          unsafe.Pointer
+	Shield            shieldColumns
+	CollisionCollider collisionColliderColumns
 }
 
 // SpringRow is one entity of a loop, and is valid only inside it.
 type SpringRow struct {
-	t                      *springTable
-	i                      int
-	markShield             *uint32
-	markProjectileCollider *uint32
+	t                     *springTable
+	i                     int
+	markShield            *uint32
+	markCollisionCollider *uint32
 }
 
 // Entity returns the row's handle.
@@ -115,120 +115,120 @@ func (r SpringRow) SetShieldHeld(v uint8) {
 }
 
 // Collider returns the fragment.
-func (r SpringRow) Collider() projectiledata.Collider { return r.t.ProjectileCollider.get(r.i) }
+func (r SpringRow) Collider() collisiondata.Collider { return r.t.CollisionCollider.get(r.i) }
 
 // SetCollider overwrites the fragment.
-func (r SpringRow) SetCollider(v projectiledata.Collider) {
-	r.t.ProjectileCollider.set(r.i, v)
-	support.Mark(r.markProjectileCollider, 16383)
+func (r SpringRow) SetCollider(v collisiondata.Collider) {
+	r.t.CollisionCollider.set(r.i, v)
+	support.Mark(r.markCollisionCollider, 16383)
 }
 
 // ColliderRadius returns one field.
 func (r SpringRow) ColliderRadius() float32 {
-	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.Radius, r.i*4))
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4))
 }
 
 // SetColliderRadius overwrites one field.
 func (r SpringRow) SetColliderRadius(v float32) {
-	*(*float32)(unsafe.Add(r.t.ProjectileCollider.Radius, r.i*4)) = v
-	support.Mark(r.markProjectileCollider, 1)
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.Radius, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 1)
 }
 
 // ColliderLayers returns one field.
 func (r SpringRow) ColliderLayers() uint32 {
-	return *(*uint32)(unsafe.Add(r.t.ProjectileCollider.Layers, r.i*4))
+	return *(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4))
 }
 
 // SetColliderLayers overwrites one field.
 func (r SpringRow) SetColliderLayers(v uint32) {
-	*(*uint32)(unsafe.Add(r.t.ProjectileCollider.Layers, r.i*4)) = v
-	support.Mark(r.markProjectileCollider, 2)
+	*(*uint32)(unsafe.Add(r.t.CollisionCollider.Layers, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 2)
 }
 
 // ColliderTeam returns one field.
 func (r SpringRow) ColliderTeam() uint8 {
-	return *(*uint8)(unsafe.Add(r.t.ProjectileCollider.Team, r.i))
+	return *(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i))
 }
 
 // SetColliderTeam overwrites one field.
 func (r SpringRow) SetColliderTeam(v uint8) {
-	*(*uint8)(unsafe.Add(r.t.ProjectileCollider.Team, r.i)) = v
-	support.Mark(r.markProjectileCollider, 4)
+	*(*uint8)(unsafe.Add(r.t.CollisionCollider.Team, r.i)) = v
+	support.Mark(r.markCollisionCollider, 4)
 }
 
 // ColliderObstacle returns one field.
 func (r SpringRow) ColliderObstacle() bool {
-	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Obstacle, r.i))
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i))
 }
 
 // SetColliderObstacle overwrites one field.
 func (r SpringRow) SetColliderObstacle(v bool) {
-	*(*bool)(unsafe.Add(r.t.ProjectileCollider.Obstacle, r.i)) = v
-	support.Mark(r.markProjectileCollider, 8)
+	*(*bool)(unsafe.Add(r.t.CollisionCollider.Obstacle, r.i)) = v
+	support.Mark(r.markCollisionCollider, 8)
 }
 
 // ColliderPrevious returns one field.
 func (r SpringRow) ColliderPrevious() detmath.Vec3 {
 	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousZ, r.i*4)),
+		X: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)),
 	}
 }
 
 // SetColliderPrevious overwrites one field.
 func (r SpringRow) SetColliderPrevious(v detmath.Vec3) {
-	*(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousY, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.ProjectileCollider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
-	support.Mark(r.markProjectileCollider, 112)
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.PreviousZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markCollisionCollider, 112)
 }
 
 // ColliderTracked returns one field.
 func (r SpringRow) ColliderTracked() bool {
-	return *(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i))
+	return *(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i))
 }
 
 // SetColliderTracked overwrites one field.
 func (r SpringRow) SetColliderTracked(v bool) {
-	*(*bool)(unsafe.Add(r.t.ProjectileCollider.Tracked, r.i)) = v
-	support.Mark(r.markProjectileCollider, 128)
+	*(*bool)(unsafe.Add(r.t.CollisionCollider.Tracked, r.i)) = v
+	support.Mark(r.markCollisionCollider, 128)
 }
 
 // ColliderTopSpeed returns one field.
 func (r SpringRow) ColliderTopSpeed() float32 {
-	return *(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4))
+	return *(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4))
 }
 
 // SetColliderTopSpeed overwrites one field.
 func (r SpringRow) SetColliderTopSpeed(v float32) {
-	*(*float32)(unsafe.Add(r.t.ProjectileCollider.TopSpeed, r.i*4)) = v
-	support.Mark(r.markProjectileCollider, 256)
+	*(*float32)(unsafe.Add(r.t.CollisionCollider.TopSpeed, r.i*4)) = v
+	support.Mark(r.markCollisionCollider, 256)
 }
 
 // ColliderStride returns one field.
-func (r SpringRow) ColliderStride() projectiledata.Stride {
-	return projectiledata.Stride{
-		Tick:   *(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
-		Length: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
+func (r SpringRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
 		Jump: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
-			Y: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)),
-			Z: *(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)),
+			X: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)),
 		},
 	}
 }
 
 // SetColliderStride overwrites one field.
-func (r SpringRow) SetColliderStride(v projectiledata.Stride) {
+func (r SpringRow) SetColliderStride(v collisiondata.Stride) {
 	support.Inline(func() {
-		*(*uint32)(unsafe.Add(r.t.ProjectileCollider.StrideTick, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideLength, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpX, r.i*4)),
-			*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
-		*(*float32)(unsafe.Add(r.t.ProjectileCollider.StrideJumpZ, r.i*4)) = v.Jump.Z
+		*(*uint32)(unsafe.Add(r.t.CollisionCollider.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.CollisionCollider.StrideJumpZ, r.i*4)) = v.Jump.Z
 	})
-	support.Mark(r.markProjectileCollider, 15872)
+	support.Mark(r.markCollisionCollider, 15872)
 }
 
 // SpringChunk is a contiguous run of matching rows, and is valid only inside its loop.
@@ -249,20 +249,20 @@ func (c SpringChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 func (c SpringChunk) Shield() ShieldSlices { return ShieldSlices{&c.t.Shield, c.lo, c.n} }
 
 // Collider returns the fragment's columns.
-func (c SpringChunk) Collider() ProjectileColliderSlices {
-	return ProjectileColliderSlices{&c.t.ProjectileCollider, c.lo, c.n}
+func (c SpringChunk) Collider() CollisionColliderSlices {
+	return CollisionColliderSlices{&c.t.CollisionCollider, c.lo, c.n}
 }
 
 // ReadShield returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c SpringChunk) ReadShield() ShieldReadSlices { return ShieldReadSlices{&c.t.Shield, c.lo, c.n} }
 
 // ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c SpringChunk) ReadCollider() ProjectileColliderReadSlices {
-	return ProjectileColliderReadSlices{&c.t.ProjectileCollider, c.lo, c.n}
+func (c SpringChunk) ReadCollider() CollisionColliderReadSlices {
+	return CollisionColliderReadSlices{&c.t.CollisionCollider, c.lo, c.n}
 }
 
 // Row returns its i-th row.
 func (c SpringChunk) Row(i int) SpringRow {
 	_ = c.Entities()[i]
-	return SpringRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Shield.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.ProjectileCollider.marks, (c.lo+i)>>6*4))}
+	return SpringRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Shield.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.CollisionCollider.marks, (c.lo+i)>>6*4))}
 }

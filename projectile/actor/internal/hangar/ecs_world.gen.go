@@ -3,6 +3,7 @@
 package hangar
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
@@ -17,6 +18,7 @@ import (
 type World struct {
 	*ecs.World
 	Binding    *bindingdata.World
+	Collision  *collisiondata.World
 	Core       *core.World
 	Gameplay   *gameplaydata.World
 	Projectile *projectiledata.World
@@ -40,6 +42,7 @@ func Bind(w *ecs.World) *World {
 		v := &World{
 			World:      w,
 			Binding:    bindingdata.Bind(w),
+			Collision:  collisiondata.Bind(w),
 			Core:       core.Bind(w),
 			Gameplay:   gameplaydata.Bind(w),
 			Projectile: projectiledata.Bind(w),
