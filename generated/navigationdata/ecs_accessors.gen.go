@@ -721,6 +721,8 @@ func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
 				Y: *(*float32)(unsafe.Add((*motionColumns)(c).GoalY, i*4)),
 			},
 			Gait:    *(*Gait)(unsafe.Add((*motionColumns)(c).Gait, i)),
+			Reach:   *(*float32)(unsafe.Add((*motionColumns)(c).Reach, i*4)),
+			Jammed:  *(*float32)(unsafe.Add((*motionColumns)(c).Jammed, i*4)),
 			Stalled: *(*float32)(unsafe.Add((*motionColumns)(c).Stalled, i*4)),
 			Still:   *(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)),
 		}, true
@@ -740,9 +742,11 @@ func (w *World) SetMotion(e ecs.Entity, v Motion) bool {
 			*(*float32)(unsafe.Add((*motionColumns)(c).GoalX, i*4)),
 			*(*float32)(unsafe.Add((*motionColumns)(c).GoalY, i*4)) = v.Preferred.X, v.Preferred.Y, v.Goal.X, v.Goal.Y
 		*(*Gait)(unsafe.Add((*motionColumns)(c).Gait, i)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).Stalled, i*4)),
-			*(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)) = v.Gait, v.Stalled, v.Still
-		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 2047
+			*(*float32)(unsafe.Add((*motionColumns)(c).Reach, i*4)),
+			*(*float32)(unsafe.Add((*motionColumns)(c).Jammed, i*4)),
+			*(*float32)(unsafe.Add((*motionColumns)(c).Stalled, i*4)) = v.Gait, v.Reach, v.Jammed, v.Stalled
+		*(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)) = v.Still
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 8191
 		return true
 	}
 	return false
@@ -862,6 +866,42 @@ func (w *World) SetMotionGait(e ecs.Entity, v Gait) bool {
 	return false
 }
 
+// MotionReach returns one field. ok is false if e is dead or lacks it.
+func (w *World) MotionReach(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.motionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*motionColumns)(c).Reach, i*4)), true
+	}
+	return
+}
+
+// SetMotionReach overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetMotionReach(e ecs.Entity, v float32) bool {
+	if c, i := w.motionFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*motionColumns)(c).Reach, i*4)) = v
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 512
+		return true
+	}
+	return false
+}
+
+// MotionJammed returns one field. ok is false if e is dead or lacks it.
+func (w *World) MotionJammed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.motionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*motionColumns)(c).Jammed, i*4)), true
+	}
+	return
+}
+
+// SetMotionJammed overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetMotionJammed(e ecs.Entity, v float32) bool {
+	if c, i := w.motionFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*motionColumns)(c).Jammed, i*4)) = v
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 1024
+		return true
+	}
+	return false
+}
+
 // MotionStalled returns one field. ok is false if e is dead or lacks it.
 func (w *World) MotionStalled(e ecs.Entity) (v float32, ok bool) {
 	if c, i := w.motionFragment.Find(e); c != nil {
@@ -874,7 +914,7 @@ func (w *World) MotionStalled(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetMotionStalled(e ecs.Entity, v float32) bool {
 	if c, i := w.motionFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*motionColumns)(c).Stalled, i*4)) = v
-		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 512
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 2048
 		return true
 	}
 	return false
@@ -892,7 +932,7 @@ func (w *World) MotionStill(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetMotionStill(e ecs.Entity, v float32) bool {
 	if c, i := w.motionFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)) = v
-		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 1024
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 4096
 		return true
 	}
 	return false

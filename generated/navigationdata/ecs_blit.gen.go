@@ -301,19 +301,35 @@ func (v *Budget) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Work) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
+func (v Crowd) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Work) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
+func (v *Crowd) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Work) AppendBinary(b []byte) ([]byte, error) {
+func (v Crowd) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Work) UnmarshalBinary(data []byte) error {
+func (v *Crowd) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Work) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)) }
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Work) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Work) AppendBinary(b []byte) ([]byte, error) {
+	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Work) UnmarshalBinary(data []byte) error {
+	return EcsgenModule.Unmarshal(data, 10, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.

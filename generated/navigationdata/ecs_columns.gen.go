@@ -67,6 +67,8 @@ type motionColumns struct {
 	GoalX      unsafe.Pointer
 	GoalY      unsafe.Pointer
 	Gait       unsafe.Pointer
+	Reach      unsafe.Pointer
+	Jammed     unsafe.Pointer
 	Stalled    unsafe.Pointer
 	Still      unsafe.Pointer
 }

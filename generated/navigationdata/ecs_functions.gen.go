@@ -152,3 +152,37 @@ func Usable(x float32) float32 {
 	}
 	return result
 }
+
+// BodyRadius returns the radius that an agent has among others, which is at least a centimetre.
+func BodyRadius(radius float32) float32 {
+	radius2 := radius
+	var result float32
+	if radius2 > 0.01 {
+		result = min(radius2, 1e+06)
+	} else {
+		result = 0.01
+	}
+	return result
+}
+
+// Limited returns a vector, shortened if it is longer than most.
+func Limited(v detmath.Vec2, most float32) detmath.Vec2 {
+	vX := v.X
+	vY := v.Y
+	most2 := most
+	var resultX float32
+	var resultY float32
+	size := detmath.Sqrt(float32(vX*vX) + float32(vY*vY))
+	if size > most2 {
+		t := float32(most2 / size)
+		resultX = float32(vX * t)
+		resultY = float32(vY * t)
+	} else {
+		resultX = vX
+		resultY = vY
+	}
+	var whole detmath.Vec2
+	whole.X = resultX
+	whole.Y = resultY
+	return whole
+}

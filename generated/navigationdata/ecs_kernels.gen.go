@@ -65,9 +65,9 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	motionAtX := support.KernelColumn[float32](cols, 49, lo, rows)
 	motionAtY := support.KernelColumn[float32](cols, 50, lo, rows)
 	motionGait := support.KernelColumn[Gait](cols, 57, lo, rows)
-	grid := support.KernelSingleton[Grid](cols, 60)
-	slotCount := support.KernelSingleton[uint32](cols, 61)
-	cellsLength := support.KernelSingleton[uint32](cols, 73)
+	grid := support.KernelSingleton[Grid](cols, 62)
+	slotCount := support.KernelSingleton[uint32](cols, 63)
+	cellsLength := support.KernelSingleton[uint32](cols, 75)
 	up := grid.Up
 	u := up == UpY
 	slotCount2 := (*slotCount)
@@ -102,25 +102,25 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				known := slot < slotCount2
 				var word uint32
 				if known {
-					word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 62), slot)[0]
+					word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 64), slot)[0]
 				}
 				alive2 := known && word == uint32(bits>>32)
 				var word2 uint32
 				if known {
-					word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 62), slot)[1]
+					word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 64), slot)[1]
 				}
 				table := word2 & 65535
 				var word3 uint32
 				if known {
-					word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 62), slot)[2]
+					word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 64), slot)[2]
 				}
 				var column unsafe.Pointer
 				if alive2 {
-					column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 63), table)
+					column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 65), table)
 				}
 				var column2 unsafe.Pointer
 				if alive2 {
-					column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 63), table)
+					column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 65), table)
 				}
 				var fetched float32
 				if column2 != nil {
@@ -128,7 +128,7 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				}
 				var column3 unsafe.Pointer
 				if alive2 {
-					column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 64), table)
+					column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 66), table)
 				}
 				var fetched2 float32
 				if column3 != nil {
@@ -136,7 +136,7 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				}
 				var column4 unsafe.Pointer
 				if alive2 {
-					column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 65), table)
+					column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 67), table)
 				}
 				var fetched3 float32
 				if column4 != nil {
@@ -179,14 +179,14 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				ok := index < cellsLength2
 				var fetched4 uint8
 				if ok {
-					fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 74), index).Clearance
+					fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 76), index).Clearance
 				}
 				wake = wake || stranded || fetched4 == 0
 			}
 			if wake {
 				effect := support.KernelEffect[struct {
 					v0 bool
-				}](cols, 75, 0, lo+i, entities[i], 0)
+				}](cols, 77, 0, lo+i, entities[i], 0)
 				effect.v0 = true
 			}
 		}
@@ -214,12 +214,22 @@ var aimKernelPlan = support.Plan{
 		{Kind: "tables", Name: "navigation.Obstacle", Column: 1, Near: 0},
 		{Kind: "tables", Name: "navigation.Agent", Column: 0, Near: 0},
 		{Kind: "queue", Name: "", Column: 0, Near: 0},
+		{Kind: "terms", Name: "", Column: 0, Near: 0},
 		{Kind: "again", Name: "", Column: 0, Near: 0},
+	},
+	Reductions: []support.Reduction{
+		{Site: 1, Identity: 0xff800000, Size: 4, Fold: support.FoldMax[float32]},
 	},
 	Sites: []support.Site{
 		{Kind: support.SiteEmit, Name: "navigation.Arrived"},
+		{Kind: support.SiteUpdate, Name: "navigation.Crowd", Update: func(to, from unsafe.Pointer) {
+			value := (*struct {
+				v0 float32
+			})(from)
+			support.KernelAt[Crowd](to, 0).Widest = max(support.KernelAt[Crowd](to, 0).Widest, value.v0)
+		}},
 	},
-	Uses: []int{0, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 18, 19, 21, 22, 23, 24, 27, 29, 31, 32, 37, 38, 39, 43, 44, 45, 54, 57, 58, 59, 60, 61, 62, 63},
+	Uses: []int{0, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 18, 19, 21, 22, 23, 24, 27, 29, 31, 32, 33, 34, 37, 38, 39, 42, 45, 46, 47, 56, 59, 60, 61, 62, 63, 64, 65},
 }
 
 // aimKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -254,49 +264,57 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	routeLeft := support.KernelColumn[uint32](cols, 29, lo, rows)
 	motionAtX := support.KernelColumn[float32](cols, 31, lo, rows)
 	motionAtY := support.KernelColumn[float32](cols, 32, lo, rows)
+	motionVelocityX := support.KernelColumn[float32](cols, 33, lo, rows)
+	motionVelocityY := support.KernelColumn[float32](cols, 34, lo, rows)
 	motionGoalX := support.KernelColumn[float32](cols, 37, lo, rows)
 	motionGoalY := support.KernelColumn[float32](cols, 38, lo, rows)
 	motionGait := support.KernelColumn[Gait](cols, 39, lo, rows)
-	transformPositionX := support.KernelColumn[float32](cols, 43, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 44, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 45, lo, rows)
-	agentRadius := support.KernelColumn[float32](cols, 54, lo, rows)
-	goalOrder := support.KernelColumn[Order](cols, 57, lo, rows)
-	goalPlaceX := support.KernelColumn[float32](cols, 58, lo, rows)
-	goalPlaceY := support.KernelColumn[float32](cols, 59, lo, rows)
-	goalPlaceZ := support.KernelColumn[float32](cols, 60, lo, rows)
-	goalTarget := support.KernelColumn[ecs.Entity](cols, 61, lo, rows)
-	goalWithin := support.KernelColumn[float32](cols, 62, lo, rows)
-	off := support.KernelColumn[uint8](cols, 63, lo, rows)
-	grid := support.KernelSingleton[Grid](cols, 64)
-	cellsLength := support.KernelSingleton[uint32](cols, 65)
-	slotCount := support.KernelSingleton[uint32](cols, 67)
+	motionStalled := support.KernelColumn[float32](cols, 42, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 45, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 46, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 47, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 56, lo, rows)
+	goalOrder := support.KernelColumn[Order](cols, 59, lo, rows)
+	goalPlaceX := support.KernelColumn[float32](cols, 60, lo, rows)
+	goalPlaceY := support.KernelColumn[float32](cols, 61, lo, rows)
+	goalPlaceZ := support.KernelColumn[float32](cols, 62, lo, rows)
+	goalTarget := support.KernelColumn[ecs.Entity](cols, 63, lo, rows)
+	goalWithin := support.KernelColumn[float32](cols, 64, lo, rows)
+	terms := support.KernelColumn[float32](cols, 86, lo, rows)
+	off := support.KernelColumn[uint8](cols, 65, lo, rows)
+	grid := support.KernelSingleton[Grid](cols, 66)
+	cellsLength := support.KernelSingleton[uint32](cols, 68)
+	slotCount := support.KernelSingleton[uint32](cols, 70)
+	one := float32(-1)
+	var nought float32
+	u := float32(one / nought)
 	up := grid.Up
-	u := up == UpY
+	u2 := up == UpY
 	gridOriginX := grid.Origin.X
 	gridOriginY := grid.Origin.Y
 	gridCellSize := grid.CellSize
 	gridSizeX := grid.Size.X
 	gridSizeY := grid.Size.Y
 	cellsLength2 := (*cellsLength)
-	u2 := grid.Size.X > 0
+	u3 := grid.Size.X > 0
 	up2 := grid.Up
-	u3 := up2 == UpY
+	u4 := up2 == UpY
 	slotCount2 := (*slotCount)
 	up3 := grid.Up
-	u4 := up3 == UpY
-	u5 := float32(grid.CellSize * 1.5)
+	u5 := up3 == UpY
+	u6 := float32(grid.CellSize * 1.5)
 	gridChanged := grid.Changed
 	for i := range rows {
 		if off[i] != 0 {
 			continue
 		}
+		term := u
 		positionX := transformPositionX[i]
 		positionY := transformPositionY[i]
 		positionZ := transformPositionZ[i]
 		var resultX float32
 		var resultY float32
-		if u {
+		if u2 {
 			resultX = positionX
 			resultY = positionZ
 		} else {
@@ -331,21 +349,23 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		ok := index < cellsLength2
 		var fetched uint8
 		if ok {
-			fetched = support.KernelAt[Cell](support.KernelPointer(cols, 66), index).Clearance
+			fetched = support.KernelAt[Cell](support.KernelPointer(cols, 69), index).Clearance
 		}
-		buried := u2 && fetched == 0
+		buried := u3 && fetched == 0
 		t := atX - motionAtX[i]
 		t2 := atY - motionAtY[i]
 		jumped := !(detmath.Sqrt(float32(t*t)+float32(t2*t2)) <= gridCellSize)
 		stopped := motionGait[i] != GaitWalking && !routeBuried[i]
 		motionAtX[i] = atX
 		motionAtY[i] = atY
+		term2 := radius
+		term = max(term, term2)
 		positionX2 := goalPlaceX[i]
 		positionY2 := goalPlaceY[i]
 		positionZ2 := goalPlaceZ[i]
 		var resultX3 float32
 		var resultY3 float32
-		if u3 {
+		if u4 {
 			resultX3 = positionX2
 			resultY3 = positionZ2
 		} else {
@@ -372,25 +392,25 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			known := slot < slotCount2
 			var word uint32
 			if known {
-				word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot)[0]
+				word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot)[0]
 			}
 			alive2 := known && word == uint32(bits>>32)
 			var word2 uint32
 			if known {
-				word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot)[1]
+				word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot)[1]
 			}
 			table := word2 & 65535
 			var word3 uint32
 			if known {
-				word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot)[2]
+				word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot)[2]
 			}
 			var column unsafe.Pointer
 			if alive2 {
-				column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 69), table)
+				column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 72), table)
 			}
 			var column2 unsafe.Pointer
 			if alive2 {
-				column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 69), table)
+				column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 72), table)
 			}
 			var fetched2 float32
 			if column2 != nil {
@@ -398,7 +418,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column3 unsafe.Pointer
 			if alive2 {
-				column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 70), table)
+				column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 73), table)
 			}
 			var fetched3 float32
 			if column3 != nil {
@@ -406,7 +426,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column4 unsafe.Pointer
 			if alive2 {
-				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 71), table)
+				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 74), table)
 			}
 			var fetched4 float32
 			if column4 != nil {
@@ -421,25 +441,25 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			known2 := slot2 < slotCount2
 			var word4 uint32
 			if known2 {
-				word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot2)[0]
+				word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot2)[0]
 			}
 			alive3 := known2 && word4 == uint32(bits2>>32)
 			var word5 uint32
 			if known2 {
-				word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot2)[1]
+				word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot2)[1]
 			}
 			table2 := word5 & 65535
 			var word6 uint32
 			if known2 {
-				word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot2)[2]
+				word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot2)[2]
 			}
 			var column5 unsafe.Pointer
 			if alive3 {
-				column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 79), table2)
+				column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 82), table2)
 			}
 			var column6 unsafe.Pointer
 			if alive3 {
-				column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 79), table2)
+				column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 82), table2)
 			}
 			var fetched5 float32
 			if column6 != nil {
@@ -447,7 +467,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column7 unsafe.Pointer
 			if alive3 {
-				column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 80), table2)
+				column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 83), table2)
 			}
 			var fetched6 float32
 			if column7 != nil {
@@ -461,7 +481,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			positionZ3 := targetPositionZ
 			var resultX4 float32
 			var resultY4 float32
-			if u4 {
+			if u5 {
 				resultX4 = positionX3
 				resultY4 = positionZ3
 			} else {
@@ -478,21 +498,21 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			known3 := slot3 < slotCount2
 			var word7 uint32
 			if known3 {
-				word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot3)[0]
+				word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot3)[0]
 			}
 			alive4 := known3 && word7 == uint32(bits3>>32)
 			var word8 uint32
 			if known3 {
-				word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot3)[1]
+				word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot3)[1]
 			}
 			table3 := word8 & 65535
 			var word9 uint32
 			if known3 {
-				word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 68), slot3)[2]
+				word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot3)[2]
 			}
 			var column8 unsafe.Pointer
 			if alive4 {
-				column8 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 81), table3)
+				column8 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 84), table3)
 			}
 			var fetched7 float32
 			if column8 != nil {
@@ -505,9 +525,9 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			} else {
 				result4 = 0
 			}
-			reach += float32(radius*1.25) + result4
+			reach += float32((radius + result4) * 1.25)
 			if solid {
-				reach += u5
+				reach += u6
 			}
 		}
 		valid = valid && float32(toX*toX)+float32(toY*toY) <= 1e+30
@@ -560,7 +580,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		if status == StatusArrived && (was != StatusArrived || fresh) {
 			effect := support.KernelEffect[struct {
 				v0 Arrived
-			}](cols, 82, 0, lo+i, entities[i], 0)
+			}](cols, 85, 0, lo+i, entities[i], 0)
 			effect.v0.Agent = entities[i]
 		}
 		if start || jumped || buried != routeBuried[i] {
@@ -575,12 +595,26 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		}
 		if status == StatusMoving || buried {
 			motionGait[i] = GaitWalking
-		} else if motionGait[i] != GaitStanding || jumped {
+		} else {
+			if motionGait[i] == GaitWalking {
+				motionVelocityX[i] = float32(motionVelocityX[i] * 0.5)
+				motionVelocityY[i] = float32(motionVelocityY[i] * 0.5)
+			}
 			motionGait[i] = GaitStanding
-			motionGoalX[i] = atX
-			motionGoalY[i] = atY
+			if fresh || chasing || jumped || !valid {
+				motionGoalX[i] = atX
+				motionGoalY[i] = atY
+			}
+		}
+		if start {
+			motionStalled[i] = 0
+		}
+		if jumped {
+			motionVelocityX[i] = 0
+			motionVelocityY[i] = 0
 		}
 		routeBuried[i] = buried
+		terms[i] = term
 	}
 }
 
@@ -608,13 +642,34 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	motionGoalX := support.KernelColumn[float32](cols, 37, lo, rows)
 	motionGoalY := support.KernelColumn[float32](cols, 38, lo, rows)
 	motionGait := support.KernelColumn[Gait](cols, 39, lo, rows)
-	agentSpeed := support.KernelColumn[float32](cols, 44, lo, rows)
-	off := support.KernelColumn[uint8](cols, 45, lo, rows)
+	motionReach := support.KernelColumn[float32](cols, 40, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 45, lo, rows)
+	agentSpeed := support.KernelColumn[float32](cols, 46, lo, rows)
+	off := support.KernelColumn[uint8](cols, 47, lo, rows)
+	crowd := support.KernelSingleton[Crowd](cols, 48)
+	crowdWidest := crowd.Widest
 	u := float32(1 / dt)
 	for i := range rows {
 		if off[i] != 0 {
 			continue
 		}
+		radius := agentRadius[i]
+		var result float32
+		if radius > 0.01 {
+			result = min(radius, 1e+06)
+		} else {
+			result = 0.01
+		}
+		radius2 := result
+		x := agentSpeed[i]
+		var result2 float32
+		if x > 0 {
+			result2 = min(x, 1e+06)
+		} else {
+			result2 = 0
+		}
+		notice := max(float32(3*radius2), float32(float32(3*result2)*dt))
+		motionReach[i] = min(radius2+float32(max(crowdWidest, radius2)*1.2)+notice, max(float32(16*radius2), 1))
 		motionPreferredX[i] = 0
 		motionPreferredY[i] = 0
 		if !(motionGait[i] != GaitWalking) {
@@ -633,14 +688,14 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			}
 			wayX := routeWaypointX[i] - motionAtX[i]
 			wayY := routeWaypointY[i] - motionAtY[i]
-			x := agentSpeed[i]
-			var result float32
-			if x > 0 {
-				result = min(x, 1e+06)
+			x2 := agentSpeed[i]
+			var result3 float32
+			if x2 > 0 {
+				result3 = min(x2, 1e+06)
 			} else {
-				result = 0
+				result3 = 0
 			}
-			t := min(float32(result/max(detmath.Sqrt(float32(wayX*wayX)+float32(wayY*wayY)), 1e-06)), u)
+			t := min(float32(result3/max(detmath.Sqrt(float32(wayX*wayX)+float32(wayY*wayY)), 1e-06)), u)
 			motionPreferredX[i] = float32(wayX * t)
 			motionPreferredY[i] = float32(wayY * t)
 			routeWait[i] -= dt
@@ -651,12 +706,41 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	}
 }
 
+// avoidKernelPlan is what the kernel reaches beyond its row.
+var avoidKernelPlan = support.Plan{
+	Needs: []support.Need{
+		{Kind: "random", Name: "", Column: 0, Near: 0},
+		{Kind: "firsts", Name: "", Column: 0, Near: 0},
+		{Kind: "ranges", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 1, Near: 0},
+		{Kind: "reach", Name: "", Column: 0, Near: 0},
+		{Kind: "index", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Agent", Column: 0, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 4, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 5, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 2, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 3, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 6, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 7, Near: 0},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 8, Near: 0},
+		{Kind: "queue", Name: "", Column: 0, Near: 0},
+		{Kind: "again", Name: "", Column: 0, Near: 0},
+	},
+	Sites: []support.Site{
+		{Kind: support.SiteToggle, Name: "navigation.Awake"},
+	},
+	Uses: []int{0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 16, 17, 18},
+}
+
 // avoidKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
 func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	rows := hi - lo
 	if rows <= 0 {
 		return
 	}
+	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
 	motionAtX := support.KernelColumn[float32](cols, 2, lo, rows)
 	motionAtY := support.KernelColumn[float32](cols, 3, lo, rows)
 	motionVelocityX := support.KernelColumn[float32](cols, 4, lo, rows)
@@ -666,18 +750,365 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	motionGoalX := support.KernelColumn[float32](cols, 8, lo, rows)
 	motionGoalY := support.KernelColumn[float32](cols, 9, lo, rows)
 	motionGait := support.KernelColumn[Gait](cols, 10, lo, rows)
-	off := support.KernelColumn[uint8](cols, 16, lo, rows)
+	motionJammed := support.KernelColumn[float32](cols, 12, lo, rows)
+	motionStalled := support.KernelColumn[float32](cols, 13, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 16, lo, rows)
+	agentSpeed := support.KernelColumn[float32](cols, 17, lo, rows)
+	nearMotionAtX := support.KernelPointer(cols, 22)
+	nearMotionAtX2 := support.KernelPointer(cols, 22)
+	nearMotionAtY := support.KernelPointer(cols, 23)
+	nearMotionAtY2 := support.KernelPointer(cols, 23)
+	reach := support.KernelColumn[float32](cols, 24, lo, rows)
+	own := support.KernelColumn[uint32](cols, 25, lo, rows)
+	nearEntities := support.KernelPointer(cols, 26)
+	nearAgentRadius := support.KernelPointer(cols, 27)
+	nearAgentRadius2 := support.KernelPointer(cols, 27)
+	nearMotionPreferredX := support.KernelPointer(cols, 28)
+	nearMotionPreferredX2 := support.KernelPointer(cols, 28)
+	nearMotionPreferredY := support.KernelPointer(cols, 29)
+	nearMotionPreferredY2 := support.KernelPointer(cols, 29)
+	nearMotionVelocityX := support.KernelPointer(cols, 30)
+	nearMotionVelocityX2 := support.KernelPointer(cols, 30)
+	nearMotionVelocityY := support.KernelPointer(cols, 31)
+	nearMotionVelocityY2 := support.KernelPointer(cols, 31)
+	nearMotionGoalX := support.KernelPointer(cols, 32)
+	nearMotionGoalY := support.KernelPointer(cols, 33)
+	nearMotionGait := support.KernelPointer(cols, 34)
+	off := support.KernelColumn[uint8](cols, 18, lo, rows)
+	keys := support.KernelSingleton[[2]uint32](cols, 19)
+	key0 := keys[0]
+	key1 := keys[1]
+	key02 := keys[0]
+	key12 := keys[1]
+	t := float32(dt / (dt + 0.12))
+	headway := max(0.07, float32(2*dt))
+	u := float32(1 / headway)
+	t2 := min(float32(120*dt), float32(0.2/dt))
+	u2 := float32(2 * dt)
+	u3 := dt + 0.12
+	u4 := float32(dt * 0.3)
+	u5 := float32(dt * 0.7)
 	for i := range rows {
 		if off[i] != 0 {
 			continue
 		}
-		motionVelocityX[i] = motionPreferredX[i]
-		motionVelocityY[i] = motionPreferredY[i]
-		t := motionGoalX[i] - motionAtX[i]
-		t2 := motionGoalY[i] - motionAtY[i]
-		if motionGait[i] == GaitWalking && detmath.Sqrt(float32(t*t)+float32(t2*t2)) < 0.05 {
-			motionGait[i] = GaitStanding
+		motionAtX2 := motionAtX[i]
+		motionAtY2 := motionAtY[i]
+		motionGoalX2 := motionGoalX[i]
+		motionGoalY2 := motionGoalY[i]
+		reach2 := reach[i]
+		own2 := own[i]
+		var draws uint32
+		atX := motionAtX2
+		atY := motionAtY2
+		atX2 := motionAtX2
+		atY2 := motionAtY2
+		radius := agentRadius[i]
+		var result float32
+		if radius > 0.01 {
+			result = min(radius, 1e+06)
+		} else {
+			result = 0.01
 		}
+		x := agentSpeed[i]
+		var result2 float32
+		if x > 0 {
+			result2 = min(x, 1e+06)
+		} else {
+			result2 = 0
+		}
+		radius2 := result
+		top := max(result2, 1e-06)
+		shuffle := min(top, float32(8*radius2))
+		t3 := motionGoalX2 - motionAtX2
+		t4 := motionGoalY2 - motionAtY2
+		walking := motionGait[i] == GaitWalking
+		left := detmath.Sqrt(float32(t3*t3) + float32(t4*t4))
+		t5 := float32(1 / top)
+		aheadX := float32(motionPreferredX[i] * t5)
+		aheadY := float32(motionPreferredY[i] * t5)
+		courseX := float32((motionVelocityX[i] + motionPreferredX[i]) * 0.5)
+		courseY := float32((motionVelocityY[i] + motionPreferredY[i]) * 0.5)
+		stirring := walking || detmath.Sqrt(float32(courseX*courseX)+float32(courseY*courseY)) > float32(0.02*shuffle)
+		bits := entities[i].Bits()
+		slot := uint32(bits)
+		draws += 2654435769
+		index := slot
+		generation := uint32(bits >> 32)
+		draws2 := draws
+		var result3 float32
+		h := (index+key0)*739982445 ^ (generation + key1 + draws2)
+		var result4 uint32
+		h = (h ^ h>>16) * 2246822507
+		h = (h ^ h>>13) * 3266489909
+		result4 = h ^ h>>16
+		result3 = float32(float32(int32(result4>>8)) * 5.9604645e-08)
+		bits2 := entities[i].Bits()
+		slot2 := uint32(bits2)
+		draws += 2654435769
+		index2 := slot2
+		generation2 := uint32(bits2 >> 32)
+		draws3 := draws
+		var result5 float32
+		h2 := (index2+key02)*739982445 ^ (generation2 + key12 + draws3)
+		var result6 uint32
+		h2 = (h2 ^ h2>>16) * 2246822507
+		h2 = (h2 ^ h2>>13) * 3266489909
+		result6 = h2 ^ h2>>16
+		result5 = float32(float32(int32(result6>>8)) * 5.9604645e-08)
+		t6 := float32(radius2 * 0.001)
+		noiseX := float32((result3 - 0.5) * t6)
+		noiseY := float32((result5 - 0.5) * t6)
+		squeeze := 1 - min(max(float32((motionJammed[i]-6)*0.25), 0), 0.5)
+		var dodgeX float32
+		var dodgeY float32
+		var pushX float32
+		var pushY float32
+		var queue float32
+		var joined bool
+		var seen int32
+		for run := support.KernelCandidates(cols, 20, 21, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
+			for candidate, end := run.Lo, run.Hi; candidate < end && (seen < 256); candidate++ {
+				gapX := atX - *support.KernelAt[float32](nearMotionAtX, candidate)
+				gapY := atY - *support.KernelAt[float32](nearMotionAtY, candidate)
+				if float32(gapX*gapX)+float32(gapY*gapY) <= reach2 && candidate != own2 {
+					seen++
+					radius3 := *support.KernelAt[float32](nearAgentRadius, candidate)
+					var result7 float32
+					if radius3 > 0.01 {
+						result7 = min(radius3, 1e+06)
+					} else {
+						result7 = 0.01
+					}
+					toX := *support.KernelAt[float32](nearMotionAtX, candidate) - motionAtX2 + noiseX
+					toY := *support.KernelAt[float32](nearMotionAtY, candidate) - motionAtY2 + noiseY
+					both := radius2 + result7
+					weight := 2 - float32(float32(2*radius2)/both)
+					sameWay := float32(*support.KernelAt[float32](nearMotionPreferredX, candidate)*aheadX) + float32(*support.KernelAt[float32](nearMotionPreferredY, candidate)*aheadY)
+					if sameWay < float32(-0.5*top) {
+						both = float32(both * squeeze)
+					}
+					distance := detmath.Sqrt(float32(toX*toX) + float32(toY*toY) + 1e-12)
+					t7 := float32(1 / distance)
+					normalX := float32(toX * t7)
+					normalY := float32(toY * t7)
+					gap := distance - both
+					t8 := float32(min(max(1-float32(gap/float32(0.2*both)), 0), 2) * weight)
+					pushX -= float32(normalX * t8)
+					pushY -= float32(normalY * t8)
+					closingX := courseX - float32((*support.KernelAt[float32](nearMotionVelocityX, candidate)+*support.KernelAt[float32](nearMotionPreferredX, candidate))*0.5)
+					closingY := courseY - float32((*support.KernelAt[float32](nearMotionVelocityY, candidate)+*support.KernelAt[float32](nearMotionPreferredY, candidate))*0.5)
+					nearing := float32(toX*closingX) + float32(toY*closingY)
+					squared := float32(closingX*closingX) + float32(closingY*closingY)
+					var dodging bool
+					if nearing > 0 && nearing < float32(squared*0.8) && (!walking || distance < left-radius2) {
+						inverse := float32(1 / detmath.Sqrt(squared))
+						miss := float32((float32(closingX*toY) - float32(closingY*toX)) * inverse)
+						berth := float32(1.1 * both)
+						soughtX := *support.KernelAt[float32](nearMotionGoalX, candidate) - motionAtX2
+						soughtY := *support.KernelAt[float32](nearMotionGoalY, candidate) - motionAtY2
+						if support.Abs32(miss) < berth && float32(soughtX*soughtX)+float32(soughtY*soughtY) > float32(both*both) {
+							if miss < float32(-0.1*both) {
+								berth = -berth
+							}
+							wait := float32(float32(nearing*inverse) * inverse)
+							t9 := float32(float32(float32(float32((berth-miss)*(1-float32(wait*1.25)))/(wait+0.15))*inverse) * weight)
+							dodgeX += float32(closingY * t9)
+							dodgeY += float32(-closingX * t9)
+							dodging = true
+						}
+					}
+					front := float32(normalX*aheadX) + float32(normalY*aheadY)
+					if sameWay > 0 && front > 0 {
+						queue += float32(float32(float32(sameWay*front)*max(top-(float32(*support.KernelAt[float32](nearMotionVelocityX, candidate)*aheadX)+float32(*support.KernelAt[float32](nearMotionVelocityY, candidate)*aheadY)), 0)) * min(max(1-float32(gap*float32(0.6/radius2)), 0), 1))
+					}
+					touching := gap < float32(0.2*both)
+					if *support.KernelAt[Gait](nearMotionGait, candidate) != GaitWalking && (touching && stirring || dodging && walking) {
+						t10 := *support.KernelAt[float32](nearMotionGoalX, candidate) - motionGoalX2
+						t11 := *support.KernelAt[float32](nearMotionGoalY, candidate) - motionGoalY2
+						joined = joined || touching && detmath.Sqrt(float32(t10*t10)+float32(t11*t11)) < both
+						if *support.KernelAt[Gait](nearMotionGait, candidate) == GaitResting {
+							effect := support.KernelEffect[struct {
+								v0 bool
+							}](cols, 35, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
+							effect.v0 = true
+						}
+					}
+				}
+			}
+		}
+		queue = float32(queue * float32(1.15/float32(top*top)))
+		vX := float32(dodgeX * 1.8)
+		vY := float32(dodgeY * 1.8)
+		most := float32(top * 1.5)
+		var resultX float32
+		var resultY float32
+		size := detmath.Sqrt(float32(vX*vX) + float32(vY*vY))
+		if size > most {
+			t12 := float32(most / size)
+			resultX = float32(vX * t12)
+			resultY = float32(vY * t12)
+		} else {
+			resultX = vX
+			resultY = vY
+		}
+		wantX := resultX
+		wantY := resultY
+		if walking {
+			veer := min(max(float32((motionJammed[i]-1.5)*0.5), 0), 0.7)
+			t13 := max(1-queue, 0.2)
+			t14 := float32(shuffle * 0.65)
+			wantX += float32((motionPreferredX[i]+float32((float32(aheadY*top)-motionPreferredX[i])*veer))*t13) + float32(pushX*t14)
+			wantY += float32((motionPreferredY[i]+float32((float32(-aheadX*top)-motionPreferredY[i])*veer))*t13) + float32(pushY*t14)
+		} else {
+			wantX += float32(pushX * shuffle)
+			wantY += float32(pushY * shuffle)
+			vX2 := wantX
+			vY2 := wantY
+			most2 := float32(shuffle * 0.05)
+			var resultX2 float32
+			var resultY2 float32
+			size2 := detmath.Sqrt(float32(vX2*vX2) + float32(vY2*vY2))
+			if size2 > most2 {
+				t15 := float32(most2 / size2)
+				resultX2 = float32(vX2 * t15)
+				resultY2 = float32(vY2 * t15)
+			} else {
+				resultX2 = vX2
+				resultY2 = vY2
+			}
+			wantX -= resultX2
+			wantY -= resultY2
+		}
+		vX3 := wantX
+		vY3 := wantY
+		most3 := top
+		var resultX3 float32
+		var resultY3 float32
+		size3 := detmath.Sqrt(float32(vX3*vX3) + float32(vY3*vY3))
+		if size3 > most3 {
+			t16 := float32(most3 / size3)
+			resultX3 = float32(vX3 * t16)
+			resultY3 = float32(vY3 * t16)
+		} else {
+			resultX3 = vX3
+			resultY3 = vY3
+		}
+		vX4 := motionVelocityX[i] + float32((resultX3-motionVelocityX[i])*t)
+		vY4 := motionVelocityY[i] + float32((resultY3-motionVelocityY[i])*t)
+		var overlapX float32
+		var overlapY float32
+		var seen2 int32
+		for run2 := support.KernelCandidates(cols, 20, 21, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
+			for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen2 < 256); candidate2++ {
+				gapX2 := atX2 - *support.KernelAt[float32](nearMotionAtX2, candidate2)
+				gapY2 := atY2 - *support.KernelAt[float32](nearMotionAtY2, candidate2)
+				if float32(gapX2*gapX2)+float32(gapY2*gapY2) <= reach2 && candidate2 != own2 {
+					seen2++
+					radius4 := *support.KernelAt[float32](nearAgentRadius2, candidate2)
+					var result8 float32
+					if radius4 > 0.01 {
+						result8 = min(radius4, 1e+06)
+					} else {
+						result8 = 0.01
+					}
+					toX2 := *support.KernelAt[float32](nearMotionAtX2, candidate2) - motionAtX2 + noiseX
+					toY2 := *support.KernelAt[float32](nearMotionAtY2, candidate2) - motionAtY2 + noiseY
+					both2 := radius2 + result8
+					near := both2 + float32(top*headway)
+					if float32(toX2*toX2)+float32(toY2*toY2) < float32(near*near) {
+						if float32(*support.KernelAt[float32](nearMotionPreferredX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY2, candidate2)*aheadY) < float32(-0.5*top) {
+							both2 = float32(both2 * squeeze)
+						}
+						distance2 := detmath.Sqrt(float32(toX2*toX2) + float32(toY2*toY2) + 1e-12)
+						t17 := float32(1 / distance2)
+						normalX2 := float32(toX2 * t17)
+						normalY2 := float32(toY2 * t17)
+						gap2 := distance2 - both2
+						allowed := float32(max(gap2, 0)*u) + float32(0.85*max(float32(*support.KernelAt[float32](nearMotionVelocityX2, candidate2)*normalX2)+float32(*support.KernelAt[float32](nearMotionVelocityY2, candidate2)*normalY2), 0))
+						t18 := max(float32(vX4*normalX2)+float32(vY4*normalY2)-allowed, 0)
+						vX4 -= float32(normalX2 * t18)
+						vY4 -= float32(normalY2 * t18)
+						t19 := min(gap2, 0)
+						overlapX += float32(normalX2 * t19)
+						overlapY += float32(normalY2 * t19)
+					}
+				}
+			}
+		}
+		vX5 := overlapX
+		vY5 := overlapY
+		most4 := float32(radius2 * 0.5)
+		var resultX4 float32
+		var resultY4 float32
+		size4 := detmath.Sqrt(float32(vX5*vX5) + float32(vY5*vY5))
+		if size4 > most4 {
+			t20 := float32(most4 / size4)
+			resultX4 = float32(vX5 * t20)
+			resultY4 = float32(vY5 * t20)
+		} else {
+			resultX4 = vX5
+			resultY4 = vY5
+		}
+		x2 := agentSpeed[i]
+		var result9 float32
+		if x2 > 0 {
+			result9 = min(x2, 1e+06)
+		} else {
+			result9 = 0
+		}
+		vX6 := vX4 + float32(resultX4*t2)
+		vY6 := vY4 + float32(resultY4*t2)
+		most5 := result9
+		var resultX5 float32
+		var resultY5 float32
+		size5 := detmath.Sqrt(float32(vX6*vX6) + float32(vY6*vY6))
+		if size5 > most5 {
+			t21 := float32(most5 / size5)
+			resultX5 = float32(vX6 * t21)
+			resultY5 = float32(vY6 * t21)
+		} else {
+			resultX5 = vX6
+			resultY5 = vY6
+		}
+		vX4 = resultX5
+		vY4 = resultY5
+		full := float32(motionPreferredX[i]*motionPreferredX[i]) + float32(motionPreferredY[i]*motionPreferredY[i])
+		if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.15*full) && queue < 0.8 {
+			motionJammed[i] = min(motionJammed[i]+dt, 10)
+		} else {
+			motionJammed[i] = max(motionJammed[i]-u2, 0)
+		}
+		if walking {
+			vX7 := vX4
+			vY7 := vY4
+			most6 := float32(left / u3)
+			var resultX6 float32
+			var resultY6 float32
+			size6 := detmath.Sqrt(float32(vX7*vX7) + float32(vY7*vY7))
+			if size6 > most6 {
+				t22 := float32(most6 / size6)
+				resultX6 = float32(vX7 * t22)
+				resultY6 = float32(vY7 * t22)
+			} else {
+				resultX6 = vX7
+				resultY6 = vY7
+			}
+			vX4 = resultX6
+			vY4 = resultY6
+			if joined || left < float32(3*radius2) && float32((motionGoalX2-motionAtX2)*aheadX)+float32((motionGoalY2-motionAtY2)*aheadY) > float32(0.7*left) {
+				motionStalled[i] += u4
+				if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.3*full) {
+					motionStalled[i] += u5
+				}
+			}
+			if left < min(float32(radius2*0.5), float32(top*0.03)) || motionStalled[i] > 0.7 {
+				motionGait[i] = GaitStanding
+				motionStalled[i] = 0
+			}
+		}
+		motionVelocityX[i] = vX4
+		motionVelocityY[i] = vY4
 	}
 }
 
@@ -687,7 +1118,7 @@ var moveKernelPlan = support.Plan{
 		{Kind: "length", Name: "navigation.Cells", Column: 0, Near: 0},
 		{Kind: "values", Name: "navigation.Cells", Column: 0, Near: 0},
 	},
-	Uses: []int{3, 4, 13, 14, 15, 16, 21, 25, 27, 30, 51, 58},
+	Uses: []int{3, 4, 13, 14, 15, 16, 21, 23, 25, 27, 29, 30, 32, 53, 60},
 }
 
 // moveKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -704,191 +1135,303 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	motionVelocityX := support.KernelColumn[float32](cols, 15, lo, rows)
 	motionVelocityY := support.KernelColumn[float32](cols, 16, lo, rows)
 	motionGait := support.KernelColumn[Gait](cols, 21, lo, rows)
-	awakeOff := support.KernelColumn[bool](cols, 25, lo, rows)
-	agentRadius := support.KernelColumn[float32](cols, 27, lo, rows)
-	routeStatus := support.KernelColumn[Status](cols, 30, lo, rows)
-	routeBuried := support.KernelColumn[bool](cols, 51, lo, rows)
-	off := support.KernelColumn[uint8](cols, 58, lo, rows)
-	grid := support.KernelSingleton[Grid](cols, 59)
-	cellsLength := support.KernelSingleton[uint32](cols, 60)
-	u := grid.Size.X > 0
-	gridCellSize := grid.CellSize
+	motionJammed := support.KernelColumn[float32](cols, 23, lo, rows)
+	motionStill := support.KernelColumn[float32](cols, 25, lo, rows)
+	awakeOff := support.KernelColumn[bool](cols, 27, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 29, lo, rows)
+	agentSpeed := support.KernelColumn[float32](cols, 30, lo, rows)
+	routeStatus := support.KernelColumn[Status](cols, 32, lo, rows)
+	routeBuried := support.KernelColumn[bool](cols, 53, lo, rows)
+	off := support.KernelColumn[uint8](cols, 60, lo, rows)
+	grid := support.KernelSingleton[Grid](cols, 61)
+	cellsLength := support.KernelSingleton[uint32](cols, 62)
+	u := grid.Size.X == 0
+	scale := float32(1 / grid.CellSize)
+	u2 := float32(float32(dt*scale) * 2)
+	u3 := float32(0.75 * grid.CellSize)
 	gridOriginX := grid.Origin.X
 	gridOriginY := grid.Origin.Y
+	gridCellSize := grid.CellSize
+	limit := int32(2)
 	gridSizeX := grid.Size.X
 	gridSizeY := grid.Size.Y
 	cellsLength2 := (*cellsLength)
 	gridSizeX2 := grid.Size.X
 	gridSizeY2 := grid.Size.Y
+	gridOriginX2 := grid.Origin.X
+	gridOriginY2 := grid.Origin.Y
+	gridCellSize2 := grid.CellSize
 	gridSizeX3 := grid.Size.X
 	gridSizeY3 := grid.Size.Y
 	gridSizeX4 := grid.Size.X
 	gridSizeY4 := grid.Size.Y
+	t := float32(1 / dt)
 	up := grid.Up
-	u2 := up == UpY
+	u4 := up == UpY
 	for i := range rows {
 		if off[i] != 0 {
 			continue
 		}
-		atX := motionAtX[i] + float32(motionVelocityX[i]*dt)
-		atY := motionAtY[i] + float32(motionVelocityY[i]*dt)
-		if u && !routeBuried[i] {
-			x := agentRadius[i]
+		motionAtX2 := motionAtX[i]
+		motionAtY2 := motionAtY[i]
+		if u || routeBuried[i] {
+			motionAtX2 += float32(motionVelocityX[i] * dt)
+			motionAtY2 += float32(motionVelocityY[i] * dt)
+		} else {
+			parts := detmath.ToInt[int32](min(float32(detmath.Sqrt(float32(motionVelocityX[i]*motionVelocityX[i])+float32(motionVelocityY[i]*motionVelocityY[i]))*u2), 63)) + 1
+			x := agentSpeed[i]
 			var result float32
 			if x > 0 {
 				result = min(x, 1e+06)
 			} else {
 				result = 0
 			}
-			r := min(max(float32(result/gridCellSize), 0.015625), 4)
-			x2 := float32(r * 2)
+			longest := min(float32(float32(result*dt)/float32(parts)), u3)
+			t2 := float32(dt / float32(parts))
+			vX := float32(motionVelocityX[i] * t2)
+			vY := float32(motionVelocityY[i] * t2)
+			most := longest
+			var resultX float32
+			var resultY float32
+			size := detmath.Sqrt(float32(vX*vX) + float32(vY*vY))
+			if size > most {
+				t3 := float32(most / size)
+				resultX = float32(vX * t3)
+				resultY = float32(vY * t3)
+			} else {
+				resultX = vX
+				resultY = vY
+			}
+			stepX := resultX
+			stepY := resultY
+			x2 := agentRadius[i]
 			var result2 float32
-			result2 = -support.Floor(-x2)
-			width := result2
-			shift := float32((width - 1) * 0.5)
-			need := detmath.ToInt[uint8](width)
-			margin := r - shift
-			pX := float32((atX-gridOriginX)/gridCellSize) - shift
-			pY := float32((atY-gridOriginY)/gridCellSize) - shift
-			cellX := support.Floor(float32((motionAtX[i]-gridOriginX)/gridCellSize) - shift)
-			cellY := support.Floor(float32((motionAtY[i]-gridOriginY)/gridCellSize) - shift)
-			offX := pX - cellX - 0.5
-			offY := pY - cellY - 0.5
-			x3 := offX
-			var result3 float32
-			if x3 > 0 {
-				result3 = 1
-			} else if x3 < 0 {
-				result3 = -1
+			if x2 > 0 {
+				result2 = min(x2, 1e+06)
 			} else {
-				result3 = x3
+				result2 = 0
 			}
-			x4 := offY
-			var result4 float32
-			if x4 > 0 {
-				result4 = 1
-			} else if x4 < 0 {
-				result4 = -1
-			} else {
-				result4 = x4
-			}
-			sideX := result3
-			sideY := result4
-			cX := detmath.ToInt[int32](cellX)
-			cY := detmath.ToInt[int32](cellY)
-			offX = support.Abs32(offX)
-			offY = support.Abs32(offY)
-			cellX2 := cX + detmath.ToInt[int32](sideX)
-			cellY2 := cY + 0
-			var result5 int32
-			if min(cellX2, cellY2) < 0 || cellX2 >= gridSizeX || cellY2 >= gridSizeY {
-				result5 = -1
-			} else {
-				result5 = cellY2*gridSizeX + cellX2
-			}
-			index := uint32(result5)
-			ok := index < cellsLength2
-			var fetched uint8
-			if ok {
-				fetched = support.KernelAt[Cell](support.KernelPointer(cols, 61), index).Clearance
-			}
-			wallX := fetched < need
-			cellX3 := cX + 0
-			cellY3 := cY + detmath.ToInt[int32](sideY)
-			var result6 int32
-			if min(cellX3, cellY3) < 0 || cellX3 >= gridSizeX2 || cellY3 >= gridSizeY2 {
-				result6 = -1
-			} else {
-				result6 = cellY3*gridSizeX2 + cellX3
-			}
-			index2 := uint32(result6)
-			ok2 := index2 < cellsLength2
-			var fetched2 uint8
-			if ok2 {
-				fetched2 = support.KernelAt[Cell](support.KernelPointer(cols, 61), index2).Clearance
-			}
-			wallY := fetched2 < need
-			if wallX {
-				offX = min(offX, 0.5-margin)
-			}
-			if wallY {
-				offY = min(offY, 0.5-margin)
-			}
-			cellX4 := cX + detmath.ToInt[int32](sideX)
-			cellY4 := cY + detmath.ToInt[int32](sideY)
-			var result7 int32
-			if min(cellX4, cellY4) < 0 || cellX4 >= gridSizeX3 || cellY4 >= gridSizeY3 {
-				result7 = -1
-			} else {
-				result7 = cellY4*gridSizeX3 + cellX4
-			}
-			index3 := uint32(result7)
-			ok3 := index3 < cellsLength2
-			var fetched3 uint8
-			if ok3 {
-				fetched3 = support.KernelAt[Cell](support.KernelPointer(cols, 61), index3).Clearance
-			}
-			if !wallX && !wallY && fetched3 < need {
-				gapX := max(0.5-offX, 0)
-				gapY := max(0.5-offY, 0)
-				if detmath.Sqrt(float32(gapX*gapX)+float32(gapY*gapY)) == 0 {
-					offX = 0.5 - margin
-					offY = 0.5 - margin
+			placeX := motionAtX2
+			placeY := motionAtY2
+			var resultX2 int32
+			var resultY2 int32
+			resultX2 = detmath.ToInt[int32](support.Floor(float32((placeX - gridOriginX) / gridCellSize)))
+			resultY2 = detmath.ToInt[int32](support.Floor(float32((placeY - gridOriginY) / gridCellSize)))
+			radius := min(float32(result2*scale), 4)
+			cellX4 := resultX2
+			cellY3 := resultY2
+			var movedX float32
+			var movedY float32
+			limit2 := min(parts, 64)
+			var next int32
+			for next < limit2 {
+				next++
+				moveX := stepX
+				moveY := stepY
+			block:
+				switch {
+				default:
+					var next2 int32
+					for next2 < limit {
+						next2++
+						pX := float32((motionAtX2 - gridOriginX + moveX) * scale)
+						pY := float32((motionAtY2 - gridOriginY + moveY) * scale)
+						lowX := detmath.ToInt[int32](support.Floor(pX - radius))
+						lowY := detmath.ToInt[int32](support.Floor(pY - radius))
+						highX := detmath.ToInt[int32](support.Floor(pX + radius))
+						highY := detmath.ToInt[int32](support.Floor(pY + radius))
+						boxX := highX - lowX + 1
+						boxY := highY - lowY + 1
+						cellX := lowX
+						cellY := lowY
+						var result3 int32
+						if min(cellX, cellY) < 0 || cellX >= gridSizeX || cellY >= gridSizeY {
+							result3 = -1
+						} else {
+							result3 = cellY*gridSizeX + cellX
+						}
+						index := uint32(result3)
+						ok := index < cellsLength2
+						var fetched uint8
+						if ok {
+							fetched = support.KernelAt[Cell](support.KernelPointer(cols, 63), index).Clearance
+						}
+						if int32(fetched) >= max(boxX, boxY) {
+							break block
+						}
+						cX := lowX
+						cY := lowY
+						var awayX float32
+						var awayY float32
+						least := float32(radius * radius)
+						limit3 := min(boxX*boxY, 100)
+						var next3 int32
+						for next3 < limit3 {
+							next3++
+							gapX := pX - min(max(pX, float32(cX)), float32(cX)+1)
+							gapY := pY - min(max(pY, float32(cY)), float32(cY)+1)
+							cellX2 := cX
+							cellY2 := cY
+							var result4 int32
+							if min(cellX2, cellY2) < 0 || cellX2 >= gridSizeX2 || cellY2 >= gridSizeY2 {
+								result4 = -1
+							} else {
+								result4 = cellY2*gridSizeX2 + cellX2
+							}
+							index2 := uint32(result4)
+							ok2 := index2 < cellsLength2
+							var fetched2 uint8
+							if ok2 {
+								fetched2 = support.KernelAt[Cell](support.KernelPointer(cols, 63), index2).Clearance
+							}
+							if float32(gapX*gapX)+float32(gapY*gapY) < least && fetched2 == 0 {
+								awayX = gapX
+								awayY = gapY
+								least = float32(gapX*gapX) + float32(gapY*gapY)
+							}
+							cX++
+							if cX > highX {
+								cX = lowX
+								cY++
+							}
+						}
+						if least == 0 || awayX == 0 && awayY == 0 {
+							break block
+						}
+						t4 := float32((float32(radius/detmath.Sqrt(least)) - 1) * gridCellSize)
+						moveX += float32(awayX * t4)
+						moveY += float32(awayY * t4)
+					}
 				}
-				length := detmath.Sqrt(float32(gapX*gapX) + float32(gapY*gapY))
-				var unitX float32
-				var unitY float32
-				if length != 0 {
-					unitX = float32(gapX / length)
-					unitY = float32(gapY / length)
+				vX2 := moveX
+				vY2 := moveY
+				most2 := longest
+				var resultX3 float32
+				var resultY3 float32
+				size2 := detmath.Sqrt(float32(vX2*vX2) + float32(vY2*vY2))
+				if size2 > most2 {
+					t5 := float32(most2 / size2)
+					resultX3 = float32(vX2 * t5)
+					resultY3 = float32(vY2 * t5)
+				} else {
+					resultX3 = vX2
+					resultY3 = vY2
 				}
-				t := max(margin-detmath.Sqrt(float32(gapX*gapX)+float32(gapY*gapY)), 0)
-				offX -= float32(unitX * t)
-				offY -= float32(unitY * t)
+				moveX = resultX3
+				moveY = resultY3
+				placeX2 := motionAtX2 + moveX
+				placeY2 := motionAtY2 + moveY
+				var resultX4 int32
+				var resultY4 int32
+				resultX4 = detmath.ToInt[int32](support.Floor(float32((placeX2 - gridOriginX2) / gridCellSize2)))
+				resultY4 = detmath.ToInt[int32](support.Floor(float32((placeY2 - gridOriginY2) / gridCellSize2)))
+				nextX := resultX4
+				nextY := resultY4
+				cellX3 := nextX
+				cellY4 := cellY3
+				var result5 int32
+				if min(cellX3, cellY4) < 0 || cellX3 >= gridSizeX3 || cellY4 >= gridSizeY3 {
+					result5 = -1
+				} else {
+					result5 = cellY4*gridSizeX3 + cellX3
+				}
+				index3 := uint32(result5)
+				ok3 := index3 < cellsLength2
+				var fetched3 uint8
+				if ok3 {
+					fetched3 = support.KernelAt[Cell](support.KernelPointer(cols, 63), index3).Clearance
+				}
+				if nextX != cellX4 && fetched3 == 0 {
+					moveX = 0
+					nextX = cellX4
+				}
+				cellX5 := nextX
+				cellY5 := nextY
+				var result6 int32
+				if min(cellX5, cellY5) < 0 || cellX5 >= gridSizeX4 || cellY5 >= gridSizeY4 {
+					result6 = -1
+				} else {
+					result6 = cellY5*gridSizeX4 + cellX5
+				}
+				index4 := uint32(result6)
+				ok4 := index4 < cellsLength2
+				var fetched4 uint8
+				if ok4 {
+					fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 63), index4).Clearance
+				}
+				if nextY != cellY3 && fetched4 == 0 {
+					moveY = 0
+					nextY = cellY3
+				}
+				motionAtX2 += moveX
+				motionAtY2 += moveY
+				movedX += moveX
+				movedY += moveY
+				cellX4 = nextX
+				cellY3 = nextY
 			}
-			cellX5 := cX
-			cellY5 := cY
-			var result8 int32
-			if min(cellX5, cellY5) < 0 || cellX5 >= gridSizeX4 || cellY5 >= gridSizeY4 {
-				result8 = -1
+			vX3 := float32(movedX * t)
+			vY3 := float32(movedY * t)
+			most3 := detmath.Sqrt(float32(motionVelocityX[i]*motionVelocityX[i]) + float32(motionVelocityY[i]*motionVelocityY[i]))
+			var resultX5 float32
+			var resultY5 float32
+			size3 := detmath.Sqrt(float32(vX3*vX3) + float32(vY3*vY3))
+			if size3 > most3 {
+				t6 := float32(most3 / size3)
+				resultX5 = float32(vX3 * t6)
+				resultY5 = float32(vY3 * t6)
 			} else {
-				result8 = cellY5*gridSizeX4 + cellX5
+				resultX5 = vX3
+				resultY5 = vY3
 			}
-			index4 := uint32(result8)
-			ok4 := index4 < cellsLength2
-			var fetched4 uint8
-			if ok4 {
-				fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 61), index4).Clearance
-			}
-			if fetched4 >= need {
-				atX = float32((cellX+(0.5+shift)+float32(offX*sideX))*gridCellSize) + gridOriginX
-				atY = float32((cellY+(0.5+shift)+float32(offY*sideY))*gridCellSize) + gridOriginY
-			}
+			motionVelocityX[i] = resultX5
+			motionVelocityY[i] = resultY5
 		}
-		motionAtX[i] = atX
-		motionAtY[i] = atY
-		placeX := motionAtX[i]
-		placeY := motionAtY[i]
+		placeX3 := motionAtX2
+		placeY3 := motionAtY2
 		levelY := transformPositionY[i]
 		levelZ := transformPositionZ[i]
-		var resultX float32
-		var resultY float32
+		var resultX6 float32
+		var resultY6 float32
 		var resultZ float32
-		if u2 {
-			resultX = placeX
-			resultY = levelY
-			resultZ = placeY
+		if u4 {
+			resultX6 = placeX3
+			resultY6 = levelY
+			resultZ = placeY3
 		} else {
-			resultX = placeX
-			resultY = placeY
+			resultX6 = placeX3
+			resultY6 = placeY3
 			resultZ = levelZ
 		}
-		transformPositionX[i] = resultX
-		transformPositionY[i] = resultY
+		transformPositionX[i] = resultX6
+		transformPositionY[i] = resultY6
 		transformPositionZ[i] = resultZ
-		if motionGait[i] == GaitStanding && routeStatus[i] != StatusMoving {
+		motionStill[i] += dt
+		x3 := agentSpeed[i]
+		var result7 float32
+		if x3 > 0 {
+			result7 = min(x3, 1e+06)
+		} else {
+			result7 = 0
+		}
+		radius2 := agentRadius[i]
+		var result8 float32
+		if radius2 > 0.01 {
+			result8 = min(radius2, 1e+06)
+		} else {
+			result8 = 0.01
+		}
+		if motionGait[i] == GaitWalking || routeStatus[i] == StatusMoving || detmath.Sqrt(float32(motionVelocityX[i]*motionVelocityX[i])+float32(motionVelocityY[i]*motionVelocityY[i])) > float32(0.02*min(result7, float32(8*result8))) {
+			motionStill[i] = 0
+		} else if motionStill[i] > 0.3 {
 			motionGait[i] = GaitResting
+			motionVelocityX[i] = 0
+			motionVelocityY[i] = 0
+			motionStill[i] = 0
+			motionJammed[i] = 0
 			awakeOff[i] = true
 		}
+		motionAtX[i] = motionAtX2
+		motionAtY[i] = motionAtY2
 	}
 }

@@ -15,6 +15,9 @@ func (w *World) Grid() *Grid { return w.gridSingleton }
 // Budget returns the singleton, to read and write in place.
 func (w *World) Budget() *Budget { return w.budgetSingleton }
 
+// Crowd returns the singleton, to read and write in place.
+func (w *World) Crowd() *Crowd { return w.crowdSingleton }
+
 // Work returns the singleton, to read and write in place.
 func (w *World) Work() *Work { return w.workSingleton }
 

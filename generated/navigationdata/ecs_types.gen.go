@@ -158,7 +158,12 @@ type Motion struct {
 	// Goal is where its walk ends.
 	Goal detmath.Vec2
 	Gait Gait
-	// Stalled is how long it has been held up, and Still how long it has stood undisturbed.
+	// Reach is how far it looks for others.
+	Reach float32
+	// Jammed is how long it has made no headway, Stalled how long it has been held up at the
+	// end of its walk,
+	// and Still how long it has stood undisturbed.
+	Jammed  float32
 	Stalled float32
 	Still   float32
 }
@@ -242,6 +247,15 @@ func DefaultBudget() Budget {
 	v.PerAgent = 1
 	return v
 }
+
+// Crowd is set by the module.
+type Crowd struct {
+	// Widest is at least the greatest radius of an agent.
+	Widest float32
+}
+
+// DefaultCrowd returns the schema's defaults.
+func DefaultCrowd() Crowd { return Crowd{} }
 
 // Work is set by the module.
 type Work struct {

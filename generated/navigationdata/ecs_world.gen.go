@@ -26,6 +26,7 @@ type World struct {
 	footprintFragment *support.Fragment
 	gridSingleton     *Grid
 	budgetSingleton   *Budget
+	crowdSingleton    *Crowd
 	workSingleton     *Work
 	cellsArray        []Cell
 	cellsBuffer       *support.Buffer
@@ -75,6 +76,7 @@ func Bind(w *ecs.World) *World {
 		v.footprintFragment = b.Fragment("navigation.Footprint")
 		v.gridSingleton = support.Singleton[Grid](b, "navigation.Grid")
 		v.budgetSingleton = support.Singleton[Budget](b, "navigation.Budget")
+		v.crowdSingleton = support.Singleton[Crowd](b, "navigation.Crowd")
 		v.workSingleton = support.Singleton[Work](b, "navigation.Work")
 		support.Keep(b, "navigation.Cells", &v.cellsArray)
 		v.cellsBuffer = b.Buffer("navigation.Cells")

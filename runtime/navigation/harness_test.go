@@ -24,14 +24,14 @@ func at(x, y float32) vec3 { return vec3{X: x, Y: y} }
 
 func centre(c cell) vec3 { return at(float32(c.X)+0.5, float32(c.Y)+0.5) }
 
-// A scene is a world at 30 ticks a second, which has had its first step.
+// A scene is a world, by default at 30 ticks a second, which has had its first step.
 type scene struct {
 	*nd.World
 	*ecs.Schedule
 }
 
 func newScene(m navigation.Map, options ...ecs.Option) scene {
-	w := nd.NewWorld(append(options, navigation.WithMap(m), ecs.WithTickRate(30))...)
+	w := nd.NewWorld(append([]ecs.Option{navigation.WithMap(m), ecs.WithTickRate(30)}, options...)...)
 	s := scene{w, nd.NewSchedule(w, navigation.NewSystems())}
 	s.Step()
 	return s

@@ -134,7 +134,11 @@ fragments:
       # Goal is where its walk ends.
       Goal: vec2
       Gait: Gait
-      # Stalled is how long it has been held up, and Still how long it has stood undisturbed.
+      # Reach is how far it looks for others.
+      Reach: float32
+      # Jammed is how long it has made no headway, Stalled how long it has been held up at the end of its walk,
+      # and Still how long it has stood undisturbed.
+      Jammed: float32
       Stalled: float32
       Still: float32
   # Awake is off while an agent rests.
@@ -163,6 +167,11 @@ singletons:
       Steps: {type: uint32, default: 16000}
       # PerAgent is added for each agent.
       PerAgent: {type: uint32, default: 1}
+  # Crowd is set by the module.
+  Crowd:
+    fields:
+      # Widest is at least the greatest radius of an agent.
+      Widest: float32
   # Work is set by the module.
   Work:
     fields:
@@ -266,6 +275,22 @@ functions:
       }
       return 0
     }
+  # BodyRadius returns the radius that an agent has among others, which is at least a centimetre.
+  BodyRadius: |
+    func(radius float32) float32 {
+      if radius > 0.01 {
+        return min(radius, 1e6)
+      }
+      return 0.01
+    }
+  # Limited returns a vector, shortened if it is longer than most.
+  Limited: |
+    func(v vec2, most float32) vec2 {
+      if size := length(v); size > most {
+        return v * (most / size)
+      }
+      return v
+    }
 
 systems:
   # LoadMap fills the grid from the world's map.
@@ -285,6 +310,12 @@ systems:
     removed: [Footprint]
     add: [Footprint]
     remove: [Footprint]
+  # MeasureCrowd lowers Crowd.Widest when the widest agents have gone. Aim raises it.
+  MeasureCrowd:
+    phase: Physics
+    every: 64
+    read: [Agent]
+    write: [Crowd]
   # Wake finds the resting agents that have something to react to. It assigns nothing, so the others stay unwritten.
   Wake:
     phase: Physics
@@ -310,7 +341,7 @@ systems:
   Aim:
     phase: Physics
     read: [core.Transform, Agent, Goal, Grid, Cells]
-    write: [Route, Motion]
+    write: [Route, Motion, Crowd]
     with: [Awake]
     lookup: [core.Transform, Agent, Obstacle]
     emit: [Arrived]
@@ -320,6 +351,7 @@ systems:
       jumped := !(length(at-Motion.At) <= Grid.CellSize)
       stopped := Motion.Gait != GaitWalking && !Route.Buried
       Motion.At = at
+      Crowd.Widest = max(Crowd.Widest, radius)
 
       to, reach, valid := OnPlane(Grid.Up, Goal.Place), Usable(Goal.Within), Goal.Order == OrderMove
       chasing, seen := Goal.Order == OrderChase, to
@@ -328,7 +360,7 @@ systems:
         box, solid := Obstacle[Goal.Target]
         seen, valid = OnPlane(Grid.Up, target.Position), alive
         to = clamp(at, seen-box.HalfSize, seen+box.HalfSize)
-        reach += radius*1.25 + Usable(Agent[Goal.Target].Radius)
+        reach += (radius + Usable(Agent[Goal.Target].Radius)) * 1.25 // any nearer, and it would push its target
         if solid { // it blocks whole cells
           reach += Grid.CellSize * 1.5
         }
@@ -371,8 +403,20 @@ systems:
       }
       if status == StatusMoving || buried {
         Motion.Gait = GaitWalking
-      } else if Motion.Gait != GaitStanding || jumped {
-        Motion.Gait, Motion.Goal = GaitStanding, at
+      } else {
+        if Motion.Gait == GaitWalking { // it has had no warning to slow down
+          Motion.Velocity *= 0.5
+        }
+        Motion.Gait = GaitStanding
+        if fresh || chasing || jumped || !valid { // otherwise those with the same goal may stop against it
+          Motion.Goal = at
+        }
+      }
+      if start {
+        Motion.Stalled = 0
+      }
+      if jumped {
+        Motion.Velocity = vec2{}
       }
       Route.Buried = buried
   # Plan gives waypoints to the agents that need one, and extends the fields for them, as far as the Budget goes.
@@ -384,10 +428,14 @@ systems:
   # Steer points each walking agent at its waypoint.
   Steer:
     phase: Physics
-    read: [Agent]
+    read: [Agent, Crowd]
     write: [Route, Motion]
     with: [Awake]
     kernel: |
+      // It must see the widest agent before they touch, but not so many that Avoid would miss some.
+      radius := BodyRadius(Agent.Radius)
+      notice := max(3*radius, 3*Usable(Agent.Speed)*dt)
+      Motion.Reach = min(radius+max(Crowd.Widest, radius)*1.2+notice, max(16*radius, 1))
       Motion.Preferred = vec2{}
       if Motion.Gait != GaitWalking {
         return
@@ -407,56 +455,191 @@ systems:
       if Route.Wait <= 0 && Route.Need == NeedNothing {
         Route.Need = NeedWaypoint
       }
-  # Avoid chooses each agent's velocity.
+  # Avoid chooses each agent's velocity: first the one that it would like among its neighbours, and then as much of that as
+  # runs into none of them. It also decides when a walk is over.
   Avoid:
     phase: Physics
     read: [Agent]
     write: [Motion]
     with: [Awake]
+    lookup: {write: [Awake]}
+    near:
+      # The limit bounds the cost of a heap. A packed crowd stays below it.
+      Others: {at: Motion.At, within: Motion.Reach, most: 256, read: [Agent, Motion]}
     kernel: |
-      Motion.Velocity = Motion.Preferred
-      if Motion.Gait == GaitWalking && length(Motion.Goal-Motion.At) < 0.05 {
-        Motion.Gait = GaitStanding
+      const inertia = 0.12 // seconds to take up a new velocity
+      const horizon = 0.8  // seconds for which it foresees collisions
+      const room = 0.2     // the gap that two agents like, as a share of both radii
+      radius, top := BodyRadius(Agent.Radius), max(Usable(Agent.Speed), 1e-6)
+      shuffle := min(top, 8*radius) // a small, fast agent would overshoot its room
+      walking, left := Motion.Gait == GaitWalking, length(Motion.Goal-Motion.At)
+      ahead := Motion.Preferred * (1 / top)
+      // A course is half what an agent does and half what it wants, so that two who block each other still step aside.
+      course := (Motion.Velocity + Motion.Preferred) * 0.5
+      stirring := walking || length(course) > 0.02*shuffle
+      // This parts agents on one spot, and breaks symmetry.
+      noise := vec2(random()-0.5, random()-0.5) * (radius * 0.001)
+      // As a last resort, those who are stuck squeeze past oncoming agents.
+      squeeze := 1 - clamp((Motion.Jammed-6)*0.25, 0, 0.5)
+
+      var dodge, push vec2
+      var queue float32
+      joined := false
+      for o := range Others {
+        to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
+        weight := 2 - 2*radius/both // the smaller one gives way more
+        sameWay := dot(o.Motion.Preferred, ahead)
+        if sameWay < -0.5*top {
+          both *= squeeze
+        }
+        distance := sqrt(dot(to, to) + 1e-12)
+        normal, gap := to*(1/distance), distance-both
+        push -= normal * (clamp(1-gap/(room*both), 0, 2) * weight)
+
+        // Move across the line of approach just fast enough to miss. Nearly head on, both choose their right.
+        // Nobody dodges what stands at its goal, or the one who comes for it.
+        closing := course - (o.Motion.Velocity+o.Motion.Preferred)*0.5
+        nearing, squared := dot(to, closing), dot(closing, closing)
+        dodging := false
+        if nearing > 0 && nearing < squared*horizon && (!walking || distance < left-radius) {
+          inverse := 1 / sqrt(squared)
+          miss, berth := cross(closing, to)*inverse, 1.1*both
+          if sought := o.Motion.Goal - Motion.At; abs(miss) < berth && dot(sought, sought) > both*both {
+            if miss < -0.1*both {
+              berth = -berth
+            }
+            wait := nearing * inverse * inverse
+            dodge += vec2(closing.Y, -closing.X) * ((berth - miss) * (1 - wait*(1/horizon)) / (wait + 0.15) * inverse * weight)
+            dodging = true
+          }
+        }
+
+        // Hold back behind slow agents who go the same way. Otherwise the ranks behind pack a crowd until no lane can open.
+        if front := dot(normal, ahead); sameWay > 0 && front > 0 {
+          queue += sameWay * front * max(top-dot(o.Motion.Velocity, ahead), 0) * clamp(1-gap*(0.6/radius), 0, 1)
+        }
+
+        if touching := gap < room*both; o.Motion.Gait != GaitWalking && (touching && stirring || dodging && walking) {
+          joined = joined || touching && length(o.Motion.Goal-Motion.Goal) < both
+          if o.Motion.Gait == GaitResting {
+            toggle(o.Entity, Awake, true)
+          }
+        }
       }
-  # Move slides each agent along the walls.
+
+      queue *= 1.15 / (top * top)
+      want := Limited(dodge*1.8, top*1.5)
+      if walking {
+        // One that makes no headway bears right, which takes it round what will not move and turns a knot of agents.
+        veer := clamp((Motion.Jammed-1.5)*0.5, 0, 0.7)
+        want += lerp(Motion.Preferred, vec2(ahead.Y, -ahead.X)*top, veer)*max(1-queue, 0.2) + push*(shuffle*0.65)
+      } else {
+        want += push * shuffle
+        want -= Limited(want, shuffle*0.05) // friction, without which a group would creep for ever
+      }
+      v := lerp(Motion.Velocity, Limited(want, top), dt/(dt+inertia))
+
+      // Close no gap faster than both can stop. That passes no pressure on, so a deep crowd is no tighter than a shallow one.
+      headway := max(0.07, 2*dt)
+      var overlap vec2
+      for o := range Others {
+        to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
+        if near := both + top*headway; dot(to, to) < near*near {
+          if dot(o.Motion.Preferred, ahead) < -0.5*top {
+            both *= squeeze
+          }
+          distance := sqrt(dot(to, to) + 1e-12)
+          normal, gap := to*(1/distance), distance-both
+          allowed := max(gap, 0)*(1/headway) + 0.85*max(dot(o.Motion.Velocity, normal), 0)
+          v -= normal * max(dot(v, normal)-allowed, 0)
+          overlap += normal * min(gap, 0)
+        }
+      }
+      // What overlaps all the same springs apart. A low tick rate needs a softer spring, or it would ring.
+      v = Limited(v+Limited(overlap, radius*0.5)*min(120*dt, 0.2/dt), Usable(Agent.Speed))
+
+      full := dot(Motion.Preferred, Motion.Preferred)
+      if dot(Motion.Velocity, Motion.Preferred) < 0.15*full && queue < 0.8 {
+        Motion.Jammed = min(Motion.Jammed+dt, 10)
+      } else {
+        Motion.Jammed = max(Motion.Jammed-2*dt, 0)
+      }
+      if walking {
+        v = Limited(v, left/(dt+inertia)) // from this speed it coasts on to its goal
+        // Against those who have arrived, or next to a goal that it cannot stand on, it tries a little longer. Time counts
+        // even while it moves, so that it cannot circle.
+        if joined || left < 3*radius && dot(Motion.Goal-Motion.At, ahead) > 0.7*left {
+          Motion.Stalled += dt * 0.3
+          if dot(Motion.Velocity, Motion.Preferred) < 0.3*full {
+            Motion.Stalled += dt * 0.7
+          }
+        }
+        if left < min(radius*0.5, top*0.03) || Motion.Stalled > 0.7 {
+          Motion.Gait, Motion.Stalled = GaitStanding, 0
+        }
+      }
+      Motion.Velocity = v
+  # Move slides each agent along the walls, and lets those rest who have stood for a while.
   Move:
     phase: Physics
     read: [Agent, Route, Grid, Cells]
     write: [core.Transform, Motion, Awake]
     kernel: |
-      at := Motion.At + Motion.Velocity*dt
-      if Grid.Size.X > 0 && !Route.Buried {
-        r := clamp(Usable(Agent.Radius)/Grid.CellSize, 1.0/64, 4)
-        width := ceil(r * 2)
-        shift, need := (width-1)*0.5, uint8(width)
-        margin := r - shift
-        p := (at-Grid.Origin)/Grid.CellSize - vec2(shift, shift)
-        cell := floor((Motion.At-Grid.Origin)/Grid.CellSize - vec2(shift, shift))
-        off := p - cell - vec2(0.5, 0.5)
-        side, c := sign(off), ivec2(cell)
-        off = abs(off)
-        wallX := Cells[CellIndex(Grid, c+ivec2(int32(side.X), 0))].Clearance < need
-        wallY := Cells[CellIndex(Grid, c+ivec2(0, int32(side.Y)))].Clearance < need
-        if wallX {
-          off.X = min(off.X, 0.5-margin)
-        }
-        if wallY {
-          off.Y = min(off.Y, 0.5-margin)
-        }
-        if !wallX && !wallY && Cells[CellIndex(Grid, c+ivec2(side))].Clearance < need {
-          gap := max(vec2(0.5, 0.5)-off, 0)
-          if length(gap) == 0 {
-            off = vec2(0.5-margin, 0.5-margin)
+      if Grid.Size.X == 0 || Route.Buried {
+        Motion.At += Motion.Velocity * dt
+      } else {
+        // Each part of the step is shorter than a cell, so none can jump a wall.
+        scale := 1 / Grid.CellSize
+        parts := int32(min(length(Motion.Velocity)*(dt*scale*2), 63)) + 1
+        longest := min(Usable(Agent.Speed)*dt/float32(parts), 0.75*Grid.CellSize)
+        step := Limited(Motion.Velocity*(dt/float32(parts)), longest)
+        radius, cell := min(Usable(Agent.Radius)*scale, 4), CellAt(Grid, Motion.At)
+        var moved vec2
+        for range min(parts, 64) {
+          // Back away from the nearest wall, twice for a corner. The nearest point of a straight wall is never on a seam.
+          move := step
+          for range 2 {
+            p := (Motion.At - Grid.Origin + move) * scale
+            low, high := ivec2(floor(p-vec2(radius, radius))), ivec2(floor(p+vec2(radius, radius)))
+            box := high - low + ivec2(1, 1)
+            if int32(Cells[CellIndex(Grid, low)].Clearance) >= max(box.X, box.Y) {
+              break
+            }
+            c, away, least := low, vec2{}, radius*radius
+            for range min(box.X*box.Y, 100) {
+              gap := p - clamp(p, vec2(c), vec2(c)+vec2(1, 1))
+              if dot(gap, gap) < least && Cells[CellIndex(Grid, c)].Clearance == 0 {
+                away, least = gap, dot(gap, gap)
+              }
+              if c.X++; c.X > high.X {
+                c = ivec2(low.X, c.Y+1)
+              }
+            }
+            if least == 0 || away == (vec2{}) {
+              break
+            }
+            move += away * ((radius/sqrt(least) - 1) * Grid.CellSize)
           }
-          off -= normalize(gap) * max(margin-length(gap), 0)
+          // Whatever that gave, the centre enters only open cells, one axis at a time.
+          move = Limited(move, longest)
+          next := CellAt(Grid, Motion.At+move)
+          if next.X != cell.X && Cells[CellIndex(Grid, ivec2(next.X, cell.Y))].Clearance == 0 {
+            move.X, next.X = 0, cell.X
+          }
+          if next.Y != cell.Y && Cells[CellIndex(Grid, next)].Clearance == 0 {
+            move.Y, next.Y = 0, cell.Y
+          }
+          Motion.At, moved, cell = Motion.At+move, moved+move, next
         }
-        if Cells[CellIndex(Grid, c)].Clearance >= need {
-          at = (cell+vec2(0.5+shift, 0.5+shift)+off*side)*Grid.CellSize + Grid.Origin
-        }
+        Motion.Velocity = Limited(moved*(1/dt), length(Motion.Velocity)) // or it would bounce off a wall that it overlapped
       }
-      Motion.At = at
       Transform.Position = InSpace(Grid.Up, Motion.At, Transform.Position)
-      if Motion.Gait == GaitStanding && Route.Status != StatusMoving {
-        Motion.Gait = GaitResting
+
+      Motion.Still += dt
+      if Motion.Gait == GaitWalking || Route.Status == StatusMoving ||
+        length(Motion.Velocity) > 0.02*min(Usable(Agent.Speed), 8*BodyRadius(Agent.Radius)) {
+        Motion.Still = 0
+      } else if Motion.Still > 0.3 {
+        Motion.Gait, Motion.Velocity, Motion.Still, Motion.Jammed = GaitResting, vec2{}, 0, 0
         toggle(Awake, false)
       }

@@ -221,6 +221,36 @@ func (v FootprintReadSlices) MaxY() ecs.ReadOnly[int32] {
 	return unsafe.Slice((*int32)(unsafe.Add(v.c.MaxY, v.lo*4)), v.n)
 }
 
+// agentColumns holds the addresses of navigation.Agent in one table.
+type agentColumns struct {
+	marks  unsafe.Pointer
+	Radius unsafe.Pointer
+	Speed  unsafe.Pointer
+}
+
+func (c *agentColumns) get(i int) navigationdata.Agent {
+	return navigationdata.Agent{
+		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
+		Speed:  *(*float32)(unsafe.Add(c.Speed, i*4)),
+	}
+}
+
+// AgentReadSlices has one slice for each column of navigation.Agent in a chunk.
+type AgentReadSlices struct {
+	c     *agentColumns
+	lo, n int
+}
+
+// Radius returns the column Radius.
+func (v AgentReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
+// Speed returns the column Speed.
+func (v AgentReadSlices) Speed() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
+}
+
 // routeColumns holds the addresses of navigation.Route in one table.
 type routeColumns struct {
 	marks       unsafe.Pointer
@@ -252,13 +282,6 @@ type routeColumns struct {
 	Version     unsafe.Pointer
 	Field       unsafe.Pointer
 	Left        unsafe.Pointer
-}
-
-// agentColumns holds the addresses of navigation.Agent in one table.
-type agentColumns struct {
-	marks  unsafe.Pointer
-	Radius unsafe.Pointer
-	Speed  unsafe.Pointer
 }
 
 func (c *routeColumns) get(i int) navigationdata.Route {
@@ -337,13 +360,6 @@ func (c *routeColumns) set(i int, v navigationdata.Route) {
 		*(*uint32)(unsafe.Add(c.Version, i*4)),
 		*(*uint16)(unsafe.Add(c.Field, i*2)),
 		*(*uint32)(unsafe.Add(c.Left, i*4)) = v.Turn, v.Version, v.Field, v.Left
-}
-
-func (c *agentColumns) get(i int) navigationdata.Agent {
-	return navigationdata.Agent{
-		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
-		Speed:  *(*float32)(unsafe.Add(c.Speed, i*4)),
-	}
 }
 
 // RouteSlices has one slice for each column of navigation.Route in a chunk.
@@ -518,22 +534,6 @@ func (v RouteSlices) Field() []uint16 {
 func (v RouteSlices) Left() []uint32 {
 	support.MarkRows(v.c.marks, v.lo, v.n, 134217728)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Left, v.lo*4)), v.n)
-}
-
-// AgentReadSlices has one slice for each column of navigation.Agent in a chunk.
-type AgentReadSlices struct {
-	c     *agentColumns
-	lo, n int
-}
-
-// Radius returns the column Radius.
-func (v AgentReadSlices) Radius() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
-}
-
-// Speed returns the column Speed.
-func (v AgentReadSlices) Speed() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
 }
 
 // RouteReadSlices has one slice for each column of navigation.Route in a chunk.

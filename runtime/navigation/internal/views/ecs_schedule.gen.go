@@ -19,6 +19,8 @@ type Systems interface {
 	LoadMap(s LoadMapSystem)
 	// EditGrid applies Paint, and follows the obstacles as they come, move and go.
 	EditGrid(s EditGridSystem)
+	// MeasureCrowd lowers Crowd.Widest when the widest agents have gone. Aim raises it.
+	MeasureCrowd(s MeasureCrowdSystem)
 	// Plan gives waypoints to the agents that need one, and extends the fields for them, as far
 	// as the Budget goes.
 	Plan(s PlanSystem)
@@ -34,6 +36,9 @@ func Implement(systems Systems) navigationdata.Systems {
 			},
 			"navigation.EditGrid": func(s *ecs.System) {
 				systems.EditGrid(EditGridSystem{s, support.Lend(s, w)})
+			},
+			"navigation.MeasureCrowd": func(s *ecs.System) {
+				systems.MeasureCrowd(MeasureCrowdSystem{s, support.Lend(s, w)})
 			},
 			"navigation.Plan": func(s *ecs.System) {
 				systems.Plan(PlanSystem{s, support.Lend(s, w)})

@@ -469,6 +469,84 @@ func (c EditGridClearedChunk) Row(i int) EditGridClearedRow {
 	return EditGridClearedRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Footprint.marks, (c.lo+i)>>6*4))}
 }
 
+// MeasureCrowdSystem offers what the schema declares for MeasureCrowd.
+type MeasureCrowdSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Crowd returns the singleton, to read and write in place.
+func (s MeasureCrowdSystem) Crowd() *navigationdata.Crowd { return s.w.crowdSingleton }
+
+// Rows yields each matching entity.
+func (s MeasureCrowdSystem) Rows() iter.Seq[MeasureCrowdRow] {
+	return func(yield func(MeasureCrowdRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*measureCrowdTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(MeasureCrowdRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s MeasureCrowdSystem) Chunks() iter.Seq[MeasureCrowdChunk] {
+	return func(yield func(MeasureCrowdChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*measureCrowdTable)(span.Columns)
+			if !yield(MeasureCrowdChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// measureCrowdTable is the start of a support.Span's Columns.
+type measureCrowdTable struct {
+	entities unsafe.Pointer
+	Agent    agentColumns
+}
+
+// MeasureCrowdRow is one entity of a loop, and is valid only inside it.
+type MeasureCrowdRow struct {
+	t *measureCrowdTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r MeasureCrowdRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
+
+// Agent returns the fragment.
+func (r MeasureCrowdRow) Agent() navigationdata.Agent { return r.t.Agent.get(r.i) }
+
+// AgentRadius returns one field.
+func (r MeasureCrowdRow) AgentRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Agent.Radius, r.i*4))
+}
+
+// AgentSpeed returns one field.
+func (r MeasureCrowdRow) AgentSpeed() float32 { return *(*float32)(unsafe.Add(r.t.Agent.Speed, r.i*4)) }
+
+// MeasureCrowdChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type MeasureCrowdChunk struct {
+	t     *measureCrowdTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c MeasureCrowdChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c MeasureCrowdChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Agent returns the fragment's columns.
+func (c MeasureCrowdChunk) Agent() AgentReadSlices { return AgentReadSlices{&c.t.Agent, c.lo, c.n} }
+
 // PlanSystem offers what the schema declares for Plan.
 type PlanSystem struct {
 	*ecs.System

@@ -32,6 +32,7 @@ type World struct {
 	fieldsArray       []navigationdata.Field
 	fieldsBuffer      *support.Buffer
 	footprintFragment *support.Fragment
+	crowdSingleton    *navigationdata.Crowd
 	budgetSingleton   *navigationdata.Budget
 	pagesBuffer       *support.Buffer
 	bucketsBuffer     *support.Buffer
@@ -65,6 +66,7 @@ func Bind(w *ecs.World) *World {
 		support.Keep(b, "navigation.Fields", &v.fieldsArray)
 		v.fieldsBuffer = b.Buffer("navigation.Fields")
 		v.footprintFragment = b.Fragment("navigation.Footprint")
+		v.crowdSingleton = support.Singleton[navigationdata.Crowd](b, "navigation.Crowd")
 		v.budgetSingleton = support.Singleton[navigationdata.Budget](b, "navigation.Budget")
 		v.pagesBuffer = b.Buffer("navigation.Pages")
 		v.bucketsBuffer = b.Buffer("navigation.Buckets")
