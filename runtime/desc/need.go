@@ -30,6 +30,8 @@ type Need struct {
 	Column int
 	// Near is an index into the system's.
 	Near int
+	// Handle is the place, among the query's addresses, of a column of entities.
+	Handle int
 }
 
 // A NeedKind says what a [Need] points at.
@@ -48,6 +50,9 @@ const (
 	NeedSlotCount NeedKind = "slot count"
 	// NeedTables has, for each table, the address of a fragment's column, or nil. For Column -1 it is any address.
 	NeedTables NeedKind = "tables"
+	// NeedFound has, for each row, a scalar column's value for the entity in Handle, or zero.
+	// For Column -1 it is a bool that says whether the entity has the fragment.
+	NeedFound NeedKind = "found"
 
 	// NeedRandom is two uint32 that depend on the seed, the tick and the system.
 	NeedRandom NeedKind = "random"

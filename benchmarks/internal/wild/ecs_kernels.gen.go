@@ -14,15 +14,15 @@ import (
 // flockKernelPlan is what the kernel reaches beyond its row.
 var flockKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "firsts", Name: "", Column: 0, Near: 0},
-		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "wild.Flyer", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "wild.Flyer", Column: 1, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "wild.Flyer", Column: 2, Near: 0},
-		{Kind: "neighbour column", Name: "wild.Flyer", Column: 3, Near: 0},
+		{Kind: "firsts"},
+		{Kind: "ranges"},
+		{Kind: "neighbour column", Name: "wild.Flyer"},
+		{Kind: "neighbour column", Name: "wild.Flyer", Column: 1},
+		{Kind: "reach"},
+		{Kind: "index"},
+		{Kind: ""},
+		{Kind: "neighbour column", Name: "wild.Flyer", Column: 2},
+		{Kind: "neighbour column", Name: "wild.Flyer", Column: 3},
 	},
 	Uses: []int{6, 7, 8, 9},
 }
@@ -84,12 +84,13 @@ func flockKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 // chaseKernelPlan is what the kernel reaches beyond its row.
 var chaseKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "slot count", Name: "", Column: 0, Near: 0},
-		{Kind: "slots", Name: "", Column: 0, Near: 0},
-		{Kind: "tables", Name: "wild.Lair", Column: 0, Near: 0},
-		{Kind: "tables", Name: "wild.Lair", Column: 1, Near: 0},
-		{Kind: "length", Name: "wild.Ground", Column: 0, Near: 0},
-		{Kind: "values", Name: "wild.Ground", Column: 0, Near: 0},
+		{Kind: "slot count"},
+		{Kind: "slots"},
+		{Kind: "found", Name: "wild.Lair", Column: -1, Handle: 5},
+		{Kind: "found", Name: "wild.Lair", Handle: 5},
+		{Kind: "found", Name: "wild.Lair", Column: 1, Handle: 5},
+		{Kind: "length", Name: "wild.Ground"},
+		{Kind: "values", Name: "wild.Ground"},
 	},
 	Uses: []int{2, 3, 4, 5},
 }
@@ -103,52 +104,17 @@ func chaseKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	wolfAtX := support.KernelColumn[float32](cols, 2, lo, rows)
 	wolfAtY := support.KernelColumn[float32](cols, 3, lo, rows)
 	wolfHeading := support.KernelColumn[float32](cols, 4, lo, rows)
-	wolfHome := support.KernelColumn[ecs.Entity](cols, 5, lo, rows)
-	slotCount := support.KernelSingleton[uint32](cols, 6)
-	groundLength := support.KernelSingleton[uint32](cols, 10)
-	slotCount2 := (*slotCount)
+	hasLair := support.KernelColumn[bool](cols, 8, lo, rows)
+	foundLairAtX := support.KernelColumn[float32](cols, 9, lo, rows)
+	foundLairAtY := support.KernelColumn[float32](cols, 10, lo, rows)
+	groundLength := support.KernelSingleton[uint32](cols, 11)
 	groundLength2 := (*groundLength)
 	for i := range rows {
-		bits := wolfHome[i].Bits()
-		slot := uint32(bits)
-		known := slot < slotCount2
-		var word uint32
-		if known {
-			word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 7), slot)[0]
-		}
-		alive := known && word == uint32(bits>>32)
-		var word2 uint32
-		if known {
-			word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 7), slot)[1]
-		}
-		table := word2 & 65535
-		var word3 uint32
-		if known {
-			word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 7), slot)[2]
-		}
-		var column unsafe.Pointer
-		if alive {
-			column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 8), table)
-		}
-		var column2 unsafe.Pointer
-		if alive {
-			column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 8), table)
-		}
-		var fetched float32
-		if column2 != nil {
-			fetched = *support.KernelAt[float32](column2, word3)
-		}
-		var column3 unsafe.Pointer
-		if alive {
-			column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 9), table)
-		}
-		var fetched2 float32
-		if column3 != nil {
-			fetched2 = *support.KernelAt[float32](column3, word3)
-		}
+		fetched := foundLairAtX[i]
+		fetched2 := foundLairAtY[i]
 		lairAtX := fetched
 		lairAtY := fetched2
-		ok := column != nil
+		ok := hasLair[i]
 		if ok {
 			wayX := lairAtX - wolfAtX[i]
 			wayY := lairAtY - wolfAtY[i]
@@ -183,7 +149,7 @@ func chaseKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		ok2 := index < groundLength2
 		var fetched3 float32
 		if ok2 {
-			fetched3 = *support.KernelAt[float32](support.KernelPointer(cols, 11), index)
+			fetched3 = *support.KernelAt[float32](support.KernelPointer(cols, 12), index)
 		}
 		stride := float32(fetched3 * dt)
 		x2 := wolfHeading[i]
@@ -224,10 +190,10 @@ func chaseKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 // burnKernelPlan is what the kernel reaches beyond its row.
 var burnKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "random", Name: "", Column: 0, Near: 0},
-		{Kind: "queue", Name: "", Column: 0, Near: 0},
-		{Kind: "terms", Name: "", Column: 0, Near: 0},
-		{Kind: "again", Name: "", Column: 0, Near: 0},
+		{Kind: "random"},
+		{Kind: "queue"},
+		{Kind: "terms"},
+		{Kind: "again"},
 	},
 	Reductions: []support.Reduction{
 		{Site: 2, Identity: 0x0, Size: 4, Fold: support.FoldSum[int32]},

@@ -95,327 +95,201 @@ next:
 	BLT loop
 	RET
 
-// func chaseKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32, u1 uint32, u2 float32)
-TEXT ·chaseKernelVector(SB), $64-36
+// func chaseKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32, u1 float32)
+TEXT ·chaseKernelVector(SB), $48-32
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD 16(R0), R13
 	MOVD 24(R0), R14
-	MOVD 40(R0), R15
-	MOVD 32(R0), R19
+	MOVD 32(R0), R15
+	MOVD 72(R0), R19
+	MOVD 80(R0), R20
+	MOVD 64(R0), R21
 	MOVD $kernelConstants<>(SB), R5
+	FMOVQ 64(R5), F0
+	FMOVQ 32(R5), F1
+	FMOVQ 272(R5), F2
+	FMOVQ 320(R5), F3
+	FMOVQ 336(R5), F4
+	MOVD 96(R0), R3
+	VDUP R3, V5.D2
 	MOVD $kernelConstants<>+64(SB), R3
-	VDUP R3, V0.D2
-	FMOVQ 64(R5), F1
-	FMOVQ 160(R5), F2
-	FMOVQ 176(R5), F3
-	FMOVQ 32(R5), F4
-	FMOVQ 384(R5), F5
-	FMOVQ 80(R5), F6
-	MOVD 56(R0), R3
-	VDUP R3, V7.D2
-	FMOVQ 96(R5), F8
-	FMOVQ 128(R5), F9
-	FMOVQ 144(R5), F10
-	MOVD 64(R0), R3
-	VDUP R3, V11.D2
-	MOVD 72(R0), R3
-	VDUP R3, V12.D2
-	FMOVQ 432(R5), F13
-	MOVD 88(R0), R3
-	VDUP R3, V14.D2
+	VDUP R3, V6.D2
+	FMOVQ 48(R5), F7
+	FMOVQ 544(R5), F8
+	FMOVQ 80(R5), F9
+	FMOVQ 96(R5), F10
+	FMOVQ 112(R5), F11
+	FMOVQ 128(R5), F12
+	FMOVQ 144(R5), F13
+	FMOVQ 160(R5), F14
+	FMOVQ 176(R5), F15
+	FMOVQ 192(R5), F16
+	FMOVQ 208(R5), F17
 	MOVWU u0+24(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 16(RSP)
 	MOVWU u1+28(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 32(RSP)
-	MOVWU u2+32(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 48(RSP)
 loop:
 	LSL $2, R1, R10
-	LSL $3, R1, R11
-	ADD $16, R11, R12
-	WORD $0x3ceb69ef // ldr q15, [x15,x11]
-	WORD $0x3cec69f0 // ldr q16, [x15,x12]
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ 16(RSP), F18
-	WORD $0x6eb13652 // cmhi v18.4s, v18.4s, v17.4s
-	WORD $0x2ea6c233 // umull v19.2d, v17.2s, v6.2s
-	WORD $0x6ea6c231 // umull2 v17.2d, v17.4s, v6.4s
-	WORD $0x4ef384f3 // add v19.2d, v7.2d, v19.2d
-	WORD $0x4ef184f1 // add v17.2d, v7.2d, v17.2d
-	WORD $0x0f20a654 // sxtl v20.2d, v18.2s
-	WORD $0x4f20a655 // sxtl2 v21.2d, v18.4s
-	VMOV V20.B16, V22.B16
-	VBSL V0.B16, V19.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VBSL V0.B16, V17.B16, V23.B16
-	VMOV V22.D[0], R3
-	VLD1 (R3), V24.S[0]
-	VMOV V22.D[1], R3
-	VLD1 (R3), V24.S[1]
-	VMOV V23.D[0], R3
-	VLD1 (R3), V24.S[2]
-	VMOV V23.D[1], R3
-	VLD1 (R3), V24.S[3]
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x4e9019f0 // uzp1 v16.4s, v15.4s, v16.4s
-	WORD $0x6eb08f10 // cmeq v16.4s, v24.4s, v16.4s
-	VAND V16.B16, V18.B16, V16.B16
-	WORD $0x4ee8866f // add v15.2d, v19.2d, v8.2d
-	WORD $0x4ee88632 // add v18.2d, v17.2d, v8.2d
-	VBIF V20.B16, V0.B16, V15.B16
-	VBIF V21.B16, V0.B16, V18.B16
-	VMOV V15.D[0], R3
-	VLD1 (R3), V22.S[0]
-	VMOV V15.D[1], R3
-	VLD1 (R3), V22.S[1]
-	VMOV V18.D[0], R3
-	VLD1 (R3), V22.S[2]
-	VMOV V18.D[1], R3
-	VLD1 (R3), V22.S[3]
-	FMOVQ 112(R5), F15
-	VAND V15.B16, V22.B16, V15.B16
-	WORD $0x4ee98673 // add v19.2d, v19.2d, v9.2d
-	WORD $0x4ee98631 // add v17.2d, v17.2d, v9.2d
-	VBIF V20.B16, V0.B16, V19.B16
-	VBIF V21.B16, V0.B16, V17.B16
-	VMOV V19.D[0], R3
-	VLD1 (R3), V18.S[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V18.S[1]
-	VMOV V17.D[0], R3
-	VLD1 (R3), V18.S[2]
-	VMOV V17.D[1], R3
-	VLD1 (R3), V18.S[3]
-	WORD $0x2eaac1f1 // umull v17.2d, v15.2s, v10.2s
-	WORD $0x6eaac1ef // umull2 v15.2d, v15.4s, v10.4s
-	WORD $0x4ef18573 // add v19.2d, v11.2d, v17.2d
-	WORD $0x4eef8574 // add v20.2d, v11.2d, v15.2d
-	WORD $0x0f20a615 // sxtl v21.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	VBIF V21.B16, V0.B16, V19.B16
-	VBIF V16.B16, V0.B16, V20.B16
-	VMOV V19.D[0], R3
-	VLD1 (R3), V22.D[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V22.D[1]
-	VMOV V20.D[0], R3
-	VLD1 (R3), V19.D[0]
-	VMOV V20.D[1], R3
-	VLD1 (R3), V19.D[1]
-	WORD $0x6ee18ed4 // cmeq v20.2d, v22.2d, v1.2d
-	VEOR V2.B16, V20.B16, V20.B16
-	WORD $0x6ee18e77 // cmeq v23.2d, v19.2d, v1.2d
-	VEOR V2.B16, V23.B16, V23.B16
-	WORD $0x4e971a98 // uzp1 v24.4s, v20.4s, v23.4s
-	WORD $0x2ea3c259 // umull v25.2d, v18.2s, v3.2s
-	WORD $0x6ea3c252 // umull2 v18.2d, v18.4s, v3.4s
-	WORD $0x4ef986d6 // add v22.2d, v22.2d, v25.2d
-	WORD $0x4ef28673 // add v19.2d, v19.2d, v18.2d
-	VBIF V20.B16, V0.B16, V22.B16
-	VBIF V23.B16, V0.B16, V19.B16
-	VMOV V22.D[0], R3
-	VLD1 (R3), V26.S[0]
-	VMOV V22.D[1], R3
-	VLD1 (R3), V26.S[1]
-	VMOV V19.D[0], R3
-	VLD1 (R3), V26.S[2]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V26.S[3]
-	WORD $0x4ef18591 // add v17.2d, v12.2d, v17.2d
-	WORD $0x4eef858f // add v15.2d, v12.2d, v15.2d
-	VBIF V21.B16, V0.B16, V17.B16
-	VBIF V16.B16, V0.B16, V15.B16
-	VMOV V17.D[0], R3
-	VLD1 (R3), V16.D[0]
-	VMOV V17.D[1], R3
-	VLD1 (R3), V16.D[1]
-	VMOV V15.D[0], R3
-	VLD1 (R3), V17.D[0]
-	VMOV V15.D[1], R3
-	VLD1 (R3), V17.D[1]
-	WORD $0x6ee18e0f // cmeq v15.2d, v16.2d, v1.2d
-	VEOR V2.B16, V15.B16, V15.B16
-	WORD $0x6ee18e33 // cmeq v19.2d, v17.2d, v1.2d
-	VEOR V2.B16, V19.B16, V19.B16
-	WORD $0x4ef98619 // add v25.2d, v16.2d, v25.2d
-	WORD $0x4ef28632 // add v18.2d, v17.2d, v18.2d
-	VBIF V15.B16, V0.B16, V25.B16
-	VBIF V19.B16, V0.B16, V18.B16
-	VMOV V25.D[0], R3
-	VLD1 (R3), V15.S[0]
-	VMOV V25.D[1], R3
-	VLD1 (R3), V15.S[1]
-	VMOV V18.D[0], R3
-	VLD1 (R3), V15.S[2]
-	VMOV V18.D[1], R3
-	VLD1 (R3), V15.S[3]
-	WORD $0x3cea6a70 // ldr q16, [x19,x10]
-	VORR V23.B16, V20.B16, V23.B16
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+	WORD $0x3cea6a72 // ldr q18, [x19,x10]
+	WORD $0x3cea6a93 // ldr q19, [x20,x10]
+	WORD $0xbc616ab4 // ldr s20, [x21,x1]
+	WORD $0x2f08a694 // uxtl v20.8h, v20.8b
+	WORD $0x2f10a694 // uxtl v20.4s, v20.4h
+	WORD $0x4ea03694 // cmgt v20.4s, v20.4s, v0.4s
+	WORD $0x3cea69f5 // ldr q21, [x15,x10]
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip1
-	WORD $0x3cea69b1 // ldr q17, [x13,x10]
-	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
+	WORD $0x3cea69b6 // ldr q22, [x13,x10]
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
 	WORD $0x3cea69d2 // ldr q18, [x14,x10]
-	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
-	WORD $0x4ea0fa4f // fabs v15.4s, v18.4s
-	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
-	WORD $0x4eb3f5f4 // fmin v20.4s, v15.4s, v19.4s
-	WORD $0x4e33f5f5 // fmax v21.4s, v15.4s, v19.4s
-	WORD $0x6e35fe95 // fdiv v21.4s, v20.4s, v21.4s
-	WORD $0x4e33e5f4 // fcmeq v20.4s, v15.4s, v19.4s
-	WORD $0x4e21e676 // fcmeq v22.4s, v19.4s, v1.4s
-	VBSL V4.B16, V1.B16, V22.B16
-	VBIT V20.B16, V22.B16, V21.B16
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	FMOVQ 192(R5), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 208(R5), F23
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 224(R5), F23
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 240(R5), F23
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 256(R5), F23
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x6e34deb7 // fmul v23.4s, v21.4s, v20.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 272(R5), F25
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 288(R5), F25
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 304(R5), F20
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
-	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
-	FMOVQ 320(R5), F15
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	VBIT V19.B16, V15.B16, V22.B16
-	WORD $0x4eb13431 // cmgt v17.4s, v1.4s, v17.4s
-	FMOVQ 336(R5), F15
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	VBIT V17.B16, V15.B16, V22.B16
-	FMOVQ 352(R5), F15
-	VAND V15.B16, V18.B16, V15.B16
-	VORR V15.B16, V22.B16, V15.B16
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	FMOVQ 368(R5), F17
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	FMOVQ 400(R5), F18
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	FMOVQ 416(R5), F15
-	WORD $0x4e2ff62f // fmax v15.4s, v17.4s, v15.4s
-	FMOVQ (R5), F17
-	WORD $0x4eb1f5f1 // fmin v17.4s, v15.4s, v17.4s
-	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
-	VBIT V24.B16, V17.B16, V16.B16
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x4ea0fad7 // fabs v23.4s, v22.4s
+	WORD $0x4eb7f678 // fmin v24.4s, v19.4s, v23.4s
+	WORD $0x4e37f679 // fmax v25.4s, v19.4s, v23.4s
+	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
+	WORD $0x4e37e678 // fcmeq v24.4s, v19.4s, v23.4s
+	WORD $0x4e20e6fa // fcmeq v26.4s, v23.4s, v0.4s
+	VBSL V1.B16, V0.B16, V26.B16
+	VBIT V24.B16, V26.B16, V25.B16
+	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
+	WORD $0x6e29df1a // fmul v26.4s, v24.4s, v9.4s
+	WORD $0x4e3ad55a // fadd v26.4s, v10.4s, v26.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad59a // fadd v26.4s, v12.4s, v26.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad5ba // fadd v26.4s, v13.4s, v26.4s
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad5da // fadd v26.4s, v14.4s, v26.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad5fa // fadd v26.4s, v15.4s, v26.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x4e3ad73a // fadd v26.4s, v25.4s, v26.4s
+	WORD $0x6eb7e677 // fcmgt v23.4s, v19.4s, v23.4s
+	WORD $0x4ebad633 // fsub v19.4s, v17.4s, v26.4s
+	VBIT V23.B16, V19.B16, V26.B16
+	WORD $0x4eb63416 // cmgt v22.4s, v0.4s, v22.4s
+	FMOVQ 224(R5), F19
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	VBIT V22.B16, V19.B16, V26.B16
+	FMOVQ 240(R5), F19
+	VAND V19.B16, V18.B16, V19.B16
+	VORR V19.B16, V26.B16, V19.B16
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 256(R5), F18
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	FMOVQ 288(R5), F22
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	FMOVQ 304(R5), F19
+	WORD $0x4e33f653 // fmax v19.4s, v18.4s, v19.4s
+	FMOVQ (R5), F18
+	WORD $0x4eb2f672 // fmin v18.4s, v19.4s, v18.4s
+	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
+	VBIT V20.B16, V18.B16, V21.B16
 skip1:
-	WORD $0x3caa6a70 // str q16, [x19,x10]
-	WORD $0x3cea69cf // ldr q15, [x14,x10]
-	WORD $0x4ea1b9f1 // fcvtzs v17.4s, v15.4s
-	VAND V13.B16, V17.B16, V17.B16
-	WORD $0x4f295631 // shl v17.4s, v17.4s, #9
-	WORD $0x3cea69b2 // ldr q18, [x13,x10]
+	WORD $0x3caa69f5 // str q21, [x15,x10]
+	WORD $0x3cea69d2 // ldr q18, [x14,x10]
 	WORD $0x4ea1ba53 // fcvtzs v19.4s, v18.4s
-	VAND V13.B16, V19.B16, V19.B16
-	WORD $0x4eb38633 // add v19.4s, v17.4s, v19.4s
-	FMOVQ 32(RSP), F17
-	WORD $0x6eb33631 // cmhi v17.4s, v17.4s, v19.4s
-	WORD $0x2ea3c274 // umull v20.2d, v19.2s, v3.2s
-	WORD $0x6ea3c273 // umull2 v19.2d, v19.4s, v3.4s
-	WORD $0x4ef485d4 // add v20.2d, v14.2d, v20.2d
-	WORD $0x4ef385d3 // add v19.2d, v14.2d, v19.2d
-	WORD $0x0f20a635 // sxtl v21.2d, v17.2s
-	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	VBIF V21.B16, V0.B16, V20.B16
-	VBIF V17.B16, V0.B16, V19.B16
-	VMOV V20.D[0], R3
-	VLD1 (R3), V17.S[0]
-	VMOV V20.D[1], R3
-	VLD1 (R3), V17.S[1]
-	VMOV V19.D[0], R3
-	VLD1 (R3), V17.S[2]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V17.S[3]
-	FMOVQ 48(RSP), F19
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FMOVQ 448(R5), F17
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	FMOVQ 464(R5), F20
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-	FMOVQ 480(R5), F16
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	FMOVQ 496(R5), F20
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-	FMOVQ 512(R5), F16
-	WORD $0x4e30f690 // fmax v16.4s, v20.4s, v16.4s
-	WORD $0x4ea4f610 // fmin v16.4s, v16.4s, v4.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	FMOVQ 528(R5), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 544(R5), F23
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	FMOVQ 560(R5), F23
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	VAND V3.B16, V19.B16, V19.B16
+	WORD $0x4f295673 // shl v19.4s, v19.4s, #9
+	WORD $0x3cea69b4 // ldr q20, [x13,x10]
+	WORD $0x4ea1ba96 // fcvtzs v22.4s, v20.4s
+	VAND V3.B16, V22.B16, V22.B16
+	WORD $0x4eb68676 // add v22.4s, v19.4s, v22.4s
+	FMOVQ 16(RSP), F19
+	WORD $0x6eb63673 // cmhi v19.4s, v19.4s, v22.4s
+	WORD $0x2ea4c2d7 // umull v23.2d, v22.2s, v4.2s
+	WORD $0x6ea4c2d6 // umull2 v22.2d, v22.4s, v4.4s
+	WORD $0x4ef784b7 // add v23.2d, v5.2d, v23.2d
+	WORD $0x4ef684b6 // add v22.2d, v5.2d, v22.2d
+	WORD $0x0f20a678 // sxtl v24.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	VBIF V24.B16, V6.B16, V23.B16
+	VBIF V19.B16, V6.B16, V22.B16
+	VMOV V23.D[0], R3
+	VLD1 (R3), V19.S[0]
+	VMOV V23.D[1], R3
+	VLD1 (R3), V19.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V19.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V19.S[3]
+	FMOVQ 32(RSP), F22
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	FMOVQ 352(R5), F19
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVQ 368(R5), F23
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	FMOVQ 384(R5), F21
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
+	FMOVQ 400(R5), F23
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	FMOVQ 416(R5), F21
+	WORD $0x4e35f6f5 // fmax v21.4s, v23.4s, v21.4s
+	WORD $0x4ea1f6b5 // fmin v21.4s, v21.4s, v1.4s
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
+	FMOVQ 432(R5), F25
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	FMOVQ 448(R5), F26
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	FMOVQ 464(R5), F26
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
+	WORD $0x6e37dc55 // fmul v21.4s, v2.4s, v23.4s
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
+	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
+	FMOVQ 480(R5), F26
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	FMOVQ 496(R5), F27
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	FMOVQ 512(R5), F23
+	WORD $0x4e3ad6fa // fadd v26.4s, v23.4s, v26.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad6ba // fadd v26.4s, v21.4s, v26.4s
+	FMOVQ 528(R5), F21
+	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
+	VEOR V26.B16, V25.B16, V19.B16
+	VAND V7.B16, V21.B16, V23.B16
+	WORD $0x6eb78417 // sub v23.4s, v0.4s, v23.4s
+	VAND V23.B16, V19.B16, V23.B16
+	VEOR V23.B16, V26.B16, V26.B16
+	WORD $0x4ea786b3 // add v19.4s, v21.4s, v7.4s
+	VAND V8.B16, V19.B16, V19.B16
+	WORD $0x4f3e5673 // shl v19.4s, v19.4s, #30
+	VEOR V19.B16, V26.B16, V19.B16
+	VEOR V23.B16, V25.B16, V23.B16
+	VAND V8.B16, V21.B16, V21.B16
+	WORD $0x4f3e56b5 // shl v21.4s, v21.4s, #30
+	VEOR V21.B16, V23.B16, V21.B16
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
-	WORD $0x6e34dcb0 // fmul v16.4s, v5.4s, v20.4s
-	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
-	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
-	FMOVQ 576(R5), F23
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	FMOVQ 592(R5), F24
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	FMOVQ 608(R5), F20
-	WORD $0x4e37d697 // fadd v23.4s, v20.4s, v23.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
-	FMOVQ 624(R5), F16
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	VEOR V23.B16, V22.B16, V17.B16
-	FMOVQ 48(R5), F20
-	VAND V20.B16, V16.B16, V21.B16
-	WORD $0x6eb58435 // sub v21.4s, v1.4s, v21.4s
-	VAND V21.B16, V17.B16, V21.B16
-	VEOR V21.B16, V23.B16, V23.B16
-	WORD $0x4eb48614 // add v20.4s, v16.4s, v20.4s
-	FMOVQ 640(R5), F17
-	VAND V17.B16, V20.B16, V20.B16
-	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
-	VEOR V20.B16, V23.B16, V20.B16
-	VEOR V21.B16, V22.B16, V21.B16
-	VAND V17.B16, V16.B16, V17.B16
-	WORD $0x4f3e5631 // shl v17.4s, v17.4s, #30
-	VEOR V17.B16, V21.B16, V17.B16
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
-	WORD $0x3caa69b4 // str q20, [x13,x10]
-	WORD $0x3caa69d3 // str q19, [x14,x10]
+	WORD $0x4e36d656 // fadd v22.4s, v18.4s, v22.4s
+	WORD $0x3caa69b3 // str q19, [x13,x10]
+	WORD $0x3caa69d6 // str q22, [x14,x10]
 next:
 	ADD $4, R1
 	CMP R2, R1
@@ -434,16 +308,16 @@ TEXT ·burnKernelVector(SB), NOSPLIT, $0-36
 	MOVD 64(R0), R20
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 64(R5), F0
-	FMOVQ 160(R5), F1
-	FMOVQ 656(R5), F2
+	FMOVQ 640(R5), F1
+	FMOVQ 560(R5), F2
 	MOVWU u0+24(FP), R3
 	VDUP R3, V3.S4
-	FMOVQ 672(R5), F4
+	FMOVQ 576(R5), F4
 	MOVWU u1+28(FP), R3
 	VDUP R3, V5.S4
-	FMOVQ 688(R5), F6
-	FMOVQ 704(R5), F7
-	FMOVQ 720(R5), F8
+	FMOVQ 592(R5), F6
+	FMOVQ 608(R5), F7
+	FMOVQ 624(R5), F8
 	MOVWU u2+32(FP), R3
 	VDUP R3, V9.S4
 loop:
@@ -504,45 +378,40 @@ CONSTANT(16, 0x3c23d70a3c23d70a)
 CONSTANT(32, 0x3f8000003f800000)
 CONSTANT(48, 0x0000000100000001)
 CONSTANT(64, 0x0000000000000000)
-CONSTANT(80, 0x0000000c0000000c)
-CONSTANT(96, 0x0000000000000004)
-CONSTANT(112, 0x0000ffff0000ffff)
-CONSTANT(128, 0x0000000000000008)
-CONSTANT(144, 0x0000000800000008)
-CONSTANT(160, 0xffffffffffffffff)
-CONSTANT(176, 0x0000000400000004)
-CONSTANT(192, 0x3b3bd74a3b3bd74a)
-CONSTANT(208, 0xbc846e02bc846e02)
-CONSTANT(224, 0x3d2fc1fe3d2fc1fe)
-CONSTANT(240, 0xbd9a3174bd9a3174)
-CONSTANT(256, 0x3dda3d833dda3d83)
-CONSTANT(272, 0xbe117fc7be117fc7)
-CONSTANT(288, 0x3e4cbbe53e4cbbe5)
-CONSTANT(304, 0xbeaaaa6cbeaaaa6c)
-CONSTANT(320, 0x3fc90fdb3fc90fdb)
-CONSTANT(336, 0x40490fdb40490fdb)
-CONSTANT(352, 0x8000000080000000)
-CONSTANT(368, 0x3e22f9833e22f983)
-CONSTANT(384, 0x3f0000003f000000)
-CONSTANT(400, 0x40c90fdb40c90fdb)
-CONSTANT(416, 0xbdcccccdbdcccccd)
-CONSTANT(432, 0x000001ff000001ff)
-CONSTANT(448, 0x3f22f9833f22f983)
-CONSTANT(464, 0x3fc900003fc90000)
-CONSTANT(480, 0x39fda00039fda000)
-CONSTANT(496, 0x33a2216933a22169)
-CONSTANT(512, 0xbf800000bf800000)
-CONSTANT(528, 0xb94ca1f9b94ca1f9)
-CONSTANT(544, 0x3c08839e3c08839e)
-CONSTANT(560, 0xbe2aaaa3be2aaaa3)
-CONSTANT(576, 0x37ccf5ce37ccf5ce)
-CONSTANT(592, 0xbab6061abab6061a)
-CONSTANT(608, 0x3d2aaaa53d2aaaa5)
-CONSTANT(624, 0x4b4000004b400000)
-CONSTANT(640, 0x0000000200000002)
-CONSTANT(656, 0x9e3779b99e3779b9)
-CONSTANT(672, 0x2c1b3c6d2c1b3c6d)
-CONSTANT(688, 0x85ebca6b85ebca6b)
-CONSTANT(704, 0xc2b2ae35c2b2ae35)
-CONSTANT(720, 0x3380000033800000)
-GLOBL kernelConstants<>(SB), RODATA|NOPTR, $736
+CONSTANT(80, 0x3b3bd74a3b3bd74a)
+CONSTANT(96, 0xbc846e02bc846e02)
+CONSTANT(112, 0x3d2fc1fe3d2fc1fe)
+CONSTANT(128, 0xbd9a3174bd9a3174)
+CONSTANT(144, 0x3dda3d833dda3d83)
+CONSTANT(160, 0xbe117fc7be117fc7)
+CONSTANT(176, 0x3e4cbbe53e4cbbe5)
+CONSTANT(192, 0xbeaaaa6cbeaaaa6c)
+CONSTANT(208, 0x3fc90fdb3fc90fdb)
+CONSTANT(224, 0x40490fdb40490fdb)
+CONSTANT(240, 0x8000000080000000)
+CONSTANT(256, 0x3e22f9833e22f983)
+CONSTANT(272, 0x3f0000003f000000)
+CONSTANT(288, 0x40c90fdb40c90fdb)
+CONSTANT(304, 0xbdcccccdbdcccccd)
+CONSTANT(320, 0x000001ff000001ff)
+CONSTANT(336, 0x0000000400000004)
+CONSTANT(352, 0x3f22f9833f22f983)
+CONSTANT(368, 0x3fc900003fc90000)
+CONSTANT(384, 0x39fda00039fda000)
+CONSTANT(400, 0x33a2216933a22169)
+CONSTANT(416, 0xbf800000bf800000)
+CONSTANT(432, 0xb94ca1f9b94ca1f9)
+CONSTANT(448, 0x3c08839e3c08839e)
+CONSTANT(464, 0xbe2aaaa3be2aaaa3)
+CONSTANT(480, 0x37ccf5ce37ccf5ce)
+CONSTANT(496, 0xbab6061abab6061a)
+CONSTANT(512, 0x3d2aaaa53d2aaaa5)
+CONSTANT(528, 0x4b4000004b400000)
+CONSTANT(544, 0x0000000200000002)
+CONSTANT(560, 0x9e3779b99e3779b9)
+CONSTANT(576, 0x2c1b3c6d2c1b3c6d)
+CONSTANT(592, 0x85ebca6b85ebca6b)
+CONSTANT(608, 0xc2b2ae35c2b2ae35)
+CONSTANT(624, 0x3380000033800000)
+CONSTANT(640, 0xffffffffffffffff)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $656

@@ -33,11 +33,9 @@ func chaseKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		chaseKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		slotCount := support.KernelSingleton[uint32](cols, 6)
-		groundLength := support.KernelSingleton[uint32](cols, 10)
-		slotCount2 := (*slotCount)
+		groundLength := support.KernelSingleton[uint32](cols, 11)
 		groundLength2 := (*groundLength)
-		chaseKernelVector(cols, lo, lo+rows, slotCount2, groundLength2, dt)
+		chaseKernelVector(cols, lo, lo+rows, groundLength2, dt)
 		lo += rows
 	}
 	chaseKernelPortable(cols, lo, hi, dt, dt64)
@@ -46,7 +44,7 @@ func chaseKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // chaseKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func chaseKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32, u1 uint32, u2 float32)
+func chaseKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32, u1 float32)
 
 // burnKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func burnKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {

@@ -38,19 +38,19 @@ func walkKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 // aimKernelPlan is what the kernel reaches beyond its row.
 var aimKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "firsts", Name: "", Column: 0, Near: 0},
-		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "core.Transform", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "core.Transform", Column: 1, Near: 0},
-		{Kind: "neighbour column", Name: "core.Transform", Column: 2, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "game.Owner", Column: 0, Near: 0},
-		{Kind: "length", Name: "game.Visible", Column: 0, Near: 0},
-		{Kind: "values", Name: "game.Visible", Column: 0, Near: 0},
-		{Kind: "queue", Name: "", Column: 0, Near: 0},
-		{Kind: "again", Name: "", Column: 0, Near: 0},
+		{Kind: "firsts"},
+		{Kind: "ranges"},
+		{Kind: "neighbour column", Name: "core.Transform"},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 1},
+		{Kind: "neighbour column", Name: "core.Transform", Column: 2},
+		{Kind: "reach"},
+		{Kind: "index"},
+		{Kind: "neighbour entity"},
+		{Kind: "neighbour column", Name: "game.Owner"},
+		{Kind: "length", Name: "game.Visible"},
+		{Kind: "values", Name: "game.Visible"},
+		{Kind: "queue"},
+		{Kind: "again"},
 	},
 	Sites: []support.Site{
 		{Kind: support.SiteAdd, Name: "game.Target"},
@@ -136,8 +136,8 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 // buryKernelPlan is what the kernel reaches beyond its row.
 var buryKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "queue", Name: "", Column: 0, Near: 0},
-		{Kind: "again", Name: "", Column: 0, Near: 0},
+		{Kind: "queue"},
+		{Kind: "again"},
 	},
 	Sites: []support.Site{
 		{Kind: support.SiteEmit, Name: "game.Died"},

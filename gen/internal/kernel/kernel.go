@@ -136,14 +136,19 @@ func (k *Kernel) uses() []int {
 	for s, is := range overwritten {
 		columns = slices.DeleteFunc(columns, func(i int) bool { return is && i == s.Index })
 	}
-	return columns
+	for _, n := range k.needs() {
+		if n.Kind == desc.NeedFound {
+			columns = append(columns, n.Handle)
+		}
+	}
+	return k.columns(nil, columns...)
 }
 
-// needs leaves out the copies of the neighbours' columns that no code reads.
+// needs leaves out the copies of other entities' columns that no code reads.
 func (k *Kernel) needs() []desc.Need {
 	needs, sources := slices.Clone(k.program.Needs), k.sources()
 	for i, n := range needs {
-		isCopy := n.Kind == desc.NeedNeighbourColumn || n.Kind == desc.NeedNeighbourEntity
+		isCopy := n.Kind == desc.NeedNeighbourColumn || n.Kind == desc.NeedNeighbourEntity || n.Kind == desc.NeedFound
 		if isCopy && !slices.ContainsFunc(sources, func(s *form.Source) bool { return s != nil && s.Index == k.addresses+i }) {
 			needs[i] = desc.Need{Kind: desc.NeedNothing}
 		}

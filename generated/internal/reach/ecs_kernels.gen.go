@@ -13,13 +13,13 @@ import (
 // totalKernelPlan is what the kernel reaches beyond its row.
 var totalKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "terms", Name: "", Column: 0, Near: 0},
-		{Kind: "terms", Name: "", Column: 1, Near: 0},
-		{Kind: "terms", Name: "", Column: 2, Near: 0},
-		{Kind: "terms", Name: "", Column: 3, Near: 0},
-		{Kind: "terms", Name: "", Column: 4, Near: 0},
-		{Kind: "terms", Name: "", Column: 5, Near: 0},
-		{Kind: "terms", Name: "", Column: 6, Near: 0},
+		{Kind: "terms"},
+		{Kind: "terms", Column: 1},
+		{Kind: "terms", Column: 2},
+		{Kind: "terms", Column: 3},
+		{Kind: "terms", Column: 4},
+		{Kind: "terms", Column: 5},
+		{Kind: "terms", Column: 6},
 	},
 	Reductions: []support.Reduction{
 		{Site: 0, Identity: 0x0, Size: 4, Fold: support.FoldSum[int32]},
@@ -139,7 +139,7 @@ func totalKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 // drawKernelPlan is what the kernel reaches beyond its row.
 var drawKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "random", Name: "", Column: 0, Near: 0},
+		{Kind: "random"},
 	},
 	Uses: []int{0},
 }
@@ -194,19 +194,23 @@ func drawKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 // findKernelPlan is what the kernel reaches beyond its row.
 var findKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "slot count", Name: "", Column: 0, Near: 0},
-		{Kind: "slots", Name: "", Column: 0, Near: 0},
-		{Kind: "tables", Name: "reach.Body", Column: 0, Near: 0},
-		{Kind: "tables", Name: "reach.Body", Column: 1, Near: 0},
-		{Kind: "tables", Name: "reach.Body", Column: 2, Near: 0},
-		{Kind: "tables", Name: "reach.Body", Column: 3, Near: 0},
-		{Kind: "tables", Name: "reach.Body", Column: 4, Near: 0},
-		{Kind: "tables", Name: "reach.Bag", Column: 0, Near: 0},
-		{Kind: "tables", Name: "reach.Shield", Column: 0, Near: 0},
-		{Kind: "tables", Name: "reach.Mark", Column: -1, Near: 0},
-		{Kind: "tables", Name: "reach.Route", Column: 0, Near: 0},
+		{Kind: "slot count"},
+		{Kind: "slots"},
+		{Kind: "found", Name: "reach.Body", Column: -1, Handle: 10},
+		{Kind: ""},
+		{Kind: ""},
+		{Kind: ""},
+		{Kind: "found", Name: "reach.Body", Column: 3, Handle: 10},
+		{Kind: "found", Name: "reach.Body", Column: 4, Handle: 10},
+		{Kind: "tables", Name: "reach.Bag"},
+		{Kind: "found", Name: "reach.Shield", Column: -1, Handle: 10},
+		{Kind: "found", Name: "reach.Shield", Handle: 10},
+		{Kind: "found", Name: "reach.Mark", Column: -1, Handle: 10},
+		{Kind: "tables", Name: "reach.Body", Column: 4},
+		{Kind: "tables", Name: "reach.Mark", Column: -1},
+		{Kind: "tables", Name: "reach.Route"},
 	},
-	Uses: []int{2, 3, 6, 10, 11},
+	Uses: []int{2, 3, 6, 10},
 }
 
 // findKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -220,253 +224,221 @@ func findKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	resultPull := support.KernelColumn[float64](cols, 4, lo, rows)
 	bodyAtX := support.KernelColumn[float32](cols, 6, lo, rows)
 	bodyOther2 := support.KernelColumn[ecs.Entity](cols, 10, lo, rows)
-	off := support.KernelColumn[uint8](cols, 11, lo, rows)
-	slotCount := support.KernelSingleton[uint32](cols, 12)
+	hasBody := support.KernelColumn[bool](cols, 13, lo, rows)
+	foundBodyRange := support.KernelColumn[float32](cols, 17, lo, rows)
+	foundBodyOther := support.KernelColumn[ecs.Entity](cols, 18, lo, rows)
+	hasShield := support.KernelColumn[bool](cols, 20, lo, rows)
+	foundShieldPower := support.KernelColumn[int16](cols, 21, lo, rows)
+	hasMark := support.KernelColumn[bool](cols, 22, lo, rows)
+	slotCount := support.KernelSingleton[uint32](cols, 11)
 	slotCount2 := (*slotCount)
 	for i := range rows {
-		if off[i] != 0 {
-			continue
-		}
 		resultHash[i] = 0
 		resultCount[i] = 0
 		resultPull[i] = 0
-		bits := bodyOther2[i].Bits()
-		slot := uint32(bits)
-		known := slot < slotCount2
-		var word uint32
-		if known {
-			word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot)[0]
-		}
-		alive := known && word == uint32(bits>>32)
-		var word2 uint32
-		if known {
-			word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot)[1]
-		}
-		table := word2 & 65535
-		var word3 uint32
-		if known {
-			word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot)[2]
-		}
-		var column unsafe.Pointer
-		if alive {
-			column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 14), table)
-		}
-		var column2 unsafe.Pointer
-		if alive {
-			column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 17), table)
-		}
-		var fetched float32
-		if column2 != nil {
-			fetched = *support.KernelAt[float32](column2, word3)
-		}
-		var column3 unsafe.Pointer
-		if alive {
-			column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 18), table)
-		}
-		var fetched2 ecs.Entity
-		if column3 != nil {
-			fetched2 = *support.KernelAt[ecs.Entity](column3, word3)
-		}
+		fetched := foundBodyRange[i]
+		fetched2 := foundBodyOther[i]
 		bodyRange := fetched
 		bodyOther := fetched2
-		ok := column != nil
+		ok := hasBody[i]
 		if ok {
 			resultCount[i] |= 1
-			bits2 := bodyOther.Bits()
-			slot2 := uint32(bits2)
-			known2 := slot2 < slotCount2
-			var word4 uint32
-			if known2 {
-				word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot2)[0]
+			bits := bodyOther.Bits()
+			slot := uint32(bits)
+			known := slot < slotCount2
+			var word uint32
+			if known {
+				word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot)[0]
 			}
-			alive2 := known2 && word4 == uint32(bits2>>32)
-			var word5 uint32
-			if known2 {
-				word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot2)[1]
+			alive := known && word == uint32(bits>>32)
+			var word2 uint32
+			if known {
+				word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot)[1]
 			}
-			table2 := word5 & 65535
-			var word6 uint32
-			if known2 {
-				word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot2)[2]
+			table := word2 & 65535
+			var word3 uint32
+			if known {
+				word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot)[2]
 			}
-			var column4 unsafe.Pointer
-			if alive2 {
-				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table2)
+			var column unsafe.Pointer
+			if alive {
+				column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table)
 			}
 			var fetched3 float64
-			if column4 != nil {
-				fetched3 = support.KernelAt[Bag](column4, word6).Weight
+			if column != nil {
+				fetched3 = support.KernelAt[Bag](column, word3).Weight
 			}
 			resultPull[i] = float64(bodyRange) + fetched3
 		}
-		bits3 := bodyOther2[i].Bits()
-		slot3 := uint32(bits3)
-		known3 := slot3 < slotCount2
-		var word7 uint32
-		if known3 {
-			word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot3)[0]
-		}
-		alive3 := known3 && word7 == uint32(bits3>>32)
-		var word8 uint32
-		if known3 {
-			word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot3)[1]
-		}
-		table3 := word8 & 65535
-		var word9 uint32
-		if known3 {
-			word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot3)[2]
-		}
-		var column5 unsafe.Pointer
-		if alive3 {
-			column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 20), table3)
-		}
-		var column6 unsafe.Pointer
-		if alive3 {
-			column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 20), table3)
-		}
-		var fetched4 int16
-		if column6 != nil {
-			fetched4 = *support.KernelAt[int16](column6, word9)
-		}
+		fetched4 := foundShieldPower[i]
 		shieldPower := fetched4
-		ok2 := column5 != nil
+		ok2 := hasShield[i]
 		if ok2 {
 			resultCount[i] |= 2
 			resultHash[i] += uint32(shieldPower)
 		}
-		bits4 := bodyOther2[i].Bits()
-		slot4 := uint32(bits4)
-		known4 := slot4 < slotCount2
-		var word10 uint32
-		if known4 {
-			word10 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot4)[0]
-		}
-		alive4 := known4 && word10 == uint32(bits4>>32)
-		var word11 uint32
-		if known4 {
-			word11 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot4)[1]
-		}
-		table4 := word11 & 65535
-		var column7 unsafe.Pointer
-		if alive4 {
-			column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 21), table4)
-		}
-		ok3 := column7 != nil
+		ok3 := hasMark[i]
 		if ok3 {
 			resultCount[i] |= 4
 		}
+		bits2 := bodyOther2[i].Bits()
+		slot2 := uint32(bits2)
+		known2 := slot2 < slotCount2
+		var word4 uint32
+		if known2 {
+			word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot2)[0]
+		}
+		alive2 := known2 && word4 == uint32(bits2>>32)
+		var word5 uint32
+		if known2 {
+			word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot2)[1]
+		}
+		table2 := word5 & 65535
+		var word6 uint32
+		if known2 {
+			word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot2)[2]
+		}
+		var column2 unsafe.Pointer
+		if alive2 {
+			column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table2)
+		}
+		var fetched5 bool
+		if column2 != nil {
+			fetched5 = support.KernelAt[Bag](column2, word6).Open
+		}
+		if fetched5 {
+			resultCount[i] |= 8
+			bits3 := bodyOther2[i].Bits()
+			slot3 := uint32(bits3)
+			known3 := slot3 < slotCount2
+			var word7 uint32
+			if known3 {
+				word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot3)[0]
+			}
+			alive3 := known3 && word7 == uint32(bits3>>32)
+			var word8 uint32
+			if known3 {
+				word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot3)[1]
+			}
+			table3 := word8 & 65535
+			var word9 uint32
+			if known3 {
+				word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot3)[2]
+			}
+			var column3 unsafe.Pointer
+			if alive3 {
+				column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 23), table3)
+			}
+			var fetched6 ecs.Entity
+			if column3 != nil {
+				fetched6 = *support.KernelAt[ecs.Entity](column3, word9)
+			}
+			bits4 := fetched6.Bits()
+			slot4 := uint32(bits4)
+			known4 := slot4 < slotCount2
+			var word10 uint32
+			if known4 {
+				word10 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot4)[0]
+			}
+			alive4 := known4 && word10 == uint32(bits4>>32)
+			var word11 uint32
+			if known4 {
+				word11 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot4)[1]
+			}
+			table4 := word11 & 65535
+			var column4 unsafe.Pointer
+			if alive4 {
+				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 24), table4)
+			}
+			ok4 := column4 != nil
+			if ok4 {
+				resultCount[i] |= 16
+			}
+		}
+		i2 := detmath.ToInt[int32](bodyAtX[i]) - 8
 		bits5 := bodyOther2[i].Bits()
 		slot5 := uint32(bits5)
 		known5 := slot5 < slotCount2
 		var word12 uint32
 		if known5 {
-			word12 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot5)[0]
+			word12 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot5)[0]
 		}
 		alive5 := known5 && word12 == uint32(bits5>>32)
 		var word13 uint32
 		if known5 {
-			word13 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot5)[1]
+			word13 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot5)[1]
 		}
 		table5 := word13 & 65535
 		var word14 uint32
 		if known5 {
-			word14 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot5)[2]
+			word14 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot5)[2]
 		}
-		var column8 unsafe.Pointer
+		var column5 unsafe.Pointer
 		if alive5 {
-			column8 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table5)
+			column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table5)
 		}
-		var fetched5 bool
-		if column8 != nil {
-			fetched5 = support.KernelAt[Bag](column8, word14).Open
+		var fetched7 uint16
+		if column5 != nil {
+			fetched7 = (*struct {
+				n     uint16
+				items [5]uint16
+			})(unsafe.Pointer(&support.KernelAt[Bag](column5, word14).Items)).n
 		}
-		if fetched5 {
-			resultCount[i] |= 8
+		index := uint32(i2)
+		ok5 := index < min(uint32(fetched7), 5)
+		var column6 unsafe.Pointer
+		if alive5 {
+			column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table5)
 		}
-		i2 := detmath.ToInt[int32](bodyAtX[i]) - 8
+		var fetched8 uint16
+		if column6 != nil && ok5 {
+			fetched8 = (*struct {
+				n     uint16
+				items [5]uint16
+			})(unsafe.Pointer(&support.KernelAt[Bag](column6, word14).Items)).items[index]
+		}
 		bits6 := bodyOther2[i].Bits()
 		slot6 := uint32(bits6)
 		known6 := slot6 < slotCount2
 		var word15 uint32
 		if known6 {
-			word15 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot6)[0]
+			word15 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot6)[0]
 		}
 		alive6 := known6 && word15 == uint32(bits6>>32)
 		var word16 uint32
 		if known6 {
-			word16 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot6)[1]
+			word16 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot6)[1]
 		}
 		table6 := word16 & 65535
 		var word17 uint32
 		if known6 {
-			word17 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot6)[2]
-		}
-		var column9 unsafe.Pointer
-		if alive6 {
-			column9 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table6)
-		}
-		var fetched6 uint16
-		if column9 != nil {
-			fetched6 = (*struct {
-				n     uint16
-				items [5]uint16
-			})(unsafe.Pointer(&support.KernelAt[Bag](column9, word17).Items)).n
-		}
-		index := uint32(i2)
-		ok4 := index < min(uint32(fetched6), 5)
-		var column10 unsafe.Pointer
-		if alive6 {
-			column10 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 19), table6)
-		}
-		var fetched7 uint16
-		if column10 != nil && ok4 {
-			fetched7 = (*struct {
-				n     uint16
-				items [5]uint16
-			})(unsafe.Pointer(&support.KernelAt[Bag](column10, word17).Items)).items[index]
-		}
-		bits7 := bodyOther2[i].Bits()
-		slot7 := uint32(bits7)
-		known7 := slot7 < slotCount2
-		var word18 uint32
-		if known7 {
-			word18 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot7)[0]
-		}
-		alive7 := known7 && word18 == uint32(bits7>>32)
-		var word19 uint32
-		if known7 {
-			word19 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot7)[1]
-		}
-		table7 := word19 & 65535
-		var word20 uint32
-		if known7 {
-			word20 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 13), slot7)[2]
+			word17 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 12), slot6)[2]
 		}
 		index2 := uint32(i2)
-		ok5 := index2 < 20
-		var column11 unsafe.Pointer
-		if alive7 {
-			column11 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 22), table7)
+		ok6 := index2 < 20
+		var column7 unsafe.Pointer
+		if alive6 {
+			column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 25), table6)
 		}
-		var fetched8 int16
-		if column11 != nil && ok5 {
-			fetched8 = support.KernelAt[[20]int16](column11, word20)[index2]
+		var fetched9 int16
+		if column7 != nil && ok6 {
+			fetched9 = support.KernelAt[[20]int16](column7, word17)[index2]
 		}
-		resultHash[i] += uint32(fetched7) + uint32(fetched8)<<16
+		resultHash[i] += uint32(fetched8) + uint32(fetched9)<<16
 	}
 }
 
 // indexKernelPlan is what the kernel reaches beyond its row.
 var indexKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "length", Name: "reach.Cells", Column: 0, Near: 0},
-		{Kind: "values", Name: "reach.Cells", Column: 0, Near: 0},
-		{Kind: "length", Name: "reach.Prices", Column: 0, Near: 0},
-		{Kind: "values", Name: "reach.Prices", Column: 0, Near: 0},
-		{Kind: "length", Name: "reach.Nothing", Column: 0, Near: 0},
-		{Kind: "values", Name: "reach.Nothing", Column: 0, Near: 0},
-		{Kind: "queue", Name: "", Column: 0, Near: 0},
-		{Kind: "again", Name: "", Column: 0, Near: 0},
+		{Kind: "length", Name: "reach.Cells"},
+		{Kind: "values", Name: "reach.Cells"},
+		{Kind: "length", Name: "reach.Prices"},
+		{Kind: "values", Name: "reach.Prices"},
+		{Kind: "length", Name: "reach.Nothing"},
+		{Kind: "values", Name: "reach.Nothing"},
+		{Kind: "queue"},
+		{Kind: "again"},
 	},
 	Sites: []support.Site{
 		{Kind: support.SiteUpdate, Name: "reach.Cells", Update: func(to, from unsafe.Pointer) {
@@ -607,24 +579,24 @@ func indexKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 // flockKernelPlan is what the kernel reaches beyond its row.
 var flockKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "firsts", Name: "", Column: 0, Near: 0},
-		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "reach.Spot", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "reach.Spot", Column: 1, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "", Name: "", Column: 0, Near: 0},
-		{Kind: "firsts", Name: "", Column: 0, Near: 1},
-		{Kind: "ranges", Name: "", Column: 0, Near: 1},
-		{Kind: "neighbour column", Name: "reach.Spot", Column: 0, Near: 1},
+		{Kind: "firsts"},
+		{Kind: "ranges"},
+		{Kind: "neighbour column", Name: "reach.Spot"},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 1},
+		{Kind: "reach"},
+		{Kind: "index"},
+		{Kind: ""},
+		{Kind: "firsts", Near: 1},
+		{Kind: "ranges", Near: 1},
+		{Kind: "neighbour column", Name: "reach.Spot", Near: 1},
 		{Kind: "neighbour column", Name: "reach.Spot", Column: 1, Near: 1},
-		{Kind: "reach", Name: "", Column: 0, Near: 1},
-		{Kind: "index", Name: "", Column: 0, Near: 1},
-		{Kind: "neighbour entity", Name: "", Column: 0, Near: 1},
-		{Kind: "neighbour column", Name: "reach.Shield", Column: 0, Near: 1},
-		{Kind: "queue", Name: "", Column: 0, Near: 0},
-		{Kind: "terms", Name: "", Column: 0, Near: 0},
-		{Kind: "again", Name: "", Column: 0, Near: 0},
+		{Kind: "reach", Near: 1},
+		{Kind: "index", Near: 1},
+		{Kind: "neighbour entity", Near: 1},
+		{Kind: "neighbour column", Name: "reach.Shield", Near: 1},
+		{Kind: "queue"},
+		{Kind: "terms"},
+		{Kind: "again"},
 	},
 	Reductions: []support.Reduction{
 		{Site: 1, Identity: 0x0, Size: 8, Fold: support.FoldSum[float64]},
@@ -732,15 +704,15 @@ func flockKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 // senseKernelPlan is what the kernel reaches beyond its row.
 var senseKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "firsts", Name: "", Column: 0, Near: 0},
-		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 1, Near: 0},
-		{Kind: "neighbour axis", Name: "", Column: 2, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "reach.Bag", Column: 0, Near: 0},
+		{Kind: "firsts"},
+		{Kind: "ranges"},
+		{Kind: "neighbour axis"},
+		{Kind: "neighbour axis", Column: 1},
+		{Kind: "neighbour axis", Column: 2},
+		{Kind: "reach"},
+		{Kind: "index"},
+		{Kind: ""},
+		{Kind: "neighbour column", Name: "reach.Bag"},
 	},
 	Uses: []int{6, 7, 8, 11},
 }
@@ -813,14 +785,14 @@ func senseKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 // watchKernelPlan is what the kernel reaches beyond its row.
 var watchKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "firsts", Name: "", Column: 0, Near: 0},
-		{Kind: "ranges", Name: "", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "reach.Spot", Column: 0, Near: 0},
-		{Kind: "neighbour column", Name: "reach.Spot", Column: 1, Near: 0},
-		{Kind: "reach", Name: "", Column: 0, Near: 0},
-		{Kind: "index", Name: "", Column: 0, Near: 0},
-		{Kind: "", Name: "", Column: 0, Near: 0},
-		{Kind: "terms", Name: "", Column: 0, Near: 0},
+		{Kind: "firsts"},
+		{Kind: "ranges"},
+		{Kind: "neighbour column", Name: "reach.Spot"},
+		{Kind: "neighbour column", Name: "reach.Spot", Column: 1},
+		{Kind: "reach"},
+		{Kind: "index"},
+		{Kind: ""},
+		{Kind: "terms"},
 	},
 	Reductions: []support.Reduction{
 		{Site: 0, Identity: 0x0, Size: 4, Fold: support.FoldSum[uint32]},
@@ -885,8 +857,8 @@ func watchKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 // actKernelPlan is what the kernel reaches beyond its row.
 var actKernelPlan = support.Plan{
 	Needs: []support.Need{
-		{Kind: "queue", Name: "", Column: 0, Near: 0},
-		{Kind: "again", Name: "", Column: 0, Near: 0},
+		{Kind: "queue"},
+		{Kind: "again"},
 	},
 	Sites: []support.Site{
 		{Kind: support.SiteEmit, Name: "reach.Hit"},

@@ -242,537 +242,555 @@ next:
 	RET
 
 // func findKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
-TEXT ·findKernelVector(SB), $160-28
+TEXT ·findKernelVector(SB), $208-28
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 32(R0), R13
-	MOVD 80(R0), R14
-	MOVD 24(R0), R15
-	MOVD 16(R0), R19
-	MOVD 88(R0), R20
-	MOVD 48(R0), R21
+	MOVD 144(R0), R13
+	MOVD 32(R0), R14
+	MOVD 80(R0), R15
+	MOVD 136(R0), R19
+	MOVD 104(R0), R20
+	MOVD 168(R0), R21
+	MOVD 160(R0), R22
+	MOVD 176(R0), R23
+	MOVD 24(R0), R24
+	MOVD 48(R0), R25
+	MOVD 16(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	MOVD $kernelConstants<>+0(SB), R3
-	VDUP R3, V0.D2
-	MOVD 104(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 16(RSP)
-	MOVD 152(R0), R3
+	MOVD 96(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 32(RSP)
+	MOVD 152(R0), R3
+	VDUP R3, V31.D2
+	FMOVQ F31, 48(RSP)
 	MOVWU u0+24(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 48(RSP)
-	MOVD 112(R0), R3
-	VDUP R3, V31.D2
 	FMOVQ F31, 64(RSP)
-	MOVD 136(R0), R3
+	MOVD 184(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 80(RSP)
-	MOVD 144(R0), R3
+	MOVD 192(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 96(RSP)
-	MOVD 160(R0), R3
+	MOVD 200(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 112(RSP)
-	MOVD 168(R0), R3
-	VDUP R3, V31.D2
-	FMOVQ F31, 128(RSP)
-	MOVD 176(R0), R3
-	VDUP R3, V31.D2
-	FMOVQ F31, 144(RSP)
 loop:
 	LSL $1, R1, R9
 	LSL $2, R1, R10
 	LSL $3, R1, R11
 	ADD $16, R11, R12
-	WORD $0xbc616a81 // ldr s1, [x20,x1]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVQ (R5), F2
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-	VMOV V31.D[0], R3
-	CBZ R3, next
-	WORD $0x3ceb69c3 // ldr q3, [x14,x11]
-	WORD $0x3cec69c4 // ldr q4, [x14,x12]
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 48(RSP), F6
-	WORD $0x6ea534c7 // cmhi v7.4s, v6.4s, v5.4s
-	VAND V1.B16, V7.B16, V8.B16
-	FMOVQ 272(R5), F9
-	WORD $0x2ea9c0aa // umull v10.2d, v5.2s, v9.2s
-	WORD $0x6ea9c0a5 // umull2 v5.2d, v5.4s, v9.4s
-	FMOVQ 16(RSP), F11
-	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
-	WORD $0x4ee58565 // add v5.2d, v11.2d, v5.2d
-	WORD $0x0f20a50c // sxtl v12.2d, v8.2s
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	VMOV V12.B16, V13.B16
-	VBSL V0.B16, V10.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	VBSL V0.B16, V5.B16, V14.B16
-	VMOV V13.D[0], R3
-	VLD1 (R3), V15.S[0]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V15.S[1]
-	VMOV V14.D[0], R3
-	VLD1 (R3), V15.S[2]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V15.S[3]
-	WORD $0x6f600463 // ushr v3.2d, v3.2d, #32
-	WORD $0x6f600484 // ushr v4.2d, v4.2d, #32
-	WORD $0x4e841864 // uzp1 v4.4s, v3.4s, v4.4s
-	WORD $0x6ea48de4 // cmeq v4.4s, v15.4s, v4.4s
-	VAND V4.B16, V7.B16, V4.B16
-	FMOVQ 288(R5), F3
-	WORD $0x4ee38547 // add v7.2d, v10.2d, v3.2d
-	WORD $0x4ee384ad // add v13.2d, v5.2d, v3.2d
-	VBIF V12.B16, V0.B16, V7.B16
-	VBIF V8.B16, V0.B16, V13.B16
-	VMOV V7.D[0], R3
-	VLD1 (R3), V14.S[0]
-	VMOV V7.D[1], R3
-	VLD1 (R3), V14.S[1]
-	VMOV V13.D[0], R3
-	VLD1 (R3), V14.S[2]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V14.S[3]
-	FMOVQ 304(R5), F7
-	VAND V7.B16, V14.B16, V14.B16
-	FMOVQ 320(R5), F13
-	WORD $0x4eed854a // add v10.2d, v10.2d, v13.2d
-	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
-	VBIF V12.B16, V0.B16, V10.B16
-	VBIF V8.B16, V0.B16, V5.B16
-	VMOV V10.D[0], R3
-	VLD1 (R3), V8.S[0]
-	VMOV V10.D[1], R3
-	VLD1 (R3), V8.S[1]
-	VMOV V5.D[0], R3
-	VLD1 (R3), V8.S[2]
-	VMOV V5.D[1], R3
-	VLD1 (R3), V8.S[3]
-	VAND V1.B16, V4.B16, V4.B16
-	FMOVQ 336(R5), F5
-	WORD $0x2ea5c1ca // umull v10.2d, v14.2s, v5.2s
-	WORD $0x6ea5c1ce // umull2 v14.2d, v14.4s, v5.4s
-	FMOVQ 64(RSP), F12
-	WORD $0x4eea858f // add v15.2d, v12.2d, v10.2d
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	WORD $0x0f20a490 // sxtl v16.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	VBIF V16.B16, V0.B16, V15.B16
-	VBIF V4.B16, V0.B16, V12.B16
-	VMOV V15.D[0], R3
-	VLD1 (R3), V17.D[0]
-	VMOV V15.D[1], R3
-	VLD1 (R3), V17.D[1]
-	VMOV V12.D[0], R3
-	VLD1 (R3), V15.D[0]
-	VMOV V12.D[1], R3
-	VLD1 (R3), V15.D[1]
-	FMOVQ 80(RSP), F12
-	WORD $0x4eea8592 // add v18.2d, v12.2d, v10.2d
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VBIF V16.B16, V0.B16, V18.B16
-	VBIF V4.B16, V0.B16, V12.B16
-	VMOV V18.D[0], R3
-	VLD1 (R3), V19.D[0]
-	VMOV V18.D[1], R3
-	VLD1 (R3), V19.D[1]
-	VMOV V12.D[0], R3
-	VLD1 (R3), V18.D[0]
-	VMOV V12.D[1], R3
-	VLD1 (R3), V18.D[1]
-	WORD $0x6ee28e6c // cmeq v12.2d, v19.2d, v2.2d
-	FMOVQ 80(R5), F20
-	VEOR V20.B16, V12.B16, V12.B16
-	WORD $0x6ee28e55 // cmeq v21.2d, v18.2d, v2.2d
-	VEOR V20.B16, V21.B16, V21.B16
-	WORD $0x4e951995 // uzp1 v21.4s, v12.4s, v21.4s
-	VAND V1.B16, V21.B16, V21.B16
-	FMOVQ 352(R5), F12
-	WORD $0x2eacc116 // umull v22.2d, v8.2s, v12.2s
-	WORD $0x6eacc117 // umull2 v23.2d, v8.4s, v12.4s
-	WORD $0x4ef68676 // add v22.2d, v19.2d, v22.2d
-	WORD $0x4ef78657 // add v23.2d, v18.2d, v23.2d
-	WORD $0x0f20a6b2 // sxtl v18.2d, v21.2s
-	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	VBIF V18.B16, V0.B16, V22.B16
-	VBIF V21.B16, V0.B16, V23.B16
-	VMOV V22.D[0], R3
-	VLD1 (R3), V18.S[0]
-	VMOV V22.D[1], R3
-	VLD1 (R3), V18.S[1]
-	VMOV V23.D[0], R3
-	VLD1 (R3), V18.S[2]
-	VMOV V23.D[1], R3
-	VLD1 (R3), V18.S[3]
-	FMOVQ 96(RSP), F19
-	WORD $0x4eea8675 // add v21.2d, v19.2d, v10.2d
-	WORD $0x4eee8673 // add v19.2d, v19.2d, v14.2d
-	VBIF V16.B16, V0.B16, V21.B16
-	VBIF V4.B16, V0.B16, V19.B16
-	VMOV V21.D[0], R3
-	VLD1 (R3), V22.D[0]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V22.D[1]
-	VMOV V19.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V21.D[1]
-	WORD $0x6ee28ed3 // cmeq v19.2d, v22.2d, v2.2d
-	VEOR V20.B16, V19.B16, V19.B16
-	WORD $0x6ee28eb7 // cmeq v23.2d, v21.2d, v2.2d
-	VEOR V20.B16, V23.B16, V23.B16
-	WORD $0x4e971a77 // uzp1 v23.4s, v19.4s, v23.4s
-	VAND V1.B16, V23.B16, V23.B16
-	WORD $0x2ea5c113 // umull v19.2d, v8.2s, v5.2s
-	WORD $0x6ea5c118 // umull2 v24.2d, v8.4s, v5.4s
-	WORD $0x4ef386d3 // add v19.2d, v22.2d, v19.2d
-	WORD $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	WORD $0x0f20a6f5 // sxtl v21.2d, v23.2s
-	WORD $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
-	VBIF V21.B16, V0.B16, V19.B16
-	VBIF V23.B16, V0.B16, V24.B16
-	VMOV V19.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V21.D[1]
-	VMOV V24.D[0], R3
-	VLD1 (R3), V19.D[0]
-	VMOV V24.D[1], R3
-	VLD1 (R3), V19.D[1]
-	WORD $0x6ee28e31 // cmeq v17.2d, v17.2d, v2.2d
-	VEOR V20.B16, V17.B16, V17.B16
-	WORD $0x6ee28def // cmeq v15.2d, v15.2d, v2.2d
-	VEOR V20.B16, V15.B16, V15.B16
-	WORD $0x4e8f1a36 // uzp1 v22.4s, v17.4s, v15.4s
-	VAND V1.B16, V22.B16, V23.B16
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+	WORD $0x3cea6a60 // ldr q0, [x19,x10]
+	WORD $0x3ceb69a1 // ldr q1, [x13,x11]
+	WORD $0x3cec69a2 // ldr q2, [x13,x12]
+	WORD $0xbc616a83 // ldr s3, [x20,x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	FMOVQ (R5), F4
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip1
-	FMOVQ 176(R5), F23
-	VORR V23.B16, V2.B16, V23.B16
-	WORD $0x4e931ab8 // uzp1 v24.4s, v21.4s, v19.4s
-	WORD $0x6eb834c6 // cmhi v6.4s, v6.4s, v24.4s
-	VAND V22.B16, V1.B16, V25.B16
-	VAND V25.B16, V6.B16, V26.B16
-	WORD $0x2ea9c31b // umull v27.2d, v24.2s, v9.2s
-	WORD $0x6ea9c309 // umull2 v9.2d, v24.4s, v9.4s
-	WORD $0x4efb857b // add v27.2d, v11.2d, v27.2d
-	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
-	WORD $0x0f20a74b // sxtl v11.2d, v26.2s
-	WORD $0x4f20a75a // sxtl2 v26.2d, v26.4s
-	VMOV V11.B16, V24.B16
-	VBSL V0.B16, V27.B16, V24.B16
-	VMOV V26.B16, V28.B16
-	VBSL V0.B16, V9.B16, V28.B16
-	VMOV V24.D[0], R3
-	VLD1 (R3), V29.S[0]
-	VMOV V24.D[1], R3
-	VLD1 (R3), V29.S[1]
-	VMOV V28.D[0], R3
-	VLD1 (R3), V29.S[2]
-	VMOV V28.D[1], R3
-	VLD1 (R3), V29.S[3]
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
-	WORD $0x4e931ab3 // uzp1 v19.4s, v21.4s, v19.4s
-	WORD $0x6eb38fb3 // cmeq v19.4s, v29.4s, v19.4s
-	VAND V19.B16, V6.B16, V19.B16
-	WORD $0x4ee38766 // add v6.2d, v27.2d, v3.2d
-	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
-	VBIF V11.B16, V0.B16, V6.B16
-	VBIF V26.B16, V0.B16, V3.B16
-	VMOV V6.D[0], R3
-	VLD1 (R3), V21.S[0]
-	VMOV V6.D[1], R3
-	VLD1 (R3), V21.S[1]
-	VMOV V3.D[0], R3
-	VLD1 (R3), V21.S[2]
-	VMOV V3.D[1], R3
-	VLD1 (R3), V21.S[3]
-	VAND V7.B16, V21.B16, V7.B16
-	WORD $0x4eed877b // add v27.2d, v27.2d, v13.2d
-	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
-	VBIF V11.B16, V0.B16, V27.B16
-	VBIF V26.B16, V0.B16, V9.B16
-	VMOV V27.D[0], R3
-	VLD1 (R3), V3.S[0]
-	VMOV V27.D[1], R3
-	VLD1 (R3), V3.S[1]
-	VMOV V9.D[0], R3
-	VLD1 (R3), V3.S[2]
-	VMOV V9.D[1], R3
-	VLD1 (R3), V3.S[3]
-	VAND V25.B16, V19.B16, V19.B16
-	WORD $0x2ea5c0e6 // umull v6.2d, v7.2s, v5.2s
-	WORD $0x6ea5c0e7 // umull2 v7.2d, v7.4s, v5.4s
-	FMOVQ 32(RSP), F9
-	WORD $0x4ee68526 // add v6.2d, v9.2d, v6.2d
-	WORD $0x4ee78527 // add v7.2d, v9.2d, v7.2d
-	WORD $0x0f20a66b // sxtl v11.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	VBIF V11.B16, V0.B16, V6.B16
-	VBIF V19.B16, V0.B16, V7.B16
-	VMOV V6.D[0], R3
-	VLD1 (R3), V11.D[0]
-	VMOV V6.D[1], R3
-	VLD1 (R3), V11.D[1]
-	VMOV V7.D[0], R3
-	VLD1 (R3), V6.D[0]
-	VMOV V7.D[1], R3
-	VLD1 (R3), V6.D[1]
-	WORD $0x6ee28d67 // cmeq v7.2d, v11.2d, v2.2d
-	VEOR V20.B16, V7.B16, V7.B16
-	WORD $0x6ee28cd3 // cmeq v19.2d, v6.2d, v2.2d
-	VEOR V20.B16, V19.B16, V19.B16
-	WORD $0x4e9318f3 // uzp1 v19.4s, v7.4s, v19.4s
-	VAND V25.B16, V19.B16, V25.B16
-	FMOVQ 368(R5), F7
-	WORD $0x2ea7c073 // umull v19.2d, v3.2s, v7.2s
-	WORD $0x6ea7c063 // umull2 v3.2d, v3.4s, v7.4s
-	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
-	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
-	WORD $0x4eed8673 // add v19.2d, v19.2d, v13.2d
-	WORD $0x4eed846d // add v13.2d, v3.2d, v13.2d
-	WORD $0x0f20a723 // sxtl v3.2d, v25.2s
-	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	VBIF V3.B16, V0.B16, V19.B16
-	VBIF V25.B16, V0.B16, V13.B16
-	VMOV V19.D[0], R3
-	VLD1 (R3), V3.D[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V3.D[1]
-	VMOV V13.D[0], R3
-	VLD1 (R3), V6.D[0]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V6.D[1]
-	WORD $0x0e617a4b // fcvtl v11.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
-	VBIF V22.B16, V2.B16, V23.B16
-	VBIF V17.B16, V2.B16, V3.B16
-	VBIF V15.B16, V2.B16, V6.B16
-join1:
-	WORD $0x3ceb69ab // ldr q11, [x13,x11]
-	WORD $0x3cec69ad // ldr q13, [x13,x12]
-	WORD $0x0f20a42f // sxtl v15.2d, v1.2s
-	WORD $0x4f20a431 // sxtl2 v17.2d, v1.4s
-	VBIT V15.B16, V3.B16, V11.B16
-	VBIT V17.B16, V6.B16, V13.B16
-	WORD $0x3cab69ab // str q11, [x13,x11]
-	WORD $0x3cac69ad // str q13, [x13,x12]
-	FMOVQ 112(RSP), F3
-	WORD $0x4eea8466 // add v6.2d, v3.2d, v10.2d
-	WORD $0x4eee8463 // add v3.2d, v3.2d, v14.2d
-	VBIF V16.B16, V0.B16, V6.B16
-	VBIF V4.B16, V0.B16, V3.B16
-	VMOV V6.D[0], R3
-	VLD1 (R3), V11.D[0]
-	VMOV V6.D[1], R3
-	VLD1 (R3), V11.D[1]
-	VMOV V3.D[0], R3
-	VLD1 (R3), V6.D[0]
-	VMOV V3.D[1], R3
-	VLD1 (R3), V6.D[1]
-	WORD $0x6ee28d63 // cmeq v3.2d, v11.2d, v2.2d
-	VEOR V20.B16, V3.B16, V3.B16
-	WORD $0x6ee28ccd // cmeq v13.2d, v6.2d, v2.2d
-	VEOR V20.B16, V13.B16, V13.B16
-	WORD $0x4e8d186d // uzp1 v13.4s, v3.4s, v13.4s
-	VAND V1.B16, V13.B16, V3.B16
-	FMOVQ 384(R5), F15
-	WORD $0x2eafc111 // umull v17.2d, v8.2s, v15.2s
-	WORD $0x6eafc112 // umull2 v18.2d, v8.4s, v15.4s
-	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
-	WORD $0x4ef284d2 // add v18.2d, v6.2d, v18.2d
-	WORD $0x0f20a466 // sxtl v6.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	VBIF V6.B16, V0.B16, V17.B16
-	VBIF V3.B16, V0.B16, V18.B16
-	VMOV V17.D[0], R3
-	VLD1 (R3), V3.H[0]
-	VMOV V17.D[1], R3
-	VLD1 (R3), V3.H[1]
-	VMOV V18.D[0], R3
-	VLD1 (R3), V3.H[2]
-	VMOV V18.D[1], R3
-	VLD1 (R3), V3.H[3]
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	VORR V15.B16, V23.B16, V6.B16
-	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	VBIT V13.B16, V6.B16, V23.B16
-	VBIF V13.B16, V2.B16, V3.B16
-	FMOVQ 128(RSP), F6
-	WORD $0x4eea84cb // add v11.2d, v6.2d, v10.2d
-	WORD $0x4eee84c6 // add v6.2d, v6.2d, v14.2d
-	VBIF V16.B16, V0.B16, V11.B16
-	VBIF V4.B16, V0.B16, V6.B16
-	VMOV V11.D[0], R3
-	VLD1 (R3), V13.D[0]
-	VMOV V11.D[1], R3
-	VLD1 (R3), V13.D[1]
-	VMOV V6.D[0], R3
-	VLD1 (R3), V11.D[0]
-	VMOV V6.D[1], R3
-	VLD1 (R3), V11.D[1]
-	WORD $0x6ee28dad // cmeq v13.2d, v13.2d, v2.2d
-	VEOR V20.B16, V13.B16, V13.B16
-	WORD $0x6ee28d6b // cmeq v11.2d, v11.2d, v2.2d
-	VEOR V20.B16, V11.B16, V11.B16
-	WORD $0x4e8b19ab // uzp1 v11.4s, v13.4s, v11.4s
-	VORR V12.B16, V23.B16, V12.B16
-	VBIT V11.B16, V12.B16, V23.B16
-	WORD $0x4eea8526 // add v6.2d, v9.2d, v10.2d
-	WORD $0x4eee8529 // add v9.2d, v9.2d, v14.2d
-	VBIF V16.B16, V0.B16, V6.B16
-	VBIF V4.B16, V0.B16, V9.B16
-	VMOV V6.D[0], R3
-	VLD1 (R3), V11.D[0]
-	VMOV V6.D[1], R3
-	VLD1 (R3), V11.D[1]
-	VMOV V9.D[0], R3
-	VLD1 (R3), V6.D[0]
-	VMOV V9.D[1], R3
-	VLD1 (R3), V6.D[1]
-	WORD $0x6ee28d69 // cmeq v9.2d, v11.2d, v2.2d
-	VEOR V20.B16, V9.B16, V9.B16
-	WORD $0x6ee28ccc // cmeq v12.2d, v6.2d, v2.2d
-	VEOR V20.B16, V12.B16, V12.B16
-	WORD $0x4e8c192c // uzp1 v12.4s, v9.4s, v12.4s
-	VAND V1.B16, V12.B16, V9.B16
-	WORD $0x2ea7c10d // umull v13.2d, v8.2s, v7.2s
-	WORD $0x6ea7c107 // umull2 v7.2d, v8.4s, v7.4s
-	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x0f20a528 // sxtl v8.2d, v9.2s
+	FMOVQ 176(R5), F5
+	VORR V5.B16, V4.B16, V5.B16
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	FMOVQ 64(RSP), F7
+	WORD $0x6ea634e8 // cmhi v8.4s, v7.4s, v6.4s
+	VAND V3.B16, V8.B16, V9.B16
+	FMOVQ 272(R5), F10
+	WORD $0x2eaac0cb // umull v11.2d, v6.2s, v10.2s
+	WORD $0x6eaac0c6 // umull2 v6.2d, v6.4s, v10.4s
+	FMOVQ 32(RSP), F12
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x4ee68586 // add v6.2d, v12.2d, v6.2d
+	WORD $0x0f20a52d // sxtl v13.2d, v9.2s
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	VMOV V8.B16, V17.B16
-	VBSL V0.B16, V11.B16, V17.B16
-	VMOV V9.B16, V18.B16
-	VBSL V0.B16, V6.B16, V18.B16
-	VMOV V17.D[0], R3
-	VLD1 (R3), V19.B[0]
-	VMOV V17.D[1], R3
-	VLD1 (R3), V19.B[1]
-	VMOV V18.D[0], R3
-	VLD1 (R3), V19.B[2]
-	VMOV V18.D[1], R3
-	VLD1 (R3), V19.B[3]
-	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
-	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
-	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
-	VORR V5.B16, V23.B16, V17.B16
-	VBIT V19.B16, V17.B16, V23.B16
-	WORD $0xfc6969f1 // ldr d17, [x15,x9]
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	VBIT V1.B16, V23.B16, V17.B16
-	WORD $0x0e612a31 // xtn v17.4h, v17.4s
-	WORD $0xfc2969f1 // str d17, [x15,x9]
-	WORD $0x3cea6ab1 // ldr q17, [x21,x10]
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
-	FMOVQ 400(R5), F17
-	WORD $0x4ef18572 // add v18.2d, v11.2d, v17.2d
-	WORD $0x4ef184d1 // add v17.2d, v6.2d, v17.2d
-	VBIF V8.B16, V0.B16, V18.B16
-	VBIF V9.B16, V0.B16, V17.B16
-	VMOV V18.D[0], R3
-	VLD1 (R3), V8.H[0]
-	VMOV V18.D[1], R3
-	VLD1 (R3), V8.H[1]
-	VMOV V17.D[0], R3
-	VLD1 (R3), V8.H[2]
-	VMOV V17.D[1], R3
-	VLD1 (R3), V8.H[3]
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVQ 64(R5), F9
-	WORD $0x6ea96d09 // umin v9.4s, v8.4s, v9.4s
-	WORD $0x6ea53529 // cmhi v9.4s, v9.4s, v5.4s
-	VAND V9.B16, V12.B16, V9.B16
-	VAND V1.B16, V9.B16, V9.B16
-	WORD $0x2eafc0a8 // umull v8.2d, v5.2s, v15.2s
-	WORD $0x6eafc0af // umull2 v15.2d, v5.4s, v15.4s
-	WORD $0x4ee8856b // add v11.2d, v11.2d, v8.2d
-	WORD $0x4eef84c6 // add v6.2d, v6.2d, v15.2d
-	FMOVQ 416(R5), F12
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eec84cc // add v12.2d, v6.2d, v12.2d
-	WORD $0x0f20a526 // sxtl v6.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	VBIF V6.B16, V0.B16, V11.B16
-	VBIF V9.B16, V0.B16, V12.B16
-	VMOV V11.D[0], R3
-	VLD1 (R3), V6.H[0]
-	VMOV V11.D[1], R3
-	VLD1 (R3), V6.H[1]
-	VMOV V12.D[0], R3
-	VLD1 (R3), V6.H[2]
-	VMOV V12.D[1], R3
-	VLD1 (R3), V6.H[3]
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVQ 432(R5), F9
-	WORD $0x6ea53525 // cmhi v5.4s, v9.4s, v5.4s
-	FMOVQ 144(RSP), F9
-	WORD $0x4eea852a // add v10.2d, v9.2d, v10.2d
-	WORD $0x4eee852e // add v14.2d, v9.2d, v14.2d
-	VBIF V16.B16, V0.B16, V10.B16
-	VBIF V4.B16, V0.B16, V14.B16
-	VMOV V10.D[0], R3
-	VLD1 (R3), V4.D[0]
-	VMOV V10.D[1], R3
-	VLD1 (R3), V4.D[1]
-	VMOV V14.D[0], R3
-	VLD1 (R3), V9.D[0]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V9.D[1]
-	WORD $0x6ee28c8a // cmeq v10.2d, v4.2d, v2.2d
-	VEOR V20.B16, V10.B16, V10.B16
-	WORD $0x6ee28d22 // cmeq v2.2d, v9.2d, v2.2d
-	VEOR V20.B16, V2.B16, V20.B16
-	WORD $0x4e941954 // uzp1 v20.4s, v10.4s, v20.4s
-	VAND V5.B16, V20.B16, V5.B16
-	VAND V1.B16, V5.B16, V5.B16
-	WORD $0x4eed848d // add v13.2d, v4.2d, v13.2d
-	WORD $0x4ee78527 // add v7.2d, v9.2d, v7.2d
-	WORD $0x4ee885a8 // add v8.2d, v13.2d, v8.2d
-	WORD $0x4eef84ef // add v15.2d, v7.2d, v15.2d
-	WORD $0x0f20a4a2 // sxtl v2.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	VBIF V2.B16, V0.B16, V8.B16
-	VBIF V5.B16, V0.B16, V15.B16
-	VMOV V8.D[0], R3
-	VLD1 (R3), V2.H[0]
-	VMOV V8.D[1], R3
-	VLD1 (R3), V2.H[1]
+	FMOVQ 16(RSP), F14
+	VMOV V13.B16, V15.B16
+	VBSL V14.B16, V11.B16, V15.B16
+	VMOV V9.B16, V16.B16
+	VBSL V14.B16, V6.B16, V16.B16
 	VMOV V15.D[0], R3
-	VLD1 (R3), V2.H[2]
+	VLD1 (R3), V17.S[0]
 	VMOV V15.D[1], R3
+	VLD1 (R3), V17.S[1]
+	VMOV V16.D[0], R3
+	VLD1 (R3), V17.S[2]
+	VMOV V16.D[1], R3
+	VLD1 (R3), V17.S[3]
+	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
+	WORD $0x6f600442 // ushr v2.2d, v2.2d, #32
+	WORD $0x4e821822 // uzp1 v2.4s, v1.4s, v2.4s
+	WORD $0x6ea28e22 // cmeq v2.4s, v17.4s, v2.4s
+	VAND V2.B16, V8.B16, V2.B16
+	FMOVQ 288(R5), F1
+	WORD $0x4ee18568 // add v8.2d, v11.2d, v1.2d
+	WORD $0x4ee184cf // add v15.2d, v6.2d, v1.2d
+	VBIF V13.B16, V14.B16, V8.B16
+	VBIF V9.B16, V14.B16, V15.B16
+	VMOV V8.D[0], R3
+	VLD1 (R3), V16.S[0]
+	VMOV V8.D[1], R3
+	VLD1 (R3), V16.S[1]
+	VMOV V15.D[0], R3
+	VLD1 (R3), V16.S[2]
+	VMOV V15.D[1], R3
+	VLD1 (R3), V16.S[3]
+	FMOVQ 304(R5), F8
+	VAND V8.B16, V16.B16, V16.B16
+	FMOVQ 320(R5), F15
+	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
+	WORD $0x4eef84c6 // add v6.2d, v6.2d, v15.2d
+	VBIF V13.B16, V14.B16, V11.B16
+	VBIF V9.B16, V14.B16, V6.B16
+	VMOV V11.D[0], R3
+	VLD1 (R3), V9.S[0]
+	VMOV V11.D[1], R3
+	VLD1 (R3), V9.S[1]
+	VMOV V6.D[0], R3
+	VLD1 (R3), V9.S[2]
+	VMOV V6.D[1], R3
+	VLD1 (R3), V9.S[3]
+	VAND V3.B16, V2.B16, V2.B16
+	FMOVQ 336(R5), F6
+	WORD $0x2ea6c20b // umull v11.2d, v16.2s, v6.2s
+	WORD $0x6ea6c210 // umull2 v16.2d, v16.4s, v6.4s
+	FMOVQ 48(RSP), F13
+	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
+	WORD $0x4ef085b0 // add v16.2d, v13.2d, v16.2d
+	WORD $0x0f20a451 // sxtl v17.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	VBIF V17.B16, V14.B16, V11.B16
+	VBIF V2.B16, V14.B16, V16.B16
+	VMOV V11.D[0], R3
+	VLD1 (R3), V2.D[0]
+	VMOV V11.D[1], R3
+	VLD1 (R3), V2.D[1]
+	VMOV V16.D[0], R3
+	VLD1 (R3), V11.D[0]
+	VMOV V16.D[1], R3
+	VLD1 (R3), V11.D[1]
+	WORD $0x6ee48c50 // cmeq v16.2d, v2.2d, v4.2d
+	FMOVQ 80(R5), F17
+	VEOR V17.B16, V16.B16, V16.B16
+	WORD $0x6ee48d72 // cmeq v18.2d, v11.2d, v4.2d
+	VEOR V17.B16, V18.B16, V18.B16
+	WORD $0x4e921a12 // uzp1 v18.4s, v16.4s, v18.4s
+	VAND V3.B16, V18.B16, V18.B16
+	FMOVQ 352(R5), F16
+	WORD $0x2eb0c133 // umull v19.2d, v9.2s, v16.2s
+	WORD $0x6eb0c129 // umull2 v9.2d, v9.4s, v16.4s
+	WORD $0x4ef38453 // add v19.2d, v2.2d, v19.2d
+	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
+	WORD $0x4eef8673 // add v19.2d, v19.2d, v15.2d
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
+	WORD $0x0f20a642 // sxtl v2.2d, v18.2s
+	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
+	VBIF V2.B16, V14.B16, V19.B16
+	VBIF V18.B16, V14.B16, V9.B16
+	VMOV V19.D[0], R3
+	VLD1 (R3), V2.D[0]
+	VMOV V19.D[1], R3
+	VLD1 (R3), V2.D[1]
+	VMOV V9.D[0], R3
+	VLD1 (R3), V11.D[0]
+	VMOV V9.D[1], R3
+	VLD1 (R3), V11.D[1]
+	WORD $0x0e617809 // fcvtl v9.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
+	WORD $0x4e6bd40b // fadd v11.2d, v0.2d, v11.2d
+	VBIF V3.B16, V4.B16, V5.B16
+	WORD $0x0f20a460 // sxtl v0.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	VBIF V0.B16, V4.B16, V2.B16
+	VBIF V3.B16, V4.B16, V11.B16
+join1:
+	WORD $0x3cab69c2 // str q2, [x14,x11]
+	WORD $0x3cac69cb // str q11, [x14,x12]
+	WORD $0xfc696aa0 // ldr d0, [x21,x9]
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0xbc616ac2 // ldr s2, [x22,x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4ea43442 // cmgt v2.4s, v2.4s, v4.4s
+	FMOVQ 368(R5), F3
+	VORR V3.B16, V5.B16, V9.B16
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	VBIT V2.B16, V9.B16, V5.B16
+	VBIF V2.B16, V4.B16, V0.B16
+	WORD $0xbc616ae2 // ldr s2, [x23,x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4ea43442 // cmgt v2.4s, v2.4s, v4.4s
+	FMOVQ 384(R5), F9
+	VORR V9.B16, V5.B16, V9.B16
+	VBIT V2.B16, V9.B16, V5.B16
+	WORD $0x3ceb69e2 // ldr q2, [x15,x11]
+	WORD $0x3cec69e9 // ldr q9, [x15,x12]
+	WORD $0x4e89184b // uzp1 v11.4s, v2.4s, v9.4s
+	WORD $0x6eab34f2 // cmhi v18.4s, v7.4s, v11.4s
+	WORD $0x2eaac173 // umull v19.2d, v11.2s, v10.2s
+	WORD $0x6eaac16b // umull2 v11.2d, v11.4s, v10.4s
+	WORD $0x4ef38593 // add v19.2d, v12.2d, v19.2d
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x0f20a654 // sxtl v20.2d, v18.2s
+	WORD $0x4f20a655 // sxtl2 v21.2d, v18.4s
+	VMOV V20.B16, V22.B16
+	VBSL V14.B16, V19.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VBSL V14.B16, V11.B16, V23.B16
+	VMOV V22.D[0], R3
+	VLD1 (R3), V24.S[0]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V24.S[1]
+	VMOV V23.D[0], R3
+	VLD1 (R3), V24.S[2]
+	VMOV V23.D[1], R3
+	VLD1 (R3), V24.S[3]
+	WORD $0x6f600442 // ushr v2.2d, v2.2d, #32
+	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
+	WORD $0x4e891849 // uzp1 v9.4s, v2.4s, v9.4s
+	WORD $0x6ea98f18 // cmeq v24.4s, v24.4s, v9.4s
+	VAND V24.B16, V18.B16, V24.B16
+	WORD $0x4ee18662 // add v2.2d, v19.2d, v1.2d
+	WORD $0x4ee18576 // add v22.2d, v11.2d, v1.2d
+	VMOV V20.B16, V23.B16
+	VBSL V14.B16, V2.B16, V23.B16
+	VMOV V21.B16, V25.B16
+	VBSL V14.B16, V22.B16, V25.B16
+	VMOV V23.D[0], R3
+	VLD1 (R3), V26.S[0]
+	VMOV V23.D[1], R3
+	VLD1 (R3), V26.S[1]
+	VMOV V25.D[0], R3
+	VLD1 (R3), V26.S[2]
+	VMOV V25.D[1], R3
+	VLD1 (R3), V26.S[3]
+	VAND V8.B16, V26.B16, V26.B16
+	WORD $0x4eef8677 // add v23.2d, v19.2d, v15.2d
+	WORD $0x4eef856f // add v15.2d, v11.2d, v15.2d
+	VBSL V14.B16, V23.B16, V20.B16
+	VBSL V14.B16, V15.B16, V21.B16
+	VMOV V20.D[0], R3
+	VLD1 (R3), V25.S[0]
+	VMOV V20.D[1], R3
+	VLD1 (R3), V25.S[1]
+	VMOV V21.D[0], R3
+	VLD1 (R3), V25.S[2]
+	VMOV V21.D[1], R3
+	VLD1 (R3), V25.S[3]
+	WORD $0x2ea6c354 // umull v20.2d, v26.2s, v6.2s
+	WORD $0x6ea6c35a // umull2 v26.2d, v26.4s, v6.4s
+	WORD $0x4ef485b5 // add v21.2d, v13.2d, v20.2d
+	WORD $0x4efa85ad // add v13.2d, v13.2d, v26.2d
+	WORD $0x0f20a71b // sxtl v27.2d, v24.2s
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	VBIF V27.B16, V14.B16, V21.B16
+	VBIF V24.B16, V14.B16, V13.B16
+	VMOV V21.D[0], R3
+	VLD1 (R3), V28.D[0]
+	VMOV V21.D[1], R3
+	VLD1 (R3), V28.D[1]
+	VMOV V13.D[0], R3
+	VLD1 (R3), V21.D[0]
+	VMOV V13.D[1], R3
+	VLD1 (R3), V21.D[1]
+	WORD $0x6ee48f8d // cmeq v13.2d, v28.2d, v4.2d
+	VEOR V17.B16, V13.B16, V13.B16
+	WORD $0x6ee48ebd // cmeq v29.2d, v21.2d, v4.2d
+	VEOR V17.B16, V29.B16, V29.B16
+	WORD $0x4e9d19be // uzp1 v30.4s, v13.4s, v29.4s
+	FMOVQ F0, 128(RSP)
+	WORD $0x2eb0c320 // umull v0.2d, v25.2s, v16.2s
+	WORD $0x6eb0c330 // umull2 v16.2d, v25.4s, v16.4s
+	WORD $0x4ee0879c // add v28.2d, v28.2d, v0.2d
+	WORD $0x4ef086b5 // add v21.2d, v21.2d, v16.2d
+	VMOV V13.B16, V25.B16
+	VBSL V14.B16, V28.B16, V25.B16
+	FMOVQ F16, 144(RSP)
+	VMOV V29.B16, V16.B16
+	VBSL V14.B16, V21.B16, V16.B16
+	FMOVQ F0, 160(RSP)
+	VMOV V25.D[0], R3
+	VLD1 (R3), V0.B[0]
+	VMOV V25.D[1], R3
+	VLD1 (R3), V0.B[1]
+	VMOV V16.D[0], R3
+	VLD1 (R3), V0.B[2]
+	VMOV V16.D[1], R3
+	VLD1 (R3), V0.B[3]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4ea43400 // cmgt v0.4s, v0.4s, v4.4s
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip2
+	VORR V6.B16, V5.B16, V16.B16
+	VAND V0.B16, V18.B16, V25.B16
+	FMOVQ F24, 176(RSP)
+	WORD $0x0f20a738 // sxtl v24.2d, v25.2s
+	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
+	VBIF V24.B16, V14.B16, V19.B16
+	VBIF V25.B16, V14.B16, V11.B16
+	FMOVQ F27, 192(RSP)
+	VMOV V19.D[0], R3
+	VLD1 (R3), V27.S[0]
+	VMOV V19.D[1], R3
+	VLD1 (R3), V27.S[1]
+	VMOV V11.D[0], R3
+	VLD1 (R3), V27.S[2]
+	VMOV V11.D[1], R3
+	VLD1 (R3), V27.S[3]
+	WORD $0x6ea98f69 // cmeq v9.4s, v27.4s, v9.4s
+	VAND V9.B16, V18.B16, V9.B16
+	VBIF V24.B16, V14.B16, V2.B16
+	VBIF V25.B16, V14.B16, V22.B16
+	VMOV V2.D[0], R3
+	VLD1 (R3), V11.S[0]
+	VMOV V2.D[1], R3
+	VLD1 (R3), V11.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V11.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V11.S[3]
+	VAND V8.B16, V11.B16, V11.B16
+	VBIF V24.B16, V14.B16, V23.B16
+	VBIF V25.B16, V14.B16, V15.B16
+	VMOV V23.D[0], R3
+	VLD1 (R3), V2.S[0]
+	VMOV V23.D[1], R3
+	VLD1 (R3), V2.S[1]
+	VMOV V15.D[0], R3
+	VLD1 (R3), V2.S[2]
+	VMOV V15.D[1], R3
+	VLD1 (R3), V2.S[3]
+	VAND V0.B16, V9.B16, V9.B16
+	WORD $0x2ea6c16f // umull v15.2d, v11.2s, v6.2s
+	WORD $0x6ea6c16b // umull2 v11.2d, v11.4s, v6.4s
+	FMOVQ 80(RSP), F18
+	WORD $0x4eef864f // add v15.2d, v18.2d, v15.2d
+	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
+	WORD $0x0f20a532 // sxtl v18.2d, v9.2s
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	VBIF V18.B16, V14.B16, V15.B16
+	VBIF V9.B16, V14.B16, V11.B16
+	VMOV V15.D[0], R3
+	VLD1 (R3), V9.D[0]
+	VMOV V15.D[1], R3
+	VLD1 (R3), V9.D[1]
+	VMOV V11.D[0], R3
+	VLD1 (R3), V15.D[0]
+	VMOV V11.D[1], R3
+	VLD1 (R3), V15.D[1]
+	WORD $0x6ee48d2b // cmeq v11.2d, v9.2d, v4.2d
+	VEOR V17.B16, V11.B16, V11.B16
+	WORD $0x6ee48df2 // cmeq v18.2d, v15.2d, v4.2d
+	VEOR V17.B16, V18.B16, V18.B16
+	WORD $0x4e921972 // uzp1 v18.4s, v11.4s, v18.4s
+	VAND V0.B16, V18.B16, V18.B16
+	WORD $0x2ea6c04b // umull v11.2d, v2.2s, v6.2s
+	WORD $0x6ea6c042 // umull2 v2.2d, v2.4s, v6.4s
+	WORD $0x4eeb852b // add v11.2d, v9.2d, v11.2d
+	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
+	WORD $0x0f20a649 // sxtl v9.2d, v18.2s
+	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
+	VBIF V9.B16, V14.B16, V11.B16
+	VBIF V18.B16, V14.B16, V2.B16
+	VMOV V11.D[0], R3
+	VLD1 (R3), V9.D[0]
+	VMOV V11.D[1], R3
+	VLD1 (R3), V9.D[1]
+	VMOV V2.D[0], R3
+	VLD1 (R3), V11.D[0]
+	VMOV V2.D[1], R3
+	VLD1 (R3), V11.D[1]
+	WORD $0x4e8b1922 // uzp1 v2.4s, v9.4s, v11.4s
+	WORD $0x6ea234e7 // cmhi v7.4s, v7.4s, v2.4s
+	VAND V0.B16, V7.B16, V15.B16
+	WORD $0x2eaac052 // umull v18.2d, v2.2s, v10.2s
+	WORD $0x6eaac04a // umull2 v10.2d, v2.4s, v10.4s
+	WORD $0x4ef28592 // add v18.2d, v12.2d, v18.2d
+	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
+	WORD $0x0f20a5e2 // sxtl v2.2d, v15.2s
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	VMOV V2.B16, V12.B16
+	VBSL V14.B16, V18.B16, V12.B16
+	VMOV V15.B16, V19.B16
+	VBSL V14.B16, V10.B16, V19.B16
+	VMOV V12.D[0], R3
+	VLD1 (R3), V22.S[0]
+	VMOV V12.D[1], R3
+	VLD1 (R3), V22.S[1]
+	VMOV V19.D[0], R3
+	VLD1 (R3), V22.S[2]
+	VMOV V19.D[1], R3
+	VLD1 (R3), V22.S[3]
+	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x4e8b192b // uzp1 v11.4s, v9.4s, v11.4s
+	WORD $0x6eab8ecb // cmeq v11.4s, v22.4s, v11.4s
+	VAND V11.B16, V7.B16, V11.B16
+	WORD $0x4ee18652 // add v18.2d, v18.2d, v1.2d
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	VBIF V2.B16, V14.B16, V18.B16
+	VBIF V15.B16, V14.B16, V1.B16
+	VMOV V18.D[0], R3
+	VLD1 (R3), V2.S[0]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V2.S[1]
+	VMOV V1.D[0], R3
+	VLD1 (R3), V2.S[2]
+	VMOV V1.D[1], R3
+	VLD1 (R3), V2.S[3]
+	VAND V8.B16, V2.B16, V8.B16
+	VAND V0.B16, V11.B16, V11.B16
+	WORD $0x2ea6c101 // umull v1.2d, v8.2s, v6.2s
+	WORD $0x6ea6c108 // umull2 v8.2d, v8.4s, v6.4s
+	FMOVQ 96(RSP), F2
+	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
+	WORD $0x4ee88448 // add v8.2d, v2.2d, v8.2d
+	WORD $0x0f20a562 // sxtl v2.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	VBIF V2.B16, V14.B16, V1.B16
+	VBIF V11.B16, V14.B16, V8.B16
+	VMOV V1.D[0], R3
+	VLD1 (R3), V2.D[0]
+	VMOV V1.D[1], R3
+	VLD1 (R3), V2.D[1]
+	VMOV V8.D[0], R3
+	VLD1 (R3), V1.D[0]
+	VMOV V8.D[1], R3
+	VLD1 (R3), V1.D[1]
+	WORD $0x6ee48c42 // cmeq v2.2d, v2.2d, v4.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	WORD $0x6ee48c21 // cmeq v1.2d, v1.2d, v4.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x4e811841 // uzp1 v1.4s, v2.4s, v1.4s
+	FMOVQ 400(R5), F2
+	VORR V2.B16, V16.B16, V2.B16
+	VBIT V1.B16, V2.B16, V16.B16
+	VBIT V0.B16, V16.B16, V5.B16
+join2:
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0xfc296b05 // str d5, [x24,x9]
+	WORD $0x3cea6b20 // ldr q0, [x25,x10]
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	FMOVQ 416(R5), F0
+	WORD $0x4ee08781 // add v1.2d, v28.2d, v0.2d
+	WORD $0x4ee086a0 // add v0.2d, v21.2d, v0.2d
+	VBIF V13.B16, V14.B16, V1.B16
+	VBIF V29.B16, V14.B16, V0.B16
+	VMOV V1.D[0], R3
+	VLD1 (R3), V2.H[0]
+	VMOV V1.D[1], R3
+	VLD1 (R3), V2.H[1]
+	VMOV V0.D[0], R3
+	VLD1 (R3), V2.H[2]
+	VMOV V0.D[1], R3
+	VLD1 (R3), V2.H[3]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVQ 64(R5), F0
+	WORD $0x6ea06c40 // umin v0.4s, v2.4s, v0.4s
+	WORD $0x6ea63400 // cmhi v0.4s, v0.4s, v6.4s
+	VAND V0.B16, V30.B16, V0.B16
+	WORD $0x2ea3c0c1 // umull v1.2d, v6.2s, v3.2s
+	WORD $0x6ea3c0c3 // umull2 v3.2d, v6.4s, v3.4s
+	WORD $0x4ee1879c // add v28.2d, v28.2d, v1.2d
+	WORD $0x4ee386b5 // add v21.2d, v21.2d, v3.2d
+	FMOVQ 432(R5), F2
+	WORD $0x4ee2879c // add v28.2d, v28.2d, v2.2d
+	WORD $0x4ee286a2 // add v2.2d, v21.2d, v2.2d
+	WORD $0x0f20a405 // sxtl v5.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	VBIF V5.B16, V14.B16, V28.B16
+	VBIF V0.B16, V14.B16, V2.B16
+	VMOV V28.D[0], R3
+	VLD1 (R3), V0.H[0]
+	VMOV V28.D[1], R3
+	VLD1 (R3), V0.H[1]
+	VMOV V2.D[0], R3
+	VLD1 (R3), V0.H[2]
+	VMOV V2.D[1], R3
+	VLD1 (R3), V0.H[3]
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 448(R5), F2
+	WORD $0x6ea63446 // cmhi v6.4s, v2.4s, v6.4s
+	FMOVQ 112(RSP), F2
+	WORD $0x4ef48454 // add v20.2d, v2.2d, v20.2d
+	WORD $0x4efa845a // add v26.2d, v2.2d, v26.2d
+	FMOVQ 192(RSP), F2
+	VBIF V2.B16, V14.B16, V20.B16
+	FMOVQ 176(RSP), F2
+	VBIF V2.B16, V14.B16, V26.B16
+	VMOV V20.D[0], R3
+	VLD1 (R3), V2.D[0]
+	VMOV V20.D[1], R3
+	VLD1 (R3), V2.D[1]
+	VMOV V26.D[0], R3
+	VLD1 (R3), V5.D[0]
+	VMOV V26.D[1], R3
+	VLD1 (R3), V5.D[1]
+	WORD $0x6ee48c47 // cmeq v7.2d, v2.2d, v4.2d
+	VEOR V17.B16, V7.B16, V7.B16
+	WORD $0x6ee48ca4 // cmeq v4.2d, v5.2d, v4.2d
+	VEOR V17.B16, V4.B16, V17.B16
+	WORD $0x4e9118f1 // uzp1 v17.4s, v7.4s, v17.4s
+	VAND V6.B16, V17.B16, V6.B16
+	FMOVQ 160(RSP), F4
+	WORD $0x4ee48444 // add v4.2d, v2.2d, v4.2d
+	FMOVQ 144(RSP), F2
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
+	WORD $0x4ee38443 // add v3.2d, v2.2d, v3.2d
+	WORD $0x0f20a4c2 // sxtl v2.2d, v6.2s
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	VBIF V2.B16, V14.B16, V1.B16
+	VBIT V6.B16, V3.B16, V14.B16
+	VMOV V1.D[0], R3
+	VLD1 (R3), V2.H[0]
+	VMOV V1.D[1], R3
+	VLD1 (R3), V2.H[1]
+	VMOV V14.D[0], R3
+	VLD1 (R3), V2.H[2]
+	VMOV V14.D[1], R3
 	VLD1 (R3), V2.H[3]
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x3cea6a63 // ldr q3, [x19,x10]
-	VBIT V1.B16, V2.B16, V3.B16
-	WORD $0x3caa6a63 // str q3, [x19,x10]
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 128(RSP), F0
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x3caa6b42 // str q2, [x26,x10]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
 skip1:
-	VMOV V2.B16, V3.B16
-	VMOV V2.B16, V6.B16
-	FMOVQ 368(R5), F7
-	FMOVQ 32(RSP), F9
-	VMOV V2.B16, V23.B16
+	FMOVQ 288(R5), F1
+	VMOV V4.B16, V2.B16
+	VMOV V4.B16, V5.B16
+	FMOVQ 336(R5), F6
+	FMOVQ 64(RSP), F7
+	FMOVQ 304(R5), F8
+	FMOVQ 272(R5), F10
+	VMOV V4.B16, V11.B16
+	FMOVQ 32(RSP), F12
+	FMOVQ 48(RSP), F13
+	FMOVQ 16(RSP), F14
+	FMOVQ 320(R5), F15
+	FMOVQ 352(R5), F16
+	FMOVQ 80(R5), F17
 	JMP join1
+skip2:
+	FMOVQ F24, 176(RSP)
+	FMOVQ F27, 192(RSP)
+	JMP join2
 
 // func indexKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32, u1 uint32, u2 uint32, u3 uint32, u4 uint64)
 TEXT ·indexKernelVector(SB), $128-48
@@ -789,13 +807,13 @@ TEXT ·indexKernelVector(SB), $128-48
 	VDUP R3, V1.D2
 	FMOVQ 80(R5), F2
 	FMOVQ 336(R5), F3
-	FMOVQ 384(R5), F4
+	FMOVQ 368(R5), F4
 	FMOVQ 176(R5), F5
-	FMOVQ 448(R5), F6
+	FMOVQ 464(R5), F6
 	FMOVQ 272(R5), F7
 	MOVD 88(R0), R3
 	VDUP R3, V8.D2
-	FMOVQ 496(R5), F9
+	FMOVQ 512(R5), F9
 	MOVD 104(R0), R3
 	VDUP R3, V10.D2
 	MOVD 64(R0), R3
@@ -845,10 +863,10 @@ loop:
 	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
 	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
 	WORD $0x4e9019f0 // uzp1 v16.4s, v15.4s, v16.4s
-	FMOVQ 464(R5), F15
+	FMOVQ 480(R5), F15
 	WORD $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
 	WORD $0x6eaf85cf // sub v15.4s, v14.4s, v15.4s
-	FMOVQ 480(R5), F14
+	FMOVQ 496(R5), F14
 	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
 	FMOVQ 64(RSP), F15
 	WORD $0x6eae35ef // cmhi v15.4s, v15.4s, v14.4s
@@ -899,24 +917,24 @@ loop:
 	VLD1 (R3), V23.D[0]
 	VMOV V22.D[1], R3
 	VLD1 (R3), V23.D[1]
-	FMOVQ 512(R5), F22
+	FMOVQ 528(R5), F22
 	WORD $0x6e76fe73 // fdiv v19.2d, v19.2d, v22.2d
 	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
 	WORD $0x4ee1ba73 // fcvtzs v19.2d, v19.2d
 	WORD $0x4ee1bad6 // fcvtzs v22.2d, v22.2d
 	WORD $0x4e961a76 // uzp1 v22.4s, v19.4s, v22.4s
-	FMOVQ 528(R5), F19
+	FMOVQ 544(R5), F19
 	WORD $0x4eb39ed3 // mul v19.4s, v22.4s, v19.4s
 	WORD $0x6eb385d3 // sub v19.4s, v14.4s, v19.4s
-	FMOVQ 432(R5), F20
+	FMOVQ 448(R5), F20
 	WORD $0x6eb33694 // cmhi v20.4s, v20.4s, v19.4s
 	VAND V11.B16, V20.B16, V22.B16
-	FMOVQ 544(R5), F24
+	FMOVQ 560(R5), F24
 	WORD $0x2f08a718 // uxtl v24.8h, v24.8b
 	WORD $0x2f10a718 // uxtl v24.4s, v24.4h
 	VDUP R1, V25.S4
 	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
-	FMOVQ 368(R5), F25
+	FMOVQ 352(R5), F25
 	WORD $0x2eb9c31a // umull v26.2d, v24.2s, v25.2s
 	WORD $0x6eb9c319 // umull2 v25.2d, v24.4s, v25.4s
 	FMOVQ 16(RSP), F24
@@ -1055,11 +1073,11 @@ TEXT ·flockKernelVector(SB), $32-24
 	MOVD 216(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 176(R5), F0
-	FMOVQ 560(R5), F1
+	FMOVQ 576(R5), F1
 	FMOVQ (R5), F2
 	FMOVQ 80(R5), F3
 	FMOVQ 304(R5), F4
-	FMOVQ 576(R5), F5
+	FMOVQ 592(R5), F5
 loop:
 	LSL $1, R1, R9
 	LSL $2, R1, R10
@@ -1130,8 +1148,8 @@ done1:
 	WORD $0x3cea686a // ldr q10, [x3,x10]
 	FMOVQ 16(R5), F14
 	FMOVQ 32(R5), F15
-	FMOVQ 592(R5), F16
-	FMOVQ 608(R5), F17
+	FMOVQ 608(R5), F16
+	FMOVQ 400(R5), F17
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V19.B16
 	VMOV V2.B16, V20.B16
@@ -1459,9 +1477,9 @@ TEXT ·actKernelVector(SB), NOSPLIT, $0-24
 	FMOVQ 16(R5), F2
 	FMOVQ 32(R5), F3
 	FMOVQ 176(R5), F4
-	FMOVQ 384(R5), F5
-	FMOVQ 576(R5), F6
-	FMOVQ 352(R5), F7
+	FMOVQ 368(R5), F5
+	FMOVQ 592(R5), F6
+	FMOVQ 384(R5), F7
 	FMOVQ 64(R5), F8
 	FMOVQ 624(R5), F9
 	FMOVQ 640(R5), F10
@@ -1569,23 +1587,23 @@ CONSTANT(288, 0x0000000000000004)
 CONSTANT(304, 0x0000ffff0000ffff)
 CONSTANT(320, 0x0000000000000008)
 CONSTANT(336, 0x0000000800000008)
-CONSTANT(352, 0x0000000400000004)
-CONSTANT(368, 0x0000002800000028)
-CONSTANT(384, 0x0000000200000002)
-CONSTANT(400, 0x000000000000001c)
-CONSTANT(416, 0x000000000000001e)
-CONSTANT(432, 0x0000001400000014)
-CONSTANT(448, 0x4079000000000000)
-CONSTANT(464, 0x0000019000000190)
-CONSTANT(480, 0x0000003200000032)
-CONSTANT(496, 0x4020000000000000)
-CONSTANT(512, 0x4040000000000000)
-CONSTANT(528, 0x0000002000000020)
-CONSTANT(544, 0x0706050403020100)
-CONSTANT(560, 0x3fb999999999999a)
-CONSTANT(576, 0x0000000300000003)
-CONSTANT(592, 0x4180000041800000)
-CONSTANT(608, 0x0000001000000010)
+CONSTANT(352, 0x0000002800000028)
+CONSTANT(368, 0x0000000200000002)
+CONSTANT(384, 0x0000000400000004)
+CONSTANT(400, 0x0000001000000010)
+CONSTANT(416, 0x000000000000001c)
+CONSTANT(432, 0x000000000000001e)
+CONSTANT(448, 0x0000001400000014)
+CONSTANT(464, 0x4079000000000000)
+CONSTANT(480, 0x0000019000000190)
+CONSTANT(496, 0x0000003200000032)
+CONSTANT(512, 0x4020000000000000)
+CONSTANT(528, 0x4040000000000000)
+CONSTANT(544, 0x0000002000000020)
+CONSTANT(560, 0x0706050403020100)
+CONSTANT(576, 0x3fb999999999999a)
+CONSTANT(592, 0x0000000300000003)
+CONSTANT(608, 0x4180000041800000)
 CONSTANT(624, 0x0000000600000006)
 CONSTANT(640, 0x0000000700000007)
 CONSTANT(656, 0x0000000900000009)

@@ -59,7 +59,7 @@ func findKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		findKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		slotCount := support.KernelSingleton[uint32](cols, 12)
+		slotCount := support.KernelSingleton[uint32](cols, 11)
 		slotCount2 := (*slotCount)
 		findKernelVector(cols, lo, lo+rows, slotCount2)
 		lo += rows

@@ -75,7 +75,7 @@ func bit(set bool, value uint16) uint16 {
 
 func (m *model) find(ModelSystem) {
 	w := m.w
-	for _, e := range m.actors() {
+	for e := range w.Entities(nil) {
 		body, _ := w.Body(e)
 		other, hasBody := w.Body(body.Other)
 		shield, hasShield := w.Shield(body.Other)
@@ -84,7 +84,7 @@ func (m *model) find(ModelSystem) {
 		beyond, _ := w.Bag(other.Other)
 		i := int64(detmath.ToInt[int32](body.At.X) - 8)
 		w.SetResult(e, Result{
-			Count: bit(hasBody, 1) | bit(hasShield, 2) | bit(w.HasMark(body.Other), 4) | bit(bag.Open, 8),
+			Count: bit(hasBody, 1) | bit(hasShield, 2) | bit(w.HasMark(body.Other), 4) | bit(bag.Open, 8) | bit(bag.Open && w.HasMark(other.Other), 16),
 			Pull:  float64(other.Range) + beyond.Weight,
 			Hash:  uint32(shield.Power) + uint32(at(bag.Items.Slice(), i)) + uint32(at(route.Stops[:], i))<<16,
 		})

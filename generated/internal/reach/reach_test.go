@@ -114,7 +114,7 @@ func TestEveryCPUCapacityAndCountOfWorkersGivesOneState(t *testing.T) {
 	want := newWorld(3500)
 	start := want.AppendSnapshot(nil)
 	play(want, 4)
-	if got, pinned := want.Checksum(), uint64(0x66baf0ed915f0357); got != pinned {
+	if got, pinned := want.Checksum(), uint64(0x16510ef577677755); got != pinned {
 		t.Errorf("the checksum on the %s path is %#x, want %#x", ecs.KernelPath(), got, pinned)
 	}
 	for name, w := range map[string]*World{

@@ -74,7 +74,6 @@ systems:
     when: Has(Run.Kernels, KernelsFind)
     read: [Body]
     write: [Result]
-    with: [Awake]
     lookup: [Body, Bag, Shield, Mark, Route]
     kernel: |
       Result = Result{}
@@ -91,6 +90,9 @@ systems:
       }
       if Bag[Body.Other].Open {
         Result.Count |= 8
+        if _, ok := Mark[Body[Body.Other].Other]; ok {
+          Result.Count |= 16
+        }
       }
       i := int32(Body.At.X) - 8
       Result.Hash += uint32(Bag[Body.Other].Items[i]) + uint32(Route[Body.Other].Stops[i])<<16

@@ -19,6 +19,10 @@ type bench struct {
 	terms   []unsafe.Pointer
 	// batches follows the system's searches.
 	batches []near.Batch
+	// places and found have the results of the rows' look-ups by the key located.
+	places  [partRows]store.Place
+	found   [partRows]byte
+	located lookUpKey
 }
 
 func newBench(r *reach) *bench {
@@ -46,6 +50,8 @@ func (b *bench) own(need desc.Need) unsafe.Pointer {
 		return unsafe.Pointer(&b.queue)
 	case desc.NeedAgain:
 		return memory.Allocate(partRows)
+	case desc.NeedFound:
+		return memory.Allocate(partRows * b.foundSize(need))
 	case desc.NeedTerms:
 		return b.terms[need.Column]
 	case desc.NeedReach:
@@ -70,10 +76,13 @@ func (b *bench) run(p *piece) {
 	} else {
 		b.aim(p)
 	}
+	b.located = lookUpKey{}
 	for i, need := range b.Plan.Needs {
 		switch column := &b.columns[len(b.sizes)+i]; {
 		case need.Kind == desc.NeedRanges:
 			*column = unsafe.Pointer(&b.batches[need.Near].Ranges[0])
+		case need.Kind == desc.NeedFound:
+			b.lookUp(i, need, n)
 		case b.shared[i] != nil:
 			*column = b.shared[i]
 		}

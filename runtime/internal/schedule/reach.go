@@ -42,6 +42,8 @@ type reach struct {
 	counts []uint32
 	tables [][]unsafe.Pointer
 	keys   [2]uint32
+	// fragments has that of each need which looks one up.
+	fragments []*store.Fragment
 
 	// rows is nil unless the kernel has neighbours. Its pieces are then runs of these.
 	rows   []near.Row
@@ -70,6 +72,12 @@ type placed struct {
 func newReach(t *task) *reach {
 	needs := len(t.Plan.Needs)
 	r := &reach{task: t, shared: make([]unsafe.Pointer, needs), counts: make([]uint32, needs), tables: make([][]unsafe.Pointer, needs)}
+	r.fragments = make([]*store.Fragment, needs)
+	for i, need := range t.Plan.Needs {
+		if need.Kind == desc.NeedTables || need.Kind == desc.NeedFound {
+			r.fragments[i] = t.w.Fragment(need.Name)
+		}
+	}
 	for _, site := range t.Plan.Sites {
 		r.actions = append(r.actions, site.bind(t.w))
 	}
@@ -124,8 +132,12 @@ func (r *reach) share(i int, need desc.Need) unsafe.Pointer {
 	case desc.NeedSlots, desc.NeedSlotCount:
 		return orCount(w.Slots())
 	case desc.NeedTables:
-		r.tables[i] = w.Fragment(need.Name).AppendColumns(r.tables[i][:0], need.Column)
+		r.tables[i] = r.fragments[i].AppendColumns(r.tables[i][:0], need.Column)
 		return unsafe.Pointer(&r.tables[i][0])
+	case desc.NeedFound:
+		r.tables[i] = r.fragments[i].AppendColumns(r.tables[i][:0], need.Column)
+		r.tables[i][0] = unsafe.Pointer(&notFound)
+		return nil
 	case desc.NeedRandom:
 		stream := detmath.Stream(w.Seed(), w.Tick(), r.key)
 		bits := stream.Uint64()

@@ -27,6 +27,24 @@ func (f *Fragment) AppendColumns(dst []unsafe.Pointer, i int) []unsafe.Pointer {
 	return dst
 }
 
+// A Place is a row of a table. That of an entity which is dead or lacks a fragment is zero.
+type Place struct{ Table, Row uint32 }
+
+// Locate is Find for many entities. It clears the bool of each that it does not find.
+func (f *Fragment) Locate(entities []Entity, places []Place, found []bool) {
+	slots, at := f.slots, f.at
+	places, found = places[:len(entities)], found[:len(entities)]
+	for i, e := range entities {
+		if uint(e.index) < uint(len(slots)) {
+			if s := &slots[e.index]; s.gen == e.gen && at[s.table()] != nil {
+				places[i] = Place{uint32(s.table()), s.row}
+				continue
+			}
+		}
+		places[i], found[i] = Place{}, false
+	}
+}
+
 // WriteCell returns the address of an element, and stamps its block.
 func (b *Buffer) WriteCell(i int) unsafe.Pointer {
 	b.WroteCell(i)

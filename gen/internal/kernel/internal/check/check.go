@@ -64,6 +64,8 @@ type checker struct {
 
 	// out is the block being built, and first holds what goes before the whole body.
 	out, first []form.Stmt
+	// nesting counts the blocks around out.
+	nesting    int
 	sources    map[sourceKey]*form.Source
 	cells      map[cellKey]*form.Var
 	needs      []desc.Need

@@ -195,7 +195,9 @@ func (c *checker) when(cond *form.Expr, build func()) {
 func (c *checker) nested(build func()) []form.Stmt {
 	outer := c.out
 	c.out = nil
+	c.nesting++
 	build()
+	c.nesting--
 	body := c.out
 	c.out = outer
 	return body
@@ -293,6 +295,9 @@ func (c *checker) fetch(v value, t *desc.Type, path []form.Step) *form.Expr {
 	}
 	if r.found != nil {
 		i, rest := columnOf(r.Record, path)
+		if r.found.handle != nil && len(rest) == 0 {
+			return c.foundAhead(r, i, "found"+desc.Local(r.Record.Name)+pathName(path), t)
+		}
 		column := c.foundColumn(r, i)
 		return fetchOf(t, form.Ref{Elem: r.Record.Columns[i].Type, Path: rest}, form.Both(c.notNil(column), ok), column, r.found.row, v.computed...)
 	}

@@ -76,6 +76,8 @@ func (c *checker) bufferElement(b *desc.Buffer, i *form.Expr) value {
 // A found is where a looked-up entity lives, if it does.
 type found struct {
 	alive, table, row *form.Expr
+	// handle is the column that holds the entity, if the runtime may look it up ahead of the kernel.
+	handle *form.Source
 }
 
 var slotType = &desc.Type{Kind: desc.KindArray, Len: 3, Elem: form.Uint32, Size: 12, Align: 4}
@@ -106,7 +108,36 @@ func (c *checker) lookUp(e *ast.IndexExpr, name string) value {
 		table: c.temporary("table", c.op(form.And, form.Uint32, word(1), form.Constant(form.Uint32, 0xffff))),
 		row:   word(2),
 	}}
+	if c.everyRowReads(handle.leaves[0].Var) {
+		r.found.handle = handle.leaves[0].Var.Source
+	}
 	return value{typ: r.Record.Type, root: r}
+}
+
+// everyRowReads reports whether v is a whole column, and every row of a table comes here with the value that it began with.
+func (c *checker) everyRowReads(v *form.Var) bool {
+	const outermost = 2 // the block that return leaves, and the body's scope
+	q := c.System.Query
+	if v == nil || !v.InRow() || len(v.Path) > 0 || v.Source.Index >= c.FirstNeed || c.nesting > outermost || q == nil || q.Watches() {
+		return false
+	}
+	on, off := q.Toggles(c.Schema)
+	every := len(on)+len(off) == 0
+	form.Each(c.out, func(s form.Stmt) {
+		switch s := s.(type) {
+		case *form.Exit:
+			every = every && s.Block != c.returns
+		case *form.Assign:
+			every = every && !slices.Contains(s.Targets, v)
+		}
+	})
+	return every
+}
+
+// foundAhead reads what the runtime has looked up for the row: a column of scalars, or for -1 whether there is the fragment.
+func (c *checker) foundAhead(r *root, column int, name string, t *desc.Type) *form.Expr {
+	need := desc.Need{Kind: desc.NeedFound, Name: r.Record.Name, Column: column, Handle: r.found.handle.Index}
+	return form.Read(c.whole(form.Source{Index: c.need(need), Name: name, Type: t}))
 }
 
 // foundColumn returns the address of a column of a looked-up fragment, which is nil if the entity lacks it.
@@ -129,10 +160,14 @@ func (c *checker) exists(v value) *form.Expr {
 		}
 		ok = is
 	}
-	if r := v.root; r != nil && r.found != nil {
+	switch r := v.root; {
+	case r == nil || r.found == nil:
+		return ok
+	case r.found.handle != nil:
+		return form.Both(c.foundAhead(r, -1, "has"+desc.Local(r.Record.Name), form.Bool), ok)
+	default:
 		return form.Both(c.notNil(c.foundColumn(r, min(len(r.Record.Columns)-1, 0))), ok)
 	}
-	return ok
 }
 
 // self returns the row's handle.

@@ -100,8 +100,17 @@ func (w *Writer) Plan(used []desc.Need, uses []int) jen.Code {
 	}
 	var needs, columns, sites, reductions []jen.Code
 	for _, n := range used {
-		needs = append(needs, jen.Values(
-			jen.Id("Kind").Op(":").Lit(string(n.Kind)), jen.Id("Name").Op(":").Lit(n.Name), jen.Id("Column").Op(":").Lit(n.Column), jen.Id("Near").Op(":").Lit(n.Near)))
+		fields := []jen.Code{jen.Id("Kind").Op(":").Lit(string(n.Kind))}
+		add := func(field string, value any, isSet bool) {
+			if isSet {
+				fields = append(fields, jen.Id(field).Op(":").Lit(value))
+			}
+		}
+		add("Name", n.Name, n.Name != "")
+		add("Column", n.Column, n.Column != 0)
+		add("Near", n.Near, n.Near != 0)
+		add("Handle", n.Handle, n.Handle != 0)
+		needs = append(needs, jen.Values(fields...))
 	}
 	for _, i := range uses {
 		columns = append(columns, jen.Lit(i))
