@@ -29,7 +29,7 @@ func commandFeatures() (lines []string) {
 
 // promisedOf has the packages that export more than is promised, with the names that are. See docs/compatibility.md.
 var promisedOf = map[string]string{
-	"gen": "", "schema": "", "runtime/support": "", "runtime/delta": "", "runtime/alloctest": "",
+	"gen": "", "schema": "", "runtime/support": "", "runtime/delta": "", "runtime/alloctest": "", "runtime/chromiumtest": "",
 	"gen/vet":           "Analyzers",
 	"runtime/hierarchy": "NewSystems",
 	"runtime/desc": `Schema|Module|Import|Decl|Constant|Enum|EnumValue|Record|Field|Buffer|Resource|Template|Part|Query|System|Type|` +

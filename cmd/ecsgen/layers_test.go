@@ -9,7 +9,7 @@ import (
 
 // layers is the table in docs/architecture.md. A package is in the row of its longest prefix.
 var layers = [][]string{
-	{"runtime/blit", "runtime/detmath", "runtime/alloctest"},
+	{"runtime/blit", "runtime/detmath", "runtime/alloctest", "runtime/chromiumtest"},
 	{"runtime/desc"},
 	{"schema/source"},
 	{"schema"},
@@ -69,10 +69,13 @@ func TestPackagesImportOnlyFromTheirLayerAndThoseBefore(t *testing.T) {
 
 func TestGamesLinkNoToolOrNetworkLibraryUnasked(t *testing.T) {
 	users := map[string][]string{
-		"github.com/dave/jennifer":   {"gen", "cmd", "benchmarks"},
-		"golang.org/x/tools":         {"gen", "cmd", "benchmarks"},
-		"github.com/quic-go":         {"sync/transport/quic"},
-		"github.com/coder/websocket": {"sync/transport/websocket"},
+		"github.com/dave/jennifer":           {"gen", "cmd", "benchmarks"},
+		"golang.org/x/tools":                 {"gen", "cmd", "benchmarks"},
+		"github.com/quic-go":                 {"sync/transport/quic", "sync/transport/webtransport", "sync/transport/internal/udp"},
+		"github.com/quic-go/quic-go/http3":   {"sync/transport/webtransport"},
+		"github.com/quic-go/webtransport-go": {"sync/transport/webtransport"},
+		"github.com/chromedp":                {"runtime/chromiumtest"},
+		"github.com/coder/websocket":         {"sync/transport/websocket", "sync/transport/webtransport", "sync/transport/internal/socket"},
 	}
 	for path, deps := range listPackages(t, "Deps") {
 		for library, allowed := range users {

@@ -26,7 +26,7 @@ func publicSources(t *testing.T) (sources []source) {
 		switch {
 		case err != nil || path == root:
 			return err
-		case entry.IsDir() && (entry.Name()[0] == '.' || slices.Contains([]string{"internal", "testdata", "examples"}, entry.Name())):
+		case entry.IsDir() && (entry.Name()[0] == '.' || slices.Contains([]string{"internal", "testdata", "examples", "chromiumtest"}, entry.Name())):
 			return fs.SkipDir
 		case filepath.Ext(path) != ".go":
 			return nil

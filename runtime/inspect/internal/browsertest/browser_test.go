@@ -7,47 +7,22 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+
+	"github.com/ecsgen/ecsgen/runtime/chromiumtest"
 )
 
 var screenshots = flag.String("screenshots", "", "write pictures of the page into this folder")
 
-// One browser serves all tests, since starting it takes longer than they do.
-var (
-	stopBrowser  = func() {}
-	startBrowser = sync.OnceValues(func() (context.Context, error) {
-		options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-			chromedp.ExecPath(chromium()), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-		allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-		browser, cancel := chromedp.NewContext(allocator)
-		stopBrowser = func() { cancel(); release() }
-		return browser, chromedp.Do(browser)
-	})
-)
-
 func TestMain(m *testing.M) {
 	m.Run()
-	stopBrowser()
-}
-
-func chromium() string {
-	for _, name := range []string{"chromium", "chromium-browser"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	return ""
+	chromiumtest.Stop()
 }
 
 // A tab shows a handler's page. Any exception or breach of the content policy fails its test.
@@ -59,37 +34,11 @@ type tab struct {
 
 func visit(t *testing.T, page http.Handler) *tab {
 	t.Helper()
-	if chromium() == "" {
-		t.Skip("this test needs chromium on PATH")
-	}
-	browser, err := startBrowser()
-	if err != nil {
-		t.Fatal(err)
-	}
 	mux := http.NewServeMux()
 	mux.Handle("/debug/ecs/", page)
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-
-	ctx, closeTab := chromedp.NewContext(browser)
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
-	var console sync.WaitGroup
-	t.Cleanup(func() { closeTab(); cancel(); console.Wait() })
-	b := &tab{t, ctx, server}
-	b.do(chromedp.EmulateViewport(1360, 800))
-	messages := chromedp.Console(ctx)
-	console.Go(func() {
-		for m, err := range messages {
-			if err != nil {
-				return
-			}
-			if m.Type == "error" && m.Source != "network" || m.IsException() {
-				t.Errorf("the page logged: %v", m)
-			}
-		}
-	})
-	b.do(chromedp.Navigate(server.URL + "/debug/ecs"))
-	return b
+	return &tab{t, chromiumtest.Visit(t, server.URL+"/debug/ecs", 2*time.Minute), server}
 }
 
 func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
