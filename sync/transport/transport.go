@@ -1,9 +1,9 @@
 // Package transport carries messages between one host and its clients.
 //
 // [Transport] is all that a session needs from a network. This package implements
-// it in memory, with [NewPair], [NewSolo] and [NewHub]. Packages quic and websocket
-// cross real networks, simnet imitates a bad one, and [Merge] hosts on several at
-// once. Package transporttest checks any implementation against the same rules.
+// it in memory, with [NewPair], [NewSolo] and [NewHub]. Packages quic, webtransport and
+// websocket cross real networks, simnet imitates a bad one, and [Merge] hosts on
+// several at once. Package transporttest checks any implementation against the same rules.
 package transport
 
 import (

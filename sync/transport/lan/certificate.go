@@ -1,8 +1,8 @@
 // Package lan secures a game whose host has no certificate from an authority.
 //
 // The host makes one with [NewCertificate] and tells the players its fingerprint,
-// along with the address. They pass it as Config.Fingerprint to quic.Dial or
-// websocket.Dial, and accept no other certificate. Browsers can't do that.
+// along with the address. They pass it as Config.Fingerprint to a transport's Dial,
+// and accept no other certificate. A browser can do that only with WebTransport.
 package lan
 
 import (
@@ -21,6 +21,9 @@ import (
 // NewCertificate returns a host's TLS configuration with a new self-signed
 // certificate, and that certificate's fingerprint: its SHA-256, in hexadecimal.
 // The key is never written to disk.
+//
+// Browsers accept the certificate for 12 days, since they pin none that is valid for more
+// than two weeks. A native client that pins it ignores its dates.
 func NewCertificate() (config *tls.Config, fingerprint string, err error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -29,7 +32,7 @@ func NewCertificate() (config *tls.Config, fingerprint string, err error) {
 	template := &x509.Certificate{
 		Subject:     pkix.Name{CommonName: "ecsgen host"},
 		NotBefore:   time.Now().AddDate(0, 0, -1),
-		NotAfter:    time.Now().AddDate(1, 0, 0),
+		NotAfter:    time.Now().AddDate(0, 0, 12),
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}

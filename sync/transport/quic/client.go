@@ -3,13 +3,13 @@ package quic
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
-	"errors"
 	"fmt"
+	"io"
 	"net"
 
 	quicgo "github.com/quic-go/quic-go"
 
+	"github.com/ecsgen/ecsgen/sync/transport/internal/udp"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
 )
 
@@ -30,58 +30,12 @@ func dial(resolver *net.Resolver, address string, config Config) (*Client, error
 	if err := cmp.Or(addressErr, tlsErr, wire.CheckLimits(&config.IdleTimeout, &config.MaxConnections)); err != nil {
 		return nil, fmt.Errorf("quic: %w", err)
 	}
-	name, _, _ := net.SplitHostPort(address) // wire.Address has joined it
-	secure.ServerName, secure.NextProtos = cmp.Or(secure.ServerName, name), []string{wire.Protocol}
-	return &Client{wire.Dial(config.IdleTimeout, func(ctx context.Context) (wire.Conn, error) {
-		return wire.Race(ctx, resolver, address, func(ctx context.Context, address string) (wire.Conn, error) {
-			return open(ctx, address, secure, config)
-		}, func(conn wire.Conn) { conn.Close() })
-	})}, nil
+	secure.NextProtos = []string{wire.Protocol}
+	settings := udp.Settings(config.IdleTimeout)
+	return &Client{wire.Dial(config.IdleTimeout, udp.Opener(resolver, address, secure, settings, openStream))}, nil
 }
 
-func open(ctx context.Context, address string, secure *tls.Config, config Config) (wire.Conn, error) {
-	remote, err := net.ResolveUDPAddr("udp", address)
-	if err != nil {
-		return wire.Conn{}, err
-	}
-	local := &net.UDPAddr{}
-	if remote.IP.IsLoopback() {
-		local.IP = remote.IP // a local game opens no port to the network
-	}
-	socket, err := net.ListenUDP("udp", local)
-	if err != nil {
-		return wire.Conn{}, err
-	}
-	conn, err := quicgo.Dial(ctx, socket, remote, secure, config.quic(-1))
-	if err != nil {
-		socket.Close()
-		return wire.Conn{}, explain(err)
-	}
-	release := func() {
-		hangUp(conn)
-		socket.Close()
-	}
+func openStream(_ context.Context, conn *quicgo.Conn) (io.ReadWriter, wire.Datagrams, error) {
 	stream, err := conn.OpenStream()
-	if err != nil {
-		release()
-		return wire.Conn{}, err
-	}
-	return wire.Conn{Stream: stream, Datagrams: conn, Close: release}, nil
-}
-
-func explain(err error) error {
-	_, silent := errors.AsType[*quicgo.IdleTimeoutError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	failure, refused := errors.AsType[*quicgo.TransportError](err)
-	switch {
-	case silent:
-		return context.DeadlineExceeded
-	case untrusted:
-		return wire.Refusal{Err: err}
-	case !refused || failure.ErrorCode == quicgo.InternalError && !failure.Remote: // such as no route to the address
-		return err
-	case failure.ErrorCode == quicgo.ConnectionRefused:
-		return wire.ErrFull
-	}
-	return wire.Refusal{Err: err}
+	return stream, conn, err
 }

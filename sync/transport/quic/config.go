@@ -9,9 +9,6 @@ import (
 	"crypto/tls"
 	"time"
 
-	quicgo "github.com/quic-go/quic-go"
-
-	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
 )
 
@@ -36,25 +33,3 @@ type Config struct {
 }
 
 type endpoint = wire.Endpoint
-
-func (c Config) quic(incomingStreams int64) *quicgo.Config {
-	return &quicgo.Config{
-		// The protocol on the stream notices silence. QUIC's own timeout reads the clock,
-		// so it would blame the peer for the time that this process was suspended.
-		MaxIdleTimeout: 365 * 24 * time.Hour,
-
-		// Every path that QUIC may use passes 1,200 bytes. Larger packets would save little,
-		// and stop arriving if the route moved into a tunnel.
-		InitialPacketSize:       1200,
-		DisablePathMTUDiscovery: true,
-
-		HandshakeIdleTimeout:       c.IdleTimeout,
-		MaxIncomingStreams:         incomingStreams,
-		MaxIncomingUniStreams:      -1,
-		MaxStreamReceiveWindow:     transport.MaxQueued,
-		MaxConnectionReceiveWindow: transport.MaxQueued,
-		EnableDatagrams:            true,
-	}
-}
-
-func hangUp(conn *quicgo.Conn) { _ = conn.CloseWithError(0, "") } // it has no failure to report

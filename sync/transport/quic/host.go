@@ -1,12 +1,10 @@
 package quic
 
 import (
-	"context"
 	"fmt"
 	"net"
 
-	quicgo "github.com/quic-go/quic-go"
-
+	"github.com/ecsgen/ecsgen/sync/transport/internal/udp"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
 )
 
@@ -39,55 +37,16 @@ func listen(address string, config Config) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	if address, err = wire.Address(address); err != nil {
-		return nil, err
-	}
-	socket, err := net.ListenPacket("udp", address)
+	settings := udp.Settings(config.IdleTimeout)
+	settings.MaxIncomingStreams = 1
+	listener, err := udp.Listen(address, config.IdleTimeout, config.MaxConnections)
 	if err != nil {
 		return nil, err
 	}
-
-	udp := &quicgo.Transport{Conn: socket}
-	server := wire.NewServer(config.IdleTimeout, config.MaxConnections, func() {
-		udp.Close()
-		socket.Close()
-	})
-	// Under load a client must prove its address, so that forged ones can't take all the room.
-	udp.VerifySourceAddress = func(net.Addr) bool { return server.Crowded() }
-	udp.ConnContext = func(ctx context.Context, _ *quicgo.ClientInfo) (context.Context, error) {
-		if err := server.Reserve(); err != nil {
-			return nil, err
-		}
-		context.AfterFunc(ctx, server.Free)
-		return ctx, nil
-	}
-	listener, err := udp.Listen(secure, config.quic(1))
-	if err != nil {
-		socket.Close()
+	if err := listener.Start(secure, settings, listener.ServeQUIC); err != nil {
 		return nil, err
 	}
-	context.AfterFunc(server.Closing(), func() { listener.Close() })
-	go func() {
-		for {
-			conn, err := listener.Accept(context.Background())
-			if err != nil {
-				return
-			}
-			go serve(server, conn, config)
-		}
-	}()
-	return &Host{server.Endpoint, socket.LocalAddr()}, nil
-}
-
-func serve(server *wire.Server, conn *quicgo.Conn, config Config) {
-	ctx, cancel := context.WithTimeout(server.Closing(), config.IdleTimeout)
-	stream, err := conn.AcceptStream(ctx)
-	cancel()
-	if err != nil {
-		hangUp(conn)
-		return
-	}
-	server.Serve(wire.Conn{Stream: stream, Datagrams: conn, Close: func() { hangUp(conn) }})
+	return &Host{listener.Endpoint, listener.Addr()}, nil
 }
 
 // Addr returns the address that the host listens on.

@@ -2,7 +2,6 @@ package quic_test
 
 import (
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"sync/atomic"
@@ -29,6 +28,7 @@ func dial(t *testing.T, addr net.Addr, config quic.Config) *quic.Client {
 }
 
 func TestConforms(t *testing.T) {
+	t.Parallel()
 	transporttest.Run(t, func(t *testing.T) transporttest.Network {
 		t.Parallel()
 		host, config := listen(t, quic.Config{})
@@ -78,34 +78,11 @@ func TestAFullHostSaysSo(t *testing.T) {
 	wiretest.AwaitEnd(t, dial(t, host.Addr(), config), "full", true)
 }
 
-// relay passes packets between one client and the host, if pass says so.
-func relay(t *testing.T, host net.Addr, pass func(size int) bool) net.Addr {
-	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { socket.Close() })
-	go func() {
-		var client net.Addr
-		packet := make([]byte, 2048)
-		for n, from, err := socket.ReadFrom(packet); err == nil; n, from, err = socket.ReadFrom(packet) {
-			to := client
-			if from.String() != host.String() {
-				client, to = from, host
-			}
-			if pass(n) {
-				_, _ = socket.WriteTo(packet[:n], to)
-			}
-		}
-	}()
-	return socket.LocalAddr()
-}
-
 func TestSendGoesOnWhenAPeerFallsSilentAndBothEndsTimeOut(t *testing.T) {
 	t.Parallel()
 	host, config := listen(t, quic.Config{IdleTimeout: time.Second})
 	var cut atomic.Bool
-	client := dial(t, relay(t, host.Addr(), func(int) bool { return !cut.Load() }), config)
+	client := dial(t, wiretest.Relay(t, host.Addr(), func(int) bool { return !cut.Load() }), config)
 	peer := wiretest.Await(t, host, transport.Connected).Peer
 	wiretest.Await(t, client, transport.Connected)
 	cut.Store(true)
@@ -121,21 +98,7 @@ func TestSendGoesOnWhenAPeerFallsSilentAndBothEndsTimeOut(t *testing.T) {
 func TestTheLargestMessagesCrossAnMTUOf1280(t *testing.T) {
 	t.Parallel()
 	host, config := listen(t, quic.Config{})
-	const ipv6AndUDP = 40 + 8 // IPv4's header is shorter
-	client := dial(t, relay(t, host.Addr(), func(size int) bool { return ipv6AndUDP+size <= 1280 }), config)
-	peer := wiretest.Await(t, host, transport.Connected).Peer
-	wiretest.Await(t, client, transport.Connected)
-	for delivery, size := range []int{transport.Reliable: transport.MaxReliable, transport.Unreliable: transport.MaxUnreliable} {
-		payload := make([]byte, size)
-		if err := errors.Join(host.Send(peer, transport.Delivery(delivery), payload), client.Send(transport.Host, transport.Delivery(delivery), payload)); err != nil {
-			t.Fatal(err)
-		}
-		for _, end := range []transport.Transport{host, client} {
-			if got := len(wiretest.Await(t, end, transport.Message).Payload); got != size {
-				t.Errorf("%d bytes of %d arrived", got, size)
-			}
-		}
-	}
+	wiretest.ExchangeTheLargest(t, host, dial(t, wiretest.Relay(t, host.Addr(), wiretest.FitsMTU1280), config))
 }
 
 func TestANameConnectsAtWhicheverAddressHasTheHost(t *testing.T) {
@@ -177,14 +140,14 @@ func TestASuspendedProcessKeepsItsPeers(t *testing.T) {
 func TestADialThatIsNotAnsweredTimesOut(t *testing.T) {
 	t.Parallel()
 	host, config := listen(t, quic.Config{IdleTimeout: 100 * time.Millisecond})
-	wiretest.AwaitEnd(t, dial(t, relay(t, host.Addr(), func(int) bool { return false }), config), "could not connect: timed out after 100ms", true)
+	wiretest.AwaitEnd(t, dial(t, wiretest.Relay(t, host.Addr(), func(int) bool { return false }), config), "could not connect: timed out after 100ms", true)
 }
 
 func TestTheLastMessagesAndTheReasonSurviveLoss(t *testing.T) {
 	t.Parallel()
 	host, config := listen(t, quic.Config{IdleTimeout: 2 * time.Second})
 	packets := 0
-	client := dial(t, relay(t, host.Addr(), func(int) bool { packets++; return packets%7 != 0 }), config)
+	client := dial(t, wiretest.Relay(t, host.Addr(), func(int) bool { packets++; return packets%7 != 0 }), config)
 	peer := wiretest.Await(t, host, transport.Connected).Peer
 	if err := host.Send(peer, transport.Reliable, make([]byte, 50_000)); err != nil {
 		t.Fatal(err)

@@ -3,8 +3,9 @@ package websocket
 import (
 	"errors"
 	"fmt"
-	"net/url"
+	"runtime"
 
+	"github.com/ecsgen/ecsgen/sync/transport/internal/socket"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
 )
 
@@ -27,19 +28,20 @@ func Dial(address string, config Config) (*Client, error) {
 }
 
 func dial(address string, config Config) (*Client, error) {
-	target, err := url.Parse(address)
+	target, err := socket.ParseURL(address)
 	switch {
-	case err != nil || target.Scheme != "ws" && target.Scheme != "wss" || target.Host == "":
-		return nil, fmt.Errorf("%q is not a URL such as ws://host:port or wss://host/path", address)
-	case target.Scheme == "ws" && (config.TLS != nil || config.Fingerprint != ""):
+	case err != nil:
+		return nil, err
+	case config.TLS == nil && config.Fingerprint == "":
+	case target.Scheme == "ws":
 		return nil, errors.New("a ws:// URL has no certificate to verify; use wss://")
-	case target.Hostname() == "":
-		target.Host = "127.0.0.1" + target.Host
+	case runtime.GOOS == "js":
+		return nil, errors.New("a browser verifies a WebSocket's certificate itself and can't pin one; leave out TLS and Fingerprint")
 	}
 	if err := wire.CheckLimits(&config.IdleTimeout, &config.MaxConnections); err != nil {
 		return nil, err
 	}
-	open, err := opener(target.String(), config)
+	open, err := socket.Opener(target, config.TLS, config.Fingerprint)
 	if err != nil {
 		return nil, err
 	}

@@ -9,13 +9,13 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
 	ws "github.com/coder/websocket"
 	"golang.org/x/net/netutil"
 
+	"github.com/ecsgen/ecsgen/sync/transport/internal/socket"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
 )
 
@@ -27,7 +27,7 @@ import (
 type Host struct {
 	*endpoint
 	server  *wire.Server
-	options ws.AcceptOptions
+	origins wire.Origins
 	addr    net.Addr
 }
 
@@ -45,14 +45,12 @@ func newHost(config *Config, release func()) (*Host, error) {
 	if err := wire.CheckLimits(&config.IdleTimeout, &config.MaxConnections); err != nil {
 		return nil, err
 	}
-	for _, pattern := range config.Origins {
-		if _, err := path.Match(pattern, ""); err != nil || pattern == "" || strings.HasSuffix(pattern, "/") {
-			return nil, fmt.Errorf("the origin %q is not a pattern such as game.example or https://*.game.example", pattern)
-		}
+	origins, err := wire.NewOrigins(config.Origins)
+	if err != nil {
+		return nil, err
 	}
 	server := wire.NewServer(config.IdleTimeout, config.MaxConnections, release)
-	options := ws.AcceptOptions{Subprotocols: []string{wire.Protocol}, OriginPatterns: slices.Clone(config.Origins)}
-	return &Host{endpoint: server.Endpoint, server: server, options: options}, nil
+	return &Host{endpoint: server.Endpoint, server: server, origins: origins}, nil
 }
 
 // Listen returns a host with an HTTP server of its own, which answers at any path.
@@ -82,13 +80,7 @@ func listen(address string, config Config) (*Host, error) {
 		return nil, err
 	}
 	h.addr, web.ReadTimeout, web.WriteTimeout = listener.Addr(), config.IdleTimeout, config.IdleTimeout
-	web.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// This server has no pages, so an origin equal to the Host header can only be a
-		// stranger's name, pointed at this address. No origin has a space in its host.
-		r = r.Clone(r.Context())
-		r.Host = "this server"
-		h.ServeHTTP(w, r)
-	})
+	web.Handler = h
 	go web.Serve(listener) //nolint:errcheck // it returns when the host has closed
 	return h, nil
 }
@@ -127,13 +119,24 @@ func (h *Host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "this is a game's WebSocket, and it speaks only "+wire.Protocol, http.StatusBadRequest)
 		return
 	}
+	// The server of Listen has no pages, so an origin equal to its Host header can only be a
+	// stranger's name, pointed at this address.
+	own := r.Host
+	if h.addr != nil {
+		own = ""
+	}
+	if err := h.origins.Check(r.Header.Get("Origin"), own); err != nil {
+		http.Error(w, err.Error(), http.StatusForbidden)
+		return
+	}
 	if err := h.server.Reserve(); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
 	defer h.server.Free()
-	if conn, err := ws.Accept(w, r, &h.options); err == nil { // or Accept has answered
-		h.server.Serve(stream(conn))
+	options := ws.AcceptOptions{Subprotocols: []string{wire.Protocol}, InsecureSkipVerify: true} // of the origin, which was checked above
+	if conn, err := ws.Accept(w, r, &options); err == nil {                                      // or Accept has answered
+		h.server.Serve(socket.Stream(conn))
 	}
 }
 

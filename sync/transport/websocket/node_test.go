@@ -17,6 +17,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/sync/transport"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
+	"github.com/ecsgen/ecsgen/sync/transport/internal/wiretest"
 	"github.com/ecsgen/ecsgen/sync/transport/websocket"
 )
 
@@ -29,25 +30,16 @@ func TestUnderNode(t *testing.T) {
 			t.Skip("the browser client's tests need Node 20.10 or later on the PATH")
 		}
 	}
-	run := func(env []string, name string, args ...string) string {
-		command := exec.CommandContext(t.Context(), name, args...)
-		command.Env = env
-		out, err := command.CombinedOutput()
-		if err != nil {
-			t.Fatalf("%s: %v\n%s", name, err, out)
-		}
-		return strings.TrimSpace(string(out))
-	}
-	binary := filepath.Join(t.TempDir(), "test.wasm")
-	run(append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "test", "-c", "-vet=off", "-o", binary)
-	loader := filepath.Join(run(nil, "go", "env", "GOROOT"), "lib", "wasm", "wasm_exec_node.js")
+	binary, loaders := wiretest.BuildForJS(t)
+	loader := filepath.Join(loaders, "wasm_exec_node.js")
 
 	host, url := listen(t, websocket.Config{})
 	go echo(t, host)
-	env := []string{"PATH=" + os.Getenv("PATH"), "ECSGEN_TEST_ECHO=" + url, "ECSGEN_TEST_RELAY=" + serve(t, new(relay))}
-	out := run(env, "node", append(flags, loader, binary, "-test.v", "-test.parallel=32", "-test.timeout=2m")...)
-	if strings.Contains(out, "SKIP") || !strings.HasSuffix(out, "PASS") {
-		t.Error(out)
+	node := exec.CommandContext(t.Context(), "node", append(flags, loader, binary, "-test.v", "-test.parallel=32", "-test.timeout=2m")...)
+	node.Env = []string{"PATH=" + os.Getenv("PATH"), "ECSGEN_TEST_ECHO=" + url, "ECSGEN_TEST_RELAY=" + serve(t, new(relay))}
+	out, err := node.CombinedOutput()
+	if text := strings.TrimSpace(string(out)); err != nil || strings.Contains(text, "SKIP") || !strings.HasSuffix(text, "PASS") {
+		t.Errorf("%v\n%s", err, text)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/sync/transport"
+	"github.com/ecsgen/ecsgen/sync/transport/internal/socket"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wiretest"
 	"github.com/ecsgen/ecsgen/sync/transport/transporttest"
@@ -31,7 +32,11 @@ func TestConformsThroughARelay(t *testing.T) {
 			dialed++
 			url := fmt.Sprint(relay, "/", dialed)
 			client := wiretest.Keep[*Client](t)(Dial(url, Config{IdleTimeout: time.Minute}))
-			open, err := opener(url, Config{})
+			target, err := socket.ParseURL(url)
+			if err != nil {
+				t.Fatal(err)
+			}
+			open, err := socket.Opener(target, nil, "")
 			if err != nil {
 				t.Fatal(err)
 			}

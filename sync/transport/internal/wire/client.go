@@ -11,6 +11,9 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
+// notConnected starts the reason of a client that never reached its host.
+const notConnected = "could not connect: "
+
 // Refusal is a failure to connect that dialing again won't mend.
 type Refusal struct{ Err error }
 
@@ -23,9 +26,11 @@ func unpinned(err error) bool {
 	return errors.As(err, new(x509.UnknownAuthorityError)) || errors.As(err, new(x509.HostnameError))
 }
 
-// Dial returns a client at once, and calls open in the background. The context
-// bounds the attempt alone, not the connection.
-func Dial(idle time.Duration, open func(context.Context) (Conn, error)) *Endpoint {
+// An Opener connects to a host. The context bounds the attempt alone, not the connection.
+type Opener = func(context.Context) (Conn, error)
+
+// Dial returns a client at once, and calls open in the background.
+func Dial(idle time.Duration, open Opener) *Endpoint {
 	e := newEndpoint(idle, func() {})
 	ctx, abort := context.WithCancel(context.Background())
 	l := e.newLink(abort)
@@ -48,7 +53,7 @@ func Dial(idle time.Duration, open func(context.Context) (Conn, error)) *Endpoin
 		} else if errors.Is(err, context.DeadlineExceeded) {
 			err = errors.New("timed out after " + idle.String())
 		}
-		l.finish("could not connect: "+err.Error(), !refused)
+		l.finish(notConnected+err.Error(), !refused)
 	})
 	return e
 }

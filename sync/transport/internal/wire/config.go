@@ -64,6 +64,15 @@ func HostTLS(config *tls.Config, protocols func([]string) []string) (*tls.Config
 	return config, nil
 }
 
+// ParseFingerprint reads a SHA-256 in hexadecimal, with or without colons.
+func ParseFingerprint(fingerprint string) ([]byte, error) {
+	sum, err := hex.DecodeString(strings.ReplaceAll(strings.TrimSpace(fingerprint), ":", ""))
+	if err != nil || len(sum) != sha256.Size {
+		return nil, fmt.Errorf("the fingerprint %q is not 64 hexadecimal digits", fingerprint)
+	}
+	return sum, nil
+}
+
 // ClientTLS returns a copy of config, which may be nil, that verifies the host: by
 // the fingerprint if there is one, and otherwise by its chain and name.
 func ClientTLS(config *tls.Config, fingerprint string) (*tls.Config, error) {
@@ -74,9 +83,9 @@ func ClientTLS(config *tls.Config, fingerprint string) (*tls.Config, error) {
 	if fingerprint == "" {
 		return config, nil
 	}
-	pinned, err := hex.DecodeString(strings.ReplaceAll(strings.TrimSpace(fingerprint), ":", ""))
-	if err != nil || len(pinned) != sha256.Size {
-		return nil, fmt.Errorf("the fingerprint %q is not 64 hexadecimal digits", fingerprint)
+	pinned, err := ParseFingerprint(fingerprint)
+	if err != nil {
+		return nil, err
 	}
 	further := config.VerifyConnection
 	config.InsecureSkipVerify = true // the pin takes the place of the chain, name and dates

@@ -9,5 +9,5 @@
 // unreliable ones that find it full are dropped.
 package wire
 
-// Protocol names this protocol and its version, for ALPN and for WebSocket's subprotocol.
+// Protocol names this protocol and its version, for ALPN, for WebSocket's subprotocol and in WebTransport's URL.
 const Protocol = "ecsgen.2"

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -16,7 +17,7 @@ type link struct {
 	owner *Endpoint
 	peer  transport.Peer
 	abort context.CancelFunc // drops the connection without a goodbye
-	admit func(*link) bool   // on a host, lists the link once it is greeted
+	admit func(*link) error  // on a host, lists the link once it is greeted, or says why not
 
 	greeted   bool // the peer's hello has come
 	announced bool // Connected was polled
@@ -95,6 +96,28 @@ func (l *link) greet() {
 	signal(l.wakeStream)
 }
 
+// refuse answers a client's hello with a goodbye. One without a reason says that the host is full.
+func (l *link) refuse(refusal error) {
+	reason := Reason(refusal.Error())
+	if errors.Is(refusal, ErrFull) {
+		reason = ""
+	}
+	l.outbox = appendPayload(l.outbox, goodbye, []byte(reason))
+	signal(l.wakeStream)
+	l.end(reason, false)
+}
+
+func (l *link) receiveGoodbye(reason string) {
+	switch {
+	case l.greeted:
+		l.end(Reason(reason), false)
+	case reason == "":
+		l.end(notConnected+ErrFull.Error(), true)
+	default:
+		l.end(Reason(notConnected+reason), false)
+	}
+}
+
 // receive applies a frame that isn't a goodbye.
 func (l *link) receive(f frame) error {
 	switch {
@@ -102,10 +125,11 @@ func (l *link) receive(f frame) error {
 	case (f.kind == hello) == l.greeted:
 		return violation("a hello must come first, and only once")
 	case f.kind == hello:
-		if l.admit != nil && !l.admit(l) {
-			l.end(ErrFull.Error(), true)
-			l.abort()
-			break
+		if l.admit != nil {
+			if refusal := l.admit(l); refusal != nil {
+				l.refuse(refusal)
+				break
+			}
 		}
 		l.greeted = true
 		l.heartbeat = min(l.owner.idle, max(time.Duration(f.number)*time.Millisecond, minIdle)) / 4

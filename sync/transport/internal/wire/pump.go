@@ -22,7 +22,8 @@ type Conn struct {
 	Close     func()
 }
 
-// Datagrams carries unreliable messages beside the stream.
+// Datagrams carries unreliable messages beside the stream. One that SendDatagram refuses
+// takes the stream. What ReceiveDatagram returns need last only until the next call.
 type Datagrams interface {
 	SendDatagram([]byte) error
 	ReceiveDatagram(context.Context) ([]byte, error)
@@ -107,7 +108,9 @@ func (p *pump) readStream() {
 	}
 	switch _, broken := errors.AsType[violation](err); {
 	case err == nil:
-		l.finish(string(f.payload), false)
+		p.mu.Lock()
+		l.receiveGoodbye(string(f.payload))
+		p.mu.Unlock()
 	case broken:
 		p.mu.Lock()
 		l.sayGoodbye(err.Error())
@@ -180,6 +183,10 @@ func (p *pump) writeDatagrams(ctx context.Context) {
 		}
 		_, payload := p.link.datagrams.Pop()
 		p.mu.Unlock()
-		_ = p.conn.Datagrams.SendDatagram(payload) // a failure is one more way to lose it
+		if p.conn.Datagrams.SendDatagram(payload) != nil {
+			p.mu.Lock()
+			p.link.reroute(payload)
+			p.mu.Unlock()
+		}
 	}
 }

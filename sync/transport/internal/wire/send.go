@@ -87,6 +87,15 @@ func (l *link) sendDatagram(frame []byte) {
 	signal(l.wakeDatagrams)
 }
 
+// reroute moves an unreliable message to the stream, after the connection has refused its
+// datagram. A browser does if its datagrams are smaller than our largest message.
+func (l *link) reroute(datagram []byte) {
+	if f, _ := parseDatagram(datagram); f.kind == unreliable && !l.ended && len(l.outbox) < maxWindow {
+		l.outbox = append(l.outbox, datagram...)
+		signal(l.wakeStream)
+	}
+}
+
 // beatPeriod returns how often take must be called with beat set.
 func (l *link) beatPeriod() time.Duration {
 	if l.datagrams != nil && l.window.full() {

@@ -17,8 +17,8 @@ import (
 
 const ms = time.Millisecond
 
-// path is a network with buffers that never fill, like a proxy's.
-type path struct {
+// route is a network with buffers that never fill, like a proxy's.
+type route struct {
 	rate    int // bytes a second
 	latency time.Duration
 	loss    int           // every so many datagrams is lost
@@ -32,7 +32,7 @@ type packet struct {
 
 // lane is one direction of a stream, or of the datagrams beside it.
 type lane struct {
-	path
+	route
 	start   time.Time
 	mu      sync.Mutex
 	idleAt  time.Time
@@ -40,8 +40,8 @@ type lane struct {
 	packets chan packet
 }
 
-func (p path) lane() *lane {
-	return &lane{path: p, start: time.Now(), packets: make(chan packet, 1<<14)}
+func (p route) lane() *lane {
+	return &lane{route: p, start: time.Now(), packets: make(chan packet, 1<<14)}
 }
 
 func (l *lane) Write(bytes []byte) (int, error) {
@@ -108,7 +108,7 @@ type flow struct {
 
 // offer sends rate bytes a second unreliably, and a reliable message of bulk bytes in
 // every tick that has room. It measures the last five of ten seconds.
-func offer(t *testing.T, p path, datagrams bool, rate, bulk int) (flows [2]flow) {
+func offer(t *testing.T, p route, datagrams bool, rate, bulk int) (flows [2]flow) {
 	down, up := p.lane(), p.lane()
 	near, far := streamConn(down, up), streamConn(up, down)
 	if datagrams {
@@ -148,25 +148,25 @@ func offer(t *testing.T, p path, datagrams bool, rate, bulk int) (flows [2]flow)
 
 func TestTheWindowKeepsQueuesShortAndTheLinkBusy(t *testing.T) {
 	for name, test := range map[string]struct {
-		path                 path
+		route                route
 		rate, bulk           int
 		reliable, unreliable int           // the least that must arrive in a second
 		oldest               time.Duration // of the unreliable, and of the reliable unless they are bulk
 	}{
-		"Thin":         {path{rate: 64_000, latency: 25 * ms}, 128_000, 2, 0, 60_000, 400 * ms},
-		"Flooded":      {path{rate: 64_000, latency: 25 * ms}, 2_000_000, 2, 0, 60_000, 400 * ms},
-		"VeryThin":     {path{rate: 8000, latency: 25 * ms}, 128_000, 2, 0, 7000, 1500 * ms},
-		"Wide":         {path{rate: 10_000_000, latency: 100 * ms}, 500_000, 2, 0, 500_000, 120 * ms},
-		"Rerouted":     {path{rate: 10_000_000, latency: 10 * ms, detour: 200 * ms}, 50_000, 2, 0, 49_000, 220 * ms},
-		"BesideBulk":   {path{rate: 64_000, latency: 25 * ms}, 10_000, 40_000, 48_000, 9000, 500 * ms},
-		"BothWantAll":  {path{rate: 64_000, latency: 25 * ms}, 128_000, 40_000, 24_000, 20_000, 500 * ms},
-		"BulkAlone":    {path{rate: 2_000_000, latency: 50 * ms}, 0, 100_000, 1_900_000, 0, 0},
-		"MarksAreLost": {path{rate: 64_000, latency: 25 * ms, loss: 2}, 0, 40_000, 56_000, 0, 0},
+		"Thin":         {route{rate: 64_000, latency: 25 * ms}, 128_000, 2, 0, 60_000, 400 * ms},
+		"Flooded":      {route{rate: 64_000, latency: 25 * ms}, 2_000_000, 2, 0, 60_000, 400 * ms},
+		"VeryThin":     {route{rate: 8000, latency: 25 * ms}, 128_000, 2, 0, 7000, 1500 * ms},
+		"Wide":         {route{rate: 10_000_000, latency: 100 * ms}, 500_000, 2, 0, 500_000, 120 * ms},
+		"Rerouted":     {route{rate: 10_000_000, latency: 10 * ms, detour: 200 * ms}, 50_000, 2, 0, 49_000, 220 * ms},
+		"BesideBulk":   {route{rate: 64_000, latency: 25 * ms}, 10_000, 40_000, 48_000, 9000, 500 * ms},
+		"BothWantAll":  {route{rate: 64_000, latency: 25 * ms}, 128_000, 40_000, 24_000, 20_000, 500 * ms},
+		"BulkAlone":    {route{rate: 2_000_000, latency: 50 * ms}, 0, 100_000, 1_900_000, 0, 0},
+		"MarksAreLost": {route{rate: 64_000, latency: 25 * ms, loss: 2}, 0, 40_000, 56_000, 0, 0},
 	} {
 		for channels, datagrams := range map[string]bool{"Stream": false, "Datagrams": true} {
 			t.Run(name+"/"+channels, func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					flows := offer(t, test.path, datagrams, test.rate, test.bulk)
+					flows := offer(t, test.route, datagrams, test.rate, test.bulk)
 					reliable, unreliable := flows[transport.Reliable], flows[transport.Unreliable]
 					if reliable.rate < test.reliable || unreliable.rate < test.unreliable {
 						t.Errorf("%d reliable and %d unreliable bytes arrived in a second", reliable.rate, unreliable.rate)

@@ -18,7 +18,7 @@ import (
 
 // Main runs a package's tests with many at once, since they mostly wait.
 func Main(m *testing.M) {
-	if err := flag.Set("test.parallel", "16"); err != nil {
+	if err := flag.Set("test.parallel", "64"); err != nil {
 		panic(err)
 	}
 	m.Run()

@@ -1,33 +1,33 @@
 //go:build !js
 
-package websocket
+package socket
 
 import (
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
-	"strings"
+	"net/url"
 
 	ws "github.com/coder/websocket"
 
 	"github.com/ecsgen/ecsgen/sync/transport/internal/wire"
 )
 
-func opener(target string, config Config) (func(context.Context) (wire.Conn, error), error) {
-	secure, err := wire.ClientTLS(config.TLS, config.Fingerprint)
+// Opener returns the means to connect to target. It verifies a wss:// host as [wire.ClientTLS] does.
+func Opener(target *url.URL, config *tls.Config, fingerprint string) (wire.Opener, error) {
+	secure, err := wire.ClientTLS(config, fingerprint)
 	if err != nil {
 		return nil, err
 	}
 	secure.NextProtos = nil
 	return func(ctx context.Context) (wire.Conn, error) {
-		conn, response, err := ws.Dial(ctx, target, &ws.DialOptions{Subprotocols: []string{wire.Protocol}, HTTPClient: httpClient(ctx, secure)})
+		conn, response, err := ws.Dial(ctx, target.String(), &ws.DialOptions{Subprotocols: []string{wire.Protocol}, HTTPClient: httpClient(ctx, secure)})
 		switch {
 		case err == nil && conn.Subprotocol() == wire.Protocol:
-			return stream(conn), nil
+			return Stream(conn), nil
 		case err == nil:
 			_ = conn.CloseNow() // nothing was sent
 			return wire.Conn{}, wire.Refusal{Err: fmt.Errorf("the server doesn't speak %s", wire.Protocol)}
@@ -36,12 +36,7 @@ func opener(target string, config Config) (func(context.Context) (wire.Conn, err
 		case response.StatusCode == http.StatusOK:
 			return wire.Conn{}, wire.Refusal{Err: errors.New("the server answered with a page, and not a WebSocket: check the URL's path")}
 		}
-		body, _ := io.ReadAll(io.LimitReader(response.Body, 200)) // the status is enough without it
-		err = fmt.Errorf("the server answered %s: %s", response.Status, strings.TrimSpace(string(body)))
-		if !temporary(response.StatusCode) {
-			err = wire.Refusal{Err: err}
-		}
-		return wire.Conn{}, err
+		return wire.Conn{}, wire.StatusError(response)
 	}, nil
 }
 
@@ -60,19 +55,8 @@ func httpClient(ctx context.Context, secure *tls.Config) *http.Client {
 	}
 }
 
-// temporary reports whether the same request may get another status later.
-func temporary(status int) bool {
-	switch status {
-	case http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests:
-		return true
-	case http.StatusNotImplemented, http.StatusHTTPVersionNotSupported:
-		return false
-	}
-	return status >= http.StatusInternalServerError
-}
-
-// stream reads messages as they come, so their size doesn't matter.
-func stream(conn *ws.Conn) wire.Conn {
+// Stream joins the binary messages of an open WebSocket. It reads them as they come, so their size doesn't matter.
+func Stream(conn *ws.Conn) wire.Conn {
 	ctx, cancel := context.WithCancel(context.Background())
 	return wire.Conn{
 		Stream: ws.NetConn(ctx, conn, ws.MessageBinary),

@@ -1,11 +1,13 @@
-package websocket
+package socket
 
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
+	"net/url"
 	"sync"
 	"syscall/js"
 
@@ -32,15 +34,13 @@ type socket struct {
 	err     error // follows what is unread
 }
 
-func opener(target string, config Config) (func(context.Context) (wire.Conn, error), error) {
-	switch {
-	case config.TLS != nil || config.Fingerprint != "":
-		return nil, errors.New("a browser verifies certificates itself and can't pin one; leave out TLS and Fingerprint")
-	case js.Global().Get("WebSocket").IsUndefined():
+// Opener returns the means to connect to target. The browser verifies a wss:// host by its own authorities.
+func Opener(target *url.URL, _ *tls.Config, _ string) (wire.Opener, error) {
+	if js.Global().Get("WebSocket").IsUndefined() {
 		return nil, errors.New("this JavaScript runtime has no WebSocket")
 	}
 	return func(ctx context.Context) (wire.Conn, error) {
-		s, err := newSocket(target)
+		s, err := newSocket(target.String())
 		if err != nil {
 			return wire.Conn{}, wire.Refusal{Err: err}
 		}
@@ -53,19 +53,8 @@ func opener(target string, config Config) (func(context.Context) (wire.Conn, err
 	}, nil
 }
 
-// catch turns an exception into an error.
-func catch(err *error) {
-	switch thrown := recover().(type) {
-	case nil:
-	case js.Error:
-		*err = thrown
-	default:
-		panic(thrown)
-	}
-}
-
 func newSocket(target string) (s *socket, err error) {
-	defer catch(&err) // such as ws:// from a page on https://
+	defer wire.Catch(&err) // such as ws:// from a page on https://
 	s = &socket{value: js.Global().Get("WebSocket").New(target, wire.Protocol), handlers: map[string]js.Func{}}
 	s.changed.L = &s.mu
 	s.value.Set("binaryType", "arraybuffer")
@@ -141,10 +130,8 @@ func (s *socket) Read(buffer []byte) (int, error) {
 // Write never blocks. The window counts what the browser holds (its bufferedAmount)
 // as on its way, and so keeps that small.
 func (s *socket) Write(frames []byte) (n int, err error) {
-	defer catch(&err)
-	array := js.Global().Get("Uint8Array").New(len(frames))
-	js.CopyBytesToJS(array, frames)
-	s.value.Call("send", array)
+	defer wire.Catch(&err)
+	s.value.Call("send", wire.Uint8Array(frames))
 	return len(frames), nil
 }
 
