@@ -10,10 +10,12 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 )
 
-// Need and the rest are the parts of what a kernel reaches beyond its row.
+// Plan is what a kernel reaches beyond its row.
+type Plan = schedule.Plan
+
+// Need and the rest are the parts of a Plan.
 type (
 	Need      = desc.Need
-	Plan      = schedule.Plan
 	Site      = schedule.Site
 	SiteKind  = schedule.SiteKind
 	Reduction = schedule.Reduction

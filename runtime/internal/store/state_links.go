@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
@@ -12,7 +13,9 @@ type linksKind struct{}
 
 // resize keeps the links that fit, and adds empty ones.
 func (r *Relation) resize(n int) {
-	r.links = append(r.links[:min(n, len(r.links))], make([]link, max(n-len(r.links), 0))...)
+	kept := min(n, len(r.links))
+	r.links = slices.Grow(r.links[:kept], n-kept)[:n]
+	clear(r.links[kept:])
 }
 
 func (linksKind) reset(w *World) {
