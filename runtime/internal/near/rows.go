@@ -90,10 +90,12 @@ func (f float) read(values []float32, spans []store.Span, count int) []float32 {
 		if !s.Filtered() {
 			continue
 		}
-		for i := range part {
-			if !s.Matches(s.Lo + i) {
-				part[i] = absent
+		for from := s.Lo; from < s.Hi; {
+			lo, hi := s.Run(from)
+			for i := from; i < lo; i++ {
+				part[i-s.Lo] = absent
 			}
+			from = hi
 		}
 	}
 	return values

@@ -234,13 +234,24 @@ func (f *filter) passes(row int) bool {
 	return true
 }
 
+// skip returns a row from lo to hi before which none passes. It makes long runs of rows that are switched off cheap.
+func (f *filter) skip(lo, hi int) int {
+	if len(f.zero) == 0 {
+		return lo
+	}
+	if i := bytes.IndexByte(bytesAt(f.zero[0], hi)[lo:], 0); i >= 0 {
+		return lo + i
+	}
+	return hi
+}
+
 // Run returns the first run of matching rows at or after from. It is empty at the end.
 func (s Span) Run(from int) (lo, hi int) {
 	if len(s.view.zero)+len(s.view.nonzero) == 0 {
 		return from, s.Hi
 	}
 	for lo = from; lo < s.Hi && !s.Matches(lo); {
-		lo++
+		lo = s.view.skip(lo+1, s.Hi)
 	}
 	for hi = lo; hi < s.Hi && s.Matches(hi); {
 		hi++
