@@ -214,20 +214,10 @@ var aimKernelPlan = support.Plan{
 		{Kind: "tables", Name: "navigation.Obstacle", Column: 1},
 		{Kind: "tables", Name: "navigation.Agent"},
 		{Kind: "queue"},
-		{Kind: "terms"},
 		{Kind: "again"},
-	},
-	Reductions: []support.Reduction{
-		{Site: 1, Identity: 0xff800000, Size: 4, Fold: support.FoldMax[float32]},
 	},
 	Sites: []support.Site{
 		{Kind: support.SiteEmit, Name: "navigation.Arrived"},
-		{Kind: support.SiteUpdate, Name: "navigation.Crowd", Update: func(to, from unsafe.Pointer) {
-			value := (*struct {
-				v0 float32
-			})(from)
-			support.KernelAt[Crowd](to, 0).Widest = max(support.KernelAt[Crowd](to, 0).Widest, value.v0)
-		}},
 	},
 	Uses: []int{0, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 18, 19, 21, 22, 23, 24, 27, 29, 31, 32, 33, 34, 37, 38, 39, 42, 45, 46, 47, 56, 59, 60, 61, 62, 63, 64, 65},
 }
@@ -280,41 +270,36 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	goalPlaceZ := support.KernelColumn[float32](cols, 62, lo, rows)
 	goalTarget := support.KernelColumn[ecs.Entity](cols, 63, lo, rows)
 	goalWithin := support.KernelColumn[float32](cols, 64, lo, rows)
-	terms := support.KernelColumn[float32](cols, 86, lo, rows)
 	off := support.KernelColumn[uint8](cols, 65, lo, rows)
 	grid := support.KernelSingleton[Grid](cols, 66)
-	cellsLength := support.KernelSingleton[uint32](cols, 68)
-	slotCount := support.KernelSingleton[uint32](cols, 70)
-	one := float32(-1)
-	var nought float32
-	u := float32(one / nought)
+	cellsLength := support.KernelSingleton[uint32](cols, 67)
+	slotCount := support.KernelSingleton[uint32](cols, 69)
 	up := grid.Up
-	u2 := up == UpY
+	u := up == UpY
 	gridOriginX := grid.Origin.X
 	gridOriginY := grid.Origin.Y
 	gridCellSize := grid.CellSize
 	gridSizeX := grid.Size.X
 	gridSizeY := grid.Size.Y
 	cellsLength2 := (*cellsLength)
-	u3 := grid.Size.X > 0
+	u2 := grid.Size.X > 0
 	up2 := grid.Up
-	u4 := up2 == UpY
+	u3 := up2 == UpY
 	slotCount2 := (*slotCount)
 	up3 := grid.Up
-	u5 := up3 == UpY
-	u6 := float32(grid.CellSize * 1.5)
+	u4 := up3 == UpY
+	u5 := float32(grid.CellSize * 1.5)
 	gridChanged := grid.Changed
 	for i := range rows {
 		if off[i] != 0 {
 			continue
 		}
-		term := u
 		positionX := transformPositionX[i]
 		positionY := transformPositionY[i]
 		positionZ := transformPositionZ[i]
 		var resultX float32
 		var resultY float32
-		if u2 {
+		if u {
 			resultX = positionX
 			resultY = positionZ
 		} else {
@@ -349,23 +334,21 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		ok := index < cellsLength2
 		var fetched uint8
 		if ok {
-			fetched = support.KernelAt[Cell](support.KernelPointer(cols, 69), index).Clearance
+			fetched = support.KernelAt[Cell](support.KernelPointer(cols, 68), index).Clearance
 		}
-		buried := u3 && fetched == 0
+		buried := u2 && fetched == 0
 		t := atX - motionAtX[i]
 		t2 := atY - motionAtY[i]
 		jumped := !(detmath.Sqrt(float32(t*t)+float32(t2*t2)) <= gridCellSize)
 		stopped := motionGait[i] != GaitWalking && !routeBuried[i]
 		motionAtX[i] = atX
 		motionAtY[i] = atY
-		term2 := radius
-		term = max(term, term2)
 		positionX2 := goalPlaceX[i]
 		positionY2 := goalPlaceY[i]
 		positionZ2 := goalPlaceZ[i]
 		var resultX3 float32
 		var resultY3 float32
-		if u4 {
+		if u3 {
 			resultX3 = positionX2
 			resultY3 = positionZ2
 		} else {
@@ -392,25 +375,25 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			known := slot < slotCount2
 			var word uint32
 			if known {
-				word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot)[0]
+				word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot)[0]
 			}
 			alive2 := known && word == uint32(bits>>32)
 			var word2 uint32
 			if known {
-				word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot)[1]
+				word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot)[1]
 			}
 			table := word2 & 65535
 			var word3 uint32
 			if known {
-				word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot)[2]
+				word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot)[2]
 			}
 			var column unsafe.Pointer
 			if alive2 {
-				column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 72), table)
+				column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 71), table)
 			}
 			var column2 unsafe.Pointer
 			if alive2 {
-				column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 72), table)
+				column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 71), table)
 			}
 			var fetched2 float32
 			if column2 != nil {
@@ -418,7 +401,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column3 unsafe.Pointer
 			if alive2 {
-				column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 73), table)
+				column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 72), table)
 			}
 			var fetched3 float32
 			if column3 != nil {
@@ -426,7 +409,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column4 unsafe.Pointer
 			if alive2 {
-				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 74), table)
+				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 73), table)
 			}
 			var fetched4 float32
 			if column4 != nil {
@@ -441,25 +424,25 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			known2 := slot2 < slotCount2
 			var word4 uint32
 			if known2 {
-				word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot2)[0]
+				word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot2)[0]
 			}
 			alive3 := known2 && word4 == uint32(bits2>>32)
 			var word5 uint32
 			if known2 {
-				word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot2)[1]
+				word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot2)[1]
 			}
 			table2 := word5 & 65535
 			var word6 uint32
 			if known2 {
-				word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot2)[2]
+				word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot2)[2]
 			}
 			var column5 unsafe.Pointer
 			if alive3 {
-				column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 82), table2)
+				column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 81), table2)
 			}
 			var column6 unsafe.Pointer
 			if alive3 {
-				column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 82), table2)
+				column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 81), table2)
 			}
 			var fetched5 float32
 			if column6 != nil {
@@ -467,7 +450,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column7 unsafe.Pointer
 			if alive3 {
-				column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 83), table2)
+				column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 82), table2)
 			}
 			var fetched6 float32
 			if column7 != nil {
@@ -481,7 +464,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			positionZ3 := targetPositionZ
 			var resultX4 float32
 			var resultY4 float32
-			if u5 {
+			if u4 {
 				resultX4 = positionX3
 				resultY4 = positionZ3
 			} else {
@@ -498,21 +481,21 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			known3 := slot3 < slotCount2
 			var word7 uint32
 			if known3 {
-				word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot3)[0]
+				word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot3)[0]
 			}
 			alive4 := known3 && word7 == uint32(bits3>>32)
 			var word8 uint32
 			if known3 {
-				word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot3)[1]
+				word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot3)[1]
 			}
 			table3 := word8 & 65535
 			var word9 uint32
 			if known3 {
-				word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 71), slot3)[2]
+				word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot3)[2]
 			}
 			var column8 unsafe.Pointer
 			if alive4 {
-				column8 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 84), table3)
+				column8 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 83), table3)
 			}
 			var fetched7 float32
 			if column8 != nil {
@@ -527,7 +510,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			reach += float32((radius + result4) * 1.25)
 			if solid {
-				reach += u6
+				reach += u5
 			}
 		}
 		valid = valid && float32(toX*toX)+float32(toY*toY) <= 1e+30
@@ -580,7 +563,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		if status == StatusArrived && (was != StatusArrived || fresh) {
 			effect := support.KernelEffect[struct {
 				v0 Arrived
-			}](cols, 85, 0, lo+i, entities[i], 0)
+			}](cols, 84, 0, lo+i, entities[i], 0)
 			effect.v0.Agent = entities[i]
 		}
 		if start || jumped || buried != routeBuried[i] {
@@ -614,7 +597,6 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			motionVelocityY[i] = 0
 		}
 		routeBuried[i] = buried
-		terms[i] = term
 	}
 }
 
@@ -668,7 +650,7 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		} else {
 			result2 = 0
 		}
-		notice := max(float32(3*radius2), float32(float32(3*result2)*dt))
+		notice := min(max(float32(float32(3*result2)*dt), float32(3*radius2)), float32(8*radius2))
 		motionReach[i] = min(radius2+float32(max(crowdWidest, radius2)*1.2)+notice, max(float32(16*radius2), 1))
 		motionPreferredX[i] = 0
 		motionPreferredY[i] = 0
@@ -726,10 +708,20 @@ var avoidKernelPlan = support.Plan{
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 7},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 8},
 		{Kind: "queue"},
+		{Kind: "terms"},
 		{Kind: "again"},
+	},
+	Reductions: []support.Reduction{
+		{Site: 1, Identity: 0xff800000, Size: 4, Fold: support.FoldMax[float32]},
 	},
 	Sites: []support.Site{
 		{Kind: support.SiteToggle, Name: "navigation.Awake"},
+		{Kind: support.SiteUpdate, Name: "navigation.Crowd", Update: func(to, from unsafe.Pointer) {
+			value := (*struct {
+				v0 float32
+			})(from)
+			support.KernelAt[Crowd](to, 0).Widest = max(support.KernelAt[Crowd](to, 0).Widest, value.v0)
+		}},
 	},
 	Uses: []int{0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 16, 17, 18},
 }
@@ -754,40 +746,44 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	motionStalled := support.KernelColumn[float32](cols, 13, lo, rows)
 	agentRadius := support.KernelColumn[float32](cols, 16, lo, rows)
 	agentSpeed := support.KernelColumn[float32](cols, 17, lo, rows)
-	nearMotionAtX := support.KernelPointer(cols, 22)
-	nearMotionAtX2 := support.KernelPointer(cols, 22)
-	nearMotionAtY := support.KernelPointer(cols, 23)
-	nearMotionAtY2 := support.KernelPointer(cols, 23)
-	reach := support.KernelColumn[float32](cols, 24, lo, rows)
-	own := support.KernelColumn[uint32](cols, 25, lo, rows)
-	nearEntities := support.KernelPointer(cols, 26)
-	nearAgentRadius := support.KernelPointer(cols, 27)
-	nearAgentRadius2 := support.KernelPointer(cols, 27)
-	nearMotionPreferredX := support.KernelPointer(cols, 28)
-	nearMotionPreferredX2 := support.KernelPointer(cols, 28)
-	nearMotionPreferredY := support.KernelPointer(cols, 29)
-	nearMotionPreferredY2 := support.KernelPointer(cols, 29)
-	nearMotionVelocityX := support.KernelPointer(cols, 30)
-	nearMotionVelocityX2 := support.KernelPointer(cols, 30)
-	nearMotionVelocityY := support.KernelPointer(cols, 31)
-	nearMotionVelocityY2 := support.KernelPointer(cols, 31)
-	nearMotionGoalX := support.KernelPointer(cols, 32)
-	nearMotionGoalY := support.KernelPointer(cols, 33)
-	nearMotionGait := support.KernelPointer(cols, 34)
+	nearMotionAtX := support.KernelPointer(cols, 23)
+	nearMotionAtX2 := support.KernelPointer(cols, 23)
+	nearMotionAtY := support.KernelPointer(cols, 24)
+	nearMotionAtY2 := support.KernelPointer(cols, 24)
+	reach := support.KernelColumn[float32](cols, 25, lo, rows)
+	own := support.KernelColumn[uint32](cols, 26, lo, rows)
+	nearEntities := support.KernelPointer(cols, 27)
+	nearAgentRadius := support.KernelPointer(cols, 28)
+	nearAgentRadius2 := support.KernelPointer(cols, 28)
+	nearMotionPreferredX := support.KernelPointer(cols, 29)
+	nearMotionPreferredX2 := support.KernelPointer(cols, 29)
+	nearMotionPreferredY := support.KernelPointer(cols, 30)
+	nearMotionPreferredY2 := support.KernelPointer(cols, 30)
+	nearMotionVelocityX := support.KernelPointer(cols, 31)
+	nearMotionVelocityX2 := support.KernelPointer(cols, 31)
+	nearMotionVelocityY := support.KernelPointer(cols, 32)
+	nearMotionVelocityY2 := support.KernelPointer(cols, 32)
+	nearMotionGoalX := support.KernelPointer(cols, 33)
+	nearMotionGoalY := support.KernelPointer(cols, 34)
+	nearMotionGait := support.KernelPointer(cols, 35)
+	terms := support.KernelColumn[float32](cols, 37, lo, rows)
 	off := support.KernelColumn[uint8](cols, 18, lo, rows)
-	keys := support.KernelSingleton[[2]uint32](cols, 19)
+	keys := support.KernelSingleton[[2]uint32](cols, 20)
+	one := float32(-1)
+	var nought float32
+	u := float32(one / nought)
 	key0 := keys[0]
 	key1 := keys[1]
 	key02 := keys[0]
 	key12 := keys[1]
-	t := float32(dt / (dt + 0.12))
 	headway := max(0.07, float32(2*dt))
-	u := float32(1 / headway)
+	t := float32(dt / (dt + 0.12))
+	u2 := float32(1 / headway)
 	t2 := min(float32(120*dt), float32(0.2/dt))
-	u2 := float32(2 * dt)
-	u3 := dt + 0.12
-	u4 := float32(dt * 0.3)
-	u5 := float32(dt * 0.7)
+	u3 := float32(2 * dt)
+	u4 := dt + 0.12
+	u5 := float32(dt * 0.3)
+	u6 := float32(dt * 0.7)
 	for i := range rows {
 		if off[i] != 0 {
 			continue
@@ -803,6 +799,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		atY := motionAtY2
 		atX2 := motionAtX2
 		atY2 := motionAtY2
+		term := u
 		radius := agentRadius[i]
 		var result float32
 		if radius > 0.01 {
@@ -819,6 +816,8 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		}
 		radius2 := result
 		top := max(result2, 1e-06)
+		term2 := radius2
+		term = max(term, term2)
 		shuffle := min(top, float32(8*radius2))
 		t3 := motionGoalX2 - motionAtX2
 		t4 := motionGoalY2 - motionAtY2
@@ -866,8 +865,9 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		var pushY float32
 		var queue float32
 		var joined bool
+		var tight bool
 		var seen int32
-		for run := support.KernelCandidates(cols, 20, 21, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
+		for run := support.KernelCandidates(cols, 21, 22, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end && (seen < 256); candidate++ {
 				gapX := atX - *support.KernelAt[float32](nearMotionAtX, candidate)
 				gapY := atY - *support.KernelAt[float32](nearMotionAtY, candidate)
@@ -896,6 +896,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 					t8 := float32(min(max(1-float32(gap/float32(0.2*both)), 0), 2) * weight)
 					pushX -= float32(normalX * t8)
 					pushY -= float32(normalY * t8)
+					tight = tight || gap < float32(top*headway)
 					closingX := courseX - float32((*support.KernelAt[float32](nearMotionVelocityX, candidate)+*support.KernelAt[float32](nearMotionPreferredX, candidate))*0.5)
 					closingY := courseY - float32((*support.KernelAt[float32](nearMotionVelocityY, candidate)+*support.KernelAt[float32](nearMotionPreferredY, candidate))*0.5)
 					nearing := float32(toX*closingX) + float32(toY*closingY)
@@ -930,7 +931,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 						if *support.KernelAt[Gait](nearMotionGait, candidate) == GaitResting {
 							effect := support.KernelEffect[struct {
 								v0 bool
-							}](cols, 35, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
+							}](cols, 36, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
 							effect.v0 = true
 						}
 					}
@@ -998,40 +999,42 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		vY4 := motionVelocityY[i] + float32((resultY3-motionVelocityY[i])*t)
 		var overlapX float32
 		var overlapY float32
-		var seen2 int32
-		for run2 := support.KernelCandidates(cols, 20, 21, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
-			for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen2 < 256); candidate2++ {
-				gapX2 := atX2 - *support.KernelAt[float32](nearMotionAtX2, candidate2)
-				gapY2 := atY2 - *support.KernelAt[float32](nearMotionAtY2, candidate2)
-				if float32(gapX2*gapX2)+float32(gapY2*gapY2) <= reach2 && candidate2 != own2 {
-					seen2++
-					radius4 := *support.KernelAt[float32](nearAgentRadius2, candidate2)
-					var result8 float32
-					if radius4 > 0.01 {
-						result8 = min(radius4, 1e+06)
-					} else {
-						result8 = 0.01
-					}
-					toX2 := *support.KernelAt[float32](nearMotionAtX2, candidate2) - motionAtX2 + noiseX
-					toY2 := *support.KernelAt[float32](nearMotionAtY2, candidate2) - motionAtY2 + noiseY
-					both2 := radius2 + result8
-					near := both2 + float32(top*headway)
-					if float32(toX2*toX2)+float32(toY2*toY2) < float32(near*near) {
-						if float32(*support.KernelAt[float32](nearMotionPreferredX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY2, candidate2)*aheadY) < float32(-0.5*top) {
-							both2 = float32(both2 * squeeze)
+		if tight {
+			var seen2 int32
+			for run2 := support.KernelCandidates(cols, 21, 22, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
+				for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen2 < 256); candidate2++ {
+					gapX2 := atX2 - *support.KernelAt[float32](nearMotionAtX2, candidate2)
+					gapY2 := atY2 - *support.KernelAt[float32](nearMotionAtY2, candidate2)
+					if float32(gapX2*gapX2)+float32(gapY2*gapY2) <= reach2 && candidate2 != own2 {
+						seen2++
+						radius4 := *support.KernelAt[float32](nearAgentRadius2, candidate2)
+						var result8 float32
+						if radius4 > 0.01 {
+							result8 = min(radius4, 1e+06)
+						} else {
+							result8 = 0.01
 						}
-						distance2 := detmath.Sqrt(float32(toX2*toX2) + float32(toY2*toY2) + 1e-12)
-						t17 := float32(1 / distance2)
-						normalX2 := float32(toX2 * t17)
-						normalY2 := float32(toY2 * t17)
-						gap2 := distance2 - both2
-						allowed := float32(max(gap2, 0)*u) + float32(0.85*max(float32(*support.KernelAt[float32](nearMotionVelocityX2, candidate2)*normalX2)+float32(*support.KernelAt[float32](nearMotionVelocityY2, candidate2)*normalY2), 0))
-						t18 := max(float32(vX4*normalX2)+float32(vY4*normalY2)-allowed, 0)
-						vX4 -= float32(normalX2 * t18)
-						vY4 -= float32(normalY2 * t18)
-						t19 := min(gap2, 0)
-						overlapX += float32(normalX2 * t19)
-						overlapY += float32(normalY2 * t19)
+						toX2 := *support.KernelAt[float32](nearMotionAtX2, candidate2) - motionAtX2 + noiseX
+						toY2 := *support.KernelAt[float32](nearMotionAtY2, candidate2) - motionAtY2 + noiseY
+						both2 := radius2 + result8
+						near := both2 + float32(top*headway)
+						if float32(toX2*toX2)+float32(toY2*toY2) < float32(near*near) {
+							if float32(*support.KernelAt[float32](nearMotionPreferredX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY2, candidate2)*aheadY) < float32(-0.5*top) {
+								both2 = float32(both2 * squeeze)
+							}
+							distance2 := detmath.Sqrt(float32(toX2*toX2) + float32(toY2*toY2) + 1e-12)
+							t17 := float32(1 / distance2)
+							normalX2 := float32(toX2 * t17)
+							normalY2 := float32(toY2 * t17)
+							gap2 := distance2 - both2
+							allowed := float32(max(gap2, 0)*u2) + float32(0.85*max(float32(*support.KernelAt[float32](nearMotionVelocityX2, candidate2)*normalX2)+float32(*support.KernelAt[float32](nearMotionVelocityY2, candidate2)*normalY2), 0))
+							t18 := max(float32(vX4*normalX2)+float32(vY4*normalY2)-allowed, 0)
+							vX4 -= float32(normalX2 * t18)
+							vY4 -= float32(normalY2 * t18)
+							t19 := min(gap2, 0)
+							overlapX += float32(normalX2 * t19)
+							overlapY += float32(normalY2 * t19)
+						}
 					}
 				}
 			}
@@ -1077,12 +1080,12 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.15*full) && queue < 0.8 {
 			motionJammed[i] = min(motionJammed[i]+dt, 10)
 		} else {
-			motionJammed[i] = max(motionJammed[i]-u2, 0)
+			motionJammed[i] = max(motionJammed[i]-u3, 0)
 		}
 		if walking {
 			vX7 := vX4
 			vY7 := vY4
-			most6 := float32(left / u3)
+			most6 := float32(left / u4)
 			var resultX6 float32
 			var resultY6 float32
 			size6 := detmath.Sqrt(float32(vX7*vX7) + float32(vY7*vY7))
@@ -1097,9 +1100,9 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			vX4 = resultX6
 			vY4 = resultY6
 			if joined || left < float32(3*radius2) && float32((motionGoalX2-motionAtX2)*aheadX)+float32((motionGoalY2-motionAtY2)*aheadY) > float32(0.7*left) {
-				motionStalled[i] += u4
+				motionStalled[i] += u5
 				if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.3*full) {
-					motionStalled[i] += u5
+					motionStalled[i] += u6
 				}
 			}
 			if left < min(float32(radius2*0.5), float32(top*0.03)) || motionStalled[i] > 0.7 {
@@ -1109,6 +1112,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		}
 		motionVelocityX[i] = vX4
 		motionVelocityY[i] = vY4
+		terms[i] = term
 	}
 }
 

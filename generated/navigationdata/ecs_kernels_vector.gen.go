@@ -52,29 +52,26 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
 		grid := support.KernelSingleton[Grid](cols, 66)
-		cellsLength := support.KernelSingleton[uint32](cols, 68)
-		slotCount := support.KernelSingleton[uint32](cols, 70)
-		one := float32(-1)
-		var nought float32
-		u := float32(one / nought)
+		cellsLength := support.KernelSingleton[uint32](cols, 67)
+		slotCount := support.KernelSingleton[uint32](cols, 69)
 		up := grid.Up
-		u2 := up == UpY
+		u := up == UpY
 		gridOriginX := grid.Origin.X
 		gridOriginY := grid.Origin.Y
 		gridCellSize := grid.CellSize
 		gridSizeX := grid.Size.X
 		gridSizeY := grid.Size.Y
 		cellsLength2 := (*cellsLength)
-		u3 := grid.Size.X > 0
+		u2 := grid.Size.X > 0
 		up2 := grid.Up
-		u4 := up2 == UpY
+		u3 := up2 == UpY
 		slotCount2 := (*slotCount)
 		up3 := grid.Up
-		u5 := up3 == UpY
-		u6 := float32(grid.CellSize * 1.5)
+		u4 := up3 == UpY
+		u5 := float32(grid.CellSize * 1.5)
 		gridChanged := grid.Changed
-		aimKernelVector(cols, lo, lo+rows, u, support.LaneMask(u2), gridOriginX, gridCellSize, gridOriginY, gridSizeX, gridSizeY, cellsLength2, support.LaneMask(u3), support.LaneMask(u4), slotCount2, support.LaneMask(u5), u6, support.LaneMask(gridChanged))
-		for i := support.KernelAgain(cols, 87, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 87, i, lo+rows) {
+		aimKernelVector(cols, lo, lo+rows, support.LaneMask(u), gridOriginX, gridCellSize, gridOriginY, gridSizeX, gridSizeY, cellsLength2, support.LaneMask(u2), support.LaneMask(u3), slotCount2, support.LaneMask(u4), u5, support.LaneMask(gridChanged))
+		for i := support.KernelAgain(cols, 85, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 85, i, lo+rows) {
 			aimKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows
@@ -85,7 +82,7 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // aimKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 int32, u2 float32, u3 float32, u4 float32, u5 int32, u6 int32, u7 uint32, u8 int32, u9 int32, u10 uint32, u11 int32, u12 float32, u13 int32)
+func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 int32, u5 int32, u6 uint32, u7 int32, u8 int32, u9 uint32, u10 int32, u11 float32, u12 int32)
 
 // steerKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func steerKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
@@ -113,21 +110,24 @@ func avoidKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		avoidKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		keys := support.KernelSingleton[[2]uint32](cols, 19)
+		keys := support.KernelSingleton[[2]uint32](cols, 20)
+		one := float32(-1)
+		var nought float32
+		u := float32(one / nought)
 		key0 := keys[0]
 		key1 := keys[1]
 		key02 := keys[0]
 		key12 := keys[1]
-		t := float32(dt / (dt + 0.12))
 		headway := max(0.07, float32(2*dt))
-		u := float32(1 / headway)
+		t := float32(dt / (dt + 0.12))
+		u2 := float32(1 / headway)
 		t2 := min(float32(120*dt), float32(0.2/dt))
-		u2 := float32(2 * dt)
-		u3 := dt + 0.12
-		u4 := float32(dt * 0.3)
-		u5 := float32(dt * 0.7)
-		avoidKernelVector(cols, lo, lo+rows, key0, key1, key02, key12, t, headway, u, t2, dt, u2, u3, u4, u5)
-		for i := support.KernelAgain(cols, 36, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 36, i, lo+rows) {
+		u3 := float32(2 * dt)
+		u4 := dt + 0.12
+		u5 := float32(dt * 0.3)
+		u6 := float32(dt * 0.7)
+		avoidKernelVector(cols, lo, lo+rows, u, key0, key1, key02, key12, headway, t, u2, t2, dt, u3, u4, u5, u6)
+		for i := support.KernelAgain(cols, 38, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 38, i, lo+rows) {
 			avoidKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows
@@ -138,7 +138,7 @@ func avoidKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // avoidKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32, u1 uint32, u2 uint32, u3 uint32, u4 float32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32)
+func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32, u3 uint32, u4 uint32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32, u13 float32)
 
 // moveKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {

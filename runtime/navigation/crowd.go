@@ -8,7 +8,7 @@ import (
 func (systems) MeasureCrowd(s views.MeasureCrowdSystem) {
 	var widest float32
 	for r := range s.Rows() {
-		widest = max(widest, nd.Usable(r.AgentRadius()))
+		widest = max(widest, nd.BodyRadius(r.AgentRadius()))
 	}
 	s.Crowd().Widest = widest
 }

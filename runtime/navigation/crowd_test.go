@@ -244,6 +244,17 @@ func TestAThousandAgentsOnOneSpotSpreadOut(t *testing.T) {
 	}
 }
 
+func TestPointsOnOneSpotComeToRest(t *testing.T) {
+	s := newScene(navigation.Map{})
+	var agents []ecs.Entity
+	for range 400 {
+		agents = append(agents, s.spawn(at(50, 50), 0, nd.Goal{}))
+	}
+	if s.rest(t, 1000, agents); s.crowded(agents, 0.015) > 0 {
+		t.Errorf("%.3f are still together", s.crowded(agents, 0.015))
+	}
+}
+
 // BenchmarkTwoBlocks times the 3,000 ticks in which two blocks of 50 by 100 agents walk 85 m through each other.
 func BenchmarkTwoBlocks(b *testing.B) {
 	const ticks = 3000

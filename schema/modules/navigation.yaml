@@ -310,7 +310,7 @@ systems:
     removed: [Footprint]
     add: [Footprint]
     remove: [Footprint]
-  # MeasureCrowd lowers Crowd.Widest when the widest agents have gone. Aim raises it.
+  # MeasureCrowd lowers Crowd.Widest when the widest agents have gone. Avoid raises it.
   MeasureCrowd:
     phase: Physics
     every: 64
@@ -341,7 +341,7 @@ systems:
   Aim:
     phase: Physics
     read: [core.Transform, Agent, Goal, Grid, Cells]
-    write: [Route, Motion, Crowd]
+    write: [Route, Motion]
     with: [Awake]
     lookup: [core.Transform, Agent, Obstacle]
     emit: [Arrived]
@@ -351,7 +351,6 @@ systems:
       jumped := !(length(at-Motion.At) <= Grid.CellSize)
       stopped := Motion.Gait != GaitWalking && !Route.Buried
       Motion.At = at
-      Crowd.Widest = max(Crowd.Widest, radius)
 
       to, reach, valid := OnPlane(Grid.Up, Goal.Place), Usable(Goal.Within), Goal.Order == OrderMove
       chasing, seen := Goal.Order == OrderChase, to
@@ -434,7 +433,7 @@ systems:
     kernel: |
       // It must see the widest agent before they touch, but not so many that Avoid would miss some.
       radius := BodyRadius(Agent.Radius)
-      notice := max(3*radius, 3*Usable(Agent.Speed)*dt)
+      notice := clamp(3*Usable(Agent.Speed)*dt, 3*radius, 8*radius)
       Motion.Reach = min(radius+max(Crowd.Widest, radius)*1.2+notice, max(16*radius, 1))
       Motion.Preferred = vec2{}
       if Motion.Gait != GaitWalking {
@@ -460,7 +459,7 @@ systems:
   Avoid:
     phase: Physics
     read: [Agent]
-    write: [Motion]
+    write: [Motion, Crowd]
     with: [Awake]
     lookup: {write: [Awake]}
     near:
@@ -471,6 +470,7 @@ systems:
       const horizon = 0.8  // seconds for which it foresees collisions
       const room = 0.2     // the gap that two agents like, as a share of both radii
       radius, top := BodyRadius(Agent.Radius), max(Usable(Agent.Speed), 1e-6)
+      Crowd.Widest = max(Crowd.Widest, radius)
       shuffle := min(top, 8*radius) // a small, fast agent would overshoot its room
       walking, left := Motion.Gait == GaitWalking, length(Motion.Goal-Motion.At)
       ahead := Motion.Preferred * (1 / top)
@@ -484,7 +484,8 @@ systems:
 
       var dodge, push vec2
       var queue float32
-      joined := false
+      headway := max(0.07, 2*dt)
+      joined, tight := false, false
       for o := range Others {
         to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
         weight := 2 - 2*radius/both // the smaller one gives way more
@@ -495,6 +496,7 @@ systems:
         distance := sqrt(dot(to, to) + 1e-12)
         normal, gap := to*(1/distance), distance-both
         push -= normal * (clamp(1-gap/(room*both), 0, 2) * weight)
+        tight = tight || gap < top*headway
 
         // Move across the line of approach just fast enough to miss. Nearly head on, both choose their right.
         // Nobody dodges what stands at its goal, or the one who comes for it.
@@ -540,19 +542,20 @@ systems:
       v := lerp(Motion.Velocity, Limited(want, top), dt/(dt+inertia))
 
       // Close no gap faster than both can stop. That passes no pressure on, so a deep crowd is no tighter than a shallow one.
-      headway := max(0.07, 2*dt)
       var overlap vec2
-      for o := range Others {
-        to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
-        if near := both + top*headway; dot(to, to) < near*near {
-          if dot(o.Motion.Preferred, ahead) < -0.5*top {
-            both *= squeeze
+      if tight {
+        for o := range Others {
+          to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
+          if near := both + top*headway; dot(to, to) < near*near {
+            if dot(o.Motion.Preferred, ahead) < -0.5*top {
+              both *= squeeze
+            }
+            distance := sqrt(dot(to, to) + 1e-12)
+            normal, gap := to*(1/distance), distance-both
+            allowed := max(gap, 0)*(1/headway) + 0.85*max(dot(o.Motion.Velocity, normal), 0)
+            v -= normal * max(dot(v, normal)-allowed, 0)
+            overlap += normal * min(gap, 0)
           }
-          distance := sqrt(dot(to, to) + 1e-12)
-          normal, gap := to*(1/distance), distance-both
-          allowed := max(gap, 0)*(1/headway) + 0.85*max(dot(o.Motion.Velocity, normal), 0)
-          v -= normal * max(dot(v, normal)-allowed, 0)
-          overlap += normal * min(gap, 0)
         }
       }
       // What overlaps all the same springs apart. A low tick rate needs a softer spring, or it would ring.

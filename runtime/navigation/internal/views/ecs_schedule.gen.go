@@ -19,7 +19,7 @@ type Systems interface {
 	LoadMap(s LoadMapSystem)
 	// EditGrid applies Paint, and follows the obstacles as they come, move and go.
 	EditGrid(s EditGridSystem)
-	// MeasureCrowd lowers Crowd.Widest when the widest agents have gone. Aim raises it.
+	// MeasureCrowd lowers Crowd.Widest when the widest agents have gone. Avoid raises it.
 	MeasureCrowd(s MeasureCrowdSystem)
 	// Plan gives waypoints to the agents that need one, and extends the fields for them, as far
 	// as the Budget goes.
