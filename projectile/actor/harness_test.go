@@ -92,8 +92,8 @@ func (p *peer) parts() []gameplay.Component {
 	return []gameplay.Component{e, c}
 }
 
-func newPeer(t testing.TB) *peer {
-	p := &peer{t: t, world: hangar.NewWorld()}
+func newPeer(t testing.TB, options ...ecs.Option) *peer {
+	p := &peer{t: t, world: hangar.NewWorld(options...)}
 	p.schedule = hangar.NewSchedule(p.world, hangar.Rules{})
 	var err error
 	p.Game, err = gameplay.New(p.world.World, gameplay.Config{

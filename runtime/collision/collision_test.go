@@ -232,12 +232,25 @@ func TestAStaticThatChangesAnywayIsRight(t *testing.T) {
 		}
 	}
 	g.look = func() { check(); edit() }
-	for range 400 {
+	past := cd.Bind(g.Clone())
+	for round := range 400 {
+		switch round % 40 {
+		case 10, 30:
+			past.CopyFrom(g.World)
+		case 15:
+			g.CopyFrom(past)
+			history = ecs.NewHistory(g.World.World)
+		case 35:
+			if err := g.Restore(past.AppendSnapshot(nil)); err != nil {
+				t.Fatal(err)
+			}
+			history = ecs.NewHistory(g.World.World)
+		}
 		edit()
 		g.run(1)
 		check()
-		if history.Save(); random.IntN(5) == 0 && g.Tick() > 3 {
-			history.Restore(g.Tick() - uint64(random.IntN(3)))
+		if history.Save(); round%5 == 4 {
+			history.Restore(g.Tick() - uint64(random.IntN(4)))
 		}
 	}
 }

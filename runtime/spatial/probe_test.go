@@ -278,3 +278,33 @@ func TestProbesDoNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations, and %d found", n, found)
 	}
 }
+
+// BenchmarkProbes asks about 256 by 256 cells of each kind of terrain, from just above it.
+func BenchmarkProbes(b *testing.B) {
+	const side = 256
+	for kind, name := range []string{"tiles", "heightfield", "mesh"} {
+		d, l := dice{Rand: detmath.NewRand(1)}, new(course)
+		if kind == 0 {
+			l.tiles(1, pose{turn: upright}, side, 0, 0.3, func(int, int) bool { return d.IntN(2) == 0 })
+		} else {
+			l.land(1, pose{turn: upright}, side, kind == 2, func(int, int) float32 { return d.Range(0, 0.3) })
+		}
+		l.Build(0)
+		body := func() Probe { return Probe{v3{X: d.Range(0, side), Y: d.Range(0, side), Z: 1.15}, v3{Z: 0.5}, 0.4} }
+		var room [16]Contact
+		for _, query := range []struct {
+			name string
+			ask  func()
+		}{
+			{"overlap", func() { l.Overlap(room[:0], body(), everything) }},
+			{"cast", func() { l.Cast(body(), v3{X: 0.1, Z: -0.1}, everything) }},
+			{"ray", func() { l.Cast(Probe{Center: body().Center}, v3{X: 40, Y: 30, Z: -2}, everything) }},
+		} {
+			b.Run(name+"/"+query.name, func(b *testing.B) {
+				for b.Loop() {
+					query.ask()
+				}
+			})
+		}
+	}
+}

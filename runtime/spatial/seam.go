@@ -40,7 +40,7 @@ func (p *piece) isEdge(c contact) bool {
 
 // beside calls found for each other flat piece that touches a point of p.
 func (ix *Index) beside(p *piece, point vec, f *Filter, found func(piece)) {
-	spot := mover{axis: segment{center: point}, radius: touching * slackAt(point), limit: 1}
+	spot := mover{axis: segment{center: point}, radius: float64(touching * slackAt(point)), limit: 1}
 	ix.pieces(&spot, f, func(other piece) {
 		if other.kind != roundPiece && other != *p && other.nearest(spot.axis).distance <= spot.radius {
 			found(other)

@@ -12,20 +12,11 @@ type search struct {
 // visit calls found once for each shape on s's layers that may touch its region,
 // in no useful order.
 func (ix *Index) visit(s *search, found func(*shape)) {
-	ix.visitOwn(s, found)
-	if ix.static != nil {
-		ix.static.visitOwn(s, found)
-	}
-}
-
-// visitOwn is visit without the static shapes.
-func (ix *Index) visitOwn(s *search, found func(*shape)) {
-	if len(ix.shapes) == 0 {
-		return
-	}
-	for i := range ix.grid.levels {
-		if l := &ix.grid.levels[i]; !ix.visitSmall(l, s, found) {
-			ix.visitAny(l, s, found)
+	for ; ix != nil; ix = ix.static {
+		for i := 0; i < len(ix.grid.levels) && len(ix.shapes) > 0; i++ {
+			if l := &ix.grid.levels[i]; !ix.visitSmall(l, s, found) {
+				ix.visitAny(l, s, found)
+			}
 		}
 	}
 }

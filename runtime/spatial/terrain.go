@@ -88,7 +88,7 @@ func (t placed) neighbor(center detmath.Vec3, radius float32) Neighbor {
 	_, least := local.sub(box.center).sub(clampToBox(local.sub(box.center), box.half)).unit()
 	_, most := local.sub(box.center).abs().add(box.half).unit()
 	nearest, found := Neighbor{ID: t.id, Distance: float32(math.NaN())}, false
-	for step := 1.0; ; step *= 2 {
+	for step := 1.0; ; step += step {
 		m := mover{axis: segment{center: widen(center)}, radius: min(least+step, float64(radius)), limit: 1}
 		t.pieces(&m, func(p piece) {
 			c := p.nearest(m.axis)

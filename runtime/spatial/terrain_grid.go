@@ -2,7 +2,6 @@ package spatial
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -32,11 +31,11 @@ const (
 )
 
 func (l Layout) check(least, values int) error {
-	switch {
+	switch want := int64(l.Columns) * int64(l.Rows); {
 	case min(l.Columns, l.Rows) < least || max(l.Columns, l.Rows) > MaxSide:
 		return fmt.Errorf("it has %d columns and %d rows: give from %d to %d of each", l.Columns, l.Rows, least, MaxSide)
-	case values != l.Columns*l.Rows:
-		return fmt.Errorf("it has %d values: give %d, for %d columns and %d rows", values, l.Columns*l.Rows, l.Columns, l.Rows)
+	case int64(values) != want:
+		return fmt.Errorf("it has %d values: give %d, for %d columns and %d rows", values, want, l.Columns, l.Rows)
 	case !(min(l.Cell.X, l.Cell.Y) >= MinCell && max(l.Cell.X, l.Cell.Y) <= MaxCoordinate):
 		return fmt.Errorf("its cell is %v by %v: give sizes from %v to %v", l.Cell.X, l.Cell.Y, MinCell, MaxCoordinate)
 	}
@@ -90,7 +89,7 @@ func (t *Terrain) CopyTiles(grid *Terrain) {
 // Each of the two sets has a bit for each tile, row by row. An index that holds t needs no new Build.
 func (t *Terrain) SetBlock(x, y int, changed, solid uint64) {
 	if columns, rows := t.TileCount(); x >= 0 && x < blocksOf(columns) && y >= 0 && y < blocksOf(rows) {
-		block, _ := t.tile(x*BlockSide, y*BlockSide)
+		block := &t.blocks[y*blocksOf(columns)+x]
 		*block = *block&^changed | solid&changed
 	}
 }
@@ -116,10 +115,10 @@ type run struct {
 func runOf(p period, from, move, half float64, cell float32, cells int) run {
 	r := run{step: 1, from: from, move: move, half: half, cell: float64(cell)}
 	a, b := from+float64(move*p.begin), from+float64(move*p.end)
-	cellAt := func(x float64) int { return int(max(0, min(math.Floor(x/r.cell), float64(cells-1)))) }
+	cellAt := func(x float64) int32 { return detmath.ToInt[int32](max(0, min(x/r.cell, float64(cells-1)))) }
 	first, last := cellAt(min(a, b)-half), cellAt(max(a, b)+half)
-	if r.first, r.count = first, last-first+1; move < 0 {
-		r.first, r.step = last, -1
+	if r.first, r.count = int(first), int(last-first+1); move < 0 {
+		r.first, r.step = int(last), -1
 	}
 	return r
 }

@@ -38,7 +38,7 @@ func (a vec) unit() (direction vec, length float64) {
 	if length == 0 {
 		return vec{}, 0
 	}
-	return vec{a.x / length, a.y / length, a.z / length}, length
+	return vec{float64(a.x / length), float64(a.y / length), float64(a.z / length)}, length
 }
 
 // basis holds a box's axes.

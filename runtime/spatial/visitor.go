@@ -34,9 +34,9 @@ func (ix *Index) visitors(zone *piece, extent detmath.Vec3, mask Layers, found f
 	if !ix.searchable() || !region.enclose(zone.a.narrow(), zone.a.narrow(), extent.Add(detmath.Vec3{X: margin, Y: margin, Z: margin})) {
 		return
 	}
-	ix.visitOwn(&region, func(s *shape) {
+	ix.visit(&region, func(s *shape) {
 		switch {
-		case s.kind == terrainKind:
+		case s.static, s.kind == terrainKind:
 		case ix.touches(zone, s):
 			found(Visitor{s.id, true})
 		case s.from != s.to:
