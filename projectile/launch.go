@@ -5,7 +5,6 @@ import (
 	"github.com/ecsgen/ecsgen/projectile/internal/limits"
 	"github.com/ecsgen/ecsgen/projectile/internal/tuning"
 	"github.com/ecsgen/ecsgen/projectile/internal/views"
-	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -129,7 +128,7 @@ func (l *launcher) setOff(row int, e ecs.Entity, st *start) pd.Reason {
 	case pd.ModeStatic:
 		st.flight.Velocity = vec{}
 	case pd.ModeInterped:
-		random := detmath.Stream(l.system.Random().State(), 0, e.Bits()) // its own, since parts run in any order
+		random := l.system.RandomFor(e)
 		l.glides[row] = st.glide(&random)
 	case pd.ModeTracking:
 		l.homings[row] = st.homing(uint32(l.system.Tick()))

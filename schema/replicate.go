@@ -75,11 +75,12 @@ func (b *builder) replication(section source.Entry) {
 		return // or else all that needs an owner would fail too
 	}
 	for _, n := range f["predict"].Value.Items() {
-		if name, _, ok := b.scope.Resolve(n, desc.ClassSystem); ok && r.Owner == nil {
-			b.replicates(n, desc.Replication{Predict: []string{name}})
-		} else if ok && !slices.Contains(r.Predict, name) {
-			r.Predict = append(r.Predict, name)
+		names := b.predicted(n)
+		if r.Owner == nil {
+			b.replicates(n, desc.Replication{Predict: names})
+			continue
 		}
+		r.Predict = append(r.Predict, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(r.Predict, name) })...)
 	}
 	check := func(n *source.Node, m desc.Marks) bool {
 		return b.replicates(n, desc.Replication{Owner: r.Owner, Marks: m.Marks, Extents: m.Extents})
@@ -89,6 +90,38 @@ func (b *builder) replication(section source.Entry) {
 		r.Marks, r.Extents = m.Marks, m.Extents
 		b.Module.Replication = r
 	}
+}
+
+// predicted returns the systems that an entry of predict stands for. A system's name hides a module's.
+func (b *builder) predicted(n *source.Node) []string {
+	if m := b.Schema.Module(n.Text); m != nil && b.Schema.System(b.Module.Name+"."+source.GoName(n.Text)) == nil {
+		return b.systemsFor(m)
+	}
+	if name, _, ok := b.scope.Resolve(n, desc.ClassSystem); ok {
+		return []string{name}
+	}
+	return nil
+}
+
+// systemsFor returns a module's systems, and those with which other modules fill the resources and singletons that these use.
+func (b *builder) systemsFor(m *desc.Module) (names []string) {
+	for _, s := range m.Systems {
+		names = append(names, s.Name)
+	}
+	for i := 0; i < len(names); i++ {
+		user := b.Schema.System(names[i])
+		for _, used := range slices.Concat(user.Read, user.Write) {
+			if class := b.Schema.Lookup(used).Class; class != desc.ClassResource && class != desc.ClassSingleton {
+				continue
+			}
+			for _, s := range b.Schema.Module(desc.ModuleOf(used)).Systems {
+				if slices.Contains(s.Write, used) && !slices.Contains(names, s.Name) {
+					names = append(names, s.Name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // marks reads the keys that the two sections share.

@@ -22,6 +22,8 @@ func TestBadMarksAreRefusedAtTheirLine(t *testing.T) {
 		"owner: Pilto.Seat":                              "Pilot",
 		"position: core.Transform":                       "position must name",
 		"predict: [Drive]":                               "add owner",
+		"predict: [core]":                                "add owner",
+		"predict: [cor]":                                 "not a system",
 		"fragments: {Score: }":                           "declared as a singleton",
 		"fragments: {Pilot: {to: owner}}":                "add owner",
 		"fragments: {Pilot: {to: ownr}}":                 "owner",
@@ -49,6 +51,19 @@ func TestBadMarksAreRefusedAtTheirLine(t *testing.T) {
 		_, errs := Load(files(unmarked+"replicate:\n  "+section), Options{Package: "game"})
 		if len(errs) != 1 || errs[0].Pos.Line != 8 || !strings.Contains(errs[0].Message, want) {
 			t.Errorf("%s gives %v, want %q at line 8", section, errs, want)
+		}
+	}
+}
+
+func TestAModuleInPredictStandsForItsSystems(t *testing.T) {
+	const head = "imports: [core]\nfragments: {Pilot: {fields: {Seat: uint8}}}\nreplicate: {owner: Pilot.Seat, predict: [core, core], fragments: {Pilot: }}\n"
+	for systems, want := range map[string]string{"": "core.PlaceChildren", "systems: {Core: {write: [Pilot]}}": "game.Core"} {
+		m, errs := Load(files(head+systems), Options{Package: "game"})
+		if len(errs) > 0 {
+			t.Fatal(errs)
+		}
+		if got := strings.Join(m.Schema.Replication.Predict, " "); got != want {
+			t.Errorf("with %q it predicts %s, want %s", systems, got, want)
 		}
 	}
 }

@@ -692,6 +692,7 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 var avoidKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "random"},
+		{Kind: "identity"},
 		{Kind: "firsts"},
 		{Kind: "ranges"},
 		{Kind: "neighbour column", Name: "navigation.Motion"},
@@ -723,7 +724,7 @@ var avoidKernelPlan = support.Plan{
 			support.KernelAt[Crowd](to, 0).Widest = max(support.KernelAt[Crowd](to, 0).Widest, value.v0)
 		}},
 	},
-	Uses: []int{0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 16, 17, 18},
+	Uses: []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 16, 17, 18},
 }
 
 // avoidKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -732,7 +733,6 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	if rows <= 0 {
 		return
 	}
-	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
 	motionAtX := support.KernelColumn[float32](cols, 2, lo, rows)
 	motionAtY := support.KernelColumn[float32](cols, 3, lo, rows)
 	motionVelocityX := support.KernelColumn[float32](cols, 4, lo, rows)
@@ -746,27 +746,28 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	motionStalled := support.KernelColumn[float32](cols, 13, lo, rows)
 	agentRadius := support.KernelColumn[float32](cols, 16, lo, rows)
 	agentSpeed := support.KernelColumn[float32](cols, 17, lo, rows)
-	nearMotionAtX := support.KernelPointer(cols, 23)
-	nearMotionAtX2 := support.KernelPointer(cols, 23)
-	nearMotionAtY := support.KernelPointer(cols, 24)
-	nearMotionAtY2 := support.KernelPointer(cols, 24)
-	reach := support.KernelColumn[float32](cols, 25, lo, rows)
-	own := support.KernelColumn[uint32](cols, 26, lo, rows)
-	nearEntities := support.KernelPointer(cols, 27)
-	nearAgentRadius := support.KernelPointer(cols, 28)
-	nearAgentRadius2 := support.KernelPointer(cols, 28)
-	nearMotionPreferredX := support.KernelPointer(cols, 29)
-	nearMotionPreferredX2 := support.KernelPointer(cols, 29)
-	nearMotionPreferredY := support.KernelPointer(cols, 30)
-	nearMotionPreferredY2 := support.KernelPointer(cols, 30)
-	nearMotionVelocityX := support.KernelPointer(cols, 31)
-	nearMotionVelocityX2 := support.KernelPointer(cols, 31)
-	nearMotionVelocityY := support.KernelPointer(cols, 32)
-	nearMotionVelocityY2 := support.KernelPointer(cols, 32)
-	nearMotionGoalX := support.KernelPointer(cols, 33)
-	nearMotionGoalY := support.KernelPointer(cols, 34)
-	nearMotionGait := support.KernelPointer(cols, 35)
-	terms := support.KernelColumn[float32](cols, 37, lo, rows)
+	identities := support.KernelColumn[ecs.Entity](cols, 21, lo, rows)
+	nearMotionAtX := support.KernelPointer(cols, 24)
+	nearMotionAtX2 := support.KernelPointer(cols, 24)
+	nearMotionAtY := support.KernelPointer(cols, 25)
+	nearMotionAtY2 := support.KernelPointer(cols, 25)
+	reach := support.KernelColumn[float32](cols, 26, lo, rows)
+	own := support.KernelColumn[uint32](cols, 27, lo, rows)
+	nearEntities := support.KernelPointer(cols, 28)
+	nearAgentRadius := support.KernelPointer(cols, 29)
+	nearAgentRadius2 := support.KernelPointer(cols, 29)
+	nearMotionPreferredX := support.KernelPointer(cols, 30)
+	nearMotionPreferredX2 := support.KernelPointer(cols, 30)
+	nearMotionPreferredY := support.KernelPointer(cols, 31)
+	nearMotionPreferredY2 := support.KernelPointer(cols, 31)
+	nearMotionVelocityX := support.KernelPointer(cols, 32)
+	nearMotionVelocityX2 := support.KernelPointer(cols, 32)
+	nearMotionVelocityY := support.KernelPointer(cols, 33)
+	nearMotionVelocityY2 := support.KernelPointer(cols, 33)
+	nearMotionGoalX := support.KernelPointer(cols, 34)
+	nearMotionGoalY := support.KernelPointer(cols, 35)
+	nearMotionGait := support.KernelPointer(cols, 36)
+	terms := support.KernelColumn[float32](cols, 38, lo, rows)
 	off := support.KernelColumn[uint8](cols, 18, lo, rows)
 	keys := support.KernelSingleton[[2]uint32](cols, 20)
 	one := float32(-1)
@@ -829,7 +830,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		courseX := float32((motionVelocityX[i] + motionPreferredX[i]) * 0.5)
 		courseY := float32((motionVelocityY[i] + motionPreferredY[i]) * 0.5)
 		stirring := walking || detmath.Sqrt(float32(courseX*courseX)+float32(courseY*courseY)) > float32(0.02*shuffle)
-		bits := entities[i].Bits()
+		bits := identities[i].Bits()
 		slot := uint32(bits)
 		draws += 2654435769
 		index := slot
@@ -842,7 +843,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		h = (h ^ h>>13) * 3266489909
 		result4 = h ^ h>>16
 		result3 = float32(float32(int32(result4>>8)) * 5.9604645e-08)
-		bits2 := entities[i].Bits()
+		bits2 := identities[i].Bits()
 		slot2 := uint32(bits2)
 		draws += 2654435769
 		index2 := slot2
@@ -867,7 +868,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		var joined bool
 		var tight bool
 		var seen int32
-		for run := support.KernelCandidates(cols, 21, 22, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
+		for run := support.KernelCandidates(cols, 22, 23, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end && (seen < 256); candidate++ {
 				gapX := atX - *support.KernelAt[float32](nearMotionAtX, candidate)
 				gapY := atY - *support.KernelAt[float32](nearMotionAtY, candidate)
@@ -931,7 +932,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 						if *support.KernelAt[Gait](nearMotionGait, candidate) == GaitResting {
 							effect := support.KernelEffect[struct {
 								v0 bool
-							}](cols, 36, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
+							}](cols, 37, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
 							effect.v0 = true
 						}
 					}
@@ -1001,7 +1002,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		var overlapY float32
 		if tight {
 			var seen2 int32
-			for run2 := support.KernelCandidates(cols, 21, 22, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
+			for run2 := support.KernelCandidates(cols, 22, 23, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
 				for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen2 < 256); candidate2++ {
 					gapX2 := atX2 - *support.KernelAt[float32](nearMotionAtX2, candidate2)
 					gapY2 := atY2 - *support.KernelAt[float32](nearMotionAtY2, candidate2)

@@ -1673,16 +1673,16 @@ TEXT ·avoidKernelVector(SB), $1008-80
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 184(R0), R13
-	MOVD 192(R0), R14
-	MOVD 224(R0), R15
-	MOVD 232(R0), R19
-	MOVD 240(R0), R20
-	MOVD 248(R0), R21
-	MOVD 256(R0), R22
-	MOVD 264(R0), R23
-	MOVD 272(R0), R24
-	MOVD 280(R0), R25
+	MOVD 192(R0), R13
+	MOVD 200(R0), R14
+	MOVD 232(R0), R15
+	MOVD 240(R0), R19
+	MOVD 248(R0), R20
+	MOVD 256(R0), R21
+	MOVD 264(R0), R22
+	MOVD 272(R0), R23
+	MOVD 280(R0), R24
+	MOVD 288(R0), R25
 	MOVD 80(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	MOVWU u7+52(FP), R3
@@ -1809,10 +1809,10 @@ loop:
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x6eaee44e // fcmgt v14.4s, v2.4s, v14.4s
 	VORR V14.B16, V21.B16, V14.B16
-	MOVD (R0), R3
+	MOVD 168(R0), R3
 	WORD $0x3ceb6862 // ldr q2, [x3,x11]
 	FMOVQ F6, 272(RSP)
-	MOVD (R0), R3
+	MOVD 168(R0), R3
 	WORD $0x3cec6866 // ldr q6, [x3,x12]
 	FMOVQ F19, 288(RSP)
 	WORD $0x4e861853 // uzp1 v19.4s, v2.4s, v6.4s
@@ -1881,9 +1881,9 @@ loop:
 	WORD $0x4e21f484 // fmax v4.4s, v4.4s, v1.4s
 	WORD $0x4ebdf484 // fmin v4.4s, v4.4s, v29.4s
 	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	MOVD 200(R0), R3
-	WORD $0x3cea6863 // ldr q3, [x3,x10]
 	MOVD 208(R0), R3
+	WORD $0x3cea6863 // ldr q3, [x3,x10]
+	MOVD 216(R0), R3
 	WORD $0x3cea6866 // ldr q6, [x3,x10]
 	FMOVQ 512(R5), F11
 	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
@@ -1932,9 +1932,9 @@ loop:
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
 	LSR $3, R1, R6
-	MOVD 168(R0), R3
+	MOVD 176(R0), R3
 	MOVWU (R3)(R6<<2), R3
-	MOVD 176(R0), R8
+	MOVD 184(R0), R8
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
@@ -2360,9 +2360,9 @@ skip7:
 	VMOV V17.B16, V18.B16
 	VMOV V17.B16, V19.B16
 	LSR $3, R1, R6
-	MOVD 168(R0), R3
+	MOVD 176(R0), R3
 	MOVWU (R3)(R6<<2), R3
-	MOVD 176(R0), R8
+	MOVD 184(R0), R8
 	ADD R3<<2, R8, R8
 	JMP range9
 pass9:
@@ -2609,11 +2609,11 @@ join13:
 	VBIF V15.B16, V14.B16, V16.B16
 	VBIF V15.B16, V0.B16, V5.B16
 join12:
-	MOVD 296(R0), R3
+	MOVD 304(R0), R3
 	WORD $0x3cea6864 // ldr q4, [x3,x10]
 	FMOVQ 240(RSP), F7
 	VBIT V6.B16, V7.B16, V4.B16
-	MOVD 296(R0), R3
+	MOVD 304(R0), R3
 	WORD $0x3caa6864 // str q4, [x3,x10]
 	FMOVQ 944(RSP), F4
 	FMOVQ 32(R5), F7
@@ -2639,7 +2639,7 @@ join12:
 	VBIT V6.B16, V16.B16, V14.B16
 	MOVD 104(R0), R3
 	WORD $0x3caa686e // str q14, [x3,x10]
-	MOVD 304(R0), R3
+	MOVD 312(R0), R3
 	WORD $0xbc616860 // ldr s0, [x3,x1]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
@@ -2648,7 +2648,7 @@ join12:
 	WORD $0x6f210631 // ushr v17.4s, v17.4s, #31
 	WORD $0x0e612a31 // xtn v17.4h, v17.4s
 	WORD $0x0e212a31 // xtn v17.8b, v17.8h
-	MOVD 304(R0), R3
+	MOVD 312(R0), R3
 	WORD $0xbc216871 // str s17, [x3,x1]
 next:
 	ADD $4, R1

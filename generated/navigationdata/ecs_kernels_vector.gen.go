@@ -127,7 +127,7 @@ func avoidKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		u5 := float32(dt * 0.3)
 		u6 := float32(dt * 0.7)
 		avoidKernelVector(cols, lo, lo+rows, u, key0, key1, key02, key12, headway, t, u2, t2, dt, u3, u4, u5, u6)
-		for i := support.KernelAgain(cols, 38, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 38, i, lo+rows) {
+		for i := support.KernelAgain(cols, 39, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 39, i, lo+rows) {
 			avoidKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows

@@ -3,7 +3,6 @@ package delta
 import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
-	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
 
@@ -59,18 +58,3 @@ func Origin(w *ecs.World, e ecs.Entity) (birth uint64, template ecs.TemplateID) 
 // Show sets the tick of a world that mirrors another and drops its events and
 // removals. The events that emit then emits become those of the last step.
 func Show(w *ecs.World, tick uint64, emit func()) { (*store.World)(w).Show(tick, emit) }
-
-// Rehearse runs some of a schedule's systems as the given tick, with one seat's
-// checked input. Its edges are those since the input before. Either may be nil.
-func Rehearse(s *ecs.Schedule, systems []*desc.System, tick uint64, seat ecs.Seat, before, input []byte) {
-	w := (*store.World)(s.World())
-	w.MustBeBetweenSteps()
-	if before != nil {
-		w.FeedInput(uint8(seat), before)
-	}
-	w.EndInputs()
-	if input != nil {
-		w.FeedInput(uint8(seat), input)
-	}
-	(*schedule.Schedule)(s).DryRun(systems, tick)
-}

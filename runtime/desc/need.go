@@ -56,6 +56,8 @@ const (
 
 	// NeedRandom is two uint32 that depend on the seed, the tick and the system.
 	NeedRandom NeedKind = "random"
+	// NeedIdentity is two uint32 for each row, which are added to those. They are its handle, unless a client predicts it.
+	NeedIdentity NeedKind = "identity"
 
 	// NeedQueue is where effects go.
 	NeedQueue NeedKind = "queue"

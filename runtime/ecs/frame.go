@@ -50,12 +50,14 @@ var errNoInput = errors.New("the schema declares no input")
 type Frame struct {
 	seats    uint64
 	standIns uint64
-	// lagging has the seats whose moments are not the present.
-	lagging  uint64
-	inputs   []extent // by seat
-	moments  []Moment // by seat
-	commands []frameCommand
-	data     []byte
+	// lagging has the seats whose moments are not the present, and keyed those that have a random key.
+	lagging, keyed uint64
+	inputs         []extent // by seat
+	moments        []Moment // by seat
+	keys           []uint32 // by seat
+	entityKeys     []EntityKey
+	commands       []frameCommand
+	data           []byte
 }
 
 type extent struct{ lo, hi uint32 }
@@ -171,23 +173,24 @@ func (f *Frame) Commands() iter.Seq[FrameCommand] {
 
 // Reset empties the frame and keeps its memory.
 func (f *Frame) Reset() {
-	*f = Frame{inputs: f.inputs[:0], moments: f.moments[:0], commands: f.commands[:0], data: f.data[:0]}
+	*f = Frame{inputs: f.inputs[:0], moments: f.moments[:0], keys: f.keys[:0], entityKeys: f.entityKeys[:0], commands: f.commands[:0], data: f.data[:0]}
 }
 
 // CopyFrom makes f equal to src.
 func (f *Frame) CopyFrom(src *Frame) {
-	f.seats, f.standIns, f.lagging = src.seats, src.standIns, src.lagging
+	f.seats, f.standIns, f.lagging, f.keyed = src.seats, src.standIns, src.lagging, src.keyed
+	f.keys, f.entityKeys = append(f.keys[:0], src.keys...), append(f.entityKeys[:0], src.entityKeys...)
 	f.inputs, f.moments = append(f.inputs[:0], src.inputs...), append(f.moments[:0], src.moments...)
 	f.commands, f.data = append(f.commands[:0], src.commands...), append(f.data[:0], src.data...)
 }
 
-// Equal reports whether two frames hold the same inputs, stand-ins, moments and commands.
+// Equal reports whether two frames hold the same inputs, stand-ins, moments, keys and commands.
 func (f *Frame) Equal(other *Frame) bool {
-	if f.seats != other.seats || f.standIns != other.standIns {
+	if f.seats != other.seats || f.standIns != other.standIns || !slices.Equal(f.entityKeys, other.entityKeys) {
 		return false
 	}
 	for seat, wire := range f.Inputs() {
-		if string(wire) != string(other.bytes(other.inputs[seat])) || f.Moment(seat) != other.Moment(seat) {
+		if string(wire) != string(other.bytes(other.inputs[seat])) || f.Moment(seat) != other.Moment(seat) || f.RandomKey(seat) != other.RandomKey(seat) {
 			return false
 		}
 	}

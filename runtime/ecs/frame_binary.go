@@ -25,13 +25,22 @@ func (f *Frame) AppendBinary(b []byte) ([]byte, error) {
 }
 
 // hasNotes reports whether the frame has any of what only a state-sync host adds to the inputs.
-func (f *Frame) hasNotes() bool { return f.standIns|f.lagging != 0 }
+func (f *Frame) hasNotes() bool { return f.standIns|f.lagging|f.keyed != 0 || len(f.entityKeys) > 0 }
 
 func (f *Frame) appendNotes(b []byte) []byte {
 	b = blit.AppendUvarint(blit.AppendUvarint(b, f.standIns), f.lagging)
 	for seat := range seatsIn(f.lagging) {
 		m := f.moments[seat]
 		b = append(blit.AppendUvarint(blit.AppendUvarint(b, uint64(m.From)), uint64(m.To)), m.Part)
+	}
+	b = blit.AppendUvarint(b, f.keyed)
+	for seat := range seatsIn(f.keyed) {
+		b = blit.AppendUint32(b, f.keys[seat])
+	}
+	b = blit.AppendUvarint(b, uint64(len(f.entityKeys)))
+	for _, k := range f.entityKeys {
+		b = blit.AppendUvarint(blit.AppendUvarint(b, uint64(k.Entity.Index())), uint64(k.Entity.Generation()))
+		b = blit.AppendUint32(b, k.Key)
 	}
 	return b
 }
@@ -71,6 +80,16 @@ func (f *Frame) readNotes(r *blit.Reader) {
 			return
 		}
 		f.SetMoment(seat, Moment{uint16(from), uint16(to), part})
+	}
+	for seat := range seatsIn(f.readSeats(r, "set of random keys")) {
+		f.SetRandomKey(seat, r.Uint32())
+	}
+	for n := r.Uvarint(); n > 0 && r.Err() == nil; n-- {
+		index, generation := r.Uvarint(), r.Uvarint()
+		if max(index, generation) > math.MaxUint32 {
+			r.Invalid("handle", max(index, generation))
+		}
+		f.entityKeys = append(f.entityKeys, EntityKey{EntityFromBits(generation<<32 | index), r.Uint32()})
 	}
 	if !f.hasNotes() {
 		r.Invalid("set of stand-ins", 0)

@@ -30,13 +30,15 @@ func TestFrameEncodingIgnoresHowItWasBuilt(t *testing.T) {
 	}
 }
 
-func TestAMomentIsPartOfItsFrame(t *testing.T) {
+func TestMomentsAndKeysArePartOfTheirFrame(t *testing.T) {
 	var f, back, copied ecs.Frame
 	m := ecs.Moment{From: 300, To: 297, Part: 64}
 	f.SetInputWire(1, []byte{5})
 	f.SetMoment(1, m)
 	f.SetMoment(2, m) // it has no input
-	want := []byte{2, 1, 5, 0, 0, 2, 0xac, 2, 0xa9, 2, 64}
+	f.SetRandomKey(1, 7)
+	f.SetEntityKeys([]ecs.EntityKey{{Entity: ecs.EntityFromBits(3<<32 | 4), Key: 9}})
+	want := []byte{2, 1, 5, 0, 0, 2, 0xac, 2, 0xa9, 2, 64, 2, 7, 0, 0, 0, 1, 4, 3, 9, 0, 0, 0}
 	if got, _ := f.AppendBinary(nil); !bytes.Equal(got, want) || m.Lag() != 299.25 || m.Blend() != 0.25 {
 		t.Fatalf("got %v and a lag of %v, want %v", got, m.Lag(), want)
 	}
@@ -53,7 +55,7 @@ func TestAMomentIsPartOfItsFrame(t *testing.T) {
 }
 
 func FuzzFrame(f *testing.F) {
-	f.Add([]byte{2, 1, 5, 0, 0, 2, 0xac, 2, 0xa9, 2, 64})
+	f.Add([]byte{2, 1, 5, 0, 0, 2, 0xac, 2, 0xa9, 2, 64, 2, 7, 0, 0, 0, 1, 4, 3, 9, 0, 0, 0})
 	f.Add([]byte{0x81, 0x04, 0, 2, 5, 6, 1, 255, 4, 3, 2, 1, 1, 7})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var first, second ecs.Frame

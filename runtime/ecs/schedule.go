@@ -37,6 +37,12 @@ func (s *Schedule) StepFrame(f *Frame) error {
 	for seat := range seatsIn(f.lagging) {
 		w.FeedMoment(uint8(seat), store.Moment(f.moments[seat]))
 	}
+	for seat := range seatsIn(f.keyed) {
+		w.FeedSeatKey(uint8(seat), f.keys[seat])
+	}
+	for _, k := range f.entityKeys {
+		w.FeedEntityKey(k.Entity, k.Key)
+	}
 	for c := range f.Commands() {
 		w.FeedCommand(w.Layout().Command(uint32(c.ID)), uint8(c.Sender), c.Wire)
 	}

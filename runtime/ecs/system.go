@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/internal/store"
 )
@@ -28,11 +27,6 @@ func (s *System) Dt() float32 { return float32(s.Dt64()) }
 
 // Dt64 is Dt as a float64.
 func (s *System) Dt64() float64 { return s.world().Dt() }
-
-// Random returns a splitmix64 stream that depends only on the world's seed, the
-// tick and the system's name, so no other system's draws can shift it. Each
-// call of a parallel system has its own.
-func (s *System) Random() *detmath.Rand { return (*schedule.System)(s).Random() }
 
 // StandIn reports whether a seat's input for this tick was made up by a state-sync host, because
 // the player's own had not arrived. It repeats the last one, without its pulses.

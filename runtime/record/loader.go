@@ -182,8 +182,10 @@ func (l *Loader) Frame(recorded *ecs.Frame) (*ecs.Frame, error) {
 			l.frame.SetStandIn(seat)
 		}
 		l.frame.SetMoment(seat, recorded.Moment(seat))
+		l.frame.SetRandomKey(seat, recorded.RandomKey(seat))
 		l.wire = wire
 	}
+	l.frame.SetEntityKeys(recorded.EntityKeys())
 	for c := range recorded.Commands() {
 		wire, id := l.frames.AppendCommand(l.wire[:0], uint32(c.ID), c.Wire)
 		if id != 0 {

@@ -94,6 +94,7 @@ func Removed[T any](s *ecs.System, i int) iter.Seq2[ecs.Entity, T] {
 
 // Input returns a seat's input in the step in progress.
 func Input[T any](s *ecs.System, seat ecs.Seat) (input T, ok bool) {
+	(*schedule.System)(s).ReadsSeat(uint8(seat))
 	inputs, present := store.Inputs[T]((*schedule.System)(s).World())
 	if present>>seat&1 == 0 {
 		return input, false
@@ -106,7 +107,9 @@ func Inputs[T any](s *ecs.System) iter.Seq2[ecs.Seat, T] {
 	return func(yield func(ecs.Seat, T) bool) {
 		inputs, present := store.Inputs[T]((*schedule.System)(s).World())
 		for ; present != 0; present &= present - 1 {
-			if seat := bits.TrailingZeros64(present); !yield(ecs.Seat(seat), inputs[seat]) {
+			seat := bits.TrailingZeros64(present)
+			(*schedule.System)(s).ReadsSeat(uint8(seat))
+			if !yield(ecs.Seat(seat), inputs[seat]) {
 				return
 			}
 		}
@@ -115,12 +118,14 @@ func Inputs[T any](s *ecs.System) iter.Seq2[ecs.Seat, T] {
 
 // Pressed returns the buttons of a seat that went down in this step.
 func Pressed[T any](s *ecs.System, seat ecs.Seat) T {
+	(*schedule.System)(s).ReadsSeat(uint8(seat))
 	pressed, _ := store.Edges[T]((*schedule.System)(s).World(), uint8(seat))
 	return pressed
 }
 
 // Released returns the buttons of a seat that went up in this step.
 func Released[T any](s *ecs.System, seat ecs.Seat) T {
+	(*schedule.System)(s).ReadsSeat(uint8(seat))
 	_, released := store.Edges[T]((*schedule.System)(s).World(), uint8(seat))
 	return released
 }

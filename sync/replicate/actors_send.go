@@ -162,6 +162,7 @@ func (h *host) sendNamed(r *remote) (bytes int) {
 			en := &h.registry.entries[g.entity.Index()]
 			head := record{id: g.id, template: g.template}
 			head.still, head.owned, head.carrier = true, g.owned, h.interest.carrierOf(r.Seat, g.entity.Index())
+			head.cause = h.causeOf(r, g)
 			h.codec.head(&l, &head)
 			h.news.view = h.codec.appendView(h.news.view[:0], en.state, g.owned, h.interest.seenID)
 			base := h.codec.origin(g.id, g.template, g.owned)

@@ -74,7 +74,7 @@ func (c *client) placeOnCarrier(r *replica) {
 	r.attachment.placed = c.prediction.placer.round
 	i := len(r.samples) - 1
 	if !r.predicted {
-		i = c.reached(r)
+		i = r.reached(c.playback.time)
 	}
 	if i < 0 || r.samples[i].carrier == 0 {
 		r.attachment.carrier = 0
@@ -97,7 +97,7 @@ func (c *client) placeOnCarrier(r *replica) {
 		confirmed := c.transformIn(r.newest().state, c.prediction.placer.local, ahead)
 		own.Position, own.Rotation = offsetBetween(confirmed, ahead).from(own)
 	}
-	c.putTransform(r, own)
+	c.putTransform(r.drawer(), own)
 }
 
 // findOffset sets r's offset for the shown time from its sample i and the next, and reports whether it has one.

@@ -25,9 +25,7 @@ func (c *codec) appendBlend(dst, now, a, b state, part, updates float64) state {
 				k += 3
 			case from[i] == to[i]:
 			case l.Interpolate == desc.InterpolateAngle:
-				turn := float64(l.Max + 1)
-				moved := math.Round(math.Remainder(float64(to[i])-float64(from[i]), turn) * part)
-				lanes[i] = uint64(math.Mod(float64(from[i])+moved, turn)+turn) % (l.Max + 1)
+				lanes[i] = moved(l, from[i], apart(l, to[i], from[i])*part)
 			case !blendLinear(&lanes[i], l, from[i], to[i], part, updates):
 				return append(dst[:start], now...)
 			}

@@ -38,7 +38,7 @@ type client struct {
 	unacknowledged  int
 	// newestStamp is the latest that the host has sent. A datagram from before horizon is too old.
 	newestStamp, horizon uint64
-	updates              updateTimes
+	updates              updateLog
 	// tick is the one that the world shows.
 	tick uint64
 	// ending says that it is shown the last update.
@@ -66,6 +66,7 @@ func (c *client) update(elapsed float64) {
 	p := c.peer
 	if p.State == session.Running {
 		c.advance(elapsed)
+		c.prediction.elapsed += elapsed
 	}
 	if p.State != session.Ended {
 		c.core.Receive()
@@ -74,6 +75,7 @@ func (c *client) update(elapsed float64) {
 		p.Fail(c.core.Lost)
 	}
 	if p.State != session.Running {
+		c.closeEvents(math.MaxUint64)
 		return
 	}
 	p.GiveCommands(0)
@@ -119,10 +121,12 @@ func (c *client) announcePause() {
 	c.prediction.outdated = c.prediction.outdated || p.Paused != was
 }
 
-// predictionEnd returns the input that prediction stops before. A client that is paused or has ended shows
-// the host's own state.
+// showsHostState is true on a client that is paused or has ended.
+func (c *client) showsHostState() bool { return c.peer.Paused || c.ending }
+
+// predictionEnd returns the input that prediction stops before.
 func (c *client) predictionEnd() uint64 {
-	if c.peer.Paused || c.ending {
+	if c.showsHostState() {
 		return c.inputs.confirmed
 	}
 	return c.inputs.sampled
@@ -162,6 +166,7 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		return false
 	case kind == kindStart && !running && first > 0:
 		seats, tick := syncdata.Seats{Taken: r.Uvarint(), Absent: r.Uvarint()}, r.Uvarint()
+		c.prediction.seed = r.Uvarint()
 		if r.Finish() != nil {
 			return false
 		}
@@ -178,8 +183,8 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		*c.sync.Seats() = seats
 		return c.peer.TellSeat(first, syncdata.ChangeSeat{Seat: uint8(seat), Change: syncdata.Change(change)})
 	case kind == kindEvents && running:
-		count := r.Uvarint()
-		return r.Err() == nil && c.takeEvents(first, count, r.Rest())
+		confirmed, count := r.Uvarint(), r.Uvarint()
+		return r.Err() == nil && c.takeEvents(first, confirmed, count, r.Rest())
 	case kind == kindNamed && running && first > 0:
 		return c.takeNamed(first, &r)
 	case kind == kindEnd && running && first > 0:
@@ -222,7 +227,8 @@ func (c *client) takeState(payload []byte) {
 		c.newest, c.arrived = number, c.arrived<<(number-c.newest)
 	}
 	c.arrived |= 1 << (c.newest - number)
-	c.updates.add(header.updateTime)
+	c.updates.add(header)
+	c.prediction.spawns.settled = max(c.prediction.spawns.settled, header.settled)
 	c.prediction.outdated = true
 	if stamp > c.newestStamp {
 		c.takeUpdate(header)

@@ -95,7 +95,7 @@ func TestOwnEntitiesArePredictedAndCorrected(t *testing.T) {
 	}
 	m.place(hero, position(m.w, hero).X, 3) // a push that the client could not foresee
 	m.run(12)
-	if at := position(p.w, local); at.Y != 3 || math.Abs(float64(at.X)-71.5/8) > 0.01 {
+	if at := position(p.w, local); at.Y <= 0 || at.Y >= 3 || math.Abs(float64(at.X)-71.5/8) > 0.01 {
 		t.Errorf("after the correction it is at %v", at)
 	}
 	p.input = field.Input{}

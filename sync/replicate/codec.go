@@ -22,8 +22,15 @@ type codec struct {
 	// templates are ordered by ID, so that a position in them stands for an ID on every peer.
 	templates []template
 	commands  map[ecs.CommandID]*desc.Type
-	stream    delta.Stream
-	wire      []byte
+	// refers says, by a fragment's index, whether it has an entity field.
+	refers []bool
+	// blendedLanes counts those of all pieces.
+	blendedLanes int
+	// These say whether any system is predicted, whether one of those spawns, and whether one emits a marked event.
+	predicts, predictsSpawns, predictsEvents bool
+
+	stream delta.Stream
+	wire   []byte
 }
 
 type piece struct {
@@ -41,7 +48,11 @@ type piece struct {
 	refs, checked, smooth, blended []int
 	// smoothBits has the widths of the smooth lanes.
 	smoothBits []int
-	// predicted says that a predicted system writes it.
+	// firstBlended counts the interpolated lanes of the pieces before it.
+	firstBlended int
+	// identifies says, for each lane of an event, whether it is of an identity field.
+	identifies []bool
+	// predicted says that a predicted system writes or emits it.
 	predicted bool
 }
 
@@ -50,6 +61,8 @@ type template struct {
 	id ecs.TemplateID
 	// public is state without the owner's pieces.
 	state, public state
+	// unlaunched says that it is a projectile which a replay would launch, since it arrives with its template's Launch.
+	unlaunched bool
 }
 
 func newCodec(w *ecs.World) *codec {
@@ -62,7 +75,16 @@ func newCodec(w *ecs.World) *codec {
 		p := newPiece(d, delta.Coders(w)[i])
 		p.header = uint64(len(c.pieces)) << 1
 		p.predicted = slices.ContainsFunc(s.Replication.Predict, func(name string) bool { return s.System(name).Writes(d.Record.Name) })
+		p.firstBlended, c.blendedLanes = c.blendedLanes, c.blendedLanes+len(p.blended)
+		c.predictsEvents = c.predictsEvents || p.predicted && p.Class == desc.ClassEvent
 		c.pieces = append(c.pieces, p)
+	}
+	for _, name := range s.Replication.Predict {
+		system := s.System(name)
+		c.predicts, c.predictsSpawns = true, c.predictsSpawns || system.SpawnAny || len(system.Spawn) > 0
+	}
+	for _, r := range s.Fragments {
+		c.refers = append(c.refers, hasEntity(r.Type))
 	}
 	for _, r := range s.Commands {
 		c.commands[ecs.CommandID(desc.ID(r.Name))] = r.Type
@@ -81,10 +103,21 @@ func newCodec(w *ecs.World) *codec {
 			}
 		}
 		t.public = c.appendView(nil, t.state, false, func(uint64) uint64 { return 0 })
+		t.unlaunched = isUnlaunched(s, t.Template)
 		c.templates = append(c.templates, t)
 	}
 	slices.SortFunc(c.templates, func(a, b template) int { return cmp.Compare(a.id, b.id) })
 	return c
+}
+
+func isUnlaunched(s *desc.Schema, t *ecs.Template) bool {
+	const launch = "projectile.Launch" // both the fragment, and the system that removes it
+	r := s.Replication
+	if !slices.Contains(r.Predict, launch) || slices.ContainsFunc(r.Marks, func(m *desc.Mark) bool { return m.Record == launch }) {
+		return false
+	}
+	_, has := t.AppendWire(nil, s.Fragment(launch))
+	return has
 }
 
 func newPiece(d *desc.Piece, coder delta.Coder) piece {
@@ -101,6 +134,10 @@ func newPiece(d *desc.Piece, coder delta.Coder) piece {
 		if l.Interpolate != "" {
 			p.blended = append(p.blended, i)
 		}
+	}
+	for i, part := range d.Root.Parts {
+		identifies := len(d.Record.Identity) == 0 || slices.Contains(d.Record.Identity, d.Record.Fields[i].Name)
+		p.identifies = append(p.identifies, slices.Repeat([]bool{identifies}, part.Width)...)
 	}
 	whole, _ := p.appendTo(nil, p.blank, true)
 	p.defaults = whole[1:]

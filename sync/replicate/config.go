@@ -30,6 +30,9 @@ type Config struct {
 	// ExtrapolationLimit is how long an entity moves on when its updates are late. The
 	// default is 100 ms; a negative one holds it still.
 	ExtrapolationLimit time.Duration
+	// CorrectionTime is how long a predicted entity takes to glide 95% of the way to where a correction
+	// has put it. The default is a quarter of a second; with a negative one it jumps.
+	CorrectionTime time.Duration
 
 	// The rest are the host's.
 
@@ -65,6 +68,7 @@ func (c *Config) complete(w *ecs.World) error {
 	s := w.Schema()
 	c.UpdateRate, c.BytesPerSecond = cmp.Or(c.UpdateRate, 20), cmp.Or(c.BytesPerSecond, 128<<10)
 	c.ExtrapolationLimit = max(cmp.Or(c.ExtrapolationLimit, 100*time.Millisecond), 0)
+	c.CorrectionTime = max(cmp.Or(c.CorrectionTime, time.Second/4), 0)
 	c.MaxRewind = max(cmp.Or(c.MaxRewind, time.Second/2), 0)
 	switch {
 	case s.Replication == nil:

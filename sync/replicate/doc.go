@@ -7,6 +7,7 @@
 //   - [Host] and [Join] install a [Session], and [Session.Update] pumps it.
 //   - [Config.ViewRadius], [Config.Viewpoints], [Config.Visible] and [Config.VisiblePlace] say who sees what.
 //   - [Config.BytesPerSecond] and [Config.Priority] share out the bandwidth.
+//   - The schema's predict has a client run ahead, and [Config.CorrectionTime] smooths its mistakes.
 //   - [Session.Moment] is what a client shows, and [Config.MaxRewind] how far back the host believes that.
 //   - [Session.NetworkID] and [Session.Entity] name entities across peers, whose handles differ.
 //

@@ -23,13 +23,16 @@ type host struct {
 	config *Config
 	stats  *session.Stats
 
-	registry registry
-	interest interest
-	sender   sender
-	news     news
-	actors   actorLog
-	core     *peer.Host
-	remotes  []*remote
+	registry   registry
+	interest   interest
+	sender     sender
+	news       news
+	actors     actorLog
+	core       *peer.Host
+	remotes    []*remote
+	properties properties
+	// welcomed counts the connections that have entered the match.
+	welcomed uint64
 
 	// stamp is the present time, and paused how much of it was spent in pauses. The rest follows the
 	// world's tick, except that it never goes back when the game restores that.
@@ -142,7 +145,11 @@ func (h *host) welcome(r *remote) {
 	seats := h.core.Seats()
 	r.heardStamp = h.stamp
 	r.actors = h.newActorCursor()
-	h.tell(r, peer.Numbers(h.session.buffer, kindStart, h.normalInterval(), seats.Taken, seats.Absent, h.Tick()))
+	h.welcomed++
+	if h.codec.predicts {
+		r.seed = connectionSeed(h.world.Seed(), h.welcomed)
+	}
+	h.tell(r, peer.Numbers(h.session.buffer, kindStart, h.normalInterval(), seats.Taken, seats.Absent, h.Tick(), r.seed))
 }
 
 // tell sends a message that must arrive.
@@ -171,6 +178,7 @@ func (h *host) Connected(g *peer.Guest) {
 }
 
 func (h *host) Disconnected(g *peer.Guest) {
+	h.remoteOf(g).disconnected = true
 	h.stats.LostInputs += h.remoteOf(g).inputs.waiting()
 	h.remotes = slices.DeleteFunc(h.remotes, func(r *remote) bool { return r.Guest == g })
 }
@@ -206,6 +214,7 @@ func (h *host) compose() {
 	for _, r := range h.remotes {
 		h.composeInput(r)
 	}
+	h.composeEntityKeys()
 	p.GiveCommands(0)
 	h.core.ReadSeats() // the game may have restored its world
 	h.core.Compose(&h.frame, h.Tick(), h.core.Connections())
@@ -223,6 +232,10 @@ func (h *host) step() {
 	if err := p.Schedule.StepFrame(&h.frame); err != nil {
 		p.Fail(err)
 		return
+	}
+	h.noteSpawns()
+	if !delta.UsedEntityKeys(h.world) { // a replay needs them only for the ticks that draw for an entity
+		h.frame.SetEntityKeys(nil)
 	}
 	if p.Recording() {
 		h.checksum = h.world.Checksum()

@@ -120,6 +120,9 @@ func (h *host) composeInput(r *remote) {
 	translate(schema.Input.Type, h.session.buffer, r.handleOf)
 	h.frame.SetInputWire(r.Seat, h.session.buffer)
 	h.frame.SetMoment(r.Seat, h.frameMoment(&r.inputs))
+	if h.codec.predicts {
+		h.frame.SetRandomKey(r.Seat, inputKey(r.seed, r.inputs.next-1, r.inputs.starved))
+	}
 	if standIn {
 		h.frame.SetStandIn(r.Seat)
 		h.stats.StandIns++

@@ -20,11 +20,11 @@ const (
 	// that is missing, the ticks that got no input, the first input's number, and the
 	// inputs. See appendInput.
 	kindInput
-	// kindStart: ticks between updates at the normal speed, taken seats, absent seats, tick.
+	// kindStart: ticks between updates at the normal speed, taken seats, absent seats, tick, the connection's seed.
 	kindStart
 	// kindSeat: tick, seat, change, taken seats, absent seats.
 	kindSeat
-	// kindEvents: stamp, count, and that many events as bits.
+	// kindEvents: stamp, inputs run, count, and that many events as bits.
 	kindEvents
 	// kindEnd: the stamp of the last state, which came reliably before it.
 	kindEnd
@@ -58,28 +58,41 @@ type stateHeader struct {
 	updateTime
 	// The host has run confirmed of the player's inputs, and has waiting more.
 	confirmed, waiting uint64
-	count              uint64
+	// settled is how many of those that have run have spawned nothing that the client has yet to hear of.
+	settled uint64
+	// events counts the messages of events so far, if the client predicts any.
+	events uint64
+	count  uint64
 }
 
-// encode overwrites b. The lowest bit beside waiting says that the stamp's lead over the tick follows, which
-// saves a byte in a match that has never paused.
+// encode overwrites b. The stamp's lead over the tick, the inputs that are not settled and the count of events
+// are 0 in many matches. So each follows only if its bit below waiting is set.
 func (s stateHeader) encode(b []byte) []byte {
-	lead := s.stamp - s.tick
-	b = peer.Numbers(b, kindState, s.number, s.stamp, s.confirmed, s.count, s.waiting<<1|min(lead, 1))
-	if lead > 0 {
-		b = binary.AppendUvarint(b, lead)
+	rare, waiting := [...]uint64{s.stamp - s.tick, s.confirmed - s.settled, s.events}, s.waiting
+	for _, n := range rare {
+		waiting = waiting<<1 | min(n, 1)
+	}
+	b = peer.Numbers(b, kindState, s.number, s.stamp, s.confirmed, s.count, waiting)
+	for _, n := range rare {
+		if n > 0 {
+			b = binary.AppendUvarint(b, n)
+		}
 	}
 	return b
 }
 
 func readStateHeader(r *blit.Reader) (s stateHeader, ok bool) {
 	s.number, s.stamp, s.confirmed, s.count = r.Uvarint(), r.Uvarint(), r.Uvarint(), r.Uvarint()
-	waiting, lead := r.Uvarint(), uint64(0)
-	if waiting&1 != 0 {
-		lead = r.Uvarint()
+	waiting, rare := r.Uvarint(), [3]uint64{}
+	for i := range rare {
+		if waiting>>(len(rare)-1-i)&1 != 0 {
+			rare[i] = r.Uvarint()
+		}
 	}
-	s.waiting, s.tick = waiting>>1, s.stamp-lead
-	return s, r.Err() == nil && s.number > 0 && s.stamp > 0 && lead <= s.stamp && max(s.number, s.stamp, s.confirmed, s.waiting) <= maxCounter
+	lead, unsettled := rare[0], rare[1]
+	s.waiting, s.tick, s.settled, s.events = waiting>>len(rare), s.stamp-lead, s.confirmed-unsettled, rare[2]
+	consistent := s.number > 0 && s.stamp > 0 && lead <= s.stamp && unsettled <= s.confirmed
+	return s, r.Err() == nil && consistent && max(s.number, s.stamp, s.confirmed, s.waiting) <= maxCounter
 }
 
 // seal lets the receiver drop a damaged datagram, whatever the transport checks.

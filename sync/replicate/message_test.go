@@ -62,7 +62,7 @@ func FuzzClientMessages(f *testing.F) {
 	k.stream.Write()
 	died := &k.pieces[slices.IndexFunc(k.pieces, func(p piece) bool { return p.Record.Name == "field.Died" })]
 	k.write(nil, nil, state{died.header, 1, 2})
-	f.Add(byte(kindEvents), append([]byte{1, 1}, k.stream.Bytes()...))
+	f.Add(byte(kindEvents), append([]byte{1, 0, 1}, k.stream.Bytes()...))
 	for kind := range byte(8) {
 		f.Add(kindState+kind, []byte{1, 1, 1, 1, 1})
 	}
@@ -79,7 +79,7 @@ func FuzzClientMessages(f *testing.F) {
 		*c = *newClient(old.session)
 		c.core, c.normalInterval, c.interval, c.inputs = old.core, old.interval, old.interval, old.inputs
 		c.peer.State = session.Running
-		*c.stats, c.prediction.saved, c.prediction.systems = session.Stats{}, old.prediction.saved, old.prediction.systems
+		*c.stats, c.prediction.history, c.prediction.systems = session.Stats{}, old.prediction.history, old.prediction.systems
 		for _, b := range datagrams[:3] {
 			c.takeState(unseal(b))
 		}

@@ -60,7 +60,7 @@ func (m *mirror) wakeReferrers() {
 // resolve is handleOf for a field of r.
 func (c *client) resolve(r *replica, id uint64) uint64 {
 	r.refers = true
-	target := c.replica(NetworkID(id))
+	target := c.named(NetworkID(id))
 	if target == nil || target.entity.IsZero() {
 		r.dangling = true
 		return 0
@@ -69,9 +69,18 @@ func (c *client) resolve(r *replica, id uint64) uint64 {
 	return target.entity.Bits()
 }
 
+// idOf returns the host's ID for an entity, or 0.
 func (c *client) idOf(e ecs.Entity) NetworkID {
-	if c.world.Alive(e) && int(e.Index()) < len(c.mirror.names) && c.mirror.names[e.Index()].entity == e {
-		return c.mirror.names[e.Index()].id
+	if id := c.mirror.idOf(e); id < firstLocalID && c.world.Alive(e) {
+		return id
+	}
+	return 0
+}
+
+// idOf returns the ID, which may be a local one, of the entity that was last shown with a handle, or 0.
+func (m *mirror) idOf(e ecs.Entity) NetworkID {
+	if uint(e.Index()) < uint(len(m.names)) && m.names[e.Index()].entity == e {
+		return m.names[e.Index()].id
 	}
 	return 0
 }
@@ -160,14 +169,19 @@ func (c *client) put(r *replica, p *piece, lanes []uint64, on bool) bool {
 		c.mirror.restored = p.Restore(c.mirror.restored[:0], k.wire, lanes)
 		return d.SetValue(p.Record.Name, 0, c.mirror.restored) == nil
 	}
+	return c.putFragment(r.entity, p, lanes, on)
+}
+
+func (c *client) putFragment(e ecs.Entity, p *piece, lanes []uint64, on bool) bool {
+	d, k := c.world.Dynamic(), c.codec
 	var has bool
-	if k.wire, has = d.AppendFragment(k.wire[:0], r.entity, p.Record); !has {
+	if k.wire, has = d.AppendFragment(k.wire[:0], e, p.Record); !has {
 		k.wire = append(k.wire, p.blank...)
 	}
 	c.mirror.restored = p.Restore(c.mirror.restored[:0], k.wire, lanes)
-	ok, err := d.SetFragment(r.entity, p.Record, c.mirror.restored)
+	ok, err := d.SetFragment(e, p.Record, c.mirror.restored)
 	if p.Record.Toggle {
-		d.SetOn(r.entity, p.Record, on)
+		d.SetOn(e, p.Record, on)
 	}
 	return ok && err == nil
 }

@@ -36,7 +36,7 @@ func momentAt(time uint64) moment {
 }
 
 // momentOf returns the moment of the stamp that is shown.
-func (u *updateTimes) momentOf(stamp float64) moment {
+func (u *updateLog) momentOf(stamp float64) moment {
 	u.reach(uint64(max(stamp, 0)))
 	known := u.queue.All()
 	if len(known) == 0 || stamp < float64(known[0].stamp) {

@@ -128,7 +128,10 @@ func (h *host) sendEvents(r *remote) (bytes int) {
 			}
 		}
 		if count > 0 && (s.Len() > maxBits || i == len(h.news.happenings)-1) {
-			h.tell(r, append(peer.Numbers(h.session.buffer, kindEvents, h.stamp, count), s.Bytes()...))
+			h.tell(r, append(peer.Numbers(h.session.buffer, kindEvents, h.stamp, r.inputs.next, count), s.Bytes()...))
+			if h.codec.predictsEvents {
+				r.eventMessages++
+			}
 			bytes, count = bytes+len(h.session.buffer), 0
 			s.Write()
 		}

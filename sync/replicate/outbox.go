@@ -40,6 +40,7 @@ func (c *client) sample() {
 	}
 	if wire, ok := c.peer.Input(c.tickOf(o.sampled)); ok && len(wire) > 0 {
 		o.ring.set(schema, o.sampled, input{wire, c.playback.shown}) // the player aimed at the last frame
+		c.prediction.rewind.stamps[o.sampled%maxInputs] = c.playback.shownTime
 		o.sampled++
 		o.flowing, c.prediction.outdated = true, true
 	}

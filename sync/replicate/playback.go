@@ -6,6 +6,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/internal/effects"
 	"github.com/ecsgen/ecsgen/sync/internal/fifo"
 )
 
@@ -15,9 +16,10 @@ type playback struct {
 	time, drift float64
 	shownStamp  uint64
 	showing     bool
-	// shown is the moment of the last frame.
-	shown   moment
-	blended state
+	// shown and shownTime are the moment and the time of the last frame. No time before oldest is asked for again.
+	shown             moment
+	shownTime, oldest float64
+	blended           state
 
 	// happenings are the events that wait for their stamp, and words their states.
 	happenings fifo.Queue[happening]
@@ -26,8 +28,9 @@ type playback struct {
 }
 
 type happening struct {
-	stamp uint64
-	words int
+	// confirmed is how many of the player's inputs had run by the stamp.
+	stamp, confirmed uint64
+	words            int
 }
 
 // maxEventWords bounds the events that wait, to 32 MiB.
@@ -52,15 +55,6 @@ func (c *client) steer(stamp uint64) {
 	}
 }
 
-// reached returns the index of the last sample whose time has come, or -1.
-func (c *client) reached(r *replica) int {
-	i := len(r.samples) - 1
-	for i >= 0 && float64(r.samples[i].stamp) > c.playback.time {
-		i--
-	}
-	return i
-}
-
 // present spawns first and despawns last, so that references resolve, and no relation
 // takes along an entity that is still in view.
 func (c *client) present() {
@@ -71,8 +65,8 @@ func (c *client) present() {
 	}
 	c.mirror.wakeReferrers()
 	for _, r := range c.mirror.awake {
-		if i := c.reached(r); i >= 0 && !r.predicted && !r.samples[i].gone && (r.id == 0 || !r.entity.IsZero()) {
-			c.show(r, c.sampleAt(r, i))
+		if i := r.reached(c.playback.time); i >= 0 && !r.predicted && !r.samples[i].gone && (r.id == 0 || !r.entity.IsZero()) {
+			c.show(r, c.sampleAt(r, i, c.playback.time))
 			c.playback.showing = true
 		}
 	}
@@ -82,12 +76,14 @@ func (c *client) present() {
 	for _, e := range c.mirror.doomed {
 		c.world.Despawn(e)
 	}
+	c.playback.oldest = c.oldestNeeded()
 	c.rest()
 	if stamp := uint64(max(c.playback.time, 0)); stamp > c.playback.shownStamp && c.playback.showing {
 		c.playback.shownStamp = stamp
 		c.showTick()
 	}
-	c.playback.shown = c.updates.momentOf(c.playback.time)
+	c.playback.shown, c.playback.shownTime = c.updates.momentOf(c.playback.time), c.playback.time
+	c.judgeEvents()
 }
 
 // rest lets the replicas sleep that will not change by themselves, and frees those that ended long enough ago.
@@ -99,7 +95,7 @@ func (c *client) rest() {
 		case newest.gone && r.entity.IsZero() && newest.stamp < c.horizon:
 			m.replicas.remove(r)
 			m.spare = append(m.spare, r)
-		case newest.still && !newest.gone && newest.carrier == 0 && float64(newest.stamp) <= c.playback.time && !r.predicted && !r.stale && !r.dangling:
+		case newest.still && !newest.gone && newest.carrier == 0 && float64(newest.stamp) <= c.playback.oldest && !r.predicted && !r.stale && !r.dangling:
 			r.awake = false
 		default:
 			kept = append(kept, r)
@@ -111,13 +107,12 @@ func (c *client) rest() {
 // showTick brings the world to the tick of the shown stamp. A paused tick is shown again for events that come late.
 func (c *client) showTick() {
 	_, tick := c.updates.reach(c.playback.shownStamp)
-	late := (c.peer.Paused || c.ending) && c.playback.happenings.Len() > 0 && c.playback.happenings.Front().stamp <= c.playback.shownStamp
+	late := c.showsHostState() && c.playback.happenings.Len() > 0 && c.playback.happenings.Front().stamp <= c.playback.shownStamp
 	if tick == 0 || tick <= c.tick && !late {
 		return
 	}
 	c.tick, c.sync.Clock().Tick = tick, tick-1
 	delta.Show(c.world, tick, c.emitEvents)
-	c.peer.Effects.Happened(c.world, tick-1)
 	if c.config.OnTick != nil {
 		c.config.OnTick(tick-1, &c.playback.noFrame)
 	}
@@ -128,9 +123,15 @@ func (c *client) cast(r *replica) {
 	if r.id == 0 {
 		return
 	}
-	newest, i := r.newest(), c.reached(r)
+	newest, i := r.newest(), r.reached(c.playback.time)
+	if r.spawn != nil {
+		if newest.owned && !newest.gone {
+			return
+		}
+		c.release(r.spawn)
+	}
 	if !newest.gone {
-		r.predicted = c.predicts(newest)
+		r.predicted = c.predicts(r)
 	}
 	present := i >= 0 && !r.samples[i].gone || i < 0 && !r.entity.IsZero()
 	if r.predicted {
@@ -140,6 +141,7 @@ func (c *client) cast(r *replica) {
 	switch {
 	case present && !c.world.Alive(r.entity):
 		c.spawn(r)
+		c.noteUnlaunched(r)
 		c.prediction.outdated = c.prediction.outdated || r.predicted
 	case !present && !r.entity.IsZero():
 		c.mirror.doomed, r.entity = append(c.mirror.doomed, r.entity), ecs.Entity{}
@@ -149,10 +151,9 @@ func (c *client) cast(r *replica) {
 	}
 }
 
-// sampleAt returns a replica's state at the shown time, which sample i is the last before.
-func (c *client) sampleAt(r *replica, i int) state {
+// sampleAt returns a replica's state at a time, which sample i is the last before.
+func (c *client) sampleAt(r *replica, i int, time float64) state {
 	now, to := &r.samples[i], i+1
-	time := c.playback.time
 	if to == len(r.samples) || r.samples[to].gone {
 		if now.still || i == 0 || r.samples[i-1].gone {
 			return now.state
@@ -169,7 +170,8 @@ func (c *client) sampleAt(r *replica, i int) state {
 	return c.playback.blended
 }
 
-func (c *client) takeEvents(stamp, count uint64, bits []byte) bool {
+func (c *client) takeEvents(stamp, confirmed, count uint64, bits []byte) bool {
+	c.prediction.events.received++
 	s := &c.codec.stream
 	s.Read(bits)
 	for range count {
@@ -181,7 +183,7 @@ func (c *client) takeEvents(stamp, count uint64, bits []byte) bool {
 			c.core.Net.Lose("too many events are waiting to be shown")
 			return true
 		}
-		c.playback.happenings.Push(happening{stamp, len(c.decoded)})
+		c.playback.happenings.Push(happening{stamp, confirmed, len(c.decoded)})
 		c.playback.words.Push(c.decoded...)
 	}
 	return s.Done()
@@ -192,7 +194,8 @@ func (c *client) takeEvents(stamp, count uint64, bits []byte) bool {
 func (c *client) emitEvents() {
 	for c.playback.happenings.Len() > 0 && c.playback.happenings.Front().stamp <= c.playback.shownStamp {
 		next, early := *c.playback.happenings.Front(), false
-		c.mirror.local = c.codec.appendView(c.mirror.local[:0], c.playback.words.From(c.playback.words.First())[:next.words], true, func(id uint64) uint64 {
+		event := c.playback.words.All()[:next.words]
+		c.mirror.local = c.codec.appendView(c.mirror.local[:0], event, true, func(id uint64) uint64 {
 			r := c.replica(NetworkID(id))
 			if r == nil || r.latest.IsZero() {
 				early = early || r == nil || !r.newest().gone
@@ -205,12 +208,19 @@ func (c *client) emitEvents() {
 		}
 		c.playback.happenings.Take(1)
 		c.playback.words.Take(next.words)
-		first := &c.codec.pieces[c.mirror.local[0]>>1]
-		c.mirror.restored = append(c.mirror.restored[:0], first.blank...)
-		for at := 0; at < len(c.mirror.local); {
-			p, lanes, end := c.codec.next(c.mirror.local, at)
-			c.mirror.restored, c.codec.wire, at = p.Restore(c.codec.wire[:0], c.mirror.restored, lanes), c.mirror.restored, end
-		}
-		_ = c.world.Dynamic().Emit(first.Record, c.mirror.restored) // valid has checked all that it does
+		record, wire := c.restoreEvent(c.mirror.local)
+		_ = c.world.Dynamic().Emit(record, wire) // valid has checked all that it does
+		c.peer.Effects.Tell(record, wire, c.tick-1, effects.Confirmed, c.confirmEvent(event, next.confirmed))
 	}
+}
+
+// restoreEvent returns the bytes of an event whose entities are handles, valid until the world is next written.
+func (c *client) restoreEvent(s state) (*desc.Record, []byte) {
+	first := &c.codec.pieces[s[0]>>1]
+	c.mirror.restored = append(c.mirror.restored[:0], first.blank...)
+	for at := 0; at < len(s); {
+		p, lanes, end := c.codec.next(s, at)
+		c.mirror.restored, c.codec.wire, at = p.Restore(c.codec.wire[:0], c.mirror.restored, lanes), c.mirror.restored, end
+	}
+	return first.Record, c.mirror.restored
 }

@@ -13,7 +13,9 @@ type record struct {
 	// guessed says that lanes are sent as their distance from where the two baselines lead.
 	guessed  bool
 	template int
-	state    state
+	// cause goes with the template, to the entity's owner.
+	cause cause
+	state state
 }
 
 // A manner is the part of a record that neighbours tend to share.
@@ -56,6 +58,20 @@ func (c *codec) head(l *listing, r *record) {
 		if r.template = int(index); index >= uint64(len(c.templates)) {
 			s.Fail()
 		}
+		if r.owned && c.predictsSpawns {
+			c.cause(&r.cause)
+		}
+	}
+}
+
+func (c *codec) cause(of *cause) {
+	s := &c.stream
+	if !s.Bool(of.inputs != 0) {
+		return
+	}
+	of.inputs, of.ordinal = s.Number(of.inputs, nil), uint32(s.Number(uint64(of.ordinal), nil))
+	if of.inputs > maxCounter {
+		s.Fail()
 	}
 }
 

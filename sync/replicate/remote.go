@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/internal/fifo"
 	"github.com/ecsgen/ecsgen/sync/internal/peer"
 )
@@ -14,6 +15,13 @@ type remote struct {
 	*peer.Guest
 	inputs inputQueue
 	actors actorCursor
+	// seed is what the random keys of its inputs are derived from.
+	seed uint64
+	// spawns are those for it, from the oldest that it may not have.
+	spawns fifo.Queue[ecs.Entity]
+	// eventMessages stays 0 unless it predicts events.
+	eventMessages uint64
+	disconnected  bool
 
 	// ghosts ascend by ID, from that of the singletons.
 	ghosts []*ghost

@@ -22,9 +22,15 @@ type replica struct {
 	// shown is what the world has, with this peer's handles. stale says that it may differ.
 	shown state
 	stale bool
-	// predicted says that from and to are its states before and after the last predicted tick.
-	predicted bool
-	from, to  state
+	// predicted says that it is drawn ahead, between from and to. Those are its states before the inputs fromInput and predictedTo.
+	predicted              bool
+	from, to               state
+	fromInput, predictedTo uint64
+	correction             correction
+	// cause is known only to its owner. If the client foresaw that, spawn predicts and draws it, and localID is what that was called.
+	cause   cause
+	spawn   *spawn
+	localID NetworkID
 
 	attachment attachment
 
@@ -52,6 +58,21 @@ const (
 
 func (c *client) replica(id NetworkID) *replica { return c.mirror.replicas.find(id) }
 
+// reset keeps its memory.
+func (r *replica) reset(id NetworkID) {
+	r.correction.clear()
+	*r = replica{id: id, samples: r.samples[:0], shown: r.shown[:0], from: r.from[:0], to: r.to[:0], correction: r.correction, stale: true}
+}
+
+// reached returns the index of the last sample whose time has come, or -1.
+func (r *replica) reached(time float64) int {
+	i := len(r.samples) - 1
+	for i >= 0 && float64(r.samples[i].stamp) > time {
+		i--
+	}
+	return i
+}
+
 func (r *replica) newest() *sample { return &r.samples[len(r.samples)-1] }
 
 func (r *replica) stateAt(stamp uint64) (state, bool) {
@@ -73,7 +94,7 @@ func (c *client) keep(rec *record, stamp, confirmed uint64) {
 			c.mirror.spare = append(c.mirror.spare, new(replica))
 		}
 		r = c.mirror.spare[len(c.mirror.spare)-1]
-		*r = replica{id: rec.id, samples: r.samples[:0], shown: r.shown[:0], from: r.from, to: r.to, stale: true}
+		r.reset(rec.id)
 		c.mirror.spare = c.mirror.spare[:len(c.mirror.spare)-1]
 		c.mirror.replicas.add(r)
 	}
@@ -84,6 +105,7 @@ func (c *client) keep(rec *record, stamp, confirmed uint64) {
 	}
 	if rec.age == 0 && !rec.gone {
 		r.template = rec.template
+		c.takeCause(r, rec.cause)
 	} else if rec.age > 0 && at == len(r.samples) {
 		r.baseStamp, r.olderStamp = stamp-rec.age, stamp-rec.age-rec.span
 	}
@@ -91,7 +113,7 @@ func (c *client) keep(rec *record, stamp, confirmed uint64) {
 	memory := r.samples[:len(r.samples)+1][len(r.samples)].state
 	r.samples = slices.Insert(r.samples, at, sample{stamp, confirmed, rec.gone, rec.still, rec.owned, rec.carrier, append(memory[:0], rec.state...)})
 
-	for len(r.samples) > spareSamples+1 && r.samples[spareSamples].stamp < r.olderStamp && float64(r.samples[2].stamp) <= c.playback.time {
+	for len(r.samples) > spareSamples+1 && r.samples[spareSamples].stamp < r.olderStamp && float64(r.samples[2].stamp) <= c.playback.oldest {
 		r.drop(0)
 	}
 	if len(r.samples) > maxSamples {

@@ -80,7 +80,7 @@ func (h *host) sendState(r *remote, spent int) {
 			h.open()
 			h.write(c)
 		}
-		h.commit(c)
+		h.commit(r, c)
 	}
 	h.dispatch(r)
 	if a := &r.agenda; a.round == h.registry.round && (answers || !a.partial) {
@@ -141,6 +141,10 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 	if c.id, c.gone = g.id, g.leaving; !g.leaving {
 		c.still, c.owned, c.template, c.state = g.dirty || !changed, g.owned, g.template, now
 		c.carrier = carrier
+		if g.owned && g.baseStamp == 0 {
+			c.cause = h.causeOf(r, g)
+			c.still = c.still && (!g.dirty || c.cause == cause{}) // its owner must not take a new spawn to be at rest
+		}
 		h.baseline(c)
 	}
 	return c.bits
@@ -241,8 +245,11 @@ func (h *host) write(c *candidate) {
 	}
 }
 
-func (h *host) commit(c *candidate) {
+func (h *host) commit(r *remote, c *candidate) {
 	g := c.ghost
+	if c.owned && !g.sentOwned {
+		h.noteOwned(r, g)
+	}
 	if c.changed || g.moving {
 		g.changedStamp, g.last = h.stamp, g.last[:0]
 		if !c.plain {
@@ -260,7 +267,10 @@ func (h *host) commit(c *candidate) {
 // dispatch sends a datagram. One that holds a single entity too large for that goes
 // reliably, as does the last update.
 func (h *host) dispatch(r *remote) {
-	h.session.buffer = stateHeader{r.flights.End() + 1, updateTime{h.stamp, h.Tick()}, r.inputs.next, r.inputs.waiting(), uint64(len(h.sender.parcels))}.encode(h.session.buffer)
+	h.session.buffer = stateHeader{
+		number: r.flights.End() + 1, updateTime: updateTime{h.stamp, h.Tick()}, count: uint64(len(h.sender.parcels)),
+		confirmed: r.inputs.next, waiting: r.inputs.waiting(), settled: h.settledInputs(r), events: r.eventMessages,
+	}.encode(h.session.buffer)
 	h.session.buffer = seal(append(h.session.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable
 	if len(h.session.buffer) > transport.MaxUnreliable || h.ending {

@@ -261,7 +261,7 @@ func TestMarksReachIntoArraysAndStructs(t *testing.T) {
 	m.run(30)
 	pose := field.Stop{At: detmath.Vec2{X: 1.3, Y: 1.3}, Host: e}
 	m.w.SetRack(e, field.Rack{Ammo: [2]int16{-9, 4}, Spare: [2]field.Stop{pose}, Pose: pose, Heat: 0.1, Lit: true})
-	m.run(30)
+	m.run(60)
 	for p, y := range map[*node]float32{owner: 1.3, other: 0} {
 		want := field.Rack{Ammo: [2]int16{-5, 4}, Pose: field.Stop{At: detmath.Vec2{X: 1.5, Y: y}}, Heat: 0.1, Lit: true}
 		if got := value(p.w.Rack(m.copyOf(p, e))); got != want {

@@ -15,11 +15,11 @@ import (
 // An updateTime is the stamp and the tick of an update.
 type updateTime struct{ stamp, tick uint64 }
 
-// updateTimes are those of the updates that a client has, ascending, from the last that it has shown.
-type updateTimes struct{ queue fifo.Queue[updateTime] }
+// updateLog has the headers of the updates that a client has, ascending, from the last that it has shown.
+type updateLog struct{ queue fifo.Queue[stateHeader] }
 
 // add also takes an update that was overtaken, unless a later one has been shown.
-func (u *updateTimes) add(next updateTime) {
+func (u *updateLog) add(next stateHeader) {
 	at := u.queue.Len()
 	for at > 0 && u.queue.All()[at-1].stamp > next.stamp {
 		at--
@@ -33,16 +33,16 @@ func (u *updateTimes) add(next updateTime) {
 	all[at] = next
 }
 
-func (u *updateTimes) newest() updateTime {
+func (u *updateLog) newest() updateTime {
 	if u.queue.Len() == 0 {
 		return updateTime{}
 	}
-	return u.queue.All()[u.queue.Len()-1]
+	return u.queue.All()[u.queue.Len()-1].updateTime
 }
 
 // reach forgets the updates before a stamp. It returns the tick of the last update that has been
 // reached, and the tick at the stamp. That is never one which the host is not known to have run.
-func (u *updateTimes) reach(stamp uint64) (passed, tick uint64) {
+func (u *updateLog) reach(stamp uint64) (passed, tick uint64) {
 	q := &u.queue
 	for q.Len() > 1 && q.All()[1].stamp <= stamp {
 		q.Take(1)

@@ -12,10 +12,10 @@ import (
 type EffectStatus uint8
 
 const (
-	// Predicted is an event of a tick that may yet be rolled back. It is told once more,
+	// Predicted is an event of a tick that may yet be rolled back, or that the host has yet to run. It is told once more,
 	// as Confirmed or Cancelled.
 	Predicted = EffectStatus(effects.Predicted)
-	// Confirmed is an event that has happened. Without rollback every event is so at once.
+	// Confirmed is an event that has happened. Without prediction every event is so at once.
 	Confirmed = EffectStatus(effects.Confirmed)
 	// Cancelled is a predicted event that did not happen.
 	Cancelled = EffectStatus(effects.Cancelled)
@@ -41,7 +41,8 @@ type Effect[T any] struct {
 // Effects yields the last update's news of the events of type T. Each event is told
 // once, however often its tick runs. Under rollback, two are the same if the schema's
 // identity fields are equal and their ticks at most 4 apart. A state-sync client is told
-// of those that the schema marks and it may see, with the tick that it shows.
+// of those that the schema marks and it may see, with the tick that it shows, and
+// before that of those that its predicted systems emit.
 func Effects[T any, P interface {
 	*T
 	EventName() string

@@ -191,6 +191,7 @@ func chaseKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 var burnKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "random"},
+		{Kind: "identity"},
 		{Kind: "queue"},
 		{Kind: "terms"},
 		{Kind: "again"},
@@ -220,7 +221,8 @@ func burnKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
 	emberHeat := support.KernelColumn[float32](cols, 2, lo, rows)
 	emberLoss := support.KernelColumn[float32](cols, 3, lo, rows)
-	terms := support.KernelColumn[int32](cols, 7, lo, rows)
+	identities := support.KernelColumn[ecs.Entity](cols, 6, lo, rows)
+	terms := support.KernelColumn[int32](cols, 8, lo, rows)
 	keys := support.KernelSingleton[[2]uint32](cols, 5)
 	key0 := keys[0]
 	key1 := keys[1]
@@ -228,7 +230,7 @@ func burnKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	for i := range rows {
 		var draws uint32
 		var term2 int32
-		bits := entities[i].Bits()
+		bits := identities[i].Bits()
 		slot := uint32(bits)
 		draws += 2654435769
 		index := slot
@@ -247,9 +249,9 @@ func burnKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 		} else {
 			effect := support.KernelEffect[struct {
 				v0 Quenched
-			}](cols, 6, 0, lo+i, entities[i], 0)
+			}](cols, 7, 0, lo+i, entities[i], 0)
 			effect.v0.Who = entities[i]
-			support.KernelEffect[struct{}](cols, 6, 1, lo+i, entities[i], 0)
+			support.KernelEffect[struct{}](cols, 7, 1, lo+i, entities[i], 0)
 		}
 		terms[i] = term2
 	}

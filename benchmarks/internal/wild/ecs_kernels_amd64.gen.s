@@ -307,10 +307,10 @@ TEXT ·burnKernelVector(SB), $64-36
 	MOVQ lo+8(FP), CX
 	MOVQ hi+16(FP), DX
 	MOVQ 16(SI), BX
-	MOVQ (SI), R8
+	MOVQ 48(SI), R8
 	MOVQ 24(SI), R9
-	MOVQ 56(SI), R10
-	MOVQ 64(SI), R11
+	MOVQ 64(SI), R10
+	MOVQ 72(SI), R11
 	LEAQ 31(SP), DI
 	ANDQ $-32, DI
 	VMOVUPS kernelConstants<>+64(SB), Y0

@@ -57,7 +57,7 @@ func burnKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		key1 := keys[1]
 		term := int32(1)
 		burnKernelVector(cols, lo, lo+rows, key0, key1, term)
-		for i := support.KernelAgain(cols, 8, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 8, i, lo+rows) {
+		for i := support.KernelAgain(cols, 9, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 9, i, lo+rows) {
 			burnKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows

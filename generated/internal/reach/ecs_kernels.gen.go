@@ -140,8 +140,9 @@ func totalKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 var drawKernelPlan = support.Plan{
 	Needs: []support.Need{
 		{Kind: "random"},
+		{Kind: "identity"},
 	},
-	Uses: []int{0},
+	Uses: []int{},
 }
 
 // drawKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -150,9 +151,9 @@ func drawKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	if rows <= 0 {
 		return
 	}
-	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
 	luckFirst := support.KernelColumn[float32](cols, 2, lo, rows)
 	luckSecond := support.KernelColumn[float32](cols, 3, lo, rows)
+	identities := support.KernelColumn[ecs.Entity](cols, 5, lo, rows)
 	keys := support.KernelSingleton[[2]uint32](cols, 4)
 	key0 := keys[0]
 	key1 := keys[1]
@@ -160,7 +161,7 @@ func drawKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	key12 := keys[1]
 	for i := range rows {
 		var draws uint32
-		bits := entities[i].Bits()
+		bits := identities[i].Bits()
 		slot := uint32(bits)
 		draws += 2654435769
 		index := slot
@@ -173,7 +174,7 @@ func drawKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 		h = (h ^ h>>13) * 3266489909
 		result2 = h ^ h>>16
 		result = float32(float32(int32(result2>>8)) * 5.9604645e-08)
-		bits2 := entities[i].Bits()
+		bits2 := identities[i].Bits()
 		slot2 := uint32(bits2)
 		draws += 2654435769
 		index2 := slot2

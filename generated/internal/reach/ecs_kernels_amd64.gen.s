@@ -196,7 +196,7 @@ TEXT ·drawKernelVector(SB), $64-40
 	MOVQ cols+0(FP), SI
 	MOVQ lo+8(FP), CX
 	MOVQ hi+16(FP), DX
-	MOVQ (SI), BX
+	MOVQ 40(SI), BX
 	MOVQ 16(SI), R8
 	MOVQ 24(SI), R9
 	LEAQ 31(SP), DI

@@ -171,7 +171,7 @@ TEXT ·drawKernelVector(SB), NOSPLIT, $0-40
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD (R0), R13
+	MOVD 40(R0), R13
 	MOVD 16(R0), R14
 	MOVD 24(R0), R15
 	MOVD $kernelConstants<>(SB), R5

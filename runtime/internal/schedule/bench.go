@@ -23,6 +23,8 @@ type bench struct {
 	places  [partRows]store.Place
 	found   [partRows]byte
 	located lookUpKey
+	// identities is nil unless the kernel draws random numbers.
+	identities []store.Entity
 }
 
 func newBench(r *reach) *bench {
@@ -48,6 +50,9 @@ func (b *bench) own(need desc.Need) unsafe.Pointer {
 	switch need.Kind {
 	case desc.NeedQueue:
 		return unsafe.Pointer(&b.queue)
+	case desc.NeedIdentity:
+		b.identities = make([]store.Entity, partRows)
+		return nil
 	case desc.NeedAgain:
 		return memory.Allocate(partRows)
 	case desc.NeedFound:
@@ -83,6 +88,8 @@ func (b *bench) run(p *piece) {
 			*column = unsafe.Pointer(&b.batches[need.Near].Ranges[0])
 		case need.Kind == desc.NeedFound:
 			b.lookUp(i, need, n)
+		case need.Kind == desc.NeedIdentity:
+			*column = b.identify(p)
 		case b.shared[i] != nil:
 			*column = b.shared[i]
 		}

@@ -147,5 +147,5 @@ func (s *Schedule) DryRun(systems []*desc.System, tick uint64) {
 			}
 		}
 	}
-	s.w.EndDryRun()
+	s.w.EndStep()
 }

@@ -1,9 +1,6 @@
 package schedule
 
 import (
-	"unsafe"
-
-	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 	"github.com/ecsgen/ecsgen/runtime/internal/near"
 	"github.com/ecsgen/ecsgen/runtime/internal/pool"
@@ -13,10 +10,10 @@ import (
 // A System is what one call of a system's function runs with: the whole system, or one
 // part of a parallel one. It has no exported field, so package ecs can define its own type on it.
 type System struct {
-	w     *store.World
-	spans []store.Span
-	rand  detmath.Rand
-	task  *task
+	w       *store.World
+	spans   []store.Span
+	task    *task
+	streams streams
 	// used is that of the task's access.
 	used *store.Undeclared
 	// handles is the stack of its loops over relations.
@@ -87,16 +84,6 @@ func (s *System) OwnQuery() *store.Query {
 		panic("ecs: system " + s.task.Name + " has no query of its own: pass one of its named queries")
 	}
 	return s.task.access.Queries[0]
-}
-
-// Random returns the stream of this call.
-func (s *System) Random() *detmath.Rand {
-	store.Note(&s.used.Timeline)
-	if borrow.Checked {
-		own := unsafe.Pointer(&s.rand)
-		return (*detmath.Rand)(s.World().Lender().Copy(borrow.UntilLoopEnds, own, own, int(unsafe.Sizeof(s.rand)), true))
-	}
-	return &s.rand
 }
 
 // Share calls part with each of 0 to n-1, on the world's workers unless they are busy with the stage.

@@ -1,10 +1,11 @@
 package schedule
 
 import (
+	"slices"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
-	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/internal/borrow"
 	"github.com/ecsgen/ecsgen/runtime/internal/near"
 	"github.com/ecsgen/ecsgen/runtime/internal/pool"
@@ -28,6 +29,8 @@ type task struct {
 	reach *reach
 	// key sets its random stream apart from those of other systems.
 	key uint64
+	// predicted says that a state-sync client runs it too, so that it draws from the frame's keys.
+	predicted bool
 	// label names it in a panic.
 	label string
 
@@ -52,6 +55,9 @@ func newTask(s *Schedule, d *desc.System, r Runner) *task {
 	t := &task{
 		Runner: r, desc: d, module: s.w.Layout().Schema().Module(desc.ModuleOf(d.Name)), schedule: s,
 		w: s.w, access: s.w.Access(d), key: xxh3.HashString(d.Name), label: "system " + d.Name,
+	}
+	if r := s.w.Layout().Schema().Replication; r != nil {
+		t.predicted = slices.Contains(r.Predict, d.Name)
 	}
 	t.near = s.grids.Searches(s.w, d)
 	t.whole[0] = &System{w: s.w, task: t, used: &t.access.Undeclared}
@@ -111,6 +117,9 @@ func (t *task) skip() {
 func (t *task) begin() {
 	t.access.Begin()
 	t.stamp()
+	if t.predicted {
+		t.w.KeyNewborn()
+	}
 	for _, search := range t.near {
 		search.Begin()
 	}
@@ -205,7 +214,7 @@ func (t *task) RunPart(i int) {
 	}
 	s.effects.Reset()
 	s.handles = s.handles[:0]
-	s.rand = detmath.Stream(w.Seed(), w.Tick(), t.key+uint64(i))
+	s.beginStreams(i)
 	t.Run(s)
 }
 

@@ -179,6 +179,9 @@ func (a *Archetype) born(t *table, row int) {
 	w, e := a.w, t.entities()[row]
 	if w.born != nil {
 		w.numberBirth(e.index)
+		if w.stepping {
+			w.newborn = append(w.newborn, e)
+		}
 	}
 	if !a.related {
 		return

@@ -132,6 +132,7 @@ func (w *World) RollBack(to Point, past *World, forward func()) {
 	forward()
 	w.renewViews()
 	w.resetChanged(sameAssets)
+	w.rolledBack = w.synced
 }
 
 // Synced returns the last epoch that a Sync, a copy or a load ended.

@@ -20,6 +20,7 @@ type frame struct {
 	inputs   Array
 	commands []Commands
 	buttons  []button
+	randomKeys
 }
 
 // Commands holds one kind of command of the step in progress, in the frame's order.
@@ -41,6 +42,7 @@ func (f *frame) initFrame(l *Layout) {
 
 func (f *frame) resetFrame() {
 	f.present, f.standIns, f.lagging = 0, 0, 0
+	f.resetKeys()
 	for i := range f.commands {
 		c := &f.commands[i]
 		c.items.len, c.senders = 0, c.senders[:0]

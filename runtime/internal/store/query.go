@@ -81,6 +81,9 @@ func (w *World) newQuery(d *desc.Query, system *desc.System) *Query {
 		q.consider(t)
 	}
 	w.queries = append(w.queries, q)
+	if len(q.watched) > 0 {
+		w.watching = append(w.watching, q)
+	}
 	return q
 }
 

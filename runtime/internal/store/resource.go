@@ -104,6 +104,16 @@ func (w *World) resetChanged(sameAssets bool) {
 	}
 }
 
+// ResetOutdated resets all resources but those that the latest rollback kept, and whose sources are still as it left them.
+func (w *World) ResetOutdated() {
+	w.Sync()
+	for i := range w.resources {
+		r := &w.resources[i]
+		r.kept = r.kept && !w.writtenAfter(&r.sources, w.rolledBack)
+	}
+	w.resetChanged(true)
+}
+
 func (w *World) bounded(s *sources.Set) bool {
 	for _, d := range s.Writers {
 		if a := w.systems[d]; a != nil {

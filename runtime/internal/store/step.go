@@ -24,34 +24,30 @@ func (w *World) MustBeBetweenSteps() {
 
 // BeginStep starts the next tick, and drops the events that all have seen.
 func (w *World) BeginStep() {
-	w.BeginDryRun(w.tick)
+	w.setStepping(true)
+	w.spawned, w.newborn, w.askedForKey = w.spawned[:0], w.newborn[:0], 0
+	if borrow.Checked {
+		w.lender.End(borrow.UntilStep)
+	}
 	for i := range w.events {
 		w.events[i].beginStep()
 	}
 }
 
-// EndStep shows the tick's events to presentation, and counts it.
+// BeginDryRun is BeginStep for systems that run as the given tick.
+func (w *World) BeginDryRun(tick uint64) {
+	w.tick = tick
+	w.BeginStep()
+}
+
+// EndStep uses up what the world was fed, shows the tick's events to presentation, and counts it.
 func (w *World) EndStep() {
 	for i := range w.events {
 		w.events[i].endStep()
 	}
-	w.EndDryRun()
-	w.tick++
-}
-
-// BeginDryRun is BeginStep for systems that run as the given tick, and leave presentation's events as they are.
-func (w *World) BeginDryRun(tick uint64) {
-	w.setStepping(true)
-	w.tick, w.spawned = tick, w.spawned[:0]
-	if borrow.Checked {
-		w.lender.End(borrow.UntilStep)
-	}
-}
-
-// EndDryRun uses up what the world was fed, and counts no tick.
-func (w *World) EndDryRun() {
 	w.EndInputs()
 	w.setStepping(false)
+	w.tick++
 }
 
 func (w *World) setStepping(on bool) {

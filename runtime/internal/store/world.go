@@ -63,6 +63,13 @@ type World struct {
 	staging []*table
 	// spawned holds the handles that systems have got from batch spawns in the latest step.
 	spawned []Entity
+	// newborn holds all that the latest step has spawned, in a world that tracks births.
+	newborn []Entity
+	ownership
+	// watching holds the queries that have changed or added terms.
+	watching []*Query
+	// rolledBack is the epoch that the latest rollback ended.
+	rolledBack uint64
 	scratch
 	lender *Lender
 }
@@ -138,6 +145,7 @@ func New(l *Layout, config Config) *World {
 	}
 	if s.Replication != nil {
 		w.TrackBirths()
+		w.initOwnership(s.Replication)
 	}
 	w.initFrame(l)
 	w.resetState()

@@ -74,13 +74,24 @@ func (t *Tracker) Simulated(w *ecs.World) {
 	}
 }
 
-// Happened takes the events that w shows as confirmed ones of tick. A model that never
-// rolls back calls only this and Clear.
+// Happened takes the events that w shows as confirmed ones of tick. A peer that never
+// predicts calls only this and Clear.
 func (t *Tracker) Happened(w *ecs.World, tick uint64) {
 	for i := range t.kinds {
 		t.kinds[i].simulated(w.Dynamic(), tick, 0)
 		t.kinds[i].confirm(tick)
 	}
+}
+
+// Tell adds news of an event, for a model that pairs predictions with their outcomes by itself. id is 0
+// the first time that the event is told, and afterwards what that call returned.
+func (t *Tracker) Tell(record *desc.Record, wire []byte, tick uint64, status Status, id uint64) uint64 {
+	l := &t.kinds[record.Index]
+	e := event{tick: tick, id: id, start: len(l.data)}
+	l.data = append(l.data, wire...)
+	e.end = len(l.data)
+	l.tell(&e, status)
+	return e.id
 }
 
 // Rollback says that the world is back before tick, whose events and all later ones are

@@ -175,7 +175,7 @@ func (c *checker) self() *form.Expr {
 	return form.Read(c.whole(form.Source{Name: "entities", Type: entityType}))
 }
 
-// random checks random(). A row counts its draws, and hashes the count with its handle and the tick's key.
+// random checks random(). A row counts its draws, and hashes the count with its identity and the tick's key.
 func (c *checker) random(e *ast.CallExpr) value {
 	if c.draws == nil {
 		c.draws = &form.Var{Name: "draws", Type: form.Uint32}
@@ -185,7 +185,7 @@ func (c *checker) random(e *ast.CallExpr) value {
 	key := func(i int) value {
 		return scalar(form.Read(c.cellIn(keys, form.Uint32, "key", []form.Step{{Index: i}})))
 	}
-	index, generation := c.halves(c.self())
+	index, generation := c.halves(form.Read(c.whole(form.Source{Index: c.need(desc.Need{Kind: desc.NeedIdentity}), Name: "identities", Type: entityType})))
 	const goldenRatio = 0x9e3779b9
 	c.out = append(c.out, form.Set(c.draws, c.op(form.Add, form.Uint32, form.Read(c.draws), form.Constant(form.Uint32, goldenRatio))))
 	return c.prelude(e, "random", key(0), key(1), scalar(index), scalar(generation), scalar(form.Read(c.draws)))
