@@ -610,6 +610,7 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	routeEndY := support.KernelColumn[float32](cols, 5, lo, rows)
 	routeWaypointX := support.KernelColumn[float32](cols, 6, lo, rows)
 	routeWaypointY := support.KernelColumn[float32](cols, 7, lo, rows)
+	routeGivenOrder := support.KernelColumn[Order](cols, 8, lo, rows)
 	routeToX := support.KernelColumn[float32](cols, 16, lo, rows)
 	routeToY := support.KernelColumn[float32](cols, 17, lo, rows)
 	routeExact := support.KernelColumn[bool](cols, 21, lo, rows)
@@ -625,6 +626,7 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	motionGoalY := support.KernelColumn[float32](cols, 38, lo, rows)
 	motionGait := support.KernelColumn[Gait](cols, 39, lo, rows)
 	motionReach := support.KernelColumn[float32](cols, 40, lo, rows)
+	motionJammed := support.KernelColumn[float32](cols, 41, lo, rows)
 	agentRadius := support.KernelColumn[float32](cols, 45, lo, rows)
 	agentSpeed := support.KernelColumn[float32](cols, 46, lo, rows)
 	off := support.KernelColumn[uint8](cols, 47, lo, rows)
@@ -667,6 +669,9 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			} else if routeDirect[i] {
 				routeWaypointX[i] = routeEndX[i]
 				routeWaypointY[i] = routeEndY[i]
+			}
+			if routeDirect[i] && routeGivenOrder[i] == OrderChase {
+				motionJammed[i] = min(motionJammed[i], 7)
 			}
 			wayX := routeWaypointX[i] - motionAtX[i]
 			wayY := routeWaypointY[i] - motionAtY[i]
@@ -860,6 +865,11 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		noiseX := float32((result3 - 0.5) * t6)
 		noiseY := float32((result5 - 0.5) * t6)
 		squeeze := 1 - min(max(float32((motionJammed[i]-6)*0.25), 0), 0.5)
+		against := float32(-0.5 * top)
+		if motionJammed[i] > 9 {
+			squeeze = 0.01
+			against = float32(0.5 * top)
+		}
 		var dodgeX float32
 		var dodgeY float32
 		var pushX float32
@@ -886,7 +896,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 					both := radius2 + result7
 					weight := 2 - float32(float32(2*radius2)/both)
 					sameWay := float32(*support.KernelAt[float32](nearMotionPreferredX, candidate)*aheadX) + float32(*support.KernelAt[float32](nearMotionPreferredY, candidate)*aheadY)
-					if sameWay < float32(-0.5*top) {
+					if sameWay < against {
 						both = float32(both * squeeze)
 					}
 					distance := detmath.Sqrt(float32(toX*toX) + float32(toY*toY) + 1e-12)
@@ -958,6 +968,9 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		wantY := resultY
 		if walking {
 			veer := min(max(float32((motionJammed[i]-1.5)*0.5), 0), 0.7)
+			if !tight || motionJammed[i] > 9 {
+				veer = 0
+			}
 			t13 := max(1-queue, 0.2)
 			t14 := float32(shuffle * 0.65)
 			wantX += float32((motionPreferredX[i]+float32((float32(aheadY*top)-motionPreferredX[i])*veer))*t13) + float32(pushX*t14)
@@ -1020,7 +1033,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 						both2 := radius2 + result8
 						near := both2 + float32(top*headway)
 						if float32(toX2*toX2)+float32(toY2*toY2) < float32(near*near) {
-							if float32(*support.KernelAt[float32](nearMotionPreferredX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY2, candidate2)*aheadY) < float32(-0.5*top) {
+							if float32(*support.KernelAt[float32](nearMotionPreferredX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY2, candidate2)*aheadY) < against {
 								both2 = float32(both2 * squeeze)
 							}
 							distance2 := detmath.Sqrt(float32(toX2*toX2) + float32(toY2*toY2) + 1e-12)
@@ -1079,7 +1092,10 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		vY4 = resultY5
 		full := float32(motionPreferredX[i]*motionPreferredX[i]) + float32(motionPreferredY[i]*motionPreferredY[i])
 		if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.15*full) && queue < 0.8 {
-			motionJammed[i] = min(motionJammed[i]+dt, 10)
+			motionJammed[i] += dt
+			if motionJammed[i] > 9 {
+				motionJammed[i] = 12
+			}
 		} else {
 			motionJammed[i] = max(motionJammed[i]-u3, 0)
 		}

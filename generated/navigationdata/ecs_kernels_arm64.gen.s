@@ -1482,10 +1482,10 @@ TEXT ·steerKernelVector(SB), $48-36
 	MOVD 304(R0), R20
 	MOVD 48(R0), R21
 	MOVD 56(R0), R22
-	MOVD 200(R0), R23
-	MOVD 192(R0), R24
-	MOVD 280(R0), R25
-	MOVD 288(R0), R26
+	MOVD 328(R0), R23
+	MOVD 200(R0), R24
+	MOVD 192(R0), R25
+	MOVD 280(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ (R5), F0
 	FMOVQ 272(R5), F1
@@ -1493,8 +1493,6 @@ TEXT ·steerKernelVector(SB), $48-36
 	FMOVQ 288(R5), F3
 	MOVWU u0+24(FP), R3
 	VDUP R3, V4.S4
-	FMOVQ 192(R5), F5
-	FMOVQ 32(R5), F6
 	MOVWU u1+28(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 16(RSP)
@@ -1504,172 +1502,192 @@ TEXT ·steerKernelVector(SB), $48-36
 loop:
 	LSL $2, R1, R10
 	MOVD 376(R0), R3
-	WORD $0xbc616867 // ldr s7, [x3,x1]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0xbc616865 // ldr s5, [x3,x1]
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
 	MOVD 360(R0), R3
-	WORD $0x3cea6868 // ldr q8, [x3,x10]
-	WORD $0x6ea1e509 // fcmgt v9.4s, v8.4s, v1.4s
-	WORD $0x4ea2f508 // fmin v8.4s, v8.4s, v2.4s
-	VBIF V9.B16, V1.B16, V8.B16
+	WORD $0x3cea6866 // ldr q6, [x3,x10]
+	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
+	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
+	VBIF V7.B16, V1.B16, V6.B16
 	MOVD 368(R0), R3
-	WORD $0x3cea6869 // ldr q9, [x3,x10]
-	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-	WORD $0x4ea2f529 // fmin v9.4s, v9.4s, v2.4s
-	VBIF V10.B16, V0.B16, V9.B16
-	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x4e2bf54b // fmax v11.4s, v10.4s, v11.4s
-	FMOVQ 304(R5), F10
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x4eaaf56a // fmin v10.4s, v11.4s, v10.4s
-	FMOVQ 16(RSP), F11
-	WORD $0x4e28f56b // fmax v11.4s, v11.4s, v8.4s
-	FMOVQ 320(R5), F12
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	FMOVQ 336(R5), F11
-	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
-	FMOVQ 352(R5), F11
-	WORD $0x4e2bf50b // fmax v11.4s, v8.4s, v11.4s
-	WORD $0x4eabf54b // fmin v11.4s, v10.4s, v11.4s
-	WORD $0x3cea69a8 // ldr q8, [x13,x10]
-	VBIT V7.B16, V11.B16, V8.B16
-	WORD $0x3caa69a8 // str q8, [x13,x10]
+	WORD $0x3cea6867 // ldr q7, [x3,x10]
+	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
+	WORD $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
+	VBIF V8.B16, V0.B16, V7.B16
+	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
+	WORD $0x4e29f509 // fmax v9.4s, v8.4s, v9.4s
+	FMOVQ 304(R5), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea8f528 // fmin v8.4s, v9.4s, v8.4s
+	FMOVQ 16(RSP), F9
+	WORD $0x4e26f529 // fmax v9.4s, v9.4s, v6.4s
+	FMOVQ 320(R5), F10
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	FMOVQ 336(R5), F9
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ 352(R5), F9
+	WORD $0x4e29f4c9 // fmax v9.4s, v6.4s, v9.4s
+	WORD $0x4ea9f509 // fmin v9.4s, v8.4s, v9.4s
+	WORD $0x3cea69a6 // ldr q6, [x13,x10]
+	VBIT V5.B16, V9.B16, V6.B16
+	WORD $0x3caa69a6 // str q6, [x13,x10]
 	MOVD 312(R0), R3
-	WORD $0xbc616868 // ldr s8, [x3,x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x6ea58d08 // cmeq v8.4s, v8.4s, v5.4s
-	VEOR V6.B16, V8.B16, V8.B16
-	VEOR V6.B16, V8.B16, V10.B16
-	WORD $0x3cea69cb // ldr q11, [x14,x10]
-	WORD $0x3cea69ec // ldr q12, [x15,x10]
-	WORD $0x3cea6a6d // ldr q13, [x19,x10]
-	WORD $0x3cea6a8e // ldr q14, [x20,x10]
-	WORD $0x3cea6aaf // ldr q15, [x21,x10]
-	WORD $0x3cea6ad0 // ldr q16, [x22,x10]
-	WORD $0x3cea6af1 // ldr q17, [x23,x10]
-	WORD $0xbc616b12 // ldr s18, [x24,x1]
+	WORD $0xbc616866 // ldr s6, [x3,x1]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	FMOVQ 192(R5), F8
+	WORD $0x6ea88cc6 // cmeq v6.4s, v6.4s, v8.4s
+	FMOVQ 32(R5), F9
+	VEOR V9.B16, V6.B16, V6.B16
+	VEOR V9.B16, V6.B16, V9.B16
+	WORD $0x3cea69ca // ldr q10, [x14,x10]
+	WORD $0x3cea69eb // ldr q11, [x15,x10]
+	WORD $0x3cea6a6c // ldr q12, [x19,x10]
+	WORD $0x3cea6a8d // ldr q13, [x20,x10]
+	WORD $0x3cea6aae // ldr q14, [x21,x10]
+	WORD $0x3cea6acf // ldr q15, [x22,x10]
+	WORD $0x3cea6af0 // ldr q16, [x23,x10]
+	WORD $0x3cea6b11 // ldr q17, [x24,x10]
+	WORD $0xbc616b32 // ldr s18, [x25,x1]
 	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
 	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
-	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip1
 	MOVD 168(R0), R3
-	WORD $0xbc616868 // ldr s8, [x3,x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
+	WORD $0xbc616866 // ldr s6, [x3,x1]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
 	MOVD 128(R0), R3
 	WORD $0x3cea6873 // ldr q19, [x3,x10]
 	MOVD 136(R0), R3
 	WORD $0x3cea6874 // ldr q20, [x3,x10]
-	VBIF V8.B16, V11.B16, V19.B16
-	VBIF V8.B16, V12.B16, V20.B16
+	VBIF V6.B16, V10.B16, V19.B16
+	VBIF V6.B16, V11.B16, V20.B16
 	MOVD 184(R0), R3
-	WORD $0xbc616868 // ldr s8, [x3,x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
+	WORD $0xbc616866 // ldr s6, [x3,x1]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
 	MOVD 176(R0), R3
 	WORD $0xbc616875 // ldr s21, [x3,x1]
 	WORD $0x2f08a6b5 // uxtl v21.8h, v21.8b
 	WORD $0x2f10a6b5 // uxtl v21.4s, v21.4h
 	WORD $0x4ea036b5 // cmgt v21.4s, v21.4s, v0.4s
 	VMOV V21.B16, V22.B16
-	VBSL V15.B16, V19.B16, V22.B16
-	VBSL V16.B16, V20.B16, V21.B16
-	VMOV V8.B16, V23.B16
-	VBSL V19.B16, V15.B16, V23.B16
-	VMOV V8.B16, V24.B16
-	VBSL V20.B16, V16.B16, V24.B16
-	VBIT V8.B16, V15.B16, V22.B16
-	VBIT V8.B16, V16.B16, V21.B16
+	VBSL V14.B16, V19.B16, V22.B16
+	VMOV V21.B16, V23.B16
+	VBSL V15.B16, V20.B16, V23.B16
+	VMOV V6.B16, V24.B16
+	VBSL V19.B16, V14.B16, V24.B16
+	VMOV V6.B16, V25.B16
+	VBSL V20.B16, V15.B16, V25.B16
+	VBIT V6.B16, V14.B16, V22.B16
+	VBIT V6.B16, V15.B16, V23.B16
+	MOVD 64(R0), R3
+	WORD $0xbc616866 // ldr s6, [x3,x1]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	FMOVQ 16(R5), F26
+	WORD $0x6eba8cda // cmeq v26.4s, v6.4s, v26.4s
+	VAND V26.B16, V21.B16, V26.B16
+	FMOVQ 368(R5), F6
+	WORD $0x4ea6f606 // fmin v6.4s, v16.4s, v6.4s
+	VBIF V26.B16, V16.B16, V6.B16
 	MOVD 248(R0), R3
-	WORD $0x3cea6868 // ldr q8, [x3,x10]
-	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	WORD $0x3cea6875 // ldr q21, [x3,x10]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 	MOVD 256(R0), R3
-	WORD $0x3cea6879 // ldr q25, [x3,x10]
-	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
-	WORD $0x6e28dd1a // fmul v26.4s, v8.4s, v8.4s
-	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
-	WORD $0x4e3bd75b // fadd v27.4s, v26.4s, v27.4s
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	FMOVQ 368(R5), F26
-	WORD $0x4e3af77a // fmax v26.4s, v27.4s, v26.4s
-	WORD $0x6e3afd3a // fdiv v26.4s, v9.4s, v26.4s
-	FMOVQ 32(RSP), F9
-	WORD $0x4ea9f749 // fmin v9.4s, v26.4s, v9.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x4ea4d639 // fsub v25.4s, v17.4s, v4.4s
-	WORD $0x6e39e41a // fcmge v26.4s, v0.4s, v25.4s
-	WORD $0x6ea08e5b // cmeq v27.4s, v18.4s, v0.4s
-	VAND V27.B16, V26.B16, V27.B16
-	VBSL V18.B16, V5.B16, V27.B16
-	VBIF V10.B16, V11.B16, V19.B16
-	VBIF V10.B16, V12.B16, V20.B16
-	VBIF V10.B16, V13.B16, V23.B16
-	VBIF V10.B16, V14.B16, V24.B16
-	VBIF V10.B16, V15.B16, V22.B16
-	VBIF V10.B16, V16.B16, V21.B16
-	VBIF V10.B16, V0.B16, V8.B16
-	VBIF V10.B16, V0.B16, V9.B16
-	VBIF V10.B16, V17.B16, V25.B16
-	VBIF V10.B16, V18.B16, V27.B16
+	WORD $0x3cea687a // ldr q26, [x3,x10]
+	WORD $0x4ebad6fa // fsub v26.4s, v23.4s, v26.4s
+	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
+	WORD $0x4e3cd77c // fadd v28.4s, v27.4s, v28.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	FMOVQ 384(R5), F27
+	WORD $0x4e3bf79b // fmax v27.4s, v28.4s, v27.4s
+	WORD $0x6e3bfcfb // fdiv v27.4s, v7.4s, v27.4s
+	FMOVQ 32(RSP), F7
+	WORD $0x4ea7f767 // fmin v7.4s, v27.4s, v7.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e27df47 // fmul v7.4s, v26.4s, v7.4s
+	WORD $0x4ea4d63a // fsub v26.4s, v17.4s, v4.4s
+	WORD $0x6e3ae41b // fcmge v27.4s, v0.4s, v26.4s
+	WORD $0x6ea08e5c // cmeq v28.4s, v18.4s, v0.4s
+	VAND V28.B16, V27.B16, V28.B16
+	VBIF V28.B16, V18.B16, V8.B16
+	VBIF V9.B16, V10.B16, V19.B16
+	VBIF V9.B16, V11.B16, V20.B16
+	VBIF V9.B16, V12.B16, V24.B16
+	VBIF V9.B16, V13.B16, V25.B16
+	VBIF V9.B16, V14.B16, V22.B16
+	VBIF V9.B16, V15.B16, V23.B16
+	VBIF V9.B16, V16.B16, V6.B16
+	VBIF V9.B16, V0.B16, V21.B16
+	VBIF V9.B16, V0.B16, V7.B16
+	VBIF V9.B16, V17.B16, V26.B16
+	VBIF V9.B16, V18.B16, V8.B16
 join1:
-	VBIT V7.B16, V19.B16, V11.B16
-	WORD $0x3caa69cb // str q11, [x14,x10]
-	VBIT V7.B16, V20.B16, V12.B16
-	WORD $0x3caa69ec // str q12, [x15,x10]
-	VBIT V7.B16, V23.B16, V13.B16
-	WORD $0x3caa6a6d // str q13, [x19,x10]
-	VBIT V7.B16, V24.B16, V14.B16
-	WORD $0x3caa6a8e // str q14, [x20,x10]
-	VBIT V7.B16, V22.B16, V15.B16
-	WORD $0x3caa6aaf // str q15, [x21,x10]
-	VBIT V7.B16, V21.B16, V16.B16
-	WORD $0x3caa6ad0 // str q16, [x22,x10]
-	WORD $0x3cea6b2a // ldr q10, [x25,x10]
-	VBIT V7.B16, V8.B16, V10.B16
-	WORD $0x3caa6b2a // str q10, [x25,x10]
-	WORD $0x3cea6b48 // ldr q8, [x26,x10]
-	VBIT V7.B16, V9.B16, V8.B16
-	WORD $0x3caa6b48 // str q8, [x26,x10]
-	VBIT V7.B16, V25.B16, V17.B16
-	WORD $0x3caa6af1 // str q17, [x23,x10]
-	VBIT V7.B16, V27.B16, V18.B16
+	VBIT V5.B16, V19.B16, V10.B16
+	WORD $0x3caa69ca // str q10, [x14,x10]
+	VBIT V5.B16, V20.B16, V11.B16
+	WORD $0x3caa69eb // str q11, [x15,x10]
+	VBIT V5.B16, V24.B16, V12.B16
+	WORD $0x3caa6a6c // str q12, [x19,x10]
+	VBIT V5.B16, V25.B16, V13.B16
+	WORD $0x3caa6a8d // str q13, [x20,x10]
+	VBIT V5.B16, V22.B16, V14.B16
+	WORD $0x3caa6aae // str q14, [x21,x10]
+	VBIT V5.B16, V23.B16, V15.B16
+	WORD $0x3caa6acf // str q15, [x22,x10]
+	VBIT V5.B16, V6.B16, V16.B16
+	WORD $0x3caa6af0 // str q16, [x23,x10]
+	WORD $0x3cea6b46 // ldr q6, [x26,x10]
+	VBIT V5.B16, V21.B16, V6.B16
+	WORD $0x3caa6b46 // str q6, [x26,x10]
+	MOVD 288(R0), R3
+	WORD $0x3cea6866 // ldr q6, [x3,x10]
+	VBIT V5.B16, V7.B16, V6.B16
+	MOVD 288(R0), R3
+	WORD $0x3caa6866 // str q6, [x3,x10]
+	VBIT V5.B16, V26.B16, V17.B16
+	WORD $0x3caa6b11 // str q17, [x24,x10]
+	VBIT V5.B16, V8.B16, V18.B16
 	WORD $0x0e612a52 // xtn v18.4h, v18.4s
 	WORD $0x0e212a52 // xtn v18.8b, v18.8h
-	WORD $0xbc216b12 // str s18, [x24,x1]
+	WORD $0xbc216b32 // str s18, [x25,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
 skip1:
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V11.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	VMOV V16.B16, V21.B16
-	VMOV V15.B16, V22.B16
-	VMOV V13.B16, V23.B16
-	VMOV V14.B16, V24.B16
-	VMOV V17.B16, V25.B16
-	VMOV V18.B16, V27.B16
+	VMOV V16.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V18.B16, V8.B16
+	VMOV V10.B16, V19.B16
+	VMOV V11.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V14.B16, V22.B16
+	VMOV V15.B16, V23.B16
+	VMOV V12.B16, V24.B16
+	VMOV V13.B16, V25.B16
+	VMOV V17.B16, V26.B16
 	JMP join1
 
 // func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32, u3 uint32, u4 uint32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32, u13 float32)
-TEXT ·avoidKernelVector(SB), $1008-80
+TEXT ·avoidKernelVector(SB), $1024-80
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
@@ -1767,7 +1785,7 @@ loop:
 	WORD $0x6ea1e56d // fcmgt v13.4s, v11.4s, v1.4s
 	WORD $0x4eacf56b // fmin v11.4s, v11.4s, v12.4s
 	VBIF V13.B16, V1.B16, V11.B16
-	FMOVQ 368(R5), F13
+	FMOVQ 384(R5), F13
 	WORD $0x4e2df56d // fmax v13.4s, v11.4s, v13.4s
 	FMOVQ 64(RSP), F14
 	WORD $0x4e29f5ce // fmax v14.4s, v14.4s, v9.4s
@@ -1805,7 +1823,7 @@ loop:
 	WORD $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 384(R5), F14
+	FMOVQ 400(R5), F14
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x6eaee44e // fcmgt v14.4s, v2.4s, v14.4s
 	VORR V14.B16, V21.B16, V14.B16
@@ -1817,7 +1835,7 @@ loop:
 	FMOVQ F19, 288(RSP)
 	WORD $0x4e861853 // uzp1 v19.4s, v2.4s, v6.4s
 	FMOVQ F17, 304(RSP)
-	FMOVQ 400(R5), F17
+	FMOVQ 416(R5), F17
 	FMOVQ F11, 320(RSP)
 	WORD $0x4eb1842b // add v11.4s, v1.4s, v17.4s
 	WORD $0x6f600442 // ushr v2.2d, v2.2d, #32
@@ -1826,7 +1844,7 @@ loop:
 	FMOVQ 80(RSP), F2
 	WORD $0x4ea28662 // add v2.4s, v19.4s, v2.4s
 	FMOVQ F4, 336(RSP)
-	FMOVQ 416(R5), F4
+	FMOVQ 432(R5), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	FMOVQ F3, 352(RSP)
 	FMOVQ 96(RSP), F3
@@ -1835,19 +1853,19 @@ loop:
 	VEOR V3.B16, V2.B16, V3.B16
 	WORD $0x6f300462 // ushr v2.4s, v3.4s, #16
 	VEOR V2.B16, V3.B16, V2.B16
-	FMOVQ 432(R5), F3
+	FMOVQ 448(R5), F3
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
 	FMOVQ F27, 368(RSP)
 	WORD $0x6f33045b // ushr v27.4s, v2.4s, #13
 	VEOR V27.B16, V2.B16, V27.B16
-	FMOVQ 448(R5), F2
+	FMOVQ 464(R5), F2
 	WORD $0x4ea29f7b // mul v27.4s, v27.4s, v2.4s
 	FMOVQ F25, 384(RSP)
 	WORD $0x6f300779 // ushr v25.4s, v27.4s, #16
 	VEOR V25.B16, V27.B16, V25.B16
 	WORD $0x6f380739 // ushr v25.4s, v25.4s, #8
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 464(R5), F27
+	FMOVQ 480(R5), F27
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
 	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
 	FMOVQ 112(RSP), F11
@@ -1868,61 +1886,67 @@ loop:
 	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
-	FMOVQ 480(R5), F2
+	FMOVQ 496(R5), F2
 	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
 	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
-	FMOVQ 496(R5), F3
+	FMOVQ 512(R5), F3
 	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
 	FMOVQ 240(R5), F4
 	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
 	WORD $0x4e21f484 // fmax v4.4s, v4.4s, v1.4s
 	WORD $0x4ebdf484 // fmin v4.4s, v4.4s, v29.4s
 	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	FMOVQ 528(R5), F3
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	FMOVQ 544(R5), F6
+	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
+	WORD $0x6e2ddfb1 // fmul v17.4s, v29.4s, v13.4s
+	VBIT V11.B16, V10.B16, V4.B16
+	VBIT V11.B16, V17.B16, V3.B16
 	MOVD 208(R0), R3
-	WORD $0x3cea6863 // ldr q3, [x3,x10]
+	WORD $0x3cea6871 // ldr q17, [x3,x10]
 	MOVD 216(R0), R3
-	WORD $0x3cea6866 // ldr q6, [x3,x10]
-	FMOVQ 512(R5), F11
-	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
-	FMOVQ 528(R5), F19
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	FMOVQ 144(RSP), F27
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	FMOVQ F5, 400(RSP)
+	WORD $0x3cea6873 // ldr q19, [x3,x10]
+	FMOVQ 560(R5), F27
+	WORD $0x6e29df66 // fmul v6.4s, v27.4s, v9.4s
+	FMOVQ F11, 400(RSP)
+	FMOVQ 144(RSP), F11
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	FMOVQ F5, 416(RSP)
 	FMOVQ 32(R5), F5
-	FMOVQ F15, 416(RSP)
+	FMOVQ F15, 432(RSP)
 	VEOR V5.B16, V21.B16, V15.B16
-	FMOVQ F23, 432(RSP)
+	FMOVQ F23, 448(RSP)
 	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	FMOVQ F18, 448(RSP)
-	FMOVQ 544(R5), F18
+	FMOVQ F18, 464(RSP)
+	FMOVQ 576(R5), F18
 	WORD $0x6e29fe52 // fdiv v18.4s, v18.4s, v9.4s
-	FMOVQ F7, 464(RSP)
-	FMOVQ F8, 480(RSP)
-	FMOVQ F26, 496(RSP)
-	FMOVQ F24, 512(RSP)
-	FMOVQ F0, 528(RSP)
-	FMOVQ F3, 544(RSP)
-	FMOVQ F6, 560(RSP)
-	FMOVQ F25, 576(RSP)
-	FMOVQ F2, 592(RSP)
-	FMOVQ F9, 608(RSP)
-	FMOVQ F17, 624(RSP)
-	FMOVQ F19, 640(RSP)
-	FMOVQ F4, 656(RSP)
-	FMOVQ F27, 672(RSP)
-	FMOVQ F28, 688(RSP)
-	FMOVQ F30, 704(RSP)
-	FMOVQ F23, 720(RSP)
-	FMOVQ F15, 736(RSP)
-	FMOVQ F13, 752(RSP)
-	FMOVQ F18, 768(RSP)
-	FMOVQ F14, 784(RSP)
-	FMOVQ F21, 800(RSP)
-	FMOVQ F16, 816(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F26, 512(RSP)
+	FMOVQ F24, 528(RSP)
+	FMOVQ F0, 544(RSP)
+	FMOVQ F17, 560(RSP)
+	FMOVQ F19, 576(RSP)
+	FMOVQ F25, 592(RSP)
+	FMOVQ F2, 608(RSP)
+	FMOVQ F9, 624(RSP)
+	FMOVQ F6, 640(RSP)
+	FMOVQ F3, 656(RSP)
+	FMOVQ F4, 672(RSP)
+	FMOVQ F11, 688(RSP)
+	FMOVQ F28, 704(RSP)
+	FMOVQ F30, 720(RSP)
+	FMOVQ F23, 736(RSP)
+	FMOVQ F15, 752(RSP)
+	FMOVQ F13, 768(RSP)
+	FMOVQ F18, 784(RSP)
+	FMOVQ F14, 800(RSP)
+	FMOVQ F21, 816(RSP)
+	FMOVQ F16, 832(RSP)
 	VMOV V1.B16, V0.B16
 	VMOV V1.B16, V2.B16
 	VMOV V1.B16, V3.B16
@@ -1939,27 +1963,27 @@ loop:
 	JMP range1
 pass1:
 	VDUP R6, V9.S4
-	FMOVQ 560(R5), F10
+	FMOVQ 592(R5), F10
 	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	FMOVQ 528(RSP), F11
+	FMOVQ 544(RSP), F11
 	VAND V11.B16, V10.B16, V11.B16
 	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	VMOV V31.D[0], R3
 	CBZ R3, done1
 	ADD R6<<2, R13, R3
 	VLD1R (R3), [V10.S4]
-	FMOVQ 464(RSP), F12
+	FMOVQ 480(RSP), F12
 	WORD $0x4eaad58d // fsub v13.4s, v12.4s, v10.4s
 	ADD R6<<2, R14, R3
 	VLD1R (R3), [V14.S4]
-	FMOVQ 480(RSP), F15
+	FMOVQ 496(RSP), F15
 	WORD $0x4eaed5f0 // fsub v16.4s, v15.4s, v14.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
-	FMOVQ 544(RSP), F13
-	WORD $0x6e30e5b0 // fcmge v16.4s, v13.4s, v16.4s
 	FMOVQ 560(RSP), F13
+	WORD $0x6e30e5b0 // fcmge v16.4s, v13.4s, v16.4s
+	FMOVQ 576(RSP), F13
 	WORD $0x6ead8d2d // cmeq v13.4s, v9.4s, v13.4s
 	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
 	VAND V11.B16, V13.B16, V9.B16
@@ -1976,35 +2000,35 @@ pass1:
 	WORD $0x4eb4f634 // fmin v20.4s, v17.4s, v20.4s
 	VBIT V19.B16, V20.B16, V18.B16
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 576(RSP), F17
+	FMOVQ 592(RSP), F17
 	WORD $0x4e31d551 // fadd v17.4s, v10.4s, v17.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	FMOVQ 592(RSP), F10
+	FMOVQ 608(RSP), F10
 	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	FMOVQ 608(RSP), F14
-	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
 	FMOVQ 624(RSP), F14
+	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
+	FMOVQ 640(RSP), F14
 	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
-	FMOVQ 512(R5), F19
+	FMOVQ 560(R5), F19
 	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
 	ADD R6<<2, R19, R3
 	VLD1R (R3), [V20.S4]
-	FMOVQ 496(RSP), F21
+	FMOVQ 512(RSP), F21
 	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
 	ADD R6<<2, R20, R3
 	VLD1R (R3), [V23.S4]
-	FMOVQ 512(RSP), F24
+	FMOVQ 528(RSP), F24
 	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
 	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	FMOVQ 640(RSP), F22
+	FMOVQ 656(RSP), F22
 	WORD $0x6eb9e6d6 // fcmgt v22.4s, v22.4s, v25.4s
-	FMOVQ 656(RSP), F26
+	FMOVQ 672(RSP), F26
 	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	VBIT V22.B16, V26.B16, V18.B16
 	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
 	WORD $0x6e2add5a // fmul v26.4s, v10.4s, v10.4s
 	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
-	FMOVQ 576(R5), F22
+	FMOVQ 608(R5), F22
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
 	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
 	FMOVQ 352(R5), F26
@@ -2012,12 +2036,12 @@ pass1:
 	WORD $0x6e3bde3c // fmul v28.4s, v17.4s, v27.4s
 	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
 	WORD $0x4eb2d6dd // fsub v29.4s, v22.4s, v18.4s
-	FMOVQ 592(R5), F30
+	FMOVQ 624(R5), F30
 	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	FMOVQ F11, 848(RSP)
+	FMOVQ F11, 864(RSP)
 	WORD $0x6e3effab // fdiv v11.4s, v29.4s, v30.4s
 	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
-	FMOVQ F1, 864(RSP)
+	FMOVQ F1, 880(RSP)
 	FMOVQ (R5), F1
 	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
 	WORD $0x4eb3f573 // fmin v19.4s, v11.4s, v19.4s
@@ -2026,43 +2050,43 @@ pass1:
 	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
 	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
 	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	FMOVQ F2, 880(RSP)
-	FMOVQ 672(RSP), F2
+	FMOVQ F2, 896(RSP)
+	FMOVQ 688(RSP), F2
 	WORD $0x6ebde442 // fcmgt v2.4s, v2.4s, v29.4s
 	VORR V2.B16, V3.B16, V2.B16
-	FMOVQ F2, 896(RSP)
+	FMOVQ F2, 912(RSP)
 	ADD R6<<2, R21, R3
 	VLD1R (R3), [V2.S4]
 	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
-	FMOVQ F3, 912(RSP)
+	FMOVQ F3, 928(RSP)
 	FMOVQ 256(R5), F3
 	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	FMOVQ F19, 928(RSP)
-	FMOVQ 688(RSP), F19
+	FMOVQ F19, 944(RSP)
+	FMOVQ 704(RSP), F19
 	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
 	ADD R6<<2, R22, R3
 	VLD1R (R3), [V19.S4]
 	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	FMOVQ 704(RSP), F23
+	FMOVQ 720(RSP), F23
 	WORD $0x4ea3d6e3 // fsub v3.4s, v23.4s, v3.4s
 	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
-	FMOVQ F0, 944(RSP)
+	FMOVQ F0, 960(RSP)
 	WORD $0x6e23dd40 // fmul v0.4s, v10.4s, v3.4s
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-	FMOVQ F11, 960(RSP)
+	FMOVQ F11, 976(RSP)
 	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
 	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
 	WORD $0x6ea1e417 // fcmgt v23.4s, v0.4s, v1.4s
-	FMOVQ F13, 976(RSP)
-	FMOVQ 608(R5), F13
+	FMOVQ F13, 992(RSP)
+	FMOVQ 640(R5), F13
 	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
 	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
 	VAND V13.B16, V23.B16, V13.B16
-	FMOVQ 720(RSP), F23
-	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
 	FMOVQ 736(RSP), F23
+	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
+	FMOVQ 752(RSP), F23
 	VORR V22.B16, V23.B16, V22.B16
 	VAND V22.B16, V13.B16, V22.B16
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
@@ -2071,7 +2095,7 @@ pass1:
 	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
 	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
 	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	FMOVQ 624(R5), F10
+	FMOVQ 656(R5), F10
 	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
 	ADD R6<<2, R23, R3
 	VLD1R (R3), [V13.S4]
@@ -2079,7 +2103,7 @@ pass1:
 	ADD R6<<2, R24, R3
 	VLD1R (R3), [V23.S4]
 	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
-	FMOVQ F16, 992(RSP)
+	FMOVQ F16, 1008(RSP)
 	WORD $0x4ea0fa30 // fabs v16.4s, v17.4s
 	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
@@ -2088,7 +2112,7 @@ pass1:
 	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
 	WORD $0x6eace5ec // fcmgt v12.4s, v15.4s, v12.4s
 	VAND V12.B16, V16.B16, V12.B16
-	FMOVQ 640(R5), F15
+	FMOVQ 672(R5), F15
 	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	WORD $0x6eb1e5ef // fcmgt v15.4s, v15.4s, v17.4s
 	WORD $0x6ea0f950 // fneg v16.4s, v10.4s
@@ -2100,7 +2124,7 @@ pass1:
 	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
 	WORD $0x4eaad74a // fsub v10.4s, v26.4s, v10.4s
 	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	FMOVQ 656(R5), F15
+	FMOVQ 688(R5), F15
 	WORD $0x4e2fd40f // fadd v15.4s, v0.4s, v15.4s
 	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
 	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
@@ -2127,11 +2151,11 @@ pass1:
 	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
 	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
 	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
-	FMOVQ 752(RSP), F2
+	FMOVQ 768(RSP), F2
 	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
 	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	FMOVQ 768(RSP), F2
+	FMOVQ 784(RSP), F2
 	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
 	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
@@ -2145,15 +2169,15 @@ pass1:
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x6ea98c29 // cmeq v9.4s, v1.4s, v9.4s
-	FMOVQ 784(RSP), F2
+	FMOVQ 800(RSP), F2
 	VAND V2.B16, V29.B16, V2.B16
-	FMOVQ 800(RSP), F10
+	FMOVQ 816(RSP), F10
 	VAND V10.B16, V12.B16, V10.B16
 	VORR V10.B16, V2.B16, V10.B16
 	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	FMOVQ 816(RSP), F2
+	FMOVQ 832(RSP), F2
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 448(RSP), F10
+	FMOVQ 464(RSP), F10
 	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
@@ -2167,18 +2191,18 @@ pass1:
 	VBIF V2.B16, V8.B16, V0.B16
 	VBIF V9.B16, V7.B16, V10.B16
 	VBIF V9.B16, V8.B16, V0.B16
-	FMOVQ 976(RSP), F1
-	FMOVQ 992(RSP), F2
-	FMOVQ 864(RSP), F9
+	FMOVQ 992(RSP), F1
+	FMOVQ 1008(RSP), F2
+	FMOVQ 880(RSP), F9
 	VBIF V1.B16, V9.B16, V2.B16
-	FMOVQ 960(RSP), F11
-	FMOVQ 944(RSP), F12
+	FMOVQ 976(RSP), F11
+	FMOVQ 960(RSP), F12
 	VBIF V1.B16, V12.B16, V11.B16
-	FMOVQ 928(RSP), F13
-	FMOVQ 880(RSP), F15
+	FMOVQ 944(RSP), F13
+	FMOVQ 896(RSP), F15
 	VBIF V1.B16, V15.B16, V13.B16
-	FMOVQ 896(RSP), F16
-	FMOVQ 912(RSP), F17
+	FMOVQ 912(RSP), F16
+	FMOVQ 928(RSP), F17
 	VBIF V1.B16, V17.B16, V16.B16
 	VBIF V1.B16, V4.B16, V3.B16
 	VBIF V1.B16, V5.B16, V14.B16
@@ -2186,7 +2210,7 @@ pass1:
 	VBIF V1.B16, V7.B16, V10.B16
 	VBIF V1.B16, V8.B16, V0.B16
 join2:
-	FMOVQ 848(RSP), F1
+	FMOVQ 864(RSP), F1
 	VBIT V1.B16, V2.B16, V9.B16
 	VBIT V1.B16, V11.B16, V12.B16
 	VMOV V1.B16, V2.B16
@@ -2207,22 +2231,22 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	FMOVQ 752(RSP), F1
+	FMOVQ 768(RSP), F1
 	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	FMOVQ 672(R5), F10
+	FMOVQ 704(R5), F10
 	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
 	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	FMOVQ 688(R5), F6
+	FMOVQ 720(R5), F6
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	FMOVQ 704(R5), F5
+	FMOVQ 736(R5), F5
 	WORD $0x6e25dc2a // fmul v10.4s, v1.4s, v5.4s
 	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
 	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
 	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
 	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
 	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
-	FMOVQ 528(RSP), F13
+	FMOVQ 544(RSP), F13
 	VAND V13.B16, V11.B16, V14.B16
 	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	VMOV V31.D[0], R3
@@ -2233,17 +2257,17 @@ done1:
 	VBIT V11.B16, V10.B16, V4.B16
 	VBIT V11.B16, V12.B16, V6.B16
 skip3:
-	FMOVQ 800(RSP), F10
+	FMOVQ 816(RSP), F10
 	WORD $0x4e6a1dab // bic v11.16b, v13.16b, v10.16b
 	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip4
-	FMOVQ 416(RSP), F12
+	FMOVQ 432(RSP), F12
 	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
 	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
 	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
 	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	FMOVQ 720(R5), F16
+	FMOVQ 752(R5), F16
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
@@ -2262,7 +2286,7 @@ skip3:
 join5:
 	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
 	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
-	FMOVQ 736(RSP), F14
+	FMOVQ 752(RSP), F14
 	VBIF V14.B16, V4.B16, V11.B16
 	VBIF V14.B16, V6.B16, V18.B16
 join4:
@@ -2270,43 +2294,48 @@ join4:
 	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip6
-	FMOVQ 400(RSP), F15
+	FMOVQ 416(RSP), F15
 	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
 	FMOVQ 256(R5), F16
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
 	FMOVQ (R5), F17
 	WORD $0x4e31f4a5 // fmax v5.4s, v5.4s, v17.4s
-	FMOVQ 736(R5), F19
+	FMOVQ 768(R5), F19
 	WORD $0x4eb3f4a5 // fmin v5.4s, v5.4s, v19.4s
-	FMOVQ 352(R5), F20
-	WORD $0x4ea9d695 // fsub v21.4s, v20.4s, v9.4s
-	FMOVQ 592(R5), F22
-	WORD $0x4e36f6b6 // fmax v22.4s, v21.4s, v22.4s
-	FMOVQ 752(R5), F21
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	FMOVQ 512(RSP), F12
-	WORD $0x6e21dd97 // fmul v23.4s, v12.4s, v1.4s
-	FMOVQ 384(RSP), F24
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	FMOVQ 32(R5), F20
+	VEOR V20.B16, V3.B16, V21.B16
+	FMOVQ 400(RSP), F22
+	VORR V22.B16, V21.B16, V22.B16
+	VBIT V22.B16, V17.B16, V5.B16
+	FMOVQ 352(R5), F21
+	WORD $0x4ea9d6b6 // fsub v22.4s, v21.4s, v9.4s
+	FMOVQ 624(R5), F23
+	WORD $0x4e37f6d7 // fmax v23.4s, v22.4s, v23.4s
+	FMOVQ 784(R5), F22
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	FMOVQ 528(RSP), F12
+	WORD $0x6e21dd98 // fmul v24.4s, v12.4s, v1.4s
+	FMOVQ 384(RSP), F25
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FMOVQ 496(RSP), F4
-	WORD $0x6ea0f897 // fneg v23.4s, v4.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	FMOVQ 368(RSP), F25
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	FMOVQ 512(RSP), F4
+	WORD $0x6ea0f898 // fneg v24.4s, v4.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	FMOVQ 368(RSP), F26
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x4e36d4d6 // fadd v22.4s, v6.4s, v22.4s
 	VBIT V10.B16, V0.B16, V11.B16
-	VBIT V10.B16, V21.B16, V18.B16
+	VBIT V10.B16, V22.B16, V18.B16
 join6:
 	WORD $0x6e2bdd60 // fmul v0.4s, v11.4s, v11.4s
 	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
@@ -2337,25 +2366,25 @@ skip7:
 	VMOV V31.D[0], R3
 	CBZ R3, skip8
 	VAND V3.B16, V13.B16, V6.B16
-	FMOVQ F14, 896(RSP)
-	FMOVQ F11, 912(RSP)
-	FMOVQ F9, 928(RSP)
-	FMOVQ F8, 944(RSP)
-	FMOVQ F7, 960(RSP)
-	FMOVQ F3, 976(RSP)
-	FMOVQ F2, 992(RSP)
-	FMOVQ 464(RSP), F0
-	FMOVQ 480(RSP), F1
+	FMOVQ F14, 912(RSP)
+	FMOVQ F11, 928(RSP)
+	FMOVQ F9, 944(RSP)
+	FMOVQ F8, 960(RSP)
+	FMOVQ F7, 976(RSP)
+	FMOVQ F3, 992(RSP)
+	FMOVQ F2, 1008(RSP)
+	FMOVQ 480(RSP), F0
+	FMOVQ 496(RSP), F1
 	FMOVQ 272(R5), F3
-	FMOVQ 560(R5), F5
-	FMOVQ 544(RSP), F7
-	FMOVQ 560(RSP), F8
+	FMOVQ 592(R5), F5
+	FMOVQ 560(RSP), F7
+	FMOVQ 576(RSP), F8
 	FMOVQ 192(R5), F9
 	FMOVQ 176(R5), F10
-	FMOVQ 576(RSP), F12
-	FMOVQ 592(RSP), F13
-	FMOVQ 608(RSP), F14
-	FMOVQ 672(RSP), F15
+	FMOVQ 592(RSP), F12
+	FMOVQ 608(RSP), F13
+	FMOVQ 624(RSP), F14
+	FMOVQ 688(RSP), F15
 	VMOV V17.B16, V16.B16
 	VMOV V17.B16, V18.B16
 	VMOV V17.B16, V19.B16
@@ -2406,15 +2435,15 @@ pass9:
 	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
 	ADD R6<<2, R20, R3
 	VLD1R (R3), [V29.S4]
-	FMOVQ 512(RSP), F30
+	FMOVQ 528(RSP), F30
 	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
 	WORD $0x4e3ed77e // fadd v30.4s, v27.4s, v30.4s
-	FMOVQ 640(RSP), F27
-	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
 	FMOVQ 656(RSP), F27
+	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
+	FMOVQ 672(RSP), F27
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	VBIT V30.B16, V27.B16, V25.B16
-	FMOVQ 576(R5), F27
+	FMOVQ 608(R5), F27
 	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
 	FMOVQ 352(R5), F28
@@ -2433,7 +2462,7 @@ pass9:
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
 	WORD $0x4e3dd71d // fadd v29.4s, v24.4s, v29.4s
 	WORD $0x4e31f7bd // fmax v29.4s, v29.4s, v17.4s
-	FMOVQ 768(R5), F24
+	FMOVQ 800(R5), F24
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x4e3dd77d // fadd v29.4s, v27.4s, v29.4s
 	WORD $0x6e36dd78 // fmul v24.4s, v11.4s, v22.4s
@@ -2471,10 +2500,10 @@ range9:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass9
 done9:
-	FMOVQ 976(RSP), F0
-	FMOVQ 912(RSP), F1
+	FMOVQ 992(RSP), F0
+	FMOVQ 928(RSP), F1
 	VBIT V0.B16, V11.B16, V1.B16
-	FMOVQ 992(RSP), F3
+	FMOVQ 1008(RSP), F3
 	VBIT V0.B16, V2.B16, V3.B16
 	VBIF V0.B16, V17.B16, V18.B16
 	VBIF V0.B16, V17.B16, V19.B16
@@ -2486,7 +2515,7 @@ join8:
 	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	FMOVQ 528(RSP), F6
+	FMOVQ 544(RSP), F6
 	VAND V6.B16, V2.B16, V7.B16
 	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	VMOV V31.D[0], R3
@@ -2528,27 +2557,29 @@ skip11:
 	FMOVQ 336(RSP), F8
 	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
 	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	FMOVQ 656(R5), F1
+	FMOVQ 688(R5), F1
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	FMOVQ 608(R5), F9
-	FMOVQ 928(RSP), F10
+	FMOVQ 640(R5), F9
+	FMOVQ 944(RSP), F10
 	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
 	VAND V10.B16, V1.B16, V10.B16
-	FMOVQ 400(RSP), F1
+	FMOVQ 416(RSP), F1
 	FMOVQ 160(RSP), F9
 	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
 	WORD $0x4e31f529 // fmax v9.4s, v9.4s, v17.4s
 	FMOVQ 176(RSP), F11
 	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	FMOVQ 784(R5), F12
-	WORD $0x4eacf56c // fmin v12.4s, v11.4s, v12.4s
-	VBIT V10.B16, V12.B16, V9.B16
-	FMOVQ 896(RSP), F10
+	FMOVQ 544(R5), F12
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	FMOVQ 816(R5), F13
+	VBIT V12.B16, V13.B16, V11.B16
+	VBIT V10.B16, V11.B16, V9.B16
+	FMOVQ 912(RSP), F10
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip12
-	FMOVQ 432(RSP), F10
+	FMOVQ 448(RSP), F10
 	FMOVQ 192(RSP), F11
 	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
 	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
@@ -2556,7 +2587,7 @@ skip11:
 	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
 	WORD $0x6eabe5ac // fcmgt v12.4s, v13.4s, v11.4s
-	FMOVQ 800(RSP), F15
+	FMOVQ 816(RSP), F15
 	VAND V15.B16, V6.B16, V16.B16
 	VAND V16.B16, V12.B16, V16.B16
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
@@ -2574,27 +2605,27 @@ join13:
 	FMOVQ 304(RSP), F12
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
 	FMOVQ 288(RSP), F12
-	FMOVQ 512(RSP), F16
+	FMOVQ 528(RSP), F16
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	WORD $0x4e30d490 // fadd v16.4s, v4.4s, v16.4s
-	FMOVQ 736(R5), F4
+	FMOVQ 768(R5), F4
 	WORD $0x6e2adc8c // fmul v12.4s, v4.4s, v10.4s
 	WORD $0x6eace60c // fcmgt v12.4s, v16.4s, v12.4s
 	VAND V12.B16, V14.B16, V12.B16
-	FMOVQ 960(RSP), F14
+	FMOVQ 976(RSP), F14
 	VORR V12.B16, V14.B16, V12.B16
 	FMOVQ 272(RSP), F14
 	FMOVQ 208(RSP), F16
 	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
-	FMOVQ 800(R5), F19
+	FMOVQ 832(R5), F19
 	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
 	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
 	FMOVQ 224(RSP), F7
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	VBIT V5.B16, V7.B16, V16.B16
 	VBIF V12.B16, V14.B16, V16.B16
-	FMOVQ 752(RSP), F5
-	FMOVQ 816(R5), F7
+	FMOVQ 768(RSP), F5
+	FMOVQ 848(R5), F7
 	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
 	WORD $0x4ea7f407 // fmin v7.4s, v0.4s, v7.4s
 	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
@@ -2615,7 +2646,7 @@ join12:
 	VBIT V6.B16, V7.B16, V4.B16
 	MOVD 304(R0), R3
 	WORD $0x3caa6864 // str q4, [x3,x10]
-	FMOVQ 944(RSP), F4
+	FMOVQ 960(RSP), F4
 	FMOVQ 32(R5), F7
 	VEOR V7.B16, V4.B16, V7.B16
 	VBIF V7.B16, V0.B16, V5.B16
@@ -2656,11 +2687,11 @@ next:
 	BLT loop
 	RET
 skip2:
-	FMOVQ F11, 848(RSP)
-	FMOVQ F1, 864(RSP)
-	FMOVQ F2, 880(RSP)
-	FMOVQ F3, 912(RSP)
-	FMOVQ F0, 944(RSP)
+	FMOVQ F11, 864(RSP)
+	FMOVQ F1, 880(RSP)
+	FMOVQ F2, 896(RSP)
+	FMOVQ F3, 928(RSP)
+	FMOVQ F0, 960(RSP)
 	VMOV V1.B16, V9.B16
 	VMOV V7.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -2681,28 +2712,29 @@ skip5:
 	JMP join5
 skip4:
 	VMOV V4.B16, V11.B16
-	FMOVQ 416(RSP), F12
+	FMOVQ 432(RSP), F12
 	VMOV V6.B16, V18.B16
 	JMP join4
 skip6:
-	FMOVQ 496(RSP), F4
-	FMOVQ 512(RSP), F12
-	FMOVQ 400(RSP), F15
+	FMOVQ 512(RSP), F4
+	FMOVQ 528(RSP), F12
+	FMOVQ 416(RSP), F15
 	FMOVQ 256(R5), F16
 	FMOVQ (R5), F17
-	FMOVQ 736(R5), F19
-	FMOVQ 352(R5), F20
-	FMOVQ 384(RSP), F24
-	FMOVQ 368(RSP), F25
+	FMOVQ 768(R5), F19
+	FMOVQ 32(R5), F20
+	FMOVQ 352(R5), F21
+	FMOVQ 384(RSP), F25
+	FMOVQ 368(RSP), F26
 	JMP join6
 skip8:
-	FMOVQ F14, 896(RSP)
-	FMOVQ F9, 928(RSP)
-	FMOVQ F8, 944(RSP)
-	FMOVQ F7, 960(RSP)
+	FMOVQ F14, 912(RSP)
+	FMOVQ F9, 944(RSP)
+	FMOVQ F8, 960(RSP)
+	FMOVQ F7, 976(RSP)
 	VMOV V11.B16, V1.B16
 	VMOV V2.B16, V3.B16
-	FMOVQ 608(RSP), F14
+	FMOVQ 624(RSP), F14
 	VMOV V17.B16, V18.B16
 	VMOV V17.B16, V19.B16
 	JMP join8
@@ -2843,7 +2875,7 @@ loop:
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
 	FMOVQ 384(RSP), F10
 	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	FMOVQ 832(R5), F12
+	FMOVQ 864(R5), F12
 	WORD $0x4eacf54c // fmin v12.4s, v10.4s, v12.4s
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
 	FMOVQ 192(R5), F10
@@ -2894,9 +2926,9 @@ skip2:
 	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
 	FMOVQ 96(RSP), F24
 	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	FMOVQ 848(R5), F25
+	FMOVQ 880(R5), F25
 	WORD $0x4eb9f659 // fmin v25.4s, v18.4s, v25.4s
-	FMOVQ 864(R5), F18
+	FMOVQ 896(R5), F18
 	WORD $0x4eb26d92 // smin v18.4s, v12.4s, v18.4s
 	WORD $0x6e39df2c // fmul v12.4s, v25.4s, v25.4s
 	FMOVQ F25, 416(RSP)
@@ -3030,7 +3062,7 @@ pass4:
 	VMOV V31.D[0], R3
 	CBZ R3, skip5
 	WORD $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
-	FMOVQ 880(R5), F16
+	FMOVQ 912(R5), F16
 	WORD $0x4eb06df0 // smin v16.4s, v15.4s, v16.4s
 	VAND V19.B16, V8.B16, V15.B16
 	FMOVQ F12, 832(RSP)
@@ -3396,7 +3428,7 @@ join1:
 	FMOVQ 304(R5), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x4eabf48b // fmin v11.4s, v4.4s, v11.4s
-	FMOVQ 384(R5), F4
+	FMOVQ 400(R5), F4
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
 	WORD $0x6eabe5ab // fcmgt v11.4s, v13.4s, v11.4s
 	VORR V11.B16, V10.B16, V11.B16
@@ -3407,7 +3439,7 @@ join1:
 	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
 	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
 	WORD $0x4ea5354a // cmgt v10.4s, v10.4s, v5.4s
-	FMOVQ 800(R5), F12
+	FMOVQ 832(R5), F12
 	WORD $0x6eace44c // fcmgt v12.4s, v2.4s, v12.4s
 	FMOVQ 16(R5), F13
 	VBIF V12.B16, V6.B16, V13.B16
@@ -3513,37 +3545,39 @@ CONSTANT(304, 0x4100000041000000)
 CONSTANT(320, 0x3f99999a3f99999a)
 CONSTANT(336, 0x4180000041800000)
 CONSTANT(352, 0x3f8000003f800000)
-CONSTANT(368, 0x358637bd358637bd)
-CONSTANT(384, 0x3ca3d70a3ca3d70a)
-CONSTANT(400, 0x9e3779b99e3779b9)
-CONSTANT(416, 0x2c1b3c6d2c1b3c6d)
-CONSTANT(432, 0x85ebca6b85ebca6b)
-CONSTANT(448, 0xc2b2ae35c2b2ae35)
-CONSTANT(464, 0x3380000033800000)
-CONSTANT(480, 0x3a83126f3a83126f)
-CONSTANT(496, 0x40c0000040c00000)
-CONSTANT(512, 0x4000000040000000)
+CONSTANT(368, 0x40e0000040e00000)
+CONSTANT(384, 0x358637bd358637bd)
+CONSTANT(400, 0x3ca3d70a3ca3d70a)
+CONSTANT(416, 0x9e3779b99e3779b9)
+CONSTANT(432, 0x2c1b3c6d2c1b3c6d)
+CONSTANT(448, 0x85ebca6b85ebca6b)
+CONSTANT(464, 0xc2b2ae35c2b2ae35)
+CONSTANT(480, 0x3380000033800000)
+CONSTANT(496, 0x3a83126f3a83126f)
+CONSTANT(512, 0x40c0000040c00000)
 CONSTANT(528, 0xbf000000bf000000)
-CONSTANT(544, 0x3f19999a3f19999a)
-CONSTANT(560, 0x0000010000000100)
-CONSTANT(576, 0x2b8cbccc2b8cbccc)
-CONSTANT(592, 0x3e4ccccd3e4ccccd)
-CONSTANT(608, 0x3f4ccccd3f4ccccd)
-CONSTANT(624, 0x3f8ccccd3f8ccccd)
-CONSTANT(640, 0xbdcccccdbdcccccd)
-CONSTANT(656, 0x3e19999a3e19999a)
-CONSTANT(672, 0x3f9333333f933333)
-CONSTANT(688, 0x3fe666663fe66666)
-CONSTANT(704, 0x3fc000003fc00000)
-CONSTANT(720, 0x3d4ccccd3d4ccccd)
-CONSTANT(736, 0x3f3333333f333333)
-CONSTANT(752, 0x3f2666663f266666)
-CONSTANT(768, 0x3f59999a3f59999a)
-CONSTANT(784, 0x4120000041200000)
-CONSTANT(800, 0x3e99999a3e99999a)
-CONSTANT(816, 0x3cf5c28f3cf5c28f)
-CONSTANT(832, 0x427c0000427c0000)
-CONSTANT(848, 0x4080000040800000)
-CONSTANT(864, 0x0000004000000040)
-CONSTANT(880, 0x0000006400000064)
-GLOBL kernelConstants<>(SB), RODATA|NOPTR, $896
+CONSTANT(544, 0x4110000041100000)
+CONSTANT(560, 0x4000000040000000)
+CONSTANT(576, 0x3f19999a3f19999a)
+CONSTANT(592, 0x0000010000000100)
+CONSTANT(608, 0x2b8cbccc2b8cbccc)
+CONSTANT(624, 0x3e4ccccd3e4ccccd)
+CONSTANT(640, 0x3f4ccccd3f4ccccd)
+CONSTANT(656, 0x3f8ccccd3f8ccccd)
+CONSTANT(672, 0xbdcccccdbdcccccd)
+CONSTANT(688, 0x3e19999a3e19999a)
+CONSTANT(704, 0x3f9333333f933333)
+CONSTANT(720, 0x3fe666663fe66666)
+CONSTANT(736, 0x3fc000003fc00000)
+CONSTANT(752, 0x3d4ccccd3d4ccccd)
+CONSTANT(768, 0x3f3333333f333333)
+CONSTANT(784, 0x3f2666663f266666)
+CONSTANT(800, 0x3f59999a3f59999a)
+CONSTANT(816, 0x4140000041400000)
+CONSTANT(832, 0x3e99999a3e99999a)
+CONSTANT(848, 0x3cf5c28f3cf5c28f)
+CONSTANT(864, 0x427c0000427c0000)
+CONSTANT(880, 0x4080000040800000)
+CONSTANT(896, 0x0000004000000040)
+CONSTANT(912, 0x0000006400000064)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $928

@@ -37,7 +37,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Kernel("navigation.Wake", wakeKernel, nil).Reaching(&wakeKernelPlan),
 		support.Kernel("navigation.Aim", aimKernel, nil, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 27, 29, 31, 32, 33, 34, 37, 38, 39, 42).Reaching(&aimKernelPlan),
 		support.Go("navigation.Plan", bodies["navigation.Plan"], nil),
-		support.Kernel("navigation.Steer", steerKernel, nil, 4, 5, 6, 7, 24, 25, 35, 36, 37, 38, 40),
+		support.Kernel("navigation.Steer", steerKernel, nil, 4, 5, 6, 7, 24, 25, 35, 36, 37, 38, 40, 41),
 		support.Kernel("navigation.Avoid", avoidKernel, nil, 4, 5, 10, 12, 13).Reaching(&avoidKernelPlan),
 		support.Kernel("navigation.Move", moveKernel, nil, 2, 3, 4, 13, 14, 15, 16, 21, 23, 25, 27).Reaching(&moveKernelPlan),
 	}

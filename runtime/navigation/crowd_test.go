@@ -212,6 +212,33 @@ func TestTwoGroupsCrossInAGap(t *testing.T) {
 	}
 }
 
+func TestNobodyIsBlockedForEverInANarrowPlace(t *testing.T) {
+	m := open(30, 9)
+	fill(m, 10, 0, 10, 9, 0)
+	fill(m, 10, 4, 10, 1, 1)
+	for name, block := range map[string]func(s scene){
+		"one that is too wide for the passage": func(s scene) { s.spawn(at(9.4, 4.5), 0.8, nd.Goal{}) },
+		"one that cannot move":                 func(s scene) { s.SetAgentSpeed(s.spawn(at(15, 4.5), 0.45, nd.Goal{}), 0) },
+		"one that comes the other way":         func(s scene) { s.spawn(at(27, 4.5), 0.45, nd.MoveTo(at(2, 7))) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(m)
+			block(s)
+			e := s.spawn(at(3, 4.5), 0.45, nd.MoveTo(at(28, 2)))
+			if s.settle(t, 900, e); s.within([]ecs.Entity{e}, 0.5) < 1 {
+				t.Errorf("it ends at %v", s.position(e))
+			}
+		})
+	}
+}
+
+func TestAnAgentThatWasJammedFindsAGapOnceItIsAlone(t *testing.T) {
+	s := newScene(gated())
+	e := s.spawn(at(39.5, 4.5), 0.4, nd.MoveTo(at(42, 2)))
+	s.SetMotionJammed(e, 5)
+	s.settle(t, 90, e)
+}
+
 func TestRestingAgentsMakeWay(t *testing.T) {
 	s := newScene(open(30, 3))
 	var agents []ecs.Entity

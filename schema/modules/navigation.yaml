@@ -448,6 +448,9 @@ systems:
       } else if Route.Direct {
         Route.Waypoint = Route.End
       }
+      if Route.Direct && Route.Given.Order == OrderChase { // it does not slip through the ring around its target
+        Motion.Jammed = min(Motion.Jammed, 7)
+      }
       way := Route.Waypoint - Motion.At
       Motion.Preferred = way * min(Usable(Agent.Speed)/max(length(way), 1e-6), 1/dt)
       Route.Wait -= dt
@@ -479,8 +482,11 @@ systems:
       stirring := walking || length(course) > 0.02*shuffle
       // This parts agents on one spot, and breaks symmetry.
       noise := vec2(random()-0.5, random()-0.5) * (radius * 0.001)
-      // As a last resort, those who are stuck squeeze past oncoming agents.
-      squeeze := 1 - clamp((Motion.Jammed-6)*0.25, 0, 0.5)
+      // Those who are stuck squeeze past oncoming agents. As a last resort they slip through all but those who go their way.
+      squeeze, against := 1-clamp((Motion.Jammed-6)*0.25, 0, 0.5), -0.5*top
+      if Motion.Jammed > 9 {
+        squeeze, against = 0.01, 0.5*top
+      }
 
       var dodge, push vec2
       var queue float32
@@ -490,7 +496,7 @@ systems:
         to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
         weight := 2 - 2*radius/both // the smaller one gives way more
         sameWay := dot(o.Motion.Preferred, ahead)
-        if sameWay < -0.5*top {
+        if sameWay < against {
           both *= squeeze
         }
         distance := sqrt(dot(to, to) + 1e-12)
@@ -534,6 +540,9 @@ systems:
       if walking {
         // One that makes no headway bears right, which takes it round what will not move and turns a knot of agents.
         veer := clamp((Motion.Jammed-1.5)*0.5, 0, 0.7)
+        if !tight || Motion.Jammed > 9 { // with nobody in its way, that would only hold it against a wall
+          veer = 0
+        }
         want += lerp(Motion.Preferred, vec2(ahead.Y, -ahead.X)*top, veer)*max(1-queue, 0.2) + push*(shuffle*0.65)
       } else {
         want += push * shuffle
@@ -547,7 +556,7 @@ systems:
         for o := range Others {
           to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
           if near := both + top*headway; dot(to, to) < near*near {
-            if dot(o.Motion.Preferred, ahead) < -0.5*top {
+            if dot(o.Motion.Preferred, ahead) < against {
               both *= squeeze
             }
             distance := sqrt(dot(to, to) + 1e-12)
@@ -563,7 +572,9 @@ systems:
 
       full := dot(Motion.Preferred, Motion.Preferred)
       if dot(Motion.Velocity, Motion.Preferred) < 0.15*full && queue < 0.8 {
-        Motion.Jammed = min(Motion.Jammed+dt, 10)
+        if Motion.Jammed += dt; Motion.Jammed > 9 {
+          Motion.Jammed = 12 // time enough to get through
+        }
       } else {
         Motion.Jammed = max(Motion.Jammed-2*dt, 0)
       }
