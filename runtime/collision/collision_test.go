@@ -292,3 +292,21 @@ func TestUpIsAgainstGravity(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkWalls is a tick of 100,000 walls that stand still, with and without the tag Static.
+func BenchmarkWalls(b *testing.B) {
+	for _, name := range []string{"static", "untagged"} {
+		g := newGame(b)
+		for i := range 100_000 {
+			if e := g.wall(v3{X: float32(i % 300 * 3), Y: float32(i / 300 * 3)}); name != "static" {
+				g.RemoveStatic(e)
+			}
+		}
+		g.run(3)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				g.run(1)
+			}
+		})
+	}
+}

@@ -175,7 +175,7 @@ func TestSeamsCatchNothingAndLetNothingThrough(t *testing.T) {
 		l, up := flatFloor(p, kinds), p.direction(v3{Z: 1})
 		l.Build(0)
 		bareSides := slices.Contains(kinds[:], 2) && kinds != [4]int{2, 2, 2, 2} // a mesh has no inside that would cover the side of a box
-		spot := func() v3 { // half are on a seam
+		spot := func() v3 {                                                      // half are on a seam
 			at := v3{X: d.Range(1, 7), Y: d.Range(1, 7)}
 			return [...]v3{at, at, {X: float32(int(at.X)), Y: at.Y}, {X: float32(int(at.X)), Y: float32(int(at.Y))}}[d.IntN(4)]
 		}

@@ -22,8 +22,10 @@ const (
 	Endless = 1e5
 	// MaxSide is the most columns, and the most rows, of a tile grid or a heightfield.
 	MaxSide = 16384
-	// MaxCoordinate bounds every number of a terrain, and MinCell its cells.
-	MaxCoordinate, MinCell = 1e9, 1e-3
+	// MaxCoordinate bounds every number of a terrain.
+	MaxCoordinate = 1e9
+	// MinCell is the least width of a cell.
+	MinCell = 1e-3
 	// BlockSide is how many columns and rows of tiles make a block.
 	BlockSide = 8
 	// bedrock is how far a heightfield's solid reaches below its lowest sample and its origin.
