@@ -80,7 +80,9 @@ func declare(r *asset.Reader, section *source.Node) {
 func finish(r *asset.Reader, t *desc.Template, name *source.Node, fields source.Fields) {
 	for _, needed := range r.Scope.Lookup(base).Template.Parts {
 		if partOf(t, needed.Fragment) == nil {
-			if from := fields["from"].Value; !r.Scope.Flawed(t.Name) {
+			if without := fields["without"].Value; without != nil && !r.Scope.Flawed(t.Name) {
+				r.Errors.Add(without.Pos, "%s lacks %s, which every projectile needs: start from a projectile, and keep that", name.Text, needed.Fragment)
+			} else if from := fields["from"].Value; !r.Scope.Flawed(t.Name) {
 				r.Errors.Add(from.Pos, "%s is not a projectile: start from one, or leave from out and list its fragments", from.Text)
 			}
 			return

@@ -44,6 +44,18 @@ func TestNamedEntriesMustAllBeGiven(t *testing.T) {
 	}
 }
 
+func TestNamedEntriesMayBeSpreadOverFiles(t *testing.T) {
+	l := asset.Loader{Schema: armory(t, "[Fists, Bow, Axe]", ", entries: Weapon")}
+	const some = "assets: {Damage: {Axe: 3, Fists: 1}}"
+	if mustLoad(t, l, some, "assets: {Damage: {Bow: 2}}").Assets().Hash() != mustLoad(t, l, "assets: {Damage: {Fists: 1, Bow: 2, Axe: 3}}").Assets().Hash() {
+		t.Error("two files give other entries than one")
+	}
+	_, err := l.Load(files(some, "assets: {Damage: {Bow: 2, Axe: 4}}"))
+	if want := "b.yaml:1:32: Axe is given twice, first at a.yaml:1:24: keep one"; fmt.Sprint(err) != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
 func TestAReplaysEntriesFollowTheirNames(t *testing.T) {
 	const named = ", entries: Weapon"
 	to := armory(t, "[Club, {name: Hatchet, was: Axe}, {name: Fists, value: 3}]", named)

@@ -47,7 +47,7 @@ func (l Loader) Load(fsys fs.FS, patterns ...string) (*ecs.Assets, error) {
 	if err != nil {
 		return nil, err
 	}
-	sections := append([]Section{{Key: "templates", Declare: declareTemplates}, {Key: "assets", Read: readAssets}}, l.Sections...)
+	sections := append([]Section{{Key: "templates", Declare: declareTemplates}, {Key: "assets", Declare: collectAssets}}, l.Sections...)
 	r := newReader(l.Schema)
 	roots := parse(files, keysOf(sections), r.Errors)
 	if len(roots) < len(files) { // the others would seem full of unknown names
@@ -64,6 +64,7 @@ func (l Loader) Load(fsys fs.FS, patterns ...string) (*ecs.Assets, error) {
 		pass(s.Key, s.Declare)
 	}
 	templates := r.completeTemplates()
+	r.readAssets()
 	for _, s := range sections {
 		pass(s.Key, s.Read)
 	}

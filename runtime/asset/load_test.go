@@ -129,6 +129,22 @@ func TestAnAssetOutgrowsAList(t *testing.T) {
 	}
 }
 
+func TestPartsJoinByNumberWhicheverFileHoldsThem(t *testing.T) {
+	l := asset.Loader{Schema: testSchema(t)}
+	want := mustLoad(t, l, "assets: {Heights: [1, 2, 3, 4]}").Assets().Hash()
+	parts := []string{"{part: 0, items: [1, 2]}", "{part: 9, items: [3]}", "{part: 10, items: [4]}", "{part: 5}"}
+	for range parts {
+		parts = append(parts[1:], parts[0])
+		var contents []string
+		for _, part := range parts {
+			contents = append(contents, "assets: {Heights: "+part+"}")
+		}
+		if mustLoad(t, l, contents...).Assets().Hash() != want {
+			t.Errorf("%q give another list", parts)
+		}
+	}
+}
+
 func repeated(n int, format string) string {
 	var b strings.Builder
 	for i := range n {
@@ -175,6 +191,11 @@ func TestEachFaultGivesOneErrorWithItsPlaceAndRemedy(t *testing.T) {
 		{"assets: {Shop: {Cost: 1}}", "", "a.yaml:1:16", "expected a list"},
 		{"assets: {Heights: [1,5, 2]}", "", "a.yaml:1:20", "decimal comma"},
 		{"assets: {Heights: [1]}", "assets: {heights: [2]}", "b.yaml:1:10", "given twice"},
+		{"assets: {Heights: {part: 1, items: [1]}}", "assets: {Heights: [2]}", "a.yaml:1:10", "whole at b.yaml:1:10"},
+		{"assets: {Heights: {part: 1, items: [1]}}", "assets: {Heights: {part: 1, items: [1]}}", "b.yaml:1:10", "part 1 of Heights is given twice"},
+		{"assets: {Heights: {items: [1]}}", "", "a.yaml:1:10", "have no part"},
+		{"assets: {Heights: {part: 1, item: [1]}}", "", "a.yaml:1:29", "did you mean items?"},
+		{"assets: {Heights: {part: -1, items: [1]}}", "", "a.yaml:1:26", "out of range"},
 		{"assets: {Slabs: [" + strings.Repeat("{}, ", 5000) + "]}", "", "a.yaml:1:17", "256 MiB"},
 		{"templates:\n" + repeated(5000, "  T%d: {fragments: Bulk}\n"), "", "a.yaml:4131:3", "256 MiB"},
 		{strings.Repeat("#", source.MaxFileSize+9), "", "a.yaml:1:1", "split it"},

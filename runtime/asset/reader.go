@@ -14,19 +14,22 @@ type Reader struct {
 	Errors *source.Errors
 
 	schema *desc.Schema
-	// origins holds where each template and asset was given, by qualified name.
+	// origins holds where each template was given, by qualified name.
 	origins  map[string]source.Pos
 	ids      map[uint32]string
 	drafts   []*draft
 	complete bool
-	data     map[string][]byte
+	// given holds what the files say of each asset, and data its elements.
+	given map[string][]source.Entry
+	data  map[string][]byte
 }
 
 func newReader(schema *desc.Schema) *Reader {
 	errs := new(source.Errors)
 	r := &Reader{
 		Scope: source.NewScope(errs, schema.Root.Name, schema.Modules...), Errors: errs,
-		schema: schema, origins: map[string]source.Pos{}, ids: map[uint32]string{}, data: map[string][]byte{},
+		schema: schema, origins: map[string]source.Pos{}, ids: map[uint32]string{},
+		given: map[string][]source.Entry{}, data: map[string][]byte{},
 	}
 	for _, t := range schema.Templates {
 		r.ids[desc.ID(t.Name)] = t.Name

@@ -142,6 +142,7 @@ func declareEntry(r *asset.Reader, classes Classes, levels []string, key, value 
 		case fields["from"].Value != nil:
 		case !ok:
 			// Without the class's template, these would be refused for fragments that it has.
+			delete(fields, "without")
 			delete(fields, "defaults")
 			delete(fields, "on")
 			delete(fields, "off")

@@ -5,19 +5,28 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
-// Entries returns the wire bytes of an asset whose entries an enum names, from the map in e.
-// It must give each one, so that no reference leads to a value that nobody wrote.
-func (s *Scope) Entries(e Entry, t *desc.Type) ([]byte, bool) {
-	enum := t.Index
-	if e.Value.Kind != Map && !e.Value.Empty() {
-		s.errs.Add(e.Value.Pos, "%s has an entry for each %s: write a map such as {%s: ...}", e.Key.Text, s.short(enum.Name), enum.Values[0].Name)
-		return nil, false
-	}
+// Entries returns the wire bytes of an asset whose entries an enum names, from one or more maps.
+// Together they must give each entry once, so that no reference leads to a value that nobody wrote.
+func (s *Scope) Entries(parts []Entry, t *desc.Type) ([]byte, bool) {
+	e, enum := parts[0], t.Index
 	if !s.Spend(e.Value.Pos, t.MaxWire) {
 		return nil, false
 	}
 	w := writer{Scope: s}
-	given := w.byMember(e.Value, enum.Type)
+	given := make([]*Node, len(enum.Values))
+	for _, part := range parts {
+		if part.Value.Kind != Map && !part.Value.Empty() {
+			w.fail(part.Value.Pos, "%s has an entry for each %s: write a map such as {%s: ...}", part.Key.Text, s.short(enum.Name), enum.Values[0].Name)
+			continue
+		}
+		for i, n := range w.byMember(part.Value, enum.Type) {
+			if n != nil && given[i] != nil {
+				w.fail(n.Pos, "%s is given twice, first at %s: keep one", enum.Values[i].Name, given[i].Pos)
+			} else if n != nil {
+				given[i] = n
+			}
+		}
+	}
 	var missing []string
 	for i, n := range given {
 		if n == nil {

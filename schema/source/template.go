@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
@@ -13,7 +14,9 @@ import (
 const partCost = 256
 
 // TemplateKeys returns the keys that every template takes. [Scope.Templates] reads all but "was".
-func TemplateKeys() []string { return []string{"from", "fragments", "defaults", "off", "on", "was"} }
+func TemplateKeys() []string {
+	return []string{"from", "without", "fragments", "defaults", "off", "on", "was"}
+}
 
 // A Draft is a named template, and the map that describes its parts.
 type Draft struct {
@@ -71,24 +74,48 @@ func (s *Scope) inherit(t, parent *desc.Template, pos Pos) bool {
 	return !s.flawed[parent.Name]
 }
 
+// leaveOut removes the inherited parts that without names, and returns their names.
+func (s *Scope) leaveOut(t *desc.Template, without *Node) map[string]bool {
+	names := map[string]bool{}
+	for _, item := range without.Items() {
+		name, _, ok := s.Resolve(item, desc.ClassFragment)
+		if !ok || !s.once(names, name, item, "without") {
+			continue
+		}
+		if i := slices.IndexFunc(t.Parts, func(p desc.Part) bool { return p.Fragment == name }); i >= 0 {
+			t.Parts = slices.Delete(t.Parts, i, i+1)
+		} else if !s.flawed[t.Name] {
+			s.errs.Add(item.Pos, "%s does not inherit %s: remove it from without", s.short(t.Name), item.Text)
+		}
+	}
+	return names
+}
+
 func (s *Scope) parts(t *desc.Template, fields Fields) {
+	leftOut := s.leaveOut(t, fields["without"].Value)
 	index := make(map[string]int, len(t.Parts))
 	for i, p := range t.Parts {
 		index[p.Fragment] = i
 	}
-	listed := map[string]bool{}
+	listed := maps.Clone(leftOut)
 	for _, item := range fields["fragments"].Value.Items() {
 		name, _, ok := s.Resolve(item, desc.ClassFragment)
+		where := "fragments"
+		if leftOut[name] {
+			where = "fragments and without"
+		}
 		if _, inherited := index[name]; !ok {
 			s.Flaw(t.Name)
-		} else if s.once(listed, name, item, "fragments") && !inherited {
+		} else if s.once(listed, name, item, where) && !inherited {
 			index[name], t.Parts = len(t.Parts), append(t.Parts, desc.Part{Fragment: name})
 		}
 	}
 	part := func(n *Node, seen map[string]bool, where string) (*desc.Part, *desc.Record) {
 		name, d, ok := s.Resolve(n, desc.ClassFragment)
 		i, has := index[name]
-		if ok && !has && !s.flawed[t.Name] {
+		if !has && leftOut[name] {
+			s.errs.Add(n.Pos, "%s is without %s: remove it here, or from without", s.short(t.Name), n.Text)
+		} else if ok && !has && !s.flawed[t.Name] {
 			s.errs.Add(n.Pos, "%s does not have %s: add it to fragments", s.short(t.Name), n.Text)
 		}
 		if !has || !s.once(seen, name, n, where) {

@@ -41,6 +41,23 @@ Veteran: {from: Unit, fragments: [Tag, Health], defaults: {Health: {Now: 5}}}`)
 	}
 }
 
+func TestWithoutRemovesAnInheritedFragmentAndItsValues(t *testing.T) {
+	s := testSchema(t)
+	drafts, errs := readTemplates(t, s, `
+Tagged: {from: Unit, fragments: Tag}
+Ghost: {from: Tagged, without: Health}
+Reborn: {from: Ghost, fragments: Health}`)
+	got := [][]desc.Part{drafts[0].Template.Parts, drafts[1].Template.Parts, drafts[2].Template.Parts}
+	want := [][]desc.Part{
+		{{Fragment: "g.Health", Value: []byte{1, 2}, Off: true}, {Fragment: "g.Tag"}},
+		{{Fragment: "g.Tag"}},
+		{{Fragment: "g.Tag"}, {Fragment: "g.Health"}},
+	}
+	if errs != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v (%v)", got, want, errs)
+	}
+}
+
 func TestABadTemplateGivesOneError(t *testing.T) {
 	s := testSchema(t)
 	for content, cause := range map[string]string{
@@ -49,6 +66,10 @@ func TestABadTemplateGivesOneError(t *testing.T) {
 		"A: {from: Unti, off: Health}":                          "did you mean Unit",
 		"A: {fragments: Helth}\nB: {from: A, off: Health}":      "did you mean Health",
 		"A: {fragments: [Tag, tag]}":                            "twice",
+		"A: {from: Unit, without: Tag}":                         "does not inherit Tag",
+		"A: {from: Unti, without: Health}":                      "did you mean Unit",
+		"A: {from: Unit, without: Health, fragments: Health}":   "twice in fragments and without",
+		"A: {from: Unit, without: Health, on: Health}":          "A is without Health",
 		"A: {fragments: Tag, off: Tag}":                         "toggle: true",
 		"A: {from: Unit, off: Health, on: Health}":              "twice",
 		"A: {fragments: Tag, defaults: {Health: {Now: 1}}}":     "add it to fragments",

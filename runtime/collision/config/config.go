@@ -74,6 +74,8 @@ func (s *section) finish(r *asset.Reader, t *desc.Template, name *source.Node, f
 	}
 	if i := slices.IndexFunc(t.Parts, func(p desc.Part) bool { return p.Fragment == fragment }); i >= 0 {
 		t.Parts[i].Value = cd.Terrain{Shape: own.shape.Name}.AppendBlit(nil)
+	} else if without := fields["without"].Value; without != nil && !r.Scope.Flawed(t.Name) {
+		r.Errors.Add(without.Pos, "%s lacks %s, which all terrain needs: start from %s, and keep that", name.Text, fragment, base)
 	} else if from := fields["from"].Value; !r.Scope.Flawed(t.Name) {
 		r.Errors.Add(from.Pos, "%s has no %s: start from %s, or leave from out", from.Text, fragment, base)
 	}
