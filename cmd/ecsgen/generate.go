@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 
 	"github.com/ecsgen/ecsgen/gen"
 )
@@ -24,7 +27,12 @@ func withSchema(flags *flag.FlagSet, act func(p *gen.Package, stdout, stderr io.
 }
 
 func generate(flags *flag.FlagSet) action {
-	return withSchema(flags, func(p *gen.Package, _, _ io.Writer) error { return p.Write() })
+	return withSchema(flags, func(p *gen.Package, _, _ io.Writer) error {
+		// An interrupt, as from ecsgen watch, would leave half the files and a staging folder.
+		_, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		defer stop()
+		return p.Write()
+	})
 }
 
 func diff(flags *flag.FlagSet) action {

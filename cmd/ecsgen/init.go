@@ -39,9 +39,10 @@ func initProject(flags *flag.FlagSet) action {
 		}
 		fmt.Fprintf(stdout, "Wrote a starter game in %s. In that folder:\n\n", args[0])
 		if workspace, _ := goCommand(args[0], nil, "env", "GOWORK").Output(); !isOff(workspace) {
-			fmt.Fprintln(stdout, "  go work use .  add it to the workspace around it")
+			fmt.Fprintln(stdout, "  go work use .         add it to the workspace around it")
 		}
-		fmt.Fprint(stdout, "  go run .       play it\n  go generate    after each change to schema.yaml\n")
+		fmt.Fprint(stdout, "  go run .              play it\n  go generate           after each change to schema.yaml\n"+
+			"  go tool ecsgen watch  keep it running while you edit\n")
 		return nil
 	}
 }

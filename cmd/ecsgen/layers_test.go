@@ -15,7 +15,7 @@ var layers = [][]string{
 	{"schema"},
 	{"runtime/internal"},
 	{"runtime/ecs", "runtime/delta", "runtime/support"},
-	{"runtime/spatial", "runtime/asset", "runtime/record", "runtime/kernelmath"},
+	{"runtime/spatial", "runtime/asset", "runtime/record", "runtime/kernelmath", "runtime/live"},
 	{"gen"},
 	{"runtime/inspect"},
 	{"cmd"},
@@ -70,6 +70,7 @@ func TestPackagesImportOnlyFromTheirLayerAndThoseBefore(t *testing.T) {
 func TestGamesLinkNoToolOrNetworkLibraryUnasked(t *testing.T) {
 	users := map[string][]string{
 		"github.com/dave/jennifer":           {"gen", "cmd", "benchmarks"},
+		"github.com/fsnotify":                {"cmd"},
 		"golang.org/x/tools":                 {"gen", "cmd", "benchmarks"},
 		"github.com/quic-go":                 {"sync/transport/quic", "sync/transport/webtransport", "sync/transport/internal/udp"},
 		"github.com/quic-go/quic-go/http3":   {"sync/transport/webtransport"},

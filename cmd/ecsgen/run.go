@@ -20,6 +20,7 @@ var commands = []command{
 	{"generate", "[-out DIR] FILE...", "write the Go code of a schema", generate},
 	{"check", "[-out DIR] [-against OLD] FILE...", "validate a schema, and list what breaks saves or the wire", check},
 	{"diff", "[-out DIR] FILE...", "exit 1 if the generated code is stale", diff},
+	{"watch", "[-tags TAGS] [PACKAGE] [-- ARGUMENTS]", "rebuild and restart a game on each change, and keep its world", watchGame},
 	{"vet", "[-fix] [-tests] [-tags TAGS] PACKAGES", "report what makes systems nondeterministic", vetPackages},
 	{"explain", "[-out DIR] FILE...", "show bytes per entity, systems and stages in order, and which kernels are vectorized", explain},
 	{"inspect", "[-serve [-port N]] [-tick N] [-search TERMS] [-limit N] [-memory MIB] FILE", "print or serve a save, a replay or a desync report", inspectFile},
