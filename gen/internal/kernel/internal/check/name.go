@@ -153,6 +153,11 @@ func (c *checker) unknown(at ast.Node, module, word string) value {
 			return c.errorf(at, "%s is of another module: write %s", word, qualified)
 		}
 	}
+	for _, m := range c.Schema.Modules {
+		if isQualified(at) && slices.Contains(c.Schema.Lookup(m.Name+"."+name).Was(), module+"."+name) {
+			return c.errorf(at, "%s has moved to another module: write %s.%s", c.text(at), m.Name, name)
+		}
+	}
 	return c.errorf(at, "unknown name %s: %s", c.text(at), suggest(word, c.candidates(module, !isQualified(at)),
 		"check its spelling, or declare it"))
 }
