@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -101,11 +102,20 @@ func (c *client) beginRewind() {
 
 func (c *client) keepNearestMovers() {
 	p, moving := &c.prediction, c.prediction.rewind.moving
+	places := make([]detmath.Vec3, 0, 8) // enough for a player's bodies, and bounded for an army
+	for _, r := range p.own[:min(len(p.own), cap(places))] {
+		places = append(places, delta.Position(c.world, r.entity))
+	}
+	for _, s := range p.spawns.all {
+		if len(places) < cap(places) && s.visible {
+			places = append(places, delta.Position(c.world, s.shown.entity))
+		}
+	}
 	for i := range moving {
 		m, at := &moving[i], delta.Position(c.world, moving[i].entity)
 		m.gap = math.MaxFloat32
-		for _, r := range p.own[:min(len(p.own), 8)] { // enough for a player's bodies, and bounded for an army
-			m.gap = min(m.gap, at.Distance(delta.Position(c.world, r.entity)))
+		for _, place := range places {
+			m.gap = min(m.gap, at.Distance(place))
 		}
 	}
 	slices.SortFunc(moving, func(a, b mover) int { return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(a.id, b.id)) })

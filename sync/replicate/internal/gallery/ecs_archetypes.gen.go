@@ -182,5 +182,8 @@ func (w *World) SpawnRocketBatchInto(dst []ecs.Entity, v Rocket, n int) {
 	w.rocketArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
+// BarrierTemplate is the ID of gallery.Barrier.
+const BarrierTemplate ecs.TemplateID = 0xb2e58d16
+
 // GrenadeTemplate is the ID of gallery.Grenade.
 const GrenadeTemplate ecs.TemplateID = 0x9914e000

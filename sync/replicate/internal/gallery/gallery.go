@@ -66,9 +66,9 @@ func fire(s ShootSystem, r ShootRow, at detmath.Vec3, input Input) (shot ecs.Ent
 		for range Pellets {
 			shot = launch(RocketTemplate, 0.5)
 		}
-	case WeaponRifle: // it hits what is within half a metre of the Y that it aims at
+	case WeaponRifle: // it hits what is ahead, and within half a metre of the Y that it aims at
 		for target := range s.Targets().Rows() {
-			if miss := target.TransformPosition().Y - input.Aim.Y; max(miss, -miss) < 0.5 {
+			if miss := target.TransformPosition().Y - input.Aim.Y; max(miss, -miss) < 0.5 && target.TransformPosition().X >= 0 {
 				s.EmitTagged(Tagged{By: r.Entity(), Whom: target.Entity()})
 			}
 		}

@@ -26,6 +26,7 @@ archetypes:
       projectile.Launch: {Lifespan: 1, Ballistic: {Solver: Direct, Speed: 30}}
       projectile.Flight: {GravityScale: 0}
 templates:
+  Barrier: {from: collision.Wall, defaults: {collision.Box: {HalfSize: [0.5, 9, 9]}}}
   Grenade:
     from: Rocket
     fragments: [projectile.Bounce]

@@ -108,9 +108,11 @@ func (m *match) follow(p *player, frames int) (host, drawn []detmath.Vec3) {
 func TestAGrenadeBouncesAheadAsItWillOnTheHost(t *testing.T) {
 	m := newMatch(t, 1, steady, 1, replicate.Config{})
 	p := m.players[0]
+	m.w.Core.SetTransformPosition(m.w.Spawn(BarrierTemplate), ahead.Scale(3))
+	m.run(30)
 	p.input.Weapon, p.input.Aim = WeaponGrenade, detmath.Vec3{X: 1, Z: -3} // its first bounce comes before the host has spawned it
 	host, drawn := m.follow(p, 150)
-	if len(drawn) != len(host) || len(host) < 110 || host[30].Z < host[20].Z {
+	if len(drawn) != len(host) || len(host) < 110 || host[30].Z < host[20].Z || host[100].X > host[90].X {
 		t.Fatalf("it is drawn in %d frames, and flies for %d ticks", len(drawn), len(host))
 	}
 	for i := 1; i < len(host); i++ {
@@ -225,6 +227,9 @@ func TestAShotThatEndsWithinAnUpdateIsToldOnce(t *testing.T) {
 func TestEveryReplayOfAShotSeesWhatItWasAimedAt(t *testing.T) {
 	m := newMatch(t, 1, steady, 1, replicate.Config{})
 	p := m.players[0]
+	for i := range 70 { // more than a replay moves, but farther away, and out of the line of fire
+		m.w.Core.SetTransformPosition(m.w.SpawnDummy(DefaultDummy()), detmath.Vec3{X: -100, Z: float32(i)})
+	}
 	dummy := m.w.SpawnDummy(DefaultDummy())
 	m.run(60)
 	p.input.Weapon = WeaponRifle
@@ -291,6 +296,57 @@ func TestASpawnThatChangesHandsOrOutlivesTheMatchIsLeftAsTheHostHasIt(t *testing
 	}
 	if p.State() != session.Ended || p.w.Len() != m.w.Len() || fired.counts() != [4]int{1, 0, 1, 0} {
 		t.Errorf("the client is %v with %d of %d entities, and the events were %v", p.State(), p.w.Len(), m.w.Len(), fired.counts())
+	}
+}
+
+func TestWhateverHappensEachEffectIsSettledAndNoSpawnIsLeft(t *testing.T) {
+	for seed := range *seeds {
+		awful := simnet.Link{Latency: 50 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.2, Duplicate: 0.1, Reorder: 0.2}
+		m, r := newMatch(t, seed, steady, 1, replicate.Config{BytesPerSecond: []int{0, 1500}[seed%2]}), rand.New(rand.NewPCG(seed, 2))
+		p, saved := m.players[0], Bind(m.w.Clone())
+		m.w.Core.SetTransformPosition(m.w.SpawnDummy(DefaultDummy()), detmath.Vec3{X: 9, Z: 2})
+		m.net.SetLink(awful)
+		var fired, died tally
+		hostFired := 0
+		for frame := range 600 {
+			switch chance := r.IntN(60); {
+			case frame >= 360:
+				m.net.SetLink(steady)
+				m.must(m.host.SetPaused(false))
+				p.link.Heal()
+				p.input.Hold = false
+			case chance < 6:
+				p.input = Input{Move: r.Float32() - 0.5, Aim: ahead, Weapon: Weapon(r.IntN(4)), Hold: r.IntN(3) == 0, Fire: true}
+			case chance < 8:
+				m.w.SetGun(p.body, Gun{Ammo: r.Int32N(9), Cooldown: r.Int32N(12)})
+			case chance < 10 && len(shotsOf(m.w, p)) > 0:
+				m.w.Despawn(shotsOf(m.w, p)[0])
+			case chance == 10:
+				p.link.Partition()
+			case chance == 11:
+				m.must(m.host.SetPaused(true))
+			case chance == 12 && frame%5 == 0:
+				m.w.CopyFrom(saved)
+			case chance > 50:
+				m.must(m.host.SetPaused(false))
+				p.link.Heal()
+			}
+			m.run(1)
+			for range session.Effects[Fired](m.host) {
+				hostFired++
+			}
+			for e := range session.Effects[Fired](p) {
+				note(t, &fired, e)
+			}
+			for e := range session.Effects[projectiledata.Died](p) {
+				note(t, &died, e)
+			}
+		}
+		m.must(p.w.Dynamic().Verify())
+		if p.w.Len() != m.w.Len() || fired.confirmed+fired.unforeseen != hostFired ||
+			fired.predicted != fired.confirmed+fired.cancelled || died.predicted != died.confirmed+died.cancelled {
+			t.Errorf("seed %d: %d of %d entities are left, and %d shots gave %v and %v", seed, p.w.Len(), m.w.Len(), hostFired, fired.counts(), died.counts())
+		}
 	}
 }
 
