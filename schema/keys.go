@@ -25,7 +25,7 @@ var sections = []section{
 // The keys of each map. A test holds the JSON Schema and the reference to them.
 var (
 	fileKeys      = append([]string{"package", "module", "imports", "constructor", "views", "phases", "replicate", "marks"}, sectionKeys()...)
-	fieldKeys     = []string{"type", "default", "count", "max", "was", "relation", "cycles", "inverse", "pulse", "edges"}
+	fieldKeys     = []string{"type", "default", "range", "count", "max", "was", "relation", "cycles", "inverse", "pulse", "edges"}
 	enumValueKeys = []string{"name", "value", "was"}
 	lookupKeys    = []string{"read", "write"}
 	replicateKeys = append([]string{"owner", "position", "predict"}, marksKeys...)

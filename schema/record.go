@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/schema/source"
@@ -110,13 +111,41 @@ func (b *builder) readFields(it *item, n *source.Node) map[string]*source.Node {
 		b.relation(it, field, f)
 		field.Pulse, _ = f["pulse"].Value.Bool(&b.errs)
 		field.Edges, _ = f["edges"].Value.Bool(&b.errs)
+		b.fieldRange(field, f["range"])
 		b.fieldDefault(it, field, f["default"].Value)
+		if len(field.Range) > 0 && f["default"].Value == nil && (field.Range[0] > 0 || field.Range[1] < 0) {
+			b.errs.Add(f["range"].Key.Pos, "%s starts at 0, which is out of its range: give it a default", field.Name)
+		}
 		it.Record.Fields, b.keys[field] = append(it.Record.Fields, field), e.Key
 	}
 	if !complete {
 		b.scope.Flaw(it.name)
 	}
 	return keys
+}
+
+func (b *builder) fieldRange(field *desc.Field, e source.Entry) {
+	if e.Value == nil {
+		return
+	}
+	t := desc.Builtin(field.TypeName)
+	if t == nil || t.Kind != desc.KindInt && t.Kind != desc.KindUint && t.Kind != desc.KindFloat || field.Count+field.Max > 0 {
+		b.errs.Add(e.Key.Pos, "only a single number can have a range: remove it")
+		return
+	}
+	var ends []float64
+	for _, n := range e.Value.Items() {
+		wire, ok := b.scope.Value(n, t, nil)
+		if !ok {
+			return
+		}
+		ends = append(ends, source.Float(t, wire))
+	}
+	if len(ends) != 2 || ends[0] > ends[1] || math.IsInf(ends[0], 0) || math.IsInf(ends[1], 0) {
+		b.errs.Add(e.Value.Pos, "a range is two finite numbers: write [least, greatest]")
+		return
+	}
+	field.Range = ends
 }
 
 func (b *builder) fieldDefault(it *item, field *desc.Field, value *source.Node) {
@@ -217,7 +246,7 @@ func (b *builder) readDefaults() {
 		if t == nil { // its record was dropped
 			continue
 		}
-		if wire, ok := b.scope.Value(d.value, t, nil); ok && !bytes.Equal(wire, t.AppendDefault(nil)) {
+		if wire, ok := b.scope.Value(d.value, t, nil); ok && b.scope.InRange(d.value, d.field, wire) && !bytes.Equal(wire, t.AppendDefault(nil)) {
 			d.field.Default = wire
 		}
 	}

@@ -3,7 +3,6 @@ package schema
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -260,8 +259,7 @@ func (b *builder) float(n *source.Node) float64 {
 	if !ok {
 		return math.NaN()
 	}
-	v, _ := strconv.ParseFloat(t.Format(wire), 64) // Format keeps every digit
-	return v
+	return source.Float(t, wire)
 }
 
 func (b *builder) positive(e source.Entry) float64 {

@@ -121,7 +121,7 @@ func (s *Schema) essence(m *Module, used map[string]bool) *Module {
 		}
 	}
 	record := func(r *Record) {
-		r.Was, r.Fields = nil, edited(r.Fields, func(f *Field) { f.Was, f.Inverse = nil, "" })
+		r.Was, r.Fields = nil, edited(r.Fields, func(f *Field) { f.Was, f.Inverse, f.Range = nil, "", nil })
 	}
 	buffer := func(b *Buffer) { b.Was, b.Length = nil, 0 }
 	system := func(y *System) {

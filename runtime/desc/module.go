@@ -126,6 +126,8 @@ type Field struct {
 	IndexName string `json:"index,omitempty"`
 	// Default is the whole field's wire bytes, or empty for its type's default.
 	Default []byte `json:"default,omitempty"`
+	// Range is empty, or the least and the greatest number that a schema or a data file may give it.
+	Range []float64 `json:"range,omitempty"`
 	// Self marks a template field of a fragment, which each template that has the
 	// fragment sets to its own ID unless its defaults name another.
 	Self bool `json:"self,omitempty"`

@@ -140,6 +140,25 @@ func (s *Scope) numberBits(n *Node, t *desc.Type) (uint64, bool) {
 	return math.Float64bits(v), err == nil
 }
 
+// Float returns the number that the wire bytes of an integer or a float are written as.
+func Float(t *desc.Type, wire []byte) float64 {
+	v, _ := strconv.ParseFloat(t.Format(wire), 64) // Format keeps every digit
+	return v
+}
+
+// InRange reports whether the value that was read from n is within its field's range, and otherwise adds the fault.
+func (s *Scope) InRange(n *Node, f *desc.Field, wire []byte) bool {
+	if len(f.Range) != 2 {
+		return true
+	}
+	v := Float(f.Type, wire)
+	within := v >= f.Range[0] && v <= f.Range[1]
+	if !within {
+		s.errs.Add(n.Pos, "%s is out of range for %s: use a number from %v to %v", n.Text, f.Name, f.Range[0], f.Range[1])
+	}
+	return within
+}
+
 // Literal reads a bool or finite number as the value of a [desc.Constant]. The
 // type is nil for an untyped one, which stays a float if it is written as one.
 func (s *Scope) Literal(n *Node, t *desc.Type) (string, bool) {

@@ -96,7 +96,11 @@ func (w *writer) record(n *Node, t *desc.Type, base []byte) {
 	}
 	r := blit.NewReader(base)
 	for i, f := range fields {
+		start, faults := len(w.out), len(*w.errs)
 		w.over(given[i], f.Type, f.Type.Next(&r))
+		if given[i] != nil && len(*w.errs) == faults {
+			w.require(w.InRange(given[i], f, w.out[start:]))
+		}
 	}
 }
 
