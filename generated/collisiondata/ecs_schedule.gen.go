@@ -32,6 +32,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("collision.NoteColliders", bodies["collision.NoteColliders"], nil),
 		support.Go("collision.EditTiles", bodies["collision.EditTiles"], nil),
 		support.Go("collision.IndexEarly", bodies["collision.IndexEarly"], nil),
+		support.Go("collision.IndexUpdated", bodies["collision.IndexUpdated"], nil),
 		support.Go("collision.FindAttached", bodies["collision.FindAttached"], nil),
 		support.Go("collision.PlaceColliders", bodies["collision.PlaceColliders"], func() bool {
 			return placeCollidersWhen(w)

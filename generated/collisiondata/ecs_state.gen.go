@@ -62,8 +62,8 @@ func WithCorners(values []detmath.Vec3) ecs.Option {
 // Colliders returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
 //
-// Colliders holds the ground, and every collider under its entity's Bits: where it began
-// the tick, and from IndexColliders on, where it was then.
+// Colliders holds the ground, and every collider under its entity's Bits: where it was at
+// the last of IndexEarly, IndexUpdated and IndexColliders.
 func (w *World) Colliders() *spatial.Index { return w.collidersResource }
 
 // Found returns the resource, which every restore and copy resets, and a rollback that

@@ -117,6 +117,23 @@ func TestTheIndexHasEachColliderWhereItBeginsTheTickAndThenWhereItEndsIt(t *test
 	}
 }
 
+func TestAMoverInPhysicsSeesWhereUpdateLeftEachCollider(t *testing.T) {
+	g := &game{World: cd.Bind(moduleOf(t, `
+imports: [collision]
+systems: {Shift: {}, Look: {phase: Physics, before: collision.PlaceColliders, read: [collision.Colliders]}}`).NewWorld(nil))}
+	unit, wall, seen := g.unit(v3{X: 10}), g.wall(v3{X: 20}), false
+	shift := func(*ecs.System) {
+		g.Core.SetTransformPosition(unit, v3{X: 30})
+		g.Core.SetTransformPosition(wall, v3{X: 40})
+	}
+	look := func(*ecs.System) { seen = g.at(v3{X: 30}) == unit && g.at(v3{X: 40}) == wall }
+	support.NewSchedule(g.World.World, core.EcsgenRunners(g.Core, hierarchy.NewSystems()), cd.EcsgenRunners(g.World, collision.NewSystems()),
+		[]support.Runner{support.Go("game.Shift", shift, nil), support.Go("game.Look", look, nil)}).Step()
+	if !seen {
+		t.Error("it sees them where they began the tick")
+	}
+}
+
 func TestANewChildIsNotFoundAtTheOrigin(t *testing.T) {
 	for _, static := range []bool{false, true} {
 		g := newGame(t)
@@ -149,7 +166,7 @@ replicate: {owner: Pilot.Seat, predict: [Walk], fragments: {Pilot: }}`)}}, schem
 	if err := errs.Err(); err != nil {
 		t.Fatal(err)
 	}
-	if got := model.Schema.Replication.Predict; len(got) != 2 || got[1] != "collision.IndexEarly" {
+	if got := model.Schema.Replication.Predict; len(got) != 3 || got[1] != "collision.IndexEarly" || got[2] != "collision.IndexUpdated" {
 		t.Errorf("a client predicts %v", got)
 	}
 }

@@ -28,7 +28,7 @@ func gatherStatics(cache *scenery.Cache, all bodies, children bool, unplaced fun
 	}
 }
 
-// An indexer is IndexEarly or IndexColliders.
+// An indexer is IndexEarly, IndexUpdated or IndexColliders.
 type indexer interface {
 	Scenery() *scenery.Cache
 	Shapes() ecs.ReadOnly[cd.TerrainShape]

@@ -163,7 +163,7 @@ assets:
   Corners: {type: vec3}
 
 resources:
-  # Colliders holds the ground, and every collider under its entity's Bits: where it began the tick, and from IndexColliders on, where it was then.
+  # Colliders holds the ground, and every collider under its entity's Bits: where it was at the last of IndexEarly, IndexUpdated and IndexColliders.
   Colliders: {type: github.com/ecsgen/ecsgen/runtime/spatial.Index, was: projectile.Colliders}
   # Found is room for the results of queries, for any system that is not parallel.
   Found: {type: github.com/ecsgen/ecsgen/runtime/spatial.Results, was: projectile.Found}
@@ -208,7 +208,7 @@ systems:
     read: [SetTiles, TilePatch, Shapes]
     lookup: {read: [Terrain], write: [TilePatch]}
     spawn: [Patch]
-  # IndexEarly fills Colliders with the colliders where they begin the tick, if a system needs it before IndexColliders.
+  # IndexEarly fills Colliders with the colliders where they begin the tick, if a system needs it before IndexUpdated.
   IndexEarly:
     was: projectile.ClearColliders
     phase: First
@@ -219,6 +219,15 @@ systems:
     queries: &scenery
       Statics: {read: [core.Transform, Collider], optional: *shapes, with: [Static]}
       Patches: {read: [TilePatch]}
+    lookup: [core.Transform, core.LocalTransform, core.Parent]
+  # IndexUpdated fills Colliders with the colliders where phase Update left them, if a system needs it before IndexColliders.
+  IndexUpdated:
+    phase: Physics
+    read: [core.Transform, Collider, Ground, Shapes, Tiles, Heights, Corners]
+    optional: *shapes
+    without: [Static]
+    write: [Colliders, Scenery]
+    queries: *scenery
     lookup: [core.Transform, core.LocalTransform, core.Parent]
   # FindAttached notes whether any collider or trigger has a parent.
   FindAttached:

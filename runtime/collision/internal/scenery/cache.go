@@ -21,8 +21,8 @@ type Cache struct {
 	// Statics and Patches are what it has seen of those queries, and Assets is the hash of those that it has read.
 	Statics, Patches schedule.Seen
 	Assets           uint64
-	// AskedEarly says that the schema has a use for IndexEarly, once KnowsSchema is set.
-	AskedEarly, KnowsSchema bool
+	// AskedEarly and AskedUpdated say that the schema has a use for IndexEarly and IndexUpdated, once KnowsSchema is set.
+	AskedEarly, AskedUpdated, KnowsSchema bool
 
 	shapes map[ecs.TemplateID]*spatial.Terrain
 	// edited has the first of grids, by entity.

@@ -21,8 +21,11 @@ type Systems interface {
 	// EditTiles keeps each SetTiles in the patches of its grid.
 	EditTiles(s EditTilesSystem)
 	// IndexEarly fills Colliders with the colliders where they begin the tick, if a system
-	// needs it before IndexColliders.
+	// needs it before IndexUpdated.
 	IndexEarly(s IndexEarlySystem)
+	// IndexUpdated fills Colliders with the colliders where phase Update left them, if a system
+	// needs it before IndexColliders.
+	IndexUpdated(s IndexUpdatedSystem)
 	// FindAttached notes whether any collider or trigger has a parent.
 	FindAttached(s FindAttachedSystem)
 	// PlaceColliders does what core's PlaceChildren does, so that children are indexed where
@@ -49,6 +52,9 @@ func Implement(systems Systems) collisiondata.Systems {
 			},
 			"collision.IndexEarly": func(s *ecs.System) {
 				systems.IndexEarly(IndexEarlySystem{s, support.Lend(s, w)})
+			},
+			"collision.IndexUpdated": func(s *ecs.System) {
+				systems.IndexUpdated(IndexUpdatedSystem{s, support.Lend(s, w)})
 			},
 			"collision.FindAttached": func(s *ecs.System) {
 				systems.FindAttached(FindAttachedSystem{s, support.Lend(s, w)})

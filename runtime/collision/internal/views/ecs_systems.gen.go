@@ -1406,6 +1406,922 @@ func (c IndexEarlyPatchesChunk) TilePatch() TilePatchReadSlices {
 	return TilePatchReadSlices{&c.t.TilePatch, c.lo, c.n}
 }
 
+// IndexUpdatedSystem offers what the schema declares for IndexUpdated.
+type IndexUpdatedSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Ground returns a copy of the singleton.
+func (s IndexUpdatedSystem) Ground() collisiondata.Ground { return *s.w.groundSingleton }
+
+// Shapes returns the asset. Ask again after a restore or copy.
+func (s IndexUpdatedSystem) Shapes() ecs.ReadOnly[collisiondata.TerrainShape] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.shapesArray, false)
+	}
+	return s.w.shapesArray
+}
+
+// Tiles returns the asset. Ask again after a restore or copy.
+func (s IndexUpdatedSystem) Tiles() ecs.ReadOnly[bool] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.tilesArray, false)
+	}
+	return s.w.tilesArray
+}
+
+// Heights returns the asset. Ask again after a restore or copy.
+func (s IndexUpdatedSystem) Heights() ecs.ReadOnly[float32] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.heightsArray, false)
+	}
+	return s.w.heightsArray
+}
+
+// Corners returns the asset. Ask again after a restore or copy.
+func (s IndexUpdatedSystem) Corners() ecs.ReadOnly[detmath.Vec3] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.cornersArray, false)
+	}
+	return s.w.cornersArray
+}
+
+// Colliders returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
+func (s IndexUpdatedSystem) Colliders() *spatial.Index { return s.w.Collision.Colliders() }
+
+// Scenery returns the resource, which every restore and copy resets, and a rollback that
+// changes its sources.
+func (s IndexUpdatedSystem) Scenery() *scenery.Cache { return s.w.sceneryResource }
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s IndexUpdatedSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HasLocalTransform reports whether e is alive and has the fragment.
+func (s IndexUpdatedSystem) HasLocalTransform(e ecs.Entity) bool {
+	return s.w.coreLocalTransformFragment.Has(e)
+}
+
+// LocalTransform returns the fragment. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) LocalTransform(e ecs.Entity) (v core.LocalTransform, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return (*coreLocalTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// LocalTransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) LocalTransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) LocalTransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformScale returns one field. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) LocalTransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreLocalTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreLocalTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// HasParent reports whether e is alive and has the fragment.
+func (s IndexUpdatedSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s IndexUpdatedSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s IndexUpdatedSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
+}
+
+// Rows yields each matching entity.
+func (s IndexUpdatedSystem) Rows() iter.Seq[IndexUpdatedRow] {
+	return func(yield func(IndexUpdatedRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*indexUpdatedTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(IndexUpdatedRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s IndexUpdatedSystem) Chunks() iter.Seq[IndexUpdatedChunk] {
+	return func(yield func(IndexUpdatedChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*indexUpdatedTable)(span.Columns)
+			if !yield(IndexUpdatedChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// indexUpdatedTable is the start of a support.Span's Columns.
+type indexUpdatedTable struct {
+	entities              unsafe.Pointer
+	CoreTransform         coreTransformColumns
+	Collider              colliderColumns
+	Capsule               capsuleColumns
+	hasCapsule            *support.Fragment
+	Box                   boxColumns
+	hasBox                *support.Fragment
+	Terrain               terrainColumns
+	hasTerrain            *support.Fragment
+	CoreLocalTransform    coreLocalTransformColumns
+	hasCoreLocalTransform *support.Fragment
+}
+
+// IndexUpdatedRow is one entity of a loop, and is valid only inside it.
+type IndexUpdatedRow struct {
+	t *indexUpdatedTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r IndexUpdatedRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
+
+// Transform returns the fragment.
+func (r IndexUpdatedRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
+
+// TransformPosition returns one field.
+func (r IndexUpdatedRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r IndexUpdatedRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r IndexUpdatedRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// Collider returns the fragment.
+func (r IndexUpdatedRow) Collider() collisiondata.Collider { return r.t.Collider.get(r.i) }
+
+// ColliderRadius returns one field.
+func (r IndexUpdatedRow) ColliderRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4))
+}
+
+// ColliderLayers returns one field.
+func (r IndexUpdatedRow) ColliderLayers() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4))
+}
+
+// ColliderTeam returns one field.
+func (r IndexUpdatedRow) ColliderTeam() uint8 { return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) }
+
+// ColliderObstacle returns one field.
+func (r IndexUpdatedRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i))
+}
+
+// ColliderPrevious returns one field.
+func (r IndexUpdatedRow) ColliderPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)),
+	}
+}
+
+// ColliderTracked returns one field.
+func (r IndexUpdatedRow) ColliderTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i))
+}
+
+// ColliderTopSpeed returns one field.
+func (r IndexUpdatedRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4))
+}
+
+// ColliderStride returns one field.
+func (r IndexUpdatedRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// HasCapsule reports whether the entity has the fragment.
+func (r IndexUpdatedRow) HasCapsule() bool { return r.t.hasCapsule != nil }
+
+// Capsule returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) Capsule() (v collisiondata.Capsule, ok bool) {
+	if r.t.hasCapsule != nil {
+		return r.t.Capsule.get(r.i), true
+	}
+	return
+}
+
+// CapsuleHalfAxis returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) CapsuleHalfAxis() (v detmath.Vec3, ok bool) {
+	if r.t.hasCapsule != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasBox reports whether the entity has the fragment.
+func (r IndexUpdatedRow) HasBox() bool { return r.t.hasBox != nil }
+
+// Box returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) Box() (v collisiondata.Box, ok bool) {
+	if r.t.hasBox != nil {
+		return r.t.Box.get(r.i), true
+	}
+	return
+}
+
+// BoxHalfSize returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) BoxHalfSize() (v detmath.Vec3, ok bool) {
+	if r.t.hasBox != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Box.HalfSizeX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Box.HalfSizeY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Box.HalfSizeZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasTerrain reports whether the entity has the fragment.
+func (r IndexUpdatedRow) HasTerrain() bool { return r.t.hasTerrain != nil }
+
+// Terrain returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) Terrain() (v collisiondata.Terrain, ok bool) {
+	if r.t.hasTerrain != nil {
+		return r.t.Terrain.get(r.i), true
+	}
+	return
+}
+
+// TerrainShape returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) TerrainShape() (v ecs.TemplateID, ok bool) {
+	if r.t.hasTerrain != nil {
+		return *(*ecs.TemplateID)(unsafe.Add(r.t.Terrain.Shape, r.i*4)), true
+	}
+	return
+}
+
+// HasLocalTransform reports whether the entity has the fragment.
+func (r IndexUpdatedRow) HasLocalTransform() bool { return r.t.hasCoreLocalTransform != nil }
+
+// LocalTransform returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) LocalTransform() (v core.LocalTransform, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return r.t.CoreLocalTransform.get(r.i), true
+	}
+	return
+}
+
+// LocalTransformPosition returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) LocalTransformPosition() (v detmath.Vec3, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformRotation returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) LocalTransformRotation() (v detmath.Quat, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationZ, r.i*4)),
+			W: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationW, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformScale returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) LocalTransformScale() (v detmath.Vec3, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// IndexUpdatedChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type IndexUpdatedChunk struct {
+	t     *indexUpdatedTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c IndexUpdatedChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c IndexUpdatedChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Transform returns the fragment's columns.
+func (c IndexUpdatedChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Collider returns the fragment's columns.
+func (c IndexUpdatedChunk) Collider() ColliderReadSlices {
+	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
+}
+
+// HasCapsule reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedChunk) HasCapsule() bool { return c.t.hasCapsule != nil }
+
+// Capsule returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedChunk) Capsule() (v CapsuleReadSlices, ok bool) {
+	if c.t.hasCapsule != nil {
+		return CapsuleReadSlices{&c.t.Capsule, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasBox reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedChunk) HasBox() bool { return c.t.hasBox != nil }
+
+// Box returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedChunk) Box() (v BoxReadSlices, ok bool) {
+	if c.t.hasBox != nil {
+		return BoxReadSlices{&c.t.Box, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasTerrain reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedChunk) HasTerrain() bool { return c.t.hasTerrain != nil }
+
+// Terrain returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedChunk) Terrain() (v TerrainReadSlices, ok bool) {
+	if c.t.hasTerrain != nil {
+		return TerrainReadSlices{&c.t.Terrain, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasLocalTransform reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedChunk) HasLocalTransform() bool { return c.t.hasCoreLocalTransform != nil }
+
+// LocalTransform returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedChunk) LocalTransform() (v CoreLocalTransformReadSlices, ok bool) {
+	if c.t.hasCoreLocalTransform != nil {
+		return CoreLocalTransformReadSlices{&c.t.CoreLocalTransform, c.lo, c.n}, true
+	}
+	return
+}
+
+// IndexUpdatedStaticsQuery is the query Statics of IndexUpdated.
+type IndexUpdatedStaticsQuery struct {
+	*ecs.Query
+}
+
+// Statics returns the query.
+func (s IndexUpdatedSystem) Statics() IndexUpdatedStaticsQuery {
+	return IndexUpdatedStaticsQuery{support.Query(s.System, 1)}
+}
+
+// Rows yields each matching entity.
+func (q IndexUpdatedStaticsQuery) Rows() iter.Seq[IndexUpdatedStaticsRow] {
+	return func(yield func(IndexUpdatedStaticsRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*indexUpdatedStaticsTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(IndexUpdatedStaticsRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q IndexUpdatedStaticsQuery) Chunks() iter.Seq[IndexUpdatedStaticsChunk] {
+	return func(yield func(IndexUpdatedStaticsChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*indexUpdatedStaticsTable)(span.Columns)
+			if !yield(IndexUpdatedStaticsChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// indexUpdatedStaticsTable is the start of a support.Span's Columns.
+type indexUpdatedStaticsTable struct {
+	entities              unsafe.Pointer
+	CoreTransform         coreTransformColumns
+	Collider              colliderColumns
+	Capsule               capsuleColumns
+	hasCapsule            *support.Fragment
+	Box                   boxColumns
+	hasBox                *support.Fragment
+	Terrain               terrainColumns
+	hasTerrain            *support.Fragment
+	CoreLocalTransform    coreLocalTransformColumns
+	hasCoreLocalTransform *support.Fragment
+}
+
+// IndexUpdatedStaticsRow is one entity of a loop, and is valid only inside it.
+type IndexUpdatedStaticsRow struct {
+	t *indexUpdatedStaticsTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r IndexUpdatedStaticsRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// Transform returns the fragment.
+func (r IndexUpdatedStaticsRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
+
+// TransformPosition returns one field.
+func (r IndexUpdatedStaticsRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r IndexUpdatedStaticsRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r IndexUpdatedStaticsRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// Collider returns the fragment.
+func (r IndexUpdatedStaticsRow) Collider() collisiondata.Collider { return r.t.Collider.get(r.i) }
+
+// ColliderRadius returns one field.
+func (r IndexUpdatedStaticsRow) ColliderRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4))
+}
+
+// ColliderLayers returns one field.
+func (r IndexUpdatedStaticsRow) ColliderLayers() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4))
+}
+
+// ColliderTeam returns one field.
+func (r IndexUpdatedStaticsRow) ColliderTeam() uint8 {
+	return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i))
+}
+
+// ColliderObstacle returns one field.
+func (r IndexUpdatedStaticsRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i))
+}
+
+// ColliderPrevious returns one field.
+func (r IndexUpdatedStaticsRow) ColliderPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)),
+	}
+}
+
+// ColliderTracked returns one field.
+func (r IndexUpdatedStaticsRow) ColliderTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i))
+}
+
+// ColliderTopSpeed returns one field.
+func (r IndexUpdatedStaticsRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4))
+}
+
+// ColliderStride returns one field.
+func (r IndexUpdatedStaticsRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// HasCapsule reports whether the entity has the fragment.
+func (r IndexUpdatedStaticsRow) HasCapsule() bool { return r.t.hasCapsule != nil }
+
+// Capsule returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) Capsule() (v collisiondata.Capsule, ok bool) {
+	if r.t.hasCapsule != nil {
+		return r.t.Capsule.get(r.i), true
+	}
+	return
+}
+
+// CapsuleHalfAxis returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) CapsuleHalfAxis() (v detmath.Vec3, ok bool) {
+	if r.t.hasCapsule != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasBox reports whether the entity has the fragment.
+func (r IndexUpdatedStaticsRow) HasBox() bool { return r.t.hasBox != nil }
+
+// Box returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) Box() (v collisiondata.Box, ok bool) {
+	if r.t.hasBox != nil {
+		return r.t.Box.get(r.i), true
+	}
+	return
+}
+
+// BoxHalfSize returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) BoxHalfSize() (v detmath.Vec3, ok bool) {
+	if r.t.hasBox != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Box.HalfSizeX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Box.HalfSizeY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Box.HalfSizeZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasTerrain reports whether the entity has the fragment.
+func (r IndexUpdatedStaticsRow) HasTerrain() bool { return r.t.hasTerrain != nil }
+
+// Terrain returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) Terrain() (v collisiondata.Terrain, ok bool) {
+	if r.t.hasTerrain != nil {
+		return r.t.Terrain.get(r.i), true
+	}
+	return
+}
+
+// TerrainShape returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) TerrainShape() (v ecs.TemplateID, ok bool) {
+	if r.t.hasTerrain != nil {
+		return *(*ecs.TemplateID)(unsafe.Add(r.t.Terrain.Shape, r.i*4)), true
+	}
+	return
+}
+
+// HasLocalTransform reports whether the entity has the fragment.
+func (r IndexUpdatedStaticsRow) HasLocalTransform() bool { return r.t.hasCoreLocalTransform != nil }
+
+// LocalTransform returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) LocalTransform() (v core.LocalTransform, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return r.t.CoreLocalTransform.get(r.i), true
+	}
+	return
+}
+
+// LocalTransformPosition returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) LocalTransformPosition() (v detmath.Vec3, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.PositionZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformRotation returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) LocalTransformRotation() (v detmath.Quat, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationZ, r.i*4)),
+			W: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.RotationW, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// LocalTransformScale returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedStaticsRow) LocalTransformScale() (v detmath.Vec3, ok bool) {
+	if r.t.hasCoreLocalTransform != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.CoreLocalTransform.ScaleZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// IndexUpdatedStaticsChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type IndexUpdatedStaticsChunk struct {
+	t     *indexUpdatedStaticsTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c IndexUpdatedStaticsChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c IndexUpdatedStaticsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Transform returns the fragment's columns.
+func (c IndexUpdatedStaticsChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Collider returns the fragment's columns.
+func (c IndexUpdatedStaticsChunk) Collider() ColliderReadSlices {
+	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
+}
+
+// HasCapsule reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedStaticsChunk) HasCapsule() bool { return c.t.hasCapsule != nil }
+
+// Capsule returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedStaticsChunk) Capsule() (v CapsuleReadSlices, ok bool) {
+	if c.t.hasCapsule != nil {
+		return CapsuleReadSlices{&c.t.Capsule, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasBox reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedStaticsChunk) HasBox() bool { return c.t.hasBox != nil }
+
+// Box returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedStaticsChunk) Box() (v BoxReadSlices, ok bool) {
+	if c.t.hasBox != nil {
+		return BoxReadSlices{&c.t.Box, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasTerrain reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedStaticsChunk) HasTerrain() bool { return c.t.hasTerrain != nil }
+
+// Terrain returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedStaticsChunk) Terrain() (v TerrainReadSlices, ok bool) {
+	if c.t.hasTerrain != nil {
+		return TerrainReadSlices{&c.t.Terrain, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasLocalTransform reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedStaticsChunk) HasLocalTransform() bool { return c.t.hasCoreLocalTransform != nil }
+
+// LocalTransform returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedStaticsChunk) LocalTransform() (v CoreLocalTransformReadSlices, ok bool) {
+	if c.t.hasCoreLocalTransform != nil {
+		return CoreLocalTransformReadSlices{&c.t.CoreLocalTransform, c.lo, c.n}, true
+	}
+	return
+}
+
+// IndexUpdatedPatchesQuery is the query Patches of IndexUpdated.
+type IndexUpdatedPatchesQuery struct {
+	*ecs.Query
+}
+
+// Patches returns the query.
+func (s IndexUpdatedSystem) Patches() IndexUpdatedPatchesQuery {
+	return IndexUpdatedPatchesQuery{support.Query(s.System, 2)}
+}
+
+// Rows yields each matching entity.
+func (q IndexUpdatedPatchesQuery) Rows() iter.Seq[IndexUpdatedPatchesRow] {
+	return func(yield func(IndexUpdatedPatchesRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*indexUpdatedPatchesTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(IndexUpdatedPatchesRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q IndexUpdatedPatchesQuery) Chunks() iter.Seq[IndexUpdatedPatchesChunk] {
+	return func(yield func(IndexUpdatedPatchesChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*indexUpdatedPatchesTable)(span.Columns)
+			if !yield(IndexUpdatedPatchesChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// indexUpdatedPatchesTable is the start of a support.Span's Columns.
+type indexUpdatedPatchesTable struct {
+	entities     unsafe.Pointer
+	TilePatch    tilePatchColumns
+	hasTilePatch *support.Fragment
+}
+
+// IndexUpdatedPatchesRow is one entity of a loop, and is valid only inside it.
+type IndexUpdatedPatchesRow struct {
+	t *indexUpdatedPatchesTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r IndexUpdatedPatchesRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// TilePatch returns the fragment.
+func (r IndexUpdatedPatchesRow) TilePatch() collisiondata.TilePatch { return r.t.TilePatch.get(r.i) }
+
+// TilePatchGrid returns one field.
+func (r IndexUpdatedPatchesRow) TilePatchGrid() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.TilePatch.Grid, r.i*8))
+}
+
+// TilePatchX returns one field.
+func (r IndexUpdatedPatchesRow) TilePatchX() uint16 {
+	return *(*uint16)(unsafe.Add(r.t.TilePatch.X, r.i*2))
+}
+
+// TilePatchY returns one field.
+func (r IndexUpdatedPatchesRow) TilePatchY() uint16 {
+	return *(*uint16)(unsafe.Add(r.t.TilePatch.Y, r.i*2))
+}
+
+// TilePatchChanged returns one field.
+func (r IndexUpdatedPatchesRow) TilePatchChanged() uint64 {
+	return *(*uint64)(unsafe.Add(r.t.TilePatch.Changed, r.i*8))
+}
+
+// TilePatchSolid returns one field.
+func (r IndexUpdatedPatchesRow) TilePatchSolid() uint64 {
+	return *(*uint64)(unsafe.Add(r.t.TilePatch.Solid, r.i*8))
+}
+
+// IndexUpdatedPatchesChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type IndexUpdatedPatchesChunk struct {
+	t     *indexUpdatedPatchesTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c IndexUpdatedPatchesChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c IndexUpdatedPatchesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// TilePatch returns the fragment's columns.
+func (c IndexUpdatedPatchesChunk) TilePatch() TilePatchReadSlices {
+	return TilePatchReadSlices{&c.t.TilePatch, c.lo, c.n}
+}
+
 // FindAttachedSystem offers what the schema declares for FindAttached.
 type FindAttachedSystem struct {
 	*ecs.System
