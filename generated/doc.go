@@ -8,3 +8,4 @@ package generated
 //go:generate go run ../cmd/ecsgen generate -out collisiondata ../schema/modules/collision.yaml
 //go:generate go run ../cmd/ecsgen generate -out projectiledata ../schema/modules/projectile.yaml
 //go:generate go run ../cmd/ecsgen generate -out navigationdata ../schema/modules/navigation.yaml
+//go:generate go run ../cmd/ecsgen generate -out characterdata ../schema/modules/character.yaml

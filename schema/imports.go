@@ -20,6 +20,7 @@ var builtinFiles embed.FS
 const generatedPath = "github.com/ecsgen/ecsgen/generated/"
 
 var builtinPaths = map[string]string{
+	"character":  generatedPath + "characterdata",
 	"collision":  generatedPath + "collisiondata",
 	"core":       generatedPath + "core",
 	"gameplay":   generatedPath + "gameplaydata",
@@ -138,7 +139,7 @@ func (im *importer) fetch(importPath string) (*desc.Module, error) {
 		return im.loadBuiltin(name)
 	}
 	if !isImportPath(importPath) || strings.HasSuffix(importPath, ".yaml") {
-		return nil, fmt.Errorf("cannot import %q: write core, sync, gameplay, collision, navigation, projectile, or the Go import path of a generated package", importPath)
+		return nil, fmt.Errorf("cannot import %q: write core, sync, gameplay, collision, character, navigation, projectile, or the Go import path of a generated package", importPath)
 	}
 	var m *desc.Module
 	var err error

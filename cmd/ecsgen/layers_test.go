@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"cmd"},
 	{"generated", "runtime/hierarchy", "runtime/collision", "sync/seats"},
 	{"runtime/gameplay", "runtime/navigation"},
-	{"projectile"},
+	{"projectile", "runtime/character"},
 	{"sync/transport", "sync/session", "sync/internal/fifo", "sync/internal/gate", "sync/internal/messages", "sync/internal/model", "sync/internal/effects"},
 	{"sync"},
 	{"benchmarks", "examples", "generated/internal"},
