@@ -126,8 +126,8 @@ func (d *differ) value(at Difference, t *desc.Type, a, b []byte) {
 
 func (d *differ) format(t *desc.Type, wire []byte) string {
 	if r := blit.NewReader(wire); t.Kind == desc.KindTemplate {
-		if template := d.world.Template(r.Uint32()); template != nil {
-			return template.Name()
+		if name := d.world.TemplateName(r.Uint32()); name != "" {
+			return name
 		}
 	}
 	return t.Format(wire)

@@ -16,8 +16,8 @@ const pageSize = 50
 
 // answer returns what is to be sent as JSON. It shares no memory with a world, so a slow browser holds no lock.
 func answer(ctx context.Context, s source, query url.Values) (data any, err error) {
-	at, err := count(query, "at")
-	if err != nil {
+	at := place{remote: query.Get("side") == "remote"}
+	if at.tick, err = tickOf(query); err != nil {
 		return nil, err
 	}
 	if query.Get("get") == "status" {
@@ -74,6 +74,14 @@ func count(query url.Values, name string) (int, error) {
 		return 0, fmt.Errorf("%s cannot be %q: give a whole number from 0", name, query.Get(name))
 	}
 	return int(n), nil
+}
+
+func tickOf(query url.Values) (uint64, error) {
+	tick, err := strconv.ParseUint(cmp.Or(query.Get("tick"), "0"), 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("tick cannot be %q: give a whole number from 0", query.Get("tick"))
+	}
+	return tick, nil
 }
 
 func boxOf(text string) (*view.Box, error) {

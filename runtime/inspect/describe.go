@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
@@ -47,10 +48,21 @@ type finding struct {
 	Suspects []string `json:"suspects"`
 }
 
+// suspects words what the schema allows as no more than that.
+func suspects(f record.Finding) (phrases []string) {
+	for i, names := range [][]string{f.Writers, f.Spawners, f.Despawners, f.Resources} {
+		if len(names) > 0 {
+			start := [...]string{"may have been written by ", "may have been spawned by ", "may have been despawned by ", "those systems use "}[i]
+			phrases = append(phrases, start+strings.Join(names, ", "))
+		}
+	}
+	return phrases
+}
+
 func describeReport(r *record.Report) *reportStatus {
 	s := &reportStatus{Tick: r.Tick, Note: printable(r.Note), Omitted: r.Omitted}
 	for _, d := range r.Findings {
-		f := finding{Kind: d.Kind, Name: d.Name, Where: d.Name + d.Path, Local: d.A, Remote: d.B, Suspects: d.Suspects()}
+		f := finding{Kind: d.Kind, Name: d.Name, Where: d.Name + d.Path, Local: d.A, Remote: d.B, Suspects: suspects(d)}
 		if !d.Entity.IsZero() {
 			f.Entity = d.Entity.String()
 		}

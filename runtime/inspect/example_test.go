@@ -57,8 +57,8 @@ func ExampleFile_Print() {
 	}
 	// Output:
 	// quick.save: save
-	// module reef, fingerprint 76d8ae5a454d8bd9
-	// tick 0, 60 a second, seed 0, checksum 91b4f8ef44bd91dd
+	// module reef, fingerprint cce0c2c5a46f3b5b
+	// tick 0, 60 a second, seed 0, checksum 25e8a72a009b3ab0
 	//
 	// 1 of 2 entities
 	// 1v1

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -21,6 +22,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/reef"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
+	"github.com/ecsgen/ecsgen/runtime/record"
 )
 
 func mustBeInert(t *testing.T, text string) {
@@ -67,8 +69,8 @@ func TestASaveIsPrinted(t *testing.T) {
 func TestEachKeyframeIsTheStateOfItsTick(t *testing.T) {
 	f, g := open(t, must(reef.New(10).Replay(35))), reef.New(10)
 	for at := range 4 {
-		s := get[status](t, f, "status", "at", strconv.Itoa(at))
-		if r := s.File.Replay; !slices.Equal(r.Keyframes, []string{"0", "10", "20", "30"}) || r.End != 35 || r.Damage != "" {
+		s := get[status](t, f, "status", "tick", strconv.Itoa(10*at+3))
+		if r := s.File.Replay; !slices.Equal(r.Keyframes, []string{"0", "10", "20", "30"}) || r.End != 35 || r.Damage != "" || s.File.Keyframe != at {
 			t.Fatalf("got %+v", r)
 		}
 		if want := fmt.Sprintf("%016x", g.Checksum()); s.World.Checksum != want {
@@ -76,7 +78,8 @@ func TestEachKeyframeIsTheStateOfItsTick(t *testing.T) {
 		}
 		must(g.Replay(10))
 	}
-	printed(t, f, PrintConfig{Tick: 29}, "ticks 0 to 35", "keyframes at 0, 10, 20, 30", "tick 20, 60", "Bites: 10")
+	printed(t, f, PrintConfig{Tick: 29}, "ticks 0 to 35", "keyframes at 0, 10, 20, 30", "tick 20, 60", "Bites: 10",
+		`asset +reef.Foods +\[Nothing: {Energy: 0}, Krill: {Energy: 3}, Squid: {Energy: 25}, Kelp: {Energy: 1}\]`, "Diet: Minnow")
 }
 
 func TestAReplayCutShortOpensAsFarAsItGoes(t *testing.T) {
@@ -94,10 +97,10 @@ func TestADamagedKeyframeLeavesTheOthersInReach(t *testing.T) {
 	if err := os.WriteFile(path, data, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if s := get[status](t, f, "status", "at", "2"); s.World != nil || !strings.Contains(s.Fault, "keyframe of tick 20") || s.File.Replay == nil {
+	if s := get[status](t, f, "status", "tick", "20"); s.World != nil || !strings.Contains(s.Fault, "keyframe of tick 20") || s.File.Replay == nil {
 		t.Errorf("got %+v", s)
 	}
-	if s := get[status](t, f, "status", "at", "1"); s.World.Tick != 10 {
+	if s := get[status](t, f, "status", "tick", "10"); s.World.Tick != 10 {
 		t.Errorf("got tick %d", s.World.Tick)
 	}
 }
@@ -105,15 +108,55 @@ func TestADamagedKeyframeLeavesTheOthersInReach(t *testing.T) {
 func TestAReportHasItsFindingsAndBothStates(t *testing.T) {
 	g := reef.New(0)
 	f := open(t, must(g.Report()))
-	printed(t, f, PrintConfig{}, "desync report", `singleton +reef.Tide.Height +0 +0.5 +written by reef.Hunt`,
+	printed(t, f, PrintConfig{}, "desync report", `singleton +reef.Tide.Height +0 +0.5 +may have been written by reef.Hunt`,
 		`fragment +0v1 +reef.Health.Points +100 +77`, `entity +3v1 +{reef.Body, reef.Tracker} +absent`)
 	printed(t, f, PrintConfig{Limit: 1}, "and 3 more")
 	printed(t, f, PrintConfig{Search: "0v1"}, `(?s)LOCAL.*Points: 100.*REMOTE.*Points: 77`)
-	for at, alive := range []bool{true, false} {
-		if e := get[view.Entity](t, f, "entity", "id", g.Buoy.String(), "at", strconv.Itoa(at)); e.Alive != alive {
-			t.Errorf("side %d has %+v", at, e)
+	for side, alive := range map[string]bool{"local": true, "remote": false} {
+		if e := get[view.Entity](t, f, "entity", "id", g.Buoy.String(), "side", side); e.Alive != alive {
+			t.Errorf("the %s side has %+v", side, e)
 		}
 	}
+}
+
+func TestAFindingNamesATemplate(t *testing.T) {
+	g := reef.New(0)
+	local := g.AppendSnapshot(nil)
+	g.SetHunterDiet(g.Shark, reef.Minnow)
+	report := must(record.NewReport(0, local, g.AppendSnapshot(nil)))
+	printed(t, open(t, must(report.AppendBinary(nil))), PrintConfig{}, "reef.Hunter.Diet +reef.Fish +reef.Minnow")
+}
+
+func TestAFileThatChangesIsOpenedAgainOnRequest(t *testing.T) {
+	path := write(t, must(reef.New(0).Replay(25)))
+	f := must(OpenFile(path))
+	check := func(kind, onDisk string) (source string) {
+		t.Helper()
+		s := get[status](t, f, "status", "tick", "20", "side", "remote")
+		if s.File.Kind != kind || s.File.OnDisk != onDisk || s.World == nil {
+			t.Errorf("got %+v and %q, want a %s that is %q", s.File, s.Fault, kind, onDisk)
+		}
+		return s.Source
+	}
+	replace := func(data []byte) {
+		if err := os.Rename(write(t, data), path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	first := check("replay", "")
+	replace([]byte("half a file"))
+	expect(t, call(f, "POST", "/?do=reopen"), http.StatusBadRequest, "not an ecsgen save")
+	check("replay", "changed")
+	replace(reef.New(0).AppendSnapshot(nil))
+	expect(t, call(f, "POST", "/?do=reopen"), http.StatusNoContent, "")
+	if check("save", "") == first {
+		t.Error("the page cannot tell that it shows another file")
+	}
+	if err := errors.Join(os.Remove(path), f.Close()); err != nil {
+		t.Fatal(err)
+	}
+	check("save", "removed")
+	expect(t, call(f, "POST", "/?do=reopen"), http.StatusForbidden, "")
 }
 
 func TestAWideFindingPadsNoOtherRow(t *testing.T) {
@@ -193,7 +236,7 @@ func FuzzSave(f *testing.F) {
 		if err != nil {
 			return
 		}
-		file := &File{worlds: []*ecs.World{w}}
+		file := &File{contents: &contents{worlds: []*ecs.World{w}}}
 		printed(t, file, PrintConfig{}, "entities")
 		if axes := get[view.Axes](t, file, "axes"); axes.X != "" {
 			get[view.Plot](t, file, "map", "x", axes.X, "y", axes.Y)

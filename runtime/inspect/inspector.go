@@ -19,6 +19,7 @@ import (
 // nil Inspector, so a game can make one only if a flag asks for it.
 type Inspector struct {
 	config   config
+	id       string
 	schedule *schedule.Schedule
 	world    *ecs.World
 	// A request waits for the game's loop for patience. The copy is kept, and stages are
@@ -47,7 +48,7 @@ type Inspector struct {
 // read-only, unless the session plays alone on transport.NewSolo.
 func New(s *ecs.Schedule, options ...Option) *Inspector {
 	return &Inspector{
-		config: configure(options), schedule: (*schedule.Schedule)(s), world: s.World(),
+		config: configure(options), id: newID(), schedule: (*schedule.Schedule)(s), world: s.World(),
 		patience: time.Second, linger: 10 * time.Second,
 	}
 }

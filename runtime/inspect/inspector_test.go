@@ -132,7 +132,7 @@ func TestTheGameNeverWaitsForAReader(t *testing.T) {
 	call(in, "GET", "/?get=status")
 	in.Poll()
 	call(in, "GET", "/?get=status")
-	err := in.read(t.Context(), 0, func(w *view.World) error {
+	err := in.read(t.Context(), place{}, func(w *view.World) error {
 		g.Schedule.Step()
 		in.Poll()
 		if tick := w.Summary().Tick; tick != 0 {

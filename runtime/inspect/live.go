@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
@@ -54,7 +55,7 @@ func await(ctx context.Context, done <-chan struct{}, limit time.Duration) bool 
 	return false
 }
 
-func (in *Inspector) status(ctx context.Context, _ int) (*status, error) {
+func (in *Inspector) status(ctx context.Context, _ place) (*status, error) {
 	fresh := in.refresh(ctx)
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -64,11 +65,11 @@ func (in *Inspector) status(ctx context.Context, _ int) (*status, error) {
 	game := in.report
 	game.Stalled = !fresh && in.wanted.Load()
 	game.Pausable, game.Paused = in.gate.state()
-	return &status{World: in.view.Summary(), Game: &game}, nil
+	return &status{Source: in.id, World: in.view.Summary(), Game: &game}, nil
 }
 
 // read keeps to the copy of the last status, so that all parts of the page show one tick.
-func (in *Inspector) read(ctx context.Context, _ int, f func(*view.World) error) error {
+func (in *Inspector) read(ctx context.Context, _ place, f func(*view.World) error) error {
 	in.mu.Lock()
 	due := in.view == nil || in.wanted.Load() // stand back then, or readers could keep the game from the lock
 	in.mu.Unlock()
@@ -83,4 +84,6 @@ func (in *Inspector) read(ctx context.Context, _ int, f func(*view.World) error)
 	return f(in.view)
 }
 
-func (in *Inspector) control(action string) error { return in.gate.control(action) }
+func (in *Inspector) control(_ context.Context, request url.Values) error {
+	return in.gate.control(request.Get("do"))
+}

@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"strconv"
@@ -34,33 +33,41 @@ func (f *File) Print(w io.Writer, c PrintConfig) error {
 	if c.Limit <= 0 {
 		p.Limit = 20
 	}
-	err := f.print(p)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	err := f.contents.print(p)
 	if err = cmp.Or(err, p.err, p.out.Flush()); err != nil {
 		return printableError{err}
 	}
 	return nil
 }
 
-func (f *File) print(p *printer) error {
+func (f *contents) print(p *printer) error {
 	if p.Tick != 0 && f.replay == nil {
 		return fmt.Errorf("%s is a %s, and only a replay has ticks to choose from", f.about.Name, f.about.Kind)
 	}
 	p.line("%s: %s", f.about.Name, f.about.Kind)
-	state := func(at int) error { return f.read(context.Background(), at, p.world) }
+	state := func(at place) error {
+		w, err := f.state(at)
+		if err != nil {
+			return err
+		}
+		return p.world(w)
+	}
 	switch {
 	case f.replay != nil:
 		p.replay(f.about.Replay)
-		return state(max(f.replay.KeyframeAt(p.Tick), 0))
+		return state(place{tick: p.Tick})
 	case f.report == nil:
-		return state(0)
+		return state(place{})
 	case p.Search == "":
 		p.report(f.about.Report)
 		return nil
 	}
-	for at, side := range []string{"LOCAL", "REMOTE"} {
+	for _, side := range []string{"LOCAL", "REMOTE"} {
 		p.row()
 		p.row(side)
-		if err := state(at); err != nil {
+		if err := state(place{remote: side == "REMOTE"}); err != nil {
 			return err
 		}
 	}
@@ -202,7 +209,11 @@ func (p *printer) globals(w *view.World, globals []view.Global) error {
 				return err
 			}
 			for _, n := range page.Items {
-				texts = append(texts, p.shortened(n).String())
+				text := p.shortened(n).String()
+				if page.Named {
+					text = n.Name + ": " + text
+				}
+				texts = append(texts, text)
 			}
 		}
 		if more := g.Len - len(texts); more > 0 {

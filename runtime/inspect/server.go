@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"crypto/rand"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -23,18 +24,29 @@ var contentTypes = map[string]string{
 
 // A source is a running game or a file.
 type source interface {
-	// status describes the source and its state number at. A game takes a new copy for it.
-	status(ctx context.Context, at int) (*status, error)
-	// read lends f the state number at: a replay's keyframe, or a report's side.
-	read(ctx context.Context, at int, f func(*view.World) error) error
-	control(action string) error
+	// status describes the source and its state at a place. A game takes a new copy for it.
+	status(ctx context.Context, at place) (*status, error)
+	// read lends f the state at a place.
+	read(ctx context.Context, at place, f func(*view.World) error) error
+	// control does what the parameter "do" names.
+	control(ctx context.Context, request url.Values) error
 }
+
+// A place chooses among a file's states: a replay's keyframe, or a report's side.
+type place struct {
+	tick   uint64
+	remote bool
+}
+
+// newID returns what tells a source from the one that a page saw before at the same address.
+func newID() string { return rand.Text() }
 
 // A status is what the page asks for first. Only one of Game and File is set.
 type status struct {
-	World *view.Summary `json:"world"`
-	Game  *gameStatus   `json:"game"`
-	File  *fileStatus   `json:"file"`
+	Source string        `json:"source"`
+	World  *view.Summary `json:"world"`
+	Game   *gameStatus   `json:"game"`
+	File   *fileStatus   `json:"file"`
 	// Fault says why there is no World.
 	Fault string `json:"fault"`
 }
@@ -71,9 +83,9 @@ func route(s source, w http.ResponseWriter, r *http.Request) error {
 	switch acts := query.Has("do"); {
 	case acts && r.Method != http.MethodPost:
 		w.Header().Set("Allow", "POST")
-		return refuse(http.StatusMethodNotAllowed, "use POST to pause, resume or step")
+		return refuse(http.StatusMethodNotAllowed, "use POST to change anything")
 	case acts:
-		if err := s.control(query.Get("do")); err != nil {
+		if err := s.control(r.Context(), query); err != nil {
 			return err
 		}
 		w.WriteHeader(http.StatusNoContent)

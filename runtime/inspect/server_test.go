@@ -75,7 +75,7 @@ func TestBadRequestsSayWhatIsWrong(t *testing.T) {
 		"file=../server.go":                "no file",
 		"file=":                            "no file",
 		"get=secrets":                      "no \"secrets\"",
-		"get=status&at=1":                  "no state number 1",
+		"get=status&tick=-1":               "whole number",
 		"get=entities&offset=-1":           "whole number",
 		"get=entities&offset=99999999999":  "whole number",
 		"get=entities&search=%zz":          "invalid URL escape",

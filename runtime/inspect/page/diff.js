@@ -12,15 +12,15 @@ function flatten(node, path, values) {
 }
 
 // subjectOf returns the values around a finding in one state. It has none if they are bookkeeping.
-async function subjectOf(finding, at) {
+async function subjectOf(finding, side) {
   const values = new Map();
   if (finding.entity) {
-    const entity = await get('entity', {id: finding.entity, at});
+    const entity = await get('entity', {id: finding.entity, side});
     values.set('alive', String(entity.alive));
     for (const node of entity.fragments ?? []) flatten(node, node.name, values);
   } else if (['singleton', 'buffer', 'event'].includes(finding.kind)) {
     const index = Number(finding.where.slice(finding.name.length).match(/^\[(\d+)\]/)?.[1] ?? 0);
-    const page = await get('values', {name: finding.name, offset: Math.max(index - 5, 0), at});
+    const page = await get('values', {name: finding.name, offset: Math.max(index - 5, 0), side});
     for (const node of page.items ?? []) flatten(node, finding.kind === 'singleton' ? finding.name : `[${node.name}]`, values);
   }
   return values;
@@ -38,13 +38,15 @@ function marked(text, other) {
 const sides = (local, remote) => [h('code.local', null, marked(local, remote)), h('code.remote', null, marked(remote, local))];
 
 async function sideBySide(finding) {
-  const local = await subjectOf(finding, 0), remote = await subjectOf(finding, 1);
+  const local = await subjectOf(finding, ''), remote = await subjectOf(finding, 'remote');
   const paths = [...new Set([...local.keys(), ...remote.keys()])];
   const rows = paths.filter((path, i) => i < maxParts || local.get(path) !== remote.get(path)).map(path => [path, local.get(path), remote.get(path)]);
   if (rows.every(([, a, b]) => a === b)) rows.unshift([finding.where || finding.kind, finding.local, finding.remote]);
   return [
     h('div.bar', null, h('h2', null, finding.entity ? ['Entity ', entityLink(finding.entity)] : finding.name || finding.kind)),
-    finding.suspects && h('div.bar.suspects', null, finding.suspects.map(text => h('span', null, text))),
+    finding.suspects && h('div.bar.suspects', null,
+      h('small', null, 'Suspects. The schema allows these to have caused it; the report does not say which did.'),
+      finding.suspects.map(text => h('span', null, sentence(text)))),
     h('div.scroll', {id: 'sides'}, grid(['Value', 'Local', 'Remote'], rows.map(([path, a = 'absent', b = 'absent']) => ({
       attributes: {class: a !== b && 'differs'},
       cells: [path, ...sides(a, b)],
@@ -53,7 +55,7 @@ async function sideBySide(finding) {
 }
 
 async function showDiff({file: {report}}) {
-  const findings = report.findings ?? [], chosen = findings[ui.finding];
+  const findings = report.findings ?? [], chosen = findings[ui.finding] ?? findings[0];
   if (!chosen) return show($('diff'), empty('The two states are equal.'));
   show($('diff'),
     h('div.panel', null,

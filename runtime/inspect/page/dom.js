@@ -3,8 +3,8 @@
 
 const $ = id => document.getElementById(id);
 
-// ui is all that the user has chosen. at is a replay's keyframe, or a report's side.
-const ui = {tab: '', at: 0, selected: '', offset: 0, global: '', globalOffset: 0, finding: 0, flipped: new Set()};
+// ui is all that the user has chosen. address.js gives it the rest of its members. complaint says why the last action failed.
+const ui = {flipped: new Set(), complaint: ''};
 
 // actions run on a click in an element with data-act, and get its data-arg.
 const actions = {};
@@ -12,7 +12,7 @@ const actions = {};
 // h makes an element. Children that are strings become text nodes, so nothing is ever parsed as markup.
 function h(name, attributes, ...children) {
   const [tag, ...classes] = name.split('.');
-  const element = document.createElement(tag);
+  const element = /^(svg|rect|path|title)$/.test(tag) ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
   element.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes ?? {})) {
     if (value !== false) element.setAttribute(key, value);
@@ -53,16 +53,26 @@ function patch(parent, model) {
 class Refusal extends Error {}
 class Silence extends Error {}
 
+// A frozen process accepts a connection and never answers, so the page says so after patience, and starts anew after limit.
+const patience = 2000, limit = 120000;
+
 async function request(query, method) {
   const silence = () => { throw new Silence(); };
-  const response = await fetch('?' + new URLSearchParams(query), {method}).catch(silence);
-  const text = await response.text().catch(silence);
-  if (!response.ok) throw new Refusal(text.trim());
-  return text;
+  const overdue = setTimeout(showTrouble, patience, 'not answering', 'No answer is coming. The process is frozen or very busy, so this may be out of date.');
+  try {
+    const response = await fetch('?' + new URLSearchParams(query), {method, signal: AbortSignal.timeout(limit)}).catch(silence);
+    const text = await response.text().catch(silence);
+    if (!response.ok) throw new Refusal(text.trim());
+    return text;
+  } finally {
+    clearTimeout(overdue);
+  }
 }
 
-const get = async (what, query) => JSON.parse(await request({get: what, at: ui.at, ...query}, 'GET'));
+const get = async (what, query) => JSON.parse(await request({get: what, tick: ui.tick, side: ui.side, ...query}, 'GET'));
+const post = query => request(query, 'POST');
 
+const sentence = text => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? '' : '.');
 const count = n => n.toLocaleString('en-US');
 const plural = (n, one, many = one + 's') => `${count(n)} ${n === 1 ? one : many}`;
 
@@ -75,7 +85,12 @@ function scaled(n, step, units) {
 const bytes = n => scaled(n, 1024, ['B', 'KiB', 'MiB', 'GiB']);
 const duration = ns => scaled(ns, 1000, ['ns', 'µs', 'ms', 's']);
 
-const meter = (value, max) => h('progress', {value, max: max || 1});
+// meter draws a value, over the room that there is for it. Anything above 0 shows.
+function meter(max, value, room = 0) {
+  const bar = (kind, n) => h('rect.' + kind, {width: (n > 0 ? Math.max(100 * n / max, 0.8) : 0) + '%', height: '100%', rx: 3});
+  return h('svg.meter', null, bar('room', room), bar('used', value));
+}
+
 const empty = text => h('p.empty', null, text);
 const tile = (name, value, note) => h('div.tile', null, h('span', null, name), h('strong', null, value), h('small', null, note));
 

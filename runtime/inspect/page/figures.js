@@ -11,11 +11,11 @@ function showTables({world}) {
     h('div.tiles', null,
       tile('all state', bytes(sum(world.memory, u => u.used)), `of ${bytes(sum(world.memory, u => u.reserved))} reserved`),
       world.memory.map(u => tile(u.name, bytes(u.used), `of ${bytes(u.reserved)} reserved`))),
-    grid(['Table', '#Entities', '#Capacity', '#Row', '#Used', '#Reserved', ''], tables.map(t => ({
+    grid(['Table', '#Entities', '#Capacity', '#Row', '#Used', '#Reserved', 'Used, of reserved'], tables.map(t => ({
       attributes: act('search', t.name),
       cells: [
         h('button.link', null, swatch(t.name), t.fragments.join(', ') || 'no fragments'), count(t.rows), count(t.capacity),
-        bytes(t.rowSize), bytes(t.rows * t.rowSize), bytes(reserved(t)), meter(t.rows * t.rowSize, largest),
+        bytes(t.rowSize), bytes(t.rows * t.rowSize), bytes(reserved(t)), meter(largest, t.rows * t.rowSize, reserved(t)),
       ],
     }))),
     h('p.dim', null, `Schema ${world.fingerprint}, seed ${world.seed}, ${world.tickRate} ticks a second.`));
@@ -36,7 +36,7 @@ function showSystems({world, game}) {
       attributes: {class: s.runs === 0 && 'dim'},
       cells: [
         h('div', null, s.systems.map(name => h('div', null, name))), s.runsAs, count(s.runs), s.runs ? duration(s.total / s.runs) : '–',
-        s.runs ? duration(s.longest) : '–', percent(s.total / (total || 1)), meter(s.total, largest),
+        s.runs ? duration(s.longest) : '–', percent(s.total / (total || 1)), meter(largest, s.total),
       ],
     }))));
 }

@@ -1,4 +1,4 @@
-// The header, the tabs, and the loop that keeps them up to date.
+// The tabs, the user's input, and the loop that keeps the page up to date.
 'use strict';
 
 const tabs = [
@@ -11,63 +11,28 @@ const tabs = [
 ];
 
 actions.tab = id => ui.tab = id;
-actions.pause = () => request({do: $('pause').dataset.next}, 'POST');
-actions.step = () => request({do: 'step'}, 'POST');
-actions.scrub = by => {
-  $('scrub').stepUp(Number(by));
-  ui.at = $('scrub').valueAsNumber;
-};
 
-function notify(text) {
-  $('notice').hidden = !text;
-  show($('notice'), text);
-}
+// again asks for another update, and dirty for one that draws even a file that is as it was.
+const loop = {running: false, again: false, dirty: false, timer: 0, source: ''};
 
-function showMode(text, kind) {
-  $('mode').className = 'badge ' + kind;
-  show($('mode'), text);
-}
-
-function showHeader({world, game, file, fault}) {
-  const title = file?.name ?? world.module, fact = (name, value) => h('div', null, h('dt', null, name), h('dd', {id: name + '-fact'}, value));
-  document.title = title + ' · ecsgen inspector';
-  show($('title'), title);
-  show($('facts'), world && [fact('tick', world.tick), fact('entities', count(world.entities)), fact('checksum', world.checksum)]);
-  if (file) showMode(file.kind, '');
-  else if (game.stalled) showMode('not answering', 'bad');
-  else if (game.paused) showMode('paused', 'off');
-  else showMode(game.pausable ? 'running' : game.network ? 'networked, read-only' : 'live, read-only', 'on');
-  $('controls').hidden = !game?.pausable;
-  $('pause').dataset.next = game?.paused ? 'resume' : 'pause';
-  show($('pause'), game?.paused ? 'Resume' : 'Pause');
-  $('side').hidden = !file?.report || ui.tab === 'diff';
-  $('timeline').hidden = !file?.replay;
-  if (file?.replay) {
-    const {keyframes, end, gameVersion} = file.replay;
-    $('scrub').max = keyframes.length - 1;
-    show($('keyframe'), `keyframe ${ui.at + 1} of ${keyframes.length}, tick ${keyframes[ui.at]} of ${end}`, gameVersion && `, game version ${gameVersion}`);
-  }
-  notify(fault ||
-    game?.stalled && 'The game\'s loop is stuck or has ended. This is the last state that it gave.' ||
-    file?.replay?.damage && 'The replay ' + file.replay.damage);
-}
-
-// update draws all that is in view, and reports whether it may change by itself.
+// update draws all that is in view, and returns the milliseconds until the next.
 async function update() {
+  const start = performance.now(), {dirty} = loop;
+  loop.dirty = false;
   const status = await get('status'), offered = tabs.filter(tab => !tab.offered || tab.offered(status));
-  const current = offered.find(tab => tab.id === ui.tab) ?? offered[0];
-  ui.tab = current.id;
+  const current = offered.find(tab => tab.id === ui.tab) ?? offered[0], fresh = status.source !== loop.source;
+  loop.source = status.source;
+  ui.tab ||= current.id;
   showHeader(status);
   show($('tabs'), offered.map(tab => h('button', {...act('tab', tab.id), 'aria-current': tab === current && 'page'}, tab.name)));
   for (const tab of tabs) $(tab.id).hidden = tab !== current || !status.world;
-  if (status.world) await current.show(status);
-  return Boolean(status.game);
+  if (status.world && (status.game || dirty || fresh)) await current.show(status);
+  amend();
+  return status.game ? Math.max(150, performance.now() - start) : 1000;
 }
 
-const loop = {running: false, again: false, timer: 0};
-
-// refresh runs one update at a time. A hidden page asks for nothing, which lets the game rest.
-async function refresh() {
+// poll runs one update at a time. A hidden page asks for nothing, which lets the game rest.
+async function poll() {
   clearTimeout(loop.timer);
   loop.again = true;
   if (loop.running || document.hidden) return;
@@ -75,35 +40,51 @@ async function refresh() {
   let wait = 0;
   while (loop.again) {
     loop.again = false;
-    const start = performance.now();
-    try {
-      wait = await update() ? Math.max(150, performance.now() - start) : 0;
-    } catch (error) {
-      fail(error);
-      wait = 1000;
-    }
+    wait = await update().catch(fail);
   }
   loop.running = false;
-  if (wait) loop.timer = setTimeout(refresh, wait);
+  loop.timer = setTimeout(poll, wait);
 }
 
+function refresh() {
+  loop.dirty = true;
+  poll();
+}
+
+// fail returns the milliseconds until the next try.
 function fail(error) {
-  if (error instanceof Refusal) return notify(error.message);
-  if (!(error instanceof Silence)) {
+  loop.dirty = true;
+  if (error instanceof Refusal) {
+    showTrouble('not answering', sentence(error.message));
+  } else if (error instanceof Silence) {
+    showTrouble('disconnected', 'The inspector cannot be reached, so this may be out of date. The page goes on when it is back.');
+  } else {
     console.error(error);
-    return notify('The page has failed: ' + error.message);
+    showTrouble('failed', 'The page has failed: ' + error.message);
   }
-  showMode('disconnected', 'bad');
-  notify('The inspector cannot be reached, so this may be out of date.');
+  return 500;
+}
+
+// choose follows each change that the user makes to ui.
+function choose(gesture) {
+  ui.complaint = '';
+  remember(gesture);
+  refresh();
 }
 
 async function run(element) {
-  try {
-    await actions[element.dataset.act](element.dataset.arg);
-    refresh();
-  } catch (error) {
-    fail(error);
-  }
+  const done = actions[element.dataset.act](element.dataset.arg);
+  if (!(done instanceof Promise)) return choose();
+  ui.complaint = '';
+  await done.catch(error => error instanceof Refusal ? ui.complaint = sentence(error.message) : fail(error));
+  refresh();
+}
+
+function followAddress() {
+  readAddress();
+  $('search').value = ui.search;
+  $('side').value = ui.side;
+  refresh();
 }
 
 // A live list may move between press and release, so what was pressed counts.
@@ -114,8 +95,20 @@ document.addEventListener('click', event => {
   const target = targetOf(event);
   if (target) run(event.detail > 0 && pressed || target);
 });
+document.addEventListener('change', endGesture);
 document.addEventListener('visibilitychange', refresh);
-$('search').addEventListener('input', () => { ui.offset = 0; refresh(); });
-for (const id of ['scrub', 'side']) $(id).addEventListener('input', () => { ui.at = Number($(id).value); refresh(); });
+window.addEventListener('popstate', followAddress);
+$('search').addEventListener('input', () => {
+  Object.assign(ui, {search: $('search').value, offset: 0});
+  choose('search');
+});
+$('scrub').addEventListener('input', () => {
+  scrubbed();
+  choose('scrub');
+});
+$('side').addEventListener('input', () => {
+  ui.side = $('side').value;
+  choose();
+});
 installMap();
-refresh();
+followAddress();

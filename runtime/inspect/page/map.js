@@ -1,11 +1,9 @@
 // The map. The inspector sends the dots of the part in view, and they are redrawn here while it moves.
 'use strict';
 
+// ui.camera has the centre, and pixels for each unit. It is null until there is something to fit.
 const map = {
-  // camera has the centre, and pixels for each unit. It is null until there is something to fit.
-  camera: null,
   plot: null,
-  x: '', y: '',
   // The size of style.css's palette. A table keeps the colour that it was first given.
   palette: 10, hues: new Map(),
 };
@@ -20,24 +18,24 @@ const colour = name => getComputedStyle(document.documentElement).getPropertyVal
 const stageSize = () => [$('stage').clientWidth, $('stage').clientHeight];
 
 function toScreen(x, y, [width, height]) {
-  const c = map.camera;
+  const c = ui.camera;
   return [(x - c.x) * c.scale + width / 2, height / 2 - (y - c.y) * c.scale];
 }
 
 function toWorld(x, y, [width, height]) {
-  const c = map.camera;
+  const c = ui.camera;
   return [(x - width / 2) / c.scale + c.x, (height / 2 - y) / c.scale + c.y];
 }
 
 function fit({left, bottom, right, top}) {
   const [width, height] = stageSize().map(side => Math.max(side, 1));
   const scale = 0.9 * Math.min(width / (right - left), height / (top - bottom));
-  map.camera = {x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 20};
+  ui.camera = {x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 20};
 }
 
 // boxInView has a margin, so that a drag shows dots before the next answer.
 function boxInView() {
-  if (!map.camera) return '';
+  if (!ui.camera) return '';
   const size = stageSize(), margin = 60;
   return [toWorld(-margin, size[1] + margin, size), toWorld(size[0] + margin, -margin, size)].join();
 }
@@ -45,9 +43,9 @@ function boxInView() {
 async function chooseAxes() {
   const axes = await get('axes'), fields = axes.fields ?? [];
   for (const id of ['x', 'y']) {
-    if (!fields.includes(map[id])) Object.assign(map, {[id]: axes[id], camera: null});
+    if (!fields.includes(ui[id])) Object.assign(ui, {[id]: axes[id], camera: ui[id] ? null : ui.camera});
     show($(id), h('option', {value: '', disabled: ''}, 'choose a field'), fields.map(name => h('option', {value: name}, name)));
-    if ($(id).value !== map[id]) $(id).value = map[id];
+    if ($(id).value !== ui[id]) $(id).value = ui[id];
   }
 }
 
@@ -63,11 +61,11 @@ function legend(layers) {
 }
 
 async function showMap(search) {
-  const {x, y} = map, box = boxInView();
-  const plot = x && y && search !== null ? await get('map', {x, y, search, box, selected: ui.selected}) : null;
-  if (x !== map.x || y !== map.y) return;
+  const {x, y} = ui, box = boxInView();
+  const plot = x && y && search !== null ? await get('map', {x, y, search, box, selected: ui.entity}) : null;
+  if (x !== ui.x || y !== ui.y) return;
   map.plot = plot;
-  if (!map.camera && plot?.placed > 0) fit(plot.bounds);
+  if (!ui.camera && plot?.placed > 0) fit(plot.bounds);
   drawMap();
   if (!plot) return show($('legend'), search !== null && h('span.dim', null, 'No position was found. Choose two fields to plot.'));
   show($('legend'),
@@ -80,7 +78,7 @@ async function showMap(search) {
 function drawMap() {
   const canvas = $('map'), size = stageSize(), pen = canvas.getContext('2d');
   [canvas.width, canvas.height] = size.map(side => side * devicePixelRatio);
-  if (!map.camera) return;
+  if (!ui.camera) return;
   pen.scale(devicePixelRatio, devicePixelRatio);
   drawGrid(pen, size);
   const crowded = map.plot?.drawn > 5000, radius = crowded ? 1.25 : map.plot?.drawn > 400 ? 2.25 : 4;
@@ -102,13 +100,13 @@ function drawMap() {
     pen.arc(x, y, 9, 0, 2 * Math.PI);
     pen.stroke();
     Object.assign(pen, {strokeStyle: colour('back'), lineWidth: 5, lineJoin: 'round'});
-    pen.strokeText(ui.selected, x + 13, y - 8);
-    pen.fillText(ui.selected, x + 13, y - 8);
+    pen.strokeText(ui.entity, x + 13, y - 8);
+    pen.fillText(ui.entity, x + 13, y - 8);
   }
 }
 
 function drawGrid(pen, size) {
-  const least = 80 / map.camera.scale, power = 10 ** Math.floor(Math.log10(least));
+  const least = 80 / ui.camera.scale, power = 10 ** Math.floor(Math.log10(least));
   const step = [1, 2, 5, 10].map(n => n * power).find(step => step >= least);
   const [left, bottom] = toWorld(0, size[1], size).map(v => Math.floor(v / step));
   const label = n => String(Number((n * step).toPrecision(12)));
@@ -130,21 +128,27 @@ function pick(px, py) {
   for (const layer of map.plot?.layers ?? []) {
     layer.ids?.forEach((id, i) => {
       const [x, y] = toScreen(layer.x[i], layer.y[i], size), distance = Math.hypot(x - px, y - py);
-      if (distance < nearest) [nearest, ui.selected] = [distance, id];
+      if (distance < nearest) [nearest, ui.entity] = [distance, id];
     });
   }
 }
 
 function zoom(event) {
   event.preventDefault();
-  if (!map.camera) return;
-  const c = map.camera, at = () => toWorld(event.offsetX, event.offsetY, stageSize()), before = at();
+  if (!ui.camera) return;
+  const c = ui.camera, at = () => toWorld(event.offsetX, event.offsetY, stageSize()), before = at();
   const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
   c.scale = Math.min(Math.max(c.scale * Math.exp(-pixels / 500), 1e-300), 1e300);
   const after = at();
   c.x += before[0] - after[0];
   c.y += before[1] - after[1];
+  moved();
+}
+
+// moved follows a change of the camera, which is no step for Back to undo.
+function moved() {
   drawMap();
+  amend();
   refresh();
 }
 
@@ -152,22 +156,26 @@ function installMap() {
   const canvas = $('map');
   let drag = null;
   canvas.addEventListener('pointerdown', event => {
-    if (!map.camera || event.button !== 0) return;
-    drag = {x: event.clientX, y: event.clientY, from: {...map.camera}, moved: false};
+    if (!ui.camera || event.button !== 0) return;
+    drag = {x: event.clientX, y: event.clientY, from: {...ui.camera}, moved: false};
     canvas.setPointerCapture(event.pointerId);
   });
   canvas.addEventListener('pointermove', event => {
     if (!drag) return;
     const dx = event.clientX - drag.x, dy = event.clientY - drag.y, {x, y, scale} = drag.from;
     if (drag.moved ||= Math.hypot(dx, dy) > 4) {
-      map.camera = {x: x - dx / scale, y: y + dy / scale, scale};
+      ui.camera = {x: x - dx / scale, y: y + dy / scale, scale};
       drawMap();
     }
   });
   canvas.addEventListener('pointerup', event => {
-    if (drag && !drag.moved && map.camera) pick(event.offsetX, event.offsetY);
+    if (drag && !drag.moved && ui.camera) {
+      pick(event.offsetX, event.offsetY);
+      choose();
+    } else {
+      moved();
+    }
     drag = null;
-    refresh();
   });
   canvas.addEventListener('pointercancel', () => drag = null);
   canvas.addEventListener('wheel', zoom, {passive: false});
@@ -175,9 +183,9 @@ function installMap() {
   for (const id of ['x', 'y']) {
     $(id).addEventListener('change', () => {
       const {value} = $(id), partner = value.replace(/X$/, 'Y');
-      if (id === 'x' && partner !== value && [...$('y').options].some(option => option.value === partner)) map.y = partner;
-      Object.assign(map, {[id]: value, camera: null});
-      refresh();
+      if (id === 'x' && partner !== value && [...$('y').options].some(option => option.value === partner)) ui.y = partner;
+      Object.assign(ui, {[id]: value, camera: null});
+      choose();
     });
   }
 }

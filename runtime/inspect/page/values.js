@@ -5,11 +5,12 @@
 const isImported = name => name.includes('.');
 const localName = name => name.slice(name.indexOf('.') + 1);
 
-const isVector = node => /^(vec2|vec3|quat)$/.test(node.type);
+const isVector = node => /^(i?vec[23]|quat)$/.test(node.type);
 
-// line spells a node briefly, and stops soon after room characters.
+// line spells a node briefly, and stops soon after room characters. It marks what it leaves out, and never cuts a number.
 function line(node, room = 140) {
-  if (node.text) return node.text.slice(0, room + 1);
+  const most = Math.max(room, 24);
+  if (node.text) return node.text.startsWith('"') && node.text.length > most + 2 ? node.text.slice(0, most) + '…"' : node.text;
   const parts = [];
   for (const part of node.parts ?? []) {
     if (room <= 0) {
@@ -64,14 +65,14 @@ function fragmentCard(node) {
     branches(node.parts ?? [], node.name));
 }
 
-actions.global = name => Object.assign(ui, {global: name, globalOffset: 0});
-actions.globalPage = offset => ui.globalOffset = Number(offset);
+actions.global = name => Object.assign(ui, {global: name, index: 0});
+actions.globalPage = offset => ui.index = Number(offset);
 
-async function showGlobals({world}) {
+async function showGlobals({world, file}) {
   const globals = world.globals ?? [];
   if (globals.length === 0) return show($('globals'), empty('This schema has no singletons, events, buffers or assets.'));
   const chosen = globals.find(g => g.name === ui.global) ?? globals.find(g => g.name.startsWith(world.module + '.')) ?? globals[0];
-  const page = await getPage('values', {name: chosen.name}, ui.globalOffset), items = page.items ?? [];
+  const page = await getPage('values', {name: chosen.name}, ui.index), items = page.items ?? [];
   const single = chosen.class === 'singleton';
   show($('globals'),
     h('div.panel.scroll', null, grid(['Name', 'Kind', '#Values'], globals.map(g => ({
@@ -81,5 +82,7 @@ async function showGlobals({world}) {
     h('div.panel', null,
       h('div.bar', null, h('h2', null, chosen.name),
         !single && pager('globalPage', page, ...chosen.class === 'event' ? ['event in the last tick', 'events in the last tick'] : ['value'])),
-      h('div.scroll.fragment', null, branches(single ? items[0].parts ?? [] : items, chosen.name))));
+      h('div.scroll.fragment', null,
+        branches(single ? items[0].parts ?? [] : items, chosen.name),
+        file && chosen.class === 'asset' && page.total === 0 && empty('This file holds none of it. Only a replay carries its assets.'))));
 }

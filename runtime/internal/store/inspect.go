@@ -10,3 +10,15 @@ func (w *World) EntityAt(index uint32) Entity {
 	}
 	return w.occupant(index)
 }
+
+// TemplateName returns the name of a template of the schema or of a data file, or "". A world
+// that was opened from a save knows the names, though it lacks the data files.
+func (w *World) TemplateName(id uint32) string {
+	if t := w.Template(id); t != nil {
+		return t.Name()
+	}
+	if origin := w.catalog.Origin(id); origin != 0 {
+		return w.catalog.Templates[origin-1].Name
+	}
+	return ""
+}

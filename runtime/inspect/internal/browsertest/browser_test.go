@@ -9,6 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -20,6 +23,8 @@ import (
 
 var screenshots = flag.String("screenshots", "", "write pictures of the page into this folder")
 
+var patience = flag.Duration("patience", time.Minute, "how long to wait for the page to show something")
+
 func TestMain(m *testing.M) {
 	m.Run()
 	chromiumtest.Stop()
@@ -30,15 +35,61 @@ type tab struct {
 	t      *testing.T
 	ctx    context.Context
 	server *httptest.Server
+	front  *front
 }
 
 func visit(t *testing.T, page http.Handler) *tab {
 	t.Helper()
-	mux := http.NewServeMux()
-	mux.Handle("/debug/ecs/", page)
+	mux, f := http.NewServeMux(), &front{}
+	f.page.Store(&page)
+	mux.Handle("/debug/ecs/", f)
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return &tab{t, chromiumtest.Visit(t, server.URL+"/debug/ecs", 2*time.Minute), server}
+	return &tab{t, chromiumtest.Visit(t, server.URL+"/debug/ecs", 2*time.Minute), server, f}
+}
+
+// A front stands for the process at an address, which can freeze or make way for another.
+type front struct {
+	page atomic.Pointer[http.Handler]
+	// frozen is write-locked while requests get no answer.
+	frozen sync.RWMutex
+}
+
+func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	f.frozen.RLock()
+	page := *f.page.Load()
+	f.frozen.RUnlock()
+	page.ServeHTTP(w, r)
+}
+
+// freeze holds all requests until thaw is called, or the test ends.
+func (b *tab) freeze() (thaw func()) {
+	b.front.frozen.Lock()
+	thaw = sync.OnceFunc(b.front.frozen.Unlock)
+	b.t.Cleanup(thaw)
+	return thaw
+}
+
+func (b *tab) back()    { b.t.Helper(); evaluate[int](b, `history.back(), 0`) }
+func (b *tab) forward() { b.t.Helper(); evaluate[int](b, `history.forward(), 0`) }
+
+// reload waits until the address has a text, since the page writes it only a few times a second.
+func (b *tab) reload(inAddress string) {
+	b.t.Helper()
+	b.until(func() (bool, string) {
+		address := evaluate[string](b, `location.hash`)
+		return strings.Contains(address, inAddress), fmt.Sprintf("the address %s lacks %s", address, inAddress)
+	})
+	b.do(chromedp.Reload())
+}
+
+// holds waits until a form control has a value.
+func (b *tab) holds(selector, want string) {
+	b.t.Helper()
+	b.until(func() (bool, string) {
+		got := evaluate[string](b, `document.querySelector(%q).value`, selector)
+		return got == want, fmt.Sprintf("%s holds %q, and not %q", selector, got, want)
+	})
 }
 
 func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
@@ -60,7 +111,7 @@ func evaluate[T any](b *tab, format string, args ...any) T {
 // until polls, and fails with what check last said.
 func (b *tab) until(check func() (ok bool, said string)) {
 	b.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(*patience); ; time.Sleep(10 * time.Millisecond) {
 		if ok, said := check(); ok {
 			return
 		} else if time.Now().After(deadline) {

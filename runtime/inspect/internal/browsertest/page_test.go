@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -46,15 +47,26 @@ func loop(t *testing.T, turn func()) (stop func()) {
 	return stop
 }
 
-func visitFile(t *testing.T, data []byte) *tab {
+func write(t *testing.T, path string, data []byte) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "match")
 	if err := os.WriteFile(path, data, 0o666); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func open(t *testing.T, data []byte) (page http.Handler, path string) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "match")
+	write(t, path, data)
 	f := must(inspect.OpenFile(path))
 	t.Cleanup(func() { f.Close() })
-	return visit(t, f)
+	return f, path
+}
+
+func visitFile(t *testing.T, data []byte) *tab {
+	t.Helper()
+	page, _ := open(t, data)
+	return visit(t, page)
 }
 
 // seeAsText requires reef.Hostile's markup on the screen, and none of its elements in the page.
@@ -70,8 +82,12 @@ func TestARunningGame(t *testing.T) {
 	g := reef.New(3000)
 	in := inspect.New(g.Schedule)
 	var tick atomic.Uint64
+	var eaten atomic.Bool
 	stop := loop(t, func() {
 		if in.MayStep() {
+			if eaten.Load() {
+				g.Despawn(g.Prey)
+			}
 			g.Schedule.Step()
 			tick.Store(g.Tick())
 		}
@@ -95,13 +111,18 @@ func TestARunningGame(t *testing.T) {
 		return must(strconv.Atoi(b.see("#entity", `Points (-?\d+)`)[1])) < before, "the prey's health does not fall"
 	})
 
-	b.search("Mana")
-	b.see("#found", `no fragment has "Mana"`)
+	eaten.Store(true)
+	b.see("#entity", `not alive Its values when last seen, at tick \d+: .*Mood Afraid`)
+	b.picture("dead")
+
+	b.search("Diet=Fsh")
+	b.see("#found", `"Fsh" is not a template; did you mean Fish\?`)
 	b.search("Asleep")
 	b.see("#found", "^1 entity$")
 	b.seeAsText("#results")
 	b.click(".result", g.Sleeper.String())
 	b.seeAsText("#entity")
+	b.see("#entity", "Diet Minnow")
 
 	b.click("nav button", "Systems")
 	b.see("#systems", `reef.Circle reef.Swim fused [1-9].*s .*reef.Hunt Go [1-9]`)
@@ -126,12 +147,17 @@ func TestARunningGame(t *testing.T) {
 	b.click("nav button", "Tables")
 	b.see("#tables", "Body, Rooted 40 ")
 	b.picture("tables")
+	if share := evaluate[float64](b, `(e => e.firstChild.getBBox().width / e.clientWidth)(document.querySelector('#tables .meter'))`); share < 0.99 {
+		t.Errorf("the largest table's bar has %v of the room", share)
+	}
 	b.click("#tables .link", "Body, Rooted")
 	b.see("#found", "^40 entities$")
 }
 
 func TestTheMapOfASave(t *testing.T) {
 	g := reef.New(0)
+	nest := g.SpawnNest(reef.DefaultNest())
+	g.AddBody(nest, reef.Body{})
 	b := visitFile(t, g.AppendSnapshot(nil))
 	b.see("#legend", "40 ?Rooted Body")
 	// The reef reaches from -100 to 100, and is fitted into nine tenths of the map.
@@ -157,11 +183,26 @@ func TestTheMapOfASave(t *testing.T) {
 	choose(x-90+30*scale, y+50+20*scale, g.Prey)
 	b.wheel(x-90, y+50, -500)
 	choose(x-90+8*scale*math.E, y+50-4*scale*math.E, g.Shark)
+	b.click("nav button", "Tables")
+	b.see("#tables", "Body, Rooted 40 ")
+	b.back()
+	b.see("#entity", "Old Notch")
+	b.reload("camera=")
+	b.see("#entity", "Old Notch")
+	choose(x-90, y+50, nest)
+	b.back()
+	b.see("#entity", "Old Notch")
+	b.forward()
+	b.see("#entity", `Cell \(0, 0\) Corner \(-1, 2, 3\) Favourite Squid Stock Nothing 1 Krill 630 Squid 2 Kelp 7 Guard Points 100 Owner none`)
 	b.click("#fit", "")
 	choose(x-100*scale, y+100*scale, g.Sleeper)
 
 	b.do(chromedp.Focus(chromedp.CSS("#y")), chromedp.KeyEvent(kb.End))
 	b.see("#legend", `^1 ?Body Tracker 1 cannot be drawn`)
+
+	b.search("Kelp>5 Guard.Points=100")
+	b.see(".result", `^\S+ ?Nest ?Body Larder Larder.Stock.Kelp 7 Larder.Guard.Points 100 Cell \(0, 0\), .*Stock {Nothing 1, …}, …`)
+	b.picture("search")
 
 	b.click("nav button", "buffers")
 	b.see("#globals", "Height 0 Bites 0")
@@ -170,6 +211,11 @@ func TestTheMapOfASave(t *testing.T) {
 	b.click("#globals button", "›")
 	b.see("#globals", " 99 1099$")
 	b.picture("globals")
+	b.reload("index=50")
+	b.see("#globals", " 99 1099$")
+	b.click("nav button", "Entities")
+	b.holds("#search", "Kelp>5 Guard.Points=100")
+	b.holds("#y", "Tracker.Reading")
 }
 
 func TestScrubbingAReplay(t *testing.T) {
@@ -190,6 +236,28 @@ func TestScrubbingAReplay(t *testing.T) {
 	b.picture("replay")
 	b.click("#earlier", "")
 	b.see("#tick-fact", "^30$")
+
+	b.back()
+	b.see("#entity", "Points 80 ")
+	b.back()
+	b.see("#entity", "Points 95 ")
+	b.holds("#scrub", "1")
+	b.forward()
+	b.see("#tick-fact", "^40$")
+	b.reload("tick=40")
+	b.see("#entity", "Entity 0v1 .*Points 80 ")
+	b.holds("#scrub", "4")
+	b.click("nav button", "buffers")
+	b.click("#globals .link", "Foods")
+	b.see("#globals", "4 values Nothing Energy 0 Krill Energy 3 Squid Energy 25 Kelp Energy 1$")
+
+	// The page outlives its file: first another is served at its address, and then that one is written anew.
+	other, path := open(t, reef.New(0).AppendSnapshot(nil))
+	b.front.page.Store(&other)
+	b.see("#mode, #entities-fact, #timeline, #notice", "^save 44$")
+	write(t, path, reef.New(6).AppendSnapshot(nil))
+	b.click("#notice button", "Open it again")
+	b.see("#mode, #entities-fact, #notice", "^save 50$")
 }
 
 func TestADesyncSideBySide(t *testing.T) {
@@ -204,13 +272,30 @@ func TestADesyncSideBySide(t *testing.T) {
 	b.click("#findings tr", "Health.Points")
 	b.see("#sides .differs", "^Health.Points 100 77$")
 	b.see("#sides", "Mind.Mood Afraid Afraid")
-	b.see(".suspects", "written by reef.Hunt")
+	b.see(".suspects", "^Suspects.* May have been written by reef.Hunt")
 	b.picture("diff")
 
 	b.click("#diff h2 .link", g.Prey.String())
 	b.see("#entity", "Points 100 ")
 	b.do(chromedp.Focus(chromedp.CSS("#side")), chromedp.KeyEvent(kb.End))
 	b.see("#entity", "Points 77 ")
+
+	b.back()
+	b.see("#entity", "Points 100 ")
+	b.holds("#side", "")
+	b.back()
+	b.see("#sides .differs", "^Health.Points 100 77$")
+	b.forward()
+	b.see("#entity", "Points 100 ")
+	b.forward()
+	b.see("#entity", "Points 77 ")
+	b.reload("side=remote")
+	b.see("#entity", "Points 77 ")
+	b.holds("#side", "remote")
+
+	// A link may be mistyped, or be for another file.
+	evaluate[string](b, `location.hash = 'tab=entities&entity=9999999999v1&tick=-1&offset=900&x=Gone&camera=1,NaN,0&finding=99&search=Tracker'`)
+	b.see("#found, #entity, #legend", "^1 entity 1 ?Body Tracker Choose an entity")
 }
 
 func TestANetworkedGameHasFiguresAndNoControls(t *testing.T) {
@@ -234,6 +319,12 @@ func TestANetworkedGameHasFiguresAndNoControls(t *testing.T) {
 	b.click("nav button", "Network")
 	b.see("#network", `lockstep host state running .*seat 1 round trip [\d.]+ ms .*bytes sent [\d.]+ \w+ [\d.]+ \w+/s`)
 	b.picture("network")
+
+	thaw := b.freeze()
+	b.see("#mode, #trouble", "^not answering No answer is coming")
+	b.picture("frozen")
+	thaw()
+	b.see("#mode, #trouble", "^networked, read-only$")
 
 	b.server.Close()
 	b.see("#mode", "disconnected")

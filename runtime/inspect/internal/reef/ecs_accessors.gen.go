@@ -3,6 +3,7 @@
 package reef
 
 import (
+	"iter"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/detmath"
@@ -422,6 +423,180 @@ func (w *World) RemoveHunter(e ecs.Entity) bool { return w.hunterFragment.Remove
 // RemoveHunterBatch is RemoveHunter on every entity of q, and returns how many had it.
 func (w *World) RemoveHunterBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.hunterFragment, q)
+}
+
+// HasLarder reports whether e is alive and has the fragment.
+func (w *World) HasLarder(e ecs.Entity) bool { return w.larderFragment.Has(e) }
+
+// Larder returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Larder(e ecs.Entity) (v Larder, ok bool) {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		return Larder{
+			Cell: detmath.IVec2{
+				X: *(*int32)(unsafe.Add((*larderColumns)(c).CellX, i*4)),
+				Y: *(*int32)(unsafe.Add((*larderColumns)(c).CellY, i*4)),
+			},
+			Corner: detmath.IVec3{
+				X: *(*int32)(unsafe.Add((*larderColumns)(c).CornerX, i*4)),
+				Y: *(*int32)(unsafe.Add((*larderColumns)(c).CornerY, i*4)),
+				Z: *(*int32)(unsafe.Add((*larderColumns)(c).CornerZ, i*4)),
+			},
+			Favourite: *(*Food)(unsafe.Add((*larderColumns)(c).Favourite, i)),
+			Stock:     *(*[41]uint16)(unsafe.Add((*larderColumns)(c).Stock, i*int(unsafe.Sizeof([41]uint16{})))),
+			Guard: Health{
+				Points: *(*int32)(unsafe.Add((*larderColumns)(c).GuardPoints, i*4)),
+			},
+			Owner: *(*ecs.Entity)(unsafe.Add((*larderColumns)(c).Owner, i*8)),
+		}, true
+	}
+	return
+}
+
+// SetLarder overwrites the fragment. It returns false, and changes nothing, if the entity
+// is dead or lacks the fragment, or a target is dead or would close a cycle.
+func (w *World) SetLarder(e ecs.Entity, v Larder) bool {
+	return w.larderFragment.Set(e, unsafe.Pointer(&v))
+}
+
+// LarderCell returns one field. ok is false if e is dead or lacks it.
+func (w *World) LarderCell(e ecs.Entity) (v detmath.IVec2, ok bool) {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		return detmath.IVec2{
+			X: *(*int32)(unsafe.Add((*larderColumns)(c).CellX, i*4)),
+			Y: *(*int32)(unsafe.Add((*larderColumns)(c).CellY, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetLarderCell overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLarderCell(e ecs.Entity, v detmath.IVec2) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.larderFragment.Find(e); c != nil {
+			*(*int32)(unsafe.Add((*larderColumns)(c).CellX, i*4)),
+				*(*int32)(unsafe.Add((*larderColumns)(c).CellY, i*4)) = v.X, v.Y
+			*(*uint32)(unsafe.Add((*larderColumns)(c).marks, i>>6*4)) |= 3
+			ok = true
+		}
+	})
+	return
+}
+
+// LarderCorner returns one field. ok is false if e is dead or lacks it.
+func (w *World) LarderCorner(e ecs.Entity) (v detmath.IVec3, ok bool) {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		return detmath.IVec3{
+			X: *(*int32)(unsafe.Add((*larderColumns)(c).CornerX, i*4)),
+			Y: *(*int32)(unsafe.Add((*larderColumns)(c).CornerY, i*4)),
+			Z: *(*int32)(unsafe.Add((*larderColumns)(c).CornerZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetLarderCorner overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLarderCorner(e ecs.Entity, v detmath.IVec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := w.larderFragment.Find(e); c != nil {
+			*(*int32)(unsafe.Add((*larderColumns)(c).CornerX, i*4)),
+				*(*int32)(unsafe.Add((*larderColumns)(c).CornerY, i*4)),
+				*(*int32)(unsafe.Add((*larderColumns)(c).CornerZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*larderColumns)(c).marks, i>>6*4)) |= 28
+			ok = true
+		}
+	})
+	return
+}
+
+// LarderFavourite returns one field. ok is false if e is dead or lacks it.
+func (w *World) LarderFavourite(e ecs.Entity) (v Food, ok bool) {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		return *(*Food)(unsafe.Add((*larderColumns)(c).Favourite, i)), true
+	}
+	return
+}
+
+// SetLarderFavourite overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLarderFavourite(e ecs.Entity, v Food) bool {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		*(*Food)(unsafe.Add((*larderColumns)(c).Favourite, i)) = v
+		*(*uint32)(unsafe.Add((*larderColumns)(c).marks, i>>6*4)) |= 32
+		return true
+	}
+	return false
+}
+
+// LarderGuard returns one field. ok is false if e is dead or lacks it.
+func (w *World) LarderGuard(e ecs.Entity) (v Health, ok bool) {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		return Health{
+			Points: *(*int32)(unsafe.Add((*larderColumns)(c).GuardPoints, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetLarderGuard overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetLarderGuard(e ecs.Entity, v Health) bool {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		*(*int32)(unsafe.Add((*larderColumns)(c).GuardPoints, i*4)) = v.Points
+		*(*uint32)(unsafe.Add((*larderColumns)(c).marks, i>>6*4)) |= 128
+		return true
+	}
+	return false
+}
+
+// LarderOwner returns one field. ok is false if e is dead or lacks it.
+func (w *World) LarderOwner(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*larderColumns)(c).Owner, i*8)), true
+	}
+	return
+}
+
+// SetLarderOwner sets the target. It returns false, and changes nothing, if the entity is
+// dead or lacks the fragment, or a target is dead or would close a cycle.
+func (w *World) SetLarderOwner(e ecs.Entity, v ecs.Entity) bool {
+	value, _ := w.Larder(e)
+	value.Owner = v
+	return w.larderFragment.Set(e, unsafe.Pointer(&value))
+}
+
+// LarderStock returns a view that is valid until the next structural change. ok is false if
+// e is dead or lacks it.
+func (w *World) LarderStock(e ecs.Entity) (v []uint16, ok bool) {
+	if c, i := w.larderFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.larderFragment, nil, e, true)
+		}
+		*(*uint32)(unsafe.Add((*larderColumns)(c).marks, i>>6*4)) |= 1073741888
+		return (*[41]uint16)(unsafe.Add((*larderColumns)(c).Stock, i*int(unsafe.Sizeof([41]uint16{}))))[:], true
+	}
+	return
+}
+
+// LarderOwnerSources yields the entities whose Larder.Owner is target, by ascending index.
+func (w *World) LarderOwnerSources(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(w.larderOwnerRelation, nil, target)
+}
+
+// AddLarder gives e the fragment, or overwrites it. It returns false if e or a target is
+// dead, or a target would close a cycle.
+func (w *World) AddLarder(e ecs.Entity, v Larder) bool {
+	return w.larderFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddLarderBatch is AddLarder on every entity of q, and returns how many took it.
+func (w *World) AddLarderBatch(q ecs.Selection, v Larder) int {
+	return support.AddBatch(w.larderFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveLarder takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveLarder(e ecs.Entity) bool { return w.larderFragment.Remove(e) }
+
+// RemoveLarderBatch is RemoveLarder on every entity of q, and returns how many had it.
+func (w *World) RemoveLarderBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.larderFragment, q)
 }
 
 // HasTracker reports whether e is alive and has the fragment.

@@ -112,6 +112,44 @@ func (w *World) SpawnCoralBatchInto(dst []ecs.Entity, v Coral, n int) {
 	w.coralArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
 
+// NestTemplate is the ID of reef.Nest.
+const NestTemplate ecs.TemplateID = 0x1cb7bded
+
+// Nest is an archetype: the values of a new entity.
+type Nest struct {
+	Larder Larder
+}
+
+// DefaultNest returns the schema's defaults.
+func DefaultNest() Nest {
+	var v Nest
+	v.Larder.Corner.X = -1
+	v.Larder.Corner.Y = 2
+	v.Larder.Corner.Z = 3
+	v.Larder.Favourite = FoodSquid
+	v.Larder.Stock[FoodNothing] = 1
+	v.Larder.Stock[FoodKrill] = 630
+	v.Larder.Stock[FoodSquid] = 2
+	v.Larder.Stock[FoodKelp] = 7
+	v.Larder.Guard.Points = 100
+	return v
+}
+
+// SpawnNest makes an entity. Inside a loop its handle takes writes at once, and queries see
+// it when the loop ends.
+func (w *World) SpawnNest(v Nest) ecs.Entity { return w.nestArchetype.Spawn(unsafe.Pointer(&v)) }
+
+// SpawnNestBatch makes n equal entities. The slice is the caller's. For up to 4,096 handles
+// it allocates only if the caller keeps it.
+func (w *World) SpawnNestBatch(v Nest, n int) []ecs.Entity {
+	return w.nestArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnNestBatchInto is SpawnNestBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnNestBatchInto(dst []ecs.Entity, v Nest, n int) {
+	w.nestArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
+}
+
 // BuoyTemplate is the ID of reef.Buoy.
 const BuoyTemplate ecs.TemplateID = 0xa859411d
 

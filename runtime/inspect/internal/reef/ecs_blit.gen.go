@@ -41,6 +41,30 @@ func (v *Meal) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v FoodStats) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint16(b, uint16(v.Energy))
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *FoodStats) ReadBlit(r *blit.Reader) { v.Energy = int16(r.Uint16()) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v FoodStats) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *FoodStats) UnmarshalBinary(data []byte) error {
+	var read FoodStats
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "reef.FoodStats"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Motion) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
@@ -121,69 +145,85 @@ func (v *Hunter) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Tracker) AppendBlit(b []byte) []byte {
-	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v))
-}
+func (v Larder) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Tracker) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
+func (v *Larder) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Tracker) AppendBinary(b []byte) ([]byte, error) {
+func (v Larder) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Tracker) UnmarshalBinary(data []byte) error {
+func (v *Larder) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Asleep) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)) }
+func (v Tracker) AppendBlit(b []byte) []byte {
+	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v))
+}
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Asleep) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
+func (v *Tracker) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Asleep) AppendBinary(b []byte) ([]byte, error) {
+func (v Tracker) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Asleep) UnmarshalBinary(data []byte) error {
+func (v *Tracker) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Rooted) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
+func (v Asleep) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Rooted) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
+func (v *Asleep) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Rooted) AppendBinary(b []byte) ([]byte, error) {
+func (v Asleep) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Rooted) UnmarshalBinary(data []byte) error {
+func (v *Asleep) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Tide) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
+func (v Rooted) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Tide) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
+func (v *Rooted) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Tide) AppendBinary(b []byte) ([]byte, error) {
+func (v Rooted) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Tide) UnmarshalBinary(data []byte) error {
+func (v *Rooted) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Tide) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Tide) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Tide) AppendBinary(b []byte) ([]byte, error) {
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Tide) UnmarshalBinary(data []byte) error {
+	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.

@@ -52,6 +52,20 @@ func (c *hunterColumns) get(i int) Hunter {
 	return *(*Hunter)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(Hunter{}))))
 }
 
+// larderColumns holds the addresses of reef.Larder in one table.
+type larderColumns struct {
+	marks       unsafe.Pointer
+	CellX       unsafe.Pointer
+	CellY       unsafe.Pointer
+	CornerX     unsafe.Pointer
+	CornerY     unsafe.Pointer
+	CornerZ     unsafe.Pointer
+	Favourite   unsafe.Pointer
+	Stock       unsafe.Pointer
+	GuardPoints unsafe.Pointer
+	Owner       unsafe.Pointer
+}
+
 // trackerColumns holds the addresses of reef.Tracker in one table.
 type trackerColumns struct {
 	marks   unsafe.Pointer

@@ -11,24 +11,29 @@ type _ [-(support.Version ^ 2) * len("this code is from another version of ecsge
 var EcsgenModule = support.NewModule("reef", ecsgenDescriptor)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":1,"modules":[{"name":"reef","enums":[
-{"name":"reef.Mood","values":[{"name":"Calm"},{"name":"Hungry"},{"name":"Afraid"}]}],"flags":[
+const ecsgenDescriptor = `{"version":2,"modules":[{"name":"reef","enums":[
+{"name":"reef.Mood","values":[{"name":"Calm"},{"name":"Hungry"},{"name":"Afraid"}]},
+{"name":"reef.Food","values":[{"name":"Nothing"},{"name":"Krill","number":10},{"name":"Squid","number":11},{"name":"Kelp","number":40}]}],"flags":[
 {"name":"reef.Senses","values":[{"name":"Sight"},{"name":"Smell"},{"name":"Current"}]}],"structs":[
-{"name":"reef.Meal","fields":[{"name":"Prey","type":"entity"},{"name":"At","type":"vec2"}]}],"fragments":[
+{"name":"reef.Meal","fields":[{"name":"Prey","type":"entity"},{"name":"At","type":"vec2"}]},
+{"name":"reef.FoodStats","fields":[{"name":"Energy","type":"int16"}]}],"fragments":[
 {"name":"reef.Motion","fields":[{"name":"Velocity","type":"vec3"}]},
 {"name":"reef.Body","fields":[{"name":"Position","type":"vec3"},{"name":"Length","type":"float32","default":"zczMPQ=="}]},
 {"name":"reef.Health","fields":[{"name":"Points","type":"int32","default":"ZAAAAA=="}]},
 {"name":"reef.Mind","fields":[{"name":"Mood","type":"reef.Mood"},{"name":"Senses","type":"reef.Senses"}]},
 {"name":"reef.Hunter","fields":[{"name":"Name","type":"string","max":64},{"name":"Target","type":"entity"},{"name":"Diet","type":"template"},{"name":"Meals","type":"reef.Meal","max":4},{"name":"Teeth","type":"uint8","count":3,"default":"MCwM"}],"packed":true},
+{"name":"reef.Larder","fields":[{"name":"Cell","type":"ivec2"},{"name":"Corner","type":"ivec3","default":"/////wIAAAADAAAA"},{"name":"Favourite","type":"reef.Food","default":"Cw=="},{"name":"Stock","type":"uint16","count":41,"index":"reef.Food","default":"AQAAAAAAAAAAAAAAAAAAAAAAAAB2AgIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAHAA=="},{"name":"Guard","type":"reef.Health"},{"name":"Owner","type":"entity","relation":"clear"}]},
 {"name":"reef.Tracker","fields":[{"name":"Serial","type":"uint64"},{"name":"Offset","type":"int64"},{"name":"Reading","type":"float64"},{"name":"Working","type":"bool"}]},
 {"name":"reef.Asleep","toggle":true},
 {"name":"reef.Rooted"}],"singletons":[
 {"name":"reef.Tide","fields":[{"name":"Height","type":"float32"},{"name":"Bites","type":"uint32"}]}],"events":[
 {"name":"reef.Bitten","fields":[{"name":"Who","type":"entity"}]}],"buffers":[
-{"name":"reef.Depths","type":"uint16","length":120}],"templates":[
+{"name":"reef.Depths","type":"uint16","length":120}],"assets":[
+{"name":"reef.Foods","type":"reef.FoodStats","entries":"reef.Food"}],"templates":[
 {"name":"reef.Fish","archetype":true,"parts":[{"fragment":"reef.Body"},{"fragment":"reef.Motion"},{"fragment":"reef.Health"},{"fragment":"reef.Mind"}]},
 {"name":"reef.Shark","archetype":true,"parts":[{"fragment":"reef.Body"},{"fragment":"reef.Motion"},{"fragment":"reef.Health"},{"fragment":"reef.Mind"},{"fragment":"reef.Hunter"},{"fragment":"reef.Asleep","off":true}]},
 {"name":"reef.Coral","archetype":true,"parts":[{"fragment":"reef.Body"},{"fragment":"reef.Rooted"}]},
+{"name":"reef.Nest","archetype":true,"parts":[{"fragment":"reef.Larder"}]},
 {"name":"reef.Buoy","archetype":true,"parts":[{"fragment":"reef.Body"},{"fragment":"reef.Tracker"}]}],"systems":[
 {"name":"reef.Circle","query":{"write":["reef.Motion"],"read":["reef.Body"]},"kernel":"Motion.Velocity = vec3(- Body.Position.Y, Body.Position.X, 0) * 0.02"},
 {"name":"reef.Swim","query":{"write":["reef.Body"],"read":["reef.Motion"],"without":["reef.Asleep"]},"kernel":"Body.Position += Motion.Velocity * dt"},

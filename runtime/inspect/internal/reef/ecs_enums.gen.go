@@ -30,6 +30,51 @@ func (v *Mood) ReadBlit(r *blit.Reader) {
 	}
 }
 
+// Food is one of the values below.
+type Food uint8
+
+// The values of Food.
+const (
+	FoodNothing Food = 0
+	FoodKrill   Food = 10
+	FoodSquid   Food = 11
+	FoodKelp    Food = 40
+)
+
+// String returns the value's name in the schema.
+func (v Food) String() string {
+	switch v {
+	case FoodNothing:
+		return "Nothing"
+	case FoodKrill:
+		return "Krill"
+	case FoodSquid:
+		return "Squid"
+	case FoodKelp:
+		return "Kelp"
+	default:
+		return support.EnumString("Food", uint64(v))
+	}
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Food) ReadBlit(r *blit.Reader) {
+	*v = Food(r.Uint8())
+	if !v.declared() {
+		r.Invalid("Food", uint64(*v))
+	}
+}
+
+// declared reports whether the schema has the value.
+func (v Food) declared() bool {
+	switch v {
+	case FoodNothing, FoodKrill, FoodSquid, FoodKelp:
+		return true
+	default:
+		return false
+	}
+}
+
 // Senses is a set of the flags below.
 type Senses uint8
 

@@ -31,6 +31,12 @@ func (w *World) holdDepths() []uint16 {
 // WithDepthsLength makes a world whose Depths has n elements.
 func WithDepthsLength(n int) ecs.Option { return support.WithLength("reef.Depths", n) }
 
+// Foods returns the asset. Ask again after a restore or copy.
+func (w *World) Foods() ecs.ReadOnly[FoodStats] { return w.foodsArray }
+
+// WithFoods makes a world whose asset Foods is a copy of values.
+func WithFoods(values []FoodStats) ecs.Option { return support.WithAsset("reef.Foods", values) }
+
 // EmitBitten sends the event to every system that reads it, and to presentation.
 func (w *World) EmitBitten(v Bitten) { w.bittenEvents.Emit(unsafe.Pointer(&v)) }
 

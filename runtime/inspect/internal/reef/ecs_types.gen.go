@@ -17,6 +17,14 @@ type Meal struct {
 // DefaultMeal returns the schema's defaults.
 func DefaultMeal() Meal { return Meal{} }
 
+// FoodStats is a struct of the schema.
+type FoodStats struct {
+	Energy int16
+}
+
+// DefaultFoodStats returns the schema's defaults.
+func DefaultFoodStats() FoodStats { return FoodStats{} }
+
 // Motion comes first, so that a map has to pass it over.
 type Motion struct {
 	Velocity detmath.Vec3
@@ -91,6 +99,34 @@ func DefaultHunter() Hunter {
 
 // HunterKey reaches Hunter in an ecs.Template.
 var HunterKey = support.Key[Hunter]("reef.Hunter")
+
+// Larder is a fragment.
+type Larder struct {
+	Cell      detmath.IVec2
+	Corner    detmath.IVec3
+	Favourite Food
+	Stock     [41]uint16 // indexed by Food
+	Guard     Health
+	Owner     ecs.Entity
+}
+
+// DefaultLarder returns the schema's defaults.
+func DefaultLarder() Larder {
+	var v Larder
+	v.Corner.X = -1
+	v.Corner.Y = 2
+	v.Corner.Z = 3
+	v.Favourite = FoodSquid
+	v.Stock[FoodNothing] = 1
+	v.Stock[FoodKrill] = 630
+	v.Stock[FoodSquid] = 2
+	v.Stock[FoodKelp] = 7
+	v.Guard.Points = 100
+	return v
+}
+
+// LarderKey reaches Larder in an ecs.Template.
+var LarderKey = support.Key[Larder]("reef.Larder")
 
 // Tracker is a fragment.
 type Tracker struct {

@@ -12,23 +12,27 @@ import (
 type World struct {
 	*ecs.World
 
-	motionFragment  *support.Fragment
-	bodyFragment    *support.Fragment
-	healthFragment  *support.Fragment
-	mindFragment    *support.Fragment
-	hunterFragment  *support.Fragment
-	trackerFragment *support.Fragment
-	asleepFragment  *support.Fragment
-	rootedFragment  *support.Fragment
-	tideSingleton   *Tide
-	depthsArray     []uint16
-	depthsBuffer    *support.Buffer
-	depthsHeld      []uint16
-	bittenEvents    *support.Events
-	fishArchetype   *support.Archetype
-	sharkArchetype  *support.Archetype
-	coralArchetype  *support.Archetype
-	buoyArchetype   *support.Archetype
+	motionFragment      *support.Fragment
+	bodyFragment        *support.Fragment
+	healthFragment      *support.Fragment
+	mindFragment        *support.Fragment
+	hunterFragment      *support.Fragment
+	larderFragment      *support.Fragment
+	larderOwnerRelation *support.Relation
+	trackerFragment     *support.Fragment
+	asleepFragment      *support.Fragment
+	rootedFragment      *support.Fragment
+	tideSingleton       *Tide
+	depthsArray         []uint16
+	depthsBuffer        *support.Buffer
+	depthsHeld          []uint16
+	foodsArray          []FoodStats
+	bittenEvents        *support.Events
+	fishArchetype       *support.Archetype
+	sharkArchetype      *support.Archetype
+	coralArchetype      *support.Archetype
+	nestArchetype       *support.Archetype
+	buoyArchetype       *support.Archetype
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -47,6 +51,8 @@ func Bind(w *ecs.World) *World {
 		v.healthFragment = b.Fragment("reef.Health")
 		v.mindFragment = b.Fragment("reef.Mind")
 		v.hunterFragment = b.Fragment("reef.Hunter")
+		v.larderFragment = b.Fragment("reef.Larder")
+		v.larderOwnerRelation = b.Relation("reef.Larder", "Owner")
 		v.trackerFragment = b.Fragment("reef.Tracker")
 		v.asleepFragment = b.Fragment("reef.Asleep")
 		v.rootedFragment = b.Fragment("reef.Rooted")
@@ -54,10 +60,12 @@ func Bind(w *ecs.World) *World {
 		support.Keep(b, "reef.Depths", &v.depthsArray)
 		v.depthsBuffer = b.Buffer("reef.Depths")
 		support.Hold(b, "reef.Depths", &v.depthsHeld)
+		support.Keep(b, "reef.Foods", &v.foodsArray)
 		v.bittenEvents = b.Events("reef.Bitten")
 		v.fishArchetype = b.Archetype("reef.Fish")
 		v.sharkArchetype = b.Archetype("reef.Shark")
 		v.coralArchetype = b.Archetype("reef.Coral")
+		v.nestArchetype = b.Archetype("reef.Nest")
 		v.buoyArchetype = b.Archetype("reef.Buoy")
 		return v
 	})

@@ -6,6 +6,7 @@ package reef
 import (
 	"math"
 
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -35,9 +36,24 @@ type Game struct {
 	Shark, Sleeper, Prey, Eaten, Buoy ecs.Entity
 }
 
+// Minnow is a template that the schema lacks, as those of data files are.
+var Minnow = ecs.TemplateNamed("reef.Minnow")
+
+func dataFiles() *ecs.Assets {
+	assets, err := ecs.NewAssets(Schema(), []*desc.Template{{Name: "reef.Minnow", Parts: []desc.Part{{Fragment: "reef.Health"}}}}, nil)
+	if err != nil {
+		panic(err)
+	}
+	return assets
+}
+
+func foods() []FoodStats {
+	return []FoodStats{FoodKrill: {Energy: 3}, FoodSquid: {Energy: 25}, FoodKelp: {Energy: 1}}
+}
+
 // New returns a reef with those entities, 40 corals, and so many more fish in shoals.
 func New(fish int) *Game {
-	w := NewWorld(ecs.WithSeed(math.MaxUint64))
+	w := NewWorld(ecs.WithSeed(math.MaxUint64), ecs.WithAssets(dataFiles()), WithFoods(foods()))
 	g := &Game{World: w, Schedule: NewSchedule(w, Rules{})}
 	prey := DefaultFish()
 	prey.Body.Position, prey.Mind = detmath.Vec3{X: 30, Y: -20}, Mind{Mood: MoodAfraid, Senses: SensesSight | SensesCurrent}
@@ -54,6 +70,7 @@ func New(fish int) *Game {
 	sleeper := DefaultShark()
 	sleeper.Body.Position = detmath.Vec3{X: -100, Y: -100}
 	sleeper.Hunter.Name.Set(Hostile)
+	sleeper.Hunter.Diet = Minnow
 	g.Sleeper = w.SpawnShark(sleeper)
 	w.SetAsleepOn(g.Sleeper, true)
 

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 // unordered is how NaN compares with a number.
@@ -32,7 +32,7 @@ func (w *World) comparison(f *field, operator, literal string) (func(wire []byte
 		wanted := outcomes[operator]
 		return func(wire []byte) bool { return slices.Contains(wanted, order(bitsOf(t, wire))) }, err
 	case operator == "=", operator == "!=":
-		equal, err := w.equality(t, literal)
+		equal, err := w.equality(f, literal)
 		return func(wire []byte) bool { return equal(wire) == (operator == "=") }, err
 	default:
 		return nil, errors.New("it is not a number: compare it with =, != or ~")
@@ -69,7 +69,8 @@ func ordering(t *desc.Type, literal string) (func(bits uint64) int, error) {
 	}, nil
 }
 
-func (w *World) equality(t *desc.Type, literal string) (func(wire []byte) bool, error) {
+func (w *World) equality(f *field, literal string) (func(wire []byte) bool, error) {
+	t := f.leaf
 	is := func(bits uint64) func([]byte) bool {
 		return func(wire []byte) bool { return bitsOf(t, wire) == bits }
 	}
@@ -77,32 +78,39 @@ func (w *World) equality(t *desc.Type, literal string) (func(wire []byte) bool, 
 	case desc.KindString:
 		return func(wire []byte) bool { return string(stringOf(t, wire)) == literal }, nil
 	case desc.KindBool:
-		i := slices.Index([]string{"false", "true"}, strings.ToLower(literal))
-		if i < 0 {
-			return nil, fmt.Errorf("%q is neither true nor false", literal)
-		}
-		return is(uint64(i)), nil
+		bits, err := parseBool(literal)
+		return is(bits), err
 	case desc.KindEntity:
 		if literal == "none" {
 			return is(0), nil
 		}
 		e, err := w.ParseEntity(literal)
 		return func(wire []byte) bool { return !e.IsZero() && bitsOf(t, wire) == e.Bits() }, err
-	case desc.KindEnum, desc.KindFlags:
-		i := slices.IndexFunc(t.Enum.Values, func(v desc.EnumValue) bool { return strings.EqualFold(v.Name, literal) })
-		if i < 0 {
-			return nil, fmt.Errorf("%q is not a value of %s", literal, w.short(t.Name))
-		}
-		if t.Kind == desc.KindEnum {
-			return is(t.Enum.Bits(i)), nil
-		}
-		return func(wire []byte) bool { return bitsOf(t, wire)&t.Enum.Bits(i) != 0 }, nil
+	case desc.KindEnum:
+		bits, err := w.parseMember(t, literal)
+		return is(bits), err
+	case desc.KindFlags:
+		bit, err := w.parseMember(t, literal)
+		return func(wire []byte) bool { return bitsOf(t, wire)&bit != 0 }, err
 	default:
-		// A file has no names for the templates that came from assets, but their IDs are hashes of them.
-		named, local := uint64(desc.ID(literal)), uint64(desc.ID(w.schema.Root.Name+"."+literal))
-		return func(wire []byte) bool {
-			id := bitsOf(t, wire)
-			return id == named || id == local || endsIn(w.text(t, wire), literal)
-		}, nil
+		// A file of format 1 lists no templates of data files, but their IDs are hashes of their names.
+		ids, err := w.parseTemplate(literal)
+		ids = append(ids, desc.ID(literal), desc.ID(w.schema.Root.Name+"."+literal))
+		equal := func(wire []byte) bool { return slices.Contains(ids, uint32(bitsOf(t, wire))) }
+		if err != nil && w.holds(f, equal) {
+			err = nil
+		}
+		return equal, err
 	}
+}
+
+// holds reports whether any entity has a value of f that passes a test.
+func (w *World) holds(f *field, test func(wire []byte) bool) bool {
+	for i, t := range w.tables {
+		if slices.Contains(t.Fragments, f.fragment) &&
+			slices.ContainsFunc(w.store.TableEntities(i), func(e ecs.Entity) bool { return w.passes(e, f, test) }) {
+			return true
+		}
+	}
+	return false
 }

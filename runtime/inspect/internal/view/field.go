@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -14,11 +15,22 @@ type field struct {
 	// name is qualified, and passes through lists: "game.Route.Stops.At.X".
 	name     string
 	fragment *desc.Record
-	// path has the field's index in each struct on the way.
+	// path has an index for each struct, array and list on the way, or everyElement.
 	path []int
 	leaf *desc.Type
-	// repeated says that an array or a list is on the way.
+	// repeated says that the path has an everyElement.
 	repeated bool
+}
+
+const (
+	everyElement = -1
+	// maxNamed bounds the enums whose arrays have a field for each element.
+	maxNamed = 256
+)
+
+// into returns the field one step further down.
+func (f field) into(name string, step int, t *desc.Type) field {
+	return field{f.name + name, f.fragment, append(slices.Clip(f.path), step), t, f.repeated || step == everyElement}
 }
 
 func (f *field) number() bool {
@@ -40,49 +52,71 @@ func appendFields(fields []*field, f field) []*field {
 	case len(fields) >= desc.MaxWorldColumns:
 	case t.Kind == desc.KindStruct:
 		for i, part := range t.Record.Fields {
-			fields = appendFields(fields, field{f.name + "." + part.Name, f.fragment, append(slices.Clip(f.path), i), part.Type, f.repeated})
+			fields = appendFields(fields, f.into("."+part.Name, i, part.Type))
 		}
 	case t.Kind == desc.KindArray, t.Kind == desc.KindList:
-		f.leaf, f.repeated = t.Elem, true
-		fields = appendFields(fields, f)
+		fields = appendFields(fields, f.into("", everyElement, t.Elem))
+		if t.Index != nil && len(t.Index.Values) <= maxNamed {
+			for i, v := range t.Index.Values {
+				fields = appendFields(fields, f.into("."+v.Name, int(t.Index.Number(i)), t.Elem))
+			}
+		}
 	default:
 		fields = append(fields, &f)
 	}
 	return fields
 }
 
-// some reports whether test holds for any of the values that path leads to in wire.
-func some(t *desc.Type, wire []byte, path []int, test func(wire []byte) bool) bool {
-	r := blit.NewReader(wire)
-	switch t.Kind {
-	case desc.KindStruct:
-		return some(t.Record.Fields[path[0]].Type, member(t, wire, path[0]), path[1:], test)
-	case desc.KindArray, desc.KindList:
-		for range t.Elements(&r) {
-			if some(t.Elem, t.Elem.Next(&r), path, test) {
-				return true
-			}
-		}
-		return false
-	default:
-		return test(wire)
-	}
+// passes reports whether test holds for any value of f that e has.
+func (w *World) passes(e ecs.Entity, f *field, test func(wire []byte) bool) bool {
+	return some(f.fragment.Type, w.fragment(e, f.fragment), f.path, test)
 }
 
-// member returns the i-th field of a struct.
-func member(t *desc.Type, wire []byte, i int) []byte {
+// some reports whether test holds for any of the values that path leads to in wire.
+func some(t *desc.Type, wire []byte, path []int, test func(wire []byte) bool) bool {
+	switch {
+	case len(path) == 0:
+		return test(wire)
+	case path[0] != everyElement:
+		t, wire = member(t, wire, path[0])
+		return some(t, wire, path[1:], test)
+	}
 	r := blit.NewReader(wire)
+	for i := range t.Elements(&r) {
+		if element := t.Elem.Next(&r); !unused(t, i, element) && some(t.Elem, element, path[1:], test) {
+			return true
+		}
+	}
+	return false
+}
+
+// unused reports whether an element of an array lies between the numbers of the enum that
+// indexes it. One that something has written to all the same is shown.
+func unused(t *desc.Type, i int, element []byte) bool {
+	return t.Index != nil && !t.Index.Type.Declares(uint64(i)) && bytes.Equal(element, t.Elem.AppendDefault(nil))
+}
+
+// member returns the i-th field of a struct, or the i-th element of an array or list.
+func member(t *desc.Type, wire []byte, i int) (*desc.Type, []byte) {
+	r := blit.NewReader(wire)
+	if t.Kind != desc.KindStruct {
+		t.Elements(&r)
+		for range i {
+			t.Elem.Next(&r)
+		}
+		return t.Elem, t.Elem.Next(&r)
+	}
 	for _, f := range t.Record.Fields[:i] {
 		f.Type.Next(&r)
 	}
-	return t.Record.Fields[i].Type.Next(&r)
+	return t.Record.Fields[i].Type, t.Record.Fields[i].Type.Next(&r)
 }
 
 // float reads a number that is not repeated.
 func (w *World) float(e ecs.Entity, f *field) float64 {
 	t, wire := f.fragment.Type, w.fragment(e, f.fragment)
 	for _, i := range f.path {
-		t, wire = t.Record.Fields[i].Type, member(t, wire, i)
+		t, wire = member(t, wire, i)
 	}
 	return toFloat(t, bitsOf(t, wire))
 }

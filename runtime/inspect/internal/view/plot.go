@@ -77,7 +77,7 @@ type dot struct {
 
 // Plot places entities by two of [Axes]' fields. A nil box stands for the plot's bounds.
 func (w *World) Plot(search, xField, yField string, box *Box, selected ecs.Entity) (*Plot, error) {
-	terms, err := w.parse(search)
+	q, err := w.parse(search)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (w *World) Plot(search, xField, yField string, box *Box, selected ecs.Entit
 				p.Selected = []float64{x, y}
 			}
 		}
-		if entities := w.matches(terms, i); len(entities) > 0 {
+		if entities := w.matches(q, i); len(entities) > 0 {
 			layers = append(layers, w.place(p, entities, fx, fy, box))
 			p.Layers = append(p.Layers, Layer{Table: w.tableName(t), Count: len(entities)})
 		}

@@ -9,9 +9,9 @@ import (
 )
 
 // matches returns those entities of the i-th table that meet all terms. Do not change them.
-func (w *World) matches(terms []term, i int) []ecs.Entity {
+func (w *World) matches(q *query, i int) []ecs.Entity {
 	entities := w.store.TableEntities(i)
-	for _, t := range terms {
+	for _, t := range q.terms {
 		if len(entities) == 0 {
 			break
 		}
@@ -28,7 +28,7 @@ func (w *World) matches(terms []term, i int) []ecs.Entity {
 // Find counts the entities that a search matches, and yields them from an offset on.
 // Those with a fragment of the game's own come before the bookkeeping of imported modules.
 func (w *World) Find(search string, offset int) (total int, entities iter.Seq[Entity], err error) {
-	terms, err := w.parse(search)
+	q, err := w.parse(search)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -36,7 +36,7 @@ func (w *World) Find(search string, offset int) (total int, entities iter.Seq[En
 	for _, own := range []bool{true, false} {
 		for i, t := range w.tables {
 			if own == slices.ContainsFunc(t.Fragments, func(r *desc.Record) bool { return w.short(r.Name) != r.Name }) {
-				run := w.matches(terms, i)
+				run := w.matches(q, i)
 				runs = append(runs, run[min(max(offset-total, 0), len(run)):])
 				total += len(run)
 			}
@@ -45,12 +45,45 @@ func (w *World) Find(search string, offset int) (total int, entities iter.Seq[En
 	return total, func(yield func(Entity) bool) {
 		for _, run := range runs {
 			for _, e := range run {
-				if !yield(w.Entity(e)) {
+				entity := w.Entity(e)
+				entity.Compared = w.compared(q, e)
+				if !yield(entity) {
 					return
 				}
 			}
 		}
 	}, nil
+}
+
+// compared returns what e has in the fields that a search tests. Of a list, that is the
+// elements that pass, or if none does, its first.
+func (w *World) compared(q *query, e ecs.Entity) (nodes []Node) {
+	const maxFields, maxValues = 16, 4
+	for _, c := range q.compared {
+		name := w.short(c.name)
+		if len(nodes) == maxFields || !w.store.FragmentOf(c.fragment).Has(e) || slices.ContainsFunc(nodes, func(n Node) bool { return n.Name == name }) {
+			continue
+		}
+		var texts []string
+		passed := w.passes(e, c.field, c.test)
+		w.passes(e, c.field, func(wire []byte) bool {
+			if !passed || c.test(wire) {
+				texts = append(texts, w.text(c.leaf, wire))
+			}
+			return len(texts) > maxValues
+		})
+		n := Node{Name: name, List: c.repeated}
+		for _, text := range texts {
+			n.Parts = append(n.Parts, Node{Text: text})
+		}
+		if !c.repeated {
+			n.Text, n.Parts = texts[0], nil
+		} else if len(texts) > maxValues {
+			n.Parts[maxValues].Text = "…"
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
 }
 
 // Results is a page of the entities that a search matches.

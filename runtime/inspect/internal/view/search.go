@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -16,6 +17,18 @@ import (
 // rows, or nil and the answer for all of them.
 type term func(t ecs.TableInfo) (test func(ecs.Entity) bool, all bool)
 
+// A query is a search that has been read.
+type query struct {
+	terms []term
+	// compared has the fields that the terms test, for results to show.
+	compared []compared
+}
+
+type compared struct {
+	*field
+	test func(wire []byte) bool
+}
+
 const (
 	maxTerms = 16
 	operator = `(!=|<=|>=|=|<|>|~)`
@@ -26,34 +39,34 @@ const (
 var termSyntax = regexp.MustCompile(`^(!?)(?:(\{[^}]*\})|([^\s!=<>~{}"]+)(?:\s*` + operator + `\s*` + literal + `)?)(?:\s+|$)`)
 
 // parse reads the language that docs/inspector.md describes.
-func (w *World) parse(search string) ([]term, error) {
-	var terms []term
+func (w *World) parse(search string) (*query, error) {
+	q := &query{}
 	for rest := strings.TrimSpace(search); rest != ""; {
 		m := termSyntax.FindStringSubmatch(rest)
 		if m == nil {
 			return nil, fmt.Errorf(`cannot read %q: write terms such as Health, !Frozen, Health.Points<50, Name~"a b" or 12v3`, rest)
 		}
-		if len(terms) == maxTerms {
+		if len(q.terms) == maxTerms {
 			return nil, fmt.Errorf("a search has at most %d terms", maxTerms)
 		}
-		t, err := w.term(m[2], m[3], m[4], m[5])
+		t, err := w.term(q, m[2], m[3], m[4], m[5])
 		if err != nil {
 			return nil, err
 		}
 		if m[1] != "" {
 			t = negated(t)
 		}
-		terms, rest = append(terms, t), rest[len(m[0]):]
+		q.terms, rest = append(q.terms, t), rest[len(m[0]):]
 	}
-	return terms, nil
+	return q, nil
 }
 
-func (w *World) term(table, name, operator, literal string) (term, error) {
+func (w *World) term(q *query, table, name, operator, literal string) (term, error) {
 	switch {
 	case table != "":
-		return w.tableTerm(table), nil
+		return w.tableTerm(table)
 	case operator != "":
-		return w.fieldTerm(name, operator, literal)
+		return w.fieldTerm(q, name, operator, literal)
 	case '0' <= name[0] && name[0] <= '9':
 		wanted, err := w.ParseEntity(name)
 		return func(ecs.TableInfo) (func(ecs.Entity) bool, bool) {
@@ -83,16 +96,33 @@ func either(tests []func(ecs.Entity) bool) func(ecs.Entity) bool {
 	}
 }
 
-func (w *World) tableTerm(text string) term {
-	names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("{}, ", r) })
-	return func(t ecs.TableInfo) (func(ecs.Entity) bool, bool) {
-		return nil, len(names) == len(t.Fragments) && !slices.ContainsFunc(t.Fragments, func(r *desc.Record) bool {
-			return !slices.Contains(names, r.Name) && !slices.Contains(names, w.short(r.Name))
-		})
+func (w *World) tableTerm(text string) (term, error) {
+	// wanted has the fragments that each name may stand for.
+	var wanted []func(*desc.Record) bool
+	for _, name := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("{}, ", r) }) {
+		fits := func(r *desc.Record) bool { return w.short(r.Name) == name }
+		if !slices.ContainsFunc(w.schema.Fragments, fits) {
+			fits = func(r *desc.Record) bool { return endsIn(r.Name, name) }
+		}
+		if !slices.ContainsFunc(w.schema.Fragments, fits) {
+			return nil, fmt.Errorf("%q is not a fragment%s", name, suggestion(name, w.fragmentNames()))
+		}
+		wanted = append(wanted, fits)
 	}
+	return func(t ecs.TableInfo) (func(ecs.Entity) bool, bool) {
+		left := slices.Clone(t.Fragments)
+		for _, fits := range wanted {
+			if !slices.ContainsFunc(t.Fragments, fits) {
+				return nil, false
+			}
+			left = slices.DeleteFunc(left, fits)
+		}
+		return nil, len(left) == 0
+	}, nil
 }
 
 // fragmentTerm takes part of a name too, so that results come while the name is typed.
+// A name that fits no fragment may be a template's.
 func (w *World) fragmentTerm(name string) (term, error) {
 	for _, fits := range []func(string, string) bool{endsIn, contains} {
 		if !slices.ContainsFunc(w.schema.Fragments, func(r *desc.Record) bool { return fits(r.Name, name) }) {
@@ -112,10 +142,16 @@ func (w *World) fragmentTerm(name string) (term, error) {
 			return either(tests), false
 		}, nil
 	}
-	return nil, fmt.Errorf("no fragment has %q in its name; to test a field, add an operator and a value", name)
+	if ids, err := w.parseTemplate(name); err == nil {
+		return func(ecs.TableInfo) (func(ecs.Entity) bool, bool) {
+			return func(e ecs.Entity) bool { return slices.Contains(ids, w.store.TemplateOf(e)) }, false
+		}, nil
+	}
+	advice := cmp.Or(suggestion(name, w.fragmentNames()), "; to test a field, add an operator and a value")
+	return nil, fmt.Errorf("no fragment has %q in its name%s", name, advice)
 }
 
-func (w *World) fieldTerm(name, operator, literal string) (term, error) {
+func (w *World) fieldTerm(q *query, name, operator, literal string) (term, error) {
 	if literal == "" {
 		return nil, fmt.Errorf("give a value after %s%s", name, operator)
 	}
@@ -127,19 +163,22 @@ func (w *World) fieldTerm(name, operator, literal string) (term, error) {
 		literal = text
 	}
 	// Of the fields that share a name, those count that the literal suits.
-	tests, refusal := map[*desc.Record][]func(ecs.Entity) bool{}, fmt.Errorf("no fragment has a field %q that holds a single value or a list of them", name)
+	tests := map[*desc.Record][]func(ecs.Entity) bool{}
+	var refusal error
 	for _, f := range w.allFields() {
 		if !endsIn(f.name, name) {
 			continue
 		}
 		test, err := w.comparison(f, operator, literal)
 		if err != nil {
-			refusal = errors.New(w.short(f.name) + ": " + err.Error())
+			refusal = cmp.Or(refusal, errors.New(w.short(f.name)+": "+err.Error()))
 			continue
 		}
-		tests[f.fragment] = append(tests[f.fragment], func(e ecs.Entity) bool {
-			return some(f.fragment.Type, w.fragment(e, f.fragment), f.path, test)
-		})
+		tests[f.fragment] = append(tests[f.fragment], func(e ecs.Entity) bool { return w.passes(e, f, test) })
+		q.compared = append(q.compared, compared{f, test})
+	}
+	if len(tests) == 0 && refusal == nil {
+		return nil, fmt.Errorf("no fragment has a field %q that holds a single value or a list of them%s", name, suggestion(name, w.fieldNames(name)))
 	}
 	if len(tests) == 0 {
 		return nil, refusal

@@ -36,13 +36,19 @@ func (w *World) node(name string, t *desc.Type, wire []byte) Node {
 	n, r := Node{Name: name, Type: w.short(t.String())}, blit.NewReader(wire)
 	switch t.Kind {
 	case desc.KindStruct:
-		n.Parts = w.parts(len(t.Record.Fields), func(i int) Node {
+		n.Parts = w.parts(len(t.Record.Fields), func(parts []Node, i int) []Node {
 			f := t.Record.Fields[i]
-			return w.node(f.Name, f.Type, f.Type.Next(&r))
+			return append(parts, w.node(f.Name, f.Type, f.Type.Next(&r)))
 		})
 	case desc.KindArray, desc.KindList:
 		n.List = t.Index == nil // named elements are shown as fields are
-		n.Parts = w.parts(t.Elements(&r), func(i int) Node { return w.node(t.ElementName(i), t.Elem, t.Elem.Next(&r)) })
+		n.Parts = w.parts(t.Elements(&r), func(parts []Node, i int) []Node {
+			element := t.Elem.Next(&r)
+			if unused(t, i, element) {
+				return parts
+			}
+			return append(parts, w.node(t.ElementName(i), t.Elem, element))
+		})
 	case desc.KindEntity:
 		e := ecs.EntityFromBits(t.Bits(&r))
 		n.Text, n.Link = e.String(), w.world.Alive(e)
@@ -54,12 +60,12 @@ func (w *World) node(name string, t *desc.Type, wire []byte) Node {
 	return n
 }
 
-func (w *World) parts(n int, part func(i int) Node) (parts []Node) {
+func (w *World) parts(n int, appendPart func(parts []Node, i int) []Node) (parts []Node) {
 	for i := range n {
 		if w.spent > maxBytes {
 			return append(parts, Node{Name: "…", Text: fmt.Sprintf("%d more, too many to show", n-i)})
 		}
-		parts = append(parts, part(i))
+		parts = appendPart(parts, i)
 	}
 	return parts
 }
@@ -67,8 +73,8 @@ func (w *World) parts(n int, part func(i int) Node) (parts []Node) {
 // text spells a scalar or a string. Strings are quoted, with what cannot be printed escaped.
 func (w *World) text(t *desc.Type, wire []byte) string {
 	if r := blit.NewReader(wire); t.Kind == desc.KindTemplate {
-		if template := w.store.Template(r.Uint32()); template != nil {
-			return w.short(template.Name())
+		if name := w.store.TemplateName(r.Uint32()); name != "" {
+			return w.short(name)
 		}
 	}
 	return t.Format(wire)
@@ -114,13 +120,17 @@ type Entity struct {
 	ID        string `json:"id"`
 	Alive     bool   `json:"alive"`
 	Fragments []Node `json:"fragments"`
+	// Template is the one that it was spawned from, if that is known.
+	Template string `json:"template,omitempty"`
+	// Compared has the fields that the search which found it tests.
+	Compared []Node `json:"compared,omitempty"`
 }
 
 // Entity returns all the values of e.
 func (w *World) Entity(e ecs.Entity) Entity {
 	d := w.world.Dynamic()
 	w.spent = 0
-	entity := Entity{ID: e.String(), Alive: w.world.Alive(e)}
+	entity := Entity{ID: e.String(), Alive: w.world.Alive(e), Template: w.short(w.store.TemplateName(w.store.TemplateOf(e)))}
 	for r := range d.Fragments(e) {
 		n := w.node(w.short(r.Name), r.Type, w.fragment(e, r))
 		if r.Toggle {
@@ -152,28 +162,38 @@ type Values struct {
 	Total  int    `json:"total"`
 	Offset int    `json:"offset"`
 	Items  []Node `json:"items"`
+	// Named says that the items are an asset's entries.
+	Named bool `json:"named,omitempty"`
+}
+
+// length counts the values of a global, without the gaps among an asset's entries.
+func (w *World) length(name string) int {
+	n := w.world.Dynamic().Len(name)
+	if b := w.schema.Lookup(name).Buffer; b != nil && b.Entries != nil && n > 0 {
+		return len(b.Entries.Index.Values)
+	}
+	return n
 }
 
 // Values returns up to limit values of a global.
 func (w *World) Values(name string, offset, limit int) (*Values, error) {
-	var t *desc.Type
-	label := strconv.Itoa
+	var t, entries *desc.Type
 	switch d := w.schema.Lookup(name); d.Class {
 	case desc.ClassSingleton, desc.ClassEvent:
 		t = d.Record.Type
 	case desc.ClassBuffer, desc.ClassAsset:
-		t = d.Buffer.Type
-		if entries := d.Buffer.Entries; entries != nil {
-			label = entries.ElementName
-		}
+		t, entries = d.Buffer.Type, d.Buffer.Entries
 	default:
 		return nil, fmt.Errorf("%q is not a singleton, event, buffer or asset", name)
 	}
-	d := w.world.Dynamic()
-	v := &Values{Total: d.Len(name), Offset: offset}
+	v := &Values{Total: w.length(name), Offset: offset, Named: entries != nil}
 	for i, size := offset, 0; i < v.Total && len(v.Items) < limit && size < pageBytes; i++ {
-		w.wire, w.spent = d.AppendValue(w.wire[:0], name, i), 0
-		v.Items = append(v.Items, w.node(label(i), t, w.wire))
+		index, label := i, strconv.Itoa(i)
+		if entries != nil {
+			index, label = int(entries.Index.Number(i)), entries.Index.Values[i].Name
+		}
+		w.wire, w.spent = w.world.Dynamic().AppendValue(w.wire[:0], name, index), 0
+		v.Items = append(v.Items, w.node(label, t, w.wire))
 		size += w.spent
 	}
 	return v, nil

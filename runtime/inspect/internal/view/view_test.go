@@ -54,17 +54,68 @@ func TestTheElementsOfAnEnumArrayHaveTheirNames(t *testing.T) {
 	}
 }
 
-func TestATemplateOfAnAssetIsFoundByName(t *testing.T) {
-	const name = "reef.Minnow"
-	assets := must(ecs.NewAssets(reef.Schema(), []*desc.Template{{Name: name}}, nil))
-	live, shark := reef.NewWorld(ecs.WithAssets(assets)), reef.DefaultShark()
-	shark.Hunter.Diet = ecs.TemplateNamed(name)
-	live.SpawnShark(shark)
-	saved := must(ecs.Open(live.AppendSnapshot(nil)))
-	for w, want := range map[*ecs.World]string{live.Clone(): "Minnow", saved: fmt.Sprintf("%#08x", desc.ID(name))} {
-		found := must(Of(w, w).Search("Diet=Minnow", 0, 1))
-		if found.Total != 1 || found.Items[0].Fragments[4].Parts[2].Text != want {
-			t.Errorf("got %+v, want the diet %s", found, want)
+func TestNumberedEnumsLeaveNoGaps(t *testing.T) {
+	g := reef.New(0)
+	nest := g.SpawnNest(reef.DefaultNest())
+	const want = `{Cell: {X: 0, Y: 0}, Corner: {X: -1, Y: 2, Z: 3}, Favourite: Squid, ` +
+		`Stock: {Nothing: 1, Krill: 630, Squid: 2, Kelp: 7}, Guard: {Points: 100}, Owner: none}`
+	if got := of(g).Entity(nest).Fragments[0].String(); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	for search, want := range map[string]int{"Stock=0": 0, "Stock=7": 1, "Stock.Krill>600": 1, "Kelp>600": 0, "Favourite=squid Guard.Points=100 Corner.X<0": 1} {
+		if got := must(of(g).Search(search, 0, 1)).Total; got != want {
+			t.Errorf("%s finds %d", search, got)
+		}
+	}
+	if v := must(of(g).Values("reef.Foods", 2, 50)); v.Total != 4 || fmt.Sprint(Node{Parts: v.Items}) != "{Squid: {Energy: 25}, Kelp: {Energy: 1}}" {
+		t.Errorf("the entries are %+v", v)
+	}
+
+	larder, _ := g.Larder(nest)
+	larder.Stock[5] = 9
+	g.SetLarder(nest, larder)
+	if got := of(g).Entity(nest).Fragments[0].String(); !strings.Contains(got, "{Nothing: 1, 5: 9, Krill") {
+		t.Errorf("a write to a gap is hidden in %s", got)
+	}
+}
+
+func TestTemplatesOfDataFilesHaveNames(t *testing.T) {
+	g := reef.New(0)
+	minnow := g.Spawn(reef.Minnow)
+	for _, state := range []*ecs.World{g.Clone(), must(ecs.Open(g.AppendSnapshot(nil)))} {
+		w := Of(state, state)
+		if found := must(w.Search("Diet=minnow", 0, 1)); found.Total != 1 || found.Items[0].Fragments[4].Parts[2].Text != "Minnow" {
+			t.Errorf("got %+v", found)
+		}
+		if found := must(w.Search("Minnow", 0, 1)); found.Total != 1 || found.Items[0].ID != minnow.String() || found.Items[0].Template != "Minnow" {
+			t.Errorf("got %+v", found)
+		}
+	}
+}
+
+func TestATemplateThatNoListHasIsFoundByItsHash(t *testing.T) {
+	g, shark := reef.New(0), reef.DefaultShark()
+	shark.Hunter.Diet = ecs.TemplateNamed("reef.Eel")
+	g.SpawnShark(shark)
+	id := fmt.Sprintf("%#08x", desc.ID("reef.Eel"))
+	for _, search := range []string{"Diet=Eel", "Diet=" + id} {
+		if found := must(of(g).Search(search, 0, 1)); found.Total != 1 || found.Items[0].Compared[0].Text != id {
+			t.Errorf("%s: got %+v", search, found)
+		}
+	}
+}
+
+func TestResultsHaveTheFieldsThatWereCompared(t *testing.T) {
+	w := of(reef.New(0))
+	for search, want := range map[string]string{
+		"Hunter":                       "{}",
+		"Length>0 Length<1 Mood!=Calm": "{Body.Length: 0.1, Mind.Mood: Afraid}",
+		"Teeth<45":                     "{Hunter.Teeth: [44, 12]}",
+		"Hunter !Teeth=1":              "{Hunter.Teeth: [48, 44, 12]}",
+		"Rooted !Points=1":             "{}",
+	} {
+		if got := (Node{Parts: must(w.Search(search, 0, 1)).Items[0].Compared}).String(); got != want {
+			t.Errorf("%s: got %s, want %s", search, got, want)
 		}
 	}
 }
@@ -84,6 +135,9 @@ func TestSearchAgreesWithTypedAccessors(t *testing.T) {
 		"health":                        g.HasHealth,
 		"reef.Root":                     g.HasRooted,
 		"{Rooted, reef.Body}":           g.HasRooted,
+		"{body, ROOTED}":                g.HasRooted,
+		"Coral":                         g.HasRooted,
+		"Diet=Coral":                    only(),
 		"{Body}":                        only(),
 		"!Health !Rooted":               only(g.Buoy),
 		"Asleep":                        only(g.Sleeper),
@@ -139,18 +193,24 @@ func TestSearchAgreesWithTypedAccessors(t *testing.T) {
 func TestABadSearchSaysWhy(t *testing.T) {
 	w := of(reef.New(0))
 	for search, want := range map[string]string{
-		"Mana":        `no fragment has "Mana"`,
-		"Speed>1":     `no fragment has a field "Speed"`,
-		"Points<":     "give a value",
-		"Points<many": `Health.Points: "many" is not a number`,
-		"Mood=Glad":   `"Glad" is not a value of Mood`,
-		"Mood<Calm":   "compare it with =",
-		"Working=yes": "neither true nor false",
-		"Target=Bob":  "not an entity",
-		`Name="open`:  "cannot read",
-		`Name="\q"`:   "escape it",
-		"{Body":       "cannot read",
-		"3x":          "not an entity",
+		"Mana":            `no fragment has "Mana"`,
+		"Speed>1":         `no fragment has a field "Speed"`,
+		"Points<":         "give a value",
+		"Points<many":     `Health.Points: "many" is not a number`,
+		"Mood=Glad":       `"Glad" is not a value of Mood`,
+		"Mood<Calm":       "compare it with =",
+		"Working=yes":     "neither true nor false",
+		"Target=Bob":      "not an entity",
+		`Name="open`:      "cannot read",
+		`Name="\q"`:       "escape it",
+		"{Body":           "cannot read",
+		"{body, roted}":   `"roted" is not a fragment; did you mean Rooted?`,
+		"Diet=Fsh":        `Hunter.Diet: "Fsh" is not a template; did you mean Fish?`,
+		"Diet!=Minow":     "did you mean Minnow?",
+		"Helth":           "did you mean Health?",
+		"Health.Pionts<5": "did you mean Health.Points?",
+		"Mood=Hungyr":     "did you mean Hungry?",
+		"3x":              "not an entity",
 
 		strings.Repeat("Body ", 17): "at most 16",
 	} {

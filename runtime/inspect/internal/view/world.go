@@ -20,8 +20,10 @@ type World struct {
 	schema *desc.Schema
 	tables []ecs.TableInfo
 	memory store.Memory
-	fields []*field // made on demand
-	wire   []byte
+	// fields and summary are made on demand.
+	fields  []*field
+	summary *Summary
+	wire    []byte
 	// spent is about the size of the nodes made for the present answer.
 	spent int
 }
@@ -71,8 +73,11 @@ type Global struct {
 	Len   int        `json:"len"`
 }
 
-// Summary hashes the whole state, so it takes time.
+// Summary hashes the whole state, so its first call takes time. Do not change the result.
 func (w *World) Summary() *Summary {
+	if w.summary != nil {
+		return w.summary
+	}
 	s := &Summary{
 		Module: w.schema.Root.Name, Tick: w.world.Tick(), Seed: w.world.Seed(), TickRate: w.world.TickRate(), Entities: w.world.Len(),
 		Fingerprint: fmt.Sprintf("%016x", w.schema.Fingerprint), Checksum: fmt.Sprintf("%016x", w.world.Checksum()),
@@ -85,7 +90,7 @@ func (w *World) Summary() *Summary {
 		s.Memory = append(s.Memory, Usage{name, u.Used, u.Reserved})
 	}
 	global := func(name string) {
-		s.Globals = append(s.Globals, Global{name, w.schema.Lookup(name).Class, w.world.Dynamic().Len(name)})
+		s.Globals = append(s.Globals, Global{name, w.schema.Lookup(name).Class, w.length(name)})
 	}
 	for _, r := range slices.Concat(w.schema.Singletons, w.schema.Events) {
 		global(r.Name)
@@ -93,6 +98,7 @@ func (w *World) Summary() *Summary {
 	for _, b := range slices.Concat(w.schema.Buffers, w.schema.Assets) {
 		global(b.Name)
 	}
+	w.summary = s
 	return s
 }
 
