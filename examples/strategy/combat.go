@@ -1,6 +1,10 @@
 package strategy
 
-import "github.com/ecsgen/ecsgen/examples/strategy/game"
+import (
+	"github.com/ecsgen/ecsgen/examples/strategy/game"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+)
 
 // Equip gives each new vehicle its turret. As a child, it follows the vehicle and dies with it.
 func (rules) Equip(s game.EquipSystem) {
@@ -12,25 +16,48 @@ func (rules) Equip(s game.EquipSystem) {
 	}
 }
 
+// Fire launches each shot at where its target will be.
 func (rules) Fire(s game.FireSystem) {
-	for r := range s.Rows() {
-		if health, ok := s.HealthCurrent(r.TargetWho()); ok {
-			s.SetHealthCurrent(r.TargetWho(), health-r.WeaponDamage())
-			s.EmitShot(game.Shot{From: r.Entity(), At: r.TargetWho()})
+	params := projectiledata.DefaultParams()
+	for _, fired := range s.FiredEvents() {
+		from, _ := s.TransformPosition(fired.By)
+		seat, _ := s.OwnerSeat(fired.By)
+		velocity, _ := s.MotionVelocity(fired.At)
+		params.Instigator, params.Team = fired.By, seat+1
+		params.TargetEntity, params.TargetVelocity = fired.At, detmath.Vec3{X: velocity.X, Y: velocity.Y}
+		shot := s.Spawn(fired.Projectile)
+		s.SetTransformPosition(shot, from)
+		s.SetLaunchParams(shot, params)
+	}
+}
+
+func (rules) Hurt(s game.HurtSystem) {
+	for _, hit := range s.HitEvents() {
+		if health, ok := s.HealthCurrent(hit.Victim); ok {
+			s.SetHealthCurrent(hit.Victim, health-detmath.ToInt[int32](hit.Damage))
 		}
 	}
 }
 
-// Census counts units as they come and go. The match ends when a player loses the last one.
+// Census counts units and buildings as they come and go. The match ends when a loss leaves one player with any.
 func (rules) Census(s game.CensusSystem) {
 	match := s.Match()
 	for r := range s.Rows() {
-		match.Units[r.OwnerSeat()]++
+		match.Forces[r.OwnerSeat()]++
 	}
 	for _, owner := range s.RemovedOwner() {
-		match.Units[owner.Seat]--
-		match.Over = match.Over || match.Units[owner.Seat] == 0
+		match.Forces[owner.Seat]--
+		match.Over = players(match) <= 1
 	}
+}
+
+func players(match *game.Match) (left int) {
+	for _, forces := range match.Forces {
+		if forces > 0 {
+			left++
+		}
+	}
+	return left
 }
 
 func (rules) Disarm(s game.DisarmSystem) { s.RemoveWeaponBatch(s) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ecsgen/ecsgen/examples/strategy"
 	"github.com/ecsgen/ecsgen/examples/strategy/game"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -22,35 +23,41 @@ func Example() {
 	w, schedule := start()
 	view := strategy.NewView(w, 0)
 	var frame ecs.Frame
-	ecs.AddCommand(&frame, 0, game.Recruit{Kind: ecs.TemplateNamed("game.Scout"), Count: 1})
 	for range 180 {
 		if err := schedule.StepFrame(&frame); err != nil {
 			log.Fatal(err)
 		}
 		view.Update()
 		frame.Reset()
-		if w.Tick() == 1 {
-			order := game.Move{To: game.Cell{X: 5, Y: 2}}
-			for e := range w.Entities(w.Units()) {
+		for base := range w.Entities(w.Bases()) { // the orders for other players' barracks are ignored
+			order := game.Move{To: detmath.Vec3{X: 26, Y: 18}}
+			for e := range w.Members(base) {
 				order.Units.Append(e)
+			}
+			if order.Units.Len() == 0 {
+				ecs.AddCommand(&frame, 0, game.Recruit{Barracks: base, Kind: ecs.TemplateNamed("game.Scout"), Count: 1})
 			}
 			ecs.AddCommand(&frame, 0, order)
 		}
 	}
 	fmt.Print(view.Draw())
 	// Output:
-	// .....~~....?
-	// .....~~....?
-	// .....A.....?
-	// .....~~....?
-	// .....~~....?
-	// .....~~....?
-	// .....~~....?
-	// .....~~....?
-	// ????????????
-	// ????????????
-	// ????????????
-	// ????????????
+	// .......~~...????
+	// .......~~...????
+	// ..A....~~...????
+	// .......~~...????
+	// ......a.....????
+	// .......~~...????
+	// ?.TT...~~...????
+	// ?.TTT..~~..T????
+	// ?..TT..~~..T????
+	// ?......~~...????
+	// ????????????????
+	// ????????????????
+	// ????????????????
+	// ????????????????
+	// ????????????????
+	// ????????????????
 }
 
 func Example_entities() {
@@ -73,7 +80,7 @@ func Example_rowsAndChunks() {
 	w := game.NewWorld()
 	e := w.SpawnUnit(game.DefaultUnit())
 	for r := range w.Units().Rows() {
-		if _, marching := r.Goal(); !marching {
+		if _, marching := r.March(); !marching {
 			r.SetHealthCurrent(r.HealthCurrent() + 5)
 		}
 	}
@@ -104,9 +111,9 @@ func Example_deferred() {
 func Example_toggles() {
 	w := game.NewWorld()
 	e := w.SpawnUnit(game.DefaultUnit())
-	fmt.Println(w.HasGoal(e), w.GoalOn(e), w.Marching().Count()) // true false 0
-	w.SetGoalOn(e, true)
-	fmt.Println(w.HasGoal(e), w.GoalOn(e), w.Marching().Count()) // true true 1
+	fmt.Println(w.HasMarch(e), w.MarchOn(e), w.Marching().Count()) // true false 0
+	w.SetMarchOn(e, true)
+	fmt.Println(w.HasMarch(e), w.MarchOn(e), w.Marching().Count()) // true true 1
 	// Output:
 	// true false 0
 	// true true 1
@@ -148,7 +155,7 @@ func Example_batches() {
 func Example_frames() {
 	w, schedule := start()
 	unit := w.SpawnUnit(game.DefaultUnit())
-	order := game.Move{To: game.Cell{X: 3, Y: 4}}
+	order := game.Move{To: detmath.Vec3{X: 3, Y: 4}}
 	order.Units.Append(unit)
 
 	var frame ecs.Frame
@@ -157,7 +164,7 @@ func Example_frames() {
 		log.Fatal(err)
 	}
 	frame.Reset()
-	fmt.Println(w.GoalOn(unit))
+	fmt.Println(w.MarchOn(unit))
 	// Output: true
 }
 

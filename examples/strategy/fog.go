@@ -2,23 +2,22 @@ package strategy
 
 import (
 	"github.com/ecsgen/ecsgen/examples/strategy/game"
-	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 )
 
-// Scout lifts the fog from a square around each unit.
+// Scout lifts the fog from a square around each unit and building.
 func (rules) Scout(s game.ScoutSystem) {
-	visible := s.Visible()
+	visible, side := s.Visible(), game.FogSide(s.Grid())
 	clear(visible)
 	for r := range s.Rows() {
-		c, radius := game.CellAt(r.TransformPosition()), int(r.SightRadius())
-		for y := max(int(c.Y)-radius, 0); y <= min(int(c.Y)+radius, game.Width-1); y++ {
-			for x := max(int(c.X)-radius, 0); x <= min(int(c.X)+radius, game.Width-1); x++ {
-				visible[y*game.Width+x] |= 1 << r.OwnerSeat()
+		reach := detmath.Vec3{X: r.SightRadius(), Y: r.SightRadius()}
+		low, high := game.FogIndex(side, r.TransformPosition().Sub(reach)), game.FogIndex(side, r.TransformPosition().Add(reach))
+		width, bit := (high-low)%side+1, uint8(1)<<r.OwnerSeat()
+		for ; low <= high; low += side {
+			row := visible[low : low+width]
+			for i := range row {
+				row[i] |= bit
 			}
 		}
 	}
-}
-
-func sees(visible ecs.ReadOnly[uint8], seat uint8, c game.Cell) bool {
-	return visible[c.Index()]>>seat&1 != 0
 }

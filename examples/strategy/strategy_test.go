@@ -1,22 +1,16 @@
 package strategy
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ecsgen/ecsgen/examples/strategy/game"
-	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
-var (
-	soldier = ecs.TemplateNamed("game.Soldier")
-	scout   = ecs.TemplateNamed("game.Scout")
-	tank    = ecs.TemplateNamed("game.Tank")
-)
+var palisade = ecs.TemplateNamed("game.Palisade")
 
 type match struct {
 	*game.World
@@ -24,8 +18,9 @@ type match struct {
 	frame    ecs.Frame
 }
 
-func newMatch(options ...ecs.Option) *match {
-	w, schedule, err := New(options...)
+// emptyMatch returns a match without barracks.
+func emptyMatch() *match {
+	w, schedule, err := New(game.WithHomes([]detmath.Vec3{}))
 	if err != nil {
 		panic(err)
 	}
@@ -42,257 +37,163 @@ func (m *match) run(ticks int) {
 	}
 }
 
-func (m *match) place(kind ecs.TemplateID, seat, x, y uint8) ecs.Entity {
+func at(x, y float32) detmath.Vec3 { return detmath.Vec3{X: x, Y: y} }
+
+func (m *match) place(kind ecs.TemplateID, seat uint8, place detmath.Vec3) ecs.Entity {
 	e := m.Spawn(kind)
 	m.SetOwnerSeat(e, seat)
-	m.Core.SetTransformPosition(e, game.Cell{X: x, Y: y}.Centre())
+	m.Core.SetTransformPosition(e, place)
 	return e
 }
 
-func (m *match) move(seat ecs.Seat, x, y uint8, units ...ecs.Entity) {
-	order := game.Move{To: game.Cell{X: x, Y: y}}
+func (m *match) move(seat ecs.Seat, to detmath.Vec3, units ...ecs.Entity) {
+	order := game.Move{To: to}
 	order.Units.Assign(units...)
 	ecs.AddCommand(&m.frame, seat, order)
 }
 
-func (m *match) cell(e ecs.Entity) game.Cell {
-	at, _ := m.Core.TransformPosition(e)
-	return game.CellAt(at)
+func (m *match) position(e ecs.Entity) detmath.Vec3 {
+	place, _ := m.Core.TransformPosition(e)
+	return place
 }
 
-// march runs until e stops, and returns the cells that it entered.
-func (m *match) march(e ecs.Entity) []game.Cell {
-	way := []game.Cell{m.cell(e)}
-	for range 2000 {
-		if m.run(1); !m.GoalOn(e) {
-			break
-		}
-		way = slices.Compact(append(way, m.cell(e)))
-	}
-	return way[1:]
+func (m *match) near(e ecs.Entity, place detmath.Vec3) bool {
+	return m.position(e).Sub(place).Length() < 1.5
+}
+
+func (m *match) health(e ecs.Entity) int32 {
+	health, _ := m.HealthCurrent(e)
+	return health
 }
 
 func TestOnlyTheOwnerCommandsAUnit(t *testing.T) {
-	m := newMatch()
-	first, second, enemy, dead := m.place(scout, 0, 0, 0), m.place(scout, 0, 1, 0), m.place(scout, 1, 2, 0), m.place(scout, 0, 3, 0)
+	m := emptyMatch()
+	first, second, enemy, dead := m.place(scout, 0, at(2, 2)), m.place(scout, 0, at(4, 2)), m.place(scout, 1, at(20, 2)), m.place(scout, 0, at(24, 2))
 	m.Despawn(dead)
-	heir := m.place(scout, 0, 3, 0)
-	m.move(0, 2, 4, first, enemy, dead, ecs.EntityFromBits(1<<40|9999), second)
-	m.move(0, 200, 4, heir)
-	m.move(ecs.Host, 2, 4, enemy)
-	m.run(200)
-	got := []game.Cell{m.cell(first), m.cell(second), m.cell(enemy), m.cell(heir)}
-	if want := []game.Cell{{X: 2, Y: 4}, {X: 2, Y: 4}, {X: 2}, {X: 3}}; !slices.Equal(got, want) || m.Marching().Count() != 0 {
-		t.Errorf("units are at %v, and %d march; want all at rest at %v", got, m.Marching().Count(), want)
+	heir := m.place(scout, 0, at(24, 2))
+	m.move(0, at(8, 16), first, enemy, dead, ecs.EntityFromBits(1<<40|9999), second)
+	m.move(ecs.Host, at(8, 16), enemy)
+	m.run(240)
+	if !m.near(first, at(8, 16)) || !m.near(second, at(8, 16)) || m.position(enemy) != at(20, 2) || m.position(heir) != at(24, 2) || m.Marching().Count() != 0 {
+		t.Errorf("units are at %v, %v, %v and %v, and %d march", m.position(first), m.position(second), m.position(enemy), m.position(heir), m.Marching().Count())
 	}
 }
 
-func TestRecruitsComeFromTheRosterAndTheReserves(t *testing.T) {
-	m := newMatch()
-	ecs.AddCommand(&m.frame, 1, game.Recruit{Kind: soldier, Count: 15})
-	ecs.AddCommand(&m.frame, 1, game.Recruit{Kind: scout, Count: 6})
-	ecs.AddCommand(&m.frame, 1, game.Recruit{Kind: tank, Count: 2})
-	ecs.AddCommand(&m.frame, 0, game.Recruit{Kind: ecs.TemplateNamed("game.Cannon"), Count: 1})
+func TestRecruitsComeFromTheRosterAndFillTheirOwnersBarracks(t *testing.T) {
+	m := emptyMatch()
+	base, hut := m.place(game.BarracksTemplate, 1, at(50, 10)), m.place(palisade, 1, at(50, 50))
+	m.place(game.BarracksTemplate, 0, at(10, 50))
+	ecs.AddCommand(&m.frame, 1, game.Recruit{Barracks: base, Kind: soldier, Count: 15})
+	ecs.AddCommand(&m.frame, 1, game.Recruit{Barracks: base, Kind: tank, Count: 2})
+	ecs.AddCommand(&m.frame, 1, game.Recruit{Barracks: base, Kind: ecs.TemplateNamed("game.Cannon"), Count: 1})
+	ecs.AddCommand(&m.frame, 1, game.Recruit{Barracks: hut, Kind: soldier, Count: 1})
+	ecs.AddCommand(&m.frame, 0, game.Recruit{Barracks: base, Kind: soldier, Count: 1})
 	ecs.AddCommand(&m.frame, 7, game.Recruit{Kind: soldier, Count: 1})
+	ecs.AddCommand(&m.frame, 1, game.Recruit{Barracks: base, Kind: scout, Count: 200}) // 33 fit
 	m.run(1)
-	if want := (game.Match{Reserves: [2]int32{20, 3}, Units: [2]int32{0, 17}}); *m.Match() != want || m.Len() != 19 {
-		t.Errorf("got %+v and %d entities, want %+v and 19", *m.Match(), m.Len(), want)
-	}
-	for e := range m.Entities(nil) {
-		if m.cell(e) != m.Homes()[1] {
-			t.Errorf("%v is at %v, away from home", e, m.cell(e))
-		}
+	if want := (game.Match{Reserves: [4]int32{100, 50, 100, 100}, Forces: [4]int32{1, 52}}); *m.Match() != want || m.Len() != 55 {
+		t.Errorf("got %+v and %d entities, want %+v and 55", *m.Match(), m.Len(), want)
 	}
 }
 
-func TestUnitsTakeTheShortestWayAroundWaterAndWalls(t *testing.T) {
-	m := newMatch()
-	e := m.place(scout, 0, 4, 5)
-	cross := func(wantSteps int, ford uint8) {
-		t.Helper()
-		m.Core.SetTransformPosition(e, game.Cell{X: 4, Y: 5}.Centre())
-		m.move(0, 7, 5, e)
-		if way := m.march(e); len(way) != wantSteps || wantSteps > 0 && !slices.Contains(way, game.Cell{X: 5, Y: ford}) {
-			t.Errorf("the way is %v, want %d steps by row %d", way, wantSteps, ford)
+func TestUnitsCrossByTheNearestFordThatIsNotWalledUp(t *testing.T) {
+	m := emptyMatch()
+	e := m.place(scout, 0, at(22, 24))
+	// cross returns the row of the map in which the scout was in mid-river, or -1.
+	cross := func() (row int) {
+		m.Core.SetTransformPosition(e, at(22, 24))
+		m.move(0, at(42, 24+float32(m.Tick())/1e4), e) // the same order again would change nothing
+		row = -1
+		for m.run(1); m.MarchOn(e) && m.Tick() < 3000; m.run(1) {
+			if p := m.position(e); p.X > 31 && p.X < 33 {
+				row = int(p.Y / 4)
+			}
 		}
+		return row
 	}
-	cross(9, 2)
-	ecs.AddCommand(&m.frame, 1, game.Build{At: game.Cell{X: 5, Y: 2}}) // in that player's fog
-	ecs.AddCommand(&m.frame, 0, game.Build{At: game.Cell{X: 99, Y: 99}})
-	cross(9, 2)
-	ecs.AddCommand(&m.frame, 0, game.Build{At: game.Cell{X: 5, Y: 2}})
-	cross(13, 10)
-	ecs.AddCommand(&m.frame, 0, game.Build{At: game.Cell{X: 5, Y: 10}})
-	cross(0, 0)
+	rows := []int{cross()}
+	ecs.AddCommand(&m.frame, 1, game.Build{Kind: palisade, At: at(30, 18)}) // in that player's fog
+	ecs.AddCommand(&m.frame, 0, game.Build{Kind: palisade, At: at(99, 99)})
+	ecs.AddCommand(&m.frame, 0, game.Build{Kind: scout, At: at(30, 18)})
+	rows = append(rows, cross())
+	ecs.AddCommand(&m.frame, 0, game.Build{Kind: palisade, At: at(30, 18)})
+	rows = append(rows, cross())
+	ecs.AddCommand(&m.frame, 0, game.Build{Kind: palisade, At: at(30, 46)})
+	if rows, want := append(rows, cross()), []int{4, 4, 11, -1}; !slices.Equal(rows, want) || m.Match().Forces != [4]int32{3} {
+		t.Errorf("it crossed in the rows %v, want %v; the forces are %v", rows, want, m.Match().Forces)
+	}
 }
 
 func TestFogHidesATargetUntilSomeoneSeesIt(t *testing.T) {
-	m := newMatch()
-	m.place(tank, 0, 0, 0)
-	victim := m.place(scout, 1, 4, 0)
-	health := func() int32 { h, _ := m.HealthCurrent(victim); return h }
-	if m.run(60); health() != 40 {
-		t.Fatalf("health is %d in the fog, want 40", health())
+	m := emptyMatch()
+	m.place(tank, 0, at(2, 2))
+	victim := m.place(scout, 1, at(18, 2))
+	if m.run(120); m.health(victim) != 40 {
+		t.Fatalf("health is %d in the fog, want 40", m.health(victim))
 	}
-	m.place(scout, 0, 0, 1)
-	if m.run(1); m.Alive(victim) || len(m.DiedEvents()) != 1 || m.DiedEvents()[0].Who != victim {
-		t.Errorf("the victim is alive: %t, with events %v", m.Alive(victim), m.DiedEvents())
+	m.place(scout, 0, at(2, 6))
+	if m.run(90); m.Alive(victim) {
+		t.Errorf("the victim has %d health after a shell", m.health(victim))
+	}
+}
+
+func TestAPalisadeStopsArrows(t *testing.T) {
+	m := emptyMatch()
+	m.place(soldier, 0, at(3.5, 18))
+	wall, victim := m.place(palisade, 0, at(6, 18)), m.place(scout, 1, at(9, 18))
+	if m.run(60); m.health(victim) != 40 || m.health(wall) != 500 {
+		t.Fatalf("the victim has %d health and the wall %d", m.health(victim), m.health(wall))
+	}
+	m.Despawn(wall)
+	if m.run(45); m.health(victim) == 40 {
+		t.Error("the victim is not hit without the wall either")
 	}
 }
 
 func TestATurretFollowsItsVehicleAndDiesWithIt(t *testing.T) {
-	m := newMatch()
-	vehicle := m.place(tank, 1, 0, 0)
-	m.move(1, 3, 3, vehicle)
-	m.march(vehicle)
+	m := emptyMatch()
+	vehicle := m.place(tank, 1, at(2, 2))
+	m.move(1, at(10, 10), vehicle)
+	m.run(200)
 	turrets := slices.Collect(m.Core.Children(vehicle))
 	if len(turrets) != 1 {
 		t.Fatalf("the tank has %d turrets", len(turrets))
 	}
-	below, _ := m.Core.TransformPosition(vehicle)
-	if at, _ := m.Core.TransformPosition(turrets[0]); at != below.Add(detmath.Vec3{Z: 0.5}) || m.cell(vehicle) != (game.Cell{X: 3, Y: 3}) {
-		t.Errorf("the turret is at %v, and the tank at %v", at, below)
+	if m.position(turrets[0]) != m.position(vehicle).Add(detmath.Vec3{Z: 1}) || !m.near(vehicle, at(10, 10)) {
+		t.Errorf("the turret is at %v, and the tank at %v", m.position(turrets[0]), m.position(vehicle))
 	}
 	m.SetHealthCurrent(vehicle, 0)
-	if m.run(1); m.Len() != 0 || m.Match().Units[1] != 0 {
-		t.Errorf("%d entities remain, and the census is %v", m.Len(), m.Match().Units)
+	if m.run(1); m.Len() != 0 || m.Match().Forces[1] != 0 {
+		t.Errorf("%d entities remain, and the census is %v", m.Len(), m.Match().Forces)
 	}
 }
 
-func TestTheLastDeathClearsTargetsAndEndsTheMatch(t *testing.T) {
-	m := newMatch()
-	a, b, victim := m.place(soldier, 0, 1, 1), m.place(soldier, 0, 1, 2), m.place(soldier, 1, 2, 1)
-	m.run(120) // four volleys of 20
-	if got := slices.Collect(m.Attackers(victim)); !slices.Equal(got, []ecs.Entity{a, b}) || m.Match().Over {
-		t.Fatalf("the attackers are %v in %+v", got, *m.Match())
+func TestAMarcherStandsToFightAndTheLastDeathEndsTheMatch(t *testing.T) {
+	m := emptyMatch()
+	marcher, victim := m.place(soldier, 0, at(2, 2)), m.place(scout, 1, at(16, 2))
+	m.move(0, at(26, 2), marcher)
+	if m.run(120); m.position(marcher).X > 10 || !m.Alive(victim) || m.Match().Over {
+		t.Fatalf("the marcher is at %v in %+v", m.position(marcher), *m.Match())
 	}
-	m.run(1)
-	target, _ := m.TargetWho(a)
-	health, _ := m.HealthCurrent(a)
-	if m.Alive(victim) || !target.IsZero() || health != 50 || !m.Match().Over || m.HasWeapon(a) || m.HasWeapon(b) {
-		t.Errorf("target %v, health %d, armed %t in %+v", target, health, m.HasWeapon(a), *m.Match())
+	if m.run(90); m.Alive(victim) || !m.Match().Over || m.HasWeapon(marcher) {
+		t.Errorf("the victim has %d health in %+v", m.health(victim), *m.Match())
 	}
 }
 
 func TestSpritesFollowEntitiesThroughARollback(t *testing.T) {
-	m, past := newMatch(), newMatch()
+	m, past := emptyMatch(), emptyMatch()
 	view := NewView(m.World, 0)
-	m.place(scout, 0, 0, 0)
+	m.place(scout, 0, at(2, 2))
 	past.CopyFrom(m.World)
-	friend := m.place(scout, 0, 1, 0)
+	friend := m.place(scout, 0, at(6, 2))
 	view.Update()
 	m.CopyFrom(past.World)
-	enemy := m.place(soldier, 1, 1, 0)
-	m.run(1)
-	view.Update()
-	if first, second := view.Draw(), view.Draw(); enemy != friend || !strings.HasPrefix(first, "*B") || !strings.HasPrefix(second, "AB") {
-		t.Errorf("handles %v and %v are drawn as\n%s\nand then\n%s", friend, enemy, first, second)
-	}
-}
-
-// newWar returns a match that play can keep going for ever.
-func newWar(options ...ecs.Option) *match {
-	m := newMatch(options...)
-	m.Match().Reserves = [2]int32{1e6, 1e6}
-	m.Match().Units = [2]int32{1, 1} // never lost, so that the match never ends
-	return m
-}
-
-// play gives both players' orders from the state alone, and returns how many units died.
-func (m *match) play(ticks int) (deaths int) {
-	for range ticks {
-		random := detmath.NewRand(m.Tick())
-		seat := ecs.Seat(random.IntN(game.Players))
-		if m.Match().Units[seat] < 20 {
-			ecs.AddCommand(&m.frame, seat, game.Recruit{Kind: m.Roster()[random.IntN(3)], Count: 2})
-		}
-		if m.Tick()%20 == 0 {
-			order := game.Move{To: game.Cell{X: uint8(4 + random.IntN(4)), Y: uint8(2 + 8*random.IntN(2))}}
-			for r := range m.Units().Rows() {
-				if r.OwnerSeat() == uint8(seat) && !r.GoalOn() && !order.Units.Append(r.Entity()) {
-					break
-				}
-			}
-			ecs.AddCommand(&m.frame, seat, order)
-		}
-		if m.Tick()%70 == 0 {
-			ecs.AddCommand(&m.frame, seat, game.Build{At: game.Cell{X: 3 + 5*uint8(seat), Y: uint8(3 + random.IntN(6))}})
-		}
+	enemy := m.place(soldier, 1, at(6, 2))
+	for range 15 {
 		m.run(1)
-		deaths += len(m.DiedEvents())
+		view.Update()
 	}
-	return deaths
-}
-
-func TestRunSaveRestoreRunEqualsAnUnbrokenRun(t *testing.T) {
-	unbroken, resumed := newWar(), newWar()
-	deaths := 0
-	for round := range 40 {
-		snapshot := unbroken.AppendSnapshot(nil)
-		if round%2 == 0 {
-			resumed = newMatch(ecs.WithSeed(99))
-		} else {
-			resumed.play(50)
-		}
-		if err := resumed.Restore(snapshot); err != nil {
-			t.Fatal(err)
-		}
-		deaths += unbroken.play(37)
-		if resumed.play(37); !bytes.Equal(resumed.AppendSnapshot(nil), unbroken.AppendSnapshot(nil)) {
-			t.Fatalf("the runs differ at tick %d", unbroken.Tick())
-		}
-	}
-	if deaths < 50 || !slices.Contains(unbroken.Walls(), true) {
-		t.Errorf("only %d deaths, or no wall: the run shows little", deaths)
-	}
-}
-
-func TestThePathCacheChangesNoResult(t *testing.T) {
-	warm, cold := newWar(), newWar()
-	for range 1000 {
-		cold.Paths().Reset()
-		warm.play(1)
-		if cold.play(1); warm.Checksum() != cold.Checksum() {
-			t.Fatalf("the runs differ at tick %d", warm.Tick())
-		}
-	}
-}
-
-func TestWorkersChangeNoResult(t *testing.T) {
-	var sums []uint64
-	for _, workers := range []int{1, 2, 8} {
-		m, random := newWar(ecs.WithWorkers(workers)), detmath.NewRand(1)
-		for i := range 2500 { // three parts of Aim
-			m.place(soldier, uint8(i%2), uint8(random.IntN(5)), uint8(random.IntN(game.Width)))
-		}
-		if m.play(35) == 0 {
-			t.Fatal("nobody died")
-		}
-		sums = append(sums, m.Checksum())
-	}
-	if len(slices.Compact(slices.Clone(sums))) != 1 {
-		t.Errorf("1, 2 and 8 workers give the checksums %x", sums)
-	}
-}
-
-func TestSteadyTicksDoNotAllocate(t *testing.T) {
-	m, past := newWar(), newWar()
-	view := NewView(m.World, 0)
-	snapshot, deaths := make([]byte, 0, 1<<16), 0
-	thousand := func() {
-		deaths = 0
-		for range 1000 {
-			deaths += m.play(1)
-			view.Update()
-			past.CopyFrom(m.World)
-			snapshot = m.AppendSnapshot(snapshot[:0])
-			m.Checksum()
-		}
-	}
-	for range 5 {
-		thousand()
-	}
-	if mallocs := alloctest.Steady(thousand); mallocs != 0 || deaths < 50 {
-		t.Errorf("%v mallocs in 1,000 ticks with %d deaths", mallocs, deaths)
+	if first, second := view.Draw(), view.Draw(); enemy != friend || !strings.HasPrefix(first, "*b") || !strings.HasPrefix(second, "ab") {
+		t.Errorf("handles %v and %v are drawn as\n%s\nand then\n%s", friend, enemy, first, second)
 	}
 }

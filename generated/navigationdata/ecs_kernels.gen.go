@@ -548,9 +548,9 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		} else if was == StatusMoving {
 			start = drifted
 		} else if was == StatusStranded {
-			start = drifted || !routeUnreachable[i]
+			start = drifted || jumped || !routeUnreachable[i]
 		} else {
-			start = fresh || chasing || was == StatusIdle
+			start = fresh || chasing || jumped || was == StatusIdle
 		}
 		if start {
 			status = StatusMoving

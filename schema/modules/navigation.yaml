@@ -383,9 +383,9 @@ systems:
       case was == StatusMoving:
         start = drifted
       case was == StatusStranded:
-        start = drifted || !Route.Unreachable
+        start = drifted || jumped || !Route.Unreachable
       default:
-        start = fresh || chasing || was == StatusIdle
+        start = fresh || chasing || jumped || was == StatusIdle
       }
       if start {
         status, Route.Planned, Route.Exact, Route.Direct = StatusMoving, to, true, true

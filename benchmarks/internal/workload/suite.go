@@ -50,7 +50,7 @@ func Targets() []trial.Case {
 			Name: "Memory", Size: 1_000_000, Title: "memory, with capacity reserved", Against: "the fragments alone",
 			Limit: (moverBytes + 24.0) / moverBytes, Memory: true, Grows: true, Baseline: holdPlain, Work: hold,
 		},
-	}, reaching(), projectiles(), idleMatches(), []trial.Case{stateSync()})
+	}, reaching(), projectiles(), idleMatches(), []trial.Case{stateSync()}, battles())
 }
 
 // Common returns the twelve workloads by which Go's ECS libraries are usually

@@ -137,7 +137,7 @@ func (w *World) Sight(e ecs.Entity) (v Sight, ok bool) {
 // SetSight overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetSight(e ecs.Entity, v Sight) bool {
 	if c, i := w.sightFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*sightColumns)(c).Radius, i)) = v.Radius
+		*(*float32)(unsafe.Add((*sightColumns)(c).Radius, i*4)) = v.Radius
 		*(*uint32)(unsafe.Add((*sightColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -145,17 +145,17 @@ func (w *World) SetSight(e ecs.Entity, v Sight) bool {
 }
 
 // SightRadius returns one field. ok is false if e is dead or lacks it.
-func (w *World) SightRadius(e ecs.Entity) (v uint8, ok bool) {
+func (w *World) SightRadius(e ecs.Entity) (v float32, ok bool) {
 	if c, i := w.sightFragment.Find(e); c != nil {
-		return *(*uint8)(unsafe.Add((*sightColumns)(c).Radius, i)), true
+		return *(*float32)(unsafe.Add((*sightColumns)(c).Radius, i*4)), true
 	}
 	return
 }
 
 // SetSightRadius overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetSightRadius(e ecs.Entity, v uint8) bool {
+func (w *World) SetSightRadius(e ecs.Entity, v float32) bool {
 	if c, i := w.sightFragment.Find(e); c != nil {
-		*(*uint8)(unsafe.Add((*sightColumns)(c).Radius, i)) = v
+		*(*float32)(unsafe.Add((*sightColumns)(c).Radius, i*4)) = v
 		*(*uint32)(unsafe.Add((*sightColumns)(c).marks, i>>6*4)) |= 1
 		return true
 	}
@@ -178,164 +178,138 @@ func (w *World) RemoveSight(e ecs.Entity) bool { return w.sightFragment.Remove(e
 // RemoveSightBatch is RemoveSight on every entity of q, and returns how many had it.
 func (w *World) RemoveSightBatch(q ecs.Selection) int { return support.RemoveBatch(w.sightFragment, q) }
 
-// HasMotion reports whether e is alive and has the fragment.
-func (w *World) HasMotion(e ecs.Entity) bool { return w.motionFragment.Has(e) }
+// HasMarch reports whether e is alive and has the fragment.
+func (w *World) HasMarch(e ecs.Entity) bool { return w.marchFragment.Has(e) }
 
-// Motion returns the fragment. ok is false if e is dead or lacks it.
-func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		return (*motionColumns)(c).get(i), true
+// MarchOn reports whether e has the toggle and it is on.
+func (w *World) MarchOn(e ecs.Entity) bool { return w.marchFragment.On(e) }
+
+// March returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) March(e ecs.Entity) (v March, ok bool) {
+	if c, i := w.marchFragment.Find(e); c != nil {
+		return (*marchColumns)(c).get(i), true
 	}
 	return
 }
 
-// SetMotion overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetMotion(e ecs.Entity, v Motion) (ok bool) {
+// SetMarch overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetMarch(e ecs.Entity, v March) (ok bool) {
 	support.Inline(func() {
-		if c, i := w.motionFragment.Find(e); c != nil {
-			(*motionColumns)(c).set(i, v)
-			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 15
+		if c, i := w.marchFragment.Find(e); c != nil {
+			(*marchColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*marchColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
 	})
 	return
 }
 
-// MotionSpeed returns one field. ok is false if e is dead or lacks it.
-func (w *World) MotionSpeed(e ecs.Entity) (v float32, ok bool) {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		return *(*float32)(unsafe.Add((*motionColumns)(c).Speed, i*4)), true
-	}
-	return
-}
-
-// SetMotionSpeed overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetMotionSpeed(e ecs.Entity, v float32) bool {
-	if c, i := w.motionFragment.Find(e); c != nil {
-		*(*float32)(unsafe.Add((*motionColumns)(c).Speed, i*4)) = v
-		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 1
-		return true
-	}
-	return false
-}
-
-// MotionHeading returns one field. ok is false if e is dead or lacks it.
-func (w *World) MotionHeading(e ecs.Entity) (v detmath.Vec3, ok bool) {
-	if c, i := w.motionFragment.Find(e); c != nil {
+// MarchTo returns one field. ok is false if e is dead or lacks it.
+func (w *World) MarchTo(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.marchFragment.Find(e); c != nil {
 		return detmath.Vec3{
-			X: *(*float32)(unsafe.Add((*motionColumns)(c).HeadingX, i*4)),
-			Y: *(*float32)(unsafe.Add((*motionColumns)(c).HeadingY, i*4)),
-			Z: *(*float32)(unsafe.Add((*motionColumns)(c).HeadingZ, i*4)),
+			X: *(*float32)(unsafe.Add((*marchColumns)(c).ToX, i*4)),
+			Y: *(*float32)(unsafe.Add((*marchColumns)(c).ToY, i*4)),
+			Z: *(*float32)(unsafe.Add((*marchColumns)(c).ToZ, i*4)),
 		}, true
 	}
 	return
 }
 
-// SetMotionHeading overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetMotionHeading(e ecs.Entity, v detmath.Vec3) (ok bool) {
+// SetMarchTo overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetMarchTo(e ecs.Entity, v detmath.Vec3) (ok bool) {
 	support.Inline(func() {
-		if c, i := w.motionFragment.Find(e); c != nil {
-			*(*float32)(unsafe.Add((*motionColumns)(c).HeadingX, i*4)),
-				*(*float32)(unsafe.Add((*motionColumns)(c).HeadingY, i*4)),
-				*(*float32)(unsafe.Add((*motionColumns)(c).HeadingZ, i*4)) = v.X, v.Y, v.Z
-			*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 14
+		if c, i := w.marchFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*marchColumns)(c).ToX, i*4)),
+				*(*float32)(unsafe.Add((*marchColumns)(c).ToY, i*4)),
+				*(*float32)(unsafe.Add((*marchColumns)(c).ToZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*marchColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
 	})
 	return
 }
 
-// AddMotion gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddMotion(e ecs.Entity, v Motion) bool {
-	return w.motionFragment.Add(e, unsafe.Pointer(&v))
-}
-
-// AddMotionBatch is AddMotion on every entity of q, and returns how many took it.
-func (w *World) AddMotionBatch(q ecs.Selection, v Motion) int {
-	return support.AddBatch(w.motionFragment, q, unsafe.Pointer(&v))
-}
-
-// RemoveMotion takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveMotion(e ecs.Entity) bool { return w.motionFragment.Remove(e) }
-
-// RemoveMotionBatch is RemoveMotion on every entity of q, and returns how many had it.
-func (w *World) RemoveMotionBatch(q ecs.Selection) int {
-	return support.RemoveBatch(w.motionFragment, q)
-}
-
-// HasGoal reports whether e is alive and has the fragment.
-func (w *World) HasGoal(e ecs.Entity) bool { return w.goalFragment.Has(e) }
-
-// GoalOn reports whether e has the toggle and it is on.
-func (w *World) GoalOn(e ecs.Entity) bool { return w.goalFragment.On(e) }
-
-// Goal returns the fragment. ok is false if e is dead or lacks it.
-func (w *World) Goal(e ecs.Entity) (v Goal, ok bool) {
-	if c, i := w.goalFragment.Find(e); c != nil {
-		return (*goalColumns)(c).get(i), true
-	}
-	return
-}
-
-// SetGoal overwrites the fragment. It returns false if e is dead or lacks it.
-func (w *World) SetGoal(e ecs.Entity, v Goal) (ok bool) {
-	support.Inline(func() {
-		if c, i := w.goalFragment.Find(e); c != nil {
-			(*goalColumns)(c).set(i, v)
-			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
-			ok = true
-		}
-	})
-	return
-}
-
-// GoalCell returns one field. ok is false if e is dead or lacks it.
-func (w *World) GoalCell(e ecs.Entity) (v Cell, ok bool) {
-	if c, i := w.goalFragment.Find(e); c != nil {
-		return Cell{
-			X: *(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
-			Y: *(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)),
-		}, true
-	}
-	return
-}
-
-// SetGoalCell overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetGoalCell(e ecs.Entity, v Cell) (ok bool) {
-	support.Inline(func() {
-		if c, i := w.goalFragment.Find(e); c != nil {
-			*(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
-				*(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)) = v.X, v.Y
-			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
-			ok = true
-		}
-	})
-	return
-}
-
-// SetGoalOn switches the toggle at once. It returns false if e is dead or lacks it.
-func (w *World) SetGoalOn(e ecs.Entity, on bool) bool {
-	if c, i := w.goalFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*goalColumns)(c).off, i)) = !on
-		*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 4
+// SetMarchOn switches the toggle at once. It returns false if e is dead or lacks it.
+func (w *World) SetMarchOn(e ecs.Entity, on bool) bool {
+	if c, i := w.marchFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*marchColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*marchColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
 }
 
-// AddGoal gives e the fragment, or overwrites it. It returns false if e is dead.
-func (w *World) AddGoal(e ecs.Entity, v Goal) bool { return w.goalFragment.Add(e, unsafe.Pointer(&v)) }
-
-// AddGoalBatch is AddGoal on every entity of q, and returns how many took it.
-func (w *World) AddGoalBatch(q ecs.Selection, v Goal) int {
-	return support.AddBatch(w.goalFragment, q, unsafe.Pointer(&v))
+// AddMarch gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddMarch(e ecs.Entity, v March) bool {
+	return w.marchFragment.Add(e, unsafe.Pointer(&v))
 }
 
-// RemoveGoal takes the fragment from e. It returns false if e is dead or lacks it.
-func (w *World) RemoveGoal(e ecs.Entity) bool { return w.goalFragment.Remove(e) }
+// AddMarchBatch is AddMarch on every entity of q, and returns how many took it.
+func (w *World) AddMarchBatch(q ecs.Selection, v March) int {
+	return support.AddBatch(w.marchFragment, q, unsafe.Pointer(&v))
+}
 
-// RemoveGoalBatch is RemoveGoal on every entity of q, and returns how many had it.
-func (w *World) RemoveGoalBatch(q ecs.Selection) int { return support.RemoveBatch(w.goalFragment, q) }
+// RemoveMarch takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveMarch(e ecs.Entity) bool { return w.marchFragment.Remove(e) }
+
+// RemoveMarchBatch is RemoveMarch on every entity of q, and returns how many had it.
+func (w *World) RemoveMarchBatch(q ecs.Selection) int { return support.RemoveBatch(w.marchFragment, q) }
+
+// HasSquad reports whether e is alive and has the fragment.
+func (w *World) HasSquad(e ecs.Entity) bool { return w.squadFragment.Has(e) }
+
+// Squad returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Squad(e ecs.Entity) (v Squad, ok bool) {
+	if c, i := w.squadFragment.Find(e); c != nil {
+		return (*squadColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetSquad overwrites the fragment. It returns false, and changes nothing, if the entity is
+// dead or lacks the fragment, or a target is dead or would close a cycle.
+func (w *World) SetSquad(e ecs.Entity, v Squad) bool {
+	return w.squadFragment.Set(e, unsafe.Pointer(&v))
+}
+
+// SquadBarracks returns one field. ok is false if e is dead or lacks it.
+func (w *World) SquadBarracks(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := w.squadFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*squadColumns)(c).Barracks, i*8)), true
+	}
+	return
+}
+
+// SetSquadBarracks sets the target. It returns false, and changes nothing, if the entity is
+// dead or lacks the fragment, or a target is dead or would close a cycle.
+func (w *World) SetSquadBarracks(e ecs.Entity, v ecs.Entity) bool {
+	value, _ := w.Squad(e)
+	value.Barracks = v
+	return w.squadFragment.Set(e, unsafe.Pointer(&value))
+}
+
+// Members yields the entities whose Squad.Barracks is target, by ascending index.
+func (w *World) Members(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(w.squadBarracksRelation, nil, target)
+}
+
+// AddSquad gives e the fragment, or overwrites it. It returns false if e or a target is
+// dead, or a target would close a cycle.
+func (w *World) AddSquad(e ecs.Entity, v Squad) bool {
+	return w.squadFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddSquadBatch is AddSquad on every entity of q, and returns how many took it.
+func (w *World) AddSquadBatch(q ecs.Selection, v Squad) int {
+	return support.AddBatch(w.squadFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveSquad takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveSquad(e ecs.Entity) bool { return w.squadFragment.Remove(e) }
+
+// RemoveSquadBatch is RemoveSquad on every entity of q, and returns how many had it.
+func (w *World) RemoveSquadBatch(q ecs.Selection) int { return support.RemoveBatch(w.squadFragment, q) }
 
 // HasWeapon reports whether e is alive and has the fragment.
 func (w *World) HasWeapon(e ecs.Entity) bool { return w.weaponFragment.Has(e) }
@@ -343,7 +317,12 @@ func (w *World) HasWeapon(e ecs.Entity) bool { return w.weaponFragment.Has(e) }
 // Weapon returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Weapon(e ecs.Entity) (v Weapon, ok bool) {
 	if c, i := w.weaponFragment.Find(e); c != nil {
-		return (*weaponColumns)(c).get(i), true
+		return Weapon{
+			Range:      *(*float32)(unsafe.Add((*weaponColumns)(c).Range, i*4)),
+			Projectile: *(*ecs.TemplateID)(unsafe.Add((*weaponColumns)(c).Projectile, i*4)),
+			Reload:     *(*float32)(unsafe.Add((*weaponColumns)(c).Reload, i*4)),
+			Wait:       *(*float32)(unsafe.Add((*weaponColumns)(c).Wait, i*4)),
+		}, true
 	}
 	return
 }
@@ -353,8 +332,10 @@ func (w *World) SetWeapon(e ecs.Entity, v Weapon) (ok bool) {
 	support.Inline(func() {
 		if c, i := w.weaponFragment.Find(e); c != nil {
 			*(*float32)(unsafe.Add((*weaponColumns)(c).Range, i*4)),
-				*(*int32)(unsafe.Add((*weaponColumns)(c).Damage, i*4)) = v.Range, v.Damage
-			*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 3
+				*(*ecs.TemplateID)(unsafe.Add((*weaponColumns)(c).Projectile, i*4)),
+				*(*float32)(unsafe.Add((*weaponColumns)(c).Reload, i*4)),
+				*(*float32)(unsafe.Add((*weaponColumns)(c).Wait, i*4)) = v.Range, v.Projectile, v.Reload, v.Wait
+			*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 15
 			ok = true
 		}
 	})
@@ -379,19 +360,55 @@ func (w *World) SetWeaponRange(e ecs.Entity, v float32) bool {
 	return false
 }
 
-// WeaponDamage returns one field. ok is false if e is dead or lacks it.
-func (w *World) WeaponDamage(e ecs.Entity) (v int32, ok bool) {
+// WeaponProjectile returns one field. ok is false if e is dead or lacks it.
+func (w *World) WeaponProjectile(e ecs.Entity) (v ecs.TemplateID, ok bool) {
 	if c, i := w.weaponFragment.Find(e); c != nil {
-		return *(*int32)(unsafe.Add((*weaponColumns)(c).Damage, i*4)), true
+		return *(*ecs.TemplateID)(unsafe.Add((*weaponColumns)(c).Projectile, i*4)), true
 	}
 	return
 }
 
-// SetWeaponDamage overwrites one field. It returns false if e is dead or lacks it.
-func (w *World) SetWeaponDamage(e ecs.Entity, v int32) bool {
+// SetWeaponProjectile overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetWeaponProjectile(e ecs.Entity, v ecs.TemplateID) bool {
 	if c, i := w.weaponFragment.Find(e); c != nil {
-		*(*int32)(unsafe.Add((*weaponColumns)(c).Damage, i*4)) = v
+		*(*ecs.TemplateID)(unsafe.Add((*weaponColumns)(c).Projectile, i*4)) = v
 		*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 2
+		return true
+	}
+	return false
+}
+
+// WeaponReload returns one field. ok is false if e is dead or lacks it.
+func (w *World) WeaponReload(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.weaponFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*weaponColumns)(c).Reload, i*4)), true
+	}
+	return
+}
+
+// SetWeaponReload overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetWeaponReload(e ecs.Entity, v float32) bool {
+	if c, i := w.weaponFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*weaponColumns)(c).Reload, i*4)) = v
+		*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 4
+		return true
+	}
+	return false
+}
+
+// WeaponWait returns one field. ok is false if e is dead or lacks it.
+func (w *World) WeaponWait(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.weaponFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*weaponColumns)(c).Wait, i*4)), true
+	}
+	return
+}
+
+// SetWeaponWait overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetWeaponWait(e ecs.Entity, v float32) bool {
+	if c, i := w.weaponFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*weaponColumns)(c).Wait, i*4)) = v
+		*(*uint32)(unsafe.Add((*weaponColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -421,15 +438,21 @@ func (w *World) HasTarget(e ecs.Entity) bool { return w.targetFragment.Has(e) }
 // Target returns the fragment. ok is false if e is dead or lacks it.
 func (w *World) Target(e ecs.Entity) (v Target, ok bool) {
 	if c, i := w.targetFragment.Find(e); c != nil {
-		return (*targetColumns)(c).get(i), true
+		return Target{
+			Who: *(*ecs.Entity)(unsafe.Add((*targetColumns)(c).Who, i*8)),
+		}, true
 	}
 	return
 }
 
-// SetTarget overwrites the fragment. It returns false, and changes nothing, if the entity
-// is dead or lacks the fragment, or a target is dead or would close a cycle.
+// SetTarget overwrites the fragment. It returns false if e is dead or lacks it.
 func (w *World) SetTarget(e ecs.Entity, v Target) bool {
-	return w.targetFragment.Set(e, unsafe.Pointer(&v))
+	if c, i := w.targetFragment.Find(e); c != nil {
+		*(*ecs.Entity)(unsafe.Add((*targetColumns)(c).Who, i*8)) = v.Who
+		*(*uint32)(unsafe.Add((*targetColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
 }
 
 // TargetWho returns one field. ok is false if e is dead or lacks it.
@@ -440,21 +463,17 @@ func (w *World) TargetWho(e ecs.Entity) (v ecs.Entity, ok bool) {
 	return
 }
 
-// SetTargetWho sets the target. It returns false, and changes nothing, if the entity is
-// dead or lacks the fragment, or a target is dead or would close a cycle.
+// SetTargetWho overwrites one field. It returns false if e is dead or lacks it.
 func (w *World) SetTargetWho(e ecs.Entity, v ecs.Entity) bool {
-	value, _ := w.Target(e)
-	value.Who = v
-	return w.targetFragment.Set(e, unsafe.Pointer(&value))
+	if c, i := w.targetFragment.Find(e); c != nil {
+		*(*ecs.Entity)(unsafe.Add((*targetColumns)(c).Who, i*8)) = v
+		*(*uint32)(unsafe.Add((*targetColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
 }
 
-// Attackers yields the entities whose Target.Who is target, by ascending index.
-func (w *World) Attackers(target ecs.Entity) iter.Seq[ecs.Entity] {
-	return support.Sources(w.targetWhoRelation, nil, target)
-}
-
-// AddTarget gives e the fragment, or overwrites it. It returns false if e or a target is
-// dead, or a target would close a cycle.
+// AddTarget gives e the fragment, or overwrites it. It returns false if e is dead.
 func (w *World) AddTarget(e ecs.Entity, v Target) bool {
 	return w.targetFragment.Add(e, unsafe.Pointer(&v))
 }
@@ -526,3 +545,22 @@ func (w *World) RemoveMount(e ecs.Entity) bool { return w.mountFragment.Remove(e
 
 // RemoveMountBatch is RemoveMount on every entity of q, and returns how many had it.
 func (w *World) RemoveMountBatch(q ecs.Selection) int { return support.RemoveBatch(w.mountFragment, q) }
+
+// HasRecruiter reports whether e is alive and has the fragment.
+func (w *World) HasRecruiter(e ecs.Entity) bool { return w.recruiterFragment.Has(e) }
+
+// AddRecruiter gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddRecruiter(e ecs.Entity) bool { return w.recruiterFragment.Add(e, nil) }
+
+// AddRecruiterBatch is AddRecruiter on every entity of q, and returns how many took it.
+func (w *World) AddRecruiterBatch(q ecs.Selection) int {
+	return support.AddBatch(w.recruiterFragment, q, nil)
+}
+
+// RemoveRecruiter takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveRecruiter(e ecs.Entity) bool { return w.recruiterFragment.Remove(e) }
+
+// RemoveRecruiterBatch is RemoveRecruiter on every entity of q, and returns how many had it.
+func (w *World) RemoveRecruiterBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.recruiterFragment, q)
+}

@@ -5,7 +5,9 @@ package game
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/navigationdata"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -15,12 +17,18 @@ const UnitTemplate ecs.TemplateID = 0xa6b118e5
 // Unit is an archetype: the values of a new entity.
 type Unit struct {
 	Transform core.Transform
+	Agent     navigationdata.Agent
+	Goal      navigationdata.Goal
+	Route     navigationdata.Route
+	Motion    navigationdata.Motion
+	AwakeOff  bool
+	Collider  collisiondata.Collider
 	Owner     Owner
 	Health    Health
 	Sight     Sight
-	Motion    Motion
-	Goal      Goal
-	GoalOff   bool
+	March     March
+	MarchOff  bool
+	Squad     Squad
 }
 
 // DefaultUnit returns the schema's defaults.
@@ -30,10 +38,13 @@ func DefaultUnit() Unit {
 	v.Transform.Scale.X = 1
 	v.Transform.Scale.Y = 1
 	v.Transform.Scale.Z = 1
+	v.Agent.Radius = 0.4
+	v.Agent.Speed = 3
+	v.Collider.Radius = 0.4
+	v.Collider.Layers = 1
 	v.Health.Current = 100
-	v.Sight.Radius = 3
-	v.Motion.Speed = 2
-	v.GoalOff = true
+	v.Sight.Radius = 12
+	v.MarchOff = true
 	return v
 }
 
@@ -51,6 +62,59 @@ func (w *World) SpawnUnitBatch(v Unit, n int) []ecs.Entity {
 func (w *World) SpawnUnitBatchInto(dst []ecs.Entity, v Unit, n int) {
 	w.unitArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
 }
+
+// BuildingTemplate is the ID of game.Building.
+const BuildingTemplate ecs.TemplateID = 0xcd8a7f40
+
+// Building is an archetype: the values of a new entity.
+type Building struct {
+	Transform core.Transform
+	Obstacle  navigationdata.Obstacle
+	Collider  collisiondata.Collider
+	Box       collisiondata.Box
+	Owner     Owner
+	Health    Health
+	Sight     Sight
+}
+
+// DefaultBuilding returns the schema's defaults.
+func DefaultBuilding() Building {
+	var v Building
+	v.Transform.Rotation.W = 1
+	v.Transform.Scale.X = 1
+	v.Transform.Scale.Y = 1
+	v.Transform.Scale.Z = 1
+	v.Obstacle.HalfSize.X = 1
+	v.Obstacle.HalfSize.Y = 1
+	v.Collider.Radius = 0.5
+	v.Collider.Layers = 1
+	v.Box.HalfSize.X = 1
+	v.Box.HalfSize.Y = 1
+	v.Box.HalfSize.Z = 1
+	v.Health.Current = 500
+	v.Sight.Radius = 12
+	return v
+}
+
+// SpawnBuilding makes an entity. Inside a loop its handle takes writes at once, and queries
+// see it when the loop ends.
+func (w *World) SpawnBuilding(v Building) ecs.Entity {
+	return w.buildingArchetype.Spawn(unsafe.Pointer(&v))
+}
+
+// SpawnBuildingBatch makes n equal entities. The slice is the caller's. For up to 4,096
+// handles it allocates only if the caller keeps it.
+func (w *World) SpawnBuildingBatch(v Building, n int) []ecs.Entity {
+	return w.buildingArchetype.SpawnBatch(n, unsafe.Pointer(&v))
+}
+
+// SpawnBuildingBatchInto is SpawnBuildingBatch into dst, which is nil or has a length of at least n.
+func (w *World) SpawnBuildingBatchInto(dst []ecs.Entity, v Building, n int) {
+	w.buildingArchetype.SpawnBatchInto(dst, n, unsafe.Pointer(&v))
+}
+
+// BarracksTemplate is the ID of game.Barracks.
+const BarracksTemplate ecs.TemplateID = 0x0638a148
 
 // TurretTemplate is the ID of game.Turret.
 const TurretTemplate ecs.TemplateID = 0xdddbfad3

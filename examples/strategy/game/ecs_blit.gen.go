@@ -11,34 +11,6 @@ import (
 )
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Cell) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint8(b, v.X)
-	b = blit.AppendUint8(b, v.Y)
-	return b
-}
-
-// ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Cell) ReadBlit(r *blit.Reader) {
-	v.X = r.Uint8()
-	v.Y = r.Uint8()
-}
-
-// AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Cell) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
-
-// UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Cell) UnmarshalBinary(data []byte) error {
-	var read Cell
-	r := blit.NewReader(data)
-	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Cell"); err != nil {
-		return err
-	}
-	*v = read
-	return nil
-}
-
-// AppendBlit appends v as packed little-endian bytes.
 func (v Owner) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 0, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
@@ -87,34 +59,34 @@ func (v *Sight) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Motion) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
+func (v March) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Motion) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
+func (v *March) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 3, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Motion) AppendBinary(b []byte) ([]byte, error) {
+func (v March) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 3, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Motion) UnmarshalBinary(data []byte) error {
+func (v *March) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 3, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Goal) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
+func (v Squad) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Goal) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
+func (v *Squad) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 4, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Goal) AppendBinary(b []byte) ([]byte, error) {
+func (v Squad) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 4, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Goal) UnmarshalBinary(data []byte) error {
+func (v *Squad) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 4, unsafe.Pointer(v))
 }
 
@@ -167,43 +139,63 @@ func (v *Mount) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Match) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
+func (v Recruiter) AppendBlit(b []byte) []byte {
+	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v))
+}
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Match) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
+func (v *Recruiter) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Match) AppendBinary(b []byte) ([]byte, error) {
+func (v Recruiter) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Match) UnmarshalBinary(data []byte) error {
+func (v *Recruiter) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Shot) AppendBlit(b []byte) []byte {
-	b = blit.AppendUint64(b, v.From.Bits())
+func (v Match) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Match) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Match) AppendBinary(b []byte) ([]byte, error) {
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Match) UnmarshalBinary(data []byte) error {
+	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Fired) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint64(b, v.By.Bits())
 	b = blit.AppendUint64(b, v.At.Bits())
+	b = blit.AppendUint32(b, uint32(v.Projectile))
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Shot) ReadBlit(r *blit.Reader) {
-	v.From = ecs.EntityFromBits(r.Uint64())
+func (v *Fired) ReadBlit(r *blit.Reader) {
+	v.By = ecs.EntityFromBits(r.Uint64())
 	v.At = ecs.EntityFromBits(r.Uint64())
+	v.Projectile = ecs.TemplateID(r.Uint32())
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Shot) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
+func (v Fired) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Shot) UnmarshalBinary(data []byte) error {
-	var read Shot
+func (v *Fired) UnmarshalBinary(data []byte) error {
+	var read Fired
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
-	if err := support.Finish(&r, "game.Shot"); err != nil {
+	if err := support.Finish(&r, "game.Fired"); err != nil {
 		return err
 	}
 	*v = read
@@ -245,14 +237,18 @@ func (v *Died) UnmarshalBinary(data []byte) error {
 // AppendBlit appends v as packed little-endian bytes.
 func (v Move) AppendBlit(b []byte) []byte {
 	b = v.Units.AppendBlit(b)
-	b = v.To.AppendBlit(b)
+	b = blit.AppendFloat32(b, v.To.X)
+	b = blit.AppendFloat32(b, v.To.Y)
+	b = blit.AppendFloat32(b, v.To.Z)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
 func (v *Move) ReadBlit(r *blit.Reader) {
 	v.Units.ReadBlit(r)
-	v.To.ReadBlit(r)
+	v.To.X = r.Float32()
+	v.To.Y = r.Float32()
+	v.To.Z = r.Float32()
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -274,6 +270,7 @@ func (v *Move) UnmarshalBinary(data []byte) error {
 func (v Recruit) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint32(b, uint32(v.Kind))
 	b = blit.AppendUint8(b, v.Count)
+	b = blit.AppendUint64(b, v.Barracks.Bits())
 	return b
 }
 
@@ -281,6 +278,7 @@ func (v Recruit) AppendBlit(b []byte) []byte {
 func (v *Recruit) ReadBlit(r *blit.Reader) {
 	v.Kind = ecs.TemplateID(r.Uint32())
 	v.Count = r.Uint8()
+	v.Barracks = ecs.EntityFromBits(r.Uint64())
 }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
@@ -300,12 +298,20 @@ func (v *Recruit) UnmarshalBinary(data []byte) error {
 
 // AppendBlit appends v as packed little-endian bytes.
 func (v Build) AppendBlit(b []byte) []byte {
-	b = v.At.AppendBlit(b)
+	b = blit.AppendUint32(b, uint32(v.Kind))
+	b = blit.AppendFloat32(b, v.At.X)
+	b = blit.AppendFloat32(b, v.At.Y)
+	b = blit.AppendFloat32(b, v.At.Z)
 	return b
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Build) ReadBlit(r *blit.Reader) { v.At.ReadBlit(r) }
+func (v *Build) ReadBlit(r *blit.Reader) {
+	v.Kind = ecs.TemplateID(r.Uint32())
+	v.At.X = r.Float32()
+	v.At.Y = r.Float32()
+	v.At.Z = r.Float32()
+}
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
 func (v Build) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/navigationdata"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
@@ -47,83 +49,60 @@ type sightColumns struct {
 
 func (c *sightColumns) get(i int) Sight {
 	return Sight{
-		Radius: *(*uint8)(unsafe.Add(c.Radius, i)),
+		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
 	}
 }
 
-// motionColumns holds the addresses of game.Motion in one table.
-type motionColumns struct {
-	marks    unsafe.Pointer
-	Speed    unsafe.Pointer
-	HeadingX unsafe.Pointer
-	HeadingY unsafe.Pointer
-	HeadingZ unsafe.Pointer
-}
-
-func (c *motionColumns) get(i int) Motion {
-	return Motion{
-		Speed: *(*float32)(unsafe.Add(c.Speed, i*4)),
-		Heading: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.HeadingX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.HeadingY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.HeadingZ, i*4)),
-		},
-	}
-}
-
-func (c *motionColumns) set(i int, v Motion) {
-	*(*float32)(unsafe.Add(c.Speed, i*4)),
-		*(*float32)(unsafe.Add(c.HeadingX, i*4)),
-		*(*float32)(unsafe.Add(c.HeadingY, i*4)),
-		*(*float32)(unsafe.Add(c.HeadingZ, i*4)) = v.Speed, v.Heading.X, v.Heading.Y, v.Heading.Z
-}
-
-// goalColumns holds the addresses of game.Goal in one table.
-type goalColumns struct {
+// marchColumns holds the addresses of game.March in one table.
+type marchColumns struct {
 	marks unsafe.Pointer
-	CellX unsafe.Pointer
-	CellY unsafe.Pointer
+	ToX   unsafe.Pointer
+	ToY   unsafe.Pointer
+	ToZ   unsafe.Pointer
 	off   unsafe.Pointer
 }
 
-func (c *goalColumns) get(i int) Goal {
-	return Goal{
-		Cell: Cell{
-			X: *(*uint8)(unsafe.Add(c.CellX, i)),
-			Y: *(*uint8)(unsafe.Add(c.CellY, i)),
+func (c *marchColumns) get(i int) March {
+	return March{
+		To: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.ToX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.ToY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.ToZ, i*4)),
 		},
 	}
 }
 
-func (c *goalColumns) set(i int, v Goal) {
-	*(*uint8)(unsafe.Add(c.CellX, i)),
-		*(*uint8)(unsafe.Add(c.CellY, i)) = v.Cell.X, v.Cell.Y
+func (c *marchColumns) set(i int, v March) {
+	*(*float32)(unsafe.Add(c.ToX, i*4)),
+		*(*float32)(unsafe.Add(c.ToY, i*4)),
+		*(*float32)(unsafe.Add(c.ToZ, i*4)) = v.To.X, v.To.Y, v.To.Z
+}
+
+// squadColumns holds the addresses of game.Squad in one table.
+type squadColumns struct {
+	marks    unsafe.Pointer
+	Barracks unsafe.Pointer
+}
+
+func (c *squadColumns) get(i int) Squad {
+	return Squad{
+		Barracks: *(*ecs.Entity)(unsafe.Add(c.Barracks, i*8)),
+	}
 }
 
 // weaponColumns holds the addresses of game.Weapon in one table.
 type weaponColumns struct {
-	marks  unsafe.Pointer
-	Range  unsafe.Pointer
-	Damage unsafe.Pointer
-}
-
-func (c *weaponColumns) get(i int) Weapon {
-	return Weapon{
-		Range:  *(*float32)(unsafe.Add(c.Range, i*4)),
-		Damage: *(*int32)(unsafe.Add(c.Damage, i*4)),
-	}
+	marks      unsafe.Pointer
+	Range      unsafe.Pointer
+	Projectile unsafe.Pointer
+	Reload     unsafe.Pointer
+	Wait       unsafe.Pointer
 }
 
 // targetColumns holds the addresses of game.Target in one table.
 type targetColumns struct {
 	marks unsafe.Pointer
 	Who   unsafe.Pointer
-}
-
-func (c *targetColumns) get(i int) Target {
-	return Target{
-		Who: *(*ecs.Entity)(unsafe.Add(c.Who, i*8)),
-	}
 }
 
 // mountColumns holds the addresses of game.Mount in one table.
@@ -253,20 +232,25 @@ func (v OwnerReadSlices) Seat() ecs.ReadOnly[uint8] {
 	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }
 
-// GoalReadSlices has one slice for each column of game.Goal in a chunk.
-type GoalReadSlices struct {
-	c     *goalColumns
+// MarchReadSlices has one slice for each column of game.March in a chunk.
+type MarchReadSlices struct {
+	c     *marchColumns
 	lo, n int
 }
 
-// CellX returns the column Cell.X.
-func (v GoalReadSlices) CellX() ecs.ReadOnly[uint8] {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellX, v.lo)), v.n)
+// ToX returns the column To.X.
+func (v MarchReadSlices) ToX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ToX, v.lo*4)), v.n)
 }
 
-// CellY returns the column Cell.Y.
-func (v GoalReadSlices) CellY() ecs.ReadOnly[uint8] {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellY, v.lo)), v.n)
+// ToY returns the column To.Y.
+func (v MarchReadSlices) ToY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ToY, v.lo*4)), v.n)
+}
+
+// ToZ returns the column To.Z.
+func (v MarchReadSlices) ToZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.ToZ, v.lo*4)), v.n)
 }
 
 // HealthReadSlices has one slice for each column of game.Health in a chunk.
@@ -316,80 +300,6 @@ func (v MountReadSlices) Turret() ecs.ReadOnly[ecs.TemplateID] {
 	return unsafe.Slice((*ecs.TemplateID)(unsafe.Add(v.c.Turret, v.lo*4)), v.n)
 }
 
-// MotionSlices has one slice for each column of game.Motion in a chunk.
-type MotionSlices struct {
-	c     *motionColumns
-	lo, n int
-}
-
-// Speed returns the column Speed.
-func (v MotionSlices) Speed() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 1)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
-}
-
-// HeadingX returns the column Heading.X.
-func (v MotionSlices) HeadingX() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 2)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingX, v.lo*4)), v.n)
-}
-
-// HeadingY returns the column Heading.Y.
-func (v MotionSlices) HeadingY() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 4)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingY, v.lo*4)), v.n)
-}
-
-// HeadingZ returns the column Heading.Z.
-func (v MotionSlices) HeadingZ() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 8)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingZ, v.lo*4)), v.n)
-}
-
-// GoalSlices has one slice for each column of game.Goal in a chunk.
-type GoalSlices struct {
-	c     *goalColumns
-	lo, n int
-}
-
-// CellX returns the column Cell.X.
-func (v GoalSlices) CellX() []uint8 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 1)
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellX, v.lo)), v.n)
-}
-
-// CellY returns the column Cell.Y.
-func (v GoalSlices) CellY() []uint8 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 2)
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.CellY, v.lo)), v.n)
-}
-
-// MotionReadSlices has one slice for each column of game.Motion in a chunk.
-type MotionReadSlices struct {
-	c     *motionColumns
-	lo, n int
-}
-
-// Speed returns the column Speed.
-func (v MotionReadSlices) Speed() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Speed, v.lo*4)), v.n)
-}
-
-// HeadingX returns the column Heading.X.
-func (v MotionReadSlices) HeadingX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingX, v.lo*4)), v.n)
-}
-
-// HeadingY returns the column Heading.Y.
-func (v MotionReadSlices) HeadingY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingY, v.lo*4)), v.n)
-}
-
-// HeadingZ returns the column Heading.Z.
-func (v MotionReadSlices) HeadingZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.HeadingZ, v.lo*4)), v.n)
-}
-
 // SightReadSlices has one slice for each column of game.Sight in a chunk.
 type SightReadSlices struct {
 	c     *sightColumns
@@ -397,33 +307,64 @@ type SightReadSlices struct {
 }
 
 // Radius returns the column Radius.
-func (v SightReadSlices) Radius() ecs.ReadOnly[uint8] {
-	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Radius, v.lo)), v.n)
+func (v SightReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
-// WeaponReadSlices has one slice for each column of game.Weapon in a chunk.
-type WeaponReadSlices struct {
-	c     *weaponColumns
-	lo, n int
+// navigationMotionColumns holds the addresses of navigation.Motion in one table.
+type navigationMotionColumns struct {
+	marks      unsafe.Pointer
+	AtX        unsafe.Pointer
+	AtY        unsafe.Pointer
+	VelocityX  unsafe.Pointer
+	VelocityY  unsafe.Pointer
+	PreferredX unsafe.Pointer
+	PreferredY unsafe.Pointer
+	GoalX      unsafe.Pointer
+	GoalY      unsafe.Pointer
+	Gait       unsafe.Pointer
+	Reach      unsafe.Pointer
+	Jammed     unsafe.Pointer
+	Stalled    unsafe.Pointer
+	Still      unsafe.Pointer
 }
 
-// Range returns the column Range.
-func (v WeaponReadSlices) Range() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.Range, v.lo*4)), v.n)
+func (c *navigationMotionColumns) get(i int) navigationdata.Motion {
+	return navigationdata.Motion{
+		At: detmath.Vec2{
+			X: *(*float32)(unsafe.Add(c.AtX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.AtY, i*4)),
+		},
+		Velocity: detmath.Vec2{
+			X: *(*float32)(unsafe.Add(c.VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
+		},
+		Preferred: detmath.Vec2{
+			X: *(*float32)(unsafe.Add(c.PreferredX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.PreferredY, i*4)),
+		},
+		Goal: detmath.Vec2{
+			X: *(*float32)(unsafe.Add(c.GoalX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.GoalY, i*4)),
+		},
+		Gait:    *(*navigationdata.Gait)(unsafe.Add(c.Gait, i)),
+		Reach:   *(*float32)(unsafe.Add(c.Reach, i*4)),
+		Jammed:  *(*float32)(unsafe.Add(c.Jammed, i*4)),
+		Stalled: *(*float32)(unsafe.Add(c.Stalled, i*4)),
+		Still:   *(*float32)(unsafe.Add(c.Still, i*4)),
+	}
 }
 
-// Damage returns the column Damage.
-func (v WeaponReadSlices) Damage() ecs.ReadOnly[int32] {
-	return unsafe.Slice((*int32)(unsafe.Add(v.c.Damage, v.lo*4)), v.n)
+// projectileLaunchColumns holds the addresses of projectile.Launch in one table.
+type projectileLaunchColumns struct {
+	marks  unsafe.Pointer
+	packed unsafe.Pointer
 }
 
-// TargetReadSlices has one slice for each column of game.Target in a chunk.
-type TargetReadSlices struct {
-	c     *targetColumns
-	lo, n int
+func (c *projectileLaunchColumns) get(i int) projectiledata.Launch {
+	return *(*projectiledata.Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Launch{}))))
 }
 
-// Who returns the column Who.
-func (v TargetReadSlices) Who() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(v.c.Who, v.lo*8)), v.n)
+func (c *projectileLaunchColumns) set(i int, v projectiledata.Launch) {
+	*(*projectiledata.Launch)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))) = v
 }

@@ -3,7 +3,10 @@
 package game
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/navigationdata"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -12,50 +15,53 @@ import (
 type _ [-(support.Version ^ 2) * len("this code is from another version of ecsgen: run go generate")]byte
 
 // EcsgenModule is for the generated code of packages that import this one.
-var EcsgenModule = support.NewModule("game", ecsgenDescriptor, core.EcsgenModule, syncdata.EcsgenModule)
+var EcsgenModule = support.NewModule("game", ecsgenDescriptor, collisiondata.EcsgenModule, core.EcsgenModule, navigationdata.EcsgenModule, projectiledata.EcsgenModule, syncdata.EcsgenModule)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":2,"modules":[{"name":"game","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Parent","shape":"11268718952934870185","defaults":"10848674661096819580"},{"name":"core.Match","shape":"6398945319077671346"},{"name":"core.Phase","shape":"1956151709261478307"}],"constants":[
-{"name":"game.Players","value":"2"},
-{"name":"game.Width","value":"12"},
-{"name":"game.Cells","value":"144"},
-{"name":"game.MaxGroup","value":"16"}],"enums":[
-{"name":"game.Ground","values":[{"name":"Land"},{"name":"Water"}]}],"structs":[
-{"name":"game.Cell","fields":[{"name":"X","type":"uint8"},{"name":"Y","type":"uint8"}]}],"fragments":[
+const ecsgenDescriptor = `{"version":2,"modules":[{"name":"game","imports":[{"name":"collision","path":"github.com/ecsgen/ecsgen/generated/collisiondata"},{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"navigation","path":"github.com/ecsgen/ecsgen/generated/navigationdata"},{"name":"projectile","path":"github.com/ecsgen/ecsgen/generated/projectiledata"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"collision.Collider","shape":"13129529862225098731","defaults":"3220287485888265264"},{"name":"collision.Box","shape":"15082799776899593306","defaults":"1955723489945247397"},{"name":"collision.Static","shape":"6733991491629066389","defaults":"3244421341483603138"},{"name":"core.Transform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.LocalTransform","shape":"15195857526972929835","defaults":"15550416760603044011"},{"name":"core.Parent","shape":"11268718952934870185","defaults":"10848674661096819580"},{"name":"core.Match","shape":"6398945319077671346"},{"name":"navigation.Agent","shape":"14773805871154263446","defaults":"10277064522601105383"},{"name":"navigation.Goal","shape":"13932785809904121636","defaults":"1801369209547022860"},{"name":"navigation.Route","shape":"3579290750643767704","defaults":"395279735365661138"},{"name":"navigation.Motion","shape":"2996773100962977755","defaults":"4718958606096421457"},{"name":"navigation.Awake","shape":"5343356196119565218","defaults":"3244421341483603138"},{"name":"navigation.Obstacle","shape":"12493973265434314761","defaults":"5710860727225053180"},{"name":"navigation.Grid","shape":"3016447667419536452"},{"name":"navigation.Walker","shape":"16144981779588788384"},{"name":"navigation.Building","shape":"7504590679183606883"},{"name":"projectile.Victim","shape":"3859487680624787609"},{"name":"projectile.Launch","shape":"8607701999851988529"},{"name":"projectile.Victims","shape":"14095979421500813855"},{"name":"projectile.Hit","shape":"15218373410453660159"},{"name":"projectile.Died","shape":"15218373410453660159"},{"name":"core.Phase","shape":"1956151709261478307"},{"name":"navigation.MoveTo","shape":"5317214038805345779"},{"name":"navigation.Up","shape":"7771564840029256164"},{"name":"navigation.Order","shape":"14213305462715746672"},{"name":"navigation.Status","shape":"13116464954931091561"},{"name":"navigation.Need","shape":"9682529403544738170"},{"name":"navigation.Gait","shape":"14922817573587526730"},{"name":"projectile.Mode","shape":"13188148452474179461"},{"name":"projectile.Solver","shape":"1492418230632070332"},{"name":"projectile.Reason","shape":"6460777216149525509"}],"constants":[
+{"name":"game.Players","value":"4"},
+{"name":"game.SquadSize","value":"50"},
+{"name":"game.FogCell","value":"4"}],"fragments":[
 {"name":"game.Owner","fields":[{"name":"Seat","type":"uint8"}]},
 {"name":"game.Health","fields":[{"name":"Current","type":"int32","default":"ZAAAAA=="}]},
-{"name":"game.Sight","fields":[{"name":"Radius","type":"uint8","default":"Aw=="}]},
-{"name":"game.Motion","fields":[{"name":"Speed","type":"float32","default":"AAAAQA=="},{"name":"Heading","type":"vec3"}]},
-{"name":"game.Goal","fields":[{"name":"Cell","type":"game.Cell"}],"toggle":true},
-{"name":"game.Weapon","fields":[{"name":"Range","type":"float32","default":"AAAAQA=="},{"name":"Damage","type":"int32","default":"CgAAAA=="}]},
-{"name":"game.Target","fields":[{"name":"Who","type":"entity","relation":"clear","cycles":true,"inverse":"Attackers"}]},
-{"name":"game.Mount","fields":[{"name":"Turret","type":"template"}]}],"singletons":[
-{"name":"game.Match","fields":[{"name":"Reserves","type":"int32","count":2,"default":"FAAAABQAAAA="},{"name":"Units","type":"int32","count":2},{"name":"Over","type":"bool"}]}],"events":[
-{"name":"game.Shot","fields":[{"name":"From","type":"entity"},{"name":"At","type":"entity"}]},
+{"name":"game.Sight","fields":[{"name":"Radius","type":"float32","default":"AABAQQ=="}]},
+{"name":"game.March","fields":[{"name":"To","type":"vec3"}],"toggle":true},
+{"name":"game.Squad","fields":[{"name":"Barracks","type":"entity","relation":"clear","inverse":"Members"}]},
+{"name":"game.Weapon","fields":[{"name":"Range","type":"float32","default":"AAAAQQ=="},{"name":"Projectile","type":"template"},{"name":"Reload","type":"float32","default":"AACAPw=="},{"name":"Wait","type":"float32"}]},
+{"name":"game.Target","fields":[{"name":"Who","type":"entity"}]},
+{"name":"game.Mount","fields":[{"name":"Turret","type":"template"}]},
+{"name":"game.Recruiter"}],"singletons":[
+{"name":"game.Match","fields":[{"name":"Reserves","type":"int32","count":4,"default":"ZAAAAGQAAABkAAAAZAAAAA=="},{"name":"Forces","type":"int32","count":4},{"name":"Over","type":"bool"}]}],"events":[
+{"name":"game.Fired","fields":[{"name":"By","type":"entity"},{"name":"At","type":"entity"},{"name":"Projectile","type":"template"}]},
 {"name":"game.Died","fields":[{"name":"Who","type":"entity"},{"name":"At","type":"vec3"}]}],"commands":[
-{"name":"game.Move","fields":[{"name":"Units","type":"entity","max":16},{"name":"To","type":"game.Cell"}]},
-{"name":"game.Recruit","fields":[{"name":"Kind","type":"template"},{"name":"Count","type":"uint8"}]},
-{"name":"game.Build","fields":[{"name":"At","type":"game.Cell"}]}],"buffers":[
-{"name":"game.Walls","type":"bool","length":144},
-{"name":"game.Visible","type":"uint8","length":144}],"assets":[
-{"name":"game.Terrain","type":"game.Ground"},
-{"name":"game.Homes","type":"game.Cell"},
-{"name":"game.Roster","type":"template"}],"resources":[
-{"name":"game.Paths","goType":"PathCache","from":["game.Terrain","game.Walls"]}],"templates":[
-{"name":"game.Unit","archetype":true,"capacity":256,"parts":[{"fragment":"core.Transform"},{"fragment":"game.Owner"},{"fragment":"game.Health"},{"fragment":"game.Sight"},{"fragment":"game.Motion"},{"fragment":"game.Goal","off":true}]},
+{"name":"game.Move","fields":[{"name":"Units","type":"entity","max":50},{"name":"To","type":"vec3"}]},
+{"name":"game.Recruit","fields":[{"name":"Kind","type":"template"},{"name":"Count","type":"uint8"},{"name":"Barracks","type":"entity"}]},
+{"name":"game.Build","fields":[{"name":"Kind","type":"template"},{"name":"At","type":"vec3"}]}],"buffers":[
+{"name":"game.Visible","type":"uint8"}],"assets":[
+{"name":"game.Homes","type":"vec3"},
+{"name":"game.Roster","type":"template"},
+{"name":"game.Plans","type":"template"}],"templates":[
+{"name":"game.Unit","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"navigation.Agent"},{"fragment":"navigation.Goal"},{"fragment":"navigation.Route"},{"fragment":"navigation.Motion"},{"fragment":"navigation.Awake"},{"fragment":"collision.Collider","value":"zczMPgEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="},{"fragment":"game.Owner"},{"fragment":"game.Health"},{"fragment":"game.Sight"},{"fragment":"game.March","off":true},{"fragment":"game.Squad"}]},
+{"name":"game.Building","archetype":true,"parts":[{"fragment":"core.Transform"},{"fragment":"navigation.Obstacle","value":"AACAPwAAgD8="},{"fragment":"collision.Collider"},{"fragment":"collision.Box","value":"AACAPwAAgD8AAIA/"},{"fragment":"collision.Static"},{"fragment":"game.Owner"},{"fragment":"game.Health","value":"9AEAAA=="},{"fragment":"game.Sight"}]},
+{"name":"game.Barracks","parts":[{"fragment":"core.Transform"},{"fragment":"navigation.Obstacle","value":"AACAPwAAgD8="},{"fragment":"collision.Collider"},{"fragment":"collision.Box","value":"AACAPwAAgD8AAIA/"},{"fragment":"collision.Static"},{"fragment":"game.Owner"},{"fragment":"game.Health","value":"0AcAAA=="},{"fragment":"game.Sight"},{"fragment":"game.Recruiter"}]},
 {"name":"game.Turret","parts":[{"fragment":"core.Transform"},{"fragment":"core.LocalTransform"},{"fragment":"core.Parent"},{"fragment":"game.Owner"},{"fragment":"game.Weapon"},{"fragment":"game.Target"}]}],"queries":[
-{"name":"game.Units","write":["game.Health"],"read":["core.Transform","game.Owner"],"optional":["game.Goal"]},
-{"name":"game.Marching","with":["game.Goal"]}],"functions":[
-{"name":"game.CellAt","source":"func (p vec3) Cell { return Cell { X : min(uint8(p.X), Width - 1), Y : min(uint8(p.Y), Width - 1) } }"}],"phases":["Orders","Update","Combat"],"systems":[
-{"name":"game.Enlist","read":["game.Recruit","game.Roster","game.Homes"],"write":["game.Match"],"lookupWrite":["game.Owner","core.Transform"],"spawnAny":true,"phase":"Orders"},
-{"name":"game.Fortify","read":["game.Build","game.Visible"],"write":["game.Walls","game.Paths"],"phase":"Orders"},
-{"name":"game.Direct","read":["game.Move"],"lookupRead":["game.Owner"],"lookupWrite":["game.Goal"],"phase":"Orders"},
-{"name":"game.Equip","query":{"read":["game.Mount","game.Owner","core.Transform"],"added":["game.Mount"]},"lookupWrite":["game.Owner","core.Parent","core.Transform"],"spawnAny":true},
-{"name":"game.Steer","query":{"write":["game.Motion","game.Goal"],"read":["core.Transform"]},"read":["game.Terrain","game.Walls"],"write":["game.Paths"]},
-{"name":"game.Walk","query":{"write":["core.Transform"],"read":["game.Motion"],"with":["game.Goal"]},"kernel":"Transform.Position += Motion.Heading * (Motion.Speed * dt)"},
-{"name":"game.Scout","query":{"read":["core.Transform","game.Owner","game.Sight"]},"write":["game.Visible"],"every":5},
-{"name":"game.Aim","query":{"read":["core.Transform","game.Owner","game.Weapon","game.Target"]},"near":[{"name":"Victims","query":{"read":["core.Transform","game.Owner"],"with":["game.Health"]},"at":{"fragment":"core.Transform","path":"Position"},"to":{"fragment":"core.Transform","path":"Position"},"withinField":{"fragment":"game.Weapon","path":"Range"}}],"read":["game.Visible"],"add":["game.Target"],"phase":"Combat","every":30,"parallel":true,"kernel":"var target entity; nearest := Weapon.Range * Weapon.Range; for victim := range Victims { gap := victim.Transform.Position - Transform.Position; if victim.Owner.Seat != Owner.Seat && dot(gap, gap) < nearest { if c := CellAt(victim.Transform.Position); Visible[c.Y * Width + c.X] >> Owner.Seat & 1 != 0 { target, nearest = victim.Entity, dot(gap, gap) } } }; if target != Target.Who { add(Target { Who : target }) }"},
-{"name":"game.Fire","query":{"read":["game.Weapon","game.Target"]},"lookupWrite":["game.Health"],"emit":["game.Shot"],"phase":"Combat","every":30},
-{"name":"game.Bury","query":{"read":["game.Health","core.Transform"],"changed":["game.Health"]},"emit":["game.Died"],"despawn":true,"phase":"Combat","kernel":"if Health.Current <= 0 { emit(Died { Who : self, At : Transform.Position }); despawn() }"},
-{"name":"game.Census","query":{"read":["game.Owner"],"with":["game.Health"],"added":["game.Owner"]},"write":["game.Match"],"removed":["game.Owner"],"phase":"Combat"},
-{"name":"game.Disarm","query":{"with":["game.Weapon"]},"remove":["game.Weapon"],"phase":"Combat","when":"Match.Over"}]}]}`
+{"name":"game.Units","write":["game.Health"],"read":["core.Transform","game.Owner"],"optional":["game.March"]},
+{"name":"game.Marching","with":["game.March"]},
+{"name":"game.Bases","read":["core.Transform","game.Owner"],"with":["game.Recruiter"]}],"functions":[
+{"name":"game.FogSide","source":"func (grid navigation.Grid) int32 { return int32(ceil(float32(max(grid.Size.X, grid.Size.Y)) * grid.CellSize / FogCell)) }"},
+{"name":"game.FogIndex","source":"func (side int32, place vec3) int32 { return clamp(int32(place.Y / FogCell), 0, side - 1) * side + clamp(int32(place.X / FogCell), 0, side - 1) }"}],"phases":["Orders","Update"],"systems":[
+{"name":"game.Settle","read":["game.Homes"],"lookupWrite":["game.Owner","core.Transform"],"spawnAny":true,"phase":"Orders","when":"Match.Forces[0] == 0 && Match.Forces[1] == 0 && Match.Forces[2] == 0 && Match.Forces[3] == 0 && ! Match.Over"},
+{"name":"game.Enlist","read":["game.Recruit","game.Roster"],"write":["game.Match"],"lookupRead":["game.Recruiter"],"lookupWrite":["game.Owner","game.Squad","core.Transform"],"spawnAny":true,"phase":"Orders"},
+{"name":"game.Fortify","read":["game.Build","game.Plans","game.Visible","navigation.Grid","navigation.Cells"],"write":["game.Match"],"lookupWrite":["game.Owner","core.Transform"],"spawnAny":true,"phase":"Orders"},
+{"name":"game.Direct","read":["game.Move"],"lookupRead":["game.Owner"],"lookupWrite":["game.March"],"phase":"Orders"},
+{"name":"game.Equip","query":{"read":["game.Mount","game.Owner","core.Transform"],"added":["game.Mount"]},"lookupWrite":["game.Owner","core.Parent","core.Transform"],"spawnAny":true,"phase":"Orders"},
+{"name":"game.Enrol","query":{"write":["collision.Collider"],"read":["game.Owner"],"added":["game.Owner"]},"phase":"Orders","kernel":"Collider.Team = Owner.Seat + 1"},
+{"name":"game.Scout","query":{"read":["core.Transform","game.Owner","game.Sight"]},"read":["navigation.Grid"],"write":["game.Visible"],"every":5},
+{"name":"game.Aim","query":{"write":["game.Target"],"read":["core.Transform","game.Owner","game.Weapon"]},"near":[{"name":"Victims","query":{"read":["core.Transform","game.Owner"],"with":["game.Health"]},"at":{"fragment":"core.Transform","path":"Position"},"to":{"fragment":"core.Transform","path":"Position"},"withinField":{"fragment":"game.Weapon","path":"Range"}}],"read":["game.Visible","navigation.Grid"],"every":10,"kernel":"Target.Who = none; nearest := Weapon.Range * Weapon.Range; for victim := range Victims { gap := victim.Transform.Position - Transform.Position; if victim.Owner.Seat != Owner.Seat && dot(gap, gap) < nearest { if Visible[FogIndex(FogSide(Grid), victim.Transform.Position)] >> Owner.Seat & 1 != 0 { Target.Who, nearest = victim.Entity, dot(gap, gap) } } }"},
+{"name":"game.Advance","query":{"write":["game.March","navigation.Goal"],"read":["navigation.Route"]},"lookupRead":["game.Target"],"kernel":"Goal = navigation.MoveTo(March.To); if Target[self].Who != none { Goal = navigation.Goal { } } else if Route.Given == Goal && Route.Status != navigation.StatusMoving { toggle(March, false) }"},
+{"name":"game.Trigger","query":{"write":["game.Weapon"],"read":["game.Target"]},"lookupRead":["game.Owner"],"emit":["game.Fired"],"kernel":"_, alive := Owner[Target.Who]; Weapon.Wait = max(Weapon.Wait - dt, 0); if alive && Weapon.Wait == 0 { Weapon.Wait = Weapon.Reload * (0.9 + 0.2 * random()); emit(Fired { By : self, At : Target.Who, Projectile : Weapon.Projectile }) }"},
+{"name":"game.Fire","read":["game.Fired"],"lookupRead":["game.Owner","navigation.Motion"],"lookupWrite":["core.Transform","projectile.Launch"],"spawnAny":true},
+{"name":"game.Hurt","read":["projectile.Hit"],"lookupWrite":["game.Health"],"phase":"Physics"},
+{"name":"game.Bury","query":{"read":["game.Health","core.Transform"],"changed":["game.Health"]},"emit":["game.Died"],"despawn":true,"phase":"Physics","kernel":"if Health.Current <= 0 { emit(Died { Who : self, At : Transform.Position }); despawn() }"},
+{"name":"game.Census","query":{"read":["game.Owner"],"with":["game.Health"],"added":["game.Owner"]},"write":["game.Match"],"removed":["game.Owner"],"phase":"Physics"},
+{"name":"game.Disarm","query":{"with":["game.Weapon"]},"remove":["game.Weapon"],"phase":"Physics","when":"Match.Over"}]}]}`

@@ -2,39 +2,11 @@
 
 package game
 
-import (
-	"github.com/ecsgen/ecsgen/runtime/blit"
-	"github.com/ecsgen/ecsgen/runtime/support"
-)
-
 // Players is a constant of the schema.
-const Players = 2
+const Players = 4
 
-// Width is the side of the square map, in cells of one metre.
-const Width = 12
+// SquadSize bounds the units of one barracks, and of one order.
+const SquadSize = 50
 
-// Cells is a constant of the schema.
-const Cells = 144
-
-// MaxGroup bounds the units of one order.
-const MaxGroup = 16
-
-// Ground is one of the values below.
-type Ground uint8
-
-// The values of Ground.
-const (
-	GroundLand Ground = iota
-	GroundWater
-)
-
-// String returns the value's name in the schema.
-func (v Ground) String() string { return support.EnumString("Ground", uint64(v), "Land", "Water") }
-
-// ReadBlit reads a value, and fails r if the schema does not declare it.
-func (v *Ground) ReadBlit(r *blit.Reader) {
-	*v = Ground(r.Uint8())
-	if int(*v) >= 2 {
-		r.Invalid("Ground", uint64(*v))
-	}
-}
+// FogCell is the side of a cell of the fog, in metres.
+const FogCell = 4

@@ -2,18 +2,31 @@
 
 package game
 
-import "github.com/ecsgen/ecsgen/runtime/detmath"
+import (
+	navigationdata "github.com/ecsgen/ecsgen/generated/navigationdata"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/support"
+)
 
-// CellAt returns the cell nearest to a position.
-func CellAt(p detmath.Vec3) Cell {
-	pX := p.X
-	pY := p.Y
-	var resultX uint8
-	var resultY uint8
-	resultX = min(detmath.ToInt[uint8](pX), 11)
-	resultY = min(detmath.ToInt[uint8](pY), 11)
-	var whole Cell
-	whole.X = resultX
-	whole.Y = resultY
-	return whole
+// FogSide returns how many cells the square of the fog has on a side.
+func FogSide(grid navigationdata.Grid) int32 {
+	gridSizeX := grid.Size.X
+	gridSizeY := grid.Size.Y
+	gridCellSize := grid.CellSize
+	var result int32
+	x := float32(float32(float32(max(gridSizeX, gridSizeY))*gridCellSize) / FogCell)
+	var result2 float32
+	result2 = -support.Floor(-x)
+	result = detmath.ToInt[int32](result2)
+	return result
+}
+
+// FogIndex returns the element of Visible that covers a place. Off the map, that is the nearest one.
+func FogIndex(side int32, place detmath.Vec3) int32 {
+	side2 := side
+	placeX := place.X
+	placeY := place.Y
+	var result int32
+	result = min(max(detmath.ToInt[int32](float32(placeY/FogCell)), 0), side2-1)*side2 + min(max(detmath.ToInt[int32](float32(placeX/FogCell)), 0), side2-1)
+	return result
 }

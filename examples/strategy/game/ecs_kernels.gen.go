@@ -5,33 +5,26 @@ package game
 import (
 	"unsafe"
 
+	navigation "github.com/ecsgen/ecsgen/generated/navigationdata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// walkKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
-func walkKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+// enrolKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func enrolKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	rows := hi - lo
 	if rows <= 0 {
 		return
 	}
-	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
-	motionSpeed := support.KernelColumn[float32](cols, 13, lo, rows)
-	motionHeadingX := support.KernelColumn[float32](cols, 14, lo, rows)
-	motionHeadingY := support.KernelColumn[float32](cols, 15, lo, rows)
-	motionHeadingZ := support.KernelColumn[float32](cols, 16, lo, rows)
-	off := support.KernelColumn[uint8](cols, 17, lo, rows)
+	colliderTeam := support.KernelColumn[uint8](cols, 4, lo, rows)
+	ownerSeat := support.KernelColumn[uint8](cols, 17, lo, rows)
+	off := support.KernelColumn[uint8](cols, 18, lo, rows)
 	for i := range rows {
 		if off[i] != 0 {
 			continue
 		}
-		t := float32(motionSpeed[i] * dt)
-		transformPositionX[i] += float32(motionHeadingX[i] * t)
-		transformPositionY[i] += float32(motionHeadingY[i] * t)
-		transformPositionZ[i] += float32(motionHeadingZ[i] * t)
+		colliderTeam[i] = ownerSeat[i] + 1
 	}
 }
 
@@ -49,13 +42,8 @@ var aimKernelPlan = support.Plan{
 		{Kind: "neighbour column", Name: "game.Owner"},
 		{Kind: "length", Name: "game.Visible"},
 		{Kind: "values", Name: "game.Visible"},
-		{Kind: "queue"},
-		{Kind: "again"},
 	},
-	Sites: []support.Site{
-		{Kind: support.SiteAdd, Name: "game.Target"},
-	},
-	Uses: []int{0, 2, 3, 4, 13, 15, 18},
+	Uses: []int{4, 5, 6, 15, 17},
 }
 
 // aimKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -64,35 +52,46 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	if rows <= 0 {
 		return
 	}
-	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
-	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
-	ownerSeat := support.KernelColumn[uint8](cols, 13, lo, rows)
-	weaponRange := support.KernelColumn[float32](cols, 15, lo, rows)
-	targetWho := support.KernelColumn[ecs.Entity](cols, 18, lo, rows)
-	nearTransformPositionX := support.KernelPointer(cols, 22)
-	nearTransformPositionY := support.KernelPointer(cols, 23)
-	nearTransformPositionZ := support.KernelPointer(cols, 24)
-	reach := support.KernelColumn[float32](cols, 25, lo, rows)
-	own := support.KernelColumn[uint32](cols, 26, lo, rows)
-	nearEntities := support.KernelPointer(cols, 27)
-	nearOwnerSeat := support.KernelPointer(cols, 28)
-	visibleLength := support.KernelSingleton[uint32](cols, 29)
+	targetWho := support.KernelColumn[ecs.Entity](cols, 2, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 4, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 5, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 6, lo, rows)
+	ownerSeat := support.KernelColumn[uint8](cols, 15, lo, rows)
+	weaponRange := support.KernelColumn[float32](cols, 17, lo, rows)
+	nearTransformPositionX := support.KernelPointer(cols, 24)
+	nearTransformPositionY := support.KernelPointer(cols, 25)
+	nearTransformPositionZ := support.KernelPointer(cols, 26)
+	reach := support.KernelColumn[float32](cols, 27, lo, rows)
+	own := support.KernelColumn[uint32](cols, 28, lo, rows)
+	nearEntities := support.KernelPointer(cols, 29)
+	nearOwnerSeat := support.KernelPointer(cols, 30)
+	grid := support.KernelSingleton[navigation.Grid](cols, 21)
+	visibleLength := support.KernelSingleton[uint32](cols, 31)
+	gridSizeX := grid.Size.X
+	gridSizeY := grid.Size.Y
+	gridCellSize := grid.CellSize
+	var result int32
+	x := float32(float32(float32(max(gridSizeX, gridSizeY))*gridCellSize) / FogCell)
+	var result2 float32
+	result2 = -support.Floor(-x)
+	result = detmath.ToInt[int32](result2)
+	side := result
+	u := side - 1
 	visibleLength2 := (*visibleLength)
 	for i := range rows {
 		transformPositionX2 := transformPositionX[i]
 		transformPositionY2 := transformPositionY[i]
 		transformPositionZ2 := transformPositionZ[i]
+		var targetWho2 ecs.Entity
 		reach2 := reach[i]
 		own2 := own[i]
 		ownerSeat2 := ownerSeat[i]
 		atX := transformPositionX2
 		atY := transformPositionY2
 		atZ := transformPositionZ2
-		var target ecs.Entity
+		targetWho2 = (ecs.Entity{})
 		nearest := float32(weaponRange[i] * weaponRange[i])
-		for run := support.KernelCandidates(cols, 20, 21, lo+i); run.Hi != 0; run = run.Next() {
+		for run := support.KernelCandidates(cols, 22, 23, lo+i); run.Hi != 0; run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end; candidate++ {
 				gapX2 := atX - *support.KernelAt[float32](nearTransformPositionX, candidate)
 				gapY2 := atY - *support.KernelAt[float32](nearTransformPositionY, candidate)
@@ -102,33 +101,186 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 					gapY := *support.KernelAt[float32](nearTransformPositionY, candidate) - transformPositionY2
 					gapZ := *support.KernelAt[float32](nearTransformPositionZ, candidate) - transformPositionZ2
 					if *support.KernelAt[uint8](nearOwnerSeat, candidate) != ownerSeat2 && float32(gapX*gapX)+float32(gapY*gapY)+float32(gapZ*gapZ) < nearest {
-						pX := *support.KernelAt[float32](nearTransformPositionX, candidate)
-						pY := *support.KernelAt[float32](nearTransformPositionY, candidate)
-						var resultX uint8
-						var resultY uint8
-						resultX = min(detmath.ToInt[uint8](pX), 11)
-						resultY = min(detmath.ToInt[uint8](pY), 11)
-						cX := resultX
-						cY := resultY
-						index := uint32(cY*Width + cX)
+						placeX := *support.KernelAt[float32](nearTransformPositionX, candidate)
+						placeY := *support.KernelAt[float32](nearTransformPositionY, candidate)
+						var result3 int32
+						result3 = min(max(detmath.ToInt[int32](float32(placeY/FogCell)), 0), u)*side + min(max(detmath.ToInt[int32](float32(placeX/FogCell)), 0), u)
+						index := uint32(result3)
 						ok := index < visibleLength2
 						var fetched uint8
 						if ok {
-							fetched = *support.KernelAt[uint8](support.KernelPointer(cols, 30), index)
+							fetched = *support.KernelAt[uint8](support.KernelPointer(cols, 32), index)
 						}
 						if fetched>>ownerSeat2&1 != 0 {
-							target = *support.KernelAt[ecs.Entity](nearEntities, candidate)
+							targetWho2 = *support.KernelAt[ecs.Entity](nearEntities, candidate)
 							nearest = float32(gapX*gapX) + float32(gapY*gapY) + float32(gapZ*gapZ)
 						}
 					}
 				}
 			}
 		}
-		if target != targetWho[i] {
+		targetWho[i] = targetWho2
+	}
+}
+
+// advanceKernelPlan is what the kernel reaches beyond its row.
+var advanceKernelPlan = support.Plan{
+	Needs: []support.Need{
+		{Kind: "slot count"},
+		{Kind: "slots"},
+		{Kind: "tables", Name: "game.Target"},
+	},
+	Uses: []int{0, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12, 14, 20, 21, 22, 23, 24, 25, 42},
+}
+
+// advanceKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func advanceKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
+	marchToX := support.KernelColumn[float32](cols, 2, lo, rows)
+	marchToY := support.KernelColumn[float32](cols, 3, lo, rows)
+	marchToZ := support.KernelColumn[float32](cols, 4, lo, rows)
+	marchOff := support.KernelColumn[bool](cols, 5, lo, rows)
+	goalOrder := support.KernelColumn[navigation.Order](cols, 7, lo, rows)
+	goalPlaceX := support.KernelColumn[float32](cols, 8, lo, rows)
+	goalPlaceY := support.KernelColumn[float32](cols, 9, lo, rows)
+	goalPlaceZ := support.KernelColumn[float32](cols, 10, lo, rows)
+	goalTarget := support.KernelColumn[ecs.Entity](cols, 11, lo, rows)
+	goalWithin := support.KernelColumn[float32](cols, 12, lo, rows)
+	routeStatus := support.KernelColumn[navigation.Status](cols, 14, lo, rows)
+	routeGivenOrder := support.KernelColumn[navigation.Order](cols, 20, lo, rows)
+	routeGivenPlaceX := support.KernelColumn[float32](cols, 21, lo, rows)
+	routeGivenPlaceY := support.KernelColumn[float32](cols, 22, lo, rows)
+	routeGivenPlaceZ := support.KernelColumn[float32](cols, 23, lo, rows)
+	routeGivenTarget := support.KernelColumn[ecs.Entity](cols, 24, lo, rows)
+	routeGivenWithin := support.KernelColumn[float32](cols, 25, lo, rows)
+	off := support.KernelColumn[uint8](cols, 42, lo, rows)
+	slotCount := support.KernelSingleton[uint32](cols, 43)
+	slotCount2 := (*slotCount)
+	for i := range rows {
+		if off[i] != 0 {
+			continue
+		}
+		placeX := marchToX[i]
+		placeY := marchToY[i]
+		placeZ := marchToZ[i]
+		var resultOrder navigation.Order
+		var resultPlaceX float32
+		var resultPlaceY float32
+		var resultPlaceZ float32
+		var resultTarget ecs.Entity
+		var resultWithin float32
+		resultOrder = navigation.OrderMove
+		resultPlaceX = placeX
+		resultPlaceY = placeY
+		resultPlaceZ = placeZ
+		resultTarget = (ecs.Entity{})
+		resultWithin = 0
+		goalOrder[i] = resultOrder
+		goalPlaceX[i] = resultPlaceX
+		goalPlaceY[i] = resultPlaceY
+		goalPlaceZ[i] = resultPlaceZ
+		goalTarget[i] = resultTarget
+		goalWithin[i] = resultWithin
+		bits := entities[i].Bits()
+		slot := uint32(bits)
+		known := slot < slotCount2
+		var word uint32
+		if known {
+			word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 44), slot)[0]
+		}
+		alive := known && word == uint32(bits>>32)
+		var word2 uint32
+		if known {
+			word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 44), slot)[1]
+		}
+		table := word2 & 65535
+		var word3 uint32
+		if known {
+			word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 44), slot)[2]
+		}
+		var column unsafe.Pointer
+		if alive {
+			column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 45), table)
+		}
+		var fetched ecs.Entity
+		if column != nil {
+			fetched = *support.KernelAt[ecs.Entity](column, word3)
+		}
+		if fetched != (ecs.Entity{}) {
+			goalOrder[i] = navigation.OrderStop
+			goalPlaceX[i] = 0
+			goalPlaceY[i] = 0
+			goalPlaceZ[i] = 0
+			goalTarget[i] = (ecs.Entity{})
+			goalWithin[i] = 0
+		} else if routeGivenOrder[i] == goalOrder[i] && routeGivenPlaceX[i] == goalPlaceX[i] && routeGivenPlaceY[i] == goalPlaceY[i] && routeGivenPlaceZ[i] == goalPlaceZ[i] && routeGivenTarget[i] == goalTarget[i] && routeGivenWithin[i] == goalWithin[i] && routeStatus[i] != navigation.StatusMoving {
+			marchOff[i] = true
+		}
+	}
+}
+
+// triggerKernelPlan is what the kernel reaches beyond its row.
+var triggerKernelPlan = support.Plan{
+	Needs: []support.Need{
+		{Kind: "slot count"},
+		{Kind: "slots"},
+		{Kind: "found", Name: "game.Owner", Column: -1, Handle: 7},
+		{Kind: "random"},
+		{Kind: "identity"},
+		{Kind: "queue"},
+		{Kind: "again"},
+	},
+	Sites: []support.Site{
+		{Kind: support.SiteEmit, Name: "game.Fired"},
+	},
+	Uses: []int{0, 3, 4, 5, 7},
+}
+
+// triggerKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
+func triggerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	rows := hi - lo
+	if rows <= 0 {
+		return
+	}
+	entities := support.KernelColumn[ecs.Entity](cols, 0, lo, rows)
+	weaponProjectile := support.KernelColumn[ecs.TemplateID](cols, 3, lo, rows)
+	weaponReload := support.KernelColumn[float32](cols, 4, lo, rows)
+	weaponWait := support.KernelColumn[float32](cols, 5, lo, rows)
+	targetWho := support.KernelColumn[ecs.Entity](cols, 7, lo, rows)
+	hasOwner := support.KernelColumn[bool](cols, 10, lo, rows)
+	identities := support.KernelColumn[ecs.Entity](cols, 12, lo, rows)
+	keys := support.KernelSingleton[[2]uint32](cols, 11)
+	key0 := keys[0]
+	key1 := keys[1]
+	for i := range rows {
+		var draws uint32
+		alive := hasOwner[i]
+		weaponWait[i] = max(weaponWait[i]-dt, 0)
+		if alive && weaponWait[i] == 0 {
+			bits := identities[i].Bits()
+			slot := uint32(bits)
+			draws += 2654435769
+			index := slot
+			generation := uint32(bits >> 32)
+			draws2 := draws
+			var result float32
+			h := (index+key0)*739982445 ^ (generation + key1 + draws2)
+			var result2 uint32
+			h = (h ^ h>>16) * 2246822507
+			h = (h ^ h>>13) * 3266489909
+			result2 = h ^ h>>16
+			result = float32(float32(int32(result2>>8)) * 5.9604645e-08)
+			weaponWait[i] = float32(weaponReload[i] * (0.9 + float32(0.2*result)))
 			effect := support.KernelEffect[struct {
-				v0 Target
-			}](cols, 31, 0, lo+i, entities[i], 0)
-			effect.v0.Who = target
+				v0 Fired
+			}](cols, 13, 0, lo+i, entities[i], 0)
+			effect.v0.By = entities[i]
+			effect.v0.At = targetWho[i]
+			effect.v0.Projectile = weaponProjectile[i]
 		}
 	}
 }

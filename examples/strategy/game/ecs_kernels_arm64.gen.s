@@ -4,85 +4,77 @@
 
 #include "textflag.h"
 
-// func walkKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
-TEXT ·walkKernelVector(SB), NOSPLIT, $0-28
+// func enrolKernelVector(cols unsafe.Pointer, lo, hi int)
+TEXT ·enrolKernelVector(SB), NOSPLIT, $0-24
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 16(R0), R13
-	MOVD 24(R0), R14
-	MOVD 32(R0), R15
-	MOVD 136(R0), R19
-	MOVD 104(R0), R20
-	MOVD 112(R0), R21
-	MOVD 120(R0), R22
-	MOVD 128(R0), R23
+	MOVD 32(R0), R13
+	MOVD 144(R0), R14
+	MOVD 136(R0), R15
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ (R5), F0
-	MOVWU u0+24(FP), R3
-	VDUP R3, V1.S4
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
 loop:
-	LSL $2, R1, R10
-	WORD $0xbc616a62 // ldr s2, [x19,x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0xbc6169c3 // ldr s3, [x14,x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	WORD $0x3cea6a83 // ldr q3, [x20,x10]
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x3cea69a4 // ldr q4, [x13,x10]
-	WORD $0x3cea6aa5 // ldr q5, [x21,x10]
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
-	WORD $0x3cea69c6 // ldr q6, [x14,x10]
-	WORD $0x3cea6ac7 // ldr q7, [x22,x10]
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
-	WORD $0x3cea69e8 // ldr q8, [x15,x10]
-	WORD $0x3cea6ae9 // ldr q9, [x23,x10]
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	VBIT V2.B16, V5.B16, V4.B16
-	WORD $0x3caa69a4 // str q4, [x13,x10]
-	VBIT V2.B16, V7.B16, V6.B16
-	WORD $0x3caa69c6 // str q6, [x14,x10]
-	VBIT V2.B16, V3.B16, V8.B16
-	WORD $0x3caa69e8 // str q8, [x15,x10]
+	WORD $0xbc6169e4 // ldr s4, [x15,x1]
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	VAND V2.B16, V4.B16, V4.B16
+	WORD $0xbc6169a5 // ldr s5, [x13,x1]
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	VBIT V3.B16, V4.B16, V5.B16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0xbc2169a5 // str s5, [x13,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
 
-// func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
-TEXT ·aimKernelVector(SB), $48-28
+// func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 int32, u2 uint32)
+TEXT ·aimKernelVector(SB), $80-36
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 176(R0), R13
-	MOVD 184(R0), R14
-	MOVD 192(R0), R15
-	MOVD 224(R0), R19
-	MOVD 216(R0), R20
-	MOVD 144(R0), R21
-	MOVD 16(R0), R22
-	MOVD 24(R0), R23
-	MOVD 32(R0), R24
-	MOVD 120(R0), R25
-	MOVD 200(R0), R26
+	MOVD 192(R0), R13
+	MOVD 200(R0), R14
+	MOVD 208(R0), R15
+	MOVD 240(R0), R19
+	MOVD 232(R0), R20
+	MOVD 16(R0), R21
+	MOVD 32(R0), R22
+	MOVD 40(R0), R23
+	MOVD 48(R0), R24
+	MOVD 136(R0), R25
+	MOVD 216(R0), R26
 	MOVD $kernelConstants<>(SB), R5
-	FMOVQ 32(R5), F0
-	FMOVQ 48(R5), F1
+	FMOVQ (R5), F0
+	FMOVQ 16(R5), F1
 	FMOVQ 64(R5), F2
-	MOVD 240(R0), R3
-	VDUP R3, V3.D2
-	MOVD $kernelConstants<>+0(SB), R3
-	VDUP R3, V4.D2
 	MOVWU u0+24(FP), R3
-	VDUP R3, V31.S4
+	VDUP R3, V3.S4
+	MOVD 256(R0), R3
+	VDUP R3, V4.D2
+	MOVD $kernelConstants<>+0(SB), R3
+	VDUP R3, V31.D2
 	FMOVQ F31, 16(RSP)
+	MOVWU u1+28(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 32(RSP)
+	MOVWU u2+32(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 48(RSP)
 loop:
 	LSL $2, R1, R10
 	LSL $3, R1, R11
@@ -93,25 +85,25 @@ loop:
 	WORD $0x3cea6b28 // ldr q8, [x25,x10]
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x3cea6b49 // ldr q9, [x26,x10]
-	MOVD 208(R0), R3
+	MOVD 224(R0), R3
 	WORD $0x3cea686a // ldr q10, [x3,x10]
-	MOVD 104(R0), R3
+	MOVD 120(R0), R3
 	WORD $0xbc61686b // ldr s11, [x3,x1]
 	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
 	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	FMOVQ 16(R5), F12
+	FMOVQ 48(R5), F12
 	WORD $0x6eac6d6c // umin v12.4s, v11.4s, v12.4s
 	WORD $0x6ea0b98c // neg v12.4s, v12.4s
-	FMOVQ 80(R5), F13
-	FMOVQ 16(RSP), F14
-	FMOVQ (R5), F15
-	FMOVQ 96(R5), F16
-	FMOVQ (R5), F17
-	FMOVQ (R5), F18
+	FMOVQ 16(RSP), F13
+	FMOVQ 32(RSP), F14
+	FMOVQ 48(RSP), F15
+	FMOVQ 80(R5), F16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
 	LSR $3, R1, R6
-	MOVD 160(R0), R3
+	MOVD 176(R0), R3
 	MOVWU (R3)(R6<<2), R3
-	MOVD 168(R0), R8
+	MOVD 184(R0), R8
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
@@ -148,27 +140,27 @@ pass1:
 	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
 	WORD $0x6eb8e515 // fcmgt v21.4s, v8.4s, v24.4s
 	WORD $0x4e791eb9 // bic v25.16b, v21.16b, v25.16b
-	WORD $0x6ea1ba94 // fcvtzu v20.4s, v20.4s
-	WORD $0x6ea06e94 // umin v20.4s, v20.4s, v0.4s
-	WORD $0x6ea26e94 // umin v20.4s, v20.4s, v2.4s
-	WORD $0x6ea1bad6 // fcvtzu v22.4s, v22.4s
-	WORD $0x6ea06ed6 // umin v22.4s, v22.4s, v0.4s
-	WORD $0x6ea26ed6 // umin v22.4s, v22.4s, v2.4s
-	WORD $0x4ead9ed6 // mul v22.4s, v22.4s, v13.4s
-	VAND V0.B16, V22.B16, V22.B16
+	WORD $0x6e22fed6 // fdiv v22.4s, v22.4s, v2.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
+	WORD $0x4ea36ed6 // smin v22.4s, v22.4s, v3.4s
+	WORD $0x4eae9ed6 // mul v22.4s, v22.4s, v14.4s
+	WORD $0x6e22fe94 // fdiv v20.4s, v20.4s, v2.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea06694 // smax v20.4s, v20.4s, v0.4s
+	WORD $0x4ea36e94 // smin v20.4s, v20.4s, v3.4s
 	WORD $0x4eb486d4 // add v20.4s, v22.4s, v20.4s
-	VAND V0.B16, V20.B16, V20.B16
-	WORD $0x6eb435d5 // cmhi v21.4s, v14.4s, v20.4s
+	WORD $0x6eb435f5 // cmhi v21.4s, v15.4s, v20.4s
 	VAND V25.B16, V19.B16, V22.B16
 	VAND V22.B16, V21.B16, V22.B16
 	WORD $0x2ea1c295 // umull v21.2d, v20.2s, v1.2s
 	WORD $0x6ea1c294 // umull2 v20.2d, v20.4s, v1.4s
-	WORD $0x4ef58475 // add v21.2d, v3.2d, v21.2d
-	WORD $0x4ef48474 // add v20.2d, v3.2d, v20.2d
+	WORD $0x4ef58495 // add v21.2d, v4.2d, v21.2d
+	WORD $0x4ef48494 // add v20.2d, v4.2d, v20.2d
 	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
 	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	VBIF V23.B16, V4.B16, V21.B16
-	VBIF V22.B16, V4.B16, V20.B16
+	VBIF V23.B16, V13.B16, V21.B16
+	VBIF V22.B16, V13.B16, V20.B16
 	VMOV V21.D[0], R3
 	VLD1 (R3), V22.B[0]
 	VMOV V21.D[1], R3
@@ -181,7 +173,7 @@ pass1:
 	WORD $0x2f10a6d6 // uxtl v22.4s, v22.4h
 	WORD $0x6eac46d6 // ushl v22.4s, v22.4s, v12.4s
 	VAND V1.B16, V22.B16, V22.B16
-	WORD $0x6eaf8ed6 // cmeq v22.4s, v22.4s, v15.4s
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
 	VEOR V16.B16, V22.B16, V22.B16
 	ADD R6<<3, R20, R3
 	VLD1R (R3), [V20.D2]
@@ -207,24 +199,329 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	WORD $0x3ceb6aa5 // ldr q5, [x21,x11]
-	WORD $0x3cec6aa6 // ldr q6, [x21,x12]
-	WORD $0x6ee58e25 // cmeq v5.2d, v17.2d, v5.2d
-	VEOR V16.B16, V5.B16, V5.B16
-	WORD $0x6ee68e46 // cmeq v6.2d, v18.2d, v6.2d
-	VEOR V16.B16, V6.B16, V6.B16
-	WORD $0x4e8618a6 // uzp1 v6.4s, v5.4s, v6.4s
-	VBIT V6.B16, V16.B16, V15.B16
-	WORD $0x6f2105ef // ushr v15.4s, v15.4s, #31
-	WORD $0x0e6129ef // xtn v15.4h, v15.4s
-	WORD $0x0e2129ef // xtn v15.8b, v15.8h
-	MOVD 256(R0), R3
-	WORD $0xbc21686f // str s15, [x3,x1]
+	WORD $0x3cab6ab1 // str q17, [x21,x11]
+	WORD $0x3cac6ab2 // str q18, [x21,x12]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
+
+// func advanceKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+TEXT ·advanceKernelVector(SB), NOSPLIT, $0-28
+	MOVD cols+0(FP), R0
+	MOVD lo+8(FP), R1
+	MOVD hi+16(FP), R2
+	MOVD 88(R0), R13
+	MOVD (R0), R14
+	MOVD 40(R0), R15
+	MOVD 192(R0), R19
+	MOVD 56(R0), R20
+	MOVD 64(R0), R21
+	MOVD 72(R0), R22
+	MOVD 80(R0), R23
+	MOVD 96(R0), R24
+	MOVD 336(R0), R25
+	MOVD 16(R0), R26
+	MOVD $kernelConstants<>(SB), R5
+	FMOVQ (R5), F0
+	MOVD $kernelConstants<>+0(SB), R3
+	VDUP R3, V1.D2
+	FMOVQ 80(R5), F2
+	FMOVQ 160(R5), F3
+	FMOVQ 16(R5), F4
+	FMOVQ 96(R5), F5
+	MOVD 352(R0), R3
+	VDUP R3, V6.D2
+	FMOVQ 112(R5), F7
+	FMOVQ 144(R5), F8
+	MOVD 360(R0), R3
+	VDUP R3, V9.D2
+	MOVWU u0+24(FP), R3
+	VDUP R3, V10.S4
+	FMOVQ 128(R5), F11
+loop:
+	LSL $2, R1, R10
+	LSL $3, R1, R11
+	ADD $16, R11, R12
+	WORD $0xbc616b2c // ldr s12, [x25,x1]
+	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	VMOV V31.D[0], R3
+	CBZ R3, next
+	WORD $0x3cea6b4d // ldr q13, [x26,x10]
+	MOVD 24(R0), R3
+	WORD $0x3cea686e // ldr q14, [x3,x10]
+	MOVD 32(R0), R3
+	WORD $0x3cea686f // ldr q15, [x3,x10]
+	WORD $0x3ceb69d0 // ldr q16, [x14,x11]
+	WORD $0x3cec69d1 // ldr q17, [x14,x12]
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x6eb23553 // cmhi v19.4s, v10.4s, v18.4s
+	VAND V12.B16, V19.B16, V20.B16
+	WORD $0x2ea5c255 // umull v21.2d, v18.2s, v5.2s
+	WORD $0x6ea5c252 // umull2 v18.2d, v18.4s, v5.4s
+	WORD $0x4ef584d5 // add v21.2d, v6.2d, v21.2d
+	WORD $0x4ef284d2 // add v18.2d, v6.2d, v18.2d
+	WORD $0x0f20a696 // sxtl v22.2d, v20.2s
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	VMOV V22.B16, V23.B16
+	VBSL V1.B16, V21.B16, V23.B16
+	VMOV V20.B16, V24.B16
+	VBSL V1.B16, V18.B16, V24.B16
+	VMOV V23.D[0], R3
+	VLD1 (R3), V25.S[0]
+	VMOV V23.D[1], R3
+	VLD1 (R3), V25.S[1]
+	VMOV V24.D[0], R3
+	VLD1 (R3), V25.S[2]
+	VMOV V24.D[1], R3
+	VLD1 (R3), V25.S[3]
+	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x4e911a11 // uzp1 v17.4s, v16.4s, v17.4s
+	WORD $0x6eb18f31 // cmeq v17.4s, v25.4s, v17.4s
+	VAND V17.B16, V19.B16, V17.B16
+	WORD $0x4ee786b0 // add v16.2d, v21.2d, v7.2d
+	WORD $0x4ee78653 // add v19.2d, v18.2d, v7.2d
+	VBIF V22.B16, V1.B16, V16.B16
+	VBIF V20.B16, V1.B16, V19.B16
+	VMOV V16.D[0], R3
+	VLD1 (R3), V23.S[0]
+	VMOV V16.D[1], R3
+	VLD1 (R3), V23.S[1]
+	VMOV V19.D[0], R3
+	VLD1 (R3), V23.S[2]
+	VMOV V19.D[1], R3
+	VLD1 (R3), V23.S[3]
+	VAND V11.B16, V23.B16, V23.B16
+	WORD $0x4ee886b5 // add v21.2d, v21.2d, v8.2d
+	WORD $0x4ee88652 // add v18.2d, v18.2d, v8.2d
+	VBIF V22.B16, V1.B16, V21.B16
+	VBIF V20.B16, V1.B16, V18.B16
+	VMOV V21.D[0], R3
+	VLD1 (R3), V16.S[0]
+	VMOV V21.D[1], R3
+	VLD1 (R3), V16.S[1]
+	VMOV V18.D[0], R3
+	VLD1 (R3), V16.S[2]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V16.S[3]
+	VAND V12.B16, V17.B16, V17.B16
+	WORD $0x2ea3c2f2 // umull v18.2d, v23.2s, v3.2s
+	WORD $0x6ea3c2f7 // umull2 v23.2d, v23.4s, v3.4s
+	WORD $0x4ef28532 // add v18.2d, v9.2d, v18.2d
+	WORD $0x4ef78537 // add v23.2d, v9.2d, v23.2d
+	WORD $0x0f20a633 // sxtl v19.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	VBIF V19.B16, V1.B16, V18.B16
+	VBIF V17.B16, V1.B16, V23.B16
+	VMOV V18.D[0], R3
+	VLD1 (R3), V17.D[0]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V17.D[1]
+	VMOV V23.D[0], R3
+	VLD1 (R3), V18.D[0]
+	VMOV V23.D[1], R3
+	VLD1 (R3), V18.D[1]
+	WORD $0x6ee08e33 // cmeq v19.2d, v17.2d, v0.2d
+	VEOR V2.B16, V19.B16, V19.B16
+	WORD $0x6ee08e54 // cmeq v20.2d, v18.2d, v0.2d
+	VEOR V2.B16, V20.B16, V20.B16
+	WORD $0x4e941a74 // uzp1 v20.4s, v19.4s, v20.4s
+	VAND V12.B16, V20.B16, V20.B16
+	WORD $0x2ea3c213 // umull v19.2d, v16.2s, v3.2s
+	WORD $0x6ea3c210 // umull2 v16.2d, v16.4s, v3.4s
+	WORD $0x4ef38633 // add v19.2d, v17.2d, v19.2d
+	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
+	WORD $0x0f20a691 // sxtl v17.2d, v20.2s
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	VBIF V17.B16, V1.B16, V19.B16
+	VBIF V20.B16, V1.B16, V16.B16
+	VMOV V19.D[0], R3
+	VLD1 (R3), V17.D[0]
+	VMOV V19.D[1], R3
+	VLD1 (R3), V17.D[1]
+	VMOV V16.D[0], R3
+	VLD1 (R3), V18.D[0]
+	VMOV V16.D[1], R3
+	VLD1 (R3), V18.D[1]
+	WORD $0x6ee08e31 // cmeq v17.2d, v17.2d, v0.2d
+	VEOR V2.B16, V17.B16, V17.B16
+	WORD $0x6ee08e52 // cmeq v18.2d, v18.2d, v0.2d
+	VEOR V2.B16, V18.B16, V18.B16
+	WORD $0x4e921a32 // uzp1 v18.4s, v17.4s, v18.4s
+	WORD $0xbc6169f0 // ldr s16, [x15,x1]
+	WORD $0x2f08a610 // uxtl v16.8h, v16.8b
+	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	WORD $0x4ea03610 // cmgt v16.4s, v16.4s, v0.4s
+	MOVD 160(R0), R3
+	WORD $0xbc616871 // ldr s17, [x3,x1]
+	WORD $0x2f08a631 // uxtl v17.8h, v17.8b
+	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6ea48e31 // cmeq v17.4s, v17.4s, v4.4s
+	MOVD 168(R0), R3
+	WORD $0x3cea6873 // ldr q19, [x3,x10]
+	WORD $0x4e2de673 // fcmeq v19.4s, v19.4s, v13.4s
+	VAND V19.B16, V17.B16, V19.B16
+	MOVD 176(R0), R3
+	WORD $0x3cea6871 // ldr q17, [x3,x10]
+	WORD $0x4e2ee631 // fcmeq v17.4s, v17.4s, v14.4s
+	VAND V17.B16, V19.B16, V17.B16
+	MOVD 184(R0), R3
+	WORD $0x3cea6873 // ldr q19, [x3,x10]
+	WORD $0x4e2fe673 // fcmeq v19.4s, v19.4s, v15.4s
+	VAND V19.B16, V17.B16, V19.B16
+	WORD $0x3ceb6a71 // ldr q17, [x19,x11]
+	WORD $0x3cec6a74 // ldr q20, [x19,x12]
+	WORD $0x6ee08e31 // cmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6ee08e94 // cmeq v20.2d, v20.2d, v0.2d
+	WORD $0x4e941a34 // uzp1 v20.4s, v17.4s, v20.4s
+	VAND V20.B16, V19.B16, V20.B16
+	MOVD 200(R0), R3
+	WORD $0x3cea6871 // ldr q17, [x3,x10]
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	VAND V17.B16, V20.B16, V17.B16
+	MOVD 112(R0), R3
+	WORD $0xbc616873 // ldr s19, [x3,x1]
+	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
+	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
+	WORD $0x6ea48e73 // cmeq v19.4s, v19.4s, v4.4s
+	WORD $0x4e731e33 // bic v19.16b, v17.16b, v19.16b
+	VBSL V16.B16, V2.B16, V19.B16
+	VMOV V18.B16, V17.B16
+	VBSL V4.B16, V0.B16, V17.B16
+	VBIT V18.B16, V0.B16, V13.B16
+	VBIT V18.B16, V0.B16, V14.B16
+	VBIT V18.B16, V0.B16, V15.B16
+	VBIT V18.B16, V16.B16, V19.B16
+	WORD $0xbc616a92 // ldr s18, [x20,x1]
+	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
+	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
+	VBIT V12.B16, V17.B16, V18.B16
+	WORD $0x0e612a52 // xtn v18.4h, v18.4s
+	WORD $0x0e212a52 // xtn v18.8b, v18.8h
+	WORD $0xbc216a92 // str s18, [x20,x1]
+	WORD $0x3cea6ab1 // ldr q17, [x21,x10]
+	VBIT V12.B16, V13.B16, V17.B16
+	WORD $0x3caa6ab1 // str q17, [x21,x10]
+	WORD $0x3cea6acd // ldr q13, [x22,x10]
+	VBIT V12.B16, V14.B16, V13.B16
+	WORD $0x3caa6acd // str q13, [x22,x10]
+	WORD $0x3cea6aed // ldr q13, [x23,x10]
+	VBIT V12.B16, V15.B16, V13.B16
+	WORD $0x3caa6aed // str q13, [x23,x10]
+	WORD $0x3ceb69ad // ldr q13, [x13,x11]
+	WORD $0x3cec69ae // ldr q14, [x13,x12]
+	WORD $0x0f20a58f // sxtl v15.2d, v12.2s
+	WORD $0x4f20a591 // sxtl2 v17.2d, v12.4s
+	VBIT V15.B16, V0.B16, V13.B16
+	VBIT V17.B16, V0.B16, V14.B16
+	WORD $0x3cab69ad // str q13, [x13,x11]
+	WORD $0x3cac69ae // str q14, [x13,x12]
+	WORD $0x3cea6b0d // ldr q13, [x24,x10]
+	VBIT V12.B16, V0.B16, V13.B16
+	WORD $0x3caa6b0d // str q13, [x24,x10]
+	VBIT V12.B16, V19.B16, V16.B16
+	WORD $0x6f210610 // ushr v16.4s, v16.4s, #31
+	WORD $0x0e612a10 // xtn v16.4h, v16.4s
+	WORD $0x0e212a10 // xtn v16.8b, v16.8h
+	WORD $0xbc2169f0 // str s16, [x15,x1]
+next:
+	ADD $4, R1
+	CMP R2, R1
+	BLT loop
+	RET
+
+// func triggerKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32)
+TEXT ·triggerKernelVector(SB), NOSPLIT, $0-36
+	MOVD cols+0(FP), R0
+	MOVD lo+8(FP), R1
+	MOVD hi+16(FP), R2
+	MOVD 40(R0), R13
+	MOVD 96(R0), R14
+	MOVD 80(R0), R15
+	MOVD 32(R0), R19
+	MOVD 112(R0), R20
+	MOVD $kernelConstants<>(SB), R5
+	FMOVQ (R5), F0
+	FMOVQ 80(R5), F1
+	MOVWU u0+24(FP), R3
+	VDUP R3, V2.S4
+	FMOVQ 176(R5), F3
+	MOVWU u1+28(FP), R3
+	VDUP R3, V4.S4
+	FMOVQ 192(R5), F5
+	MOVWU u2+32(FP), R3
+	VDUP R3, V6.S4
+	FMOVQ 208(R5), F7
+	FMOVQ 224(R5), F8
+	FMOVQ 240(R5), F9
+	FMOVQ 256(R5), F10
+	FMOVQ 272(R5), F11
+loop:
+	LSL $2, R1, R10
+	LSL $3, R1, R11
+	ADD $16, R11, R12
+	WORD $0x3cea69ac // ldr q12, [x13,x10]
+	WORD $0xbc6169ed // ldr s13, [x15,x1]
+	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x4ea035ad // cmgt v13.4s, v13.4s, v0.4s
+	WORD $0x4ea2d58e // fsub v14.4s, v12.4s, v2.4s
+	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
+	WORD $0x4e20e5cf // fcmeq v15.4s, v14.4s, v0.4s
+	VAND V15.B16, V13.B16, V15.B16
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip1
+	WORD $0x3ceb69cd // ldr q13, [x14,x11]
+	WORD $0x3cec69d0 // ldr q16, [x14,x12]
+	WORD $0x4e9019b1 // uzp1 v17.4s, v13.4s, v16.4s
+	WORD $0x4ea38412 // add v18.4s, v0.4s, v3.4s
+	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
+	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
+	WORD $0x4e9019b0 // uzp1 v16.4s, v13.4s, v16.4s
+	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
+	WORD $0x4ea59e31 // mul v17.4s, v17.4s, v5.4s
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4eb28612 // add v18.4s, v16.4s, v18.4s
+	VEOR V18.B16, V17.B16, V18.B16
+	WORD $0x6f30064d // ushr v13.4s, v18.4s, #16
+	VEOR V13.B16, V18.B16, V13.B16
+	WORD $0x4ea79dad // mul v13.4s, v13.4s, v7.4s
+	WORD $0x6f3305b0 // ushr v16.4s, v13.4s, #13
+	VEOR V16.B16, V13.B16, V16.B16
+	WORD $0x4ea89e10 // mul v16.4s, v16.4s, v8.4s
+	WORD $0x6f30060d // ushr v13.4s, v16.4s, #16
+	VEOR V13.B16, V16.B16, V13.B16
+	WORD $0x6f3805ad // ushr v13.4s, v13.4s, #8
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x3cea6a70 // ldr q16, [x19,x10]
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x4e2dd56d // fadd v13.4s, v11.4s, v13.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	VBIT V15.B16, V13.B16, V14.B16
+	VBSL V0.B16, V1.B16, V15.B16
+join1:
+	VEOR V1.B16, V15.B16, V13.B16
+	VBIT V13.B16, V14.B16, V12.B16
+	WORD $0x3caa69ac // str q12, [x13,x10]
+	WORD $0x6f2105ef // ushr v15.4s, v15.4s, #31
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x0e2129ef // xtn v15.8b, v15.8h
+	WORD $0xbc216a8f // str s15, [x20,x1]
+next:
+	ADD $4, R1
+	CMP R2, R1
+	BLT loop
+	RET
+skip1:
+	VMOV V0.B16, V15.B16
+	JMP join1
 
 // func buryKernelVector(cols unsafe.Pointer, lo, hi int)
 TEXT ·buryKernelVector(SB), NOSPLIT, $0-24
@@ -236,7 +533,7 @@ TEXT ·buryKernelVector(SB), NOSPLIT, $0-24
 	MOVD 16(R0), R15
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ (R5), F0
-	FMOVQ 96(R5), F1
+	FMOVQ 80(R5), F1
 loop:
 	LSL $2, R1, R10
 	WORD $0xbc6169c2 // ldr s2, [x14,x1]
@@ -270,10 +567,21 @@ next:
 	DATA kernelConstants<>+(at+8)(SB)/8, $bits;
 
 CONSTANT(0, 0x0000000000000000)
-CONSTANT(16, 0x0000002000000020)
+CONSTANT(16, 0x0000000100000001)
 CONSTANT(32, 0x000000ff000000ff)
-CONSTANT(48, 0x0000000100000001)
-CONSTANT(64, 0x0000000b0000000b)
-CONSTANT(80, 0x0000000c0000000c)
-CONSTANT(96, 0xffffffffffffffff)
-GLOBL kernelConstants<>(SB), RODATA|NOPTR, $112
+CONSTANT(48, 0x0000002000000020)
+CONSTANT(64, 0x4080000040800000)
+CONSTANT(80, 0xffffffffffffffff)
+CONSTANT(96, 0x0000000c0000000c)
+CONSTANT(112, 0x0000000000000004)
+CONSTANT(128, 0x0000ffff0000ffff)
+CONSTANT(144, 0x0000000000000008)
+CONSTANT(160, 0x0000000800000008)
+CONSTANT(176, 0x9e3779b99e3779b9)
+CONSTANT(192, 0x2c1b3c6d2c1b3c6d)
+CONSTANT(208, 0x85ebca6b85ebca6b)
+CONSTANT(224, 0xc2b2ae35c2b2ae35)
+CONSTANT(240, 0x3380000033800000)
+CONSTANT(256, 0x3e4ccccd3e4ccccd)
+CONSTANT(272, 0x3f6666663f666666)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $288

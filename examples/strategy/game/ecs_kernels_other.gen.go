@@ -6,14 +6,24 @@ package game
 
 import "unsafe"
 
-// walkKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
-func walkKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
-	walkKernelPortable(cols, lo, hi, dt, dt64)
+// enrolKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func enrolKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	enrolKernelPortable(cols, lo, hi, dt, dt64)
 }
 
 // aimKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	aimKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// advanceKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func advanceKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	advanceKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// triggerKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func triggerKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	triggerKernelPortable(cols, lo, hi, dt, dt64)
 }
 
 // buryKernel runs the kernel on rows [lo, hi) of the columns that cols lists.

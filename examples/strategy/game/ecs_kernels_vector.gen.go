@@ -7,25 +7,27 @@ package game
 import (
 	"unsafe"
 
+	navigation "github.com/ecsgen/ecsgen/generated/navigationdata"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// walkKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
-func walkKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+// enrolKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func enrolKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 	for ; hi-lo > 32768; lo += 32768 {
-		walkKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
+		enrolKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		walkKernelVector(cols, lo, lo+rows, dt)
+		enrolKernelVector(cols, lo, lo+rows)
 		lo += rows
 	}
-	walkKernelPortable(cols, lo, hi, dt, dt64)
+	enrolKernelPortable(cols, lo, hi, dt, dt64)
 }
 
-// walkKernelVector needs hi-lo to be a positive multiple of 8.
+// enrolKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func walkKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32)
+func enrolKernelVector(cols unsafe.Pointer, lo, hi int)
 
 // aimKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
@@ -33,12 +35,20 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		aimKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		visibleLength := support.KernelSingleton[uint32](cols, 29)
+		grid := support.KernelSingleton[navigation.Grid](cols, 21)
+		visibleLength := support.KernelSingleton[uint32](cols, 31)
+		gridSizeX := grid.Size.X
+		gridSizeY := grid.Size.Y
+		gridCellSize := grid.CellSize
+		var result int32
+		x := float32(float32(float32(max(gridSizeX, gridSizeY))*gridCellSize) / FogCell)
+		var result2 float32
+		result2 = -support.Floor(-x)
+		result = detmath.ToInt[int32](result2)
+		side := result
+		u := side - 1
 		visibleLength2 := (*visibleLength)
-		aimKernelVector(cols, lo, lo+rows, visibleLength2)
-		for i := support.KernelAgain(cols, 32, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 32, i, lo+rows) {
-			aimKernelPortable(cols, i, i+1, dt, dt64)
-		}
+		aimKernelVector(cols, lo, lo+rows, u, side, visibleLength2)
 		lo += rows
 	}
 	aimKernelPortable(cols, lo, hi, dt, dt64)
@@ -47,7 +57,49 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // aimKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 int32, u2 uint32)
+
+// advanceKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func advanceKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	for ; hi-lo > 32768; lo += 32768 {
+		advanceKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
+	}
+	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
+		slotCount := support.KernelSingleton[uint32](cols, 43)
+		slotCount2 := (*slotCount)
+		advanceKernelVector(cols, lo, lo+rows, slotCount2)
+		lo += rows
+	}
+	advanceKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// advanceKernelVector needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func advanceKernelVector(cols unsafe.Pointer, lo, hi int, u0 uint32)
+
+// triggerKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
+func triggerKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
+	for ; hi-lo > 32768; lo += 32768 {
+		triggerKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
+	}
+	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
+		keys := support.KernelSingleton[[2]uint32](cols, 11)
+		key0 := keys[0]
+		key1 := keys[1]
+		triggerKernelVector(cols, lo, lo+rows, dt, key0, key1)
+		for i := support.KernelAgain(cols, 14, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 14, i, lo+rows) {
+			triggerKernelPortable(cols, i, i+1, dt, dt64)
+		}
+		lo += rows
+	}
+	triggerKernelPortable(cols, lo, hi, dt, dt64)
+}
+
+// triggerKernelVector needs hi-lo to be a positive multiple of 8.
+//
+//go:noescape
+func triggerKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32)
 
 // buryKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func buryKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {

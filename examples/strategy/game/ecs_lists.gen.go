@@ -8,17 +8,17 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// MoveUnits is a list of up to 16 elements. The zero value is empty, and == compares contents.
+// MoveUnits is a list of up to 50 elements. The zero value is empty, and == compares contents.
 type MoveUnits struct {
 	n     uint16
-	items [16]ecs.Entity
+	items [50]ecs.Entity
 }
 
 // Len returns the length.
 func (v *MoveUnits) Len() int { return int(v.n) }
 
 // Cap returns the greatest length.
-func (v *MoveUnits) Cap() int { return 16 }
+func (v *MoveUnits) Cap() int { return 50 }
 
 // Slice returns the elements without copying them.
 func (v *MoveUnits) Slice() []ecs.Entity { return v.items[:v.n:v.n] }
@@ -31,7 +31,7 @@ func (v *MoveUnits) Set(i int, value ecs.Entity) { v.items[:v.n:v.n][i] = value 
 
 // Append adds an element at the end, or returns false if the list is full.
 func (v *MoveUnits) Append(value ecs.Entity) bool {
-	if v.n == 16 {
+	if v.n == 50 {
 		return false
 	}
 	v.items[v.n] = value
@@ -66,7 +66,7 @@ func (v *MoveUnits) AppendBlit(b []byte) []byte {
 
 // ReadBlit reads what AppendBlit wrote.
 func (v *MoveUnits) ReadBlit(r *blit.Reader) {
-	*v = MoveUnits{n: uint16(r.Length(16))}
+	*v = MoveUnits{n: uint16(r.Length(50))}
 	for i := range v.n {
 		v.items[i] = ecs.EntityFromBits(r.Uint64())
 	}

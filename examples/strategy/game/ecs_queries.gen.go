@@ -59,8 +59,8 @@ type unitsTable struct {
 	Health        healthColumns
 	CoreTransform coreTransformColumns
 	Owner         ownerColumns
-	Goal          goalColumns
-	hasGoal       *support.Fragment
+	March         marchColumns
+	hasMarch      *support.Fragment
 }
 
 // UnitsRow is one entity of a loop, and is valid only inside it.
@@ -128,29 +128,30 @@ func (r UnitsRow) Owner() Owner { return r.t.Owner.get(r.i) }
 // OwnerSeat returns one field.
 func (r UnitsRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
 
-// HasGoal reports whether the entity has the fragment.
-func (r UnitsRow) HasGoal() bool { return r.t.hasGoal != nil }
+// HasMarch reports whether the entity has the fragment.
+func (r UnitsRow) HasMarch() bool { return r.t.hasMarch != nil }
 
-// GoalOn reports whether the entity has the toggle and it is on.
-func (r UnitsRow) GoalOn() bool {
-	return r.t.hasGoal != nil && !*(*bool)(unsafe.Add(r.t.Goal.off, r.i))
+// MarchOn reports whether the entity has the toggle and it is on.
+func (r UnitsRow) MarchOn() bool {
+	return r.t.hasMarch != nil && !*(*bool)(unsafe.Add(r.t.March.off, r.i))
 }
 
-// Goal returns the fragment. ok is false if the entity lacks it or it is off.
-func (r UnitsRow) Goal() (v Goal, ok bool) {
-	if r.t.hasGoal != nil {
-		return r.t.Goal.get(r.i), !*(*bool)(unsafe.Add(r.t.Goal.off, r.i))
+// March returns the fragment. ok is false if the entity lacks it or it is off.
+func (r UnitsRow) March() (v March, ok bool) {
+	if r.t.hasMarch != nil {
+		return r.t.March.get(r.i), !*(*bool)(unsafe.Add(r.t.March.off, r.i))
 	}
 	return
 }
 
-// GoalCell returns one field. ok is false if the entity lacks it or it is off.
-func (r UnitsRow) GoalCell() (v Cell, ok bool) {
-	if r.t.hasGoal != nil {
-		return Cell{
-			X: *(*uint8)(unsafe.Add(r.t.Goal.CellX, r.i)),
-			Y: *(*uint8)(unsafe.Add(r.t.Goal.CellY, r.i)),
-		}, !*(*bool)(unsafe.Add(r.t.Goal.off, r.i))
+// MarchTo returns one field. ok is false if the entity lacks it or it is off.
+func (r UnitsRow) MarchTo() (v detmath.Vec3, ok bool) {
+	if r.t.hasMarch != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.March.ToX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.March.ToY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.March.ToZ, r.i*4)),
+		}, !*(*bool)(unsafe.Add(r.t.March.off, r.i))
 	}
 	return
 }
@@ -180,21 +181,21 @@ func (c UnitsChunk) Transform() CoreTransformReadSlices {
 // Owner returns the fragment's columns.
 func (c UnitsChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }
 
-// HasGoal reports whether the chunk's entities have the fragment.
-func (c UnitsChunk) HasGoal() bool { return c.t.hasGoal != nil }
+// HasMarch reports whether the chunk's entities have the fragment.
+func (c UnitsChunk) HasMarch() bool { return c.t.hasMarch != nil }
 
-// Goal returns the fragment's columns. ok is false if the chunk lacks it.
-func (c UnitsChunk) Goal() (v GoalReadSlices, ok bool) {
-	if c.t.hasGoal != nil {
-		return GoalReadSlices{&c.t.Goal, c.lo, c.n}, true
+// March returns the fragment's columns. ok is false if the chunk lacks it.
+func (c UnitsChunk) March() (v MarchReadSlices, ok bool) {
+	if c.t.hasMarch != nil {
+		return MarchReadSlices{&c.t.March, c.lo, c.n}, true
 	}
 	return
 }
 
-// GoalOff returns the column that is true where the toggle is off. ok is false if the chunk lacks it.
-func (c UnitsChunk) GoalOff() (v ecs.ReadOnly[bool], ok bool) {
-	if c.t.hasGoal != nil {
-		return unsafe.Slice((*bool)(unsafe.Add(c.t.Goal.off, c.lo)), c.n), true
+// MarchOff returns the column that is true where the toggle is off. ok is false if the chunk lacks it.
+func (c UnitsChunk) MarchOff() (v ecs.ReadOnly[bool], ok bool) {
+	if c.t.hasMarch != nil {
+		return unsafe.Slice((*bool)(unsafe.Add(c.t.March.off, c.lo)), c.n), true
 	}
 	return
 }
@@ -275,3 +276,116 @@ func (c MarchingChunk) Len() int { return c.n }
 func (c MarchingChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }
+
+// BasesQuery selects the entities of game.Bases.
+type BasesQuery struct {
+	*ecs.Query
+}
+
+// Bases returns the query.
+func (w *World) Bases() BasesQuery { return BasesQuery{w.basesQuery} }
+
+// Rows yields each matching entity.
+func (q BasesQuery) Rows() iter.Seq[BasesRow] {
+	return func(yield func(BasesRow) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*basesTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(BasesRow{t, i}) {
+					support.Leave(q.Query)
+					return
+				}
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q BasesQuery) Chunks() iter.Seq[BasesChunk] {
+	return func(yield func(BasesChunk) bool) {
+		for _, span := range support.Enter(q.Query) {
+			t := (*basesTable)(span.Columns)
+			if !yield(BasesChunk{t, span.Lo, span.Hi - span.Lo}) {
+				support.Leave(q.Query)
+				return
+			}
+		}
+		support.Leave(q.Query)
+	}
+}
+
+// basesTable is the start of a support.Span's Columns.
+type basesTable struct {
+	entities      unsafe.Pointer
+	CoreTransform coreTransformColumns
+	Owner         ownerColumns
+}
+
+// BasesRow is one entity of a loop, and is valid only inside it.
+type BasesRow struct {
+	t *basesTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r BasesRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
+
+// Transform returns the fragment.
+func (r BasesRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
+
+// TransformPosition returns one field.
+func (r BasesRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r BasesRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r BasesRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// Owner returns the fragment.
+func (r BasesRow) Owner() Owner { return r.t.Owner.get(r.i) }
+
+// OwnerSeat returns one field.
+func (r BasesRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat, r.i)) }
+
+// BasesChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type BasesChunk struct {
+	t     *basesTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c BasesChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c BasesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Transform returns the fragment's columns.
+func (c BasesChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Owner returns the fragment's columns.
+func (c BasesChunk) Owner() OwnerReadSlices { return OwnerReadSlices{&c.t.Owner, c.lo, c.n} }

@@ -3,10 +3,16 @@
 package game
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/navigationdata"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/projectile"
+	"github.com/ecsgen/ecsgen/runtime/collision"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/hierarchy"
+	"github.com/ecsgen/ecsgen/runtime/navigation"
 	"github.com/ecsgen/ecsgen/runtime/support"
 	"github.com/ecsgen/ecsgen/sync/seats"
 )
@@ -14,13 +20,14 @@ import (
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
+	Settle(s SettleSystem)
 	Enlist(s EnlistSystem)
 	Fortify(s FortifySystem)
 	Direct(s DirectSystem)
 	Equip(s EquipSystem)
-	Steer(s SteerSystem)
 	Scout(s ScoutSystem)
 	Fire(s FireSystem)
+	Hurt(s HurtSystem)
 	Census(s CensusSystem)
 	Disarm(s DisarmSystem)
 }
@@ -30,7 +37,10 @@ type Systems interface {
 func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 	return support.NewSchedule(
 		w.World,
+		collisiondata.EcsgenRunners(w.Collision, collision.NewSystems()),
 		core.EcsgenRunners(w.Core, hierarchy.NewSystems()),
+		navigationdata.EcsgenRunners(w.Navigation, navigation.NewSystems()),
+		projectiledata.EcsgenRunners(w.Projectile, projectile.NewSystems()),
 		syncdata.EcsgenRunners(w.Sync, seats.NewSystems()),
 		EcsgenRunners(w, systems),
 	)
@@ -42,6 +52,11 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		panic("game: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
 	return []support.Runner{
+		support.Go("game.Settle", func(s *ecs.System) {
+			systems.Settle(SettleSystem{s, support.Lend(s, w)})
+		}, func() bool {
+			return settleWhen(w)
+		}),
 		support.Go("game.Enlist", func(s *ecs.System) {
 			systems.Enlist(EnlistSystem{s, support.Lend(s, w)})
 		}, nil),
@@ -54,16 +69,18 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("game.Equip", func(s *ecs.System) {
 			systems.Equip(EquipSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Go("game.Steer", func(s *ecs.System) {
-			systems.Steer(SteerSystem{s, support.Lend(s, w)})
-		}, nil),
-		support.Kernel("game.Walk", walkKernel, nil, 2, 3, 4),
+		support.Kernel("game.Enrol", enrolKernel, nil, 4),
 		support.Go("game.Scout", func(s *ecs.System) {
 			systems.Scout(ScoutSystem{s, support.Lend(s, w)})
 		}, nil),
-		support.Kernel("game.Aim", aimKernel, nil).Reaching(&aimKernelPlan),
+		support.Kernel("game.Aim", aimKernel, nil, 2).Reaching(&aimKernelPlan),
+		support.Kernel("game.Advance", advanceKernel, nil, 5, 7, 8, 9, 10, 11, 12).Reaching(&advanceKernelPlan),
+		support.Kernel("game.Trigger", triggerKernel, nil, 5).Reaching(&triggerKernelPlan),
 		support.Go("game.Fire", func(s *ecs.System) {
 			systems.Fire(FireSystem{s, support.Lend(s, w)})
+		}, nil),
+		support.Go("game.Hurt", func(s *ecs.System) {
+			systems.Hurt(HurtSystem{s, support.Lend(s, w)})
 		}, nil),
 		support.Kernel("game.Bury", buryKernel, nil).Reaching(&buryKernelPlan),
 		support.Go("game.Census", func(s *ecs.System) {
@@ -75,6 +92,12 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 			return disarmWhen(w)
 		}),
 	}
+}
+
+// settleWhen reports whether the system is to run.
+func settleWhen(w *World) bool {
+	match := w.Match()
+	return match.Forces[0] == 0 && match.Forces[1] == 0 && match.Forces[2] == 0 && match.Forces[3] == 0 && !match.Over
 }
 
 // disarmWhen reports whether the system is to run.

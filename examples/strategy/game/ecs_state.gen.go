@@ -5,31 +5,13 @@ package game
 import (
 	"unsafe"
 
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
 // Match returns the singleton, to read and write in place.
 func (w *World) Match() *Match { return w.matchSingleton }
-
-// Walls returns the buffer. Ask again after a restore or copy.
-func (w *World) Walls() []bool {
-	if len(w.wallsHeld) == 0 {
-		return w.holdWalls()
-	}
-	return w.wallsHeld
-}
-
-// holdWalls is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdWalls() []bool {
-	w.wallsHeld = w.wallsArray
-	return w.wallsArray
-}
-
-// WithWallsLength makes a world whose Walls has n elements.
-func WithWallsLength(n int) ecs.Option { return support.WithLength("game.Walls", n) }
 
 // Visible returns the buffer. Ask again after a restore or copy.
 //
@@ -52,40 +34,34 @@ func (w *World) holdVisible() []uint8 {
 // WithVisibleLength makes a world whose Visible has n elements.
 func WithVisibleLength(n int) ecs.Option { return support.WithLength("game.Visible", n) }
 
-// Terrain returns the asset. Ask again after a restore or copy.
-func (w *World) Terrain() ecs.ReadOnly[Ground] { return w.terrainArray }
-
-// WithTerrain makes a world whose asset Terrain is a copy of values.
-func WithTerrain(values []Ground) ecs.Option { return support.WithAsset("game.Terrain", values) }
-
 // Homes returns the asset. Ask again after a restore or copy.
 //
-// Homes are where each player's recruits appear.
-func (w *World) Homes() ecs.ReadOnly[Cell] { return w.homesArray }
+// Homes are where the first barracks stand. The players own them in turn.
+func (w *World) Homes() ecs.ReadOnly[detmath.Vec3] { return w.homesArray }
 
 // WithHomes makes a world whose asset Homes is a copy of values.
-func WithHomes(values []Cell) ecs.Option { return support.WithAsset("game.Homes", values) }
+func WithHomes(values []detmath.Vec3) ecs.Option { return support.WithAsset("game.Homes", values) }
 
 // Roster returns the asset. Ask again after a restore or copy.
 //
-// Roster lists what players may recruit.
+// Roster lists what players may recruit, and Plans what they may build.
 func (w *World) Roster() ecs.ReadOnly[ecs.TemplateID] { return w.rosterArray }
 
 // WithRoster makes a world whose asset Roster is a copy of values.
 func WithRoster(values []ecs.TemplateID) ecs.Option { return support.WithAsset("game.Roster", values) }
 
-// Paths returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-//
-// Steer fills Paths and also turns units. With from, only a rollback that changes the map resets it.
-func (w *World) Paths() *PathCache { return w.pathsResource }
+// Plans returns the asset. Ask again after a restore or copy.
+func (w *World) Plans() ecs.ReadOnly[ecs.TemplateID] { return w.plansArray }
 
-// EmitShot sends the event to every system that reads it, and to presentation.
-func (w *World) EmitShot(v Shot) { w.shotEvents.Emit(unsafe.Pointer(&v)) }
+// WithPlans makes a world whose asset Plans is a copy of values.
+func WithPlans(values []ecs.TemplateID) ecs.Option { return support.WithAsset("game.Plans", values) }
 
-// ShotEvents returns the events of the last step, and those emitted just before it, for
+// EmitFired sends the event to every system that reads it, and to presentation.
+func (w *World) EmitFired(v Fired) { w.firedEvents.Emit(unsafe.Pointer(&v)) }
+
+// FiredEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
-func (w *World) ShotEvents() ecs.ReadOnly[Shot] { return support.Shown[Shot](w.shotEvents) }
+func (w *World) FiredEvents() ecs.ReadOnly[Fired] { return support.Shown[Fired](w.firedEvents) }
 
 // EmitDied sends the event to every system that reads it, and to presentation.
 func (w *World) EmitDied(v Died) { w.diedEvents.Emit(unsafe.Pointer(&v)) }
@@ -93,15 +69,6 @@ func (w *World) EmitDied(v Died) { w.diedEvents.Emit(unsafe.Pointer(&v)) }
 // DiedEvents returns the events of the last step, and those emitted just before it, for
 // presentation. It is valid until the next step.
 func (w *World) DiedEvents() ecs.ReadOnly[Died] { return support.Shown[Died](w.diedEvents) }
-
-// ReadWalls returns the buffer to read, which costs copies and checksums nothing.
-func (w *World) ReadWalls() ecs.ReadOnly[bool] { return w.wallsArray }
-
-// SetWallsCell overwrites one element, so that copies and checksums look at its block alone.
-func (w *World) SetWallsCell(i int, v bool) {
-	w.wallsArray[i] = v
-	w.wallsBuffer.WroteCell(i)
-}
 
 // ReadVisible returns the buffer to read, which costs copies and checksums nothing.
 func (w *World) ReadVisible() ecs.ReadOnly[uint8] { return w.visibleArray }

@@ -7,10 +7,188 @@ import (
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/navigationdata"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
+
+// SettleSystem offers what the schema declares for Settle.
+type SettleSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Homes returns the asset. Ask again after a restore or copy.
+func (s SettleSystem) Homes() ecs.ReadOnly[detmath.Vec3] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.homesArray, false)
+	}
+	return s.w.homesArray
+}
+
+// HasOwner reports whether e is alive and has the fragment.
+func (s SettleSystem) HasOwner(e ecs.Entity) bool { return s.w.ownerFragment.Has(e) }
+
+// Owner returns the fragment. ok is false if e is dead or lacks it.
+func (s SettleSystem) Owner(e ecs.Entity) (v Owner, ok bool) {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		return (*ownerColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetOwner overwrites the fragment. It returns false if e is dead or lacks it.
+func (s SettleSystem) SetOwner(e ecs.Entity, v Owner) bool {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		(*ownerColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// OwnerSeat returns one field. ok is false if e is dead or lacks it.
+func (s SettleSystem) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// SetOwnerSeat overwrites one field. It returns false if e is dead or lacks it.
+func (s SettleSystem) SetOwnerSeat(e ecs.Entity, v uint8) bool {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s SettleSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s SettleSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
+func (s SettleSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
+		return true
+	}
+	return false
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s SettleSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
+func (s SettleSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s SettleSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
+func (s SettleSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s SettleSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
+func (s SettleSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
+}
+
+// Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
+func (s SettleSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
+
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s SettleSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
+}
+
+// CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
+// resource, so that its memory is reused.
+func (s SettleSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
+	return s.w.World.CopyTemplate(t, id)
+}
+
+// SpawnFrom makes an entity from a template that code may have changed.
+func (s SettleSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
+
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s SettleSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
+}
 
 // EnlistSystem offers what the schema declares for Enlist.
 type EnlistSystem struct {
@@ -31,16 +209,11 @@ func (s EnlistSystem) Roster() ecs.ReadOnly[ecs.TemplateID] {
 	return s.w.rosterArray
 }
 
-// Homes returns the asset. Ask again after a restore or copy.
-func (s EnlistSystem) Homes() ecs.ReadOnly[Cell] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.homesArray, false)
-	}
-	return s.w.homesArray
-}
-
 // Match returns the singleton, to read and write in place.
 func (s EnlistSystem) Match() *Match { return s.w.matchSingleton }
+
+// HasRecruiter reports whether e is alive and has the fragment.
+func (s EnlistSystem) HasRecruiter(e ecs.Entity) bool { return s.w.recruiterFragment.Has(e) }
 
 // HasOwner reports whether e is alive and has the fragment.
 func (s EnlistSystem) HasOwner(e ecs.Entity) bool { return s.w.ownerFragment.Has(e) }
@@ -79,6 +252,44 @@ func (s EnlistSystem) SetOwnerSeat(e ecs.Entity, v uint8) bool {
 		return true
 	}
 	return false
+}
+
+// HasSquad reports whether e is alive and has the fragment.
+func (s EnlistSystem) HasSquad(e ecs.Entity) bool { return s.w.squadFragment.Has(e) }
+
+// Squad returns the fragment. ok is false if e is dead or lacks it.
+func (s EnlistSystem) Squad(e ecs.Entity) (v Squad, ok bool) {
+	if c, i := s.w.squadFragment.Find(e); c != nil {
+		return (*squadColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetSquad overwrites the fragment. It returns false, and changes nothing, if the entity is
+// dead or lacks the fragment, or a target is dead or would close a cycle.
+func (s EnlistSystem) SetSquad(e ecs.Entity, v Squad) bool {
+	return s.w.squadFragment.Set(e, unsafe.Pointer(&v))
+}
+
+// SquadBarracks returns one field. ok is false if e is dead or lacks it.
+func (s EnlistSystem) SquadBarracks(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.squadFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*squadColumns)(c).Barracks, i*8)), true
+	}
+	return
+}
+
+// SetSquadBarracks sets the target. It returns false, and changes nothing, if the entity is
+// dead or lacks the fragment, or a target is dead or would close a cycle.
+func (s EnlistSystem) SetSquadBarracks(e ecs.Entity, v ecs.Entity) bool {
+	value, _ := s.Squad(e)
+	value.Barracks = v
+	return s.w.squadFragment.Set(e, unsafe.Pointer(&value))
+}
+
+// Members yields the entities whose Squad.Barracks is target, by ascending index.
+func (s EnlistSystem) Members(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.squadBarracksRelation, s.System, target)
 }
 
 // HasTransform reports whether e is alive and has the fragment.
@@ -215,6 +426,14 @@ func (s FortifySystem) BuildCommands() iter.Seq2[ecs.Seat, Build] {
 	return support.Sent[Build](s.w.buildCommands)
 }
 
+// Plans returns the asset. Ask again after a restore or copy.
+func (s FortifySystem) Plans() ecs.ReadOnly[ecs.TemplateID] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.plansArray, false)
+	}
+	return s.w.plansArray
+}
+
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s FortifySystem) Visible() ecs.ReadOnly[uint8] {
 	if support.Debug {
@@ -223,18 +442,181 @@ func (s FortifySystem) Visible() ecs.ReadOnly[uint8] {
 	return s.w.visibleArray
 }
 
-// Walls returns the buffer. Ask again after a restore or copy.
-func (s FortifySystem) Walls() []bool {
-	s.w.wallsBuffer.Written = true
+// Grid returns a copy of the singleton.
+func (s FortifySystem) Grid() navigationdata.Grid { return *s.w.navigationGridSingleton }
+
+// Cells returns the buffer. Ask again after a restore or copy.
+func (s FortifySystem) Cells() ecs.ReadOnly[navigationdata.Cell] {
 	if support.Debug {
-		return support.LendSlice(s.System, s.w.wallsArray, true)
+		return support.LendSlice(s.System, s.w.navigationCellsArray, false)
 	}
-	return s.w.wallsArray
+	return s.w.navigationCellsArray
 }
 
-// Paths returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-func (s FortifySystem) Paths() *PathCache { return s.w.pathsResource }
+// Match returns the singleton, to read and write in place.
+func (s FortifySystem) Match() *Match { return s.w.matchSingleton }
+
+// HasOwner reports whether e is alive and has the fragment.
+func (s FortifySystem) HasOwner(e ecs.Entity) bool { return s.w.ownerFragment.Has(e) }
+
+// Owner returns the fragment. ok is false if e is dead or lacks it.
+func (s FortifySystem) Owner(e ecs.Entity) (v Owner, ok bool) {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		return (*ownerColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetOwner overwrites the fragment. It returns false if e is dead or lacks it.
+func (s FortifySystem) SetOwner(e ecs.Entity, v Owner) bool {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		(*ownerColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// OwnerSeat returns one field. ok is false if e is dead or lacks it.
+func (s FortifySystem) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// SetOwnerSeat overwrites one field. It returns false if e is dead or lacks it.
+func (s FortifySystem) SetOwnerSeat(e ecs.Entity, v uint8) bool {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*ownerColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s FortifySystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s FortifySystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
+func (s FortifySystem) SetTransform(e ecs.Entity, v core.Transform) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
+		return true
+	}
+	return false
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s FortifySystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
+func (s FortifySystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s FortifySystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
+func (s FortifySystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s FortifySystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
+func (s FortifySystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
+}
+
+// Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
+func (s FortifySystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
+
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s FortifySystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
+}
+
+// CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
+// resource, so that its memory is reused.
+func (s FortifySystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
+	return s.w.World.CopyTemplate(t, id)
+}
+
+// SpawnFrom makes an entity from a template that code may have changed.
+func (s FortifySystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
+
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s FortifySystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
+}
 
 // DirectSystem offers what the schema declares for Direct.
 type DirectSystem struct {
@@ -266,61 +648,63 @@ func (s DirectSystem) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
 	return
 }
 
-// HasGoal reports whether e is alive and has the fragment.
-func (s DirectSystem) HasGoal(e ecs.Entity) bool { return s.w.goalFragment.Has(e) }
+// HasMarch reports whether e is alive and has the fragment.
+func (s DirectSystem) HasMarch(e ecs.Entity) bool { return s.w.marchFragment.Has(e) }
 
-// GoalOn reports whether e has the toggle and it is on.
-func (s DirectSystem) GoalOn(e ecs.Entity) bool { return s.w.goalFragment.On(e) }
+// MarchOn reports whether e has the toggle and it is on.
+func (s DirectSystem) MarchOn(e ecs.Entity) bool { return s.w.marchFragment.On(e) }
 
-// Goal returns the fragment. ok is false if e is dead or lacks it.
-func (s DirectSystem) Goal(e ecs.Entity) (v Goal, ok bool) {
-	if c, i := s.w.goalFragment.Find(e); c != nil {
-		return (*goalColumns)(c).get(i), true
+// March returns the fragment. ok is false if e is dead or lacks it.
+func (s DirectSystem) March(e ecs.Entity) (v March, ok bool) {
+	if c, i := s.w.marchFragment.Find(e); c != nil {
+		return (*marchColumns)(c).get(i), true
 	}
 	return
 }
 
-// SetGoal overwrites the fragment. It returns false if e is dead or lacks it.
-func (s DirectSystem) SetGoal(e ecs.Entity, v Goal) (ok bool) {
+// SetMarch overwrites the fragment. It returns false if e is dead or lacks it.
+func (s DirectSystem) SetMarch(e ecs.Entity, v March) (ok bool) {
 	support.Inline(func() {
-		if c, i := s.w.goalFragment.Find(e); c != nil {
-			(*goalColumns)(c).set(i, v)
-			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
+		if c, i := s.w.marchFragment.Find(e); c != nil {
+			(*marchColumns)(c).set(i, v)
+			*(*uint32)(unsafe.Add((*marchColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
 	})
 	return
 }
 
-// GoalCell returns one field. ok is false if e is dead or lacks it.
-func (s DirectSystem) GoalCell(e ecs.Entity) (v Cell, ok bool) {
-	if c, i := s.w.goalFragment.Find(e); c != nil {
-		return Cell{
-			X: *(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
-			Y: *(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)),
+// MarchTo returns one field. ok is false if e is dead or lacks it.
+func (s DirectSystem) MarchTo(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.marchFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*marchColumns)(c).ToX, i*4)),
+			Y: *(*float32)(unsafe.Add((*marchColumns)(c).ToY, i*4)),
+			Z: *(*float32)(unsafe.Add((*marchColumns)(c).ToZ, i*4)),
 		}, true
 	}
 	return
 }
 
-// SetGoalCell overwrites one field. It returns false if e is dead or lacks it.
-func (s DirectSystem) SetGoalCell(e ecs.Entity, v Cell) (ok bool) {
+// SetMarchTo overwrites one field. It returns false if e is dead or lacks it.
+func (s DirectSystem) SetMarchTo(e ecs.Entity, v detmath.Vec3) (ok bool) {
 	support.Inline(func() {
-		if c, i := s.w.goalFragment.Find(e); c != nil {
-			*(*uint8)(unsafe.Add((*goalColumns)(c).CellX, i)),
-				*(*uint8)(unsafe.Add((*goalColumns)(c).CellY, i)) = v.X, v.Y
-			*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 3
+		if c, i := s.w.marchFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*marchColumns)(c).ToX, i*4)),
+				*(*float32)(unsafe.Add((*marchColumns)(c).ToY, i*4)),
+				*(*float32)(unsafe.Add((*marchColumns)(c).ToZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*marchColumns)(c).marks, i>>6*4)) |= 7
 			ok = true
 		}
 	})
 	return
 }
 
-// SetGoalOn switches the toggle at once. It returns false if e is dead or lacks it.
-func (s DirectSystem) SetGoalOn(e ecs.Entity, on bool) bool {
-	if c, i := s.w.goalFragment.Find(e); c != nil {
-		*(*bool)(unsafe.Add((*goalColumns)(c).off, i)) = !on
-		*(*uint32)(unsafe.Add((*goalColumns)(c).marks, i>>6*4)) |= 4
+// SetMarchOn switches the toggle at once. It returns false if e is dead or lacks it.
+func (s DirectSystem) SetMarchOn(e ecs.Entity, on bool) bool {
+	if c, i := s.w.marchFragment.Find(e); c != nil {
+		*(*bool)(unsafe.Add((*marchColumns)(c).off, i)) = !on
+		*(*uint32)(unsafe.Add((*marchColumns)(c).marks, i>>6*4)) |= 8
 		return true
 	}
 	return false
@@ -647,227 +1031,14 @@ func (c EquipChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
 }
 
-// SteerSystem offers what the schema declares for Steer.
-type SteerSystem struct {
-	*ecs.System
-	w *World
-}
-
-// Terrain returns the asset. Ask again after a restore or copy.
-func (s SteerSystem) Terrain() ecs.ReadOnly[Ground] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.terrainArray, false)
-	}
-	return s.w.terrainArray
-}
-
-// Walls returns the buffer. Ask again after a restore or copy.
-func (s SteerSystem) Walls() ecs.ReadOnly[bool] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.wallsArray, false)
-	}
-	return s.w.wallsArray
-}
-
-// Paths returns the resource, which every restore and copy resets, and a rollback that
-// changes its sources.
-func (s SteerSystem) Paths() *PathCache { return s.w.pathsResource }
-
-// Rows yields each matching entity.
-func (s SteerSystem) Rows() iter.Seq[SteerRow] {
-	return func(yield func(SteerRow) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*steerTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; {
-				markMotion := (*uint32)(unsafe.Add(t.Motion.marks, i>>6*4))
-				markGoal := (*uint32)(unsafe.Add(t.Goal.marks, i>>6*4))
-				for end := min(i+64, hi); i < end; i++ {
-					if span.Matches(i) && !yield(SteerRow{t, i, markMotion, markGoal}) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (s SteerSystem) Chunks() iter.Seq[SteerChunk] {
-	return func(yield func(SteerChunk) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*steerTable)(span.Columns)
-			for lo, hi := span.Run(span.Lo); lo < hi; lo, hi = span.Run(hi) {
-				if !yield(SteerChunk{t, lo, hi - lo}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// steerTable is the start of a support.Span's Columns.
-type steerTable struct {
-	entities      unsafe.Pointer
-	Motion        motionColumns
-	Goal          goalColumns
-	CoreTransform coreTransformColumns
-}
-
-// SteerRow is one entity of a loop, and is valid only inside it.
-type SteerRow struct {
-	t          *steerTable
-	i          int
-	markMotion *uint32
-	markGoal   *uint32
-}
-
-// Entity returns the row's handle.
-func (r SteerRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
-
-// Motion returns the fragment.
-func (r SteerRow) Motion() Motion { return r.t.Motion.get(r.i) }
-
-// SetMotion overwrites the fragment.
-func (r SteerRow) SetMotion(v Motion) {
-	r.t.Motion.set(r.i, v)
-	support.Mark(r.markMotion, 15)
-}
-
-// MotionSpeed returns one field.
-func (r SteerRow) MotionSpeed() float32 { return *(*float32)(unsafe.Add(r.t.Motion.Speed, r.i*4)) }
-
-// SetMotionSpeed overwrites one field.
-func (r SteerRow) SetMotionSpeed(v float32) {
-	*(*float32)(unsafe.Add(r.t.Motion.Speed, r.i*4)) = v
-	support.Mark(r.markMotion, 1)
-}
-
-// MotionHeading returns one field.
-func (r SteerRow) MotionHeading() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.Motion.HeadingX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.Motion.HeadingY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.Motion.HeadingZ, r.i*4)),
-	}
-}
-
-// SetMotionHeading overwrites one field.
-func (r SteerRow) SetMotionHeading(v detmath.Vec3) {
-	*(*float32)(unsafe.Add(r.t.Motion.HeadingX, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Motion.HeadingY, r.i*4)),
-		*(*float32)(unsafe.Add(r.t.Motion.HeadingZ, r.i*4)) = v.X, v.Y, v.Z
-	support.Mark(r.markMotion, 14)
-}
-
-// Goal returns the fragment.
-func (r SteerRow) Goal() Goal { return r.t.Goal.get(r.i) }
-
-// SetGoal overwrites the fragment.
-func (r SteerRow) SetGoal(v Goal) {
-	r.t.Goal.set(r.i, v)
-	support.Mark(r.markGoal, 3)
-}
-
-// GoalCell returns one field.
-func (r SteerRow) GoalCell() Cell {
-	return Cell{
-		X: *(*uint8)(unsafe.Add(r.t.Goal.CellX, r.i)),
-		Y: *(*uint8)(unsafe.Add(r.t.Goal.CellY, r.i)),
-	}
-}
-
-// SetGoalCell overwrites one field.
-func (r SteerRow) SetGoalCell(v Cell) {
-	*(*uint8)(unsafe.Add(r.t.Goal.CellX, r.i)),
-		*(*uint8)(unsafe.Add(r.t.Goal.CellY, r.i)) = v.X, v.Y
-	support.Mark(r.markGoal, 3)
-}
-
-// SetGoalOn switches the toggle at once.
-func (r SteerRow) SetGoalOn(on bool) {
-	*(*bool)(unsafe.Add(r.t.Goal.off, r.i)) = !on
-	support.Mark(r.markGoal, 4)
-}
-
-// Transform returns the fragment.
-func (r SteerRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
-
-// TransformPosition returns one field.
-func (r SteerRow) TransformPosition() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
-	}
-}
-
-// TransformRotation returns one field.
-func (r SteerRow) TransformRotation() detmath.Quat {
-	return detmath.Quat{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
-		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
-	}
-}
-
-// TransformScale returns one field.
-func (r SteerRow) TransformScale() detmath.Vec3 {
-	return detmath.Vec3{
-		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
-		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
-		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
-	}
-}
-
-// SteerChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type SteerChunk struct {
-	t     *steerTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c SteerChunk) Len() int { return c.n }
-
-// Entities returns the rows' handles.
-func (c SteerChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// Motion returns the fragment's columns.
-func (c SteerChunk) Motion() MotionSlices { return MotionSlices{&c.t.Motion, c.lo, c.n} }
-
-// Goal returns the fragment's columns.
-func (c SteerChunk) Goal() GoalSlices { return GoalSlices{&c.t.Goal, c.lo, c.n} }
-
-// GoalOff returns the column that is true where the toggle is off.
-func (c SteerChunk) GoalOff() []bool {
-	support.MarkRows(c.t.Goal.marks, c.lo, c.n, 4)
-	return unsafe.Slice((*bool)(unsafe.Add(c.t.Goal.off, c.lo)), c.n)
-}
-
-// Transform returns the fragment's columns.
-func (c SteerChunk) Transform() CoreTransformReadSlices {
-	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
-}
-
-// ReadMotion returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c SteerChunk) ReadMotion() MotionReadSlices { return MotionReadSlices{&c.t.Motion, c.lo, c.n} }
-
-// ReadGoal returns the fragment's columns to read, which costs copies and checksums nothing.
-func (c SteerChunk) ReadGoal() GoalReadSlices { return GoalReadSlices{&c.t.Goal, c.lo, c.n} }
-
-// Row returns its i-th row.
-func (c SteerChunk) Row(i int) SteerRow {
-	_ = c.Entities()[i]
-	return SteerRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Motion.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Goal.marks, (c.lo+i)>>6*4))}
-}
-
 // ScoutSystem offers what the schema declares for Scout.
 type ScoutSystem struct {
 	*ecs.System
 	w *World
 }
+
+// Grid returns a copy of the singleton.
+func (s ScoutSystem) Grid() navigationdata.Grid { return *s.w.navigationGridSingleton }
 
 // Visible returns the buffer. Ask again after a restore or copy.
 func (s ScoutSystem) Visible() []uint8 {
@@ -962,7 +1133,7 @@ func (r ScoutRow) OwnerSeat() uint8 { return *(*uint8)(unsafe.Add(r.t.Owner.Seat
 func (r ScoutRow) Sight() Sight { return r.t.Sight.get(r.i) }
 
 // SightRadius returns one field.
-func (r ScoutRow) SightRadius() uint8 { return *(*uint8)(unsafe.Add(r.t.Sight.Radius, r.i)) }
+func (r ScoutRow) SightRadius() float32 { return *(*float32)(unsafe.Add(r.t.Sight.Radius, r.i*4)) }
 
 // ScoutChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type ScoutChunk struct {
@@ -995,11 +1166,425 @@ type FireSystem struct {
 	w *World
 }
 
+// FiredEvents returns the events emitted since the system last began, in order.
+func (s FireSystem) FiredEvents() ecs.ReadOnly[Fired] { return support.Unread[Fired](s.System, 0) }
+
+// HasOwner reports whether e is alive and has the fragment.
+func (s FireSystem) HasOwner(e ecs.Entity) bool { return s.w.ownerFragment.Has(e) }
+
+// Owner returns the fragment. ok is false if e is dead or lacks it.
+func (s FireSystem) Owner(e ecs.Entity) (v Owner, ok bool) {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		return (*ownerColumns)(c).get(i), true
+	}
+	return
+}
+
+// OwnerSeat returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) OwnerSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.ownerFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*ownerColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// HasMotion reports whether e is alive and has the fragment.
+func (s FireSystem) HasMotion(e ecs.Entity) bool { return s.w.navigationMotionFragment.Has(e) }
+
+// Motion returns the fragment. ok is false if e is dead or lacks it.
+func (s FireSystem) Motion(e ecs.Entity) (v navigationdata.Motion, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return (*navigationMotionColumns)(c).get(i), true
+	}
+	return
+}
+
+// MotionAt returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionAt(e ecs.Entity) (v detmath.Vec2, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return detmath.Vec2{
+			X: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).AtX, i*4)),
+			Y: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).AtY, i*4)),
+		}, true
+	}
+	return
+}
+
+// MotionVelocity returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionVelocity(e ecs.Entity) (v detmath.Vec2, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return detmath.Vec2{
+			X: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).VelocityY, i*4)),
+		}, true
+	}
+	return
+}
+
+// MotionPreferred returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionPreferred(e ecs.Entity) (v detmath.Vec2, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return detmath.Vec2{
+			X: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).PreferredX, i*4)),
+			Y: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).PreferredY, i*4)),
+		}, true
+	}
+	return
+}
+
+// MotionGoal returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionGoal(e ecs.Entity) (v detmath.Vec2, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return detmath.Vec2{
+			X: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).GoalX, i*4)),
+			Y: *(*float32)(unsafe.Add((*navigationMotionColumns)(c).GoalY, i*4)),
+		}, true
+	}
+	return
+}
+
+// MotionGait returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionGait(e ecs.Entity) (v navigationdata.Gait, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return *(*navigationdata.Gait)(unsafe.Add((*navigationMotionColumns)(c).Gait, i)), true
+	}
+	return
+}
+
+// MotionReach returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionReach(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*navigationMotionColumns)(c).Reach, i*4)), true
+	}
+	return
+}
+
+// MotionJammed returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionJammed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*navigationMotionColumns)(c).Jammed, i*4)), true
+	}
+	return
+}
+
+// MotionStalled returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionStalled(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*navigationMotionColumns)(c).Stalled, i*4)), true
+	}
+	return
+}
+
+// MotionStill returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionStill(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*navigationMotionColumns)(c).Still, i*4)), true
+	}
+	return
+}
+
+// HasTransform reports whether e is alive and has the fragment.
+func (s FireSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
+
+// Transform returns the fragment. ok is false if e is dead or lacks it.
+func (s FireSystem) Transform(e ecs.Entity) (v core.Transform, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return (*coreTransformColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetTransform overwrites the fragment. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransform(e ecs.Entity, v core.Transform) bool {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		(*coreTransformColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 1023
+		return true
+	}
+	return false
+}
+
+// TransformPosition returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) TransformPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformPosition overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransformPosition(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).PositionZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 7
+			ok = true
+		}
+	})
+	return
+}
+
+// TransformRotation returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) TransformRotation(e ecs.Entity) (v detmath.Quat, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Quat{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+			W: *(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformRotation overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransformRotation(e ecs.Entity, v detmath.Quat) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationZ, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).RotationW, i*4)) = v.X, v.Y, v.Z, v.W
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 120
+			ok = true
+		}
+	})
+	return
+}
+
+// TransformScale returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) TransformScale(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+			Y: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+			Z: *(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)),
+		}, true
+	}
+	return
+}
+
+// SetTransformScale overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetTransformScale(e ecs.Entity, v detmath.Vec3) (ok bool) {
+	support.Inline(func() {
+		if c, i := s.w.coreTransformFragment.Find(e); c != nil {
+			*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleX, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleY, i*4)),
+				*(*float32)(unsafe.Add((*coreTransformColumns)(c).ScaleZ, i*4)) = v.X, v.Y, v.Z
+			*(*uint32)(unsafe.Add((*coreTransformColumns)(c).marks, i>>6*4)) |= 896
+			ok = true
+		}
+	})
+	return
+}
+
+// HasLaunch reports whether e is alive and has the fragment.
+func (s FireSystem) HasLaunch(e ecs.Entity) bool { return s.w.projectileLaunchFragment.Has(e) }
+
+// Launch returns the fragment. ok is false if e is dead or lacks it.
+func (s FireSystem) Launch(e ecs.Entity) (v projectiledata.Launch, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectileLaunchColumns)(c).get(i), true
+	}
+	return
+}
+
+// SetLaunch overwrites the fragment. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunch(e ecs.Entity, v projectiledata.Launch) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectileLaunchColumns)(c).set(i, v)
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// LaunchParams returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchParams(e ecs.Entity) (v projectiledata.Params, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params, true
+	}
+	return
+}
+
+// SetLaunchParams overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchParams(e ecs.Entity, v projectiledata.Params) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// LaunchLifespan returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchLifespan(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Lifespan, true
+	}
+	return
+}
+
+// SetLaunchLifespan overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchLifespan(e ecs.Entity, v float32) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Lifespan = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// LaunchInterped returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchInterped(e ecs.Entity) (v projectiledata.InterpedMotion, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped, true
+	}
+	return
+}
+
+// SetLaunchInterped overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchInterped(e ecs.Entity, v projectiledata.InterpedMotion) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// LaunchBallistic returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchBallistic(e ecs.Entity) (v projectiledata.BallisticMotion, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Ballistic, true
+	}
+	return
+}
+
+// SetLaunchBallistic overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchBallistic(e ecs.Entity, v projectiledata.BallisticMotion) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Ballistic = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// LaunchTracking returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) LaunchTracking(e ecs.Entity) (v projectiledata.TrackingMotion, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		return (*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Tracking, true
+	}
+	return
+}
+
+// SetLaunchTracking overwrites one field. It returns false if e is dead or lacks it.
+func (s FireSystem) SetLaunchTracking(e ecs.Entity, v projectiledata.TrackingMotion) bool {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Tracking = v
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// LaunchParamsIgnore returns a view that is valid until the system returns. ok is false if
+// e is dead or lacks it.
+func (s FireSystem) LaunchParamsIgnore(e ecs.Entity) (v *projectiledata.ParamsIgnore, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Params.Ignore), true
+	}
+	return
+}
+
+// LaunchInterpedForward returns a view that is valid until the system returns. ok is false
+// if e is dead or lacks it.
+func (s FireSystem) LaunchInterpedForward(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Forward)[:], true
+	}
+	return
+}
+
+// LaunchInterpedSide returns a view that is valid until the system returns. ok is false if
+// e is dead or lacks it.
+func (s FireSystem) LaunchInterpedSide(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Side)[:], true
+	}
+	return
+}
+
+// LaunchInterpedUp returns a view that is valid until the system returns. ok is false if e
+// is dead or lacks it.
+func (s FireSystem) LaunchInterpedUp(e ecs.Entity) (v []float32, ok bool) {
+	if c, i := s.w.projectileLaunchFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(s.w.projectileLaunchFragment, s.System, e, true)
+		}
+		*(*uint32)(unsafe.Add((*projectileLaunchColumns)(c).marks, i>>6*4)) |= 1
+		return (&(*projectiledata.Launch)(unsafe.Add((*projectileLaunchColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Launch{})))).Interped.Up)[:], true
+	}
+	return
+}
+
+// Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
+func (s FireSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }
+
+// SpawnBatch is Spawn n times. The slice is valid until the next step begins.
+func (s FireSystem) SpawnBatch(id ecs.TemplateID, n int) []ecs.Entity {
+	return support.SpawnBatch(s.System, id, n)
+}
+
+// CopyTemplate copies a template into t, to change and pass to SpawnFrom. Keep t in a
+// resource, so that its memory is reused.
+func (s FireSystem) CopyTemplate(t *ecs.Template, id ecs.TemplateID) bool {
+	return s.w.World.CopyTemplate(t, id)
+}
+
+// SpawnFrom makes an entity from a template that code may have changed.
+func (s FireSystem) SpawnFrom(t *ecs.Template) ecs.Entity { return s.w.World.SpawnFrom(t) }
+
+// SpawnFromBatch is SpawnFrom n times. The slice is valid until the next step begins.
+func (s FireSystem) SpawnFromBatch(t *ecs.Template, n int) []ecs.Entity {
+	return support.SpawnFromBatch(s.System, t, n)
+}
+
+// HurtSystem offers what the schema declares for Hurt.
+type HurtSystem struct {
+	*ecs.System
+	w *World
+}
+
+// HitEvents returns the events emitted since the system last began, in order.
+func (s HurtSystem) HitEvents() ecs.ReadOnly[projectiledata.Hit] {
+	return support.Unread[projectiledata.Hit](s.System, 0)
+}
+
 // HasHealth reports whether e is alive and has the fragment.
-func (s FireSystem) HasHealth(e ecs.Entity) bool { return s.w.healthFragment.Has(e) }
+func (s HurtSystem) HasHealth(e ecs.Entity) bool { return s.w.healthFragment.Has(e) }
 
 // Health returns the fragment. ok is false if e is dead or lacks it.
-func (s FireSystem) Health(e ecs.Entity) (v Health, ok bool) {
+func (s HurtSystem) Health(e ecs.Entity) (v Health, ok bool) {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		return (*healthColumns)(c).get(i), true
 	}
@@ -1007,7 +1592,7 @@ func (s FireSystem) Health(e ecs.Entity) (v Health, ok bool) {
 }
 
 // SetHealth overwrites the fragment. It returns false if e is dead or lacks it.
-func (s FireSystem) SetHealth(e ecs.Entity, v Health) bool {
+func (s HurtSystem) SetHealth(e ecs.Entity, v Health) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		(*healthColumns)(c).set(i, v)
 		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
@@ -1017,7 +1602,7 @@ func (s FireSystem) SetHealth(e ecs.Entity, v Health) bool {
 }
 
 // HealthCurrent returns one field. ok is false if e is dead or lacks it.
-func (s FireSystem) HealthCurrent(e ecs.Entity) (v int32, ok bool) {
+func (s HurtSystem) HealthCurrent(e ecs.Entity) (v int32, ok bool) {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		return *(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)), true
 	}
@@ -1025,7 +1610,7 @@ func (s FireSystem) HealthCurrent(e ecs.Entity) (v int32, ok bool) {
 }
 
 // SetHealthCurrent overwrites one field. It returns false if e is dead or lacks it.
-func (s FireSystem) SetHealthCurrent(e ecs.Entity, v int32) bool {
+func (s HurtSystem) SetHealthCurrent(e ecs.Entity, v int32) bool {
 	if c, i := s.w.healthFragment.Find(e); c != nil {
 		*(*int32)(unsafe.Add((*healthColumns)(c).Current, i*4)) = v
 		*(*uint32)(unsafe.Add((*healthColumns)(c).marks, i>>6*4)) |= 1
@@ -1033,87 +1618,6 @@ func (s FireSystem) SetHealthCurrent(e ecs.Entity, v int32) bool {
 	}
 	return false
 }
-
-// EmitShot sends the event to every system that reads it, and to presentation.
-func (s FireSystem) EmitShot(v Shot) { s.w.shotEvents.Emit(unsafe.Pointer(&v)) }
-
-// Rows yields each matching entity.
-func (s FireSystem) Rows() iter.Seq[FireRow] {
-	return func(yield func(FireRow) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*fireTable)(span.Columns)
-			for i, hi := span.Lo, span.Hi; i < hi; i++ {
-				if !yield(FireRow{t, i}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
-func (s FireSystem) Chunks() iter.Seq[FireChunk] {
-	return func(yield func(FireChunk) bool) {
-		for _, span := range support.Spans(s.System) {
-			t := (*fireTable)(span.Columns)
-			if !yield(FireChunk{t, span.Lo, span.Hi - span.Lo}) {
-				return
-			}
-		}
-	}
-}
-
-// fireTable is the start of a support.Span's Columns.
-type fireTable struct {
-	entities  unsafe.Pointer
-	Weapon    weaponColumns
-	Target    targetColumns
-	hasTarget *support.Fragment
-}
-
-// FireRow is one entity of a loop, and is valid only inside it.
-type FireRow struct {
-	t *fireTable
-	i int
-}
-
-// Entity returns the row's handle.
-func (r FireRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
-
-// Weapon returns the fragment.
-func (r FireRow) Weapon() Weapon { return r.t.Weapon.get(r.i) }
-
-// WeaponRange returns one field.
-func (r FireRow) WeaponRange() float32 { return *(*float32)(unsafe.Add(r.t.Weapon.Range, r.i*4)) }
-
-// WeaponDamage returns one field.
-func (r FireRow) WeaponDamage() int32 { return *(*int32)(unsafe.Add(r.t.Weapon.Damage, r.i*4)) }
-
-// Target returns the fragment.
-func (r FireRow) Target() Target { return r.t.Target.get(r.i) }
-
-// TargetWho returns one field.
-func (r FireRow) TargetWho() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.Target.Who, r.i*8)) }
-
-// FireChunk is a contiguous run of matching rows, and is valid only inside its loop.
-type FireChunk struct {
-	t     *fireTable
-	lo, n int
-}
-
-// Len returns the length of every slice of the chunk.
-func (c FireChunk) Len() int { return c.n }
-
-// Entities returns the rows' handles.
-func (c FireChunk) Entities() ecs.ReadOnly[ecs.Entity] {
-	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// Weapon returns the fragment's columns.
-func (c FireChunk) Weapon() WeaponReadSlices { return WeaponReadSlices{&c.t.Weapon, c.lo, c.n} }
-
-// Target returns the fragment's columns.
-func (c FireChunk) Target() TargetReadSlices { return TargetReadSlices{&c.t.Target, c.lo, c.n} }
 
 // CensusSystem offers what the schema declares for Census.
 type CensusSystem struct {
@@ -1262,20 +1766,6 @@ func (c DisarmChunk) Len() int { return c.n }
 // Entities returns the rows' handles.
 func (c DisarmChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
-}
-
-// ReadWalls returns the buffer to read, which costs copies and checksums nothing.
-func (s FortifySystem) ReadWalls() ecs.ReadOnly[bool] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.wallsArray, false)
-	}
-	return s.w.wallsArray
-}
-
-// SetWallsCell overwrites one element, so that copies and checksums look at its block alone.
-func (s FortifySystem) SetWallsCell(i int, v bool) {
-	s.w.wallsArray[i] = v
-	s.w.wallsBuffer.WroteCell(i)
 }
 
 // ReadVisible returns the buffer to read, which costs copies and checksums nothing.

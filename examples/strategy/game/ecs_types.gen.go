@@ -8,15 +8,6 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
-// Cell is a struct of the schema.
-type Cell struct {
-	X uint8
-	Y uint8
-}
-
-// DefaultCell returns the schema's defaults.
-func DefaultCell() Cell { return Cell{} }
-
 // Owner is a fragment.
 type Owner struct {
 	Seat uint8
@@ -45,57 +36,55 @@ var HealthKey = support.Key[Health]("game.Health")
 
 // Sight is a fragment.
 type Sight struct {
-	Radius uint8
+	Radius float32
 }
 
 // DefaultSight returns the schema's defaults.
 func DefaultSight() Sight {
 	var v Sight
-	v.Radius = 3
+	v.Radius = 12
 	return v
 }
 
 // SightKey reaches Sight in an ecs.Template.
 var SightKey = support.Key[Sight]("game.Sight")
 
-// Motion is a fragment.
-type Motion struct {
-	Speed   float32
-	Heading detmath.Vec3
+// March is on while a unit is under orders.
+type March struct {
+	To detmath.Vec3
 }
 
-// DefaultMotion returns the schema's defaults.
-func DefaultMotion() Motion {
-	var v Motion
-	v.Speed = 2
-	return v
+// DefaultMarch returns the schema's defaults.
+func DefaultMarch() March { return March{} }
+
+// MarchKey reaches March in an ecs.Template.
+var MarchKey = support.Key[March]("game.March")
+
+// Squad is a fragment.
+type Squad struct {
+	Barracks ecs.Entity
 }
 
-// MotionKey reaches Motion in an ecs.Template.
-var MotionKey = support.Key[Motion]("game.Motion")
+// DefaultSquad returns the schema's defaults.
+func DefaultSquad() Squad { return Squad{} }
 
-// Goal is on while the unit is under way.
-type Goal struct {
-	Cell Cell
-}
-
-// DefaultGoal returns the schema's defaults.
-func DefaultGoal() Goal { return Goal{} }
-
-// GoalKey reaches Goal in an ecs.Template.
-var GoalKey = support.Key[Goal]("game.Goal")
+// SquadKey reaches Squad in an ecs.Template.
+var SquadKey = support.Key[Squad]("game.Squad")
 
 // Weapon is a fragment.
 type Weapon struct {
-	Range  float32
-	Damage int32
+	Range      float32
+	Projectile ecs.TemplateID
+	// Reload is the time between shots, and Wait the time until the next.
+	Reload float32
+	Wait   float32
 }
 
 // DefaultWeapon returns the schema's defaults.
 func DefaultWeapon() Weapon {
 	var v Weapon
-	v.Range = 2
-	v.Damage = 10
+	v.Range = 8
+	v.Reload = 1
 	return v
 }
 
@@ -124,34 +113,42 @@ func DefaultMount() Mount { return Mount{} }
 // MountKey reaches Mount in an ecs.Template.
 var MountKey = support.Key[Mount]("game.Mount")
 
+// Recruiter is a fragment.
+type Recruiter struct{}
+
+// RecruiterKey reaches Recruiter in an ecs.Template.
+var RecruiterKey = support.Key[Recruiter]("game.Recruiter")
+
 // Match is a singleton.
 type Match struct {
-	// Reserves are the units that each player may still recruit.
-	Reserves [2]int32
-	Units    [2]int32
-	Over     bool
+	// Reserves are the units and buildings that each player may still order.
+	Reserves [4]int32
+	// Forces are those that each player has.
+	Forces [4]int32
+	Over   bool
 }
 
 // DefaultMatch returns the schema's defaults.
 func DefaultMatch() Match {
 	var v Match
 	for i := range v.Reserves {
-		v.Reserves[i] = 20
+		v.Reserves[i] = 100
 	}
 	return v
 }
 
-// Shot is an event.
-type Shot struct {
-	From ecs.Entity
-	At   ecs.Entity
+// Fired is an event.
+type Fired struct {
+	By         ecs.Entity
+	At         ecs.Entity
+	Projectile ecs.TemplateID
 }
 
-// DefaultShot returns the schema's defaults.
-func DefaultShot() Shot { return Shot{} }
+// DefaultFired returns the schema's defaults.
+func DefaultFired() Fired { return Fired{} }
 
 // EventName returns the event's qualified name in the schema.
-func (v Shot) EventName() string { return "game.Shot" }
+func (v Fired) EventName() string { return "game.Fired" }
 
 // Died is an event.
 type Died struct {
@@ -168,7 +165,7 @@ func (v Died) EventName() string { return "game.Died" }
 // Move is a command.
 type Move struct {
 	Units MoveUnits
-	To    Cell
+	To    detmath.Vec3
 }
 
 // DefaultMove returns the schema's defaults.
@@ -179,8 +176,9 @@ func (v Move) CommandID() ecs.CommandID { return 0xcda3b7b8 }
 
 // Recruit is a command.
 type Recruit struct {
-	Kind  ecs.TemplateID
-	Count uint8
+	Kind     ecs.TemplateID
+	Count    uint8
+	Barracks ecs.Entity
 }
 
 // DefaultRecruit returns the schema's defaults.
@@ -191,7 +189,8 @@ func (v Recruit) CommandID() ecs.CommandID { return 0x6c9bb35c }
 
 // Build is a command.
 type Build struct {
-	At Cell
+	Kind ecs.TemplateID
+	At   detmath.Vec3
 }
 
 // DefaultBuild returns the schema's defaults.

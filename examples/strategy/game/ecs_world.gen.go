@@ -3,9 +3,13 @@
 package game
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/navigationdata"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
+	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -13,40 +17,46 @@ import (
 // World is a world as module game sees it.
 type World struct {
 	*ecs.World
-	Core *core.World
-	Sync *syncdata.World
+	Collision  *collisiondata.World
+	Core       *core.World
+	Navigation *navigationdata.World
+	Projectile *projectiledata.World
+	Sync       *syncdata.World
 
 	ownerFragment            *support.Fragment
 	healthFragment           *support.Fragment
 	sightFragment            *support.Fragment
-	motionFragment           *support.Fragment
-	goalFragment             *support.Fragment
+	marchFragment            *support.Fragment
+	squadFragment            *support.Fragment
+	squadBarracksRelation    *support.Relation
 	weaponFragment           *support.Fragment
 	targetFragment           *support.Fragment
-	targetWhoRelation        *support.Relation
 	mountFragment            *support.Fragment
+	recruiterFragment        *support.Fragment
 	matchSingleton           *Match
-	wallsArray               []bool
-	wallsBuffer              *support.Buffer
-	wallsHeld                []bool
 	visibleArray             []uint8
 	visibleBuffer            *support.Buffer
 	visibleHeld              []uint8
-	terrainArray             []Ground
-	homesArray               []Cell
+	homesArray               []detmath.Vec3
 	rosterArray              []ecs.TemplateID
-	pathsResource            *PathCache
-	shotEvents               *support.Events
+	plansArray               []ecs.TemplateID
+	firedEvents              *support.Events
 	diedEvents               *support.Events
 	unitArchetype            *support.Archetype
+	buildingArchetype        *support.Archetype
 	unitsQuery               *ecs.Query
 	marchingQuery            *ecs.Query
-	recruitCommands          *support.Commands
+	basesQuery               *ecs.Query
 	coreTransformFragment    *support.Fragment
+	recruitCommands          *support.Commands
 	buildCommands            *support.Commands
+	navigationGridSingleton  *navigationdata.Grid
+	navigationCellsArray     []navigationdata.Cell
 	moveCommands             *support.Commands
 	coreParentFragment       *support.Fragment
 	coreParentEntityRelation *support.Relation
+	navigationMotionFragment *support.Fragment
+	projectileLaunchFragment *support.Fragment
 }
 
 // NewWorld returns an empty world of this schema and its imports.
@@ -58,41 +68,47 @@ func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World: w,
-			Core:  core.Bind(w),
-			Sync:  syncdata.Bind(w),
+			World:      w,
+			Collision:  collisiondata.Bind(w),
+			Core:       core.Bind(w),
+			Navigation: navigationdata.Bind(w),
+			Projectile: projectiledata.Bind(w),
+			Sync:       syncdata.Bind(w),
 		}
 		v.ownerFragment = b.Fragment("game.Owner")
 		v.healthFragment = b.Fragment("game.Health")
 		v.sightFragment = b.Fragment("game.Sight")
-		v.motionFragment = b.Fragment("game.Motion")
-		v.goalFragment = b.Fragment("game.Goal")
+		v.marchFragment = b.Fragment("game.March")
+		v.squadFragment = b.Fragment("game.Squad")
+		v.squadBarracksRelation = b.Relation("game.Squad", "Barracks")
 		v.weaponFragment = b.Fragment("game.Weapon")
 		v.targetFragment = b.Fragment("game.Target")
-		v.targetWhoRelation = b.Relation("game.Target", "Who")
 		v.mountFragment = b.Fragment("game.Mount")
+		v.recruiterFragment = b.Fragment("game.Recruiter")
 		v.matchSingleton = support.Singleton[Match](b, "game.Match")
-		support.Keep(b, "game.Walls", &v.wallsArray)
-		v.wallsBuffer = b.Buffer("game.Walls")
-		support.Hold(b, "game.Walls", &v.wallsHeld)
 		support.Keep(b, "game.Visible", &v.visibleArray)
 		v.visibleBuffer = b.Buffer("game.Visible")
 		support.Hold(b, "game.Visible", &v.visibleHeld)
-		support.Keep(b, "game.Terrain", &v.terrainArray)
 		support.Keep(b, "game.Homes", &v.homesArray)
 		support.Keep(b, "game.Roster", &v.rosterArray)
-		v.pathsResource = support.Resource[PathCache](b, "game.Paths")
-		v.shotEvents = b.Events("game.Shot")
+		support.Keep(b, "game.Plans", &v.plansArray)
+		v.firedEvents = b.Events("game.Fired")
 		v.diedEvents = b.Events("game.Died")
 		v.unitArchetype = b.Archetype("game.Unit")
+		v.buildingArchetype = b.Archetype("game.Building")
 		v.unitsQuery = b.Query("game.Units")
 		v.marchingQuery = b.Query("game.Marching")
-		v.recruitCommands = b.Commands("game.Recruit")
+		v.basesQuery = b.Query("game.Bases")
 		v.coreTransformFragment = b.Fragment("core.Transform")
+		v.recruitCommands = b.Commands("game.Recruit")
 		v.buildCommands = b.Commands("game.Build")
+		v.navigationGridSingleton = support.Singleton[navigationdata.Grid](b, "navigation.Grid")
+		support.Keep(b, "navigation.Cells", &v.navigationCellsArray)
 		v.moveCommands = b.Commands("game.Move")
 		v.coreParentFragment = b.Fragment("core.Parent")
 		v.coreParentEntityRelation = b.Relation("core.Parent", "Entity")
+		v.navigationMotionFragment = b.Fragment("navigation.Motion")
+		v.projectileLaunchFragment = b.Fragment("projectile.Launch")
 		return v
 	})
 }

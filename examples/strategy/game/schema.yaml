@@ -1,157 +1,195 @@
 # yaml-language-server: $schema=../../../schema/ecsgen.schema.json
-imports: [core]
+imports: [core, collision, navigation, projectile]
 
 constants:
-  Players: 2
-  # Width is the side of the square map, in cells of one metre.
-  Width: 12
-  Cells: 144
-  # MaxGroup bounds the units of one order.
-  MaxGroup: 16
-
-enums:
-  Ground: [Land, Water]
-structs:
-  Cell: {fields: {X: uint8, Y: uint8}}
+  Players: 4
+  # SquadSize bounds the units of one barracks, and of one order.
+  SquadSize: 50
+  # FogCell is the side of a cell of the fog, in metres.
+  FogCell: 4
 
 fragments:
   Owner: {fields: {Seat: uint8}}
   Health: {fields: {Current: {type: int32, default: 100}}}
-  Sight: {fields: {Radius: {type: uint8, default: 3}}}
-  Motion:
+  Sight: {fields: {Radius: {type: float32, default: 12}}}
+  # March is on while a unit is under orders.
+  March: {toggle: true, fields: {To: vec3}}
+  Squad:
     fields:
-      Speed: {type: float32, default: 2}
-      Heading: vec3
-  # Goal is on while the unit is under way.
-  Goal: {toggle: true, fields: {Cell: Cell}}
+      Barracks: {type: entity, relation: clear, inverse: Members}
   Weapon:
     fields:
-      Range: {type: float32, default: 2}
-      Damage: {type: int32, default: 10}
-  Target:
-    fields:
-      Who: {type: entity, relation: clear, cycles: true, inverse: Attackers}
+      Range: {type: float32, default: 8}
+      Projectile: template
+      # Reload is the time between shots, and Wait the time until the next.
+      Reload: {type: float32, default: 1}
+      Wait: float32
+  Target: {fields: {Who: entity}}
   # Mount names the turret that a vehicle gets.
   Mount: {fields: {Turret: template}}
+  Recruiter: {}
 
 singletons:
   Match:
     fields:
-      # Reserves are the units that each player may still recruit.
-      Reserves: {type: int32, count: Players, default: [20, 20]}
-      Units: {type: int32, count: Players}
+      # Reserves are the units and buildings that each player may still order.
+      Reserves: {type: int32, count: Players, default: [100, 100, 100, 100]}
+      # Forces are those that each player has.
+      Forces: {type: int32, count: Players}
       Over: bool
 events:
-  Shot: {fields: {From: entity, At: entity}}
+  Fired: {fields: {By: entity, At: entity, Projectile: template}}
   Died: {fields: {Who: entity, At: vec3}}
 commands:
   Move:
     fields:
-      Units: {type: entity, max: MaxGroup}
-      To: Cell
-  Recruit: {fields: {Kind: template, Count: uint8}}
-  Build: {fields: {At: Cell}}
+      Units: {type: entity, max: SquadSize}
+      To: vec3
+  Recruit: {fields: {Kind: template, Count: uint8, Barracks: entity}}
+  Build: {fields: {Kind: template, At: vec3}}
 
 buffers:
-  Walls: {type: bool, length: Cells}
   # Visible is the fog: each cell has a bit for each player who sees it.
-  Visible: {type: uint8, length: Cells}
+  Visible: {type: uint8}
 assets:
-  Terrain: {type: Ground}
-  # Homes are where each player's recruits appear.
-  Homes: {type: Cell}
-  # Roster lists what players may recruit.
+  # Homes are where the first barracks stand. The players own them in turn.
+  Homes: {type: vec3}
+  # Roster lists what players may recruit, and Plans what they may build.
   Roster: {type: template}
-resources:
-  # Steer fills Paths and also turns units. With from, only a rollback that changes the map resets it.
-  Paths: {type: PathCache, from: [Terrain, Walls]}
+  Plans: {type: template}
 
 archetypes:
   Unit:
-    fragments: [core.Transform, Owner, Health, Sight, Motion, Goal]
-    off: [Goal]
-    capacity: 256
+    from: navigation.Walker
+    fragments: [collision.Collider, Owner, Health, Sight, March, Squad]
+    defaults: {collision.Collider: {Radius: 0.4}}
+    off: [March]
+  Building:
+    from: navigation.Building
+    fragments: [collision.Collider, collision.Box, collision.Static, Owner, Health, Sight]
+    defaults:
+      navigation.Obstacle: {HalfSize: [1, 1]}
+      collision.Box: {HalfSize: [1, 1, 1]}
+      Health: {Current: 500}
 templates:
+  Barracks:
+    from: Building
+    fragments: [Recruiter]
+    defaults: {Health: {Current: 2000}}
   Turret:
     fragments: [core.Transform, core.LocalTransform, core.Parent, Owner, Weapon, Target]
 
 queries:
-  Units: {write: [Health], read: [core.Transform, Owner], optional: [Goal]}
-  Marching: {with: [Goal]}
+  Units: {write: [Health], read: [core.Transform, Owner], optional: [March]}
+  Marching: {with: [March]}
+  Bases: {read: [core.Transform, Owner], with: [Recruiter]}
 
 functions:
-  # CellAt returns the cell nearest to a position.
-  CellAt: |
-    func(p vec3) Cell { return Cell{X: min(uint8(p.X), Width-1), Y: min(uint8(p.Y), Width-1)} }
+  # FogSide returns how many cells the square of the fog has on a side.
+  FogSide: |
+    func(grid navigation.Grid) int32 { return int32(ceil(float32(max(grid.Size.X, grid.Size.Y)) * grid.CellSize / FogCell)) }
+  # FogIndex returns the element of Visible that covers a place. Off the map, that is the nearest one.
+  FogIndex: |
+    func(side int32, place vec3) int32 {
+      return clamp(int32(place.Y/FogCell), 0, side-1)*side + clamp(int32(place.X/FogCell), 0, side-1)
+    }
 
-phases: [Orders, Update, Combat]
+phases: [Orders, Update]
 systems:
+  Settle:
+    phase: Orders
+    when: Match.Forces[0] == 0 && Match.Forces[1] == 0 && Match.Forces[2] == 0 && Match.Forces[3] == 0 && !Match.Over
+    read: [Homes]
+    spawn: [template]
+    lookup: {write: [Owner, core.Transform]}
   Enlist:
     phase: Orders
-    read: [Recruit, Roster, Homes]
+    read: [Recruit, Roster]
+    write: [Match]
+    spawn: [template]
+    lookup: {read: [Recruiter], write: [Owner, Squad, core.Transform]}
+  Fortify:
+    phase: Orders
+    read: [Build, Plans, Visible, navigation.Grid, navigation.Cells]
     write: [Match]
     spawn: [template]
     lookup: {write: [Owner, core.Transform]}
-  Fortify:
-    phase: Orders
-    read: [Build, Visible]
-    write: [Walls, Paths]
   Direct:
     phase: Orders
     read: [Move]
-    lookup: {read: [Owner], write: [Goal]}
-
+    lookup: {read: [Owner], write: [March]}
   Equip:
+    phase: Orders
     read: [Mount, Owner, core.Transform]
     added: [Mount]
     spawn: [template]
     lookup: {write: [Owner, core.Parent, core.Transform]}
-  Steer:
-    read: [core.Transform, Terrain, Walls]
-    write: [Motion, Goal, Paths]
-  Walk:
-    read: [Motion]
-    write: [core.Transform]
-    with: [Goal]
-    kernel: Transform.Position += Motion.Heading * (Motion.Speed * dt)
+  # Enrol gives all that is new its team, so that projectiles pass their friends.
+  Enrol:
+    phase: Orders
+    read: [Owner]
+    write: [collision.Collider]
+    added: [Owner]
+    kernel: Collider.Team = Owner.Seat + 1
+
   Scout:
     every: 5
-    read: [core.Transform, Owner, Sight]
+    read: [core.Transform, Owner, Sight, navigation.Grid]
     write: [Visible]
-
   # Aim picks the nearest enemy that is in range and out of the fog.
   Aim:
-    phase: Combat
-    every: 30
-    parallel: true
-    read: [core.Transform, Owner, Weapon, Target, Visible]
+    every: 10
+    read: [core.Transform, Owner, Weapon, Visible, navigation.Grid]
+    write: [Target]
     near:
       Victims: {at: core.Transform.Position, within: Weapon.Range, read: [core.Transform, Owner], with: [Health]}
-    # A kernel cannot write a relation, so it queues it as an add.
-    add: [Target]
     kernel: |
-      var target entity
+      Target.Who = none
       nearest := Weapon.Range * Weapon.Range
       for victim := range Victims {
         gap := victim.Transform.Position - Transform.Position
         if victim.Owner.Seat != Owner.Seat && dot(gap, gap) < nearest {
-          if c := CellAt(victim.Transform.Position); Visible[c.Y*Width+c.X]>>Owner.Seat&1 != 0 {
-            target, nearest = victim.Entity, dot(gap, gap)
+          if Visible[FogIndex(FogSide(Grid), victim.Transform.Position)]>>Owner.Seat&1 != 0 {
+            Target.Who, nearest = victim.Entity, dot(gap, gap)
           }
         }
       }
-      if target != Target.Who {
-        add(Target{Who: target})
+  # Advance leads each unit to where it was sent. One that has a target stands to shoot.
+  Advance:
+    read: [navigation.Route]
+    write: [March, navigation.Goal]
+    lookup: [Target]
+    kernel: |
+      Goal = navigation.MoveTo(March.To)
+      if Target[self].Who != none {
+        Goal = navigation.Goal{}
+      } else if Route.Given == Goal && Route.Status != navigation.StatusMoving {
+        toggle(March, false)
+      }
+  Trigger:
+    read: [Target]
+    write: [Weapon]
+    lookup: [Owner]
+    emit: [Fired]
+    kernel: |
+      _, alive := Owner[Target.Who]
+      Weapon.Wait = max(Weapon.Wait-dt, 0)
+      if alive && Weapon.Wait == 0 {
+        Weapon.Wait = Weapon.Reload * (0.9 + 0.2*random())
+        emit(Fired{By: self, At: Target.Who, Projectile: Weapon.Projectile})
       }
   Fire:
-    phase: Combat
-    every: 30
-    read: [Weapon, Target]
+    read: [Fired]
+    spawn: [template]
+    lookup: {read: [Owner, navigation.Motion], write: [core.Transform, projectile.Launch]}
+
+  Hurt:
+    phase: Physics
+    read: [projectile.Hit]
     lookup: {write: [Health]}
-    emit: [Shot]
-  # Bury is given only the units whose Health changed.
+  # Bury is given only those whose Health changed.
   Bury:
-    phase: Combat
+    phase: Physics
     read: [Health, core.Transform]
     changed: [Health]
     emit: [Died]
@@ -162,14 +200,14 @@ systems:
         despawn()
       }
   Census:
-    phase: Combat
+    phase: Physics
     read: [Owner]
     with: [Health]
     added: [Owner]
     removed: [Owner]
     write: [Match]
   Disarm:
-    phase: Combat
+    phase: Physics
     when: Match.Over
     with: [Weapon]
     remove: [Weapon]
