@@ -103,6 +103,7 @@ func TestSteadyTicksDoNotAllocate(t *testing.T) {
 			}
 		}
 	}
+	thousand() // so that the warm-up, too, begins by going back
 	if mallocs := alloctest.Steady(thousand); mallocs != 0 || deaths < 50 {
 		t.Errorf("%v mallocs in 1,000 ticks with %d deaths", mallocs, deaths)
 	}

@@ -252,6 +252,17 @@ func TestBadAgentsAndGoalsEndAsStated(t *testing.T) {
 	}
 }
 
+func TestAnAgentThatIsMovedAwayWalksBackToItsGoal(t *testing.T) {
+	s := newScene(navigation.Map{Width: 20, Height: 20})
+	e := s.spawn(at(2, 2), 0.4, nd.MoveTo(at(5, 5)))
+	s.run(100)
+	s.Core.SetTransformPosition(e, at(12, 5))
+	s.run(120)
+	if s.status(e) != nd.StatusArrived || s.position(e).Sub(at(5, 5)).Length() > 0.3 {
+		t.Errorf("it is %v at %v", s.status(e), s.position(e))
+	}
+}
+
 func TestARestingAgentLeavesWhatIsBuiltOnIt(t *testing.T) {
 	s := newScene(open(20, 20))
 	e := s.spawn(at(11, 10.5), 0.4, nd.Goal{})

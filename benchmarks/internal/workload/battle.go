@@ -84,8 +84,8 @@ func battleOfPeers(config lockstep.Config, units int) trial.Side {
 						desyncs++
 					}
 				}
-				if tick := worlds[i].Tick(); peer.State() == session.Running && tick > thought[i] {
-					bots[i].Seat, thought[i] = peer.Seat(), tick
+				if seat, ok := peer.Seat(); ok && peer.State() == session.Running && worlds[i].Tick() > thought[i] {
+					bots[i].Seat, thought[i] = seat, worlds[i].Tick()
 					failures = errors.Join(failures, bots[i].Send(worlds[i], peer))
 				}
 			}
