@@ -10,6 +10,8 @@ import (
 type (
 	// A Fragment reaches one kind of fragment by handle.
 	Fragment = store.Fragment
+	// A Place is where a Fragment finds the value of an entity.
+	Place = store.Place
 	// An Archetype spawns entities from its Go struct.
 	Archetype = store.Archetype
 	// Events is the queue of one kind of event.

@@ -32,7 +32,9 @@ func TestPagesNameOnlyWhatThePackagesExport(t *testing.T) {
 		// A built-in module's declarations are qualified as Go's are, in YAML and in messages.
 		if filepath.Base(source.path) == "ecs_descriptor.gen.go" {
 			for _, match := range qualifiedName.FindAllStringSubmatch(readFile(t, source.path), -1) {
-				add(match[1], match[2])
+				if len(match[1]) > 1 { // and not a kernel's local
+					add(match[1], match[2])
+				}
 			}
 		}
 	}
