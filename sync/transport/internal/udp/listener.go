@@ -51,19 +51,35 @@ func (l *Listener) Addr() net.Addr { return l.udp.Conn.LocalAddr() }
 // Start gives each connection to serve, on a goroutine of its own, until the server closes.
 // If it fails, it frees the port.
 func (l *Listener) Start(secure *tls.Config, settings *quicgo.Config, serve func(*quicgo.Conn)) error {
+	var listener *quicgo.Listener
+	listening := make(chan struct{})
+	accept := func(ctx context.Context) bool {
+		<-listening
+		conn, err := listener.Accept(ctx)
+		if err == nil {
+			go serve(conn)
+		}
+		return err == nil
+	}
+	// quic-go refuses a connection if 32 are waiting to be accepted, as they are after a burst on a
+	// busy machine. So each handshake adds a goroutine that waits to take one.
+	reserve := l.udp.ConnContext
+	l.udp.ConnContext = func(ctx context.Context, client *quicgo.ClientInfo) (context.Context, error) {
+		ctx, err := reserve(ctx, client)
+		if err == nil {
+			go accept(ctx)
+		}
+		return ctx, err
+	}
 	listener, err := l.udp.Listen(secure, settings)
 	if err != nil {
 		l.udp.Conn.Close()
 		return err
 	}
+	close(listening)
 	context.AfterFunc(l.Closing(), func() { listener.Close() })
 	go func() {
-		for {
-			conn, err := listener.Accept(context.Background())
-			if err != nil {
-				return
-			}
-			go serve(conn)
+		for accept(context.Background()) {
 		}
 	}()
 	return nil
