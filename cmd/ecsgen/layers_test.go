@@ -72,11 +72,14 @@ func TestGamesLinkNoToolOrNetworkLibraryUnasked(t *testing.T) {
 		"github.com/dave/jennifer":           {"gen", "cmd", "benchmarks"},
 		"github.com/fsnotify":                {"cmd"},
 		"golang.org/x/tools":                 {"gen", "cmd", "benchmarks"},
-		"github.com/quic-go":                 {"sync/transport/quic", "sync/transport/webtransport", "sync/transport/internal/udp"},
-		"github.com/quic-go/quic-go/http3":   {"sync/transport/webtransport"},
-		"github.com/quic-go/webtransport-go": {"sync/transport/webtransport"},
+		"github.com/quic-go":                 {"sync/transport/quic", "sync/transport/webtransport", "sync/transport/internal/udp", "sync/server"},
+		"github.com/quic-go/quic-go/http3":   {"sync/transport/webtransport", "sync/server"},
+		"github.com/quic-go/webtransport-go": {"sync/transport/webtransport", "sync/server"},
+		"github.com/prometheus":              {"sync/server"},
+		"github.com/golang-jwt":              {"sync/server"},
+		modulePath + "/sync/server":          {"sync/server"},
 		"github.com/chromedp":                {"runtime/chromiumtest"},
-		"github.com/coder/websocket":         {"sync/transport/websocket", "sync/transport/webtransport", "sync/transport/internal/socket"},
+		"github.com/coder/websocket":         {"sync/transport/websocket", "sync/transport/webtransport", "sync/transport/internal/socket", "sync/server"},
 	}
 	for path, deps := range listPackages(t, "Deps") {
 		for library, allowed := range users {

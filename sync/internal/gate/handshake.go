@@ -41,6 +41,12 @@ func newHello(w *ecs.World, c Config) (messages.Hello, error) {
 	return hello, nil
 }
 
+// PeekHello reads a client's first message for a server, which has yet to choose the client's host.
+func PeekHello(payload []byte) (hello messages.Hello, ok bool) {
+	ok = len(payload) > 0 && payload[0] == kindHello && hello.UnmarshalBinary(payload[1:]) == nil
+	return hello, ok
+}
+
 // readHello reads a client's first message. refusal says why the host cannot play with
 // it, or is "" if it can.
 func readHello(host *messages.Hello, payload []byte) (client messages.Hello, refusal string) {

@@ -69,6 +69,9 @@ func (h *Host) Taken() uint64 { return h.seats.taken }
 // Lock refuses every later client with the reason. An empty reason unlocks.
 func (h *Host) Lock(reason string) { h.locked = reason }
 
+// Locked reports whether clients are being refused by Lock.
+func (h *Host) Locked() bool { return h.locked != "" }
+
 // Withhold gives no newcomer the seats whose bits are set, until the next call. A model
 // uses it while a seat's last player is still in the world.
 func (h *Host) Withhold(seats uint64) { h.seats.withheld = seats }

@@ -22,6 +22,9 @@ type Hooks struct {
 	Send, SendAsHost func(id ecs.CommandID, wire []byte) error
 	// Wire is scratch memory for their callers.
 	Wire []byte
+	// Occupancy is a host's alone. It returns a bit for each seat that has a player or is kept
+	// for one, whether or not the world knows yet, and whether the host admits nobody any more.
+	Occupancy func() (seats uint64, locked bool)
 }
 
 // Of returns the hooks of s.

@@ -24,6 +24,7 @@ type Controls struct {
 func NewControls(p *Peer) Controls {
 	c := Controls{p: p}
 	*model.Of(&c.base) = model.Hooks{Effects: p.Effects, Send: p.send, SendAsHost: p.sendAsHost}
+	model.Of(&c.base).Occupancy = func() (uint64, bool) { return p.Host.Net.Taken(), p.Host.Net.Locked() }
 	return c
 }
 

@@ -39,6 +39,10 @@ type Config struct {
 	// Native clients send no origin, and need no entry.
 	Origins []string
 
+	// SameOrigin also admits a page from the host name and port that it dials. Set it if
+	// this program serves the game's pages on the TCP port of the same number.
+	SameOrigin bool
+
 	// IdleTimeout bounds the silence of a peer, and each step of connecting. Ends
 	// keep each other informed even while the game doesn't poll. The default is 10 s.
 	IdleTimeout time.Duration

@@ -25,10 +25,11 @@ type Host struct {
 	*endpoint
 	listener *udp.Listener
 	origins  wire.Origins
+	hasPages bool
 }
 
 // Listen returns a host on a UDP address, which answers at any path. Browsers may connect
-// only from [Config.Origins].
+// only as [Config.Origins] and [Config.SameOrigin] allow.
 //
 // Without a host name, as in ":7000", it listens on loopback only; "0.0.0.0:7000"
 // admits other machines. An empty address or port 0 picks a free port.
@@ -51,7 +52,7 @@ func listen(address string, config Config) (*Host, error) {
 		return nil, err
 	}
 	listener.Overbook() // a browser would take a refused handshake for blocked UDP, and fall back
-	h := &Host{endpoint: listener.Endpoint, listener: listener, origins: origins}
+	h := &Host{endpoint: listener.Endpoint, listener: listener, origins: origins, hasPages: config.SameOrigin}
 	settings := config.settings()
 	settings.MaxIncomingStreams = 2 // the request, and the session's stream
 	if err := listener.Start(secure, settings, h.serve); err != nil {
@@ -103,5 +104,9 @@ func (h *Host) refusal(r *http.Request) error {
 	if r.URL.Query().Get(protocolKey) != wire.Protocol {
 		return fmt.Errorf("the host speaks only %s", wire.Protocol)
 	}
-	return h.origins.Check(r.Header.Get("Origin"), "")
+	own := ""
+	if h.hasPages {
+		own = r.Host
+	}
+	return h.origins.Check(r.Header.Get("Origin"), own)
 }
