@@ -78,7 +78,9 @@ func parse(files []source.File, errs *source.Errors) *unit {
 	}
 	u := &unit{key: &source.Node{Pos: source.Pos{File: files[0].Name, Line: 1, Col: 1}}}
 	for _, f := range files {
-		if root, ok := source.Parse(f, errs); ok {
+		if root, ok := source.Parse(f, errs); ok && isDataFile(root, len(files) == 1) {
+			errs.Add(source.Pos{File: f.Name, Line: 1, Col: 1}, "this is a data file, not a schema: check it with ecsgen check -data %s SCHEMA", f.Name)
+		} else if ok {
 			if fields, _ := root.Fields(errs, fileKeys...); fields != nil {
 				u.files = append(u.files, fields)
 			}

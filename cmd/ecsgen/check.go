@@ -18,9 +18,15 @@ func check(flags *flag.FlagSet) action {
 		against = append(against, path)
 		return nil
 	})
+	var data []string
+	flags.Func("data", "validate the data files and maps in `DIR`, or one file (repeat it for more)", func(path string) error {
+		data = append(data, path)
+		return nil
+	})
+	loader := loaderFlags(flags)
 	return withSchema(flags, func(p *gen.Package, stdout, stderr io.Writer) error {
-		if len(against) == 0 {
-			return nil
+		if err := checkData(loader(p.Schema), data); err != nil || len(against) == 0 {
+			return err
 		}
 		old, save, err := oldSchema(against, p.Dir)
 		if err != nil {

@@ -167,13 +167,3 @@ func goCommand(dir string, env []string, args ...string) *exec.Cmd {
 	cmd.Env = append(cmd.Environ(), env...)
 	return cmd
 }
-
-func printJSONSchema(*flag.FlagSet) action {
-	return func(args []string, stdout, _ io.Writer) error {
-		if len(args) > 0 {
-			return errNoArguments
-		}
-		_, err := stdout.Write(schema.JSONSchema())
-		return err
-	}
-}

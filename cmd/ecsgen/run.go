@@ -18,7 +18,7 @@ type action func(args []string, stdout, stderr io.Writer) error
 
 var commands = []command{
 	{"generate", "[-out DIR] FILE...", "write the Go code of a schema", generate},
-	{"check", "[-out DIR] [-against OLD] FILE...", "validate a schema, and list what breaks saves or the wire", check},
+	{"check", "[-out DIR] [-data DIR] [-own KEY] [-against OLD] FILE...", "validate a schema and its data files, and list what breaks saves or the wire", check},
 	{"diff", "[-out DIR] FILE...", "exit 1 if the generated code is stale", diff},
 	{"watch", "[-tags TAGS] [PACKAGE] [-- ARGUMENTS]", "rebuild and restart a game on each change, and keep its world", watchGame},
 	{"vet", "[-fix] [-tests] [-tags TAGS] PACKAGES", "report what makes systems nondeterministic", vetPackages},
@@ -26,7 +26,7 @@ var commands = []command{
 	{"inspect", "[-serve [-port N]] [-tick N] [-search TERMS] [-limit N] [-memory MIB] FILE", "print or serve a save, a replay or a desync report", inspectFile},
 	{"init", "[-module PATH] [-replace DIR] DIR", "write a starter game as a new module", initProject},
 	{"demo", "[-replace DIR]", "generate, build and run the starter game", demo},
-	{"jsonschema", "", "print the JSON Schema of schema files, for editors", printJSONSchema},
+	{"jsonschema", "[-write FILE] [-own KEY] [FILE...]", "print the JSON Schema of schema files, or of one schema's data files, for editors", printJSONSchema},
 	{"version", "", "print the version", version},
 }
 

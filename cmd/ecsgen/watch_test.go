@@ -134,13 +134,6 @@ func (r *watchRun) await(pattern string) []string {
 	return nil
 }
 
-func put(t *testing.T, name, content string) {
-	t.Helper()
-	if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestWatchCarriesTheWorldAcrossChangesAndErrors(t *testing.T) {
 	from, err := cloneAt("../..")
 	if err != nil {

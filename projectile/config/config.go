@@ -28,7 +28,22 @@ func Load(schema *desc.Schema, fsys fs.FS, patterns ...string) (*ecs.Assets, err
 
 // Section returns the section `projectiles`, for an [asset.Loader] that reads others too.
 func Section() asset.Section {
-	return asset.Section{Key: "projectiles", Declare: declare, Read: checkFamilies}
+	return asset.Section{Key: "projectiles", Declare: declare, Read: checkFamilies, Describe: describe}
+}
+
+func describe(d *asset.Describer) asset.Shape {
+	if d.Schema.Lookup(base).Template == nil {
+		return nil
+	}
+	shapes := map[string]asset.Shape{}
+	for _, k := range keys {
+		t := d.Schema.Fragment(module + k.fragment).Type
+		if k.field != "" {
+			t = t.Record.Field(k.field).Type
+		}
+		shapes[k.name] = d.Value(t)
+	}
+	return d.Templates(shapes)
 }
 
 // A key of a config sets one field of a fragment, or with no field, all of it.

@@ -12,8 +12,8 @@ import (
 	"github.com/ecsgen/ecsgen/schema/source"
 )
 
-// readFiles returns each file that a pattern gives once, in order of path.
-func readFiles(fsys fs.FS, patterns []string) ([]source.File, error) {
+// ReadFiles returns the files that [Load] would read: each that a pattern gives once, in order of path.
+func ReadFiles(fsys fs.FS, patterns ...string) ([]source.File, error) {
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}

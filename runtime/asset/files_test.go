@@ -26,7 +26,7 @@ func TestPatternsGiveEachFileOnceInOrder(t *testing.T) {
 		"d/notes.txt [1].yaml": "[1].yaml d/notes.txt",
 		".cfg":                 ".cfg/h.yaml",
 	} {
-		files, err := readFiles(tree(), strings.Fields(patterns))
+		files, err := ReadFiles(tree(), strings.Fields(patterns)...)
 		var names []string
 		for _, f := range files {
 			names = append(names, f.Name)
@@ -42,7 +42,7 @@ func TestAPatternWithoutFilesIsNamed(t *testing.T) {
 		"y.yaml": fs.ErrNotExist, "art": fs.ErrNotExist, "d/*.json": fs.ErrNotExist,
 		"../z.yaml": fs.ErrInvalid, "/z.yaml": fs.ErrInvalid, "d/[": path.ErrBadPattern,
 	} {
-		if _, err := readFiles(tree(), []string{"z.yaml", pattern}); !errors.Is(err, want) || !strings.HasPrefix(err.Error(), pattern+": ") {
+		if _, err := ReadFiles(tree(), "z.yaml", pattern); !errors.Is(err, want) || !strings.HasPrefix(err.Error(), pattern+": ") {
 			t.Errorf("%q gives %v, want %v", pattern, err, want)
 		}
 	}

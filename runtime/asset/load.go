@@ -31,23 +31,37 @@ type Loader struct {
 	Sections []Section
 }
 
-// A Section is a top-level key of data files. Its functions get the key's value
-// once for each file that has one, in order of path. Either may be nil.
+// A Section is a top-level key of data files. Declare and Read get the key's value
+// once for each file that has one, in order of path. Each may be nil.
 type Section struct {
 	Key string
 	// Declare runs first, to make names known with [Reader.AddTemplate].
 	Declare func(*Reader, *source.Node)
 	// Read runs once the templates of all files are complete.
 	Read func(*Reader, *source.Node)
+	// Describe returns the value's shape for [Loader.JSONSchema], or nil to leave the key out. Without it any value passes.
+	Describe func(*Describer) Shape
 }
 
 // Load is the function [Load] with l's sections. After an error, discard what they read.
 func (l Loader) Load(fsys fs.FS, patterns ...string) (*ecs.Assets, error) {
-	files, err := readFiles(fsys, patterns)
+	files, err := ReadFiles(fsys, patterns...)
 	if err != nil {
 		return nil, err
 	}
-	sections := append([]Section{{Key: "templates", Declare: declareTemplates}, {Key: "assets", Declare: collectAssets}}, l.Sections...)
+	return l.Parse(files)
+}
+
+func (l Loader) allSections() []Section {
+	return append([]Section{
+		{Key: "templates", Declare: declareTemplates, Describe: describeTemplates},
+		{Key: "assets", Declare: collectAssets, Describe: describeAssets},
+	}, l.Sections...)
+}
+
+// Parse is [Loader.Load] for files that are already in memory.
+func (l Loader) Parse(files []source.File) (*ecs.Assets, error) {
+	sections := l.allSections()
 	r := newReader(l.Schema)
 	roots := parse(files, keysOf(sections), r.Errors)
 	if len(roots) < len(files) { // the others would seem full of unknown names

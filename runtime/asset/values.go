@@ -2,7 +2,6 @@ package asset
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -42,7 +41,10 @@ type part struct {
 	items  *source.Node
 }
 
-const whole = -1
+const (
+	whole   = -1
+	maxPart = 1_000_000_000
+)
 
 // listsInOrder returns an asset's one list, or those of its parts. Parts are numbered so that
 // neither renaming a file nor leaving a copy of it around can change an asset unnoticed.
@@ -79,7 +81,7 @@ func (r *Reader) readPart(e source.Entry) (part, bool) {
 		r.Errors.Add(e.Key.Pos, "these items of %s have no part: add a number, such as part: 1, which orders the parts", e.Key.Text)
 		return part{}, false
 	}
-	number, numbered := r.Scope.Int(fields["part"], 0, math.MaxInt32-1)
+	number, numbered := r.Scope.Int(fields["part"], 0, maxPart)
 	return part{number, e.Key, fields["items"].Value}, ok && numbered
 }
 

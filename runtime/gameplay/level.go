@@ -72,7 +72,34 @@ func checkLevel(w *ecs.World, level ecs.TemplateID) error {
 // Levels returns the section `levels` of data files, for an [asset.Loader]. Each level
 // becomes a template, whose ID [ecs.TemplateNamed] gives, and so does each entry.
 func Levels(classes Classes) asset.Section {
-	return asset.Section{Key: "levels", Declare: func(r *asset.Reader, section *source.Node) {
+	return levels(func(r *asset.Reader, n *source.Node) (Class, bool) { return readClass(r, classes, n) })
+}
+
+// LevelsOfAnyClass is [Levels] for a tool that checks files without the game's classes.
+// Entries lack the fragments of their class's template, so don't play what it reads.
+func LevelsOfAnyClass() asset.Section {
+	return levels(func(r *asset.Reader, n *source.Node) (Class, bool) {
+		if name, ok := n.Scalar(r.Errors, "a class"); ok && !new(core.ActorClass).Set(name) {
+			r.Errors.Add(n.Pos, "the class name %q does not fit: give 1 to 32 bytes of UTF-8", name)
+		}
+		return Class{}, false
+	})
+}
+
+// A classReader returns the class that a node names, and false if that is unknown.
+type classReader func(*asset.Reader, *source.Node) (Class, bool)
+
+func describeLevels(d *asset.Describer) asset.Shape {
+	if d.Schema.Module("gameplay") == nil {
+		return nil
+	}
+	level := d.Templates(map[string]asset.Shape{"class": {"type": []string{"string", "number", "boolean"}}, "at": d.Value(desc.Builtin("vec3"))})
+	level["properties"] = map[string]asset.Shape{"was": {"description": "Earlier names of the level, which old saves use."}}
+	return asset.Shape{"type": []string{"object", "null", "array"}, "maxItems": 0, "additionalProperties": level}
+}
+
+func levels(classes classReader) asset.Section {
+	return asset.Section{Key: "levels", Describe: describeLevels, Declare: func(r *asset.Reader, section *source.Node) {
 		if r.Scope.Lookup("gameplay.Listing").Record == nil {
 			r.Errors.Add(section.Pos, "levels need the module gameplay: add it to the schema's imports")
 			return
@@ -84,7 +111,7 @@ func Levels(classes Classes) asset.Section {
 	}}
 }
 
-func declareLevel(r *asset.Reader, classes Classes, level source.Entry) {
+func declareLevel(r *asset.Reader, classes classReader, level source.Entry) {
 	name, ok := r.Scope.Qualify(level.Key)
 	if !ok {
 		return
@@ -131,21 +158,17 @@ func oldNames(r *asset.Reader, levels []string, entry string, was *source.Node) 
 }
 
 // declareEntry takes the qualified names of its level, today's first.
-func declareEntry(r *asset.Reader, classes Classes, levels []string, key, value *source.Node, rest gameplaydata.Listing) {
+func declareEntry(r *asset.Reader, classes classReader, levels []string, key, value *source.Node, rest gameplaydata.Listing) {
 	fields, _ := value.Fields(r.Errors, append(source.TemplateKeys(), "class", "at")...)
 	was := oldNames(r, levels, key.Text, fields["was"].Value)
 	delete(fields, "was")
 	var actor core.Actor
 	if n := fields["class"].Value; n != nil {
-		class, ok := readClass(r, classes, n)
+		class, ok := classes(r, n)
 		switch actor.Class.Set(n.Text); {
 		case fields["from"].Value != nil:
 		case !ok:
-			// Without the class's template, these would be refused for fragments that it has.
-			delete(fields, "without")
-			delete(fields, "defaults")
-			delete(fields, "on")
-			delete(fields, "off")
+			r.Scope.Flaw(levels[0] + key.Text) // it may have any fragment
 		case class.Template != "":
 			fields["from"] = source.Entry{Key: n, Value: scalar(class.Template, n.Pos)}
 		}

@@ -119,7 +119,7 @@ func (s *Scope) parts(t *desc.Template, fields Fields) {
 			s.errs.Add(n.Pos, "%s does not have %s: add it to fragments", s.short(t.Name), n.Text)
 		}
 		if !has || !s.once(seen, name, n, where) {
-			return nil, nil
+			return nil, d.Record
 		}
 		return &t.Parts[i], d.Record
 	}
@@ -131,6 +131,8 @@ func (s *Scope) parts(t *desc.Template, fields Fields) {
 	for _, e := range defaults {
 		if p, r := part(e.Key, listed, "defaults"); p != nil {
 			s.setValue(p, r, e.Value)
+		} else if r != nil && r.Type != nil && s.flawed[t.Name] {
+			s.Value(e.Value, r.Type, nil) // for the faults in it
 		}
 	}
 	clear(listed)

@@ -34,7 +34,22 @@ func Load(schema *desc.Schema, fsys fs.FS, patterns ...string) (*ecs.Assets, err
 // Section returns the section `terrain`, for an [asset.Loader] that reads others too. It serves one load at a time.
 func Section() asset.Section {
 	s := new(section)
-	return asset.Section{Key: "terrain", Declare: s.declare, Read: s.store}
+	return asset.Section{Key: "terrain", Declare: s.declare, Read: s.store, Describe: describe}
+}
+
+func describe(d *asset.Describer) asset.Shape {
+	if d.Schema.Lookup(base).Template == nil {
+		return nil
+	}
+	value := func(typeName string) asset.Shape { return d.Value(d.Schema.TypeNamed(typeName)) }
+	list := func(item asset.Shape) asset.Shape { return asset.Shape{"type": "array", "items": item} }
+	either := func(a, b asset.Shape) asset.Shape { return asset.Shape{"anyOf": []asset.Shape{a, b}} }
+	tiles, number := asset.Shape{"type": "string", "pattern": `^[#.\s]*$`}, value("float32")
+	triangle := asset.Shape{"type": "array", "items": value("uint32"), "minItems": 3, "maxItems": 3}
+	return d.Templates(map[string]asset.Shape{
+		"tiles": either(tiles, list(tiles)), "heights": list(list(number)), "vertices": list(value("vec3")), "triangles": list(triangle),
+		"cell": either(number, value("vec2")), "plane": value("collision.Plane"), "bottom": number, "top": number,
+	})
 }
 
 // A section holds the terrains of a load until all are read.
