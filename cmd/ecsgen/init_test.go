@@ -16,6 +16,7 @@ func TestStarterWorksAtOnce(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "My Game")
 	expect(t, 0, "go run", "init", dir)
 	expect(t, 0, "^$", "diff", filepath.Join(dir, "schema.yaml"))
+	expect(t, 0, "^$", "check", "-data", filepath.Join(dir, "practice.yaml"), filepath.Join(dir, "schema.yaml"))
 	for _, args := range [][]string{{"generate"}, {"vet"}, {"test"}, {"tool", "ecsgen", "vet", "."}} {
 		if out, err := goCommand(dir, outsideWorkspace, args...).CombinedOutput(); err != nil {
 			t.Errorf("go %s: %v\n%s", args, err, out)

@@ -80,7 +80,7 @@ func TestDataThatIsNotTakenUpChangesNothing(t *testing.T) {
 	b.w.Spawn(ecs.TemplateNamed("core.Rock"))
 	state, assets := b.w.Checksum(), b.w.Assets()
 	moved := strings.Replace(rock, "[1,", "[5,", 1)
-	if r := b.change(t, "templates: {Rock: {fragments: Transfrom}}"); !strings.Contains(r.Error, "a.yaml:1:31") {
+	if r := b.change(t, "templates: {Rock: {fragments: Transformer}}"); !strings.Contains(r.Error, "a.yaml:1:31") {
 		t.Errorf("a faulty file gave %+v", r)
 	}
 	if r := b.change(t, rock+" # a comment"); r.Data != "same" {

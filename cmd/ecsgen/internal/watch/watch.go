@@ -93,7 +93,7 @@ func (w *watcher) loop() error {
 		case <-w.late:
 			w.say("the new build has not called live.Attach yet, so the old one runs on")
 		case <-w.next.ended():
-			w.say("the game ended (%v); %s", w.next.cmd.ProcessState, w.status())
+			w.say("the latest build ended (%v); %s", w.next.cmd.ProcessState, w.status())
 			w.dropNext()
 		case <-w.running.ended():
 			w.bury()
