@@ -563,6 +563,24 @@ func (w *World) SetFootingNormal(e ecs.Entity, v detmath.Vec3) bool {
 	return false
 }
 
+// FootingPosition returns one field. ok is false if e is dead or lacks it.
+func (w *World) FootingPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
+	if c, i := w.footingFragment.Find(e); c != nil {
+		return (*Footing)(unsafe.Add((*footingColumns)(c).packed, i*int(unsafe.Sizeof(Footing{})))).Position, true
+	}
+	return
+}
+
+// SetFootingPosition overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetFootingPosition(e ecs.Entity, v detmath.Vec3) bool {
+	if c, i := w.footingFragment.Find(e); c != nil {
+		(*Footing)(unsafe.Add((*footingColumns)(c).packed, i*int(unsafe.Sizeof(Footing{})))).Position = v
+		*(*uint32)(unsafe.Add((*footingColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
 // FootingFloorPosition returns one field. ok is false if e is dead or lacks it.
 func (w *World) FootingFloorPosition(e ecs.Entity) (v detmath.Vec3, ok bool) {
 	if c, i := w.footingFragment.Find(e); c != nil {

@@ -95,6 +95,8 @@ type Footing struct {
 	Floor ecs.Entity
 	// Normal leads out of what it stands on or slides down, and is otherwise zero.
 	Normal detmath.Vec3
+	// Position is where it ended the tick. Far from there, it has been teleported off its floor.
+	Position detmath.Vec3
 	// FloorPosition and FloorRotation are where Floor was.
 	FloorPosition detmath.Vec3
 	FloorRotation detmath.Quat

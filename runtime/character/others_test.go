@@ -55,6 +55,19 @@ func TestACrowdOnOneSpotSpreadsOutAndRests(t *testing.T) {
 	})
 }
 
+func TestHundredsOnOneSpotStayOnTheFloor(t *testing.T) {
+	s := newScene(t)
+	s.floor()
+	crowd := make([]hero, 200)
+	for i := range crowd {
+		crowd[i] = s.spawn(v3{Z: stands})
+	}
+	s.run(1)
+	for _, h := range crowd {
+		s.near("feet", h.feet(), v3{}, reach/2+1e-3)
+	}
+}
+
 func TestWhatItWearsOrMasksOutIsNotInItsWay(t *testing.T) {
 	s := newScene(t)
 	s.floor()

@@ -97,6 +97,25 @@ func TestAMovingWallPushesItAndThenCrushesItButNotThroughAnother(t *testing.T) {
 	})
 }
 
+func TestAPlatformLetsGoOfOneThatIsTeleportedOrSwitchedOff(t *testing.T) {
+	s := newScene(t)
+	s.floor()
+	table := s.slab(-2, 2, 0.1)
+	respawned, dead := s.stand(v3{X: 1, Z: 0.1}), s.stand(v3{Z: 0.1})
+	s.lift(table, v3{Y: 2})
+	s.run(2)
+	s.Core.SetTransformPosition(respawned.e, v3{X: 50, Z: stands})
+	s.Character.SetCharacterOn(dead.e, false)
+	s.Core.SetTransformRotation(table, s.turn(v3{Z: 1}, 0.1))
+	died := dead.at()
+	s.run(30)
+	s.Core.SetTransformPosition(table, v3{X: -9})
+	s.Character.SetCharacterOn(dead.e, true)
+	s.run(30)
+	s.near("respawned", respawned.feet(), v3{X: 50}, 1e-3)
+	s.near("revived", dead.at(), died.Sub(v3{Z: 0.1}), 1e-3)
+}
+
 func TestItFallsWhenItsFloorGoes(t *testing.T) {
 	s := newScene(t)
 	floor := s.floor()

@@ -2,6 +2,7 @@ package character_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -58,6 +59,28 @@ func TestAPawnWalksWhileItIsPossessed(t *testing.T) {
 	s.check(g.LocalPlayer().Possess(nil) == nil, "it cannot be let go")
 	play(20, east)
 	hero{s, pawn.Entity()}.keepsItsBits()
+}
+
+// This is a client's replay of eight inputs, in a game that marks positions with a precision of 1/512.
+func TestRoundedPositionsSeldomLeadAPredictionAstray(t *testing.T) {
+	host, client := newMelee(t, 16), newMelee(t, 16)
+	var misses []float32
+	for range 60 {
+		client.CopyFrom(host.World)
+		for _, h := range client.heroes {
+			at := h.at().Scale(512).Add(v3{X: 0.5, Y: 0.5, Z: 0.5})
+			client.Core.SetTransformPosition(h.e, at.Cell().Vec3().Div(512))
+		}
+		host.play(8)
+		client.play(8)
+		for i, h := range host.heroes {
+			misses = append(misses, h.at().Distance(client.heroes[i].at()))
+		}
+	}
+	slices.Sort(misses)
+	most, worst := misses[len(misses)*99/100], misses[len(misses)-1]
+	t.Logf("99%% miss by at most %v m, and the worst by %v m", most, worst)
+	host.check(most < 0.004, "1%% miss by %v m or more", most)
 }
 
 // Every prediction of an input, in every replay, must be what the host then makes of that input.

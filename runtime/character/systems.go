@@ -20,6 +20,12 @@ func NewSystems() characterdata.Systems { return views.Implement(systems{new(hie
 type systems struct{ placer *hierarchy.Placer }
 
 func (systems) Release(s views.ReleaseSystem) {
+	for r := range s.Rows() {
+		if r.Motion() != (characterdata.Motion{}) || r.Footing() != characterdata.DefaultFooting() {
+			r.SetMotion(characterdata.Motion{})
+			r.SetFooting(characterdata.DefaultFooting())
+		}
+	}
 	for e := range s.RemovedPossession() {
 		if !s.HasPossession(e) {
 			s.SetIntent(e, characterdata.Intent{})

@@ -1,6 +1,7 @@
 package character_test
 
 import (
+	"errors"
 	"math"
 	"testing"
 
@@ -206,6 +207,36 @@ func TestSeamsCatchNothing(t *testing.T) {
 		h := s.stand(v3{X: 1, Y: 1}, instant)
 		h.walk(v3{X: 0.8, Y: 0.6}, 300)
 		s.near("end", h.feet(), v3{X: 21, Y: 3 - reach}, 1e-3)
+	}
+}
+
+func TestATurnedSlopeOfTrianglesAndAWallOfTilesAreSmoothAlsoFarAway(t *testing.T) {
+	const side, grade = 24, 0.5
+	var terrains collision.Terrains
+	land, wall := collisiondata.DefaultLattice(), collisiondata.DefaultLattice()
+	land.Columns, land.Rows, wall.Columns, wall.Rows = side, side, side, 4
+	heights, solid := make([]float32, side*side), make([]bool, 4*side)
+	for i := range heights {
+		heights[i], solid[3*side+i%side] = grade*float32(i%side), true
+	}
+	if err := errors.Join(terrains.AddHeightfield(1, land, heights), terrains.AddTiles(2, wall, solid)); err != nil {
+		t.Fatal(err)
+	}
+	for _, far := range []float32{0, 300, 5000} {
+		s := newScene(t, terrains.Options()...)
+		origin, turn := v3{X: far, Y: -far}, s.turn(v3{Z: 1}, 0.7)
+		for _, shape := range []ecs.TemplateID{1, 2} {
+			piece := collisiondata.DefaultLandscape()
+			piece.Transform.Position, piece.Transform.Rotation, piece.Terrain.Shape = origin, turn, shape
+			s.Collision.SpawnLandscape(piece)
+		}
+		h := s.spawn(origin.Add(turn.Rotate(v3{X: 1, Y: 1, Z: 1.5})), instant)
+		s.run(10)
+		h.walk(turn.Rotate(v3{X: 0.8, Y: 0.6}), 300)
+		want := v3{X: 21, Y: 3 - reach, Z: 21*grade + 0.5 + reach*float32(math.Hypot(1, grade))}
+		s.near("end", turn.Conjugate().Rotate(h.at().Sub(origin)), want, 2e-3+far*3e-5)
+		h.walk(v3{}, 2)
+		h.keepsItsBits()
 	}
 }
 

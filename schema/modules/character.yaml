@@ -60,6 +60,8 @@ fragments:
       Floor: entity
       # Normal leads out of what it stands on or slides down, and is otherwise zero.
       Normal: vec3
+      # Position is where it ended the tick. Far from there, it has been teleported off its floor.
+      Position: vec3
       # FloorPosition and FloorRotation are where Floor was.
       FloorPosition: vec3
       FloorRotation: quat
@@ -115,9 +117,11 @@ marks:
   singletons: {collision.Gravity: , collision.Ground: }
 
 systems:
-  # Release stops a pawn that its player has let go of.
+  # Release stops a pawn that its player has let go of, and has a character that is switched off forget how it moved.
   Release:
     phase: First
+    write: [Motion, Footing]
+    without: [Character]
     removed: [core.Possession]
     lookup: {read: [core.Possession], write: [Intent]}
   # Fit gives each character's collider its size, and keeps that upright however the entity is turned.

@@ -17,7 +17,8 @@ func (m *Mover) Ride(b *Body, floorAt detmath.Vec3, floorTurn detmath.Quat) detm
 	// A floor that is teleported, or that a client shows in the past, must not throw those who jump from it.
 	const mostGain = 2
 	spin := detmath.QuatIdentity()
-	if !m.load(b) {
+	if !m.load(b) || m.at.Distance(b.Footing.Position) > m.stride() {
+		b.Drift = vec{}
 		return spin
 	}
 	move := floorAt.Sub(b.FloorPosition)
@@ -80,6 +81,7 @@ func (m *Mover) Step(b *Body, intent characterdata.Intent) (outcome Outcome) {
 	}
 	m.walked = max(m.walked, m.at.Distance(b.Position))
 	b.Position, b.Grounded, b.Normal, b.Floor = m.at, m.grounded, m.normal, m.floor
+	b.Footing.Position = m.at
 	return outcome
 }
 

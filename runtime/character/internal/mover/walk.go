@@ -30,7 +30,7 @@ func (m *Mover) walk(move, velocity vec) vec {
 		m.walls.count = 0
 		m.advance(part, m.settings.StepHeight > 0)
 		velocity = m.alongWalls(velocity)
-		m.settle(reach + max(m.at.Sub(from).Dot(m.up), 0))
+		m.settle(reach+max(m.at.Sub(from).Dot(m.up), 0), part.Length()+m.skin)
 	}
 	return velocity
 }
@@ -54,8 +54,8 @@ func (m *Mover) advance(move vec, mayStep bool) {
 		if !blocked {
 			return
 		}
-		move, level = move.Scale(1-hit.Time), level.Scale(1-hit.Time)
-		length := level.Length()
+		move = move.Scale(1 - hit.Time)
+		length := float32(level.Length() * (1 - hit.Time))
 		if m.walkable(hit.Normal) {
 			m.normal = hit.Normal
 			continue
@@ -65,7 +65,7 @@ func (m *Mover) advance(move vec, mayStep bool) {
 		}
 		// A longer part could end on the next stair but one.
 		part := min(float32(m.stride()/4/length), 1)
-		if mayStep && m.stepUp(level.Scale(part), hit) {
+		if mayStep && m.stepUp(move.Scale(part), hit) {
 			move = move.Scale(1 - part)
 		} else if !m.walls.add(hit.Normal) && hit.Time == 0 {
 			return
@@ -123,20 +123,28 @@ func (m *Mover) stepOver(move vec, lift, limit float32) bool {
 }
 
 // settle comes down onto ground that is within reach below, or else leaves the character in the air.
-func (m *Mover) settle(reach float32) {
+// On the way it may slide off a wall or a steep slope, by up to a level distance.
+func (m *Mover) settle(reach, aside float32) {
+	const attempts = 3
 	from, down := m.at, m.up.Scale(-reach)
-	hit, blocked := m.cast(down)
-	if rise := hit.Normal.Dot(m.up); blocked && rise <= upright { // it grazes a wall on the way
-		m.sweep(m.inPlane(m.level(hit.Normal).Scale(float32(reach*rise) + float32(m.skin/20))))
-		hit, blocked = m.cast(down)
+	m.walls.count = 0
+	for range attempts {
+		move := m.alongSurfaces(down)
+		hit, blocked := m.cast(move)
+		if move = move.Scale(hit.Time); move.Length() > m.skin/20 {
+			m.at = m.at.Add(move)
+		}
+		if !blocked || m.level(m.at.Sub(from)).Length() > aside {
+			break
+		}
+		if m.standOn(hit, m.settings.StepHeight) {
+			return
+		}
+		m.walls.add(hit.Normal)
+		down = down.Scale(1 - hit.Time)
 	}
-	if blocked && hit.Time*reach > m.skin/20 {
-		m.at = m.at.Add(down.Scale(hit.Time))
-	}
-	if !blocked || !m.standOn(hit, m.settings.StepHeight) {
-		m.at = from
-		m.leaveGround()
-	}
+	m.at = from
+	m.leaveGround()
 }
 
 func (m *Mover) leaveGround() { m.grounded, m.normal, m.floor = false, vec{}, ecs.Entity{} }

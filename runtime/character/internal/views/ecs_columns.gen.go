@@ -54,6 +54,119 @@ func (c *intentColumns) set(i int, v characterdata.Intent) {
 		*(*bool)(unsafe.Add(c.Jump, i)) = v.Move.X, v.Move.Y, v.Move.Z, v.Jump
 }
 
+// motionColumns holds the addresses of character.Motion in one table.
+type motionColumns struct {
+	marks     unsafe.Pointer
+	VelocityX unsafe.Pointer
+	VelocityY unsafe.Pointer
+	VelocityZ unsafe.Pointer
+	Grounded  unsafe.Pointer
+	Stuck     unsafe.Pointer
+}
+
+// footingColumns holds the addresses of character.Footing in one table.
+type footingColumns struct {
+	marks  unsafe.Pointer
+	packed unsafe.Pointer
+}
+
+func (c *motionColumns) get(i int) characterdata.Motion {
+	return characterdata.Motion{
+		Velocity: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(c.VelocityX, i*4)),
+			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
+			Z: *(*float32)(unsafe.Add(c.VelocityZ, i*4)),
+		},
+		Grounded: *(*bool)(unsafe.Add(c.Grounded, i)),
+		Stuck:    *(*bool)(unsafe.Add(c.Stuck, i)),
+	}
+}
+
+func (c *motionColumns) set(i int, v characterdata.Motion) {
+	support.Inline(func() {
+		*(*float32)(unsafe.Add(c.VelocityX, i*4)),
+			*(*float32)(unsafe.Add(c.VelocityY, i*4)),
+			*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
+			*(*bool)(unsafe.Add(c.Grounded, i)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Grounded
+		*(*bool)(unsafe.Add(c.Stuck, i)) = v.Stuck
+	})
+}
+
+func (c *footingColumns) get(i int) characterdata.Footing {
+	return *(*characterdata.Footing)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(characterdata.Footing{}))))
+}
+
+func (c *footingColumns) set(i int, v characterdata.Footing) {
+	*(*characterdata.Footing)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(characterdata.Footing{})))) = v
+}
+
+// MotionSlices has one slice for each column of character.Motion in a chunk.
+type MotionSlices struct {
+	c     *motionColumns
+	lo, n int
+}
+
+// VelocityX returns the column Velocity.X.
+func (v MotionSlices) VelocityX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
+}
+
+// VelocityY returns the column Velocity.Y.
+func (v MotionSlices) VelocityY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
+}
+
+// VelocityZ returns the column Velocity.Z.
+func (v MotionSlices) VelocityZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
+}
+
+// Grounded returns the column Grounded.
+func (v MotionSlices) Grounded() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Grounded, v.lo)), v.n)
+}
+
+// Stuck returns the column Stuck.
+func (v MotionSlices) Stuck() []bool {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Stuck, v.lo)), v.n)
+}
+
+// MotionReadSlices has one slice for each column of character.Motion in a chunk.
+type MotionReadSlices struct {
+	c     *motionColumns
+	lo, n int
+}
+
+// VelocityX returns the column Velocity.X.
+func (v MotionReadSlices) VelocityX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
+}
+
+// VelocityY returns the column Velocity.Y.
+func (v MotionReadSlices) VelocityY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
+}
+
+// VelocityZ returns the column Velocity.Z.
+func (v MotionReadSlices) VelocityZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
+}
+
+// Grounded returns the column Grounded.
+func (v MotionReadSlices) Grounded() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Grounded, v.lo)), v.n)
+}
+
+// Stuck returns the column Stuck.
+func (v MotionReadSlices) Stuck() ecs.ReadOnly[bool] {
+	return unsafe.Slice((*bool)(unsafe.Add(v.c.Stuck, v.lo)), v.n)
+}
+
 // collisionColliderColumns holds the addresses of collision.Collider in one table.
 type collisionColliderColumns struct {
 	marks        unsafe.Pointer
@@ -514,52 +627,6 @@ func (c *coreTransformColumns) set(i int, v core.Transform) {
 		*(*float32)(unsafe.Add(c.ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
 }
 
-// motionColumns holds the addresses of character.Motion in one table.
-type motionColumns struct {
-	marks     unsafe.Pointer
-	VelocityX unsafe.Pointer
-	VelocityY unsafe.Pointer
-	VelocityZ unsafe.Pointer
-	Grounded  unsafe.Pointer
-	Stuck     unsafe.Pointer
-}
-
-// footingColumns holds the addresses of character.Footing in one table.
-type footingColumns struct {
-	marks  unsafe.Pointer
-	packed unsafe.Pointer
-}
-
-func (c *motionColumns) get(i int) characterdata.Motion {
-	return characterdata.Motion{
-		Velocity: detmath.Vec3{
-			X: *(*float32)(unsafe.Add(c.VelocityX, i*4)),
-			Y: *(*float32)(unsafe.Add(c.VelocityY, i*4)),
-			Z: *(*float32)(unsafe.Add(c.VelocityZ, i*4)),
-		},
-		Grounded: *(*bool)(unsafe.Add(c.Grounded, i)),
-		Stuck:    *(*bool)(unsafe.Add(c.Stuck, i)),
-	}
-}
-
-func (c *motionColumns) set(i int, v characterdata.Motion) {
-	support.Inline(func() {
-		*(*float32)(unsafe.Add(c.VelocityX, i*4)),
-			*(*float32)(unsafe.Add(c.VelocityY, i*4)),
-			*(*float32)(unsafe.Add(c.VelocityZ, i*4)),
-			*(*bool)(unsafe.Add(c.Grounded, i)) = v.Velocity.X, v.Velocity.Y, v.Velocity.Z, v.Grounded
-		*(*bool)(unsafe.Add(c.Stuck, i)) = v.Stuck
-	})
-}
-
-func (c *footingColumns) get(i int) characterdata.Footing {
-	return *(*characterdata.Footing)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(characterdata.Footing{}))))
-}
-
-func (c *footingColumns) set(i int, v characterdata.Footing) {
-	*(*characterdata.Footing)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(characterdata.Footing{})))) = v
-}
-
 // CoreTransformSlices has one slice for each column of core.Transform in a chunk.
 type CoreTransformSlices struct {
 	c     *coreTransformColumns
@@ -656,42 +723,6 @@ func (v IntentSlices) Jump() []bool {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Jump, v.lo)), v.n)
 }
 
-// MotionSlices has one slice for each column of character.Motion in a chunk.
-type MotionSlices struct {
-	c     *motionColumns
-	lo, n int
-}
-
-// VelocityX returns the column Velocity.X.
-func (v MotionSlices) VelocityX() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 1)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
-}
-
-// VelocityY returns the column Velocity.Y.
-func (v MotionSlices) VelocityY() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 2)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
-}
-
-// VelocityZ returns the column Velocity.Z.
-func (v MotionSlices) VelocityZ() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 4)
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
-}
-
-// Grounded returns the column Grounded.
-func (v MotionSlices) Grounded() []bool {
-	support.MarkRows(v.c.marks, v.lo, v.n, 8)
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Grounded, v.lo)), v.n)
-}
-
-// Stuck returns the column Stuck.
-func (v MotionSlices) Stuck() []bool {
-	support.MarkRows(v.c.marks, v.lo, v.n, 16)
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Stuck, v.lo)), v.n)
-}
-
 // IntentReadSlices has one slice for each column of character.Intent in a chunk.
 type IntentReadSlices struct {
 	c     *intentColumns
@@ -716,35 +747,4 @@ func (v IntentReadSlices) MoveZ() ecs.ReadOnly[float32] {
 // Jump returns the column Jump.
 func (v IntentReadSlices) Jump() ecs.ReadOnly[bool] {
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Jump, v.lo)), v.n)
-}
-
-// MotionReadSlices has one slice for each column of character.Motion in a chunk.
-type MotionReadSlices struct {
-	c     *motionColumns
-	lo, n int
-}
-
-// VelocityX returns the column Velocity.X.
-func (v MotionReadSlices) VelocityX() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityX, v.lo*4)), v.n)
-}
-
-// VelocityY returns the column Velocity.Y.
-func (v MotionReadSlices) VelocityY() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityY, v.lo*4)), v.n)
-}
-
-// VelocityZ returns the column Velocity.Z.
-func (v MotionReadSlices) VelocityZ() ecs.ReadOnly[float32] {
-	return unsafe.Slice((*float32)(unsafe.Add(v.c.VelocityZ, v.lo*4)), v.n)
-}
-
-// Grounded returns the column Grounded.
-func (v MotionReadSlices) Grounded() ecs.ReadOnly[bool] {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Grounded, v.lo)), v.n)
-}
-
-// Stuck returns the column Stuck.
-func (v MotionReadSlices) Stuck() ecs.ReadOnly[bool] {
-	return unsafe.Slice((*bool)(unsafe.Add(v.c.Stuck, v.lo)), v.n)
 }

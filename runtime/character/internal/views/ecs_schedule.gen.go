@@ -15,7 +15,8 @@ type _ [-(support.Version ^ 2) * len("this code is from another version of ecsge
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
-	// Release stops a pawn that its player has let go of.
+	// Release stops a pawn that its player has let go of, and has a character that is switched
+	// off forget how it moved.
 	Release(s ReleaseSystem)
 	// Fit gives each character's collider its size, and keeps that upright however the entity is turned.
 	Fit(s FitSystem)

@@ -122,6 +122,256 @@ func (s ReleaseSystem) RemovedPossession() iter.Seq2[ecs.Entity, core.Possession
 	return support.Removed[core.Possession](s.System, 0)
 }
 
+// Rows yields each matching entity.
+func (s ReleaseSystem) Rows() iter.Seq[ReleaseRow] {
+	return func(yield func(ReleaseRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*releaseTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markMotion := (*uint32)(unsafe.Add(t.Motion.marks, i>>6*4))
+				markFooting := (*uint32)(unsafe.Add(t.Footing.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if span.Matches(i) && !yield(ReleaseRow{t, i, markMotion, markFooting}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s ReleaseSystem) Chunks() iter.Seq[ReleaseChunk] {
+	return func(yield func(ReleaseChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*releaseTable)(span.Columns)
+			for lo, hi := span.Run(span.Lo); lo < hi; lo, hi = span.Run(hi) {
+				if !yield(ReleaseChunk{t, lo, hi - lo}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// releaseTable is the start of a support.Span's Columns.
+type releaseTable struct {
+	entities unsafe.Pointer
+	Motion   motionColumns
+	Footing  footingColumns
+}
+
+// ReleaseRow is one entity of a loop, and is valid only inside it.
+type ReleaseRow struct {
+	t           *releaseTable
+	i           int
+	markMotion  *uint32
+	markFooting *uint32
+}
+
+// Entity returns the row's handle.
+func (r ReleaseRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
+
+// Motion returns the fragment.
+func (r ReleaseRow) Motion() characterdata.Motion { return r.t.Motion.get(r.i) }
+
+// SetMotion overwrites the fragment.
+func (r ReleaseRow) SetMotion(v characterdata.Motion) {
+	r.t.Motion.set(r.i, v)
+	support.Mark(r.markMotion, 31)
+}
+
+// MotionVelocity returns one field.
+func (r ReleaseRow) MotionVelocity() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Motion.VelocityX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Motion.VelocityY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Motion.VelocityZ, r.i*4)),
+	}
+}
+
+// SetMotionVelocity overwrites one field.
+func (r ReleaseRow) SetMotionVelocity(v detmath.Vec3) {
+	*(*float32)(unsafe.Add(r.t.Motion.VelocityX, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Motion.VelocityY, r.i*4)),
+		*(*float32)(unsafe.Add(r.t.Motion.VelocityZ, r.i*4)) = v.X, v.Y, v.Z
+	support.Mark(r.markMotion, 7)
+}
+
+// MotionGrounded returns one field.
+func (r ReleaseRow) MotionGrounded() bool { return *(*bool)(unsafe.Add(r.t.Motion.Grounded, r.i)) }
+
+// SetMotionGrounded overwrites one field.
+func (r ReleaseRow) SetMotionGrounded(v bool) {
+	*(*bool)(unsafe.Add(r.t.Motion.Grounded, r.i)) = v
+	support.Mark(r.markMotion, 8)
+}
+
+// MotionStuck returns one field.
+func (r ReleaseRow) MotionStuck() bool { return *(*bool)(unsafe.Add(r.t.Motion.Stuck, r.i)) }
+
+// SetMotionStuck overwrites one field.
+func (r ReleaseRow) SetMotionStuck(v bool) {
+	*(*bool)(unsafe.Add(r.t.Motion.Stuck, r.i)) = v
+	support.Mark(r.markMotion, 16)
+}
+
+// Footing returns the fragment.
+func (r ReleaseRow) Footing() characterdata.Footing { return r.t.Footing.get(r.i) }
+
+// SetFooting overwrites the fragment.
+func (r ReleaseRow) SetFooting(v characterdata.Footing) {
+	r.t.Footing.set(r.i, v)
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingFloor returns one field.
+func (r ReleaseRow) FootingFloor() ecs.Entity {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Floor
+}
+
+// SetFootingFloor overwrites one field.
+func (r ReleaseRow) SetFootingFloor(v ecs.Entity) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Floor = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingNormal returns one field.
+func (r ReleaseRow) FootingNormal() detmath.Vec3 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Normal
+}
+
+// SetFootingNormal overwrites one field.
+func (r ReleaseRow) SetFootingNormal(v detmath.Vec3) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Normal = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingPosition returns one field.
+func (r ReleaseRow) FootingPosition() detmath.Vec3 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Position
+}
+
+// SetFootingPosition overwrites one field.
+func (r ReleaseRow) SetFootingPosition(v detmath.Vec3) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Position = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingFloorPosition returns one field.
+func (r ReleaseRow) FootingFloorPosition() detmath.Vec3 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).FloorPosition
+}
+
+// SetFootingFloorPosition overwrites one field.
+func (r ReleaseRow) SetFootingFloorPosition(v detmath.Vec3) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).FloorPosition = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingFloorRotation returns one field.
+func (r ReleaseRow) FootingFloorRotation() detmath.Quat {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).FloorRotation
+}
+
+// SetFootingFloorRotation overwrites one field.
+func (r ReleaseRow) SetFootingFloorRotation(v detmath.Quat) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).FloorRotation = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingDrift returns one field.
+func (r ReleaseRow) FootingDrift() detmath.Vec3 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Drift
+}
+
+// SetFootingDrift overwrites one field.
+func (r ReleaseRow) SetFootingDrift(v detmath.Vec3) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Drift = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingHalfHeight returns one field.
+func (r ReleaseRow) FootingHalfHeight() float32 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).HalfHeight
+}
+
+// SetFootingHalfHeight overwrites one field.
+func (r ReleaseRow) SetFootingHalfHeight(v float32) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).HalfHeight = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingMayJump returns one field.
+func (r ReleaseRow) FootingMayJump() uint16 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).MayJump
+}
+
+// SetFootingMayJump overwrites one field.
+func (r ReleaseRow) SetFootingMayJump(v uint16) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).MayJump = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingWantsJump returns one field.
+func (r ReleaseRow) FootingWantsJump() uint16 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).WantsJump
+}
+
+// SetFootingWantsJump overwrites one field.
+func (r ReleaseRow) SetFootingWantsJump(v uint16) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).WantsJump = v
+	support.Mark(r.markFooting, 1)
+}
+
+// FootingJumpHeld returns one field.
+func (r ReleaseRow) FootingJumpHeld() bool {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).JumpHeld
+}
+
+// SetFootingJumpHeld overwrites one field.
+func (r ReleaseRow) SetFootingJumpHeld(v bool) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).JumpHeld = v
+	support.Mark(r.markFooting, 1)
+}
+
+// ReleaseChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type ReleaseChunk struct {
+	t     *releaseTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c ReleaseChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c ReleaseChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// Motion returns the fragment's columns.
+func (c ReleaseChunk) Motion() MotionSlices { return MotionSlices{&c.t.Motion, c.lo, c.n} }
+
+// Footing returns the fragment's one column.
+func (c ReleaseChunk) Footing() []characterdata.Footing {
+	support.MarkRows(c.t.Footing.marks, c.lo, c.n, 1)
+	return unsafe.Slice((*characterdata.Footing)(unsafe.Add(c.t.Footing.packed, c.lo*int(unsafe.Sizeof(characterdata.Footing{})))), c.n)
+}
+
+// ReadMotion returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c ReleaseChunk) ReadMotion() MotionReadSlices { return MotionReadSlices{&c.t.Motion, c.lo, c.n} }
+
+// ReadFooting returns the fragment's one column to read, which costs copies and checksums nothing.
+func (c ReleaseChunk) ReadFooting() ecs.ReadOnly[characterdata.Footing] {
+	return unsafe.Slice((*characterdata.Footing)(unsafe.Add(c.t.Footing.packed, c.lo*int(unsafe.Sizeof(characterdata.Footing{})))), c.n)
+}
+
+// Row returns its i-th row.
+func (c ReleaseChunk) Row(i int) ReleaseRow {
+	_ = c.Entities()[i]
+	return ReleaseRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.Motion.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Footing.marks, (c.lo+i)>>6*4))}
+}
+
 // FitSystem offers what the schema declares for Fit.
 type FitSystem struct {
 	*ecs.System
@@ -1331,6 +1581,17 @@ func (r MoveRow) FootingNormal() detmath.Vec3 {
 // SetFootingNormal overwrites one field.
 func (r MoveRow) SetFootingNormal(v detmath.Vec3) {
 	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Normal = v
+	support.Mark((*uint32)(unsafe.Add(r.t.Footing.marks, r.i>>6*4)), 1)
+}
+
+// FootingPosition returns one field.
+func (r MoveRow) FootingPosition() detmath.Vec3 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Position
+}
+
+// SetFootingPosition overwrites one field.
+func (r MoveRow) SetFootingPosition(v detmath.Vec3) {
+	(*characterdata.Footing)(unsafe.Add(r.t.Footing.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Position = v
 	support.Mark((*uint32)(unsafe.Add(r.t.Footing.marks, r.i>>6*4)), 1)
 }
 

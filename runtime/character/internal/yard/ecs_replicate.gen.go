@@ -338,9 +338,12 @@ func quantizeCharacterFootingForOwner(wire []byte, q []uint64) int {
 	q[12] = c.Bits(4)
 	q[13] = c.Bits(4)
 	q[14] = c.Bits(4)
-	q[15] = c.Bits(2)
-	q[16] = c.Bits(2)
-	q[17] = c.Bits(1)
+	q[15] = c.Bits(4)
+	q[16] = c.Bits(4)
+	q[17] = c.Bits(4)
+	q[18] = c.Bits(2)
+	q[19] = c.Bits(2)
+	q[20] = c.Bits(1)
 	return c.Clamped
 }
 
@@ -348,7 +351,7 @@ func quantizeCharacterFootingForOwner(wire []byte, q []uint64) int {
 // taken from q.
 func restoreCharacterFootingForOwner(b, wire []byte, q []uint64) []byte {
 	c := delta.NewCursor(b, wire)
-	c.Skip(69)
+	c.Skip(81)
 	c.PutBits(8, q[0])
 	c.PutBits(4, q[1])
 	c.PutBits(4, q[2])
@@ -364,9 +367,12 @@ func restoreCharacterFootingForOwner(b, wire []byte, q []uint64) []byte {
 	c.PutBits(4, q[12])
 	c.PutBits(4, q[13])
 	c.PutBits(4, q[14])
-	c.PutBits(2, q[15])
-	c.PutBits(2, q[16])
-	c.PutBits(1, q[17])
+	c.PutBits(4, q[15])
+	c.PutBits(4, q[16])
+	c.PutBits(4, q[17])
+	c.PutBits(2, q[18])
+	c.PutBits(2, q[19])
+	c.PutBits(1, q[20])
 	return c.Out
 }
 
@@ -387,9 +393,12 @@ func codeCharacterFootingForOwner(s *delta.Stream) {
 	s.Lane(12, 32)
 	s.Lane(13, 32)
 	s.Lane(14, 32)
-	s.Lane(15, 16)
-	s.Lane(16, 16)
-	s.Lane(17, 1)
+	s.Lane(15, 32)
+	s.Lane(16, 32)
+	s.Lane(17, 32)
+	s.Lane(18, 16)
+	s.Lane(19, 16)
+	s.Lane(20, 1)
 }
 
 // quantizeCollisionGravity fills q with the replicated fields of collision.Gravity, and

@@ -679,6 +679,11 @@ func (r WatchBodiesRow) FootingNormal() detmath.Vec3 {
 	return (*characterdata.Footing)(unsafe.Add(r.t.CharacterFooting.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Normal
 }
 
+// FootingPosition returns one field.
+func (r WatchBodiesRow) FootingPosition() detmath.Vec3 {
+	return (*characterdata.Footing)(unsafe.Add(r.t.CharacterFooting.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).Position
+}
+
 // FootingFloorPosition returns one field.
 func (r WatchBodiesRow) FootingFloorPosition() detmath.Vec3 {
 	return (*characterdata.Footing)(unsafe.Add(r.t.CharacterFooting.packed, r.i*int(unsafe.Sizeof(characterdata.Footing{})))).FloorPosition
