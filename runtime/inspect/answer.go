@@ -20,8 +20,11 @@ func answer(ctx context.Context, s source, query url.Values) (data any, err erro
 	if at.tick, err = tickOf(query); err != nil {
 		return nil, err
 	}
-	if query.Get("get") == "status" {
+	switch query.Get("get") {
+	case "status":
 		return s.status(ctx, at)
+	case "timing":
+		return s.timing(ctx)
 	}
 	question, ok := questions[query.Get("get")]
 	if !ok {

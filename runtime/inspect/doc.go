@@ -3,7 +3,7 @@
 // docs/inspector.md describes the page.
 //
 //   - Watch a running game: [New], and [Inspector.Poll] in its loop.
-//   - Pause and step one that is not networked: [Inspector.MayStep].
+//   - Pause, step and edit one that is offline, or go through a replay that it plays: [Inspector.MayStep].
 //   - Look into a save, a replay or a desync report: [OpenFile].
 //
 // The page shows all of the state to whoever can reach it, so listen on loopback.

@@ -94,6 +94,10 @@ func (f *File) onDisk() string {
 	}
 }
 
+func (f *File) timing(context.Context) (*timing, error) {
+	return nil, refuse(http.StatusNotFound, "a file runs no systems")
+}
+
 // control opens the file again. If that fails, what it held before is still shown.
 func (f *File) control(_ context.Context, request url.Values) error {
 	f.mu.Lock()

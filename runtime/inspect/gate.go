@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// A gate is all the say that the page has over a game. It works only through a loop or a session that asks it.
+// A gate pauses and steps a game for the page. It works only through a loop or a session that asks it.
 type gate struct {
 	offered atomic.Bool
 	// credit is 0 while the game runs, and otherwise 1 more than the steps that it may still take.
@@ -36,9 +36,20 @@ func (g *gate) state() (offered, paused bool) {
 	return offered, offered && g.credit.Load() > 0
 }
 
+var errNotOffered = refuse(http.StatusForbidden, "the inspector is read-only: the game is in a networked session, or its loop does not call MayStep")
+
+// hold pauses, and drops the steps that were asked for.
+func (g *gate) hold() error {
+	if !g.offered.Load() {
+		return errNotOffered
+	}
+	g.credit.Store(1)
+	return nil
+}
+
 func (g *gate) control(action string) error {
 	if !g.offered.Load() {
-		return refuse(http.StatusForbidden, "the inspector is read-only: the game is in a networked session, or its loop does not call MayStep")
+		return errNotOffered
 	}
 	switch action {
 	case "pause":

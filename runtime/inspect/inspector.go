@@ -15,7 +15,7 @@ import (
 // An Inspector is the page of a running game, as an [http.Handler] for any path.
 //
 // It touches the game only inside [Inspector.Poll] and [Inspector.MayStep], which copy the
-// world when the page has asked for it. Requests read that copy. Both methods work on a
+// world when the page has asked for it, and make its edits. Requests read that copy. Both methods work on a
 // nil Inspector, so a game can make one only if a flag asks for it.
 type Inspector struct {
 	config   config
@@ -26,18 +26,20 @@ type Inspector struct {
 	// timed, for linger after the page last asked.
 	patience, linger time.Duration
 
-	// These belong to the game's goroutine. timer is nil while nobody looks.
-	timer  *timer
-	looked time.Time
+	// These belong to the game's goroutine. profile is nil while nobody looks.
+	profile *schedule.Profile
+	looked  time.Time
 
 	wanted atomic.Bool
 	gate   gate
+	orders chan order
 
 	// mu guards the rest. The game only ever tries it.
 	mu     sync.Mutex
 	copy   *ecs.World
 	view   *view.World
 	report gameStatus
+	times  *schedule.Profile
 	// fresh is closed by the next copy, which has been wanted since asked, and is not asked for before rested.
 	fresh         chan struct{}
 	asked, rested time.Time
@@ -49,7 +51,7 @@ type Inspector struct {
 func New(s *ecs.Schedule, options ...Option) *Inspector {
 	return &Inspector{
 		config: configure(options), id: newID(), schedule: (*schedule.Schedule)(s), world: s.World(),
-		patience: time.Second, linger: 10 * time.Second,
+		patience: time.Second, linger: 10 * time.Second, orders: make(chan order),
 	}
 }
 
@@ -64,12 +66,17 @@ func (in *Inspector) Poll() {
 		return
 	}
 	(*store.World)(in.world).MustBeIdle("Poll")
-	if in.timer != nil || in.wanted.Load() {
+	select {
+	case o := <-in.orders:
+		o.done <- o.do()
+	default:
+	}
+	if in.profile != nil || in.wanted.Load() {
 		in.attend()
 	}
 }
 
-// MayStep is [Inspector.Poll] for a loop that can be paused. Call it before each tick, and
+// MayStep is [Inspector.Poll] for a loop that the page may pause, and if it is offline, edit. Call it before each tick, and
 // run the tick only if it returns true; keep calling it, at the loop's usual pace, while it
 // does not. With a session it always returns true: one that plays alone pauses by itself.
 func (in *Inspector) MayStep() bool {
@@ -93,18 +100,19 @@ func (in *Inspector) attend() {
 		return
 	}
 	in.schedule.SetProfile(nil)
-	in.timer, in.copy, in.view = nil, nil, nil
+	in.profile, in.times, in.copy, in.view = nil, nil, nil, nil
 }
 
 func (in *Inspector) capture(now time.Time) {
 	if in.copy == nil {
-		in.copy, in.timer = in.world.Clone(), &timer{world: in.world, profile: in.schedule.NewProfile()}
+		in.copy, in.profile, in.times = in.world.Clone(), in.schedule.NewProfile(), &schedule.Profile{}
 	} else {
 		in.copy.CopyFrom(in.world)
 	}
-	in.schedule.SetProfile(in.timer.profile)
+	in.schedule.SetProfile(in.profile)
+	in.times.CopyFrom(in.profile)
 	in.view = view.Of(in.copy, in.world)
-	in.report = gameStatus{Timing: in.timer.read()}
+	in.report = gameStatus{ReadOnly: in.whyReadOnly(), Replay: in.playing()}
 	if driver := in.schedule.Driver(); driver != nil {
 		in.gate.offer(!driver.Shared())
 		driver.SetGate(in.gate.pass)

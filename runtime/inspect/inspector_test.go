@@ -172,12 +172,20 @@ func TestStagesAreTimedBesideAnObserver(t *testing.T) {
 		inSteps += time.Since(start)
 	}
 	look()
-	got := get[status](t, in, "status").Game.Timing
+	got := get[timing](t, in, "timing")
 	kernels, hunt := got.Stages[0], got.Stages[1]
-	if got.Steps != 6 || kernels.Runs != 6 || kernels.RunsAs != "fused" || len(kernels.Systems) != 2 || hunt.Systems[0] != "reef.Hunt" || hunt.Runs != 3 || observed != 15 {
+	if fmt.Sprint(got.Ticks) != "[0 1 2 3 4 5]" || kernels.RunsAs != "fused" || kernels.Systems[1].Name != "reef.Swim" || hunt.Name != "reef.Hunt" || observed != 15 {
 		t.Errorf("got %+v, and %d observations", got, observed)
 	}
-	if hunt.Total < inHunt || kernels.Total+hunt.Total > inSteps || hunt.Longest < hunt.Total/3 {
+	var hunting, all time.Duration
+	for i := range got.Ticks {
+		circle, swim := kernels.Systems[0].Times[i], kernels.Systems[1].Times[i]
+		if circle == 0 || swim == 0 || kernels.Times[i] != circle+swim || (hunt.Times[i] == 0) != (i%2 == 1) {
+			t.Errorf("tick %d of %+v is wrong", i, got)
+		}
+		hunting, all = hunting+hunt.Times[i], all+hunt.Times[i]+kernels.Times[i]
+	}
+	if hunting < inHunt || all > inSteps {
 		t.Errorf("got %+v for %v in Hunt and %v in all", got, inHunt, inSteps)
 	}
 }
@@ -194,8 +202,8 @@ func TestNothingIsSpentBeforeOrAfterSomebodyLooks(t *testing.T) {
 				}
 			}
 		})
-		// Without a timer and a profile, neither Poll nor a step reaches a clock.
-		if allocations != 0 || in.timer != nil || in.schedule.Profile() != nil || in.copy != nil || in.view != nil {
+		// Without a profile, neither Poll nor a step reaches a clock.
+		if allocations != 0 || in.profile != nil || in.schedule.Profile() != nil || in.copy != nil || in.view != nil {
 			t.Errorf("%s: %d allocations, or a clock or a copy is in use", when, allocations)
 		}
 	}
@@ -205,7 +213,7 @@ func TestNothingIsSpentBeforeOrAfterSomebodyLooks(t *testing.T) {
 	if in.Poll(); in.schedule.Profile() == nil {
 		t.Fatal("looking started no timing")
 	}
-	eventually(t, "the inspector rests", func() bool { in.Poll(); return in.timer == nil })
+	eventually(t, "the inspector rests", func() bool { in.Poll(); return in.profile == nil })
 	idle("after")
 
 	play(t, g, patient(in))

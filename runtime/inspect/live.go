@@ -3,7 +3,6 @@ package inspect
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
@@ -13,12 +12,20 @@ import (
 
 type gameStatus struct {
 	// Stalled says that the loop has not polled in time, so the state is its last copy.
-	Stalled  bool    `json:"stalled"`
-	Pausable bool    `json:"pausable"`
-	Paused   bool    `json:"paused"`
-	Timing   *timing `json:"timing"`
+	Stalled  bool `json:"stalled"`
+	Pausable bool `json:"pausable"`
+	Paused   bool `json:"paused"`
+	// ReadOnly says why values cannot be edited, and is empty if they can.
+	ReadOnly string `json:"readOnly"`
+	// Replay is nil unless the game is playing one.
+	Replay *tickRange `json:"replay"`
 	// Network is nil without a session.
 	Network []card `json:"network"`
+}
+
+type tickRange struct {
+	Start uint64 `json:"start,string"`
+	End   uint64 `json:"end,string"`
 }
 
 var errNoCopy = refuse(http.StatusServiceUnavailable,
@@ -84,6 +91,10 @@ func (in *Inspector) read(ctx context.Context, _ place, f func(*view.World) erro
 	return f(in.view)
 }
 
-func (in *Inspector) control(_ context.Context, request url.Values) error {
-	return in.gate.control(request.Get("do"))
+func (in *Inspector) timing(ctx context.Context) (t *timing, err error) {
+	err = in.read(ctx, place{}, func(*view.World) error {
+		t = timingOf(in.times)
+		return nil
+	})
+	return t, err
 }

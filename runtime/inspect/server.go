@@ -28,6 +28,7 @@ type source interface {
 	status(ctx context.Context, at place) (*status, error)
 	// read lends f the state at a place.
 	read(ctx context.Context, at place, f func(*view.World) error) error
+	timing(ctx context.Context) (*timing, error)
 	// control does what the parameter "do" names.
 	control(ctx context.Context, request url.Values) error
 }

@@ -17,24 +17,28 @@ func TestOnlyKnownHostsAreAnswered(t *testing.T) {
 	}
 	for _, host := range []string{"", "rebound.test:6060", "localhost.rebound.test", "127.0.0.1.rebound.test", "a.devbox.test", "192.0.2.8", "0.0.0.0:6060"} {
 		expect(t, call(in, "GET", "/", "Host", host, "Origin", "http://"+host), http.StatusForbidden, "WithHosts")
+		expect(t, call(in, "POST", "/?"+edit("Tide Height", "1"), "Host", host, "Origin", "http://"+host), http.StatusForbidden, "WithHosts")
 	}
 }
 
-func TestOtherSitesCanNeitherReadNorPause(t *testing.T) {
+func TestOtherSitesCanNeitherReadNorChangeTheGame(t *testing.T) {
 	in := New(reef.New(0).Schedule)
 	in.MayStep()
 	for _, headers := range [][]string{
 		{"Origin", "http://other.test"}, {"Origin", "http://localhost:7070"}, {"Origin", "http://localhost"}, {"Origin", "null"},
 		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"},
 	} {
-		expect(t, call(in, "POST", "/?do=pause", headers...), http.StatusForbidden, "does not answer")
+		for _, action := range []string{"do=pause", "do=seek&tick=1", edit("Tide Height", "1")} {
+			expect(t, call(in, "POST", "/?"+action, headers...), http.StatusForbidden, "does not answer")
+		}
 		expect(t, call(in, "GET", "/?get=status", headers...), http.StatusForbidden, "does not answer")
 	}
 	for _, method := range []string{"GET", "HEAD", "PUT", "OPTIONS"} {
 		expect(t, call(in, method, "/?do=pause"), http.StatusMethodNotAllowed, "use POST")
+		expect(t, call(in, method, "/?"+edit("Tide Height", "1")), http.StatusMethodNotAllowed, "use POST")
 	}
 	expect(t, call(in, "GET", "/", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"), http.StatusOK, "<canvas")
-	if !in.MayStep() || in.timer != nil {
+	if !in.MayStep() || in.profile != nil {
 		t.Fatal("a refused request reached the game")
 	}
 	expect(t, call(in, "POST", "/?do=pause", "Origin", "http://localhost:6060", "Sec-Fetch-Site", "same-origin"), http.StatusNoContent, "")

@@ -44,7 +44,8 @@ func (p *Player) Update(now time.Time) error {
 	c := &p.clock
 	c.advance(now, p.world.TickRate())
 	for c.speed > 0 && c.part >= 0 {
-		if p.Ended() || p.MayStep != nil && !p.MayStep() {
+		// MayStep comes first, since an inspector may seek inside it.
+		if p.MayStep != nil && !p.MayStep() || p.Ended() {
 			c.part = 0
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/record"
 )
@@ -20,12 +21,15 @@ type Player struct {
 	OnTick func(tick uint64, frame *ecs.Frame)
 	// MayStep, if set, is asked before each tick of Update. While it says no, the replay stands still.
 	MayStep func() bool
+	// OnSeek, if set, is called as each Seek begins, also one that an inspector's page has asked for.
+	OnSeek func()
 
 	replay     *record.Replay
 	loader     *record.Loader
 	schedule   *ecs.Schedule
 	world      *ecs.World
 	otherBuild error
+	closed     bool
 
 	log   *record.Log
 	entry record.Entry
@@ -70,7 +74,10 @@ func newPlayer(r *record.Replay, schedule *ecs.Schedule, gameVersion string, opt
 
 // Close gives the world its own assets back, and leaves it its state. So does anything else that
 // replaces the world's state, such as Reset. The replay's file stays open.
-func (p *Player) Close() { record.ReturnAssets(p.world) }
+func (p *Player) Close() {
+	p.closed = true
+	record.ReturnAssets(p.world)
+}
 
 // restore gives the world a keyframe's state.
 func (p *Player) restore(keyframe int) error {
@@ -78,6 +85,8 @@ func (p *Player) restore(keyframe int) error {
 		return fmt.Errorf("replay: %w", err)
 	}
 	p.keyframe, p.assets, p.tick = keyframe, p.world.Assets(), p.world.Tick()
+	p.closed = false
+	delta.SetPlayback(p.schedule, playback{p})
 	p.comparer.agree(p.tick)
 	p.log.Restart(p.tick)
 	p.keepPrevious()
@@ -194,6 +203,9 @@ func (p *Player) Skipped() ecs.ReadOnly[record.Gap] {
 func (p *Player) Seek(tick uint64) error {
 	if tick < p.replay.Start() || tick > p.replay.End() {
 		return fmt.Errorf("replay: tick %d is not recorded: give one from %d to %d", tick, p.replay.Start(), p.replay.End())
+	}
+	if p.OnSeek != nil {
+		p.OnSeek()
 	}
 	p.clock.hold()
 	keyframe := p.replay.KeyframeAt(tick)

@@ -36,6 +36,7 @@ func Watch(path string, onTick func(*game.World)) (*Replay, error) {
 		r.Player.OnTick = func(uint64, *ecs.Frame) { onTick(r.World) }
 	}
 	r.Actors.SetSession(gameplay.Playback())
+	r.Player.OnSeek = func() { r.Actors.SetSession(gameplay.Playback()) }
 	return r, nil
 }
 
@@ -49,7 +50,6 @@ func (r *Replay) Update(now time.Time) error {
 
 // Skip goes forwards or backwards, as far as the replay does.
 func (r *Replay) Skip(by time.Duration) error {
-	r.Actors.SetSession(gameplay.Playback())
 	tick := max(int64(r.World.Tick())+int64(by*game.TickRate/time.Second), int64(r.recorded.Start()))
 	return r.Player.Seek(min(uint64(tick), r.recorded.End()))
 }

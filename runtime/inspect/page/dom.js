@@ -4,7 +4,7 @@
 const $ = id => document.getElementById(id);
 
 // ui is all that the user has chosen. address.js gives it the rest of its members. complaint says why the last action failed.
-const ui = {flipped: new Set(), complaint: ''};
+const ui = {flipped: new Set(), complaint: '', editor: null, step: NaN};
 
 // actions run on a click in an element with data-act, and get its data-arg.
 const actions = {};
@@ -94,11 +94,11 @@ function meter(max, value, room = 0) {
 const empty = text => h('p.empty', null, text);
 const tile = (name, value, note) => h('div.tile', null, h('span', null, name), h('strong', null, value), h('small', null, note));
 
-// grid makes a table. A heading that starts with # is of a column of numbers.
+// grid makes a table. A heading that starts with #, as a text or as a list, is of a column of numbers.
 function grid(headings, rows) {
-  const kind = i => headings[i].startsWith('#') ? '.number' : '';
+  const kind = i => headings[i][0] === '#' ? '.number' : '';
   return h('table', null,
-    h('thead', null, h('tr', null, headings.map((text, i) => h('th' + kind(i), null, text.replace('#', ''))))),
+    h('thead', null, h('tr', null, headings.map((heading, i) => h('th' + kind(i), null, kind(i) ? heading.slice(1) : heading)))),
     h('tbody', null, rows.map(({cells, attributes}) => h('tr', attributes, cells.map((cell, i) => h('td' + kind(i), null, cell))))));
 }
 

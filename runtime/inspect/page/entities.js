@@ -43,7 +43,8 @@ async function showResults(search) {
 // lastSeen is the selected entity when it was last alive, with that tick. The two states of a report are no history, so it has none.
 let lastSeen = null;
 
-async function showEntity({source, world, file}) {
+async function showEntity(status) {
+  const {source, world, file, game} = status;
   if (!ui.entity) return show($('entity'), empty('Choose an entity in the list or on the map.'));
   const now = await get('entity', {id: ui.entity});
   if (now.alive && !file?.report) lastSeen = {...now, source, tick: world.tick};
@@ -52,7 +53,8 @@ async function showEntity({source, world, file}) {
     h('div.bar', null,
       h('h2', null, 'Entity ', entity.id), entity.template && h('span.dim', null, entity.template), !now.alive && h('span.badge.bad', null, 'not alive')),
     entity !== now && h('p.past', null, `Its values when last seen, at tick ${entity.tick}:`),
-    (entity.fragments ?? []).map(fragmentCard));
+    (entity.fragments ?? []).map(node => fragmentCard(node, now.alive && mayEdit(status) ? now.id : null)),
+    game?.readOnly && h('p.aside', null, `Values cannot be edited: ${game.readOnly}.`));
 }
 
 async function showEntities(status) {

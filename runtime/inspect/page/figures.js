@@ -1,4 +1,4 @@
-// The tabs of tables, systems and the network.
+// The tabs of tables and of the network.
 'use strict';
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
@@ -19,26 +19,6 @@ function showTables({world}) {
       ],
     }))),
     h('p.dim', null, `Schema ${world.fingerprint}, seed ${world.seed}, ${world.tickRate} ticks a second.`));
-}
-
-function showSystems({world, game}) {
-  const {steps} = game.timing, stages = game.timing.stages ?? [];
-  if (steps === 0) {
-    return show($('systems'), empty('No tick has run here since the page was opened. A client of state sync runs none: inspect its host.'));
-  }
-  const total = sum(stages, s => s.total), largest = most(stages, s => s.total), budget = 1e9 / world.tickRate;
-  const percent = share => (100 * share).toFixed(1) + ' %';
-  show($('systems'),
-    h('div.tiles', null,
-      tile('systems in a tick', duration(total / steps), `the mean of ${plural(steps, 'tick')}`),
-      tile('share of a tick', percent(total / steps / budget), `which lasts ${duration(budget)}`)),
-    grid(['Stage, in order', 'Runs as', '#Runs', '#Mean', '#Longest', '#Share', ''], stages.map(s => ({
-      attributes: {class: s.runs === 0 && 'dim'},
-      cells: [
-        h('div', null, s.systems.map(name => h('div', null, name))), s.runsAs, count(s.runs), s.runs ? duration(s.total / s.runs) : '–',
-        s.runs ? duration(s.longest) : '–', percent(s.total / (total || 1)), meter(largest, s.total),
-      ],
-    }))));
 }
 
 // counters holds the last few samples of each total, by card and name.

@@ -9,11 +9,28 @@ actions.scrub = by => {
   scrubbed();
 };
 
-// slider.tickAt gives the tick of one of its positions.
-const slider = {tickAt: String};
+// tickAt gives the tick of one of the slider's positions. moved says that a game that plays a replay has yet to be sent to ui.tick.
+const slider = {tickAt: String, moved: false};
 
-function scrubbed() {
-  ui.tick = slider.tickAt($('scrub').valueAsNumber);
+function goTo(tick) {
+  ui.tick = tick;
+  slider.moved = true;
+}
+
+const scrubbed = () => goTo(slider.tickAt($('scrub').valueAsNumber));
+
+// getStatus first takes a playing replay to the tick that was chosen. A game's tick is in the address only while its replay is paused.
+async function getStatus() {
+  let status = await get('status');
+  const seek = slider.moved && ui.tick && status.game?.replay && status.game.pausable;
+  slider.moved = false;
+  if (seek) {
+    await post({do: 'seek', tick: ui.tick}).catch(complain);
+    status = await get('status');
+  }
+  const {game, world} = status;
+  if (game && !slider.moved) ui.tick = game.replay && game.paused ? world.tick : '';
+  return status;
 }
 
 function showMode(text, kind) {
@@ -29,8 +46,20 @@ function showTrouble(mode, text) {
   if (mode) showMode(mode, 'bad');
 }
 
-function showSlider({file}) {
-  $('timeline').hidden = !file?.replay;
+function showTicks({world, game: {replay, pausable}}) {
+  const start = BigInt(replay.start), tick = ui.tick || world.tick;
+  slider.tickAt = i => String(start + BigInt(i));
+  Object.assign($('scrub'), {max: BigInt(replay.end) - start, value: BigInt(tick) - start});
+  if (document.activeElement !== $('tick')) Object.assign($('tick'), {min: replay.start, max: replay.end, value: tick});
+  show($('keyframe'), `of ${replay.end}`, !pausable && '; to choose a tick, have the player ask MayStep');
+}
+
+function showSlider(status) {
+  const {file, game} = status;
+  $('timeline').hidden = !file?.replay && !game?.replay;
+  $('timeline').inert = Boolean(game && !game.pausable);
+  $('tick').hidden = !game?.replay;
+  if (game?.replay) showTicks(status);
   if (!file?.replay) return;
   const {keyframes, end, gameVersion} = file.replay;
   slider.tickAt = i => keyframes[i];
@@ -60,7 +89,8 @@ function showHeader(status) {
   showTrouble();
   if (file) showMode(file.kind, '');
   else if (game.stalled) showMode('not answering', 'bad');
-  else if (game.paused) showMode('paused', 'off');
+  else if (game.paused) showMode(game.replay ? 'replay, paused' : 'paused', 'off');
+  else if (game.replay) showMode(world.tick === game.replay.end ? 'replay, ended' : 'replay, playing', 'on');
   else showMode(game.pausable ? 'running' : game.network ? 'networked, read-only' : 'live, read-only', 'on');
   $('controls').hidden = !game?.pausable;
   $('pause').dataset.next = game?.paused ? 'resume' : 'pause';

@@ -19,7 +19,7 @@ const loop = {running: false, again: false, dirty: false, timer: 0, source: ''};
 async function update() {
   const start = performance.now(), {dirty} = loop;
   loop.dirty = false;
-  const status = await get('status'), offered = tabs.filter(tab => !tab.offered || tab.offered(status));
+  const status = await getStatus(), offered = tabs.filter(tab => !tab.offered || tab.offered(status));
   const current = offered.find(tab => tab.id === ui.tab) ?? offered[0], fresh = status.source !== loop.source;
   loop.source = status.source;
   ui.tab ||= current.id;
@@ -27,6 +27,7 @@ async function update() {
   show($('tabs'), offered.map(tab => h('button', {...act('tab', tab.id), 'aria-current': tab === current && 'page'}, tab.name)));
   for (const tab of tabs) $(tab.id).hidden = tab !== current || !status.world;
   if (status.world && (status.game || dirty || fresh)) await current.show(status);
+  focusEditor();
   amend();
   return status.game ? Math.max(150, performance.now() - start) : 1000;
 }
@@ -65,23 +66,28 @@ function fail(error) {
   return 500;
 }
 
+const complain = error => error instanceof Refusal ? ui.complaint = sentence(error.message) : fail(error);
+
 // choose follows each change that the user makes to ui.
 function choose(gesture) {
-  ui.complaint = '';
+  Object.assign(ui, {complaint: '', editor: null});
   remember(gesture);
   refresh();
 }
 
+// run takes an action that returns a promise as no step in the browser's history.
 async function run(element) {
   const done = actions[element.dataset.act](element.dataset.arg);
   if (!(done instanceof Promise)) return choose();
   ui.complaint = '';
-  await done.catch(error => error instanceof Refusal ? ui.complaint = sentence(error.message) : fail(error));
+  await done.catch(complain);
   refresh();
 }
 
 function followAddress() {
   readAddress();
+  Object.assign(ui, {complaint: '', editor: null});
+  slider.moved = true;
   $('search').value = ui.search;
   $('side').value = ui.side;
   refresh();
@@ -105,6 +111,10 @@ $('search').addEventListener('input', () => {
 $('scrub').addEventListener('input', () => {
   scrubbed();
   choose('scrub');
+});
+$('tick').addEventListener('change', () => {
+  goTo(parsers.tick($('tick').value));
+  choose();
 });
 $('side').addEventListener('input', () => {
   ui.side = $('side').value;

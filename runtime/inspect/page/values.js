@@ -34,46 +34,47 @@ function leaf(node) {
 
 const maxParts = 1000;
 
-// tree returns a node's rows. path names it across refreshes, for what the user has folded.
-function tree(node, path) {
+// tree returns a node's rows. path names it across refreshes, for what the user has folded. edit.js explains owner.
+function tree(node, path, owner) {
   const parts = node.parts ?? [];
   if (parts.length === 0) {
-    return h('div.field', {title: node.type}, h('span.name', null, node.name), h('span.value', null, node.text ? leaf(node) : line(node)));
+    const value = h('span.value', null, node.text ? leaf(node) : line(node));
+    return h('div.field', {title: node.type}, h('span.name', null, node.name), editable(value, node, owner, path));
   }
   const open = (node.list ? parts.length <= 4 : !isVector(node)) !== ui.flipped.has(path);
   return [
     h('div.field', {title: node.type},
       h('button.name.fold', {...act('fold', path), 'aria-expanded': String(open)}, node.name),
       h(open ? 'span.value.dim' : 'span.value.digits', null, open ? node.list && plural(parts.length, 'item') : line(node))),
-    open && h('div.parts', null, branches(parts, path)),
+    open && h('div.parts', null, branches(parts, path, owner)),
   ];
 }
 
-function branches(parts, path) {
+function branches(parts, path, owner) {
   const more = path + '\nall', shown = ui.flipped.has(more) ? parts : parts.slice(0, maxParts);
   return [
-    shown.map(part => tree(part, path + '\n' + part.name)),
+    shown.map(part => tree(part, path + '\n' + part.name, owner)),
     shown.length < parts.length && h('button.link', act('fold', more), `show all ${count(parts.length)}`),
   ];
 }
 
 actions.fold = path => ui.flipped.delete(path) || ui.flipped.add(path);
 
-function fragmentCard(node) {
+function fragmentCard(node, owner) {
   return h('div.fragment', null,
-    h('h3', null, node.name, node.toggle && h('span.badge.' + node.toggle, null, node.toggle)),
-    branches(node.parts ?? [], node.name));
+    h('h3', null, node.name, node.toggle && toggleBadge(node, owner)),
+    branches(node.parts ?? [], node.name, owner));
 }
 
 actions.global = name => Object.assign(ui, {global: name, index: 0});
 actions.globalPage = offset => ui.index = Number(offset);
 
-async function showGlobals({world, file}) {
-  const globals = world.globals ?? [];
+async function showGlobals(status) {
+  const {world, file} = status, globals = world.globals ?? [];
   if (globals.length === 0) return show($('globals'), empty('This schema has no singletons, events, buffers or assets.'));
   const chosen = globals.find(g => g.name === ui.global) ?? globals.find(g => g.name.startsWith(world.module + '.')) ?? globals[0];
   const page = await getPage('values', {name: chosen.name}, ui.index), items = page.items ?? [];
-  const single = chosen.class === 'singleton';
+  const single = chosen.class === 'singleton', owner = mayEdit(status) && (single || chosen.class === 'buffer') ? '' : null;
   show($('globals'),
     h('div.panel.scroll', null, grid(['Name', 'Kind', '#Values'], globals.map(g => ({
       attributes: {...act('global', g.name), class: g === chosen && 'chosen'},
@@ -83,6 +84,6 @@ async function showGlobals({world, file}) {
       h('div.bar', null, h('h2', null, chosen.name),
         !single && pager('globalPage', page, ...chosen.class === 'event' ? ['event in the last tick', 'events in the last tick'] : ['value'])),
       h('div.scroll.fragment', null,
-        branches(single ? items[0].parts ?? [] : items, chosen.name),
+        branches(single ? items[0].parts ?? [] : items, chosen.name, owner),
         file && chosen.class === 'asset' && page.total === 0 && empty('This file holds none of it. Only a replay carries its assets.'))));
 }

@@ -18,3 +18,16 @@ func (s *Schedule) SetDriver(d Driver) { s.driver = d }
 
 // Driver returns what SetDriver was given, or nil.
 func (s *Schedule) Driver() Driver { return s.driver }
+
+// A Playback plays a replay on a schedule. An inspector finds and calls it as it does a Driver.
+type Playback interface {
+	// Ticks returns the first and the last that Seek takes. ok is false once the world no longer follows the replay.
+	Ticks() (start, end uint64, ok bool)
+	Seek(tick uint64) error
+}
+
+// SetPlayback says what plays on the schedule from now on.
+func (s *Schedule) SetPlayback(p Playback) { s.playback = p }
+
+// Playback returns what SetPlayback was given, or nil.
+func (s *Schedule) Playback() Playback { return s.playback }

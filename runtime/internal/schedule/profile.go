@@ -1,40 +1,52 @@
 package schedule
 
 import (
-	"slices"
 	"time"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
 
-// A Profile adds up the time of each stage. Taking one does not change how the stages run.
-type Profile struct {
-	Steps  int
-	Stages []StageTime
-}
+// ProfileSteps is how many steps a profile remembers.
+const ProfileSteps = 240
 
-// A StageTime covers the steps in which any system of a stage ran, with their deferred changes.
-type StageTime struct {
-	desc.Stage
-	Runs           int
-	Total, Longest time.Duration
+// A Profile has the times of the latest steps. Taking one does not change how the stages run.
+type Profile struct {
+	Stages []desc.Stage
+	// Steps counts all that were timed.
+	Steps int
+
+	// These are rings. times has, for each step, one for each stage and then one for each system.
+	ticks [ProfileSteps]uint64
+	times []time.Duration
 }
 
 // NewProfile returns an empty profile of the schedule's stages.
 func (s *Schedule) NewProfile() *Profile {
-	p := &Profile{Stages: make([]StageTime, len(s.stages))}
-	for i := range s.stages {
-		p.Stages[i].Stage = s.stages[i].Stage
+	p, width := &Profile{}, 0
+	for _, st := range s.stages {
+		p.Stages, width = append(p.Stages, st.Stage), width+1+len(st.tasks)
 	}
+	p.times = make([]time.Duration, ProfileSteps*width)
 	return p
 }
 
-// Reset forgets the steps so far.
-func (p *Profile) Reset() {
-	p.Steps = 0
-	for i, st := range p.Stages {
-		p.Stages[i] = StageTime{Stage: st.Stage}
-	}
+// CopyFrom makes p, which may be the zero Profile, a copy of src.
+func (p *Profile) CopyFrom(src *Profile) {
+	times := append(p.times[:0], src.times...)
+	*p = *src
+	p.times = times
+}
+
+// First returns the number of the oldest step that it remembers.
+func (p *Profile) First() int { return max(p.Steps-ProfileSteps, 0) }
+
+// Step returns the tick and the times of a step from First up to Steps. They include deferred changes, and
+// systems are in the order of the stages. A time is 0 for what did not run, and for the systems of a
+// stage that ran them together.
+func (p *Profile) Step(n int) (tick uint64, stages, systems []time.Duration) {
+	width := len(p.times) / ProfileSteps
+	times := p.times[n%ProfileSteps*width:][:width]
+	return p.ticks[n%ProfileSteps], times[:len(p.Stages)], times[len(p.Stages):]
 }
 
 // SetProfile has steps timed into p, which is from NewProfile. With nil they read no clock.
@@ -43,23 +55,37 @@ func (s *Schedule) SetProfile(p *Profile) { s.profile = p }
 // Profile returns what SetProfile was given.
 func (s *Schedule) Profile() *Profile { return s.profile }
 
-func (s *Schedule) timeStage(i int) {
-	st, sum := &s.stages[i], &s.profile.Stages[i]
-	start := time.Now()
-	observing := s.runStage(st)
-	elapsed := time.Since(start) - observing
-	if slices.ContainsFunc(st.tasks, func(t *task) bool { return t.runs }) {
-		sum.Runs, sum.Total, sum.Longest = sum.Runs+1, sum.Total+elapsed, max(sum.Longest, elapsed)
+// timeStages is runStages with a profile. The observer's time is left out.
+func (s *Schedule) timeStages(p *Profile) {
+	p.ticks[p.Steps%ProfileSteps] = s.w.Tick()
+	_, stages, systems := p.Step(p.Steps)
+	clear(stages)
+	clear(systems)
+	for i := range s.stages {
+		st := &s.stages[i]
+		if start := time.Now(); s.runTogether(st) {
+			stages[i] = timeIfRun(start, st.tasks...)
+		} else {
+			for k, t := range st.tasks {
+				t.decide()
+				t.run(t)
+				systems[k] = timeIfRun(start, t)
+				stages[i] += systems[k]
+				s.observe(t)
+				start = time.Now()
+			}
+		}
+		systems = systems[len(st.tasks):]
 	}
+	p.Steps++
 }
 
-// observe calls the observer, and returns how long it took if there is a profile.
-func (s *Schedule) observe(system *desc.System) time.Duration {
-	if s.profile == nil {
-		s.observer(system)
-		return 0
+// timeIfRun is above 0 if any of the tasks ran, however coarse the clock.
+func timeIfRun(start time.Time, tasks ...*task) time.Duration {
+	for _, t := range tasks {
+		if t.runs {
+			return max(time.Since(start), 1)
+		}
 	}
-	start := time.Now()
-	s.observer(system)
-	return time.Since(start)
+	return 0
 }

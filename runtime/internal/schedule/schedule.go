@@ -9,7 +9,6 @@ package schedule
 import (
 	"fmt"
 	"slices"
-	"time"
 	"unsafe"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
@@ -40,6 +39,7 @@ type Schedule struct {
 	observer func(*desc.System)
 	profile  *Profile
 	driver   Driver
+	playback Playback
 	grids    near.Grids
 	// streak is explained by System.Streak. module is that of the system that began last in this step.
 	streak uint64
@@ -102,37 +102,43 @@ func (s *Schedule) Observe(f func(*desc.System)) func(*desc.System) {
 func (s *Schedule) Step() {
 	s.w.BeginStep()
 	s.module = nil
-	for i := range s.stages {
-		if s.profile == nil {
-			s.runStage(&s.stages[i])
-		} else {
-			s.timeStage(i)
-		}
-	}
-	if s.profile != nil {
-		s.profile.Steps++
+	if s.profile == nil {
+		s.runStages()
+	} else {
+		s.timeStages(s.profile)
 	}
 	s.w.EndStep()
 }
 
-// runStage returns how long the observer took, if there is a profile.
-func (s *Schedule) runStage(st *stage) (observing time.Duration) {
-	// An observer may read the world after each system, so it needs them in turn.
-	if st.together != nil && s.observer == nil && st.together.worthwhile() {
-		for _, t := range st.tasks {
-			t.decide()
+func (s *Schedule) runStages() {
+	for i := range s.stages {
+		if st := &s.stages[i]; !s.runTogether(st) {
+			for _, t := range st.tasks {
+				t.decide()
+				t.run(t)
+				s.observe(t)
+			}
 		}
-		st.together.run()
-		return 0
+	}
+}
+
+// runTogether runs a stage as a group and returns true, unless its systems are to run in turn.
+func (s *Schedule) runTogether(st *stage) bool {
+	// An observer may read the world after each system, so it needs them in turn.
+	if st.together == nil || s.observer != nil || !st.together.worthwhile() {
+		return false
 	}
 	for _, t := range st.tasks {
 		t.decide()
-		t.run(t)
-		if t.runs && s.observer != nil {
-			observing += s.observe(t.desc)
-		}
 	}
-	return observing
+	st.together.run()
+	return true
+}
+
+func (s *Schedule) observe(t *task) {
+	if t.runs && s.observer != nil {
+		s.observer(t.desc)
+	}
 }
 
 // DryRun is Step for some of the systems, in turn and unobserved, as the given tick.

@@ -186,14 +186,28 @@ func TestAProfileHasTheSameStagesWithAnObserver(t *testing.T) {
 		}
 		p := s.NewProfile()
 		s.SetProfile(p)
-		for range 4 {
+		for range ProfileSteps + 4 {
 			s.Step()
 		}
-		got := fmt.Sprint(p.Steps)
-		for _, st := range p.Stages {
-			got += fmt.Sprintf(", %s %d", st.Kind, st.Runs)
+		runs, timedSystems := make([]int, len(p.Stages)), 0
+		for n := p.First(); n < p.Steps; n++ {
+			tick, stages, systems := p.Step(n)
+			if tick != uint64(n) {
+				t.Fatalf("step %d is of tick %d", n, tick)
+			}
+			for i, spent := range stages {
+				runs[i] += int(min(spent, 1))
+			}
+			timedSystems += int(min(systems[len(p.Stages[0].Systems)], 1))
 		}
-		if want := "4, fused 4, concurrent 4, single 2"; got != want {
+		if (timedSystems > 0) != observed {
+			t.Errorf("a concurrent system has %d times of its own", timedSystems)
+		}
+		got := fmt.Sprint(p.First())
+		for i, st := range p.Stages {
+			got += fmt.Sprintf(", %s %d", st.Kind, runs[i])
+		}
+		if want := "4, fused 240, concurrent 240, single 120"; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -71,6 +71,15 @@ func (w *World) resetResources() {
 	}
 }
 
+// ResetDerived resets the schema's resources, after a write that the systems which keep them know nothing of.
+func (w *World) ResetDerived() {
+	for _, r := range w.resources {
+		if r.name != "" {
+			r.Reset()
+		}
+	}
+}
+
 // findUnwritten begins a rollback to the state that w had at an epoch. It takes as kept the
 // resources whose sources have no later stamp, and summarizes what stamps do not show.
 func (w *World) findUnwritten(epoch uint64) {

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -20,7 +21,9 @@ import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/inspect"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/reef"
+	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/lockstep"
+	"github.com/ecsgen/ecsgen/sync/replay"
 	"github.com/ecsgen/ecsgen/sync/seats"
 	"github.com/ecsgen/ecsgen/sync/session"
 	"github.com/ecsgen/ecsgen/sync/transport"
@@ -78,8 +81,25 @@ func (b *tab) seeAsText(selector string) {
 	}
 }
 
+// slowRules make the last stage the costliest.
+type slowRules struct{ reef.Rules }
+
+func (r slowRules) Hunt(s reef.HuntSystem) {
+	time.Sleep(5 * time.Millisecond)
+	r.Rules.Hunt(s)
+}
+
+// edit types over a value of the selected entity, and presses Enter.
+func (b *tab) edit(field, text string) {
+	b.t.Helper()
+	b.click(fmt.Sprintf(`#entity [aria-label="Edit %s"]`, field), "")
+	b.find("#editor:focus", "")
+	b.do(chromedp.KeyEvent(text + "\r"))
+}
+
 func TestARunningGame(t *testing.T) {
 	g := reef.New(3000)
+	g.Schedule = reef.NewSchedule(g.World, slowRules{})
 	in := inspect.New(g.Schedule)
 	var tick atomic.Uint64
 	var eaten atomic.Bool
@@ -125,11 +145,24 @@ func TestARunningGame(t *testing.T) {
 	b.see("#entity", "Diet Minnow")
 
 	b.click("nav button", "Systems")
-	b.see("#systems", `reef.Circle reef.Swim fused [1-9].*s .*reef.Hunt Go [1-9]`)
-	b.picture("systems")
-
+	b.see("#systems", `2 systems fused [1-9].*s .*reef.Circle kernel [1-9].* reef.Swim kernel [1-9].* reef.Hunt Go [1-9]`)
 	b.click("#pause", "Pause")
 	b.see("#mode", "paused")
+	b.click(".sort", "Mean")
+	b.see("#systems tbody", `^reef.Hunt Go .* 2 systems`)
+	first := b.see("#chart .ends:last-child", `^tick (\d+)`)[1]
+	b.click(".step", "tick "+first+":")
+	b.see("#systems thead", "Tick "+first+" ")
+	b.picture("systems")
+
+	b.click("nav button", "Entities")
+	b.edit("Points", "lots")
+	b.see("#entity .editor", `"lots" is not an int32`)
+	b.picture("edit")
+	b.do(chromedp.KeyEvent("\b\b\b\b630\r"))
+	b.see("#entity", "Points 630 ")
+	b.click("#entity button.badge", "on")
+	b.see("#found", "^0 entities$")
 	for range 2 {
 		b.until(func() (bool, string) {
 			return b.see("#tick-fact", `\d+`)[0] == fmt.Sprint(tick.Load()), "the page does not show the game's tick"
@@ -258,6 +291,36 @@ func TestScrubbingAReplay(t *testing.T) {
 	write(t, path, reef.New(6).AppendSnapshot(nil))
 	b.click("#notice button", "Open it again")
 	b.see("#mode, #entities-fact, #notice", "^save 50$")
+}
+
+func TestEveryTickOfAReplayThatAGamePlays(t *testing.T) {
+	data, g := must(reef.New(30).Replay(45)), reef.New(0)
+	player := must(replay.NewPlayer(must(record.OpenReplay(bytes.NewReader(data), int64(len(data)))), g.Schedule, reef.Hostile))
+	in := inspect.New(g.Schedule)
+	player.MayStep = in.MayStep
+	loop(t, func() {
+		if err := player.Update(time.Now()); err != nil {
+			t.Error(err)
+		}
+	})
+	b := visit(t, in)
+	b.click(".result", g.Prey.String())
+	b.see("#entity", "cannot be edited: the game is playing a replay")
+	x, y := b.find("#tick", "").centre()
+	b.do(chromedp.MouseClickXY(x-30, y, chromedp.ClickCount(3)), chromedp.KeyEvent("17\r"))
+	b.see("#mode, #tick-fact, #entity", "^replay, paused 17 .*Points 91 ")
+	b.click("#earlier", "")
+	b.see("#tick-fact, #entity", "^16 .*Points 92 ")
+	b.picture("playing")
+	b.back()
+	b.see("#tick-fact, #entity", "^17 .*Points 91 ")
+	b.forward()
+	b.see("#tick-fact", "^16$")
+	b.click("#step", "")
+	b.see("#tick-fact", "^17$")
+	b.reload("tick=17")
+	b.see("#mode, #tick-fact, #entity", "^replay, paused 17 .*Points 91 ")
+	b.holds("#scrub", "17")
 }
 
 func TestADesyncSideBySide(t *testing.T) {

@@ -1,6 +1,6 @@
 // Package view turns a world of any schema into the plain data that the inspector shows.
 // Every value of the game's becomes text here, so that JSON and JavaScript round none.
-// Nothing in it changes a world.
+// Only [World.Edit] changes a world.
 package view
 
 import (
