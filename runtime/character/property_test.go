@@ -45,18 +45,18 @@ func (l *level) steer(p *player, first bool) {
 	}
 }
 
-// addRam returns what moves a box that swings and turns through the room, and through all that is in it.
-func (l *level) addRam() func(tick int) {
-	ram, axis := l.box(v3{}, v3{X: 5, Y: 3, Z: float32(l.between(0.2, 2))}), l.direction()
+// addCrusher returns what moves a box that swings and turns through the room, and through all that is in it.
+func (l *level) addCrusher() func(tick int) {
+	crusher, axis := l.box(v3{}, v3{X: 5, Y: 3, Z: float32(l.between(0.2, 2))}), l.direction()
 	middle, swing := l.somewhere(1), l.direction()
 	return func(tick int) {
-		l.Core.SetTransformPosition(ram, l.toWorld(middle.plus(4*math.Sin(float64(tick)/20), swing).vec()))
-		l.Core.SetTransformRotation(ram, l.turn(axis.vec(), float64(tick)/40))
+		l.Core.SetTransformPosition(crusher, l.toWorld(middle.plus(4*math.Sin(float64(tick)/20), swing).vec()))
+		l.Core.SetTransformRotation(crusher, l.turn(axis.vec(), float64(tick)/40))
 	}
 }
 
-// judge checks each character after a tick. Only a ram may crush or shake one, or press it into another.
-func (l *level) judge(players []*player, rammed bool) {
+// judge checks each character after a tick. Only a crusher may trap or shake one, or press it into another.
+func (l *level) judge(players []*player, crushed bool) {
 	for i, p := range players {
 		from, others := p.center, players[:i]
 		p.center = pointOf(p.at())
@@ -64,14 +64,14 @@ func (l *level) judge(players []*player, rammed bool) {
 		if p.reversals++; move.plus(1, p.last).length() >= move.length()/4 || move.length() < 1e-4 {
 			p.reversals = 0
 		}
-		if p.last = move; rammed {
+		if p.last = move; crushed {
 			others = nil
 		}
 		fault := l.fault(p.capsule, others)
 		switch {
 		case l.flat && move[1] != 0:
 			fault = "out of its plane"
-		case fault != "" || rammed:
+		case fault != "" || crushed:
 		case p.reversals > 10:
 			fault = "trembling"
 		case p.motion().Stuck:
@@ -85,20 +85,20 @@ func (l *level) judge(players []*player, rammed bool) {
 func TestInRandomLevelsACharacterIsNeverInsideOrBeyondAWall(t *testing.T) {
 	for seed := range uint64(*levels) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			l, rammed := newLevel(t, seed), seed%4 == 3
-			players, moveRam := l.addPlayers(), func(int) {}
-			if rammed {
-				moveRam = l.addRam()
+			l, crushed := newLevel(t, seed), seed%4 == 3
+			players, moveCrusher := l.addPlayers(), func(int) {}
+			if crushed {
+				moveCrusher = l.addCrusher()
 			}
 			for tick := range 300 {
 				for _, p := range players {
 					l.steer(p, tick == 0)
 				}
-				moveRam(tick)
+				moveCrusher(tick)
 				l.run(1)
-				l.judge(players, rammed)
+				l.judge(players, crushed)
 			}
-			if !rammed {
+			if !crushed {
 				l.comeToRest(players)
 			}
 		})
