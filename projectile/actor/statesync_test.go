@@ -80,6 +80,23 @@ func TestUnderStateSyncAnActorBeginsWhenItsEntityHasCome(t *testing.T) {
 	equal(t, len(slices.Collect(guest.Players())), 2)
 }
 
+func TestUnderStateSyncAKillCamHasTheActorsThatBeganBeforeIt(t *testing.T) {
+	m, host, _ := newMirrored(t, replicate.Config{})
+	m.seat(newPeer(t), replicate.Config{KeepRecent: time.Second})
+	flying := host.spawn("Shared", towards(vec{X: 50}))
+	m.run(150)
+	second := newPeer(t)
+	cam, err := m.sessions[2].PlayRecent(second.world.World)
+	check(t, err)
+	second.SetSession(cam)
+	for range 20 {
+		m.run(1)
+		check(t, errors.Join(cam.Update(m.net.Now()), second.Update(frameTime)))
+	}
+	own := second.Actor(flying.actor.ID())
+	equal(t, own != nil && cam.NetworkID(own.Entity()) == m.sessions[0].NetworkID(flying.actor.Entity()), true)
+}
+
 func TestUnderStateSyncALateJoinerIsBoundAndHearsNoHistory(t *testing.T) {
 	m, host, _ := newMirrored(t, replicate.Config{})
 	flying, gone := host.spawn("Shared", towards(vec{X: 50})), host.spawn("Shared", manual)

@@ -17,6 +17,7 @@ import (
 var (
 	ErrNotReplay = errors.New("not an ecsgen replay")
 	ErrNotReport = errors.New("not an ecsgen desync report")
+	ErrNotDemo   = errors.New("not an ecsgen demo")
 	ErrTruncated = errors.New("the file is cut short")
 )
 
@@ -30,6 +31,7 @@ type format struct {
 var (
 	replayFormat = format{"ECSGRPLY", 2, ErrNotReplay}
 	reportFormat = format{"ECSGDSYN", 1, ErrNotReport}
+	demoFormat   = format{"ECSGDEMO", 1, ErrNotDemo}
 )
 
 const (
@@ -49,6 +51,8 @@ const (
 	kindSnapshot
 	kindBuild
 	kindAssets
+	kindMessage
+	// lastKind is that of a replay.
 	lastKind = kindAssets
 	// A reader skips records from kindOptional up, so a later release can add some.
 	kindOptional kind = 128
@@ -91,6 +95,35 @@ func appendRecord(b []byte, offset int64, k kind, payload []byte) []byte {
 	start := len(b)
 	b = append(blit.AppendUvarint(append(b, byte(k)), uint64(len(payload))), payload...)
 	return blit.AppendUint32(b, checkOf(b[start:], offset+int64(start)))
+}
+
+// An output gathers records, and writes them together.
+type output struct {
+	out io.Writer
+	// name is what its errors call the file.
+	name    string
+	err     error
+	offset  int64
+	pending []byte
+}
+
+func (o *output) addRecord(k kind, payload []byte) {
+	o.pending = appendRecord(o.pending, o.offset, k, payload)
+}
+
+func (o *output) flush() error {
+	if o.err == nil && len(o.pending) > 0 {
+		n, err := o.out.Write(o.pending)
+		if err == nil && n < len(o.pending) {
+			err = io.ErrShortWrite
+		}
+		if err != nil {
+			o.err = fmt.Errorf("record: writing the %s: %w", o.name, err)
+		}
+		o.offset += int64(n)
+	}
+	o.pending = o.pending[:0]
+	return o.err
 }
 
 func appendSized[T string | []byte](b []byte, value T) []byte {

@@ -1,9 +1,10 @@
-// Package record reads and writes replays and desync reports. Both files carry their
+// Package record reads and writes replays, demos and desync reports. The files carry their
 // schema, so a tool opens them without the game's code. docs/formats.md specifies them.
 //
 //   - Record a match: [NewWriter].
 //   - Read its log and keyframes: [OpenReplay].
 //   - Bring them into a world of this build: [NewLoader]. Package sync/replay simulates them.
+//   - Open what a state-sync client recorded: [OpenDemo]. Package sync/replicate plays it.
 //   - Explain a desync: [NewReport], [Report.SaveFile], [OpenReport].
 //   - Shrink a snapshot: [Compress], [Decompress].
 //

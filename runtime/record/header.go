@@ -11,7 +11,7 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/internal/snapshot"
 )
 
-// A Header says what a replay was recorded with.
+// A Header says what a replay or a demo was recorded with.
 type Header struct {
 	// Descriptor is the schema's Encoded, and Fingerprint its hash.
 	Descriptor  []byte

@@ -47,6 +47,11 @@ type Keyframe struct {
 // One that is cut short or damaged opens if any keyframe is intact: see [Replay.Damage].
 func OpenReplay(in io.ReaderAt, size int64, options ...Option) (*Replay, error) {
 	version, err := replayFormat.check(in, size)
+	if errors.Is(err, ErrNotReplay) {
+		if _, other := demoFormat.check(in, size); other == nil {
+			return nil, fmt.Errorf("%w: it is a state-sync client's demo, which OpenDemo opens", err)
+		}
+	}
 	if err != nil && !errors.Is(err, ecs.ErrDamaged) {
 		return nil, err
 	}

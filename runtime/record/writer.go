@@ -26,9 +26,7 @@ type Config struct {
 // written is a whole replay, so there is nothing to flush or close. After an error it
 // writes no more, and every call returns that error.
 type Writer struct {
-	out      io.Writer
-	err      error
-	offset   int64
+	output
 	interval int
 	schema   uint64
 	// build is that of the last keyframe, and written holds the hashes of the assets that the file has.
@@ -40,14 +38,14 @@ type Writer struct {
 	unchecked bool
 
 	// The encoder is its own, since the collector would empty a pool between keyframes.
-	encoder                    *zstd.Encoder
-	pending, payload, snapshot []byte
+	encoder           *zstd.Encoder
+	payload, snapshot []byte
 }
 
 // NewWriter begins a replay with the state and the assets of start.
 func NewWriter(out io.Writer, start *ecs.World, config Config) (*Writer, error) {
 	w := &Writer{
-		out: out, schema: start.Schema().Fingerprint, encoder: newEncoder(),
+		output: output{out: out, name: "replay"}, schema: start.Schema().Fingerprint, encoder: newEncoder(),
 		interval: cmp.Or(config.KeyframeInterval, 30*start.TickRate()),
 		build:    build{checksums: checksumMethod, gameVersion: config.GameVersion}, written: map[uint64]bool{0: true},
 	}
@@ -139,17 +137,6 @@ func (w *Writer) addKeyframe(k kind, state *ecs.World) {
 
 // add makes a record of the payload.
 func (w *Writer) add(k kind) {
-	w.pending, w.payload = appendRecord(w.pending, w.offset, k, w.payload), w.payload[:0]
-}
-
-func (w *Writer) flush() error {
-	n, err := w.out.Write(w.pending)
-	if err == nil && n < len(w.pending) {
-		err = io.ErrShortWrite
-	}
-	if err != nil {
-		w.err = fmt.Errorf("record: writing the replay: %w", err)
-	}
-	w.offset, w.pending = w.offset+int64(n), w.pending[:0]
-	return w.err
+	w.addRecord(k, w.payload)
+	w.payload = w.payload[:0]
 }

@@ -129,12 +129,15 @@ func (h *host) appendReports(r *remote) bool {
 func (h *host) appendCommit(cursor *actorCursor) {
 	log := &h.actors
 	if cursor.open || !cursor.committed || cursor.status != log.status {
-		ledger := log.status.ledger
-		ledger.Sealed = h.Tick()
-		log.message = binary.AppendUvarint(append(log.message, entryCommit), h.stamp)
-		log.message = ledger.AppendBlit(log.status.match.AppendBlit(log.message))
+		sealed := log.status
+		sealed.ledger.Sealed = h.Tick()
+		log.message = sealed.appendCommit(log.message, h.stamp)
 	}
 	cursor.tick, cursor.status, cursor.committed, cursor.open = h.Tick(), log.status, true, false
+}
+
+func (s *status) appendCommit(b []byte, stamp uint64) []byte {
+	return s.ledger.AppendBlit(s.match.AppendBlit(binary.AppendUvarint(append(b, entryCommit), stamp)))
 }
 
 // nameFor returns an entity's ID in place of its handle, or none if the client may not see it.
@@ -160,13 +163,11 @@ func (h *host) sendNamed(r *remote) (bytes int) {
 		for s.Write(); count < len(named) && s.Len() < 8*actorBytes; count++ {
 			g := named[count]
 			en := &h.registry.entries[g.entity.Index()]
-			head := record{id: g.id, template: g.template}
-			head.still, head.owned, head.carrier = true, g.owned, h.interest.carrierOf(r.Seat, g.entity.Index())
-			head.cause = h.causeOf(r, g)
-			h.codec.head(&l, &head)
 			h.news.view = h.codec.appendView(h.news.view[:0], en.state, g.owned, h.interest.seenID)
-			base := h.codec.origin(g.id, g.template, g.owned)
-			h.codec.write(base, base, h.news.view)
+			whole := record{id: g.id, template: g.template, cause: h.causeOf(r, g), state: h.news.view}
+			whole.still = whole.cause == cause{} // its owner must not take a new spawn to be at rest
+			whole.owned, whole.carrier = g.owned, h.interest.carrierOf(r.Seat, g.entity.Index())
+			h.codec.writeWhole(&l, &whole)
 			// This is never acknowledged, so the datagrams must still bring the entity, and its end.
 			g.dirty, g.announced, g.sends = true, true, g.sends+1
 		}

@@ -1,12 +1,14 @@
 package replicate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/ecsgen/ecsgen/generated/gameplaydata"
 	"github.com/ecsgen/ecsgen/projectile/actor/bindingdata"
 	"github.com/ecsgen/ecsgen/runtime/blit"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	demos "github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/internal/fifo"
 )
 
@@ -76,7 +78,7 @@ func (m *actorMirror) take(payload []byte) bool {
 // takeNamed keeps the entities that go with the next records.
 func (c *client) takeNamed(stamp uint64, r *blit.Reader) bool {
 	confirmed, count := r.Uvarint(), r.Uvarint()
-	if r.Err() != nil || confirmed > c.inputs.sent || c.decode(stamp, count, r.Rest()) != nil {
+	if r.Err() != nil || !c.hasSent(confirmed) || c.decode(stamp, count, r.Rest()) != nil {
 		return false
 	}
 	if stamp < c.horizon { // their ends may have come and been forgotten
@@ -159,4 +161,31 @@ func (c *client) lastHandle(id ecs.Entity) ecs.Entity {
 		return r.latest
 	}
 	return ecs.Entity{}
+}
+
+// addActors adds to a demo the lives that are shown or are waiting, and leaves out the reports.
+func (c *client) addActors(demo *demos.DemoWriter) {
+	m := &c.actors
+	if m.gameplay == nil {
+		return
+	}
+	addLife := func(life gameplaydata.Life) { demo.Add(life.AppendBlit([]byte{kindActors, entryLife})) }
+	addCommit := func(stamp uint64, s status) { demo.Add(s.appendCommit([]byte{kindActors}, stamp)) }
+	for _, id := range slices.Sorted(maps.Keys(m.shownLives)) {
+		life, _ := m.gameplay.Life(m.shownLives[id].entity)
+		life.Body = ecs.EntityFromBits(uint64(m.shownLives[id].body))
+		addLife(life)
+	}
+	if m.shownLives != nil {
+		addCommit(0, status{*m.gameplay.Core.Match(), *m.gameplay.Ledger()})
+	}
+	commits := m.commits.All()
+	for n := m.lives.First(); n <= m.lives.End(); n++ {
+		for ; len(commits) > 0 && commits[0].lives == n; commits = commits[1:] {
+			addCommit(commits[0].stamp, commits[0].status)
+		}
+		if n < m.lives.End() {
+			addLife(m.lives.From(n)[0])
+		}
+	}
 }

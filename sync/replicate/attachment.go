@@ -56,7 +56,7 @@ func (o offset) from(t core.Transform) (detmath.Vec3, detmath.Quat) {
 func (c *client) placeAttached() {
 	if c.prediction.placer.core == nil {
 		s := c.world.Schema()
-		if len(s.Replication.Predict) == 0 || s.Fragment("core.LocalTransform") == nil {
+		if len(s.Replication.Predict) == 0 || c.isViewer() || s.Fragment("core.LocalTransform") == nil {
 			return
 		}
 		c.prediction.placer = placer{core: core.Bind(c.world), transform: s.Fragment("core.Transform"), local: s.Fragment("core.LocalTransform")}

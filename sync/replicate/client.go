@@ -28,8 +28,10 @@ type client struct {
 	playback   playback
 	prediction prediction
 	actors     actorMirror
-	core       *peer.Client
-	sync       *syncdata.World
+	recorder   recorder
+	// core is nil in a viewer, which plays a demo.
+	core *peer.Client
+	sync *syncdata.World
 	// normalInterval is the ticks between updates, or 0 before the start, and interval the same at the present speed.
 	normalInterval, interval uint64
 
@@ -146,11 +148,15 @@ func (c *client) Handle(e gate.Event) error {
 	switch {
 	case c.peer.State == session.Ended:
 	case e.Payload[0] == kindState:
-		c.takeState(unseal(e.Payload))
+		if payload := unseal(e.Payload); c.takeState(payload) {
+			c.record(e.Payload[:1+len(payload)])
+		}
 	case e.Delivery == transport.Unreliable:
 		c.stats.Damaged++
 	case !c.takeNotice(e.Payload[0], e.Payload[1:]):
 		return errors.New("it is malformed")
+	default:
+		c.record(e.Payload)
 	}
 	return nil
 }
@@ -175,6 +181,7 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 		c.peer.StartClock(1) // so that the first update makes an input to spare
 		c.peer.Start(tick)
 		c.unannounced = max(tick, 1)
+		c.startRecording(tick)
 	case kind == kindSeat && running:
 		seat, change, seats := r.Uvarint(), r.Uvarint(), syncdata.Seats{Taken: r.Uvarint(), Absent: r.Uvarint()}
 		if r.Finish() != nil || max(seat, change) > math.MaxUint8 {
@@ -201,24 +208,24 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 	return r.Err() == nil
 }
 
-// takeState keeps and acknowledges all of a datagram, or nothing.
-func (c *client) takeState(payload []byte) {
+// takeState keeps and acknowledges all of a datagram, or nothing, and reports which.
+func (c *client) takeState(payload []byte) bool {
 	r := blit.NewReader(payload)
 	header, ok := readStateHeader(&r)
 	number, stamp := header.number, header.stamp
 	switch behind := c.newest - number; {
-	case !ok || header.confirmed+header.waiting > c.inputs.sent:
+	case !ok || !c.hasSent(header.confirmed+header.waiting):
 		c.stats.Damaged++
-		return
+		return false
 	case c.peer.State != session.Running, behind < 64 && c.arrived>>behind&1 != 0: // it overtook the start, or is a duplicate
-		return
+		return false
 	case number < c.newest && behind >= 64, stamp < c.horizon:
 		c.stats.Late++
-		return
+		return false
 	}
 	if fault := c.decode(stamp, header.count, r.Rest()); fault != nil {
 		*fault++
-		return
+		return false
 	}
 	for i := range c.records {
 		c.keep(&c.records[i], stamp, header.confirmed)
@@ -233,15 +240,25 @@ func (c *client) takeState(payload []byte) {
 	if stamp > c.newestStamp {
 		c.takeUpdate(header)
 	}
-	if c.unacknowledged++; c.unacknowledged >= maxBurst {
+	if c.unacknowledged++; c.unacknowledged >= maxBurst && !c.isViewer() {
 		c.sendInput()
 	}
+	return true
 }
+
+// hasSent reports whether the host can have so many of the player's inputs.
+func (c *client) hasSent(inputs uint64) bool { return inputs <= c.inputs.sent || c.isViewer() }
 
 // takeUpdate follows the host to an update that is newer than all before.
 func (c *client) takeUpdate(m stateHeader) {
-	c.steer(m.stamp)
+	if !c.isViewer() {
+		c.steer(m.stamp)
+		c.paceInputs(m)
+	}
 	c.newestStamp, c.horizon = m.stamp, max(c.horizon, m.stamp-min(m.stamp, horizonSeconds*c.session.second()))
+}
+
+func (c *client) paceInputs(m stateHeader) {
 	o := &c.inputs
 	o.confirmed, o.received = max(o.confirmed, m.confirmed), max(o.received, m.confirmed+m.waiting)
 	c.pacer.observe(o, m.stamp, c.session.wholeTicks(time.Second/2+c.core.Net.Stats().RoundTrip), c.session.ticks(time.Second))

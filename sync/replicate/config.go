@@ -33,6 +33,8 @@ type Config struct {
 	// CorrectionTime is how long a predicted entity takes to glide 95% of the way to where a correction
 	// has put it. The default is a quarter of a second; with a negative one it jumps.
 	CorrectionTime time.Duration
+	// KeepRecent is how much of what it has shown a client keeps for [Session.PlayRecent]. The default is none.
+	KeepRecent time.Duration
 
 	// The rest are the host's.
 
@@ -75,8 +77,8 @@ func (c *Config) complete(w *ecs.World) error {
 		return errors.New("replicate: the schema marks nothing: add a replicate section")
 	case len(delta.Coders(w)) != len(s.Replication.Pieces):
 		return errors.New("replicate: the world has no coders: make it with the generated NewWorld, after go generate")
-	case min(c.UpdateRate, c.BytesPerSecond) < 0 || c.InterpolationDelay < 0 || !(c.ViewRadius >= 0):
-		return errors.New("replicate: UpdateRate, BytesPerSecond, InterpolationDelay or ViewRadius is negative: give 0 for the default")
+	case min(c.UpdateRate, c.BytesPerSecond) < 0 || min(c.InterpolationDelay, c.KeepRecent) < 0 || !(c.ViewRadius >= 0):
+		return errors.New("replicate: UpdateRate, BytesPerSecond, InterpolationDelay, KeepRecent or ViewRadius is negative: give 0 for the default")
 	case c.BytesPerSecond < leastUpdate*min(c.UpdateRate, w.TickRate()):
 		return fmt.Errorf("replicate: BytesPerSecond is %d: give at least 64 for each update", c.BytesPerSecond)
 	case c.ViewRadius > 0 && s.Replication.Position == nil:

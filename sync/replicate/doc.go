@@ -9,6 +9,7 @@
 //   - [Config.BytesPerSecond] and [Config.Priority] share out the bandwidth.
 //   - The schema's predict has a client run ahead, and [Config.CorrectionTime] smooths its mistakes.
 //   - [Session.Moment] is what a client shows, and [Config.MaxRewind] how far back the host believes that.
+//   - A client records a demo to Config.Replay, which [NewPlayer] plays. [Session.PlayRecent] plays the last few seconds.
 //   - [Session.NetworkID] and [Session.Entity] name entities across peers, whose handles differ.
 //
 // docs/state-sync.md has the rules, and docs/schema.md the marks.

@@ -105,12 +105,8 @@ func (d *disk) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
-func TestOnlyTheHostRecordsAndItsMatchOutlivesAFullDisk(t *testing.T) {
+func TestAHostsMatchOutlivesAFullDisk(t *testing.T) {
 	config := session.Config{Input: restless, Replay: new(disk(10))}
-	_, link := transport.NewPair()
-	if _, err := install("state", false, field.NewWorld(), link, config); err == nil || !strings.Contains(err.Error(), "set Replay on the host") {
-		t.Errorf("a client with a replay got %v", err)
-	}
 	w := field.NewWorld()
 	host, err := install("state", true, w, transport.NewSolo(), config)
 	for now := time.Unix(0, 0); err == nil && w.Tick() < 30; now = now.Add(time.Second / 60) {

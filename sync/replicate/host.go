@@ -142,14 +142,13 @@ func (h *host) begin() {
 }
 
 func (h *host) welcome(r *remote) {
-	seats := h.core.Seats()
 	r.heardStamp = h.stamp
 	r.actors = h.newActorCursor()
 	h.welcomed++
 	if h.codec.predicts {
 		r.seed = connectionSeed(h.world.Seed(), h.welcomed)
 	}
-	h.tell(r, peer.Numbers(h.session.buffer, kindStart, h.normalInterval(), seats.Taken, seats.Absent, h.Tick(), r.seed))
+	h.tell(r, startMessage(h.session.buffer, h.normalInterval(), h.core.Seats(), h.Tick(), r.seed))
 }
 
 // tell sends a message that must arrive.

@@ -32,6 +32,10 @@ const (
 	kindActors
 	// kindNamed: stamp, inputs run, count, and that many records as bits, for the entities that the next entries name.
 	kindNamed
+	// kindDemo begins a demo, and is never sent: the seat, and the protocol as text.
+	kindDemo
+	// kindSpeed is only in a demo: the match's speed, in thousandths.
+	kindSpeed
 )
 
 const (

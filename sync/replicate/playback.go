@@ -180,13 +180,20 @@ func (c *client) takeEvents(stamp, confirmed, count uint64, bits []byte) bool {
 			return false
 		}
 		if c.playback.words.Len() > maxEventWords { // as when those of an outage arrive at once
-			c.core.Net.Lose("too many events are waiting to be shown")
-			return true
+			return c.fallBehind("too many events are waiting to be shown")
 		}
 		c.playback.happenings.Push(happening{stamp, confirmed, len(c.decoded)})
 		c.playback.words.Push(c.decoded...)
 	}
 	return s.Done()
+}
+
+// fallBehind gives up the connection, and the token still works. It returns false for a viewer, whose demo is at fault.
+func (c *client) fallBehind(why string) bool {
+	if !c.isViewer() {
+		c.core.Net.Lose(why)
+	}
+	return !c.isViewer()
 }
 
 // emitEvents emits those whose time has come. One waits up to half a second for the

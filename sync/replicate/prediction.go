@@ -43,7 +43,7 @@ type prediction struct {
 // predicts reports whether a replica that is no spawn of this client's is predicted.
 func (c *client) predicts(r *replica) bool {
 	s := r.newest()
-	for at := 0; s.owned && at < len(s.state); {
+	for at := 0; s.owned && !c.isViewer() && at < len(s.state); {
 		p, _, end := c.codec.next(s.state, at)
 		if at = end; p.predicted {
 			return !c.codec.templates[r.template].unlaunched

@@ -101,6 +101,15 @@ func (c *codec) write(base, guess, to state) {
 	c.lanes(base, guess, to, same)
 }
 
+// writeWhole writes a record that has no baseline but its template.
+func (c *codec) writeWhole(l *listing, r *record) {
+	c.head(l, r)
+	if !r.gone {
+		base := c.origin(r.id, r.template, r.owned)
+		c.write(base, base, r.state)
+	}
+}
+
 // read appends to dst the state that write coded.
 func (c *codec) read(dst, base, guess state) state {
 	s, start := &c.stream, len(dst)

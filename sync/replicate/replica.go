@@ -75,15 +75,22 @@ func (r *replica) reached(time float64) int {
 
 func (r *replica) newest() *sample { return &r.samples[len(r.samples)-1] }
 
+// stateAt returns a baseline. One that is only kept for drawing does not count, so whether a datagram can
+// be decoded depends on those before it and not on the frames between them. A demo relies on that.
 func (r *replica) stateAt(stamp uint64) (state, bool) {
 	if r != nil {
-		for _, s := range slices.Backward(r.samples) {
-			if s.stamp == stamp {
-				return s.state, !s.gone
+		for i := range slices.Backward(r.samples) {
+			if s := &r.samples[i]; s.stamp == stamp {
+				return s.state, !s.gone && !r.isOutdated(i)
 			}
 		}
 	}
 	return nil, false
+}
+
+// isOutdated reports whether a sample is too old to be a baseline.
+func (r *replica) isOutdated(i int) bool {
+	return len(r.samples) > i+spareSamples+1 && r.samples[i+spareSamples].stamp < r.olderStamp
 }
 
 // keep files a record under its stamp.
@@ -113,7 +120,7 @@ func (c *client) keep(rec *record, stamp, confirmed uint64) {
 	memory := r.samples[:len(r.samples)+1][len(r.samples)].state
 	r.samples = slices.Insert(r.samples, at, sample{stamp, confirmed, rec.gone, rec.still, rec.owned, rec.carrier, append(memory[:0], rec.state...)})
 
-	for len(r.samples) > spareSamples+1 && r.samples[spareSamples].stamp < r.olderStamp && float64(r.samples[2].stamp) <= c.playback.oldest {
+	for r.isOutdated(0) && float64(r.samples[2].stamp) <= c.playback.oldest {
 		r.drop(0)
 	}
 	if len(r.samples) > maxSamples {

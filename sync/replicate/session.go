@@ -1,7 +1,6 @@
 package replicate
 
 import (
-	"errors"
 	"log/slog"
 	"time"
 
@@ -54,9 +53,6 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 // world that has a marked fragment; the host's take their place. The session closes the
 // transport when it is closed.
 func Join(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, error) {
-	if c.Replay != nil {
-		return nil, errors.New("replicate: a client sees only part of the match, and cannot record it: set Replay on the host")
-	}
 	s, err := newSession(schedule, c, !c.Spectate)
 	if err != nil {
 		return nil, err
@@ -107,6 +103,7 @@ func (s *Session) Update(now time.Time) error {
 		s.host.update()
 	default:
 		s.client.update(float64(p.Clock.TicksIn(p.Now.Sub(before))) / float64(peer.WholeTick))
+		s.client.flushRecording()
 	}
 	return p.EndUpdate()
 }

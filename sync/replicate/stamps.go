@@ -40,6 +40,17 @@ func (u *updateLog) newest() updateTime {
 	return u.queue.All()[u.queue.Len()-1].updateTime
 }
 
+// after returns the stamp of the first update after a time, or 0.
+func (u *updateLog) after(time float64) uint64 {
+	all := u.queue.All()
+	for i := range all {
+		if float64(all[i].stamp) > time {
+			return all[i].stamp
+		}
+	}
+	return 0
+}
+
 // reach forgets the updates before a stamp. It returns the tick of the last update that has been
 // reached, and the tick at the stamp. That is never one which the host is not known to have run.
 func (u *updateLog) reach(stamp uint64) (passed, tick uint64) {

@@ -27,7 +27,7 @@ type Config struct {
 	// of a second's worth at the present speed if that is more.
 	CatchUp int
 	// Replay, if set, is written the replay of the confirmed ticks, as they happen. A
-	// state-sync client runs none, and so cannot have one.
+	// state-sync client runs none, and writes a demo of what it is sent.
 	Replay io.Writer
 	// Limits bound connections, and what a client may send.
 	Limits Limits

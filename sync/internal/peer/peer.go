@@ -93,6 +93,11 @@ func New(schedule *ecs.Schedule, c session.Config, o Options) (*Peer, error) {
 	return p, nil
 }
 
+// Unconnected returns a peer that will neither Listen nor Dial, for playing back what another received.
+func Unconnected(w *ecs.World, name string) *Peer {
+	return &Peer{World: w, options: Options{Name: name}, Seat: session.NoSeat, Pace: normalPace, Effects: effects.New(w.Schema(), 0)}
+}
+
 // Errorf returns an error that starts with the model's name.
 func (p *Peer) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", p.options.Name, fmt.Errorf(format, args...))
