@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
 )
@@ -66,7 +67,12 @@ var questions = map[string]func(*view.World, url.Values) (any, error){
 		if err != nil {
 			return nil, err
 		}
-		return w.Plot(query.Get("search"), query.Get("x"), query.Get("y"), box, selected)
+		search, x, y := query.Get("search"), query.Get("x"), query.Get("y")
+		plot, err := w.Plot(search, x, y, box, selected)
+		if err == nil {
+			plot.Overlay, err = w.Overlay(search, x, y, box, selected, strings.Split(query.Get("hide"), ","))
+		}
+		return plot, err
 	},
 }
 

@@ -15,7 +15,7 @@ const parsers = {
   entity: text => /^\d+v\d+$/.test(text) && text.split('v').every(n => n < 2 ** 32) ? text : '',
   tick: matching(/^\d{1,19}$/), side: matching(/^remote$/),
   global: String, index: whole, finding: whole, sort: matching(/^(mean|longest|tick|total)$/),
-  x: String, y: String, camera: cameraOf,
+  x: String, y: String, camera: cameraOf, hide: String,
 };
 
 function readAddress() {

@@ -53,7 +53,8 @@ async function showEntity(status) {
     h('div.bar', null,
       h('h2', null, 'Entity ', entity.id), entity.template && h('span.dim', null, entity.template), !now.alive && h('span.badge.bad', null, 'not alive')),
     entity !== now && h('p.past', null, `Its values when last seen, at tick ${entity.tick}:`),
-    (entity.fragments ?? []).map(node => fragmentCard(node, now.alive && mayEdit(status) ? now.id : null)),
+    (entity.fragments ?? []).toSorted((a, b) => isImported(a.name) - isImported(b.name))
+      .map(node => fragmentCard(node, now.alive && mayEdit(status) ? now.id : null)),
     game?.readOnly && h('p.aside', null, `Values cannot be edited: ${game.readOnly}.`));
 }
 

@@ -27,7 +27,12 @@ function toWorld(x, y, [width, height]) {
   return [(x - width / 2) / c.scale + c.x, (height / 2 - y) / c.scale + c.y];
 }
 
-function fit({left, bottom, right, top}) {
+// fit puts all the entities and terrains of a plot in view, if it has any.
+function fit(plot) {
+  const boxes = present([plot?.placed > 0 && plot.bounds, plot?.overlay?.bounds]);
+  if (boxes.length === 0) return;
+  const [left, bottom] = ['left', 'bottom'].map(side => Math.min(...boxes.map(box => box[side])));
+  const [right, top] = ['right', 'top'].map(side => Math.max(...boxes.map(box => box[side])));
   const [width, height] = stageSize().map(side => Math.max(side, 1));
   const scale = 0.9 * Math.min(width / (right - left), height / (top - bottom));
   ui.camera = {x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 20};
@@ -49,28 +54,36 @@ async function chooseAxes() {
   }
 }
 
-// legend names each table by its two fragments that the fewest others have, since whole names are long.
+// legend names each table by the templates of its entities. Where that does not tell it from
+// the others, it adds the two fragments that the fewest others have, since whole names are long.
 function legend(layers) {
   const fragmentsOf = layer => layer.table.slice(1, -1).split(', '), holders = new Map();
-  for (const name of layers.flatMap(fragmentsOf)) holders.set(name, (holders.get(name) ?? 0) + 1);
+  const templatesOf = layer => (layer.templates ?? []).map((name, i) => i < 2 ? localName(name) : '…').join(', ');
+  for (const name of layers.flatMap(layer => [...fragmentsOf(layer), '\n' + templatesOf(layer)])) holders.set(name, (holders.get(name) ?? 0) + 1);
   return layers.map(layer => {
     const rare = fragmentsOf(layer).sort((a, b) => holders.get(a) - holders.get(b) || isImported(a) - isImported(b));
+    const templates = templatesOf(layer), enough = templates && holders.get('\n' + templates) === 1;
     return h('button', {...act('search', layer.table), title: layer.table},
-      swatch(layer.table), h('b', null, count(layer.count)), rare.slice(0, 2).map(localName).join(' '));
+      swatch(layer.table), h('b', null, count(layer.count)), templates, !enough && ` {${rare.slice(0, 2).map(localName).join(', ')}${rare.length > 2 ? ', …' : ''}}`);
   });
 }
 
 async function showMap(search) {
   const {x, y} = ui, box = boxInView();
-  const plot = x && y && search !== null ? await get('map', {x, y, search, box, selected: ui.entity}) : null;
+  const plot = x && y && search !== null ? await get('map', {x, y, search, box, selected: ui.entity, hide: ui.hide}) : null;
   if (x !== ui.x || y !== ui.y) return;
   map.plot = plot;
-  if (!ui.camera && plot?.placed > 0) fit(plot.bounds);
+  if (!ui.camera) {
+    fit(plot);
+    if (ui.camera && plot.overlay) refresh(); // it was drawn for no box
+  }
   drawMap();
+  showOverlayButtons(plot?.overlay);
   if (!plot) return show($('legend'), search !== null && h('span.dim', null, 'No position was found. Choose two fields to plot.'));
   show($('legend'),
     legend(plot.layers ?? []),
     plot.drawn < plot.inside && h('span.dim', null, `${count(plot.drawn)} of ${count(plot.inside)} are drawn: zoom in for the rest`),
+    plot.overlay?.notes?.map(note => h('span.dim', null, note)),
     plot.unplaced > 0 && h('span.bad', null, `${count(plot.unplaced)} cannot be drawn: NaN, infinite or too far away`),
     !plot.layers && h('span.dim', null, 'No entity of this search has both fields.'));
 }
@@ -81,6 +94,9 @@ function drawMap() {
   if (!ui.camera) return;
   pen.scale(devicePixelRatio, devicePixelRatio);
   drawGrid(pen, size);
+  drawRasters(pen, size);
+  drawOutlines(pen, size);
+  drawLabels(pen, size);
   const crowded = map.plot?.drawn > 5000, radius = crowded ? 1.25 : map.plot?.drawn > 400 ? 2.25 : 4;
   for (const layer of [...map.plot?.layers ?? []].sort((a, b) => b.count - a.count)) {
     const r = layer.count <= 50 ? 4 : radius;
@@ -105,20 +121,29 @@ function drawMap() {
   }
 }
 
-function drawGrid(pen, size) {
+// gridLines returns where the lines are on the screen, and the numbers that they stand for.
+function gridLines(size) {
   const least = 80 / ui.camera.scale, power = 10 ** Math.floor(Math.log10(least));
   const step = [1, 2, 5, 10].map(n => n * power).find(step => step >= least);
   const [left, bottom] = toWorld(0, size[1], size).map(v => Math.floor(v / step));
   const label = n => String(Number((n * step).toPrecision(12)));
-  pen.font = '10px ' + colour('mono');
-  for (let i = 0; i <= Math.max(...size) / 80 + 1; i++) {
-    const [x, y] = toScreen((left + i) * step, (bottom + i) * step, size).map(Math.round);
-    pen.fillStyle = colour('grid');
+  return Array.from({length: Math.max(...size) / 80 + 2}, (_, i) =>
+    [...toScreen((left + i) * step, (bottom + i) * step, size).map(Math.round), label(left + i), label(bottom + i)]);
+}
+
+function drawGrid(pen, size) {
+  pen.fillStyle = colour('grid');
+  for (const [x, y] of gridLines(size)) {
     pen.fillRect(x, 0, 1, size[1]);
     pen.fillRect(0, y, size[0], 1);
-    pen.fillStyle = colour('dim');
-    pen.fillText(label(left + i), x + 4, size[1] - 5);
-    if (y < size[1] - 16) pen.fillText(label(bottom + i), 4, y - 4);
+  }
+}
+
+function drawLabels(pen, size) {
+  Object.assign(pen, {font: '10px ' + colour('mono'), fillStyle: colour('dim')});
+  for (const [x, y, across, up] of gridLines(size)) {
+    pen.fillText(across, x + 4, size[1] - 5);
+    if (y < size[1] - 16) pen.fillText(up, 4, y - 4);
   }
 }
 
@@ -190,4 +215,4 @@ function installMap() {
   }
 }
 
-actions.fit = () => map.plot?.placed > 0 && fit(map.plot.bounds);
+actions.fit = () => fit(map.plot);

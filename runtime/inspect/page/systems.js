@@ -20,18 +20,26 @@ function columns(times, top, floors) {
   return times.map((time, i) => time ? `M${i} ${share(top - (floors?.[i] ?? 0))}h1v-${share(time)}h-1z` : '').join('');
 }
 
+// scaleOf returns the time at the top of a chart. It cuts rare spikes off, which would flatten all the rest.
+function scaleOf(times) {
+  const sorted = times.filter(Boolean).sort((a, b) => a - b);
+  return Math.min(sorted.at(-1) * 1.05, sorted[Math.floor(sorted.length * 0.75)] * 2.5) || 1;
+}
+
 const chart = (name, steps, ...children) => h(name, {viewBox: `0 0 ${Math.max(steps, 60)} 1`, preserveAspectRatio: 'none'}, children);
 
 // timeline stacks the stages of each step in the order that they run.
 function timeline(stages, {first, ticks}, totals, at, budget) {
-  const top = most(totals, Number) * 1.05 || 1, floors = ticks.map(() => 0);
+  const top = scaleOf(totals), floors = ticks.map(() => 0);
   const layers = stages.map(stage => {
     const layer = h('path.' + stage.hue, {d: columns(stage.times, top, floors)});
     stage.times.forEach((time, i) => floors[i] += time);
     return layer;
   });
   return h('div.tile', {id: 'chart'},
-    h('div.ends', null, h('span', null, duration(top)), h('span', null, budget < top ? 'The line is the length of a tick.' : 'Click a tick to see its times.')),
+    h('div.ends', null,
+      h('span', null, duration(top), most(totals, Number) > top && ' or more'),
+      h('span', null, budget < top && 'The line is the length of a tick. ', 'Click a tick to see its times.')),
     chart('svg.timeline', ticks.length,
       layers,
       ticks.map((tick, i) => h('rect.step', {...act('pickStep', first + i), x: i, width: 1, height: 1, 'aria-current': i === at && 'true'},
@@ -56,7 +64,7 @@ async function showSystems({world}) {
       [timed === stage && h('i.swatch.' + stage.hue), timed.name || plural(timed.systems.length, 'system')], timed.runsAs,
       timed.runs || timed === stage ? count(timed.runs) : '–', time(timed.mean), time(timed.longest), time(timed.tick),
       timed.runs ? percent(timed.total / total) : '–',
-      chart('svg.spark', steps, h('path.' + stage.hue, {d: columns(timed.times, timed.longest)})),
+      chart('svg.spark', steps, h('path.' + stage.hue, {d: columns(timed.times, scaleOf(timed.times))})),
     ],
   });
   const sorter = (text, by) => h('button.sort', {...act('sort', by), 'aria-pressed': String(ui.sort === by)}, text);

@@ -22,3 +22,17 @@ func (w *World) TemplateName(id uint32) string {
 	}
 	return ""
 }
+
+// OriginsOf returns the names of the first few templates, in the catalog's order, that living entities were spawned from.
+func (w *World) OriginsOf(entities []Entity, most int) (names []string) {
+	found := make([]bool, 1+len(w.catalog.Templates))
+	for _, e := range entities {
+		found[w.slots[e.index].origin()] = true
+	}
+	for i, t := range w.catalog.Templates {
+		if found[1+i] && len(names) < most {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}

@@ -123,7 +123,7 @@ func TestARunningGame(t *testing.T) {
 	b.see("#entity", `Mood Hungry Senses \[Sight, Smell\] .*Name "Old Notch" Target 0v1 Diet Fish .*Prey 1v1 ?dead .*Asleep ?off`)
 	b.search("!Asleep")
 	b.see("#found", "3,043 entities")
-	b.see("#legend", "3,001 ?Motion Health")
+	b.see("#legend", "3,001 ?Fish 1 ?Shark")
 	b.picture("inspector")
 	b.click("#entity .link", g.Prey.String())
 	before := must(strconv.Atoi(b.see("#entity", `Entity 0v1 .*Points (-?\d+)`)[1]))
@@ -192,7 +192,7 @@ func TestTheMapOfASave(t *testing.T) {
 	nest := g.SpawnNest(reef.DefaultNest())
 	g.AddBody(nest, reef.Body{})
 	b := visitFile(t, g.AppendSnapshot(nil))
-	b.see("#legend", "40 ?Rooted Body")
+	b.see("#legend", "40 ?Coral")
 	// The reef reaches from -100 to 100, and is fitted into nine tenths of the map.
 	stage := b.find("#map", "")
 	x, y := stage.centre()
@@ -231,7 +231,7 @@ func TestTheMapOfASave(t *testing.T) {
 	choose(x-100*scale, y+100*scale, g.Sleeper)
 
 	b.do(chromedp.Focus(chromedp.CSS("#y")), chromedp.KeyEvent(kb.End))
-	b.see("#legend", `^1 ?Body Tracker 1 cannot be drawn`)
+	b.see("#legend", `^1 ?Buoy 1 cannot be drawn`)
 
 	b.search("Kelp>5 Guard.Points=100")
 	b.see(".result", `^\S+ ?Nest ?Body Larder Larder.Stock.Kelp 7 Larder.Guard.Points 100 Cell \(0, 0\), .*Stock {Nothing 1, …}, …`)
@@ -358,7 +358,7 @@ func TestADesyncSideBySide(t *testing.T) {
 
 	// A link may be mistyped, or be for another file.
 	evaluate[string](b, `location.hash = 'tab=entities&entity=9999999999v1&tick=-1&offset=900&x=Gone&camera=1,NaN,0&finding=99&search=Tracker'`)
-	b.see("#found, #entity, #legend", "^1 entity 1 ?Body Tracker Choose an entity")
+	b.see("#found, #entity, #legend", "^1 entity 1 ?Buoy Choose an entity")
 }
 
 func TestANetworkedGameHasFiguresAndNoControls(t *testing.T) {

@@ -37,13 +37,21 @@ func (w *World) Axes() *Axes {
 			continue
 		}
 		if score := []int{likelihood(stem), holders[x.fragment]}; slices.Compare(score, best) > 0 {
-			if y == nil || z != nil && w.spread(z) > w.spread(y) { // where Y is up, the ground is X and Z
+			if y == nil || z != nil && w.yIsUp(y, z) {
 				y = z
 			}
 			best, axes.X, axes.Y = score, name, w.short(y.name)
 		}
 	}
 	return axes
+}
+
+// yIsUp reports whether the ground is X and Z: a navigation grid says so, or else entities spread more along Z.
+func (w *World) yIsUp(y, z *field) bool {
+	if g := w.ground(); g.columns > 0 {
+		return g.second == 2
+	}
+	return w.spread(z) > w.spread(y)
 }
 
 // likelihood ranks what stands before the X of a name.

@@ -59,15 +59,19 @@ type Plot struct {
 	Layers   []Layer `json:"layers"`
 	// Selected is where the selected entity is, whether or not it matches.
 	Selected []float64 `json:"selected"`
+	// Overlay is for the caller to add.
+	Overlay *Overlay `json:"overlay"`
 }
 
 // A Layer is one table's part of a plot.
 type Layer struct {
-	Table string    `json:"table"`
-	Count int       `json:"count"`
-	IDs   []string  `json:"ids"`
-	X     []float64 `json:"x"`
-	Y     []float64 `json:"y"`
+	Table string `json:"table"`
+	Count int    `json:"count"`
+	// Templates has up to three that its entities were spawned from.
+	Templates []string  `json:"templates"`
+	IDs       []string  `json:"ids"`
+	X         []float64 `json:"x"`
+	Y         []float64 `json:"y"`
 }
 
 type dot struct {
@@ -102,7 +106,7 @@ func (w *World) Plot(search, xField, yField string, box *Box, selected ecs.Entit
 		}
 		if entities := w.matches(q, i); len(entities) > 0 {
 			layers = append(layers, w.place(p, entities, fx, fy, box))
-			p.Layers = append(p.Layers, Layer{Table: w.tableName(t), Count: len(entities)})
+			p.Layers = append(p.Layers, Layer{Table: w.tableName(t), Count: len(entities), Templates: w.store.OriginsOf(entities, 3)})
 		}
 	}
 	if box == nil {
