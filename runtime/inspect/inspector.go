@@ -32,7 +32,9 @@ type Inspector struct {
 
 	wanted atomic.Bool
 	gate   gate
-	orders chan order
+	// ordering counts the requests that have an order.
+	ordering atomic.Int32
+	orders   chan order
 
 	// mu guards the rest. The game only ever tries it.
 	mu     sync.Mutex
@@ -66,10 +68,8 @@ func (in *Inspector) Poll() {
 		return
 	}
 	(*store.World)(in.world).MustBeIdle("Poll")
-	select {
-	case o := <-in.orders:
-		o.done <- o.do()
-	default:
+	if in.ordering.Load() > 0 {
+		in.takeOrder()
 	}
 	if in.profile != nil || in.wanted.Load() {
 		in.attend()

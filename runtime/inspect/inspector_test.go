@@ -3,20 +3,16 @@ package inspect
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/ecsgen/ecsgen/generated/navigationdata"
 	"github.com/ecsgen/ecsgen/runtime/alloctest"
 	"github.com/ecsgen/ecsgen/runtime/desc"
-	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/reef"
 	"github.com/ecsgen/ecsgen/runtime/inspect/internal/view"
-	"github.com/ecsgen/ecsgen/runtime/navigation"
 )
 
 func play(t *testing.T, g *reef.Game, in *Inspector) {
@@ -272,7 +268,8 @@ func BenchmarkIdleMayStep(b *testing.B) {
 
 // BenchmarkMillion measures the copy, which the game pays for, and the answers, which it does not.
 func BenchmarkMillion(b *testing.B) {
-	in := New(reef.New(1_000_000).Schedule)
+	g := reef.New(1_000_000)
+	in := New(g.Schedule)
 	capture := func() {
 		in.fresh = make(chan struct{})
 		in.capture(time.Now())
@@ -280,6 +277,9 @@ func BenchmarkMillion(b *testing.B) {
 	capture()
 	b.Run("copy", func(b *testing.B) {
 		for b.Loop() {
+			b.StopTimer()
+			g.Schedule.Step() // a copy skips what has not been written
+			b.StartTimer()
 			capture()
 		}
 	})
@@ -293,26 +293,5 @@ func BenchmarkMillion(b *testing.B) {
 				}
 			}
 		})
-	}
-}
-
-// BenchmarkOverlay draws the whole of a map of 1,024 by 1,024 cells, with 10,000 agents that have a wall to walk round.
-func BenchmarkOverlay(b *testing.B) {
-	const side = 1024
-	ground := navigation.Map{Width: side, Height: side, Costs: slices.Repeat([]uint8{1}, side*side)}
-	clear(ground.Costs[side*side/2:][:side-8])
-	w, walker := navigationdata.NewWorld(navigation.WithMap(ground)), navigationdata.DefaultWalker()
-	for i := range 10_000 {
-		walker.Transform.Position, walker.Goal = detmath.Vec3{X: float32(i % 100 * 4), Y: float32(i / 100 * 4)}, navigationdata.MoveTo(detmath.Vec3{X: 9, Y: 1000})
-		w.SpawnWalker(walker)
-	}
-	for schedule := navigationdata.NewSchedule(w, navigation.NewSystems()); w.Tick() < 60; {
-		schedule.Step()
-	}
-	f := open(b, w.AppendSnapshot(nil))
-	for b.Loop() {
-		if w := call(f, "GET", "/?get=map&x=core.Transform.Position.X&y=core.Transform.Position.Y"); !strings.Contains(w.Body.String(), `"arrows"`) {
-			b.Fatal("no flow field is drawn")
-		}
 	}
 }

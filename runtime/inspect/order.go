@@ -35,6 +35,8 @@ func (in *Inspector) control(ctx context.Context, request url.Values) error {
 // the game does not take in time is never run.
 func (in *Inspector) order(ctx context.Context, do func() error) error {
 	o := order{do, make(chan error, 1)}
+	in.ordering.Add(1)
+	defer in.ordering.Add(-1)
 	select {
 	case in.orders <- o:
 	case <-time.After(5 * in.patience):
@@ -51,6 +53,14 @@ func (in *Inspector) order(ctx context.Context, do func() error) error {
 }
 
 // The rest of this file runs on the game's goroutine.
+
+func (in *Inspector) takeOrder() {
+	select {
+	case o := <-in.orders:
+		o.done <- o.do()
+	default:
+	}
+}
 
 // whyReadOnly returns the reason that values cannot be edited, or "".
 func (in *Inspector) whyReadOnly() string {

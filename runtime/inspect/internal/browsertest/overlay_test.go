@@ -72,6 +72,7 @@ func platforms(t *testing.T) []byte {
 }
 
 func TestCollidersPathsAndFlowFieldsOnTheMap(t *testing.T) {
+	t.Parallel()
 	b := visitFile(t, walkers())
 	b.click(".result", "Walker")
 	b.see("#overlays, #entity h2", "^Grid Paths Flow field Entity 0v1$")

@@ -98,6 +98,7 @@ func (b *tab) edit(field, text string) {
 }
 
 func TestARunningGame(t *testing.T) {
+	t.Parallel()
 	g := reef.New(3000)
 	g.Schedule = reef.NewSchedule(g.World, slowRules{})
 	in := inspect.New(g.Schedule)
@@ -188,6 +189,7 @@ func TestARunningGame(t *testing.T) {
 }
 
 func TestTheMapOfASave(t *testing.T) {
+	t.Parallel()
 	g := reef.New(0)
 	nest := g.SpawnNest(reef.DefaultNest())
 	g.AddBody(nest, reef.Body{})
@@ -252,6 +254,7 @@ func TestTheMapOfASave(t *testing.T) {
 }
 
 func TestScrubbingAReplay(t *testing.T) {
+	t.Parallel()
 	g := reef.New(300)
 	data := must(g.Replay(45))
 	b := visitFile(t, data[:len(data)-2])
@@ -294,6 +297,7 @@ func TestScrubbingAReplay(t *testing.T) {
 }
 
 func TestEveryTickOfAReplayThatAGamePlays(t *testing.T) {
+	t.Parallel()
 	data, g := must(reef.New(30).Replay(45)), reef.New(0)
 	player := must(replay.NewPlayer(must(record.OpenReplay(bytes.NewReader(data), int64(len(data)))), g.Schedule, reef.Hostile))
 	in := inspect.New(g.Schedule)
@@ -324,6 +328,7 @@ func TestEveryTickOfAReplayThatAGamePlays(t *testing.T) {
 }
 
 func TestADesyncSideBySide(t *testing.T) {
+	t.Parallel()
 	g := reef.New(0)
 	b := visitFile(t, must(g.Report()))
 	b.seeAsText("#note")
@@ -362,6 +367,7 @@ func TestADesyncSideBySide(t *testing.T) {
 }
 
 func TestANetworkedGameHasFiguresAndNoControls(t *testing.T) {
+	t.Parallel()
 	config := lockstep.Config{Config: session.Config{Players: 2}}
 	hostEnd, guestEnd := transport.NewPair()
 	schedule := syncdata.NewSchedule(syncdata.NewWorld(), seats.NewSystems())

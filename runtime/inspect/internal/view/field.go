@@ -20,6 +20,8 @@ type field struct {
 	leaf *desc.Type
 	// repeated says that the path has an everyElement.
 	repeated bool
+	// offset is where it is in the fragment's wire bytes, or -1 if that varies or it is repeated.
+	offset int
 }
 
 const (
@@ -28,9 +30,13 @@ const (
 	maxNamed = 256
 )
 
-// into returns the field one step further down.
-func (f field) into(name string, step int, t *desc.Type) field {
-	return field{f.name + name, f.fragment, append(slices.Clip(f.path), step), t, f.repeated || step == everyElement}
+// into returns the field one step further down, which comes after so many bytes if f has a fixed size.
+func (f field) into(name string, step int, t *desc.Type, after int) field {
+	next := field{f.name + name, f.fragment, append(slices.Clip(f.path), step), t, f.repeated || step == everyElement, f.offset + after}
+	if f.offset < 0 || next.repeated || f.leaf.MinWire != f.leaf.MaxWire {
+		next.offset = -1
+	}
+	return next
 }
 
 func (f *field) number() bool {
@@ -51,14 +57,17 @@ func appendFields(fields []*field, f field) []*field {
 	switch t := f.leaf; {
 	case len(fields) >= desc.MaxWorldColumns:
 	case t.Kind == desc.KindStruct:
+		after := 0
 		for i, part := range t.Record.Fields {
-			fields = appendFields(fields, f.into("."+part.Name, i, part.Type))
+			fields = appendFields(fields, f.into("."+part.Name, i, part.Type, after))
+			after += part.Type.MinWire
 		}
 	case t.Kind == desc.KindArray, t.Kind == desc.KindList:
-		fields = appendFields(fields, f.into("", everyElement, t.Elem))
+		fields = appendFields(fields, f.into("", everyElement, t.Elem, 0))
 		if t.Index != nil && len(t.Index.Values) <= maxNamed {
 			for i, v := range t.Index.Values {
-				fields = appendFields(fields, f.into("."+v.Name, int(t.Index.Number(i)), t.Elem))
+				n := int(t.Index.Number(i))
+				fields = appendFields(fields, f.into("."+v.Name, n, t.Elem, n*t.Elem.MinWire))
 			}
 		}
 	default:
@@ -69,6 +78,9 @@ func appendFields(fields []*field, f field) []*field {
 
 // passes reports whether test holds for any value of f that e has.
 func (w *World) passes(e ecs.Entity, f *field, test func(wire []byte) bool) bool {
+	if !f.repeated {
+		return test(w.value(e, f))
+	}
 	return some(f.fragment.Type, w.fragment(e, f.fragment), f.path, test)
 }
 
@@ -112,13 +124,20 @@ func member(t *desc.Type, wire []byte, i int) (*desc.Type, []byte) {
 	return t.Record.Fields[i].Type, t.Record.Fields[i].Type.Next(&r)
 }
 
-// float reads a number that is not repeated.
-func (w *World) float(e ecs.Entity, f *field) float64 {
+// value reads a field that is not repeated, from an entity that has it.
+func (w *World) value(e ecs.Entity, f *field) []byte {
 	t, wire := f.fragment.Type, w.fragment(e, f.fragment)
+	if f.offset >= 0 {
+		return wire[f.offset:][:f.leaf.MinWire]
+	}
 	for _, i := range f.path {
 		t, wire = member(t, wire, i)
 	}
-	return toFloat(t, bitsOf(t, wire))
+	return wire
+}
+
+func (w *World) float(e ecs.Entity, f *field) float64 {
+	return toFloat(f.leaf, bitsOf(f.leaf, w.value(e, f)))
 }
 
 func bitsOf(t *desc.Type, wire []byte) uint64 {

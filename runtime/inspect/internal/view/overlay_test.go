@@ -244,3 +244,23 @@ func TestAnOverlayBearsForgedState(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkOverlay draws the whole of a map of 1,024 by 1,024 cells, with 10,000 agents that have a wall to walk round.
+func BenchmarkOverlay(b *testing.B) {
+	const side = 1024
+	ground := navigation.Map{Width: side, Height: side, Costs: slices.Repeat([]uint8{1}, side*side)}
+	clear(ground.Costs[side*side/2:][:side-8])
+	w, walker := nd.NewWorld(navigation.WithMap(ground)), nd.DefaultWalker()
+	for i := range 10_000 {
+		walker.Transform.Position, walker.Goal = detmath.Vec3{X: float32(i % 100 * 4), Y: float32(i / 100 * 4)}, nd.MoveTo(detmath.Vec3{X: 9, Y: 1000})
+		w.SpawnWalker(walker)
+	}
+	for schedule := nd.NewSchedule(w, navigation.NewSystems()); w.Tick() < 60; {
+		schedule.Step()
+	}
+	for b.Loop() {
+		if o := overlayOf(w.World, "", "Y", nil, ecs.Entity{}); len(o.Rasters) != 2 {
+			b.Fatal("no flow field is drawn")
+		}
+	}
+}
