@@ -89,11 +89,26 @@ func (r *referee) PlayerLeft(a *gameplay.Actor, p *gameplay.Player) {
 	}
 }
 
-// Finish has the referee call the match off early, with the score as it stands. It does
-// nothing on a client, or before the first level.
-func Finish(g *gameplay.Game) {
-	if r, ok := gameplay.Find[*referee](g.Mode()); ok && r.phase != core.PhaseFinished {
-		r.phase = core.PhaseFinished
-		warn(g.Mode(), g.SetPhase(r.phase))
+// Announce has the referee tell the players that the server is stopping. It reports whether it
+// did, which it cannot on a client, or before the first level.
+func Announce(g *gameplay.Game) bool {
+	_, ok := gameplay.Find[*referee](g.Mode())
+	if ok {
+		warn(g.Mode(), gameplay.Send(g, game.Announce{Shutdown: game.ShutdownAnnounced}))
 	}
+	return ok
+}
+
+// Finish has the referee call the match off early. If that is for a shutdown, nobody wins. It
+// does nothing on a client, or before the first level.
+func Finish(g *gameplay.Game, shutdown bool) {
+	r, ok := gameplay.Find[*referee](g.Mode())
+	if !ok || r.phase == core.PhaseFinished {
+		return
+	}
+	if shutdown {
+		warn(g.Mode(), gameplay.Send(g, game.Announce{Shutdown: game.ShutdownCutShort}))
+	}
+	r.phase = core.PhaseFinished
+	warn(g.Mode(), g.SetPhase(r.phase))
 }

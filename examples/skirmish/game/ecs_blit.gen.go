@@ -157,6 +157,22 @@ func (v *Score) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Server) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)) }
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Server) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Server) AppendBinary(b []byte) ([]byte, error) {
+	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Server) UnmarshalBinary(data []byte) error {
+	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Burst) AppendBlit(b []byte) []byte {
 	b = blit.AppendFloat32(b, v.At.X)
 	b = blit.AppendFloat32(b, v.At.Y)
@@ -210,6 +226,30 @@ func (v *Steer) UnmarshalBinary(data []byte) error {
 	r := blit.NewReader(data)
 	read.ReadBlit(&r)
 	if err := support.Finish(&r, "game.Steer"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Announce) AppendBlit(b []byte) []byte {
+	b = blit.AppendUint8(b, uint8(v.Shutdown))
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Announce) ReadBlit(r *blit.Reader) { v.Shutdown.ReadBlit(r) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Announce) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Announce) UnmarshalBinary(data []byte) error {
+	var read Announce
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "game.Announce"); err != nil {
 		return err
 	}
 	*v = read

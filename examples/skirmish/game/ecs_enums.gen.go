@@ -51,6 +51,29 @@ func (v *Side) ReadBlit(r *blit.Reader) {
 	}
 }
 
+// Shutdown says whether the server is stopping, and whether it has cut the match short for that.
+type Shutdown uint8
+
+// The values of Shutdown.
+const (
+	ShutdownNone Shutdown = iota
+	ShutdownAnnounced
+	ShutdownCutShort
+)
+
+// String returns the value's name in the schema.
+func (v Shutdown) String() string {
+	return support.EnumString("Shutdown", uint64(v), "None", "Announced", "CutShort")
+}
+
+// ReadBlit reads a value, and fails r if the schema does not declare it.
+func (v *Shutdown) ReadBlit(r *blit.Reader) {
+	*v = Shutdown(r.Uint8())
+	if int(*v) >= 3 {
+		r.Invalid("Shutdown", uint64(*v))
+	}
+}
+
 // Weapons has a bit for each trigger.
 type Weapons uint8
 

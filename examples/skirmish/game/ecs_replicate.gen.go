@@ -483,6 +483,24 @@ func codeScore(s *delta.Stream) {
 	}
 }
 
+// quantizeServer fills q with the replicated fields of game.Server, and counts those that it clamped.
+func quantizeServer(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(1)
+	return c.Clamped
+}
+
+// restoreServer appends wire with the replicated fields of game.Server taken from q.
+func restoreServer(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(1)
+	c.PutBits(1, q[0])
+	return c.Out
+}
+
+// codeServer writes or reads the changes to the replicated fields of game.Server.
+func codeServer(s *delta.Stream) { s.Lane(0, 8) }
+
 // quantizeBurst fills q with the replicated fields of game.Burst, and counts those that it clamped.
 func quantizeBurst(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
@@ -531,5 +549,6 @@ var ecsgenCoders = []delta.Coder{
 	{Quantize: quantizeProjectileFlight, Restore: restoreProjectileFlight, Code: codeProjectileFlight},
 	{Quantize: quantizeRules, Restore: restoreRules, Code: codeRules},
 	{Quantize: quantizeScore, Restore: restoreScore, Code: codeScore},
+	{Quantize: quantizeServer, Restore: restoreServer, Code: codeServer},
 	{Quantize: quantizeBurst, Restore: restoreBurst, Code: codeBurst},
 }

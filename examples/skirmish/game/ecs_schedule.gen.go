@@ -22,6 +22,8 @@ import (
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
+	// Listen notes what the server announces.
+	Listen(s ListenSystem)
 	// Muster replaces the drones that each side has lost.
 	Muster(s MusterSystem)
 	// Pilot takes each ship's controls from its human or its bot.
@@ -57,6 +59,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		panic("game: the schema has systems written in Go: pass NewSchedule a value that implements Systems")
 	}
 	return []support.Runner{
+		support.Go("game.Listen", func(s *ecs.System) {
+			systems.Listen(ListenSystem{s, support.Lend(s, w)})
+		}, nil),
 		support.Go("game.Muster", func(s *ecs.System) {
 			systems.Muster(MusterSystem{s, support.Lend(s, w)})
 		}, func() bool {

@@ -15,6 +15,9 @@ func (w *World) Rules() *Rules { return w.rulesSingleton }
 // Score returns the singleton, to read and write in place.
 func (w *World) Score() *Score { return w.scoreSingleton }
 
+// Server returns the singleton, to read and write in place.
+func (w *World) Server() *Server { return w.serverSingleton }
+
 // Radar returns the resource, which every restore and copy resets, and a rollback that
 // changes its sources.
 //

@@ -14,6 +14,20 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// ListenSystem offers what the schema declares for Listen.
+type ListenSystem struct {
+	*ecs.System
+	w *World
+}
+
+// AnnounceCommands yields this tick's commands with their senders, in the frame's order.
+func (s ListenSystem) AnnounceCommands() iter.Seq2[ecs.Seat, Announce] {
+	return support.Sent[Announce](s.w.announceCommands)
+}
+
+// Server returns the singleton, to read and write in place.
+func (s ListenSystem) Server() *Server { return s.w.serverSingleton }
+
 // MusterSystem offers what the schema declares for Muster.
 type MusterSystem struct {
 	*ecs.System

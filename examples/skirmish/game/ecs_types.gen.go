@@ -117,6 +117,14 @@ type Score struct {
 // DefaultScore returns the schema's defaults.
 func DefaultScore() Score { return Score{} }
 
+// Server has the last that was announced.
+type Server struct {
+	Shutdown Shutdown
+}
+
+// DefaultServer returns the schema's defaults.
+func DefaultServer() Server { return Server{} }
+
 // Burst is an explosion, for drawing.
 type Burst struct {
 	At     detmath.Vec2
@@ -141,6 +149,17 @@ func DefaultSteer() Steer { return Steer{} }
 
 // CommandID returns the number that stands for game.Steer in a frame.
 func (v Steer) CommandID() ecs.CommandID { return 0x488d75ba }
+
+// Announce tells the players of a shutdown. Only the host's counts.
+type Announce struct {
+	Shutdown Shutdown
+}
+
+// DefaultAnnounce returns the schema's defaults.
+func DefaultAnnounce() Announce { return Announce{} }
+
+// CommandID returns the number that stands for game.Announce in a frame.
+func (v Announce) CommandID() ecs.CommandID { return 0x00a1f89b }
 
 // Input is one player's input for one tick.
 type Input struct {

@@ -31,6 +31,7 @@ type World struct {
 	beaconFragment            *support.Fragment
 	rulesSingleton            *Rules
 	scoreSingleton            *Score
+	serverSingleton           *Server
 	radarResource             *Radar
 	burstEvents               *support.Events
 	swarmerArchetype          *support.Archetype
@@ -38,6 +39,7 @@ type World struct {
 	shipsQuery                *ecs.Query
 	beaconsQuery              *ecs.Query
 	shotsQuery                *ecs.Query
+	announceCommands          *support.Commands
 	coreMatchSingleton        *core.Match
 	steerCommands             *support.Commands
 	coreTransformFragment     *support.Fragment
@@ -71,6 +73,7 @@ func Bind(w *ecs.World) *World {
 		v.beaconFragment = b.Fragment("game.Beacon")
 		v.rulesSingleton = support.Singleton[Rules](b, "game.Rules")
 		v.scoreSingleton = support.Singleton[Score](b, "game.Score")
+		v.serverSingleton = support.Singleton[Server](b, "game.Server")
 		v.radarResource = support.Resource[Radar](b, "game.Radar")
 		v.burstEvents = b.Events("game.Burst")
 		v.swarmerArchetype = b.Archetype("game.Swarmer")
@@ -78,6 +81,7 @@ func Bind(w *ecs.World) *World {
 		v.shipsQuery = b.Query("game.Ships")
 		v.beaconsQuery = b.Query("game.Beacons")
 		v.shotsQuery = b.Query("game.Shots")
+		v.announceCommands = b.Commands("game.Announce")
 		v.coreMatchSingleton = support.Singleton[core.Match](b, "core.Match")
 		v.steerCommands = b.Commands("game.Steer")
 		v.coreTransformFragment = b.Fragment("core.Transform")

@@ -15,6 +15,8 @@ constants:
 enums:
   # Side is one of the two teams.
   Side: [Cyan, Amber]
+  # Shutdown says whether the server is stopping, and whether it has cut the match short for that.
+  Shutdown: [None, Announced, CutShort]
 
 flags:
   # Weapons has a bit for each trigger.
@@ -39,6 +41,9 @@ commands:
   # Steer stands in for the input of a bot, which has no seat. Only the host's counts.
   Steer:
     fields: {Ship: entity, Controls: Controls}
+  # Announce tells the players of a shutdown. Only the host's counts.
+  Announce:
+    fields: {Shutdown: Shutdown}
 
 fragments:
   # Unit is a ship or a drone.
@@ -87,6 +92,9 @@ singletons:
   # Score has each side's points.
   Score:
     fields: {Points: {type: uint32, count: 2}}
+  # Server has the last that was announced.
+  Server:
+    fields: {Shutdown: Shutdown}
 
 events:
   # Burst is an explosion, for drawing.
@@ -124,6 +132,10 @@ functions:
     }
 
 systems:
+  # Listen notes what the server announces.
+  Listen:
+    read: [Announce]
+    write: [Server]
   # Muster replaces the drones that each side has lost.
   Muster:
     when: core.Match.Phase != core.PhaseWaiting
@@ -221,6 +233,6 @@ replicate:
     Beacon:
     projectile.Shot: {fields: {Team: }}
     projectile.Flight: {fields: {Velocity: {range: [-128, 128], precision: 1}}}
-  singletons: {Rules: , Score: }
+  singletons: {Rules: , Score: , Server: }
   events:
     Burst:

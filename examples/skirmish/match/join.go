@@ -13,9 +13,11 @@ import (
 
 const (
 	// grace is how long the host keeps the seat of a lost player, who tries for as long to get it back.
-	grace = 15 * time.Second
+	grace = 30 * time.Second
 	// pause is the time between two tries.
 	pause = time.Second
+	// hush is how long the host may be silent before the player is told. It pings ten times a second.
+	hush = 2 * time.Second
 )
 
 // A guest is what lasts from one of a client's connections to the next.
@@ -26,6 +28,19 @@ type guest struct {
 	// lost is when the connection broke, or zero while there is one.
 	lost    time.Time
 	nextTry time.Time
+	// silence is for how long the count of bytes from the host has stood at heard.
+	silence    time.Duration
+	heard      uint64
+	lastUpdate time.Time
+}
+
+// listen counts only a part of a long gap between updates, since a page gets no message while it is busy.
+func (g *guest) listen(now time.Time, received uint64) {
+	g.silence += min(now.Sub(cmp.Or(g.lastUpdate, now)), hush/4)
+	if received != g.heard {
+		g.silence = 0
+	}
+	g.heard, g.lastUpdate = received, now
 }
 
 // Join joins a host, under whichever model that runs. It calls dial for each transport that
@@ -41,13 +56,24 @@ func Join(dial func() (transport.Transport, error), o Options) (*Match, error) {
 // Reconnecting reports whether a client has lost its host, and is trying to get back.
 func (m *Match) Reconnecting() bool { return m.guest != nil && !m.guest.lost.IsZero() }
 
+// keep passes on a token that differs from the last.
+func (m *Match) keep(token session.Token) {
+	if o := &m.options; token != o.Token {
+		if o.Token = token; o.Keep != nil {
+			o.Keep(token)
+		}
+	}
+}
+
 // stayConnected takes the result of a client's update, and returns it unless a new connection may help.
 func (m *Match) stayConnected(now time.Time, err error) error {
 	g := m.guest
+	g.listen(now, m.Session.Stats().BytesReceived)
 	switch {
 	case err == nil:
-		if m.Session.State() != session.Connecting {
+		if m.Session.State() != session.Connecting && !m.over {
 			g.admitted, g.lost = true, time.Time{}
+			m.keep(m.Session.Token())
 		}
 		if m.Session.Stats().Predicted > 0 && m.options.Mode == Lockstep {
 			m.options.Mode = Rollback // the host turns it on for all
@@ -59,9 +85,10 @@ func (m *Match) stayConnected(now time.Time, err error) error {
 		} else {
 			m.options.Mode = State
 		}
-		return m.redial(session.Token{})
+		return m.redial(m.Session.Token())
 	case errors.Is(err, session.ErrRefused) && !errors.Is(err, session.ErrLost) && m.Session.Token() != session.Token{}:
 		m.options.Log.Info("joining as a new player", "err", err)
+		m.keep(session.Token{})
 		return m.redial(session.Token{})
 	case !errors.Is(err, session.ErrLost) || !g.admitted:
 		return err

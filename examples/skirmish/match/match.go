@@ -23,7 +23,7 @@ import (
 )
 
 // version stands for package sim, which the schema's fingerprint does not cover. Change it with that.
-const version = "skirmish 1"
+const version = "skirmish 2"
 
 // A Stage is a world with its actors: what both a match and a replay play on.
 type Stage struct {
@@ -67,9 +67,12 @@ func Host(link transport.Transport, o Options) (*Match, error) {
 func open(m *Match) (_ *Match, err error) {
 	m.recording.path = m.options.Record
 	m.Stage, err = newStage(cmp.Or(m.options.Seed, rand.Uint64()))
-	if err = cmp.Or(err, m.recording.check()); err == nil {
+	if err == nil && !m.options.follows {
+		err = m.recording.check()
+	}
+	if err == nil {
 		*m.World.Rules() = m.options.Rules
-		err = m.install(session.Token{})
+		err = m.install(m.options.Token)
 	}
 	if err != nil {
 		return nil, errors.Join(err, m.release())
@@ -92,9 +95,9 @@ func sampler(controls func() game.Controls) session.Sampler {
 func (m *Match) install(token session.Token) (err error) {
 	o, hosts := m.options, m.guest == nil
 	common := session.Config{
-		GameVersion: version, Admit: o.Admit, Dedicated: o.Controls == nil, Spectate: o.Controls == nil,
+		GameVersion: version, Credentials: cmp.Or(o.Ticket, "match="+o.Name), Dedicated: o.Controls == nil, Spectate: o.Controls == nil,
 		Players: int(o.Players), MaxPlayers: int(max(o.Players, o.Rules.Ships)), Spectators: 8,
-		Token: token, Limits: session.Limits{Reconnect: grace}, // then a bot takes over
+		Token: token, Limits: session.Limits{Reconnect: o.Grace}, // then a bot takes over
 	}
 	if o.Controls != nil {
 		common.Input = sampler(o.Controls)
@@ -111,10 +114,13 @@ func (m *Match) install(token session.Token) (err error) {
 		}
 		common.Replay = &m.recording
 	}
+	if o.Configure != nil {
+		common = o.Configure(common)
+	}
 
 	// This is all that differs between the models.
 	mirrored := replicate.Config{Config: common, UpdateRate: 15, BytesPerSecond: 512 << 10}
-	locked := lockstep.Config{Config: common, MaxInputDelay: 12, StallLimit: cmp.Or(o.Patience, lockstep.Forever), Recover: true}
+	locked := lockstep.Config{Config: common, MaxInputDelay: 12, StallLimit: o.Patience, Recover: true}
 	if o.Mode == Rollback {
 		locked.Rollback = 6
 	}
@@ -151,8 +157,14 @@ func (m *Match) Update(now time.Time) error {
 	if err != nil {
 		return err
 	}
+	return m.Act(now)
+}
+
+// Act is the part of Update that follows the session's. A dedicated server, which updates the session itself, calls only this.
+func (m *Match) Act(now time.Time) error {
 	if m.Session.State() == session.Ended && !m.over && !m.Reconnecting() {
 		m.over = true
+		m.keep(session.Token{})
 		m.logResult()
 	}
 	if m.Session.State() != session.Running {
@@ -163,10 +175,21 @@ func (m *Match) Update(now time.Time) error {
 	}
 	// The last explosions get half a second.
 	if match := m.Actors.Match(); m.Session.Authority() && match.Phase == core.PhaseFinished && m.World.Tick() >= match.Since+game.TickRate/2 {
-		err = m.Session.End()
+		return m.Session.End()
 	}
-	return err
+	return nil
 }
+
+// Ship returns the local player's, or none.
+func (s Stage) Ship() ecs.Entity {
+	if p := s.Actors.LocalPlayer(); p != nil && p.Pawn() != nil {
+		return p.Pawn().Entity()
+	}
+	return ecs.Entity{}
+}
+
+// Link returns the transport that the match uses now.
+func (m *Match) Link() transport.Transport { return m.link }
 
 // Over reports whether the match has come to its end, as opposed to an error.
 func (m *Match) Over() bool { return m.over }

@@ -43,7 +43,7 @@ func newTable(t *testing.T, mode match.Mode) (*table, match.Options) {
 	b := &table{t: t, net: simnet.New(1, simnet.Link{Latency: 30 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05})}
 	o := match.Defaults()
 	o.Mode, o.Seed, o.Log = mode, 1, slog.New(slog.NewTextHandler(&b.log, nil))
-	o.Rules = game.Rules{Drones: 300, Ships: 4, Seconds: 12}
+	o.Rules, o.Grace = game.Rules{Drones: 300, Ships: 4, Seconds: 12}, 15*time.Second
 	o.Controls = func() game.Controls {
 		up := float32(b.net.Now().UnixMilli()/300%3 - 1) // so that guesses are wrong
 		return game.Controls{Move: detmath.Vec2{Y: up}, Fire: game.WeaponsGun | game.WeaponsMissile}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
+	"github.com/ecsgen/ecsgen/sync/lockstep"
 	"github.com/ecsgen/ecsgen/sync/session"
 )
 
@@ -46,29 +47,47 @@ type Options struct {
 	OnTick func(*game.World)
 	Log    *slog.Logger
 
-	// The rest are the host's.
+	// A client's part.
+
+	// Name chooses among a server's matches, unless there is a Ticket from a matchmaker.
+	Name, Ticket string
+	// Token reclaims a seat, as after a reload. Keep, if set, is given each new one, and
+	// the zero token once there is no seat to come back to.
+	Token session.Token
+	Keep  func(session.Token)
+
+	// The host's part.
 
 	Rules game.Rules
 	// Seed is drawn at random if it is 0.
 	Seed uint64
 	// Players is how many humans the match waits for.
 	Players uint8
-	// Patience is how long lockstep waits for a player's input, or 0 for ever.
-	Patience time.Duration
-	Admit    func(session.Request) error
+	// Patience is lockstep's StallLimit, and Grace how long a lost player's ship is kept.
+	Patience, Grace time.Duration
+	// Configure, if set, has the last word on the session's settings.
+	Configure func(session.Config) session.Config
+
+	// follows says that the match is not the first of its series, whose replay has Record's name.
+	follows bool
 }
 
 // Defaults returns the options of a full-sized match.
 func Defaults() Options {
-	return Options{Mode: Lockstep, Log: slog.Default(), Rules: game.DefaultRules(), Players: 1, Patience: 2 * time.Second}
+	return Options{Mode: Lockstep, Log: slog.Default(), Rules: game.DefaultRules(), Players: 1, Grace: grace}
 }
 
 // Flags declares the flags that the game and its server share.
 func (o *Options) Flags(f *flag.FlagSet) {
 	f.Var(&o.Mode, "mode", "the host's network `model`: lockstep, rollback or state")
-	f.StringVar(&o.Record, "record", "", "write the replay to this new `file`")
 	f.Uint64Var(&o.Seed, "seed", 0, "the host's random seed (default random)")
-	f.DurationVar(&o.Patience, "patience", o.Patience, "how long the host waits for a player's input; 0 is for ever")
+	f.Func("patience", "how `long` the host waits for a player's input; 0 is for ever (default 3s)", func(text string) (err error) {
+		if o.Patience, err = time.ParseDuration(text); o.Patience == 0 {
+			o.Patience = lockstep.Forever
+		}
+		return err
+	})
+	f.DurationVar(&o.Grace, "grace", o.Grace, "how long the host keeps the ship of a player who is lost or reloading")
 	count(f, &o.Players, "players", 1, 16, "how many humans the host waits for")
 	count(f, &o.Rules.Ships, "ships", 1, 16, "how many ships there are; bots fly those that humans don't")
 	count(f, &o.Rules.Drones, "drones", 0, 100_000, "how many drones there are")

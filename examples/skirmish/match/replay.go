@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -54,18 +55,18 @@ func (r *Replay) Skip(by time.Duration) error {
 	return r.Player.Seek(min(uint64(tick), r.recorded.End()))
 }
 
-// Notice returns what the viewer should be told, or "".
-func (r *Replay) Notice() string {
+// Status returns what the viewer should be told.
+func (r *Replay) Status() Status {
+	s := r.progress()
 	switch {
 	case r.Player.Ended() && r.Damage() != nil:
-		return "the replay ends here; part of it is damaged or missing"
+		s.Title, s.Detail = cmp.Or(s.Title, "The end"), "The replay ends here. Part of it is damaged or missing."
 	case r.Player.Ended():
-		return "the replay ends here"
+		s.Title, s.Detail = cmp.Or(s.Title, "The end"), "The replay ends here."
 	case len(r.Player.Drifts()) > 0:
-		return "this build plays the match differently"
-	default:
-		return ""
+		s.Warning = "This build plays the match differently."
 	}
+	return s
 }
 
 // Damage says what of the replay cannot be played, as after a crash, or is nil.

@@ -3,10 +3,19 @@ package sim
 import (
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
+	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
 // shipBounty is what a side scores for a ship that it downs.
 const shipBounty = 25
+
+func (systems) Listen(s game.ListenSystem) {
+	for sender, announce := range s.AnnounceCommands() {
+		if sender == ecs.Host {
+			s.Server().Shutdown = announce.Shutdown
+		}
+	}
+}
 
 func (systems) Hurt(s game.HurtSystem) {
 	burst := func(at detmath.Vec3, radius float32, side game.Side) {

@@ -108,20 +108,17 @@ func (v *View) drawShips() {
 		health := r.UnitHealth() / game.ShipHealth
 		v.arc(at, 3.9, 0.5-health/6, health/3, 0.2, color.plus(white.times(0.3)))
 		if seat := ecs.Seat(r.PossessionSeat()); seat != ecs.Host {
-			v.text(fmt.Sprint("P", int(seat)+1), at.Add(vec{Y: -5.8}), 1.5, centred, white)
+			name := fmt.Sprint("P", int(seat)+1)
+			if r.Entity() == v.Ship() {
+				name = "You"
+			}
+			v.text(name, at.Add(vec{Y: -6.6}), 2, centred, white)
 		}
-		if r.Entity() == v.ownShip() {
+		if r.Entity() == v.Ship() {
+			v.own = at
 			for i := range 4 {
-				v.arc(v.aim, 1.5, float32(i)/4+0.05, 0.15, 0.15, white)
+				v.arc(v.controls.Aim, 1.5, float32(i)/4+0.05, 0.15, 0.15, white)
 			}
 		}
 	}
-}
-
-// ownShip returns the local player's, or none.
-func (v *View) ownShip() ecs.Entity {
-	if p := v.Actors.LocalPlayer(); p != nil && p.Pawn() != nil {
-		return p.Pawn().Entity()
-	}
-	return ecs.Entity{}
 }

@@ -111,10 +111,22 @@ func (p *pen) streak(a, b vec, width float32, from, to light) {
 
 func (p *pen) line(a, b vec, width float32, l light) { p.streak(a, b, width, l, l) }
 
+// A box is a rectangle, by its top left corner.
+type box struct{ at, size vec }
+
+func (b box) has(p vec) bool {
+	return p.X >= b.at.X && p.X < b.at.X+b.size.X && p.Y >= b.at.Y && p.Y < b.at.Y+b.size.Y
+}
+
 // panel darkens a band across the screen.
 func (p *pen) panel(width, top, height float32) {
+	p.fill(box{vec{Y: top}, vec{X: width, Y: height}}, shadow)
+}
+
+func (p *pen) fill(b box, l light) {
 	const middle = float32(disc*cell + cell/2)
-	p.quad(vec{Y: top + height/2}, vec{X: width, Y: top + height/2}, vec{Y: height / 2}, middle, middle, shadow, shadow)
+	from := b.at.Add(vec{Y: b.size.Y / 2})
+	p.quad(from, from.Add(vec{X: b.size.X}), vec{Y: b.size.Y / 2}, middle, middle, l, l)
 	for i := range 4 {
 		p.vertices[len(p.vertices)-1-i].SrcY = cell / 2 // where the disc is solid
 	}

@@ -1,5 +1,5 @@
-// Package view draws a match with Ebitengine, and reads the player's keys and mouse. It
-// never changes the world.
+// Package view draws a match with Ebitengine, and reads the player's keys, mouse and
+// fingers. It never changes the world.
 package view
 
 import (
@@ -10,31 +10,43 @@ import (
 
 	"github.com/ecsgen/ecsgen/examples/skirmish/actors"
 	"github.com/ecsgen/ecsgen/examples/skirmish/game"
+	"github.com/ecsgen/ecsgen/examples/skirmish/match"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/gameplay"
 )
 
 // A Scene is what there is to draw in one frame.
 type Scene struct {
-	World  *game.World
-	Actors *gameplay.Game
+	match.Stage
 	// Blend is how far the frame is from the last tick but one to the last, from 0 to 1.
-	Blend float32
-	// Notice, if set, stands in a banner. Caption and Help stand at the bottom.
-	Notice, Caption, Help string
+	Blend  float32
+	Status match.Status
+	// Caption stands at the bottom, and Help there in place of a player's controls.
+	Caption, Help string
 }
 
 // A View has what lasts from frame to frame. Its zero value is ready.
 type View struct {
 	pen
 	Scene
+	// Touch shows the touch controls. The first touch sets it.
+	Touch bool
 	// layers has the arena, and then ever smaller copies of it, for the bloom.
 	layers [5]*ebiten.Image
 	sparks []spark
-	// aim is where the cursor is in the arena.
-	aim vec
 	// now is the match's time in seconds.
 	now float32
+
+	// The last frame's layout, by which input is read. hudScale is the pixels in a unit of the HUD,
+	// and hudSize the screen in those units. A point p of the arena was drawn at p*arenaScale + arenaOrigin.
+	hudScale, arenaScale float32
+	hudSize, arenaOrigin vec
+	// own is where the player's ship is, and button where the banner's is, if it has one.
+	own    vec
+	button box
+
+	controls game.Controls
+	fingers  fingers
 }
 
 // Draw draws a frame.
@@ -56,9 +68,10 @@ func (v *View) Draw(screen *ebiten.Image, scene Scene) {
 	screen.Fill(color.RGBA{3, 5, 14, 255})
 	v.bloom(screen)
 
-	// The HUD is laid out for a screen of at least 1280 by 720.
-	v.target, v.origin, v.scale = screen, vec{}, min(size.X/1280, size.Y/720)
-	v.drawHUD(size.Div(v.scale))
+	// The HUD grows on a screen above 1280 by 720. On a smaller one it keeps its size, and is laid out more tightly.
+	v.hudScale = max(min(size.X/1280, size.Y/720), float32(ebiten.Monitor().DeviceScaleFactor()))
+	v.target, v.origin, v.scale, v.hudSize = screen, vec{}, v.hudScale, size.Div(v.hudScale)
+	v.drawHUD(v.hudSize)
 	v.flush()
 }
 
@@ -67,7 +80,10 @@ func (v *View) fit(screen *ebiten.Image) {
 		v.atlas = newAtlas()
 	}
 	if v.layers[0] == nil || v.layers[0].Bounds() != screen.Bounds() {
-		for i := range v.layers {
+		for i, old := range v.layers {
+			if old != nil {
+				old.Deallocate()
+			}
 			v.layers[i] = ebiten.NewImage(max(screen.Bounds().Dx()>>i, 1), max(screen.Bounds().Dy()>>i, 1))
 		}
 	}
@@ -79,15 +95,14 @@ func (v *View) look(size vec) {
 	v.scale = min(size.X/reach.X, size.Y/reach.Y) / 2
 	if p := v.Actors.LocalPlayer(); p != nil {
 		camera, _ := gameplay.Find[*actors.Camera](p.Camera())
-		v.scale *= 1.35
+		v.scale = 1.35 * min(size.X, size.Y) / (2 * reach.Y)
 		slack := reach.Sub(size.Div(2 * v.scale))
 		slack.X, slack.Y = max(slack.X, 0), max(slack.Y, 0)
 		centre = vec{X: min(max(camera.At.X, -slack.X), slack.X), Y: min(max(camera.At.Y, -slack.Y), slack.Y)}
 		centre = centre.Add(polar(rand.Float32()*7, camera.Shake))
 	}
 	v.origin = size.Div(2).Sub(centre.Scale(v.scale))
-	x, y := ebiten.CursorPosition()
-	v.aim = vec{X: float32(x), Y: float32(y)}.Sub(v.origin).Div(v.scale)
+	v.arenaScale, v.arenaOrigin = v.scale, v.origin
 }
 
 // bloom adds the arena to the screen, with a halo made by shrinking it and growing it again.
@@ -111,28 +126,4 @@ func (v *View) bloom(screen *ebiten.Image) {
 // between returns where a mover is in this frame.
 func (v *View) between(position, velocity detmath.Vec3) detmath.Vec3 {
 	return position.Sub(velocity.Scale((1 - v.Blend) / game.TickRate))
-}
-
-// Controls returns what the player is pressing.
-func (v *View) Controls() game.Controls {
-	axis := func(a, b ebiten.Key) float32 {
-		if ebiten.IsKeyPressed(a) || ebiten.IsKeyPressed(b) {
-			return 1
-		}
-		return 0
-	}
-	c := game.Controls{Aim: v.aim, Move: vec{
-		X: axis(ebiten.KeyD, ebiten.KeyRight) - axis(ebiten.KeyA, ebiten.KeyLeft),
-		Y: axis(ebiten.KeyS, ebiten.KeyDown) - axis(ebiten.KeyW, ebiten.KeyUp),
-	}}
-	if ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) {
-		c.Fire |= game.WeaponsGun
-	}
-	if ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight) || ebiten.IsKeyPressed(ebiten.KeyE) {
-		c.Fire |= game.WeaponsMissile
-	}
-	if ebiten.IsKeyPressed(ebiten.KeySpace) {
-		c.Fire |= game.WeaponsMine
-	}
-	return c
 }

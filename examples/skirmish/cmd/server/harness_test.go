@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -24,16 +25,17 @@ import (
 // patience is generous, since software WebGL on a busy machine is slow.
 const patience = 2 * time.Minute
 
-var binary string
+// scratch is a folder for what the tests build, and binary the server in it.
+var scratch, binary string
 
 func TestMain(m *testing.M) {
-	folder, err := os.MkdirTemp("", "skirmish")
-	if err != nil {
+	var err error
+	if scratch, err = os.MkdirTemp("", "skirmish"); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(folder)
-	binary = filepath.Join(folder, "server.exe")
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+	defer os.RemoveAll(scratch)
+	binary = filepath.Join(scratch, "server.exe")
+	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, ".").CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
 	m.Run()
@@ -55,12 +57,13 @@ type process struct {
 	lines  sync.Map
 	exited chan struct{}
 	// players are native ones, which play while the test waits.
-	players []*match.Match
+	players []*match.Series
 }
 
 func start(t *testing.T, flags ...string) *process {
-	flags = append([]string{"-listen", "127.0.0.1:0", "-drones", "200", "-patience", "0"}, flags...)
+	flags = append([]string{"-listen", "127.0.0.1:0", "-drones", "100", "-patience", "0", "-grace", "5m"}, flags...)
 	p := &process{Cmd: exec.CommandContext(t.Context(), binary, flags...), t: t, exited: make(chan struct{})}
+	p.Env = append(os.Environ(), "AGONES_SDK_HTTP_PORT=") // also where the tests run in a pod
 	stderr, err := p.StderrPipe()
 	check(t, err)
 	check(t, p.Start())
@@ -86,7 +89,7 @@ func (p *process) until(what string, done func() bool) {
 			p.t.Fatal("gave up waiting for ", what)
 		}
 		for _, m := range p.players {
-			check(p.t, m.Update(time.Now()))
+			m.Update(time.Now())
 		}
 	}
 }
@@ -124,21 +127,38 @@ func (p *process) get(path string) string {
 	return fmt.Sprintf("%d %s", response.StatusCode, body)
 }
 
-// dial returns a native player who holds the trigger.
-func dial(t *testing.T, address string, mode match.Mode) *match.Match {
+// player returns a native one, who holds the trigger and does not know the server's mode.
+func (p *process) player(address string, edits ...func(*match.Options)) *match.Series {
 	o := match.Defaults()
-	o.Mode, o.Log = mode, slog.New(slog.DiscardHandler)
+	o.Log = slog.New(slog.DiscardHandler)
 	o.Controls = func() game.Controls { return game.Controls{Fire: game.WeaponsGun} }
-	m, err := match.Join(func() (transport.Transport, error) { return link.Dial(address) }, o)
-	check(t, err)
-	t.Cleanup(func() { check(t, m.Close()) })
-	return m
+	for _, edit := range edits {
+		edit(&o)
+	}
+	s, err := match.NewSeries(func(o match.Options) (*match.Match, error) {
+		return match.Join(func() (transport.Transport, error) { return link.Dial(address, "") }, o)
+	}, o)
+	check(p.t, err)
+	p.t.Cleanup(func() { check(p.t, s.Session.Close()) }) // without waiting for a server that has been killed
+	p.players = append(p.players, s)
+	return s
 }
 
-func (p *process) player(address string, mode match.Mode) *match.Match {
-	m := dial(p.t, address, mode)
-	p.players = append(p.players, m)
-	return m
+func (p *process) untilFlying(s *match.Series) {
+	p.t.Helper()
+	p.until("a ship", func() bool { _, ok := s.World.Ship(s.Ship()); return ok || s.Status().Next != "" })
+	if status := s.Status(); status.Next != "" {
+		p.t.Fatalf("the player has no ship, and is told %+v", status)
+	}
 }
 
-func checksum(m *match.Match) string { return fmt.Sprintf("%016x", m.World.Checksum()) }
+// expect waits for a player to be offered the button, and checks what stands above it.
+func (p *process) expect(s *match.Series, title, detail string) {
+	p.t.Helper()
+	p.until("the player's button", func() bool { return s.Status().Next != "" })
+	if status := s.Status(); status.Title != title || !strings.Contains(status.Detail, detail) || status.Decided {
+		p.t.Errorf("the player is told %+v, and not %s: %s", status, title, detail)
+	}
+}
+
+func checksum(s *match.Series) string { return fmt.Sprintf("%016x", s.World.Checksum()) }

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"context"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
@@ -15,10 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ecsgen/ecsgen/examples/skirmish/link"
 	"github.com/ecsgen/ecsgen/examples/skirmish/match"
 	"github.com/ecsgen/ecsgen/generated/core"
-	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/server/ticket"
 	"github.com/ecsgen/ecsgen/sync/transport/lan"
 )
 
@@ -26,6 +24,14 @@ func TestItLinksNoGraphics(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", ".").Output()
 	check(t, err)
 	if deps := string(out); strings.Contains(deps, "ebiten") || strings.Contains(deps, "\nimage") || !strings.Contains(deps, "skirmish/sim") {
+		t.Error(deps)
+	}
+}
+
+func TestTheGameLinksNoServer(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", "../..").Output()
+	check(t, err)
+	if deps := string(out); strings.Contains(deps, "prometheus") || strings.Contains(deps, "sync/server\n") || !strings.Contains(deps, "ebiten") {
 		t.Error(deps)
 	}
 }
@@ -40,60 +46,93 @@ func TestAnIdleServerIsHealthyAndExitsAtOnce(t *testing.T) {
 	p.exitsCleanly()
 }
 
-func TestADrainingServerRefusesNewcomersAndPlaysOnUntilItsPlayersLeave(t *testing.T) {
+func TestADrainingServerWarnsItsPlayersAndRefusesNewcomers(t *testing.T) {
 	t.Parallel()
 	p := start(t, "-drain", "1h", "-seconds", "3600")
-	m := p.player(p.join, match.Lockstep)
-	p.until("a ship", func() bool { return m.World.Ships().Count() > 0 })
+	s := p.player(p.join)
+	p.untilFlying(s)
 	check(t, p.Process.Signal(syscall.SIGTERM))
-	p.logged("draining", "deadline")
+	p.until("the warning", func() bool { return strings.Contains(s.Status().Warning, "shutting down") })
 	if got := p.get("/healthz"); got != "503 draining\n" {
 		t.Error(got)
 	}
-	var err error
-	late, tick := dial(t, p.join, match.Lockstep), m.World.Tick()
-	p.until("a refusal", func() bool { err = late.Update(time.Now()); return err != nil })
-	if !errors.Is(err, session.ErrRefused) || !strings.Contains(err.Error(), "shutting down") {
-		t.Error(err)
-	}
-	p.until("more play", func() bool { return m.World.Tick() > tick+20 })
+	p.expect(p.player(p.join), "Cannot join", "shutting down")
+	tick := s.World.Tick()
+	p.until("more play", func() bool { return s.World.Tick() > tick+20 })
 	p.players = nil
-	check(t, m.Close())
+	check(t, s.Close())
 	p.exitsCleanly()
 }
 
-func TestADrainingServerTakesBackALostPlayer(t *testing.T) {
-	terminated, stop := context.WithCancel(t.Context())
-	stop()
-	check(t, admit(terminated)(session.Request{Reclaimed: true}))
-}
-
-func TestAnAddressWithoutAHostAdmitsOnlyThisMachine(t *testing.T) {
-	listener, err := link.ListenTCP(":0")
-	check(t, err)
-	defer listener.Close()
-	if !strings.HasPrefix(listener.Addr().String(), "127.0.0.1:") {
-		t.Error(listener.Addr())
+func TestAnInspectorWithoutAHostAdmitsOnlyThisMachine(t *testing.T) {
+	t.Parallel()
+	p := start(t, "-inspect", ":0")
+	p.untilFlying(p.player(p.join))
+	if p.page = p.logged("inspecting", "page"); !strings.HasPrefix(p.page, "http://127.0.0.1:") || !strings.HasPrefix(p.get("/"), "200 ") {
+		t.Error(p.page, p.get("/"))
 	}
 }
 
-func TestAtTheDeadlineTheMatchIsFinishedAndRecorded(t *testing.T) {
+func TestAtTheDeadlineTheMatchIsStoppedWithNoWinnerAndRecorded(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []match.Mode{match.Rollback, match.State} {
-		file := filepath.Join(t.TempDir(), "match.replay")
-		p := start(t, "-drain", "0", "-seconds", "3600", "-mode", string(mode), "-record", file)
-		m := p.player(p.join, mode)
-		p.until("a ship", func() bool { return m.World.Ships().Count() > 0 })
+		p := start(t, "-drain", "0", "-seconds", "3600", "-mode", string(mode), "-replays", t.TempDir())
+		s := p.player(p.join)
+		p.untilFlying(s)
 		check(t, p.Process.Signal(syscall.SIGTERM))
-		p.until("the end", m.Over)
+		p.expect(s, "Match stopped", "shutting down")
 		p.exitsCleanly()
 
-		r, err := match.Watch(file, nil)
+		r, err := match.Watch(p.logged("recording", "file"), nil)
 		check(t, err)
 		check(t, errors.Join(r.Skip(time.Hour), r.Close()))
-		if phase := m.World.Core.Match().Phase; phase != core.PhaseFinished || r.World.Tick() != m.World.Tick() {
-			t.Errorf("%s: the player is at tick %d in phase %v, and the replay at %d", mode, m.World.Tick(), phase, r.World.Tick())
+		if r.Status().Title != "Match stopped" || r.World.Tick() != s.World.Tick() {
+			t.Errorf("%s: the player is at tick %d, and the replay at %d with %+v", mode, s.World.Tick(), r.World.Tick(), r.Status())
 		}
+	}
+}
+
+func TestAMatchGoesOnWhileItsOnlyPlayerIsCatchingUp(t *testing.T) {
+	t.Parallel()
+	p := start(t, "-seconds", "3600")
+	first := p.player(p.join)
+	p.untilFlying(first)
+	late := p.player(p.join)
+	p.until("its hello", func() bool { return late.Session.Stats().BytesSent > 0 })
+	p.players = p.players[:1]
+	p.until("its seat", func() bool { return strings.Contains(p.logged("connected", "detail"), "seat 1") })
+	p.players = nil
+	check(t, first.Close())
+	p.logged("left", "tick")
+
+	p.players = append(p.players, late)
+	p.untilFlying(late)
+	tick := late.World.Tick()
+	p.until("more play", func() bool { return late.World.Tick() > tick+20 || late.Over() })
+	if late.World.Core.Match().Phase == core.PhaseFinished {
+		t.Error("the match was called off")
+	}
+}
+
+func TestTicketsChooseAmongMatches(t *testing.T) {
+	t.Parallel()
+	const secret = "a key that is only for the tests"
+	file := filepath.Join(t.TempDir(), "key")
+	check(t, os.WriteFile(file, []byte(secret+"\n"), 0o600))
+	p := start(t, "-tickets", file, "-matches", "2")
+	invited := func(name string) *match.Series {
+		text, err := ticket.Sign([]byte(secret), ticket.Ticket{Match: name, Player: "ada", Expires: time.Now().Add(time.Hour)})
+		check(t, err)
+		return p.player(p.join, func(o *match.Options) { o.Ticket = text })
+	}
+	p.expect(p.player(p.join), "Cannot join", "needs an invitation")
+	p.untilFlying(invited("one"))
+	p.untilFlying(invited("two"))
+	p.expect(invited("three"), "Cannot join", "busy with other matches")
+
+	check(t, os.WriteFile(file, nil, 0o600))
+	if out, err := exec.CommandContext(t.Context(), binary, "-listen", ":0", "-tickets", file).CombinedOutput(); err == nil || !strings.Contains(string(out), "has 0 bytes") {
+		t.Errorf("an empty key gave %v: %s", err, out)
 	}
 }
 
@@ -108,8 +147,8 @@ func TestOneCertificateSecuresBothTransports(t *testing.T) {
 	check(t, os.WriteFile(both, append(chain, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})...), 0o600))
 
 	p := start(t, "-cert", both, "-key", both, "-players", "2", "-drain", "0")
-	p.player(p.join+"#"+fingerprint, match.Lockstep)
-	m := p.player(strings.Replace(p.page, "https", "wss", 1)+"/play#"+fingerprint, match.Lockstep)
+	p.player(p.join + "#" + fingerprint)
+	m := p.player(strings.Replace(p.page, "https", "wss", 1) + "/play#" + fingerprint)
 	p.until("the start", func() bool { return m.World.Tick() > 0 })
 	check(t, p.Process.Signal(syscall.SIGTERM))
 	p.exitsCleanly()
