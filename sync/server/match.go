@@ -99,6 +99,8 @@ func (m *Match) admit(r session.Request, games func(session.Request) error) erro
 	t := m.Ticket(r.Peer)
 	ticketed := t.Player != ""
 	switch {
+	case r.Reclaimed && m.players[r.Seat] != "" && m.players[r.Seat] != t.Player:
+		return errors.New(reason.OtherTicket)
 	case r.Reclaimed:
 	case m.server.draining():
 		return errors.New(reason.Stopping)

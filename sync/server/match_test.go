@@ -115,7 +115,7 @@ func TestAFaultEndsOnlyItsOwnMatch(t *testing.T) {
 		"panic":  func() error { panic("out of cheese") },
 		"goexit": func() error { runtime.Goexit(); return nil },
 		"error":  func() error { return errors.New("out of milk") },
-		"freeze": func() error { <-thaw; return nil },
+		"freeze": func() error { <-thaw; return errors.New("thawed") },
 	}
 	open := hosting(seating(1), func(m *server.Match, g *server.Game) {
 		g.Close = func() error { closed.Store(m.Name, true); return nil }

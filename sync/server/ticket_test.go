@@ -56,6 +56,8 @@ func TestTickets(t *testing.T) {
 	watcher := s.play(holding(ticket.Ticket{Match: "final", Player: "cy", Spectator: true}))
 	s.expectRefusal(holding(ticket.Ticket{Match: "final", Player: "banned"}), "not you")
 
+	s.expectRefusal(session.Config{Credentials: ada.Credentials, Token: bob.Token()}, reason.OtherTicket)
+
 	// The same player takes over its seat, and gets no second one.
 	again := s.play(ada)
 	s.expectEnd(first, session.ErrDisconnected, "reclaimed the seat")

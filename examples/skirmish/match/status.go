@@ -98,7 +98,7 @@ var explanations = []struct{ reason, sentence string }{
 	{reason.Over, "That match is over."},
 	{reason.BadTicket, "This server needs an invitation, and yours is missing or not valid."},
 	{reason.ExpiredTicket, "Your invitation has expired."},
-	{reason.OtherTicket, "Your invitation is for another server, or for another role."},
+	{reason.OtherTicket, "Your invitation is for another server, player or role."},
 	{reason.BadName, "A match's name may have up to 64 letters, digits, hyphens and underscores."},
 	{reason.BadHello, otherVersion},
 	{" differs (host ", otherVersion},

@@ -22,8 +22,9 @@ const (
 	BadTicket = "the ticket is missing or not valid"
 	// ExpiredTicket says that it is too late to take a seat with the ticket.
 	ExpiredTicket = "the ticket has expired"
-	// OtherTicket says that the ticket names another server, or is a player's and the client asks to watch, or the reverse.
-	OtherTicket = "the ticket is for another server or role"
+	// OtherTicket says that the ticket names another server, or another player than the token's, or that it is
+	// to play and the client asks to watch, or the reverse.
+	OtherTicket = "the ticket is for another server, player or role"
 	// BadName is given for Credentials that start with "match=" and go on with something that is no name.
 	BadName = "a match's name has up to 64 letters, digits, hyphens and underscores"
 	// BadHello is given to a client that does not begin as a session of this release does, or not in time.

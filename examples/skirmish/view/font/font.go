@@ -9,7 +9,11 @@ import (
 )
 
 // A glyph stands in a box of Width by Height, and the next begins Advance further on.
-const Width, Height, Advance = 4, 6, 5.8
+const (
+	Width   = 4
+	Height  = 6
+	Advance = 5.8
+)
 
 // Missing is the glyph of a character that the font lacks.
 const Missing = "0040460600 0046"

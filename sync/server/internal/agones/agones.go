@@ -32,7 +32,7 @@ type GameServer struct {
 	} `json:"status"`
 }
 
-// A Sidecar's calls try again until their context ends, since a sidecar may start after
+// A Sidecar is a client whose calls try again until their context ends, since a sidecar may start after
 // the game's container, or restart. They stop at an answer that blames the request.
 type Sidecar struct {
 	base   *url.URL
