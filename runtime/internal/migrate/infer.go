@@ -69,15 +69,20 @@ func (m *migration) infer(t *snapshot.TableImage, hint *lineage) *verdict {
 	if len(candidates) == 0 {
 		return &verdict{settled: unknown}
 	}
-	outcomes := map[string]bool{}
+	outcomes, safest := map[string]bool{}, candidates[0]
 	for _, l := range candidates {
-		outcomes[m.outcome(t, l)] = true
+		outcome, static := m.outcome(t, l)
+		outcomes[outcome] = true
+		if !static {
+			safest = l
+		}
 		for r := range l.perhaps {
 			likely = likely && (has[r] || !m.removed[r]) // else it may have had r, and lost it to the game
 		}
 	}
 	if !likely {
-		outcomes[m.outcome(t, unknown)] = true
+		outcome, _ := m.outcome(t, unknown)
+		outcomes[outcome] = true
 	}
 	switch {
 	case len(outcomes) > 1:
@@ -88,7 +93,7 @@ func (m *migration) infer(t *snapshot.TableImage, hint *lineage) *verdict {
 		return &verdict{settled: candidates[0]}
 	}
 	// They all give the same this time. The next patch may tell them apart, so the origin stays unknown.
-	anyOne := *candidates[0]
+	anyOne := *safest
 	anyOne.anonymous = true
 	return &verdict{settled: &anyOne}
 }
@@ -125,11 +130,19 @@ func (m *migration) nearest(has map[*desc.Record]bool, all []*lineage, except *l
 	return nearest, likely
 }
 
-// outcome is equal for two lineages that make the same of a table's rows.
-func (m *migration) outcome(t *snapshot.TableImage, l *lineage) string {
+// staticTag came to the built-in Wall after format 1, through no change of a game's. It puts nothing in doubt, since
+// a collider without it behaves as it did when it was saved.
+const staticTag = "collision.Static"
+
+// outcome is equal for two lineages that make the same of a table's rows, but for whether they gain staticTag.
+func (m *migration) outcome(t *snapshot.TableImage, l *lineage) (outcome string, static bool) {
 	m.muted = true
 	var b []byte
 	for _, p := range m.route(t, l).parts {
+		if p.from < 0 && p.record.Name == staticTag {
+			static = true
+			continue
+		}
 		if b = blit.AppendUint32(b, uint32(p.record.Index)); p.from >= 0 {
 			b = p.convert(b, t.Parts[p.from].Record.Type.AppendDefault(nil))
 		} else {
@@ -138,7 +151,7 @@ func (m *migration) outcome(t *snapshot.TableImage, l *lineage) string {
 	}
 	m.muted = false
 	m.afford(len(b), 1)
-	return string(b)
+	return string(b), static
 }
 
 // doubt names the risk of a table whose entities may come from any of the candidates.
