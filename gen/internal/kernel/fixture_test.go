@@ -129,6 +129,7 @@ func makeSchema(functions ...*desc.Function) *desc.Schema {
 	core := &desc.Module{
 		Name:       "core",
 		Constants:  []*desc.Constant{{Name: "core.Limit", Value: "7"}},
+		Functions:  []*desc.Function{{Name: "core.Half", Source: "func(x float32) float32 { return x / 2 }"}},
 		Enums:      []*desc.Enum{enum("core.Mode", "Walk", "Swim")},
 		Fragments:  []*desc.Record{record("core.Transform", "Location vec3"), record("core.Body", "Mass float32")},
 		Singletons: []*desc.Record{record("core.Match", "Mode core.Mode", "Wind vec3")},

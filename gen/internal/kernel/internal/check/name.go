@@ -251,6 +251,14 @@ func (c *checker) notType(e ast.Expr, what string, others []string, otherwise st
 	if word == "int" || word == "uint" {
 		return c.errorf(e, "%s has another size on some platforms: use %[1]s32 or %[1]s64", word)
 	}
+	if _, plain := e.(*ast.Ident); plain {
+		for _, m := range c.Schema.Modules {
+			name := m.Name + "." + source.GoName(word)
+			if d := c.Schema.Lookup(name); m.Name != c.Module && (d.Function != nil && what == "function" || d.Enum != nil || d.Record != nil) {
+				return c.errorf(e, "%s is of another module: write %s", word, name)
+			}
+		}
+	}
 	names := slices.Concat(others, typeNames)
 	for _, m := range c.Schema.Modules {
 		for _, enum := range slices.Concat(m.Enums, m.Flags) {
