@@ -8,6 +8,7 @@ import (
 	"github.com/ecsgen/ecsgen/examples/strategy/game"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/spatial"
 )
 
 var palisade = ecs.TemplateNamed("game.Palisade")
@@ -121,6 +122,18 @@ func TestUnitsCrossByTheNearestFordThatIsNotWalledUp(t *testing.T) {
 	ecs.AddCommand(&m.frame, 0, game.Build{Kind: palisade, At: at(30, 46)})
 	if rows, want := append(rows, cross()), []int{4, 4, 11, -1}; !slices.Equal(rows, want) || m.Match().Forces != [4]int32{3} {
 		t.Errorf("it crossed in the rows %v, want %v; the forces are %v", rows, want, m.Match().Forces)
+	}
+}
+
+func TestAUnitIsHitWhereItsWalkHasPutItOnThatTick(t *testing.T) {
+	m := emptyMatch()
+	e := m.place(scout, 0, at(2, 2))
+	m.move(0, at(20, 2), e)
+	m.run(20)
+	radius, _ := m.Collision.ColliderRadius(e)
+	hit, ok := m.Collision.Colliders().Cast(spatial.Probe{Center: m.position(e).Add(at(2, 0))}, at(-2, 0), spatial.Filter{Mask: spatial.AllLayers})
+	if want := m.position(e).Add(at(radius, 0)); !ok || hit.Point.Distance(want) > 1e-3 {
+		t.Errorf("a ray meets it at %v, want %v", hit.Point, want)
 	}
 }
 

@@ -247,6 +247,7 @@ func (w *World) Route(e ecs.Entity) (v Route, ok bool) {
 				Target: *(*ecs.Entity)(unsafe.Add((*routeColumns)(c).GivenTarget, i*8)),
 				Within: *(*float32)(unsafe.Add((*routeColumns)(c).GivenWithin, i*4)),
 			},
+			Radius: *(*float32)(unsafe.Add((*routeColumns)(c).Radius, i*4)),
 			Seen: detmath.Vec2{
 				X: *(*float32)(unsafe.Add((*routeColumns)(c).SeenX, i*4)),
 				Y: *(*float32)(unsafe.Add((*routeColumns)(c).SeenY, i*4)),
@@ -289,23 +290,24 @@ func (w *World) SetRoute(e ecs.Entity, v Route) bool {
 			*(*float32)(unsafe.Add((*routeColumns)(c).GivenPlaceZ, i*4)),
 			*(*ecs.Entity)(unsafe.Add((*routeColumns)(c).GivenTarget, i*8)),
 			*(*float32)(unsafe.Add((*routeColumns)(c).GivenWithin, i*4)) = v.Given.Place.Y, v.Given.Place.Z, v.Given.Target, v.Given.Within
-		*(*float32)(unsafe.Add((*routeColumns)(c).SeenX, i*4)),
+		*(*float32)(unsafe.Add((*routeColumns)(c).Radius, i*4)),
+			*(*float32)(unsafe.Add((*routeColumns)(c).SeenX, i*4)),
 			*(*float32)(unsafe.Add((*routeColumns)(c).SeenY, i*4)),
-			*(*float32)(unsafe.Add((*routeColumns)(c).ToX, i*4)),
-			*(*float32)(unsafe.Add((*routeColumns)(c).ToY, i*4)) = v.Seen.X, v.Seen.Y, v.To.X, v.To.Y
-		*(*float32)(unsafe.Add((*routeColumns)(c).PlannedX, i*4)),
+			*(*float32)(unsafe.Add((*routeColumns)(c).ToX, i*4)) = v.Radius, v.Seen.X, v.Seen.Y, v.To.X
+		*(*float32)(unsafe.Add((*routeColumns)(c).ToY, i*4)),
+			*(*float32)(unsafe.Add((*routeColumns)(c).PlannedX, i*4)),
 			*(*float32)(unsafe.Add((*routeColumns)(c).PlannedY, i*4)),
-			*(*float32)(unsafe.Add((*routeColumns)(c).Reach, i*4)),
-			*(*bool)(unsafe.Add((*routeColumns)(c).Exact, i)) = v.Planned.X, v.Planned.Y, v.Reach, v.Exact
-		*(*bool)(unsafe.Add((*routeColumns)(c).Direct, i)),
+			*(*float32)(unsafe.Add((*routeColumns)(c).Reach, i*4)) = v.To.Y, v.Planned.X, v.Planned.Y, v.Reach
+		*(*bool)(unsafe.Add((*routeColumns)(c).Exact, i)),
+			*(*bool)(unsafe.Add((*routeColumns)(c).Direct, i)),
 			*(*bool)(unsafe.Add((*routeColumns)(c).Buried, i)),
-			*(*Need)(unsafe.Add((*routeColumns)(c).Need, i)),
-			*(*float32)(unsafe.Add((*routeColumns)(c).Wait, i*4)) = v.Direct, v.Buried, v.Need, v.Wait
-		*(*float32)(unsafe.Add((*routeColumns)(c).Turn, i*4)),
+			*(*Need)(unsafe.Add((*routeColumns)(c).Need, i)) = v.Exact, v.Direct, v.Buried, v.Need
+		*(*float32)(unsafe.Add((*routeColumns)(c).Wait, i*4)),
+			*(*float32)(unsafe.Add((*routeColumns)(c).Turn, i*4)),
 			*(*uint32)(unsafe.Add((*routeColumns)(c).Version, i*4)),
-			*(*uint16)(unsafe.Add((*routeColumns)(c).Field, i*2)),
-			*(*uint32)(unsafe.Add((*routeColumns)(c).Left, i*4)) = v.Turn, v.Version, v.Field, v.Left
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 268435455
+			*(*uint16)(unsafe.Add((*routeColumns)(c).Field, i*2)) = v.Wait, v.Turn, v.Version, v.Field
+		*(*uint32)(unsafe.Add((*routeColumns)(c).Left, i*4)) = v.Left
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 536870911
 		return true
 	}
 	return false
@@ -429,6 +431,24 @@ func (w *World) SetRouteGiven(e ecs.Entity, v Goal) bool {
 	return false
 }
 
+// RouteRadius returns one field. ok is false if e is dead or lacks it.
+func (w *World) RouteRadius(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.routeFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*routeColumns)(c).Radius, i*4)), true
+	}
+	return
+}
+
+// SetRouteRadius overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetRouteRadius(e ecs.Entity, v float32) bool {
+	if c, i := w.routeFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*routeColumns)(c).Radius, i*4)) = v
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 4096
+		return true
+	}
+	return false
+}
+
 // RouteSeen returns one field. ok is false if e is dead or lacks it.
 func (w *World) RouteSeen(e ecs.Entity) (v detmath.Vec2, ok bool) {
 	if c, i := w.routeFragment.Find(e); c != nil {
@@ -446,7 +466,7 @@ func (w *World) SetRouteSeen(e ecs.Entity, v detmath.Vec2) (ok bool) {
 		if c, i := w.routeFragment.Find(e); c != nil {
 			*(*float32)(unsafe.Add((*routeColumns)(c).SeenX, i*4)),
 				*(*float32)(unsafe.Add((*routeColumns)(c).SeenY, i*4)) = v.X, v.Y
-			*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 12288
+			*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 24576
 			ok = true
 		}
 	})
@@ -470,7 +490,7 @@ func (w *World) SetRouteTo(e ecs.Entity, v detmath.Vec2) (ok bool) {
 		if c, i := w.routeFragment.Find(e); c != nil {
 			*(*float32)(unsafe.Add((*routeColumns)(c).ToX, i*4)),
 				*(*float32)(unsafe.Add((*routeColumns)(c).ToY, i*4)) = v.X, v.Y
-			*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 49152
+			*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 98304
 			ok = true
 		}
 	})
@@ -494,7 +514,7 @@ func (w *World) SetRoutePlanned(e ecs.Entity, v detmath.Vec2) (ok bool) {
 		if c, i := w.routeFragment.Find(e); c != nil {
 			*(*float32)(unsafe.Add((*routeColumns)(c).PlannedX, i*4)),
 				*(*float32)(unsafe.Add((*routeColumns)(c).PlannedY, i*4)) = v.X, v.Y
-			*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 196608
+			*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 393216
 			ok = true
 		}
 	})
@@ -513,7 +533,7 @@ func (w *World) RouteReach(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetRouteReach(e ecs.Entity, v float32) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*routeColumns)(c).Reach, i*4)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 262144
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 524288
 		return true
 	}
 	return false
@@ -531,7 +551,7 @@ func (w *World) RouteExact(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetRouteExact(e ecs.Entity, v bool) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*routeColumns)(c).Exact, i)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 524288
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1048576
 		return true
 	}
 	return false
@@ -549,7 +569,7 @@ func (w *World) RouteDirect(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetRouteDirect(e ecs.Entity, v bool) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*routeColumns)(c).Direct, i)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 1048576
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 2097152
 		return true
 	}
 	return false
@@ -567,7 +587,7 @@ func (w *World) RouteBuried(e ecs.Entity) (v bool, ok bool) {
 func (w *World) SetRouteBuried(e ecs.Entity, v bool) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*bool)(unsafe.Add((*routeColumns)(c).Buried, i)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 2097152
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 4194304
 		return true
 	}
 	return false
@@ -585,7 +605,7 @@ func (w *World) RouteNeed(e ecs.Entity) (v Need, ok bool) {
 func (w *World) SetRouteNeed(e ecs.Entity, v Need) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*Need)(unsafe.Add((*routeColumns)(c).Need, i)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 4194304
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 8388608
 		return true
 	}
 	return false
@@ -603,7 +623,7 @@ func (w *World) RouteWait(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetRouteWait(e ecs.Entity, v float32) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*routeColumns)(c).Wait, i*4)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 8388608
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 16777216
 		return true
 	}
 	return false
@@ -621,7 +641,7 @@ func (w *World) RouteTurn(e ecs.Entity) (v float32, ok bool) {
 func (w *World) SetRouteTurn(e ecs.Entity, v float32) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*routeColumns)(c).Turn, i*4)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 16777216
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 33554432
 		return true
 	}
 	return false
@@ -639,7 +659,7 @@ func (w *World) RouteVersion(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetRouteVersion(e ecs.Entity, v uint32) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*routeColumns)(c).Version, i*4)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 33554432
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 67108864
 		return true
 	}
 	return false
@@ -657,7 +677,7 @@ func (w *World) RouteField(e ecs.Entity) (v uint16, ok bool) {
 func (w *World) SetRouteField(e ecs.Entity, v uint16) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*uint16)(unsafe.Add((*routeColumns)(c).Field, i*2)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 67108864
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 134217728
 		return true
 	}
 	return false
@@ -675,7 +695,7 @@ func (w *World) RouteLeft(e ecs.Entity) (v uint32, ok bool) {
 func (w *World) SetRouteLeft(e ecs.Entity, v uint32) bool {
 	if c, i := w.routeFragment.Find(e); c != nil {
 		*(*uint32)(unsafe.Add((*routeColumns)(c).Left, i*4)) = v
-		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 134217728
+		*(*uint32)(unsafe.Add((*routeColumns)(c).marks, i>>6*4)) |= 268435456
 		return true
 	}
 	return false
@@ -725,6 +745,7 @@ func (w *World) Motion(e ecs.Entity) (v Motion, ok bool) {
 			Jammed:  *(*float32)(unsafe.Add((*motionColumns)(c).Jammed, i*4)),
 			Stalled: *(*float32)(unsafe.Add((*motionColumns)(c).Stalled, i*4)),
 			Still:   *(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)),
+			Opposed: *(*float32)(unsafe.Add((*motionColumns)(c).Opposed, i*4)),
 		}, true
 	}
 	return
@@ -745,8 +766,9 @@ func (w *World) SetMotion(e ecs.Entity, v Motion) bool {
 			*(*float32)(unsafe.Add((*motionColumns)(c).Reach, i*4)),
 			*(*float32)(unsafe.Add((*motionColumns)(c).Jammed, i*4)),
 			*(*float32)(unsafe.Add((*motionColumns)(c).Stalled, i*4)) = v.Gait, v.Reach, v.Jammed, v.Stalled
-		*(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)) = v.Still
-		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 8191
+		*(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)),
+			*(*float32)(unsafe.Add((*motionColumns)(c).Opposed, i*4)) = v.Still, v.Opposed
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 16383
 		return true
 	}
 	return false
@@ -933,6 +955,24 @@ func (w *World) SetMotionStill(e ecs.Entity, v float32) bool {
 	if c, i := w.motionFragment.Find(e); c != nil {
 		*(*float32)(unsafe.Add((*motionColumns)(c).Still, i*4)) = v
 		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 4096
+		return true
+	}
+	return false
+}
+
+// MotionOpposed returns one field. ok is false if e is dead or lacks it.
+func (w *World) MotionOpposed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.motionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*motionColumns)(c).Opposed, i*4)), true
+	}
+	return
+}
+
+// SetMotionOpposed overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetMotionOpposed(e ecs.Entity, v float32) bool {
+	if c, i := w.motionFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*motionColumns)(c).Opposed, i*4)) = v
+		*(*uint32)(unsafe.Add((*motionColumns)(c).marks, i>>6*4)) |= 8192
 		return true
 	}
 	return false

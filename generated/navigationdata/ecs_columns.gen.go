@@ -37,6 +37,7 @@ type routeColumns struct {
 	GivenPlaceZ unsafe.Pointer
 	GivenTarget unsafe.Pointer
 	GivenWithin unsafe.Pointer
+	Radius      unsafe.Pointer
 	SeenX       unsafe.Pointer
 	SeenY       unsafe.Pointer
 	ToX         unsafe.Pointer
@@ -71,6 +72,7 @@ type motionColumns struct {
 	Jammed     unsafe.Pointer
 	Stalled    unsafe.Pointer
 	Still      unsafe.Pointer
+	Opposed    unsafe.Pointer
 }
 
 // awakeColumns holds the addresses of navigation.Awake in one table.

@@ -153,6 +153,63 @@ func Usable(x float32) float32 {
 	return result
 }
 
+// UsableGoal returns a goal as the module takes it. That holds no NaN, so it equals itself.
+func UsableGoal(goal Goal) Goal {
+	goalOrder := goal.Order
+	goalPlaceX := goal.Place.X
+	goalPlaceY := goal.Place.Y
+	goalPlaceZ := goal.Place.Z
+	goalTarget := goal.Target
+	goalWithin := goal.Within
+	var resultOrder Order
+	var resultPlaceX float32
+	var resultPlaceY float32
+	var resultPlaceZ float32
+	var resultTarget ecs.Entity
+	var resultWithin float32
+	if goalWithin != goalWithin {
+		goalWithin = 0
+	}
+	if goalPlaceX != goalPlaceX || goalPlaceY != goalPlaceY || goalPlaceZ != goalPlaceZ {
+		goalPlaceX = 0
+		goalPlaceY = 0
+		goalPlaceZ = 0
+		if goalOrder == OrderMove {
+			goalOrder = OrderStop
+		}
+	}
+	resultOrder = goalOrder
+	resultPlaceX = goalPlaceX
+	resultPlaceY = goalPlaceY
+	resultPlaceZ = goalPlaceZ
+	resultTarget = goalTarget
+	resultWithin = goalWithin
+	var whole Goal
+	whole.Order = resultOrder
+	whole.Place.X = resultPlaceX
+	whole.Place.Y = resultPlaceY
+	whole.Place.Z = resultPlaceZ
+	whole.Target = resultTarget
+	whole.Within = resultWithin
+	return whole
+}
+
+// Width returns how many cells a gap must have for an agent to pass it, from 1 to 8.
+func Width(grid Grid, radius float32) int32 {
+	gridCellSize := grid.CellSize
+	radius2 := radius
+	var result int32
+	x := radius2
+	var result2 float32
+	if x > 0 {
+		result2 = min(x, 1e+06)
+	} else {
+		result2 = 0
+	}
+	result = (min(max(detmath.ToInt[int32](float32(float32(result2/gridCellSize)*256)), 1), 1024) + 127) >> 7
+	return result
+}
+
 // BodyRadius returns the radius that an agent has among others, which is at least a centimetre.
 func BodyRadius(radius float32) float32 {
 	radius2 := radius

@@ -33,7 +33,7 @@ var wakeKernelPlan = support.Plan{
 	Sites: []support.Site{
 		{Kind: support.SiteToggle, Name: "navigation.Awake"},
 	},
-	Uses: []int{0, 2, 3, 4, 13, 14, 15, 16, 17, 18, 20, 21, 26, 27, 28, 29, 30, 31, 32, 33, 49, 50, 57},
+	Uses: []int{0, 2, 3, 4, 13, 16, 17, 18, 19, 20, 21, 23, 24, 29, 30, 31, 32, 33, 34, 35, 36, 37, 53, 54, 61},
 }
 
 // wakeKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -46,28 +46,30 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	transformPositionX := support.KernelColumn[float32](cols, 2, lo, rows)
 	transformPositionY := support.KernelColumn[float32](cols, 3, lo, rows)
 	transformPositionZ := support.KernelColumn[float32](cols, 4, lo, rows)
-	goalOrder := support.KernelColumn[Order](cols, 13, lo, rows)
-	goalPlaceX := support.KernelColumn[float32](cols, 14, lo, rows)
-	goalPlaceY := support.KernelColumn[float32](cols, 15, lo, rows)
-	goalPlaceZ := support.KernelColumn[float32](cols, 16, lo, rows)
-	goalTarget := support.KernelColumn[ecs.Entity](cols, 17, lo, rows)
-	goalWithin := support.KernelColumn[float32](cols, 18, lo, rows)
-	routeStatus := support.KernelColumn[Status](cols, 20, lo, rows)
-	routeUnreachable := support.KernelColumn[bool](cols, 21, lo, rows)
-	routeGivenOrder := support.KernelColumn[Order](cols, 26, lo, rows)
-	routeGivenPlaceX := support.KernelColumn[float32](cols, 27, lo, rows)
-	routeGivenPlaceY := support.KernelColumn[float32](cols, 28, lo, rows)
-	routeGivenPlaceZ := support.KernelColumn[float32](cols, 29, lo, rows)
-	routeGivenTarget := support.KernelColumn[ecs.Entity](cols, 30, lo, rows)
-	routeGivenWithin := support.KernelColumn[float32](cols, 31, lo, rows)
-	routeSeenX := support.KernelColumn[float32](cols, 32, lo, rows)
-	routeSeenY := support.KernelColumn[float32](cols, 33, lo, rows)
-	motionAtX := support.KernelColumn[float32](cols, 49, lo, rows)
-	motionAtY := support.KernelColumn[float32](cols, 50, lo, rows)
-	motionGait := support.KernelColumn[Gait](cols, 57, lo, rows)
-	grid := support.KernelSingleton[Grid](cols, 62)
-	slotCount := support.KernelSingleton[uint32](cols, 63)
-	cellsLength := support.KernelSingleton[uint32](cols, 75)
+	agentRadius := support.KernelColumn[float32](cols, 13, lo, rows)
+	goalOrder2 := support.KernelColumn[Order](cols, 16, lo, rows)
+	goalPlaceX2 := support.KernelColumn[float32](cols, 17, lo, rows)
+	goalPlaceY2 := support.KernelColumn[float32](cols, 18, lo, rows)
+	goalPlaceZ2 := support.KernelColumn[float32](cols, 19, lo, rows)
+	goalTarget2 := support.KernelColumn[ecs.Entity](cols, 20, lo, rows)
+	goalWithin2 := support.KernelColumn[float32](cols, 21, lo, rows)
+	routeStatus := support.KernelColumn[Status](cols, 23, lo, rows)
+	routeUnreachable := support.KernelColumn[bool](cols, 24, lo, rows)
+	routeGivenOrder := support.KernelColumn[Order](cols, 29, lo, rows)
+	routeGivenPlaceX := support.KernelColumn[float32](cols, 30, lo, rows)
+	routeGivenPlaceY := support.KernelColumn[float32](cols, 31, lo, rows)
+	routeGivenPlaceZ := support.KernelColumn[float32](cols, 32, lo, rows)
+	routeGivenTarget := support.KernelColumn[ecs.Entity](cols, 33, lo, rows)
+	routeGivenWithin := support.KernelColumn[float32](cols, 34, lo, rows)
+	routeRadius := support.KernelColumn[float32](cols, 35, lo, rows)
+	routeSeenX := support.KernelColumn[float32](cols, 36, lo, rows)
+	routeSeenY := support.KernelColumn[float32](cols, 37, lo, rows)
+	motionAtX := support.KernelColumn[float32](cols, 53, lo, rows)
+	motionAtY := support.KernelColumn[float32](cols, 54, lo, rows)
+	motionGait := support.KernelColumn[Gait](cols, 61, lo, rows)
+	grid := support.KernelSingleton[Grid](cols, 67)
+	slotCount := support.KernelSingleton[uint32](cols, 68)
+	cellsLength := support.KernelSingleton[uint32](cols, 80)
 	up := grid.Up
 	u := up == UpY
 	slotCount2 := (*slotCount)
@@ -95,32 +97,71 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				resultX = positionX
 				resultY = positionY
 			}
-			wake := goalOrder[i] != routeGivenOrder[i] || goalPlaceX[i] != routeGivenPlaceX[i] || goalPlaceY[i] != routeGivenPlaceY[i] || goalPlaceZ[i] != routeGivenPlaceZ[i] || goalTarget[i] != routeGivenTarget[i] || goalWithin[i] != routeGivenWithin[i] || (resultX != motionAtX[i] || resultY != motionAtY[i]) || stranded && !routeUnreachable[i]
-			if goalOrder[i] == OrderChase && routeStatus[i] != StatusIdle {
-				bits := goalTarget[i].Bits()
+			wake := resultX != motionAtX[i] || resultY != motionAtY[i] || stranded && !routeUnreachable[i]
+			if goalOrder2[i] != routeGivenOrder[i] || goalPlaceX2[i] != routeGivenPlaceX[i] || goalPlaceY2[i] != routeGivenPlaceY[i] || goalPlaceZ2[i] != routeGivenPlaceZ[i] || goalTarget2[i] != routeGivenTarget[i] || goalWithin2[i] != routeGivenWithin[i] || agentRadius[i] != routeRadius[i] {
+				goalOrder := goalOrder2[i]
+				goalPlaceX := goalPlaceX2[i]
+				goalPlaceY := goalPlaceY2[i]
+				goalPlaceZ := goalPlaceZ2[i]
+				goalTarget := goalTarget2[i]
+				goalWithin := goalWithin2[i]
+				var resultOrder Order
+				var resultPlaceX float32
+				var resultPlaceY float32
+				var resultPlaceZ float32
+				var resultTarget ecs.Entity
+				var resultWithin float32
+				if goalWithin != goalWithin {
+					goalWithin = 0
+				}
+				if goalPlaceX != goalPlaceX || goalPlaceY != goalPlaceY || goalPlaceZ != goalPlaceZ {
+					goalPlaceX = 0
+					goalPlaceY = 0
+					goalPlaceZ = 0
+					if goalOrder == OrderMove {
+						goalOrder = OrderStop
+					}
+				}
+				resultOrder = goalOrder
+				resultPlaceX = goalPlaceX
+				resultPlaceY = goalPlaceY
+				resultPlaceZ = goalPlaceZ
+				resultTarget = goalTarget
+				resultWithin = goalWithin
+				x := agentRadius[i]
+				var result float32
+				if x > 0 {
+					result = min(x, 1e+06)
+				} else {
+					result = 0
+				}
+				wake = wake || (resultOrder != routeGivenOrder[i] || resultPlaceX != routeGivenPlaceX[i] || resultPlaceY != routeGivenPlaceY[i] || resultPlaceZ != routeGivenPlaceZ[i] || resultTarget != routeGivenTarget[i] || resultWithin != routeGivenWithin[i]) || result != routeRadius[i]
+			}
+			if goalOrder2[i] == OrderChase && routeStatus[i] != StatusIdle {
+				bits := goalTarget2[i].Bits()
 				slot := uint32(bits)
 				known := slot < slotCount2
 				var word uint32
 				if known {
-					word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 64), slot)[0]
+					word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 69), slot)[0]
 				}
 				alive2 := known && word == uint32(bits>>32)
 				var word2 uint32
 				if known {
-					word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 64), slot)[1]
+					word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 69), slot)[1]
 				}
 				table := word2 & 65535
 				var word3 uint32
 				if known {
-					word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 64), slot)[2]
+					word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 69), slot)[2]
 				}
 				var column unsafe.Pointer
 				if alive2 {
-					column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 65), table)
+					column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 70), table)
 				}
 				var column2 unsafe.Pointer
 				if alive2 {
-					column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 65), table)
+					column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 70), table)
 				}
 				var fetched float32
 				if column2 != nil {
@@ -128,7 +169,7 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				}
 				var column3 unsafe.Pointer
 				if alive2 {
-					column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 66), table)
+					column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 71), table)
 				}
 				var fetched2 float32
 				if column3 != nil {
@@ -136,7 +177,7 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				}
 				var column4 unsafe.Pointer
 				if alive2 {
-					column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 67), table)
+					column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 72), table)
 				}
 				var fetched3 float32
 				if column4 != nil {
@@ -169,24 +210,24 @@ func wakeKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				resultY3 = detmath.ToInt[int32](support.Floor(float32((placeY - gridOriginY) / gridCellSize)))
 				cellX := resultX3
 				cellY := resultY3
-				var result int32
+				var result2 int32
 				if min(cellX, cellY) < 0 || cellX >= gridSizeX || cellY >= gridSizeY {
-					result = -1
+					result2 = -1
 				} else {
-					result = cellY*gridSizeX + cellX
+					result2 = cellY*gridSizeX + cellX
 				}
-				index := uint32(result)
+				index := uint32(result2)
 				ok := index < cellsLength2
 				var fetched4 uint8
 				if ok {
-					fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 76), index).Clearance
+					fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 81), index).Clearance
 				}
 				wake = wake || stranded || fetched4 == 0
 			}
 			if wake {
 				effect := support.KernelEffect[struct {
 					v0 bool
-				}](cols, 77, 0, lo+i, entities[i], 0)
+				}](cols, 82, 0, lo+i, entities[i], 0)
 				effect.v0 = true
 			}
 		}
@@ -219,7 +260,7 @@ var aimKernelPlan = support.Plan{
 	Sites: []support.Site{
 		{Kind: support.SiteEmit, Name: "navigation.Arrived"},
 	},
-	Uses: []int{0, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 18, 19, 21, 22, 23, 24, 27, 29, 31, 32, 33, 34, 37, 38, 39, 42, 45, 46, 47, 56, 59, 60, 61, 62, 63, 64, 65},
+	Uses: []int{0, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 19, 20, 22, 23, 24, 25, 28, 30, 32, 33, 34, 35, 38, 39, 40, 43, 47, 48, 49, 58, 61, 62, 63, 64, 65, 66, 67},
 }
 
 // aimKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -239,41 +280,42 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	routeGivenPlaceZ := support.KernelColumn[float32](cols, 11, lo, rows)
 	routeGivenTarget := support.KernelColumn[ecs.Entity](cols, 12, lo, rows)
 	routeGivenWithin := support.KernelColumn[float32](cols, 13, lo, rows)
-	routeSeenX := support.KernelColumn[float32](cols, 14, lo, rows)
-	routeSeenY := support.KernelColumn[float32](cols, 15, lo, rows)
-	routeToX := support.KernelColumn[float32](cols, 16, lo, rows)
-	routeToY := support.KernelColumn[float32](cols, 17, lo, rows)
-	routePlannedX := support.KernelColumn[float32](cols, 18, lo, rows)
-	routePlannedY := support.KernelColumn[float32](cols, 19, lo, rows)
-	routeReach := support.KernelColumn[float32](cols, 20, lo, rows)
-	routeExact := support.KernelColumn[bool](cols, 21, lo, rows)
-	routeDirect := support.KernelColumn[bool](cols, 22, lo, rows)
-	routeBuried := support.KernelColumn[bool](cols, 23, lo, rows)
-	routeNeed := support.KernelColumn[Need](cols, 24, lo, rows)
-	routeVersion := support.KernelColumn[uint32](cols, 27, lo, rows)
-	routeLeft := support.KernelColumn[uint32](cols, 29, lo, rows)
-	motionAtX := support.KernelColumn[float32](cols, 31, lo, rows)
-	motionAtY := support.KernelColumn[float32](cols, 32, lo, rows)
-	motionVelocityX := support.KernelColumn[float32](cols, 33, lo, rows)
-	motionVelocityY := support.KernelColumn[float32](cols, 34, lo, rows)
-	motionGoalX := support.KernelColumn[float32](cols, 37, lo, rows)
-	motionGoalY := support.KernelColumn[float32](cols, 38, lo, rows)
-	motionGait := support.KernelColumn[Gait](cols, 39, lo, rows)
-	motionStalled := support.KernelColumn[float32](cols, 42, lo, rows)
-	transformPositionX := support.KernelColumn[float32](cols, 45, lo, rows)
-	transformPositionY := support.KernelColumn[float32](cols, 46, lo, rows)
-	transformPositionZ := support.KernelColumn[float32](cols, 47, lo, rows)
-	agentRadius := support.KernelColumn[float32](cols, 56, lo, rows)
-	goalOrder := support.KernelColumn[Order](cols, 59, lo, rows)
-	goalPlaceX := support.KernelColumn[float32](cols, 60, lo, rows)
-	goalPlaceY := support.KernelColumn[float32](cols, 61, lo, rows)
-	goalPlaceZ := support.KernelColumn[float32](cols, 62, lo, rows)
-	goalTarget := support.KernelColumn[ecs.Entity](cols, 63, lo, rows)
-	goalWithin := support.KernelColumn[float32](cols, 64, lo, rows)
-	off := support.KernelColumn[uint8](cols, 65, lo, rows)
-	grid := support.KernelSingleton[Grid](cols, 66)
-	cellsLength := support.KernelSingleton[uint32](cols, 67)
-	slotCount := support.KernelSingleton[uint32](cols, 69)
+	routeRadius := support.KernelColumn[float32](cols, 14, lo, rows)
+	routeSeenX := support.KernelColumn[float32](cols, 15, lo, rows)
+	routeSeenY := support.KernelColumn[float32](cols, 16, lo, rows)
+	routeToX := support.KernelColumn[float32](cols, 17, lo, rows)
+	routeToY := support.KernelColumn[float32](cols, 18, lo, rows)
+	routePlannedX := support.KernelColumn[float32](cols, 19, lo, rows)
+	routePlannedY := support.KernelColumn[float32](cols, 20, lo, rows)
+	routeReach := support.KernelColumn[float32](cols, 21, lo, rows)
+	routeExact := support.KernelColumn[bool](cols, 22, lo, rows)
+	routeDirect := support.KernelColumn[bool](cols, 23, lo, rows)
+	routeBuried := support.KernelColumn[bool](cols, 24, lo, rows)
+	routeNeed := support.KernelColumn[Need](cols, 25, lo, rows)
+	routeVersion := support.KernelColumn[uint32](cols, 28, lo, rows)
+	routeLeft := support.KernelColumn[uint32](cols, 30, lo, rows)
+	motionAtX := support.KernelColumn[float32](cols, 32, lo, rows)
+	motionAtY := support.KernelColumn[float32](cols, 33, lo, rows)
+	motionVelocityX := support.KernelColumn[float32](cols, 34, lo, rows)
+	motionVelocityY := support.KernelColumn[float32](cols, 35, lo, rows)
+	motionGoalX := support.KernelColumn[float32](cols, 38, lo, rows)
+	motionGoalY := support.KernelColumn[float32](cols, 39, lo, rows)
+	motionGait := support.KernelColumn[Gait](cols, 40, lo, rows)
+	motionStalled := support.KernelColumn[float32](cols, 43, lo, rows)
+	transformPositionX := support.KernelColumn[float32](cols, 47, lo, rows)
+	transformPositionY := support.KernelColumn[float32](cols, 48, lo, rows)
+	transformPositionZ := support.KernelColumn[float32](cols, 49, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 58, lo, rows)
+	goalOrder3 := support.KernelColumn[Order](cols, 61, lo, rows)
+	goalPlaceX3 := support.KernelColumn[float32](cols, 62, lo, rows)
+	goalPlaceY3 := support.KernelColumn[float32](cols, 63, lo, rows)
+	goalPlaceZ3 := support.KernelColumn[float32](cols, 64, lo, rows)
+	goalTarget3 := support.KernelColumn[ecs.Entity](cols, 65, lo, rows)
+	goalWithin3 := support.KernelColumn[float32](cols, 66, lo, rows)
+	off := support.KernelColumn[uint8](cols, 67, lo, rows)
+	grid := support.KernelSingleton[Grid](cols, 68)
+	cellsLength := support.KernelSingleton[uint32](cols, 69)
+	slotCount := support.KernelSingleton[uint32](cols, 71)
 	up := grid.Up
 	u := up == UpY
 	gridOriginX := grid.Origin.X
@@ -283,6 +325,8 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 	gridSizeY := grid.Size.Y
 	cellsLength2 := (*cellsLength)
 	u2 := grid.Size.X > 0
+	gridCellSize2 := grid.CellSize
+	gridCellSize3 := grid.CellSize
 	up2 := grid.Up
 	u3 := up2 == UpY
 	slotCount2 := (*slotCount)
@@ -334,18 +378,75 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		ok := index < cellsLength2
 		var fetched uint8
 		if ok {
-			fetched = support.KernelAt[Cell](support.KernelPointer(cols, 68), index).Clearance
+			fetched = support.KernelAt[Cell](support.KernelPointer(cols, 70), index).Clearance
 		}
 		buried := u2 && fetched == 0
 		t := atX - motionAtX[i]
 		t2 := atY - motionAtY[i]
 		jumped := !(detmath.Sqrt(float32(t*t)+float32(t2*t2)) <= gridCellSize)
 		stopped := motionGait[i] != GaitWalking && !routeBuried[i]
+		radius2 := radius
+		var result3 int32
+		x2 := radius2
+		var result4 float32
+		if x2 > 0 {
+			result4 = min(x2, 1e+06)
+		} else {
+			result4 = 0
+		}
+		result3 = (min(max(detmath.ToInt[int32](float32(float32(result4/gridCellSize2)*256)), 1), 1024) + 127) >> 7
+		radius3 := routeRadius[i]
+		var result5 int32
+		x3 := radius3
+		var result6 float32
+		if x3 > 0 {
+			result6 = min(x3, 1e+06)
+		} else {
+			result6 = 0
+		}
+		result5 = (min(max(detmath.ToInt[int32](float32(float32(result6/gridCellSize3)*256)), 1), 1024) + 127) >> 7
+		resized := radius != routeRadius[i] && result3 != result5
 		motionAtX[i] = atX
 		motionAtY[i] = atY
-		positionX2 := goalPlaceX[i]
-		positionY2 := goalPlaceY[i]
-		positionZ2 := goalPlaceZ[i]
+		routeRadius[i] = radius
+		goalOrder := goalOrder3[i]
+		goalPlaceX := goalPlaceX3[i]
+		goalPlaceY := goalPlaceY3[i]
+		goalPlaceZ := goalPlaceZ3[i]
+		goalTarget := goalTarget3[i]
+		goalWithin := goalWithin3[i]
+		var resultOrder Order
+		var resultPlaceX float32
+		var resultPlaceY float32
+		var resultPlaceZ float32
+		var resultTarget ecs.Entity
+		var resultWithin float32
+		if goalWithin != goalWithin {
+			goalWithin = 0
+		}
+		if goalPlaceX != goalPlaceX || goalPlaceY != goalPlaceY || goalPlaceZ != goalPlaceZ {
+			goalPlaceX = 0
+			goalPlaceY = 0
+			goalPlaceZ = 0
+			if goalOrder == OrderMove {
+				goalOrder = OrderStop
+			}
+		}
+		resultOrder = goalOrder
+		resultPlaceX = goalPlaceX
+		resultPlaceY = goalPlaceY
+		resultPlaceZ = goalPlaceZ
+		resultTarget = goalTarget
+		resultWithin = goalWithin
+		goalOrder2 := resultOrder
+		goalPlaceX2 := resultPlaceX
+		goalPlaceY2 := resultPlaceY
+		goalPlaceZ2 := resultPlaceZ
+		goalTarget2 := resultTarget
+		goalWithin2 := resultWithin
+		positionX2 := goalPlaceX2
+		positionY2 := goalPlaceY2
+		positionZ2 := goalPlaceZ2
 		var resultX3 float32
 		var resultY3 float32
 		if u3 {
@@ -355,45 +456,45 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			resultX3 = positionX2
 			resultY3 = positionY2
 		}
-		x2 := goalWithin[i]
-		var result3 float32
-		if x2 > 0 {
-			result3 = min(x2, 1e+06)
+		x4 := goalWithin2
+		var result7 float32
+		if x4 > 0 {
+			result7 = min(x4, 1e+06)
 		} else {
-			result3 = 0
+			result7 = 0
 		}
 		toX := resultX3
 		toY := resultY3
-		reach := result3
-		valid := goalOrder[i] == OrderMove
-		chasing := goalOrder[i] == OrderChase
+		reach := result7
+		valid := goalOrder2 == OrderMove
+		chasing := goalOrder3[i] == OrderChase
 		seenX := toX
 		seenY := toY
 		if chasing {
-			bits := goalTarget[i].Bits()
+			bits := goalTarget3[i].Bits()
 			slot := uint32(bits)
 			known := slot < slotCount2
 			var word uint32
 			if known {
-				word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot)[0]
+				word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot)[0]
 			}
 			alive2 := known && word == uint32(bits>>32)
 			var word2 uint32
 			if known {
-				word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot)[1]
+				word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot)[1]
 			}
 			table := word2 & 65535
 			var word3 uint32
 			if known {
-				word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot)[2]
+				word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot)[2]
 			}
 			var column unsafe.Pointer
 			if alive2 {
-				column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 71), table)
+				column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 73), table)
 			}
 			var column2 unsafe.Pointer
 			if alive2 {
-				column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 71), table)
+				column2 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 73), table)
 			}
 			var fetched2 float32
 			if column2 != nil {
@@ -401,7 +502,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column3 unsafe.Pointer
 			if alive2 {
-				column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 72), table)
+				column3 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 74), table)
 			}
 			var fetched3 float32
 			if column3 != nil {
@@ -409,7 +510,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column4 unsafe.Pointer
 			if alive2 {
-				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 73), table)
+				column4 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 75), table)
 			}
 			var fetched4 float32
 			if column4 != nil {
@@ -419,30 +520,30 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			targetPositionY := fetched3
 			targetPositionZ := fetched4
 			alive := column != nil
-			bits2 := goalTarget[i].Bits()
+			bits2 := goalTarget3[i].Bits()
 			slot2 := uint32(bits2)
 			known2 := slot2 < slotCount2
 			var word4 uint32
 			if known2 {
-				word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot2)[0]
+				word4 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot2)[0]
 			}
 			alive3 := known2 && word4 == uint32(bits2>>32)
 			var word5 uint32
 			if known2 {
-				word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot2)[1]
+				word5 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot2)[1]
 			}
 			table2 := word5 & 65535
 			var word6 uint32
 			if known2 {
-				word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot2)[2]
+				word6 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot2)[2]
 			}
 			var column5 unsafe.Pointer
 			if alive3 {
-				column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 81), table2)
+				column5 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 83), table2)
 			}
 			var column6 unsafe.Pointer
 			if alive3 {
-				column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 81), table2)
+				column6 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 83), table2)
 			}
 			var fetched5 float32
 			if column6 != nil {
@@ -450,7 +551,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			}
 			var column7 unsafe.Pointer
 			if alive3 {
-				column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 82), table2)
+				column7 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 84), table2)
 			}
 			var fetched6 float32
 			if column7 != nil {
@@ -476,39 +577,39 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			valid = alive
 			toX = min(max(atX, seenX-boxHalfSizeX), seenX+boxHalfSizeX)
 			toY = min(max(atY, seenY-boxHalfSizeY), seenY+boxHalfSizeY)
-			bits3 := goalTarget[i].Bits()
+			bits3 := goalTarget3[i].Bits()
 			slot3 := uint32(bits3)
 			known3 := slot3 < slotCount2
 			var word7 uint32
 			if known3 {
-				word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot3)[0]
+				word7 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot3)[0]
 			}
 			alive4 := known3 && word7 == uint32(bits3>>32)
 			var word8 uint32
 			if known3 {
-				word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot3)[1]
+				word8 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot3)[1]
 			}
 			table3 := word8 & 65535
 			var word9 uint32
 			if known3 {
-				word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 70), slot3)[2]
+				word9 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 72), slot3)[2]
 			}
 			var column8 unsafe.Pointer
 			if alive4 {
-				column8 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 83), table3)
+				column8 = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 85), table3)
 			}
 			var fetched7 float32
 			if column8 != nil {
 				fetched7 = *support.KernelAt[float32](column8, word9)
 			}
-			x3 := fetched7
-			var result4 float32
-			if x3 > 0 {
-				result4 = min(x3, 1e+06)
+			x5 := fetched7
+			var result8 float32
+			if x5 > 0 {
+				result8 = min(x5, 1e+06)
 			} else {
-				result4 = 0
+				result8 = 0
 			}
-			reach += float32((radius + result4) * 1.25)
+			reach += float32((radius + result8) * 1.25)
 			if solid {
 				reach += u5
 			}
@@ -516,17 +617,17 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		valid = valid && float32(toX*toX)+float32(toY*toY) <= 1e+30
 		t3 := toX - atX
 		t4 := toY - atY
-		fresh := goalOrder[i] != routeGivenOrder[i] || goalPlaceX[i] != routeGivenPlaceX[i] || goalPlaceY[i] != routeGivenPlaceY[i] || goalPlaceZ[i] != routeGivenPlaceZ[i] || goalTarget[i] != routeGivenTarget[i] || goalWithin[i] != routeGivenWithin[i]
+		fresh := goalOrder2 != routeGivenOrder[i] || goalPlaceX2 != routeGivenPlaceX[i] || goalPlaceY2 != routeGivenPlaceY[i] || goalPlaceZ2 != routeGivenPlaceZ[i] || goalTarget2 != routeGivenTarget[i] || goalWithin2 != routeGivenWithin[i]
 		left := detmath.Sqrt(float32(t3*t3) + float32(t4*t4))
 		t5 := toX - routePlannedX[i]
 		t6 := toY - routePlannedY[i]
 		drifted := detmath.Sqrt(float32(t5*t5)+float32(t6*t6)) > max(gridCellSize, float32(left*0.25))
-		routeGivenOrder[i] = goalOrder[i]
-		routeGivenPlaceX[i] = goalPlaceX[i]
-		routeGivenPlaceY[i] = goalPlaceY[i]
-		routeGivenPlaceZ[i] = goalPlaceZ[i]
-		routeGivenTarget[i] = goalTarget[i]
-		routeGivenWithin[i] = goalWithin[i]
+		routeGivenOrder[i] = goalOrder2
+		routeGivenPlaceX[i] = goalPlaceX2
+		routeGivenPlaceY[i] = goalPlaceY2
+		routeGivenPlaceZ[i] = goalPlaceZ2
+		routeGivenTarget[i] = goalTarget2
+		routeGivenWithin[i] = goalWithin2
 		routeSeenX[i] = seenX
 		routeSeenY[i] = seenY
 		routeToX[i] = toX
@@ -563,7 +664,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 		if status == StatusArrived && (was != StatusArrived || fresh) {
 			effect := support.KernelEffect[struct {
 				v0 Arrived
-			}](cols, 84, 0, lo+i, entities[i], 0)
+			}](cols, 86, 0, lo+i, entities[i], 0)
 			effect.v0.Agent = entities[i]
 		}
 		if start || jumped || buried != routeBuried[i] {
@@ -572,7 +673,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 			routeLeft[i] = 0
 			routeWaypointX[i] = atX
 			routeWaypointY[i] = atY
-		} else if fresh && !routeExact[i] || status == StatusStranded && gridChanged {
+		} else if resized || fresh && !routeExact[i] || status == StatusStranded && gridChanged {
 			routeNeed[i] = NeedWaypoint
 			routeVersion[i] = 0
 		}
@@ -584,7 +685,7 @@ func aimKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64
 				motionVelocityY[i] = float32(motionVelocityY[i] * 0.5)
 			}
 			motionGait[i] = GaitStanding
-			if fresh || chasing || jumped || !valid {
+			if fresh || chasing && status != StatusStranded || jumped || !valid {
 				motionGoalX[i] = atX
 				motionGoalY[i] = atY
 			}
@@ -611,26 +712,26 @@ func steerKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	routeWaypointX := support.KernelColumn[float32](cols, 6, lo, rows)
 	routeWaypointY := support.KernelColumn[float32](cols, 7, lo, rows)
 	routeGivenOrder := support.KernelColumn[Order](cols, 8, lo, rows)
-	routeToX := support.KernelColumn[float32](cols, 16, lo, rows)
-	routeToY := support.KernelColumn[float32](cols, 17, lo, rows)
-	routeExact := support.KernelColumn[bool](cols, 21, lo, rows)
-	routeDirect := support.KernelColumn[bool](cols, 22, lo, rows)
-	routeBuried := support.KernelColumn[bool](cols, 23, lo, rows)
-	routeNeed := support.KernelColumn[Need](cols, 24, lo, rows)
-	routeWait := support.KernelColumn[float32](cols, 25, lo, rows)
-	motionAtX := support.KernelColumn[float32](cols, 31, lo, rows)
-	motionAtY := support.KernelColumn[float32](cols, 32, lo, rows)
-	motionPreferredX := support.KernelColumn[float32](cols, 35, lo, rows)
-	motionPreferredY := support.KernelColumn[float32](cols, 36, lo, rows)
-	motionGoalX := support.KernelColumn[float32](cols, 37, lo, rows)
-	motionGoalY := support.KernelColumn[float32](cols, 38, lo, rows)
-	motionGait := support.KernelColumn[Gait](cols, 39, lo, rows)
-	motionReach := support.KernelColumn[float32](cols, 40, lo, rows)
-	motionJammed := support.KernelColumn[float32](cols, 41, lo, rows)
-	agentRadius := support.KernelColumn[float32](cols, 45, lo, rows)
-	agentSpeed := support.KernelColumn[float32](cols, 46, lo, rows)
-	off := support.KernelColumn[uint8](cols, 47, lo, rows)
-	crowd := support.KernelSingleton[Crowd](cols, 48)
+	routeToX := support.KernelColumn[float32](cols, 17, lo, rows)
+	routeToY := support.KernelColumn[float32](cols, 18, lo, rows)
+	routeExact := support.KernelColumn[bool](cols, 22, lo, rows)
+	routeDirect := support.KernelColumn[bool](cols, 23, lo, rows)
+	routeBuried := support.KernelColumn[bool](cols, 24, lo, rows)
+	routeNeed := support.KernelColumn[Need](cols, 25, lo, rows)
+	routeWait := support.KernelColumn[float32](cols, 26, lo, rows)
+	motionAtX := support.KernelColumn[float32](cols, 32, lo, rows)
+	motionAtY := support.KernelColumn[float32](cols, 33, lo, rows)
+	motionPreferredX := support.KernelColumn[float32](cols, 36, lo, rows)
+	motionPreferredY := support.KernelColumn[float32](cols, 37, lo, rows)
+	motionGoalX := support.KernelColumn[float32](cols, 38, lo, rows)
+	motionGoalY := support.KernelColumn[float32](cols, 39, lo, rows)
+	motionGait := support.KernelColumn[Gait](cols, 40, lo, rows)
+	motionReach := support.KernelColumn[float32](cols, 41, lo, rows)
+	motionJammed := support.KernelColumn[float32](cols, 42, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 47, lo, rows)
+	agentSpeed := support.KernelColumn[float32](cols, 48, lo, rows)
+	off := support.KernelColumn[uint8](cols, 49, lo, rows)
+	crowd := support.KernelSingleton[Crowd](cols, 50)
 	crowdWidest := crowd.Widest
 	u := float32(1 / dt)
 	for i := range rows {
@@ -708,11 +809,14 @@ var avoidKernelPlan = support.Plan{
 		{Kind: "neighbour column", Name: "navigation.Agent"},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 4},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 5},
-		{Kind: "neighbour column", Name: "navigation.Motion", Column: 2},
-		{Kind: "neighbour column", Name: "navigation.Motion", Column: 3},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 6},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 7},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 8},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 2},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 3},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 13},
+		{Kind: "neighbour column", Name: "navigation.Route", Column: 19},
+		{Kind: "neighbour column", Name: "navigation.Route", Column: 1},
 		{Kind: "queue"},
 		{Kind: "terms"},
 		{Kind: "again"},
@@ -729,7 +833,7 @@ var avoidKernelPlan = support.Plan{
 			support.KernelAt[Crowd](to, 0).Widest = max(support.KernelAt[Crowd](to, 0).Widest, value.v0)
 		}},
 	},
-	Uses: []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 16, 17, 18},
+	Uses: []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 15, 17, 18, 21, 39, 49},
 }
 
 // avoidKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -749,32 +853,38 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	motionGait := support.KernelColumn[Gait](cols, 10, lo, rows)
 	motionJammed := support.KernelColumn[float32](cols, 12, lo, rows)
 	motionStalled := support.KernelColumn[float32](cols, 13, lo, rows)
-	agentRadius := support.KernelColumn[float32](cols, 16, lo, rows)
-	agentSpeed := support.KernelColumn[float32](cols, 17, lo, rows)
-	identities := support.KernelColumn[ecs.Entity](cols, 21, lo, rows)
-	nearMotionAtX := support.KernelPointer(cols, 24)
-	nearMotionAtX2 := support.KernelPointer(cols, 24)
-	nearMotionAtY := support.KernelPointer(cols, 25)
-	nearMotionAtY2 := support.KernelPointer(cols, 25)
-	reach := support.KernelColumn[float32](cols, 26, lo, rows)
-	own := support.KernelColumn[uint32](cols, 27, lo, rows)
-	nearEntities := support.KernelPointer(cols, 28)
-	nearAgentRadius := support.KernelPointer(cols, 29)
-	nearAgentRadius2 := support.KernelPointer(cols, 29)
-	nearMotionPreferredX := support.KernelPointer(cols, 30)
-	nearMotionPreferredX2 := support.KernelPointer(cols, 30)
-	nearMotionPreferredY := support.KernelPointer(cols, 31)
-	nearMotionPreferredY2 := support.KernelPointer(cols, 31)
-	nearMotionVelocityX := support.KernelPointer(cols, 32)
-	nearMotionVelocityX2 := support.KernelPointer(cols, 32)
-	nearMotionVelocityY := support.KernelPointer(cols, 33)
-	nearMotionVelocityY2 := support.KernelPointer(cols, 33)
-	nearMotionGoalX := support.KernelPointer(cols, 34)
-	nearMotionGoalY := support.KernelPointer(cols, 35)
-	nearMotionGait := support.KernelPointer(cols, 36)
-	terms := support.KernelColumn[float32](cols, 38, lo, rows)
-	off := support.KernelColumn[uint8](cols, 18, lo, rows)
-	keys := support.KernelSingleton[[2]uint32](cols, 20)
+	motionOpposed := support.KernelColumn[float32](cols, 15, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 17, lo, rows)
+	agentSpeed := support.KernelColumn[float32](cols, 18, lo, rows)
+	routeUnreachable := support.KernelColumn[bool](cols, 21, lo, rows)
+	routeReach := support.KernelColumn[float32](cols, 39, lo, rows)
+	identities := support.KernelColumn[ecs.Entity](cols, 52, lo, rows)
+	nearMotionAtX := support.KernelPointer(cols, 55)
+	nearMotionAtX2 := support.KernelPointer(cols, 55)
+	nearMotionAtY := support.KernelPointer(cols, 56)
+	nearMotionAtY2 := support.KernelPointer(cols, 56)
+	reach := support.KernelColumn[float32](cols, 57, lo, rows)
+	own := support.KernelColumn[uint32](cols, 58, lo, rows)
+	nearEntities := support.KernelPointer(cols, 59)
+	nearAgentRadius := support.KernelPointer(cols, 60)
+	nearAgentRadius2 := support.KernelPointer(cols, 60)
+	nearMotionPreferredX := support.KernelPointer(cols, 61)
+	nearMotionPreferredX2 := support.KernelPointer(cols, 61)
+	nearMotionPreferredY := support.KernelPointer(cols, 62)
+	nearMotionPreferredY2 := support.KernelPointer(cols, 62)
+	nearMotionGoalX := support.KernelPointer(cols, 63)
+	nearMotionGoalY := support.KernelPointer(cols, 64)
+	nearMotionGait := support.KernelPointer(cols, 65)
+	nearMotionVelocityX := support.KernelPointer(cols, 66)
+	nearMotionVelocityX2 := support.KernelPointer(cols, 66)
+	nearMotionVelocityY := support.KernelPointer(cols, 67)
+	nearMotionVelocityY2 := support.KernelPointer(cols, 67)
+	nearMotionOpposed := support.KernelPointer(cols, 68)
+	nearRouteReach := support.KernelPointer(cols, 69)
+	nearRouteUnreachable := support.KernelPointer(cols, 70)
+	terms := support.KernelColumn[float32](cols, 72, lo, rows)
+	off := support.KernelColumn[uint8](cols, 49, lo, rows)
+	keys := support.KernelSingleton[[2]uint32](cols, 51)
 	one := float32(-1)
 	var nought float32
 	u := float32(one / nought)
@@ -783,13 +893,15 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	key02 := keys[0]
 	key12 := keys[1]
 	headway := max(0.07, float32(2*dt))
+	u2 := float32(dt * 0.1)
+	k := float32(1.15)
+	u3 := k - 0.5
 	t := float32(dt / (dt + 0.12))
-	u2 := float32(1 / headway)
+	u4 := float32(1 / headway)
 	t2 := min(float32(120*dt), float32(0.2/dt))
-	u3 := float32(2 * dt)
-	u4 := dt + 0.12
-	u5 := float32(dt * 0.3)
-	u6 := float32(dt * 0.7)
+	u5 := float32(6 * dt)
+	u6 := float32(2 * dt)
+	u7 := dt + 0.12
 	for i := range rows {
 		if off[i] != 0 {
 			continue
@@ -800,6 +912,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		motionGoalY2 := motionGoalY[i]
 		reach2 := reach[i]
 		own2 := own[i]
+		routeReach2 := routeReach[i]
 		var draws uint32
 		atX := motionAtX2
 		atY := motionAtY2
@@ -875,10 +988,12 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		var pushX float32
 		var pushY float32
 		var queue float32
+		var opposed float32
 		var joined bool
+		var plugged bool
 		var tight bool
 		var seen int32
-		for run := support.KernelCandidates(cols, 22, 23, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
+		for run := support.KernelCandidates(cols, 53, 54, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
 			for candidate, end := run.Lo, run.Hi; candidate < end && (seen < 256); candidate++ {
 				gapX := atX - *support.KernelAt[float32](nearMotionAtX, candidate)
 				gapY := atY - *support.KernelAt[float32](nearMotionAtY, candidate)
@@ -908,6 +1023,9 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 					pushX -= float32(normalX * t8)
 					pushY -= float32(normalY * t8)
 					tight = tight || gap < float32(top*headway)
+					if sameWay <= 0 && float32((*support.KernelAt[float32](nearMotionGoalX, candidate)-*support.KernelAt[float32](nearMotionAtX, candidate))*(motionGoalX2-motionAtX2))+float32((*support.KernelAt[float32](nearMotionGoalY, candidate)-*support.KernelAt[float32](nearMotionAtY, candidate))*(motionGoalY2-motionAtY2)) <= 0 || *support.KernelAt[Gait](nearMotionGait, candidate) != GaitWalking {
+						opposed = 1
+					}
 					closingX := courseX - float32((*support.KernelAt[float32](nearMotionVelocityX, candidate)+*support.KernelAt[float32](nearMotionPreferredX, candidate))*0.5)
 					closingY := courseY - float32((*support.KernelAt[float32](nearMotionVelocityY, candidate)+*support.KernelAt[float32](nearMotionPreferredY, candidate))*0.5)
 					nearing := float32(toX*closingX) + float32(toY*closingY)
@@ -932,24 +1050,30 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 					}
 					front := float32(normalX*aheadX) + float32(normalY*aheadY)
 					if sameWay > 0 && front > 0 {
-						queue += float32(float32(float32(sameWay*front)*max(top-(float32(*support.KernelAt[float32](nearMotionVelocityX, candidate)*aheadX)+float32(*support.KernelAt[float32](nearMotionVelocityY, candidate)*aheadY)), 0)) * min(max(1-float32(gap*float32(0.6/radius2)), 0), 1))
+						slower := max(top-(float32(*support.KernelAt[float32](nearMotionVelocityX, candidate)*aheadX)+float32(*support.KernelAt[float32](nearMotionVelocityY, candidate)*aheadY)), 0)
+						queue += float32(float32(float32(sameWay*front)*slower) * min(max(1-float32(gap*float32(0.6/radius2)), 0), 1))
+						if slower > float32(0.3*top) {
+							opposed = max(opposed, *support.KernelAt[float32](nearMotionOpposed, candidate))
+						}
 					}
 					touching := gap < float32(0.2*both)
 					if *support.KernelAt[Gait](nearMotionGait, candidate) != GaitWalking && (touching && stirring || dodging && walking) {
 						t10 := *support.KernelAt[float32](nearMotionGoalX, candidate) - motionGoalX2
 						t11 := *support.KernelAt[float32](nearMotionGoalY, candidate) - motionGoalY2
-						joined = joined || touching && detmath.Sqrt(float32(t10*t10)+float32(t11*t11)) < both
+						joined = joined || touching && detmath.Sqrt(float32(t10*t10)+float32(t11*t11)) < both && *support.KernelAt[float32](nearRouteReach, candidate) < routeReach2+both
+						plugged = plugged || touching && *support.KernelAt[bool](nearRouteUnreachable, candidate) && float32(normalX*aheadX)+float32(normalY*aheadY) > 0
 						if *support.KernelAt[Gait](nearMotionGait, candidate) == GaitResting {
 							effect := support.KernelEffect[struct {
 								v0 bool
-							}](cols, 37, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
+							}](cols, 71, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
 							effect.v0 = true
 						}
 					}
 				}
 			}
 		}
-		queue = float32(queue * float32(1.15/float32(top*top)))
+		motionOpposed[i] = max(max(opposed, motionOpposed[i])-u2, 0)
+		queue = float32(queue * float32((0.5+float32(u3*min(float32(4*motionOpposed[i]), 1)))/float32(top*top)))
 		vX := float32(dodgeX * 1.8)
 		vY := float32(dodgeY * 1.8)
 		most := float32(top * 1.5)
@@ -1015,7 +1139,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		var overlapY float32
 		if tight {
 			var seen2 int32
-			for run2 := support.KernelCandidates(cols, 22, 23, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
+			for run2 := support.KernelCandidates(cols, 53, 54, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
 				for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen2 < 256); candidate2++ {
 					gapX2 := atX2 - *support.KernelAt[float32](nearMotionAtX2, candidate2)
 					gapY2 := atY2 - *support.KernelAt[float32](nearMotionAtY2, candidate2)
@@ -1041,7 +1165,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 							normalX2 := float32(toX2 * t17)
 							normalY2 := float32(toY2 * t17)
 							gap2 := distance2 - both2
-							allowed := float32(max(gap2, 0)*u2) + float32(0.85*max(float32(*support.KernelAt[float32](nearMotionVelocityX2, candidate2)*normalX2)+float32(*support.KernelAt[float32](nearMotionVelocityY2, candidate2)*normalY2), 0))
+							allowed := float32(max(gap2, 0)*u4) + float32(0.85*max(float32(*support.KernelAt[float32](nearMotionVelocityX2, candidate2)*normalX2)+float32(*support.KernelAt[float32](nearMotionVelocityY2, candidate2)*normalY2), 0))
 							t18 := max(float32(vX4*normalX2)+float32(vY4*normalY2)-allowed, 0)
 							vX4 -= float32(normalX2 * t18)
 							vY4 -= float32(normalY2 * t18)
@@ -1091,18 +1215,20 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		vX4 = resultX5
 		vY4 = resultY5
 		full := float32(motionPreferredX[i]*motionPreferredX[i]) + float32(motionPreferredY[i]*motionPreferredY[i])
-		if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.15*full) && queue < 0.8 {
+		if plugged && walking && !routeUnreachable[i] {
+			motionJammed[i] = min(motionJammed[i]+u5, 12)
+		} else if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.15*full) && queue < 0.8 {
 			motionJammed[i] += dt
 			if motionJammed[i] > 9 {
 				motionJammed[i] = 12
 			}
 		} else {
-			motionJammed[i] = max(motionJammed[i]-u3, 0)
+			motionJammed[i] = max(motionJammed[i]-u6, 0)
 		}
 		if walking {
 			vX7 := vX4
 			vY7 := vY4
-			most6 := float32(left / u4)
+			most6 := float32(left / u7)
 			var resultX6 float32
 			var resultY6 float32
 			size6 := detmath.Sqrt(float32(vX7*vX7) + float32(vY7*vY7))
@@ -1117,9 +1243,10 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			vX4 = resultX6
 			vY4 = resultY6
 			if joined || left < float32(3*radius2) && float32((motionGoalX2-motionAtX2)*aheadX)+float32((motionGoalY2-motionAtY2)*aheadY) > float32(0.7*left) {
-				motionStalled[i] += u5
+				pace := float32(dt / (1 + float32(float32(0.15*left)/radius2)))
+				motionStalled[i] += float32(pace * 0.3)
 				if float32(motionVelocityX[i]*motionPreferredX[i])+float32(motionVelocityY[i]*motionPreferredY[i]) < float32(0.3*full) {
-					motionStalled[i] += u6
+					motionStalled[i] += float32(pace * 0.7)
 				}
 			}
 			if left < min(float32(radius2*0.5), float32(top*0.03)) || motionStalled[i] > 0.7 {
@@ -1139,7 +1266,7 @@ var moveKernelPlan = support.Plan{
 		{Kind: "length", Name: "navigation.Cells"},
 		{Kind: "values", Name: "navigation.Cells"},
 	},
-	Uses: []int{3, 4, 13, 14, 15, 16, 21, 23, 25, 27, 29, 30, 32, 53, 60},
+	Uses: []int{3, 4, 13, 14, 15, 16, 21, 23, 25, 28, 30, 31, 33, 55, 62},
 }
 
 // moveKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -1158,34 +1285,36 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 	motionGait := support.KernelColumn[Gait](cols, 21, lo, rows)
 	motionJammed := support.KernelColumn[float32](cols, 23, lo, rows)
 	motionStill := support.KernelColumn[float32](cols, 25, lo, rows)
-	awakeOff := support.KernelColumn[bool](cols, 27, lo, rows)
-	agentRadius := support.KernelColumn[float32](cols, 29, lo, rows)
-	agentSpeed := support.KernelColumn[float32](cols, 30, lo, rows)
-	routeStatus := support.KernelColumn[Status](cols, 32, lo, rows)
-	routeBuried := support.KernelColumn[bool](cols, 53, lo, rows)
-	off := support.KernelColumn[uint8](cols, 60, lo, rows)
-	grid := support.KernelSingleton[Grid](cols, 61)
-	cellsLength := support.KernelSingleton[uint32](cols, 62)
+	awakeOff := support.KernelColumn[bool](cols, 28, lo, rows)
+	agentRadius := support.KernelColumn[float32](cols, 30, lo, rows)
+	agentSpeed := support.KernelColumn[float32](cols, 31, lo, rows)
+	routeStatus := support.KernelColumn[Status](cols, 33, lo, rows)
+	routeBuried := support.KernelColumn[bool](cols, 55, lo, rows)
+	off := support.KernelColumn[uint8](cols, 62, lo, rows)
+	grid := support.KernelSingleton[Grid](cols, 63)
+	cellsLength := support.KernelSingleton[uint32](cols, 64)
 	u := grid.Size.X == 0
 	scale := float32(1 / grid.CellSize)
 	u2 := float32(float32(dt*scale) * 2)
 	u3 := float32(0.75 * grid.CellSize)
-	gridOriginX := grid.Origin.X
-	gridOriginY := grid.Origin.Y
 	gridCellSize := grid.CellSize
-	limit := int32(2)
+	gridOriginX2 := grid.Origin.X
+	gridOriginY2 := grid.Origin.Y
 	gridSizeX := grid.Size.X
 	gridSizeY := grid.Size.Y
 	cellsLength2 := (*cellsLength)
+	gridOriginX := grid.Origin.X
+	gridOriginY := grid.Origin.Y
+	gridCellSize2 := grid.CellSize
+	limit := int32(2)
 	gridSizeX2 := grid.Size.X
 	gridSizeY2 := grid.Size.Y
-	gridOriginX2 := grid.Origin.X
-	gridOriginY2 := grid.Origin.Y
-	gridCellSize2 := grid.CellSize
 	gridSizeX3 := grid.Size.X
 	gridSizeY3 := grid.Size.Y
 	gridSizeX4 := grid.Size.X
 	gridSizeY4 := grid.Size.Y
+	gridSizeX5 := grid.Size.X
+	gridSizeY5 := grid.Size.Y
 	t := float32(1 / dt)
 	up := grid.Up
 	u4 := up == UpY
@@ -1232,15 +1361,53 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 			} else {
 				result2 = 0
 			}
-			placeX := motionAtX2
-			placeY := motionAtY2
-			var resultX2 int32
-			var resultY2 int32
-			resultX2 = detmath.ToInt[int32](support.Floor(float32((placeX - gridOriginX) / gridCellSize)))
-			resultY2 = detmath.ToInt[int32](support.Floor(float32((placeY - gridOriginY) / gridCellSize)))
-			radius := min(float32(result2*scale), 4)
-			cellX4 := resultX2
-			cellY3 := resultY2
+			radius := agentRadius[i]
+			var result3 int32
+			x3 := radius
+			var result4 float32
+			if x3 > 0 {
+				result4 = min(x3, 1e+06)
+			} else {
+				result4 = 0
+			}
+			result3 = (min(max(detmath.ToInt[int32](float32(float32(result4/gridCellSize)*256)), 1), 1024) + 127) >> 7
+			radius2 := min(float32(result2*scale), 4)
+			width := result3
+			t4 := float32(width - 1)
+			cornerX := float32(0.5 * t4)
+			cornerY := float32(0.5 * t4)
+			cellX := detmath.ToInt[int32](support.Floor(float32((motionAtX2-gridOriginX2)/gridCellSize) - cornerX))
+			cellY := detmath.ToInt[int32](support.Floor(float32((motionAtY2-gridOriginY2)/gridCellSize) - cornerY))
+			cellX2 := cellX
+			cellY2 := cellY
+			var result5 int32
+			if min(cellX2, cellY2) < 0 || cellX2 >= gridSizeX || cellY2 >= gridSizeY {
+				result5 = -1
+			} else {
+				result5 = cellY2*gridSizeX + cellX2
+			}
+			index := uint32(result5)
+			ok := index < cellsLength2
+			var fetched uint8
+			if ok {
+				fetched = support.KernelAt[Cell](support.KernelPointer(cols, 65), index).Clearance
+			}
+			if width > 1 && int32(fetched) < width {
+				placeX := motionAtX2
+				placeY := motionAtY2
+				var resultX2 int32
+				var resultY2 int32
+				resultX2 = detmath.ToInt[int32](support.Floor(float32((placeX - gridOriginX) / gridCellSize2)))
+				resultY2 = detmath.ToInt[int32](support.Floor(float32((placeY - gridOriginY) / gridCellSize2)))
+				width = 1
+				cornerX = 0
+				cornerY = 0
+				cellX = resultX2
+				cellY = resultY2
+				if routeStatus[i] == StatusMoving {
+					radius2 = 0.5
+				}
+			}
 			var movedX float32
 			var movedY float32
 			limit2 := min(parts, 64)
@@ -1255,57 +1422,57 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 					var next2 int32
 					for next2 < limit {
 						next2++
-						pX := float32((motionAtX2 - gridOriginX + moveX) * scale)
-						pY := float32((motionAtY2 - gridOriginY + moveY) * scale)
-						lowX := detmath.ToInt[int32](support.Floor(pX - radius))
-						lowY := detmath.ToInt[int32](support.Floor(pY - radius))
-						highX := detmath.ToInt[int32](support.Floor(pX + radius))
-						highY := detmath.ToInt[int32](support.Floor(pY + radius))
+						pX := float32((motionAtX2 - gridOriginX2 + moveX) * scale)
+						pY := float32((motionAtY2 - gridOriginY2 + moveY) * scale)
+						lowX := detmath.ToInt[int32](support.Floor(pX - radius2))
+						lowY := detmath.ToInt[int32](support.Floor(pY - radius2))
+						highX := detmath.ToInt[int32](support.Floor(pX + radius2))
+						highY := detmath.ToInt[int32](support.Floor(pY + radius2))
 						boxX := highX - lowX + 1
 						boxY := highY - lowY + 1
-						cellX := lowX
-						cellY := lowY
-						var result3 int32
-						if min(cellX, cellY) < 0 || cellX >= gridSizeX || cellY >= gridSizeY {
-							result3 = -1
+						cellX3 := lowX
+						cellY3 := lowY
+						var result6 int32
+						if min(cellX3, cellY3) < 0 || cellX3 >= gridSizeX2 || cellY3 >= gridSizeY2 {
+							result6 = -1
 						} else {
-							result3 = cellY*gridSizeX + cellX
+							result6 = cellY3*gridSizeX2 + cellX3
 						}
-						index := uint32(result3)
-						ok := index < cellsLength2
-						var fetched uint8
-						if ok {
-							fetched = support.KernelAt[Cell](support.KernelPointer(cols, 63), index).Clearance
+						index2 := uint32(result6)
+						ok2 := index2 < cellsLength2
+						var fetched2 uint8
+						if ok2 {
+							fetched2 = support.KernelAt[Cell](support.KernelPointer(cols, 65), index2).Clearance
 						}
-						if int32(fetched) >= max(boxX, boxY) {
+						if int32(fetched2) >= max(boxX, boxY) {
 							break block
 						}
 						cX := lowX
 						cY := lowY
 						var awayX float32
 						var awayY float32
-						least := float32(radius * radius)
+						least := float32(radius2 * radius2)
 						limit3 := min(boxX*boxY, 100)
 						var next3 int32
 						for next3 < limit3 {
 							next3++
 							gapX := pX - min(max(pX, float32(cX)), float32(cX)+1)
 							gapY := pY - min(max(pY, float32(cY)), float32(cY)+1)
-							cellX2 := cX
-							cellY2 := cY
-							var result4 int32
-							if min(cellX2, cellY2) < 0 || cellX2 >= gridSizeX2 || cellY2 >= gridSizeY2 {
-								result4 = -1
+							cellX4 := cX
+							cellY4 := cY
+							var result7 int32
+							if min(cellX4, cellY4) < 0 || cellX4 >= gridSizeX3 || cellY4 >= gridSizeY3 {
+								result7 = -1
 							} else {
-								result4 = cellY2*gridSizeX2 + cellX2
+								result7 = cellY4*gridSizeX3 + cellX4
 							}
-							index2 := uint32(result4)
-							ok2 := index2 < cellsLength2
-							var fetched2 uint8
-							if ok2 {
-								fetched2 = support.KernelAt[Cell](support.KernelPointer(cols, 63), index2).Clearance
+							index3 := uint32(result7)
+							ok3 := index3 < cellsLength2
+							var fetched3 uint8
+							if ok3 {
+								fetched3 = support.KernelAt[Cell](support.KernelPointer(cols, 65), index3).Clearance
 							}
-							if float32(gapX*gapX)+float32(gapY*gapY) < least && fetched2 == 0 {
+							if float32(gapX*gapX)+float32(gapY*gapY) < least && fetched3 == 0 {
 								awayX = gapX
 								awayY = gapY
 								least = float32(gapX*gapX) + float32(gapY*gapY)
@@ -1319,9 +1486,9 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 						if least == 0 || awayX == 0 && awayY == 0 {
 							break block
 						}
-						t4 := float32((float32(radius/detmath.Sqrt(least)) - 1) * gridCellSize)
-						moveX += float32(awayX * t4)
-						moveY += float32(awayY * t4)
+						t5 := float32((float32(radius2/detmath.Sqrt(least)) - 1) * gridCellSize)
+						moveX += float32(awayX * t5)
+						moveY += float32(awayY * t5)
 					}
 				}
 				vX2 := moveX
@@ -1331,118 +1498,112 @@ func moveKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float6
 				var resultY3 float32
 				size2 := detmath.Sqrt(float32(vX2*vX2) + float32(vY2*vY2))
 				if size2 > most2 {
-					t5 := float32(most2 / size2)
-					resultX3 = float32(vX2 * t5)
-					resultY3 = float32(vY2 * t5)
+					t6 := float32(most2 / size2)
+					resultX3 = float32(vX2 * t6)
+					resultY3 = float32(vY2 * t6)
 				} else {
 					resultX3 = vX2
 					resultY3 = vY2
 				}
 				moveX = resultX3
 				moveY = resultY3
-				placeX2 := motionAtX2 + moveX
-				placeY2 := motionAtY2 + moveY
-				var resultX4 int32
-				var resultY4 int32
-				resultX4 = detmath.ToInt[int32](support.Floor(float32((placeX2 - gridOriginX2) / gridCellSize2)))
-				resultY4 = detmath.ToInt[int32](support.Floor(float32((placeY2 - gridOriginY2) / gridCellSize2)))
-				nextX := resultX4
-				nextY := resultY4
-				cellX3 := nextX
-				cellY4 := cellY3
-				var result5 int32
-				if min(cellX3, cellY4) < 0 || cellX3 >= gridSizeX3 || cellY4 >= gridSizeY3 {
-					result5 = -1
-				} else {
-					result5 = cellY4*gridSizeX3 + cellX3
-				}
-				index3 := uint32(result5)
-				ok3 := index3 < cellsLength2
-				var fetched3 uint8
-				if ok3 {
-					fetched3 = support.KernelAt[Cell](support.KernelPointer(cols, 63), index3).Clearance
-				}
-				if nextX != cellX4 && fetched3 == 0 {
-					moveX = 0
-					nextX = cellX4
-				}
+				nextX := detmath.ToInt[int32](support.Floor(float32((motionAtX2+moveX-gridOriginX2)/gridCellSize) - cornerX))
+				nextY := detmath.ToInt[int32](support.Floor(float32((motionAtY2+moveY-gridOriginY2)/gridCellSize) - cornerY))
 				cellX5 := nextX
-				cellY5 := nextY
-				var result6 int32
+				cellY5 := cellY
+				var result8 int32
 				if min(cellX5, cellY5) < 0 || cellX5 >= gridSizeX4 || cellY5 >= gridSizeY4 {
-					result6 = -1
+					result8 = -1
 				} else {
-					result6 = cellY5*gridSizeX4 + cellX5
+					result8 = cellY5*gridSizeX4 + cellX5
 				}
-				index4 := uint32(result6)
+				index4 := uint32(result8)
 				ok4 := index4 < cellsLength2
 				var fetched4 uint8
 				if ok4 {
-					fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 63), index4).Clearance
+					fetched4 = support.KernelAt[Cell](support.KernelPointer(cols, 65), index4).Clearance
 				}
-				if nextY != cellY3 && fetched4 == 0 {
+				if nextX != cellX && int32(fetched4) < width {
+					moveX = 0
+					nextX = cellX
+				}
+				cellX6 := nextX
+				cellY6 := nextY
+				var result9 int32
+				if min(cellX6, cellY6) < 0 || cellX6 >= gridSizeX5 || cellY6 >= gridSizeY5 {
+					result9 = -1
+				} else {
+					result9 = cellY6*gridSizeX5 + cellX6
+				}
+				index5 := uint32(result9)
+				ok5 := index5 < cellsLength2
+				var fetched5 uint8
+				if ok5 {
+					fetched5 = support.KernelAt[Cell](support.KernelPointer(cols, 65), index5).Clearance
+				}
+				if nextY != cellY && int32(fetched5) < width {
 					moveY = 0
-					nextY = cellY3
+					nextY = cellY
 				}
 				motionAtX2 += moveX
 				motionAtY2 += moveY
 				movedX += moveX
 				movedY += moveY
-				cellX4 = nextX
-				cellY3 = nextY
+				cellX = nextX
+				cellY = nextY
 			}
 			vX3 := float32(movedX * t)
 			vY3 := float32(movedY * t)
 			most3 := detmath.Sqrt(float32(motionVelocityX[i]*motionVelocityX[i]) + float32(motionVelocityY[i]*motionVelocityY[i]))
-			var resultX5 float32
-			var resultY5 float32
+			var resultX4 float32
+			var resultY4 float32
 			size3 := detmath.Sqrt(float32(vX3*vX3) + float32(vY3*vY3))
 			if size3 > most3 {
-				t6 := float32(most3 / size3)
-				resultX5 = float32(vX3 * t6)
-				resultY5 = float32(vY3 * t6)
+				t7 := float32(most3 / size3)
+				resultX4 = float32(vX3 * t7)
+				resultY4 = float32(vY3 * t7)
 			} else {
-				resultX5 = vX3
-				resultY5 = vY3
+				resultX4 = vX3
+				resultY4 = vY3
 			}
-			motionVelocityX[i] = resultX5
-			motionVelocityY[i] = resultY5
+			motionVelocityX[i] = resultX4
+			motionVelocityY[i] = resultY4
 		}
-		placeX3 := motionAtX2
-		placeY3 := motionAtY2
+		placeX2 := motionAtX2
+		placeY2 := motionAtY2
 		levelY := transformPositionY[i]
 		levelZ := transformPositionZ[i]
-		var resultX6 float32
-		var resultY6 float32
+		var resultX5 float32
+		var resultY5 float32
 		var resultZ float32
 		if u4 {
-			resultX6 = placeX3
-			resultY6 = levelY
-			resultZ = placeY3
+			resultX5 = placeX2
+			resultY5 = levelY
+			resultZ = placeY2
 		} else {
-			resultX6 = placeX3
-			resultY6 = placeY3
+			resultX5 = placeX2
+			resultY5 = placeY2
 			resultZ = levelZ
 		}
-		transformPositionX[i] = resultX6
-		transformPositionY[i] = resultY6
+		transformPositionX[i] = resultX5
+		transformPositionY[i] = resultY5
 		transformPositionZ[i] = resultZ
 		motionStill[i] += dt
-		x3 := agentSpeed[i]
-		var result7 float32
-		if x3 > 0 {
-			result7 = min(x3, 1e+06)
+		x4 := agentSpeed[i]
+		var result10 float32
+		if x4 > 0 {
+			result10 = min(x4, 1e+06)
 		} else {
-			result7 = 0
+			result10 = 0
 		}
-		radius2 := agentRadius[i]
-		var result8 float32
-		if radius2 > 0.01 {
-			result8 = min(radius2, 1e+06)
+		radius3 := agentRadius[i]
+		var result11 float32
+		if radius3 > 0.01 {
+			result11 = min(radius3, 1e+06)
 		} else {
-			result8 = 0.01
+			result11 = 0.01
 		}
-		if motionGait[i] == GaitWalking || routeStatus[i] == StatusMoving || detmath.Sqrt(float32(motionVelocityX[i]*motionVelocityX[i])+float32(motionVelocityY[i]*motionVelocityY[i])) > float32(0.02*min(result7, float32(8*result8))) {
+		if motionGait[i] == GaitWalking || routeStatus[i] == StatusMoving || detmath.Sqrt(float32(motionVelocityX[i]*motionVelocityX[i])+float32(motionVelocityY[i]*motionVelocityY[i])) > float32(0.02*min(result10, float32(8*result11))) {
 			motionStill[i] = 0
 		} else if motionStill[i] > 0.3 {
 			motionGait[i] = GaitResting

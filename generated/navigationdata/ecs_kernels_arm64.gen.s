@@ -5,431 +5,481 @@
 #include "textflag.h"
 
 // func wakeKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 uint32, u2 int32, u3 int32, u4 float32, u5 float32, u6 float32, u7 int32, u8 int32, u9 uint32)
-TEXT ·wakeKernelVector(SB), $240-64
+TEXT ·wakeKernelVector(SB), $256-64
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 136(R0), R13
-	MOVD 240(R0), R14
-	MOVD 456(R0), R15
-	MOVD 160(R0), R19
+	MOVD 160(R0), R13
+	MOVD 264(R0), R14
+	MOVD 488(R0), R15
+	MOVD 184(R0), R19
 	MOVD 16(R0), R20
 	MOVD 24(R0), R21
 	MOVD 32(R0), R22
-	MOVD 104(R0), R23
-	MOVD 208(R0), R24
-	MOVD 112(R0), R25
-	MOVD 216(R0), R26
+	MOVD 424(R0), R23
+	MOVD 432(R0), R24
+	MOVD 192(R0), R25
+	MOVD 128(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ 32(R5), F0
 	MOVD $kernelConstants<>+0(SB), R3
 	VDUP R3, V1.D2
-	FMOVQ (R5), F2
-	FMOVQ 16(R5), F3
-	FMOVQ 64(R5), F4
-	MOVD 512(R0), R3
-	VDUP R3, V5.D2
-	MOVD 520(R0), R3
+	MOVD 552(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 16(RSP)
-	MOVD 528(R0), R3
+	MOVD 560(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 32(RSP)
-	MOVD 536(R0), R3
+	MOVD 568(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 48(RSP)
+	MOVD 576(R0), R3
+	VDUP R3, V31.D2
+	FMOVQ F31, 64(RSP)
 	MOVWU u3+36(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 64(RSP)
+	FMOVQ F31, 80(RSP)
 	MOVWU u5+44(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 80(RSP)
+	FMOVQ F31, 96(RSP)
 	MOVWU u7+52(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 96(RSP)
-	MOVD 608(R0), R3
-	VDUP R3, V31.D2
 	FMOVQ F31, 112(RSP)
+	MOVD 648(R0), R3
+	VDUP R3, V31.D2
+	FMOVQ F31, 128(RSP)
 	MOVWU u0+24(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 128(RSP)
+	FMOVQ F31, 144(RSP)
 	MOVWU u1+28(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 144(RSP)
+	FMOVQ F31, 160(RSP)
 	MOVWU u2+32(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 160(RSP)
+	FMOVQ F31, 176(RSP)
 	MOVWU u4+40(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 176(RSP)
+	FMOVQ F31, 192(RSP)
 	MOVWU u6+48(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 192(RSP)
+	FMOVQ F31, 208(RSP)
 	MOVWU u8+56(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 208(RSP)
+	FMOVQ F31, 224(RSP)
 	MOVWU u9+60(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 224(RSP)
+	FMOVQ F31, 240(RSP)
 loop:
 	LSL $2, R1, R10
 	LSL $3, R1, R11
 	ADD $16, R11, R12
-	WORD $0xbc6169e6 // ldr s6, [x15,x1]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x6ea38cc6 // cmeq v6.4s, v6.4s, v3.4s
-	VEOR V0.B16, V6.B16, V6.B16
-	VEOR V0.B16, V6.B16, V7.B16
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0xbc6169e2 // ldr s2, [x15,x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVQ 16(R5), F3
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	VEOR V0.B16, V2.B16, V2.B16
+	VEOR V0.B16, V2.B16, V4.B16
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip1
-	WORD $0xbc616a68 // ldr s8, [x19,x1]
+	WORD $0xbc616a65 // ldr s5, [x19,x1]
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	FMOVQ 48(R5), F6
+	WORD $0x6ea68ca6 // cmeq v6.4s, v5.4s, v6.4s
+	WORD $0x3cea6a87 // ldr q7, [x20,x10]
+	WORD $0x3cea6aa8 // ldr q8, [x21,x10]
+	WORD $0x3cea6ac9 // ldr q9, [x22,x10]
+	FMOVQ 144(RSP), F10
+	VBIT V10.B16, V9.B16, V8.B16
+	WORD $0x3cea6ae9 // ldr q9, [x23,x10]
+	WORD $0x4e29e4e7 // fcmeq v7.4s, v7.4s, v9.4s
+	VEOR V0.B16, V7.B16, V7.B16
+	WORD $0x3cea6b0a // ldr q10, [x24,x10]
+	WORD $0x4e2ae508 // fcmeq v8.4s, v8.4s, v10.4s
+	VEOR V0.B16, V8.B16, V8.B16
+	VORR V8.B16, V7.B16, V8.B16
+	WORD $0xbc616b27 // ldr s7, [x25,x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	FMOVQ (R5), F11
+	WORD $0x4eab34e7 // cmgt v7.4s, v7.4s, v11.4s
+	WORD $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
+	VORR V7.B16, V8.B16, V7.B16
+	WORD $0xbc616b48 // ldr s8, [x26,x1]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVQ 48(R5), F9
-	WORD $0x6ea98d09 // cmeq v9.4s, v8.4s, v9.4s
-	WORD $0x3cea6a8a // ldr q10, [x20,x10]
-	WORD $0x3cea6aab // ldr q11, [x21,x10]
-	WORD $0x3cea6acc // ldr q12, [x22,x10]
-	FMOVQ 128(RSP), F13
-	VBIT V13.B16, V12.B16, V11.B16
-	WORD $0xbc616aec // ldr s12, [x23,x1]
+	MOVD 232(R0), R3
+	WORD $0xbc61686c // ldr s12, [x3,x1]
 	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
 	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0xbc616b0d // ldr s13, [x24,x1]
-	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x6ead8d8d // cmeq v13.4s, v12.4s, v13.4s
+	WORD $0x6eac8d0d // cmeq v13.4s, v8.4s, v12.4s
 	VEOR V0.B16, V13.B16, V13.B16
-	WORD $0x3cea6b2e // ldr q14, [x25,x10]
-	WORD $0x3cea6b4f // ldr q15, [x26,x10]
+	MOVD 136(R0), R3
+	WORD $0x3cea686e // ldr q14, [x3,x10]
+	MOVD 240(R0), R3
+	WORD $0x3cea686f // ldr q15, [x3,x10]
+	WORD $0x4e2fe5d0 // fcmeq v16.4s, v14.4s, v15.4s
+	VEOR V0.B16, V16.B16, V16.B16
+	VORR V16.B16, V13.B16, V16.B16
+	MOVD 144(R0), R3
+	WORD $0x3cea686d // ldr q13, [x3,x10]
+	MOVD 248(R0), R3
+	WORD $0x3cea6871 // ldr q17, [x3,x10]
+	WORD $0x4e31e5b2 // fcmeq v18.4s, v13.4s, v17.4s
+	VEOR V0.B16, V18.B16, V18.B16
+	VORR V18.B16, V16.B16, V18.B16
+	MOVD 152(R0), R3
+	WORD $0x3cea6870 // ldr q16, [x3,x10]
+	MOVD 256(R0), R3
+	WORD $0x3cea6873 // ldr q19, [x3,x10]
+	WORD $0x4e33e614 // fcmeq v20.4s, v16.4s, v19.4s
+	VEOR V0.B16, V20.B16, V20.B16
+	VORR V20.B16, V18.B16, V20.B16
+	WORD $0x3ceb69b2 // ldr q18, [x13,x11]
+	WORD $0x3cec69b5 // ldr q21, [x13,x12]
+	WORD $0x3ceb69d6 // ldr q22, [x14,x11]
+	WORD $0x3cec69d7 // ldr q23, [x14,x12]
+	WORD $0x6ef68e56 // cmeq v22.2d, v18.2d, v22.2d
+	VEOR V0.B16, V22.B16, V22.B16
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VEOR V0.B16, V23.B16, V23.B16
+	WORD $0x4e971ad7 // uzp1 v23.4s, v22.4s, v23.4s
+	VORR V23.B16, V20.B16, V20.B16
+	MOVD 168(R0), R3
+	WORD $0x3cea6876 // ldr q22, [x3,x10]
+	MOVD 272(R0), R3
+	WORD $0x3cea6878 // ldr q24, [x3,x10]
+	WORD $0x4e38e6d9 // fcmeq v25.4s, v22.4s, v24.4s
+	VEOR V0.B16, V25.B16, V25.B16
+	VORR V25.B16, V20.B16, V25.B16
+	MOVD 104(R0), R3
+	WORD $0x3cea6874 // ldr q20, [x3,x10]
+	MOVD 280(R0), R3
+	WORD $0x3cea687a // ldr q26, [x3,x10]
+	WORD $0x4e3ae69b // fcmeq v27.4s, v20.4s, v26.4s
+	VEOR V0.B16, V27.B16, V27.B16
+	VORR V27.B16, V25.B16, V27.B16
+	WORD $0x4e36e6d9 // fcmeq v25.4s, v22.4s, v22.4s
+	VEOR V0.B16, V25.B16, V25.B16
+	VBIT V25.B16, V11.B16, V22.B16
+	WORD $0x4e2ee5d9 // fcmeq v25.4s, v14.4s, v14.4s
+	VEOR V0.B16, V25.B16, V25.B16
+	WORD $0x4e2de5bc // fcmeq v28.4s, v13.4s, v13.4s
+	VEOR V0.B16, V28.B16, V28.B16
+	VORR V28.B16, V25.B16, V28.B16
+	WORD $0x4e30e619 // fcmeq v25.4s, v16.4s, v16.4s
+	VEOR V0.B16, V25.B16, V25.B16
+	VORR V25.B16, V28.B16, V25.B16
+	FMOVQ 64(R5), F28
+	WORD $0x6ebc8d1c // cmeq v28.4s, v8.4s, v28.4s
+	VBSL V8.B16, V11.B16, V28.B16
+	VBIT V25.B16, V11.B16, V14.B16
+	VBIT V25.B16, V11.B16, V13.B16
+	VBIT V25.B16, V11.B16, V16.B16
+	VBIF V25.B16, V8.B16, V28.B16
+	WORD $0x6eabe699 // fcmgt v25.4s, v20.4s, v11.4s
+	FMOVQ 80(R5), F29
+	WORD $0x4ebdf69d // fmin v29.4s, v20.4s, v29.4s
+	VBIF V25.B16, V11.B16, V29.B16
+	WORD $0x6eac8f8c // cmeq v12.4s, v28.4s, v12.4s
+	VEOR V0.B16, V12.B16, V12.B16
 	WORD $0x4e2fe5cf // fcmeq v15.4s, v14.4s, v15.4s
 	VEOR V0.B16, V15.B16, V15.B16
-	VORR V15.B16, V13.B16, V15.B16
-	MOVD 120(R0), R3
-	WORD $0x3cea686d // ldr q13, [x3,x10]
-	MOVD 224(R0), R3
-	WORD $0x3cea686e // ldr q14, [x3,x10]
-	WORD $0x4e2ee5ae // fcmeq v14.4s, v13.4s, v14.4s
-	VEOR V0.B16, V14.B16, V14.B16
-	VORR V14.B16, V15.B16, V14.B16
-	MOVD 128(R0), R3
-	WORD $0x3cea686d // ldr q13, [x3,x10]
-	MOVD 232(R0), R3
-	WORD $0x3cea686f // ldr q15, [x3,x10]
-	WORD $0x4e2fe5af // fcmeq v15.4s, v13.4s, v15.4s
-	VEOR V0.B16, V15.B16, V15.B16
-	VORR V15.B16, V14.B16, V15.B16
-	WORD $0x3ceb69ad // ldr q13, [x13,x11]
-	WORD $0x3cec69ae // ldr q14, [x13,x12]
-	WORD $0x3ceb69d0 // ldr q16, [x14,x11]
-	WORD $0x3cec69d1 // ldr q17, [x14,x12]
-	WORD $0x6ef08db0 // cmeq v16.2d, v13.2d, v16.2d
-	VEOR V0.B16, V16.B16, V16.B16
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
+	VORR V15.B16, V12.B16, V15.B16
+	WORD $0x4e31e5b1 // fcmeq v17.4s, v13.4s, v17.4s
 	VEOR V0.B16, V17.B16, V17.B16
-	WORD $0x4e911a11 // uzp1 v17.4s, v16.4s, v17.4s
 	VORR V17.B16, V15.B16, V17.B16
-	MOVD 144(R0), R3
-	WORD $0x3cea686f // ldr q15, [x3,x10]
-	MOVD 248(R0), R3
-	WORD $0x3cea6870 // ldr q16, [x3,x10]
-	WORD $0x4e30e5f0 // fcmeq v16.4s, v15.4s, v16.4s
-	VEOR V0.B16, V16.B16, V16.B16
-	VORR V16.B16, V17.B16, V16.B16
-	MOVD 392(R0), R3
-	WORD $0x3cea686f // ldr q15, [x3,x10]
-	WORD $0x4e2fe54a // fcmeq v10.4s, v10.4s, v15.4s
-	VEOR V0.B16, V10.B16, V10.B16
-	MOVD 400(R0), R3
-	WORD $0x3cea6871 // ldr q17, [x3,x10]
-	WORD $0x4e31e56b // fcmeq v11.4s, v11.4s, v17.4s
-	VEOR V0.B16, V11.B16, V11.B16
-	VORR V11.B16, V10.B16, V11.B16
-	VORR V11.B16, V16.B16, V11.B16
-	MOVD 168(R0), R3
-	WORD $0xbc61686a // ldr s10, [x3,x1]
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4ea2354a // cmgt v10.4s, v10.4s, v2.4s
-	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
-	VORR V10.B16, V11.B16, V10.B16
-	WORD $0x6ea38d8c // cmeq v12.4s, v12.4s, v3.4s
-	WORD $0x6ea28d08 // cmeq v8.4s, v8.4s, v2.4s
-	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
-	WORD $0x4e661d0b // bic v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	WORD $0x4e33e613 // fcmeq v19.4s, v16.4s, v19.4s
+	VEOR V0.B16, V19.B16, V19.B16
+	VORR V19.B16, V17.B16, V19.B16
+	VORR V23.B16, V19.B16, V23.B16
+	WORD $0x4e38e6d8 // fcmeq v24.4s, v22.4s, v24.4s
+	VEOR V0.B16, V24.B16, V24.B16
+	VORR V24.B16, V23.B16, V24.B16
+	VORR V24.B16, V7.B16, V24.B16
+	WORD $0x4e3ae7ba // fcmeq v26.4s, v29.4s, v26.4s
+	VEOR V0.B16, V26.B16, V26.B16
+	VORR V26.B16, V24.B16, V26.B16
+	VBIT V27.B16, V26.B16, V7.B16
+	WORD $0x6ea38d08 // cmeq v8.4s, v8.4s, v3.4s
+	WORD $0x6eab8ca5 // cmeq v5.4s, v5.4s, v11.4s
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	WORD $0x4e621ca8 // bic v8.16b, v5.16b, v2.16b
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip2
-	WORD $0x4e8e19ac // uzp1 v12.4s, v13.4s, v14.4s
-	FMOVQ 144(RSP), F16
-	WORD $0x6eac3610 // cmhi v16.4s, v16.4s, v12.4s
-	VAND V11.B16, V16.B16, V18.B16
-	WORD $0x2ea4c193 // umull v19.2d, v12.2s, v4.2s
-	WORD $0x6ea4c18c // umull2 v12.2d, v12.4s, v4.4s
-	WORD $0x4ef384b3 // add v19.2d, v5.2d, v19.2d
-	WORD $0x4eec84ac // add v12.2d, v5.2d, v12.2d
-	WORD $0x0f20a654 // sxtl v20.2d, v18.2s
-	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	VMOV V20.B16, V21.B16
-	VBSL V1.B16, V19.B16, V21.B16
-	VMOV V18.B16, V22.B16
-	VBSL V1.B16, V12.B16, V22.B16
-	VMOV V21.D[0], R3
-	VLD1 (R3), V23.S[0]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V23.S[1]
-	VMOV V22.D[0], R3
-	VLD1 (R3), V23.S[2]
-	VMOV V22.D[1], R3
-	VLD1 (R3), V23.S[3]
-	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x4e8e19ae // uzp1 v14.4s, v13.4s, v14.4s
-	WORD $0x6eae8eee // cmeq v14.4s, v23.4s, v14.4s
-	VAND V14.B16, V16.B16, V14.B16
-	FMOVQ 80(R5), F13
-	WORD $0x4eed8670 // add v16.2d, v19.2d, v13.2d
-	WORD $0x4eed858d // add v13.2d, v12.2d, v13.2d
-	VBIF V20.B16, V1.B16, V16.B16
-	VBIF V18.B16, V1.B16, V13.B16
-	VMOV V16.D[0], R3
-	VLD1 (R3), V21.S[0]
-	VMOV V16.D[1], R3
-	VLD1 (R3), V21.S[1]
-	VMOV V13.D[0], R3
-	VLD1 (R3), V21.S[2]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V21.S[3]
-	FMOVQ 96(R5), F13
-	VAND V13.B16, V21.B16, V13.B16
-	FMOVQ 112(R5), F16
-	WORD $0x4ef08673 // add v19.2d, v19.2d, v16.2d
+	WORD $0x4e951a4c // uzp1 v12.4s, v18.4s, v21.4s
+	FMOVQ 160(RSP), F13
+	WORD $0x6eac35ad // cmhi v13.4s, v13.4s, v12.4s
+	VAND V8.B16, V13.B16, V14.B16
+	FMOVQ 96(R5), F15
+	WORD $0x2eafc190 // umull v16.2d, v12.2s, v15.2s
+	WORD $0x6eafc18f // umull2 v15.2d, v12.4s, v15.4s
+	FMOVQ 16(RSP), F12
 	WORD $0x4ef08590 // add v16.2d, v12.2d, v16.2d
-	VBIF V20.B16, V1.B16, V19.B16
-	VBIF V18.B16, V1.B16, V16.B16
-	VMOV V19.D[0], R3
-	VLD1 (R3), V12.S[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V12.S[1]
-	VMOV V16.D[0], R3
-	VLD1 (R3), V12.S[2]
-	VMOV V16.D[1], R3
-	VLD1 (R3), V12.S[3]
-	VAND V11.B16, V14.B16, V14.B16
-	FMOVQ 128(R5), F16
-	WORD $0x2eb0c1b2 // umull v18.2d, v13.2s, v16.2s
-	WORD $0x6eb0c1b0 // umull2 v16.2d, v13.4s, v16.4s
-	FMOVQ 16(RSP), F13
-	WORD $0x4ef285b3 // add v19.2d, v13.2d, v18.2d
-	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
-	WORD $0x0f20a5d4 // sxtl v20.2d, v14.2s
+	WORD $0x4eef858f // add v15.2d, v12.2d, v15.2d
+	WORD $0x0f20a5cc // sxtl v12.2d, v14.2s
 	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	VBIF V20.B16, V1.B16, V19.B16
+	VMOV V12.B16, V17.B16
+	VBSL V1.B16, V16.B16, V17.B16
+	VMOV V14.B16, V19.B16
+	VBSL V1.B16, V15.B16, V19.B16
+	VMOV V17.D[0], R3
+	VLD1 (R3), V20.S[0]
+	VMOV V17.D[1], R3
+	VLD1 (R3), V20.S[1]
+	VMOV V19.D[0], R3
+	VLD1 (R3), V20.S[2]
+	VMOV V19.D[1], R3
+	VLD1 (R3), V20.S[3]
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4e951a55 // uzp1 v21.4s, v18.4s, v21.4s
+	WORD $0x6eb58e95 // cmeq v21.4s, v20.4s, v21.4s
+	VAND V21.B16, V13.B16, V21.B16
+	FMOVQ 112(R5), F13
+	WORD $0x4eed8611 // add v17.2d, v16.2d, v13.2d
+	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
+	VBIF V12.B16, V1.B16, V17.B16
 	VBIF V14.B16, V1.B16, V13.B16
-	VMOV V19.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V21.D[1]
+	VMOV V17.D[0], R3
+	VLD1 (R3), V18.S[0]
+	VMOV V17.D[1], R3
+	VLD1 (R3), V18.S[1]
 	VMOV V13.D[0], R3
-	VLD1 (R3), V19.D[0]
+	VLD1 (R3), V18.S[2]
 	VMOV V13.D[1], R3
-	VLD1 (R3), V19.D[1]
-	WORD $0x6ee28ead // cmeq v13.2d, v21.2d, v2.2d
-	VEOR V0.B16, V13.B16, V13.B16
-	WORD $0x6ee28e76 // cmeq v22.2d, v19.2d, v2.2d
-	VEOR V0.B16, V22.B16, V22.B16
-	WORD $0x4e9619b7 // uzp1 v23.4s, v13.4s, v22.4s
-	VAND V11.B16, V23.B16, V23.B16
-	FMOVQ 144(R5), F24
-	WORD $0x2eb8c199 // umull v25.2d, v12.2s, v24.2s
-	WORD $0x6eb8c198 // umull2 v24.2d, v12.4s, v24.4s
-	WORD $0x4ef986b5 // add v21.2d, v21.2d, v25.2d
-	WORD $0x4ef88673 // add v19.2d, v19.2d, v24.2d
-	WORD $0x0f20a6ec // sxtl v12.2d, v23.2s
-	WORD $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
-	VBIF V12.B16, V1.B16, V21.B16
-	VBIF V23.B16, V1.B16, V19.B16
-	VMOV V21.D[0], R3
+	VLD1 (R3), V18.S[3]
+	FMOVQ 128(R5), F13
+	VAND V13.B16, V18.B16, V13.B16
+	FMOVQ 144(R5), F17
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x4ef185f1 // add v17.2d, v15.2d, v17.2d
+	VBIF V12.B16, V1.B16, V16.B16
+	VBIF V14.B16, V1.B16, V17.B16
+	VMOV V16.D[0], R3
 	VLD1 (R3), V12.S[0]
-	VMOV V21.D[1], R3
+	VMOV V16.D[1], R3
 	VLD1 (R3), V12.S[1]
-	VMOV V19.D[0], R3
+	VMOV V17.D[0], R3
 	VLD1 (R3), V12.S[2]
-	VMOV V19.D[1], R3
+	VMOV V17.D[1], R3
 	VLD1 (R3), V12.S[3]
-	FMOVQ 32(RSP), F19
-	WORD $0x4ef28675 // add v21.2d, v19.2d, v18.2d
-	WORD $0x4ef08673 // add v19.2d, v19.2d, v16.2d
-	VBIF V20.B16, V1.B16, V21.B16
-	VBIF V14.B16, V1.B16, V19.B16
-	VMOV V21.D[0], R3
-	VLD1 (R3), V23.D[0]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V23.D[1]
-	VMOV V19.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V19.D[1], R3
-	VLD1 (R3), V21.D[1]
-	WORD $0x6ee28ef3 // cmeq v19.2d, v23.2d, v2.2d
-	VEOR V0.B16, V19.B16, V19.B16
-	WORD $0x6ee28eba // cmeq v26.2d, v21.2d, v2.2d
-	VEOR V0.B16, V26.B16, V26.B16
-	WORD $0x4e9a1a7a // uzp1 v26.4s, v19.4s, v26.4s
-	VAND V11.B16, V26.B16, V26.B16
-	WORD $0x4ef986f7 // add v23.2d, v23.2d, v25.2d
-	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
-	WORD $0x0f20a753 // sxtl v19.2d, v26.2s
-	WORD $0x4f20a75a // sxtl2 v26.2d, v26.4s
-	VBIF V19.B16, V1.B16, V23.B16
-	VBIF V26.B16, V1.B16, V21.B16
-	VMOV V23.D[0], R3
-	VLD1 (R3), V19.S[0]
-	VMOV V23.D[1], R3
-	VLD1 (R3), V19.S[1]
-	VMOV V21.D[0], R3
-	VLD1 (R3), V19.S[2]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V19.S[3]
-	FMOVQ 48(RSP), F21
-	WORD $0x4ef286b2 // add v18.2d, v21.2d, v18.2d
-	WORD $0x4ef086b0 // add v16.2d, v21.2d, v16.2d
-	VBIF V20.B16, V1.B16, V18.B16
-	VBIF V14.B16, V1.B16, V16.B16
-	VMOV V18.D[0], R3
-	VLD1 (R3), V14.D[0]
-	VMOV V18.D[1], R3
-	VLD1 (R3), V14.D[1]
+	VAND V8.B16, V21.B16, V21.B16
+	FMOVQ 160(R5), F14
+	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
+	WORD $0x6eaec1ae // umull2 v14.2d, v13.4s, v14.4s
+	FMOVQ 32(RSP), F13
+	WORD $0x4eef85b0 // add v16.2d, v13.2d, v15.2d
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0f20a6b1 // sxtl v17.2d, v21.2s
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	VBIF V17.B16, V1.B16, V16.B16
+	VBIF V21.B16, V1.B16, V13.B16
 	VMOV V16.D[0], R3
 	VLD1 (R3), V18.D[0]
 	VMOV V16.D[1], R3
 	VLD1 (R3), V18.D[1]
-	WORD $0x6ee28dd0 // cmeq v16.2d, v14.2d, v2.2d
-	VEOR V0.B16, V16.B16, V16.B16
-	WORD $0x6ee28e54 // cmeq v20.2d, v18.2d, v2.2d
-	VEOR V0.B16, V20.B16, V20.B16
-	WORD $0x4e941a14 // uzp1 v20.4s, v16.4s, v20.4s
-	VAND V11.B16, V20.B16, V11.B16
-	WORD $0x4ef985d9 // add v25.2d, v14.2d, v25.2d
-	WORD $0x4ef88658 // add v24.2d, v18.2d, v24.2d
-	WORD $0x0f20a56e // sxtl v14.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	VBIF V14.B16, V1.B16, V25.B16
-	VBIF V11.B16, V1.B16, V24.B16
-	VMOV V25.D[0], R3
-	VLD1 (R3), V11.S[0]
-	VMOV V25.D[1], R3
-	VLD1 (R3), V11.S[1]
-	VMOV V24.D[0], R3
-	VLD1 (R3), V11.S[2]
-	VMOV V24.D[1], R3
-	VLD1 (R3), V11.S[3]
-	FMOVQ 160(RSP), F14
-	VBIT V14.B16, V11.B16, V19.B16
+	VMOV V13.D[0], R3
+	VLD1 (R3), V16.D[0]
+	VMOV V13.D[1], R3
+	VLD1 (R3), V16.D[1]
+	WORD $0x6eeb8e4d // cmeq v13.2d, v18.2d, v11.2d
 	VEOR V0.B16, V13.B16, V13.B16
-	VEOR V0.B16, V22.B16, V22.B16
-	WORD $0x4e9619b6 // uzp1 v22.4s, v13.4s, v22.4s
-	VORR V22.B16, V10.B16, V22.B16
-	MOVD 256(R0), R3
-	WORD $0x3cea686b // ldr q11, [x3,x10]
-	WORD $0x4e2be58b // fcmeq v11.4s, v12.4s, v11.4s
-	VEOR V0.B16, V11.B16, V11.B16
-	MOVD 264(R0), R3
+	WORD $0x6eeb8e13 // cmeq v19.2d, v16.2d, v11.2d
+	VEOR V0.B16, V19.B16, V19.B16
+	WORD $0x4e9319b4 // uzp1 v20.4s, v13.4s, v19.4s
+	VAND V8.B16, V20.B16, V20.B16
+	FMOVQ 176(R5), F22
+	WORD $0x2eb6c197 // umull v23.2d, v12.2s, v22.2s
+	WORD $0x6eb6c196 // umull2 v22.2d, v12.4s, v22.4s
+	WORD $0x4ef78652 // add v18.2d, v18.2d, v23.2d
+	WORD $0x4ef68610 // add v16.2d, v16.2d, v22.2d
+	WORD $0x0f20a68c // sxtl v12.2d, v20.2s
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	VBIF V12.B16, V1.B16, V18.B16
+	VBIF V20.B16, V1.B16, V16.B16
+	VMOV V18.D[0], R3
+	VLD1 (R3), V12.S[0]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V12.S[1]
+	VMOV V16.D[0], R3
+	VLD1 (R3), V12.S[2]
+	VMOV V16.D[1], R3
+	VLD1 (R3), V12.S[3]
+	FMOVQ 48(RSP), F16
+	WORD $0x4eef8612 // add v18.2d, v16.2d, v15.2d
+	WORD $0x4eee8610 // add v16.2d, v16.2d, v14.2d
+	VBIF V17.B16, V1.B16, V18.B16
+	VBIF V21.B16, V1.B16, V16.B16
+	VMOV V18.D[0], R3
+	VLD1 (R3), V20.D[0]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V20.D[1]
+	VMOV V16.D[0], R3
+	VLD1 (R3), V18.D[0]
+	VMOV V16.D[1], R3
+	VLD1 (R3), V18.D[1]
+	WORD $0x6eeb8e90 // cmeq v16.2d, v20.2d, v11.2d
+	VEOR V0.B16, V16.B16, V16.B16
+	WORD $0x6eeb8e58 // cmeq v24.2d, v18.2d, v11.2d
+	VEOR V0.B16, V24.B16, V24.B16
+	WORD $0x4e981a18 // uzp1 v24.4s, v16.4s, v24.4s
+	VAND V8.B16, V24.B16, V24.B16
+	WORD $0x4ef78694 // add v20.2d, v20.2d, v23.2d
+	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
+	WORD $0x0f20a710 // sxtl v16.2d, v24.2s
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	VBIF V16.B16, V1.B16, V20.B16
+	VBIF V24.B16, V1.B16, V18.B16
+	VMOV V20.D[0], R3
+	VLD1 (R3), V16.S[0]
+	VMOV V20.D[1], R3
+	VLD1 (R3), V16.S[1]
+	VMOV V18.D[0], R3
+	VLD1 (R3), V16.S[2]
+	VMOV V18.D[1], R3
+	VLD1 (R3), V16.S[3]
+	FMOVQ 64(RSP), F18
+	WORD $0x4eef864f // add v15.2d, v18.2d, v15.2d
+	WORD $0x4eee864e // add v14.2d, v18.2d, v14.2d
+	VBIF V17.B16, V1.B16, V15.B16
+	VBIF V21.B16, V1.B16, V14.B16
+	VMOV V15.D[0], R3
+	VLD1 (R3), V17.D[0]
+	VMOV V15.D[1], R3
+	VLD1 (R3), V17.D[1]
+	VMOV V14.D[0], R3
+	VLD1 (R3), V15.D[0]
+	VMOV V14.D[1], R3
+	VLD1 (R3), V15.D[1]
+	WORD $0x6eeb8e2e // cmeq v14.2d, v17.2d, v11.2d
+	VEOR V0.B16, V14.B16, V14.B16
+	WORD $0x6eeb8df2 // cmeq v18.2d, v15.2d, v11.2d
+	VEOR V0.B16, V18.B16, V18.B16
+	WORD $0x4e9219d2 // uzp1 v18.4s, v14.4s, v18.4s
+	VAND V8.B16, V18.B16, V8.B16
+	WORD $0x4ef78637 // add v23.2d, v17.2d, v23.2d
+	WORD $0x4ef685f6 // add v22.2d, v15.2d, v22.2d
+	WORD $0x0f20a50e // sxtl v14.2d, v8.2s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	VBIF V14.B16, V1.B16, V23.B16
+	VBIF V8.B16, V1.B16, V22.B16
+	VMOV V23.D[0], R3
+	VLD1 (R3), V8.S[0]
+	VMOV V23.D[1], R3
+	VLD1 (R3), V8.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V8.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V8.S[3]
+	FMOVQ 176(RSP), F14
+	VBIT V14.B16, V8.B16, V16.B16
+	VEOR V0.B16, V13.B16, V13.B16
+	VEOR V0.B16, V19.B16, V19.B16
+	WORD $0x4e9319b3 // uzp1 v19.4s, v13.4s, v19.4s
+	VORR V19.B16, V7.B16, V19.B16
+	MOVD 288(R0), R3
+	WORD $0x3cea6868 // ldr q8, [x3,x10]
+	WORD $0x4e28e588 // fcmeq v8.4s, v12.4s, v8.4s
+	VEOR V0.B16, V8.B16, V8.B16
+	MOVD 296(R0), R3
 	WORD $0x3cea686c // ldr q12, [x3,x10]
-	WORD $0x4e2ce66c // fcmeq v12.4s, v19.4s, v12.4s
+	WORD $0x4e2ce60c // fcmeq v12.4s, v16.4s, v12.4s
 	VEOR V0.B16, V12.B16, V12.B16
-	VORR V12.B16, V11.B16, V12.B16
-	VORR V12.B16, V22.B16, V12.B16
-	VBIT V8.B16, V12.B16, V10.B16
+	VORR V12.B16, V8.B16, V12.B16
+	VORR V12.B16, V19.B16, V12.B16
+	VBIT V5.B16, V12.B16, V7.B16
 skip2:
-	FMOVQ 64(RSP), F8
-	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	FMOVQ 80(RSP), F5
+	WORD $0x4e621ca2 // bic v2.16b, v5.16b, v2.16b
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip3
-	FMOVQ 176(RSP), F11
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	FMOVQ 80(RSP), F12
-	WORD $0x6e2cfd6b // fdiv v11.4s, v11.4s, v12.4s
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	FMOVQ 192(RSP), F13
-	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	WORD $0x4e21998c // frintm v12.4s, v12.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4eac6d6d // smin v13.4s, v11.4s, v12.4s
-	WORD $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
-	FMOVQ 96(RSP), F14
-	WORD $0x4eab35cf // cmgt v15.4s, v14.4s, v11.4s
-	VEOR V0.B16, V15.B16, V15.B16
-	VORR V15.B16, V13.B16, V15.B16
-	FMOVQ 208(RSP), F13
-	WORD $0x4eac35ad // cmgt v13.4s, v13.4s, v12.4s
+	FMOVQ 192(RSP), F8
+	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
+	FMOVQ 96(RSP), F9
+	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	FMOVQ 208(RSP), F12
+	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
+	WORD $0x6e29fd89 // fdiv v9.4s, v12.4s, v9.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea96d0a // smin v10.4s, v8.4s, v9.4s
+	WORD $0x4eaa356a // cmgt v10.4s, v11.4s, v10.4s
+	FMOVQ 112(RSP), F12
+	WORD $0x4ea8358d // cmgt v13.4s, v12.4s, v8.4s
 	VEOR V0.B16, V13.B16, V13.B16
-	VORR V13.B16, V15.B16, V13.B16
-	WORD $0x4eae9d8e // mul v14.4s, v12.4s, v14.4s
-	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
-	VBIT V13.B16, V0.B16, V11.B16
-	FMOVQ 224(RSP), F12
-	WORD $0x6eab358c // cmhi v12.4s, v12.4s, v11.4s
-	VAND V6.B16, V12.B16, V6.B16
-	WORD $0x2ea3c16c // umull v12.2d, v11.2s, v3.2s
-	WORD $0x6ea3c16b // umull2 v11.2d, v11.4s, v3.4s
-	FMOVQ 112(RSP), F13
-	WORD $0x4eec85ac // add v12.2d, v13.2d, v12.2d
-	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
-	FMOVQ 160(R5), F13
-	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
-	WORD $0x4eed856d // add v13.2d, v11.2d, v13.2d
-	WORD $0x0f20a4cb // sxtl v11.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	VBIF V11.B16, V1.B16, V12.B16
-	VBIF V6.B16, V1.B16, V13.B16
-	VMOV V12.D[0], R3
-	VLD1 (R3), V6.B[0]
-	VMOV V12.D[1], R3
-	VLD1 (R3), V6.B[1]
-	VMOV V13.D[0], R3
-	VLD1 (R3), V6.B[2]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V6.B[3]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	VORR V9.B16, V10.B16, V9.B16
-	WORD $0x6ea28cc6 // cmeq v6.4s, v6.4s, v2.4s
-	VORR V6.B16, V9.B16, V6.B16
-	VBIT V8.B16, V6.B16, V10.B16
+	VORR V13.B16, V10.B16, V13.B16
+	FMOVQ 224(RSP), F10
+	WORD $0x4ea9354a // cmgt v10.4s, v10.4s, v9.4s
+	VEOR V0.B16, V10.B16, V10.B16
+	VORR V10.B16, V13.B16, V10.B16
+	WORD $0x4eac9d2c // mul v12.4s, v9.4s, v12.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	VBIT V10.B16, V0.B16, V8.B16
+	FMOVQ 240(RSP), F9
+	WORD $0x6ea83529 // cmhi v9.4s, v9.4s, v8.4s
+	VAND V2.B16, V9.B16, V2.B16
+	WORD $0x2ea3c109 // umull v9.2d, v8.2s, v3.2s
+	WORD $0x6ea3c103 // umull2 v3.2d, v8.4s, v3.4s
+	FMOVQ 128(RSP), F8
+	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
+	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
+	FMOVQ 192(R5), F8
+	WORD $0x4ee88529 // add v9.2d, v9.2d, v8.2d
+	WORD $0x4ee88468 // add v8.2d, v3.2d, v8.2d
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	VBIF V3.B16, V1.B16, V9.B16
+	VBIF V2.B16, V1.B16, V8.B16
+	VMOV V9.D[0], R3
+	VLD1 (R3), V2.B[0]
+	VMOV V9.D[1], R3
+	VLD1 (R3), V2.B[1]
+	VMOV V8.D[0], R3
+	VLD1 (R3), V2.B[2]
+	VMOV V8.D[1], R3
+	VLD1 (R3), V2.B[3]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	VORR V6.B16, V7.B16, V6.B16
+	WORD $0x6eab8c42 // cmeq v2.4s, v2.4s, v11.4s
+	VORR V2.B16, V6.B16, V2.B16
+	VBIT V5.B16, V2.B16, V7.B16
 skip3:
-	VBSL V2.B16, V0.B16, V10.B16
-	VBIF V7.B16, V2.B16, V10.B16
+	VBSL V11.B16, V0.B16, V7.B16
+	VBIT V4.B16, V7.B16, V11.B16
 join1:
-	WORD $0x6f21054a // ushr v10.4s, v10.4s, #31
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	MOVD 624(R0), R3
-	WORD $0xbc21686a // str s10, [x3,x1]
+	WORD $0x6f21056b // ushr v11.4s, v11.4s, #31
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	MOVD 664(R0), R3
+	WORD $0xbc21686b // str s11, [x3,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
 skip1:
-	VMOV V2.B16, V10.B16
+	FMOVQ (R5), F11
 	JMP join1
 
-// func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 int32, u5 int32, u6 uint32, u7 int32, u8 int32, u9 uint32, u10 int32, u11 float32, u12 int32)
-TEXT ·aimKernelVector(SB), $1200-76
+// func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 int32, u5 int32, u6 uint32, u7 int32, u8 float32, u9 float32, u10 int32, u11 uint32, u12 int32, u13 float32, u14 int32)
+TEXT ·aimKernelVector(SB), $1248-84
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD 96(R0), R13
-	MOVD 504(R0), R14
-	MOVD 248(R0), R15
-	MOVD 256(R0), R19
-	MOVD 312(R0), R20
-	MOVD 184(R0), R21
+	MOVD 256(R0), R14
+	MOVD 264(R0), R15
+	MOVD 320(R0), R19
+	MOVD 192(R0), R20
+	MOVD 112(R0), R21
 	MOVD 64(R0), R22
 	MOVD 72(R0), R23
 	MOVD 80(R0), R24
@@ -445,28 +495,28 @@ TEXT ·aimKernelVector(SB), $1200-76
 	MOVWU u4+40(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 48(RSP)
-	MOVD 544(R0), R3
-	VDUP R3, V31.D2
-	FMOVQ F31, 64(RSP)
 	MOVD 560(R0), R3
 	VDUP R3, V31.D2
-	FMOVQ F31, 80(RSP)
-	MOVD 568(R0), R3
-	VDUP R3, V31.D2
-	FMOVQ F31, 96(RSP)
+	FMOVQ F31, 64(RSP)
 	MOVD 576(R0), R3
 	VDUP R3, V31.D2
-	FMOVQ F31, 112(RSP)
+	FMOVQ F31, 80(RSP)
 	MOVD 584(R0), R3
 	VDUP R3, V31.D2
+	FMOVQ F31, 96(RSP)
+	MOVD 592(R0), R3
+	VDUP R3, V31.D2
+	FMOVQ F31, 112(RSP)
+	MOVD 600(R0), R3
+	VDUP R3, V31.D2
 	FMOVQ F31, 128(RSP)
-	MOVD 648(R0), R3
+	MOVD 664(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 144(RSP)
-	MOVD 656(R0), R3
+	MOVD 672(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 160(RSP)
-	MOVD 664(R0), R3
+	MOVD 680(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 176(RSP)
 	MOVWU u0+24(FP), R3
@@ -502,11 +552,17 @@ TEXT ·aimKernelVector(SB), $1200-76
 	MOVWU u12+72(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 352(RSP)
+	MOVWU u13+76(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 368(RSP)
+	MOVWU u14+80(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 384(RSP)
 loop:
 	LSL $2, R1, R10
 	LSL $3, R1, R11
 	ADD $16, R11, R12
-	MOVD 520(R0), R3
+	MOVD 536(R0), R3
 	WORD $0xbc616860 // ldr s0, [x3,x1]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
@@ -515,107 +571,109 @@ loop:
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	WORD $0x3cea69e2 // ldr q2, [x15,x10]
-	WORD $0x3cea6a63 // ldr q3, [x19,x10]
-	WORD $0xbc616a84 // ldr s4, [x20,x1]
+	WORD $0x3cea69c2 // ldr q2, [x14,x10]
+	WORD $0x3cea69e3 // ldr q3, [x15,x10]
+	WORD $0xbc616a64 // ldr s4, [x19,x1]
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0xbc616aa5 // ldr s5, [x21,x1]
+	WORD $0xbc616a85 // ldr s5, [x20,x1]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	WORD $0xbc616ac6 // ldr s6, [x22,x1]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x3cea6ae7 // ldr q7, [x23,x10]
-	WORD $0x3cea6b08 // ldr q8, [x24,x10]
-	WORD $0x3cea6b29 // ldr q9, [x25,x10]
-	WORD $0x3ceb69aa // ldr q10, [x13,x11]
-	WORD $0x3cec69ab // ldr q11, [x13,x12]
-	WORD $0x3cea6b4c // ldr q12, [x26,x10]
-	MOVD 144(R0), R3
-	WORD $0x3cea686d // ldr q13, [x3,x10]
+	WORD $0x3cea6aa6 // ldr q6, [x21,x10]
+	WORD $0xbc616ac7 // ldr s7, [x22,x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x3cea6ae8 // ldr q8, [x23,x10]
+	WORD $0x3cea6b09 // ldr q9, [x24,x10]
+	WORD $0x3cea6b2a // ldr q10, [x25,x10]
+	WORD $0x3ceb69ab // ldr q11, [x13,x11]
+	WORD $0x3cec69ac // ldr q12, [x13,x12]
+	WORD $0x3cea6b4d // ldr q13, [x26,x10]
 	MOVD 152(R0), R3
 	WORD $0x3cea686e // ldr q14, [x3,x10]
+	MOVD 160(R0), R3
+	WORD $0x3cea686f // ldr q15, [x3,x10]
 	MOVD 24(R0), R3
-	WORD $0xbc61686f // ldr s15, [x3,x1]
-	WORD $0x2f08a5ef // uxtl v15.8h, v15.8b
-	WORD $0x2f10a5ef // uxtl v15.4s, v15.4h
-	WORD $0x4ea135ef // cmgt v15.4s, v15.4s, v1.4s
-	MOVD 16(R0), R3
 	WORD $0xbc616870 // ldr s16, [x3,x1]
 	WORD $0x2f08a610 // uxtl v16.8h, v16.8b
 	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	MOVD 168(R0), R3
+	WORD $0x4ea13610 // cmgt v16.4s, v16.4s, v1.4s
+	MOVD 16(R0), R3
 	WORD $0xbc616871 // ldr s17, [x3,x1]
 	WORD $0x2f08a631 // uxtl v17.8h, v17.8b
 	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4ea13631 // cmgt v17.4s, v17.4s, v1.4s
 	MOVD 176(R0), R3
 	WORD $0xbc616872 // ldr s18, [x3,x1]
 	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
 	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
 	WORD $0x4ea13652 // cmgt v18.4s, v18.4s, v1.4s
-	MOVD 192(R0), R3
+	MOVD 184(R0), R3
 	WORD $0xbc616873 // ldr s19, [x3,x1]
 	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
 	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
-	MOVD 216(R0), R3
-	WORD $0x3cea6874 // ldr q20, [x3,x10]
-	MOVD 232(R0), R3
+	WORD $0x4ea13673 // cmgt v19.4s, v19.4s, v1.4s
+	MOVD 200(R0), R3
+	WORD $0xbc616874 // ldr s20, [x3,x1]
+	WORD $0x2f08a694 // uxtl v20.8h, v20.8b
+	WORD $0x2f10a694 // uxtl v20.4s, v20.4h
+	MOVD 224(R0), R3
 	WORD $0x3cea6875 // ldr q21, [x3,x10]
-	MOVD 48(R0), R3
+	MOVD 240(R0), R3
 	WORD $0x3cea6876 // ldr q22, [x3,x10]
-	MOVD 56(R0), R3
+	MOVD 48(R0), R3
 	WORD $0x3cea6877 // ldr q23, [x3,x10]
-	MOVD 264(R0), R3
+	MOVD 56(R0), R3
 	WORD $0x3cea6878 // ldr q24, [x3,x10]
 	MOVD 272(R0), R3
 	WORD $0x3cea6879 // ldr q25, [x3,x10]
-	MOVD 296(R0), R3
+	MOVD 280(R0), R3
 	WORD $0x3cea687a // ldr q26, [x3,x10]
 	MOVD 304(R0), R3
 	WORD $0x3cea687b // ldr q27, [x3,x10]
-	MOVD 336(R0), R3
+	MOVD 312(R0), R3
 	WORD $0x3cea687c // ldr q28, [x3,x10]
-	MOVD 360(R0), R3
+	MOVD 344(R0), R3
 	WORD $0x3cea687d // ldr q29, [x3,x10]
-	MOVD 368(R0), R3
-	WORD $0x3cea687e // ldr q30, [x3,x10]
-	FMOVQ F28, 368(RSP)
 	MOVD 376(R0), R3
+	WORD $0x3cea687e // ldr q30, [x3,x10]
+	FMOVQ F29, 400(RSP)
+	MOVD 384(R0), R3
+	WORD $0x3cea687d // ldr q29, [x3,x10]
+	FMOVQ F28, 416(RSP)
+	MOVD 392(R0), R3
 	WORD $0x3cea687c // ldr q28, [x3,x10]
-	FMOVQ F27, 384(RSP)
+	FMOVQ F27, 432(RSP)
 	FMOVQ 192(RSP), F27
-	VBIT V27.B16, V28.B16, V30.B16
-	MOVD 448(R0), R3
+	VBIT V27.B16, V28.B16, V29.B16
+	MOVD 464(R0), R3
 	WORD $0x3cea687b // ldr q27, [x3,x10]
 	WORD $0x6ea1e77c // fcmgt v28.4s, v27.4s, v1.4s
-	FMOVQ F26, 400(RSP)
-	FMOVQ 176(R5), F26
+	FMOVQ F26, 448(RSP)
+	FMOVQ 80(R5), F26
 	WORD $0x4ebaf77b // fmin v27.4s, v27.4s, v26.4s
 	VBIF V28.B16, V1.B16, V27.B16
 	FMOVQ 208(RSP), F28
-	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
-	FMOVQ F25, 416(RSP)
+	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	FMOVQ F25, 464(RSP)
 	FMOVQ 32(RSP), F25
 	WORD $0x6e39ff9c // fdiv v28.4s, v28.4s, v25.4s
 	WORD $0x4e219b9c // frintm v28.4s, v28.4s
 	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-	FMOVQ F24, 432(RSP)
+	FMOVQ F24, 480(RSP)
 	FMOVQ 224(RSP), F24
-	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
+	WORD $0x4eb8d7b8 // fsub v24.4s, v29.4s, v24.4s
 	WORD $0x6e39ff18 // fdiv v24.4s, v24.4s, v25.4s
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	FMOVQ F23, 448(RSP)
+	FMOVQ F23, 496(RSP)
 	WORD $0x4eb86f97 // smin v23.4s, v28.4s, v24.4s
 	WORD $0x4eb73437 // cmgt v23.4s, v1.4s, v23.4s
-	FMOVQ F22, 464(RSP)
+	FMOVQ F22, 512(RSP)
 	FMOVQ 48(RSP), F22
-	FMOVQ F21, 480(RSP)
+	FMOVQ F21, 528(RSP)
 	WORD $0x4ebc36d5 // cmgt v21.4s, v22.4s, v28.4s
-	FMOVQ F20, 496(RSP)
+	FMOVQ F20, 544(RSP)
 	FMOVQ 32(R5), F20
 	VEOR V20.B16, V21.B16, V21.B16
 	VORR V21.B16, V23.B16, V21.B16
@@ -635,12 +693,12 @@ loop:
 	FMOVQ 64(RSP), F24
 	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
 	WORD $0x4efc871c // add v28.2d, v24.2d, v28.2d
-	FMOVQ 160(R5), F24
+	FMOVQ 192(R5), F24
 	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
 	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
 	WORD $0x0f20a6bc // sxtl v28.2d, v21.2s
 	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	FMOVQ F19, 512(RSP)
+	FMOVQ F19, 560(RSP)
 	FMOVQ 16(RSP), F19
 	VBIF V28.B16, V19.B16, V23.B16
 	VBIF V21.B16, V19.B16, V24.B16
@@ -657,792 +715,854 @@ loop:
 	WORD $0x6ea18eb5 // cmeq v21.4s, v21.4s, v1.4s
 	FMOVQ 272(RSP), F23
 	VAND V21.B16, V23.B16, V21.B16
-	WORD $0x4ea2d7b7 // fsub v23.4s, v29.4s, v2.4s
-	WORD $0x4ea3d7d8 // fsub v24.4s, v30.4s, v3.4s
+	WORD $0x4ea2d7d7 // fsub v23.4s, v30.4s, v2.4s
+	WORD $0x4ea3d7b8 // fsub v24.4s, v29.4s, v3.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
 	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
 	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
 	WORD $0x6e38e738 // fcmge v24.4s, v25.4s, v24.4s
 	VEOR V20.B16, V24.B16, V24.B16
-	FMOVQ 192(R5), F23
+	FMOVQ 64(R5), F23
 	WORD $0x6eb78c9c // cmeq v28.4s, v4.4s, v23.4s
-	FMOVQ F4, 528(RSP)
+	FMOVQ F4, 576(RSP)
 	VEOR V20.B16, V28.B16, V4.B16
 	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
-	FMOVQ F3, 544(RSP)
-	MOVD 480(R0), R3
-	WORD $0x3cea6863 // ldr q3, [x3,x10]
-	FMOVQ F2, 560(RSP)
+	FMOVQ F3, 592(RSP)
+	WORD $0x6ea1e763 // fcmgt v3.4s, v27.4s, v1.4s
+	FMOVQ F2, 608(RSP)
+	WORD $0x4ebaf762 // fmin v2.4s, v27.4s, v26.4s
+	VBIF V3.B16, V1.B16, V2.B16
+	FMOVQ 288(RSP), F3
+	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+	FMOVQ 208(R5), F2
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4eb76463 // smax v3.4s, v3.4s, v23.4s
+	FMOVQ F28, 624(RSP)
+	FMOVQ 224(R5), F28
+	WORD $0x4ebc6c63 // smin v3.4s, v3.4s, v28.4s
+	FMOVQ F5, 640(RSP)
+	FMOVQ 240(R5), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4f390463 // sshr v3.4s, v3.4s, #7
+	FMOVQ F21, 656(RSP)
+	WORD $0x6ea1e4d5 // fcmgt v21.4s, v6.4s, v1.4s
+	FMOVQ F18, 672(RSP)
+	WORD $0x4ebaf4d2 // fmin v18.4s, v6.4s, v26.4s
+	VBIF V21.B16, V1.B16, V18.B16
+	FMOVQ 304(RSP), F21
+	WORD $0x6e35fe55 // fdiv v21.4s, v18.4s, v21.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4eb76442 // smax v2.4s, v2.4s, v23.4s
+	WORD $0x4ebc6c5c // smin v28.4s, v2.4s, v28.4s
+	WORD $0x4ea58785 // add v5.4s, v28.4s, v5.4s
+	WORD $0x4f3904a5 // sshr v5.4s, v5.4s, #7
+	WORD $0x4e26e762 // fcmeq v2.4s, v27.4s, v6.4s
+	VEOR V20.B16, V2.B16, V2.B16
+	WORD $0x6ea58c65 // cmeq v5.4s, v3.4s, v5.4s
+	WORD $0x4e651c45 // bic v5.16b, v2.16b, v5.16b
 	MOVD 488(R0), R3
-	WORD $0x3cea6862 // ldr q2, [x3,x10]
-	FMOVQ F28, 576(RSP)
+	WORD $0xbc616862 // ldr s2, [x3,x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	MOVD 496(R0), R3
-	WORD $0x3cea687c // ldr q28, [x3,x10]
-	FMOVQ F5, 592(RSP)
-	FMOVQ 288(RSP), F5
-	VBSL V2.B16, V28.B16, V5.B16
-	FMOVQ F21, 608(RSP)
+	WORD $0x3cea6863 // ldr q3, [x3,x10]
+	MOVD 504(R0), R3
+	WORD $0x3cea6872 // ldr q18, [x3,x10]
 	MOVD 512(R0), R3
 	WORD $0x3cea6875 // ldr q21, [x3,x10]
-	FMOVQ F18, 624(RSP)
-	WORD $0x6ea1e6b2 // fcmgt v18.4s, v21.4s, v1.4s
-	FMOVQ F17, 640(RSP)
-	WORD $0x4ebaf6b1 // fmin v17.4s, v21.4s, v26.4s
-	VBIF V18.B16, V1.B16, V17.B16
-	MOVD 472(R0), R3
-	WORD $0xbc616872 // ldr s18, [x3,x1]
-	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
-	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
-	FMOVQ F24, 656(RSP)
-	WORD $0x6eb78e58 // cmeq v24.4s, v18.4s, v23.4s
-	WORD $0x6eb68e56 // cmeq v22.4s, v18.4s, v22.4s
-	FMOVQ F4, 672(RSP)
-	VAND V0.B16, V22.B16, V4.B16
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+	MOVD 520(R0), R3
+	WORD $0x3ceb687c // ldr q28, [x3,x11]
+	FMOVQ F6, 688(RSP)
+	MOVD 520(R0), R3
+	WORD $0x3cec6866 // ldr q6, [x3,x12]
+	FMOVQ F5, 704(RSP)
+	MOVD 528(R0), R3
+	WORD $0x3cea6865 // ldr q5, [x3,x10]
+	FMOVQ F24, 720(RSP)
+	WORD $0x4e25e4b8 // fcmeq v24.4s, v5.4s, v5.4s
+	VEOR V20.B16, V24.B16, V24.B16
+	VBIT V24.B16, V1.B16, V5.B16
+	WORD $0x4e23e478 // fcmeq v24.4s, v3.4s, v3.4s
+	VEOR V20.B16, V24.B16, V24.B16
+	FMOVQ F4, 736(RSP)
+	WORD $0x4e32e644 // fcmeq v4.4s, v18.4s, v18.4s
+	VEOR V20.B16, V4.B16, V4.B16
+	VORR V4.B16, V24.B16, V4.B16
+	WORD $0x4e35e6b8 // fcmeq v24.4s, v21.4s, v21.4s
+	VEOR V20.B16, V24.B16, V24.B16
+	VORR V24.B16, V4.B16, V24.B16
+	WORD $0x6eb78c44 // cmeq v4.4s, v2.4s, v23.4s
+	VBSL V2.B16, V1.B16, V4.B16
+	VBIT V24.B16, V1.B16, V3.B16
+	VBIT V24.B16, V1.B16, V18.B16
+	VBIT V24.B16, V1.B16, V21.B16
+	VBIF V24.B16, V2.B16, V4.B16
+	FMOVQ 320(RSP), F24
+	VBSL V18.B16, V21.B16, V24.B16
+	FMOVQ F17, 752(RSP)
+	WORD $0x6ea1e4b1 // fcmgt v17.4s, v5.4s, v1.4s
+	FMOVQ F16, 768(RSP)
+	WORD $0x4ebaf4b0 // fmin v16.4s, v5.4s, v26.4s
+	VBIF V17.B16, V1.B16, V16.B16
+	WORD $0x6eb78c91 // cmeq v17.4s, v4.4s, v23.4s
+	WORD $0x6eb68c42 // cmeq v2.4s, v2.4s, v22.4s
+	VAND V0.B16, V2.B16, V22.B16
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip1
-	WORD $0x3ceb69c4 // ldr q4, [x14,x11]
-	FMOVQ F16, 688(RSP)
-	WORD $0x3cec69d0 // ldr q16, [x14,x12]
-	WORD $0x4e901897 // uzp1 v23.4s, v4.4s, v16.4s
-	FMOVQ F15, 704(RSP)
-	FMOVQ 304(RSP), F15
-	WORD $0x6eb735ef // cmhi v15.4s, v15.4s, v23.4s
-	FMOVQ F0, 720(RSP)
-	VAND V22.B16, V0.B16, V0.B16
-	VAND V0.B16, V15.B16, V25.B16
-	FMOVQ F14, 736(RSP)
-	FMOVQ 64(R5), F14
-	FMOVQ F13, 752(RSP)
-	WORD $0x2eaec2ed // umull v13.2d, v23.2s, v14.2s
-	WORD $0x6eaec2ee // umull2 v14.2d, v23.4s, v14.4s
-	FMOVQ 80(RSP), F23
-	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
-	WORD $0x4eee86ee // add v14.2d, v23.2d, v14.2d
-	WORD $0x0f20a737 // sxtl v23.2d, v25.2s
+	WORD $0x4e861b96 // uzp1 v22.4s, v28.4s, v6.4s
+	FMOVQ 336(RSP), F23
+	WORD $0x6eb636f7 // cmhi v23.4s, v23.4s, v22.4s
+	FMOVQ F0, 784(RSP)
+	VAND V2.B16, V0.B16, V0.B16
+	VAND V0.B16, V23.B16, V25.B16
+	FMOVQ F15, 800(RSP)
+	FMOVQ 96(R5), F15
+	FMOVQ F14, 816(RSP)
+	WORD $0x2eafc2ce // umull v14.2d, v22.2s, v15.2s
+	WORD $0x6eafc2cf // umull2 v15.2d, v22.4s, v15.4s
+	FMOVQ 80(RSP), F22
+	WORD $0x4eee86ce // add v14.2d, v22.2d, v14.2d
+	WORD $0x4eef86cf // add v15.2d, v22.2d, v15.2d
+	WORD $0x0f20a736 // sxtl v22.2d, v25.2s
 	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	FMOVQ F12, 768(RSP)
-	VMOV V23.B16, V12.B16
-	VBSL V19.B16, V13.B16, V12.B16
-	FMOVQ F21, 784(RSP)
-	VMOV V25.B16, V21.B16
-	VBSL V19.B16, V14.B16, V21.B16
-	FMOVQ F11, 800(RSP)
-	VMOV V12.D[0], R3
-	VLD1 (R3), V11.S[0]
-	VMOV V12.D[1], R3
-	VLD1 (R3), V11.S[1]
-	VMOV V21.D[0], R3
-	VLD1 (R3), V11.S[2]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V11.S[3]
-	WORD $0x6f600484 // ushr v4.2d, v4.2d, #32
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x4e901890 // uzp1 v16.4s, v4.4s, v16.4s
-	WORD $0x6eb08d70 // cmeq v16.4s, v11.4s, v16.4s
-	VAND V16.B16, V15.B16, V16.B16
-	FMOVQ 80(R5), F4
-	WORD $0x4ee485ab // add v11.2d, v13.2d, v4.2d
-	WORD $0x4ee485c4 // add v4.2d, v14.2d, v4.2d
-	VBIF V23.B16, V19.B16, V11.B16
-	VBIF V25.B16, V19.B16, V4.B16
-	VMOV V11.D[0], R3
+	FMOVQ F5, 832(RSP)
+	VMOV V22.B16, V5.B16
+	VBSL V19.B16, V14.B16, V5.B16
+	FMOVQ F13, 848(RSP)
+	VMOV V25.B16, V13.B16
+	VBSL V19.B16, V15.B16, V13.B16
+	FMOVQ F12, 864(RSP)
+	VMOV V5.D[0], R3
 	VLD1 (R3), V12.S[0]
-	VMOV V11.D[1], R3
+	VMOV V5.D[1], R3
 	VLD1 (R3), V12.S[1]
-	VMOV V4.D[0], R3
-	VLD1 (R3), V12.S[2]
-	VMOV V4.D[1], R3
-	VLD1 (R3), V12.S[3]
-	FMOVQ 96(R5), F4
-	VAND V4.B16, V12.B16, V4.B16
-	FMOVQ 112(R5), F11
-	WORD $0x4eeb85ad // add v13.2d, v13.2d, v11.2d
-	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
-	VBIF V23.B16, V19.B16, V13.B16
-	VBIF V25.B16, V19.B16, V11.B16
 	VMOV V13.D[0], R3
-	VLD1 (R3), V12.S[0]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V12.S[1]
-	VMOV V11.D[0], R3
 	VLD1 (R3), V12.S[2]
-	VMOV V11.D[1], R3
+	VMOV V13.D[1], R3
 	VLD1 (R3), V12.S[3]
-	VAND V0.B16, V16.B16, V16.B16
-	FMOVQ 128(R5), F11
-	WORD $0x2eabc08d // umull v13.2d, v4.2s, v11.2s
-	WORD $0x6eabc08b // umull2 v11.2d, v4.4s, v11.4s
-	FMOVQ 96(RSP), F4
-	WORD $0x4eed848e // add v14.2d, v4.2d, v13.2d
-	WORD $0x4eeb8484 // add v4.2d, v4.2d, v11.2d
-	WORD $0x0f20a60f // sxtl v15.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	VBIF V15.B16, V19.B16, V14.B16
-	VBIF V16.B16, V19.B16, V4.B16
-	VMOV V14.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V21.D[1]
-	VMOV V4.D[0], R3
-	VLD1 (R3), V14.D[0]
-	VMOV V4.D[1], R3
-	VLD1 (R3), V14.D[1]
-	WORD $0x6ee18ea4 // cmeq v4.2d, v21.2d, v1.2d
-	VEOR V20.B16, V4.B16, V4.B16
-	WORD $0x6ee18dd7 // cmeq v23.2d, v14.2d, v1.2d
-	VEOR V20.B16, V23.B16, V23.B16
-	WORD $0x4e971897 // uzp1 v23.4s, v4.4s, v23.4s
-	VAND V0.B16, V23.B16, V4.B16
-	FMOVQ 144(R5), F25
-	FMOVQ F10, 816(RSP)
-	WORD $0x2eb9c18a // umull v10.2d, v12.2s, v25.2s
-	WORD $0x6eb9c199 // umull2 v25.2d, v12.4s, v25.4s
-	WORD $0x4eea86b5 // add v21.2d, v21.2d, v10.2d
-	WORD $0x4ef985ce // add v14.2d, v14.2d, v25.2d
-	WORD $0x0f20a48c // sxtl v12.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	VBIF V12.B16, V19.B16, V21.B16
-	VBIF V4.B16, V19.B16, V14.B16
-	VMOV V21.D[0], R3
-	VLD1 (R3), V4.S[0]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V4.S[1]
-	VMOV V14.D[0], R3
-	VLD1 (R3), V4.S[2]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V4.S[3]
-	FMOVQ 112(RSP), F12
-	WORD $0x4eed858e // add v14.2d, v12.2d, v13.2d
-	WORD $0x4eeb858c // add v12.2d, v12.2d, v11.2d
-	VBIF V15.B16, V19.B16, V14.B16
-	VBIF V16.B16, V19.B16, V12.B16
-	VMOV V14.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V21.D[1]
+	WORD $0x6f600785 // ushr v5.2d, v28.2d, #32
+	WORD $0x6f6004cd // ushr v13.2d, v6.2d, #32
+	WORD $0x4e8d18ad // uzp1 v13.4s, v5.4s, v13.4s
+	WORD $0x6ead8d8d // cmeq v13.4s, v12.4s, v13.4s
+	VAND V13.B16, V23.B16, V13.B16
+	FMOVQ 112(R5), F5
+	WORD $0x4ee585cc // add v12.2d, v14.2d, v5.2d
+	WORD $0x4ee585e5 // add v5.2d, v15.2d, v5.2d
+	VBIF V22.B16, V19.B16, V12.B16
+	VBIF V25.B16, V19.B16, V5.B16
 	VMOV V12.D[0], R3
-	VLD1 (R3), V14.D[0]
+	VLD1 (R3), V23.S[0]
 	VMOV V12.D[1], R3
-	VLD1 (R3), V14.D[1]
-	WORD $0x6ee18eac // cmeq v12.2d, v21.2d, v1.2d
-	VEOR V20.B16, V12.B16, V12.B16
-	FMOVQ F9, 832(RSP)
-	WORD $0x6ee18dc9 // cmeq v9.2d, v14.2d, v1.2d
+	VLD1 (R3), V23.S[1]
+	VMOV V5.D[0], R3
+	VLD1 (R3), V23.S[2]
+	VMOV V5.D[1], R3
+	VLD1 (R3), V23.S[3]
+	FMOVQ 128(R5), F5
+	VAND V5.B16, V23.B16, V5.B16
+	FMOVQ 144(R5), F12
+	WORD $0x4eec85ce // add v14.2d, v14.2d, v12.2d
+	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
+	VBIF V22.B16, V19.B16, V14.B16
+	VBIF V25.B16, V19.B16, V12.B16
+	VMOV V14.D[0], R3
+	VLD1 (R3), V15.S[0]
+	VMOV V14.D[1], R3
+	VLD1 (R3), V15.S[1]
+	VMOV V12.D[0], R3
+	VLD1 (R3), V15.S[2]
+	VMOV V12.D[1], R3
+	VLD1 (R3), V15.S[3]
+	VAND V0.B16, V13.B16, V13.B16
+	FMOVQ 160(R5), F12
+	WORD $0x2eacc0ae // umull v14.2d, v5.2s, v12.2s
+	WORD $0x6eacc0ac // umull2 v12.2d, v5.4s, v12.4s
+	FMOVQ 96(RSP), F5
+	WORD $0x4eee84b6 // add v22.2d, v5.2d, v14.2d
+	WORD $0x4eec84a5 // add v5.2d, v5.2d, v12.2d
+	WORD $0x0f20a5b7 // sxtl v23.2d, v13.2s
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	VBIF V23.B16, V19.B16, V22.B16
+	VBIF V13.B16, V19.B16, V5.B16
+	VMOV V22.D[0], R3
+	VLD1 (R3), V25.D[0]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V25.D[1]
+	VMOV V5.D[0], R3
+	VLD1 (R3), V22.D[0]
+	VMOV V5.D[1], R3
+	VLD1 (R3), V22.D[1]
+	WORD $0x6ee18f25 // cmeq v5.2d, v25.2d, v1.2d
+	VEOR V20.B16, V5.B16, V5.B16
+	FMOVQ F6, 880(RSP)
+	WORD $0x6ee18ec6 // cmeq v6.2d, v22.2d, v1.2d
+	VEOR V20.B16, V6.B16, V6.B16
+	WORD $0x4e8618a6 // uzp1 v6.4s, v5.4s, v6.4s
+	VAND V0.B16, V6.B16, V5.B16
+	FMOVQ F11, 896(RSP)
+	FMOVQ 176(R5), F11
+	FMOVQ F28, 912(RSP)
+	WORD $0x2eabc1fc // umull v28.2d, v15.2s, v11.2s
+	WORD $0x6eabc1eb // umull2 v11.2d, v15.4s, v11.4s
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x4eeb86d6 // add v22.2d, v22.2d, v11.2d
+	WORD $0x0f20a4af // sxtl v15.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	VBIF V15.B16, V19.B16, V25.B16
+	VBIF V5.B16, V19.B16, V22.B16
+	VMOV V25.D[0], R3
+	VLD1 (R3), V5.S[0]
+	VMOV V25.D[1], R3
+	VLD1 (R3), V5.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V5.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V5.S[3]
+	FMOVQ 112(RSP), F15
+	WORD $0x4eee85f6 // add v22.2d, v15.2d, v14.2d
+	WORD $0x4eec85ef // add v15.2d, v15.2d, v12.2d
+	VBIF V23.B16, V19.B16, V22.B16
+	VBIF V13.B16, V19.B16, V15.B16
+	VMOV V22.D[0], R3
+	VLD1 (R3), V25.D[0]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V25.D[1]
+	VMOV V15.D[0], R3
+	VLD1 (R3), V22.D[0]
+	VMOV V15.D[1], R3
+	VLD1 (R3), V22.D[1]
+	WORD $0x6ee18f2f // cmeq v15.2d, v25.2d, v1.2d
+	VEOR V20.B16, V15.B16, V15.B16
+	FMOVQ F10, 928(RSP)
+	WORD $0x6ee18eca // cmeq v10.2d, v22.2d, v1.2d
+	VEOR V20.B16, V10.B16, V10.B16
+	WORD $0x4e8a19ea // uzp1 v10.4s, v15.4s, v10.4s
+	VAND V0.B16, V10.B16, V10.B16
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x4eeb86d6 // add v22.2d, v22.2d, v11.2d
+	WORD $0x0f20a54f // sxtl v15.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	VBIF V15.B16, V19.B16, V25.B16
+	VBIF V10.B16, V19.B16, V22.B16
+	VMOV V25.D[0], R3
+	VLD1 (R3), V10.S[0]
+	VMOV V25.D[1], R3
+	VLD1 (R3), V10.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V10.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V10.S[3]
+	FMOVQ 128(RSP), F15
+	WORD $0x4eee85f6 // add v22.2d, v15.2d, v14.2d
+	WORD $0x4eec85ef // add v15.2d, v15.2d, v12.2d
+	VBIF V23.B16, V19.B16, V22.B16
+	VBIF V13.B16, V19.B16, V15.B16
+	VMOV V22.D[0], R3
+	VLD1 (R3), V25.D[0]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V25.D[1]
+	VMOV V15.D[0], R3
+	VLD1 (R3), V22.D[0]
+	VMOV V15.D[1], R3
+	VLD1 (R3), V22.D[1]
+	WORD $0x6ee18f2f // cmeq v15.2d, v25.2d, v1.2d
+	VEOR V20.B16, V15.B16, V15.B16
+	FMOVQ F21, 944(RSP)
+	WORD $0x6ee18ed5 // cmeq v21.2d, v22.2d, v1.2d
+	VEOR V20.B16, V21.B16, V21.B16
+	WORD $0x4e9519f5 // uzp1 v21.4s, v15.4s, v21.4s
+	VAND V0.B16, V21.B16, V21.B16
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x4eeb86d6 // add v22.2d, v22.2d, v11.2d
+	WORD $0x0f20a6af // sxtl v15.2d, v21.2s
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	VBIF V15.B16, V19.B16, V25.B16
+	VBIF V21.B16, V19.B16, V22.B16
+	VMOV V25.D[0], R3
+	VLD1 (R3), V15.S[0]
+	VMOV V25.D[1], R3
+	VLD1 (R3), V15.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V15.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V15.S[3]
+	FMOVQ 144(RSP), F21
+	WORD $0x4eee86b6 // add v22.2d, v21.2d, v14.2d
+	WORD $0x4eec86b5 // add v21.2d, v21.2d, v12.2d
+	VBIF V23.B16, V19.B16, V22.B16
+	VBIF V13.B16, V19.B16, V21.B16
+	VMOV V22.D[0], R3
+	VLD1 (R3), V25.D[0]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V25.D[1]
+	VMOV V21.D[0], R3
+	VLD1 (R3), V22.D[0]
+	VMOV V21.D[1], R3
+	VLD1 (R3), V22.D[1]
+	WORD $0x6ee18f35 // cmeq v21.2d, v25.2d, v1.2d
+	VEOR V20.B16, V21.B16, V21.B16
+	FMOVQ F9, 960(RSP)
+	WORD $0x6ee18ec9 // cmeq v9.2d, v22.2d, v1.2d
 	VEOR V20.B16, V9.B16, V9.B16
-	WORD $0x4e891989 // uzp1 v9.4s, v12.4s, v9.4s
-	VAND V0.B16, V9.B16, V9.B16
-	WORD $0x4eea86b5 // add v21.2d, v21.2d, v10.2d
-	WORD $0x4ef985ce // add v14.2d, v14.2d, v25.2d
-	WORD $0x0f20a52c // sxtl v12.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	VBIF V12.B16, V19.B16, V21.B16
-	VBIF V9.B16, V19.B16, V14.B16
+	WORD $0x4e891aa9 // uzp1 v9.4s, v21.4s, v9.4s
+	VAND V0.B16, V9.B16, V21.B16
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x4eeb86d6 // add v22.2d, v22.2d, v11.2d
+	FMOVQ F18, 976(RSP)
+	WORD $0x0f20a6b2 // sxtl v18.2d, v21.2s
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	VBIF V18.B16, V19.B16, V25.B16
+	VBIF V21.B16, V19.B16, V22.B16
+	VMOV V25.D[0], R3
+	VLD1 (R3), V18.S[0]
+	VMOV V25.D[1], R3
+	VLD1 (R3), V18.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V18.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V18.S[3]
+	FMOVQ 160(RSP), F21
+	WORD $0x4eee86b6 // add v22.2d, v21.2d, v14.2d
+	WORD $0x4eec86b5 // add v21.2d, v21.2d, v12.2d
+	VBIF V23.B16, V19.B16, V22.B16
+	VBIF V13.B16, V19.B16, V21.B16
+	VMOV V22.D[0], R3
+	VLD1 (R3), V25.D[0]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V25.D[1]
 	VMOV V21.D[0], R3
-	VLD1 (R3), V9.S[0]
+	VLD1 (R3), V22.D[0]
 	VMOV V21.D[1], R3
-	VLD1 (R3), V9.S[1]
+	VLD1 (R3), V22.D[1]
+	WORD $0x6ee18f35 // cmeq v21.2d, v25.2d, v1.2d
+	VEOR V20.B16, V21.B16, V21.B16
+	FMOVQ F8, 992(RSP)
+	WORD $0x6ee18ec8 // cmeq v8.2d, v22.2d, v1.2d
+	VEOR V20.B16, V8.B16, V8.B16
+	WORD $0x4e881aa8 // uzp1 v8.4s, v21.4s, v8.4s
+	VAND V0.B16, V8.B16, V8.B16
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x4eeb86d6 // add v22.2d, v22.2d, v11.2d
+	WORD $0x0f20a515 // sxtl v21.2d, v8.2s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	VBIF V21.B16, V19.B16, V25.B16
+	VBIF V8.B16, V19.B16, V22.B16
+	VMOV V25.D[0], R3
+	VLD1 (R3), V8.S[0]
+	VMOV V25.D[1], R3
+	VLD1 (R3), V8.S[1]
+	VMOV V22.D[0], R3
+	VLD1 (R3), V8.S[2]
+	VMOV V22.D[1], R3
+	VLD1 (R3), V8.S[3]
+	FMOVQ 352(RSP), F21
+	VBIT V21.B16, V15.B16, V10.B16
+	WORD $0x4eb2d4af // fsub v15.4s, v5.4s, v18.4s
+	WORD $0x4e2ff7cf // fmax v15.4s, v30.4s, v15.4s
+	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
+	WORD $0x4eb2f5f2 // fmin v18.4s, v15.4s, v18.4s
+	WORD $0x4ea8d54f // fsub v15.4s, v10.4s, v8.4s
+	WORD $0x4e2ff7af // fmax v15.4s, v29.4s, v15.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4ea8f5e8 // fmin v8.4s, v15.4s, v8.4s
+	FMOVQ 176(RSP), F15
+	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
+	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
+	VBIF V23.B16, V19.B16, V14.B16
+	VBIF V13.B16, V19.B16, V12.B16
 	VMOV V14.D[0], R3
-	VLD1 (R3), V9.S[2]
+	VLD1 (R3), V13.D[0]
 	VMOV V14.D[1], R3
-	VLD1 (R3), V9.S[3]
-	FMOVQ 128(RSP), F12
-	WORD $0x4eed858e // add v14.2d, v12.2d, v13.2d
-	WORD $0x4eeb858c // add v12.2d, v12.2d, v11.2d
-	VBIF V15.B16, V19.B16, V14.B16
-	VBIF V16.B16, V19.B16, V12.B16
-	VMOV V14.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V21.D[1]
+	VLD1 (R3), V13.D[1]
 	VMOV V12.D[0], R3
 	VLD1 (R3), V14.D[0]
 	VMOV V12.D[1], R3
 	VLD1 (R3), V14.D[1]
-	WORD $0x6ee18eac // cmeq v12.2d, v21.2d, v1.2d
+	WORD $0x6ee18dac // cmeq v12.2d, v13.2d, v1.2d
 	VEOR V20.B16, V12.B16, V12.B16
-	FMOVQ F28, 848(RSP)
-	WORD $0x6ee18ddc // cmeq v28.2d, v14.2d, v1.2d
-	VEOR V20.B16, V28.B16, V28.B16
-	WORD $0x4e9c199c // uzp1 v28.4s, v12.4s, v28.4s
-	VAND V0.B16, V28.B16, V28.B16
-	WORD $0x4eea86b5 // add v21.2d, v21.2d, v10.2d
-	WORD $0x4ef985ce // add v14.2d, v14.2d, v25.2d
-	WORD $0x0f20a78c // sxtl v12.2d, v28.2s
-	WORD $0x4f20a79c // sxtl2 v28.2d, v28.4s
-	VBIF V12.B16, V19.B16, V21.B16
-	VBIF V28.B16, V19.B16, V14.B16
-	VMOV V21.D[0], R3
-	VLD1 (R3), V12.S[0]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V12.S[1]
-	VMOV V14.D[0], R3
-	VLD1 (R3), V12.S[2]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V12.S[3]
-	FMOVQ 144(RSP), F14
-	WORD $0x4eed85d5 // add v21.2d, v14.2d, v13.2d
-	WORD $0x4eeb85ce // add v14.2d, v14.2d, v11.2d
-	VBIF V15.B16, V19.B16, V21.B16
-	VBIF V16.B16, V19.B16, V14.B16
-	VMOV V21.D[0], R3
-	VLD1 (R3), V28.D[0]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V28.D[1]
-	VMOV V14.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V21.D[1]
-	WORD $0x6ee18f8e // cmeq v14.2d, v28.2d, v1.2d
-	VEOR V20.B16, V14.B16, V14.B16
-	FMOVQ F2, 864(RSP)
-	WORD $0x6ee18ea2 // cmeq v2.2d, v21.2d, v1.2d
-	VEOR V20.B16, V2.B16, V2.B16
-	WORD $0x4e8219c2 // uzp1 v2.4s, v14.4s, v2.4s
-	VAND V0.B16, V2.B16, V14.B16
-	WORD $0x4eea879c // add v28.2d, v28.2d, v10.2d
-	WORD $0x4ef986b5 // add v21.2d, v21.2d, v25.2d
-	FMOVQ F8, 880(RSP)
-	WORD $0x0f20a5c8 // sxtl v8.2d, v14.2s
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	VBIF V8.B16, V19.B16, V28.B16
-	VBIF V14.B16, V19.B16, V21.B16
-	VMOV V28.D[0], R3
-	VLD1 (R3), V8.S[0]
-	VMOV V28.D[1], R3
-	VLD1 (R3), V8.S[1]
-	VMOV V21.D[0], R3
-	VLD1 (R3), V8.S[2]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V8.S[3]
-	FMOVQ 160(RSP), F14
-	WORD $0x4eed85d5 // add v21.2d, v14.2d, v13.2d
-	WORD $0x4eeb85ce // add v14.2d, v14.2d, v11.2d
-	VBIF V15.B16, V19.B16, V21.B16
-	VBIF V16.B16, V19.B16, V14.B16
-	VMOV V21.D[0], R3
-	VLD1 (R3), V28.D[0]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V28.D[1]
-	VMOV V14.D[0], R3
-	VLD1 (R3), V21.D[0]
-	VMOV V14.D[1], R3
-	VLD1 (R3), V21.D[1]
-	WORD $0x6ee18f8e // cmeq v14.2d, v28.2d, v1.2d
-	VEOR V20.B16, V14.B16, V14.B16
-	FMOVQ F7, 896(RSP)
-	WORD $0x6ee18ea7 // cmeq v7.2d, v21.2d, v1.2d
-	VEOR V20.B16, V7.B16, V7.B16
-	WORD $0x4e8719c7 // uzp1 v7.4s, v14.4s, v7.4s
-	VAND V0.B16, V7.B16, V7.B16
-	WORD $0x4eea879c // add v28.2d, v28.2d, v10.2d
-	WORD $0x4ef986b5 // add v21.2d, v21.2d, v25.2d
-	WORD $0x0f20a4ee // sxtl v14.2d, v7.2s
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	VBIF V14.B16, V19.B16, V28.B16
-	VBIF V7.B16, V19.B16, V21.B16
-	VMOV V28.D[0], R3
-	VLD1 (R3), V7.S[0]
-	VMOV V28.D[1], R3
-	VLD1 (R3), V7.S[1]
-	VMOV V21.D[0], R3
-	VLD1 (R3), V7.S[2]
-	VMOV V21.D[1], R3
-	VLD1 (R3), V7.S[3]
-	FMOVQ 320(RSP), F14
-	VBIT V14.B16, V12.B16, V9.B16
-	WORD $0x4ea8d48c // fsub v12.4s, v4.4s, v8.4s
-	WORD $0x4e2cf7ac // fmax v12.4s, v29.4s, v12.4s
-	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
-	WORD $0x4ea8f588 // fmin v8.4s, v12.4s, v8.4s
-	WORD $0x4ea7d52c // fsub v12.4s, v9.4s, v7.4s
-	WORD $0x4e2cf7cc // fmax v12.4s, v30.4s, v12.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4ea7f587 // fmin v7.4s, v12.4s, v7.4s
-	FMOVQ 176(RSP), F12
-	WORD $0x4eed858d // add v13.2d, v12.2d, v13.2d
-	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
-	VBIF V15.B16, V19.B16, V13.B16
-	VBIF V16.B16, V19.B16, V11.B16
-	VMOV V13.D[0], R3
-	VLD1 (R3), V12.D[0]
-	VMOV V13.D[1], R3
-	VLD1 (R3), V12.D[1]
-	VMOV V11.D[0], R3
-	VLD1 (R3), V13.D[0]
-	VMOV V11.D[1], R3
-	VLD1 (R3), V13.D[1]
-	WORD $0x6ee18d8b // cmeq v11.2d, v12.2d, v1.2d
-	VEOR V20.B16, V11.B16, V11.B16
-	WORD $0x6ee18dae // cmeq v14.2d, v13.2d, v1.2d
-	VEOR V20.B16, V14.B16, V14.B16
-	WORD $0x4e8e196e // uzp1 v14.4s, v11.4s, v14.4s
-	VAND V0.B16, V14.B16, V0.B16
-	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	WORD $0x4ef985b9 // add v25.2d, v13.2d, v25.2d
-	WORD $0x0f20a40b // sxtl v11.2d, v0.2s
+	WORD $0x6ee18dcf // cmeq v15.2d, v14.2d, v1.2d
+	VEOR V20.B16, V15.B16, V15.B16
+	WORD $0x4e8f198f // uzp1 v15.4s, v12.4s, v15.4s
+	VAND V0.B16, V15.B16, V0.B16
+	WORD $0x4efc85bc // add v28.2d, v13.2d, v28.2d
+	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
+	WORD $0x0f20a40c // sxtl v12.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	VBIF V11.B16, V19.B16, V10.B16
-	VBIT V0.B16, V25.B16, V19.B16
-	VMOV V10.D[0], R3
+	VBIF V12.B16, V19.B16, V28.B16
+	VBIT V0.B16, V11.B16, V19.B16
+	VMOV V28.D[0], R3
 	VLD1 (R3), V0.S[0]
-	VMOV V10.D[1], R3
+	VMOV V28.D[1], R3
 	VLD1 (R3), V0.S[1]
 	VMOV V19.D[0], R3
 	VLD1 (R3), V0.S[2]
 	VMOV V19.D[1], R3
 	VLD1 (R3), V0.S[3]
-	WORD $0x6ea1e40a // fcmgt v10.4s, v0.4s, v1.4s
+	WORD $0x6ea1e40b // fcmgt v11.4s, v0.4s, v1.4s
 	WORD $0x4ebaf41a // fmin v26.4s, v0.4s, v26.4s
-	VBIF V10.B16, V1.B16, V26.B16
+	VBIF V11.B16, V1.B16, V26.B16
 	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
-	FMOVQ 208(R5), F0
+	FMOVQ 256(R5), F0
 	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	FMOVQ 336(RSP), F10
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	VBIT V2.B16, V10.B16, V0.B16
-	VBIF V22.B16, V3.B16, V4.B16
-	VBIF V22.B16, V5.B16, V9.B16
-	VBIT V22.B16, V23.B16, V24.B16
-	VBIF V22.B16, V3.B16, V8.B16
-	VBIT V22.B16, V7.B16, V5.B16
-	VBIT V22.B16, V0.B16, V17.B16
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	FMOVQ 368(RSP), F11
+	WORD $0x4e2bd40b // fadd v11.4s, v0.4s, v11.4s
+	VBIT V9.B16, V11.B16, V0.B16
+	VBIF V2.B16, V3.B16, V5.B16
+	VBIF V2.B16, V24.B16, V10.B16
+	VBIT V2.B16, V6.B16, V17.B16
+	VBIF V2.B16, V3.B16, V18.B16
+	VBIT V2.B16, V8.B16, V24.B16
+	VBIT V2.B16, V0.B16, V16.B16
 join1:
-	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 224(R5), F0
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	VAND V2.B16, V24.B16, V2.B16
-	WORD $0x4ebdd500 // fsub v0.4s, v8.4s, v29.4s
-	WORD $0x4ebed4a7 // fsub v7.4s, v5.4s, v30.4s
-	WORD $0x6ea68e4a // cmeq v10.4s, v18.4s, v6.4s
-	VEOR V20.B16, V10.B16, V10.B16
-	FMOVQ 896(RSP), F11
+	WORD $0x6e32de40 // fmul v0.4s, v18.4s, v18.4s
+	WORD $0x6e38df06 // fmul v6.4s, v24.4s, v24.4s
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+	FMOVQ 272(R5), F0
+	WORD $0x6e26e406 // fcmge v6.4s, v0.4s, v6.4s
+	VAND V6.B16, V17.B16, V6.B16
+	WORD $0x4ebed640 // fsub v0.4s, v18.4s, v30.4s
+	WORD $0x4ebdd708 // fsub v8.4s, v24.4s, v29.4s
+	WORD $0x6ea78c89 // cmeq v9.4s, v4.4s, v7.4s
+	VEOR V20.B16, V9.B16, V9.B16
+	FMOVQ 992(RSP), F11
 	WORD $0x4e2be46c // fcmeq v12.4s, v3.4s, v11.4s
 	VEOR V20.B16, V12.B16, V12.B16
-	VORR V12.B16, V10.B16, V12.B16
-	FMOVQ 864(RSP), F10
-	FMOVQ 880(RSP), F13
-	WORD $0x4e2de54e // fcmeq v14.4s, v10.4s, v13.4s
+	VORR V12.B16, V9.B16, V12.B16
+	FMOVQ 976(RSP), F9
+	FMOVQ 960(RSP), F13
+	WORD $0x4e2de52e // fcmeq v14.4s, v9.4s, v13.4s
 	VEOR V20.B16, V14.B16, V14.B16
 	VORR V14.B16, V12.B16, V14.B16
-	FMOVQ 848(RSP), F12
-	FMOVQ 832(RSP), F15
-	WORD $0x4e2fe590 // fcmeq v16.4s, v12.4s, v15.4s
-	VEOR V20.B16, V16.B16, V16.B16
-	VORR V16.B16, V14.B16, V16.B16
-	WORD $0x3ceb69ce // ldr q14, [x14,x11]
-	WORD $0x3cec69d3 // ldr q19, [x14,x12]
-	FMOVQ 816(RSP), F21
-	WORD $0x6ef58dd7 // cmeq v23.2d, v14.2d, v21.2d
-	VEOR V20.B16, V23.B16, V23.B16
-	FMOVQ 800(RSP), F24
-	WORD $0x6ef88e79 // cmeq v25.2d, v19.2d, v24.2d
+	FMOVQ 944(RSP), F12
+	FMOVQ 928(RSP), F15
+	WORD $0x4e2fe591 // fcmeq v17.4s, v12.4s, v15.4s
+	VEOR V20.B16, V17.B16, V17.B16
+	VORR V17.B16, V14.B16, V17.B16
+	FMOVQ 912(RSP), F14
+	FMOVQ 896(RSP), F19
+	WORD $0x6ef38dd5 // cmeq v21.2d, v14.2d, v19.2d
+	VEOR V20.B16, V21.B16, V21.B16
+	FMOVQ 880(RSP), F22
+	FMOVQ 864(RSP), F23
+	WORD $0x6ef78ed9 // cmeq v25.2d, v22.2d, v23.2d
 	VEOR V20.B16, V25.B16, V25.B16
-	WORD $0x4e991af9 // uzp1 v25.4s, v23.4s, v25.4s
-	VORR V25.B16, V16.B16, V25.B16
-	FMOVQ 784(RSP), F16
-	FMOVQ 768(RSP), F23
-	WORD $0x4e37e61a // fcmeq v26.4s, v16.4s, v23.4s
+	WORD $0x4e991ab9 // uzp1 v25.4s, v21.4s, v25.4s
+	VORR V25.B16, V17.B16, V25.B16
+	FMOVQ 832(RSP), F17
+	FMOVQ 848(RSP), F21
+	WORD $0x4e35e63a // fcmeq v26.4s, v17.4s, v21.4s
 	VEOR V20.B16, V26.B16, V26.B16
 	VORR V26.B16, V25.B16, V26.B16
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 752(RSP), F0
-	WORD $0x4ea0d519 // fsub v25.4s, v8.4s, v0.4s
-	FMOVQ 736(RSP), F27
-	WORD $0x4ebbd4bc // fsub v28.4s, v5.4s, v27.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	FMOVQ 816(RSP), F0
+	WORD $0x4ea0d659 // fsub v25.4s, v18.4s, v0.4s
+	FMOVQ 800(RSP), F28
+	FMOVQ F10, 1008(RSP)
+	WORD $0x4ebcd70a // fsub v10.4s, v24.4s, v28.4s
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	FMOVQ 240(R5), F25
-	WORD $0x6e39dcf9 // fmul v25.4s, v7.4s, v25.4s
-	FMOVQ F9, 912(RSP)
-	FMOVQ 32(RSP), F9
-	WORD $0x4e39f539 // fmax v25.4s, v9.4s, v25.4s
-	WORD $0x6eb9e799 // fcmgt v25.4s, v28.4s, v25.4s
-	FMOVQ 704(RSP), F9
-	VAND V2.B16, V9.B16, V28.B16
-	FMOVQ 688(RSP), F9
-	FMOVQ F4, 928(RSP)
-	FMOVQ 192(R5), F4
-	WORD $0x6ea48d30 // cmeq v16.4s, v9.4s, v4.4s
-	VEOR V20.B16, V16.B16, V23.B16
-	VORR V23.B16, V25.B16, V23.B16
-	VAND V23.B16, V26.B16, V23.B16
-	WORD $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
-	VEOR V20.B16, V2.B16, V2.B16
-	WORD $0x6e27e627 // fcmge v7.4s, v17.4s, v7.4s
-	FMOVQ 672(RSP), F28
-	VAND V28.B16, V16.B16, V28.B16
-	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
-	FMOVQ F17, 944(RSP)
-	VAND V23.B16, V28.B16, V17.B16
-	WORD $0x4e761f9c // bic v28.16b, v28.16b, v22.16b
-	FMOVQ F19, 672(RSP)
-	FMOVQ 48(R5), F19
-	WORD $0x6eb38d38 // cmeq v24.4s, v9.4s, v19.4s
-	VORR V22.B16, V26.B16, V22.B16
-	FMOVQ F14, 960(RSP)
-	FMOVQ 656(RSP), F14
-	VORR V14.B16, V22.B16, V22.B16
-	WORD $0x6ea18d35 // cmeq v21.4s, v9.4s, v1.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ad72a // fadd v10.4s, v25.4s, v10.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 288(R5), F25
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	FMOVQ F5, 1024(RSP)
+	FMOVQ 32(RSP), F5
+	WORD $0x4e39f4b9 // fmax v25.4s, v5.4s, v25.4s
+	WORD $0x6eb9e559 // fcmgt v25.4s, v10.4s, v25.4s
+	FMOVQ 768(RSP), F5
+	VAND V6.B16, V5.B16, V10.B16
+	FMOVQ 752(RSP), F5
+	FMOVQ 64(R5), F17
+	WORD $0x6eb18cb5 // cmeq v21.4s, v5.4s, v17.4s
+	VEOR V20.B16, V21.B16, V22.B16
+	VORR V22.B16, V25.B16, V22.B16
+	VAND V22.B16, V26.B16, V22.B16
+	WORD $0x4e761d56 // bic v22.16b, v10.16b, v22.16b
+	VEOR V20.B16, V6.B16, V6.B16
+	WORD $0x6e28e608 // fcmge v8.4s, v16.4s, v8.4s
+	FMOVQ 736(RSP), F10
+	VAND V10.B16, V21.B16, V10.B16
+	WORD $0x4e7a1d4a // bic v10.16b, v10.16b, v26.16b
+	FMOVQ F16, 1040(RSP)
+	VAND V22.B16, V10.B16, V16.B16
+	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	FMOVQ 48(R5), F23
+	WORD $0x6eb78cae // cmeq v14.4s, v5.4s, v23.4s
+	VORR V2.B16, V26.B16, V19.B16
+	FMOVQ 720(RSP), F12
+	VORR V12.B16, V19.B16, V19.B16
+	WORD $0x6ea18caf // cmeq v15.4s, v5.4s, v1.4s
+	VORR V15.B16, V19.B16, V15.B16
+	VORR V12.B16, V25.B16, V19.B16
+	VEOR V20.B16, V22.B16, V9.B16
+	VORR V9.B16, V19.B16, V9.B16
+	VBIT V14.B16, V9.B16, V15.B16
+	VBIT V21.B16, V25.B16, V15.B16
+	FMOVQ 16(R5), F9
+	VMOV V10.B16, V14.B16
+	VBSL V5.B16, V9.B16, V14.B16
+	VBIT V10.B16, V1.B16, V15.B16
+	VBIT V16.B16, V23.B16, V14.B16
+	VBIT V16.B16, V1.B16, V15.B16
+	VBIT V8.B16, V9.B16, V14.B16
+	VMOV V8.B16, V10.B16
+	VBSL V22.B16, V1.B16, V10.B16
+	VBIT V8.B16, V1.B16, V15.B16
+	VBIT V6.B16, V1.B16, V14.B16
+	VBIT V6.B16, V22.B16, V10.B16
+	VBIT V6.B16, V1.B16, V15.B16
+	VBIT V15.B16, V17.B16, V14.B16
+	VMOV V15.B16, V8.B16
+	VBSL V0.B16, V18.B16, V8.B16
+	VMOV V15.B16, V16.B16
+	VBSL V28.B16, V24.B16, V16.B16
+	FMOVQ 672(RSP), F19
+	VMOV V15.B16, V21.B16
+	VBSL V19.B16, V20.B16, V21.B16
+	FMOVQ 560(RSP), F22
+	VMOV V15.B16, V25.B16
+	VBSL V22.B16, V20.B16, V25.B16
+	WORD $0x6ea98dd6 // cmeq v22.4s, v14.4s, v9.4s
+	WORD $0x6ea98ca9 // cmeq v9.4s, v5.4s, v9.4s
+	VEOR V20.B16, V9.B16, V9.B16
+	VORR V26.B16, V9.B16, V9.B16
+	VAND V9.B16, V22.B16, V9.B16
+	VBSL V1.B16, V20.B16, V9.B16
+	VORR V12.B16, V15.B16, V22.B16
+	FMOVQ F25, 736(RSP)
+	FMOVQ 656(RSP), F25
+	FMOVQ 640(RSP), F19
+	VEOR V19.B16, V25.B16, V5.B16
+	VORR V5.B16, V22.B16, V5.B16
+	WORD $0x4e751f56 // bic v22.16b, v26.16b, v21.16b
+	FMOVQ F21, 1056(RSP)
+	FMOVQ 704(RSP), F21
+	VORR V22.B16, V21.B16, V22.B16
+	WORD $0x6eb78dd7 // cmeq v23.4s, v14.4s, v23.4s
+	FMOVQ 384(RSP), F21
+	VAND V21.B16, V23.B16, V21.B16
 	VORR V21.B16, V22.B16, V21.B16
-	VORR V14.B16, V25.B16, V12.B16
-	VEOR V20.B16, V23.B16, V15.B16
-	VORR V15.B16, V12.B16, V15.B16
-	VBIT V24.B16, V15.B16, V21.B16
-	VBIT V16.B16, V25.B16, V21.B16
-	FMOVQ 16(R5), F12
-	VMOV V28.B16, V15.B16
-	VBSL V9.B16, V12.B16, V15.B16
-	VBIT V28.B16, V1.B16, V21.B16
-	VBIT V17.B16, V19.B16, V15.B16
-	VBIT V17.B16, V1.B16, V21.B16
-	VBIT V7.B16, V12.B16, V15.B16
-	VMOV V7.B16, V16.B16
-	VBSL V23.B16, V1.B16, V16.B16
-	VBIT V7.B16, V1.B16, V21.B16
-	VBIT V2.B16, V1.B16, V15.B16
-	VBIT V2.B16, V23.B16, V16.B16
-	VBIT V2.B16, V1.B16, V21.B16
-	VBIT V21.B16, V4.B16, V15.B16
-	VMOV V21.B16, V7.B16
-	VBSL V0.B16, V8.B16, V7.B16
-	VMOV V21.B16, V17.B16
-	VBSL V27.B16, V5.B16, V17.B16
-	FMOVQ 640(RSP), F23
-	VMOV V21.B16, V24.B16
-	VBSL V23.B16, V20.B16, V24.B16
-	FMOVQ 624(RSP), F25
-	VMOV V21.B16, V28.B16
-	VBSL V25.B16, V20.B16, V28.B16
-	WORD $0x6eac8df9 // cmeq v25.4s, v15.4s, v12.4s
-	WORD $0x6eac8d2c // cmeq v12.4s, v9.4s, v12.4s
-	VEOR V20.B16, V12.B16, V12.B16
-	VORR V26.B16, V12.B16, V12.B16
-	VAND V12.B16, V25.B16, V12.B16
-	VBSL V1.B16, V20.B16, V12.B16
-	VORR V14.B16, V21.B16, V25.B16
-	FMOVQ F28, 976(RSP)
-	FMOVQ 608(RSP), F28
-	FMOVQ 592(RSP), F23
-	VEOR V23.B16, V28.B16, V9.B16
-	VORR V9.B16, V25.B16, V9.B16
-	WORD $0x4e781f5a // bic v26.16b, v26.16b, v24.16b
-	WORD $0x6eb38df3 // cmeq v19.4s, v15.4s, v19.4s
-	FMOVQ 352(RSP), F25
-	VAND V25.B16, V19.B16, V25.B16
-	VORR V25.B16, V26.B16, V25.B16
-	FMOVQ 512(RSP), F19
-	VMOV V25.B16, V26.B16
-	VBSL V19.B16, V4.B16, V26.B16
-	FMOVQ 496(RSP), F19
-	VBSL V19.B16, V1.B16, V25.B16
-	VBIT V9.B16, V4.B16, V26.B16
-	VBIT V9.B16, V1.B16, V25.B16
-	FMOVQ 480(RSP), F19
-	VBIT V9.B16, V1.B16, V19.B16
-	FMOVQ F19, 992(RSP)
-	FMOVQ 464(RSP), F19
-	VBIT V9.B16, V29.B16, V19.B16
-	FMOVQ F19, 1008(RSP)
-	FMOVQ 448(RSP), F19
-	VBSL V19.B16, V30.B16, V9.B16
-	FMOVQ F9, 1024(RSP)
-	WORD $0x6ea48de9 // cmeq v9.4s, v15.4s, v4.4s
-	VORR V28.B16, V9.B16, V9.B16
-	FMOVQ 432(RSP), F19
-	FMOVQ F25, 1040(RSP)
-	FMOVQ 256(R5), F25
-	FMOVQ F26, 1056(RSP)
-	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
-	FMOVQ F24, 1072(RSP)
+	FMOVQ 544(RSP), F22
+	VBIT V21.B16, V17.B16, V22.B16
+	FMOVQ F10, 1072(RSP)
+	FMOVQ 528(RSP), F10
+	VBSL V10.B16, V1.B16, V21.B16
+	VBIT V5.B16, V17.B16, V22.B16
+	VBIT V5.B16, V1.B16, V21.B16
+	FMOVQ 512(RSP), F10
+	VBIT V5.B16, V1.B16, V10.B16
+	FMOVQ F10, 1088(RSP)
+	FMOVQ 496(RSP), F10
+	VBIT V5.B16, V30.B16, V10.B16
+	FMOVQ F10, 704(RSP)
+	FMOVQ 480(RSP), F10
+	VBSL V10.B16, V29.B16, V5.B16
+	FMOVQ F5, 1104(RSP)
+	WORD $0x6eb18dc5 // cmeq v5.4s, v14.4s, v17.4s
+	VORR V25.B16, V5.B16, V5.B16
+	FMOVQ 464(RSP), F10
+	FMOVQ F21, 1120(RSP)
+	FMOVQ 304(R5), F21
+	FMOVQ F22, 1136(RSP)
+	WORD $0x6e35dd56 // fmul v22.4s, v10.4s, v21.4s
+	FMOVQ F14, 1152(RSP)
+	FMOVQ 448(RSP), F14
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	FMOVQ F24, 1168(RSP)
+	FMOVQ 624(RSP), F24
+	VBIF V24.B16, V10.B16, V22.B16
+	VBIF V24.B16, V14.B16, V21.B16
+	WORD $0x4e771c57 // bic v23.16b, v2.16b, v23.16b
+	VORR V23.B16, V26.B16, V23.B16
+	VORR V12.B16, V23.B16, V23.B16
+	VORR V6.B16, V23.B16, V6.B16
+	FMOVQ 432(RSP), F2
+	VMOV V6.B16, V23.B16
+	VBSL V2.B16, V30.B16, V23.B16
 	FMOVQ 416(RSP), F24
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	FMOVQ F15, 1088(RSP)
-	FMOVQ 576(RSP), F15
-	VBIF V15.B16, V19.B16, V26.B16
-	VBIF V15.B16, V24.B16, V25.B16
-	VORR V2.B16, V22.B16, V2.B16
-	FMOVQ 400(RSP), F15
-	VMOV V2.B16, V22.B16
-	VBSL V15.B16, V29.B16, V22.B16
-	FMOVQ F16, 1104(RSP)
-	FMOVQ 384(RSP), F16
-	VBSL V16.B16, V30.B16, V2.B16
-	VBIF V9.B16, V1.B16, V4.B16
-	VBIT V9.B16, V19.B16, V26.B16
-	VBIT V9.B16, V24.B16, V25.B16
-	VBIT V9.B16, V15.B16, V22.B16
-	VBIT V9.B16, V16.B16, V2.B16
-	FMOVQ 368(RSP), F9
-	VBSL V9.B16, V1.B16, V21.B16
-	VBIT V14.B16, V1.B16, V26.B16
-	VBIT V14.B16, V1.B16, V25.B16
-	VEOR V20.B16, V12.B16, V20.B16
-	MOVD 112(R0), R3
-	WORD $0x3cea686e // ldr q14, [x3,x10]
-	FMOVQ F12, 1120(RSP)
+	VBSL V24.B16, V29.B16, V6.B16
+	VBIF V5.B16, V1.B16, V17.B16
+	VBIT V5.B16, V10.B16, V22.B16
+	VBIT V5.B16, V14.B16, V21.B16
+	VBIT V5.B16, V2.B16, V23.B16
+	VBIT V5.B16, V24.B16, V6.B16
+	FMOVQ 400(RSP), F5
+	VBSL V5.B16, V1.B16, V15.B16
+	VBIT V12.B16, V1.B16, V22.B16
+	VBIT V12.B16, V1.B16, V21.B16
+	VEOR V20.B16, V9.B16, V20.B16
 	MOVD 120(R0), R3
 	WORD $0x3cea686c // ldr q12, [x3,x10]
 	MOVD 128(R0), R3
-	WORD $0x3cea6861 // ldr q1, [x3,x10]
+	WORD $0x3cea687a // ldr q26, [x3,x10]
+	FMOVQ F9, 1184(RSP)
 	MOVD 136(R0), R3
 	WORD $0x3cea6869 // ldr q9, [x3,x10]
-	FMOVQ F21, 1136(RSP)
-	MOVD 160(R0), R3
-	WORD $0x3cea6875 // ldr q21, [x3,x10]
-	FMOVQ F2, 1152(RSP)
-	FMOVQ 560(RSP), F2
-	VBIF V20.B16, V2.B16, V29.B16
-	FMOVQ 544(RSP), F2
-	VBIF V20.B16, V2.B16, V30.B16
-	FMOVQ 528(RSP), F2
-	VBIF V20.B16, V2.B16, V4.B16
-	VBIF V20.B16, V23.B16, V28.B16
-	VBIF V20.B16, V6.B16, V18.B16
+	MOVD 144(R0), R3
+	WORD $0x3cea6861 // ldr q1, [x3,x10]
+	MOVD 168(R0), R3
+	WORD $0x3cea6865 // ldr q5, [x3,x10]
+	FMOVQ F15, 1200(RSP)
+	FMOVQ 608(RSP), F15
+	VBIF V20.B16, V15.B16, V30.B16
+	FMOVQ 592(RSP), F15
+	VBIF V20.B16, V15.B16, V29.B16
+	FMOVQ 576(RSP), F15
+	VBIF V20.B16, V15.B16, V17.B16
+	VBIF V20.B16, V19.B16, V25.B16
+	FMOVQ 688(RSP), F19
+	VBIF V20.B16, V19.B16, V27.B16
+	VBIF V20.B16, V7.B16, V4.B16
 	VBIF V20.B16, V11.B16, V3.B16
-	VBIF V20.B16, V13.B16, V10.B16
-	FMOVQ F10, 656(RSP)
-	FMOVQ 848(RSP), F10
-	FMOVQ 832(RSP), F13
-	VBIF V20.B16, V13.B16, V10.B16
-	FMOVQ F10, 576(RSP)
-	WORD $0x0f20a68a // sxtl v10.2d, v20.2s
+	FMOVQ F3, 720(RSP)
+	FMOVQ 976(RSP), F3
+	VBIF V20.B16, V13.B16, V3.B16
+	FMOVQ F3, 624(RSP)
+	FMOVQ 944(RSP), F3
+	FMOVQ 928(RSP), F13
+	VBIF V20.B16, V13.B16, V3.B16
+	FMOVQ F3, 1216(RSP)
+	WORD $0x0f20a683 // sxtl v3.2d, v20.2s
 	WORD $0x4f20a68d // sxtl2 v13.2d, v20.4s
-	FMOVQ F3, 1168(RSP)
-	FMOVQ 960(RSP), F3
-	FMOVQ 816(RSP), F11
-	VBIF V10.B16, V11.B16, V3.B16
-	FMOVQ 672(RSP), F10
-	FMOVQ F3, 1184(RSP)
-	FMOVQ 800(RSP), F3
-	VBIF V13.B16, V3.B16, V10.B16
-	FMOVQ 784(RSP), F13
-	FMOVQ 768(RSP), F3
+	FMOVQ 912(RSP), F11
+	FMOVQ F4, 1232(RSP)
+	FMOVQ 896(RSP), F4
+	VBIF V3.B16, V4.B16, V11.B16
+	FMOVQ 880(RSP), F3
+	FMOVQ 864(RSP), F4
+	VBIF V13.B16, V4.B16, V3.B16
+	FMOVQ 832(RSP), F13
+	FMOVQ F3, 976(RSP)
+	FMOVQ 848(RSP), F3
 	VBIF V20.B16, V3.B16, V13.B16
-	VBIF V20.B16, V0.B16, V7.B16
-	VBIF V20.B16, V27.B16, V17.B16
-	FMOVQ F17, 960(RSP)
-	FMOVQ 928(RSP), F17
-	VBIF V20.B16, V14.B16, V17.B16
-	FMOVQ F14, 864(RSP)
-	FMOVQ 912(RSP), F14
-	VBIF V20.B16, V12.B16, V14.B16
-	VBIF V20.B16, V1.B16, V8.B16
-	VBIF V20.B16, V9.B16, V5.B16
-	FMOVQ F5, 848(RSP)
-	FMOVQ 944(RSP), F5
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 672(RSP)
-	FMOVQ 1104(RSP), F5
-	FMOVQ F21, 608(RSP)
-	FMOVQ 704(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 1104(RSP)
-	FMOVQ 1088(RSP), F5
-	FMOVQ 688(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 944(RSP)
-	FMOVQ 1072(RSP), F5
-	FMOVQ 640(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 928(RSP)
-	FMOVQ 976(RSP), F5
-	FMOVQ 624(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 912(RSP)
-	FMOVQ 1056(RSP), F5
-	FMOVQ 512(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 1088(RSP)
-	FMOVQ 1040(RSP), F5
-	FMOVQ 496(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 1072(RSP)
-	FMOVQ 992(RSP), F5
-	FMOVQ 480(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 1056(RSP)
-	FMOVQ 1008(RSP), F5
-	FMOVQ 464(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	FMOVQ F5, 976(RSP)
-	FMOVQ 1024(RSP), F5
-	FMOVQ 448(RSP), F21
-	VBIF V20.B16, V21.B16, V5.B16
-	VBIF V20.B16, V19.B16, V26.B16
-	VBIF V20.B16, V24.B16, V25.B16
-	VBIF V20.B16, V15.B16, V22.B16
-	FMOVQ 1152(RSP), F15
-	VBIF V20.B16, V16.B16, V15.B16
-	FMOVQ F15, 1040(RSP)
-	FMOVQ 1136(RSP), F15
-	FMOVQ 368(RSP), F16
-	VBIF V20.B16, V16.B16, V15.B16
-	FMOVQ 720(RSP), F20
-	FMOVQ F15, 1024(RSP)
-	FMOVQ 560(RSP), F15
-	VBIT V20.B16, V29.B16, V15.B16
-	WORD $0x3caa69ef // str q15, [x15,x10]
-	FMOVQ 544(RSP), F15
-	VBIT V20.B16, V30.B16, V15.B16
-	WORD $0x3caa6a6f // str q15, [x19,x10]
-	VBIT V20.B16, V4.B16, V2.B16
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0xbc216a82 // str s2, [x20,x1]
-	VBIT V20.B16, V28.B16, V23.B16
-	WORD $0x6f2106f7 // ushr v23.4s, v23.4s, #31
-	WORD $0x0e612af7 // xtn v23.4h, v23.4s
-	WORD $0x0e212af7 // xtn v23.8b, v23.8h
-	WORD $0xbc216ab7 // str s23, [x21,x1]
-	VBIT V20.B16, V18.B16, V6.B16
+	VBIF V20.B16, V0.B16, V8.B16
+	VBIF V20.B16, V28.B16, V16.B16
+	FMOVQ F16, 944(RSP)
+	FMOVQ 1024(RSP), F16
+	VBIF V20.B16, V12.B16, V16.B16
+	FMOVQ F12, 912(RSP)
+	FMOVQ 1008(RSP), F12
+	VBIF V20.B16, V26.B16, V12.B16
+	VBIF V20.B16, V9.B16, V18.B16
+	FMOVQ F9, 656(RSP)
+	FMOVQ 1168(RSP), F9
+	VBIF V20.B16, V1.B16, V9.B16
+	FMOVQ F1, 1168(RSP)
+	FMOVQ 1040(RSP), F1
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 1024(RSP)
+	FMOVQ 1072(RSP), F1
+	FMOVQ F5, 1008(RSP)
+	FMOVQ 768(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 880(RSP)
+	FMOVQ 1152(RSP), F1
+	FMOVQ 752(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 1152(RSP)
+	FMOVQ 1056(RSP), F1
+	FMOVQ 672(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 1072(RSP)
+	FMOVQ 736(RSP), F1
+	FMOVQ 560(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 1040(RSP)
+	FMOVQ 1136(RSP), F1
+	FMOVQ 544(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 832(RSP)
+	FMOVQ 1120(RSP), F1
+	FMOVQ 528(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 1136(RSP)
+	FMOVQ 1088(RSP), F1
+	FMOVQ 512(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 1120(RSP)
+	FMOVQ 704(RSP), F1
+	FMOVQ 496(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	FMOVQ F1, 1056(RSP)
+	FMOVQ 1104(RSP), F1
+	FMOVQ 480(RSP), F5
+	VBIF V20.B16, V5.B16, V1.B16
+	VBIF V20.B16, V10.B16, V22.B16
+	VBIF V20.B16, V14.B16, V21.B16
+	VBIF V20.B16, V2.B16, V23.B16
+	VBIF V20.B16, V24.B16, V6.B16
+	FMOVQ F6, 736(RSP)
+	FMOVQ 1200(RSP), F6
+	FMOVQ 400(RSP), F24
+	VBIF V20.B16, V24.B16, V6.B16
+	FMOVQ 784(RSP), F20
+	FMOVQ F6, 1200(RSP)
+	FMOVQ 608(RSP), F6
+	VBIT V20.B16, V30.B16, V6.B16
+	WORD $0x3caa69c6 // str q6, [x14,x10]
+	FMOVQ 592(RSP), F6
+	VBIT V20.B16, V29.B16, V6.B16
+	WORD $0x3caa69e6 // str q6, [x15,x10]
+	VBIT V20.B16, V17.B16, V15.B16
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x0e2129ef // xtn v15.8b, v15.8h
+	WORD $0xbc216a6f // str s15, [x19,x1]
+	FMOVQ 640(RSP), F6
+	VBIT V20.B16, V25.B16, V6.B16
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbc216ac6 // str s6, [x22,x1]
-	FMOVQ 1168(RSP), F2
-	FMOVQ 896(RSP), F4
-	VBIT V20.B16, V2.B16, V4.B16
-	WORD $0x3caa6ae4 // str q4, [x23,x10]
-	FMOVQ 656(RSP), F2
-	FMOVQ 880(RSP), F4
-	VBIT V20.B16, V2.B16, V4.B16
-	WORD $0x3caa6b04 // str q4, [x24,x10]
-	FMOVQ 576(RSP), F2
-	FMOVQ 832(RSP), F4
-	VBIT V20.B16, V2.B16, V4.B16
-	WORD $0x3caa6b24 // str q4, [x25,x10]
-	WORD $0x0f20a682 // sxtl v2.2d, v20.2s
-	WORD $0x4f20a684 // sxtl2 v4.2d, v20.4s
-	FMOVQ 1184(RSP), F6
-	VBIT V2.B16, V6.B16, V11.B16
-	FMOVQ 800(RSP), F2
-	VBIT V4.B16, V10.B16, V2.B16
-	WORD $0x3cab69ab // str q11, [x13,x11]
-	WORD $0x3cac69a2 // str q2, [x13,x12]
+	WORD $0xbc216a86 // str s6, [x20,x1]
+	VBIT V20.B16, V27.B16, V19.B16
+	WORD $0x3caa6ab3 // str q19, [x21,x10]
+	FMOVQ 1232(RSP), F6
+	VBIT V20.B16, V6.B16, V7.B16
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbc216ac7 // str s7, [x22,x1]
+	FMOVQ 720(RSP), F6
+	FMOVQ 992(RSP), F7
+	VBIT V20.B16, V6.B16, V7.B16
+	WORD $0x3caa6ae7 // str q7, [x23,x10]
+	FMOVQ 624(RSP), F6
+	FMOVQ 960(RSP), F7
+	VBIT V20.B16, V6.B16, V7.B16
+	WORD $0x3caa6b07 // str q7, [x24,x10]
+	FMOVQ 1216(RSP), F6
+	FMOVQ 928(RSP), F7
+	VBIT V20.B16, V6.B16, V7.B16
+	WORD $0x3caa6b27 // str q7, [x25,x10]
+	WORD $0x0f20a686 // sxtl v6.2d, v20.2s
+	WORD $0x4f20a687 // sxtl2 v7.2d, v20.4s
+	FMOVQ 896(RSP), F15
+	VBIT V6.B16, V11.B16, V15.B16
+	FMOVQ 976(RSP), F6
+	VBIT V7.B16, V6.B16, V4.B16
+	WORD $0x3cab69af // str q15, [x13,x11]
+	WORD $0x3cac69a4 // str q4, [x13,x12]
 	VBIT V20.B16, V13.B16, V3.B16
 	WORD $0x3caa6b43 // str q3, [x26,x10]
-	VBIT V20.B16, V7.B16, V0.B16
+	VBIT V20.B16, V8.B16, V0.B16
+	MOVD 152(R0), R3
+	WORD $0x3caa6860 // str q0, [x3,x10]
+	FMOVQ 944(RSP), F0
+	VBIT V20.B16, V0.B16, V28.B16
+	MOVD 160(R0), R3
+	WORD $0x3caa687c // str q28, [x3,x10]
+	FMOVQ 912(RSP), F0
+	VBIT V20.B16, V16.B16, V0.B16
+	MOVD 120(R0), R3
+	WORD $0x3caa6860 // str q0, [x3,x10]
+	VBIT V20.B16, V12.B16, V26.B16
+	MOVD 128(R0), R3
+	WORD $0x3caa687a // str q26, [x3,x10]
+	FMOVQ 656(RSP), F0
+	VBIT V20.B16, V18.B16, V0.B16
+	MOVD 136(R0), R3
+	WORD $0x3caa6860 // str q0, [x3,x10]
+	FMOVQ 1168(RSP), F0
+	VBIT V20.B16, V9.B16, V0.B16
 	MOVD 144(R0), R3
 	WORD $0x3caa6860 // str q0, [x3,x10]
-	FMOVQ 960(RSP), F0
-	VBIT V20.B16, V0.B16, V27.B16
-	MOVD 152(R0), R3
-	WORD $0x3caa687b // str q27, [x3,x10]
-	FMOVQ 864(RSP), F0
-	VBIT V20.B16, V17.B16, V0.B16
-	MOVD 112(R0), R3
-	WORD $0x3caa6860 // str q0, [x3,x10]
-	VBIT V20.B16, V14.B16, V12.B16
-	MOVD 120(R0), R3
-	WORD $0x3caa686c // str q12, [x3,x10]
-	VBIT V20.B16, V8.B16, V1.B16
-	MOVD 128(R0), R3
-	WORD $0x3caa6861 // str q1, [x3,x10]
-	FMOVQ 848(RSP), F0
-	VBIT V20.B16, V0.B16, V9.B16
-	MOVD 136(R0), R3
-	WORD $0x3caa6869 // str q9, [x3,x10]
-	FMOVQ 672(RSP), F0
-	FMOVQ 608(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	MOVD 160(R0), R3
-	WORD $0x3caa6861 // str q1, [x3,x10]
-	FMOVQ 1104(RSP), F0
-	FMOVQ 704(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	WORD $0x6f210421 // ushr v1.4s, v1.4s, #31
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	MOVD 24(R0), R3
-	WORD $0xbc216861 // str s1, [x3,x1]
-	FMOVQ 944(RSP), F0
-	FMOVQ 688(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	MOVD 16(R0), R3
-	WORD $0xbc216861 // str s1, [x3,x1]
-	FMOVQ 928(RSP), F0
-	FMOVQ 640(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	WORD $0x6f210421 // ushr v1.4s, v1.4s, #31
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	MOVD 168(R0), R3
-	WORD $0xbc216861 // str s1, [x3,x1]
-	FMOVQ 912(RSP), F0
-	FMOVQ 624(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	WORD $0x6f210421 // ushr v1.4s, v1.4s, #31
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	MOVD 176(R0), R3
-	WORD $0xbc216861 // str s1, [x3,x1]
-	FMOVQ 1088(RSP), F0
-	FMOVQ 512(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	MOVD 192(R0), R3
-	WORD $0xbc216861 // str s1, [x3,x1]
-	FMOVQ 1072(RSP), F0
-	FMOVQ 496(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	MOVD 216(R0), R3
-	WORD $0x3caa6861 // str q1, [x3,x10]
-	FMOVQ 1056(RSP), F0
-	FMOVQ 480(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	MOVD 232(R0), R3
-	WORD $0x3caa6861 // str q1, [x3,x10]
-	FMOVQ 976(RSP), F0
-	FMOVQ 464(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	MOVD 48(R0), R3
-	WORD $0x3caa6861 // str q1, [x3,x10]
-	VBIT V20.B16, V5.B16, V21.B16
-	MOVD 56(R0), R3
-	WORD $0x3caa6875 // str q21, [x3,x10]
-	VBIT V20.B16, V26.B16, V19.B16
-	MOVD 264(R0), R3
-	WORD $0x3caa6873 // str q19, [x3,x10]
-	VBIT V20.B16, V25.B16, V24.B16
-	MOVD 272(R0), R3
-	WORD $0x3caa6878 // str q24, [x3,x10]
-	FMOVQ 400(RSP), F0
-	VBIT V20.B16, V22.B16, V0.B16
-	MOVD 296(R0), R3
-	WORD $0x3caa6860 // str q0, [x3,x10]
-	FMOVQ 1040(RSP), F0
-	FMOVQ 384(RSP), F1
-	VBIT V20.B16, V0.B16, V1.B16
-	MOVD 304(R0), R3
-	WORD $0x3caa6861 // str q1, [x3,x10]
 	FMOVQ 1024(RSP), F0
-	VBIT V20.B16, V0.B16, V16.B16
-	MOVD 336(R0), R3
-	WORD $0x3caa6870 // str q16, [x3,x10]
-	MOVD 680(R0), R3
+	FMOVQ 1008(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	MOVD 168(R0), R3
+	WORD $0x3caa6863 // str q3, [x3,x10]
+	FMOVQ 880(RSP), F0
+	FMOVQ 768(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	MOVD 24(R0), R3
+	WORD $0xbc216863 // str s3, [x3,x1]
+	FMOVQ 1152(RSP), F0
+	FMOVQ 752(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	MOVD 16(R0), R3
+	WORD $0xbc216863 // str s3, [x3,x1]
+	FMOVQ 1072(RSP), F0
+	FMOVQ 672(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	MOVD 176(R0), R3
+	WORD $0xbc216863 // str s3, [x3,x1]
+	FMOVQ 1040(RSP), F0
+	FMOVQ 560(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	MOVD 184(R0), R3
+	WORD $0xbc216863 // str s3, [x3,x1]
+	FMOVQ 832(RSP), F0
+	FMOVQ 544(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	MOVD 200(R0), R3
+	WORD $0xbc216863 // str s3, [x3,x1]
+	FMOVQ 1136(RSP), F0
+	FMOVQ 528(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	MOVD 224(R0), R3
+	WORD $0x3caa6863 // str q3, [x3,x10]
+	FMOVQ 1120(RSP), F0
+	FMOVQ 512(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	MOVD 240(R0), R3
+	WORD $0x3caa6863 // str q3, [x3,x10]
+	FMOVQ 1056(RSP), F0
+	FMOVQ 496(RSP), F3
+	VBIT V20.B16, V0.B16, V3.B16
+	MOVD 48(R0), R3
+	WORD $0x3caa6863 // str q3, [x3,x10]
+	VBIT V20.B16, V1.B16, V5.B16
+	MOVD 56(R0), R3
+	WORD $0x3caa6865 // str q5, [x3,x10]
+	VBIT V20.B16, V22.B16, V10.B16
+	MOVD 272(R0), R3
+	WORD $0x3caa686a // str q10, [x3,x10]
+	VBIT V20.B16, V21.B16, V14.B16
+	MOVD 280(R0), R3
+	WORD $0x3caa686e // str q14, [x3,x10]
+	VBIT V20.B16, V23.B16, V2.B16
+	MOVD 304(R0), R3
+	WORD $0x3caa6862 // str q2, [x3,x10]
+	FMOVQ 736(RSP), F0
+	FMOVQ 416(RSP), F1
+	VBIT V20.B16, V0.B16, V1.B16
+	MOVD 312(R0), R3
+	WORD $0x3caa6861 // str q1, [x3,x10]
+	FMOVQ 1200(RSP), F0
+	VBIT V20.B16, V0.B16, V24.B16
+	MOVD 344(R0), R3
+	WORD $0x3caa6878 // str q24, [x3,x10]
+	MOVD 696(R0), R3
 	WORD $0xbc616860 // ldr s0, [x3,x1]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVQ (R5), F1
 	WORD $0x4ea13401 // cmgt v1.4s, v0.4s, v1.4s
-	FMOVQ 1120(RSP), F0
+	FMOVQ 1184(RSP), F0
 	VBIT V20.B16, V0.B16, V1.B16
 	WORD $0x6f210421 // ushr v1.4s, v1.4s, #31
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	MOVD 680(R0), R3
+	MOVD 696(R0), R3
 	WORD $0xbc216861 // str s1, [x3,x1]
 next:
 	ADD $4, R1
@@ -1450,23 +1570,23 @@ next:
 	BLT loop
 	RET
 skip1:
-	FMOVQ F16, 688(RSP)
-	FMOVQ F15, 704(RSP)
-	FMOVQ F0, 720(RSP)
-	FMOVQ F14, 736(RSP)
-	FMOVQ F13, 752(RSP)
-	FMOVQ F12, 768(RSP)
-	FMOVQ F21, 784(RSP)
-	FMOVQ F11, 800(RSP)
-	FMOVQ F10, 816(RSP)
-	FMOVQ F9, 832(RSP)
-	FMOVQ F28, 848(RSP)
-	FMOVQ F2, 864(RSP)
-	FMOVQ F8, 880(RSP)
-	FMOVQ F7, 896(RSP)
-	VMOV V3.B16, V4.B16
-	VMOV V3.B16, V8.B16
-	VMOV V5.B16, V9.B16
+	FMOVQ F0, 784(RSP)
+	FMOVQ F15, 800(RSP)
+	FMOVQ F14, 816(RSP)
+	FMOVQ F5, 832(RSP)
+	FMOVQ F13, 848(RSP)
+	FMOVQ F12, 864(RSP)
+	FMOVQ F6, 880(RSP)
+	FMOVQ F11, 896(RSP)
+	FMOVQ F28, 912(RSP)
+	FMOVQ F10, 928(RSP)
+	FMOVQ F21, 944(RSP)
+	FMOVQ F9, 960(RSP)
+	FMOVQ F18, 976(RSP)
+	FMOVQ F8, 992(RSP)
+	VMOV V3.B16, V5.B16
+	VMOV V24.B16, V10.B16
+	VMOV V3.B16, V18.B16
 	JMP join1
 
 // func steerKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 float32, u2 float32)
@@ -1474,22 +1594,22 @@ TEXT ·steerKernelVector(SB), $48-36
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 320(R0), R13
+	MOVD 328(R0), R13
 	MOVD 32(R0), R14
 	MOVD 40(R0), R15
-	MOVD 296(R0), R19
-	MOVD 304(R0), R20
+	MOVD 304(R0), R19
+	MOVD 312(R0), R20
 	MOVD 48(R0), R21
 	MOVD 56(R0), R22
-	MOVD 328(R0), R23
-	MOVD 200(R0), R24
-	MOVD 192(R0), R25
-	MOVD 280(R0), R26
+	MOVD 336(R0), R23
+	MOVD 208(R0), R24
+	MOVD 200(R0), R25
+	MOVD 288(R0), R26
 	MOVD $kernelConstants<>(SB), R5
 	FMOVQ (R5), F0
-	FMOVQ 272(R5), F1
-	FMOVQ 176(R5), F2
-	FMOVQ 288(R5), F3
+	FMOVQ 320(R5), F1
+	FMOVQ 80(R5), F2
+	FMOVQ 336(R5), F3
 	MOVWU u0+24(FP), R3
 	VDUP R3, V4.S4
 	MOVWU u1+28(FP), R3
@@ -1500,7 +1620,7 @@ TEXT ·steerKernelVector(SB), $48-36
 	FMOVQ F31, 32(RSP)
 loop:
 	LSL $2, R1, R10
-	MOVD 376(R0), R3
+	MOVD 392(R0), R3
 	WORD $0xbc616865 // ldr s5, [x3,x1]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -1508,12 +1628,12 @@ loop:
 	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	MOVD 360(R0), R3
+	MOVD 376(R0), R3
 	WORD $0x3cea6866 // ldr q6, [x3,x10]
 	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
 	WORD $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
 	VBIF V7.B16, V1.B16, V6.B16
-	MOVD 368(R0), R3
+	MOVD 384(R0), R3
 	WORD $0x3cea6867 // ldr q7, [x3,x10]
 	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
 	WORD $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
@@ -1522,28 +1642,28 @@ loop:
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
 	WORD $0x4e29f509 // fmax v9.4s, v8.4s, v9.4s
-	FMOVQ 304(R5), F8
+	FMOVQ 352(R5), F8
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	WORD $0x4ea8f528 // fmin v8.4s, v9.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4e26f529 // fmax v9.4s, v9.4s, v6.4s
-	FMOVQ 320(R5), F10
+	FMOVQ 368(R5), F10
 	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
 	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	FMOVQ 336(R5), F9
+	FMOVQ 384(R5), F9
 	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	FMOVQ 352(R5), F9
+	FMOVQ 400(R5), F9
 	WORD $0x4e29f4c9 // fmax v9.4s, v6.4s, v9.4s
 	WORD $0x4ea9f509 // fmin v9.4s, v8.4s, v9.4s
 	WORD $0x3cea69a6 // ldr q6, [x13,x10]
 	VBIT V5.B16, V9.B16, V6.B16
 	WORD $0x3caa69a6 // str q6, [x13,x10]
-	MOVD 312(R0), R3
+	MOVD 320(R0), R3
 	WORD $0xbc616866 // ldr s6, [x3,x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVQ 192(R5), F8
+	FMOVQ 64(R5), F8
 	WORD $0x6ea88cc6 // cmeq v6.4s, v6.4s, v8.4s
 	FMOVQ 32(R5), F9
 	VEOR V9.B16, V6.B16, V6.B16
@@ -1563,23 +1683,23 @@ loop:
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip1
-	MOVD 168(R0), R3
+	MOVD 176(R0), R3
 	WORD $0xbc616866 // ldr s6, [x3,x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	MOVD 128(R0), R3
-	WORD $0x3cea6873 // ldr q19, [x3,x10]
 	MOVD 136(R0), R3
+	WORD $0x3cea6873 // ldr q19, [x3,x10]
+	MOVD 144(R0), R3
 	WORD $0x3cea6874 // ldr q20, [x3,x10]
 	VBIF V6.B16, V10.B16, V19.B16
 	VBIF V6.B16, V11.B16, V20.B16
-	MOVD 184(R0), R3
+	MOVD 192(R0), R3
 	WORD $0xbc616866 // ldr s6, [x3,x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	MOVD 176(R0), R3
+	MOVD 184(R0), R3
 	WORD $0xbc616875 // ldr s21, [x3,x1]
 	WORD $0x2f08a6b5 // uxtl v21.8h, v21.8b
 	WORD $0x2f10a6b5 // uxtl v21.4s, v21.4h
@@ -1601,20 +1721,20 @@ loop:
 	FMOVQ 16(R5), F26
 	WORD $0x6eba8cda // cmeq v26.4s, v6.4s, v26.4s
 	VAND V26.B16, V21.B16, V26.B16
-	FMOVQ 368(R5), F6
+	FMOVQ 416(R5), F6
 	WORD $0x4ea6f606 // fmin v6.4s, v16.4s, v6.4s
 	VBIF V26.B16, V16.B16, V6.B16
-	MOVD 248(R0), R3
+	MOVD 256(R0), R3
 	WORD $0x3cea6875 // ldr q21, [x3,x10]
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	MOVD 256(R0), R3
+	MOVD 264(R0), R3
 	WORD $0x3cea687a // ldr q26, [x3,x10]
 	WORD $0x4ebad6fa // fsub v26.4s, v23.4s, v26.4s
 	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
 	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
 	WORD $0x4e3cd77c // fadd v28.4s, v27.4s, v28.4s
 	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	FMOVQ 384(R5), F27
+	FMOVQ 432(R5), F27
 	WORD $0x4e3bf79b // fmax v27.4s, v28.4s, v27.4s
 	WORD $0x6e3bfcfb // fdiv v27.4s, v7.4s, v27.4s
 	FMOVQ 32(RSP), F7
@@ -1655,10 +1775,10 @@ join1:
 	WORD $0x3cea6b46 // ldr q6, [x26,x10]
 	VBIT V5.B16, V21.B16, V6.B16
 	WORD $0x3caa6b46 // str q6, [x26,x10]
-	MOVD 288(R0), R3
+	MOVD 296(R0), R3
 	WORD $0x3cea6866 // ldr q6, [x3,x10]
 	VBIT V5.B16, V7.B16, V6.B16
-	MOVD 288(R0), R3
+	MOVD 296(R0), R3
 	WORD $0x3caa6866 // str q6, [x3,x10]
 	VBIT V5.B16, V26.B16, V17.B16
 	WORD $0x3caa6b11 // str q17, [x24,x10]
@@ -1685,70 +1805,73 @@ skip1:
 	VMOV V17.B16, V26.B16
 	JMP join1
 
-// func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32, u3 uint32, u4 uint32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32, u13 float32)
-TEXT ·avoidKernelVector(SB), $1024-80
+// func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32, u3 uint32, u4 uint32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32, u13 float32, u14 float32)
+TEXT ·avoidKernelVector(SB), $1184-84
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
-	MOVD 192(R0), R13
-	MOVD 200(R0), R14
-	MOVD 232(R0), R15
-	MOVD 240(R0), R19
-	MOVD 248(R0), R20
-	MOVD 256(R0), R21
-	MOVD 264(R0), R22
-	MOVD 272(R0), R23
-	MOVD 280(R0), R24
-	MOVD 288(R0), R25
-	MOVD 80(R0), R26
+	MOVD 440(R0), R13
+	MOVD 448(R0), R14
+	MOVD 480(R0), R15
+	MOVD 488(R0), R19
+	MOVD 496(R0), R20
+	MOVD 528(R0), R21
+	MOVD 536(R0), R22
+	MOVD 504(R0), R23
+	MOVD 512(R0), R24
+	MOVD 520(R0), R25
+	MOVD 544(R0), R26
 	MOVD $kernelConstants<>(SB), R5
-	MOVWU u7+52(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 16(RSP)
-	MOVWU u6+48(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 32(RSP)
-	MOVWU u8+56(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 48(RSP)
-	MOVWU u0+24(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 64(RSP)
-	MOVWU u1+28(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 80(RSP)
-	MOVWU u2+32(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 96(RSP)
-	MOVWU u3+36(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 112(RSP)
-	MOVWU u4+40(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 128(RSP)
-	MOVWU u5+44(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 144(RSP)
-	MOVWU u10+64(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 160(RSP)
 	MOVWU u9+60(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 176(RSP)
-	MOVWU u11+68(FP), R3
+	FMOVQ F31, 16(RSP)
+	MOVWU u8+56(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 192(RSP)
+	FMOVQ F31, 32(RSP)
+	MOVWU u10+64(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 48(RSP)
 	MOVWU u12+72(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 208(RSP)
+	FMOVQ F31, 64(RSP)
+	MOVWU u0+24(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 80(RSP)
+	MOVWU u1+28(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 96(RSP)
+	MOVWU u2+32(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 112(RSP)
+	MOVWU u3+36(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 128(RSP)
+	MOVWU u4+40(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 144(RSP)
+	MOVWU u5+44(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 160(RSP)
+	MOVWU u6+48(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 176(RSP)
+	MOVWU u7+52(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 192(RSP)
 	MOVWU u13+76(FP), R3
 	VDUP R3, V31.S4
+	FMOVQ F31, 208(RSP)
+	MOVWU u11+68(FP), R3
+	VDUP R3, V31.S4
 	FMOVQ F31, 224(RSP)
+	MOVWU u14+80(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 240(RSP)
 loop:
 	LSL $2, R1, R10
 	LSL $3, R1, R11
 	ADD $16, R11, R12
-	MOVD 144(R0), R3
+	MOVD 392(R0), R3
 	WORD $0xbc616860 // ldr s0, [x3,x1]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
@@ -1757,7 +1880,8 @@ loop:
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	WORD $0xbc616b42 // ldr s2, [x26,x1]
+	MOVD 80(R0), R3
+	WORD $0xbc616862 // ldr s2, [x3,x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	MOVD 32(R0), R3
@@ -1766,186 +1890,195 @@ loop:
 	WORD $0x3cea6864 // ldr q4, [x3,x10]
 	MOVD 96(R0), R3
 	WORD $0x3cea6865 // ldr q5, [x3,x10]
-	MOVD 104(R0), R3
+	MOVD 120(R0), R3
 	WORD $0x3cea6866 // ldr q6, [x3,x10]
-	MOVD 16(R0), R3
+	MOVD 104(R0), R3
 	WORD $0x3cea6867 // ldr q7, [x3,x10]
-	MOVD 24(R0), R3
+	MOVD 16(R0), R3
 	WORD $0x3cea6868 // ldr q8, [x3,x10]
-	MOVD 128(R0), R3
+	MOVD 24(R0), R3
 	WORD $0x3cea6869 // ldr q9, [x3,x10]
-	FMOVQ 272(R5), F10
-	WORD $0x6eaae52b // fcmgt v11.4s, v9.4s, v10.4s
-	FMOVQ 176(R5), F12
-	WORD $0x4eacf529 // fmin v9.4s, v9.4s, v12.4s
-	VBIF V11.B16, V10.B16, V9.B16
 	MOVD 136(R0), R3
-	WORD $0x3cea686b // ldr q11, [x3,x10]
-	WORD $0x6ea1e56d // fcmgt v13.4s, v11.4s, v1.4s
-	WORD $0x4eacf56b // fmin v11.4s, v11.4s, v12.4s
-	VBIF V13.B16, V1.B16, V11.B16
-	FMOVQ 384(R5), F13
-	WORD $0x4e2df56d // fmax v13.4s, v11.4s, v13.4s
-	FMOVQ 64(RSP), F14
-	WORD $0x4e29f5ce // fmax v14.4s, v14.4s, v9.4s
-	FMOVQ 304(R5), F15
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4eaff5af // fmin v15.4s, v13.4s, v15.4s
+	WORD $0x3cea686a // ldr q10, [x3,x10]
+	FMOVQ 320(R5), F11
+	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
+	FMOVQ 80(R5), F13
+	WORD $0x4eadf54a // fmin v10.4s, v10.4s, v13.4s
+	VBIF V12.B16, V11.B16, V10.B16
+	MOVD 144(R0), R3
+	WORD $0x3cea686c // ldr q12, [x3,x10]
+	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
+	WORD $0x4eadf58c // fmin v12.4s, v12.4s, v13.4s
+	VBIF V14.B16, V1.B16, V12.B16
+	FMOVQ 432(R5), F14
+	WORD $0x4e2ef58e // fmax v14.4s, v12.4s, v14.4s
+	FMOVQ 80(RSP), F15
+	WORD $0x4e2af5ef // fmax v15.4s, v15.4s, v10.4s
+	FMOVQ 352(R5), F16
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4eb0f5d0 // fmin v16.4s, v14.4s, v16.4s
 	MOVD 64(R0), R3
-	WORD $0x3cea6870 // ldr q16, [x3,x10]
-	WORD $0x4ea7d611 // fsub v17.4s, v16.4s, v7.4s
+	WORD $0x3cea6871 // ldr q17, [x3,x10]
+	WORD $0x4ea8d632 // fsub v18.4s, v17.4s, v8.4s
 	MOVD 72(R0), R3
-	WORD $0x3cea6872 // ldr q18, [x3,x10]
-	WORD $0x4ea8d653 // fsub v19.4s, v18.4s, v8.4s
-	FMOVQ 192(R5), F20
-	WORD $0x6eb48c55 // cmeq v21.4s, v2.4s, v20.4s
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
-	WORD $0x4e37d6d7 // fadd v23.4s, v22.4s, v23.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	FMOVQ 352(R5), F22
-	WORD $0x6e2dfed8 // fdiv v24.4s, v22.4s, v13.4s
+	WORD $0x3cea6873 // ldr q19, [x3,x10]
+	WORD $0x4ea9d674 // fsub v20.4s, v19.4s, v9.4s
+	FMOVQ 64(R5), F21
+	WORD $0x6eb58c56 // cmeq v22.4s, v2.4s, v21.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	FMOVQ 400(R5), F23
+	WORD $0x6e2efef9 // fdiv v25.4s, v23.4s, v14.4s
 	MOVD 48(R0), R3
-	WORD $0x3cea6879 // ldr q25, [x3,x10]
-	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	WORD $0x3cea687a // ldr q26, [x3,x10]
+	WORD $0x6e39df5b // fmul v27.4s, v26.4s, v25.4s
 	MOVD 56(R0), R3
-	WORD $0x3cea687b // ldr q27, [x3,x10]
-	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	WORD $0x4e39d47c // fadd v28.4s, v3.4s, v25.4s
-	FMOVQ 256(R5), F29
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e3bd49e // fadd v30.4s, v4.4s, v27.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	FMOVQ F14, 240(RSP)
-	WORD $0x6e3cdf8e // fmul v14.4s, v28.4s, v28.4s
-	FMOVQ F2, 256(RSP)
-	WORD $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 400(R5), F14
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6eaee44e // fcmgt v14.4s, v2.4s, v14.4s
-	VORR V14.B16, V21.B16, V14.B16
-	MOVD 168(R0), R3
-	WORD $0x3ceb6862 // ldr q2, [x3,x11]
-	FMOVQ F6, 272(RSP)
-	MOVD 168(R0), R3
-	WORD $0x3cec6866 // ldr q6, [x3,x12]
-	FMOVQ F19, 288(RSP)
-	WORD $0x4e861853 // uzp1 v19.4s, v2.4s, v6.4s
-	FMOVQ F17, 304(RSP)
-	FMOVQ 416(R5), F17
-	FMOVQ F11, 320(RSP)
-	WORD $0x4eb1842b // add v11.4s, v1.4s, v17.4s
-	WORD $0x6f600442 // ushr v2.2d, v2.2d, #32
-	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
-	WORD $0x4e861846 // uzp1 v6.4s, v2.4s, v6.4s
-	FMOVQ 80(RSP), F2
-	WORD $0x4ea28662 // add v2.4s, v19.4s, v2.4s
-	FMOVQ F4, 336(RSP)
-	FMOVQ 432(R5), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ F3, 352(RSP)
-	FMOVQ 96(RSP), F3
-	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
-	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
-	VEOR V3.B16, V2.B16, V3.B16
-	WORD $0x6f300462 // ushr v2.4s, v3.4s, #16
-	VEOR V2.B16, V3.B16, V2.B16
-	FMOVQ 448(R5), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ F27, 368(RSP)
-	WORD $0x6f33045b // ushr v27.4s, v2.4s, #13
-	VEOR V27.B16, V2.B16, V27.B16
-	FMOVQ 464(R5), F2
-	WORD $0x4ea29f7b // mul v27.4s, v27.4s, v2.4s
-	FMOVQ F25, 384(RSP)
-	WORD $0x6f300779 // ushr v25.4s, v27.4s, #16
-	VEOR V25.B16, V27.B16, V25.B16
-	WORD $0x6f380739 // ushr v25.4s, v25.4s, #8
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 480(R5), F27
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
-	FMOVQ 112(RSP), F11
-	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
-	WORD $0x4ea49d64 // mul v4.4s, v11.4s, v4.4s
-	FMOVQ 128(RSP), F11
-	WORD $0x4eab84cb // add v11.4s, v6.4s, v11.4s
-	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
-	VEOR V17.B16, V4.B16, V17.B16
-	WORD $0x6f300624 // ushr v4.4s, v17.4s, #16
-	VEOR V4.B16, V17.B16, V4.B16
-	WORD $0x4ea39c83 // mul v3.4s, v4.4s, v3.4s
-	WORD $0x6f330464 // ushr v4.4s, v3.4s, #13
+	WORD $0x3cea687c // ldr q28, [x3,x10]
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	WORD $0x4e3ad47d // fadd v29.4s, v3.4s, v26.4s
+	FMOVQ 304(R5), F30
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	FMOVQ F15, 256(RSP)
+	WORD $0x4e3cd48f // fadd v15.4s, v4.4s, v28.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	FMOVQ F2, 272(RSP)
+	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
+	FMOVQ F7, 288(RSP)
+	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	FMOVQ 448(R5), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6ea2e4e2 // fcmgt v2.4s, v7.4s, v2.4s
+	VORR V2.B16, V22.B16, V2.B16
+	MOVD 416(R0), R3
+	WORD $0x3ceb6867 // ldr q7, [x3,x11]
+	FMOVQ F12, 304(RSP)
+	MOVD 416(R0), R3
+	WORD $0x3cec686c // ldr q12, [x3,x12]
+	FMOVQ F4, 320(RSP)
+	WORD $0x4e8c18e4 // uzp1 v4.4s, v7.4s, v12.4s
+	FMOVQ F3, 336(RSP)
+	FMOVQ 464(R5), F3
+	FMOVQ F28, 352(RSP)
+	WORD $0x4ea3843c // add v28.4s, v1.4s, v3.4s
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
+	WORD $0x4e8c18ec // uzp1 v12.4s, v7.4s, v12.4s
+	FMOVQ 96(RSP), F7
+	WORD $0x4ea78487 // add v7.4s, v4.4s, v7.4s
+	FMOVQ F26, 368(RSP)
+	FMOVQ 480(R5), F26
+	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
+	FMOVQ F16, 384(RSP)
+	FMOVQ 112(RSP), F16
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ebc8610 // add v16.4s, v16.4s, v28.4s
+	VEOR V16.B16, V7.B16, V16.B16
+	WORD $0x6f300607 // ushr v7.4s, v16.4s, #16
+	VEOR V7.B16, V16.B16, V7.B16
+	FMOVQ 496(R5), F16
+	WORD $0x4eb09ce7 // mul v7.4s, v7.4s, v16.4s
+	FMOVQ F6, 400(RSP)
+	WORD $0x6f3304e6 // ushr v6.4s, v7.4s, #13
+	VEOR V6.B16, V7.B16, V6.B16
+	FMOVQ 512(R5), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ F19, 416(RSP)
+	WORD $0x6f3004d3 // ushr v19.4s, v6.4s, #16
+	VEOR V19.B16, V6.B16, V19.B16
+	WORD $0x6f380673 // ushr v19.4s, v19.4s, #8
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 528(R5), F6
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4ea38783 // add v3.4s, v28.4s, v3.4s
+	FMOVQ 128(RSP), F28
+	WORD $0x4ebc849c // add v28.4s, v4.4s, v28.4s
+	WORD $0x4eba9f9a // mul v26.4s, v28.4s, v26.4s
+	FMOVQ 144(RSP), F4
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	VEOR V3.B16, V26.B16, V3.B16
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
 	VEOR V4.B16, V3.B16, V4.B16
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x6f300443 // ushr v3.4s, v2.4s, #16
-	VEOR V3.B16, V2.B16, V3.B16
+	WORD $0x4eb09c90 // mul v16.4s, v4.4s, v16.4s
+	WORD $0x6f330603 // ushr v3.4s, v16.4s, #13
+	VEOR V3.B16, V16.B16, V3.B16
+	WORD $0x4ea79c67 // mul v7.4s, v3.4s, v7.4s
+	WORD $0x6f3004e3 // ushr v3.4s, v7.4s, #16
+	VEOR V3.B16, V7.B16, V3.B16
 	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
-	FMOVQ 496(R5), F2
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
-	FMOVQ 512(R5), F3
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	FMOVQ 240(R5), F4
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x4e21f484 // fmax v4.4s, v4.4s, v1.4s
-	WORD $0x4ebdf484 // fmin v4.4s, v4.4s, v29.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	FMOVQ 528(R5), F3
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	FMOVQ 544(R5), F6
-	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
-	WORD $0x6e2ddfb1 // fmul v17.4s, v29.4s, v13.4s
-	VBIT V11.B16, V10.B16, V4.B16
-	VBIT V11.B16, V17.B16, V3.B16
-	MOVD 208(R0), R3
-	WORD $0x3cea6871 // ldr q17, [x3,x10]
-	MOVD 216(R0), R3
-	WORD $0x3cea6873 // ldr q19, [x3,x10]
-	FMOVQ 560(R5), F27
-	WORD $0x6e29df66 // fmul v6.4s, v27.4s, v9.4s
-	FMOVQ F11, 400(RSP)
-	FMOVQ 144(RSP), F11
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FMOVQ F5, 416(RSP)
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	FMOVQ 544(R5), F3
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	FMOVQ 560(R5), F4
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	FMOVQ 288(R5), F6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e21f4c6 // fmax v6.4s, v6.4s, v1.4s
+	WORD $0x4ebef4c6 // fmin v6.4s, v6.4s, v30.4s
+	WORD $0x4ea6d6e6 // fsub v6.4s, v23.4s, v6.4s
+	FMOVQ 576(R5), F4
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	FMOVQ 592(R5), F7
+	WORD $0x6ea7e4ac // fcmgt v12.4s, v5.4s, v7.4s
+	WORD $0x6e2edfd0 // fmul v16.4s, v30.4s, v14.4s
+	VBIT V12.B16, V11.B16, V6.B16
+	VBIT V12.B16, V16.B16, V4.B16
+	MOVD 456(R0), R3
+	WORD $0x3cea6870 // ldr q16, [x3,x10]
+	MOVD 464(R0), R3
+	WORD $0x3cea687a // ldr q26, [x3,x10]
+	FMOVQ 608(R5), F28
+	WORD $0x6e2adf87 // fmul v7.4s, v28.4s, v10.4s
+	FMOVQ F12, 432(RSP)
+	FMOVQ 160(RSP), F12
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	FMOVQ F5, 448(RSP)
 	FMOVQ 32(R5), F5
-	FMOVQ F15, 432(RSP)
-	VEOR V5.B16, V21.B16, V15.B16
-	FMOVQ F23, 448(RSP)
-	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	FMOVQ F18, 464(RSP)
-	FMOVQ 576(R5), F18
-	WORD $0x6e29fe52 // fdiv v18.4s, v18.4s, v9.4s
-	FMOVQ F7, 480(RSP)
-	FMOVQ F8, 496(RSP)
-	FMOVQ F26, 512(RSP)
-	FMOVQ F24, 528(RSP)
-	FMOVQ F0, 544(RSP)
-	FMOVQ F17, 560(RSP)
-	FMOVQ F19, 576(RSP)
+	FMOVQ F17, 464(RSP)
+	VEOR V5.B16, V22.B16, V17.B16
+	FMOVQ F24, 480(RSP)
+	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	FMOVQ F22, 496(RSP)
+	FMOVQ 624(R5), F22
+	WORD $0x6e2afed6 // fdiv v22.4s, v22.4s, v10.4s
+	FMOVQ F2, 512(RSP)
+	FMOVQ 640(R5), F2
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ F2, 528(RSP)
+	MOVD 312(R0), R3
+	WORD $0x3cea6862 // ldr q2, [x3,x10]
+	FMOVQ F8, 544(RSP)
+	FMOVQ F9, 560(RSP)
+	FMOVQ F27, 576(RSP)
 	FMOVQ F25, 592(RSP)
-	FMOVQ F2, 608(RSP)
-	FMOVQ F9, 624(RSP)
-	FMOVQ F6, 640(RSP)
-	FMOVQ F3, 656(RSP)
-	FMOVQ F4, 672(RSP)
-	FMOVQ F11, 688(RSP)
-	FMOVQ F28, 704(RSP)
-	FMOVQ F30, 720(RSP)
-	FMOVQ F23, 736(RSP)
-	FMOVQ F15, 752(RSP)
-	FMOVQ F13, 768(RSP)
-	FMOVQ F18, 784(RSP)
-	FMOVQ F14, 800(RSP)
-	FMOVQ F21, 816(RSP)
-	FMOVQ F16, 832(RSP)
+	FMOVQ F0, 608(RSP)
+	FMOVQ F16, 624(RSP)
+	FMOVQ F26, 640(RSP)
+	FMOVQ F19, 656(RSP)
+	FMOVQ F3, 672(RSP)
+	FMOVQ F10, 688(RSP)
+	FMOVQ F7, 704(RSP)
+	FMOVQ F4, 720(RSP)
+	FMOVQ F6, 736(RSP)
+	FMOVQ F12, 752(RSP)
+	FMOVQ F18, 768(RSP)
+	FMOVQ F20, 784(RSP)
+	FMOVQ F29, 800(RSP)
+	FMOVQ F15, 816(RSP)
+	FMOVQ F24, 832(RSP)
+	FMOVQ F17, 848(RSP)
+	FMOVQ F14, 864(RSP)
+	FMOVQ F22, 880(RSP)
+	FMOVQ F2, 896(RSP)
 	VMOV V1.B16, V0.B16
 	VMOV V1.B16, V2.B16
 	VMOV V1.B16, V3.B16
@@ -1954,275 +2087,334 @@ loop:
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V1.B16, V10.B16
 	LSR $3, R1, R6
-	MOVD 176(R0), R3
+	MOVD 424(R0), R3
 	MOVWU (R3)(R6<<2), R3
-	MOVD 184(R0), R8
+	MOVD 432(R0), R8
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
-	VDUP R6, V9.S4
-	FMOVQ 592(R5), F10
-	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	FMOVQ 544(RSP), F11
-	VAND V11.B16, V10.B16, V11.B16
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	VDUP R6, V11.S4
+	FMOVQ 656(R5), F12
+	WORD $0x4ea1358c // cmgt v12.4s, v12.4s, v1.4s
+	FMOVQ 608(RSP), F13
+	VAND V13.B16, V12.B16, V13.B16
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
 	VMOV V31.D[0], R3
 	CBZ R3, done1
 	ADD R6<<2, R13, R3
-	VLD1R (R3), [V10.S4]
-	FMOVQ 480(RSP), F12
-	WORD $0x4eaad58d // fsub v13.4s, v12.4s, v10.4s
+	VLD1R (R3), [V12.S4]
+	FMOVQ 544(RSP), F14
+	WORD $0x4eacd5cf // fsub v15.4s, v14.4s, v12.4s
 	ADD R6<<2, R14, R3
-	VLD1R (R3), [V14.S4]
-	FMOVQ 496(RSP), F15
-	WORD $0x4eaed5f0 // fsub v16.4s, v15.4s, v14.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
-	FMOVQ 560(RSP), F13
-	WORD $0x6e30e5b0 // fcmge v16.4s, v13.4s, v16.4s
-	FMOVQ 576(RSP), F13
-	WORD $0x6ead8d2d // cmeq v13.4s, v9.4s, v13.4s
-	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
-	VAND V11.B16, V13.B16, V9.B16
-	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+	VLD1R (R3), [V16.S4]
+	FMOVQ 560(RSP), F17
+	WORD $0x4eb0d632 // fsub v18.4s, v17.4s, v16.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
+	FMOVQ 624(RSP), F15
+	WORD $0x6e32e5f2 // fcmge v18.4s, v15.4s, v18.4s
+	FMOVQ 640(RSP), F15
+	WORD $0x6eaf8d6f // cmeq v15.4s, v11.4s, v15.4s
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+	VAND V13.B16, V15.B16, V11.B16
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip2
-	FMOVQ 192(R5), F9
-	WORD $0x4ea98430 // add v16.4s, v1.4s, v9.4s
+	FMOVQ 64(R5), F11
+	WORD $0x4eab8432 // add v18.4s, v1.4s, v11.4s
 	ADD R6<<2, R15, R3
-	VLD1R (R3), [V17.S4]
-	FMOVQ 272(R5), F18
-	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
-	FMOVQ 176(R5), F20
-	WORD $0x4eb4f634 // fmin v20.4s, v17.4s, v20.4s
-	VBIT V19.B16, V20.B16, V18.B16
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 592(RSP), F17
-	WORD $0x4e31d551 // fadd v17.4s, v10.4s, v17.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	FMOVQ 608(RSP), F10
-	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	FMOVQ 624(RSP), F14
-	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
-	FMOVQ 640(RSP), F14
-	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
-	FMOVQ 560(R5), F19
-	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
-	ADD R6<<2, R19, R3
-	VLD1R (R3), [V20.S4]
-	FMOVQ 512(RSP), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	ADD R6<<2, R20, R3
-	VLD1R (R3), [V23.S4]
-	FMOVQ 528(RSP), F24
-	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
-	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	FMOVQ 656(RSP), F22
-	WORD $0x6eb9e6d6 // fcmgt v22.4s, v22.4s, v25.4s
-	FMOVQ 672(RSP), F26
-	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
-	VBIT V22.B16, V26.B16, V18.B16
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x6e2add5a // fmul v26.4s, v10.4s, v10.4s
-	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
-	FMOVQ 608(R5), F22
-	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	FMOVQ 352(R5), F26
-	WORD $0x6e36ff5b // fdiv v27.4s, v26.4s, v22.4s
-	WORD $0x6e3bde3c // fmul v28.4s, v17.4s, v27.4s
-	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
-	WORD $0x4eb2d6dd // fsub v29.4s, v22.4s, v18.4s
-	FMOVQ 624(R5), F30
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	FMOVQ F11, 864(RSP)
-	WORD $0x6e3effab // fdiv v11.4s, v29.4s, v30.4s
-	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
-	FMOVQ F1, 880(RSP)
-	FMOVQ (R5), F1
-	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
-	WORD $0x4eb3f573 // fmin v19.4s, v11.4s, v19.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e33df8b // fmul v11.4s, v28.4s, v19.4s
-	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	FMOVQ F2, 896(RSP)
-	FMOVQ 688(RSP), F2
-	WORD $0x6ebde442 // fcmgt v2.4s, v2.4s, v29.4s
-	VORR V2.B16, V3.B16, V2.B16
-	FMOVQ F2, 912(RSP)
-	ADD R6<<2, R21, R3
-	VLD1R (R3), [V2.S4]
-	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
-	FMOVQ F3, 928(RSP)
-	FMOVQ 256(R5), F3
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	FMOVQ F19, 944(RSP)
-	FMOVQ 704(RSP), F19
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	ADD R6<<2, R22, R3
 	VLD1R (R3), [V19.S4]
-	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	FMOVQ 720(RSP), F23
-	WORD $0x4ea3d6e3 // fsub v3.4s, v23.4s, v3.4s
-	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
-	FMOVQ F0, 960(RSP)
-	WORD $0x6e23dd40 // fmul v0.4s, v10.4s, v3.4s
-	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-	FMOVQ F11, 976(RSP)
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
-	WORD $0x6ea1e417 // fcmgt v23.4s, v0.4s, v1.4s
-	FMOVQ F13, 992(RSP)
-	FMOVQ 640(R5), F13
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
-	VAND V13.B16, V23.B16, V13.B16
-	FMOVQ 736(RSP), F23
-	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
-	FMOVQ 752(RSP), F23
-	VORR V22.B16, V23.B16, V22.B16
-	VAND V22.B16, V13.B16, V22.B16
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6e2bff4b // fdiv v11.4s, v26.4s, v11.4s
-	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	FMOVQ 656(R5), F10
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	FMOVQ 320(R5), F20
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	FMOVQ 80(R5), F22
+	WORD $0x4eb6f676 // fmin v22.4s, v19.4s, v22.4s
+	VBIT V21.B16, V22.B16, V20.B16
+	WORD $0x4eaed593 // fsub v19.4s, v12.4s, v14.4s
+	FMOVQ 656(RSP), F21
+	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
+	WORD $0x4eb1d613 // fsub v19.4s, v16.4s, v17.4s
+	FMOVQ 672(RSP), F22
+	WORD $0x4e36d676 // fadd v22.4s, v19.4s, v22.4s
+	FMOVQ 688(RSP), F19
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	FMOVQ 704(RSP), F19
+	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
+	FMOVQ 608(R5), F23
+	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	ADD R6<<2, R19, R3
+	VLD1R (R3), [V24.S4]
+	FMOVQ 576(RSP), F25
+	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
+	ADD R6<<2, R20, R3
+	VLD1R (R3), [V27.S4]
+	FMOVQ 592(RSP), F28
+	WORD $0x6e3cdf7d // fmul v29.4s, v27.4s, v28.4s
+	WORD $0x4e3dd75d // fadd v29.4s, v26.4s, v29.4s
+	FMOVQ 720(RSP), F26
+	WORD $0x6ebde75a // fcmgt v26.4s, v26.4s, v29.4s
+	FMOVQ 736(RSP), F30
+	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
+	VBIT V26.B16, V30.B16, V20.B16
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
+	WORD $0x4e3ed75e // fadd v30.4s, v26.4s, v30.4s
+	FMOVQ 672(R5), F26
+	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
+	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	FMOVQ 400(R5), F30
+	FMOVQ F13, 928(RSP)
+	WORD $0x6e3affcd // fdiv v13.4s, v30.4s, v26.4s
+	FMOVQ F1, 944(RSP)
+	WORD $0x6e2ddea1 // fmul v1.4s, v21.4s, v13.4s
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	FMOVQ F15, 960(RSP)
+	WORD $0x4eb4d74f // fsub v15.4s, v26.4s, v20.4s
+	FMOVQ F18, 976(RSP)
+	FMOVQ 688(R5), F18
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	FMOVQ F10, 992(RSP)
+	WORD $0x6e32fdea // fdiv v10.4s, v15.4s, v18.4s
+	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
+	FMOVQ F9, 1008(RSP)
+	FMOVQ (R5), F9
+	WORD $0x4e29f54a // fmax v10.4s, v10.4s, v9.4s
+	WORD $0x4eb7f557 // fmin v23.4s, v10.4s, v23.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e37dc2a // fmul v10.4s, v1.4s, v23.4s
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	FMOVQ F2, 1024(RSP)
+	FMOVQ 752(RSP), F2
+	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
+	VORR V2.B16, V3.B16, V2.B16
+	FMOVQ F2, 1040(RSP)
+	WORD $0x6e3de522 // fcmge v2.4s, v9.4s, v29.4s
+	FMOVQ F3, 1056(RSP)
 	ADD R6<<2, R23, R3
-	VLD1R (R3), [V13.S4]
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	VLD1R (R3), [V3.S4]
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	FMOVQ F23, 1072(RSP)
+	FMOVQ 768(RSP), F23
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
 	ADD R6<<2, R24, R3
-	VLD1R (R3), [V23.S4]
-	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
-	FMOVQ F16, 1008(RSP)
-	WORD $0x4ea0fa30 // fabs v16.4s, v17.4s
-	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
-	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	WORD $0x6eace5ec // fcmgt v12.4s, v15.4s, v12.4s
-	VAND V12.B16, V16.B16, V12.B16
-	FMOVQ 672(R5), F15
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6eb1e5ef // fcmgt v15.4s, v15.4s, v17.4s
-	WORD $0x6ea0f950 // fneg v16.4s, v10.4s
-	VBIT V15.B16, V16.B16, V10.B16
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
-	FMOVQ 208(R5), F10
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x4eaad74a // fsub v10.4s, v26.4s, v10.4s
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	FMOVQ 688(R5), F15
-	WORD $0x4e2fd40f // fadd v15.4s, v0.4s, v15.4s
-	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
-	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
-	VBIF V12.B16, V4.B16, V3.B16
-	VBIF V12.B16, V5.B16, V14.B16
-	FMOVQ 32(R5), F0
-	VBSL V1.B16, V0.B16, V12.B16
-	VBIF V22.B16, V4.B16, V3.B16
-	VBIF V22.B16, V5.B16, V14.B16
-	VBIF V22.B16, V1.B16, V12.B16
-	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
-	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
-	WORD $0x6ea1e72a // fcmgt v10.4s, v25.4s, v1.4s
-	WORD $0x6ea1e76b // fcmgt v11.4s, v27.4s, v1.4s
-	VAND V11.B16, V10.B16, V11.B16
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
-	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
-	FMOVQ 768(RSP), F2
-	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	FMOVQ 784(RSP), F2
-	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
-	WORD $0x4ebaf43a // fmin v26.4s, v1.4s, v26.4s
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
-	VBIF V11.B16, V6.B16, V26.B16
-	WORD $0x6ebde7dd // fcmgt v29.4s, v30.4s, v29.4s
+	VLD1R (R3), [V12.S4]
+	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
+	FMOVQ F0, 1088(RSP)
+	FMOVQ 784(RSP), F0
+	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
+	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	WORD $0x6e20e520 // fcmge v0.4s, v9.4s, v0.4s
+	VAND V0.B16, V2.B16, V0.B16
 	ADD R6<<0, R25, R3
-	VLD1R (R3), [V1.B16]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x6ea98c29 // cmeq v9.4s, v1.4s, v9.4s
-	FMOVQ 800(RSP), F2
-	VAND V2.B16, V29.B16, V2.B16
-	FMOVQ 816(RSP), F10
-	VAND V10.B16, V12.B16, V10.B16
-	VORR V10.B16, V2.B16, V10.B16
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	FMOVQ 832(RSP), F2
-	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 464(RSP), F10
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6eaae64a // fcmgt v10.4s, v18.4s, v10.4s
-	VAND V10.B16, V29.B16, V10.B16
-	VORR V10.B16, V7.B16, V10.B16
-	FMOVQ 16(R5), F2
-	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	VBIF V2.B16, V8.B16, V0.B16
-	VBIF V9.B16, V7.B16, V10.B16
-	VBIF V9.B16, V8.B16, V0.B16
-	FMOVQ 992(RSP), F1
-	FMOVQ 1008(RSP), F2
-	FMOVQ 880(RSP), F9
-	VBIF V1.B16, V9.B16, V2.B16
-	FMOVQ 976(RSP), F11
-	FMOVQ 960(RSP), F12
-	VBIF V1.B16, V12.B16, V11.B16
-	FMOVQ 944(RSP), F13
-	FMOVQ 896(RSP), F15
-	VBIF V1.B16, V15.B16, V13.B16
-	FMOVQ 912(RSP), F16
-	FMOVQ 928(RSP), F17
-	VBIF V1.B16, V17.B16, V16.B16
-	VBIF V1.B16, V4.B16, V3.B16
-	VBIF V1.B16, V5.B16, V14.B16
-	VBIF V1.B16, V6.B16, V26.B16
-	VBIF V1.B16, V7.B16, V10.B16
-	VBIF V1.B16, V8.B16, V0.B16
+	VLD1R (R3), [V2.B16]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x6eab8c4b // cmeq v11.4s, v2.4s, v11.4s
+	FMOVQ 32(R5), F16
+	VEOR V16.B16, V11.B16, V23.B16
+	VORR V23.B16, V0.B16, V23.B16
+	VBSL V4.B16, V30.B16, V23.B16
+	ADD R6<<2, R21, R3
+	VLD1R (R3), [V0.S4]
+	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
+	FMOVQ F4, 1104(RSP)
+	FMOVQ 304(R5), F4
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	FMOVQ F10, 1120(RSP)
+	FMOVQ 800(RSP), F10
+	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	ADD R6<<2, R22, R3
+	VLD1R (R3), [V10.S4]
+	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	FMOVQ 816(RSP), F27
+	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
+	WORD $0x6e38debb // fmul v27.4s, v21.4s, v24.4s
+	FMOVQ F2, 1136(RSP)
+	WORD $0x6e24dec2 // fmul v2.4s, v22.4s, v4.4s
+	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	FMOVQ F8, 1152(RSP)
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x6ea9e45b // fcmgt v27.4s, v2.4s, v9.4s
+	FMOVQ F11, 1168(RSP)
+	FMOVQ 704(R5), F11
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
+	VAND V11.B16, V27.B16, V11.B16
+	FMOVQ 832(RSP), F27
+	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
+	FMOVQ 848(RSP), F27
+	VORR V26.B16, V27.B16, V26.B16
+	VAND V26.B16, V11.B16, V26.B16
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28ffc8 // fdiv v8.4s, v30.4s, v8.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	FMOVQ 720(R5), F11
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
+	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
+	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
+	WORD $0x6eb6e576 // fcmgt v22.4s, v11.4s, v22.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
+	WORD $0x6e34de8e // fmul v14.4s, v20.4s, v20.4s
+	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
+	VAND V14.B16, V22.B16, V14.B16
+	FMOVQ 736(R5), F17
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6eb5e631 // fcmgt v17.4s, v17.4s, v21.4s
+	WORD $0x6ea0f976 // fneg v22.4s, v11.4s
+	VBIT V17.B16, V22.B16, V11.B16
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
+	FMOVQ 256(R5), F11
+	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	FMOVQ 752(R5), F17
+	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
+	WORD $0x6e31fd71 // fdiv v17.4s, v11.4s, v17.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
+	VBIF V14.B16, V5.B16, V4.B16
+	VBIF V14.B16, V6.B16, V19.B16
+	VBSL V9.B16, V16.B16, V14.B16
+	VBIF V26.B16, V5.B16, V4.B16
+	VBIF V26.B16, V6.B16, V19.B16
+	VBIF V26.B16, V9.B16, V14.B16
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x4e2dd42d // fadd v13.4s, v1.4s, v13.4s
+	WORD $0x6ea9e7a1 // fcmgt v1.4s, v29.4s, v9.4s
+	WORD $0x6ea9e5a2 // fcmgt v2.4s, v13.4s, v9.4s
+	VAND V2.B16, V1.B16, V1.B16
+	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
+	FMOVQ 864(RSP), F0
+	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
+	WORD $0x4e29f79c // fmax v28.4s, v28.4s, v9.4s
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	FMOVQ 880(RSP), F0
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	WORD $0x4ebef41e // fmin v30.4s, v0.4s, v30.4s
+	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
+	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
+	FMOVQ 528(RSP), F0
+	WORD $0x6ea0e780 // fcmgt v0.4s, v28.4s, v0.4s
+	ADD R6<<2, R26, R3
+	VLD1R (R3), [V8.S4]
+	WORD $0x4e28f6e8 // fmax v8.4s, v23.4s, v8.4s
+	VBIF V0.B16, V23.B16, V8.B16
+	VBIF V1.B16, V7.B16, V30.B16
+	VBIT V1.B16, V8.B16, V23.B16
+	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
+	FMOVQ 512(RSP), F0
+	VAND V0.B16, V15.B16, V0.B16
+	FMOVQ 496(RSP), F1
+	VAND V1.B16, V14.B16, V1.B16
+	VORR V1.B16, V0.B16, V1.B16
+	FMOVQ 1168(RSP), F0
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	FMOVQ 464(RSP), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 416(RSP), F3
+	WORD $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea3e683 // fcmgt v3.4s, v20.4s, v3.4s
+	VAND V3.B16, V15.B16, V3.B16
+	MOVD 552(R0), R3
+	ADD R6<<2, R3, R3
+	VLD1R (R3), [V1.S4]
+	FMOVQ 896(RSP), F8
+	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
+	WORD $0x6ea1e681 // fcmgt v1.4s, v20.4s, v1.4s
+	VAND V1.B16, V3.B16, V1.B16
+	FMOVQ 1152(RSP), F3
+	VORR V1.B16, V3.B16, V1.B16
+	MOVD 560(R0), R3
+	ADD R6<<0, R3, R3
+	VLD1R (R3), [V8.B16]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
+	VAND V9.B16, V15.B16, V9.B16
+	VAND V2.B16, V9.B16, V2.B16
+	FMOVQ 1008(RSP), F8
+	VORR V2.B16, V8.B16, V2.B16
+	FMOVQ 1136(RSP), F9
+	FMOVQ 16(R5), F10
+	WORD $0x6eaa8d2a // cmeq v10.4s, v9.4s, v10.4s
+	FMOVQ 992(RSP), F9
+	VBIF V10.B16, V9.B16, V16.B16
+	VBIF V0.B16, V3.B16, V1.B16
+	VBIF V0.B16, V8.B16, V2.B16
+	VBIF V0.B16, V9.B16, V16.B16
+	FMOVQ 960(RSP), F0
+	FMOVQ 976(RSP), F10
+	FMOVQ 944(RSP), F11
+	VBIF V0.B16, V11.B16, V10.B16
+	FMOVQ 1120(RSP), F12
+	FMOVQ 1088(RSP), F13
+	VBIF V0.B16, V13.B16, V12.B16
+	FMOVQ 1072(RSP), F14
+	FMOVQ 1024(RSP), F15
+	VBIF V0.B16, V15.B16, V14.B16
+	FMOVQ 1040(RSP), F17
+	FMOVQ 1056(RSP), F18
+	VBIF V0.B16, V18.B16, V17.B16
+	FMOVQ 1104(RSP), F20
+	VBIF V0.B16, V20.B16, V23.B16
+	VBIF V0.B16, V5.B16, V4.B16
+	VBIF V0.B16, V6.B16, V19.B16
+	VBIF V0.B16, V7.B16, V30.B16
+	VBIF V0.B16, V3.B16, V1.B16
+	VBIF V0.B16, V8.B16, V2.B16
+	VBIF V0.B16, V9.B16, V16.B16
 join2:
-	FMOVQ 864(RSP), F1
-	VBIT V1.B16, V2.B16, V9.B16
-	VBIT V1.B16, V11.B16, V12.B16
-	VMOV V1.B16, V2.B16
-	VBSL V15.B16, V13.B16, V2.B16
-	VBIT V1.B16, V16.B16, V17.B16
-	VBIT V1.B16, V3.B16, V4.B16
-	VBIT V1.B16, V14.B16, V5.B16
-	VBIT V1.B16, V26.B16, V6.B16
-	VBIT V1.B16, V10.B16, V7.B16
-	VBIT V1.B16, V0.B16, V8.B16
-	VMOV V12.B16, V0.B16
-	VMOV V9.B16, V1.B16
-	VMOV V17.B16, V3.B16
+	FMOVQ 928(RSP), F0
+	VBIT V0.B16, V10.B16, V11.B16
+	VBIT V0.B16, V12.B16, V13.B16
+	VBIT V0.B16, V14.B16, V15.B16
+	VBIT V0.B16, V17.B16, V18.B16
+	VBIT V0.B16, V23.B16, V20.B16
+	VBIT V0.B16, V4.B16, V5.B16
+	VBIT V0.B16, V19.B16, V6.B16
+	VBIT V0.B16, V30.B16, V7.B16
+	VBIT V0.B16, V1.B16, V3.B16
+	VBIT V0.B16, V2.B16, V8.B16
+	VMOV V0.B16, V10.B16
+	VBSL V9.B16, V16.B16, V10.B16
+	VMOV V13.B16, V0.B16
+	VMOV V11.B16, V1.B16
+	VMOV V15.B16, V2.B16
+	VMOV V20.B16, V4.B16
+	VMOV V8.B16, V9.B16
+	VMOV V3.B16, V8.B16
+	VMOV V18.B16, V3.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass1
@@ -2230,173 +2422,185 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	FMOVQ 768(RSP), F1
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	FMOVQ 704(R5), F10
-	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	FMOVQ 720(R5), F6
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	FMOVQ 736(R5), F5
-	WORD $0x6e25dc2a // fmul v10.4s, v1.4s, v5.4s
-	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
-	FMOVQ 544(RSP), F13
-	VAND V13.B16, V11.B16, V14.B16
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip3
-	WORD $0x6e2cfd4c // fdiv v12.4s, v10.4s, v12.4s
-	WORD $0x6e2cdc8a // fmul v10.4s, v4.4s, v12.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	VBIT V11.B16, V10.B16, V4.B16
-	VBIT V11.B16, V12.B16, V6.B16
-skip3:
-	FMOVQ 816(RSP), F10
-	WORD $0x4e6a1dab // bic v11.16b, v13.16b, v10.16b
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip4
-	FMOVQ 432(RSP), F12
-	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
-	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	FMOVQ 752(R5), F16
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	FMOVQ 400(RSP), F1
+	WORD $0x4e21f484 // fmax v4.4s, v4.4s, v1.4s
+	FMOVQ 176(RSP), F11
+	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	FMOVQ (R5), F4
+	WORD $0x4e24f56b // fmax v11.4s, v11.4s, v4.4s
+	FMOVQ 768(R5), F12
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	FMOVQ 400(R5), F13
+	WORD $0x4eadf58c // fmin v12.4s, v12.4s, v13.4s
+	FMOVQ 192(RSP), F14
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	FMOVQ 304(R5), F14
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	FMOVQ 864(RSP), F15
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x6e30fd90 // fdiv v16.4s, v12.4s, v16.4s
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	FMOVQ 784(R5), F7
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 800(R5), F6
+	WORD $0x6e26ddec // fmul v12.4s, v15.4s, v6.4s
+	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
 	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
 	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6eb0e651 // fcmgt v17.4s, v18.4s, v16.4s
-	VAND V11.B16, V17.B16, V11.B16
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	WORD $0x6eace651 // fcmgt v17.4s, v18.4s, v12.4s
+	FMOVQ 608(RSP), F19
+	VAND V19.B16, V17.B16, V20.B16
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip3
+	WORD $0x6e32fd92 // fdiv v18.4s, v12.4s, v18.4s
+	WORD $0x6e32dcac // fmul v12.4s, v5.4s, v18.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	VBIT V17.B16, V12.B16, V5.B16
+	VBIT V17.B16, V18.B16, V7.B16
+skip3:
+	FMOVQ 496(RSP), F12
+	WORD $0x4e6c1e71 // bic v17.16b, v19.16b, v12.16b
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip4
+	FMOVQ 384(RSP), F18
+	WORD $0x6e32dc14 // fmul v20.4s, v0.4s, v18.4s
+	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
+	WORD $0x6e32dc55 // fmul v21.4s, v2.4s, v18.4s
+	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
+	FMOVQ 816(R5), F22
+	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x6eb6e717 // fcmgt v23.4s, v24.4s, v22.4s
+	VAND V17.B16, V23.B16, V17.B16
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip5
-	WORD $0x6e32fe12 // fdiv v18.4s, v16.4s, v18.4s
-	WORD $0x6e32ddcb // fmul v11.4s, v14.4s, v18.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	VBIF V17.B16, V14.B16, V11.B16
-	VBIF V17.B16, V15.B16, V18.B16
+	WORD $0x6e38fed8 // fdiv v24.4s, v22.4s, v24.4s
+	WORD $0x6e38de91 // fmul v17.4s, v20.4s, v24.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	VBIF V23.B16, V20.B16, V17.B16
+	VBIF V23.B16, V21.B16, V24.B16
 join5:
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
-	FMOVQ 752(RSP), F14
-	VBIF V14.B16, V4.B16, V11.B16
-	VBIF V14.B16, V6.B16, V18.B16
+	WORD $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	FMOVQ 848(RSP), F20
+	VBIF V20.B16, V5.B16, V17.B16
+	VBIF V20.B16, V7.B16, V24.B16
 join4:
-	VAND V13.B16, V10.B16, V14.B16
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	VAND V19.B16, V12.B16, V20.B16
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip6
-	FMOVQ 416(RSP), F15
-	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
-	FMOVQ 256(R5), F16
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ (R5), F17
-	WORD $0x4e31f4a5 // fmax v5.4s, v5.4s, v17.4s
-	FMOVQ 768(R5), F19
-	WORD $0x4eb3f4a5 // fmin v5.4s, v5.4s, v19.4s
-	FMOVQ 32(R5), F20
-	VEOR V20.B16, V3.B16, V21.B16
-	FMOVQ 400(RSP), F22
-	VORR V22.B16, V21.B16, V22.B16
-	VBIT V22.B16, V17.B16, V5.B16
-	FMOVQ 352(R5), F21
-	WORD $0x4ea9d6b6 // fsub v22.4s, v21.4s, v9.4s
-	FMOVQ 624(R5), F23
-	WORD $0x4e37f6d7 // fmax v23.4s, v22.4s, v23.4s
-	FMOVQ 784(R5), F22
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	FMOVQ 528(RSP), F12
-	WORD $0x6e21dd98 // fmul v24.4s, v12.4s, v1.4s
-	FMOVQ 384(RSP), F25
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FMOVQ 512(RSP), F4
-	WORD $0x6ea0f898 // fneg v24.4s, v4.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	FMOVQ 368(RSP), F26
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
-	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
-	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x4e36d4d6 // fadd v22.4s, v6.4s, v22.4s
-	VBIT V10.B16, V0.B16, V11.B16
-	VBIT V10.B16, V22.B16, V18.B16
+	FMOVQ 448(RSP), F21
+	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e24f4c6 // fmax v6.4s, v6.4s, v4.4s
+	FMOVQ 832(R5), F22
+	WORD $0x4eb6f4c6 // fmin v6.4s, v6.4s, v22.4s
+	FMOVQ 32(R5), F23
+	VEOR V23.B16, V3.B16, V25.B16
+	FMOVQ 432(RSP), F26
+	VORR V26.B16, V25.B16, V26.B16
+	VBIT V26.B16, V4.B16, V6.B16
+	WORD $0x4eb0d5b9 // fsub v25.4s, v13.4s, v16.4s
+	FMOVQ 688(R5), F26
+	WORD $0x4e3af73a // fmax v26.4s, v25.4s, v26.4s
+	FMOVQ 848(R5), F25
+	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
+	FMOVQ 592(RSP), F18
+	WORD $0x6e2fde5b // fmul v27.4s, v18.4s, v15.4s
+	FMOVQ 368(RSP), F28
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FMOVQ 576(RSP), F5
+	WORD $0x6ea0f8bb // fneg v27.4s, v5.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	FMOVQ 352(RSP), F29
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	VBIT V12.B16, V0.B16, V17.B16
+	VBIT V12.B16, V25.B16, V24.B16
 join6:
-	WORD $0x6e2bdd60 // fmul v0.4s, v11.4s, v11.4s
-	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
+	WORD $0x6e31de20 // fmul v0.4s, v17.4s, v17.4s
+	WORD $0x6e38df02 // fmul v2.4s, v24.4s, v24.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	VAND V13.B16, V0.B16, V5.B16
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip7
-	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	WORD $0x6e22dd65 // fmul v5.4s, v11.4s, v2.4s
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	VBIT V0.B16, V5.B16, V11.B16
-	VBIT V0.B16, V2.B16, V18.B16
-skip7:
-	FMOVQ 352(RSP), F0
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	FMOVQ 32(RSP), F2
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e2bd40b // fadd v11.4s, v0.4s, v11.4s
-	FMOVQ 336(RSP), F5
-	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	VAND V13.B16, V3.B16, V6.B16
+	WORD $0x6eafe440 // fcmgt v0.4s, v2.4s, v15.4s
+	VAND V19.B16, V0.B16, V6.B16
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 	VMOV V31.D[0], R3
+	CBZ R3, skip7
+	WORD $0x6e22fde2 // fdiv v2.4s, v15.4s, v2.4s
+	WORD $0x6e22de26 // fmul v6.4s, v17.4s, v2.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	VBIT V0.B16, V6.B16, V17.B16
+	VBIT V0.B16, V2.B16, V24.B16
+skip7:
+	FMOVQ 336(RSP), F0
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4e31d411 // fadd v17.4s, v0.4s, v17.4s
+	FMOVQ 320(RSP), F6
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	VAND V19.B16, V3.B16, V7.B16
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	VMOV V31.D[0], R3
 	CBZ R3, skip8
-	VAND V3.B16, V13.B16, V6.B16
-	FMOVQ F14, 912(RSP)
-	FMOVQ F11, 928(RSP)
-	FMOVQ F9, 944(RSP)
-	FMOVQ F8, 960(RSP)
-	FMOVQ F7, 976(RSP)
-	FMOVQ F3, 992(RSP)
-	FMOVQ F2, 1008(RSP)
-	FMOVQ 480(RSP), F0
-	FMOVQ 496(RSP), F1
-	FMOVQ 272(R5), F3
-	FMOVQ 592(R5), F5
-	FMOVQ 560(RSP), F7
-	FMOVQ 576(RSP), F8
-	FMOVQ 192(R5), F9
-	FMOVQ 176(R5), F10
-	FMOVQ 592(RSP), F12
-	FMOVQ 608(RSP), F13
-	FMOVQ 624(RSP), F14
-	FMOVQ 688(RSP), F15
-	VMOV V17.B16, V16.B16
-	VMOV V17.B16, V18.B16
-	VMOV V17.B16, V19.B16
+	VAND V3.B16, V19.B16, V7.B16
+	FMOVQ F20, 1040(RSP)
+	FMOVQ F17, 1056(RSP)
+	FMOVQ F16, 1072(RSP)
+	FMOVQ F11, 1088(RSP)
+	FMOVQ F10, 1104(RSP)
+	FMOVQ F9, 1120(RSP)
+	FMOVQ F8, 1136(RSP)
+	FMOVQ F3, 1152(RSP)
+	FMOVQ F2, 1168(RSP)
+	FMOVQ 544(RSP), F0
+	FMOVQ 560(RSP), F1
+	FMOVQ 320(R5), F3
+	FMOVQ 656(R5), F6
+	FMOVQ 624(RSP), F8
+	FMOVQ 640(RSP), F9
+	FMOVQ 64(R5), F10
+	FMOVQ 80(R5), F11
+	FMOVQ 656(RSP), F12
+	FMOVQ 672(RSP), F13
+	FMOVQ 688(RSP), F14
+	FMOVQ 752(RSP), F15
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
 	LSR $3, R1, R6
-	MOVD 176(R0), R3
+	MOVD 424(R0), R3
 	MOVWU (R3)(R6<<2), R3
-	MOVD 184(R0), R8
+	MOVD 432(R0), R8
 	ADD R3<<2, R8, R8
 	JMP range9
 pass9:
 	VDUP R6, V20.S4
-	WORD $0x4eb034b5 // cmgt v21.4s, v5.4s, v16.4s
-	VAND V6.B16, V21.B16, V21.B16
+	WORD $0x4eb034d5 // cmgt v21.4s, v6.4s, v16.4s
+	VAND V7.B16, V21.B16, V21.B16
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	VMOV V31.D[0], R3
 	CBZ R3, done9
@@ -2409,14 +2613,14 @@ pass9:
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	WORD $0x6e39e4f9 // fcmge v25.4s, v7.4s, v25.4s
-	WORD $0x6ea88e94 // cmeq v20.4s, v20.4s, v8.4s
+	WORD $0x6e39e519 // fcmge v25.4s, v8.4s, v25.4s
+	WORD $0x6ea98e94 // cmeq v20.4s, v20.4s, v9.4s
 	WORD $0x4e741f34 // bic v20.16b, v25.16b, v20.16b
-	WORD $0x4ea98617 // add v23.4s, v16.4s, v9.4s
+	WORD $0x4eaa8617 // add v23.4s, v16.4s, v10.4s
 	ADD R6<<2, R15, R3
 	VLD1R (R3), [V25.S4]
 	WORD $0x6ea3e73a // fcmgt v26.4s, v25.4s, v3.4s
-	WORD $0x4eaaf739 // fmin v25.4s, v25.4s, v10.4s
+	WORD $0x4eabf739 // fmin v25.4s, v25.4s, v11.4s
 	VBIF V26.B16, V3.B16, V25.B16
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
@@ -2431,26 +2635,26 @@ pass9:
 	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
 	ADD R6<<2, R19, R3
 	VLD1R (R3), [V27.S4]
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
 	ADD R6<<2, R20, R3
 	VLD1R (R3), [V29.S4]
-	FMOVQ 528(RSP), F30
+	FMOVQ 592(RSP), F30
 	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
 	WORD $0x4e3ed77e // fadd v30.4s, v27.4s, v30.4s
-	FMOVQ 656(RSP), F27
+	FMOVQ 720(RSP), F27
 	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
-	FMOVQ 672(RSP), F27
+	FMOVQ 736(RSP), F27
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	VBIT V30.B16, V27.B16, V25.B16
-	FMOVQ 608(R5), F27
+	FMOVQ 672(R5), F27
 	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	FMOVQ 352(R5), F28
+	FMOVQ 400(R5), F28
 	WORD $0x6e3bff9c // fdiv v28.4s, v28.4s, v27.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	WORD $0x4e31f738 // fmax v24.4s, v25.4s, v17.4s
+	WORD $0x4e24f738 // fmax v24.4s, v25.4s, v4.4s
 	FMOVQ 16(RSP), F27
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
 	ADD R6<<2, R21, R3
@@ -2460,35 +2664,35 @@ pass9:
 	VLD1R (R3), [V29.S4]
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
 	WORD $0x4e3dd71d // fadd v29.4s, v24.4s, v29.4s
-	WORD $0x4e31f7bd // fmax v29.4s, v29.4s, v17.4s
-	FMOVQ 800(R5), F24
+	WORD $0x4e24f7bd // fmax v29.4s, v29.4s, v4.4s
+	FMOVQ 864(R5), F24
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x4e3dd77d // fadd v29.4s, v27.4s, v29.4s
-	WORD $0x6e36dd78 // fmul v24.4s, v11.4s, v22.4s
+	WORD $0x6e36de38 // fmul v24.4s, v17.4s, v22.4s
 	WORD $0x6e3cdc5b // fmul v27.4s, v2.4s, v28.4s
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
-	WORD $0x4e31f7bd // fmax v29.4s, v29.4s, v17.4s
+	WORD $0x4e24f7bd // fmax v29.4s, v29.4s, v4.4s
 	WORD $0x6e3dded8 // fmul v24.4s, v22.4s, v29.4s
-	WORD $0x4eb8d578 // fsub v24.4s, v11.4s, v24.4s
+	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
-	WORD $0x4eb1f739 // fmin v25.4s, v25.4s, v17.4s
+	WORD $0x4ea4f739 // fmin v25.4s, v25.4s, v4.4s
 	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
 	WORD $0x4e36d656 // fadd v22.4s, v18.4s, v22.4s
 	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
 	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
-	VBIF V26.B16, V11.B16, V24.B16
+	VBIF V26.B16, V17.B16, V24.B16
 	VBIF V26.B16, V2.B16, V29.B16
 	VBIF V26.B16, V18.B16, V22.B16
 	VBIF V26.B16, V19.B16, V25.B16
 	VBIF V20.B16, V16.B16, V23.B16
-	VBIF V20.B16, V11.B16, V24.B16
+	VBIF V20.B16, V17.B16, V24.B16
 	VBIF V20.B16, V2.B16, V29.B16
 	VBIF V20.B16, V18.B16, V22.B16
 	VBIF V20.B16, V19.B16, V25.B16
 	VBIT V21.B16, V23.B16, V16.B16
-	VBIT V21.B16, V24.B16, V11.B16
+	VBIT V21.B16, V24.B16, V17.B16
 	VBIT V21.B16, V29.B16, V2.B16
 	VBIT V21.B16, V22.B16, V18.B16
 	VBIT V21.B16, V25.B16, V19.B16
@@ -2499,31 +2703,31 @@ range9:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass9
 done9:
-	FMOVQ 992(RSP), F0
-	FMOVQ 928(RSP), F1
-	VBIT V0.B16, V11.B16, V1.B16
-	FMOVQ 1008(RSP), F3
+	FMOVQ 1152(RSP), F0
+	FMOVQ 1056(RSP), F1
+	VBIT V0.B16, V17.B16, V1.B16
+	FMOVQ 1168(RSP), F3
 	VBIT V0.B16, V2.B16, V3.B16
-	VBIF V0.B16, V17.B16, V18.B16
-	VBIF V0.B16, V17.B16, V19.B16
+	VBIF V0.B16, V4.B16, V18.B16
+	VBIF V0.B16, V4.B16, V19.B16
 join8:
-	FMOVQ 256(R5), F0
+	FMOVQ 304(R5), F0
 	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
 	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
-	WORD $0x6e33de65 // fmul v5.4s, v19.4s, v19.4s
-	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	FMOVQ 544(RSP), F6
-	VAND V6.B16, V2.B16, V7.B16
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x6e33de66 // fmul v6.4s, v19.4s, v19.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea0e4c2 // fcmgt v2.4s, v6.4s, v0.4s
+	FMOVQ 608(RSP), F7
+	VAND V7.B16, V2.B16, V8.B16
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip10
-	WORD $0x6e25fc05 // fdiv v5.4s, v0.4s, v5.4s
-	WORD $0x6e25de47 // fmul v7.4s, v18.4s, v5.4s
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	VBIT V2.B16, V7.B16, V18.B16
-	VBIT V2.B16, V5.B16, V19.B16
+	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
+	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	VBIT V2.B16, V8.B16, V18.B16
+	VBIT V2.B16, V6.B16, V19.B16
 skip10:
 	FMOVQ 48(RSP), F2
 	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
@@ -2534,222 +2738,265 @@ skip10:
 	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 320(RSP), F1
-	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
-	VAND V6.B16, V5.B16, V7.B16
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	FMOVQ 304(RSP), F1
+	WORD $0x6ea1e466 // fcmgt v6.4s, v3.4s, v1.4s
+	VAND V7.B16, V6.B16, V8.B16
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip11
 	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
 	WORD $0x6e23de41 // fmul v1.4s, v18.4s, v3.4s
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	VBIT V5.B16, V1.B16, V18.B16
-	VBIT V5.B16, V3.B16, V2.B16
+	VBIT V6.B16, V1.B16, V18.B16
+	VBIT V6.B16, V3.B16, V2.B16
 skip11:
-	FMOVQ 384(RSP), F1
+	FMOVQ 368(RSP), F1
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	FMOVQ 368(RSP), F5
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
-	FMOVQ 352(RSP), F3
+	FMOVQ 352(RSP), F6
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
+	FMOVQ 1120(RSP), F3
+	FMOVQ 496(RSP), F9
+	VAND V9.B16, V3.B16, V3.B16
+	MOVD 168(R0), R3
+	WORD $0xbc61686a // ldr s10, [x3,x1]
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x4ea4354a // cmgt v10.4s, v10.4s, v4.4s
+	WORD $0x4e6a1c6a // bic v10.16b, v3.16b, v10.16b
+	FMOVQ 336(RSP), F3
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ 336(RSP), F8
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	FMOVQ 688(R5), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	FMOVQ 640(R5), F9
-	FMOVQ 944(RSP), F10
-	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
-	VAND V10.B16, V1.B16, V10.B16
-	FMOVQ 416(RSP), F1
-	FMOVQ 160(RSP), F9
-	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD $0x4e31f529 // fmax v9.4s, v9.4s, v17.4s
-	FMOVQ 176(RSP), F11
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	FMOVQ 544(R5), F12
-	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
-	FMOVQ 816(R5), F13
-	VBIT V12.B16, V13.B16, V11.B16
-	VBIT V10.B16, V11.B16, V9.B16
-	FMOVQ 912(RSP), F10
+	FMOVQ 320(RSP), F11
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	FMOVQ 752(R5), F1
+	WORD $0x6e28dc2c // fmul v12.4s, v1.4s, v8.4s
+	WORD $0x6ea6e58c // fcmgt v12.4s, v12.4s, v6.4s
+	FMOVQ 704(R5), F13
+	FMOVQ 1072(RSP), F15
+	WORD $0x6eafe5af // fcmgt v15.4s, v13.4s, v15.4s
+	VAND V15.B16, V12.B16, V15.B16
+	FMOVQ 448(RSP), F12
+	FMOVQ 208(RSP), F13
+	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	FMOVQ 64(RSP), F16
+	WORD $0x4e30d591 // fadd v17.4s, v12.4s, v16.4s
+	FMOVQ 592(R5), F19
+	WORD $0x6eb3e633 // fcmgt v19.4s, v17.4s, v19.4s
+	FMOVQ 880(R5), F20
+	VBIT V19.B16, V20.B16, V17.B16
+	VBIT V15.B16, V17.B16, V13.B16
+	FMOVQ 224(RSP), F15
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x4eb4f5f4 // fmin v20.4s, v15.4s, v20.4s
+	VBIT V10.B16, V20.B16, V13.B16
+	FMOVQ 1040(RSP), F10
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip12
-	FMOVQ 448(RSP), F10
-	FMOVQ 192(RSP), F11
-	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
-	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
-	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6eabe5ac // fcmgt v12.4s, v13.4s, v11.4s
-	FMOVQ 816(RSP), F15
-	VAND V15.B16, V6.B16, V16.B16
-	VAND V16.B16, V12.B16, V16.B16
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
+	FMOVQ 480(RSP), F10
+	FMOVQ 240(RSP), F15
+	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x6e22dc53 // fmul v19.4s, v2.4s, v2.4s
+	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6eafe671 // fcmgt v17.4s, v19.4s, v15.4s
+	VAND V9.B16, V7.B16, V20.B16
+	VAND V20.B16, V17.B16, V21.B16
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip13
-	WORD $0x6e2dfd6d // fdiv v13.4s, v11.4s, v13.4s
-	WORD $0x6e2dde4b // fmul v11.4s, v18.4s, v13.4s
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	VBIF V12.B16, V18.B16, V11.B16
-	VBIF V12.B16, V2.B16, V13.B16
+	WORD $0x6e33fdf3 // fdiv v19.4s, v15.4s, v19.4s
+	WORD $0x6e33de4f // fmul v15.4s, v18.4s, v19.4s
+	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
+	VBIF V17.B16, V18.B16, V15.B16
+	VBIF V17.B16, V2.B16, V19.B16
 join13:
-	FMOVQ 288(R5), F12
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD $0x6eaae5ce // fcmgt v14.4s, v14.4s, v10.4s
-	FMOVQ 304(RSP), F12
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 288(RSP), F12
-	FMOVQ 528(RSP), F16
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	WORD $0x4e30d490 // fadd v16.4s, v4.4s, v16.4s
-	FMOVQ 768(R5), F4
-	WORD $0x6e2adc8c // fmul v12.4s, v4.4s, v10.4s
-	WORD $0x6eace60c // fcmgt v12.4s, v16.4s, v12.4s
-	VAND V12.B16, V14.B16, V12.B16
-	FMOVQ 976(RSP), F14
-	VORR V12.B16, V14.B16, V12.B16
-	FMOVQ 272(RSP), F14
-	FMOVQ 208(RSP), F16
-	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
-	FMOVQ 832(R5), F19
-	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
-	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
-	FMOVQ 224(RSP), F7
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	VBIT V5.B16, V7.B16, V16.B16
-	VBIF V12.B16, V14.B16, V16.B16
-	FMOVQ 768(RSP), F5
-	FMOVQ 848(R5), F7
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x4ea7f407 // fmin v7.4s, v0.4s, v7.4s
-	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
-	WORD $0x6ea4e604 // fcmgt v4.4s, v16.4s, v4.4s
-	VORR V4.B16, V10.B16, V4.B16
-	FMOVQ 256(RSP), F0
-	VMOV V4.B16, V5.B16
-	VBSL V0.B16, V17.B16, V5.B16
-	VBIT V4.B16, V17.B16, V16.B16
-	VBIT V15.B16, V11.B16, V18.B16
-	VBIT V15.B16, V13.B16, V2.B16
-	VBIF V15.B16, V14.B16, V16.B16
-	VBIF V15.B16, V0.B16, V5.B16
+	FMOVQ 336(R5), F17
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x6eaae631 // fcmgt v17.4s, v17.4s, v10.4s
+	FMOVQ 768(RSP), F21
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	FMOVQ 784(RSP), F21
+	FMOVQ 592(RSP), F22
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
+	FMOVQ 832(R5), F5
+	WORD $0x6e2adcb5 // fmul v21.4s, v5.4s, v10.4s
+	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	VAND V21.B16, V17.B16, V21.B16
+	FMOVQ 1136(RSP), F17
+	VORR V21.B16, V17.B16, V21.B16
+	VAND V20.B16, V21.B16, V20.B16
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip14
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6e2efc2e // fdiv v14.4s, v1.4s, v14.4s
+	FMOVQ 400(R5), F1
+	WORD $0x4e2ed42e // fadd v14.4s, v1.4s, v14.4s
+	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
+	FMOVQ 640(R5), F1
+	WORD $0x6e21ddd0 // fmul v16.4s, v14.4s, v1.4s
+	FMOVQ 288(RSP), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	VBIT V6.B16, V14.B16, V16.B16
+	VBIF V21.B16, V17.B16, V16.B16
+join14:
+	FMOVQ 864(RSP), F1
+	FMOVQ 896(R5), F6
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x4ea6f406 // fmin v6.4s, v0.4s, v6.4s
+	WORD $0x6eaae4ca // fcmgt v10.4s, v6.4s, v10.4s
+	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
+	VORR V5.B16, V10.B16, V5.B16
+	FMOVQ 272(RSP), F0
+	VMOV V5.B16, V1.B16
+	VBSL V0.B16, V4.B16, V1.B16
+	VBIT V5.B16, V4.B16, V16.B16
+	VBIT V9.B16, V15.B16, V18.B16
+	VBIT V9.B16, V19.B16, V2.B16
+	VBIF V9.B16, V17.B16, V16.B16
+	VBIF V9.B16, V0.B16, V1.B16
 join12:
-	MOVD 304(R0), R3
-	WORD $0x3cea6864 // ldr q4, [x3,x10]
-	FMOVQ 240(RSP), F7
-	VBIT V6.B16, V7.B16, V4.B16
-	MOVD 304(R0), R3
-	WORD $0x3caa6864 // str q4, [x3,x10]
-	FMOVQ 960(RSP), F4
-	FMOVQ 32(R5), F7
-	VEOR V7.B16, V4.B16, V7.B16
-	VBIF V7.B16, V0.B16, V5.B16
-	VBIF V7.B16, V3.B16, V18.B16
-	VBIF V7.B16, V8.B16, V2.B16
-	VBIF V7.B16, V1.B16, V9.B16
-	VBIF V7.B16, V14.B16, V16.B16
-	VBIT V6.B16, V5.B16, V0.B16
+	MOVD 576(R0), R3
+	WORD $0x3cea6865 // ldr q5, [x3,x10]
+	FMOVQ 256(RSP), F6
+	VBIT V7.B16, V6.B16, V5.B16
+	MOVD 576(R0), R3
+	WORD $0x3caa6865 // str q5, [x3,x10]
+	FMOVQ 1104(RSP), F5
+	FMOVQ 32(R5), F6
+	VEOR V6.B16, V5.B16, V6.B16
+	VBIF V6.B16, V0.B16, V1.B16
+	VBIF V6.B16, V3.B16, V18.B16
+	VBIF V6.B16, V11.B16, V2.B16
+	VBIF V6.B16, V12.B16, V13.B16
+	FMOVQ 1088(RSP), F8
+	FMOVQ 400(RSP), F9
+	VBIF V6.B16, V9.B16, V8.B16
+	VBIF V6.B16, V17.B16, V16.B16
+	VBIT V7.B16, V1.B16, V0.B16
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0xbc216b40 // str s0, [x26,x1]
-	VBIT V6.B16, V18.B16, V3.B16
+	MOVD 80(R0), R3
+	WORD $0xbc216860 // str s0, [x3,x1]
+	VBIT V7.B16, V18.B16, V3.B16
 	MOVD 32(R0), R3
 	WORD $0x3caa6863 // str q3, [x3,x10]
-	VBIT V6.B16, V2.B16, V8.B16
+	VBIT V7.B16, V2.B16, V11.B16
 	MOVD 40(R0), R3
-	WORD $0x3caa6868 // str q8, [x3,x10]
-	VBIT V6.B16, V9.B16, V1.B16
+	WORD $0x3caa686b // str q11, [x3,x10]
+	VBIT V7.B16, V13.B16, V12.B16
 	MOVD 96(R0), R3
-	WORD $0x3caa6861 // str q1, [x3,x10]
-	VBIT V6.B16, V16.B16, V14.B16
+	WORD $0x3caa686c // str q12, [x3,x10]
+	VBIT V7.B16, V8.B16, V9.B16
+	MOVD 120(R0), R3
+	WORD $0x3caa6869 // str q9, [x3,x10]
+	VBIT V7.B16, V16.B16, V17.B16
 	MOVD 104(R0), R3
-	WORD $0x3caa686e // str q14, [x3,x10]
-	MOVD 312(R0), R3
+	WORD $0x3caa6871 // str q17, [x3,x10]
+	MOVD 584(R0), R3
 	WORD $0xbc616860 // ldr s0, [x3,x1]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
-	VBIT V6.B16, V4.B16, V17.B16
-	WORD $0x6f210631 // ushr v17.4s, v17.4s, #31
-	WORD $0x0e612a31 // xtn v17.4h, v17.4s
-	WORD $0x0e212a31 // xtn v17.8b, v17.8h
-	MOVD 312(R0), R3
-	WORD $0xbc216871 // str s17, [x3,x1]
+	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
+	VBIT V7.B16, V5.B16, V4.B16
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	MOVD 584(R0), R3
+	WORD $0xbc216864 // str s4, [x3,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
 skip2:
-	FMOVQ F11, 864(RSP)
-	FMOVQ F1, 880(RSP)
-	FMOVQ F2, 896(RSP)
-	FMOVQ F3, 928(RSP)
-	FMOVQ F0, 960(RSP)
-	VMOV V1.B16, V9.B16
-	VMOV V7.B16, V10.B16
-	VMOV V0.B16, V11.B16
+	FMOVQ F13, 928(RSP)
+	FMOVQ F1, 944(RSP)
+	FMOVQ F10, 992(RSP)
+	FMOVQ F9, 1008(RSP)
+	FMOVQ F2, 1024(RSP)
+	FMOVQ F3, 1056(RSP)
+	FMOVQ F0, 1088(RSP)
+	FMOVQ F4, 1104(RSP)
+	FMOVQ F8, 1152(RSP)
+	VMOV V1.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	VMOV V8.B16, V0.B16
-	VMOV V2.B16, V13.B16
-	VMOV V5.B16, V14.B16
+	VMOV V0.B16, V13.B16
+	VMOV V2.B16, V14.B16
 	VMOV V2.B16, V15.B16
-	VMOV V1.B16, V2.B16
-	VMOV V3.B16, V16.B16
+	VMOV V9.B16, V2.B16
+	VMOV V10.B16, V16.B16
 	VMOV V3.B16, V17.B16
-	VMOV V4.B16, V3.B16
-	VMOV V6.B16, V26.B16
+	VMOV V3.B16, V18.B16
+	VMOV V8.B16, V3.B16
+	VMOV V6.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V23.B16
+	VMOV V5.B16, V4.B16
+	VMOV V7.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	VMOV V9.B16, V8.B16
+	VMOV V10.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V31.B16, V1.B16
 	JMP join2
 skip5:
-	VMOV V14.B16, V11.B16
-	VMOV V15.B16, V18.B16
+	VMOV V20.B16, V17.B16
+	VMOV V21.B16, V24.B16
 	JMP join5
 skip4:
-	VMOV V4.B16, V11.B16
-	FMOVQ 432(RSP), F12
-	VMOV V6.B16, V18.B16
+	VMOV V5.B16, V17.B16
+	FMOVQ 384(RSP), F18
+	VMOV V7.B16, V24.B16
 	JMP join4
 skip6:
-	FMOVQ 512(RSP), F4
-	FMOVQ 528(RSP), F12
-	FMOVQ 416(RSP), F15
-	FMOVQ 256(R5), F16
-	FMOVQ (R5), F17
-	FMOVQ 768(R5), F19
-	FMOVQ 32(R5), F20
-	FMOVQ 352(R5), F21
-	FMOVQ 384(RSP), F25
-	FMOVQ 368(RSP), F26
+	FMOVQ 576(RSP), F5
+	FMOVQ 592(RSP), F18
+	FMOVQ 448(RSP), F21
+	FMOVQ 832(R5), F22
+	FMOVQ 32(R5), F23
+	FMOVQ 368(RSP), F28
+	FMOVQ 352(RSP), F29
 	JMP join6
 skip8:
-	FMOVQ F14, 912(RSP)
-	FMOVQ F9, 944(RSP)
-	FMOVQ F8, 960(RSP)
-	FMOVQ F7, 976(RSP)
-	VMOV V11.B16, V1.B16
+	FMOVQ F20, 1040(RSP)
+	FMOVQ F16, 1072(RSP)
+	FMOVQ F11, 1088(RSP)
+	FMOVQ F10, 1104(RSP)
+	FMOVQ F9, 1120(RSP)
+	FMOVQ F8, 1136(RSP)
+	VMOV V17.B16, V1.B16
 	VMOV V2.B16, V3.B16
-	FMOVQ 624(RSP), F14
-	VMOV V17.B16, V18.B16
-	VMOV V17.B16, V19.B16
+	FMOVQ 688(RSP), F14
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
 	JMP join8
 skip13:
-	VMOV V18.B16, V11.B16
-	VMOV V2.B16, V13.B16
+	VMOV V18.B16, V15.B16
+	VMOV V2.B16, V19.B16
 	JMP join13
+skip14:
+	FMOVQ 288(RSP), F16
+	FMOVQ 288(RSP), F17
+	JMP join14
 skip12:
-	FMOVQ 256(RSP), F0
-	FMOVQ 256(RSP), F5
-	FMOVQ 272(RSP), F14
-	FMOVQ 272(RSP), F16
+	FMOVQ 272(RSP), F0
+	FMOVQ 272(RSP), F1
+	FMOVQ 288(RSP), F16
+	FMOVQ 288(RSP), F17
 	JMP join12
 
-// func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32, u6 float32, u7 float32, u8 int32, u9 int32, u10 int32, u11 uint32, u12 int32, u13 int32, u14 float32, u15 float32, u16 float32, u17 int32, u18 int32, u19 int32, u20 int32, u21 float32, u22 int32)
-TEXT ·moveKernelVector(SB), $960-116
+// func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32, u6 float32, u7 float32, u8 int32, u9 int32, u10 uint32, u11 float32, u12 float32, u13 float32, u14 int32, u15 int32, u16 int32, u17 int32, u18 int32, u19 int32, u20 int32, u21 int32, u22 int32, u23 float32, u24 int32)
+TEXT ·moveKernelVector(SB), $1024-124
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
@@ -2757,92 +3004,98 @@ TEXT ·moveKernelVector(SB), $960-116
 	MOVD 112(R0), R14
 	MOVD 120(R0), R15
 	MOVD 128(R0), R19
-	MOVD 240(R0), R20
-	MOVD 232(R0), R21
-	MOVD 24(R0), R22
-	MOVD 32(R0), R23
-	MOVD 16(R0), R24
-	MOVD 200(R0), R25
-	MOVD 168(R0), R26
+	MOVD 248(R0), R20
+	MOVD 240(R0), R21
+	MOVD 264(R0), R22
+	MOVD 24(R0), R23
+	MOVD 32(R0), R24
+	MOVD 16(R0), R25
+	MOVD 200(R0), R26
 	MOVD $kernelConstants<>(SB), R5
-	MOVD 504(R0), R3
+	MOVD 520(R0), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 16(RSP)
 	MOVD $kernelConstants<>+0(SB), R3
 	VDUP R3, V31.D2
 	FMOVQ F31, 32(RSP)
-	MOVWU u12+72(FP), R3
+	MOVWU u17+92(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 48(RSP)
-	MOVWU u11+68(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 64(RSP)
-	MOVWU u13+76(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 80(RSP)
-	MOVWU u7+52(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 96(RSP)
-	MOVWU u9+60(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 112(RSP)
-	MOVWU u5+44(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 128(RSP)
-	MOVWU u8+56(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 144(RSP)
 	MOVWU u10+64(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 160(RSP)
+	FMOVQ F31, 64(RSP)
+	MOVWU u18+96(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 80(RSP)
+	MOVWU u5+44(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 96(RSP)
 	MOVWU u15+84(FP), R3
 	VDUP R3, V31.S4
+	FMOVQ F31, 112(RSP)
+	MOVWU u4+40(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 128(RSP)
+	MOVWU u14+80(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 144(RSP)
+	MOVWU u16+88(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 160(RSP)
+	MOVWU u6+48(FP), R3
+	VDUP R3, V31.S4
 	FMOVQ F31, 176(RSP)
-	MOVWU u17+92(FP), R3
+	MOVWU u7+52(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 192(RSP)
 	MOVWU u19+100(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 208(RSP)
-	MOVWU u4+40(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 224(RSP)
-	MOVWU u6+48(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 240(RSP)
-	MOVWU u14+80(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 256(RSP)
-	MOVWU u16+88(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 272(RSP)
-	MOVWU u18+96(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 288(RSP)
-	MOVWU u20+104(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 304(RSP)
-	MOVWU u1+28(FP), R3
-	VDUP R3, V31.S4
-	FMOVQ F31, 320(RSP)
 	MOVWU u21+108(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 336(RSP)
+	FMOVQ F31, 224(RSP)
+	MOVWU u20+104(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 240(RSP)
 	MOVWU u22+112(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 352(RSP)
+	FMOVQ F31, 256(RSP)
+	MOVWU u1+28(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 272(RSP)
+	MOVWU u8+56(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 288(RSP)
+	MOVWU u12+72(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 304(RSP)
+	MOVWU u23+116(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 320(RSP)
+	MOVWU u24+120(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 336(RSP)
 	MOVWU u0+24(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 368(RSP)
+	FMOVQ F31, 352(RSP)
 	MOVWU u2+32(FP), R3
 	VDUP R3, V31.S4
-	FMOVQ F31, 384(RSP)
+	FMOVQ F31, 368(RSP)
 	MOVWU u3+36(FP), R3
 	VDUP R3, V31.S4
+	FMOVQ F31, 384(RSP)
+	MOVWU u9+60(FP), R3
+	VDUP R3, V31.S4
 	FMOVQ F31, 400(RSP)
+	MOVWU u11+68(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 416(RSP)
+	MOVWU u13+76(FP), R3
+	VDUP R3, V31.S4
+	FMOVQ F31, 432(RSP)
 loop:
 	LSL $2, R1, R10
-	MOVD 480(R0), R3
+	MOVD 496(R0), R3
 	WORD $0xbc616860 // ldr s0, [x3,x1]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
@@ -2851,12 +3104,12 @@ loop:
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	VMOV V31.D[0], R3
 	CBZ R3, next
-	MOVD 424(R0), R3
+	MOVD 440(R0), R3
 	WORD $0xbc616862 // ldr s2, [x3,x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 368(RSP), F3
+	FMOVQ 352(RSP), F3
 	VORR V2.B16, V3.B16, V2.B16
 	WORD $0x3cea69a3 // ldr q3, [x13,x10]
 	WORD $0x3cea69c4 // ldr q4, [x14,x10]
@@ -2872,23 +3125,23 @@ loop:
 	WORD $0x6e26dccb // fmul v11.4s, v6.4s, v6.4s
 	WORD $0x4e2bd54b // fadd v11.4s, v10.4s, v11.4s
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVQ 384(RSP), F10
+	FMOVQ 368(RSP), F10
 	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	FMOVQ 864(R5), F12
+	FMOVQ 912(R5), F12
 	WORD $0x4eacf54c // fmin v12.4s, v10.4s, v12.4s
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	FMOVQ 192(R5), F10
+	FMOVQ 64(R5), F10
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
 	WORD $0x3cea6a8d // ldr q13, [x20,x10]
 	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
-	FMOVQ 176(R5), F15
+	FMOVQ 80(R5), F15
 	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
 	VBIF V14.B16, V1.B16, V13.B16
-	FMOVQ 320(RSP), F14
+	FMOVQ 272(RSP), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x4e21d990 // scvtf v16.4s, v12.4s
 	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	FMOVQ 400(RSP), F17
+	FMOVQ 384(RSP), F17
 	WORD $0x4eb1f5b1 // fmin v17.4s, v13.4s, v17.4s
 	WORD $0x6e30fdd0 // fdiv v16.4s, v14.4s, v16.4s
 	WORD $0x6e30dcad // fmul v13.4s, v5.4s, v16.4s
@@ -2912,90 +3165,177 @@ skip2:
 	WORD $0x6ea1e653 // fcmgt v19.4s, v18.4s, v1.4s
 	WORD $0x4eaff652 // fmin v18.4s, v18.4s, v15.4s
 	VBIF V19.B16, V1.B16, V18.B16
-	FMOVQ 224(RSP), F19
-	WORD $0x4eb3d474 // fsub v20.4s, v3.4s, v19.4s
-	FMOVQ 128(RSP), F21
-	WORD $0x6e35fe94 // fdiv v20.4s, v20.4s, v21.4s
-	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	FMOVQ 240(RSP), F22
-	WORD $0x4eb6d497 // fsub v23.4s, v4.4s, v22.4s
-	WORD $0x6e35fef7 // fdiv v23.4s, v23.4s, v21.4s
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	FMOVQ 96(RSP), F24
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	FMOVQ 880(R5), F25
-	WORD $0x4eb9f659 // fmin v25.4s, v18.4s, v25.4s
-	FMOVQ 896(R5), F18
-	WORD $0x4eb26d92 // smin v18.4s, v12.4s, v18.4s
-	WORD $0x6e39df2c // fmul v12.4s, v25.4s, v25.4s
-	FMOVQ F25, 416(RSP)
-	FMOVQ F12, 432(RSP)
-	FMOVQ F13, 448(RSP)
-	FMOVQ F16, 464(RSP)
-	FMOVQ F17, 480(RSP)
-	FMOVQ F18, 496(RSP)
-	FMOVQ F9, 512(RSP)
-	FMOVQ F0, 528(RSP)
-	FMOVQ F2, 544(RSP)
-	FMOVQ F3, 560(RSP)
-	FMOVQ F4, 576(RSP)
-	FMOVQ F5, 592(RSP)
-	FMOVQ F6, 608(RSP)
-	FMOVQ F8, 624(RSP)
-	FMOVQ F11, 640(RSP)
+	FMOVQ 128(RSP), F19
+	WORD $0x6e33fe54 // fdiv v20.4s, v18.4s, v19.4s
+	FMOVQ 208(R5), F21
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4eaa66b5 // smax v21.4s, v21.4s, v10.4s
+	FMOVQ 224(R5), F20
+	WORD $0x4eb46eb4 // smin v20.4s, v21.4s, v20.4s
+	FMOVQ 240(R5), F21
+	WORD $0x4eb58695 // add v21.4s, v20.4s, v21.4s
+	WORD $0x4f3906b5 // sshr v21.4s, v21.4s, #7
+	FMOVQ 96(RSP), F20
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	FMOVQ 768(R5), F22
+	WORD $0x4eb6f656 // fmin v22.4s, v18.4s, v22.4s
+	WORD $0x6eaa86b2 // sub v18.4s, v21.4s, v10.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ 304(R5), F23
+	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
+	FMOVQ 176(RSP), F24
+	WORD $0x4eb8d479 // fsub v25.4s, v3.4s, v24.4s
+	WORD $0x6e33ff39 // fdiv v25.4s, v25.4s, v19.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	FMOVQ 192(RSP), F26
+	WORD $0x4ebad49b // fsub v27.4s, v4.4s, v26.4s
+	WORD $0x6e33ff7b // fdiv v27.4s, v27.4s, v19.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ebb6f3c // smin v28.4s, v25.4s, v27.4s
+	WORD $0x4ebc343c // cmgt v28.4s, v1.4s, v28.4s
+	FMOVQ 288(RSP), F29
+	WORD $0x4eb937be // cmgt v30.4s, v29.4s, v25.4s
+	VEOR V7.B16, V30.B16, V30.B16
+	VORR V30.B16, V28.B16, V30.B16
+	FMOVQ 400(RSP), F28
+	WORD $0x4ebb379c // cmgt v28.4s, v28.4s, v27.4s
+	VEOR V7.B16, V28.B16, V28.B16
+	VORR V28.B16, V30.B16, V28.B16
+	WORD $0x4ebd9f7d // mul v29.4s, v27.4s, v29.4s
+	WORD $0x4eb987bd // add v29.4s, v29.4s, v25.4s
+	VBIT V28.B16, V7.B16, V29.B16
+	FMOVQ 64(RSP), F28
+	WORD $0x6ebd379e // cmhi v30.4s, v28.4s, v29.4s
+	VAND V9.B16, V30.B16, V30.B16
+	FMOVQ 16(R5), F15
+	FMOVQ F0, 448(RSP)
+	WORD $0x2eafc3a0 // umull v0.2d, v29.2s, v15.2s
+	WORD $0x6eafc3bd // umull2 v29.2d, v29.4s, v15.4s
+	FMOVQ F2, 464(RSP)
+	FMOVQ 16(RSP), F2
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	WORD $0x4efd845d // add v29.2d, v2.2d, v29.2d
+	FMOVQ 192(R5), F14
+	WORD $0x4eee8400 // add v0.2d, v0.2d, v14.2d
+	WORD $0x4eee87bd // add v29.2d, v29.2d, v14.2d
+	FMOVQ F6, 480(RSP)
+	WORD $0x0f20a7c6 // sxtl v6.2d, v30.2s
+	WORD $0x4f20a7de // sxtl2 v30.2d, v30.4s
+	FMOVQ F5, 496(RSP)
+	FMOVQ 32(RSP), F5
+	VBIF V6.B16, V5.B16, V0.B16
+	VBIF V30.B16, V5.B16, V29.B16
+	VMOV V0.D[0], R3
+	VLD1 (R3), V6.B[0]
+	VMOV V0.D[1], R3
+	VLD1 (R3), V6.B[1]
+	VMOV V29.D[0], R3
+	VLD1 (R3), V6.B[2]
+	VMOV V29.D[1], R3
+	VLD1 (R3), V6.B[3]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4eaa36a0 // cmgt v0.4s, v21.4s, v10.4s
+	WORD $0x4ea636a6 // cmgt v6.4s, v21.4s, v6.4s
+	VAND V6.B16, V0.B16, V6.B16
+	VAND V9.B16, V6.B16, V0.B16
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip3
+	FMOVQ 416(RSP), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ 304(RSP), F29
+	WORD $0x6e3dfc00 // fdiv v0.4s, v0.4s, v29.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	FMOVQ 432(RSP), F30
+	WORD $0x4ebed49e // fsub v30.4s, v4.4s, v30.4s
+	WORD $0x6e3dffdd // fdiv v29.4s, v30.4s, v29.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	WORD $0xbc616ade // ldr s30, [x22,x1]
+	WORD $0x2f08a7de // uxtl v30.8h, v30.8b
+	WORD $0x2f10a7de // uxtl v30.4s, v30.4h
+	WORD $0x6eaa8fde // cmeq v30.4s, v30.4s, v10.4s
+	VBIF V30.B16, V22.B16, V23.B16
+	VBIT V6.B16, V10.B16, V21.B16
+	VBIT V6.B16, V1.B16, V18.B16
+	VBIT V6.B16, V0.B16, V25.B16
+	VBIT V6.B16, V29.B16, V27.B16
+	VBIT V6.B16, V23.B16, V22.B16
+skip3:
+	FMOVQ 928(R5), F0
+	WORD $0x4ea06d80 // smin v0.4s, v12.4s, v0.4s
+	WORD $0x6e36dec6 // fmul v6.4s, v22.4s, v22.4s
+	FMOVQ F22, 512(RSP)
+	FMOVQ F6, 528(RSP)
+	FMOVQ F13, 544(RSP)
+	FMOVQ F16, 560(RSP)
+	FMOVQ F17, 576(RSP)
+	FMOVQ F18, 592(RSP)
+	FMOVQ F21, 608(RSP)
+	FMOVQ F0, 624(RSP)
+	FMOVQ F9, 640(RSP)
+	FMOVQ F3, 656(RSP)
+	FMOVQ F4, 672(RSP)
+	FMOVQ F8, 688(RSP)
+	FMOVQ F11, 704(RSP)
 	VMOV V1.B16, V0.B16
 	VMOV V1.B16, V2.B16
-pass3:
-	FMOVQ 496(RSP), F5
+pass4:
+	FMOVQ 624(RSP), F5
 	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	FMOVQ 512(RSP), F6
+	FMOVQ 640(RSP), F6
 	VAND V6.B16, V5.B16, V6.B16
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 	VMOV V31.D[0], R3
-	CBZ R3, done3
-	FMOVQ 192(R5), F5
+	CBZ R3, done4
+	FMOVQ 64(R5), F5
 	WORD $0x4ea58427 // add v7.4s, v1.4s, v5.4s
-	FMOVQ 224(RSP), F8
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	FMOVQ 240(RSP), F9
-	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
-	FMOVQ F6, 656(RSP)
-	FMOVQ F8, 672(RSP)
-	FMOVQ F9, 688(RSP)
-	FMOVQ F0, 704(RSP)
-	FMOVQ F1, 720(RSP)
-	FMOVQ F2, 736(RSP)
-	FMOVQ F3, 752(RSP)
-	FMOVQ F4, 768(RSP)
-	FMOVQ F7, 784(RSP)
-	FMOVQ F20, 800(RSP)
-	FMOVQ F23, 816(RSP)
+	FMOVQ 176(RSP), F8
+	WORD $0x4ea8d469 // fsub v9.4s, v3.4s, v8.4s
+	FMOVQ 192(RSP), F10
+	WORD $0x4eaad48b // fsub v11.4s, v4.4s, v10.4s
+	FMOVQ F6, 720(RSP)
+	FMOVQ F9, 736(RSP)
+	FMOVQ F11, 752(RSP)
+	FMOVQ F0, 768(RSP)
+	FMOVQ F1, 784(RSP)
+	FMOVQ F2, 800(RSP)
+	FMOVQ F3, 816(RSP)
+	FMOVQ F4, 832(RSP)
+	FMOVQ F7, 848(RSP)
+	FMOVQ F25, 864(RSP)
+	FMOVQ F27, 880(RSP)
 	FMOVQ (R5), F0
 	FMOVQ 32(R5), F1
 	FMOVQ (R5), F2
 	FMOVQ 32(R5), F3
-	FMOVQ 448(RSP), F4
-	FMOVQ 464(RSP), F6
-pass4:
+	FMOVQ 544(RSP), F4
+	FMOVQ 560(RSP), F6
+pass5:
 	FMOVQ 144(RSP), F7
 	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	VAND V3.B16, V7.B16, V7.B16
-	FMOVQ 656(RSP), F8
+	FMOVQ 720(RSP), F8
 	VAND V8.B16, V7.B16, V8.B16
 	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	VMOV V31.D[0], R3
-	CBZ R3, done4
+	CBZ R3, done5
 	WORD $0x4ea58447 // add v7.4s, v2.4s, v5.4s
-	FMOVQ 672(RSP), F9
+	FMOVQ 736(RSP), F9
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
 	FMOVQ 96(RSP), F10
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 688(RSP), F11
+	FMOVQ 752(RSP), F11
 	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
 	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	FMOVQ 416(RSP), F11
+	FMOVQ 512(RSP), F11
 	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
 	WORD $0x4e21998c // frintm v12.4s, v12.4s
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
@@ -3034,7 +3374,7 @@ pass4:
 	FMOVQ 16(RSP), F22
 	WORD $0x4ef586d5 // add v21.2d, v22.2d, v21.2d
 	WORD $0x4ef286d2 // add v18.2d, v22.2d, v18.2d
-	FMOVQ 160(R5), F23
+	FMOVQ 192(R5), F23
 	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
 	WORD $0x4ef78652 // add v18.2d, v18.2d, v23.2d
 	WORD $0x0f20a678 // sxtl v24.2d, v19.2s
@@ -3059,32 +3399,32 @@ pass4:
 	VAND V8.B16, V19.B16, V18.B16
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	VMOV V31.D[0], R3
-	CBZ R3, skip5
+	CBZ R3, skip6
 	WORD $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
-	FMOVQ 912(R5), F16
+	FMOVQ 944(R5), F16
 	WORD $0x4eb06df0 // smin v16.4s, v15.4s, v16.4s
 	VAND V19.B16, V8.B16, V15.B16
-	FMOVQ F12, 832(RSP)
-	FMOVQ F2, 848(RSP)
-	FMOVQ F3, 864(RSP)
-	FMOVQ F4, 880(RSP)
-	FMOVQ F6, 896(RSP)
-	FMOVQ F7, 912(RSP)
-	FMOVQ F8, 928(RSP)
-	FMOVQ F19, 944(RSP)
-	FMOVQ 352(R5), F2
+	FMOVQ F12, 896(RSP)
+	FMOVQ F2, 912(RSP)
+	FMOVQ F3, 928(RSP)
+	FMOVQ F4, 944(RSP)
+	FMOVQ F6, 960(RSP)
+	FMOVQ F7, 976(RSP)
+	FMOVQ F8, 992(RSP)
+	FMOVQ F19, 1008(RSP)
+	FMOVQ 400(R5), F2
 	FMOVQ 48(RSP), F3
 	FMOVQ 80(RSP), F4
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	FMOVQ 432(RSP), F11
-pass6:
+	FMOVQ 528(RSP), F11
+pass7:
 	WORD $0x4ea63612 // cmgt v18.4s, v16.4s, v6.4s
 	VAND V15.B16, V18.B16, V18.B16
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	VMOV V31.D[0], R3
-	CBZ R3, done6
+	CBZ R3, done7
 	WORD $0x4ea584d3 // add v19.4s, v6.4s, v5.4s
 	WORD $0x4e21d995 // scvtf v21.4s, v12.4s
 	WORD $0x4e35f538 // fmax v24.4s, v9.4s, v21.4s
@@ -3141,7 +3481,7 @@ pass6:
 	WORD $0x4ea5859a // add v26.4s, v12.4s, v5.4s
 	WORD $0x4eae375b // cmgt v27.4s, v26.4s, v14.4s
 	WORD $0x4ea585bd // add v29.4s, v13.4s, v5.4s
-	FMOVQ 832(RSP), F30
+	FMOVQ 896(RSP), F30
 	VBIT V27.B16, V30.B16, V26.B16
 	VBIF V27.B16, V13.B16, V29.B16
 	VBIT V18.B16, V19.B16, V6.B16
@@ -3150,96 +3490,99 @@ pass6:
 	VBIT V18.B16, V28.B16, V11.B16
 	VBIT V18.B16, V26.B16, V12.B16
 	VBIT V18.B16, V29.B16, V13.B16
-	JMP pass6
-done6:
+	JMP pass7
+done7:
 	WORD $0x4e20e566 // fcmeq v6.4s, v11.4s, v0.4s
 	WORD $0x4e20e4e9 // fcmeq v9.4s, v7.4s, v0.4s
 	WORD $0x4e20e50a // fcmeq v10.4s, v8.4s, v0.4s
 	VAND V10.B16, V9.B16, V10.B16
 	VORR V10.B16, V6.B16, V10.B16
-	FMOVQ 944(RSP), F6
+	FMOVQ 1008(RSP), F6
 	VBSL V6.B16, V0.B16, V10.B16
 	VAND V15.B16, V10.B16, V15.B16
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 	VMOV V31.D[0], R3
-	CBZ R3, skip7
+	CBZ R3, skip8
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVQ 416(RSP), F9
+	FMOVQ 512(RSP), F9
 	WORD $0x6e2bfd2b // fdiv v11.4s, v9.4s, v11.4s
 	WORD $0x4ea2d562 // fsub v2.4s, v11.4s, v2.4s
 	FMOVQ 128(RSP), F9
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 880(RSP), F2
+	FMOVQ 944(RSP), F2
 	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	FMOVQ 896(RSP), F8
+	FMOVQ 960(RSP), F8
 	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
 	VBIF V10.B16, V2.B16, V7.B16
 	VBIF V10.B16, V8.B16, V9.B16
-join7:
+join8:
 	VBIF V6.B16, V6.B16, V10.B16
 	VBIF V6.B16, V2.B16, V7.B16
 	VBIF V6.B16, V8.B16, V9.B16
-join5:
-	FMOVQ 928(RSP), F6
-	FMOVQ 912(RSP), F11
-	FMOVQ 848(RSP), F12
+join6:
+	FMOVQ 992(RSP), F6
+	FMOVQ 976(RSP), F11
+	FMOVQ 912(RSP), F12
 	VBIT V6.B16, V11.B16, V12.B16
-	FMOVQ 864(RSP), F11
+	FMOVQ 928(RSP), F11
 	VBIT V6.B16, V10.B16, V11.B16
 	VBIT V6.B16, V7.B16, V2.B16
 	VBSL V8.B16, V9.B16, V6.B16
 	VMOV V11.B16, V3.B16
 	VMOV V2.B16, V4.B16
 	VMOV V12.B16, V2.B16
-	JMP pass4
-done4:
+	JMP pass5
+done5:
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
 	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 480(RSP), F2
+	FMOVQ 576(RSP), F2
 	WORD $0x6ea2e467 // fcmgt v7.4s, v3.4s, v2.4s
-	FMOVQ 656(RSP), F8
+	FMOVQ 720(RSP), F8
 	VAND V8.B16, V7.B16, V9.B16
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	VMOV V31.D[0], R3
-	CBZ R3, skip8
+	CBZ R3, skip9
 	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
 	WORD $0x6e23dc82 // fmul v2.4s, v4.4s, v3.4s
 	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
 	VBIT V7.B16, V2.B16, V4.B16
 	VBIT V7.B16, V3.B16, V6.B16
-skip8:
-	FMOVQ 752(RSP), F2
+skip9:
+	FMOVQ 816(RSP), F2
 	WORD $0x4e24d443 // fadd v3.4s, v2.4s, v4.4s
-	FMOVQ 768(RSP), F7
-	WORD $0x4e26d4e9 // fadd v9.4s, v7.4s, v6.4s
-	FMOVQ 256(RSP), F10
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
-	FMOVQ 176(RSP), F3
-	WORD $0x6e23fd4a // fdiv v10.4s, v10.4s, v3.4s
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	FMOVQ 272(RSP), F11
-	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
-	WORD $0x6e23fd63 // fdiv v3.4s, v11.4s, v3.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	FMOVQ 816(RSP), F9
-	WORD $0x4ea96d4b // smin v11.4s, v10.4s, v9.4s
-	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
+	FMOVQ 176(RSP), F7
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	FMOVQ 128(RSP), F3
+	WORD $0x6e23fce7 // fdiv v7.4s, v7.4s, v3.4s
+	FMOVQ 592(RSP), F9
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	FMOVQ 832(RSP), F10
+	WORD $0x4e26d54b // fadd v11.4s, v10.4s, v6.4s
 	FMOVQ 192(RSP), F12
-	WORD $0x4eaa358d // cmgt v13.4s, v12.4s, v10.4s
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	WORD $0x6e23fd83 // fdiv v3.4s, v12.4s, v3.4s
+	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	FMOVQ 880(RSP), F3
+	WORD $0x4ea36ceb // smin v11.4s, v7.4s, v3.4s
+	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
+	FMOVQ 208(RSP), F12
+	WORD $0x4ea7358d // cmgt v13.4s, v12.4s, v7.4s
 	VEOR V1.B16, V13.B16, V13.B16
 	VORR V13.B16, V11.B16, V13.B16
-	FMOVQ 288(RSP), F11
-	WORD $0x4ea9356b // cmgt v11.4s, v11.4s, v9.4s
+	FMOVQ 240(RSP), F11
+	WORD $0x4ea3356b // cmgt v11.4s, v11.4s, v3.4s
 	VEOR V1.B16, V11.B16, V11.B16
 	VORR V11.B16, V13.B16, V11.B16
-	WORD $0x4eac9d2c // mul v12.4s, v9.4s, v12.4s
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
+	WORD $0x4eac9c6c // mul v12.4s, v3.4s, v12.4s
+	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
 	VBIT V11.B16, V1.B16, V12.B16
 	FMOVQ 64(RSP), F11
 	WORD $0x6eac356d // cmhi v13.4s, v11.4s, v12.4s
@@ -3250,7 +3593,7 @@ skip8:
 	FMOVQ 16(RSP), F16
 	WORD $0x4eef860f // add v15.2d, v16.2d, v15.2d
 	WORD $0x4eec860c // add v12.2d, v16.2d, v12.2d
-	FMOVQ 160(R5), F17
+	FMOVQ 192(R5), F17
 	WORD $0x4ef185ef // add v15.2d, v15.2d, v17.2d
 	WORD $0x4ef1858c // add v12.2d, v12.2d, v17.2d
 	WORD $0x0f20a5b2 // sxtl v18.2d, v13.2s
@@ -3268,24 +3611,25 @@ skip8:
 	VLD1 (R3), V13.B[3]
 	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
 	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	FMOVQ 800(RSP), F12
-	WORD $0x6eac8d4f // cmeq v15.4s, v10.4s, v12.4s
-	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	FMOVQ 864(RSP), F12
+	WORD $0x6eac8cef // cmeq v15.4s, v7.4s, v12.4s
+	FMOVQ 608(RSP), F18
+	WORD $0x4ead364d // cmgt v13.4s, v18.4s, v13.4s
 	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
 	VBIT V15.B16, V0.B16, V4.B16
-	VBIT V15.B16, V12.B16, V10.B16
-	WORD $0x4ea36d4d // smin v13.4s, v10.4s, v3.4s
+	VBIT V15.B16, V12.B16, V7.B16
+	WORD $0x4ea96ced // smin v13.4s, v7.4s, v9.4s
 	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
-	FMOVQ 208(RSP), F15
-	WORD $0x4eaa35f2 // cmgt v18.4s, v15.4s, v10.4s
-	VEOR V1.B16, V18.B16, V18.B16
-	VORR V18.B16, V13.B16, V18.B16
-	FMOVQ 304(RSP), F13
-	WORD $0x4ea335ad // cmgt v13.4s, v13.4s, v3.4s
+	FMOVQ 224(RSP), F15
+	WORD $0x4ea735f4 // cmgt v20.4s, v15.4s, v7.4s
+	VEOR V1.B16, V20.B16, V20.B16
+	VORR V20.B16, V13.B16, V20.B16
+	FMOVQ 256(RSP), F13
+	WORD $0x4ea935ad // cmgt v13.4s, v13.4s, v9.4s
 	VEOR V1.B16, V13.B16, V13.B16
-	VORR V13.B16, V18.B16, V13.B16
-	WORD $0x4eaf9c6f // mul v15.4s, v3.4s, v15.4s
-	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	VORR V13.B16, V20.B16, V13.B16
+	WORD $0x4eaf9d2f // mul v15.4s, v9.4s, v15.4s
+	WORD $0x4ea785ef // add v15.4s, v15.4s, v7.4s
 	VBIT V13.B16, V1.B16, V15.B16
 	WORD $0x6eaf356b // cmhi v11.4s, v11.4s, v15.4s
 	VAND V8.B16, V11.B16, V11.B16
@@ -3309,113 +3653,113 @@ skip8:
 	VLD1 (R3), V11.B[3]
 	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
 	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x6ea98c61 // cmeq v1.4s, v3.4s, v9.4s
-	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x6ea38d21 // cmeq v1.4s, v9.4s, v3.4s
+	WORD $0x4eab364b // cmgt v11.4s, v18.4s, v11.4s
 	WORD $0x4e611d61 // bic v1.16b, v11.16b, v1.16b
 	VBIT V1.B16, V0.B16, V6.B16
-	VBIT V1.B16, V9.B16, V3.B16
+	VBIT V1.B16, V3.B16, V9.B16
 	WORD $0x4e24d440 // fadd v0.4s, v2.4s, v4.4s
-	WORD $0x4e26d4e1 // fadd v1.4s, v7.4s, v6.4s
-	FMOVQ 704(RSP), F11
+	WORD $0x4e26d541 // fadd v1.4s, v10.4s, v6.4s
+	FMOVQ 768(RSP), F11
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 736(RSP), F13
+	FMOVQ 800(RSP), F13
 	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
-	FMOVQ 784(RSP), F14
-	FMOVQ 720(RSP), F15
+	FMOVQ 848(RSP), F14
+	FMOVQ 784(RSP), F15
 	VBIT V8.B16, V14.B16, V15.B16
 	VBIT V8.B16, V0.B16, V2.B16
-	VBIT V8.B16, V1.B16, V7.B16
+	VBIT V8.B16, V1.B16, V10.B16
 	VMOV V8.B16, V0.B16
 	VBSL V11.B16, V4.B16, V0.B16
 	VBIT V8.B16, V6.B16, V13.B16
-	VMOV V8.B16, V20.B16
-	VBSL V12.B16, V10.B16, V20.B16
-	VMOV V8.B16, V23.B16
-	VBSL V9.B16, V3.B16, V23.B16
+	VMOV V8.B16, V25.B16
+	VBSL V12.B16, V7.B16, V25.B16
+	VMOV V8.B16, V27.B16
+	VBSL V3.B16, V9.B16, V27.B16
 	VMOV V15.B16, V1.B16
 	VMOV V2.B16, V3.B16
 	VMOV V13.B16, V2.B16
-	VMOV V7.B16, V4.B16
-	JMP pass3
-done3:
-	FMOVQ 336(RSP), F1
+	VMOV V10.B16, V4.B16
+	JMP pass4
+done4:
+	FMOVQ 320(RSP), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ 640(RSP), F2
+	FMOVQ 704(RSP), F2
 	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
-	FMOVQ 512(RSP), F7
+	FMOVQ 640(RSP), F7
 	VAND V7.B16, V6.B16, V7.B16
 	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	VMOV V31.D[0], R3
-	CBZ R3, skip9
+	CBZ R3, skip10
 	WORD $0x6e25fc45 // fdiv v5.4s, v2.4s, v5.4s
 	WORD $0x6e25dc02 // fmul v2.4s, v0.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	VBIT V6.B16, V2.B16, V0.B16
 	VBIT V6.B16, V5.B16, V1.B16
-skip9:
-	FMOVQ 624(RSP), F2
-	FMOVQ 560(RSP), F5
+skip10:
+	FMOVQ 688(RSP), F2
+	FMOVQ 656(RSP), F5
 	VBIF V2.B16, V5.B16, V3.B16
-	FMOVQ 576(RSP), F6
+	FMOVQ 672(RSP), F6
 	VBIF V2.B16, V6.B16, V4.B16
-	FMOVQ 592(RSP), F7
+	FMOVQ 496(RSP), F7
 	VBIF V2.B16, V7.B16, V0.B16
-	FMOVQ 608(RSP), F8
+	FMOVQ 480(RSP), F8
 	VBIF V2.B16, V8.B16, V1.B16
 join1:
-	FMOVQ 320(RSP), F2
+	FMOVQ 272(RSP), F2
 	WORD $0x6e22dce9 // fmul v9.4s, v7.4s, v2.4s
 	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
 	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
 	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
-	FMOVQ 544(RSP), F11
+	FMOVQ 464(RSP), F11
 	VBIT V11.B16, V9.B16, V3.B16
 	VBIT V11.B16, V10.B16, V4.B16
 	VBIT V11.B16, V7.B16, V0.B16
 	VBIT V11.B16, V8.B16, V1.B16
-	FMOVQ 528(RSP), F9
+	FMOVQ 448(RSP), F9
 	VBIT V9.B16, V3.B16, V5.B16
 	WORD $0x3caa69a5 // str q5, [x13,x10]
 	VBIT V9.B16, V4.B16, V6.B16
 	WORD $0x3caa69c6 // str q6, [x14,x10]
-	WORD $0x3cea6ac5 // ldr q5, [x22,x10]
-	WORD $0x3cea6ae6 // ldr q6, [x23,x10]
-	FMOVQ 352(RSP), F10
+	WORD $0x3cea6ae5 // ldr q5, [x23,x10]
+	WORD $0x3cea6b06 // ldr q6, [x24,x10]
+	FMOVQ 336(RSP), F10
 	VMOV V10.B16, V11.B16
 	VBSL V4.B16, V5.B16, V11.B16
 	VBIF V10.B16, V6.B16, V4.B16
-	WORD $0x3cea6b0a // ldr q10, [x24,x10]
+	WORD $0x3cea6b2a // ldr q10, [x25,x10]
 	VBIT V9.B16, V3.B16, V10.B16
-	WORD $0x3caa6b0a // str q10, [x24,x10]
+	WORD $0x3caa6b2a // str q10, [x25,x10]
 	VBIT V9.B16, V11.B16, V5.B16
-	WORD $0x3caa6ac5 // str q5, [x22,x10]
+	WORD $0x3caa6ae5 // str q5, [x23,x10]
 	VBIT V9.B16, V4.B16, V6.B16
-	WORD $0x3caa6ae6 // str q6, [x23,x10]
-	WORD $0x3cea6b23 // ldr q3, [x25,x10]
+	WORD $0x3caa6b06 // str q6, [x24,x10]
+	WORD $0x3cea6b43 // ldr q3, [x26,x10]
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x3cea6a84 // ldr q4, [x20,x10]
 	FMOVQ (R5), F5
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	FMOVQ 176(R5), F10
+	FMOVQ 80(R5), F10
 	WORD $0x4eaaf484 // fmin v4.4s, v4.4s, v10.4s
 	VBIF V6.B16, V5.B16, V4.B16
 	WORD $0x3cea6aa6 // ldr q6, [x21,x10]
-	FMOVQ 272(R5), F11
+	FMOVQ 320(R5), F11
 	WORD $0x6eabe4cc // fcmgt v12.4s, v6.4s, v11.4s
 	WORD $0x4eaaf4ca // fmin v10.4s, v6.4s, v10.4s
 	VBIT V12.B16, V10.B16, V11.B16
-	WORD $0xbc616b46 // ldr s6, [x26,x1]
+	MOVD 168(R0), R3
+	WORD $0xbc616866 // ldr s6, [x3,x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVQ 192(R5), F10
+	FMOVQ 64(R5), F10
 	WORD $0x6eaa8ccc // cmeq v12.4s, v6.4s, v10.4s
-	MOVD 256(R0), R3
-	WORD $0xbc61686d // ldr s13, [x3,x1]
+	WORD $0xbc616acd // ldr s13, [x22,x1]
 	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
 	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
 	WORD $0x6eaa8daa // cmeq v10.4s, v13.4s, v10.4s
@@ -3424,21 +3768,21 @@ join1:
 	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
 	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	FMOVQ 304(R5), F12
+	FMOVQ 352(R5), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x4eabf48b // fmin v11.4s, v4.4s, v11.4s
-	FMOVQ 400(R5), F4
+	FMOVQ 448(R5), F4
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
 	WORD $0x6eabe5ab // fcmgt v11.4s, v13.4s, v11.4s
 	VORR V11.B16, V10.B16, V11.B16
 	MOVD 184(R0), R3
 	WORD $0x3cea6864 // ldr q4, [x3,x10]
-	MOVD 216(R0), R3
+	MOVD 224(R0), R3
 	WORD $0xbc61686a // ldr s10, [x3,x1]
 	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
 	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
 	WORD $0x4ea5354a // cmgt v10.4s, v10.4s, v5.4s
-	FMOVQ 832(R5), F12
+	FMOVQ 640(R5), F12
 	WORD $0x6eace44c // fcmgt v12.4s, v2.4s, v12.4s
 	FMOVQ 16(R5), F13
 	VBIF V12.B16, V6.B16, V13.B16
@@ -3458,11 +3802,12 @@ join1:
 	VBIT V11.B16, V4.B16, V16.B16
 	VBIT V11.B16, V10.B16, V17.B16
 	VBIT V9.B16, V2.B16, V3.B16
-	WORD $0x3caa6b23 // str q3, [x25,x10]
+	WORD $0x3caa6b43 // str q3, [x26,x10]
 	VBIT V9.B16, V13.B16, V6.B16
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbc216b46 // str s6, [x26,x1]
+	MOVD 168(R0), R3
+	WORD $0xbc216866 // str s6, [x3,x1]
 	VBIT V9.B16, V14.B16, V7.B16
 	WORD $0x3caa69e7 // str q7, [x15,x10]
 	VBIT V9.B16, V15.B16, V8.B16
@@ -3474,26 +3819,26 @@ join1:
 	WORD $0x6f21054a // ushr v10.4s, v10.4s, #31
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	MOVD 216(R0), R3
+	MOVD 224(R0), R3
 	WORD $0xbc21686a // str s10, [x3,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
-skip7:
-	FMOVQ 880(RSP), F2
-	FMOVQ 880(RSP), F7
-	FMOVQ 896(RSP), F8
-	FMOVQ 896(RSP), F9
-	JMP join7
-skip5:
-	FMOVQ F2, 848(RSP)
-	FMOVQ F3, 864(RSP)
-	FMOVQ F4, 880(RSP)
-	FMOVQ F6, 896(RSP)
-	FMOVQ F7, 912(RSP)
-	FMOVQ F8, 928(RSP)
+skip8:
+	FMOVQ 944(RSP), F2
+	FMOVQ 944(RSP), F7
+	FMOVQ 960(RSP), F8
+	FMOVQ 960(RSP), F9
+	JMP join8
+skip6:
+	FMOVQ F2, 912(RSP)
+	FMOVQ F3, 928(RSP)
+	FMOVQ F4, 944(RSP)
+	FMOVQ F6, 960(RSP)
+	FMOVQ F7, 976(RSP)
+	FMOVQ F8, 992(RSP)
 	VMOV V4.B16, V2.B16
 	FMOVQ 48(RSP), F3
 	VMOV V4.B16, V7.B16
@@ -3501,14 +3846,14 @@ skip5:
 	VMOV V6.B16, V8.B16
 	VMOV V6.B16, V9.B16
 	VMOV V19.B16, V10.B16
-	JMP join5
+	JMP join6
 skip1:
-	FMOVQ F0, 528(RSP)
-	FMOVQ F2, 544(RSP)
-	FMOVQ F3, 560(RSP)
-	FMOVQ F4, 576(RSP)
-	FMOVQ F5, 592(RSP)
-	FMOVQ F6, 608(RSP)
+	FMOVQ F0, 448(RSP)
+	FMOVQ F2, 464(RSP)
+	FMOVQ F6, 480(RSP)
+	FMOVQ F5, 496(RSP)
+	FMOVQ F3, 656(RSP)
+	FMOVQ F4, 672(RSP)
 	VMOV V5.B16, V0.B16
 	VMOV V6.B16, V1.B16
 	VMOV V5.B16, V7.B16
@@ -3525,58 +3870,60 @@ CONSTANT(0, 0x0000000000000000)
 CONSTANT(16, 0x0000000200000002)
 CONSTANT(32, 0xffffffffffffffff)
 CONSTANT(48, 0x0000000300000003)
-CONSTANT(64, 0x0000000c0000000c)
-CONSTANT(80, 0x0000000000000004)
-CONSTANT(96, 0x0000ffff0000ffff)
-CONSTANT(112, 0x0000000000000008)
-CONSTANT(128, 0x0000000800000008)
-CONSTANT(144, 0x0000000400000004)
-CONSTANT(160, 0x0000000000000001)
-CONSTANT(176, 0x4974240049742400)
-CONSTANT(192, 0x0000000100000001)
-CONSTANT(208, 0x3fa000003fa00000)
-CONSTANT(224, 0x7149f2ca7149f2ca)
-CONSTANT(240, 0x3e8000003e800000)
-CONSTANT(256, 0x3f0000003f000000)
-CONSTANT(272, 0x3c23d70a3c23d70a)
-CONSTANT(288, 0x4040000040400000)
-CONSTANT(304, 0x4100000041000000)
-CONSTANT(320, 0x3f99999a3f99999a)
-CONSTANT(336, 0x4180000041800000)
-CONSTANT(352, 0x3f8000003f800000)
-CONSTANT(368, 0x40e0000040e00000)
-CONSTANT(384, 0x358637bd358637bd)
-CONSTANT(400, 0x3ca3d70a3ca3d70a)
-CONSTANT(416, 0x9e3779b99e3779b9)
-CONSTANT(432, 0x2c1b3c6d2c1b3c6d)
-CONSTANT(448, 0x85ebca6b85ebca6b)
-CONSTANT(464, 0xc2b2ae35c2b2ae35)
-CONSTANT(480, 0x3380000033800000)
-CONSTANT(496, 0x3a83126f3a83126f)
-CONSTANT(512, 0x40c0000040c00000)
-CONSTANT(528, 0xbf000000bf000000)
-CONSTANT(544, 0x4110000041100000)
-CONSTANT(560, 0x4000000040000000)
-CONSTANT(576, 0x3f19999a3f19999a)
-CONSTANT(592, 0x0000010000000100)
-CONSTANT(608, 0x2b8cbccc2b8cbccc)
-CONSTANT(624, 0x3e4ccccd3e4ccccd)
-CONSTANT(640, 0x3f4ccccd3f4ccccd)
-CONSTANT(656, 0x3f8ccccd3f8ccccd)
-CONSTANT(672, 0xbdcccccdbdcccccd)
-CONSTANT(688, 0x3e19999a3e19999a)
-CONSTANT(704, 0x3f9333333f933333)
-CONSTANT(720, 0x3fe666663fe66666)
-CONSTANT(736, 0x3fc000003fc00000)
-CONSTANT(752, 0x3d4ccccd3d4ccccd)
-CONSTANT(768, 0x3f3333333f333333)
-CONSTANT(784, 0x3f2666663f266666)
-CONSTANT(800, 0x3f59999a3f59999a)
-CONSTANT(816, 0x4140000041400000)
-CONSTANT(832, 0x3e99999a3e99999a)
-CONSTANT(848, 0x3cf5c28f3cf5c28f)
-CONSTANT(864, 0x427c0000427c0000)
-CONSTANT(880, 0x4080000040800000)
-CONSTANT(896, 0x0000004000000040)
-CONSTANT(912, 0x0000006400000064)
-GLOBL kernelConstants<>(SB), RODATA|NOPTR, $928
+CONSTANT(64, 0x0000000100000001)
+CONSTANT(80, 0x4974240049742400)
+CONSTANT(96, 0x0000000c0000000c)
+CONSTANT(112, 0x0000000000000004)
+CONSTANT(128, 0x0000ffff0000ffff)
+CONSTANT(144, 0x0000000000000008)
+CONSTANT(160, 0x0000000800000008)
+CONSTANT(176, 0x0000000400000004)
+CONSTANT(192, 0x0000000000000001)
+CONSTANT(208, 0x4380000043800000)
+CONSTANT(224, 0x0000040000000400)
+CONSTANT(240, 0x0000007f0000007f)
+CONSTANT(256, 0x3fa000003fa00000)
+CONSTANT(272, 0x7149f2ca7149f2ca)
+CONSTANT(288, 0x3e8000003e800000)
+CONSTANT(304, 0x3f0000003f000000)
+CONSTANT(320, 0x3c23d70a3c23d70a)
+CONSTANT(336, 0x4040000040400000)
+CONSTANT(352, 0x4100000041000000)
+CONSTANT(368, 0x3f99999a3f99999a)
+CONSTANT(384, 0x4180000041800000)
+CONSTANT(400, 0x3f8000003f800000)
+CONSTANT(416, 0x40e0000040e00000)
+CONSTANT(432, 0x358637bd358637bd)
+CONSTANT(448, 0x3ca3d70a3ca3d70a)
+CONSTANT(464, 0x9e3779b99e3779b9)
+CONSTANT(480, 0x2c1b3c6d2c1b3c6d)
+CONSTANT(496, 0x85ebca6b85ebca6b)
+CONSTANT(512, 0xc2b2ae35c2b2ae35)
+CONSTANT(528, 0x3380000033800000)
+CONSTANT(544, 0x3a83126f3a83126f)
+CONSTANT(560, 0x40c0000040c00000)
+CONSTANT(576, 0xbf000000bf000000)
+CONSTANT(592, 0x4110000041100000)
+CONSTANT(608, 0x4000000040000000)
+CONSTANT(624, 0x3f19999a3f19999a)
+CONSTANT(640, 0x3e99999a3e99999a)
+CONSTANT(656, 0x0000010000000100)
+CONSTANT(672, 0x2b8cbccc2b8cbccc)
+CONSTANT(688, 0x3e4ccccd3e4ccccd)
+CONSTANT(704, 0x3f4ccccd3f4ccccd)
+CONSTANT(720, 0x3f8ccccd3f8ccccd)
+CONSTANT(736, 0xbdcccccdbdcccccd)
+CONSTANT(752, 0x3e19999a3e19999a)
+CONSTANT(768, 0x4080000040800000)
+CONSTANT(784, 0x3fe666663fe66666)
+CONSTANT(800, 0x3fc000003fc00000)
+CONSTANT(816, 0x3d4ccccd3d4ccccd)
+CONSTANT(832, 0x3f3333333f333333)
+CONSTANT(848, 0x3f2666663f266666)
+CONSTANT(864, 0x3f59999a3f59999a)
+CONSTANT(880, 0x4140000041400000)
+CONSTANT(896, 0x3cf5c28f3cf5c28f)
+CONSTANT(912, 0x427c0000427c0000)
+CONSTANT(928, 0x0000004000000040)
+CONSTANT(944, 0x0000006400000064)
+GLOBL kernelConstants<>(SB), RODATA|NOPTR, $960

@@ -16,9 +16,9 @@ func wakeKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		wakeKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		grid := support.KernelSingleton[Grid](cols, 62)
-		slotCount := support.KernelSingleton[uint32](cols, 63)
-		cellsLength := support.KernelSingleton[uint32](cols, 75)
+		grid := support.KernelSingleton[Grid](cols, 67)
+		slotCount := support.KernelSingleton[uint32](cols, 68)
+		cellsLength := support.KernelSingleton[uint32](cols, 80)
 		up := grid.Up
 		u := up == UpY
 		slotCount2 := (*slotCount)
@@ -32,7 +32,7 @@ func wakeKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		gridSizeY := grid.Size.Y
 		cellsLength2 := (*cellsLength)
 		wakeKernelVector(cols, lo, lo+rows, support.LaneMask(u), slotCount2, support.LaneMask(u2), support.LaneMask(gridChanged), gridOriginX, gridCellSize, gridOriginY, gridSizeX, gridSizeY, cellsLength2)
-		for i := support.KernelAgain(cols, 78, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 78, i, lo+rows) {
+		for i := support.KernelAgain(cols, 83, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 83, i, lo+rows) {
 			wakeKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows
@@ -51,9 +51,9 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		aimKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		grid := support.KernelSingleton[Grid](cols, 66)
-		cellsLength := support.KernelSingleton[uint32](cols, 67)
-		slotCount := support.KernelSingleton[uint32](cols, 69)
+		grid := support.KernelSingleton[Grid](cols, 68)
+		cellsLength := support.KernelSingleton[uint32](cols, 69)
+		slotCount := support.KernelSingleton[uint32](cols, 71)
 		up := grid.Up
 		u := up == UpY
 		gridOriginX := grid.Origin.X
@@ -63,6 +63,8 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		gridSizeY := grid.Size.Y
 		cellsLength2 := (*cellsLength)
 		u2 := grid.Size.X > 0
+		gridCellSize2 := grid.CellSize
+		gridCellSize3 := grid.CellSize
 		up2 := grid.Up
 		u3 := up2 == UpY
 		slotCount2 := (*slotCount)
@@ -70,8 +72,8 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		u4 := up3 == UpY
 		u5 := float32(grid.CellSize * 1.5)
 		gridChanged := grid.Changed
-		aimKernelVector(cols, lo, lo+rows, support.LaneMask(u), gridOriginX, gridCellSize, gridOriginY, gridSizeX, gridSizeY, cellsLength2, support.LaneMask(u2), support.LaneMask(u3), slotCount2, support.LaneMask(u4), u5, support.LaneMask(gridChanged))
-		for i := support.KernelAgain(cols, 85, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 85, i, lo+rows) {
+		aimKernelVector(cols, lo, lo+rows, support.LaneMask(u), gridOriginX, gridCellSize, gridOriginY, gridSizeX, gridSizeY, cellsLength2, support.LaneMask(u2), gridCellSize2, gridCellSize3, support.LaneMask(u3), slotCount2, support.LaneMask(u4), u5, support.LaneMask(gridChanged))
+		for i := support.KernelAgain(cols, 87, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 87, i, lo+rows) {
 			aimKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows
@@ -82,7 +84,7 @@ func aimKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // aimKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 int32, u5 int32, u6 uint32, u7 int32, u8 int32, u9 uint32, u10 int32, u11 float32, u12 int32)
+func aimKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 int32, u5 int32, u6 uint32, u7 int32, u8 float32, u9 float32, u10 int32, u11 uint32, u12 int32, u13 float32, u14 int32)
 
 // steerKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func steerKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
@@ -90,7 +92,7 @@ func steerKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		steerKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		crowd := support.KernelSingleton[Crowd](cols, 48)
+		crowd := support.KernelSingleton[Crowd](cols, 50)
 		crowdWidest := crowd.Widest
 		u := float32(1 / dt)
 		steerKernelVector(cols, lo, lo+rows, dt, crowdWidest, u)
@@ -110,7 +112,7 @@ func avoidKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		avoidKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		keys := support.KernelSingleton[[2]uint32](cols, 20)
+		keys := support.KernelSingleton[[2]uint32](cols, 51)
 		one := float32(-1)
 		var nought float32
 		u := float32(one / nought)
@@ -119,15 +121,17 @@ func avoidKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		key02 := keys[0]
 		key12 := keys[1]
 		headway := max(0.07, float32(2*dt))
+		u2 := float32(dt * 0.1)
+		k := float32(1.15)
+		u3 := k - 0.5
 		t := float32(dt / (dt + 0.12))
-		u2 := float32(1 / headway)
+		u4 := float32(1 / headway)
 		t2 := min(float32(120*dt), float32(0.2/dt))
-		u3 := float32(2 * dt)
-		u4 := dt + 0.12
-		u5 := float32(dt * 0.3)
-		u6 := float32(dt * 0.7)
-		avoidKernelVector(cols, lo, lo+rows, u, key0, key1, key02, key12, headway, t, u2, t2, dt, u3, u4, u5, u6)
-		for i := support.KernelAgain(cols, 39, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 39, i, lo+rows) {
+		u5 := float32(6 * dt)
+		u6 := float32(2 * dt)
+		u7 := dt + 0.12
+		avoidKernelVector(cols, lo, lo+rows, u, key0, key1, key02, key12, headway, u2, u3, t, u4, t2, u5, dt, u6, u7)
+		for i := support.KernelAgain(cols, 73, lo, lo+rows); i < lo+rows; i = support.KernelAgain(cols, 73, i, lo+rows) {
 			avoidKernelPortable(cols, i, i+1, dt, dt64)
 		}
 		lo += rows
@@ -138,7 +142,7 @@ func avoidKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // avoidKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32, u3 uint32, u4 uint32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32, u13 float32)
+func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32, u3 uint32, u4 uint32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32, u13 float32, u14 float32)
 
 // moveKernel runs the kernel on rows [lo, hi) of the columns that cols lists.
 func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
@@ -146,32 +150,34 @@ func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		moveKernel(cols, lo, lo+1024, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		grid := support.KernelSingleton[Grid](cols, 61)
-		cellsLength := support.KernelSingleton[uint32](cols, 62)
+		grid := support.KernelSingleton[Grid](cols, 63)
+		cellsLength := support.KernelSingleton[uint32](cols, 64)
 		u := grid.Size.X == 0
 		scale := float32(1 / grid.CellSize)
 		u2 := float32(float32(dt*scale) * 2)
 		u3 := float32(0.75 * grid.CellSize)
-		gridOriginX := grid.Origin.X
-		gridOriginY := grid.Origin.Y
 		gridCellSize := grid.CellSize
-		limit := int32(2)
+		gridOriginX2 := grid.Origin.X
+		gridOriginY2 := grid.Origin.Y
 		gridSizeX := grid.Size.X
 		gridSizeY := grid.Size.Y
 		cellsLength2 := (*cellsLength)
+		gridOriginX := grid.Origin.X
+		gridOriginY := grid.Origin.Y
+		gridCellSize2 := grid.CellSize
+		limit := int32(2)
 		gridSizeX2 := grid.Size.X
 		gridSizeY2 := grid.Size.Y
-		gridOriginX2 := grid.Origin.X
-		gridOriginY2 := grid.Origin.Y
-		gridCellSize2 := grid.CellSize
 		gridSizeX3 := grid.Size.X
 		gridSizeY3 := grid.Size.Y
 		gridSizeX4 := grid.Size.X
 		gridSizeY4 := grid.Size.Y
+		gridSizeX5 := grid.Size.X
+		gridSizeY5 := grid.Size.Y
 		t := float32(1 / dt)
 		up := grid.Up
 		u4 := up == UpY
-		moveKernelVector(cols, lo, lo+rows, support.LaneMask(u), dt, u2, u3, gridOriginX, gridCellSize, gridOriginY, scale, limit, gridSizeX, gridSizeY, cellsLength2, gridSizeX2, gridSizeY2, gridOriginX2, gridCellSize2, gridOriginY2, gridSizeX3, gridSizeY3, gridSizeX4, gridSizeY4, t, support.LaneMask(u4))
+		moveKernelVector(cols, lo, lo+rows, support.LaneMask(u), dt, u2, u3, gridCellSize, scale, gridOriginX2, gridOriginY2, gridSizeX, gridSizeY, cellsLength2, gridOriginX, gridCellSize2, gridOriginY, limit, gridSizeX2, gridSizeY2, gridSizeX3, gridSizeY3, gridSizeX4, gridSizeY4, gridSizeX5, gridSizeY5, t, support.LaneMask(u4))
 		lo += rows
 	}
 	moveKernelPortable(cols, lo, hi, dt, dt64)
@@ -180,4 +186,4 @@ func moveKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 // moveKernelVector needs hi-lo to be a positive multiple of 8.
 //
 //go:noescape
-func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32, u6 float32, u7 float32, u8 int32, u9 int32, u10 int32, u11 uint32, u12 int32, u13 int32, u14 float32, u15 float32, u16 float32, u17 int32, u18 int32, u19 int32, u20 int32, u21 float32, u22 int32)
+func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32, u6 float32, u7 float32, u8 int32, u9 int32, u10 uint32, u11 float32, u12 float32, u13 float32, u14 int32, u15 int32, u16 int32, u17 int32, u18 int32, u19 int32, u20 int32, u21 int32, u22 int32, u23 float32, u24 int32)

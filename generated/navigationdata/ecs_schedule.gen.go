@@ -35,11 +35,11 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Go("navigation.EditGrid", bodies["navigation.EditGrid"], nil),
 		support.Go("navigation.MeasureCrowd", bodies["navigation.MeasureCrowd"], nil),
 		support.Kernel("navigation.Wake", wakeKernel, nil).Reaching(&wakeKernelPlan),
-		support.Kernel("navigation.Aim", aimKernel, nil, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 27, 29, 31, 32, 33, 34, 37, 38, 39, 42).Reaching(&aimKernelPlan),
+		support.Kernel("navigation.Aim", aimKernel, nil, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 28, 30, 32, 33, 34, 35, 38, 39, 40, 43).Reaching(&aimKernelPlan),
 		support.Go("navigation.Plan", bodies["navigation.Plan"], nil),
-		support.Kernel("navigation.Steer", steerKernel, nil, 4, 5, 6, 7, 24, 25, 35, 36, 37, 38, 40, 41),
-		support.Kernel("navigation.Avoid", avoidKernel, nil, 4, 5, 10, 12, 13).Reaching(&avoidKernelPlan),
-		support.Kernel("navigation.Move", moveKernel, nil, 2, 3, 4, 13, 14, 15, 16, 21, 23, 25, 27).Reaching(&moveKernelPlan),
+		support.Kernel("navigation.Steer", steerKernel, nil, 4, 5, 6, 7, 25, 26, 36, 37, 38, 39, 41, 42),
+		support.Kernel("navigation.Avoid", avoidKernel, nil, 4, 5, 10, 12, 13, 15).Reaching(&avoidKernelPlan),
+		support.Kernel("navigation.Move", moveKernel, nil, 2, 3, 4, 13, 14, 15, 16, 21, 23, 25, 28).Reaching(&moveKernelPlan),
 	}
 }
 

@@ -117,8 +117,9 @@ type Route struct {
 	End detmath.Vec2
 	// Waypoint is what the agent walks straight towards.
 	Waypoint detmath.Vec2
-	// Given is the Goal that the rest is about.
-	Given Goal
+	// Given is the Goal that the rest is about, and Radius the agent's.
+	Given  Goal
+	Radius float32
 	// Seen is where the goal or the target last was.
 	Seen detmath.Vec2
 	// To is the point to get within Reach of, and Planned what it was when the agent last set
@@ -166,6 +167,9 @@ type Motion struct {
 	Jammed  float32
 	Stalled float32
 	Still   float32
+	// Opposed is 1 while it meets agents who stand or come the other way. Those behind it take
+	// that on, and it fades.
+	Opposed float32
 }
 
 // DefaultMotion returns the schema's defaults.

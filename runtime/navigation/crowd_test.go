@@ -197,6 +197,28 @@ func TestAGroupPassesAGapArrivesAndRests(t *testing.T) {
 	}
 }
 
+// A disc that holds them has a radius of about 10 m.
+func TestALargeGroupFormsAroundItsGoal(t *testing.T) {
+	s := newScene(navigation.Map{})
+	agents := s.block(at(-50, -14), 20, 20, toward(at(0, 0)))
+	if s.rest(t, 3000, agents); s.within(agents, 13) < 1 || s.crowded(agents, 0.7) > 0 {
+		t.Errorf("%.2f are near the goal, and %.2f overlap", s.within(agents, 13), s.crowded(agents, 0.7))
+	}
+}
+
+func TestAQueueKeepsMovingThroughAGap(t *testing.T) {
+	m := open(140, 100)
+	fill(m, 50, 0, 2, 100, 0)
+	fill(m, 50, 24, 2, 3, 1)
+	s := newScene(m)
+	agents := s.block(at(15, 11), 20, 20, toward(at(100, 80)))
+	s.run(40 * 30)
+	waiting := slices.DeleteFunc(slices.Clone(agents), func(e ecs.Entity) bool { return s.position(e).X > 52 })
+	if len(waiting) > 210 || s.crowded(agents, 0.7) > 0.02 {
+		t.Errorf("after 40 s, %d of 400 still wait, and %.3f overlap", len(waiting), s.crowded(agents, 0.7))
+	}
+}
+
 func TestTwoGroupsCrossInAGap(t *testing.T) {
 	m := gated()
 	s := newScene(m)

@@ -6,12 +6,18 @@ import (
 	nd "github.com/ecsgen/ecsgen/generated/navigationdata"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/navigation/internal/grid"
 	"github.com/ecsgen/ecsgen/runtime/navigation/internal/sectors"
 	"github.com/ecsgen/ecsgen/runtime/navigation/internal/views"
 )
 
 func (systems) LoadMap(s views.LoadMapSystem) {
+	// A save from before the first step has no grid, but has buffers of the lengths that its own world's map needed.
+	world := (*schedule.System)(s.System).World()
+	for _, name := range [...]string{"navigation.Cells", "navigation.Covers", "navigation.Surveys", "navigation.Fields", "navigation.Pages", "navigation.Buckets"} {
+		world.RefitBuffer(name)
+	}
 	layout, costs, cells := nd.DefaultLayout(), s.MapCosts(), s.ReadCells()
 	if given := s.MapLayout(); len(given) > 0 {
 		layout = given[0]

@@ -59,16 +59,8 @@ func (p *planner) guide(route *nd.Route, place detmath.Vec2, maySearch bool) {
 	v := &p.view
 	at, to := v.Point(place), v.Point(route.To)
 	if route.Buried || !v.Open(at.Cell()) {
-		// A disc's centre may be nearer to a corner than its square could be. It plans from the next open cell.
-		cell, found := p.nearest(at, sectors.Any)
-		if !found {
-			route.Waypoint, route.End, route.Exact, route.Unreachable = place, place, false, route.Status != nd.StatusIdle
-			return
-		}
-		if at = grid.Centre(cell); route.Buried {
-			route.Waypoint, route.Direct = v.Place(at), false
-			return
-		}
+		p.escape(route, place)
+		return
 	}
 	at, end := v.Clear(at), to
 	checked := route.Version == v.Version
@@ -87,12 +79,17 @@ func (p *planner) guide(route *nd.Route, place detmath.Vec2, maySearch bool) {
 	component := p.graph.Component(at.Cell())
 	cutOff := !open || p.graph.Component(to.Cell()) != component
 	if cutOff {
-		cell, _ := p.nearest(to, component)
+		cell, _ := p.nearest(to, to, component)
 		end = v.Clear(to.Into(grid.Only(cell)))
 	}
+	left := route.End.Distance(route.To)
 	p.setEnd(route, end, to, cutOff)
+	if side, found := p.openSide(route, component); found {
+		end, route.End, route.Exact, route.Unreachable = side, v.Place(side), false, false
+	}
 	switch {
-	case route.Status == nd.StatusStranded:
+	case route.Status == nd.StatusStranded: // it sets out again once this is false
+		route.Unreachable = route.Unreachable && route.End.Distance(route.To) > left-float32(v.CellSize/2)
 	case cutOff && p.straight(at, end, false, !checked):
 		route.Direct, route.Left = true, 0
 	case p.nearby(route, at, end):
@@ -101,8 +98,24 @@ func (p *planner) guide(route *nd.Route, place detmath.Vec2, maySearch bool) {
 	}
 }
 
-func (p *planner) nearest(to grid.Point, component int32) (grid.Cell, bool) {
-	cell, steps, found := p.graphs.For(&p.view).Nearest(to, component)
+// openSide returns a place within reach of the obstacle that an agent chases, if it cannot get to the side that faces it.
+func (p *planner) openSide(route *nd.Route, component int32) (side grid.Point, found bool) {
+	if !route.Unreachable || route.Given.Order != nd.OrderChase {
+		return side, false
+	}
+	half, solid := p.s.ObstacleHalfSize(route.Given.Target)
+	if !solid || !(half.X > 0 && half.Y > 0) {
+		return side, false
+	}
+	v, lo, hi := &p.view, route.Seen.Sub(half), route.Seen.Add(half)
+	cell, _ := p.nearest(v.Point(lo), v.Point(hi), component)
+	place := v.Place(grid.Centre(cell))
+	edge := detmath.Vec2{X: min(max(place.X, lo.X), hi.X), Y: min(max(place.Y, lo.Y), hi.Y)}
+	return grid.Centre(cell), place.Distance(edge) < route.Reach
+}
+
+func (p *planner) nearest(lo, hi grid.Point, component int32) (grid.Cell, bool) {
+	cell, steps, found := p.graphs.For(&p.view).Nearest(lo, hi, component)
 	p.spend(steps)
 	return cell, found
 }

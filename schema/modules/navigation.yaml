@@ -101,8 +101,9 @@ fragments:
       End: vec2
       # Waypoint is what the agent walks straight towards.
       Waypoint: vec2
-      # Given is the Goal that the rest is about.
+      # Given is the Goal that the rest is about, and Radius the agent's.
       Given: Goal
+      Radius: float32
       # Seen is where the goal or the target last was.
       Seen: vec2
       # To is the point to get within Reach of, and Planned what it was when the agent last set out or got a waypoint.
@@ -141,6 +142,8 @@ fragments:
       Jammed: float32
       Stalled: float32
       Still: float32
+      # Opposed is 1 while it meets agents who stand or come the other way. Those behind it take that on, and it fades.
+      Opposed: float32
   # Awake is off while an agent rests.
   Awake: {toggle: true}
   # Obstacle blocks the cells that a box around the entity's position overlaps, for as long as the entity has it.
@@ -275,6 +278,21 @@ functions:
       }
       return 0
     }
+  # UsableGoal returns a goal as the module takes it. That holds no NaN, so it equals itself.
+  UsableGoal: |
+    func(goal Goal) Goal {
+      if goal.Within != goal.Within {
+        goal.Within = 0
+      }
+      if goal.Place != goal.Place {
+        if goal.Place = (vec3{}); goal.Order == OrderMove {
+          goal.Order = OrderStop
+        }
+      }
+      return goal
+    }
+  # Width returns how many cells a gap must have for an agent to pass it, from 1 to 8.
+  Width: "func(grid Grid, radius float32) int32 { return (clamp(int32(Usable(radius)/grid.CellSize*256), 1, 1024) + 127) >> 7 }"
   # BodyRadius returns the radius that an agent has among others, which is at least a centimetre.
   BodyRadius: |
     func(radius float32) float32 {
@@ -292,16 +310,19 @@ functions:
       return v
     }
 
+# Agents move before phase Physics, so that colliders, triggers and projectiles meet them where they end the tick.
+phases: [Navigation, Physics]
+
 systems:
   # LoadMap fills the grid from the world's map.
   LoadMap:
     phase: First
     when: Grid.Version == 0
     read: [MapLayout, MapCosts]
-    write: [Grid, Cells]
+    write: [Grid, Cells, Covers, Surveys, Fields, Pages, Buckets]
   # EditGrid applies Paint, and follows the obstacles as they come, move and go.
   EditGrid:
-    phase: Physics
+    phase: Navigation
     read: [core.Transform, Obstacle, Paint, Work, Pages, Buckets]
     write: [Footprint, Grid, Cells, Covers, Surveys, Fields]
     optional: [Footprint]
@@ -312,21 +333,24 @@ systems:
     remove: [Footprint]
   # MeasureCrowd lowers Crowd.Widest when the widest agents have gone. Avoid raises it.
   MeasureCrowd:
-    phase: Physics
+    phase: Navigation
     every: 64
     read: [Agent]
     write: [Crowd]
   # Wake finds the resting agents that have something to react to. It assigns nothing, so the others stay unwritten.
   Wake:
-    phase: Physics
-    read: [core.Transform, Goal, Route, Motion, Grid, Cells]
+    phase: Navigation
+    read: [core.Transform, Agent, Goal, Route, Motion, Grid, Cells]
     lookup: {read: [core.Transform], write: [Awake]}
     kernel: |
       if Motion.Gait != GaitResting {
         return
       }
       stranded := Route.Status == StatusStranded
-      wake := Goal != Route.Given || OnPlane(Grid.Up, Transform.Position) != Motion.At || stranded && !Route.Unreachable
+      wake := OnPlane(Grid.Up, Transform.Position) != Motion.At || stranded && !Route.Unreachable
+      if Goal != Route.Given || Agent.Radius != Route.Radius {
+        wake = wake || UsableGoal(Goal) != Route.Given || Usable(Agent.Radius) != Route.Radius
+      }
       if Goal.Order == OrderChase && Route.Status != StatusIdle {
         target, alive := Transform[Goal.Target]
         wake = wake || !alive || OnPlane(Grid.Up, target.Position) != Route.Seen
@@ -339,7 +363,7 @@ systems:
       }
   # Aim takes up new orders, follows targets, and decides whether an agent sets out or has arrived.
   Aim:
-    phase: Physics
+    phase: Navigation
     read: [core.Transform, Agent, Goal, Grid, Cells]
     write: [Route, Motion]
     with: [Awake]
@@ -350,9 +374,11 @@ systems:
       buried := Grid.Size.X > 0 && Cells[CellIndex(Grid, CellAt(Grid, at))].Clearance == 0
       jumped := !(length(at-Motion.At) <= Grid.CellSize)
       stopped := Motion.Gait != GaitWalking && !Route.Buried
-      Motion.At = at
+      resized := radius != Route.Radius && Width(Grid, radius) != Width(Grid, Route.Radius)
+      Motion.At, Route.Radius = at, radius
 
-      to, reach, valid := OnPlane(Grid.Up, Goal.Place), Usable(Goal.Within), Goal.Order == OrderMove
+      goal := UsableGoal(Goal)
+      to, reach, valid := OnPlane(Grid.Up, goal.Place), Usable(goal.Within), goal.Order == OrderMove
       chasing, seen := Goal.Order == OrderChase, to
       if chasing {
         target, alive := Transform[Goal.Target]
@@ -365,9 +391,9 @@ systems:
         }
       }
       valid = valid && dot(to, to) <= 1e30
-      fresh, left := Goal != Route.Given, length(to-at)
+      fresh, left := goal != Route.Given, length(to-at)
       drifted := length(to-Route.Planned) > max(Grid.CellSize, left*0.25)
-      Route.Given, Route.Seen, Route.To, Route.Reach = Goal, seen, to, reach
+      Route.Given, Route.Seen, Route.To, Route.Reach = goal, seen, to, reach
       Route.Unreachable = Route.Unreachable && valid && !(fresh && (drifted || Route.Status != StatusMoving))
 
       was, status, start := Route.Status, Route.Status, false
@@ -397,7 +423,7 @@ systems:
 
       if start || jumped || buried != Route.Buried {
         Route.Need, Route.Version, Route.Left, Route.Waypoint = NeedWaypoint, 0, 0, at
-      } else if fresh && !Route.Exact || status == StatusStranded && Grid.Changed {
+      } else if resized || fresh && !Route.Exact || status == StatusStranded && Grid.Changed {
         Route.Need, Route.Version = NeedWaypoint, 0
       }
       if status == StatusMoving || buried {
@@ -407,7 +433,7 @@ systems:
           Motion.Velocity *= 0.5
         }
         Motion.Gait = GaitStanding
-        if fresh || chasing || jumped || !valid { // otherwise those with the same goal may stop against it
+        if fresh || chasing && status != StatusStranded || jumped || !valid { // otherwise those with the same goal may stop against it
           Motion.Goal = at
         }
       }
@@ -420,13 +446,14 @@ systems:
       Route.Buried = buried
   # Plan gives waypoints to the agents that need one, and extends the fields for them, as far as the Budget goes.
   Plan:
-    phase: Physics
+    phase: Navigation
     read: [core.Transform, Agent, Grid, Budget, Cells]
     write: [Route, Work, Surveys, Fields, Pages, Buckets, Graphs, Scratch]
+    lookup: [Obstacle]
     emit: [Unreachable]
   # Steer points each walking agent at its waypoint.
   Steer:
-    phase: Physics
+    phase: Navigation
     read: [Agent, Crowd]
     write: [Route, Motion]
     with: [Awake]
@@ -460,14 +487,14 @@ systems:
   # Avoid chooses each agent's velocity: first the one that it would like among its neighbours, and then as much of that as
   # runs into none of them. It also decides when a walk is over.
   Avoid:
-    phase: Physics
-    read: [Agent]
+    phase: Navigation
+    read: [Agent, Route]
     write: [Motion, Crowd]
     with: [Awake]
     lookup: {write: [Awake]}
     near:
       # The limit bounds the cost of a heap. A packed crowd stays below it.
-      Others: {at: Motion.At, within: Motion.Reach, most: 256, read: [Agent, Motion]}
+      Others: {at: Motion.At, within: Motion.Reach, most: 256, read: [Agent, Route, Motion]}
     kernel: |
       const inertia = 0.12 // seconds to take up a new velocity
       const horizon = 0.8  // seconds for which it foresees collisions
@@ -489,9 +516,9 @@ systems:
       }
 
       var dodge, push vec2
-      var queue float32
+      var queue, opposed float32
       headway := max(0.07, 2*dt)
-      joined, tight := false, false
+      joined, plugged, tight := false, false, false
       for o := range Others {
         to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
         weight := 2 - 2*radius/both // the smaller one gives way more
@@ -503,6 +530,9 @@ systems:
         normal, gap := to*(1/distance), distance-both
         push -= normal * (clamp(1-gap/(room*both), 0, 2) * weight)
         tight = tight || gap < top*headway
+        if sameWay <= 0 && dot(o.Motion.Goal-o.Motion.At, Motion.Goal-Motion.At) <= 0 || o.Motion.Gait != GaitWalking {
+          opposed = 1
+        }
 
         // Move across the line of approach just fast enough to miss. Nearly head on, both choose their right.
         // Nobody dodges what stands at its goal, or the one who comes for it.
@@ -524,18 +554,25 @@ systems:
 
         // Hold back behind slow agents who go the same way. Otherwise the ranks behind pack a crowd until no lane can open.
         if front := dot(normal, ahead); sameWay > 0 && front > 0 {
-          queue += sameWay * front * max(top-dot(o.Motion.Velocity, ahead), 0) * clamp(1-gap*(0.6/radius), 0, 1)
+          slower := max(top-dot(o.Motion.Velocity, ahead), 0)
+          queue += sameWay * front * slower * clamp(1-gap*(0.6/radius), 0, 1)
+          if slower > 0.3*top {
+            opposed = max(opposed, o.Motion.Opposed)
+          }
         }
 
         if touching := gap < room*both; o.Motion.Gait != GaitWalking && (touching && stirring || dodging && walking) {
-          joined = joined || touching && length(o.Motion.Goal-Motion.Goal) < both
+          joined = joined || touching && length(o.Motion.Goal-Motion.Goal) < both && o.Route.Reach < Route.Reach+both
+          plugged = plugged || touching && o.Route.Unreachable && dot(normal, ahead) > 0
           if o.Motion.Gait == GaitResting {
             toggle(o.Entity, Awake, true)
           }
         }
       }
 
-      queue *= 1.15 / (top * top)
+      // With nobody against them, as at a gap, agents follow closely.
+      Motion.Opposed = max(max(opposed, Motion.Opposed)-dt*0.1, 0)
+      queue *= lerp(0.5, 1.15, min(4*Motion.Opposed, 1)) / (top * top)
       want := Limited(dodge*1.8, top*1.5)
       if walking {
         // One that makes no headway bears right, which takes it round what will not move and turns a knot of agents.
@@ -571,7 +608,9 @@ systems:
       v = Limited(v+Limited(overlap, radius*0.5)*min(120*dt, 0.2/dt), Usable(Agent.Speed))
 
       full := dot(Motion.Preferred, Motion.Preferred)
-      if dot(Motion.Velocity, Motion.Preferred) < 0.15*full && queue < 0.8 {
+      if plugged && walking && !Route.Unreachable { // the stranded stand in the mouth of a gap that is too narrow for them
+        Motion.Jammed = min(Motion.Jammed+6*dt, 12)
+      } else if dot(Motion.Velocity, Motion.Preferred) < 0.15*full && queue < 0.8 {
         if Motion.Jammed += dt; Motion.Jammed > 9 {
           Motion.Jammed = 12 // time enough to get through
         }
@@ -581,11 +620,12 @@ systems:
       if walking {
         v = Limited(v, left/(dt+inertia)) // from this speed it coasts on to its goal
         // Against those who have arrived, or next to a goal that it cannot stand on, it tries a little longer. Time counts
-        // even while it moves, so that it cannot circle.
+        // even while it moves, so that it cannot circle. It presses on longer from farther out, which centres a group on its goal.
         if joined || left < 3*radius && dot(Motion.Goal-Motion.At, ahead) > 0.7*left {
-          Motion.Stalled += dt * 0.3
+          pace := dt / (1 + 0.15*left/radius)
+          Motion.Stalled += pace * 0.3
           if dot(Motion.Velocity, Motion.Preferred) < 0.3*full {
-            Motion.Stalled += dt * 0.7
+            Motion.Stalled += pace * 0.7
           }
         }
         if left < min(radius*0.5, top*0.03) || Motion.Stalled > 0.7 {
@@ -595,7 +635,7 @@ systems:
       Motion.Velocity = v
   # Move slides each agent along the walls, and lets those rest who have stood for a while.
   Move:
-    phase: Physics
+    phase: Navigation
     read: [Agent, Route, Grid, Cells]
     write: [core.Transform, Motion, Awake]
     kernel: |
@@ -607,7 +647,16 @@ systems:
         parts := int32(min(length(Motion.Velocity)*(dt*scale*2), 63)) + 1
         longest := min(Usable(Agent.Speed)*dt/float32(parts), 0.75*Grid.CellSize)
         step := Limited(Motion.Velocity*(dt/float32(parts)), longest)
-        radius, cell := min(Usable(Agent.Radius)*scale, 4), CellAt(Grid, Motion.At)
+        // As for a search, a wide agent is in the cell at its low corner, which must have the clearance for it.
+        radius, width := min(Usable(Agent.Radius)*scale, 4), Width(Grid, Agent.Radius)
+        corner := vec2(0.5, 0.5) * float32(width-1)
+        cell := ivec2(floor((Motion.At-Grid.Origin)/Grid.CellSize - corner))
+        if width > 1 && int32(Cells[CellIndex(Grid, cell)].Clearance) < width { // until it fits, it passes for one cell wide
+          width, corner, cell = 1, vec2{}, CellAt(Grid, Motion.At)
+          if Route.Status == StatusMoving {
+            radius = 0.5
+          }
+        }
         var moved vec2
         for range min(parts, 64) {
           // Back away from the nearest wall, twice for a corner. The nearest point of a straight wall is never on a seam.
@@ -634,13 +683,13 @@ systems:
             }
             move += away * ((radius/sqrt(least) - 1) * Grid.CellSize)
           }
-          // Whatever that gave, the centre enters only open cells, one axis at a time.
+          // Whatever that gave, it enters only cells that it fits in, one axis at a time. So no crowd pushes it through a gap.
           move = Limited(move, longest)
-          next := CellAt(Grid, Motion.At+move)
-          if next.X != cell.X && Cells[CellIndex(Grid, ivec2(next.X, cell.Y))].Clearance == 0 {
+          next := ivec2(floor((Motion.At+move-Grid.Origin)/Grid.CellSize - corner))
+          if next.X != cell.X && int32(Cells[CellIndex(Grid, ivec2(next.X, cell.Y))].Clearance) < width {
             move.X, next.X = 0, cell.X
           }
-          if next.Y != cell.Y && Cells[CellIndex(Grid, next)].Clearance == 0 {
+          if next.Y != cell.Y && int32(Cells[CellIndex(Grid, next)].Clearance) < width {
             move.Y, next.Y = 0, cell.Y
           }
           Motion.At, moved, cell = Motion.At+move, moved+move, next

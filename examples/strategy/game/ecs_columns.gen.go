@@ -327,6 +327,7 @@ type navigationMotionColumns struct {
 	Jammed     unsafe.Pointer
 	Stalled    unsafe.Pointer
 	Still      unsafe.Pointer
+	Opposed    unsafe.Pointer
 }
 
 func (c *navigationMotionColumns) get(i int) navigationdata.Motion {
@@ -352,6 +353,7 @@ func (c *navigationMotionColumns) get(i int) navigationdata.Motion {
 		Jammed:  *(*float32)(unsafe.Add(c.Jammed, i*4)),
 		Stalled: *(*float32)(unsafe.Add(c.Stalled, i*4)),
 		Still:   *(*float32)(unsafe.Add(c.Still, i*4)),
+		Opposed: *(*float32)(unsafe.Add(c.Opposed, i*4)),
 	}
 }
 

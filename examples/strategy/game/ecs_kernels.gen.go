@@ -130,7 +130,7 @@ var advanceKernelPlan = support.Plan{
 		{Kind: "slots"},
 		{Kind: "tables", Name: "game.Target"},
 	},
-	Uses: []int{0, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12, 14, 20, 21, 22, 23, 24, 25, 42},
+	Uses: []int{0, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12, 14, 20, 21, 22, 23, 24, 25, 43},
 }
 
 // advanceKernelPortable runs the kernel on rows [lo, hi), and defines its meaning.
@@ -157,8 +157,8 @@ func advanceKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 flo
 	routeGivenPlaceZ := support.KernelColumn[float32](cols, 23, lo, rows)
 	routeGivenTarget := support.KernelColumn[ecs.Entity](cols, 24, lo, rows)
 	routeGivenWithin := support.KernelColumn[float32](cols, 25, lo, rows)
-	off := support.KernelColumn[uint8](cols, 42, lo, rows)
-	slotCount := support.KernelSingleton[uint32](cols, 43)
+	off := support.KernelColumn[uint8](cols, 43, lo, rows)
+	slotCount := support.KernelSingleton[uint32](cols, 44)
 	slotCount2 := (*slotCount)
 	for i := range rows {
 		if off[i] != 0 {
@@ -190,21 +190,21 @@ func advanceKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 flo
 		known := slot < slotCount2
 		var word uint32
 		if known {
-			word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 44), slot)[0]
+			word = support.KernelAt[[3]uint32](support.KernelPointer(cols, 45), slot)[0]
 		}
 		alive := known && word == uint32(bits>>32)
 		var word2 uint32
 		if known {
-			word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 44), slot)[1]
+			word2 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 45), slot)[1]
 		}
 		table := word2 & 65535
 		var word3 uint32
 		if known {
-			word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 44), slot)[2]
+			word3 = support.KernelAt[[3]uint32](support.KernelPointer(cols, 45), slot)[2]
 		}
 		var column unsafe.Pointer
 		if alive {
-			column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 45), table)
+			column = *support.KernelAt[unsafe.Pointer](support.KernelPointer(cols, 46), table)
 		}
 		var fetched ecs.Entity
 		if column != nil {

@@ -65,7 +65,7 @@ func advanceKernel(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float64) {
 		advanceKernel(cols, lo, lo+32768, dt, dt64) // assembly cannot be preempted, but this call can
 	}
 	if rows := (hi - lo) &^ 7; rows > 0 && support.Vector {
-		slotCount := support.KernelSingleton[uint32](cols, 43)
+		slotCount := support.KernelSingleton[uint32](cols, 44)
 		slotCount2 := (*slotCount)
 		advanceKernelVector(cols, lo, lo+rows, slotCount2)
 		lo += rows

@@ -1283,6 +1283,14 @@ func (s FireSystem) MotionStill(e ecs.Entity) (v float32, ok bool) {
 	return
 }
 
+// MotionOpposed returns one field. ok is false if e is dead or lacks it.
+func (s FireSystem) MotionOpposed(e ecs.Entity) (v float32, ok bool) {
+	if c, i := s.w.navigationMotionFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*navigationMotionColumns)(c).Opposed, i*4)), true
+	}
+	return
+}
+
 // HasTransform reports whether e is alive and has the fragment.
 func (s FireSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 

@@ -22,6 +22,8 @@ type Buffer struct {
 	// held reports whether the game has taken the world's slice, which it may keep. release forgets that it has.
 	held    func() bool
 	release func()
+	// keepers are those of the world's that are for this buffer.
+	keepers []func()
 	// shadow is empty until a slice was taken. shadowed is the last epoch whose stamped writes it has.
 	shadow   []byte
 	shadowed uint64
@@ -58,7 +60,32 @@ func Keep[T any](w *World, name string, slice *[]T) {
 		}
 	}
 	w.keepers = append(w.keepers, keep)
+	if w.layout.schema.Lookup(name).Class == desc.ClassBuffer {
+		b := w.BufferOf(name)
+		b.keepers = append(b.keepers, keep)
+	}
 	keep()
+}
+
+// RefitBuffer makes a buffer as it is in a new world, if it has another length. A system that writes the buffer may call it.
+func (w *World) RefitBuffer(name string) {
+	b, n := w.BufferOf(name), w.BufferLength(w.layout.schema.Lookup(name).Buffer)
+	if b.values.len == n {
+		return
+	}
+	b.reset(n)
+	if b.release != nil {
+		b.release()
+	}
+	for _, keep := range b.keepers {
+		keep()
+	}
+}
+
+func (b *Buffer) reset(n int) {
+	b.values.resize(n)
+	b.values.fillDefault()
+	b.stamps.SetAll(b.w.epoch)
 }
 
 // Hold has a buffer count as written for as long as *held is not nil, and sets it to nil when the world's slices expire.
@@ -151,10 +178,7 @@ func (buffersKind) reset(w *World) {
 		if n < 0 || n > d.MaxLength() {
 			panic(fmt.Sprintf("ecs: buffer %s cannot have length %d: give one from 0 to %d", d.Name, n, d.MaxLength()))
 		}
-		b := &w.buffers[i]
-		b.values.resize(n)
-		b.values.fillDefault()
-		b.stamps.SetAll(w.epoch)
+		w.buffers[i].reset(n)
 	}
 }
 

@@ -41,6 +41,11 @@ func (p Point) DistanceSquared(o Point) int64 {
 	return x*x + y*y
 }
 
+// Outside returns the square of the distance to the box from lo to hi.
+func (p Point) Outside(lo, hi Point) int64 {
+	return p.DistanceSquared(Point{min(max(p.X, lo.X), hi.X), min(max(p.Y, lo.Y), hi.Y)})
+}
+
 // Toward returns o, or if that is farther than so many cells on an axis, the point that far along the way.
 func (p Point) Toward(o Point, cells int32) Point {
 	x, y, most := int64(o.X-p.X), int64(o.Y-p.Y), int64(cells)<<shift
@@ -83,8 +88,13 @@ type View struct {
 // NewView takes a radius of over MaxSize/2 cells for that much.
 func NewView(g nd.Grid, cells ecs.ReadOnly[nd.Cell], radius float32) View {
 	reach := min(max(detmath.ToInt[int32](float32(nd.Usable(radius)/g.CellSize)*unit), 4), MaxSize*unit/2)
-	width := (reach + unit/2 - 1) / (unit / 2)
+	width := nd.Width(g, radius)
 	return View{Grid: g, Cells: cells, Width: uint8(width), Margin: reach - (width-1)*unit/2}
+}
+
+// Narrowed returns the view of an agent that is a little under one cell wide.
+func (v *View) Narrowed() View {
+	return View{Grid: v.Grid, Cells: v.Cells, Width: 1, Margin: unit / 3}
 }
 
 // Point returns that of an agent at a place. One that is far off the map is brought to just outside it.

@@ -55,6 +55,28 @@ func (s *Search) Run(v *View, window Rect, from, to Cell, limit int) bool {
 	return s.End == to
 }
 
+// Flood searches a window outwards from a cell in it, and reports whether it comes to one that is wanted. That is then End.
+func (s *Search) Flood(v *View, window Rect, from Cell, wanted func(Cell) bool) bool {
+	s.begin(window)
+	s.Steps, s.Cut = 0, false
+	s.reach(from, from, 0, 0)
+	for width := window.Max.X - window.Min.X; len(s.heap) > 0; {
+		id := s.heap.Pop().ID
+		n := &s.nodes[id]
+		if n.mark != s.run {
+			continue
+		}
+		n.mark++
+		s.End = Cell{X: window.Min.X + id%width, Y: window.Min.Y + id/width}
+		if wanted(s.End) {
+			return true
+		}
+		s.Steps++
+		s.expand(v, s.End, from, n.cost)
+	}
+	return false
+}
+
 func (s *Search) begin(window Rect) {
 	size := window.Max.Sub(window.Min)
 	s.window, s.run = window, s.run+2

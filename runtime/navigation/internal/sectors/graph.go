@@ -200,16 +200,17 @@ const Any = -1
 // Component returns a number that two open cells share if a path joins them.
 func (g *Graph) Component(c grid.Cell) int32 { return g.components[g.region(c)] }
 
-// Nearest returns the open cell of a component whose centre is nearest to a point, and the steps that finding it took.
-func (g *Graph) Nearest(p grid.Point, component int32) (cell grid.Cell, steps int, found bool) {
+// Nearest returns the open cell of a component whose centre is nearest to the box from lo to hi, and the steps that finding it took.
+func (g *Graph) Nearest(lo, hi grid.Point, component int32) (cell grid.Cell, steps int, found bool) {
 	const sectorsPerStep, stepsPerScan = 4, 12
 	last := g.count.Sub(grid.Cell{X: 1, Y: 1})
+	p := grid.Point{X: (lo.X + hi.X) / 2, Y: (lo.Y + hi.Y) / 2}
 	middle, least, tried := p.Cell().FloorDiv(Side).Clamp(grid.Cell{}, last), int64(math.MaxInt64), 0
 	wanted := func(c int32) bool { return component == Any || c == component }
 	// try reports whether a sector is near enough to matter.
 	try := func(at grid.Cell) bool {
 		cells := Around(at.Scale(Side))
-		if !at.In(g.count) || p.Into(cells).DistanceSquared(p) >= least {
+		if !at.In(g.count) || p.Into(cells).Outside(lo, hi) >= least {
 			return false
 		}
 		tried++
@@ -221,7 +222,7 @@ func (g *Graph) Nearest(p grid.Point, component int32) (cell grid.Cell, steps in
 		steps += stepsPerScan
 		for i, region := range &s.labels {
 			c := cells.Min.Add(grid.Cell{X: int32(i % Side), Y: int32(i / Side)})
-			if distance := grid.Centre(c).DistanceSquared(p); distance < least && region != 0 && wanted(components[region-1]) {
+			if distance := grid.Centre(c).Outside(lo, hi); distance < least && region != 0 && wanted(components[region-1]) {
 				cell, least, found = c, distance, true
 			}
 		}

@@ -266,6 +266,7 @@ type routeColumns struct {
 	GivenPlaceZ unsafe.Pointer
 	GivenTarget unsafe.Pointer
 	GivenWithin unsafe.Pointer
+	Radius      unsafe.Pointer
 	SeenX       unsafe.Pointer
 	SeenY       unsafe.Pointer
 	ToX         unsafe.Pointer
@@ -306,6 +307,7 @@ func (c *routeColumns) get(i int) navigationdata.Route {
 			Target: *(*ecs.Entity)(unsafe.Add(c.GivenTarget, i*8)),
 			Within: *(*float32)(unsafe.Add(c.GivenWithin, i*4)),
 		},
+		Radius: *(*float32)(unsafe.Add(c.Radius, i*4)),
 		Seen: detmath.Vec2{
 			X: *(*float32)(unsafe.Add(c.SeenX, i*4)),
 			Y: *(*float32)(unsafe.Add(c.SeenY, i*4)),
@@ -344,22 +346,23 @@ func (c *routeColumns) set(i int, v navigationdata.Route) {
 		*(*float32)(unsafe.Add(c.GivenPlaceZ, i*4)),
 		*(*ecs.Entity)(unsafe.Add(c.GivenTarget, i*8)),
 		*(*float32)(unsafe.Add(c.GivenWithin, i*4)) = v.Given.Place.Y, v.Given.Place.Z, v.Given.Target, v.Given.Within
-	*(*float32)(unsafe.Add(c.SeenX, i*4)),
+	*(*float32)(unsafe.Add(c.Radius, i*4)),
+		*(*float32)(unsafe.Add(c.SeenX, i*4)),
 		*(*float32)(unsafe.Add(c.SeenY, i*4)),
-		*(*float32)(unsafe.Add(c.ToX, i*4)),
-		*(*float32)(unsafe.Add(c.ToY, i*4)) = v.Seen.X, v.Seen.Y, v.To.X, v.To.Y
-	*(*float32)(unsafe.Add(c.PlannedX, i*4)),
+		*(*float32)(unsafe.Add(c.ToX, i*4)) = v.Radius, v.Seen.X, v.Seen.Y, v.To.X
+	*(*float32)(unsafe.Add(c.ToY, i*4)),
+		*(*float32)(unsafe.Add(c.PlannedX, i*4)),
 		*(*float32)(unsafe.Add(c.PlannedY, i*4)),
-		*(*float32)(unsafe.Add(c.Reach, i*4)),
-		*(*bool)(unsafe.Add(c.Exact, i)) = v.Planned.X, v.Planned.Y, v.Reach, v.Exact
-	*(*bool)(unsafe.Add(c.Direct, i)),
+		*(*float32)(unsafe.Add(c.Reach, i*4)) = v.To.Y, v.Planned.X, v.Planned.Y, v.Reach
+	*(*bool)(unsafe.Add(c.Exact, i)),
+		*(*bool)(unsafe.Add(c.Direct, i)),
 		*(*bool)(unsafe.Add(c.Buried, i)),
-		*(*navigationdata.Need)(unsafe.Add(c.Need, i)),
-		*(*float32)(unsafe.Add(c.Wait, i*4)) = v.Direct, v.Buried, v.Need, v.Wait
-	*(*float32)(unsafe.Add(c.Turn, i*4)),
+		*(*navigationdata.Need)(unsafe.Add(c.Need, i)) = v.Exact, v.Direct, v.Buried, v.Need
+	*(*float32)(unsafe.Add(c.Wait, i*4)),
+		*(*float32)(unsafe.Add(c.Turn, i*4)),
 		*(*uint32)(unsafe.Add(c.Version, i*4)),
-		*(*uint16)(unsafe.Add(c.Field, i*2)),
-		*(*uint32)(unsafe.Add(c.Left, i*4)) = v.Turn, v.Version, v.Field, v.Left
+		*(*uint16)(unsafe.Add(c.Field, i*2)) = v.Wait, v.Turn, v.Version, v.Field
+	*(*uint32)(unsafe.Add(c.Left, i*4)) = v.Left
 }
 
 // RouteSlices has one slice for each column of navigation.Route in a chunk.
@@ -440,99 +443,105 @@ func (v RouteSlices) GivenWithin() []float32 {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.GivenWithin, v.lo*4)), v.n)
 }
 
+// Radius returns the column Radius.
+func (v RouteSlices) Radius() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
+}
+
 // SeenX returns the column Seen.X.
 func (v RouteSlices) SeenX() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 4096)
+	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.SeenX, v.lo*4)), v.n)
 }
 
 // SeenY returns the column Seen.Y.
 func (v RouteSlices) SeenY() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 8192)
+	support.MarkRows(v.c.marks, v.lo, v.n, 16384)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.SeenY, v.lo*4)), v.n)
 }
 
 // ToX returns the column To.X.
 func (v RouteSlices) ToX() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 16384)
+	support.MarkRows(v.c.marks, v.lo, v.n, 32768)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ToX, v.lo*4)), v.n)
 }
 
 // ToY returns the column To.Y.
 func (v RouteSlices) ToY() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 32768)
+	support.MarkRows(v.c.marks, v.lo, v.n, 65536)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.ToY, v.lo*4)), v.n)
 }
 
 // PlannedX returns the column Planned.X.
 func (v RouteSlices) PlannedX() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 65536)
+	support.MarkRows(v.c.marks, v.lo, v.n, 131072)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlannedX, v.lo*4)), v.n)
 }
 
 // PlannedY returns the column Planned.Y.
 func (v RouteSlices) PlannedY() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 131072)
+	support.MarkRows(v.c.marks, v.lo, v.n, 262144)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.PlannedY, v.lo*4)), v.n)
 }
 
 // Reach returns the column Reach.
 func (v RouteSlices) Reach() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 262144)
+	support.MarkRows(v.c.marks, v.lo, v.n, 524288)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Reach, v.lo*4)), v.n)
 }
 
 // Exact returns the column Exact.
 func (v RouteSlices) Exact() []bool {
-	support.MarkRows(v.c.marks, v.lo, v.n, 524288)
+	support.MarkRows(v.c.marks, v.lo, v.n, 1048576)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Exact, v.lo)), v.n)
 }
 
 // Direct returns the column Direct.
 func (v RouteSlices) Direct() []bool {
-	support.MarkRows(v.c.marks, v.lo, v.n, 1048576)
+	support.MarkRows(v.c.marks, v.lo, v.n, 2097152)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Direct, v.lo)), v.n)
 }
 
 // Buried returns the column Buried.
 func (v RouteSlices) Buried() []bool {
-	support.MarkRows(v.c.marks, v.lo, v.n, 2097152)
+	support.MarkRows(v.c.marks, v.lo, v.n, 4194304)
 	return unsafe.Slice((*bool)(unsafe.Add(v.c.Buried, v.lo)), v.n)
 }
 
 // Need returns the column Need.
 func (v RouteSlices) Need() []navigationdata.Need {
-	support.MarkRows(v.c.marks, v.lo, v.n, 4194304)
+	support.MarkRows(v.c.marks, v.lo, v.n, 8388608)
 	return unsafe.Slice((*navigationdata.Need)(unsafe.Add(v.c.Need, v.lo)), v.n)
 }
 
 // Wait returns the column Wait.
 func (v RouteSlices) Wait() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 8388608)
+	support.MarkRows(v.c.marks, v.lo, v.n, 16777216)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Wait, v.lo*4)), v.n)
 }
 
 // Turn returns the column Turn.
 func (v RouteSlices) Turn() []float32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 16777216)
+	support.MarkRows(v.c.marks, v.lo, v.n, 33554432)
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.Turn, v.lo*4)), v.n)
 }
 
 // Version returns the column Version.
 func (v RouteSlices) Version() []uint32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 33554432)
+	support.MarkRows(v.c.marks, v.lo, v.n, 67108864)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Version, v.lo*4)), v.n)
 }
 
 // Field returns the column Field.
 func (v RouteSlices) Field() []uint16 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 67108864)
+	support.MarkRows(v.c.marks, v.lo, v.n, 134217728)
 	return unsafe.Slice((*uint16)(unsafe.Add(v.c.Field, v.lo*2)), v.n)
 }
 
 // Left returns the column Left.
 func (v RouteSlices) Left() []uint32 {
-	support.MarkRows(v.c.marks, v.lo, v.n, 134217728)
+	support.MarkRows(v.c.marks, v.lo, v.n, 268435456)
 	return unsafe.Slice((*uint32)(unsafe.Add(v.c.Left, v.lo*4)), v.n)
 }
 
@@ -600,6 +609,11 @@ func (v RouteReadSlices) GivenTarget() ecs.ReadOnly[ecs.Entity] {
 // GivenWithin returns the column Given.Within.
 func (v RouteReadSlices) GivenWithin() ecs.ReadOnly[float32] {
 	return unsafe.Slice((*float32)(unsafe.Add(v.c.GivenWithin, v.lo*4)), v.n)
+}
+
+// Radius returns the column Radius.
+func (v RouteReadSlices) Radius() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Radius, v.lo*4)), v.n)
 }
 
 // SeenX returns the column Seen.X.

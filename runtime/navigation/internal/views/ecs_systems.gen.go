@@ -49,6 +49,51 @@ func (s LoadMapSystem) Cells() []navigationdata.Cell {
 	return s.w.cellsArray
 }
 
+// Covers returns the buffer. Ask again after a restore or copy.
+func (s LoadMapSystem) Covers() []uint16 {
+	s.w.coversBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.coversArray, true)
+	}
+	return s.w.coversArray
+}
+
+// Surveys returns the buffer. Ask again after a restore or copy.
+func (s LoadMapSystem) Surveys() []uint8 {
+	s.w.surveysBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.surveysArray, true)
+	}
+	return s.w.surveysArray
+}
+
+// Fields returns the buffer. Ask again after a restore or copy.
+func (s LoadMapSystem) Fields() []navigationdata.Field {
+	s.w.fieldsBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.fieldsArray, true)
+	}
+	return s.w.fieldsArray
+}
+
+// Pages returns the buffer. Ask again after a restore or copy.
+func (s LoadMapSystem) Pages() []navigationdata.Page {
+	s.w.pagesBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.pagesArray, true)
+	}
+	return s.w.pagesArray
+}
+
+// Buckets returns the buffer. Ask again after a restore or copy.
+func (s LoadMapSystem) Buckets() []uint32 {
+	s.w.bucketsBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.bucketsArray, true)
+	}
+	return s.w.bucketsArray
+}
+
 // EditGridSystem offers what the schema declares for EditGrid.
 type EditGridSystem struct {
 	*ecs.System
@@ -614,6 +659,28 @@ func (s PlanSystem) Graphs() *sectors.Graphs { return s.w.graphsResource }
 // changes its sources.
 func (s PlanSystem) Scratch() *grid.Scratch { return s.w.scratchResource }
 
+// HasObstacle reports whether e is alive and has the fragment.
+func (s PlanSystem) HasObstacle(e ecs.Entity) bool { return s.w.obstacleFragment.Has(e) }
+
+// Obstacle returns the fragment. ok is false if e is dead or lacks it.
+func (s PlanSystem) Obstacle(e ecs.Entity) (v navigationdata.Obstacle, ok bool) {
+	if c, i := s.w.obstacleFragment.Find(e); c != nil {
+		return (*obstacleColumns)(c).get(i), true
+	}
+	return
+}
+
+// ObstacleHalfSize returns one field. ok is false if e is dead or lacks it.
+func (s PlanSystem) ObstacleHalfSize(e ecs.Entity) (v detmath.Vec2, ok bool) {
+	if c, i := s.w.obstacleFragment.Find(e); c != nil {
+		return detmath.Vec2{
+			X: *(*float32)(unsafe.Add((*obstacleColumns)(c).HalfSizeX, i*4)),
+			Y: *(*float32)(unsafe.Add((*obstacleColumns)(c).HalfSizeY, i*4)),
+		}, true
+	}
+	return
+}
+
 // EmitUnreachable sends the event to every system that reads it, and to presentation.
 func (s PlanSystem) EmitUnreachable(v navigationdata.Unreachable) {
 	s.w.unreachableEvents.Emit(unsafe.Pointer(&v))
@@ -672,7 +739,7 @@ func (r PlanRow) Route() navigationdata.Route { return r.t.Route.get(r.i) }
 // SetRoute overwrites the fragment.
 func (r PlanRow) SetRoute(v navigationdata.Route) {
 	r.t.Route.set(r.i, v)
-	support.Mark(r.markRoute, 268435455)
+	support.Mark(r.markRoute, 536870911)
 }
 
 // RouteStatus returns one field.
@@ -752,6 +819,15 @@ func (r PlanRow) SetRouteGiven(v navigationdata.Goal) {
 	support.Mark(r.markRoute, 4032)
 }
 
+// RouteRadius returns one field.
+func (r PlanRow) RouteRadius() float32 { return *(*float32)(unsafe.Add(r.t.Route.Radius, r.i*4)) }
+
+// SetRouteRadius overwrites one field.
+func (r PlanRow) SetRouteRadius(v float32) {
+	*(*float32)(unsafe.Add(r.t.Route.Radius, r.i*4)) = v
+	support.Mark(r.markRoute, 4096)
+}
+
 // RouteSeen returns one field.
 func (r PlanRow) RouteSeen() detmath.Vec2 {
 	return detmath.Vec2{
@@ -764,7 +840,7 @@ func (r PlanRow) RouteSeen() detmath.Vec2 {
 func (r PlanRow) SetRouteSeen(v detmath.Vec2) {
 	*(*float32)(unsafe.Add(r.t.Route.SeenX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Route.SeenY, r.i*4)) = v.X, v.Y
-	support.Mark(r.markRoute, 12288)
+	support.Mark(r.markRoute, 24576)
 }
 
 // RouteTo returns one field.
@@ -779,7 +855,7 @@ func (r PlanRow) RouteTo() detmath.Vec2 {
 func (r PlanRow) SetRouteTo(v detmath.Vec2) {
 	*(*float32)(unsafe.Add(r.t.Route.ToX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Route.ToY, r.i*4)) = v.X, v.Y
-	support.Mark(r.markRoute, 49152)
+	support.Mark(r.markRoute, 98304)
 }
 
 // RoutePlanned returns one field.
@@ -794,7 +870,7 @@ func (r PlanRow) RoutePlanned() detmath.Vec2 {
 func (r PlanRow) SetRoutePlanned(v detmath.Vec2) {
 	*(*float32)(unsafe.Add(r.t.Route.PlannedX, r.i*4)),
 		*(*float32)(unsafe.Add(r.t.Route.PlannedY, r.i*4)) = v.X, v.Y
-	support.Mark(r.markRoute, 196608)
+	support.Mark(r.markRoute, 393216)
 }
 
 // RouteReach returns one field.
@@ -803,7 +879,7 @@ func (r PlanRow) RouteReach() float32 { return *(*float32)(unsafe.Add(r.t.Route.
 // SetRouteReach overwrites one field.
 func (r PlanRow) SetRouteReach(v float32) {
 	*(*float32)(unsafe.Add(r.t.Route.Reach, r.i*4)) = v
-	support.Mark(r.markRoute, 262144)
+	support.Mark(r.markRoute, 524288)
 }
 
 // RouteExact returns one field.
@@ -812,7 +888,7 @@ func (r PlanRow) RouteExact() bool { return *(*bool)(unsafe.Add(r.t.Route.Exact,
 // SetRouteExact overwrites one field.
 func (r PlanRow) SetRouteExact(v bool) {
 	*(*bool)(unsafe.Add(r.t.Route.Exact, r.i)) = v
-	support.Mark(r.markRoute, 524288)
+	support.Mark(r.markRoute, 1048576)
 }
 
 // RouteDirect returns one field.
@@ -821,7 +897,7 @@ func (r PlanRow) RouteDirect() bool { return *(*bool)(unsafe.Add(r.t.Route.Direc
 // SetRouteDirect overwrites one field.
 func (r PlanRow) SetRouteDirect(v bool) {
 	*(*bool)(unsafe.Add(r.t.Route.Direct, r.i)) = v
-	support.Mark(r.markRoute, 1048576)
+	support.Mark(r.markRoute, 2097152)
 }
 
 // RouteBuried returns one field.
@@ -830,7 +906,7 @@ func (r PlanRow) RouteBuried() bool { return *(*bool)(unsafe.Add(r.t.Route.Burie
 // SetRouteBuried overwrites one field.
 func (r PlanRow) SetRouteBuried(v bool) {
 	*(*bool)(unsafe.Add(r.t.Route.Buried, r.i)) = v
-	support.Mark(r.markRoute, 2097152)
+	support.Mark(r.markRoute, 4194304)
 }
 
 // RouteNeed returns one field.
@@ -841,7 +917,7 @@ func (r PlanRow) RouteNeed() navigationdata.Need {
 // SetRouteNeed overwrites one field.
 func (r PlanRow) SetRouteNeed(v navigationdata.Need) {
 	*(*navigationdata.Need)(unsafe.Add(r.t.Route.Need, r.i)) = v
-	support.Mark(r.markRoute, 4194304)
+	support.Mark(r.markRoute, 8388608)
 }
 
 // RouteWait returns one field.
@@ -850,7 +926,7 @@ func (r PlanRow) RouteWait() float32 { return *(*float32)(unsafe.Add(r.t.Route.W
 // SetRouteWait overwrites one field.
 func (r PlanRow) SetRouteWait(v float32) {
 	*(*float32)(unsafe.Add(r.t.Route.Wait, r.i*4)) = v
-	support.Mark(r.markRoute, 8388608)
+	support.Mark(r.markRoute, 16777216)
 }
 
 // RouteTurn returns one field.
@@ -859,7 +935,7 @@ func (r PlanRow) RouteTurn() float32 { return *(*float32)(unsafe.Add(r.t.Route.T
 // SetRouteTurn overwrites one field.
 func (r PlanRow) SetRouteTurn(v float32) {
 	*(*float32)(unsafe.Add(r.t.Route.Turn, r.i*4)) = v
-	support.Mark(r.markRoute, 16777216)
+	support.Mark(r.markRoute, 33554432)
 }
 
 // RouteVersion returns one field.
@@ -868,7 +944,7 @@ func (r PlanRow) RouteVersion() uint32 { return *(*uint32)(unsafe.Add(r.t.Route.
 // SetRouteVersion overwrites one field.
 func (r PlanRow) SetRouteVersion(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Route.Version, r.i*4)) = v
-	support.Mark(r.markRoute, 33554432)
+	support.Mark(r.markRoute, 67108864)
 }
 
 // RouteField returns one field.
@@ -877,7 +953,7 @@ func (r PlanRow) RouteField() uint16 { return *(*uint16)(unsafe.Add(r.t.Route.Fi
 // SetRouteField overwrites one field.
 func (r PlanRow) SetRouteField(v uint16) {
 	*(*uint16)(unsafe.Add(r.t.Route.Field, r.i*2)) = v
-	support.Mark(r.markRoute, 67108864)
+	support.Mark(r.markRoute, 134217728)
 }
 
 // RouteLeft returns one field.
@@ -886,7 +962,7 @@ func (r PlanRow) RouteLeft() uint32 { return *(*uint32)(unsafe.Add(r.t.Route.Lef
 // SetRouteLeft overwrites one field.
 func (r PlanRow) SetRouteLeft(v uint32) {
 	*(*uint32)(unsafe.Add(r.t.Route.Left, r.i*4)) = v
-	support.Mark(r.markRoute, 134217728)
+	support.Mark(r.markRoute, 268435456)
 }
 
 // Transform returns the fragment.
@@ -975,6 +1051,76 @@ func (s LoadMapSystem) ReadCells() ecs.ReadOnly[navigationdata.Cell] {
 func (s LoadMapSystem) SetCellsCell(i int, v navigationdata.Cell) {
 	s.w.cellsArray[i] = v
 	s.w.cellsBuffer.WroteCell(i)
+}
+
+// ReadCovers returns the buffer to read, which costs copies and checksums nothing.
+func (s LoadMapSystem) ReadCovers() ecs.ReadOnly[uint16] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.coversArray, false)
+	}
+	return s.w.coversArray
+}
+
+// SetCoversCell overwrites one element, so that copies and checksums look at its block alone.
+func (s LoadMapSystem) SetCoversCell(i int, v uint16) {
+	s.w.coversArray[i] = v
+	s.w.coversBuffer.WroteCell(i)
+}
+
+// ReadSurveys returns the buffer to read, which costs copies and checksums nothing.
+func (s LoadMapSystem) ReadSurveys() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.surveysArray, false)
+	}
+	return s.w.surveysArray
+}
+
+// SetSurveysCell overwrites one element, so that copies and checksums look at its block alone.
+func (s LoadMapSystem) SetSurveysCell(i int, v uint8) {
+	s.w.surveysArray[i] = v
+	s.w.surveysBuffer.WroteCell(i)
+}
+
+// ReadFields returns the buffer to read, which costs copies and checksums nothing.
+func (s LoadMapSystem) ReadFields() ecs.ReadOnly[navigationdata.Field] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.fieldsArray, false)
+	}
+	return s.w.fieldsArray
+}
+
+// SetFieldsCell overwrites one element, so that copies and checksums look at its block alone.
+func (s LoadMapSystem) SetFieldsCell(i int, v navigationdata.Field) {
+	s.w.fieldsArray[i] = v
+	s.w.fieldsBuffer.WroteCell(i)
+}
+
+// ReadPages returns the buffer to read, which costs copies and checksums nothing.
+func (s LoadMapSystem) ReadPages() ecs.ReadOnly[navigationdata.Page] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.pagesArray, false)
+	}
+	return s.w.pagesArray
+}
+
+// SetPagesCell overwrites one element, so that copies and checksums look at its block alone.
+func (s LoadMapSystem) SetPagesCell(i int, v navigationdata.Page) {
+	s.w.pagesArray[i] = v
+	s.w.pagesBuffer.WroteCell(i)
+}
+
+// ReadBuckets returns the buffer to read, which costs copies and checksums nothing.
+func (s LoadMapSystem) ReadBuckets() ecs.ReadOnly[uint32] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.bucketsArray, false)
+	}
+	return s.w.bucketsArray
+}
+
+// SetBucketsCell overwrites one element, so that copies and checksums look at its block alone.
+func (s LoadMapSystem) SetBucketsCell(i int, v uint32) {
+	s.w.bucketsArray[i] = v
+	s.w.bucketsBuffer.WroteCell(i)
 }
 
 // ReadCells returns the buffer to read, which costs copies and checksums nothing.

@@ -22,22 +22,23 @@ type World struct {
 	gridSingleton     *navigationdata.Grid
 	cellsArray        []navigationdata.Cell
 	cellsBuffer       *support.Buffer
-	workSingleton     *navigationdata.Work
-	pagesArray        []navigationdata.Page
-	bucketsArray      []uint32
 	coversArray       []uint16
 	coversBuffer      *support.Buffer
 	surveysArray      []uint8
 	surveysBuffer     *support.Buffer
 	fieldsArray       []navigationdata.Field
 	fieldsBuffer      *support.Buffer
+	pagesArray        []navigationdata.Page
+	pagesBuffer       *support.Buffer
+	bucketsArray      []uint32
+	bucketsBuffer     *support.Buffer
+	workSingleton     *navigationdata.Work
 	footprintFragment *support.Fragment
 	crowdSingleton    *navigationdata.Crowd
 	budgetSingleton   *navigationdata.Budget
-	pagesBuffer       *support.Buffer
-	bucketsBuffer     *support.Buffer
 	graphsResource    *sectors.Graphs
 	scratchResource   *grid.Scratch
+	obstacleFragment  *support.Fragment
 	unreachableEvents *support.Events
 }
 
@@ -56,22 +57,23 @@ func Bind(w *ecs.World) *World {
 		v.gridSingleton = support.Singleton[navigationdata.Grid](b, "navigation.Grid")
 		support.Keep(b, "navigation.Cells", &v.cellsArray)
 		v.cellsBuffer = b.Buffer("navigation.Cells")
-		v.workSingleton = support.Singleton[navigationdata.Work](b, "navigation.Work")
-		support.Keep(b, "navigation.Pages", &v.pagesArray)
-		support.Keep(b, "navigation.Buckets", &v.bucketsArray)
 		support.Keep(b, "navigation.Covers", &v.coversArray)
 		v.coversBuffer = b.Buffer("navigation.Covers")
 		support.Keep(b, "navigation.Surveys", &v.surveysArray)
 		v.surveysBuffer = b.Buffer("navigation.Surveys")
 		support.Keep(b, "navigation.Fields", &v.fieldsArray)
 		v.fieldsBuffer = b.Buffer("navigation.Fields")
+		support.Keep(b, "navigation.Pages", &v.pagesArray)
+		v.pagesBuffer = b.Buffer("navigation.Pages")
+		support.Keep(b, "navigation.Buckets", &v.bucketsArray)
+		v.bucketsBuffer = b.Buffer("navigation.Buckets")
+		v.workSingleton = support.Singleton[navigationdata.Work](b, "navigation.Work")
 		v.footprintFragment = b.Fragment("navigation.Footprint")
 		v.crowdSingleton = support.Singleton[navigationdata.Crowd](b, "navigation.Crowd")
 		v.budgetSingleton = support.Singleton[navigationdata.Budget](b, "navigation.Budget")
-		v.pagesBuffer = b.Buffer("navigation.Pages")
-		v.bucketsBuffer = b.Buffer("navigation.Buckets")
 		v.graphsResource = support.Resource[sectors.Graphs](b, "navigation.Graphs")
 		v.scratchResource = support.Resource[grid.Scratch](b, "navigation.Scratch")
+		v.obstacleFragment = b.Fragment("navigation.Obstacle")
 		v.unreachableEvents = b.Events("navigation.Unreachable")
 		return v
 	})
