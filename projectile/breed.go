@@ -45,6 +45,7 @@ func bear(s views.BreedSystem, trigger pd.Trigger, cause *pd.Hit, child pd.Child
 				p.Ignore.Append(cause.Victim)
 			}
 			s.SetLaunchParams(e, p)
+			inheritSender(s, cause.Projectile, e, &p)
 		}
 		if o, ok := s.Offspring(e); ok {
 			o.Ancestors = ancestors

@@ -75,7 +75,7 @@ func (sw *sweeper[S]) follow(row int, l *leg) outcome {
 	case !l.near:
 	case sw.ledger.kept:
 		found := sw.ledger.system.Found()
-		found.Hits = sw.index.SweepSolid(found.Hits[:0], l.Path, &walls)
+		found.Hits = sw.seen.SweepSolid(found.Hits[:0], l.Path, &walls)
 		for _, hit := range found.Hits {
 			if counts(hit) {
 				if result := sw.meet(row, l, hit); result != flew {
@@ -84,7 +84,7 @@ func (sw *sweeper[S]) follow(row int, l *leg) outcome {
 			}
 		}
 	default:
-		if hit, ok := sw.index.FirstSolid(l.Path, &walls, counts); ok {
+		if hit, ok := sw.seen.FirstSolid(l.Path, &walls, counts); ok {
 			return sw.meet(row, l, hit)
 		}
 	}
@@ -189,7 +189,7 @@ func (sw *sweeper[S]) retreat(row int, l *leg, hit spatial.Hit, at vec) (back ve
 	}
 	for range 6 {
 		path := spatial.Path{From: l.From, To: lift(at.Sub(back), hit.Normal), Mask: l.Mask, Start: 1}
-		if _, met := sw.index.FirstSolid(path, &walls, second); !met {
+		if _, met := sw.seen.FirstSolid(path, &walls, second); !met {
 			break
 		}
 		back, step = way.Normalize().Scale(min(step, way.Length())), step*2

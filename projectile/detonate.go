@@ -20,22 +20,26 @@ func (systems) Detonate(s views.DetonateSystem) {
 		shot, _ := s.Shot(cause.Projectile)
 		ignoring, _ := s.Ignoring(cause.Projectile)
 		f := filter{self: cause.Projectile, shot: &shot, ignored: ignoring.Entities.Slice(), attached: s.Attached().Colliders}
+		seen := present(s.Colliders())
+		if seat, ok := s.SenderSeat(cause.Projectile); ok {
+			seen = s.Colliders().SeenBy(s.System, ecs.Seat(seat))
+		}
 		if blast.On&trigger != 0 {
-			explode(s, &f, cause, blast, origin(trigger, &cause))
+			explode(s, seen, &f, cause, blast, origin(trigger, &cause))
 		}
 		if beam.On&trigger != 0 {
-			shine(s, &f, cause, beam, origin(trigger, &cause))
+			shine(s, seen, &f, cause, beam, origin(trigger, &cause))
 		}
 	})
 }
 
 // explode reports each victim, nearest first. Cover is judged from eye, which is clear of what the projectile hit.
-func explode(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Blast, eye vec) {
+func explode(s views.DetonateSystem, seen spatial.View, f *filter, report pd.Hit, b pd.Blast, eye vec) {
 	center, found := report.Point, s.Found()
-	found.Neighbors = s.Colliders().Within(found.Neighbors[:0], center, b.Radius, spatial.Layers(f.shot.Mask))
+	found.Neighbors = seen.Within(found.Neighbors[:0], center, b.Radius, spatial.Layers(f.shot.Mask))
 	for _, n := range found.Neighbors {
 		victim := ecs.EntityFromBits(n.ID)
-		if team, _ := s.ColliderTeam(victim); spares(s, f, victim) || !f.harms(team) || b.Cover && covered(s, f, eye, n) {
+		if team, _ := s.ColliderTeam(victim); spares(s, f, victim) || !f.harms(team) || b.Cover && covered(s, seen, f, eye, n) {
 			continue
 		}
 		report.Victim, report.Damage, report.Point, report.Reason = victim, b.Damage, n.Point, pd.ReasonBlast
@@ -46,7 +50,7 @@ func explode(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Blast, eye v
 		const touching = 0.01
 		from := n.Point
 		if n.Distance < touching {
-			from, _ = s.TransformPosition(victim)
+			from = seen.Center(n)
 		}
 		report.Normal = center.Sub(from).Normalize()
 		s.EmitHit(report)
@@ -54,21 +58,20 @@ func explode(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Blast, eye v
 }
 
 // covered reports whether obstacles or the ground hide a victim's nearest point, and its position too unless it is an obstacle.
-func covered(s views.DetonateSystem, f *filter, eye vec, victim spatial.Neighbor) bool {
+func covered(s views.DetonateSystem, seen spatial.View, f *filter, eye vec, victim spatial.Neighbor) bool {
 	isObstacle := func(id uint64) bool {
 		obstacle, _ := s.ColliderObstacle(ecs.EntityFromBits(id))
 		return obstacle && !spares(s, f, ecs.EntityFromBits(id))
 	}
 	cover := spatial.Filter{Mask: spatial.Layers(f.shot.Mask), Accept: isObstacle}
-	if victim.Distance == 0 || s.Colliders().Visible(eye, victim.Point, victim.ID, cover) {
+	if victim.Distance == 0 || seen.Visible(eye, victim.Point, victim.ID, cover) {
 		return false
 	}
-	position, _ := s.TransformPosition(ecs.EntityFromBits(victim.ID))
-	return isObstacle(victim.ID) || !s.Colliders().Visible(eye, position, 0, cover)
+	return isObstacle(victim.ID) || !seen.Visible(eye, seen.Center(victim), 0, cover)
 }
 
 // shine reports each victim in order along the beam, and the obstacle that stops it.
-func shine(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Beam, from vec) {
+func shine(s views.DetonateSystem, seen spatial.View, f *filter, report pd.Hit, b pd.Beam, from vec) {
 	direction, found := b.Direction, s.Found()
 	if velocity, _ := s.FlightVelocity(report.Projectile); velocity != (vec{}) {
 		direction = velocity.Normalize()
@@ -82,7 +85,7 @@ func shine(s views.DetonateSystem, f *filter, report pd.Hit, b pd.Beam, from vec
 		obstacle, _ := s.ColliderObstacle(ecs.EntityFromBits(id))
 		return obstacle && !spares(s, f, ecs.EntityFromBits(id))
 	})
-	found.Hits = s.Colliders().SweepSolid(found.Hits[:0], path, &walls)
+	found.Hits = seen.SweepSolid(found.Hits[:0], path, &walls)
 	for _, hit := range found.Hits {
 		victim := ecs.EntityFromBits(hit.ID)
 		c, _ := s.Collider(victim)

@@ -44,9 +44,9 @@ type launchColumns struct {
 
 // A launchOutcome is what is left to do for a row. The report of a refused one is its Died.
 type launchOutcome struct {
-	report                     pd.Spawned
-	mode                       pd.Mode
-	refused, ignores, survives bool
+	report                           pd.Spawned
+	mode                             pd.Mode
+	refused, ignores, survives, aims bool
 }
 
 const (
@@ -63,11 +63,15 @@ func (l *launcher) launch(s views.LaunchSystem, c views.LaunchChunk, known tunin
 	}
 	l.system, l.known = s, known
 	l.columns = launchColumns{c.Entities(), c.Launch(), c.Shot(), placementsOf(c.Transform()), flightsOf(c.Flight()), progressesOf(c.Progress()), extrasOf(c)}
+	rewinds := !c.HasSender() && s.Histories().Count() > 0
 	for l.lo = 0; l.lo < c.Len(); l.lo = l.hi {
 		l.hi = min(l.lo+launchWindow, c.Len())
 		support.Share(s.System, (l.hi-l.lo+launchRows-1)/launchRows, l.part)
 		for i := range l.hi - l.lo {
 			l.announce(i)
+		}
+		if rewinds {
+			l.addSenders()
 		}
 	}
 }
@@ -117,7 +121,7 @@ func (l *launcher) startPart(part int) {
 		shots[i] = st.shot
 		flight.set(i, st.flight)
 		at.scale.set(i, st.at.Scale.Scale(size))
-		out.mode, out.ignores = st.shot.Mode, p.Ignore.Len() > 0
+		out.mode, out.ignores, out.aims = st.shot.Mode, p.Ignore.Len() > 0, !st.followed.IsZero()
 		out.survives = survivesHits(st.shot.Ends, extras.pierces != nil)
 	}
 }

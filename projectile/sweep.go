@@ -13,13 +13,13 @@ import (
 func (systems) Sweep(s views.SweepSystem) {
 	for c := range s.Chunks() {
 		_, pierces := c.Pierce()
-		sweepChunk(parallelSweep{s}, c, ledger{}, pierces)
+		sweepChunk(s.System, parallelSweep{s}, c, ledger{}, pierces)
 	}
 }
 
 func (systems) Penetrate(s views.PenetrateSystem) {
 	for c := range s.Chunks() {
-		sweepChunk(serialSweep{s}, c, ledger{s, true}, true)
+		sweepChunk(s.System, serialSweep{s}, c, ledger{s, true}, true)
 	}
 }
 
@@ -67,6 +67,7 @@ type sweptChunk[R sweptRow] interface {
 	Progress() views.ProgressSlices
 	Ignoring() (ecs.ReadOnly[pd.Ignoring], bool)
 	Bounce() ([]pd.Bounce, bool)
+	Sender() (views.SenderReadSlices, bool)
 	Glide() (views.GlideReadSlices, bool)
 	Homing() (views.HomingReadSlices, bool)
 }
@@ -78,8 +79,9 @@ type sweptRow interface {
 
 // A sweeper holds the columns of one chunk. Those of absent fragments are nil.
 type sweeper[S sweepSystem] struct {
-	system   S
-	index    *spatial.Index
+	system S
+	// seen is the colliders as the row in hand meets them.
+	seen     spatial.View
 	ground   cd.Ground
 	attached bool
 	pierces  bool
@@ -104,10 +106,10 @@ const blockRows = 1024
 
 // sweepChunk visits, in row order, only the rows that the index can't rule out
 // and those with a signal. Vector code passes over all others.
-func sweepChunk[S sweepSystem, C sweptChunk[R], R sweptRow](s S, c C, l ledger, pierces bool) {
-	at, flight := c.Transform(), c.Flight()
+func sweepChunk[S sweepSystem, C sweptChunk[R], R sweptRow](system *ecs.System, s S, c C, l ledger, pierces bool) {
+	at, flight, index := c.Transform(), c.Flight(), s.Colliders()
 	sw := sweeper[S]{
-		system: s, index: s.Colliders(), ground: s.Ground(), ledger: l, pierces: pierces, entities: c.Entities(), shots: c.ReadShot(),
+		system: s, seen: present(index), ground: s.Ground(), ledger: l, pierces: pierces, entities: c.Entities(), shots: c.ReadShot(),
 		position: vecs{at.PositionX(), at.PositionY(), at.PositionZ()}, progresses: progressesOf(c.Progress()),
 		velocity: vecs{flight.VelocityX(), flight.VelocityY(), flight.VelocityZ()}, radius: c.ReadFlight().Radius(), gravity: c.ReadFlight().GravityScale(),
 	}
@@ -119,11 +121,15 @@ func sweepChunk[S sweepSystem, C sweptChunk[R], R sweptRow](s S, c C, l ledger, 
 	} else if h, ok := c.Homing(); ok {
 		sw.goal = vecs{h.PlaceX(), h.PlaceY(), h.PlaceZ()}
 	}
+	var senders ecs.ReadOnly[uint8]
+	if sender, ok := c.Sender(); ok {
+		senders = sender.Seat()
+	}
 	var near, rows [blockRows]int32
 	for lo := 0; lo < len(sw.entities); lo += blockRows {
 		hi := min(lo+blockRows, len(sw.entities))
 		paths := pathsOf(&sw.previous, &sw.position, sw.radius, lo, hi)
-		kept := sw.index.Cull(near[:0], &paths)
+		kept := index.Cull(near[:0], &paths)
 		due := withSignals(rows[:0], kept, sw.signals[lo:hi])
 		for _, row := range due { // these columns are cold: read together, their cache misses overlap
 			sw.warmed |= sw.shots[lo+int(row)].Mask | sw.entities[lo+int(row)].Index()
@@ -132,6 +138,9 @@ func sweepChunk[S sweepSystem, C sweptChunk[R], R sweptRow](s S, c C, l ledger, 
 			isNear := len(kept) > 0 && kept[0] == row
 			if isNear {
 				kept = kept[1:]
+			}
+			if senders != nil {
+				sw.seen = index.SeenBy(system, ecs.Seat(senders[lo+int(row)]))
 			}
 			sw.landed = false
 			sw.resolve(lo+int(row), isNear)
@@ -234,7 +243,7 @@ func (sw *sweeper[S]) resolve(row int, near bool) {
 
 // eventful reports whether anything happens on a leg. Unlike leg.near, it does not depend on how the index is tuned.
 func (sw *sweeper[S]) eventful(l *leg, signals pd.Signals) bool {
-	_, touches := sw.index.First(l.Path, func(spatial.Hit) bool { return true })
+	_, touches := sw.seen.FirstSolid(l.Path, nil, nil)
 	return touches || signals&^pd.SignalsOnCourse != 0
 }
 

@@ -474,6 +474,206 @@ func (w *World) RemoveStaticBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.staticFragment, q)
 }
 
+// HasHistory reports whether e is alive and has the fragment.
+func (w *World) HasHistory(e ecs.Entity) bool { return w.historyFragment.Has(e) }
+
+// History returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) History(e ecs.Entity) (v History, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		return History{
+			Seconds: *(*float32)(unsafe.Add((*historyColumns)(c).Seconds, i*4)),
+			Ticks:   *(*uint16)(unsafe.Add((*historyColumns)(c).Ticks, i*2)),
+			Last:    *(*uint64)(unsafe.Add((*historyColumns)(c).Last, i*8)),
+			Every:   *(*uint16)(unsafe.Add((*historyColumns)(c).Every, i*2)),
+			Seat:    *(*uint8)(unsafe.Add((*historyColumns)(c).Seat, i)),
+			Stride: Stride{
+				Tick:   *(*uint32)(unsafe.Add((*historyColumns)(c).StrideTick, i*4)),
+				Length: *(*float32)(unsafe.Add((*historyColumns)(c).StrideLength, i*4)),
+				Jump: detmath.Vec3{
+					X: *(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpX, i*4)),
+					Y: *(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpY, i*4)),
+					Z: *(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpZ, i*4)),
+				},
+			},
+			Poses: *(*[35]Pose)(unsafe.Add((*historyColumns)(c).Poses, i*int(unsafe.Sizeof([35]Pose{})))),
+		}, true
+	}
+	return
+}
+
+// SetHistory overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetHistory(e ecs.Entity, v History) bool {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*historyColumns)(c).Seconds, i*4)),
+			*(*uint16)(unsafe.Add((*historyColumns)(c).Ticks, i*2)),
+			*(*uint64)(unsafe.Add((*historyColumns)(c).Last, i*8)),
+			*(*uint16)(unsafe.Add((*historyColumns)(c).Every, i*2)) = v.Seconds, v.Ticks, v.Last, v.Every
+		*(*uint8)(unsafe.Add((*historyColumns)(c).Seat, i)),
+			*(*uint32)(unsafe.Add((*historyColumns)(c).StrideTick, i*4)),
+			*(*float32)(unsafe.Add((*historyColumns)(c).StrideLength, i*4)),
+			*(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpX, i*4)) = v.Seat, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
+		*(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpY, i*4)),
+			*(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpZ, i*4)),
+			*(*[35]Pose)(unsafe.Add((*historyColumns)(c).Poses, i*int(unsafe.Sizeof([35]Pose{})))) = v.Stride.Jump.Y, v.Stride.Jump.Z, v.Poses
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 2047
+		return true
+	}
+	return false
+}
+
+// HistorySeconds returns one field. ok is false if e is dead or lacks it.
+func (w *World) HistorySeconds(e ecs.Entity) (v float32, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		return *(*float32)(unsafe.Add((*historyColumns)(c).Seconds, i*4)), true
+	}
+	return
+}
+
+// SetHistorySeconds overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHistorySeconds(e ecs.Entity, v float32) bool {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		*(*float32)(unsafe.Add((*historyColumns)(c).Seconds, i*4)) = v
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// HistoryTicks returns one field. ok is false if e is dead or lacks it.
+func (w *World) HistoryTicks(e ecs.Entity) (v uint16, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		return *(*uint16)(unsafe.Add((*historyColumns)(c).Ticks, i*2)), true
+	}
+	return
+}
+
+// SetHistoryTicks overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHistoryTicks(e ecs.Entity, v uint16) bool {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		*(*uint16)(unsafe.Add((*historyColumns)(c).Ticks, i*2)) = v
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 2
+		return true
+	}
+	return false
+}
+
+// HistoryLast returns one field. ok is false if e is dead or lacks it.
+func (w *World) HistoryLast(e ecs.Entity) (v uint64, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		return *(*uint64)(unsafe.Add((*historyColumns)(c).Last, i*8)), true
+	}
+	return
+}
+
+// SetHistoryLast overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHistoryLast(e ecs.Entity, v uint64) bool {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		*(*uint64)(unsafe.Add((*historyColumns)(c).Last, i*8)) = v
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 4
+		return true
+	}
+	return false
+}
+
+// HistoryEvery returns one field. ok is false if e is dead or lacks it.
+func (w *World) HistoryEvery(e ecs.Entity) (v uint16, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		return *(*uint16)(unsafe.Add((*historyColumns)(c).Every, i*2)), true
+	}
+	return
+}
+
+// SetHistoryEvery overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHistoryEvery(e ecs.Entity, v uint16) bool {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		*(*uint16)(unsafe.Add((*historyColumns)(c).Every, i*2)) = v
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 8
+		return true
+	}
+	return false
+}
+
+// HistorySeat returns one field. ok is false if e is dead or lacks it.
+func (w *World) HistorySeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*historyColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// SetHistorySeat overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHistorySeat(e ecs.Entity, v uint8) bool {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*historyColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 16
+		return true
+	}
+	return false
+}
+
+// HistoryStride returns one field. ok is false if e is dead or lacks it.
+func (w *World) HistoryStride(e ecs.Entity) (v Stride, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		return Stride{
+			Tick:   *(*uint32)(unsafe.Add((*historyColumns)(c).StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add((*historyColumns)(c).StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpZ, i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// SetHistoryStride overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetHistoryStride(e ecs.Entity, v Stride) bool {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		support.Inline(func() {
+			*(*uint32)(unsafe.Add((*historyColumns)(c).StrideTick, i*4)),
+				*(*float32)(unsafe.Add((*historyColumns)(c).StrideLength, i*4)),
+				*(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpX, i*4)),
+				*(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpY, i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add((*historyColumns)(c).StrideJumpZ, i*4)) = v.Jump.Z
+		})
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 992
+		return true
+	}
+	return false
+}
+
+// HistoryPoses returns a view that is valid until the next structural change. ok is false
+// if e is dead or lacks it.
+func (w *World) HistoryPoses(e ecs.Entity) (v []Pose, ok bool) {
+	if c, i := w.historyFragment.Find(e); c != nil {
+		if support.Debug {
+			c = support.LendColumns(w.historyFragment, nil, e, true)
+		}
+		*(*uint32)(unsafe.Add((*historyColumns)(c).marks, i>>6*4)) |= 1073742848
+		return (*[35]Pose)(unsafe.Add((*historyColumns)(c).Poses, i*int(unsafe.Sizeof([35]Pose{}))))[:], true
+	}
+	return
+}
+
+// AddHistory gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddHistory(e ecs.Entity, v History) bool {
+	return w.historyFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddHistoryBatch is AddHistory on every entity of q, and returns how many took it.
+func (w *World) AddHistoryBatch(q ecs.Selection, v History) int {
+	return support.AddBatch(w.historyFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveHistory takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveHistory(e ecs.Entity) bool { return w.historyFragment.Remove(e) }
+
+// RemoveHistoryBatch is RemoveHistory on every entity of q, and returns how many had it.
+func (w *World) RemoveHistoryBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.historyFragment, q)
+}
+
 // HasTilePatch reports whether e is alive and has the fragment.
 func (w *World) HasTilePatch(e ecs.Entity) bool { return w.tilePatchFragment.Has(e) }
 

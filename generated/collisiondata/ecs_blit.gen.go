@@ -45,6 +45,54 @@ func (v *Stride) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
+func (v Pose) AppendBlit(b []byte) []byte {
+	b = blit.AppendFloat32(b, v.Position.X)
+	b = blit.AppendFloat32(b, v.Position.Y)
+	b = blit.AppendFloat32(b, v.Position.Z)
+	b = blit.AppendFloat32(b, v.Rotation.X)
+	b = blit.AppendFloat32(b, v.Rotation.Y)
+	b = blit.AppendFloat32(b, v.Rotation.Z)
+	b = blit.AppendFloat32(b, v.Rotation.W)
+	b = blit.AppendFloat32(b, v.Half.X)
+	b = blit.AppendFloat32(b, v.Half.Y)
+	b = blit.AppendFloat32(b, v.Half.Z)
+	b = blit.AppendFloat32(b, v.Radius)
+	b = blit.AppendUint32(b, v.Layers)
+	return b
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Pose) ReadBlit(r *blit.Reader) {
+	v.Position.X = r.Float32()
+	v.Position.Y = r.Float32()
+	v.Position.Z = r.Float32()
+	v.Rotation.X = r.Float32()
+	v.Rotation.Y = r.Float32()
+	v.Rotation.Z = r.Float32()
+	v.Rotation.W = r.Float32()
+	v.Half.X = r.Float32()
+	v.Half.Y = r.Float32()
+	v.Half.Z = r.Float32()
+	v.Radius = r.Float32()
+	v.Layers = r.Uint32()
+}
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Pose) AppendBinary(b []byte) ([]byte, error) { return v.AppendBlit(b), nil }
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Pose) UnmarshalBinary(data []byte) error {
+	var read Pose
+	r := blit.NewReader(data)
+	read.ReadBlit(&r)
+	if err := support.Finish(&r, "collision.Pose"); err != nil {
+		return err
+	}
+	*v = read
+	return nil
+}
+
+// AppendBlit appends v as packed little-endian bytes.
 func (v Lattice) AppendBlit(b []byte) []byte {
 	b = blit.AppendUint16(b, v.Columns)
 	b = blit.AppendUint16(b, v.Rows)
@@ -203,127 +251,147 @@ func (v *Static) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v TilePatch) AppendBlit(b []byte) []byte {
+func (v History) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *TilePatch) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
+func (v *History) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 5, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v TilePatch) AppendBinary(b []byte) ([]byte, error) {
+func (v History) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 5, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *TilePatch) UnmarshalBinary(data []byte) error {
+func (v *History) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 5, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Trigger) AppendBlit(b []byte) []byte {
+func (v TilePatch) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Trigger) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
+func (v *TilePatch) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 6, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Trigger) AppendBinary(b []byte) ([]byte, error) {
+func (v TilePatch) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 6, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Trigger) UnmarshalBinary(data []byte) error {
+func (v *TilePatch) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 6, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Presence) AppendBlit(b []byte) []byte {
+func (v Trigger) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Presence) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
+func (v *Trigger) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 7, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Presence) AppendBinary(b []byte) ([]byte, error) {
+func (v Trigger) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 7, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Presence) UnmarshalBinary(data []byte) error {
+func (v *Trigger) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 7, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Gravity) AppendBlit(b []byte) []byte {
+func (v Presence) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Gravity) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
+func (v *Presence) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Gravity) AppendBinary(b []byte) ([]byte, error) {
+func (v Presence) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Gravity) UnmarshalBinary(data []byte) error {
+func (v *Presence) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Ground) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
+func (v Gravity) AppendBlit(b []byte) []byte {
+	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v))
+}
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Ground) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
+func (v *Gravity) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Ground) AppendBinary(b []byte) ([]byte, error) {
+func (v Gravity) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Ground) UnmarshalBinary(data []byte) error {
+func (v *Gravity) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Teleport) AppendBlit(b []byte) []byte {
+func (v Ground) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Teleport) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
+func (v *Ground) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Teleport) AppendBinary(b []byte) ([]byte, error) {
+func (v Ground) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Teleport) UnmarshalBinary(data []byte) error {
+func (v *Ground) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 10, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Attached) AppendBlit(b []byte) []byte {
+func (v Teleport) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Attached) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 11, unsafe.Pointer(v)) }
+func (v *Teleport) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 11, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Attached) AppendBinary(b []byte) ([]byte, error) {
+func (v Teleport) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Attached) UnmarshalBinary(data []byte) error {
+func (v *Teleport) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 11, unsafe.Pointer(v))
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Attached) AppendBlit(b []byte) []byte {
+	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v))
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Attached) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 12, unsafe.Pointer(v)) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Attached) AppendBinary(b []byte) ([]byte, error) {
+	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Attached) UnmarshalBinary(data []byte) error {
+	return EcsgenModule.Unmarshal(data, 12, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.

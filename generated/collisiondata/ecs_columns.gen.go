@@ -45,6 +45,22 @@ type terrainColumns struct {
 	Shape unsafe.Pointer
 }
 
+// historyColumns holds the addresses of collision.History in one table.
+type historyColumns struct {
+	marks        unsafe.Pointer
+	Seconds      unsafe.Pointer
+	Ticks        unsafe.Pointer
+	Last         unsafe.Pointer
+	Every        unsafe.Pointer
+	Seat         unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
+	Poses        unsafe.Pointer
+}
+
 // tilePatchColumns holds the addresses of collision.TilePatch in one table.
 type tilePatchColumns struct {
 	marks   unsafe.Pointer

@@ -7,6 +7,10 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// HistoryPoses is how many poses a History holds, which is one for each tick of half a
+// second at up to 64 ticks a second.
+const HistoryPoses = 35
+
 // Form is what a terrain is made of.
 type Form uint8
 

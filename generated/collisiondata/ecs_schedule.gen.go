@@ -39,6 +39,7 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		}),
 		support.Go("collision.IndexColliders", bodies["collision.IndexColliders"], nil),
 		support.Go("collision.WatchTriggers", bodies["collision.WatchTriggers"], nil),
+		support.Go("collision.KeepHistory", bodies["collision.KeepHistory"], nil),
 	}
 }
 

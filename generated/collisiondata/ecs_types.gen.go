@@ -22,6 +22,23 @@ type Stride struct {
 // DefaultStride returns the schema's defaults.
 func DefaultStride() Stride { return Stride{} }
 
+// Pose is a collider at the end of a tick.
+type Pose struct {
+	Position detmath.Vec3
+	Rotation detmath.Quat
+	// Half is a capsule's HalfAxis or a box's HalfSize.
+	Half   detmath.Vec3
+	Radius float32
+	Layers uint32
+}
+
+// DefaultPose returns the schema's defaults.
+func DefaultPose() Pose {
+	var v Pose
+	v.Rotation.W = 1
+	return v
+}
+
 // Lattice places the tiles of a grid, or the samples of a heightfield. They begin at the
 // origin, and are listed row by row.
 type Lattice struct {
@@ -153,6 +170,37 @@ type Static struct{}
 
 // StaticKey reaches Static in an ecs.Template.
 var StaticKey = support.Key[Static]("collision.Static")
+
+// History has a Collider keep its recent poses, so that queries and projectiles can meet it
+// where a player saw it.
+// It does nothing for a Terrain, or for one that is Static.
+type History struct {
+	// Seconds is how far back it reaches. An older moment gets the oldest pose.
+	Seconds float32
+	// Ticks counts those since it appeared or teleported. It and the rest are set by the module.
+	Ticks uint16
+	// Last is the tick of the newest pose, and Every how many ticks apart the poses are.
+	Last  uint64
+	Every uint16
+	// Seat owns it or an ancestor, and sees it in the present.
+	Seat   uint8
+	Stride Stride
+	Poses  [35]Pose
+}
+
+// DefaultHistory returns the schema's defaults.
+func DefaultHistory() History {
+	var v History
+	v.Seconds = 0.5
+	v.Seat = 255
+	for i := range v.Poses {
+		v.Poses[i].Rotation.W = 1
+	}
+	return v
+}
+
+// HistoryKey reaches History in an ecs.Template.
+var HistoryKey = support.Key[History]("collision.History")
 
 // TilePatch is set by the module, and holds the changes to a block of 8 by 8 tiles.
 type TilePatch struct {

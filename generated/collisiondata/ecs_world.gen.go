@@ -24,6 +24,7 @@ type World struct {
 	boxFragment           *support.Fragment
 	terrainFragment       *support.Fragment
 	staticFragment        *support.Fragment
+	historyFragment       *support.Fragment
 	tilePatchFragment     *support.Fragment
 	tilePatchGridRelation *support.Relation
 	triggerFragment       *support.Fragment
@@ -66,6 +67,7 @@ func Bind(w *ecs.World) *World {
 		v.boxFragment = b.Fragment("collision.Box")
 		v.terrainFragment = b.Fragment("collision.Terrain")
 		v.staticFragment = b.Fragment("collision.Static")
+		v.historyFragment = b.Fragment("collision.History")
 		v.tilePatchFragment = b.Fragment("collision.TilePatch")
 		v.tilePatchGridRelation = b.Relation("collision.TilePatch", "Grid")
 		v.triggerFragment = b.Fragment("collision.Trigger")

@@ -1310,6 +1310,65 @@ func (w *World) RemoveIgnoringBatch(q ecs.Selection) int {
 	return support.RemoveBatch(w.ignoringFragment, q)
 }
 
+// HasSender reports whether e is alive and has the fragment.
+func (w *World) HasSender(e ecs.Entity) bool { return w.senderFragment.Has(e) }
+
+// Sender returns the fragment. ok is false if e is dead or lacks it.
+func (w *World) Sender(e ecs.Entity) (v Sender, ok bool) {
+	if c, i := w.senderFragment.Find(e); c != nil {
+		return Sender{
+			Seat: *(*uint8)(unsafe.Add((*senderColumns)(c).Seat, i)),
+		}, true
+	}
+	return
+}
+
+// SetSender overwrites the fragment. It returns false if e is dead or lacks it.
+func (w *World) SetSender(e ecs.Entity, v Sender) bool {
+	if c, i := w.senderFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*senderColumns)(c).Seat, i)) = v.Seat
+		*(*uint32)(unsafe.Add((*senderColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// SenderSeat returns one field. ok is false if e is dead or lacks it.
+func (w *World) SenderSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := w.senderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*senderColumns)(c).Seat, i)), true
+	}
+	return
+}
+
+// SetSenderSeat overwrites one field. It returns false if e is dead or lacks it.
+func (w *World) SetSenderSeat(e ecs.Entity, v uint8) bool {
+	if c, i := w.senderFragment.Find(e); c != nil {
+		*(*uint8)(unsafe.Add((*senderColumns)(c).Seat, i)) = v
+		*(*uint32)(unsafe.Add((*senderColumns)(c).marks, i>>6*4)) |= 1
+		return true
+	}
+	return false
+}
+
+// AddSender gives e the fragment, or overwrites it. It returns false if e is dead.
+func (w *World) AddSender(e ecs.Entity, v Sender) bool {
+	return w.senderFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddSenderBatch is AddSender on every entity of q, and returns how many took it.
+func (w *World) AddSenderBatch(q ecs.Selection, v Sender) int {
+	return support.AddBatch(w.senderFragment, q, unsafe.Pointer(&v))
+}
+
+// RemoveSender takes the fragment from e. It returns false if e is dead or lacks it.
+func (w *World) RemoveSender(e ecs.Entity) bool { return w.senderFragment.Remove(e) }
+
+// RemoveSenderBatch is RemoveSender on every entity of q, and returns how many had it.
+func (w *World) RemoveSenderBatch(q ecs.Selection) int {
+	return support.RemoveBatch(w.senderFragment, q)
+}
+
 // HasPierce reports whether e is alive and has the fragment.
 func (w *World) HasPierce(e ecs.Entity) bool { return w.pierceFragment.Has(e) }
 

@@ -549,123 +549,139 @@ func (v *Ignoring) UnmarshalBinary(data []byte) error {
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Pierce) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
+func (v Sender) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Pierce) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
+func (v *Sender) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 8, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Pierce) AppendBinary(b []byte) ([]byte, error) {
+func (v Sender) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 8, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Pierce) UnmarshalBinary(data []byte) error {
+func (v *Sender) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 8, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Victims) AppendBlit(b []byte) []byte {
-	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v))
-}
+func (v Pierce) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Victims) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
+func (v *Pierce) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 9, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Victims) AppendBinary(b []byte) ([]byte, error) {
+func (v Pierce) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 9, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Victims) UnmarshalBinary(data []byte) error {
+func (v *Pierce) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 9, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Overflow) AppendBlit(b []byte) []byte {
+func (v Victims) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Overflow) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
+func (v *Victims) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 10, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Overflow) AppendBinary(b []byte) ([]byte, error) {
+func (v Victims) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 10, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Overflow) UnmarshalBinary(data []byte) error {
+func (v *Victims) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 10, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Bounce) AppendBlit(b []byte) []byte {
+func (v Overflow) AppendBlit(b []byte) []byte {
 	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v))
 }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Bounce) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 11, unsafe.Pointer(v)) }
+func (v *Overflow) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 11, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Bounce) AppendBinary(b []byte) ([]byte, error) {
+func (v Overflow) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 11, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Bounce) UnmarshalBinary(data []byte) error {
+func (v *Overflow) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 11, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Blast) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)) }
+func (v Bounce) AppendBlit(b []byte) []byte {
+	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v))
+}
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Blast) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 12, unsafe.Pointer(v)) }
+func (v *Bounce) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 12, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Blast) AppendBinary(b []byte) ([]byte, error) {
+func (v Bounce) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 12, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Blast) UnmarshalBinary(data []byte) error {
+func (v *Bounce) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 12, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Beam) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 13, unsafe.Pointer(&v)) }
+func (v Blast) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 13, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Beam) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 13, unsafe.Pointer(v)) }
+func (v *Blast) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 13, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Beam) AppendBinary(b []byte) ([]byte, error) {
+func (v Blast) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 13, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Beam) UnmarshalBinary(data []byte) error {
+func (v *Blast) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 13, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.
-func (v Offspring) AppendBlit(b []byte) []byte {
-	return EcsgenModule.AppendBlit(b, 14, unsafe.Pointer(&v))
-}
+func (v Beam) AppendBlit(b []byte) []byte { return EcsgenModule.AppendBlit(b, 14, unsafe.Pointer(&v)) }
 
 // ReadBlit reads what AppendBlit wrote. Faults go to r.
-func (v *Offspring) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 14, unsafe.Pointer(v)) }
+func (v *Beam) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 14, unsafe.Pointer(v)) }
 
 // AppendBinary is AppendBlit as an encoding.BinaryAppender.
-func (v Offspring) AppendBinary(b []byte) ([]byte, error) {
+func (v Beam) AppendBinary(b []byte) ([]byte, error) {
 	return EcsgenModule.AppendBlit(b, 14, unsafe.Pointer(&v)), nil
 }
 
 // UnmarshalBinary reads exactly one value. On error v is unchanged.
-func (v *Offspring) UnmarshalBinary(data []byte) error {
+func (v *Beam) UnmarshalBinary(data []byte) error {
 	return EcsgenModule.Unmarshal(data, 14, unsafe.Pointer(v))
+}
+
+// AppendBlit appends v as packed little-endian bytes.
+func (v Offspring) AppendBlit(b []byte) []byte {
+	return EcsgenModule.AppendBlit(b, 15, unsafe.Pointer(&v))
+}
+
+// ReadBlit reads what AppendBlit wrote. Faults go to r.
+func (v *Offspring) ReadBlit(r *blit.Reader) { EcsgenModule.ReadBlit(r, 15, unsafe.Pointer(v)) }
+
+// AppendBinary is AppendBlit as an encoding.BinaryAppender.
+func (v Offspring) AppendBinary(b []byte) ([]byte, error) {
+	return EcsgenModule.AppendBlit(b, 15, unsafe.Pointer(&v)), nil
+}
+
+// UnmarshalBinary reads exactly one value. On error v is unchanged.
+func (v *Offspring) UnmarshalBinary(data []byte) error {
+	return EcsgenModule.Unmarshal(data, 15, unsafe.Pointer(v))
 }
 
 // AppendBlit appends v as packed little-endian bytes.

@@ -97,6 +97,12 @@ type ignoringColumns struct {
 	packed unsafe.Pointer
 }
 
+// senderColumns holds the addresses of projectile.Sender in one table.
+type senderColumns struct {
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
+}
+
 // pierceColumns holds the addresses of projectile.Pierce in one table.
 type pierceColumns struct {
 	marks  unsafe.Pointer

@@ -448,6 +448,24 @@ func DefaultIgnoring() Ignoring { return Ignoring{} }
 // IgnoringKey reaches Ignoring in an ecs.Template.
 var IgnoringKey = support.Key[Ignoring]("projectile.Ignoring")
 
+// Sender has a projectile, its Blast and its Beam meet each collider with a History where a
+// player sees it. It is added at launch
+// to the shots of a state-sync client, unless they have one, track, or aim at an entity.
+type Sender struct {
+	// Seat is that player's. With 255 it meets them in the present.
+	Seat uint8
+}
+
+// DefaultSender returns the schema's defaults.
+func DefaultSender() Sender {
+	var v Sender
+	v.Seat = 255
+	return v
+}
+
+// SenderKey reaches Sender in an ecs.Template.
+var SenderKey = support.Key[Sender]("projectile.Sender")
+
 // Pierce lets a projectile pass through victims.
 type Pierce struct {
 	// Budget is how many more victims it passes through. It is spent on the one after those.

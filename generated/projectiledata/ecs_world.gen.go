@@ -28,6 +28,7 @@ type World struct {
 	homingFragment     *support.Fragment
 	heldFragment       *support.Fragment
 	ignoringFragment   *support.Fragment
+	senderFragment     *support.Fragment
 	pierceFragment     *support.Fragment
 	victimsFragment    *support.Fragment
 	overflowFragment   *support.Fragment
@@ -67,6 +68,7 @@ func Bind(w *ecs.World) *World {
 		v.homingFragment = b.Fragment("projectile.Homing")
 		v.heldFragment = b.Fragment("projectile.Held")
 		v.ignoringFragment = b.Fragment("projectile.Ignoring")
+		v.senderFragment = b.Fragment("projectile.Sender")
 		v.pierceFragment = b.Fragment("projectile.Pierce")
 		v.victimsFragment = b.Fragment("projectile.Victims")
 		v.overflowFragment = b.Fragment("projectile.Overflow")

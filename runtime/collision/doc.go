@@ -11,5 +11,5 @@
 //
 //	  - Make tile grids, heightfields and meshes in Go: [Terrains].
 //	  - Read them from data files: package runtime/collision/config.
-//	  - For a module that moves things: [Up], [TeleportRule].
+//	  - For a module that moves things: [Up], [TeleportRule], [SeatOf].
 package collision

@@ -36,6 +36,7 @@ func (systems) IndexColliders(s views.IndexCollidersSystem) {
 // begin leaves the index with all but the colliders that move.
 func begin(index *spatial.Index, cache *scenery.Cache, ground cd.Ground) {
 	index.Reset()
+	cache.Tracks.Begin()
 	index.SetStatic(&cache.Index)
 	index.SetGround(ground.Normal, ground.Height, spatial.Layers(ground.Layers))
 }
@@ -43,9 +44,14 @@ func begin(index *spatial.Index, cache *scenery.Cache, ground cd.Ground) {
 func addMoves(s views.IndexCollidersSystem, c views.IndexCollidersChunk) {
 	index, all, collider := s.Colliders(), bodiesOf(c, c.ReadCollider()), c.Collider()
 	before, tracked, most := previousOf(collider), collider.Tracked(), c.Len()
+	var past histories
+	kept, rewinds := c.ReadHistory()
+	if rewinds {
+		past = historiesOf(s.System, s.Teleport(), c.ReadCollider(), kept)
+	}
 	for i := 0; i < len(tracked); {
 		// Spheres that are tracked, which is nearly all, go in as columns.
-		if all.kind == scenery.Sphere && tracked[i] {
+		if all.kind == scenery.Sphere && tracked[i] && !rewinds {
 			run := leadingTrue(tracked[i:min(i+most, len(tracked))])
 			moves := pathsOf(&before, &all.position, all.radius, i, i+run)
 			n := index.AddSpheresIn(s.System, all.entities[i:i+run], &moves, all.layers[i:i+run])
@@ -61,9 +67,14 @@ func addMoves(s views.IndexCollidersSystem, c views.IndexCollidersChunk) {
 		from := body.Position
 		if tracked[i] {
 			from = before.get(i)
+		} else if rewinds && past.ticks[i] > 0 {
+			c.Row(i).SetHistoryTicks(0)
 		}
 		if tracked[i] = body.AddTo(index, from); tracked[i] {
 			before.set(i, body.Position)
+			if rewinds {
+				past.attach(index, &s.Scenery().Tracks, &all, i)
+			}
 		}
 		i++
 	}

@@ -3,6 +3,7 @@ package collision
 import (
 	"slices"
 
+	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
 	"github.com/ecsgen/ecsgen/generated/core"
 	"github.com/ecsgen/ecsgen/runtime/collision/internal/scenery"
 	"github.com/ecsgen/ecsgen/runtime/collision/internal/views"
@@ -36,7 +37,7 @@ func (systems) IndexEarly(s views.IndexEarlySystem) {
 	}
 	begin(index, cache, s.Ground())
 	for c := range s.Chunks() {
-		addPlaces(s.System, s, bodiesOf(c, c.Collider()), c.HasLocalTransform())
+		addPlaces(s.System, s, c, true)
 	}
 	index.BuildIn(s.System, 0)
 }
@@ -62,7 +63,7 @@ func (systems) IndexUpdated(s views.IndexUpdatedSystem) {
 	}
 	begin(index, cache, s.Ground())
 	for c := range s.Chunks() {
-		addPlaces(s.System, s, bodiesOf(c, c.Collider()), c.HasLocalTransform())
+		addPlaces(s.System, s, c, cache.RewindsUpdated)
 	}
 	index.BuildIn(s.System, 0)
 }
@@ -84,6 +85,10 @@ func studySchema(s *ecs.System, cache *scenery.Cache) {
 	}
 	cache.KnowsSchema, cache.AskedEarly = true, usedBetween(early, updated)
 	cache.AskedUpdated = usedBetween(updated, late) || predicts(updated) && !predicts(late)
+	// Characters move in the present, and their many small queries are quicker without the wide bounds of histories.
+	cache.RewindsUpdated = slices.ContainsFunc(schema.Systems[at(updated)+1:at(late)], func(d *desc.System) bool {
+		return uses(d) && desc.ModuleOf(d.Name) != "character"
+	})
 }
 
 // A placeIndexer is IndexEarly or IndexUpdated.
@@ -92,13 +97,28 @@ type placeIndexer interface {
 	Scenery() *scenery.Cache
 	Transform(ecs.Entity) (core.Transform, bool)
 	LocalTransform(ecs.Entity) (core.LocalTransform, bool)
-	ParentEntity(ecs.Entity) (ecs.Entity, bool)
+	Teleport() cd.Teleport
+	Parents
 }
 
-func addPlaces[S placeIndexer](system *ecs.System, s S, all bodies, children bool) {
+// A placedChunk is one of a placeIndexer.
+type placedChunk interface {
+	colliderChunk
+	Collider() views.ColliderReadSlices
+	History() (views.HistoryReadSlices, bool)
+	HasLocalTransform() bool
+}
+
+func addPlaces[S placeIndexer, C placedChunk](system *ecs.System, s S, c C, mayRewind bool) {
+	all, children := bodiesOf(c, c.Collider()), c.HasLocalTransform()
 	index, cache, rows := s.Colliders(), s.Scenery(), len(all.entities)
+	var past histories
+	kept, rewinds := c.History()
+	if rewinds = rewinds && mayRewind; rewinds {
+		past = historiesOf(system, s.Teleport(), c.Collider(), kept)
+	}
 	for i, most := 0, rows; i < rows; {
-		if all.kind == scenery.Sphere && !children {
+		if all.kind == scenery.Sphere && !children && !rewinds {
 			end := min(i+most, rows)
 			places := pathsOf(&all.position, &all.position, all.radius, i, end)
 			if i += index.AddSpheresIn(system, all.entities[i:end], &places, all.layers[i:end]); i == end {
@@ -106,8 +126,10 @@ func addPlaces[S placeIndexer](system *ecs.System, s S, all bodies, children boo
 			}
 			most = waryRows
 		}
-		if body := all.get(i, cache); !children || body.Position != (vec{}) || !belongsElsewhere(s, body.Entity) {
-			body.AddTo(index, body.Position)
+		body := all.get(i, cache)
+		placed := !children || body.Position != (vec{}) || !belongsElsewhere(s, body.Entity)
+		if placed && body.AddTo(index, body.Position) && rewinds {
+			past.attach(index, &cache.Tracks, &all, i)
 		}
 		i++
 	}

@@ -41,6 +41,12 @@ func Owns(w *ecs.World, seat ecs.Seat, e ecs.Entity) bool {
 	return seat < ecs.MaxSeats && (*store.World)(w).Owner(e) == uint8(seat)
 }
 
+// Owner returns the seat that owns e, for a built-in module's system, which cannot declare a game's fragment.
+func Owner(s *ecs.System, e ecs.Entity) (ecs.Seat, bool) {
+	seat := (*schedule.System)(s).World().Owner(e)
+	return ecs.Seat(seat), seat < ecs.MaxSeats
+}
+
 // Position returns the position by which e is in view, or zero if it has none.
 func Position(w *ecs.World, e ecs.Entity) detmath.Vec3 {
 	at := (*store.World)(w).Position(e)

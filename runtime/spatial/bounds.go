@@ -52,6 +52,17 @@ func (b *bounds) overlaps(o *bounds) bool {
 		b.lo[2] <= o.hi[2] && o.lo[2] <= b.hi[2]
 }
 
+func (b *bounds) include(o *bounds) {
+	for i := range b.lo {
+		if o.lo[i] < b.lo[i] {
+			b.lo[i] = o.lo[i]
+		}
+		if o.hi[i] > b.hi[i] {
+			b.hi[i] = o.hi[i]
+		}
+	}
+}
+
 // width is b's larger side on the plane.
 func (b *bounds) width(u, v int) float32 { return larger(b.hi[u]-b.lo[u], b.hi[v]-b.lo[v]) }
 

@@ -12,6 +12,7 @@
 //   - Look around, at the end of the step: [Index.Within], [Index.Nearest], [Index.Ray].
 //   - Ask with a capsule, among the shapes and the ground: [Index.Overlap], [Index.Cast], [Index.Visible].
 //   - Watch a zone: [Index.Visitors], [Index.VisitorsOfBox].
+//   - Ask as a player saw it: [Index.SetHistory] after an Add, and then [Index.SeenBy] or [Index.At].
 //
 // Hits and neighbors depend on the set of shapes and the query alone: not on the
 // order of adding, the index's history or the CPU.

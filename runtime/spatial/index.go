@@ -16,9 +16,10 @@ type Index struct {
 	bases  []basis
 	stale  bool // shapes were added since Build
 
-	terrains []*Terrain
-	static   *Index // nil unless it has shapes
-	ground   ground
+	histories []history
+	terrains  []*Terrain
+	static    *Index // nil unless it has shapes
+	ground    ground
 
 	plane     plane
 	grid      grid
@@ -32,7 +33,7 @@ type Index struct {
 // Reset removes every shape, the static index and the ground.
 func (ix *Index) Reset() {
 	ix.shapes, ix.bounds, ix.bases, ix.stale = ix.shapes[:0], ix.bounds[:0], ix.bases[:0], false
-	ix.terrains, ix.static, ix.ground = ix.terrains[:0], nil, ground{}
+	ix.histories, ix.terrains, ix.static, ix.ground = ix.histories[:0], ix.terrains[:0], nil, ground{}
 }
 
 // Len returns the number of shapes, with the static ones.

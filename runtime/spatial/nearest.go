@@ -55,7 +55,7 @@ func (q *nearestQuery) run(accept func(uint64) bool) {
 		if cells > nearbyCells && t.worthUsing(ix, cells) {
 			break
 		}
-		ix.around(q.center, min(step, q.radius), q.mask, func(n Neighbor) { q.offer(n, accept) })
+		ix.around(q.center, min(step, q.radius), &search{mask: q.mask}, func(n Neighbor) { q.offer(n, accept) })
 		if q.found || step >= q.radius {
 			return
 		}

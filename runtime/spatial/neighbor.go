@@ -18,8 +18,12 @@ type Neighbor struct {
 // distance and then by ID. The radius may be infinite. A negative or NaN radius
 // finds nothing, and so does a center that is NaN or beyond ±1e18.
 func (ix *Index) Within(dst []Neighbor, center detmath.Vec3, radius float32, mask Layers) []Neighbor {
+	return ix.within(dst, center, radius, search{mask: mask})
+}
+
+func (ix *Index) within(dst []Neighbor, center detmath.Vec3, radius float32, region search) []Neighbor {
 	before := len(dst)
-	ix.around(center, radius, mask, func(n Neighbor) { dst = append(dst, n) })
+	ix.around(center, radius, &region, func(n Neighbor) { dst = append(dst, n) })
 	slices.SortFunc(dst[before:], compareNeighbors) //ecsgen:allow sort it compares every field, so only equal neighbors tie
 	return dst
 }
@@ -27,17 +31,16 @@ func (ix *Index) Within(dst []Neighbor, center detmath.Vec3, radius float32, mas
 // Around calls found for each of [Index.Within]'s neighbors, and saves the sorting.
 // The order is unspecified, so the simulation must not depend on it.
 func (ix *Index) Around(center detmath.Vec3, radius float32, mask Layers, found func(Neighbor)) {
-	ix.around(center, radius, mask, found)
+	ix.around(center, radius, &search{mask: mask}, found)
 }
 
-func (ix *Index) around(center detmath.Vec3, radius float32, mask Layers, found func(Neighbor)) {
-	region := search{mask: mask}
+func (ix *Index) around(center detmath.Vec3, radius float32, region *search, found func(Neighbor)) {
 	if !ix.searchable() || !region.enclose(center, center, detmath.Vec3{}) || !(radius >= 0) {
 		return
 	}
 	r := min(radius, 4*worldLimit)
 	region.enclose(center, center, detmath.Vec3{X: r, Y: r, Z: r})
-	ix.visit(&region, func(s *shape) {
+	ix.visit(region, func(s *shape) {
 		if n := ix.neighbor(center, s, radius); n.Distance <= radius {
 			found(n)
 		}

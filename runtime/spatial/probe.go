@@ -26,6 +26,7 @@ type Filter struct {
 	Accept func(id uint64) bool
 
 	onlyTerrain bool
+	seen        sight
 }
 
 func (f *Filter) passes(id uint64) bool {
@@ -160,7 +161,7 @@ func (c *cast) try(ix *Index, p *piece, f *Filter) {
 
 // terrainImpact is [Index.impact] for a terrain, which stands still.
 func (ix *Index) terrainImpact(path *Path, s *shape, solid *Solid) (Hit, bool) {
-	c, f := cast{mover: moverAlong(path)}, Filter{Mask: path.Mask}
+	c, f := cast{mover: moverAlong(path)}, Filter{Mask: path.Mask, seen: path.seen}
 	if solid != nil {
 		f.Accept = solid.Has
 	}
@@ -172,7 +173,7 @@ func (ix *Index) terrainImpact(path *Path, s *shape, solid *Solid) (Hit, bool) {
 func (ix *Index) pieces(m *mover, f *Filter, found func(piece)) {
 	reach := m.radius + m.margin()
 	from, to := m.axis.center.narrow(), m.axis.center.add(m.move).narrow()
-	s := search{mask: f.Mask}
+	s := search{mask: f.Mask, seen: f.seen}
 	if !(m.radius >= 0) || !s.enclose(from, to, m.axis.half.abs().add(vec{reach, reach, reach}).narrow()) {
 		return
 	}

@@ -7,11 +7,22 @@ type search struct {
 	bounds
 	mask Layers
 	path *Path // if set, the region is only the part of bounds along it
+	seen sight
 }
 
 // visit calls found once for each shape on s's layers that may touch its region,
 // in no useful order.
 func (ix *Index) visit(s *search, found func(*shape)) {
+	if len(ix.histories) > 0 {
+		owner, plain := ix, found
+		found = func(candidate *shape) {
+			if candidate.hasHistory {
+				owner.offer(s, candidate, plain)
+			} else {
+				plain(candidate)
+			}
+		}
+	}
 	for ; ix != nil; ix = ix.static {
 		for i := 0; i < len(ix.grid.levels) && len(ix.shapes) > 0; i++ {
 			if l := &ix.grid.levels[i]; !ix.visitSmall(l, s, found) {

@@ -50,15 +50,16 @@ const (
 
 // shape is any of the four, in 64 bytes.
 type shape struct {
-	id       uint64
-	from, to detmath.Vec3
-	half     detmath.Vec3 // a capsule's half axis or a box's half size
-	radius   float32
-	layers   Layers
-	basis    uint32 // a box's or terrain's place in Index.bases
-	kind     kind
-	static   bool
-	terrain  uint32 // its place in Index.terrains
+	id         uint64
+	from, to   detmath.Vec3
+	half       detmath.Vec3 // a capsule's half axis or a box's half size
+	radius     float32
+	layers     Layers
+	basis      uint32 // a box's or terrain's place in Index.bases
+	kind       kind
+	static     bool
+	hasHistory bool
+	extra      uint32 // its place in Index.terrains or Index.histories
 }
 
 // AddSphere adds s. It returns false and adds nothing if the radius is negative,

@@ -53,12 +53,13 @@ type solidBox struct {
 	half   vec
 	slack  vec // how far rounding may have moved the faces
 	mask   Layers
+	seen   sight
 	member bool
 }
 
 // solidImpact is impact for a box.
 func (ix *Index) solidImpact(path *Path, s *shape, solid *Solid) (Hit, bool) {
-	b := solidBox{ix: ix, shape: s, axes: ix.axesOf(s), half: widen(s.half), slack: ix.slack(s), mask: path.Mask}
+	b := solidBox{ix: ix, shape: s, axes: ix.axesOf(s), half: widen(s.half), slack: ix.slack(s), mask: path.Mask, seen: path.seen}
 	p := b.axes.toLocal(widen(path.From).sub(widen(s.to)))
 	d := b.axes.toLocal(widen(path.To).sub(widen(path.From)))
 	t, entered := boxTime(p, d, b.half, float64(path.Radius))
@@ -239,7 +240,7 @@ func (b *solidBox) cover(solid *Solid, f face, point, viewer vec) (outwards vec,
 			consider(contact{normal: up, distance: viewer.dot(up) - height})
 		}
 	}
-	region, place := search{mask: b.mask}, b.probe(f, point, vec{}).narrow()
+	region, place := search{mask: b.mask, seen: b.seen}, b.probe(f, point, vec{}).narrow()
 	reach := float32(4 * b.slack.dot(vec{1, 1, 1}))
 	if !region.enclose(place, place, detmath.Vec3{X: reach, Y: reach, Z: reach}) {
 		return vec{}, false

@@ -1,11 +1,15 @@
 package spatial
 
-import "github.com/ecsgen/ecsgen/runtime/detmath"
+import (
+	"unsafe"
 
-// BuildStatic is [Index.Build] for shapes that are kept from step to step, for [Index.SetStatic].
+	"github.com/ecsgen/ecsgen/runtime/detmath"
+)
+
+// BuildStatic is [Index.Build] for shapes that are kept from step to step, for [Index.SetStatic]. They are never rewound.
 func (ix *Index) BuildStatic() {
 	for i := range ix.shapes {
-		ix.shapes[i].static = true
+		ix.shapes[i].static, ix.shapes[i].hasHistory = true, false
 	}
 	ix.Build(0)
 }
@@ -36,7 +40,12 @@ func (ix *Index) ownerOf(s *shape) *Index {
 	return ix
 }
 
-func (ix *Index) axesOf(s *shape) *basis { return &ix.ownerOf(s).bases[s.basis] }
+func (ix *Index) axesOf(s *shape) *basis {
+	if s.basis == ownBasis {
+		return &(*rewound)(unsafe.Pointer(s)).axes
+	}
+	return &ix.ownerOf(s).bases[s.basis]
+}
 
 // cell returns the width of the finest cells that hold most of the shapes.
 func (ix *Index) cell() float64 {

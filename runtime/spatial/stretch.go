@@ -13,7 +13,7 @@ func (p *Path) extent() float32 {
 // firstByStretches searches a long path from its start, and stops after the stretch that has a
 // hit. The exact test always takes the whole path, so where it is cut changes no result.
 func (ix *Index) firstByStretches(path *Path, meet func(*shape) (Hit, bool), accept func(Hit) bool) (first Hit, found bool) {
-	whole := search{mask: path.Mask, path: path}
+	whole := search{mask: path.Mask, path: path, seen: path.seen}
 	if !ix.searchable() || !whole.enclosePath() {
 		return first, false
 	}
@@ -26,7 +26,7 @@ func (ix *Index) firstByStretches(path *Path, meet func(*shape) (Hit, bool), acc
 		}
 		to := from.add(move.scale(min(end, 1)))
 		r := path.Radius + float32(from.abs().add(to.abs()).dot(vec{1, 1, 1})*padding) // for the rounding of a hit's time
-		s := search{mask: path.Mask, path: &Path{From: from.add(move.scale(begin)).narrow(), To: to.narrow(), Radius: r}}
+		s := search{mask: path.Mask, seen: path.seen, path: &Path{From: from.add(move.scale(begin)).narrow(), To: to.narrow(), Radius: r}}
 		if !s.enclosePath() {
 			s = whole
 		}

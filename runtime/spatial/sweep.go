@@ -20,6 +20,8 @@ type Path struct {
 	// 0 for a whole step, more for what remains after a bounce, and 1 for an
 	// instant beam through the shapes where they end up.
 	Start float32
+
+	seen sight
 }
 
 // Hit is a path's first contact with one shape.
@@ -81,7 +83,7 @@ func (ix *Index) Ray(from, to detmath.Vec3, mask Layers, accept func(id uint64) 
 }
 
 func (ix *Index) along(path *Path, found func(*shape)) {
-	s := search{mask: path.Mask, path: path}
+	s := search{mask: path.Mask, path: path, seen: path.seen}
 	if ix.searchable() && s.enclosePath() {
 		ix.visit(&s, found)
 	}

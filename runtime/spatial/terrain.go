@@ -46,7 +46,7 @@ func (ix *Index) AddTerrain(t PlacedTerrain) bool {
 		return false
 	}
 	added.id, added.layers, added.from, added.to = t.ID, t.Layers, t.Position, t.Position
-	added.kind, added.basis, added.terrain = terrainKind, uint32(len(ix.bases)), uint32(len(ix.terrains))
+	added.kind, added.basis, added.extra = terrainKind, uint32(len(ix.bases)), uint32(len(ix.terrains))
 	ix.bases, ix.terrains = append(ix.bases, axes), append(ix.terrains, t.Terrain)
 	return true
 }
@@ -60,7 +60,7 @@ type placed struct {
 }
 
 func (ix *Index) placed(s *shape) placed {
-	return placed{ix.ownerOf(s).terrains[s.terrain], s.id, widen(s.to), ix.axesOf(s)}
+	return placed{ix.ownerOf(s).terrains[s.extra], s.id, widen(s.to), ix.axesOf(s)}
 }
 
 func (t placed) toWorld(p vec) vec { return t.origin.add(t.axes.toWorld(p)) }

@@ -6,6 +6,13 @@ imports: [core]
 constructor: github.com/ecsgen/ecsgen/runtime/collision.NewSystems
 views: github.com/ecsgen/ecsgen/runtime/collision/internal/views
 
+# AfterLast sees the world as a tick leaves it.
+phases: [Last, AfterLast]
+
+constants:
+  # HistoryPoses is how many poses a History holds, which is one for each tick of half a second at up to 64 ticks a second.
+  HistoryPoses: 35
+
 enums:
   # Form is what a terrain is made of.
   Form: [Tiles, Heightfield, Mesh]
@@ -22,6 +29,15 @@ structs:
       Length: float32
       # Jump is the last tick's move, if that was taken for a teleport.
       Jump: vec3
+  # Pose is a collider at the end of a tick.
+  Pose:
+    fields:
+      Position: vec3
+      Rotation: quat
+      # Half is a capsule's HalfAxis or a box's HalfSize.
+      Half: vec3
+      Radius: float32
+      Layers: uint32
   # Lattice places the tiles of a grid, or the samples of a heightfield. They begin at the origin, and are listed row by row.
   Lattice:
     fields:
@@ -83,6 +99,21 @@ fragments:
       Shape: template
   # Static says that a Collider seldom changes. It is indexed only when one does, is not swept, and sets off no Trigger.
   Static: {}
+  # History has a Collider keep its recent poses, so that queries and projectiles can meet it where a player saw it.
+  # It does nothing for a Terrain, or for one that is Static.
+  History:
+    fields:
+      # Seconds is how far back it reaches. An older moment gets the oldest pose.
+      Seconds: {type: float32, default: 0.5, range: [0, 60]}
+      # Ticks counts those since it appeared or teleported. It and the rest are set by the module.
+      Ticks: uint16
+      # Last is the tick of the newest pose, and Every how many ticks apart the poses are.
+      Last: uint64
+      Every: uint16
+      # Seat owns it or an ancestor, and sees it in the present.
+      Seat: {type: uint8, default: 255}
+      Stride: Stride
+      Poses: {type: Pose, count: HistoryPoses}
   # TilePatch is set by the module, and holds the changes to a block of 8 by 8 tiles.
   TilePatch:
     fields:
@@ -169,7 +200,7 @@ resources:
   Found: {type: github.com/ecsgen/ecsgen/runtime/spatial.Results, was: projectile.Found}
   # Reach is what IndexColliders tunes Colliders to. It is set by a module that culls many paths, and changes no result.
   Reach: {type: github.com/ecsgen/ecsgen/runtime/spatial.Reach}
-  # Scenery is the static colliders and the terrains.
+  # Scenery is the static colliders, the terrains and a copy of each History.
   Scenery: {type: github.com/ecsgen/ecsgen/runtime/collision/internal/scenery.Cache, private: true}
 
 archetypes:
@@ -212,19 +243,19 @@ systems:
   IndexEarly:
     was: projectile.ClearColliders
     phase: First
-    read: [core.Transform, Collider, Ground, Shapes, Tiles, Heights, Corners]
-    optional: &shapes [Capsule, Box, Terrain, core.LocalTransform]
+    read: [core.Transform, Collider, Teleport, Ground, Shapes, Tiles, Heights, Corners]
+    optional: &moving [Capsule, Box, Terrain, History, core.LocalTransform]
     without: [Static]
     write: [Colliders, Scenery]
     queries: &scenery
-      Statics: {read: [core.Transform, Collider], optional: *shapes, with: [Static]}
+      Statics: {read: [core.Transform, Collider], optional: [Capsule, Box, Terrain, core.LocalTransform], with: [Static]}
       Patches: {read: [TilePatch]}
     lookup: [core.Transform, core.LocalTransform, core.Parent]
   # IndexUpdated fills Colliders with the colliders where phase Update left them, if a system needs it before IndexColliders.
   IndexUpdated:
     phase: Physics
-    read: [core.Transform, Collider, Ground, Shapes, Tiles, Heights, Corners]
-    optional: *shapes
+    read: [core.Transform, Collider, Teleport, Ground, Shapes, Tiles, Heights, Corners]
+    optional: *moving
     without: [Static]
     write: [Colliders, Scenery]
     queries: *scenery
@@ -253,9 +284,9 @@ systems:
     phase: Physics
     strict: true
     read: [core.Transform, Teleport, Ground, Shapes, Tiles, Heights, Corners]
-    optional: [Capsule, Box, Terrain]
+    optional: [Capsule, Box, Terrain, History]
     without: [Static]
-    write: [Collider, Colliders, Reach, Scenery]
+    write: [Collider, History, Colliders, Reach, Scenery]
     queries: *scenery
   # WatchTriggers compares who is in each trigger with who was.
   WatchTriggers:
@@ -268,3 +299,11 @@ systems:
     emit: [Entered, Exited]
     spawn: [Visit]
     despawn: true
+  # KeepHistory adds the pose that each collider ends the tick in to its History.
+  KeepHistory:
+    phase: AfterLast
+    read: [core.Transform, Collider, Teleport]
+    write: [History]
+    optional: [Capsule, Box, Terrain]
+    without: [Static]
+    lookup: [core.Parent]

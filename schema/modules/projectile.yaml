@@ -278,6 +278,12 @@ fragments:
     layout: packed
     fields:
       Entities: {type: entity, max: 8}
+  # Sender has a projectile, its Blast and its Beam meet each collider with a History where a player sees it. It is added at launch
+  # to the shots of a state-sync client, unless they have one, track, or aim at an entity.
+  Sender:
+    fields:
+      # Seat is that player's. With 255 it meets them in the present.
+      Seat: {type: uint8, default: 255}
   # Pierce lets a projectile pass through victims.
   Pierce:
     layout: packed
@@ -405,11 +411,13 @@ systems:
     before: *moved
     read: [Launch, Pierce, Bounce, Offspring, collision.Gravity]
     write: [core.Transform, Shot, Flight, Progress, Blast, Beam, Targets]
-    optional: [Pierce, Bounce, Offspring, Blast, Beam]
-    lookup: [core.Transform, collision.Collider]
+    optional: [Pierce, Bounce, Offspring, Blast, Beam, Sender]
+    queries:
+      Histories: {with: [collision.History]}
+    lookup: [core.Transform, collision.Collider, core.Parent]
     emit: [Spawned, Died]
     despawn: true
-    add: [Glide, Homing, Ignoring, Victims]
+    add: [Glide, Homing, Ignoring, Victims, Sender]
     remove: [Launch]
   # FollowGlide notes where each interped projectile's target is.
   FollowGlide:
@@ -586,7 +594,7 @@ systems:
     parallel: true
     read: [Ignoring, Glide, Homing, collision.Colliders, collision.Gravity, collision.Ground, collision.Attached]
     write: [core.Transform, Shot, Flight, Progress, Bounce]
-    optional: [Ignoring, Glide, Homing, Bounce, Pierce]
+    optional: [Ignoring, Glide, Homing, Bounce, Pierce, Sender]
     without: [Victims, Launch]
     lookup: [collision.Collider, collision.Terrain, core.Parent]
     emit: [Hit, Died]
@@ -596,7 +604,7 @@ systems:
     phase: Physics
     read: [Ignoring, Glide, Homing, collision.Colliders, collision.Gravity, collision.Ground, collision.Attached]
     write: [core.Transform, Shot, Flight, Progress, Bounce, collision.Found]
-    optional: [Ignoring, Glide, Homing, Bounce]
+    optional: [Ignoring, Glide, Homing, Bounce, Sender]
     with: [Victims]
     lookup: {read: [collision.Collider, collision.Terrain, core.Parent], write: [Pierce, Victims]}
     emit: [Hit, Died]
@@ -610,7 +618,7 @@ systems:
     queries:
       Blasts: {with: [Blast]}
       Beams: {with: [Beam]}
-    lookup: [core.Transform, Shot, Flight, Ignoring, Blast, Beam, collision.Collider, core.Parent]
+    lookup: [core.Transform, Shot, Flight, Ignoring, Sender, Blast, Beam, collision.Collider, core.Parent]
     emit: [Hit]
   # Breed spawns children, which start on the next tick.
   Breed:
@@ -618,8 +626,9 @@ systems:
     read: [Spawned, Hit, Died]
     with: [Offspring]
     lookup:
-      read: [Shot, Flight, Glide, Homing]
+      read: [Shot, Flight, Glide, Homing, Sender]
       write: [core.Transform, Launch, Offspring]
+    add: [Sender]
     emit: [Died]
     spawn: [template]
   # Reap despawns the projectiles that died, and their ledgers. Until then a game can look up its own fragments on them.

@@ -441,6 +441,12 @@ type offspringColumns struct {
 	packed unsafe.Pointer
 }
 
+// senderColumns holds the addresses of projectile.Sender in one table.
+type senderColumns struct {
+	marks unsafe.Pointer
+	Seat  unsafe.Pointer
+}
+
 func (c *shotColumns) get(i int) projectiledata.Shot {
 	return *(*projectiledata.Shot)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Shot{}))))
 }
@@ -511,6 +517,12 @@ func (c *bounceColumns) get(i int) projectiledata.Bounce {
 
 func (c *offspringColumns) get(i int) projectiledata.Offspring {
 	return *(*projectiledata.Offspring)(unsafe.Add(c.packed, i*int(unsafe.Sizeof(projectiledata.Offspring{}))))
+}
+
+func (c *senderColumns) get(i int) projectiledata.Sender {
+	return projectiledata.Sender{
+		Seat: *(*uint8)(unsafe.Add(c.Seat, i)),
+	}
 }
 
 // CoreTransformSlices has one slice for each column of core.Transform in a chunk.
@@ -649,6 +661,17 @@ func (v ProgressSlices) TicksLeft() []uint32 {
 func (v ProgressSlices) Signals() []projectiledata.Signals {
 	support.MarkRows(v.c.marks, v.lo, v.n, 16)
 	return unsafe.Slice((*projectiledata.Signals)(unsafe.Add(v.c.Signals, v.lo)), v.n)
+}
+
+// SenderReadSlices has one slice for each column of projectile.Sender in a chunk.
+type SenderReadSlices struct {
+	c     *senderColumns
+	lo, n int
+}
+
+// Seat returns the column Seat.
+func (v SenderReadSlices) Seat() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
 }
 
 // FlightReadSlices has one slice for each column of projectile.Flight in a chunk.

@@ -1015,6 +1015,30 @@ func (s LaunchSystem) ColliderStride(e ecs.Entity) (v collisiondata.Stride, ok b
 	return
 }
 
+// HasParent reports whether e is alive and has the fragment.
+func (s LaunchSystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s LaunchSystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s LaunchSystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s LaunchSystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
+}
+
 // EmitSpawned sends the event to every system that reads it, and to presentation.
 func (s LaunchSystem) EmitSpawned(v projectiledata.Spawned) {
 	s.w.spawnedEvents.Emit(unsafe.Pointer(&v))
@@ -1061,6 +1085,16 @@ func (s LaunchSystem) AddVictims(e ecs.Entity, v projectiledata.Victims) bool {
 // AddVictimsBatch is AddVictims on every entity of q, and returns how many took it.
 func (s LaunchSystem) AddVictimsBatch(q ecs.Selection, v projectiledata.Victims) int {
 	return support.AddBatch(s.w.victimsFragment, q, unsafe.Pointer(&v))
+}
+
+// AddSender gives e the fragment, or overwrites it. It returns false if e is dead.
+func (s LaunchSystem) AddSender(e ecs.Entity, v projectiledata.Sender) bool {
+	return s.w.senderFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddSenderBatch is AddSender on every entity of q, and returns how many took it.
+func (s LaunchSystem) AddSenderBatch(q ecs.Selection, v projectiledata.Sender) int {
+	return support.AddBatch(s.w.senderFragment, q, unsafe.Pointer(&v))
 }
 
 // RemoveLaunch takes the fragment from e. It returns false if e is dead or lacks it.
@@ -1125,6 +1159,8 @@ type launchTable struct {
 	hasBounce     *support.Fragment
 	Offspring     offspringColumns
 	hasOffspring  *support.Fragment
+	Sender        senderColumns
+	hasSender     *support.Fragment
 }
 
 // LaunchRow is one entity of a loop, and is valid only inside it.
@@ -1800,6 +1836,25 @@ func (r LaunchRow) OffspringAncestors() (v ecs.ReadOnly[ecs.TemplateID], ok bool
 	return
 }
 
+// HasSender reports whether the entity has the fragment.
+func (r LaunchRow) HasSender() bool { return r.t.hasSender != nil }
+
+// Sender returns the fragment. ok is false if the entity lacks it.
+func (r LaunchRow) Sender() (v projectiledata.Sender, ok bool) {
+	if r.t.hasSender != nil {
+		return r.t.Sender.get(r.i), true
+	}
+	return
+}
+
+// SenderSeat returns one field. ok is false if the entity lacks it.
+func (r LaunchRow) SenderSeat() (v uint8, ok bool) {
+	if r.t.hasSender != nil {
+		return *(*uint8)(unsafe.Add(r.t.Sender.Seat, r.i)), true
+	}
+	return
+}
+
 // LaunchChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type LaunchChunk struct {
 	t     *launchTable
@@ -1893,6 +1948,17 @@ func (c LaunchChunk) Offspring() (v ecs.ReadOnly[projectiledata.Offspring], ok b
 	return
 }
 
+// HasSender reports whether the chunk's entities have the fragment.
+func (c LaunchChunk) HasSender() bool { return c.t.hasSender != nil }
+
+// Sender returns the fragment's columns. ok is false if the chunk lacks it.
+func (c LaunchChunk) Sender() (v SenderReadSlices, ok bool) {
+	if c.t.hasSender != nil {
+		return SenderReadSlices{&c.t.Sender, c.lo, c.n}, true
+	}
+	return
+}
+
 // ReadTransform returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c LaunchChunk) ReadTransform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
@@ -1933,6 +1999,72 @@ func (c LaunchChunk) ReadBeam() (v ecs.ReadOnly[projectiledata.Beam], ok bool) {
 func (c LaunchChunk) Row(i int) LaunchRow {
 	_ = c.Entities()[i]
 	return LaunchRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.CoreTransform.marks, (c.lo+i)>>6*4)), (*uint32)(unsafe.Add(c.t.Shot.marks, (c.lo+i)>>6*4))}
+}
+
+// LaunchHistoriesQuery is the query Histories of Launch.
+type LaunchHistoriesQuery struct {
+	*ecs.Query
+}
+
+// Histories returns the query.
+func (s LaunchSystem) Histories() LaunchHistoriesQuery {
+	return LaunchHistoriesQuery{support.Query(s.System, 1)}
+}
+
+// Rows yields each matching entity.
+func (q LaunchHistoriesQuery) Rows() iter.Seq[LaunchHistoriesRow] {
+	return func(yield func(LaunchHistoriesRow) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*launchHistoriesTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; i++ {
+				if !yield(LaunchHistoriesRow{t, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (q LaunchHistoriesQuery) Chunks() iter.Seq[LaunchHistoriesChunk] {
+	return func(yield func(LaunchHistoriesChunk) bool) {
+		for _, span := range support.QuerySpans(q.Query) {
+			t := (*launchHistoriesTable)(span.Columns)
+			if !yield(LaunchHistoriesChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// launchHistoriesTable is the start of a support.Span's Columns.
+type launchHistoriesTable struct {
+	entities unsafe.Pointer
+}
+
+// LaunchHistoriesRow is one entity of a loop, and is valid only inside it.
+type LaunchHistoriesRow struct {
+	t *launchHistoriesTable
+	i int
+}
+
+// Entity returns the row's handle.
+func (r LaunchHistoriesRow) Entity() ecs.Entity {
+	return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8))
+}
+
+// LaunchHistoriesChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type LaunchHistoriesChunk struct {
+	t     *launchHistoriesTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c LaunchHistoriesChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c LaunchHistoriesChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
 }
 
 // FollowGlideSystem offers what the schema declares for FollowGlide. The system is called
@@ -3668,6 +3800,8 @@ type sweepTable struct {
 	hasHoming     *support.Fragment
 	Pierce        pierceColumns
 	hasPierce     *support.Fragment
+	Sender        senderColumns
+	hasSender     *support.Fragment
 }
 
 // SweepRow is one entity of a loop, and is valid only inside it.
@@ -4260,6 +4394,25 @@ func (r SweepRow) PierceCooldown() (v float32, ok bool) {
 	return
 }
 
+// HasSender reports whether the entity has the fragment.
+func (r SweepRow) HasSender() bool { return r.t.hasSender != nil }
+
+// Sender returns the fragment. ok is false if the entity lacks it.
+func (r SweepRow) Sender() (v projectiledata.Sender, ok bool) {
+	if r.t.hasSender != nil {
+		return r.t.Sender.get(r.i), true
+	}
+	return
+}
+
+// SenderSeat returns one field. ok is false if the entity lacks it.
+func (r SweepRow) SenderSeat() (v uint8, ok bool) {
+	if r.t.hasSender != nil {
+		return *(*uint8)(unsafe.Add(r.t.Sender.Seat, r.i)), true
+	}
+	return
+}
+
 // SweepChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type SweepChunk struct {
 	t     *sweepTable
@@ -4343,6 +4496,17 @@ func (c SweepChunk) HasPierce() bool { return c.t.hasPierce != nil }
 func (c SweepChunk) Pierce() (v ecs.ReadOnly[projectiledata.Pierce], ok bool) {
 	if c.t.hasPierce != nil {
 		return unsafe.Slice((*projectiledata.Pierce)(unsafe.Add(c.t.Pierce.packed, c.lo*int(unsafe.Sizeof(projectiledata.Pierce{})))), c.n), true
+	}
+	return
+}
+
+// HasSender reports whether the chunk's entities have the fragment.
+func (c SweepChunk) HasSender() bool { return c.t.hasSender != nil }
+
+// Sender returns the fragment's columns. ok is false if the chunk lacks it.
+func (c SweepChunk) Sender() (v SenderReadSlices, ok bool) {
+	if c.t.hasSender != nil {
+		return SenderReadSlices{&c.t.Sender, c.lo, c.n}, true
 	}
 	return
 }
@@ -4732,6 +4896,8 @@ type penetrateTable struct {
 	hasGlide      *support.Fragment
 	Homing        homingColumns
 	hasHoming     *support.Fragment
+	Sender        senderColumns
+	hasSender     *support.Fragment
 }
 
 // PenetrateRow is one entity of a loop, and is valid only inside it.
@@ -5291,6 +5457,25 @@ func (r PenetrateRow) HomingStride() (v collisiondata.Stride, ok bool) {
 	return
 }
 
+// HasSender reports whether the entity has the fragment.
+func (r PenetrateRow) HasSender() bool { return r.t.hasSender != nil }
+
+// Sender returns the fragment. ok is false if the entity lacks it.
+func (r PenetrateRow) Sender() (v projectiledata.Sender, ok bool) {
+	if r.t.hasSender != nil {
+		return r.t.Sender.get(r.i), true
+	}
+	return
+}
+
+// SenderSeat returns one field. ok is false if the entity lacks it.
+func (r PenetrateRow) SenderSeat() (v uint8, ok bool) {
+	if r.t.hasSender != nil {
+		return *(*uint8)(unsafe.Add(r.t.Sender.Seat, r.i)), true
+	}
+	return
+}
+
 // PenetrateChunk is a contiguous run of matching rows, and is valid only inside its loop.
 type PenetrateChunk struct {
 	t     *penetrateTable
@@ -5363,6 +5548,17 @@ func (c PenetrateChunk) HasHoming() bool { return c.t.hasHoming != nil }
 func (c PenetrateChunk) Homing() (v HomingReadSlices, ok bool) {
 	if c.t.hasHoming != nil {
 		return HomingReadSlices{&c.t.Homing, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasSender reports whether the chunk's entities have the fragment.
+func (c PenetrateChunk) HasSender() bool { return c.t.hasSender != nil }
+
+// Sender returns the fragment's columns. ok is false if the chunk lacks it.
+func (c PenetrateChunk) Sender() (v SenderReadSlices, ok bool) {
+	if c.t.hasSender != nil {
+		return SenderReadSlices{&c.t.Sender, c.lo, c.n}, true
 	}
 	return
 }
@@ -5634,6 +5830,25 @@ func (s DetonateSystem) IgnoringEntities(e ecs.Entity) (v ecs.ReadOnly[ecs.Entit
 			c = support.LendColumns(s.w.ignoringFragment, s.System, e, false)
 		}
 		return (&(*projectiledata.Ignoring)(unsafe.Add((*ignoringColumns)(c).packed, i*int(unsafe.Sizeof(projectiledata.Ignoring{})))).Entities).Slice(), true
+	}
+	return
+}
+
+// HasSender reports whether e is alive and has the fragment.
+func (s DetonateSystem) HasSender(e ecs.Entity) bool { return s.w.senderFragment.Has(e) }
+
+// Sender returns the fragment. ok is false if e is dead or lacks it.
+func (s DetonateSystem) Sender(e ecs.Entity) (v projectiledata.Sender, ok bool) {
+	if c, i := s.w.senderFragment.Find(e); c != nil {
+		return (*senderColumns)(c).get(i), true
+	}
+	return
+}
+
+// SenderSeat returns one field. ok is false if e is dead or lacks it.
+func (s DetonateSystem) SenderSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.senderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*senderColumns)(c).Seat, i)), true
 	}
 	return
 }
@@ -6317,6 +6532,25 @@ func (s BreedSystem) HomingStride(e ecs.Entity) (v collisiondata.Stride, ok bool
 	return
 }
 
+// HasSender reports whether e is alive and has the fragment.
+func (s BreedSystem) HasSender(e ecs.Entity) bool { return s.w.senderFragment.Has(e) }
+
+// Sender returns the fragment. ok is false if e is dead or lacks it.
+func (s BreedSystem) Sender(e ecs.Entity) (v projectiledata.Sender, ok bool) {
+	if c, i := s.w.senderFragment.Find(e); c != nil {
+		return (*senderColumns)(c).get(i), true
+	}
+	return
+}
+
+// SenderSeat returns one field. ok is false if e is dead or lacks it.
+func (s BreedSystem) SenderSeat(e ecs.Entity) (v uint8, ok bool) {
+	if c, i := s.w.senderFragment.Find(e); c != nil {
+		return *(*uint8)(unsafe.Add((*senderColumns)(c).Seat, i)), true
+	}
+	return
+}
+
 // HasTransform reports whether e is alive and has the fragment.
 func (s BreedSystem) HasTransform(e ecs.Entity) bool { return s.w.coreTransformFragment.Has(e) }
 
@@ -6630,6 +6864,16 @@ func (s BreedSystem) OffspringAncestors(e ecs.Entity) (v *projectiledata.Offspri
 
 // EmitDied sends the event to every system that reads it, and to presentation.
 func (s BreedSystem) EmitDied(v projectiledata.Died) { s.w.diedEvents.Emit(unsafe.Pointer(&v)) }
+
+// AddSender gives e the fragment, or overwrites it. It returns false if e is dead.
+func (s BreedSystem) AddSender(e ecs.Entity, v projectiledata.Sender) bool {
+	return s.w.senderFragment.Add(e, unsafe.Pointer(&v))
+}
+
+// AddSenderBatch is AddSender on every entity of q, and returns how many took it.
+func (s BreedSystem) AddSenderBatch(q ecs.Selection, v projectiledata.Sender) int {
+	return support.AddBatch(s.w.senderFragment, q, unsafe.Pointer(&v))
+}
 
 // Spawn makes an entity from a template, or returns the zero Entity for an unknown ID.
 func (s BreedSystem) Spawn(id ecs.TemplateID) ecs.Entity { return s.w.World.Spawn(id) }

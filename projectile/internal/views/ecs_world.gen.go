@@ -33,6 +33,7 @@ type World struct {
 	homingFragment             *support.Fragment
 	ignoringFragment           *support.Fragment
 	victimsFragment            *support.Fragment
+	senderFragment             *support.Fragment
 	launchFragment             *support.Fragment
 	collisionGroundSingleton   *collisiondata.Ground
 	collisionAttachedSingleton *collisiondata.Attached
@@ -73,6 +74,7 @@ func Bind(w *ecs.World) *World {
 		v.homingFragment = b.Fragment("projectile.Homing")
 		v.ignoringFragment = b.Fragment("projectile.Ignoring")
 		v.victimsFragment = b.Fragment("projectile.Victims")
+		v.senderFragment = b.Fragment("projectile.Sender")
 		v.launchFragment = b.Fragment("projectile.Launch")
 		v.collisionGroundSingleton = support.Singleton[collisiondata.Ground](b, "collision.Ground")
 		v.collisionAttachedSingleton = support.Singleton[collisiondata.Attached](b, "collision.Attached")

@@ -1,10 +1,11 @@
-// Package scenery has the collision module's private resource: the static colliders and the terrains, ready for queries.
+// Package scenery has the collision module's private resource: the static colliders, the terrains and the histories, ready for queries.
 package scenery
 
 import (
 	"slices"
 
 	cd "github.com/ecsgen/ecsgen/generated/collisiondata"
+	"github.com/ecsgen/ecsgen/runtime/collision/internal/history"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/runtime/internal/schedule"
 	"github.com/ecsgen/ecsgen/runtime/spatial"
@@ -18,11 +19,16 @@ type Cache struct {
 	// Gathered is for listing the static colliders, and indexed holds those that Index has.
 	Gathered, indexed []Body
 
+	// Tracks has the pasts of the colliders that are not static.
+	Tracks history.Tracks
+
 	// Statics and Patches are what it has seen of those queries, and Assets is the hash of those that it has read.
 	Statics, Patches schedule.Seen
 	Assets           uint64
 	// AskedEarly and AskedUpdated say that the schema has a use for IndexEarly and IndexUpdated, once KnowsSchema is set.
 	AskedEarly, AskedUpdated, KnowsSchema bool
+	// RewindsUpdated says that a user of IndexUpdated may ask for a view.
+	RewindsUpdated bool
 
 	shapes map[ecs.TemplateID]*spatial.Terrain
 	// edited has the first of grids, by entity.
@@ -38,8 +44,8 @@ type grid struct {
 	original *spatial.Terrain
 }
 
-// Reset keeps everything, since a restore shows in the write tracking and the assets' hash.
-func (*Cache) Reset() {}
+// Reset keeps all but Tracks, since a restore shows in the write tracking and the assets' hash.
+func (c *Cache) Reset() { c.Tracks.Reset() }
 
 // IndexGathered makes Index hold the gathered bodies, unless it does, and empties Gathered.
 func (c *Cache) IndexGathered() {

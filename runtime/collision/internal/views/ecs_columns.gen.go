@@ -458,6 +458,22 @@ type boxColumns struct {
 	HalfSizeZ unsafe.Pointer
 }
 
+// historyColumns holds the addresses of collision.History in one table.
+type historyColumns struct {
+	marks        unsafe.Pointer
+	Seconds      unsafe.Pointer
+	Ticks        unsafe.Pointer
+	Last         unsafe.Pointer
+	Every        unsafe.Pointer
+	Seat         unsafe.Pointer
+	StrideTick   unsafe.Pointer
+	StrideLength unsafe.Pointer
+	StrideJumpX  unsafe.Pointer
+	StrideJumpY  unsafe.Pointer
+	StrideJumpZ  unsafe.Pointer
+	Poses        unsafe.Pointer
+}
+
 func (c *capsuleColumns) get(i int) collisiondata.Capsule {
 	return collisiondata.Capsule{
 		HalfAxis: detmath.Vec3{
@@ -475,6 +491,26 @@ func (c *boxColumns) get(i int) collisiondata.Box {
 			Y: *(*float32)(unsafe.Add(c.HalfSizeY, i*4)),
 			Z: *(*float32)(unsafe.Add(c.HalfSizeZ, i*4)),
 		},
+	}
+}
+
+func (c *historyColumns) get(i int) collisiondata.History {
+	return collisiondata.History{
+		Seconds: *(*float32)(unsafe.Add(c.Seconds, i*4)),
+		Ticks:   *(*uint16)(unsafe.Add(c.Ticks, i*2)),
+		Last:    *(*uint64)(unsafe.Add(c.Last, i*8)),
+		Every:   *(*uint16)(unsafe.Add(c.Every, i*2)),
+		Seat:    *(*uint8)(unsafe.Add(c.Seat, i)),
+		Stride: collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+			Length: *(*float32)(unsafe.Add(c.StrideLength, i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(c.StrideJumpX, i*4)),
+				Y: *(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+				Z: *(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+			},
+		},
+		Poses: *(*[35]collisiondata.Pose)(unsafe.Add(c.Poses, i*int(unsafe.Sizeof([35]collisiondata.Pose{})))),
 	}
 }
 
@@ -529,6 +565,67 @@ type TerrainReadSlices struct {
 // Shape returns the column Shape.
 func (v TerrainReadSlices) Shape() ecs.ReadOnly[ecs.TemplateID] {
 	return unsafe.Slice((*ecs.TemplateID)(unsafe.Add(v.c.Shape, v.lo*4)), v.n)
+}
+
+// HistoryReadSlices has one slice for each column of collision.History in a chunk.
+type HistoryReadSlices struct {
+	c     *historyColumns
+	lo, n int
+}
+
+// Seconds returns the column Seconds.
+func (v HistoryReadSlices) Seconds() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Seconds, v.lo*4)), v.n)
+}
+
+// Ticks returns the column Ticks.
+func (v HistoryReadSlices) Ticks() ecs.ReadOnly[uint16] {
+	return unsafe.Slice((*uint16)(unsafe.Add(v.c.Ticks, v.lo*2)), v.n)
+}
+
+// Last returns the column Last.
+func (v HistoryReadSlices) Last() ecs.ReadOnly[uint64] {
+	return unsafe.Slice((*uint64)(unsafe.Add(v.c.Last, v.lo*8)), v.n)
+}
+
+// Every returns the column Every.
+func (v HistoryReadSlices) Every() ecs.ReadOnly[uint16] {
+	return unsafe.Slice((*uint16)(unsafe.Add(v.c.Every, v.lo*2)), v.n)
+}
+
+// Seat returns the column Seat.
+func (v HistoryReadSlices) Seat() ecs.ReadOnly[uint8] {
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v HistoryReadSlices) StrideTick() ecs.ReadOnly[uint32] {
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v HistoryReadSlices) StrideLength() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v HistoryReadSlices) StrideJumpX() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v HistoryReadSlices) StrideJumpY() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v HistoryReadSlices) StrideJumpZ() ecs.ReadOnly[float32] {
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// Poses returns the column Poses.
+func (v HistoryReadSlices) Poses() ecs.ReadOnly[[35]collisiondata.Pose] {
+	return unsafe.Slice((*[35]collisiondata.Pose)(unsafe.Add(v.c.Poses, v.lo*int(unsafe.Sizeof([35]collisiondata.Pose{})))), v.n)
 }
 
 // CoreLocalTransformReadSlices has one slice for each column of core.LocalTransform in a chunk.
@@ -598,6 +695,92 @@ func (c *coreTransformColumns) set(i int, v core.Transform) {
 		*(*float32)(unsafe.Add(c.ScaleX, i*4)) = v.Rotation.Y, v.Rotation.Z, v.Rotation.W, v.Scale.X
 	*(*float32)(unsafe.Add(c.ScaleY, i*4)),
 		*(*float32)(unsafe.Add(c.ScaleZ, i*4)) = v.Scale.Y, v.Scale.Z
+}
+
+func (c *historyColumns) set(i int, v collisiondata.History) {
+	*(*float32)(unsafe.Add(c.Seconds, i*4)),
+		*(*uint16)(unsafe.Add(c.Ticks, i*2)),
+		*(*uint64)(unsafe.Add(c.Last, i*8)),
+		*(*uint16)(unsafe.Add(c.Every, i*2)) = v.Seconds, v.Ticks, v.Last, v.Every
+	*(*uint8)(unsafe.Add(c.Seat, i)),
+		*(*uint32)(unsafe.Add(c.StrideTick, i*4)),
+		*(*float32)(unsafe.Add(c.StrideLength, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpX, i*4)) = v.Seat, v.Stride.Tick, v.Stride.Length, v.Stride.Jump.X
+	*(*float32)(unsafe.Add(c.StrideJumpY, i*4)),
+		*(*float32)(unsafe.Add(c.StrideJumpZ, i*4)),
+		*(*[35]collisiondata.Pose)(unsafe.Add(c.Poses, i*int(unsafe.Sizeof([35]collisiondata.Pose{})))) = v.Stride.Jump.Y, v.Stride.Jump.Z, v.Poses
+}
+
+// HistorySlices has one slice for each column of collision.History in a chunk.
+type HistorySlices struct {
+	c     *historyColumns
+	lo, n int
+}
+
+// Seconds returns the column Seconds.
+func (v HistorySlices) Seconds() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.Seconds, v.lo*4)), v.n)
+}
+
+// Ticks returns the column Ticks.
+func (v HistorySlices) Ticks() []uint16 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 2)
+	return unsafe.Slice((*uint16)(unsafe.Add(v.c.Ticks, v.lo*2)), v.n)
+}
+
+// Last returns the column Last.
+func (v HistorySlices) Last() []uint64 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 4)
+	return unsafe.Slice((*uint64)(unsafe.Add(v.c.Last, v.lo*8)), v.n)
+}
+
+// Every returns the column Every.
+func (v HistorySlices) Every() []uint16 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 8)
+	return unsafe.Slice((*uint16)(unsafe.Add(v.c.Every, v.lo*2)), v.n)
+}
+
+// Seat returns the column Seat.
+func (v HistorySlices) Seat() []uint8 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 16)
+	return unsafe.Slice((*uint8)(unsafe.Add(v.c.Seat, v.lo)), v.n)
+}
+
+// StrideTick returns the column Stride.Tick.
+func (v HistorySlices) StrideTick() []uint32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 32)
+	return unsafe.Slice((*uint32)(unsafe.Add(v.c.StrideTick, v.lo*4)), v.n)
+}
+
+// StrideLength returns the column Stride.Length.
+func (v HistorySlices) StrideLength() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 64)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideLength, v.lo*4)), v.n)
+}
+
+// StrideJumpX returns the column Stride.Jump.X.
+func (v HistorySlices) StrideJumpX() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 128)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpX, v.lo*4)), v.n)
+}
+
+// StrideJumpY returns the column Stride.Jump.Y.
+func (v HistorySlices) StrideJumpY() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 256)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpY, v.lo*4)), v.n)
+}
+
+// StrideJumpZ returns the column Stride.Jump.Z.
+func (v HistorySlices) StrideJumpZ() []float32 {
+	support.MarkRows(v.c.marks, v.lo, v.n, 512)
+	return unsafe.Slice((*float32)(unsafe.Add(v.c.StrideJumpZ, v.lo*4)), v.n)
+}
+
+// Poses returns the column Poses.
+func (v HistorySlices) Poses() [][35]collisiondata.Pose {
+	support.MarkRows(v.c.marks, v.lo, v.n, 1024)
+	return unsafe.Slice((*[35]collisiondata.Pose)(unsafe.Add(v.c.Poses, v.lo*int(unsafe.Sizeof([35]collisiondata.Pose{})))), v.n)
 }
 
 // triggerColumns holds the addresses of collision.Trigger in one table.

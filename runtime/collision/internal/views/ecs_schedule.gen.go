@@ -37,6 +37,8 @@ type Systems interface {
 	IndexColliders(s IndexCollidersSystem)
 	// WatchTriggers compares who is in each trigger with who was.
 	WatchTriggers(s WatchTriggersSystem)
+	// KeepHistory adds the pose that each collider ends the tick in to its History.
+	KeepHistory(s KeepHistorySystem)
 }
 
 // Implement returns what the module's constructor returns.
@@ -67,6 +69,9 @@ func Implement(systems Systems) collisiondata.Systems {
 			},
 			"collision.WatchTriggers": func(s *ecs.System) {
 				systems.WatchTriggers(WatchTriggersSystem{s, support.Lend(s, w)})
+			},
+			"collision.KeepHistory": func(s *ecs.System) {
+				systems.KeepHistory(KeepHistorySystem{s, support.Lend(s, w)})
 			},
 		}
 	}

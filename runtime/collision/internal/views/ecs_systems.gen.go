@@ -498,6 +498,9 @@ type IndexEarlySystem struct {
 	w *World
 }
 
+// Teleport returns a copy of the singleton.
+func (s IndexEarlySystem) Teleport() collisiondata.Teleport { return *s.w.teleportSingleton }
+
 // Ground returns a copy of the singleton.
 func (s IndexEarlySystem) Ground() collisiondata.Ground { return *s.w.groundSingleton }
 
@@ -700,6 +703,8 @@ type indexEarlyTable struct {
 	hasBox                *support.Fragment
 	Terrain               terrainColumns
 	hasTerrain            *support.Fragment
+	History               historyColumns
+	hasHistory            *support.Fragment
 	CoreLocalTransform    coreLocalTransformColumns
 	hasCoreLocalTransform *support.Fragment
 }
@@ -860,6 +865,81 @@ func (r IndexEarlyRow) TerrainShape() (v ecs.TemplateID, ok bool) {
 	return
 }
 
+// HasHistory reports whether the entity has the fragment.
+func (r IndexEarlyRow) HasHistory() bool { return r.t.hasHistory != nil }
+
+// History returns the fragment. ok is false if the entity lacks it.
+func (r IndexEarlyRow) History() (v collisiondata.History, ok bool) {
+	if r.t.hasHistory != nil {
+		return r.t.History.get(r.i), true
+	}
+	return
+}
+
+// HistorySeconds returns one field. ok is false if the entity lacks it.
+func (r IndexEarlyRow) HistorySeconds() (v float32, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*float32)(unsafe.Add(r.t.History.Seconds, r.i*4)), true
+	}
+	return
+}
+
+// HistoryTicks returns one field. ok is false if the entity lacks it.
+func (r IndexEarlyRow) HistoryTicks() (v uint16, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint16)(unsafe.Add(r.t.History.Ticks, r.i*2)), true
+	}
+	return
+}
+
+// HistoryLast returns one field. ok is false if the entity lacks it.
+func (r IndexEarlyRow) HistoryLast() (v uint64, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint64)(unsafe.Add(r.t.History.Last, r.i*8)), true
+	}
+	return
+}
+
+// HistoryEvery returns one field. ok is false if the entity lacks it.
+func (r IndexEarlyRow) HistoryEvery() (v uint16, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint16)(unsafe.Add(r.t.History.Every, r.i*2)), true
+	}
+	return
+}
+
+// HistorySeat returns one field. ok is false if the entity lacks it.
+func (r IndexEarlyRow) HistorySeat() (v uint8, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint8)(unsafe.Add(r.t.History.Seat, r.i)), true
+	}
+	return
+}
+
+// HistoryStride returns one field. ok is false if the entity lacks it.
+func (r IndexEarlyRow) HistoryStride() (v collisiondata.Stride, ok bool) {
+	if r.t.hasHistory != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(r.t.History.StrideTick, r.i*4)),
+			Length: *(*float32)(unsafe.Add(r.t.History.StrideLength, r.i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(r.t.History.StrideJumpX, r.i*4)),
+				Y: *(*float32)(unsafe.Add(r.t.History.StrideJumpY, r.i*4)),
+				Z: *(*float32)(unsafe.Add(r.t.History.StrideJumpZ, r.i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// HistoryPoses returns a view that is valid until the loop ends. ok is false if the entity lacks it.
+func (r IndexEarlyRow) HistoryPoses() (v ecs.ReadOnly[collisiondata.Pose], ok bool) {
+	if r.t.hasHistory != nil {
+		return (*[35]collisiondata.Pose)(unsafe.Add(r.t.History.Poses, r.i*int(unsafe.Sizeof([35]collisiondata.Pose{}))))[:], true
+	}
+	return
+}
+
 // HasLocalTransform reports whether the entity has the fragment.
 func (r IndexEarlyRow) HasLocalTransform() bool { return r.t.hasCoreLocalTransform != nil }
 
@@ -961,6 +1041,17 @@ func (c IndexEarlyChunk) HasTerrain() bool { return c.t.hasTerrain != nil }
 func (c IndexEarlyChunk) Terrain() (v TerrainReadSlices, ok bool) {
 	if c.t.hasTerrain != nil {
 		return TerrainReadSlices{&c.t.Terrain, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasHistory reports whether the chunk's entities have the fragment.
+func (c IndexEarlyChunk) HasHistory() bool { return c.t.hasHistory != nil }
+
+// History returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexEarlyChunk) History() (v HistoryReadSlices, ok bool) {
+	if c.t.hasHistory != nil {
+		return HistoryReadSlices{&c.t.History, c.lo, c.n}, true
 	}
 	return
 }
@@ -1412,6 +1503,9 @@ type IndexUpdatedSystem struct {
 	w *World
 }
 
+// Teleport returns a copy of the singleton.
+func (s IndexUpdatedSystem) Teleport() collisiondata.Teleport { return *s.w.teleportSingleton }
+
 // Ground returns a copy of the singleton.
 func (s IndexUpdatedSystem) Ground() collisiondata.Ground { return *s.w.groundSingleton }
 
@@ -1614,6 +1708,8 @@ type indexUpdatedTable struct {
 	hasBox                *support.Fragment
 	Terrain               terrainColumns
 	hasTerrain            *support.Fragment
+	History               historyColumns
+	hasHistory            *support.Fragment
 	CoreLocalTransform    coreLocalTransformColumns
 	hasCoreLocalTransform *support.Fragment
 }
@@ -1776,6 +1872,81 @@ func (r IndexUpdatedRow) TerrainShape() (v ecs.TemplateID, ok bool) {
 	return
 }
 
+// HasHistory reports whether the entity has the fragment.
+func (r IndexUpdatedRow) HasHistory() bool { return r.t.hasHistory != nil }
+
+// History returns the fragment. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) History() (v collisiondata.History, ok bool) {
+	if r.t.hasHistory != nil {
+		return r.t.History.get(r.i), true
+	}
+	return
+}
+
+// HistorySeconds returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) HistorySeconds() (v float32, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*float32)(unsafe.Add(r.t.History.Seconds, r.i*4)), true
+	}
+	return
+}
+
+// HistoryTicks returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) HistoryTicks() (v uint16, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint16)(unsafe.Add(r.t.History.Ticks, r.i*2)), true
+	}
+	return
+}
+
+// HistoryLast returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) HistoryLast() (v uint64, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint64)(unsafe.Add(r.t.History.Last, r.i*8)), true
+	}
+	return
+}
+
+// HistoryEvery returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) HistoryEvery() (v uint16, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint16)(unsafe.Add(r.t.History.Every, r.i*2)), true
+	}
+	return
+}
+
+// HistorySeat returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) HistorySeat() (v uint8, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint8)(unsafe.Add(r.t.History.Seat, r.i)), true
+	}
+	return
+}
+
+// HistoryStride returns one field. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) HistoryStride() (v collisiondata.Stride, ok bool) {
+	if r.t.hasHistory != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(r.t.History.StrideTick, r.i*4)),
+			Length: *(*float32)(unsafe.Add(r.t.History.StrideLength, r.i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(r.t.History.StrideJumpX, r.i*4)),
+				Y: *(*float32)(unsafe.Add(r.t.History.StrideJumpY, r.i*4)),
+				Z: *(*float32)(unsafe.Add(r.t.History.StrideJumpZ, r.i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// HistoryPoses returns a view that is valid until the loop ends. ok is false if the entity lacks it.
+func (r IndexUpdatedRow) HistoryPoses() (v ecs.ReadOnly[collisiondata.Pose], ok bool) {
+	if r.t.hasHistory != nil {
+		return (*[35]collisiondata.Pose)(unsafe.Add(r.t.History.Poses, r.i*int(unsafe.Sizeof([35]collisiondata.Pose{}))))[:], true
+	}
+	return
+}
+
 // HasLocalTransform reports whether the entity has the fragment.
 func (r IndexUpdatedRow) HasLocalTransform() bool { return r.t.hasCoreLocalTransform != nil }
 
@@ -1877,6 +2048,17 @@ func (c IndexUpdatedChunk) HasTerrain() bool { return c.t.hasTerrain != nil }
 func (c IndexUpdatedChunk) Terrain() (v TerrainReadSlices, ok bool) {
 	if c.t.hasTerrain != nil {
 		return TerrainReadSlices{&c.t.Terrain, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasHistory reports whether the chunk's entities have the fragment.
+func (c IndexUpdatedChunk) HasHistory() bool { return c.t.hasHistory != nil }
+
+// History returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexUpdatedChunk) History() (v HistoryReadSlices, ok bool) {
+	if c.t.hasHistory != nil {
+		return HistoryReadSlices{&c.t.History, c.lo, c.n}, true
 	}
 	return
 }
@@ -3047,6 +3229,8 @@ func (s IndexCollidersSystem) Chunks() iter.Seq[IndexCollidersChunk] {
 type indexCollidersTable struct {
 	entities      unsafe.Pointer
 	Collider      colliderColumns
+	History       historyColumns
+	hasHistory    *support.Fragment
 	CoreTransform coreTransformColumns
 	Capsule       capsuleColumns
 	hasCapsule    *support.Fragment
@@ -3183,6 +3367,158 @@ func (r IndexCollidersRow) SetColliderStride(v collisiondata.Stride) {
 	support.Mark(r.markCollider, 15872)
 }
 
+// HasHistory reports whether the entity has the fragment.
+func (r IndexCollidersRow) HasHistory() bool { return r.t.hasHistory != nil }
+
+// History returns the fragment. ok is false if the entity lacks it.
+func (r IndexCollidersRow) History() (v collisiondata.History, ok bool) {
+	if r.t.hasHistory != nil {
+		return r.t.History.get(r.i), true
+	}
+	return
+}
+
+// SetHistory overwrites the fragment. It returns false if the entity lacks it.
+func (r IndexCollidersRow) SetHistory(v collisiondata.History) bool {
+	if r.t.hasHistory != nil {
+		r.t.History.set(r.i, v)
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 2047)
+		return true
+	}
+	return false
+}
+
+// HistorySeconds returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) HistorySeconds() (v float32, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*float32)(unsafe.Add(r.t.History.Seconds, r.i*4)), true
+	}
+	return
+}
+
+// SetHistorySeconds overwrites one field. It returns false if the entity lacks it.
+func (r IndexCollidersRow) SetHistorySeconds(v float32) bool {
+	if r.t.hasHistory != nil {
+		*(*float32)(unsafe.Add(r.t.History.Seconds, r.i*4)) = v
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 1)
+		return true
+	}
+	return false
+}
+
+// HistoryTicks returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) HistoryTicks() (v uint16, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint16)(unsafe.Add(r.t.History.Ticks, r.i*2)), true
+	}
+	return
+}
+
+// SetHistoryTicks overwrites one field. It returns false if the entity lacks it.
+func (r IndexCollidersRow) SetHistoryTicks(v uint16) bool {
+	if r.t.hasHistory != nil {
+		*(*uint16)(unsafe.Add(r.t.History.Ticks, r.i*2)) = v
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 2)
+		return true
+	}
+	return false
+}
+
+// HistoryLast returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) HistoryLast() (v uint64, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint64)(unsafe.Add(r.t.History.Last, r.i*8)), true
+	}
+	return
+}
+
+// SetHistoryLast overwrites one field. It returns false if the entity lacks it.
+func (r IndexCollidersRow) SetHistoryLast(v uint64) bool {
+	if r.t.hasHistory != nil {
+		*(*uint64)(unsafe.Add(r.t.History.Last, r.i*8)) = v
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 4)
+		return true
+	}
+	return false
+}
+
+// HistoryEvery returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) HistoryEvery() (v uint16, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint16)(unsafe.Add(r.t.History.Every, r.i*2)), true
+	}
+	return
+}
+
+// SetHistoryEvery overwrites one field. It returns false if the entity lacks it.
+func (r IndexCollidersRow) SetHistoryEvery(v uint16) bool {
+	if r.t.hasHistory != nil {
+		*(*uint16)(unsafe.Add(r.t.History.Every, r.i*2)) = v
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 8)
+		return true
+	}
+	return false
+}
+
+// HistorySeat returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) HistorySeat() (v uint8, ok bool) {
+	if r.t.hasHistory != nil {
+		return *(*uint8)(unsafe.Add(r.t.History.Seat, r.i)), true
+	}
+	return
+}
+
+// SetHistorySeat overwrites one field. It returns false if the entity lacks it.
+func (r IndexCollidersRow) SetHistorySeat(v uint8) bool {
+	if r.t.hasHistory != nil {
+		*(*uint8)(unsafe.Add(r.t.History.Seat, r.i)) = v
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 16)
+		return true
+	}
+	return false
+}
+
+// HistoryStride returns one field. ok is false if the entity lacks it.
+func (r IndexCollidersRow) HistoryStride() (v collisiondata.Stride, ok bool) {
+	if r.t.hasHistory != nil {
+		return collisiondata.Stride{
+			Tick:   *(*uint32)(unsafe.Add(r.t.History.StrideTick, r.i*4)),
+			Length: *(*float32)(unsafe.Add(r.t.History.StrideLength, r.i*4)),
+			Jump: detmath.Vec3{
+				X: *(*float32)(unsafe.Add(r.t.History.StrideJumpX, r.i*4)),
+				Y: *(*float32)(unsafe.Add(r.t.History.StrideJumpY, r.i*4)),
+				Z: *(*float32)(unsafe.Add(r.t.History.StrideJumpZ, r.i*4)),
+			},
+		}, true
+	}
+	return
+}
+
+// SetHistoryStride overwrites one field. It returns false if the entity lacks it.
+func (r IndexCollidersRow) SetHistoryStride(v collisiondata.Stride) bool {
+	if r.t.hasHistory != nil {
+		support.Inline(func() {
+			*(*uint32)(unsafe.Add(r.t.History.StrideTick, r.i*4)),
+				*(*float32)(unsafe.Add(r.t.History.StrideLength, r.i*4)),
+				*(*float32)(unsafe.Add(r.t.History.StrideJumpX, r.i*4)),
+				*(*float32)(unsafe.Add(r.t.History.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+			*(*float32)(unsafe.Add(r.t.History.StrideJumpZ, r.i*4)) = v.Jump.Z
+		})
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 992)
+		return true
+	}
+	return false
+}
+
+// HistoryPoses returns a view that is valid until the loop ends. ok is false if the entity lacks it.
+func (r IndexCollidersRow) HistoryPoses() (v []collisiondata.Pose, ok bool) {
+	if r.t.hasHistory != nil {
+		support.Mark((*uint32)(unsafe.Add(r.t.History.marks, r.i>>6*4)), 1024)
+		return (*[35]collisiondata.Pose)(unsafe.Add(r.t.History.Poses, r.i*int(unsafe.Sizeof([35]collisiondata.Pose{}))))[:], true
+	}
+	return
+}
+
 // Transform returns the fragment.
 func (r IndexCollidersRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
 
@@ -3298,6 +3634,17 @@ func (c IndexCollidersChunk) Collider() ColliderSlices {
 	return ColliderSlices{&c.t.Collider, c.lo, c.n}
 }
 
+// HasHistory reports whether the chunk's entities have the fragment.
+func (c IndexCollidersChunk) HasHistory() bool { return c.t.hasHistory != nil }
+
+// History returns the fragment's columns. ok is false if the chunk lacks it.
+func (c IndexCollidersChunk) History() (v HistorySlices, ok bool) {
+	if c.t.hasHistory != nil {
+		return HistorySlices{&c.t.History, c.lo, c.n}, true
+	}
+	return
+}
+
 // Transform returns the fragment's columns.
 func (c IndexCollidersChunk) Transform() CoreTransformReadSlices {
 	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
@@ -3339,6 +3686,15 @@ func (c IndexCollidersChunk) Terrain() (v TerrainReadSlices, ok bool) {
 // ReadCollider returns the fragment's columns to read, which costs copies and checksums nothing.
 func (c IndexCollidersChunk) ReadCollider() ColliderReadSlices {
 	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
+}
+
+// ReadHistory returns the fragment's columns to read, which costs copies and checksums
+// nothing. ok is false if the chunk lacks it.
+func (c IndexCollidersChunk) ReadHistory() (v HistoryReadSlices, ok bool) {
+	if c.t.hasHistory != nil {
+		return HistoryReadSlices{&c.t.History, c.lo, c.n}, true
+	}
+	return
 }
 
 // Row returns its i-th row.
@@ -4103,4 +4459,401 @@ func (c WatchTriggersVisitsChunk) Entities() ecs.ReadOnly[ecs.Entity] {
 // Presence returns the fragment's columns.
 func (c WatchTriggersVisitsChunk) Presence() PresenceReadSlices {
 	return PresenceReadSlices{&c.t.Presence, c.lo, c.n}
+}
+
+// KeepHistorySystem offers what the schema declares for KeepHistory.
+type KeepHistorySystem struct {
+	*ecs.System
+	w *World
+}
+
+// Teleport returns a copy of the singleton.
+func (s KeepHistorySystem) Teleport() collisiondata.Teleport { return *s.w.teleportSingleton }
+
+// HasParent reports whether e is alive and has the fragment.
+func (s KeepHistorySystem) HasParent(e ecs.Entity) bool { return s.w.coreParentFragment.Has(e) }
+
+// Parent returns the fragment. ok is false if e is dead or lacks it.
+func (s KeepHistorySystem) Parent(e ecs.Entity) (v core.Parent, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return (*coreParentColumns)(c).get(i), true
+	}
+	return
+}
+
+// ParentEntity returns one field. ok is false if e is dead or lacks it.
+func (s KeepHistorySystem) ParentEntity(e ecs.Entity) (v ecs.Entity, ok bool) {
+	if c, i := s.w.coreParentFragment.Find(e); c != nil {
+		return *(*ecs.Entity)(unsafe.Add((*coreParentColumns)(c).Entity, i*8)), true
+	}
+	return
+}
+
+// Children yields the entities whose Parent.Entity is target, by ascending index.
+func (s KeepHistorySystem) Children(target ecs.Entity) iter.Seq[ecs.Entity] {
+	return support.Sources(s.w.coreParentEntityRelation, s.System, target)
+}
+
+// Rows yields each matching entity.
+func (s KeepHistorySystem) Rows() iter.Seq[KeepHistoryRow] {
+	return func(yield func(KeepHistoryRow) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*keepHistoryTable)(span.Columns)
+			for i, hi := span.Lo, span.Hi; i < hi; {
+				markHistory := (*uint32)(unsafe.Add(t.History.marks, i>>6*4))
+				for end := min(i+64, hi); i < end; i++ {
+					if !yield(KeepHistoryRow{t, i, markHistory}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Chunks yields the matching entities as runs of columns, which is the fastest way over them in Go.
+func (s KeepHistorySystem) Chunks() iter.Seq[KeepHistoryChunk] {
+	return func(yield func(KeepHistoryChunk) bool) {
+		for _, span := range support.Spans(s.System) {
+			t := (*keepHistoryTable)(span.Columns)
+			if !yield(KeepHistoryChunk{t, span.Lo, span.Hi - span.Lo}) {
+				return
+			}
+		}
+	}
+}
+
+// keepHistoryTable is the start of a support.Span's Columns.
+type keepHistoryTable struct {
+	entities      unsafe.Pointer
+	History       historyColumns
+	CoreTransform coreTransformColumns
+	Collider      colliderColumns
+	Capsule       capsuleColumns
+	hasCapsule    *support.Fragment
+	Box           boxColumns
+	hasBox        *support.Fragment
+	Terrain       terrainColumns
+	hasTerrain    *support.Fragment
+}
+
+// KeepHistoryRow is one entity of a loop, and is valid only inside it.
+type KeepHistoryRow struct {
+	t           *keepHistoryTable
+	i           int
+	markHistory *uint32
+}
+
+// Entity returns the row's handle.
+func (r KeepHistoryRow) Entity() ecs.Entity { return *(*ecs.Entity)(unsafe.Add(r.t.entities, r.i*8)) }
+
+// History returns the fragment.
+func (r KeepHistoryRow) History() collisiondata.History { return r.t.History.get(r.i) }
+
+// SetHistory overwrites the fragment.
+func (r KeepHistoryRow) SetHistory(v collisiondata.History) {
+	r.t.History.set(r.i, v)
+	support.Mark(r.markHistory, 2047)
+}
+
+// HistorySeconds returns one field.
+func (r KeepHistoryRow) HistorySeconds() float32 {
+	return *(*float32)(unsafe.Add(r.t.History.Seconds, r.i*4))
+}
+
+// SetHistorySeconds overwrites one field.
+func (r KeepHistoryRow) SetHistorySeconds(v float32) {
+	*(*float32)(unsafe.Add(r.t.History.Seconds, r.i*4)) = v
+	support.Mark(r.markHistory, 1)
+}
+
+// HistoryTicks returns one field.
+func (r KeepHistoryRow) HistoryTicks() uint16 {
+	return *(*uint16)(unsafe.Add(r.t.History.Ticks, r.i*2))
+}
+
+// SetHistoryTicks overwrites one field.
+func (r KeepHistoryRow) SetHistoryTicks(v uint16) {
+	*(*uint16)(unsafe.Add(r.t.History.Ticks, r.i*2)) = v
+	support.Mark(r.markHistory, 2)
+}
+
+// HistoryLast returns one field.
+func (r KeepHistoryRow) HistoryLast() uint64 { return *(*uint64)(unsafe.Add(r.t.History.Last, r.i*8)) }
+
+// SetHistoryLast overwrites one field.
+func (r KeepHistoryRow) SetHistoryLast(v uint64) {
+	*(*uint64)(unsafe.Add(r.t.History.Last, r.i*8)) = v
+	support.Mark(r.markHistory, 4)
+}
+
+// HistoryEvery returns one field.
+func (r KeepHistoryRow) HistoryEvery() uint16 {
+	return *(*uint16)(unsafe.Add(r.t.History.Every, r.i*2))
+}
+
+// SetHistoryEvery overwrites one field.
+func (r KeepHistoryRow) SetHistoryEvery(v uint16) {
+	*(*uint16)(unsafe.Add(r.t.History.Every, r.i*2)) = v
+	support.Mark(r.markHistory, 8)
+}
+
+// HistorySeat returns one field.
+func (r KeepHistoryRow) HistorySeat() uint8 { return *(*uint8)(unsafe.Add(r.t.History.Seat, r.i)) }
+
+// SetHistorySeat overwrites one field.
+func (r KeepHistoryRow) SetHistorySeat(v uint8) {
+	*(*uint8)(unsafe.Add(r.t.History.Seat, r.i)) = v
+	support.Mark(r.markHistory, 16)
+}
+
+// HistoryStride returns one field.
+func (r KeepHistoryRow) HistoryStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.History.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.History.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.History.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.History.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.History.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// SetHistoryStride overwrites one field.
+func (r KeepHistoryRow) SetHistoryStride(v collisiondata.Stride) {
+	support.Inline(func() {
+		*(*uint32)(unsafe.Add(r.t.History.StrideTick, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.History.StrideLength, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.History.StrideJumpX, r.i*4)),
+			*(*float32)(unsafe.Add(r.t.History.StrideJumpY, r.i*4)) = v.Tick, v.Length, v.Jump.X, v.Jump.Y
+		*(*float32)(unsafe.Add(r.t.History.StrideJumpZ, r.i*4)) = v.Jump.Z
+	})
+	support.Mark(r.markHistory, 992)
+}
+
+// HistoryPoses returns a view that is valid until the loop ends.
+func (r KeepHistoryRow) HistoryPoses() []collisiondata.Pose {
+	support.Mark(r.markHistory, 1024)
+	return (*[35]collisiondata.Pose)(unsafe.Add(r.t.History.Poses, r.i*int(unsafe.Sizeof([35]collisiondata.Pose{}))))[:]
+}
+
+// Transform returns the fragment.
+func (r KeepHistoryRow) Transform() core.Transform { return r.t.CoreTransform.get(r.i) }
+
+// TransformPosition returns one field.
+func (r KeepHistoryRow) TransformPosition() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.PositionZ, r.i*4)),
+	}
+}
+
+// TransformRotation returns one field.
+func (r KeepHistoryRow) TransformRotation() detmath.Quat {
+	return detmath.Quat{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationZ, r.i*4)),
+		W: *(*float32)(unsafe.Add(r.t.CoreTransform.RotationW, r.i*4)),
+	}
+}
+
+// TransformScale returns one field.
+func (r KeepHistoryRow) TransformScale() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.CoreTransform.ScaleZ, r.i*4)),
+	}
+}
+
+// Collider returns the fragment.
+func (r KeepHistoryRow) Collider() collisiondata.Collider { return r.t.Collider.get(r.i) }
+
+// ColliderRadius returns one field.
+func (r KeepHistoryRow) ColliderRadius() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.Radius, r.i*4))
+}
+
+// ColliderLayers returns one field.
+func (r KeepHistoryRow) ColliderLayers() uint32 {
+	return *(*uint32)(unsafe.Add(r.t.Collider.Layers, r.i*4))
+}
+
+// ColliderTeam returns one field.
+func (r KeepHistoryRow) ColliderTeam() uint8 { return *(*uint8)(unsafe.Add(r.t.Collider.Team, r.i)) }
+
+// ColliderObstacle returns one field.
+func (r KeepHistoryRow) ColliderObstacle() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Obstacle, r.i))
+}
+
+// ColliderPrevious returns one field.
+func (r KeepHistoryRow) ColliderPrevious() detmath.Vec3 {
+	return detmath.Vec3{
+		X: *(*float32)(unsafe.Add(r.t.Collider.PreviousX, r.i*4)),
+		Y: *(*float32)(unsafe.Add(r.t.Collider.PreviousY, r.i*4)),
+		Z: *(*float32)(unsafe.Add(r.t.Collider.PreviousZ, r.i*4)),
+	}
+}
+
+// ColliderTracked returns one field.
+func (r KeepHistoryRow) ColliderTracked() bool {
+	return *(*bool)(unsafe.Add(r.t.Collider.Tracked, r.i))
+}
+
+// ColliderTopSpeed returns one field.
+func (r KeepHistoryRow) ColliderTopSpeed() float32 {
+	return *(*float32)(unsafe.Add(r.t.Collider.TopSpeed, r.i*4))
+}
+
+// ColliderStride returns one field.
+func (r KeepHistoryRow) ColliderStride() collisiondata.Stride {
+	return collisiondata.Stride{
+		Tick:   *(*uint32)(unsafe.Add(r.t.Collider.StrideTick, r.i*4)),
+		Length: *(*float32)(unsafe.Add(r.t.Collider.StrideLength, r.i*4)),
+		Jump: detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Collider.StrideJumpZ, r.i*4)),
+		},
+	}
+}
+
+// HasCapsule reports whether the entity has the fragment.
+func (r KeepHistoryRow) HasCapsule() bool { return r.t.hasCapsule != nil }
+
+// Capsule returns the fragment. ok is false if the entity lacks it.
+func (r KeepHistoryRow) Capsule() (v collisiondata.Capsule, ok bool) {
+	if r.t.hasCapsule != nil {
+		return r.t.Capsule.get(r.i), true
+	}
+	return
+}
+
+// CapsuleHalfAxis returns one field. ok is false if the entity lacks it.
+func (r KeepHistoryRow) CapsuleHalfAxis() (v detmath.Vec3, ok bool) {
+	if r.t.hasCapsule != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Capsule.HalfAxisZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasBox reports whether the entity has the fragment.
+func (r KeepHistoryRow) HasBox() bool { return r.t.hasBox != nil }
+
+// Box returns the fragment. ok is false if the entity lacks it.
+func (r KeepHistoryRow) Box() (v collisiondata.Box, ok bool) {
+	if r.t.hasBox != nil {
+		return r.t.Box.get(r.i), true
+	}
+	return
+}
+
+// BoxHalfSize returns one field. ok is false if the entity lacks it.
+func (r KeepHistoryRow) BoxHalfSize() (v detmath.Vec3, ok bool) {
+	if r.t.hasBox != nil {
+		return detmath.Vec3{
+			X: *(*float32)(unsafe.Add(r.t.Box.HalfSizeX, r.i*4)),
+			Y: *(*float32)(unsafe.Add(r.t.Box.HalfSizeY, r.i*4)),
+			Z: *(*float32)(unsafe.Add(r.t.Box.HalfSizeZ, r.i*4)),
+		}, true
+	}
+	return
+}
+
+// HasTerrain reports whether the entity has the fragment.
+func (r KeepHistoryRow) HasTerrain() bool { return r.t.hasTerrain != nil }
+
+// Terrain returns the fragment. ok is false if the entity lacks it.
+func (r KeepHistoryRow) Terrain() (v collisiondata.Terrain, ok bool) {
+	if r.t.hasTerrain != nil {
+		return r.t.Terrain.get(r.i), true
+	}
+	return
+}
+
+// TerrainShape returns one field. ok is false if the entity lacks it.
+func (r KeepHistoryRow) TerrainShape() (v ecs.TemplateID, ok bool) {
+	if r.t.hasTerrain != nil {
+		return *(*ecs.TemplateID)(unsafe.Add(r.t.Terrain.Shape, r.i*4)), true
+	}
+	return
+}
+
+// KeepHistoryChunk is a contiguous run of matching rows, and is valid only inside its loop.
+type KeepHistoryChunk struct {
+	t     *keepHistoryTable
+	lo, n int
+}
+
+// Len returns the length of every slice of the chunk.
+func (c KeepHistoryChunk) Len() int { return c.n }
+
+// Entities returns the rows' handles.
+func (c KeepHistoryChunk) Entities() ecs.ReadOnly[ecs.Entity] {
+	return unsafe.Slice((*ecs.Entity)(unsafe.Add(c.t.entities, c.lo*8)), c.n)
+}
+
+// History returns the fragment's columns.
+func (c KeepHistoryChunk) History() HistorySlices { return HistorySlices{&c.t.History, c.lo, c.n} }
+
+// Transform returns the fragment's columns.
+func (c KeepHistoryChunk) Transform() CoreTransformReadSlices {
+	return CoreTransformReadSlices{&c.t.CoreTransform, c.lo, c.n}
+}
+
+// Collider returns the fragment's columns.
+func (c KeepHistoryChunk) Collider() ColliderReadSlices {
+	return ColliderReadSlices{&c.t.Collider, c.lo, c.n}
+}
+
+// HasCapsule reports whether the chunk's entities have the fragment.
+func (c KeepHistoryChunk) HasCapsule() bool { return c.t.hasCapsule != nil }
+
+// Capsule returns the fragment's columns. ok is false if the chunk lacks it.
+func (c KeepHistoryChunk) Capsule() (v CapsuleReadSlices, ok bool) {
+	if c.t.hasCapsule != nil {
+		return CapsuleReadSlices{&c.t.Capsule, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasBox reports whether the chunk's entities have the fragment.
+func (c KeepHistoryChunk) HasBox() bool { return c.t.hasBox != nil }
+
+// Box returns the fragment's columns. ok is false if the chunk lacks it.
+func (c KeepHistoryChunk) Box() (v BoxReadSlices, ok bool) {
+	if c.t.hasBox != nil {
+		return BoxReadSlices{&c.t.Box, c.lo, c.n}, true
+	}
+	return
+}
+
+// HasTerrain reports whether the chunk's entities have the fragment.
+func (c KeepHistoryChunk) HasTerrain() bool { return c.t.hasTerrain != nil }
+
+// Terrain returns the fragment's columns. ok is false if the chunk lacks it.
+func (c KeepHistoryChunk) Terrain() (v TerrainReadSlices, ok bool) {
+	if c.t.hasTerrain != nil {
+		return TerrainReadSlices{&c.t.Terrain, c.lo, c.n}, true
+	}
+	return
+}
+
+// ReadHistory returns the fragment's columns to read, which costs copies and checksums nothing.
+func (c KeepHistoryChunk) ReadHistory() HistoryReadSlices {
+	return HistoryReadSlices{&c.t.History, c.lo, c.n}
+}
+
+// Row returns its i-th row.
+func (c KeepHistoryChunk) Row(i int) KeepHistoryRow {
+	_ = c.Entities()[i]
+	return KeepHistoryRow{c.t, c.lo + i, (*uint32)(unsafe.Add(c.t.History.marks, (c.lo+i)>>6*4))}
 }

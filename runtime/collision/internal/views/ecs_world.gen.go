@@ -22,6 +22,7 @@ type World struct {
 	tilePatchFragment          *support.Fragment
 	tilePatchGridRelation      *support.Relation
 	patchArchetype             *support.Archetype
+	teleportSingleton          *collisiondata.Teleport
 	groundSingleton            *collisiondata.Ground
 	tilesArray                 []bool
 	heightsArray               []float32
@@ -32,7 +33,6 @@ type World struct {
 	coreParentFragment         *support.Fragment
 	coreParentEntityRelation   *support.Relation
 	attachedSingleton          *collisiondata.Attached
-	teleportSingleton          *collisiondata.Teleport
 	colliderFragment           *support.Fragment
 	enteredEvents              *support.Events
 	exitedEvents               *support.Events
@@ -54,6 +54,7 @@ func Bind(w *ecs.World) *World {
 		v.tilePatchFragment = b.Fragment("collision.TilePatch")
 		v.tilePatchGridRelation = b.Relation("collision.TilePatch", "Grid")
 		v.patchArchetype = b.Archetype("collision.Patch")
+		v.teleportSingleton = support.Singleton[collisiondata.Teleport](b, "collision.Teleport")
 		v.groundSingleton = support.Singleton[collisiondata.Ground](b, "collision.Ground")
 		support.Keep(b, "collision.Tiles", &v.tilesArray)
 		support.Keep(b, "collision.Heights", &v.heightsArray)
@@ -64,7 +65,6 @@ func Bind(w *ecs.World) *World {
 		v.coreParentFragment = b.Fragment("core.Parent")
 		v.coreParentEntityRelation = b.Relation("core.Parent", "Entity")
 		v.attachedSingleton = support.Singleton[collisiondata.Attached](b, "collision.Attached")
-		v.teleportSingleton = support.Singleton[collisiondata.Teleport](b, "collision.Teleport")
 		v.colliderFragment = b.Fragment("collision.Collider")
 		v.enteredEvents = b.Events("collision.Entered")
 		v.exitedEvents = b.Events("collision.Exited")
