@@ -45,6 +45,9 @@ func (s *Stream) Read(message []byte) {
 	s.message++
 }
 
+// Reading reports whether the message in progress is being read.
+func (s *Stream) Reading() bool { return s.reading }
+
 // Len returns how many bits have been written or read.
 func (s *Stream) Len() int { return s.at }
 

@@ -112,7 +112,9 @@ func (c *client) findOffset(r *replica, i int, carrier *replica, base, own core.
 		if partner == nil {
 			return offset{}, false
 		}
-		return offsetBetween(c.transformIn(partner.state, record, base), c.transformIn(r.samples[k].state, record, own)), true
+		stamp := r.samples[k].stamp
+		from := c.transformIn(c.stateOf(partner, stamp), record, base)
+		return offsetBetween(from, c.transformIn(c.stateOf(&r.samples[k], stamp), record, own)), true
 	}
 	now, hasNow := at(i)
 	next, hasNext := at(i + 1)
@@ -135,7 +137,7 @@ func (c *client) findOffset(r *replica, i int, carrier *replica, base, own core.
 
 // sampleBeside returns the sample of r that held when the host took another's sample s, or nil if that was lost.
 func (r *replica) sampleBeside(s *sample, isNewest bool) *sample {
-	if last := r.newest(); isNewest && s.still && last.still && !last.gone { // both are at rest
+	if last := r.newest(); isNewest && s.atRest() && last.atRest() && !last.gone { // both are at rest
 		return last
 	}
 	for k := range slices.Backward(r.samples) {

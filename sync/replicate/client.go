@@ -40,7 +40,9 @@ type client struct {
 	unacknowledged  int
 	// newestStamp is the latest that the host has sent. A datagram from before horizon is too old.
 	newestStamp, horizon uint64
-	updates              updateLog
+	// servedStamp is the latest update from which the host has not withheld all records.
+	servedStamp uint64
+	updates     updateLog
 	// tick is the one that the world shows.
 	tick uint64
 	// ending says that it is shown the last update.
@@ -235,6 +237,9 @@ func (c *client) takeState(payload []byte) bool {
 	}
 	c.arrived |= 1 << (c.newest - number)
 	c.updates.add(header)
+	if !header.withheld {
+		c.servedStamp = max(c.servedStamp, stamp)
+	}
 	c.prediction.spawns.settled = max(c.prediction.spawns.settled, header.settled)
 	c.prediction.outdated = true
 	if stamp > c.newestStamp {
@@ -272,7 +277,7 @@ func (c *client) decode(stamp, count uint64, bits []byte) (fault *uint64) {
 	var l listing
 	for range count {
 		var r record
-		if c.codec.head(&l, &r); s.Failed() {
+		if c.codec.head(&l, &r); s.Failed() || r.endedAgo > stamp {
 			return &c.stats.Damaged
 		}
 		if !r.gone {

@@ -29,6 +29,9 @@ type codec struct {
 	// These say whether any system is predicted, whether one of those spawns, and whether one emits a marked event.
 	predicts, predictsSpawns, predictsEvents bool
 
+	// courses is nil unless clients fly projectiles.
+	courses *courseCodec
+
 	stream delta.Stream
 	wire   []byte
 }
@@ -65,7 +68,7 @@ type template struct {
 	unlaunched bool
 }
 
-func newCodec(w *ecs.World) *codec {
+func newCodec(w *ecs.World, tickRate int) *codec {
 	s := w.Schema()
 	c := &codec{commands: map[ecs.CommandID]*desc.Type{}}
 	for i, d := range s.Replication.Pieces {
@@ -79,6 +82,7 @@ func newCodec(w *ecs.World) *codec {
 		c.predictsEvents = c.predictsEvents || p.predicted && p.Class == desc.ClassEvent
 		c.pieces = append(c.pieces, p)
 	}
+	c.addCourses(s, tickRate)
 	for _, name := range s.Replication.Predict {
 		system := s.System(name)
 		c.predicts, c.predictsSpawns = true, c.predictsSpawns || system.SpawnAny || len(system.Spawn) > 0
@@ -100,6 +104,11 @@ func newCodec(w *ecs.World) *codec {
 				if wire, ok := t.AppendWire(nil, p.Record); ok {
 					t.state, _ = p.appendTo(t.state, wire, t.On(p.Record))
 				}
+			}
+		}
+		if f := c.courses; f != nil && c.find(t.state, f.flown[0].piece) >= 0 {
+			if _, flies := t.AppendWire(nil, s.Fragment("projectile.Flight")); flies {
+				t.state = append(append(t.state, f.piece.header), f.piece.defaults...)
 			}
 		}
 		t.public = c.appendView(nil, t.state, false, func(uint64) uint64 { return 0 })
@@ -243,7 +252,8 @@ func (c *codec) appendView(dst, s state, owned bool, to func(uint64) uint64) sta
 func (c *codec) valid(s state, class desc.Class) bool {
 	for at := 0; at < len(s); {
 		p, lanes, end := c.next(s, at)
-		if p.Class != class || s[at]&1 != 0 && !p.Record.Toggle || class == desc.ClassEvent && p.Record != c.pieces[s[0]>>1].Record {
+		fits := p.Class == class || p.Class == classCourse && class == desc.ClassFragment && at > 0
+		if !fits || s[at]&1 != 0 && !p.Record.Toggle || class == desc.ClassEvent && p.Record != c.pieces[s[0]>>1].Record {
 			return false
 		}
 		for i := range p.Lanes {

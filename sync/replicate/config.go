@@ -52,7 +52,8 @@ type Config struct {
 	// marked always, or that have neither a position nor a parent, are always in range.
 	ViewRadius float32
 	// Viewpoints appends the places that a seat sees from; a spectator's seat is [ecs.Host].
-	// Without it they are the entities that the seat owns, or owned last, and a spectator's range has no limit.
+	// Without it they are the entities other than projectiles that the seat owns, or owned last,
+	// and a spectator's range has no limit.
 	Viewpoints func(dst []detmath.Vec3, seat ecs.Seat) []detmath.Vec3
 	// Visible, if set, is asked about each entity in range that the seat does not own, and about
 	// those that it is attached to. What it hides, it hides with all that is attached to it.

@@ -52,6 +52,7 @@ func newHost(s *Session) *host {
 	h := &host{session: s, peer: s.peer, world: s.world, codec: s.codec, config: &s.config, stats: &s.stats}
 	h.registry = registry{session: s, world: s.world, codec: s.codec, round: 1}
 	h.interest = interest{registry: &h.registry, world: s.world, config: &s.config, scan: delta.NewScan(s.world)}
+	h.registry.flights, h.interest.shot = newFlights(&h.registry), s.world.Schema().Fragment("projectile.Shot")
 	h.actors = newActorLog(s.world)
 	return h
 }
@@ -131,6 +132,7 @@ func (s *Session) End() error {
 func (h *host) begin() {
 	h.stamp = h.world.Tick()
 	h.sent = updateTime{h.stamp, h.stamp}
+	h.followFlights()
 	h.peer.StartClock(h.stamp)
 	h.peer.Start(h.stamp)
 	h.recordState()
@@ -244,6 +246,7 @@ func (h *host) step() {
 	h.gatherEvents()
 	p.Effects.Happened(h.world, h.Tick())
 	h.stamp++
+	h.followFlights()
 	h.logActors()
 	if h.config.OnTick != nil {
 		h.config.OnTick(h.Tick()-1, &h.frame)
@@ -275,7 +278,7 @@ func (h *host) tellSeats() {
 
 func (h *host) broadcast() {
 	h.sent = updateTime{h.stamp, h.Tick()}
-	h.interest.refresh()
+	h.interest.refresh(slices.ContainsFunc(h.remotes, func(r *remote) bool { return h.interest.seesAll(r.Seat) }))
 	h.gatherSingletons()
 	for _, r := range h.remotes {
 		h.updateView(r)

@@ -3,6 +3,7 @@ package replicate
 import (
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/delta"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
@@ -13,6 +14,8 @@ type interest struct {
 	registry *registry
 	world    *ecs.World
 	config   *Config
+	// shot is the fragment that projectiles have, or nil.
+	shot *desc.Record
 
 	scan            *delta.Scan
 	slots           delta.SlotScan
@@ -27,7 +30,7 @@ type interest struct {
 
 	everywhere []uint32
 	owned      [ecs.MaxSeats][]uint32
-	// eyes are the places of what each seat owns, or owned last.
+	// eyes are the places of what each seat owns, or owned last, other than projectiles.
 	eyes [ecs.MaxSeats][]detmath.Vec3
 
 	// earlierPass is the last pass before the round.
@@ -50,10 +53,15 @@ type interest struct {
 // calmRounds is how long an entity must not move to count as at rest.
 const calmRounds = 10
 
-// refresh begins a round.
-func (in *interest) refresh() {
+// refresh begins a round, in which some client may see all.
+func (in *interest) refresh(anySeesAll bool) {
 	in.registry.round++
 	in.collect()
+	if f := in.registry.flights; f != nil && anySeesAll {
+		f.skipUnchanged()
+	} else if f != nil {
+		f.forgetUnseen(in.earlierPass)
+	}
 	if in.registry.regroup {
 		in.group()
 	}
@@ -138,7 +146,7 @@ func (in *interest) refreshEyes() {
 	for seat := range in.owned {
 		eyes := in.eyes[seat][:0]
 		for _, i := range in.owned[seat] {
-			if en := &in.registry.entries[i]; en.placed && in.registry.capture(en) {
+			if en := &in.registry.entries[i]; en.placed && !in.isProjectile(en.entity) && in.registry.capture(en) {
 				eyes = append(eyes, en.at)
 			}
 		}
@@ -146,6 +154,10 @@ func (in *interest) refreshEyes() {
 			in.eyes[seat] = eyes
 		}
 	}
+}
+
+func (in *interest) isProjectile(e ecs.Entity) bool {
+	return in.shot != nil && in.world.Dynamic().On(e, in.shot)
 }
 
 // seatChanged keeps a new player from inheriting the last one's view.

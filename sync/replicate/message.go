@@ -66,13 +66,18 @@ type stateHeader struct {
 	settled uint64
 	// events counts the messages of events so far, if the client predicts any.
 	events uint64
-	count  uint64
+	// withheld says that the host sends no records, since the client does not acknowledge.
+	withheld bool
+	count    uint64
 }
 
 // encode overwrites b. The stamp's lead over the tick, the inputs that are not settled and the count of events
-// are 0 in many matches. So each follows only if its bit below waiting is set.
+// are 0 in many matches. So each follows only if its bit below waiting is set. The bit above those is withheld.
 func (s stateHeader) encode(b []byte) []byte {
-	rare, waiting := [...]uint64{s.stamp - s.tick, s.confirmed - s.settled, s.events}, s.waiting
+	rare, waiting := [...]uint64{s.stamp - s.tick, s.confirmed - s.settled, s.events}, s.waiting<<1
+	if s.withheld {
+		waiting++
+	}
 	for _, n := range rare {
 		waiting = waiting<<1 | min(n, 1)
 	}
@@ -94,7 +99,8 @@ func readStateHeader(r *blit.Reader) (s stateHeader, ok bool) {
 		}
 	}
 	lead, unsettled := rare[0], rare[1]
-	s.waiting, s.tick, s.settled, s.events = waiting>>len(rare), s.stamp-lead, s.confirmed-unsettled, rare[2]
+	s.withheld = waiting>>len(rare)&1 != 0
+	s.waiting, s.tick, s.settled, s.events = waiting>>(len(rare)+1), s.stamp-lead, s.confirmed-unsettled, rare[2]
 	consistent := s.number > 0 && s.stamp > 0 && lead <= s.stamp && unsettled <= s.confirmed
 	return s, r.Err() == nil && consistent && max(s.number, s.stamp, s.confirmed, s.waiting) <= maxCounter
 }

@@ -115,7 +115,7 @@ func (c *client) clearWorld() {
 func (c *client) spawn(r *replica) {
 	t := &c.codec.templates[r.template]
 	e := c.world.Spawn(t.id)
-	r.entity, r.latest, r.shown, r.stale = e, e, append(r.shown[:0], t.state...), true
+	r.entity, r.latest, r.shown, r.stale = e, e, append(r.shown[:0], c.codec.withoutCourse(t.state)...), true
 	if missing := int(e.Index()) + 1 - len(c.mirror.names); missing > 0 {
 		c.mirror.names = append(c.mirror.names, make([]name, missing)...)
 	}

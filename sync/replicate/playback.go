@@ -19,7 +19,7 @@ type playback struct {
 	// shown and shownTime are the moment and the time of the last frame. No time before oldest is asked for again.
 	shown             moment
 	shownTime, oldest float64
-	blended           state
+	blended, flown    state
 
 	// happenings are the events that wait for their stamp, and words their states.
 	happenings fifo.Queue[happening]
@@ -95,9 +95,12 @@ func (c *client) rest() {
 		case newest.gone && r.entity.IsZero() && newest.stamp < c.horizon:
 			m.replicas.remove(r)
 			m.spare = append(m.spare, r)
-		case newest.still && !newest.gone && newest.carrier == 0 && float64(newest.stamp) <= c.playback.oldest && !r.predicted && !r.stale && !r.dangling:
+		case newest.atRest() && !newest.gone && newest.carrier == 0 && float64(newest.stamp) <= c.playback.oldest && !r.predicted && !r.stale && !r.dangling:
 			r.awake = false
 		default:
+			if c.codec.courses != nil {
+				c.catchUp(r)
+			}
 			kept = append(kept, r)
 		}
 	}
@@ -153,10 +156,25 @@ func (c *client) cast(r *replica) {
 
 // sampleAt returns a replica's state at a time, which sample i is the last before.
 func (c *client) sampleAt(r *replica, i int, time float64) state {
+	s, now := c.blendAt(r, i, time), &r.samples[i]
+	var next *sample
+	if i+1 < len(r.samples) {
+		next = &r.samples[i+1]
+	}
+	if !now.onCourse() && !next.onCourse() {
+		return s
+	}
+	c.playback.blended = append(c.playback.blended[:0], s...)
+	c.codec.putMotion(c.playback.blended, c.motionAt(now, next, time))
+	return c.playback.blended
+}
+
+// blendAt is sampleAt for all but the lanes that follow from a course.
+func (c *client) blendAt(r *replica, i int, time float64) state {
 	now, to := &r.samples[i], i+1
 	if to == len(r.samples) || r.samples[to].gone {
-		if now.still || i == 0 || r.samples[i-1].gone {
-			return now.state
+		if now.still || i == 0 || r.samples[i-1].gone || r.samples[i-1].onCourse() != now.onCourse() {
+			return now.marked()
 		}
 		to, time = i, min(time, float64(now.stamp)+c.session.ticks(c.config.ExtrapolationLimit))
 	}
@@ -166,7 +184,7 @@ func (c *client) sampleAt(r *replica, i int, time float64) state {
 		span = min(span, float64(c.interval))
 	}
 	part := max(1+(time-float64(b.stamp))/span, 0)
-	c.playback.blended = c.codec.appendBlend(c.playback.blended[:0], now.state, a.state, b.state, part, max(span/float64(c.normalInterval), 1))
+	c.playback.blended = c.codec.appendBlend(c.playback.blended[:0], now.marked(), a.state, b.state, part, max(span/float64(c.normalInterval), 1))
 	return c.playback.blended
 }
 

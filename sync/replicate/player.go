@@ -69,7 +69,7 @@ func NewPlayer(demo *demos.Demo, w *ecs.World) (*Player, error) {
 // newViewer returns a client that has no connection, and takes its messages from takeRecorded.
 func newViewer(w *ecs.World, config Config, rate uint64) *client {
 	p := peer.Unconnected(w, "replicate")
-	s := &Session{controls: peer.NewControls(p), peer: p, world: w, config: config, codec: newCodec(w), rate: rate}
+	s := &Session{controls: peer.NewControls(p), peer: p, world: w, config: config, codec: newCodec(w, int(rate)), rate: rate}
 	refuse := func(ecs.CommandID, []byte) error { return errPlayingBack }
 	model.Of(s).Send, model.Of(s).SendAsHost = refuse, refuse
 	s.client = newClient(s)

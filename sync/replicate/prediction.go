@@ -43,6 +43,9 @@ type prediction struct {
 // predicts reports whether a replica that is no spawn of this client's is predicted.
 func (c *client) predicts(r *replica) bool {
 	s := r.newest()
+	if s.flying && !c.codec.courses.predicted { // a replay would leave it standing
+		return false
+	}
 	for at := 0; s.owned && !c.isViewer() && at < len(s.state); {
 		p, _, end := c.codec.next(s.state, at)
 		if at = end; p.predicted {
@@ -104,7 +107,7 @@ func (c *client) showPredicted(r *replica) {
 
 // reflects returns how many inputs had run at the latest time that a replica's newest state is known to have held.
 func (c *client) reflects(r *replica) uint64 {
-	if r.newest().still {
+	if r.newest().atRest() {
 		return max(r.newest().confirmed, c.inputs.confirmed)
 	}
 	return r.newest().confirmed
@@ -125,7 +128,7 @@ func (c *client) replay(first uint64) {
 	p.first, p.fresh, p.end = first, p.end, c.predictionEnd()
 	for _, r := range p.own {
 		p.first = min(p.first, c.resumes(r))
-		c.show(r, r.newest().state)
+		c.show(r, c.newestState(r))
 	}
 	c.saveWorld()
 	c.beginRewind()
@@ -172,12 +175,12 @@ func (c *client) visitOwn(r *replica, n uint64) {
 	p, resumes := &c.prediction, c.resumes(r)
 	if n > p.first && n == resumes { // its state is newer than another's
 		r.stale = true
-		c.show(r, r.newest().state)
+		c.show(r, c.newestState(r))
 	}
 	if !c.needsState(r, n) {
 		return
 	}
-	p.captured = append(p.captured[:0], r.newest().state...)
+	p.captured = append(p.captured[:0], c.newestState(r)...)
 	if n > resumes {
 		c.recapture(r, p.captured)
 	}

@@ -132,7 +132,7 @@ func (c *client) addSamples(demo *demos.DemoWriter) {
 		}
 	}
 	slices.SortFunc(all, func(a, b filed) int { return cmp.Or(cmp.Compare(a.stamp, b.stamp), cmp.Compare(a.id, b.id)) })
-	k := newCodec(c.world) // c's own has read, and so cannot write
+	k := newCodec(c.world, int(c.session.rate)) // c's own has read, and so cannot write
 	for len(all) > 0 {
 		var l listing
 		count := 0

@@ -41,6 +41,7 @@ func (h *host) follow(r *remote, g *ghost) (turned bool) {
 	visible := en.seen == h.interest.pass && en.id == g.id
 	if turned = visible == g.leaving; turned {
 		g.turn(!visible, h.stamp)
+		h.noteTurn(g)
 	}
 	if visible {
 		en.known, g.owned = h.interest.pass, en.ownedBy(r.Seat)
@@ -80,6 +81,7 @@ func (h *host) addArrivals(r *remote) []*ghost {
 	for _, i := range h.interest.visible {
 		if en := &h.registry.entries[i]; en.known != h.interest.pass {
 			arrivals = append(arrivals, r.newGhost(en, h.stamp))
+			h.noteTurn(arrivals[len(arrivals)-1])
 		}
 	}
 	slices.SortFunc(arrivals, compareGhosts)

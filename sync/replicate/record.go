@@ -16,11 +16,16 @@ type record struct {
 	// cause goes with the template, to the entity's owner.
 	cause cause
 	state state
+	// endedAgo is how many stamps ago a projectile that is gone was first missed.
+	endedAgo uint64
+	// seenFrom is the tick at which the entity came into view. It is not sent.
+	seenFrom uint64
 }
 
 // A manner is the part of a record that neighbours tend to share.
 type manner struct {
-	// gone ends the entity. still says that it is at rest, and so must not be extrapolated.
+	// gone ends the entity. still says that it is at rest, and so must not be extrapolated. With gone, it
+	// says that a projectile ended in its last step, and did not just leave the view.
 	gone, still, owned bool
 	// age is how many stamps old the baseline is, or 0 if that is the template. span is how
 	// much older the baseline before it is, or 0 if there is none.
@@ -33,12 +38,18 @@ type manner struct {
 type listing struct {
 	next NetworkID
 	manner
-	gaps, templates delta.Size
+	gaps, templates, ends delta.Size
 }
 
 // head writes or reads all of r but its state.
 func (c *codec) head(l *listing, r *record) {
 	s := &c.stream
+	if f := c.courses; f != nil {
+		f.seenFrom = r.seenFrom
+		if l.next == 0 {
+			f.beginMessage()
+		}
+	}
 	r.id = l.next + NetworkID(s.Number(uint64(r.id-l.next), &l.gaps))
 	if !s.Bool(r.manner == l.manner) {
 		// Few records are gone or carried, and none is both, so one bit says neither.
@@ -52,6 +63,9 @@ func (c *codec) head(l *listing, r *record) {
 		s.Fail()
 	}
 	r.manner, l.next = l.manner, r.id+1
+	if r.gone && c.courses != nil {
+		r.endedAgo = s.Number(r.endedAgo, &l.ends)
+	}
 	r.guessed = r.span > 0 && s.Bool(r.guessed)
 	if r.age == 0 && r.id != 0 && !r.gone {
 		index := s.Number(uint64(r.template), &l.templates)
@@ -134,6 +148,8 @@ func (c *codec) lanes(base, guess, to state, same bool) {
 		p, lanes, end := c.next(to, at)
 		switch {
 		case len(lanes) == 0:
+		case p.Class == classCourse:
+			c.courses.code(&c.stream, c.lanesOf(base, p), lanes)
 		case same:
 			c.stream.Piece(p.Code, &p.model, base[at+1:end], guess[at+1:end], lanes)
 		default:

@@ -19,6 +19,8 @@ type registry struct {
 	session *Session
 	world   *ecs.World
 	codec   *codec
+	// flights is nil unless clients fly projectiles.
+	flights *flights
 
 	// entries is indexed by handle.
 	entries []entry
@@ -76,6 +78,9 @@ type entry struct {
 	at                                 detmath.Vec3
 	template                           int32
 	moved                              uint64
+	// courseTick tells a projectile's courses apart, and is 0 for none. flying says that the course moves.
+	courseTick uint32
+	flying     bool
 
 	birth uint64
 	// former had the slot before, and may still be named by an event.
@@ -148,6 +153,9 @@ func (g *registry) recapture(en *entry) {
 	}
 	if len(now) > 0 && !en.identified {
 		g.identify(en)
+	}
+	if g.flights != nil {
+		now = g.flights.addCourse(en, now)
 	}
 	if !slices.Equal(now, en.state) {
 		g.store(en, now)

@@ -60,6 +60,12 @@ type ghost struct {
 	carrier NetworkID
 	// since is when it last came into view or left it. Nothing sent earlier is a baseline.
 	since uint64
+	// In a world that has courses, edge is the tick at which it came into view, or the stamp at which it left. courseTick is
+	// its entry's as of the last record, and flown says that the client has been flying it since without news.
+	// ended says that it left as a projectile that is dead.
+	edge         uint64
+	courseTick   uint32
+	flown, ended bool
 
 	// base is the newest state that the client has acknowledged, and older the one before. Their stamps are 0 for none.
 	base, older           state

@@ -46,8 +46,12 @@ type sample struct {
 	// confirmed is how many of the player's inputs had run.
 	confirmed          uint64
 	gone, still, owned bool
-	carrier            NetworkID
-	state              state
+	// flying says that it has a course which moves. still then speaks only of its other lanes.
+	flying bool
+	// markedWords is the length of state without a course.
+	markedWords uint16
+	carrier     NetworkID
+	state       state
 }
 
 const (
@@ -72,6 +76,9 @@ func (r *replica) reached(time float64) int {
 	}
 	return i
 }
+
+// atRest reports whether nothing changes after a sample until the next.
+func (s *sample) atRest() bool { return s.still && !s.flying }
 
 func (r *replica) newest() *sample { return &r.samples[len(r.samples)-1] }
 
@@ -106,6 +113,7 @@ func (c *client) keep(rec *record, stamp, confirmed uint64) {
 		c.mirror.replicas.add(r)
 	}
 	c.mirror.wake(r)
+	stamp -= rec.endedAgo
 	at, repeated := slices.BinarySearchFunc(r.samples, stamp, func(s sample, stamp uint64) int { return cmp.Compare(s.stamp, stamp) })
 	if repeated {
 		return
@@ -118,7 +126,14 @@ func (c *client) keep(rec *record, stamp, confirmed uint64) {
 	}
 	r.samples = slices.Grow(r.samples, 1)
 	memory := r.samples[:len(r.samples)+1][len(r.samples)].state
-	r.samples = slices.Insert(r.samples, at, sample{stamp, confirmed, rec.gone, rec.still, rec.owned, rec.carrier, append(memory[:0], rec.state...)})
+	r.samples = slices.Insert(r.samples, at, sample{
+		stamp: stamp, confirmed: confirmed, gone: rec.gone, still: rec.still, owned: rec.owned, carrier: rec.carrier,
+		state: append(memory[:0], rec.state...), markedWords: uint16(len(c.codec.withoutCourse(rec.state))),
+	})
+	if s := &r.samples[at]; s.onCourse() {
+		k := courseIn(s.courseLanes())
+		s.flying = k.moves()
+	}
 
 	for r.isOutdated(0) && float64(r.samples[2].stamp) <= c.playback.oldest {
 		r.drop(0)

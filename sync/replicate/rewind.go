@@ -91,7 +91,7 @@ func (c *client) beginRewind() {
 	}
 	oldest := c.oldestNeeded()
 	for _, r := range c.mirror.awake {
-		if newest := r.newest(); !r.predicted && c.world.Alive(r.entity) && (!newest.still || float64(newest.stamp) > oldest) && w.reaches(c.world, r.entity) {
+		if newest := r.newest(); !r.predicted && c.world.Alive(r.entity) && (!newest.atRest() || float64(newest.stamp) > oldest) && w.reaches(c.world, r.entity) {
 			w.moving = append(w.moving, mover{replica: r})
 		}
 	}

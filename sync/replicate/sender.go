@@ -24,6 +24,8 @@ type sender struct {
 	// leading says that the next datagram is the first of an update, and follows eventBytes of events.
 	leading    bool
 	eventBytes int
+	// withheld says that the update has no records, since the client does not answer.
+	withheld bool
 	// considered counts the ghosts that all updates have dealt with.
 	considered uint64
 }
@@ -34,7 +36,8 @@ type candidate struct {
 	ghost                  *ghost
 	base, guess            state
 	changed, plain, chosen bool
-	version                uint32
+	flown                  bool
+	version, courseTick    uint32
 	bits                   int
 }
 
@@ -63,6 +66,7 @@ func (h *host) sendState(r *remote, spent int) {
 	h.sender.waiting, h.sender.views = h.sender.waiting[:0], h.sender.views[:0]
 	// To a client that does not answer, only empty datagrams go out.
 	answers := h.ending || h.stamp < r.heardStamp+h.session.second()+patience
+	h.sender.withheld = !answers
 	ghosts := r.ghosts
 	if answers && r.agenda.partial {
 		ghosts = r.agenda.due()
@@ -129,9 +133,9 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 			now = h.sender.views[start:]
 		}
 	}
-	changed := g.dirty || !g.leaving && (g.owned != g.sentOwned || carrier != g.carrier || g.differs(now, version, plain))
-	// Prediction starts from what a client owns, so that is repeated until it has arrived.
-	if !changed && !g.moving && (g.baseStamp >= g.changedStamp || !g.owned && h.stamp < g.sentStamp+patience) {
+	tracked := h.tracksFlight(r, g)
+	changed := g.dirty || tracked || !g.leaving && (g.owned != g.sentOwned || carrier != g.carrier || g.differs(now, version, plain))
+	if !changed && !g.moving && (g.baseStamp >= g.changedStamp || h.stamp < g.resendStamp(patience)) {
 		g.deferredIn = 0
 		return 0
 	}
@@ -147,7 +151,22 @@ func (h *host) consider(r *remote, g *ghost, patience uint64) int {
 		}
 		h.baseline(c)
 	}
+	if h.codec.courses != nil {
+		h.describeFlight(c, tracked)
+	}
 	return c.bits
+}
+
+// resendStamp returns when a record that has not been acknowledged goes again.
+func (g *ghost) resendStamp(patience uint64) uint64 {
+	switch {
+	case g.flown: // the client flies on without it, so once it is overdue it goes in every update
+		return g.changedStamp + patience
+	case g.owned: // prediction starts from it
+		return 0
+	default:
+		return g.sentStamp + patience
+	}
 }
 
 // differs reports whether a state is not the one that was last sent. The registry has compared a plain one for all clients.
@@ -176,8 +195,9 @@ func (h *host) baseline(c *candidate) {
 		h.sender.views = h.codec.appendGuess(h.sender.views, g.base, g.older, c.age, c.span)
 		guess = h.sender.views[start:]
 	}
-	fromBase, fromGuess := estimate(c.base, guess, c.state)
-	c.guess, c.guessed, c.bits = c.base, fromGuess < fromBase, min(fromBase, fromGuess)
+	base, to := h.codec.withoutCourse(c.base), h.codec.withoutCourse(c.state)
+	fromBase, fromGuess := estimate(base, guess, to)
+	c.guess, c.guessed, c.bits = c.base, fromGuess < fromBase, min(fromBase, fromGuess)+courseBits(c.base[len(base):], c.state[len(to):])
 	if c.guessed {
 		c.guess = guess
 	}
@@ -216,6 +236,9 @@ func (h *host) choose(r *remote, room int) {
 
 // weigh returns what a ghost's priority gains in an update that it waits.
 func (h *host) weigh(r *remote, g *ghost) float32 {
+	if g.leaving && h.isFlownWrongly(g) {
+		return courseWeight
+	}
 	if g.id == 0 || g.leaving {
 		return 1 + nearWeight
 	}
@@ -223,6 +246,8 @@ func (h *host) weigh(r *remote, g *ghost) float32 {
 	switch {
 	case g.owned:
 		weight = ownWeight
+	case h.isFlownWrongly(g):
+		weight = courseWeight
 	case h.interest.unlimited: // a partial look may not have set it
 		weight = 1
 	}
@@ -257,8 +282,9 @@ func (h *host) commit(r *remote, c *candidate) {
 		}
 	}
 	g.version, g.deferredIn = c.version, 0
-	g.dirty, g.moving, g.sentOwned = false, !c.still && !c.gone, g.owned
-	g.carrier = c.carrier
+	// The end of a projectile that the client flies goes twice, so that one loss does not let it pass through a wall.
+	g.dirty, g.moving, g.sentOwned = false, !c.still && !c.gone || c.gone && g.flown && g.dirty, g.owned
+	g.carrier, g.courseTick, g.flown = c.carrier, c.courseTick, c.flown
 	g.priority, g.sentStamp, g.sends, g.announced = 0, h.stamp, g.sends+1, true
 	h.sender.parcels = append(h.sender.parcels, parcel{g, g.sends, uint32(len(c.state))})
 	h.sender.words = append(h.sender.words, c.state...)
@@ -270,6 +296,7 @@ func (h *host) dispatch(r *remote) {
 	h.session.buffer = stateHeader{
 		number: r.flights.End() + 1, updateTime: updateTime{h.stamp, h.Tick()}, count: uint64(len(h.sender.parcels)),
 		confirmed: r.inputs.next, waiting: r.inputs.waiting(), settled: h.settledInputs(r), events: r.eventMessages,
+		withheld: h.sender.withheld,
 	}.encode(h.session.buffer)
 	h.session.buffer = seal(append(h.session.buffer, h.codec.stream.Bytes()...))
 	delivery := transport.Unreliable

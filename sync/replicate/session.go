@@ -75,7 +75,7 @@ func newSession(schedule *ecs.Schedule, c Config, plays bool) (*Session, error) 
 	if err := c.complete(p.World); err != nil {
 		return nil, err
 	}
-	return &Session{controls: peer.NewControls(p), peer: p, world: p.World, config: c, codec: newCodec(p.World), rate: uint64(p.World.TickRate())}, nil
+	return &Session{controls: peer.NewControls(p), peer: p, world: p.World, config: c, codec: newCodec(p.World, p.World.TickRate()), rate: uint64(p.World.TickRate())}, nil
 }
 
 func (s *Session) claim(t transport.Transport) {

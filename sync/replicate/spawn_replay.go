@@ -165,7 +165,7 @@ func (c *client) takeHostState(s *spawn, all bool) {
 	}
 	l, k := &c.prediction.spawns, c.codec
 	local := c.captureMarked(s.live)
-	l.arrived = k.appendView(l.arrived[:0], s.host.newest().state, true, c.handleInReplay)
+	l.arrived = k.appendView(l.arrived[:0], c.newestState(s.host), true, c.handleInReplay)
 	for at := 0; at < len(local); {
 		p, _, end := k.next(local, at)
 		if at = end; (all || !p.predicted) && k.find(l.arrived, p) < 0 {

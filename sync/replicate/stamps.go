@@ -51,6 +51,22 @@ func (u *updateLog) after(time float64) uint64 {
 	return 0
 }
 
+// tickAt returns the tick of a stamp, with its fraction. Outside the log it takes every stamp for a tick.
+func (u *updateLog) tickAt(time float64) float64 {
+	all := u.queue.All()
+	if len(all) == 0 {
+		return max(time, 0)
+	}
+	for len(all) > 1 && float64(all[1].stamp) <= time {
+		all = all[1:]
+	}
+	since := time - float64(all[0].stamp)
+	if len(all) > 1 && since > 0 { // less than all of it, if there was a pause
+		since *= min((float64(all[1].tick)-float64(all[0].tick))/float64(all[1].stamp-all[0].stamp), 1)
+	}
+	return max(float64(all[0].tick)+since, 0)
+}
+
 // reach forgets the updates before a stamp. It returns the tick of the last update that has been
 // reached, and the tick at the stamp. That is never one which the host is not known to have run.
 func (u *updateLog) reach(stamp uint64) (passed, tick uint64) {
