@@ -809,15 +809,15 @@ var avoidKernelPlan = support.Plan{
 		{Kind: "neighbour column", Name: "navigation.Agent"},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 4},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 5},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 2},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 3},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 6},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 7},
 		{Kind: "neighbour column", Name: "navigation.Motion", Column: 8},
-		{Kind: "neighbour column", Name: "navigation.Motion", Column: 2},
-		{Kind: "neighbour column", Name: "navigation.Motion", Column: 3},
-		{Kind: "neighbour column", Name: "navigation.Motion", Column: 13},
+		{Kind: "queue"},
 		{Kind: "neighbour column", Name: "navigation.Route", Column: 19},
 		{Kind: "neighbour column", Name: "navigation.Route", Column: 1},
-		{Kind: "queue"},
+		{Kind: "neighbour column", Name: "navigation.Motion", Column: 13},
 		{Kind: "terms"},
 		{Kind: "again"},
 	},
@@ -861,27 +861,37 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 	identities := support.KernelColumn[ecs.Entity](cols, 52, lo, rows)
 	nearMotionAtX := support.KernelPointer(cols, 55)
 	nearMotionAtX2 := support.KernelPointer(cols, 55)
+	nearMotionAtX3 := support.KernelPointer(cols, 55)
 	nearMotionAtY := support.KernelPointer(cols, 56)
 	nearMotionAtY2 := support.KernelPointer(cols, 56)
+	nearMotionAtY3 := support.KernelPointer(cols, 56)
 	reach := support.KernelColumn[float32](cols, 57, lo, rows)
 	own := support.KernelColumn[uint32](cols, 58, lo, rows)
 	nearEntities := support.KernelPointer(cols, 59)
 	nearAgentRadius := support.KernelPointer(cols, 60)
 	nearAgentRadius2 := support.KernelPointer(cols, 60)
+	nearAgentRadius3 := support.KernelPointer(cols, 60)
 	nearMotionPreferredX := support.KernelPointer(cols, 61)
 	nearMotionPreferredX2 := support.KernelPointer(cols, 61)
+	nearMotionPreferredX3 := support.KernelPointer(cols, 61)
 	nearMotionPreferredY := support.KernelPointer(cols, 62)
 	nearMotionPreferredY2 := support.KernelPointer(cols, 62)
-	nearMotionGoalX := support.KernelPointer(cols, 63)
-	nearMotionGoalY := support.KernelPointer(cols, 64)
-	nearMotionGait := support.KernelPointer(cols, 65)
-	nearMotionVelocityX := support.KernelPointer(cols, 66)
-	nearMotionVelocityX2 := support.KernelPointer(cols, 66)
-	nearMotionVelocityY := support.KernelPointer(cols, 67)
-	nearMotionVelocityY2 := support.KernelPointer(cols, 67)
-	nearMotionOpposed := support.KernelPointer(cols, 68)
+	nearMotionPreferredY3 := support.KernelPointer(cols, 62)
+	nearMotionVelocityX := support.KernelPointer(cols, 63)
+	nearMotionVelocityX2 := support.KernelPointer(cols, 63)
+	nearMotionVelocityX3 := support.KernelPointer(cols, 63)
+	nearMotionVelocityY := support.KernelPointer(cols, 64)
+	nearMotionVelocityY2 := support.KernelPointer(cols, 64)
+	nearMotionVelocityY3 := support.KernelPointer(cols, 64)
+	nearMotionGoalX := support.KernelPointer(cols, 65)
+	nearMotionGoalX2 := support.KernelPointer(cols, 65)
+	nearMotionGoalY := support.KernelPointer(cols, 66)
+	nearMotionGoalY2 := support.KernelPointer(cols, 66)
+	nearMotionGait := support.KernelPointer(cols, 67)
+	nearMotionGait2 := support.KernelPointer(cols, 67)
 	nearRouteReach := support.KernelPointer(cols, 69)
 	nearRouteUnreachable := support.KernelPointer(cols, 70)
+	nearMotionOpposed := support.KernelPointer(cols, 71)
 	terms := support.KernelColumn[float32](cols, 72, lo, rows)
 	off := support.KernelColumn[uint8](cols, 49, lo, rows)
 	keys := support.KernelSingleton[[2]uint32](cols, 51)
@@ -912,12 +922,15 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		motionGoalY2 := motionGoalY[i]
 		reach2 := reach[i]
 		own2 := own[i]
+		motionOpposed2 := motionOpposed[i]
 		routeReach2 := routeReach[i]
 		var draws uint32
 		atX := motionAtX2
 		atY := motionAtY2
 		atX2 := motionAtX2
 		atY2 := motionAtY2
+		atX3 := motionAtX2
+		atY3 := motionAtY2
 		term := u
 		radius := agentRadius[i]
 		var result float32
@@ -988,9 +1001,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		var pushX float32
 		var pushY float32
 		var queue float32
-		var opposed float32
-		var joined bool
-		var plugged bool
+		var met bool
 		var tight bool
 		var seen int32
 		for run := support.KernelCandidates(cols, 53, 54, lo+i); run.Hi != 0 && (seen < 256); run = run.Next() {
@@ -1023,9 +1034,6 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 					pushX -= float32(normalX * t8)
 					pushY -= float32(normalY * t8)
 					tight = tight || gap < float32(top*headway)
-					if sameWay <= 0 && float32((*support.KernelAt[float32](nearMotionGoalX, candidate)-*support.KernelAt[float32](nearMotionAtX, candidate))*(motionGoalX2-motionAtX2))+float32((*support.KernelAt[float32](nearMotionGoalY, candidate)-*support.KernelAt[float32](nearMotionAtY, candidate))*(motionGoalY2-motionAtY2)) <= 0 || *support.KernelAt[Gait](nearMotionGait, candidate) != GaitWalking {
-						opposed = 1
-					}
 					closingX := courseX - float32((*support.KernelAt[float32](nearMotionVelocityX, candidate)+*support.KernelAt[float32](nearMotionPreferredX, candidate))*0.5)
 					closingY := courseY - float32((*support.KernelAt[float32](nearMotionVelocityY, candidate)+*support.KernelAt[float32](nearMotionPreferredY, candidate))*0.5)
 					nearing := float32(toX*closingX) + float32(toY*closingY)
@@ -1050,30 +1058,61 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 					}
 					front := float32(normalX*aheadX) + float32(normalY*aheadY)
 					if sameWay > 0 && front > 0 {
-						slower := max(top-(float32(*support.KernelAt[float32](nearMotionVelocityX, candidate)*aheadX)+float32(*support.KernelAt[float32](nearMotionVelocityY, candidate)*aheadY)), 0)
-						queue += float32(float32(float32(sameWay*front)*slower) * min(max(1-float32(gap*float32(0.6/radius2)), 0), 1))
-						if slower > float32(0.3*top) {
-							opposed = max(opposed, *support.KernelAt[float32](nearMotionOpposed, candidate))
-						}
+						queue += float32(float32(float32(sameWay*front)*max(top-(float32(*support.KernelAt[float32](nearMotionVelocityX, candidate)*aheadX)+float32(*support.KernelAt[float32](nearMotionVelocityY, candidate)*aheadY)), 0)) * min(max(1-float32(gap*float32(0.6/radius2)), 0), 1))
 					}
 					touching := gap < float32(0.2*both)
 					if *support.KernelAt[Gait](nearMotionGait, candidate) != GaitWalking && (touching && stirring || dodging && walking) {
-						t10 := *support.KernelAt[float32](nearMotionGoalX, candidate) - motionGoalX2
-						t11 := *support.KernelAt[float32](nearMotionGoalY, candidate) - motionGoalY2
-						joined = joined || touching && detmath.Sqrt(float32(t10*t10)+float32(t11*t11)) < both && *support.KernelAt[float32](nearRouteReach, candidate) < routeReach2+both
-						plugged = plugged || touching && *support.KernelAt[bool](nearRouteUnreachable, candidate) && float32(normalX*aheadX)+float32(normalY*aheadY) > 0
+						met = met || touching
 						if *support.KernelAt[Gait](nearMotionGait, candidate) == GaitResting {
 							effect := support.KernelEffect[struct {
 								v0 bool
-							}](cols, 71, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
+							}](cols, 68, 0, lo+i, *support.KernelAt[ecs.Entity](nearEntities, candidate), 0)
 							effect.v0 = true
 						}
 					}
 				}
 			}
 		}
-		motionOpposed[i] = max(max(opposed, motionOpposed[i])-u2, 0)
-		queue = float32(queue * float32((0.5+float32(u3*min(float32(4*motionOpposed[i]), 1)))/float32(top*top)))
+		var joined bool
+		var plugged bool
+		motionOpposed2 = max(motionOpposed2-u2, 0)
+		if walking && (met || motionOpposed2 < 0.5 && queue > float32(float32(0.2*top)*top)) {
+			var seen2 int32
+			for run2 := support.KernelCandidates(cols, 53, 54, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
+				for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen2 < 256); candidate2++ {
+					gapX2 := atX2 - *support.KernelAt[float32](nearMotionAtX2, candidate2)
+					gapY2 := atY2 - *support.KernelAt[float32](nearMotionAtY2, candidate2)
+					if float32(gapX2*gapX2)+float32(gapY2*gapY2) <= reach2 && candidate2 != own2 {
+						seen2++
+						radius4 := *support.KernelAt[float32](nearAgentRadius2, candidate2)
+						var result8 float32
+						if radius4 > 0.01 {
+							result8 = min(radius4, 1e+06)
+						} else {
+							result8 = 0.01
+						}
+						toX2 := *support.KernelAt[float32](nearMotionAtX2, candidate2) - motionAtX2
+						toY2 := *support.KernelAt[float32](nearMotionAtY2, candidate2) - motionAtY2
+						both2 := radius2 + result8
+						inFront := float32(toX2*aheadX)+float32(toY2*aheadY) > 0
+						if *support.KernelAt[Gait](nearMotionGait2, candidate2) != GaitWalking {
+							if detmath.Sqrt(float32(toX2*toX2)+float32(toY2*toY2)) < float32(1.2*both2) {
+								t10 := *support.KernelAt[float32](nearMotionGoalX2, candidate2) - motionGoalX2
+								t11 := *support.KernelAt[float32](nearMotionGoalY2, candidate2) - motionGoalY2
+								joined = joined || detmath.Sqrt(float32(t10*t10)+float32(t11*t11)) < both2 && *support.KernelAt[float32](nearRouteReach, candidate2) < routeReach2+both2
+								plugged = plugged || inFront && *support.KernelAt[bool](nearRouteUnreachable, candidate2)
+								motionOpposed2 = 1
+							}
+						} else if float32((*support.KernelAt[float32](nearMotionGoalX2, candidate2)-*support.KernelAt[float32](nearMotionAtX2, candidate2))*(motionGoalX2-motionAtX2))+float32((*support.KernelAt[float32](nearMotionGoalY2, candidate2)-*support.KernelAt[float32](nearMotionAtY2, candidate2))*(motionGoalY2-motionAtY2)) < 0 && float32(*support.KernelAt[float32](nearMotionPreferredX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY2, candidate2)*aheadY) < 0 {
+							motionOpposed2 = 1
+						} else if inFront && float32(*support.KernelAt[float32](nearMotionVelocityX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionVelocityY2, candidate2)*aheadY) < float32(0.7*top) {
+							motionOpposed2 = max(motionOpposed2, *support.KernelAt[float32](nearMotionOpposed, candidate2)-u2)
+						}
+					}
+				}
+			}
+		}
+		queue = float32(queue * float32((0.5+float32(u3*min(float32(4*motionOpposed2), 1)))/float32(top*top)))
 		vX := float32(dodgeX * 1.8)
 		vY := float32(dodgeY * 1.8)
 		most := float32(top * 1.5)
@@ -1138,34 +1177,34 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		var overlapX float32
 		var overlapY float32
 		if tight {
-			var seen2 int32
-			for run2 := support.KernelCandidates(cols, 53, 54, lo+i); run2.Hi != 0 && (seen2 < 256); run2 = run2.Next() {
-				for candidate2, end2 := run2.Lo, run2.Hi; candidate2 < end2 && (seen2 < 256); candidate2++ {
-					gapX2 := atX2 - *support.KernelAt[float32](nearMotionAtX2, candidate2)
-					gapY2 := atY2 - *support.KernelAt[float32](nearMotionAtY2, candidate2)
-					if float32(gapX2*gapX2)+float32(gapY2*gapY2) <= reach2 && candidate2 != own2 {
-						seen2++
-						radius4 := *support.KernelAt[float32](nearAgentRadius2, candidate2)
-						var result8 float32
-						if radius4 > 0.01 {
-							result8 = min(radius4, 1e+06)
+			var seen3 int32
+			for run3 := support.KernelCandidates(cols, 53, 54, lo+i); run3.Hi != 0 && (seen3 < 256); run3 = run3.Next() {
+				for candidate3, end3 := run3.Lo, run3.Hi; candidate3 < end3 && (seen3 < 256); candidate3++ {
+					gapX3 := atX3 - *support.KernelAt[float32](nearMotionAtX3, candidate3)
+					gapY3 := atY3 - *support.KernelAt[float32](nearMotionAtY3, candidate3)
+					if float32(gapX3*gapX3)+float32(gapY3*gapY3) <= reach2 && candidate3 != own2 {
+						seen3++
+						radius5 := *support.KernelAt[float32](nearAgentRadius3, candidate3)
+						var result9 float32
+						if radius5 > 0.01 {
+							result9 = min(radius5, 1e+06)
 						} else {
-							result8 = 0.01
+							result9 = 0.01
 						}
-						toX2 := *support.KernelAt[float32](nearMotionAtX2, candidate2) - motionAtX2 + noiseX
-						toY2 := *support.KernelAt[float32](nearMotionAtY2, candidate2) - motionAtY2 + noiseY
-						both2 := radius2 + result8
-						near := both2 + float32(top*headway)
-						if float32(toX2*toX2)+float32(toY2*toY2) < float32(near*near) {
-							if float32(*support.KernelAt[float32](nearMotionPreferredX2, candidate2)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY2, candidate2)*aheadY) < against {
-								both2 = float32(both2 * squeeze)
+						toX3 := *support.KernelAt[float32](nearMotionAtX3, candidate3) - motionAtX2 + noiseX
+						toY3 := *support.KernelAt[float32](nearMotionAtY3, candidate3) - motionAtY2 + noiseY
+						both3 := radius2 + result9
+						near := both3 + float32(top*headway)
+						if float32(toX3*toX3)+float32(toY3*toY3) < float32(near*near) {
+							if float32(*support.KernelAt[float32](nearMotionPreferredX3, candidate3)*aheadX)+float32(*support.KernelAt[float32](nearMotionPreferredY3, candidate3)*aheadY) < against {
+								both3 = float32(both3 * squeeze)
 							}
-							distance2 := detmath.Sqrt(float32(toX2*toX2) + float32(toY2*toY2) + 1e-12)
+							distance2 := detmath.Sqrt(float32(toX3*toX3) + float32(toY3*toY3) + 1e-12)
 							t17 := float32(1 / distance2)
-							normalX2 := float32(toX2 * t17)
-							normalY2 := float32(toY2 * t17)
-							gap2 := distance2 - both2
-							allowed := float32(max(gap2, 0)*u4) + float32(0.85*max(float32(*support.KernelAt[float32](nearMotionVelocityX2, candidate2)*normalX2)+float32(*support.KernelAt[float32](nearMotionVelocityY2, candidate2)*normalY2), 0))
+							normalX2 := float32(toX3 * t17)
+							normalY2 := float32(toY3 * t17)
+							gap2 := distance2 - both3
+							allowed := float32(max(gap2, 0)*u4) + float32(0.85*max(float32(*support.KernelAt[float32](nearMotionVelocityX3, candidate3)*normalX2)+float32(*support.KernelAt[float32](nearMotionVelocityY3, candidate3)*normalY2), 0))
 							t18 := max(float32(vX4*normalX2)+float32(vY4*normalY2)-allowed, 0)
 							vX4 -= float32(normalX2 * t18)
 							vY4 -= float32(normalY2 * t18)
@@ -1192,15 +1231,15 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 			resultY4 = vY5
 		}
 		x2 := agentSpeed[i]
-		var result9 float32
+		var result10 float32
 		if x2 > 0 {
-			result9 = min(x2, 1e+06)
+			result10 = min(x2, 1e+06)
 		} else {
-			result9 = 0
+			result10 = 0
 		}
 		vX6 := vX4 + float32(resultX4*t2)
 		vY6 := vY4 + float32(resultY4*t2)
-		most5 := result9
+		most5 := result10
 		var resultX5 float32
 		var resultY5 float32
 		size5 := detmath.Sqrt(float32(vX6*vX6) + float32(vY6*vY6))
@@ -1257,6 +1296,7 @@ func avoidKernelPortable(cols unsafe.Pointer, lo, hi int, dt float32, dt64 float
 		motionVelocityX[i] = vX4
 		motionVelocityY[i] = vY4
 		terms[i] = term
+		motionOpposed[i] = motionOpposed2
 	}
 }
 

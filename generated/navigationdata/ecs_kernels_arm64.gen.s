@@ -1806,7 +1806,7 @@ skip1:
 	JMP join1
 
 // func avoidKernelVector(cols unsafe.Pointer, lo, hi int, u0 float32, u1 uint32, u2 uint32, u3 uint32, u4 uint32, u5 float32, u6 float32, u7 float32, u8 float32, u9 float32, u10 float32, u11 float32, u12 float32, u13 float32, u14 float32)
-TEXT ·avoidKernelVector(SB), $1184-84
+TEXT ·avoidKernelVector(SB), $1040-84
 	MOVD cols+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
@@ -1815,44 +1815,44 @@ TEXT ·avoidKernelVector(SB), $1184-84
 	MOVD 480(R0), R15
 	MOVD 488(R0), R19
 	MOVD 496(R0), R20
-	MOVD 528(R0), R21
-	MOVD 536(R0), R22
-	MOVD 504(R0), R23
-	MOVD 512(R0), R24
-	MOVD 520(R0), R25
-	MOVD 544(R0), R26
+	MOVD 504(R0), R21
+	MOVD 512(R0), R22
+	MOVD 520(R0), R23
+	MOVD 528(R0), R24
+	MOVD 536(R0), R25
+	MOVD 568(R0), R26
 	MOVD $kernelConstants<>(SB), R5
-	MOVWU u9+60(FP), R3
+	MOVWU u6+48(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 16(RSP)
-	MOVWU u8+56(FP), R3
+	MOVWU u9+60(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 32(RSP)
-	MOVWU u10+64(FP), R3
+	MOVWU u8+56(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 48(RSP)
-	MOVWU u12+72(FP), R3
+	MOVWU u10+64(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 64(RSP)
-	MOVWU u0+24(FP), R3
+	MOVWU u12+72(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 80(RSP)
-	MOVWU u1+28(FP), R3
+	MOVWU u0+24(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 96(RSP)
-	MOVWU u2+32(FP), R3
+	MOVWU u1+28(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 112(RSP)
-	MOVWU u3+36(FP), R3
+	MOVWU u2+32(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 128(RSP)
-	MOVWU u4+40(FP), R3
+	MOVWU u3+36(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 144(RSP)
-	MOVWU u5+44(FP), R3
+	MOVWU u4+40(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 160(RSP)
-	MOVWU u6+48(FP), R3
+	MOVWU u5+44(FP), R3
 	VDUP R3, V31.S4
 	FMOVQ F31, 176(RSP)
 	MOVWU u7+52(FP), R3
@@ -1912,7 +1912,7 @@ loop:
 	VBIF V14.B16, V1.B16, V12.B16
 	FMOVQ 432(R5), F14
 	WORD $0x4e2ef58e // fmax v14.4s, v12.4s, v14.4s
-	FMOVQ 80(RSP), F15
+	FMOVQ 96(RSP), F15
 	WORD $0x4e2af5ef // fmax v15.4s, v15.4s, v10.4s
 	FMOVQ 352(R5), F16
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
@@ -1967,13 +1967,13 @@ loop:
 	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
 	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
 	WORD $0x4e8c18ec // uzp1 v12.4s, v7.4s, v12.4s
-	FMOVQ 96(RSP), F7
+	FMOVQ 112(RSP), F7
 	WORD $0x4ea78487 // add v7.4s, v4.4s, v7.4s
 	FMOVQ F26, 368(RSP)
 	FMOVQ 480(R5), F26
 	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
 	FMOVQ F16, 384(RSP)
-	FMOVQ 112(RSP), F16
+	FMOVQ 128(RSP), F16
 	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
 	WORD $0x4ebc8610 // add v16.4s, v16.4s, v28.4s
 	VEOR V16.B16, V7.B16, V16.B16
@@ -1981,23 +1981,23 @@ loop:
 	VEOR V7.B16, V16.B16, V7.B16
 	FMOVQ 496(R5), F16
 	WORD $0x4eb09ce7 // mul v7.4s, v7.4s, v16.4s
-	FMOVQ F6, 400(RSP)
-	WORD $0x6f3304e6 // ushr v6.4s, v7.4s, #13
-	VEOR V6.B16, V7.B16, V6.B16
+	FMOVQ F19, 400(RSP)
+	WORD $0x6f3304f3 // ushr v19.4s, v7.4s, #13
+	VEOR V19.B16, V7.B16, V19.B16
 	FMOVQ 512(R5), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ F19, 416(RSP)
-	WORD $0x6f3004d3 // ushr v19.4s, v6.4s, #16
-	VEOR V19.B16, V6.B16, V19.B16
-	WORD $0x6f380673 // ushr v19.4s, v19.4s, #8
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 528(R5), F6
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4ea79e73 // mul v19.4s, v19.4s, v7.4s
+	FMOVQ F17, 416(RSP)
+	WORD $0x6f300671 // ushr v17.4s, v19.4s, #16
+	VEOR V17.B16, V19.B16, V17.B16
+	WORD $0x6f380631 // ushr v17.4s, v17.4s, #8
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 528(R5), F19
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x4ea38783 // add v3.4s, v28.4s, v3.4s
-	FMOVQ 128(RSP), F28
+	FMOVQ 144(RSP), F28
 	WORD $0x4ebc849c // add v28.4s, v4.4s, v28.4s
 	WORD $0x4eba9f9a // mul v26.4s, v28.4s, v26.4s
-	FMOVQ 144(RSP), F4
+	FMOVQ 160(RSP), F4
 	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	VEOR V3.B16, V26.B16, V3.B16
@@ -2011,74 +2011,68 @@ loop:
 	VEOR V3.B16, V7.B16, V3.B16
 	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	FMOVQ 544(R5), F3
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
 	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
 	FMOVQ 560(R5), F4
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 288(R5), F6
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4e21f4c6 // fmax v6.4s, v6.4s, v1.4s
-	WORD $0x4ebef4c6 // fmin v6.4s, v6.4s, v30.4s
-	WORD $0x4ea6d6e6 // fsub v6.4s, v23.4s, v6.4s
+	FMOVQ 288(R5), F7
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4e21f4e7 // fmax v7.4s, v7.4s, v1.4s
+	WORD $0x4ebef4e7 // fmin v7.4s, v7.4s, v30.4s
+	WORD $0x4ea7d6e7 // fsub v7.4s, v23.4s, v7.4s
 	FMOVQ 576(R5), F4
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	FMOVQ 592(R5), F7
-	WORD $0x6ea7e4ac // fcmgt v12.4s, v5.4s, v7.4s
-	WORD $0x6e2edfd0 // fmul v16.4s, v30.4s, v14.4s
-	VBIT V12.B16, V11.B16, V6.B16
-	VBIT V12.B16, V16.B16, V4.B16
+	FMOVQ 592(R5), F12
+	WORD $0x6eace4b0 // fcmgt v16.4s, v5.4s, v12.4s
+	WORD $0x6e2edfd3 // fmul v19.4s, v30.4s, v14.4s
+	VBIT V16.B16, V11.B16, V7.B16
+	VBIT V16.B16, V19.B16, V4.B16
 	MOVD 456(R0), R3
-	WORD $0x3cea6870 // ldr q16, [x3,x10]
+	WORD $0x3cea6873 // ldr q19, [x3,x10]
 	MOVD 464(R0), R3
 	WORD $0x3cea687a // ldr q26, [x3,x10]
 	FMOVQ 608(R5), F28
-	WORD $0x6e2adf87 // fmul v7.4s, v28.4s, v10.4s
-	FMOVQ F12, 432(RSP)
-	FMOVQ 160(RSP), F12
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x6e2adf8c // fmul v12.4s, v28.4s, v10.4s
+	FMOVQ F16, 432(RSP)
+	FMOVQ 176(RSP), F16
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
 	FMOVQ F5, 448(RSP)
 	FMOVQ 32(R5), F5
-	FMOVQ F17, 464(RSP)
-	VEOR V5.B16, V22.B16, V17.B16
+	FMOVQ F20, 464(RSP)
+	VEOR V5.B16, V22.B16, V20.B16
 	FMOVQ F24, 480(RSP)
 	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
-	FMOVQ F22, 496(RSP)
-	FMOVQ 624(R5), F22
-	WORD $0x6e2afed6 // fdiv v22.4s, v22.4s, v10.4s
-	FMOVQ F2, 512(RSP)
-	FMOVQ 640(R5), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ F2, 528(RSP)
-	MOVD 312(R0), R3
-	WORD $0x3cea6862 // ldr q2, [x3,x10]
-	FMOVQ F8, 544(RSP)
-	FMOVQ F9, 560(RSP)
-	FMOVQ F27, 576(RSP)
-	FMOVQ F25, 592(RSP)
-	FMOVQ F0, 608(RSP)
-	FMOVQ F16, 624(RSP)
-	FMOVQ F26, 640(RSP)
-	FMOVQ F19, 656(RSP)
-	FMOVQ F3, 672(RSP)
-	FMOVQ F10, 688(RSP)
+	FMOVQ F18, 496(RSP)
+	FMOVQ 624(R5), F18
+	WORD $0x6e2afe52 // fdiv v18.4s, v18.4s, v10.4s
+	FMOVQ F8, 512(RSP)
+	FMOVQ F9, 528(RSP)
+	FMOVQ F27, 544(RSP)
+	FMOVQ F25, 560(RSP)
+	FMOVQ F0, 576(RSP)
+	FMOVQ F19, 592(RSP)
+	FMOVQ F26, 608(RSP)
+	FMOVQ F17, 624(RSP)
+	FMOVQ F3, 640(RSP)
+	FMOVQ F10, 656(RSP)
+	FMOVQ F12, 672(RSP)
+	FMOVQ F4, 688(RSP)
 	FMOVQ F7, 704(RSP)
-	FMOVQ F4, 720(RSP)
-	FMOVQ F6, 736(RSP)
-	FMOVQ F12, 752(RSP)
-	FMOVQ F18, 768(RSP)
+	FMOVQ F16, 720(RSP)
+	FMOVQ F29, 736(RSP)
+	FMOVQ F15, 752(RSP)
+	FMOVQ F24, 768(RSP)
 	FMOVQ F20, 784(RSP)
-	FMOVQ F29, 800(RSP)
-	FMOVQ F15, 816(RSP)
-	FMOVQ F24, 832(RSP)
-	FMOVQ F17, 848(RSP)
-	FMOVQ F14, 864(RSP)
-	FMOVQ F22, 880(RSP)
-	FMOVQ F2, 896(RSP)
+	FMOVQ F14, 800(RSP)
+	FMOVQ F18, 816(RSP)
+	FMOVQ F2, 832(RSP)
+	FMOVQ F22, 848(RSP)
+	FMOVQ F6, 864(RSP)
 	VMOV V1.B16, V0.B16
 	VMOV V1.B16, V2.B16
 	VMOV V1.B16, V3.B16
@@ -2087,8 +2081,6 @@ loop:
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V1.B16, V10.B16
 	LSR $3, R1, R6
 	MOVD 424(R0), R3
 	MOVWU (R3)(R6<<2), R3
@@ -2096,325 +2088,256 @@ loop:
 	ADD R3<<2, R8, R8
 	JMP range1
 pass1:
-	VDUP R6, V11.S4
-	FMOVQ 656(R5), F12
-	WORD $0x4ea1358c // cmgt v12.4s, v12.4s, v1.4s
-	FMOVQ 608(RSP), F13
-	VAND V13.B16, V12.B16, V13.B16
-	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+	VDUP R6, V9.S4
+	FMOVQ 640(R5), F10
+	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
+	FMOVQ 576(RSP), F11
+	VAND V11.B16, V10.B16, V11.B16
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	VMOV V31.D[0], R3
 	CBZ R3, done1
 	ADD R6<<2, R13, R3
-	VLD1R (R3), [V12.S4]
-	FMOVQ 544(RSP), F14
-	WORD $0x4eacd5cf // fsub v15.4s, v14.4s, v12.4s
+	VLD1R (R3), [V10.S4]
+	FMOVQ 512(RSP), F12
+	WORD $0x4eaad58d // fsub v13.4s, v12.4s, v10.4s
 	ADD R6<<2, R14, R3
-	VLD1R (R3), [V16.S4]
-	FMOVQ 560(RSP), F17
-	WORD $0x4eb0d632 // fsub v18.4s, v17.4s, v16.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
-	FMOVQ 624(RSP), F15
-	WORD $0x6e32e5f2 // fcmge v18.4s, v15.4s, v18.4s
-	FMOVQ 640(RSP), F15
-	WORD $0x6eaf8d6f // cmeq v15.4s, v11.4s, v15.4s
-	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
-	VAND V13.B16, V15.B16, V11.B16
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	VLD1R (R3), [V14.S4]
+	FMOVQ 528(RSP), F15
+	WORD $0x4eaed5f0 // fsub v16.4s, v15.4s, v14.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
+	FMOVQ 592(RSP), F13
+	WORD $0x6e30e5b0 // fcmge v16.4s, v13.4s, v16.4s
+	FMOVQ 608(RSP), F13
+	WORD $0x6ead8d2d // cmeq v13.4s, v9.4s, v13.4s
+	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
+	VAND V11.B16, V13.B16, V9.B16
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip2
-	FMOVQ 64(R5), F11
-	WORD $0x4eab8432 // add v18.4s, v1.4s, v11.4s
+	FMOVQ 64(R5), F9
+	WORD $0x4ea98430 // add v16.4s, v1.4s, v9.4s
 	ADD R6<<2, R15, R3
-	VLD1R (R3), [V19.S4]
-	FMOVQ 320(R5), F20
-	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
-	FMOVQ 80(R5), F22
-	WORD $0x4eb6f676 // fmin v22.4s, v19.4s, v22.4s
-	VBIT V21.B16, V22.B16, V20.B16
-	WORD $0x4eaed593 // fsub v19.4s, v12.4s, v14.4s
-	FMOVQ 656(RSP), F21
-	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
-	WORD $0x4eb1d613 // fsub v19.4s, v16.4s, v17.4s
-	FMOVQ 672(RSP), F22
-	WORD $0x4e36d676 // fadd v22.4s, v19.4s, v22.4s
-	FMOVQ 688(RSP), F19
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	FMOVQ 704(RSP), F19
-	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
-	FMOVQ 608(R5), F23
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	VLD1R (R3), [V17.S4]
+	FMOVQ 320(R5), F18
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	FMOVQ 80(R5), F20
+	WORD $0x4eb4f634 // fmin v20.4s, v17.4s, v20.4s
+	VBIT V19.B16, V20.B16, V18.B16
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 624(RSP), F17
+	WORD $0x4e31d551 // fadd v17.4s, v10.4s, v17.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	FMOVQ 640(RSP), F10
+	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	FMOVQ 656(RSP), F14
+	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
+	FMOVQ 672(RSP), F14
+	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
+	FMOVQ 608(R5), F19
+	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
 	ADD R6<<2, R19, R3
-	VLD1R (R3), [V24.S4]
-	FMOVQ 576(RSP), F25
-	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
+	VLD1R (R3), [V20.S4]
+	FMOVQ 544(RSP), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
 	ADD R6<<2, R20, R3
-	VLD1R (R3), [V27.S4]
-	FMOVQ 592(RSP), F28
-	WORD $0x6e3cdf7d // fmul v29.4s, v27.4s, v28.4s
-	WORD $0x4e3dd75d // fadd v29.4s, v26.4s, v29.4s
-	FMOVQ 720(RSP), F26
-	WORD $0x6ebde75a // fcmgt v26.4s, v26.4s, v29.4s
-	FMOVQ 736(RSP), F30
-	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
-	VBIT V26.B16, V30.B16, V20.B16
-	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x4e3ed75e // fadd v30.4s, v26.4s, v30.4s
-	FMOVQ 672(R5), F26
-	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	FMOVQ 400(R5), F30
-	FMOVQ F13, 928(RSP)
-	WORD $0x6e3affcd // fdiv v13.4s, v30.4s, v26.4s
-	FMOVQ F1, 944(RSP)
-	WORD $0x6e2ddea1 // fmul v1.4s, v21.4s, v13.4s
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	FMOVQ F15, 960(RSP)
-	WORD $0x4eb4d74f // fsub v15.4s, v26.4s, v20.4s
-	FMOVQ F18, 976(RSP)
-	FMOVQ 688(R5), F18
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	FMOVQ F10, 992(RSP)
-	WORD $0x6e32fdea // fdiv v10.4s, v15.4s, v18.4s
-	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
-	FMOVQ F9, 1008(RSP)
-	FMOVQ (R5), F9
-	WORD $0x4e29f54a // fmax v10.4s, v10.4s, v9.4s
-	WORD $0x4eb7f557 // fmin v23.4s, v10.4s, v23.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x6e37dc2a // fmul v10.4s, v1.4s, v23.4s
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	FMOVQ F2, 1024(RSP)
-	FMOVQ 752(RSP), F2
-	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
+	VLD1R (R3), [V23.S4]
+	FMOVQ 560(RSP), F24
+	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
+	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
+	FMOVQ 688(RSP), F22
+	WORD $0x6eb9e6d6 // fcmgt v22.4s, v22.4s, v25.4s
+	FMOVQ 704(RSP), F26
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
+	VBIT V22.B16, V26.B16, V18.B16
+	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
+	WORD $0x6e2add5a // fmul v26.4s, v10.4s, v10.4s
+	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
+	FMOVQ 656(R5), F22
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	FMOVQ 400(R5), F26
+	WORD $0x6e36ff5b // fdiv v27.4s, v26.4s, v22.4s
+	WORD $0x6e3bde3c // fmul v28.4s, v17.4s, v27.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x4eb2d6dd // fsub v29.4s, v22.4s, v18.4s
+	FMOVQ 672(R5), F30
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	FMOVQ F11, 896(RSP)
+	WORD $0x6e3effab // fdiv v11.4s, v29.4s, v30.4s
+	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
+	FMOVQ F1, 912(RSP)
+	FMOVQ (R5), F1
+	WORD $0x4e21f56b // fmax v11.4s, v11.4s, v1.4s
+	WORD $0x4eb3f573 // fmin v19.4s, v11.4s, v19.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e33df8b // fmul v11.4s, v28.4s, v19.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	FMOVQ F2, 928(RSP)
+	FMOVQ 720(RSP), F2
+	WORD $0x6ebde442 // fcmgt v2.4s, v2.4s, v29.4s
 	VORR V2.B16, V3.B16, V2.B16
-	FMOVQ F2, 1040(RSP)
-	WORD $0x6e3de522 // fcmge v2.4s, v9.4s, v29.4s
-	FMOVQ F3, 1056(RSP)
-	ADD R6<<2, R23, R3
-	VLD1R (R3), [V3.S4]
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	FMOVQ F23, 1072(RSP)
-	FMOVQ 768(RSP), F23
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	ADD R6<<2, R24, R3
-	VLD1R (R3), [V12.S4]
-	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
-	FMOVQ F0, 1088(RSP)
-	FMOVQ 784(RSP), F0
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	WORD $0x6e20e520 // fcmge v0.4s, v9.4s, v0.4s
-	VAND V0.B16, V2.B16, V0.B16
-	ADD R6<<0, R25, R3
-	VLD1R (R3), [V2.B16]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6eab8c4b // cmeq v11.4s, v2.4s, v11.4s
-	FMOVQ 32(R5), F16
-	VEOR V16.B16, V11.B16, V23.B16
-	VORR V23.B16, V0.B16, V23.B16
-	VBSL V4.B16, V30.B16, V23.B16
+	FMOVQ F2, 944(RSP)
 	ADD R6<<2, R21, R3
-	VLD1R (R3), [V0.S4]
-	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
-	FMOVQ F4, 1104(RSP)
-	FMOVQ 304(R5), F4
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	FMOVQ F10, 1120(RSP)
-	FMOVQ 800(RSP), F10
-	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	VLD1R (R3), [V2.S4]
+	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
+	FMOVQ F3, 960(RSP)
+	FMOVQ 304(R5), F3
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	FMOVQ F19, 976(RSP)
+	FMOVQ 736(RSP), F19
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
 	ADD R6<<2, R22, R3
-	VLD1R (R3), [V10.S4]
-	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	FMOVQ 816(RSP), F27
-	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
-	WORD $0x6e38debb // fmul v27.4s, v21.4s, v24.4s
-	FMOVQ F2, 1136(RSP)
-	WORD $0x6e24dec2 // fmul v2.4s, v22.4s, v4.4s
-	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
-	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-	FMOVQ F8, 1152(RSP)
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
-	WORD $0x6ea9e45b // fcmgt v27.4s, v2.4s, v9.4s
-	FMOVQ F11, 1168(RSP)
-	FMOVQ 704(R5), F11
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
-	VAND V11.B16, V27.B16, V11.B16
-	FMOVQ 832(RSP), F27
-	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
-	FMOVQ 848(RSP), F27
-	VORR V26.B16, V27.B16, V26.B16
-	VAND V26.B16, V11.B16, V26.B16
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28ffc8 // fdiv v8.4s, v30.4s, v8.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	FMOVQ 720(R5), F11
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
-	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
-	WORD $0x6eb6e576 // fcmgt v22.4s, v11.4s, v22.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
-	WORD $0x6e34de8e // fmul v14.4s, v20.4s, v20.4s
-	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-	VAND V14.B16, V22.B16, V14.B16
-	FMOVQ 736(R5), F17
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6eb5e631 // fcmgt v17.4s, v17.4s, v21.4s
-	WORD $0x6ea0f976 // fneg v22.4s, v11.4s
-	VBIT V17.B16, V22.B16, V11.B16
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
-	FMOVQ 256(R5), F11
-	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
-	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
-	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	FMOVQ 752(R5), F17
-	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
-	WORD $0x6e31fd71 // fdiv v17.4s, v11.4s, v17.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
-	VBIF V14.B16, V5.B16, V4.B16
-	VBIF V14.B16, V6.B16, V19.B16
-	VBSL V9.B16, V16.B16, V14.B16
-	VBIF V26.B16, V5.B16, V4.B16
-	VBIF V26.B16, V6.B16, V19.B16
-	VBIF V26.B16, V9.B16, V14.B16
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x4e2dd42d // fadd v13.4s, v1.4s, v13.4s
-	WORD $0x6ea9e7a1 // fcmgt v1.4s, v29.4s, v9.4s
-	WORD $0x6ea9e5a2 // fcmgt v2.4s, v13.4s, v9.4s
-	VAND V2.B16, V1.B16, V1.B16
-	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
-	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
-	FMOVQ 864(RSP), F0
-	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
-	WORD $0x4e29f79c // fmax v28.4s, v28.4s, v9.4s
-	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	FMOVQ 880(RSP), F0
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	WORD $0x4ebef41e // fmin v30.4s, v0.4s, v30.4s
-	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
-	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
-	FMOVQ 528(RSP), F0
-	WORD $0x6ea0e780 // fcmgt v0.4s, v28.4s, v0.4s
-	ADD R6<<2, R26, R3
-	VLD1R (R3), [V8.S4]
-	WORD $0x4e28f6e8 // fmax v8.4s, v23.4s, v8.4s
-	VBIF V0.B16, V23.B16, V8.B16
-	VBIF V1.B16, V7.B16, V30.B16
-	VBIT V1.B16, V8.B16, V23.B16
-	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
-	FMOVQ 512(RSP), F0
-	VAND V0.B16, V15.B16, V0.B16
-	FMOVQ 496(RSP), F1
-	VAND V1.B16, V14.B16, V1.B16
-	VORR V1.B16, V0.B16, V1.B16
-	FMOVQ 1168(RSP), F0
-	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 464(RSP), F1
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 416(RSP), F3
-	WORD $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6ea3e683 // fcmgt v3.4s, v20.4s, v3.4s
-	VAND V3.B16, V15.B16, V3.B16
-	MOVD 552(R0), R3
-	ADD R6<<2, R3, R3
-	VLD1R (R3), [V1.S4]
-	FMOVQ 896(RSP), F8
-	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
-	WORD $0x6ea1e681 // fcmgt v1.4s, v20.4s, v1.4s
-	VAND V1.B16, V3.B16, V1.B16
-	FMOVQ 1152(RSP), F3
-	VORR V1.B16, V3.B16, V1.B16
-	MOVD 560(R0), R3
-	ADD R6<<0, R3, R3
-	VLD1R (R3), [V8.B16]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
-	VAND V9.B16, V15.B16, V9.B16
-	VAND V2.B16, V9.B16, V2.B16
-	FMOVQ 1008(RSP), F8
-	VORR V2.B16, V8.B16, V2.B16
-	FMOVQ 1136(RSP), F9
-	FMOVQ 16(R5), F10
-	WORD $0x6eaa8d2a // cmeq v10.4s, v9.4s, v10.4s
-	FMOVQ 992(RSP), F9
-	VBIF V10.B16, V9.B16, V16.B16
-	VBIF V0.B16, V3.B16, V1.B16
-	VBIF V0.B16, V8.B16, V2.B16
-	VBIF V0.B16, V9.B16, V16.B16
-	FMOVQ 960(RSP), F0
-	FMOVQ 976(RSP), F10
-	FMOVQ 944(RSP), F11
-	VBIF V0.B16, V11.B16, V10.B16
-	FMOVQ 1120(RSP), F12
-	FMOVQ 1088(RSP), F13
-	VBIF V0.B16, V13.B16, V12.B16
-	FMOVQ 1072(RSP), F14
-	FMOVQ 1024(RSP), F15
-	VBIF V0.B16, V15.B16, V14.B16
-	FMOVQ 1040(RSP), F17
-	FMOVQ 1056(RSP), F18
-	VBIF V0.B16, V18.B16, V17.B16
-	FMOVQ 1104(RSP), F20
-	VBIF V0.B16, V20.B16, V23.B16
-	VBIF V0.B16, V5.B16, V4.B16
-	VBIF V0.B16, V6.B16, V19.B16
-	VBIF V0.B16, V7.B16, V30.B16
-	VBIF V0.B16, V3.B16, V1.B16
-	VBIF V0.B16, V8.B16, V2.B16
-	VBIF V0.B16, V9.B16, V16.B16
+	VLD1R (R3), [V19.S4]
+	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	FMOVQ 752(RSP), F23
+	WORD $0x4ea3d6e3 // fsub v3.4s, v23.4s, v3.4s
+	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
+	FMOVQ F0, 992(RSP)
+	WORD $0x6e23dd40 // fmul v0.4s, v10.4s, v3.4s
+	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	FMOVQ F11, 1008(RSP)
+	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
+	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x6ea1e417 // fcmgt v23.4s, v0.4s, v1.4s
+	FMOVQ F13, 1024(RSP)
+	FMOVQ 688(R5), F13
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	VAND V13.B16, V23.B16, V13.B16
+	FMOVQ 768(RSP), F23
+	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
+	FMOVQ 784(RSP), F23
+	VORR V22.B16, V23.B16, V22.B16
+	VAND V22.B16, V13.B16, V22.B16
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e2bff4b // fdiv v11.4s, v26.4s, v11.4s
+	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
+	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	FMOVQ 704(R5), F10
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	ADD R6<<2, R23, R3
+	VLD1R (R3), [V13.S4]
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	ADD R6<<2, R24, R3
+	VLD1R (R3), [V13.S4]
+	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
+	WORD $0x4ea0fa2d // fabs v13.4s, v17.4s
+	WORD $0x6eade54d // fcmgt v13.4s, v10.4s, v13.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
+	WORD $0x6eace5ec // fcmgt v12.4s, v15.4s, v12.4s
+	VAND V12.B16, V13.B16, V12.B16
+	FMOVQ 720(R5), F13
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x6ea0f94d // fneg v13.4s, v10.4s
+	VBIT V18.B16, V13.B16, V10.B16
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
+	FMOVQ 256(R5), F10
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	WORD $0x4eaad74a // fsub v10.4s, v26.4s, v10.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	FMOVQ 736(R5), F13
+	WORD $0x4e2dd40d // fadd v13.4s, v0.4s, v13.4s
+	WORD $0x6e2dfd4d // fdiv v13.4s, v10.4s, v13.4s
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
+	VBIF V12.B16, V4.B16, V3.B16
+	VBIF V12.B16, V5.B16, V14.B16
+	FMOVQ 32(R5), F0
+	VBSL V1.B16, V0.B16, V12.B16
+	VBIF V22.B16, V4.B16, V3.B16
+	VBIF V22.B16, V5.B16, V14.B16
+	VBIF V22.B16, V1.B16, V12.B16
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x6ea1e72a // fcmgt v10.4s, v25.4s, v1.4s
+	WORD $0x6ea1e76b // fcmgt v11.4s, v27.4s, v1.4s
+	VAND V11.B16, V10.B16, V11.B16
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
+	FMOVQ 800(RSP), F2
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
+	FMOVQ 816(RSP), F2
+	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
+	WORD $0x4ebaf43a // fmin v26.4s, v1.4s, v26.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
+	VBIF V11.B16, V6.B16, V26.B16
+	WORD $0x6ebde7dd // fcmgt v29.4s, v30.4s, v29.4s
+	ADD R6<<0, R25, R3
+	VLD1R (R3), [V1.B16]
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x6ea98c29 // cmeq v9.4s, v1.4s, v9.4s
+	FMOVQ 832(RSP), F2
+	VAND V2.B16, V29.B16, V2.B16
+	FMOVQ 848(RSP), F10
+	VAND V10.B16, V12.B16, V10.B16
+	VORR V10.B16, V2.B16, V10.B16
+	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	VORR V29.B16, V7.B16, V29.B16
+	FMOVQ 16(R5), F2
+	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
+	VBIF V2.B16, V8.B16, V0.B16
+	VBIF V9.B16, V7.B16, V29.B16
+	VBIF V9.B16, V8.B16, V0.B16
+	FMOVQ 1024(RSP), F1
+	FMOVQ 912(RSP), F2
+	VBIF V1.B16, V2.B16, V16.B16
+	FMOVQ 1008(RSP), F9
+	FMOVQ 992(RSP), F10
+	VBIF V1.B16, V10.B16, V9.B16
+	FMOVQ 976(RSP), F11
+	FMOVQ 928(RSP), F12
+	VBIF V1.B16, V12.B16, V11.B16
+	FMOVQ 944(RSP), F13
+	FMOVQ 960(RSP), F15
+	VBIF V1.B16, V15.B16, V13.B16
+	VBIF V1.B16, V4.B16, V3.B16
+	VBIF V1.B16, V5.B16, V14.B16
+	VBIF V1.B16, V6.B16, V26.B16
+	VBIF V1.B16, V7.B16, V29.B16
+	VBIF V1.B16, V8.B16, V0.B16
 join2:
-	FMOVQ 928(RSP), F0
-	VBIT V0.B16, V10.B16, V11.B16
-	VBIT V0.B16, V12.B16, V13.B16
-	VBIT V0.B16, V14.B16, V15.B16
-	VBIT V0.B16, V17.B16, V18.B16
-	VBIT V0.B16, V23.B16, V20.B16
-	VBIT V0.B16, V4.B16, V5.B16
-	VBIT V0.B16, V19.B16, V6.B16
-	VBIT V0.B16, V30.B16, V7.B16
-	VBIT V0.B16, V1.B16, V3.B16
-	VBIT V0.B16, V2.B16, V8.B16
-	VMOV V0.B16, V10.B16
-	VBSL V9.B16, V16.B16, V10.B16
-	VMOV V13.B16, V0.B16
-	VMOV V11.B16, V1.B16
-	VMOV V15.B16, V2.B16
-	VMOV V20.B16, V4.B16
-	VMOV V8.B16, V9.B16
-	VMOV V3.B16, V8.B16
-	VMOV V18.B16, V3.B16
+	FMOVQ 896(RSP), F1
+	VBIT V1.B16, V16.B16, V2.B16
+	VBIT V1.B16, V9.B16, V10.B16
+	VBIT V1.B16, V11.B16, V12.B16
+	VBIT V1.B16, V13.B16, V15.B16
+	VBIT V1.B16, V3.B16, V4.B16
+	VBIT V1.B16, V14.B16, V5.B16
+	VBIT V1.B16, V26.B16, V6.B16
+	VBIT V1.B16, V29.B16, V7.B16
+	VBIT V1.B16, V0.B16, V8.B16
+	VMOV V10.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	VMOV V12.B16, V2.B16
+	VMOV V15.B16, V3.B16
 	ADD $1, R6
 	CMP R7, R6
 	BLT pass1
@@ -2422,578 +2345,769 @@ range1:
 	LDPW.P 8(R8), (R6, R7)
 	CBNZ R7, pass1
 done1:
-	FMOVQ 400(RSP), F1
-	WORD $0x4e21f484 // fmax v4.4s, v4.4s, v1.4s
-	FMOVQ 176(RSP), F11
-	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
-	FMOVQ (R5), F4
-	WORD $0x4e24f56b // fmax v11.4s, v11.4s, v4.4s
-	FMOVQ 768(R5), F12
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	FMOVQ 400(R5), F13
-	WORD $0x4eadf58c // fmin v12.4s, v12.4s, v13.4s
-	FMOVQ 192(RSP), F14
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
-	FMOVQ 304(R5), F14
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	FMOVQ 864(RSP), F15
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	WORD $0x6e30fd90 // fdiv v16.4s, v12.4s, v16.4s
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	FMOVQ 784(R5), F7
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	FMOVQ 800(R5), F6
-	WORD $0x6e26ddec // fmul v12.4s, v15.4s, v6.4s
-	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
-	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
-	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6eace651 // fcmgt v17.4s, v18.4s, v12.4s
-	FMOVQ 608(RSP), F19
-	VAND V19.B16, V17.B16, V20.B16
-	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+	FMOVQ 864(RSP), F1
+	FMOVQ 16(RSP), F9
+	WORD $0x4ea9d42a // fsub v10.4s, v1.4s, v9.4s
+	FMOVQ (R5), F11
+	WORD $0x4e2bf54a // fmax v10.4s, v10.4s, v11.4s
+	FMOVQ 304(R5), F12
+	WORD $0x6eaae58d // fcmgt v13.4s, v12.4s, v10.4s
+	FMOVQ 672(R5), F14
+	FMOVQ 800(RSP), F15
+	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6eb0e4d0 // fcmgt v16.4s, v6.4s, v16.4s
+	VAND V16.B16, V13.B16, V16.B16
+	VORR V16.B16, V7.B16, V16.B16
+	FMOVQ 848(RSP), F7
+	VAND V16.B16, V7.B16, V16.B16
+	FMOVQ 576(RSP), F13
+	VAND V13.B16, V16.B16, V17.B16
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip3
-	WORD $0x6e32fd92 // fdiv v18.4s, v12.4s, v18.4s
-	WORD $0x6e32dcac // fmul v12.4s, v5.4s, v18.4s
-	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
-	VBIT V17.B16, V12.B16, V5.B16
-	VBIT V17.B16, V18.B16, V7.B16
-skip3:
-	FMOVQ 496(RSP), F12
-	WORD $0x4e6c1e71 // bic v17.16b, v19.16b, v12.16b
-	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip4
-	FMOVQ 384(RSP), F18
-	WORD $0x6e32dc14 // fmul v20.4s, v0.4s, v18.4s
-	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
-	WORD $0x6e32dc55 // fmul v21.4s, v2.4s, v18.4s
-	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
-	FMOVQ 816(R5), F22
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
-	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	WORD $0x6eb6e717 // fcmgt v23.4s, v24.4s, v22.4s
-	VAND V17.B16, V23.B16, V17.B16
-	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip5
-	WORD $0x6e38fed8 // fdiv v24.4s, v22.4s, v24.4s
-	WORD $0x6e38de91 // fmul v17.4s, v20.4s, v24.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	VBIF V23.B16, V20.B16, V17.B16
-	VBIF V23.B16, V21.B16, V24.B16
-join5:
-	WORD $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
-	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
-	FMOVQ 848(RSP), F20
-	VBIF V20.B16, V5.B16, V17.B16
-	VBIF V20.B16, V7.B16, V24.B16
-join4:
-	VAND V19.B16, V12.B16, V20.B16
-	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip6
-	FMOVQ 448(RSP), F21
-	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x4e24f4c6 // fmax v6.4s, v6.4s, v4.4s
-	FMOVQ 832(R5), F22
-	WORD $0x4eb6f4c6 // fmin v6.4s, v6.4s, v22.4s
-	FMOVQ 32(R5), F23
-	VEOR V23.B16, V3.B16, V25.B16
-	FMOVQ 432(RSP), F26
-	VORR V26.B16, V25.B16, V26.B16
-	VBIT V26.B16, V4.B16, V6.B16
-	WORD $0x4eb0d5b9 // fsub v25.4s, v13.4s, v16.4s
-	FMOVQ 688(R5), F26
-	WORD $0x4e3af73a // fmax v26.4s, v25.4s, v26.4s
-	FMOVQ 848(R5), F25
-	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
-	FMOVQ 592(RSP), F18
-	WORD $0x6e2fde5b // fmul v27.4s, v18.4s, v15.4s
-	FMOVQ 368(RSP), F28
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FMOVQ 576(RSP), F5
-	WORD $0x6ea0f8bb // fneg v27.4s, v5.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	FMOVQ 352(RSP), F29
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
-	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
-	VBIT V12.B16, V0.B16, V17.B16
-	VBIT V12.B16, V25.B16, V24.B16
-join6:
-	WORD $0x6e31de20 // fmul v0.4s, v17.4s, v17.4s
-	WORD $0x6e38df02 // fmul v2.4s, v24.4s, v24.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6eafe440 // fcmgt v0.4s, v2.4s, v15.4s
-	VAND V19.B16, V0.B16, V6.B16
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip7
-	WORD $0x6e22fde2 // fdiv v2.4s, v15.4s, v2.4s
-	WORD $0x6e22de26 // fmul v6.4s, v17.4s, v2.4s
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	VBIT V0.B16, V6.B16, V17.B16
-	VBIT V0.B16, V2.B16, V24.B16
-skip7:
-	FMOVQ 336(RSP), F0
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	FMOVQ 32(RSP), F2
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x4e31d411 // fadd v17.4s, v0.4s, v17.4s
-	FMOVQ 320(RSP), F6
-	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	VAND V19.B16, V3.B16, V7.B16
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip8
-	VAND V3.B16, V19.B16, V7.B16
-	FMOVQ F20, 1040(RSP)
-	FMOVQ F17, 1056(RSP)
-	FMOVQ F16, 1072(RSP)
-	FMOVQ F11, 1088(RSP)
-	FMOVQ F10, 1104(RSP)
-	FMOVQ F9, 1120(RSP)
-	FMOVQ F8, 1136(RSP)
-	FMOVQ F3, 1152(RSP)
-	FMOVQ F2, 1168(RSP)
+	VAND V16.B16, V13.B16, V17.B16
+	FMOVQ 752(R5), F18
+	WORD $0x6e2fde53 // fmul v19.4s, v18.4s, v15.4s
+	MOVD 312(R0), R3
+	WORD $0x3cea6874 // ldr q20, [x3,x10]
+	FMOVQ F16, 832(RSP)
+	FMOVQ F10, 880(RSP)
+	FMOVQ F8, 896(RSP)
+	FMOVQ F6, 912(RSP)
+	FMOVQ F5, 928(RSP)
+	FMOVQ F4, 944(RSP)
+	FMOVQ F3, 960(RSP)
+	FMOVQ F2, 976(RSP)
+	FMOVQ F0, 992(RSP)
+	FMOVQ F20, 1008(RSP)
+	FMOVQ F19, 1024(RSP)
 	FMOVQ 544(RSP), F0
 	FMOVQ 560(RSP), F1
-	FMOVQ 320(R5), F3
-	FMOVQ 656(R5), F6
-	FMOVQ 624(RSP), F8
-	FMOVQ 640(RSP), F9
-	FMOVQ 64(R5), F10
-	FMOVQ 80(R5), F11
-	FMOVQ 656(RSP), F12
-	FMOVQ 672(RSP), F13
-	FMOVQ 688(RSP), F14
-	FMOVQ 752(RSP), F15
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
+	FMOVQ 512(RSP), F2
+	FMOVQ 528(RSP), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 320(R5), F5
+	FMOVQ 400(R5), F6
+	FMOVQ 640(R5), F7
+	FMOVQ 592(RSP), F8
+	FMOVQ 608(RSP), F9
+	FMOVQ 80(R5), F12
+	VMOV V11.B16, V13.B16
+	VMOV V11.B16, V14.B16
+	VMOV V11.B16, V15.B16
 	LSR $3, R1, R6
 	MOVD 424(R0), R3
 	MOVWU (R3)(R6<<2), R3
 	MOVD 432(R0), R8
 	ADD R3<<2, R8, R8
-	JMP range9
-pass9:
-	VDUP R6, V20.S4
-	WORD $0x4eb034d5 // cmgt v21.4s, v6.4s, v16.4s
-	VAND V7.B16, V21.B16, V21.B16
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	JMP range4
+pass4:
+	VDUP R6, V16.S4
+	WORD $0x4ead34f2 // cmgt v18.4s, v7.4s, v13.4s
+	VAND V17.B16, V18.B16, V18.B16
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	VMOV V31.D[0], R3
-	CBZ R3, done9
+	CBZ R3, done4
 	ADD R6<<2, R13, R3
+	VLD1R (R3), [V19.S4]
+	WORD $0x4eb3d454 // fsub v20.4s, v2.4s, v19.4s
+	ADD R6<<2, R14, R3
+	VLD1R (R3), [V21.S4]
+	WORD $0x4eb5d476 // fsub v22.4s, v3.4s, v21.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
+	WORD $0x6e36e516 // fcmge v22.4s, v8.4s, v22.4s
+	WORD $0x6ea98e10 // cmeq v16.4s, v16.4s, v9.4s
+	WORD $0x4e701ed0 // bic v16.16b, v22.16b, v16.16b
+	WORD $0x4ea485b4 // add v20.4s, v13.4s, v4.4s
+	ADD R6<<2, R15, R3
 	VLD1R (R3), [V22.S4]
-	WORD $0x4eb6d417 // fsub v23.4s, v0.4s, v22.4s
+	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
+	WORD $0x4eacf6d6 // fmin v22.4s, v22.4s, v12.4s
+	VBIF V23.B16, V5.B16, V22.B16
+	WORD $0x4ea2d677 // fsub v23.4s, v19.4s, v2.4s
+	WORD $0x4ea3d6b8 // fsub v24.4s, v21.4s, v3.4s
+	FMOVQ 656(RSP), F25
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x6e20def9 // fmul v25.4s, v23.4s, v0.4s
+	WORD $0x6e21df1a // fmul v26.4s, v24.4s, v1.4s
+	WORD $0x4e3ad73a // fadd v26.4s, v25.4s, v26.4s
+	WORD $0x6eabe75a // fcmgt v26.4s, v26.4s, v11.4s
+	ADD R6<<0, R25, R3
+	VLD1R (R3), [V25.B16]
+	WORD $0x2f08a739 // uxtl v25.8h, v25.8b
+	WORD $0x2f10a739 // uxtl v25.4s, v25.4h
+	WORD $0x6ea48f39 // cmeq v25.4s, v25.4s, v4.4s
+	FMOVQ 32(R5), F27
+	VEOR V27.B16, V25.B16, V27.B16
+	ADD R6<<2, R23, R3
+	VLD1R (R3), [V25.S4]
+	WORD $0x4eb3d733 // fsub v19.4s, v25.4s, v19.4s
+	FMOVQ 496(RSP), F28
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
+	ADD R6<<2, R24, R3
+	VLD1R (R3), [V19.S4]
+	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
+	FMOVQ 464(RSP), F29
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x6ebde57d // fcmgt v29.4s, v11.4s, v29.4s
+	ADD R6<<2, R19, R3
+	VLD1R (R3), [V21.S4]
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	ADD R6<<2, R20, R3
+	VLD1R (R3), [V28.S4]
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x4e3cd6bc // fadd v28.4s, v21.4s, v28.4s
+	WORD $0x6ebce57c // fcmgt v28.4s, v11.4s, v28.4s
+	VAND V28.B16, V29.B16, V28.B16
+	ADD R6<<2, R21, R3
+	VLD1R (R3), [V21.S4]
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	ADD R6<<2, R22, R3
+	VLD1R (R3), [V29.S4]
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x4e3dd6bd // fadd v29.4s, v21.4s, v29.4s
+	FMOVQ 1024(RSP), F21
+	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
+	VAND V29.B16, V26.B16, V29.B16
+	ADD R6<<2, R26, R3
+	VLD1R (R3), [V21.S4]
+	FMOVQ 16(RSP), F30
+	WORD $0x4ebed6be // fsub v30.4s, v21.4s, v30.4s
+	WORD $0x4e3ef55e // fmax v30.4s, v10.4s, v30.4s
+	VBIF V29.B16, V10.B16, V30.B16
+	VBIT V28.B16, V6.B16, V30.B16
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	FMOVQ 368(R5), F21
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6eb8e6b8 // fcmgt v24.4s, v21.4s, v24.4s
+	FMOVQ 416(RSP), F21
+	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
+	FMOVQ 400(RSP), F23
+	WORD $0x4eb7d677 // fsub v23.4s, v19.4s, v23.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x6eb7e6d7 // fcmgt v23.4s, v22.4s, v23.4s
+	MOVD 552(R0), R3
+	ADD R6<<2, R3, R3
+	VLD1R (R3), [V19.S4]
+	FMOVQ 1008(RSP), F21
+	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
+	WORD $0x6eb3e6d3 // fcmgt v19.4s, v22.4s, v19.4s
+	VAND V19.B16, V23.B16, V19.B16
+	VORR V19.B16, V14.B16, V19.B16
+	MOVD 560(R0), R3
+	ADD R6<<0, R3, R3
+	VLD1R (R3), [V21.B16]
+	WORD $0x2f08a6b5 // uxtl v21.8h, v21.8b
+	WORD $0x2f10a6b5 // uxtl v21.4s, v21.4h
+	WORD $0x4eab36b5 // cmgt v21.4s, v21.4s, v11.4s
+	VAND V21.B16, V26.B16, V21.B16
+	VORR V21.B16, V15.B16, V21.B16
+	VBIF V24.B16, V14.B16, V19.B16
+	VBIF V24.B16, V15.B16, V21.B16
+	VBSL V10.B16, V6.B16, V24.B16
+	VBIF V27.B16, V14.B16, V19.B16
+	VBIF V27.B16, V15.B16, V21.B16
+	VBIT V27.B16, V24.B16, V30.B16
+	VBIF V16.B16, V13.B16, V20.B16
+	VBIF V16.B16, V14.B16, V19.B16
+	VBIF V16.B16, V15.B16, V21.B16
+	VBIF V16.B16, V10.B16, V30.B16
+	VBIT V18.B16, V20.B16, V13.B16
+	VBIT V18.B16, V19.B16, V14.B16
+	VBIT V18.B16, V21.B16, V15.B16
+	VBIT V18.B16, V30.B16, V10.B16
+	ADD $1, R6
+	CMP R7, R6
+	BLT pass4
+range4:
+	LDPW.P 8(R8), (R6, R7)
+	CBNZ R7, pass4
+done4:
+	FMOVQ 832(RSP), F13
+	VBIF V13.B16, V11.B16, V14.B16
+	VBIF V13.B16, V11.B16, V15.B16
+	FMOVQ 880(RSP), F16
+	VBIT V13.B16, V10.B16, V16.B16
+join3:
+	FMOVQ 768(R5), F10
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4ea6f54a // fmin v10.4s, v10.4s, v6.4s
+	FMOVQ 192(RSP), F13
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	FMOVQ 304(R5), F13
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	FMOVQ 800(RSP), F17
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	WORD $0x6e32fd52 // fdiv v18.4s, v10.4s, v18.4s
+	FMOVQ 912(RSP), F10
+	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	FMOVQ 944(RSP), F10
+	FMOVQ 784(R5), F19
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	FMOVQ 928(RSP), F20
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	FMOVQ 800(R5), F20
+	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
+	WORD $0x6e2add56 // fmul v22.4s, v10.4s, v10.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x4e37d6d7 // fadd v23.4s, v22.4s, v23.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x6eb5e6f6 // fcmgt v22.4s, v23.4s, v21.4s
+	FMOVQ 576(RSP), F24
+	VAND V24.B16, V22.B16, V25.B16
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip5
+	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
+	WORD $0x6e37dd55 // fmul v21.4s, v10.4s, v23.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	VBIT V22.B16, V21.B16, V10.B16
+	VBIT V22.B16, V23.B16, V19.B16
+skip5:
+	FMOVQ 848(RSP), F21
+	WORD $0x4e751f16 // bic v22.16b, v24.16b, v21.16b
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip6
+	FMOVQ 992(RSP), F23
+	FMOVQ 384(RSP), F25
+	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
+	WORD $0x4e3ad55a // fadd v26.4s, v10.4s, v26.4s
+	FMOVQ 976(RSP), F27
+	WORD $0x6e39df7c // fmul v28.4s, v27.4s, v25.4s
+	WORD $0x4e3cd67c // fadd v28.4s, v19.4s, v28.4s
+	FMOVQ 816(R5), F29
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	FMOVQ F16, 1024(RSP)
+	WORD $0x6e3cdf90 // fmul v16.4s, v28.4s, v28.4s
+	WORD $0x4e30d7d0 // fadd v16.4s, v30.4s, v16.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ebde61e // fcmgt v30.4s, v16.4s, v29.4s
+	VAND V22.B16, V30.B16, V22.B16
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip7
+	WORD $0x6e30ffb0 // fdiv v16.4s, v29.4s, v16.4s
+	WORD $0x6e30df56 // fmul v22.4s, v26.4s, v16.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	VBIF V30.B16, V26.B16, V22.B16
+	VBIF V30.B16, V28.B16, V16.B16
+join7:
+	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
+	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	FMOVQ 784(RSP), F26
+	VBIF V26.B16, V10.B16, V22.B16
+	VBIF V26.B16, V19.B16, V16.B16
+join6:
+	VAND V24.B16, V21.B16, V26.B16
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip8
+	FMOVQ 448(RSP), F28
+	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x4e2bf694 // fmax v20.4s, v20.4s, v11.4s
+	FMOVQ 752(R5), F29
+	WORD $0x4ebdf694 // fmin v20.4s, v20.4s, v29.4s
+	FMOVQ 960(RSP), F30
+	FMOVQ F14, 1008(RSP)
+	FMOVQ 32(R5), F14
+	VEOR V14.B16, V30.B16, V14.B16
+	FMOVQ 432(RSP), F29
+	VORR V29.B16, V14.B16, V29.B16
+	VBIT V29.B16, V11.B16, V20.B16
+	WORD $0x4eb2d4ce // fsub v14.4s, v6.4s, v18.4s
+	FMOVQ 672(R5), F29
+	WORD $0x4e3df5dd // fmax v29.4s, v14.4s, v29.4s
+	FMOVQ 832(R5), F14
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+	WORD $0x6e31dc39 // fmul v25.4s, v1.4s, v17.4s
+	FMOVQ F26, 880(RSP)
+	FMOVQ 368(RSP), F26
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
+	WORD $0x6ea0f80a // fneg v10.4s, v0.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	FMOVQ 352(RSP), F25
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
+	WORD $0x4e2ed7ae // fadd v14.4s, v29.4s, v14.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	VBIT V21.B16, V23.B16, V22.B16
+	VBIT V21.B16, V14.B16, V16.B16
+join8:
+	WORD $0x6e36deca // fmul v10.4s, v22.4s, v22.4s
+	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6eb1e5ca // fcmgt v10.4s, v14.4s, v17.4s
+	VAND V24.B16, V10.B16, V19.B16
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip9
+	WORD $0x6e2efe2e // fdiv v14.4s, v17.4s, v14.4s
+	WORD $0x6e2eded3 // fmul v19.4s, v22.4s, v14.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	VBIT V10.B16, V19.B16, V22.B16
+	VBIT V10.B16, V14.B16, V16.B16
+skip9:
+	FMOVQ 336(RSP), F10
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	FMOVQ 48(RSP), F14
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x4e36d556 // fadd v22.4s, v10.4s, v22.4s
+	FMOVQ 320(RSP), F19
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	VAND V24.B16, V30.B16, V16.B16
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip10
+	VAND V30.B16, V24.B16, V16.B16
+	FMOVQ F22, 928(RSP)
+	FMOVQ F18, 944(RSP)
+	FMOVQ F15, 976(RSP)
+	FMOVQ F14, 992(RSP)
+	FMOVQ 624(RSP), F1
+	FMOVQ 640(RSP), F6
+	FMOVQ 656(RSP), F10
+	FMOVQ 720(RSP), F13
+	VMOV V11.B16, V15.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V18.B16
+	LSR $3, R1, R6
+	MOVD 424(R0), R3
+	MOVWU (R3)(R6<<2), R3
+	MOVD 432(R0), R8
+	ADD R3<<2, R8, R8
+	JMP range11
+pass11:
+	VDUP R6, V19.S4
+	WORD $0x4eaf34f4 // cmgt v20.4s, v7.4s, v15.4s
+	VAND V16.B16, V20.B16, V20.B16
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+	VMOV V31.D[0], R3
+	CBZ R3, done11
+	ADD R6<<2, R13, R3
+	VLD1R (R3), [V21.S4]
+	WORD $0x4eb5d457 // fsub v23.4s, v2.4s, v21.4s
 	ADD R6<<2, R14, R3
 	VLD1R (R3), [V24.S4]
-	WORD $0x4eb8d439 // fsub v25.4s, v1.4s, v24.4s
+	WORD $0x4eb8d479 // fsub v25.4s, v3.4s, v24.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
 	WORD $0x6e39e519 // fcmge v25.4s, v8.4s, v25.4s
-	WORD $0x6ea98e94 // cmeq v20.4s, v20.4s, v9.4s
-	WORD $0x4e741f34 // bic v20.16b, v25.16b, v20.16b
-	WORD $0x4eaa8617 // add v23.4s, v16.4s, v10.4s
+	WORD $0x6ea98e73 // cmeq v19.4s, v19.4s, v9.4s
+	WORD $0x4e731f33 // bic v19.16b, v25.16b, v19.16b
+	WORD $0x4ea485f7 // add v23.4s, v15.4s, v4.4s
 	ADD R6<<2, R15, R3
 	VLD1R (R3), [V25.S4]
-	WORD $0x6ea3e73a // fcmgt v26.4s, v25.4s, v3.4s
-	WORD $0x4eabf739 // fmin v25.4s, v25.4s, v11.4s
-	VBIF V26.B16, V3.B16, V25.B16
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
-	WORD $0x4e2fd73a // fadd v26.4s, v25.4s, v15.4s
-	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	WORD $0x6ea5e73a // fcmgt v26.4s, v25.4s, v5.4s
+	WORD $0x4eacf739 // fmin v25.4s, v25.4s, v12.4s
+	VBIF V26.B16, V5.B16, V25.B16
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	WORD $0x4e39d559 // fadd v25.4s, v10.4s, v25.4s
+	WORD $0x4e2dd73a // fadd v26.4s, v25.4s, v13.4s
+	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	WORD $0x4e3cd77c // fadd v28.4s, v27.4s, v28.4s
 	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
 	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
 	ADD R6<<2, R19, R3
 	VLD1R (R3), [V27.S4]
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
 	ADD R6<<2, R20, R3
 	VLD1R (R3), [V29.S4]
-	FMOVQ 592(RSP), F30
+	FMOVQ 560(RSP), F30
 	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
 	WORD $0x4e3ed77e // fadd v30.4s, v27.4s, v30.4s
-	FMOVQ 720(RSP), F27
+	FMOVQ 688(RSP), F27
 	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
-	FMOVQ 736(RSP), F27
+	FMOVQ 704(RSP), F27
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	VBIT V30.B16, V27.B16, V25.B16
-	FMOVQ 672(R5), F27
+	FMOVQ 656(R5), F27
 	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
 	FMOVQ 400(R5), F28
 	WORD $0x6e3bff9c // fdiv v28.4s, v28.4s, v27.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	WORD $0x4e24f738 // fmax v24.4s, v25.4s, v4.4s
-	FMOVQ 16(RSP), F27
+	WORD $0x4e2bf738 // fmax v24.4s, v25.4s, v11.4s
+	FMOVQ 32(RSP), F27
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
 	ADD R6<<2, R21, R3
 	VLD1R (R3), [V24.S4]
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
 	ADD R6<<2, R22, R3
 	VLD1R (R3), [V29.S4]
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
 	WORD $0x4e3dd71d // fadd v29.4s, v24.4s, v29.4s
-	WORD $0x4e24f7bd // fmax v29.4s, v29.4s, v4.4s
-	FMOVQ 864(R5), F24
+	WORD $0x4e2bf7bd // fmax v29.4s, v29.4s, v11.4s
+	FMOVQ 848(R5), F24
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x4e3dd77d // fadd v29.4s, v27.4s, v29.4s
-	WORD $0x6e36de38 // fmul v24.4s, v17.4s, v22.4s
-	WORD $0x6e3cdc5b // fmul v27.4s, v2.4s, v28.4s
+	WORD $0x6e35ded8 // fmul v24.4s, v22.4s, v21.4s
+	WORD $0x6e3cdddb // fmul v27.4s, v14.4s, v28.4s
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
-	WORD $0x4e24f7bd // fmax v29.4s, v29.4s, v4.4s
-	WORD $0x6e3dded8 // fmul v24.4s, v22.4s, v29.4s
-	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
+	WORD $0x4e2bf7bd // fmax v29.4s, v29.4s, v11.4s
+	WORD $0x6e3ddeb8 // fmul v24.4s, v21.4s, v29.4s
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
-	WORD $0x4ea4f739 // fmin v25.4s, v25.4s, v4.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x4e36d656 // fadd v22.4s, v18.4s, v22.4s
+	WORD $0x4ebdd5dd // fsub v29.4s, v14.4s, v29.4s
+	WORD $0x4eabf739 // fmin v25.4s, v25.4s, v11.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4e35d635 // fadd v21.4s, v17.4s, v21.4s
 	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
-	VBIF V26.B16, V17.B16, V24.B16
-	VBIF V26.B16, V2.B16, V29.B16
-	VBIF V26.B16, V18.B16, V22.B16
-	VBIF V26.B16, V19.B16, V25.B16
-	VBIF V20.B16, V16.B16, V23.B16
-	VBIF V20.B16, V17.B16, V24.B16
-	VBIF V20.B16, V2.B16, V29.B16
-	VBIF V20.B16, V18.B16, V22.B16
-	VBIF V20.B16, V19.B16, V25.B16
-	VBIT V21.B16, V23.B16, V16.B16
-	VBIT V21.B16, V24.B16, V17.B16
-	VBIT V21.B16, V29.B16, V2.B16
-	VBIT V21.B16, V22.B16, V18.B16
-	VBIT V21.B16, V25.B16, V19.B16
+	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
+	VBIF V26.B16, V22.B16, V24.B16
+	VBIF V26.B16, V14.B16, V29.B16
+	VBIF V26.B16, V17.B16, V21.B16
+	VBIF V26.B16, V18.B16, V25.B16
+	VBIF V19.B16, V15.B16, V23.B16
+	VBIF V19.B16, V22.B16, V24.B16
+	VBIF V19.B16, V14.B16, V29.B16
+	VBIF V19.B16, V17.B16, V21.B16
+	VBIF V19.B16, V18.B16, V25.B16
+	VBIT V20.B16, V23.B16, V15.B16
+	VBIT V20.B16, V24.B16, V22.B16
+	VBIT V20.B16, V29.B16, V14.B16
+	VBIT V20.B16, V21.B16, V17.B16
+	VBIT V20.B16, V25.B16, V18.B16
 	ADD $1, R6
 	CMP R7, R6
-	BLT pass9
-range9:
+	BLT pass11
+range11:
 	LDPW.P 8(R8), (R6, R7)
-	CBNZ R7, pass9
-done9:
-	FMOVQ 1152(RSP), F0
-	FMOVQ 1056(RSP), F1
-	VBIT V0.B16, V17.B16, V1.B16
-	FMOVQ 1168(RSP), F3
-	VBIT V0.B16, V2.B16, V3.B16
-	VBIF V0.B16, V4.B16, V18.B16
-	VBIF V0.B16, V4.B16, V19.B16
-join8:
-	FMOVQ 304(R5), F0
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
-	WORD $0x6e33de66 // fmul v6.4s, v19.4s, v19.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea0e4c2 // fcmgt v2.4s, v6.4s, v0.4s
-	FMOVQ 608(RSP), F7
-	VAND V7.B16, V2.B16, V8.B16
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip10
-	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
-	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
-	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
-	VBIT V2.B16, V8.B16, V18.B16
-	VBIT V2.B16, V6.B16, V19.B16
-skip10:
-	FMOVQ 48(RSP), F2
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x6e32de41 // fmul v1.4s, v18.4s, v18.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 304(RSP), F1
-	WORD $0x6ea1e466 // fcmgt v6.4s, v3.4s, v1.4s
-	VAND V7.B16, V6.B16, V8.B16
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
-	VMOV V31.D[0], R3
-	CBZ R3, skip11
-	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
-	WORD $0x6e23de41 // fmul v1.4s, v18.4s, v3.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	VBIT V6.B16, V1.B16, V18.B16
-	VBIT V6.B16, V3.B16, V2.B16
-skip11:
-	FMOVQ 368(RSP), F1
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	FMOVQ 352(RSP), F6
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
-	FMOVQ 1120(RSP), F3
-	FMOVQ 496(RSP), F9
-	VAND V9.B16, V3.B16, V3.B16
-	MOVD 168(R0), R3
-	WORD $0xbc61686a // ldr s10, [x3,x1]
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4ea4354a // cmgt v10.4s, v10.4s, v4.4s
-	WORD $0x4e6a1c6a // bic v10.16b, v3.16b, v10.16b
-	FMOVQ 336(RSP), F3
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ 320(RSP), F11
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	FMOVQ 752(R5), F1
-	WORD $0x6e28dc2c // fmul v12.4s, v1.4s, v8.4s
-	WORD $0x6ea6e58c // fcmgt v12.4s, v12.4s, v6.4s
-	FMOVQ 704(R5), F13
-	FMOVQ 1072(RSP), F15
-	WORD $0x6eafe5af // fcmgt v15.4s, v13.4s, v15.4s
-	VAND V15.B16, V12.B16, V15.B16
-	FMOVQ 448(RSP), F12
-	FMOVQ 208(RSP), F13
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
-	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
-	FMOVQ 64(RSP), F16
-	WORD $0x4e30d591 // fadd v17.4s, v12.4s, v16.4s
-	FMOVQ 592(R5), F19
-	WORD $0x6eb3e633 // fcmgt v19.4s, v17.4s, v19.4s
-	FMOVQ 880(R5), F20
-	VBIT V19.B16, V20.B16, V17.B16
-	VBIT V15.B16, V17.B16, V13.B16
-	FMOVQ 224(RSP), F15
-	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
-	WORD $0x4eb4f5f4 // fmin v20.4s, v15.4s, v20.4s
-	VBIT V10.B16, V20.B16, V13.B16
-	FMOVQ 1040(RSP), F10
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+	CBNZ R7, pass11
+done11:
+	FMOVQ 960(RSP), F1
+	FMOVQ 928(RSP), F2
+	VBIT V1.B16, V22.B16, V2.B16
+	FMOVQ 992(RSP), F3
+	VBIT V1.B16, V14.B16, V3.B16
+	VBIF V1.B16, V11.B16, V17.B16
+	VBIF V1.B16, V11.B16, V18.B16
+join10:
+	FMOVQ 304(R5), F1
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
+	WORD $0x6e32de45 // fmul v5.4s, v18.4s, v18.4s
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
+	FMOVQ 576(RSP), F6
+	VAND V6.B16, V4.B16, V7.B16
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip12
-	FMOVQ 480(RSP), F10
-	FMOVQ 240(RSP), F15
-	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	WORD $0x6e22dc53 // fmul v19.4s, v2.4s, v2.4s
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x6eafe671 // fcmgt v17.4s, v19.4s, v15.4s
-	VAND V9.B16, V7.B16, V20.B16
-	VAND V20.B16, V17.B16, V21.B16
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
+	WORD $0x6e25de27 // fmul v7.4s, v17.4s, v5.4s
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	VBIT V4.B16, V7.B16, V17.B16
+	VBIT V4.B16, V5.B16, V18.B16
+skip12:
+	FMOVQ 64(RSP), F4
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
+	WORD $0x6e31de22 // fmul v2.4s, v17.4s, v17.4s
+	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 304(RSP), F2
+	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
+	VAND V6.B16, V5.B16, V7.B16
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	VMOV V31.D[0], R3
 	CBZ R3, skip13
+	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+	WORD $0x6e23de22 // fmul v2.4s, v17.4s, v3.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	VBIT V5.B16, V2.B16, V17.B16
+	VBIT V5.B16, V3.B16, V4.B16
+skip13:
+	FMOVQ 368(RSP), F2
+	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	FMOVQ 352(RSP), F5
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
+	FMOVQ 976(RSP), F3
+	FMOVQ 848(RSP), F8
+	VAND V8.B16, V3.B16, V3.B16
+	MOVD 168(R0), R3
+	WORD $0xbc616869 // ldr s9, [x3,x1]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4eab3529 // cmgt v9.4s, v9.4s, v11.4s
+	WORD $0x4e691c69 // bic v9.16b, v3.16b, v9.16b
+	FMOVQ 336(RSP), F3
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	FMOVQ 320(RSP), F12
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
+	FMOVQ 736(R5), F2
+	WORD $0x6e27dc4d // fmul v13.4s, v2.4s, v7.4s
+	WORD $0x6ea5e5ad // fcmgt v13.4s, v13.4s, v5.4s
+	FMOVQ 688(R5), F14
+	FMOVQ 944(RSP), F15
+	WORD $0x6eafe5cf // fcmgt v15.4s, v14.4s, v15.4s
+	VAND V15.B16, V13.B16, V15.B16
+	FMOVQ 448(RSP), F13
+	FMOVQ 208(RSP), F14
+	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
+	WORD $0x4e2bf5ce // fmax v14.4s, v14.4s, v11.4s
+	FMOVQ 80(RSP), F16
+	WORD $0x4e30d5b2 // fadd v18.4s, v13.4s, v16.4s
+	FMOVQ 592(R5), F19
+	WORD $0x6eb3e653 // fcmgt v19.4s, v18.4s, v19.4s
+	FMOVQ 864(R5), F20
+	VBIT V19.B16, V20.B16, V18.B16
+	VBIT V15.B16, V18.B16, V14.B16
+	FMOVQ 224(RSP), F15
+	WORD $0x4e2fd5af // fadd v15.4s, v13.4s, v15.4s
+	WORD $0x4eb4f5f4 // fmin v20.4s, v15.4s, v20.4s
+	VBIT V9.B16, V20.B16, V14.B16
+	FMOVQ 880(RSP), F9
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip14
+	FMOVQ 480(RSP), F9
+	FMOVQ 240(RSP), F15
+	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	WORD $0x6e24dc93 // fmul v19.4s, v4.4s, v4.4s
+	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6eafe672 // fcmgt v18.4s, v19.4s, v15.4s
+	VAND V8.B16, V6.B16, V20.B16
+	VAND V20.B16, V18.B16, V21.B16
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	VMOV V31.D[0], R3
+	CBZ R3, skip15
 	WORD $0x6e33fdf3 // fdiv v19.4s, v15.4s, v19.4s
-	WORD $0x6e33de4f // fmul v15.4s, v18.4s, v19.4s
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
-	VBIF V17.B16, V18.B16, V15.B16
-	VBIF V17.B16, V2.B16, V19.B16
-join13:
-	FMOVQ 336(R5), F17
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x6eaae631 // fcmgt v17.4s, v17.4s, v10.4s
-	FMOVQ 768(RSP), F21
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	FMOVQ 784(RSP), F21
-	FMOVQ 592(RSP), F22
+	WORD $0x6e33de2f // fmul v15.4s, v17.4s, v19.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	VBIF V18.B16, V17.B16, V15.B16
+	VBIF V18.B16, V4.B16, V19.B16
+join15:
+	FMOVQ 336(R5), F18
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6ea9e652 // fcmgt v18.4s, v18.4s, v9.4s
+	FMOVQ 496(RSP), F21
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	FMOVQ 464(RSP), F21
+	FMOVQ 560(RSP), F22
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
-	FMOVQ 832(R5), F5
-	WORD $0x6e2adcb5 // fmul v21.4s, v5.4s, v10.4s
+	WORD $0x4e36d416 // fadd v22.4s, v0.4s, v22.4s
+	FMOVQ 752(R5), F0
+	WORD $0x6e29dc15 // fmul v21.4s, v0.4s, v9.4s
 	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	VAND V21.B16, V17.B16, V21.B16
-	FMOVQ 1136(RSP), F17
-	VORR V21.B16, V17.B16, V21.B16
+	VAND V21.B16, V18.B16, V21.B16
+	FMOVQ 1008(RSP), F18
+	VORR V21.B16, V18.B16, V21.B16
 	VAND V20.B16, V21.B16, V20.B16
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	VMOV V31.D[0], R3
-	CBZ R3, skip14
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2efc2e // fdiv v14.4s, v1.4s, v14.4s
-	FMOVQ 400(R5), F1
-	WORD $0x4e2ed42e // fadd v14.4s, v1.4s, v14.4s
-	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
-	FMOVQ 640(R5), F1
-	WORD $0x6e21ddd0 // fmul v16.4s, v14.4s, v1.4s
-	FMOVQ 288(RSP), F17
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	VBIT V6.B16, V14.B16, V16.B16
-	VBIF V21.B16, V17.B16, V16.B16
+	CBZ R3, skip16
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e2afc4a // fdiv v10.4s, v2.4s, v10.4s
+	FMOVQ 400(R5), F2
+	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
+	WORD $0x6e2afe0a // fdiv v10.4s, v16.4s, v10.4s
+	FMOVQ 880(R5), F2
+	WORD $0x6e22dd50 // fmul v16.4s, v10.4s, v2.4s
+	FMOVQ 288(RSP), F18
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	VBIT V5.B16, V10.B16, V16.B16
+	VBIF V21.B16, V18.B16, V16.B16
+join16:
+	FMOVQ 800(RSP), F2
+	FMOVQ 896(R5), F5
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x4ea5f425 // fmin v5.4s, v1.4s, v5.4s
+	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
+	WORD $0x6ea0e600 // fcmgt v0.4s, v16.4s, v0.4s
+	VORR V0.B16, V9.B16, V0.B16
+	FMOVQ 272(RSP), F1
+	VMOV V0.B16, V2.B16
+	VBSL V1.B16, V11.B16, V2.B16
+	VBIT V0.B16, V11.B16, V16.B16
+	VBIT V8.B16, V15.B16, V17.B16
+	VBIT V8.B16, V19.B16, V4.B16
+	VBIF V8.B16, V18.B16, V16.B16
+	VBIF V8.B16, V1.B16, V2.B16
 join14:
-	FMOVQ 864(RSP), F1
-	FMOVQ 896(R5), F6
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4ea6f406 // fmin v6.4s, v0.4s, v6.4s
-	WORD $0x6eaae4ca // fcmgt v10.4s, v6.4s, v10.4s
-	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
-	VORR V5.B16, V10.B16, V5.B16
-	FMOVQ 272(RSP), F0
-	VMOV V5.B16, V1.B16
-	VBSL V0.B16, V4.B16, V1.B16
-	VBIT V5.B16, V4.B16, V16.B16
-	VBIT V9.B16, V15.B16, V18.B16
-	VBIT V9.B16, V19.B16, V2.B16
-	VBIF V9.B16, V17.B16, V16.B16
-	VBIF V9.B16, V0.B16, V1.B16
-join12:
 	MOVD 576(R0), R3
-	WORD $0x3cea6865 // ldr q5, [x3,x10]
-	FMOVQ 256(RSP), F6
-	VBIT V7.B16, V6.B16, V5.B16
+	WORD $0x3cea6860 // ldr q0, [x3,x10]
+	FMOVQ 256(RSP), F5
+	VBIT V6.B16, V5.B16, V0.B16
 	MOVD 576(R0), R3
-	WORD $0x3caa6865 // str q5, [x3,x10]
-	FMOVQ 1104(RSP), F5
-	FMOVQ 32(R5), F6
-	VEOR V6.B16, V5.B16, V6.B16
-	VBIF V6.B16, V0.B16, V1.B16
-	VBIF V6.B16, V3.B16, V18.B16
-	VBIF V6.B16, V11.B16, V2.B16
-	VBIF V6.B16, V12.B16, V13.B16
-	FMOVQ 1088(RSP), F8
-	FMOVQ 400(RSP), F9
-	VBIF V6.B16, V9.B16, V8.B16
-	VBIF V6.B16, V17.B16, V16.B16
-	VBIT V7.B16, V1.B16, V0.B16
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x3caa6860 // str q0, [x3,x10]
+	FMOVQ 896(RSP), F0
+	FMOVQ 32(R5), F5
+	VEOR V5.B16, V0.B16, V5.B16
+	VBIF V5.B16, V1.B16, V2.B16
+	VBIF V5.B16, V3.B16, V17.B16
+	VBIF V5.B16, V12.B16, V4.B16
+	VBIF V5.B16, V13.B16, V14.B16
+	FMOVQ 1024(RSP), F7
+	FMOVQ 864(RSP), F8
+	VBIF V5.B16, V8.B16, V7.B16
+	VBIF V5.B16, V18.B16, V16.B16
+	VBIT V6.B16, V2.B16, V1.B16
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	MOVD 80(R0), R3
-	WORD $0xbc216860 // str s0, [x3,x1]
-	VBIT V7.B16, V18.B16, V3.B16
+	WORD $0xbc216861 // str s1, [x3,x1]
+	VBIT V6.B16, V17.B16, V3.B16
 	MOVD 32(R0), R3
 	WORD $0x3caa6863 // str q3, [x3,x10]
-	VBIT V7.B16, V2.B16, V11.B16
+	VBIT V6.B16, V4.B16, V12.B16
 	MOVD 40(R0), R3
-	WORD $0x3caa686b // str q11, [x3,x10]
-	VBIT V7.B16, V13.B16, V12.B16
-	MOVD 96(R0), R3
 	WORD $0x3caa686c // str q12, [x3,x10]
-	VBIT V7.B16, V8.B16, V9.B16
+	VBIT V6.B16, V14.B16, V13.B16
+	MOVD 96(R0), R3
+	WORD $0x3caa686d // str q13, [x3,x10]
+	VBIT V6.B16, V7.B16, V8.B16
 	MOVD 120(R0), R3
-	WORD $0x3caa6869 // str q9, [x3,x10]
-	VBIT V7.B16, V16.B16, V17.B16
+	WORD $0x3caa6868 // str q8, [x3,x10]
+	VBIT V6.B16, V16.B16, V18.B16
 	MOVD 104(R0), R3
-	WORD $0x3caa6871 // str q17, [x3,x10]
+	WORD $0x3caa6872 // str q18, [x3,x10]
 	MOVD 584(R0), R3
-	WORD $0xbc616860 // ldr s0, [x3,x1]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
-	VBIT V7.B16, V5.B16, V4.B16
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0xbc616861 // ldr s1, [x3,x1]
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4eab342b // cmgt v11.4s, v1.4s, v11.4s
+	VBIT V6.B16, V0.B16, V11.B16
+	WORD $0x6f21056b // ushr v11.4s, v11.4s, #31
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
 	MOVD 584(R0), R3
-	WORD $0xbc216864 // str s4, [x3,x1]
+	WORD $0xbc21686b // str s11, [x3,x1]
 next:
 	ADD $4, R1
 	CMP R2, R1
 	BLT loop
 	RET
 skip2:
-	FMOVQ F13, 928(RSP)
-	FMOVQ F1, 944(RSP)
-	FMOVQ F10, 992(RSP)
-	FMOVQ F9, 1008(RSP)
-	FMOVQ F2, 1024(RSP)
-	FMOVQ F3, 1056(RSP)
-	FMOVQ F0, 1088(RSP)
-	FMOVQ F4, 1104(RSP)
-	FMOVQ F8, 1152(RSP)
-	VMOV V1.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V2.B16, V15.B16
-	VMOV V9.B16, V2.B16
-	VMOV V10.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	VMOV V8.B16, V3.B16
-	VMOV V6.B16, V19.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V23.B16
-	VMOV V5.B16, V4.B16
-	VMOV V7.B16, V30.B16
-	VMOV V8.B16, V31.B16
-	VMOV V9.B16, V8.B16
-	VMOV V10.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V31.B16, V1.B16
+	FMOVQ F11, 896(RSP)
+	FMOVQ F1, 912(RSP)
+	FMOVQ F2, 928(RSP)
+	FMOVQ F3, 960(RSP)
+	FMOVQ F0, 992(RSP)
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V8.B16, V0.B16
+	VMOV V2.B16, V11.B16
+	VMOV V2.B16, V12.B16
+	VMOV V1.B16, V2.B16
+	VMOV V3.B16, V13.B16
+	VMOV V5.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V4.B16, V3.B16
+	VMOV V1.B16, V16.B16
+	VMOV V6.B16, V26.B16
+	VMOV V7.B16, V29.B16
 	JMP join2
-skip5:
-	VMOV V20.B16, V17.B16
-	VMOV V21.B16, V24.B16
-	JMP join5
-skip4:
-	VMOV V5.B16, V17.B16
-	FMOVQ 384(RSP), F18
-	VMOV V7.B16, V24.B16
-	JMP join4
+skip3:
+	FMOVQ F8, 896(RSP)
+	FMOVQ F6, 912(RSP)
+	FMOVQ F5, 928(RSP)
+	FMOVQ F4, 944(RSP)
+	FMOVQ F3, 960(RSP)
+	FMOVQ F2, 976(RSP)
+	FMOVQ F0, 992(RSP)
+	FMOVQ 544(RSP), F0
+	FMOVQ 560(RSP), F1
+	FMOVQ 512(RSP), F2
+	FMOVQ 528(RSP), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 320(R5), F5
+	FMOVQ 400(R5), F6
+	FMOVQ 640(R5), F7
+	FMOVQ 592(RSP), F8
+	FMOVQ 608(RSP), F9
+	FMOVQ 80(R5), F12
+	VMOV V11.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V10.B16, V16.B16
+	JMP join3
+skip7:
+	VMOV V28.B16, V16.B16
+	VMOV V26.B16, V22.B16
+	JMP join7
 skip6:
-	FMOVQ 576(RSP), F5
-	FMOVQ 592(RSP), F18
-	FMOVQ 448(RSP), F21
-	FMOVQ 832(R5), F22
-	FMOVQ 32(R5), F23
-	FMOVQ 368(RSP), F28
-	FMOVQ 352(RSP), F29
+	FMOVQ F16, 1024(RSP)
+	VMOV V19.B16, V16.B16
+	VMOV V10.B16, V22.B16
+	FMOVQ 992(RSP), F23
+	FMOVQ 384(RSP), F25
+	FMOVQ 976(RSP), F27
 	JMP join6
 skip8:
-	FMOVQ F20, 1040(RSP)
-	FMOVQ F16, 1072(RSP)
-	FMOVQ F11, 1088(RSP)
-	FMOVQ F10, 1104(RSP)
-	FMOVQ F9, 1120(RSP)
-	FMOVQ F8, 1136(RSP)
-	VMOV V17.B16, V1.B16
-	VMOV V2.B16, V3.B16
-	FMOVQ 688(RSP), F14
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
+	FMOVQ F26, 880(RSP)
+	FMOVQ F14, 1008(RSP)
+	FMOVQ 352(RSP), F25
+	FMOVQ 368(RSP), F26
+	FMOVQ 448(RSP), F28
+	FMOVQ 960(RSP), F30
 	JMP join8
-skip13:
-	VMOV V18.B16, V15.B16
-	VMOV V2.B16, V19.B16
-	JMP join13
+skip10:
+	FMOVQ F18, 944(RSP)
+	FMOVQ F15, 976(RSP)
+	VMOV V22.B16, V2.B16
+	VMOV V14.B16, V3.B16
+	FMOVQ 656(RSP), F10
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V18.B16
+	JMP join10
+skip15:
+	VMOV V17.B16, V15.B16
+	VMOV V4.B16, V19.B16
+	JMP join15
+skip16:
+	FMOVQ 288(RSP), F16
+	FMOVQ 288(RSP), F18
+	JMP join16
 skip14:
-	FMOVQ 288(RSP), F16
-	FMOVQ 288(RSP), F17
-	JMP join14
-skip12:
-	FMOVQ 272(RSP), F0
 	FMOVQ 272(RSP), F1
+	FMOVQ 272(RSP), F2
 	FMOVQ 288(RSP), F16
-	FMOVQ 288(RSP), F17
-	JMP join12
+	FMOVQ 288(RSP), F18
+	JMP join14
 
 // func moveKernelVector(cols unsafe.Pointer, lo, hi int, u0 int32, u1 float32, u2 float32, u3 float32, u4 float32, u5 float32, u6 float32, u7 float32, u8 int32, u9 int32, u10 uint32, u11 float32, u12 float32, u13 float32, u14 int32, u15 int32, u16 int32, u17 int32, u18 int32, u19 int32, u20 int32, u21 int32, u22 int32, u23 float32, u24 int32)
 TEXT ·moveKernelVector(SB), $1024-124
@@ -3782,7 +3896,7 @@ join1:
 	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
 	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
 	WORD $0x4ea5354a // cmgt v10.4s, v10.4s, v5.4s
-	FMOVQ 640(R5), F12
+	FMOVQ 880(R5), F12
 	WORD $0x6eace44c // fcmgt v12.4s, v2.4s, v12.4s
 	FMOVQ 16(R5), F13
 	VBIF V12.B16, V6.B16, V13.B16
@@ -3906,22 +4020,22 @@ CONSTANT(576, 0xbf000000bf000000)
 CONSTANT(592, 0x4110000041100000)
 CONSTANT(608, 0x4000000040000000)
 CONSTANT(624, 0x3f19999a3f19999a)
-CONSTANT(640, 0x3e99999a3e99999a)
-CONSTANT(656, 0x0000010000000100)
-CONSTANT(672, 0x2b8cbccc2b8cbccc)
-CONSTANT(688, 0x3e4ccccd3e4ccccd)
-CONSTANT(704, 0x3f4ccccd3f4ccccd)
-CONSTANT(720, 0x3f8ccccd3f8ccccd)
-CONSTANT(736, 0xbdcccccdbdcccccd)
-CONSTANT(752, 0x3e19999a3e19999a)
+CONSTANT(640, 0x0000010000000100)
+CONSTANT(656, 0x2b8cbccc2b8cbccc)
+CONSTANT(672, 0x3e4ccccd3e4ccccd)
+CONSTANT(688, 0x3f4ccccd3f4ccccd)
+CONSTANT(704, 0x3f8ccccd3f8ccccd)
+CONSTANT(720, 0xbdcccccdbdcccccd)
+CONSTANT(736, 0x3e19999a3e19999a)
+CONSTANT(752, 0x3f3333333f333333)
 CONSTANT(768, 0x4080000040800000)
 CONSTANT(784, 0x3fe666663fe66666)
 CONSTANT(800, 0x3fc000003fc00000)
 CONSTANT(816, 0x3d4ccccd3d4ccccd)
-CONSTANT(832, 0x3f3333333f333333)
-CONSTANT(848, 0x3f2666663f266666)
-CONSTANT(864, 0x3f59999a3f59999a)
-CONSTANT(880, 0x4140000041400000)
+CONSTANT(832, 0x3f2666663f266666)
+CONSTANT(848, 0x3f59999a3f59999a)
+CONSTANT(864, 0x4140000041400000)
+CONSTANT(880, 0x3e99999a3e99999a)
 CONSTANT(896, 0x3cf5c28f3cf5c28f)
 CONSTANT(912, 0x427c0000427c0000)
 CONSTANT(928, 0x0000004000000040)

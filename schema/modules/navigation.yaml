@@ -516,9 +516,9 @@ systems:
       }
 
       var dodge, push vec2
-      var queue, opposed float32
+      var queue float32
       headway := max(0.07, 2*dt)
-      joined, plugged, tight := false, false, false
+      met, tight := false, false
       for o := range Others {
         to, both := o.Motion.At-Motion.At+noise, radius+BodyRadius(o.Agent.Radius)
         weight := 2 - 2*radius/both // the smaller one gives way more
@@ -530,9 +530,6 @@ systems:
         normal, gap := to*(1/distance), distance-both
         push -= normal * (clamp(1-gap/(room*both), 0, 2) * weight)
         tight = tight || gap < top*headway
-        if sameWay <= 0 && dot(o.Motion.Goal-o.Motion.At, Motion.Goal-Motion.At) <= 0 || o.Motion.Gait != GaitWalking {
-          opposed = 1
-        }
 
         // Move across the line of approach just fast enough to miss. Nearly head on, both choose their right.
         // Nobody dodges what stands at its goal, or the one who comes for it.
@@ -554,24 +551,38 @@ systems:
 
         // Hold back behind slow agents who go the same way. Otherwise the ranks behind pack a crowd until no lane can open.
         if front := dot(normal, ahead); sameWay > 0 && front > 0 {
-          slower := max(top-dot(o.Motion.Velocity, ahead), 0)
-          queue += sameWay * front * slower * clamp(1-gap*(0.6/radius), 0, 1)
-          if slower > 0.3*top {
-            opposed = max(opposed, o.Motion.Opposed)
-          }
+          queue += sameWay * front * max(top-dot(o.Motion.Velocity, ahead), 0) * clamp(1-gap*(0.6/radius), 0, 1)
         }
 
         if touching := gap < room*both; o.Motion.Gait != GaitWalking && (touching && stirring || dodging && walking) {
-          joined = joined || touching && length(o.Motion.Goal-Motion.Goal) < both && o.Route.Reach < Route.Reach+both
-          plugged = plugged || touching && o.Route.Unreachable && dot(normal, ahead) > 0
+          met = met || touching
           if o.Motion.Gait == GaitResting {
             toggle(o.Entity, Awake, true)
           }
         }
       }
 
+      // Few need a second look, so it is a loop of its own, which is mostly jumped over.
+      joined, plugged := false, false
+      Motion.Opposed = max(Motion.Opposed-dt*0.1, 0)
+      if walking && (met || Motion.Opposed < 0.5 && queue > 0.2*top*top) {
+        for o := range Others {
+          to, both := o.Motion.At-Motion.At, radius+BodyRadius(o.Agent.Radius)
+          inFront := dot(to, ahead) > 0
+          if o.Motion.Gait != GaitWalking {
+            if length(to) < (1+room)*both {
+              joined = joined || length(o.Motion.Goal-Motion.Goal) < both && o.Route.Reach < Route.Reach+both
+              plugged, Motion.Opposed = plugged || inFront && o.Route.Unreachable, 1
+            }
+          } else if dot(o.Motion.Goal-o.Motion.At, Motion.Goal-Motion.At) < 0 && dot(o.Motion.Preferred, ahead) < 0 {
+            Motion.Opposed = 1
+          } else if inFront && dot(o.Motion.Velocity, ahead) < 0.7*top {
+            Motion.Opposed = max(Motion.Opposed, o.Motion.Opposed-dt*0.1)
+          }
+        }
+      }
+
       // With nobody against them, as at a gap, agents follow closely.
-      Motion.Opposed = max(max(opposed, Motion.Opposed)-dt*0.1, 0)
       queue *= lerp(0.5, 1.15, min(4*Motion.Opposed, 1)) / (top * top)
       want := Limited(dodge*1.8, top*1.5)
       if walking {
