@@ -29,7 +29,7 @@ var (
 	enumValueKeys = []string{"name", "value", "was"}
 	lookupKeys    = []string{"read", "write"}
 	replicateKeys = append([]string{"owner", "position", "predict"}, marksKeys...)
-	marksKeys     = []string{"extents", "fragments", "singletons", "events"}
+	marksKeys     = []string{"extents", "fragments", "singletons", "events", "buffers"}
 	markKeys      = []string{"to", "subject", "always", "fields"}
 	fieldMarkKeys = []string{"to", "range", "precision", "interpolate", "teleport"}
 	termKeys      = []string{"write", "read", "with", "without", "optional", "changed", "added"}

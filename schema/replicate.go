@@ -82,11 +82,11 @@ func (b *builder) replication(section source.Entry) {
 		r.Predict = append(r.Predict, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(r.Predict, name) })...)
 	}
 	check := func(n *source.Node, m desc.Marks) bool {
-		return b.replicates(n, desc.Replication{Owner: r.Owner, Marks: m.Marks, Extents: m.Extents})
+		return b.replicates(n, desc.Replication{Owner: r.Owner, Marks: m.Marks, Extents: m.Extents, Buffers: m.Buffers})
 	}
 	m := b.marks(f, check)
 	if len(b.errs) == 0 && check(section.Key, m) {
-		r.Marks, r.Extents = m.Marks, m.Extents
+		r.Marks, r.Extents, r.Buffers = m.Marks, m.Extents, m.Buffers
 		b.Module.Replication = r
 	}
 }
@@ -138,7 +138,26 @@ func (b *builder) marks(f source.Fields, check marksCheck) (all desc.Marks) {
 			}
 		}
 	}
+	all.Buffers = b.markedBuffers(f["buffers"].Value, check)
 	return all
+}
+
+func (b *builder) markedBuffers(n *source.Node, check marksCheck) (names []string) {
+	entries, _ := n.Entries(&b.errs)
+	for _, e := range entries {
+		name, _, ok := b.scope.Resolve(e.Key, desc.ClassBuffer)
+		keys, _ := e.Value.Entries(&b.errs)
+		switch {
+		case !ok || b.scope.Flawed(name):
+		case len(keys) > 0:
+			b.errs.Add(keys[0].Key.Pos, "a marked buffer goes to everyone, whole and exactly: remove %s", keys[0].Key.Text)
+		case slices.Contains(names, name):
+			b.errs.Add(e.Key.Pos, "%s is marked twice: remove one", e.Key.Text)
+		case check(e.Key, desc.Marks{Buffers: []string{name}}):
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (b *builder) replicates(n *source.Node, r desc.Replication) bool {

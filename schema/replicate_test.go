@@ -13,6 +13,7 @@ fragments:
   Bulk: {fields: {Data: {type: uint8, max: 9000}}}
 singletons: {Score: {fields: {Red: int32, At: vec2}}}
 systems: {Drive: {write: [Pilot]}}
+buffers: {Tiles: {type: uint8}, Links: {type: entity}, Slabs: {type: Bulk}}
 `
 
 func TestBadMarksAreRefusedAtTheirLine(t *testing.T) {
@@ -32,6 +33,12 @@ func TestBadMarksAreRefusedAtTheirLine(t *testing.T) {
 		"fragments: {Bulk: }":                            "mark fewer",
 		"singletons: {Score: {to: owner}}":               "add subject",
 		"singletons: {Score: {subject: At}}":             "must be one of its fields",
+		"buffers: {Score: }":                             "declared as a singleton",
+		"buffers: {Tiles: {to: owner}}":                  "remove to",
+		"buffers: {Tiles: , tiles: }":                    "marked twice",
+		"buffers: [Tiles]":                               "expected a map",
+		"buffers: {Links: }":                             "holds entities",
+		"buffers: {Slabs: }":                             "more and smaller",
 		field(""):                                        "fields is empty",
 		"fragments: {Pilot: {fields: }}":                 "fields is empty",
 		"fragments: {Pilot: {fields: [Aim]}}":            "expected a map",
@@ -49,8 +56,8 @@ func TestBadMarksAreRefusedAtTheirLine(t *testing.T) {
 		field("Path: {interpolate: linear}"):             "cannot be interpolated",
 	} {
 		_, errs := Load(files(unmarked+"replicate:\n  "+section), Options{Package: "game"})
-		if len(errs) != 1 || errs[0].Pos.Line != 8 || !strings.Contains(errs[0].Message, want) {
-			t.Errorf("%s gives %v, want %q at line 8", section, errs, want)
+		if len(errs) != 1 || errs[0].Pos.Line != 9 || !strings.Contains(errs[0].Message, want) {
+			t.Errorf("%s gives %v, want %q at line 9", section, errs, want)
 		}
 	}
 }
@@ -71,7 +78,9 @@ func TestAModuleInPredictStandsForItsSystems(t *testing.T) {
 func TestMarksAreInTheFingerprintAndSurviveEncoding(t *testing.T) {
 	seen := map[uint64]bool{}
 	for _, section := range []string{
-		"", "replicate: {fragments: {Pilot: }}", "replicate: {owner: pilot.seat, predict: Drive, fragments: {Pilot: }}",
+		"", "replicate: {fragments: {Pilot: }}", "replicate: {fragments: {Pilot: }, buffers: {Tiles: }}",
+		"marks: {buffers: {Tiles: }}\nreplicate: {fragments: {Pilot: }}",
+		"replicate: {owner: pilot.seat, predict: Drive, fragments: {Pilot: }}",
 		"replicate: {fragments: {core.Transform: {fields: {Position.Z: {range: [0, 8], precision: 1/4}}}}}",
 		"replicate: {fragments: {core.Transform: {fields: {Position.Z: {range: [0, 8], precision: 1/8}}}}}",
 	} {

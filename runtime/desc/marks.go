@@ -15,6 +15,7 @@ import (
 type Marks struct {
 	Marks   []*Mark  `json:"marks,omitempty"`
 	Extents []Member `json:"extents,omitempty"`
+	Buffers []string `json:"buffers,omitempty"`
 }
 
 // Shape hashes the marks, which is what generated coders depend on.
@@ -48,7 +49,7 @@ func (s *Schema) markings(first *Module) []marking {
 			list = append(list, marking{m.Name, *m.Marks, false})
 		}
 		if r := m.Replication; r != nil {
-			list = append(list, marking{m.Name, Marks{r.Marks, r.Extents}, true})
+			list = append(list, marking{m.Name, Marks{r.Marks, r.Extents, r.Buffers}, true})
 		}
 	}
 	visit(first)
@@ -58,15 +59,20 @@ func (s *Schema) markings(first *Module) []marking {
 	return list
 }
 
-// merge gives r one mark for each record, and each extent once.
+// merge gives r one mark for each record, and each extent and buffer once.
 func (s *Schema) merge(r *Replication, markings []marking) error {
-	r.Marks, r.Extents, r.Pieces = nil, nil, nil
+	r.Marks, r.Extents, r.Buffers, r.Pieces = nil, nil, nil, nil
 	index, markedBy := map[string]int{}, map[string]*marking{}
 	for k := range markings {
 		section := &markings[k]
 		for _, extent := range section.Extents {
 			if !slices.Contains(r.Extents, extent) {
 				r.Extents = append(r.Extents, extent)
+			}
+		}
+		for _, name := range section.Buffers {
+			if !slices.Contains(r.Buffers, name) {
+				r.Buffers = append(r.Buffers, name)
 			}
 		}
 		for _, m := range section.Marks.Marks {

@@ -19,6 +19,8 @@ type Replication struct {
 	Marks   []*Mark  `json:"marks,omitempty"`
 	// Extents are the radii and half sizes that add up to how far an entity reaches from its position.
 	Extents []Member `json:"extents,omitempty"`
+	// Buffers names those that every client gets, whole and exactly.
+	Buffers []string `json:"buffers,omitempty"`
 
 	// Rotation is the only quat beside Position, if there is one. It turns the half sizes.
 	Rotation *Member `json:"-"`
@@ -131,7 +133,7 @@ func (s *Schema) linkReplication() *Error {
 
 // CheckReplication returns the first fault that r would have as the root's replicate section.
 func (s *Schema) CheckReplication(r *Replication) error {
-	_, err := s.replication(*r, append(s.markings(s.Root), marking{s.Root.Name, Marks{r.Marks, r.Extents}, true}))
+	_, err := s.replication(*r, append(s.markings(s.Root), marking{s.Root.Name, Marks{r.Marks, r.Extents, r.Buffers}, true}))
 	return err
 }
 
@@ -166,6 +168,11 @@ func (s *Schema) replication(r Replication, markings []marking) (*Replication, e
 			return nil, errors.New("an extent must name a field of a fragment: a float radius, or a vec2 or vec3 half size")
 		}
 	}
+	for _, name := range r.Buffers {
+		if err := checkMarkedBuffer(name, s.decls[name]); err != nil {
+			return nil, err
+		}
+	}
 	if r.Position != nil {
 		r.Rotation = s.rotationBeside(*r.Position)
 	}
@@ -183,6 +190,33 @@ func (s *Schema) replication(r Replication, markings []marking) (*Replication, e
 		r.Pieces = append(r.Pieces, pieces...)
 	}
 	return &r, nil
+}
+
+// maxMarkedElement is the most bytes of a marked buffer's element, which is sent whole.
+const maxMarkedElement = 8192
+
+func checkMarkedBuffer(name string, d Decl) error {
+	switch {
+	case d.Class != ClassBuffer:
+		return fmt.Errorf("%s is not a buffer", name)
+	case d.Buffer.Type.HasEntity():
+		return fmt.Errorf("%s holds entities, whose handles differ between peers: keep those in a marked fragment or singleton", name)
+	case d.Buffer.Type.MaxWire > maxMarkedElement:
+		return fmt.Errorf("an element of %s takes up to %d bytes, and one that is sent may take %d: use more and smaller ones", name, d.Buffer.Type.MaxWire, maxMarkedElement)
+	}
+	return nil
+}
+
+// HasEntity reports whether a value of t is or holds an entity.
+func (t *Type) HasEntity() bool {
+	switch {
+	case t.Kind == KindStruct:
+		return slices.ContainsFunc(t.Record.Fields, func(f *Field) bool { return f.Type.HasEntity() })
+	case t.Scalar():
+		return t.Kind == KindEntity
+	default:
+		return t.Elem.HasEntity()
+	}
 }
 
 // rotationBeside returns the quat in the same record as a position, or nil if there is none or several.

@@ -14,6 +14,9 @@ func versionOf(modules []*Module) int {
 	numbered := func(v EnumValue) bool { return v.Number != 0 }
 	laterField := func(f *Field) bool { return laterTypes[f.TypeName] }
 	for _, m := range modules {
+		if m.Replication != nil && len(m.Replication.Buffers) > 0 || m.Marks != nil && len(m.Marks.Buffers) > 0 {
+			return 2
+		}
 		for _, d := range m.declarations() {
 			switch {
 			case d.Function != nil,

@@ -28,6 +28,7 @@ type client struct {
 	playback   playback
 	prediction prediction
 	actors     actorMirror
+	buffers    bufferMirror
 	recorder   recorder
 	// core is nil in a viewer, which plays a demo.
 	core *peer.Client
@@ -63,6 +64,7 @@ type client struct {
 func newClient(s *Session) *client {
 	c := &client{session: s, peer: s.peer, world: s.world, codec: s.codec, config: &s.config, stats: &s.stats}
 	c.sync, c.actors.actorModules = syncdata.Bind(s.world), bindActorModules(s.world)
+	c.buffers = newBufferMirror(markedBuffers(s.world))
 	return c
 }
 
@@ -194,6 +196,8 @@ func (c *client) takeNotice(kind byte, payload []byte) bool {
 	case kind == kindEvents && running:
 		confirmed, count := r.Uvarint(), r.Uvarint()
 		return r.Err() == nil && c.takeEvents(first, confirmed, count, r.Rest())
+	case kind == kindBuffer && running:
+		return c.takeBuffer(first, r.Rest())
 	case kind == kindNamed && running && first > 0:
 		return c.takeNamed(first, &r)
 	case kind == kindEnd && running && first > 0:

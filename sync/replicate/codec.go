@@ -88,7 +88,7 @@ func newCodec(w *ecs.World, tickRate int) *codec {
 		c.predicts, c.predictsSpawns = true, c.predictsSpawns || system.SpawnAny || len(system.Spawn) > 0
 	}
 	for _, r := range s.Fragments {
-		c.refers = append(c.refers, hasEntity(r.Type))
+		c.refers = append(c.refers, r.Type.HasEntity())
 	}
 	for _, r := range s.Commands {
 		c.commands[ecs.CommandID(desc.ID(r.Name))] = r.Type

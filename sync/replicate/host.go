@@ -28,6 +28,7 @@ type host struct {
 	sender     sender
 	news       news
 	actors     actorLog
+	buffers    bufferSender
 	core       *peer.Host
 	remotes    []*remote
 	properties properties
@@ -53,7 +54,7 @@ func newHost(s *Session) *host {
 	h.registry = registry{session: s, world: s.world, codec: s.codec, round: 1}
 	h.interest = interest{registry: &h.registry, world: s.world, config: &s.config, scan: delta.NewScan(s.world)}
 	h.registry.flights, h.interest.shot = newFlights(&h.registry), s.world.Schema().Fragment("projectile.Shot")
-	h.actors = newActorLog(s.world)
+	h.actors, h.buffers = newActorLog(s.world), newBufferSender(markedBuffers(s.world))
 	return h
 }
 
@@ -171,6 +172,7 @@ func (h *host) Vacated(seat ecs.Seat, _ bool) { h.actors.vacate(seat) }
 
 func (h *host) Connected(g *peer.Guest) {
 	r := newRemote(g, h.config.BytesPerSecond)
+	r.buffers = h.buffers.newCursors()
 	h.remotes = append(h.remotes, r)
 	if h.peer.State == session.Running {
 		h.core.Enter(g.Seat)
@@ -279,6 +281,7 @@ func (h *host) tellSeats() {
 func (h *host) broadcast() {
 	h.sent = updateTime{h.stamp, h.Tick()}
 	h.interest.refresh(slices.ContainsFunc(h.remotes, func(r *remote) bool { return h.interest.seesAll(r.Seat) }))
+	h.scanBuffers()
 	h.gatherSingletons()
 	for _, r := range h.remotes {
 		h.updateView(r)

@@ -36,6 +36,9 @@ const (
 	kindDemo
 	// kindSpeed is only in a demo: the match's speed, in thousandths.
 	kindSpeed
+	// kindBuffer: stamp, the index among the marked buffers, the length, the elements at the end that have never been sent,
+	// and runs. A run is its first element, twice its count plus 1 if all are equal, and the bytes of that one or of all.
+	kindBuffer
 )
 
 const (

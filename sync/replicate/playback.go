@@ -70,6 +70,7 @@ func (c *client) present() {
 			c.playback.showing = true
 		}
 	}
+	c.showBuffers(c.playback.time)
 	c.showActors()
 	c.predict()
 	c.placeAttached()

@@ -112,6 +112,7 @@ func (c *client) addState(demo *demos.DemoWriter) {
 	c.addOpening(demo, c.tick)
 	demo.Add(peer.Numbers(nil, kindSpeed, uint64(c.peer.Pace.Speed)))
 	c.addSamples(demo)
+	c.addBuffers(demo)
 	c.addActors(demo)
 	if c.newestStamp > 0 {
 		demo.Add(stateHeader{number: c.newest, updateTime: c.updates.newest()}.encode(nil))

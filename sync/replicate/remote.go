@@ -34,6 +34,9 @@ type remote struct {
 	// credit is the bytes that may be sent, or that are owed.
 	credit float64
 	budget budget
+	// buffers has an element for each marked one. bufferDebt is the bytes by which they have overdrawn their share.
+	buffers    []bufferCursor
+	bufferDebt float64
 
 	// flights are the datagrams that may yet be acknowledged, parcels their records, and words the records' states.
 	flights fifo.Queue[flight]

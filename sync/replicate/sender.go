@@ -21,7 +21,7 @@ type sender struct {
 	listing listing
 	parcels []parcel
 	words   state
-	// leading says that the next datagram is the first of an update, and follows eventBytes of events.
+	// leading says that the next datagram is the first of an update, and follows eventBytes of events and blocks.
 	leading    bool
 	eventBytes int
 	// withheld says that the update has no records, since the client does not answer.
@@ -92,7 +92,7 @@ func (h *host) sendState(r *remote, spent int) {
 	}
 }
 
-// shortlist makes candidates of the ghosts that are due, and keeps those that the credit allows.
+// shortlist makes candidates of the ghosts that are due, and keeps those that the credit allows once the buffers have had their share.
 func (h *host) shortlist(r *remote, ghosts []*ghost, patience uint64) {
 	total, unseen, second := 0, r.agenda.parked, h.session.second()
 	for _, g := range ghosts {
@@ -106,6 +106,7 @@ func (h *host) shortlist(r *remote, ghosts []*ghost, patience uint64) {
 	}
 	h.sender.considered += uint64(len(ghosts))
 	h.stats.Deferred += uint64(unseen)
+	h.sendBuffers(r, float64(total+128)/8)
 	if room := int(r.credit)*8 - 128; total > room {
 		h.choose(r, room)
 	}

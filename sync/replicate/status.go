@@ -18,17 +18,23 @@ func (s *Session) Stats() session.Stats {
 	return stats
 }
 
-// FastForwarding reports whether a running client has yet to show the host's world.
+// FastForwarding reports whether a running client has yet to show the host's world, or some of a marked buffer.
 func (s *Session) FastForwarding() bool {
-	return s.client != nil && s.peer.State == session.Running && !s.client.playback.showing
+	return s.client != nil && s.peer.State == session.Running && s.Progress() < 1
 }
 
-// Progress is 0 until the world shows the match, and then 1.
+// Progress is 0 until the world shows the match. It then grows to 1 as the marked buffers arrive.
 func (s *Session) Progress() float64 {
-	if s.peer.State < session.Running || s.FastForwarding() {
+	switch c := s.client; {
+	case s.peer.State < session.Running:
 		return 0
+	case c == nil || s.peer.State != session.Running:
+		return 1
+	case !c.playback.showing:
+		return 0
+	default:
+		return c.buffers.progress()
 	}
-	return 1
 }
 
 // Restores counts the times that the world was replaced by the host's: once on a client

@@ -2,7 +2,6 @@ package replicate
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/ecsgen/ecsgen/runtime/desc"
 )
@@ -28,16 +27,4 @@ func translate(t *desc.Type, wire []byte, to func(uint64) uint64) []byte {
 		wire = translate(t.Elem, wire, to)
 	}
 	return wire
-}
-
-// hasEntity reports whether translate can change a value of t.
-func hasEntity(t *desc.Type) bool {
-	switch {
-	case t.Kind == desc.KindStruct:
-		return slices.ContainsFunc(t.Record.Fields, func(f *desc.Field) bool { return hasEntity(f.Type) })
-	case t.Scalar():
-		return t.Kind == desc.KindEntity
-	default:
-		return hasEntity(t.Elem)
-	}
 }

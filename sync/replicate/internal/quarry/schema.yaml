@@ -1,0 +1,14 @@
+imports: [sync]
+structs:
+  Sign: {fields: {Text: {type: string, max: 40}, Lit: bool}}
+fragments:
+  Load: {fields: {Mass: uint64}}
+buffers:
+  Tiles: {type: uint16}
+  Signs: {type: Sign, length: 50}
+  Secrets: {type: uint8, length: 1}
+archetypes:
+  Cart: {fragments: [Load]}
+replicate:
+  fragments: {Load: }
+  buffers: {Tiles: , Signs: }
