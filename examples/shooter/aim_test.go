@@ -109,3 +109,39 @@ func TestOwnRocketIsDrawnInTheFrameOfTheTriggerAndOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestARocketThatLeadsTheDrawnTargetHitsItAsPredicted(t *testing.T) {
+	var fired, hits, cancelled int
+	for seed := range *seeds {
+		m := newMatch(t, setup{players: 2, seed: seed, link: distant})
+		p, runner := m.players[0], m.players[1]
+		place(m.w, p.seat(), vec{X: 100, Z: 0.905})
+		target := place(m.w, runner.seat(), vec{X: 115, Y: -20, Z: 0.905})
+		runner.input.Move = vec{Y: 1}
+		m.onTick = func(*ecs.Frame) {
+			for _, hit := range m.w.Projectile.HitEvents() {
+				hits += count(hit.Victim == target && hit.Reason == projectiledata.ReasonContact)
+			}
+		}
+		for frame := range 320 {
+			if frame >= 50 && frame <= 215 && frame%55 == 50 {
+				_, own := fighterOf(p.w, p.seat())
+				_, drawn := fighterOf(p.w, runner.seat())
+				aim := drawn
+				for range 4 {
+					aim = drawn.Add(vec{Y: 8 * aim.Distance(own) / 30})
+				}
+				p.input = game.Input{Weapon: game.WeaponRocket, Aim: aim, Fire: true}
+				fired++
+			}
+			m.run(1)
+			for e := range session.Effects[projectiledata.Died](p) {
+				cancelled += count(e.Status == session.Cancelled)
+			}
+		}
+	}
+	t.Logf("%d of %d rockets hit, and %d explosions were taken back", hits, fired, cancelled)
+	if hits*10 < fired*9 || cancelled*10 > fired {
+		t.Fail()
+	}
+}

@@ -96,7 +96,7 @@ func (ix *Index) offer(s *search, now *shape, found func(*shape)) {
 		return
 	}
 	var then rewound
-	if then.set(s, now, &pose) && !(blocks && then.isAsNow(ix, now)) {
+	if then.set(s, now, &pose) && (!blocks || !then.isAsNow(ix, now)) {
 		found(onStack(&then.shape))
 	}
 }
