@@ -29,6 +29,9 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 	}
 	bodies := systems(w.World)
 	return []support.Runner{
+		support.Go("navigation.FitBuffers", bodies["navigation.FitBuffers"], func() bool {
+			return fitBuffersWhen(w)
+		}),
 		support.Go("navigation.LoadMap", bodies["navigation.LoadMap"], func() bool {
 			return loadMapWhen(w)
 		}),
@@ -41,6 +44,12 @@ func EcsgenRunners(w *World, systems Systems) []support.Runner {
 		support.Kernel("navigation.Avoid", avoidKernel, nil, 4, 5, 10, 12, 13, 15).Reaching(&avoidKernelPlan),
 		support.Kernel("navigation.Move", moveKernel, nil, 2, 3, 4, 13, 14, 15, 16, 21, 23, 25, 28).Reaching(&moveKernelPlan),
 	}
+}
+
+// fitBuffersWhen reports whether the system is to run.
+func fitBuffersWhen(w *World) bool {
+	grid := w.Grid()
+	return grid.Version == 0
 }
 
 // loadMapWhen reports whether the system is to run.

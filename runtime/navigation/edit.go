@@ -12,12 +12,14 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/navigation/internal/views"
 )
 
-func (systems) LoadMap(s views.LoadMapSystem) {
-	// A save from before the first step has no grid, but has buffers of the lengths that its own world's map needed.
+func (systems) FitBuffers(s views.FitBuffersSystem) {
 	world := (*schedule.System)(s.System).World()
 	for _, name := range [...]string{"navigation.Cells", "navigation.Covers", "navigation.Surveys", "navigation.Fields", "navigation.Pages", "navigation.Buckets"} {
 		world.RefitBuffer(name)
 	}
+}
+
+func (systems) LoadMap(s views.LoadMapSystem) {
 	layout, costs, cells := nd.DefaultLayout(), s.MapCosts(), s.ReadCells()
 	if given := s.MapLayout(); len(given) > 0 {
 		layout = given[0]

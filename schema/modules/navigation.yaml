@@ -314,12 +314,17 @@ functions:
 phases: [Navigation, Physics]
 
 systems:
+  # FitBuffers is for a save from before the first step. That has no grid, but has the buffers that its own world's map needed.
+  FitBuffers:
+    phase: First
+    when: Grid.Version == 0
+    write: [Cells, Covers, Surveys, Fields, Pages, Buckets]
   # LoadMap fills the grid from the world's map.
   LoadMap:
     phase: First
     when: Grid.Version == 0
     read: [MapLayout, MapCosts]
-    write: [Grid, Cells, Covers, Surveys, Fields, Pages, Buckets]
+    write: [Grid, Cells]
   # EditGrid applies Paint, and follows the obstacles as they come, move and go.
   EditGrid:
     phase: Navigation

@@ -67,7 +67,8 @@ func Keep[T any](w *World, name string, slice *[]T) {
 	keep()
 }
 
-// RefitBuffer makes a buffer as it is in a new world, if it has another length. A system that writes the buffer may call it.
+// RefitBuffer makes a buffer as it is in a new world, if it has another length. A system
+// that writes the buffer may call it, and must then leave the use of it to later ones.
 func (w *World) RefitBuffer(name string) {
 	b, n := w.BufferOf(name), w.BufferLength(w.layout.schema.Lookup(name).Buffer)
 	if b.values.len == n {

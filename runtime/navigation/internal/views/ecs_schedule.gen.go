@@ -15,6 +15,9 @@ type _ [-(support.Version ^ 2) * len("this code is from another version of ecsge
 // Systems are the schema's systems that are written in Go. Keep no state in them: only the
 // world is saved and rolled back.
 type Systems interface {
+	// FitBuffers is for a save from before the first step. That has no grid, but has the
+	// buffers that its own world's map needed.
+	FitBuffers(s FitBuffersSystem)
 	// LoadMap fills the grid from the world's map.
 	LoadMap(s LoadMapSystem)
 	// EditGrid applies Paint, and follows the obstacles as they come, move and go.
@@ -31,6 +34,9 @@ func Implement(systems Systems) navigationdata.Systems {
 	return func(world *ecs.World) support.Bodies {
 		w := Bind(world)
 		return support.Bodies{
+			"navigation.FitBuffers": func(s *ecs.System) {
+				systems.FitBuffers(FitBuffersSystem{s, support.Lend(s, w)})
+			},
 			"navigation.LoadMap": func(s *ecs.System) {
 				systems.LoadMap(LoadMapSystem{s, support.Lend(s, w)})
 			},

@@ -15,6 +15,66 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
 
+// FitBuffersSystem offers what the schema declares for FitBuffers.
+type FitBuffersSystem struct {
+	*ecs.System
+	w *World
+}
+
+// Cells returns the buffer. Ask again after a restore or copy.
+func (s FitBuffersSystem) Cells() []navigationdata.Cell {
+	s.w.cellsBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.cellsArray, true)
+	}
+	return s.w.cellsArray
+}
+
+// Covers returns the buffer. Ask again after a restore or copy.
+func (s FitBuffersSystem) Covers() []uint16 {
+	s.w.coversBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.coversArray, true)
+	}
+	return s.w.coversArray
+}
+
+// Surveys returns the buffer. Ask again after a restore or copy.
+func (s FitBuffersSystem) Surveys() []uint8 {
+	s.w.surveysBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.surveysArray, true)
+	}
+	return s.w.surveysArray
+}
+
+// Fields returns the buffer. Ask again after a restore or copy.
+func (s FitBuffersSystem) Fields() []navigationdata.Field {
+	s.w.fieldsBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.fieldsArray, true)
+	}
+	return s.w.fieldsArray
+}
+
+// Pages returns the buffer. Ask again after a restore or copy.
+func (s FitBuffersSystem) Pages() []navigationdata.Page {
+	s.w.pagesBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.pagesArray, true)
+	}
+	return s.w.pagesArray
+}
+
+// Buckets returns the buffer. Ask again after a restore or copy.
+func (s FitBuffersSystem) Buckets() []uint32 {
+	s.w.bucketsBuffer.Written = true
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.bucketsArray, true)
+	}
+	return s.w.bucketsArray
+}
+
 // LoadMapSystem offers what the schema declares for LoadMap.
 type LoadMapSystem struct {
 	*ecs.System
@@ -47,51 +107,6 @@ func (s LoadMapSystem) Cells() []navigationdata.Cell {
 		return support.LendSlice(s.System, s.w.cellsArray, true)
 	}
 	return s.w.cellsArray
-}
-
-// Covers returns the buffer. Ask again after a restore or copy.
-func (s LoadMapSystem) Covers() []uint16 {
-	s.w.coversBuffer.Written = true
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.coversArray, true)
-	}
-	return s.w.coversArray
-}
-
-// Surveys returns the buffer. Ask again after a restore or copy.
-func (s LoadMapSystem) Surveys() []uint8 {
-	s.w.surveysBuffer.Written = true
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.surveysArray, true)
-	}
-	return s.w.surveysArray
-}
-
-// Fields returns the buffer. Ask again after a restore or copy.
-func (s LoadMapSystem) Fields() []navigationdata.Field {
-	s.w.fieldsBuffer.Written = true
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.fieldsArray, true)
-	}
-	return s.w.fieldsArray
-}
-
-// Pages returns the buffer. Ask again after a restore or copy.
-func (s LoadMapSystem) Pages() []navigationdata.Page {
-	s.w.pagesBuffer.Written = true
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.pagesArray, true)
-	}
-	return s.w.pagesArray
-}
-
-// Buckets returns the buffer. Ask again after a restore or copy.
-func (s LoadMapSystem) Buckets() []uint32 {
-	s.w.bucketsBuffer.Written = true
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.bucketsArray, true)
-	}
-	return s.w.bucketsArray
 }
 
 // EditGridSystem offers what the schema declares for EditGrid.
@@ -1040,6 +1055,90 @@ func (c PlanChunk) Row(i int) PlanRow {
 }
 
 // ReadCells returns the buffer to read, which costs copies and checksums nothing.
+func (s FitBuffersSystem) ReadCells() ecs.ReadOnly[navigationdata.Cell] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.cellsArray, false)
+	}
+	return s.w.cellsArray
+}
+
+// SetCellsCell overwrites one element, so that copies and checksums look at its block alone.
+func (s FitBuffersSystem) SetCellsCell(i int, v navigationdata.Cell) {
+	s.w.cellsArray[i] = v
+	s.w.cellsBuffer.WroteCell(i)
+}
+
+// ReadCovers returns the buffer to read, which costs copies and checksums nothing.
+func (s FitBuffersSystem) ReadCovers() ecs.ReadOnly[uint16] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.coversArray, false)
+	}
+	return s.w.coversArray
+}
+
+// SetCoversCell overwrites one element, so that copies and checksums look at its block alone.
+func (s FitBuffersSystem) SetCoversCell(i int, v uint16) {
+	s.w.coversArray[i] = v
+	s.w.coversBuffer.WroteCell(i)
+}
+
+// ReadSurveys returns the buffer to read, which costs copies and checksums nothing.
+func (s FitBuffersSystem) ReadSurveys() ecs.ReadOnly[uint8] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.surveysArray, false)
+	}
+	return s.w.surveysArray
+}
+
+// SetSurveysCell overwrites one element, so that copies and checksums look at its block alone.
+func (s FitBuffersSystem) SetSurveysCell(i int, v uint8) {
+	s.w.surveysArray[i] = v
+	s.w.surveysBuffer.WroteCell(i)
+}
+
+// ReadFields returns the buffer to read, which costs copies and checksums nothing.
+func (s FitBuffersSystem) ReadFields() ecs.ReadOnly[navigationdata.Field] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.fieldsArray, false)
+	}
+	return s.w.fieldsArray
+}
+
+// SetFieldsCell overwrites one element, so that copies and checksums look at its block alone.
+func (s FitBuffersSystem) SetFieldsCell(i int, v navigationdata.Field) {
+	s.w.fieldsArray[i] = v
+	s.w.fieldsBuffer.WroteCell(i)
+}
+
+// ReadPages returns the buffer to read, which costs copies and checksums nothing.
+func (s FitBuffersSystem) ReadPages() ecs.ReadOnly[navigationdata.Page] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.pagesArray, false)
+	}
+	return s.w.pagesArray
+}
+
+// SetPagesCell overwrites one element, so that copies and checksums look at its block alone.
+func (s FitBuffersSystem) SetPagesCell(i int, v navigationdata.Page) {
+	s.w.pagesArray[i] = v
+	s.w.pagesBuffer.WroteCell(i)
+}
+
+// ReadBuckets returns the buffer to read, which costs copies and checksums nothing.
+func (s FitBuffersSystem) ReadBuckets() ecs.ReadOnly[uint32] {
+	if support.Debug {
+		return support.LendSlice(s.System, s.w.bucketsArray, false)
+	}
+	return s.w.bucketsArray
+}
+
+// SetBucketsCell overwrites one element, so that copies and checksums look at its block alone.
+func (s FitBuffersSystem) SetBucketsCell(i int, v uint32) {
+	s.w.bucketsArray[i] = v
+	s.w.bucketsBuffer.WroteCell(i)
+}
+
+// ReadCells returns the buffer to read, which costs copies and checksums nothing.
 func (s LoadMapSystem) ReadCells() ecs.ReadOnly[navigationdata.Cell] {
 	if support.Debug {
 		return support.LendSlice(s.System, s.w.cellsArray, false)
@@ -1051,76 +1150,6 @@ func (s LoadMapSystem) ReadCells() ecs.ReadOnly[navigationdata.Cell] {
 func (s LoadMapSystem) SetCellsCell(i int, v navigationdata.Cell) {
 	s.w.cellsArray[i] = v
 	s.w.cellsBuffer.WroteCell(i)
-}
-
-// ReadCovers returns the buffer to read, which costs copies and checksums nothing.
-func (s LoadMapSystem) ReadCovers() ecs.ReadOnly[uint16] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.coversArray, false)
-	}
-	return s.w.coversArray
-}
-
-// SetCoversCell overwrites one element, so that copies and checksums look at its block alone.
-func (s LoadMapSystem) SetCoversCell(i int, v uint16) {
-	s.w.coversArray[i] = v
-	s.w.coversBuffer.WroteCell(i)
-}
-
-// ReadSurveys returns the buffer to read, which costs copies and checksums nothing.
-func (s LoadMapSystem) ReadSurveys() ecs.ReadOnly[uint8] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.surveysArray, false)
-	}
-	return s.w.surveysArray
-}
-
-// SetSurveysCell overwrites one element, so that copies and checksums look at its block alone.
-func (s LoadMapSystem) SetSurveysCell(i int, v uint8) {
-	s.w.surveysArray[i] = v
-	s.w.surveysBuffer.WroteCell(i)
-}
-
-// ReadFields returns the buffer to read, which costs copies and checksums nothing.
-func (s LoadMapSystem) ReadFields() ecs.ReadOnly[navigationdata.Field] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.fieldsArray, false)
-	}
-	return s.w.fieldsArray
-}
-
-// SetFieldsCell overwrites one element, so that copies and checksums look at its block alone.
-func (s LoadMapSystem) SetFieldsCell(i int, v navigationdata.Field) {
-	s.w.fieldsArray[i] = v
-	s.w.fieldsBuffer.WroteCell(i)
-}
-
-// ReadPages returns the buffer to read, which costs copies and checksums nothing.
-func (s LoadMapSystem) ReadPages() ecs.ReadOnly[navigationdata.Page] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.pagesArray, false)
-	}
-	return s.w.pagesArray
-}
-
-// SetPagesCell overwrites one element, so that copies and checksums look at its block alone.
-func (s LoadMapSystem) SetPagesCell(i int, v navigationdata.Page) {
-	s.w.pagesArray[i] = v
-	s.w.pagesBuffer.WroteCell(i)
-}
-
-// ReadBuckets returns the buffer to read, which costs copies and checksums nothing.
-func (s LoadMapSystem) ReadBuckets() ecs.ReadOnly[uint32] {
-	if support.Debug {
-		return support.LendSlice(s.System, s.w.bucketsArray, false)
-	}
-	return s.w.bucketsArray
-}
-
-// SetBucketsCell overwrites one element, so that copies and checksums look at its block alone.
-func (s LoadMapSystem) SetBucketsCell(i int, v uint32) {
-	s.w.bucketsArray[i] = v
-	s.w.bucketsBuffer.WroteCell(i)
 }
 
 // ReadCells returns the buffer to read, which costs copies and checksums nothing.

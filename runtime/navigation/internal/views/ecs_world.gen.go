@@ -17,9 +17,6 @@ type World struct {
 	Core       *core.World
 	Navigation *navigationdata.World
 
-	mapLayoutArray    []navigationdata.Layout
-	mapCostsArray     []uint8
-	gridSingleton     *navigationdata.Grid
 	cellsArray        []navigationdata.Cell
 	cellsBuffer       *support.Buffer
 	coversArray       []uint16
@@ -32,6 +29,9 @@ type World struct {
 	pagesBuffer       *support.Buffer
 	bucketsArray      []uint32
 	bucketsBuffer     *support.Buffer
+	mapLayoutArray    []navigationdata.Layout
+	mapCostsArray     []uint8
+	gridSingleton     *navigationdata.Grid
 	workSingleton     *navigationdata.Work
 	footprintFragment *support.Fragment
 	crowdSingleton    *navigationdata.Crowd
@@ -52,9 +52,6 @@ func Bind(w *ecs.World) *World {
 			Core:       core.Bind(w),
 			Navigation: navigationdata.Bind(w),
 		}
-		support.Keep(b, "navigation.MapLayout", &v.mapLayoutArray)
-		support.Keep(b, "navigation.MapCosts", &v.mapCostsArray)
-		v.gridSingleton = support.Singleton[navigationdata.Grid](b, "navigation.Grid")
 		support.Keep(b, "navigation.Cells", &v.cellsArray)
 		v.cellsBuffer = b.Buffer("navigation.Cells")
 		support.Keep(b, "navigation.Covers", &v.coversArray)
@@ -67,6 +64,9 @@ func Bind(w *ecs.World) *World {
 		v.pagesBuffer = b.Buffer("navigation.Pages")
 		support.Keep(b, "navigation.Buckets", &v.bucketsArray)
 		v.bucketsBuffer = b.Buffer("navigation.Buckets")
+		support.Keep(b, "navigation.MapLayout", &v.mapLayoutArray)
+		support.Keep(b, "navigation.MapCosts", &v.mapCostsArray)
+		v.gridSingleton = support.Singleton[navigationdata.Grid](b, "navigation.Grid")
 		v.workSingleton = support.Singleton[navigationdata.Work](b, "navigation.Work")
 		v.footprintFragment = b.Fragment("navigation.Footprint")
 		v.crowdSingleton = support.Singleton[navigationdata.Crowd](b, "navigation.Crowd")
