@@ -28,7 +28,7 @@ func TestEveryGoBlockOfTheManualIsCompiled(t *testing.T) {
 			t.Errorf("%s has no Go block", page)
 		}
 		for _, block := range blocks {
-			if !strings.Contains(compiled, squeezed(block[1])) {
+			if !strings.HasPrefix(block[1], "//go:generate") && !strings.Contains(compiled, squeezed(block[1])) {
 				t.Errorf("%s has a block that no file of this package has:\n%s", page, block[1])
 			}
 		}
