@@ -7,19 +7,25 @@ import (
 	"testing"
 
 	"github.com/ecsgen/ecsgen/generated/core"
+	nd "github.com/ecsgen/ecsgen/generated/navigationdata"
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/projectile"
-	"github.com/ecsgen/ecsgen/runtime/asset"
+	"github.com/ecsgen/ecsgen/runtime/collision/config"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/navigation"
 )
 
-// The match has 12 ticks of 1/8 s. A hero walks, 11 movers drift, and a shell kills a tank.
+// The match has 12 ticks of 1/8 s. A hero walks, 11 movers drift, and a shell kills a tank. Far from
+// them a runner crosses a yard, an agent walks round a hut, and two ovens warm each other.
 // Handles are given out in the order of setUp.
 const middle, end = 6, 12
 
-var hero, limb, tank = handle(11), handle(12), handle(13)
+var (
+	hero, limb, tank    = handle(11), handle(12), handle(13)
+	runner, agent, oven = handle(16), handle(18), handle(19)
+)
 
 func handle(index uint64) ecs.Entity { return ecs.EntityFromBits(1<<32 | index) }
 
@@ -40,9 +46,10 @@ func want(t *testing.T, text string, got ...any) {
 func value[T any](v T, _ bool) T { return v }
 
 func empty(t *testing.T) (*World, *ecs.Schedule) {
-	assets, err := asset.Load(Schema(), os.DirFS("data"))
+	assets, err := config.Load(Schema(), os.DirFS("data"))
 	must(t, err)
-	w := NewWorld(ecs.WithAssets(assets), ecs.WithSeed(7), ecs.WithTickRate(8), ecs.WithWorkers(2))
+	ground := navigation.Map{Width: 6, Height: 5, Origin: detmath.Vec2{X: -40, Y: -40}, Memory: 2}
+	w := NewWorld(ecs.WithAssets(assets), navigation.WithMap(ground), ecs.WithSeed(7), ecs.WithTickRate(8), ecs.WithWorkers(2))
 	return w, NewSchedule(w, rules{})
 }
 
@@ -64,12 +71,32 @@ func setUp(t *testing.T) (*World, *ecs.Schedule) {
 	from.Position.Y, params.Target = 20, detmath.Vec3{X: 10, Y: 20}
 	_, err := projectile.Spawn(w.Projectile, w.Template(ShellTemplate), from, params)
 	must(t, err)
+	populate(w)
 	w.Despawn(handle(0))
 	return w, schedule
 }
 
+func populate(w *World) {
+	w.Spawn(ecs.TemplateNamed("game.Yard"))
+	run := DefaultRunner()
+	run.Transform.Position, run.Intent.Move.X = detmath.Vec3{X: 32, Y: -42, Z: 1}, 1
+	w.SpawnRunner(run)
+
+	hut, walker := nd.DefaultBuilding(), nd.DefaultWalker()
+	hut.Transform.Position = detmath.Vec3{X: -37.5, Y: -38.5}
+	walker.Transform.Position, walker.Goal = detmath.Vec3{X: -39.5, Y: -38.5}, nd.MoveTo(detmath.Vec3{X: -34.5, Y: -38.5})
+	w.Navigation.SpawnBuilding(hut)
+	w.Navigation.SpawnWalker(walker)
+
+	for i := range 2 {
+		e := w.Spawn(ecs.TemplateNamed("game.Oven"))
+		w.SetStoveAt(e, detmath.Vec2{X: float32(i)})
+		w.SetStoveTends(e, hero)
+	}
+}
+
 func input(_ ecs.Seat, tick uint64) Input {
-	in := Input{Move: detmath.Vec2{X: 0.5}}
+	in := Input{Move: detmath.Vec2{X: 0.5}, Kick: tick == 3}
 	if tick%4 == 0 {
 		in.Held = ButtonsJump | ButtonsFire
 	}
@@ -100,29 +127,35 @@ func play(t *testing.T, schedule *ecs.Schedule, until uint64) {
 // built-in modules promise, and so no checksum and not the tick of the hit.
 func wantMiddle(t *testing.T, w *World) {
 	t.Helper()
-	want(t, "6 7 8 16", w.Tick(), w.Seed(), w.TickRate(), w.Len())
+	want(t, "6 7 8 22", w.Tick(), w.Seed(), w.TickRate(), w.Len())
 	want(t, "{1.75 -1.5} {10.75 -1.5}", value(w.Position(handle(1))), value(w.Position(handle(10))))
 	want(t, "{3 0 0} {3 0 1}", value(w.Core.TransformPosition(hero)), value(w.Core.TransformPosition(limb)))
 	want(t, "2 {7 0} true", value(w.PilotJumps(hero)), value(w.Shield(hero)), slices.Equal(slices.Collect(w.Hunters(tank)), []ecs.Entity{hero}))
 	health, _ := w.Health(tank)
 	want(t, "7 Blue true {10 0} false", health.Current, health.Side, health.Kind == ecs.TemplateNamed("game.Tank"), value(w.Shield(tank)), w.ShieldOn(tank))
 	want(t, "5 11 1 [0 5 0 9]", w.Tally().Pings, w.Tally().Newcomers, len(w.PingEvents()), w.Tiles())
+	stove, _ := w.Stove(oven)
+	want(t, "{2 -2} Coal 14 3 48", stove.Tile, stove.Burns, stove.Stock[FuelCoal], stove.Warmth, w.Hearth().Heat)
 }
 
 func wantEnd(t *testing.T, w *World) {
 	t.Helper()
-	want(t, "12 14 false", w.Tick(), w.Len(), w.Alive(tank))
+	want(t, "12 20 false", w.Tick(), w.Len(), w.Alive(tank))
 	for i := range uint64(9) {
 		want(t, fmt.Sprint(Position{X: float64(i) + 2.5, Y: -3}), value(w.Position(handle(i+1))))
 	}
 	want(t, "{11 -2} true 11", value(w.Position(handle(10))), w.HasFrozen(handle(10)), w.Movers().Count())
-	want(t, "{0 1} true", value(w.Position(ecs.EntityFromBits(2<<32))), w.HasVelocity(handle(15)))
+	want(t, "{0 1} true", value(w.Position(ecs.EntityFromBits(2<<32))), w.HasVelocity(handle(21)))
 	want(t, "{6 0 0} {6 0 1}", value(w.Core.TransformPosition(hero)), value(w.Core.TransformPosition(limb)))
 	want(t, "3 true {4 2}", value(w.PilotJumps(hero)), value(w.PilotTarget(hero)).IsZero(), value(w.Shield(hero)))
 	route, _ := w.Route(hero)
 	want(t, "[{2 {0 0}} {0 {3 4}}] [5 6] été", route.Stops.Slice(), route.Ammo, route.Label)
 	// The long number pins the first draw of a system's random stream.
 	want(t, "{1 9 12 -2 7047986641012707993} [0 5 0 9] 1", *w.Tally(), w.Tiles(), w.Sync.Seats().Taken)
+	// Lucky pins a kernel's random numbers.
+	want(t, "{96 0 1 3} 6", *w.Hearth(), value(w.StoveWarmth(oven)))
+	ran, walked := value(w.Core.TransformPosition(runner)), value(w.Core.TransformPosition(agent))
+	want(t, "true true true", ran.X > 36, value(w.Character.MotionGrounded(runner)), walked.X > -37)
 	must(t, w.Dynamic().Verify())
 }
 

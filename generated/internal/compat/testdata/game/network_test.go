@@ -2,9 +2,12 @@ package game
 
 import (
 	"errors"
+	"os"
 	"testing"
 	"time"
 
+	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/record"
 	"github.com/ecsgen/ecsgen/sync/lockstep"
 	"github.com/ecsgen/ecsgen/sync/replicate"
 	"github.com/ecsgen/ecsgen/sync/session"
@@ -37,6 +40,46 @@ func TestRollback(t *testing.T) {
 	must(t, session.Send(guest, Build{Tile: 2}))
 	want(t, "[Blue]", pump(t, host, guest))
 	want(t, "12 {6 0 0} [0 0 7 0] true", b.Tick(), value(b.Core.TransformPosition(hero)), b.Tiles(), a.Checksum() == b.Checksum())
+}
+
+const demo = "stored/match.demo"
+
+func recordDemo(t *testing.T) {
+	file, err := os.Create(demo)
+	must(t, err)
+	a, hostSchedule := setUp(t)
+	a.Tiles()[2] = 42
+	_, guestSchedule := empty(t)
+	config := replicate.Config{Config: session.Config{Dedicated: true, Input: session.Sample(input)}}
+	hostEnd, guestEnd := transport.NewPair()
+	host, err := replicate.Host(hostSchedule, hostEnd, config)
+	must(t, err)
+	config.Replay = file
+	guest, err := replicate.Join(guestSchedule, guestEnd, config)
+	must(t, err)
+	pump(t, host, guest)
+	must(t, errors.Join(guest.Close(), file.Close()))
+}
+
+func TestTheDemoPlays(t *testing.T) {
+	d, err := record.OpenDemoFile(demo)
+	must(t, err)
+	defer d.Close()
+	w, _ := empty(t)
+	player, err := replicate.NewPlayer(d, w.World)
+	if d.Header().Fingerprint != w.Schema().Fingerprint { // a built-in module has grown
+		want(t, "true", errors.Is(err, ecs.ErrSchema))
+		return
+	}
+	must(t, err)
+	var fallen []Team
+	for frame := int64(0); player.State() != session.Ended; frame++ {
+		must(t, player.Update(time.Unix(0, frame*int64(time.Second/32))))
+		for e := range session.Effects[Fell](player) {
+			fallen = append(fallen, e.Event.Side)
+		}
+	}
+	want(t, "[Blue] -2 [0 0 42 0]", fallen, w.Tally().LastHealth, w.Tiles())
 }
 
 func TestStateSync(t *testing.T) {

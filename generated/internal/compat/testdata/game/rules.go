@@ -34,6 +34,15 @@ func (rules) Control(s ControlSystem) {
 	}
 }
 
+func (rules) Stoke(s StokeSystem) {
+	if input, _ := s.Input(0); input.Kick {
+		s.Hearth().Kicks++
+	}
+	if s.Pressed(0).Held.Has(ButtonsFire) {
+		s.Hearth().Presses++
+	}
+}
+
 // Movers that stand at crowdX freeze by chance.
 const crowdX = -1000
 

@@ -22,6 +22,7 @@ func TestRecord(t *testing.T) {
 		Bind(clone).SetHealthCurrent(hero, 99)
 	})
 	wantEnd(t, w)
+	recordDemo(t)
 	_, schedule = setUpLong(t)
 	compat.RecordLong(t, schedule, frameOf, longEnd)
 }
@@ -103,6 +104,6 @@ func TestTheSaveMigratesToAChangedSchema(t *testing.T) {
 		fragment := w.Schema().Fragment(name)
 		return fragment.Type.Format(value(w.Dynamic().AppendFragment(nil, e, fragment)))
 	}
-	want(t, "6 16 {Points: 7, Most: 3, Side: Navy}", w.Tick(), w.Len(), show(tank, "game.Health"))
+	want(t, "6 22 {Points: 7, Most: 3, Side: Navy}", w.Tick(), w.Len(), show(tank, "game.Health"))
 	want(t, `{Stops: [{Wait: 2, At: {X: 0, Y: 0}}, {Wait: 0, At: {X: 3, Y: 4}}], Ammo: [5, 6], Label: "été"}`, show(hero, "game.Route"))
 }
