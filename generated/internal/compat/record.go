@@ -6,6 +6,7 @@
 package compat
 
 //go:generate go run ../../../cmd/ecsgen generate v0.1/schema.yaml
+//go:generate go run ../../../cmd/ecsgen generate v0.2/schema.yaml
 
 import (
 	"bytes"

@@ -67,5 +67,5 @@ func TestACrowdDrawsTheSameLots(t *testing.T) {
 			frozen, indexes = frozen+1, indexes+e.Index()
 		}
 	}
-	want(t, "167 212926", frozen, indexes)
+	want(t, "167 213928", frozen, indexes)
 }

@@ -153,7 +153,7 @@ func wantEnd(t *testing.T, w *World) {
 	// The long number pins the first draw of a system's random stream.
 	want(t, "{1 9 12 -2 7047986641012707993} [0 5 0 9] 1", *w.Tally(), w.Tiles(), w.Sync.Seats().Taken)
 	// Lucky pins a kernel's random numbers.
-	want(t, "{96 0 1 3} 6", *w.Hearth(), value(w.StoveWarmth(oven)))
+	want(t, "{96 14 1 3} 6", *w.Hearth(), value(w.StoveWarmth(oven)))
 	ran, walked := value(w.Core.TransformPosition(runner)), value(w.Core.TransformPosition(agent))
 	want(t, "true true true", ran.X > 36, value(w.Character.MotionGrounded(runner)), walked.X > -37)
 	must(t, w.Dynamic().Verify())

@@ -95,11 +95,12 @@ func TestTheSaveMigratesToAChangedSchema(t *testing.T) {
 
 	w := ecs.NewWorld(model.Schema)
 	var loss *ecs.LossError
-	if err := w.LoadFile(compat.Save); !errors.As(err, &loss) {
+	// The yard's terrain names its template, which is in the data files that this world lacks.
+	if err := w.LoadFile(compat.Save, ecs.AllowLoss("game.Yard")); !errors.As(err, &loss) {
 		t.Fatalf("a removed field gives %v", err)
 	}
 	want(t, "1 game.Health.Kind 2", len(loss.Losses), loss.Losses[0].Name, loss.Losses[0].Count)
-	must(t, w.LoadFile(compat.Save, ecs.AllowLoss("game.Health.Kind")))
+	must(t, w.LoadFile(compat.Save, ecs.AllowLoss("game.Yard", "game.Health.Kind")))
 	show := func(e ecs.Entity, name string) string {
 		fragment := w.Schema().Fragment(name)
 		return fragment.Type.Format(value(w.Dynamic().AppendFragment(nil, e, fragment)))
