@@ -35,6 +35,12 @@ func (s *Scan) Changes(found func(*Sighting), written, adopted func(ecs.Entity))
 	(*store.Scan)(s).Changes(func(seen *store.Sighting) { found((*Sighting)(seen)) }, written, adopted)
 }
 
+// Ignore keeps an entity that has a fragment from counting as written, if applies says so and its marked
+// fragments are unchanged but for some fields. Those are not packed. It comes before the first Changes.
+func (s *Scan) Ignore(fragment *desc.Record, fields []desc.Member, applies func(ecs.Entity) bool) {
+	(*store.Scan)(s).Ignore(fragment, fields, applies)
+}
+
 // Any reports whether some entity has a fragment.
 func (s *Scan) Any(fragment *desc.Record) bool { return (*store.Scan)(s).Any(fragment) }
 

@@ -2,9 +2,9 @@ package replicate
 
 import (
 	"math"
-	"slices"
 
 	"github.com/ecsgen/ecsgen/generated/projectiledata"
+	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 )
 
@@ -33,9 +33,6 @@ type flyer struct {
 	// change adds to busyUntil, which is a tick.
 	erratic   bool
 	busyUntil uint64
-	// version and owner are its entry's in the last round.
-	version uint32
-	owner   ecs.Seat
 }
 
 type flightSlot struct {
@@ -87,7 +84,7 @@ func (f *flights) remove(i int) {
 	f.all = f.all[:last]
 }
 
-// followFlights is called after each tick.
+// followFlights is called after each tick, and before an update that follows none.
 func (h *host) followFlights() {
 	if f := h.registry.flights; f != nil {
 		f.follow(updateTime{h.stamp, h.Tick()})
@@ -234,60 +231,15 @@ func (f *flights) forgetUnseen(pass uint64) {
 	}
 }
 
-// skipUnchanged takes the projectiles that have only flown off the round's list of written entries. They
-// then cost nothing for a client that sees all.
-func (f *flights) skipUnchanged() {
-	g := f.registry
-	g.written = slices.DeleteFunc(g.written, func(w writtenEntry) bool {
-		en := &g.entries[w.index]
-		if int(w.index) >= len(f.slots) || f.slots[w.index].flyer == 0 || !g.capture(en) || f.slots[w.index].flyer == 0 {
-			return false
-		}
-		p := &f.all[f.slots[w.index].flyer-1]
-		same := p.id == w.id && p.version == en.version && p.owner == en.owner
-		p.version, p.owner, g.isWritten[w.index] = en.version, en.owner, !same
-		return same
+// ignoreFlight has the scan pass over the projectiles that have only flown. follow touches those that do more.
+func (in *interest) ignoreFlight() {
+	flown := []desc.Member{{Fragment: "core.Transform", Path: "Position"}, {Fragment: "projectile.Flight", Path: "Velocity"}}
+	in.scan.Ignore(in.world.Schema().Fragment("projectile.Flight"), flown, func(e ecs.Entity) bool {
+		return int(e.Index()) < len(in.registry.entries) && in.registry.entries[e.Index()].isOnCourse(e)
 	})
 }
 
-// noteTurn is called when a ghost has come into view or left it.
-func (h *host) noteTurn(g *ghost) {
-	f := h.registry.flights
-	switch {
-	case f == nil:
-	case !g.leaving:
-		g.edge, g.courseTick, g.flown, g.ended = h.Tick(), 0, false, false
-	case f.slot(g.entity).ended == g.id:
-		g.edge, g.ended = f.slot(g.entity).endStamp, true
-	default:
-		g.edge = h.stamp
-	}
-}
-
-// tracksFlight reports whether a projectile on a course is one that the client may be predicting. It then gets a record of a
-// few bits in each update, since silence could be a loss, and a replay must know which input the course held for.
-func (h *host) tracksFlight(r *remote, g *ghost) bool {
-	if h.codec.courses == nil || !g.owned || g.leaving || !h.registry.entries[g.entity.Index()].flying {
-		return false
-	}
-	return h.causeOf(r, g) != cause{} || h.codec.courses.predicted && !h.codec.templates[g.template].unlaunched
-}
-
-// describeFlight completes a candidate, in a world that has courses.
-func (h *host) describeFlight(c *candidate, tracked bool) {
-	g := c.ghost
-	c.courseTick, c.flown = g.courseTick, g.flown
-	switch {
-	case c.gone && (g.ended || g.courseTick != 0):
-		c.endedAgo, c.still = h.stamp-g.edge, g.ended
-	case !c.gone && g.id != 0:
-		en := &h.registry.entries[g.entity.Index()]
-		c.seenFrom, c.courseTick, c.flown = g.edge, en.courseTick, en.flying && !tracked
-		c.still = c.still || c.flown && g.courseTick == 0 // a first course needs no second record
-	}
-}
-
-// isFlownWrongly reports whether a client is flying a projectile that has since ended or changed course.
-func (h *host) isFlownWrongly(g *ghost) bool {
-	return g.flown && (g.leaving || g.courseTick != h.registry.entries[g.entity.Index()].courseTick)
+// isOnCourse reports whether the entry is e's, and has a state that lasts while that only flies.
+func (en *entry) isOnCourse(e ecs.Entity) bool {
+	return en.captured && en.courseTick != 0 && en.entity == e
 }

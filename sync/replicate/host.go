@@ -54,6 +54,9 @@ func newHost(s *Session) *host {
 	h.registry = registry{session: s, world: s.world, codec: s.codec, round: 1}
 	h.interest = interest{registry: &h.registry, world: s.world, config: &s.config, scan: delta.NewScan(s.world)}
 	h.registry.flights, h.interest.shot = newFlights(&h.registry), s.world.Schema().Fragment("projectile.Shot")
+	if h.registry.flights != nil {
+		h.interest.ignoreFlight()
+	}
 	h.actors, h.buffers = newActorLog(s.world), newBufferSender(markedBuffers(s.world))
 	return h
 }
@@ -280,6 +283,9 @@ func (h *host) tellSeats() {
 
 func (h *host) broadcast() {
 	h.sent = updateTime{h.stamp, h.Tick()}
+	if h.peer.Pace.Paused {
+		h.followFlights()
+	}
 	h.interest.refresh(slices.ContainsFunc(h.remotes, func(r *remote) bool { return h.interest.seesAll(r.Seat) }))
 	h.scanBuffers()
 	h.gatherSingletons()

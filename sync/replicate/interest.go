@@ -57,9 +57,7 @@ const calmRounds = 10
 func (in *interest) refresh(anySeesAll bool) {
 	in.registry.round++
 	in.collect()
-	if f := in.registry.flights; f != nil && anySeesAll {
-		f.skipUnchanged()
-	} else if f != nil {
+	if f := in.registry.flights; f != nil && !anySeesAll {
 		f.forgetUnseen(in.earlierPass)
 	}
 	if in.registry.regroup {
@@ -101,6 +99,11 @@ func (in *interest) collect() {
 			return
 		}
 		en := &in.registry.entries[index]
+		if en.isOnCourse(e) { // the scan and its flyer tell of all but a restore
+			if birth, _ := delta.Origin(in.world, e); birth == en.birth {
+				return
+			}
+		}
 		en.identified = false
 		if en.captured || en.id != 0 {
 			in.registry.touch(index)
@@ -176,7 +179,9 @@ func (in *interest) note(s *delta.Sighting) {
 	if en.special && (en.owner != ecs.Seat(s.Owner) || en.placed != placed || en.always != s.Always) {
 		in.registry.regroup = true
 	}
-	in.registry.touch(s.Entity.Index())
+	if !en.isOnCourse(s.Entity) || en.owner != ecs.Seat(s.Owner) {
+		in.registry.touch(s.Entity.Index())
+	}
 	en.at, en.owner = detmath.Vec3{X: s.At[0], Y: s.At[1], Z: s.At[2]}, ecs.Seat(s.Owner)
 	en.placed, en.resting, en.moved = placed, false, in.registry.round
 	en.always, en.extended = s.Always, en.placed && (s.Radius != 0 || s.HalfSize[0] != 0 || s.HalfSize[1] != 0 || s.HalfSize[2] != 0)

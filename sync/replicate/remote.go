@@ -46,7 +46,7 @@ type remote struct {
 	heardStamp, newestStamp uint64
 }
 
-// A ghost is what the host knows about a client's copy of an entity.
+// A ghost is what the host knows about a client's copy of an entity. It fills three cache lines.
 type ghost struct {
 	name
 	template int
@@ -56,6 +56,10 @@ type ghost struct {
 	dirty, moving, owned, sentOwned bool
 	// active and parked say that it is on one of the agenda's lists.
 	active, parked bool
+	// flown says that the client is flying it without news, and ended that it left as a projectile that is dead.
+	flown, ended bool
+	// courseTick is its entry's as of the last record.
+	courseTick uint32
 	// priority last grew by gain an update, and deferredIn is the round of that if the ghost is still waiting.
 	priority, gain float32
 	deferredIn     uint64
@@ -63,16 +67,12 @@ type ghost struct {
 	carrier NetworkID
 	// since is when it last came into view or left it. Nothing sent earlier is a baseline.
 	since uint64
-	// In a world that has courses, edge is the tick at which it came into view, or the stamp at which it left. courseTick is
-	// its entry's as of the last record, and flown says that the client has been flying it since without news.
-	// ended says that it left as a projectile that is dead.
-	edge         uint64
-	courseTick   uint32
-	flown, ended bool
 
 	// base is the newest state that the client has acknowledged, and older the one before. Their stamps are 0 for none.
 	base, older           state
 	baseStamp, olderStamp uint64
+	// In a world that has courses, edge is the low half of the tick at which it came into view, or of the stamp at which it left.
+	edge uint32
 	// This version of the entity was sent at sentStamp, and first at changedStamp. last is what the client got of it, unless it was plain.
 	version                 uint32
 	last                    state

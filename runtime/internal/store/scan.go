@@ -16,7 +16,8 @@ type Scan struct {
 	w      *World
 	tables map[*table]*scanned
 	// epoch is that of the last call.
-	epoch uint64
+	epoch    uint64
+	ignoring ignoring
 }
 
 // A Sighting is an entity as a Scan found it.
@@ -40,6 +41,8 @@ type scanned struct {
 	copies  [][]byte
 	// marked are the columns of the marked fragments, and parent those of core.Parent.
 	marked, parent []int
+	// rest is nil unless some of the marked columns are ignored.
+	rest *scanned
 	// The copies are of so many rows, at the end of an epoch.
 	rows  int
 	epoch uint64
@@ -76,6 +79,10 @@ func (s *Scan) Changes(found func(*Sighting), written, adopted func(Entity)) {
 		}
 		if c.columns != nil {
 			c.scan(t, found)
+		}
+		if c.rest != nil {
+			c.eachNotIgnored(t, s.ignoring.applies, written)
+		} else if c.columns != nil {
 			c.eachWritten(t, c.marked, written)
 		}
 		if c.parent != nil {
@@ -85,11 +92,17 @@ func (s *Scan) Changes(found func(*Sighting), written, adopted func(Entity)) {
 	}
 }
 
-func (c *scanned) eachWritten(t *table, columns []int, found func(Entity)) {
+// written returns the blocks in which some columns were written since the last call.
+func (c *scanned) written(t *table, columns []int) *track.Set {
 	written := t.rowsAfter(c.epoch)
 	for _, column := range columns {
 		written.AddWritten(&t.tracks[column].stamps, c.epoch)
 	}
+	return written
+}
+
+func (c *scanned) eachWritten(t *table, columns []int, found func(Entity)) {
+	written := c.written(t, columns)
 	for lo, hi := written.Run(0); lo < hi; lo, hi = written.Run(hi) {
 		for _, e := range t.entities()[lo:hi] {
 			found(e)
@@ -97,12 +110,15 @@ func (c *scanned) eachWritten(t *table, columns []int, found func(Entity)) {
 	}
 }
 
-func (c *scanned) scan(t *table, found func(*Sighting)) {
-	written := t.rowsAfter(c.epoch)
+func (c *scanned) growCopies(t *table) {
 	for i, column := range c.columns {
 		c.copies[i] = append(c.copies[i], make([]byte, max(t.cap*t.columns[column].size-len(c.copies[i]), 0))...)
-		written.AddWritten(&t.tracks[column].stamps, c.epoch)
 	}
+}
+
+func (c *scanned) scan(t *table, found func(*Sighting)) {
+	c.growCopies(t)
+	written := c.written(t, c.columns)
 	for lo, hi := written.Run(0); lo < hi; lo, hi = written.Run(hi) {
 		for ; lo < hi; lo += track.Block {
 			c.scanBlock(t, lo, min(track.Block, hi-lo), found)
@@ -111,7 +127,14 @@ func (c *scanned) scan(t *table, found func(*Sighting)) {
 }
 
 func (c *scanned) scanBlock(t *table, lo, n int, found func(*Sighting)) {
-	// changed has a bit for each row. Those that the copies lack are new.
+	for changed := c.compareBlock(t, lo, n); changed != 0; changed &= changed - 1 {
+		c.sight(t, lo+bits.TrailingZeros64(changed))
+		found(&c.sighting)
+	}
+}
+
+// compareBlock brings the copies up to date, and returns a bit for each row that differed or that they lacked.
+func (c *scanned) compareBlock(t *table, lo, n int) uint64 {
 	known := min(max(c.rows-lo, 0), n)
 	changed := (uint64(1)<<n - 1) >> known << known
 	for i, index := range c.columns {
@@ -127,13 +150,10 @@ func (c *scanned) scanBlock(t *table, lo, n int, found func(*Sighting)) {
 		}
 		copy(before, now)
 	}
-	for ; changed != 0; changed &= changed - 1 {
-		c.sight(t, lo+bits.TrailingZeros64(changed))
-		found(&c.sighting)
-	}
+	return changed
 }
 
-// A block's rows must fit the bits of scanBlock.
+// A block's rows must fit the bits of compareBlock.
 const _ = uint(64 - track.Block)
 
 // Any reports whether some entity has a fragment.
@@ -203,7 +223,7 @@ func (s *Scan) watch(t *table) *scanned {
 	if !replicated {
 		return c
 	}
-	c.columns = []int{0}
+	c.columns, c.rest = []int{0}, s.watchRest(t, c.marked)
 	if r.Position != nil {
 		s.watchPlace(c, t, r)
 	}

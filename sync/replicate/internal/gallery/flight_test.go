@@ -240,6 +240,56 @@ func TestAShellThatTheGameSteersCostsNoMoreThanAnyEntity(t *testing.T) {
 	}
 }
 
+func TestWhatElseHappensToAShellArrivesToo(t *testing.T) {
+	m, r := newMatch(t, 1, steady, 1, replicate.Config{}), rand.New(rand.NewPCG(1, 2))
+	p, saved := m.players[0], Bind(m.w.Clone())
+	var shells []ecs.Entity
+	for round := range 24 {
+		m.must(m.host.SetPaused(false))
+		for range 10 {
+			shells = append(shells, m.shell(projectiledata.BallisticTemplate, detmath.Vec3{Z: 400}, ahead.Scale(r.Float32())))
+		}
+		m.run(4)
+		m.must(m.host.SetPaused(round%2 == 0))
+		m.run(4)
+		for range 8 {
+			switch e := shells[r.IntN(len(shells))]; r.IntN(7) {
+			case 0:
+				m.w.Despawn(e)
+			case 1:
+				m.w.AddPost(e, Post{Height: r.Int32()})
+			case 2:
+				m.w.RemovePost(e)
+			case 3:
+				m.w.Core.SetTransformRotation(e, detmath.Quat{X: 1})
+			case 4:
+				m.w.Core.SetTransformPosition(e, detmath.Vec3{Y: r.Float32(), Z: 400})
+			case 5:
+				m.w.AddOwner(e, Owner{Seat: uint8(r.IntN(2))})
+				m.w.AddGun(e, Gun{})
+			case 6:
+				m.w.Projectile.RemoveFlight(e)
+			}
+		}
+		if round%8 == 2 {
+			saved.CopyFrom(m.w)
+		} else if round%8 == 4 || round%8 == 5 {
+			m.w.CopyFrom(saved)
+		}
+		m.run(4)
+		m.must(m.host.SetPaused(true))
+		m.run(20)
+		for e := range m.w.Entities(nil) {
+			host, drawn := value(m.w.Core.Transform(e)), value(p.w.Core.Transform(m.copyOf(p, e)))
+			owned := m.w.HasGun(e) && value(m.w.OwnerSeat(e)) == 0
+			if drawn.Position.Distance(host.Position) > 2*step || drawn.Rotation != host.Rotation || p.w.Len() != m.w.Len() ||
+				value(m.w.Post(e)) != value(p.w.Post(m.copyOf(p, e))) || p.w.HasGun(m.copyOf(p, e)) != owned {
+				t.Fatalf("round %d: %v is %v, want %v, and there are %d of %d", round, e, drawn, host, p.w.Len(), m.w.Len())
+			}
+		}
+	}
+}
+
 func TestAPlayerSeesNothingFromItsRockets(t *testing.T) {
 	m := newMatch(t, 1, steady, 1, replicate.Config{ViewRadius: 10})
 	p, far := m.players[0], m.w.Spawn(MarkTemplate)

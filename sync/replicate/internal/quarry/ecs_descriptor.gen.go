@@ -3,6 +3,8 @@
 package quarry
 
 import (
+	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/support"
 )
@@ -11,13 +13,13 @@ import (
 type _ [-(support.Version ^ 2) * len("this code is from another version of ecsgen: run go generate")]byte
 
 // EcsgenModule is for the generated code of packages that import this one.
-var EcsgenModule = support.NewModule("quarry", ecsgenDescriptor, syncdata.EcsgenModule).WithCoders(ecsgenCoders)
+var EcsgenModule = support.NewModule("quarry", ecsgenDescriptor, core.EcsgenModule, projectiledata.EcsgenModule, syncdata.EcsgenModule).WithCoders(ecsgenCoders)
 
 // ecsgenDescriptor is the schema as the runtime, and ecsgen in importing packages, read it.
-const ecsgenDescriptor = `{"version":2,"modules":[{"name":"quarry","imports":[{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"structs":[
+const ecsgenDescriptor = `{"version":2,"modules":[{"name":"quarry","imports":[{"name":"core","path":"github.com/ecsgen/ecsgen/generated/core"},{"name":"projectile","path":"github.com/ecsgen/ecsgen/generated/projectiledata"},{"name":"sync","path":"github.com/ecsgen/ecsgen/generated/syncdata"}],"requires":[{"name":"collision.Terrain","shape":"10518609895097553120"},{"name":"collision.TilePatch","shape":"955441613471703979"},{"name":"core.Transform","shape":"15195857526972929835"},{"name":"projectile.Flight","shape":"2399161055207088823"}],"structs":[
 {"name":"quarry.Sign","fields":[{"name":"Text","type":"string","max":40},{"name":"Lit","type":"bool"}]}],"fragments":[
 {"name":"quarry.Load","fields":[{"name":"Mass","type":"uint64"}]}],"buffers":[
 {"name":"quarry.Tiles","type":"uint16"},
 {"name":"quarry.Signs","type":"quarry.Sign","length":50},
 {"name":"quarry.Secrets","type":"uint8","length":1}],"templates":[
-{"name":"quarry.Cart","archetype":true,"parts":[{"fragment":"quarry.Load"}]}],"replication":{"marks":[{"record":"quarry.Load"}],"buffers":["quarry.Tiles","quarry.Signs"]},"coded":"9910378227266447007"}]}`
+{"name":"quarry.Cart","archetype":true,"parts":[{"fragment":"quarry.Load"}]}],"replication":{"marks":[{"record":"quarry.Load"},{"record":"core.Transform","fields":[{"path":"Position.X"},{"path":"Position.Z"}]},{"record":"projectile.Flight","fields":[{"path":"Velocity.Z","range":[-64,64],"precision":0.25}]}],"buffers":["quarry.Tiles","quarry.Signs"]},"coded":"9701094959847511999"}]}`

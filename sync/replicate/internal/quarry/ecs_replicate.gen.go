@@ -4,6 +4,59 @@ package quarry
 
 import "github.com/ecsgen/ecsgen/runtime/delta"
 
+// quantizeCollisionTerrain fills q with the replicated fields of collision.Terrain, and
+// counts those that it clamped.
+func quantizeCollisionTerrain(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(4)
+	return c.Clamped
+}
+
+// restoreCollisionTerrain appends wire with the replicated fields of collision.Terrain taken from q.
+func restoreCollisionTerrain(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(4)
+	c.PutBits(4, q[0])
+	return c.Out
+}
+
+// codeCollisionTerrain writes or reads the changes to the replicated fields of collision.Terrain.
+func codeCollisionTerrain(s *delta.Stream) { s.Lane(0, 32) }
+
+// quantizeCollisionTilePatch fills q with the replicated fields of collision.TilePatch, and
+// counts those that it clamped.
+func quantizeCollisionTilePatch(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(8)
+	q[1] = c.Bits(2)
+	q[2] = c.Bits(2)
+	q[3] = c.Bits(8)
+	q[4] = c.Bits(8)
+	return c.Clamped
+}
+
+// restoreCollisionTilePatch appends wire with the replicated fields of collision.TilePatch
+// taken from q.
+func restoreCollisionTilePatch(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(28)
+	c.PutBits(8, q[0])
+	c.PutBits(2, q[1])
+	c.PutBits(2, q[2])
+	c.PutBits(8, q[3])
+	c.PutBits(8, q[4])
+	return c.Out
+}
+
+// codeCollisionTilePatch writes or reads the changes to the replicated fields of collision.TilePatch.
+func codeCollisionTilePatch(s *delta.Stream) {
+	s.Lane(0, 64)
+	s.Lane(1, 16)
+	s.Lane(2, 16)
+	s.Lane(3, 64)
+	s.Lane(4, 64)
+}
+
 // quantizeLoad fills q with the replicated fields of quarry.Load, and counts those that it clamped.
 func quantizeLoad(wire []byte, q []uint64) int {
 	c := delta.NewCursor(nil, wire)
@@ -22,7 +75,69 @@ func restoreLoad(b, wire []byte, q []uint64) []byte {
 // codeLoad writes or reads the changes to the replicated fields of quarry.Load.
 func codeLoad(s *delta.Stream) { s.Lane(0, 64) }
 
+// quantizeCoreTransform fills q with the replicated fields of core.Transform, and counts
+// those that it clamped.
+func quantizeCoreTransform(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	q[0] = c.Bits(4)
+	c.Skip(4)
+	q[1] = c.Bits(4)
+	c.Skip(16)
+	c.Skip(12)
+	return c.Clamped
+}
+
+// restoreCoreTransform appends wire with the replicated fields of core.Transform taken from q.
+func restoreCoreTransform(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Skip(4)
+	c.PutBits(4, q[0])
+	c.Keep(4)
+	c.Skip(4)
+	c.PutBits(4, q[1])
+	c.Keep(16)
+	c.Keep(12)
+	return c.Out
+}
+
+// codeCoreTransform writes or reads the changes to the replicated fields of core.Transform.
+func codeCoreTransform(s *delta.Stream) {
+	s.Lane(0, 32)
+	s.Lane(1, 32)
+}
+
+// quantizeProjectileFlight fills q with the replicated fields of projectile.Flight, and
+// counts those that it clamped.
+func quantizeProjectileFlight(wire []byte, q []uint64) int {
+	c := delta.NewCursor(nil, wire)
+	c.Skip(4)
+	c.Skip(4)
+	q[0] = c.Clamp(c.Float(4), -64.0, 0.25, 512)
+	c.Skip(4)
+	c.Skip(4)
+	return c.Clamped
+}
+
+// restoreProjectileFlight appends wire with the replicated fields of projectile.Flight taken from q.
+func restoreProjectileFlight(b, wire []byte, q []uint64) []byte {
+	c := delta.NewCursor(b, wire)
+	c.Keep(4)
+	c.Keep(4)
+	c.Skip(4)
+	c.PutFloat(4, q[0], -64.0, 0.25)
+	c.Keep(4)
+	c.Keep(4)
+	return c.Out
+}
+
+// codeProjectileFlight writes or reads the changes to the replicated fields of projectile.Flight.
+func codeProjectileFlight(s *delta.Stream) { s.Lane(0, 10) }
+
 // ecsgenCoders has the coder of each desc.Piece.
 var ecsgenCoders = []delta.Coder{
+	{Quantize: quantizeCollisionTerrain, Restore: restoreCollisionTerrain, Code: codeCollisionTerrain},
+	{Quantize: quantizeCollisionTilePatch, Restore: restoreCollisionTilePatch, Code: codeCollisionTilePatch},
 	{Quantize: quantizeLoad, Restore: restoreLoad, Code: codeLoad},
+	{Quantize: quantizeCoreTransform, Restore: restoreCoreTransform, Code: codeCoreTransform},
+	{Quantize: quantizeProjectileFlight, Restore: restoreProjectileFlight, Code: codeProjectileFlight},
 }

@@ -3,8 +3,14 @@
 package quarry
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
+	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
+	"github.com/ecsgen/ecsgen/projectile"
+	"github.com/ecsgen/ecsgen/runtime/collision"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/runtime/hierarchy"
 	"github.com/ecsgen/ecsgen/runtime/support"
 	"github.com/ecsgen/ecsgen/sync/seats"
 )
@@ -18,6 +24,9 @@ type Systems interface{}
 func NewSchedule(w *World, systems Systems) *ecs.Schedule {
 	return support.NewSchedule(
 		w.World,
+		collisiondata.EcsgenRunners(w.Collision, collision.NewSystems()),
+		core.EcsgenRunners(w.Core, hierarchy.NewSystems()),
+		projectiledata.EcsgenRunners(w.Projectile, projectile.NewSystems()),
 		syncdata.EcsgenRunners(w.Sync, seats.NewSystems()),
 		EcsgenRunners(w, systems),
 	)

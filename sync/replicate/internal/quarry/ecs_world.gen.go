@@ -3,6 +3,9 @@
 package quarry
 
 import (
+	"github.com/ecsgen/ecsgen/generated/collisiondata"
+	"github.com/ecsgen/ecsgen/generated/core"
+	"github.com/ecsgen/ecsgen/generated/projectiledata"
 	"github.com/ecsgen/ecsgen/generated/syncdata"
 	"github.com/ecsgen/ecsgen/runtime/desc"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
@@ -12,7 +15,10 @@ import (
 // World is a world as module quarry sees it.
 type World struct {
 	*ecs.World
-	Sync *syncdata.World
+	Collision  *collisiondata.World
+	Core       *core.World
+	Projectile *projectiledata.World
+	Sync       *syncdata.World
 
 	loadFragment  *support.Fragment
 	tilesArray    []uint16
@@ -36,8 +42,11 @@ func NewWorld(options ...ecs.Option) *World { return Bind(EcsgenModule.NewWorld(
 func Bind(w *ecs.World) *World {
 	return support.Bind(EcsgenModule, w, func(b support.Binder) *World {
 		v := &World{
-			World: w,
-			Sync:  syncdata.Bind(w),
+			World:      w,
+			Collision:  collisiondata.Bind(w),
+			Core:       core.Bind(w),
+			Projectile: projectiledata.Bind(w),
+			Sync:       syncdata.Bind(w),
 		}
 		v.loadFragment = b.Fragment("quarry.Load")
 		support.Keep(b, "quarry.Tiles", &v.tilesArray)

@@ -1,4 +1,4 @@
-imports: [sync]
+imports: [core, sync, projectile]
 structs:
   Sign: {fields: {Text: {type: string, max: 40}, Lit: bool}}
 fragments:
@@ -10,5 +10,8 @@ buffers:
 archetypes:
   Cart: {fragments: [Load]}
 replicate:
-  fragments: {Load: }
+  fragments:
+    Load:
+    core.Transform: {fields: {Position.X: , Position.Z: }}
+    projectile.Flight: {fields: {Velocity.Z: {range: [-64, 64], precision: 1/4}}}
   buffers: {Tiles: , Signs: }
