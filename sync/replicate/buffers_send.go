@@ -90,7 +90,7 @@ func (c *bufferCursor) note(block int) {
 // next takes a block that the client lacks, of so many.
 func (c *bufferCursor) next(blocks int) (block int, ok bool) {
 	c.unsentFirst = !c.unsentFirst
-	for c.changed.Len() > 0 && !(c.unsentFirst && c.unsent < blocks) {
+	for c.changed.Len() > 0 && (!c.unsentFirst || c.unsent == blocks) {
 		block = int(c.changed.Take(1)[0])
 		c.queued[block/64] &^= 1 << (block % 64)
 		if block < c.unsent { // or else the buffer has shrunk since

@@ -271,9 +271,10 @@ func TestWhatElseHappensToAShellArrivesToo(t *testing.T) {
 				m.w.Projectile.RemoveFlight(e)
 			}
 		}
-		if round%8 == 2 {
+		switch round % 8 {
+		case 2:
 			saved.CopyFrom(m.w)
-		} else if round%8 == 4 || round%8 == 5 {
+		case 4, 5:
 			m.w.CopyFrom(saved)
 		}
 		m.run(4)
