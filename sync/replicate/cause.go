@@ -1,12 +1,14 @@
 package replicate
 
 import (
+	cryptorand "crypto/rand"
 	"encoding/binary"
 	"math/rand/v2"
 
 	"github.com/ecsgen/ecsgen/runtime/delta"
 	"github.com/ecsgen/ecsgen/runtime/detmath"
 	"github.com/ecsgen/ecsgen/runtime/ecs"
+	"github.com/ecsgen/ecsgen/sync/transport"
 )
 
 // This file is the host's part in prediction. It tells a client which input spawned each entity that
@@ -36,9 +38,22 @@ func inputKey(seed, number, repeats uint64) uint32 {
 // entityKey returns an entity's random key, given that of its owner's input.
 func entityKey(input uint32, identity uint64) uint32 { return inputKey(uint64(input), identity, 0) }
 
-// connectionSeed returns a client's own seed. ChaCha8 is one-way, so it does not lead back to the world's.
-func connectionSeed(worldSeed, connection uint64) uint64 {
+// A secret is known only to the host. Without one, a client could try likely seeds of the world,
+// such as the default, until one gave its own, and would then have every other client's.
+type secret [16]byte
+
+// newSecret returns the zero secret for a simulated network, whose runs must repeat.
+func newSecret(t transport.Transport) (s secret) {
+	if _, simulated := t.(interface{ Simulated() }); !simulated {
+		_, _ = cryptorand.Read(s[:]) // it never fails
+	}
+	return s
+}
+
+// connectionSeed returns a client's own seed. ChaCha8 is one-way, so it does not lead back to the secret.
+func (s secret) connectionSeed(worldSeed, connection uint64) uint64 {
 	var key [32]byte
+	copy(key[16:], s[:])
 	binary.LittleEndian.PutUint64(key[:], worldSeed)
 	binary.LittleEndian.PutUint64(key[8:], connection)
 	return rand.NewChaCha8(key).Uint64()

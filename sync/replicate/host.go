@@ -34,6 +34,9 @@ type host struct {
 	properties properties
 	// welcomed counts the connections that have entered the match.
 	welcomed uint64
+	secret   secret
+	// judged has the time of each seat's latest moment, which outlasts a connection.
+	judged [ecs.MaxSeats]uint64
 
 	// stamp is the present time, and paused how much of it was spent in pauses. The rest follows the
 	// world's tick, except that it never goes back when the game restores that.
@@ -152,7 +155,7 @@ func (h *host) welcome(r *remote) {
 	r.actors = h.newActorCursor()
 	h.welcomed++
 	if h.codec.predicts {
-		r.seed = connectionSeed(h.world.Seed(), h.welcomed)
+		r.seed = h.secret.connectionSeed(h.world.Seed(), h.welcomed)
 	}
 	h.tell(r, startMessage(h.session.buffer, h.normalInterval(), h.core.Seats(), h.Tick(), r.seed))
 }

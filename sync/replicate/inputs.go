@@ -41,9 +41,8 @@ type inputQueue struct {
 	// last is the one that ran last, and starved counts the ticks since.
 	last    []byte
 	starved uint64
-	// claimed is the moment of last, and judged the time of the latest that a frame had.
+	// claimed is the moment of last.
 	claimed moment
-	judged  uint64
 	// skipped is how many ticks the client says that it has given no input.
 	skipped uint64
 }
@@ -119,7 +118,7 @@ func (h *host) composeInput(r *remote) {
 	h.session.buffer = append(h.session.buffer[:0], wire...)
 	translate(schema.Input.Type, h.session.buffer, r.handleOf)
 	h.frame.SetInputWire(r.Seat, h.session.buffer)
-	h.frame.SetMoment(r.Seat, h.frameMoment(&r.inputs))
+	h.frame.SetMoment(r.Seat, h.frameMoment(r))
 	if h.codec.predicts {
 		h.frame.SetRandomKey(r.Seat, inputKey(r.seed, r.inputs.next-1, r.inputs.starved))
 	}

@@ -78,14 +78,14 @@ func (p plausibleMoments) clamp(m moment) moment {
 }
 
 // frameMoment returns the moment of the input that a client has in the next tick. It is within MaxRewind,
-// and not before that of the last. A stand-in repeats an aim, and so has the moment that the aim was taken at.
-func (h *host) frameMoment(q *inputQueue) ecs.Moment {
+// and not before that of the seat's last. A stand-in repeats an aim, and so has the moment that the aim was taken at.
+func (h *host) frameMoment(r *remote) ecs.Moment {
 	now := h.Tick() + 1
 	earliest := now - min(now, uint64(h.session.ticks(h.config.MaxRewind)), math.MaxUint16)
-	m := q.claimed
-	if time := max(m.time(), q.judged, earliest<<partBits); time != m.time() || m.from < earliest {
+	m := r.inputs.claimed
+	if time := max(m.time(), h.judged[r.Seat], earliest<<partBits); time != m.time() || m.from < earliest {
 		m = momentAt(time)
 	}
-	q.judged = m.time()
+	h.judged[r.Seat] = m.time()
 	return ecs.Moment{From: uint16(now - m.from), To: uint16(now - m.to()), Part: m.part}
 }

@@ -154,3 +154,21 @@ func TestInputsAndTheirMomentsReadBack(t *testing.T) {
 		t.Errorf("the same input a tick later takes %d bytes", len(b))
 	}
 }
+
+func TestAMomentDoesNotGoBackWhenItsPlayerReconnects(t *testing.T) {
+	judged, last := 0, float32(0)
+	m := newMatchOf(t, strafingRules{judge: func(tick uint64, _ field.Input, m ecs.Moment, _ bool) {
+		at := float32(tick+1) - m.Lag()
+		if at < last {
+			t.Errorf("tick %d has a moment at %v, after one at %v", tick, at, last)
+		}
+		judged, last = judged+1, at
+	}}, 1, simnet.Link{}, Config{InterpolationDelay: 400 * time.Millisecond})
+	old := m.join(Config{})
+	m.run(60)
+	old.frozen, judged = true, 0
+	m.join(Config{Config: session.Config{Token: old.Token()}, InterpolationDelay: 400 * time.Millisecond})
+	if m.run(60); judged < 50 {
+		t.Errorf("only %d inputs ran", judged)
+	}
+}

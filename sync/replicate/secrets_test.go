@@ -9,6 +9,8 @@ import (
 	"github.com/ecsgen/ecsgen/runtime/ecs"
 	"github.com/ecsgen/ecsgen/sync/replicate/internal/field"
 	"github.com/ecsgen/ecsgen/sync/session"
+	"github.com/ecsgen/ecsgen/sync/transport"
+	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
 // A sight is what a seat might see at a tick. The value says whether it owned the entity.
@@ -95,5 +97,24 @@ func TestNoSecretIsSentAcrossRestoresReconnectsAndTinyBudgets(t *testing.T) {
 			m.run(1200)
 			m.agree(players...)
 		})
+	}
+}
+
+// A world's seed is 0 unless the game sets one, so whatever follows from it alone is known to every client.
+func TestAClientsRandomKeysDoNotFollowFromTheWorldsSeed(t *testing.T) {
+	seedOver := func(wrap func(transport.Transport) transport.Transport) uint64 {
+		m := &match{TB: t, net: simnet.New(1, steady), w: field.NewWorld()}
+		var err error
+		m.host, err = Host(field.NewSchedule(m.w, field.Rules{}), wrap(m.net.Host()), Config{Config: session.Config{Dedicated: true}})
+		m.must(err)
+		return m.join(Config{}).client.prediction.seed
+	}
+	other := func(link transport.Transport) transport.Transport { return &tap{Transport: link} }
+	if seed := seedOver(other); seed == seedOver(other) {
+		t.Errorf("two hosts gave their first client the seed %d", seed)
+	}
+	simulated := func(link transport.Transport) transport.Transport { return link }
+	if seedOver(simulated) != seedOver(simulated) {
+		t.Error("a run on simnet does not repeat")
 	}
 }

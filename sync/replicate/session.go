@@ -41,6 +41,7 @@ func Host(schedule *ecs.Schedule, t transport.Transport, c Config) (*Session, er
 		return nil, err
 	}
 	s.host = newHost(s)
+	s.host.secret = newSecret(t)
 	if err := s.peer.Listen(t, s.host); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,11 @@ type end struct {
 	closed  bool
 }
 
+type hostEnd struct{ *end }
+
+// Simulated tells a session that its runs must repeat, so that it keeps the system's randomness out of the match.
+func (hostEnd) Simulated() {}
+
 func (e *end) find(peer transport.Peer) *side {
 	for _, s := range e.sides {
 		if s.peer == peer {

@@ -45,7 +45,7 @@ func New(seed uint64, link Link) *Network {
 }
 
 // Host returns the host's end.
-func (n *Network) Host() transport.Transport { return &n.host }
+func (n *Network) Host() transport.Transport { return hostEnd{&n.host} }
 
 // Now returns the virtual time, which starts at the Unix epoch.
 func (n *Network) Now() time.Time { return time.Unix(0, int64(n.now)) }
