@@ -35,6 +35,8 @@ type Match struct {
 	// The match's goroutine sets these for the server, which keeps lastUpdate under its lock.
 	started, updated atomic.Bool
 	lastUpdate       time.Duration
+	// givenUp is set on a frozen match. Its session hears no more from its clients, and would never end if it thawed.
+	givenUp atomic.Bool
 }
 
 // A Game is what [Config.Open] returns. All but Session may be left out. An error or a panic

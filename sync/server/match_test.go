@@ -168,6 +168,25 @@ func TestAFaultEndsOnlyItsOwnMatch(t *testing.T) {
 	s.play(named("panic"))
 }
 
+func TestAFrozenMatchThatThawsIsClosed(t *testing.T) {
+	t.Parallel()
+	var closed atomic.Bool
+	thaw := make(chan struct{})
+	s := start(t, server.Config{FreezeLimit: time.Second, Open: hosting(seating(1), func(_ *server.Match, g *server.Game) {
+		g.Close = func() error { closed.Store(true); return nil }
+		g.Update = func(time.Time) error {
+			if g.Session.State() == session.Running {
+				<-thaw
+			}
+			return nil
+		}
+	})})
+	s.join(session.Config{})
+	s.expectClosed("frozen", 1)
+	close(thaw)
+	s.until("its game to be closed", closed.Load)
+}
+
 func TestMatchesFollowEachOtherAndEachIsRecorded(t *testing.T) {
 	t.Parallel()
 	config, folder := seating(1), filepath.Join(t.TempDir(), "replays")

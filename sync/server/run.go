@@ -151,7 +151,7 @@ func (r *runner) supervise(now time.Time) (over bool, err error) {
 	seats, ending := model.Of(s).Occupancy()
 	deadline, draining := r.Deadline()
 	switch waiting := s.State() == session.Waiting; {
-	case s.State() == session.Ended:
+	case s.State() == session.Ended || r.givenUp.Load():
 		return true, nil
 	case waiting && draining:
 		r.outcome = drained

@@ -171,6 +171,7 @@ func (s *Server) checkFrozen(m *Match, now time.Time) {
 	}
 	if s.awake-m.lastUpdate >= limit {
 		m.Log.Error("match frozen", "for", s.awake-m.lastUpdate)
+		m.givenUp.Store(true)
 		s.dismiss(m, frozen)
 		s.forget(m, frozen)
 	}
