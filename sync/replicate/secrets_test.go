@@ -114,7 +114,7 @@ func TestAClientsRandomKeysDoNotFollowFromTheWorldsSeed(t *testing.T) {
 		t.Errorf("two hosts gave their first client the seed %d", seed)
 	}
 	simulated := func(link transport.Transport) transport.Transport { return link }
-	if seedOver(simulated) != seedOver(simulated) {
+	if seed := seedOver(simulated); seed != seedOver(simulated) {
 		t.Error("a run on simnet does not repeat")
 	}
 }

@@ -23,8 +23,12 @@ func (w *World) Edit(entity string, path []string, text string) error {
 	if desc.ModuleOf(name) == "" {
 		name = w.schema.Root.Name + "." + name
 	}
-	var err error
-	switch d := w.schema.Lookup(name); {
+	d := w.schema.Lookup(name)
+	err := w.checkEditable(name, d, path[1:])
+	if err != nil {
+		return err
+	}
+	switch {
 	case d.Class == desc.ClassFragment:
 		err = w.editFragment(entity, d.Record, path[1:], text)
 	case d.Class == desc.ClassSingleton:
@@ -42,6 +46,39 @@ func (w *World) Edit(entity string, path []string, text string) error {
 		w.store.ResetDerived()
 	}
 	return err
+}
+
+// builtIn begins the constructor of each built-in module.
+const builtIn = "github.com/ecsgen/ecsgen/"
+
+// checkEditable guards the built-in modules' bookkeeping, whose counts, indexes and links their systems trust. Of what
+// those systems write, it leaves only the toggles and floats of fragments, such as a position or a radius.
+func (w *World) checkEditable(name string, d desc.Decl, path []string) error {
+	if d.Class == desc.ClassEvent || d.Class == desc.ClassFragment && (len(path) == 0 || leadsToFloat(d.Record.Type, path)) {
+		return nil
+	}
+	isBuiltIn := func(name string) bool {
+		m := w.schema.Module(desc.ModuleOf(name))
+		return m != nil && strings.HasPrefix(m.Constructor, builtIn)
+	}
+	for _, s := range w.schema.Systems {
+		if isBuiltIn(name) && isBuiltIn(s.Name) && s.Writes(name) {
+			return fmt.Errorf("the system %s keeps %s, and another value there could crash the game", s.Name, name)
+		}
+	}
+	return nil
+}
+
+func leadsToFloat(t *desc.Type, path []string) bool {
+	for _, name := range path {
+		switch {
+		case t.Kind == desc.KindArray || t.Kind == desc.KindList:
+			t = t.Elem
+		case t.Kind == desc.KindStruct && t.Record.Field(name) != nil:
+			t = t.Record.Field(name).Type
+		}
+	}
+	return t.Kind == desc.KindFloat
 }
 
 func (w *World) editValue(name string, i int, t *desc.Type, path []string, text string) error {
