@@ -75,10 +75,4 @@ func floorDiv(a, b int32) int32 {
 
 func apart(a, b int32) int64 { return int64(max(a, b)) - int64(min(a, b)) }
 
-// floorToInt settles what Go leaves to the CPU: the result for a float that no int32 holds.
-func floorToInt(f float32) int32 {
-	if math.IsNaN(float64(f)) {
-		return 0
-	}
-	return int32(min(max(math.Floor(float64(f)), math.MinInt32), math.MaxInt32))
-}
+func floorToInt(f float32) int32 { return ToInt[int32](math.Floor(float64(f))) }
