@@ -74,11 +74,9 @@ func (h host) array(b *desc.Buffer, writable bool) {
 	buffer := h.handle(b.Name, "Buffer", pointerTo(support("Buffer")), jen.Id("b").Dot("Buffer").Call(jen.Lit(b.Name)))
 	if h.system != nil {
 		method.Block(append([]jen.Code{buffer().Dot("Written").Op("=").True()}, h.returnSlice(array(), true)...)...)
-	} else { // the slice is its own mark, so that a read of a cell pays for no other
-		held := h.slice(b, "Held", "Hold")
-		method.Block(jen.If(jen.Len(held()).Op("==").Lit(0)).Block(jen.Return(h.self().Dot("hold"+name).Call())), jen.Return(held()))
-		h.openNotInlined("hold"+name+" is out of line so that Go takes it for rare.").Func().Params(h.self().Op("*").Id(h.typeName)).Id("hold"+name).Params().Index().Add(element).Block(
-			held().Op("=").Add(array()), jen.Return(array()))
+	} else { // a field of the World, so that a read of a cell pays for one store and no load
+		held := h.field("Held", handle{declaration: b.Name, typ: jen.Bool(), keeper: "Hold"})
+		method.Block(held().Op("=").True(), jen.Return(array()))
 	}
 	h.unlessTaken("Read"+name, func(name string) {
 		h.method(name, "returns the buffer to read, which costs copies and checksums nothing.").Params().Add(readOnly(element)).Block(h.returnSlice(array(), false)...)

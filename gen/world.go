@@ -10,7 +10,7 @@ import (
 )
 
 // A handle is an unexported field of World, and the expression that binds it.
-// One without an expression is a slice that the runtime sets, once it was given to the function keeper.
+// One without an expression is a field that the runtime sets, once it was given to the function keeper.
 type handle struct {
 	name, declaration, keeper string
 	typ, bind                 jen.Code

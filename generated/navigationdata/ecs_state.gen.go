@@ -25,17 +25,7 @@ func (w *World) Work() *Work { return w.workSingleton }
 //
 // Cells is the grid, row by row. Only the module writes it: a game emits Paint, or spawns an Obstacle.
 func (w *World) Cells() []Cell {
-	if len(w.cellsHeld) == 0 {
-		return w.holdCells()
-	}
-	return w.cellsHeld
-}
-
-// holdCells is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdCells() []Cell {
-	w.cellsHeld = w.cellsArray
+	w.cellsHeld = true
 	return w.cellsArray
 }
 
@@ -46,17 +36,7 @@ func WithCellsLength(n int) ecs.Option { return support.WithLength("navigation.C
 //
 // Covers is the module's count of the obstacles on each cell.
 func (w *World) Covers() []uint16 {
-	if len(w.coversHeld) == 0 {
-		return w.holdCovers()
-	}
-	return w.coversHeld
-}
-
-// holdCovers is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdCovers() []uint16 {
-	w.coversHeld = w.coversArray
+	w.coversHeld = true
 	return w.coversArray
 }
 
@@ -68,17 +48,7 @@ func WithCoversLength(n int) ecs.Option { return support.WithLength("navigation.
 // Surveys is the module's note, for each sector, of the sizes whose ways through it the
 // budget has paid for.
 func (w *World) Surveys() []uint8 {
-	if len(w.surveysHeld) == 0 {
-		return w.holdSurveys()
-	}
-	return w.surveysHeld
-}
-
-// holdSurveys is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdSurveys() []uint8 {
-	w.surveysHeld = w.surveysArray
+	w.surveysHeld = true
 	return w.surveysArray
 }
 
@@ -89,17 +59,7 @@ func WithSurveysLength(n int) ecs.Option { return support.WithLength("navigation
 //
 // Fields holds the module's flow fields.
 func (w *World) Fields() []Field {
-	if len(w.fieldsHeld) == 0 {
-		return w.holdFields()
-	}
-	return w.fieldsHeld
-}
-
-// holdFields is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdFields() []Field {
-	w.fieldsHeld = w.fieldsArray
+	w.fieldsHeld = true
 	return w.fieldsArray
 }
 
@@ -110,17 +70,7 @@ func WithFieldsLength(n int) ecs.Option { return support.WithLength("navigation.
 //
 // Pages holds the values of the module's flow fields.
 func (w *World) Pages() []Page {
-	if len(w.pagesHeld) == 0 {
-		return w.holdPages()
-	}
-	return w.pagesHeld
-}
-
-// holdPages is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdPages() []Page {
-	w.pagesHeld = w.pagesArray
+	w.pagesHeld = true
 	return w.pagesArray
 }
 
@@ -131,17 +81,7 @@ func WithPagesLength(n int) ecs.Option { return support.WithLength("navigation.P
 //
 // Buckets is the module's hash table from a field and a sector to a page.
 func (w *World) Buckets() []uint32 {
-	if len(w.bucketsHeld) == 0 {
-		return w.holdBuckets()
-	}
-	return w.bucketsHeld
-}
-
-// holdBuckets is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdBuckets() []uint32 {
-	w.bucketsHeld = w.bucketsArray
+	w.bucketsHeld = true
 	return w.bucketsArray
 }
 

@@ -30,22 +30,22 @@ type World struct {
 	workSingleton     *Work
 	cellsArray        []Cell
 	cellsBuffer       *support.Buffer
-	cellsHeld         []Cell
+	cellsHeld         bool
 	coversArray       []uint16
 	coversBuffer      *support.Buffer
-	coversHeld        []uint16
+	coversHeld        bool
 	surveysArray      []uint8
 	surveysBuffer     *support.Buffer
-	surveysHeld       []uint8
+	surveysHeld       bool
 	fieldsArray       []Field
 	fieldsBuffer      *support.Buffer
-	fieldsHeld        []Field
+	fieldsHeld        bool
 	pagesArray        []Page
 	pagesBuffer       *support.Buffer
-	pagesHeld         []Page
+	pagesHeld         bool
 	bucketsArray      []uint32
 	bucketsBuffer     *support.Buffer
-	bucketsHeld       []uint32
+	bucketsHeld       bool
 	mapLayoutArray    []Layout
 	mapCostsArray     []uint8
 	paintEvents       *support.Events

@@ -8,9 +8,9 @@ import (
 )
 
 // Mark notes a write in a loop over rows. It stores once for each block, since a store
-// for each row would make every row wait for the one before.
+// for each row would make every row wait for the one before. The first test settles a loop with one setter.
 func Mark(mark *uint32, bits uint32) {
-	if ^*mark&bits != 0 {
+	if *mark != bits && ^*mark&bits != 0 {
 		*mark |= bits
 	}
 }
@@ -31,5 +31,5 @@ type Buffer = store.Buffer
 // Buffer finds a buffer's tracking.
 func (b Binder) Buffer(name string) *Buffer { return b.w.BufferOf(name) }
 
-// Hold has a buffer count as written while *held is not nil. It is set to nil when the world's slices expire.
-func Hold[T any](b Binder, name string, held *[]T) { store.Hold(b.w, name, held) }
+// Hold has a buffer count as written while *held is true. It is cleared when the world's slices expire.
+func Hold(b Binder, name string, held *bool) { b.w.BufferOf(name).Hold(held) }

@@ -9,17 +9,7 @@ import (
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
-	if len(w.tilesHeld) == 0 {
-		return w.holdTiles()
-	}
-	return w.tilesHeld
-}
-
-// holdTiles is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdTiles() []uint8 {
-	w.tilesHeld = w.tilesArray
+	w.tilesHeld = true
 	return w.tilesArray
 }
 

@@ -27,7 +27,7 @@ type World struct {
 	c10Fragment         *support.Fragment
 	tilesArray          []uint8
 	tilesBuffer         *support.Buffer
-	tilesHeld           []uint8
+	tilesHeld           bool
 	markerArchetype     *support.Archetype
 	moverArchetype      *support.Archetype
 	shellArchetype      *support.Archetype

@@ -12,17 +12,7 @@ func (w *World) Worked() *Worked { return w.workedSingleton }
 
 // Ground returns the buffer. Ask again after a restore or copy.
 func (w *World) Ground() []uint16 {
-	if len(w.groundHeld) == 0 {
-		return w.holdGround()
-	}
-	return w.groundHeld
-}
-
-// holdGround is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdGround() []uint16 {
-	w.groundHeld = w.groundArray
+	w.groundHeld = true
 	return w.groundArray
 }
 

@@ -20,7 +20,7 @@ type World struct {
 	workedSingleton *Worked
 	groundArray     []uint16
 	groundBuffer    *support.Buffer
-	groundHeld      []uint16
+	groundHeld      bool
 	rockArchetype   *support.Archetype
 	truckArchetype  *support.Archetype
 }

@@ -14,17 +14,7 @@ func (w *World) Fire() *Fire { return w.fireSingleton }
 
 // Ground returns the buffer. Ask again after a restore or copy.
 func (w *World) Ground() []float32 {
-	if len(w.groundHeld) == 0 {
-		return w.holdGround()
-	}
-	return w.groundHeld
-}
-
-// holdGround is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdGround() []float32 {
-	w.groundHeld = w.groundArray
+	w.groundHeld = true
 	return w.groundArray
 }
 

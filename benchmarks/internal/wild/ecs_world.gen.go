@@ -21,7 +21,7 @@ type World struct {
 	fireSingleton    *Fire
 	groundArray      []float32
 	groundBuffer     *support.Buffer
-	groundHeld       []float32
+	groundHeld       bool
 	quenchedEvents   *support.Events
 	flockerArchetype *support.Archetype
 	denArchetype     *support.Archetype

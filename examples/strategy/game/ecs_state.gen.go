@@ -17,17 +17,7 @@ func (w *World) Match() *Match { return w.matchSingleton }
 //
 // Visible is the fog: each cell has a bit for each player who sees it.
 func (w *World) Visible() []uint8 {
-	if len(w.visibleHeld) == 0 {
-		return w.holdVisible()
-	}
-	return w.visibleHeld
-}
-
-// holdVisible is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdVisible() []uint8 {
-	w.visibleHeld = w.visibleArray
+	w.visibleHeld = true
 	return w.visibleArray
 }
 

@@ -36,7 +36,7 @@ type World struct {
 	matchSingleton           *Match
 	visibleArray             []uint8
 	visibleBuffer            *support.Buffer
-	visibleHeld              []uint8
+	visibleHeld              bool
 	homesArray               []detmath.Vec3
 	rosterArray              []ecs.TemplateID
 	plansArray               []ecs.TemplateID

@@ -17,17 +17,7 @@ func (w *World) Totals() *Totals { return w.totalsSingleton }
 
 // Cells returns the buffer. Ask again after a restore or copy.
 func (w *World) Cells() []Cell {
-	if len(w.cellsHeld) == 0 {
-		return w.holdCells()
-	}
-	return w.cellsHeld
-}
-
-// holdCells is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdCells() []Cell {
-	w.cellsHeld = w.cellsArray
+	w.cellsHeld = true
 	return w.cellsArray
 }
 
@@ -36,17 +26,7 @@ func WithCellsLength(n int) ecs.Option { return support.WithLength("reach.Cells"
 
 // Nothing returns the buffer. Ask again after a restore or copy.
 func (w *World) Nothing() []uint8 {
-	if len(w.nothingHeld) == 0 {
-		return w.holdNothing()
-	}
-	return w.nothingHeld
-}
-
-// holdNothing is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdNothing() []uint8 {
-	w.nothingHeld = w.nothingArray
+	w.nothingHeld = true
 	return w.nothingArray
 }
 

@@ -28,10 +28,10 @@ type World struct {
 	totalsSingleton *Totals
 	cellsArray      []Cell
 	cellsBuffer     *support.Buffer
-	cellsHeld       []Cell
+	cellsHeld       bool
 	nothingArray    []uint8
 	nothingBuffer   *support.Buffer
-	nothingHeld     []uint8
+	nothingHeld     bool
 	pricesArray     []int64
 	hitEvents       *support.Events
 	unitArchetype   *support.Archetype

@@ -14,17 +14,7 @@ func (w *World) Rules() *Rules { return w.rulesSingleton }
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint8 {
-	if len(w.tilesHeld) == 0 {
-		return w.holdTiles()
-	}
-	return w.tilesHeld
-}
-
-// holdTiles is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdTiles() []uint8 {
-	w.tilesHeld = w.tilesArray
+	w.tilesHeld = true
 	return w.tilesArray
 }
 
@@ -33,17 +23,7 @@ func WithTilesLength(n int) ecs.Option { return support.WithLength("sample.Tiles
 
 // Beacons returns the buffer. Ask again after a restore or copy.
 func (w *World) Beacons() []Waypoint {
-	if len(w.beaconsHeld) == 0 {
-		return w.holdBeacons()
-	}
-	return w.beaconsHeld
-}
-
-// holdBeacons is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdBeacons() []Waypoint {
-	w.beaconsHeld = w.beaconsArray
+	w.beaconsHeld = true
 	return w.beaconsArray
 }
 

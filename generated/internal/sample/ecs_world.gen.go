@@ -29,10 +29,10 @@ type World struct {
 	rulesSingleton           *Rules
 	tilesArray               []uint8
 	tilesBuffer              *support.Buffer
-	tilesHeld                []uint8
+	tilesHeld                bool
 	beaconsArray             []Waypoint
 	beaconsBuffer            *support.Buffer
-	beaconsHeld              []Waypoint
+	beaconsHeld              bool
 	terrainArray             []float32
 	cacheResource            *Cache
 	diedEvents               *support.Events

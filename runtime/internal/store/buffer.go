@@ -19,9 +19,8 @@ type Buffer struct {
 	w      *World
 	tracked
 	hashed uint64
-	// held reports whether the game has taken the world's slice, which it may keep. release forgets that it has.
-	held    func() bool
-	release func()
+	// held says whether the game has taken the world's slice, which it may keep. It is nil without generated code.
+	held *bool
 	// keepers are those of the world's that are for this buffer.
 	keepers []func()
 	// shadow is empty until a slice was taken. shadowed is the last epoch whose stamped writes it has.
@@ -75,9 +74,7 @@ func (w *World) RefitBuffer(name string) {
 		return
 	}
 	b.reset(n)
-	if b.release != nil {
-		b.release()
-	}
+	b.release()
 	for _, keep := range b.keepers {
 		keep()
 	}
@@ -89,18 +86,19 @@ func (b *Buffer) reset(n int) {
 	b.stamps.SetAll(b.w.epoch)
 }
 
-// Hold has a buffer count as written for as long as *held is not nil, and sets it to nil when the world's slices expire.
-func Hold[T any](w *World, name string, held *[]T) {
-	b := w.BufferOf(name)
-	b.held, b.release = func() bool { return *held != nil }, func() { *held = nil }
+// Hold has the buffer count as written for as long as *held is true, and clears that when the world's slices expire.
+func (b *Buffer) Hold(held *bool) { b.held = held }
+
+func (b *Buffer) release() {
+	if b.held != nil {
+		*b.held = false
+	}
 }
 
 // ReleaseBuffers takes it that the game writes through none of the slices that the world has given it.
 func (w *World) ReleaseBuffers() {
 	for i := range w.buffers {
-		if b := &w.buffers[i]; b.release != nil {
-			b.release()
-		}
+		w.buffers[i].release()
 	}
 }
 
@@ -120,7 +118,7 @@ func (w *World) hasShadow() bool {
 func (b *Buffer) collect() {
 	n, w := b.values.len, b.w
 	b.stamps.Reserve(n)
-	whole := b.Written || b.held != nil && b.held()
+	whole := b.Written || b.held != nil && *b.held
 	b.Written = false
 	piece := track.PieceLen(b.values.codec.size)
 	switch {

@@ -79,12 +79,20 @@ const allColumns = desc.HeldBit - 1
 // Wrote marks some columns of the rows of a span, which a kernel has assigned. They are given as
 // places in the query's addresses.
 func (s Span) Wrote(addresses []int) {
-	t := s.view.table
+	if len(s.view.zero) == 0 {
+		s.view.stamp(addresses, s.Lo/track.Block, track.Blocks(s.Hi))
+		return
+	}
 	for lo, hi := s.blocksOn(s.Lo / track.Block); lo < hi; lo, hi = s.blocksOn(hi) {
-		for _, i := range addresses {
-			if column := s.view.sources[i]; column >= 0 {
-				t.tracks[column].stamps.Set(lo, hi, t.w.epoch)
-			}
+		s.view.stamp(addresses, lo, hi)
+	}
+}
+
+func (v *view) stamp(addresses []int, lo, hi int) {
+	tracks, epoch := v.table.tracks, v.table.w.epoch
+	for _, i := range addresses {
+		if column := v.sources[i]; column >= 0 && !tracks[column].stamps.AllAt(epoch) {
+			tracks[column].stamps.Set(lo, hi, epoch)
 		}
 	}
 }
@@ -93,9 +101,6 @@ func (s Span) Wrote(addresses []int) {
 // or the change that it watches for. No other row can run, even in a fused stage, since a kernel that is fused can only switch a toggle off.
 func (s Span) blocksOn(from int) (lo, hi int) {
 	end := track.Blocks(s.Hi)
-	if len(s.view.zero) == 0 {
-		return from, end
-	}
 	off := unsafe.Slice((*byte)(s.view.zero[0]), s.Hi)
 	on := func(block int) bool {
 		return bytes.IndexByte(off[block*track.Block:min((block+1)*track.Block, s.Hi)], 0) >= 0

@@ -24,6 +24,9 @@ func (s *Stamps) Reserve(n int) {
 // SetAll stamps every block. Epochs never go back.
 func (s *Stamps) SetAll(epoch uint64) { s.latest, s.all = epoch, epoch }
 
+// AllAt reports whether the blocks are known to have that stamp, all of them.
+func (s *Stamps) AllAt(epoch uint64) bool { return s.all == epoch }
+
 // Set stamps blocks [lo, hi).
 func (s *Stamps) Set(lo, hi int, epoch uint64) {
 	if s.latest = epoch; hi > len(s.blocks) {

@@ -14,17 +14,7 @@ func (w *World) Tally() *Tally { return w.tallySingleton }
 
 // Scorch returns the buffer. Ask again after a restore or copy.
 func (w *World) Scorch() []uint16 {
-	if len(w.scorchHeld) == 0 {
-		return w.holdScorch()
-	}
-	return w.scorchHeld
-}
-
-// holdScorch is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdScorch() []uint16 {
-	w.scorchHeld = w.scorchArray
+	w.scorchHeld = true
 	return w.scorchArray
 }
 

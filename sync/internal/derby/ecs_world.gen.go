@@ -24,7 +24,7 @@ type World struct {
 	tallySingleton *Tally
 	scorchArray    []uint16
 	scorchBuffer   *support.Buffer
-	scorchHeld     []uint16
+	scorchHeld     bool
 	firedEvents    *support.Events
 	hitEvents      *support.Events
 	racerArchetype *support.Archetype

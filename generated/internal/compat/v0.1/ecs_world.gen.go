@@ -36,7 +36,7 @@ type World struct {
 	tallySingleton      *Tally
 	tilesArray          []uint8
 	tilesBuffer         *support.Buffer
-	tilesHeld           []uint8
+	tilesHeld           bool
 	costsArray          []uint8
 	scratchResource     *Scratch
 	pingEvents          *support.Events

@@ -43,7 +43,7 @@ type World struct {
 	inputHeldSingleton  *InputHeld
 	tilesArray          []uint8
 	tilesBuffer         *support.Buffer
-	tilesHeld           []uint8
+	tilesHeld           bool
 	costsArray          []uint8
 	fuelsArray          []Burn
 	scratchResource     *Scratch

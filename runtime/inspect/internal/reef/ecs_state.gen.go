@@ -14,17 +14,7 @@ func (w *World) Tide() *Tide { return w.tideSingleton }
 
 // Depths returns the buffer. Ask again after a restore or copy.
 func (w *World) Depths() []uint16 {
-	if len(w.depthsHeld) == 0 {
-		return w.holdDepths()
-	}
-	return w.depthsHeld
-}
-
-// holdDepths is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdDepths() []uint16 {
-	w.depthsHeld = w.depthsArray
+	w.depthsHeld = true
 	return w.depthsArray
 }
 

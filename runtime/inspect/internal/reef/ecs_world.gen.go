@@ -25,7 +25,7 @@ type World struct {
 	tideSingleton       *Tide
 	depthsArray         []uint16
 	depthsBuffer        *support.Buffer
-	depthsHeld          []uint16
+	depthsHeld          bool
 	foodsArray          []FoodStats
 	bittenEvents        *support.Events
 	fishArchetype       *support.Archetype

@@ -9,17 +9,7 @@ import (
 
 // Tiles returns the buffer. Ask again after a restore or copy.
 func (w *World) Tiles() []uint16 {
-	if len(w.tilesHeld) == 0 {
-		return w.holdTiles()
-	}
-	return w.tilesHeld
-}
-
-// holdTiles is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdTiles() []uint16 {
-	w.tilesHeld = w.tilesArray
+	w.tilesHeld = true
 	return w.tilesArray
 }
 
@@ -28,17 +18,7 @@ func WithTilesLength(n int) ecs.Option { return support.WithLength("quarry.Tiles
 
 // Signs returns the buffer. Ask again after a restore or copy.
 func (w *World) Signs() []Sign {
-	if len(w.signsHeld) == 0 {
-		return w.holdSigns()
-	}
-	return w.signsHeld
-}
-
-// holdSigns is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdSigns() []Sign {
-	w.signsHeld = w.signsArray
+	w.signsHeld = true
 	return w.signsArray
 }
 
@@ -47,17 +27,7 @@ func WithSignsLength(n int) ecs.Option { return support.WithLength("quarry.Signs
 
 // Secrets returns the buffer. Ask again after a restore or copy.
 func (w *World) Secrets() []uint8 {
-	if len(w.secretsHeld) == 0 {
-		return w.holdSecrets()
-	}
-	return w.secretsHeld
-}
-
-// holdSecrets is out of line so that Go takes it for rare.
-//
-//go:noinline
-func (w *World) holdSecrets() []uint8 {
-	w.secretsHeld = w.secretsArray
+	w.secretsHeld = true
 	return w.secretsArray
 }
 

@@ -23,13 +23,13 @@ type World struct {
 	loadFragment  *support.Fragment
 	tilesArray    []uint16
 	tilesBuffer   *support.Buffer
-	tilesHeld     []uint16
+	tilesHeld     bool
 	signsArray    []Sign
 	signsBuffer   *support.Buffer
-	signsHeld     []Sign
+	signsHeld     bool
 	secretsArray  []uint8
 	secretsBuffer *support.Buffer
-	secretsHeld   []uint8
+	secretsHeld   bool
 	cartArchetype *support.Archetype
 }
 
