@@ -26,7 +26,7 @@ type Battle struct {
 
 // NewBattle returns a battle at its start, with barracks for so many units, and at least one for each player.
 func NewBattle(units int, options ...ecs.Option) (*Battle, error) {
-	ground, homes := battlefield(max(units/game.SquadSize, game.Players))
+	ground, homes := battlefield(max(units/(game.SquadSize*game.Players), 1))
 	w, schedule, err := newMatch(ground, append([]ecs.Option{game.WithHomes(homes)}, options...))
 	if err != nil {
 		return nil, err
@@ -38,15 +38,14 @@ func NewBattle(units int, options ...ecs.Option) (*Battle, error) {
 	return b, nil
 }
 
-// battlefield gives each barracks a plot with a lake on one side and woods on another. No two of one player share an edge.
-func battlefield(bases int) (navigation.Map, []detmath.Vec3) {
-	columns := 2 // never a multiple of the players
-	for next := 3; next*next <= bases; next++ {
-		if next%game.Players != 0 {
-			columns = next
-		}
+// battlefield lays out squares of four plots, one for each player, so that every squad has enemies next to it
+// however large the map is. A plot has a lake on one side of its barracks and woods on another.
+func battlefield(squares int) (navigation.Map, []detmath.Vec3) {
+	columns := 1
+	for columns*columns < squares {
+		columns++
 	}
-	width, height := columns*plot, (bases+columns-1)/columns*plot
+	width, height := columns*2*plot, (squares+columns-1)/columns*2*plot
 	ground := navigation.Map{Width: width, Height: height, CellSize: 1, Costs: bytes.Repeat([]byte{1}, width*height)}
 	random := detmath.NewRand(1)
 	patch := func(x, y int, cost uint8) {
@@ -55,9 +54,10 @@ func battlefield(bases int) (navigation.Map, []detmath.Vec3) {
 			copy(ground.Costs[row*width+x:], bytes.Repeat([]byte{cost}, w))
 		}
 	}
-	homes := make([]detmath.Vec3, bases)
+	homes := make([]detmath.Vec3, squares*game.Players)
 	for i := range homes {
-		x, y := i%columns*plot, i/columns*plot
+		square, seat := i/game.Players, i%game.Players
+		x, y := (square%columns*2+seat%2)*plot, (square/columns*2+seat/2)*plot
 		homes[i] = detmath.Vec3{X: float32(x + plot/2), Y: float32(y + plot/2)}
 		patch(x+15+random.IntN(12), y+5, 0)
 		patch(x+35, y+15+random.IntN(12), 4)

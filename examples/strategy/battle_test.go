@@ -27,7 +27,7 @@ func newBattle(t testing.TB, units int, options ...ecs.Option) *Battle {
 // .ci/platforms compares the checksum that this logs across CPUs.
 func TestBattleEndsOnOneChecksum(t *testing.T) {
 	const ticks = WarmUp
-	b := newBattle(t, max(*units, 300))
+	b := newBattle(t, max(*units, 400))
 	if deaths := b.Run(ticks); deaths < 20 {
 		t.Errorf("only %d deaths: the run shows little", deaths)
 	}
@@ -72,7 +72,7 @@ func TestABattlePassesTheSyncTest(t *testing.T) {
 func TestWorkersChangeNoResult(t *testing.T) {
 	var sums []uint64
 	for _, workers := range []int{1, 3} {
-		b := newBattle(t, 1500, ecs.WithWorkers(workers), ecs.WithConcurrentSystems())
+		b := newBattle(t, 1200, ecs.WithWorkers(workers), ecs.WithConcurrentSystems())
 		if b.Run(orderPeriod) == 0 {
 			t.Fatal("nobody died")
 		}

@@ -83,11 +83,11 @@ func (b *Bot) think(w *game.World) {
 
 // front returns the middle of one side of a barracks's plot. The neighbour on that side chooses the same place.
 func front(home detmath.Vec3, tick uint64) detmath.Vec3 {
-	round, along := int32(tick/campaign%4), &home.X
-	if round%2 == 1 {
+	along := &home.X
+	if tick/campaign%2 == 1 {
 		along = &home.Y
 	}
-	if (detmath.ToInt[int32](*along/plot)+round/2)%2 == 0 {
+	if detmath.ToInt[int32](*along/plot)%2 == 0 {
 		*along += plot / 2
 	} else {
 		*along -= plot / 2

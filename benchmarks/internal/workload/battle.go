@@ -12,8 +12,8 @@ import (
 	"github.com/ecsgen/ecsgen/sync/transport/simnet"
 )
 
-// battleTicks is a run, in which each of the game's systems has had its turn.
-const battleTicks = 10
+// battleTicks is a run. It is long enough that both sides run equally often, and so are at the same point of their battles.
+const battleTicks = strategy.TickRate
 
 func battles() []trial.Case {
 	networked := func(name, title string, config lockstep.Config) trial.Case {

@@ -74,7 +74,7 @@ func (term *terminal) useLibrary() {
 		term.t.Fatal(err)
 	}
 	term.write("schema.yaml", schema)
-	term.run("rm match.go game_test.go") // other tests compile the netcode
+	term.run("rm match.go practice.go game_test.go") // other tests compile the netcode
 	term.write("main.go", `package main
 
 import (

@@ -55,17 +55,16 @@ func (gs *Graphs) compare(v *grid.View) {
 		*gs = Graphs{size: v.Size, cells: slices.Clone(v.Cells)}
 	}
 	gs.version = v.Version
-	for y := range v.Size.Y {
-		old, now := gs.cells[y*v.Size.X:][:v.Size.X], v.Cells[y*v.Size.X:][:v.Size.X]
-		for x := int32(0); x < v.Size.X; x += Side {
-			if x+Side <= v.Size.X && *(*[Side]nd.Cell)(old[x:]) == *(*[Side]nd.Cell)(now[x:]) {
-				continue
-			}
-			for i := x; i < min(x+Side, v.Size.X); i++ {
-				if old[i] != now[i] {
-					old[i] = now[i]
-					gs.outdate(grid.Cell{X: i, Y: y})
-				}
+	const run = 256 // cells that one memory comparison passes over
+	for lo := 0; lo < len(gs.cells); lo += run {
+		old, now := gs.cells[lo:], v.Cells[lo:]
+		if len(old) >= run && *(*[run]nd.Cell)(old) == *(*[run]nd.Cell)(now) {
+			continue
+		}
+		for i := range min(run, len(old)) {
+			if at := int32(lo + i); old[i] != now[i] {
+				old[i] = now[i]
+				gs.outdate(grid.Cell{X: at % v.Size.X, Y: at / v.Size.X})
 			}
 		}
 	}
