@@ -38,7 +38,7 @@ archetypes:
 // watchedGame prints its state whenever that changes. Its migration fails while there is a file refuse.yaml.
 const watchedGame = `package main
 
-//go:generate $ECSGEN_TEST_BINARY generate schema.yaml
+//go` + `:generate $ECSGEN_TEST_BINARY generate schema.yaml
 
 import (
 	"errors"

@@ -28,7 +28,7 @@ func (ix *Index) SetStatic(static *Index) {
 // cover makes a static index's bitmap serve a reach. It has room to spare, so that few steps draw it again.
 func (ix *Index) cover(reach float32) {
 	if ix != nil && reach > 0 && (reach > ix.occupancy.reach || reach < ix.occupancy.reach/4) {
-		ix.occupancy.build(ix.bounds, ix.builder.sampled, reach*1.5)
+		ix.occupancy.build(ix.bounds, ix.builder.sampled, float32(reach*1.5))
 	}
 }
 
@@ -66,6 +66,6 @@ type ground struct {
 func (ix *Index) SetGround(normal detmath.Vec3, height float32, layers Layers) {
 	ix.ground = ground{}
 	if up, length := widen(normal).unit(); length > 0 && normal.IsFinite() && abs(height) <= worldLimit {
-		ix.ground = ground{layers, up, float64(height) / length}
+		ix.ground = ground{layers, up, float64(float64(height) / length)}
 	}
 }

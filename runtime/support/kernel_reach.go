@@ -13,7 +13,7 @@ import (
 // Plan is what a kernel reaches beyond its row.
 type Plan = schedule.Plan
 
-// Need and the rest are the parts of a Plan.
+// Site and the rest are the parts of a Plan.
 type (
 	Need      = desc.Need
 	Site      = schedule.Site

@@ -15,7 +15,7 @@ const (
 	longRun = 10 * time.Millisecond
 )
 
-// A Result holds samples of one run's cost, in nanoseconds or bytes. Samples
+// A Result holds samples of the cost of one run, or of one of its ticks, in nanoseconds or bytes. Samples
 // with the same index were taken together.
 type Result struct{ Baseline, Work []float64 }
 
@@ -49,7 +49,8 @@ func (c Case) Measure(budget time.Duration) Result {
 		for start := time.Now(); len(b) == 0 || time.Since(start) < budget/samples; {
 			b, w = append(b, baselineTurn()), append(w, workTurn())
 		}
-		r.Baseline, r.Work = append(r.Baseline, Median(b)), append(r.Work, Median(w))
+		r.Baseline = append(r.Baseline, Median(b)/float64(max(baseline.Ticks, 1)))
+		r.Work = append(r.Work, Median(w)/float64(max(work.Ticks, 1)))
 	}
 	return r
 }

@@ -155,10 +155,9 @@ func TestCrossCompile(t *testing.T) {
 	}
 }
 
-// Checking types from source finds what would not compile, in a small part of the time that
-// TestCrossCompile takes. ecsgen vet does that for the packages and all that they import.
+// TestCrossCompile builds only the starter and the command. ecsgen vet checks the types of every package, from source.
 func TestEveryPackageTypeChecksForWindowsAndMacOS(t *testing.T) {
-	term := newTerminal(t, install, "install")
+	term := newTerminal(t, full, "full")
 	t.Parallel()
 	term.initStarter()
 	term = term.with("ECSGEN="+term.tool(), "GOFLAGS=-mod=mod -modcacherw "+os.Getenv("GOFLAGS"))
