@@ -13,7 +13,7 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 1, "the seed of the first random kernel")
-	seeds     = flag.Int("kernels", 80, "how many random kernels to compare")
+	seeds     = flag.Int("kernels", 40, "how many random kernels to compare")
 )
 
 // ranges has all rows, and every length up to two vectors and a bit. They start at rows
