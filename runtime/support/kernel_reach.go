@@ -13,11 +13,14 @@ import (
 // Plan is what a kernel reaches beyond its row.
 type Plan = schedule.Plan
 
-// Site and the rest are the parts of a Plan.
 type (
-	Need      = desc.Need
-	Site      = schedule.Site
-	SiteKind  = schedule.SiteKind
+	// A Need is something that a kernel reads beyond its row.
+	Need = desc.Need
+	// A Site is one of a kernel's statements that has an effect.
+	Site = schedule.Site
+	// A SiteKind says which effect that is.
+	SiteKind = schedule.SiteKind
+	// A Reduction gathers a value from each row into a singleton's field.
 	Reduction = schedule.Reduction
 )
 
