@@ -85,10 +85,11 @@ func (w *World) reuseSlots(entities []Entity, at home, row uint32) int {
 	return n
 }
 
-// growSlots makes room for n new slots.
+// growSlots makes room for n new slots. Many grow by only half, since each copy that a history keeps has as much room.
 func (w *World) growSlots(n int) {
 	if need := len(w.slots) + n; need > cap(w.slots) {
-		w.reserveSlots(max(need, 2*cap(w.slots), 64))
+		room := cap(w.slots)
+		w.reserveSlots(max(need, room+max(min(room, 1<<16), room/2), 64))
 	}
 }
 

@@ -54,10 +54,9 @@ func (t *Tape) write(b []byte, stream bool) {
 }
 
 func (t *Tape) addPage() {
-	// While it grows it keeps room for the ups and downs of a steady game: as much again while that is little, and then half.
-	room := max(min(len(t.pages), 16), len(t.pages)/2) + 2
-	if t.growing = t.growing || len(t.spare) == 0; t.growing && len(t.spare) < room {
-		for len(t.spare) < room {
+	// While it grows it keeps as much again, so that it ends with room for the ups and downs of a steady game.
+	if t.growing = t.growing || len(t.spare) == 0; t.growing && len(t.spare) < len(t.pages)+2 {
+		for len(t.spare) < len(t.pages)+2 {
 			t.spare = append(t.spare, new([pageSize]byte))
 		}
 		all := len(t.pages) + len(t.spare)
