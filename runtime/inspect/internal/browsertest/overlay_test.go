@@ -84,9 +84,7 @@ func TestCollidersPathsAndFlowFieldsOnTheMap(t *testing.T) {
 	b.lit(44.3, 20.3, false)
 	b.lit(25, 30, true)
 
-	other, _ := open(t, platforms(t))
-	b.front.page.Store(&other)
-	evaluate[string](b, `location.hash = ''`)
+	b = visitFile(t, platforms(t))
 	b.see("#overlays", "^Colliders$")
 	b.lit(3, 7, true)
 	b.lit(13, 7, false)
